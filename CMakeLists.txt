@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+project(Keyarc VERSION 0.1.0 LANGUAGES CXX)
+
+option(KEYARC_CORE_ONLY "Build the core library and its tests, without the window" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+# Designated initialisers leave fields at their defaults on purpose.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow=local -Werror -Wno-missing-field-initializers)
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Test)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+
+add_subdirectory(core)
+if(NOT KEYARC_CORE_ONLY)
+    add_subdirectory(widgets)
+    add_subdirectory(app)
+endif()
+
+enable_testing()
+add_subdirectory(tests)

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/base/Error.h"
+#include "core/scene/Document.h"
+
+#include <QCommandLineParser>
+
+namespace keyarc {
+
+/// Ends the program with status 2, where any other Error gives 1.
+struct UsageError : Error {
+    using Error::Error;
+};
+
+/// The program's arguments, as main() received them.
+struct Arguments {
+    int& count;
+    char** words;
+};
+
+/// Parses a subcommand's arguments and returns its files. Prints help and exits on --help.
+QStringList parseArguments(QCommandLineParser& parser, const Arguments& arguments, const QStringList& fileNames);
+
+/// "0,2.5,10:20" or "0:48:0.25".
+[[nodiscard]] std::vector<double> parseTimes(const QString& option, const QString& list);
+
+/// Loads a file and prints its warnings.
+[[nodiscard]] Document loadDocument(const QString& path);
+
+void addClipOption(QCommandLineParser& parser);
+[[nodiscard]] int chosenClip(const QCommandLineParser& parser, const Document& document, const QString& path);
+
+/// Throws Error unless there is a display to open.
+void requireDisplay();
+
+int runEditor(const Arguments& arguments);
+int runSample(const Arguments& arguments);
+int runConvert(const Arguments& arguments);
+int runRender(const Arguments& arguments);
+
+} // namespace keyarc

@@ -1,0 +1,48 @@
+#include "app/CommandLine.h"
+
+#include <iostream>
+
+namespace {
+
+constexpr auto usage = R"(Usage:
+  keyarc [FILE]                     Open the editor
+  keyarc sample FILE --frames LIST  Print poses as JSON
+  keyarc convert IN OUT.keyarc      Save any file that Keyarc opens as a scene
+  keyarc render FILE OUT.png        Render through the scene's camera
+  keyarc --version
+Add --help to a command for its options.
+)";
+
+int run(const keyarc::Arguments& arguments)
+{
+    using namespace keyarc;
+    const std::map<std::string, int (*)(const Arguments&)> commands{
+        {"sample", runSample}, {"convert", runConvert}, {"render", runRender}};
+    const std::string first = arguments.count > 1 ? arguments.words[1] : "";
+    if (const auto command = commands.find(first); command != commands.end()) {
+        return command->second(arguments);
+    }
+    if (first == "--help" || first == "-h" || first == "--version") {
+        std::cout << (first == "--version" ? "Keyarc " KEYARC_VERSION "\n" : usage);
+        return 0;
+    }
+    if (first.starts_with('-') || arguments.count > 2) {
+        throw UsageError(QString("\"%1\" is not a command, or the only file to open").arg(first.c_str()));
+    }
+    return runEditor(arguments);
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    try {
+        return run({argc, argv});
+    } catch (const keyarc::UsageError& error) {
+        std::cerr << "keyarc: " << error.what() << '\n' << usage;
+        return 2;
+    } catch (const std::exception& error) {
+        std::cerr << "keyarc: " << error.what() << '\n';
+        return 1;
+    }
+}

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+
+/// Input beyond these is refused. docs/file-format.md lists them for users.
+namespace keyarc::limits {
+
+constexpr std::int64_t fileBytes = std::int64_t{2000} << 20;
+constexpr int nodes = 200'000;
+constexpr int keysPerChannel = 10'000'000;
+constexpr int verticesPerMesh = 20'000'000;
+constexpr int pictureSide = 8192;
+constexpr double frame = 1e8;   ///< Either side of zero.
+constexpr double number = 1e15; ///< Either side of zero.
+constexpr double lowestRate = 0.001;
+constexpr double highestRate = 10'000;
+
+} // namespace keyarc::limits

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/curve/Curve.h"
+
+#include <functional>
+
+namespace keyarc {
+
+/// A value at every frame.
+struct Motion {
+    CurveKind kind = CurveKind::Scalar;
+    /// `near` is the value a moment earlier, for motions such as Euler angles that have a choice of values.
+    std::function<Value(double frame, const Value& near)> at;
+    /// Empty for the length of difference().
+    std::function<double(const Value&, const Value&)> distance;
+};
+
+struct Fit {
+    KeyList keys;
+    double error = 0; ///< The worst seen, sampling at least four times a frame on segments up to 64 frames.
+};
+
+/// Keys on every frame of `breaks`, and between them only where `tolerance` needs more. The motion may have
+/// corners and jumps at the breaks. `near` is given to the first sample.
+[[nodiscard]] Fit fitKeys(const Motion& motion, std::span<const double> breaks, const Value& near, double tolerance);
+
+[[nodiscard]] double worstError(const Segment& segment, const Motion& motion);
+
+/// One component of a Vector list, as a Scalar list.
+[[nodiscard]] KeyList componentOf(const KeyList& vectors, int component);
+
+} // namespace keyarc

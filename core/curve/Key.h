@@ -1,0 +1,88 @@
+#pragma once
+
+#include "core/geometry/Types.h"
+
+#include <array>
+#include <cstdint>
+
+namespace keyarc {
+
+/// What a curve's values are. Vector curves arise only while fitting; a document keys each component alone.
+enum class CurveKind : std::uint8_t { Scalar = 1, Vector = 3, Rotation = 4 };
+
+constexpr int widthOf(CurveKind kind)
+{
+    return static_cast<int>(kind);
+}
+
+/// A number in x, or a quaternion as (x, y, z, w). Unused components are zero.
+using Value = Vec4;
+
+inline Value scalarValue(double number)
+{
+    return {number, 0, 0, 0};
+}
+
+inline Value vectorValue(const Vec3& vector)
+{
+    return {vector.x(), vector.y(), vector.z(), 0};
+}
+
+/// Keys keep the length that their source gave them, so every reader normalises.
+inline Quat toQuat(const Value& value)
+{
+    return value.squaredNorm() > 0 ? Quat(value.normalized()) : Quat::Identity();
+}
+
+enum class Interpolation : std::uint8_t { Spline, Linear, Step, Hermite };
+enum class Tangent : std::uint8_t { Auto, CatmullRom, Tcb, Free };
+enum class Extrapolation : std::uint8_t { Constant, Linear, Cycle, CycleOffset, Oscillate };
+enum class Side : std::uint8_t { In, Out };
+
+/// A Bézier control point, relative to its key.
+struct Handle {
+    double frames = 0;
+    /// On a rotation: a rotation vector in the key's own axes, in degrees. Its w, which only Hermite segments
+    /// read, is the relative change in the quaternion's length.
+    Value value = Value::Zero();
+
+    [[nodiscard]] Handle scaled(double factor) const { return {frames * factor, value * factor}; }
+    bool operator==(const Handle&) const = default;
+};
+
+/// Everything about a key but its place.
+struct KeyShape {
+    Interpolation interpolation = Interpolation::Spline; ///< Of the segment that leaves the key.
+    Tangent tangent = Tangent::Auto;
+    bool broken = false;         ///< Dragging one free handle leaves the other alone.
+    std::array<double, 3> tcb{}; ///< Tension, continuity and bias, each -1 to 1.
+    Handle in;                   ///< Read only where the tangent is Free.
+    Handle out;
+
+    [[nodiscard]] Handle& handle(Side side) { return side == Side::In ? in : out; }
+    [[nodiscard]] const Handle& handle(Side side) const { return side == Side::In ? in : out; }
+    bool operator==(const KeyShape&) const = default;
+};
+
+struct Key {
+    double frame = 0;
+    Value value = Value::Zero();
+    KeyShape shape;
+
+    bool operator==(const Key&) const = default;
+};
+
+/// Frames closer than this are the same frame.
+constexpr double frameTolerance = 1e-6;
+
+constexpr bool isCurved(Interpolation interpolation)
+{
+    return interpolation == Interpolation::Spline || interpolation == Interpolation::Hermite;
+}
+
+constexpr Side opposite(Side side)
+{
+    return side == Side::In ? Side::Out : Side::In;
+}
+
+} // namespace keyarc

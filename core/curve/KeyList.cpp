@@ -1,0 +1,232 @@
+#include "core/curve/KeyList.h"
+
+#include <algorithm>
+
+namespace keyarc {
+namespace {
+
+constexpr std::size_t chunkSize = 512;
+
+template <class T>
+std::span<const T> chunkAt(std::span<const T> all, std::size_t first)
+{
+    return all.subspan(first, std::min(chunkSize, all.size() - first));
+}
+
+/// Splits off the items that lie before `limit`.
+template <class T, class Frame>
+std::span<const T> takeBefore(std::span<const T>& items, double limit, Frame frameOf)
+{
+    const std::size_t count = std::ranges::lower_bound(items, limit, {}, frameOf) - items.begin();
+    const auto taken = items.first(count);
+    items = items.subspan(count);
+    return taken;
+}
+
+} // namespace
+
+KeyList::Times KeyList::shareTimes(std::span<const double> frames)
+{
+    Times times;
+    for (std::size_t first = 0; first < frames.size(); first += chunkSize) {
+        const auto part = chunkAt(frames, first);
+        times.push_back(std::make_shared<std::vector<double>>(part.begin(), part.end()));
+    }
+    return times;
+}
+
+KeyList::KeyList(CurveKind kind, std::span<const Key> keys)
+    : m_kind(kind)
+{
+    std::vector<Chunk> chunks;
+    append(chunks, keys);
+    adopt(std::move(chunks));
+}
+
+KeyList::KeyList(CurveKind kind, const Times& times, std::span<const double> numbers, std::span<const KeyShape> shapes)
+    : m_kind(kind)
+{
+    std::vector<Chunk> chunks;
+    std::size_t first = 0;
+    for (const auto& frames : times) {
+        const auto ownNumbers = numbers.subspan(first * widthOf(kind), frames->size() * widthOf(kind));
+        const auto ownShapes = shapes.size() == 1 ? shapes : shapes.subspan(first, frames->size());
+        chunks.push_back({0, frames, makeColumns(ownNumbers, ownShapes)});
+        first += frames->size();
+    }
+    adopt(std::move(chunks));
+}
+
+std::shared_ptr<const KeyList::Columns> KeyList::makeColumns(std::span<const double> numbers,
+                                                             std::span<const KeyShape> shapes)
+{
+    if (std::ranges::adjacent_find(shapes, std::not_equal_to()) == shapes.end()) {
+        shapes = shapes.first(1);
+    }
+    return std::make_shared<Columns>(Columns{{numbers.begin(), numbers.end()}, {shapes.begin(), shapes.end()}});
+}
+
+void KeyList::append(std::vector<Chunk>& chunks, std::span<const Key> keys) const
+{
+    // Equal parts, so that a chunk which outgrows the size by one key does not shed a chunk of one.
+    for (std::size_t parts = (keys.size() + chunkSize - 1) / chunkSize; parts > 0; --parts) {
+        const auto part = keys.first(keys.size() / parts);
+        keys = keys.subspan(part.size());
+        std::vector<double> frames;
+        std::vector<double> numbers;
+        std::vector<KeyShape> shapes;
+        frames.reserve(part.size());
+        shapes.reserve(part.size());
+        for (const Key& key : part) {
+            frames.push_back(key.frame);
+            numbers.insert(numbers.end(), key.value.data(), key.value.data() + widthOf(m_kind));
+            shapes.push_back(key.shape);
+        }
+        chunks.push_back({0, std::make_shared<std::vector<double>>(std::move(frames)), makeColumns(numbers, shapes)});
+    }
+}
+
+void KeyList::adopt(std::vector<Chunk> chunks)
+{
+    m_size = 0;
+    for (Chunk& chunk : chunks) {
+        chunk.first = m_size;
+        m_size += static_cast<int>(chunk.frames->size());
+    }
+    m_chunks = std::make_shared<std::vector<Chunk>>(std::move(chunks));
+}
+
+const KeyList::Chunk& KeyList::chunkOf(int index) const
+{
+    return *(std::ranges::upper_bound(*m_chunks, index, {}, &Chunk::first) - 1);
+}
+
+double KeyList::frame(int index) const
+{
+    const Chunk& chunk = chunkOf(index);
+    return (*chunk.frames)[index - chunk.first];
+}
+
+Value KeyList::value(int index) const
+{
+    const Chunk& chunk = chunkOf(index);
+    const double* numbers = &chunk.columns->numbers[(index - chunk.first) * std::size_t(widthOf(m_kind))];
+    switch (m_kind) {
+    case CurveKind::Scalar: return scalarValue(*numbers);
+    case CurveKind::Vector: return vectorValue(Vec3(numbers));
+    case CurveKind::Rotation: break;
+    }
+    return Value(numbers);
+}
+
+const KeyShape& KeyList::shape(int index) const
+{
+    const Chunk& chunk = chunkOf(index);
+    const auto& shapes = chunk.columns->shapes;
+    return shapes[shapes.size() == 1 ? 0 : index - chunk.first];
+}
+
+std::vector<double> KeyList::frames() const
+{
+    std::vector<double> frames;
+    frames.reserve(m_size);
+    for (const Chunk& chunk : *m_chunks) {
+        frames.insert(frames.end(), chunk.frames->begin(), chunk.frames->end());
+    }
+    return frames;
+}
+
+std::vector<Key> KeyList::all() const
+{
+    std::vector<Key> keys;
+    keys.reserve(m_size);
+    for (int index = 0; index < m_size; ++index) {
+        keys.push_back(key(index));
+    }
+    return keys;
+}
+
+int KeyList::countUpTo(double frame) const
+{
+    const auto next = std::ranges::upper_bound(*m_chunks, frame, {}, [](const Chunk& c) { return c.frames->front(); });
+    if (next == m_chunks->begin()) {
+        return 0;
+    }
+    const Chunk& chunk = *(next - 1);
+    return chunk.first + static_cast<int>(std::ranges::upper_bound(*chunk.frames, frame) - chunk.frames->begin());
+}
+
+std::optional<int> KeyList::indexAt(double frame) const
+{
+    const int index = countUpTo(frame + frameTolerance) - 1;
+    return index >= 0 && this->frame(index) >= frame - frameTolerance ? std::optional(index) : std::nullopt;
+}
+
+KeyList KeyList::changed(std::span<const double> removed, std::span<const Key> added) const
+{
+    if (empty()) {
+        return KeyList(m_kind, added);
+    }
+    std::vector<Chunk> chunks;
+    std::vector<Key> merged;
+    for (auto chunk = m_chunks->begin(); chunk != m_chunks->end(); ++chunk) {
+        const double limit = chunk + 1 == m_chunks->end() ? HUGE_VAL : (chunk + 1)->frames->front() - frameTolerance;
+        auto going = takeBefore(removed, limit, std::identity());
+        auto coming = takeBefore(added, limit, &Key::frame);
+        if (going.empty() && coming.empty()) {
+            chunks.push_back(*chunk);
+            continue;
+        }
+        merged.clear();
+        for (int offset = 0; offset < std::ssize(*chunk->frames); ++offset) {
+            const double at = (*chunk->frames)[offset];
+            while (!going.empty() && going.front() < at - frameTolerance) {
+                going = going.subspan(1);
+            }
+            for (; !coming.empty() && coming.front().frame <= at + frameTolerance; coming = coming.subspan(1)) {
+                merged.push_back(coming.front());
+            }
+            const bool replaced = !merged.empty() && merged.back().frame >= at - frameTolerance;
+            if (!replaced && (going.empty() || going.front() > at + frameTolerance)) {
+                merged.push_back(key(chunk->first + offset));
+            }
+        }
+        merged.insert(merged.end(), coming.begin(), coming.end());
+        append(chunks, merged);
+        if (!merged.empty() && *chunks.back().frames == *chunk->frames) {
+            chunks.back().frames = chunk->frames;
+        }
+    }
+    KeyList result = *this;
+    result.adopt(std::move(chunks));
+    return result;
+}
+
+std::size_t KeyList::bytesNotIn(const KeyList& other) const
+{
+    std::size_t bytes = 0;
+    for (const Chunk& chunk : *m_chunks) {
+        if (std::ranges::find(*other.m_chunks, chunk.frames, &Chunk::frames) == other.m_chunks->end()) {
+            bytes += std::span(*chunk.frames).size_bytes();
+        }
+        if (std::ranges::find(*other.m_chunks, chunk.columns, &Chunk::columns) == other.m_chunks->end()) {
+            bytes += std::span(chunk.columns->numbers).size_bytes() + std::span(chunk.columns->shapes).size_bytes();
+        }
+    }
+    return bytes;
+}
+
+bool KeyList::operator==(const KeyList& other) const
+{
+    if (m_kind != other.m_kind || m_size != other.m_size) {
+        return false;
+    }
+    for (int index = 0; index < m_size && !isSharedWith(other); ++index) {
+        if (key(index) != other.key(index)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+} // namespace keyarc

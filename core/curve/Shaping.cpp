@@ -1,0 +1,214 @@
+#include "core/curve/Shaping.h"
+
+#include "core/curve/Fitting.h"
+
+#include <algorithm>
+
+namespace keyarc {
+namespace {
+
+bool isInLine(const Handle& in, const Handle& out)
+{
+    const Value a = in.value * out.frames;
+    const Value b = out.value * in.frames;
+    return (a - b).norm() <= 1e-6 * (a.norm() + b.norm()) + 1e-12;
+}
+
+/// De Casteljau's subdivision. Trims the inner handles of the two ends and returns the key between them.
+Key splitBezier(const Segment& segment, double frame, Key& from, Key& to)
+{
+    const bool hermite = segment.kind == CurveKind::Rotation;
+    const auto offset = [&](const Value& key, const Value& v) { return hermite ? hermiteOffset(key, v) : v; };
+    const double t = segment.parameterAt(frame);
+    std::array<Handle, 4> points{
+        {{segment.start, segment.from},
+         {segment.start + segment.out.frames, segment.from + offset(segment.from, segment.out.value)},
+         {segment.end + segment.in.frames, segment.to + offset(segment.to, segment.in.value)},
+         {segment.end, segment.to}}};
+    for (const int count : {3, 2}) {
+        for (int i = 0; i < count; ++i) {
+            points[i] = {std::lerp(points[i].frames, points[i + 1].frames, t),
+                         points[i].value + t * (points[i + 1].value - points[i].value)};
+        }
+    }
+    Handle through{points[1].frames - points[0].frames, points[1].value - points[0].value};
+    const Value value = points[0].value + t * through.value;
+    if (hermite) {
+        through.value = hermiteHandle(value, through.value);
+    }
+    from.shape.out = segment.out.scaled(t);
+    to.shape.in = segment.in.scaled(1 - t);
+    return {frame,
+            value,
+            {.interpolation = segment.interpolation,
+             .tangent = Tangent::Free,
+             .in = through.scaled(-t),
+             .out = through.scaled(1 - t)}};
+}
+
+/// Both halves keep the segment's timing and its velocity at their ends, which is all that a cut can keep.
+Key splitSpherical(const Segment& segment, double frame, Key& from, Key& to)
+{
+    Segment timing = segment;
+    timing.kind = CurveKind::Scalar;
+    Key key = splitBezier(timing, frame, from, to);
+
+    Segment even = segment;
+    even.start = 0;
+    even.end = 1;
+    even.out.frames = 1.0 / 3;
+    even.in.frames = -1.0 / 3;
+    const double t = segment.parameterAt(frame);
+    const double step = std::min({1e-5, t, 1 - t});
+    const Value third = difference(segment.kind, even.at(t - step), even.at(t + step)) / (6 * std::max(step, 1e-300));
+    key.value = even.at(t);
+    key.shape.in.value = -t * third;
+    key.shape.out.value = (1 - t) * third;
+    return key;
+}
+
+/// Adds keys to the spherical segment that leaves `frame` until it follows `original`.
+void refine(Curve& curve, const Curve& original, double frame)
+{
+    constexpr double tolerance = 0.02; // Degrees; under 0.05 with room for the gaps between samples.
+    const int index = curve.keys.countUpTo(frame) - 1;
+    const Segment segment = segmentAt(curve, index);
+    const Motion motion{CurveKind::Rotation, [&](double at, const Value&) { return evaluate(original, at); }};
+    if (worstError(segment, motion) <= tolerance) {
+        return;
+    }
+    const std::array ends{segment.start, segment.end};
+    std::vector<Key> keys = fitKeys(motion, ends, segment.from, tolerance).keys.all();
+    const auto keepOuterSide = [&](Key& fitted, int existing, Side outer) {
+        const Key old = freedKey(curve, existing);
+        const Handle inner = fitted.shape.handle(opposite(outer));
+        const Interpolation interpolation = outer == Side::In ? fitted.shape.interpolation : old.shape.interpolation;
+        fitted = old;
+        fitted.shape.interpolation = interpolation;
+        fitted.shape.handle(opposite(outer)) = inner;
+    };
+    keepOuterSide(keys.front(), index, Side::In);
+    keepOuterSide(keys.back(), index + 1, Side::Out);
+    curve.keys = curve.keys.changed({}, keys);
+}
+
+/// Frees those keys of `original`, among `indices`, whose handles in use have been moved by a new neighbour.
+void restoreHandles(Curve& curve, const Curve& original, std::initializer_list<int> indices)
+{
+    for (const int index : indices) {
+        const int now = curve.keys.countUpTo(original.keys.frame(index)) - 1;
+        const auto moved = [&](Side side) {
+            return isHandleUsed(original, index, side) && handleAt(curve, now, side) != handleAt(original, index, side);
+        };
+        if (curve.keys.shape(now).tangent != Tangent::Free && (moved(Side::In) || moved(Side::Out))) {
+            Key key = freedKey(original, index);
+            key.shape.interpolation = curve.keys.shape(now).interpolation;
+            curve.keys = curve.keys.with(key);
+        }
+    }
+}
+
+Curve extendedTo(const Curve& curve, double frame)
+{
+    const bool early = frame < curve.keys.firstFrame();
+    const int end = early ? 0 : curve.keys.size() - 1;
+    const Extrapolation mode = early ? curve.before : curve.after;
+    Key added{frame, evaluate(curve, frame), {curve.keys.shape(end).interpolation}};
+    Key old = curve.keys.key(end);
+    Interpolation& between = (early ? added : old).shape.interpolation;
+    const bool level = mode != Extrapolation::Linear || curve.keys.size() == 1;
+    if (!level || (isCurved(between) && old.shape.tangent != Tangent::Auto)) {
+        between = Interpolation::Linear;
+    }
+    if (level) {
+        added.value = old.value;
+    }
+    Curve result = curve;
+    result.keys = curve.keys.with(old).with(added);
+    restoreHandles(result, curve, {0, curve.keys.size() - 1});
+    return result;
+}
+
+} // namespace
+
+Curve withValue(Curve curve, double frame, Value value)
+{
+    Key key{frame};
+    if (!curve.keys.empty()) {
+        if (curve.kind() == CurveKind::Rotation && value.dot(evaluate(curve, frame)) < 0) {
+            value = -value; // Hermite segments follow the sign.
+        }
+        if (const auto index = curve.keys.indexAt(frame)) {
+            key = curve.keys.key(*index);
+        } else {
+            key.shape.interpolation = curve.keys.shape(std::max(curve.keys.countUpTo(frame) - 1, 0)).interpolation;
+        }
+    }
+    key.value = value;
+    curve.keys = curve.keys.with(key);
+    return curve;
+}
+
+Key freedKey(const Curve& curve, int index)
+{
+    Key key = curve.keys.key(index);
+    if (key.shape.tangent != Tangent::Free) {
+        key.shape.in = handleAt(curve, index, Side::In);
+        key.shape.out = handleAt(curve, index, Side::Out);
+        key.shape.tangent = Tangent::Free;
+        key.shape.broken = !isInLine(key.shape.in, key.shape.out);
+    }
+    return key;
+}
+
+Key keyWithHandle(const Curve& curve, int index, Side side, Handle handle)
+{
+    constexpr double shortest = 0.01; // Frames; keeps the slope finite.
+    Key key = freedKey(curve, index);
+    const double direction = side == Side::In ? -1 : 1;
+    handle.frames = direction * std::max(direction * handle.frames, shortest);
+    key.shape.handle(side) = handle;
+    if (!key.shape.broken) {
+        Handle& other = key.shape.handle(opposite(side));
+        other = handle.scaled(other.frames / handle.frames);
+    }
+    return key;
+}
+
+bool isHandleUsed(const Curve& curve, int index, Side side)
+{
+    const int segment = side == Side::In ? index - 1 : index;
+    return segment >= 0 && segment < curve.keys.size() - 1 && isCurved(curve.keys.shape(segment).interpolation);
+}
+
+Curve withInsertedKey(const Curve& curve, double frame)
+{
+    frame = repeatedFrame(curve, frame);
+    if (curve.keys.indexAt(frame)) {
+        return curve;
+    }
+    const int index = curve.keys.countUpTo(frame) - 1;
+    const int last = curve.keys.size() - 1;
+    if (index < 0 || index == last) {
+        return extendedTo(curve, frame);
+    }
+    const Segment segment = segmentAt(curve, index);
+    const bool spherical = segment.kind == CurveKind::Rotation && segment.interpolation == Interpolation::Spline;
+    Curve result = curve;
+    if (isCurved(segment.interpolation)) {
+        Key from = freedKey(curve, index);
+        Key to = freedKey(curve, index + 1);
+        const Key middle = (spherical ? splitSpherical : splitBezier)(segment, frame, from, to);
+        result.keys = curve.keys.changed({}, std::array{from, middle, to});
+    } else {
+        result.keys = curve.keys.with({frame, segment.at(frame), {segment.interpolation}});
+    }
+    restoreHandles(result, curve, {index, index + 1, 0, last});
+    if (spherical) {
+        refine(result, curve, frame);
+        refine(result, curve, segment.start);
+    }
+    return result;
+}
+
+} // namespace keyarc

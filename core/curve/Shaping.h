@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/curve/Curve.h"
+
+namespace keyarc {
+
+/// With `value` keyed at `frame`. A key already there keeps its shape; a new one interpolates like its neighbour.
+[[nodiscard]] Curve withValue(Curve curve, double frame, Value value);
+
+/// Key `index` with free handles where its tangent now puts them.
+[[nodiscard]] Key freedKey(const Curve& curve, int index);
+
+/// Key `index` with one handle moved and, unless the key is broken, the other in line with it.
+[[nodiscard]] Key keyWithHandle(const Curve& curve, int index, Side side, Handle handle);
+
+/// Whether the handle shapes a segment, and so is worth showing.
+[[nodiscard]] bool isHandleUsed(const Curve& curve, int index, Side side);
+
+/// With a key at repeatedFrame(frame) and the same motion; neighbours get free handles where that needs them.
+/// A spherical spline cannot be cut exactly, so a long one may gain further keys to stay within 0.05°.
+[[nodiscard]] Curve withInsertedKey(const Curve& curve, double frame);
+
+} // namespace keyarc

@@ -1,0 +1,97 @@
+#include "core/curve/Curve.h"
+
+#include "core/geometry/Rotation.h"
+
+namespace keyarc {
+namespace {
+
+struct Chord {
+    double frames = 0; ///< Zero where there is no neighbour.
+    Value slope = Value::Zero();
+};
+
+Chord chordBeside(const Curve& curve, int index, Side side)
+{
+    const KeyList& keys = curve.keys;
+    const int segments = keys.size() - 1;
+    int first = side == Side::In ? index - 1 : index;
+    if (first < 0 || first >= segments) {
+        if (segments == 0 || !curve.wraps()) {
+            return {};
+        }
+        first = (first + segments) % segments;
+    }
+    const double frames = keys.frame(first + 1) - keys.frame(first);
+    return {frames, difference(keys.kind(), keys.value(first), keys.value(first + 1)) / frames};
+}
+
+/// Kochanek and Bartels 1984, weighted for uneven spacing.
+Value tcbSlope(const Chord& before, const Chord& after, const std::array<double, 3>& tcb, Side side)
+{
+    const auto [tension, continuity, bias] = tcb;
+    const double corner = side == Side::In ? -continuity : continuity;
+    return (1 - tension)
+        * ((1 + corner) * (1 + bias) * after.frames * before.slope
+           + (1 - corner) * (1 - bias) * before.frames * after.slope)
+        / (before.frames + after.frames);
+}
+
+/// Catmull-Rom, held to three times the gentler chord, which cannot overshoot (Fritsch and Carlson 1980).
+Value autoSlope(const Chord& before, const Chord& after)
+{
+    const Value limit = 3 * before.slope.cwiseAbs().cwiseMin(after.slope.cwiseAbs());
+    const Value slope = tcbSlope(before, after, {}, Side::Out).cwiseMin(limit).cwiseMax(-limit);
+    return (before.slope.array() * after.slope.array() > 0).select(slope, 0.0);
+}
+
+bool isNaturalEnd(const Curve& curve, int index)
+{
+    const Tangent tangent = curve.keys.shape(index).tangent;
+    return (tangent == Tangent::Tcb || tangent == Tangent::CatmullRom) && !curve.wraps()
+        && (index == 0 || index == curve.keys.size() - 1);
+}
+
+/// The inner handle of an open end: half-way to the other inner control point, for zero acceleration.
+Handle naturalHandle(const Curve& curve, int index, Side inward)
+{
+    const KeyList& keys = curve.keys;
+    const int neighbour = inward == Side::Out ? index + 1 : index - 1;
+    const Handle chord{keys.frame(neighbour) - keys.frame(index),
+                       difference(keys.kind(), keys.value(index), keys.value(neighbour))};
+    if (isNaturalEnd(curve, neighbour)) {
+        return chord.scaled(1.0 / 3);
+    }
+    const Handle other = handleAt(curve, neighbour, opposite(inward));
+    const Value reach = keys.kind() == CurveKind::Rotation
+        ? vectorValue(
+              toRotationVector(fromRotationVector(chord.value.head<3>()) * fromRotationVector(other.value.head<3>())))
+        : Value(chord.value + other.value);
+    return Handle{chord.frames + other.frames, reach}.scaled(0.5);
+}
+
+} // namespace
+
+Handle handleAt(const Curve& curve, int index, Side side)
+{
+    const KeyShape& shape = curve.keys.shape(index);
+    if (shape.tangent == Tangent::Free) {
+        return shape.handle(side);
+    }
+    const double direction = side == Side::In ? -1 : 1;
+    if (curve.keys.size() == 1) {
+        return {direction};
+    }
+    if (isNaturalEnd(curve, index)) {
+        const Side inward = index == 0 ? Side::Out : Side::In;
+        return naturalHandle(curve, index, inward).scaled(side == inward ? 1 : -1);
+    }
+    const Chord before = chordBeside(curve, index, Side::In);
+    const Chord after = chordBeside(curve, index, Side::Out);
+    const double own = side == Side::In ? before.frames : after.frames;
+    const Value slope = shape.tangent == Tangent::Auto
+        ? autoSlope(before, after)
+        : tcbSlope(before, after, shape.tangent == Tangent::Tcb ? shape.tcb : std::array<double, 3>{}, side);
+    return Handle{1, slope}.scaled(direction * (own > 0 ? own : before.frames + after.frames) / 3);
+}
+
+} // namespace keyarc

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/geometry/Mesh.h"
+
+#include <span>
+
+namespace keyarc {
+
+/// The parts of a mesh that deformers change.
+struct Vertices {
+    Points positions;
+    Points normals; ///< May be empty. Not unit length.
+};
+
+/// Adds each morph target times its weight.
+void applyMorphs(Vertices& vertices, const Mesh& mesh, std::span<const double> weights);
+
+/// Linear blend skinning. `palette` takes mesh space to the result's space, for each joint.
+void applySkin(Vertices& vertices, const Mesh& mesh, std::span<const Affine> palette);
+
+} // namespace keyarc

@@ -1,0 +1,65 @@
+#include "core/edit/Clips.h"
+
+#include "core/base/Limits.h"
+#include "core/base/Names.h"
+
+namespace keyarc {
+namespace {
+
+QString freeName(const Document& document, const QString& wanted)
+{
+    QSet<QString> names;
+    for (const Shared<Clip>& clip : document.clips) {
+        names.insert(clip->name);
+    }
+    return uniqueName(wanted, names);
+}
+
+int append(Document& document, Clip clip)
+{
+    clip.name = freeName(document, clip.name);
+    document.clips.emplace_back(std::move(clip));
+    return static_cast<int>(document.clips.size()) - 1;
+}
+
+} // namespace
+
+int addClip(Document& document, int like)
+{
+    return append(document, {.start = document.clips[like]->start, .end = document.clips[like]->end});
+}
+
+int duplicateClip(Document& document, int clip)
+{
+    return append(document, *document.clips[clip]);
+}
+
+void renameClip(Document& document, int clip, const QString& name)
+{
+    if (const QString wanted = name.trimmed(); !wanted.isEmpty() && wanted != document.clips[clip]->name) {
+        document.clips[clip].edit().name = freeName(document, wanted);
+    }
+}
+
+void removeClip(Document& document, int clip)
+{
+    if (document.clips.size() > 1) {
+        document.clips.erase(document.clips.begin() + clip);
+    }
+}
+
+void setClipStart(Document& document, int clip, double frame)
+{
+    Clip& edited = document.clips[clip].edit();
+    edited.start = std::clamp(frame, -limits::frame, limits::frame);
+    edited.end = std::max(edited.end, edited.start);
+}
+
+void setClipEnd(Document& document, int clip, double frame)
+{
+    Clip& edited = document.clips[clip].edit();
+    edited.end = std::clamp(frame, -limits::frame, limits::frame);
+    edited.start = std::min(edited.start, edited.end);
+}
+
+} // namespace keyarc

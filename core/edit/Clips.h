@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/scene/Document.h"
+
+namespace keyarc {
+
+/// Each returns the new clip's index. An empty clip takes the range of the clip `like`.
+int addClip(Document& document, int like);
+int duplicateClip(Document& document, int clip);
+
+void renameClip(Document& document, int clip, const QString& name);
+/// The last clip cannot be removed.
+void removeClip(Document& document, int clip);
+
+/// Moving one end past the other takes it along.
+void setClipStart(Document& document, int clip, double frame);
+void setClipEnd(Document& document, int clip, double frame);
+
+} // namespace keyarc

@@ -1,0 +1,284 @@
+#include "core/edit/Nodes.h"
+
+#include "core/base/Error.h"
+#include "core/base/Names.h"
+#include "core/edit/Transforming.h"
+
+namespace keyarc {
+namespace {
+
+using IdMap = QHash<NodeId, NodeId>;
+
+QSet<QString> taken(const Document& document, QString Node::* field)
+{
+    QSet<QString> names;
+    for (const Shared<Node>& node : document.nodes) {
+        names.insert((*node).*field);
+    }
+    return names;
+}
+
+bool isOnNode(const Address& address)
+{
+    return infoOf(address.property).owner == Owner::Node;
+}
+
+/// Appends copies of `source`'s nodes. References among them go to the copies; others are kept.
+IdMap copyNodes(Document& document, const Document& source, std::span<const NodeId> ids)
+{
+    IdMap copies;
+    for (const NodeId id : ids) {
+        copies.insert(id, document.nextId() + static_cast<int>(copies.size()));
+    }
+    QSet<QString> names = taken(document, &Node::name);
+    QSet<QString> fileIds = taken(document, &Node::fileId);
+    for (const NodeId id : ids) {
+        Node node = source.node(id);
+        node.id = copies[id];
+        node.parent = copies.value(node.parent, node.parent);
+        names.insert(node.name = uniqueName(node.name, names));
+        fileIds.insert(node.fileId = uniqueName(node.fileId, fileIds));
+        if (node.skin) {
+            Skin skin = *node.skin;
+            std::ranges::for_each(skin.joints, [&](NodeId& joint) { joint = copies.value(joint, joint); });
+            node.skin = std::make_shared<Skin>(std::move(skin));
+        }
+        document.nodes.emplace_back(std::move(node));
+    }
+    return copies;
+}
+
+void copyMotion(Clip& clip, const Clip& source, const IdMap& copies)
+{
+    const auto isCopied = [&](const Address& address) { return isOnNode(address) && copies.contains(address.owner); };
+    const auto onCopy = [&](const Address& a) { return Address{copies[a.owner], a.property, a.index}; };
+    for (const auto& [id, channel] : source.channels) {
+        if (isCopied(id.address)) {
+            clip.channels[{onCopy(id.address), id.layer}] = channel;
+        }
+    }
+    for (const auto& [address, value] : source.fixed) {
+        if (isCopied(address)) {
+            clip.fixed[onCopy(address)] = value;
+        }
+    }
+    for (const auto& [frame, changes] : source.unkeyed) {
+        for (const auto& [address, value] : changes) {
+            if (isCopied(address)) {
+                clip.unkeyed[frame][onCopy(address)] = value;
+            }
+        }
+    }
+}
+
+/// Drops what the clip holds for removed nodes, and its cuts to them.
+void forgetNodes(Clip& clip, const QSet<NodeId>& removed)
+{
+    const auto isGone = [&](const Address& address, const Value& value) {
+        return address.property == Property::Camera ? removed.contains(static_cast<NodeId>(value.x()))
+                                                    : isOnNode(address) && removed.contains(address.owner);
+    };
+    const auto isGoneEntry = [&](const auto& entry) { return isGone(entry.first, entry.second); };
+    std::erase_if(clip.fixed, isGoneEntry);
+    for (AddressValues& changes : clip.unkeyed | std::views::values) {
+        std::erase_if(changes, isGoneEntry);
+    }
+    std::erase_if(clip.unkeyed, [](const auto& entry) { return entry.second.empty(); });
+
+    const Address camera{0, Property::Camera};
+    if (const auto cuts = clip.channels.find({camera}); cuts != clip.channels.end()) {
+        std::vector<Key> keys = cuts->second.curve.keys.all();
+        std::erase_if(keys, [&](const Key& key) { return isGone(camera, key.value); });
+        cuts->second.curve.keys = KeyList(CurveKind::Scalar, keys);
+    }
+    std::erase_if(clip.channels, [&](const auto& entry) {
+        return entry.second.curve.keys.empty() || isGone(entry.first.address, Value::Zero());
+    });
+    if (clip.cycle && removed.contains(clip.cycle->root)) {
+        clip.cycle = Cycle();
+    }
+}
+
+Skin withoutJoints(Skin skin, const Pose& pose, const QSet<NodeId>& removed)
+{
+    for (std::size_t index = 0; index < skin.joints.size(); ++index) {
+        for (NodeId& joint = skin.joints[index]; removed.contains(joint); joint = pose.of(joint).node->parent) {
+            skin.inverseBinds[index] = pose.of(joint).values.local() * skin.inverseBinds[index];
+        }
+    }
+    return skin;
+}
+
+/// From the bottom to the top.
+std::vector<NodeId> stack(const Document& document)
+{
+    std::vector<NodeId> shapes;
+    for (const Shared<Node>& node : document.nodes) {
+        if (infoOf(node->type).flat) {
+            shapes.push_back(node->id);
+        }
+    }
+    std::ranges::stable_sort(shapes, {}, [&](NodeId id) { return document.node(id).values.number(Property::Order); });
+    return shapes;
+}
+
+void requireEditable(const Document& document, NodeId id)
+{
+    if (!document.isEditable(id)) {
+        throw Error(QString("\"%1\" is %2").arg(document.node(id).name, document.isHidden(id) ? "hidden" : "locked"));
+    }
+}
+
+} // namespace
+
+Document newDocument(Space space)
+{
+    Document document;
+    document.scene.setNumber(Property::Space, static_cast<int>(space));
+    if (space == Space::TwoD) {
+        addCameraFromView(document, {Affine(Eigen::Translation3d(0, 0, 10)), true, 10});
+    }
+    return document;
+}
+
+NodeId addNode(Document& document, NodeType type, const QString& name, NodeId parent)
+{
+    Node node{document.nextId(),
+              uniqueName(name, taken(document, &Node::fileId)),
+              uniqueName(name, taken(document, &Node::name)),
+              type,
+              parent,
+              PropertyValues(type)};
+    if (const auto shapes = stack(document); infoOf(type).flat && !shapes.empty()) {
+        node.values.setNumber(Property::Order, document.node(shapes.back()).values.number(Property::Order) + 1);
+    }
+    return document.nodes.emplace_back(std::move(node))->id;
+}
+
+NodeId addCameraFromView(Document& document, const Camera& view)
+{
+    const NodeId id = addNode(document, NodeType::Camera, "Camera");
+    PropertyValues& values = document.editNode(id).values;
+    values.setVector(Property::Position, view.toWorld.translation());
+    values.setVector(Property::Rotation, toEuler(Quat(view.toWorld.linear()), EulerOrder::Xyz));
+    values.setNumber(Property::Projection, view.orthographic ? 1 : 0);
+    if (view.orthographic) {
+        values.setNumber(Property::Height, view.height);
+    } else {
+        values.setNumber(Property::FocalLength, filmHeight / view.height);
+        values.setNumber(Property::Near, view.nearClip);
+        values.setNumber(Property::Far, view.farClip);
+    }
+    if (document.scene.choice<NodeId>(Property::Camera) == noNode) {
+        document.scene.setNumber(Property::Camera, id);
+    }
+    return id;
+}
+
+std::vector<NodeId> mergeDocument(Document& document, int clip, const Document& other)
+{
+    std::vector<NodeId> ids;
+    std::ranges::transform(other.nodes, std::back_inserter(ids), [](const Shared<Node>& node) { return node->id; });
+    const IdMap copies = copyNodes(document, other, ids);
+
+    Clip motion = *other.clips.front();
+    std::erase_if(motion.channels, [](const auto& entry) { return entry.first.layer != baseLayer; });
+    motion.unkeyed.clear();
+    const double stretch = document.fps / other.fps;
+    for (Channel& channel : motion.channels | std::views::values) {
+        std::vector<Key> keys = channel.curve.keys.all();
+        for (Key& key : keys) {
+            key.frame *= stretch;
+            key.shape.in.frames *= stretch;
+            key.shape.out.frames *= stretch;
+        }
+        channel.curve.keys = KeyList(channel.curve.kind(), keys);
+    }
+    copyMotion(document.clips[clip].edit(), motion, copies);
+
+    ids = topmost(other, ids);
+    std::ranges::for_each(ids, [&](NodeId& id) { id = copies[id]; });
+    return ids;
+}
+
+std::vector<NodeId> duplicateNodes(Document& document, std::span<const NodeId> nodes)
+{
+    const Document source = document;
+    const IdMap copies = copyNodes(document, source, source.branches(nodes));
+    for (std::size_t clip = 0; clip < source.clips.size(); ++clip) {
+        copyMotion(document.clips[clip].edit(), *source.clips[clip], copies);
+    }
+    std::vector<NodeId> roots = topmost(source, nodes);
+    std::ranges::for_each(roots, [&](NodeId& id) { id = copies[id]; });
+    return roots;
+}
+
+void removeNodes(Document& document, const Pose& pose, std::span<const NodeId> nodes)
+{
+    const std::vector<NodeId> ids = document.branches(nodes);
+    std::ranges::for_each(ids, [&](NodeId id) { requireEditable(document, id); });
+    const QSet<NodeId> removed(ids.begin(), ids.end());
+    std::erase_if(document.nodes, [&](const Shared<Node>& node) { return removed.contains(node->id); });
+    for (Shared<Node>& node : document.nodes) {
+        if (node->skin && std::ranges::any_of(node->skin->joints, [&](NodeId id) { return removed.contains(id); })) {
+            node.edit().skin = std::make_shared<Skin>(withoutJoints(*node->skin, pose, removed));
+        }
+    }
+    for (Shared<Clip>& clip : document.clips) {
+        forgetNodes(clip.edit(), removed);
+    }
+    if (removed.contains(document.scene.choice<NodeId>(Property::Camera))) {
+        document.scene.setNumber(Property::Camera, noNode);
+    }
+}
+
+void reparent(Document& document, const Pose& pose, std::span<const NodeId> nodes, NodeId parent)
+{
+    const Affine parentWorld = parent == noNode ? Affine::Identity() : pose.of(parent).world;
+    if (!isInvertible(parentWorld.linear())) {
+        throw Error(QString("\"%1\" is scaled to nothing, so no child of it could stay in place")
+                        .arg(document.node(parent).name));
+    }
+    for (const NodeId id : topmost(document, nodes)) {
+        requireEditable(document, id);
+        if (document.isWithin(parent, id)) {
+            throw Error(QString("\"%1\" cannot go inside itself").arg(document.node(id).name));
+        }
+        if (document.node(id).parent != parent) {
+            transformRest(document, id, parentWorld.inverse() * pose.parentWorld(pose.of(id)));
+            document.editNode(id).parent = parent;
+        }
+    }
+}
+
+void renameNode(Document& document, NodeId node, const QString& name)
+{
+    if (const QString wanted = name.trimmed(); !wanted.isEmpty() && wanted != document.node(node).name) {
+        requireEditable(document, node);
+        QSet<QString> others = taken(document, &Node::name);
+        others.remove(document.node(node).name);
+        document.editNode(node).name = uniqueName(wanted, others);
+    }
+}
+
+void restack(Document& document, std::span<const NodeId> nodes, int places)
+{
+    const std::vector<NodeId> before = stack(document);
+    std::vector<NodeId> shapes = before;
+    const auto moves = [&](NodeId id) { return std::ranges::count(nodes, id) > 0 && document.isEditable(id); };
+    const auto count = std::ssize(shapes);
+    for (int pass = 0; pass < std::min<std::ptrdiff_t>(std::abs(places), count); ++pass) {
+        for (int step = 1; step < count; ++step) {
+            NodeId& mover = shapes[places > 0 ? count - 1 - step : step];
+            NodeId& ahead = shapes[places > 0 ? count - step : step - 1];
+            if (moves(mover) && !moves(ahead)) {
+                std::swap(mover, ahead);
+            }
+        }
+    }
+    for (int place = 0; place < count && shapes != before; ++place) {
+        document.editNode(shapes[place]).values.setNumber(Property::Order, place);
+    }
+}
+
+} // namespace keyarc

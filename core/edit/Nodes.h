@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/view/Camera.h"
+
+namespace keyarc {
+
+/// A 2D scene has a camera that frames it; a 3D scene starts empty.
+[[nodiscard]] Document newDocument(Space space);
+
+/// A node of the type's defaults, under a free name like `name`. A flat shape goes on top of the others.
+NodeId addNode(Document& document, NodeType type, const QString& name, NodeId parent = noNode);
+
+/// Gives a camera node the view's place and lens, and makes it the scene's camera if there was none.
+NodeId addCameraFromView(Document& document, const Camera& view);
+
+/// Adds another document's nodes, with the motion of its first clip put into `clip`. Returns the roots.
+std::vector<NodeId> mergeDocument(Document& document, int clip, const Document& other);
+
+/// Copies the nodes, all below them and their animation in every clip. Returns the copies of the topmost.
+std::vector<NodeId> duplicateNodes(Document& document, std::span<const NodeId> nodes);
+
+/// Removes the nodes and all below them. Vertices that a removed joint skinned follow the nearest node left above it.
+/// Throws Error if any of them is locked or hidden.
+void removeNodes(Document& document, const Pose& pose, std::span<const NodeId> nodes);
+
+/// Keeps the world pose and every key, by writing the rest matrix. Throws Error where that cannot be done.
+void reparent(Document& document, const Pose& pose, std::span<const NodeId> nodes, NodeId parent);
+
+void renameNode(Document& document, NodeId node, const QString& name);
+
+/// Moves flat shapes up the stack by `places`, or down if it is negative.
+void restack(Document& document, std::span<const NodeId> nodes, int places);
+
+} // namespace keyarc

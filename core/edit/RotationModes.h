@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/base/Progress.h"
+#include "core/scene/Document.h"
+
+namespace keyarc {
+
+/// The most that a conversion may turn a node, in degrees. Keys are added between the old ones only to keep this.
+constexpr double conversionTolerance = 0.01;
+
+/// Changes a node's rotation mode (an EulerOrder or quaternionMode), keeping its motion in every clip.
+/// Returns the worst error in degrees.
+double setRotationMode(Document& document, NodeId node, int mode);
+
+/// The unlocked joints that turn by a quaternion.
+[[nodiscard]] std::vector<NodeId> quaternionJoints(const Document& document);
+
+/// Moves each joint's own position and rotation into its rest matrix, and rewrites its motion in every clip as Euler
+/// curves from there, in the order that stays clearest of gimbal lock. Returns the worst error in degrees.
+double convertJointsToEuler(Document& document, std::span<const NodeId> joints, Progress& progress);
+
+} // namespace keyarc

@@ -1,0 +1,158 @@
+#include "core/edit/Transforming.h"
+
+#include "core/motion/Track.h"
+
+namespace keyarc {
+namespace {
+
+/// The space in which a node's position and rotation are measured, to the world.
+Mat3 channelSpace(const Pose& pose, const NodePose& node)
+{
+    return pose.parentWorld(node).linear() * node.values.rest().linear();
+}
+
+/// Drops components that are only rounding noise beside the largest.
+Vec3 cleaned(const Vec3& vector)
+{
+    return (vector.array().abs() < 1e-9 * vector.norm()).select(0.0, vector);
+}
+
+} // namespace
+
+std::vector<NodeId> transformable(const Document& document, std::span<const NodeId> nodes)
+{
+    std::vector<NodeId> result;
+    std::ranges::copy_if(nodes, std::back_inserter(result),
+                         [&](NodeId id) { return document.isEditable(id) && !document.node(id).skin; });
+    return result;
+}
+
+std::vector<NodeId> topmost(const Document& document, std::span<const NodeId> nodes)
+{
+    const QSet<NodeId> all(nodes.begin(), nodes.end());
+    std::vector<NodeId> result;
+    for (const NodeId id : nodes) {
+        NodeId above = document.node(id).parent;
+        while (above != noNode && !all.contains(above)) {
+            above = document.node(above).parent;
+        }
+        if (above == noNode) {
+            result.push_back(id);
+        }
+    }
+    return result;
+}
+
+void moveNodes(Document& document, const EditContext& context, const Pose& pose, std::span<const NodeId> nodes,
+               const Vec3& offset)
+{
+    for (const NodeId id : topmost(document, nodes)) {
+        const NodePose& node = pose.of(id);
+        if (const Mat3 space = channelSpace(pose, node); isInvertible(space)) {
+            setVector(document, context, id, Property::Position,
+                      node.values.vector(Property::Position) + cleaned(space.inverse() * offset));
+        }
+    }
+}
+
+void turnNode(Document& document, const EditContext& context, const Pose& pose, NodeId node, const Vec3& axis,
+              double degrees)
+{
+    const NodePose& posed = pose.of(node);
+    const Mat3 space = channelSpace(pose, posed);
+    // An axis is a pseudovector: under a mirror it reverses, which is what the nearest rotation to -space does.
+    const Vec3 own =
+        cleaned(rotationPart(space.determinant() < 0 ? Mat3(-space) : space).transpose() * axis).normalized();
+    if (posed.values.usesQuaternion()) {
+        setValue(document, context, {node, Property::Orientation},
+                 (turnAbout(own, degrees) * posed.values.rotation()).coeffs());
+    } else {
+        setVector(document, context, node, Property::Rotation,
+                  turnEuler(posed.values.vector(Property::Rotation), posed.values.angleOrder(), own, degrees));
+    }
+}
+
+void scaleNode(Document& document, const EditContext& context, const Pose& pose, NodeId node, const Mat3& axes,
+               const Vec3& factors)
+{
+    const NodePose& posed = pose.of(node);
+    const Mat3 own = rotationPart(channelSpace(pose, posed) * posed.values.rotation().toRotationMatrix());
+    Vec3 scale = posed.values.vector(Property::Scale);
+    for (int axis = 0; axis < 3; ++axis) {
+        const Vec3 before = axes.transpose() * own.col(axis);
+        const Vec3 after = factors.cwiseProduct(before);
+        scale[axis] *= std::copysign(after.norm(), after.dot(before));
+    }
+    setVector(document, context, node, Property::Scale, scale);
+}
+
+void movePivot(Document& document, const Pose& pose, NodeId node, const Vec3& offset)
+{
+    const NodePose& posed = pose.of(node);
+    if (!isInvertible(posed.world.linear())) {
+        return;
+    }
+    const Vec3 own = cleaned(posed.world.linear().inverse() * offset);
+    const Vec3 moved = cleaned(posed.values.rotation() * posed.values.vector(Property::Scale).cwiseProduct(own));
+    for (int axis = 0; axis < 3; ++axis) {
+        shiftEverywhere(document, {node, Property::Position, axis}, moved[axis]);
+        shiftEverywhere(document, {node, Property::Pivot, axis}, posed.node->geometry() ? own[axis] : 0);
+    }
+    const Affine back(Eigen::Translation3d{-own});
+    for (const NodePose& other : pose.nodes) {
+        if (other.node->parent == node) {
+            transformRest(document, other.node->id, back);
+        }
+        if (other.node->skin && std::ranges::count(other.node->skin->joints, node) > 0) {
+            Skin skin = *document.node(other.node->id).skin;
+            for (std::size_t index = 0; index < skin.joints.size(); ++index) {
+                skin.inverseBinds[index] =
+                    (skin.joints[index] == node ? back : Affine::Identity()) * skin.inverseBinds[index];
+            }
+            document.editNode(other.node->id).skin = std::make_shared<Skin>(std::move(skin));
+        }
+    }
+}
+
+void transformRest(Document& document, NodeId node, const Affine& before, const Affine& after)
+{
+    const auto addresses = document.addressesOf(node, Property::Rest);
+    for (Shared<Clip>& clip : document.clips) {
+        if (std::ranges::none_of(addresses, [&](const Address& address) { return clip->fixed.contains(address); })) {
+            continue;
+        }
+        Affine rest;
+        for (const Address& address : addresses) {
+            rest.data()[address.index] = fixedValue(document, *clip, address).x();
+        }
+        rest = before * rest * after;
+        for (const Address& address : addresses) {
+            clip.edit().fixed[address] = scalarValue(rest.data()[address.index]);
+        }
+    }
+    PropertyValues& values = document.editNode(node).values;
+    const Affine rest = before * values.rest() * after;
+    values.setRest(rest.isApprox(Affine::Identity(), 1e-12) ? Affine::Identity() : rest);
+}
+
+Vec3 shownAngles(const PropertyValues& values)
+{
+    Vec3 typed = values.vector(Property::Rotation);
+    if (!values.usesQuaternion() || degreesBetween(fromEuler(typed, values.angleOrder()), values.rotation()) < 1e-7) {
+        return typed;
+    }
+    return toEuler(values.rotation(), values.angleOrder());
+}
+
+void setShownAngles(Document& document, const EditContext& context, const NodePose& node, const Vec3& degrees)
+{
+    const NodeId id = node.node->id;
+    if (!node.values.usesQuaternion()) {
+        setVector(document, context, id, Property::Rotation, degrees);
+    } else if (document.isEditable(id) && degrees != shownAngles(node.values)) {
+        setValue(document, context, {id, Property::Orientation}, fromEuler(degrees, node.values.angleOrder()).coeffs());
+        document.editNode(id).values.setVector(Property::Rotation, degrees);
+    }
+}
+
+} // namespace keyarc

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/edit/Keying.h"
+#include "core/motion/Pose.h"
+
+/// Each function changes `document` from `pose`, which is the pose that it showed when the gesture began.
+namespace keyarc {
+
+/// Those of `nodes` that a transform can change: unlocked, not hidden and not skinned.
+[[nodiscard]] std::vector<NodeId> transformable(const Document& document, std::span<const NodeId> nodes);
+/// Those of `nodes` that lie below no other of them.
+[[nodiscard]] std::vector<NodeId> topmost(const Document& document, std::span<const NodeId> nodes);
+
+/// `offset` is in world space. A node below another that moves is only carried along.
+void moveNodes(Document& document, const EditContext& context, const Pose& pose, std::span<const NodeId> nodes,
+               const Vec3& offset);
+
+/// Turns a node about its own origin and a world-space axis. Euler angles keep whole turns.
+void turnNode(Document& document, const EditContext& context, const Pose& pose, NodeId node, const Vec3& axis,
+              double degrees);
+
+/// Scales a node along world-space `axes`. Where those are not its own, each of its axes takes its change in length.
+void scaleNode(Document& document, const EditContext& context, const Pose& pose, NodeId node, const Mat3& axes,
+               const Vec3& factors);
+
+/// Moves a node's origin by a world-space offset, in every clip, while its geometry and children stay where they are.
+void movePivot(Document& document, const Pose& pose, NodeId node, const Vec3& offset);
+
+/// Multiplies a node's rest matrix, and any that a clip holds for it, by `before` on the left and `after` on the right.
+void transformRest(Document& document, NodeId node, const Affine& before, const Affine& after = Affine::Identity());
+
+/// The angles that the user sees for a node in either rotation mode.
+[[nodiscard]] Vec3 shownAngles(const PropertyValues& values);
+/// Sets the rotation from such angles. On a quaternion they are remembered, so they read back as they were typed.
+void setShownAngles(Document& document, const EditContext& context, const NodePose& node, const Vec3& degrees);
+
+} // namespace keyarc

@@ -1,0 +1,121 @@
+#include "core/geometry/Primitives.h"
+
+namespace keyarc::primitives {
+namespace {
+
+class Builder {
+public:
+    /// Adds a sheet of quads, which faces along d/du × d/dv. `surface` gives position and normal for u, v in 0..1.
+    template <class Surface>
+    void addSheet(int columns, int rows, Surface surface)
+    {
+        const auto first = static_cast<std::uint32_t>(m_mesh.positions.cols());
+        const int count = static_cast<int>(first) + (columns + 1) * (rows + 1);
+        m_mesh.positions.conservativeResize(3, count);
+        m_mesh.normals.conservativeResize(3, count);
+        m_mesh.uvs.conservativeResize(2, count);
+        for (int row = 0; row <= rows; ++row) {
+            for (int column = 0; column <= columns; ++column) {
+                const double u = static_cast<double>(column) / columns;
+                const double v = static_cast<double>(row) / rows;
+                const std::pair<Vec3, Vec3> point = surface(u, v);
+                const std::uint32_t index = first + row * (columns + 1) + column;
+                m_mesh.positions.col(index) = point.first.cast<float>();
+                m_mesh.normals.col(index) = point.second.normalized().cast<float>();
+                m_mesh.uvs.col(index) = Vec2(u, 1 - v).cast<float>();
+                if (row < rows && column < columns) {
+                    const std::uint32_t above = index + columns + 1;
+                    m_mesh.indices.insert(m_mesh.indices.end(), {index, index + 1, above + 1, index, above + 1, above});
+                }
+            }
+        }
+    }
+
+    /// Spins a straight profile, given as (radius, y) from bottom to top, about Y.
+    void addBand(const Vec2& from, const Vec2& to)
+    {
+        addSheet(48, 1, [&](double u, double v) {
+            const Vec2 at = from + v * (to - from);
+            return std::pair(around(u, at), around(u, Vec2(to.y() - from.y(), from.x() - to.x())));
+        });
+    }
+
+    static Vec3 around(double turn, const Vec2& profile)
+    {
+        const double angle = toRadians(360 * turn);
+        return {profile.x() * std::sin(angle), profile.y(), profile.x() * std::cos(angle)};
+    }
+
+    Mesh finish(bool unlit)
+    {
+        m_mesh.parts = {{.indexCount = static_cast<int>(m_mesh.indices.size()), .unlit = unlit}};
+        return m_mesh;
+    }
+
+private:
+    Mesh m_mesh;
+};
+
+} // namespace
+
+Mesh cube()
+{
+    Builder builder;
+    for (int axis = 0; axis < 3; ++axis) {
+        for (const double side : {-1, 1}) {
+            const Vec3 normal = side * Vec3::Unit(axis);
+            const Vec3 across = Vec3::Unit((axis + 1) % 3);
+            builder.addSheet(1, 1, [&](double u, double v) {
+                return std::pair<Vec3, Vec3>(normal / 2 + (u - 0.5) * across + (v - 0.5) * normal.cross(across),
+                                             normal);
+            });
+        }
+    }
+    return builder.finish(false);
+}
+
+Mesh sphere()
+{
+    Builder builder;
+    builder.addSheet(48, 24, [](double u, double v) {
+        const Vec3 normal = Builder::around(u, {std::sin(toRadians(180 * v)), -std::cos(toRadians(180 * v))});
+        return std::pair<Vec3, Vec3>(normal / 2, normal);
+    });
+    return builder.finish(false);
+}
+
+Mesh cylinder()
+{
+    Builder builder;
+    builder.addBand({0, -0.5}, {0.5, -0.5});
+    builder.addBand({0.5, -0.5}, {0.5, 0.5});
+    builder.addBand({0.5, 0.5}, {0, 0.5});
+    return builder.finish(false);
+}
+
+Mesh cone()
+{
+    Builder builder;
+    builder.addBand({0, -0.5}, {0.5, -0.5});
+    builder.addBand({0.5, -0.5}, {0, 0.5});
+    return builder.finish(false);
+}
+
+Mesh rectangle()
+{
+    Builder builder;
+    builder.addSheet(1, 1, [](double u, double v) { return std::pair<Vec3, Vec3>({u - 0.5, v - 0.5, 0}, {0, 0, 1}); });
+    return builder.finish(true);
+}
+
+Mesh ellipse()
+{
+    Builder builder;
+    builder.addSheet(1, 128, [](double u, double v) {
+        const double angle = toRadians(360 * v);
+        return std::pair<Vec3, Vec3>({u / 2 * std::cos(angle), u / 2 * std::sin(angle), 0}, {0, 0, 1});
+    });
+    return builder.finish(true);
+}
+
+} // namespace keyarc::primitives

@@ -1,0 +1,155 @@
+#include "core/geometry/Rotation.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace keyarc {
+namespace {
+
+Vec3 withNearestTurns(const Vec3& degrees, const Vec3& near)
+{
+    return degrees + 360 * ((near - degrees) / 360).array().round().matrix();
+}
+
+} // namespace
+
+std::array<int, 3> axesOf(EulerOrder order)
+{
+    constexpr std::array<std::array<int, 3>, eulerOrderCount> axes{
+        {{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}}};
+    return axes[static_cast<int>(order)];
+}
+
+Quat turnAbout(const Vec3& unitAxis, double degrees)
+{
+    return Quat(Eigen::AngleAxisd(toRadians(degrees), unitAxis));
+}
+
+Quat fromEuler(const Vec3& degrees, EulerOrder order)
+{
+    Quat rotation = Quat::Identity();
+    for (const int axis : axesOf(order)) {
+        if (degrees[axis] != 0) {
+            rotation = turnAbout(Vec3::Unit(axis), degrees[axis]) * rotation;
+        }
+    }
+    return rotation;
+}
+
+Vec3 toEuler(const Quat& rotation, EulerOrder order, const Vec3& near)
+{
+    const auto [i, j, k] = axesOf(order);
+    const double parity = j == (i + 1) % 3 ? 1 : -1;
+    const Mat3 whole = rotation.toRotationMatrix();
+
+    // In gimbal lock the last angle is free, so it stays where it was.
+    const bool locked = std::hypot(whole(j, i), whole(i, i)) < 1e-7;
+    const double last = locked ? toRadians(near[k]) : std::atan2(parity * whole(j, i), whole(i, i));
+    const Mat3 firstTwo = Eigen::AngleAxisd(-last, Vec3::Unit(k)).toRotationMatrix() * whole;
+
+    Vec3 angles;
+    angles[i] = toDegrees(std::atan2(-parity * firstTwo(j, k), firstTwo(j, j)));
+    angles[j] = toDegrees(std::atan2(-parity * firstTwo(k, i), firstTwo(i, i)));
+    angles[k] = toDegrees(last);
+    Vec3 twin = angles.array() + 180;
+    twin[j] = 180 - angles[j];
+
+    angles = withNearestTurns(angles, near);
+    twin = withNearestTurns(twin, near);
+    return (twin - near).squaredNorm() < (angles - near).squaredNorm() ? twin : angles;
+}
+
+Vec3 turnEuler(const Vec3& degrees, EulerOrder order, const Vec3& axis, double angle)
+{
+    const Quat start = fromEuler(degrees, order);
+    const int steps = static_cast<int>(std::clamp(std::ceil(std::abs(angle) / 10), 1.0, 1e5));
+    Vec3 turned = degrees;
+    for (int step = 1; step <= steps; ++step) {
+        turned = toEuler(turnAbout(axis, angle * step / steps) * start, order, turned);
+    }
+    // Rounding noise must not count as a change, or auto-key would key all three angles.
+    return degrees + ((turned - degrees) * 1e9).array().round().matrix() / 1e9;
+}
+
+Mat3 eulerRatesToVelocity(const Vec3& degrees, EulerOrder order)
+{
+    Mat3 rates;
+    Quat undo = Quat::Identity();
+    for (const int axis : axesOf(order)) {
+        rates.col(axis) = undo * Vec3::Unit(axis);
+        undo = undo * turnAbout(Vec3::Unit(axis), -degrees[axis]);
+    }
+    return rates;
+}
+
+double gimbalMargin(const Quat& rotation, EulerOrder order)
+{
+    const auto axes = axesOf(order);
+    return toDegrees(std::acos(std::min(1.0, std::abs((rotation * Vec3::Unit(axes[0]))[axes[2]]))));
+}
+
+EulerOrder safestOrder(std::span<const Quat> rotations)
+{
+    constexpr double wellClear = 30;
+    EulerOrder best = EulerOrder::Xyz;
+    double bestMargin = -1;
+    for (int index = 0; index < eulerOrderCount; ++index) {
+        const auto order = static_cast<EulerOrder>(index);
+        double margin = 90;
+        for (const Quat& rotation : rotations) {
+            margin = std::min(margin, gimbalMargin(rotation, order));
+        }
+        if (order == EulerOrder::Xyz && margin >= wellClear) {
+            return order;
+        }
+        if (margin > bestMargin) {
+            best = order;
+            bestMargin = margin;
+        }
+    }
+    return best;
+}
+
+Vec3 toRotationVector(const Quat& rotation)
+{
+    const double sine = rotation.vec().norm();
+    if (sine < 1e-300) {
+        return Vec3::Zero();
+    }
+    return rotation.vec() * (toDegrees(2 * std::atan2(sine, rotation.w())) / sine);
+}
+
+Quat fromRotationVector(const Vec3& degrees)
+{
+    const double angle = degrees.norm();
+    return angle < 1e-300 ? Quat::Identity() : turnAbout(degrees / angle, angle);
+}
+
+Quat alignedWith(const Quat& rotation, const Quat& reference)
+{
+    return rotation.dot(reference) < 0 ? Quat(-rotation.coeffs()) : rotation;
+}
+
+Quat slerp(const Quat& from, const Quat& to, double t)
+{
+    return from * fromRotationVector(t * toRotationVector(from.conjugate() * to));
+}
+
+double degreesBetween(const Quat& a, const Quat& b)
+{
+    return toDegrees(a.angularDistance(b));
+}
+
+Mat3 rotationPart(const Mat3& linear)
+{
+    Affine transform = Affine::Identity();
+    transform.linear() = linear;
+    return linear.allFinite() ? Mat3(transform.rotation()) : Mat3::Identity();
+}
+
+bool isInvertible(const Mat3& linear)
+{
+    return std::abs(linear.determinant()) > 1e-12 * linear.colwise().norm().prod();
+}
+
+} // namespace keyarc

@@ -1,0 +1,304 @@
+#include "core/io/Bvh.h"
+
+#include "core/base/Error.h"
+#include "core/base/Limits.h"
+#include "core/base/Names.h"
+#include "core/scene/FrameRate.h"
+
+#include <QTextStream>
+
+namespace keyarc {
+namespace {
+
+class Words {
+public:
+    explicit Words(const QByteArray& bytes)
+        : m_text(QTextStream(bytes).readAll())
+    {
+    }
+
+    /// Empty at the end of the file. A brace is a word even where it touches another.
+    QStringView next()
+    {
+        skipSpace(true);
+        const qsizetype first = m_at;
+        while (m_at < m_text.size() && !current().isSpace() && !isBrace(current())) {
+            ++m_at;
+        }
+        m_at += m_at == first && m_at < m_text.size() ? 1 : 0;
+        return QStringView(m_text).sliced(first, m_at - first);
+    }
+
+    /// The rest of the line, up to any brace: names may hold spaces.
+    QString name()
+    {
+        const qsizetype first = m_at;
+        while (m_at < m_text.size() && !isBreak(current()) && current() != '{') {
+            ++m_at;
+        }
+        return m_text.sliced(first, m_at - first).trimmed();
+    }
+
+    /// Passes a heading such as "Frame Time:", which may touch its value.
+    void expectHeading(const QString& heading)
+    {
+        skipSpace(true);
+        const qsizetype colon = m_text.indexOf(':', m_at);
+        if (colon < 0 || m_text.sliced(m_at, colon - m_at).simplified().compare(heading, Qt::CaseInsensitive) != 0) {
+            fail(QString("expected \"%1:\"").arg(heading));
+        }
+        m_at = colon + 1;
+    }
+
+    void expect(const QString& wanted)
+    {
+        if (const QStringView word = next(); !is(word, wanted)) {
+            unexpected(word, '"' + wanted + '"');
+        }
+    }
+
+    double number()
+    {
+        const QStringView word = next();
+        bool ok = false;
+        const double value = word.toDouble(&ok);
+        if (!ok || !(std::abs(value) <= limits::number)) {
+            unexpected(word, word.contains(',') ? "a number with a point as its decimal mark" : "a number");
+        }
+        return value;
+    }
+
+    bool atEnd()
+    {
+        skipSpace(true);
+        return m_at == m_text.size();
+    }
+
+    bool atLineEnd()
+    {
+        skipSpace(false);
+        return m_at == m_text.size() || isBreak(current());
+    }
+
+    [[noreturn]] void unexpected(QStringView word, const QString& wanted) const
+    {
+        fail(QString("expected %1 but found %2")
+                 .arg(wanted, word.isEmpty() ? "the end of the file" : '"' + word.left(40).toString() + '"'));
+    }
+
+    [[noreturn]] void fail(const QString& cause) const
+    {
+        const QStringView read = QStringView(m_text).first(m_at);
+        throw Error(QString("line %1: ").arg(std::max(read.count(u'\n'), read.count(u'\r')) + 1) + cause);
+    }
+
+    static bool is(QStringView word, const QString& wanted) { return word.compare(wanted, Qt::CaseInsensitive) == 0; }
+
+private:
+    static bool isBrace(QChar c) { return c == '{' || c == '}'; }
+    static bool isBreak(QChar c) { return c == '\n' || c == '\r'; }
+    [[nodiscard]] QChar current() const { return m_text.at(m_at); }
+
+    void skipSpace(bool lines)
+    {
+        while (m_at < m_text.size() && current().isSpace() && (lines || !isBreak(current()))) {
+            ++m_at;
+        }
+    }
+
+    QString m_text;
+    qsizetype m_at = 0;
+};
+
+struct Column {
+    Address address;
+    std::vector<double> values;
+};
+
+class Reader {
+public:
+    explicit Reader(const QByteArray& bytes)
+        : m_words(bytes)
+    {
+    }
+
+    Document read()
+    {
+        readHierarchy();
+        nameJoints();
+        readMotion();
+        return m_document;
+    }
+
+private:
+    void readHierarchy()
+    {
+        m_words.expect("HIERARCHY");
+        NodeId open = noNode;
+        for (QStringView word = m_words.next(); open != noNode || !Words::is(word, "MOTION"); word = m_words.next()) {
+            if (Words::is(word, "ROOT") || (open != noNode && (Words::is(word, "JOINT") || Words::is(word, "End")))) {
+                open = openJoint(open, Words::is(word, "End"));
+            } else if (open == noNode) {
+                m_words.unexpected(word, "ROOT or MOTION");
+            } else if (Words::is(word, "OFFSET")) {
+                Vec3 offset;
+                std::ranges::generate(offset, [&] { return m_words.number(); });
+                m_document.editNode(open).values.setRest(Affine(Eigen::Translation3d(offset)));
+            } else if (Words::is(word, "CHANNELS")) {
+                readChannels(open);
+            } else if (Words::is(word, "}")) {
+                open = m_document.node(open).parent;
+            } else {
+                m_words.unexpected(word, "JOINT, End Site, OFFSET, CHANNELS or }");
+            }
+        }
+    }
+
+    NodeId openJoint(NodeId parent, bool endSite)
+    {
+        if (std::ssize(m_document.nodes) == limits::nodes) {
+            m_words.fail(QString("more joints than the limit of %1").arg(limits::nodes));
+        }
+        QString name = m_words.name();
+        if (endSite || name.isEmpty()) {
+            name = endSite ? m_document.node(parent).name.left(200) + " end" : "Joint";
+        }
+        m_words.expect("{");
+        return m_document.nodes.emplace_back(Node{m_document.nextId(), {}, name, NodeType::Joint, parent})->id;
+    }
+
+    void readChannels(NodeId joint)
+    {
+        static const QStringList names{"xposition", "yposition", "zposition", "xrotation", "yrotation", "zrotation"};
+        const double count = m_words.number();
+        if (count < 0 || count > 6 || count != std::round(count)) {
+            m_words.fail("a joint has 0 to 6 channels");
+        }
+        QString order;
+        for (int read = 0; read < count; ++read) {
+            const QStringView word = m_words.next();
+            const int channel = static_cast<int>(names.indexOf(word.toString().toLower()));
+            const Address address{joint, channel < 3 ? Property::Position : Property::Rotation, channel % 3};
+            if (channel < 0 || !m_columnOf.try_emplace(address, m_columns.size()).second) {
+                m_words.unexpected(word, "a channel, such as Xposition or Zrotation, that the joint does not yet have");
+            }
+            m_columns.push_back({address});
+            // The channel listed first is outermost, so it turns last.
+            order.prepend(channel < 3 ? QString() : names[channel].left(1));
+        }
+        for (const QChar axis : QString("xyz")) {
+            order.append(order.contains(axis) ? QString() : axis);
+        }
+        m_document.editNode(joint).values.setNumber(Property::RotationMode,
+                                                    infoOf(Property::RotationMode).choices.indexOf(order));
+    }
+
+    void nameJoints()
+    {
+        QStringList names;
+        std::ranges::transform(m_document.nodes, std::back_inserter(names),
+                               [](const auto& node) { return node->name; });
+        names = uniqueNames(names);
+        for (int index = 0; index < names.size(); ++index) {
+            Node& node = m_document.nodes[index].edit();
+            node.fileId = node.name = names[index];
+        }
+    }
+
+    int readRows()
+    {
+        m_words.expectHeading("Frames");
+        const double rows = m_words.number();
+        if (rows < 0 || rows > limits::keysPerChannel || rows != std::round(rows)) {
+            m_words.fail(QString("the number of frames must be whole and at most %1").arg(limits::keysPerChannel));
+        }
+        m_words.expectHeading("Frame Time");
+        m_document.fps = rateOfFrameTime(m_words.number());
+        if (!(m_document.fps >= limits::lowestRate && m_document.fps <= limits::highestRate)) {
+            m_words.fail("the frame time is not a usable number of seconds");
+        }
+        for (int row = 1; row <= rows && !m_columns.empty(); ++row) {
+            if (m_words.atEnd()) {
+                m_words.fail(QString("the file ends after %1 of its %2 frames").arg(row - 1).arg(rows, 0, 'f', 0));
+            }
+            std::size_t read = 0;
+            for (; read < m_columns.size() && !m_words.atLineEnd(); ++read) {
+                m_columns[read].values.push_back(m_words.number());
+            }
+            if (read < m_columns.size() || !m_words.atLineEnd()) {
+                m_words.fail(QString("frame %1 has too %2 values for %3 channels")
+                                 .arg(row)
+                                 .arg(read < m_columns.size() ? "few" : "many")
+                                 .arg(m_columns.size()));
+            }
+        }
+        if (!m_words.atEnd()) {
+            m_words.fail(QString("the motion goes on after its %1 frames").arg(rows, 0, 'f', 0));
+        }
+        return static_cast<int>(rows);
+    }
+
+    /// Capture wraps its angles. Each row keeps its pose, in the angles nearest the last, so nothing spins between
+    /// rows.
+    void unwrap(const Node& joint, int rows)
+    {
+        std::array<std::vector<double>*, 3> angles{};
+        for (int axis = 0; axis < 3; ++axis) {
+            const auto column = m_columnOf.find({joint.id, Property::Rotation, axis});
+            angles[axis] = column == m_columnOf.end() ? nullptr : &m_columns[column->second].values;
+        }
+        const auto at = [&](int row) { return Vec3((*angles[0])[row], (*angles[1])[row], (*angles[2])[row]); };
+        const EulerOrder order = joint.values.angleOrder();
+        for (int row = 1; row < rows; ++row) {
+            for (std::vector<double>* values : angles) {
+                if (values) {
+                    (*values)[row] += 360 * std::round(((*values)[row - 1] - (*values)[row]) / 360);
+                }
+            }
+            if (angles[0] && angles[1] && angles[2] && (at(row) - at(row - 1)).norm() > 120) {
+                const Vec3 nearest = toEuler(fromEuler(at(row), order), order, at(row - 1));
+                for (int axis = 0; axis < 3; ++axis) {
+                    (*angles[axis])[row] = nearest[axis];
+                }
+            }
+        }
+    }
+
+    void readMotion()
+    {
+        const int rows = readRows();
+        Clip& clip = m_document.clips.front().edit();
+        clip = {.name = "Take", .start = 0, .end = std::max(rows - 1.0, 0.0)};
+        if (rows == 0 || m_columns.empty()) {
+            return;
+        }
+        for (const Shared<Node>& joint : m_document.nodes) {
+            unwrap(*joint, rows);
+        }
+        std::vector<double> frames(rows);
+        std::iota(frames.begin(), frames.end(), 0.0);
+        const KeyList::Times times = KeyList::shareTimes(frames);
+        const KeyShape linear{Interpolation::Linear};
+        for (Column& column : m_columns) {
+            if (column.address.property == Property::Position) {
+                const double offset = m_document.node(column.address.owner).values.rest()(column.address.index, 3);
+                std::ranges::for_each(column.values, [&](double& value) { value -= offset; });
+            }
+            clip.channels[{column.address}] = {{KeyList(CurveKind::Scalar, times, column.values, {&linear, 1})}};
+        }
+    }
+
+    Words m_words;
+    Document m_document;
+    std::vector<Column> m_columns;
+    std::map<Address, std::size_t> m_columnOf;
+};
+
+} // namespace
+
+Document readBvh(const QByteArray& bytes)
+{
+    return Reader(bytes).read();
+}
+
+} // namespace keyarc

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/scene/Document.h"
+
+namespace keyarc {
+
+struct Loaded {
+    Document document;
+    QStringList warnings; ///< What the file held that was left out.
+};
+
+struct Format {
+    QString extension; ///< Lower case, without the dot.
+    QString label;
+    /// `folder` is where the files that it names are found. Throws Error.
+    Loaded (*read)(const QByteArray& bytes, const QString& folder);
+};
+
+[[nodiscard]] std::span<const Format> formats();
+[[nodiscard]] bool isNativePath(const QString& path);
+
+/// These throw Error, with a message that begins with the path. A failed write leaves the old file as it was.
+[[nodiscard]] Loaded loadFile(const QString& path);
+void saveFile(const Document& document, const QString& path);
+[[nodiscard]] QByteArray readBytes(const QString& path);
+void writeBytes(const QString& path, const QByteArray& bytes);
+
+} // namespace keyarc

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/io/Files.h"
+
+namespace keyarc {
+
+/// glTF 2.0: the default scene's nodes, and one clip for each animation. Throws Error.
+[[nodiscard]] Loaded readGltf(const QByteArray& bytes, const QString& folder);
+[[nodiscard]] Loaded readGlb(const QByteArray& bytes, const QString& folder);
+
+} // namespace keyarc

@@ -1,0 +1,188 @@
+#include "core/io/SceneParts.h"
+
+namespace keyarc::json {
+namespace {
+
+Json writeTarget(const Document& document, const Clip& clip, const ChannelId& id)
+{
+    const Owner owner = infoOf(id.address.property).owner;
+    Json object = Json::object();
+    if (owner == Owner::Node) {
+        object["node"] = writeNodeId(document, id.address.owner);
+    }
+    if (const int layer = owner == Owner::Layer ? id.address.owner : id.layer; layer != baseLayer) {
+        object["layer"] = std::ranges::find(clip.layers, layer, &Layer::id)->name.toStdString();
+    }
+    object["property"] = pathOf(id.address).toStdString();
+    return object;
+}
+
+struct Target {
+    std::vector<Address> addresses; ///< Several where the path names a whole property.
+    int layer = baseLayer;
+    bool whole = false;
+};
+
+Target readTarget(const Reading& reading, const Clip& clip, const Field& field)
+{
+    Target target;
+    if (const auto layer = field.find("layer")) {
+        const auto found = std::ranges::find(clip.layers, layer->text(), &Layer::name);
+        if (found == clip.layers.end()) {
+            layer->fail(QString("the clip has no layer \"%1\"").arg(layer->text()));
+        }
+        target.layer = found->id;
+    }
+    const auto node = field.find("node");
+    const QString path = field.required("property").text();
+    int owner = node ? reading.node(*node) : 0;
+    auto parsed = parsePath(path, node ? Owner::Node : Owner::Scene);
+    if (!parsed && !node && target.layer != baseLayer) {
+        parsed = parsePath(path, Owner::Layer);
+        owner = std::exchange(target.layer, baseLayer);
+    }
+    if (!parsed) {
+        field.fail(QString("\"%1\" is not a property of %2")
+                       .arg(path, node ? "a node" : "the scene, and \"node\" is missing"));
+    }
+    target.addresses = reading.document.addressesOf(owner, parsed->property);
+    target.whole = !parsed->index;
+    if (const auto index = parsed->index) {
+        if (*index >= std::ssize(target.addresses)) {
+            field.fail(QString("\"%1\" is past the end of a list of %2").arg(path).arg(target.addresses.size()));
+        }
+        target.addresses = {Address(target.addresses[*index])};
+    }
+    return target;
+}
+
+Json writeValues(const Document& document, const Clip& clip, const AddressValues& values)
+{
+    Json list = Json::array();
+    for (const auto& [address, value] : values) {
+        list.push_back(writeTarget(document, clip, {address}));
+        list.back()["value"] = writeValue(document, infoOf(address.property), value);
+    }
+    return list;
+}
+
+AddressValues readValues(const Reading& reading, const Clip& clip, const Field& holder)
+{
+    AddressValues values;
+    holder.each("values", [&](const Field& field) {
+        const Target target = readTarget(reading, clip, field);
+        const Field value = field.required("value");
+        const auto all =
+            target.whole ? value.exactly(static_cast<int>(target.addresses.size())) : std::vector<double>();
+        for (const Address& address : target.addresses) {
+            values[address] =
+                target.whole ? scalarValue(all[address.index]) : readValue(reading, infoOf(address.property), value);
+        }
+    });
+    return values;
+}
+
+void readChannel(const Reading& reading, Clip& clip, Field& field)
+{
+    const Target target = readTarget(reading, clip, field);
+    const QString path = field.required("property").text();
+    if (target.whole || !infoOf(target.addresses.front().property).keyable) {
+        field.fail(
+            QString(target.whole ? "\"%1\" needs a channel for each of its components" : "\"%1\" cannot be keyed")
+                .arg(path));
+    }
+    const Address address = target.addresses.front();
+    const PropertyInfo& info = infoOf(address.property);
+    const QString owner = info.owner == Owner::Node ? reading.document.node(address.owner).fileId + ' ' : QString();
+    field.rename(QString("clip \"%1\", channel \"%2\"").arg(clip.name, owner + path));
+    if (info.isDiscrete() && target.layer != baseLayer) {
+        field.fail("a layer cannot add to a property that only steps");
+    }
+    const Channel channel{readCurve(reading, info, field)};
+    if (!channel.curve.keys.empty() && !clip.channels.try_emplace({address, target.layer}, channel).second) {
+        field.fail("stands twice");
+    }
+}
+
+/// A clip that leaves out its range plays its keys.
+void readRange(Clip& clip, const Field& field)
+{
+    Eigen::AlignedBox1d keyed;
+    for (const Channel& channel : clip.channels | std::views::values) {
+        keyed.extend(Eigen::Matrix<double, 1, 1>(channel.curve.keys.firstFrame()));
+        keyed.extend(Eigen::Matrix<double, 1, 1>(channel.curve.keys.lastFrame()));
+    }
+    if (!keyed.isEmpty()) {
+        clip.start = keyed.min().x();
+        clip.end = keyed.max().x();
+    }
+    const auto start = field.find("start");
+    const auto end = field.find("end");
+    clip.start = start ? start->frame() : std::min(clip.start, end ? end->frame() : clip.start);
+    clip.end = end ? end->frame() : std::max(clip.start, clip.end);
+    if (clip.end < clip.start) {
+        field.fail("its end is before its start");
+    }
+}
+
+} // namespace
+
+Json writeClip(Writing& writing, const Clip& clip)
+{
+    const Document& document = writing.document;
+    Json object{{"name", clip.name.toStdString()}, {"start", number(clip.start)}, {"end", number(clip.end)}};
+    if (clip.cycle) {
+        object["cycle"] = {{"root", writeNodeId(document, clip.cycle->root)},
+                           {"stride", numbers({clip.cycle->stride.data(), 3})}};
+    }
+    for (const Layer& layer : clip.layers) {
+        object["layers"].push_back(Json{{"name", layer.name.toStdString()}});
+    }
+    if (!clip.fixed.empty()) {
+        object["values"] = writeValues(document, clip, clip.fixed);
+    }
+    for (const auto& [frame, changes] : clip.unkeyed) {
+        object["unkeyed"].push_back(Json{{"frame", number(frame)}, {"values", writeValues(document, clip, changes)}});
+    }
+    for (const auto& [id, channel] : clip.channels) {
+        Json written = writeTarget(document, clip, id);
+        writeCurve(writing, infoOf(id.address.property), channel.curve, written);
+        object["channels"].push_back(std::move(written));
+    }
+    return object;
+}
+
+Clip readClip(const Reading& reading, Field& field)
+{
+    Clip clip;
+    if (const auto name = field.find("name")) {
+        clip.name = name->text();
+        field.rename(QString("clip \"%1\"").arg(clip.name));
+    }
+    if (const auto cycle = field.find("cycle")) {
+        const auto root = cycle->find("root");
+        const auto stride = cycle->find("stride");
+        clip.cycle =
+            Cycle{root ? reading.node(*root) : noNode, stride ? Vec3(stride->exactly(3).data()) : Vec3(0, 0, 0)};
+        cycle->warnOfUnread();
+    }
+    field.each("layers", [&](const Field& layer) {
+        const QString name = layer.required("name").text();
+        if (std::ranges::count(clip.layers, name, &Layer::name) > 0) {
+            layer.fail(QString("two layers are named \"%1\"").arg(name));
+        }
+        clip.layers.push_back({static_cast<int>(clip.layers.size()) + 1, name});
+    });
+    clip.fixed = readValues(reading, clip, field);
+    field.each("channels", [&](Field& channel) { readChannel(reading, clip, channel); });
+    field.each("unkeyed", [&](const Field& changes) {
+        const double frame = changes.required("frame").frame();
+        if (AddressValues values = readValues(reading, clip, changes); !values.empty()) {
+            clip.unkeyed[frame].merge(values);
+        }
+    });
+    readRange(clip, field);
+    return clip;
+}
+
+} // namespace keyarc::json

@@ -1,0 +1,223 @@
+#include "core/io/SceneParts.h"
+
+namespace keyarc::json {
+namespace {
+
+// In the order of their enumerations.
+const QStringList interpolations{"spline", "linear", "step", "hermite"};
+const QStringList tangents{"auto", "catmull-rom", "tcb", "free"};
+const QStringList extrapolations{"constant", "linear", "cycle", "cycle-offset", "oscillate"};
+
+constexpr int fewestPacked = 64;
+
+/// The first of each enumeration is its default, and is left out.
+template <class Choice>
+void writeChoice(Json& object, const char* name, const QStringList& names, Choice choice)
+{
+    if (choice != Choice{}) {
+        object[name] = names[static_cast<int>(choice)].toStdString();
+    }
+}
+
+template <class Choice>
+void readChoice(const Field& object, const char* name, const QStringList& names, Choice& choice)
+{
+    if (const auto field = object.find(name)) {
+        choice = static_cast<Choice>(field->choice(names));
+    }
+}
+
+/// A shape without its handles.
+void writeStyle(const KeyShape& shape, Json& object)
+{
+    writeChoice(object, "interpolation", interpolations, shape.interpolation);
+    writeChoice(object, "tangent", tangents, shape.tangent);
+    if (shape.tcb != KeyShape().tcb) {
+        object["tcb"] = numbers(shape.tcb);
+    }
+    if (shape.broken) {
+        object["broken"] = true;
+    }
+}
+
+KeyShape readStyle(const PropertyInfo& info, const Field& object)
+{
+    KeyShape shape;
+    readChoice(object, "interpolation", interpolations, shape.interpolation);
+    readChoice(object, "tangent", tangents, shape.tangent);
+    if (const auto tcb = object.find("tcb")) {
+        std::ranges::copy(tcb->exactly(3), shape.tcb.begin());
+    }
+    shape.broken = object.isSet("broken");
+    if (info.isDiscrete()) {
+        shape.interpolation = Interpolation::Step;
+    }
+    return shape;
+}
+
+Json writeHandle(CurveKind kind, const Handle& handle)
+{
+    const std::size_t count = handle.value.w() == 0 ? 3 : 4;
+    return Json::array({number(handle.frames),
+                        kind == CurveKind::Scalar ? number(handle.value.x()) : numbers({handle.value.data(), count})});
+}
+
+Handle readHandle(CurveKind kind, const Field& field)
+{
+    if (field.size() != 2) {
+        field.fail("expected [frames, value]");
+    }
+    Handle handle{field.at(0).number()};
+    const Field value = field.at(1);
+    if (kind == CurveKind::Scalar) {
+        handle.value.x() = value.number();
+    } else {
+        std::ranges::copy(value.exactly(value.size() == 4 ? 4 : 3), handle.value.data());
+    }
+    return handle;
+}
+
+Json writeKey(const Document& document, const PropertyInfo& info, const Key& key)
+{
+    Json object{{"frame", number(key.frame)}, {"value", writeValue(document, info, key.value)}};
+    writeStyle(key.shape, object);
+    if (key.shape.tangent == Tangent::Free) {
+        object["in"] = writeHandle(info.curveKind(), key.shape.in);
+        object["out"] = writeHandle(info.curveKind(), key.shape.out);
+    }
+    return object;
+}
+
+KeyList readKeys(const Reading& reading, const PropertyInfo& info, const Field& channel)
+{
+    std::vector<Key> keys;
+    channel.each("keys", [&](const Field& field) {
+        Key key{field.required("frame").frame(), readValue(reading, info, field.required("value")),
+                readStyle(info, field)};
+        for (const Side side : {Side::In, Side::Out}) {
+            if (const auto handle = field.find(side == Side::In ? "in" : "out")) {
+                key.shape.handle(side) = readHandle(info.curveKind(), *handle);
+            }
+        }
+        keys.push_back(key);
+    });
+    std::ranges::sort(keys, {}, &Key::frame);
+    const auto twin = std::ranges::adjacent_find(
+        keys, [](const Key& a, const Key& b) { return b.frame - a.frame <= frameTolerance; });
+    if (twin != keys.end()) {
+        channel.fail(QString("two keys are on frame %1").arg(twin->frame));
+    }
+    return KeyList(info.curveKind(), keys);
+}
+
+Json writePacked(Writing& writing, const KeyList& keys)
+{
+    const int width = widthOf(keys.kind());
+    std::vector<double> values;
+    std::vector<double> handles;
+    Json styles = Json::array();
+    Json lastStyle;
+    for (int index = 0; index < keys.size(); ++index) {
+        const Value value = keys.value(index);
+        const KeyShape& shape = keys.shape(index);
+        values.insert(values.end(), value.data(), value.data() + width);
+        if (index == 0 || shape != keys.shape(index - 1)) {
+            Json style = Json::object();
+            writeStyle(shape, style);
+            if (style != lastStyle) {
+                styles.push_back(Json{{"from", index}});
+                styles.back().update(style);
+                lastStyle = style;
+            }
+        }
+        for (const Handle* handle : {&shape.in, &shape.out}) {
+            if (shape.tangent == Tangent::Free) {
+                handles.push_back(handle->frames);
+                handles.insert(handles.end(), handle->value.data(), handle->value.data() + width);
+            }
+        }
+    }
+    Json object{{"times", writing.times.of(keys.frames())}, {"styles", styles}, {"values", packed(values)}};
+    if (!handles.empty()) {
+        object["handles"] = packed(handles);
+    }
+    return object;
+}
+
+KeyList readPacked(const Reading& reading, const PropertyInfo& info, const Field& field)
+{
+    const int width = widthOf(info.curveKind());
+    const KeyList::Times& times = referenced(reading.times, field.required("times"));
+    int count = 0;
+    std::ranges::for_each(times, [&](const auto& chunk) { count += static_cast<int>(chunk->size()); });
+    const std::vector<double> values = field.required("values").exactly(count * width);
+
+    std::vector<KeyShape> shapes(1);
+    field.each("styles", [&](const Field& style) {
+        const int from = style.required("from").integer(static_cast<int>(shapes.size()) - 1, count - 1);
+        shapes.resize(from + 1, KeyShape(shapes.back()));
+        shapes.back() = readStyle(info, style);
+    });
+    if (shapes.size() > 1 || shapes.front().tangent == Tangent::Free) {
+        shapes.resize(count, KeyShape(shapes.back()));
+    }
+    if (const auto free = std::ranges::count(shapes, Tangent::Free, &KeyShape::tangent); free > 0) {
+        const std::vector<double> handles = field.required("handles").exactly(static_cast<int>(free) * 2 * (1 + width));
+        const double* next = handles.data();
+        for (KeyShape& shape : shapes) {
+            for (Handle* handle : {&shape.in, &shape.out}) {
+                if (shape.tangent == Tangent::Free) {
+                    handle->frames = *next;
+                    std::copy_n(next + 1, width, handle->value.data());
+                    next += 1 + width;
+                }
+            }
+        }
+    }
+    field.warnOfUnread();
+    return {info.curveKind(), times, values, shapes};
+}
+
+} // namespace
+
+void writeCurve(Writing& writing, const PropertyInfo& info, const Curve& curve, Json& channel)
+{
+    writeChoice(channel, "before", extrapolations, curve.before);
+    writeChoice(channel, "after", extrapolations, curve.after);
+    if (curve.keys.size() >= fewestPacked && !info.isDiscrete()) {
+        channel["packed"] = writePacked(writing, curve.keys);
+        return;
+    }
+    Json keys = Json::array();
+    for (int index = 0; index < curve.keys.size(); ++index) {
+        keys.push_back(writeKey(writing.document, info, curve.keys.key(index)));
+    }
+    channel["keys"] = std::move(keys);
+}
+
+Curve readCurve(const Reading& reading, const PropertyInfo& info, const Field& channel)
+{
+    const auto dense = channel.find("packed");
+    if (dense && (info.isDiscrete() || channel.find("keys"))) {
+        dense->fail("cannot stand beside \"keys\", or hold a property that only steps");
+    }
+    Curve curve{dense ? readPacked(reading, info, *dense) : readKeys(reading, info, channel)};
+    readChoice(channel, "before", extrapolations, curve.before);
+    readChoice(channel, "after", extrapolations, curve.after);
+    return curve;
+}
+
+KeyList::Times readTimes(const Field& field)
+{
+    const std::vector<double> frames = field.numbers();
+    const auto tooClose = [](double a, double b) { return b - a <= frameTolerance; };
+    if (frames.empty() || std::ssize(frames) > limits::keysPerChannel
+        || std::ranges::adjacent_find(frames, tooClose) != frames.end()
+        || std::max(-frames.front(), frames.back()) > limits::frame) {
+        field.fail(
+            QString("expected 1 to %1 ascending frames within ±%2").arg(limits::keysPerChannel).arg(limits::frame));
+    }
+    return KeyList::shareTimes(frames);
+}
+
+} // namespace keyarc::json

@@ -1,0 +1,247 @@
+#include "core/io/SceneFile.h"
+
+#include "core/base/Error.h"
+#include "core/base/Names.h"
+#include "core/io/SceneParts.h"
+#include "core/scene/FrameRate.h"
+
+namespace keyarc {
+namespace {
+
+using namespace json;
+
+bool isOneChannel(const PropertyInfo& info)
+{
+    return info.type == ValueType::Quaternion || (info.type != ValueType::List && info.defaults.size() == 1);
+}
+
+void writeProperties(const Document& document, Owner owner, const PropertyValues& values,
+                     const PropertyValues& defaults, Json& object)
+{
+    for (const PropertyInfo& info : properties()) {
+        if (info.owner == owner && !std::ranges::equal(values.numbers(info.id), defaults.numbers(info.id))) {
+            object[info.name.toStdString()] = isOneChannel(info) ? writeValue(document, info, values.get(info.id, 0))
+                                                                 : numbers(values.numbers(info.id));
+        }
+    }
+}
+
+/// Lists must have their length already.
+void readProperties(const Reading& reading, Owner owner, const Field& object, PropertyValues& values)
+{
+    for (const PropertyInfo& info : properties()) {
+        const auto field = info.owner == owner ? object.find(info.name.toStdString()) : std::nullopt;
+        if (!field) {
+            continue;
+        }
+        const int count = values.channelCount(info.id);
+        const auto all = isOneChannel(info) ? std::vector<double>() : field->exactly(count);
+        for (int index = 0; index < count; ++index) {
+            const Value value = all.empty() ? readValue(reading, info, *field) : scalarValue(all[index]);
+            if (value.x() < info.minimum || value.x() > info.maximum) {
+                field->fail(QString("%1 is outside %2 to %3").arg(value.x()).arg(info.minimum).arg(info.maximum));
+            }
+            values.set(info.id, index, value);
+        }
+    }
+}
+
+Json writeSkin(const Document& document, const Skin& skin)
+{
+    Json joints = Json::array();
+    std::vector<double> matrices;
+    for (std::size_t index = 0; index < skin.joints.size(); ++index) {
+        joints.push_back(writeNodeId(document, skin.joints[index]));
+        matrices.insert(matrices.end(), skin.inverseBinds[index].data(), skin.inverseBinds[index].data() + 16);
+    }
+    return {{"joints", joints}, {"inverseBinds", packed(matrices)}};
+}
+
+Skin readSkin(const Reading& reading, const Field& field, const Mesh& mesh)
+{
+    const Field joints = field.required("joints");
+    const std::vector<double> matrices = field.required("inverseBinds").exactly(16 * joints.size());
+    Skin skin;
+    for (int index = 0; index < joints.size(); ++index) {
+        skin.joints.push_back(reading.node(joints.at(index)));
+        skin.inverseBinds.emplace_back(Mat4(&matrices[16 * index])).makeAffine();
+    }
+    if (mesh.joints.size() == 0 || mesh.joints.maxCoeff() >= joints.size()) {
+        field.fail("does not match the joints that its mesh uses");
+    }
+    field.warnOfUnread();
+    return skin;
+}
+
+Json writeNode(Writing& writing, const Node& node)
+{
+    Json object{{"id", node.fileId.toStdString()}};
+    if (node.name != node.fileId) {
+        object["name"] = node.name.toStdString();
+    }
+    if (node.type != NodeType::Empty) {
+        object["type"] = infoOf(node.type).name;
+    }
+    if (node.parent != noNode) {
+        object["parent"] = writeNodeId(writing.document, node.parent);
+    }
+    writeProperties(writing.document, Owner::Node, node.values, PropertyValues(node.type), object);
+    if (node.image) {
+        object["image"] = writing.images.of(node.image.get());
+    }
+    if (node.mesh) {
+        object["mesh"] = writing.meshes.of(node.mesh.get());
+    }
+    if (node.skin) {
+        object["skin"] = writeSkin(writing.document, *node.skin);
+    }
+    return object;
+}
+
+Node readNode(const Reading& reading, Field& field)
+{
+    static const QStringList typeNames = [] {
+        QStringList names;
+        std::ranges::transform(nodeTypes(), std::back_inserter(names), &NodeTypeInfo::name);
+        return names;
+    }();
+    const QString fileId = field.required("id").text();
+    field.rename(QString("node \"%1\"").arg(fileId));
+    const auto name = field.find("name");
+    const auto type = field.find("type");
+    const auto parent = field.find("parent");
+    Node node{reading.ids[fileId], fileId, name && !name->text().isEmpty() ? name->text() : fileId,
+              type ? static_cast<NodeType>(type->choice(typeNames)) : NodeType::Empty,
+              parent ? reading.node(*parent) : noNode};
+    node.values = PropertyValues(node.type);
+    if (node.type == NodeType::Image) {
+        node.image = referenced(reading.images, field.required("image"));
+    }
+    if (node.type == NodeType::Mesh) {
+        node.mesh = referenced(reading.meshes, field.required("mesh"));
+        node.values.resize(Property::Weights, static_cast<int>(node.mesh->morphs.size()));
+        if (const auto skin = field.find("skin")) {
+            node.skin = std::make_shared<Skin>(readSkin(reading, *skin, *node.mesh));
+        }
+    }
+    readProperties(reading, Owner::Node, field, node.values);
+    return node;
+}
+
+void readNodes(Reading& reading, const Field& root)
+{
+    const auto list = root.find("nodes");
+    if (list && list->size() > limits::nodes) {
+        list->fail(QString("%1 are more than the limit of %2").arg(list->size()).arg(limits::nodes));
+    }
+    for (int index = 0; list && index < list->size(); ++index) {
+        const Field node = list->at(index);
+        const QString id = node.required("id").text();
+        if (reading.ids.contains(id)) {
+            node.fail(QString("another node has the id \"%1\"").arg(id));
+        }
+        reading.ids.insert(id, index + 1);
+    }
+    auto& nodes = reading.document.nodes;
+    QStringList names;
+    root.each("nodes", [&](Field& field) { names << nodes.emplace_back(readNode(reading, field))->name; });
+    names = uniqueNames(names);
+    for (int index = 0; index < names.size(); ++index) {
+        nodes[index].edit().name = names[index];
+    }
+    (void)parentsFirst(reading.document);
+}
+
+void readHeader(Reading& reading, const Field& root)
+{
+    if (const auto format = root.find("format"); format && format->text() != "keyarc") {
+        format->fail(QString("\"%1\" is not \"keyarc\"").arg(format->text()));
+    }
+    if (const auto version = root.find("version"); version && version->integer(1, INT_MAX) > sceneVersion) {
+        throw Error(QString("it is of version %1, and this Keyarc reads up to version %2")
+                        .arg(version->integer(1, INT_MAX))
+                        .arg(sceneVersion));
+    }
+    if (const auto fps = root.find("fps")) {
+        const auto rate = fps->isText() ? parseRate(fps->text()) : fps->number(limits::lowestRate, limits::highestRate);
+        if (!rate) {
+            fps->fail(QString("\"%1\" is not a frame rate").arg(fps->text()));
+        }
+        reading.document.fps = *rate;
+    }
+}
+
+nlohmann::json parse(const QByteArray& bytes)
+{
+    try {
+        return nlohmann::json::parse(bytes.begin(), bytes.end());
+    } catch (const nlohmann::json::exception& error) {
+        // The text begins with the library's own code for the error, in brackets.
+        throw Error(QString::fromUtf8(error.what()).section("] ", 1).left(300));
+    }
+}
+
+} // namespace
+
+Loaded readScene(const QByteArray& bytes)
+{
+    const nlohmann::json parsed = parse(bytes);
+    QStringList warnings;
+    const Field root(parsed, warnings);
+    Reading reading;
+    readHeader(reading, root);
+    root.each("images", [&](const Field& image) {
+        const auto name = image.find("name");
+        reading.images.push_back(
+            std::make_shared<Image>(Image{name ? name->text() : QString(), image.required("data").base64()}));
+    });
+    root.each("meshes",
+              [&](const Field& mesh) { reading.meshes.push_back(std::make_shared<Mesh>(readMesh(reading, mesh))); });
+    if (const auto times = root.find("times")) {
+        for (int index = 0; index < times->size(); ++index) {
+            reading.times.push_back(readTimes(times->at(index)));
+        }
+    }
+    readNodes(reading, root);
+    readProperties(reading, Owner::Scene, root, reading.document.scene);
+    std::vector<Shared<Clip>> clips;
+    root.each("clips", [&](Field& clip) { clips.emplace_back(readClip(reading, clip)); });
+    if (!clips.empty()) {
+        reading.document.clips = std::move(clips);
+    }
+    root.warnOfUnread();
+    return {std::move(reading.document), warnings};
+}
+
+QByteArray writeScene(const Document& document)
+{
+    Writing writing{document};
+    const QString rate = rateText(document.fps);
+    Json root{{"format", "keyarc"},
+              {"version", sceneVersion},
+              {"fps", rate.contains('/') ? Json(rate.toStdString()) : number(document.fps)}};
+    writeProperties(document, Owner::Scene, document.scene, PropertyValues(Owner::Scene), root);
+    // An ordered object copies its members when it grows, so the long lists join it last, into room made for them.
+    std::vector<std::pair<const char*, Json>> lists;
+    const auto addList = [&](const char* name, const auto& items, auto write) {
+        Json list = Json::array();
+        std::ranges::transform(items, std::back_inserter(list), write);
+        lists.emplace_back(name, std::move(list));
+    };
+    addList("nodes", document.nodes, [&](const Shared<Node>& node) { return writeNode(writing, *node); });
+    addList("clips", document.clips, [&](const Shared<Clip>& clip) { return writeClip(writing, *clip); });
+    addList("times", writing.times.items(), [](const std::vector<double>* frames) { return packed(*frames); });
+    addList("meshes", writing.meshes.items(), [&](const Mesh* const* mesh) { return writeMesh(writing, **mesh); });
+    addList("images", writing.images.items(), [](const Image* const* image) {
+        return Json{{"name", (*image)->name.toStdString()}, {"data", (*image)->bytes.toBase64().toStdString()}};
+    });
+    root.get_ref<Json::object_t&>().reserve(root.size() + lists.size());
+    for (auto& [name, list] : lists) {
+        if (!list.empty()) {
+            root[name] = std::move(list);
+        }
+    }
+    return print(root);
+}
+
+} // namespace keyarc

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "core/io/Json.h"
+#include "core/scene/Document.h"
+
+/// The parts of a scene file, each with its reader beside its writer.
+namespace keyarc::json {
+
+/// Numbers things that several parts of a file share, in the order in which they are first used.
+template <class T>
+class Numbering {
+public:
+    int of(const T& item)
+    {
+        const auto [found, added] = m_numbers.try_emplace(item, static_cast<int>(m_items.size()));
+        if (added) {
+            m_items.push_back(&found->first);
+        }
+        return found->second;
+    }
+
+    [[nodiscard]] const std::vector<const T*>& items() const { return m_items; }
+
+private:
+    std::map<T, int> m_numbers;
+    std::vector<const T*> m_items;
+};
+
+struct Writing {
+    const Document& document;
+    Numbering<const Image*> images;
+    Numbering<const Mesh*> meshes;
+    Numbering<std::vector<double>> times;
+};
+
+struct Reading {
+    Document document;
+    QHash<QString, NodeId> ids;
+    std::vector<std::shared_ptr<const Image>> images;
+    std::vector<std::shared_ptr<const Mesh>> meshes;
+    std::vector<KeyList::Times> times;
+
+    /// noNode for null.
+    [[nodiscard]] NodeId node(const Field& id) const;
+};
+
+template <class T>
+const T& referenced(const std::vector<T>& items, const Field& index)
+{
+    if (items.empty()) {
+        index.fail("refers to a list that the file does not have");
+    }
+    return items[index.integer(0, static_cast<int>(items.size()) - 1)];
+}
+
+/// The node's id, or null.
+[[nodiscard]] Json writeNodeId(const Document& document, NodeId id);
+
+/// One channel's worth of a property: a number, a flag, a choice's name, a camera's id or a quaternion.
+[[nodiscard]] Json writeValue(const Document& document, const PropertyInfo& info, const Value& value);
+[[nodiscard]] Value readValue(const Reading& reading, const PropertyInfo& info, const Field& field);
+
+[[nodiscard]] Json writeMesh(Writing& writing, const Mesh& mesh);
+[[nodiscard]] Mesh readMesh(const Reading& reading, const Field& field);
+
+/// The members of a channel that hold its curve.
+void writeCurve(Writing& writing, const PropertyInfo& info, const Curve& curve, Json& channel);
+[[nodiscard]] Curve readCurve(const Reading& reading, const PropertyInfo& info, const Field& channel);
+[[nodiscard]] KeyList::Times readTimes(const Field& field);
+
+[[nodiscard]] Json writeClip(Writing& writing, const Clip& clip);
+[[nodiscard]] Clip readClip(const Reading& reading, Field& field);
+
+} // namespace keyarc::json

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/motion/Pose.h"
+#include "core/motion/Track.h"
+
+namespace keyarc {
+
+enum class Unkeyed { Ignore, Show };
+
+/// One clip of a document, compiled for evaluation. It can be asked for any frames, in any order, on any thread.
+class Plan {
+public:
+    Plan(Document document, int clip);
+
+    [[nodiscard]] Pose evaluate(double frame, Unkeyed unkeyed = Unkeyed::Ignore) const;
+
+    [[nodiscard]] const Document& document() const { return *m_fixed.document; }
+    [[nodiscard]] const Clip& clip() const { return *m_clip; }
+
+private:
+    struct Binding {
+        Track track;
+        int node = -1;  ///< An index into Pose::nodes; -1 for the scene.
+        int layer = -1; ///< An index into the clip's layers; -1 for the base.
+    };
+
+    [[nodiscard]] int nodeIndexOf(const Address& address) const;
+    void assign(Pose& pose, const AddressValues& values) const;
+
+    Pose m_fixed; ///< Every value that no channel changes.
+    const Clip* m_clip;
+    std::vector<int> m_order;
+    std::vector<Binding> m_bindings;
+};
+
+} // namespace keyarc

@@ -1,0 +1,29 @@
+#include "core/scene/Clip.h"
+
+namespace keyarc {
+
+const Channel* Clip::channel(const ChannelId& id) const
+{
+    const auto found = channels.find(id);
+    return found == channels.end() ? nullptr : &found->second;
+}
+
+bool Clip::animates(const Address& address) const
+{
+    const auto found = channels.lower_bound({address, baseLayer});
+    return found != channels.end() && found->first.address == address;
+}
+
+const AddressValues* Clip::unkeyedAt(double frame) const
+{
+    const auto found = unkeyed.find(frame);
+    return found == unkeyed.end() ? nullptr : &found->second;
+}
+
+double Clip::strideOf(const Address& address) const
+{
+    const bool travels = cycle && address.property == Property::Position && address.owner == cycle->root;
+    return travels ? cycle->stride[address.index] : 0;
+}
+
+} // namespace keyarc

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "core/curve/Curve.h"
+#include "core/scene/Property.h"
+
+#include <map>
+
+namespace keyarc {
+
+constexpr int baseLayer = 0;
+
+/// Adds its channels, times its weight, to those below it. The weight is Property::LayerWeight.
+struct Layer {
+    int id = 1;
+    QString name;
+
+    bool operator==(const Layer&) const = default;
+};
+
+struct ChannelId {
+    Address address;
+    int layer = baseLayer;
+
+    auto operator<=>(const ChannelId&) const = default;
+};
+
+struct Channel {
+    Curve curve; ///< Never without keys.
+
+    bool operator==(const Channel&) const = default;
+};
+
+using AddressValues = std::map<Address, Value>;
+
+/// A cyclic clip repeats start..end on every channel, and moves `root` by `stride` each time round.
+struct Cycle {
+    NodeId root = noNode;
+    Vec3 stride = Vec3::Zero(); ///< Added to the root's position.
+
+    bool operator==(const Cycle&) const = default;
+};
+
+struct Clip {
+    QString name = "Clip";
+    double start = 1; ///< The frames that play. They do not clamp evaluation.
+    double end = 48;
+    std::optional<Cycle> cycle;
+    std::vector<Layer> layers; ///< Above the base layer, in ascending ids.
+    std::map<ChannelId, Channel> channels;
+    /// Values that hold in this clip in place of the document's.
+    AddressValues fixed;
+    /// By frame, changes to animated properties that have not been keyed. Only the editor shows them.
+    std::map<double, AddressValues> unkeyed;
+
+    [[nodiscard]] const Channel* channel(const ChannelId& id) const;
+    /// Whether the address has a channel on any layer.
+    [[nodiscard]] bool animates(const Address& address) const;
+    /// The changes waiting at exactly this frame, or null.
+    [[nodiscard]] const AddressValues* unkeyedAt(double frame) const;
+    /// Zero unless the clip is cyclic.
+    [[nodiscard]] double period() const { return cycle ? end - start : 0; }
+    /// What a cyclic clip adds to this address each time round.
+    [[nodiscard]] double strideOf(const Address& address) const;
+
+    bool operator==(const Clip&) const = default;
+};
+
+} // namespace keyarc

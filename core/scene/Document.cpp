@@ -1,0 +1,115 @@
+#include "core/scene/Document.h"
+
+#include "core/base/Error.h"
+
+namespace keyarc {
+
+int Document::indexOf(NodeId id) const
+{
+    const auto found = std::ranges::lower_bound(nodes, id, {}, [](const Shared<Node>& node) { return node->id; });
+    return found != nodes.end() && (*found)->id == id ? static_cast<int>(found - nodes.begin()) : -1;
+}
+
+const Node* Document::find(NodeId id) const
+{
+    const int index = indexOf(id);
+    return index < 0 ? nullptr : &*nodes[index];
+}
+
+const Node* Document::findByName(const QString& name) const
+{
+    const auto found = std::ranges::find_if(nodes, [&](const Shared<Node>& node) { return node->name == name; });
+    return found == nodes.end() ? nullptr : &**found;
+}
+
+bool Document::isWithin(NodeId node, NodeId ancestor) const
+{
+    while (node != noNode && node != ancestor) {
+        node = this->node(node).parent;
+    }
+    return node == ancestor;
+}
+
+std::vector<NodeId> Document::branches(std::span<const NodeId> roots) const
+{
+    QSet<NodeId> inside(roots.begin(), roots.end());
+    for (const int index : parentsFirst(*this)) {
+        if (inside.contains(nodes[index]->parent)) {
+            inside.insert(nodes[index]->id);
+        }
+    }
+    std::vector<NodeId> ids(inside.cbegin(), inside.cend());
+    std::ranges::sort(ids);
+    return ids;
+}
+
+bool Document::isHidden(NodeId id) const
+{
+    for (const Node* at = find(id); at != nullptr; at = find(at->parent)) {
+        if (at->values.flag(Property::Hidden)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool Document::isEditable(NodeId id) const
+{
+    return !node(id).values.flag(Property::Locked) && !isHidden(id);
+}
+
+bool Document::isEditable(const Address& address) const
+{
+    return infoOf(address.property).owner != Owner::Node || isEditable(address.owner);
+}
+
+Value Document::stored(const Address& address) const
+{
+    const PropertyInfo& info = infoOf(address.property);
+    if (info.owner == Owner::Layer) {
+        return scalarValue(info.defaults[address.index]);
+    }
+    return (info.owner == Owner::Scene ? scene : node(address.owner).values).get(address.property, address.index);
+}
+
+std::vector<Address> Document::addressesOf(int owner, Property property) const
+{
+    const PropertyValues& values = infoOf(property).owner == Owner::Node ? node(owner).values : scene;
+    std::vector<Address> addresses;
+    for (int index = 0; index < values.channelCount(property); ++index) {
+        addresses.push_back({owner, property, index});
+    }
+    return addresses;
+}
+
+QString Document::labelOf(const Address& address) const
+{
+    if (address.property == Property::Weights) {
+        return node(address.owner).mesh->morphs[address.index].name;
+    }
+    return (infoOf(address.property).label + ' ' + componentLabel(address)).trimmed();
+}
+
+std::vector<int> parentsFirst(const Document& document)
+{
+    enum State : char { Waiting, Climbing, Placed };
+    std::vector<State> states(document.nodes.size(), Waiting);
+    std::vector<int> order;
+    order.reserve(states.size());
+    for (int start = 0; start < std::ssize(states); ++start) {
+        const auto placed = std::ssize(order);
+        for (int index = start; index >= 0 && states[index] != Placed;
+             index = document.indexOf(document.nodes[index]->parent)) {
+            if (states[index] == Climbing) {
+                throw Error(QString("node \"%1\" is its own ancestor").arg(document.nodes[index]->fileId));
+            }
+            states[index] = Climbing;
+            order.push_back(index);
+        }
+        std::reverse(order.begin() + placed, order.end());
+        std::for_each(order.begin() + placed, order.end(), [&](int index) { states[index] = Placed; });
+    }
+    return order;
+}
+
+} // namespace keyarc

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "core/base/Shared.h"
+#include "core/scene/Clip.h"
+#include "core/scene/PropertyValues.h"
+
+namespace keyarc {
+
+struct Skin {
+    std::vector<NodeId> joints;       ///< noNode stands for the world.
+    std::vector<Affine> inverseBinds; ///< Mesh space to each joint's space.
+};
+
+struct Node {
+    NodeId id = noNode;
+    QString fileId; ///< Unique, and unchanged by renaming.
+    QString name;   ///< Unique.
+    NodeType type = NodeType::Empty;
+    NodeId parent = noNode;
+    PropertyValues values{Owner::Node};
+    std::shared_ptr<const Mesh> mesh;   ///< On a Mesh node.
+    std::shared_ptr<const Skin> skin;   ///< A skinned mesh follows its joints and ignores its own transform.
+    std::shared_ptr<const Image> image; ///< On an Image node.
+
+    /// Its own mesh or its type's; null if it has no surface.
+    [[nodiscard]] const std::shared_ptr<const Mesh>& geometry() const { return mesh ? mesh : builtInMesh(type); }
+    bool operator==(const Node&) const = default;
+};
+
+/// A whole scene, as a value: copies are cheap, and share every part that neither has edited.
+struct Document {
+    double fps = 24;
+    PropertyValues scene{Owner::Scene};
+    std::vector<Shared<Node>> nodes;                 ///< In ascending ids.
+    std::vector<Shared<Clip>> clips{Shared<Clip>()}; ///< Never empty.
+
+    /// -1 or null if there is no such node.
+    [[nodiscard]] int indexOf(NodeId id) const;
+    [[nodiscard]] const Node* find(NodeId id) const;
+    [[nodiscard]] const Node* findByName(const QString& name) const;
+    /// The node must exist.
+    [[nodiscard]] const Node& node(NodeId id) const { return *nodes.at(indexOf(id)); }
+    [[nodiscard]] Node& editNode(NodeId id) { return nodes.at(indexOf(id)).edit(); }
+    [[nodiscard]] NodeId nextId() const { return nodes.empty() ? 1 : nodes.back()->id + 1; }
+
+    /// Whether `node` is `ancestor` or lies below it.
+    [[nodiscard]] bool isWithin(NodeId node, NodeId ancestor) const;
+    /// These nodes and all below them, in ascending ids.
+    [[nodiscard]] std::vector<NodeId> branches(std::span<const NodeId> roots) const;
+    /// Whether the outliner hides it or a node above it.
+    [[nodiscard]] bool isHidden(NodeId id) const;
+    /// False for a property of a hidden or locked node.
+    [[nodiscard]] bool isEditable(const Address& address) const;
+    [[nodiscard]] bool isEditable(NodeId id) const;
+
+    /// The document's own value, which a clip's fixed values and channels override.
+    [[nodiscard]] Value stored(const Address& address) const;
+    /// Every channel that the property takes on this owner.
+    [[nodiscard]] std::vector<Address> addressesOf(int owner, Property property) const;
+    /// "Position X", or a morph target's name.
+    [[nodiscard]] QString labelOf(const Address& address) const;
+
+    bool operator==(const Document&) const = default;
+};
+
+/// Indices into `nodes`, each parent before its children. Throws Error, naming a node, if parents form a loop.
+[[nodiscard]] std::vector<int> parentsFirst(const Document& document);
+
+} // namespace keyarc

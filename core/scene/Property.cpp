@@ -1,0 +1,212 @@
+#include "core/scene/Property.h"
+
+#include "core/base/Limits.h"
+#include "core/scene/PropertyValues.h"
+
+#include <QRegularExpression>
+
+namespace keyarc {
+namespace {
+
+using Values = const PropertyValues&;
+
+bool usesQuaternion(NodeType, Values values)
+{
+    return values.usesQuaternion();
+}
+
+bool hasGeometry(NodeType type, Values)
+{
+    return type == NodeType::Mesh || infoOf(type).geometry != nullptr;
+}
+
+template <NodeType Wanted>
+bool is(NodeType type, Values)
+{
+    return type == Wanted;
+}
+
+template <NodeType Wanted, Property Setting, auto Choice>
+bool isWith(NodeType type, Values values)
+{
+    return type == Wanted && values.choice<decltype(Choice)>(Setting) == Choice;
+}
+
+std::vector<PropertyInfo> makeTable()
+{
+    using P = Property;
+    using T = ValueType;
+    const QStringList orders{"xyz", "xzy", "yxz", "yzx", "zxy", "zyx"};
+    // clang-format off
+    return {
+        {.id = P::Position, .name = "position", .label = "Position", .group = "Transform",
+         .help = "Offset from the parent", .type = T::Vector, .defaults = {0, 0, 0}},
+        {.id = P::Rotation, .name = "rotation", .label = "Rotation", .group = "Transform",
+         .help = "Euler angles; whole turns are kept", .type = T::Vector, .defaults = {0, 0, 0}, .unit = "°", .step = 0.5,
+         .applies = [](NodeType, Values values) { return !values.usesQuaternion(); }},
+        {.id = P::Orientation, .name = "orientation", .label = "Orientation", .group = "Transform",
+         .help = "A quaternion, shown as angles", .type = T::Quaternion, .defaults = {0, 0, 0, 1}, .unit = "°", .step = 0.5,
+         .applies = usesQuaternion},
+        {.id = P::Scale, .name = "scale", .label = "Scale", .group = "Transform",
+         .help = "Scales the node and its children", .type = T::Vector, .defaults = {1, 1, 1}},
+        {.id = P::RotationMode, .name = "rotationMode", .label = "Rotate as", .group = "Transform",
+         .help = "The order in which the angles turn, or a quaternion. Changing it keeps the motion",
+         .type = T::Choice, .defaults = {0}, .keyable = false, .choices = orders + QStringList{"quaternion"}},
+        {.id = P::AngleOrder, .name = "angleOrder", .label = "Shown as", .group = "Transform",
+         .help = "The order of the angles in which the quaternion is shown and typed",
+         .type = T::Choice, .defaults = {0}, .keyable = false, .choices = orders, .applies = usesQuaternion},
+        {.id = P::Rest, .name = "rest", .label = "Rest", .type = T::Matrix,
+         .defaults = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}, .keyable = false},
+        {.id = P::Size, .name = "size", .label = "Size", .group = "Shape",
+         .help = "Scales the node's own geometry, not its children", .type = T::Vector, .defaults = {1, 1, 1},
+         .applies = hasGeometry},
+        {.id = P::Pivot, .name = "pivot", .label = "Pivot", .group = "Shape",
+         .help = "The point of the geometry that sits at the node's origin", .type = T::Vector, .defaults = {0, 0, 0},
+         .applies = hasGeometry},
+        {.id = P::Color, .name = "color", .label = "Colour", .group = "Appearance",
+         .help = "Red, green and blue; tints a picture or an imported material", .type = T::Color,
+         .defaults = {0.7, 0.7, 0.7}, .minimum = 0, .maximum = 1, .step = 0.005,
+         .applies = [](NodeType type, Values values) { return hasGeometry(type, values) || type == NodeType::Light; }},
+        {.id = P::Opacity, .name = "opacity", .label = "Opacity", .group = "Appearance",
+         .help = "Fades the node and its children", .defaults = {1}, .minimum = 0, .maximum = 1, .step = 0.005},
+        {.id = P::Visible, .name = "visible", .label = "Visible", .group = "Appearance",
+         .help = "Whether the node and its children are drawn and rendered", .type = T::Flag, .defaults = {1}},
+        {.id = P::Order, .name = "order", .label = "Stacking", .group = "Appearance",
+         .help = "Among flat shapes in one plane, the highest is on top", .type = T::Integer, .defaults = {0},
+         .minimum = -1e6, .maximum = 1e6, .step = 0.1, .applies = [](NodeType type, Values) { return infoOf(type).flat; }},
+        {.id = P::Weights, .name = "weights", .label = "Weight", .group = "Morph targets",
+         .help = "How much of the target's shape is applied", .type = T::List, .defaults = {0}, .step = 0.005,
+         .applies = is<NodeType::Mesh>},
+        {.id = P::Projection, .name = "projection", .label = "Projection", .group = "Camera",
+         .help = "Whether distant things look smaller", .type = T::Choice, .defaults = {0},
+         .choices = {"perspective", "orthographic"}, .applies = is<NodeType::Camera>},
+        {.id = P::FocalLength, .name = "focalLength", .label = "Focal length", .group = "Camera",
+         .help = "On a film 24 mm tall", .defaults = {35}, .minimum = 0.1, .maximum = 1e5, .unit = " mm", .step = 0.2,
+         .applies = isWith<NodeType::Camera, P::Projection, Projection::Perspective>},
+        {.id = P::Height, .name = "height", .label = "Height", .group = "Camera",
+         .help = "Units seen from the bottom of the picture to the top", .defaults = {10}, .minimum = 1e-6, .step = 0.05,
+         .applies = isWith<NodeType::Camera, P::Projection, Projection::Orthographic>},
+        {.id = P::Near, .name = "near", .label = "Near", .group = "Camera", .help = "Nothing nearer is drawn",
+         .defaults = {0.1}, .minimum = 1e-6, .applies = is<NodeType::Camera>},
+        {.id = P::Far, .name = "far", .label = "Far", .group = "Camera", .help = "Nothing farther is drawn",
+         .defaults = {10000}, .minimum = 1e-6, .step = 1, .applies = is<NodeType::Camera>},
+        {.id = P::LightType, .name = "light", .label = "Type", .group = "Light",
+         .help = "A sun and a spot shine down the node's −Z", .type = T::Choice, .defaults = {0},
+         .choices = {"sun", "point", "spot"}, .applies = is<NodeType::Light>},
+        {.id = P::Intensity, .name = "intensity", .label = "Intensity", .group = "Light",
+         .help = "At 1, a surface facing a sun, or one unit from a lamp, shows its full colour", .defaults = {1},
+         .minimum = 0, .step = 0.02, .applies = is<NodeType::Light>},
+        {.id = P::SpotAngle, .name = "spotAngle", .label = "Cone", .group = "Light", .help = "The full width of the beam",
+         .defaults = {45}, .minimum = 1, .maximum = 179, .unit = "°", .step = 0.5,
+         .applies = isWith<NodeType::Light, P::LightType, LightType::Spot>},
+        {.id = P::Hidden, .name = "hidden", .label = "Hidden", .type = T::Flag, .defaults = {0}, .keyable = false},
+        {.id = P::Locked, .name = "locked", .label = "Locked", .type = T::Flag, .defaults = {0}, .keyable = false},
+
+        {.id = P::Space, .name = "space", .label = "Space", .group = "Scene",
+         .help = "A 2D scene is seen face-on and its view never rotates", .type = T::Choice, .defaults = {0},
+         .keyable = false, .choices = {"3d", "2d"}, .owner = Owner::Scene},
+        {.id = P::Camera, .name = "camera", .label = "Camera", .group = "Scene",
+         .help = "The camera that renders; key it to cut", .type = T::Camera, .defaults = {noNode}, .owner = Owner::Scene},
+        {.id = P::Background, .name = "background", .label = "Background", .group = "Scene",
+         .help = "The colour behind everything", .type = T::Color, .defaults = {0.2, 0.21, 0.235},
+         .minimum = 0, .maximum = 1, .step = 0.005, .owner = Owner::Scene},
+        {.id = P::Ambient, .name = "ambient", .label = "Ambient", .group = "Scene",
+         .help = "Light that reaches every surface", .defaults = {0.1}, .minimum = 0, .maximum = 1, .step = 0.005,
+         .owner = Owner::Scene},
+        {.id = P::PictureWidth, .name = "pictureWidth", .label = "Width", .group = "Picture",
+         .help = "Of a render", .type = T::Integer, .defaults = {1280}, .minimum = 1, .maximum = limits::pictureSide,
+         .unit = " px", .step = 2, .keyable = false, .owner = Owner::Scene},
+        {.id = P::PictureHeight, .name = "pictureHeight", .label = "Height", .group = "Picture",
+         .help = "Of a render", .type = T::Integer, .defaults = {720}, .minimum = 1, .maximum = limits::pictureSide,
+         .unit = " px", .step = 2, .keyable = false, .owner = Owner::Scene},
+
+        {.id = P::LayerWeight, .name = "weight", .label = "Weight", .help = "How much of the layer is added",
+         .defaults = {1}, .minimum = 0, .maximum = 1, .step = 0.005, .owner = Owner::Layer},
+    };
+    // clang-format on
+}
+
+QString componentLetters(ValueType type)
+{
+    if (type == ValueType::Color) {
+        return "rgb";
+    }
+    return type == ValueType::Vector ? "xyz" : "";
+}
+
+bool isIndexed(ValueType type)
+{
+    return type == ValueType::List || type == ValueType::Matrix;
+}
+
+} // namespace
+
+bool PropertyInfo::isDiscrete() const
+{
+    using enum ValueType;
+    return type == Integer || type == Flag || type == Choice || type == Camera;
+}
+
+CurveKind PropertyInfo::curveKind() const
+{
+    return type == ValueType::Quaternion ? CurveKind::Rotation : CurveKind::Scalar;
+}
+
+double PropertyInfo::constrain(double number) const
+{
+    number = std::clamp(number, std::max(minimum, -limits::number), std::min(maximum, limits::number));
+    if (type == ValueType::Flag || type == ValueType::Choice) {
+        number = std::clamp(number, 0.0, type == ValueType::Flag ? 1.0 : choices.size() - 1.0);
+    }
+    return isDiscrete() ? std::round(number) : number;
+}
+
+std::span<const PropertyInfo> properties()
+{
+    static const std::vector<PropertyInfo> table = makeTable();
+    return table;
+}
+
+const PropertyInfo& infoOf(Property property)
+{
+    return properties()[static_cast<int>(property)];
+}
+
+QString componentLabel(const Address& address)
+{
+    return componentLetters(infoOf(address.property).type).mid(address.index, 1).toUpper();
+}
+
+QString pathOf(const Address& address)
+{
+    const PropertyInfo& info = infoOf(address.property);
+    if (isIndexed(info.type)) {
+        return QString("%1[%2]").arg(info.name).arg(address.index);
+    }
+    const QString component = componentLabel(address).toLower();
+    return component.isEmpty() ? info.name : info.name + '.' + component;
+}
+
+std::optional<ParsedPath> parsePath(const QString& path, Owner owner)
+{
+    static const QRegularExpression subscript(R"(^\[(\d{1,8})\]$)");
+    for (const PropertyInfo& info : properties()) {
+        if (info.owner != owner || !path.startsWith(info.name)) {
+            continue;
+        }
+        const QString tail = path.mid(info.name.size());
+        const QString letters = componentLetters(info.type);
+        if (tail.isEmpty()) {
+            return ParsedPath{info.id, letters.isEmpty() && !isIndexed(info.type) ? std::optional(0) : std::nullopt};
+        }
+        if (tail.size() == 2 && tail[0] == '.' && letters.contains(tail[1])) {
+            return ParsedPath{info.id, letters.indexOf(tail[1])};
+        }
+        if (const auto match = subscript.match(tail); isIndexed(info.type) && match.hasMatch()) {
+            return ParsedPath{info.id, match.captured(1).toInt()};
+        }
+    }
+    return {};
+}
+
+} // namespace keyarc

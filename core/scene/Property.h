@@ -1,0 +1,111 @@
+#pragma once
+
+#include "core/curve/Key.h"
+#include "core/scene/NodeType.h"
+
+#include <QStringList>
+
+#include <compare>
+
+namespace keyarc {
+
+/// Names a node for as long as a document and its later versions live. Files use Node::fileId instead.
+using NodeId = int;
+constexpr NodeId noNode = 0;
+
+/// In the order of the table in Property.cpp.
+enum class Property {
+    Position,
+    Rotation,
+    Orientation,
+    Scale,
+    RotationMode,
+    AngleOrder,
+    Rest,
+    Size,
+    Pivot,
+    Color,
+    Opacity,
+    Visible,
+    Order,
+    Weights,
+    Projection,
+    FocalLength,
+    Height,
+    Near,
+    Far,
+    LightType,
+    Intensity,
+    SpotAngle,
+    Hidden,
+    Locked,
+    Space,
+    Camera,
+    Background,
+    Ambient,
+    PictureWidth,
+    PictureHeight,
+    LayerWeight,
+};
+
+/// Every value is numbers: a flag is 0 or 1, a choice its index, a camera its NodeId.
+enum class ValueType { Number, Integer, Flag, Choice, Camera, Vector, Color, Quaternion, Matrix, List };
+enum class Owner { Node, Scene, Layer };
+
+/// Choices, in the order of their names in the table. The first six rotation modes are EulerOrder.
+constexpr int quaternionMode = 6;
+enum class Projection { Perspective, Orthographic };
+enum class LightType { Sun, Point, Spot };
+enum class Space { ThreeD, TwoD };
+
+class PropertyValues;
+
+struct PropertyInfo {
+    Property id;
+    QString name; ///< In files.
+    QString label;
+    QString group; ///< The inspector's heading; empty where it has no row.
+    QString help;
+    ValueType type = ValueType::Number;
+    std::vector<double> defaults; ///< One for each number; for a list, that of every element.
+    double minimum = -HUGE_VAL;
+    double maximum = HUGE_VAL;
+    QString unit;
+    double step = 0.01; ///< The change for one pixel of scrubbing.
+    bool keyable = true;
+    QStringList choices;
+    Owner owner = Owner::Node;
+    /// Whether it has any effect on such a node. Every node can hold every node property all the same.
+    bool (*applies)(NodeType, const PropertyValues&) = nullptr;
+
+    /// Its values have nothing between them, so its keys are always steps.
+    [[nodiscard]] bool isDiscrete() const;
+    [[nodiscard]] CurveKind curveKind() const;
+    /// The nearest value that it can take.
+    [[nodiscard]] double constrain(double number) const;
+};
+
+[[nodiscard]] std::span<const PropertyInfo> properties();
+[[nodiscard]] const PropertyInfo& infoOf(Property property);
+
+/// What one channel animates: a number of a property, or the whole of a quaternion.
+struct Address {
+    int owner = 0; ///< A NodeId or a layer's id; 0 for the scene.
+    Property property = Property::Position;
+    int index = 0;
+
+    auto operator<=>(const Address&) const = default;
+};
+
+/// "position.x", "color.r", "weights[2]", "orientation".
+[[nodiscard]] QString pathOf(const Address& address);
+/// "X" or "R"; empty for a property with one channel.
+[[nodiscard]] QString componentLabel(const Address& address);
+
+struct ParsedPath {
+    Property property;
+    std::optional<int> index; ///< Empty where the path names a whole property.
+};
+[[nodiscard]] std::optional<ParsedPath> parsePath(const QString& path, Owner owner);
+
+} // namespace keyarc

@@ -1,0 +1,134 @@
+#include "core/scene/PropertyValues.h"
+
+namespace keyarc {
+namespace {
+
+struct Slot {
+    int offset = 0;
+    int count = 0; ///< Zero for a list.
+};
+
+const Slot& slotOf(Property property)
+{
+    static const std::vector<Slot> layout = [] {
+        std::vector<Slot> all;
+        std::map<Owner, int> used;
+        for (const PropertyInfo& info : properties()) {
+            all.push_back(
+                {used[info.owner], info.type == ValueType::List ? 0 : static_cast<int>(info.defaults.size())});
+            used[info.owner] += all.back().count;
+            if (used[info.owner] > PropertyValues::capacity) {
+                qFatal("The property table has outgrown PropertyValues::capacity");
+            }
+        }
+        return all;
+    }();
+    return layout[static_cast<int>(property)];
+}
+
+} // namespace
+
+PropertyValues::PropertyValues(Owner owner)
+{
+    for (const PropertyInfo& info : properties()) {
+        if (info.owner == owner) {
+            std::copy_n(info.defaults.begin(), slotOf(info.id).count, m_numbers.begin() + slotOf(info.id).offset);
+        }
+    }
+}
+
+PropertyValues::PropertyValues(NodeType type)
+    : PropertyValues(Owner::Node)
+{
+    if (type == NodeType::Image || type == NodeType::Mesh || type == NodeType::Light) {
+        setVector(Property::Color, Vec3::Ones()); // Here it is a tint.
+    }
+}
+
+std::span<const double> PropertyValues::numbers(Property property) const
+{
+    if (const Slot& slot = slotOf(property); slot.count > 0) {
+        return std::span(m_numbers).subspan(slot.offset, slot.count);
+    }
+    const auto list = m_lists.find(property);
+    return list == m_lists.end() ? std::span<const double>() : std::span(list->constData(), list->size());
+}
+
+int PropertyValues::channelCount(Property property) const
+{
+    return static_cast<int>(numbers(property).size()) / widthOf(infoOf(property).curveKind());
+}
+
+Value PropertyValues::get(Property property, int index) const
+{
+    const auto all = numbers(property);
+    return infoOf(property).type == ValueType::Quaternion ? Value(all.data()) : scalarValue(all[index]);
+}
+
+void PropertyValues::set(Property property, int index, const Value& value)
+{
+    const PropertyInfo& info = infoOf(property);
+    if (info.type == ValueType::Quaternion) {
+        std::copy_n(value.data(), 4, m_numbers.begin() + slotOf(property).offset);
+    } else if (info.type == ValueType::List) {
+        m_lists[property][index] = info.constrain(value.x());
+    } else {
+        m_numbers[slotOf(property).offset + index] = info.constrain(value.x());
+    }
+}
+
+void PropertyValues::setVector(Property property, const Vec3& vector)
+{
+    for (int axis = 0; axis < 3; ++axis) {
+        set(property, axis, scalarValue(vector[axis]));
+    }
+}
+
+void PropertyValues::setRest(const Affine& rest)
+{
+    for (int index = 0; index < 16; ++index) {
+        set(Property::Rest, index, scalarValue(rest.data()[index]));
+    }
+}
+
+void PropertyValues::resize(Property list, int length)
+{
+    if (length == 0) {
+        m_lists.remove(list);
+    } else {
+        m_lists[list].resize(length, infoOf(list).defaults[0]);
+    }
+}
+
+EulerOrder PropertyValues::angleOrder() const
+{
+    return choice<EulerOrder>(usesQuaternion() ? Property::AngleOrder : Property::RotationMode);
+}
+
+Quat PropertyValues::rotation() const
+{
+    return usesQuaternion() ? toQuat(get(Property::Orientation, 0))
+                            : fromEuler(vector(Property::Rotation), angleOrder());
+}
+
+Affine PropertyValues::rest() const
+{
+    Affine rest(Mat4(numbers(Property::Rest).data()));
+    rest.makeAffine();
+    return rest;
+}
+
+Affine PropertyValues::local() const
+{
+    Affine transform = Affine::Identity();
+    transform.linear() = rotation().toRotationMatrix() * vector(Property::Scale).asDiagonal();
+    transform.translation() = vector(Property::Position);
+    return rest() * transform;
+}
+
+Affine PropertyValues::geometry() const
+{
+    return Eigen::Translation3d(-vector(Property::Pivot)) * Eigen::Scaling(vector(Property::Size));
+}
+
+} // namespace keyarc

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/geometry/Rotation.h"
+#include "core/scene/Property.h"
+
+#include <QList>
+#include <QMap>
+
+namespace keyarc {
+
+/// One value for every property of a node, or of the scene.
+class PropertyValues {
+public:
+    explicit PropertyValues(Owner owner = Owner::Node);
+    /// The defaults for a node of this type.
+    explicit PropertyValues(NodeType type);
+
+    [[nodiscard]] std::span<const double> numbers(Property property) const;
+    /// How many channels the property takes.
+    [[nodiscard]] int channelCount(Property property) const;
+    [[nodiscard]] Value get(Property property, int index) const;
+
+    [[nodiscard]] double number(Property property) const { return numbers(property)[0]; }
+    [[nodiscard]] bool flag(Property property) const { return number(property) != 0; }
+    [[nodiscard]] Vec3 vector(Property property) const { return Vec3(numbers(property).data()); }
+    template <class Choice>
+    [[nodiscard]] Choice choice(Property property) const
+    {
+        return static_cast<Choice>(static_cast<int>(number(property)));
+    }
+
+    /// Setters bring values into the property's range.
+    void set(Property property, int index, const Value& value);
+    void setNumber(Property property, double number) { set(property, 0, scalarValue(number)); }
+    void setVector(Property property, const Vec3& vector);
+    void setRest(const Affine& rest);
+    /// Gives a list its length. New elements take the default.
+    void resize(Property list, int length);
+
+    [[nodiscard]] bool usesQuaternion() const { return choice<int>(Property::RotationMode) == quaternionMode; }
+    /// The order of the angles that the user sees, in either mode.
+    [[nodiscard]] EulerOrder angleOrder() const;
+    [[nodiscard]] Quat rotation() const;
+    [[nodiscard]] Affine rest() const;
+    /// rest · T · R · S: the node's space to its parent's.
+    [[nodiscard]] Affine local() const;
+    /// Size and pivot: the node's geometry to its own space.
+    [[nodiscard]] Affine geometry() const;
+
+    bool operator==(const PropertyValues&) const = default;
+
+    static constexpr int capacity = 56; ///< Numbers in one owner's properties, lists aside.
+
+private:
+    std::array<double, capacity> m_numbers{};
+    QMap<Property, QList<double>> m_lists;
+};
+
+} // namespace keyarc

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/view/Camera.h"
+
+namespace keyarc {
+
+enum class GizmoKind { Move, Rotate, Scale };
+
+/// What a drag may change: everything, one axis, or the plane across an axis.
+struct Constraint {
+    enum Kind { Free, Axis, Plane } kind = Free;
+    int axis = 0;
+
+    bool operator==(const Constraint&) const = default;
+};
+
+struct GizmoHandle {
+    enum Shape { Arrow, Lever, Patch, Arc, Dot };
+    Constraint constraint;
+    Shape shape = Dot;
+    std::vector<Vec2> points; ///< Pixels: a line, a polygon for a patch, or a dot's centre.
+};
+
+/// A gizmo keeps its size on screen. The functions that measure a drag take pixels.
+struct Gizmo {
+    GizmoKind kind = GizmoKind::Move;
+    Camera camera;
+    Vec3 origin = Vec3::Zero();
+    Mat3 axes = Mat3::Identity(); ///< Unit columns, in world space.
+
+    /// Without those that are seen too nearly end-on to drag.
+    [[nodiscard]] std::vector<GizmoHandle> handles() const;
+    [[nodiscard]] std::optional<Constraint> handleAt(const Vec2& pixel) const;
+
+    /// The world-space offset that keeps the grabbed point under the cursor. Empty beyond the horizon.
+    [[nodiscard]] std::optional<Vec3> offset(Constraint constraint, const Vec2& from, const Vec2& to) const;
+    [[nodiscard]] Vec3 turnAxis(Constraint constraint) const;
+    /// Degrees about turnAxis() for one small step of a drag that began at `start`. Steps add up to any number of
+    /// turns.
+    [[nodiscard]] double turn(Constraint constraint, const Vec2& start, const Vec2& from, const Vec2& to) const;
+    /// One factor for each axis.
+    [[nodiscard]] Vec3 factors(Constraint constraint, const Vec2& from, const Vec2& to) const;
+};
+
+/// `factor` on the axes that the constraint lets change, and 1 on the others.
+[[nodiscard]] Vec3 constrainedFactors(Constraint constraint, double factor);
+
+} // namespace keyarc

@@ -1,0 +1,129 @@
+#include "core/view/Markers.h"
+
+namespace keyarc {
+namespace {
+
+class Sketch {
+public:
+    Sketch(const Camera& camera, const NodePose& node, std::vector<ScreenLine>& lines)
+        : m_camera(camera)
+        , m_lines(lines)
+        , m_toWorld(Eigen::Translation3d(node.origin()) * Quat(rotationPart(node.world.linear()))
+                    * Eigen::Scaling(camera.unitsPerPixel(node.origin())))
+    {
+    }
+
+    void worldLine(const Vec3& from, const Vec3& to)
+    {
+        if (const auto seen = m_camera.project(from, to)) {
+            m_lines.push_back(*seen);
+        }
+    }
+
+    /// In the node's axes, measured in pixels.
+    void line(const Vec3& from, const Vec3& to) { worldLine(m_toWorld * from, m_toWorld * to); }
+
+    void ring(double radius, double z)
+    {
+        for (int step = 0; step < 16; ++step) {
+            line(spoke(step / 16.0, radius, z), spoke((step + 1) / 16.0, radius, z));
+        }
+    }
+
+    static Vec3 spoke(double turn, double radius, double z)
+    {
+        return {radius * std::cos(toRadians(360 * turn)), radius * std::sin(toRadians(360 * turn)), z};
+    }
+
+private:
+    const Camera& m_camera;
+    std::vector<ScreenLine>& m_lines;
+    Affine m_toWorld;
+};
+
+void sketchCamera(Sketch& sketch, const Pose& pose, const NodePose& node, const Camera& view)
+{
+    const bool box = node.values.choice<Projection>(Property::Projection) == Projection::Orthographic;
+    const auto corners = pictureCorners(pose, node, box ? 0 : 50 * view.unitsPerPixel(node.origin()));
+    for (int corner = 0; corner < 4; ++corner) {
+        sketch.worldLine(corners[corner], corners[(corner + 1) % 4]);
+        if (!box) {
+            sketch.worldLine(node.origin(), corners[corner]);
+        }
+    }
+    if (!box) {
+        const Vec3 peak = (corners[2] + corners[3]) / 2 + (corners[2] - corners[1]) * 0.4;
+        sketch.worldLine(corners[2], peak);
+        sketch.worldLine(corners[3], peak);
+    }
+}
+
+void sketchLight(Sketch& sketch, const NodePose& node)
+{
+    const auto type = node.values.choice<LightType>(Property::LightType);
+    const double half = toRadians(node.values.number(Property::SpotAngle)) / 2;
+    sketch.ring(7, 0);
+    for (int ray = 0; ray < 8; ++ray) {
+        sketch.line(Sketch::spoke(ray / 8.0, 10, 0), Sketch::spoke(ray / 8.0, 15, 0));
+        if (type == LightType::Spot && ray % 2 == 0) {
+            sketch.line(Vec3::Zero(), Sketch::spoke(ray / 8.0, 60 * std::sin(half), -60 * std::cos(half)));
+        }
+    }
+    if (type == LightType::Spot) {
+        sketch.ring(60 * std::sin(half), -60 * std::cos(half));
+    } else if (type == LightType::Sun) {
+        sketch.line(Vec3::Zero(), {0, 0, -60});
+    }
+}
+
+} // namespace
+
+std::array<Vec3, 4> pictureCorners(const Pose& pose, const NodePose& node, double depth)
+{
+    const Camera lens = cameraOf(node, pictureSize(pose.scene));
+    const double y = lens.height / 2 * (lens.orthographic ? 1 : depth);
+    const double x = y * lens.size.x() / lens.size.y();
+    return {lens.toWorld * Vec3(-x, -y, -depth), lens.toWorld * Vec3(x, -y, -depth), lens.toWorld * Vec3(x, y, -depth),
+            lens.toWorld * Vec3(-x, y, -depth)};
+}
+
+std::vector<Marker> markersOf(const Pose& pose, const Camera& camera)
+{
+    std::vector<Marker> markers;
+    std::vector<int> markerOf(pose.nodes.size(), -1);
+    for (std::size_t index = 0; index < pose.nodes.size(); ++index) {
+        const NodePose& node = pose.nodes[index];
+        const auto origin = node.node->geometry() || !node.isShown() ? std::nullopt : camera.project(node.origin());
+        if (!origin) {
+            continue;
+        }
+        Marker marker{&node, *origin};
+        if (node.node->type != NodeType::Joint) {
+            Sketch sketch(camera, node, marker.lines);
+            if (node.node->type == NodeType::Camera) {
+                sketchCamera(sketch, pose, node, camera);
+            } else if (node.node->type == NodeType::Light) {
+                sketchLight(sketch, node);
+            } else {
+                for (int axis = 0; axis < 3; ++axis) {
+                    sketch.line(-12 * Vec3::Unit(axis), 12 * Vec3::Unit(axis));
+                }
+            }
+        }
+        markerOf[index] = static_cast<int>(markers.size());
+        markers.push_back(std::move(marker));
+    }
+    for (const NodePose& node : pose.nodes) {
+        if (node.node->type != NodeType::Joint || !node.isShown() || node.parent < 0 || markerOf[node.parent] < 0) {
+            continue;
+        }
+        const NodePose& parent = pose.nodes[node.parent];
+        const auto bone = camera.project(parent.origin(), node.origin());
+        if (bone && parent.node->type == NodeType::Joint) {
+            markers[markerOf[node.parent]].bones.push_back(*bone);
+        }
+    }
+    return markers;
+}
+
+} // namespace keyarc

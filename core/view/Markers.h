@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/view/Camera.h"
+
+namespace keyarc {
+
+using ScreenLine = std::array<Vec2, 2>;
+
+/// What stands in the viewport for a node without a surface, in pixels. It is both drawn and picked.
+struct Marker {
+    const NodePose* node = nullptr;
+    Vec2 origin;
+    /// From a joint to each joint below it. A bone belongs to the joint that turns it.
+    std::vector<ScreenLine> bones;
+    std::vector<ScreenLine> lines;
+};
+
+[[nodiscard]] std::vector<Marker> markersOf(const Pose& pose, const Camera& camera);
+
+/// The corners of a camera node's picture at `depth`, in world space.
+[[nodiscard]] std::array<Vec3, 4> pictureCorners(const Pose& pose, const NodePose& node, double depth);
+
+} // namespace keyarc

@@ -1,0 +1,118 @@
+#include "core/view/Picking.h"
+
+namespace keyarc {
+namespace {
+
+constexpr double reach = 6; // Pixels.
+
+bool isPickable(const NodePose& node)
+{
+    return node.isShown() && !node.values.flag(Property::Locked);
+}
+
+/// Calls `visit` with each triangle's world-space corners until it returns true.
+template <class Visit>
+bool anyTriangle(const Pose& pose, const NodePose& node, Visit visit)
+{
+    const Surface surface = surfaceOf(pose, node);
+    if (!surface.mesh) {
+        return false;
+    }
+    const Eigen::Matrix3Xd points = surface.worldPositions();
+    const auto& indices = surface.mesh->indices;
+    for (std::size_t at = 0; at + 2 < indices.size(); at += 3) {
+        if (visit(points.col(indices[at]), points.col(indices[at + 1]), points.col(indices[at + 2]))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// An orthographic camera is its frame alone: its origin sits over the middle of a 2D scene.
+bool hasHandleAtOrigin(const NodePose& node)
+{
+    return node.node->type != NodeType::Camera
+        || node.values.choice<Projection>(Property::Projection) == Projection::Perspective;
+}
+
+double pixelsFrom(const Marker& marker, const Vec2& pixel)
+{
+    // A joint's dot wins over the bone that ends on it, and a joint with a bone over one that shares its place.
+    const double bonus = marker.bones.empty() ? 3 : 3.5;
+    double nearest = hasHandleAtOrigin(*marker.node) ? (marker.origin - pixel).norm() - bonus : HUGE_VAL;
+    for (const auto* lines : {&marker.bones, &marker.lines}) {
+        for (const ScreenLine& line : *lines) {
+            nearest = std::min(nearest, distanceToSegment(pixel, line[0], line[1]));
+        }
+    }
+    return nearest;
+}
+
+} // namespace
+
+std::vector<NodeId> nodesAt(const Pose& pose, const Camera& camera, const Vec2& pixel)
+{
+    using Hit = std::pair<double, const NodePose*>;
+    std::vector<Hit> markers;
+    for (const Marker& marker : markersOf(pose, camera)) {
+        if (const double pixels = pixelsFrom(marker, pixel); pixels <= reach && isPickable(*marker.node)) {
+            markers.emplace_back(pixels, marker.node);
+        }
+    }
+    std::ranges::stable_sort(markers, {}, &Hit::first);
+
+    const Ray ray = camera.rayThrough(pixel);
+    std::vector<Hit> surfaces;
+    for (const NodePose& node : pose.nodes | std::views::filter(isPickable)) {
+        double nearest = HUGE_VAL;
+        anyTriangle(pose, node, [&](const Vec3& a, const Vec3& b, const Vec3& c) {
+            const double distance = hitTriangle(ray, a, b, c).value_or(-1);
+            nearest = distance >= 0 ? std::min(nearest, distance) : nearest;
+            return false;
+        });
+        if (nearest < HUGE_VAL) {
+            surfaces.emplace_back(nearest, &node);
+        }
+    }
+    std::ranges::sort(surfaces, {}, &Hit::first);
+    // Shapes in one plane are met in their stacking order, from the top.
+    for (auto first = surfaces.begin(); first != surfaces.end();) {
+        const double limit = first->first * (1 + 1e-9);
+        const auto last = std::find_if(first, surfaces.end(), [&](const Hit& hit) { return hit.first > limit; });
+        std::ranges::sort(first, last, std::greater(), [](const Hit& hit) {
+            return std::pair(hit.second->values.number(Property::Order), hit.second->node->id);
+        });
+        first = last;
+    }
+
+    std::vector<NodeId> ids;
+    for (const auto* hits : {&markers, &surfaces}) {
+        for (const Hit& hit : *hits) {
+            ids.push_back(hit.second->node->id);
+        }
+    }
+    return ids;
+}
+
+std::vector<NodeId> nodesIn(const Pose& pose, const Camera& camera, const Box2& pixels)
+{
+    std::vector<NodeId> ids;
+    for (const Marker& marker : markersOf(pose, camera)) {
+        if (isPickable(*marker.node) && hasHandleAtOrigin(*marker.node) && pixels.contains(marker.origin)) {
+            ids.push_back(marker.node->node->id);
+        }
+    }
+    const auto touches = [&](const Vec3& a, const Vec3& b, const Vec3& c) {
+        const auto edge = camera.project(a, b);
+        const auto corner = camera.project(c);
+        return edge && overlaps(pixels, (*edge)[0], (*edge)[1], corner.value_or((*edge)[1]));
+    };
+    for (const NodePose& node : pose.nodes) {
+        if (isPickable(node) && anyTriangle(pose, node, touches)) {
+            ids.push_back(node.node->id);
+        }
+    }
+    return ids;
+}
+
+} // namespace keyarc

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/view/Markers.h"
+
+namespace keyarc {
+
+/// Every node under the pixel, the best first: markers, which show through, and then surfaces from the front.
+/// Locked nodes are passed over.
+[[nodiscard]] std::vector<NodeId> nodesAt(const Pose& pose, const Camera& camera, const Vec2& pixel);
+
+/// The unlocked nodes whose surface touches the box, or whose marker's origin lies in it.
+[[nodiscard]] std::vector<NodeId> nodesIn(const Pose& pose, const Camera& camera, const Box2& pixels);
+
+} // namespace keyarc

@@ -1,0 +1,19 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Gui Widgets Svg 3DCore 3DRender)
+set(CMAKE_AUTOMOC ON)
+
+# Qt3D is private to this target, so nothing else can name its types.
+file(GLOB render_sources CONFIGURE_DEPENDS render/*.cpp)
+file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/shaders/*)
+add_library(keyarc_render STATIC ${render_sources})
+set_target_properties(keyarc_render PROPERTIES AUTOMOC OFF)
+target_link_libraries(keyarc_render PUBLIC keyarc_core Qt6::Gui PRIVATE Qt6::3DCore Qt6::3DRender)
+qt_add_resources(keyarc_render shaders PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${shaders})
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+list(FILTER sources EXCLUDE REGEX "/widgets/render/")
+file(GLOB assets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg ${PROJECT_SOURCE_DIR}/resources/*.qss)
+add_library(keyarc_widgets STATIC ${sources})
+target_link_libraries(keyarc_widgets PUBLIC keyarc_render Qt6::Widgets Qt6::Svg)
+target_precompile_headers(keyarc_widgets PRIVATE
+    <Eigen/Geometry> <QtWidgets> <algorithm> <functional> <map> <memory> <optional> <ranges> <span>)
+qt_add_resources(keyarc_widgets assets PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${assets})

@@ -1,0 +1,112 @@
+#include "widgets/controls/Controls.h"
+
+#include <QMenu>
+#include <QMessageBox>
+#include <QWheelEvent>
+
+namespace keyarc {
+
+QIcon icon(const QString& name)
+{
+    static QHash<QString, QIcon> loaded;
+    if (!loaded.contains(name)) {
+        loaded.insert(name, QIcon(":/icons/" + name + ".svg"));
+    }
+    return loaded[name];
+}
+
+QToolBar* makeBar(const QString& name)
+{
+    auto* bar = new QToolBar(name);
+    bar->setObjectName(name);
+    bar->setIconSize({18, 18});
+    return bar;
+}
+
+void addButtons(QToolBar& bar, const Commands& commands, const QStringList& ids)
+{
+    for (const QString& id : ids) {
+        if (id.isEmpty()) {
+            bar.addSeparator();
+            continue;
+        }
+        bar.addAction(commands.action(id));
+        QWidget* button = bar.widgetForAction(commands.action(id));
+        button->setObjectName(id);
+        button->setAccessibleName(commands.action(id)->iconText());
+    }
+}
+
+void addStretch(QToolBar& bar)
+{
+    auto* space = new QWidget;
+    space->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    bar.addWidget(space);
+}
+
+QToolButton* addMenuButton(QToolBar& bar, QMenu* menu, const QString& label, const QString& iconName)
+{
+    auto* button = new QToolButton;
+    menu->setParent(button, menu->windowFlags());
+    button->setMenu(menu);
+    button->setPopupMode(QToolButton::InstantPopup);
+    button->setText(label + " ▾");
+    button->setToolTip(label);
+    button->setObjectName(label);
+    button->setAccessibleName(label);
+    button->setAutoRaise(true);
+    if (!iconName.isEmpty()) {
+        button->setIcon(icon(iconName));
+        button->setIconSize(bar.iconSize());
+    }
+    bar.addWidget(button);
+    return button;
+}
+
+QMenu* makeMenu(const Commands& commands, const QString& path)
+{
+    auto* menu = new QMenu;
+    // Filled late, so that it holds what other panels register afterwards.
+    QObject::connect(
+        menu, &QMenu::aboutToShow, menu, [menu, &commands, path] { commands.fill(*menu, path); },
+        Qt::SingleShotConnection);
+    return menu;
+}
+
+Choice::Choice(const QString& name, QWidget* parent)
+    : QComboBox(parent)
+{
+    setObjectName(name);
+    setAccessibleName(name);
+    setToolTip(name);
+    setFocusPolicy(Qt::TabFocus);
+    setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
+    setMinimumContentsLength(6);
+}
+
+void Choice::setItems(const QStringList& items, int current)
+{
+    bool same = items.size() == count();
+    for (int index = 0; same && index < count(); ++index) {
+        same = itemText(index) == items[index];
+    }
+    if (!same) {
+        clear();
+        addItems(items);
+    }
+    setCurrentIndex(current);
+}
+
+void Choice::wheelEvent(QWheelEvent* event)
+{
+    hasFocus() ? QComboBox::wheelEvent(event) : event->ignore();
+}
+
+void showMessage(QWidget* parent, const QString& heading, const QString& text)
+{
+    QMessageBox box(QMessageBox::Warning, "Keyarc", heading + "\n\n" + text, QMessageBox::Ok, parent);
+    box.setTextFormat(Qt::PlainText);
+    box.exec();
+}
+
+} // namespace keyarc

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "widgets/editor/Commands.h"
+
+#include <QComboBox>
+#include <QToolBar>
+#include <QToolButton>
+
+/// Small pieces that several panels use.
+namespace keyarc {
+
+[[nodiscard]] QIcon icon(const QString& name);
+
+/// A panel's row of controls.
+[[nodiscard]] QToolBar* makeBar(const QString& name);
+/// Buttons for these commands; an empty id is a separator.
+void addButtons(QToolBar& bar, const Commands& commands, const QStringList& ids);
+void addStretch(QToolBar& bar);
+/// A button that opens `menu`, which it then owns. It shows its label only if it has no icon.
+QToolButton* addMenuButton(QToolBar& bar, QMenu* menu, const QString& label, const QString& iconName = {});
+/// A menu of the commands under `path`.
+[[nodiscard]] QMenu* makeMenu(const Commands& commands, const QString& path);
+
+/// A list of choices that the wheel changes only while it has the focus.
+class Choice : public QComboBox {
+public:
+    explicit Choice(const QString& name, QWidget* parent = nullptr);
+    /// Leaves the list alone, open or not, if it has these items already.
+    void setItems(const QStringList& items, int current);
+
+protected:
+    void wheelEvent(QWheelEvent* event) override;
+};
+
+/// A dialog whose text is never read as markup.
+void showMessage(QWidget* parent, const QString& heading, const QString& text);
+
+} // namespace keyarc

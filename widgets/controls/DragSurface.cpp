@@ -1,0 +1,160 @@
+#include "widgets/controls/DragSurface.h"
+
+#include "widgets/controls/Colors.h"
+
+#include <QApplication>
+#include <QLineEdit>
+#include <QMouseEvent>
+#include <QPainter>
+
+namespace keyarc {
+
+StepDrag::StepDrag(const Pointer& press, std::function<void(const Vec2&)> step)
+    : m_last(press.position)
+    , m_step(std::move(step))
+{
+}
+
+void StepDrag::move(const Pointer& pointer)
+{
+    m_step(pointer.position - std::exchange(m_last, pointer.position));
+}
+
+BoxDrag::BoxDrag(const Pointer& press, std::function<void(const Box2&, SelectMode)> done)
+    : m_press(press)
+    , m_corner(press.position)
+    , m_done(std::move(done))
+{
+}
+
+void BoxDrag::finish()
+{
+    const SelectMode plain = m_press.shift() ? SelectMode::Add : SelectMode::Replace;
+    m_done(Box2(m_press.position).extend(m_corner), m_press.control() ? SelectMode::Remove : plain);
+}
+
+void BoxDrag::paint(QPainter& painter) const
+{
+    painter.setPen(QPen(colors::accent, 1));
+    painter.setBrush(colors::faded(colors::accent, 0.15));
+    painter.drawRect(QRectF(toPoint(m_press.position), toPoint(m_corner)).normalized().translated(0.5, 0.5));
+}
+
+DragSurface::DragSurface(QWidget* parent)
+    : QWidget(parent)
+{
+    setFocusPolicy(Qt::StrongFocus);
+    setMouseTracking(true);
+    setContextMenuPolicy(Qt::PreventContextMenu);
+    setAttribute(Qt::WA_OpaquePaintEvent);
+}
+
+void DragSurface::showHint()
+{
+    emit hinted(activeDrag() && !m_drag->hint().isEmpty() ? m_drag->hint() : idleHint());
+}
+
+void DragSurface::cancelDrag()
+{
+    const auto drag = std::move(m_drag);
+    if (std::exchange(m_started, false)) {
+        drag->cancel();
+        showHint();
+        update();
+    }
+}
+
+bool DragSurface::event(QEvent* event)
+{
+    if (event->type() == QEvent::ShortcutOverride && m_drag) {
+        event->accept();
+        return true;
+    }
+    if (event->type() == QEvent::FocusOut || event->type() == QEvent::WindowDeactivate
+        || event->type() == QEvent::Hide) {
+        cancelDrag();
+    }
+    return QWidget::event(event);
+}
+
+void DragSurface::mousePressEvent(QMouseEvent* event)
+{
+    if (m_drag) {
+        cancelDrag();
+        return;
+    }
+    m_press = m_pointer = {toVec(event->position()), event->modifiers(), event->button()};
+    m_drag = dragAt(m_press);
+    if (m_drag && m_drag->immediate) {
+        moveDrag();
+    }
+}
+
+void DragSurface::moveDrag()
+{
+    if (!std::exchange(m_started, true)) {
+        m_drag->start();
+    }
+    m_drag->move(m_pointer);
+    showHint();
+    update();
+}
+
+void DragSurface::mouseMoveEvent(QMouseEvent* event)
+{
+    constexpr double tremor = 3; // Pixels that a click may wander.
+    m_pointer = {toVec(event->position()), event->modifiers(), m_press.button};
+    if (!m_drag) {
+        hover(m_pointer);
+    } else if (m_started || (m_pointer.position - m_press.position).norm() > tremor) {
+        moveDrag();
+    }
+}
+
+void DragSurface::mouseReleaseEvent(QMouseEvent* event)
+{
+    if (!m_drag || event->button() != m_press.button) {
+        return;
+    }
+    const auto drag = std::move(m_drag);
+    if (std::exchange(m_started, false)) {
+        drag->finish();
+    } else if (event->button() == Qt::RightButton) {
+        emit menuRequested(event->globalPosition().toPoint());
+    } else if (drag->click) {
+        drag->click();
+    }
+    showHint();
+    update();
+}
+
+void DragSurface::keyPressEvent(QKeyEvent* event)
+{
+    if (!m_drag) {
+        QWidget::keyPressEvent(event);
+    } else if (event->key() == Qt::Key_Escape) {
+        cancelDrag();
+    } else {
+        m_drag->key(*event);
+        keyReleaseEvent(event);
+    }
+}
+
+void DragSurface::keyReleaseEvent(QKeyEvent* event)
+{
+    if (m_started) {
+        m_pointer.modifiers = event->modifiers();
+        moveDrag();
+    }
+}
+
+void DragSurface::enterEvent(QEnterEvent*)
+{
+    // Keys act on the panel under the mouse, unless the user is typing.
+    if (isActiveWindow() && qobject_cast<QLineEdit*>(QApplication::focusWidget()) == nullptr) {
+        setFocus(Qt::MouseFocusReason);
+    }
+    showHint();
+}
+
+} // namespace keyarc

@@ -1,0 +1,130 @@
+#pragma once
+
+#include "core/geometry/Types.h"
+#include "widgets/editor/Editor.h"
+
+#include <QWidget>
+
+namespace keyarc {
+
+struct Pointer {
+    Vec2 position = Vec2::Zero(); ///< Pixels in the widget.
+    Qt::KeyboardModifiers modifiers;
+    Qt::MouseButton button = Qt::NoButton;
+
+    [[nodiscard]] bool shift() const { return modifiers.testFlag(Qt::ShiftModifier); }
+    [[nodiscard]] bool control() const { return modifiers.testFlag(Qt::ControlModifier); }
+    [[nodiscard]] bool alt() const { return modifiers.testFlag(Qt::AltModifier); }
+};
+
+/// One mouse mode, from press to release. It gets either click(), or start() and then finish() or cancel().
+class Drag {
+public:
+    virtual ~Drag() = default;
+
+    virtual void start() {}
+    virtual void move(const Pointer& pointer) = 0;
+    virtual void finish() {}
+    virtual void cancel() {}
+    virtual void key(const QKeyEvent&) {}
+    virtual void paint(QPainter&) const {}
+    /// What the mouse and modifiers do now.
+    [[nodiscard]] virtual QString hint() const { return {}; }
+
+    /// What a press and release without movement does instead.
+    std::function<void()> click;
+    /// Starts on the press, without waiting for movement.
+    bool immediate = false;
+};
+
+/// A drag that previews an edit, and ends as one undo step.
+class EditDrag : public Drag {
+public:
+    EditDrag(Editor& editor, QString label)
+        : m_editor(editor)
+        , m_label(std::move(label))
+    {
+    }
+
+    void start() override { m_editor.beginGesture(); }
+    void finish() override { m_editor.commitGesture(m_label); }
+    void cancel() override { m_editor.cancelGesture(); }
+
+protected:
+    [[nodiscard]] Editor& editor() const { return m_editor; }
+
+private:
+    Editor& m_editor;
+    QString m_label;
+};
+
+/// Reports each step of the mouse, for navigation.
+class StepDrag : public Drag {
+public:
+    StepDrag(const Pointer& press, std::function<void(const Vec2& step)> step);
+    void move(const Pointer& pointer) override;
+
+private:
+    Vec2 m_last;
+    std::function<void(const Vec2&)> m_step;
+};
+
+/// Draws a box and reports it on release.
+class BoxDrag : public Drag {
+public:
+    BoxDrag(const Pointer& press, std::function<void(const Box2&, SelectMode)> done);
+
+    void move(const Pointer& pointer) override { m_corner = pointer.position; }
+    void finish() override;
+    void paint(QPainter& painter) const override;
+    [[nodiscard]] QString hint() const override { return "Release to select   ·   Esc: cancel"; }
+
+private:
+    Pointer m_press;
+    Vec2 m_corner;
+    std::function<void(const Box2&, SelectMode)> m_done;
+};
+
+/// A widget that is worked by dragging. Escape, another button or lost focus cancels a drag, and no shortcut fires
+/// during one.
+class DragSurface : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit DragSurface(QWidget* parent = nullptr);
+
+    [[nodiscard]] Vec2 extent() const { return {std::max(width(), 1), std::max(height(), 1)}; }
+    void cancelDrag();
+
+signals:
+    void hinted(const QString& hint);
+    void menuRequested(const QPoint& screenPosition);
+
+protected:
+    /// Null if the press begins nothing.
+    virtual std::unique_ptr<Drag> dragAt(const Pointer& press) = 0;
+    virtual void hover(const Pointer&) {}
+    [[nodiscard]] virtual QString idleHint() const = 0;
+
+    /// Null until the mouse has moved.
+    [[nodiscard]] const Drag* activeDrag() const { return m_started ? m_drag.get() : nullptr; }
+    void showHint();
+
+    bool event(QEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void keyReleaseEvent(QKeyEvent* event) override;
+    void enterEvent(QEnterEvent* event) override;
+
+private:
+    void moveDrag();
+
+    std::unique_ptr<Drag> m_drag;
+    bool m_started = false;
+    Pointer m_press;
+    Pointer m_pointer;
+};
+
+} // namespace keyarc

@@ -1,0 +1,89 @@
+#pragma once
+
+#include "widgets/editor/Editor.h"
+
+#include <QLineEdit>
+
+namespace keyarc {
+
+/// A new value for everything that a field stands for: a typed number replaces each, and a scrub shifts each.
+struct NumberChange {
+    double amount = 0;
+    bool relative = false;
+
+    [[nodiscard]] double appliedTo(double old) const { return relative ? old + amount : amount; }
+};
+
+/// Drag to scrub, or click to type arithmetic. The value is only ever rounded for show.
+class NumberField : public QLineEdit {
+    Q_OBJECT
+
+public:
+    struct Format {
+        double step = 0.01; ///< For each pixel dragged.
+        int decimals = 3;
+        QString unit;
+        double minimum = -HUGE_VAL;
+        double maximum = HUGE_VAL;
+        bool slider = false;         ///< Shows the value as a bar across the range.
+        bool typedFractions = false; ///< With no decimals, scrubs by whole numbers but can be typed exactly.
+    };
+
+    NumberField(const QString& name, Format format, QWidget* parent = nullptr);
+
+    [[nodiscard]] double value() const { return m_value; }
+    /// `mixed` says that the things which it stands for differ.
+    void setValue(double value, bool mixed = false);
+    /// A letter and a colour at the left edge.
+    void setTag(const QString& tag, const QColor& color);
+    void setStep(double step) { m_format.step = step; }
+
+    /// Makes each change an edit, and each scrub one undo step. `prepare` is called as either begins.
+    using Apply = std::function<void(EditorState&, const EditContext&, const NumberChange&)>;
+    void bind(Editor& editor, const QString& label, const Apply& apply, const std::function<void()>& prepare = {});
+
+    [[nodiscard]] QSize sizeHint() const override;
+    [[nodiscard]] QSize minimumSizeHint() const override;
+
+signals:
+    /// The field's own new value, however it was given.
+    void edited(double value);
+    void changeMade(const keyarc::NumberChange& change);
+    void scrubStarted();
+    void scrubEnded(bool kept);
+
+protected:
+    bool event(QEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void focusInEvent(QFocusEvent* event) override;
+    void focusOutEvent(QFocusEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    struct Scrub {
+        double lastX = 0;
+        double start = 0;
+        double amount = 0;
+        bool moving = false;
+    };
+
+    [[nodiscard]] bool isTyping() const { return hasFocus() && !m_scrub; }
+    void display();
+    void commitText();
+    void nudge(double steps);
+    void change(const NumberChange& change, double from);
+    void endScrub(bool kept);
+
+    Format m_format;
+    double m_value = 0;
+    bool m_mixed = false;
+    QString m_tag;
+    QColor m_tagColor;
+    std::optional<Scrub> m_scrub;
+};
+
+} // namespace keyarc

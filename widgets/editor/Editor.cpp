@@ -1,0 +1,200 @@
+#include "widgets/editor/Editor.h"
+
+#include "core/base/Error.h"
+#include "core/base/Limits.h"
+#include "core/base/Numbers.h"
+
+namespace keyarc {
+
+/// The only undo command: it holds both states, which share all that the edit did not touch.
+class Editor::Step : public QUndoCommand {
+public:
+    Step(Editor& editor, const QString& label, EditorState before, EditorState after)
+        : QUndoCommand(label)
+        , m_editor(editor)
+        , m_before(std::move(before))
+        , m_after(std::move(after))
+    {
+    }
+
+    void undo() override { m_editor.restore(m_before); }
+    void redo() override { m_editor.restore(m_after); }
+
+private:
+    Editor& m_editor;
+    EditorState m_before;
+    EditorState m_after;
+};
+
+Editor::Editor()
+{
+    m_history.setUndoLimit(2000);
+}
+
+const Plan& Editor::plan() const
+{
+    return m_plan ? *m_plan : m_plan.emplace(document(), clipIndex());
+}
+
+const Pose& Editor::pose() const
+{
+    return m_pose ? *m_pose : m_pose.emplace(plan().evaluate(m_frame, m_playing ? Unkeyed::Ignore : Unkeyed::Show));
+}
+
+void Editor::open(Document document)
+{
+    m_gesture.reset();
+    m_history.clear();
+    m_frame = document.clips.front()->start;
+    restore({std::move(document)});
+    emit frameChanged();
+    emit opened();
+}
+
+void Editor::restore(EditorState state)
+{
+    state.clip = std::clamp(state.clip, 0, static_cast<int>(state.document.clips.size()) - 1);
+    std::erase_if(state.selection.nodes, [&](NodeId id) { return state.document.find(id) == nullptr; });
+    state.selection.keys = existing(*state.document.clips[state.clip], state.selection.keys);
+
+    const bool otherClip = state.clip != m_state.clip;
+    const bool otherSelection = state.selection != m_state.selection;
+    m_state = std::move(state);
+    m_plan.reset();
+    m_pose.reset();
+    emit documentChanged();
+    if (otherSelection) {
+        emit selectionChanged();
+    }
+    if (otherClip) {
+        emit clipChosen();
+    }
+    emit poseChanged();
+}
+
+void Editor::edit(const QString& label, const Edit& change)
+{
+    if (inGesture()) {
+        return;
+    }
+    EditorState state = m_state;
+    try {
+        change(state, context());
+    } catch (const Error& error) {
+        emit announced(error.message());
+        return;
+    }
+    if (state.document != document()) {
+        m_history.push(new Step(*this, label, m_state, std::move(state)));
+    } else {
+        restore(std::move(state));
+    }
+}
+
+void Editor::beginGesture()
+{
+    cancelGesture();
+    m_gesture = {m_state, context()};
+}
+
+void Editor::preview(const Edit& change)
+{
+    if (!m_gesture) {
+        return;
+    }
+    EditorState state = m_gesture->start;
+    try {
+        change(state, m_gesture->context);
+        restore(std::move(state));
+    } catch (const Error& error) {
+        emit announced(error.message());
+    }
+}
+
+void Editor::commitGesture(const QString& label)
+{
+    if (auto gesture = std::exchange(m_gesture, {}); gesture && gesture->start.document != document()) {
+        m_history.push(new Step(*this, label, std::move(gesture->start), m_state));
+    }
+}
+
+void Editor::cancelGesture()
+{
+    if (auto gesture = std::exchange(m_gesture, {})) {
+        restore(std::move(gesture->start));
+    }
+}
+
+void Editor::select(std::span<const NodeId> nodes, SelectMode mode)
+{
+    Selection selection = m_state.selection;
+    const QSet<NodeId> given(nodes.begin(), nodes.end());
+    std::erase_if(selection.nodes, [&](NodeId id) { return mode == SelectMode::Replace || given.contains(id); });
+    std::ranges::copy_if(nodes, std::back_inserter(selection.nodes), [&](NodeId id) {
+        return mode != SelectMode::Remove && !(mode == SelectMode::Toggle && m_state.selection.contains(id));
+    });
+    if (selection.nodes != m_state.selection.nodes) {
+        const QSet<NodeId> kept(selection.nodes.begin(), selection.nodes.end());
+        selection.keys.removeIf(
+            [&](KeySelection::iterator entry) { return !kept.contains(entry.key().address.owner); });
+        m_state.selection = std::move(selection);
+        emit selectionChanged();
+    }
+}
+
+void Editor::selectKeys(const KeySelection& keys, SelectMode mode)
+{
+    const KeySelection& old = m_state.selection.keys;
+    const bool removes = mode == SelectMode::Remove || (mode == SelectMode::Toggle && without(keys, old).isEmpty());
+    KeySelection result =
+        removes ? without(old, keys) : united(keys, mode == SelectMode::Replace ? KeySelection() : old);
+    if (result != old) {
+        m_state.selection.keys = std::move(result);
+        emit selectionChanged();
+    }
+}
+
+void Editor::setClip(int index)
+{
+    if (index != clipIndex() && !inGesture()) {
+        restore({document(), {selection().nodes}, index});
+        setFrame(std::clamp(m_frame, clip().start, clip().end));
+    }
+}
+
+void Editor::setFrame(double frame)
+{
+    frame = std::clamp(frame, -limits::frame, limits::frame) + 0.0; // Adding zero turns -0 into 0.
+    if (std::exchange(m_frame, frame) != frame) {
+        m_pose.reset();
+        emit frameChanged();
+        emit poseChanged();
+    }
+}
+
+void Editor::setAutoKey(bool on)
+{
+    m_autoKey = on;
+    emit modesChanged();
+}
+
+void Editor::setSubFrames(bool on)
+{
+    m_subFrames = on;
+    emit modesChanged();
+}
+
+void Editor::setPlaying(bool playing)
+{
+    m_playing = playing;
+    m_pose.reset();
+    emit modesChanged();
+    emit poseChanged();
+}
+
+double Editor::snapFrame(double frame) const
+{
+    return snapped(frame, m_subFrames ? 0.01 : 1);
+}
+
+} // namespace keyarc

@@ -1,0 +1,113 @@
+#pragma once
+
+#include "core/edit/KeyEdits.h"
+#include "core/motion/Plan.h"
+
+#include <QObject>
+#include <QUndoStack>
+
+namespace keyarc {
+
+struct Selection {
+    std::vector<NodeId> nodes; ///< The last is the active one.
+    KeySelection keys;
+
+    [[nodiscard]] bool contains(NodeId id) const { return std::ranges::find(nodes, id) != nodes.end(); }
+    [[nodiscard]] NodeId active() const { return nodes.empty() ? noNode : nodes.back(); }
+    bool operator==(const Selection&) const = default;
+};
+
+/// What an undo step restores.
+struct EditorState {
+    Document document;
+    Selection selection;
+    int clip = 0;
+};
+
+enum class SelectMode { Replace, Add, Remove, Toggle };
+
+/// The open document, its history, the selection and the playhead. Every panel reads and edits through this.
+class Editor : public QObject {
+    Q_OBJECT
+
+public:
+    using Edit = std::function<void(EditorState&, const EditContext&)>;
+
+    Editor();
+
+    [[nodiscard]] const Document& document() const { return m_state.document; }
+    [[nodiscard]] const Selection& selection() const { return m_state.selection; }
+    [[nodiscard]] int clipIndex() const { return m_state.clip; }
+    [[nodiscard]] const Clip& clip() const { return *document().clips[clipIndex()]; }
+    [[nodiscard]] double frame() const { return m_frame; }
+    [[nodiscard]] bool autoKey() const { return m_autoKey; }
+    [[nodiscard]] bool subFrames() const { return m_subFrames; }
+    [[nodiscard]] bool isFlat() const { return document().scene.choice<Space>(Property::Space) == Space::TwoD; }
+    [[nodiscard]] EditContext context() const { return {clipIndex(), m_frame, m_autoKey}; }
+    [[nodiscard]] QUndoStack& history() { return m_history; }
+
+    /// Both references last until the next change.
+    [[nodiscard]] const Plan& plan() const;
+    [[nodiscard]] const Pose& pose() const;
+
+    /// Starts afresh, with no history.
+    void open(Document document);
+
+    /// One undo step, if the document changes. An Error from `change` is announced, and nothing changes.
+    void edit(const QString& label, const Edit& change);
+
+    /// A gesture previews changes, each made afresh from the state at its start, and ends as one undo step or none.
+    void beginGesture();
+    void preview(const Edit& change);
+    void commitGesture(const QString& label);
+    void cancelGesture();
+    [[nodiscard]] bool inGesture() const { return m_gesture.has_value(); }
+
+    // These are not edits.
+    void select(std::span<const NodeId> nodes, SelectMode mode = SelectMode::Replace);
+    void selectKeys(const KeySelection& keys, SelectMode mode = SelectMode::Replace);
+    void setClip(int index);
+    void setFrame(double frame);
+    void setAutoKey(bool on);
+    void setSubFrames(bool on);
+    /// While playing, the pose is the keyed motion without unkeyed changes.
+    void setPlaying(bool playing);
+    [[nodiscard]] bool isPlaying() const { return m_playing; }
+
+    /// The nearest frame that the mouse may land on.
+    [[nodiscard]] double snapFrame(double frame) const;
+
+signals:
+    void opened();
+    /// Also when another clip is chosen.
+    void documentChanged();
+    void selectionChanged();
+    void frameChanged();
+    /// Follows any change of the document, the clip or the frame.
+    void poseChanged();
+    void modesChanged();
+    void clipChosen();
+    /// Plain text for the status bar.
+    void announced(const QString& message);
+
+private:
+    class Step;
+    struct Gesture {
+        EditorState start;
+        EditContext context;
+    };
+
+    void restore(EditorState state);
+
+    EditorState m_state;
+    std::optional<Gesture> m_gesture;
+    QUndoStack m_history;
+    double m_frame = 1;
+    bool m_autoKey = false;
+    bool m_subFrames = false;
+    bool m_playing = false;
+    mutable std::optional<Plan> m_plan;
+    mutable std::optional<Pose> m_pose;
+};
+
+} // namespace keyarc

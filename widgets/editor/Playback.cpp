@@ -1,0 +1,74 @@
+#include "widgets/editor/Playback.h"
+
+namespace keyarc {
+
+std::optional<double> frameAfter(double from, double elapsed, double first, double last, bool loops, bool cyclic)
+{
+    const double passed = std::floor(from - first + elapsed);
+    if (!loops) {
+        return first + passed <= last ? std::optional(first + passed) : std::nullopt;
+    }
+    return first + std::fmod(passed, std::max(cyclic ? std::ceil(last - first) : std::floor(last - first) + 1, 1.0));
+}
+
+Playback::Playback(Editor& editor)
+    : m_editor(editor)
+{
+    m_timer.setSingleShot(true);
+    m_timer.setTimerType(Qt::PreciseTimer);
+    connect(&m_timer, &QTimer::timeout, this, &Playback::advance);
+    connect(&editor, &Editor::opened, this, &Playback::stop);
+}
+
+void Playback::play()
+{
+    if (m_editor.frame() >= m_editor.clip().end) {
+        m_editor.setFrame(m_editor.clip().start);
+    }
+    m_editor.setPlaying(true);
+    restartClock();
+    m_rateClock.start();
+    m_framesShown = 0;
+    advance();
+}
+
+void Playback::stop()
+{
+    m_timer.stop();
+    m_editor.setPlaying(false);
+    emit rateMeasured(0);
+}
+
+void Playback::restartClock()
+{
+    const Clip& clip = m_editor.clip();
+    m_shown = m_editor.frame();
+    m_from = m_shown >= clip.start && m_shown <= clip.end ? m_shown : clip.start;
+    m_fps = m_editor.document().fps;
+    m_clock.start();
+}
+
+void Playback::advance()
+{
+    const Clip& clip = m_editor.clip();
+    if (m_editor.frame() != m_shown || m_editor.document().fps != m_fps || m_from < clip.start) {
+        restartClock();
+    }
+    const double elapsed = static_cast<double>(m_clock.nsecsElapsed()) * 1e-9 * m_fps;
+    const auto frame = frameAfter(m_from, elapsed, clip.start, clip.end, m_loops, clip.cycle.has_value());
+    m_framesShown += frame != m_shown ? 1 : 0;
+    m_shown = frame.value_or(clip.end);
+    m_editor.setFrame(m_shown);
+    if (!frame) {
+        stop();
+        return;
+    }
+    if (m_rateClock.elapsed() >= 1000) {
+        emit rateMeasured(m_framesShown * 1000.0 / static_cast<double>(m_rateClock.restart()));
+        m_framesShown = 0;
+    }
+    const double untilNext = 1 - std::fmod(m_from - m_editor.clip().start + elapsed, 1);
+    m_timer.start(static_cast<int>(std::ceil(untilNext * 1000 / m_fps)));
+}
+
+} // namespace keyarc

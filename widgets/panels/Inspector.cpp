@@ -1,0 +1,104 @@
+#include "widgets/panels/Inspector.h"
+
+namespace keyarc {
+
+Inspector::Inspector(Editor& editor)
+    : m_editor(editor)
+{
+    setWidgetResizable(true);
+    setFrameShape(NoFrame);
+    setFocusPolicy(Qt::NoFocus);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setMinimumWidth(290);
+    connect(&editor, &Editor::poseChanged, this, &Inspector::refresh);
+    connect(&editor, &Editor::selectionChanged, this, &Inspector::refresh);
+}
+
+std::vector<RowSubject> Inspector::subjects() const
+{
+    const Pose& pose = m_editor.pose();
+    const Selection& selection = m_editor.selection();
+    std::vector<RowSubject> all;
+    for (const PropertyInfo& info : properties()) {
+        if (info.group.isEmpty() || info.owner != (selection.nodes.empty() ? Owner::Scene : Owner::Node)) {
+            continue;
+        }
+        if (info.owner == Owner::Scene) {
+            all.push_back({info.id, -1, {0}, info.label});
+            continue;
+        }
+        std::vector<int> owners;
+        std::ranges::copy_if(selection.nodes, std::back_inserter(owners), [&](NodeId id) {
+            const NodePose& node = pose.of(id);
+            const bool sameList =
+                info.type != ValueType::List || node.node->mesh == pose.of(selection.active()).node->mesh;
+            return sameList && (!info.applies || info.applies(node.node->type, node.values));
+        });
+        if (owners.empty() || owners.back() != selection.active()) {
+            continue;
+        }
+        if (info.type != ValueType::List) {
+            all.push_back({info.id, -1, owners, info.label});
+            continue;
+        }
+        for (const Address& address : m_editor.document().addressesOf(owners.back(), info.id)) {
+            all.push_back({info.id, address.index, owners, m_editor.document().labelOf(address)});
+        }
+    }
+    return all;
+}
+
+void Inspector::refresh()
+{
+    if (std::vector<RowSubject> wanted = subjects(); wanted != m_subjects) {
+        m_subjects = std::move(wanted);
+        rebuild();
+    }
+    const auto& nodes = m_editor.selection().nodes;
+    const QString others = nodes.size() > 1 ? QString(" and %1 more").arg(nodes.size() - 1) : QString();
+    m_title->setText(nodes.empty() ? "Scene" : m_editor.document().node(nodes.back()).name + others);
+    std::ranges::for_each(m_rows, &PropertyRow::refresh);
+}
+
+void Inspector::rebuild()
+{
+    // One of the old rows may be the caller. They are cut off, so that half-typed text cannot reach a node that is
+    // gone.
+    if (QWidget* old = widget()) {
+        for (QWidget* child : old->findChildren<QWidget*>()) {
+            child->disconnect(&m_editor);
+        }
+        takeWidget()->deleteLater();
+    }
+    auto* page = new QWidget;
+    auto* grid = new QGridLayout(page);
+    grid->setContentsMargins(10, 8, 6, 8);
+    grid->setHorizontalSpacing(3);
+    grid->setVerticalSpacing(4);
+    grid->setColumnMinimumWidth(0, 76);
+    grid->setColumnMinimumWidth(4, 22);
+    for (const int column : {1, 2, 3}) {
+        grid->setColumnStretch(column, 1);
+    }
+    const auto addHeading = [&](const QString& text, const char* role) {
+        auto* label = new QLabel(text);
+        label->setTextFormat(Qt::PlainText);
+        label->setProperty("role", role);
+        label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        grid->addWidget(label, grid->rowCount(), 0, 1, 5);
+        return label;
+    };
+    m_title = addHeading({}, "title");
+    m_rows.clear();
+    QString group;
+    for (const RowSubject& subject : m_subjects) {
+        if (std::exchange(group, infoOf(subject.property).group) != infoOf(subject.property).group) {
+            addHeading(group, "heading");
+        }
+        m_rows.push_back(new PropertyRow(m_editor, subject, *grid));
+    }
+    grid->setRowStretch(grid->rowCount(), 1);
+    setWidget(page);
+}
+
+} // namespace keyarc

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "widgets/panels/PropertyRow.h"
+
+#include <QLabel>
+#include <QScrollArea>
+
+namespace keyarc {
+
+/// A row for each property of the selected nodes or, with none selected, of the scene.
+class Inspector : public QScrollArea {
+    Q_OBJECT
+
+public:
+    explicit Inspector(Editor& editor);
+
+    [[nodiscard]] QSize sizeHint() const override { return {340, 400}; }
+
+private:
+    [[nodiscard]] std::vector<RowSubject> subjects() const;
+    void refresh();
+    void rebuild();
+
+    Editor& m_editor;
+    std::vector<RowSubject> m_subjects;
+    std::vector<PropertyRow*> m_rows;
+    QLabel* m_title = nullptr;
+};
+
+} // namespace keyarc

@@ -1,0 +1,290 @@
+#include "widgets/panels/NodeTree.h"
+
+#include "core/edit/Nodes.h"
+#include "widgets/controls/Colors.h"
+#include "widgets/controls/Controls.h"
+
+#include <QHeaderView>
+#include <QMouseEvent>
+#include <QPainter>
+#include <QScopedValueRollback>
+#include <QScrollBar>
+
+namespace keyarc {
+namespace {
+
+NodeId idOf(const QTreeWidgetItem* item)
+{
+    return item ? item->data(0, Qt::UserRole).toInt() : noNode;
+}
+
+} // namespace
+
+NodeTree::NodeTree(Editor& editor)
+    : m_editor(editor)
+{
+    setAccessibleName("Nodes");
+    setColumnCount(3);
+    setHeaderHidden(true);
+    setIndentation(10);
+    setUniformRowHeights(true);
+    setSelectionMode(ExtendedSelection);
+    setEditTriggers(DoubleClicked);
+    setExpandsOnDoubleClick(false);
+    setTextElideMode(Qt::ElideMiddle);
+    setDragEnabled(true);
+    header()->setStretchLastSection(false);
+    header()->setMinimumSectionSize(22);
+    header()->setDefaultSectionSize(22);
+    header()->setSectionResizeMode(NameColumn, QHeaderView::Stretch);
+
+    connect(&editor, &Editor::documentChanged, this, &NodeTree::refresh);
+    connect(&editor, &Editor::selectionChanged, this, &NodeTree::showSelection);
+    connect(&editor, &Editor::opened, this, &QTreeView::expandAll);
+    connect(this, &QTreeWidget::itemSelectionChanged, this, &NodeTree::takeSelection);
+    connect(this, &QTreeWidget::itemChanged, this, [this](QTreeWidgetItem* item) {
+        if (!m_syncing) {
+            const NodeId id = idOf(item);
+            const QString name = item->text(NameColumn);
+            m_editor.edit("Rename",
+                          [&](EditorState& state, const EditContext&) { renameNode(state.document, id, name); });
+            const QScopedValueRollback syncing(m_syncing, true);
+            item->setText(NameColumn, m_editor.document().node(id).name);
+        }
+    });
+}
+
+void NodeTree::refresh()
+{
+    std::vector<Row> rows;
+    for (const Shared<Node>& node : m_editor.document().nodes) {
+        rows.push_back({node->id, node->parent, node->type, node->name, node->values.flag(Property::Hidden),
+                        node->values.flag(Property::Locked)});
+    }
+    if (rows == m_rows) {
+        return;
+    }
+    const bool sameTree = std::ranges::equal(
+        rows, m_rows, [](const Row& a, const Row& b) { return a.id == b.id && a.parent == b.parent; });
+    m_rows = std::move(rows);
+    if (!sameTree) {
+        rebuild();
+    }
+    const QScopedValueRollback syncing(m_syncing, true);
+    for (const Row& row : m_rows) {
+        QTreeWidgetItem* item = m_items[row.id];
+        item->setText(NameColumn, row.name);
+        item->setToolTip(NameColumn, "<nobr>" + row.name.toHtmlEscaped() + "</nobr>");
+        item->setIcon(NameColumn, icon(QString("add.") + infoOf(row.type).name));
+        item->setForeground(NameColumn,
+                            m_editor.document().isHidden(row.id) ? colors::dimText.darker(120) : colors::text);
+        item->setIcon(HiddenColumn, icon(row.hidden ? "hidden" : "shown"));
+        item->setToolTip(HiddenColumn,
+                         row.hidden ? "Hidden in the viewport; click to show" : "Click to hide in the viewport");
+        item->setIcon(LockedColumn, icon(row.locked ? "locked" : "unlocked"));
+        item->setToolTip(LockedColumn, row.locked ? "Locked; click to unlock" : "Click to lock against edits");
+    }
+    setFilter(m_filter);
+}
+
+void NodeTree::rebuild()
+{
+    {
+        const QScopedValueRollback syncing(m_syncing, true);
+        const int scrolled = verticalScrollBar()->value();
+        QList<NodeId> folded;
+        for (const QTreeWidgetItem* item : std::as_const(m_items)) {
+            if (item->childCount() > 0 && !item->isExpanded()) {
+                folded << idOf(item);
+            }
+        }
+        clear();
+        m_items.clear();
+        for (const Row& row : m_rows) {
+            auto* item = m_items[row.id] = new QTreeWidgetItem;
+            item->setData(0, Qt::UserRole, row.id);
+            item->setFlags(item->flags() | Qt::ItemIsEditable);
+        }
+        QList<QTreeWidgetItem*> roots;
+        for (const Row& row : m_rows) {
+            row.parent == noNode ? roots.append(m_items[row.id]) : m_items[row.parent]->addChild(m_items[row.id]);
+        }
+        addTopLevelItems(roots);
+        expandAll();
+        std::ranges::for_each(folded, [&](NodeId id) { collapseItem(itemOf(id)); });
+        verticalScrollBar()->setValue(scrolled);
+    }
+    showSelection();
+}
+
+void NodeTree::setFilter(const QString& text)
+{
+    const QScopedValueRollback syncing(m_syncing, true);
+    m_filter = text;
+    QSet<const QTreeWidgetItem*> kept;
+    for (const QTreeWidgetItem* match : std::as_const(m_items)) {
+        if (match->text(NameColumn).contains(text.trimmed(), Qt::CaseInsensitive)) {
+            for (const QTreeWidgetItem* item = match; item != nullptr && !kept.contains(item); item = item->parent()) {
+                kept.insert(item);
+            }
+        }
+    }
+    for (QTreeWidgetItem* item : std::as_const(m_items)) {
+        if (item->isHidden() == kept.contains(item)) {
+            item->setHidden(!kept.contains(item));
+        }
+    }
+    if (!text.isEmpty()) {
+        expandAll();
+    }
+}
+
+void NodeTree::showSelection()
+{
+    if (m_syncing) {
+        return;
+    }
+    const QScopedValueRollback syncing(m_syncing, true);
+    QItemSelection rows;
+    for (const NodeId id : m_editor.selection().nodes) {
+        rows.select(indexFromItem(itemOf(id)), indexFromItem(itemOf(id), LockedColumn));
+    }
+    selectionModel()->select(rows, QItemSelectionModel::ClearAndSelect);
+    if (QTreeWidgetItem* active = itemOf(m_editor.selection().active())) {
+        setCurrentItem(active, NameColumn, QItemSelectionModel::NoUpdate);
+        scrollToItem(active);
+    }
+}
+
+void NodeTree::takeSelection()
+{
+    if (m_syncing) {
+        return;
+    }
+    const QScopedValueRollback syncing(m_syncing, true);
+    std::vector<NodeId> ids;
+    std::ranges::transform(selectedItems(), std::back_inserter(ids), idOf);
+    std::ranges::stable_partition(ids, [&](NodeId id) { return id != idOf(currentItem()); });
+    m_editor.select(ids);
+}
+
+void NodeTree::renameActive()
+{
+    window()->activateWindow();
+    editItem(itemOf(m_editor.selection().active()), NameColumn);
+}
+
+bool NodeTree::toggleAt(const QMouseEvent& event)
+{
+    const QModelIndex index = indexAt(event.position().toPoint());
+    m_pressIsSpent = event.button() == Qt::LeftButton && index.column() > NameColumn;
+    if (m_pressIsSpent) {
+        const NodeId id = idOf(itemFromIndex(index));
+        const Property flag = index.column() == HiddenColumn ? Property::Hidden : Property::Locked;
+        m_editor.edit(flag == Property::Hidden ? "Hide or show" : "Lock or unlock",
+                      [&](EditorState& state, const EditContext&) {
+                          PropertyValues& values = state.document.editNode(id).values;
+                          values.setNumber(flag, values.flag(flag) ? 0 : 1);
+                      });
+    }
+    return m_pressIsSpent;
+}
+
+bool NodeTree::event(QEvent* event)
+{
+    if (event->type() == QEvent::ShortcutOverride) {
+        const int key = static_cast<QKeyEvent*>(event)->key();
+        if (m_dropTarget || key == Qt::Key_Up || key == Qt::Key_Down) {
+            event->accept();
+            return true;
+        }
+    } else if (event->type() == QEvent::FocusOut && m_dropTarget) {
+        endDrag();
+    }
+    return QTreeWidget::event(event);
+}
+
+// Reparenting is followed here and not by the system's drag and drop, so that it ends like every other drag.
+void NodeTree::startDrag(Qt::DropActions)
+{
+    m_dropTarget = idOf(currentItem());
+    viewport()->setCursor(Qt::DragMoveCursor);
+}
+
+void NodeTree::endDrag()
+{
+    m_dropTarget.reset();
+    m_pressIsSpent = true;
+    viewport()->unsetCursor();
+    viewport()->update();
+}
+
+void NodeTree::mousePressEvent(QMouseEvent* event)
+{
+    if (!toggleAt(*event)) {
+        QTreeWidget::mousePressEvent(event);
+    }
+}
+
+void NodeTree::mouseDoubleClickEvent(QMouseEvent* event)
+{
+    if (!toggleAt(*event)) {
+        QTreeWidget::mouseDoubleClickEvent(event);
+    }
+}
+
+void NodeTree::mouseMoveEvent(QMouseEvent* event)
+{
+    if (!m_dropTarget && !m_pressIsSpent) {
+        QTreeWidget::mouseMoveEvent(event);
+        return;
+    }
+    if (m_dropTarget) {
+        const QPoint at = event->position().toPoint();
+        verticalScrollBar()->setValue(verticalScrollBar()->value() + int(at.y() > viewport()->height() - 8)
+                                      - int(at.y() < 8));
+        m_dropTarget = idOf(itemAt(at));
+        viewport()->update();
+    }
+}
+
+void NodeTree::mouseReleaseEvent(QMouseEvent* event)
+{
+    if (const auto target = m_dropTarget) {
+        endDrag();
+        if (viewport()->rect().contains(event->position().toPoint()) && !m_editor.selection().contains(*target)) {
+            m_editor.edit("Reparent", [&](EditorState& state, const EditContext&) {
+                reparent(state.document, m_editor.pose(), state.selection.nodes, *target);
+            });
+        }
+    }
+    if (!std::exchange(m_pressIsSpent, false)) {
+        QTreeWidget::mouseReleaseEvent(event);
+    }
+}
+
+void NodeTree::keyPressEvent(QKeyEvent* event)
+{
+    if (!m_dropTarget) {
+        QTreeWidget::keyPressEvent(event);
+    } else if (event->key() == Qt::Key_Escape) {
+        endDrag();
+    }
+}
+
+void NodeTree::paintEvent(QPaintEvent* event)
+{
+    QTreeWidget::paintEvent(event);
+    QPainter painter(viewport());
+    if (m_dropTarget) {
+        const QTreeWidgetItem* item = itemOf(*m_dropTarget);
+        painter.setPen(QPen(colors::selected, 2));
+        painter.drawRect((item ? visualItemRect(item) : viewport()->rect()).adjusted(1, 1, -1, -1));
+    } else if (m_rows.empty()) {
+        painter.setPen(colors::dimText);
+        painter.drawText(viewport()->rect().adjusted(12, 0, -12, 0), Qt::AlignCenter | Qt::TextWordWrap,
+                         "Nodes that you add appear here");
+    }
+}
+
+} // namespace keyarc

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "widgets/editor/Editor.h"
+
+#include <QTreeWidget>
+
+namespace keyarc {
+
+/// The scene's hierarchy: select, rename, hide, lock, and drag to reparent.
+class NodeTree : public QTreeWidget {
+    Q_OBJECT
+
+public:
+    enum Column { NameColumn, HiddenColumn, LockedColumn };
+
+    explicit NodeTree(Editor& editor);
+
+    [[nodiscard]] QTreeWidgetItem* itemOf(NodeId id) const { return m_items.value(id); }
+    void setFilter(const QString& text);
+    void renameActive();
+
+protected:
+    bool event(QEvent* event) override;
+    void startDrag(Qt::DropActions) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    struct Row {
+        NodeId id;
+        NodeId parent;
+        NodeType type;
+        QString name;
+        bool hidden;
+        bool locked;
+
+        bool operator==(const Row&) const = default;
+    };
+
+    void refresh();
+    void rebuild();
+    void showSelection();
+    void takeSelection();
+    /// Flips a switch if the event is on one.
+    bool toggleAt(const QMouseEvent& event);
+    void endDrag();
+
+    Editor& m_editor;
+    std::vector<Row> m_rows;
+    QHash<NodeId, QTreeWidgetItem*> m_items;
+    QString m_filter;
+    bool m_syncing = false;
+    bool m_pressIsSpent = false; ///< The rest of this press selects and drags nothing.
+    std::optional<NodeId> m_dropTarget;
+};
+
+} // namespace keyarc

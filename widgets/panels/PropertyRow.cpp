@@ -1,0 +1,321 @@
+#include "widgets/panels/PropertyRow.h"
+
+#include "core/base/Numbers.h"
+#include "core/edit/RotationModes.h"
+#include "core/edit/Transforming.h"
+#include "widgets/controls/Colors.h"
+#include "widgets/controls/Controls.h"
+#include "widgets/controls/NumberField.h"
+#include "widgets/editor/Jobs.h"
+#include "widgets/render/Picture.h"
+
+#include <QCheckBox>
+#include <QColorDialog>
+#include <QLabel>
+#include <QMenu>
+#include <QPushButton>
+
+namespace keyarc {
+namespace {
+
+/// "xyz" is XYZ, "3d" is 3D, and "spot" is Spot.
+QString choiceLabel(const QString& name)
+{
+    const bool initials = name.startsWith('x') || name.startsWith('y') || name.startsWith('z') || name[0].isDigit();
+    return initials ? name.toUpper() : name[0].toUpper() + name.mid(1);
+}
+
+std::vector<NodeId> camerasIn(const Document& document)
+{
+    std::vector<NodeId> cameras{noNode};
+    for (const Shared<Node>& node : document.nodes) {
+        if (node->type == NodeType::Camera) {
+            cameras.push_back(node->id);
+        }
+    }
+    return cameras;
+}
+
+} // namespace
+
+PropertyRow::PropertyRow(Editor& editor, RowSubject subject, QGridLayout& grid)
+    : QObject(grid.parentWidget())
+    , m_editor(editor)
+    , m_subject(std::move(subject))
+    , m_info(infoOf(m_subject.property))
+{
+    switch (m_info.type) {
+    case ValueType::Flag: m_editors = {makeFlag()}; break;
+    case ValueType::Choice:
+    case ValueType::Camera: m_editors = {makeChoice()}; break;
+    case ValueType::Color: m_editors = {makeColor()}; break;
+    case ValueType::Vector:
+    case ValueType::Quaternion: m_editors = {makeNumber(0), makeNumber(1), makeNumber(2)}; break;
+    default: m_editors = {makeNumber(std::max(m_subject.element, 0))};
+    }
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(label->fontMetrics().elidedText(m_subject.label, Qt::ElideMiddle, 90));
+    label->setToolTip("<nobr><b>" + m_subject.label.toHtmlEscaped() + "</b></nobr><br>" + m_info.help.toHtmlEscaped());
+
+    const int row = grid.rowCount();
+    grid.addWidget(label, row, 0);
+    for (int column = 0; column < std::ssize(m_editors); ++column) {
+        grid.addWidget(m_editors[column], row, 1 + column, 1, m_editors.size() == 1 ? 3 : 1);
+    }
+    std::vector<QWidget*> withMenu{label};
+    if (m_info.keyable) {
+        grid.addWidget(withMenu.emplace_back(makeKeyButton()), row, 4);
+    }
+    for (QWidget* widget : withMenu) {
+        widget->setContextMenuPolicy(m_info.keyable ? Qt::CustomContextMenu : Qt::NoContextMenu);
+        connect(widget, &QWidget::customContextMenuRequested, this,
+                [this, widget](const QPoint& at) { showMenu(widget->mapToGlobal(at)); });
+    }
+    m_refreshers.emplace_back([this, label] {
+        // Italics mark a value that this clip holds for itself.
+        const bool own = m_editor.clip().fixed.contains(addresses().back());
+        if (QFont font = label->font(); font.italic() != own) {
+            font.setItalic(own);
+            label->setFont(font);
+        }
+    });
+}
+
+void PropertyRow::refresh()
+{
+    const bool editable = std::ranges::any_of(
+        addresses(), [&](const Address& address) { return m_editor.document().isEditable(address); });
+    std::ranges::for_each(m_editors, [&](QWidget* widget) { widget->setEnabled(editable); });
+    std::ranges::for_each(m_refreshers, [](const auto& refresher) { refresher(); });
+}
+
+std::vector<Address> PropertyRow::addresses() const
+{
+    std::vector<Address> all;
+    for (const int owner : m_subject.owners) {
+        std::ranges::copy_if(
+            m_editor.document().addressesOf(owner, m_info.id), std::back_inserter(all),
+            [&](const Address& address) { return m_subject.element < 0 || address.index == m_subject.element; });
+    }
+    return all;
+}
+
+const PropertyValues& PropertyRow::valuesOf(const Pose& pose, int owner) const
+{
+    return m_info.owner == Owner::Scene ? pose.scene : pose.of(owner).values;
+}
+
+double PropertyRow::numberOf(const Pose& pose, int owner, int index) const
+{
+    const PropertyValues& values = valuesOf(pose, owner);
+    return m_info.type == ValueType::Quaternion ? shownAngles(values)[index] : values.numbers(m_info.id)[index];
+}
+
+void PropertyRow::setAll(const QString& label, const std::function<Value(const Address&)>& valueFor)
+{
+    m_editor.edit(label, [&](EditorState& state, const EditContext& context) {
+        std::ranges::for_each(addresses(), [&](const Address& address) {
+            setValue(state.document, context, address, valueFor(address));
+        });
+    });
+}
+
+QWidget* PropertyRow::makeNumber(int index)
+{
+    const bool triple = m_info.type == ValueType::Vector || m_info.type == ValueType::Quaternion;
+    const QString axis = triple ? QString(QChar('X' + index)) : QString();
+    auto* field = new NumberField((m_subject.label + ' ' + axis).trimmed(),
+                                  {m_info.step, m_info.isDiscrete() ? 0 : 3, m_info.unit, m_info.minimum,
+                                   m_info.maximum, m_info.minimum == 0 && m_info.maximum == 1});
+    if (triple) {
+        field->setTag(axis, colors::fromSrgb(axisTints[index]));
+    }
+    const auto apply = [this, index](EditorState& state, const EditContext& context, const NumberChange& change) {
+        for (const int owner : m_subject.owners) {
+            const double number = change.appliedTo(numberOf(m_poseAtStart, owner, index));
+            if (m_info.type != ValueType::Quaternion) {
+                setValue(state.document, context, {owner, m_info.id, index}, scalarValue(number));
+                continue;
+            }
+            Vec3 angles = shownAngles(m_poseAtStart.of(owner).values);
+            angles[index] = number;
+            setShownAngles(state.document, context, m_poseAtStart.of(owner), angles);
+        }
+    };
+    field->bind(m_editor, "Set " + m_info.label.toLower(), apply, [this] { m_poseAtStart = m_editor.pose(); });
+    m_refreshers.emplace_back([this, field, index] {
+        const double shown = numberOf(m_editor.pose(), m_subject.owners.back(), index);
+        field->setValue(shown, std::ranges::any_of(m_subject.owners, [&](int owner) {
+                            return std::abs(numberOf(m_editor.pose(), owner, index) - shown) > 1e-9;
+                        }));
+    });
+    return field;
+}
+
+QWidget* PropertyRow::makeFlag()
+{
+    auto* box = new QCheckBox;
+    box->setObjectName(m_subject.label);
+    box->setAccessibleName(m_subject.label);
+    box->setToolTip(m_info.help);
+    box->setFocusPolicy(Qt::TabFocus);
+    connect(box, &QCheckBox::clicked, this, [this](bool on) {
+        setAll("Set " + m_info.label.toLower(), [on](const Address&) { return scalarValue(on ? 1 : 0); });
+    });
+    m_refreshers.emplace_back(
+        [this, box] { box->setChecked(numberOf(m_editor.pose(), m_subject.owners.back(), 0) != 0); });
+    return box;
+}
+
+QWidget* PropertyRow::makeChoice()
+{
+    auto* choice = new Choice(m_subject.label);
+    choice->setToolTip(m_info.help);
+    const bool camera = m_info.type == ValueType::Camera;
+    connect(choice, &QComboBox::activated, this, [this, camera](int index) {
+        const double value = camera ? camerasIn(m_editor.document()).at(index) : index;
+        m_info.id == Property::RotationMode
+            ? chooseRotationMode(index)
+            : setAll("Set " + m_info.label.toLower(), [value](const Address&) { return scalarValue(value); });
+    });
+    m_refreshers.emplace_back([this, choice, camera] {
+        const int value = static_cast<int>(numberOf(m_editor.pose(), m_subject.owners.back(), 0));
+        const std::vector<NodeId> cameras = camera ? camerasIn(m_editor.document()) : std::vector<NodeId>();
+        QStringList items;
+        std::ranges::transform(m_info.choices, std::back_inserter(items), choiceLabel);
+        for (const NodeId id : cameras) {
+            items << (id != noNode             ? m_editor.document().node(id).name
+                          : cameras.size() > 1 ? "The first camera"
+                                               : "None");
+        }
+        choice->setItems(items, camera ? static_cast<int>(std::ranges::find(cameras, value) - cameras.begin()) : value);
+    });
+    return choice;
+}
+
+void PropertyRow::chooseRotationMode(int mode)
+{
+    const auto converted =
+        computeInJob(m_editors.front()->window(), "Converting rotations…",
+                     [source = m_editor.document(), nodes = m_subject.owners, mode](Progress& progress) {
+                         std::pair result(source, 0.0);
+                         for (std::size_t index = 0; index < nodes.size(); ++index) {
+                             progress.report(static_cast<double>(index) / nodes.size());
+                             result.second = std::max(result.second, setRotationMode(result.first, nodes[index], mode));
+                         }
+                         return result;
+                     });
+    if (converted) {
+        emit m_editor.announced(QString("The motion is kept to within %1°").arg(formatNumber(converted->second, 4)));
+        m_editor.edit("Change rotation mode",
+                      [&](EditorState& state, const EditContext&) { state.document = converted->first; });
+    } else {
+        refresh();
+    }
+}
+
+QWidget* PropertyRow::makeColor()
+{
+    auto* button = new QPushButton;
+    button->setObjectName(m_subject.label);
+    button->setAccessibleName(m_subject.label);
+    button->setToolTip(m_info.help);
+    button->setFocusPolicy(Qt::TabFocus);
+    button->setProperty("field", true);
+    button->setIconSize({36, 12});
+    const auto shown = [this] {
+        return colors::fromSrgb(valuesOf(m_editor.pose(), m_subject.owners.back()).vector(m_info.id));
+    };
+    connect(button, &QPushButton::clicked, this, [this, button, shown] {
+        QColorDialog dialog(shown(), button->window());
+        dialog.setWindowTitle(m_info.label);
+        connect(&dialog, &QColorDialog::currentColorChanged, this, [this](const QColor& color) {
+            m_editor.preview([&](EditorState& state, const EditContext& context) {
+                for (const int owner : m_subject.owners) {
+                    setVector(state.document, context, owner, m_info.id,
+                              Vec3(color.red(), color.green(), color.blue()) / 255);
+                }
+            });
+        });
+        m_editor.beginGesture();
+        dialog.exec() == QDialog::Accepted ? m_editor.commitGesture("Set " + m_info.label.toLower())
+                                           : m_editor.cancelGesture();
+    });
+    m_refreshers.emplace_back([button, shown] {
+        if (const QColor color = shown(); button->text() != color.name()) {
+            QPixmap swatch(2 * button->iconSize());
+            swatch.fill(color);
+            button->setIcon(swatch);
+            button->setText(color.name());
+        }
+    });
+    return button;
+}
+
+QWidget* PropertyRow::makeKeyButton()
+{
+    auto* button = new QToolButton;
+    button->setObjectName("Key " + m_subject.label);
+    button->setAccessibleName(button->objectName());
+    button->setAutoRaise(true);
+    button->setIconSize({14, 14});
+    const auto state = [this] { return keyState(m_editor.document(), m_editor.context(), addresses()); };
+    connect(button, &QToolButton::clicked, this, [this, state] {
+        const bool keyed = state() == KeyState::Keyed;
+        m_editor.edit(keyed ? "Remove key" : "Set key", [&](EditorState& edited, const EditContext& context) {
+            (keyed ? removeKeys : setKeys)(edited.document, context, addresses());
+        });
+    });
+    m_refreshers.emplace_back([button, state] {
+        static const QStringList names{"fixed", "animated", "keyed", "changed"};
+        static const QStringList meanings{
+            "Not animated. Click to set a key", "Animated, with no key on this frame. Click to set one",
+            "Keyed on this frame. Click to remove the key", "Changed but not keyed. Click to key it"};
+        if (const int index = static_cast<int>(state()); button->property("keyState") != names[index]) {
+            button->setProperty("keyState", names[index]);
+            button->setIcon(icon("state." + names[index]));
+            button->setToolTip(meanings[index] + "; right-click for more");
+        }
+    });
+    return button;
+}
+
+void PropertyRow::showMenu(const QPoint& screenPosition)
+{
+    const std::vector<Address> all = addresses();
+    const KeyState state = keyState(m_editor.document(), m_editor.context(), all);
+    QMenu menu;
+    const auto add = [&](const QString& label, bool enabled,
+                         const std::function<void(Document&, const EditContext&)>& change) {
+        QAction* action = menu.addAction(label, this, [this, label, change] {
+            m_editor.edit(label,
+                          [&](EditorState& edited, const EditContext& context) { change(edited.document, context); });
+        });
+        action->setEnabled(enabled);
+        return action;
+    };
+    add("Set Key", true, [&](Document& document, const EditContext& context) { setKeys(document, context, all); });
+    add("Remove Key", state == KeyState::Keyed,
+        [&](Document& document, const EditContext& context) { removeKeys(document, context, all); });
+    add("Remove Animation", state != KeyState::Fixed,
+        [&](Document& document, const EditContext& context) { removeAnimation(document, context, all); });
+    menu.addSeparator();
+    add("Reset to Default", true, [&](Document& document, const EditContext& context) {
+        for (const Address& address : all) {
+            const auto defaults = m_info.owner == Owner::Scene ? PropertyValues(Owner::Scene)
+                                                               : PropertyValues(document.node(address.owner).type);
+            setValue(document, context, address,
+                     m_subject.element >= 0 ? scalarValue(m_info.defaults[0]) : defaults.get(m_info.id, address.index));
+        }
+    });
+    const bool own = m_editor.clip().fixed.contains(all.back());
+    QAction* hold = add("Own Value in This Clip", true, [&](Document& document, const EditContext& context) {
+        setOwnValues(document, context.clip, all, !own);
+    });
+    hold->setCheckable(true);
+    hold->setChecked(own);
+    menu.exec(screenPosition);
+}
+
+} // namespace keyarc

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "widgets/editor/Editor.h"
+
+#include <QGridLayout>
+
+namespace keyarc {
+
+/// What one row of the inspector edits.
+struct RowSubject {
+    Property property = Property::Position;
+    int element = -1;        ///< Of a list.
+    std::vector<int> owners; ///< The last is the one shown.
+    QString label;
+
+    bool operator==(const RowSubject&) const = default;
+};
+
+/// A label, the editors that suit the property's type, and a key button, laid on the next row of a grid.
+class PropertyRow : public QObject {
+    Q_OBJECT
+
+public:
+    PropertyRow(Editor& editor, RowSubject subject, QGridLayout& grid);
+
+    /// Shows the editor's present pose.
+    void refresh();
+
+private:
+    [[nodiscard]] std::vector<Address> addresses() const;
+    [[nodiscard]] const PropertyValues& valuesOf(const Pose& pose, int owner) const;
+    [[nodiscard]] double numberOf(const Pose& pose, int owner, int index) const;
+    void setAll(const QString& label, const std::function<Value(const Address&)>& valueFor);
+
+    QWidget* makeNumber(int index);
+    QWidget* makeFlag();
+    QWidget* makeChoice();
+    QWidget* makeColor();
+    QWidget* makeKeyButton();
+    void chooseRotationMode(int mode);
+    void showMenu(const QPoint& screenPosition);
+
+    Editor& m_editor;
+    RowSubject m_subject;
+    const PropertyInfo& m_info;
+    std::vector<QWidget*> m_editors;
+    std::vector<std::function<void()>> m_refreshers;
+    Pose m_poseAtStart; ///< Of the change in hand.
+};
+
+} // namespace keyarc

@@ -1,0 +1,252 @@
+#include "widgets/render/DrawList.h"
+
+#include "widgets/render/GridLines.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace keyarc {
+namespace {
+
+/// One part of one node.
+struct Item {
+    Batch batch; ///< Without instances.
+    Instance instance;
+    bool opaque = true;
+    double depth = 0;
+    int plane = -1;
+    double order = 0;
+};
+
+auto identity(const Batch& batch)
+{
+    return std::tuple(batch.surface.mesh.get(), batch.surface.deformed.get(), batch.part, batch.texture.get(),
+                      batch.pass);
+}
+
+/// Gives every flat shape in one plane the same depth equation.
+class Planes {
+public:
+    explicit Planes(const Camera& camera)
+        : m_camera(camera)
+        , m_fromClip(camera.worldToClip().inverse())
+    {
+    }
+
+    int indexOf(const Vec3& point, const Vec3& normal)
+    {
+        const auto holds = [&](const Vec4& plane) {
+            return plane.head<3>().cross(normal).norm() < 1e-6
+                && std::abs(plane.dot(point.homogeneous())) < 1e-6 * std::max(1.0, point.norm());
+        };
+        if (const auto found = std::ranges::find_if(m_planes, holds); found != m_planes.end()) {
+            return static_cast<int>(found - m_planes.begin());
+        }
+        m_planes.emplace_back(normal.x(), normal.y(), normal.z(), -normal.dot(point));
+        return static_cast<int>(m_planes.size()) - 1;
+    }
+
+    [[nodiscard]] Eigen::Vector4f depthEquation(int index) const
+    {
+        const Vec4 clip = m_fromClip.transpose() * m_planes[index];
+        const Vec4 depth = clip / -std::copysign(std::max(std::abs(clip.z()), 1e-20), clip.z());
+        return Vec4(depth.x() / m_camera.size.x(), depth.y() / m_camera.size.y(),
+                    (depth.w() - depth.x() - depth.y() + 1) / 2, 0)
+            .cast<float>();
+    }
+
+private:
+    const Camera& m_camera;
+    Mat4 m_fromClip;
+    std::vector<Vec4> m_planes;
+};
+
+class Builder {
+public:
+    explicit Builder(const Picture& picture)
+        : m_picture(picture)
+        , m_toCamera(picture.camera.toWorld.inverse(Eigen::Isometry))
+        , m_planes(picture.camera)
+    {
+    }
+
+    std::vector<Batch> build()
+    {
+        const Pose& pose = *m_picture.pose;
+        std::vector<Item> items;
+        for (std::size_t index = 0; index < pose.nodes.size(); ++index) {
+            const bool ghosted = std::ranges::any_of(m_picture.ghosts, [&](const Ghost& g) { return g.drawn[index]; });
+            addNode(items, pose, pose.nodes[index], ghosted ? Pass::Subject : Pass::Scene);
+        }
+        sort(items);
+        const auto translucent = std::ranges::partition_point(items, &Item::opaque);
+        if (m_picture.grid && m_picture.grid->backdrop) {
+            appendGrid(*m_picture.grid);
+        }
+        std::for_each(items.begin(), translucent, [&](const Item& item) { append(item); });
+        if (m_picture.grid && !m_picture.grid->backdrop) {
+            appendGrid(*m_picture.grid);
+        }
+        std::for_each(translucent, items.end(), [&](const Item& item) {
+            appendDepthOf(item);
+            append(item);
+        });
+        std::ranges::for_each(m_picture.ghosts, [&](const Ghost& ghost) { appendGhost(ghost); });
+        return std::move(m_batches);
+    }
+
+private:
+    [[nodiscard]] Instance placed(const Affine& toWorld) const
+    {
+        const Eigen::Matrix4f matrix = (m_toCamera * toWorld).matrix().cast<float>();
+        const Eigen::Vector4f zero = Eigen::Vector4f::Zero();
+        return {{matrix.row(0), matrix.row(1), matrix.row(2)}, Eigen::Vector4f::Ones(), zero, zero, {1, -1, 0, 0}};
+    }
+
+    void addNode(std::vector<Item>& items, const Pose& pose, const NodePose& node, Pass pass)
+    {
+        if (!node.node->geometry() || !(m_picture.forEditor ? node.isShown() : node.visible) || node.opacity <= 0) {
+            return;
+        }
+        const Surface surface = surfaceOf(pose, node);
+        Item item{{.surface = surface, .pass = pass, .flat = infoOf(node.node->type).flat}, placed(surface.toWorld)};
+        item.depth = m_picture.camera.depthOf(surface.toWorld.translation());
+        if (!surface.toWorld.matrix().allFinite()) {
+            return;
+        }
+        if (item.batch.flat) {
+            const Mat3 axes = surface.toWorld.linear();
+            item.plane = m_planes.indexOf(surface.toWorld.translation(), axes.col(0).cross(axes.col(1)).normalized());
+            item.instance.plane = m_planes.depthEquation(item.plane);
+            item.order = node.values.number(Property::Order);
+        }
+        const Vec3 color = node.values.vector(Property::Color);
+        for (int index = 0; index < std::ssize(surface.mesh->parts); ++index) {
+            const MeshPart& part = surface.mesh->parts[index];
+            const bool blends = node.node->image || part.alphaMode == AlphaMode::Blend;
+            const double cutoff = part.alphaMode == AlphaMode::Mask ? part.alphaCutoff : 0;
+            item.batch.part = index;
+            item.batch.texture = node.node->image ? node.node->image : part.texture;
+            item.instance.color << color.cwiseProduct(part.color.head<3>()).cast<float>(),
+                float(node.opacity * (blends ? part.color.w() : 1));
+            item.instance.style << (part.unlit ? 1.F : 0.F), float(blends ? -1 : cutoff), 0, 0;
+            item.opaque = !blends && node.opacity >= 1;
+            if (part.indexCount > 0) {
+                items.push_back(item);
+            }
+        }
+    }
+
+    /// Opaque items come first, grouped for instancing; then the rest from the back. A plane's shapes stay together.
+    static void sort(std::vector<Item>& items)
+    {
+        std::map<int, std::pair<bool, double>> planes;
+        for (const Item& item : items) {
+            auto& [opaque, depth] = planes.try_emplace(item.plane, true, item.depth).first->second;
+            opaque = opaque && item.opaque;
+            depth = std::max(depth, item.depth);
+        }
+        for (Item& item : items) {
+            if (item.plane >= 0) {
+                std::tie(item.opaque, item.depth) = planes[item.plane];
+            }
+        }
+        std::ranges::stable_sort(items, {}, [](const Item& item) {
+            return std::tuple(!item.opaque, item.opaque ? 0 : -item.depth, item.plane, item.order,
+                              item.opaque && item.plane < 0 ? identity(item.batch) : identity(Batch()));
+        });
+    }
+
+    void append(const Item& item)
+    {
+        if (m_batches.empty() || identity(m_batches.back()) != identity(item.batch)) {
+            m_batches.push_back(item.batch);
+        }
+        m_batches.back().instances.push_back(item.instance);
+    }
+
+    /// An invisible copy writes depth first, so that a see-through solid shows only its front surface.
+    void appendDepthOf(Item item)
+    {
+        const bool uniform = item.instance.style.y() >= 0 || item.batch.pass == Pass::Ghost;
+        if (!item.batch.flat && uniform) {
+            item.instance.color.w() = 0;
+            append(item);
+        }
+    }
+
+    void appendGhost(const Ghost& ghost)
+    {
+        std::vector<Item> items;
+        for (std::size_t index = 0; index < ghost.drawn.size(); ++index) {
+            if (ghost.drawn[index]) {
+                addNode(items, ghost.pose, ghost.pose.nodes[index], Pass::Ghost);
+            }
+        }
+        sort(items);
+        std::ranges::for_each(items, [&](const Item& item) { appendDepthOf(item); });
+        for (Item& item : items) {
+            item.instance.color.w() *= static_cast<float>(ghost.opacity);
+            item.instance.tint << (ghost.future ? futureTint : pastTint).cast<float>(), 0.85F;
+            append(item);
+        }
+    }
+
+    void appendGrid(const Grid& grid)
+    {
+        const GridLines lines = gridLines(grid, m_picture.pose->scene.vector(Property::Background));
+        for (const auto& [surface, color] : lines) {
+            Item item{{.surface = surface, .pass = Pass::Grid, .flat = true}, placed(surface.toWorld)};
+            item.instance.color = color.cast<float>();
+            item.instance.plane = grid.backdrop
+                ? Eigen::Vector4f(0, 0, 0.99999F, 0)
+                : m_planes.depthEquation(m_planes.indexOf(Vec3::Zero(), Vec3::Unit(grid.normal)));
+            append(item);
+        }
+    }
+
+    const Picture& m_picture;
+    Affine m_toCamera;
+    Planes m_planes;
+    std::vector<Batch> m_batches;
+};
+
+} // namespace
+
+std::vector<Batch> drawList(const Picture& picture)
+{
+    return Builder(picture).build();
+}
+
+std::vector<Light> lightsOf(const Picture& picture)
+{
+    const Affine toCamera = picture.camera.toWorld.inverse(Eigen::Isometry);
+    std::vector<Light> lights;
+    bool anyLight = false;
+    for (const NodePose& node : picture.pose->nodes) {
+        if (node.node->type != NodeType::Light || (picture.forEditor && node.hidden)) {
+            continue;
+        }
+        anyLight = true;
+        const auto type = node.values.choice<LightType>(Property::LightType);
+        const Vec3 beam = -toCamera.linear() * rotationPart(node.world.linear()).col(2);
+        Light light{(toCamera * node.origin()).homogeneous(),
+                    node.values.vector(Property::Color).unaryExpr(&srgbToLinear)
+                        * node.values.number(Property::Intensity)};
+        if (type == LightType::Sun) {
+            light.place << -beam, 0;
+        } else if (type == LightType::Spot) {
+            light.cone << beam, std::cos(toRadians(node.values.number(Property::SpotAngle) / 2));
+        }
+        if (node.visible && lights.size() < mostLights) {
+            lights.push_back(light);
+        }
+    }
+    if (!anyLight) {
+        lights = {{Vec4(-0.4, 0.6, 0.7, 0).normalized(), {0.85, 0.83, 0.8}},
+                  {Vec4(0.8, -0.1, 0.5, 0).normalized(), {0.2, 0.22, 0.26}}};
+    }
+    return lights;
+}
+
+} // namespace keyarc

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "widgets/render/Materials.h"
+
+#include <Qt3DCore/QBuffer>
+#include <Qt3DCore/QEntity>
+#include <Qt3DCore/QTransform>
+#include <Qt3DRender/QGeometryRenderer>
+
+namespace keyarc {
+
+/// Keeps one Qt3D entity for each batch of a picture, reusing entities and buffers from one picture to the next.
+class Stage {
+public:
+    explicit Stage(Qt3DCore::QEntity* root);
+
+    void show(const Picture& picture);
+
+private:
+    struct Actor {
+        Qt3DCore::QEntity* entity = nullptr;
+        Qt3DCore::QTransform* turn = nullptr; ///< Its Z is the order of drawing.
+        Qt3DRender::QGeometryRenderer* renderer = nullptr;
+        Qt3DCore::QBuffer* instances = nullptr;
+        bool used = false;
+    };
+    struct VertexBuffer {
+        Qt3DCore::QBuffer* buffer = nullptr;
+        std::shared_ptr<const Vertices> holds; ///< Null for the mesh's own.
+        bool used = false;
+    };
+    /// An actor's buffers and shader never change, because Qt3D would keep stale vertex arrays if they did.
+    using Role = std::tuple<Qt3DCore::QBuffer*, int, Qt3DRender::QEffect*, Qt3DRender::QAbstractTexture*>;
+    struct Model {
+        Qt3DCore::QEntity* holder = nullptr;
+        Qt3DCore::QBuffer* paint = nullptr;
+        Qt3DCore::QBuffer* indices = nullptr;
+        std::vector<VertexBuffer> vertices;
+        std::multimap<Role, Actor> actors;
+    };
+
+    Model& modelFor(const std::shared_ptr<const Mesh>& mesh);
+    static Qt3DCore::QBuffer* verticesFor(Model& model, const Surface& surface);
+    Qt3DRender::QAbstractTexture* textureFor(const Batch& batch);
+    static Actor makeActor(const Model& model, const Batch& batch, const Role& role);
+    void dropUnreachable();
+
+    Qt3DCore::QEntity* m_root;
+    Materials m_materials;
+    std::map<std::shared_ptr<const Mesh>, Model> m_models;
+    std::map<std::shared_ptr<const Image>, std::map<int, Qt3DRender::QAbstractTexture*>> m_textures;
+};
+
+} // namespace keyarc

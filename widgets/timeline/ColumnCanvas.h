@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QPainter>
+
+#include <vector>
+
+namespace keyarc {
+
+/// Draws hundreds of graphs in a few milliseconds, without antialiasing. A graph is one upright run in each column,
+/// so the pixels are kept column by column, a byte each, and every run is one fill.
+class ColumnCanvas {
+public:
+    explicit ColumnCanvas(QSize size);
+
+    void setColor(const QColor& color);
+    void fill(int column, double fromY, double toY);
+    /// Points ascend in x.
+    void polyline(const QPolygonF& points);
+    void dot(const QPointF& centre, int radius);
+    void paint(QPainter& painter) const;
+
+private:
+    QSize m_size;
+    std::vector<uchar> m_pixels;
+    std::vector<QRgb> m_palette{0};
+    uchar m_ink = 0;
+};
+
+} // namespace keyarc

@@ -1,0 +1,136 @@
+#include "widgets/viewport/Navigator.h"
+
+namespace keyarc {
+namespace {
+
+/// The axis along which the camera looks, if there is one.
+std::optional<int> sightAxis(const Camera& camera)
+{
+    int axis = 0;
+    return camera.forward().cwiseAbs().maxCoeff(&axis) > 1 - 1e-9 ? std::optional(axis) : std::nullopt;
+}
+
+} // namespace
+
+void Navigator::reset(const Pose& pose, const Vec2& size)
+{
+    *this = {};
+    m_flat = pose.scene.choice<Space>(Property::Space) == Space::TwoD;
+    m_viewpoint = overview(pose, size);
+}
+
+Box2 Navigator::pictureFrame(const Pose& pose, const Vec2& size) const
+{
+    const Vec2 picture = pictureSize(pose.scene);
+    const Vec2 half = picture * (0.46 * m_frameZoom * size.cwiseQuotient(picture).minCoeff());
+    return {size / 2 + m_frameShift - half, size / 2 + m_frameShift + half};
+}
+
+Camera Navigator::camera(const Pose& pose, const Vec2& size) const
+{
+    const NodePose* node = sceneCamera(pose);
+    if (!node) {
+        return m_viewpoint.camera(size);
+    }
+    Camera camera = cameraOf(*node, size);
+    camera.height *= size.y() / pictureFrame(pose, size).sizes().y();
+    camera.shift = m_frameShift;
+    return camera;
+}
+
+Grid Navigator::grid(const Pose& pose, const Vec2& size) const
+{
+    const Camera seen = camera(pose, size);
+    const Vec3 centre = sceneCamera(pose) ? seen.toWorld * Vec3(0, 0, -m_viewpoint.distance) : m_viewpoint.target;
+    const auto axis = seen.orthographic ? sightAxis(seen) : std::nullopt;
+    const double leastPixels = axis ? 12 : size.y() / 40;
+    return {axis.value_or(1), std::pow(10, std::ceil(std::log10(leastPixels * seen.unitsPerPixel(centre)))), centre,
+            axis.has_value()};
+}
+
+QString Navigator::title(const Pose& pose) const
+{
+    if (const NodePose* node = sceneCamera(pose)) {
+        return "Through " + node->node->name;
+    }
+    if (m_flat) {
+        return "2D";
+    }
+    const Camera seen = m_viewpoint.camera({1, 1});
+    QString projection = m_viewpoint.orthographic ? "Orthographic" : "Perspective";
+    if (const auto axis = sightAxis(seen)) {
+        const QStringList sides{"Right", "Left", "Top", "Bottom", "Front", "Back"};
+        return sides[2 * *axis + (seen.forward()[*axis] > 0 ? 1 : 0)] + ' ' + projection.toLower();
+    }
+    return projection;
+}
+
+void Navigator::orbit(const Pose& pose, const Vec2& offset, const Vec2& size)
+{
+    if (m_flat) {
+        pan(pose, offset, size);
+        return;
+    }
+    if (const NodePose* node = sceneCamera(pose)) {
+        const Camera seen = cameraOf(*node, size);
+        const double ahead = seen.depthOf(m_viewpoint.target);
+        m_viewpoint = Viewpoint::from(seen, ahead > seen.nearClip ? ahead : m_viewpoint.distance);
+    } else if (m_onlyAxisIsOrthographic) {
+        m_viewpoint.orthographic = false;
+    }
+    m_throughCamera = m_onlyAxisIsOrthographic = false;
+    m_viewpoint.orbit(offset);
+}
+
+void Navigator::pan(const Pose& pose, const Vec2& offset, const Vec2& size)
+{
+    if (sceneCamera(pose)) {
+        m_frameShift += offset;
+    } else {
+        m_viewpoint.pan(offset, size);
+    }
+}
+
+void Navigator::zoom(const Pose& pose, double factor, const Vec2& pixel, const Vec2& size)
+{
+    if (!sceneCamera(pose)) {
+        m_viewpoint.zoom(factor, pixel, size);
+        return;
+    }
+    const double zoom = std::clamp(m_frameZoom * factor, 0.1, 100.0);
+    const Vec2 anchor = pixel - size / 2;
+    m_frameShift = anchor + (m_frameShift - anchor) * (zoom / std::exchange(m_frameZoom, zoom));
+}
+
+void Navigator::frame(const Box3& box, const Vec2& size)
+{
+    m_throughCamera = false;
+    m_viewpoint.frame(box, size);
+    if (m_flat) {
+        m_viewpoint.target.z() = 0;
+    }
+}
+
+void Navigator::lookAlong(double yaw, double pitch)
+{
+    if (!m_flat) {
+        m_onlyAxisIsOrthographic = m_onlyAxisIsOrthographic || !m_viewpoint.orthographic;
+        m_throughCamera = false;
+        m_viewpoint = {m_viewpoint.target, yaw, pitch, m_viewpoint.distance, true};
+    }
+}
+
+void Navigator::setOrthographic(bool on)
+{
+    m_viewpoint.orthographic = on || m_flat;
+    m_throughCamera = m_onlyAxisIsOrthographic = false;
+}
+
+void Navigator::setThroughCamera(bool on)
+{
+    m_throughCamera = on;
+    m_frameZoom = 1;
+    m_frameShift.setZero();
+}
+
+} // namespace keyarc

@@ -1,0 +1,190 @@
+#include "widgets/viewport/Overlays.h"
+
+#include "core/view/Markers.h"
+#include "widgets/controls/Colors.h"
+#include "widgets/render/Picture.h"
+
+#include <QPainterPath>
+
+namespace keyarc::overlays {
+namespace {
+
+constexpr QColor outline(0x10, 0x11, 0x14, 170);
+
+QPolygonF toPolygon(std::span<const Vec2> points)
+{
+    QPolygonF polygon;
+    std::ranges::transform(points, std::back_inserter(polygon), toPoint);
+    return polygon;
+}
+
+void paintMarker(QPainter& painter, const Marker& marker, const QColor& color, bool emphasised)
+{
+    painter.setPen(QPen(color, 1));
+    painter.setBrush(colors::faded(color, emphasised ? 0.55 : 0.22));
+    for (const auto& [from, to] : marker.bones) {
+        const Vec2 along = to - from;
+        const Vec2 across = Vec2(-along.y(), along.x()).normalized() * std::clamp(along.norm() * 0.09, 1.0, 5.0);
+        painter.drawConvexPolygon(
+            toPolygon(std::array<Vec2, 4>{from, from + 0.15 * along + across, to, from + 0.15 * along - across}));
+    }
+    painter.setPen(QPen(color, emphasised ? 1.6 : 1));
+    for (const auto& [from, to] : marker.lines) {
+        painter.drawLine(toPoint(from), toPoint(to));
+    }
+    if (marker.node->node->type == NodeType::Joint) {
+        painter.setPen(QPen(colors::faded(outline, color.alphaF()), 1));
+        painter.setBrush(color);
+        painter.drawEllipse(toPoint(marker.origin), emphasised ? 4 : 2.8, emphasised ? 4 : 2.8);
+    }
+}
+
+QColor selectionColor(const Selection& selection, NodeId id)
+{
+    return id == selection.active() ? colors::selected : colors::selected.darker(125);
+}
+
+} // namespace
+
+void paintMarkers(QPainter& painter, const Pose& pose, const Camera& camera, const Selection& selection,
+                  const NodePose* except)
+{
+    const QColor plain =
+        pose.scene.vector(Property::Background).mean() > 0.6 ? QColor(0x48, 0x52, 0x66) : QColor(0xc8, 0xd2, 0xe4);
+    const QSet<NodeId> selected(selection.nodes.begin(), selection.nodes.end());
+    const std::vector<Marker> markers = markersOf(pose, camera);
+    for (const bool onTop : {false, true}) {
+        for (const Marker& marker : markers) {
+            const Node& node = *marker.node->node;
+            if (marker.node != except && selected.contains(node.id) == onTop) {
+                const double opacity = node.values.flag(Property::Locked) ? 0.35 : 0.85;
+                paintMarker(painter, marker, onTop ? selectionColor(selection, node.id) : colors::faded(plain, opacity),
+                            onTop);
+            }
+        }
+    }
+}
+
+void paintGhostMarkers(QPainter& painter, const Ghost& ghost, const Camera& camera, const NodePose* except)
+{
+    QSet<NodeId> covered{except ? except->node->id : noNode};
+    for (std::size_t index = 0; index < ghost.drawn.size(); ++index) {
+        if (const auto& skin = ghost.pose.nodes[index].node->skin; skin && ghost.drawn[index]) {
+            covered.unite({skin->joints.begin(), skin->joints.end()});
+        }
+    }
+    const QColor color =
+        colors::faded(colors::fromSrgb(ghost.future ? futureTint : pastTint), std::min(1.0, 1.6 * ghost.opacity));
+    for (const Marker& marker : markersOf(ghost.pose, camera)) {
+        const Node& node = *marker.node->node;
+        if (ghost.drawn[marker.node - ghost.pose.nodes.data()] && !covered.contains(node.id)
+            && !(node.parent != noNode && covered.contains(node.parent))) {
+            paintMarker(painter, marker, color, false);
+        }
+    }
+}
+
+void paintSelection(QPainter& painter, const Pose& pose, const Camera& camera, const Selection& selection)
+{
+    for (const NodeId id : selection.nodes) {
+        const NodePose& node = pose.of(id);
+        const Surface surface = node.hidden ? Surface() : surfaceOf(pose, node);
+        if (!surface.mesh || surface.positions().cols() == 0) {
+            continue;
+        }
+        const Box3 box(surface.positions().rowwise().minCoeff().cast<double>(),
+                       surface.positions().rowwise().maxCoeff().cast<double>());
+        const auto corner = [&](int index) {
+            return Vec3(surface.toWorld * box.corner(static_cast<Box3::CornerType>(index)));
+        };
+        const bool flat = infoOf(node.node->type).flat;
+        painter.setPen(QPen(selectionColor(selection, id), 1.4));
+        for (int index = 0; index < (flat ? 4 : 8); ++index) {
+            for (const int neighbour : {index ^ 1, index ^ 2, index ^ 4}) {
+                if (const auto line = camera.project(
+                        corner(index), corner(index) + (flat ? 0.5 : 0.2) * (corner(neighbour) - corner(index)))) {
+                    painter.drawLine(toPoint((*line)[0]), toPoint((*line)[1]));
+                }
+            }
+        }
+    }
+}
+
+void paintGizmo(QPainter& painter, const Gizmo& gizmo, std::optional<Constraint> hovered, bool pivot)
+{
+    for (const GizmoHandle& handle : gizmo.handles()) {
+        const bool free = handle.constraint.kind == Constraint::Free;
+        const QColor own = free ? colors::text : colors::fromSrgb(axisTints[handle.constraint.axis]);
+        const QColor color = handle.constraint == hovered ? QColor(0xff, 0xee, 0x70) : own;
+        const QPolygonF points = toPolygon(handle.points);
+        const Vec2 tip = handle.points.back();
+        if (handle.shape == GizmoHandle::Patch || handle.shape == GizmoHandle::Dot) {
+            painter.setPen(QPen(color, 1.4));
+            painter.setBrush(colors::faded(color, 0.3));
+            free ? painter.drawEllipse(toPoint(tip), 7, 7) : painter.drawPolygon(points);
+            continue;
+        }
+        for (const QPen& pen : {QPen(colors::faded(outline, 0.6), 4), QPen(color, free ? 1.4 : 2.2)}) {
+            painter.setPen(pen);
+            painter.drawPolyline(points);
+        }
+        if (handle.shape == GizmoHandle::Arc) {
+            continue;
+        }
+        const Vec2 along = (tip - handle.points.front()).normalized();
+        const Vec2 across(-along.y(), along.x());
+        painter.setPen(QPen(outline, 1));
+        painter.setBrush(color);
+        if (handle.shape == GizmoHandle::Lever) {
+            painter.drawRect(QRectF(toPoint(tip - Vec2(5, 5)), QSizeF(10, 10)));
+        } else if (pivot) {
+            painter.drawEllipse(toPoint(tip), 5, 5);
+        } else {
+            painter.drawPolygon(toPolygon(
+                std::array<Vec2, 3>{tip + 6 * along, tip - 9 * along + 5.5 * across, tip - 9 * along - 5.5 * across}));
+        }
+        painter.setPen(color);
+        painter.drawText(QRectF(toPoint(tip + 15 * along - Vec2(8, 8)), QSizeF(16, 16)), Qt::AlignCenter,
+                         QChar('X' + handle.constraint.axis));
+    }
+}
+
+void paintFrame(QPainter& painter, const Box2& frame, const Vec2& size)
+{
+    const QRectF picture(toPoint(frame.min()), toPoint(frame.max()));
+    QPainterPath outside;
+    outside.addRect(QRectF(QPointF(), toPoint(size)).united(picture));
+    outside.addRect(picture);
+    painter.fillPath(outside, QColor(0, 0, 0, 130));
+    painter.setPen(QPen(colors::dimText, 1));
+    painter.setBrush(Qt::NoBrush);
+    painter.drawRect(picture);
+}
+
+void paintCompass(QPainter& painter, const Camera& camera)
+{
+    const Vec2 centre(38, camera.size.y() - 38);
+    const Mat3 seen = camera.toWorld.linear().transpose();
+    for (int axis = 0; axis < 3; ++axis) {
+        const Vec2 along(seen(0, axis), -seen(1, axis));
+        if (along.norm() > 0.2) {
+            painter.setPen(QPen(colors::fromSrgb(axisTints[axis]), 1.6));
+            painter.drawLine(toPoint(centre), toPoint(centre + 20 * along));
+            painter.drawText(QRectF(toPoint(centre + 20 * along + 8 * along.normalized() - Vec2(8, 8)), QSizeF(16, 16)),
+                             Qt::AlignCenter, QChar('X' + axis));
+        }
+    }
+}
+
+void paintCaption(QPainter& painter, const QRectF& area, Qt::Alignment alignment, const QString& text,
+                  const QColor& color)
+{
+    const QRectF box = painter.boundingRect(area, static_cast<int>(alignment), text);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(colors::faded(colors::well, 0.6));
+    painter.drawRoundedRect(box.marginsAdded({7, 3, 7, 3}), 4, 4);
+    painter.setPen(color);
+    painter.drawText(box, static_cast<int>(alignment), text);
+}
+
+} // namespace keyarc::overlays

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/motion/Ghosts.h"
+#include "core/view/Gizmo.h"
+#include "widgets/editor/Editor.h"
+
+#include <QPainter>
+
+/// What is painted over the rendered scene.
+namespace keyarc::overlays {
+
+/// Bones, empties, cameras and lights, but for the node `except`.
+void paintMarkers(QPainter& painter, const Pose& pose, const Camera& camera, const Selection& selection,
+                  const NodePose* except);
+/// Ghosts of the markers, but for joints whose skin has a ghost of its own.
+void paintGhostMarkers(QPainter& painter, const Ghost& ghost, const Camera& camera, const NodePose* except);
+/// The corners of each selected surface's box.
+void paintSelection(QPainter& painter, const Pose& pose, const Camera& camera, const Selection& selection);
+void paintGizmo(QPainter& painter, const Gizmo& gizmo, std::optional<Constraint> hovered, bool pivot);
+/// Dims what lies outside a camera's picture.
+void paintFrame(QPainter& painter, const Box2& frame, const Vec2& size);
+void paintCompass(QPainter& painter, const Camera& camera);
+/// Text on a plate, so that it reads over any scene.
+void paintCaption(QPainter& painter, const QRectF& area, Qt::Alignment alignment, const QString& text,
+                  const QColor& color);
+
+} // namespace keyarc::overlays

@@ -1,0 +1,257 @@
+#include "widgets/viewport/TransformDrags.h"
+
+#include "core/base/Numbers.h"
+#include "core/edit/Transforming.h"
+#include "widgets/controls/Colors.h"
+#include "widgets/render/Picture.h"
+
+#include <QKeyEvent>
+#include <QPainter>
+
+namespace keyarc {
+namespace {
+
+Mat3 ownAxes(const Pose& pose, const NodePose& node)
+{
+    // Leaves out the node's own scale, which may be zero or negative.
+    return rotationPart(pose.parentWorld(node).linear() * node.values.rest().linear() * node.values.rotation());
+}
+
+/// What the transform drags share: the pose at mouse-down, axis locks from the keyboard, and the guide line.
+class TransformDrag : public EditDrag {
+public:
+    TransformDrag(const TransformStart& start, const QString& label)
+        : EditDrag(start.editor, label)
+        , m_start(start)
+        , m_constraint(start.constraint)
+        , m_last(start.press)
+    {
+    }
+
+    void start() override
+    {
+        if (m_start.grabbed != noNode) {
+            editor().select({&m_start.grabbed, 1},
+                            editor().selection().contains(m_start.grabbed) ? SelectMode::Add : SelectMode::Replace);
+        }
+        m_pose = editor().pose();
+        m_nodes = transformable(editor().document(), editor().selection().nodes);
+        m_gizmo = gizmoFor(editor(), m_start.options, m_start.camera).value_or(Gizmo());
+        EditDrag::start();
+    }
+
+    void key(const QKeyEvent& event) override
+    {
+        const int axis = event.key() - Qt::Key_X;
+        if (axis >= 0 && axis < 3 && !event.isAutoRepeat()) {
+            const Constraint wanted{
+                event.modifiers().testFlag(Qt::ShiftModifier) ? Constraint::Plane : Constraint::Axis, axis};
+            m_constraint = wanted == m_constraint ? Constraint() : wanted;
+        }
+    }
+
+    void paint(QPainter& painter) const override
+    {
+        const double reach = 3000 * m_gizmo.camera.unitsPerPixel(m_gizmo.origin);
+        for (int axis = 0; axis < 3 && m_shown.kind != Constraint::Free; ++axis) {
+            const Vec3 along = reach * m_gizmo.axes.col(axis);
+            const auto line = m_gizmo.camera.project(m_gizmo.origin - along, m_gizmo.origin + along);
+            if (line && (axis == m_shown.axis) == (m_shown.kind == Constraint::Axis)) {
+                painter.setPen(QPen(colors::faded(colors::fromSrgb(axisTints[axis]), 0.8), 1));
+                painter.drawLine(toPoint((*line)[0]), toPoint((*line)[1]));
+            }
+        }
+        const QRectF text = painter.fontMetrics().boundingRect(m_readout).marginsAdded({7, 3, 7, 3});
+        const QRectF label(toPoint(m_last + Vec2(16, 16)), text.size());
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(colors::faded(colors::well, 0.85));
+        painter.drawRoundedRect(label, 4, 4);
+        painter.setPen(colors::text);
+        painter.drawText(label, Qt::AlignCenter, m_readout);
+    }
+
+    [[nodiscard]] QString hint() const override
+    {
+        return "X, Y, Z: lock to an axis   ·   Shift+X, Y, Z: to a plane   ·   Ctrl: snap on or off   ·   Esc: cancel";
+    }
+
+protected:
+    [[nodiscard]] bool snaps(const Pointer& pointer) const { return m_start.options.snap != pointer.control(); }
+
+    void report(const Pointer& pointer, Constraint constraint, const QString& readout)
+    {
+        m_last = pointer.position;
+        m_shown = constraint;
+        m_readout = readout;
+    }
+
+    [[nodiscard]] QString vectorText(const Vec3& vector) const
+    {
+        const QString flat = QString("X %1   Y %2").arg(formatNumber(vector.x()), formatNumber(vector.y()));
+        return editor().isFlat() ? flat : flat + "   Z " + formatNumber(vector.z());
+    }
+
+    TransformStart m_start;
+    Constraint m_constraint;
+    Vec2 m_last;
+    Pose m_pose;
+    std::vector<NodeId> m_nodes;
+    Gizmo m_gizmo;
+
+private:
+    Constraint m_shown;
+    QString m_readout;
+};
+
+class MoveDrag : public TransformDrag {
+public:
+    using TransformDrag::TransformDrag;
+
+    void move(const Pointer& pointer) override
+    {
+        Constraint constraint = m_constraint;
+        auto offset = m_gizmo.offset(constraint, m_start.press, pointer.position);
+        if (offset && pointer.shift() && constraint.kind == Constraint::Free) {
+            constraint.kind = Constraint::Axis;
+            (m_gizmo.axes.transpose() * *offset).cwiseAbs().maxCoeff(&constraint.axis);
+            offset = m_gizmo.offset(constraint, m_start.press, pointer.position);
+        }
+        if (!offset) {
+            return;
+        }
+        const Vec3 moved = snaps(pointer) ? snappedOffset(*offset) : *offset;
+        editor().preview(
+            [&](EditorState& state, const EditContext& context) { apply(state.document, context, moved); });
+        report(pointer, constraint, vectorText(m_gizmo.axes.transpose() * moved));
+    }
+
+    [[nodiscard]] QString hint() const override { return "Shift: keep straight   ·   " + TransformDrag::hint(); }
+
+protected:
+    virtual void apply(Document& document, const EditContext& context, const Vec3& offset) const
+    {
+        moveNodes(document, context, m_pose, m_nodes, offset);
+    }
+
+    /// Along world axes it lands on the grid; along its own, it moves by whole steps.
+    [[nodiscard]] virtual Vec3 snappedOffset(const Vec3& offset) const
+    {
+        const Vec3 from = m_start.options.localAxes ? Vec3::Zero() : m_gizmo.origin;
+        Vec3 along = m_gizmo.axes.transpose() * offset;
+        for (int axis = 0; axis < 3; ++axis) {
+            along[axis] = std::abs(along[axis]) > 1e-9 * offset.norm()
+                ? snapped(from[axis] + along[axis], m_start.gridStep) - from[axis]
+                : 0;
+        }
+        return m_gizmo.axes * along;
+    }
+};
+
+class PivotDrag : public MoveDrag {
+public:
+    using MoveDrag::MoveDrag;
+
+protected:
+    void apply(Document& document, const EditContext&, const Vec3& offset) const override
+    {
+        if (!m_nodes.empty()) {
+            movePivot(document, m_pose, m_nodes.back(), offset);
+        }
+    }
+
+    /// To the corners, edges and middle of the node's own box.
+    [[nodiscard]] Vec3 snappedOffset(const Vec3& offset) const override
+    {
+        const Surface surface = m_nodes.empty() ? Surface() : surfaceOf(m_pose, m_pose.of(m_nodes.back()));
+        if (!surface.mesh || surface.positions().cols() == 0 || !isInvertible(surface.toWorld.linear())) {
+            return MoveDrag::snappedOffset(offset);
+        }
+        const Vec3 low = surface.positions().rowwise().minCoeff().cast<double>();
+        const Vec3 half = ((surface.positions().rowwise().maxCoeff().cast<double>() - low) / 2).cwiseMax(1e-300);
+        const Vec3 own = surface.toWorld.inverse() * (m_gizmo.origin + offset);
+        const Vec3 halves = (own - low).cwiseQuotient(half).array().round().max(0).min(2);
+        return surface.toWorld * (low + halves.cwiseProduct(half)) - m_gizmo.origin;
+    }
+};
+
+class RotateDrag : public TransformDrag {
+public:
+    using TransformDrag::TransformDrag;
+
+    void move(const Pointer& pointer) override
+    {
+        // A 2D scene turns only in its plane.
+        const bool free = m_constraint.kind == Constraint::Free || editor().isFlat();
+        const Constraint constraint = free ? Constraint() : Constraint{Constraint::Axis, m_constraint.axis};
+        const double step = m_gizmo.turn(constraint, m_start.press, m_last, pointer.position);
+        if (m_gizmo.turnAxis(std::exchange(m_turning, constraint)).dot(m_gizmo.camera.forward())
+                * m_gizmo.turnAxis(constraint).dot(m_gizmo.camera.forward())
+            < 0) {
+            m_degrees = -m_degrees; // The same way round on screen, about an axis that faces the other way.
+        }
+        m_degrees += step;
+        const double degrees = snaps(pointer) ? snapped(m_degrees, 5) : m_degrees;
+        editor().preview([&](EditorState& state, const EditContext& context) {
+            for (const NodeId id : m_nodes) {
+                const bool own = m_start.options.localAxes && !free;
+                const Vec3 axis =
+                    own ? ownAxes(m_pose, m_pose.of(id)).col(constraint.axis) : m_gizmo.turnAxis(constraint);
+                turnNode(state.document, context, m_pose, id, axis, degrees);
+            }
+        });
+        report(pointer, constraint, formatNumber(degrees, 1) + "°");
+    }
+
+private:
+    Constraint m_turning = m_constraint;
+    double m_degrees = 0;
+};
+
+class ScaleDrag : public TransformDrag {
+public:
+    using TransformDrag::TransformDrag;
+
+    void move(const Pointer& pointer) override
+    {
+        Vec3 factors = m_gizmo.factors(m_constraint, m_start.press, pointer.position);
+        if (snaps(pointer)) {
+            factors = factors.unaryExpr([](double factor) { return snapped(factor, 0.1); });
+        }
+        if (editor().isFlat()) {
+            factors.z() = 1;
+        }
+        editor().preview([&](EditorState& state, const EditContext& context) {
+            for (const NodeId id : topmost(state.document, m_nodes)) {
+                const Mat3 axes = m_start.options.localAxes ? ownAxes(m_pose, m_pose.of(id)) : m_gizmo.axes;
+                scaleNode(state.document, context, m_pose, id, axes, factors);
+            }
+        });
+        report(pointer, m_constraint, vectorText(factors));
+    }
+};
+
+} // namespace
+
+std::optional<Gizmo> gizmoFor(const Editor& editor, const ViewOptions& options, const Camera& camera)
+{
+    const std::vector<NodeId> nodes = transformable(editor.document(), editor.selection().nodes);
+    if (nodes.empty() || options.tool == Tool::Select) {
+        return {};
+    }
+    const NodePose& node = editor.pose().of(nodes.back());
+    const GizmoKind notRotating = options.tool == Tool::Scale ? GizmoKind::Scale : GizmoKind::Move;
+    return Gizmo{options.tool == Tool::Rotate ? GizmoKind::Rotate : notRotating, camera, node.origin(),
+                 options.localAxes ? ownAxes(editor.pose(), node) : Mat3::Identity()};
+}
+
+std::unique_ptr<Drag> makeTransformDrag(const TransformStart& start)
+{
+    switch (start.options.tool) {
+    case Tool::Rotate: return std::make_unique<RotateDrag>(start, "Rotate");
+    case Tool::Scale: return std::make_unique<ScaleDrag>(start, "Scale");
+    case Tool::Pivot: return std::make_unique<PivotDrag>(start, "Move pivot");
+    default: return std::make_unique<MoveDrag>(start, "Move");
+    }
+}
+
+} // namespace keyarc

@@ -1,0 +1,277 @@
+#include "widgets/viewport/Viewport.h"
+
+#include "core/base/Error.h"
+#include "core/base/Numbers.h"
+#include "core/edit/Transforming.h"
+#include "core/view/Picking.h"
+#include "widgets/controls/Colors.h"
+#include "widgets/viewport/Overlays.h"
+#include "widgets/viewport/TransformDrags.h"
+
+#include <QWheelEvent>
+
+namespace keyarc {
+
+Viewport::Viewport(Editor& editor, const ViewOptions& options, Renderer& renderer)
+    : m_editor(editor)
+    , m_options(options)
+    , m_renderer(renderer)
+{
+    setAccessibleName("Viewport");
+    setMinimumSize(160, 120);
+    connect(&editor, &Editor::opened, this, &Viewport::reset);
+    connect(&editor, &Editor::poseChanged, this, &Viewport::redraw);
+    connect(&editor, &Editor::modesChanged, this, qOverload<>(&QWidget::update));
+    connect(&editor, &Editor::selectionChanged, this, [this] { m_options.ghosts.selectionOnly ? redraw() : update(); });
+}
+
+std::optional<Gizmo> Viewport::gizmo() const
+{
+    const NodePose* own = m_navigator.sceneCamera(m_editor.pose());
+    return own && own->node->id == m_editor.selection().active() ? std::nullopt
+                                                                 : gizmoFor(m_editor, m_options, camera());
+}
+
+void Viewport::navigate(const std::function<void(Navigator&)>& change)
+{
+    if (std::exchange(m_unframed, false) || m_navigator.isFlat() != m_editor.isFlat()) {
+        m_navigator.reset(m_editor.pose(), extent());
+    }
+    change(m_navigator);
+    redraw();
+    emit navigated();
+}
+
+void Viewport::reset()
+{
+    cancelDrag();
+    m_unframed = true;
+    redraw();
+}
+
+void Viewport::redraw()
+{
+    m_stale = true;
+    update();
+}
+
+void Viewport::zoom(double factor, const Vec2& pixel)
+{
+    navigate([&](Navigator& view) { view.zoom(m_editor.pose(), factor, pixel, extent()); });
+}
+
+std::unique_ptr<Drag> Viewport::navigationAt(const Pointer& press, bool pans)
+{
+    return std::make_unique<StepDrag>(press, [this, press, pans](const Vec2& step) {
+        if (press.control() || (press.alt() && press.button == Qt::RightButton)) {
+            zoom(std::exp((step.x() - step.y()) * 0.005), press.position);
+        } else {
+            navigate([&](Navigator& view) {
+                pans ? view.pan(m_editor.pose(), step, extent()) : view.orbit(m_editor.pose(), step, extent());
+            });
+        }
+    });
+}
+
+std::vector<NodeId> Viewport::pickable(std::vector<NodeId> nodes) const
+{
+    const NodePose* own = m_navigator.sceneCamera(m_editor.pose());
+    std::erase_if(nodes, [&](NodeId id) {
+        return (own && own->node->id == id) || (!m_options.markers && !m_editor.document().node(id).geometry());
+    });
+    return nodes;
+}
+
+std::unique_ptr<Drag> Viewport::toolAt(const Pointer& press, const std::vector<NodeId>& hits)
+{
+    TransformStart start{m_editor, m_options, camera(), m_navigator.grid(m_editor.pose(), extent()).step,
+                         press.position};
+    const auto shown = gizmo();
+    if (const auto handle = shown ? shown->handleAt(press.position) : std::nullopt) {
+        start.constraint = *handle;
+        auto drag = makeTransformDrag(start);
+        drag->click = [=, this] { hits.empty() ? void() : pick(press, hits); };
+        return drag;
+    }
+    const std::vector<NodeId> movable = transformable(m_editor.document(), hits);
+    std::unique_ptr<Drag> drag;
+    if (!movable.empty() && m_options.tool != Tool::Select && !press.shift()) {
+        // What is selected keeps the grip where things overlap.
+        const auto selected =
+            std::ranges::find_if(movable, [&](NodeId id) { return m_editor.selection().contains(id); });
+        start.grabbed = selected == movable.end() ? movable.front() : *selected;
+        drag = makeTransformDrag(start);
+    } else if (m_editor.selection().nodes.empty() && !press.shift()) {
+        drag = navigationAt(press, false);
+    } else {
+        drag = std::make_unique<BoxDrag>(press, [this](const Box2& box, SelectMode mode) {
+            m_editor.select(pickable(nodesIn(m_editor.pose(), camera(), box)), mode);
+        });
+    }
+    drag->click = [=, this] { pick(press, hits); };
+    return drag;
+}
+
+std::unique_ptr<Drag> Viewport::dragAt(const Pointer& press)
+{
+    emit activated();
+    if (press.button != Qt::LeftButton || press.alt()) {
+        return navigationAt(press,
+                            press.shift() || press.button == Qt::RightButton
+                                || (press.alt() && press.button == Qt::MiddleButton));
+    }
+    return toolAt(press, pickable(nodesAt(m_editor.pose(), camera(), press.position)));
+}
+
+void Viewport::pick(const Pointer& press, const std::vector<NodeId>& hits)
+{
+    const bool extends = press.shift() || press.control();
+    const bool again = (press.position - std::exchange(m_lastClick, press.position)).norm() < 2 && !extends;
+    auto chosen = again ? std::ranges::find(hits, m_editor.selection().active()) : hits.end();
+    chosen = chosen == hits.end() || chosen + 1 == hits.end() ? hits.begin() : chosen + 1;
+    m_editor.select({chosen, hits.empty() ? chosen : chosen + 1}, extends ? SelectMode::Toggle : SelectMode::Replace);
+}
+
+void Viewport::hover(const Pointer& pointer)
+{
+    const auto shown = gizmo();
+    const auto handle = shown ? shown->handleAt(pointer.position) : std::nullopt;
+    if (std::exchange(m_hovered, handle) != handle) {
+        update();
+    }
+}
+
+QString Viewport::idleHint() const
+{
+    const QString navigation = m_editor.isFlat()
+        ? "Alt+drag or right drag: pan   ·   Wheel: zoom"
+        : "Alt+drag: orbit   ·   Alt+Shift+drag or right drag: pan   ·   Wheel: zoom";
+    const auto& nodes = m_editor.selection().nodes;
+    if (nodes.empty()) {
+        return QString("Click: select   ·   Drag: %1   ·   Shift+drag: select a box   ·   ")
+                   .arg(m_editor.isFlat() ? "pan" : "orbit")
+            + navigation;
+    }
+    if (transformable(m_editor.document(), nodes).empty()) {
+        return m_editor.document().isEditable(nodes.back())
+            ? "A skinned mesh follows its joints: select a bone to pose it"
+            : "The selection is locked or hidden";
+    }
+    const QStringList verbs{"", "move", "rotate", "scale", "move its pivot (Ctrl: snap to its box)"};
+    const QString tool = m_options.tool == Tool::Select
+        ? QString()
+        : "Drag a handle or the node: " + verbs[static_cast<int>(m_options.tool)] + "   ·   ";
+    return tool + "Drag empty space: select a box   ·   " + navigation;
+}
+
+bool Viewport::event(QEvent* event)
+{
+    if (event->type() == QEvent::NativeGesture) {
+        if (const auto* gesture = static_cast<QNativeGestureEvent*>(event);
+            gesture->gestureType() == Qt::ZoomNativeGesture) {
+            zoom(std::exp(gesture->value()), toVec(gesture->position()));
+        }
+    } else if (event->type() == QEvent::Resize) {
+        m_stale = true;
+    } else if (event->type() == QEvent::FocusIn) {
+        emit activated();
+    } else if (event->type() == QEvent::Leave && std::exchange(m_hovered, {})) {
+        update();
+    }
+    return DragSurface::event(event);
+}
+
+void Viewport::wheelEvent(QWheelEvent* event)
+{
+    if (activeDrag()) {
+        return;
+    }
+    const Vec2 turned = toVec(event->angleDelta());
+    if (event->modifiers().testFlag(Qt::ShiftModifier)) {
+        navigate([&](Navigator& view) { view.pan(m_editor.pose(), turned / 3, extent()); });
+    } else {
+        zoom(std::exp(turned.y() / 700), toVec(event->position()));
+    }
+}
+
+void Viewport::renderScene()
+{
+    if (m_unframed || m_navigator.isFlat() != m_editor.isFlat()) {
+        m_unframed = false;
+        m_navigator.reset(m_editor.pose(), extent());
+        emit navigated();
+    }
+    const Pose& pose = m_editor.pose();
+    m_ghosts = ghostsAround(m_editor.plan(), pose, m_options.ghosts, m_editor.selection().nodes);
+    Picture picture{&pose, camera(), m_ghosts, {}, true};
+    if (m_options.grid) {
+        picture.grid = m_navigator.grid(pose, extent());
+    }
+    picture.camera.size = (picture.camera.size * devicePixelRatioF()).array().round();
+    picture.camera.shift *= devicePixelRatioF();
+    try {
+        m_picture = m_renderer.draft(picture);
+        m_picture.setDevicePixelRatio(devicePixelRatioF());
+        m_failure.clear();
+    } catch (const Error& error) {
+        m_picture = {};
+        m_failure = error.message();
+    }
+}
+
+void Viewport::paintEvent(QPaintEvent*)
+{
+    if (std::exchange(m_stale, false) || m_picture.devicePixelRatio() != devicePixelRatioF()) {
+        renderScene();
+    }
+    QPainter painter(this);
+    m_picture.isNull() ? painter.fillRect(rect(), colors::well) : painter.drawImage(0, 0, m_picture);
+    painter.setRenderHint(QPainter::Antialiasing);
+    paintOverlays(painter);
+}
+
+void Viewport::paintOverlays(QPainter& painter)
+{
+    const Pose& pose = m_editor.pose();
+    const Camera seen = camera();
+    const NodePose* own = m_navigator.sceneCamera(pose);
+    if (own) {
+        overlays::paintFrame(painter, m_navigator.pictureFrame(pose, extent()), extent());
+    }
+    if (m_options.markers) {
+        for (const Ghost& ghost : std::views::reverse(m_ghosts)) {
+            overlays::paintGhostMarkers(painter, ghost, seen, own);
+        }
+        overlays::paintMarkers(painter, pose, seen, m_editor.selection(), own);
+    }
+    overlays::paintSelection(painter, pose, seen, m_editor.selection());
+    if (const auto shown = gizmo()) {
+        overlays::paintGizmo(painter, *shown, m_hovered, m_options.tool == Tool::Pivot);
+    }
+    overlays::paintCompass(painter, seen);
+
+    const QRectF inside = QRectF(rect()).adjusted(16, 12, -16, -12);
+    const QString grid =
+        m_options.grid ? "   ·   grid " + formatNumber(m_navigator.grid(pose, extent()).step, 6) : QString();
+    overlays::paintCaption(painter, inside, Qt::AlignLeft | Qt::AlignTop, m_navigator.title(pose) + grid,
+                           colors::dimText.lighter(120));
+    const bool bare =
+        std::ranges::all_of(pose.nodes, [](const NodePose& node) { return node.node->type == NodeType::Camera; });
+    if (!m_failure.isEmpty() || bare) {
+        const QString advice = "Add a shape from the Add menu, or drop in a glTF, BVH, PNG or SVG file";
+        overlays::paintCaption(painter, inside, Qt::AlignHCenter | Qt::AlignBottom,
+                               m_failure.isEmpty() ? advice : m_failure, colors::text);
+    }
+    if (m_editor.autoKey()) {
+        overlays::paintCaption(painter, inside, Qt::AlignRight | Qt::AlignTop, "● Auto-key",
+                               colors::recording.lighter(115));
+        painter.setPen(QPen(colors::recording, 4));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawRect(rect());
+    }
+    if (activeDrag()) {
+        activeDrag()->paint(painter);
+    }
+}
+
+} // namespace keyarc

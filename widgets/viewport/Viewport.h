@@ -1,0 +1,63 @@
+#pragma once
+
+#include "widgets/controls/DragSurface.h"
+#include "widgets/render/Renderer.h"
+#include "widgets/viewport/Navigator.h"
+#include "widgets/viewport/ViewOptions.h"
+
+namespace keyarc {
+
+/// One view of the scene: the rendered picture, with markers and gizmos painted over it.
+class Viewport : public DragSurface {
+    Q_OBJECT
+
+public:
+    Viewport(Editor& editor, const ViewOptions& options, Renderer& renderer);
+
+    [[nodiscard]] Camera camera() const { return m_navigator.camera(m_editor.pose(), extent()); }
+    [[nodiscard]] std::optional<Gizmo> gizmo() const;
+    [[nodiscard]] const Navigator& navigator() const { return m_navigator; }
+    void navigate(const std::function<void(Navigator&)>& change);
+    /// Frames the whole scene again, as soon as the view has its size.
+    void reset();
+    /// The scene must be drawn again, and not only its overlays.
+    void redraw();
+
+    [[nodiscard]] QSize sizeHint() const override { return {900, 520}; }
+
+signals:
+    void activated();
+    void navigated();
+
+protected:
+    std::unique_ptr<Drag> dragAt(const Pointer& press) override;
+    void hover(const Pointer& pointer) override;
+    [[nodiscard]] QString idleHint() const override;
+
+    bool event(QEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    std::unique_ptr<Drag> navigationAt(const Pointer& press, bool pans);
+    std::unique_ptr<Drag> toolAt(const Pointer& press, const std::vector<NodeId>& hits);
+    [[nodiscard]] std::vector<NodeId> pickable(std::vector<NodeId> nodes) const;
+    void pick(const Pointer& press, const std::vector<NodeId>& hits);
+    void zoom(double factor, const Vec2& pixel);
+    void renderScene();
+    void paintOverlays(QPainter& painter);
+
+    Editor& m_editor;
+    const ViewOptions& m_options;
+    Renderer& m_renderer;
+    Navigator m_navigator;
+    bool m_unframed = true;
+    bool m_stale = true;
+    QImage m_picture;
+    QString m_failure;
+    std::vector<Ghost> m_ghosts;
+    std::optional<Constraint> m_hovered;
+    Vec2 m_lastClick{-100, -100};
+};
+
+} // namespace keyarc

@@ -1,0 +1,236 @@
+#include "widgets/viewport/ViewportPanel.h"
+
+#include "widgets/controls/Controls.h"
+#include "widgets/controls/NumberField.h"
+
+#include <QCheckBox>
+#include <QFormLayout>
+#include <QMenu>
+#include <QSplitter>
+#include <QWidgetAction>
+
+namespace keyarc {
+
+ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
+    : m_editor(editor)
+    , m_commands(commands)
+{
+    auto* splitter = new QSplitter;
+    splitter->setChildrenCollapsible(false);
+    for (const int index : {0, 1}) {
+        m_views[index] = new Viewport(editor, m_options, m_renderer);
+        splitter->addWidget(m_views[index]);
+        connect(m_views[index], &Viewport::navigated, &commands, &Commands::refreshSoon);
+        connect(m_views[index], &Viewport::activated, this, [this, index] {
+            m_active = index;
+            m_commands.refreshSoon();
+        });
+    }
+    m_views[1]->hide();
+    addToolCommands();
+    addViewCommands();
+
+    QToolBar* bar = makeBar("Viewport tools");
+    addButtons(
+        *bar, commands,
+        {"tool.select", "tool.move", "tool.rotate", "tool.scale", "tool.pivot", "", "tool.local", "tool.snap", ""});
+    addMenuButton(*bar, makeMenu(commands, "Add"), "Add");
+    addStretch(*bar);
+    addButtons(*bar, commands, {"view.ghosts"});
+    addMenuButton(*bar, makeGhostMenu(), "Ghosts");
+    addButtons(*bar, commands, {"", "view.grid", "view.markers", ""});
+    addMenuButton(*bar, makeMenu(commands, "View/Look From"), "Look from");
+    addButtons(*bar, commands,
+               {"view.orthographic", "view.camera", "view.frameSelected", "view.frameAll", "", "view.second"});
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(bar);
+    layout->addWidget(splitter, 1);
+    Commands::setScope(*this, "viewport");
+}
+
+ViewportPanel::~ViewportPanel()
+{
+    qDeleteAll(m_views); // Before the renderer and options that they refer to.
+}
+
+void ViewportPanel::optionsChanged()
+{
+    std::ranges::for_each(m_views, &Viewport::redraw);
+}
+
+void ViewportPanel::addSwitch(Command command, bool& option)
+{
+    command.checked = [&option] { return option; };
+    command.run = [this, &option] {
+        option = !option;
+        optionsChanged();
+    };
+    m_commands.add(command);
+}
+
+void ViewportPanel::addToolCommands()
+{
+    const auto addTool = [&](Tool tool, const QString& id, const QString& label, const QString& key,
+                             const QString& help) {
+        m_commands.add({.id = id,
+                        .label = label,
+                        .menu = "Node/Tool",
+                        .keys = {key},
+                        .help = help,
+                        .run =
+                            [this, tool] {
+                                m_options.tool = tool;
+                                optionsChanged();
+                            },
+                        .checked = [this, tool] { return m_options.tool == tool; }});
+    };
+    addTool(Tool::Select, "tool.select", "Select", "Q", "Select without moving anything");
+    addTool(Tool::Move, "tool.move", "Move", "W", "Drag an arrow, a square or the node itself");
+    addTool(Tool::Rotate, "tool.rotate", "Rotate", "E", "Drag a ring; whole turns are kept");
+    addTool(Tool::Scale, "tool.scale", "Scale", "R", "Drag a lever, or the centre for all axes");
+    addTool(Tool::Pivot, "tool.pivot", "Move Pivot", "D",
+            "Move the point that the node turns about, while the node stays put");
+    addSwitch({.id = "tool.local",
+               .label = "Local Axes",
+               .menu = "Node/Tool",
+               .group = 1,
+               .keys = {"L"},
+               .help = "Use the node's own axes in place of the world's"},
+              m_options.localAxes);
+    addSwitch({.id = "tool.snap",
+               .label = "Snap",
+               .menu = "Node/Tool",
+               .group = 1,
+               .keys = {"Shift+S"},
+               .help = "To the grid, to 5° and to tenths of scale. Ctrl reverses this during a drag"},
+              m_options.snap);
+}
+
+void ViewportPanel::addViewCommands()
+{
+    const auto inView = [this](const std::function<void(Navigator&)>& change) {
+        return [this, change] { activeView().navigate(change); };
+    };
+    const auto is3D = [this] { return !m_editor.isFlat(); };
+    const auto throughCamera = [this] { return activeView().navigator().sceneCamera(m_editor.pose()) != nullptr; };
+
+    m_commands.add({.id = "view.frameSelected",
+                    .label = "Frame Selected",
+                    .menu = "View",
+                    .keys = {"F"},
+                    .run = inView([this](Navigator& view) {
+                        view.frame(framingBox(m_editor.pose(), m_editor.selection().nodes), activeView().extent());
+                    })});
+    m_commands.add(
+        {.id = "view.frameAll",
+         .label = "Frame All",
+         .menu = "View",
+         .keys = {"A"},
+         .run = inView([this](Navigator& view) { view.frame(framingBox(m_editor.pose()), activeView().extent()); })});
+
+    const std::tuple<QString, QString, double, double> sides[] = {{"Front", "1", 0, 0},  {"Back", "Ctrl+1", 180, 0},
+                                                                  {"Right", "3", 90, 0}, {"Left", "Ctrl+3", -90, 0},
+                                                                  {"Top", "7", 0, -90},  {"Bottom", "Ctrl+7", 0, 90}};
+    for (const auto& [name, key, yaw, pitch] : sides) {
+        m_commands.add(
+            {.id = "view." + name.toLower(),
+             .label = name,
+             .menu = "View/Look From",
+             .group = 1,
+             .keys = {key},
+             .run = inView([angles = Vec2(yaw, pitch)](Navigator& view) { view.lookAlong(angles.x(), angles.y()); }),
+             .enabled = is3D});
+    }
+    m_commands.add(
+        {.id = "view.orthographic",
+         .label = "Orthographic",
+         .menu = "View",
+         .group = 1,
+         .keys = {"5"},
+         .help = "See without perspective",
+         .run = inView([](Navigator& view) { view.setOrthographic(!view.viewpoint().orthographic); }),
+         .enabled = is3D,
+         .checked = [this] { return !m_editor.isFlat() && activeView().navigator().viewpoint().orthographic; }});
+    m_commands.add({.id = "view.camera",
+                    .label = "Look Through Camera",
+                    .menu = "View",
+                    .group = 1,
+                    .keys = {"0"},
+                    .help = "See what will be rendered, with its frame",
+                    .run = inView([throughCamera](Navigator& view) { view.setThroughCamera(!throughCamera()); }),
+                    .enabled = [this] { return m_editor.pose().camera() != nullptr; },
+                    .checked = throughCamera});
+
+    addSwitch({.id = "view.ghosts",
+               .label = "Ghosts",
+               .menu = "View",
+               .group = 2,
+               .keys = {"Shift+G"},
+               .help = "Show earlier poses in blue and later ones in orange"},
+              m_options.ghosts.shown);
+    addSwitch({.id = "view.grid", .label = "Grid", .menu = "View", .group = 2}, m_options.grid);
+    addSwitch({.id = "view.markers",
+               .label = "Bones and Markers",
+               .menu = "View",
+               .group = 2,
+               .keys = {"Shift+B"},
+               .help = "Show bones, empties, cameras and lights"},
+              m_options.markers);
+    m_commands.add({.id = "view.second",
+                    .label = "Second View",
+                    .menu = "View",
+                    .group = 2,
+                    .keys = {"Shift+V"},
+                    .help = "Open another view beside the first",
+                    .run =
+                        [this] {
+                            m_views[1]->setVisible(m_views[1]->isHidden());
+                            findChild<QSplitter*>()->setSizes({width(), width()});
+                            m_views[1]->reset();
+                            m_views[1]->navigate([](Navigator& view) { view.lookAlong(0, -90); });
+                        },
+                    .checked = [this] { return !m_views[1]->isHidden(); }});
+}
+
+QMenu* ViewportPanel::makeGhostMenu()
+{
+    auto* form = new QWidget;
+    auto* layout = new QFormLayout(form);
+    GhostSettings& ghosts = m_options.ghosts;
+    const auto changed = [this] {
+        m_options.ghosts.shown = true;
+        m_commands.refreshSoon();
+        optionsChanged();
+    };
+    const auto addField = [&](const QString& label, auto& setting, const NumberField::Format& format) {
+        auto* field = new NumberField(label, format);
+        field->setValue(setting);
+        connect(field, &NumberField::edited, this, [&setting, changed](double value) {
+            setting = static_cast<std::decay_t<decltype(setting)>>(value);
+            changed();
+        });
+        layout->addRow(label, field);
+    };
+    addField("Ghosts before", ghosts.before, {.step = 0.1, .decimals = 0, .minimum = 0, .maximum = 24});
+    addField("Ghosts after", ghosts.after, {.step = 0.1, .decimals = 0, .minimum = 0, .maximum = 24});
+    addField("Frames apart", ghosts.step, {.step = 0.1, .decimals = 0, .minimum = 1, .maximum = 1000});
+    addField("Ghost opacity", ghosts.opacity,
+             {.step = 0.005, .decimals = 2, .minimum = 0.05, .maximum = 1, .slider = true});
+    auto* selectionOnly = new QCheckBox("Selection only");
+    connect(selectionOnly, &QCheckBox::toggled, this, [&ghosts, changed](bool on) {
+        ghosts.selectionOnly = on;
+        changed();
+    });
+    layout->addRow(selectionOnly);
+
+    auto* menu = new QMenu;
+    auto* holder = new QWidgetAction(menu);
+    holder->setDefaultWidget(form);
+    menu->addAction(holder);
+    return menu;
+}
+
+} // namespace keyarc

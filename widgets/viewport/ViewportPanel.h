@@ -1,0 +1,37 @@
+#pragma once
+
+#include "widgets/editor/Commands.h"
+#include "widgets/viewport/Viewport.h"
+
+namespace keyarc {
+
+/// One or two views under a bar of tools, and the commands that work them.
+class ViewportPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    /// Throws Error if there is no OpenGL.
+    ViewportPanel(Editor& editor, Commands& commands);
+    ~ViewportPanel() override;
+
+    [[nodiscard]] Viewport& view(int index) const { return *m_views.at(index); }
+    /// The view that the mouse was in last.
+    [[nodiscard]] Viewport& activeView() const { return *m_views[m_views[1]->isVisible() ? m_active : 0]; }
+    [[nodiscard]] Renderer& renderer() { return m_renderer; }
+
+private:
+    void addToolCommands();
+    void addViewCommands();
+    void addSwitch(Command command, bool& option);
+    void optionsChanged();
+    QMenu* makeGhostMenu();
+
+    Editor& m_editor;
+    Commands& m_commands;
+    Renderer m_renderer;
+    ViewOptions m_options;
+    std::array<Viewport*, 2> m_views{};
+    int m_active = 0;
+};
+
+} // namespace keyarc

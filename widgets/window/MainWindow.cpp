@@ -1,0 +1,219 @@
+#include "widgets/window/MainWindow.h"
+
+#include "core/base/Error.h"
+#include "widgets/controls/Controls.h"
+#include "widgets/panels/Inspector.h"
+#include "widgets/panels/Outliner.h"
+#include "widgets/panels/UnkeyedNotice.h"
+#include "widgets/render/Images.h"
+#include "widgets/timeline/CurveEditor.h"
+#include "widgets/timeline/KeyCommands.h"
+#include "widgets/timeline/Timeline.h"
+
+#include <QDockWidget>
+#include <QDropEvent>
+#include <QFileInfo>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QScreen>
+#include <QSettings>
+#include <QStatusBar>
+#include <QTimer>
+
+namespace keyarc {
+
+MainWindow::MainWindow()
+    : m_commands(*this)
+    , m_files(*this, m_editor, m_commands)
+    , m_viewports(new ViewportPanel(m_editor, m_commands))
+    , m_nodeCommands(m_editor, m_commands, *m_viewports, m_files)
+{
+    setCentralWidget(m_viewports);
+    setAcceptDrops(true);
+    setContextMenuPolicy(Qt::NoContextMenu);
+    resize(QSize(1560, 980).boundedTo(screen()->availableSize()));
+    addKeyingCommands(m_commands, m_editor);
+    addPanels();
+    addWindowCommands();
+    addStatusBar();
+    addMenus();
+
+    m_commands.setBlocker([this] { return m_editor.inGesture(); });
+    for (const auto signal : {&Editor::documentChanged, &Editor::selectionChanged, &Editor::modesChanged}) {
+        connect(&m_editor, signal, &m_commands, &Commands::refreshSoon);
+    }
+    m_files.startNew(Space::ThreeD);
+
+    m_defaultLayout = saveState();
+    const QSettings settings;
+    restoreGeometry(settings.value("geometry").toByteArray());
+    restoreState(settings.value("layout").toByteArray());
+    m_viewports->view(0).setFocus();
+}
+
+MainWindow::~MainWindow()
+{
+    // The panels refer to the members, so they go first.
+    m_editor.blockSignals(true);
+    m_editor.history().blockSignals(true);
+    qDeleteAll(findChildren<QDockWidget*>());
+    delete m_viewports;
+}
+
+QDockWidget* MainWindow::addDock(const QString& title, QWidget* panel, Qt::DockWidgetArea area)
+{
+    auto* dock = new QDockWidget(title, this);
+    dock->setObjectName(title);
+    dock->setWidget(panel);
+    addDockWidget(area, dock, Qt::Vertical);
+    m_commands.add({.id = "window." + title.toLower().remove(' '),
+                    .label = title,
+                    .menu = "Window",
+                    .run =
+                        [dock] {
+                            dock->setVisible(dock->isHidden());
+                            dock->raise();
+                        },
+                    .checked = [dock] { return !dock->isHidden(); }});
+    connect(dock, &QDockWidget::visibilityChanged, &m_commands, &Commands::refreshSoon);
+    return dock;
+}
+
+void MainWindow::addPanels()
+{
+    setDockOptions(AllowNestedDocks | AllowTabbedDocks);
+    setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
+    QDockWidget* outliner = addDock("Outliner", new Outliner(m_editor, m_commands), Qt::LeftDockWidgetArea);
+    QDockWidget* inspector = addDock("Inspector", new Inspector(m_editor), Qt::RightDockWidgetArea);
+    QDockWidget* curves = addDock("Curve Editor", new CurveEditor(m_editor, m_commands), Qt::BottomDockWidgetArea);
+    addDock("Timeline", new Timeline(m_editor, m_commands), Qt::BottomDockWidgetArea);
+    resizeDocks({outliner, inspector}, {270, 350}, Qt::Horizontal);
+    resizeDocks({curves}, {height() * 3 / 10}, Qt::Vertical);
+}
+
+void MainWindow::addWindowCommands()
+{
+    QUndoStack& history = m_editor.history();
+    m_commands.add({.id = "edit.undo",
+                    .label = "&Undo",
+                    .menu = "Edit",
+                    .keys = {"Ctrl+Z"},
+                    .run =
+                        [this, &history] {
+                            emit m_editor.announced("Undid: " + history.undoText());
+                            history.undo();
+                        },
+                    .enabled = [&history] { return history.canUndo(); }});
+    m_commands.add({.id = "edit.redo",
+                    .label = "&Redo",
+                    .menu = "Edit",
+                    .keys = {"Ctrl+Shift+Z", "Ctrl+Y"},
+                    .run =
+                        [this, &history] {
+                            emit m_editor.announced("Redid: " + history.redoText());
+                            history.redo();
+                        },
+                    .enabled = [&history] { return history.canRedo(); }});
+    m_commands.add({.id = "file.render",
+                    .label = "&Render This Frame…",
+                    .menu = "File",
+                    .group = 3,
+                    .keys = {"F12"},
+                    .help = "Save the camera's picture as a PNG",
+                    .run = [this] { renderFrame(); }});
+    m_commands.add({.id = "file.quit", .label = "&Quit", .menu = "File", .group = 9, .keys = {"Ctrl+Q"}, .run = [this] {
+                        close();
+                    }});
+    m_commands.add({.id = "window.reset", .label = "Reset Layout", .menu = "Window", .group = 1, .run = [this] {
+                        restoreState(m_defaultLayout);
+                    }});
+}
+
+void MainWindow::addMenus()
+{
+    for (const QString title : {"&File", "&Edit", "&Add", "&Node", "&Key", "&Time", "&View", "&Window"}) {
+        QMenu* menu = menuBar()->addMenu(title);
+        m_commands.fill(*menu, title.mid(1));
+        if (const auto open = menu->actions().indexOf(m_commands.action("file.open")); open >= 0) {
+            auto* recent = new QMenu("Open Recent", menu);
+            recent->setObjectName("Recent files");
+            menu->insertMenu(menu->actions().at(open + 1), recent);
+            connect(recent, &QMenu::aboutToShow, this, [this, recent] { m_files.fillRecentMenu(*recent); });
+        }
+    }
+}
+
+void MainWindow::addStatusBar()
+{
+    auto* hint = new QLabel;
+    hint->setObjectName("Hint");
+    hint->setTextFormat(Qt::PlainText);
+    hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    statusBar()->addWidget(hint, 1);
+    statusBar()->addPermanentWidget(new UnkeyedNotice(m_editor, m_commands));
+    statusBar()->setSizeGripEnabled(false);
+    statusBar()->setFixedHeight(28); // A notice that appears in mid-drag must not resize the viewport.
+    for (const DragSurface* surface : findChildren<DragSurface*>()) {
+        connect(surface, &DragSurface::hinted, hint, [this, hint](const QString& text) {
+            hint->setText(text);
+            if (m_editor.inGesture()) {
+                statusBar()->clearMessage();
+            }
+        });
+    }
+    connect(&m_editor, &Editor::announced, this,
+            [this](const QString& message) { statusBar()->showMessage(message, 6000); });
+}
+
+void MainWindow::renderFrame()
+{
+    const Plan plan = m_editor.plan();
+    const Pose pose = plan.evaluate(m_editor.frame());
+    if (const QString path = m_files.askWhereToSave("Render This Frame", "png"); !path.isEmpty()) {
+        try {
+            savePng(m_viewports->renderer().render(shotOf(plan, pose, pictureSize(pose.scene))), path);
+            emit m_editor.announced("Rendered " + path);
+        } catch (const Error& error) {
+            showMessage(this, "The frame could not be rendered.", error.message());
+        }
+    }
+}
+
+void MainWindow::openFile(const QString& path)
+{
+    if (imageExtensions().contains(QFileInfo(path).suffix(), Qt::CaseInsensitive)) {
+        m_nodeCommands.addImage(path);
+    } else {
+        m_files.open(path);
+    }
+}
+
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    m_editor.cancelGesture();
+    event->setAccepted(m_files.mayDiscard());
+    if (event->isAccepted()) {
+        QSettings settings;
+        settings.setValue("geometry", saveGeometry());
+        settings.setValue("layout", saveState());
+    }
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    event->setAccepted(std::ranges::any_of(event->mimeData()->urls(), &QUrl::isLocalFile));
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    for (const QUrl& url : event->mimeData()->urls()) {
+        if (url.isLocalFile()) {
+            // Later, so that a prompt does not hold up the program that the file came from.
+            QTimer::singleShot(0, this, [this, path = url.toLocalFile()] { openFile(path); });
+        }
+    }
+}
+
+} // namespace keyarc

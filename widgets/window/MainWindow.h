@@ -1,0 +1,44 @@
+#pragma once
+
+#include "widgets/window/NodeCommands.h"
+
+#include <QMainWindow>
+
+namespace keyarc {
+
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    /// Starts with a new 3D scene. Throws Error if there is no OpenGL.
+    MainWindow();
+    ~MainWindow() override;
+
+    [[nodiscard]] Editor& editor() { return m_editor; }
+    [[nodiscard]] Commands& commands() { return m_commands; }
+    [[nodiscard]] ViewportPanel& viewports() const { return *m_viewports; }
+    /// Opens a scene, or adds a picture to the open one.
+    void openFile(const QString& path);
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    QDockWidget* addDock(const QString& title, QWidget* panel, Qt::DockWidgetArea area);
+    void addPanels();
+    void addWindowCommands();
+    void addMenus();
+    void addStatusBar();
+    void renderFrame();
+
+    Editor m_editor;
+    Commands m_commands;
+    SceneFiles m_files;
+    ViewportPanel* m_viewports;
+    NodeCommands m_nodeCommands;
+    QByteArray m_defaultLayout;
+};
+
+} // namespace keyarc

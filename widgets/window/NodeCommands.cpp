@@ -1,0 +1,280 @@
+#include "widgets/window/NodeCommands.h"
+
+#include "core/base/Error.h"
+#include "core/base/Numbers.h"
+#include "core/edit/Nodes.h"
+#include "core/edit/RotationModes.h"
+#include "widgets/controls/Controls.h"
+#include "widgets/editor/Jobs.h"
+#include "widgets/render/Images.h"
+
+#include <QFileInfo>
+
+namespace keyarc {
+
+NodeCommands::NodeCommands(Editor& editor, Commands& commands, ViewportPanel& viewports, SceneFiles& files)
+    : m_editor(editor)
+    , m_commands(commands)
+    , m_viewports(viewports)
+    , m_files(files)
+{
+    registerAdding();
+    registerSelecting();
+    registerArranging();
+}
+
+void NodeCommands::add(NodeType type, const QString& name, const std::function<void(Node&)>& complete)
+{
+    const bool flat = m_editor.isFlat();
+    m_editor.edit("Add " + QString(infoOf(type).label).toLower(), [&](EditorState& state, const EditContext&) {
+        // A joint continues the chain of a selected joint.
+        const Node* active = state.document.find(state.selection.active());
+        const bool chained = type == NodeType::Joint && active && active->type == NodeType::Joint;
+        const NodeId id = addNode(state.document, type, name, chained ? active->id : noNode);
+        Node& node = state.document.editNode(id);
+        if (chained) {
+            node.values.setVector(Property::Position, Vec3::UnitY());
+        } else if (type == NodeType::Camera) {
+            node.values.setVector(Property::Position, {0, flat ? 0.0 : 1.0, flat ? 10.0 : 6.0});
+            node.values.setNumber(Property::Projection, flat ? 1 : 0);
+        } else if (type == NodeType::Light) {
+            node.values.setVector(Property::Position, {1, 2, 2});
+            node.values.setVector(Property::Rotation, {-45, 25, 0});
+        }
+        if (complete) {
+            complete(node);
+        }
+        state.selection = {{id}};
+    });
+}
+
+void NodeCommands::addImage(const QString& path)
+{
+    try {
+        const auto image = loadImage(path);
+        const QSizeF size = QSizeF(decodeImage(*image).size()).scaled(2, 2, Qt::KeepAspectRatio);
+        add(NodeType::Image, QFileInfo(path).completeBaseName(), [&](Node& node) {
+            node.image = image;
+            node.values.setVector(Property::Size, {size.width(), size.height(), 1});
+        });
+    } catch (const Error& error) {
+        showMessage(m_viewports.window(), "The picture could not be added.", error.message());
+    }
+}
+
+void NodeCommands::registerAdding()
+{
+    for (const NodeTypeInfo& info : nodeTypes()) {
+        Command command{.id = QString("add.") + info.name,
+                        .label = info.label,
+                        .menu = "Add",
+                        .group = info.flat ? 1 : (info.geometry || info.type == NodeType::Mesh ? 0 : 2),
+                        .run = [this, info] { add(info.type, info.label); }};
+        if (info.type == NodeType::Image) {
+            command.label = "Image…";
+            command.help = "A PNG, SVG or JPEG picture";
+            command.run = [this] {
+                if (const QString path =
+                        m_files.askForFile("Add Image", "Pictures (*." + imageExtensions().join(" *.") + ")");
+                    !path.isEmpty()) {
+                    addImage(path);
+                }
+            };
+        } else if (info.type == NodeType::Mesh) {
+            command.label = "Mesh from File…";
+            command.help = "The meshes and joints of another file, with the motion of its first clip";
+            command.run = [this] {
+                const QString path = m_files.askForFile("Add Mesh", SceneFiles::sceneFilter());
+                if (const auto other = path.isEmpty() ? std::nullopt : m_files.load(path)) {
+                    m_editor.edit("Add mesh", [&](EditorState& state, const EditContext&) {
+                        state.selection = {mergeDocument(state.document, state.clip, *other)};
+                    });
+                }
+            };
+        }
+        m_commands.add(command);
+    }
+    m_commands.add({.id = "add.cameraFromView",
+                    .label = "Camera from View",
+                    .menu = "Add",
+                    .group = 2,
+                    .help = "A camera that sees what the view sees",
+                    .run = [this] {
+                        Camera view = m_viewports.activeView().camera();
+                        if (m_editor.isFlat()) {
+                            view.toWorld.translation().z() = 10;
+                        }
+                        m_editor.edit("Add camera", [&](EditorState& state, const EditContext&) {
+                            state.selection = {{addCameraFromView(state.document, view)}};
+                        });
+                    }});
+}
+
+void NodeCommands::registerSelecting()
+{
+    const auto hasNodes = [this] { return !m_editor.selection().nodes.empty(); };
+    m_commands.add(
+        {.id = "select.all", .label = "Select All", .menu = "Edit", .group = 2, .keys = {"Ctrl+A"}, .run = [this] {
+             std::vector<NodeId> ids;
+             for (const NodePose& node : m_editor.pose().nodes) {
+                 if (!node.hidden && !node.values.flag(Property::Locked)) {
+                     ids.push_back(node.node->id);
+                 }
+             }
+             m_editor.select(ids);
+         }});
+    m_commands.add({.id = "select.none",
+                    .label = "Select None",
+                    .menu = "Edit",
+                    .group = 2,
+                    .keys = {"Ctrl+Shift+A"},
+                    .run = [this] { m_editor.select({}); },
+                    .enabled = hasNodes});
+    m_commands.add({.id = "select.branch",
+                    .label = "Select Branch",
+                    .menu = "Edit",
+                    .group = 2,
+                    .keys = {"Ctrl+B"},
+                    .help = "Add everything below the selection",
+                    .run = [this] { m_editor.select(m_editor.document().branches(m_editor.selection().nodes)); },
+                    .enabled = hasNodes});
+}
+
+void NodeCommands::setFlag(const QString& label, Property flag, bool on)
+{
+    m_editor.edit(label, [&](EditorState& state, const EditContext&) {
+        for (Shared<Node>& node : state.document.nodes) {
+            if (node->values.flag(flag) != on && (!on || state.selection.contains(node->id))) {
+                node.edit().values.setNumber(flag, on ? 1 : 0);
+            }
+        }
+    });
+}
+
+void NodeCommands::registerArranging()
+{
+    const auto hasNodes = [this] { return !m_editor.selection().nodes.empty(); };
+    const auto editing = [this](const QString& label, const std::function<void(EditorState&)>& change) {
+        return [=, this] { m_editor.edit(label, [&](EditorState& state, const EditContext&) { change(state); }); };
+    };
+    m_commands.add({.id = "node.duplicate",
+                    .label = "Duplicate",
+                    .menu = "Node",
+                    .group = 1,
+                    .keys = {"Ctrl+D"},
+                    .help = "With all below it, and its animation",
+                    .run = editing("Duplicate",
+                                   [](EditorState& state) {
+                                       state.selection = {duplicateNodes(state.document, state.selection.nodes)};
+                                   }),
+                    .enabled = hasNodes});
+    m_commands.add({.id = "node.delete",
+                    .label = "Delete",
+                    .menu = "Node",
+                    .group = 1,
+                    .keys = {"Del", "Backspace"},
+                    .help = "With all below it",
+                    .run = editing("Delete",
+                                   [this](EditorState& state) {
+                                       removeNodes(state.document, m_editor.pose(), state.selection.nodes);
+                                   }),
+                    .enabled = hasNodes});
+    m_commands.add({.id = "node.parent",
+                    .label = "Parent to Last Selected",
+                    .menu = "Node",
+                    .group = 2,
+                    .keys = {"P"},
+                    .help = "Everything stays where it is",
+                    .run = editing("Reparent",
+                                   [this](EditorState& state) {
+                                       const std::span nodes(state.selection.nodes);
+                                       reparent(state.document, m_editor.pose(), nodes.first(nodes.size() - 1),
+                                                nodes.back());
+                                   }),
+                    .enabled = [this] { return m_editor.selection().nodes.size() > 1; }});
+    m_commands.add({.id = "node.unparent",
+                    .label = "Clear Parent",
+                    .menu = "Node",
+                    .group = 2,
+                    .keys = {"Shift+P"},
+                    .run = editing("Clear parent",
+                                   [this](EditorState& state) {
+                                       reparent(state.document, m_editor.pose(), state.selection.nodes, noNode);
+                                   }),
+                    .enabled = hasNodes});
+
+    const std::tuple<QString, QString, QString, int> moves[] = {{"front", "Bring to Front", "Ctrl+}", INT_MAX},
+                                                                {"raise", "Bring Forward", "Ctrl+]", 1},
+                                                                {"lower", "Send Backward", "Ctrl+[", -1},
+                                                                {"back", "Send to Back", "Ctrl+{", -INT_MAX}};
+    for (const auto& [id, label, key, by] : moves) {
+        m_commands.add(
+            {.id = "stack." + id,
+             .label = label,
+             .menu = "Node/Stacking",
+             .group = 2,
+             .keys = {key},
+             .run = editing(
+                 label, [places = by](EditorState& state) { restack(state.document, state.selection.nodes, places); }),
+             .enabled = [this] {
+                 return std::ranges::any_of(m_editor.selection().nodes, [&](NodeId node) {
+                     return infoOf(m_editor.document().node(node).type).flat;
+                 });
+             }});
+    }
+    m_commands.add({.id = "node.hide",
+                    .label = "Hide",
+                    .menu = "Node",
+                    .group = 3,
+                    .keys = {"H"},
+                    .help = "In the viewport; it is still rendered",
+                    .run = [this] { setFlag("Hide", Property::Hidden, true); },
+                    .enabled = hasNodes});
+    m_commands.add(
+        {.id = "node.showAll", .label = "Show All", .menu = "Node", .group = 3, .keys = {"Alt+H"}, .run = [this] {
+             setFlag("Show all", Property::Hidden, false);
+         }});
+    m_commands.add({.id = "node.lock",
+                    .label = "Lock",
+                    .menu = "Node",
+                    .group = 3,
+                    .keys = {"Ctrl+L"},
+                    .run = [this] { setFlag("Lock", Property::Locked, true); },
+                    .enabled = hasNodes});
+    m_commands.add({.id = "node.unlockAll", .label = "Unlock All", .menu = "Node", .group = 3, .run = [this] {
+                        setFlag("Unlock all", Property::Locked, false);
+                    }});
+    m_commands.add(
+        {.id = "node.toEuler",
+         .label = "Convert Joints to Euler Curves",
+         .menu = "Node",
+         .group = 4,
+         .help = "Give every imported joint angles that count from its rest pose, in every clip, keeping the motion",
+         .run = [this] { convertJoints(); },
+         .enabled =
+             [this] {
+                 return std::ranges::any_of(m_editor.document().nodes, [](const Shared<Node>& node) {
+                     return node->type == NodeType::Joint && node->values.usesQuaternion();
+                 });
+             }});
+}
+
+void NodeCommands::convertJoints()
+{
+    const std::vector<NodeId> joints = quaternionJoints(m_editor.document());
+    const auto converted = computeInJob(m_viewports.window(), "Converting joints…",
+                                        [source = m_editor.document(), joints](Progress& progress) {
+                                            std::pair result(source, 0.0);
+                                            result.second = convertJointsToEuler(result.first, joints, progress);
+                                            return result;
+                                        });
+    if (converted) {
+        m_editor.edit("Convert joints",
+                      [&](EditorState& state, const EditContext&) { state.document = converted->first; });
+        emit m_editor.announced(QString("Converted %1 joints; the worst error is %2°")
+                                    .arg(joints.size())
+                                    .arg(formatNumber(converted->second, 4)));
+    }
+}
+
+} // namespace keyarc

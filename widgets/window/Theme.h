@@ -1,0 +1,9 @@
+#pragma once
+
+class QApplication;
+
+namespace keyarc {
+
+void applyTheme(QApplication& application);
+
+} // namespace keyarc
