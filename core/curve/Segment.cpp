@@ -63,6 +63,12 @@ void Segment::unfold()
 {
     out.frames = std::max(out.frames, 0.0);
     in.frames = std::min(in.frames, 0.0);
+    if (kind == CurveKind::Rotation && interpolation == Interpolation::Spline) {
+        // A handle of a whole turn would wrap round and point backwards.
+        for (Handle* handle : {&out, &in}) {
+            *handle = handle->scaled(350 / std::max(handle->value.head<3>().norm(), 350.0));
+        }
+    }
     // Time's derivative has Bernstein coefficients a, 1-a-b and b; it keeps its sign while a + b - sqrt(ab) <= 1.
     const double reach = (out.frames - in.frames - std::sqrt(-out.frames * in.frames)) / (end - start);
     if (reach > 1) {

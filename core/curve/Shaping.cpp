@@ -108,6 +108,19 @@ void restoreHandles(Curve& curve, const Curve& original, std::initializer_list<i
     }
 }
 
+/// Free handles keep their share of a segment that a new key cuts short.
+void shortenHandlesAround(Curve& curve, double frame)
+{
+    const int next = curve.keys.countUpTo(frame);
+    if (next > 0 && next < curve.keys.size()) {
+        std::array ends{curve.keys.key(next - 1), curve.keys.key(next)};
+        const double share = (frame - ends[0].frame) / (ends[1].frame - ends[0].frame);
+        ends[0].shape.out = ends[0].shape.out.scaled(share);
+        ends[1].shape.in = ends[1].shape.in.scaled(1 - share);
+        curve.keys = curve.keys.changed({}, ends);
+    }
+}
+
 Curve extendedTo(const Curve& curve, double frame)
 {
     const bool early = frame < curve.keys.firstFrame();
@@ -142,6 +155,7 @@ Curve withValue(Curve curve, double frame, Value value)
             key = curve.keys.key(*index);
         } else {
             key.shape.interpolation = curve.keys.shape(std::max(curve.keys.countUpTo(frame) - 1, 0)).interpolation;
+            shortenHandlesAround(curve, frame);
         }
     }
     key.value = value;

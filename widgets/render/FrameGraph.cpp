@@ -67,6 +67,7 @@ FrameGraph::FrameGraph(Qt3DCore::QEntity* root, QObject* surface)
     settings->setActiveFrameGraph(m_surface);
     root->addComponent(settings);
     configure({16, 16}, Vec3::Zero(), true);
+    m_enabler->setEnabled(false);
 }
 
 void FrameGraph::configure(QSize size, const Vec3& background, bool multisampled)

@@ -4,6 +4,7 @@
 
 #include <Qt3DCore/QAttribute>
 #include <Qt3DCore/QGeometry>
+#include <Qt3DRender/QGeometryRenderer>
 #include <Qt3DRender/QMaterial>
 
 using namespace Qt3DRender;
@@ -88,7 +89,7 @@ void Stage::show(const Picture& picture)
         actor.used = true;
         actor.turn->setTranslation({0, 0, static_cast<float>(order) - 1e6F});
         actor.instances->setData(bytesOf(batch.instances));
-        actor.renderer->setInstanceCount(static_cast<int>(batch.instances.size()));
+        actor.view->setInstanceCount(static_cast<int>(batch.instances.size()));
     }
     for (Model& model : m_models | std::views::values) {
         std::ranges::for_each(model.actors, [](auto& entry) { entry.second.entity->setEnabled(entry.second.used); });
@@ -141,7 +142,7 @@ Stage::Actor Stage::makeActor(const Model& model, const Batch& batch, const Role
 {
     const auto [vertices, partIndex, effect, texture] = role;
     const MeshPart& part = batch.surface.mesh->parts[partIndex];
-    Actor actor{new Qt3DCore::QEntity, new Qt3DCore::QTransform, new QGeometryRenderer, new QBuffer};
+    Actor actor{new Qt3DCore::QEntity, new Qt3DCore::QTransform, new Qt3DCore::QGeometryView, new QBuffer};
 
     auto* geometry = new Qt3DCore::QGeometry;
     addAttributes(geometry, vertices, {{"position", 3}, {"normal", 3}}, 0);
@@ -153,13 +154,15 @@ Stage::Actor Stage::makeActor(const Model& model, const Batch& batch, const Role
     indices->setAttributeType(QAttribute::IndexAttribute);
     geometry->addAttribute(indices);
 
-    actor.renderer->setGeometry(geometry);
-    actor.renderer->setVertexCount(part.indexCount);
-    actor.renderer->setPrimitiveType(batch.pass == Pass::Grid ? QGeometryRenderer::Lines
-                                                              : QGeometryRenderer::Triangles);
+    actor.view->setGeometry(geometry);
+    actor.view->setVertexCount(part.indexCount);
+    actor.view->setPrimitiveType(batch.pass == Pass::Grid ? Qt3DCore::QGeometryView::Lines
+                                                          : Qt3DCore::QGeometryView::Triangles);
+    auto* renderer = new QGeometryRenderer;
+    renderer->setView(actor.view);
     // Given bounds spare Qt3D a pass over the vertices, and put the entity where its transform says for sorting.
-    actor.renderer->setMinPoint({-0.25F, -0.25F, -0.25F});
-    actor.renderer->setMaxPoint({0.25F, 0.25F, 0.25F});
+    renderer->setMinPoint({-0.25F, -0.25F, -0.25F});
+    renderer->setMaxPoint({0.25F, 0.25F, 0.25F});
 
     auto* material = new QMaterial;
     material->setEffect(effect);
@@ -167,7 +170,7 @@ Stage::Actor Stage::makeActor(const Model& model, const Batch& batch, const Role
         material->addParameter(new QParameter("picture", texture));
     }
     actor.entity->addComponent(actor.turn);
-    actor.entity->addComponent(actor.renderer);
+    actor.entity->addComponent(renderer);
     actor.entity->addComponent(material);
     actor.entity->setParent(model.holder);
     return actor;

@@ -4,8 +4,8 @@
 
 #include <Qt3DCore/QBuffer>
 #include <Qt3DCore/QEntity>
+#include <Qt3DCore/QGeometryView>
 #include <Qt3DCore/QTransform>
-#include <Qt3DRender/QGeometryRenderer>
 
 namespace keyarc {
 
@@ -20,7 +20,7 @@ private:
     struct Actor {
         Qt3DCore::QEntity* entity = nullptr;
         Qt3DCore::QTransform* turn = nullptr; ///< Its Z is the order of drawing.
-        Qt3DRender::QGeometryRenderer* renderer = nullptr;
+        Qt3DCore::QGeometryView* view = nullptr;
         Qt3DCore::QBuffer* instances = nullptr;
         bool used = false;
     };

@@ -86,7 +86,7 @@ void MainWindow::addPanels()
     QDockWidget* outliner = addDock("Outliner", new Outliner(m_editor, m_commands), Qt::LeftDockWidgetArea);
     QDockWidget* inspector = addDock("Inspector", new Inspector(m_editor), Qt::RightDockWidgetArea);
     QDockWidget* curves = addDock("Curve Editor", new CurveEditor(m_editor, m_commands), Qt::BottomDockWidgetArea);
-    addDock("Timeline", new Timeline(m_editor, m_commands), Qt::BottomDockWidgetArea);
+    addDock("Timeline", new Timeline(m_editor, m_commands), Qt::BottomDockWidgetArea)->setTitleBarWidget(new QWidget);
     resizeDocks({outliner, inspector}, {270, 350}, Qt::Horizontal);
     resizeDocks({curves}, {height() * 3 / 10}, Qt::Vertical);
 }
