@@ -1,0 +1,42 @@
+set(CMAKE_AUTOMOC ON)
+# Tests are quicker to build this way, and spend their time in the optimised libraries.
+string(REPLACE "-O2" "-O0" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+# The generated files that clang-tidy needs in order to read the tests.
+add_custom_target(test_mocs)
+
+# One program for each *Test.cpp under `folder`.
+function(add_tests_in folder support)
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*Test.cpp)
+    foreach(file IN LISTS files)
+        cmake_path(GET file STEM name)
+        add_executable(${name} ${file})
+        target_link_libraries(${name} PRIVATE ${support})
+        target_precompile_headers(${name} REUSE_FROM ${support})
+        add_dependencies(test_mocs ${name}_autogen)
+        add_test(NAME ${name} COMMAND ${name})
+        set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+    endforeach()
+endfunction()
+
+add_library(core_test_support STATIC support/Samples.cpp)
+target_link_libraries(core_test_support PUBLIC keyarc_core Qt6::Test)
+target_precompile_headers(core_test_support PRIVATE <Eigen/Geometry> <QTest> <functional> <map> <random> <ranges> <span>)
+add_tests_in(core core_test_support)
+
+if(NOT KEYARC_CORE_ONLY)
+    add_library(window_test_support STATIC support/WindowDriver.cpp support/WindowDriver.h)
+    target_link_libraries(window_test_support PUBLIC core_test_support keyarc_widgets)
+    target_precompile_headers(window_test_support PRIVATE
+        <Eigen/Geometry> <QtWidgets> <QTest> <functional> <map> <random> <ranges> <span>)
+    add_tests_in(widgets window_test_support)
+
+    add_tests_in(app window_test_support)
+    add_dependencies(CommandLineTest keyarc)
+    set_tests_properties(CommandLineTest PROPERTIES ENVIRONMENT KEYARC=$<TARGET_FILE:keyarc>)
+
+    add_executable(keyarc-window-bench bench/WindowBench.cpp)
+    target_link_libraries(keyarc-window-bench PRIVATE window_test_support)
+    target_precompile_headers(keyarc-window-bench REUSE_FROM window_test_support)
+    set_target_properties(keyarc-window-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()

@@ -1,0 +1,84 @@
+// Times the real window on each file given, with every panel open. docs/performance.md explains the figures.
+#include "tests/support/WindowDriver.h"
+
+#include <QElapsedTimer>
+#include <QFileInfo>
+#include <QTimer>
+
+#include <ctime>
+#include <iostream>
+
+using namespace keyarc;
+using namespace keyarc::test;
+
+namespace {
+
+void report(const QString& name, double figure, const QString& unit)
+{
+    std::cout << QString("  %1 %2 %3\n").arg(name, -44).arg(figure, 8, 'f', 2).arg(unit).toStdString() << std::flush;
+}
+
+/// The median milliseconds for `step` and the repaints that it causes.
+double medianTime(const std::function<void(int)>& step)
+{
+    std::vector<double> times;
+    for (int round = 0; round < 41; ++round) {
+        QElapsedTimer clock;
+        clock.start();
+        step(round);
+        WindowDriver::settle();
+        times.push_back(static_cast<double>(clock.nsecsElapsed()) / 1e6);
+    }
+    std::ranges::sort(times);
+    return times[times.size() / 2];
+}
+
+void runFor(int milliseconds)
+{
+    QEventLoop loop;
+    QTimer::singleShot(milliseconds, Qt::PreciseTimer, &loop, &QEventLoop::quit);
+    loop.exec();
+}
+
+void timePlayback(WindowDriver& driver)
+{
+    Editor& editor = driver.editor();
+    const auto step = [&](int round) { editor.setFrame(editor.clip().start + round + 1); };
+    report("next frame", medianTime(step), "ms");
+    driver.window().commands().run("view.ghosts");
+    report("next frame, with six ghosts", medianTime(step), "ms");
+    driver.window().commands().run("view.ghosts");
+
+    int frames = 0;
+    const auto counting = QObject::connect(&editor, &Editor::frameChanged, [&] { ++frames; });
+    driver.window().commands().run("time.play");
+    runFor(4000);
+    driver.window().commands().run("time.play");
+    QObject::disconnect(counting);
+    report(QString("playback at %1 fps").arg(editor.document().fps), frames / 4.0, "fps");
+
+    runFor(500);
+    const std::clock_t before = std::clock();
+    runFor(2000);
+    report("processor time when idle", 1000.0 * static_cast<double>(std::clock() - before) / CLOCKS_PER_SEC / 2,
+           "ms a second");
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    Renderer::prepareProcess();
+    QApplication application(argc, argv);
+    prepareApplication(application);
+    for (const QString& path : QApplication::arguments().mid(1)) {
+        WindowDriver driver;
+        driver.openWindow();
+        driver.window().resize(driver.window().size() + QSize(1280, 720) - driver.view().size());
+        driver.window().openFile(path);
+        runFor(300);
+        std::cout << QFileInfo(path).fileName().toStdString() << ", viewport " << driver.view().width() << "x"
+                  << driver.view().height() << '\n';
+        timePlayback(driver);
+    }
+}

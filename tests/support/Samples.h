@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/motion/Plan.h"
+
+#include <QJsonObject>
+
+#include <random>
+
+namespace keyarc::test {
+
+/// Repeatable: the seed is KEYARC_SEED, or 1.
+class Random {
+public:
+    Random();
+
+    double between(double low, double high) { return std::uniform_real_distribution(low, high)(m_engine); }
+    /// 0 to count - 1.
+    int below(std::size_t count) { return static_cast<int>(m_engine() % count); }
+    Vec3 vector(double reach);
+    Quat rotation();
+    /// Unevenly spaced keys with every interpolation and tangent.
+    Curve curve(CurveKind kind, int keys);
+
+private:
+    std::mt19937 m_engine;
+};
+
+using Pairs = std::vector<std::pair<double, double>>;
+[[nodiscard]] Curve curveOf(const Pairs& frameValues, const KeyShape& shape = {});
+
+/// A scene with these members, such as R"("nodes": [])".
+[[nodiscard]] Document sceneOf(const QByteArray& members);
+[[nodiscard]] NodeId idOf(const Document& document, const QString& name);
+[[nodiscard]] Affine worldOf(const Document& document, const QString& name, double frame = 0, int clip = 0);
+
+/// Builds a glTF file with its data embedded.
+class GltfBuilder {
+public:
+    QJsonObject root{{"asset", QJsonObject{{"version", "2.0"}}}};
+
+    /// Appends a JSON object to a top-level list and returns its index.
+    int add(const QString& list, const QString& json);
+    int floats(const QString& type, const std::vector<float>& numbers);
+    int bytes(const QString& type, const QByteArray& numbers);
+    [[nodiscard]] QByteArray file() const;
+
+private:
+    int accessor(const QString& type, int componentType, const QByteArray& data, qsizetype numbers);
+};
+
+/// A strip in XY, 1 wide and 4 tall, skinned to "Shoulder" at the origin and, above y = 2, to "Elbow" there.
+/// Its clip "Bend" is a cubic spline that turns the elbow about Z from 0° to 90° over one second.
+[[nodiscard]] GltfBuilder skinnedArm();
+
+} // namespace keyarc::test

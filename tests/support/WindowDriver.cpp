@@ -1,0 +1,205 @@
+#include "tests/support/WindowDriver.h"
+
+#include "widgets/controls/Colors.h"
+#include "widgets/window/Theme.h"
+
+#include <QAbstractButton>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QMenu>
+#include <QSettings>
+#include <QTimer>
+
+namespace keyarc::test {
+namespace {
+
+/// QTest's own functions take whole pixels, which would hide an error of less than one.
+void send(QWidget& widget, QEvent::Type type, const Vec2& pixel, Qt::KeyboardModifiers modifiers)
+{
+    QMouseEvent event(type, toPoint(pixel), widget.mapToGlobal(toPoint(pixel)),
+                      type == QEvent::MouseMove ? Qt::NoButton : Qt::LeftButton,
+                      type == QEvent::MouseButtonRelease ? Qt::NoButton : Qt::LeftButton, modifiers);
+    QSpontaneKeyEvent::setSpontaneous(&event);
+    qApp->notify(&widget, &event);
+}
+
+} // namespace
+
+void prepareApplication(QApplication& application)
+{
+    static const QTemporaryDir settings;
+    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, settings.path());
+    QApplication::setOrganizationName("Keyarc");
+    QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+    applyTheme(application);
+}
+
+void WindowDriver::openWindow()
+{
+    m_window.reset();
+    m_window = std::make_unique<MainWindow>();
+    m_window->show();
+    m_window->activateWindow();
+    QVERIFY(QTest::qWaitForWindowActive(m_window.get()));
+    settle();
+}
+
+void WindowDriver::settle()
+{
+    for (int round = 0; round < 3; ++round) {
+        QApplication::processEvents();
+    }
+}
+
+void WindowDriver::openScene(const QByteArray& members)
+{
+    editor().open(sceneOf(members));
+    settle();
+}
+
+void WindowDriver::select(const QStringList& names)
+{
+    std::vector<NodeId> ids;
+    std::ranges::transform(names, std::back_inserter(ids), [&](const QString& name) { return idOf(document(), name); });
+    editor().select(ids);
+    settle();
+}
+
+const Curve& WindowDriver::curveOf(const QString& name, Property property, int index) const
+{
+    return editor().clip().channels.at({{idOf(document(), name), property, index}}).curve;
+}
+
+Plot WindowDriver::plotOf(const LineId& id) const
+{
+    const std::vector<Plot> plots = curves().plots();
+    return plots.at(std::ranges::find(plots, id, &Plot::id) - plots.begin());
+}
+
+Vec2 WindowDriver::pixelOf(const Vec3& point) const
+{
+    return view().camera().project(point).value_or(Vec2::Zero());
+}
+
+QString WindowDriver::writeFile(const QString& name, const QByteArray& bytes) const
+{
+    writeBytes(pathOf(name), bytes);
+    return pathOf(name);
+}
+
+void WindowDriver::click(QWidget& widget, const Vec2& pixel, Qt::KeyboardModifiers modifiers)
+{
+    drag(widget, {pixel}, modifiers);
+}
+
+void WindowDriver::doubleClick(QWidget& widget, const Vec2& pixel)
+{
+    click(widget, pixel);
+    send(widget, QEvent::MouseButtonDblClick, pixel, {});
+    release(widget, pixel);
+}
+
+void WindowDriver::hold(QWidget& widget, const std::vector<Vec2>& path, Qt::KeyboardModifiers modifiers)
+{
+    send(widget, QEvent::MouseButtonPress, path.front(), modifiers);
+    for (std::size_t index = 1; index < path.size(); ++index) {
+        for (const double t : {0.4, 0.7, 1.0}) {
+            moveTo(widget, path[index - 1] + t * (path[index] - path[index - 1]), modifiers);
+        }
+    }
+    settle();
+}
+
+void WindowDriver::moveTo(QWidget& widget, const Vec2& pixel, Qt::KeyboardModifiers modifiers)
+{
+    send(widget, QEvent::MouseMove, pixel, modifiers);
+}
+
+void WindowDriver::release(QWidget& widget, const Vec2& pixel, Qt::KeyboardModifiers modifiers)
+{
+    send(widget, QEvent::MouseButtonRelease, pixel, modifiers);
+    settle();
+}
+
+void WindowDriver::drag(QWidget& widget, const std::vector<Vec2>& path, Qt::KeyboardModifiers modifiers)
+{
+    hold(widget, path, modifiers);
+    release(widget, path.back(), modifiers);
+}
+
+void WindowDriver::wheel(QWidget& widget, const Vec2& pixel, int notches, Qt::KeyboardModifiers modifiers)
+{
+    QWheelEvent event(toPoint(pixel), widget.mapToGlobal(toPoint(pixel)), {}, {0, 120 * notches}, Qt::NoButton,
+                      modifiers, Qt::NoScrollPhase, false);
+    QApplication::sendEvent(&widget, &event);
+    settle();
+}
+
+void WindowDriver::press(const QKeySequence& keys) const
+{
+    // With no window manager, nothing gives the focus back after a dialog.
+    if (!QApplication::activeModalWidget() && !QApplication::activePopupWidget() && !m_window->isActiveWindow()) {
+        m_window->activateWindow();
+        QVERIFY(QTest::qWaitForWindowActive(m_window.get()));
+    }
+    QTest::keySequence(QApplication::focusWidget() ? QApplication::focusWidget() : m_window.get(), keys);
+    settle();
+}
+
+void WindowDriver::type(const QString& text) const
+{
+    QTest::keyClicks(QApplication::focusWidget() ? QApplication::focusWidget() : m_window.get(), text);
+    settle();
+}
+
+void WindowDriver::clickButton(const QString& name) const
+{
+    QTest::mouseClick(&find<QAbstractButton>(name), Qt::LeftButton);
+    settle();
+}
+
+void WindowDriver::typeInto(const QString& field, const QString& text) const
+{
+    click(find<QLineEdit>(field), {20, 10});
+    type(text);
+    press(Qt::Key_Return);
+}
+
+void WindowDriver::choose(const QString& commandId) const
+{
+    settle();
+    QAction* action = m_window->commands().action(commandId);
+    for (QObject* holder : action->associatedObjects()) {
+        if (auto* menu = qobject_cast<QMenu*>(holder)) {
+            menu->popup(m_window->mapToGlobal(QPoint(10, 10)));
+            QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(action).center());
+            menu->hide();
+            settle();
+            return;
+        }
+    }
+    QFAIL(qPrintable(commandId + " is in no menu"));
+}
+
+void WindowDriver::onDialog(const std::function<void(QWidget&)>& answer)
+{
+    auto* poll = new QTimer(m_window.get());
+    connect(poll, &QTimer::timeout, this, [poll, answer] {
+        if (QWidget* dialog = QApplication::activeModalWidget(); dialog && !dialog->inherits("QProgressDialog")) {
+            poll->stop();
+            answer(*dialog);
+        }
+    });
+    poll->start(10);
+}
+
+void WindowDriver::answerFileDialog(const QString& path)
+{
+    onDialog([path](QWidget& dialog) {
+        auto* name = dialog.findChild<QLineEdit*>("fileNameEdit");
+        name->setText(path);
+        QTest::keyClick(name, Qt::Key_Return);
+    });
+}
+
+} // namespace keyarc::test

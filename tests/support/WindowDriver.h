@@ -1,0 +1,94 @@
+#pragma once
+
+#include "tests/support/Checks.h"
+#include "tests/support/Samples.h"
+#include "widgets/timeline/CurveView.h"
+#include "widgets/window/MainWindow.h"
+
+#include <QApplication>
+#include <QTemporaryDir>
+
+namespace keyarc::test {
+
+/// Themes the application and keeps its settings out of the user's.
+void prepareApplication(QApplication& application);
+
+/// Gives each test function a new main window, and works it through mouse and key events.
+class WindowDriver : public QObject {
+    Q_OBJECT
+
+public:
+    void openWindow();
+    [[nodiscard]] MainWindow& window() const { return *m_window; }
+    [[nodiscard]] Editor& editor() const { return m_window->editor(); }
+    [[nodiscard]] const Document& document() const { return editor().document(); }
+    [[nodiscard]] Viewport& view() const { return m_window->viewports().view(0); }
+    [[nodiscard]] CurveView& curves() const { return find<CurveView>(); }
+    [[nodiscard]] int undoSteps() const { return editor().history().index(); }
+
+    /// The visible widget of this type and, if one is given, name.
+    template <class Widget = QWidget>
+    [[nodiscard]] Widget& find(const QString& name = {}) const
+    {
+        settle();
+        for (Widget* widget : m_window->findChildren<Widget*>(name)) {
+            if (widget->isVisible()) {
+                return *widget;
+            }
+        }
+        qFatal("No visible %s is named \"%s\"", Widget::staticMetaObject.className(), qPrintable(name));
+    }
+
+    void openScene(const QByteArray& members);
+    void select(const QStringList& names);
+    [[nodiscard]] const NodePose& posed(const QString& name) const
+    {
+        return editor().pose().of(idOf(document(), name));
+    }
+    [[nodiscard]] const Curve& curveOf(const QString& name, Property property, int index = 0) const;
+    [[nodiscard]] Plot plotOf(const LineId& id) const;
+    [[nodiscard]] Vec2 pixelOf(const Vec3& point) const;
+    [[nodiscard]] QString writeFile(const QString& name, const QByteArray& bytes) const;
+    [[nodiscard]] QString pathOf(const QString& name) const { return m_folder.filePath(name); }
+
+    /// Lets posted events and repaints run.
+    static void settle();
+    static void click(QWidget& widget, const Vec2& pixel, Qt::KeyboardModifiers modifiers = {});
+    static void doubleClick(QWidget& widget, const Vec2& pixel);
+    /// Presses at the first point and moves through the rest, leaving the button down.
+    static void hold(QWidget& widget, const std::vector<Vec2>& path, Qt::KeyboardModifiers modifiers = {});
+    static void moveTo(QWidget& widget, const Vec2& pixel, Qt::KeyboardModifiers modifiers = {});
+    static void release(QWidget& widget, const Vec2& pixel, Qt::KeyboardModifiers modifiers = {});
+    static void drag(QWidget& widget, const std::vector<Vec2>& path, Qt::KeyboardModifiers modifiers = {});
+    static void wheel(QWidget& widget, const Vec2& pixel, int notches, Qt::KeyboardModifiers modifiers = {});
+    /// Sent to the widget with the focus.
+    void press(const QKeySequence& keys) const;
+    void type(const QString& text) const;
+    void clickButton(const QString& name) const;
+    void typeInto(const QString& field, const QString& text) const;
+    /// Clicks the command's entry in its menu.
+    void choose(const QString& commandId) const;
+
+    /// Calls `answer` on the next modal dialog to open.
+    void onDialog(const std::function<void(QWidget&)>& answer);
+    void answerFileDialog(const QString& path);
+
+protected slots:
+    void init() { openWindow(); }
+    void cleanup() { m_window.reset(); }
+
+private:
+    std::unique_ptr<MainWindow> m_window;
+    QTemporaryDir m_folder;
+};
+
+} // namespace keyarc::test
+
+#define KEYARC_WINDOW_TEST_MAIN(Test)                                                                                  \
+    int main(int argc, char** argv)                                                                                    \
+    {                                                                                                                  \
+        keyarc::Renderer::prepareProcess();                                                                            \
+        QApplication application(argc, argv);                                                                          \
+        keyarc::test::prepareApplication(application);                                                                 \
+        return QTest::qExec(std::make_unique<Test>().get(), argc, argv);                                               \
+    }

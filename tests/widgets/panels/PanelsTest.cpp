@@ -1,0 +1,186 @@
+#include "core/io/SceneFile.h"
+#include "tests/support/WindowDriver.h"
+#include "widgets/controls/NumberField.h"
+#include "widgets/panels/NodeTree.h"
+
+#include <QColorDialog>
+#include <QComboBox>
+#include <QToolButton>
+
+using namespace keyarc;
+using namespace keyarc::test;
+
+namespace {
+
+const QByteArray family =
+    R"("nodes": [{"id": "root", "position": [1, 0, 0], "rotation": [0, 0, 90]}, {"id": "arm", "type": "cube", "position": [0.123456789, 2, 0]},
+    {"id": "hand", "parent": "arm"}], "clips": [{"start": 1, "end": 20}])";
+
+Vec2 cell(const NodeTree& tree, NodeId id, int column = 0)
+{
+    const QRect row = tree.visualItemRect(tree.itemOf(id));
+    return {column == 0 ? row.left() + 30 : tree.columnViewportPosition(column) + 10, row.center().y()};
+}
+
+} // namespace
+
+class PanelsTest : public WindowDriver {
+    Q_OBJECT
+
+private slots:
+    void everyPropertyIsSetKeyedSavedAndUndone_data()
+    {
+        QTest::addColumn<Property>("property");
+        for (const PropertyInfo& info : properties()) {
+            QTest::newRow(qPrintable(info.name)) << info.id;
+        }
+    }
+
+    void everyPropertyIsSetKeyedSavedAndUndone()
+    {
+        QFETCH(Property, property);
+        const PropertyInfo& info = infoOf(property);
+        QCOMPARE(&info - properties().data(), static_cast<int>(info.id));
+        openScene(
+            R"("nodes": [{"id": "n", "type": "mesh", "mesh": 0}, {"id": "c", "type": "camera"}], "clips": [{"layers": [{"name": "L"}]}],
+            "meshes": [{"positions": [0, 0, 0], "morphs": [{"name": "m", "positions": [1, 0, 0]}]}])");
+        const Document before = document();
+        const Address address{info.owner == Owner::Scene ? 0 : 1, property, 0};
+        const double old = before.stored(address).x();
+        const double other = info.type == ValueType::Camera ? 2
+            : info.constrain(old + 1) != old                ? info.constrain(old + 1)
+                                                            : old - 1;
+        const Value value = info.type == ValueType::Quaternion ? Value(0, 1, 0, 0) : scalarValue(other);
+        for (const bool autoKey : {false, true}) {
+            editor().setAutoKey(autoKey);
+            editor().edit("Set", [&](EditorState& state, const EditContext& context) {
+                setValue(state.document, context, address, value);
+            });
+            const Document reopened = readScene(writeScene(document())).document;
+            QCOMPARE(reopened.clips[0]->animates(address), autoKey && info.keyable);
+            COMPARE_NEAR(playedValue(reopened, *reopened.clips[0], address, 7), value, 0);
+            if (const Pose pose = Plan(reopened, 0).evaluate(7); info.owner != Owner::Layer) {
+                COMPARE_NEAR((info.owner == Owner::Scene ? pose.scene : pose.of(1).values).get(property, 0), value, 0);
+            }
+            editor().history().undo();
+            QVERIFY(document() == before);
+        }
+    }
+
+    void aRowShowsWhetherItIsKeyedAnimatedOrChanged()
+    {
+        openScene(family);
+        select({"arm"});
+        const auto state = [&] { return find<QToolButton>("Key Position").property("keyState").toString(); };
+        QCOMPARE(state(), "fixed");
+        clickButton("Key Position");
+        QCOMPARE(state(), "keyed");
+        typeInto("Frame", "9");
+        QCOMPARE(state(), "animated");
+        typeInto("Position Y", "1,5*4");
+        QCOMPARE(state(), "changed");
+
+        press(Qt::Key_Right);
+        QCOMPARE(posed("arm").origin().y(), 2.0);
+        QCOMPARE(find<QToolButton>("unkeyed.key").text(), "Key it at frame 9");
+        clickButton("unkeyed.key");
+        QCOMPARE(posed("arm").origin().y(), 6.0);
+        QCOMPARE(curveOf("arm", Property::Position, 1).keys.frames(), std::vector({1.0, 9.0}));
+    }
+
+    void aFieldAppliesToTheWholeSelection()
+    {
+        openScene(family);
+        select({"root", "arm"});
+        drag(find("Position Y"), {{20, 10}, {70, 10}});
+        COMPARE_NEAR(Vec2(posed("root").origin().y(), posed("arm").origin().y()), Vec2(0.5, 2.5), 1e-9);
+        typeInto("Position Y", "3");
+        COMPARE_NEAR(Vec2(posed("root").origin().y(), posed("arm").origin().y()), Vec2(3, 3), 0);
+        QCOMPARE(undoSteps(), 2);
+    }
+
+    void aFieldLeavesAloneWhatWasNotChanged()
+    {
+        openScene(family);
+        select({"arm"});
+        const Document before = document();
+        typeInto("Position X", "");
+        typeInto("Position X", "sweep"); // Each letter is also a shortcut.
+        wheel(find("Position X"), {20, 10}, 1);
+        hold(find("Position X"), {{20, 10}, {70, 10}});
+        press(Qt::Key_Escape);
+        release(find("Position X"), {70, 10});
+        QVERIFY(document() == before);
+        QCOMPARE(undoSteps(), 0);
+    }
+
+    void aColourIsOneUndo()
+    {
+        openScene(family);
+        select({"arm"});
+        onDialog([](QWidget& dialog) {
+            for (const QColor color : {Qt::blue, Qt::red}) {
+                static_cast<QColorDialog&>(dialog).setCurrentColor(color);
+            }
+            QTest::keyClick(&dialog, Qt::Key_Return);
+        });
+        clickButton("Colour");
+        COMPARE_NEAR(posed("arm").values.vector(Property::Color), Vec3(1, 0, 0), 0);
+        QCOMPARE(undoSteps(), 1);
+    }
+
+    void choosingARotationModeKeepsThePose()
+    {
+        openScene(family);
+        select({"root"});
+        QTest::keyClick(&find<QComboBox>("Rotate as"), Qt::Key_End);
+        QVERIFY(posed("root").values.usesQuaternion());
+        COMPARE_NEAR(find<NumberField>("Orientation Z").value(), 90, 1e-9);
+    }
+
+    void theOutlinerReparentsByDragging()
+    {
+        openScene(family);
+        auto& tree = find<NodeTree>();
+        const Mat4 before = posed("arm").world.matrix();
+        drag(*tree.viewport(), {cell(tree, 2), cell(tree, 1)});
+        QCOMPARE(document().node(2).parent, 1);
+        COMPARE_NEAR(posed("arm").world.matrix(), before, 1e-12);
+        drag(*tree.viewport(), {cell(tree, 1), cell(tree, 3)});
+        QCOMPARE(document().node(1).parent, noNode);
+        drag(*tree.viewport(), {cell(tree, 2), cell(tree, 3) + Vec2(0, 100)});
+        QCOMPARE(document().node(2).parent, noNode);
+        QCOMPARE(undoSteps(), 2);
+    }
+
+    void theOutlinerRenamesDuplicatesLocksAndDeletes()
+    {
+        openScene(family);
+        auto& tree = find<NodeTree>();
+        doubleClick(*tree.viewport(), cell(tree, 2));
+        type("<i>leg");
+        press(Qt::Key_Return);
+        QCOMPARE(document().node(2).name, "<i>leg");
+        press(QKeySequence("Ctrl+D"));
+        QCOMPARE(tree.itemOf(4)->text(0), "<i>leg 2");
+        click(*tree.viewport(), cell(tree, 4, NodeTree::LockedColumn));
+        press(Qt::Key_Delete);
+        QCOMPARE(document().nodes.size(), 5);
+        click(*tree.viewport(), cell(tree, 4, NodeTree::LockedColumn));
+        press(Qt::Key_Delete);
+        QCOMPARE(document().nodes.size(), 3);
+        click(*tree.viewport(), cell(tree, 2, NodeTree::HiddenColumn));
+        QVERIFY(posed("hand").hidden);
+    }
+
+    void theFilterKeepsTheParentsOfAMatch()
+    {
+        openScene(family);
+        typeInto("Filter nodes", "HAN");
+        const auto& tree = find<NodeTree>();
+        QVERIFY(tree.itemOf(1)->isHidden() && !tree.itemOf(2)->isHidden() && !tree.itemOf(3)->isHidden());
+    }
+};
+
+KEYARC_WINDOW_TEST_MAIN(PanelsTest)
+#include "PanelsTest.moc"

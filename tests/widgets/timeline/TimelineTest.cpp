@@ -1,0 +1,95 @@
+#include "tests/support/WindowDriver.h"
+#include "widgets/editor/Playback.h"
+#include "widgets/timeline/Scrubber.h"
+
+#include <QComboBox>
+#include <QInputDialog>
+
+using namespace keyarc;
+using namespace keyarc::test;
+
+namespace {
+
+const QByteArray scene =
+    R"("nodes": [{"id": "n"}], "clips": [{"start": 1, "end": 30, "channels": [{"node": "n", "property": "position.x",
+    "keys": [{"frame": 1, "value": 0}, {"frame": 8, "value": 1}, {"frame": 20, "value": 0}]}]}])";
+
+} // namespace
+
+class TimelineTest : public WindowDriver {
+    Q_OBJECT
+
+private slots:
+    void scrubbingAndSteppingAreNotEdits()
+    {
+        openScene(scene);
+        auto& scrubber = find<Scrubber>();
+        const auto at = [&](double frame) { return Vec2(scrubber.timeAxis().pixelOf(frame), 30); };
+        drag(scrubber, {at(3), at(11.3)});
+        QCOMPARE(editor().frame(), 11.0);
+        press(Qt::Key_Right);
+        QCOMPARE(editor().frame(), 12.0);
+        clickButton("time.nextKey");
+        QCOMPARE(editor().frame(), 20.0);
+        press(Qt::Key_Comma);
+        QCOMPARE(editor().frame(), 8.0);
+        choose("time.subFrames");
+        click(scrubber, at(11.3));
+        QCOMPARE(editor().frame(), 11.3);
+        QCOMPARE(undoSteps(), 0);
+    }
+
+    void playbackFollowsTheClock()
+    {
+        QCOMPARE(frameAfter(1, 2.9, 1, 10, true, false), std::optional(3.0));
+        QCOMPARE(frameAfter(9, 1, 1, 10, true, false), std::optional(10.0));
+        QCOMPARE(frameAfter(9, 22, 1, 10, true, false), std::optional(1.0));
+        QCOMPARE(frameAfter(9, 1, 1, 10, true, true), std::optional(1.0));
+        QVERIFY(!frameAfter(9, 2, 1, 10, false, false));
+    }
+
+    void playbackGoesOnDuringEditsAndStopsAtTheEnd()
+    {
+        openScene(scene);
+        press(Qt::Key_Space);
+        choose("add.cube");
+        QVERIFY(editor().isPlaying());
+        clickButton("time.loop");
+        QTRY_VERIFY(!editor().isPlaying());
+        QCOMPARE(editor().frame(), 30.0);
+    }
+
+    void theRangeAndRateAreTyped()
+    {
+        openScene(scene);
+        typeInto("End", "24*2");
+        QCOMPARE(editor().clip().end, 48.0);
+        auto& rate = find<QComboBox>("Frame rate");
+        rate.setFocus();
+        rate.lineEdit()->selectAll();
+        type("29.97");
+        press(Qt::Key_Return);
+        QVERIFY(document().fps == 30000.0 / 1001);
+        QCOMPARE(undoSteps(), 2);
+    }
+
+    void clipsAreAddedDuplicatedRenamedAndChosen()
+    {
+        openScene(scene);
+        choose("clip.duplicate");
+        QCOMPARE(editor().clip().channels.size(), 1);
+        onDialog([](QWidget& dialog) {
+            QTest::keyClicks(dialog.findChild<QLineEdit*>(), "Run");
+            QTest::keyClick(&dialog, Qt::Key_Return);
+        });
+        choose("clip.rename");
+        choose("clip.add");
+        QVERIFY(editor().clipIndex() == 2 && editor().clip().channels.empty());
+        QTest::keyClick(&find<QComboBox>("Clip"), Qt::Key_Up);
+        QCOMPARE(editor().clip().name, "Run");
+        QCOMPARE(undoSteps(), 3);
+    }
+};
+
+KEYARC_WINDOW_TEST_MAIN(TimelineTest)
+#include "TimelineTest.moc"

@@ -1,0 +1,181 @@
+#include "core/edit/Transforming.h"
+#include "core/io/SceneFile.h"
+#include "tests/support/WindowDriver.h"
+
+#include <QDockWidget>
+#include <QLabel>
+#include <QMenu>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QPushButton>
+#include <QSettings>
+
+using namespace keyarc;
+using namespace keyarc::test;
+
+class WindowTest : public WindowDriver {
+    Q_OBJECT
+
+private slots:
+    void aSkinnedCharacterIsPosedKeyedShapedAndSaved()
+    {
+        // Where the hand and the strip's far corner stand when the elbow is at this angle.
+        const auto verifyBend = [&](double degrees, double tolerance) {
+            const Quat turn = turnAbout(Vec3::UnitZ(), degrees);
+            COMPARE_NEAR(posed("Hand").origin(), Vec3(0, 2, 0) + turn * Vec3(0, 2, 0), tolerance);
+            COMPARE_NEAR(surfaceOf(editor().pose(), posed("Arm")).worldPositions().col(5),
+                         Vec3(0, 2, 0) + turn * Vec3(0.5, 2, 0), tolerance);
+        };
+        answerFileDialog(writeFile("arm.gltf", skinnedArm().file()));
+        press(QKeySequence("Ctrl+O"));
+        typeInto("Frame", "12");
+        verifyBend(45, 1e-5);
+
+        press(Qt::Key_1);
+        click(view(), pixelOf(posed("Elbow").origin()));
+        QCOMPARE(editor().selection().active(), idOf(document(), "Elbow"));
+        press(Qt::Key_E);
+        const Vec2 centre = pixelOf(posed("Elbow").origin());
+        drag(view(), {centre + Vec2(80, 0), centre + 80 * Vec2(std::sqrt(0.75), -0.5)});
+        verifyBend(75, 1e-5);
+        COMPARE_NEAR(degreesBetween(Quat(worldOf(document(), "Elbow", 12).linear()), Quat::Identity()), 45, 1e-4);
+
+        press(Qt::Key_S);
+        QCOMPARE(curveOf("Elbow", Property::Orientation).keys.frames(), std::vector({0.0, 12.0, 24.0}));
+        typeInto("Frame", "6");
+        const double before = shownAngles(posed("Elbow").values).z();
+        const Document keyed = document();
+
+        click(curves(), plotOf({{{2, Property::Orientation}}, 2}).keyPixel(1));
+        const Plot plot = plotOf({{{2, Property::Orientation}}, 2});
+        const Vec2 handle = plot.handlePixel(1, Side::In);
+        drag(curves(), {handle, handle + Vec2(0, -24 * plot.value.scale)});
+        // Half-way along a segment, each handle counts for 3/8. Hermite quaternions are not quite linear in angle.
+        verifyBend(before - 9, 0.05);
+        const double after = shownAngles(posed("Elbow").values).z();
+
+        press(QKeySequence("Ctrl+Z"));
+        QVERIFY(document() == keyed);
+        verifyBend(before, 1e-5);
+        press(QKeySequence("Ctrl+Shift+Z"));
+        verifyBend(after, 1e-5);
+
+        answerFileDialog(pathOf("arm"));
+        press(QKeySequence("Ctrl+S"));
+        QVERIFY(!window().isWindowModified());
+        press(QKeySequence("Ctrl+N"));
+        QVERIFY(document().nodes.empty());
+        answerFileDialog(pathOf("arm.keyarc"));
+        press(QKeySequence("Ctrl+O"));
+        editor().setFrame(6);
+        verifyBend(after, 1e-5);
+        editor().setFrame(12);
+        verifyBend(75, 1e-5);
+    }
+
+    void aBadFileGetsAMessageAndChangesNothing()
+    {
+        choose("add.cube");
+        const Document before = document();
+        QString message;
+        onDialog([&](QWidget& dialog) {
+            message = static_cast<QMessageBox&>(dialog).text();
+            dialog.close();
+        });
+        window().openFile(writeFile("<b>walk.bvh", "HIERARCHY\nROOT a\n{\nOFFSET 0 zero 0"));
+        VERIFY_CONTAINS(message, "<b>walk.bvh: line 4");
+        QVERIFY(document() == before);
+        QCOMPARE(undoSteps(), 1);
+    }
+
+    void unsavedWorkIsAskedAbout()
+    {
+        const auto answer = [&](QMessageBox::StandardButton button) {
+            onDialog([button](QWidget& dialog) {
+                QTest::mouseClick(static_cast<QMessageBox&>(dialog).button(button), Qt::LeftButton);
+            });
+        };
+        choose("add.cube");
+        answer(QMessageBox::Cancel);
+        QVERIFY(!window().close());
+        answer(QMessageBox::Cancel);
+        choose("file.new2d");
+        QVERIFY(document().findByName("Cube"));
+        answer(QMessageBox::Discard);
+        choose("file.new2d");
+        QVERIFY(editor().isFlat() && !document().findByName("Cube"));
+    }
+
+    void droppedFilesOpenAndJoinTheRecentList()
+    {
+        const auto drop = [&](const QString& path) {
+            QMimeData data;
+            data.setUrls({QUrl::fromLocalFile(path)});
+            QDragEnterEvent enter({400, 200}, Qt::CopyAction, &data, Qt::LeftButton, {});
+            QDropEvent dropped({400, 200}, Qt::CopyAction, &data, Qt::LeftButton, {});
+            QApplication::sendEvent(&window(), &enter);
+            QApplication::sendEvent(&window(), &dropped);
+        };
+        drop(writeFile("R&D.gltf", skinnedArm().file()));
+        QTRY_VERIFY(document().findByName("Elbow"));
+        drop(
+            writeFile("ball.svg", "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 20 10'><circle r='5'/></svg>"));
+        QTRY_VERIFY(document().findByName("ball"));
+        COMPARE_NEAR(posed("ball").values.vector(Property::Size), Vec3(2, 1, 1), 1e-9);
+
+        auto* recent = window().findChild<QMenu*>("Recent files");
+        emit recent->aboutToShow();
+        QVERIFY(recent->actions().front()->text().startsWith("R&&D.gltf"));
+    }
+
+    void theAddMenuMakesEveryKindOfNode()
+    {
+        for (const NodeTypeInfo& info : nodeTypes()) {
+            if (info.type == NodeType::Mesh) {
+                answerFileDialog(writeFile("arm.gltf", skinnedArm().file()));
+            } else if (info.type == NodeType::Image) {
+                QImage(4, 4, QImage::Format_Mono).save(pathOf("a.png"));
+                answerFileDialog(pathOf("a.png"));
+            }
+            choose(QString("add.") + info.name);
+            QCOMPARE(document().nodes.back()->type, info.type);
+        }
+        QCOMPARE(undoSteps(), std::ssize(nodeTypes()));
+        QCOMPARE(writeScene(readScene(writeScene(document())).document), writeScene(document()));
+    }
+
+    void oneCommandConvertsJoints()
+    {
+        window().openFile(writeFile("arm.gltf", skinnedArm().file()));
+        choose("node.toEuler");
+        COMPARE_NEAR(evaluate(curveOf("Elbow", Property::Rotation, 2), 12).x(), 45, 0.01);
+        QCOMPARE(undoSteps(), 1);
+    }
+
+    void everyCommandIsInAMenuAndNoKeyIsTakenTwice()
+    {
+        QSet<QString> taken;
+        for (const Command& command : window().commands().all()) {
+            QVERIFY2(!window().commands().action(command.id)->associatedObjects().isEmpty(), qPrintable(command.id));
+            for (const QString& keys : command.keys) {
+                QVERIFY2(QKeySequence(keys)[0].key() != Qt::Key_unknown && !taken.contains(command.scope + keys),
+                         qPrintable(keys));
+                taken << command.scope + keys;
+            }
+        }
+    }
+
+    void theLayoutIsRemembered()
+    {
+        choose("window.outliner");
+        QVERIFY(window().close());
+        openWindow();
+        QVERIFY(window().findChild<QDockWidget*>("Outliner")->isHidden());
+        choose("window.reset");
+        QVERIFY(window().findChild<QDockWidget*>("Outliner")->isVisible());
+        QSettings().clear();
+    }
+};
+
+KEYARC_WINDOW_TEST_MAIN(WindowTest)
+#include "WindowTest.moc"
