@@ -2,6 +2,8 @@
 
 #include "core/base/Limits.h"
 #include "core/curve/Shaping.h"
+#include <QSet>
+#include <ranges>
 
 namespace keyarc {
 namespace {

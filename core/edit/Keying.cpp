@@ -2,6 +2,7 @@
 
 #include "core/curve/Shaping.h"
 #include "core/motion/Track.h"
+#include <ranges>
 
 namespace keyarc {
 namespace {

@@ -3,6 +3,8 @@
 #include "core/base/Error.h"
 #include "core/base/Names.h"
 #include "core/edit/Transforming.h"
+#include <QSet>
+#include <ranges>
 
 namespace keyarc {
 namespace {

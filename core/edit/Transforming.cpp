@@ -1,6 +1,7 @@
 #include "core/edit/Transforming.h"
 
 #include "core/motion/Track.h"
+#include <QSet>
 
 namespace keyarc {
 namespace {

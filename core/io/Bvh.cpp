@@ -6,6 +6,7 @@
 #include "core/scene/FrameRate.h"
 
 #include <QTextStream>
+#include <numeric>
 
 namespace keyarc {
 namespace {

@@ -6,6 +6,7 @@
 #include "core/view/Camera.h"
 
 #include <QFileInfo>
+#include <QSet>
 
 namespace keyarc {
 namespace {

@@ -14,13 +14,8 @@ Curve looped(const Curve& curve, const Clip& clip, double stride)
     closing.frame += clip.period();
     closing.value.x() += stride;
 
-    std::vector<double> outside;
-    for (int index = 0; index < first; ++index) {
-        outside.push_back(keys.frame(index));
-    }
-    for (int index = keys.countUpTo(clip.end + frameTolerance); index < keys.size(); ++index) {
-        outside.push_back(keys.frame(index));
-    }
+    std::vector<double> outside = keys.frames();
+    outside.erase(outside.begin() + first, outside.begin() + keys.countUpTo(clip.end + frameTolerance));
     const Extrapolation repeat = stride == 0 ? Extrapolation::Cycle : Extrapolation::CycleOffset;
     return {keys.changed(outside, std::array{opening, closing}), repeat, repeat};
 }

@@ -1,6 +1,7 @@
 #include "core/scene/Document.h"
 
 #include "core/base/Error.h"
+#include <QSet>
 
 namespace keyarc {
 
@@ -76,6 +77,7 @@ std::vector<Address> Document::addressesOf(int owner, Property property) const
 {
     const PropertyValues& values = infoOf(property).owner == Owner::Node ? node(owner).values : scene;
     std::vector<Address> addresses;
+    addresses.reserve(values.channelCount(property));
     for (int index = 0; index < values.channelCount(property); ++index) {
         addresses.push_back({owner, property, index});
     }

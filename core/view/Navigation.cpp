@@ -1,4 +1,5 @@
 #include "core/view/Navigation.h"
+#include <QSet>
 
 namespace keyarc {
 namespace {

@@ -1,4 +1,5 @@
 #include "core/view/Picking.h"
+#include <ranges>
 
 namespace keyarc {
 namespace {

@@ -5,6 +5,8 @@
 #include <QFileInfo>
 #include <QTimer>
 
+#include <QApplication>
+#include <QEventLoop>
 #include <ctime>
 #include <iostream>
 

@@ -7,8 +7,10 @@
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMenu>
+#include <QMouseEvent>
 #include <QSettings>
 #include <QTimer>
+#include <QWheelEvent>
 
 namespace keyarc::test {
 namespace {

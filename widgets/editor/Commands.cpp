@@ -3,6 +3,7 @@
 #include <QApplication>
 #include <QFile>
 #include <QMenu>
+#include <QSet>
 #include <QTimer>
 
 namespace keyarc {

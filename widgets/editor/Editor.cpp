@@ -3,6 +3,7 @@
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
 #include "core/base/Numbers.h"
+#include <QSet>
 
 namespace keyarc {
 

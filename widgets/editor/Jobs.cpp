@@ -5,6 +5,7 @@
 #include <QThreadPool>
 #include <QTimer>
 
+#include <QDialog>
 #include <future>
 
 namespace keyarc {

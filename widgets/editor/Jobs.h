@@ -16,7 +16,7 @@ bool runJob(QWidget* parent, const QString& label, std::function<void(Progress&)
 
 /// runJob() for work that has a result.
 template <class Work>
-auto computeInJob(QWidget* parent, const QString& label, Work work)
+auto computeInJob(QWidget* parent, const QString& label, const Work& work)
 {
     using Result = std::optional<std::invoke_result_t<Work, Progress&>>;
     const auto result = std::make_shared<Result>();

@@ -11,9 +11,11 @@
 
 #include <QCheckBox>
 #include <QColorDialog>
+#include <QDialog>
 #include <QLabel>
 #include <QMenu>
 #include <QPushButton>
+#include <QToolButton>
 
 namespace keyarc {
 namespace {

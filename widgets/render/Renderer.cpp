@@ -29,8 +29,8 @@ public:
         m_aspects.registerAspect(new Qt3DRender::QRenderAspect);
 
         const Qt3DCore::QEntityPtr root(new Qt3DCore::QEntity);
-        m_frameGraph.emplace(root.data(), &m_surface);
-        m_stage.emplace(root.data());
+        m_frameGraph = std::make_unique<FrameGraph>(root.data(), &m_surface);
+        m_stage = std::make_unique<Stage>(root.data());
         m_aspects.setRootEntity(root);
         // The first frames only start the renderer and compile the shaders.
         m_aspects.processFrame();
@@ -55,8 +55,8 @@ public:
 private:
     QOffscreenSurface m_surface; // Outlives the engine, which draws to it as it shuts down.
     Qt3DCore::QAspectEngine m_aspects;
-    std::optional<FrameGraph> m_frameGraph;
-    std::optional<Stage> m_stage;
+    std::unique_ptr<FrameGraph> m_frameGraph;
+    std::unique_ptr<Stage> m_stage;
 };
 
 void Renderer::prepareProcess()

@@ -1,6 +1,7 @@
 #include "widgets/timeline/ChannelTree.h"
 
 #include <QPainter>
+#include <set>
 
 namespace keyarc {
 namespace {

@@ -8,6 +8,7 @@
 
 #include <QMenu>
 #include <QSplitter>
+#include <QToolBar>
 #include <QVBoxLayout>
 
 namespace keyarc {

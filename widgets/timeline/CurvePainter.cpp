@@ -2,6 +2,8 @@
 
 #include "widgets/controls/Colors.h"
 #include "widgets/timeline/ColumnCanvas.h"
+#include <QPainter>
+#include <ranges>
 
 namespace keyarc {
 namespace {

@@ -30,7 +30,8 @@ std::vector<HandleRef> shownHandles(std::span<const Plot> plots, const KeySelect
     for (int at = 0; at < std::ssize(plots); ++at) {
         const Plot& plot = plots[at];
         const QList<double> frames = plot.editable ? selection.value(plot.id.channel) : QList<double>();
-        if ((keys += frames.size()) > mostKeys) {
+        keys += frames.size();
+        if (keys > mostKeys) {
             return {};
         }
         for (const double frame : frames) {

@@ -3,6 +3,7 @@
 #include "widgets/controls/Colors.h"
 
 #include <QPainter>
+#include <ranges>
 
 namespace keyarc {
 

@@ -10,6 +10,8 @@
 
 #include <QInputDialog>
 #include <QLabel>
+#include <QLineEdit>
+#include <QToolBar>
 #include <QVBoxLayout>
 
 namespace keyarc {

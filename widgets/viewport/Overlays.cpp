@@ -5,6 +5,7 @@
 #include "widgets/render/Picture.h"
 
 #include <QPainterPath>
+#include <QSet>
 
 namespace keyarc::overlays {
 namespace {

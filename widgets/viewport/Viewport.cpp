@@ -8,7 +8,9 @@
 #include "widgets/viewport/Overlays.h"
 #include "widgets/viewport/TransformDrags.h"
 
+#include <QPainter>
 #include <QWheelEvent>
+#include <ranges>
 
 namespace keyarc {
 
@@ -51,6 +53,9 @@ void Viewport::reset()
 
 void Viewport::redraw()
 {
+    if (underMouse()) {
+        showHint();
+    }
     m_stale = true;
     update();
 }

@@ -7,6 +7,8 @@
 #include <QFormLayout>
 #include <QMenu>
 #include <QSplitter>
+#include <QToolBar>
+#include <QVBoxLayout>
 #include <QWidgetAction>
 
 namespace keyarc {

@@ -6,7 +6,9 @@
 #include "widgets/controls/Controls.h"
 #include "widgets/editor/Jobs.h"
 
+#include <QDialog>
 #include <QFileDialog>
+#include <QFileInfo>
 #include <QMenu>
 #include <QMessageBox>
 #include <QSettings>
@@ -92,7 +94,11 @@ QString SceneFiles::askWhereToSave(const QString& title, const QString& suffix)
     while (dialog.exec() == QDialog::Accepted) {
         // Qt adds no suffix to a name with a dot in it, such as "walk.v2".
         QString path = dialog.selectedFiles().constFirst();
-        if (path.endsWith('.' + suffix, Qt::CaseInsensitive) || !QFileInfo::exists(path += '.' + suffix)) {
+        if (path.endsWith('.' + suffix, Qt::CaseInsensitive)) {
+            return path;
+        }
+        path += '.' + suffix;
+        if (!QFileInfo::exists(path)) {
             return path;
         }
         dialog.selectFile(path);

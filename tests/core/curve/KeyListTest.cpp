@@ -3,6 +3,7 @@
 #include "tests/support/Samples.h"
 
 #include <numeric>
+#include <ranges>
 
 using namespace keyarc;
 using namespace keyarc::test;

@@ -4,6 +4,7 @@
 
 #include <QComboBox>
 #include <QInputDialog>
+#include <QLineEdit>
 
 using namespace keyarc;
 using namespace keyarc::test;

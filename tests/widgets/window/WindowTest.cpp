@@ -2,12 +2,14 @@
 #include "core/io/SceneFile.h"
 #include "tests/support/WindowDriver.h"
 
+#include <QApplication>
 #include <QDockWidget>
 #include <QLabel>
 #include <QMenu>
 #include <QMessageBox>
 #include <QMimeData>
 #include <QPushButton>
+#include <QSet>
 #include <QSettings>
 
 using namespace keyarc;
