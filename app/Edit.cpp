@@ -15,6 +15,7 @@ int runEditor(const Arguments& arguments)
     QApplication application(arguments.count, arguments.words);
     QApplication::setOrganizationName("Keyarc");
     QApplication::setApplicationName("Keyarc");
+    QApplication::setApplicationVersion(KEYARC_VERSION);
     applyTheme(application);
 
     MainWindow window;

@@ -30,6 +30,7 @@ if(NOT KEYARC_CORE_ONLY)
     target_precompile_headers(window_test_support PRIVATE
         <Eigen/Geometry> <QtWidgets> <QTest> <functional> <map> <random> <ranges> <span>)
     add_tests_in(widgets window_test_support)
+    add_tests_in(jobs window_test_support)
 
     add_tests_in(app window_test_support)
     add_dependencies(CommandLineTest keyarc)

@@ -1,4 +1,4 @@
-find_package(Qt6 6.4 REQUIRED COMPONENTS Gui Widgets Svg 3DCore 3DRender)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Gui Widgets Svg Multimedia 3DCore 3DRender)
 set(CMAKE_AUTOMOC ON)
 
 # Qt3D is private to this target, so nothing else can name its types.
@@ -13,7 +13,10 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 list(FILTER sources EXCLUDE REGEX "/widgets/render/")
 file(GLOB assets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg ${PROJECT_SOURCE_DIR}/resources/*.qss)
 add_library(keyarc_widgets STATIC ${sources})
-target_link_libraries(keyarc_widgets PUBLIC keyarc_render Qt6::Widgets Qt6::Svg)
+target_link_libraries(keyarc_widgets PUBLIC keyarc_render Qt6::Widgets Qt6::Svg PRIVATE Qt6::Multimedia)
 target_precompile_headers(keyarc_widgets PRIVATE
     <Eigen/Geometry> <QtWidgets> <algorithm> <functional> <map> <memory> <optional> <ranges> <span>)
 qt_add_resources(keyarc_widgets assets PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${assets})
+
+file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
+qt_add_resources(keyarc_widgets manual PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${manual})

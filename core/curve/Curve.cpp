@@ -65,6 +65,8 @@ Segment segmentAt(const Curve& curve, int index)
         segment.out = handleAt(curve, index, Side::Out);
         segment.in = handleAt(curve, index + 1, Side::In);
         segment.unfold();
+    } else if (segment.interpolation == Interpolation::Ease) {
+        segment.easing = keys.shape(index).easing;
     }
     return segment;
 }

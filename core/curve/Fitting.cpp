@@ -136,6 +136,14 @@ Fit fitKeys(const Motion& motion, std::span<const double> breaks, const Value& n
     return fitter.finish();
 }
 
+std::vector<double> settledFrames(std::vector<double> frames)
+{
+    std::ranges::sort(frames);
+    const auto repeats = std::ranges::unique(frames, [](double a, double b) { return b - a <= frameTolerance; });
+    frames.erase(repeats.begin(), repeats.end());
+    return frames;
+}
+
 double worstError(const Segment& segment, const Motion& motion)
 {
     return errorOver(segment, motion, samplesOver(motion, segment.start, segment.end, segment.from, 24));

@@ -24,6 +24,9 @@ struct Fit {
 /// corners and jumps at the breaks. `near` is given to the first sample.
 [[nodiscard]] Fit fitKeys(const Motion& motion, std::span<const double> breaks, const Value& near, double tolerance);
 
+/// Ascending, without repeats.
+[[nodiscard]] std::vector<double> settledFrames(std::vector<double> frames);
+
 [[nodiscard]] double worstError(const Segment& segment, const Motion& motion);
 
 /// One component of a Vector list, as a Scalar list.

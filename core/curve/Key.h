@@ -1,18 +1,19 @@
 #pragma once
 
-#include "core/geometry/Types.h"
+#include "core/curve/Easing.h"
 
 #include <array>
 #include <cstdint>
 
 namespace keyarc {
 
-/// What a curve's values are. Vector curves arise only while fitting; a document keys each component alone.
-enum class CurveKind : std::uint8_t { Scalar = 1, Vector = 3, Rotation = 4 };
+/// What a curve's values are. Vector curves, of up to four numbers, arise only while fitting; a document keys each
+/// component alone.
+enum class CurveKind : std::uint8_t { Scalar, Vector, Rotation };
 
 constexpr int widthOf(CurveKind kind)
 {
-    return static_cast<int>(kind);
+    return kind == CurveKind::Scalar ? 1 : 4;
 }
 
 /// A number in x, or a quaternion as (x, y, z, w). Unused components are zero.
@@ -34,8 +35,8 @@ inline Quat toQuat(const Value& value)
     return value.squaredNorm() > 0 ? Quat(value.normalized()) : Quat::Identity();
 }
 
-enum class Interpolation : std::uint8_t { Spline, Linear, Step, Hermite };
-enum class Tangent : std::uint8_t { Auto, CatmullRom, Tcb, Free };
+enum class Interpolation : std::uint8_t { Spline, Linear, Step, Hermite, Ease };
+enum class Tangent : std::uint8_t { Auto, CatmullRom, Tcb, Free, Flat, Linear, Contact };
 enum class Extrapolation : std::uint8_t { Constant, Linear, Cycle, CycleOffset, Oscillate };
 enum class Side : std::uint8_t { In, Out };
 
@@ -58,6 +59,23 @@ struct KeyShape {
     std::array<double, 3> tcb{}; ///< Tension, continuity and bias, each -1 to 1.
     Handle in;                   ///< Read only where the tangent is Free.
     Handle out;
+    bool weighted = true; ///< Otherwise a free handle keeps only its slope, and spans a third of its segment.
+    Easing easing;        ///< Read only where the interpolation is Ease.
+    Vec3 angles =
+        Vec3::Zero(); ///< On a rotation, Euler angles that were typed for it and that it would not show by itself.
+
+    /// Resets what the interpolation and the tangent do not read.
+    void tidy()
+    {
+        if (tangent != Tangent::Free) {
+            in = out = {};
+            broken = false;
+            weighted = true;
+        }
+        if (interpolation != Interpolation::Ease) {
+            easing = {};
+        }
+    }
 
     [[nodiscard]] Handle& handle(Side side) { return side == Side::In ? in : out; }
     [[nodiscard]] const Handle& handle(Side side) const { return side == Side::In ? in : out; }

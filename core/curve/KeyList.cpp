@@ -111,12 +111,7 @@ Value KeyList::value(int index) const
 {
     const Chunk& chunk = chunkOf(index);
     const double* numbers = &chunk.columns->numbers[(index - chunk.first) * std::size_t(widthOf(m_kind))];
-    switch (m_kind) {
-    case CurveKind::Scalar: return scalarValue(*numbers);
-    case CurveKind::Vector: return vectorValue(Vec3(numbers));
-    case CurveKind::Rotation: break;
-    }
-    return Value(numbers);
+    return m_kind == CurveKind::Scalar ? scalarValue(*numbers) : Value(numbers);
 }
 
 const KeyShape& KeyList::shape(int index) const

@@ -112,6 +112,10 @@ Value Segment::at(double frame) const
     if (interpolation == Interpolation::Linear) {
         return advanced(kind, from, (frame - start) / (end - start) * difference(kind, from, to));
     }
+    if (interpolation == Interpolation::Ease) {
+        const double share = (frame - start) / (end - start);
+        return advanced(kind, from, share * difference(kind, from, to) + easing.departure(share) * swing());
+    }
     const double t = parameterAt(frame);
     if (!rotation) {
         return bezier<Value>(from, from + out.value, to + in.value, to, t);
@@ -128,6 +132,11 @@ Value Segment::at(double frame) const
         .coeffs();
 }
 
+Value Segment::swing() const
+{
+    return easing.isWhole() ? difference(kind, from, to) : vectorValue(easing.swing);
+}
+
 Value Segment::slope(Side side) const
 {
     if (interpolation == Interpolation::Step) {
@@ -136,6 +145,11 @@ Value Segment::slope(Side side) const
     const Value chord = difference(kind, from, to);
     if (interpolation == Interpolation::Linear) {
         return chord / (end - start);
+    }
+    if (interpolation == Interpolation::Ease) {
+        constexpr double step = 1e-7;
+        const double departing = side == Side::Out ? easing.departure(step) : -easing.departure(1 - step);
+        return (chord + departing / step * swing()) / (end - start);
     }
     const Handle& own = side == Side::Out ? out : in;
     if (std::abs(own.frames) > 1e-12) {

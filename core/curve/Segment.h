@@ -23,12 +23,15 @@ struct Segment {
     Value to = Value::Zero();
     Handle out; ///< Leaves `from`.
     Handle in;  ///< Arrives at `to`.
+    Easing easing;
 
     /// Shortens both handles in proportion, keeping their slopes, until time no longer runs backwards.
     void unfold();
 
     /// `frame` is in start..end. A step holds `from` throughout.
     [[nodiscard]] Value at(double frame) const;
+    /// The change that the whole of an eased segment's preset makes.
+    [[nodiscard]] Value swing() const;
     /// The Bézier parameter, 0 to 1, at which the segment passes `frame`.
     [[nodiscard]] double parameterAt(double frame) const;
     /// Change per frame where the segment leaves (Out) or arrives (In).

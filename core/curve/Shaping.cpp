@@ -7,13 +7,6 @@
 namespace keyarc {
 namespace {
 
-bool isInLine(const Handle& in, const Handle& out)
-{
-    const Value a = in.value * out.frames;
-    const Value b = out.value * in.frames;
-    return (a - b).norm() <= 1e-6 * (a.norm() + b.norm()) + 1e-12;
-}
-
 /// De Casteljau's subdivision. Trims the inner handles of the two ends and returns the key between them.
 Key splitBezier(const Segment& segment, double frame, Key& from, Key& to)
 {
@@ -86,6 +79,7 @@ void refine(Curve& curve, const Curve& original, double frame)
         fitted = old;
         fitted.shape.interpolation = interpolation;
         fitted.shape.handle(opposite(outer)) = inner;
+        fitted.shape.tidy();
     };
     keepOuterSide(keys.front(), index, Side::In);
     keepOuterSide(keys.back(), index + 1, Side::Out);
@@ -100,9 +94,11 @@ void restoreHandles(Curve& curve, const Curve& original, std::initializer_list<i
         const auto moved = [&](Side side) {
             return isHandleUsed(original, index, side) && handleAt(curve, now, side) != handleAt(original, index, side);
         };
-        if (curve.keys.shape(now).tangent != Tangent::Free && (moved(Side::In) || moved(Side::Out))) {
+        const KeyShape& shape = curve.keys.shape(now);
+        if ((shape.tangent != Tangent::Free || !shape.weighted) && (moved(Side::In) || moved(Side::Out))) {
             Key key = freedKey(original, index);
             key.shape.interpolation = curve.keys.shape(now).interpolation;
+            key.shape.easing = curve.keys.shape(now).easing;
             curve.keys = curve.keys.with(key);
         }
     }
@@ -130,9 +126,10 @@ Curve extendedTo(const Curve& curve, double frame)
     Key old = curve.keys.key(end);
     Interpolation& between = (early ? added : old).shape.interpolation;
     const bool level = mode != Extrapolation::Linear || curve.keys.size() == 1;
-    if (!level || (isCurved(between) && old.shape.tangent != Tangent::Auto)) {
+    if (!level || between == Interpolation::Ease || (isCurved(between) && old.shape.tangent != Tangent::Auto)) {
         between = Interpolation::Linear;
     }
+    old.shape.tidy();
     if (level) {
         added.value = old.value;
     }
@@ -154,7 +151,9 @@ Curve withValue(Curve curve, double frame, Value value)
         if (const auto index = curve.keys.indexAt(frame)) {
             key = curve.keys.key(*index);
         } else {
-            key.shape.interpolation = curve.keys.shape(std::max(curve.keys.countUpTo(frame) - 1, 0)).interpolation;
+            const KeyShape& neighbour = curve.keys.shape(std::max(curve.keys.countUpTo(frame) - 1, 0));
+            key.shape.interpolation = neighbour.interpolation;
+            key.shape.easing = {neighbour.easing.shape, neighbour.easing.ends};
             shortenHandlesAround(curve, frame);
         }
     }
@@ -163,12 +162,20 @@ Curve withValue(Curve curve, double frame, Value value)
     return curve;
 }
 
+bool isInLine(const Handle& in, const Handle& out)
+{
+    const Value a = in.value * out.frames;
+    const Value b = out.value * in.frames;
+    return (a - b).norm() <= 1e-6 * (a.norm() + b.norm()) + 1e-12;
+}
+
 Key freedKey(const Curve& curve, int index)
 {
     Key key = curve.keys.key(index);
+    key.shape.in = handleAt(curve, index, Side::In);
+    key.shape.out = handleAt(curve, index, Side::Out);
+    key.shape.weighted = true;
     if (key.shape.tangent != Tangent::Free) {
-        key.shape.in = handleAt(curve, index, Side::In);
-        key.shape.out = handleAt(curve, index, Side::Out);
         key.shape.tangent = Tangent::Free;
         key.shape.broken = !isInLine(key.shape.in, key.shape.out);
     }
@@ -179,6 +186,7 @@ Key keyWithHandle(const Curve& curve, int index, Side side, Handle handle)
 {
     constexpr double shortest = 0.01; // Frames; keeps the slope finite.
     Key key = freedKey(curve, index);
+    key.shape.weighted = curve.keys.shape(index).weighted;
     const double direction = side == Side::In ? -1 : 1;
     handle.frames = direction * std::max(direction * handle.frames, shortest);
     key.shape.handle(side) = handle;
@@ -215,10 +223,18 @@ Curve withInsertedKey(const Curve& curve, double frame)
         const Key middle = (spherical ? splitSpherical : splitBezier)(segment, frame, from, to);
         result.keys = curve.keys.changed({}, std::array{from, middle, to});
     } else {
-        result.keys = curve.keys.with({frame, segment.at(frame), {segment.interpolation}});
+        std::array keys{curve.keys.key(index), Key{frame, segment.at(frame), {segment.interpolation}}};
+        if (segment.interpolation == Interpolation::Ease) {
+            Easing cut = segment.easing;
+            cut.swing = segment.swing().head<3>();
+            keys[0].shape.easing = keys[1].shape.easing = cut;
+            keys[0].shape.easing.part[1] = keys[1].shape.easing.part[0] =
+                std::lerp(cut.part[0], cut.part[1], (frame - segment.start) / (segment.end - segment.start));
+        }
+        result.keys = curve.keys.changed({}, keys);
     }
     restoreHandles(result, curve, {index, index + 1, 0, last});
-    if (spherical) {
+    if (spherical || (segment.kind == CurveKind::Rotation && segment.interpolation == Interpolation::Ease)) {
         refine(result, curve, frame);
         refine(result, curve, segment.start);
     }

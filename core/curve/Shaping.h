@@ -7,7 +7,9 @@ namespace keyarc {
 /// With `value` keyed at `frame`. A key already there keeps its shape; a new one interpolates like its neighbour.
 [[nodiscard]] Curve withValue(Curve curve, double frame, Value value);
 
-/// Key `index` with free handles where its tangent now puts them.
+[[nodiscard]] bool isInLine(const Handle& in, const Handle& out);
+
+/// Key `index` with free, weighted handles where its tangent now puts them.
 [[nodiscard]] Key freedKey(const Curve& curve, int index);
 
 /// Key `index` with one handle moved and, unless the key is broken, the other in line with it.

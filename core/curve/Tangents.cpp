@@ -69,12 +69,42 @@ Handle naturalHandle(const Curve& curve, int index, Side inward)
     return Handle{chord.frames + other.frames, reach}.scaled(0.5);
 }
 
+/// A parabola's slopes at its two ends average to that of its chord.
+Value contactSlope(const Curve& curve, int index, Side side, const Chord& chord)
+{
+    const int neighbour = side == Side::Out ? index + 1 : index - 1;
+    if (neighbour < 0 || neighbour == curve.keys.size() || isNaturalEnd(curve, neighbour)
+        || curve.keys.shape(neighbour).tangent == Tangent::Contact) {
+        return chord.slope;
+    }
+    const Handle other = handleAt(curve, neighbour, opposite(side));
+    return std::abs(other.frames) > 1e-12 ? Value(2 * chord.slope - other.value / other.frames) : chord.slope;
+}
+
+Value slopeAt(const Curve& curve, int index, Side side, const Chord& before, const Chord& after)
+{
+    const KeyShape& shape = curve.keys.shape(index);
+    const Chord& own = side == Side::In ? before : after;
+    switch (shape.tangent) {
+    case Tangent::Auto: return autoSlope(before, after);
+    case Tangent::CatmullRom: return tcbSlope(before, after, {}, side);
+    case Tangent::Tcb: return tcbSlope(before, after, shape.tcb, side);
+    case Tangent::Linear: return own.frames > 0 ? own.slope : Value(before.slope + after.slope);
+    case Tangent::Contact: return contactSlope(curve, index, side, own);
+    case Tangent::Free:
+    case Tangent::Flat: break;
+    }
+    const Handle& handle = shape.handle(side);
+    return shape.tangent == Tangent::Free && std::abs(handle.frames) > 1e-12 ? Value(handle.value / handle.frames)
+                                                                             : Value::Zero();
+}
+
 } // namespace
 
 Handle handleAt(const Curve& curve, int index, Side side)
 {
     const KeyShape& shape = curve.keys.shape(index);
-    if (shape.tangent == Tangent::Free) {
+    if (shape.tangent == Tangent::Free && (shape.weighted || curve.keys.size() == 1)) {
         return shape.handle(side);
     }
     const double direction = side == Side::In ? -1 : 1;
@@ -88,9 +118,7 @@ Handle handleAt(const Curve& curve, int index, Side side)
     const Chord before = chordBeside(curve, index, Side::In);
     const Chord after = chordBeside(curve, index, Side::Out);
     const double own = side == Side::In ? before.frames : after.frames;
-    const Value slope = shape.tangent == Tangent::Auto
-        ? autoSlope(before, after)
-        : tcbSlope(before, after, shape.tangent == Tangent::Tcb ? shape.tcb : std::array<double, 3>{}, side);
+    const Value slope = slopeAt(curve, index, side, before, after);
     return Handle{1, slope}.scaled(direction * (own > 0 ? own : before.frames + after.frames) / 3);
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/curve/Retiming.h"
+#include "core/edit/KeySelection.h"
 #include "core/edit/Keying.h"
 
 #include <functional>
@@ -7,37 +9,23 @@
 /// Edits of selected keys in one clip. Keys of locked and hidden things are left alone.
 namespace keyarc {
 
-/// For each channel, the ascending frames of its selected keys; never none.
-using KeySelection = QMap<ChannelId, QList<double>>;
-
-[[nodiscard]] bool contains(const KeySelection& selection, const ChannelId& id, double frame);
-[[nodiscard]] KeySelection united(KeySelection selection, const KeySelection& more);
-[[nodiscard]] KeySelection without(KeySelection selection, const KeySelection& less);
-/// Only the keys that the clip has.
-[[nodiscard]] KeySelection existing(const Clip& clip, KeySelection selection);
-
-[[nodiscard]] bool isEditable(const Document& document, int clip, const ChannelId& id);
-
-/// Gives the key that should stand in place of key `index` of `curve`.
+/// Gives the key that should stand in place of key `index` of the played `curve`.
 using KeyChange = std::function<Key(const ChannelId& id, const Curve& curve, int index)>;
 
-/// Replaces each selected key. One that lands on another key replaces it. The selection follows.
-void changeKeys(Document& document, int clip, KeySelection& selection, const KeyChange& change);
-void changeShapes(Document& document, int clip, KeySelection& selection, const std::function<void(KeyShape&)>& change);
-void deleteKeys(Document& document, int clip, const KeySelection& selection);
+enum class Originals { Remove, Keep };
 
-/// Free keeps the curve as it is, with handles where the old tangent had them.
-void setTangent(Document& document, int clip, KeySelection& selection, Tangent tangent);
-void setInterpolation(Document& document, int clip, KeySelection& selection, Interpolation interpolation);
+/// Replaces each selected key, and the selection follows. Returns the places where one key landed on another, which
+/// it replaces.
+KeySelection changeKeys(Document& document, int clip, KeySelection& selection, const KeyChange& change,
+                        Originals originals = Originals::Remove);
+/// changeKeys() that moves keys in time, after `reshape` if it is given.
+KeySelection retimeKeys(Document& document, int clip, KeySelection& selection, const TimeMap& map,
+                        const KeyChange& reshape = {}, Originals originals = Originals::Remove);
+/// Plays the selection backwards, within its own range.
+void reverseKeys(Document& document, int clip, KeySelection& selection);
+void deleteKeys(Document& document, int clip, const KeySelection& selection);
 
 /// Adds a key to each channel without changing its motion, and returns the keys.
 KeySelection insertKeys(Document& document, int clip, std::span<const ChannelId> channels, double frame);
-
-void setExtrapolation(Document& document, int clip, std::span<const ChannelId> channels, Side side, Extrapolation mode);
-
-/// The ascending frames on which any of the channels has a key.
-[[nodiscard]] std::vector<double> keyFrames(const Clip& clip, std::span<const ChannelId> channels);
-/// The channels of these nodes or, with none, all of the clip's.
-[[nodiscard]] std::vector<ChannelId> channelsOf(const Clip& clip, std::span<const NodeId> nodes);
 
 } // namespace keyarc

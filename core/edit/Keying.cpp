@@ -1,6 +1,11 @@
 #include "core/edit/Keying.h"
 
+#include "core/base/Error.h"
+#include "core/base/Limits.h"
+#include "core/curve/Retiming.h"
 #include "core/curve/Shaping.h"
+#include "core/edit/KeySelection.h"
+#include "core/motion/Looping.h"
 #include "core/motion/Track.h"
 #include <ranges>
 
@@ -45,26 +50,115 @@ void forgetUnkeyed(Clip& clip, const Address& address, std::optional<double> onl
     }
 }
 
+/// What the channel's own curve must give for the address to show `value`.
+Value ownShare(const Document& document, const Clip& clip, const ChannelId& id, double frame, Value value)
+{
+    const CurveKind kind = infoOf(id.address.property).curveKind();
+    const auto weightOf = [&](int layer) {
+        return clip.layer(layer).muted ? 0 : shownValue(document, clip, {layer, Property::LayerWeight}, frame).x();
+    };
+    for (const Layer& above : std::views::reverse(clip.layers)) {
+        const ChannelId other{id.address, above.id};
+        if (const Channel* channel = above.id > id.layer ? clip.channel(other) : nullptr) {
+            value = addLayer(kind, value, trackOf(clip, other, *channel).at(frame), -weightOf(above.id));
+        }
+    }
+    if (id.layer != baseLayer) {
+        const double weight = weightOf(id.layer);
+        if (weight < 1e-3) {
+            throw Error(QString("“%1” is muted or has no weight on this frame, so it cannot be keyed")
+                            .arg(clip.layer(id.layer).name));
+        }
+        const Value below = Stack(document, clip, id.address, id.layer).at(frame);
+        value = advanced(kind, noChange(kind), difference(kind, below, value) / weight);
+    }
+    const Channel* channel = clip.channel(id);
+    return channel && channel->noise ? advanced(kind, value, -noiseAt(*channel->noise, kind, frame, clip.period()))
+                                     : value;
+}
+
+/// The played key that stands for this frame, as a frame.
+std::optional<double> keyFor(const Clip& clip, const ChannelId& id, double frame)
+{
+    if (!clip.channel(id)) {
+        return {};
+    }
+    const Curve curve = playedCurve(clip, id);
+    const auto index = curve.keys.indexAt(keyedFrame(clip, curve, frame));
+    return index ? std::optional(curve.keys.frame(*index)) : std::nullopt;
+}
+
+} // namespace
+
 ChannelId channelFor(const EditContext& context, const Address& address)
 {
     const PropertyInfo& info = infoOf(address.property);
     return {address, info.isDiscrete() || info.owner == Owner::Layer ? baseLayer : context.layer};
 }
 
-void keyValue(Document& document, const EditContext& context, const Address& address, const Value& value)
+bool acceptsEdits(const Document& document, const EditContext& context, const Address& address)
 {
-    const PropertyInfo& info = infoOf(address.property);
-    Clip& clip = document.clips[context.clip].edit();
-    Curve& curve = clip.channels.try_emplace(channelFor(context, address), Channel{{KeyList(info.curveKind())}})
-                       .first->second.curve;
-    if (curve.keys.empty() && info.isDiscrete()) {
-        curve.keys = curve.keys.with({context.frame, value, {Interpolation::Step}});
-    }
-    curve = withValue(curve, context.frame, value);
-    forgetUnkeyed(clip, address, context.frame);
+    const Channel* channel = document.clips[context.clip]->channel(channelFor(context, address));
+    return document.isEditable(address) && !(channel && (channel->locked || channel->mutedAt));
 }
 
-} // namespace
+bool isEditable(const Document& document, int clip, const ChannelId& id)
+{
+    const Channel* channel = document.clips[clip]->channel(id);
+    return channel != nullptr && !channel->locked && document.isEditable(id.address);
+}
+
+void keyChannel(Document& document, int clip, const ChannelId& id, double frame, Value value)
+{
+    const PropertyInfo& info = infoOf(id.address.property);
+    Clip& edited = document.clips[clip].edit();
+    forgetUnkeyed(edited, id.address, frame);
+    value = value.cwiseMin(limits::number).cwiseMax(-limits::number);
+    if (!edited.channel(id)) {
+        // In a cycle, the key is put at the start for now, and then wraps to its own place.
+        const Key key{frame, value, {info.isDiscrete() ? Interpolation::Step : Interpolation::Spline}};
+        const KeyList keys(info.curveKind(), {&key, 1});
+        edited.channels[id] = {{edited.period() > 0 ? retimed({keys}, {.shift = edited.start - frame}) : keys}};
+        replaceKeys(document, clip, id, keys);
+        return;
+    }
+    const Curve curve = playedCurve(edited, id);
+    const double keyed = keyedFrame(edited, curve, frame);
+    if (keyed != frame && curve.kind() == CurveKind::Scalar) {
+        value -= evaluate(curve, frame) - evaluate(curve, keyed); // The strides between the two.
+    }
+    replaceKeys(document, clip, id, withValue(curve, keyed, value).keys);
+}
+
+void setKey(Document& document, const EditContext& context, const Address& address, const Value& value)
+{
+    if (infoOf(address.property).keyable && acceptsEdits(document, context, address)) {
+        const ChannelId id = channelFor(context, address);
+        keyChannel(document, context.clip, id, context.frame,
+                   ownShare(document, *document.clips[context.clip], id, context.frame, value));
+        if (address.property == Property::Orientation) {
+            rememberAngles(document, context, address.owner);
+        }
+    }
+}
+
+void rememberAngles(Document& document, const EditContext& context, NodeId node)
+{
+    const ChannelId id{{node, Property::Orientation}};
+    const Clip& clip = *document.clips[context.clip];
+    const auto frame = isEditable(document, context.clip, id) ? keyFor(clip, id, context.frame) : std::nullopt;
+    if (!frame) {
+        return;
+    }
+    const PropertyValues& values = document.node(node).values;
+    const KeyList keys = playedCurve(clip, id).keys;
+    Key key = keys.key(keys.countUpTo(*frame) - 1);
+    const Vec3 typed = values.vector(Property::Rotation);
+    const Vec3 angles = unusualAngles(typed, values.angleOrder());
+    if (makesTurn(typed, values.angleOrder(), toQuat(key.value)) && std::exchange(key.shape.angles, angles) != angles) {
+        replaceKeys(document, context.clip, id, keys.with(key));
+    }
+}
 
 KeyState keyState(const Document& document, const EditContext& context, std::span<const Address> addresses)
 {
@@ -75,8 +169,7 @@ KeyState keyState(const Document& document, const EditContext& context, std::spa
         if (changes && changes->contains(address)) {
             return KeyState::Changed;
         }
-        const Channel* channel = clip.channel(channelFor(context, address));
-        if (channel && channel->curve.keys.indexAt(context.frame)) {
+        if (keyFor(clip, channelFor(context, address), context.frame)) {
             state = KeyState::Keyed;
         } else if (clip.animates(address)) {
             state = std::max(state, KeyState::Animated);
@@ -90,12 +183,12 @@ void setValue(Document& document, const EditContext& context, const Address& add
     const PropertyInfo& info = infoOf(address.property);
     const Clip& clip = *document.clips[context.clip];
     value.x() = info.constrain(value.x());
-    if (!value.allFinite() || !document.isEditable(address)
+    if (!value.allFinite() || !acceptsEdits(document, context, address)
         || isSame(info.curveKind(), shownValue(document, clip, address, context.frame), value)) {
         return;
     }
     if (context.autoKey && info.keyable) {
-        keyValue(document, context, address, value);
+        setKey(document, context, address, value);
     } else if (!clip.animates(address)) {
         store(document, context.clip, address, value);
     } else if (isSame(info.curveKind(), playedValue(document, clip, address, context.frame), value)) {
@@ -115,10 +208,7 @@ void setVector(Document& document, const EditContext& context, int owner, Proper
 void setKeys(Document& document, const EditContext& context, std::span<const Address> addresses)
 {
     for (const Address& address : addresses) {
-        if (infoOf(address.property).keyable && document.isEditable(address)) {
-            keyValue(document, context, address,
-                     shownValue(document, *document.clips[context.clip], address, context.frame));
-        }
+        setKey(document, context, address, shownValue(document, *document.clips[context.clip], address, context.frame));
     }
 }
 
@@ -126,9 +216,11 @@ void removeKeys(Document& document, const EditContext& context, std::span<const 
 {
     for (const Address& address : addresses) {
         const ChannelId id = channelFor(context, address);
-        const Channel* channel = document.clips[context.clip]->channel(id);
-        if (channel && document.isEditable(address)) {
-            replaceKeys(document, context.clip, id, channel->curve.keys.changed({&context.frame, 1}, {}));
+        const Clip& clip = *document.clips[context.clip];
+        if (const auto frame =
+                isEditable(document, context.clip, id) ? keyFor(clip, id, context.frame) : std::nullopt) {
+            const QList<double> linked = existing(clip, {{id, {*frame}}}).value(id);
+            replaceKeys(document, context.clip, id, playedCurve(clip, id).keys.changed(spanOf(linked), {}));
         }
     }
 }
@@ -136,7 +228,10 @@ void removeKeys(Document& document, const EditContext& context, std::span<const 
 void removeAnimation(Document& document, const EditContext& context, std::span<const Address> addresses)
 {
     for (const Address& address : addresses) {
-        if (document.clips[context.clip]->animates(address) && document.isEditable(address)) {
+        const auto& channels = document.clips[context.clip]->channels;
+        const bool locked = std::any_of(channels.lower_bound({address}), channels.upper_bound({address, INT_MAX}),
+                                        [](const auto& entry) { return entry.second.locked; });
+        if (document.clips[context.clip]->animates(address) && document.isEditable(address) && !locked) {
             Clip& clip = document.clips[context.clip].edit();
             const Value shown = shownValue(document, clip, address, context.frame);
             std::erase_if(clip.channels, [&](const auto& entry) { return entry.first.address == address; });
@@ -150,13 +245,15 @@ std::vector<Address> keyingSet(const Document& document, const EditContext& cont
 {
     const Clip& clip = *document.clips[context.clip];
     const bool flat = document.scene.choice<Space>(Property::Space) == Space::TwoD;
-    const bool quaternion = fixedValue(document, clip, {node, Property::RotationMode}).x() == quaternionMode;
+    const double mode = fixedValue(document, clip, {node, Property::RotationMode}).x();
     const auto isTransform = [&](const Address& address) {
         switch (address.property) {
         case Property::Position:
         case Property::Scale: return !flat || address.index < 2;
-        case Property::Rotation: return !quaternion && (!flat || address.index == 2);
-        case Property::Orientation: return quaternion;
+        case Property::Rotation: return mode < eulerOrderCount && (!flat || address.index == 2);
+        case Property::Orientation: return mode == quaternionMode;
+        case Property::Axis:
+        case Property::Angle: return mode == axisAngleMode;
         default: return false;
         }
     };
@@ -193,15 +290,15 @@ void setOwnValues(Document& document, int clip, std::span<const Address> address
     }
 }
 
-void replaceKeys(Document& document, int clip, const ChannelId& id, KeyList keys)
+void replaceKeys(Document& document, int clip, const ChannelId& id, const KeyList& keys)
 {
     Clip& edited = document.clips[clip].edit();
-    Curve& curve = edited.channels.at(id).curve;
+    Channel& channel = edited.channels.at(id);
     if (!keys.empty()) {
-        curve.keys = std::move(keys);
+        channel.curve.keys = storedKeys(edited, id, channel, keys);
         return;
     }
-    Value last = curve.keys.value(0);
+    Value last = playedCurve(edited, id).keys.value(0);
     last.x() = infoOf(id.address.property).constrain(last.x());
     edited.channels.erase(id);
     if (!edited.animates(id.address)) {
@@ -232,9 +329,15 @@ void shiftEverywhere(Document& document, const Address& address, double amount)
         shiftIn(clip.fixed);
         std::ranges::for_each(clip.unkeyed | std::views::values, shiftIn);
         if (const auto found = clip.channels.find({address}); found != clip.channels.end()) {
-            std::vector<Key> keys = found->second.curve.keys.all();
-            std::ranges::for_each(keys, [&](Key& key) { key.value += shift; });
-            found->second.curve.keys = KeyList(CurveKind::Scalar, keys);
+            const auto shiftKeys = [&](Curve& curve) {
+                std::vector<Key> keys = curve.keys.all();
+                std::ranges::for_each(keys, [&](Key& key) { key.value += shift; });
+                curve.keys = KeyList(CurveKind::Scalar, keys);
+            };
+            shiftKeys(found->second.curve);
+            if (auto& frozen = found->second.frozen) {
+                shiftKeys(*frozen);
+            }
         }
     }
 }

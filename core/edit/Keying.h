@@ -18,11 +18,23 @@ enum class KeyState { Fixed, Animated, Keyed, Changed };
 [[nodiscard]] KeyState keyState(const Document& document, const EditContext& context,
                                 std::span<const Address> addresses);
 
+/// The channel that takes the address's keys. What only steps, and a layer's weight, are keyed on the base.
+[[nodiscard]] ChannelId channelFor(const EditContext& context, const Address& address);
+/// False where the node is locked or hidden, or that channel is locked or muted.
+[[nodiscard]] bool acceptsEdits(const Document& document, const EditContext& context, const Address& address);
+/// Whether the channel exists and its keys may be changed.
+[[nodiscard]] bool isEditable(const Document& document, int clip, const ChannelId& id);
+
 /// Makes the address show `value` at the context's frame: by a key under auto-key, as an unkeyed change if it is
-/// animated, and otherwise as its fixed value. Does nothing if it shows that already, or is locked or hidden.
+/// animated, and otherwise as its fixed value. Does nothing if it shows that already, or accepts no edits.
 void setValue(Document& document, const EditContext& context, const Address& address, Value value);
 void setVector(Document& document, const EditContext& context, int owner, Property property, const Vec3& value);
 
+/// Keys the context's layer so that the address shows `value`, whatever other layers and noise add. Throws Error if
+/// the layer has no weight there.
+void setKey(Document& document, const EditContext& context, const Address& address, const Value& value);
+/// Gives one channel's own curve this value at a frame where it plays, making the channel if need be.
+void keyChannel(Document& document, int clip, const ChannelId& id, double frame, Value value);
 /// Keys what the addresses show now, which takes up any unkeyed change to them.
 void setKeys(Document& document, const EditContext& context, std::span<const Address> addresses);
 void removeKeys(Document& document, const EditContext& context, std::span<const Address> addresses);
@@ -38,8 +50,12 @@ void keyUnkeyed(Document& document, const EditContext& context);
 /// Whether the clip holds its own fixed value for the addresses, so that editing them leaves other clips alone.
 void setOwnValues(Document& document, int clip, std::span<const Address> addresses, bool own);
 
-/// Replaces a channel's keys. Without any the channel goes, and the clip keeps the value of its first key.
-void replaceKeys(Document& document, int clip, const ChannelId& id, KeyList keys);
+/// Replaces the keys of a channel's playedCurve(). Without any the channel goes, and the clip keeps the value of its
+/// first key.
+void replaceKeys(Document& document, int clip, const ChannelId& id, const KeyList& keys);
+
+/// Lets a quaternion key at the context's frame keep the angles that were last typed for its node, if they make it.
+void rememberAngles(Document& document, const EditContext& context, NodeId node);
 
 /// Adds to a number wherever it is held: the document's value, and every clip's values and keys.
 void shiftEverywhere(Document& document, const Address& address, double amount);

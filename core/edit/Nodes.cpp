@@ -2,6 +2,7 @@
 
 #include "core/base/Error.h"
 #include "core/base/Names.h"
+#include "core/edit/Timing.h"
 #include "core/edit/Transforming.h"
 #include <QSet>
 #include <ranges>
@@ -92,6 +93,7 @@ void forgetNodes(Clip& clip, const QSet<NodeId>& removed)
         std::vector<Key> keys = cuts->second.curve.keys.all();
         std::erase_if(keys, [&](const Key& key) { return isGone(camera, key.value); });
         cuts->second.curve.keys = KeyList(CurveKind::Scalar, keys);
+        cuts->second.frozen.reset();
     }
     std::erase_if(clip.channels, [&](const auto& entry) {
         return entry.second.curve.keys.empty() || isGone(entry.first.address, Value::Zero());
@@ -183,19 +185,9 @@ std::vector<NodeId> mergeDocument(Document& document, int clip, const Document& 
     std::ranges::transform(other.nodes, std::back_inserter(ids), [](const Shared<Node>& node) { return node->id; });
     const IdMap copies = copyNodes(document, other, ids);
 
-    Clip motion = *other.clips.front();
+    Clip motion = stretched(*other.clips.front(), document.fps / other.fps);
     std::erase_if(motion.channels, [](const auto& entry) { return entry.first.layer != baseLayer; });
     motion.unkeyed.clear();
-    const double stretch = document.fps / other.fps;
-    for (Channel& channel : motion.channels | std::views::values) {
-        std::vector<Key> keys = channel.curve.keys.all();
-        for (Key& key : keys) {
-            key.frame *= stretch;
-            key.shape.in.frames *= stretch;
-            key.shape.out.frames *= stretch;
-        }
-        channel.curve.keys = KeyList(channel.curve.kind(), keys);
-    }
     copyMotion(document.clips[clip].edit(), motion, copies);
 
     ids = topmost(other, ids);

@@ -1,5 +1,6 @@
 #include "core/edit/RotationModes.h"
 
+#include "core/base/Error.h"
 #include "core/curve/Fitting.h"
 #include "core/edit/Transforming.h"
 #include "core/motion/Track.h"
@@ -11,7 +12,7 @@ using Addresses = std::vector<Address>;
 
 /// Rewrites the channels of one property as those of another, in every clip.
 struct Rewrite {
-    Addresses from; ///< Three numbers or one quaternion.
+    Addresses from; ///< Three or four numbers, or one quaternion.
     Addresses to;
     /// Takes the old addresses' values as one, and the result a moment earlier.
     std::function<Value(const Value& old, const Value& near)> convert;
@@ -22,15 +23,18 @@ struct Rewrite {
 template <class Get>
 Value gathered(const Addresses& addresses, Get get)
 {
-    return addresses.size() == 1 ? get(addresses[0])
-                                 : Value(get(addresses[0]).x(), get(addresses[1]).x(), get(addresses[2]).x(), 0);
+    Value value = get(addresses[0]);
+    for (int index = 1; index < std::ssize(addresses); ++index) {
+        value[index] = get(addresses[index]).x();
+    }
+    return value;
 }
 
 template <class Set>
 void scatter(const Addresses& addresses, const Value& value, Set set)
 {
-    for (const Address& address : addresses) {
-        set(address, addresses.size() == 1 ? value : scalarValue(value[address.index]));
+    for (int index = 0; index < std::ssize(addresses); ++index) {
+        set(addresses[index], addresses.size() == 1 ? value : scalarValue(value[index]));
     }
 }
 
@@ -60,10 +64,7 @@ std::vector<double> breaksOf(const std::vector<Curve>& curves, const Clip& clip,
             }
         }
     }
-    std::ranges::sort(frames);
-    const auto repeats = std::ranges::unique(frames, [](double a, double b) { return b - a <= frameTolerance; });
-    frames.erase(repeats.begin(), repeats.end());
-    return frames;
+    return settledFrames(frames);
 }
 
 /// Whether the curves' one extrapolation gives the same motion once they are rewritten.
@@ -83,24 +84,25 @@ bool extrapolateAlike(const std::vector<Curve>& curves)
 double rewriteChannels(const Document& source, const Clip& old, Clip& clip, const Rewrite& rewrite)
 {
     std::vector<Curve> curves;
-    std::map<Address, Track> tracks;
+    std::map<Address, Stack> stacks;
     bool layered = false;
     for (const Address& address : rewrite.from) {
-        for (auto at = old.channels.lower_bound({address}); at != old.channels.end() && at->first.address == address;
-             ++at) {
-            curves.push_back(tracks.insert_or_assign(address, trackOf(old, at->first, at->second)).first->second.curve);
-            layered = layered || at->first.layer != baseLayer;
+        for (auto at = old.channels.lower_bound({address}); at != old.channels.upper_bound({address, INT_MAX}); ++at) {
+            const auto& [id, channel] = *at;
+            if (channel.locked || channel.mutedAt || (id.layer != baseLayer && old.layer(id.layer).muted)) {
+                throw Error(QString("%1 is locked or muted in the clip “%2”").arg(source.titleOf(address), old.name));
+            }
+        }
+        for (const Track& track : stacks.try_emplace(address, source, old, address).first->second.tracks()) {
+            curves.push_back(track.curve);
+            layered = layered || track.id.layer != baseLayer || track.noise;
         }
     }
     if (curves.empty()) {
         return 0;
     }
     const auto sample = [&](double frame, const Value& near) {
-        const auto played = [&](const Address& address) {
-            const auto track = tracks.find(address);
-            return layered || track == tracks.end() ? playedValue(source, old, address, frame)
-                                                    : track->second.at(frame);
-        };
+        const auto played = [&](const Address& address) { return stacks.at(address).at(frame); };
         return rewrite.convert(gathered(rewrite.from, played), near);
     };
     const bool whole = rewrite.to.size() == 1;
@@ -109,10 +111,17 @@ double rewriteChannels(const Document& source, const Clip& old, Clip& clip, cons
     if (old.period() > 0) {
         std::erase_if(breaks, [&](double frame) { return frame < old.start || frame > old.end; });
     }
-    const Fit fit = fitKeys({whole ? CurveKind::Rotation : CurveKind::Vector, sample, rewrite.distance}, breaks,
-                            Value::Zero(), rewrite.tolerance);
-    for (const Address& address : rewrite.to) {
-        Curve curve{whole ? fit.keys : componentOf(fit.keys, address.index)};
+    Value near = Value::Zero();
+    if (rewrite.to.size() == 4 && breaks.size() > 1) {
+        // An axis is known only once there is some turn about it.
+        for (std::size_t index = 0; index + 1 < breaks.size() && std::abs(near.w()) < 1e-6; ++index) {
+            near = sample(std::lerp(breaks[index], breaks[index + 1], 0.01), Value::Zero());
+        }
+    }
+    const Fit fit = fitKeys({whole ? CurveKind::Rotation : CurveKind::Vector, sample, rewrite.distance}, breaks, near,
+                            rewrite.tolerance);
+    for (int component = 0; const Address& address : rewrite.to) {
+        Curve curve{whole ? fit.keys : componentOf(fit.keys, component++)};
         if (alike) {
             curve.before = curves.front().before;
             curve.after = curves.front().after;
@@ -171,9 +180,17 @@ double rewriteRotation(Document& document, NodeId node, int mode, const Quat& or
 {
     const PropertyValues& values = document.node(node).values;
     const auto addressesIn = [&](int of) {
+        if (of == axisAngleMode) {
+            Addresses addresses = document.addressesOf(node, Property::Axis);
+            addresses.push_back({node, Property::Angle});
+            return addresses;
+        }
         return document.addressesOf(node, of == quaternionMode ? Property::Orientation : Property::Rotation);
     };
     const auto turnIn = [](int of, const Value& value) {
+        if (of == axisAngleMode) {
+            return fromAxisAngle(value);
+        }
         return of == quaternionMode ? toQuat(value) : fromEuler(value.head<3>(), static_cast<EulerOrder>(of));
     };
     const int oldMode = values.choice<int>(Property::RotationMode);
@@ -181,6 +198,9 @@ double rewriteRotation(Document& document, NodeId node, int mode, const Quat& or
         const Quat turn = origin.conjugate() * turnIn(oldMode, old);
         if (mode == quaternionMode) {
             return alignedWith(turn, Quat(near)).coeffs();
+        }
+        if (mode == axisAngleMode) {
+            return toAxisAngle(turn, near);
         }
         const Vec3 angles = toEuler(turn, static_cast<EulerOrder>(mode), near.head<3>());
         return vectorValue((angles.array().abs() < 1e-11).select(0.0, angles));
@@ -220,7 +240,8 @@ double setRotationMode(Document& document, NodeId node, int mode)
         return 0;
     }
     const double error = rewriteRotation(document, node, mode, Quat::Identity());
-    document.editNode(node).values.setNumber(Property::AngleOrder, mode == quaternionMode ? oldMode : 0);
+    document.editNode(node).values.setNumber(Property::AngleOrder,
+                                             mode == quaternionMode && oldMode < eulerOrderCount ? oldMode : 0);
     return error;
 }
 

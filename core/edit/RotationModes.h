@@ -8,8 +8,9 @@ namespace keyarc {
 /// The most that a conversion may turn a node, in degrees. Keys are added between the old ones only to keep this.
 constexpr double conversionTolerance = 0.01;
 
-/// Changes a node's rotation mode (an EulerOrder or quaternionMode), keeping its motion in every clip.
-/// Returns the worst error in degrees.
+/// Changes a node's rotation mode (an EulerOrder, quaternionMode or axisAngleMode), keeping its motion in every clip.
+/// Its layers, offsets and noise become plain keys. Returns the worst error in degrees; throws Error if one of its
+/// rotation channels is locked or muted.
 double setRotationMode(Document& document, NodeId node, int mode);
 
 /// The unlocked joints that turn by a quaternion.

@@ -1,5 +1,6 @@
 #include "core/edit/Transforming.h"
 
+#include "core/motion/Looping.h"
 #include "core/motion/Track.h"
 #include <QSet>
 
@@ -67,10 +68,38 @@ void turnNode(Document& document, const EditContext& context, const Pose& pose, 
     if (posed.values.usesQuaternion()) {
         setValue(document, context, {node, Property::Orientation},
                  (turnAbout(own, degrees) * posed.values.rotation()).coeffs());
-    } else {
+    } else if (posed.values.usesEuler()) {
         setVector(document, context, node, Property::Rotation,
                   turnEuler(posed.values.vector(Property::Rotation), posed.values.angleOrder(), own, degrees));
+    } else {
+        // In small steps, so that whole turns are counted.
+        const int steps = static_cast<int>(std::clamp(std::ceil(std::abs(degrees) / 10), 1.0, 1e5));
+        Vec4 turned = posed.values.axisAngle();
+        for (int step = 1; step <= steps; ++step) {
+            turned = toAxisAngle(turnAbout(own, degrees * step / steps) * posed.values.rotation(), turned);
+        }
+        if (!turned.head<3>().isApprox(posed.values.vector(Property::Axis).normalized(), 1e-9)) {
+            setVector(document, context, node, Property::Axis, cleaned(turned.head<3>()));
+        }
+        setValue(document, context, {node, Property::Angle}, scalarValue(turned.w()));
     }
+}
+
+void orbitNodes(Document& document, const EditContext& context, const Pose& pose, std::span<const NodeId> nodes,
+                const Vec3& point, const Vec3& axis, double degrees)
+{
+    for (const NodeId id : topmost(document, nodes)) {
+        const Vec3 arm = pose.of(id).origin() - point;
+        moveNodes(document, context, pose, {&id, 1}, turnAbout(axis, degrees) * arm - arm);
+        turnNode(document, context, pose, id, axis, degrees);
+    }
+}
+
+Mat3 gimbalAxes(const Pose& pose, const NodePose& node)
+{
+    const Mat3 space = channelSpace(pose, node);
+    const Mat3 rates = eulerRatesToVelocity(node.values.vector(Property::Rotation), node.values.angleOrder());
+    return rotationPart(space.determinant() < 0 ? Mat3(-space) : space) * node.values.rotation() * rates;
 }
 
 void scaleNode(Document& document, const EditContext& context, const Pose& pose, NodeId node, const Mat3& axes,
@@ -136,23 +165,35 @@ void transformRest(Document& document, NodeId node, const Affine& before, const 
     values.setRest(rest.isApprox(Affine::Identity(), 1e-12) ? Affine::Identity() : rest);
 }
 
-Vec3 shownAngles(const PropertyValues& values)
+Vec3 shownAngles(const Clip& clip, double frame, const NodePose& node)
 {
+    const PropertyValues& values = node.values;
     Vec3 typed = values.vector(Property::Rotation);
-    if (!values.usesQuaternion() || degreesBetween(fromEuler(typed, values.angleOrder()), values.rotation()) < 1e-7) {
+    if (values.usesEuler()) {
         return typed;
     }
-    return toEuler(values.rotation(), values.angleOrder());
+    if (const ChannelId id{{node.node->id, Property::Orientation}}; clip.channel(id)) {
+        const Curve curve = playedCurve(clip, id);
+        const auto index = curve.keys.indexAt(keyedFrame(clip, curve, frame));
+        if (index && !curve.keys.shape(*index).angles.isZero(0)
+            && makesTurn(curve.keys.shape(*index).angles, values.angleOrder(), values.rotation())) {
+            return curve.keys.shape(*index).angles;
+        }
+    }
+    return makesTurn(typed, values.angleOrder(), values.rotation()) ? typed
+                                                                    : toEuler(values.rotation(), values.angleOrder());
 }
 
 void setShownAngles(Document& document, const EditContext& context, const NodePose& node, const Vec3& degrees)
 {
     const NodeId id = node.node->id;
-    if (!node.values.usesQuaternion()) {
+    if (node.values.usesEuler()) {
         setVector(document, context, id, Property::Rotation, degrees);
-    } else if (document.isEditable(id) && degrees != shownAngles(node.values)) {
-        setValue(document, context, {id, Property::Orientation}, fromEuler(degrees, node.values.angleOrder()).coeffs());
+    } else if (acceptsEdits(document, context, {id, Property::Orientation})
+               && degrees != shownAngles(*document.clips[context.clip], context.frame, node)) {
         document.editNode(id).values.setVector(Property::Rotation, degrees);
+        setValue(document, context, {id, Property::Orientation}, fromEuler(degrees, node.values.angleOrder()).coeffs());
+        rememberAngles(document, context, id);
     }
 }
 

@@ -19,6 +19,13 @@ void moveNodes(Document& document, const EditContext& context, const Pose& pose,
 void turnNode(Document& document, const EditContext& context, const Pose& pose, NodeId node, const Vec3& axis,
               double degrees);
 
+/// Turns nodes together about a world-space line, so that they swing round it as well as turn.
+void orbitNodes(Document& document, const EditContext& context, const Pose& pose, std::span<const NodeId> nodes,
+                const Vec3& point, const Vec3& axis, double degrees);
+
+/// The world-space axes about which a node's three Euler angles turn it, as columns. In gimbal lock two coincide.
+[[nodiscard]] Mat3 gimbalAxes(const Pose& pose, const NodePose& node);
+
 /// Scales a node along world-space `axes`. Where those are not its own, each of its axes takes its change in length.
 void scaleNode(Document& document, const EditContext& context, const Pose& pose, NodeId node, const Mat3& axes,
                const Vec3& factors);
@@ -29,8 +36,8 @@ void movePivot(Document& document, const Pose& pose, NodeId node, const Vec3& of
 /// Multiplies a node's rest matrix, and any that a clip holds for it, by `before` on the left and `after` on the right.
 void transformRest(Document& document, NodeId node, const Affine& before, const Affine& after = Affine::Identity());
 
-/// The angles that the user sees for a node in either rotation mode.
-[[nodiscard]] Vec3 shownAngles(const PropertyValues& values);
+/// The angles that the user sees for a node that is posed at this frame of the clip.
+[[nodiscard]] Vec3 shownAngles(const Clip& clip, double frame, const NodePose& node);
 /// Sets the rotation from such angles. On a quaternion they are remembered, so they read back as they were typed.
 void setShownAngles(Document& document, const EditContext& context, const NodePose& node, const Vec3& degrees);
 

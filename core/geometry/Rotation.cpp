@@ -59,6 +59,16 @@ Vec3 toEuler(const Quat& rotation, EulerOrder order, const Vec3& near)
     return (twin - near).squaredNorm() < (angles - near).squaredNorm() ? twin : angles;
 }
 
+bool makesTurn(const Vec3& degrees, EulerOrder order, const Quat& rotation)
+{
+    return degreesBetween(fromEuler(degrees, order), rotation) < 1e-7;
+}
+
+Vec3 unusualAngles(const Vec3& degrees, EulerOrder order)
+{
+    return (toEuler(fromEuler(degrees, order), order) - degrees).norm() > 1e-6 ? degrees : Vec3::Zero();
+}
+
 Vec3 turnEuler(const Vec3& degrees, EulerOrder order, const Vec3& axis, double angle)
 {
     const Quat start = fromEuler(degrees, order);
@@ -123,6 +133,22 @@ Quat fromRotationVector(const Vec3& degrees)
 {
     const double angle = degrees.norm();
     return angle < 1e-300 ? Quat::Identity() : turnAbout(degrees / angle, angle);
+}
+
+Quat fromAxisAngle(const Vec4& axisAngle)
+{
+    return fromRotationVector(axisAngle.head<3>().normalized() * axisAngle.w());
+}
+
+Vec4 toAxisAngle(const Quat& rotation, const Vec4& near)
+{
+    const Vec3 vector = toRotationVector(alignedWith(rotation, Quat::Identity()));
+    const Vec3 old = near.head<3>().isZero() ? Vec3::Zero() : near.head<3>().normalized();
+    // With no turn the axis is free, so it stays where it was.
+    const Vec3 free = old.isZero() ? Vec3::UnitZ() : old;
+    const Vec3 axis = vector.norm() < 1e-7 ? free : Vec3((vector.dot(old) < 0 ? -1 : 1) * vector.normalized());
+    const double angle = vector.dot(axis);
+    return {axis.x(), axis.y(), axis.z(), angle + 360 * std::round((near.w() - angle) / 360)};
 }
 
 Quat alignedWith(const Quat& rotation, const Quat& reference)

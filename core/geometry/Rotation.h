@@ -19,6 +19,10 @@ constexpr int eulerOrderCount = 6;
 /// Of all the angles that give `rotation`, whole turns included, those nearest `near`.
 [[nodiscard]] Vec3 toEuler(const Quat& rotation, EulerOrder order, const Vec3& near = Vec3::Zero());
 
+[[nodiscard]] bool makesTurn(const Vec3& degrees, EulerOrder order, const Quat& rotation);
+/// `degrees`, or zero if their rotation would give them back by itself.
+[[nodiscard]] Vec3 unusualAngles(const Vec3& degrees, EulerOrder order);
+
 /// `degrees` after a further turn about an axis of the parent's space, with every revolution kept.
 [[nodiscard]] Vec3 turnEuler(const Vec3& degrees, EulerOrder order, const Vec3& axis, double angle);
 
@@ -34,6 +38,11 @@ constexpr int eulerOrderCount = 6;
 /// Axis times degrees, up to 360: the sign of the quaternion chooses the way round.
 [[nodiscard]] Vec3 toRotationVector(const Quat& rotation);
 [[nodiscard]] Quat fromRotationVector(const Vec3& degrees);
+
+/// An axis of any length, with degrees in w. Without an axis there is no turn.
+[[nodiscard]] Quat fromAxisAngle(const Vec4& axisAngle);
+/// Of all the unit axes and angles that give `rotation`, those nearest `near`.
+[[nodiscard]] Vec4 toAxisAngle(const Quat& rotation, const Vec4& near);
 
 /// `rotation` or its negative, whichever `reference` reaches the short way.
 [[nodiscard]] Quat alignedWith(const Quat& rotation, const Quat& reference);

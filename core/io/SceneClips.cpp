@@ -83,7 +83,7 @@ AddressValues readValues(const Reading& reading, const Clip& clip, const Field& 
     return values;
 }
 
-void readChannel(const Reading& reading, Clip& clip, Field& field)
+void addChannel(const Reading& reading, Clip& clip, Field& field)
 {
     const Target target = readTarget(reading, clip, field);
     const QString path = field.required("property").text();
@@ -99,7 +99,7 @@ void readChannel(const Reading& reading, Clip& clip, Field& field)
     if (info.isDiscrete() && target.layer != baseLayer) {
         field.fail("a layer cannot add to a property that only steps");
     }
-    const Channel channel{readCurve(reading, info, field)};
+    const Channel channel = readChannel(reading, info, field);
     if (!channel.curve.keys.empty() && !clip.channels.try_emplace({address, target.layer}, channel).second) {
         field.fail("stands twice");
     }
@@ -126,18 +126,61 @@ void readRange(Clip& clip, const Field& field)
     }
 }
 
+/// What the animator works to: the preview range, markers and sound.
+void writeGuides(Writing& writing, const Clip& clip, Json& object)
+{
+    if (clip.preview) {
+        object["preview"] = numbers(std::array{clip.preview->start, clip.preview->end});
+    }
+    for (const auto& [frame, name] : clip.markers) {
+        object["markers"].push_back(Json{{"frame", number(frame)}, {"name", name.toStdString()}});
+    }
+    if (clip.sound) {
+        object["sound"] = writing.sounds.of(clip.sound.get());
+    }
+    if (clip.soundStart != 0) {
+        object["soundStart"] = number(clip.soundStart);
+    }
+}
+
+void readGuides(const Reading& reading, Clip& clip, const Field& field)
+{
+    if (const auto preview = field.find("preview")) {
+        if (preview->size() != 2 || preview->at(0).frame() > preview->at(1).frame()) {
+            preview->fail("expected [first frame, last frame]");
+        }
+        clip.preview = {preview->at(0).frame(), preview->at(1).frame()};
+    }
+    field.each("markers", [&](const Field& marker) {
+        const double frame = marker.required("frame").frame();
+        if (!clip.markers.try_emplace(frame, marker.required("name").text()).second) {
+            marker.fail(QString("another marker is on frame %1").arg(frame));
+        }
+    });
+    if (const auto sound = field.find("sound")) {
+        clip.sound = referenced(reading.sounds, *sound);
+    }
+    if (const auto start = field.find("soundStart")) {
+        clip.soundStart = start->frame();
+    }
+}
+
 } // namespace
 
 Json writeClip(Writing& writing, const Clip& clip)
 {
     const Document& document = writing.document;
     Json object{{"name", clip.name.toStdString()}, {"start", number(clip.start)}, {"end", number(clip.end)}};
+    writeGuides(writing, clip, object);
     if (clip.cycle) {
         object["cycle"] = {{"root", writeNodeId(document, clip.cycle->root)},
                            {"stride", numbers({clip.cycle->stride.data(), 3})}};
     }
     for (const Layer& layer : clip.layers) {
         object["layers"].push_back(Json{{"name", layer.name.toStdString()}});
+        if (layer.muted) {
+            object["layers"].back()["muted"] = true;
+        }
     }
     if (!clip.fixed.empty()) {
         object["values"] = writeValues(document, clip, clip.fixed);
@@ -147,7 +190,7 @@ Json writeClip(Writing& writing, const Clip& clip)
     }
     for (const auto& [id, channel] : clip.channels) {
         Json written = writeTarget(document, clip, id);
-        writeCurve(writing, infoOf(id.address.property), channel.curve, written);
+        writeChannel(writing, infoOf(id.address.property), channel, written);
         object["channels"].push_back(std::move(written));
     }
     return object;
@@ -172,10 +215,10 @@ Clip readClip(const Reading& reading, Field& field)
         if (std::ranges::count(clip.layers, name, &Layer::name) > 0) {
             layer.fail(QString("two layers are named \"%1\"").arg(name));
         }
-        clip.layers.push_back({static_cast<int>(clip.layers.size()) + 1, name});
+        clip.layers.push_back({static_cast<int>(clip.layers.size()) + 1, name, layer.isSet("muted")});
     });
     clip.fixed = readValues(reading, clip, field);
-    field.each("channels", [&](Field& channel) { readChannel(reading, clip, channel); });
+    field.each("channels", [&](Field& channel) { addChannel(reading, clip, channel); });
     field.each("unkeyed", [&](const Field& changes) {
         const double frame = changes.required("frame").frame();
         if (AddressValues values = readValues(reading, clip, changes); !values.empty()) {
@@ -183,6 +226,7 @@ Clip readClip(const Reading& reading, Field& field)
         }
     });
     readRange(clip, field);
+    readGuides(reading, clip, field);
     return clip;
 }
 

@@ -4,8 +4,10 @@ namespace keyarc::json {
 namespace {
 
 // In the order of their enumerations.
-const QStringList interpolations{"spline", "linear", "step", "hermite"};
-const QStringList tangents{"auto", "catmull-rom", "tcb", "free"};
+const QStringList interpolations{"spline", "linear", "step", "hermite", "ease"};
+const QStringList tangents{"auto", "catmull-rom", "tcb", "free", "flat", "linear", "contact"};
+const QStringList easeShapes{"sine", "cubic", "back", "elastic", "bounce"};
+const QStringList easeEnds{"in", "out", "in-out"};
 const QStringList extrapolations{"constant", "linear", "cycle", "cycle-offset", "oscillate"};
 
 constexpr int fewestPacked = 64;
@@ -27,6 +29,33 @@ void readChoice(const Field& object, const char* name, const QStringList& names,
     }
 }
 
+Json writeEasing(const Easing& easing)
+{
+    Json object{{"shape", easeShapes[static_cast<int>(easing.shape)].toStdString()},
+                {"ends", easeEnds[static_cast<int>(easing.ends)].toStdString()}};
+    if (!easing.isWhole()) {
+        object["part"] = numbers(easing.part);
+        object["swing"] = numbers({easing.swing.data(), 3});
+    }
+    return object;
+}
+
+Easing readEasing(const Field& field)
+{
+    Easing easing;
+    readChoice(field, "shape", easeShapes, easing.shape);
+    readChoice(field, "ends", easeEnds, easing.ends);
+    if (const auto part = field.find("part")) {
+        std::ranges::copy(part->exactly(2), easing.part.begin());
+        if (easing.part[0] < 0 || easing.part[0] > easing.part[1] || easing.part[1] > 1) {
+            part->fail("expected two ascending numbers from 0 to 1");
+        }
+        easing.swing = Vec3(field.required("swing").exactly(3).data());
+    }
+    field.warnOfUnread();
+    return easing;
+}
+
 /// A shape without its handles.
 void writeStyle(const KeyShape& shape, Json& object)
 {
@@ -38,17 +67,35 @@ void writeStyle(const KeyShape& shape, Json& object)
     if (shape.broken) {
         object["broken"] = true;
     }
+    if (!shape.weighted) {
+        object["weighted"] = false;
+    }
+    if (shape.interpolation == Interpolation::Ease) {
+        object["ease"] = writeEasing(shape.easing);
+    }
+    if (!shape.angles.isZero(0)) {
+        object["angles"] = numbers({shape.angles.data(), 3});
+    }
 }
 
 KeyShape readStyle(const PropertyInfo& info, const Field& object)
 {
-    KeyShape shape;
+    KeyShape shape{object.find("ease") ? Interpolation::Ease : Interpolation::Spline};
     readChoice(object, "interpolation", interpolations, shape.interpolation);
     readChoice(object, "tangent", tangents, shape.tangent);
     if (const auto tcb = object.find("tcb")) {
         std::ranges::copy(tcb->exactly(3), shape.tcb.begin());
     }
     shape.broken = object.isSet("broken");
+    if (const auto weighted = object.find("weighted")) {
+        shape.weighted = weighted->flag();
+    }
+    if (const auto easing = object.find("ease")) {
+        shape.easing = readEasing(*easing);
+    }
+    if (const auto angles = object.find("angles")) {
+        shape.angles = Vec3(angles->exactly(3).data());
+    }
     if (info.isDiscrete()) {
         shape.interpolation = Interpolation::Step;
     }

@@ -171,13 +171,23 @@ void readHeader(Reading& reading, const Field& root)
     }
 }
 
+template <class File>
+void readEmbedded(const Field& root, const char* list, std::vector<std::shared_ptr<const File>>& files)
+{
+    root.each(list, [&](const Field& file) {
+        const auto name = file.find("name");
+        files.push_back(std::make_shared<File>(File{name ? name->text() : QString(), file.required("data").base64()}));
+    });
+}
+
 nlohmann::json parse(const QByteArray& bytes)
 {
     try {
         return nlohmann::json::parse(bytes.begin(), bytes.end());
     } catch (const nlohmann::json::exception& error) {
         // The text begins with the library's own code for the error, in brackets.
-        throw Error(QString::fromUtf8(error.what()).section("] ", 1).left(300));
+        const QString cause = QString::fromUtf8(error.what()).section("] ", 1).left(300);
+        throw Error("it is damaged, cut short or not a Keyarc scene (" + cause + ')');
     }
 }
 
@@ -190,11 +200,8 @@ Loaded readScene(const QByteArray& bytes)
     const Field root(parsed, warnings);
     Reading reading;
     readHeader(reading, root);
-    root.each("images", [&](const Field& image) {
-        const auto name = image.find("name");
-        reading.images.push_back(
-            std::make_shared<Image>(Image{name ? name->text() : QString(), image.required("data").base64()}));
-    });
+    readEmbedded(root, "images", reading.images);
+    readEmbedded(root, "sounds", reading.sounds);
     root.each("meshes",
               [&](const Field& mesh) { reading.meshes.push_back(std::make_shared<Mesh>(readMesh(reading, mesh))); });
     if (const auto times = root.find("times")) {
@@ -232,9 +239,11 @@ QByteArray writeScene(const Document& document)
     addList("clips", document.clips, [&](const Shared<Clip>& clip) { return writeClip(writing, *clip); });
     addList("times", writing.times.items(), [](const std::vector<double>* frames) { return packed(*frames); });
     addList("meshes", writing.meshes.items(), [&](const Mesh* const* mesh) { return writeMesh(writing, **mesh); });
-    addList("images", writing.images.items(), [](const Image* const* image) {
-        return Json{{"name", (*image)->name.toStdString()}, {"data", (*image)->bytes.toBase64().toStdString()}};
-    });
+    const auto writeEmbedded = [](const auto* file) {
+        return Json{{"name", (*file)->name.toStdString()}, {"data", (*file)->bytes.toBase64().toStdString()}};
+    };
+    addList("images", writing.images.items(), writeEmbedded);
+    addList("sounds", writing.sounds.items(), writeEmbedded);
     root.get_ref<Json::object_t&>().reserve(root.size() + lists.size());
     for (auto& [name, list] : lists) {
         if (!list.empty()) {

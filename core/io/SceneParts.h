@@ -31,6 +31,7 @@ struct Writing {
     const Document& document;
     Numbering<const Image*> images;
     Numbering<const Mesh*> meshes;
+    Numbering<const Sound*> sounds;
     Numbering<std::vector<double>> times;
 };
 
@@ -39,6 +40,7 @@ struct Reading {
     QHash<QString, NodeId> ids;
     std::vector<std::shared_ptr<const Image>> images;
     std::vector<std::shared_ptr<const Mesh>> meshes;
+    std::vector<std::shared_ptr<const Sound>> sounds;
     std::vector<KeyList::Times> times;
 
     /// noNode for null.
@@ -68,6 +70,10 @@ const T& referenced(const std::vector<T>& items, const Field& index)
 void writeCurve(Writing& writing, const PropertyInfo& info, const Curve& curve, Json& channel);
 [[nodiscard]] Curve readCurve(const Reading& reading, const PropertyInfo& info, const Field& channel);
 [[nodiscard]] KeyList::Times readTimes(const Field& field);
+
+/// The members of a channel but for its address.
+void writeChannel(Writing& writing, const PropertyInfo& info, const Channel& channel, Json& object);
+[[nodiscard]] Channel readChannel(const Reading& reading, const PropertyInfo& info, const Field& field);
 
 [[nodiscard]] Json writeClip(Writing& writing, const Clip& clip);
 [[nodiscard]] Clip readClip(const Reading& reading, Field& field);

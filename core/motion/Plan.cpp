@@ -26,7 +26,8 @@ Plan::Plan(Document document, int clip)
     // Channels ascend by layer within an address, which is the order in which they add up.
     m_bindings.reserve(m_clip->channels.size());
     for (const auto& [id, channel] : m_clip->channels) {
-        if (infoOf(id.address.property).owner != Owner::Layer) {
+        if (infoOf(id.address.property).owner != Owner::Layer
+            && (id.layer == baseLayer || !m_clip->layer(id.layer).muted)) {
             const auto layer = std::ranges::find(m_clip->layers, id.layer, &Layer::id) - m_clip->layers.begin();
             m_bindings.push_back(
                 {trackOf(*m_clip, id, channel), nodeIndexOf(id.address), id.layer == baseLayer ? -1 : int(layer)});
@@ -50,6 +51,11 @@ void Plan::assign(Pose& pose, const AddressValues& values) const
 
 Pose Plan::evaluate(double frame, Unkeyed unkeyed) const
 {
+    return evaluate(frame, unkeyed == Unkeyed::Show ? m_clip->unkeyedAt(frame) : nullptr);
+}
+
+Pose Plan::evaluate(double frame, const AddressValues* changes) const
+{
     Pose pose = m_fixed;
     pose.frame = frame;
 
@@ -57,8 +63,8 @@ Pose Plan::evaluate(double frame, Unkeyed unkeyed) const
     weights.reserve(m_clip->layers.size());
     for (const Layer& layer : m_clip->layers) {
         const Address weight{layer.id, Property::LayerWeight};
-        weights.push_back(unkeyed == Unkeyed::Show ? shownValue(document(), *m_clip, weight, frame).x()
-                                                   : playedValue(document(), *m_clip, weight, frame).x());
+        weights.push_back(changes && changes->contains(weight) ? changes->at(weight).x()
+                                                               : playedValue(document(), *m_clip, weight, frame).x());
     }
     for (const Binding& binding : m_bindings) {
         const Address& address = binding.track.id.address;
@@ -70,7 +76,7 @@ Pose Plan::evaluate(double frame, Unkeyed unkeyed) const
         }
         values.set(address.property, address.index, value);
     }
-    if (const AddressValues* changes = m_clip->unkeyedAt(frame); changes && unkeyed == Unkeyed::Show) {
+    if (changes) {
         assign(pose, *changes);
     }
 

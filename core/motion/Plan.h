@@ -14,6 +14,9 @@ public:
 
     [[nodiscard]] Pose evaluate(double frame, Unkeyed unkeyed = Unkeyed::Ignore) const;
 
+    /// With these changes, if any, in place of what the keys play.
+    [[nodiscard]] Pose evaluate(double frame, const AddressValues* changes) const;
+
     [[nodiscard]] const Document& document() const { return *m_fixed.document; }
     [[nodiscard]] const Clip& clip() const { return *m_clip; }
 

@@ -1,42 +1,32 @@
 #include "core/motion/Track.h"
 
+#include "core/motion/Looping.h"
+
 namespace keyarc {
-namespace {
-
-Curve looped(const Curve& curve, const Clip& clip, double stride)
-{
-    const KeyList& keys = curve.keys;
-    const int first = keys.countUpTo(clip.start - frameTolerance);
-    // With no key in range, the value at the start stands for the whole cycle.
-    const bool inRange = first < keys.size() && keys.frame(first) <= clip.end + frameTolerance;
-    const Key opening = inRange ? keys.key(first) : Key{clip.start, evaluate(curve, clip.start)};
-    Key closing = opening;
-    closing.frame += clip.period();
-    closing.value.x() += stride;
-
-    std::vector<double> outside = keys.frames();
-    outside.erase(outside.begin() + first, outside.begin() + keys.countUpTo(clip.end + frameTolerance));
-    const Extrapolation repeat = stride == 0 ? Extrapolation::Cycle : Extrapolation::CycleOffset;
-    return {keys.changed(outside, std::array{opening, closing}), repeat, repeat};
-}
-
-} // namespace
 
 Value Track::at(double frame) const
 {
-    return evaluate(curve, frame);
+    if (mutedAt && id.layer != baseLayer) {
+        return noChange(curve.kind());
+    }
+    frame = mutedAt.value_or(frame);
+    const Value keyed = evaluate(curve, frame);
+    return noise ? advanced(curve.kind(), keyed, noiseAt(*noise, curve.kind(), frame, period)) : keyed;
 }
 
 Track trackOf(const Clip& clip, const ChannelId& id, const Channel& channel)
 {
-    const double stride = id.layer == baseLayer ? clip.strideOf(id.address) : 0;
-    return {id, clip.period() > 0 ? looped(channel.curve, clip, stride) : channel.curve};
+    return {id, playedCurve(clip, id, channel), channel.noise, channel.mutedAt, clip.period()};
+}
+
+Value noChange(CurveKind kind)
+{
+    return {0, 0, 0, kind == CurveKind::Rotation ? 1.0 : 0.0};
 }
 
 Value addLayer(CurveKind kind, const Value& below, const Value& layer, double weight)
 {
-    const Value nothing = kind == CurveKind::Rotation ? Value(0, 0, 0, 1) : Value(0, 0, 0, 0);
-    return advanced(kind, below, weight * difference(kind, nothing, layer));
+    return advanced(kind, below, weight * difference(kind, noChange(kind), layer));
 }
 
 Value fixedValue(const Document& document, const Clip& clip, const Address& address)
@@ -45,21 +35,37 @@ Value fixedValue(const Document& document, const Clip& clip, const Address& addr
     return own == clip.fixed.end() ? document.stored(address) : own->second;
 }
 
-Value playedValue(const Document& document, const Clip& clip, const Address& address, double frame, int belowLayer)
+Stack::Stack(const Document& document, const Clip& clip, const Address& address, int belowLayer)
+    : m_info(&infoOf(address.property))
+    , m_fixed(fixedValue(document, clip, address))
 {
-    const PropertyInfo& info = infoOf(address.property);
-    Value value = fixedValue(document, clip, address);
     for (auto at = clip.channels.lower_bound({address}); at != clip.channels.lower_bound({address, belowLayer}); ++at) {
-        const Value own = trackOf(clip, at->first, at->second).at(frame);
-        if (const int layer = at->first.layer; layer == baseLayer) {
-            value = own;
-        } else {
-            const double weight = playedValue(document, clip, {layer, Property::LayerWeight}, frame).x();
-            value = addLayer(info.curveKind(), value, own, weight);
+        const int layer = at->first.layer;
+        if (layer == baseLayer) {
+            m_tracks.push_back(trackOf(clip, at->first, at->second));
+        } else if (!clip.layer(layer).muted) {
+            m_tracks.push_back(trackOf(clip, at->first, at->second));
+            m_weights.emplace_back(document, clip, Address{layer, Property::LayerWeight});
         }
-        value.x() = info.constrain(value.x());
+    }
+}
+
+Value Stack::at(double frame) const
+{
+    Value value = m_fixed;
+    auto weight = m_weights.begin();
+    for (const Track& track : m_tracks) {
+        value = track.id.layer == baseLayer
+            ? track.at(frame)
+            : addLayer(m_info->curveKind(), value, track.at(frame), (weight++)->at(frame).x());
+        value.x() = m_info->constrain(value.x());
     }
     return value;
+}
+
+Value playedValue(const Document& document, const Clip& clip, const Address& address, double frame)
+{
+    return Stack(document, clip, address).at(frame);
 }
 
 Value shownValue(const Document& document, const Clip& clip, const Address& address, double frame)

@@ -7,13 +7,18 @@ namespace keyarc {
 /// A channel as its clip plays it.
 struct Track {
     ChannelId id;
-    /// In a cyclic clip: the keys of one period, closed by a copy of the first.
-    Curve curve;
+    Curve curve; ///< From playedCurve().
+    std::optional<Noise> noise;
+    std::optional<double> mutedAt;
+    double period = 0; ///< The clip's.
 
     [[nodiscard]] Value at(double frame) const;
 };
 
 [[nodiscard]] Track trackOf(const Clip& clip, const ChannelId& id, const Channel& channel);
+
+/// The value with which a layer adds nothing.
+[[nodiscard]] Value noChange(CurveKind kind);
 
 /// `below` with a layer's value added at this weight. A rotation is added in the node's own axes.
 [[nodiscard]] Value addLayer(CurveKind kind, const Value& below, const Value& layer, double weight);
@@ -21,9 +26,24 @@ struct Track {
 /// The value that an address has in the clip where no channel gives it one.
 [[nodiscard]] Value fixedValue(const Document& document, const Clip& clip, const Address& address);
 
-/// What the keys play, on every layer under `belowLayer`. For single look-ups; a Plan is the way to a whole pose.
-[[nodiscard]] Value playedValue(const Document& document, const Clip& clip, const Address& address, double frame,
-                                int belowLayer = std::numeric_limits<int>::max());
+/// What the keys of one address play, on every layer under `belowLayer`. A Plan is the way to a whole pose.
+class Stack {
+public:
+    Stack(const Document& document, const Clip& clip, const Address& address,
+          int belowLayer = std::numeric_limits<int>::max());
+
+    [[nodiscard]] Value at(double frame) const;
+    [[nodiscard]] const std::vector<Track>& tracks() const { return m_tracks; }
+
+private:
+    const PropertyInfo* m_info;
+    Value m_fixed;
+    std::vector<Track> m_tracks;
+    std::vector<Stack> m_weights; ///< For each track above the base.
+};
+
+/// One look-up in the address's Stack.
+[[nodiscard]] Value playedValue(const Document& document, const Clip& clip, const Address& address, double frame);
 
 /// What the editor shows: playedValue() unless an unkeyed change waits at this frame.
 [[nodiscard]] Value shownValue(const Document& document, const Clip& clip, const Address& address, double frame);

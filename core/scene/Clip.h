@@ -1,8 +1,10 @@
 #pragma once
 
 #include "core/curve/Curve.h"
+#include "core/curve/Noise.h"
 #include "core/scene/Property.h"
 
+#include <algorithm>
 #include <map>
 
 namespace keyarc {
@@ -13,6 +15,7 @@ constexpr int baseLayer = 0;
 struct Layer {
     int id = 1;
     QString name;
+    bool muted = false;
 
     bool operator==(const Layer&) const = default;
 };
@@ -25,7 +28,13 @@ struct ChannelId {
 };
 
 struct Channel {
-    Curve curve; ///< Never without keys.
+    Curve curve;       ///< Never without keys.
+    double offset = 0; ///< Frames by which it plays late.
+    std::optional<Noise> noise;
+    /// A muted channel holds its value at this frame or, on a layer, adds nothing.
+    std::optional<double> mutedAt;
+    bool locked = false;
+    std::optional<Curve> frozen; ///< A copy to compare with, which never plays.
 
     bool operator==(const Channel&) const = default;
 };
@@ -40,10 +49,27 @@ struct Cycle {
     bool operator==(const Cycle&) const = default;
 };
 
+struct FrameRange {
+    double start = 0;
+    double end = 0;
+
+    bool operator==(const FrameRange&) const = default;
+};
+
+/// The bytes of a sound file.
+struct Sound {
+    QString name;
+    QByteArray bytes;
+};
+
 struct Clip {
     QString name = "Clip";
     double start = 1; ///< The frames that play. They do not clamp evaluation.
     double end = 48;
+    std::optional<FrameRange> preview; ///< What the editor plays in place of start..end.
+    std::map<double, QString> markers; ///< Names, by frame.
+    std::shared_ptr<const Sound> sound;
+    double soundStart = 0; ///< The frame on which the sound begins.
     std::optional<Cycle> cycle;
     std::vector<Layer> layers; ///< Above the base layer, in ascending ids.
     std::map<ChannelId, Channel> channels;
@@ -53,6 +79,10 @@ struct Clip {
     std::map<double, AddressValues> unkeyed;
 
     [[nodiscard]] const Channel* channel(const ChannelId& id) const;
+    /// The layer must exist.
+    [[nodiscard]] const Layer& layer(int id) const { return *std::ranges::find(layers, id, &Layer::id); }
+    [[nodiscard]] bool hasLayer(int id) const { return std::ranges::count(layers, id, &Layer::id) > 0; }
+    [[nodiscard]] FrameRange playedRange() const { return preview.value_or(FrameRange{start, end}); }
     /// Whether the address has a channel on any layer.
     [[nodiscard]] bool animates(const Address& address) const;
     /// The changes waiting at exactly this frame, or null.

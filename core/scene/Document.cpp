@@ -92,6 +92,12 @@ QString Document::labelOf(const Address& address) const
     return (infoOf(address.property).label + ' ' + componentLabel(address)).trimmed();
 }
 
+QString Document::titleOf(const Address& address) const
+{
+    return infoOf(address.property).owner == Owner::Node ? node(address.owner).name + ": " + labelOf(address)
+                                                         : labelOf(address);
+}
+
 std::vector<int> parentsFirst(const Document& document)
 {
     enum State : char { Waiting, Climbing, Placed };

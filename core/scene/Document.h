@@ -60,6 +60,9 @@ struct Document {
     /// "Position X", or a morph target's name.
     [[nodiscard]] QString labelOf(const Address& address) const;
 
+    /// With the node's name in front, for messages.
+    [[nodiscard]] QString titleOf(const Address& address) const;
+
     bool operator==(const Document&) const = default;
 };
 

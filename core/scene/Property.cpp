@@ -15,6 +15,11 @@ bool usesQuaternion(NodeType, Values values)
     return values.usesQuaternion();
 }
 
+bool usesAxisAngle(NodeType, Values values)
+{
+    return values.choice<int>(Property::RotationMode) == axisAngleMode;
+}
+
 bool hasGeometry(NodeType type, Values)
 {
     return type == NodeType::Mesh || infoOf(type).geometry != nullptr;
@@ -43,15 +48,20 @@ std::vector<PropertyInfo> makeTable()
          .help = "Offset from the parent", .type = T::Vector, .defaults = {0, 0, 0}},
         {.id = P::Rotation, .name = "rotation", .label = "Rotation", .group = "Transform",
          .help = "Euler angles; whole turns are kept", .type = T::Vector, .defaults = {0, 0, 0}, .unit = "°", .step = 0.5,
-         .applies = [](NodeType, Values values) { return !values.usesQuaternion(); }},
+         .applies = [](NodeType, Values values) { return values.usesEuler(); }},
         {.id = P::Orientation, .name = "orientation", .label = "Orientation", .group = "Transform",
          .help = "A quaternion, shown as angles", .type = T::Quaternion, .defaults = {0, 0, 0, 1}, .unit = "°", .step = 0.5,
          .applies = usesQuaternion},
+        {.id = P::Axis, .name = "axis", .label = "Axis", .group = "Transform",
+         .help = "The direction about which the node turns; its length does not matter", .type = T::Vector,
+         .defaults = {0, 0, 1}, .applies = usesAxisAngle},
+        {.id = P::Angle, .name = "angle", .label = "Angle", .group = "Transform",
+         .help = "About the axis; whole turns are kept", .defaults = {0}, .unit = "°", .step = 0.5, .applies = usesAxisAngle},
         {.id = P::Scale, .name = "scale", .label = "Scale", .group = "Transform",
          .help = "Scales the node and its children", .type = T::Vector, .defaults = {1, 1, 1}},
         {.id = P::RotationMode, .name = "rotationMode", .label = "Rotate as", .group = "Transform",
-         .help = "The order in which the angles turn, or a quaternion. Changing it keeps the motion",
-         .type = T::Choice, .defaults = {0}, .keyable = false, .choices = orders + QStringList{"quaternion"}},
+         .help = "The order in which the angles turn, a quaternion, or an axis and angle. Changing it keeps the motion",
+         .type = T::Choice, .defaults = {0}, .keyable = false, .choices = orders + QStringList{"quaternion", "axis-angle"}},
         {.id = P::AngleOrder, .name = "angleOrder", .label = "Shown as", .group = "Transform",
          .help = "The order of the angles in which the quaternion is shown and typed",
          .type = T::Choice, .defaults = {0}, .keyable = false, .choices = orders, .applies = usesQuaternion},

@@ -18,6 +18,8 @@ enum class Property {
     Position,
     Rotation,
     Orientation,
+    Axis,
+    Angle,
     Scale,
     RotationMode,
     AngleOrder,
@@ -54,6 +56,7 @@ enum class Owner { Node, Scene, Layer };
 
 /// Choices, in the order of their names in the table. The first six rotation modes are EulerOrder.
 constexpr int quaternionMode = 6;
+constexpr int axisAngleMode = 7;
 enum class Projection { Perspective, Orthographic };
 enum class LightType { Sun, Point, Spot };
 enum class Space { ThreeD, TwoD };
@@ -80,6 +83,9 @@ struct PropertyInfo {
 
     /// Its values have nothing between them, so its keys are always steps.
     [[nodiscard]] bool isDiscrete() const;
+    /// It is a number of degrees, for which a whole turn changes nothing.
+    [[nodiscard]] bool isTurn() const { return id == Property::Rotation || id == Property::Angle; }
+    [[nodiscard]] bool isAngular() const { return isTurn() || type == ValueType::Quaternion; }
     [[nodiscard]] CurveKind curveKind() const;
     /// The nearest value that it can take.
     [[nodiscard]] double constrain(double number) const;

@@ -1,5 +1,7 @@
 #include "core/scene/PropertyValues.h"
 
+#include <map>
+
 namespace keyarc {
 namespace {
 
@@ -102,13 +104,21 @@ void PropertyValues::resize(Property list, int length)
 
 EulerOrder PropertyValues::angleOrder() const
 {
-    return choice<EulerOrder>(usesQuaternion() ? Property::AngleOrder : Property::RotationMode);
+    return choice<EulerOrder>(usesEuler() ? Property::RotationMode : Property::AngleOrder);
 }
 
 Quat PropertyValues::rotation() const
 {
-    return usesQuaternion() ? toQuat(get(Property::Orientation, 0))
-                            : fromEuler(vector(Property::Rotation), angleOrder());
+    if (usesEuler()) {
+        return fromEuler(vector(Property::Rotation), angleOrder());
+    }
+    return usesQuaternion() ? toQuat(get(Property::Orientation, 0)) : fromAxisAngle(axisAngle());
+}
+
+Vec4 PropertyValues::axisAngle() const
+{
+    const Vec3 axis = vector(Property::Axis);
+    return {axis.x(), axis.y(), axis.z(), number(Property::Angle)};
 }
 
 Affine PropertyValues::rest() const

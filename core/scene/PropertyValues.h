@@ -38,9 +38,11 @@ public:
     void resize(Property list, int length);
 
     [[nodiscard]] bool usesQuaternion() const { return choice<int>(Property::RotationMode) == quaternionMode; }
-    /// The order of the angles that the user sees, in either mode.
+    [[nodiscard]] bool usesEuler() const { return choice<int>(Property::RotationMode) < eulerOrderCount; }
+    /// The order of the angles that the user sees, in any mode.
     [[nodiscard]] EulerOrder angleOrder() const;
     [[nodiscard]] Quat rotation() const;
+    [[nodiscard]] Vec4 axisAngle() const;
     [[nodiscard]] Affine rest() const;
     /// rest · T · R · S: the node's space to its parent's.
     [[nodiscard]] Affine local() const;
@@ -49,7 +51,7 @@ public:
 
     bool operator==(const PropertyValues&) const = default;
 
-    static constexpr int capacity = 56; ///< Numbers in one owner's properties, lists aside.
+    static constexpr int capacity = 60; ///< Numbers in one owner's properties, lists aside.
 
 private:
     std::array<double, capacity> m_numbers{};

@@ -140,6 +140,17 @@ double Gizmo::turn(Constraint constraint, const Vec2& start, const Vec2& from, c
     return axis.dot(toEye) < 0 ? -anticlockwise : anticlockwise;
 }
 
+bool Gizmo::isOnBall(const Vec2& pixel) const
+{
+    const auto centre = camera.project(origin);
+    return kind == GizmoKind::Rotate && centre && (pixel - *centre).norm() < radius;
+}
+
+Vec3 Gizmo::roll(const Vec2& from, const Vec2& to) const
+{
+    return camera.toWorld.linear() * Vec3(to.y() - from.y(), to.x() - from.x(), 0) * toDegrees(1 / radius);
+}
+
 Vec3 Gizmo::factors(Constraint constraint, const Vec2& from, const Vec2& to) const
 {
     const Vec2 arm = from - pixelAt(*this, Vec3::Zero());

@@ -38,6 +38,10 @@ struct Gizmo {
     /// Degrees about turnAxis() for one small step of a drag that began at `start`. Steps add up to any number of
     /// turns.
     [[nodiscard]] double turn(Constraint constraint, const Vec2& start, const Vec2& from, const Vec2& to) const;
+    /// Whether the pixel is within the rings of a rotation, where a drag rolls it like a ball.
+    [[nodiscard]] bool isOnBall(const Vec2& pixel) const;
+    /// Axis times degrees, in world space.
+    [[nodiscard]] Vec3 roll(const Vec2& from, const Vec2& to) const;
     /// One factor for each axis.
     [[nodiscard]] Vec3 factors(Constraint constraint, const Vec2& from, const Vec2& to) const;
 };

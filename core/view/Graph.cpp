@@ -9,31 +9,43 @@ Graph::Graph(Curve curve, EulerOrder order, const Vec3& near)
     , m_order(order)
     , m_frames(m_curve.keys.frames())
 {
-    Vec3 last = near;
-    for (int index = 0; index < m_curve.keys.size(); ++index) {
-        const Value value = m_curve.keys.value(index);
-        last = lineCount() == 1 ? Vec3(value.head<3>()) : toEuler(toQuat(value), order, last);
-        for (int line = 0; line < lineCount(); ++line) {
-            m_values[line].push_back(last[line]);
+    const KeyList& keys = m_curve.keys;
+    Vec3 angles = near;
+    Quat last;
+    for (int index = 0; index < keys.size(); ++index) {
+        if (!isRotation()) {
+            m_values[0].push_back(keys.value(index).x());
+            continue;
         }
+        const Quat turn = toQuat(keys.value(index));
+        const Vec3& typed = keys.shape(index).angles;
+        // Typed angles serve unless the turn could not get to them from the key before.
+        const bool asTyped = !typed.isZero(0) && makesTurn(typed, order, turn)
+            && (index == 0 || (typed - angles).cwiseAbs().maxCoeff() <= 180);
+        angles = asTyped ? typed : toEuler(turn, order, angles);
+        for (int line = 0; line < 3; ++line) {
+            m_values[line].push_back(angles[line]);
+        }
+        m_values[timingLine].push_back(index == 0 ? 0 : m_values[timingLine].back() + degreesBetween(last, turn));
+        last = turn;
     }
 }
 
-Vec3 Graph::keyValues(int index) const
+Vec4 Graph::keyValues(int index) const
 {
-    return lineCount() == 1 ? Vec3(m_values[0][index], 0, 0)
-                            : Vec3(m_values[0][index], m_values[1][index], m_values[2][index]);
+    return isRotation() ? Vec4(m_values[0][index], m_values[1][index], m_values[2][index], m_values[3][index])
+                        : scalarValue(m_values[0][index]);
 }
 
-Vec3 Graph::at(double frame) const
+Vec4 Graph::at(double frame) const
 {
     return shown(evaluate(m_curve, frame), frame);
 }
 
-Vec3 Graph::shown(const Value& value, double frame) const
+Vec4 Graph::shown(const Value& value, double frame) const
 {
-    if (lineCount() == 1) {
-        return value.head<3>();
+    if (!isRotation()) {
+        return value;
     }
     frame = repeatedFrame(m_curve, frame);
     const int passed = m_curve.keys.countUpTo(frame);
@@ -41,33 +53,94 @@ Vec3 Graph::shown(const Value& value, double frame) const
     const int after = std::min(passed, m_curve.keys.size() - 1);
     const bool holds = before == after || m_curve.keys.shape(before).interpolation == Interpolation::Step;
     const double t = holds ? 0 : (frame - m_frames[before]) / (m_frames[after] - m_frames[before]);
-    return toEuler(toQuat(value), m_order, (1 - t) * keyValues(before) + t * keyValues(after));
+    Vec4 numbers = (1 - t) * keyValues(before) + t * keyValues(after);
+    numbers.head<3>() = toEuler(toQuat(value), m_order, numbers.head<3>());
+    // Measured from the middle of the turn, so that an overshoot does not wrap round.
+    const Value from = m_curve.keys.value(before);
+    const Value half = difference(m_curve.kind(), from, m_curve.keys.value(after)) / 2;
+    const Value rest = difference(m_curve.kind(), advanced(m_curve.kind(), from, half), value);
+    numbers[timingLine] = m_values[timingLine][before] + (half + rest).dot(half.normalized());
+    return numbers;
 }
 
 Vec3 Graph::handleValues(int index, const Handle& handle) const
 {
-    if (lineCount() == 1) {
+    if (!isRotation()) {
         return handle.value.head<3>();
     }
     // Damped, so that a handle stays finite in gimbal lock.
-    const Mat3 rates = eulerRatesToVelocity(keyValues(index), m_order);
+    const Mat3 rates = eulerRatesToVelocity(keyValues(index).head<3>(), m_order);
     return (rates.transpose() * rates + 1e-9 * Mat3::Identity()).inverse() * rates.transpose() * handle.value.head<3>();
+}
+
+Handle Graph::handleFrom(int index, double frames, const Vec3& values) const
+{
+    return {frames,
+            vectorValue(isRotation() ? eulerRatesToVelocity(keyValues(index).head<3>(), m_order) * values : values)};
+}
+
+Vec3 Graph::turnAxis(int index, Side side) const
+{
+    const KeyList& keys = m_curve.keys;
+    const int segments = keys.size() - 1;
+    if (segments == 0) {
+        return Vec3::Zero();
+    }
+    const int own = side == Side::In ? index - 1 : index;
+    const int first = m_curve.wraps() ? (own + segments) % segments : std::clamp(own, 0, segments - 1);
+    const Vec3 turn = difference(keys.kind(), keys.value(first), keys.value(first + 1)).head<3>();
+    return turn.norm() > 1e-9 ? turn.normalized() : Vec3::Zero();
 }
 
 Vec2 Graph::handle(int index, Side side, int line) const
 {
     const Handle handle = handleAt(m_curve, index, side);
-    return {handle.frames, handleValues(index, handle)[line]};
+    return {handle.frames,
+            line == timingLine ? handle.value.head<3>().dot(turnAxis(index, side)) : handleValues(index, handle)[line]};
 }
 
 Key Graph::keyWithValue(int index, int line, double value) const
 {
+    Vec4 values = keyValues(index);
+    values[line] = value;
+    return keyWithValues(index, values.head<3>());
+}
+
+Key Graph::keyWithValues(int index, const Vec3& values, const Vec3& stretch) const
+{
     Key key = m_curve.keys.key(index);
-    Vec3 values = keyValues(index);
-    if (values[line] != value) {
-        values[line] = value;
+    if (values != keyValues(index).head<3>()) {
         key.value =
-            lineCount() == 1 ? scalarValue(value) : alignedWith(fromEuler(values, m_order), Quat(key.value)).coeffs();
+            isRotation() ? alignedWith(fromEuler(values, m_order), Quat(key.value)).coeffs() : scalarValue(values.x());
+        // Dense keys are captured, not typed, and stay small without angles of their own.
+        key.shape.angles = isRotation() && m_curve.keys.size() < 64 ? unusualAngles(values, m_order) : Vec3::Zero();
+    }
+    if (stretch != Vec3::Ones()) {
+        for (Handle* handle : {&key.shape.in, &key.shape.out}) {
+            *handle = handleFrom(index, handle->frames, handleValues(index, *handle).cwiseProduct(stretch));
+        }
+        key.shape.easing.swing *= isRotation() ? 1 : stretch.x();
+    }
+    return key;
+}
+
+Key Graph::keyWithTiming(int index, Side side, const Vec2& offset) const
+{
+    Key key = freedKey(m_curve, index);
+    key.shape.weighted = m_curve.keys.shape(index).weighted;
+    key.shape.broken = m_curve.keys.shape(index).broken;
+    // A handle keeps its direction where that runs with the turn, and otherwise takes the turn's.
+    const auto retime = [&](Side which, double frames) {
+        Handle& handle = key.shape.handle(which);
+        const Vec3 axis = turnAxis(index, which);
+        const double along = handle.value.head<3>().dot(axis);
+        const Vec3 unit =
+            std::abs(along) > 0.5 * handle.value.norm() + 1e-9 ? Vec3(handle.value.head<3>() / along) : axis;
+        handle = {frames, vectorValue(unit * offset.y() / offset.x() * frames)};
+    };
+    retime(side, offset.x());
+    if (!key.shape.broken) {
+        retime(opposite(side), key.shape.handle(opposite(side)).frames);
     }
     return key;
 }
@@ -75,13 +148,13 @@ Key Graph::keyWithValue(int index, int line, double value) const
 Key Graph::keyWithHandle(int index, Side side, int line, const Vec2& offset) const
 {
     const double frames = side == Side::In ? std::min(offset.x(), -0.01) : std::max(offset.x(), 0.01);
+    if (line == timingLine) {
+        return keyWithTiming(index, side, {frames, offset.y()});
+    }
     const Handle old = handleAt(m_curve, index, side);
     Vec3 values = handleValues(index, old.scaled(old.frames == 0 ? 0 : frames / old.frames));
     values[line] = offset.y();
-    if (lineCount() == 3) {
-        values = eulerRatesToVelocity(keyValues(index), m_order) * values;
-    }
-    return keyarc::keyWithHandle(m_curve, index, side, {frames, vectorValue(values)});
+    return keyarc::keyWithHandle(m_curve, index, side, handleFrom(index, frames, values));
 }
 
 } // namespace keyarc

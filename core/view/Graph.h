@@ -5,8 +5,12 @@
 
 namespace keyarc {
 
+/// A quaternion's fourth line, after its three angles: the degrees turned since the first key. Its slope is the angular
+/// speed, and its handles ease the turn without bending it.
+constexpr int timingLine = 3;
+
 /// A curve as lines of numbers against time: itself if it is scalar, or a quaternion's three Euler angles,
-/// kept continuous from key to key.
+/// kept continuous from key to key, and its timing.
 class Graph {
 public:
     /// The first key's angles are those nearest `near`.
@@ -14,32 +18,38 @@ public:
 
     [[nodiscard]] const Curve& curve() const { return m_curve; }
     [[nodiscard]] EulerOrder order() const { return m_order; }
-    [[nodiscard]] int lineCount() const { return m_curve.kind() == CurveKind::Rotation ? 3 : 1; }
+    [[nodiscard]] bool isRotation() const { return m_curve.kind() == CurveKind::Rotation; }
 
     /// For each key.
     [[nodiscard]] const std::vector<double>& frames() const { return m_frames; }
     [[nodiscard]] const std::vector<double>& values(int line) const { return m_values[line]; }
-    [[nodiscard]] Vec3 keyValues(int index) const;
+    [[nodiscard]] Vec4 keyValues(int index) const;
 
     /// One number for each line.
-    [[nodiscard]] Vec3 at(double frame) const;
+    [[nodiscard]] Vec4 at(double frame) const;
     /// The numbers that show `value`, were it keyed at `frame`.
-    [[nodiscard]] Vec3 shown(const Value& value, double frame) const;
+    [[nodiscard]] Vec4 shown(const Value& value, double frame) const;
     /// As (frames, value) from the key.
     [[nodiscard]] Vec2 handle(int index, Side side, int line) const;
 
-    /// The key with one line's value changed.
+    /// The key with one line's value changed. Timing has no value to set.
     [[nodiscard]] Key keyWithValue(int index, int line, double value) const;
+    /// The key with new values on its first three lines, and its free handles stretched on each.
+    [[nodiscard]] Key keyWithValues(int index, const Vec3& values, const Vec3& stretch = Vec3::Ones()) const;
     /// The key with one line's handle moved. The other lines keep their slopes.
     [[nodiscard]] Key keyWithHandle(int index, Side side, int line, const Vec2& offset) const;
 
 private:
     [[nodiscard]] Vec3 handleValues(int index, const Handle& handle) const;
+    [[nodiscard]] Handle handleFrom(int index, double frames, const Vec3& values) const;
+    /// The unit axis of the turn to or from the neighbouring key; zero if there is none.
+    [[nodiscard]] Vec3 turnAxis(int index, Side side) const;
+    [[nodiscard]] Key keyWithTiming(int index, Side side, const Vec2& offset) const;
 
     Curve m_curve;
     EulerOrder m_order;
     std::vector<double> m_frames;
-    std::array<std::vector<double>, 3> m_values;
+    std::array<std::vector<double>, 4> m_values;
 };
 
 } // namespace keyarc

@@ -1,5 +1,6 @@
 // Times the real window on each file given, with every panel open. docs/performance.md explains the figures.
 #include "tests/support/WindowDriver.h"
+#include "widgets/keys/DopeView.h"
 
 #include <QElapsedTimer>
 #include <QFileInfo>
@@ -66,6 +67,50 @@ void timePlayback(WindowDriver& driver)
            "ms a second");
 }
 
+/// With every node selected and every key in view. The viewport is not drawn.
+void timeKeys(WindowDriver& driver, KeyView& view, const QString& name)
+{
+    Editor& editor = driver.editor();
+    view.frameKeys(true);
+    const Vec2 middle = view.extent() / 2;
+    const auto sign = [](int round) { return round % 2 == 0 ? 1 : -1; };
+    report(name + ": pan", medianTime([&](int round) { view.pan({7 * sign(round), 0}); }), "ms");
+    report(name + ": zoom", medianTime([&](int round) { WindowDriver::wheel(view, middle, -sign(round)); }), "ms");
+    report(name + ": move the playhead",
+           medianTime([&](int round) { editor.setFrame(editor.clip().start + 7 * round); }), "ms");
+
+    // Zooming in passes from columns of keys to single ones, and each way of drawing has its own worst case.
+    view.frameKeys(true);
+    double slowest = 0;
+    for (int level = 0; level < 12; ++level) {
+        view.zoom({2, 1}, middle);
+        slowest = std::max(slowest, medianTime([&](int round) { view.pan({7 * sign(round), 0}); }));
+    }
+    report(name + ": pan, at the slowest zoom", slowest, "ms");
+
+    view.frameKeys(true);
+    WindowDriver::settle();
+    const ChannelId id = view.shownChannels().front();
+    const KeyList& keys = editor.clip().channels.at(id).curve.keys;
+    const double frame = keys.frame(keys.size() / 2);
+    const Vec2 key(view.timeAxis().pixelOf(frame), view.heightsOf(id)(frame).back());
+    WindowDriver::hold(view, {key, key + Vec2(8, 8)});
+    report(QString("%1: drag %2 keys").arg(name).arg(countOf(editor.selection().keys)),
+           medianTime([&](int round) { WindowDriver::moveTo(view, key + Vec2(9 + round, 8)); }), "ms");
+    view.cancelDrag();
+    editor.selectKeys({});
+}
+
+void timeKeyEditors(WindowDriver& driver)
+{
+    Commands& commands = driver.window().commands();
+    commands.run("select.all");
+    driver.view().setUpdatesEnabled(false);
+    timeKeys(driver, driver.curves(), "curves");
+    commands.run("window.switch");
+    timeKeys(driver, driver.find<DopeView>(), "dope sheet");
+}
+
 } // namespace
 
 int main(int argc, char** argv)
@@ -82,5 +127,6 @@ int main(int argc, char** argv)
         std::cout << QFileInfo(path).fileName().toStdString() << ", viewport " << driver.view().width() << "x"
                   << driver.view().height() << '\n';
         timePlayback(driver);
+        timeKeyEditors(driver);
     }
 }

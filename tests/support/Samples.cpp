@@ -1,6 +1,7 @@
 #include "tests/support/Samples.h"
 
 #include "core/io/SceneFile.h"
+#include "core/motion/Looping.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -67,6 +68,33 @@ NodeId idOf(const Document& document, const QString& name)
 Affine worldOf(const Document& document, const QString& name, double frame, int clip)
 {
     return Plan(document, clip).evaluate(frame).of(idOf(document, name)).world;
+}
+
+Document sceneWith(const Curve& curve)
+{
+    const bool turns = curve.kind() == CurveKind::Rotation;
+    Document document =
+        sceneOf(turns ? R"("nodes": [{"id": "n", "rotationMode": "quaternion"}])" : R"("nodes": [{"id": "n"}])");
+    Clip& clip = document.clips[0].edit();
+    clip.channels[turns ? turnChannel : xChannel] = {curve};
+    clip.start = curve.keys.firstFrame();
+    clip.end = curve.keys.lastFrame();
+    return document;
+}
+
+double xAt(const Document& document, double frame)
+{
+    return worldOf(document, "n", frame).translation().x();
+}
+
+std::vector<double> framesOf(const Document& document, const ChannelId& id)
+{
+    return playedCurve(*document.clips[0], id).keys.frames();
+}
+
+KeySelection allKeys(const Document& document)
+{
+    return keysBetween(*document.clips[0], channelsOf(*document.clips[0], {}));
 }
 
 int GltfBuilder::add(const QString& list, const QString& json)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/edit/KeySelection.h"
 #include "core/motion/Plan.h"
 
 #include <QJsonObject>
@@ -32,6 +33,17 @@ using Pairs = std::vector<std::pair<double, double>>;
 [[nodiscard]] Document sceneOf(const QByteArray& members);
 [[nodiscard]] NodeId idOf(const Document& document, const QString& name);
 [[nodiscard]] Affine worldOf(const Document& document, const QString& name, double frame = 0, int clip = 0);
+
+/// The channel that sceneWith() gives a scalar curve, and the one that it gives a rotation.
+const ChannelId xChannel{{1, Property::Position, 0}};
+const ChannelId turnChannel{{1, Property::Orientation}};
+/// One node, "n", in a clip that runs from the curve's first key to its last.
+Document sceneWith(const Curve& curve);
+/// Where "n" is along X.
+double xAt(const Document& document, double frame);
+std::vector<double> framesOf(const Document& document, const ChannelId& id = xChannel);
+/// Every key of the first clip.
+KeySelection allKeys(const Document& document);
 
 /// Builds a glTF file with its data embedded.
 class GltfBuilder {

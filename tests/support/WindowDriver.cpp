@@ -9,6 +9,7 @@
 #include <QMenu>
 #include <QMouseEvent>
 #include <QSettings>
+#include <QSpontaneKeyEvent>
 #include <QTimer>
 #include <QWheelEvent>
 
@@ -23,6 +24,14 @@ void send(QWidget& widget, QEvent::Type type, const Vec2& pixel, Qt::KeyboardMod
                       type == QEvent::MouseButtonRelease ? Qt::NoButton : Qt::LeftButton, modifiers);
     QSpontaneKeyEvent::setSpontaneous(&event);
     qApp->notify(&widget, &event);
+}
+
+/// QTest::qWaitForWindowActive() would be content with a dialog's parent.
+void activate(QWidget& window)
+{
+    QVERIFY(QTest::qWaitForWindowExposed(&window));
+    window.activateWindow();
+    QTRY_COMPARE(QApplication::activeWindow(), &window);
 }
 
 } // namespace
@@ -193,6 +202,52 @@ void WindowDriver::onDialog(const std::function<void(QWidget&)>& answer)
         }
     });
     poll->start(10);
+}
+
+void WindowDriver::useTool(const QString& commandId, const QMap<QString, QString>& fields,
+                           const std::function<void()>& inspect, Qt::Key key)
+{
+    onDialog([=, this](QWidget& dialog) {
+        activate(dialog);
+        for (const auto& [name, text] : fields.asKeyValueRange()) {
+            QWidget* field = dialog.findChild<QLineEdit*>(name);
+            field->setFocus(Qt::TabFocusReason);
+
+            type(text);
+            press(Qt::Key_Return);
+        }
+        QTRY_VERIFY(!find<QLabel>("Report").text().startsWith("Working"));
+        if (inspect) {
+            inspect();
+        }
+        QTest::keyClick(&dialog, key);
+    });
+    choose(commandId);
+    activate(*m_window);
+}
+
+void WindowDriver::enter(QWidget& widget, const Vec2& pixel)
+{
+    QEnterEvent event(toPoint(pixel), {}, widget.mapToGlobal(toPoint(pixel)));
+    QApplication::sendEvent(&widget, &event);
+    moveTo(widget, pixel);
+    settle();
+}
+
+void WindowDriver::clickItem(QTreeWidget& tree, const QTreeWidgetItem* item, int column,
+                             Qt::KeyboardModifiers modifiers)
+{
+    const QPoint at(tree.columnViewportPosition(column) + tree.columnWidth(column) / 2,
+                    tree.visualItemRect(item).center().y());
+    QTest::mouseClick(tree.viewport(), Qt::LeftButton, modifiers, at);
+    settle();
+}
+
+void WindowDriver::useKeymap(Keymap::Preset preset) const
+{
+    Keymap keymap;
+    keymap.setPreset(preset);
+    m_window->commands().setKeymap(keymap);
 }
 
 void WindowDriver::answerFileDialog(const QString& path)

@@ -1,11 +1,14 @@
 #pragma once
 
+#include "core/edit/Transforming.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
-#include "widgets/timeline/CurveView.h"
+#include "widgets/keys/CurveView.h"
 #include "widgets/window/MainWindow.h"
 
 #include <QApplication>
+#include <QLabel>
+#include <QStatusBar>
 #include <QTemporaryDir>
 
 namespace keyarc::test {
@@ -46,6 +49,10 @@ public:
         return editor().pose().of(idOf(document(), name));
     }
     [[nodiscard]] const Curve& curveOf(const QString& name, Property property, int index = 0) const;
+    [[nodiscard]] Vec3 anglesOf(const QString& name) const
+    {
+        return shownAngles(editor().clip(), editor().frame(), posed(name));
+    }
     [[nodiscard]] Plot plotOf(const LineId& id) const;
     [[nodiscard]] Vec2 pixelOf(const Vec3& point) const;
     [[nodiscard]] QString writeFile(const QString& name, const QByteArray& bytes) const;
@@ -72,6 +79,18 @@ public:
     /// Calls `answer` on the next modal dialog to open.
     void onDialog(const std::function<void(QWidget&)>& answer);
     void answerFileDialog(const QString& path);
+    /// Opens a tool's dialog from its menu, types into its fields, calls `inspect` and presses `key`.
+    void useTool(const QString& commandId, const QMap<QString, QString>& fields = {},
+                 const std::function<void()>& inspect = {}, Qt::Key key = Qt::Key_Return);
+    /// Gives the widget the keys, as the mouse does by entering it.
+    static void enter(QWidget& widget, const Vec2& pixel = {60, 60});
+    /// Clicks a column of an item.
+    static void clickItem(QTreeWidget& tree, const QTreeWidgetItem* item, int column = 0,
+                          Qt::KeyboardModifiers modifiers = {});
+    void useKeymap(Keymap::Preset preset) const;
+    /// What the status bar says.
+    [[nodiscard]] QString hint() const { return m_window->findChild<QLabel*>("Hint")->text(); }
+    [[nodiscard]] QString message() const { return m_window->statusBar()->currentMessage(); }
 
 protected slots:
     void init() { openWindow(); }

@@ -1,8 +1,11 @@
 #include "widgets/controls/Controls.h"
 
+#include <QKeyEvent>
 #include <QMenu>
 #include <QMessageBox>
+#include <QVBoxLayout>
 #include <QWheelEvent>
+#include <algorithm>
 
 namespace keyarc {
 
@@ -42,6 +45,34 @@ void addStretch(QToolBar& bar)
     auto* space = new QWidget;
     space->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     bar.addWidget(space);
+}
+
+QWidget* stacked(QWidget* top, QWidget* rest)
+{
+    auto* both = new QWidget;
+    auto* layout = new QVBoxLayout(both);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(top);
+    layout->addWidget(rest, 1);
+    return both;
+}
+
+QLineEdit* makeFilter(const QString& name, const QString& help)
+{
+    auto* filter = new QLineEdit;
+    filter->setObjectName(name);
+    filter->setAccessibleName(name);
+    filter->setPlaceholderText("Filter");
+    filter->setToolTip(help);
+    filter->setClearButtonEnabled(true);
+    return filter;
+}
+
+bool passesFilter(const QString& text, const QString& filter)
+{
+    return std::ranges::all_of(filter.simplified().split(' '),
+                               [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
 }
 
 QToolButton* addMenuButton(QToolBar& bar, QMenu* menu, const QString& label, const QString& iconName)
@@ -95,6 +126,18 @@ void Choice::setItems(const QStringList& items, int current)
         addItems(items);
     }
     setCurrentIndex(current);
+}
+
+bool Choice::event(QEvent* event)
+{
+    // The keys that move through the list are not shortcuts here.
+    if (event->type() == QEvent::ShortcutOverride
+        && QList<int>{Qt::Key_Up, Qt::Key_Down, Qt::Key_Home, Qt::Key_End}.contains(
+            static_cast<QKeyEvent*>(event)->key())) {
+        event->accept();
+        return true;
+    }
+    return QComboBox::event(event);
 }
 
 void Choice::wheelEvent(QWheelEvent* event)

@@ -3,8 +3,11 @@
 #include "widgets/editor/Commands.h"
 
 #include <QComboBox>
+#include <QLineEdit>
+#include <QMenu>
 #include <QToolBar>
 #include <QToolButton>
+#include <QWheelEvent>
 
 /// Small pieces that several panels use.
 namespace keyarc {
@@ -16,6 +19,12 @@ namespace keyarc {
 /// Buttons for these commands; an empty id is a separator.
 void addButtons(QToolBar& bar, const Commands& commands, const QStringList& ids);
 void addStretch(QToolBar& bar);
+/// `top` at its own height, over `rest`.
+QWidget* stacked(QWidget* top, QWidget* rest);
+/// A field for narrowing a list.
+QLineEdit* makeFilter(const QString& name, const QString& help);
+/// Whether each word of the filter is somewhere in the text.
+[[nodiscard]] bool passesFilter(const QString& text, const QString& filter);
 /// A button that opens `menu`, which it then owns. It shows its label only if it has no icon.
 QToolButton* addMenuButton(QToolBar& bar, QMenu* menu, const QString& label, const QString& iconName = {});
 /// A menu of the commands under `path`.
@@ -29,6 +38,7 @@ public:
     void setItems(const QStringList& items, int current);
 
 protected:
+    bool event(QEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
 };
 

@@ -51,11 +51,55 @@ DragSurface::DragSurface(QWidget* parent)
 
 void DragSurface::showHint()
 {
-    emit hinted(activeDrag() && !m_drag->hint().isEmpty() ? m_drag->hint() : idleHint());
+    const QString hint = activeDrag() && !m_drag->hint().isEmpty() ? m_drag->hint() : idleHint();
+    emit hinted(m_modal ? hint + "   ·   Click or Enter: keep" : hint);
+}
+
+void DragSurface::refreshHint()
+{
+    if (underMouse()) {
+        showHint();
+    }
+}
+
+Pointer DragSurface::pointer() const
+{
+    return {m_tracking ? m_pointer.position : toVec(mapFromGlobal(QCursor::pos()))};
+}
+
+void DragSurface::startModal(std::unique_ptr<Drag> drag)
+{
+    cancelDrag();
+    if (!isVisible()) {
+        return;
+    }
+    setFocus();
+    m_press = m_pointer = pointer();
+    m_drag = std::move(drag);
+    m_modal = true;
+    grabMouse(Qt::SizeAllCursor);
+    moveDrag();
+}
+
+void DragSurface::endModal()
+{
+    if (std::exchange(m_modal, false)) {
+        releaseMouse();
+    }
+}
+
+void DragSurface::finishDrag()
+{
+    endModal();
+    m_started = false;
+    std::exchange(m_drag, {})->finish();
+    showHint();
+    update();
 }
 
 void DragSurface::cancelDrag()
 {
+    endModal();
     const auto drag = std::move(m_drag);
     if (std::exchange(m_started, false)) {
         drag->cancel();
@@ -70,6 +114,7 @@ bool DragSurface::event(QEvent* event)
         event->accept();
         return true;
     }
+    m_tracking = m_tracking && event->type() != QEvent::Leave;
     if (event->type() == QEvent::FocusOut || event->type() == QEvent::WindowDeactivate
         || event->type() == QEvent::Hide) {
         cancelDrag();
@@ -80,7 +125,7 @@ bool DragSurface::event(QEvent* event)
 void DragSurface::mousePressEvent(QMouseEvent* event)
 {
     if (m_drag) {
-        cancelDrag();
+        m_modal && event->button() == Qt::LeftButton ? finishDrag() : cancelDrag();
         return;
     }
     m_press = m_pointer = {toVec(event->position()), event->modifiers(), event->button()};
@@ -104,6 +149,7 @@ void DragSurface::mouseMoveEvent(QMouseEvent* event)
 {
     constexpr double tremor = 3; // Pixels that a click may wander.
     m_pointer = {toVec(event->position()), event->modifiers(), m_press.button};
+    m_tracking = true;
     if (!m_drag) {
         hover(m_pointer);
     } else if (m_started || (m_pointer.position - m_press.position).norm() > tremor) {
@@ -116,10 +162,12 @@ void DragSurface::mouseReleaseEvent(QMouseEvent* event)
     if (!m_drag || event->button() != m_press.button) {
         return;
     }
+    if (m_started) {
+        finishDrag();
+        return;
+    }
     const auto drag = std::move(m_drag);
-    if (std::exchange(m_started, false)) {
-        drag->finish();
-    } else if (event->button() == Qt::RightButton) {
+    if (event->button() == Qt::RightButton) {
         emit menuRequested(event->globalPosition().toPoint());
     } else if (drag->click) {
         drag->click();
@@ -134,6 +182,8 @@ void DragSurface::keyPressEvent(QKeyEvent* event)
         QWidget::keyPressEvent(event);
     } else if (event->key() == Qt::Key_Escape) {
         cancelDrag();
+    } else if (m_modal && (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)) {
+        finishDrag();
     } else {
         m_drag->key(*event);
         keyReleaseEvent(event);
@@ -151,7 +201,7 @@ void DragSurface::keyReleaseEvent(QKeyEvent* event)
 void DragSurface::enterEvent(QEnterEvent*)
 {
     // Keys act on the panel under the mouse, unless the user is typing.
-    if (isActiveWindow() && qobject_cast<QLineEdit*>(QApplication::focusWidget()) == nullptr) {
+    if (isActiveWindow() && !mouseGrabber() && qobject_cast<QLineEdit*>(QApplication::focusWidget()) == nullptr) {
         setFocus(Qt::MouseFocusReason);
     }
     showHint();

@@ -1,8 +1,13 @@
 #pragma once
 
 #include "core/geometry/Types.h"
+#include "widgets/controls/TypedAmount.h"
 #include "widgets/editor/Editor.h"
 
+#include <QEnterEvent>
+#include <QKeyEvent>
+#include <QMouseEvent>
+#include <QPainter>
 #include <QWidget>
 
 namespace keyarc {
@@ -95,6 +100,12 @@ public:
 
     [[nodiscard]] Vec2 extent() const { return {std::max(width(), 1), std::max(height(), 1)}; }
     void cancelDrag();
+    /// Where the mouse is now.
+    [[nodiscard]] Pointer pointer() const;
+    /// Starts a drag that follows the mouse with no button down, until a click or Enter keeps it.
+    void startModal(std::unique_ptr<Drag> drag);
+    /// Says again what the mouse does, if it is over this widget.
+    void refreshHint();
 
 signals:
     void hinted(const QString& hint);
@@ -120,9 +131,13 @@ protected:
 
 private:
     void moveDrag();
+    void finishDrag();
+    void endModal();
 
     std::unique_ptr<Drag> m_drag;
     bool m_started = false;
+    bool m_modal = false;
+    bool m_tracking = false; ///< m_pointer is up to date.
     Pointer m_press;
     Pointer m_pointer;
 };

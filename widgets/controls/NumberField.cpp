@@ -3,7 +3,10 @@
 #include "core/base/Numbers.h"
 #include "widgets/controls/Colors.h"
 
+#include <QFocusEvent>
+#include <QKeyEvent>
 #include <QMouseEvent>
+#include <QPaintEvent>
 #include <QPainter>
 #include <QToolTip>
 #include <QWheelEvent>
@@ -227,6 +230,9 @@ void NumberField::focusInEvent(QFocusEvent* event)
         display();
     }
     QLineEdit::focusInEvent(event);
+    if (isTyping() && !isModified() && event->reason() != Qt::PopupFocusReason) {
+        selectAll();
+    }
 }
 
 void NumberField::focusOutEvent(QFocusEvent* event)

@@ -2,9 +2,11 @@
 
 #include <QApplication>
 #include <QFile>
+#include <QLineEdit>
 #include <QMenu>
 #include <QSet>
 #include <QTimer>
+#include <algorithm>
 
 namespace keyarc {
 namespace {
@@ -21,16 +23,13 @@ QString focusedScope()
     return {};
 }
 
-bool isEnabled(const Command& command)
-{
-    return !command.enabled || command.enabled();
-}
-
 } // namespace
 
-QString plainLabel(const Command& command)
+void commitTyping()
 {
-    return QString(command.label).remove('&').remove(u'…');
+    if (auto* field = qobject_cast<QLineEdit*>(QApplication::focusWidget()); field && field->isModified()) {
+        field->clearFocus();
+    }
 }
 
 Commands::Commands(QWidget& window)
@@ -40,31 +39,47 @@ Commands::Commands(QWidget& window)
 
 void Commands::add(Command command)
 {
-    const QString keys =
-        command.keys.isEmpty() ? QString() : QKeySequence(command.keys.front()).toString(QKeySequence::NativeText);
-    // The action only shows its keys. Commands in different scopes share keys, which QAction would call ambiguous.
-    auto* action = new QAction(keys.isEmpty() ? command.label : command.label + '\t' + keys, this);
+    auto* action = new QAction(this);
     action->setObjectName(command.id);
-    action->setIconText(plainLabel(command));
+    action->setIconText(command.plainLabel());
     action->setCheckable(bool(command.checked));
-    action->setToolTip(
-        QString("<nobr><b>%1</b>&nbsp;&nbsp;%2</nobr>").arg(plainLabel(command).toHtmlEscaped(), keys.toHtmlEscaped())
-        + (command.help.isEmpty() ? QString() : "<br>" + command.help.toHtmlEscaped()));
     if (const QString icon = ":/icons/" + command.id + ".svg"; QFile::exists(icon)) {
         action->setIcon(QIcon(icon));
         action->setIconVisibleInMenu(!command.checked);
     }
     connect(action, &QAction::triggered, this, [this, id = command.id] { run(id); });
     m_actions.insert(command.id, action);
+    bind(m_commands.emplace_back(std::move(command)));
+    refreshSoon();
+}
 
-    for (const QKeySequence sequence : std::as_const(command.keys)) {
+void Commands::bind(const Command& command)
+{
+    const QList<QKeySequence> all = m_keymap.keysOf(command);
+    const QString keys = keysText(all.mid(0, 1));
+    // The action only shows its keys. Commands in different scopes share keys, which QAction would call ambiguous.
+    QAction* action = m_actions[command.id];
+    action->setText(keys.isEmpty() ? command.label : command.label + '\t' + keys);
+    action->setToolTip(
+        QString("<nobr><b>%1</b>&nbsp;&nbsp;%2</nobr>").arg(command.plainLabel().toHtmlEscaped(), keys.toHtmlEscaped())
+        + (command.help.isEmpty() ? QString() : "<br>" + command.help.toHtmlEscaped()));
+    for (const QKeySequence& sequence : all) {
         if (!m_shortcuts.contains(sequence)) {
             m_shortcuts.insert(sequence,
                                new QShortcut(sequence, &m_window, this, [this, sequence] { press(sequence); }));
+            // A menu's mnemonic can claim the same keys.
+            connect(m_shortcuts[sequence], &QShortcut::activatedAmbiguously, this,
+                    [this, sequence] { press(sequence); });
         }
+        m_shortcuts[sequence]->setEnabled(true);
     }
-    m_commands.push_back(std::move(command));
-    refreshSoon();
+}
+
+void Commands::setKeymap(const Keymap& keymap)
+{
+    m_keymap = keymap;
+    std::ranges::for_each(m_shortcuts, [](QShortcut* shortcut) { shortcut->setEnabled(false); });
+    std::ranges::for_each(m_commands, [this](const Command& command) { bind(command); });
 }
 
 QAction* Commands::action(const QString& id) const
@@ -78,7 +93,8 @@ QAction* Commands::action(const QString& id) const
 void Commands::run(const QString& id)
 {
     const auto command = std::ranges::find(m_commands, action(id)->objectName(), &Command::id);
-    if (isEnabled(*command) && !(m_blocked && m_blocked())) {
+    commitTyping();
+    if (command->isEnabled() && !(m_blocked && m_blocked())) {
         command->run();
     }
     refreshSoon();
@@ -88,8 +104,7 @@ void Commands::press(const QKeySequence& keys)
 {
     for (const QString& scope : {focusedScope(), QString()}) {
         for (const Command& command : m_commands) {
-            const auto matches = [&](const QString& own) { return QKeySequence(own) == keys; };
-            if (command.scope == scope && std::ranges::any_of(command.keys, matches)) {
+            if (command.scope == scope && m_keymap.keysOf(command).contains(keys)) {
                 run(command.id);
                 return;
             }
@@ -137,7 +152,7 @@ void Commands::refresh()
 {
     m_stale = false;
     for (const Command& command : m_commands) {
-        m_actions[command.id]->setEnabled(isEnabled(command));
+        m_actions[command.id]->setEnabled(command.isEnabled());
         m_actions[command.id]->setChecked(command.checked && command.checked());
     }
 }

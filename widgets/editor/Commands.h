@@ -1,5 +1,7 @@
 #pragma once
 
+#include "widgets/editor/Keymap.h"
+
 #include <QAction>
 #include <QShortcut>
 
@@ -8,21 +10,6 @@
 class QMenu;
 
 namespace keyarc {
-
-struct Command {
-    QString id; ///< Also the name of its icon, if there is one.
-    QString label;
-    /// "Key" or "Key/Tangent". Within a menu, commands stand in ascending groups, with a line between groups.
-    QString menu;
-    int group = 0;
-    QStringList keys;
-    QString help;
-    std::function<void()> run;
-    std::function<bool()> enabled; ///< Empty for always.
-    std::function<bool()> checked; ///< Empty unless it is a switch.
-    /// Where its keys work: empty for anywhere, or the scope of the panel that has the focus, which wins.
-    QString scope;
-};
 
 /// Every command, declared once. Menus, buttons and shortcuts are all made from here.
 class Commands : public QObject {
@@ -38,6 +25,11 @@ public:
     /// Does nothing if the command is disabled.
     void run(const QString& id);
 
+    /// The parent for dialogs.
+    [[nodiscard]] QWidget& window() const { return m_window; }
+    [[nodiscard]] const Keymap& keymap() const { return m_keymap; }
+    void setKeymap(const Keymap& keymap);
+
     /// Adds the commands whose menu is `path` or lies below it.
     void fill(QMenu& menu, const QString& path) const;
 
@@ -49,10 +41,12 @@ public:
     static void setScope(QWidget& panel, const QString& scope);
 
 private:
+    void bind(const Command& command);
     void refresh();
     void press(const QKeySequence& keys);
 
     QWidget& m_window;
+    Keymap m_keymap;
     std::vector<Command> m_commands;
     QHash<QString, QAction*> m_actions;
     QMap<QKeySequence, QShortcut*> m_shortcuts;
@@ -60,7 +54,7 @@ private:
     bool m_stale = false;
 };
 
-/// The label without a mnemonic or an ellipsis.
-[[nodiscard]] QString plainLabel(const Command& command);
+/// Makes a field that is being typed in take its text, as if the user had left it.
+void commitTyping();
 
 } // namespace keyarc

@@ -4,6 +4,7 @@
 #include "core/base/Limits.h"
 #include "core/base/Numbers.h"
 #include <QSet>
+#include <QUndoCommand>
 
 namespace keyarc {
 
@@ -39,7 +40,18 @@ const Plan& Editor::plan() const
 
 const Pose& Editor::pose() const
 {
-    return m_pose ? *m_pose : m_pose.emplace(plan().evaluate(m_frame, m_playing ? Unkeyed::Ignore : Unkeyed::Show));
+    if (m_pose) {
+        return *m_pose;
+    }
+    const AddressValues* dragged = m_gesture ? clip().unkeyedAt(m_gesture->context.frame) : nullptr;
+    return m_pose.emplace(plan().evaluate(m_frame, m_playing ? dragged : clip().unkeyedAt(m_frame)));
+}
+
+std::vector<ChannelId> Editor::selectedChannels() const
+{
+    std::vector<ChannelId> channels = channelsOf(clip(), selection().nodes);
+    std::erase_if(channels, [this](const ChannelId& id) { return id != channelFor(context(), id.address); });
+    return channels;
 }
 
 void Editor::open(Document document)
@@ -55,6 +67,7 @@ void Editor::open(Document document)
 void Editor::restore(EditorState state)
 {
     state.clip = std::clamp(state.clip, 0, static_cast<int>(state.document.clips.size()) - 1);
+    state.layer = state.document.clips[state.clip]->hasLayer(state.layer) ? state.layer : baseLayer;
     std::erase_if(state.selection.nodes, [&](NodeId id) { return state.document.find(id) == nullptr; });
     state.selection.keys = existing(*state.document.clips[state.clip], state.selection.keys);
 
@@ -90,6 +103,11 @@ void Editor::edit(const QString& label, const Edit& change)
     } else {
         restore(std::move(state));
     }
+}
+
+std::function<void()> Editor::editing(const QString& label, const Edit& change)
+{
+    return [=, this] { edit(label, change); };
 }
 
 void Editor::beginGesture()
@@ -136,8 +154,10 @@ void Editor::select(std::span<const NodeId> nodes, SelectMode mode)
     });
     if (selection.nodes != m_state.selection.nodes) {
         const QSet<NodeId> kept(selection.nodes.begin(), selection.nodes.end());
-        selection.keys.removeIf(
-            [&](KeySelection::iterator entry) { return !kept.contains(entry.key().address.owner); });
+        selection.keys.removeIf([&](KeySelection::iterator entry) {
+            return infoOf(entry.key().address.property).owner != Owner::Node
+                || !kept.contains(entry.key().address.owner);
+        });
         m_state.selection = std::move(selection);
         emit selectionChanged();
     }
@@ -146,12 +166,35 @@ void Editor::select(std::span<const NodeId> nodes, SelectMode mode)
 void Editor::selectKeys(const KeySelection& keys, SelectMode mode)
 {
     const KeySelection& old = m_state.selection.keys;
+    const KeySelection linked = existing(clip(), keys);
     const bool removes = mode == SelectMode::Remove || (mode == SelectMode::Toggle && without(keys, old).isEmpty());
     KeySelection result =
-        removes ? without(old, keys) : united(keys, mode == SelectMode::Replace ? KeySelection() : old);
+        removes ? without(old, linked) : united(linked, mode == SelectMode::Replace ? KeySelection() : old);
     if (result != old) {
         m_state.selection.keys = std::move(result);
         emit selectionChanged();
+    }
+}
+
+void Editor::selectKeysAndNodes(const KeySelection& keys, SelectMode mode)
+{
+    std::vector<NodeId> owners;
+    for (const ChannelId& id : keys.keys()) {
+        if (infoOf(id.address.property).owner == Owner::Node && (owners.empty() || owners.back() != id.address.owner)) {
+            owners.push_back(id.address.owner);
+        }
+    }
+    const bool covered = std::ranges::all_of(owners, [this](NodeId id) { return selection().contains(id); });
+    if (!covered && mode != SelectMode::Remove) {
+        select(owners, mode == SelectMode::Replace ? mode : SelectMode::Add);
+    }
+    selectKeys(keys, mode);
+}
+
+void Editor::setLayer(int layer)
+{
+    if (layer != m_state.layer && !inGesture()) {
+        restore({document(), {selection().nodes}, clipIndex(), layer});
     }
 }
 

@@ -22,6 +22,7 @@ struct EditorState {
     Document document;
     Selection selection;
     int clip = 0;
+    int layer = baseLayer; ///< The one that takes new keys.
 };
 
 enum class SelectMode { Replace, Add, Remove, Toggle };
@@ -35,16 +36,21 @@ public:
 
     Editor();
 
+    [[nodiscard]] const EditorState& state() const { return m_state; }
     [[nodiscard]] const Document& document() const { return m_state.document; }
     [[nodiscard]] const Selection& selection() const { return m_state.selection; }
     [[nodiscard]] int clipIndex() const { return m_state.clip; }
     [[nodiscard]] const Clip& clip() const { return *document().clips[clipIndex()]; }
+    [[nodiscard]] int layer() const { return m_state.layer; }
     [[nodiscard]] double frame() const { return m_frame; }
     [[nodiscard]] bool autoKey() const { return m_autoKey; }
     [[nodiscard]] bool subFrames() const { return m_subFrames; }
     [[nodiscard]] bool isFlat() const { return document().scene.choice<Space>(Property::Space) == Space::TwoD; }
-    [[nodiscard]] EditContext context() const { return {clipIndex(), m_frame, m_autoKey}; }
+    [[nodiscard]] EditContext context() const { return {clipIndex(), m_frame, m_autoKey, layer()}; }
     [[nodiscard]] QUndoStack& history() { return m_history; }
+
+    /// The channels on the active layer of the selected nodes or, with none, of everything.
+    [[nodiscard]] std::vector<ChannelId> selectedChannels() const;
 
     /// Both references last until the next change.
     [[nodiscard]] const Plan& plan() const;
@@ -55,6 +61,8 @@ public:
 
     /// One undo step, if the document changes. An Error from `change` is announced, and nothing changes.
     void edit(const QString& label, const Edit& change);
+    /// A function that makes that edit, for a command to run.
+    [[nodiscard]] std::function<void()> editing(const QString& label, const Edit& change);
 
     /// A gesture previews changes, each made afresh from the state at its start, and ends as one undo step or none.
     void beginGesture();
@@ -63,14 +71,20 @@ public:
     void cancelGesture();
     [[nodiscard]] bool inGesture() const { return m_gesture.has_value(); }
 
+    /// The state that the gesture in hand started from, or null.
+    [[nodiscard]] const EditorState* gestureStart() const { return m_gesture ? &m_gesture->start : nullptr; }
+
     // These are not edits.
     void select(std::span<const NodeId> nodes, SelectMode mode = SelectMode::Replace);
     void selectKeys(const KeySelection& keys, SelectMode mode = SelectMode::Replace);
+    /// Also selects the nodes that the keys belong to.
+    void selectKeysAndNodes(const KeySelection& keys, SelectMode mode);
     void setClip(int index);
+    void setLayer(int layer);
     void setFrame(double frame);
     void setAutoKey(bool on);
     void setSubFrames(bool on);
-    /// While playing, the pose is the keyed motion without unkeyed changes.
+    /// While playing, the pose is the keyed motion without unkeyed changes, but for those being dragged.
     void setPlaying(bool playing);
     [[nodiscard]] bool isPlaying() const { return m_playing; }
 

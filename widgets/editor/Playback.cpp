@@ -22,8 +22,9 @@ Playback::Playback(Editor& editor)
 
 void Playback::play()
 {
-    if (m_editor.frame() >= m_editor.clip().end) {
-        m_editor.setFrame(m_editor.clip().start);
+    if (const FrameRange range = m_editor.clip().playedRange();
+        m_editor.frame() >= range.end || m_editor.frame() < range.start) {
+        m_editor.setFrame(range.start);
     }
     m_editor.setPlaying(true);
     restartClock();
@@ -41,9 +42,9 @@ void Playback::stop()
 
 void Playback::restartClock()
 {
-    const Clip& clip = m_editor.clip();
+    m_range = m_editor.clip().playedRange();
     m_shown = m_editor.frame();
-    m_from = m_shown >= clip.start && m_shown <= clip.end ? m_shown : clip.start;
+    m_from = m_shown >= m_range.start && m_shown <= m_range.end ? m_shown : m_range.start;
     m_fps = m_editor.document().fps;
     m_clock.start();
 }
@@ -51,13 +52,14 @@ void Playback::restartClock()
 void Playback::advance()
 {
     const Clip& clip = m_editor.clip();
-    if (m_editor.frame() != m_shown || m_editor.document().fps != m_fps || m_from < clip.start) {
+    if (m_editor.frame() != m_shown || m_editor.document().fps != m_fps || m_range != clip.playedRange()) {
         restartClock();
     }
     const double elapsed = static_cast<double>(m_clock.nsecsElapsed()) * 1e-9 * m_fps;
-    const auto frame = frameAfter(m_from, elapsed, clip.start, clip.end, m_loops, clip.cycle.has_value());
+    const auto frame =
+        frameAfter(m_from, elapsed, m_range.start, m_range.end, m_loops, clip.period() == m_range.end - m_range.start);
     m_framesShown += frame != m_shown ? 1 : 0;
-    m_shown = frame.value_or(clip.end);
+    m_shown = frame.value_or(m_range.end);
     m_editor.setFrame(m_shown);
     if (!frame) {
         stop();
@@ -67,7 +69,7 @@ void Playback::advance()
         emit rateMeasured(m_framesShown * 1000.0 / static_cast<double>(m_rateClock.restart()));
         m_framesShown = 0;
     }
-    const double untilNext = 1 - std::fmod(m_from - m_editor.clip().start + elapsed, 1);
+    const double untilNext = 1 - std::fmod(m_from - m_range.start + elapsed, 1);
     m_timer.start(static_cast<int>(std::ceil(untilNext * 1000 / m_fps)));
 }
 

@@ -39,6 +39,7 @@ private:
     double m_from = 0;  ///< The frame at which the clock started.
     double m_shown = 0; ///< Any other frame in the editor means that the user has moved the playhead.
     double m_fps = 0;
+    FrameRange m_range;
     int m_framesShown = 0;
     bool m_loops = true;
 };

@@ -12,12 +12,7 @@ namespace keyarc {
 Outliner::Outliner(Editor& editor, Commands& commands)
 {
     auto* tree = new NodeTree(editor);
-    auto* filter = new QLineEdit;
-    filter->setObjectName("Filter nodes");
-    filter->setAccessibleName("Filter nodes");
-    filter->setPlaceholderText("Filter");
-    filter->setToolTip("Show only the nodes whose names hold this text");
-    filter->setClearButtonEnabled(true);
+    QLineEdit* filter = makeFilter("Filter nodes", "Show only the nodes whose names hold this text");
     connect(filter, &QLineEdit::textChanged, tree, &NodeTree::setFilter);
     connect(filter, &QLineEdit::returnPressed, tree, qOverload<>(&QWidget::setFocus));
     connect(&editor, &Editor::opened, filter, &QLineEdit::clear);
@@ -38,6 +33,23 @@ Outliner::Outliner(Editor& editor, Commands& commands)
                           return editor.selection().active() != noNode
                               && editor.document().isEditable(editor.selection().active());
                       }});
+    commands.add({.id = "outliner.selectAll",
+                  .label = "Select All That Pass the Filter",
+                  .keys = {"Ctrl+A"},
+                  .blender = {{"A", "Ctrl+A"}},
+                  .run =
+                      [&editor, &commands, filter] {
+                          commands.run("select.all");
+                          std::vector<NodeId> nodes = editor.selection().nodes;
+                          std::erase_if(nodes, [&](NodeId id) {
+                              return !editor.document().node(id).name.contains(filter->text().trimmed(),
+                                                                               Qt::CaseInsensitive);
+                          });
+                          editor.select(nodes);
+                      },
+                  .scope = "outliner"});
+    Commands::setScope(*this, "outliner");
+
     auto* menu = makeMenu(commands, "Node");
     menu->setParent(this, menu->windowFlags());
     tree->setContextMenuPolicy(Qt::CustomContextMenu);

@@ -1,12 +1,12 @@
 #include "widgets/panels/PropertyRow.h"
 
 #include "core/base/Numbers.h"
-#include "core/edit/RotationModes.h"
 #include "core/edit/Transforming.h"
+#include "core/motion/Track.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/controls/NumberField.h"
-#include "widgets/editor/Jobs.h"
+#include "widgets/panels/RotationTools.h"
 #include "widgets/render/Picture.h"
 
 #include <QCheckBox>
@@ -14,6 +14,7 @@
 #include <QDialog>
 #include <QLabel>
 #include <QMenu>
+#include <QPainter>
 #include <QPushButton>
 #include <QToolButton>
 
@@ -76,7 +77,7 @@ PropertyRow::PropertyRow(Editor& editor, RowSubject subject, QGridLayout& grid)
     }
     m_refreshers.emplace_back([this, label] {
         // Italics mark a value that this clip holds for itself.
-        const bool own = m_editor.clip().fixed.contains(addresses().back());
+        const bool own = m_info.owner != Owner::Layer && m_editor.clip().fixed.contains(addresses().back());
         if (QFont font = label->font(); font.italic() != own) {
             font.setItalic(own);
             label->setFont(font);
@@ -86,9 +87,14 @@ PropertyRow::PropertyRow(Editor& editor, RowSubject subject, QGridLayout& grid)
 
 void PropertyRow::refresh()
 {
-    const bool editable = std::ranges::any_of(
-        addresses(), [&](const Address& address) { return m_editor.document().isEditable(address); });
-    std::ranges::for_each(m_editors, [&](QWidget* widget) { widget->setEnabled(editable); });
+    const std::vector<Address> all = addresses();
+    for (int index = 0; QWidget* widget : m_editors) {
+        widget->setEnabled(std::ranges::any_of(all, [&](const Address& address) {
+            return (m_info.type != ValueType::Vector || address.index == index)
+                && acceptsEdits(m_editor.document(), m_editor.context(), address);
+        }));
+        ++index;
+    }
     std::ranges::for_each(m_refreshers, [](const auto& refresher) { refresher(); });
 }
 
@@ -110,8 +116,12 @@ const PropertyValues& PropertyRow::valuesOf(const Pose& pose, int owner) const
 
 double PropertyRow::numberOf(const Pose& pose, int owner, int index) const
 {
-    const PropertyValues& values = valuesOf(pose, owner);
-    return m_info.type == ValueType::Quaternion ? shownAngles(values)[index] : values.numbers(m_info.id)[index];
+    const Clip& clip = *pose.document->clips[m_editor.clipIndex()];
+    if (m_info.owner == Owner::Layer) {
+        return shownValue(*pose.document, clip, {owner, m_info.id}, pose.frame).x();
+    }
+    return m_info.type == ValueType::Quaternion ? shownAngles(clip, pose.frame, pose.of(owner))[index]
+                                                : valuesOf(pose, owner).numbers(m_info.id)[index];
 }
 
 void PropertyRow::setAll(const QString& label, const std::function<Value(const Address&)>& valueFor)
@@ -140,7 +150,8 @@ QWidget* PropertyRow::makeNumber(int index)
                 setValue(state.document, context, {owner, m_info.id, index}, scalarValue(number));
                 continue;
             }
-            Vec3 angles = shownAngles(m_poseAtStart.of(owner).values);
+            Vec3 angles =
+                shownAngles(*m_poseAtStart.document->clips[state.clip], m_poseAtStart.frame, m_poseAtStart.of(owner));
             angles[index] = number;
             setShownAngles(state.document, context, m_poseAtStart.of(owner), angles);
         }
@@ -198,21 +209,8 @@ QWidget* PropertyRow::makeChoice()
 
 void PropertyRow::chooseRotationMode(int mode)
 {
-    const auto converted =
-        computeInJob(m_editors.front()->window(), "Converting rotations…",
-                     [source = m_editor.document(), nodes = m_subject.owners, mode](Progress& progress) {
-                         std::pair result(source, 0.0);
-                         for (std::size_t index = 0; index < nodes.size(); ++index) {
-                             progress.report(static_cast<double>(index) / nodes.size());
-                             result.second = std::max(result.second, setRotationMode(result.first, nodes[index], mode));
-                         }
-                         return result;
-                     });
-    if (converted) {
-        emit m_editor.announced(QString("The motion is kept to within %1°").arg(formatNumber(converted->second, 4)));
-        m_editor.edit("Change rotation mode",
-                      [&](EditorState& state, const EditContext&) { state.document = converted->first; });
-    } else {
+    convertRotations(*m_editors.front()->window(), m_editor, m_subject.owners, mode);
+    if (m_editor.document().node(m_subject.owners.back()).values.choice<int>(Property::RotationMode) != mode) {
         refresh();
     }
 }
@@ -247,7 +245,8 @@ QWidget* PropertyRow::makeColor()
     m_refreshers.emplace_back([button, shown] {
         if (const QColor color = shown(); button->text() != color.name()) {
             QPixmap swatch(2 * button->iconSize());
-            swatch.fill(color);
+            swatch.fill(Qt::transparent);
+            QPainter(&swatch).fillRect(swatch.rect().adjusted(0, 0, -12, 0), color);
             button->setIcon(swatch);
             button->setText(color.name());
         }
@@ -305,16 +304,17 @@ void PropertyRow::showMenu(const QPoint& screenPosition)
     menu.addSeparator();
     add("Reset to Default", true, [&](Document& document, const EditContext& context) {
         for (const Address& address : all) {
-            const auto defaults = m_info.owner == Owner::Scene ? PropertyValues(Owner::Scene)
-                                                               : PropertyValues(document.node(address.owner).type);
+            const auto defaults = m_info.owner == Owner::Node ? PropertyValues(document.node(address.owner).type)
+                                                              : PropertyValues(Owner::Scene);
             setValue(document, context, address,
-                     m_subject.element >= 0 ? scalarValue(m_info.defaults[0]) : defaults.get(m_info.id, address.index));
+                     m_subject.element >= 0 || m_info.owner == Owner::Layer ? scalarValue(m_info.defaults[0])
+                                                                            : defaults.get(m_info.id, address.index));
         }
     });
     const bool own = m_editor.clip().fixed.contains(all.back());
-    QAction* hold = add("Own Value in This Clip", true, [&](Document& document, const EditContext& context) {
-        setOwnValues(document, context.clip, all, !own);
-    });
+    QAction* hold =
+        add("Own Value in This Clip", m_info.owner != Owner::Layer,
+            [&](Document& document, const EditContext& context) { setOwnValues(document, context.clip, all, !own); });
     hold->setCheckable(true);
     hold->setChecked(own);
     menu.exec(screenPosition);

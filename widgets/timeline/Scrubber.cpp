@@ -7,12 +7,31 @@
 
 namespace keyarc {
 
-Scrubber::Scrubber(Editor& editor)
-    : TimeView(editor)
+namespace {
+
+constexpr int keysHeight = 22;
+
+} // namespace
+
+Scrubber::Scrubber(Editor& editor, const SoundTrack& sound)
+    : TimeView(editor, sound)
 {
     setAccessibleName("Timeline");
-    setFixedHeight(rulerHeight + 22);
+    setFixedHeight(rulerHeight + keysHeight);
+    connect(&editor, &Editor::documentChanged, this, [this, &editor] {
+        setFixedHeight(soundLane().bottom() + 1 + (editor.clip().markers.empty() ? 0 : Guides::markerHeight));
+    });
     connect(&editor, &Editor::opened, this, &Scrubber::frameClip);
+}
+
+QRect Scrubber::soundLane() const
+{
+    return {0, rulerHeight + keysHeight, width(), editor().clip().sound ? 36 : 0};
+}
+
+std::unique_ptr<Drag> Scrubber::contentDragAt(const Pointer& press)
+{
+    return soundLane().contains(toPoint(press.position).toPoint()) ? guides().soundDrag(press) : scrubDrag(press);
 }
 
 void Scrubber::frameClip()
@@ -32,9 +51,15 @@ void Scrubber::prepare()
 void Scrubber::paintContent(QPainter& painter)
 {
     const Clip& clip = editor().clip();
-    const double middle = (rulerHeight + height()) / 2.0;
+    const double middle = rulerHeight + keysHeight / 2.0;
+    if (clip.sound) {
+        guides().paintSound(painter, sound(), soundLane(), 0.85);
+        painter.setPen(colors::dimText);
+        painter.drawText(soundLane().adjusted(0, 0, -6, 0), Qt::AlignRight | Qt::AlignTop | Qt::TextSingleLine,
+                         clip.sound->name.left(60));
+    }
     const bool selection = !editor().selection().nodes.empty();
-    const std::vector<double> frames = keyFrames(clip, channelsOf(clip, editor().selection().nodes));
+    const std::vector<double> frames = keyFrames(clip, editor().selectedChannels());
     painter.setPen(QPen(colors::well, 1));
     painter.setBrush(selection ? colors::keyed : colors::dimText);
     for (auto at = std::ranges::lower_bound(frames, timeAxis().numberAt(-6));

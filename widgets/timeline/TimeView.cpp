@@ -3,6 +3,7 @@
 #include "core/base/Numbers.h"
 #include "widgets/controls/Colors.h"
 
+#include <QNativeGestureEvent>
 #include <QPainter>
 #include <QWheelEvent>
 
@@ -33,21 +34,6 @@ private:
 
 } // namespace
 
-void Axis::zoom(double factor, double pixel)
-{
-    const double fixed = numberAt(pixel);
-    // Limited so that neighbouring pixels are always different numbers.
-    scale = std::copysign(std::clamp(std::abs(scale) * factor, 1e-13, 1e9 / std::max(std::abs(fixed), 1.0)), scale);
-    origin = fixed - pixel / scale;
-}
-
-void Axis::fit(double first, double last, double fromPixel, double toPixel, double least)
-{
-    const double span = std::max({last - first, least, 1e-6 * std::abs(first)});
-    scale = (fromPixel == toPixel ? 1 : toPixel - fromPixel) / span;
-    origin = (first + last - span) / 2 - fromPixel / scale;
-}
-
 void paintDiamond(QPainter& painter, const QPointF& centre, double radius)
 {
     const std::array corners{centre + QPointF(radius, 0), centre + QPointF(0, radius), centre - QPointF(radius, 0),
@@ -55,9 +41,11 @@ void paintDiamond(QPainter& painter, const QPointF& centre, double radius)
     painter.drawConvexPolygon(corners.data(), 4);
 }
 
-TimeView::TimeView(Editor& editor)
+TimeView::TimeView(Editor& editor, const SoundTrack& sound)
     : m_editor(editor)
+    , m_sound(sound)
 {
+    connect(&sound, &SoundTrack::decoded, this, &TimeView::invalidate);
     setMinimumWidth(160);
     connect(&editor, &Editor::documentChanged, this, &TimeView::invalidate);
     connect(&editor, &Editor::selectionChanged, this, &TimeView::invalidate);
@@ -90,15 +78,21 @@ void TimeView::zoom(const Vec2& factors, const Vec2& pixel)
     invalidate();
 }
 
-std::unique_ptr<Drag> TimeView::scrubDrag() const
+std::unique_ptr<Drag> TimeView::scrubDrag(const Pointer& press) const
 {
+    if (press.shift() && !m_editor.selection().nodes.empty()) {
+        return m_guides.carryDrag();
+    }
     return std::make_unique<ScrubDrag>(m_editor, m_time);
 }
 
 std::unique_ptr<Drag> TimeView::dragAt(const Pointer& press)
 {
     if (press.button == Qt::LeftButton && !press.alt()) {
-        return press.position.y() < rulerHeight ? scrubDrag() : contentDragAt(press);
+        if (auto drag = m_guides.dragAt(press, rulerHeight)) {
+            return drag;
+        }
+        return press.position.y() < rulerHeight ? scrubDrag(press) : contentDragAt(press);
     }
     const bool zooms = press.control() || (press.alt() && press.button == Qt::RightButton);
     return std::make_unique<StepDrag>(press, [this, press, zooms](const Vec2& step) {
@@ -115,6 +109,12 @@ bool TimeView::event(QEvent* event)
         }
     }
     return DragSurface::event(event);
+}
+
+void TimeView::mouseDoubleClickEvent(QMouseEvent* event)
+{
+    const auto marker = m_guides.markerAt(toVec(event->position()));
+    marker && !m_editor.inGesture() ? renameMarker(*this, m_editor, *marker) : mousePressEvent(event);
 }
 
 void TimeView::wheelEvent(QWheelEvent* event)
@@ -145,8 +145,8 @@ double TimeView::tickStep() const
 void TimeView::paintBackground(QPainter& painter) const
 {
     painter.fillRect(rect(), colors::well.darker(125));
-    const QRectF range(toPoint({m_time.pixelOf(m_editor.clip().start), 0}),
-                       toPoint({m_time.pixelOf(m_editor.clip().end), height()}));
+    const FrameRange played = m_editor.clip().playedRange();
+    const QRectF range(toPoint({m_time.pixelOf(played.start), 0}), toPoint({m_time.pixelOf(played.end), height()}));
     painter.fillRect(range.intersected(rect()), colors::well.lighter(112));
     const double step = tickStep();
     for (auto tick = std::llround(m_time.numberAt(0) / step); m_time.pixelOf(tick * step) < width(); ++tick) {
@@ -158,6 +158,7 @@ void TimeView::paintBackground(QPainter& painter) const
 void TimeView::paintRuler(QPainter& painter) const
 {
     painter.fillRect(0, 0, width(), rulerHeight, colors::window);
+    m_guides.paintPreview(painter, rulerHeight);
     painter.setPen(colors::dimText);
     const double step = tickStep();
     const double minor = m_time.scale >= 6 ? std::min(step, 1.0) : step;
@@ -166,7 +167,7 @@ void TimeView::paintRuler(QPainter& painter) const
         const bool major = tick % std::llround(step / minor) == 0;
         painter.fillRect(QRectF(x, rulerHeight - (major ? 5 : 3), 1, major ? 5 : 3),
                          colors::line.lighter(major ? 150 : 110));
-        if (major) {
+        if (major && x > 8) {
             painter.drawText(QRectF(x - 40, 0, 81, rulerHeight - 4), Qt::AlignCenter, formatNumber(tick * minor, 2));
         }
     }
@@ -207,6 +208,7 @@ void TimeView::paintEvent(QPaintEvent*)
         painter.save();
         paintContent(painter);
         painter.restore();
+        m_guides.paintMarkers(painter);
         paintRuler(painter);
     }
     QPainter painter(this);
@@ -214,7 +216,7 @@ void TimeView::paintEvent(QPaintEvent*)
     painter.setRenderHint(QPainter::Antialiasing);
     paintPlayhead(painter);
     m_playhead = playheadStrip();
-    paintLive(painter);
+
     if (activeDrag()) {
         activeDrag()->paint(painter);
     }

@@ -1,22 +1,12 @@
 #pragma once
 
-#include "widgets/controls/DragSurface.h"
+#include "widgets/timeline/Guides.h"
+
+#include <QPaintEvent>
+#include <QResizeEvent>
+#include <QWheelEvent>
 
 namespace keyarc {
-
-/// Maps numbers to pixels along one direction.
-struct Axis {
-    double origin = 0; ///< The number at pixel 0.
-    double scale = 10; ///< Pixels for each unit; negative where numbers rise up the screen.
-
-    [[nodiscard]] double pixelOf(double number) const { return (number - origin) * scale; }
-    [[nodiscard]] double numberAt(double pixel) const { return origin + pixel / scale; }
-    void pan(double pixels) { origin -= pixels / scale; }
-    /// What is at `pixel` stays there.
-    void zoom(double factor, double pixel);
-    /// Puts `first` and `last` on these pixels, widened if need be to span `least`.
-    void fit(double first, double last, double fromPixel, double toPixel, double least);
-};
 
 /// Anything with frames from left to right: it has a ruler that scrubs, a playhead, and pans and zooms in time.
 /// Its content is cached, so that moving the playhead costs only a copy.
@@ -26,7 +16,7 @@ class TimeView : public DragSurface {
 public:
     static constexpr int rulerHeight = 22;
 
-    explicit TimeView(Editor& editor);
+    TimeView(Editor& editor, const SoundTrack& sound);
 
     [[nodiscard]] const Axis& timeAxis() const { return m_time; }
     void frameTime(double first, double last);
@@ -34,22 +24,25 @@ public:
     virtual void pan(const Vec2& offset);
     virtual void zoom(const Vec2& factors, const Vec2& pixel);
 
-protected:
     [[nodiscard]] Editor& editor() const { return m_editor; }
     /// The content must be painted again.
     void invalidate();
-    [[nodiscard]] std::unique_ptr<Drag> scrubDrag() const;
+
+protected:
+    [[nodiscard]] const Guides& guides() const { return m_guides; }
+    [[nodiscard]] const SoundTrack& sound() const { return m_sound; }
+    /// With Shift, it carries the pose along.
+    [[nodiscard]] std::unique_ptr<Drag> scrubDrag(const Pointer& press) const;
 
     /// A left press below the ruler.
     virtual std::unique_ptr<Drag> contentDragAt(const Pointer& press) = 0;
     /// Called before the content is painted, while the axes may still change.
     virtual void prepare() {}
     virtual void paintContent(QPainter& painter) = 0;
-    /// Over the cached content, on every repaint.
-    virtual void paintLive(QPainter&) {}
 
     std::unique_ptr<Drag> dragAt(const Pointer& press) final;
     bool event(QEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
@@ -62,7 +55,9 @@ private:
     [[nodiscard]] double tickStep() const;
 
     Editor& m_editor;
+    const SoundTrack& m_sound;
     Axis m_time;
+    Guides m_guides{m_editor, m_time, *this};
     QImage m_content;
     bool m_stale = true;
     QRect m_playhead;

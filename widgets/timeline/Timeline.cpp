@@ -3,35 +3,46 @@
 #include "core/base/Limits.h"
 #include "core/base/Numbers.h"
 #include "core/edit/Clips.h"
+#include "core/edit/Timing.h"
 #include "core/scene/FrameRate.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/controls/NumberField.h"
 #include "widgets/timeline/Scrubber.h"
+#include "widgets/timeline/TimeCommands.h"
 
-#include <QInputDialog>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMessageBox>
+#include <QPushButton>
 #include <QToolBar>
 #include <QVBoxLayout>
 
 namespace keyarc {
 
-Timeline::Timeline(Editor& editor, Commands& commands)
+Timeline::Timeline(Editor& editor, Commands& commands, SoundTrack& sound)
     : m_editor(editor)
     , m_commands(commands)
     , m_playback(editor)
 {
-    auto* scrubber = new Scrubber(editor);
-    addPlaybackCommands();
-    addClipCommands();
+    auto* scrubber = new Scrubber(editor, sound);
+    addPlaybackCommands(commands, editor, m_playback);
+    addClipCommands(commands, editor);
+    addGuideCommands(commands, editor, sound);
+    commands.add({.id = "timeline.removeKeys",
+                  .label = "Remove Keys at the Playhead",
+                  .keys = {"Del", "Backspace"},
+                  .blender = {{"X", "Del", "Backspace"}},
+                  .run = [&commands] { commands.run("key.remove"); },
+                  .scope = "timeline"});
     commands.add({.id = "timeline.frame",
                   .label = "Show Whole Clip",
                   .menu = "Time",
-                  .group = 4,
+                  .group = 5,
                   .keys = {"A", "F"},
+                  .blender = {{"Home"}},
                   .run = [scrubber] { scrubber->frameClip(); },
                   .scope = "timeline"});
-    Commands::setScope(*scrubber, "timeline");
+    Commands::setScope(*this, "timeline");
 
     QToolBar* bar = makeBar("Transport");
     addClipChooser(*bar);
@@ -51,123 +62,19 @@ Timeline::Timeline(Editor& editor, Commands& commands)
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
 }
 
-void Timeline::goToKey(bool next)
-{
-    const std::vector<double> frames =
-        keyFrames(m_editor.clip(), channelsOf(m_editor.clip(), m_editor.selection().nodes));
-    const auto after = std::ranges::upper_bound(frames, m_editor.frame() + (next ? frameTolerance : -frameTolerance));
-    if (after != (next ? frames.end() : frames.begin())) {
-        m_editor.setFrame(next ? *after : after[-1]);
-    }
-}
-
-void Timeline::addPlaybackCommands()
-{
-    const auto step = [this](int frames) {
-        return [this, frames] {
-            m_editor.setFrame((frames > 0 ? std::floor(m_editor.frame()) : std::ceil(m_editor.frame())) + frames);
-        };
-    };
-    m_commands.add({.id = "time.play",
-                    .label = "Play",
-                    .menu = "Time",
-                    .keys = {"Space"},
-                    .help = "Play or pause. Editing goes on while it plays",
-                    .run = [this] { m_editor.isPlaying() ? m_playback.stop() : m_playback.play(); },
-                    .checked = [this] { return m_editor.isPlaying(); }});
-    connect(&m_editor, &Editor::modesChanged, this,
-            [this] { m_commands.action("time.play")->setIcon(icon(m_editor.isPlaying() ? "pause" : "time.play")); });
-    m_commands.add({.id = "time.loop",
-                    .label = "Loop",
-                    .menu = "Time",
-                    .help = "Go back to the start on reaching the end",
-                    .run = [this] { m_playback.setLoops(!m_playback.loops()); },
-                    .checked = [this] { return m_playback.loops(); }});
-    m_commands.add({.id = "time.previous",
-                    .label = "Previous Frame",
-                    .menu = "Time",
-                    .group = 1,
-                    .keys = {"Left", "Alt+,"},
-                    .run = step(-1)});
-    m_commands.add({.id = "time.next",
-                    .label = "Next Frame",
-                    .menu = "Time",
-                    .group = 1,
-                    .keys = {"Right", "Alt+."},
-                    .run = step(1)});
-    m_commands.add({.id = "time.previousKey",
-                    .label = "Previous Key",
-                    .menu = "Time",
-                    .group = 1,
-                    .keys = {",", "Down"},
-                    .run = [this] { goToKey(false); }});
-    m_commands.add(
-        {.id = "time.nextKey", .label = "Next Key", .menu = "Time", .group = 1, .keys = {".", "Up"}, .run = [this] {
-             goToKey(true);
-         }});
-    m_commands.add(
-        {.id = "time.start", .label = "Go to Start", .menu = "Time", .group = 1, .keys = {"Shift+Left"}, .run = [this] {
-             m_editor.setFrame(m_editor.clip().start);
-         }});
-    m_commands.add(
-        {.id = "time.end", .label = "Go to End", .menu = "Time", .group = 1, .keys = {"Shift+Right"}, .run = [this] {
-             m_editor.setFrame(m_editor.clip().end);
-         }});
-    m_commands.add({.id = "time.subFrames",
-                    .label = "Sub-frames",
-                    .menu = "Time",
-                    .group = 4,
-                    .help = "Let the playhead and keys be dragged between whole frames",
-                    .run = [this] { m_editor.setSubFrames(!m_editor.subFrames()); },
-                    .checked = [this] { return m_editor.subFrames(); }});
-}
-
-void Timeline::addClipCommands()
-{
-    const auto making = [this](const QString& label, int (*make)(Document&, int)) {
-        return [=, this] {
-            m_editor.edit(
-                label, [&](EditorState& state, const EditContext&) { state.clip = make(state.document, state.clip); });
-        };
-    };
-    m_commands.add({.id = "clip.add",
-                    .label = "New Clip",
-                    .menu = "Time/Clip",
-                    .group = 3,
-                    .help = "Another animation of the same nodes",
-                    .run = making("New clip", addClip)});
-    m_commands.add({.id = "clip.duplicate",
-                    .label = "Duplicate Clip",
-                    .menu = "Time/Clip",
-                    .group = 3,
-                    .run = making("Duplicate clip", duplicateClip)});
-    m_commands.add({.id = "clip.rename", .label = "Rename Clip…", .menu = "Time/Clip", .group = 3, .run = [this] {
-                        const QString name =
-                            QInputDialog::getText(this, "Rename Clip", "Name", QLineEdit::Normal, m_editor.clip().name);
-                        m_editor.edit("Rename clip", [&](EditorState& state, const EditContext&) {
-                            renameClip(state.document, state.clip, name);
-                        });
-                    }});
-    m_commands.add({.id = "clip.delete",
-                    .label = "Delete Clip",
-                    .menu = "Time/Clip",
-                    .group = 3,
-                    .run =
-                        [this] {
-                            m_editor.edit("Delete clip", [](EditorState& state, const EditContext&) {
-                                removeClip(state.document, state.clip);
-                            });
-                        },
-                    .enabled = [this] { return m_editor.document().clips.size() > 1; }});
-}
-
 void Timeline::addClipChooser(QToolBar& bar)
 {
     auto* clips = new Choice("Clip");
     clips->setMinimumContentsLength(12);
     bar.addWidget(new QLabel("Clip"));
     bar.addWidget(clips);
-    addMenuButton(bar, makeMenu(m_commands, "Time/Clip"), "Add, duplicate, rename or delete a clip", "more");
+    addMenuButton(bar, makeMenu(m_commands, "Time/Clip"), "Add, duplicate, rename or delete a clip, or make it a cycle",
+                  "more");
+    auto* cyclic = new QLabel;
+    cyclic->setToolTip("The range repeats, and its last keys are linked to its first");
+    bar.addWidget(cyclic);
+    connect(&m_editor, &Editor::documentChanged, cyclic,
+            [this, cyclic] { cyclic->setText(m_editor.clip().cycle ? "Cyclic" : ""); });
     connect(clips, &QComboBox::activated, &m_editor, &Editor::setClip);
     connect(&m_editor, &Editor::documentChanged, clips, [this, clips] {
         QStringList names;
@@ -191,10 +98,12 @@ void Timeline::addTimeFields(QToolBar& bar)
     NumberField* frame = addField("Frame");
     connect(frame, &NumberField::edited, &m_editor, &Editor::setFrame);
     connect(&m_editor, &Editor::frameChanged, frame, [this, frame] { frame->setValue(m_editor.frame()); });
-    m_commands.add(
-        {.id = "time.goTo", .label = "Go to Frame", .menu = "Time", .group = 1, .keys = {"Ctrl+G"}, .run = [frame] {
-             frame->setFocus(Qt::TabFocusReason);
-         }});
+    m_commands.add({.id = "time.goTo",
+                    .label = "Go to Frame",
+                    .menu = "Time/Go To",
+                    .group = 1,
+                    .keys = {"Ctrl+G"},
+                    .run = [frame] { frame->setFocus(Qt::TabFocusReason); }});
     bar.addSeparator();
 
     for (const auto& [label, end, set] :
@@ -209,6 +118,31 @@ void Timeline::addTimeFields(QToolBar& bar)
                 [this, field, member = end] { field->setValue(m_editor.clip().*member); });
     }
     bar.addSeparator();
+}
+
+void Timeline::changeRate(double fps)
+{
+    bool keepSeconds = false;
+    if (std::ranges::any_of(m_editor.document().clips,
+                            [](const Shared<Clip>& clip) { return !clip->channels.empty(); })) {
+        QMessageBox box(QMessageBox::NoIcon, "Frame Rate",
+                        QString("Change from %1 to %2 frames a second?")
+                            .arg(formatNumber(m_editor.document().fps), formatNumber(fps)),
+                        QMessageBox::Cancel, window());
+        box.setInformativeText("Keep Frames leaves every key on its frame, so the motion plays at another speed.\n\n"
+                               "Keep Seconds moves the keys so that it plays at the same speed.");
+        const QPushButton* frames = box.addButton("Keep Frames", QMessageBox::AcceptRole);
+        const QPushButton* seconds = box.addButton("Keep Seconds", QMessageBox::AcceptRole);
+        box.exec();
+        keepSeconds = box.clickedButton() == seconds;
+        if (!keepSeconds && box.clickedButton() != frames) {
+            return;
+        }
+    }
+    const double frame = keepSeconds ? std::round(m_editor.frame() * fps / m_editor.document().fps) : m_editor.frame();
+    m_editor.edit("Set frame rate",
+                  [&](EditorState& state, const EditContext&) { setFrameRate(state.document, fps, keepSeconds); });
+    m_editor.setFrame(frame);
 }
 
 void Timeline::addRateChooser(QToolBar& bar)
@@ -236,7 +170,7 @@ void Timeline::addRateChooser(QToolBar& bar)
         show();
         rates->clearFocus();
         if (fps && changed) {
-            m_editor.edit("Set frame rate", [&](EditorState& state, const EditContext&) { state.document.fps = *fps; });
+            changeRate(*fps);
         }
     };
     connect(rates, &QComboBox::activated, this, apply);

@@ -2,6 +2,7 @@
 
 #include "widgets/editor/Commands.h"
 #include "widgets/editor/Playback.h"
+#include "widgets/sound/SoundTrack.h"
 
 #include <QWidget>
 
@@ -9,20 +10,18 @@ class QToolBar;
 
 namespace keyarc {
 
-/// The transport, the clip and its range over a scrubber, and the commands for time and clips.
+/// The transport, the clip and its range over a scrubber.
 class Timeline : public QWidget {
     Q_OBJECT
 
 public:
-    Timeline(Editor& editor, Commands& commands);
+    Timeline(Editor& editor, Commands& commands, SoundTrack& sound);
 
 private:
-    void addPlaybackCommands();
-    void addClipCommands();
     void addClipChooser(QToolBar& bar);
     void addTimeFields(QToolBar& bar);
     void addRateChooser(QToolBar& bar);
-    void goToKey(bool next);
+    void changeRate(double fps);
 
     Editor& m_editor;
     Commands& m_commands;

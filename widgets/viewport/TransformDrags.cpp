@@ -3,6 +3,7 @@
 #include "core/base/Numbers.h"
 #include "core/edit/Transforming.h"
 #include "widgets/controls/Colors.h"
+#include "widgets/controls/TypedAmount.h"
 #include "widgets/render/Picture.h"
 
 #include <QKeyEvent>
@@ -17,6 +18,19 @@ Mat3 ownAxes(const Pose& pose, const NodePose& node)
     return rotationPart(pose.parentWorld(node).linear() * node.values.rest().linear() * node.values.rotation());
 }
 
+bool showsGimbal(const NodePose& node, Tool tool, Axes axes)
+{
+    return axes == Axes::Gimbal && tool == Tool::Rotate && node.values.usesEuler();
+}
+
+Mat3 axesFor(const Pose& pose, const NodePose& node, Tool tool, Axes axes)
+{
+    if (showsGimbal(node, tool, axes)) {
+        return gimbalAxes(pose, node);
+    }
+    return axes == Axes::World ? Mat3::Identity() : ownAxes(pose, node);
+}
+
 /// What the transform drags share: the pose at mouse-down, axis locks from the keyboard, and the guide line.
 class TransformDrag : public EditDrag {
 public:
@@ -24,6 +38,7 @@ public:
         : EditDrag(start.editor, label)
         , m_start(start)
         , m_constraint(start.constraint)
+        , m_axes(start.options.axes)
         , m_last(start.press)
     {
     }
@@ -42,11 +57,20 @@ public:
 
     void key(const QKeyEvent& event) override
     {
+        m_typed.take(event);
         const int axis = event.key() - Qt::Key_X;
-        if (axis >= 0 && axis < 3 && !event.isAutoRepeat()) {
-            const Constraint wanted{
-                event.modifiers().testFlag(Qt::ShiftModifier) ? Constraint::Plane : Constraint::Axis, axis};
-            m_constraint = wanted == m_constraint ? Constraint() : wanted;
+        if (axis < 0 || axis > 2 || event.isAutoRepeat()) {
+            return;
+        }
+        // The same key again takes the other axes, and a third time frees the drag.
+        const Constraint wanted{event.modifiers().testFlag(Qt::ShiftModifier) ? Constraint::Plane : Constraint::Axis,
+                                axis};
+        const bool again = wanted == m_constraint;
+        m_constraint = again && m_axes != m_start.options.axes ? Constraint() : wanted;
+        const Axes other = m_start.options.axes == Axes::World ? Axes::Local : Axes::World;
+        m_axes = again && m_axes == m_start.options.axes ? other : m_start.options.axes;
+        if (!m_nodes.empty()) {
+            m_gizmo.axes = axesOf(m_nodes.back());
         }
     }
 
@@ -72,17 +96,22 @@ public:
 
     [[nodiscard]] QString hint() const override
     {
-        return "X, Y, Z: lock to an axis   ·   Shift+X, Y, Z: to a plane   ·   Ctrl: snap on or off   ·   Esc: cancel";
+        return m_typed.prompt()
+            + "X, Y, Z: lock to an axis (twice: world or local; Shift: a plane)   ·   Type an amount   ·   "
+              "Ctrl: snap on or off   ·   Esc: cancel";
     }
 
 protected:
     [[nodiscard]] bool snaps(const Pointer& pointer) const { return m_start.options.snap != pointer.control(); }
 
+    [[nodiscard]] Mat3 axesOf(NodeId id) const { return axesFor(m_pose, m_pose.of(id), m_start.options.tool, m_axes); }
+
     void report(const Pointer& pointer, Constraint constraint, const QString& readout)
     {
         m_last = pointer.position;
         m_shown = constraint;
-        m_readout = readout;
+        const QStringList spaces{"world", "local", "gimbal"};
+        m_readout = constraint.kind == Constraint::Free ? readout : readout + "   " + spaces[static_cast<int>(m_axes)];
     }
 
     [[nodiscard]] QString vectorText(const Vec3& vector) const
@@ -93,6 +122,8 @@ protected:
 
     TransformStart m_start;
     Constraint m_constraint;
+    Axes m_axes;
+    TypedAmount m_typed;
     Vec2 m_last;
     Pose m_pose;
     std::vector<NodeId> m_nodes;
@@ -116,16 +147,22 @@ public:
             (m_gizmo.axes.transpose() * *offset).cwiseAbs().maxCoeff(&constraint.axis);
             offset = m_gizmo.offset(constraint, m_start.press, pointer.position);
         }
+        const auto typed = m_typed.value();
+        if (typed) {
+            constraint = m_constraint;
+            const bool acrossX = constraint == Constraint{Constraint::Plane, 0};
+            offset = *typed * m_gizmo.axes.col(constraint.kind == Constraint::Axis ? constraint.axis : int(acrossX));
+        }
         if (!offset) {
             return;
         }
-        const Vec3 moved = snaps(pointer) ? snappedOffset(*offset) : *offset;
+        const Vec3 moved = snaps(pointer) && !typed ? snappedOffset(*offset) : *offset;
         editor().preview(
             [&](EditorState& state, const EditContext& context) { apply(state.document, context, moved); });
         report(pointer, constraint, vectorText(m_gizmo.axes.transpose() * moved));
     }
 
-    [[nodiscard]] QString hint() const override { return "Shift: keep straight   ·   " + TransformDrag::hint(); }
+    [[nodiscard]] QString hint() const override { return TransformDrag::hint() + "   ·   Shift: keep straight"; }
 
 protected:
     virtual void apply(Document& document, const EditContext& context, const Vec3& offset) const
@@ -136,7 +173,7 @@ protected:
     /// Along world axes it lands on the grid; along its own, it moves by whole steps.
     [[nodiscard]] virtual Vec3 snappedOffset(const Vec3& offset) const
     {
-        const Vec3 from = m_start.options.localAxes ? Vec3::Zero() : m_gizmo.origin;
+        const Vec3 from = m_axes != Axes::World ? Vec3::Zero() : m_gizmo.origin;
         Vec3 along = m_gizmo.axes.transpose() * offset;
         for (int axis = 0; axis < 3; ++axis) {
             along[axis] = std::abs(along[axis]) > 1e-9 * offset.norm()
@@ -190,21 +227,46 @@ public:
             m_degrees = -m_degrees; // The same way round on screen, about an axis that faces the other way.
         }
         m_degrees += step;
-        const double degrees = snaps(pointer) ? snapped(m_degrees, 5) : m_degrees;
+        const Vec3 roll = m_gizmo.roll(m_start.press, pointer.position);
+        const bool rolls = m_rolls && free && !editor().isFlat() && !roll.isZero();
+        const double dragged = rolls ? roll.norm() : m_degrees;
+        const double degrees = m_typed.value().value_or(snaps(pointer) ? snapped(dragged, 5) : dragged);
+        const Vec3 axis = rolls ? roll.normalized() : m_gizmo.turnAxis(constraint);
         editor().preview([&](EditorState& state, const EditContext& context) {
+            if (m_start.options.together) {
+                orbitNodes(state.document, context, m_pose, m_nodes, m_gizmo.origin, axis, degrees);
+                return;
+            }
             for (const NodeId id : m_nodes) {
-                const bool own = m_start.options.localAxes && !free;
-                const Vec3 axis =
-                    own ? ownAxes(m_pose, m_pose.of(id)).col(constraint.axis) : m_gizmo.turnAxis(constraint);
-                turnNode(state.document, context, m_pose, id, axis, degrees);
+                const NodePose& node = m_pose.of(id);
+                if (!free && showsGimbal(node, Tool::Rotate, m_axes)) {
+                    const double angle = node.values.vector(Property::Rotation)[constraint.axis];
+                    setValue(state.document, context, {id, Property::Rotation, constraint.axis},
+                             scalarValue(angle + degrees));
+                } else {
+                    turnNode(state.document, context, m_pose, id, free ? axis : axesOf(id).col(constraint.axis),
+                             degrees);
+                }
             }
         });
         report(pointer, constraint, formatNumber(degrees, 1) + "°");
     }
 
+    void key(const QKeyEvent& event) override
+    {
+        m_rolls = m_rolls != (event.key() == Qt::Key_R && !event.isAutoRepeat());
+        TransformDrag::key(event);
+    }
+
+    [[nodiscard]] QString hint() const override
+    {
+        return TransformDrag::hint() + (editor().isFlat() ? "" : "   ·   R: trackball");
+    }
+
 private:
     Constraint m_turning = m_constraint;
     double m_degrees = 0;
+    bool m_rolls = m_start.rolls;
 };
 
 class ScaleDrag : public TransformDrag {
@@ -217,13 +279,15 @@ public:
         if (snaps(pointer)) {
             factors = factors.unaryExpr([](double factor) { return snapped(factor, 0.1); });
         }
+        if (const auto typed = m_typed.value()) {
+            factors = constrainedFactors(m_constraint, *typed);
+        }
         if (editor().isFlat()) {
             factors.z() = 1;
         }
         editor().preview([&](EditorState& state, const EditContext& context) {
             for (const NodeId id : topmost(state.document, m_nodes)) {
-                const Mat3 axes = m_start.options.localAxes ? ownAxes(m_pose, m_pose.of(id)) : m_gizmo.axes;
-                scaleNode(state.document, context, m_pose, id, axes, factors);
+                scaleNode(state.document, context, m_pose, id, axesOf(id), factors);
             }
         });
         report(pointer, m_constraint, vectorText(factors));
@@ -241,7 +305,7 @@ std::optional<Gizmo> gizmoFor(const Editor& editor, const ViewOptions& options, 
     const NodePose& node = editor.pose().of(nodes.back());
     const GizmoKind notRotating = options.tool == Tool::Scale ? GizmoKind::Scale : GizmoKind::Move;
     return Gizmo{options.tool == Tool::Rotate ? GizmoKind::Rotate : notRotating, camera, node.origin(),
-                 options.localAxes ? ownAxes(editor.pose(), node) : Mat3::Identity()};
+                 axesFor(editor.pose(), node, options.tool, options.axes)};
 }
 
 std::unique_ptr<Drag> makeTransformDrag(const TransformStart& start)

@@ -17,6 +17,7 @@ struct TransformStart {
     Constraint constraint;
     /// Selected, if it is not yet, once the mouse moves.
     NodeId grabbed = noNode;
+    bool rolls = false; ///< A rotation that follows the mouse like a ball.
 };
 
 /// Moves, rotates or scales the selection, or moves its pivot, as `options.tool` says.

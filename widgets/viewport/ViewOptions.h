@@ -7,10 +7,14 @@ namespace keyarc {
 
 enum class Tool { Select, Move, Rotate, Scale, Pivot };
 
+/// Gimbal is for rotating: each ring then changes one Euler angle. Anything else takes it as Local.
+enum class Axes { World, Local, Gimbal };
+
 /// What both views share. None of it is part of the document.
 struct ViewOptions {
     Tool tool = Tool::Move;
-    bool localAxes = false;
+    Axes axes = Axes::World;
+    bool together = false; ///< A rotation swings the selection round the active node.
     bool snap = false;
     bool grid = true;
     bool markers = true;

@@ -8,6 +8,7 @@
 #include "widgets/viewport/Overlays.h"
 #include "widgets/viewport/TransformDrags.h"
 
+#include <QNativeGestureEvent>
 #include <QPainter>
 #include <QWheelEvent>
 #include <ranges>
@@ -53,9 +54,7 @@ void Viewport::reset()
 
 void Viewport::redraw()
 {
-    if (underMouse()) {
-        showHint();
-    }
+    refreshHint();
     m_stale = true;
     update();
 }
@@ -87,15 +86,28 @@ std::vector<NodeId> Viewport::pickable(std::vector<NodeId> nodes) const
     return nodes;
 }
 
+TransformStart Viewport::transformStart(const Pointer& press) const
+{
+    return {m_editor, m_options, camera(), m_navigator.grid(m_editor.pose(), extent()).step, press.position};
+}
+
+void Viewport::startTransform(Tool tool)
+{
+    TransformStart start = transformStart(pointer());
+    start.options.tool = tool;
+    startModal(makeTransformDrag(start));
+}
+
 std::unique_ptr<Drag> Viewport::toolAt(const Pointer& press, const std::vector<NodeId>& hits)
 {
-    TransformStart start{m_editor, m_options, camera(), m_navigator.grid(m_editor.pose(), extent()).step,
-                         press.position};
+    TransformStart start = transformStart(press);
     const auto shown = gizmo();
-    if (const auto handle = shown ? shown->handleAt(press.position) : std::nullopt) {
-        start.constraint = *handle;
+    const auto handle = shown ? shown->handleAt(press.position) : std::nullopt;
+    start.rolls = shown && !handle && shown->isOnBall(press.position) && !m_editor.isFlat() && !press.shift();
+    if (handle || start.rolls) {
+        start.constraint = handle.value_or(Constraint());
         auto drag = makeTransformDrag(start);
-        drag->click = [=, this] { hits.empty() ? void() : pick(press, hits); };
+        drag->click = [=, this] { hits.empty() && handle ? void() : pick(press, hits); };
         return drag;
     }
     const std::vector<NodeId> movable = transformable(m_editor.document(), hits);
@@ -266,6 +278,11 @@ void Viewport::paintOverlays(QPainter& painter)
         const QString advice = "Add a shape from the Add menu, or drop in a glTF, BVH, PNG or SVG file";
         overlays::paintCaption(painter, inside, Qt::AlignHCenter | Qt::AlignBottom,
                                m_failure.isEmpty() ? advice : m_failure, colors::text);
+    }
+    if (m_editor.layer() != baseLayer) {
+        const QString name =
+            fontMetrics().elidedText(m_editor.clip().layer(m_editor.layer()).name, Qt::ElideRight, 200);
+        overlays::paintCaption(painter, inside, Qt::AlignHCenter | Qt::AlignTop, "Keys go on " + name, colors::marker);
     }
     if (m_editor.autoKey()) {
         overlays::paintCaption(painter, inside, Qt::AlignRight | Qt::AlignTop, "● Auto-key",

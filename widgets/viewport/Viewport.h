@@ -3,7 +3,11 @@
 #include "widgets/controls/DragSurface.h"
 #include "widgets/render/Renderer.h"
 #include "widgets/viewport/Navigator.h"
+#include "widgets/viewport/TransformDrags.h"
 #include "widgets/viewport/ViewOptions.h"
+
+#include <QPaintEvent>
+#include <QWheelEvent>
 
 namespace keyarc {
 
@@ -18,6 +22,8 @@ public:
     [[nodiscard]] std::optional<Gizmo> gizmo() const;
     [[nodiscard]] const Navigator& navigator() const { return m_navigator; }
     void navigate(const std::function<void(Navigator&)>& change);
+    /// Moves, rotates or scales the selection as the mouse moves, with no button down.
+    void startTransform(Tool tool);
     /// Frames the whole scene again, as soon as the view has its size.
     void reset();
     /// The scene must be drawn again, and not only its overlays.
@@ -40,6 +46,7 @@ protected:
 
 private:
     std::unique_ptr<Drag> navigationAt(const Pointer& press, bool pans);
+    [[nodiscard]] TransformStart transformStart(const Pointer& press) const;
     std::unique_ptr<Drag> toolAt(const Pointer& press, const std::vector<NodeId>& hits);
     [[nodiscard]] std::vector<NodeId> pickable(std::vector<NodeId> nodes) const;
     void pick(const Pointer& press, const std::vector<NodeId>& hits);

@@ -1,5 +1,6 @@
 #include "widgets/viewport/ViewportPanel.h"
 
+#include "core/edit/Transforming.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/controls/NumberField.h"
 
@@ -29,19 +30,23 @@ ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
         });
     }
     m_views[1]->hide();
+    connect(&editor, &Editor::opened, this, &ViewportPanel::resetSecondView);
     addToolCommands();
+    addModalCommands();
     addViewCommands();
 
     QToolBar* bar = makeBar("Viewport tools");
-    addButtons(
-        *bar, commands,
-        {"tool.select", "tool.move", "tool.rotate", "tool.scale", "tool.pivot", "", "tool.local", "tool.snap", ""});
+    addButtons(*bar, commands,
+               {"tool.select", "tool.move", "tool.rotate", "tool.scale", "tool.pivot", "", "tool.local", "tool.gimbal",
+                "tool.together", "tool.snap", ""});
     addMenuButton(*bar, makeMenu(commands, "Add"), "Add");
     addStretch(*bar);
     addButtons(*bar, commands, {"view.ghosts"});
     addMenuButton(*bar, makeGhostMenu(), "Ghosts");
     addButtons(*bar, commands, {"", "view.grid", "view.markers", ""});
     addMenuButton(*bar, makeMenu(commands, "View/Look From"), "Look from");
+    connect(&editor, &Editor::documentChanged, this,
+            [&editor, sides = bar->actions().back()] { sides->setVisible(!editor.isFlat()); });
     addButtons(*bar, commands,
                {"view.orthographic", "view.camera", "view.frameSelected", "view.frameAll", "", "view.second"});
 
@@ -81,6 +86,7 @@ void ViewportPanel::addToolCommands()
                         .label = label,
                         .menu = "Node/Tool",
                         .keys = {key},
+                        .blender = {{tool == Tool::Scale ? "T" : key}},
                         .help = help,
                         .run =
                             [this, tool] {
@@ -95,13 +101,34 @@ void ViewportPanel::addToolCommands()
     addTool(Tool::Scale, "tool.scale", "Scale", "R", "Drag a lever, or the centre for all axes");
     addTool(Tool::Pivot, "tool.pivot", "Move Pivot", "D",
             "Move the point that the node turns about, while the node stays put");
-    addSwitch({.id = "tool.local",
-               .label = "Local Axes",
-               .menu = "Node/Tool",
-               .group = 1,
-               .keys = {"L"},
-               .help = "Use the node's own axes in place of the world's"},
-              m_options.localAxes);
+    const auto addAxes = [&](Axes axes, Command command) {
+        command.menu = "Node/Tool";
+        command.group = 1;
+        command.checked = [this, axes] { return m_options.axes == axes; };
+        command.run = [this, axes] {
+            m_options.axes = m_options.axes == axes ? Axes::World : axes;
+            m_options.tool = m_options.axes == Axes::Gimbal ? Tool::Rotate : m_options.tool;
+            optionsChanged();
+        };
+        m_commands.add(command);
+    };
+    addAxes(Axes::Local,
+            {.id = "tool.local",
+             .label = "Local Axes",
+             .keys = {"L"},
+             .help = "Use the node's own axes in place of the world's"});
+    addAxes(Axes::Gimbal,
+            {.id = "tool.gimbal",
+             .label = "Gimbal Rings",
+             .keys = {"Shift+L"},
+             .help = "Each ring changes one Euler angle. Rings that lie together are in gimbal lock"});
+    addSwitch(
+        {.id = "tool.together",
+         .label = "Rotate about Last Selected",
+         .menu = "Node/Tool",
+         .group = 1,
+         .help = "Swing the whole selection round the node that was selected last, instead of turning each in place"},
+        m_options.together);
     addSwitch({.id = "tool.snap",
                .label = "Snap",
                .menu = "Node/Tool",
@@ -109,6 +136,26 @@ void ViewportPanel::addToolCommands()
                .keys = {"Shift+S"},
                .help = "To the grid, to 5° and to tenths of scale. Ctrl reverses this during a drag"},
               m_options.snap);
+}
+
+void ViewportPanel::addModalCommands()
+{
+    const auto add = [&](Tool tool, Command command) {
+        command.menu = "Node/Transform";
+        command.help = "With the mouse and no button down. X, Y or Z picks an axis, and an amount can be typed";
+        command.run = [this, tool] { (m_views[1]->underMouse() ? *m_views[1] : activeView()).startTransform(tool); };
+        command.enabled = [this] { return !transformable(m_editor.document(), m_editor.selection().nodes).empty(); };
+        m_commands.add(command);
+    };
+    add(Tool::Move, {.id = "transform.move", .label = "Grab and Move", .keys = {"G"}});
+    add(Tool::Rotate, {.id = "transform.rotate", .label = "Grab and Rotate", .blender = {{"R"}}});
+    add(Tool::Scale, {.id = "transform.scale", .label = "Grab and Scale", .blender = {{"S"}}});
+}
+
+void ViewportPanel::resetSecondView()
+{
+    m_views[1]->reset();
+    m_views[1]->navigate([](Navigator& view) { view.lookAlong(0, -90); });
 }
 
 void ViewportPanel::addViewCommands()
@@ -131,6 +178,7 @@ void ViewportPanel::addViewCommands()
          .label = "Frame All",
          .menu = "View",
          .keys = {"A"},
+         .blender = {{"Home"}},
          .run = inView([this](Navigator& view) { view.frame(framingBox(m_editor.pose()), activeView().extent()); })});
 
     const std::tuple<QString, QString, double, double> sides[] = {{"Front", "1", 0, 0},  {"Back", "Ctrl+1", 180, 0},
@@ -191,8 +239,7 @@ void ViewportPanel::addViewCommands()
                         [this] {
                             m_views[1]->setVisible(m_views[1]->isHidden());
                             findChild<QSplitter*>()->setSizes({width(), width()});
-                            m_views[1]->reset();
-                            m_views[1]->navigate([](Navigator& view) { view.lookAlong(0, -90); });
+                            resetSecondView();
                         },
                     .checked = [this] { return !m_views[1]->isHidden(); }});
 }

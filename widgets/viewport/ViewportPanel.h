@@ -3,6 +3,8 @@
 #include "widgets/editor/Commands.h"
 #include "widgets/viewport/Viewport.h"
 
+#include <QMenu>
+
 namespace keyarc {
 
 /// One or two views under a bar of tools, and the commands that work them.
@@ -21,7 +23,9 @@ public:
 
 private:
     void addToolCommands();
+    void addModalCommands();
     void addViewCommands();
+    void resetSecondView();
     void addSwitch(Command command, bool& option);
     void optionsChanged();
     QMenu* makeGhostMenu();

@@ -2,13 +2,15 @@
 
 #include "core/base/Error.h"
 #include "widgets/controls/Controls.h"
+#include "widgets/panels/GimbalNotice.h"
 #include "widgets/panels/Inspector.h"
+#include "widgets/panels/LayerPanel.h"
 #include "widgets/panels/Outliner.h"
+#include "widgets/panels/RotationTools.h"
 #include "widgets/panels/UnkeyedNotice.h"
 #include "widgets/render/Images.h"
-#include "widgets/timeline/CurveEditor.h"
-#include "widgets/timeline/KeyCommands.h"
 #include "widgets/timeline/Timeline.h"
+#include "widgets/window/Help.h"
 
 #include <QDockWidget>
 #include <QDropEvent>
@@ -19,13 +21,32 @@
 #include <QScreen>
 #include <QSettings>
 #include <QStatusBar>
+#include <QTabWidget>
 #include <QTimer>
+#include <QUrl>
 
 namespace keyarc {
+
+namespace {
+
+/// A saved layout is dropped when the set of panels has changed.
+constexpr int layoutVersion = 1;
+
+const QStringList soundExtensions{"wav", "mp3", "ogg", "flac", "m4a", "opus", "aiff"};
+
+/// False for a panel that is closed, or behind another's tab.
+bool isInSight(const QDockWidget& dock)
+{
+    return !dock.visibleRegion().isEmpty();
+}
+
+} // namespace
 
 MainWindow::MainWindow()
     : m_commands(*this)
     , m_files(*this, m_editor, m_commands)
+    , m_sound(m_editor)
+    , m_keys(m_editor, m_commands, m_sound)
     , m_viewports(new ViewportPanel(m_editor, m_commands))
     , m_nodeCommands(m_editor, m_commands, *m_viewports, m_files)
 {
@@ -33,9 +54,10 @@ MainWindow::MainWindow()
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
     resize(QSize(1560, 980).boundedTo(screen()->availableSize()));
-    addKeyingCommands(m_commands, m_editor);
+    addRotationCommands(m_commands, m_editor);
     addPanels();
     addWindowCommands();
+    addHelpCommands(m_commands);
     addStatusBar();
     addMenus();
 
@@ -45,10 +67,10 @@ MainWindow::MainWindow()
     }
     m_files.startNew(Space::ThreeD);
 
-    m_defaultLayout = saveState();
+    m_defaultLayout = saveState(layoutVersion);
     const QSettings settings;
     restoreGeometry(settings.value("geometry").toByteArray());
-    restoreState(settings.value("layout").toByteArray());
+    restoreState(settings.value("layout").toByteArray(), layoutVersion);
     m_viewports->view(0).setFocus();
 }
 
@@ -72,22 +94,55 @@ QDockWidget* MainWindow::addDock(const QString& title, QWidget* panel, Qt::DockW
                     .menu = "Window",
                     .run =
                         [dock] {
-                            dock->setVisible(dock->isHidden());
+                            dock->setVisible(!isInSight(*dock));
                             dock->raise();
                         },
-                    .checked = [dock] { return !dock->isHidden(); }});
+                    .checked = [dock] { return isInSight(*dock); }});
     connect(dock, &QDockWidget::visibilityChanged, &m_commands, &Commands::refreshSoon);
+    connect(dock, &QDockWidget::visibilityChanged, this, &MainWindow::hideRepeatedTitles, Qt::QueuedConnection);
+    connect(dock, &QDockWidget::topLevelChanged, this, &MainWindow::hideRepeatedTitles, Qt::QueuedConnection);
     return dock;
+}
+
+void MainWindow::hideRepeatedTitles()
+{
+    for (QDockWidget* dock : findChildren<QDockWidget*>()) {
+        const bool tabbed =
+            !dock->isFloating() && std::ranges::any_of(tabifiedDockWidgets(dock), std::not_fn(&QWidget::isHidden));
+        if (QWidget* blank = dock->titleBarWidget(); dock->objectName() != "Timeline" && tabbed != (blank != nullptr)) {
+            dock->setTitleBarWidget(tabbed ? new QWidget : nullptr);
+            delete blank;
+        }
+    }
 }
 
 void MainWindow::addPanels()
 {
-    setDockOptions(AllowNestedDocks | AllowTabbedDocks);
+    setDockOptions(AllowNestedDocks | AllowTabbedDocks | GroupedDragging);
+    setDocumentMode(true);
     setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     QDockWidget* outliner = addDock("Outliner", new Outliner(m_editor, m_commands), Qt::LeftDockWidgetArea);
     QDockWidget* inspector = addDock("Inspector", new Inspector(m_editor), Qt::RightDockWidgetArea);
-    QDockWidget* curves = addDock("Curve Editor", new CurveEditor(m_editor, m_commands), Qt::BottomDockWidgetArea);
-    addDock("Timeline", new Timeline(m_editor, m_commands), Qt::BottomDockWidgetArea)->setTitleBarWidget(new QWidget);
+    QDockWidget* layers = addDock("Layers", new LayerPanel(m_editor, m_commands), Qt::LeftDockWidgetArea);
+    QDockWidget* curves = addDock("Curve Editor", m_keys.curvePanel(), Qt::BottomDockWidgetArea);
+    QDockWidget* dope = addDock("Dope Sheet", m_keys.dopePanel(), Qt::BottomDockWidgetArea);
+    addDock("Timeline", new Timeline(m_editor, m_commands, m_sound), Qt::BottomDockWidgetArea)
+        ->setTitleBarWidget(new QWidget);
+    for (const auto& [front, back] : {std::pair(outliner, layers), std::pair(curves, dope)}) {
+        tabifyDockWidget(front, back);
+        front->raise();
+    }
+    m_commands.add({.id = "window.switch",
+                    .label = "Switch Curves and Dope Sheet",
+                    .menu = "Window",
+                    .group = 1,
+                    .keys = {"Ctrl+Tab"},
+                    .run = [curves, dope] {
+                        QDockWidget* next = isInSight(*curves) ? dope : curves;
+                        next->show();
+                        next->raise();
+                        next->findChild<KeyView*>()->setFocus();
+                    }});
     resizeDocks({outliner, inspector}, {270, 350}, Qt::Horizontal);
     resizeDocks({curves}, {height() * 3 / 10}, Qt::Vertical);
 }
@@ -122,19 +177,33 @@ void MainWindow::addWindowCommands()
                     .keys = {"F12"},
                     .help = "Save the camera's picture as a PNG",
                     .run = [this] { renderFrame(); }});
+    m_commands.add({.id = "sound.add",
+                    .label = "Add Sound…",
+                    .menu = "Time/Sound",
+                    .group = 3,
+                    .help = "A track for this clip, which is saved in the scene",
+                    .run = [this] {
+                        if (const QString path =
+                                m_files.askForFile("Add Sound", "Sounds (*." + soundExtensions.join(" *.") + ")");
+                            !path.isEmpty()) {
+                            m_sound.add(path);
+                        }
+                    }});
     m_commands.add({.id = "file.quit", .label = "&Quit", .menu = "File", .group = 9, .keys = {"Ctrl+Q"}, .run = [this] {
                         close();
                     }});
     m_commands.add({.id = "window.reset", .label = "Reset Layout", .menu = "Window", .group = 1, .run = [this] {
-                        restoreState(m_defaultLayout);
+                        restoreState(m_defaultLayout, layoutVersion);
                     }});
 }
 
 void MainWindow::addMenus()
 {
-    for (const QString title : {"&File", "&Edit", "&Add", "&Node", "&Key", "&Time", "&View", "&Window"}) {
+    // The mnemonics leave Alt+A, Alt+H and Alt+P to commands.
+    for (const QString title :
+         {"&File", "&Edit", "A&dd", "&Node", "&Key", "&Curve", "&Time", "&View", "&Window", "He&lp"}) {
         QMenu* menu = menuBar()->addMenu(title);
-        m_commands.fill(*menu, title.mid(1));
+        m_commands.fill(*menu, QString(title).remove('&'));
         if (const auto open = menu->actions().indexOf(m_commands.action("file.open")); open >= 0) {
             auto* recent = new QMenu("Open Recent", menu);
             recent->setObjectName("Recent files");
@@ -151,6 +220,7 @@ void MainWindow::addStatusBar()
     hint->setTextFormat(Qt::PlainText);
     hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     statusBar()->addWidget(hint, 1);
+    statusBar()->addPermanentWidget(new GimbalNotice(m_editor));
     statusBar()->addPermanentWidget(new UnkeyedNotice(m_editor, m_commands));
     statusBar()->setSizeGripEnabled(false);
     statusBar()->setFixedHeight(28); // A notice that appears in mid-drag must not resize the viewport.
@@ -184,6 +254,8 @@ void MainWindow::openFile(const QString& path)
 {
     if (imageExtensions().contains(QFileInfo(path).suffix(), Qt::CaseInsensitive)) {
         m_nodeCommands.addImage(path);
+    } else if (soundExtensions.contains(QFileInfo(path).suffix(), Qt::CaseInsensitive)) {
+        m_sound.add(path);
     } else {
         m_files.open(path);
     }
@@ -192,11 +264,12 @@ void MainWindow::openFile(const QString& path)
 void MainWindow::closeEvent(QCloseEvent* event)
 {
     m_editor.cancelGesture();
+    commitTyping();
     event->setAccepted(m_files.mayDiscard());
     if (event->isAccepted()) {
         QSettings settings;
         settings.setValue("geometry", saveGeometry());
-        settings.setValue("layout", saveState());
+        settings.setValue("layout", saveState(layoutVersion));
     }
 }
 

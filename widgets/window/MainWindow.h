@@ -1,7 +1,13 @@
 #pragma once
 
+#include "widgets/keys/KeyEditors.h"
+#include "widgets/sound/SoundTrack.h"
 #include "widgets/window/NodeCommands.h"
 
+#include <QCloseEvent>
+#include <QDockWidget>
+#include <QDragEnterEvent>
+#include <QDropEvent>
 #include <QMainWindow>
 
 namespace keyarc {
@@ -17,7 +23,7 @@ public:
     [[nodiscard]] Editor& editor() { return m_editor; }
     [[nodiscard]] Commands& commands() { return m_commands; }
     [[nodiscard]] ViewportPanel& viewports() const { return *m_viewports; }
-    /// Opens a scene, or adds a picture to the open one.
+    /// Opens a scene, or adds a picture or a sound to the open one.
     void openFile(const QString& path);
 
 protected:
@@ -27,6 +33,8 @@ protected:
 
 private:
     QDockWidget* addDock(const QString& title, QWidget* panel, Qt::DockWidgetArea area);
+    /// A panel under a tab needs no title bar: the tab names it, and drags it out.
+    void hideRepeatedTitles();
     void addPanels();
     void addWindowCommands();
     void addMenus();
@@ -36,6 +44,8 @@ private:
     Editor m_editor;
     Commands m_commands;
     SceneFiles m_files;
+    SoundTrack m_sound;
+    KeyEditors m_keys;
     ViewportPanel* m_viewports;
     NodeCommands m_nodeCommands;
     QByteArray m_defaultLayout;

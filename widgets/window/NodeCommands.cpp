@@ -3,9 +3,8 @@
 #include "core/base/Error.h"
 #include "core/base/Numbers.h"
 #include "core/edit/Nodes.h"
-#include "core/edit/RotationModes.h"
+#include "core/edit/Transforming.h"
 #include "widgets/controls/Controls.h"
-#include "widgets/editor/Jobs.h"
 #include "widgets/render/Images.h"
 
 #include <QFileInfo>
@@ -21,6 +20,7 @@ NodeCommands::NodeCommands(Editor& editor, Commands& commands, ViewportPanel& vi
     registerAdding();
     registerSelecting();
     registerArranging();
+    registerCameras();
 }
 
 void NodeCommands::add(NodeType type, const QString& name, const std::function<void(Node&)>& complete)
@@ -89,6 +89,12 @@ void NodeCommands::registerAdding()
                     m_editor.edit("Add mesh", [&](EditorState& state, const EditContext&) {
                         state.selection = {mergeDocument(state.document, state.clip, *other)};
                     });
+                    if (other->clips.size() > 1) {
+                        emit m_editor.announced(
+                            QString("Of the file's %1 clips, only “%2” was added. Open the file to get them all")
+                                .arg(other->clips.size())
+                                .arg(other->clips.front()->name));
+                    }
                 }
             };
         }
@@ -113,21 +119,27 @@ void NodeCommands::registerAdding()
 void NodeCommands::registerSelecting()
 {
     const auto hasNodes = [this] { return !m_editor.selection().nodes.empty(); };
-    m_commands.add(
-        {.id = "select.all", .label = "Select All", .menu = "Edit", .group = 2, .keys = {"Ctrl+A"}, .run = [this] {
-             std::vector<NodeId> ids;
-             for (const NodePose& node : m_editor.pose().nodes) {
-                 if (!node.hidden && !node.values.flag(Property::Locked)) {
-                     ids.push_back(node.node->id);
-                 }
-             }
-             m_editor.select(ids);
-         }});
+    m_commands.add({.id = "select.all",
+                    .label = "Select All",
+                    .menu = "Edit",
+                    .group = 2,
+                    .keys = {"Ctrl+A"},
+                    .blender = {{"A", "Ctrl+A"}},
+                    .run = [this] {
+                        std::vector<NodeId> ids;
+                        for (const NodePose& node : m_editor.pose().nodes) {
+                            if (!node.hidden && !node.values.flag(Property::Locked)) {
+                                ids.push_back(node.node->id);
+                            }
+                        }
+                        m_editor.select(ids);
+                    }});
     m_commands.add({.id = "select.none",
                     .label = "Select None",
                     .menu = "Edit",
                     .group = 2,
                     .keys = {"Ctrl+Shift+A"},
+                    .blender = {{"Alt+A", "Ctrl+Shift+A"}},
                     .run = [this] { m_editor.select({}); },
                     .enabled = hasNodes});
     m_commands.add({.id = "select.branch",
@@ -162,6 +174,7 @@ void NodeCommands::registerArranging()
                     .menu = "Node",
                     .group = 1,
                     .keys = {"Ctrl+D"},
+                    .blender = {{"Shift+D"}},
                     .help = "With all below it, and its animation",
                     .run = editing("Duplicate",
                                    [](EditorState& state) {
@@ -173,6 +186,7 @@ void NodeCommands::registerArranging()
                     .menu = "Node",
                     .group = 1,
                     .keys = {"Del", "Backspace"},
+                    .blender = {{"X", "Del", "Backspace"}},
                     .help = "With all below it",
                     .run = editing("Delete",
                                    [this](EditorState& state) {
@@ -184,6 +198,7 @@ void NodeCommands::registerArranging()
                     .menu = "Node",
                     .group = 2,
                     .keys = {"P"},
+                    .blender = {{"Ctrl+P"}},
                     .help = "Everything stays where it is",
                     .run = editing("Reparent",
                                    [this](EditorState& state) {
@@ -197,6 +212,7 @@ void NodeCommands::registerArranging()
                     .menu = "Node",
                     .group = 2,
                     .keys = {"Shift+P"},
+                    .blender = {{"Alt+P"}},
                     .run = editing("Clear parent",
                                    [this](EditorState& state) {
                                        reparent(state.document, m_editor.pose(), state.selection.nodes, noNode);
@@ -244,37 +260,44 @@ void NodeCommands::registerArranging()
     m_commands.add({.id = "node.unlockAll", .label = "Unlock All", .menu = "Node", .group = 3, .run = [this] {
                         setFlag("Unlock all", Property::Locked, false);
                     }});
-    m_commands.add(
-        {.id = "node.toEuler",
-         .label = "Convert Joints to Euler Curves",
-         .menu = "Node",
-         .group = 4,
-         .help = "Give every imported joint angles that count from its rest pose, in every clip, keeping the motion",
-         .run = [this] { convertJoints(); },
-         .enabled =
-             [this] {
-                 return std::ranges::any_of(m_editor.document().nodes, [](const Shared<Node>& node) {
-                     return node->type == NodeType::Joint && node->values.usesQuaternion();
-                 });
-             }});
 }
 
-void NodeCommands::convertJoints()
+void NodeCommands::registerCameras()
 {
-    const std::vector<NodeId> joints = quaternionJoints(m_editor.document());
-    const auto converted = computeInJob(m_viewports.window(), "Converting joints…",
-                                        [source = m_editor.document(), joints](Progress& progress) {
-                                            std::pair result(source, 0.0);
-                                            result.second = convertJointsToEuler(result.first, joints, progress);
-                                            return result;
-                                        });
-    if (converted) {
-        m_editor.edit("Convert joints",
-                      [&](EditorState& state, const EditContext&) { state.document = converted->first; });
-        emit m_editor.announced(QString("Converted %1 joints; the worst error is %2°")
-                                    .arg(joints.size())
-                                    .arg(formatNumber(converted->second, 4)));
-    }
+    const auto selectedCamera = [this] {
+        const Node* node = m_editor.document().find(m_editor.selection().active());
+        return node && node->type == NodeType::Camera ? node->id : noNode;
+    };
+    m_commands.add({.id = "camera.use",
+                    .label = "Make Scene Camera",
+                    .menu = "Node/Camera",
+                    .group = 4,
+                    .keys = {"Ctrl+0"},
+                    .help = "Render through the selected camera. With auto-key, it is a cut",
+                    .run = m_editor.editing("Set camera",
+                                            [selectedCamera](EditorState& state, const EditContext& context) {
+                                                setValue(state.document, context, {0, Property::Camera},
+                                                         scalarValue(selectedCamera()));
+                                            }),
+                    .enabled = [selectedCamera] { return selectedCamera() != noNode; }});
+    m_commands.add(
+        {.id = "camera.align",
+         .label = "Move Camera to View",
+         .menu = "Node/Camera",
+         .group = 4,
+         .keys = {"Ctrl+Alt+0"},
+         .help = "Put the selected camera, or else the scene's, where the view looks from",
+         .run = m_editor.editing(
+             "Move camera",
+             [this, selectedCamera](EditorState& state, const EditContext& context) {
+                 const Pose& pose = m_editor.pose();
+                 const NodePose& node = selectedCamera() != noNode ? pose.of(selectedCamera()) : *pose.camera();
+                 const Affine view = m_viewports.activeView().camera().toWorld;
+                 const Eigen::AngleAxisd turn(view.linear() * rotationPart(node.world.linear()).transpose());
+                 moveNodes(state.document, context, pose, {&node.node->id, 1}, view.translation() - node.origin());
+                 turnNode(state.document, context, pose, node.node->id, turn.axis(), toDegrees(turn.angle()));
+             }),
+         .enabled = [this] { return m_editor.pose().camera() && !m_editor.isFlat(); }});
 }
 
 } // namespace keyarc

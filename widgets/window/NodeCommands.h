@@ -17,8 +17,9 @@ private:
     void registerAdding();
     void registerSelecting();
     void registerArranging();
+    void registerCameras();
     void add(NodeType type, const QString& name, const std::function<void(Node&)>& complete = {});
-    void convertJoints();
+
     void setFlag(const QString& label, Property flag, bool on);
 
     Editor& m_editor;

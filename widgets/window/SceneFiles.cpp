@@ -7,6 +7,7 @@
 #include "widgets/editor/Jobs.h"
 
 #include <QDialog>
+#include <QDir>
 #include <QFileDialog>
 #include <QFileInfo>
 #include <QMenu>
@@ -17,6 +18,7 @@ namespace keyarc {
 namespace {
 
 constexpr auto recentKey = "recentFiles";
+constexpr auto placesKey = "places"; // The clip and frame at which each recent file was saved.
 
 QStringList recentFiles()
 {
@@ -153,6 +155,10 @@ bool SceneFiles::open(const QString& path)
     }
     m_editor.open(*std::move(document));
     setSource(path);
+    if (const QVariantList place = QSettings().value(placesKey).toMap().value(m_source).toList(); place.size() == 2) {
+        m_editor.setClip(place[0].toInt());
+        m_editor.setFrame(place[1].toDouble());
+    }
     return true;
 }
 
@@ -167,6 +173,11 @@ bool SceneFiles::save(const QString& path)
         if (saved) {
             m_editor.history().setClean();
             setSource(path);
+            QVariantMap places = QSettings().value(placesKey).toMap();
+            places.removeIf(
+                [recent = recentFiles()](QVariantMap::iterator entry) { return !recent.contains(entry.key()); });
+            places[m_source] = QVariantList{m_editor.clipIndex(), m_editor.frame()};
+            QSettings().setValue(placesKey, places);
             emit m_editor.announced("Saved " + m_source);
         }
         return saved;

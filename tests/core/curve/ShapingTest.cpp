@@ -101,12 +101,12 @@ private slots:
             keys.push_back({degrees / 10, fromEuler({10, 20, degrees}, EulerOrder::Xyz).coeffs()});
         }
         const Graph graph({KeyList(CurveKind::Rotation, keys)}, EulerOrder::Xyz);
-        COMPARE_NEAR(graph.keyValues(3), Vec3(10, 20, 360), 1e-9);
-        COMPARE_NEAR(graph.at(18), Vec3(10, 20, 180), 1e-6);
+        COMPARE_NEAR(graph.keyValues(3).head<3>(), Vec3(10, 20, 360), 1e-9);
+        COMPARE_NEAR(graph.at(18).head<3>(), Vec3(10, 20, 180), 1e-6);
 
         const Graph edited({graph.curve().keys.with(graph.keyWithHandle(1, Side::Out, 0, {4, 8}))}, EulerOrder::Xyz);
         COMPARE_NEAR(edited.handle(1, Side::Out, 0), Vec2(4, 8), 1e-6);
-        COMPARE_NEAR((edited.at(12.00001) - edited.at(12)) / 1e-5, Vec3(2, 0, 10), 1e-3);
+        COMPARE_NEAR((edited.at(12.00001) - edited.at(12)).head<3>() / 1e-5, Vec3(2, 0, 10), 1e-3);
     }
 };
 

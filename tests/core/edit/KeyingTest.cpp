@@ -111,7 +111,7 @@ private slots:
     {
         Document scene = sceneOf(R"("nodes": [{"id": "n", "rotationMode": "quaternion"}])");
         setShownAngles(scene, {}, Plan(scene, 0).evaluate(0).nodes[0], {90, 90, 90});
-        QVERIFY(shownAngles(scene.node(1).values) == Vec3(90, 90, 90));
+        QVERIFY(shownAngles(*scene.clips[0], 0, Plan(scene, 0).evaluate(0).nodes[0]) == Vec3(90, 90, 90));
         COMPARE_NEAR(worldOf(scene, "n") * Vec3::UnitZ(), Vec3::UnitX(), 1e-12);
     }
 };

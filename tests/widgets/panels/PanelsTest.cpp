@@ -134,6 +134,8 @@ private slots:
         openScene(family);
         select({"root"});
         QTest::keyClick(&find<QComboBox>("Rotate as"), Qt::Key_End);
+        COMPARE_NEAR(find<NumberField>("Angle").value(), 90, 1e-9);
+        QTest::keyClick(&find<QComboBox>("Rotate as"), Qt::Key_Up);
         QVERIFY(posed("root").values.usesQuaternion());
         COMPARE_NEAR(find<NumberField>("Orientation Z").value(), 90, 1e-9);
     }

@@ -5,6 +5,7 @@
 #include <QComboBox>
 #include <QInputDialog>
 #include <QLineEdit>
+#include <QPushButton>
 
 using namespace keyarc;
 using namespace keyarc::test;
@@ -60,8 +61,21 @@ private slots:
         QCOMPARE(editor().frame(), 30.0);
     }
 
-    void theRangeAndRateAreTyped()
+    void aNewRateAsksWhatToKeep_data()
     {
+        QTest::addColumn<QString>("answer");
+        QTest::addColumn<double>("fps");
+        QTest::addColumn<double>("frame");
+        QTest::newRow("frames") << "Keep Frames" << 30000.0 / 1001 << 8.0;
+        QTest::newRow("seconds") << "Keep Seconds" << 30000.0 / 1001 << 10000.0 / 1001;
+        QTest::newRow("neither") << "Cancel" << 24.0 << 8.0;
+    }
+
+    void aNewRateAsksWhatToKeep()
+    {
+        QFETCH(QString, answer);
+        QFETCH(double, fps);
+        QFETCH(double, frame);
         openScene(scene);
         typeInto("End", "24*2");
         QCOMPARE(editor().clip().end, 48.0);
@@ -69,9 +83,56 @@ private slots:
         rate.setFocus();
         rate.lineEdit()->selectAll();
         type("29.97");
+        onDialog([answer](QWidget& dialog) {
+            const auto buttons = dialog.findChildren<QPushButton*>();
+            QTest::mouseClick(
+                *std::ranges::find(buttons, answer, [](QPushButton* button) { return button->text().remove('&'); }),
+                Qt::LeftButton);
+        });
         press(Qt::Key_Return);
-        QVERIFY(document().fps == 30000.0 / 1001);
-        QCOMPARE(undoSteps(), 2);
+        QCOMPARE(document().fps, fps);
+        QCOMPARE(framesOf(document())[1], frame);
+    }
+
+    void markersAndThePreviewRangeAreSetAndDragged()
+    {
+        openScene(scene);
+        editor().setFrame(10);
+        press(Qt::Key_M);
+        press(Qt::Key_BracketLeft);
+        auto& scrubber = find<Scrubber>();
+        const auto at = [&](double frame, double y) { return Vec2(scrubber.timeAxis().pixelOf(frame) + 3, y); };
+        drag(scrubber, {at(10, scrubber.height() - 6), at(14, scrubber.height() - 6)});
+        QCOMPARE(editor().clip().markers.at(14), "Marker");
+        drag(scrubber, {at(30, 8), at(12, 8)});
+        QVERIFY(editor().clip().preview == FrameRange(10, 12));
+        clickButton("time.loop");
+        press(Qt::Key_Space);
+        QTRY_VERIFY(!editor().isPlaying());
+        QCOMPARE(editor().frame(), 12.0);
+    }
+
+    void timeIsInsertedAndRemovedAfterThePlayhead()
+    {
+        openScene(scene);
+        editor().setFrame(5);
+        press(Qt::Key_Equal);
+        QCOMPARE(framesOf(document()), std::vector({1.0, 9.0, 21.0}));
+        useTool("time.remove", {{"Frames", "6"}});
+        QCOMPARE(framesOf(document()), std::vector({1.0, 15.0}));
+        VERIFY_CONTAINS(message(), "with 1 key");
+    }
+
+    void aPoseIsCarriedAlongTheTimeline()
+    {
+        openScene(scene);
+        select({"n"});
+        editor().setFrame(8);
+        auto& scrubber = find<Scrubber>();
+        const auto at = [&](double frame) { return Vec2(scrubber.timeAxis().pixelOf(frame), 30); };
+        drag(scrubber, {at(8), at(20), at(26)}, Qt::ShiftModifier);
+        QVERIFY(xAt(document(), 20) == 0 && xAt(document(), 26) == 1);
+        QCOMPARE(undoSteps(), 1);
     }
 
     void clipsAreAddedDuplicatedRenamedAndChosen()

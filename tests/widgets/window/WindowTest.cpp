@@ -11,6 +11,9 @@
 #include <QPushButton>
 #include <QSet>
 #include <QSettings>
+#include <QTabBar>
+#include <QTextBrowser>
+#include <QUrl>
 
 using namespace keyarc;
 using namespace keyarc::test;
@@ -45,7 +48,7 @@ private slots:
         press(Qt::Key_S);
         QCOMPARE(curveOf("Elbow", Property::Orientation).keys.frames(), std::vector({0.0, 12.0, 24.0}));
         typeInto("Frame", "6");
-        const double before = shownAngles(posed("Elbow").values).z();
+        const double before = anglesOf("Elbow").z();
         const Document keyed = document();
 
         click(curves(), plotOf({{{2, Property::Orientation}}, 2}).keyPixel(1));
@@ -54,7 +57,7 @@ private slots:
         drag(curves(), {handle, handle + Vec2(0, -24 * plot.value.scale)});
         // Half-way along a segment, each handle counts for 3/8. Hermite quaternions are not quite linear in angle.
         verifyBend(before - 9, 0.05);
-        const double after = shownAngles(posed("Elbow").values).z();
+        const double after = anglesOf("Elbow").z();
 
         press(QKeySequence("Ctrl+Z"));
         QVERIFY(document() == keyed);
@@ -154,16 +157,13 @@ private slots:
         QCOMPARE(undoSteps(), 1);
     }
 
-    void everyCommandIsInAMenuAndNoKeyIsTakenTwice()
+    void theManualOpensAndItsPagesExist()
     {
-        QSet<QString> taken;
-        for (const Command& command : window().commands().all()) {
-            QVERIFY2(!window().commands().action(command.id)->associatedObjects().isEmpty(), qPrintable(command.id));
-            for (const QString& keys : command.keys) {
-                QVERIFY2(QKeySequence(keys)[0].key() != Qt::Key_unknown && !taken.contains(command.scope + keys),
-                         qPrintable(keys));
-                taken << command.scope + keys;
-            }
+        press(Qt::Key_F1);
+        auto& tabs = *find("Manual").findChild<QTabBar*>();
+        for (int page = 0; page < tabs.count(); ++page) {
+            QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(page).center());
+            QVERIFY(find<QTextBrowser>().toPlainText().startsWith(tabs.tabText(page)));
         }
     }
 

@@ -1,0 +1,55 @@
+#include "core/curve/Easing.h"
+
+namespace keyarc {
+namespace {
+
+/// The height of a ball dropped from 1, which keeps half its speed at each of three bounces.
+double bounceHeight(double t)
+{
+    double time = 2.75 * t; // In units of the first fall, from the top of the present arc.
+    double reach = 1;
+    while (time > reach && reach > 0.125) {
+        time -= 1.5 * reach;
+        reach /= 2;
+    }
+    return reach * reach - time * time;
+}
+
+double easeIn(EaseShape shape, double t)
+{
+    constexpr double backPull = 1.70158; // Dips by a tenth.
+    constexpr double elasticPeriod = 0.3;
+    switch (shape) {
+    case EaseShape::Sine: return 1 - std::cos(t * std::numbers::pi / 2);
+    case EaseShape::Cubic: return t * t * t;
+    case EaseShape::Back: return t * t * ((backPull + 1) * t - backPull);
+    case EaseShape::Elastic:
+        return (std::exp2(10 * t) - 1) / 1023 * std::cos(2 * std::numbers::pi * (1 - t) / elasticPeriod);
+    case EaseShape::Bounce: break;
+    }
+    return bounceHeight(1 - t);
+}
+
+} // namespace
+
+double ease(EaseShape shape, EaseEnds ends, double t)
+{
+    if (ends == EaseEnds::InOut) {
+        return t < 0.5 ? easeIn(shape, 2 * t) / 2 : 1 - easeIn(shape, 2 - 2 * t) / 2;
+    }
+    return ends == EaseEnds::In ? easeIn(shape, t) : 1 - easeIn(shape, 1 - t);
+}
+
+double Easing::departure(double t) const
+{
+    return ease(shape, ends, std::lerp(part[0], part[1], t))
+        - std::lerp(ease(shape, ends, part[0]), ease(shape, ends, part[1]), t);
+}
+
+Easing Easing::reversed() const
+{
+    const EaseEnds other = ends == EaseEnds::In ? EaseEnds::Out : EaseEnds::In;
+    return {shape, ends == EaseEnds::InOut ? ends : other, {1 - part[1], 1 - part[0]}, -swing};
+}
+
+} // namespace keyarc

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/geometry/Types.h"
+
+#include <array>
+#include <cstdint>
+
+namespace keyarc {
+
+enum class EaseShape : std::uint8_t { Sine, Cubic, Back, Elastic, Bounce };
+/// Where the shape acts: In as the segment starts, Out as it ends.
+enum class EaseEnds : std::uint8_t { In, Out, InOut };
+
+/// A preset timing for one segment.
+struct Easing {
+    EaseShape shape = EaseShape::Sine;
+    EaseEnds ends = EaseEnds::InOut;
+    /// The stretch of the preset that the segment plays; less than all of it once a key has been inserted.
+    std::array<double, 2> part{0, 1};
+    /// On such a stretch, the change that the whole preset makes. Its own ends cannot say: they may be level.
+    Vec3 swing = Vec3::Zero();
+
+    [[nodiscard]] bool isWhole() const { return part == std::array{0.0, 1.0}; }
+    /// How far the stretch lies from the straight line between its ends, as a share of the swing. `t` is 0 to 1.
+    [[nodiscard]] double departure(double t) const;
+    /// The same motion, played backwards.
+    [[nodiscard]] Easing reversed() const;
+    bool operator==(const Easing&) const = default;
+};
+
+/// Progress from 0 to 1 as `t` goes from 0 to 1. Back and Elastic pass beyond both.
+[[nodiscard]] double ease(EaseShape shape, EaseEnds ends, double t);
+
+} // namespace keyarc

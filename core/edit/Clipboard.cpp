@@ -1,0 +1,189 @@
+#include "core/edit/Clipboard.h"
+
+#include "core/base/Error.h"
+#include "core/base/Limits.h"
+#include "core/curve/Retiming.h"
+#include "core/edit/Posing.h"
+#include "core/edit/RotationModes.h"
+#include "core/motion/Looping.h"
+#include "core/motion/Track.h"
+#include <ranges>
+#include <set>
+
+namespace keyarc {
+namespace {
+
+bool isOnNode(const ChannelId& id)
+{
+    return infoOf(id.address.property).owner == Owner::Node;
+}
+
+Clipboard emptyClipboard(const Document& document)
+{
+    Clipboard clipboard{document};
+    clipboard.source.clips = {Shared<Clip>()};
+    return clipboard;
+}
+
+/// From copied nodes to those that take their keys.
+std::vector<std::pair<NodeId, NodeId>> pairNodes(const Document& source, const Document& document,
+                                                 std::span<const NodeId> nodes)
+{
+    std::set<NodeId> copied;
+    for (const ChannelId& id : source.clips.front()->channels | std::views::keys | std::views::filter(isOnNode)) {
+        copied.insert(id.address.owner);
+    }
+    const std::set<NodeId> targets(nodes.begin(), nodes.end());
+    std::vector<std::pair<NodeId, NodeId>> namesakes;
+    for (const NodeId from : copied) {
+        const Node* to = document.findByName(source.node(from).name);
+        if (to && (targets.empty() || targets.contains(to->id))) {
+            namesakes.emplace_back(from, to->id);
+        }
+    }
+    const bool inOrder = copied.size() == targets.size() && namesakes.size() < copied.size();
+    if (targets.empty() || (copied.size() != 1 && !inOrder)) {
+        return namesakes;
+    }
+    std::vector<std::pair<NodeId, NodeId>> pairs;
+    pairs.reserve(targets.size());
+    auto from = copied.begin();
+    for (const NodeId to : targets) {
+        pairs.emplace_back(copied.size() == 1 ? *from : *from++, to);
+    }
+    return pairs;
+}
+
+struct Paster {
+    Document& document;
+    EditContext context;
+    bool pose = false;
+    double shift = 0;
+    KeySelection pasted;
+
+    void operator()(const Address& address, const Curve& copied)
+    {
+        if (!acceptsEdits(document, context, address)) {
+            return;
+        }
+        const ChannelId id = channelFor(context, address);
+        std::vector<Key> keys = retimed(copied, {.shift = shift}).all();
+        if (std::max(-keys.front().frame, keys.back().frame) > limits::frame) {
+            throw Error("The keys would pass the last frame that a clip can hold");
+        }
+        if (pose) {
+            setKey(document, context, address, keys.front().value);
+        } else {
+            keyChannel(document, context.clip, id, keys.front().frame, keys.front().value);
+            const Clip& clip = *document.clips[context.clip];
+            const Curve old = playedCurve(clip, id);
+            std::vector<double> covered = old.keys.frames();
+            std::erase_if(covered, [&](double frame) {
+                const double rounds =
+                    clip.period() > 0 ? std::ceil((keys.front().frame - frame - frameTolerance) / clip.period()) : 0;
+                const double at = frame + rounds * clip.period();
+                return at < keys.front().frame - frameTolerance || at > keys.back().frame + frameTolerance;
+            });
+            replaceKeys(document, context.clip, id, old.keys.changed(covered, keys));
+        }
+        const Clip& clip = *document.clips[context.clip];
+        const Curve now = playedCurve(clip, id);
+        QList<double>& frames = pasted[id];
+        std::ranges::for_each(keys, [&](const Key& key) { frames << keyedFrame(clip, now, key.frame); });
+        std::ranges::sort(frames);
+        frames.erase(std::unique(frames.begin(), frames.end()), frames.end());
+    }
+};
+
+void pasteNode(Paster& paster, Document source, NodeId from, NodeId to)
+{
+    const Node& target = paster.document.node(to);
+    const int mode = target.values.choice<int>(Property::RotationMode);
+    const int weights = target.values.channelCount(Property::Weights);
+    if (source.node(from).values.choice<int>(Property::RotationMode) != mode) {
+        Node& node = source.editNode(from);
+        node.parent = noNode;
+        node.values.setNumber(Property::Locked, 0);
+        node.values.setNumber(Property::Hidden, 0);
+        setRotationMode(source, from, mode);
+    }
+    const auto& channels = source.clips.front()->channels;
+    for (auto at = channels.lower_bound({{from}}); at != channels.end() && at->first.address.owner == from; ++at) {
+        const Address& address = at->first.address;
+        if (address.property != Property::Weights || address.index < weights) {
+            paster({to, address.property, address.index}, at->second.curve);
+        }
+    }
+}
+
+} // namespace
+
+Clipboard copyKeys(const Document& document, int clip, const KeySelection& selection)
+{
+    Clipboard clipboard = emptyClipboard(document);
+    for (const auto& [id, frames] : selection.asKeyValueRange()) {
+        const KeyList played = playedCurve(*document.clips[clip], id).keys;
+        std::vector<double> others;
+        std::ranges::set_difference(played.frames(), frames, std::back_inserter(others));
+        // Of one property's keys on several layers, the lowest are copied. Any layer's weight is kept as owner 0.
+        const Address address{isOnNode(id) ? id.address.owner : 0, id.address.property, id.address.index};
+        clipboard.source.clips.front().edit().channels.try_emplace({address}, Channel{{played.changed(others, {})}});
+    }
+    return clipboard;
+}
+
+Clipboard copyPose(const Document& document, const EditContext& context, std::span<const NodeId> nodes)
+{
+    Clipboard clipboard = emptyClipboard(document);
+    clipboard.pose = true;
+    for (const NodeId node : nodes) {
+        for (const Address& address : poseAddresses(document, context, node)) {
+            const Key key{0, shownValue(document, *document.clips[context.clip], address, context.frame)};
+            clipboard.source.clips.front().edit().channels[{address}] = {
+                {KeyList(infoOf(address.property).curveKind(), {&key, 1})}};
+        }
+    }
+    return clipboard;
+}
+
+KeySelection paste(Document& document, const EditContext& context, const Clipboard& clipboard,
+                   std::span<const NodeId> nodes, std::span<const ChannelId> channels)
+{
+    const auto& copied = clipboard.source.clips.front()->channels;
+    double first = HUGE_VAL;
+    for (const Channel& channel : copied | std::views::values) {
+        first = std::min(first, channel.curve.keys.firstFrame());
+    }
+    Paster paster{document, context, clipboard.pose, context.frame - first};
+    for (const ChannelId& id : copied.size() == 1 ? channels : std::span<const ChannelId>()) {
+        const PropertyInfo& from = infoOf(copied.begin()->first.address.property);
+        const PropertyInfo& to = infoOf(id.address.property);
+        if (from.curveKind() == to.curveKind() && !from.isDiscrete() && !to.isDiscrete()) {
+            paster(id.address, copied.begin()->second.curve);
+        }
+    }
+    if (paster.pasted.isEmpty()) {
+        for (const auto& [from, to] : pairNodes(clipboard.source, document, nodes)) {
+            pasteNode(paster, clipboard.source, from, to);
+        }
+        const auto isCamera = [&](const Key& key) {
+            const auto id = static_cast<NodeId>(key.value.x());
+            return id == noNode || (document.find(id) && document.node(id).type == NodeType::Camera);
+        };
+        for (const auto& [id, channel] : copied) {
+            const Property property = id.address.property;
+            if (property == Property::LayerWeight && context.layer != baseLayer) {
+                paster({context.layer, property}, channel.curve);
+            } else if (infoOf(property).owner == Owner::Scene
+                       && (property != Property::Camera || std::ranges::all_of(channel.curve.keys.all(), isCamera))) {
+                paster(id.address, channel.curve);
+            }
+        }
+    }
+    if (paster.pasted.isEmpty()) {
+        throw Error("Nothing here takes those keys: select one node for each that was copied, unlocked and in view");
+    }
+    return existing(*document.clips[context.clip], paster.pasted);
+}
+
+} // namespace keyarc

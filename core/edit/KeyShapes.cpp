@@ -1,0 +1,121 @@
+#include "core/edit/KeyShapes.h"
+
+#include "core/curve/Shaping.h"
+#include "core/motion/Looping.h"
+
+namespace keyarc {
+namespace {
+
+/// The keys beside the selected ones.
+KeySelection neighboursOf(const Clip& clip, const KeySelection& selection, Side side)
+{
+    KeySelection neighbours;
+    for (const auto& [id, frames] : selection.asKeyValueRange()) {
+        const KeyList keys = playedCurve(clip, id).keys;
+        for (const double frame : frames) {
+            const int index = keys.countUpTo(frame + frameTolerance) - (side == Side::In ? 2 : 0);
+            if (index >= 0 && index < keys.size()) {
+                neighbours[id].push_back(keys.frame(index));
+            }
+        }
+    }
+    return neighbours;
+}
+
+/// A parabola needs a spline whose far handle spans a third of it.
+void prepareForContacts(Document& document, int clip, const KeySelection& contacts)
+{
+    for (const Side side : {Side::In, Side::Out}) {
+        KeySelection neighbours = neighboursOf(*document.clips[clip], contacts, side);
+        changeKeys(document, clip, neighbours, [&](const ChannelId&, const Curve& curve, int index) {
+            Key key = curve.keys.key(index);
+            if (side == Side::In && !isCurved(key.shape.interpolation)) {
+                key.shape.interpolation = Interpolation::Spline;
+            }
+            Handle& facing = key.shape.handle(opposite(side));
+            const double third = (curve.keys.frame(index + (side == Side::In ? 1 : -1)) - key.frame) / 3;
+            facing = facing.frames == 0 ? Handle{third} : facing.scaled(third / facing.frames);
+            return key;
+        });
+    }
+}
+
+} // namespace
+
+void changeShapes(Document& document, int clip, KeySelection& selection, const std::function<void(KeyShape&)>& change)
+{
+    changeKeys(document, clip, selection, [&](const ChannelId&, const Curve& curve, int index) {
+        Key key = curve.keys.key(index);
+        change(key.shape);
+        return key;
+    });
+}
+
+void setTangent(Document& document, int clip, KeySelection& selection, Tangent tangent)
+{
+    if (tangent == Tangent::Free) {
+        changeKeys(document, clip, selection,
+                   [](const ChannelId&, const Curve& curve, int index) { return freedKey(curve, index); });
+        return;
+    }
+    if (tangent == Tangent::Contact) {
+        prepareForContacts(document, clip, selection);
+    }
+    changeShapes(document, clip, selection, [&](KeyShape& shape) {
+        shape.tangent = tangent;
+        // A tangent shapes only splines, so choosing one asks for a spline.
+        shape.interpolation = isCurved(shape.interpolation) ? shape.interpolation : Interpolation::Spline;
+    });
+}
+
+void setInterpolation(Document& document, int clip, KeySelection& selection, Interpolation interpolation)
+{
+    changeShapes(document, clip, selection, [&](KeyShape& shape) {
+        // Hermite is the spline of an imported quaternion, and stays exact.
+        if (!isCurved(interpolation) || !isCurved(shape.interpolation)) {
+            shape.interpolation = interpolation;
+        }
+    });
+}
+
+void setEasing(Document& document, int clip, const KeySelection& selection, EaseShape shape, EaseEnds ends)
+{
+    KeySelection leaving = selection;
+    for (auto&& [id, frames] : leaving.asKeyValueRange()) {
+        const KeyList keys = playedCurve(*document.clips[clip], id).keys;
+        if (keys.size() > 1 && frames.constFirst() == keys.lastFrame()) {
+            frames.prepend(keys.frame(keys.size() - 2));
+        }
+    }
+    changeShapes(document, clip, leaving, [&](KeyShape& key) {
+        key.interpolation = Interpolation::Ease;
+        key.easing = {shape, ends};
+    });
+}
+
+void setBroken(Document& document, int clip, KeySelection& selection, bool broken)
+{
+    changeKeys(document, clip, selection, [&](const ChannelId&, const Curve& curve, int index) {
+        Key key = freedKey(curve, index);
+        KeyShape& shape = key.shape;
+        shape.broken = broken;
+        shape.weighted = curve.keys.shape(index).weighted;
+        if (!broken && !isInLine(shape.in, shape.out) && shape.in.frames < 0 && shape.out.frames > 0) {
+            const Handle mean{1, (shape.in.value / shape.in.frames + shape.out.value / shape.out.frames) / 2};
+            shape.in = mean.scaled(shape.in.frames);
+            shape.out = mean.scaled(shape.out.frames);
+        }
+        return key;
+    });
+}
+
+void setWeighted(Document& document, int clip, KeySelection& selection, bool weighted)
+{
+    changeKeys(document, clip, selection, [&](const ChannelId&, const Curve& curve, int index) {
+        Key key = freedKey(curve, index);
+        key.shape.weighted = weighted;
+        return key;
+    });
+}
+
+} // namespace keyarc

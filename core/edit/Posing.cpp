@@ -1,0 +1,86 @@
+#include "core/edit/Posing.h"
+
+#include "core/base/Error.h"
+#include "core/edit/KeySelection.h"
+#include "core/motion/Looping.h"
+#include "core/motion/Track.h"
+
+namespace keyarc {
+namespace {
+
+/// Narrows `around` to the curve's keys on each side of `frame`, counting those that a cycle repeats.
+void narrowToKeys(FrameRange& around, const Clip& clip, const Curve& curve, double frame)
+{
+    const KeyList& keys = curve.keys;
+    const double own = keyedFrame(clip, curve, frame);
+    const int before = keys.countUpTo(own - frameTolerance) - 1;
+    const int after = keys.countUpTo(own + frameTolerance);
+    const double period = clip.period();
+    if (before >= 0 || period > 0) {
+        const double key = before >= 0 ? keys.frame(before) : keys.frame(keys.size() - 2) - period;
+        around.start = std::max(around.start, key + (frame - own));
+    }
+    if (after < keys.size() || period > 0) {
+        around.end =
+            std::min(around.end, (after < keys.size() ? keys.frame(after) : keys.frame(1) + period) + (frame - own));
+    }
+}
+
+} // namespace
+
+std::vector<Address> poseAddresses(const Document& document, const EditContext& context, NodeId node)
+{
+    const std::vector<Address> all = keyingSet(document, context, node);
+    std::vector<Address> animated;
+    std::ranges::copy_if(all, std::back_inserter(animated),
+                         [&](const Address& address) { return document.clips[context.clip]->animates(address); });
+    return animated.empty() ? all : animated;
+}
+
+void carryPose(Document& document, const EditContext& context, std::span<const NodeId> nodes, double to)
+{
+    const Document source = document;
+    EditContext target = context;
+    target.frame = to;
+    for (const NodeId node : nodes) {
+        for (const Address& address : poseAddresses(source, context, node)) {
+            setKey(document, target, address, shownValue(source, *source.clips[context.clip], address, context.frame));
+        }
+    }
+}
+
+void tween(Document& document, const EditContext& context, std::span<const NodeId> nodes, double amount)
+{
+    const Document source = document;
+    const Clip& clip = *source.clips[context.clip];
+    bool found = false;
+    for (const NodeId node : nodes) {
+        std::map<ChannelId, Curve> curves;
+        FrameRange around{-HUGE_VAL, HUGE_VAL};
+        for (auto at = clip.channels.lower_bound({{node}});
+             at != clip.channels.end() && at->first.address.owner == node; ++at) {
+            const PropertyInfo& info = infoOf(at->first.address.property);
+            if (at->first.layer == context.layer && info.owner == Owner::Node && !info.isDiscrete()) {
+                narrowToKeys(around, clip, curves[at->first] = playedCurve(clip, at->first), context.frame);
+            }
+        }
+        if (std::isinf(around.end - around.start)) {
+            continue;
+        }
+        found = true;
+        for (const auto& [id, curve] : curves) {
+            const Value from = evaluate(curve, around.start);
+            Value value =
+                advanced(curve.kind(), from, amount * difference(curve.kind(), from, evaluate(curve, around.end)));
+            value.x() = id.layer == baseLayer ? infoOf(id.address.property).constrain(value.x()) : value.x();
+            if (acceptsEdits(source, context, id.address)) {
+                keyChannel(document, context.clip, id, context.frame, value);
+            }
+        }
+    }
+    if (!found) {
+        throw Error("A breakdown needs a key on each side of the playhead");
+    }
+}
+
+} // namespace keyarc

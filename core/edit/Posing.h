@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/edit/Keying.h"
+
+/// Keys whole poses of nodes, on the context's layer.
+namespace keyarc {
+
+/// What a pose of the node is made of: all that the clip animates on it or, if that is nothing, its keying set.
+[[nodiscard]] std::vector<Address> poseAddresses(const Document& document, const EditContext& context, NodeId node);
+
+/// Keys the pose that the nodes show at the context's frame on the frame `to`.
+void carryPose(Document& document, const EditContext& context, std::span<const NodeId> nodes, double to);
+
+/// Keys each node at `amount` of the way from its previous keyed pose to its next, however those are interpolated.
+/// An amount outside 0 to 1 overshoots. Throws Error if no node has a pose on both sides.
+void tween(Document& document, const EditContext& context, std::span<const NodeId> nodes, double amount);
+
+} // namespace keyarc

@@ -1,0 +1,200 @@
+#include "core/edit/Timing.h"
+
+#include "core/base/Error.h"
+#include "core/base/Limits.h"
+#include "core/base/Names.h"
+#include "core/edit/KeySelection.h"
+#include "core/edit/Keying.h"
+#include "core/motion/Track.h"
+#include <ranges>
+
+namespace keyarc {
+namespace {
+
+double withinLimits(double frame)
+{
+    if (std::abs(frame) > limits::frame) {
+        throw Error(QString("That would pass the limit of %1 frames").arg(limits::frame, 0, 'f', 0));
+    }
+    return frame;
+}
+
+struct Ripple {
+    double frame;
+    double count;
+
+    [[nodiscard]] bool moves(double at) const { return at > frame + frameTolerance; }
+    [[nodiscard]] bool removes(double at) const { return moves(at) && !moves(at + count); }
+    [[nodiscard]] double operator()(double at) const
+    {
+        return moves(at) ? withinLimits(std::max(at + count, frame)) : at;
+    }
+};
+
+template <class T>
+void ripple(std::map<double, T>& byFrame, const Ripple& change)
+{
+    std::map<double, T> moved;
+    for (auto& [frame, item] : byFrame) {
+        if (!change.removes(frame)) {
+            moved[change(frame)] = std::move(item);
+        }
+    }
+    byFrame = std::move(moved);
+}
+
+/// Returns how many keys were removed. A channel keeps its last key, whatever happens.
+int ripple(Curve& curve, const Ripple& change)
+{
+    std::vector<Key> keys;
+    for (int index = 0; index < curve.keys.size(); ++index) {
+        Key key = curve.keys.key(index);
+        if (!change.removes(key.frame) || (keys.empty() && index + 1 == curve.keys.size())) {
+            key.frame = change(key.frame);
+            keys.push_back(key);
+        }
+    }
+    // Free handles keep their slopes, and their shares of the segment that spans the change.
+    const int before = curve.keys.countUpTo(change.frame + frameTolerance);
+    if (before > 0 && before < std::ssize(keys) && std::ssize(keys) == curve.keys.size()) {
+        const double from = keys[before - 1].frame;
+        const double stretch = (keys[before].frame - from) / (curve.keys.frame(before) - from);
+        for (auto [key, side] : {std::pair(&keys[before - 1], Side::Out), std::pair(&keys[before], Side::In)}) {
+            key->shape.handle(side).frames *= stretch;
+            key->shape.handle(side).value *= key->shape.broken ? 1 : stretch;
+        }
+    }
+    const int removed = curve.keys.size() - static_cast<int>(keys.size());
+    curve.keys = KeyList(curve.kind(), keys);
+    return removed;
+}
+
+template <class T>
+void stretch(std::map<double, T>& byFrame, const TimeMap& map)
+{
+    std::map<double, T> moved;
+    for (auto& [frame, item] : byFrame) {
+        moved[withinLimits(map(frame))] = std::move(item);
+    }
+    byFrame = std::move(moved);
+}
+
+void stretch(Curve& curve, const TimeMap& map)
+{
+    curve.keys = retimed(curve, map);
+    withinLimits(std::max(-curve.keys.firstFrame(), curve.keys.lastFrame()));
+}
+
+} // namespace
+
+int rippleTime(Document& document, int clip, double frame, double count, std::span<const NodeId> nodes)
+{
+    int removed = 0;
+    for (const ChannelId& id : channelsOf(*document.clips[clip], nodes)) {
+        if (isEditable(document, clip, id)) {
+            Channel& channel = document.clips[clip].edit().channels.at(id);
+            // A cycle's stored keys must keep to its range, whatever their offset.
+            const double delay = document.clips[clip]->cycle ? 0 : channel.offset;
+            removed += ripple(channel.curve, {frame - delay, count});
+        }
+    }
+    if (nodes.empty()) {
+        const Ripple change{frame, count};
+        Clip& edited = document.clips[clip].edit();
+        for (double* time : {&edited.start, &edited.end, &edited.soundStart}) {
+            *time = change(*time);
+        }
+        if (edited.preview) {
+            edited.preview = {change(edited.preview->start), change(edited.preview->end)};
+        }
+        ripple(edited.markers, change);
+        ripple(edited.unkeyed, change);
+    }
+    return removed;
+}
+
+Clip stretched(Clip clip, double factor)
+{
+    const TimeMap map{.scale = factor};
+    const auto scale = [&](double& frames) { frames = withinLimits(map(frames)); };
+    for (Channel& channel : clip.channels | std::views::values) {
+        stretch(channel.curve, map);
+        scale(channel.offset);
+        if (channel.frozen) {
+            stretch(*channel.frozen, map);
+        }
+        if (channel.mutedAt) {
+            scale(*channel.mutedAt);
+        }
+        if (channel.noise) {
+            channel.noise->period = std::clamp(channel.noise->period * factor, Noise::shortestPeriod, limits::frame);
+        }
+    }
+    stretch(clip.markers, map);
+    stretch(clip.unkeyed, map);
+    for (double* frame : {&clip.start, &clip.end, &clip.soundStart}) {
+        scale(*frame);
+    }
+    // Ranges widen to whole frames, except where that would change a cycle's period.
+    if (!clip.cycle) {
+        clip.start = std::floor(clip.start);
+        clip.end = std::ceil(clip.end);
+    }
+    if (clip.preview) {
+        clip.preview = {withinLimits(std::floor(map(clip.preview->start))),
+                        withinLimits(std::ceil(map(clip.preview->end)))};
+    }
+    return clip;
+}
+
+void setFrameRate(Document& document, double fps, bool keepSeconds)
+{
+    for (Shared<Clip>& clip : document.clips) {
+        if (keepSeconds && fps != document.fps) {
+            clip = Shared(stretched(*clip, fps / document.fps));
+        }
+    }
+    document.fps = fps;
+}
+
+void setCycle(Document& document, int clip, const std::optional<Cycle>& cycle)
+{
+    if (cycle && document.clips[clip]->end <= document.clips[clip]->start) {
+        throw Error("A cycle needs a range of more than one frame");
+    }
+    document.clips[clip].edit().cycle = cycle;
+    for (int axis = 0; cycle && cycle->root != noNode && axis < 3; ++axis) {
+        const Clip& edited = *document.clips[clip];
+        if (const ChannelId id{{cycle->root, Property::Position, axis}};
+            cycle->stride[axis] != 0 && !edited.channel(id)) {
+            keyChannel(document, clip, id, edited.start, fixedValue(document, edited, id.address));
+        }
+    }
+}
+
+Vec3 measuredStride(const Clip& clip, NodeId root)
+{
+    Vec3 stride = Vec3::Zero();
+    for (int axis = 0; axis < 3; ++axis) {
+        if (const Channel* channel = clip.channel({{root, Property::Position, axis}})) {
+            stride[axis] = (evaluate(channel->curve, clip.end) - evaluate(channel->curve, clip.start)).x();
+        }
+    }
+    return stride;
+}
+
+void addMarker(Clip& clip, double frame)
+{
+    const auto names = clip.markers | std::views::values;
+    clip.markers.try_emplace(frame, uniqueName("Marker", {names.begin(), names.end()}));
+}
+
+void moveMarker(Clip& clip, double from, double to)
+{
+    if (to = std::clamp(to, -limits::frame, limits::frame); clip.markers.contains(from) && !clip.markers.contains(to)) {
+        clip.markers[to] = clip.markers.at(from);
+        clip.markers.erase(from);
+    }
+}
+
+} // namespace keyarc

@@ -1,0 +1,70 @@
+#include "core/io/SceneParts.h"
+
+namespace keyarc::json {
+namespace {
+
+Noise readNoise(const Field& field)
+{
+    Noise noise{field.required("amount").number(0)};
+    if (const auto period = field.find("period")) {
+        noise.period = period->number(Noise::shortestPeriod, limits::frame);
+    }
+    if (const auto octaves = field.find("octaves")) {
+        noise.octaves = octaves->integer(1, Noise::mostOctaves);
+    }
+    if (const auto seed = field.find("seed")) {
+        noise.seed = seed->integer(0, INT_MAX);
+    }
+    field.warnOfUnread();
+    return noise;
+}
+
+} // namespace
+
+void writeChannel(Writing& writing, const PropertyInfo& info, const Channel& channel, Json& object)
+{
+    if (channel.offset != 0) {
+        object["offset"] = number(channel.offset);
+    }
+    if (const auto& noise = channel.noise) {
+        object["noise"] = {{"amount", number(noise->amount)},
+                           {"period", number(noise->period)},
+                           {"octaves", noise->octaves},
+                           {"seed", noise->seed}};
+    }
+    if (channel.mutedAt) {
+        object["mutedAt"] = number(*channel.mutedAt);
+    }
+    if (channel.locked) {
+        object["locked"] = true;
+    }
+    writeCurve(writing, info, channel.curve, object);
+    if (channel.frozen) {
+        writeCurve(writing, info, *channel.frozen, object["frozen"]);
+    }
+}
+
+Channel readChannel(const Reading& reading, const PropertyInfo& info, const Field& field)
+{
+    Channel channel{.curve = readCurve(reading, info, field), .locked = field.isSet("locked")};
+    if (const auto offset = field.find("offset")) {
+        channel.offset = offset->frame();
+    }
+    if (const auto noise = field.find("noise")) {
+        if (info.isDiscrete()) {
+            noise->fail("cannot be added to a property that only steps");
+        }
+        channel.noise = readNoise(*noise);
+    }
+    if (const auto muted = field.find("mutedAt")) {
+        channel.mutedAt = muted->frame();
+    }
+    if (const auto frozen = field.find("frozen")) {
+        const Curve copy = readCurve(reading, info, *frozen);
+        channel.frozen = copy.keys.empty() ? std::nullopt : std::optional(copy);
+        frozen->warnOfUnread();
+    }
+    return channel;
+}
+
+} // namespace keyarc::json

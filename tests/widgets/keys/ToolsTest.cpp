@@ -1,0 +1,114 @@
+#include "tests/support/WindowDriver.h"
+#include "widgets/keys/TweenSlider.h"
+
+#include <QSettings>
+
+using namespace keyarc;
+using namespace keyarc::test;
+
+class ToolsTest : public WindowDriver {
+    Q_OBJECT
+
+private slots:
+    void init()
+    {
+        WindowDriver::init();
+        openScene(R"("nodes": [{"id": "n"}, {"id": "m", "parent": "n"}], "clips": [{"start": 0, "end": 20, "channels": [
+        {"node": "n", "property": "position.x", "keys": [{"frame": 0, "value": 0}, {"frame": 20, "value": 4}]},
+        {"node": "m", "property": "rotation.z", "keys": [{"frame": 0, "value": 170}, {"frame": 20, "value": -170}]}]}])");
+        select({"n"});
+    }
+
+    void cleanup()
+    {
+        WindowDriver::cleanup();
+        QSettings().clear();
+    }
+
+    void reducingPreviewsItsResultAndItsError()
+    {
+        useTool("curves.bake");
+        QCOMPARE(framesOf(document()).size(), 21);
+        const auto inspect = [this] {
+            QCOMPARE(framesOf(document()).size(), 2);
+            VERIFY_CONTAINS(find<QLabel>("Report").text(), "21 keys become 2");
+            VERIFY_CONTAINS(find<QLabel>("Report").text(), "largest change");
+        };
+        useTool("curves.reduce", {{"The rest within", "0.05"}}, inspect, Qt::Key_Escape);
+        QCOMPARE(framesOf(document()).size(), 21);
+        useTool("curves.reduce", {{"The rest within", "0.05"}});
+        COMPARE_NEAR(xAt(document(), 5), 0.625, 0.05);
+        QCOMPARE(undoSteps(), 2);
+    }
+
+    void noiseIsBakedAndSmoothedAway()
+    {
+        const Document clean = document();
+        const auto roughness = [&] {
+            return std::abs(xAt(document(), 9) + xAt(document(), 11) - 2 * xAt(document(), 10));
+        };
+        useTool("curves.noise", {{"Amount", "1"}, {"Period", "1"}});
+        QCOMPARE(framesOf(document()), framesOf(clean));
+        const double rough = roughness();
+        QVERIFY(rough > 0.05);
+        useTool("curves.bake");
+        useTool("curves.smooth", {{"Radius", "8"}});
+        QVERIFY(roughness() < rough / 5);
+    }
+
+    void aTravellingCycleIsOffsetAndDelayed()
+    {
+        useTool("cycle.travel");
+        QCOMPARE(xAt(document(), 50), 10.0);
+        useTool("curves.offset", {{"Delay", "10"}});
+        QCOMPARE(xAt(document(), 0), -2.0);
+        useTool("curves.delayChain", {{"Each by", "3"}});
+        QCOMPARE(editor().clip().channels.at({{2, Property::Rotation, 2}}).offset, 3.0);
+    }
+
+    void theSliderKeysABreakdownAndOvershoots()
+    {
+        editor().setFrame(5);
+        auto& slider = find<TweenSlider>();
+        hold(slider, {{slider.pixelOf(0.5), 10}, {slider.pixelOf(1.25), 10}});
+        COMPARE_NEAR(posed("n").origin().x(), 5, 1e-9);
+        moveTo(slider, {slider.pixelOf(0.75), 10});
+        release(slider, {slider.pixelOf(0.75), 10});
+        COMPARE_NEAR(xAt(document(), 5), 3, 1e-9);
+        QCOMPARE(undoSteps(), 1);
+    }
+
+    void theEulerFilterTakesTheShortWay()
+    {
+        select({"m"});
+        choose("curves.eulerFilter");
+        QCOMPARE(curveOf("m", Property::Rotation, 2).keys.value(1).x(), 190.0);
+    }
+
+    void aLayerIsKeyedWeightedMutedAndMerged()
+    {
+        choose("layer.add");
+        clickButton("layer.zero");
+        editor().setFrame(20);
+        choose("key.auto");
+        typeInto("Position X", "6");
+        QCOMPARE(curveOf("n", Property::Position).keys.value(1).x(), 4.0);
+        QCOMPARE(xAt(document(), 10), 3.0);
+        typeInto("Weight", "0.5");
+        QVERIFY(editor().clip().animates({editor().layer(), Property::LayerWeight}));
+        QCOMPARE(xAt(document(), 20), 5.0);
+
+        auto& list = find<QTreeWidget>("Layer list");
+        clickItem(list, list.topLevelItem(0), 1);
+        QCOMPARE(xAt(document(), 20), 4.0);
+        press(QKeySequence::Undo);
+        clickItem(list, list.topLevelItem(1));
+        QCOMPARE(editor().layer(), baseLayer);
+        clickButton("layer.merge");
+        QCOMPARE(list.topLevelItemCount(), 1);
+        COMPARE_NEAR(xAt(document(), 20), 5, 1e-9);
+    }
+};
+
+KEYARC_WINDOW_TEST_MAIN(ToolsTest)
+#include "ToolsTest.moc"

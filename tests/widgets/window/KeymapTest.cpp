@@ -1,0 +1,89 @@
+#include "tests/support/WindowDriver.h"
+#include "widgets/window/CommandList.h"
+
+#include <QComboBox>
+#include <QLineEdit>
+#include <QMenuBar>
+#include <QSet>
+#include <QSettings>
+#include <QTimer>
+
+using namespace keyarc;
+using namespace keyarc::test;
+
+class KeymapTest : public WindowDriver {
+    Q_OBJECT
+
+    /// Calls `use` while the palette is open.
+    void inPalette(const std::function<void(QLineEdit&)>& use)
+    {
+        QTimer::singleShot(0, this, [this, use] { use(find<QLineEdit>("Search commands")); });
+        press(Qt::Key_F3);
+    }
+
+private slots:
+    void cleanup()
+    {
+        WindowDriver::cleanup();
+        QSettings().clear();
+    }
+
+    void everyCommandIsInAMenuAndNoKeyIsTakenTwice()
+    {
+        for (const Keymap::Preset preset : {Keymap::Maya, Keymap::Blender}) {
+            useKeymap(preset);
+            QSet<QString> taken;
+            for (const QAction* menu : window().menuBar()->actions()) {
+                taken << QKeySequence::mnemonic(menu->text()).toString();
+            }
+            for (const Command& command : window().commands().all()) {
+                // A panel's own version of another command's keys needs no entry.
+                QVERIFY2(!command.scope.isEmpty()
+                             || !window().commands().action(command.id)->associatedObjects().isEmpty(),
+                         qPrintable(command.id));
+                for (const QKeySequence& keys : window().commands().keymap().keysOf(command)) {
+                    const QString name = command.scope + keys.toString();
+                    QVERIFY2(keys[0].key() != Qt::Key_unknown && !taken.contains(name),
+                             qPrintable(command.id + ' ' + name));
+                    taken << name;
+                }
+            }
+        }
+    }
+
+    void thePaletteFindsAndRunsACommand()
+    {
+        inPalette([](QLineEdit& search) {
+            QTest::keyClicks(&search, "add cyl");
+            QTest::keyClick(&search, Qt::Key_Return);
+        });
+        QVERIFY(document().findByName("Cylinder"));
+        inPalette([](QLineEdit& search) {
+            QTest::keyClicks(&search, "swap with frozen");
+            QTest::keyClick(&search, Qt::Key_Return);
+            QVERIFY(search.isVisible());
+            QTest::keyClick(&search, Qt::Key_Escape);
+        });
+        QCOMPARE(undoSteps(), 1);
+    }
+
+    void aKeymapIsChosenReboundAndRemembered()
+    {
+        onDialog([this](QWidget& dialog) {
+            QTest::keyClick(&find<QComboBox>("Keymap"), Qt::Key_Down);
+            QTest::keyClicks(&find<QLineEdit>("Filter commands"), "sphere");
+            QTest::keyClick(&find("New keys"), Qt::Key_H);
+            QCOMPARE(find<QLabel>("Notice").text(), "H no longer runs Hide");
+            QTest::keyClick(&dialog, Qt::Key_Return);
+        });
+        choose("edit.preferences");
+        openWindow();
+        press(Qt::Key_H);
+        press(Qt::Key_I);
+        QVERIFY(editor().clip().animates({idOf(document(), "Sphere"), Property::Position}));
+        QVERIFY(window().commands().action("key.set")->text().endsWith("\tI"));
+    }
+};
+
+KEYARC_WINDOW_TEST_MAIN(KeymapTest)
+#include "KeymapTest.moc"

@@ -1,0 +1,146 @@
+#include "core/io/SceneFile.h"
+#include "tests/support/WindowDriver.h"
+#include "widgets/controls/NumberField.h"
+
+#include <QCoreApplication>
+#include <QDialog>
+#include <QRegularExpression>
+#include <QSet>
+#include <QTimer>
+
+using namespace keyarc;
+using namespace keyarc::test;
+
+namespace {
+
+/// Those that would leave the document, wait for a file or undo by themselves.
+bool isLeftOut(const QString& id)
+{
+    static const QRegularExpression pattern(
+        "^(file|help|edit|window|view)[.]|^(add.image|add.mesh|sound.add|time.play|time.goTo|node.rename)$");
+    return pattern.match(id).hasMatch();
+}
+
+/// Thousands of waiting events would slow every deletion.
+void clearEvents()
+{
+    QCoreApplication::sendPostedEvents();
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+}
+
+} // namespace
+
+class RandomEditsTest : public WindowDriver {
+    Q_OBJECT
+
+    /// Types into some of a dialog's fields, and accepts it if it can be.
+    void answer(QDialog& dialog)
+    {
+        for (auto* field : dialog.findChildren<NumberField*>()) {
+            for (int steps = m_random.below(4); steps > 0; --steps) {
+                QTest::keyClick(field, m_random.below(3) == 0 ? Qt::Key_Down : Qt::Key_Up);
+            }
+        }
+        if (const auto* report = dialog.findChild<QLabel*>("Report")) {
+            QTRY_VERIFY(!report->text().startsWith("Working"));
+        } else if (auto* name = dialog.findChild<QLineEdit*>()) {
+            QTest::keyClicks(name, QString("Name %1").arg(m_random.below(3)));
+        }
+        dialog.accept();
+        dialog.close();
+    }
+
+    void chooseSomething()
+    {
+        editor().setFrame(m_random.below(40) - 4);
+        std::vector<NodeId> nodes;
+        for (int count = 1 + m_random.below(3); count > 0 && !document().nodes.empty(); --count) {
+            nodes.push_back(document().nodes[m_random.below(std::min<std::size_t>(document().nodes.size(), 6))]->id);
+        }
+        std::ranges::sort(nodes);
+        editor().select({nodes.begin(), std::unique(nodes.begin(), nodes.end())});
+        const double first = m_random.between(-10, 25);
+        editor().selectKeys(
+            keysBetween(editor().clip(), editor().selectedChannels(), first, first + m_random.between(0, 40)));
+    }
+
+    /// A command makes one undo step or none, and leaves a finite scene that saves and reopens.
+    void run(const QString& id, std::vector<Document>& versions)
+    {
+        if (isLeftOut(id)) {
+            return;
+        }
+        window().commands().run(id);
+
+        if (QWidget* surface = QWidget::mouseGrabber()) {
+            const QStringList amounts{"0", "-1", "x2", "y.5", "z-3", "1.5"};
+            QTest::keyClicks(surface,
+                             amounts[m_random.below(amounts.size())] + (id == "transform.rotate" ? "*17" : ""));
+            QTest::keyClick(surface, Qt::Key_Return);
+        }
+        if (document() != versions.back()) {
+            versions.push_back(document());
+            m_run << id;
+            if (versions.size() % 20 == 0) {
+                const QByteArray bytes = writeScene(document());
+                QCOMPARE(errorOf([&] { QVERIFY(writeScene(readScene(bytes).document) == bytes); }), QString());
+            }
+            QVERIFY(std::ranges::all_of(editor().pose().nodes,
+                                        [](const NodePose& node) { return node.world.matrix().allFinite(); }));
+        }
+        clearEvents();
+        QCOMPARE(undoSteps() + 1, std::ssize(versions));
+    }
+
+    Random m_random;
+    QSet<QString> m_run;
+
+private slots:
+    void aThousandEditsAreUndoneAndRedoneExactly()
+    {
+        openScene(
+            R"("nodes": [{"id": "a", "type": "cube"}, {"id": "b", "parent": "a", "type": "joint", "rotationMode": "quaternion"},
+        {"id": "c", "rotationMode": "axis-angle"}], "clips": [{"start": 0, "end": 24, "channels": [
+        {"node": "a", "property": "position.x", "keys": [{"frame": 0, "value": 0}, {"frame": 9, "value": 3}, {"frame": 24, "value": 1}]},
+        {"node": "b", "property": "orientation", "keys": [{"frame": 2, "value": [0, 0, 0, 1]}, {"frame": 20, "value": [1, 2, 0, 1]}]}]}])");
+        QTimer poll;
+        connect(&poll, &QTimer::timeout, this, [this] {
+            if (auto* dialog = qobject_cast<QDialog*>(QApplication::activeModalWidget());
+                dialog && !dialog->inherits("QProgressDialog")) {
+                answer(*dialog);
+            }
+        });
+        poll.start(1);
+        window().setUpdatesEnabled(false);
+
+        const QByteArray original = writeScene(document());
+        std::vector<Document> versions{document()};
+        for (int round = 0; undoSteps() < 1000; ++round) {
+            round % 4 == 0 ? chooseSomething() : void();
+            if (round % 20 == 0) {
+                for (const char* id : {"node.showAll", "node.unlockAll", "transform.rotate", "key.set"}) {
+                    run(id, versions);
+                }
+            }
+            run(window().commands().all()[m_random.below(window().commands().all().size())].id, versions);
+            QVERIFY2(!QTest::currentTestFailed(), qPrintable(editor().history().undoText()));
+        }
+        QVERIFY2(m_run.size() > 80, qPrintable(QString::number(m_run.size())));
+
+        const int steps = undoSteps();
+        for (int step = steps - 1; step >= 0; --step) {
+            window().commands().run("edit.undo");
+            clearEvents();
+            QVERIFY(document() == versions[step]);
+        }
+        QCOMPARE(writeScene(document()), original);
+        for (int step = 1; step <= steps; ++step) {
+            window().commands().run("edit.redo");
+            clearEvents();
+            QVERIFY(document() == versions[step]);
+        }
+    }
+};
+
+KEYARC_WINDOW_TEST_MAIN(RandomEditsTest)
+#include "RandomEditsTest.moc"

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QStringList>
+
+#include <functional>
+#include <optional>
+
+namespace keyarc {
+
+struct Command {
+    QString id; ///< Also the name of its icon, if there is one.
+    QString label;
+    /// "Key" or "Key/Tangent". Within a menu, commands stand in ascending groups, with a line between groups.
+    QString menu;
+    int group = 0;
+    QStringList keys;                   ///< In the Maya keymap.
+    std::optional<QStringList> blender; ///< Its keys in the Blender keymap, where they differ.
+    QString help;
+    std::function<void()> run;
+    std::function<bool()> enabled; ///< Empty for always.
+    std::function<bool()> checked; ///< Empty unless it is a switch.
+    /// Where its keys work: empty for anywhere, or the scope of the panel that has the focus, which wins.
+    QString scope;
+
+    /// The label without a mnemonic or an ellipsis.
+    [[nodiscard]] QString plainLabel() const { return QString(label).remove('&').remove(u'…'); }
+    /// "Key ▸ Tangent".
+    [[nodiscard]] QString place() const { return QString(menu).replace('/', " ▸ "); }
+    [[nodiscard]] bool isEnabled() const { return !enabled || enabled(); }
+};
+
+} // namespace keyarc

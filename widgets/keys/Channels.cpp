@@ -1,0 +1,176 @@
+#include "widgets/keys/Channels.h"
+
+#include "widgets/controls/Colors.h"
+#include "widgets/controls/Controls.h"
+#include "widgets/render/Picture.h"
+
+#include <QSet>
+#include <ranges>
+
+namespace keyarc {
+
+QString ownerName(const Editor& editor, const Address& address)
+{
+    switch (infoOf(address.property).owner) {
+    case Owner::Node: return editor.document().node(address.owner).name;
+    case Owner::Layer: return editor.clip().layer(address.owner).name;
+    case Owner::Scene: break;
+    }
+    return "Scene";
+}
+
+Channels::Channels(Editor& editor)
+    : m_editor(editor)
+{
+    connect(&editor, &Editor::documentChanged, this, &Channels::refresh);
+    connect(&editor, &Editor::selectionChanged, this, &Channels::refresh);
+    connect(&editor, &Editor::opened, this, [this] {
+        m_pinned.clear();
+        refresh();
+    });
+    for (const auto signal : {&Editor::opened, &Editor::clipChosen}) {
+        connect(&editor, signal, this, [this] {
+            m_graphs.clear();
+            emit shownChanged();
+        });
+    }
+}
+
+std::vector<LineId> Channels::findListed() const
+{
+    const Selection& selection = m_editor.selection();
+    const QSet<NodeId> nodes(selection.nodes.begin(), selection.nodes.end());
+    std::vector<LineId> listed;
+    for (const ChannelId& id : m_editor.clip().channels | std::views::keys) {
+        const PropertyInfo& info = infoOf(id.address.property);
+        const bool belongs = info.owner == Owner::Node
+            ? nodes.contains(id.address.owner)
+            : nodes.isEmpty() || (info.owner == Owner::Layer && id.address.owner == m_editor.layer());
+        const int lines = info.type == ValueType::Quaternion ? timingLine + 1 : 1;
+        for (int line = 0; line < lines && (belongs || m_pinned.contains(id)); ++line) {
+            if (m_filter.isEmpty()
+                || passesFilter(ownerName(m_editor, id.address) + ' ' + label({id, line}), m_filter)) {
+                listed.push_back({id, line});
+            }
+        }
+    }
+    return listed;
+}
+
+std::vector<LineId> Channels::findShown() const
+{
+    if (!m_solo.empty()) {
+        return {m_solo.begin(), m_solo.end()};
+    }
+    std::vector<LineId> shown;
+    std::ranges::copy_if(m_listed, std::back_inserter(shown), [&](const LineId& id) {
+        const bool usual = m_chosen.empty() && id.channel == channelFor(m_editor.context(), id.channel.address);
+        return m_chosen.contains(id) || ((usual || isPinned(id)) && id.line != timingLine);
+    });
+    return shown;
+}
+
+void Channels::refresh()
+{
+    const std::vector<LineId> listed = findListed();
+    const bool otherList = std::exchange(m_listed, listed) != listed;
+    for (std::set<LineId>* lines : {&m_chosen, &m_solo}) {
+        std::erase_if(*lines, [&](const LineId& id) { return !std::ranges::binary_search(listed, id); });
+    }
+    m_graphs.keep([&](const ChannelId& id) { return std::ranges::binary_search(listed, id, {}, &LineId::channel); });
+    const std::vector<LineId> shown = findShown();
+    const bool otherShown = std::exchange(m_shown, shown) != shown;
+    if (otherList) {
+        emit listChanged();
+    }
+    if (otherShown) {
+        emit shownChanged();
+    }
+}
+
+void Channels::dropUnseenKeys()
+{
+    KeySelection keys = m_editor.selection().keys;
+    const auto isUnseen = [&](KeySelection::iterator entry) {
+        return !std::ranges::binary_search(m_shown, entry.key(), {}, &LineId::channel);
+    };
+    if (keys.removeIf(isUnseen) > 0) {
+        m_editor.selectKeys(keys);
+    }
+}
+
+void Channels::choose(std::set<LineId> lines)
+{
+    m_chosen = std::move(lines);
+    refresh();
+    dropUnseenKeys();
+}
+
+void Channels::setSolo(std::span<const LineId> lines, bool on)
+{
+    std::ranges::for_each(lines, [&](const LineId& id) { on ? void(m_solo.insert(id)) : void(m_solo.erase(id)); });
+    refresh();
+    dropUnseenKeys();
+    emit marksChanged();
+}
+
+void Channels::setPinned(std::span<const LineId> lines, bool on)
+{
+    std::ranges::for_each(
+        lines, [&](const LineId& id) { on ? void(m_pinned.insert(id.channel)) : void(m_pinned.erase(id.channel)); });
+    refresh();
+    emit marksChanged();
+}
+
+void Channels::setFilter(const QString& text)
+{
+    m_filter = text;
+    refresh();
+    dropUnseenKeys();
+}
+
+std::vector<ChannelId> Channels::shownChannels() const
+{
+    std::vector<ChannelId> channels;
+    for (const LineId& id : m_shown) {
+        if (channels.empty() || channels.back() != id.channel) {
+            channels.push_back(id.channel);
+        }
+    }
+    return channels;
+}
+
+std::shared_ptr<const Graph> Channels::graph(const ChannelId& id) const
+{
+    const EulerOrder order = id.address.property == Property::Orientation
+        ? m_editor.document().node(id.address.owner).values.choice<EulerOrder>(Property::AngleOrder)
+        : EulerOrder::Xyz;
+    return m_graphs.get(m_editor.clip(), id, static_cast<int>(order), [&](const Curve& curve, const Graph* old) {
+        // Starting near the old angles keeps the curve from jumping a turn while its first key is dragged.
+        return Graph(curve, order, old && old->order() == order ? Vec3(old->keyValues(0).head<3>()) : Vec3::Zero());
+    });
+}
+
+QString Channels::label(const LineId& id) const
+{
+    QString name = m_editor.document().labelOf(id.channel.address);
+    if (id.channel.address.property == Property::Orientation) {
+        name = id.line == timingLine ? "Turn timing" : name + ' ' + QChar('X' + id.line);
+    }
+    return id.channel.layer == baseLayer ? name : name + " · " + m_editor.clip().layer(id.channel.layer).name;
+}
+
+QColor Channels::color(const LineId& id)
+{
+    const Address& address = id.channel.address;
+    const ValueType type = infoOf(address.property).type;
+    if ((type == ValueType::Vector || type == ValueType::Color || type == ValueType::Quaternion)
+        && id.line != timingLine) {
+        return colors::fromSrgb(axisTints[address.index + id.line]);
+    }
+    constexpr std::array others{QColor(0xe0, 0xc0, 0x60), QColor(0xc0, 0x8c, 0xf0), QColor(0x58, 0xd0, 0xd0),
+                                QColor(0xf0, 0x90, 0xc0)};
+    return others[(static_cast<int>(address.property) + address.index) % others.size()];
+}
+
+} // namespace keyarc

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "widgets/keys/Plot.h"
+
+namespace keyarc {
+
+/// Lines, keys and handles. A few lines are drawn finely; many, by a faster and plainer method.
+void paintPlots(QPainter& painter, QSize size, std::span<const Plot> plots, const KeySelection& selection);
+
+} // namespace keyarc

@@ -1,0 +1,313 @@
+#include "widgets/keys/CurveView.h"
+
+#include "core/base/Numbers.h"
+#include "widgets/controls/Colors.h"
+#include "widgets/keys/CurveOverlays.h"
+#include "widgets/keys/CurvePainter.h"
+#include "widgets/keys/HandleDrag.h"
+
+#include <QMouseEvent>
+#include <QPainter>
+
+namespace keyarc {
+namespace {
+
+/// In (frame, value), around keys `first` to `last` and the curve between them.
+Box2 boxOf(const Plot& plot, int first, int last)
+{
+    const auto& frames = plot.graph->frames();
+    const auto [low, high] =
+        std::ranges::minmax(std::span(plot.graph->values(plot.id.line)).subspan(first, last - first + 1));
+    Box2 box(Vec2(frames[first], low), Vec2(frames[last], high));
+    for (int step = 1; step < 64 && last - first < 64; ++step) {
+        const double frame = std::lerp(frames[first], frames[last], step / 64.0);
+        box.extend(Vec2(frame, plot.graph->at(frame)[plot.id.line]));
+    }
+    return box;
+}
+
+bool isFlat(const Box2& box)
+{
+    return box.sizes().y() < 1e-6 * std::max(1.0, std::abs(box.min().y()));
+}
+
+} // namespace
+
+CurveView::CurveView(Editor& editor, const SoundTrack& sound, const KeyOptions& options, Channels& channels)
+    : KeyView(editor, sound, options)
+    , m_channels(channels)
+{
+    setAccessibleName("Curves");
+    connect(&channels, &Channels::shownChanged, this, [this] {
+        m_unframed = true;
+        m_extents.clear();
+        invalidate();
+    });
+    connect(&editor, &Editor::documentChanged, this, [this] { m_edited = true; });
+}
+
+const Box2& CurveView::extentOf(const LineId& id) const
+{
+    Extent& extent = m_extents[id];
+    if (const auto graph = m_channels.graph(id.channel);
+        !extent.graph || (graph != extent.graph && !editor().inGesture())) {
+        extent = {graph, boxOf({id, graph}, 0, graph->curve().keys.size() - 1)};
+    }
+    return extent.box;
+}
+
+std::vector<Plot> CurveView::plots() const
+{
+    std::vector<Plot> all;
+    for (const LineId& id : m_channels.shown()) {
+        Axis value = m_value;
+        if (options().normalised) {
+            const Box2& box = extentOf(id);
+            const double half = isFlat(box) ? 1 : box.sizes().y() / 2;
+            value = {box.center().y() + m_value.origin * half, m_value.scale / half};
+        }
+        all.push_back({id, m_channels.graph(id.channel), timeAxis(), value,
+                       isEditable(editor().document(), editor().clipIndex(), id.channel),
+                       editor().clip().channels.at(id.channel).mutedAt.has_value()});
+    }
+    return all;
+}
+
+int CurveView::activeLine() const
+{
+    const auto& shown = m_channels.shown();
+    const auto isAngle = [](const LineId& id) { return id.channel.address.property == Property::Orientation; };
+    const bool stillShown =
+        std::ranges::any_of(shown, [&](const LineId& id) { return isAngle(id) && id.line == m_activeLine; });
+    const auto first = std::ranges::find_if(shown, isAngle);
+    return stillShown || first == shown.end() ? m_activeLine : first->line;
+}
+
+Box2 CurveView::onAxis(const Plot& plot, const Box2& box) const
+{
+    const auto mapped = [&](const Vec2& point) {
+        return Vec2(point.x(), m_value.numberAt(plot.value.pixelOf(point.y())));
+    };
+    return options().normalised ? Box2(mapped(box.min()), mapped(box.max())) : box;
+}
+
+void CurveView::fitValues(const Box2& box)
+{
+    m_value.fit(box.min().y(), box.max().y(), height() - 24, rulerHeight + 22, isFlat(box) ? 2 : 0);
+    invalidate();
+}
+
+void CurveView::frameKeys(bool all)
+{
+    const KeySelection& selection = editor().selection().keys;
+    all = all || selection.isEmpty();
+    Box2 box;
+    for (const Plot& plot : plots()) {
+        const KeyList& keys = plot.graph->curve().keys;
+        if (all) {
+            box.extend(onAxis(plot, extentOf(plot.id)));
+        } else if (const QList<double> frames = selection.value(plot.id.channel); !frames.isEmpty()) {
+            box.extend(onAxis(plot,
+                              boxOf(plot, std::max(keys.countUpTo(frames.front()) - 2, 0),
+                                    std::min(keys.countUpTo(frames.back()), keys.size() - 1))));
+        }
+    }
+    const Clip& clip = editor().clip();
+    if (box.isEmpty()) {
+        box = Box2(Vec2(clip.start, -1), Vec2(clip.end, 1));
+    } else if (all || box.sizes().x() == 0) {
+        box.extend(Vec2(clip.start, box.min().y())).extend(Vec2(clip.end, box.min().y()));
+    }
+    m_unframed = false;
+    m_follows = all;
+    fitValues(box);
+    frameTime(box.min().x(), box.max().x());
+}
+
+void CurveView::frameValues()
+{
+    Box2 box;
+    for (const Plot& plot : plots()) {
+        const auto [first, last] = plot.keysBetween(0, width());
+        box.extend(
+            onAxis(plot, boxOf(plot, std::max(first - 1, 0), std::min(last, plot.graph->curve().keys.size() - 1))));
+    }
+    if (!box.isEmpty()) {
+        fitValues(box);
+    }
+}
+
+void CurveView::pan(const Vec2& offset)
+{
+    m_follows = false;
+    m_value.pan(offset.y());
+    TimeView::pan(offset);
+}
+
+void CurveView::zoom(const Vec2& factors, const Vec2& pixel)
+{
+    m_follows = false;
+    m_value.zoom(factors.y(), pixel.y());
+    TimeView::zoom(factors, pixel);
+}
+
+void CurveView::resizeEvent(QResizeEvent* event)
+{
+    if (event->oldSize().height() > 0) {
+        m_value.scale *= static_cast<double>(height()) / event->oldSize().height();
+    }
+    TimeView::resizeEvent(event);
+}
+
+void CurveView::select(const KeySelection& keys, SelectMode mode)
+{
+    editor().selectKeys(keys, mode);
+    m_channels.dropUnseenKeys();
+}
+
+KeySelection CurveView::grabKeys(const Vec2& pixel)
+{
+    const std::vector<Plot> all = plots();
+    const auto key = keyAt(all, editor().selection().keys, pixel);
+    if (!key) {
+        return {};
+    }
+    const Plot& plot = all[key->plot];
+    m_activeLine = plot.id.line;
+    emit activeLineChanged();
+    return {{plot.id.channel, {plot.graph->frames()[key->index]}}};
+}
+
+KeySelection CurveView::keysIn(const Box2& pixels) const
+{
+    return keyarc::keysIn(plots(), pixels);
+}
+
+KeySelection CurveView::keysNear(const Vec2& pixel) const
+{
+    const std::vector<Plot> all = plots();
+    const auto line = plotAt(all, pixel);
+    return line ? keysBetween(editor().clip(), {&all[*line].id.channel, 1}) : KeySelection();
+}
+
+Box2 CurveView::selectionBounds() const
+{
+    const KeySelection& selection = editor().selection().keys;
+    if (selection.size() == 1 && selection.first().size() == 1) {
+        const double frame = selection.first().front();
+        const std::vector<double> heights = heightsOf(selection.firstKey())(frame);
+        return heights.empty() ? Box2() : Box2(Vec2(timeAxis().pixelOf(frame), heights.front()));
+    }
+    return selection.isEmpty() ? Box2() : boundsOf(plots(), selection);
+}
+
+std::function<std::vector<double>(double)> CurveView::heightsOf(const ChannelId& id) const
+{
+    std::vector<Plot> own = plots();
+    std::erase_if(own, [&](const Plot& plot) { return plot.id.channel != id; });
+    return [own](double frame) {
+        std::vector<double> heights;
+        std::ranges::transform(own, std::back_inserter(heights), [&](const Plot& plot) {
+            return plot.value.pixelOf(plot.graph->at(frame)[plot.id.line]);
+        });
+        return heights;
+    };
+}
+
+std::unique_ptr<Drag> CurveView::otherDragAt(const Pointer& press)
+{
+    const std::vector<Plot> all = plots();
+    const auto handle = handleAt(all, editor().selection().keys, press.position);
+    if (!handle) {
+        return {};
+    }
+    std::vector<HandleRef> others =
+        options().handlesTogether ? shownHandles(all, editor().selection().keys) : std::vector<HandleRef>();
+    std::erase_if(others, [&](const HandleRef& other) {
+        const Plot& plot = all[other.plot];
+        return other.side != handle->side || (plot.graph->isRotation() && plot.id.line != all[handle->plot].id.line);
+    });
+    return std::make_unique<HandleDrag>(editor(), all, *handle, others, press);
+}
+
+void CurveView::mouseDoubleClickEvent(QMouseEvent* event)
+{
+    const std::vector<Plot> all = plots();
+    const Vec2 pixel = toVec(event->position());
+    const auto line = plotAt(all, pixel);
+    const KeySelection& selection = editor().selection().keys;
+    if (!line || event->button() != Qt::LeftButton || pixel.y() < rulerHeight || keyAt(all, selection, pixel)
+        || guides().markerAt(pixel)) {
+        TimeView::mouseDoubleClickEvent(event);
+        return;
+    }
+    m_activeLine = all[*line].id.line;
+    editor().edit("Insert key", [&](EditorState& state, const EditContext&) {
+        state.selection.keys = insertKeys(state.document, state.clip, {&all[*line].id.channel, 1},
+                                          editor().snapFrame(timeAxis().numberAt(pixel.x())));
+    });
+}
+
+QString CurveView::idleHint() const
+{
+    return "Drag: move keys or handles, or select a box   ·   Ctrl+click: select a column   ·   Double-click a curve: "
+           "insert a key   ·   "
+           "Alt+drag: pan   ·   Wheel: zoom (Ctrl: time, Shift: value)";
+}
+
+void CurveView::prepare()
+{
+    if (editor().inGesture() || activeDrag()) {
+        return;
+    }
+    // An edit that takes a curve out of sight brings it back, unless the user has chosen what to look at.
+    const auto leavesView = [this](const Plot& plot) {
+        const Box2& box = extentOf(plot.id);
+        const Box2 view(Vec2(0, rulerHeight), extent());
+        return !view.contains(plot.pixelOf(box.min().x(), box.min().y()))
+            || !view.contains(plot.pixelOf(box.max().x(), box.max().y()));
+    };
+    if (m_unframed || (m_edited && m_follows && std::ranges::any_of(plots(), leavesView))) {
+        frameKeys(true);
+    }
+    m_edited = false;
+}
+
+void CurveView::paintValueGrid(QPainter& painter, bool labels) const
+{
+    const double step = roundStep(-30 / m_value.scale);
+    for (auto tick = std::llround(m_value.numberAt(height()) / step); m_value.pixelOf(tick * step) > rulerHeight;
+         ++tick) {
+        const double y = std::floor(m_value.pixelOf(tick * step));
+        if (!labels) {
+            painter.fillRect(QRectF(0, y, width(), 1), colors::faded(colors::line, tick == 0 ? 1 : 0.45));
+        } else if (y > rulerHeight + 8 && y < height() - 8) {
+            const QString text = formatNumber(tick * step, 9);
+            const QRectF box(3, y - 8, fontMetrics().horizontalAdvance(text) + 6, 16);
+            painter.fillRect(box, colors::faded(colors::well.darker(125), 0.8));
+            painter.setPen(colors::dimText);
+            painter.drawText(box, Qt::AlignCenter, text);
+        }
+    }
+}
+
+void CurveView::paintKeys(QPainter& painter)
+{
+    if (m_channels.shown().empty()) {
+        painter.setPen(colors::dimText);
+        painter.drawText(rect().adjusted(0, rulerHeight, 0, 0), Qt::AlignCenter,
+                         editor().selection().nodes.empty() ? "Select a node to see its curves"
+                             : editor().layer() != baseLayer
+                             ? "No keys on this layer yet. Pose the selection and set a key"
+                             : editor().selectedChannels().empty() ? "No keys yet. Pose the selection and set a key"
+                                                                   : "No curve passes the filter");
+        return;
+    }
+    paintValueGrid(painter, false);
+    const std::vector<Plot> all = plots();
+    paintOverlays(painter, size(), all, editor(), options());
+    paintPlots(painter, size(), all, editor().selection().keys);
+    paintValueGrid(painter, true);
+}
+
+} // namespace keyarc

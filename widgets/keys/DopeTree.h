@@ -1,0 +1,50 @@
+#pragma once
+
+#include "widgets/editor/Editor.h"
+
+#include <QTreeWidget>
+
+namespace keyarc {
+
+struct DopeRow {
+    enum Level { Summary, Owner, Property, Channel };
+    Level level = Summary;
+    int first = 0; ///< Its channels, as indices into DopeTree::channels().
+    int last = 0;  ///< One past.
+    int top = 0;   ///< Pixels down the tree's viewport.
+    int height = 0;
+    bool selected = false;
+};
+
+/// The dope sheet's row headings: a summary, then each animated node with its properties and their channels.
+class DopeTree : public QTreeWidget {
+    Q_OBJECT
+
+public:
+    explicit DopeTree(Editor& editor);
+
+    [[nodiscard]] const std::vector<ChannelId>& channels() const { return m_channels; }
+    /// The rows that touch this stretch of pixels.
+    [[nodiscard]] std::vector<DopeRow> rowsBetween(int top, int bottom) const;
+
+    [[nodiscard]] bool isSelectedOnly() const { return m_selectedOnly; }
+    void setSelectedOnly(bool on);
+    void setFilter(const QString& text);
+
+signals:
+    void rowsMoved();
+
+private:
+    void refresh();
+    void rebuild();
+    void relabel();
+    void selectOwner(const QTreeWidgetItem* item);
+
+    Editor& m_editor;
+    std::vector<ChannelId> m_channels;
+    std::map<std::pair<int, Address>, bool> m_expanded; ///< What the user has opened or closed, by level and address.
+    QString m_filter;
+    bool m_selectedOnly = false;
+};
+
+} // namespace keyarc

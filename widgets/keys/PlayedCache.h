@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/motion/Looping.h"
+
+namespace keyarc {
+
+/// Keeps something worked out from each channel's played curve, until an edit changes that curve.
+template <class T>
+class PlayedCache {
+public:
+    /// `make` takes the played curve and the old result, which may be null. A new `variant` also calls for it.
+    template <class Make>
+    const std::shared_ptr<const T>& get(const Clip& clip, const ChannelId& id, int variant, const Make& make)
+    {
+        const Channel& channel = clip.channels.at(id);
+        const Vec2 range = clip.cycle ? Vec2(clip.start, clip.end) : Vec2(0, 0);
+        const std::array setting{channel.offset, range.x(), range.y(), clip.strideOf(id.address), double(variant)};
+        Entry& entry = m_entries[id];
+        if (!entry.result || entry.setting != setting || !entry.stored.keys.isSharedWith(channel.curve.keys)
+            || entry.stored != channel.curve) {
+            entry = {channel.curve, setting,
+                     std::make_shared<const T>(make(playedCurve(clip, id, channel), entry.result.get()))};
+        }
+        return entry.result;
+    }
+
+    /// Forgets the channels for which `isWanted` is false.
+    template <class IsWanted>
+    void keep(const IsWanted& isWanted)
+    {
+        std::erase_if(m_entries, [&](const auto& entry) { return !isWanted(entry.first); });
+    }
+    void clear() { m_entries.clear(); }
+
+private:
+    struct Entry {
+        Curve stored;
+        std::array<double, 5> setting{};
+        std::shared_ptr<const T> result;
+    };
+
+    std::map<ChannelId, Entry> m_entries;
+};
+
+} // namespace keyarc

@@ -1,0 +1,125 @@
+#include "core/base/Limits.h"
+#include "core/base/Numbers.h"
+#include "core/edit/Posing.h"
+#include "widgets/controls/ToolDialog.h"
+#include "widgets/keys/KeyCommands.h"
+#include "widgets/keys/KeyEditors.h"
+
+namespace keyarc {
+namespace {
+
+void carry(QWidget& window, Editor& editor)
+{
+    const auto target = std::make_shared<double>();
+    const int steps = editor.history().index();
+    runTool(
+        window, editor,
+        {"Carry Pose",
+         "Keys the selection's present pose on another frame. Shift+drag in the timeline does the same.",
+         {{"To frame",
+           editor.clip().end,
+           {.step = 0.2, .decimals = 0, .minimum = -limits::frame, .maximum = limits::frame, .typedFractions = true}}},
+         [target](EditorState& state, const EditContext& context, const ToolValues& values, Progress&) {
+             *target = values[0];
+             carryPose(state.document, context, state.selection.nodes, *target);
+             return QString("Frame %1 has the pose of frame %2")
+                 .arg(formatNumber(*target), formatNumber(context.frame));
+         }});
+    if (editor.history().index() != steps) {
+        editor.setFrame(*target);
+    }
+}
+
+LiveTool tweenTool()
+{
+    return {"Tween",
+            "Keys a breakdown between the selection's previous pose, at 0%, and its next, at 100%.",
+            {{"Amount",
+              50,
+              {.step = 0.5,
+               .decimals = 0,
+               .unit = "%",
+               .minimum = -100,
+               .maximum = 200,
+               .slider = true,
+               .typedFractions = true}}},
+            [](EditorState& state, const EditContext& context, const ToolValues& values, Progress&) {
+                tween(state.document, context, state.selection.nodes, values[0] / 100);
+                return "Keyed a breakdown on frame " + formatNumber(context.frame);
+            }};
+}
+
+} // namespace
+
+void addPoseCommands(KeyEditors& keys)
+{
+    Editor& editor = keys.editor();
+    Commands& commands = keys.commands();
+    using Keying = void (*)(Document&, const EditContext&, std::span<const Address>);
+    const auto onSelection = [&editor](const QString& label, Keying keying) {
+        return editor.editing(label, [keying](EditorState& state, const EditContext& context) {
+            for (const NodeId id : state.selection.nodes) {
+                keying(state.document, context, keyingSet(state.document, context, id));
+            }
+        });
+    };
+    const auto hasNodes = [&editor] { return !editor.selection().nodes.empty(); };
+    commands.add({.id = "key.set",
+                  .label = "Set Key",
+                  .menu = "Key",
+                  .keys = {"S"},
+                  .blender = {{"I"}},
+                  .help = "Key the selection's transform, and whatever else is animated on it",
+                  .run = onSelection("Set key", setKeys),
+                  .enabled = hasNodes});
+    commands.add({.id = "key.remove",
+                  .label = "Remove Key",
+                  .menu = "Key",
+                  .keys = {"Alt+S"},
+                  .blender = {{"Alt+I"}},
+                  .help = "Remove the selection's keys on this frame",
+                  .run = onSelection("Remove key", removeKeys),
+                  .enabled = hasNodes});
+    commands.add({.id = "key.clear",
+                  .label = "Remove Animation",
+                  .menu = "Key",
+                  .help = "Remove all of the selection's keys in this clip, keeping this pose",
+                  .run = onSelection("Remove animation", removeAnimation),
+                  .enabled = hasNodes});
+    commands.add({.id = "key.auto",
+                  .label = "Auto-key",
+                  .menu = "Key",
+                  .keys = {"Shift+K"},
+                  .help = "Key whatever you change",
+                  .run = [&editor] { editor.setAutoKey(!editor.autoKey()); },
+                  .checked = [&editor] { return editor.autoKey(); }});
+    commands.add({.id = "pose.tween",
+                  .label = "Tween…",
+                  .menu = "Key",
+                  .group = 1,
+                  .keys = {"Shift+E"},
+                  .help = "Key a breakdown between the poses on either side",
+                  .run = [&] { runTool(commands.window(), editor, tweenTool()); },
+                  .enabled = hasNodes});
+    commands.add({.id = "pose.carry",
+                  .label = "Carry Pose to Frame…",
+                  .menu = "Key",
+                  .group = 1,
+                  .keys = {"Shift+C"},
+                  .help = "Key this pose on another frame",
+                  .run = [&] { carry(commands.window(), editor); },
+                  .enabled = hasNodes});
+    commands.add({.id = "pose.copy",
+                  .label = "Copy Pose",
+                  .menu = "Edit",
+                  .group = 1,
+                  .keys = {"Ctrl+Shift+C", "Ctrl+C"},
+                  .run =
+                      [&] {
+                          keys.clipboard() = copyPose(editor.document(), editor.context(), editor.selection().nodes);
+                          emit editor.announced("Copied the pose. Paste keys it at the playhead");
+                      },
+                  .enabled = hasNodes});
+}
+
+} // namespace keyarc

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "widgets/controls/DragSurface.h"
+
+#include <QPaintEvent>
+
+namespace keyarc {
+
+/// Keys the selection between its previous pose, at the left mark, and its next, at the right. Beyond them it
+/// overshoots.
+class TweenSlider : public DragSurface {
+    Q_OBJECT
+
+public:
+    explicit TweenSlider(Editor& editor);
+
+    /// 0 is the previous pose and 1 the next.
+    [[nodiscard]] double pixelOf(double amount) const;
+
+protected:
+    std::unique_ptr<Drag> dragAt(const Pointer& press) override;
+    [[nodiscard]] QString idleHint() const override;
+    void paintEvent(QPaintEvent* event) override;
+    void enterEvent(QEnterEvent*) override { showHint(); }
+
+private:
+    class TweenDrag;
+
+    Editor& m_editor;
+    std::optional<double> m_amount; ///< Of the breakdown just made.
+};
+
+} // namespace keyarc

@@ -1,0 +1,56 @@
+#include "widgets/panels/GimbalNotice.h"
+
+#include "core/base/Numbers.h"
+#include "core/edit/Gimbal.h"
+#include "widgets/panels/RotationTools.h"
+
+#include <QHBoxLayout>
+
+namespace keyarc {
+
+GimbalNotice::GimbalNotice(Editor& editor)
+    : m_editor(editor)
+{
+    m_label->setProperty("role", "changed");
+    m_label->setToolTip(
+        "Two of the three angles now turn about nearly the same axis, so curves through here may swing wide");
+    m_button->setObjectName("Leave gimbal lock");
+    m_button->setToolTip("Rewrite the node's rotation in every clip, keeping its motion");
+    m_button->setProperty("field", true);
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(0, 0, 4, 0);
+    layout->addWidget(m_label);
+    layout->addWidget(m_button);
+
+    connect(m_button, &QToolButton::clicked, this, [this] {
+        convertRotations(*window(), m_editor, {m_editor.selection().active()}, m_better.value_or(quaternionMode));
+    });
+    for (const auto signal : {&Editor::documentChanged, &Editor::selectionChanged}) {
+        connect(&editor, signal, this, [this] { m_better.reset(); });
+    }
+    connect(&editor, &Editor::selectionChanged, this, &GimbalNotice::refresh);
+    connect(&editor, &Editor::poseChanged, this, &GimbalNotice::refresh);
+}
+
+void GimbalNotice::refresh()
+{
+    const NodeId id = m_editor.selection().active();
+    const PropertyValues* values = id == noNode || m_editor.isPlaying() ? nullptr : &m_editor.pose().of(id).values;
+    const double margin = values && values->usesEuler() ? gimbalMargin(values->rotation(), values->angleOrder()) : 90;
+    setVisible(margin < gimbalWarning);
+    if (!values || margin >= gimbalWarning) {
+        return;
+    }
+    if (!m_better) {
+        const OrderAdvice advice = adviseOrder(m_editor.document(), id, values->rotation());
+        m_better = advice.margin > gimbalWarning && advice.order != values->angleOrder()
+            ? static_cast<int>(advice.order)
+            : quaternionMode;
+    }
+    m_label->setText(margin < 0.5 ? "In gimbal lock" : formatNumber(margin, 0) + "° from gimbal lock");
+    m_button->setText(*m_better == quaternionMode
+                          ? "Use a quaternion"
+                          : "Use order " + infoOf(Property::RotationMode).choices[*m_better].toUpper());
+}
+
+} // namespace keyarc

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "widgets/editor/Commands.h"
+#include "widgets/panels/PropertyRow.h"
+
+#include <QTreeWidget>
+
+namespace keyarc {
+
+/// The clip's layers, the top one first, over the weight of the one that takes new keys.
+class LayerPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    LayerPanel(Editor& editor, Commands& commands);
+
+private:
+    void addCommands(Commands& commands);
+    void merge();
+    void showLayers();
+    void showWeight();
+
+    Editor& m_editor;
+    QTreeWidget* m_list = new QTreeWidget;
+    QWidget* m_footer = nullptr;
+    PropertyRow* m_weight = nullptr; ///< Null on the base.
+    int m_weighed = -1;              ///< The layer that the footer was made for.
+};
+
+} // namespace keyarc

@@ -1,0 +1,105 @@
+#include "widgets/panels/RotationTools.h"
+
+#include "core/base/Error.h"
+#include "core/base/Limits.h"
+#include "core/base/Numbers.h"
+#include "core/edit/RotationModes.h"
+#include "core/edit/Transforming.h"
+#include "widgets/controls/ToolDialog.h"
+#include "widgets/editor/Jobs.h"
+
+namespace keyarc {
+namespace {
+
+/// `change` runs on another thread, and returns its error in degrees.
+void convert(QWidget& window, Editor& editor, const QString& label, const QString& report,
+             const std::function<double(Document&, Progress&)>& change)
+{
+    try {
+        const auto converted =
+            computeInJob(&window, "Converting rotations…", [source = editor.document(), change](Progress& progress) {
+                std::pair result(source, 0.0);
+                result.second = change(result.first, progress);
+                return result;
+            });
+        if (converted && converted->first != editor.document()) {
+            editor.edit(label, [&](EditorState& state, const EditContext&) { state.document = converted->first; });
+            const QString error = formatNumber(converted->second, 4);
+            emit editor.announced(
+                report
+                + (error == "0" ? ". The motion is unchanged" : ". The motion is kept to within " + error + "°"));
+        }
+    } catch (const Error& error) {
+        emit editor.announced(error.message());
+    }
+}
+
+LiveTool orbitTool(const Editor& editor)
+{
+    const std::vector<NodeId> nodes = transformable(editor.document(), editor.selection().nodes);
+    const NumberField::Format place{.minimum = -limits::number, .maximum = limits::number};
+    return {"Rotate about a Line",
+            "Swings the selection round a line in the world, given by a point on it and its direction.",
+            {{"Angle", 0, {.step = 0.5, .unit = "°", .minimum = -1e6, .maximum = 1e6}},
+             {.label = "Point", .format = place, .count = 3, .vector = editor.pose().of(nodes.back()).origin()},
+             {.label = "Axis", .format = place, .count = 3, .vector = editor.isFlat() ? Vec3::UnitZ() : Vec3::UnitY()}},
+            [nodes, pose = editor.pose()](EditorState& state, const EditContext& context, const ToolValues& values,
+                                          Progress&) {
+                const Vec3 axis(&values[4]);
+                if (axis.isZero()) {
+                    throw Error("The axis needs a direction");
+                }
+                if (values[0] != 0) {
+                    orbitNodes(state.document, context, pose, nodes, Vec3(&values[1]), axis.normalized(), values[0]);
+                }
+                return QString("Turned by %1°").arg(formatNumber(values[0]));
+            }};
+}
+
+} // namespace
+
+void convertRotations(QWidget& window, Editor& editor, const std::vector<NodeId>& nodes, int mode)
+{
+    convert(window, editor, "Change rotation mode", "Changed the rotation mode",
+            [nodes, mode](Document& document, Progress& progress) {
+                double error = 0;
+                for (std::size_t index = 0; index < nodes.size(); ++index) {
+                    progress.report(static_cast<double>(index) / nodes.size());
+                    error = std::max(error, setRotationMode(document, nodes[index], mode));
+                }
+                return error;
+            });
+}
+
+void addRotationCommands(Commands& commands, Editor& editor)
+{
+    commands.add({.id = "transform.orbit",
+                  .label = "Rotate about a Line…",
+                  .menu = "Node/Transform",
+                  .group = 1,
+                  .help = "By a typed angle, about any point and axis",
+                  .run = [&] { runTool(commands.window(), editor, orbitTool(editor)); },
+                  .enabled = [&] { return !transformable(editor.document(), editor.selection().nodes).empty(); }});
+    commands.add(
+        {.id = "node.toEuler",
+         .label = "Convert Joints to Euler Curves",
+         .menu = "Node",
+         .group = 5,
+         .help = "Give every imported joint angles that count from its rest pose, in every clip, keeping the motion",
+         .run =
+             [&] {
+                 const std::vector<NodeId> joints = quaternionJoints(editor.document());
+                 convert(commands.window(), editor, "Convert joints", QString("Converted %1 joints").arg(joints.size()),
+                         [joints](Document& document, Progress& progress) {
+                             return convertJointsToEuler(document, joints, progress);
+                         });
+             },
+         .enabled =
+             [&] {
+                 return std::ranges::any_of(editor.document().nodes, [](const Shared<Node>& node) {
+                     return node->type == NodeType::Joint && node->values.usesQuaternion();
+                 });
+             }});
+}
+
+} // namespace keyarc

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "widgets/editor/Editor.h"
+
+#include <QElapsedTimer>
+#include <QPointer>
+
+namespace keyarc {
+
+struct Samples;
+class Speaker;
+
+/// The current clip's sound: decodes it, plays it in step with the playhead, and sounds each frame that is scrubbed to.
+class SoundTrack : public QObject {
+    Q_OBJECT
+
+public:
+    explicit SoundTrack(Editor& editor);
+    ~SoundTrack() override;
+
+    /// Puts the file in the clip, as one undo step, once it has been decoded. Otherwise refused() says why not.
+    void add(const QString& path);
+
+    /// The frames that it covers; empty until it has been decoded.
+    [[nodiscard]] std::optional<FrameRange> range() const;
+    /// The loudest between two frames, 0 to 1.
+    [[nodiscard]] float peakBetween(double from, double to) const;
+
+    [[nodiscard]] bool isMuted() const { return m_muted; }
+    void setMuted(bool muted);
+
+signals:
+    void decoded();
+    void refused(const QString& cause);
+    /// It starts to play this stretch of the sound, in seconds.
+    void cued(double from, double to);
+    void silenced();
+
+private:
+    void followClip();
+    void followPlayhead(bool moved);
+    void adopt(const std::shared_ptr<const Samples>& samples);
+    [[nodiscard]] double secondsAt(double frame) const;
+
+    Editor& m_editor;
+    std::shared_ptr<const Sound> m_sound;
+    std::shared_ptr<const Samples> m_samples;
+    QPointer<QObject> m_decoding;
+    QPointer<QObject> m_adding;
+    std::unique_ptr<Speaker> m_speaker;
+    std::optional<double> m_cue; ///< Where in the sound playback began.
+    QElapsedTimer m_sinceCue;
+    double m_last = 0; ///< Where in the sound the playhead last was.
+    bool m_muted = false;
+};
+
+} // namespace keyarc

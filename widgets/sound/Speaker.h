@@ -1,0 +1,28 @@
+#pragma once
+
+#include "widgets/sound/Samples.h"
+
+#include <QThread>
+
+#include <memory>
+
+namespace keyarc {
+
+/// Plays on a thread of its own, so that a slow picture cannot starve the sound. Silent if there is no device.
+class Speaker {
+public:
+    Speaker();
+    ~Speaker();
+
+    /// In place of whatever is playing. Times are seconds.
+    void play(const std::shared_ptr<const Samples>& samples, double from, double to);
+    void stop();
+
+private:
+    class Output;
+
+    QThread m_thread;
+    Output* m_output;
+};
+
+} // namespace keyarc

@@ -1,0 +1,173 @@
+#include "core/base/Limits.h"
+#include "core/base/Numbers.h"
+#include "core/edit/Clips.h"
+#include "core/edit/Timing.h"
+#include "widgets/controls/ToolDialog.h"
+#include "widgets/timeline/TimeCommands.h"
+
+#include <QInputDialog>
+
+namespace keyarc {
+namespace {
+
+QString rippleReport(double frame, double count, int removed)
+{
+    const QString frames = QString("%1 frame%2").arg(formatNumber(std::abs(count)), std::abs(count) == 1 ? "" : "s");
+    const QString lost =
+        removed == 0 ? QString() : QString(", with %1 key%2").arg(removed).arg(removed == 1 ? "" : "s");
+    return QString("%1 %2 after frame %3%4").arg(count < 0 ? "Removed" : "Inserted", frames, formatNumber(frame), lost);
+}
+
+LiveTool rippleTool(const Editor& editor, int direction)
+{
+    LiveTool tool{
+        direction > 0 ? "Insert Time" : "Remove Time",
+        direction > 0 ? "Keys and markers after the playhead, and the clip's end, move later."
+                      : "The frames after the playhead go, with their keys, and the rest closes up.",
+        {{"Frames", 1, {.step = 0.1, .decimals = 0, .minimum = 0, .maximum = limits::frame, .typedFractions = true}}},
+        [direction](EditorState& state, const EditContext& context, const ToolValues& values, Progress&) {
+            const auto nodes = values.size() > 1 && values[1] != 0 ? state.selection.nodes : std::vector<NodeId>();
+            const double count = direction * values[0];
+            return rippleReport(context.frame, count,
+                                rippleTime(state.document, state.clip, context.frame, count, nodes));
+        }};
+    if (!editor.selection().nodes.empty()) {
+        tool.fields.push_back({.label = "Only the selected nodes", .isSwitch = true});
+    }
+    return tool;
+}
+
+/// The node that travels: the cycle's own, or the active node if it moves, or else the one that goes farthest.
+NodeId likelyRoot(const Editor& editor)
+{
+    const Clip& clip = editor.clip();
+    const NodeId active = editor.selection().active();
+    if (clip.cycle && clip.cycle->root != noNode) {
+        return clip.cycle->root;
+    }
+    NodeId best = active;
+    for (const Shared<Node>& node : editor.document().nodes) {
+        if (measuredStride(clip, active).isZero()
+            && measuredStride(clip, node->id).norm() > measuredStride(clip, best).norm()) {
+            best = node->id;
+        }
+    }
+    return best;
+}
+
+LiveTool travelTool(const Editor& editor)
+{
+    const NodeId root = likelyRoot(editor);
+    const auto& cycle = editor.clip().cycle;
+    const Vec3 stride = cycle && cycle->root == root ? cycle->stride : measuredStride(editor.clip(), root);
+    return {
+        "Travelling Cycle",
+        QString("The clip repeats, and “%1” gains the stride each time round.").arg(editor.document().node(root).name),
+        {{.label = "Stride",
+          .format = {.minimum = -limits::number, .maximum = limits::number},
+          .count = 3,
+          .vector = stride}},
+        [root](EditorState& state, const EditContext&, const ToolValues& values, Progress&) {
+            const Vec3 given(values.data());
+            setCycle(state.document, state.clip, Cycle{root, given});
+            return QString("It travels %1 units in %2 frames")
+                .arg(formatNumber(given.norm()), formatNumber(state.document.clips[state.clip]->period()));
+        }};
+}
+
+void addCycleCommands(Commands& commands, Editor& editor)
+{
+    const auto setting = [&editor](const std::optional<Cycle>& cycle) {
+        return editor.editing("Set cycle", [cycle](EditorState& state, const EditContext&) {
+            setCycle(state.document, state.clip, cycle);
+        });
+    };
+    const auto travels = [&editor] {
+        const auto& cycle = editor.clip().cycle;
+        return cycle && cycle->root != noNode;
+    };
+    commands.add({.id = "cycle.off",
+                  .label = "Not Cyclic",
+                  .menu = "Time/Clip",
+                  .group = 4,
+                  .run = setting({}),
+                  .checked = [&editor] { return !editor.clip().cycle; }});
+    commands.add({.id = "cycle.inPlace",
+                  .label = "Cycle in Place",
+                  .menu = "Time/Clip",
+                  .group = 4,
+                  .help = "Repeat the range, with its last keys linked to its first",
+                  .run = setting(Cycle()),
+                  .checked = [&editor, travels] { return editor.clip().cycle && !travels(); }});
+    commands.add({.id = "cycle.travel",
+                  .label = "Cycle and Travel…",
+                  .menu = "Time/Clip",
+                  .group = 4,
+                  .help = "Repeat the range, while the node that carries the rest gains a stride each time round",
+                  .run =
+                      [&] {
+                          likelyRoot(editor) == noNode ? emit editor.announced("Select the node that should travel")
+                                                       : runTool(commands.window(), editor, travelTool(editor));
+                      },
+                  .checked = travels});
+}
+
+} // namespace
+
+void addClipCommands(Commands& commands, Editor& editor)
+{
+    for (const int direction : {1, -1}) {
+        const bool inserts = direction > 0;
+        commands.add({.id = inserts ? "time.insert" : "time.remove",
+                      .label = inserts ? "Insert Time…" : "Remove Time…",
+                      .menu = "Time",
+                      .group = 2,
+                      .help = "After the playhead, with a ripple",
+                      .run = [&, direction] { runTool(commands.window(), editor, rippleTool(editor, direction)); }});
+        commands.add({.id = inserts ? "time.insertOne" : "time.removeOne",
+                      .label = inserts ? "Insert a Frame" : "Remove a Frame",
+                      .menu = "Time",
+                      .group = 2,
+                      .keys = inserts ? QStringList{"+", "="} : QStringList{"-"},
+                      .help = "After the playhead, with a ripple",
+                      .run = editor.editing(inserts ? "Insert time" : "Remove time",
+                                            [&editor, direction](EditorState& state, const EditContext& context) {
+                                                emit editor.announced(rippleReport(
+                                                    context.frame, direction,
+                                                    rippleTime(state.document, state.clip, context.frame, direction)));
+                                            })});
+    }
+    const auto making = [&editor](const QString& label, int (*make)(Document&, int)) {
+        return editor.editing(
+            label, [make](EditorState& state, const EditContext&) { state.clip = make(state.document, state.clip); });
+    };
+    commands.add({.id = "clip.add",
+                  .label = "New Clip",
+                  .menu = "Time/Clip",
+                  .group = 3,
+                  .help = "Another animation of the same nodes",
+                  .run = making("New clip", addClip)});
+    commands.add({.id = "clip.duplicate",
+                  .label = "Duplicate Clip",
+                  .menu = "Time/Clip",
+                  .group = 3,
+                  .run = making("Duplicate clip", duplicateClip)});
+    commands.add({.id = "clip.rename", .label = "Rename Clip…", .menu = "Time/Clip", .group = 3, .run = [&] {
+                      const QString name = QInputDialog::getText(&commands.window(), "Rename Clip", "Name",
+                                                                 QLineEdit::Normal, editor.clip().name);
+                      editor.edit("Rename clip", [&](EditorState& state, const EditContext&) {
+                          renameClip(state.document, state.clip, name);
+                      });
+                  }});
+    commands.add(
+        {.id = "clip.delete",
+         .label = "Delete Clip",
+         .menu = "Time/Clip",
+         .group = 3,
+         .run = editor.editing("Delete clip",
+                               [](EditorState& state, const EditContext&) { removeClip(state.document, state.clip); }),
+         .enabled = [&] { return editor.document().clips.size() > 1; }});
+    addCycleCommands(commands, editor);
+}
+
+} // namespace keyarc

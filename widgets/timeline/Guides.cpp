@@ -1,0 +1,197 @@
+#include "widgets/timeline/Guides.h"
+
+#include "core/base/Limits.h"
+#include "core/base/Numbers.h"
+#include "core/edit/Posing.h"
+#include "core/edit/Timing.h"
+#include "widgets/controls/Colors.h"
+
+#include <QInputDialog>
+#include <QLineEdit>
+#include <ranges>
+
+namespace keyarc {
+namespace {
+
+/// Slides one frame number of the clip.
+class FrameDrag : public EditDrag {
+public:
+    using Apply = std::function<void(Clip&, double frame)>;
+
+    FrameDrag(const Guides& guides, const QString& label, const Pointer& press, double frame, Apply apply)
+        : EditDrag(guides.editor, label)
+        , m_time(guides.time)
+        , m_grip(frame - m_time.numberAt(press.position.x()))
+        , m_apply(std::move(apply))
+    {
+    }
+
+    void move(const Pointer& pointer) override
+    {
+        m_frame = std::clamp(editor().snapFrame(m_time.numberAt(pointer.position.x()) + m_grip), -limits::frame,
+                             limits::frame);
+        editor().preview(
+            [&](EditorState& state, const EditContext&) { m_apply(state.document.clips[state.clip].edit(), m_frame); });
+    }
+    [[nodiscard]] QString hint() const override { return "Frame " + formatNumber(m_frame) + "   ·   Esc: cancel"; }
+
+private:
+    const Axis& m_time;
+    double m_grip;
+    double m_frame = 0;
+    Apply m_apply;
+};
+
+class CarryDrag : public EditDrag {
+public:
+    explicit CarryDrag(const Guides& guides)
+        : EditDrag(guides.editor, "Carry pose")
+        , m_time(guides.time)
+        , m_from(guides.editor.frame())
+    {
+        immediate = true;
+    }
+
+    void move(const Pointer& pointer) override
+    {
+        const double to = editor().snapFrame(m_time.numberAt(pointer.position.x()));
+        editor().setFrame(to);
+        editor().preview([&](EditorState& state, const EditContext& context) {
+            if (editor().frame() != m_from) {
+                carryPose(state.document, context, state.selection.nodes, editor().frame());
+            }
+        });
+    }
+
+    void cancel() override
+    {
+        EditDrag::cancel();
+        editor().setFrame(m_from);
+    }
+
+    [[nodiscard]] QString hint() const override
+    {
+        return QString("Release to key the pose of frame %1 here   ·   Esc: cancel").arg(formatNumber(m_from));
+    }
+
+private:
+    const Axis& m_time;
+    double m_from;
+};
+
+QRectF flagOf(const Guides& guides, double frame, const QString& name)
+{
+    const int width = std::min(guides.view.fontMetrics().horizontalAdvance(name.left(60)), 160);
+    return {std::floor(toPoint({guides.time.pixelOf(frame), 0}).x()),
+            double(guides.view.height() - Guides::markerHeight), width + 10.0, Guides::markerHeight - 1.0};
+}
+
+} // namespace
+
+void Guides::paintMarkers(QPainter& painter) const
+{
+    for (const auto& [frame, name] : editor.clip().markers) {
+        if (const QRectF flag = flagOf(*this, frame, name); flag.intersects(view.rect())) {
+            painter.fillRect(QRectF(flag.left(), 0, 1, view.height()), colors::faded(colors::marker, 0.45));
+            painter.fillRect(flag, colors::marker.darker(290));
+            painter.fillRect(QRectF(flag.topLeft(), QSizeF(2, flag.height())), colors::marker);
+            painter.setPen(colors::marker.lighter(120));
+            painter.drawText(flag.adjusted(6, 0, 0, 0), Qt::AlignVCenter | Qt::TextSingleLine,
+                             view.fontMetrics().elidedText(name.left(60), Qt::ElideRight, 162));
+        }
+    }
+}
+
+void Guides::paintPreview(QPainter& painter, int rulerHeight) const
+{
+    if (const auto& preview = editor.clip().preview) {
+        const QRectF band(toPoint({time.pixelOf(preview->start), 0}),
+                          toPoint({time.pixelOf(preview->end), rulerHeight}));
+        painter.fillRect(band.intersected(view.rect()), colors::faded(colors::animated, 0.18));
+        for (const double x : {band.left() - 4, band.right() + 1}) {
+            painter.fillRect(QRectF(std::floor(x), 0, 4, rulerHeight), colors::animated);
+        }
+    }
+}
+
+void Guides::paintSound(QPainter& painter, const SoundTrack& sound, const QRect& lane, double opacity) const
+{
+    const auto range = sound.range();
+    if (!range) {
+        return;
+    }
+    const auto columnOf = [&](double frame) {
+        return static_cast<int>(std::clamp<double>(time.pixelOf(frame), 0, view.width()));
+    };
+    const QColor color = colors::faded(colors::sound, opacity);
+    for (int column = columnOf(range->start); column < columnOf(range->end); ++column) {
+        const int half = static_cast<int>(sound.peakBetween(time.numberAt(column), time.numberAt(column + 1))
+                                          * (lane.height() - 1) / 2);
+        painter.fillRect(column, lane.center().y() - half, 1, 2 * half + 1, color);
+    }
+}
+
+std::optional<double> Guides::markerAt(const Vec2& pixel) const
+{
+    for (const auto& [frame, name] : std::views::reverse(editor.clip().markers)) {
+        if (flagOf(*this, frame, name).adjusted(-3, 0, 0, 1).contains(toPoint(pixel))) {
+            return frame;
+        }
+    }
+    return {};
+}
+
+std::unique_ptr<Drag> Guides::dragAt(const Pointer& press, int rulerHeight) const
+{
+    std::unique_ptr<Drag> drag;
+    double frame = 0;
+    const auto& preview = editor.clip().preview;
+    const auto isOn = [&](double x) {
+        return press.position.y() < rulerHeight && std::abs(press.position.x() - x) <= 4;
+    };
+    if (const auto marker = markerAt(press.position)) {
+        frame = *marker;
+        drag = std::make_unique<FrameDrag>(*this, "Move marker", press, frame,
+                                           [frame](Clip& clip, double to) { moveMarker(clip, frame, to); });
+    } else if (preview && (isOn(time.pixelOf(preview->start) - 2) || isOn(time.pixelOf(preview->end) + 3))) {
+        const bool first = isOn(time.pixelOf(preview->start) - 2);
+        frame = first ? preview->start : preview->end;
+        const double other = first ? preview->end : preview->start;
+        drag = std::make_unique<FrameDrag>(*this, "Set preview range", press, frame, [other](Clip& clip, double to) {
+            clip.preview = {std::min(to, other), std::max(to, other)};
+        });
+    }
+    if (drag) {
+        drag->click = [&owner = editor, frame] { owner.setFrame(frame); };
+    }
+    return drag;
+}
+
+std::unique_ptr<Drag> Guides::soundDrag(const Pointer& press) const
+{
+    auto drag = std::make_unique<FrameDrag>(*this, "Move sound", press, editor.clip().soundStart,
+                                            [](Clip& clip, double to) { clip.soundStart = to; });
+    drag->click = [&owner = editor, frame = editor.snapFrame(time.numberAt(press.position.x()))] {
+        owner.setFrame(frame);
+    };
+    return drag;
+}
+
+std::unique_ptr<Drag> Guides::carryDrag() const
+{
+    return std::make_unique<CarryDrag>(*this);
+}
+
+void renameMarker(QWidget& parent, Editor& editor, double frame)
+{
+    const QString name = QInputDialog::getText(parent.window(), "Rename Marker", "Name", QLineEdit::Normal,
+                                               editor.clip().markers.at(frame))
+                             .trimmed();
+    if (!name.isEmpty()) {
+        editor.edit("Rename marker", [&](EditorState& state, const EditContext&) {
+            state.document.clips[state.clip].edit().markers[frame] = name;
+        });
+    }
+}
+
+} // namespace keyarc

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "widgets/controls/DragSurface.h"
+#include "widgets/sound/SoundTrack.h"
+#include "widgets/timeline/Axis.h"
+
+namespace keyarc {
+
+/// What every view of time shows besides keys: markers along its foot, the preview range on its ruler, and the sound.
+struct Guides {
+    static constexpr int markerHeight = 16;
+
+    Editor& editor;
+    const Axis& time;
+    QWidget& view;
+
+    void paintMarkers(QPainter& painter) const;
+    void paintPreview(QPainter& painter, int rulerHeight) const;
+    void paintSound(QPainter& painter, const SoundTrack& sound, const QRect& lane, double opacity) const;
+
+    /// The frame of the marker whose flag is under the pixel.
+    [[nodiscard]] std::optional<double> markerAt(const Vec2& pixel) const;
+    /// Moves a marker or an end of the preview range; null if the press is on neither.
+    [[nodiscard]] std::unique_ptr<Drag> dragAt(const Pointer& press, int rulerHeight) const;
+    [[nodiscard]] std::unique_ptr<Drag> soundDrag(const Pointer& press) const;
+    /// Moves the playhead, and keys the selection's present pose where it is let go.
+    [[nodiscard]] std::unique_ptr<Drag> carryDrag() const;
+};
+
+/// Asks for the name of the marker on this frame.
+void renameMarker(QWidget& parent, Editor& editor, double frame);
+
+} // namespace keyarc
