@@ -3,6 +3,7 @@
 #include "core/curve/Shaping.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace keyarc {
 namespace {

@@ -1,6 +1,7 @@
 #include "core/curve/Retiming.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace keyarc {
 

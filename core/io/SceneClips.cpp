@@ -1,5 +1,6 @@
 #include "core/io/SceneParts.h"
 #include <ranges>
+#include <utility>
 
 namespace keyarc::json {
 namespace {

@@ -2,6 +2,8 @@
 
 #include "core/curve/Retiming.h"
 
+#include <utility>
+
 namespace keyarc {
 namespace {
 

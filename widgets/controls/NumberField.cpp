@@ -10,6 +10,7 @@
 #include <QPainter>
 #include <QToolTip>
 #include <QWheelEvent>
+#include <utility>
 
 namespace keyarc {
 
@@ -216,6 +217,7 @@ void NumberField::keyPressEvent(QKeyEvent* event)
     } else if (m_scrub) {
         event->accept();
     } else if (key == Qt::Key_Return || key == Qt::Key_Enter) {
+        event->setAccepted(isModified()); // With nothing typed, it goes on to a dialog's OK.
         clearFocus();
     } else if (key == Qt::Key_Up || key == Qt::Key_Down) {
         nudge(key == Qt::Key_Up ? 1 : -1);

@@ -7,6 +7,7 @@
 #include <QSet>
 #include <QTimer>
 #include <algorithm>
+#include <utility>
 
 namespace keyarc {
 namespace {

@@ -5,6 +5,7 @@
 #include "core/base/Numbers.h"
 #include <QSet>
 #include <QUndoCommand>
+#include <utility>
 
 namespace keyarc {
 

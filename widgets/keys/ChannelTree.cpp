@@ -7,6 +7,7 @@
 
 #include <QHeaderView>
 #include <QPainter>
+#include <utility>
 
 namespace keyarc {
 namespace {

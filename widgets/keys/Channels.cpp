@@ -6,6 +6,7 @@
 
 #include <QSet>
 #include <ranges>
+#include <utility>
 
 namespace keyarc {
 

@@ -1,6 +1,7 @@
 #include "widgets/keys/ColumnCanvas.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace keyarc {
 

@@ -4,6 +4,7 @@
 #include "widgets/keys/ColumnCanvas.h"
 #include <QPainter>
 #include <ranges>
+#include <utility>
 
 namespace keyarc {
 namespace {

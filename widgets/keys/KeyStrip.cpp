@@ -99,10 +99,14 @@ void KeyStrip::paint(QPainter& painter, int middle, double radius) const
     const auto marksAt = [&](int column) {
         return column >= 0 && column < std::ssize(m_columns) ? m_columns[column] & AnyKey : 0;
     };
-    const auto isCrowded = [&](int column) {
-        return std::ranges::any_of(std::array{1, 2, 3, 4},
-                                   [&](int gap) { return marksAt(column - gap) + marksAt(column + gap) != 0; });
-    };
+    // Where diamonds would hide each other, the whole row has ticks instead.
+    int keys = 0;
+    int crowded = 0;
+    for (int column = 1; column + 1 < std::ssize(m_columns); ++column) {
+        keys += int(marksAt(column) != 0);
+        crowded += int(marksAt(column) != 0
+                       && (marksAt(column + 1) | marksAt(column + 2) | marksAt(column + 3) | marksAt(column + 4)) != 0);
+    }
     for (int column = 1; column + 1 < std::ssize(m_columns); ++column) {
         const int marks = marksAt(column);
         if (marks == 0) {
@@ -110,7 +114,7 @@ void KeyStrip::paint(QPainter& painter, int middle, double radius) const
         }
         const QColor plain = (marks & Plain) != 0 ? colors::text.darker(112) : colors::line.lighter(130);
         const QColor fill = (marks & Selected) != 0 ? colors::selected : plain;
-        if (isCrowded(column)) {
+        if (crowded > std::max(keys / 5, 8)) {
             const int from = column;
             while (marksAt(column + 1) == marks) {
                 ++column;

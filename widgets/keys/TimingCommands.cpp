@@ -4,6 +4,8 @@
 #include "widgets/keys/KeyCommands.h"
 #include "widgets/keys/KeyEditors.h"
 
+#include <utility>
+
 namespace keyarc {
 namespace {
 

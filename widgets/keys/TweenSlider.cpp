@@ -5,6 +5,8 @@
 #include "widgets/controls/Colors.h"
 #include "widgets/timeline/TimeView.h"
 
+#include <utility>
+
 namespace keyarc {
 namespace {
 

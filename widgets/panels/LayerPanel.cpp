@@ -8,6 +8,7 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QVBoxLayout>
+#include <utility>
 
 namespace keyarc {
 namespace {

@@ -6,6 +6,7 @@
 #include <QAudioDecoder>
 #include <QBuffer>
 #include <QTimer>
+#include <utility>
 
 namespace keyarc {
 namespace {

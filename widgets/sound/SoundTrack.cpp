@@ -7,6 +7,7 @@
 #include "widgets/sound/Speaker.h"
 
 #include <QFileInfo>
+#include <utility>
 
 namespace keyarc {
 

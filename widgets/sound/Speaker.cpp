@@ -23,9 +23,14 @@ public:
         const qsizetype first = samples->byteAt(from);
         m_source = std::make_unique<QBuffer>();
         m_source->setData(QByteArray::fromRawData(samples->bytes.constData() + first, samples->byteAt(to) - first));
+        // A device waits for its buffer to fill before it starts, so one frame's worth is followed by silence.
+        const qsizetype least = samples->format.bytesForDuration(400'000);
+        if (m_source->size() < least) {
+            m_source->buffer().append(least - m_source->size(), 0);
+        }
         m_source->open(QIODevice::ReadOnly);
         m_sink = std::make_unique<QAudioSink>(device, samples->format);
-        m_sink->setBufferSize(samples->format.bytesForDuration(40'000));
+
         m_sink->start(m_source.get());
     }
 

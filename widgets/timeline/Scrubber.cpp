@@ -4,6 +4,7 @@
 
 #include <QPainter>
 #include <ranges>
+#include <utility>
 
 namespace keyarc {
 

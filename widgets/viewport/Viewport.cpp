@@ -12,6 +12,7 @@
 #include <QPainter>
 #include <QWheelEvent>
 #include <ranges>
+#include <utility>
 
 namespace keyarc {
 
