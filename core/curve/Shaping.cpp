@@ -117,6 +117,32 @@ void shortenHandlesAround(Curve& curve, double frame)
     }
 }
 
+/// Gives each side of a new key its own stretch of an eased segment's preset, so that the motion does not stop twice.
+void shareEasing(Curve& curve, Key& key)
+{
+    const int index = curve.keys.countUpTo(key.frame) - 1;
+    if (index < 0 || index + 1 == curve.keys.size() || key.shape.interpolation != Interpolation::Ease) {
+        return;
+    }
+    const Segment segment = segmentAt(curve, index);
+    const Easing& whole = segment.easing;
+    const double cut =
+        std::lerp(whole.part[0], whole.part[1], (key.frame - segment.start) / (segment.end - segment.start));
+    const auto stretch = [&](double first, double last, const Value& from, const Value& to) {
+        // A preset that only rises is scaled to its new ends.
+        const double rise = ease(whole.shape, whole.ends, last) - ease(whole.shape, whole.ends, first);
+        const bool scales = whole.shape <= EaseShape::Cubic && rise > 1e-6;
+        return Easing{whole.shape,
+                      whole.ends,
+                      {first, last},
+                      (scales ? Value(difference(curve.kind(), from, to) / rise) : segment.swing()).head<3>()};
+    };
+    Key before = curve.keys.key(index);
+    before.shape.easing = stretch(whole.part[0], cut, segment.from, key.value);
+    key.shape.easing = stretch(cut, whole.part[1], key.value, segment.to);
+    curve.keys = curve.keys.with(before);
+}
+
 Curve extendedTo(const Curve& curve, double frame)
 {
     const bool early = frame < curve.keys.firstFrame();
@@ -154,7 +180,9 @@ Curve withValue(Curve curve, double frame, Value value)
             const KeyShape& neighbour = curve.keys.shape(std::max(curve.keys.countUpTo(frame) - 1, 0));
             key.shape.interpolation = neighbour.interpolation;
             key.shape.easing = {neighbour.easing.shape, neighbour.easing.ends};
+            key.value = value;
             shortenHandlesAround(curve, frame);
+            shareEasing(curve, key);
         }
     }
     key.value = value;

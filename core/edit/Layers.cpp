@@ -94,8 +94,14 @@ void mergeLayers(Document& document, int clip, Progress& progress)
     const Document source = document;
     const Clip& old = *source.clips[clip];
     std::set<Address> addresses;
-    for (const ChannelId& id : old.channels | std::views::keys) {
-        if (id.layer != baseLayer && !old.layer(id.layer).muted) {
+    for (const auto& [id, channel] : old.channels) {
+        const auto addsNothing = [kind = channel.curve.kind()](const Key& key) {
+            return difference(kind, noChange(kind), key.value).norm() + key.shape.in.value.norm()
+                + key.shape.out.value.norm()
+                < 1e-12;
+        };
+        if (id.layer != baseLayer && !old.layer(id.layer).muted
+            && (channel.noise || !std::ranges::all_of(channel.curve.keys.all(), addsNothing))) {
             addresses.insert(id.address);
         }
     }

@@ -2,7 +2,9 @@
 
 #include "core/base/Error.h"
 #include "core/curve/Fitting.h"
+#include "core/edit/KeySelection.h"
 #include "core/edit/Transforming.h"
+#include "core/motion/Plan.h"
 #include "core/motion/Track.h"
 
 namespace keyarc {
@@ -242,6 +244,42 @@ double setRotationMode(Document& document, NodeId node, int mode)
     const double error = rewriteRotation(document, node, mode, Quat::Identity());
     document.editNode(node).values.setNumber(Property::AngleOrder,
                                              mode == quaternionMode && oldMode < eulerOrderCount ? oldMode : 0);
+    return error;
+}
+
+double convertKeyedPoses(Document& document, NodeId node, int mode)
+{
+    const Document source = document;
+    setRotationMode(document, node, mode);
+    const auto turnsIn = [node](const Clip& clip) {
+        std::vector<ChannelId> ids = channelsOf(clip, {&node, 1});
+        std::erase_if(ids, [](const ChannelId& id) {
+            return !infoOf(id.address.property).isAngular() && id.address.property != Property::Axis;
+        });
+        return ids;
+    };
+    double error = 0;
+    for (int index = 0; index < std::ssize(source.clips) && document != source; ++index) {
+        const std::vector<double> poses = keyFrames(*source.clips[index], turnsIn(*source.clips[index]));
+        for (const ChannelId& id : turnsIn(*document.clips[index])) {
+            Curve& curve = document.clips[index].edit().channels.at(id).curve;
+            std::vector<Key> keys;
+            for (const double frame : poses) {
+                const bool steps =
+                    curve.keys.shape(std::max(curve.keys.countUpTo(frame) - 1, 0)).interpolation == Interpolation::Step;
+                keys.push_back({frame, evaluate(curve, frame), {steps ? Interpolation::Step : Interpolation::Spline}});
+            }
+            curve.keys = KeyList(curve.kind(), keys);
+        }
+        const Plan before(source, index);
+        const Plan after(document, index);
+        for (int step = 0; step <= 100 && !poses.empty(); ++step) {
+            const double frame = std::lerp(poses.front(), poses.back(), step / 100.0);
+            error = std::max(error,
+                             degreesBetween(before.evaluate(frame).of(node).values.rotation(),
+                                            after.evaluate(frame).of(node).values.rotation()));
+        }
+    }
     return error;
 }
 

@@ -13,6 +13,10 @@ constexpr double conversionTolerance = 0.01;
 /// rotation channels is locked or muted.
 double setRotationMode(Document& document, NodeId node, int mode);
 
+/// As setRotationMode(), but with plain keys on the old keys' frames alone, so that the way between poses may change.
+/// Returns how far it does, in degrees.
+double convertKeyedPoses(Document& document, NodeId node, int mode);
+
 /// The unlocked joints that turn by a quaternion.
 [[nodiscard]] std::vector<NodeId> quaternionJoints(const Document& document);
 

@@ -113,9 +113,9 @@ int rippleTime(Document& document, int clip, double frame, double count, std::sp
     return removed;
 }
 
-Clip stretched(Clip clip, double factor)
+Clip stretched(Clip clip, double factor, bool wholeFrames)
 {
-    const TimeMap map{.scale = factor};
+    const TimeMap map{.scale = factor, .wholeFrames = wholeFrames};
     const auto scale = [&](double& frames) { frames = withinLimits(map(frames)); };
     for (Channel& channel : clip.channels | std::views::values) {
         stretch(channel.curve, map);
@@ -147,11 +147,11 @@ Clip stretched(Clip clip, double factor)
     return clip;
 }
 
-void setFrameRate(Document& document, double fps, bool keepSeconds)
+void setFrameRate(Document& document, double fps, bool keepSeconds, bool wholeFrames)
 {
     for (Shared<Clip>& clip : document.clips) {
         if (keepSeconds && fps != document.fps) {
-            clip = Shared(stretched(*clip, fps / document.fps));
+            clip = Shared(stretched(*clip, fps / document.fps, wholeFrames));
         }
     }
     document.fps = fps;
@@ -181,6 +181,25 @@ Vec3 measuredStride(const Clip& clip, NodeId root)
         }
     }
     return stride;
+}
+
+void removeTravel(Document& document, int clip, NodeId root, const Vec3& stride)
+{
+    const double start = document.clips[clip]->start;
+    const double period = document.clips[clip]->end - start;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (const ChannelId id{{root, Property::Position, axis}}; stride[axis] != 0 && isEditable(document, clip, id)) {
+            KeyList& list = document.clips[clip].edit().channels.at(id).curve.keys;
+            std::vector<Key> keys = list.all();
+            const double speed = stride[axis] / period;
+            for (Key& key : keys) {
+                key.value.x() -= speed * (key.frame - start);
+                key.shape.in.value.x() -= speed * key.shape.in.frames;
+                key.shape.out.value.x() -= speed * key.shape.out.frames;
+            }
+            list = KeyList(CurveKind::Scalar, keys);
+        }
+    }
 }
 
 void addMarker(Clip& clip, double frame)

@@ -11,15 +11,18 @@ namespace keyarc {
 int rippleTime(Document& document, int clip, double frame, double count, std::span<const NodeId> nodes = {});
 
 /// Everything in the clip, locked or not, with frames multiplied by `factor`.
-[[nodiscard]] Clip stretched(Clip clip, double factor);
+[[nodiscard]] Clip stretched(Clip clip, double factor, bool wholeFrames = false);
 
 /// With `keepSeconds`, every clip is stretched so as to play at the same speed.
-void setFrameRate(Document& document, double fps, bool keepSeconds);
+void setFrameRate(Document& document, double fps, bool keepSeconds, bool wholeFrames = false);
 
 /// Makes the clip cyclic or not. A root is given a key on each axis along which it must travel.
 void setCycle(Document& document, int clip, const std::optional<Cycle>& cycle);
 /// How far the node's own keys carry it from the clip's start to its end.
 [[nodiscard]] Vec3 measuredStride(const Clip& clip, NodeId root);
+
+/// Takes a steady travel of `stride` over the range out of the node's position keys.
+void removeTravel(Document& document, int clip, NodeId root, const Vec3& stride);
 
 /// Does nothing where a marker stands already.
 void addMarker(Clip& clip, double frame);

@@ -45,10 +45,25 @@ Curve looped(const Clip& clip, const ChannelId& id, const Curve& curve)
     return {keys.changed(outside, std::array{opening, closing}), repeat, repeat};
 }
 
+/// The same loop, opened at its first key in the clip's range.
+KeyList turnedIntoRange(const Clip& clip, const ChannelId& id, const KeyList& loop)
+{
+    const double stride = strideOf(clip, id, loop, loop.firstFrame());
+    std::vector<Key> keys = loop.all();
+    keys.pop_back();
+    for (Key& key : keys) {
+        key = roundsLater(key, -std::floor((key.frame - clip.start + frameTolerance) / clip.period()), clip.period(),
+                          stride);
+    }
+    std::ranges::rotate(keys, std::ranges::min_element(keys, {}, &Key::frame));
+    keys.push_back(roundsLater(keys.front(), 1, clip.period(), stride));
+    return KeyList(loop.kind(), keys);
+}
+
 bool holds(const KeyList& keys, const Key& key)
 {
     const auto index = keys.indexAt(key.frame);
-    return index && (keys.value(*index) - key.value).norm() <= 1e-14 * key.value.norm()
+    return index && (keys.value(*index) - key.value).norm() <= 1e-13 * std::max(key.value.norm(), 1.0)
         && keys.shape(*index) == key.shape;
 }
 
@@ -86,6 +101,7 @@ Curve playedCurve(const Clip& clip, const ChannelId& id, const Channel& channel)
     Curve curve = clip.period() > 0 ? looped(clip, id, channel.curve) : channel.curve;
     if (channel.offset != 0) {
         curve.keys = retimed(curve, {.shift = channel.offset});
+        curve.keys = clip.period() > 0 ? turnedIntoRange(clip, id, curve.keys) : curve.keys;
     }
     return curve;
 }
@@ -106,9 +122,11 @@ KeyList storedKeys(const Clip& clip, const ChannelId& id, const Channel& channel
     KeyList old = stored;
     if (clip.period() > 0) {
         old = looped(clip, id, channel.curve).keys;
+        const KeyList shown =
+            channel.offset == 0 ? old : retimed(playedCurve(clip, id, channel), {.shift = -channel.offset});
         const double stride =
-            strideOf(clip, id, undelayed, old.firstFrame(), strideOf(clip, id, old, old.firstFrame()));
-        keys = wrapped(clip, keys, old, stride);
+            strideOf(clip, id, undelayed, shown.firstFrame(), strideOf(clip, id, old, old.firstFrame()));
+        keys = wrapped(clip, keys, shown, stride);
         keys.push_back(roundsLater(keys.front(), 1, clip.period(), stride));
     }
     // Only the differences are written, so that the chunks which did not change stay shared.

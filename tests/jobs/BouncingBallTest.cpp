@@ -96,7 +96,7 @@ class BouncingBallTest : public WindowDriver {
 
         press(QKeySequence("Ctrl+Tab"));
         press(QKeySequence("Ctrl+A"));
-        useTool("keys.scaleBy", {{"Time", "80"}, {"About frame", "1"}});
+        useTool("keys.scaleBy", {{"Percent", "80"}, {"About frame", "1"}});
         QCOMPARE(framesOf(document(), lineOf(1).channel), std::vector({1.0, 5.0, 11.0, 20.0}));
         useTool("time.insert", {{"Frames", "2"}});
         QCOMPARE(framesOf(document(), lineOf(1).channel), std::vector({1.0, 5.0, 13.0, 22.0}));

@@ -214,13 +214,13 @@ void WindowDriver::useTool(const QString& commandId, const QMap<QString, QString
             field->setFocus(Qt::TabFocusReason);
 
             type(text);
-            press(Qt::Key_Return);
+            press(Qt::Key_Tab);
         }
         QTRY_VERIFY(!find<QLabel>("Report").text().startsWith("Working"));
         if (inspect) {
             inspect();
         }
-        QTest::keyClick(&dialog, key);
+        press(key);
     });
     choose(commandId);
     activate(*m_window);

@@ -3,7 +3,6 @@
 #include "widgets/controls/Colors.h"
 
 #include <QApplication>
-#include <QLineEdit>
 #include <QMouseEvent>
 #include <QPainter>
 #include <utility>
@@ -202,7 +201,8 @@ void DragSurface::keyReleaseEvent(QKeyEvent* event)
 void DragSurface::enterEvent(QEnterEvent*)
 {
     // Keys act on the panel under the mouse, unless the user is typing.
-    if (isActiveWindow() && !mouseGrabber() && qobject_cast<QLineEdit*>(QApplication::focusWidget()) == nullptr) {
+    const QWidget* focus = QApplication::focusWidget();
+    if (isActiveWindow() && !mouseGrabber() && !(focus && focus->testAttribute(Qt::WA_InputMethodEnabled))) {
         setFocus(Qt::MouseFocusReason);
     }
     showHint();

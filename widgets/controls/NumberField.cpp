@@ -3,6 +3,7 @@
 #include "core/base/Numbers.h"
 #include "widgets/controls/Colors.h"
 
+#include <QDialog>
 #include <QFocusEvent>
 #include <QKeyEvent>
 #include <QMouseEvent>
@@ -210,14 +211,17 @@ void NumberField::wheelEvent(QWheelEvent* event)
 void NumberField::keyPressEvent(QKeyEvent* event)
 {
     const int key = event->key();
+    // In a dialog, Enter and Escape go on to its buttons.
+    const bool stays = m_scrub || qobject_cast<QDialog*>(window()) == nullptr;
     if (key == Qt::Key_Escape) {
+        event->setAccepted(stays);
         endScrub(false);
         setModified(false);
         clearFocus();
     } else if (m_scrub) {
         event->accept();
     } else if (key == Qt::Key_Return || key == Qt::Key_Enter) {
-        event->setAccepted(isModified()); // With nothing typed, it goes on to a dialog's OK.
+        event->setAccepted(stays);
         clearFocus();
     } else if (key == Qt::Key_Up || key == Qt::Key_Down) {
         nudge(key == Qt::Key_Up ? 1 : -1);

@@ -13,6 +13,8 @@
 #include <QFormLayout>
 #include <QHBoxLayout>
 #include <QLabel>
+#include <QPushButton>
+#include <QSlider>
 #include <QTimer>
 #include <future>
 
@@ -48,6 +50,7 @@ public:
             label->setWordWrap(true);
         }
         form->addRow(m_report);
+        form->addRow("Look at", makeScrubber());
         form->addRow(m_buttons);
         connect(m_buttons, &QDialogButtonBox::accepted, this, &ToolDialog::accept);
         connect(m_buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
@@ -55,7 +58,7 @@ public:
 
         // Beside the viewport and above the curves, which both show the result.
         resize(340, heightForWidth(340));
-        move(window.mapToGlobal(QPoint(window.width() - width() - 12, 60)));
+        move(window.mapToGlobal(QPoint(12, 90)));
     }
 
     ~ToolDialog() override { m_progress->cancel(); }
@@ -64,7 +67,9 @@ public:
     {
         m_editor.beginGesture();
         compute();
-        if (exec() != Accepted) {
+        const int answer = exec();
+        m_editor.setFrame(m_context.frame);
+        if (answer != Accepted) {
             m_editor.cancelGesture();
             return;
         }
@@ -85,6 +90,18 @@ public:
 
 private:
     [[nodiscard]] QString settingsKey() const { return "tools/" + m_tool.title; }
+
+    /// The window takes no clicks meanwhile, and a result must be judged in motion.
+    QWidget* makeScrubber()
+    {
+        auto* slider = new QSlider(Qt::Horizontal);
+        slider->setAccessibleName("Look at frame");
+        slider->setToolTip("Scrub through the clip to judge the result");
+        slider->setRange(static_cast<int>(m_editor.clip().start), static_cast<int>(m_editor.clip().end));
+        slider->setValue(static_cast<int>(m_editor.frame()));
+        connect(slider, &QSlider::valueChanged, &m_editor, &Editor::setFrame);
+        return slider;
+    }
 
     void addField(QFormLayout& form, const ToolField& field)
     {

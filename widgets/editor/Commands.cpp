@@ -46,7 +46,6 @@ void Commands::add(Command command)
     action->setCheckable(bool(command.checked));
     if (const QString icon = ":/icons/" + command.id + ".svg"; QFile::exists(icon)) {
         action->setIcon(QIcon(icon));
-        action->setIconVisibleInMenu(!command.checked);
     }
     connect(action, &QAction::triggered, this, [this, id = command.id] { run(id); });
     m_actions.insert(command.id, action);

@@ -96,6 +96,7 @@ void Editor::edit(const QString& label, const Edit& change)
     try {
         change(state, context());
     } catch (const Error& error) {
+        restore(m_state); // Fields must show what is, and not what was typed.
         emit announced(error.message());
         return;
     }

@@ -36,33 +36,51 @@ void Keymap::save() const
     }
 }
 
+QList<QKeySequence> Keymap::presetKeysOf(const Command& command) const
+{
+    const QStringList texts = m_preset == Blender ? command.blender.value_or(command.keys) : command.keys;
+    return {texts.begin(), texts.end()};
+}
+
 QList<QKeySequence> Keymap::keysOf(const Command& command) const
 {
-    const QStringList given = m_preset == Blender ? command.blender.value_or(command.keys) : command.keys;
-    const QStringList texts = m_changes[m_preset].value(command.id, given).toStringList();
-    return {texts.begin(), texts.end()};
+    const QStringList texts = m_changes[m_preset].value(command.id).toStringList();
+    return isChanged(command) ? QList<QKeySequence>(texts.begin(), texts.end()) : presetKeysOf(command);
 }
 
 QStringList Keymap::bind(const Command& command, const QList<QKeySequence>& keys, std::span<const Command> all)
 {
+    QList<QKeySequence> freed = keysOf(command);
+    freed.removeIf([&](const QKeySequence& key) { return keys.contains(key); });
     QStringList losers;
     for (const Command& other : all) {
+        if (other.id == command.id || other.scope != command.scope) {
+            continue;
+        }
         QList<QKeySequence> kept = keysOf(other);
-        if (other.id != command.id && other.scope == command.scope
-            && kept.removeIf([&](const QKeySequence& key) { return keys.contains(key); }) > 0) {
-            m_changes[m_preset][other.id] = textsOf(kept, QKeySequence::PortableText);
+        if (kept.removeIf([&](const QKeySequence& key) { return keys.contains(key); }) > 0) {
             losers << other.plainLabel();
         }
+        std::ranges::copy_if(presetKeysOf(other), std::back_inserter(kept),
+                             [&](const QKeySequence& key) { return freed.contains(key); });
+        assign(other, kept);
     }
-    m_changes[m_preset][command.id] = textsOf(keys, QKeySequence::PortableText);
+    assign(command, keys);
     return losers;
+}
+
+void Keymap::assign(const Command& command, const QList<QKeySequence>& keys)
+{
+    if (std::ranges::is_permutation(keys, presetKeysOf(command))) {
+        m_changes[m_preset].remove(command.id);
+    } else {
+        m_changes[m_preset][command.id] = textsOf(keys, QKeySequence::PortableText);
+    }
 }
 
 void Keymap::reset(const Command& command, std::span<const Command> all)
 {
-    m_changes[m_preset].remove(command.id);
-    bind(command, keysOf(command), all);
-    m_changes[m_preset].remove(command.id);
+    bind(command, presetKeysOf(command), all);
 }
 
 QString keysText(const QList<QKeySequence>& keys)

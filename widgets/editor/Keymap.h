@@ -25,12 +25,16 @@ public:
     [[nodiscard]] bool isChanged(const Command& command) const { return m_changes[m_preset].contains(command.id); }
 
     /// Makes `keys` the command's only ones, and takes them from any other of `all` in its scope. Returns those others.
+    /// A key that it gives up goes back to the command that has it in the preset.
     QStringList bind(const Command& command, const QList<QKeySequence>& keys, std::span<const Command> all);
     /// Back to the preset's keys, which are taken back from any command that has them.
     void reset(const Command& command, std::span<const Command> all);
     void resetAll() { m_changes[m_preset].clear(); }
 
 private:
+    [[nodiscard]] QList<QKeySequence> presetKeysOf(const Command& command) const;
+    void assign(const Command& command, const QList<QKeySequence>& keys);
+
     Preset m_preset = Maya;
     std::array<QVariantMap, 2> m_changes; ///< For each preset, lists of keys by command id.
 };

@@ -25,7 +25,7 @@ LiveTool offsetTool(const Clip& clip, const std::vector<ChannelId>& channels)
 {
     return {"Time Offset",
             "Plays " + countText(channels)
-                + " late without changing their keys. In a cycle, it wraps round. Zero puts them back.",
+                + " late, leaving the keys alone. In a cycle, it wraps round. Zero puts them back.",
             {{"Delay", clip.channels.at(channels.front()).offset, frames}},
             [channels](EditorState& state, const EditContext&, const ToolValues& values, Progress&) {
                 setOffset(state.document, state.clip, channels, values[0]);
@@ -56,9 +56,11 @@ LiveTool noiseTool(const Clip& clip, const std::vector<ChannelId>& channels)
     return {
         "Noise",
         "Adds a repeatable wobble to " + countText(channels)
-            + " without changing their keys. An amount of zero removes it.",
+            + ", leaving the keys alone. An amount of zero removes it.",
         {{"Amount", noise.amount, {.step = angular ? 0.1 : 0.005, .minimum = 0, .maximum = 1e9}},
-         {"Period", noise.period, {.step = 0.05, .decimals = 1, .unit = " frames", .minimum = 0.5, .maximum = 1e5}},
+         {"New value every",
+          noise.period,
+          {.step = 0.05, .decimals = 1, .unit = " frames", .minimum = 0.5, .maximum = 1e5}},
          {"Detail", double(noise.octaves), {.step = 0.05, .decimals = 0, .minimum = 1, .maximum = Noise::mostOctaves}},
          {"Seed", double(noise.seed), {.step = 0.1, .decimals = 0, .minimum = 0, .maximum = 1e9}}},
         [channels](EditorState& state, const EditContext&, const ToolValues& values, Progress&) {

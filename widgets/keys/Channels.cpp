@@ -27,6 +27,7 @@ Channels::Channels(Editor& editor)
     connect(&editor, &Editor::selectionChanged, this, &Channels::refresh);
     connect(&editor, &Editor::opened, this, [this] {
         m_pinned.clear();
+        m_solo.clear();
         refresh();
     });
     for (const auto signal : {&Editor::opened, &Editor::clipChosen}) {
@@ -60,24 +61,23 @@ std::vector<LineId> Channels::findListed() const
 
 std::vector<LineId> Channels::findShown() const
 {
-    if (!m_solo.empty()) {
-        return {m_solo.begin(), m_solo.end()};
-    }
     std::vector<LineId> shown;
+    std::ranges::set_intersection(m_listed, m_solo, std::back_inserter(shown));
+    if (!shown.empty()) {
+        return shown;
+    }
     std::ranges::copy_if(m_listed, std::back_inserter(shown), [&](const LineId& id) {
         const bool usual = m_chosen.empty() && id.channel == channelFor(m_editor.context(), id.channel.address);
         return m_chosen.contains(id) || ((usual || isPinned(id)) && id.line != timingLine);
     });
-    return shown;
+    return shown.empty() && !m_filter.isEmpty() ? m_listed : shown;
 }
 
 void Channels::refresh()
 {
     const std::vector<LineId> listed = findListed();
     const bool otherList = std::exchange(m_listed, listed) != listed;
-    for (std::set<LineId>* lines : {&m_chosen, &m_solo}) {
-        std::erase_if(*lines, [&](const LineId& id) { return !std::ranges::binary_search(listed, id); });
-    }
+    std::erase_if(m_chosen, [&](const LineId& id) { return !std::ranges::binary_search(listed, id); });
     m_graphs.keep([&](const ChannelId& id) { return std::ranges::binary_search(listed, id, {}, &LineId::channel); });
     const std::vector<LineId> shown = findShown();
     const bool otherShown = std::exchange(m_shown, shown) != shown;
@@ -167,7 +167,12 @@ QColor Channels::color(const LineId& id)
     const ValueType type = infoOf(address.property).type;
     if ((type == ValueType::Vector || type == ValueType::Color || type == ValueType::Quaternion)
         && id.line != timingLine) {
-        return colors::fromSrgb(axisTints[address.index + id.line]);
+        // Each axis keeps its hue. Turns are paler than positions, and the rest darker.
+        const QColor tint = colors::fromSrgb(axisTints[address.index + id.line]);
+        if (infoOf(address.property).isAngular()) {
+            return QColor::fromHsvF(tint.hueF(), 0.62F * tint.saturationF(), 1);
+        }
+        return address.property == Property::Position ? tint : tint.darker(145);
     }
     constexpr std::array others{QColor(0xe0, 0xc0, 0x60), QColor(0xc0, 0x8c, 0xf0), QColor(0x58, 0xd0, 0xd0),
                                 QColor(0xf0, 0x90, 0xc0)};

@@ -156,6 +156,7 @@ void CurveView::resizeEvent(QResizeEvent* event)
     if (event->oldSize().height() > 0) {
         m_value.scale *= static_cast<double>(height()) / event->oldSize().height();
     }
+    m_unframed = m_unframed || m_follows;
     TimeView::resizeEvent(event);
 }
 
@@ -283,8 +284,8 @@ void CurveView::paintValueGrid(QPainter& painter, bool labels) const
             painter.fillRect(QRectF(0, y, width(), 1), colors::faded(colors::line, tick == 0 ? 1 : 0.45));
         } else if (y > rulerHeight + 8 && y < height() - 8) {
             const QString text = formatNumber(tick * step, 9);
-            const QRectF box(3, y - 8, fontMetrics().horizontalAdvance(text) + 6, 16);
-            painter.fillRect(box, colors::faded(colors::well.darker(125), 0.8));
+            const QRectF box(0, y - 8, fontMetrics().horizontalAdvance(text) + 12, 16);
+            painter.fillRect(box, colors::well.darker(125));
             painter.setPen(colors::dimText);
             painter.drawText(box, Qt::AlignCenter, text);
         }

@@ -14,7 +14,7 @@ std::function<void()> follow(QToolBar& bar, Editor& editor, NumberField* field, 
                              const std::function<double()>& value)
 {
     field->setTag(tag, colors::dimText);
-    field->setFixedWidth(field->sizeHint().width() - 8);
+    field->setFixedWidth(field->sizeHint().width() + (tag.size() > 1 ? 6 : -8));
     bar.addWidget(field);
     auto show = [&editor, field, value] {
         field->setEnabled(!editor.selection().keys.isEmpty());

@@ -34,26 +34,32 @@ void addClipboardCommands(KeyEditors& keys)
                       },
                   .enabled = keys.hasKeys(),
                   .scope = "keys"});
-    commands.add({.id = "keys.paste",
-                  .label = "Paste",
-                  .menu = "Edit",
-                  .group = 1,
-                  .keys = {"Ctrl+V"},
-                  .help = "At the playhead, on the selected nodes or on the curves chosen in the curve editor",
-                  .run = editor.editing("Paste",
-                                        [&keys](EditorState& state, const EditContext& context) {
-                                            Channels& channels = keys.channels();
-                                            const bool narrowed = !channels.chosen().empty()
-                                                || std::ranges::any_of(channels.shown(), [&](const LineId& id) {
-                                                       return channels.isSolo(id);
-                                                   });
-                                            const auto chosen = narrowed && keys.isCurveView()
-                                                ? channels.shownChannels()
-                                                : std::vector<ChannelId>();
-                                            state.selection.keys = paste(state.document, context, keys.clipboard(),
-                                                                         state.selection.nodes, chosen);
-                                        }),
-                  .enabled = [&keys] { return !keys.clipboard().isEmpty(); }});
+    commands.add(
+        {.id = "keys.paste",
+         .label = "Paste",
+         .menu = "Edit",
+         .group = 1,
+         .keys = {"Ctrl+V"},
+         .help = "At the playhead, on the selected nodes or on the curves chosen in the curve editor",
+         .run = editor.editing(
+             "Paste",
+             [&keys](EditorState& state, const EditContext& context) {
+                 Channels& channels = keys.channels();
+                 const bool narrowed = !channels.chosen().empty()
+                     || std::ranges::any_of(channels.shown(), [&](const LineId& id) { return channels.isSolo(id); });
+                 const auto chosen =
+                     narrowed && keys.isCurveView() ? channels.shownChannels() : std::vector<ChannelId>();
+                 const Shared<Clip> old = state.document.clips[state.clip];
+                 state.selection.keys = paste(state.document, context, keys.clipboard(), state.selection.nodes, chosen);
+                 qsizetype replaced = 0;
+                 for (const auto& [id, frames] : state.selection.keys.asKeyValueRange()) {
+                     replaced +=
+                         old->channel(id) ? countOf(keysBetween(*old, {&id, 1}, frames.front(), frames.back())) : 0;
+                 }
+                 emit keys.editor().announced(
+                     QString("Keys pasted: %1. Keys replaced: %2").arg(countOf(state.selection.keys)).arg(replaced));
+             }),
+         .enabled = [&keys] { return !keys.clipboard().isEmpty(); }});
 }
 
 } // namespace

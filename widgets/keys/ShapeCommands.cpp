@@ -3,6 +3,8 @@
 #include "widgets/keys/KeyEditors.h"
 #include "widgets/keys/KeyFields.h"
 
+#include <QMenu>
+
 namespace keyarc {
 
 void addShapeCommands(KeyEditors& keys)
@@ -62,6 +64,22 @@ void addShapeCommands(KeyEditors& keys)
                 });
         }
     }
+
+    const auto addPopup = [&](const QString& label, const QString& path, const QString& key) {
+        keys.commands().add({.id = "popup." + label.toLower(),
+                             .label = label + " Menu",
+                             .blender = {{key}},
+                             .run =
+                                 [&commands = keys.commands(), path] {
+                                     QMenu menu;
+                                     commands.fill(menu, path);
+                                     menu.exec(QCursor::pos());
+                                 },
+                             .scope = "keys"});
+    };
+    addPopup("Interpolation", "Key/Interpolation", "T");
+    addPopup("Easing", "Key/Easing", "Ctrl+E");
+    addPopup("Tangent", "Key/Tangent", "V");
 
     const auto addTangent = [&](Tangent tangent, const QString& id, const QString& label, const QString& help) {
         add(

@@ -23,7 +23,7 @@ LiveTool scaleTool(const KeyEditors& keys)
     return {
         "Scale Keys",
         "Scales the selected keys, or with none selected all that are shown, in time. A negative amount reverses them.",
-        {{"Time", 100, {.step = 0.5, .decimals = 1, .unit = "%", .minimum = -1e6, .maximum = 1e6}},
+        {{"Percent", 100, {.step = 0.5, .decimals = 1, .unit = "%", .minimum = -1e6, .maximum = 1e6}},
          {"About frame", rangeOf(chosen).start, frame},
          {.label = "Land on whole frames", .value = keys.editor().subFrames() ? 0.0 : 1.0, .isSwitch = true},
          {.label = "Scale the clip's range too", .isSwitch = true}},

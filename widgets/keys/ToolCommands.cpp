@@ -89,7 +89,7 @@ void addToolCommands(KeyEditors& keys)
         {"Reduce",
          "Removes the keys that the motion can do without.",
          {{"Turns within", 0.5, {.step = 0.005, .unit = "°", .minimum = 0, .maximum = 45}},
-          {"The rest within", 0.01, {.step = 0.0002, .decimals = 4, .minimum = 0, .maximum = 1e6}}}},
+          {"Other values within", 0.01, {.step = 0.0002, .decimals = 4, .minimum = 0, .maximum = 1e6}}}},
         [](Document& document, int clip, KeySelection& selection, const ToolValues& values, Progress& progress) {
             return reduceKeys(document, clip, selection, {values[0], values[1]}, progress);
         });

@@ -25,13 +25,35 @@ void convert(QWidget& window, Editor& editor, const QString& label, const QStrin
         if (converted && converted->first != editor.document()) {
             editor.edit(label, [&](EditorState& state, const EditContext&) { state.document = converted->first; });
             const QString error = formatNumber(converted->second, 4);
-            emit editor.announced(
-                report
-                + (error == "0" ? ". The motion is unchanged" : ". The motion is kept to within " + error + "°"));
+            emit editor.announced(report
+                                  + (error == "0" ? ". The motion is unchanged"
+                                                  : ". The motion is kept to within " + error
+                                             + "° by added keys; Node ▸ Convert Keyed Poses adds none"));
         }
     } catch (const Error& error) {
         emit editor.announced(error.message());
     }
+}
+
+LiveTool posesTool(const Editor& editor)
+{
+    QStringList modes = infoOf(Property::RotationMode).choices;
+    std::ranges::for_each(
+        modes, [](QString& name) { name = name.size() == 3 ? name.toUpper() : name[0].toUpper() + name.mid(1); });
+    return {
+        "Convert Keyed Poses",
+        "Changes the selection's rotation mode in every clip without adding keys, so the way between poses may change.",
+        {{.label = "Rotate as",
+          .value = editor.document().node(editor.selection().active()).values.number(Property::RotationMode),
+          .choices = modes}},
+        [](EditorState& state, const EditContext&, const ToolValues& values, Progress& progress) {
+            double error = 0;
+            for (const NodeId node : state.selection.nodes) {
+                progress.report(0);
+                error = std::max(error, convertKeyedPoses(state.document, node, static_cast<int>(values[0])));
+            }
+            return QString("Between poses, the motion changes by up to %1°").arg(formatNumber(error, 2));
+        }};
 }
 
 LiveTool orbitTool(const Editor& editor)
@@ -80,6 +102,13 @@ void addRotationCommands(Commands& commands, Editor& editor)
                   .help = "By a typed angle, about any point and axis",
                   .run = [&] { runTool(commands.window(), editor, orbitTool(editor)); },
                   .enabled = [&] { return !transformable(editor.document(), editor.selection().nodes).empty(); }});
+    commands.add({.id = "node.convertPoses",
+                  .label = "Convert Keyed Poses…",
+                  .menu = "Node",
+                  .group = 5,
+                  .help = "Change the rotation mode without adding keys",
+                  .run = [&] { runTool(commands.window(), editor, posesTool(editor)); },
+                  .enabled = [&] { return !editor.selection().nodes.empty(); }});
     commands.add(
         {.id = "node.toEuler",
          .label = "Convert Joints to Euler Curves",

@@ -10,8 +10,18 @@
 namespace keyarc {
 namespace {
 
-QString rippleReport(double frame, double count, int removed)
+/// The selection follows its keys. Returns what to tell the user.
+QString ripple(EditorState& state, double frame, double count, std::span<const NodeId> nodes = {})
 {
+    const int removed = rippleTime(state.document, state.clip, frame, count, nodes);
+    for (auto&& [id, selected] : state.selection.keys.asKeyValueRange()) {
+        if (!state.document.clips[state.clip]->channel(id)
+            || (!nodes.empty() && std::ranges::count(nodes, id.address.owner) == 0)) {
+            continue;
+        }
+        selected.removeIf([&](double at) { return at > frame && at + count <= frame; });
+        std::ranges::for_each(selected, [&](double& at) { at += at > frame ? count : 0; });
+    }
     const QString frames = QString("%1 frame%2").arg(formatNumber(std::abs(count)), std::abs(count) == 1 ? "" : "s");
     const QString lost =
         removed == 0 ? QString() : QString(", with %1 key%2").arg(removed).arg(removed == 1 ? "" : "s");
@@ -27,9 +37,7 @@ LiveTool rippleTool(const Editor& editor, int direction)
         {{"Frames", 1, {.step = 0.1, .decimals = 0, .minimum = 0, .maximum = limits::frame, .typedFractions = true}}},
         [direction](EditorState& state, const EditContext& context, const ToolValues& values, Progress&) {
             const auto nodes = values.size() > 1 && values[1] != 0 ? state.selection.nodes : std::vector<NodeId>();
-            const double count = direction * values[0];
-            return rippleReport(context.frame, count,
-                                rippleTime(state.document, state.clip, context.frame, count, nodes));
+            return ripple(state, context.frame, direction * values[0], nodes);
         }};
     if (!editor.selection().nodes.empty()) {
         tool.fields.push_back({.label = "Only the selected nodes", .isSwitch = true});
@@ -55,11 +63,34 @@ NodeId likelyRoot(const Editor& editor)
     return best;
 }
 
+/// Without the axes on which the node only sways.
+Vec3 likelyStride(const Clip& clip, NodeId root)
+{
+    const Vec3 stride = measuredStride(clip, root);
+    return (stride.array().abs() < 0.05 * stride.norm()).select(0.0, stride);
+}
+
+/// A skeleton that walks away would otherwise be snatched back at the seam.
+void cycleInPlace(Editor& editor)
+{
+    const NodeId root = likelyRoot(editor);
+    editor.edit("Set cycle", [&](EditorState& state, const EditContext&) {
+        setCycle(state.document, state.clip, Cycle());
+        if (root != noNode && state.document.node(root).type == NodeType::Joint) {
+            if (const Vec3 stride = likelyStride(editor.clip(), root); stride.norm() > 1e-4) {
+                removeTravel(state.document, state.clip, root, stride);
+                emit editor.announced(QString("Took %1 units of travel out of “%2”. Cycle and Travel would keep it")
+                                          .arg(formatNumber(stride.norm()), state.document.node(root).name));
+            }
+        }
+    });
+}
+
 LiveTool travelTool(const Editor& editor)
 {
     const NodeId root = likelyRoot(editor);
     const auto& cycle = editor.clip().cycle;
-    const Vec3 stride = cycle && cycle->root == root ? cycle->stride : measuredStride(editor.clip(), root);
+    const Vec3 stride = cycle && cycle->root == root ? cycle->stride : likelyStride(editor.clip(), root);
     return {
         "Travelling Cycle",
         QString("The clip repeats, and “%1” gains the stride each time round.").arg(editor.document().node(root).name),
@@ -97,7 +128,7 @@ void addCycleCommands(Commands& commands, Editor& editor)
                   .menu = "Time/Clip",
                   .group = 4,
                   .help = "Repeat the range, with its last keys linked to its first",
-                  .run = setting(Cycle()),
+                  .run = [&editor] { cycleInPlace(editor); },
                   .checked = [&editor, travels] { return editor.clip().cycle && !travels(); }});
     commands.add({.id = "cycle.travel",
                   .label = "Cycle and Travel…",
@@ -132,9 +163,7 @@ void addClipCommands(Commands& commands, Editor& editor)
                       .help = "After the playhead, with a ripple",
                       .run = editor.editing(inserts ? "Insert time" : "Remove time",
                                             [&editor, direction](EditorState& state, const EditContext& context) {
-                                                emit editor.announced(rippleReport(
-                                                    context.frame, direction,
-                                                    rippleTime(state.document, state.clip, context.frame, direction)));
+                                                emit editor.announced(ripple(state, context.frame, direction));
                                             })});
     }
     const auto making = [&editor](const QString& label, int (*make)(Document&, int)) {

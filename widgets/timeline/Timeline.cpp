@@ -10,6 +10,7 @@
 #include "widgets/timeline/Scrubber.h"
 #include "widgets/timeline/TimeCommands.h"
 
+#include <QCheckBox>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMessageBox>
@@ -123,25 +124,30 @@ void Timeline::addTimeFields(QToolBar& bar)
 void Timeline::changeRate(double fps)
 {
     bool keepSeconds = false;
+    bool wholeFrames = false;
     if (std::ranges::any_of(m_editor.document().clips,
                             [](const Shared<Clip>& clip) { return !clip->channels.empty(); })) {
         QMessageBox box(QMessageBox::NoIcon, "Frame Rate",
                         QString("Change from %1 to %2 frames a second?")
                             .arg(formatNumber(m_editor.document().fps), formatNumber(fps)),
                         QMessageBox::Cancel, window());
-        box.setInformativeText("Keep Frames leaves every key on its frame, so the motion plays at another speed.\n\n"
-                               "Keep Seconds moves the keys so that it plays at the same speed.");
+        box.setInformativeText(
+            "Keep Frames leaves every key on its frame, so the motion plays at another speed.\n\n"
+            "Keep Seconds moves the keys so that it plays at the same speed. They may land between frames.");
         const QPushButton* frames = box.addButton("Keep Frames", QMessageBox::AcceptRole);
         const QPushButton* seconds = box.addButton("Keep Seconds", QMessageBox::AcceptRole);
+        box.setCheckBox(new QCheckBox("Round moved keys and markers to whole frames"));
         box.exec();
+        wholeFrames = box.checkBox()->isChecked();
         keepSeconds = box.clickedButton() == seconds;
         if (!keepSeconds && box.clickedButton() != frames) {
             return;
         }
     }
     const double frame = keepSeconds ? std::round(m_editor.frame() * fps / m_editor.document().fps) : m_editor.frame();
-    m_editor.edit("Set frame rate",
-                  [&](EditorState& state, const EditContext&) { setFrameRate(state.document, fps, keepSeconds); });
+    m_editor.edit("Set frame rate", [&](EditorState& state, const EditContext&) {
+        setFrameRate(state.document, fps, keepSeconds, wholeFrames);
+    });
     m_editor.setFrame(frame);
 }
 
@@ -149,6 +155,7 @@ void Timeline::addRateChooser(QToolBar& bar)
 {
     auto* rates = new Choice("Frame rate");
     rates->setEditable(true);
+    rates->setFocusPolicy(Qt::StrongFocus);
     rates->setInsertPolicy(QComboBox::NoInsert);
     rates->setCompleter(nullptr);
     rates->setToolTip("Frames a second. Type any number, or a fraction such as 30000/1001");

@@ -29,7 +29,8 @@ Mat3 axesFor(const Pose& pose, const NodePose& node, Tool tool, Axes axes)
     if (showsGimbal(node, tool, axes)) {
         return gimbalAxes(pose, node);
     }
-    return axes == Axes::World ? Mat3::Identity() : ownAxes(pose, node);
+    return axes == Axes::World || (axes == Axes::Gimbal && tool != Tool::Rotate) ? Mat3::Identity()
+                                                                                 : ownAxes(pose, node);
 }
 
 /// What the transform drags share: the pose at mouse-down, axis locks from the keyboard, and the guide line.
@@ -39,7 +40,8 @@ public:
         : EditDrag(start.editor, label)
         , m_start(start)
         , m_constraint(start.constraint)
-        , m_axes(start.options.axes)
+        , m_axes(start.options.axes == Axes::Gimbal && start.options.tool != Tool::Rotate ? Axes::World
+                                                                                          : start.options.axes)
         , m_last(start.press)
     {
     }
@@ -56,6 +58,18 @@ public:
         EditDrag::start();
     }
 
+    void finish() override
+    {
+        const Clip& clip = editor().clip();
+        const auto isHeld = [&](const ChannelId& id) { return clip.channel(id)->locked || clip.channel(id)->mutedAt; };
+        const bool held =
+            editor().document() == *m_pose.document && std::ranges::any_of(editor().selectedChannels(), isHeld);
+        EditDrag::finish();
+        if (held) {
+            emit editor().announced("Nothing changed: the selection has locked or muted channels");
+        }
+    }
+
     void key(const QKeyEvent& event) override
     {
         m_typed.take(event);
@@ -67,9 +81,9 @@ public:
         const Constraint wanted{event.modifiers().testFlag(Qt::ShiftModifier) ? Constraint::Plane : Constraint::Axis,
                                 axis};
         const bool again = wanted == m_constraint;
-        m_constraint = again && m_axes != m_start.options.axes ? Constraint() : wanted;
-        const Axes other = m_start.options.axes == Axes::World ? Axes::Local : Axes::World;
-        m_axes = again && m_axes == m_start.options.axes ? other : m_start.options.axes;
+        m_constraint = again && m_axes != m_firstAxes ? Constraint() : wanted;
+        const Axes other = m_firstAxes == Axes::World ? Axes::Local : Axes::World;
+        m_axes = again && m_axes == m_firstAxes ? other : m_firstAxes;
         if (!m_nodes.empty()) {
             m_gizmo.axes = axesOf(m_nodes.back());
         }
@@ -124,6 +138,7 @@ protected:
     TransformStart m_start;
     Constraint m_constraint;
     Axes m_axes;
+    Axes m_firstAxes = m_axes;
     TypedAmount m_typed;
     Vec2 m_last;
     Pose m_pose;

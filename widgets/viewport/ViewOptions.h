@@ -7,7 +7,7 @@ namespace keyarc {
 
 enum class Tool { Select, Move, Rotate, Scale, Pivot };
 
-/// Gimbal is for rotating: each ring then changes one Euler angle. Anything else takes it as Local.
+/// Gimbal is for rotating: each ring then changes one Euler angle. Anything else takes it as World.
 enum class Axes { World, Local, Gimbal };
 
 /// What both views share. None of it is part of the document.

@@ -1,5 +1,6 @@
 #include "widgets/window/Help.h"
 
+#include "widgets/controls/Colors.h"
 #include "widgets/window/Palette.h"
 #include "widgets/window/Preferences.h"
 
@@ -8,12 +9,39 @@
 #include <QFileInfo>
 #include <QMessageBox>
 #include <QTabBar>
+#include <QTextBlock>
+#include <QTextBlockFormat>
 #include <QTextBrowser>
+#include <QTextCursor>
+#include <QTextDocument>
+#include <QTextTable>
+#include <QTextTableFormat>
 #include <QUrl>
 #include <QVBoxLayout>
 
 namespace keyarc {
 namespace {
+
+/// Qt sets Markdown with no room between its parts.
+void loosen(QTextDocument& page)
+{
+    for (QTextBlock block = page.begin(); block.isValid(); block = block.next()) {
+        QTextCursor cursor(block);
+        QTextBlockFormat format = block.blockFormat();
+        if (QTextTable* table = cursor.currentTable()) {
+            QTextTableFormat grid = table->format();
+            grid.setBorderCollapse(true);
+            grid.setBorderBrush(colors::line);
+            grid.setCellPadding(5);
+            grid.setTopMargin(8);
+            grid.setBottomMargin(8);
+            table->setFormat(grid);
+        } else if (!format.nonBreakableLines()) {
+            format.setTopMargin(format.headingLevel() > 1 ? 20 : 8);
+            cursor.setBlockFormat(format);
+        }
+    }
+}
 
 QDialog* makeManual(QWidget& window)
 {
@@ -29,6 +57,7 @@ QDialog* makeManual(QWidget& window)
     const auto urlOf = [pages](int index) { return QUrl("qrc:/docs/" + pages[index] + ".md"); };
     QObject::connect(tabs, &QTabBar::currentChanged, browser, [=](int index) { browser->setSource(urlOf(index)); });
     QObject::connect(browser, &QTextBrowser::sourceChanged, tabs, [=](const QUrl& url) {
+        loosen(*browser->document());
         const QSignalBlocker quiet(tabs);
         tabs->setCurrentIndex(static_cast<int>(pages.indexOf(QFileInfo(url.path()).baseName())));
     });

@@ -34,6 +34,16 @@ constexpr int layoutVersion = 1;
 
 const QStringList soundExtensions{"wav", "mp3", "ogg", "flac", "m4a", "opus", "aiff"};
 
+QWidget* makeGrip()
+{
+    auto* grip = new QLabel("• • •");
+    grip->setProperty("role", "grip");
+    grip->setAlignment(Qt::AlignCenter);
+    grip->setToolTip("Drag to move this panel, or double-click to float it");
+    grip->setCursor(Qt::OpenHandCursor);
+    return grip;
+}
+
 /// False for a panel that is closed, or behind another's tab.
 bool isInSight(const QDockWidget& dock)
 {
@@ -67,9 +77,9 @@ MainWindow::MainWindow()
     }
     m_files.startNew(Space::ThreeD);
 
-    m_defaultLayout = saveState(layoutVersion);
     const QSettings settings;
     restoreGeometry(settings.value("geometry").toByteArray());
+    arrangePanels();
     restoreState(settings.value("layout").toByteArray(), layoutVersion);
     m_viewports->view(0).setFocus();
 }
@@ -83,12 +93,11 @@ MainWindow::~MainWindow()
     delete m_viewports;
 }
 
-QDockWidget* MainWindow::addDock(const QString& title, QWidget* panel, Qt::DockWidgetArea area)
+QDockWidget* MainWindow::addDock(const QString& title, QWidget* panel)
 {
     auto* dock = new QDockWidget(title, this);
     dock->setObjectName(title);
     dock->setWidget(panel);
-    addDockWidget(area, dock, Qt::Vertical);
     m_commands.add({.id = "window." + title.toLower().remove(' '),
                     .label = title,
                     .menu = "Window",
@@ -97,7 +106,7 @@ QDockWidget* MainWindow::addDock(const QString& title, QWidget* panel, Qt::DockW
                             dock->setVisible(!isInSight(*dock));
                             dock->raise();
                         },
-                    .checked = [dock] { return isInSight(*dock); }});
+                    .checked = [dock] { return !dock->isHidden(); }});
     connect(dock, &QDockWidget::visibilityChanged, &m_commands, &Commands::refreshSoon);
     connect(dock, &QDockWidget::visibilityChanged, this, &MainWindow::hideRepeatedTitles, Qt::QueuedConnection);
     connect(dock, &QDockWidget::topLevelChanged, this, &MainWindow::hideRepeatedTitles, Qt::QueuedConnection);
@@ -107,31 +116,26 @@ QDockWidget* MainWindow::addDock(const QString& title, QWidget* panel, Qt::DockW
 void MainWindow::hideRepeatedTitles()
 {
     for (QDockWidget* dock : findChildren<QDockWidget*>()) {
-        const bool tabbed =
-            !dock->isFloating() && std::ranges::any_of(tabifiedDockWidgets(dock), std::not_fn(&QWidget::isHidden));
+        const auto sharesTabs = [&](const QDockWidget* other) { return !other->isHidden() && !other->isFloating(); };
+        const bool tabbed = sharesTabs(dock) && std::ranges::any_of(tabifiedDockWidgets(dock), sharesTabs);
         if (QWidget* blank = dock->titleBarWidget(); dock->objectName() != "Timeline" && tabbed != (blank != nullptr)) {
-            dock->setTitleBarWidget(tabbed ? new QWidget : nullptr);
-            delete blank;
+            dock->setTitleBarWidget(tabbed ? makeGrip() : nullptr);
+            blank ? blank->deleteLater() : void();
         }
     }
 }
 
 void MainWindow::addPanels()
 {
-    setDockOptions(AllowNestedDocks | AllowTabbedDocks | GroupedDragging);
+    setDockOptions(AllowNestedDocks | AllowTabbedDocks);
     setDocumentMode(true);
     setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
-    QDockWidget* outliner = addDock("Outliner", new Outliner(m_editor, m_commands), Qt::LeftDockWidgetArea);
-    QDockWidget* inspector = addDock("Inspector", new Inspector(m_editor), Qt::RightDockWidgetArea);
-    QDockWidget* layers = addDock("Layers", new LayerPanel(m_editor, m_commands), Qt::LeftDockWidgetArea);
-    QDockWidget* curves = addDock("Curve Editor", m_keys.curvePanel(), Qt::BottomDockWidgetArea);
-    QDockWidget* dope = addDock("Dope Sheet", m_keys.dopePanel(), Qt::BottomDockWidgetArea);
-    addDock("Timeline", new Timeline(m_editor, m_commands, m_sound), Qt::BottomDockWidgetArea)
-        ->setTitleBarWidget(new QWidget);
-    for (const auto& [front, back] : {std::pair(outliner, layers), std::pair(curves, dope)}) {
-        tabifyDockWidget(front, back);
-        front->raise();
-    }
+    addDock("Outliner", new Outliner(m_editor, m_commands));
+    addDock("Layers", new LayerPanel(m_editor, m_commands));
+    addDock("Inspector", new Inspector(m_editor));
+    QDockWidget* curves = addDock("Curve Editor", m_keys.curvePanel());
+    QDockWidget* dope = addDock("Dope Sheet", m_keys.dopePanel());
+    addDock("Timeline", new Timeline(m_editor, m_commands, m_sound))->setTitleBarWidget(new QWidget);
     m_commands.add({.id = "window.switch",
                     .label = "Switch Curves and Dope Sheet",
                     .menu = "Window",
@@ -143,8 +147,32 @@ void MainWindow::addPanels()
                         next->raise();
                         next->findChild<KeyView*>()->setFocus();
                     }});
+}
+
+void MainWindow::arrangePanels()
+{
+    for (QDockWidget* dock : findChildren<QDockWidget*>()) {
+        dock->setFloating(false);
+        removeDockWidget(dock);
+    }
+    const auto place = [this](const QString& name, Qt::DockWidgetArea area) {
+        auto* dock = findChild<QDockWidget*>(name);
+        addDockWidget(area, dock, Qt::Vertical);
+        dock->show();
+        return dock;
+    };
+    QDockWidget* outliner = place("Outliner", Qt::LeftDockWidgetArea);
+    QDockWidget* inspector = place("Inspector", Qt::RightDockWidgetArea);
+    QDockWidget* curves = place("Curve Editor", Qt::BottomDockWidgetArea);
+    place("Timeline", Qt::BottomDockWidgetArea);
+    for (const auto& [front, back] : {std::pair(outliner, "Layers"), std::pair(curves, "Dope Sheet")}) {
+        auto* behind = findChild<QDockWidget*>(back);
+        tabifyDockWidget(front, behind);
+        behind->show();
+        front->raise();
+    }
     resizeDocks({outliner, inspector}, {270, 350}, Qt::Horizontal);
-    resizeDocks({curves}, {height() * 3 / 10}, Qt::Vertical);
+    resizeDocks({curves}, {height() / 3}, Qt::Vertical);
 }
 
 void MainWindow::addWindowCommands()
@@ -193,7 +221,7 @@ void MainWindow::addWindowCommands()
                         close();
                     }});
     m_commands.add({.id = "window.reset", .label = "Reset Layout", .menu = "Window", .group = 1, .run = [this] {
-                        restoreState(m_defaultLayout, layoutVersion);
+                        arrangePanels();
                     }});
 }
 
@@ -232,6 +260,7 @@ void MainWindow::addStatusBar()
             }
         });
     }
+    connect(&m_editor, &Editor::opened, statusBar(), &QStatusBar::clearMessage);
     connect(&m_editor, &Editor::announced, this,
             [this](const QString& message) { statusBar()->showMessage(message, 6000); });
 }

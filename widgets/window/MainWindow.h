@@ -32,10 +32,11 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
-    QDockWidget* addDock(const QString& title, QWidget* panel, Qt::DockWidgetArea area);
-    /// A panel under a tab needs no title bar: the tab names it, and drags it out.
+    QDockWidget* addDock(const QString& title, QWidget* panel);
+    /// A panel under a tab has only a grip in place of its title bar.
     void hideRepeatedTitles();
     void addPanels();
+    void arrangePanels();
     void addWindowCommands();
     void addMenus();
     void addStatusBar();
@@ -48,7 +49,6 @@ private:
     KeyEditors m_keys;
     ViewportPanel* m_viewports;
     NodeCommands m_nodeCommands;
-    QByteArray m_defaultLayout;
 };
 
 } // namespace keyarc

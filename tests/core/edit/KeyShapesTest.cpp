@@ -99,6 +99,15 @@ private slots:
         COMPARE_NEAR(handleOf(scene, 0, Side::Out), Vec2(4, 2), 1e-12);
     }
 
+    void aKeyInAnEasedSegmentDoesNotStopIt()
+    {
+        Document scene = sceneWith(curveOf({{0, 0}, {20, 8}}));
+        setEasing(scene, 0, {{xChannel, {0}}}, EaseShape::Cubic, EaseEnds::Out);
+        setKey(scene, {.frame = 10}, xChannel.address, scalarValue(7));
+        COMPARE_NEAR(xAt(scene, 5), 8 * (1 - 27.0 / 64), 1e-12);
+        COMPARE_NEAR(xAt(scene, 15), 8 * (1 - 1.0 / 64), 1e-12);
+    }
+
     void rekeyingKeepsTheHandles()
     {
         Document scene = sceneWith(curveOf(

@@ -126,6 +126,9 @@ private slots:
         Document seconds = frames;
         setFrameRate(frames, 60, false);
         setFrameRate(seconds, 60, true);
+        Document whole = ramp();
+        setFrameRate(whole, 25, true, true);
+        QCOMPARE(framesOf(whole), std::vector({0.0, 10.0, 21.0}));
         QCOMPARE(xAt(frames, 12), 1.0);
         QCOMPARE(xAt(seconds, 30), 1.0);
         QCOMPARE(seconds.clips[0]->end, 50.0);
@@ -201,6 +204,13 @@ private slots:
         COMPARE_NEAR(xAt(scene, -10), -4, 1e-12);
     }
 
+    void travelIsTakenOutOfAWalk()
+    {
+        Document scene = ramp();
+        removeTravel(scene, 0, 1, {4, 0, 0});
+        QVERIFY(xAt(scene, 0) == 0 && xAt(scene, 10) == -1 && xAt(scene, 20) == 0);
+    }
+
     void anOffsetWrapsRoundTheLoopAndCanBeTakenBack()
     {
         Document scene = ramp();
@@ -208,6 +218,7 @@ private slots:
         const Document plain = scene;
         setOffset(scene, 0, {&xChannel, 1}, 13);
         COMPARE_NEAR(xAt(scene, 3), 1, 1e-12);
+        QCOMPARE(framesOf(scene), std::vector({3.0, 13.0, 23.0}));
         Document edited = scene;
         setKey(edited, {.frame = 3}, xChannel.address, scalarValue(6));
         setOffset(edited, 0, {&xChannel, 1}, 0);

@@ -65,6 +65,15 @@ private slots:
         }
     }
 
+    void posesAloneCanBeConverted()
+    {
+        Document scene = keyedAngles({{0, 0, 0}, {40, 85, 120}});
+        const Affine last = worldOf(scene, "n", 10);
+        QVERIFY(convertKeyedPoses(scene, 1, quaternionMode) > 1);
+        QCOMPARE(framesOf(scene, turnChannel), std::vector({0.0, 10.0}));
+        COMPARE_NEAR(worldOf(scene, "n", 10).matrix(), last.matrix(), 1e-9);
+    }
+
     void theEulerFilterRemovesFlipsAndWraps()
     {
         Document scene = keyedAngles({{10, 80, 170}, {-170, 85, 0}, {10, 110, -160}});

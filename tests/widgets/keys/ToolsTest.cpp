@@ -34,9 +34,9 @@ private slots:
             VERIFY_CONTAINS(find<QLabel>("Report").text(), "21 keys become 2");
             VERIFY_CONTAINS(find<QLabel>("Report").text(), "largest change");
         };
-        useTool("curves.reduce", {{"The rest within", "0.05"}}, inspect, Qt::Key_Escape);
+        useTool("curves.reduce", {{"Other values within", "0.05"}}, inspect, Qt::Key_Escape);
         QCOMPARE(framesOf(document()).size(), 21);
-        useTool("curves.reduce", {{"The rest within", "0.05"}});
+        useTool("curves.reduce", {{"Other values within", "0.05"}});
         COMPARE_NEAR(xAt(document(), 5), 0.625, 0.05);
         QCOMPARE(undoSteps(), 2);
     }
@@ -47,7 +47,7 @@ private slots:
         const auto roughness = [&] {
             return std::abs(xAt(document(), 9) + xAt(document(), 11) - 2 * xAt(document(), 10));
         };
-        useTool("curves.noise", {{"Amount", "1"}, {"Period", "1"}});
+        useTool("curves.noise", {{"Amount", "1"}, {"New value every", "1"}});
         QCOMPARE(framesOf(document()), framesOf(clean));
         const double rough = roughness();
         QVERIFY(rough > 0.05);

@@ -80,7 +80,7 @@ private slots:
         typeInto("End", "24*2");
         QCOMPARE(editor().clip().end, 48.0);
         auto& rate = find<QComboBox>("Frame rate");
-        rate.setFocus();
+        QTest::mouseClick(window().windowHandle(), Qt::LeftButton, {}, rate.mapTo(&window(), QPoint(20, 10)));
         rate.lineEdit()->selectAll();
         type("29.97");
         onDialog([answer](QWidget& dialog) {

@@ -72,6 +72,7 @@ private slots:
         onDialog([this](QWidget& dialog) {
             QTest::keyClick(&find<QComboBox>("Keymap"), Qt::Key_Down);
             QTest::keyClicks(&find<QLineEdit>("Filter commands"), "sphere");
+            QTest::keyClick(&find("New keys"), Qt::Key_I);
             QTest::keyClick(&find("New keys"), Qt::Key_H);
             QCOMPARE(find<QLabel>("Notice").text(), "H no longer runs Hide");
             QTest::keyClick(&dialog, Qt::Key_Return);

@@ -17,7 +17,7 @@ namespace {
 bool isLeftOut(const QString& id)
 {
     static const QRegularExpression pattern(
-        "^(file|help|edit|window|view)[.]|^(add.image|add.mesh|sound.add|time.play|time.goTo|node.rename)$");
+        "^(file|help|edit|window|view|popup)[.]|^(add.image|add.mesh|sound.add|time.play|time.goTo|node.rename)$");
     return pattern.match(id).hasMatch();
 }
 
