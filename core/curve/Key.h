@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 namespace keyarc {
 
@@ -63,6 +64,9 @@ struct KeyShape {
     Easing easing;        ///< Read only where the interpolation is Ease.
     Vec3 angles =
         Vec3::Zero(); ///< On a rotation, Euler angles that were typed for it and that it would not show by itself.
+
+    /// On progress along a route, the route's parameter at the place that the key holds while the route is reshaped.
+    std::optional<double> pin;
 
     /// Resets what the interpolation and the tangent do not read.
     void tidy()

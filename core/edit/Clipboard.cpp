@@ -98,8 +98,9 @@ struct Paster {
 void pasteNode(Paster& paster, Document source, NodeId from, NodeId to)
 {
     const Node& target = paster.document.node(to);
-    const int mode = target.values.choice<int>(Property::RotationMode);
-    const int weights = target.values.channelCount(Property::Weights);
+    const PropertyValues values = target.values;
+    const int mode = values.choice<int>(Property::RotationMode);
+
     if (source.node(from).values.choice<int>(Property::RotationMode) != mode) {
         Node& node = source.editNode(from);
         node.parent = noNode;
@@ -110,7 +111,7 @@ void pasteNode(Paster& paster, Document source, NodeId from, NodeId to)
     const auto& channels = source.clips.front()->channels;
     for (auto at = channels.lower_bound({{from}}); at != channels.end() && at->first.address.owner == from; ++at) {
         const Address& address = at->first.address;
-        if (address.property != Property::Weights || address.index < weights) {
+        if (address.index < values.channelCount(address.property)) {
             paster({to, address.property, address.index}, at->second.curve);
         }
     }

@@ -2,6 +2,7 @@
 
 #include "core/base/Limits.h"
 #include "core/curve/Shaping.h"
+#include "core/edit/Pins.h"
 #include "core/motion/Looping.h"
 
 namespace keyarc {
@@ -93,17 +94,33 @@ KeySelection retimeKeys(Document& document, int clip, KeySelection& selection, c
                         const KeyChange& reshape, Originals originals)
 {
     const KeySelection moving = selection;
+    const Shared<Clip> old = document.clips[clip];
     const auto change = [&](const ChannelId& id, const Curve& curve, int index) {
-        return retimedKey(reshape ? reshape(id, curve, index) : curve.keys.key(index), curve, index, map,
-                          spanOf(*moving.find(id)));
+        Key key = reshape ? reshape(id, curve, index) : curve.keys.key(index);
+        return old->warpOf(id.address) ? key : retimedKey(key, curve, index, map, spanOf(*moving.find(id)));
     };
+    // Where the keys only give a route, moving one in time pins its place instead.
+    std::map<NodeId, std::map<double, double>> moves;
+    for (const auto& [id, frames] : moving.asKeyValueRange()) {
+        if (const auto warp = old->warpOf(id.address);
+            warp && isEditable(document, clip, id) && !moving.contains({{id.address.owner, Property::Progress}})) {
+            for (const double frame : frames) {
+                if (const double shown = warp->shownAt(frame); map(shown) != shown) {
+                    moves[id.address.owner][frame] = map(shown);
+                }
+            }
+        }
+    }
+    for (const auto& [node, frames] : moves) {
+        pinKeys(document, clip, node, frames);
+    }
     return changeKeys(document, clip, selection, change, originals);
 }
 
 void reverseKeys(Document& document, int clip, KeySelection& selection)
 {
     if (!selection.isEmpty()) {
-        const FrameRange range = rangeOf(selection);
+        const FrameRange range = rangeOf(*document.clips[clip], selection);
         retimeKeys(document, clip, selection, {(range.start + range.end) / 2, -1});
     }
 }
@@ -123,8 +140,9 @@ KeySelection insertKeys(Document& document, int clip, std::span<const ChannelId>
     KeySelection inserted;
     for (const ChannelId& id : channels) {
         if (isEditable(document, clip, id)) {
-            replaceKeys(document, clip, id, withInsertedKey(playedCurve(*document.clips[clip], id), frame).keys);
-            inserted[id] = {repeatedFrame(playedCurve(*document.clips[clip], id), frame)};
+            const double own = document.clips[clip]->keyFrame(id.address, frame);
+            replaceKeys(document, clip, id, withInsertedKey(playedCurve(*document.clips[clip], id), own).keys);
+            inserted[id] = {repeatedFrame(playedCurve(*document.clips[clip], id), own)};
         }
     }
     return existing(*document.clips[clip], inserted);

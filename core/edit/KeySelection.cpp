@@ -4,6 +4,7 @@
 
 #include <QSet>
 #include <ranges>
+#include <set>
 
 namespace keyarc {
 namespace {
@@ -15,6 +16,14 @@ void uniteWith(std::vector<double>& all, std::span<const double> more)
         std::ranges::set_union(all, more, std::back_inserter(both));
         all = std::move(both);
     }
+}
+
+std::vector<double> shownFrames(const Clip& clip, const ChannelId& id, std::vector<double> frames)
+{
+    if (const auto warp = clip.warpOf(id.address)) {
+        std::ranges::for_each(frames, [&](double& frame) { frame = warp->shownAt(frame); });
+    }
+    return frames;
 }
 
 /// Those of `keyed` that are within tolerance of one of `wanted`. Both ascend.
@@ -70,11 +79,12 @@ qsizetype countOf(const KeySelection& selection)
     return count;
 }
 
-FrameRange rangeOf(const KeySelection& selection)
+FrameRange rangeOf(const Clip& clip, const KeySelection& selection)
 {
     FrameRange range{HUGE_VAL, -HUGE_VAL};
-    for (const QList<double>& frames : selection) {
-        range = {std::min(range.start, frames.front()), std::max(range.end, frames.back())};
+    for (const auto& [id, frames] : selection.asKeyValueRange()) {
+        range = {std::min(range.start, clip.shownFrame(id.address, frames.front())),
+                 std::max(range.end, clip.shownFrame(id.address, frames.back()))};
     }
     return range;
 }
@@ -105,8 +115,9 @@ KeySelection keysBetween(const Clip& clip, std::span<const ChannelId> channels, 
     KeySelection keys;
     for (const ChannelId& id : channels) {
         const std::vector<double> frames = playedCurve(clip, id).keys.frames();
-        const auto from = std::ranges::lower_bound(frames, first - frameTolerance);
-        if (const auto to = std::ranges::upper_bound(frames, last + frameTolerance); from < to) {
+        const auto shown = [&](double frame) { return clip.shownFrame(id.address, frame); };
+        const auto from = std::ranges::lower_bound(frames, first - frameTolerance, {}, shown);
+        if (const auto to = std::ranges::upper_bound(frames, last + frameTolerance, {}, shown); from < to) {
             keys[id] = {from, to};
         }
     }
@@ -116,12 +127,14 @@ KeySelection keysBetween(const Clip& clip, std::span<const ChannelId> channels, 
 KeySelection columnsOf(const Clip& clip, std::span<const ChannelId> channels, const KeySelection& selection)
 {
     std::vector<double> columns;
-    for (const QList<double>& frames : selection) {
-        uniteWith(columns, spanOf(frames));
+    for (const auto& [id, frames] : selection.asKeyValueRange()) {
+        uniteWith(columns, shownFrames(clip, id, {frames.begin(), frames.end()}));
     }
     KeySelection keys;
     for (const ChannelId& id : channels) {
-        if (const QList<double> frames = matching(playedCurve(clip, id).keys.frames(), columns); !frames.isEmpty()) {
+        if (QList<double> frames = matching(shownFrames(clip, id, playedCurve(clip, id).keys.frames()), columns);
+            !frames.isEmpty()) {
+            std::ranges::for_each(frames, [&](double& frame) { frame = clip.keyFrame(id.address, frame); });
             keys[id] = frames;
         }
     }
@@ -150,14 +163,26 @@ std::vector<double> keyFrames(const Clip& clip, std::span<const ChannelId> chann
     return all;
 }
 
+std::vector<double> shownKeyFrames(const Clip& clip, std::span<const ChannelId> channels)
+{
+    std::vector<double> all;
+    for (const ChannelId& id : channels) {
+        uniteWith(all, shownFrames(clip, id, playedCurve(clip, id).keys.frames()));
+    }
+    return all;
+}
+
 std::vector<ChannelId> channelsOf(const Clip& clip, std::span<const NodeId> nodes)
 {
-    const QSet<NodeId> wanted(nodes.begin(), nodes.end());
     std::vector<ChannelId> channels;
-    std::ranges::copy_if(clip.channels | std::views::keys, std::back_inserter(channels), [&](const ChannelId& id) {
-        return wanted.isEmpty()
-            || (infoOf(id.address.property).owner == Owner::Node && wanted.contains(id.address.owner));
-    });
+    if (nodes.empty()) {
+        std::ranges::copy(clip.channels | std::views::keys, std::back_inserter(channels));
+    }
+    for (const NodeId node : std::set(nodes.begin(), nodes.end())) {
+        const std::ranges::subrange own(clip.channels.lower_bound({{node}}),
+                                        clip.channels.lower_bound({{node, Property::LayerWeight}}));
+        std::ranges::copy(own | std::views::keys, std::back_inserter(channels));
+    }
     return channels;
 }
 

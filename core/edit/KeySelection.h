@@ -7,7 +7,8 @@
 
 namespace keyarc {
 
-/// For each channel, the ascending frames at which its selected keys play; never none.
+/// For each channel, the ascending frames at which its selected keys lie on its played curve; never none. Other frames
+/// here are those where keys are shown, which differ on a retimed node.
 using KeySelection = QMap<ChannelId, QList<double>>;
 
 [[nodiscard]] inline std::span<const double> spanOf(const QList<double>& frames)
@@ -20,7 +21,7 @@ using KeySelection = QMap<ChannelId, QList<double>>;
 [[nodiscard]] KeySelection without(KeySelection selection, const KeySelection& less);
 [[nodiscard]] qsizetype countOf(const KeySelection& selection);
 /// From the earliest key to the latest. The selection must not be empty.
-[[nodiscard]] FrameRange rangeOf(const KeySelection& selection);
+[[nodiscard]] FrameRange rangeOf(const Clip& clip, const KeySelection& selection);
 
 /// Only the keys that the clip has. In a cycle, each end key brings the other.
 [[nodiscard]] KeySelection existing(const Clip& clip, KeySelection selection);
@@ -35,8 +36,9 @@ using KeySelection = QMap<ChannelId, QList<double>>;
 /// The first and last index of each unbroken run of keys at these frames.
 [[nodiscard]] std::vector<std::pair<int, int>> runsOf(const KeyList& keys, const QList<double>& frames);
 
-/// The ascending frames on which any of the channels plays a key.
+/// The ascending frames on which any of the channels' played curves has a key, and those where these are shown.
 [[nodiscard]] std::vector<double> keyFrames(const Clip& clip, std::span<const ChannelId> channels);
+[[nodiscard]] std::vector<double> shownKeyFrames(const Clip& clip, std::span<const ChannelId> channels);
 /// The channels of these nodes or, with none, all of the clip's.
 [[nodiscard]] std::vector<ChannelId> channelsOf(const Clip& clip, std::span<const NodeId> nodes);
 

@@ -29,18 +29,6 @@ void store(Document& document, int clip, const Address& address, const Value& va
     }
 }
 
-/// Stores a value for one clip, and in the document itself where no other clip could notice.
-void storeForClip(Document& document, int clip, const Address& address, const Value& value)
-{
-    if (isSame(infoOf(address.property).curveKind(), fixedValue(document, *document.clips[clip], address), value)) {
-        return;
-    }
-    if (document.clips.size() > 1) {
-        document.clips[clip].edit().fixed[address] = value;
-    }
-    store(document, clip, address, value);
-}
-
 void forgetUnkeyed(Clip& clip, const Address& address, std::optional<double> onlyFrame)
 {
     for (auto at = clip.unkeyed.begin(); at != clip.unkeyed.end();) {
@@ -85,11 +73,22 @@ std::optional<double> keyFor(const Clip& clip, const ChannelId& id, double frame
         return {};
     }
     const Curve curve = playedCurve(clip, id);
-    const auto index = curve.keys.indexAt(keyedFrame(clip, curve, frame));
+    const auto index = curve.keys.indexAt(keyedFrame(clip, curve, clip.keyFrame(id.address, frame)));
     return index ? std::optional(curve.keys.frame(*index)) : std::nullopt;
 }
 
 } // namespace
+
+void storeForClip(Document& document, int clip, const Address& address, const Value& value)
+{
+    if (isSame(infoOf(address.property).curveKind(), fixedValue(document, *document.clips[clip], address), value)) {
+        return;
+    }
+    if (document.clips.size() > 1) {
+        document.clips[clip].edit().fixed[address] = value;
+    }
+    store(document, clip, address, value);
+}
 
 ChannelId channelFor(const EditContext& context, const Address& address)
 {
@@ -135,8 +134,15 @@ void setKey(Document& document, const EditContext& context, const Address& addre
 {
     if (infoOf(address.property).keyable && acceptsEdits(document, context, address)) {
         const ChannelId id = channelFor(context, address);
-        keyChannel(document, context.clip, id, context.frame,
-                   ownShare(document, *document.clips[context.clip], id, context.frame, value));
+        const Clip& clip = *document.clips[context.clip];
+        const double frame = clip.keyFrame(address, context.frame);
+        Value wanted = value;
+        if (clip.warpOf(address)) {
+            // A key that plays a moment away moves by as much as the node did.
+            wanted += Stack(document, clip, address).at(frame) - playedValue(document, clip, address, context.frame);
+        }
+        keyChannel(document, context.clip, id, frame, ownShare(document, clip, id, frame, wanted));
+        forgetUnkeyed(document.clips[context.clip].edit(), address, context.frame);
         if (address.property == Property::Orientation) {
             rememberAngles(document, context, address.owner);
         }

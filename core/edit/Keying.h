@@ -47,6 +47,9 @@ void removeAnimation(Document& document, const EditContext& context, std::span<c
 /// Keys every change that waits at the context's frame.
 void keyUnkeyed(Document& document, const EditContext& context);
 
+/// Stores a value for one clip, and in the document itself where no other clip could notice.
+void storeForClip(Document& document, int clip, const Address& address, const Value& value);
+
 /// Whether the clip holds its own fixed value for the addresses, so that editing them leaves other clips alone.
 void setOwnValues(Document& document, int clip, std::span<const Address> addresses, bool own);
 

@@ -4,6 +4,7 @@
 #include "core/base/Names.h"
 #include "core/edit/Timing.h"
 #include "core/edit/Transforming.h"
+#include "core/motion/Links.h"
 #include <QSet>
 #include <ranges>
 
@@ -39,6 +40,10 @@ IdMap copyNodes(Document& document, const Document& source, std::span<const Node
         Node node = source.node(id);
         node.id = copies[id];
         node.parent = copies.value(node.parent, node.parent);
+        for (const Property link : links) {
+            node.values.setNumber(link,
+                                  copies.value(node.values.choice<NodeId>(link), node.values.choice<NodeId>(link)));
+        }
         names.insert(node.name = uniqueName(node.name, names));
         fileIds.insert(node.fileId = uniqueName(node.fileId, fileIds));
         if (node.skin) {
@@ -62,7 +67,8 @@ void copyMotion(Clip& clip, const Clip& source, const IdMap& copies)
     }
     for (const auto& [address, value] : source.fixed) {
         if (isCopied(address)) {
-            clip.fixed[onCopy(address)] = value;
+            const auto other = static_cast<NodeId>(infoOf(address.property).type == ValueType::Node ? value.x() : 0);
+            clip.fixed[onCopy(address)] = copies.contains(other) ? scalarValue(copies[other]) : value;
         }
     }
     for (const auto& [frame, changes] : source.unkeyed) {
@@ -83,6 +89,11 @@ void forgetNodes(Clip& clip, const QSet<NodeId>& removed)
     };
     const auto isGoneEntry = [&](const auto& entry) { return isGone(entry.first, entry.second); };
     std::erase_if(clip.fixed, isGoneEntry);
+    for (auto& [address, value] : clip.fixed) {
+        if (infoOf(address.property).type == ValueType::Node && removed.contains(static_cast<NodeId>(value.x()))) {
+            value.setZero();
+        }
+    }
     for (AddressValues& changes : clip.unkeyed | std::views::values) {
         std::erase_if(changes, isGoneEntry);
     }
@@ -214,6 +225,11 @@ void removeNodes(Document& document, const Pose& pose, std::span<const NodeId> n
     const QSet<NodeId> removed(ids.begin(), ids.end());
     std::erase_if(document.nodes, [&](const Shared<Node>& node) { return removed.contains(node->id); });
     for (Shared<Node>& node : document.nodes) {
+        for (const Property link : links) {
+            if (removed.contains(node->values.choice<NodeId>(link))) {
+                node.edit().values.setNumber(link, noNode);
+            }
+        }
         if (node->skin && std::ranges::any_of(node->skin->joints, [&](NodeId id) { return removed.contains(id); })) {
             node.edit().skin = std::make_shared<Skin>(withoutJoints(*node->skin, pose, removed));
         }
@@ -239,7 +255,9 @@ void reparent(Document& document, const Pose& pose, std::span<const NodeId> node
             throw Error(QString("\"%1\" cannot go inside itself").arg(document.node(id).name));
         }
         if (document.node(id).parent != parent) {
-            transformRest(document, id, parentWorld.inverse() * pose.parentWorld(pose.of(id)));
+            if (!pose.of(id).values.flag(Property::RoutePath)) {
+                transformRest(document, id, parentWorld.inverse() * pose.parentWorld(pose.of(id)));
+            }
             document.editNode(id).parent = parent;
         }
     }

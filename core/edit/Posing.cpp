@@ -32,8 +32,9 @@ std::vector<Address> poseAddresses(const Document& document, const EditContext& 
 {
     const std::vector<Address> all = keyingSet(document, context, node);
     std::vector<Address> animated;
-    std::ranges::copy_if(all, std::back_inserter(animated),
-                         [&](const Address& address) { return document.clips[context.clip]->animates(address); });
+    std::ranges::copy_if(all, std::back_inserter(animated), [&](const Address& address) {
+        return document.clips[context.clip]->animates(address) && !document.clips[context.clip]->warpOf(address);
+    });
     return animated.empty() ? all : animated;
 }
 
@@ -60,7 +61,8 @@ void tween(Document& document, const EditContext& context, std::span<const NodeI
         for (auto at = clip.channels.lower_bound({{node}});
              at != clip.channels.end() && at->first.address.owner == node; ++at) {
             const PropertyInfo& info = infoOf(at->first.address.property);
-            if (at->first.layer == context.layer && info.owner == Owner::Node && !info.isDiscrete()) {
+            if (at->first.layer == context.layer && info.owner == Owner::Node && !info.isDiscrete()
+                && !clip.warpOf(at->first.address)) {
                 narrowToKeys(around, clip, curves[at->first] = playedCurve(clip, at->first), context.frame);
             }
         }

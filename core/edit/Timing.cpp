@@ -91,7 +91,8 @@ int rippleTime(Document& document, int clip, double frame, double count, std::sp
 {
     int removed = 0;
     for (const ChannelId& id : channelsOf(*document.clips[clip], nodes)) {
-        if (isEditable(document, clip, id)) {
+        // A retimed node's position keys are only its route.
+        if (isEditable(document, clip, id) && !document.clips[clip]->warpOf(id.address)) {
             Channel& channel = document.clips[clip].edit().channels.at(id);
             // A cycle's stored keys must keep to its range, whatever their offset.
             const double delay = document.clips[clip]->cycle ? 0 : channel.offset;

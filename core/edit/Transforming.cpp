@@ -7,12 +7,6 @@
 namespace keyarc {
 namespace {
 
-/// The space in which a node's position and rotation are measured, to the world.
-Mat3 channelSpace(const Pose& pose, const NodePose& node)
-{
-    return pose.parentWorld(node).linear() * node.values.rest().linear();
-}
-
 /// Drops components that are only rounding noise beside the largest.
 Vec3 cleaned(const Vec3& vector)
 {
@@ -50,7 +44,7 @@ void moveNodes(Document& document, const EditContext& context, const Pose& pose,
 {
     for (const NodeId id : topmost(document, nodes)) {
         const NodePose& node = pose.of(id);
-        if (const Mat3 space = channelSpace(pose, node); isInvertible(space)) {
+        if (const Mat3 space = pose.positionSpace(node); isInvertible(space)) {
             setVector(document, context, id, Property::Position,
                       node.values.vector(Property::Position) + cleaned(space.inverse() * offset));
         }
@@ -61,7 +55,7 @@ void turnNode(Document& document, const EditContext& context, const Pose& pose, 
               double degrees)
 {
     const NodePose& posed = pose.of(node);
-    const Mat3 space = channelSpace(pose, posed);
+    const Mat3 space = pose.rotationSpace(posed);
     // An axis is a pseudovector: under a mirror it reverses, which is what the nearest rotation to -space does.
     const Vec3 own =
         cleaned(rotationPart(space.determinant() < 0 ? Mat3(-space) : space).transpose() * axis).normalized();
@@ -97,7 +91,7 @@ void orbitNodes(Document& document, const EditContext& context, const Pose& pose
 
 Mat3 gimbalAxes(const Pose& pose, const NodePose& node)
 {
-    const Mat3 space = channelSpace(pose, node);
+    const Mat3 space = pose.rotationSpace(node);
     const Mat3 rates = eulerRatesToVelocity(node.values.vector(Property::Rotation), node.values.angleOrder());
     return rotationPart(space.determinant() < 0 ? Mat3(-space) : space) * node.values.rotation() * rates;
 }
@@ -106,7 +100,7 @@ void scaleNode(Document& document, const EditContext& context, const Pose& pose,
                const Vec3& factors)
 {
     const NodePose& posed = pose.of(node);
-    const Mat3 own = rotationPart(channelSpace(pose, posed) * posed.values.rotation().toRotationMatrix());
+    const Mat3 own = rotationPart(pose.rotationSpace(posed) * posed.values.rotation().toRotationMatrix());
     Vec3 scale = posed.values.vector(Property::Scale);
     for (int axis = 0; axis < 3; ++axis) {
         const Vec3 before = axes.transpose() * own.col(axis);
@@ -123,14 +117,18 @@ void movePivot(Document& document, const Pose& pose, NodeId node, const Vec3& of
         return;
     }
     const Vec3 own = cleaned(posed.world.linear().inverse() * offset);
-    const Vec3 moved = cleaned(posed.values.rotation() * posed.values.vector(Property::Scale).cwiseProduct(own));
+    const Vec3 moved = cleaned((posed.riding ? posed.riding->turn : Mat3::Identity())
+                               * (posed.values.rotation() * posed.values.vector(Property::Scale).cwiseProduct(own)));
     for (int axis = 0; axis < 3; ++axis) {
         shiftEverywhere(document, {node, Property::Position, axis}, moved[axis]);
         shiftEverywhere(document, {node, Property::Pivot, axis}, posed.node->geometry() ? own[axis] : 0);
     }
+    for (const Address& address : document.addressesOf(node, Property::Points)) {
+        shiftEverywhere(document, address, -own[address.index % 3]);
+    }
     const Affine back(Eigen::Translation3d{-own});
     for (const NodePose& other : pose.nodes) {
-        if (other.node->parent == node) {
+        if (other.node->parent == node && !other.values.flag(Property::RoutePath)) {
             transformRest(document, other.node->id, back);
         }
         if (other.node->skin && std::ranges::count(other.node->skin->joints, node) > 0) {

@@ -67,6 +67,9 @@ void writeStyle(const KeyShape& shape, Json& object)
     if (shape.broken) {
         object["broken"] = true;
     }
+    if (shape.pin) {
+        object["pin"] = number(*shape.pin);
+    }
     if (!shape.weighted) {
         object["weighted"] = false;
     }
@@ -87,6 +90,9 @@ KeyShape readStyle(const PropertyInfo& info, const Field& object)
         std::ranges::copy(tcb->exactly(3), shape.tcb.begin());
     }
     shape.broken = object.isSet("broken");
+    if (const auto pin = object.find("pin")) {
+        shape.pin = pin->number();
+    }
     if (const auto weighted = object.find("weighted")) {
         shape.weighted = weighted->flag();
     }

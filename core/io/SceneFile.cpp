@@ -3,48 +3,14 @@
 #include "core/base/Error.h"
 #include "core/base/Names.h"
 #include "core/io/SceneParts.h"
+#include "core/motion/Links.h"
+#include "core/motion/PathShape.h"
 #include "core/scene/FrameRate.h"
 
 namespace keyarc {
 namespace {
 
 using namespace json;
-
-bool isOneChannel(const PropertyInfo& info)
-{
-    return info.type == ValueType::Quaternion || (info.type != ValueType::List && info.defaults.size() == 1);
-}
-
-void writeProperties(const Document& document, Owner owner, const PropertyValues& values,
-                     const PropertyValues& defaults, Json& object)
-{
-    for (const PropertyInfo& info : properties()) {
-        if (info.owner == owner && !std::ranges::equal(values.numbers(info.id), defaults.numbers(info.id))) {
-            object[info.name.toStdString()] = isOneChannel(info) ? writeValue(document, info, values.get(info.id, 0))
-                                                                 : numbers(values.numbers(info.id));
-        }
-    }
-}
-
-/// Lists must have their length already.
-void readProperties(const Reading& reading, Owner owner, const Field& object, PropertyValues& values)
-{
-    for (const PropertyInfo& info : properties()) {
-        const auto field = info.owner == owner ? object.find(info.name.toStdString()) : std::nullopt;
-        if (!field) {
-            continue;
-        }
-        const int count = values.channelCount(info.id);
-        const auto all = isOneChannel(info) ? std::vector<double>() : field->exactly(count);
-        for (int index = 0; index < count; ++index) {
-            const Value value = all.empty() ? readValue(reading, info, *field) : scalarValue(all[index]);
-            if (value.x() < info.minimum || value.x() > info.maximum) {
-                field->fail(QString("%1 is outside %2 to %3").arg(value.x()).arg(info.minimum).arg(info.maximum));
-            }
-            values.set(info.id, index, value);
-        }
-    }
-}
 
 Json writeSkin(const Document& document, const Skin& skin)
 {
@@ -123,6 +89,12 @@ Node readNode(const Reading& reading, Field& field)
         if (const auto skin = field.find("skin")) {
             node.skin = std::make_shared<Skin>(readSkin(reading, *skin, *node.mesh));
         }
+    }
+    if (const auto points = node.type == NodeType::Path ? field.find("points") : std::nullopt) {
+        if (points->size() > limits::pathPoints) {
+            points->fail(QString("%1 are more than the limit of %2").arg(points->size()).arg(limits::pathPoints));
+        }
+        std::ranges::for_each(pointLists, [&](Property list) { node.values.resize(list, points->size()); });
     }
     readProperties(reading, Owner::Node, field, node.values);
     return node;
@@ -216,6 +188,7 @@ Loaded readScene(const QByteArray& bytes)
     if (!clips.empty()) {
         reading.document.clips = std::move(clips);
     }
+    requireSoundLinks(reading.document);
     root.warnOfUnread();
     return {std::move(reading.document), warnings};
 }

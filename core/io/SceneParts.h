@@ -63,6 +63,12 @@ const T& referenced(const std::vector<T>& items, const Field& index)
 [[nodiscard]] Json writeValue(const Document& document, const PropertyInfo& info, const Value& value);
 [[nodiscard]] Value readValue(const Reading& reading, const PropertyInfo& info, const Field& field);
 
+/// Those that differ from their defaults. A dot in a name makes an object: "route.bank".
+void writeProperties(const Document& document, Owner owner, const PropertyValues& values,
+                     const PropertyValues& defaults, Json& object);
+/// Lists must have their length already.
+void readProperties(const Reading& reading, Owner owner, const Field& object, PropertyValues& values);
+
 [[nodiscard]] Json writeMesh(Writing& writing, const Mesh& mesh);
 [[nodiscard]] Mesh readMesh(const Reading& reading, const Field& field);
 

@@ -25,6 +25,7 @@ Json writeValue(const Document& document, const PropertyInfo& info, const Value&
     switch (info.type) {
     case ValueType::Flag: return info.constrain(value.x()) != 0;
     case ValueType::Choice: return info.choices[static_cast<int>(info.constrain(value.x()))].toStdString();
+    case ValueType::Node:
     case ValueType::Camera: return writeNodeId(document, static_cast<NodeId>(value.x()));
     case ValueType::Quaternion: return numbers({value.data(), 4});
     default: return number(value.x());
@@ -36,6 +37,7 @@ Value readValue(const Reading& reading, const PropertyInfo& info, const Field& f
     switch (info.type) {
     case ValueType::Flag: return scalarValue(field.flag() ? 1 : 0);
     case ValueType::Choice: return scalarValue(field.choice(info.choices));
+    case ValueType::Node: return scalarValue(reading.node(field));
     case ValueType::Camera: {
         const NodeId id = reading.node(field);
         if (id != noNode && reading.document.node(id).type != NodeType::Camera) {

@@ -18,7 +18,8 @@ std::vector<bool> withSkins(const Document& document, std::vector<bool> marked)
 
 bool standsElsewhere(const NodePose& a, const NodePose& b)
 {
-    return !(a.world * a.values.geometry()).isApprox(b.world * b.values.geometry(), 1e-9)
+    return !std::ranges::equal(a.values.numbers(Property::Points), b.values.numbers(Property::Points))
+        || !(a.world * a.values.geometry()).isApprox(b.world * b.values.geometry(), 1e-9)
         || !std::ranges::equal(a.values.numbers(Property::Weights), b.values.numbers(Property::Weights));
 }
 

@@ -10,12 +10,13 @@ namespace {
 /// What a cycle adds each time round, where the keys one period apart are those of `keys` from `opening`.
 double strideOf(const Clip& clip, const ChannelId& id, const KeyList& keys, double opening, double otherwise = 0)
 {
-    if (!infoOf(id.address.property).isTurn()) {
+    const double round = id.address.property == Property::Progress ? 1 : 360;
+    if (id.address.property != Property::Progress && !infoOf(id.address.property).isTurn()) {
         return id.layer == baseLayer ? clip.strideOf(id.address) : 0;
     }
     const auto first = keys.indexAt(opening);
     const auto last = keys.indexAt(opening + clip.period());
-    return first && last ? 360 * std::round((keys.value(*last) - keys.value(*first)).x() / 360) : otherwise;
+    return first && last ? round * std::round((keys.value(*last) - keys.value(*first)).x() / round) : otherwise;
 }
 
 Key roundsLater(Key key, double rounds, double period, double stride)

@@ -1,5 +1,8 @@
 #include "core/motion/Plan.h"
 
+#include "core/motion/Links.h"
+#include "core/motion/Rider.h"
+
 namespace keyarc {
 namespace {
 
@@ -13,7 +16,7 @@ PropertyValues& valuesAt(Pose& pose, int node)
 Plan::Plan(Document document, int clip)
     : m_fixed{std::make_shared<Document>(std::move(document))}
     , m_clip(&*m_fixed.document->clips.at(clip))
-    , m_order(parentsFirst(*m_fixed.document))
+    , m_order(dependenciesFirst(*m_fixed.document, *m_clip))
 {
     const Document& source = *m_fixed.document;
     m_fixed.scene = source.scene;
@@ -22,6 +25,10 @@ Plan::Plan(Document document, int clip)
         m_fixed.nodes.push_back({&*node, source.indexOf(node->parent), node->values});
     }
     assign(m_fixed, m_clip->fixed);
+    m_riders.reserve(source.nodes.size());
+    for (const NodePose& node : m_fixed.nodes) {
+        m_riders.push_back(Rider::isNeeded(*m_clip, node) ? std::make_shared<Rider>(source, *m_clip, node) : nullptr);
+    }
 
     // Channels ascend by layer within an address, which is the order in which they add up.
     m_bindings.reserve(m_clip->channels.size());
@@ -85,6 +92,9 @@ Pose Plan::evaluate(double frame, const AddressValues* changes) const
         NodePose& node = pose.nodes[index];
         const NodePose& parent = node.parent < 0 ? root : pose.nodes[node.parent];
         node.world = parent.world * node.values.local();
+        if (m_riders[index]) {
+            m_riders[index]->place(pose, node, changes);
+        }
         node.opacity = parent.opacity * node.values.number(Property::Opacity);
         node.visible = parent.visible && node.values.flag(Property::Visible);
         node.hidden = parent.hidden || node.values.flag(Property::Hidden);

@@ -5,6 +5,8 @@
 
 namespace keyarc {
 
+class Rider;
+
 enum class Unkeyed { Ignore, Show };
 
 /// One clip of a document, compiled for evaluation. It can be asked for any frames, in any order, on any thread.
@@ -34,6 +36,7 @@ private:
     const Clip* m_clip;
     std::vector<int> m_order;
     std::vector<Binding> m_bindings;
+    std::vector<std::shared_ptr<const Rider>> m_riders; ///< By node; null for most.
 };
 
 } // namespace keyarc

@@ -4,7 +4,20 @@ namespace keyarc {
 
 Affine Pose::parentWorld(const NodePose& node) const
 {
+    if (node.riding) {
+        return node.riding->base;
+    }
     return node.parent < 0 ? Affine::Identity() : nodes[node.parent].world;
+}
+
+Mat3 Pose::positionSpace(const NodePose& node) const
+{
+    return parentWorld(node).linear() * node.values.rest().linear();
+}
+
+Mat3 Pose::rotationSpace(const NodePose& node) const
+{
+    return node.riding ? Mat3(positionSpace(node) * node.riding->turn) : positionSpace(node);
 }
 
 const NodePose* Pose::camera() const

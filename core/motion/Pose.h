@@ -1,15 +1,29 @@
 #pragma once
 
 #include "core/deform/Deform.h"
+#include "core/geometry/RouteFrames.h"
 #include "core/scene/Document.h"
 
 namespace keyarc {
+
+/// What a route or an aim does to a node at one time.
+struct Riding {
+    std::shared_ptr<const Route> route;        ///< Null if it only aims.
+    std::shared_ptr<const RouteFrames> frames; ///< Null unless it faces along the route.
+    Affine routeToWorld = Affine::Identity();
+    double progress = 0;
+    Affine base = Affine::Identity(); ///< The world matrix that takes the parent's place.
+    Mat3 turn = Mat3::Identity();     ///< Comes between the node's translation and its own rotation.
+};
 
 struct NodePose {
     const Node* node = nullptr;
     int parent = -1; ///< An index into Pose::nodes.
     PropertyValues values{Owner::Node};
     Affine world = Affine::Identity();
+    std::shared_ptr<const Riding> riding; ///< Null on most nodes.
+    /// A path's own shape, as it lies in the world but measured from origin().
+    std::shared_ptr<const Route> shape;
     // Inherited from the nodes above:
     double opacity = 1;
     bool visible = true;
@@ -28,7 +42,11 @@ struct Pose {
     std::vector<NodePose> nodes; ///< In the document's order.
 
     [[nodiscard]] const NodePose& of(NodeId id) const { return nodes.at(document->indexOf(id)); }
+    /// On a path, the route's frame instead.
     [[nodiscard]] Affine parentWorld(const NodePose& node) const;
+    /// From the space in which the node's position is measured, and that in which it rotates, to the world.
+    [[nodiscard]] Mat3 positionSpace(const NodePose& node) const;
+    [[nodiscard]] Mat3 rotationSpace(const NodePose& node) const;
     /// The scene's camera, or else its first, or else null.
     [[nodiscard]] const NodePose* camera() const;
 };

@@ -65,7 +65,8 @@ Value Stack::at(double frame) const
 
 Value playedValue(const Document& document, const Clip& clip, const Address& address, double frame)
 {
-    return Stack(document, clip, address).at(frame);
+    const auto warp = clip.warpOf(address);
+    return Stack(document, clip, address).at(warp ? warp->ownAt(frame) : frame);
 }
 
 Value shownValue(const Document& document, const Clip& clip, const Address& address, double frame)

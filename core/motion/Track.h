@@ -42,7 +42,7 @@ private:
     std::vector<Stack> m_weights; ///< For each track above the base.
 };
 
-/// One look-up in the address's Stack.
+/// One look-up in the address's Stack, through any retiming.
 [[nodiscard]] Value playedValue(const Document& document, const Clip& clip, const Address& address, double frame);
 
 /// What the editor shows: playedValue() unless an unkeyed change waits at this frame.

@@ -20,6 +20,24 @@ const AddressValues* Clip::unkeyedAt(double frame) const
     return found == unkeyed.end() ? nullptr : &found->second;
 }
 
+std::shared_ptr<const Warp> Clip::warpOf(const Address& address) const
+{
+    const auto found = address.property == Property::Position ? warps.byNode.find(address.owner) : warps.byNode.end();
+    return found == warps.byNode.end() ? nullptr : found->second;
+}
+
+double Clip::shownFrame(const Address& address, double keyFrame) const
+{
+    const auto warp = warpOf(address);
+    return warp ? warp->shownAt(keyFrame) : keyFrame;
+}
+
+double Clip::keyFrame(const Address& address, double shownFrame) const
+{
+    const auto warp = warpOf(address);
+    return warp ? warp->keyedAt(shownFrame) : shownFrame;
+}
+
 double Clip::strideOf(const Address& address) const
 {
     const bool travels = cycle && address.property == Property::Position && address.owner == cycle->root;

@@ -3,6 +3,7 @@
 #include "core/curve/Curve.h"
 #include "core/curve/Noise.h"
 #include "core/scene/Property.h"
+#include "core/scene/Warp.h"
 
 #include <algorithm>
 #include <map>
@@ -62,6 +63,13 @@ struct Sound {
     QByteArray bytes;
 };
 
+/// Worked out from the rest of the document by settleRoutes(), for editors. It is neither saved nor compared.
+struct Warps {
+    std::map<NodeId, std::shared_ptr<const Warp>> byNode;
+
+    bool operator==(const Warps&) const { return true; }
+};
+
 struct Clip {
     QString name = "Clip";
     double start = 1; ///< The frames that play. They do not clamp evaluation.
@@ -77,6 +85,7 @@ struct Clip {
     AddressValues fixed;
     /// By frame, changes to animated properties that have not been keyed. Only the editor shows them.
     std::map<double, AddressValues> unkeyed;
+    Warps warps;
 
     [[nodiscard]] const Channel* channel(const ChannelId& id) const;
     /// The layer must exist.
@@ -87,6 +96,11 @@ struct Clip {
     [[nodiscard]] bool animates(const Address& address) const;
     /// The changes waiting at exactly this frame, or null.
     [[nodiscard]] const AddressValues* unkeyedAt(double frame) const;
+    /// Null except for the position of a retimed node.
+    [[nodiscard]] std::shared_ptr<const Warp> warpOf(const Address& address) const;
+    /// Where a key at this frame of a played curve is shown, and back.
+    [[nodiscard]] double shownFrame(const Address& address, double keyFrame) const;
+    [[nodiscard]] double keyFrame(const Address& address, double shownFrame) const;
     /// Zero unless the clip is cyclic.
     [[nodiscard]] double period() const { return cycle ? end - start : 0; }
     /// What a cyclic clip adds to this address each time round.

@@ -89,6 +89,9 @@ QString Document::labelOf(const Address& address) const
     if (address.property == Property::Weights) {
         return node(address.owner).mesh->morphs[address.index].name;
     }
+    if (address.property == Property::Points) {
+        return QString("Point %1 %2").arg(address.index / 3 + 1).arg(componentLabel(address));
+    }
     return (infoOf(address.property).label + ' ' + componentLabel(address)).trimmed();
 }
 

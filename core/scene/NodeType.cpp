@@ -21,6 +21,7 @@ std::span<const NodeTypeInfo> nodeTypes()
         {Mesh, "mesh", "Mesh"},
         {Camera, "camera", "Camera"},
         {Light, "light", "Light"},
+        {Path, "path", "Path"},
     };
     return table;
 }

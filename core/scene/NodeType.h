@@ -6,7 +6,21 @@
 
 namespace keyarc {
 
-enum class NodeType { Empty, Joint, Cube, Sphere, Cylinder, Cone, Rectangle, Ellipse, Image, Mesh, Camera, Light };
+enum class NodeType {
+    Empty,
+    Joint,
+    Cube,
+    Sphere,
+    Cylinder,
+    Cone,
+    Rectangle,
+    Ellipse,
+    Image,
+    Mesh,
+    Camera,
+    Light,
+    Path
+};
 
 struct NodeTypeInfo {
     NodeType type;

@@ -37,11 +37,33 @@ bool isWith(NodeType type, Values values)
     return type == Wanted && values.choice<decltype(Choice)>(Setting) == Choice;
 }
 
+template <Property Link>
+bool names(NodeType, Values values)
+{
+    return values.flag(Link);
+}
+
+bool faces(NodeType, Values values)
+{
+    return values.flag(Property::Orient) || values.flag(Property::Aim);
+}
+
+bool facesAlong(NodeType, Values values)
+{
+    return values.flag(Property::Orient) && !values.flag(Property::Aim);
+}
+
+bool banks(NodeType type, Values values)
+{
+    return facesAlong(type, values) && values.flag(Property::Bank);
+}
+
 std::vector<PropertyInfo> makeTable()
 {
     using P = Property;
     using T = ValueType;
     const QStringList orders{"xyz", "xzy", "yxz", "yzx", "zxy", "zyx"};
+    const QStringList axes{"+x", "+y", "+z", "-x", "-y", "-z"};
     // clang-format off
     return {
         {.id = P::Position, .name = "position", .label = "Position", .group = "Transform",
@@ -109,6 +131,60 @@ std::vector<PropertyInfo> makeTable()
         {.id = P::SpotAngle, .name = "spotAngle", .label = "Cone", .group = "Light", .help = "The full width of the beam",
          .defaults = {45}, .minimum = 1, .maximum = 179, .unit = "°", .step = 0.5,
          .applies = isWith<NodeType::Light, P::LightType, LightType::Spot>},
+        {.id = P::Closed, .name = "closed", .label = "Closed", .group = "Path", .help = "Join the last point to the first",
+         .type = T::Flag, .defaults = {0}, .keyable = false, .applies = is<NodeType::Path>},
+        {.id = P::Alpha, .name = "alpha", .label = "Spacing", .group = "Path",
+         .help = "0 is uniform, 0.5 centripetal, which never loops between points, and 1 chordal", .defaults = {0.5},
+         .minimum = 0, .maximum = 1, .step = 0.005, .keyable = false, .applies = is<NodeType::Path>},
+        {.id = P::Points, .name = "points", .label = "Point", .group = "Path", .help = "In the path's own space",
+         .type = T::Vectors, .defaults = {0}, .applies = is<NodeType::Path>},
+        {.id = P::PointTcb, .name = "tcb", .label = "TCB", .group = "Path",
+         .help = "Tension, continuity and bias, which shape the point unless its handles are free", .type = T::Vectors,
+         .defaults = {0}, .minimum = -1, .maximum = 1, .keyable = false, .applies = is<NodeType::Path>},
+        {.id = P::PointKinds, .name = "handles", .label = "Handles", .type = T::List, .defaults = {0}, .minimum = 0,
+         .maximum = 2, .keyable = false},
+        {.id = P::HandlesIn, .name = "in", .label = "In", .type = T::Vectors, .defaults = {0}, .keyable = false},
+        {.id = P::HandlesOut, .name = "out", .label = "Out", .type = T::Vectors, .defaults = {0}, .keyable = false},
+        {.id = P::RoutePath, .name = "route.path", .label = "Path", .group = "Route",
+         .help = "With none, the route is that of the node's own position keys", .type = T::Node, .defaults = {noNode},
+         .keyable = false},
+        {.id = P::Progress, .name = "route.progress", .label = "Progress", .group = "Route",
+         .help = "The share of the route's length that has been travelled", .defaults = {0}, .step = 0.002,
+         .applies = names<P::RoutePath>},
+        {.id = P::Orient, .name = "route.orient", .label = "Orient", .group = "Route",
+         .help = "Face along the route. Level stays upright, Transport twists least and never flips, Frenet turns "
+                 "its top to the inside of each bend, and Normal is for 2D",
+         .type = T::Choice, .defaults = {0}, .keyable = false, .choices = {"none", "level", "transport", "frenet", "normal"}},
+        {.id = P::Aim, .name = "route.aim", .label = "Aim at", .group = "Route", .help = "Face this node instead",
+         .type = T::Node, .defaults = {noNode}, .keyable = false},
+        {.id = P::Forward, .name = "route.forward", .label = "Forward", .group = "Route",
+         .help = "The node's own axis that leads", .type = T::Choice, .defaults = {5}, .keyable = false, .choices = axes,
+         .applies = faces},
+        {.id = P::Up, .name = "route.up", .label = "Up", .group = "Route", .help = "The node's own axis that is its top",
+         .type = T::Choice, .defaults = {1}, .keyable = false, .choices = axes, .applies = faces},
+        {.id = P::WorldUp, .name = "route.worldUp", .label = "World up", .group = "Route",
+         .help = "The direction to which its top is levelled", .type = T::Choice, .defaults = {1}, .keyable = false,
+         .choices = axes, .applies = faces},
+        {.id = P::UpFrom, .name = "route.upFrom", .label = "Top toward", .group = "Route",
+         .help = "Turn its top to this node or, on a second path, to the place at the same progress", .type = T::Node,
+         .defaults = {noNode}, .keyable = false, .applies = faces},
+        {.id = P::LookAhead, .name = "route.lookAhead", .label = "Look ahead", .group = "Route",
+         .help = "Face the place this far along the route", .defaults = {0}, .minimum = 0, .applies = facesAlong},
+        {.id = P::Roll, .name = "route.roll", .label = "Roll", .group = "Route", .help = "Clockwise, seen from behind",
+         .defaults = {0}, .unit = "°", .step = 0.5, .applies = faces},
+        {.id = P::Bank, .name = "route.bank", .label = "Bank", .group = "Route",
+         .help = "At 1 it leans into turns as an aircraft does, taking a unit as a metre", .defaults = {0},
+         .applies = facesAlong},
+        {.id = P::BankSmoothing, .name = "route.bankSmoothing", .label = "Smoothing", .group = "Route",
+         .help = "The bank is averaged over this many frames each way", .defaults = {0}, .minimum = 0, .maximum = 1000,
+         .unit = " frames", .step = 0.1, .applies = banks},
+        {.id = P::BankLimit, .name = "route.bankLimit", .label = "Limit", .group = "Route", .help = "The steepest bank",
+         .defaults = {180}, .minimum = 0, .maximum = 180, .unit = "°", .step = 0.5, .applies = banks},
+        {.id = P::TrailKept, .name = "trail.kept", .label = "Always show", .group = "Trail",
+         .help = "Show its trail whatever is selected", .type = T::Flag, .defaults = {0}, .keyable = false},
+        {.id = P::TrailPoint, .name = "trail.point", .label = "Traced point", .group = "Trail",
+         .help = "The point that draws the trail, in the node's own space", .type = T::Vector, .defaults = {0, 0, 0},
+         .keyable = false},
         {.id = P::Hidden, .name = "hidden", .label = "Hidden", .type = T::Flag, .defaults = {0}, .keyable = false},
         {.id = P::Locked, .name = "locked", .label = "Locked", .type = T::Flag, .defaults = {0}, .keyable = false},
 
@@ -141,12 +217,12 @@ QString componentLetters(ValueType type)
     if (type == ValueType::Color) {
         return "rgb";
     }
-    return type == ValueType::Vector ? "xyz" : "";
+    return type == ValueType::Vector || type == ValueType::Vectors ? "xyz" : "";
 }
 
 bool isIndexed(ValueType type)
 {
-    return type == ValueType::List || type == ValueType::Matrix;
+    return type == ValueType::List || type == ValueType::Vectors || type == ValueType::Matrix;
 }
 
 } // namespace
@@ -154,7 +230,7 @@ bool isIndexed(ValueType type)
 bool PropertyInfo::isDiscrete() const
 {
     using enum ValueType;
-    return type == Integer || type == Flag || type == Choice || type == Camera;
+    return type == Integer || type == Flag || type == Choice || type == Camera || type == Node;
 }
 
 CurveKind PropertyInfo::curveKind() const
@@ -184,22 +260,21 @@ const PropertyInfo& infoOf(Property property)
 
 QString componentLabel(const Address& address)
 {
-    return componentLetters(infoOf(address.property).type).mid(address.index, 1).toUpper();
+    return componentLetters(infoOf(address.property).type).mid(address.index % 3, 1).toUpper();
 }
 
 QString pathOf(const Address& address)
 {
     const PropertyInfo& info = infoOf(address.property);
-    if (isIndexed(info.type)) {
-        return QString("%1[%2]").arg(info.name).arg(address.index);
-    }
+    const QString name =
+        isIndexed(info.type) ? QString("%1[%2]").arg(info.name).arg(address.index / info.elementWidth()) : info.name;
     const QString component = componentLabel(address).toLower();
-    return component.isEmpty() ? info.name : info.name + '.' + component;
+    return component.isEmpty() ? name : name + '.' + component;
 }
 
 std::optional<ParsedPath> parsePath(const QString& path, Owner owner)
 {
-    static const QRegularExpression subscript(R"(^\[(\d{1,8})\]$)");
+    static const QRegularExpression subscript(R"(^\[(\d{1,8})\](?:\.([xyz]))?$)");
     for (const PropertyInfo& info : properties()) {
         if (info.owner != owner || !path.startsWith(info.name)) {
             continue;
@@ -209,11 +284,13 @@ std::optional<ParsedPath> parsePath(const QString& path, Owner owner)
         if (tail.isEmpty()) {
             return ParsedPath{info.id, letters.isEmpty() && !isIndexed(info.type) ? std::optional(0) : std::nullopt};
         }
-        if (tail.size() == 2 && tail[0] == '.' && letters.contains(tail[1])) {
+        if (!info.isList() && tail.size() == 2 && tail[0] == '.' && letters.contains(tail[1])) {
             return ParsedPath{info.id, letters.indexOf(tail[1])};
         }
-        if (const auto match = subscript.match(tail); isIndexed(info.type) && match.hasMatch()) {
-            return ParsedPath{info.id, match.captured(1).toInt()};
+        if (const auto match = subscript.match(tail);
+            isIndexed(info.type) && match.hasMatch() && match.captured(2).isEmpty() == letters.isEmpty()) {
+            return ParsedPath{info.id,
+                              match.captured(1).toInt() * info.elementWidth() + letters.indexOf(match.captured(2))};
         }
     }
     return {};

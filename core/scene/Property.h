@@ -39,6 +39,28 @@ enum class Property {
     LightType,
     Intensity,
     SpotAngle,
+    Closed,
+    Alpha,
+    Points,
+    PointTcb,
+    PointKinds,
+    HandlesIn,
+    HandlesOut,
+    RoutePath,
+    Progress,
+    Orient,
+    Aim,
+    Forward,
+    Up,
+    WorldUp,
+    UpFrom,
+    LookAhead,
+    Roll,
+    Bank,
+    BankSmoothing,
+    BankLimit,
+    TrailKept,
+    TrailPoint,
     Hidden,
     Locked,
     Space,
@@ -50,8 +72,8 @@ enum class Property {
     LayerWeight,
 };
 
-/// Every value is numbers: a flag is 0 or 1, a choice its index, a camera its NodeId.
-enum class ValueType { Number, Integer, Flag, Choice, Camera, Vector, Color, Quaternion, Matrix, List };
+/// Every value is numbers: a flag is 0 or 1, a choice its index, a camera or another node its NodeId.
+enum class ValueType { Number, Integer, Flag, Choice, Camera, Node, Vector, Color, Quaternion, Matrix, List, Vectors };
 enum class Owner { Node, Scene, Layer };
 
 /// Choices, in the order of their names in the table. The first six rotation modes are EulerOrder.
@@ -59,6 +81,7 @@ constexpr int quaternionMode = 6;
 constexpr int axisAngleMode = 7;
 enum class Projection { Perspective, Orthographic };
 enum class LightType { Sun, Point, Spot };
+enum class PointKind { Computed, Aligned, Broken };
 enum class Space { ThreeD, TwoD };
 
 class PropertyValues;
@@ -83,6 +106,9 @@ struct PropertyInfo {
 
     /// Its values have nothing between them, so its keys are always steps.
     [[nodiscard]] bool isDiscrete() const;
+    [[nodiscard]] bool isList() const { return type == ValueType::List || type == ValueType::Vectors; }
+    /// The numbers in each element of a list.
+    [[nodiscard]] int elementWidth() const { return type == ValueType::Vectors ? 3 : 1; }
     /// It is a number of degrees, for which a whole turn changes nothing.
     [[nodiscard]] bool isTurn() const { return id == Property::Rotation || id == Property::Angle; }
     [[nodiscard]] bool isAngular() const { return isTurn() || type == ValueType::Quaternion; }
@@ -103,7 +129,7 @@ struct Address {
     auto operator<=>(const Address&) const = default;
 };
 
-/// "position.x", "color.r", "weights[2]", "orientation".
+/// "position.x", "color.r", "weights[2]", "points[1].y", "orientation".
 [[nodiscard]] QString pathOf(const Address& address);
 /// "X" or "R"; empty for a property with one channel.
 [[nodiscard]] QString componentLabel(const Address& address);

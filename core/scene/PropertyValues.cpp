@@ -16,8 +16,7 @@ const Slot& slotOf(Property property)
         std::vector<Slot> all;
         std::map<Owner, int> used;
         for (const PropertyInfo& info : properties()) {
-            all.push_back(
-                {used[info.owner], info.type == ValueType::List ? 0 : static_cast<int>(info.defaults.size())});
+            all.push_back({used[info.owner], info.isList() ? 0 : static_cast<int>(info.defaults.size())});
             used[info.owner] += all.back().count;
             if (used[info.owner] > PropertyValues::capacity) {
                 qFatal("The property table has outgrown PropertyValues::capacity");
@@ -72,7 +71,7 @@ void PropertyValues::set(Property property, int index, const Value& value)
     const PropertyInfo& info = infoOf(property);
     if (info.type == ValueType::Quaternion) {
         std::copy_n(value.data(), 4, m_numbers.begin() + slotOf(property).offset);
-    } else if (info.type == ValueType::List) {
+    } else if (info.isList()) {
         m_lists[property][index] = info.constrain(value.x());
     } else {
         m_numbers[slotOf(property).offset + index] = info.constrain(value.x());
@@ -83,6 +82,13 @@ void PropertyValues::setVector(Property property, const Vec3& vector)
 {
     for (int axis = 0; axis < 3; ++axis) {
         set(property, axis, scalarValue(vector[axis]));
+    }
+}
+
+void PropertyValues::setVector(Property list, int element, const Vec3& vector)
+{
+    for (int axis = 0; axis < 3; ++axis) {
+        set(list, 3 * element + axis, scalarValue(vector[axis]));
     }
 }
 
@@ -98,7 +104,7 @@ void PropertyValues::resize(Property list, int length)
     if (length == 0) {
         m_lists.remove(list);
     } else {
-        m_lists[list].resize(length, infoOf(list).defaults[0]);
+        m_lists[list].resize(length * infoOf(list).elementWidth(), infoOf(list).defaults[0]);
     }
 }
 

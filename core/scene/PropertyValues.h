@@ -34,6 +34,10 @@ public:
     void setNumber(Property property, double number) { set(property, 0, scalarValue(number)); }
     void setVector(Property property, const Vec3& vector);
     void setRest(const Affine& rest);
+    /// One element of a list of vectors.
+    [[nodiscard]] Vec3 vector(Property list, int element) const { return Vec3(&numbers(list)[3 * element]); }
+    void setVector(Property list, int element, const Vec3& vector);
+    [[nodiscard]] int length(Property list) const { return channelCount(list) / infoOf(list).elementWidth(); }
     /// Gives a list its length. New elements take the default.
     void resize(Property list, int length);
 
@@ -51,7 +55,7 @@ public:
 
     bool operator==(const PropertyValues&) const = default;
 
-    static constexpr int capacity = 60; ///< Numbers in one owner's properties, lists aside.
+    static constexpr int capacity = 80; ///< Numbers in one owner's properties, lists aside.
 
 private:
     std::array<double, capacity> m_numbers{};

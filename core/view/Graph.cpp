@@ -2,17 +2,33 @@
 
 #include "core/curve/Shaping.h"
 
+#include <algorithm>
+
 namespace keyarc {
 
-Graph::Graph(Curve curve, EulerOrder order, const Vec3& near)
+Graph::Graph(Curve curve, EulerOrder order, const Vec3& near, RouteReading route)
     : m_curve(std::move(curve))
     , m_order(order)
+    , m_route(std::move(route))
     , m_frames(m_curve.keys.frames())
 {
     const KeyList& keys = m_curve.keys;
+    if (m_route.warp) {
+        m_ownFrames = m_frames;
+        std::ranges::for_each(m_frames, [&](double& frame) { frame = m_route.warp->shownAt(frame); });
+    }
     Vec3 angles = near;
     Quat last;
     for (int index = 0; index < keys.size(); ++index) {
+        if (isProgress()) {
+            const bool ends = index + 1 == keys.size();
+            m_values[0].push_back(keys.value(index).x() * m_route.length);
+            m_values[speedLine].push_back(
+                keys.size() == 1
+                    ? 0
+                    : speedOf(segmentAt(m_curve, index - int(ends)).slope(ends ? Side::In : Side::Out).x()));
+            continue;
+        }
         if (!isRotation()) {
             m_values[0].push_back(keys.value(index).x());
             continue;
@@ -34,16 +50,21 @@ Graph::Graph(Curve curve, EulerOrder order, const Vec3& near)
 Vec4 Graph::keyValues(int index) const
 {
     return isRotation() ? Vec4(m_values[0][index], m_values[1][index], m_values[2][index], m_values[3][index])
-                        : scalarValue(m_values[0][index]);
+                        : Vec4(m_values[0][index], isProgress() ? m_values[speedLine][index] : 0, 0, 0);
 }
 
 Vec4 Graph::at(double frame) const
 {
-    return shown(evaluate(m_curve, frame), frame);
+    return shown(evaluate(m_curve, ownFrame(frame)), frame);
 }
 
 Vec4 Graph::shown(const Value& value, double frame) const
 {
+    if (isProgress()) {
+        const double step = std::abs(frame - m_frames.back()) < 1e-3 ? -1e-3 : 1e-3;
+        return {value.x() * m_route.length,
+                speedOf((evaluate(m_curve, frame + step) - evaluate(m_curve, frame)).x() / step), 0, 0};
+    }
     if (!isRotation()) {
         return value;
     }
@@ -66,7 +87,7 @@ Vec4 Graph::shown(const Value& value, double frame) const
 Vec3 Graph::handleValues(int index, const Handle& handle) const
 {
     if (!isRotation()) {
-        return handle.value.head<3>();
+        return handle.value.head<3>() * (isProgress() ? m_route.length : 1);
     }
     // Damped, so that a handle stays finite in gimbal lock.
     const Mat3 rates = eulerRatesToVelocity(keyValues(index).head<3>(), m_order);
@@ -76,7 +97,8 @@ Vec3 Graph::handleValues(int index, const Handle& handle) const
 Handle Graph::handleFrom(int index, double frames, const Vec3& values) const
 {
     return {frames,
-            vectorValue(isRotation() ? eulerRatesToVelocity(keyValues(index).head<3>(), m_order) * values : values)};
+            vectorValue(isRotation() ? eulerRatesToVelocity(keyValues(index).head<3>(), m_order) * values
+                                     : Vec3(values / (isProgress() ? m_route.length : 1)))};
 }
 
 Vec3 Graph::turnAxis(int index, Side side) const
@@ -92,10 +114,30 @@ Vec3 Graph::turnAxis(int index, Side side) const
     return turn.norm() > 1e-9 ? turn.normalized() : Vec3::Zero();
 }
 
+double Graph::stretchAt(int index, Side side) const
+{
+    const int other = index + (side == Side::In ? -1 : 1);
+    const bool stretched = m_route.warp && other >= 0 && other < std::ssize(m_frames);
+    return stretched ? (m_frames[other] - m_frames[index]) / (m_ownFrames[other] - m_ownFrames[index]) : 1;
+}
+
+Key Graph::keyWithSpeed(int index, Side side, double frames, double speed) const
+{
+    // It stops at rest, so that an ease is easy to hit and never runs backwards.
+    speed = m_values[speedLine][index] >= 0 ? std::max(speed, 0.0) : speed;
+    Key key = keyarc::keyWithHandle(m_curve, index, side, Handle{1, scalarValue(speed / speedOf(1))}.scaled(frames));
+    key.shape.interpolation = Interpolation::Spline;
+    return key;
+}
+
 Vec2 Graph::handle(int index, Side side, int line) const
 {
     const Handle handle = handleAt(m_curve, index, side);
-    return {handle.frames,
+    if (isProgress() && line == speedLine) {
+        return {handle.frames,
+                handle.frames == 0 ? 0 : speedOf(handle.value.x() / handle.frames) - m_values[speedLine][index]};
+    }
+    return {handle.frames * stretchAt(index, side),
             line == timingLine ? handle.value.head<3>().dot(turnAxis(index, side)) : handleValues(index, handle)[line]};
 }
 
@@ -109,7 +151,13 @@ Key Graph::keyWithValue(int index, int line, double value) const
 Key Graph::keyWithValues(int index, const Vec3& values, const Vec3& stretch) const
 {
     Key key = m_curve.keys.key(index);
-    if (values != keyValues(index).head<3>()) {
+    if (isProgress()) {
+        if (values[speedLine] != m_values[speedLine][index]) {
+            key = keyWithSpeed(index, Side::Out, handleAt(m_curve, index, Side::Out).frames, values[speedLine]);
+            key.shape.in.value = key.shape.out.value * (key.shape.in.frames / key.shape.out.frames);
+        }
+        key.value.x() = values.x() == m_values[0][index] ? key.value.x() : values.x() / m_route.length;
+    } else if (values != keyValues(index).head<3>()) {
         key.value =
             isRotation() ? alignedWith(fromEuler(values, m_order), Quat(key.value)).coeffs() : scalarValue(values.x());
         // Dense keys are captured, not typed, and stay small without angles of their own.
@@ -147,7 +195,11 @@ Key Graph::keyWithTiming(int index, Side side, const Vec2& offset) const
 
 Key Graph::keyWithHandle(int index, Side side, int line, const Vec2& offset) const
 {
-    const double frames = side == Side::In ? std::min(offset.x(), -0.01) : std::max(offset.x(), 0.01);
+    const double wanted = offset.x() / stretchAt(index, side);
+    const double frames = side == Side::In ? std::min(wanted, -0.01) : std::max(wanted, 0.01);
+    if (isProgress() && line == speedLine) {
+        return keyWithSpeed(index, side, frames, m_values[speedLine][index] + offset.y());
+    }
     if (line == timingLine) {
         return keyWithTiming(index, side, {frames, offset.y()});
     }

@@ -2,6 +2,7 @@
 
 #include "core/curve/Curve.h"
 #include "core/geometry/Rotation.h"
+#include "core/scene/Warp.h"
 
 namespace keyarc {
 
@@ -9,18 +10,33 @@ namespace keyarc {
 /// speed, and its handles ease the turn without bending it.
 constexpr int timingLine = 3;
 
+/// The second line of progress along a route, after its distance: units a second.
+constexpr int speedLine = 1;
+
+/// What a route changes in a graph.
+struct RouteReading {
+    double length = 0; ///< On progress: of the route.
+    double fps = 24;
+    std::shared_ptr<const Warp> warp; ///< On a retimed position.
+};
+
 /// A curve as lines of numbers against time: itself if it is scalar, or a quaternion's three Euler angles,
 /// kept continuous from key to key, and its timing.
 class Graph {
 public:
     /// The first key's angles are those nearest `near`.
-    Graph(Curve curve, EulerOrder order, const Vec3& near = Vec3::Zero());
+    Graph(Curve curve, EulerOrder order, const Vec3& near = Vec3::Zero(), RouteReading route = {});
 
     [[nodiscard]] const Curve& curve() const { return m_curve; }
     [[nodiscard]] EulerOrder order() const { return m_order; }
     [[nodiscard]] bool isRotation() const { return m_curve.kind() == CurveKind::Rotation; }
 
-    /// For each key.
+    [[nodiscard]] bool isProgress() const { return m_route.length > 0; }
+    [[nodiscard]] bool hasSeveralLines() const { return isRotation() || isProgress(); }
+    /// The frame of the curve that is shown at this one.
+    [[nodiscard]] double ownFrame(double frame) const { return m_route.warp ? m_route.warp->ownAt(frame) : frame; }
+    /// For each key: where it lies on the curve, which names it in a selection, and where it is shown.
+    [[nodiscard]] const std::vector<double>& ownFrames() const { return m_route.warp ? m_ownFrames : m_frames; }
     [[nodiscard]] const std::vector<double>& frames() const { return m_frames; }
     [[nodiscard]] const std::vector<double>& values(int line) const { return m_values[line]; }
     [[nodiscard]] Vec4 keyValues(int index) const;
@@ -42,12 +58,18 @@ public:
 private:
     [[nodiscard]] Vec3 handleValues(int index, const Handle& handle) const;
     [[nodiscard]] Handle handleFrom(int index, double frames, const Vec3& values) const;
+    [[nodiscard]] double speedOf(double slope) const { return slope * m_route.length * m_route.fps; }
+    /// Shown frames for each of the curve's, on this side of a key.
+    [[nodiscard]] double stretchAt(int index, Side side) const;
+    [[nodiscard]] Key keyWithSpeed(int index, Side side, double frames, double speed) const;
     /// The unit axis of the turn to or from the neighbouring key; zero if there is none.
     [[nodiscard]] Vec3 turnAxis(int index, Side side) const;
     [[nodiscard]] Key keyWithTiming(int index, Side side, const Vec2& offset) const;
 
     Curve m_curve;
     EulerOrder m_order;
+    RouteReading m_route;
+    std::vector<double> m_ownFrames;
     std::vector<double> m_frames;
     std::array<std::vector<double>, 4> m_values;
 };

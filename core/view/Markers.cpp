@@ -58,6 +58,17 @@ void sketchCamera(Sketch& sketch, const Pose& pose, const NodePose& node, const 
     }
 }
 
+void sketchPath(Sketch& sketch, const NodePose& node)
+{
+    const int steps = std::clamp<int>(4000 / std::ssize(node.shape->cubics()), 2, 32);
+    for (const Cubic& cubic : node.shape->cubics()) {
+        for (int step = 0; step < steps; ++step) {
+            sketch.worldLine(node.origin() + cubic.at(double(step) / steps),
+                             node.origin() + cubic.at((step + 1.0) / steps));
+        }
+    }
+}
+
 void sketchLight(Sketch& sketch, const NodePose& node)
 {
     const auto type = node.values.choice<LightType>(Property::LightType);
@@ -93,15 +104,20 @@ std::vector<Marker> markersOf(const Pose& pose, const Camera& camera)
     std::vector<int> markerOf(pose.nodes.size(), -1);
     for (std::size_t index = 0; index < pose.nodes.size(); ++index) {
         const NodePose& node = pose.nodes[index];
-        const auto origin = node.node->geometry() || !node.isShown() ? std::nullopt : camera.project(node.origin());
-        if (!origin) {
+        const bool marked = !node.node->geometry() && node.isShown();
+        const auto origin = marked
+            ? camera.project(node.origin() + (node.shape ? node.shape->pointAt(0) : Vec3::Zero()))
+            : std::nullopt;
+        if (!marked || (!origin && !node.shape)) {
             continue;
         }
-        Marker marker{&node, *origin};
+        Marker marker{&node, origin.value_or(Vec2::Constant(-1e6))};
         if (node.node->type != NodeType::Joint) {
             Sketch sketch(camera, node, marker.lines);
             if (node.node->type == NodeType::Camera) {
                 sketchCamera(sketch, pose, node, camera);
+            } else if (node.shape) {
+                sketchPath(sketch, node);
             } else if (node.node->type == NodeType::Light) {
                 sketchLight(sketch, node);
             } else {

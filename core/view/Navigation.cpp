@@ -91,6 +91,10 @@ Box3 framingBox(const Pose& pose, std::span<const NodeId> nodes)
         }
         if (node.node->geometry()) {
             surfaces.extend(vertexBounds(pose, node));
+        } else if (node.shape) {
+            for (const Cubic& cubic : node.shape->cubics()) {
+                std::ranges::for_each(cubic.points, [&](const Vec3& point) { surfaces.extend(node.origin() + point); });
+            }
         } else {
             (joint ? joints : others).extend(node.origin());
         }

@@ -29,6 +29,18 @@ bool anyTriangle(const Pose& pose, const NodePose& node, Visit visit)
     return false;
 }
 
+/// HUGE_VAL for a miss.
+double distanceTo(const Pose& pose, const NodePose& node, const Ray& ray)
+{
+    double nearest = HUGE_VAL;
+    anyTriangle(pose, node, [&](const Vec3& a, const Vec3& b, const Vec3& c) {
+        const double distance = hitTriangle(ray, a, b, c).value_or(-1);
+        nearest = distance >= 0 ? std::min(nearest, distance) : nearest;
+        return false;
+    });
+    return nearest;
+}
+
 /// An orthographic camera is its frame alone: its origin sits over the middle of a 2D scene.
 bool hasHandleAtOrigin(const NodePose& node)
 {
@@ -65,13 +77,7 @@ std::vector<NodeId> nodesAt(const Pose& pose, const Camera& camera, const Vec2& 
     const Ray ray = camera.rayThrough(pixel);
     std::vector<Hit> surfaces;
     for (const NodePose& node : pose.nodes | std::views::filter(isPickable)) {
-        double nearest = HUGE_VAL;
-        anyTriangle(pose, node, [&](const Vec3& a, const Vec3& b, const Vec3& c) {
-            const double distance = hitTriangle(ray, a, b, c).value_or(-1);
-            nearest = distance >= 0 ? std::min(nearest, distance) : nearest;
-            return false;
-        });
-        if (nearest < HUGE_VAL) {
+        if (const double nearest = distanceTo(pose, node, ray); nearest < HUGE_VAL) {
             surfaces.emplace_back(nearest, &node);
         }
     }
@@ -93,6 +99,16 @@ std::vector<NodeId> nodesAt(const Pose& pose, const Camera& camera, const Vec2& 
         }
     }
     return ids;
+}
+
+std::optional<Vec3> surfacePointAt(const Pose& pose, const Camera& camera, const Vec2& pixel)
+{
+    const Ray ray = camera.rayThrough(pixel);
+    double nearest = HUGE_VAL;
+    for (const NodePose& node : pose.nodes | std::views::filter(&NodePose::isShown)) {
+        nearest = std::min(nearest, distanceTo(pose, node, ray));
+    }
+    return nearest < HUGE_VAL ? std::optional(ray.at(nearest)) : std::nullopt;
 }
 
 std::vector<NodeId> nodesIn(const Pose& pose, const Camera& camera, const Box2& pixels)

@@ -8,6 +8,9 @@ namespace keyarc {
 /// Locked nodes are passed over.
 [[nodiscard]] std::vector<NodeId> nodesAt(const Pose& pose, const Camera& camera, const Vec2& pixel);
 
+/// The nearest point of any surface under the pixel.
+[[nodiscard]] std::optional<Vec3> surfacePointAt(const Pose& pose, const Camera& camera, const Vec2& pixel);
+
 /// The unlocked nodes whose surface touches the box, or whose marker's origin lies in it.
 [[nodiscard]] std::vector<NodeId> nodesIn(const Pose& pose, const Camera& camera, const Box2& pixels);
 

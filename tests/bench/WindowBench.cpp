@@ -1,4 +1,5 @@
 // Times the real window on each file given, with every panel open. docs/performance.md explains the figures.
+#include "core/motion/Links.h"
 #include "tests/support/WindowDriver.h"
 #include "widgets/keys/DopeView.h"
 
@@ -101,6 +102,41 @@ void timeKeys(WindowDriver& driver, KeyView& view, const QString& name)
     editor.selectKeys({});
 }
 
+/// From a mouse event to the edited document, the new pose and the new trail. Nothing is drawn.
+void timeTrail(WindowDriver& driver)
+{
+    Editor& editor = driver.editor();
+    const Trails& trails = driver.window().viewports().trails();
+    const auto& nodes = editor.document().nodes;
+    const auto depthOf = [&](const Shared<Node>& node) {
+        return excerpt(editor.document(), 0, {node->id}).nodes.size();
+    };
+    const NodeId tip = (*std::ranges::max_element(nodes, {}, depthOf))->id;
+    editor.setFrame(editor.clip().start);
+    editor.select({&tip, 1});
+    driver.window().commands().run("tool.select");
+    driver.window().commands().run("view.trails");
+    const std::vector<Trail::Mark> dots = trails.shown().at(0).trail.dots;
+    driver.view().navigate([&](Navigator& view) {
+        Box3 box;
+        std::ranges::for_each(dots, [&](const Trail::Mark& dot) { box.extend(dot.point); });
+        view.frame(box, driver.view().extent());
+    });
+    const Vec2 dot = driver.pixelOf(dots[dots.size() / 2 + 3].point);
+    WindowDriver::hold(driver.view(), {dot, dot + Vec2(8, 8)});
+    driver.window().setUpdatesEnabled(false);
+    report(QString("drag a trail of %1 dots").arg(dots.size()), medianTime([&](int round) {
+               WindowDriver::moveTo(driver.view(), dot + Vec2(9 + round, 8));
+               (void)editor.pose();
+               (void)trails.shown();
+           }),
+           "ms");
+    driver.window().setUpdatesEnabled(true);
+    driver.view().cancelDrag();
+    driver.window().commands().run("view.trails");
+    editor.selectKeys({});
+}
+
 void timeKeyEditors(WindowDriver& driver)
 {
     Commands& commands = driver.window().commands();
@@ -127,6 +163,7 @@ int main(int argc, char** argv)
         std::cout << QFileInfo(path).fileName().toStdString() << ", viewport " << driver.view().width() << "x"
                   << driver.view().height() << '\n';
         timePlayback(driver);
+        timeTrail(driver);
         timeKeyEditors(driver);
     }
 }

@@ -87,6 +87,16 @@ class BouncingBallTest : public WindowDriver {
         press(Qt::Key_Space);
     }
 
+    void dragAnApex()
+    {
+        press(QKeySequence("Shift+T"));
+        QCOMPARE(window().viewports().trails().shown().at(0).trail.dots.size(), 25);
+        drag(view(), {pixelOf(ballAt(25)), pixelOf({4, 2.5, 0})});
+        COMPARE_NEAR(plotOf(lineOf(0)).graph->at(25).x(), 4, 1e-3);
+        COMPARE_NEAR(ballAt(19).y(), 2.5 - 3 * 0.25, 1e-3);
+        press(QKeySequence::Undo);
+    }
+
     void retime()
     {
         typeInto("Frame", "6");
@@ -107,7 +117,8 @@ private slots:
     void aBallIsKeyedBouncedAndRetimed()
     {
         for (const auto step : {&BouncingBallTest::buildTheScene, &BouncingBallTest::keyThePoses,
-                                &BouncingBallTest::shapeTheCurvesWhileItPlays, &BouncingBallTest::retime}) {
+                                &BouncingBallTest::shapeTheCurvesWhileItPlays, &BouncingBallTest::dragAnApex,
+                                &BouncingBallTest::retime}) {
             QVERIFY(!QTest::currentTestFailed());
             (this->*step)();
         }

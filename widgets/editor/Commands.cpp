@@ -151,6 +151,9 @@ void Commands::refreshSoon()
 void Commands::refresh()
 {
     m_stale = false;
+    if (m_blocked && m_blocked()) {
+        return;
+    }
     for (const Command& command : m_commands) {
         m_actions[command.id]->setEnabled(command.isEnabled());
         m_actions[command.id]->setChecked(command.checked && command.checked());

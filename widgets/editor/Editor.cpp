@@ -3,8 +3,11 @@
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
 #include "core/base/Numbers.h"
+#include "core/edit/Settling.h"
+#include "core/motion/Links.h"
 #include <QSet>
 #include <QUndoCommand>
+#include <set>
 #include <utility>
 
 namespace keyarc {
@@ -39,13 +42,15 @@ const Plan& Editor::plan() const
     return m_plan ? *m_plan : m_plan.emplace(document(), clipIndex());
 }
 
+const AddressValues* Editor::shownChanges() const
+{
+    const AddressValues* dragged = m_gesture ? clip().unkeyedAt(m_gesture->context.frame) : nullptr;
+    return m_playing ? dragged : clip().unkeyedAt(m_frame);
+}
+
 const Pose& Editor::pose() const
 {
-    if (m_pose) {
-        return *m_pose;
-    }
-    const AddressValues* dragged = m_gesture ? clip().unkeyedAt(m_gesture->context.frame) : nullptr;
-    return m_pose.emplace(plan().evaluate(m_frame, m_playing ? dragged : clip().unkeyedAt(m_frame)));
+    return m_pose ? *m_pose : m_pose.emplace(plan().evaluate(m_frame, shownChanges()));
 }
 
 std::vector<ChannelId> Editor::selectedChannels() const
@@ -60,23 +65,27 @@ void Editor::open(Document document)
     m_gesture.reset();
     m_history.clear();
     m_frame = document.clips.front()->start;
+    settleRoutes(document, Document(document));
     restore({std::move(document)});
     emit frameChanged();
     emit opened();
 }
 
-void Editor::restore(EditorState state)
+void Editor::restore(EditorState state, std::optional<Pose> pose)
 {
     state.clip = std::clamp(state.clip, 0, static_cast<int>(state.document.clips.size()) - 1);
     state.layer = state.document.clips[state.clip]->hasLayer(state.layer) ? state.layer : baseLayer;
     std::erase_if(state.selection.nodes, [&](NodeId id) { return state.document.find(id) == nullptr; });
     state.selection.keys = existing(*state.document.clips[state.clip], state.selection.keys);
 
+    const Node* active = state.document.find(state.selection.active());
+    std::erase_if(state.selection.points,
+                  [&](int index) { return !active || index >= active->values.length(Property::Points); });
     const bool otherClip = state.clip != m_state.clip;
     const bool otherSelection = state.selection != m_state.selection;
     m_state = std::move(state);
     m_plan.reset();
-    m_pose.reset();
+    m_pose = std::move(pose);
     emit documentChanged();
     if (otherSelection) {
         emit selectionChanged();
@@ -95,6 +104,7 @@ void Editor::edit(const QString& label, const Edit& change)
     EditorState state = m_state;
     try {
         change(state, context());
+        settleRoutes(state.document, document());
     } catch (const Error& error) {
         restore(m_state); // Fields must show what is, and not what was typed.
         emit announced(error.message());
@@ -126,17 +136,42 @@ void Editor::preview(const Edit& change)
     EditorState state = m_gesture->start;
     try {
         change(state, m_gesture->context);
+        settleRoutes(state.document, m_gesture->start.document);
         restore(std::move(state));
     } catch (const Error& error) {
         emit announced(error.message());
     }
 }
 
+void Editor::previewPart(const Document& part)
+{
+    if (!m_gesture) {
+        return;
+    }
+    m_gesture->inParts = true;
+    // With nothing else holding the document, it is changed in place.
+    std::optional<Pose> pose = std::exchange(m_pose, {});
+    m_plan.reset();
+    if (pose) {
+        pose->document.reset();
+    }
+    const std::vector<NodeId> changed = graft(m_state.document, clipIndex(), part);
+    if (pose) {
+        repose(*pose, document(), clipIndex(), changed, shownChanges());
+    }
+    restore({document(), m_gesture->start.selection, clipIndex(), layer()}, std::move(pose));
+}
+
 void Editor::commitGesture(const QString& label)
 {
     if (auto gesture = std::exchange(m_gesture, {}); gesture && gesture->start.document != document()) {
-        m_history.push(new Step(*this, label, std::move(gesture->start), m_state));
+        EditorState state = m_state;
+        if (gesture->inParts) {
+            settleRoutes(state.document, gesture->start.document); // For pins that lay outside the part.
+        }
+        m_history.push(new Step(*this, label, std::move(gesture->start), std::move(state)));
     }
+    emit gestureEnded();
 }
 
 void Editor::cancelGesture()
@@ -160,6 +195,9 @@ void Editor::select(std::span<const NodeId> nodes, SelectMode mode)
             return infoOf(entry.key().address.property).owner != Owner::Node
                 || !kept.contains(entry.key().address.owner);
         });
+        if (selection.active() != m_state.selection.active()) {
+            selection.points.clear();
+        }
         m_state.selection = std::move(selection);
         emit selectionChanged();
     }
@@ -191,6 +229,20 @@ void Editor::selectKeysAndNodes(const KeySelection& keys, SelectMode mode)
         select(owners, mode == SelectMode::Replace ? mode : SelectMode::Add);
     }
     selectKeys(keys, mode);
+}
+
+void Editor::selectPoints(std::span<const int> points, SelectMode mode)
+{
+    const std::vector<int>& old = m_state.selection.points;
+    std::set<int> all(old.begin(), mode == SelectMode::Replace ? old.begin() : old.end());
+    for (const int index : points) {
+        mode == SelectMode::Remove || (mode == SelectMode::Toggle && all.contains(index)) ? void(all.erase(index))
+                                                                                          : void(all.insert(index));
+    }
+    if (!std::ranges::equal(all, old)) {
+        m_state.selection.points.assign(all.begin(), all.end());
+        emit selectionChanged();
+    }
 }
 
 void Editor::setLayer(int layer)

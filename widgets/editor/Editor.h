@@ -11,6 +11,7 @@ namespace keyarc {
 struct Selection {
     std::vector<NodeId> nodes; ///< The last is the active one.
     KeySelection keys;
+    std::vector<int> points; ///< Of the active node, if it is a path. They ascend.
 
     [[nodiscard]] bool contains(NodeId id) const { return std::ranges::find(nodes, id) != nodes.end(); }
     [[nodiscard]] NodeId active() const { return nodes.empty() ? noNode : nodes.back(); }
@@ -67,6 +68,9 @@ public:
     /// A gesture previews changes, each made afresh from the state at its start, and ends as one undo step or none.
     void beginGesture();
     void preview(const Edit& change);
+    /// Previews an edited excerpt() of the gesture's start. Its cost does not grow with the rest of the scene's
+    /// animation.
+    void previewPart(const Document& part);
     void commitGesture(const QString& label);
     void cancelGesture();
     [[nodiscard]] bool inGesture() const { return m_gesture.has_value(); }
@@ -79,6 +83,7 @@ public:
     void selectKeys(const KeySelection& keys, SelectMode mode = SelectMode::Replace);
     /// Also selects the nodes that the keys belong to.
     void selectKeysAndNodes(const KeySelection& keys, SelectMode mode);
+    void selectPoints(std::span<const int> points, SelectMode mode = SelectMode::Replace);
     void setClip(int index);
     void setLayer(int layer);
     void setFrame(double frame);
@@ -101,6 +106,7 @@ signals:
     void poseChanged();
     void modesChanged();
     void clipChosen();
+    void gestureEnded();
     /// Plain text for the status bar.
     void announced(const QString& message);
 
@@ -109,9 +115,11 @@ private:
     struct Gesture {
         EditorState start;
         EditContext context;
+        bool inParts = false;
     };
 
-    void restore(EditorState state);
+    void restore(EditorState state, std::optional<Pose> pose = {});
+    [[nodiscard]] const AddressValues* shownChanges() const;
 
     EditorState m_state;
     std::optional<Gesture> m_gesture;

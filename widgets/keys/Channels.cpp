@@ -48,8 +48,9 @@ std::vector<LineId> Channels::findListed() const
         const bool belongs = info.owner == Owner::Node
             ? nodes.contains(id.address.owner)
             : nodes.isEmpty() || (info.owner == Owner::Layer && id.address.owner == m_editor.layer());
-        const int lines = info.type == ValueType::Quaternion ? timingLine + 1 : 1;
-        for (int line = 0; line < lines && (belongs || m_pinned.contains(id)); ++line) {
+        const int scalarLines = info.id == Property::Progress ? speedLine + 1 : 1;
+        const int lines = info.type == ValueType::Quaternion ? timingLine + 1 : scalarLines;
+        for (int line = 0; line < lines && (belongs || m_pinned.contains(id) || selection.keys.contains(id)); ++line) {
             if (m_filter.isEmpty()
                 || passesFilter(ownerName(m_editor, id.address) + ' ' + label({id, line}), m_filter)) {
                 listed.push_back({id, line});
@@ -146,10 +147,19 @@ std::shared_ptr<const Graph> Channels::graph(const ChannelId& id) const
     const EulerOrder order = id.address.property == Property::Orientation
         ? m_editor.document().node(id.address.owner).values.choice<EulerOrder>(Property::AngleOrder)
         : EulerOrder::Xyz;
-    return m_graphs.get(m_editor.clip(), id, static_cast<int>(order), [&](const Curve& curve, const Graph* old) {
-        // Starting near the old angles keeps the curve from jumping a turn while its first key is dragged.
-        return Graph(curve, order, old && old->order() == order ? Vec3(old->keyValues(0).head<3>()) : Vec3::Zero());
-    });
+    RouteReading route{0, m_editor.document().fps, m_editor.clip().warpOf(id.address)};
+    if (id.address.property == Property::Progress) {
+        const auto& riding = m_editor.pose().of(id.address.owner).riding;
+        route.length = riding && riding->route && riding->route->length() > 0 ? riding->route->length() : 1;
+    }
+    return m_graphs.get(m_editor.clip(), id, static_cast<int>(order) + route.length * route.fps,
+                        [&](const Curve& curve, const Graph* old) {
+                            // Starting near the old angles keeps the curve from jumping a turn while its first key is
+                            // dragged.
+                            return Graph(
+                                curve, order,
+                                old && old->order() == order ? Vec3(old->keyValues(0).head<3>()) : Vec3::Zero(), route);
+                        });
 }
 
 QString Channels::label(const LineId& id) const
@@ -157,6 +167,8 @@ QString Channels::label(const LineId& id) const
     QString name = m_editor.document().labelOf(id.channel.address);
     if (id.channel.address.property == Property::Orientation) {
         name = id.line == timingLine ? "Turn timing" : name + ' ' + QChar('X' + id.line);
+    } else if (id.channel.address.property == Property::Progress) {
+        name = id.line == speedLine ? "Speed (units a second)" : "Distance";
     }
     return id.channel.layer == baseLayer ? name : name + " · " + m_editor.clip().layer(id.channel.layer).name;
 }
@@ -165,10 +177,11 @@ QColor Channels::color(const LineId& id)
 {
     const Address& address = id.channel.address;
     const ValueType type = infoOf(address.property).type;
-    if ((type == ValueType::Vector || type == ValueType::Color || type == ValueType::Quaternion)
+    if ((type == ValueType::Vector || type == ValueType::Vectors || type == ValueType::Color
+         || type == ValueType::Quaternion)
         && id.line != timingLine) {
         // Each axis keeps its hue. Turns are paler than positions, and the rest darker.
-        const QColor tint = colors::fromSrgb(axisTints[address.index + id.line]);
+        const QColor tint = colors::fromSrgb(axisTints[address.index % 3 + id.line]);
         if (infoOf(address.property).isAngular()) {
             return QColor::fromHsvF(tint.hueF(), 0.62F * tint.saturationF(), 1);
         }
@@ -176,7 +189,7 @@ QColor Channels::color(const LineId& id)
     }
     constexpr std::array others{QColor(0xe0, 0xc0, 0x60), QColor(0xc0, 0x8c, 0xf0), QColor(0x58, 0xd0, 0xd0),
                                 QColor(0xf0, 0x90, 0xc0)};
-    return others[(static_cast<int>(address.property) + address.index) % others.size()];
+    return others[(static_cast<int>(address.property) + address.index + id.line) % others.size()];
 }
 
 } // namespace keyarc

@@ -60,8 +60,9 @@ public:
         Channel channel = clip.channels.at(id);
         if (channel.noise) {
             const Track track{id, plot.graph->curve(), channel.noise, {}, clip.period()};
-            paintLine(plot, QPen(colors::faded(Channels::color(plot.id), 0.55), 1),
-                      [&](double frame) { return plot.graph->shown(track.at(frame), frame)[plot.id.line]; });
+            paintLine(plot, QPen(colors::faded(Channels::color(plot.id), 0.55), 1), [&](double frame) {
+                return plot.graph->shown(track.at(plot.graph->ownFrame(frame)), frame)[plot.id.line];
+            });
         }
         const EditorState* start = m_editor.gestureStart();
         const Clip& old = start ? *start->document.clips[start->clip] : clip;
@@ -145,6 +146,18 @@ public:
         m_legend << QString("Shaded: angular speed, up to %1°/s").arg(formatNumber(peak * m_editor.document().fps, 0));
     }
 
+    void paintPins(const Plot& plot) const
+    {
+        const auto [first, last] = plot.keysBetween(0, m_size.width());
+        m_painter.setPen(QPen(colors::text, 1));
+        m_painter.setBrush(Qt::NoBrush);
+        for (int index = first; index < last && plot.graph->isProgress(); ++index) {
+            if (plot.graph->curve().keys.shape(index).pin) {
+                m_painter.drawEllipse(toPoint(plot.keyPixel(index)), 8, 8);
+            }
+        }
+    }
+
     void paintLegend() const
     {
         m_painter.setPen(colors::dimText);
@@ -165,7 +178,7 @@ private:
         const auto own =
             plot.id.line == timingLine ? std::make_shared<const Graph>(curve, plot.graph->order()) : plot.graph;
         paintLine(plot, QPen(color, 1),
-                  [&](double frame) { return own->shown(evaluate(curve, frame), frame)[plot.id.line]; });
+                  [&](double frame) { return own->shown(evaluate(curve, own->ownFrame(frame)), frame)[plot.id.line]; });
     }
 
     QPainter& m_painter;
@@ -191,7 +204,10 @@ void paintOverlays(QPainter& painter, QSize size, std::span<const Plot> plots, c
                           std::ranges::none_of(few, [&](const Plot& plot) { return isDense(plot, size.width()); }));
     Overlays overlays(painter, size, editor);
     overlays.paintAngularSpeeds(few);
-    std::ranges::for_each(few, [&](const Plot& plot) { overlays.paintCopies(plot); });
+    std::ranges::for_each(few, [&](const Plot& plot) {
+        overlays.paintCopies(plot);
+        overlays.paintPins(plot);
+    });
     if (options.velocity) {
         overlays.paintRates(few, &Rates::velocity, Qt::DashDotLine, "Dash-dot: velocity", "/s");
     }

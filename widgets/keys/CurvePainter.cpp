@@ -106,7 +106,7 @@ void forEachKey(const Plot& plot, const Trace& trace, const QList<double>& selec
 {
     auto next = selected.begin();
     for (int index = trace.firstKey; index < trace.lastKey; ++index) {
-        const double frame = plot.graph->frames()[index];
+        const double frame = plot.graph->ownFrames()[index];
         next = std::find_if(next, selected.end(), [frame](double at) { return at >= frame; });
         visit(toPoint(plot.keyPixel(index)), next != selected.end() && *next == frame);
     }
@@ -116,7 +116,7 @@ void forEachKey(const Plot& plot, const Trace& trace, const QList<double>& selec
 void fillColumns(ColumnCanvas& canvas, const Plot& plot, const Trace& trace, const QList<double>& selected)
 {
     const std::vector<double>& values = plot.graph->values(plot.id.line);
-    const std::vector<double>& frames = plot.graph->frames();
+    const std::vector<double>& frames = plot.graph->ownFrames();
     const bool allSelected = selected.size() == std::ssize(frames);
     auto next = selected.begin();
     std::optional<bool> lit;

@@ -76,7 +76,10 @@ std::vector<Plot> CurveView::plots() const
 int CurveView::activeLine() const
 {
     const auto& shown = m_channels.shown();
-    const auto isAngle = [](const LineId& id) { return id.channel.address.property == Property::Orientation; };
+    const auto isAngle = [](const LineId& id) {
+        return id.channel.address.property == Property::Orientation
+            || id.channel.address.property == Property::Progress;
+    };
     const bool stillShown =
         std::ranges::any_of(shown, [&](const LineId& id) { return isAngle(id) && id.line == m_activeLine; });
     const auto first = std::ranges::find_if(shown, isAngle);
@@ -176,7 +179,7 @@ KeySelection CurveView::grabKeys(const Vec2& pixel)
     const Plot& plot = all[key->plot];
     m_activeLine = plot.id.line;
     emit activeLineChanged();
-    return {{plot.id.channel, {plot.graph->frames()[key->index]}}};
+    return {{plot.id.channel, {plot.graph->ownFrames()[key->index]}}};
 }
 
 KeySelection CurveView::keysIn(const Box2& pixels) const
@@ -195,7 +198,7 @@ Box2 CurveView::selectionBounds() const
 {
     const KeySelection& selection = editor().selection().keys;
     if (selection.size() == 1 && selection.first().size() == 1) {
-        const double frame = selection.first().front();
+        const double frame = editor().clip().shownFrame(selection.firstKey().address, selection.first().front());
         const std::vector<double> heights = heightsOf(selection.firstKey())(frame);
         return heights.empty() ? Box2() : Box2(Vec2(timeAxis().pixelOf(frame), heights.front()));
     }
@@ -226,7 +229,8 @@ std::unique_ptr<Drag> CurveView::otherDragAt(const Pointer& press)
         options().handlesTogether ? shownHandles(all, editor().selection().keys) : std::vector<HandleRef>();
     std::erase_if(others, [&](const HandleRef& other) {
         const Plot& plot = all[other.plot];
-        return other.side != handle->side || (plot.graph->isRotation() && plot.id.line != all[handle->plot].id.line);
+        return other.side != handle->side
+            || (plot.graph->hasSeveralLines() && plot.id.line != all[handle->plot].id.line);
     });
     return std::make_unique<HandleDrag>(editor(), all, *handle, others, press);
 }

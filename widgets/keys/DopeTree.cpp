@@ -75,6 +75,9 @@ void DopeTree::setFilter(const QString& text)
 
 void DopeTree::refresh()
 {
+    if (m_editor.inGesture() && std::ranges::equal(m_editor.clip().channels | std::views::keys, m_channels)) {
+        return; // No gesture renames a row.
+    }
     const std::vector<NodeId>& nodes = m_editor.selection().nodes;
     std::vector<ChannelId> channels = channelsOf(m_editor.clip(), m_selectedOnly ? nodes : std::span<const NodeId>());
     std::erase_if(channels, [&](const ChannelId& id) {

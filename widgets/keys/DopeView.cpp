@@ -55,8 +55,8 @@ void DopeView::frameKeys(bool all)
     const Clip& clip = editor().clip();
     FrameRange range{clip.start, clip.end};
     if (!all && !editor().selection().keys.isEmpty()) {
-        range = rangeOf(editor().selection().keys);
-    } else if (const std::vector<double> frames = keyFrames(clip, m_tree.channels()); !frames.empty()) {
+        range = rangeOf(editor().clip(), editor().selection().keys);
+    } else if (const std::vector<double> frames = shownKeyFrames(clip, m_tree.channels()); !frames.empty()) {
         range = {std::min(range.start, frames.front()), std::max(range.end, frames.back())};
     }
     m_unframed = false;
@@ -79,12 +79,14 @@ KeySelection DopeView::grabKeys(const Vec2& pixel)
     const Axis& time = timeAxis();
     for (const DopeRow& row : rowsBetween(pixel.y(), pixel.y())) {
         double nearest = HUGE_VAL;
-        for (const QList<double>& frames :
-             editableKeys(row, time.numberAt(pixel.x() - reach), time.numberAt(pixel.x() + reach))) {
+        const KeySelection close =
+            editableKeys(row, time.numberAt(pixel.x() - reach), time.numberAt(pixel.x() + reach));
+        for (const auto& [id, frames] : close.asKeyValueRange()) {
             for (const double frame : frames) {
-                nearest = std::min(nearest, frame, [&, at = time.numberAt(pixel.x())](double a, double b) {
-                    return std::abs(a - at) < std::abs(b - at);
-                });
+                nearest = std::min(nearest, editor().clip().shownFrame(id.address, frame),
+                                   [&, at = time.numberAt(pixel.x())](double a, double b) {
+                                       return std::abs(a - at) < std::abs(b - at);
+                                   });
             }
         }
         return editableKeys(row, nearest, nearest);
@@ -108,7 +110,7 @@ Box2 DopeView::selectionBounds() const
 {
     const KeySelection& selection = editor().selection().keys;
     Box2 bounds;
-    const FrameRange range = selection.isEmpty() ? FrameRange() : rangeOf(selection);
+    const FrameRange range = selection.isEmpty() ? FrameRange() : rangeOf(editor().clip(), selection);
     for (const DopeRow& row : selection.isEmpty() ? std::vector<DopeRow>() : rows()) {
         if (std::ranges::any_of(channelsIn(row), [&](const ChannelId& id) { return selection.contains(id); })) {
             bounds.extend(Vec2(timeAxis().pixelOf(range.start), middleOf(row) + 3));
@@ -176,10 +178,14 @@ KeyStrip DopeView::stripOf(const DopeRow& row) const
 {
     KeyStrip strip(timeAxis(), width());
     for (const ChannelId& id : channelsIn(row)) {
-        const auto& times =
-            m_times.get(editor().clip(), id, 0, [](const Curve& curve, const KeyTimes*) { return KeyTimes(curve); });
-        strip.add(*times, editor().selection().keys.value(id),
-                  isEditable(editor().document(), editor().clipIndex(), id));
+        const auto warp = editor().clip().warpOf(id.address);
+        const auto& times = m_times.get(
+            editor().clip(), id, 0, [&](const Curve& curve, const KeyTimes*) { return KeyTimes(curve, warp.get()); });
+        QList<double> selected = editor().selection().keys.value(id);
+        if (warp) {
+            std::ranges::for_each(selected, [&](double& frame) { frame = warp->shownAt(frame); });
+        }
+        strip.add(*times, selected, isEditable(editor().document(), editor().clipIndex(), id));
     }
     return strip;
 }

@@ -25,13 +25,14 @@ void KeyDrag::start()
     if (const KeySelection& keys = m_gesture.grabbed.isEmpty() ? editor().selection().keys : m_gesture.grabbed;
         !keys.isEmpty()) {
         m_lead = keys.firstKey();
-        m_leadFrame = keys.first().front();
+        m_leadFrame = editor().clip().shownFrame(m_lead.address, keys.first().front());
     }
     // A move changes the one angle of a quaternion that was grabbed; a scale, all that are shown.
-    const bool movesAngle = m_lead.address.property == Property::Orientation || m_gesture.grabbed.isEmpty();
+    const bool movesAngle = m_lead.address.property == Property::Orientation
+        || m_lead.address.property == Property::Progress || m_gesture.grabbed.isEmpty();
     for (const Plot& plot : m_view.plots()) {
         if (plot.id.line != timingLine
-            && (m_gesture.motion == KeyMotion::Scale || !plot.graph->isRotation()
+            && ((m_gesture.motion == KeyMotion::Scale && !plot.graph->isProgress()) || !plot.graph->hasSeveralLines()
                 || (movesAngle && plot.id.line == m_view.activeLine()))) {
             m_plots.emplace(plot.id.channel, plot);
         }

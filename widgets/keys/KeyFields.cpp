@@ -42,16 +42,19 @@ void addFrameField(QToolBar& bar, Editor& editor)
 {
     auto* field = new NumberField("Key frame", {.step = 0.2, .decimals = 0, .typedFractions = true});
     field->bind(editor, "Move keys", [](EditorState& state, const EditContext&, const NumberChange& change) {
-        const double first = state.selection.keys.isEmpty() ? 0 : rangeOf(state.selection.keys).start;
+        const double first =
+            state.selection.keys.isEmpty() ? 0 : rangeOf(*state.document.clips[state.clip], state.selection.keys).start;
         retimeKeys(state.document, state.clip, state.selection.keys, {.shift = change.appliedTo(first) - first});
     });
-    follow(bar, editor, field, "Frame", [&editor] { return rangeOf(editor.selection().keys).start; });
+    follow(bar, editor, field, "Frame", [&editor] { return rangeOf(editor.clip(), editor.selection().keys).start; });
 }
 
 void addValueField(QToolBar& bar, Editor& editor, const Channels& channels, const CurveView& view)
 {
     auto* field = new NumberField("Key value", {});
-    const auto lineOf = [&view](const Graph& graph) { return graph.isRotation() ? view.activeLine() : 0; };
+    const auto lineOf = [&view](const Graph& graph) {
+        return graph.hasSeveralLines() ? std::min(view.activeLine(), graph.isRotation() ? timingLine : speedLine) : 0;
+    };
     const auto graphs = std::make_shared<std::map<ChannelId, std::shared_ptr<const Graph>>>();
     const auto apply = [=](EditorState& state, const EditContext&, const NumberChange& change) {
         changeKeys(state.document, state.clip, state.selection.keys, [&](const ChannelId& id, const Curve&, int index) {

@@ -29,10 +29,15 @@ const QImage& diamond(const QColor& fill, const QColor& edge, double radius, dou
 
 } // namespace
 
-KeyTimes::KeyTimes(const Curve& curve)
+KeyTimes::KeyTimes(const Curve& curve, const Warp* warp)
     : frames(curve.keys.frames())
     , moving(movingSpans(curve))
 {
+    if (warp) {
+        const auto shown = [warp](double frame) { return warp->shownAt(frame); };
+        std::ranges::transform(frames, frames.begin(), shown);
+        std::ranges::for_each(moving, [&](Vec2& span) { span = {shown(span.x()), shown(span.y())}; });
+    }
 }
 
 KeyStrip::KeyStrip(const Axis& time, int width)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/curve/Curve.h"
+#include "core/scene/Warp.h"
 #include "widgets/timeline/Axis.h"
 
 #include <QList>
@@ -10,7 +11,7 @@ namespace keyarc {
 
 /// What the dope sheet needs to know of one channel.
 struct KeyTimes {
-    explicit KeyTimes(const Curve& curve);
+    KeyTimes(const Curve& curve, const Warp* warp);
 
     std::vector<double> frames;
     std::vector<Vec2> moving; ///< From movingSpans().

@@ -46,7 +46,7 @@ std::unique_ptr<Drag> KeyView::scaleDrag(const Pointer& press, const Vec2& direc
 {
     const int axis = direction.x() != 0 ? 0 : 1;
     const bool leading = direction[axis] < 0;
-    const FrameRange range = rangeOf(editor().selection().keys);
+    const FrameRange range = rangeOf(editor().clip(), editor().selection().keys);
     KeyGesture gesture{KeyMotion::Scale, press.position, axis};
     gesture.arm = leading ? m_bounds.min() : m_bounds.max();
     gesture.pivotFrame = (range.start + range.end) / 2;

@@ -10,15 +10,16 @@ class PlayedCache {
 public:
     /// `make` takes the played curve and the old result, which may be null. A new `variant` also calls for it.
     template <class Make>
-    const std::shared_ptr<const T>& get(const Clip& clip, const ChannelId& id, int variant, const Make& make)
+    const std::shared_ptr<const T>& get(const Clip& clip, const ChannelId& id, double variant, const Make& make)
     {
         const Channel& channel = clip.channels.at(id);
         const Vec2 range = clip.cycle ? Vec2(clip.start, clip.end) : Vec2(0, 0);
-        const std::array setting{channel.offset, range.x(), range.y(), clip.strideOf(id.address), double(variant)};
+        const std::array setting{channel.offset, range.x(), range.y(), clip.strideOf(id.address), variant};
         Entry& entry = m_entries[id];
-        if (!entry.result || entry.setting != setting || !entry.stored.keys.isSharedWith(channel.curve.keys)
-            || entry.stored != channel.curve) {
-            entry = {channel.curve, setting,
+        const auto warp = clip.warpOf(id.address);
+        if (!entry.result || entry.warp != warp || entry.setting != setting
+            || !entry.stored.keys.isSharedWith(channel.curve.keys) || entry.stored != channel.curve) {
+            entry = {channel.curve, warp, setting,
                      std::make_shared<const T>(make(playedCurve(clip, id, channel), entry.result.get()))};
         }
         return entry.result;
@@ -35,6 +36,7 @@ public:
 private:
     struct Entry {
         Curve stored;
+        std::shared_ptr<const Warp> warp;
         std::array<double, 5> setting{};
         std::shared_ptr<const T> result;
     };

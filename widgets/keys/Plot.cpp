@@ -55,7 +55,7 @@ std::optional<KeyRef> keyAt(std::span<const Plot> plots, const KeySelection& sel
         const auto [first, last] = plot.keysBetween(pixel.x() - reach, pixel.x() + reach);
         for (int index = first; index < last && plot.editable; ++index) {
             // Among keys that lie on each other, a selected one wins.
-            const double bonus = contains(selection, plot.id.channel, plot.graph->frames()[index]) ? 1 : 0;
+            const double bonus = contains(selection, plot.id.channel, plot.graph->ownFrames()[index]) ? 1 : 0;
             if (const double pixels = (plot.keyPixel(index) - pixel).norm() - bonus; pixels < nearest) {
                 nearest = pixels;
                 best = {at, index};
@@ -105,7 +105,7 @@ KeySelection keysIn(std::span<const Plot> plots, const Box2& pixels)
         const auto [first, last] = plot.keysBetween(pixels.min().x(), pixels.max().x());
         for (int index = first; index < last && plot.editable; ++index) {
             if (pixels.contains(plot.keyPixel(index))) {
-                frames.push_back(plot.graph->frames()[index]);
+                frames.push_back(plot.graph->ownFrames()[index]);
             }
         }
         if (!frames.isEmpty()) {
@@ -125,8 +125,8 @@ Box2 boundsOf(std::span<const Plot> plots, const KeySelection& selection)
             frames.size() == keys.size() ? std::vector{std::pair(0, keys.size() - 1)} : runsOf(keys, frames);
         for (const auto& [first, last] : runs) {
             const Eigen::Map<const Eigen::VectorXd> run(&plot.graph->values(plot.id.line)[first], last - first + 1);
-            bounds.extend(plot.pixelOf(keys.frame(first), run.minCoeff()))
-                .extend(plot.pixelOf(keys.frame(last), run.maxCoeff()));
+            bounds.extend(plot.pixelOf(plot.graph->frames()[first], run.minCoeff()))
+                .extend(plot.pixelOf(plot.graph->frames()[last], run.maxCoeff()));
         }
     }
     return bounds;

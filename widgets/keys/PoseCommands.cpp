@@ -59,7 +59,14 @@ void addPoseCommands(KeyEditors& keys)
     const auto onSelection = [&editor](const QString& label, Keying keying) {
         return editor.editing(label, [keying](EditorState& state, const EditContext& context) {
             for (const NodeId id : state.selection.nodes) {
-                keying(state.document, context, keyingSet(state.document, context, id));
+                std::vector<Address> addresses = keyingSet(state.document, context, id);
+                if (id == state.selection.active() && !state.selection.points.empty()) {
+                    addresses = state.document.addressesOf(id, Property::Points);
+                    std::erase_if(addresses, [&](const Address& address) {
+                        return !std::ranges::binary_search(state.selection.points, address.index / 3);
+                    });
+                }
+                keying(state.document, context, addresses);
             }
         });
     };

@@ -1,5 +1,6 @@
 #include "core/base/Limits.h"
 #include "core/base/Numbers.h"
+#include "core/edit/Settling.h"
 #include "widgets/controls/ToolDialog.h"
 #include "widgets/keys/KeyCommands.h"
 #include "widgets/keys/KeyEditors.h"
@@ -24,7 +25,7 @@ LiveTool scaleTool(const KeyEditors& keys)
         "Scale Keys",
         "Scales the selected keys, or with none selected all that are shown, in time. A negative amount reverses them.",
         {{"Percent", 100, {.step = 0.5, .decimals = 1, .unit = "%", .minimum = -1e6, .maximum = 1e6}},
-         {"About frame", rangeOf(chosen).start, frame},
+         {"About frame", rangeOf(keys.editor().clip(), chosen).start, frame},
          {.label = "Land on whole frames", .value = keys.editor().subFrames() ? 0.0 : 1.0, .isSwitch = true},
          {.label = "Scale the clip's range too", .isSwitch = true}},
         [chosen](EditorState& state, const EditContext&, const ToolValues& values, Progress&) {
@@ -40,7 +41,9 @@ LiveTool scaleTool(const KeyEditors& keys)
                 std::tie(clip.start, clip.end) = std::minmax({mapped(clip.start), mapped(clip.end)});
                 clip.cycle = cycle;
             }
-            const FrameRange range = rangeOf(state.selection.keys.isEmpty() ? chosen : state.selection.keys);
+            settleRoutes(state.document, Document(state.document));
+            const FrameRange range = rangeOf(*state.document.clips[state.clip],
+                                             state.selection.keys.isEmpty() ? chosen : state.selection.keys);
             return QString("The keys run from frame %1 to %2\n").arg(formatNumber(range.start), formatNumber(range.end))
                 + lost;
         }};
@@ -109,7 +112,7 @@ void addTimingCommands(KeyEditors& keys)
          .label = "Snap Keys to Playhead",
          .help = "The earliest lands there, and the rest keep their spacing",
          .run = retiming("Snap keys", [&editor] {
-             return TimeMap{.shift = editor.frame() - rangeOf(editor.selection().keys).start};
+             return TimeMap{.shift = editor.frame() - rangeOf(editor.clip(), editor.selection().keys).start};
          })});
 }
 

@@ -1,5 +1,8 @@
 #include "widgets/panels/Inspector.h"
 
+#include <ranges>
+#include <utility>
+
 namespace keyarc {
 
 Inspector::Inspector(Editor& editor)
@@ -32,9 +35,19 @@ std::vector<RowSubject> Inspector::subjects() const
             const NodePose& node = pose.of(id);
             const bool sameList =
                 info.type != ValueType::List || node.node->mesh == pose.of(selection.active()).node->mesh;
-            return sameList && (!info.applies || info.applies(node.node->type, node.values));
+            if (info.group == "Route" && !node.riding) {
+                return false;
+            }
+            const bool retimed = info.id == Property::Progress && m_editor.clip().animates({id, info.id});
+            return sameList && (retimed || !info.applies || info.applies(node.node->type, node.values));
         });
         if (owners.empty() || owners.back() != selection.active()) {
+            continue;
+        }
+        if (info.type == ValueType::Vectors) {
+            for (const int point : selection.points | std::views::take(6)) {
+                all.push_back({info.id, point, {owners.back()}, QString("%1 %2").arg(info.label).arg(point + 1)});
+            }
             continue;
         }
         if (info.type != ValueType::List) {

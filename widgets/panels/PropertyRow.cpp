@@ -24,19 +24,21 @@ namespace {
 /// "xyz" is XYZ, "3d" is 3D, and "spot" is Spot.
 QString choiceLabel(const QString& name)
 {
-    const bool initials = name.startsWith('x') || name.startsWith('y') || name.startsWith('z') || name[0].isDigit();
+    const bool initials = name.size() <= 3 && name != "sun";
     return initials ? name.toUpper() : name[0].toUpper() + name.mid(1);
 }
 
-std::vector<NodeId> camerasIn(const Document& document)
+/// The nodes that a property of `owner` may name, after noNode.
+std::vector<NodeId> candidatesFor(const Document& document, Property property, int owner)
 {
-    std::vector<NodeId> cameras{noNode};
+    std::vector<NodeId> ids{noNode};
     for (const Shared<Node>& node : document.nodes) {
-        if (node->type == NodeType::Camera) {
-            cameras.push_back(node->id);
+        if (node->id != owner && (property != Property::Camera || node->type == NodeType::Camera)
+            && (property != Property::RoutePath || node->type == NodeType::Path)) {
+            ids.push_back(node->id);
         }
     }
-    return cameras;
+    return ids;
 }
 
 } // namespace
@@ -50,10 +52,15 @@ PropertyRow::PropertyRow(Editor& editor, RowSubject subject, QGridLayout& grid)
     switch (m_info.type) {
     case ValueType::Flag: m_editors = {makeFlag()}; break;
     case ValueType::Choice:
+    case ValueType::Node:
     case ValueType::Camera: m_editors = {makeChoice()}; break;
     case ValueType::Color: m_editors = {makeColor()}; break;
     case ValueType::Vector:
     case ValueType::Quaternion: m_editors = {makeNumber(0), makeNumber(1), makeNumber(2)}; break;
+    case ValueType::Vectors:
+        m_editors = {makeNumber(3 * m_subject.element), makeNumber(3 * m_subject.element + 1),
+                     makeNumber(3 * m_subject.element + 2)};
+        break;
     default: m_editors = {makeNumber(std::max(m_subject.element, 0))};
     }
     auto* label = new QLabel;
@@ -103,8 +110,9 @@ std::vector<Address> PropertyRow::addresses() const
     std::vector<Address> all;
     for (const int owner : m_subject.owners) {
         std::ranges::copy_if(
-            m_editor.document().addressesOf(owner, m_info.id), std::back_inserter(all),
-            [&](const Address& address) { return m_subject.element < 0 || address.index == m_subject.element; });
+            m_editor.document().addressesOf(owner, m_info.id), std::back_inserter(all), [&](const Address& address) {
+                return m_subject.element < 0 || address.index / m_info.elementWidth() == m_subject.element;
+            });
     }
     return all;
 }
@@ -135,13 +143,15 @@ void PropertyRow::setAll(const QString& label, const std::function<Value(const A
 
 QWidget* PropertyRow::makeNumber(int index)
 {
-    const bool triple = m_info.type == ValueType::Vector || m_info.type == ValueType::Quaternion;
-    const QString axis = triple ? QString(QChar('X' + index)) : QString();
+    const bool triple =
+        m_info.type == ValueType::Vector || m_info.type == ValueType::Vectors || m_info.type == ValueType::Quaternion;
+    const QString axis =
+        triple ? QString(m_info.id == Property::PointTcb ? "TCB" : "XYZ").mid(index % 3, 1) : QString();
     auto* field = new NumberField((m_subject.label + ' ' + axis).trimmed(),
                                   {m_info.step, m_info.isDiscrete() ? 0 : 3, m_info.unit, m_info.minimum,
                                    m_info.maximum, m_info.minimum == 0 && m_info.maximum == 1});
     if (triple) {
-        field->setTag(axis, colors::fromSrgb(axisTints[index]));
+        field->setTag(axis, m_info.id == Property::PointTcb ? colors::dimText : colors::fromSrgb(axisTints[index % 3]));
     }
     const auto apply = [this, index](EditorState& state, const EditContext& context, const NumberChange& change) {
         for (const int owner : m_subject.owners) {
@@ -185,24 +195,26 @@ QWidget* PropertyRow::makeChoice()
 {
     auto* choice = new Choice(m_subject.label);
     choice->setToolTip(m_info.help);
-    const bool camera = m_info.type == ValueType::Camera;
-    connect(choice, &QComboBox::activated, this, [this, camera](int index) {
-        const double value = camera ? camerasIn(m_editor.document()).at(index) : index;
+    const bool namesNode = m_info.type != ValueType::Choice;
+    connect(choice, &QComboBox::activated, this, [this, namesNode](int index) {
+        const double value =
+            namesNode ? candidatesFor(m_editor.document(), m_info.id, m_subject.owners.back()).at(index) : index;
         m_info.id == Property::RotationMode
             ? chooseRotationMode(index)
             : setAll("Set " + m_info.label.toLower(), [value](const Address&) { return scalarValue(value); });
     });
-    m_refreshers.emplace_back([this, choice, camera] {
+    m_refreshers.emplace_back([this, choice, namesNode] {
         const int value = static_cast<int>(numberOf(m_editor.pose(), m_subject.owners.back(), 0));
-        const std::vector<NodeId> cameras = camera ? camerasIn(m_editor.document()) : std::vector<NodeId>();
+        const std::vector<NodeId> nodes =
+            namesNode ? candidatesFor(m_editor.document(), m_info.id, m_subject.owners.back()) : std::vector<NodeId>();
         QStringList items;
         std::ranges::transform(m_info.choices, std::back_inserter(items), choiceLabel);
-        for (const NodeId id : cameras) {
-            items << (id != noNode             ? m_editor.document().node(id).name
-                          : cameras.size() > 1 ? "The first camera"
-                                               : "None");
+        for (const NodeId id : nodes) {
+            items << (id != noNode                                            ? m_editor.document().node(id).name
+                          : nodes.size() > 1 && m_info.id == Property::Camera ? "The first camera"
+                                                                              : "None");
         }
-        choice->setItems(items, camera ? static_cast<int>(std::ranges::find(cameras, value) - cameras.begin()) : value);
+        choice->setItems(items, namesNode ? static_cast<int>(std::ranges::find(nodes, value) - nodes.begin()) : value);
     });
     return choice;
 }

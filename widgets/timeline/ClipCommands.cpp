@@ -15,7 +15,7 @@ QString ripple(EditorState& state, double frame, double count, std::span<const N
 {
     const int removed = rippleTime(state.document, state.clip, frame, count, nodes);
     for (auto&& [id, selected] : state.selection.keys.asKeyValueRange()) {
-        if (!state.document.clips[state.clip]->channel(id)
+        if (const Clip& clip = *state.document.clips[state.clip]; !clip.channel(id) || clip.warpOf(id.address)
             || (!nodes.empty() && std::ranges::count(nodes, id.address.owner) == 0)) {
             continue;
         }

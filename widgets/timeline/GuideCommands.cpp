@@ -67,7 +67,9 @@ void addGuideCommands(Commands& commands, Editor& editor, SoundTrack& sound)
                   .menu = "Time/Preview Range",
                   .group = 3,
                   .run = onClip("Set preview range",
-                                [&editor](Clip& clip, double) { clip.preview = rangeOf(editor.selection().keys); }),
+                                [&editor](Clip& clip, double) {
+                                    clip.preview = rangeOf(editor.clip(), editor.selection().keys);
+                                }),
                   .enabled = [&] { return !editor.selection().keys.isEmpty(); }});
     commands.add({.id = "preview.clear",
                   .label = "Clear Preview Range",

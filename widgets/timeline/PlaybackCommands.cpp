@@ -39,7 +39,8 @@ void addPlaybackCommands(Commands& commands, Editor& editor, Playback& playback)
         commands.add({.id = id, .label = label, .menu = "Time/Go To", .group = 1, .keys = keys, .run = run});
     };
     const auto toKey = [&editor](bool next) {
-        return [&editor, next] { goToNeighbour(editor, keyFrames(editor.clip(), editor.selectedChannels()), next); };
+        return
+            [&editor, next] { goToNeighbour(editor, shownKeyFrames(editor.clip(), editor.selectedChannels()), next); };
     };
     const auto toMarker = [&editor](bool next) {
         return [&editor, next] {

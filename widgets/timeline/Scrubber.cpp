@@ -60,7 +60,7 @@ void Scrubber::paintContent(QPainter& painter)
                          clip.sound->name.left(60));
     }
     const bool selection = !editor().selection().nodes.empty();
-    const std::vector<double> frames = keyFrames(clip, editor().selectedChannels());
+    const std::vector<double> frames = shownKeyFrames(clip, editor().selectedChannels());
     painter.setPen(QPen(colors::well, 1));
     painter.setBrush(selection ? colors::keyed : colors::dimText);
     for (auto at = std::ranges::lower_bound(frames, timeAxis().numberAt(-6));

@@ -59,7 +59,8 @@ void paintMarkers(QPainter& painter, const Pose& pose, const Camera& camera, con
             const Node& node = *marker.node->node;
             if (marker.node != except && selected.contains(node.id) == onTop) {
                 const double opacity = node.values.flag(Property::Locked) ? 0.35 : 0.85;
-                paintMarker(painter, marker, onTop ? selectionColor(selection, node.id) : colors::faded(plain, opacity),
+                const QColor own = node.type == NodeType::Path ? colors::animated : plain;
+                paintMarker(painter, marker, onTop ? selectionColor(selection, node.id) : colors::faded(own, opacity),
                             onTop);
             }
         }

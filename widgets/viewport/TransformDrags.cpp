@@ -1,6 +1,7 @@
 #include "widgets/viewport/TransformDrags.h"
 
 #include "core/base/Numbers.h"
+#include "core/edit/PathEdits.h"
 #include "core/edit/Transforming.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/controls/TypedAmount.h"
@@ -16,7 +17,7 @@ namespace {
 Mat3 ownAxes(const Pose& pose, const NodePose& node)
 {
     // Leaves out the node's own scale, which may be zero or negative.
-    return rotationPart(pose.parentWorld(node).linear() * node.values.rest().linear() * node.values.rotation());
+    return rotationPart(pose.rotationSpace(node) * node.values.rotation());
 }
 
 bool showsGimbal(const NodePose& node, Tool tool, Axes axes)
@@ -51,6 +52,12 @@ public:
         if (m_start.grabbed != noNode) {
             editor().select({&m_start.grabbed, 1},
                             editor().selection().contains(m_start.grabbed) ? SelectMode::Add : SelectMode::Replace);
+        }
+        if (m_start.grabbedPoint >= 0
+            && !std::ranges::binary_search(editor().selection().points, m_start.grabbedPoint)) {
+            editor().selectPoints({&m_start.grabbedPoint, 1});
+        } else if (m_start.grabbed != noNode) {
+            editor().selectPoints({});
         }
         m_pose = editor().pose();
         m_nodes = transformable(editor().document(), editor().selection().nodes);
@@ -121,6 +128,19 @@ protected:
 
     [[nodiscard]] Mat3 axesOf(NodeId id) const { return axesFor(m_pose, m_pose.of(id), m_start.options.tool, m_axes); }
 
+    /// Applies a world-space change about the gizmo to the selected points of a path. False if there are none.
+    [[nodiscard]] bool changePoints(EditorState& state, const EditContext& context, const Mat3& linear,
+                                    const Vec3& offset = Vec3::Zero()) const
+    {
+        const Affine change =
+            Eigen::Translation3d(m_gizmo.origin + offset) * Affine(linear) * Eigen::Translation3d(-m_gizmo.origin);
+        if (!state.selection.points.empty()) {
+            transformPoints(state.document, context, m_pose.of(state.selection.active()), state.selection.points,
+                            change);
+        }
+        return !state.selection.points.empty();
+    }
+
     void report(const Pointer& pointer, Constraint constraint, const QString& readout)
     {
         m_last = pointer.position;
@@ -173,8 +193,11 @@ public:
             return;
         }
         const Vec3 moved = snaps(pointer) && !typed ? snappedOffset(*offset) : *offset;
-        editor().preview(
-            [&](EditorState& state, const EditContext& context) { apply(state.document, context, moved); });
+        editor().preview([&](EditorState& state, const EditContext& context) {
+            if (m_start.options.tool == Tool::Pivot || !changePoints(state, context, Mat3::Identity(), moved)) {
+                apply(state.document, context, moved);
+            }
+        });
         report(pointer, constraint, vectorText(m_gizmo.axes.transpose() * moved));
     }
 
@@ -249,6 +272,9 @@ public:
         const double degrees = m_typed.value().value_or(snaps(pointer) ? snapped(dragged, 5) : dragged);
         const Vec3 axis = rolls ? roll.normalized() : m_gizmo.turnAxis(constraint);
         editor().preview([&](EditorState& state, const EditContext& context) {
+            if (changePoints(state, context, turnAbout(axis, degrees).toRotationMatrix())) {
+                return;
+            }
             if (m_start.options.together) {
                 orbitNodes(state.document, context, m_pose, m_nodes, m_gizmo.origin, axis, degrees);
                 return;
@@ -302,6 +328,9 @@ public:
             factors.z() = 1;
         }
         editor().preview([&](EditorState& state, const EditContext& context) {
+            if (changePoints(state, context, m_gizmo.axes * factors.asDiagonal() * m_gizmo.axes.transpose())) {
+                return;
+            }
             for (const NodeId id : topmost(state.document, m_nodes)) {
                 scaleNode(state.document, context, m_pose, id, axesOf(id), factors);
             }
@@ -315,12 +344,18 @@ public:
 std::optional<Gizmo> gizmoFor(const Editor& editor, const ViewOptions& options, const Camera& camera)
 {
     const std::vector<NodeId> nodes = transformable(editor.document(), editor.selection().nodes);
-    if (nodes.empty() || options.tool == Tool::Select) {
+    if (nodes.empty() || options.tool == Tool::Select || options.tool == Tool::Draw) {
         return {};
     }
     const NodePose& node = editor.pose().of(nodes.back());
+    Vec3 centre = Vec3::Zero();
+    if (const auto& points = editor.selection().points;
+        nodes.back() == editor.selection().active() && options.tool != Tool::Pivot) {
+        std::ranges::for_each(
+            points, [&](int index) { centre += node.values.vector(Property::Points, index) / points.size(); });
+    }
     const GizmoKind notRotating = options.tool == Tool::Scale ? GizmoKind::Scale : GizmoKind::Move;
-    return Gizmo{options.tool == Tool::Rotate ? GizmoKind::Rotate : notRotating, camera, node.origin(),
+    return Gizmo{options.tool == Tool::Rotate ? GizmoKind::Rotate : notRotating, camera, node.world * centre,
                  axesFor(editor.pose(), node, options.tool, options.axes)};
 }
 

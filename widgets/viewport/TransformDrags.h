@@ -17,7 +17,8 @@ struct TransformStart {
     Constraint constraint;
     /// Selected, if it is not yet, once the mouse moves.
     NodeId grabbed = noNode;
-    bool rolls = false; ///< A rotation that follows the mouse like a ball.
+    int grabbedPoint = -1; ///< Likewise, of the active path.
+    bool rolls = false;    ///< A rotation that follows the mouse like a ball.
 };
 
 /// Moves, rotates or scales the selection, or moves its pivot, as `options.tool` says.

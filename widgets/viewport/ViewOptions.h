@@ -2,10 +2,11 @@
 
 #include "core/motion/Ghosts.h"
 #include "core/view/Gizmo.h"
+#include "core/view/Trail.h"
 
 namespace keyarc {
 
-enum class Tool { Select, Move, Rotate, Scale, Pivot };
+enum class Tool { Select, Move, Rotate, Scale, Pivot, Draw };
 
 /// Gimbal is for rotating: each ring then changes one Euler angle. Anything else takes it as World.
 enum class Axes { World, Local, Gimbal };
@@ -19,6 +20,9 @@ struct ViewOptions {
     bool grid = true;
     bool markers = true;
     GhostSettings ghosts;
+    bool trails = false; ///< Of the selection.
+    TrailSpace trailSpace = TrailSpace::World;
+    bool routeFrames = false;
 };
 
 } // namespace keyarc

@@ -6,6 +6,9 @@
 #include "core/view/Picking.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/viewport/Overlays.h"
+#include "widgets/viewport/PathDrags.h"
+#include "widgets/viewport/RouteOverlays.h"
+#include "widgets/viewport/TrailDrag.h"
 #include "widgets/viewport/TransformDrags.h"
 
 #include <QNativeGestureEvent>
@@ -16,9 +19,10 @@
 
 namespace keyarc {
 
-Viewport::Viewport(Editor& editor, const ViewOptions& options, Renderer& renderer)
+Viewport::Viewport(Editor& editor, const ViewOptions& options, const Trails& trails, Renderer& renderer)
     : m_editor(editor)
     , m_options(options)
+    , m_trails(trails)
     , m_renderer(renderer)
 {
     setAccessibleName("Viewport");
@@ -122,9 +126,7 @@ std::unique_ptr<Drag> Viewport::toolAt(const Pointer& press, const std::vector<N
     } else if (m_editor.selection().nodes.empty() && !press.shift()) {
         drag = navigationAt(press, false);
     } else {
-        drag = std::make_unique<BoxDrag>(press, [this](const Box2& box, SelectMode mode) {
-            m_editor.select(pickable(nodesIn(m_editor.pose(), camera(), box)), mode);
-        });
+        drag = std::make_unique<BoxDrag>(press, [this](const Box2& box, SelectMode mode) { selectBox(box, mode); });
     }
     drag->click = [=, this] { pick(press, hits); };
     return drag;
@@ -138,11 +140,53 @@ std::unique_ptr<Drag> Viewport::dragAt(const Pointer& press)
                             press.shift() || press.button == Qt::RightButton
                                 || (press.alt() && press.button == Qt::MiddleButton));
     }
+    if (m_options.tool == Tool::Draw) {
+        return makeDrawDrag(m_editor, camera(), press, [this] { emit drawingEnded(); });
+    }
+    if (auto drag = m_options.tool == Tool::Pivot ? nullptr : pathDragAt(transformStart(press), press)) {
+        return drag;
+    }
+    m_hoveredGrip = gripAt(press.position);
+    if (m_hoveredGrip) {
+        return makeTrailDrag(m_editor, *m_hoveredGrip, m_options.trailSpace, camera(), press.position);
+    }
     return toolAt(press, pickable(nodesAt(m_editor.pose(), camera(), press.position)));
+}
+
+std::optional<Trails::Hit> Viewport::gripAt(const Vec2& pixel) const
+{
+    const auto hit =
+        m_options.tool == Tool::Draw || m_options.tool == Tool::Pivot ? std::nullopt : m_trails.hitAt(camera(), pixel);
+    const auto shown = hit && !hit->grip.isKey ? gizmo() : std::nullopt;
+    return shown && shown->handleAt(pixel) ? std::nullopt : hit;
+}
+
+void Viewport::selectBox(const Box2& box, SelectMode mode)
+{
+    if (const std::vector<int> points = pointsIn(m_editor, camera(), box); !points.empty()) {
+        m_editor.selectPoints(points, mode);
+    } else {
+        m_editor.select(pickable(nodesIn(m_editor.pose(), camera(), box)), mode);
+    }
+}
+
+void Viewport::keyPressEvent(QKeyEvent* event)
+{
+    const bool ends = event->key() == Qt::Key_Escape || event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
+    ends&& m_options.tool == Tool::Draw && !activeDrag() ? emit drawingEnded() : DragSurface::keyPressEvent(event);
+}
+
+void Viewport::mouseDoubleClickEvent(QMouseEvent* event)
+{
+    if (event->button() != Qt::LeftButton || m_options.tool == Tool::Draw || m_editor.inGesture()
+        || !insertPointAt(m_editor, camera(), toVec(event->position()))) {
+        mousePressEvent(event);
+    }
 }
 
 void Viewport::pick(const Pointer& press, const std::vector<NodeId>& hits)
 {
+    m_editor.selectPoints({});
     const bool extends = press.shift() || press.control();
     const bool again = (press.position - std::exchange(m_lastClick, press.position)).norm() < 2 && !extends;
     auto chosen = again ? std::ranges::find(hits, m_editor.selection().active()) : hits.end();
@@ -153,8 +197,12 @@ void Viewport::pick(const Pointer& press, const std::vector<NodeId>& hits)
 void Viewport::hover(const Pointer& pointer)
 {
     const auto shown = gizmo();
-    const auto handle = shown ? shown->handleAt(pointer.position) : std::nullopt;
-    if (std::exchange(m_hovered, handle) != handle) {
+    const auto grip = gripAt(pointer.position);
+    const auto handle = shown && !grip ? shown->handleAt(pointer.position) : std::nullopt;
+    if (m_hovered != handle || m_hoveredGrip != grip) {
+        m_hovered = handle;
+        m_hoveredGrip = grip;
+        showHint();
         update();
     }
 }
@@ -164,6 +212,17 @@ QString Viewport::idleHint() const
     const QString navigation = m_editor.isFlat()
         ? "Alt+drag or right drag: pan   ·   Wheel: zoom"
         : "Alt+drag: orbit   ·   Alt+Shift+drag or right drag: pan   ·   Wheel: zoom";
+    if (m_options.tool == Tool::Draw) {
+        return "Click: add a point   ·   Click the first point: close the path   ·   Enter or Esc: finish   ·   "
+            + navigation;
+    }
+    if (m_hoveredGrip) {
+        return "Drag: shape the arc   ·   Ctrl+drag: slide along it   ·   Click: go to this frame";
+    }
+    if (editedPath(m_editor)) {
+        return "Drag a point or its handles   ·   Double-click the path: insert a point   ·   Del: delete points   ·   "
+            + navigation;
+    }
     const auto& nodes = m_editor.selection().nodes;
     if (nodes.empty()) {
         return QString("Click: select   ·   Drag: %1   ·   Shift+drag: select a box   ·   ")
@@ -193,7 +252,9 @@ bool Viewport::event(QEvent* event)
         m_stale = true;
     } else if (event->type() == QEvent::FocusIn) {
         emit activated();
-    } else if (event->type() == QEvent::Leave && std::exchange(m_hovered, {})) {
+    } else if (event->type() == QEvent::Leave && (m_hovered || m_hoveredGrip)) {
+        m_hovered.reset();
+        m_hoveredGrip.reset();
         update();
     }
     return DragSurface::event(event);
@@ -220,7 +281,9 @@ void Viewport::renderScene()
         emit navigated();
     }
     const Pose& pose = m_editor.pose();
-    m_ghosts = ghostsAround(m_editor.plan(), pose, m_options.ghosts, m_editor.selection().nodes);
+    m_ghosts = m_options.ghosts.shown
+        ? ghostsAround(m_editor.plan(), pose, m_options.ghosts, m_editor.selection().nodes)
+        : std::vector<Ghost>();
     Picture picture{&pose, camera(), m_ghosts, {}, true};
     if (m_options.grid) {
         picture.grid = m_navigator.grid(pose, extent());
@@ -248,6 +311,19 @@ void Viewport::paintEvent(QPaintEvent*)
     paintOverlays(painter);
 }
 
+void Viewport::paintRoutes(QPainter& painter, const Camera& seen)
+{
+    for (const NodeId id : m_editor.selection().nodes) {
+        if (const auto& riding = m_editor.pose().of(id).riding; riding && riding->frames) {
+            overlays::paintRouteFrames(painter, seen, *riding, m_options.routeFrames);
+        }
+    }
+    overlays::paintTrails(painter, m_editor, seen, m_trails, m_hoveredGrip);
+    if (const NodePose* path = editedPath(m_editor)) {
+        overlays::paintPathPoints(painter, seen, *path, m_editor.selection().points);
+    }
+}
+
 void Viewport::paintOverlays(QPainter& painter)
 {
     const Pose& pose = m_editor.pose();
@@ -266,6 +342,7 @@ void Viewport::paintOverlays(QPainter& painter)
     if (const auto shown = gizmo()) {
         overlays::paintGizmo(painter, *shown, m_hovered, m_options.tool == Tool::Pivot);
     }
+    paintRoutes(painter, seen);
     overlays::paintCompass(painter, seen);
 
     const QRectF inside = QRectF(rect()).adjusted(16, 12, -16, -12);
@@ -275,7 +352,7 @@ void Viewport::paintOverlays(QPainter& painter)
                            colors::dimText.lighter(120));
     const bool bare =
         std::ranges::all_of(pose.nodes, [](const NodePose& node) { return node.node->type == NodeType::Camera; });
-    if (!m_failure.isEmpty() || bare) {
+    if (!m_failure.isEmpty() || (bare && m_options.tool != Tool::Draw)) {
         const QString advice = "Add a shape from the Add menu, or drop in a glTF, BVH, PNG or SVG file";
         overlays::paintCaption(painter, inside, Qt::AlignHCenter | Qt::AlignBottom,
                                m_failure.isEmpty() ? advice : m_failure, colors::text);

@@ -3,6 +3,7 @@
 #include "widgets/controls/DragSurface.h"
 #include "widgets/render/Renderer.h"
 #include "widgets/viewport/Navigator.h"
+#include "widgets/viewport/Trails.h"
 #include "widgets/viewport/TransformDrags.h"
 #include "widgets/viewport/ViewOptions.h"
 
@@ -16,7 +17,7 @@ class Viewport : public DragSurface {
     Q_OBJECT
 
 public:
-    Viewport(Editor& editor, const ViewOptions& options, Renderer& renderer);
+    Viewport(Editor& editor, const ViewOptions& options, const Trails& trails, Renderer& renderer);
 
     [[nodiscard]] Camera camera() const { return m_navigator.camera(m_editor.pose(), extent()); }
     [[nodiscard]] std::optional<Gizmo> gizmo() const;
@@ -34,6 +35,7 @@ public:
 signals:
     void activated();
     void navigated();
+    void drawingEnded();
 
 protected:
     std::unique_ptr<Drag> dragAt(const Pointer& press) override;
@@ -41,6 +43,8 @@ protected:
     [[nodiscard]] QString idleHint() const override;
 
     bool event(QEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
 
@@ -49,13 +53,18 @@ private:
     [[nodiscard]] TransformStart transformStart(const Pointer& press) const;
     std::unique_ptr<Drag> toolAt(const Pointer& press, const std::vector<NodeId>& hits);
     [[nodiscard]] std::vector<NodeId> pickable(std::vector<NodeId> nodes) const;
+    /// Empty where the tool has the better claim to the pixel.
+    [[nodiscard]] std::optional<Trails::Hit> gripAt(const Vec2& pixel) const;
+    void selectBox(const Box2& box, SelectMode mode);
     void pick(const Pointer& press, const std::vector<NodeId>& hits);
     void zoom(double factor, const Vec2& pixel);
     void renderScene();
+    void paintRoutes(QPainter& painter, const Camera& seen);
     void paintOverlays(QPainter& painter);
 
     Editor& m_editor;
     const ViewOptions& m_options;
+    const Trails& m_trails;
     Renderer& m_renderer;
     Navigator m_navigator;
     bool m_unframed = true;
@@ -64,6 +73,7 @@ private:
     QString m_failure;
     std::vector<Ghost> m_ghosts;
     std::optional<Constraint> m_hovered;
+    std::optional<Trails::Hit> m_hoveredGrip;
     Vec2 m_lastClick{-100, -100};
 };
 

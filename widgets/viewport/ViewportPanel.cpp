@@ -3,6 +3,7 @@
 #include "core/edit/Transforming.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/controls/NumberField.h"
+#include "widgets/viewport/TrailDrag.h"
 
 #include <QCheckBox>
 #include <QFormLayout>
@@ -21,7 +22,8 @@ ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
     auto* splitter = new QSplitter;
     splitter->setChildrenCollapsible(false);
     for (const int index : {0, 1}) {
-        m_views[index] = new Viewport(editor, m_options, m_renderer);
+        m_views[index] = new Viewport(editor, m_options, m_trails, m_renderer);
+        connect(m_views[index], &Viewport::drawingEnded, this, [this] { m_commands.run("tool.move"); });
         splitter->addWidget(m_views[index]);
         connect(m_views[index], &Viewport::navigated, &commands, &Commands::refreshSoon);
         connect(m_views[index], &Viewport::activated, this, [this, index] {
@@ -34,13 +36,16 @@ ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
     addToolCommands();
     addModalCommands();
     addViewCommands();
+    addTrailCommands();
 
     QToolBar* bar = makeBar("Viewport tools");
     addButtons(*bar, commands,
-               {"tool.select", "tool.move", "tool.rotate", "tool.scale", "tool.pivot", "", "tool.local", "tool.gimbal",
-                "tool.together", "tool.snap", ""});
+               {"tool.select", "tool.move", "tool.rotate", "tool.scale", "tool.pivot", "tool.draw", "", "tool.local",
+                "tool.gimbal", "tool.together", "tool.snap", ""});
     addMenuButton(*bar, makeMenu(commands, "Add"), "Add");
     addStretch(*bar);
+    addButtons(*bar, commands, {"view.trails"});
+    addMenuButton(*bar, makeMenu(commands, "View/Trails"), "Trails");
     addButtons(*bar, commands, {"view.ghosts"});
     addMenuButton(*bar, makeGhostMenu(), "Ghosts");
     addButtons(*bar, commands, {"", "view.grid", "view.markers", ""});
@@ -101,6 +106,7 @@ void ViewportPanel::addToolCommands()
     addTool(Tool::Scale, "tool.scale", "Scale", "R", "Drag a lever, or the centre for all axes");
     addTool(Tool::Pivot, "tool.pivot", "Move Pivot", "D",
             "Move the point that the node turns about, while the node stays put");
+    addTool(Tool::Draw, "tool.draw", "Draw Path", "Shift+W", "Click out a new path, or add points to the selected one");
     const auto addAxes = [&](Axes axes, Command command) {
         command.menu = "Node/Tool";
         command.group = 1;
@@ -150,6 +156,49 @@ void ViewportPanel::addModalCommands()
     add(Tool::Move, {.id = "transform.move", .label = "Grab and Move", .keys = {"G"}});
     add(Tool::Rotate, {.id = "transform.rotate", .label = "Grab and Rotate", .blender = {{"R"}}});
     add(Tool::Scale, {.id = "transform.scale", .label = "Grab and Scale", .blender = {{"S"}}});
+}
+
+void ViewportPanel::addTrailCommands()
+{
+    addSwitch({.id = "view.trails",
+               .label = "Show Trails",
+               .menu = "View/Trails",
+               .group = 2,
+               .keys = {"Shift+T"},
+               .help = "The arcs of the selection, with a dot a frame. Drag them to edit the motion"},
+              m_options.trails);
+    const QStringList spaces{"World", "Parent", "Camera"};
+    for (int index = 0; index < spaces.size(); ++index) {
+        const auto space = static_cast<TrailSpace>(index);
+        m_commands.add({.id = "trails." + spaces[index].toLower(),
+                        .label = "In " + spaces[index] + " Space",
+                        .menu = "View/Trails",
+                        .group = 3,
+                        .run =
+                            [this, space] {
+                                m_options.trailSpace = space;
+                                m_options.trails = true;
+                                optionsChanged();
+                            },
+                        .checked = [this, space] { return m_options.trailSpace == space; }});
+    }
+    m_commands.add({.id = "trails.pickPoint",
+                    .label = "Pick Traced Point",
+                    .menu = "View/Trails",
+                    .group = 4,
+                    .help = "Trace another point of the node than its origin",
+                    .run =
+                        [this] {
+                            m_options.trails = true;
+                            activeView().startModal(makeTrailPointDrag(m_editor, activeView().camera()));
+                        },
+                    .enabled = [this] { return !m_editor.selection().nodes.empty(); }});
+    addSwitch({.id = "view.routeFrames",
+               .label = "Route Frames",
+               .menu = "View/Trails",
+               .group = 4,
+               .help = "Show which way is up all along the selection's route"},
+              m_options.routeFrames);
 }
 
 void ViewportPanel::resetSecondView()

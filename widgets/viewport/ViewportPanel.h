@@ -20,10 +20,12 @@ public:
     /// The view that the mouse was in last.
     [[nodiscard]] Viewport& activeView() const { return *m_views[m_views[1]->isVisible() ? m_active : 0]; }
     [[nodiscard]] Renderer& renderer() { return m_renderer; }
+    [[nodiscard]] const Trails& trails() const { return m_trails; }
 
 private:
     void addToolCommands();
     void addModalCommands();
+    void addTrailCommands();
     void addViewCommands();
     void resetSecondView();
     void addSwitch(Command command, bool& option);
@@ -34,6 +36,7 @@ private:
     Commands& m_commands;
     Renderer m_renderer;
     ViewOptions m_options;
+    Trails m_trails{m_editor, m_options};
     std::array<Viewport*, 2> m_views{};
     int m_active = 0;
 };

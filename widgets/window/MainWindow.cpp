@@ -11,6 +11,7 @@
 #include "widgets/render/Images.h"
 #include "widgets/timeline/Timeline.h"
 #include "widgets/window/Help.h"
+#include "widgets/window/RouteCommands.h"
 
 #include <QDockWidget>
 #include <QDropEvent>
@@ -65,6 +66,7 @@ MainWindow::MainWindow()
     setContextMenuPolicy(Qt::NoContextMenu);
     resize(QSize(1560, 980).boundedTo(screen()->availableSize()));
     addRotationCommands(m_commands, m_editor);
+    addRouteCommands(m_commands, m_editor);
     addPanels();
     addWindowCommands();
     addHelpCommands(m_commands);
@@ -72,7 +74,8 @@ MainWindow::MainWindow()
     addMenus();
 
     m_commands.setBlocker([this] { return m_editor.inGesture(); });
-    for (const auto signal : {&Editor::documentChanged, &Editor::selectionChanged, &Editor::modesChanged}) {
+    for (const auto signal :
+         {&Editor::documentChanged, &Editor::selectionChanged, &Editor::modesChanged, &Editor::gestureEnded}) {
         connect(&m_editor, signal, &m_commands, &Commands::refreshSoon);
     }
     m_files.startNew(Space::ThreeD);
@@ -229,7 +232,7 @@ void MainWindow::addMenus()
 {
     // The mnemonics leave Alt+A, Alt+H and Alt+P to commands.
     for (const QString title :
-         {"&File", "&Edit", "A&dd", "&Node", "&Key", "&Curve", "&Time", "&View", "&Window", "He&lp"}) {
+         {"&File", "&Edit", "A&dd", "&Node", "&Key", "&Curve", "&Route", "&Time", "&View", "&Window", "He&lp"}) {
         QMenu* menu = menuBar()->addMenu(title);
         m_commands.fill(*menu, QString(title).remove('&'));
         if (const auto open = menu->actions().indexOf(m_commands.action("file.open")); open >= 0) {

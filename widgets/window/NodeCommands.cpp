@@ -3,11 +3,13 @@
 #include "core/base/Error.h"
 #include "core/base/Numbers.h"
 #include "core/edit/Nodes.h"
+#include "core/edit/PathEdits.h"
 #include "core/edit/Transforming.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/render/Images.h"
 
 #include <QFileInfo>
+#include <utility>
 
 namespace keyarc {
 
@@ -79,6 +81,13 @@ void NodeCommands::registerAdding()
                     !path.isEmpty()) {
                     addImage(path);
                 }
+            };
+        } else if (info.type == NodeType::Path) {
+            command.help = "Click out its points in the viewport";
+            command.run = [this] {
+                m_editor.select({});
+                m_commands.run("tool.draw");
+                m_viewports.activeView().setFocus();
             };
         } else if (info.type == NodeType::Mesh) {
             command.label = "Mesh from File…";
@@ -187,10 +196,16 @@ void NodeCommands::registerArranging()
                     .group = 1,
                     .keys = {"Del", "Backspace"},
                     .blender = {{"X", "Del", "Backspace"}},
-                    .help = "With all below it",
+                    .help = "With all below it; or the selected points of a path",
                     .run = editing("Delete",
                                    [this](EditorState& state) {
-                                       removeNodes(state.document, m_editor.pose(), state.selection.nodes);
+                                       if (state.selection.points.empty()
+                                           || !state.document.isEditable(state.selection.active())) {
+                                           removeNodes(state.document, m_editor.pose(), state.selection.nodes);
+                                       } else {
+                                           removePoints(state.document, state.selection.active(),
+                                                        std::exchange(state.selection.points, {}));
+                                       }
                                    }),
                     .enabled = hasNodes});
     m_commands.add({.id = "node.parent",

@@ -42,12 +42,14 @@ private slots:
         const PropertyInfo& info = infoOf(property);
         QCOMPARE(&info - properties().data(), static_cast<int>(info.id));
         openScene(
-            R"("nodes": [{"id": "n", "type": "mesh", "mesh": 0}, {"id": "c", "type": "camera"}], "clips": [{"layers": [{"name": "L"}]}],
+            R"("nodes": [{"id": "n", "type": "mesh", "mesh": 0}, {"id": "c", "type": "camera"}, {"id": "p", "type": "path", "points": [[0, 0, 0]]}], "clips": [{"layers": [{"name": "L"}]}],
             "meshes": [{"positions": [0, 0, 0], "morphs": [{"name": "m", "positions": [1, 0, 0]}]}])");
         const Document before = document();
-        const Address address{info.owner == Owner::Scene ? 0 : 1, property, 0};
+        const NodeId node = info.isList() && property != Property::Weights ? 3 : 1;
+        const Address address{info.owner == Owner::Scene ? 0 : node, property, 0};
         const double old = before.stored(address).x();
         const double other = info.type == ValueType::Camera ? 2
+            : info.type == ValueType::Node                  ? 3
             : info.constrain(old + 1) != old                ? info.constrain(old + 1)
                                                             : old - 1;
         const Value value = info.type == ValueType::Quaternion ? Value(0, 1, 0, 0) : scalarValue(other);
@@ -60,7 +62,8 @@ private slots:
             QCOMPARE(reopened.clips[0]->animates(address), autoKey && info.keyable);
             COMPARE_NEAR(playedValue(reopened, *reopened.clips[0], address, 7), value, 0);
             if (const Pose pose = Plan(reopened, 0).evaluate(7); info.owner != Owner::Layer) {
-                COMPARE_NEAR((info.owner == Owner::Scene ? pose.scene : pose.of(1).values).get(property, 0), value, 0);
+                COMPARE_NEAR((info.owner == Owner::Scene ? pose.scene : pose.of(node).values).get(property, 0), value,
+                             0);
             }
             editor().history().undo();
             QVERIFY(document() == before);

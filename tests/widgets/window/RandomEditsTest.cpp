@@ -59,6 +59,10 @@ class RandomEditsTest : public WindowDriver {
         }
         std::ranges::sort(nodes);
         editor().select({nodes.begin(), std::unique(nodes.begin(), nodes.end())});
+        if (const Node* active = document().find(editor().selection().active());
+            active && active->values.length(Property::Points) > 0) {
+            editor().selectPoints(std::array{m_random.below(active->values.length(Property::Points))});
+        }
         const double first = m_random.between(-10, 25);
         editor().selectKeys(
             keysBetween(editor().clip(), editor().selectedChannels(), first, first + m_random.between(0, 40)));
@@ -100,7 +104,7 @@ private slots:
     {
         openScene(
             R"("nodes": [{"id": "a", "type": "cube"}, {"id": "b", "parent": "a", "type": "joint", "rotationMode": "quaternion"},
-        {"id": "c", "rotationMode": "axis-angle"}], "clips": [{"start": 0, "end": 24, "channels": [
+        {"id": "c", "rotationMode": "axis-angle"}, {"id": "p", "type": "path", "points": [[0, 0, 0], [2, 1, 0], [3, 0, 2], [5, 2, 2]]}], "clips": [{"start": 0, "end": 24, "channels": [
         {"node": "a", "property": "position.x", "keys": [{"frame": 0, "value": 0}, {"frame": 9, "value": 3}, {"frame": 24, "value": 1}]},
         {"node": "b", "property": "orientation", "keys": [{"frame": 2, "value": [0, 0, 0, 1]}, {"frame": 20, "value": [1, 2, 0, 1]}]}]}])");
         QTimer poll;

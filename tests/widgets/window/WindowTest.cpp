@@ -143,6 +143,9 @@ private slots:
                 answerFileDialog(pathOf("a.png"));
             }
             choose(QString("add.") + info.name);
+            if (info.type == NodeType::Path) {
+                click(view(), view().extent() / 2);
+            }
             QCOMPARE(document().nodes.back()->type, info.type);
         }
         QCOMPARE(undoSteps(), std::ssize(nodeTypes()));

@@ -1,0 +1,234 @@
+#include "core/edit/Pins.h"
+
+#include "core/base/Error.h"
+#include "core/base/Numbers.h"
+#include "core/curve/Fitting.h"
+#include "core/curve/Shaping.h"
+#include "core/edit/Keying.h"
+#include "core/motion/Links.h"
+#include "core/motion/Looping.h"
+#include "core/motion/Plan.h"
+#include "core/motion/Trajectory.h"
+
+namespace keyarc {
+namespace {
+
+constexpr double samePlace = 1e-9; // Progress.
+
+void requireTimeable(const Document& document, int clip, NodeId node)
+{
+    if (!acceptsEdits(document, {clip}, {node, Property::Progress})) {
+        throw Error(QString("The timing of “%1” is locked, muted or hidden").arg(document.node(node).name));
+    }
+}
+
+Trajectory travelled(const Document& document, int clip, NodeId node)
+{
+    Trajectory trajectory(document, *document.clips[clip], node);
+    if (trajectory.route()->length() == 0) {
+        throw Error(QString("“%1” has no route: key its position in two places, or attach it to a path")
+                        .arg(document.node(node).name));
+    }
+    return trajectory;
+}
+
+/// Gives an unbroken key one slope, and no handle a slope that would turn back (Fritsch and Carlson 1980).
+void smoothAnchor(std::vector<Key>& keys, std::size_t index)
+{
+    KeyShape& shape = keys[index].shape;
+    if (shape.tangent != Tangent::Free || shape.broken || index == 0 || index + 1 == keys.size()
+        || shape.in.frames * shape.out.frames == 0) {
+        return;
+    }
+    const auto chord = [&](std::size_t from) {
+        return std::abs((keys[from + 1].value - keys[from].value).x()) / (keys[from + 1].frame - keys[from].frame);
+    };
+    const double in = shape.in.value.x() / shape.in.frames;
+    const double out = shape.out.value.x() / shape.out.frames;
+    if (std::abs(in - out) > 1e-12 && in * out > 0) {
+        const double steepest = 3 * std::min(chord(index - 1), chord(index));
+        const double slope = std::clamp(2 * in * out / (in + out), -steepest, steepest);
+        shape.in.value.x() = slope * shape.in.frames;
+        shape.out.value.x() = slope * shape.out.frames;
+    }
+}
+
+/// Stretches time evenly between anchors, which take old frames to new ones and include both end keys.
+KeyList stretchedBetween(const KeyList& old, const std::map<double, double>& anchors)
+{
+    std::vector<Key> keys = old.all();
+    for (Key& key : keys) {
+        const auto next = anchors.lower_bound(key.frame);
+        if (next->first == key.frame) {
+            key.frame = next->second;
+        } else {
+            const auto last = std::prev(next);
+            key.frame = std::lerp(last->second, next->second, (key.frame - last->first) / (next->first - last->first));
+        }
+    }
+    for (int index = 1; index < old.size(); ++index) {
+        const double gap = keys[index].frame - keys[index - 1].frame;
+        if (gap < 1e-4) {
+            throw Error(
+                "A place cannot pass a pin or an end of the route. The nearest is on frame "
+                + formatNumber(keys[index].frame == old.frame(index) ? old.frame(index) : old.frame(index - 1)));
+        }
+        const double stretch = gap / (old.frame(index) - old.frame(index - 1));
+        keys[index - 1].shape.out.frames *= stretch;
+        keys[index].shape.in.frames *= stretch;
+    }
+    for (std::size_t index = 0; index < keys.size(); ++index) {
+        smoothAnchor(keys, index);
+    }
+    return KeyList(CurveKind::Scalar, keys);
+}
+
+} // namespace
+
+bool followsPath(const Document& document, int clip, NodeId node)
+{
+    return fixedValue(document, *document.clips[clip], {node, Property::RoutePath}).x() != noNode;
+}
+
+std::shared_ptr<const Route> routeOf(const Document& document, int clip, NodeId node, double frame)
+{
+    const auto path = static_cast<NodeId>(fixedValue(document, *document.clips[clip], {node, Property::RoutePath}).x());
+    return path == noNode ? Trajectory(document, *document.clips[clip], node).route()
+                          : Plan(excerpt(document, clip, {path}), 0).evaluate(frame).of(path).shape;
+}
+
+void setConstantSpeed(Document& document, int clip, NodeId node)
+{
+    requireTimeable(document, clip, node);
+    const ChannelId id{{node, Property::Progress}};
+    const Clip& old = *document.clips[clip];
+    const KeyShape straight{.tangent = Tangent::Linear};
+    std::array ends{Key{old.start, scalarValue(0), straight},
+                    Key{std::max(old.end, old.start + 1), scalarValue(1), straight}};
+    if (const KeyList keys = old.channel(id) ? old.channel(id)->curve.keys : KeyList(); keys.size() > 1) {
+        ends = {Key{keys.firstFrame(), keys.value(0), straight},
+                Key{keys.lastFrame(), keys.value(keys.size() - 1), straight}};
+    } else if (!followsPath(document, clip, node)) {
+        const std::vector<double> frames = travelled(document, clip, node).frames();
+        ends[0].frame = frames.front();
+        ends[1].frame = frames.back();
+    }
+    document.clips[clip].edit().channels[id].curve.keys = KeyList(CurveKind::Scalar, ends);
+}
+
+double separateTiming(Document& document, int clip, NodeId node)
+{
+    const ChannelId id{{node, Property::Progress}};
+    if (document.clips[clip]->channel(id)) {
+        return 0;
+    }
+    if (followsPath(document, clip, node)) {
+        throw Error(QString("“%1” stands still on its path. Key its progress, or choose Constant Speed")
+                        .arg(document.node(node).name));
+    }
+    requireTimeable(document, clip, node);
+    const Trajectory trajectory = travelled(document, clip, node);
+    const Route& route = *trajectory.route();
+    const std::vector<double>& frames = trajectory.frames();
+    const Motion motion{CurveKind::Scalar,
+                        [&](double frame, const Value&) { return scalarValue(route.progressOf(frame)); }};
+    const Fit fit = fitKeys(motion, frames, Value::Zero(), 2e-4);
+    std::vector<Key> keys = fit.keys.all();
+    for (Key& key : std::span(keys).subspan(1, keys.size() - 2)) {
+        key.shape.pin = std::ranges::binary_search(frames, key.frame) ? std::optional(key.frame) : std::nullopt;
+    }
+    document.clips[clip].edit().channels[id] = {{KeyList(CurveKind::Scalar, keys)}};
+    return fit.error * route.length();
+}
+
+void removeRetiming(Document& document, int clip, NodeId node)
+{
+    const Address progress{node, Property::Progress};
+    const Value fixed = fixedValue(document, *document.clips[clip], progress);
+    const bool own = document.clips[clip]->fixed.contains(progress);
+    removeAnimation(document, {clip}, {&progress, 1});
+    storeForClip(document, clip, progress, fixed);
+    if (!own) {
+        document.clips[clip].edit().fixed.erase(progress);
+    }
+}
+
+std::optional<double> frameOfValue(const Curve& curve, double value, double near)
+{
+    std::optional<double> best;
+    const auto offer = [&](double frame) {
+        best = best && std::abs(*best - near) <= std::abs(frame - near) ? *best : frame;
+    };
+    const auto missAt = [&](int index) {
+        const double miss = curve.keys.value(index).x() - value;
+        return std::abs(miss) > samePlace ? miss : 0;
+    };
+    for (int index = 0; index < curve.keys.size(); ++index) {
+        if (missAt(index) == 0) {
+            offer(curve.keys.frame(index));
+        } else if (index > 0 && missAt(index - 1) * missAt(index) < 0) {
+            const Segment segment = segmentAt(curve, index - 1);
+            double low = segment.start;
+            double high = segment.end;
+            for (int step = 0; step < 48; ++step) {
+                const double middle = (low + high) / 2;
+                ((segment.at(middle).x() - value) * missAt(index) < 0 ? low : high) = middle;
+            }
+            offer(high);
+        }
+    }
+    return best;
+}
+
+void pinPlaces(Document& document, int clip, NodeId node, const std::map<double, double>& framesByProgress)
+{
+    separateTiming(document, clip, node);
+    requireTimeable(document, clip, node);
+    const ChannelId id{{node, Property::Progress}};
+    Curve curve = playedCurve(*document.clips[clip], id);
+    const auto isWanted = [&](double progress) {
+        const auto next = framesByProgress.lower_bound(progress - samePlace);
+        return next != framesByProgress.end() && next->first <= progress + samePlace;
+    };
+    // A key that holds another place on one of the frames takes the new place.
+    for (const auto& [progress, frame] : framesByProgress) {
+        const auto index = curve.keys.indexAt(frame);
+        if ((index && !isWanted(curve.keys.value(*index).x())) || !frameOfValue(curve, progress, frame)) {
+            const bool inner = index && *index > 0 && *index + 1 < curve.keys.size();
+            curve = inner
+                ? Curve{curve.keys.changed(std::array{curve.keys.frame(*index)}, {}), curve.before, curve.after}
+                : withValue(curve, frame, scalarValue(progress));
+        }
+    }
+    std::map<double, double> anchors;
+    for (const auto& [progress, frame] : framesByProgress) {
+        const double now = frameOfValue(curve, progress, frame).value_or(frame);
+        curve = withInsertedKey(curve, now);
+        const int index = curve.keys.countUpTo(now + frameTolerance) - 1;
+        Key key = curve.keys.key(index);
+        key.value = scalarValue(progress);
+        if (index > 0 && index + 1 < curve.keys.size()) {
+            key.shape.pin = routeOf(document, clip, node, frame)->parameterOf(progress);
+        }
+        curve.keys = curve.keys.with(key);
+        anchors.try_emplace(key.frame, frame);
+    }
+    for (int index = 0; index < curve.keys.size(); ++index) {
+        if (index == 0 || index + 1 == curve.keys.size() || curve.keys.shape(index).pin) {
+            anchors.try_emplace(curve.keys.frame(index), curve.keys.frame(index));
+        }
+    }
+    replaceKeys(document, clip, id, stretchedBetween(curve.keys, anchors));
+}
+
+void pinKeys(Document& document, int clip, NodeId node, const std::map<double, double>& framesByKey)
+{
+    const auto route = routeOf(document, clip, node, 0);
+    std::map<double, double> places;
+    for (const auto& [key, frame] : framesByKey) {
+        places.try_emplace(route->progressOf(key), frame);
+    }
+    pinPlaces(document, clip, node, places);
+}
+
+} // namespace keyarc

@@ -1,0 +1,292 @@
+#include "core/edit/Routes.h"
+
+#include "core/base/Error.h"
+#include "core/curve/Fitting.h"
+#include "core/edit/KeySelection.h"
+#include "core/edit/Nodes.h"
+#include "core/edit/PathEdits.h"
+#include "core/edit/Pins.h"
+#include "core/motion/Links.h"
+#include "core/motion/Plan.h"
+#include "core/motion/Trajectory.h"
+
+namespace keyarc {
+namespace {
+
+constexpr std::array rotations{Property::Rotation, Property::Orientation, Property::Angle};
+
+void store(Document& document, int clip, NodeId node, Property property, double number)
+{
+    storeForClip(document, clip, {node, property}, scalarValue(number));
+}
+
+void storeRest(Document& document, int clip, NodeId node, const Affine& rest)
+{
+    for (const Address& address : document.addressesOf(node, Property::Rest)) {
+        storeForClip(document, clip, address, scalarValue(rest.data()[address.index]));
+    }
+}
+
+void requireEditable(const Document& document, int clip, NodeId node)
+{
+    const auto isLocked = [&](const ChannelId& id) { return document.clips[clip]->channel(id)->locked; };
+    if (!document.isEditable(node) || std::ranges::any_of(channelsOf(*document.clips[clip], {&node, 1}), isLocked)) {
+        throw Error(QString("“%1” is locked or hidden, or has a locked channel").arg(document.node(node).name));
+    }
+}
+
+/// Back to its default in this clip, without keys.
+void clear(Document& document, int clip, NodeId node, Property property)
+{
+    const std::vector<Address> addresses = document.addressesOf(node, property);
+    removeAnimation(document, {clip}, addresses);
+    for (const Address& address : addresses) {
+        storeForClip(document, clip, address, PropertyValues().get(property, address.index));
+    }
+}
+
+void clearRoute(Document& document, int clip, NodeId node)
+{
+    for (const PropertyInfo& info : properties()) {
+        if (info.group == "Route") {
+            clear(document, clip, node, info.id);
+        }
+    }
+}
+
+Affine hierarchyWorld(const Pose& pose, const NodePose& node)
+{
+    return node.parent < 0 ? Affine::Identity() : pose.nodes[node.parent].world;
+}
+
+/// Where the motion may have corners: the clip's ends, and the keys of all that the node depends on.
+std::vector<double> breaksOf(const Clip& clip)
+{
+    std::vector<double> frames = shownKeyFrames(clip, channelsOf(clip, {}));
+    std::erase_if(frames, [&](double frame) { return clip.cycle && (frame < clip.start || frame > clip.end); });
+    frames.insert(frames.end(), {clip.start, clip.end});
+    return settledFrames(frames);
+}
+
+RouteError measure(const Plan& before, const Plan& after, NodeId node, Progress& progress)
+{
+    const std::vector<double> breaks = breaksOf(before.clip());
+    const int samples = static_cast<int>(std::clamp(4 * (breaks.back() - breaks.front()), 1.0, 1e5));
+    RouteError error;
+    for (int sample = 0; sample <= samples; ++sample) {
+        progress.report(static_cast<double>(sample) / samples);
+        const double frame = std::lerp(breaks.front(), breaks.back(), static_cast<double>(sample) / samples);
+        const Affine a = before.evaluate(frame).of(node).world;
+        const Affine b = after.evaluate(frame).of(node).world;
+        error.units = std::max(error.units, (a.translation() - b.translation()).norm());
+        error.degrees =
+            std::max(error.degrees, degreesBetween(Quat(rotationPart(a.linear())), Quat(rotationPart(b.linear()))));
+    }
+    return error;
+}
+
+/// Returns how many keys it made.
+int writeFit(Document& document, int clip, const std::vector<Address>& addresses, const Fit& fit)
+{
+    removeAnimation(document, {clip}, addresses);
+    for (int component = 0; const Address& address : addresses) {
+        document.clips[clip].edit().channels[{address}] = {
+            {addresses.size() == 1 ? fit.keys : componentOf(fit.keys, component++)}};
+    }
+    return fit.keys.size() * static_cast<int>(addresses.size());
+}
+
+int bakeRotation(Document& document, int clip, NodeId node, const std::function<Quat(double)>& turnAt,
+                 std::span<const double> breaks, double degrees)
+{
+    const PropertyValues values = document.node(node).values;
+    if (values.usesQuaternion()) {
+        const Motion motion{CurveKind::Rotation, [&](double frame, const Value& near) {
+                                return Value(alignedWith(turnAt(frame), Quat(near)).coeffs());
+                            }};
+        return writeFit(document, clip, {{node, Property::Orientation}},
+                        fitKeys(motion, breaks, Value::Zero(), degrees));
+    }
+    const bool euler = values.usesEuler();
+    const auto turnOf = [&](const Value& value) {
+        return euler ? fromEuler(value.head<3>(), values.angleOrder()) : fromAxisAngle(value);
+    };
+    const Motion motion{CurveKind::Vector,
+                        [&](double frame, const Value& near) {
+                            return euler ? vectorValue(toEuler(turnAt(frame), values.angleOrder(), near.head<3>()))
+                                         : toAxisAngle(turnAt(frame), near);
+                        },
+                        [&](const Value& a, const Value& b) { return degreesBetween(turnOf(a), turnOf(b)); }};
+    std::vector<Address> addresses = document.addressesOf(node, euler ? Property::Rotation : Property::Axis);
+    if (!euler) {
+        addresses.push_back({node, Property::Angle});
+    }
+    return writeFit(document, clip, addresses, fitKeys(motion, breaks, Value::Zero(), degrees));
+}
+
+/// Points and handles that follow the trajectory.
+void tracePath(Document& document, NodeId path, const Trajectory& trajectory, const Affine& rest)
+{
+    const Motion motion{CurveKind::Vector,
+                        [&](double frame, const Value&) { return vectorValue(rest * trajectory.at(frame)); }};
+    const Curve fit{fitKeys(motion, trajectory.frames(), Value::Zero(), 1e-4 * trajectory.route()->length()).keys};
+    std::vector<PathPoint> points{{.place = fit.keys.value(0).head<3>(), .kind = PointKind::Broken}};
+    for (int index = 0; index + 1 < fit.keys.size(); ++index) {
+        const Segment segment = segmentAt(fit, index);
+        const Vec3 third = (segment.to - segment.from).head<3>() / 3;
+        const bool curved = isCurved(segment.interpolation);
+        if (curved || !third.isZero(0)) {
+            points.back().out = curved ? Vec3(segment.out.value.head<3>()) : third;
+            points.push_back({segment.to.head<3>(), curved ? Vec3(segment.in.value.head<3>()) : Vec3(-third),
+                              Vec3::Zero(), PointKind::Broken});
+        }
+    }
+    for (int index = 0; PathPoint& point : points) {
+        insertPoint(document, path, index, point.place);
+        setPathHandle(document, path, index, point, Side::Out, point.out);
+        const bool smooth = point.in.normalized().dot(point.out.normalized()) < -1 + 1e-6;
+        document.editNode(path).values.set(
+            Property::PointKinds, index++,
+            scalarValue(static_cast<int>(smooth ? PointKind::Aligned : PointKind::Broken)));
+    }
+}
+
+} // namespace
+
+void faceAlongRoute(Document& document, int clip, NodeId node)
+{
+    requireEditable(document, clip, node);
+    const bool flat = document.scene.choice<Space>(Property::Space) == Space::TwoD;
+    if (flat && document.node(node).type == NodeType::Camera) {
+        return; // It must go on looking at the drawing.
+    }
+    store(document, clip, node, Property::Orient, static_cast<int>(flat ? Orient::Normal : Orient::Level));
+    if (flat) {
+        store(document, clip, node, Property::Forward, 0);
+    }
+}
+
+void aimAt(Document& document, int clip, NodeId node, NodeId target)
+{
+    requireEditable(document, clip, node);
+    store(document, clip, node, Property::Aim, target);
+    std::ranges::for_each(rotations, [&](Property property) { clear(document, clip, node, property); });
+    if (document.scene.choice<Space>(Property::Space) == Space::TwoD) {
+        store(document, clip, node, Property::Forward, 0);
+    }
+}
+
+void attachToPath(Document& document, const EditContext& context, NodeId node, NodeId path)
+{
+    const int clip = context.clip;
+    requireEditable(document, clip, node);
+    const Pose pose = Plan(excerpt(document, clip, {node}), 0).evaluate(context.frame);
+    const bool moving = followsPath(document, clip, node);
+    store(document, clip, node, Property::RoutePath, path);
+    if (moving) {
+        return;
+    }
+    // The route's frame is unscaled, so the size that the parents gave is kept here.
+    const Mat3 space = pose.positionSpace(pose.of(node));
+    const Mat3 stretch = rotationPart(space).transpose() * space;
+    Affine rest(stretch.isIdentity(1e-9) ? Mat3::Identity() : stretch);
+    const bool flat = pose.scene.choice<Space>(Property::Space) == Space::TwoD;
+    rest.translation().z() = flat ? pose.of(node).origin().z() : 0;
+    storeRest(document, clip, node, rest);
+    clear(document, clip, node, Property::Position);
+    clear(document, clip, node, Property::Progress);
+    std::ranges::for_each(rotations, [&](Property property) { clear(document, clip, node, property); });
+    faceAlongRoute(document, clip, node);
+    setConstantSpeed(document, clip, node);
+}
+
+void detachFromRoute(Document& document, const EditContext& context, NodeId node)
+{
+    requireEditable(document, context.clip, node);
+    const Pose pose = Plan(excerpt(document, context.clip, {node}), 0).evaluate(context.frame);
+    const NodePose& posed = pose.of(node);
+    if (const Affine parent = hierarchyWorld(pose, posed);
+        posed.values.flag(Property::RoutePath) && isInvertible(parent.linear())) {
+        const Eigen::Translation3d position(posed.values.vector(Property::Position));
+        storeRest(document, context.clip, node,
+                  parent.inverse() * posed.riding->base * posed.values.rest() * position * Affine(posed.riding->turn)
+                      * position.inverse());
+    }
+    clearRoute(document, context.clip, node);
+}
+
+RouteError bakeRoute(Document& document, int clip, NodeId node, double units, double degrees, Progress& progress)
+{
+    requireEditable(document, clip, node);
+    const Plan plan(excerpt(document, clip, {node}), 0);
+    const Pose first = plan.evaluate(plan.clip().start);
+    const NodePose& posed = first.of(node);
+    if (!posed.riding) {
+        throw Error(QString("“%1” has no route to bake").arg(posed.node->name));
+    }
+    // A follower's parent has not been moving or scaling it, and from now on does.
+    const bool follows = posed.values.flag(Property::RoutePath);
+    const Affine parent = hierarchyWorld(first, posed);
+    const Affine rest = follows && isInvertible(parent.linear())
+        ? Affine(parent.linear().inverse() * posed.values.rest().linear())
+        : posed.values.rest();
+    struct Local {
+        Vec3 position;
+        Quat rotation;
+    };
+    const auto localAt = [&](double frame) {
+        progress.report(0);
+        const Pose pose = plan.evaluate(frame);
+        const NodePose& now = pose.of(node);
+        const Affine space = hierarchyWorld(pose, now) * rest;
+        const Mat3 turn = rotationPart(space.linear()).transpose() * rotationPart(pose.rotationSpace(now));
+        return Local{isInvertible(space.linear()) ? space.inverse() * now.origin()
+                                                  : now.values.vector(Property::Position),
+                     Quat(turn) * now.values.rotation()};
+    };
+    const std::vector<double> breaks = breaksOf(plan.clip());
+    clearRoute(document, clip, node);
+    storeRest(document, clip, node, rest);
+    int keys = 0;
+    if (follows || plan.clip().animates({node, Property::Progress})) {
+        const Motion motion{CurveKind::Vector,
+                            [&](double frame, const Value&) { return vectorValue(localAt(frame).position); }};
+        const double scale = std::max((parent * rest).linear().colwise().norm().maxCoeff(), 1e-12);
+        keys += writeFit(document, clip, document.addressesOf(node, Property::Position),
+                         fitKeys(motion, breaks, Value::Zero(), units / scale));
+    }
+    if (posed.values.flag(Property::Orient) || posed.values.flag(Property::Aim) || (follows && posed.parent >= 0)) {
+        keys +=
+            bakeRotation(document, clip, node, [&](double frame) { return localAt(frame).rotation; }, breaks, degrees);
+    }
+    RouteError error = measure(plan, Plan(excerpt(document, clip, {node}), 0), node, progress);
+    error.keys = keys;
+    return error;
+}
+
+RouteError keysToPath(Document& document, const EditContext& context, NodeId node, Progress& progress)
+{
+    const int clip = context.clip;
+    requireEditable(document, clip, node);
+    if (followsPath(document, clip, node)) {
+        throw Error(QString("“%1” follows a path already").arg(document.node(node).name));
+    }
+    const Plan before(excerpt(document, clip, {node}), 0);
+    const Pose pose = before.evaluate(context.frame);
+    const NodePose& posed = pose.of(node);
+    separateTiming(document, clip, node);
+    const Trajectory trajectory(document, *document.clips[clip], node);
+    const NodeId path = addNode(document, NodeType::Path, posed.node->name + " path", posed.node->parent);
+    tracePath(document, path, trajectory, posed.values.rest());
+
+    const Mat3 space = pose.positionSpace(posed);
+    storeRest(document, clip, node,
+              Affine(posed.values.flag(Property::Orient) ? Mat3(rotationPart(space).transpose() * space) : space));
+    clear(document, clip, node, Property::Position);
+    store(document, clip, node, Property::RoutePath, path);
+    RouteError error = measure(before, Plan(excerpt(document, clip, {node}), 0), node, progress);
+    error.keys = document.node(path).values.length(Property::Points);
+    return error;
+}
+
+} // namespace keyarc

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/base/Progress.h"
+#include "core/edit/Keying.h"
+
+namespace keyarc {
+
+// These change one clip, and leave the others playing as they did. Each throws Error if the node cannot be changed.
+
+/// Puts the node on the path, facing along it, and takes it from end to end over the clip.
+/// Its position and rotation are cleared, keys too.
+void attachToPath(Document& document, const EditContext& context, NodeId node, NodeId path);
+/// Ends every effect of a route or an aim, and leaves the node as it stands at the context's frame.
+void detachFromRoute(Document& document, const EditContext& context, NodeId node);
+
+/// Faces along the route, in the way that suits a 2D or a 3D scene.
+void faceAlongRoute(Document& document, int clip, NodeId node);
+void aimAt(Document& document, int clip, NodeId node, NodeId target);
+
+/// The most that a conversion moves or turns the node, at four samples a frame.
+struct RouteError {
+    double units = 0;
+    double degrees = 0;
+    int keys = 0; ///< Made; or points, for a path.
+};
+
+/// Replaces the node's route and aim with plain keys, fitted to these tolerances.
+RouteError bakeRoute(Document& document, int clip, NodeId node, double units, double degrees, Progress& progress);
+
+/// Replaces the node's position keys with a new path, which is the document's last node, and a progress curve.
+RouteError keysToPath(Document& document, const EditContext& context, NodeId node, Progress& progress);
+
+} // namespace keyarc

@@ -1,0 +1,115 @@
+#include "core/edit/Settling.h"
+
+#include "core/edit/KeySelection.h"
+#include "core/edit/Pins.h"
+#include "core/motion/Links.h"
+#include "core/motion/Looping.h"
+#include "core/motion/Trajectory.h"
+
+#include <ranges>
+#include <set>
+#include <utility>
+
+namespace keyarc {
+namespace {
+
+/// A pin whose value the edit left alone keeps its place. Any other takes the place that its value gives.
+void settlePins(Document& document, int clip, const ChannelId& id, const Channel* old)
+{
+    const Channel channel = document.clips[clip]->channels.at(id);
+    std::set<double> oldValues;
+    for (const Key& key : old ? old->curve.keys.all() : std::vector<Key>()) {
+        if (key.shape.pin) {
+            oldValues.insert(key.value.x());
+        }
+    }
+    const NodeId node = id.address.owner;
+    std::shared_ptr<const Route> route;
+    std::vector<Key> changed;
+    for (Key key : channel.curve.keys.all()) {
+        if (!key.shape.pin) {
+            continue;
+        }
+        route = route && !followsPath(document, clip, node) ? route
+                                                            : routeOf(document, clip, node, key.frame + channel.offset);
+        double& value = key.value.x();
+        const double held = route->progressOf(*key.shape.pin);
+        const double rounds = route->isClosed() || document.clips[clip]->cycle ? std::round(value - held) : 0;
+        if (std::abs(held + rounds - value) < 1e-10) {
+            continue;
+        }
+        if (oldValues.contains(value)) {
+            value = held + rounds;
+            changed.push_back(key);
+        } else if (const double place = route->parameterOf(value); std::exchange(*key.shape.pin, place) != place) {
+            changed.push_back(key);
+        }
+    }
+    if (!changed.empty()) {
+        document.clips[clip].edit().channels.at(id).curve.keys = channel.curve.keys.changed({}, changed);
+    }
+}
+
+std::shared_ptr<const Warp> warpOf(const Document& document, const Clip& clip, NodeId node)
+{
+    std::vector<ChannelId> positions = channelsOf(clip, {&node, 1});
+    std::erase_if(positions, [](const ChannelId& id) { return id.address.property != Property::Position; });
+    if (positions.empty()) {
+        return {};
+    }
+    const auto route = Trajectory(document, clip, node).route();
+    const Stack progress(document, clip, {node, Property::Progress});
+    if (progress.tracks().empty()) {
+        return {};
+    }
+    Warp warp{keyFrames(clip, positions), {}, [route, progress](double frame) {
+                  return route->parameterOf(progress.at(frame).x());
+              }};
+    const Curve& timing = progress.tracks().front().curve;
+    for (const double own : warp.own) {
+        constexpr double least = 0.01; // Frames between keys that play at once, or never.
+        const double after = warp.shown.empty() ? -HUGE_VAL : warp.shown.back();
+        const double wanted = route->progressOf(own);
+        const double never = wanted < timing.keys.value(0).x() ? timing.keys.firstFrame() : timing.keys.lastFrame();
+        const double frame =
+            frameOfValue(timing, wanted, std::max(after + least, timing.keys.firstFrame())).value_or(never);
+        warp.shown.push_back(
+            std::max(std::abs(frame - std::round(frame)) < 1e-6 ? std::round(frame) : frame, after + least));
+    }
+    return std::make_shared<Warp>(std::move(warp));
+}
+
+} // namespace
+
+void settleRoutes(Document& document, const Document& before)
+{
+    requireSoundLinks(document);
+    for (int index = 0; index < std::ssize(document.clips); ++index) {
+        std::vector<ChannelId> timings;
+        std::ranges::copy_if(document.clips[index]->channels | std::views::keys, std::back_inserter(timings),
+                             [](const ChannelId& id) { return id.address.property == Property::Progress; });
+        // A new frame rate moves keys, so that places which are frames must be found again.
+        const Clip* old = before.clips.size() == document.clips.size() && before.fps == document.fps
+            ? &*before.clips[index]
+            : nullptr;
+        Warps warps;
+        for (const ChannelId& id : timings) {
+            const NodeId node = id.address.owner;
+            const Address path{node, Property::RoutePath};
+            const bool sameRoute = old && before.find(node)
+                && fixedValue(before, *old, path) == fixedValue(document, *document.clips[index], path);
+            if (id.layer == baseLayer) {
+                settlePins(document, index, id, sameRoute ? old->channel(id) : nullptr);
+            }
+            if (const auto warp =
+                    followsPath(document, index, node) ? nullptr : warpOf(document, *document.clips[index], node)) {
+                warps.byNode[node] = warp;
+            }
+        }
+        if (!warps.byNode.empty() || !document.clips[index]->warps.byNode.empty()) {
+            document.clips[index].edit().warps = warps;
+        }
+    }
+}
+
+} // namespace keyarc

@@ -1,0 +1,245 @@
+#include "core/edit/TrailEdits.h"
+
+#include "core/base/Error.h"
+#include "core/curve/Shaping.h"
+#include "core/edit/PathEdits.h"
+#include "core/edit/Pins.h"
+#include "core/edit/Settling.h"
+#include "core/motion/Links.h"
+#include "core/motion/Looping.h"
+
+#include <utility>
+
+namespace keyarc {
+namespace {
+
+/// One or three numbers that the solver may change.
+struct Lever {
+    std::function<void(Document& part, const Vec3& change)> pull;
+    int count = 1;
+    double longestStep = HUGE_VAL;
+    bool alwaysPulled = false; ///< It changes the shape even by zero.
+};
+
+/// The segment that leaves key `index`, as a spline with the same slopes at its ends.
+Curve splined(Curve curve, int index)
+{
+    const Segment segment = segmentAt(curve, index);
+    if (isCurved(segment.interpolation)) {
+        return curve;
+    }
+    std::array ends{freedKey(curve, index), freedKey(curve, index + 1)};
+    ends[0].shape.interpolation = Interpolation::Spline;
+    ends[0].shape.out = Handle{1, segment.slope(Side::Out)}.scaled((segment.end - segment.start) / 3);
+    ends[1].shape.in = Handle{1, segment.slope(Side::In)}.scaled((segment.start - segment.end) / 3);
+    for (Key& key : ends) {
+        key.shape.broken = !isInLine(key.shape.in, key.shape.out);
+        key.shape.tidy();
+    }
+    curve.keys = curve.keys.changed({}, ends);
+    return curve;
+}
+
+void pullHandle(Curve& curve, int index, Side side, const Value& change)
+{
+    curve = splined(curve, side == Side::In ? index - 1 : index);
+    // A hold on the far side stays a hold.
+    const int far = index + (side == Side::In ? 1 : -1);
+    if (far >= 0 && far < curve.keys.size() && curve.keys.value(far) == curve.keys.value(index)
+        && handleAt(curve, index, opposite(side)).value.isZero(0)) {
+        Key key = freedKey(curve, index);
+        key.shape.broken = true;
+        curve.keys = curve.keys.with(key);
+    }
+    Handle handle = handleAt(curve, index, side);
+    handle.value += change;
+    curve.keys = curve.keys.with(keyWithHandle(curve, index, side, handle));
+}
+
+/// Without a side, it moves the key's value.
+Lever keyLever(const ChannelId& id, const Curve& start, int index, std::optional<Side> side)
+{
+    const auto pull = [id, index, side](Document& document, const Vec3& change) {
+        Curve curve = playedCurve(*document.clips[0], id);
+        if (side) {
+            pullHandle(curve, index, *side, vectorValue(change));
+        } else {
+            curve = withValue(curve, curve.keys.frame(index),
+                              advanced(curve.kind(), curve.keys.value(index), vectorValue(change)));
+        }
+        replaceKeys(document, 0, id, curve.keys);
+    };
+    const bool eased =
+        side && start.keys.shape(side == Side::In ? index - 1 : index).interpolation == Interpolation::Ease;
+    return {pull, start.kind() == CurveKind::Rotation ? 3 : 1, infoOf(id.address.property).isAngular() ? 25 : HUGE_VAL,
+            eased};
+}
+
+void addKeyLevers(std::vector<Lever>& levers, const Clip& clip, const ChannelId& id, const TrailGrip& grip)
+{
+    const Curve curve = playedCurve(clip, id);
+    const auto warp = clip.warpOf(id.address);
+    const double frame =
+        repeatedFrame(curve, warp && !grip.isKey ? warp->ownAt(grip.frame) : clip.keyFrame(id.address, grip.frame));
+    const auto bends = [&](int segment) {
+        return segment >= 0 && segment + 1 < curve.keys.size()
+            && curve.keys.shape(segment).interpolation != Interpolation::Step;
+    };
+    if (const auto index = curve.keys.indexAt(frame)) {
+        if (!grip.handle || bends(*index - (grip.handle == Side::In ? 1 : 0))) {
+            levers.push_back(keyLever(id, curve, *index, grip.handle));
+        }
+    } else if (const int before = curve.keys.countUpTo(frame) - 1; !grip.handle && bends(before)) {
+        levers.push_back(keyLever(id, curve, before, Side::Out));
+        levers.push_back(keyLever(id, curve, before + 1, Side::In));
+    }
+}
+
+void addPathLevers(std::vector<Lever>& levers, const Pose& pose, const NodePose& rider)
+{
+    const NodePose& path = pose.of(rider.values.choice<NodeId>(Property::RoutePath));
+    const std::vector<PathPoint> points = pathPoints(path.values);
+    if (points.size() < 2 || !pose.document->isEditable(path.node->id)) {
+        return;
+    }
+    const Route& route = *path.shape;
+    const auto before = static_cast<int>(route.placeAt(rider.riding->progress * route.length()).cubic->from);
+    const int after = (before + 1) % static_cast<int>(points.size());
+    for (const auto& [index, side] : {std::pair(before, Side::Out), std::pair(after, Side::In)}) {
+        const auto pull = [id = path.node->id, at = index, which = side, point = points[index]](Document& document,
+                                                                                                const Vec3& change) {
+            setPathHandle(document, id, at, point, which, point.handle(which) + change);
+        };
+        levers.push_back({pull, 3, std::max((points[after].place - points[before].place).norm(), 1e-6) / 2});
+    }
+}
+
+class Solver {
+public:
+    explicit Solver(const TrailHold& hold)
+        : m_hold(hold)
+        , m_part(hold.part)
+    {
+        const Clip& clip = *m_part.clips.front();
+
+        m_reach = handleReach(clip, hold.drivers, hold.grip);
+        if (followsPath(m_part, 0, hold.node)) {
+            const Pose pose = Plan(m_part, 0).evaluate(hold.grip.frame);
+            addPathLevers(m_levers, pose, pose.of(hold.node));
+        }
+        for (const ChannelId& id : hold.drivers) {
+            if (id.address.property != Property::Progress && acceptsEdits(m_part, {.layer = id.layer}, id.address)) {
+                addKeyLevers(m_levers, clip, id, hold.grip);
+            }
+        }
+        std::ranges::for_each(
+            m_levers, [&](const Lever& lever) { m_longest.insert(m_longest.end(), lever.count, lever.longestStep); });
+        if (m_levers.empty()) {
+            throw Error("Nothing here can bend: it needs unlocked keys on both sides, with no step between them");
+        }
+    }
+
+    /// Levenberg-Marquardt from no change, so that each step is the shortest that does its work.
+    double solve(Document& document, const Vec2& pixel) const
+    {
+        Eigen::VectorXd changes = Eigen::VectorXd::Zero(std::ssize(m_longest));
+        Vec2 now = pixelAfter(changes);
+        Eigen::Matrix2Xd slopes = slopesAt(changes, now);
+        double damping = 1e-9;
+        for (int round = 0; round < 40 && (pixel - now).norm() > 0.02 && damping < 1e3 && !slopes.isZero(0); ++round) {
+            const Eigen::Matrix2d normal = slopes * slopes.transpose();
+            Eigen::VectorXd step = slopes.transpose()
+                * (normal + damping * normal.trace() * Eigen::Matrix2d::Identity()).ldlt().solve(pixel - now);
+            step /= std::max(step.cwiseAbs()
+                                 .cwiseQuotient(Eigen::Map<const Eigen::VectorXd>(m_longest.data(), step.size()))
+                                 .maxCoeff(),
+                             1.0);
+            const Vec2 next = pixelAfter(changes + step);
+            const double left = (pixel - next).norm() / (pixel - now).norm();
+            if (!(left < 1)) {
+                damping = std::max(10 * damping, 1e-3);
+                continue;
+            }
+            changes += step;
+            const double gained = (next - std::exchange(now, next)).norm();
+            damping /= 5;
+            if (gained < 0.005) {
+                break;
+            }
+            slopes = left > 0.1 ? slopesAt(changes, now) : slopes;
+        }
+        pull(document, changes);
+        return (pixel - now).norm();
+    }
+
+private:
+    void pull(Document& document, const Eigen::VectorXd& changes) const
+    {
+        const double noise = 1e-9 * changes.norm();
+        for (Eigen::Index first = 0; const Lever& lever : m_levers) {
+            Vec3 change = Vec3::Zero();
+            change.head(lever.count) = changes.segment(std::exchange(first, first + lever.count), lever.count);
+            if (lever.alwaysPulled || change.norm() > noise) {
+                lever.pull(document, change);
+            }
+        }
+    }
+
+    [[nodiscard]] Vec2 pixelAfter(const Eigen::VectorXd& changes) const
+    {
+        Document part = m_part;
+        pull(part, changes);
+        if (const Clip& clip = *part.clips.front();
+            clip.animates({m_hold.node, Property::Progress}) && !(m_hold.grip.isKey && clip.warpOf({m_hold.node}))) {
+            settleRoutes(part, m_part);
+        }
+        const Vec3 point = Tracer(std::move(part), m_hold.node, m_hold.space).pointOf(m_hold.grip, m_reach);
+        return m_hold.camera.project(m_hold.toWorld * point).value_or(Vec2::Constant(1e9));
+    }
+
+    [[nodiscard]] Eigen::Matrix2Xd slopesAt(const Eigen::VectorXd& changes, const Vec2& pixel) const
+    {
+        Eigen::Matrix2Xd slopes(2, changes.size());
+        for (Eigen::Index index = 0; index < changes.size(); ++index) {
+            const double step = 1e-3 * std::min(m_longest[index], 1.0);
+            const Vec2 moved = pixelAfter(changes + step * Eigen::VectorXd::Unit(changes.size(), index)) - pixel;
+            slopes.col(index) = moved.norm() > 1e-7 ? Vec2(moved / step) : Vec2::Zero();
+        }
+        return slopes;
+    }
+
+    const TrailHold& m_hold;
+    const Document& m_part;
+    double m_reach = 0;
+    std::vector<Lever> m_levers;
+    std::vector<double> m_longest; ///< For each number of each lever.
+};
+
+} // namespace
+
+TrailHold::TrailHold(const Document& document, const EditContext& context, NodeId traced, TrailSpace seenIn,
+                     const TrailGrip& held, const Camera& view)
+    : part(trailExcerpt(document, context.clip, traced, seenIn))
+    , drivers(driversOf(document, context.clip, context.layer, traced))
+    , node(traced)
+    , space(seenIn)
+    , grip(held)
+    , camera(view)
+{
+    AddressValues changes;
+    if (const AddressValues* waiting = document.clips[context.clip]->unkeyedAt(context.frame)) {
+        std::ranges::copy_if(*waiting, std::inserter(changes, changes.end()), [&](const auto& entry) {
+            return infoOf(entry.first.property).owner != Owner::Node || part.find(entry.first.owner);
+        });
+    }
+    toWorld = trailToWorld(Plan(part, 0).evaluate(context.frame, &changes), node, space);
+}
+
+double reshapeTrail(Document& part, const TrailHold& hold, const Vec2& pixel)
+{
+    const double left = Solver(hold).solve(part, pixel);
+    settleRoutes(part, hold.part);
+    return left;
+}
+
+} // namespace keyarc

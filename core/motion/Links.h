@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/motion/Pose.h"
+
+namespace keyarc {
+
+/// The properties by which one node's place depends on another's, besides its parent.
+inline constexpr std::array links{Property::RoutePath, Property::Aim, Property::UpFrom};
+
+/// Indices into the document's nodes, each after all that it depends on in the clip. Throws Error, naming the nodes of
+/// a loop.
+[[nodiscard]] std::vector<int> dependenciesFirst(const Document& document, const Clip& clip);
+
+/// Throws Error if in any clip the links make a loop, or a route's path is not one.
+void requireSoundLinks(const Document& document);
+
+/// Only these nodes, those that they depend on, and the one clip. It poses them as the whole does, for far less.
+[[nodiscard]] Document excerpt(const Document& document, int clip, std::vector<NodeId> nodes);
+
+/// Writes an excerpt's nodes and their channels back into the whole. Returns those that this changes.
+std::vector<NodeId> graft(Document& document, int clip, const Document& part);
+
+/// Brings a pose up to date with a document in which only these nodes have changed.
+void repose(Pose& pose, const Document& document, int clip, std::span<const NodeId> changed,
+            const AddressValues* changes);
+
+} // namespace keyarc

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/geometry/Route.h"
+#include "core/scene/PropertyValues.h"
+
+namespace keyarc {
+
+/// A path's lists, which all have one element for each point.
+inline constexpr std::array pointLists{Property::Points, Property::PointTcb, Property::PointKinds, Property::HandlesIn,
+                                       Property::HandlesOut};
+
+/// In the path's own space.
+struct PathPoint {
+    Vec3 place = Vec3::Zero();
+    Vec3 in = Vec3::Zero(); ///< Bézier handles, from the place.
+    Vec3 out = Vec3::Zero();
+    PointKind kind = PointKind::Computed;
+
+    [[nodiscard]] const Vec3& handle(Side side) const { return side == Side::In ? in : out; }
+};
+
+/// With the handles that are not free worked out.
+[[nodiscard]] std::vector<PathPoint> pathPoints(const PropertyValues& path);
+
+/// The path after a linear map. Its parameter counts points. With no point, it is the origin.
+[[nodiscard]] Route pathRoute(const PropertyValues& path, const Mat3& linear);
+
+} // namespace keyarc

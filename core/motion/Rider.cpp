@@ -1,0 +1,222 @@
+#include "core/motion/Rider.h"
+
+#include "core/motion/PathShape.h"
+
+#include <utility>
+
+namespace keyarc {
+namespace {
+
+constexpr double gravity = 9.81;
+
+Vec3 axisOf(const PropertyValues& values, Property choice)
+{
+    const int index = values.choice<int>(choice);
+    return (index < 3 ? 1 : -1) * Vec3::Unit(index % 3);
+}
+
+/// Takes -Z to `heading` and Y to `up`.
+Mat3 facing(const Vec3& heading, const Vec3& up)
+{
+    Mat3 frame;
+    frame << heading.cross(up), up, -heading;
+    return frame;
+}
+
+/// Takes the node's forward axis to `heading` and its up axis, once rolled, to `up`.
+Mat3 facing(const PropertyValues& values, const Vec3& heading, const Vec3& up, double bank)
+{
+    const Vec3 forward = axisOf(values, Property::Forward);
+    const Vec3 top =
+        levelled(axisOf(values, Property::Up), forward).value_or(forward.y() == 0 ? Vec3::UnitY() : Vec3::UnitZ());
+    return facing(heading, turnAbout(heading, bank + values.number(Property::Roll)) * up)
+        * facing(forward, top).transpose();
+}
+
+/// The world-space direction from `origin` to what the node's top turns to; zero if there is nothing.
+Vec3 upHint(const Pose& pose, const PropertyValues& values, const Vec3& origin, double progress)
+{
+    if (!values.flag(Property::UpFrom)) {
+        return Vec3::Zero();
+    }
+    const NodePose& other = pose.of(values.choice<NodeId>(Property::UpFrom));
+    return other.origin() - origin
+        + (other.shape ? other.shape->pointAt(progress * other.shape->length()) : Vec3::Zero());
+}
+
+/// In world space.
+Mat3 aimed(const Pose& pose, const PropertyValues& values, const Vec3& origin, double progress)
+{
+    const Vec3 sight = pose.of(values.choice<NodeId>(Property::Aim)).origin() - origin;
+    const Vec3 heading = sight.norm() > 1e-12 * origin.norm() ? sight.normalized() : Vec3(-Vec3::UnitZ());
+    const bool flat = pose.scene.choice<Space>(Property::Space) == Space::TwoD && heading.z() == 0;
+    const Vec3 usual = flat ? Vec3(Vec3::UnitZ().cross(heading))
+                            : levelled(axisOf(values, Property::WorldUp), heading).value_or(heading.unitOrthogonal());
+    return facing(values, heading, levelled(upHint(pose, values, origin, progress), heading).value_or(usual), 0);
+}
+
+bool rides(const PropertyValues& values)
+{
+    return values.flag(Property::RoutePath) || values.flag(Property::Orient) || values.flag(Property::Aim);
+}
+
+} // namespace
+
+bool Rider::isNeeded(const Clip& clip, const NodePose& fixed)
+{
+    return fixed.node->type == NodeType::Path || rides(fixed.values)
+        || clip.animates({fixed.node->id, Property::Progress});
+}
+
+Rider::Rider(const Document& document, const Clip& clip, const NodePose& fixed)
+    : m_clip(clip)
+    , m_progress(document, clip, {fixed.node->id, Property::Progress})
+{
+    if (!fixed.values.flag(Property::RoutePath)
+        && (fixed.values.flag(Property::Orient) || !m_progress.tracks().empty())) {
+        m_trajectory.emplace(document, clip, fixed.node->id);
+    }
+}
+
+void Rider::place(const Pose& pose, NodePose& node, const AddressValues* changes) const
+{
+    if (m_trajectory || rides(node.values)) {
+        ride(pose, node, changes);
+    }
+    if (node.node->type == NodeType::Path) {
+        const Mat3 linear = node.world.linear();
+        std::vector<double> source(linear.data(), linear.data() + 9);
+        std::ranges::copy(node.values.numbers(Property::Points), std::back_inserter(source));
+        const std::scoped_lock lock(m_mutex);
+        if (source != m_shapeSource) {
+            m_shape = std::make_shared<Route>(pathRoute(node.values, linear));
+            m_shapeSource = std::move(source);
+        }
+        node.shape = m_shape;
+    }
+}
+
+double Rider::progressAt(double frame) const
+{
+    return m_trajectory && m_progress.tracks().empty() ? m_trajectory->progressAt(frame) : m_progress.at(frame).x();
+}
+
+void Rider::findProgress(const Pose& pose, NodePose& node, Riding& riding, const AddressValues* changes) const
+{
+    riding.progress = node.values.number(Property::Progress);
+    if (node.values.flag(Property::RoutePath)) {
+        const NodePose& path = pose.of(node.values.choice<NodeId>(Property::RoutePath));
+        riding.route = path.shape;
+        riding.routeToWorld = Eigen::Translation3d(path.origin());
+        // Each time round a cycle, an open path is travelled afresh.
+        if (const double period = m_clip.period();
+            period > 0 && !path.shape->isClosed() && (pose.frame < m_clip.start || pose.frame > m_clip.end)) {
+            riding.progress = progressAt(pose.frame - period * std::floor((pose.frame - m_clip.start) / period));
+        }
+    } else if (m_trajectory) {
+        riding.route = m_trajectory->route();
+        riding.routeToWorld = riding.base;
+        if (m_progress.tracks().empty()) {
+            riding.progress = progressAt(pose.frame);
+            return;
+        }
+        const Vec3 position = m_trajectory->at(riding.route->parameterOf(riding.progress));
+        for (int axis = 0; axis < 3; ++axis) {
+            if (!changes || !changes->contains({node.node->id, Property::Position, axis})) {
+                node.values.set(Property::Position, axis, scalarValue(position[axis]));
+            }
+        }
+    }
+}
+
+void Rider::ride(const Pose& pose, NodePose& node, const AddressValues* changes) const
+{
+    const PropertyValues& values = node.values;
+    Riding riding{.base = pose.parentWorld(node)};
+    findProgress(pose, node, riding, changes);
+    const bool faces = riding.route && values.flag(Property::Orient);
+    const Affine rest = values.rest();
+    if (values.flag(Property::RoutePath)) {
+        riding.base =
+            riding.routeToWorld * Eigen::Translation3d(riding.route->pointAt(riding.progress * riding.route->length()));
+        if (faces) {
+            riding.base.linear() = frameOnRoute(pose, values, riding);
+        }
+    } else if (faces) {
+        riding.turn = rotationPart(rest.linear()).transpose() * frameOnRoute(pose, values, riding);
+    }
+    const Affine placed = riding.base * rest * Eigen::Translation3d(values.vector(Property::Position));
+    if (values.flag(Property::Aim)) {
+        riding.turn =
+            rotationPart(placed.linear()).transpose() * aimed(pose, values, placed.translation(), riding.progress);
+    }
+    node.world = placed;
+    node.world.linear() *=
+        riding.turn * values.rotation().toRotationMatrix() * values.vector(Property::Scale).asDiagonal();
+    node.riding = std::make_shared<Riding>(std::move(riding));
+}
+
+Mat3 Rider::frameOnRoute(const Pose& pose, const PropertyValues& values, Riding& riding) const
+{
+    const Route& route = *riding.route;
+    const auto orient = values.choice<Orient>(Property::Orient);
+    const Mat3 fromWorld = rotationPart(riding.routeToWorld.linear()).transpose();
+    const Vec3 worldUp = fromWorld * axisOf(values, Property::WorldUp);
+    {
+        const std::scoped_lock lock(m_mutex);
+        if (!m_frames || !m_frames->isFor(route, orient, worldUp)) {
+            m_frames = std::make_shared<RouteFrames>(riding.route, orient, worldUp);
+        }
+        riding.frames = m_frames;
+    }
+    const double distance = route.confined(riding.progress * route.length());
+    const Vec3 point = route.pointAt(distance);
+    Vec3 heading = route.tangentAt(distance);
+    Vec3 up = riding.frames->upAt(distance);
+    if (const double ahead = distance + values.number(Property::LookAhead); ahead > distance) {
+        // Past an open end the route runs straight on, and past a cycle's it has gained a stride.
+        const Vec3 stride = route.cubics().back().points[3] - route.cubics().front().points[0];
+        const Vec3 beyond = route.isClosed() ? Vec3(stride * std::floor(ahead / route.length()))
+                                             : Vec3(route.tangentAt(ahead) * std::max(ahead - route.length(), 0.0));
+        if (const Vec3 sight = route.pointAt(ahead) + beyond - point;
+            sight.norm() > 1e-9 * route.length() && sight.allFinite()) {
+            up = transported(up, std::exchange(heading, sight.normalized()), sight.normalized());
+            up = orient == Orient::Level ? levelled(worldUp, heading).value_or(up) : up;
+        }
+    }
+    up = levelled(fromWorld * upHint(pose, values, riding.routeToWorld * point, riding.progress), heading).value_or(up);
+    return facing(values, heading, up, bankOf(pose, values, riding));
+}
+
+double Rider::bankOf(const Pose& pose, const PropertyValues& values, const Riding& riding) const
+{
+    if (!values.flag(Property::Bank) || values.choice<Orient>(Property::Orient) == Orient::Normal) {
+        return 0;
+    }
+    // Sideways acceleration is speed times the rate of turn. Taken between tangents, it has no jump at a knot.
+    const Route& route = *riding.route;
+    const double reach = std::max(values.number(Property::BankSmoothing), 0.05);
+    const int steps = reach > 0.05 ? 16 : 1;
+    const double seconds = 2 * reach / steps / pose.document->fps;
+    const auto distanceAt = [&](int step) {
+        const double distance = progressAt(pose.frame + reach * (2.0 * step / steps - 1)) * route.length();
+        return route.isClosed() ? distance : route.confined(distance);
+    };
+    double sum = 0;
+    double weights = 0;
+    for (int step = 0; step < steps; ++step) {
+        const double from = distanceAt(step);
+        const double to = distanceAt(step + 1);
+        const Vec3 right = route.tangentAt((from + to) / 2).cross(riding.frames->upAt((from + to) / 2));
+        const double weight = std::pow(std::sin(std::numbers::pi * (step + 0.5) / steps), 2);
+        const bool jumps = std::abs(to - from) > route.length() / 2;
+        sum += jumps ? 0 : weight * (to - from) * (route.tangentAt(to) - route.tangentAt(from)).dot(right);
+        weights += weight;
+    }
+    const double scale = std::cbrt(std::abs(riding.routeToWorld.linear().determinant()));
+    const double degrees =
+        values.number(Property::Bank) * toDegrees(std::atan(scale * sum / weights / (seconds * seconds) / gravity));
+    return std::clamp(degrees, -values.number(Property::BankLimit), values.number(Property::BankLimit));
+}
+
+} // namespace keyarc

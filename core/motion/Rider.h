@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/motion/Pose.h"
+#include "core/motion/Trajectory.h"
+
+#include <mutex>
+
+namespace keyarc {
+
+/// Places one node that is a path, rides a route or aims. It keeps the last route that it measured, so one that does
+/// not change shape is measured once.
+class Rider {
+public:
+    [[nodiscard]] static bool isNeeded(const Clip& clip, const NodePose& fixed);
+    Rider(const Document& document, const Clip& clip, const NodePose& fixed);
+
+    /// Sets the world matrix. All that the node depends on must be placed. A position in `changes` is not retimed.
+    void place(const Pose& pose, NodePose& node, const AddressValues* changes) const;
+
+private:
+    void ride(const Pose& pose, NodePose& node, const AddressValues* changes) const;
+    void findProgress(const Pose& pose, NodePose& node, Riding& riding, const AddressValues* changes) const;
+    [[nodiscard]] double progressAt(double frame) const;
+    /// In the route's space.
+    [[nodiscard]] Mat3 frameOnRoute(const Pose& pose, const PropertyValues& values, Riding& riding) const;
+    [[nodiscard]] double bankOf(const Pose& pose, const PropertyValues& values, const Riding& riding) const;
+
+    const Clip& m_clip;
+    Stack m_progress;
+    std::optional<Trajectory> m_trajectory;
+
+    mutable std::mutex m_mutex;
+    mutable std::shared_ptr<const RouteFrames> m_frames;
+    mutable std::shared_ptr<const Route> m_shape;
+    mutable std::vector<double> m_shapeSource; ///< The points and the linear map that made it.
+};
+
+} // namespace keyarc

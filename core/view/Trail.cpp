@@ -1,0 +1,228 @@
+#include "core/view/Trail.h"
+
+#include "core/motion/Links.h"
+#include "core/motion/Looping.h"
+#include "core/view/Camera.h"
+
+#include <ranges>
+#include <utility>
+
+namespace keyarc {
+namespace {
+
+std::vector<ChannelId> channelsOn(const Clip& clip, int layer, NodeId node, std::initializer_list<Property> wanted)
+{
+    std::vector<ChannelId> ids;
+    for (auto at = clip.channels.lower_bound({{node}}); at != clip.channels.end() && at->first.address.owner == node;
+         ++at) {
+        if (at->first.layer == layer && std::ranges::count(wanted, at->first.address.property) > 0) {
+            ids.push_back(at->first);
+        }
+    }
+    return ids;
+}
+
+std::vector<ChannelId> turnsOf(const Document& document, const Clip& clip, int layer, NodeId node)
+{
+    const PropertyValues& values = document.node(node).values;
+    const Property plain = values.usesEuler() ? Property::Rotation : Property::Angle;
+    return channelsOn(clip, layer, node, {values.usesQuaternion() ? Property::Orientation : plain});
+}
+
+bool moves(const Clip& clip, std::span<const ChannelId> ids)
+{
+    return std::ranges::any_of(ids, [&](const ChannelId& id) {
+        const KeyList& keys = clip.channel(id)->curve.keys;
+        const auto differs = [&](int index) {
+            return (keys.value(index) - keys.value(0)).norm() > 1e-5 * std::max(keys.value(0).norm(), 1e-3);
+        };
+        return std::ranges::any_of(std::views::iota(0, keys.size()), differs);
+    });
+}
+
+bool branches(const Document& document, NodeId joint)
+{
+    return std::ranges::count_if(
+               document.nodes,
+               [&](const Shared<Node>& node) { return node->parent == joint && node->type == NodeType::Joint; })
+        > 1;
+}
+
+} // namespace
+
+Affine trailToWorld(const Pose& pose, NodeId node, TrailSpace space)
+{
+    Affine toWorld = Affine::Identity();
+    if (const int parent = pose.of(node).parent; space == TrailSpace::Parent && parent >= 0) {
+        toWorld = pose.nodes[parent].world;
+    } else if (const NodePose* seeing = space == TrailSpace::Camera ? pose.camera() : nullptr) {
+        const Camera camera = cameraOf(*seeing, Vec2::Ones());
+        toWorld = camera.toWorld * Eigen::Scaling(camera.height, camera.height, 1.0);
+    }
+    return isInvertible(toWorld.linear()) ? toWorld : Affine(Eigen::Translation3d(toWorld.translation()));
+}
+
+Document trailExcerpt(const Document& document, int clip, NodeId node, TrailSpace space)
+{
+    std::vector<NodeId> nodes{node};
+    for (const Shared<Node>& other :
+         space == TrailSpace::Camera ? std::span(document.nodes) : std::span<const Shared<Node>>()) {
+        if (other->type == NodeType::Camera) {
+            nodes.push_back(other->id);
+        }
+    }
+    return excerpt(document, clip, nodes);
+}
+
+std::vector<ChannelId> driversOf(const Document& document, int clipIndex, int layer, NodeId node)
+{
+    const Clip& clip = *document.clips[clipIndex];
+    if (fixedValue(document, clip, {node, Property::RoutePath}).x() != noNode) {
+        return channelsOn(clip, layer, node, {Property::Progress});
+    }
+    std::vector<ChannelId> positions = channelsOn(clip, layer, node, {Property::Position});
+    if (moves(clip, positions)) {
+        return positions;
+    }
+    const bool offCentre = !document.node(node).values.vector(Property::TrailPoint).isZero(0);
+    std::vector<ChannelId> turns = offCentre ? turnsOf(document, clip, layer, node) : std::vector<ChannelId>();
+    for (NodeId above = document.node(node).parent; above != noNode; above = document.node(above).parent) {
+        std::vector<ChannelId> carriers = channelsOn(clip, layer, above, {Property::Position});
+        if (!turns.empty() && branches(document, above)) {
+            break;
+        }
+        if (turns.empty() && document.node(above).type != NodeType::Joint && moves(clip, carriers)) {
+            return carriers;
+        }
+        std::ranges::copy(turnsOf(document, clip, layer, above), std::back_inserter(turns));
+    }
+    return turns.empty() ? positions : turns;
+}
+
+Tracer::Tracer(Document part, NodeId node, TrailSpace space)
+    : m_plan(std::move(part), 0)
+    , m_node(node)
+    , m_space(space)
+{
+}
+
+Vec3 Tracer::pointAt(double frame, const AddressValues* changes) const
+{
+    const Pose pose = m_plan.evaluate(frame, changes);
+    const NodePose& node = pose.of(m_node);
+    const Vec3 point = node.world * node.values.vector(Property::TrailPoint);
+    return m_space == TrailSpace::World ? point : trailToWorld(pose, m_node, m_space).inverse() * point;
+}
+
+Vec3 Tracer::pointOf(const TrailGrip& grip, double reach) const
+{
+    const Clip& clip = m_plan.clip();
+    const Address position{m_node, Property::Position};
+    const auto later = [&](double frames) {
+        if (!grip.isKey || !clip.warpOf(position)) {
+            return pointAt(grip.frame + frames);
+        }
+        // A retimed key is the place itself, whenever it comes to be played.
+        AddressValues place;
+        for (const Address& axis : m_plan.document().addressesOf(m_node, Property::Position)) {
+            place[axis] = Stack(m_plan.document(), clip, axis).at(clip.keyFrame(position, grip.frame) + frames);
+        }
+        return pointAt(grip.frame, &place);
+    };
+    if (!grip.handle) {
+        return later(0);
+    }
+    const double step = 1e-4 * reach;
+    return later(0) + (later(2 * step) - later(step)) / 1e-4;
+}
+
+double handleReach(const Clip& clip, std::span<const ChannelId> drivers, const TrailGrip& grip)
+{
+    double reach = HUGE_VAL;
+    for (const ChannelId& id : drivers) {
+        const Curve curve = playedCurve(clip, id);
+        const auto index = curve.keys.indexAt(clip.keyFrame(id.address, grip.frame));
+        const int other = index.value_or(-2) + (grip.handle == Side::In ? -1 : 1);
+        if (index && other >= 0 && other < curve.keys.size() && id.address.property != Property::Progress
+            && curve.keys.shape(std::min(*index, other)).interpolation != Interpolation::Step) {
+            reach = std::min(reach, std::abs(curve.keys.frame(other) - curve.keys.frame(*index)) / 3);
+        }
+    }
+    return std::isinf(reach) ? 0 : reach * (grip.handle == Side::In ? -1 : 1);
+}
+
+FrameRange changedFrames(const Document& before, const Document& after)
+{
+    constexpr FrameRange always{-HUGE_VAL, HUGE_VAL};
+    const Clip& old = *before.clips.front();
+    Document same = after;
+    FrameRange changed{HUGE_VAL, -HUGE_VAL};
+    for (auto& [id, channel] : same.clips.front().edit().channels) {
+        const Channel* was = old.channel(id);
+        if (!was || was->curve.keys.isSharedWith(channel.curve.keys)) {
+            continue;
+        }
+        const KeyList keys = std::exchange(channel.curve.keys, was->curve.keys);
+        const bool plain = !old.cycle && channel.curve.before == Extrapolation::Constant
+            && channel.curve.after == Extrapolation::Constant && !channel.mutedAt;
+        // A route's length depends on all of it.
+        const auto rides = [&](const Shared<Node>& node) {
+            return node->type == NodeType::Path || old.animates({node->id, Property::Progress})
+                || fixedValue(before, old, {node->id, Property::Orient}).x() != 0;
+        };
+        if (!plain || keys.size() != was->curve.keys.size() || std::ranges::any_of(before.nodes, rides)) {
+            return always;
+        }
+        constexpr int reach = 3; // A key shapes its neighbours' tangents, and a contact's those beyond.
+        for (int index = 0; index < keys.size(); ++index) {
+            if (keys.key(index) != was->curve.keys.key(index)) {
+                changed.start =
+                    std::min(changed.start, index < reach ? -HUGE_VAL : keys.frame(index - reach) + channel.offset);
+                changed.end = std::max(
+                    changed.end, index + reach >= keys.size() ? HUGE_VAL : keys.frame(index + reach) + channel.offset);
+            }
+        }
+    }
+    return same == before ? changed : always;
+}
+
+Trail traceTrail(const Tracer& tracer, NodeId node, std::vector<ChannelId> drivers, FrameRange range, const Trail& old,
+                 FrameRange changed)
+{
+    const Clip& clip = tracer.plan().clip();
+    std::map<double, bool> frames;
+    for (int step = 0; std::ceil(range.start) + step <= range.end; ++step) {
+        frames.emplace_hint(frames.end(), std::ceil(range.start) + step, false);
+    }
+    for (const ChannelId& id : drivers) {
+        for (const double own : playedCurve(clip, id).keys.frames()) {
+            if (const double frame = clip.shownFrame(id.address, own); frame >= range.start && frame <= range.end) {
+                frames[frame] = true;
+            }
+        }
+    }
+    Trail trail{node, std::move(drivers)};
+    trail.dots.reserve(frames.size());
+    for (const auto& [frame, isKey] : frames) {
+        const auto known =
+            std::ranges::lower_bound(old.dots, frame, {}, [](const Trail::Mark& dot) { return dot.grip.frame; });
+        const bool kept =
+            known != old.dots.end() && known->grip.frame == frame && (frame < changed.start || frame > changed.end);
+        trail.dots.push_back({{frame, isKey}, kept ? known->point : tracer.pointAt(frame)});
+    }
+    return trail;
+}
+
+std::vector<Trail::Mark> handlesOf(const Tracer& tracer, const Trail& trail, double frame)
+{
+    std::vector<Trail::Mark> handles;
+    for (const Side side : {Side::In, Side::Out}) {
+        const TrailGrip grip{frame, true, side};
+        if (const double reach = handleReach(tracer.plan().clip(), trail.drivers, grip); reach != 0) {
+            handles.push_back({grip, tracer.pointOf(grip, reach)});
+        }
+    }
+    return handles;
+}
+
+} // namespace keyarc

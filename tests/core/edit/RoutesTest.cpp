@@ -1,0 +1,167 @@
+#include "core/edit/Routes.h"
+#include "core/edit/Clips.h"
+#include "core/edit/KeyEdits.h"
+#include "core/edit/Nodes.h"
+#include "core/edit/PathEdits.h"
+#include "core/edit/Pins.h"
+#include "core/edit/Settling.h"
+#include "core/motion/Looping.h"
+#include "core/motion/Plan.h"
+#include "core/view/Graph.h"
+#include "tests/support/Checks.h"
+#include "tests/support/Samples.h"
+
+using namespace keyarc;
+using namespace keyarc::test;
+
+namespace {
+
+/// Three units along X in four frames, and then five along Y.
+Document corner()
+{
+    Document scene = sceneWith(curveOf({{0, 0}, {4, 3}, {40, 3}}, {Interpolation::Linear}));
+    scene.clips[0].edit().channels[{{1, Property::Position, 1}}] = {
+        curveOf({{0, 0}, {4, 0}, {40, 5}}, {Interpolation::Linear})};
+    return scene;
+}
+
+Document flight()
+{
+    Document scene = sceneOf(
+        R"("nodes": [{"id": "n"}, {"id": "p", "type": "path", "points": [[0, 0, 0], [4, 1, 3], [8, 2, 0], [9, 5, -4]]}])");
+    attachToPath(scene, {}, 1, 2);
+    return scene;
+}
+
+Vec3 placeAt(const Document& scene, double frame)
+{
+    return worldOf(scene, "n", frame).translation();
+}
+
+void edit(Document& scene, const std::function<void()>& change)
+{
+    const Document before = scene;
+    change();
+    settleRoutes(scene, before);
+}
+
+} // namespace
+
+class RoutesTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void constantSpeedComesOffExactly()
+    {
+        const Document original = corner();
+        Document scene = original;
+        edit(scene, [&] { setConstantSpeed(scene, 0, 1); });
+        COMPARE_NEAR(placeAt(scene, 10), Vec3(2, 0, 0), 1e-9);
+        COMPARE_NEAR(placeAt(scene, 35), Vec3(3, 4, 0), 1e-9);
+        edit(scene, [&] { removeRetiming(scene, 0, 1); });
+        QVERIFY(scene == original);
+    }
+
+    void retimedKeysShowAndAreEditedWhereTheyPlay()
+    {
+        Document scene = corner();
+        edit(scene, [&] { setConstantSpeed(scene, 0, 1); });
+        QCOMPARE(shownKeyFrames(*scene.clips[0], {&xChannel, 1}), std::vector({0.0, 15.0, 40.0}));
+        edit(scene, [&] { setValue(scene, {.frame = 15, .autoKey = true}, xChannel.address, scalarValue(2)); });
+        QCOMPARE(framesOf(scene), std::vector({0.0, 4.0, 40.0}));
+        QCOMPARE(scene.clips[0]->channels.at(xChannel).curve.keys.value(1).x(), 2.0);
+    }
+
+    void aPinHoldsItsPlaceThroughReshaping()
+    {
+        Document scene = corner();
+        edit(scene, [&] { setConstantSpeed(scene, 0, 1); });
+        KeySelection key{{xChannel, {4}}};
+        edit(scene, [&] { retimeKeys(scene, 0, key, {.shift = 15}); });
+        QVERIFY(scene.clips[0]->channels.at(xChannel) == corner().clips[0]->channels.at(xChannel));
+        COMPARE_NEAR(placeAt(scene, 30), Vec3(3, 0, 0), 1e-9);
+        edit(scene, [&] { setKey(scene, {.frame = 40}, {1, Property::Position, 1}, scalarValue(20)); });
+        COMPARE_NEAR(placeAt(scene, 30), Vec3(3, 0, 0), 1e-8);
+        VERIFY_CONTAINS(errorOf([&] { pinPlaces(scene, 0, 1, {{0.9, 10}}); }), "cannot pass");
+    }
+
+    void aPinOnAPathOutlastsItsPoints()
+    {
+        Document scene = flight();
+        edit(scene, [&] { pinPlaces(scene, 0, 1, {{routeOf(scene, 0, 1, 0)->progressOf(2), 9}}); });
+        const auto path = [&] { return Plan(scene, 0).evaluate(0); };
+        edit(scene, [&] { splitPath(scene, path().of(2), 0.4); });
+        edit(scene,
+             [&] { transformPoints(scene, {}, path().of(2), std::array{0}, Affine(Eigen::Translation3d(-9, 0, 0))); });
+        edit(scene, [&] { removePoints(scene, 2, std::array{1, 2}); });
+        COMPARE_NEAR(placeAt(scene, 9), Vec3(8, 2, 0), 1e-7);
+    }
+
+    void aPointInsertedBesideFreeHandlesKeepsTheShapeAndTheKeys()
+    {
+        Document scene = flight();
+        setKey(scene, {}, {2, Property::Points, 3 * 3 + 1}, scalarValue(5));
+        setPointKind(scene, Plan(scene, 0).evaluate(0).of(2), std::array{0, 1, 2, 3}, PointKind::Broken);
+        const Document before = scene;
+        QCOMPARE(splitPath(scene, Plan(before, 0).evaluate(0).of(2), 1.3), 2);
+        for (const double frame : {7, 20, 44}) {
+            COMPARE_NEAR(placeAt(scene, frame), placeAt(before, frame), 1e-7);
+        }
+    }
+
+    void theSpeedGraphReadsAndSetsUnitsASecond()
+    {
+        Document scene = corner();
+        setConstantSpeed(scene, 0, 1);
+        Curve curve = playedCurve(*scene.clips[0], {{1, Property::Progress}});
+        const auto graph = [&] { return Graph(curve, EulerOrder::Xyz, Vec3::Zero(), {8, 24}); };
+        COMPARE_NEAR(graph().at(10).head<2>(), Vec2(2, 4.8), 1e-6);
+        for (const int end : {0, 1}) {
+            curve.keys = curve.keys.with(graph().keyWithValue(end, speedLine, -1));
+        }
+        // Easing both ends makes the speed a parabola, which peaks at one and a half times its mean.
+        COMPARE_NEAR(graph().at(20).head<2>(), Vec2(4, 7.2), 1e-4);
+    }
+
+    void bakingKeepsTheMotionInEveryRotationMode()
+    {
+        for (const int mode : {1, quaternionMode, axisAngleMode}) {
+            Document scene = flight();
+            scene.editNode(1).values.setNumber(Property::RotationMode, mode);
+            scene.editNode(1).values.setNumber(Property::Bank, 0.3);
+            const Document before = scene;
+            const RouteError error = bakeRoute(scene, 0, 1, 1e-3, 0.1, m_progress);
+            QVERIFY2(error.units < 2e-3 && error.degrees < 0.5, qPrintable(QString::number(error.degrees)));
+            removeNodes(scene, Plan(scene, 0).evaluate(0), std::array{2});
+            COMPARE_NEAR(worldOf(scene, "n", 13.25).matrix(), worldOf(before, "n", 13.25).matrix(), 0.01);
+        }
+    }
+
+    void keysBecomeAPathInOneClipAlone()
+    {
+        Document scene = sceneOf(
+            R"("nodes": [{"id": "n", "parent": "base"}, {"id": "base", "rotation": [0, 40, 0], "scale": [2, 2, 2]}], "clips": [{"start": 0, "end": 30, "channels": [
+        {"node": "n", "property": "position.x", "keys": [{"frame": 0, "value": 0}, {"frame": 30, "value": 6}]},
+        {"node": "n", "property": "position.y", "keys": [{"frame": 0, "value": 3}, {"frame": 12, "value": 0, "tangent": "contact"}, {"frame": 30, "value": 2}]}]}])");
+        duplicateClip(scene, 0);
+        const Document before = scene;
+        const RouteError error = keysToPath(scene, {}, 1, m_progress);
+        QVERIFY(error.keys == 3 && error.units < 0.01 && !scene.clips[0]->animates(xChannel.address));
+        COMPARE_NEAR(worldOf(scene, "n", 17).matrix(), worldOf(before, "n", 17).matrix(), error.units + 1e-9);
+        COMPARE_NEAR(worldOf(scene, "n", 17, 1).matrix(), worldOf(before, "n", 17).matrix(), 0);
+    }
+
+    void leavingAPathLeavesTheNodeWhereItIs()
+    {
+        Document scene = flight();
+        const Affine before = worldOf(scene, "n", 20);
+        detachFromRoute(scene, {.frame = 20}, 1);
+        COMPARE_NEAR(worldOf(scene, "n", 40).matrix(), before.matrix(), 1e-9);
+    }
+
+private:
+    Progress m_progress;
+};
+
+QTEST_APPLESS_MAIN(RoutesTest)
+#include "RoutesTest.moc"

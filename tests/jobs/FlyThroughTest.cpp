@@ -1,0 +1,126 @@
+#include "tests/support/WindowDriver.h"
+#include "widgets/keys/ChannelTree.h"
+#include "widgets/panels/NodeTree.h"
+
+#include <QComboBox>
+
+using namespace keyarc;
+using namespace keyarc::test;
+
+class FlyThroughTest : public WindowDriver {
+    Q_OBJECT
+
+    [[nodiscard]] Affine planeAt(double frame) const { return worldOf(document(), "Cone", frame); }
+    [[nodiscard]] double speedAt(double frame) const
+    {
+        return 2400 * (planeAt(frame + 0.01).translation() - planeAt(frame).translation()).norm();
+    }
+
+    void pick(const QString& name, Qt::KeyboardModifiers modifiers = {}) const
+    {
+        clickItem(find<NodeTree>(), find<NodeTree>().itemOf(idOf(document(), name)), 0, modifiers);
+    }
+
+    void setUpViews()
+    {
+        choose("add.cone");
+        choose("add.cameraFromView");
+        typeInto("End", "144");
+        press(Qt::Key_0);
+        press(QKeySequence("Shift+V"));
+        QVERIFY(view().navigator().sceneCamera(editor().pose()) && window().viewports().view(1).camera().orthographic);
+    }
+
+    void layThePath()
+    {
+        Viewport& top = window().viewports().view(1);
+        wheel(top, top.extent() / 2, -10);
+        choose("add.path");
+        for (const Vec2& offset : {Vec2(-150, 0), Vec2(0, -130), Vec2(160, -20), Vec2(20, 140)}) {
+            click(top, top.extent() / 2 + offset);
+        }
+        press(Qt::Key_Return);
+        doubleClick(top, top.camera().project(posed("Path").shape->cubics()[1].at(0.5)).value_or(Vec2::Zero()));
+        choose("path.closed");
+        QCOMPARE(posed("Path").shape->cubics().size(), 5);
+        pick("Cone");
+        choose("route.attach");
+        QTest::keyClick(&find<QComboBox>("Forward"), Qt::Key_Home);
+        QTest::keyClick(&find<QComboBox>("Forward"), Qt::Key_Down);
+        COMPARE_NEAR(planeAt(50).linear().col(1),
+                     (planeAt(50.001).translation() - planeAt(50).translation()).normalized(), 1e-3);
+    }
+
+    void timeIt()
+    {
+        const double pace = posed("Path").shape->length() / 143 * 24;
+        for (const double frame : {1, 40, 77, 143}) {
+            COMPARE_NEAR(speedAt(frame), pace, 1e-4 * pace);
+        }
+        const Node path = *posed("Path").node;
+        const LineId speed{{{idOf(document(), "Cone"), Property::Progress}}, speedLine};
+        clickItem(find<ChannelTree>(), find<ChannelTree>().rowOf(speed));
+        for (const int end : {0, 1}) {
+            const Plot plot = plotOf(speed);
+            drag(curves(), {plot.keyPixel(end), {plot.keyPixel(end).x(), plot.value.pixelOf(0) + 5}});
+        }
+        QVERIFY(speedAt(1) < 0.01 * pace && speedAt(143.9) < 0.01 * pace);
+        typeInto("Frame", "70");
+        const Vec3 place = planeAt(70).translation();
+        useTool("route.pin", {{"Frame", "96"}});
+        COMPARE_NEAR(planeAt(96).translation(), place, 1e-6);
+        COMPARE_NEAR(speedAt(95.98), speedAt(96), 0.01 * pace);
+        QVERIFY(*posed("Path").node == path);
+    }
+
+    void bankAndFilm()
+    {
+        const Mat3 level = planeAt(110).linear();
+        choose("route.bank");
+        QVERIFY(degreesBetween(Quat(level), Quat(planeAt(110).linear())) > 10);
+        pick("Camera");
+        choose("route.attach");
+        typeInto("Position Y", "2");
+        pick("Cone", Qt::ControlModifier);
+        choose("route.aim");
+        const Affine camera = worldOf(document(), "Camera", 60);
+        COMPARE_NEAR(-camera.linear().col(2), (planeAt(60).translation() - camera.translation()).normalized(), 1e-9);
+        clickButton("key.auto");
+        typeInto("Focal length", "80");
+        QVERIFY(editor().clip().animates({idOf(document(), "Camera"), Property::FocalLength}));
+        clickButton("key.auto");
+    }
+
+    void spinAPropeller()
+    {
+        typeInto("Frame", "1");
+        choose("add.cube");
+        pick("Cone", Qt::ControlModifier);
+        press(Qt::Key_P);
+        COMPARE_NEAR(posed("Cube").world.matrix(), Mat4::Identity(), 1e-9);
+        pick("Cube");
+        clickButton("Key Rotation");
+        typeInto("Frame", "2");
+        typeInto("Rotation X", "700");
+        clickButton("Key Rotation");
+        enter(curves());
+        press(QKeySequence("Ctrl+A"));
+        clickButton("interpolation.linear");
+        choose("after.linear");
+        typeInto("Frame", "101");
+        COMPARE_NEAR(anglesOf("Cube").x(), 70000, 1e-6);
+    }
+
+private slots:
+    void aPlaneFliesAPathAndIsFilmed()
+    {
+        for (const auto step : {&FlyThroughTest::setUpViews, &FlyThroughTest::layThePath, &FlyThroughTest::timeIt,
+                                &FlyThroughTest::bankAndFilm, &FlyThroughTest::spinAPropeller}) {
+            QVERIFY(!QTest::currentTestFailed());
+            (this->*step)();
+        }
+    }
+};
+
+KEYARC_WINDOW_TEST_MAIN(FlyThroughTest)
+#include "FlyThroughTest.moc"

@@ -1,0 +1,78 @@
+#include "core/motion/PathShape.h"
+#include "tests/support/WindowDriver.h"
+
+using namespace keyarc;
+using namespace keyarc::test;
+
+class PathTest : public WindowDriver {
+    Q_OBJECT
+
+    [[nodiscard]] std::vector<PathPoint> points() const { return pathPoints(posed("Path").values); }
+
+private slots:
+    void init()
+    {
+        WindowDriver::init();
+        choose("file.new2d");
+        choose("add.path");
+        for (const Vec3& point : {Vec3(-4, 0, 0), Vec3(0, 3, 0), Vec3(4, 0, 0)}) {
+            click(view(), pixelOf(point));
+        }
+    }
+
+    void clickingTheFirstPointClosesIt()
+    {
+        click(view(), pixelOf({-4, 0, 0}));
+        QVERIFY(points().size() == 3 && posed("Path").values.flag(Property::Closed));
+        COMPARE_NEAR(points()[1].place, Vec3(0, 3, 0), 1e-9);
+        QCOMPARE(undoSteps(), 4);
+    }
+
+    void pointsAreMovedKeyedScaledAndDeleted()
+    {
+        press(Qt::Key_Return);
+        drag(view(), {pixelOf({0, 3, 0}), pixelOf({1, 2, 0})});
+        press(Qt::Key_S);
+        editor().setFrame(10);
+        typeInto("Point 2 Y", "4");
+        clickButton("Key Point 2");
+        editor().setFrame(1);
+        COMPARE_NEAR(points()[1].place, Vec3(1, 2, 0), 1e-9);
+
+        drag(view(), {pixelOf({-6, -2, 0}), pixelOf({6, 1, 0})});
+        choose("transform.scale");
+        type(".5");
+        press(Qt::Key_Return);
+        COMPARE_NEAR(points()[2].place, Vec3(2, 0, 0), 1e-9);
+        click(view(), pixelOf({-2, 0, 0}));
+        press(Qt::Key_Delete);
+        editor().setFrame(10);
+        COMPARE_NEAR(points()[0].place, Vec3(1, 4, 0), 1e-9);
+    }
+
+    void aHandleIsDraggedAndTensionTyped()
+    {
+        press(Qt::Key_Escape);
+        click(view(), pixelOf({0, 3, 0}));
+        const Vec3 loose = points()[1].out;
+        typeInto("TCB 2 T", "0.25");
+        COMPARE_NEAR(points()[1].out, 0.75 * loose, 1e-9);
+        drag(view(), {pixelOf(points()[1].place + points()[1].out), pixelOf({2, 4, 0})});
+        COMPARE_NEAR(points()[1].out, Vec3(2, 1, 0), 1e-9);
+        COMPARE_NEAR(points()[1].in.normalized(), Vec3(-2, -1, 0).normalized(), 1e-9);
+    }
+
+    void aLoopOfLinksIsRefused()
+    {
+        press(Qt::Key_Return);
+        choose("add.ellipse");
+        choose("route.attach");
+        select({"Path", "Ellipse"});
+        choose("node.parent");
+        VERIFY_CONTAINS(message(), "loop");
+        QCOMPARE(posed("Path").node->parent, noNode);
+    }
+};
+
+KEYARC_WINDOW_TEST_MAIN(PathTest)
+#include "PathTest.moc"

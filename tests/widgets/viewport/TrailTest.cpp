@@ -1,0 +1,211 @@
+#include "tests/support/WindowDriver.h"
+
+#include <QByteArrayList>
+
+using namespace keyarc;
+using namespace keyarc::test;
+
+namespace {
+
+QByteArray channel(const QString& node, const QString& property, double first, double middle, double last)
+{
+    return QString(
+               R"({"node": "%1", "property": "%2", "keys": [{"frame": 0, "value": %3}, {"frame": 12, "value": %4, "tangent": "catmull-rom"}, {"frame": 24, "value": %5}]})")
+        .arg(node, property)
+        .arg(first)
+        .arg(middle)
+        .arg(last)
+        .toUtf8();
+}
+
+/// A ball on a moving cart, an arm, a retimed node and a car on a path, under a moving camera.
+const QByteArray stage =
+    R"("nodes": [{"id": "cart", "rotation": [0, 0, 10]}, {"id": "ball", "type": "sphere", "parent": "cart"},
+    {"id": "shoulder", "type": "joint"}, {"id": "elbow", "type": "joint", "parent": "shoulder", "position": [3, 0, 0]},
+    {"id": "tip", "type": "joint", "parent": "elbow", "position": [3, 0, 0]}, {"id": "even"}, {"id": "eye", "type": "camera", "position": [0, 2, 12]},
+    {"id": "road", "type": "path", "points": [[0, 0, 0], [4, 3, 0], [8, 1, 0]]}, {"id": "car", "route": {"path": "road"}}],
+    "clips": [{"start": 0, "end": 24, "channels": [)"
+    + QByteArrayList{channel("cart", "position.x", 0, 0.5, 1),
+                     channel("eye", "position.x", 0, 0.4, 1),
+                     channel("ball", "position.x", 0, 3, 7),
+                     channel("ball", "position.y", 0, 3, 0),
+                     channel("shoulder", "rotation.z", -30, 10, 70),
+                     channel("elbow", "rotation.z", 40, 60, 90),
+                     channel("even", "position.x", 0, 2, 8),
+                     channel("even", "position.y", 0, 3, 1),
+                     channel("even", "route.progress", 0, 0.5, 1),
+                     R"({"node": "car", "property": "route.progress", "keys": [{"frame": 0, "value": 0}, {"frame": 24, "value": 1}]})"}
+          .join(',')
+    + "]}]";
+
+} // namespace
+
+class TrailTest : public WindowDriver {
+    Q_OBJECT
+
+    [[nodiscard]] Vec2 at(const QString& name, const TrailGrip& grip) const
+    {
+        return window()
+            .viewports()
+            .trails()
+            .pixelOf({idOf(document(), name), grip}, view().camera())
+            .value_or(Vec2::Constant(-1e6));
+    }
+
+    [[nodiscard]] qsizetype poseKeys() const
+    {
+        KeySelection keys = allKeys(document());
+        keys.removeIf([](KeySelection::iterator entry) { return entry.key().address.property == Property::Progress; });
+        return countOf(keys);
+    }
+
+    void show(const QString& name, const QString& space)
+    {
+        openScene(stage);
+        select({name});
+        editor().setFrame(3);
+        press(Qt::Key_Q);
+        choose("trails." + space);
+        view().navigate([&](Navigator& navigator) {
+            navigator.lookAlong(15, -10);
+            navigator.setOrthographic(false);
+            navigator.frame({Vec3(-1, -1, -1), Vec3(9, 6, 1)}, view().extent());
+        });
+    }
+
+private slots:
+    void aDraggedGripEndsUnderTheCursor_data()
+    {
+        QTest::addColumn<QString>("name");
+        QTest::addColumn<QString>("space");
+        QTest::addColumn<QString>("what");
+        for (const char* space : {"world", "parent", "camera"}) {
+            for (const char* name : {"ball", "tip", "even", "car"}) {
+                for (const QString what : {"key", "handle", "dot"}) {
+                    // A tip stands still in its parent's space, and a path has handles of its own.
+                    if ((name != QString("tip") || space != QString("parent"))
+                        && (name != QString("car") || what == "dot")) {
+                        QTest::addRow("%s %s %s", space, name, qPrintable(what)) << name << space << what;
+                    }
+                }
+            }
+        }
+    }
+
+    void aDraggedGripEndsUnderTheCursor()
+    {
+        QFETCH(QString, name);
+        QFETCH(QString, space);
+        QFETCH(QString, what);
+        show(name, space);
+        const auto keyFrame = [&] { return editor().clip().shownFrame({idOf(document(), name)}, 12); };
+        const auto grip = [&] {
+            return what == "dot" ? TrailGrip{18}
+                                 : TrailGrip{keyFrame(), true, what == "key" ? std::nullopt : std::optional(Side::Out)};
+        };
+        if (what == "handle") {
+            click(view(), at(name, {keyFrame(), true}));
+            QCOMPARE(editor().frame(), keyFrame());
+        }
+        const Document before = document();
+        const qsizetype keys = poseKeys();
+        const Vec2 target = at(name, grip()) + Vec2(-7, 11);
+        hold(view(), {at(name, grip()), target});
+        const Pose live = editor().pose();
+        release(view(), target);
+        // A retimed key comes to play at another frame, where its parent and the camera have moved on.
+        const bool roves = name == "even" && what != "dot" && space == "camera";
+        COMPARE_NEAR(at(name, grip()), target, roves ? 6 : 0.5);
+        COMPARE_NEAR(live.of(idOf(document(), name)).world.matrix(),
+                     worldOf(document(), name, editor().frame()).matrix(), 1e-9);
+        QCOMPARE(poseKeys(), keys);
+        QVERIFY(!curves().plots().empty());
+        press(QKeySequence::Undo);
+        QVERIFY(document() == before);
+    }
+
+    void aSlidDotKeepsTheArc_data()
+    {
+        QTest::addColumn<QString>("name");
+        QTest::addColumn<QString>("space");
+        for (const char* space : {"world", "parent", "camera"}) {
+            for (const char* name : {"ball", "tip", "even", "car"}) {
+                if (name != QString("tip") || space != QString("parent")) {
+                    QTest::addRow("%s %s", space, name) << name << space;
+                }
+            }
+        }
+    }
+
+    void aSlidDotKeepsTheArc()
+    {
+        QFETCH(QString, name);
+        QFETCH(QString, space);
+        show(name, space);
+        const Document before = document();
+        const qsizetype keys = poseKeys();
+        // Where the dot of frame 17 would be, had the node got as far as it now does by frame 18.5.
+        const NodeId id = idOf(before, name);
+        const auto inParent = [&](const Document& scene, double frame) {
+            const Affine world = worldOf(scene, name, frame);
+            return Vec3(name == "ball" ? worldOf(scene, "cart", frame).inverse() * world.translation()
+                                       : world.translation());
+        };
+        const Vec3 place = inParent(before, 18.5);
+        const Pose then = Plan(before, 0).evaluate(17);
+        const auto kind = static_cast<TrailSpace>(QStringList{"world", "parent", "camera"}.indexOf(space));
+        const Vec3 world = name == "ball" ? worldOf(before, "cart", 17) * place : place;
+        const Vec2 target =
+            pixelOf(trailToWorld(editor().pose(), id, kind) * trailToWorld(then, id, kind).inverse() * world);
+
+        drag(view(), {at(name, {17}), target}, Qt::ControlModifier);
+        COMPARE_NEAR(at(name, {17, name == "car"}), target, 0.5);
+        COMPARE_NEAR(inParent(document(), 17), place, 0.01);
+        QCOMPARE(poseKeys(), keys);
+        press(QKeySequence::Undo);
+        QVERIFY(document() == before);
+    }
+
+    void aTipOutOfReachSaysSoAndEscapeRestores()
+    {
+        show("tip", "world");
+        const Document before = document();
+        hold(view(), {at("tip", {18}), pixelOf({9, 5, 0})});
+        VERIFY_CONTAINS(hint(), "Out of reach");
+        press(Qt::Key_Escape);
+        QVERIFY(document() == before);
+    }
+
+    void aClickGoesToTheFrameAndAnyPointCanBeTraced()
+    {
+        show("ball", "world");
+        click(view(), at("ball", {20}));
+        QCOMPARE(editor().frame(), 20.0);
+        const Vec2 rim = at("ball", {20}) + Vec2(8, -6);
+        choose("trails.pickPoint");
+        moveTo(view(), rim);
+        click(view(), rim);
+        COMPARE_NEAR(at("ball", {20}), rim, 0.01);
+        COMPARE_NEAR(posed("ball").values.vector(Property::TrailPoint).norm(), 0.5, 0.01);
+    }
+
+    void aTrailFollowsEveryEditOfALongCurve()
+    {
+        Document scene = sceneWith(Random().curve(CurveKind::Scalar, 20));
+        editor().open(scene);
+        select({"n"});
+        choose("view.trails");
+        for (const double frame : framesOf(scene)) {
+            editor().edit("Key", [&](EditorState& state, const EditContext&) {
+                setKey(state.document, {.frame = frame}, xChannel.address, scalarValue(frame));
+            });
+            const Plan plan(document(), 0);
+            for (const auto& [grip, point] : window().viewports().trails().shown().at(0).trail.dots) {
+                COMPARE_NEAR(point, plan.evaluate(grip.frame).nodes[0].origin(), 1e-12);
+            }
+        }
+    }
+};
+
+KEYARC_WINDOW_TEST_MAIN(TrailTest)
+#include "TrailTest.moc"

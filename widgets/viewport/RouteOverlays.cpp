@@ -1,0 +1,167 @@
+#include "widgets/viewport/RouteOverlays.h"
+
+#include "core/base/Numbers.h"
+#include "core/motion/Looping.h"
+#include "core/motion/PathShape.h"
+#include "widgets/controls/Colors.h"
+#include "widgets/render/Picture.h"
+
+#include <ranges>
+#include <utility>
+
+namespace keyarc::overlays {
+namespace {
+
+constexpr QColor edge(0x10, 0x11, 0x14, 210);
+
+void paintLine(QPainter& painter, const Camera& camera, const Vec3& from, const Vec3& to)
+{
+    if (const auto line = camera.project(from, to)) {
+        painter.drawLine(toPoint((*line)[0]), toPoint((*line)[1]));
+    }
+}
+
+void paintHandle(QPainter& painter, const Camera& camera, const Vec3& from, const Vec3& tip, bool filled,
+                 Qt::PenStyle style = Qt::SolidLine)
+{
+    painter.setPen(QPen(colors::active, 1, style));
+    paintLine(painter, camera, from, tip);
+    if (const auto pixel = camera.project(tip)) {
+        painter.setPen(QPen(colors::active, 1.2));
+        painter.setBrush(filled ? colors::active : colors::well);
+        painter.drawEllipse(toPoint(*pixel), 3.5, 3.5);
+    }
+}
+
+void paintArc(QPainter& painter, const Camera& camera, const Trails::Shown& shown, const Affine& toWorld)
+{
+    const auto& dots = shown.trail.dots;
+    const auto speedTo = [&](std::size_t index) {
+        return (dots[index].point - dots[index - 1].point).norm()
+            / (dots[index].grip.frame - dots[index - 1].grip.frame);
+    };
+    double fastest = 1e-12;
+    for (std::size_t index = 1; index < dots.size(); ++index) {
+        fastest = std::max(fastest, speedTo(index));
+    }
+    for (std::size_t index = 1; index < dots.size(); ++index) {
+        const auto share = static_cast<float>(speedTo(index) / fastest);
+        painter.setPen(QPen(QColor::fromHsvF(0.57F + 0.42F * share, 0.62F, 1), 1.8));
+        Vec3 from = toWorld * dots[index - 1].point;
+        const Vec3 end = toWorld * dots[index].point;
+        // Dots that are far apart are joined by the motion between them.
+        const int steps = static_cast<int>(
+            std::clamp((end - from).norm() / camera.unitsPerPixel(end) / 14, 1.0, dots.size() < 150 ? 6.0 : 1.0));
+        for (int step = 1; step <= steps; ++step) {
+            const Vec3 to = step == steps ? end
+                                          : toWorld
+                    * shown.tracer.pointAt(
+                        std::lerp(dots[index - 1].grip.frame, dots[index].grip.frame, double(step) / steps));
+            paintLine(painter, camera, std::exchange(from, to), to);
+        }
+    }
+}
+
+void paintDots(QPainter& painter, const Editor& editor, const Camera& camera, const Trail& trail, const Affine& toWorld)
+{
+    const ChannelId timing{{trail.node, Property::Progress}};
+    const KeyList progress = editor.clip().channel(timing) ? playedCurve(editor.clip(), timing).keys : KeyList();
+    const bool allKeys = trail.dots.size() > 12
+        && std::ranges::all_of(trail.dots, [](const Trail::Mark& dot) { return dot.grip.isKey; });
+    for (const bool keys : {false, true}) {
+        for (const auto& [grip, point] : trail.dots) {
+            const auto pixel = camera.project(toWorld * point);
+            if (!pixel || grip.isKey != keys) {
+                continue;
+            }
+            const QPointF at = toPoint(*pixel);
+            const double radius = allKeys ? 3.5 : 6;
+            painter.setPen(QPen(edge, 1));
+            painter.setBrush(keys ? colors::keyed : colors::text);
+            keys ? painter.drawConvexPolygon(QPolygonF({at + QPointF(radius, 0), at + QPointF(0, radius),
+                                                        at - QPointF(radius, 0), at - QPointF(0, radius)}))
+                 : painter.drawEllipse(at, 2.6, 2.6);
+            if (const auto index = progress.empty() ? std::nullopt : progress.indexAt(grip.frame);
+                index && progress.shape(*index).pin) {
+                painter.setPen(QPen(colors::text, 1.2));
+                painter.setBrush(Qt::NoBrush);
+                painter.drawEllipse(at, 8, 8);
+            }
+        }
+    }
+}
+
+} // namespace
+
+void paintTrails(QPainter& painter, const Editor& editor, const Camera& camera, const Trails& trails,
+                 const std::optional<Trails::Hit>& hovered)
+{
+    for (const Trails::Shown& shown : trails.shown()) {
+        const Affine toWorld = trailToWorld(editor.pose(), shown.trail.node, shown.space);
+        paintArc(painter, camera, shown, toWorld);
+        for (const auto& [grip, tip] : shown.handles) {
+            paintHandle(painter, camera, toWorld * shown.tracer.pointAt(grip.frame), toWorld * tip, true);
+        }
+        paintDots(painter, editor, camera, shown.trail, toWorld);
+    }
+    if (const auto pixel = hovered ? trails.pixelOf(*hovered, camera) : std::nullopt) {
+        painter.setPen(QPen(Qt::white, 1.5));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawEllipse(toPoint(*pixel), 7, 7);
+        painter.drawText(toPoint(*pixel + Vec2(10, -8)), formatNumber(hovered->grip.frame, 2));
+    }
+}
+
+void paintPathPoints(QPainter& painter, const Camera& camera, const NodePose& path, std::span<const int> selected)
+{
+    for (int index = 0; const PathPoint& point : pathPoints(path.values)) {
+        const bool chosen = std::ranges::binary_search(selected, index);
+        for (const Side side : {Side::In, Side::Out}) {
+            if (chosen) {
+                paintHandle(painter, camera, path.world * point.place, path.world * (point.place + point.handle(side)),
+                            point.kind != PointKind::Computed,
+                            point.kind == PointKind::Broken ? Qt::DashLine : Qt::SolidLine);
+            }
+        }
+        if (const auto pixel = camera.project(path.world * point.place)) {
+            const double half = chosen ? 4.5 : 3.5;
+            painter.setPen(QPen(chosen ? Qt::white : edge, 1));
+            painter.setBrush(chosen ? colors::selected : colors::animated);
+            painter.drawRect(QRectF(toPoint(pixel->array() - half), QSizeF(2 * half, 2 * half)));
+            if (index == 0) {
+                painter.setPen(colors::animated);
+                painter.drawText(toPoint(*pixel + Vec2(8, 16)), "start");
+            }
+        }
+        ++index;
+    }
+}
+
+void paintRouteFrames(QPainter& painter, const Camera& camera, const Riding& riding, bool frames)
+{
+    constexpr int count = 40;
+    const Route& route = *riding.route;
+    for (int step = 0; frames && step <= count; ++step) {
+        const double distance = route.length() * step / count;
+        const Vec3 point = riding.routeToWorld * route.pointAt(distance);
+        const Vec3 up = riding.frames->upAt(distance);
+        const auto paintAxis = [&](int tint, const Vec3& direction, double pixels) {
+            painter.setPen(QPen(colors::fromSrgb(axisTints[tint]), 1.2));
+            paintLine(
+                painter, camera, point,
+                point + (riding.routeToWorld.linear() * direction).normalized() * pixels * camera.unitsPerPixel(point));
+        };
+        paintAxis(0, route.tangentAt(distance).cross(up), 12);
+        paintAxis(1, up, 24);
+    }
+    painter.setPen(QPen(colors::recording, 2));
+    for (const double distance : riding.frames->flips() | std::views::take(50)) {
+        if (const auto pixel = camera.project(riding.routeToWorld * route.pointAt(distance))) {
+            painter.drawLine(toPoint(*pixel - Vec2(6, 6)), toPoint(*pixel + Vec2(6, 6)));
+            painter.drawLine(toPoint(*pixel - Vec2(6, -6)), toPoint(*pixel + Vec2(6, -6)));
+            painter.drawText(toPoint(*pixel + Vec2(10, 4)), "flips");
+        }
+    }
+}
+
+} // namespace keyarc::overlays

@@ -1,0 +1,139 @@
+#include "widgets/viewport/TrailDrag.h"
+
+#include "core/base/Error.h"
+#include "core/base/Numbers.h"
+#include "core/edit/TrailEdits.h"
+#include "core/motion/Looping.h"
+#include "core/view/Picking.h"
+
+namespace keyarc {
+namespace {
+
+/// The keys that a grip stands for or lies between.
+KeySelection keysAround(const Editor& editor, const Trails::Hit& hit)
+{
+    KeySelection keys;
+    for (const ChannelId& id : driversOf(editor.document(), editor.clipIndex(), editor.layer(), hit.node)) {
+        if (!isEditable(editor.document(), editor.clipIndex(), id)) {
+            continue;
+        }
+        const KeyList list = playedCurve(editor.clip(), id).keys;
+        const auto warp = editor.clip().warpOf(id.address);
+        const double frame =
+            warp && !hit.grip.isKey ? warp->ownAt(hit.grip.frame) : editor.clip().keyFrame(id.address, hit.grip.frame);
+        const int next = list.countUpTo(frame);
+        if (const auto index = list.indexAt(frame)) {
+            keys[id] = {list.frame(*index)};
+        } else if (!hit.grip.isKey && next > 0 && next < list.size()) {
+            keys[id] = {list.frame(next - 1), list.frame(next)};
+        }
+    }
+    return keys;
+}
+
+class TrailDrag : public EditDrag {
+public:
+    TrailDrag(Editor& editor, const Trails::Hit& hit, TrailSpace space, const Camera& camera, const Vec2& press)
+        : EditDrag(editor, "Edit trail")
+        , m_hold(editor.document(), editor.context(), hit.node, space, hit.grip, camera)
+        , m_press(press)
+    {
+    }
+
+    void start() override
+    {
+        if (!m_hold.grip.handle) {
+            editor().selectKeys(keysAround(editor(), {m_hold.node, m_hold.grip}));
+        }
+        EditDrag::start();
+    }
+
+    void move(const Pointer& pointer) override
+    {
+        Vec2 pixel = pointer.position;
+        if (const Vec2 offset = (pixel - m_press).cwiseAbs(); pointer.shift()) {
+            pixel[int(offset.x() > offset.y())] = m_press[int(offset.x() > offset.y())];
+        }
+        m_state.clear();
+        try {
+            Document part = m_hold.part;
+            if (pointer.control() && !m_hold.grip.handle) {
+                slideAlongTrail(part, m_hold, pixel);
+            } else if (reshapeTrail(part, m_hold, pixel) > 0.5) {
+                m_state = "Out of reach of the keys that it has";
+            }
+            editor().previewPart(part);
+        } catch (const Error& error) {
+            m_state = error.message();
+        }
+    }
+
+    void finish() override
+    {
+        EditDrag::finish();
+        if (!m_state.isEmpty()) {
+            emit editor().announced(m_state);
+        }
+    }
+
+    [[nodiscard]] QString hint() const override
+    {
+        return (m_state.isEmpty() ? "Frame " + formatNumber(m_hold.grip.frame, 2) : m_state)
+            + (m_hold.grip.handle ? "" : "   ·   Ctrl: slide along the arc")
+            + "   ·   Shift: keep straight   ·   Esc: cancel";
+    }
+
+private:
+    TrailHold m_hold;
+    Vec2 m_press;
+    QString m_state;
+};
+
+class TrailPointDrag : public EditDrag {
+public:
+    TrailPointDrag(Editor& editor, const Camera& camera)
+        : EditDrag(editor, "Set traced point")
+        , m_pose(editor.pose())
+        , m_camera(camera)
+    {
+    }
+
+    void move(const Pointer& pointer) override
+    {
+        const NodePose& node = m_pose.of(editor().selection().active());
+        const Ray ray = m_camera.rayThrough(pointer.position);
+        const Vec3 point = surfacePointAt(m_pose, m_camera, pointer.position)
+                               .value_or(ray.at(hitPlane(ray, node.origin(), m_camera.forward()).value_or(0)));
+        if (isInvertible(node.world.linear())) {
+            editor().preview([&](EditorState& state, const EditContext& context) {
+                setVector(state.document, context, node.node->id, Property::TrailPoint, node.world.inverse() * point);
+            });
+        }
+    }
+
+    [[nodiscard]] QString hint() const override { return "Point at what should draw the trail   ·   Esc: cancel"; }
+
+private:
+    Pose m_pose;
+    Camera m_camera;
+};
+
+} // namespace
+
+std::unique_ptr<Drag> makeTrailDrag(Editor& editor, const Trails::Hit& hit, TrailSpace space, const Camera& camera,
+                                    const Vec2& press)
+{
+    auto drag = std::make_unique<TrailDrag>(editor, hit, space, camera, press);
+    drag->click = [&editor, hit] {
+        editor.setFrame(hit.grip.frame);
+        editor.selectKeys(hit.grip.isKey ? keysAround(editor, hit) : KeySelection());
+    };
+    return drag;
+}
+
+std::unique_ptr<Drag> makeTrailPointDrag(Editor& editor, const Camera& camera)
+{
+    return std::make_unique<TrailPointDrag>(editor, camera);
+}
+
+} // namespace keyarc

@@ -1,0 +1,114 @@
+#include "widgets/viewport/Trails.h"
+
+namespace keyarc {
+
+Trails::Trails(const Editor& editor, const ViewOptions& options)
+    : m_editor(editor)
+    , m_options(options)
+{
+}
+
+std::vector<NodeId> Trails::tracedNodes() const
+{
+    constexpr std::size_t most = 12;
+    std::vector<NodeId> ids;
+    if (m_options.trails) {
+        ids.assign(m_editor.selection().nodes.rbegin(), m_editor.selection().nodes.rend());
+    }
+    for (const Shared<Node>& node : m_editor.document().nodes) {
+        if (node->values.flag(Property::TrailKept) && !(m_options.trails && m_editor.selection().contains(node->id))) {
+            ids.push_back(node->id);
+        }
+    }
+    ids.resize(std::min(ids.size(), most));
+    std::erase_if(ids, [&](NodeId id) { return m_editor.document().isHidden(id); });
+    return ids;
+}
+
+FrameRange Trails::range() const
+{
+    // A long clip shows a window round the playhead, which moves in jumps so as to be traced seldom.
+    constexpr double longest = 300;
+    const FrameRange played = m_editor.clip().playedRange();
+    const double start = std::clamp(60 * std::round(m_editor.frame() / 60) - longest / 2, played.start,
+                                    std::max(played.end - longest, played.start));
+    return {start, std::min(start + longest, played.end)};
+}
+
+const std::vector<Trails::Shown>& Trails::shown() const
+{
+    const Document& document = m_editor.document();
+    const TrailSpace space = m_options.trailSpace;
+    std::vector<Shown> all;
+    for (const NodeId id : tracedNodes()) {
+        Document part = trailExcerpt(document, m_editor.clipIndex(), id, space);
+        std::vector<ChannelId> drivers = driversOf(document, m_editor.clipIndex(), m_editor.layer(), id);
+        if (part.clips.front()->channels.empty()) {
+            continue;
+        }
+        const auto old =
+            std::ranges::find_if(m_shown, [&](const Shown& one) { return one.trail.node == id && one.space == space; });
+        if (old != m_shown.end() && old->range == range() && old->trail.drivers == drivers
+            && old->tracer.plan().document() == part) {
+            all.push_back(std::move(*old));
+        } else {
+            const FrameRange changed =
+                old == m_shown.end() ? FrameRange() : changedFrames(old->tracer.plan().document(), part);
+            Shown fresh{Tracer(std::move(part), id, space), space, range()};
+            fresh.trail = traceTrail(fresh.tracer, id, std::move(drivers), fresh.range,
+                                     old == m_shown.end() ? Trail() : old->trail, changed);
+            all.push_back(std::move(fresh));
+        }
+        findHandles(all.back());
+    }
+    return m_shown = std::move(all);
+}
+
+void Trails::findHandles(Shown& shown) const
+{
+    constexpr std::size_t most = 16;
+    shown.handles.clear();
+    for (const Trail::Mark& dot : shown.trail.dots) {
+        const auto isSelected = [&](const ChannelId& id) {
+            return contains(m_editor.selection().keys, id, m_editor.clip().keyFrame(id.address, dot.grip.frame));
+        };
+        if (dot.grip.isKey && shown.handles.size() < most && std::ranges::any_of(shown.trail.drivers, isSelected)) {
+            std::ranges::copy(handlesOf(shown.tracer, shown.trail, dot.grip.frame), std::back_inserter(shown.handles));
+        }
+    }
+}
+
+std::optional<Vec2> Trails::pixelOf(const Hit& hit, const Camera& camera) const
+{
+    for (const Shown& one : shown()) {
+        const auto& marks = hit.grip.handle ? one.handles : one.trail.dots;
+        if (const auto mark = std::ranges::find(marks, hit.grip, &Trail::Mark::grip);
+            one.trail.node == hit.node && mark != marks.end()) {
+            return camera.project(trailToWorld(m_editor.pose(), hit.node, one.space) * mark->point);
+        }
+    }
+    return {};
+}
+
+std::optional<Trails::Hit> Trails::hitAt(const Camera& camera, const Vec2& pixel) const
+{
+    std::optional<Hit> best;
+    double nearest = 5.5; // Pixels.
+    for (const Shown& one : shown()) {
+        const Affine toWorld = trailToWorld(m_editor.pose(), one.trail.node, one.space);
+        for (const auto* marks : {&one.trail.dots, &one.handles}) {
+            for (const auto& [grip, point] : *marks) {
+                const double bonus = grip.handle ? 2 : 3 * int(grip.isKey);
+                const double cost = (camera.project(toWorld * point).value_or(Vec2::Constant(1e9)) - pixel).norm()
+                    - bonus + 1e-4 * std::abs(grip.frame - m_editor.frame());
+                if (cost < nearest) {
+                    nearest = cost;
+                    best = {one.trail.node, grip};
+                }
+            }
+        }
+    }
+    return best;
+}
+
+} // namespace keyarc

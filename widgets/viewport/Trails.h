@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/view/Camera.h"
+#include "widgets/editor/Editor.h"
+#include "widgets/viewport/ViewOptions.h"
+
+namespace keyarc {
+
+/// The trails that both views show. Each is traced when it is asked for, and again only if what it depends on changes.
+class Trails {
+public:
+    struct Shown {
+        Tracer tracer;
+        TrailSpace space;
+        FrameRange range;
+        Trail trail;
+        std::vector<Trail::Mark> handles; ///< Of the selected keys.
+    };
+    struct Hit {
+        NodeId node;
+        TrailGrip grip;
+
+        bool operator==(const Hit&) const = default;
+    };
+
+    Trails(const Editor& editor, const ViewOptions& options);
+
+    /// The reference lasts until the next call.
+    [[nodiscard]] const std::vector<Shown>& shown() const;
+    /// Empty if the grip is not shown.
+    [[nodiscard]] std::optional<Vec2> pixelOf(const Hit& hit, const Camera& camera) const;
+    /// Keys win over handles, and those over dots. Among dots that overlap, the nearest the playhead wins.
+    [[nodiscard]] std::optional<Hit> hitAt(const Camera& camera, const Vec2& pixel) const;
+
+private:
+    [[nodiscard]] std::vector<NodeId> tracedNodes() const;
+    [[nodiscard]] FrameRange range() const;
+    void findHandles(Shown& shown) const;
+
+    const Editor& m_editor;
+    const ViewOptions& m_options;
+    mutable std::vector<Shown> m_shown;
+};
+
+} // namespace keyarc
