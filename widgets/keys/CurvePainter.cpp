@@ -52,6 +52,9 @@ Samples extrapolation(const Plot& plot, Side side, int width, double spacing)
     Samples samples{{first, graph.at(first)}};
     if ((side == Side::In ? graph.curve().before : graph.curve().after) != Extrapolation::Constant) {
         sampleSpan(samples, plot, first, last, width, spacing);
+    } else {
+        // A speed drops to rest at the key itself.
+        samples.emplace_back(side == Side::In ? last : first, graph.at(side == Side::In ? edge - 1 : edge + 1));
     }
     samples.emplace_back(last, graph.at(last));
     return samples;

@@ -6,6 +6,7 @@
 #include "widgets/controls/Colors.h"
 #include "widgets/render/Picture.h"
 
+#include <limits>
 #include <ranges>
 #include <utility>
 
@@ -40,12 +41,15 @@ void paintArc(QPainter& painter, const Camera& camera, const Trails::Shown& show
         return (dots[index].point - dots[index - 1].point).norm()
             / (dots[index].grip.frame - dots[index - 1].grip.frame);
     };
+    double slowest = std::numeric_limits<double>::infinity();
     double fastest = 1e-12;
     for (std::size_t index = 1; index < dots.size(); ++index) {
+        slowest = std::min(slowest, speedTo(index));
         fastest = std::max(fastest, speedTo(index));
     }
     for (std::size_t index = 1; index < dots.size(); ++index) {
-        const auto share = static_cast<float>(speedTo(index) / fastest);
+        // An even pace takes the middle colour.
+        const auto share = static_cast<float>(0.5 + (speedTo(index) - (slowest + fastest) / 2) / fastest);
         painter.setPen(QPen(QColor::fromHsvF(0.57F + 0.42F * share, 0.62F, 1), 1.8));
         Vec3 from = toWorld * dots[index - 1].point;
         const Vec3 end = toWorld * dots[index].point;
