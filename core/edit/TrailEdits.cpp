@@ -121,7 +121,6 @@ public:
         , m_part(hold.part)
     {
         const Clip& clip = *m_part.clips.front();
-
         m_reach = handleReach(clip, hold.drivers, hold.grip);
         if (followsPath(m_part, 0, hold.node)) {
             const Pose pose = Plan(m_part, 0).evaluate(hold.grip.frame);
@@ -189,11 +188,16 @@ private:
     {
         Document part = m_part;
         pull(part, changes);
-        if (const Clip& clip = *part.clips.front();
-            clip.animates({m_hold.node, Property::Progress}) && !(m_hold.grip.isKey && clip.warpOf({m_hold.node}))) {
+        TrailGrip grip = m_hold.grip;
+        const Address driver = m_hold.drivers.empty() ? Address{m_hold.node} : m_hold.drivers.front().address;
+        if (const Clip& before = *m_part.clips.front(); before.animates({driver.owner, Property::Progress})) {
             settleRoutes(part, m_part);
+            // A retimed key comes to play on another frame, by when its parent and the camera have moved.
+            if (grip.isKey) {
+                grip.frame = part.clips.front()->shownFrame(driver, before.keyFrame(driver, grip.frame));
+            }
         }
-        const Vec3 point = Tracer(std::move(part), m_hold.node, m_hold.space).pointOf(m_hold.grip, m_reach);
+        const Vec3 point = Tracer(std::move(part), m_hold.node, m_hold.space).pointOf(grip, m_hold.drivers, m_reach);
         return m_hold.camera.project(m_hold.toWorld * point).value_or(Vec2::Constant(1e9));
     }
 

@@ -48,7 +48,6 @@ double nearest(const std::function<double(double)>& pixelsAt, double low, double
 /// How far from the pixel the grip would be with these values.
 auto missing(const TrailHold& hold, const Tracer& tracer, const Vec2& pixel)
 {
-
     return [&hold, &tracer, pixel](const AddressValues& values) {
         return (hold.camera.project(hold.toWorld * tracer.pointAt(hold.grip.frame, &values))
                     .value_or(Vec2::Constant(1e9))

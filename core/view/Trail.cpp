@@ -114,17 +114,17 @@ Vec3 Tracer::pointAt(double frame, const AddressValues* changes) const
     return m_space == TrailSpace::World ? point : trailToWorld(pose, m_node, m_space).inverse() * point;
 }
 
-Vec3 Tracer::pointOf(const TrailGrip& grip, double reach) const
+Vec3 Tracer::pointOf(const TrailGrip& grip, std::span<const ChannelId> drivers, double reach) const
 {
     const Clip& clip = m_plan.clip();
-    const Address position{m_node, Property::Position};
+    const Address position = drivers.empty() ? Address{m_node} : drivers.front().address;
     const auto later = [&](double frames) {
         if (!grip.isKey || !clip.warpOf(position)) {
             return pointAt(grip.frame + frames);
         }
         // A retimed key is the place itself, whenever it comes to be played.
         AddressValues place;
-        for (const Address& axis : m_plan.document().addressesOf(m_node, Property::Position)) {
+        for (const Address& axis : m_plan.document().addressesOf(position.owner, Property::Position)) {
             place[axis] = Stack(m_plan.document(), clip, axis).at(clip.keyFrame(position, grip.frame) + frames);
         }
         return pointAt(grip.frame, &place);
@@ -219,7 +219,7 @@ std::vector<Trail::Mark> handlesOf(const Tracer& tracer, const Trail& trail, dou
     for (const Side side : {Side::In, Side::Out}) {
         const TrailGrip grip{frame, true, side};
         if (const double reach = handleReach(tracer.plan().clip(), trail.drivers, grip); reach != 0) {
-            handles.push_back({grip, tracer.pointOf(grip, reach)});
+            handles.push_back({grip, tracer.pointOf(grip, trail.drivers, reach)});
         }
     }
     return handles;

@@ -34,8 +34,8 @@ public:
     [[nodiscard]] const Plan& plan() const { return m_plan; }
     /// In the trail's space.
     [[nodiscard]] Vec3 pointAt(double frame, const AddressValues* changes = nullptr) const;
-    /// A handle's tip lies `reach` frames of the key's velocity from it.
-    [[nodiscard]] Vec3 pointOf(const TrailGrip& grip, double reach) const;
+    /// A handle's tip lies `reach` frames of the velocity at the drivers' key from it.
+    [[nodiscard]] Vec3 pointOf(const TrailGrip& grip, std::span<const ChannelId> drivers, double reach) const;
 
 private:
     Plan m_plan;

@@ -8,6 +8,7 @@
 #include <QScrollBar>
 #include <QSet>
 #include <QTreeWidgetItemIterator>
+#include <ranges>
 #include <utility>
 
 namespace keyarc {

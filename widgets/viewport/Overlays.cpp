@@ -29,7 +29,9 @@ void paintMarker(QPainter& painter, const Marker& marker, const QColor& color, b
         painter.drawConvexPolygon(
             toPolygon(std::array<Vec2, 4>{from, from + 0.15 * along + across, to, from + 0.15 * along - across}));
     }
-    painter.setPen(QPen(color, emphasised ? 1.6 : 1));
+    // Qt's one-pixel lines snap their ends, which frays the short pieces of a curve.
+    painter.setPen(marker.node->shape ? QPen(color, emphasised ? 2 : 1.4, Qt::SolidLine, Qt::FlatCap)
+                                      : QPen(color, emphasised ? 1.6 : 1));
     for (const auto& [from, to] : marker.lines) {
         painter.drawLine(toPoint(from), toPoint(to));
     }

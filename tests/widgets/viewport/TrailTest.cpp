@@ -18,11 +18,12 @@ QByteArray channel(const QString& node, const QString& property, double first, d
         .toUtf8();
 }
 
-/// A ball on a moving cart, an arm, a retimed node and a car on a path, under a moving camera.
+/// A ball on a moving cart, an arm, a retimed node with a load, and a car on a path, under a moving camera.
 const QByteArray stage =
     R"("nodes": [{"id": "cart", "rotation": [0, 0, 10]}, {"id": "ball", "type": "sphere", "parent": "cart"},
     {"id": "shoulder", "type": "joint"}, {"id": "elbow", "type": "joint", "parent": "shoulder", "position": [3, 0, 0]},
-    {"id": "tip", "type": "joint", "parent": "elbow", "position": [3, 0, 0]}, {"id": "even"}, {"id": "eye", "type": "camera", "position": [0, 2, 12]},
+    {"id": "tip", "type": "joint", "parent": "elbow", "position": [3, 0, 0]}, {"id": "even"}, {"id": "load", "parent": "even", "position": [0, 1, 0]},
+    {"id": "eye", "type": "camera", "position": [0, 2, 12]},
     {"id": "road", "type": "path", "points": [[0, 0, 0], [4, 3, 0], [8, 1, 0]]}, {"id": "car", "route": {"path": "road"}}],
     "clips": [{"start": 0, "end": 24, "channels": [)"
     + QByteArrayList{channel("cart", "position.x", 0, 0.5, 1),
@@ -80,11 +81,11 @@ private slots:
         QTest::addColumn<QString>("space");
         QTest::addColumn<QString>("what");
         for (const char* space : {"world", "parent", "camera"}) {
-            for (const char* name : {"ball", "tip", "even", "car"}) {
+            for (const char* name : {"ball", "tip", "even", "load", "car"}) {
                 for (const QString what : {"key", "handle", "dot"}) {
-                    // A tip stands still in its parent's space, and a path has handles of its own.
-                    if ((name != QString("tip") || space != QString("parent"))
-                        && (name != QString("car") || what == "dot")) {
+                    // What is carried stands still in its parent's space, and a path has handles of its own.
+                    const bool carried = name == QString("tip") || name == QString("load");
+                    if ((!carried || space != QString("parent")) && (name != QString("car") || what == "dot")) {
                         QTest::addRow("%s %s %s", space, name, qPrintable(what)) << name << space << what;
                     }
                 }
@@ -98,7 +99,9 @@ private slots:
         QFETCH(QString, space);
         QFETCH(QString, what);
         show(name, space);
-        const auto keyFrame = [&] { return editor().clip().shownFrame({idOf(document(), name)}, 12); };
+        const auto keyFrame = [&] {
+            return editor().clip().shownFrame({idOf(document(), name == "load" ? "even" : name)}, 12);
+        };
         const auto grip = [&] {
             return what == "dot" ? TrailGrip{18}
                                  : TrailGrip{keyFrame(), true, what == "key" ? std::nullopt : std::optional(Side::Out)};
@@ -113,9 +116,7 @@ private slots:
         hold(view(), {at(name, grip()), target});
         const Pose live = editor().pose();
         release(view(), target);
-        // A retimed key comes to play at another frame, where its parent and the camera have moved on.
-        const bool roves = name == "even" && what != "dot" && space == "camera";
-        COMPARE_NEAR(at(name, grip()), target, roves ? 6 : 0.5);
+        COMPARE_NEAR(at(name, grip()), target, 0.5);
         COMPARE_NEAR(live.of(idOf(document(), name)).world.matrix(),
                      worldOf(document(), name, editor().frame()).matrix(), 1e-9);
         QCOMPARE(poseKeys(), keys);
