@@ -265,6 +265,7 @@ Curve withInsertedKey(const Curve& curve, double frame)
     if (spherical || (segment.kind == CurveKind::Rotation && segment.interpolation == Interpolation::Ease)) {
         refine(result, curve, frame);
         refine(result, curve, segment.start);
+        restoreHandles(result, curve, {0, last}); // Across a seam, the added keys are their neighbours.
     }
     return result;
 }

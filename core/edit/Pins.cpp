@@ -53,29 +53,63 @@ void smoothAnchor(std::vector<Key>& keys, std::size_t index)
     }
 }
 
-/// Stretches time evenly between anchors, which take old frames to new ones and include both end keys.
+/// New frames against old ones: a smooth, rising curve through the anchors, and straight where they keep their
+/// distance.
+Curve timeMapOf(const std::map<double, double>& anchors)
+{
+    std::vector<Key> keys;
+    std::vector<double> stretches;
+    for (const auto& [from, to] : anchors) {
+        if (!keys.empty()) {
+            const Key& last = keys.back();
+            if (to - last.value.x() < 1e-4) {
+                throw Error("A place cannot pass a pin or an end of the route. The nearest is on frame "
+                            + formatNumber(to == from ? from : last.frame));
+            }
+            stretches.push_back((to - last.value.x()) / (from - last.frame));
+        }
+        keys.push_back({from, scalarValue(to), {.tangent = Tangent::Free, .broken = true}});
+    }
+    const int count = static_cast<int>(stretches.size());
+    for (int index = 0; index < count; ++index) {
+        const double own = stretches[index];
+        const auto handleToward = [&](int neighbour, double frames) {
+            const double other = stretches[std::clamp(neighbour, 0, count - 1)];
+            const bool kept = std::abs(own - 1) < 1e-12 || std::abs(other - 1) < 1e-12;
+            return Handle{1, scalarValue(std::min(kept ? 1 : 2 * own * other / (own + other), 2 * own))}.scaled(frames);
+        };
+        const double third = (keys[index + 1].frame - keys[index].frame) / 3;
+        keys[index].shape.out = handleToward(index - 1, third);
+        keys[index + 1].shape.in = handleToward(index + 1, -third);
+    }
+    return {KeyList(CurveKind::Scalar, keys), Extrapolation::Linear, Extrapolation::Linear};
+}
+
+/// Stretches time between anchors, which take old frames to new ones and include both end keys.
 KeyList stretchedBetween(const KeyList& old, const std::map<double, double>& anchors)
 {
+    const Curve map = timeMapOf(anchors);
     std::vector<Key> keys = old.all();
     for (Key& key : keys) {
-        const auto next = anchors.lower_bound(key.frame);
-        if (next->first == key.frame) {
-            key.frame = next->second;
-        } else {
-            const auto last = std::prev(next);
-            key.frame = std::lerp(last->second, next->second, (key.frame - last->first) / (next->first - last->first));
-        }
+        key.frame = evaluate(map, key.frame).x();
     }
     for (int index = 1; index < old.size(); ++index) {
         const double gap = keys[index].frame - keys[index - 1].frame;
         if (gap < 1e-4) {
-            throw Error(
-                "A place cannot pass a pin or an end of the route. The nearest is on frame "
-                + formatNumber(keys[index].frame == old.frame(index) ? old.frame(index) : old.frame(index - 1)));
+            throw Error("There is no room for the keys between this place and the next pin");
         }
         const double stretch = gap / (old.frame(index) - old.frame(index - 1));
-        keys[index - 1].shape.out.frames *= stretch;
-        keys[index].shape.in.frames *= stretch;
+        const double rise = std::abs((old.value(index) - old.value(index - 1)).x());
+        const auto refit = [&](Handle& handle, double frame, double step) {
+            const double local = (evaluate(map, frame + step) - evaluate(map, frame)).x() / step;
+            const double longest = std::max(rise, std::abs(handle.value.x())); // Any longer, and it would turn back.
+            handle.frames *= stretch;
+            if (std::abs(stretch / local - 1) > 1e-6) {
+                handle.value.x() = std::clamp(handle.value.x() * stretch / local, -longest, longest);
+            }
+        };
+        refit(keys[index - 1].shape.out, old.frame(index - 1), 1e-5);
+        refit(keys[index].shape.in, old.frame(index), -1e-5);
     }
     for (std::size_t index = 0; index < keys.size(); ++index) {
         smoothAnchor(keys, index);
@@ -116,7 +150,7 @@ void setConstantSpeed(Document& document, int clip, NodeId node)
     document.clips[clip].edit().channels[id].curve.keys = KeyList(CurveKind::Scalar, ends);
 }
 
-double separateTiming(Document& document, int clip, NodeId node)
+double separateTiming(Document& document, int clip, NodeId node, double tolerance)
 {
     const ChannelId id{{node, Property::Progress}};
     if (document.clips[clip]->channel(id)) {
@@ -132,7 +166,7 @@ double separateTiming(Document& document, int clip, NodeId node)
     const std::vector<double>& frames = trajectory.frames();
     const Motion motion{CurveKind::Scalar,
                         [&](double frame, const Value&) { return scalarValue(route.progressOf(frame)); }};
-    const Fit fit = fitKeys(motion, frames, Value::Zero(), 2e-4);
+    const Fit fit = fitKeys(motion, frames, Value::Zero(), tolerance);
     std::vector<Key> keys = fit.keys.all();
     for (Key& key : std::span(keys).subspan(1, keys.size() - 2)) {
         key.shape.pin = std::ranges::binary_search(frames, key.frame) ? std::optional(key.frame) : std::nullopt;

@@ -13,9 +13,9 @@ namespace keyarc {
 
 /// One even pace, in place of any timing that it had. Throws Error if the node has no route.
 void setConstantSpeed(Document& document, int clip, NodeId node);
-/// Gives a node that has none a progress curve that keeps its motion. Returns the error in units; throws Error as
-/// above.
-double separateTiming(Document& document, int clip, NodeId node);
+/// Gives a node that has none a progress curve that keeps its motion, to a share of the route's length. Returns the
+/// error in units; throws Error as above.
+double separateTiming(Document& document, int clip, NodeId node, double tolerance = 2e-4);
 /// A node on its own route gets back the timing of its keys.
 void removeRetiming(Document& document, int clip, NodeId node);
 

@@ -2,6 +2,7 @@
 
 #include "core/base/Error.h"
 #include "core/curve/Fitting.h"
+#include "core/curve/Reduction.h"
 #include "core/edit/KeySelection.h"
 #include "core/edit/Nodes.h"
 #include "core/edit/PathEdits.h"
@@ -85,27 +86,58 @@ RouteError measure(const Plan& before, const Plan& after, NodeId node, Progress&
     return error;
 }
 
-/// Returns how many keys it made.
-int writeFit(Document& document, int clip, const std::vector<Address>& addresses, const Fit& fit)
+/// The frames to bake over, and what may be lost.
+struct Baking {
+    std::vector<double> breaks;
+    double tolerance;
+    bool wholeFrames;
+};
+
+KeyList keysOnWholeFrames(const Motion& motion, double first, double last)
 {
-    removeAnimation(document, {clip}, addresses);
-    for (int component = 0; const Address& address : addresses) {
-        document.clips[clip].edit().channels[{address}] = {
-            {addresses.size() == 1 ? fit.keys : componentOf(fit.keys, component++)}};
+    const double stride = std::max(std::ceil((last - first) / 1e5), 1.0);
+    std::vector<Key> keys;
+    while (keys.empty() || keys.back().frame < last) {
+        const double frame = keys.empty() ? std::floor(first) : keys.back().frame + stride;
+        keys.push_back({frame,
+                        motion.at(frame, keys.empty() ? Value(Value::Zero()) : keys.back().value),
+                        {.tangent = Tangent::CatmullRom}});
     }
-    return fit.keys.size() * static_cast<int>(addresses.size());
+    return KeyList(motion.kind, keys);
+}
+
+/// Returns how many keys it made.
+int bake(Document& document, int clip, const std::vector<Address>& addresses, const Motion& motion,
+         const Baking& baking)
+{
+    const KeyList all = baking.wholeFrames ? keysOnWholeFrames(motion, baking.breaks.front(), baking.breaks.back())
+                                           : fitKeys(motion, baking.breaks, Value::Zero(), baking.tolerance).keys;
+    removeAnimation(document, {clip}, addresses);
+    int count = 0;
+    for (int component = 0; const Address& address : addresses) {
+        Curve curve{addresses.size() == 1 ? all : componentOf(all, component++)};
+        if (baking.wholeFrames) {
+            // Each curve gets its share. An axis that is off by x turns things by up to 2x radians.
+            const double share = baking.tolerance / static_cast<double>(addresses.size());
+            curve.keys = reduceKeys(curve, 0, curve.keys.size() - 1,
+                                    address.property == Property::Axis ? share / toDegrees(2) : share)
+                             .keys;
+        }
+        count += curve.keys.size();
+        document.clips[clip].edit().channels[{address}] = {curve};
+    }
+    return count;
 }
 
 int bakeRotation(Document& document, int clip, NodeId node, const std::function<Quat(double)>& turnAt,
-                 std::span<const double> breaks, double degrees)
+                 const Baking& baking)
 {
     const PropertyValues values = document.node(node).values;
     if (values.usesQuaternion()) {
         const Motion motion{CurveKind::Rotation, [&](double frame, const Value& near) {
                                 return Value(alignedWith(turnAt(frame), Quat(near)).coeffs());
                             }};
-        return writeFit(document, clip, {{node, Property::Orientation}},
-                        fitKeys(motion, breaks, Value::Zero(), degrees));
+        return bake(document, clip, {{node, Property::Orientation}}, motion, baking);
     }
     const bool euler = values.usesEuler();
     const auto turnOf = [&](const Value& value) {
@@ -121,7 +153,7 @@ int bakeRotation(Document& document, int clip, NodeId node, const std::function<
     if (!euler) {
         addresses.push_back({node, Property::Angle});
     }
-    return writeFit(document, clip, addresses, fitKeys(motion, breaks, Value::Zero(), degrees));
+    return bake(document, clip, addresses, motion, baking);
 }
 
 /// Points and handles that follow the trajectory.
@@ -176,6 +208,21 @@ void aimAt(Document& document, int clip, NodeId node, NodeId target)
     }
 }
 
+void keepAxesApart(Document& document, const EditContext& context, const Address& chosen)
+{
+    enum Axis { PlusY = 1, PlusZ = 2, MinusZ = 5 };
+    const auto lineOf = [&](Property property) {
+        return static_cast<int>(fixedValue(document, *document.clips[context.clip], {chosen.owner, property}).x()) % 3;
+    };
+    if (chosen.property == Property::Forward && lineOf(Property::Forward) == lineOf(Property::Up)) {
+        setValue(document, context, {chosen.owner, Property::Up},
+                 scalarValue(lineOf(Property::Up) == PlusY ? PlusZ : PlusY));
+    } else if (chosen.property == Property::Up && lineOf(Property::Forward) == lineOf(Property::Up)) {
+        setValue(document, context, {chosen.owner, Property::Forward},
+                 scalarValue(lineOf(Property::Up) == PlusZ ? PlusY : MinusZ));
+    }
+}
+
 void attachToPath(Document& document, const EditContext& context, NodeId node, NodeId path)
 {
     const int clip = context.clip;
@@ -215,7 +262,7 @@ void detachFromRoute(Document& document, const EditContext& context, NodeId node
     clearRoute(document, context.clip, node);
 }
 
-RouteError bakeRoute(Document& document, int clip, NodeId node, double units, double degrees, Progress& progress)
+RouteError bakeRoute(Document& document, int clip, NodeId node, const BakeSettings& settings, Progress& progress)
 {
     requireEditable(document, clip, node);
     const Plan plan(excerpt(document, clip, {node}), 0);
@@ -252,12 +299,12 @@ RouteError bakeRoute(Document& document, int clip, NodeId node, double units, do
         const Motion motion{CurveKind::Vector,
                             [&](double frame, const Value&) { return vectorValue(localAt(frame).position); }};
         const double scale = std::max((parent * rest).linear().colwise().norm().maxCoeff(), 1e-12);
-        keys += writeFit(document, clip, document.addressesOf(node, Property::Position),
-                         fitKeys(motion, breaks, Value::Zero(), units / scale));
+        keys += bake(document, clip, document.addressesOf(node, Property::Position), motion,
+                     {breaks, settings.units / scale, settings.wholeFrames});
     }
     if (posed.values.flag(Property::Orient) || posed.values.flag(Property::Aim) || (follows && posed.parent >= 0)) {
-        keys +=
-            bakeRotation(document, clip, node, [&](double frame) { return localAt(frame).rotation; }, breaks, degrees);
+        keys += bakeRotation(document, clip, node, [&](double frame) { return localAt(frame).rotation; },
+                             {breaks, settings.degrees, settings.wholeFrames});
     }
     RouteError error = measure(plan, Plan(excerpt(document, clip, {node}), 0), node, progress);
     error.keys = keys;

@@ -16,6 +16,8 @@ void detachFromRoute(Document& document, const EditContext& context, NodeId node
 /// Faces along the route, in the way that suits a 2D or a 3D scene.
 void faceAlongRoute(Document& document, int clip, NodeId node);
 void aimAt(Document& document, int clip, NodeId node, NodeId target);
+/// If `chosen` is a forward or up axis that now lies along the other, moves the other.
+void keepAxesApart(Document& document, const EditContext& context, const Address& chosen);
 
 /// The most that a conversion moves or turns the node, at four samples a frame.
 struct RouteError {
@@ -24,8 +26,14 @@ struct RouteError {
     int keys = 0; ///< Made; or points, for a path.
 };
 
-/// Replaces the node's route and aim with plain keys, fitted to these tolerances.
-RouteError bakeRoute(Document& document, int clip, NodeId node, double units, double degrees, Progress& progress);
+struct BakeSettings {
+    double units = 0.01;
+    double degrees = 0.5;
+    bool wholeFrames = true; ///< Keys lie on whole frames, and the tolerances hold there alone.
+};
+
+/// Replaces the node's route and aim with plain keys.
+RouteError bakeRoute(Document& document, int clip, NodeId node, const BakeSettings& settings, Progress& progress);
 
 /// Replaces the node's position keys with a new path, which is the document's last node, and a progress curve.
 RouteError keysToPath(Document& document, const EditContext& context, NodeId node, Progress& progress);

@@ -8,6 +8,7 @@
 #include "core/motion/Links.h"
 #include "core/motion/Looping.h"
 
+#include <numbers>
 #include <utility>
 
 namespace keyarc {
@@ -40,13 +41,14 @@ Curve splined(Curve curve, int index)
     return curve;
 }
 
-void pullHandle(Curve& curve, int index, Side side, const Value& change)
+void pullHandle(Curve& curve, int index, Side side, const Value& change, bool breaks)
 {
     curve = splined(curve, side == Side::In ? index - 1 : index);
     // A hold on the far side stays a hold.
     const int far = index + (side == Side::In ? 1 : -1);
-    if (far >= 0 && far < curve.keys.size() && curve.keys.value(far) == curve.keys.value(index)
-        && handleAt(curve, index, opposite(side)).value.isZero(0)) {
+    if (breaks
+        || (far >= 0 && far < curve.keys.size() && curve.keys.value(far) == curve.keys.value(index)
+            && handleAt(curve, index, opposite(side)).value.isZero(0))) {
         Key key = freedKey(curve, index);
         key.shape.broken = true;
         curve.keys = curve.keys.with(key);
@@ -56,16 +58,43 @@ void pullHandle(Curve& curve, int index, Side side, const Value& change)
     curve.keys = curve.keys.with(keyWithHandle(curve, index, side, handle));
 }
 
-/// Without a side, it moves the key's value.
-Lever keyLever(const ChannelId& id, const Curve& start, int index, std::optional<Side> side)
+/// The keys that move with one, each with its share. Among keys on every frame, one alone would make a pop.
+std::map<int, double> sharesAround(const Curve& curve, int index, double falloff)
 {
-    const auto pull = [id, index, side](Document& document, const Vec3& change) {
+    const KeyList& keys = curve.keys;
+    const int last = keys.size() - 1;
+    const int from = std::clamp(index - 3, 0, std::max(last - 6, 0));
+    const bool dense = last >= 6 && keys.frame(from + 6) - keys.frame(from) < 6.5;
+    std::map<int, double> shares{{index, 1}};
+    // A loop stays closed.
+    const bool loops = curve.wraps() || difference(curve.kind(), keys.value(0), keys.value(last)).norm() < 1e-4;
+    for (const int round : {-1, 0, 1}) {
+        const double centre = keys.frame(index) + round * (keys.lastFrame() - keys.firstFrame());
+        for (int other = keys.countUpTo(centre - falloff);
+             dense && (loops || round == 0) && other <= last && keys.frame(other) < centre + falloff; ++other) {
+            const double share = (1 + std::cos(std::numbers::pi * (keys.frame(other) - centre) / falloff)) / 2;
+            shares[other] = std::max(shares[other], share);
+        }
+    }
+    return shares;
+}
+
+/// Without a side, it moves the key's value.
+Lever keyLever(const TrailHold& hold, const ChannelId& id, const Curve& start, int index, std::optional<Side> side)
+{
+    const auto pull = [id, index, side, breaks = hold.breaks,
+                       shares = sharesAround(start, index, side ? 0 : hold.falloff)](Document& document,
+                                                                                     const Vec3& change) {
         Curve curve = playedCurve(*document.clips[0], id);
         if (side) {
-            pullHandle(curve, index, *side, vectorValue(change));
+            pullHandle(curve, index, *side, vectorValue(change), breaks);
         } else {
-            curve = withValue(curve, curve.keys.frame(index),
-                              advanced(curve.kind(), curve.keys.value(index), vectorValue(change)));
+            std::vector<Key> keys;
+            for (const auto& [at, share] : shares) {
+                Key& key = keys.emplace_back(curve.keys.key(at));
+                key.value = advanced(curve.kind(), key.value, vectorValue(share * change));
+            }
+            curve.keys = curve.keys.changed({}, keys);
         }
         replaceKeys(document, 0, id, curve.keys);
     };
@@ -75,8 +104,10 @@ Lever keyLever(const ChannelId& id, const Curve& start, int index, std::optional
             eased};
 }
 
-void addKeyLevers(std::vector<Lever>& levers, const Clip& clip, const ChannelId& id, const TrailGrip& grip)
+void addKeyLevers(std::vector<Lever>& levers, const TrailHold& hold, const ChannelId& id)
 {
+    const Clip& clip = *hold.part.clips.front();
+    const TrailGrip& grip = hold.grip;
     const Curve curve = playedCurve(clip, id);
     const auto warp = clip.warpOf(id.address);
     const double frame =
@@ -87,12 +118,29 @@ void addKeyLevers(std::vector<Lever>& levers, const Clip& clip, const ChannelId&
     };
     if (const auto index = curve.keys.indexAt(frame)) {
         if (!grip.handle || bends(*index - (grip.handle == Side::In ? 1 : 0))) {
-            levers.push_back(keyLever(id, curve, *index, grip.handle));
+            levers.push_back(keyLever(hold, id, curve, *index, grip.handle));
         }
     } else if (const int before = curve.keys.countUpTo(frame) - 1; !grip.handle && bends(before)) {
-        levers.push_back(keyLever(id, curve, before, Side::Out));
-        levers.push_back(keyLever(id, curve, before + 1, Side::In));
+        levers.push_back(keyLever(hold, id, curve, before, Side::Out));
+        levers.push_back(keyLever(hold, id, curve, before + 1, Side::In));
     }
+}
+
+/// A smooth point stays smooth up to an eighth of a turn. Swinging its far handle further would tie a loop.
+void pullPathHandle(Document& document, NodeId path, int index, PathPoint point, Side side, const Vec3& change)
+{
+    constexpr double widest = 45;
+    const Vec3 handle = point.handle(side) + change;
+    const Vec3 far = point.handle(opposite(side));
+    const bool smooth =
+        point.kind != PointKind::Broken && point.in.normalized().dot(point.out.normalized()) < -1 + 1e-9;
+    if (const Vec3 turn =
+            smooth && !handle.isZero(0) ? toRotationVector(Quat::FromTwoVectors(-far, handle)) : Vec3::Zero();
+        turn.norm() > widest) {
+        point.kind = PointKind::Broken;
+        (side == Side::In ? point.out : point.in) = fromRotationVector(widest * turn.normalized()) * far;
+    }
+    setPathHandle(document, path, index, point, side, handle);
 }
 
 void addPathLevers(std::vector<Lever>& levers, const Pose& pose, const NodePose& rider)
@@ -103,14 +151,30 @@ void addPathLevers(std::vector<Lever>& levers, const Pose& pose, const NodePose&
         return;
     }
     const Route& route = *path.shape;
-    const auto before = static_cast<int>(route.placeAt(rider.riding->progress * route.length()).cubic->from);
+    const auto [cubic, t] = route.placeAt(rider.riding->progress * route.length());
+    const auto before = static_cast<int>(cubic->from);
     const int after = (before + 1) % static_cast<int>(points.size());
+    const double longest = std::max((points[after].place - points[before].place).norm(), 1e-6) / 2;
+    if (std::min(t, 1 - t) < 1e-4) {
+        const int index = t < 0.5 ? before : after;
+        if (pose.document->clips.front()->animates({path.node->id, Property::Points, 3 * index})) {
+            throw Error("This point of the path is keyed: select the path to move it");
+        }
+        const auto pull = [id = path.node->id, index, place = points[index].place](Document& document,
+                                                                                   const Vec3& change) {
+            for (int axis = 0; axis < 3; ++axis) {
+                setValue(document, {}, {id, Property::Points, 3 * index + axis}, scalarValue((place + change)[axis]));
+            }
+        };
+        levers.push_back({pull, 3, longest});
+        return;
+    }
     for (const auto& [index, side] : {std::pair(before, Side::Out), std::pair(after, Side::In)}) {
         const auto pull = [id = path.node->id, at = index, which = side, point = points[index]](Document& document,
                                                                                                 const Vec3& change) {
-            setPathHandle(document, id, at, point, which, point.handle(which) + change);
+            pullPathHandle(document, id, at, point, which, change);
         };
-        levers.push_back({pull, 3, std::max((points[after].place - points[before].place).norm(), 1e-6) / 2});
+        levers.push_back({pull, 3, longest});
     }
 }
 
@@ -128,7 +192,7 @@ public:
         }
         for (const ChannelId& id : hold.drivers) {
             if (id.address.property != Property::Progress && acceptsEdits(m_part, {.layer = id.layer}, id.address)) {
-                addKeyLevers(m_levers, clip, id, hold.grip);
+                addKeyLevers(m_levers, hold, id);
             }
         }
         std::ranges::for_each(
@@ -224,7 +288,7 @@ private:
 TrailHold::TrailHold(const Document& document, const EditContext& context, NodeId traced, TrailSpace seenIn,
                      const TrailGrip& held, const Camera& view)
     : part(trailExcerpt(document, context.clip, traced, seenIn))
-    , drivers(driversOf(document, context.clip, context.layer, traced))
+    , drivers(driversOf(document, context.clip, context.layer, traced, seenIn))
     , node(traced)
     , space(seenIn)
     , grip(held)
@@ -237,6 +301,20 @@ TrailHold::TrailHold(const Document& document, const EditContext& context, NodeI
         });
     }
     toWorld = trailToWorld(Plan(part, 0).evaluate(context.frame, &changes), node, space);
+}
+
+QString shortfallOf(const TrailHold& hold)
+{
+    QStringList idle;
+    for (const ChannelId& id : hold.drivers) {
+        std::vector<Lever> levers;
+        addKeyLevers(levers, hold, id);
+        if (levers.empty() && id.address.property == Property::Position) {
+            idle << hold.part.labelOf(id.address);
+        }
+    }
+    return idle.isEmpty() ? "Out of reach of the keys that it has"
+                          : "Out of reach: there is no key here on " + idle.join(" or ");
 }
 
 double reshapeTrail(Document& part, const TrailHold& hold, const Vec2& pixel)

@@ -59,7 +59,7 @@ auto missing(const TrailHold& hold, const Tracer& tracer, const Vec2& pixel)
 void slideOnRoute(Document& document, const TrailHold& hold, NodeId mover, const Vec2& pixel)
 {
     constexpr int clip = 0;
-    separateTiming(document, clip, mover);
+    separateTiming(document, clip, mover, 2e-3); // About a pixel, for the sake of few keys.
     const Address progress{mover, Property::Progress};
     const Curve curve = playedCurve(*document.clips[clip], {progress});
     const double frame = hold.grip.frame;

@@ -71,8 +71,10 @@ void Route::measure(int cubic, double from, double to, double estimate, int dept
     const double middle = (from + to) / 2;
     const double first = lengthOf(curve, from, middle);
     const double second = lengthOf(curve, middle, to);
-    // A cusp can hide between an end and the outermost sample, where only the turn gives it away.
-    const bool turns = curve.tangent(from).dot(curve.tangent(to)) < 0.5;
+    // Cusps can hide between the samples, but not from the three control points of the velocity.
+    const Vec3 leaving = curve.tangent(from);
+    const Vec3 inner = curve.velocity(from) + (to - from) / 2 * curve.acceleration(from);
+    const bool turns = leaving.dot(curve.tangent(to)) < 0.5 || leaving.dot(inner) < -1e-7 * curve.extent();
     if (depth < 20 && (turns || std::abs(first + second - estimate) > 1e-10 * curve.extent())) {
         measure(cubic, from, middle, first, depth + 1);
         measure(cubic, middle, to, second, depth + 1);

@@ -74,7 +74,7 @@ Document trailExcerpt(const Document& document, int clip, NodeId node, TrailSpac
     return excerpt(document, clip, nodes);
 }
 
-std::vector<ChannelId> driversOf(const Document& document, int clipIndex, int layer, NodeId node)
+std::vector<ChannelId> driversOf(const Document& document, int clipIndex, int layer, NodeId node, TrailSpace space)
 {
     const Clip& clip = *document.clips[clipIndex];
     if (fixedValue(document, clip, {node, Property::RoutePath}).x() != noNode) {
@@ -86,7 +86,8 @@ std::vector<ChannelId> driversOf(const Document& document, int clipIndex, int la
     }
     const bool offCentre = !document.node(node).values.vector(Property::TrailPoint).isZero(0);
     std::vector<ChannelId> turns = offCentre ? turnsOf(document, clip, layer, node) : std::vector<ChannelId>();
-    for (NodeId above = document.node(node).parent; above != noNode; above = document.node(above).parent) {
+    const NodeId first = space == TrailSpace::Parent ? noNode : document.node(node).parent;
+    for (NodeId above = first; above != noNode; above = document.node(above).parent) {
         std::vector<ChannelId> carriers = channelsOn(clip, layer, above, {Property::Position});
         if (!turns.empty() && branches(document, above)) {
             break;

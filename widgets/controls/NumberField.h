@@ -32,6 +32,7 @@ public:
     NumberField(const QString& name, Format format, QWidget* parent = nullptr);
 
     [[nodiscard]] double value() const { return m_value; }
+    [[nodiscard]] bool isScrubbing() const { return m_scrub && m_scrub->moving; }
     /// `mixed` says that the things which it stands for differ.
     void setValue(double value, bool mixed = false);
     /// A letter and a colour at the left edge.

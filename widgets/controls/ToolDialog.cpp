@@ -50,7 +50,7 @@ public:
             label->setWordWrap(true);
         }
         form->addRow(m_report);
-        form->addRow("Look at", makeScrubber());
+        form->addRow("Playhead", makeScrubber());
         form->addRow(m_buttons);
         connect(m_buttons, &QDialogButtonBox::accepted, this, &ToolDialog::accept);
         connect(m_buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
@@ -63,7 +63,7 @@ public:
 
     ~ToolDialog() override { m_progress->cancel(); }
 
-    void run()
+    std::optional<ToolValues> run()
     {
         m_editor.beginGesture();
         compute();
@@ -71,13 +71,14 @@ public:
         m_editor.setFrame(m_context.frame);
         if (answer != Accepted) {
             m_editor.cancelGesture();
-            return;
+            return {};
         }
         m_editor.commitGesture(m_tool.title);
         emit m_editor.announced(m_report->text().replace('\n', ' '));
         if (m_tool.remembers) {
             QSettings().setValue(settingsKey(), QVariantList(m_values.begin(), m_values.end()));
         }
+        return m_values;
     }
 
     void accept() override
@@ -95,7 +96,7 @@ private:
     QWidget* makeScrubber()
     {
         auto* slider = new QSlider(Qt::Horizontal);
-        slider->setAccessibleName("Look at frame");
+        slider->setAccessibleName("Playhead");
         slider->setToolTip("Scrub through the clip to judge the result");
         slider->setRange(static_cast<int>(m_editor.clip().start), static_cast<int>(m_editor.clip().end));
         slider->setValue(static_cast<int>(m_editor.frame()));
@@ -201,9 +202,9 @@ private:
 
 } // namespace
 
-void runTool(QWidget& window, Editor& editor, const LiveTool& tool)
+std::optional<ToolValues> runTool(QWidget& window, Editor& editor, const LiveTool& tool)
 {
-    ToolDialog(window, editor, tool).run();
+    return ToolDialog(window, editor, tool).run();
 }
 
 } // namespace keyarc

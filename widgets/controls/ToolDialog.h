@@ -28,7 +28,8 @@ struct LiveTool {
     bool remembers = false; ///< Opens with the values last accepted.
 };
 
-/// Shows the settings in a dialog, and their result in the whole window as they change. OK makes one undo step.
-void runTool(QWidget& window, Editor& editor, const LiveTool& tool);
+/// Shows the settings in a dialog, and their result in the whole window as they change. OK makes one undo step,
+/// and returns the values.
+std::optional<ToolValues> runTool(QWidget& window, Editor& editor, const LiveTool& tool);
 
 } // namespace keyarc

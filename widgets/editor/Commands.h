@@ -40,6 +40,9 @@ public:
 
     static void setScope(QWidget& panel, const QString& scope);
 
+signals:
+    void aboutToRun();
+
 private:
     void bind(const Command& command);
     void refresh();

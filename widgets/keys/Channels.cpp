@@ -187,6 +187,9 @@ QColor Channels::color(const LineId& id)
         }
         return address.property == Property::Position ? tint : tint.darker(145);
     }
+    if (address.property == Property::Progress) {
+        return id.line == speedLine ? QColor(0xe4, 0xe6, 0xee) : QColor(0xf0, 0x98, 0x48);
+    }
     constexpr std::array others{QColor(0xe0, 0xc0, 0x60), QColor(0xc0, 0x8c, 0xf0), QColor(0x58, 0xd0, 0xd0),
                                 QColor(0xf0, 0x90, 0xc0)};
     return others[(static_cast<int>(address.property) + address.index + id.line) % others.size()];

@@ -6,6 +6,7 @@
 #include "widgets/keys/CurvePainter.h"
 #include "widgets/keys/HandleDrag.h"
 
+#include <QApplication>
 #include <QMouseEvent>
 #include <QPainter>
 
@@ -262,7 +263,8 @@ QString CurveView::idleHint() const
 
 void CurveView::prepare()
 {
-    if (editor().inGesture() || activeDrag()) {
+    // The view holds still under a drag, but shows the curves that a dialog's preview brings.
+    if (activeDrag() || (editor().inGesture() && !(m_unframed && QApplication::activeModalWidget()))) {
         return;
     }
     // An edit that takes a curve out of sight brings it back, unless the user has chosen what to look at.

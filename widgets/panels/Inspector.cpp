@@ -1,5 +1,8 @@
 #include "widgets/panels/Inspector.h"
 
+#include "widgets/controls/NumberField.h"
+
+#include <QScrollBar>
 #include <ranges>
 #include <utility>
 
@@ -15,6 +18,7 @@ Inspector::Inspector(Editor& editor)
     setMinimumWidth(290);
     connect(&editor, &Editor::poseChanged, this, &Inspector::refresh);
     connect(&editor, &Editor::selectionChanged, this, &Inspector::refresh);
+    connect(&editor, &Editor::gestureEnded, this, &Inspector::refresh);
 }
 
 std::vector<RowSubject> Inspector::subjects() const
@@ -58,14 +62,23 @@ std::vector<RowSubject> Inspector::subjects() const
             all.push_back({info.id, address.index, owners, m_editor.document().labelOf(address)});
         }
     }
+    // A route places the node, so it stands with the transform.
+    std::ranges::stable_partition(all, [](const RowSubject& subject) {
+        return infoOf(subject.property).group == "Transform" || infoOf(subject.property).group == "Route";
+    });
     return all;
 }
 
 void Inspector::refresh()
 {
-    if (std::vector<RowSubject> wanted = subjects(); wanted != m_subjects) {
+    // A scrub may change which rows apply, and must outlive that.
+    const auto* field = qobject_cast<NumberField*>(focusWidget());
+    if (std::vector<RowSubject> wanted = subjects(); wanted != m_subjects && !(field && field->isScrubbing())) {
+        const bool sameOwners = !wanted.empty() && !m_subjects.empty() && wanted[0].owners == m_subjects[0].owners;
+        const int scrolled = sameOwners ? verticalScrollBar()->value() : 0;
         m_subjects = std::move(wanted);
         rebuild();
+        verticalScrollBar()->setValue(scrolled);
     }
     const auto& nodes = m_editor.selection().nodes;
     const QString others = nodes.size() > 1 ? QString(" and %1 more").arg(nodes.size() - 1) : QString();

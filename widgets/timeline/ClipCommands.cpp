@@ -138,7 +138,7 @@ void addCycleCommands(Commands& commands, Editor& editor)
                   .run =
                       [&] {
                           likelyRoot(editor) == noNode ? emit editor.announced("Select the node that should travel")
-                                                       : runTool(commands.window(), editor, travelTool(editor));
+                                                       : void(runTool(commands.window(), editor, travelTool(editor)));
                       },
                   .checked = travels});
 }

@@ -66,13 +66,16 @@ void paintArc(QPainter& painter, const Camera& camera, const Trails::Shown& show
     }
 }
 
-void paintDots(QPainter& painter, const Editor& editor, const Camera& camera, const Trail& trail, const Affine& toWorld)
+void paintDots(QPainter& painter, const Editor& editor, const Camera& camera, const Trails::Shown& shown,
+               const Affine& toWorld)
 {
+    const Trail& trail = shown.trail;
     const ChannelId timing{{trail.node, Property::Progress}};
     const KeyList progress = editor.clip().channel(timing) ? playedCurve(editor.clip(), timing).keys : KeyList();
     const bool allKeys = trail.dots.size() > 12
         && std::ranges::all_of(trail.dots, [](const Trail::Mark& dot) { return dot.grip.isKey; });
     for (const bool keys : {false, true}) {
+        Vec2 last = Vec2::Constant(1e9);
         for (const auto& [grip, point] : trail.dots) {
             const auto pixel = camera.project(toWorld * point);
             if (!pixel || grip.isKey != keys) {
@@ -80,11 +83,14 @@ void paintDots(QPainter& painter, const Editor& editor, const Camera& camera, co
             }
             const QPointF at = toPoint(*pixel);
             const double radius = allKeys ? 3.5 : 6;
-            painter.setPen(QPen(edge, 1));
-            painter.setBrush(keys ? colors::keyed : colors::text);
+            // Crowded dots shrink, so that the line's colour still shows.
+            const double dot = std::clamp((*pixel - std::exchange(last, *pixel)).norm() / 3, 0.6, 2.6);
+            const bool selected = keys && std::ranges::binary_search(shown.selected, grip.frame);
+            painter.setPen(keys || dot > 2 ? QPen(selected ? Qt::white : edge, 1) : QPen(Qt::NoPen));
+            painter.setBrush(selected ? colors::selected : keys ? colors::keyed : colors::text);
             keys ? painter.drawConvexPolygon(QPolygonF({at + QPointF(radius, 0), at + QPointF(0, radius),
                                                         at - QPointF(radius, 0), at - QPointF(0, radius)}))
-                 : painter.drawEllipse(at, 2.6, 2.6);
+                 : painter.drawEllipse(at, dot, dot);
             if (const auto index = progress.empty() ? std::nullopt : progress.indexAt(grip.frame);
                 index && progress.shape(*index).pin) {
                 painter.setPen(QPen(colors::text, 1.2));
@@ -98,15 +104,18 @@ void paintDots(QPainter& painter, const Editor& editor, const Camera& camera, co
 } // namespace
 
 void paintTrails(QPainter& painter, const Editor& editor, const Camera& camera, const Trails& trails,
-                 const std::optional<Trails::Hit>& hovered)
+                 const std::optional<Trails::Hit>& hovered, NodeId eye)
 {
     for (const Trails::Shown& shown : trails.shown()) {
+        if (shown.trail.node == eye) {
+            continue;
+        }
         const Affine toWorld = trailToWorld(editor.pose(), shown.trail.node, shown.space);
         paintArc(painter, camera, shown, toWorld);
         for (const auto& [grip, tip] : shown.handles) {
             paintHandle(painter, camera, toWorld * shown.tracer.pointAt(grip.frame), toWorld * tip, true);
         }
-        paintDots(painter, editor, camera, shown.trail, toWorld);
+        paintDots(painter, editor, camera, shown, toWorld);
     }
     if (const auto pixel = hovered ? trails.pixelOf(*hovered, camera) : std::nullopt) {
         painter.setPen(QPen(Qt::white, 1.5));

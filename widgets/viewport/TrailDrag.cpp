@@ -10,10 +10,10 @@ namespace keyarc {
 namespace {
 
 /// The keys that a grip stands for or lies between.
-KeySelection keysAround(const Editor& editor, const Trails::Hit& hit)
+KeySelection keysAround(const Editor& editor, const Trails::Hit& hit, TrailSpace space)
 {
     KeySelection keys;
-    for (const ChannelId& id : driversOf(editor.document(), editor.clipIndex(), editor.layer(), hit.node)) {
+    for (const ChannelId& id : driversOf(editor.document(), editor.clipIndex(), editor.layer(), hit.node, space)) {
         if (!isEditable(editor.document(), editor.clipIndex(), id)) {
             continue;
         }
@@ -33,17 +33,19 @@ KeySelection keysAround(const Editor& editor, const Trails::Hit& hit)
 
 class TrailDrag : public EditDrag {
 public:
-    TrailDrag(Editor& editor, const Trails::Hit& hit, TrailSpace space, const Camera& camera, const Vec2& press)
+    TrailDrag(Editor& editor, const Trails::Hit& hit, const ViewOptions& options, const Camera& camera,
+              const Vec2& press)
         : EditDrag(editor, "Edit trail")
-        , m_hold(editor.document(), editor.context(), hit.node, space, hit.grip, camera)
+        , m_hold(editor.document(), editor.context(), hit.node, options.trailSpace, hit.grip, camera)
         , m_press(press)
     {
+        m_hold.falloff = options.softKeys ? editor.document().fps / 4 : 0;
     }
 
     void start() override
     {
         if (!m_hold.grip.handle) {
-            editor().selectKeys(keysAround(editor(), {m_hold.node, m_hold.grip}));
+            editor().selectKeys(keysAround(editor(), {m_hold.node, m_hold.grip}, m_hold.space));
         }
         EditDrag::start();
     }
@@ -55,12 +57,13 @@ public:
             pixel[int(offset.x() > offset.y())] = m_press[int(offset.x() > offset.y())];
         }
         m_state.clear();
+        m_hold.breaks = pointer.control();
         try {
             Document part = m_hold.part;
             if (pointer.control() && !m_hold.grip.handle) {
                 slideAlongTrail(part, m_hold, pixel);
             } else if (reshapeTrail(part, m_hold, pixel) > 0.5) {
-                m_state = "Out of reach of the keys that it has";
+                m_state = shortfallOf(m_hold);
             }
             editor().previewPart(part);
         } catch (const Error& error) {
@@ -73,19 +76,22 @@ public:
         EditDrag::finish();
         if (!m_state.isEmpty()) {
             emit editor().announced(m_state);
+        } else if (editor().clip().warps.byNode.size() > m_retimed) {
+            emit editor().announced("Its timing is now a speed graph. Route ▸ Restore Original Timing takes that back");
         }
     }
 
     [[nodiscard]] QString hint() const override
     {
         return (m_state.isEmpty() ? "Frame " + formatNumber(m_hold.grip.frame, 2) : m_state)
-            + (m_hold.grip.handle ? "" : "   ·   Ctrl: slide along the arc")
+            + (m_hold.grip.handle ? "   ·   Ctrl: break from the other handle" : "   ·   Ctrl: slide along the arc")
             + "   ·   Shift: keep straight   ·   Esc: cancel";
     }
 
 private:
     TrailHold m_hold;
     Vec2 m_press;
+    std::size_t m_retimed = editor().clip().warps.byNode.size(); ///< Nodes, at the start.
     QString m_state;
 };
 
@@ -120,13 +126,13 @@ private:
 
 } // namespace
 
-std::unique_ptr<Drag> makeTrailDrag(Editor& editor, const Trails::Hit& hit, TrailSpace space, const Camera& camera,
-                                    const Vec2& press)
+std::unique_ptr<Drag> makeTrailDrag(Editor& editor, const Trails::Hit& hit, const ViewOptions& options,
+                                    const Camera& camera, const Vec2& press)
 {
-    auto drag = std::make_unique<TrailDrag>(editor, hit, space, camera, press);
-    drag->click = [&editor, hit] {
+    auto drag = std::make_unique<TrailDrag>(editor, hit, options, camera, press);
+    drag->click = [&editor, hit, space = options.trailSpace] {
         editor.setFrame(hit.grip.frame);
-        editor.selectKeys(hit.grip.isKey ? keysAround(editor, hit) : KeySelection());
+        editor.selectKeys(hit.grip.isKey ? keysAround(editor, hit, space) : KeySelection());
     };
     return drag;
 }

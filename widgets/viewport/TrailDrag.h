@@ -6,7 +6,7 @@
 namespace keyarc {
 
 /// Reshapes the arc or, with Ctrl, slides along it. A click goes to the grip's frame.
-[[nodiscard]] std::unique_ptr<Drag> makeTrailDrag(Editor& editor, const Trails::Hit& hit, TrailSpace space,
+[[nodiscard]] std::unique_ptr<Drag> makeTrailDrag(Editor& editor, const Trails::Hit& hit, const ViewOptions& options,
                                                   const Camera& camera, const Vec2& press);
 
 /// Puts the active node's traced point under the mouse: on a surface, or else at the node's depth.

@@ -42,7 +42,7 @@ const std::vector<Trails::Shown>& Trails::shown() const
     std::vector<Shown> all;
     for (const NodeId id : tracedNodes()) {
         Document part = trailExcerpt(document, m_editor.clipIndex(), id, space);
-        std::vector<ChannelId> drivers = driversOf(document, m_editor.clipIndex(), m_editor.layer(), id);
+        std::vector<ChannelId> drivers = driversOf(document, m_editor.clipIndex(), m_editor.layer(), id, space);
         if (part.clips.front()->channels.empty()) {
             continue;
         }
@@ -68,11 +68,16 @@ void Trails::findHandles(Shown& shown) const
 {
     constexpr std::size_t most = 16;
     shown.handles.clear();
+    shown.selected.clear();
     for (const Trail::Mark& dot : shown.trail.dots) {
         const auto isSelected = [&](const ChannelId& id) {
             return contains(m_editor.selection().keys, id, m_editor.clip().keyFrame(id.address, dot.grip.frame));
         };
-        if (dot.grip.isKey && shown.handles.size() < most && std::ranges::any_of(shown.trail.drivers, isSelected)) {
+        if (!dot.grip.isKey || std::ranges::none_of(shown.trail.drivers, isSelected)) {
+            continue;
+        }
+        shown.selected.push_back(dot.grip.frame);
+        if (shown.handles.size() < most) {
             std::ranges::copy(handlesOf(shown.tracer, shown.trail, dot.grip.frame), std::back_inserter(shown.handles));
         }
     }
@@ -90,7 +95,7 @@ std::optional<Vec2> Trails::pixelOf(const Hit& hit, const Camera& camera) const
     return {};
 }
 
-std::optional<Trails::Hit> Trails::hitAt(const Camera& camera, const Vec2& pixel) const
+std::optional<Trails::Hit> Trails::hitAt(const Camera& camera, const Vec2& pixel, NodeId eye) const
 {
     std::optional<Hit> best;
     double nearest = 5.5; // Pixels.
@@ -101,7 +106,7 @@ std::optional<Trails::Hit> Trails::hitAt(const Camera& camera, const Vec2& pixel
                 const double bonus = grip.handle ? 2 : 3 * int(grip.isKey);
                 const double cost = (camera.project(toWorld * point).value_or(Vec2::Constant(1e9)) - pixel).norm()
                     - bonus + 1e-4 * std::abs(grip.frame - m_editor.frame());
-                if (cost < nearest) {
+                if (cost < nearest && one.trail.node != eye) {
                     nearest = cost;
                     best = {one.trail.node, grip};
                 }
@@ -109,6 +114,25 @@ std::optional<Trails::Hit> Trails::hitAt(const Camera& camera, const Vec2& pixel
         }
     }
     return best;
+}
+
+bool Trails::showsSelectedKeys() const
+{
+    return std::ranges::any_of(shown(), [](const Shown& one) { return !one.selected.empty(); });
+}
+
+QString Trails::caption() const
+{
+    if (m_options.trailSpace == TrailSpace::World || shown().empty()) {
+        return {};
+    }
+    if (m_options.trailSpace == TrailSpace::Camera) {
+        return m_editor.pose().camera() ? "trails in camera space" : "trails in world space, since there is no camera";
+    }
+    const auto& dots = m_shown.front().trail.dots;
+    const bool still =
+        std::ranges::all_of(dots, [&](const Trail::Mark& dot) { return dot.point.isApprox(dots.front().point, 1e-5); });
+    return still ? "trails in parent space, where this point does not move" : "trails in parent space";
 }
 
 } // namespace keyarc

@@ -15,6 +15,7 @@ public:
         FrameRange range;
         Trail trail;
         std::vector<Trail::Mark> handles; ///< Of the selected keys.
+        std::vector<double> selected;     ///< The frames of those keys, ascending.
     };
     struct Hit {
         NodeId node;
@@ -30,7 +31,11 @@ public:
     /// Empty if the grip is not shown.
     [[nodiscard]] std::optional<Vec2> pixelOf(const Hit& hit, const Camera& camera) const;
     /// Keys win over handles, and those over dots. Among dots that overlap, the nearest the playhead wins.
-    [[nodiscard]] std::optional<Hit> hitAt(const Camera& camera, const Vec2& pixel) const;
+    /// The trail of `eye`, the camera that is looked through, is passed over.
+    [[nodiscard]] std::optional<Hit> hitAt(const Camera& camera, const Vec2& pixel, NodeId eye) const;
+    [[nodiscard]] bool showsSelectedKeys() const;
+    /// Names any space but the world's, and says why a trail in it may look wrong.
+    [[nodiscard]] QString caption() const;
 
 private:
     [[nodiscard]] std::vector<NodeId> tracedNodes() const;

@@ -22,6 +22,7 @@ struct ViewOptions {
     GhostSettings ghosts;
     bool trails = false; ///< Of the selection.
     TrailSpace trailSpace = TrailSpace::World;
+    bool softKeys = true; ///< Dragging one of a trail's dense keys takes its neighbours along.
     bool routeFrames = false;
 };
 

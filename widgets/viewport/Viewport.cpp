@@ -30,14 +30,21 @@ Viewport::Viewport(Editor& editor, const ViewOptions& options, const Trails& tra
     connect(&editor, &Editor::opened, this, &Viewport::reset);
     connect(&editor, &Editor::poseChanged, this, &Viewport::redraw);
     connect(&editor, &Editor::modesChanged, this, qOverload<>(&QWidget::update));
-    connect(&editor, &Editor::selectionChanged, this, [this] { m_options.ghosts.selectionOnly ? redraw() : update(); });
+    connect(&editor, &Editor::selectionChanged, this, [this] {
+        refreshHint();
+        m_options.ghosts.selectionOnly ? redraw() : update();
+    });
+}
+
+NodeId Viewport::eye() const
+{
+    const NodePose* own = m_navigator.sceneCamera(m_editor.pose());
+    return own ? own->node->id : noNode;
 }
 
 std::optional<Gizmo> Viewport::gizmo() const
 {
-    const NodePose* own = m_navigator.sceneCamera(m_editor.pose());
-    return own && own->node->id == m_editor.selection().active() ? std::nullopt
-                                                                 : gizmoFor(m_editor, m_options, camera());
+    return eye() == m_editor.selection().active() ? std::nullopt : gizmoFor(m_editor, m_options, camera());
 }
 
 void Viewport::navigate(const std::function<void(Navigator&)>& change)
@@ -84,9 +91,8 @@ std::unique_ptr<Drag> Viewport::navigationAt(const Pointer& press, bool pans)
 
 std::vector<NodeId> Viewport::pickable(std::vector<NodeId> nodes) const
 {
-    const NodePose* own = m_navigator.sceneCamera(m_editor.pose());
-    std::erase_if(nodes, [&](NodeId id) {
-        return (own && own->node->id == id) || (!m_options.markers && !m_editor.document().node(id).geometry());
+    std::erase_if(nodes, [&, own = eye()](NodeId id) {
+        return id == own || (!m_options.markers && !m_editor.document().node(id).geometry());
     });
     return nodes;
 }
@@ -148,15 +154,16 @@ std::unique_ptr<Drag> Viewport::dragAt(const Pointer& press)
     }
     m_hoveredGrip = gripAt(press.position);
     if (m_hoveredGrip) {
-        return makeTrailDrag(m_editor, *m_hoveredGrip, m_options.trailSpace, camera(), press.position);
+        return makeTrailDrag(m_editor, *m_hoveredGrip, m_options, camera(), press.position);
     }
     return toolAt(press, pickable(nodesAt(m_editor.pose(), camera(), press.position)));
 }
 
 std::optional<Trails::Hit> Viewport::gripAt(const Vec2& pixel) const
 {
-    const auto hit =
-        m_options.tool == Tool::Draw || m_options.tool == Tool::Pivot ? std::nullopt : m_trails.hitAt(camera(), pixel);
+    const auto hit = m_options.tool == Tool::Draw || m_options.tool == Tool::Pivot
+        ? std::nullopt
+        : m_trails.hitAt(camera(), pixel, eye());
     const auto shown = hit && !hit->grip.isKey ? gizmo() : std::nullopt;
     return shown && shown->handleAt(pixel) ? std::nullopt : hit;
 }
@@ -187,6 +194,9 @@ void Viewport::mouseDoubleClickEvent(QMouseEvent* event)
 void Viewport::pick(const Pointer& press, const std::vector<NodeId>& hits)
 {
     m_editor.selectPoints({});
+    if (m_trails.showsSelectedKeys()) {
+        m_editor.selectKeys({});
+    }
     const bool extends = press.shift() || press.control();
     const bool again = (press.position - std::exchange(m_lastClick, press.position)).norm() < 2 && !extends;
     auto chosen = again ? std::ranges::find(hits, m_editor.selection().active()) : hits.end();
@@ -318,7 +328,7 @@ void Viewport::paintRoutes(QPainter& painter, const Camera& seen)
             overlays::paintRouteFrames(painter, seen, *riding, m_options.routeFrames);
         }
     }
-    overlays::paintTrails(painter, m_editor, seen, m_trails, m_hoveredGrip);
+    overlays::paintTrails(painter, m_editor, seen, m_trails, m_hoveredGrip, eye());
     if (const NodePose* path = editedPath(m_editor)) {
         overlays::paintPathPoints(painter, seen, *path, m_editor.selection().points);
     }
@@ -348,7 +358,9 @@ void Viewport::paintOverlays(QPainter& painter)
     const QRectF inside = QRectF(rect()).adjusted(16, 12, -16, -12);
     const QString grid =
         m_options.grid ? "   ·   grid " + formatNumber(m_navigator.grid(pose, extent()).step, 6) : QString();
-    overlays::paintCaption(painter, inside, Qt::AlignLeft | Qt::AlignTop, m_navigator.title(pose) + grid,
+    const QString trails = m_trails.caption();
+    overlays::paintCaption(painter, inside, Qt::AlignLeft | Qt::AlignTop,
+                           m_navigator.title(pose) + grid + (trails.isEmpty() ? "" : "   ·   " + trails),
                            colors::dimText.lighter(120));
     const bool bare =
         std::ranges::all_of(pose.nodes, [](const NodePose& node) { return node.node->type == NodeType::Camera; });

@@ -49,6 +49,8 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    /// The camera that is looked through, or noNode.
+    [[nodiscard]] NodeId eye() const;
     std::unique_ptr<Drag> navigationAt(const Pointer& press, bool pans);
     [[nodiscard]] TransformStart transformStart(const Pointer& press) const;
     std::unique_ptr<Drag> toolAt(const Pointer& press, const std::vector<NodeId>& hits);

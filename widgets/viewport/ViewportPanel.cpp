@@ -193,6 +193,12 @@ void ViewportPanel::addTrailCommands()
                             activeView().startModal(makeTrailPointDrag(m_editor, activeView().camera()));
                         },
                     .enabled = [this] { return !m_editor.selection().nodes.empty(); }});
+    addSwitch({.id = "trails.soft",
+               .label = "Drag Dense Keys Softly",
+               .menu = "View/Trails",
+               .group = 4,
+               .help = "Where every frame is a key, a drag fades out over a quarter of a second each way"},
+              m_options.softKeys);
     addSwitch({.id = "view.routeFrames",
                .label = "Route Frames",
                .menu = "View/Trails",

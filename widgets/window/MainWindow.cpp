@@ -266,6 +266,7 @@ void MainWindow::addStatusBar()
     connect(&m_editor, &Editor::opened, statusBar(), &QStatusBar::clearMessage);
     connect(&m_editor, &Editor::announced, this,
             [this](const QString& message) { statusBar()->showMessage(message, 6000); });
+    connect(&m_commands, &Commands::aboutToRun, statusBar(), &QStatusBar::clearMessage);
 }
 
 void MainWindow::renderFrame()

@@ -196,11 +196,14 @@ void NodeCommands::registerArranging()
                     .group = 1,
                     .keys = {"Del", "Backspace"},
                     .blender = {{"X", "Del", "Backspace"}},
-                    .help = "With all below it; or the selected points of a path",
+                    .help = "With all below it; or the selected points of a path, or keys on a trail",
                     .run = editing("Delete",
                                    [this](EditorState& state) {
-                                       if (state.selection.points.empty()
-                                           || !state.document.isEditable(state.selection.active())) {
+                                       if (m_viewports.activeView().hasFocus()
+                                           && m_viewports.trails().showsSelectedKeys()) {
+                                           deleteKeys(state.document, state.clip, state.selection.keys);
+                                       } else if (state.selection.points.empty()
+                                                  || !state.document.isEditable(state.selection.active())) {
                                            removeNodes(state.document, m_editor.pose(), state.selection.nodes);
                                        } else {
                                            removePoints(state.document, state.selection.active(),

@@ -44,7 +44,7 @@ std::vector<NodeId> ridersOf(const EditorState& state)
 
 QString errorText(const RouteError& error)
 {
-    return QString("The largest change is %1 units and %2°.")
+    return QString("The largest change, between frames too, is %1 units and %2°.")
         .arg(formatNumber(error.units, 4), formatNumber(error.degrees));
 }
 
@@ -80,18 +80,22 @@ LiveTool pinTool(const Editor& editor)
 
 LiveTool bakeTool()
 {
-    return {"Bake Route",
-            "Replaces the route and any aim with plain keys, in this clip.",
-            {{"Position within", 0.001, {.step = 0.0001, .decimals = 4, .minimum = 1e-4, .maximum = 1e6}},
-             {"Turns within", 0.1, {.step = 0.005, .unit = "°", .minimum = 0.001, .maximum = 45}}},
-            [](EditorState& state, const EditContext&, const ToolValues& values, Progress& progress) {
-                RouteError error;
-                for (const NodeId node : ridersOf(state)) {
-                    keepWorst(error, bakeRoute(state.document, state.clip, node, values[0], values[1], progress));
-                }
-                return QString("Made %L1 keys.\n").arg(error.keys) + errorText(error);
-            },
-            true};
+    return {
+        "Bake Route",
+        "Replaces the route and any aim with plain keys, in this clip.",
+        {{"Position within", BakeSettings().units, {.step = 0.0001, .decimals = 4, .minimum = 1e-4, .maximum = 1e6}},
+         {"Turns within", BakeSettings().degrees, {.step = 0.005, .unit = "°", .minimum = 0.001, .maximum = 45}},
+         {.label = "On whole frames only", .value = 1, .isSwitch = true}},
+        [](EditorState& state, const EditContext&, const ToolValues& values, Progress& progress) {
+            RouteError error;
+            for (const NodeId node : ridersOf(state)) {
+                keepWorst(
+                    error,
+                    bakeRoute(state.document, state.clip, node, {values[0], values[1], values[2] != 0}, progress));
+            }
+            return QString("Made %L1 keys.\n").arg(error.keys) + errorText(error);
+        },
+        true};
 }
 
 LiveTool pathTool()
@@ -214,7 +218,11 @@ void addRouteCommands(Commands& commands, Editor& editor)
          .label = "Pin Place to Frame…",
          .group = 1,
          .help = "Say when this place, or the selected point of the path, is reached",
-         .run = [&] { runTool(commands.window(), editor, pinTool(editor)); }});
+         .run = [&] {
+             if (const auto values = runTool(commands.window(), editor, pinTool(editor))) {
+                 editor.setFrame(values->front());
+             }
+         }});
     addEdit({.id = "route.original",
              .label = "Restore Original Timing",
              .group = 1,

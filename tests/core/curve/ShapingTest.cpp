@@ -1,5 +1,6 @@
 #include "core/curve/Shaping.h"
 #include "core/curve/Fitting.h"
+#include "core/geometry/Rotation.h"
 #include "core/view/Graph.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
@@ -52,6 +53,16 @@ private slots:
             QVERIFY2(worstGap(curve, cut, from, to) < tolerance,
                      qPrintable(QString("trial %1: %2").arg(trial).arg(worstGap(curve, cut, from, to))));
         }
+    }
+
+    void insertingATurnKeyKeepsTheFarSideOfASeam()
+    {
+        const auto turn = [](double x, double y, double z) { return Value(fromRotationVector({x, y, z}).coeffs()); };
+        const KeyShape wide{.tangent = Tangent::Free, .in = {-3, {0, -50, 0, 0}}, .out = {3, {0, 50, 0, 0}}};
+        const std::array keys{Key{0, turn(0, 0, 0), wide}, Key{10, turn(80, 0, 60), wide}, Key{20, turn(0, 40, 0)},
+                              Key{30, turn(0, 0, 0), {.tangent = Tangent::CatmullRom}}};
+        const Curve curve{KeyList(CurveKind::Rotation, keys), Extrapolation::Cycle, Extrapolation::Cycle};
+        COMPARE_NEAR(worstGap(curve, withInsertedKey(curve, 5), 20, 29.5), 0.0, 1e-9);
     }
 
     void freeingATangentKeepsTheShape()

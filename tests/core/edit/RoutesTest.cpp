@@ -1,6 +1,8 @@
 #include "core/edit/Routes.h"
+#include "core/curve/Shaping.h"
 #include "core/edit/Clips.h"
 #include "core/edit/KeyEdits.h"
+#include "core/edit/KeySelection.h"
 #include "core/edit/Nodes.h"
 #include "core/edit/PathEdits.h"
 #include "core/edit/Pins.h"
@@ -130,10 +132,49 @@ private slots:
             scene.editNode(1).values.setNumber(Property::RotationMode, mode);
             scene.editNode(1).values.setNumber(Property::Bank, 0.3);
             const Document before = scene;
-            const RouteError error = bakeRoute(scene, 0, 1, 1e-3, 0.1, m_progress);
+            const RouteError error = bakeRoute(scene, 0, 1, {1e-3, 0.1, false}, m_progress);
             QVERIFY2(error.units < 2e-3 && error.degrees < 0.5, qPrintable(QString::number(error.degrees)));
             removeNodes(scene, Plan(scene, 0).evaluate(0), std::array{2});
             COMPARE_NEAR(worldOf(scene, "n", 13.25).matrix(), worldOf(before, "n", 13.25).matrix(), 0.01);
+        }
+    }
+
+    void bakingOnWholeFramesMakesFewKeysAndHoldsThere()
+    {
+        for (const int mode : {1, quaternionMode, axisAngleMode}) {
+            Document scene = flight();
+            scene.editNode(1).values.setNumber(Property::RotationMode, mode);
+            const Document before = scene;
+            const Clip& old = *before.clips[0];
+            const int keys = bakeRoute(scene, 0, 1, {0.02, 1, true}, m_progress).keys;
+            QVERIFY2(keys < 2 * (old.end - old.start), qPrintable(QString::number(keys)));
+            for (const double frame : keyFrames(*scene.clips[0], channelsOf(*scene.clips[0], {}))) {
+                QCOMPARE(frame, std::round(frame));
+            }
+            for (int frame = int(old.start); frame <= old.end; ++frame) {
+                const Affine was = worldOf(before, "n", frame);
+                const Affine now = worldOf(scene, "n", frame);
+                QVERIFY((now.translation() - was.translation()).norm() <= 0.02);
+                QVERIFY(degreesBetween(Quat(now.linear()), Quat(was.linear())) <= 1);
+            }
+        }
+    }
+
+    void aPinBesideAKeyMakesNoSpikeInTheSpeed()
+    {
+        Document scene = flight();
+        const ChannelId id{{1, Property::Progress}};
+        Curve& even = scene.clips[0].edit().channels.at(id).curve;
+        even = withInsertedKey(curveOf({{0, 0}, {48, 1}}, {.tangent = Tangent::Linear}), 26);
+        pinPlaces(scene, 0, 1, {{0.5, 36}});
+        // It covers half the route in 36 frames and half in 12, so it only ever speeds up across the pin.
+        const Curve curve = scene.clips[0]->channels.at(id).curve;
+        const auto speedAt = [&](double frame) {
+            return (evaluate(curve, frame + 0.01) - evaluate(curve, frame)).x() / 0.01;
+        };
+        for (int step = 0; step < 32; ++step) {
+            const double gain = speedAt(32.25 + step / 4.0) / speedAt(32 + step / 4.0);
+            QVERIFY2(gain > 0.99 && gain < 1.15, qPrintable(QString("%1 at step %2").arg(gain).arg(step)));
         }
     }
 

@@ -25,7 +25,7 @@ private slots:
     void cuspsAreMeasuredExactly()
     {
         Random random;
-        for (int round = 0; round < 200; ++round) {
+        for (int round = 0; round < 1000; ++round) {
             // Back and forth along one line, where the length is a sum of runs.
             const Cubic cubic{{Vec3::Zero(), random.between(-3, 3) * Vec3::UnitX(),
                                random.between(-3, 3) * Vec3::UnitX(), Vec3::UnitX()}};
@@ -35,6 +35,16 @@ private slots:
             }
             COMPARE_NEAR(Route({cubic}, false).length(), length, 1e-6 * length);
         }
+    }
+
+    void twoCuspsCloseTogetherAreNotMissed()
+    {
+        // x' = 3 (t − 0.35)(t − 0.37), which runs back by (0.02)³ / 2 between two samples.
+        const double a = 0.35 * 0.37;
+        const double b = a - 0.36;
+        const double c = 0.65 * 0.63;
+        const Cubic cubic{{Vec3::Zero(), Vec3(a, 0, 0), Vec3(a + b, 0, 0), Vec3(a + b + c, 0, 0)}};
+        COMPARE_NEAR(Route({cubic}, false).length(), a + b + c + 8e-6, 1e-9);
     }
 
     void onlyTransportGoesOverAnArchWithoutAFlip()

@@ -1,6 +1,11 @@
 #include "tests/support/WindowDriver.h"
 
+#include "core/motion/PathShape.h"
+#include "widgets/controls/NumberField.h"
+#include "widgets/panels/Inspector.h"
 #include <QByteArrayList>
+#include <QScrollBar>
+#include <numbers>
 
 using namespace keyarc;
 using namespace keyarc::test;
@@ -165,6 +170,83 @@ private slots:
         QCOMPARE(poseKeys(), keys);
         press(QKeySequence::Undo);
         QVERIFY(document() == before);
+    }
+
+    void deleteTakesAClickedKeyAndLeavesTheNode()
+    {
+        show("ball", "world");
+        click(view(), at("ball", {12, true}));
+        press(Qt::Key_Delete);
+        QCOMPARE(curveOf("ball", Property::Position, 1).keys.frames(), (std::vector<double>{0, 24}));
+        click(view(), at("ball", {24, true}));
+        click(view(), at("ball", {24, true}) + Vec2(12, 12));
+        QVERIFY(editor().selection().keys.isEmpty());
+    }
+
+    void controlBreaksAHandle()
+    {
+        show("ball", "world");
+        click(view(), at("ball", {12, true}));
+        const Vec2 other = at("ball", {12, true, Side::In});
+        const Vec2 target = at("ball", {12, true, Side::Out}) + Vec2(0, -30);
+        drag(view(), {at("ball", {12, true, Side::Out}), target}, Qt::ControlModifier);
+        COMPARE_NEAR(at("ball", {12, true, Side::Out}), target, 0.5);
+        COMPARE_NEAR(at("ball", {12, true, Side::In}), other, 0.05);
+    }
+
+    void theEndOfAPathsTrailMovesItsPoint()
+    {
+        show("car", "world");
+        choose("route.constantSpeed");
+        const Vec2 target = at("car", {24, true}) + Vec2(-20, -30);
+        drag(view(), {at("car", {24, true}), target});
+        COMPARE_NEAR(at("car", {24, true}), target, 0.5);
+        COMPARE_NEAR(pixelOf(pathPoints(posed("road").values).back().place), target, 0.5);
+    }
+
+    void aKeyAmongDenseOnesTakesItsNeighboursAndKeepsALoopClosed()
+    {
+        Document scene = sceneOf(R"("nodes": [{"id": "n"}], "clips": [{"start": 0, "end": 24}])");
+        for (int frame = 0; frame <= 24; ++frame) {
+            const double angle = frame * std::numbers::pi / 12;
+            setKey(scene, {.frame = double(frame)}, {1, Property::Position, 0}, scalarValue(3 * std::cos(angle)));
+            setKey(scene, {.frame = double(frame)}, {1, Property::Position, 1}, scalarValue(3 * std::sin(angle)));
+        }
+        editor().open(scene);
+        select({"n"});
+        press(Qt::Key_Q);
+        choose("view.trails");
+        view().navigate(
+            [&](Navigator& navigator) { navigator.frame({Vec3(-4, -4, -1), Vec3(4, 4, 1)}, view().extent()); });
+        const auto moved = [&](double frame) {
+            return (worldOf(document(), "n", frame).translation() - worldOf(scene, "n", frame).translation()).norm();
+        };
+        drag(view(), {at("n", {2, true}), at("n", {2, true}) + Vec2(30, 0)});
+        // Six frames each way at 24 fps, so a raised cosine is at a half after three.
+        COMPARE_NEAR(moved(5), moved(2) / 2, 1e-6);
+        COMPARE_NEAR(moved(23), moved(2) / 2, 1e-6);
+        COMPARE_NEAR(moved(0), moved(24), 1e-9);
+        COMPARE_NEAR(moved(8), 0.0, 1e-9);
+        press(QKeySequence::Undo);
+        choose("trails.soft");
+        drag(view(), {at("n", {2, true}), at("n", {2, true}) + Vec2(30, 0)});
+        QVERIFY(moved(2) > 0.1 && moved(3) == 0);
+    }
+
+    void aScrubOutlivesTheRowsThatItBrings()
+    {
+        show("car", "world");
+        choose("route.face");
+        auto& scroll = *find<Inspector>().verticalScrollBar();
+        auto& bank = find<NumberField>("Bank");
+        scroll.setValue(40);
+        const int steps = undoSteps();
+        drag(bank, {{10, 8}, {20, 8}, {60, 8}});
+        QVERIFY(!editor().inGesture());
+        QCOMPARE(undoSteps(), steps + 1);
+        COMPARE_NEAR(posed("car").values.number(Property::Bank), 0.5, 1e-9);
+        QCOMPARE(find<NumberField>("Limit").value(), 180.0);
+        QCOMPARE(scroll.value(), 40);
     }
 
     void aTipOutOfReachSaysSoAndEscapeRestores()
