@@ -159,8 +159,19 @@ Curve extendedTo(const Curve& curve, double frame)
     if (level) {
         added.value = old.value;
     }
+    std::vector<Key> keys{old, added};
+    if (!level && curve.kind() == CurveKind::Rotation) {
+        // Neighbouring keys join the short way, so a spin needs one every half turn.
+        const Value slope = segmentAt(curve, early ? 0 : end - 1).slope(early ? Side::Out : Side::In);
+        const int hops = static_cast<int>(std::min(slope.norm() * std::abs(frame - old.frame) / 170, 1e4)) + 1;
+        for (int hop = 1; hop < hops; ++hop) {
+            const double at = std::lerp(old.frame, frame, static_cast<double>(hop) / hops);
+            keys.push_back({at, evaluate(curve, at), {Interpolation::Linear}});
+        }
+    }
+    std::ranges::sort(keys, {}, &Key::frame);
     Curve result = curve;
-    result.keys = curve.keys.with(old).with(added);
+    result.keys = curve.keys.changed({}, keys);
     restoreHandles(result, curve, {0, curve.keys.size() - 1});
     return result;
 }

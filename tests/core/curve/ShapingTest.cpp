@@ -40,7 +40,8 @@ private slots:
         QFETCH(double, tolerance);
         Random random;
         for (int trial = 0; trial < 150; ++trial) {
-            Curve curve = random.curve(kind, 1 + trial % 6);
+            // Handles that cross make a curve vertical, which a turn's fitted keys cannot follow.
+            Curve curve = random.curve(kind, 1 + trial % 6, kind == CurveKind::Rotation ? 1.5 : 6);
             curve.before = static_cast<Extrapolation>(random.below(5));
             curve.after = trial % 2 == 0 ? curve.before : static_cast<Extrapolation>(random.below(5));
             const double from = curve.keys.firstFrame() - 5;
@@ -63,6 +64,16 @@ private slots:
                               Key{30, turn(0, 0, 0), {.tangent = Tangent::CatmullRom}}};
         const Curve curve{KeyList(CurveKind::Rotation, keys), Extrapolation::Cycle, Extrapolation::Cycle};
         COMPARE_NEAR(worstGap(curve, withInsertedKey(curve, 5), 20, 29.5), 0.0, 1e-9);
+    }
+
+    void aKeyInsertedFarAlongASpinKeepsEveryTurn()
+    {
+        const std::array keys{Key{0, Quat::Identity().coeffs(), {Interpolation::Linear}},
+                              Key{1, fromRotationVector({0, 0, 50}).coeffs()}};
+        const Curve spin{KeyList(CurveKind::Rotation, keys), Extrapolation::Linear, Extrapolation::Linear};
+        for (const double frame : {-20.0, 20.0}) {
+            COMPARE_NEAR(worstGap(spin, withInsertedKey(spin, frame), -30, 30), 0.0, 1e-6);
+        }
     }
 
     void freeingATangentKeepsTheShape()
