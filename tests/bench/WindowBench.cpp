@@ -123,6 +123,7 @@ void timeTrail(WindowDriver& driver)
         view.frame(box, driver.view().extent());
     });
     const Vec2 dot = driver.pixelOf(dots[dots.size() / 2 + 3].point);
+    const Trails::Hit held = trails.hitAt(driver.view().camera(), dot, noNode).value_or(Trails::Hit{tip, {}});
     WindowDriver::hold(driver.view(), {dot, dot + Vec2(8, 8)});
     driver.window().setUpdatesEnabled(false);
     report(QString("drag a trail of %1 dots").arg(dots.size()), medianTime([&](int round) {
@@ -131,6 +132,10 @@ void timeTrail(WindowDriver& driver)
                (void)trails.shown();
            }),
            "ms");
+    const Vec2 end = dot + Vec2(50, 8);
+    WindowDriver::moveTo(driver.view(), end);
+    report("  which ends off the cursor by", (trails.pixelOf(held, driver.view().camera()).value_or(dot) - end).norm(),
+           "pixels");
     driver.window().setUpdatesEnabled(true);
     driver.view().cancelDrag();
     driver.window().commands().run("view.trails");
