@@ -74,12 +74,14 @@ public:
             accept(segment, linearError);
             return;
         }
-        const Value leaving = m_motion.at(from.frame + instant, from.value);
+        const double step = std::min(instant, length / 1000);
+        const Value leaving = m_motion.at(from.frame + step, from.value);
         segment.interpolation = Interpolation::Spline;
-        segment.out = Handle{1, difference(m_motion.kind, from.value, leaving) / instant}.scaled(length / 3);
-        segment.in = Handle{1, difference(m_motion.kind, arriving, to) / instant}.scaled(-length / 3);
+        segment.out = Handle{1, difference(m_motion.kind, from.value, leaving) / step}.scaled(length / 3);
+        segment.in =
+            Handle{1, difference(m_motion.kind, m_motion.at(end - step, arriving), to) / step}.scaled(-length / 3);
         const double splineError = errorOver(segment, m_motion, samples);
-        if (splineError <= m_tolerance || length < 1.0 / 64) {
+        if (splineError <= m_tolerance || length < m_motion.shortest) {
             accept(segment, splineError);
             return;
         }

@@ -13,6 +13,8 @@ struct Motion {
     std::function<Value(double frame, const Value& near)> at;
     /// Empty for the length of difference().
     std::function<double(const Value&, const Value&)> distance;
+    /// Frames; shorter segments are kept whatever their error. Zero suits a motion that is free of numerical noise.
+    double shortest = 1.0 / 64;
 };
 
 struct Fit {

@@ -1,6 +1,7 @@
 #include "core/curve/Shaping.h"
 
 #include "core/curve/Fitting.h"
+#include "core/geometry/Route.h"
 
 #include <algorithm>
 
@@ -39,39 +40,81 @@ Key splitBezier(const Segment& segment, double frame, Key& from, Key& to)
              .out = through.scaled(1 - t)}};
 }
 
-/// Both halves keep the segment's timing and its velocity at their ends, which is all that a cut can keep.
-Key splitSpherical(const Segment& segment, double frame, Key& from, Key& to)
-{
-    Segment timing = segment;
-    timing.kind = CurveKind::Scalar;
-    Key key = splitBezier(timing, frame, from, to);
+constexpr double turnTolerance = 0.02; // Degrees; under 0.05 with room for the gaps between samples.
 
-    Segment even = segment;
-    even.start = 0;
-    even.end = 1;
-    even.out.frames = 1.0 / 3;
-    even.in.frames = -1.0 / 3;
-    const double t = segment.parameterAt(frame);
-    const double step = std::min({1e-5, t, 1 - t});
-    const Value third = difference(segment.kind, even.at(t - step), even.at(t + step)) / (6 * std::max(step, 1e-300));
-    key.value = even.at(t);
-    key.shape.in.value = -t * third;
-    key.shape.out.value = (1 - t) * third;
-    return key;
+/// The same turn with the Bézier parameter for its time, in which it is smooth however the handles cross.
+Segment untimed(Segment segment)
+{
+    segment.start = 0;
+    segment.end = 1;
+    segment.out.frames = 1.0 / 3;
+    segment.in.frames = -1.0 / 3;
+    return segment;
 }
 
-/// Adds keys to the spherical segment that leaves `frame` until it follows `original`.
+/// The stretch of a spherical spline between two parameters. It keeps the timing exactly, and the velocity at its ends.
+Segment pieceOf(const Segment& whole, double first, double last)
+{
+    const Segment turn = untimed(whole);
+    const Cubic time{{Vec3::Constant(whole.start), Vec3::Constant(whole.start + whole.out.frames),
+                      Vec3::Constant(whole.end + whole.in.frames), Vec3::Constant(whole.end)}};
+    const auto handleAt = [&](double t, double reach) {
+        const double before = std::max(t - 1e-6, 0.0);
+        const double after = std::min(t + 1e-6, 1.0);
+        const Value velocity = difference(turn.kind, turn.at(before), turn.at(after)) / (after - before);
+        return Handle{time.velocity(t).x(), velocity}.scaled(reach);
+    };
+    return {whole.kind,
+            whole.interpolation,
+            time.at(first).x(),
+            time.at(last).x(),
+            turn.at(first),
+            turn.at(last),
+            handleAt(first, (last - first) / 3),
+            handleAt(last, (first - last) / 3)};
+}
+
+/// Extends `keys` to the parameter `last`, on `frame`. A piece of a spherical spline is not quite one itself, so it
+/// is halved until it follows the whole.
+void followSpherical(std::vector<Key>& keys, const Segment& whole, double first, double last, double frame)
+{
+    const Segment piece = pieceOf(whole, first, last);
+    const Segment turn = untimed(whole);
+    const Motion motion{whole.kind, [&](double t, const Value&) { return turn.at(std::lerp(first, last, t)); }};
+    const double length = piece.end - piece.start;
+    if (length > 1e-4 && last - first > 1.0 / 512 && worstError(untimed(piece), motion) > turnTolerance) {
+        const double cut =
+            length > 1.5 ? std::round(piece.start + length / 2) : pieceOf(whole, first, (first + last) / 2).end;
+        followSpherical(keys, whole, first, whole.parameterAt(cut), cut);
+        followSpherical(keys, whole, whole.parameterAt(cut), last, frame);
+        return;
+    }
+    keys.back().shape.out = piece.out;
+    keys.push_back({frame, piece.to, {.tangent = Tangent::Free, .in = piece.in}});
+}
+
+/// The keys that take the place of a spherical segment's two, with one on `frame`.
+std::vector<Key> splitSpherical(const Segment& segment, double frame, const Key& from, Key to)
+{
+    std::vector<Key> keys{from};
+    followSpherical(keys, segment, 0, segment.parameterAt(frame), frame);
+    followSpherical(keys, segment, segment.parameterAt(frame), 1, segment.end);
+    to.shape.in = keys.back().shape.in;
+    keys.back() = to;
+    return keys;
+}
+
+/// Adds keys to the eased turn that leaves `frame` until it follows `original`.
 void refine(Curve& curve, const Curve& original, double frame)
 {
-    constexpr double tolerance = 0.02; // Degrees; under 0.05 with room for the gaps between samples.
     const int index = curve.keys.countUpTo(frame) - 1;
     const Segment segment = segmentAt(curve, index);
     const Motion motion{CurveKind::Rotation, [&](double at, const Value&) { return evaluate(original, at); }};
-    if (worstError(segment, motion) <= tolerance) {
+    if (worstError(segment, motion) <= turnTolerance) {
         return;
     }
     const std::array ends{segment.start, segment.end};
-    std::vector<Key> keys = fitKeys(motion, ends, segment.from, tolerance).keys.all();
+    std::vector<Key> keys = fitKeys(motion, ends, segment.from, turnTolerance).keys.all();
     const auto keepOuterSide = [&](Key& fitted, int existing, Side outer) {
         const Key old = freedKey(curve, existing);
         const Handle inner = fitted.shape.handle(opposite(outer));
@@ -254,12 +297,15 @@ Curve withInsertedKey(const Curve& curve, double frame)
         return extendedTo(curve, frame);
     }
     const Segment segment = segmentAt(curve, index);
-    const bool spherical = segment.kind == CurveKind::Rotation && segment.interpolation == Interpolation::Spline;
+    const bool turns = segment.kind == CurveKind::Rotation;
     Curve result = curve;
-    if (isCurved(segment.interpolation)) {
+    if (turns && segment.interpolation == Interpolation::Spline) {
+        result.keys =
+            curve.keys.changed({}, splitSpherical(segment, frame, freedKey(curve, index), freedKey(curve, index + 1)));
+    } else if (isCurved(segment.interpolation)) {
         Key from = freedKey(curve, index);
         Key to = freedKey(curve, index + 1);
-        const Key middle = (spherical ? splitSpherical : splitBezier)(segment, frame, from, to);
+        const Key middle = splitBezier(segment, frame, from, to);
         result.keys = curve.keys.changed({}, std::array{from, middle, to});
     } else {
         std::array keys{curve.keys.key(index), Key{frame, segment.at(frame), {segment.interpolation}}};
@@ -273,7 +319,7 @@ Curve withInsertedKey(const Curve& curve, double frame)
         result.keys = curve.keys.changed({}, keys);
     }
     restoreHandles(result, curve, {index, index + 1, 0, last});
-    if (spherical || (segment.kind == CurveKind::Rotation && segment.interpolation == Interpolation::Ease)) {
+    if (turns && segment.interpolation == Interpolation::Ease) {
         refine(result, curve, frame);
         refine(result, curve, segment.start);
         restoreHandles(result, curve, {0, last}); // Across a seam, the added keys are their neighbours.

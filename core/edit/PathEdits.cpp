@@ -171,8 +171,7 @@ void setPointKind(Document& document, const NodePose& path, std::span<const int>
 void setPathHandle(Document& document, NodeId path, int index, PathPoint point, Side side, const Vec3& handle)
 {
     if (point.kind == PointKind::Computed) {
-        point.kind =
-            point.in.normalized().dot(point.out.normalized()) < -1 + 1e-9 ? PointKind::Aligned : PointKind::Broken;
+        point.kind = point.isSmooth() ? PointKind::Aligned : PointKind::Broken;
     }
     (side == Side::In ? point.in : point.out) = handle;
     if (Vec3& other = side == Side::In ? point.out : point.in; point.kind == PointKind::Aligned && !handle.isZero(0)) {

@@ -120,8 +120,8 @@ double rewriteChannels(const Document& source, const Clip& old, Clip& clip, cons
             near = sample(std::lerp(breaks[index], breaks[index + 1], 0.01), Value::Zero());
         }
     }
-    const Fit fit = fitKeys({whole ? CurveKind::Rotation : CurveKind::Vector, sample, rewrite.distance}, breaks, near,
-                            rewrite.tolerance);
+    const Fit fit = fitKeys({whole ? CurveKind::Rotation : CurveKind::Vector, sample, rewrite.distance, 0}, breaks,
+                            near, rewrite.tolerance);
     for (int component = 0; const Address& address : rewrite.to) {
         Curve curve{whole ? fit.keys : componentOf(fit.keys, component++)};
         if (alike) {

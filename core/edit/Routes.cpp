@@ -2,7 +2,7 @@
 
 #include "core/base/Error.h"
 #include "core/curve/Fitting.h"
-#include "core/curve/Reduction.h"
+#include "core/edit/CurveTools.h"
 #include "core/edit/KeySelection.h"
 #include "core/edit/Nodes.h"
 #include "core/edit/PathEdits.h"
@@ -10,6 +10,8 @@
 #include "core/motion/Links.h"
 #include "core/motion/Plan.h"
 #include "core/motion/Trajectory.h"
+
+#include <numbers>
 
 namespace keyarc {
 namespace {
@@ -91,6 +93,7 @@ struct Baking {
     std::vector<double> breaks;
     double tolerance;
     bool wholeFrames;
+    Progress& progress;
 };
 
 KeyList keysOnWholeFrames(const Motion& motion, double first, double last)
@@ -113,20 +116,21 @@ int bake(Document& document, int clip, const std::vector<Address>& addresses, co
     const KeyList all = baking.wholeFrames ? keysOnWholeFrames(motion, baking.breaks.front(), baking.breaks.back())
                                            : fitKeys(motion, baking.breaks, Value::Zero(), baking.tolerance).keys;
     removeAnimation(document, {clip}, addresses);
-    int count = 0;
+    std::vector<ChannelId> ids;
     for (int component = 0; const Address& address : addresses) {
-        Curve curve{addresses.size() == 1 ? all : componentOf(all, component++)};
-        if (baking.wholeFrames) {
-            // Each curve gets its share. An axis that is off by x turns things by up to 2x radians.
-            const double share = baking.tolerance / static_cast<double>(addresses.size());
-            curve.keys = reduceKeys(curve, 0, curve.keys.size() - 1,
-                                    address.property == Property::Axis ? share / toDegrees(2) : share)
-                             .keys;
-        }
-        count += curve.keys.size();
-        document.clips[clip].edit().channels[{address}] = {curve};
+        document.clips[clip].edit().channels[ids.emplace_back(ChannelId{address})] = {
+            {addresses.size() == 1 ? all : componentOf(all, component++)}};
     }
-    return count;
+    KeySelection keys = keysBetween(*document.clips[clip], ids);
+    if (baking.wholeFrames) {
+        // Three components share a distance. An axis that is off by x turns things by up to 2x radians.
+        const double each = baking.tolerance / std::numbers::sqrt3;
+        const bool aboutAxis = addresses.front().property == Property::Axis;
+        reduceKeys(document, clip, keys,
+                   aboutAxis ? ByUnit{baking.tolerance / 2, each / toDegrees(4)} : ByUnit{baking.tolerance, each},
+                   baking.progress);
+    }
+    return static_cast<int>(countOf(keys));
 }
 
 int bakeRotation(Document& document, int clip, NodeId node, const std::function<Quat(double)>& turnAt,
@@ -176,10 +180,9 @@ void tracePath(Document& document, NodeId path, const Trajectory& trajectory, co
     for (int index = 0; PathPoint& point : points) {
         insertPoint(document, path, index, point.place);
         setPathHandle(document, path, index, point, Side::Out, point.out);
-        const bool smooth = point.in.normalized().dot(point.out.normalized()) < -1 + 1e-6;
         document.editNode(path).values.set(
             Property::PointKinds, index++,
-            scalarValue(static_cast<int>(smooth ? PointKind::Aligned : PointKind::Broken)));
+            scalarValue(static_cast<int>(point.isSmooth() ? PointKind::Aligned : PointKind::Broken)));
     }
 }
 
@@ -300,11 +303,11 @@ RouteError bakeRoute(Document& document, int clip, NodeId node, const BakeSettin
                             [&](double frame, const Value&) { return vectorValue(localAt(frame).position); }};
         const double scale = std::max((parent * rest).linear().colwise().norm().maxCoeff(), 1e-12);
         keys += bake(document, clip, document.addressesOf(node, Property::Position), motion,
-                     {breaks, settings.units / scale, settings.wholeFrames});
+                     {breaks, settings.units / scale, settings.wholeFrames, progress});
     }
     if (posed.values.flag(Property::Orient) || posed.values.flag(Property::Aim) || (follows && posed.parent >= 0)) {
         keys += bakeRotation(document, clip, node, [&](double frame) { return localAt(frame).rotation; },
-                             {breaks, settings.degrees, settings.wholeFrames});
+                             {breaks, settings.degrees, settings.wholeFrames, progress});
     }
     RouteError error = measure(plan, Plan(excerpt(document, clip, {node}), 0), node, progress);
     error.keys = keys;

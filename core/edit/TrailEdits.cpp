@@ -132,8 +132,7 @@ void pullPathHandle(Document& document, NodeId path, int index, PathPoint point,
     constexpr double widest = 45;
     const Vec3 handle = point.handle(side) + change;
     const Vec3 far = point.handle(opposite(side));
-    const bool smooth =
-        point.kind != PointKind::Broken && point.in.normalized().dot(point.out.normalized()) < -1 + 1e-9;
+    const bool smooth = point.kind != PointKind::Broken && point.isSmooth();
     if (const Vec3 turn =
             smooth && !handle.isZero(0) ? toRotationVector(Quat::FromTwoVectors(-far, handle)) : Vec3::Zero();
         turn.norm() > widest) {

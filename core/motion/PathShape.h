@@ -17,6 +17,7 @@ struct PathPoint {
     PointKind kind = PointKind::Computed;
 
     [[nodiscard]] const Vec3& handle(Side side) const { return side == Side::In ? in : out; }
+    [[nodiscard]] bool isSmooth() const { return in.normalized().dot(out.normalized()) < -1 + 1e-6; }
 };
 
 /// With the handles that are not free worked out.

@@ -23,7 +23,7 @@ Quat Random::rotation()
     return fromRotationVector(vector(180));
 }
 
-Curve Random::curve(CurveKind kind, int keys, double longestHandle)
+Curve Random::curve(CurveKind kind, int keys)
 {
     const bool rotation = kind == CurveKind::Rotation;
     const auto change = [&] { return rotation ? vectorValue(vector(20)) : scalarValue(between(-3, 3)); };
@@ -37,8 +37,8 @@ Curve Random::curve(CurveKind kind, int keys, double longestHandle)
         if (key.shape.tangent == Tangent::Tcb) {
             key.shape.tcb = {between(-1, 1), between(-1, 1), between(-1, 1)};
         } else if (key.shape.tangent == Tangent::Free) {
-            key.shape.in = {between(-longestHandle, -0.5), change()};
-            key.shape.out = {between(0.5, longestHandle), change()};
+            key.shape.in = {between(-6, -0.5), change()};
+            key.shape.out = {between(0.5, 6), change()};
         }
         list.push_back(key);
     }

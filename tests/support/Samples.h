@@ -20,7 +20,7 @@ public:
     Vec3 vector(double reach);
     Quat rotation();
     /// Unevenly spaced keys with every interpolation and tangent.
-    Curve curve(CurveKind kind, int keys, double longestHandle = 6);
+    Curve curve(CurveKind kind, int keys);
 
 private:
     std::mt19937 m_engine;

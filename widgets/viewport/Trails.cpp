@@ -127,12 +127,12 @@ QString Trails::caption() const
         return {};
     }
     if (m_options.trailSpace == TrailSpace::Camera) {
-        return m_editor.pose().camera() ? "trails in camera space" : "trails in world space, since there is no camera";
+        return m_editor.pose().camera() ? "Trails in camera space" : "Trails in world space, since there is no camera";
     }
     const auto& dots = m_shown.front().trail.dots;
     const bool still =
         std::ranges::all_of(dots, [&](const Trail::Mark& dot) { return dot.point.isApprox(dots.front().point, 1e-5); });
-    return still ? "trails in parent space, where this point does not move" : "trails in parent space";
+    return still ? "Trails in parent space, where this point does not move" : "Trails in parent space";
 }
 
 } // namespace keyarc

@@ -358,10 +358,12 @@ void Viewport::paintOverlays(QPainter& painter)
     const QRectF inside = QRectF(rect()).adjusted(16, 12, -16, -12);
     const QString grid =
         m_options.grid ? "   ·   grid " + formatNumber(m_navigator.grid(pose, extent()).step, 6) : QString();
-    const QString trails = m_trails.caption();
-    overlays::paintCaption(painter, inside, Qt::AlignLeft | Qt::AlignTop,
-                           m_navigator.title(pose) + grid + (trails.isEmpty() ? "" : "   ·   " + trails),
+    overlays::paintCaption(painter, inside, Qt::AlignLeft | Qt::AlignTop, m_navigator.title(pose) + grid,
                            colors::dimText.lighter(120));
+    if (const QString trails = m_trails.caption(); !trails.isEmpty()) {
+        overlays::paintCaption(painter, inside.adjusted(0, fontMetrics().height() + 12, 0, 0),
+                               Qt::AlignLeft | Qt::AlignTop, trails, colors::dimText.lighter(120));
+    }
     const bool bare =
         std::ranges::all_of(pose.nodes, [](const NodePose& node) { return node.node->type == NodeType::Camera; });
     if (!m_failure.isEmpty() || (bare && m_options.tool != Tool::Draw)) {

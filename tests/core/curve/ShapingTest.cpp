@@ -40,8 +40,7 @@ private slots:
         QFETCH(double, tolerance);
         Random random;
         for (int trial = 0; trial < 150; ++trial) {
-            // Handles that cross make a curve vertical, which a turn's fitted keys cannot follow.
-            Curve curve = random.curve(kind, 1 + trial % 6, kind == CurveKind::Rotation ? 1.5 : 6);
+            Curve curve = random.curve(kind, 1 + trial % 6);
             curve.before = static_cast<Extrapolation>(random.below(5));
             curve.after = trial % 2 == 0 ? curve.before : static_cast<Extrapolation>(random.below(5));
             const double from = curve.keys.firstFrame() - 5;
@@ -64,6 +63,20 @@ private slots:
                               Key{30, turn(0, 0, 0), {.tangent = Tangent::CatmullRom}}};
         const Curve curve{KeyList(CurveKind::Rotation, keys), Extrapolation::Cycle, Extrapolation::Cycle};
         COMPARE_NEAR(worstGap(curve, withInsertedKey(curve, 5), 20, 29.5), 0.0, 1e-9);
+    }
+
+    void aTurnWhoseHandlesCrossKeepsItsVerticalInstant()
+    {
+        const KeyShape wide{.tangent = Tangent::Free, .in = {-9, {0, -50, 0, 0}}, .out = {9, {0, 50, 0, 0}}};
+        const std::array keys{Key{0, Quat::Identity().coeffs(), wide},
+                              Key{4, fromRotationVector({80, 0, 60}).coeffs(), wide}};
+        const Curve curve{KeyList(CurveKind::Rotation, keys)};
+        for (const double frame : {0.7, 2.0, 2.001, 3.0}) {
+            const Curve cut = withInsertedKey(curve, frame);
+            for (const double reach : {2.0, 0.1, 0.004}) {
+                COMPARE_NEAR(worstGap(curve, cut, 2 - reach, 2 + reach), 0.0, 0.05);
+            }
+        }
     }
 
     void aKeyInsertedFarAlongASpinKeepsEveryTurn()

@@ -131,11 +131,10 @@ private slots:
         source.editNode(1).values.set(Property::Orientation, 0, random.rotation().coeffs());
         for (int clip = 0; clip < 3; ++clip) {
             auto& channels = source.clips[clip].edit().channels;
-            // Handles that cross make a curve vertical, where no fit can follow it.
-            channels[{{1, Property::Orientation}}] = {random.curve(CurveKind::Rotation, 6, 1)};
-            channels[{{1, Property::Position, 0}}] = {random.curve(CurveKind::Scalar, 4, 1)};
+            channels[{{1, Property::Orientation}}] = {random.curve(CurveKind::Rotation, 6)};
+            channels[{{1, Property::Position, 0}}] = {random.curve(CurveKind::Scalar, 4)};
             channels[{{1, Property::Position, 2}}] = {
-                {random.curve(CurveKind::Scalar, 3, 1).keys, static_cast<Extrapolation>(clip == 2 ? 2 : 0)}};
+                {random.curve(CurveKind::Scalar, 3).keys, static_cast<Extrapolation>(clip == 2 ? 2 : 0)}};
         }
         Document scene = source;
         Progress progress;

@@ -259,6 +259,10 @@ private slots:
         choose("after.cyclewithoffset");
         QCOMPARE(worldOf(document(), "n", 44).translation().x(), 13.0);
         QCOMPARE(undoSteps(), 6);
+        clickButton("tangent.broken");
+        QVERIFY(shape().tangent == Tangent::Free && shape().broken && shape().weighted);
+        clickButton("tangent.weighted");
+        QVERIFY(!shape().weighted);
     }
 };
 

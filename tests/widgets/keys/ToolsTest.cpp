@@ -66,6 +66,17 @@ private slots:
         QCOMPARE(editor().clip().channels.at({{2, Property::Rotation, 2}}).offset, 3.0);
     }
 
+    void aCycleInPlaceRepeatsUntilItIsSwitchedOff()
+    {
+        editor().setFrame(7);
+        typeInto("Position X", "3");
+        clickButton("Key Position");
+        choose("cycle.inPlace");
+        COMPARE_NEAR(xAt(document(), 7 + editor().clip().end - editor().clip().start), 3, 1e-9);
+        choose("cycle.off");
+        QVERIFY(!editor().clip().cycle);
+    }
+
     void theSliderKeysABreakdownAndOvershoots()
     {
         editor().setFrame(5);

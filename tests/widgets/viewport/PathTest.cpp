@@ -50,6 +50,18 @@ private slots:
         COMPARE_NEAR(points()[0].place, Vec3(1, 4, 0), 1e-9);
     }
 
+    void aPointIsInsertedOnTheCurveAndTheSpacingChosen()
+    {
+        press(Qt::Key_Return);
+        click(view(), pixelOf({0, 3, 0}));
+        const Vec3 middle = posed("Path").shape->cubics()[1].at(0.5);
+        choose("path.insert");
+        COMPARE_NEAR(points().at(2).place, middle, 1e-9);
+        choose("path.uniform");
+        // A uniform Catmull-Rom handle is a sixth of the way between the neighbours.
+        COMPARE_NEAR(points()[1].out, Vec3((middle - Vec3(-4, 0, 0)) / 6), 1e-9);
+    }
+
     void aHandleIsDraggedAndTensionTyped()
     {
         press(Qt::Key_Escape);

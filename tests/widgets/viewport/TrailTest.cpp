@@ -204,6 +204,25 @@ private slots:
         COMPARE_NEAR(pixelOf(pathPoints(posed("road").values).back().place), target, 0.5);
     }
 
+    void aLongPullOnAPathMakesACornerAndNoLoop()
+    {
+        show("car", "world");
+        choose("route.constantSpeed");
+        const PathPoint before = pathPoints(posed("road").values)[1];
+        drag(view(), {at("car", {8}), at("car", {8}) + Vec2(30, 70)});
+        const PathPoint after = pathPoints(posed("road").values)[1];
+        QCOMPARE(after.kind, PointKind::Broken);
+        COMPARE_NEAR(after.out.normalized().dot(before.out.normalized()), std::sqrt(0.5), 1e-6);
+    }
+
+    void theViewNamesTheSpaceAndSaysWhenNothingMovesInIt()
+    {
+        show("tip", "parent");
+        VERIFY_CONTAINS(window().viewports().trails().caption(), "does not move");
+        choose("trails.camera");
+        QCOMPARE(window().viewports().trails().caption(), "Trails in camera space");
+    }
+
     void aKeyAmongDenseOnesTakesItsNeighboursAndKeepsALoopClosed()
     {
         Document scene = sceneOf(R"("nodes": [{"id": "n"}], "clips": [{"start": 0, "end": 24}])");

@@ -1,0 +1,94 @@
+#include "tests/support/WindowDriver.h"
+
+#include <QComboBox>
+
+using namespace keyarc;
+using namespace keyarc::test;
+
+class RouteCommandsTest : public WindowDriver {
+    Q_OBJECT
+
+    Document m_start;
+
+    [[nodiscard]] Vec3 placeAt(double frame) const { return worldOf(document(), "n", frame).translation(); }
+
+    [[nodiscard]] double distanceFromStart() const
+    {
+        double worst = 0;
+        for (int frame = 0; frame <= 30; ++frame) {
+            worst = std::max(worst, (placeAt(frame) - worldOf(m_start, "n", frame).translation()).norm());
+        }
+        return worst;
+    }
+
+private slots:
+    void init()
+    {
+        WindowDriver::init();
+        openScene(R"("nodes": [{"id": "n"}], "clips": [{"start": 0, "end": 30, "channels": [
+            {"node": "n", "property": "position.x", "keys": [{"frame": 0, "value": 0}, {"frame": 30, "value": 6}]},
+            {"node": "n", "property": "position.y", "keys": [{"frame": 0, "value": 0}, {"frame": 12, "value": 2}, {"frame": 30, "value": 1}]}]}])");
+        select({"n"});
+        m_start = document();
+    }
+
+    void constantSpeedEvensThePaceAndComesOffExactly()
+    {
+        choose("route.constantSpeed");
+        COMPARE_NEAR((placeAt(5.01) - placeAt(5)).norm(), (placeAt(20.01) - placeAt(20)).norm(), 1e-6);
+        QVERIFY(distanceFromStart() > 0.1);
+        choose("route.original");
+        QVERIFY(document() == m_start);
+    }
+
+    void aSpeedGraphKeepsTheMotion()
+    {
+        choose("route.separate");
+        QVERIFY(plotOf({{{1, Property::Progress}}, speedLine}).editable);
+        COMPARE_NEAR(distanceFromStart(), 0.0, 0.002);
+    }
+
+    void keysBecomeAPathAndAreBakedBack()
+    {
+        useTool("route.toPath");
+        VERIFY_CONTAINS(message(), "largest change");
+        QCOMPARE(document().nodes.back()->type, NodeType::Path);
+        QVERIFY(!editor().clip().animates({1, Property::Position}));
+        COMPARE_NEAR(distanceFromStart(), 0.0, 0.005);
+        useTool("route.bake", {{"Position within", "0.02"}});
+        VERIFY_CONTAINS(message(), "largest change");
+        QVERIFY(!posed("n").riding && curveOf("n", Property::Position).keys.size() < 8);
+        COMPARE_NEAR(distanceFromStart(), 0.0, 0.025);
+        press(QKeySequence::Undo);
+        press(QKeySequence::Undo);
+        QVERIFY(document() == m_start);
+    }
+
+    void forwardAndUpStayApartAndTheRouteIsRemoved()
+    {
+        editor().setFrame(8);
+        choose("route.face");
+        // Four up from −Z in the list is +Y, which is the top.
+        for (int step = 0; step < 4; ++step) {
+            QTest::keyClick(&find<QComboBox>("Forward"), Qt::Key_Up);
+        }
+        QCOMPARE(find<QComboBox>("Forward").currentText(), "+Y");
+        QCOMPARE(find<QComboBox>("Up").currentText(), "+Z");
+        COMPARE_NEAR(posed("n").world.linear().col(1), (placeAt(8.001) - placeAt(7.999)).normalized(), 1e-4);
+        choose("route.detach");
+        QVERIFY(!posed("n").riding);
+    }
+
+    void routeFramesAreDrawn()
+    {
+        choose("route.face");
+        const QImage bare = view().grab().toImage();
+        choose("view.routeFrames");
+        QVERIFY(view().grab().toImage() != bare);
+        choose("view.routeFrames");
+        QCOMPARE(view().grab().toImage(), bare);
+    }
+};
+
+KEYARC_WINDOW_TEST_MAIN(RouteCommandsTest)
+#include "RouteCommandsTest.moc"
