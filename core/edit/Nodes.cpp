@@ -4,7 +4,6 @@
 #include "core/base/Names.h"
 #include "core/edit/Timing.h"
 #include "core/edit/Transforming.h"
-#include "core/motion/Links.h"
 #include <QSet>
 #include <ranges>
 
@@ -27,6 +26,24 @@ bool isOnNode(const Address& address)
     return infoOf(address.property).owner == Owner::Node;
 }
 
+/// The properties whose values are nodes.
+auto links()
+{
+    return properties() | std::views::filter([](const PropertyInfo& info) { return info.type == ValueType::Node; })
+        | std::views::transform(&PropertyInfo::id);
+}
+
+/// Gives each of a channel's keys that names a node the one that `replace` returns for it.
+void replaceKeyedNodes(const ChannelId& id, Channel& channel, const std::function<NodeId(NodeId)>& replace)
+{
+    if (infoOf(id.address.property).type == ValueType::Node) {
+        std::vector<Key> keys = channel.curve.keys.all();
+        std::ranges::for_each(keys, [&](Key& key) { key.value.x() = replace(static_cast<NodeId>(key.value.x())); });
+        channel.curve.keys = KeyList(CurveKind::Scalar, keys);
+        channel.frozen.reset();
+    }
+}
+
 /// Appends copies of `source`'s nodes. References among them go to the copies; others are kept.
 IdMap copyNodes(Document& document, const Document& source, std::span<const NodeId> ids)
 {
@@ -40,9 +57,10 @@ IdMap copyNodes(Document& document, const Document& source, std::span<const Node
         Node node = source.node(id);
         node.id = copies[id];
         node.parent = copies.value(node.parent, node.parent);
-        for (const Property link : links) {
-            node.values.setNumber(link,
-                                  copies.value(node.values.choice<NodeId>(link), node.values.choice<NodeId>(link)));
+        for (const Property link : links()) {
+            if (const auto other = node.values.choice<NodeId>(link); other != noNode) {
+                node.values.setNumber(link, copies.value(other, link == Property::Pair ? noNode : other));
+            }
         }
         names.insert(node.name = uniqueName(node.name, names));
         fileIds.insert(node.fileId = uniqueName(node.fileId, fileIds));
@@ -62,7 +80,13 @@ void copyMotion(Clip& clip, const Clip& source, const IdMap& copies)
     const auto onCopy = [&](const Address& a) { return Address{copies[a.owner], a.property, a.index}; };
     for (const auto& [id, channel] : source.channels) {
         if (isCopied(id.address)) {
-            clip.channels[{onCopy(id.address), id.layer}] = channel;
+            replaceKeyedNodes(id, clip.channels[{onCopy(id.address), id.layer}] = channel,
+                              [&](NodeId node) { return copies.value(node, node); });
+        }
+    }
+    for (Plant plant : source.plants) {
+        if ((plant.node = copies.value(plant.node)) != noNode) {
+            clip.plants.push_back(plant);
         }
     }
     for (const auto& [address, value] : source.fixed) {
@@ -109,8 +133,14 @@ void forgetNodes(Clip& clip, const QSet<NodeId>& removed)
     std::erase_if(clip.channels, [&](const auto& entry) {
         return entry.second.curve.keys.empty() || isGone(entry.first.address, Value::Zero());
     });
+    for (auto& [id, channel] : clip.channels) {
+        replaceKeyedNodes(id, channel, [&](NodeId node) { return removed.contains(node) ? noNode : node; });
+    }
+    std::erase_if(clip.plants, [&](const Plant& plant) { return removed.contains(plant.node); });
     if (clip.cycle && removed.contains(clip.cycle->root)) {
         clip.cycle = Cycle();
+    } else if (clip.cycle) {
+        std::erase_if(clip.cycle->followers, [&](const auto& entry) { return removed.contains(entry.first); });
     }
 }
 
@@ -225,7 +255,7 @@ void removeNodes(Document& document, const Pose& pose, std::span<const NodeId> n
     const QSet<NodeId> removed(ids.begin(), ids.end());
     std::erase_if(document.nodes, [&](const Shared<Node>& node) { return removed.contains(node->id); });
     for (Shared<Node>& node : document.nodes) {
-        for (const Property link : links) {
+        for (const Property link : links()) {
             if (removed.contains(node->values.choice<NodeId>(link))) {
                 node.edit().values.setNumber(link, noNode);
             }
@@ -237,6 +267,10 @@ void removeNodes(Document& document, const Pose& pose, std::span<const NodeId> n
     for (Shared<Clip>& clip : document.clips) {
         forgetNodes(clip.edit(), removed);
     }
+    for (std::vector<NodeId>& set : document.sets | std::views::values) {
+        std::erase_if(set, [&](NodeId id) { return removed.contains(id); });
+    }
+    std::erase_if(document.sets, [](const auto& set) { return set.second.empty(); });
     if (removed.contains(document.scene.choice<NodeId>(Property::Camera))) {
         document.scene.setNumber(Property::Camera, noNode);
     }
@@ -256,7 +290,8 @@ void reparent(Document& document, const Pose& pose, std::span<const NodeId> node
         }
         if (document.node(id).parent != parent) {
             if (!pose.of(id).values.flag(Property::RoutePath)) {
-                transformRest(document, id, parentWorld.inverse() * pose.parentWorld(pose.of(id)));
+                const int old = pose.of(id).parent;
+                transformRest(document, id, parentWorld.inverse() * (old < 0 ? Affine::Identity() : pose.nodes[old].world));
             }
             document.editNode(id).parent = parent;
         }

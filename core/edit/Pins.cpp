@@ -5,7 +5,7 @@
 #include "core/curve/Fitting.h"
 #include "core/curve/Shaping.h"
 #include "core/edit/Keying.h"
-#include "core/motion/Links.h"
+#include "core/motion/Excerpt.h"
 #include "core/motion/Looping.h"
 #include "core/motion/Plan.h"
 #include "core/motion/Trajectory.h"

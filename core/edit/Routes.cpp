@@ -7,7 +7,7 @@
 #include "core/edit/Nodes.h"
 #include "core/edit/PathEdits.h"
 #include "core/edit/Pins.h"
-#include "core/motion/Links.h"
+#include "core/motion/Excerpt.h"
 #include "core/motion/Plan.h"
 #include "core/motion/Trajectory.h"
 

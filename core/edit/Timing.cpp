@@ -99,8 +99,16 @@ int rippleTime(Document& document, int clip, double frame, double count, std::sp
             removed += ripple(channel.curve, {frame - delay, count});
         }
     }
+    const Ripple change{frame, count};
+    for (std::size_t index = 0; index < document.clips[clip]->plants.size(); ++index) {
+        if (const NodeId foot = document.clips[clip]->plants[index].node;
+            document.isEditable(foot) && (nodes.empty() || std::ranges::count(nodes, foot) > 0)) {
+            Plant& plant = document.clips[clip].edit().plants[index];
+            plant.start = change(plant.start);
+            plant.end = change(plant.end);
+        }
+    }
     if (nodes.empty()) {
-        const Ripple change{frame, count};
         Clip& edited = document.clips[clip].edit();
         for (double* time : {&edited.start, &edited.end, &edited.soundStart}) {
             *time = change(*time);
@@ -129,6 +137,11 @@ Clip stretched(Clip clip, double factor, bool wholeFrames)
         }
         if (channel.noise) {
             channel.noise->period = std::clamp(channel.noise->period * factor, Noise::shortestPeriod, limits::frame);
+        }
+    }
+    for (Plant& plant : clip.plants) {
+        for (double* frames : {&plant.start, &plant.end, &plant.easeIn, &plant.easeOut}) {
+            scale(*frames);
         }
     }
     stretch(clip.markers, map);

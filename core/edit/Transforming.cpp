@@ -56,9 +56,8 @@ void turnNode(Document& document, const EditContext& context, const Pose& pose, 
 {
     const NodePose& posed = pose.of(node);
     const Mat3 space = pose.rotationSpace(posed);
-    // An axis is a pseudovector: under a mirror it reverses, which is what the nearest rotation to -space does.
-    const Vec3 own =
-        cleaned(rotationPart(space.determinant() < 0 ? Mat3(-space) : space).transpose() * axis).normalized();
+    // An axis is a pseudovector: under a mirror it reverses, which is what the proper turn does.
+    const Vec3 own = cleaned(properTurn(space).conjugate() * axis).normalized();
     if (posed.values.usesQuaternion()) {
         setValue(document, context, {node, Property::Orientation},
                  (turnAbout(own, degrees) * posed.values.rotation()).coeffs());
@@ -93,7 +92,7 @@ Mat3 gimbalAxes(const Pose& pose, const NodePose& node)
 {
     const Mat3 space = pose.rotationSpace(node);
     const Mat3 rates = eulerRatesToVelocity(node.values.vector(Property::Rotation), node.values.angleOrder());
-    return rotationPart(space.determinant() < 0 ? Mat3(-space) : space) * node.values.rotation() * rates;
+    return properTurn(space) * node.values.rotation() * rates;
 }
 
 void scaleNode(Document& document, const EditContext& context, const Pose& pose, NodeId node, const Mat3& axes,

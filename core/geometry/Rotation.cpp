@@ -173,6 +173,41 @@ Mat3 rotationPart(const Mat3& linear)
     return linear.allFinite() ? Mat3(transform.rotation()) : Mat3::Identity();
 }
 
+bool keepsAngles(const Mat3& linear, double tolerance)
+{
+    const Mat3 squares = linear.transpose() * linear;
+    const double size = squares.trace() / 3;
+    return size > 0 && (squares - size * Mat3::Identity()).cwiseAbs().maxCoeff() <= tolerance * size;
+}
+
+Quat properTurn(const Mat3& linear)
+{
+    const Mat3 proper = linear.determinant() < 0 ? Mat3(-linear) : linear;
+    return Quat(keepsAngles(proper, 1e-14) ? Mat3(proper / proper.col(0).norm()) : rotationPart(proper)).normalized();
+}
+
+Quat swingBetween(const Vec3& from, const Vec3& to, const Vec3& axis)
+{
+    const Vec3 middle = from + to;
+    const Vec3 across = middle.squaredNorm() < 1e-20 ? axis : from.cross(middle);
+    return Quat(middle.squaredNorm() / 2, across.x(), across.y(), across.z()).normalized();
+}
+
+double angleAbout(const Vec3& axis, const Vec3& from, const Vec3& to)
+{
+    return std::atan2(from.cross(to).dot(axis), from.dot(to) - from.dot(axis) * to.dot(axis));
+}
+
+Affine blended(const Affine& from, const Affine& to, double t)
+{
+    const Quat first = properTurn(from.linear());
+    const Quat last = properTurn(to.linear());
+    Affine result(Eigen::Translation3d((1 - t) * from.translation() + t * to.translation()));
+    result.linear() =
+        first.slerp(t, last) * Mat3((1 - t) * (first.conjugate() * from.linear()) + t * (last.conjugate() * to.linear()));
+    return result;
+}
+
 bool isInvertible(const Mat3& linear)
 {
     return std::abs(linear.determinant()) > 1e-12 * linear.colwise().norm().prod();

@@ -56,6 +56,16 @@ constexpr int eulerOrderCount = 6;
 /// The proper rotation nearest a matrix that may scale, shear or mirror.
 [[nodiscard]] Mat3 rotationPart(const Mat3& linear);
 
+/// As rotationPart(), but a mirror counts as reversing all three axes, so that the turns of a product multiply.
+[[nodiscard]] Quat properTurn(const Mat3& linear);
+/// Whether it only turns, mirrors and scales evenly, to within this share.
+[[nodiscard]] bool keepsAngles(const Mat3& linear, double tolerance);
+/// The least turn from one unit vector to another; between opposites, half a turn about `axis`, which is square to them.
+[[nodiscard]] Quat swingBetween(const Vec3& from, const Vec3& to, const Vec3& axis);
+/// Radians, signed about a unit axis, between two vectors as seen along it.
+[[nodiscard]] double angleAbout(const Vec3& axis, const Vec3& from, const Vec3& to);
+/// Translation, rotation and stretch, each blended on its own.
+[[nodiscard]] Affine blended(const Affine& from, const Affine& to, double t);
 /// False where the matrix flattens space, whatever its overall scale.
 [[nodiscard]] bool isInvertible(const Mat3& linear);
 

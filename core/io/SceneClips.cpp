@@ -166,6 +166,58 @@ void readGuides(const Reading& reading, Clip& clip, const Field& field)
     }
 }
 
+Json writeCycle(const Document& document, const Cycle& cycle)
+{
+    Json object{{"root", writeNodeId(document, cycle.root)}, {"stride", numbers({cycle.stride.data(), 3})}};
+    for (const auto& [node, stride] : cycle.followers) {
+        object["followers"].push_back(Json{{"node", writeNodeId(document, node)}, {"stride", numbers({stride.data(), 3})}});
+    }
+    return object;
+}
+
+Cycle readCycle(const Reading& reading, const Field& field)
+{
+    const auto root = field.find("root");
+    const auto stride = field.find("stride");
+    Cycle cycle{root ? reading.node(*root) : noNode, stride ? Vec3(stride->exactly(3).data()) : Vec3(0, 0, 0)};
+    field.each("followers", [&](const Field& follower) {
+        cycle.followers[reading.node(follower.required("node"))] = Vec3(follower.required("stride").exactly(3).data());
+    });
+    field.warnOfUnread();
+    return cycle;
+}
+
+Json writePlant(const Document& document, const Plant& plant)
+{
+    return {{"node", writeNodeId(document, plant.node)},
+            {"start", number(plant.start)},
+            {"end", number(plant.end)},
+            {"easeIn", number(plant.easeIn)},
+            {"easeOut", number(plant.easeOut)},
+            {"position", numbers({plant.position.data(), 3})},
+            {"orientation", numbers({plant.rotation.data(), 4})}};
+}
+
+Plant readPlant(const Reading& reading, const Field& field)
+{
+    Plant plant{.node = reading.node(field.required("node")),
+                .start = field.required("start").frame(),
+                .end = field.required("end").frame(),
+                .position = Vec3(field.required("position").exactly(3).data())};
+    if (plant.end < plant.start) {
+        field.fail("its end is before its start");
+    }
+    for (const auto& [name, ease] : {std::pair("easeIn", &plant.easeIn), std::pair("easeOut", &plant.easeOut)}) {
+        if (const auto frames = field.find(name)) {
+            *ease = frames->number(0, limits::frame);
+        }
+    }
+    if (const auto orientation = field.find("orientation")) {
+        plant.rotation = Vec4(orientation->exactly(4).data());
+    }
+    return plant;
+}
+
 } // namespace
 
 Json writeClip(Writing& writing, const Clip& clip)
@@ -174,8 +226,10 @@ Json writeClip(Writing& writing, const Clip& clip)
     Json object{{"name", clip.name.toStdString()}, {"start", number(clip.start)}, {"end", number(clip.end)}};
     writeGuides(writing, clip, object);
     if (clip.cycle) {
-        object["cycle"] = {{"root", writeNodeId(document, clip.cycle->root)},
-                           {"stride", numbers({clip.cycle->stride.data(), 3})}};
+        object["cycle"] = writeCycle(document, *clip.cycle);
+    }
+    for (const Plant& plant : clip.plants) {
+        object["plants"].push_back(writePlant(document, plant));
     }
     for (const Layer& layer : clip.layers) {
         object["layers"].push_back(Json{{"name", layer.name.toStdString()}});
@@ -205,12 +259,9 @@ Clip readClip(const Reading& reading, Field& field)
         field.rename(QString("clip \"%1\"").arg(clip.name));
     }
     if (const auto cycle = field.find("cycle")) {
-        const auto root = cycle->find("root");
-        const auto stride = cycle->find("stride");
-        clip.cycle =
-            Cycle{root ? reading.node(*root) : noNode, stride ? Vec3(stride->exactly(3).data()) : Vec3(0, 0, 0)};
-        cycle->warnOfUnread();
+        clip.cycle = readCycle(reading, *cycle);
     }
+    field.each("plants", [&](const Field& plant) { clip.plants.push_back(readPlant(reading, plant)); });
     field.each("layers", [&](const Field& layer) {
         const QString name = layer.required("name").text();
         if (std::ranges::count(clip.layers, name, &Layer::name) > 0) {

@@ -83,7 +83,7 @@ Node readNode(const Reading& reading, Field& field)
     if (node.type == NodeType::Image) {
         node.image = referenced(reading.images, field.required("image"));
     }
-    if (node.type == NodeType::Mesh) {
+    if (node.type == NodeType::Mesh || (node.geometry() && field.find("mesh"))) {
         node.mesh = referenced(reading.meshes, field.required("mesh"));
         node.values.resize(Property::Weights, static_cast<int>(node.mesh->morphs.size()));
         if (const auto skin = field.find("skin")) {
@@ -122,6 +122,27 @@ void readNodes(Reading& reading, const Field& root)
         nodes[index].edit().name = names[index];
     }
     (void)parentsFirst(reading.document);
+}
+
+Json writeSet(const Document& document, const QString& name, std::span<const NodeId> nodes)
+{
+    Json ids = Json::array();
+    std::ranges::transform(nodes, std::back_inserter(ids), [&](NodeId id) { return writeNodeId(document, id); });
+    return {{"name", name.toStdString()}, {"nodes", ids}};
+}
+
+void readSet(Reading& reading, const Field& field)
+{
+    const auto [set, added] = reading.document.sets.try_emplace(field.required("name").text());
+    if (!added) {
+        field.fail(QString("another set is named \"%1\"").arg(set->first));
+    }
+    const Field ids = field.required("nodes");
+    for (int index = 0; index < ids.size(); ++index) {
+        if (const NodeId id = reading.node(ids.at(index)); id != noNode && std::ranges::count(set->second, id) == 0) {
+            set->second.push_back(id);
+        }
+    }
 }
 
 void readHeader(Reading& reading, const Field& root)
@@ -183,6 +204,7 @@ Loaded readScene(const QByteArray& bytes)
     }
     readNodes(reading, root);
     readProperties(reading, Owner::Scene, root, reading.document.scene);
+    root.each("sets", [&](const Field& set) { readSet(reading, set); });
     std::vector<Shared<Clip>> clips;
     root.each("clips", [&](Field& clip) { clips.emplace_back(readClip(reading, clip)); });
     if (!clips.empty()) {
@@ -209,6 +231,7 @@ QByteArray writeScene(const Document& document)
         lists.emplace_back(name, std::move(list));
     };
     addList("nodes", document.nodes, [&](const Shared<Node>& node) { return writeNode(writing, *node); });
+    addList("sets", document.sets, [&](const auto& set) { return writeSet(document, set.first, set.second); });
     addList("clips", document.clips, [&](const Shared<Clip>& clip) { return writeClip(writing, *clip); });
     addList("times", writing.times.items(), [](const std::vector<double>* frames) { return packed(*frames); });
     addList("meshes", writing.meshes.items(), [&](const Mesh* const* mesh) { return writeMesh(writing, **mesh); });

@@ -1,67 +1,199 @@
 #include "core/motion/Links.h"
 
 #include "core/base/Error.h"
-#include "core/motion/Plan.h"
 #include "core/motion/Track.h"
 
 #include <ranges>
-#include <set>
 #include <utility>
 
 namespace keyarc {
 namespace {
 
-using Needs = std::array<NodeId, 1 + links.size()>;
+/// The properties by which one node's place depends on another's, besides its parent and IK.
+constexpr std::array placing{Property::RoutePath,      Property::Aim,            Property::UpFrom, Property::AimTarget,
+                             Property::PositionSource, Property::RotationSource, Property::Holder};
 
-/// noNode fills the places of those that it lacks.
-Needs needsOf(const Clip& clip, const Node& node)
+/// By owner, the nodes that these properties name in the clip.
+std::map<NodeId, std::vector<NodeId>> namedBy(const Document& document, const Clip& clip, std::span<const Property> links)
 {
-    Needs needs{node.parent};
-    for (std::size_t index = 0; index < links.size(); ++index) {
-        const auto own = clip.fixed.find({node.id, links[index]});
-        needs[index + 1] =
-            own == clip.fixed.end() ? node.values.choice<NodeId>(links[index]) : static_cast<NodeId>(own->second.x());
+    std::map<NodeId, std::vector<NodeId>> named;
+    for (const Shared<Node>& node : document.nodes) {
+        for (const Property link : links) {
+            if (node->values.flag(link) && !clip.fixed.contains({node->id, link})) {
+                named[node->id].push_back(node->values.choice<NodeId>(link));
+            }
+        }
     }
-    return needs;
+    for (const auto& [address, value] : clip.fixed) {
+        if (value.x() != noNode && std::ranges::count(links, address.property) > 0) {
+            named[address.owner].push_back(static_cast<NodeId>(value.x()));
+        }
+    }
+    return named;
+}
+
+bool leavesItsParent(const Document& document, const Clip& clip, NodeId node)
+{
+    const auto isSet = [&](Property property) { return fixedValue(document, clip, {node, property}).x() != 0; };
+    return isSet(Property::RoutePath) || isSet(Property::Orient) || isSet(Property::Aim)
+        || clip.animates({node, Property::Progress}) || isHeld(document, clip, node);
+}
+
+int depthOf(const Document& document, NodeId node)
+{
+    int depth = 0;
+    for (; node != noNode; node = document.node(node).parent) {
+        ++depth;
+    }
+    return depth;
 }
 
 } // namespace
 
-std::vector<int> dependenciesFirst(const Document& document, const Clip& clip)
+NodeId linkOf(const Document& document, const Clip& clip, NodeId node, Property link)
+{
+    return static_cast<NodeId>(fixedValue(document, clip, {node, link}).x());
+}
+
+bool isHeld(const Document& document, const Clip& clip, NodeId node)
+{
+    return clip.animates({node, Property::Holder}) || linkOf(document, clip, node, Property::Holder) != noNode;
+}
+
+std::vector<NodeId> chainAbove(const Document& document, const Clip& clip, NodeId tip, int length)
+{
+    std::vector<NodeId> chain;
+    for (const Node* at = &document.node(tip); std::ssize(chain) < length && at->parent != noNode;) {
+        if (leavesItsParent(document, clip, at->id) || at->type == NodeType::Path
+            || (at = &document.node(at->parent))->type == NodeType::Path) {
+            break;
+        }
+        chain.insert(chain.begin(), at->id);
+    }
+    return chain;
+}
+
+std::vector<Limb> limbsOf(const Document& document, const Clip& clip)
+{
+    std::vector<Limb> limbs;
+    for (const auto& [tip, targets] : namedBy(document, clip, std::array{Property::IkTarget})) {
+        const auto length = static_cast<int>(fixedValue(document, clip, {tip, Property::IkChain}).x());
+        if (Limb limb{tip, targets.front(), linkOf(document, clip, tip, Property::IkPole), chainAbove(document, clip, tip, length)};
+            !limb.joints.empty()) {
+            limbs.push_back(std::move(limb));
+        }
+    }
+    return limbs;
+}
+
+std::vector<Rig> rigsOf(std::vector<Limb> limbs, const Document& document)
+{
+    // From the top down, a limb that shares any joint with those before it shares its first.
+    std::ranges::stable_sort(limbs, {}, [&](const Limb& limb) { return depthOf(document, limb.joints.front()); });
+    std::vector<Rig> rigs;
+    std::map<NodeId, std::size_t> rigOf;
+    for (const Limb& limb : limbs) {
+        const std::size_t index = rigOf.try_emplace(limb.joints.front(), rigs.size()).first->second;
+        Rig& rig = index == rigs.size() ? rigs.emplace_back() : rigs[index];
+        rig.limbs.push_back(limb);
+        std::vector<NodeId> nodes = limb.joints;
+        std::ranges::for_each(nodes, [&](NodeId joint) { rigOf[joint] = index; });
+        nodes.push_back(limb.tip);
+        std::ranges::copy_if(nodes, std::back_inserter(rig.members),
+                             [&](NodeId id) { return std::ranges::count(rig.members, id) == 0; });
+    }
+    return rigs;
+}
+
+Links::Links(const Document& document, const Clip& clip)
+    : m_document(document)
+    , m_rigs(rigsOf(limbsOf(document, clip), document))
+    , m_needs(namedBy(document, clip, placing))
+{
+    for (const auto& [id, channel] : clip.channels) {
+        for (int key = 0; id.address.property == Property::Holder && key < channel.curve.keys.size(); ++key) {
+            if (const auto holder = static_cast<NodeId>(std::lround(channel.curve.keys.value(key).x())); document.find(holder)) {
+                m_needs[id.address.owner].push_back(holder);
+            }
+        }
+    }
+    const auto own = m_needs;
+    for (const Rig& rig : m_rigs) {
+        // The first joint places all the members.
+        std::vector<NodeId>& needs = m_needs[rig.members.front()];
+        std::vector<NodeId>& reads = m_reads[rig.members.front()];
+        for (const NodeId member : rig.members | std::views::drop(1)) {
+            reads.push_back(member);
+            if (const auto found = own.find(member); found != own.end()) {
+                std::ranges::copy(found->second, std::back_inserter(needs));
+            }
+        }
+        for (const Limb& limb : rig.limbs) {
+            needs.push_back(limb.target);
+            if (limb.pole != noNode) {
+                needs.push_back(limb.pole);
+            }
+            if (std::ranges::count(clip.plants, limb.tip, &Plant::node) > 0) {
+                m_reads[limb.target].push_back(limb.tip);
+                if (clip.cycle && document.find(clip.cycle->root)) {
+                    m_reads[limb.target].push_back(clip.cycle->root);
+                }
+            }
+        }
+    }
+}
+
+std::vector<NodeId> Links::sourcesOf(NodeId node) const
+{
+    std::vector<NodeId> sources;
+    if (const NodeId parent = m_document.node(node).parent; parent != noNode) {
+        sources.push_back(parent);
+    }
+    for (const auto* lists : {&m_needs, &m_reads}) {
+        if (const auto found = lists->find(node); found != lists->end()) {
+            std::ranges::copy(found->second, std::back_inserter(sources));
+        }
+    }
+    return sources;
+}
+
+std::vector<int> Links::order() const
 {
     enum State : char { Waiting, Climbing, Placed };
     struct Visit {
         int index;
-        Needs needs;
-        std::size_t next = 0;
+        std::span<const NodeId> needs;
+        bool climbed = false;
     };
-    std::vector<State> states(document.nodes.size(), Waiting);
+    std::vector<State> states(m_document.nodes.size(), Waiting);
     std::vector<int> order;
     order.reserve(states.size());
     std::vector<Visit> stack;
     const auto visit = [&](int index) {
         if (index >= 0 && states[index] == Climbing) {
             QStringList names;
-            for (auto at = std::ranges::find(stack, index, &Visit::index); at != stack.end() && names.size() < 8;
-                 ++at) {
-                names << "“" + document.nodes[at->index]->name + "”";
+            for (auto at = std::ranges::find(stack, index, &Visit::index); at != stack.end() && names.size() < 8; ++at) {
+                names << "“" + m_document.nodes[at->index]->name + "”";
             }
             throw Error(names.size() == 1 ? names.front() + " cannot depend on itself"
                                           : names.join(", ") + " would depend on each other in a loop");
         }
         if (index >= 0 && states[index] == Waiting) {
             states[index] = Climbing;
-            stack.push_back({index, needsOf(clip, *document.nodes[index])});
+            const auto found = m_needs.find(m_document.nodes[index]->id);
+            stack.push_back({index, found == m_needs.end() ? std::span<const NodeId>() : found->second});
         }
     };
     for (int start = 0; start < std::ssize(states); ++start) {
         for (visit(start); !stack.empty();) {
-            if (Visit& top = stack.back(); top.next == top.needs.size()) {
+            if (Visit& top = stack.back(); !std::exchange(top.climbed, true)) {
+                visit(m_document.indexOf(m_document.nodes[top.index]->parent));
+            } else if (!top.needs.empty()) {
+                visit(m_document.indexOf(std::exchange(top.needs, top.needs.subspan(1)).front()));
+            } else {
                 states[top.index] = Placed;
                 order.push_back(top.index);
                 stack.pop_back();
-            } else if (const NodeId need = top.needs[top.next++]; need != noNode) {
-                visit(document.indexOf(need));
             }
         }
     }
@@ -70,111 +202,20 @@ std::vector<int> dependenciesFirst(const Document& document, const Clip& clip)
 
 void requireSoundLinks(const Document& document)
 {
+    for (const Shared<Node>& node : document.nodes) {
+        if ((node->values.vector(Property::LimitMax) - node->values.vector(Property::LimitMin)).minCoeff() < 0) {
+            throw Error(QString("The limits of “%1” would have a min above their max").arg(node->name));
+        }
+    }
     for (const Shared<Clip>& clip : document.clips) {
-        bool linked = false;
-        for (const Shared<Node>& node : document.nodes) {
-            const Needs needs = needsOf(*clip, *node);
-            if (const Node* path = needs[1] == noNode ? nullptr : document.find(needs[1]);
-                path && path->type != NodeType::Path) {
-                throw Error(QString("“%1” cannot follow “%2”, which is not a path").arg(node->name, path->name));
-            }
-            linked = linked || std::count(needs.begin() + 1, needs.end(), noNode) < std::ssize(links);
-        }
-        if (linked) {
-            (void)dependenciesFirst(document, *clip);
-        }
-    }
-}
-
-Document excerpt(const Document& document, int clip, std::vector<NodeId> nodes)
-{
-    const Clip& whole = *document.clips[clip];
-    std::set<NodeId> kept{noNode}; // Which is also the scene's id.
-    while (!nodes.empty()) {
-        const NodeId id = nodes.back();
-        nodes.pop_back();
-        if (kept.insert(id).second) {
-            std::ranges::copy(needsOf(whole, document.node(id)), std::back_inserter(nodes));
-        }
-    }
-    Document part{document.fps, document.scene};
-    Clip& own = part.clips.front().edit();
-    own = {.start = whole.start, .end = whole.end, .cycle = whole.cycle, .layers = whole.layers, .warps = whole.warps};
-    const auto copy = [&](const Address& first, const Address& last) {
-        own.channels.insert(whole.channels.lower_bound({first}), whole.channels.lower_bound({last}));
-        own.fixed.insert(whole.fixed.lower_bound(first), whole.fixed.lower_bound(last));
-    };
-    for (const NodeId id : kept) {
-        copy({id}, {id, Property::LayerWeight});
-        if (id != noNode) {
-            part.nodes.push_back(document.nodes[document.indexOf(id)]);
-        }
-    }
-    for (const Layer& layer : whole.layers) {
-        copy({layer.id, Property::LayerWeight}, {layer.id + 1});
-    }
-    return part;
-}
-
-std::vector<NodeId> graft(Document& document, int clip, const Document& part)
-{
-    const Clip& source = *part.clips.front();
-    std::vector<NodeId> changed;
-    for (const Shared<Node>& node : part.nodes) {
-        const ChannelId first{{node->id}};
-        const ChannelId last{{node->id, Property::LayerWeight}};
-        const auto channelsIn = [&](const Clip& of) {
-            return std::ranges::subrange(of.channels.lower_bound(first), of.channels.lower_bound(last));
-        };
-        Shared<Node>& own = document.nodes[document.indexOf(node->id)];
-        if (own == node && std::ranges::equal(channelsIn(source), channelsIn(*document.clips[clip]))) {
-            continue;
-        }
-        changed.push_back(node->id);
-        own = node;
-        Clip& edited = document.clips[clip].edit();
-        edited.channels.erase(channelsIn(edited).begin(), channelsIn(edited).end());
-        edited.channels.insert(channelsIn(source).begin(), channelsIn(source).end());
-        edited.warps.byNode.erase(node->id);
-        if (const auto warp = source.warpOf(first.address)) {
-            edited.warps.byNode[node->id] = warp;
-        }
-    }
-    return changed;
-}
-
-void repose(Pose& pose, const Document& document, int clip, std::span<const NodeId> changed,
-            const AddressValues* changes)
-{
-    std::vector<NodeId> moved(changed.begin(), changed.end());
-    std::vector<bool> marked(pose.nodes.size());
-    std::ranges::for_each(moved, [&](NodeId id) { marked[document.indexOf(id)] = true; });
-    for (std::size_t known = 0; std::exchange(known, moved.size()) != moved.size();) {
-        for (std::size_t index = 0; index < marked.size(); ++index) {
-            const NodePose& node = pose.nodes[index];
-            const auto isMoved = [&](Property link) {
-                return node.values.flag(link) && marked[document.indexOf(node.values.choice<NodeId>(link))];
-            };
-            if (!marked[index]
-                && ((node.parent >= 0 && marked[node.parent])
-                    || (node.riding && std::ranges::any_of(links, isMoved)))) {
-                marked[index] = true;
-                moved.push_back(document.nodes[index]->id);
+        for (const auto& [node, paths] : namedBy(document, *clip, std::array{Property::RoutePath})) {
+            if (const Node* path = document.find(paths.front()); path && path->type != NodeType::Path) {
+                throw Error(QString("“%1” cannot follow “%2”, which is not a path").arg(document.node(node).name, path->name));
             }
         }
-    }
-    const Plan plan(excerpt(document, clip, moved), 0);
-    AddressValues own = changes ? *changes : AddressValues();
-    std::erase_if(own, [&](const auto& entry) {
-        return infoOf(entry.first.property).owner == Owner::Node && !plan.document().find(entry.first.owner);
-    });
-    const Pose part = plan.evaluate(pose.frame, &own);
-    pose.document = std::make_shared<Document>(document);
-    for (const NodeId id : moved) {
-        NodePose& node = pose.nodes[document.indexOf(id)];
-        const int parent = node.parent;
-        node = part.of(id);
-        node.parent = parent;
+        if (const Links links(document, *clip); links.any()) {
+            (void)links.order();
+        }
     }
 }
 

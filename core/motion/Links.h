@@ -1,27 +1,59 @@
 #pragma once
 
-#include "core/motion/Pose.h"
+#include "core/scene/Document.h"
+
+#include <map>
 
 namespace keyarc {
 
-/// The properties by which one node's place depends on another's, besides its parent.
-inline constexpr std::array links{Property::RoutePath, Property::Aim, Property::UpFrom};
+/// The node that a property names in this clip, where no channel gives it one.
+[[nodiscard]] NodeId linkOf(const Document& document, const Clip& clip, NodeId node, Property link);
+/// Whether another node takes its parent's place at any time in the clip.
+[[nodiscard]] bool isHeld(const Document& document, const Clip& clip, NodeId node);
 
-/// Indices into the document's nodes, each after all that it depends on in the clip. Throws Error, naming the nodes of
-/// a loop.
-[[nodiscard]] std::vector<int> dependenciesFirst(const Document& document, const Clip& clip);
+/// One IK chain.
+struct Limb {
+    NodeId tip = noNode;
+    NodeId target = noNode;
+    NodeId pole = noNode;
+    std::vector<NodeId> joints; ///< Those that it turns, from the top down. Never empty.
+};
 
-/// Throws Error if in any clip the links make a loop, or a route's path is not one.
+/// Up to `length` nodes above the tip, from the top down. A chain cannot pass a path, or a node that a route or a
+/// holder has taken from its parent.
+[[nodiscard]] std::vector<NodeId> chainAbove(const Document& document, const Clip& clip, NodeId tip, int length);
+[[nodiscard]] std::vector<Limb> limbsOf(const Document& document, const Clip& clip);
+
+/// Limbs that share joints, and so are solved as one.
+struct Rig {
+    std::vector<Limb> limbs;
+    std::vector<NodeId> members; ///< Their joints and tips, each after its parent.
+};
+
+[[nodiscard]] std::vector<Rig> rigsOf(std::vector<Limb> limbs, const Document& document);
+
+/// How the nodes' places depend on each other in one clip. The document must outlive it.
+class Links {
+public:
+    Links(const Document& document, const Clip& clip);
+
+    [[nodiscard]] const std::vector<Rig>& rigs() const { return m_rigs; }
+    /// Indices into the document's nodes, each after all that must be placed before it. Throws Error, naming the nodes
+    /// of a loop.
+    [[nodiscard]] std::vector<int> order() const;
+    /// The nodes whose values this one's place depends on directly. A chain's first joint depends on those below it.
+    [[nodiscard]] std::vector<NodeId> sourcesOf(NodeId node) const;
+    /// Whether any node depends on another than its parent.
+    [[nodiscard]] bool any() const { return !m_needs.empty(); }
+
+private:
+    const Document& m_document;
+    std::vector<Rig> m_rigs;
+    std::map<NodeId, std::vector<NodeId>> m_needs; ///< Besides the parent.
+    std::map<NodeId, std::vector<NodeId>> m_reads; ///< Whose values matter, though not their places.
+};
+
+/// Throws Error if in any clip the links make a loop, a route's path is not one, or a joint's limits are crossed.
 void requireSoundLinks(const Document& document);
-
-/// Only these nodes, those that they depend on, and the one clip. It poses them as the whole does, for far less.
-[[nodiscard]] Document excerpt(const Document& document, int clip, std::vector<NodeId> nodes);
-
-/// Writes an excerpt's nodes and their channels back into the whole. Returns those that this changes.
-std::vector<NodeId> graft(Document& document, int clip, const Document& part);
-
-/// Brings a pose up to date with a document in which only these nodes have changed.
-void repose(Pose& pose, const Document& document, int clip, std::span<const NodeId> changed,
-            const AddressValues* changes);
 
 } // namespace keyarc

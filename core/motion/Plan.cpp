@@ -1,9 +1,25 @@
 #include "core/motion/Plan.h"
 
+#include "core/motion/Constraints.h"
+#include "core/motion/Holding.h"
 #include "core/motion/Links.h"
+#include "core/motion/Plants.h"
+#include "core/motion/Reaching.h"
 #include "core/motion/Rider.h"
 
+#include <ranges>
+
 namespace keyarc {
+
+/// What places a node, besides its own values and a route.
+struct Controls {
+    std::optional<Holding> holding;
+    bool constrained = false;
+    NodeId plantedTip = noNode; ///< On an IK target.
+    std::optional<Rig> rig;     ///< On the first joint, which places and solves them all.
+    bool placedByRig = false;
+};
+
 namespace {
 
 PropertyValues& valuesAt(Pose& pose, int node)
@@ -16,9 +32,10 @@ PropertyValues& valuesAt(Pose& pose, int node)
 Plan::Plan(Document document, int clip)
     : m_fixed{std::make_shared<Document>(std::move(document))}
     , m_clip(&*m_fixed.document->clips.at(clip))
-    , m_order(dependenciesFirst(*m_fixed.document, *m_clip))
 {
     const Document& source = *m_fixed.document;
+    const Links links(source, *m_clip);
+    m_order = links.order();
     m_fixed.scene = source.scene;
     m_fixed.nodes.reserve(source.nodes.size());
     for (const Shared<Node>& node : source.nodes) {
@@ -39,6 +56,66 @@ Plan::Plan(Document document, int clip)
             m_bindings.push_back(
                 {trackOf(*m_clip, id, channel), nodeIndexOf(id.address), id.layer == baseLayer ? -1 : int(layer)});
         }
+    }
+    prepareControls(links);
+}
+
+void Plan::prepareControls(const Links& links)
+{
+    const Document& source = document();
+    m_controls.resize(source.nodes.size());
+    const auto controlsOf = [&](NodeId id) -> Controls& {
+        auto& controls = m_controls[source.indexOf(id)];
+        return *(controls = controls ? controls : std::make_shared<Controls>());
+    };
+    for (const NodePose& node : m_fixed.nodes) {
+        if (isConstrained(node.values)) {
+            controlsOf(node.node->id).constrained = true;
+        }
+        if (isHeld(source, *m_clip, node.node->id)) {
+            controlsOf(node.node->id).holding.emplace(source, *m_clip, node.node->id);
+        }
+    }
+    for (const Rig& rig : links.rigs()) {
+        controlsOf(rig.members.front()).rig = rig;
+        std::for_each(rig.members.begin() + 1, rig.members.end(), [&](NodeId id) { controlsOf(id).placedByRig = true; });
+        for (const Limb& limb : rig.limbs) {
+            if (std::ranges::count(m_clip->plants, limb.tip, &Plant::node) > 0) {
+                controlsOf(limb.target).plantedTip = limb.tip;
+            }
+        }
+    }
+    if (!m_clip->plants.empty() && m_clip->cycle && source.find(m_clip->cycle->root)) {
+        const Pose start = evaluate(m_clip->start);
+        m_travel = start.positionSpace(start.of(m_clip->cycle->root)) * m_clip->cycle->stride;
+    }
+    // A node's holders come before it, so their own changes of parent are settled by then.
+    for (const int index : m_order) {
+        if (m_controls[index] && m_controls[index]->holding) {
+            m_controls[index]->holding->anchor([this](double frame) { return evaluate(frame); });
+        }
+    }
+}
+
+void Plan::place(Pose& pose, int index, const AddressValues* changes) const
+{
+    NodePose& node = pose.nodes[index];
+    const Controls* controls = m_controls[index].get();
+    node.world = node.parent < 0 ? node.values.local() : pose.nodes[node.parent].world * node.values.local();
+    if (controls && controls->holding) {
+        controls->holding->place(pose, node);
+    }
+    if (m_riders[index]) {
+        m_riders[index]->place(pose, node, changes);
+    }
+    if (controls && controls->constrained) {
+        constrain(pose, node);
+    }
+    if (controls && controls->plantedTip != noNode) {
+        plantTarget(pose, node, *m_clip, controls->plantedTip, m_travel);
+    }
+    if (m_riders[index]) {
+        m_riders[index]->shape(node);
     }
 }
 
@@ -91,9 +168,15 @@ Pose Plan::evaluate(double frame, const AddressValues* changes) const
     for (const int index : m_order) {
         NodePose& node = pose.nodes[index];
         const NodePose& parent = node.parent < 0 ? root : pose.nodes[node.parent];
-        node.world = parent.world * node.values.local();
-        if (m_riders[index]) {
-            m_riders[index]->place(pose, node, changes);
+        const Controls* controls = m_controls[index].get();
+        if (!controls || !controls->placedByRig) {
+            place(pose, index, changes);
+        }
+        if (controls && controls->rig) {
+            for (const NodeId member : controls->rig->members | std::views::drop(1)) {
+                place(pose, document().indexOf(member), changes);
+            }
+            reachTargets(pose, *controls->rig);
         }
         node.opacity = parent.opacity * node.values.number(Property::Opacity);
         node.visible = parent.visible && node.values.flag(Property::Visible);

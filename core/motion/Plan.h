@@ -5,7 +5,9 @@
 
 namespace keyarc {
 
+class Links;
 class Rider;
+struct Controls;
 
 enum class Unkeyed { Ignore, Show };
 
@@ -31,12 +33,16 @@ private:
 
     [[nodiscard]] int nodeIndexOf(const Address& address) const;
     void assign(Pose& pose, const AddressValues& values) const;
+    void prepareControls(const Links& links);
+    void place(Pose& pose, int index, const AddressValues* changes) const;
 
     Pose m_fixed; ///< Every value that no channel changes.
     const Clip* m_clip;
     std::vector<int> m_order;
     std::vector<Binding> m_bindings;
     std::vector<std::shared_ptr<const Rider>> m_riders; ///< By node; null for most.
+    std::vector<std::shared_ptr<Controls>> m_controls;  ///< Likewise. Only the constructor changes them.
+    Vec3 m_travel = Vec3::Zero();                       ///< Of a cycle that has plants, in world space.
 };
 
 } // namespace keyarc

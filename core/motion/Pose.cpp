@@ -7,7 +7,34 @@ Affine Pose::parentWorld(const NodePose& node) const
     if (node.riding) {
         return node.riding->base;
     }
+    if (node.rigging && node.rigging->base) {
+        return *node.rigging->base;
+    }
     return node.parent < 0 ? Affine::Identity() : nodes[node.parent].world;
+}
+
+Rigging NodePose::rigged() const
+{
+    return rigging ? *rigging : Rigging{values.vector(Property::Position), values.rotation()};
+}
+
+Quat Pose::worldTurn(const NodePose& node) const
+{
+    return properTurn(rotationSpace(node)) * node.rigged().rotation;
+}
+
+const NodePose* Pose::linked(const NodePose& node, Property link) const
+{
+    const int index = node.values.flag(link) ? document->indexOf(node.values.choice<NodeId>(link)) : -1;
+    return index < 0 ? nullptr : &nodes[index];
+}
+
+void Pose::rig(NodePose& node, const Rigging& rigging) const
+{
+    node.rigging = std::make_shared<Rigging>(rigging);
+    node.world.linear() =
+        rotationSpace(node) * rigging.rotation.toRotationMatrix() * node.values.vector(Property::Scale).asDiagonal();
+    node.world.translation() = parentWorld(node) * (node.values.rest() * rigging.position);
 }
 
 Mat3 Pose::positionSpace(const NodePose& node) const

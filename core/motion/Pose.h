@@ -3,6 +3,7 @@
 #include "core/deform/Deform.h"
 #include "core/geometry/RouteFrames.h"
 #include "core/scene/Document.h"
+#include <optional>
 
 namespace keyarc {
 
@@ -16,12 +17,34 @@ struct Riding {
     Mat3 turn = Mat3::Identity();     ///< Comes between the node's translation and its own rotation.
 };
 
+/// How one IK chain came out.
+struct Reach {
+    int bones = 0;        ///< Those above the tip that it could turn.
+    double blend = 0;     ///< With what a plant adds.
+    double shortfall = 0; ///< From the solved tip to the target, as a share of the chain's length. Softness aside.
+    int seed = 0;         ///< 0 unless the solve had to start again from another pose.
+
+    [[nodiscard]] bool fallsShort() const { return shortfall > 1e-4; }
+};
+
+/// What constraints, plants and IK make of a node at one time.
+struct Rigging {
+    Vec3 position; ///< In place of its own two.
+    Quat rotation;
+    std::optional<Affine> base; ///< Takes the parent's place while another node holds it.
+    double planted = 0;         ///< On a target, how much plants hold it, 0 to 1.
+    int plant = -1;             ///< The clip's plant that holds it wholly.
+    double solved = 0;          ///< On a joint of a chain, the largest blend that turns it.
+    std::optional<Reach> reach; ///< On a tip.
+};
+
 struct NodePose {
     const Node* node = nullptr;
     int parent = -1; ///< An index into Pose::nodes.
     PropertyValues values{Owner::Node};
     Affine world = Affine::Identity();
     std::shared_ptr<const Riding> riding; ///< Null on most nodes.
+    std::shared_ptr<const Rigging> rigging; ///< Likewise.
     /// A path's own shape, as it lies in the world but measured from origin().
     std::shared_ptr<const Route> shape;
     // Inherited from the nodes above:
@@ -32,6 +55,10 @@ struct NodePose {
     /// Whether the editor draws it.
     [[nodiscard]] bool isShown() const { return visible && !hidden; }
     [[nodiscard]] Vec3 origin() const { return world.translation(); }
+    /// Its rigging or, without any, one that changes nothing.
+    [[nodiscard]] Rigging rigged() const;
+    /// Null unless it is the tip of an IK chain.
+    [[nodiscard]] const Reach* reach() const { return rigging && rigging->reach ? &*rigging->reach : nullptr; }
 };
 
 /// The whole scene at one time.
@@ -42,11 +69,17 @@ struct Pose {
     std::vector<NodePose> nodes; ///< In the document's order.
 
     [[nodiscard]] const NodePose& of(NodeId id) const { return nodes.at(document->indexOf(id)); }
-    /// On a path, the route's frame instead.
+    /// On a path, the route's frame instead, and while it is held, its holder's.
     [[nodiscard]] Affine parentWorld(const NodePose& node) const;
     /// From the space in which the node's position is measured, and that in which it rotates, to the world.
     [[nodiscard]] Mat3 positionSpace(const NodePose& node) const;
     [[nodiscard]] Mat3 rotationSpace(const NodePose& node) const;
+    /// The way that it faces in the world, whatever its own scale.
+    [[nodiscard]] Quat worldTurn(const NodePose& node) const;
+    /// The node that a property of this one names, or null.
+    [[nodiscard]] const NodePose* linked(const NodePose& node, Property link) const;
+    /// Gives a node its rigging, and the world matrix that follows from it.
+    void rig(NodePose& node, const Rigging& rigging) const;
     /// The scene's camera, or else its first, or else null.
     [[nodiscard]] const NodePose* camera() const;
 };

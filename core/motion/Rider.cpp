@@ -83,6 +83,10 @@ void Rider::place(const Pose& pose, NodePose& node, const AddressValues* changes
     if (m_trajectory || rides(node.values)) {
         ride(pose, node, changes);
     }
+}
+
+void Rider::shape(NodePose& node) const
+{
     if (node.node->type == NodeType::Path) {
         const Mat3 linear = node.world.linear();
         std::vector<double> source(linear.data(), linear.data() + 9);

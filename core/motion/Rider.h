@@ -16,6 +16,8 @@ public:
 
     /// Sets the world matrix. All that the node depends on must be placed. A position in `changes` is not retimed.
     void place(const Pose& pose, NodePose& node, const AddressValues* changes) const;
+    /// Gives a path its shape, once it is placed for good.
+    void shape(NodePose& node) const;
 
 private:
     void ride(const Pose& pose, NodePose& node, const AddressValues* changes) const;

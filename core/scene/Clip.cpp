@@ -40,8 +40,14 @@ double Clip::keyFrame(const Address& address, double shownFrame) const
 
 double Clip::strideOf(const Address& address) const
 {
-    const bool travels = cycle && address.property == Property::Position && address.owner == cycle->root;
-    return travels ? cycle->stride[address.index] : 0;
+    if (!cycle || address.property != Property::Position) {
+        return 0;
+    }
+    if (address.owner == cycle->root) {
+        return cycle->stride[address.index];
+    }
+    const auto follower = cycle->followers.find(address.owner);
+    return follower == cycle->followers.end() ? 0 : follower->second[address.index];
 }
 
 } // namespace keyarc

@@ -46,6 +46,8 @@ using AddressValues = std::map<Address, Value>;
 struct Cycle {
     NodeId root = noNode;
     Vec3 stride = Vec3::Zero(); ///< Added to the root's position.
+    /// IK targets and poles outside the root's branch, each with the same travel in its own position's space.
+    std::map<NodeId, Vec3> followers;
 
     bool operator==(const Cycle&) const = default;
 };
@@ -55,6 +57,19 @@ struct FrameRange {
     double end = 0;
 
     bool operator==(const FrameRange&) const = default;
+};
+
+/// Holds the IK target of `node` still from `start` to `end`. In a cycle it comes round again, a stride on.
+struct Plant {
+    NodeId node = noNode;
+    double start = 0;
+    double end = 0;
+    double easeIn = 2; ///< Frames before the start, and after the end.
+    double easeOut = 2;
+    Vec3 position = Vec3::Zero(); ///< Of the target, in world space.
+    Vec4 rotation{0, 0, 0, 1};    ///< Likewise, as a quaternion.
+
+    bool operator==(const Plant&) const = default;
 };
 
 /// The bytes of a sound file.
@@ -85,6 +100,7 @@ struct Clip {
     AddressValues fixed;
     /// By frame, changes to animated properties that have not been keyed. Only the editor shows them.
     std::map<double, AddressValues> unkeyed;
+    std::vector<Plant> plants;
     Warps warps;
 
     [[nodiscard]] const Channel* channel(const ChannelId& id) const;

@@ -18,7 +18,7 @@ struct Node {
     NodeType type = NodeType::Empty;
     NodeId parent = noNode;
     PropertyValues values{Owner::Node};
-    std::shared_ptr<const Mesh> mesh;   ///< On a Mesh node.
+    std::shared_ptr<const Mesh> mesh;   ///< On a Mesh node, or on a shape that was divided to be skinned.
     std::shared_ptr<const Skin> skin;   ///< A skinned mesh follows its joints and ignores its own transform.
     std::shared_ptr<const Image> image; ///< On an Image node.
 
@@ -33,6 +33,7 @@ struct Document {
     PropertyValues scene{Owner::Scene};
     std::vector<Shared<Node>> nodes;                 ///< In ascending ids.
     std::vector<Shared<Clip>> clips{Shared<Clip>()}; ///< Never empty.
+    std::map<QString, std::vector<NodeId>> sets;     ///< Selections, by name.
 
     /// -1 or null if there is no such node.
     [[nodiscard]] int indexOf(NodeId id) const;

@@ -59,11 +59,40 @@ enum class Property {
     Bank,
     BankSmoothing,
     BankLimit,
+    IkTarget,
+    IkPole,
+    IkChain,
+    IkBlend,
+    IkRotation,
+    IkSoft,
+    IkStretch,
+    IkOffset,
+    IkBend,
+    AimTarget,
+    AimWeight,
+    AimForward,
+    AimUp,
+    AimUpVector,
+    AimLimit,
+    PositionSource,
+    PositionWeight,
+    PositionOffset,
+    RotationSource,
+    RotationWeight,
+    RotationOffset,
+    Holder,
+    HolderWeight,
+    LimitMin,
+    LimitMax,
+    Stiffness,
+    Pinned,
+    Pair,
     TrailKept,
     TrailPoint,
     Hidden,
     Locked,
     Space,
+    MirrorAxis,
     Camera,
     Background,
     Ambient,
@@ -112,6 +141,10 @@ struct PropertyInfo {
     /// It is a number of degrees, for which a whole turn changes nothing.
     [[nodiscard]] bool isTurn() const { return id == Property::Rotation || id == Property::Angle; }
     [[nodiscard]] bool isAngular() const { return isTurn() || type == ValueType::Quaternion; }
+    /// It is one of the values that make up a node's own translation, rotation and scale.
+    [[nodiscard]] bool isTransform() const { return id <= Property::Scale; }
+    /// Few nodes use it, so it is stored apart, and a pose of the others is quicker to copy.
+    [[nodiscard]] bool isRigging() const { return id >= Property::IkTarget && id <= Property::Pair; }
     [[nodiscard]] CurveKind curveKind() const;
     /// The nearest value that it can take.
     [[nodiscard]] double constrain(double number) const;

@@ -8,17 +8,34 @@ namespace {
 struct Slot {
     int offset = 0;
     int count = 0; ///< Zero for a list.
+    bool rigging = false;
 };
+
+/// The numbers of the rigging properties, with their defaults where they are empty.
+const QList<double>& orDefaults(const QList<double>& rigging)
+{
+    static const QList<double> defaults = [] {
+        QList<double> all;
+        for (const PropertyInfo& info : properties()) {
+            if (info.isRigging()) {
+                std::ranges::copy(info.defaults, std::back_inserter(all));
+            }
+        }
+        return all;
+    }();
+    return rigging.isEmpty() ? defaults : rigging;
+}
 
 const Slot& slotOf(Property property)
 {
     static const std::vector<Slot> layout = [] {
         std::vector<Slot> all;
-        std::map<Owner, int> used;
+        std::map<std::pair<Owner, bool>, int> counts;
         for (const PropertyInfo& info : properties()) {
-            all.push_back({used[info.owner], info.isList() ? 0 : static_cast<int>(info.defaults.size())});
-            used[info.owner] += all.back().count;
-            if (used[info.owner] > PropertyValues::capacity) {
+            int& used = counts[{info.owner, info.isRigging()}];
+            all.push_back({used, info.isList() ? 0 : static_cast<int>(info.defaults.size()), info.isRigging()});
+            used += all.back().count;
+            if (used > PropertyValues::capacity) {
                 qFatal("The property table has outgrown PropertyValues::capacity");
             }
         }
@@ -32,7 +49,7 @@ const Slot& slotOf(Property property)
 PropertyValues::PropertyValues(Owner owner)
 {
     for (const PropertyInfo& info : properties()) {
-        if (info.owner == owner) {
+        if (info.owner == owner && !info.isRigging()) {
             std::copy_n(info.defaults.begin(), slotOf(info.id).count, m_numbers.begin() + slotOf(info.id).offset);
         }
     }
@@ -49,7 +66,7 @@ PropertyValues::PropertyValues(NodeType type)
 std::span<const double> PropertyValues::numbers(Property property) const
 {
     if (const Slot& slot = slotOf(property); slot.count > 0) {
-        return std::span(m_numbers).subspan(slot.offset, slot.count);
+        return {(slot.rigging ? orDefaults(m_rigging).constData() : m_numbers.data()) + slot.offset, std::size_t(slot.count)};
     }
     const auto list = m_lists.find(property);
     return list == m_lists.end() ? std::span<const double>() : std::span(list->constData(), list->size());
@@ -73,6 +90,9 @@ void PropertyValues::set(Property property, int index, const Value& value)
         std::copy_n(value.data(), 4, m_numbers.begin() + slotOf(property).offset);
     } else if (info.isList()) {
         m_lists[property][index] = info.constrain(value.x());
+    } else if (info.isRigging()) {
+        m_rigging = orDefaults(m_rigging);
+        m_rigging[slotOf(property).offset + index] = info.constrain(value.x());
     } else {
         m_numbers[slotOf(property).offset + index] = info.constrain(value.x());
     }
@@ -140,6 +160,11 @@ Affine PropertyValues::local() const
     transform.linear() = rotation().toRotationMatrix() * vector(Property::Scale).asDiagonal();
     transform.translation() = vector(Property::Position);
     return rest() * transform;
+}
+
+bool PropertyValues::operator==(const PropertyValues& other) const
+{
+    return m_numbers == other.m_numbers && orDefaults(m_rigging) == orDefaults(other.m_rigging) && m_lists == other.m_lists;
 }
 
 Affine PropertyValues::geometry() const

@@ -53,12 +53,13 @@ public:
     /// Size and pivot: the node's geometry to its own space.
     [[nodiscard]] Affine geometry() const;
 
-    bool operator==(const PropertyValues&) const = default;
+    bool operator==(const PropertyValues& other) const;
 
-    static constexpr int capacity = 80; ///< Numbers in one owner's properties, lists aside.
+    static constexpr int capacity = 80; ///< Numbers in one owner's properties, lists and rigging aside.
 
 private:
     std::array<double, capacity> m_numbers{};
+    QList<double> m_rigging; ///< Empty until one of those properties is set.
     QMap<Property, QList<double>> m_lists;
 };
 

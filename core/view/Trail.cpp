@@ -1,6 +1,6 @@
 #include "core/view/Trail.h"
 
-#include "core/motion/Links.h"
+#include "core/motion/Excerpt.h"
 #include "core/motion/Looping.h"
 #include "core/view/Camera.h"
 

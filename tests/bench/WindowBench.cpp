@@ -1,5 +1,5 @@
 // Times the real window on each file given, with every panel open. docs/performance.md explains the figures.
-#include "core/motion/Links.h"
+#include "core/motion/Excerpt.h"
 #include "tests/support/WindowDriver.h"
 #include "widgets/keys/DopeView.h"
 

@@ -4,7 +4,7 @@
 #include "core/base/Limits.h"
 #include "core/base/Numbers.h"
 #include "core/edit/Settling.h"
-#include "core/motion/Links.h"
+#include "core/motion/Excerpt.h"
 #include <QSet>
 #include <QUndoCommand>
 #include <set>

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/motion/Pose.h"
+
+namespace keyarc {
+
+/// Only these nodes, those that they depend on, and the one clip. It poses them as the whole does, for far less.
+[[nodiscard]] Document excerpt(const Document& document, int clip, std::vector<NodeId> nodes);
+
+/// Writes an excerpt's nodes and their channels back into the whole. Returns those that this changes.
+std::vector<NodeId> graft(Document& document, int clip, const Document& part);
+
+/// Brings a pose up to date with a document in which only these nodes have changed.
+void repose(Pose& pose, const Document& document, int clip, std::span<const NodeId> changed,
+            const AddressValues* changes);
+
+} // namespace keyarc

@@ -1,0 +1,59 @@
+#include "core/motion/Plants.h"
+
+#include "core/motion/Constraints.h"
+
+namespace keyarc {
+namespace {
+
+/// 1 from the start to the end, easing to 0 outside with no jump in speed.
+double weightOf(const Plant& plant, double frame)
+{
+    const double outside = std::max(plant.start - frame, frame - plant.end);
+    const double ease = frame < plant.start ? plant.easeIn : plant.easeOut;
+    if (outside <= frameTolerance || outside >= ease) {
+        return outside <= frameTolerance ? 1 : 0;
+    }
+    const double t = 1 - outside / ease;
+    return t * t * (3 - 2 * t);
+}
+
+} // namespace
+
+double roundsTo(const Clip& clip, const Plant& plant, double frame)
+{
+    return clip.period() > 0 ? std::round((frame - (plant.start + plant.end) / 2) / clip.period()) : 0;
+}
+
+void plantTarget(const Pose& pose, NodePose& target, const Clip& clip, NodeId tip, const Vec3& travel)
+{
+    // Plants mix by their odds, so that one that is easing never disturbs one that holds.
+    constexpr double certain = 1e100;
+    Rigging rigging = target.rigged();
+    Vec3 place = Vec3::Zero();
+    Quat turn = Quat::Identity();
+    double total = 0;
+    for (int index = 0; index < std::ssize(clip.plants); ++index) {
+        const Plant& plant = clip.plants[index];
+        const int others = clip.period() > 0 ? 1 : 0;
+        for (int step = -others; step <= others && plant.node == tip && rigging.plant < 0; ++step) {
+            const double rounds = roundsTo(clip, plant, pose.frame) + step;
+            if (const double weight = weightOf(plant, pose.frame - rounds * clip.period()); weight > 0) {
+                const double odds = weight < 1 ? weight / (1 - weight) : certain;
+                total += odds;
+                place += (plant.position + rounds * travel - place) * (odds / total);
+                turn = turn.slerp(odds / total, toQuat(plant.rotation));
+                rigging.plant = weight < 1 ? -1 : index;
+            }
+        }
+    }
+    if (total > 0) {
+        rigging.planted = total / (1 + total);
+        // On a limb in FK the target's own place means nothing, so it goes the whole way and the blend eases.
+        const double share = rigging.planted / raisedByPlant(pose.of(tip).values.number(Property::IkBlend), rigging.planted);
+        moveToward(pose, target, rigging, place, share);
+        turnToward(pose, target, rigging, turn, share);
+    }
+    pose.rig(target, rigging);
+}
+
+} // namespace keyarc
