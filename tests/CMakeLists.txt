@@ -24,6 +24,15 @@ target_link_libraries(core_test_support PUBLIC keyarc_core Qt6::Test)
 target_precompile_headers(core_test_support PRIVATE <Eigen/Geometry> <QTest> <functional> <map> <random> <ranges> <span>)
 add_tests_in(core core_test_support)
 
+# Orocos KDL is only a yardstick for this benchmark.
+find_library(KDL_LIBRARY orocos-kdl)
+if(KDL_LIBRARY)
+    add_executable(keyarc-ik-bench EXCLUDE_FROM_ALL bench/IkBench.cpp)
+    target_compile_options(keyarc-ik-bench PRIVATE -O2)
+    target_link_libraries(keyarc-ik-bench PRIVATE keyarc_core ${KDL_LIBRARY})
+    set_target_properties(keyarc-ik-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()
+
 if(NOT KEYARC_CORE_ONLY)
     add_library(window_test_support STATIC support/WindowDriver.cpp support/WindowDriver.h)
     target_link_libraries(window_test_support PUBLIC core_test_support keyarc_widgets)

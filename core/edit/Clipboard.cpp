@@ -6,6 +6,7 @@
 #include "core/edit/Posing.h"
 #include "core/edit/RotationModes.h"
 #include "core/motion/Looping.h"
+#include "core/motion/Plan.h"
 #include "core/motion/Track.h"
 #include <ranges>
 #include <set>
@@ -137,6 +138,8 @@ Clipboard copyPose(const Document& document, const EditContext& context, std::sp
 {
     Clipboard clipboard = emptyClipboard(document);
     clipboard.pose = true;
+    clipboard.shown = std::make_shared<Pose>(Plan(document, context.clip).evaluate(context.frame, Unkeyed::Show));
+    clipboard.nodes.assign(nodes.begin(), nodes.end());
     for (const NodeId node : nodes) {
         for (const Address& address : poseAddresses(document, context, node)) {
             const Key key{0, shownValue(document, *document.clips[context.clip], address, context.frame)};

@@ -2,6 +2,7 @@
 
 #include "core/edit/KeySelection.h"
 #include "core/edit/Keying.h"
+#include "core/motion/Pose.h"
 
 namespace keyarc {
 
@@ -9,6 +10,8 @@ namespace keyarc {
 struct Clipboard {
     Document source;   ///< The nodes that the keys came from, with one clip that holds the keys as they played.
     bool pose = false; ///< The keys are a pose as it was shown, and are pasted as one.
+    std::shared_ptr<const Pose> shown; ///< That pose, solved, for mirroring.
+    std::vector<NodeId> nodes;         ///< Those of it that were copied.
 
     [[nodiscard]] bool isEmpty() const { return source.clips.front()->channels.empty(); }
 };

@@ -21,7 +21,9 @@ bool isSame(CurveKind kind, const Value& a, const Value& b)
 void store(Document& document, int clip, const Address& address, const Value& value)
 {
     const Owner owner = infoOf(address.property).owner;
-    if (owner == Owner::Layer || document.clips[clip]->fixed.contains(address)) {
+    // A joint's own transform in the document is its rest pose, which posing leaves alone.
+    const bool poses = infoOf(address.property).isTransform() && document.node(address.owner).type == NodeType::Joint;
+    if (owner == Owner::Layer || poses || document.clips[clip]->fixed.contains(address)) {
         document.clips[clip].edit().fixed[address] = value;
     } else {
         (owner == Owner::Scene ? document.scene : document.editNode(address.owner).values)
@@ -75,6 +77,16 @@ std::optional<double> keyFor(const Clip& clip, const ChannelId& id, double frame
     const Curve curve = playedCurve(clip, id);
     const auto index = curve.keys.indexAt(keyedFrame(clip, curve, clip.keyFrame(id.address, frame)));
     return index ? std::optional(curve.keys.frame(*index)) : std::nullopt;
+}
+
+void stepKey(Document& document, const EditContext& context, const ChannelId& id)
+{
+    const KeyList keys = playedCurve(*document.clips[context.clip], id).keys;
+    if (const auto frame = keyFor(*document.clips[context.clip], id, context.frame)) {
+        Key key = keys.key(keys.countUpTo(*frame) - 1);
+        key.shape.interpolation = Interpolation::Step;
+        replaceKeys(document, context.clip, id, keys.with(key));
+    }
 }
 
 } // namespace
@@ -142,6 +154,9 @@ void setKey(Document& document, const EditContext& context, const Address& addre
             wanted += Stack(document, clip, address).at(frame) - playedValue(document, clip, address, context.frame);
         }
         keyChannel(document, context.clip, id, frame, ownShare(document, clip, id, frame, wanted));
+        if (context.stepped) {
+            stepKey(document, context, id);
+        }
         forgetUnkeyed(document.clips[context.clip].edit(), address, context.frame);
         if (address.property == Property::Orientation) {
             rememberAngles(document, context, address.owner);
@@ -190,6 +205,10 @@ void setValue(Document& document, const EditContext& context, const Address& add
     const PropertyInfo& info = infoOf(address.property);
     const Clip& clip = *document.clips[context.clip];
     value.x() = info.constrain(value.x());
+    if (context.restChanges && info.isTransform() && value.allFinite() && document.isEditable(address)) {
+        (*context.restChanges)[address] = value;
+        return;
+    }
     if (!value.allFinite() || !acceptsEdits(document, context, address)
         || isSame(info.curveKind(), shownValue(document, clip, address, context.frame), value)) {
         return;

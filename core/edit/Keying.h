@@ -10,6 +10,9 @@ struct EditContext {
     double frame = 0;
     bool autoKey = false;
     int layer = baseLayer;
+    bool stepped = false; ///< Keys that are set hold until the next.
+    /// While the rest pose is edited, it collects the changes to transforms, which leave the clip alone.
+    AddressValues* restChanges = nullptr;
 };
 
 enum class KeyState { Fixed, Animated, Keyed, Changed };

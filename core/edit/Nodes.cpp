@@ -290,8 +290,7 @@ void reparent(Document& document, const Pose& pose, std::span<const NodeId> node
         }
         if (document.node(id).parent != parent) {
             if (!pose.of(id).values.flag(Property::RoutePath)) {
-                const int old = pose.of(id).parent;
-                transformRest(document, id, parentWorld.inverse() * (old < 0 ? Affine::Identity() : pose.nodes[old].world));
+                transformRest(document, id, parentWorld.inverse() * pose.hierarchyWorld(pose.of(id)));
             }
             document.editNode(id).parent = parent;
         }

@@ -2,16 +2,13 @@
 
 #include "core/base/Error.h"
 #include "core/curve/Fitting.h"
-#include "core/edit/CurveTools.h"
-#include "core/edit/KeySelection.h"
 #include "core/edit/Nodes.h"
 #include "core/edit/PathEdits.h"
 #include "core/edit/Pins.h"
+#include "core/edit/Setting.h"
 #include "core/motion/Excerpt.h"
 #include "core/motion/Plan.h"
 #include "core/motion/Trajectory.h"
-
-#include <numbers>
 
 namespace keyarc {
 namespace {
@@ -30,134 +27,13 @@ void storeRest(Document& document, int clip, NodeId node, const Affine& rest)
     }
 }
 
-void requireEditable(const Document& document, int clip, NodeId node)
-{
-    const auto isLocked = [&](const ChannelId& id) { return document.clips[clip]->channel(id)->locked; };
-    if (!document.isEditable(node) || std::ranges::any_of(channelsOf(*document.clips[clip], {&node, 1}), isLocked)) {
-        throw Error(QString("“%1” is locked or hidden, or has a locked channel").arg(document.node(node).name));
-    }
-}
-
-/// Back to its default in this clip, without keys.
-void clear(Document& document, int clip, NodeId node, Property property)
-{
-    const std::vector<Address> addresses = document.addressesOf(node, property);
-    removeAnimation(document, {clip}, addresses);
-    for (const Address& address : addresses) {
-        storeForClip(document, clip, address, PropertyValues().get(property, address.index));
-    }
-}
-
 void clearRoute(Document& document, int clip, NodeId node)
 {
     for (const PropertyInfo& info : properties()) {
         if (info.group == "Route") {
-            clear(document, clip, node, info.id);
+            resetInClip(document, clip, node, info.id);
         }
     }
-}
-
-Affine hierarchyWorld(const Pose& pose, const NodePose& node)
-{
-    return node.parent < 0 ? Affine::Identity() : pose.nodes[node.parent].world;
-}
-
-/// Where the motion may have corners: the clip's ends, and the keys of all that the node depends on.
-std::vector<double> breaksOf(const Clip& clip)
-{
-    std::vector<double> frames = shownKeyFrames(clip, channelsOf(clip, {}));
-    std::erase_if(frames, [&](double frame) { return clip.cycle && (frame < clip.start || frame > clip.end); });
-    frames.insert(frames.end(), {clip.start, clip.end});
-    return settledFrames(frames);
-}
-
-RouteError measure(const Plan& before, const Plan& after, NodeId node, Progress& progress)
-{
-    const std::vector<double> breaks = breaksOf(before.clip());
-    const int samples = static_cast<int>(std::clamp(4 * (breaks.back() - breaks.front()), 1.0, 1e5));
-    RouteError error;
-    for (int sample = 0; sample <= samples; ++sample) {
-        progress.report(static_cast<double>(sample) / samples);
-        const double frame = std::lerp(breaks.front(), breaks.back(), static_cast<double>(sample) / samples);
-        const Affine a = before.evaluate(frame).of(node).world;
-        const Affine b = after.evaluate(frame).of(node).world;
-        error.units = std::max(error.units, (a.translation() - b.translation()).norm());
-        error.degrees =
-            std::max(error.degrees, degreesBetween(Quat(rotationPart(a.linear())), Quat(rotationPart(b.linear()))));
-    }
-    return error;
-}
-
-/// The frames to bake over, and what may be lost.
-struct Baking {
-    std::vector<double> breaks;
-    double tolerance;
-    bool wholeFrames;
-    Progress& progress;
-};
-
-KeyList keysOnWholeFrames(const Motion& motion, double first, double last)
-{
-    const double stride = std::max(std::ceil((last - first) / 1e5), 1.0);
-    std::vector<Key> keys;
-    while (keys.empty() || keys.back().frame < last) {
-        const double frame = keys.empty() ? std::floor(first) : keys.back().frame + stride;
-        keys.push_back({frame,
-                        motion.at(frame, keys.empty() ? Value(Value::Zero()) : keys.back().value),
-                        {.tangent = Tangent::CatmullRom}});
-    }
-    return KeyList(motion.kind, keys);
-}
-
-/// Returns how many keys it made.
-int bake(Document& document, int clip, const std::vector<Address>& addresses, const Motion& motion,
-         const Baking& baking)
-{
-    const KeyList all = baking.wholeFrames ? keysOnWholeFrames(motion, baking.breaks.front(), baking.breaks.back())
-                                           : fitKeys(motion, baking.breaks, Value::Zero(), baking.tolerance).keys;
-    removeAnimation(document, {clip}, addresses);
-    std::vector<ChannelId> ids;
-    for (int component = 0; const Address& address : addresses) {
-        document.clips[clip].edit().channels[ids.emplace_back(ChannelId{address})] = {
-            {addresses.size() == 1 ? all : componentOf(all, component++)}};
-    }
-    KeySelection keys = keysBetween(*document.clips[clip], ids);
-    if (baking.wholeFrames) {
-        // Three components share a distance. An axis that is off by x turns things by up to 2x radians.
-        const double each = baking.tolerance / std::numbers::sqrt3;
-        const bool aboutAxis = addresses.front().property == Property::Axis;
-        reduceKeys(document, clip, keys,
-                   aboutAxis ? ByUnit{baking.tolerance / 2, each / toDegrees(4)} : ByUnit{baking.tolerance, each},
-                   baking.progress);
-    }
-    return static_cast<int>(countOf(keys));
-}
-
-int bakeRotation(Document& document, int clip, NodeId node, const std::function<Quat(double)>& turnAt,
-                 const Baking& baking)
-{
-    const PropertyValues values = document.node(node).values;
-    if (values.usesQuaternion()) {
-        const Motion motion{CurveKind::Rotation, [&](double frame, const Value& near) {
-                                return Value(alignedWith(turnAt(frame), Quat(near)).coeffs());
-                            }};
-        return bake(document, clip, {{node, Property::Orientation}}, motion, baking);
-    }
-    const bool euler = values.usesEuler();
-    const auto turnOf = [&](const Value& value) {
-        return euler ? fromEuler(value.head<3>(), values.angleOrder()) : fromAxisAngle(value);
-    };
-    const Motion motion{CurveKind::Vector,
-                        [&](double frame, const Value& near) {
-                            return euler ? vectorValue(toEuler(turnAt(frame), values.angleOrder(), near.head<3>()))
-                                         : toAxisAngle(turnAt(frame), near);
-                        },
-                        [&](const Value& a, const Value& b) { return degreesBetween(turnOf(a), turnOf(b)); }};
-    std::vector<Address> addresses = document.addressesOf(node, euler ? Property::Rotation : Property::Axis);
-    if (!euler) {
-        addresses.push_back({node, Property::Angle});
-    }
-    return bake(document, clip, addresses, motion, baking);
 }
 
 /// Points and handles that follow the trajectory.
@@ -205,7 +81,7 @@ void aimAt(Document& document, int clip, NodeId node, NodeId target)
 {
     requireEditable(document, clip, node);
     store(document, clip, node, Property::Aim, target);
-    std::ranges::for_each(rotations, [&](Property property) { clear(document, clip, node, property); });
+    std::ranges::for_each(rotations, [&](Property property) { resetInClip(document, clip, node, property); });
     if (document.scene.choice<Space>(Property::Space) == Space::TwoD) {
         store(document, clip, node, Property::Forward, 0);
     }
@@ -243,9 +119,9 @@ void attachToPath(Document& document, const EditContext& context, NodeId node, N
     const bool flat = pose.scene.choice<Space>(Property::Space) == Space::TwoD;
     rest.translation().z() = flat ? pose.of(node).origin().z() : 0;
     storeRest(document, clip, node, rest);
-    clear(document, clip, node, Property::Position);
-    clear(document, clip, node, Property::Progress);
-    std::ranges::for_each(rotations, [&](Property property) { clear(document, clip, node, property); });
+    resetInClip(document, clip, node, Property::Position);
+    resetInClip(document, clip, node, Property::Progress);
+    std::ranges::for_each(rotations, [&](Property property) { resetInClip(document, clip, node, property); });
     faceAlongRoute(document, clip, node);
     setConstantSpeed(document, clip, node);
 }
@@ -255,7 +131,7 @@ void detachFromRoute(Document& document, const EditContext& context, NodeId node
     requireEditable(document, context.clip, node);
     const Pose pose = Plan(excerpt(document, context.clip, {node}), 0).evaluate(context.frame);
     const NodePose& posed = pose.of(node);
-    if (const Affine parent = hierarchyWorld(pose, posed);
+    if (const Affine parent = pose.hierarchyWorld(posed);
         posed.values.flag(Property::RoutePath) && isInvertible(parent.linear())) {
         const Eigen::Translation3d position(posed.values.vector(Property::Position));
         storeRest(document, context.clip, node,
@@ -276,7 +152,7 @@ RouteError bakeRoute(Document& document, int clip, NodeId node, const BakeSettin
     }
     // A follower's parent has not been moving or scaling it, and from now on does.
     const bool follows = posed.values.flag(Property::RoutePath);
-    const Affine parent = hierarchyWorld(first, posed);
+    const Affine parent = first.hierarchyWorld(posed);
     const Affine rest = follows && isInvertible(parent.linear())
         ? Affine(parent.linear().inverse() * posed.values.rest().linear())
         : posed.values.rest();
@@ -288,7 +164,7 @@ RouteError bakeRoute(Document& document, int clip, NodeId node, const BakeSettin
         progress.report(0);
         const Pose pose = plan.evaluate(frame);
         const NodePose& now = pose.of(node);
-        const Affine space = hierarchyWorld(pose, now) * rest;
+        const Affine space = pose.hierarchyWorld(now) * rest;
         const Mat3 turn = rotationPart(space.linear()).transpose() * rotationPart(pose.rotationSpace(now));
         return Local{isInvertible(space.linear()) ? space.inverse() * now.origin()
                                                   : now.values.vector(Property::Position),
@@ -299,17 +175,15 @@ RouteError bakeRoute(Document& document, int clip, NodeId node, const BakeSettin
     storeRest(document, clip, node, rest);
     int keys = 0;
     if (follows || plan.clip().animates({node, Property::Progress})) {
-        const Motion motion{CurveKind::Vector,
-                            [&](double frame, const Value&) { return vectorValue(localAt(frame).position); }};
         const double scale = std::max((parent * rest).linear().colwise().norm().maxCoeff(), 1e-12);
-        keys += bake(document, clip, document.addressesOf(node, Property::Position), motion,
-                     {breaks, settings.units / scale, settings.wholeFrames, progress});
+        keys += bakePosition(document, clip, node, [&](double frame) { return localAt(frame).position; },
+                             {breaks, settings.units / scale, settings.wholeFrames, progress});
     }
     if (posed.values.flag(Property::Orient) || posed.values.flag(Property::Aim) || (follows && posed.parent >= 0)) {
         keys += bakeRotation(document, clip, node, [&](double frame) { return localAt(frame).rotation; },
                              {breaks, settings.degrees, settings.wholeFrames, progress});
     }
-    RouteError error = measure(plan, Plan(excerpt(document, clip, {node}), 0), node, progress);
+    RouteError error = changeOf(plan, Plan(excerpt(document, clip, {node}), 0), node, progress);
     error.keys = keys;
     return error;
 }
@@ -332,9 +206,9 @@ RouteError keysToPath(Document& document, const EditContext& context, NodeId nod
     const Mat3 space = pose.positionSpace(posed);
     storeRest(document, clip, node,
               Affine(posed.values.flag(Property::Orient) ? Mat3(rotationPart(space).transpose() * space) : space));
-    clear(document, clip, node, Property::Position);
+    resetInClip(document, clip, node, Property::Position);
     store(document, clip, node, Property::RoutePath, path);
-    RouteError error = measure(before, Plan(excerpt(document, clip, {node}), 0), node, progress);
+    RouteError error = changeOf(before, Plan(excerpt(document, clip, {node}), 0), node, progress);
     error.keys = document.node(path).values.length(Property::Points);
     return error;
 }

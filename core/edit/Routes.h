@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/Progress.h"
+#include "core/edit/Baking.h"
 #include "core/edit/Keying.h"
 
 namespace keyarc {
@@ -18,19 +19,6 @@ void faceAlongRoute(Document& document, int clip, NodeId node);
 void aimAt(Document& document, int clip, NodeId node, NodeId target);
 /// If `chosen` is a forward or up axis that now lies along the other, moves the other.
 void keepAxesApart(Document& document, const EditContext& context, const Address& chosen);
-
-/// The most that a conversion moves or turns the node, at four samples a frame.
-struct RouteError {
-    double units = 0;
-    double degrees = 0;
-    int keys = 0; ///< Made; or points, for a path.
-};
-
-struct BakeSettings {
-    double units = 0.01;
-    double degrees = 0.5;
-    bool wholeFrames = true; ///< Keys lie on whole frames, and the tolerances hold there alone.
-};
 
 /// Replaces the node's route and aim with plain keys.
 RouteError bakeRoute(Document& document, int clip, NodeId node, const BakeSettings& settings, Progress& progress);

@@ -2,8 +2,11 @@
 
 #include "core/edit/KeySelection.h"
 #include "core/edit/Pins.h"
+#include "core/edit/Timing.h"
+#include "core/motion/Excerpt.h"
 #include "core/motion/Links.h"
 #include "core/motion/Looping.h"
+#include "core/motion/Plan.h"
 #include "core/motion/Trajectory.h"
 
 #include <ranges>
@@ -79,12 +82,47 @@ std::shared_ptr<const Warp> warpOf(const Document& document, const Clip& clip, N
     return std::make_shared<Warp>(std::move(warp));
 }
 
+/// A target that stands in the world must gain the stride too, or the body would walk away from its feet.
+void settleFollowers(Document& document, int index)
+{
+    const Clip& clip = *document.clips[index];
+    if (clip.period() <= 0) {
+        return;
+    }
+    Cycle cycle{clip.cycle->root, clip.cycle->stride};
+    std::vector<NodeId> nodes;
+    for (const Limb& limb :
+         cycle.root == noNode || cycle.stride.isZero(0) ? std::vector<Limb>() : limbsOf(document, clip)) {
+        std::ranges::copy_if(std::array{limb.target, limb.pole}, std::back_inserter(nodes), [&](NodeId id) {
+            return id != noNode && id != cycle.root && document.node(id).parent == noNode
+                && document.isWithin(limb.tip, cycle.root);
+        });
+    }
+    if (!nodes.empty()) {
+        nodes.push_back(cycle.root);
+        const Pose pose = Plan(excerpt(document, index, nodes), 0).evaluate(clip.start);
+        const Vec3 travel = pose.positionSpace(pose.of(cycle.root)) * cycle.stride;
+        for (const NodeId id : nodes) {
+            const NodePose& node = pose.of(id);
+            if (const Mat3 space = node.values.rest().linear();
+                id != cycle.root && isInvertible(space) && !node.riding && !isHeld(document, clip, id)) {
+                const Vec3 stride = space.inverse() * travel;
+                cycle.followers[id] = (stride.array().abs() < 1e-6 * stride.norm()).select(0.0, stride);
+            }
+        }
+    }
+    if (cycle != *clip.cycle) {
+        setCycle(document, index, cycle);
+    }
+}
+
 } // namespace
 
 void settleRoutes(Document& document, const Document& before)
 {
     requireSoundLinks(document);
     for (int index = 0; index < std::ssize(document.clips); ++index) {
+        settleFollowers(document, index);
         std::vector<ChannelId> timings;
         std::ranges::copy_if(document.clips[index]->channels | std::views::keys, std::back_inserter(timings),
                              [](const ChannelId& id) { return id.address.property == Property::Progress; });

@@ -4,8 +4,8 @@
 
 namespace keyarc {
 
-/// Follows every edit: keeps pins on their places, and works out where retimed position keys play.
-/// Throws Error if the edit has made nodes depend on each other in a loop.
+/// Follows every edit: keeps pins on their places and IK targets up with a cycle's stride, and works out where retimed
+/// position keys play. Throws Error if the edit has made nodes depend on each other in a loop.
 void settleRoutes(Document& document, const Document& before);
 
 } // namespace keyarc

@@ -177,11 +177,15 @@ void setCycle(Document& document, int clip, const std::optional<Cycle>& cycle)
         throw Error("A cycle needs a range of more than one frame");
     }
     document.clips[clip].edit().cycle = cycle;
-    for (int axis = 0; cycle && cycle->root != noNode && axis < 3; ++axis) {
-        const Clip& edited = *document.clips[clip];
-        if (const ChannelId id{{cycle->root, Property::Position, axis}};
-            cycle->stride[axis] != 0 && !edited.channel(id)) {
-            keyChannel(document, clip, id, edited.start, fixedValue(document, edited, id.address));
+    std::map<NodeId, Vec3> travellers = cycle ? cycle->followers : std::map<NodeId, Vec3>();
+    if (cycle && cycle->root != noNode) {
+        travellers[cycle->root] = cycle->stride;
+    }
+    for (const auto& [node, stride] : travellers) {
+        for (const Address& address : document.addressesOf(node, Property::Position)) {
+            if (const Clip& edited = *document.clips[clip]; stride[address.index] != 0 && !edited.channel({address})) {
+                keyChannel(document, clip, {address}, edited.start, fixedValue(document, edited, address));
+            }
         }
     }
 }

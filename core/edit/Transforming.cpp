@@ -13,6 +13,14 @@ Vec3 cleaned(const Vec3& vector)
     return (vector.array().abs() < 1e-9 * vector.norm()).select(0.0, vector);
 }
 
+/// While a target is planted, it is the footprint that moves.
+Plant* plantHolding(Document& document, const EditContext& context, const NodePose& node)
+{
+    return node.rigging && node.rigging->plant >= 0
+        ? &document.clips[context.clip].edit().plants.at(node.rigging->plant)
+        : nullptr;
+}
+
 } // namespace
 
 std::vector<NodeId> transformable(const Document& document, std::span<const NodeId> nodes)
@@ -44,7 +52,9 @@ void moveNodes(Document& document, const EditContext& context, const Pose& pose,
 {
     for (const NodeId id : topmost(document, nodes)) {
         const NodePose& node = pose.of(id);
-        if (const Mat3 space = pose.positionSpace(node); isInvertible(space)) {
+        if (Plant* plant = plantHolding(document, context, node)) {
+            plant->position += offset;
+        } else if (const Mat3 space = pose.positionSpace(node); isInvertible(space)) {
             setVector(document, context, id, Property::Position,
                       node.values.vector(Property::Position) + cleaned(space.inverse() * offset));
         }
@@ -58,7 +68,9 @@ void turnNode(Document& document, const EditContext& context, const Pose& pose, 
     const Mat3 space = pose.rotationSpace(posed);
     // An axis is a pseudovector: under a mirror it reverses, which is what the proper turn does.
     const Vec3 own = cleaned(properTurn(space).conjugate() * axis).normalized();
-    if (posed.values.usesQuaternion()) {
+    if (Plant* plant = plantHolding(document, context, posed)) {
+        plant->rotation = (turnAbout(axis, degrees) * toQuat(plant->rotation)).coeffs();
+    } else if (posed.values.usesQuaternion()) {
         setValue(document, context, {node, Property::Orientation},
                  (turnAbout(own, degrees) * posed.values.rotation()).coeffs());
     } else if (posed.values.usesEuler()) {

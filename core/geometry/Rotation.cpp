@@ -203,8 +203,8 @@ Affine blended(const Affine& from, const Affine& to, double t)
     const Quat first = properTurn(from.linear());
     const Quat last = properTurn(to.linear());
     Affine result(Eigen::Translation3d((1 - t) * from.translation() + t * to.translation()));
-    result.linear() =
-        first.slerp(t, last) * Mat3((1 - t) * (first.conjugate() * from.linear()) + t * (last.conjugate() * to.linear()));
+    result.linear() = first.slerp(t, last)
+        * Mat3((1 - t) * (first.conjugate() * from.linear()) + t * (last.conjugate() * to.linear()));
     return result;
 }
 

@@ -60,7 +60,8 @@ constexpr int eulerOrderCount = 6;
 [[nodiscard]] Quat properTurn(const Mat3& linear);
 /// Whether it only turns, mirrors and scales evenly, to within this share.
 [[nodiscard]] bool keepsAngles(const Mat3& linear, double tolerance);
-/// The least turn from one unit vector to another; between opposites, half a turn about `axis`, which is square to them.
+/// The least turn from one unit vector to another; between opposites, half a turn about `axis`, which is square to
+/// them.
 [[nodiscard]] Quat swingBetween(const Vec3& from, const Vec3& to, const Vec3& axis);
 /// Radians, signed about a unit axis, between two vectors as seen along it.
 [[nodiscard]] double angleAbout(const Vec3& axis, const Vec3& from, const Vec3& to);

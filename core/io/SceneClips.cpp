@@ -170,7 +170,8 @@ Json writeCycle(const Document& document, const Cycle& cycle)
 {
     Json object{{"root", writeNodeId(document, cycle.root)}, {"stride", numbers({cycle.stride.data(), 3})}};
     for (const auto& [node, stride] : cycle.followers) {
-        object["followers"].push_back(Json{{"node", writeNodeId(document, node)}, {"stride", numbers({stride.data(), 3})}});
+        object["followers"].push_back(
+            Json{{"node", writeNodeId(document, node)}, {"stride", numbers({stride.data(), 3})}});
     }
     return object;
 }

@@ -50,7 +50,8 @@ void turnToward(const Pose& pose, const NodePose& node, Rigging& rigging, const 
 
 bool isConstrained(const PropertyValues& values)
 {
-    return values.flag(Property::PositionSource) || values.flag(Property::RotationSource) || values.flag(Property::AimTarget);
+    return values.flag(Property::PositionSource) || values.flag(Property::RotationSource)
+        || values.flag(Property::AimTarget);
 }
 
 void constrain(const Pose& pose, NodePose& node)

@@ -24,7 +24,8 @@ Document excerpt(const Document& document, int clip, std::vector<NodeId> nodes)
     Document part{document.fps, document.scene};
     Clip& own = part.clips.front().edit();
     own = {.start = whole.start, .end = whole.end, .cycle = whole.cycle, .layers = whole.layers, .warps = whole.warps};
-    std::ranges::copy_if(whole.plants, std::back_inserter(own.plants), [&](const Plant& plant) { return kept.contains(plant.node); });
+    std::ranges::copy_if(whole.plants, std::back_inserter(own.plants),
+                         [&](const Plant& plant) { return kept.contains(plant.node); });
     const auto copy = [&](const Address& first, const Address& last) {
         own.channels.insert(whole.channels.lower_bound({first}), whole.channels.lower_bound({last}));
         own.fixed.insert(whole.fixed.lower_bound(first), whole.fixed.lower_bound(last));
@@ -39,6 +40,15 @@ Document excerpt(const Document& document, int clip, std::vector<NodeId> nodes)
         copy({layer.id, Property::LayerWeight}, {layer.id + 1});
     }
     return part;
+}
+
+AddressValues changesWithin(const Document& part, const AddressValues* changes)
+{
+    AddressValues own = changes ? *changes : AddressValues();
+    std::erase_if(own, [&](const auto& entry) {
+        return infoOf(entry.first.property).owner == Owner::Node && !part.find(entry.first.owner);
+    });
+    return own;
 }
 
 std::vector<NodeId> graft(Document& document, int clip, const Document& part)
@@ -81,17 +91,15 @@ void repose(Pose& pose, const Document& document, int clip, std::span<const Node
             const NodePose& node = pose.nodes[index];
             if (!marked[index]
                 && ((node.parent >= 0 && marked[node.parent])
-                    || ((node.riding || node.rigging) && std::ranges::any_of(links.sourcesOf(document.nodes[index]->id), isMoved)))) {
+                    || ((node.riding || node.rigging)
+                        && std::ranges::any_of(links.sourcesOf(document.nodes[index]->id), isMoved)))) {
                 marked[index] = true;
                 moved.push_back(document.nodes[index]->id);
             }
         }
     }
     const Plan plan(excerpt(document, clip, moved), 0);
-    AddressValues own = changes ? *changes : AddressValues();
-    std::erase_if(own, [&](const auto& entry) {
-        return infoOf(entry.first.property).owner == Owner::Node && !plan.document().find(entry.first.owner);
-    });
+    const AddressValues own = changesWithin(plan.document(), changes);
     const Pose part = plan.evaluate(pose.frame, &own);
     pose.document = std::make_shared<Document>(document);
     for (const NodeId id : moved) {
@@ -99,6 +107,14 @@ void repose(Pose& pose, const Document& document, int clip, std::span<const Node
         const int parent = node.parent;
         node = part.of(id);
         node.parent = parent;
+        if (node.rigging && node.rigging->plant >= 0) {
+            // The excerpt numbers only its own plants.
+            const auto& plants = document.clips[clip]->plants;
+            Rigging rigging = *node.rigging;
+            rigging.plant =
+                static_cast<int>(std::ranges::find(plants, plan.clip().plants[rigging.plant]) - plants.begin());
+            node.rigging = std::make_shared<Rigging>(rigging);
+        }
     }
 }
 

@@ -13,7 +13,8 @@ Holding::Holding(const Document& document, const Clip& clip, NodeId node)
         return;
     }
     for (const Key& key : m_track.emplace(trackOf(clip, id, *clip.channel(id))).curve.keys.all()) {
-        if (const auto holder = static_cast<NodeId>(std::lround(key.value.x())); m_spans.empty() || m_spans.back().holder != holder) {
+        if (const auto holder = static_cast<NodeId>(std::lround(key.value.x()));
+            m_spans.empty() || m_spans.back().holder != holder) {
             m_spans.push_back({key.frame, holder});
         }
     }

@@ -10,11 +10,13 @@ namespace keyarc {
 namespace {
 
 /// The properties by which one node's place depends on another's, besides its parent and IK.
-constexpr std::array placing{Property::RoutePath,      Property::Aim,            Property::UpFrom, Property::AimTarget,
-                             Property::PositionSource, Property::RotationSource, Property::Holder};
+constexpr std::array placing{
+    Property::RoutePath,      Property::Aim,   Property::UpFrom, Property::AimTarget, Property::PositionSource,
+    Property::RotationSource, Property::Holder};
 
 /// By owner, the nodes that these properties name in the clip.
-std::map<NodeId, std::vector<NodeId>> namedBy(const Document& document, const Clip& clip, std::span<const Property> links)
+std::map<NodeId, std::vector<NodeId>> namedBy(const Document& document, const Clip& clip,
+                                              std::span<const Property> links)
 {
     std::map<NodeId, std::vector<NodeId>> named;
     for (const Shared<Node>& node : document.nodes) {
@@ -78,7 +80,8 @@ std::vector<Limb> limbsOf(const Document& document, const Clip& clip)
     std::vector<Limb> limbs;
     for (const auto& [tip, targets] : namedBy(document, clip, std::array{Property::IkTarget})) {
         const auto length = static_cast<int>(fixedValue(document, clip, {tip, Property::IkChain}).x());
-        if (Limb limb{tip, targets.front(), linkOf(document, clip, tip, Property::IkPole), chainAbove(document, clip, tip, length)};
+        if (Limb limb{tip, targets.front(), linkOf(document, clip, tip, Property::IkPole),
+                      chainAbove(document, clip, tip, length)};
             !limb.joints.empty()) {
             limbs.push_back(std::move(limb));
         }
@@ -112,7 +115,8 @@ Links::Links(const Document& document, const Clip& clip)
 {
     for (const auto& [id, channel] : clip.channels) {
         for (int key = 0; id.address.property == Property::Holder && key < channel.curve.keys.size(); ++key) {
-            if (const auto holder = static_cast<NodeId>(std::lround(channel.curve.keys.value(key).x())); document.find(holder)) {
+            if (const auto holder = static_cast<NodeId>(std::lround(channel.curve.keys.value(key).x()));
+                document.find(holder)) {
                 m_needs[id.address.owner].push_back(holder);
             }
         }
@@ -172,7 +176,8 @@ std::vector<int> Links::order() const
     const auto visit = [&](int index) {
         if (index >= 0 && states[index] == Climbing) {
             QStringList names;
-            for (auto at = std::ranges::find(stack, index, &Visit::index); at != stack.end() && names.size() < 8; ++at) {
+            for (auto at = std::ranges::find(stack, index, &Visit::index); at != stack.end() && names.size() < 8;
+                 ++at) {
                 names << "“" + m_document.nodes[at->index]->name + "”";
             }
             throw Error(names.size() == 1 ? names.front() + " cannot depend on itself"
@@ -210,7 +215,8 @@ void requireSoundLinks(const Document& document)
     for (const Shared<Clip>& clip : document.clips) {
         for (const auto& [node, paths] : namedBy(document, *clip, std::array{Property::RoutePath})) {
             if (const Node* path = document.find(paths.front()); path && path->type != NodeType::Path) {
-                throw Error(QString("“%1” cannot follow “%2”, which is not a path").arg(document.node(node).name, path->name));
+                throw Error(
+                    QString("“%1” cannot follow “%2”, which is not a path").arg(document.node(node).name, path->name));
             }
         }
         if (const Links links(document, *clip); links.any()) {

@@ -78,7 +78,8 @@ void Plan::prepareControls(const Links& links)
     }
     for (const Rig& rig : links.rigs()) {
         controlsOf(rig.members.front()).rig = rig;
-        std::for_each(rig.members.begin() + 1, rig.members.end(), [&](NodeId id) { controlsOf(id).placedByRig = true; });
+        std::for_each(rig.members.begin() + 1, rig.members.end(),
+                      [&](NodeId id) { controlsOf(id).placedByRig = true; });
         for (const Limb& limb : rig.limbs) {
             if (std::ranges::count(m_clip->plants, limb.tip, &Plant::node) > 0) {
                 controlsOf(limb.target).plantedTip = limb.tip;

@@ -49,7 +49,8 @@ void plantTarget(const Pose& pose, NodePose& target, const Clip& clip, NodeId ti
     if (total > 0) {
         rigging.planted = total / (1 + total);
         // On a limb in FK the target's own place means nothing, so it goes the whole way and the blend eases.
-        const double share = rigging.planted / raisedByPlant(pose.of(tip).values.number(Property::IkBlend), rigging.planted);
+        const double share =
+            rigging.planted / raisedByPlant(pose.of(tip).values.number(Property::IkBlend), rigging.planted);
         moveToward(pose, target, rigging, place, share);
         turnToward(pose, target, rigging, turn, share);
     }

@@ -10,6 +10,11 @@ Affine Pose::parentWorld(const NodePose& node) const
     if (node.rigging && node.rigging->base) {
         return *node.rigging->base;
     }
+    return hierarchyWorld(node);
+}
+
+Affine Pose::hierarchyWorld(const NodePose& node) const
+{
     return node.parent < 0 ? Affine::Identity() : nodes[node.parent].world;
 }
 

@@ -29,8 +29,8 @@ struct Reach {
 
 /// What constraints, plants and IK make of a node at one time.
 struct Rigging {
-    Vec3 position; ///< In place of its own two.
-    Quat rotation;
+    Vec3 position = Vec3::Zero(); ///< In place of its own two.
+    Quat rotation = Quat::Identity();
     std::optional<Affine> base; ///< Takes the parent's place while another node holds it.
     double planted = 0;         ///< On a target, how much plants hold it, 0 to 1.
     int plant = -1;             ///< The clip's plant that holds it wholly.
@@ -43,7 +43,7 @@ struct NodePose {
     int parent = -1; ///< An index into Pose::nodes.
     PropertyValues values{Owner::Node};
     Affine world = Affine::Identity();
-    std::shared_ptr<const Riding> riding; ///< Null on most nodes.
+    std::shared_ptr<const Riding> riding;   ///< Null on most nodes.
     std::shared_ptr<const Rigging> rigging; ///< Likewise.
     /// A path's own shape, as it lies in the world but measured from origin().
     std::shared_ptr<const Route> shape;
@@ -69,7 +69,9 @@ struct Pose {
     std::vector<NodePose> nodes; ///< In the document's order.
 
     [[nodiscard]] const NodePose& of(NodeId id) const { return nodes.at(document->indexOf(id)); }
-    /// On a path, the route's frame instead, and while it is held, its holder's.
+    /// The parent's world matrix.
+    [[nodiscard]] Affine hierarchyWorld(const NodePose& node) const;
+    /// The same but, on a path, the route's frame instead, and while it is held, its holder's.
     [[nodiscard]] Affine parentWorld(const NodePose& node) const;
     /// From the space in which the node's position is measured, and that in which it rotates, to the world.
     [[nodiscard]] Mat3 positionSpace(const NodePose& node) const;

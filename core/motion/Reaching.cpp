@@ -95,7 +95,9 @@ void solveRig(Pose& pose, const Rig& rig, std::span<const Pull> pulls)
     const bool planar = isPlanar(pose, rig.members);
     const bool solvable = isInvertible(space.linear());
     const Affine inward = solvable ? space.inverse() : Affine::Identity();
-    const auto inside = [&](const Vec3& point) { return Vec3((inward * point).cwiseProduct(Vec3(1, 1, planar ? 0 : 1))); };
+    const auto inside = [&](const Vec3& point) {
+        return Vec3((inward * point).cwiseProduct(Vec3(1, 1, planar ? 0 : 1)));
+    };
     std::vector<TipGoal> goals;
     for (std::size_t index = 0; index < pulls.size(); ++index) {
         const Limb& limb = rig.limbs[index];
@@ -118,7 +120,8 @@ void solveRig(Pose& pose, const Rig& rig, std::span<const Pull> pulls)
         Rigging rigging = node.rigged();
         rigging.rotation = bones[member].turn.coeffs().allFinite() ? bones[member].turn : rigging.rotation;
         const Vec3 grown = bones[member].offset.translation() - keyed[member].offset.translation();
-        if (const Mat3 own = keyed[member].offset.linear(); !grown.isZero(0) && grown.allFinite() && isInvertible(own)) {
+        if (const Mat3 own = keyed[member].offset.linear();
+            !grown.isZero(0) && grown.allFinite() && isInvertible(own)) {
             rigging.position += own.inverse() * grown;
         }
         bool turnsOthers = false;

@@ -136,13 +136,15 @@ private:
         m_lastError = m_error;
         m_slopes.setZero();
         for (int row = 0; const Effector& effector : m_effectors) {
-            Vec3 lever = Vec3::Zero(); // From the bone to the effector, in the bone's space, so any scale is allowed for.
+            Vec3 lever =
+                Vec3::Zero(); // From the bone to the effector, in the bone's space, so any scale is allowed for.
             for (int index = effector.bone; index >= 0; index = bones[index].parent) {
                 const Bone& bone = bones[index];
                 lever = bone.turn * lever;
                 for (int column = m_firstOf[index]; column < m_firstOf[index + 1]; ++column) {
                     const Vec3 axis = axisOf(bone, m_freedoms[column].axis);
-                    m_slopes.block<3, 1>(row, column) = m_placement.spaces[index].linear() * axis.cross(lever) / m_length;
+                    m_slopes.block<3, 1>(row, column) =
+                        m_placement.spaces[index].linear() * axis.cross(lever) / m_length;
                     if (effector.rotation) {
                         m_slopes.block<3, 1>(row + 3, column) = turnWeight * (m_placement.turns[index] * axis);
                     }
@@ -160,8 +162,8 @@ private:
         for (int column = 0; column < step.size(); ++column) {
             const auto [index, axis] = m_freedoms[column];
             const Bone& bone = bones[index];
-            const bool stopped =
-                step[column] > 0 ? bone.angles[axis] >= bone.limits.max[axis] : bone.angles[axis] <= bone.limits.min[axis];
+            const bool stopped = step[column] > 0 ? bone.angles[axis] >= bone.limits.max[axis]
+                                                  : bone.angles[axis] <= bone.limits.min[axis];
             if (stopped && m_shares[column] > 0 && !bone.limits.isFree(axis)) {
                 m_shares[column] = 0;
                 blocked = true;

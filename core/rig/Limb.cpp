@@ -15,8 +15,8 @@ Vec3 directionOf(const Vec3& vector)
 bool isTwoBones(const Bones& chain, const Placement& placement)
 {
     const double tiny = 1e-9 * placement.length(chain);
-    return chain.size() == 3 && placement.origin(1).norm() > tiny && (placement.tip() - placement.origin(1)).norm() > tiny
-        && keepsAngles(chain[1].offset.linear(), 1e-4);
+    return chain.size() == 3 && placement.origin(1).norm() > tiny
+        && (placement.tip() - placement.origin(1)).norm() > tiny && keepsAngles(chain[1].offset.linear(), 1e-4);
 }
 
 /// Bends the chain to the goal's distance and turns it there whole. Limits are left for the caller to apply.
@@ -25,7 +25,8 @@ void shape(Bones& chain, const LimbGoal& goal, bool planar)
     Vec3 hinge = hingeOf(chain, goal, planar);
     Bearing bearing = goal.bearing;
     // A drawing cannot turn over, so there the pole only chooses a side.
-    const bool flips = planar && bearing.pole && bearing.poleWeight > 0.5 && hinge.cross(bearing.goal).dot(*bearing.pole) < 0;
+    const bool flips =
+        planar && bearing.pole && bearing.poleWeight > 0.5 && hinge.cross(bearing.goal).dot(*bearing.pole) < 0;
     hinge *= flips ? -1 : 1;
     bearing.pole = planar ? std::nullopt : bearing.pole;
 
@@ -85,15 +86,17 @@ LimbResult solveLimb(Bones& chain, const LimbGoal& goal, bool planar)
     }
     const double eased = softened(distance, reach, goal.soft);
     const double stretched = std::lerp(eased, distance, goal.stretch);
-    LimbResult result{.stretch = eased > 0 ? std::lerp(stretched, std::max(stretched, std::min(distance, reach)), goal.held) / eased : 1};
+    LimbResult result{.stretch = eased > 0
+                          ? std::lerp(stretched, std::max(stretched, std::min(distance, reach)), goal.held) / eased
+                          : 1};
     LimbGoal aim = goal;
     aim.bearing.goal *= eased < distance && (goal.soft > 0 || goal.stretch > 0) ? eased / distance : 1;
 
     const int tip = static_cast<int>(chain.size()) - 1;
     const bool orients = goal.rotation && chain[tip].limits.any() && tip > 2;
     const bool bound = orients || std::any_of(chain.begin(), chain.end() - 1, [](const Bone& bone) {
-        return bone.limits.any() || bone.freedom <= 0;
-    });
+                           return bone.limits.any() || bone.freedom <= 0;
+                       });
     const Bones keyed = chain;
     const Vec3 keyedTip = Placement(keyed).tip();
     Effector effector{tip, aim.bearing.goal};
@@ -114,12 +117,16 @@ LimbResult solveLimb(Bones& chain, const LimbGoal& goal, bool planar)
         const double ahead = (1 + directionOf(keyedTip).dot(directionOf(effector.position))) / 2;
         relax(chain, keyed, {&effector, 1}, planar, room * ahead);
     }
-    const int restarts = !bound ? 0 : (eased < reach ? mostRestarts : 4);
+    // Under an uneven scale, the straight pose need not be the one that reaches farthest.
+    const bool even =
+        std::ranges::all_of(chain, [](const Bone& bone) { return keepsAngles(bone.offset.linear(), 1e-4); });
+    const int restarts = bound && eased < reach ? mostRestarts : (bound || !even ? 4 : 0);
     if (orients) {
         Bones posed = chain;
         posed[tip].setTurn(posed[tip].turn);
         const Effector whole{tip, effector.position, goal.rotation};
-        if (const Descent descent = descend(posed, {&whole, 1}, planar, restarts); descent.reached || descent.seed == 0) {
+        if (const Descent descent = descend(posed, {&whole, 1}, planar, restarts);
+            descent.reached || descent.seed == 0) {
             chain = posed;
             result.seed = descent.seed;
         }

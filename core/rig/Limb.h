@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/rig/TwoBone.h"
 #include "core/rig/Bones.h"
+#include "core/rig/TwoBone.h"
 
 namespace keyarc {
 

@@ -62,7 +62,8 @@ int solveAlone(Bones& bones, const std::vector<int>& path, const LimbGoal& wante
     return result.seed;
 }
 
-/// One solve of them all places the bones that they share. Each limb then solves for itself, with its pole and softness.
+/// One solve of them all places the bones that they share. Each limb then solves for itself, with its pole and
+/// softness.
 void solveTogether(Bones& bones, std::span<const TipGoal> goals, bool planar, double level, std::vector<int>& seeds)
 {
     std::map<std::size_t, std::vector<int>> paths;

@@ -27,6 +27,7 @@ struct TwoBoneTurns {
 
 /// By the law of cosines. Neither bone may be of zero length, and the unit `hinge` is square to the upper one. What the
 /// lower bone leans out of the hinge's plane is kept, for as long as the reach allows.
-[[nodiscard]] TwoBoneTurns solveTwoBones(const Vec3& upper, const Vec3& lower, const Vec3& hinge, const Bearing& bearing);
+[[nodiscard]] TwoBoneTurns solveTwoBones(const Vec3& upper, const Vec3& lower, const Vec3& hinge,
+                                         const Bearing& bearing);
 
 } // namespace keyarc

@@ -46,7 +46,8 @@ bool names(NodeType, Values values)
 bool isJointed(NodeType type, Values values)
 {
     const Vec3 span = values.vector(Property::LimitMax) - values.vector(Property::LimitMin);
-    return type == NodeType::Joint || span.minCoeff() < 360 || values.flag(Property::Stiffness) || values.flag(Property::Pinned);
+    return type == NodeType::Joint || span.minCoeff() < 360 || values.flag(Property::Stiffness)
+        || values.flag(Property::Pinned);
 }
 
 bool faces(NodeType, Values values)

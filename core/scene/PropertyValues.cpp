@@ -66,7 +66,8 @@ PropertyValues::PropertyValues(NodeType type)
 std::span<const double> PropertyValues::numbers(Property property) const
 {
     if (const Slot& slot = slotOf(property); slot.count > 0) {
-        return {(slot.rigging ? orDefaults(m_rigging).constData() : m_numbers.data()) + slot.offset, std::size_t(slot.count)};
+        return {(slot.rigging ? orDefaults(m_rigging).constData() : m_numbers.data()) + slot.offset,
+                std::size_t(slot.count)};
     }
     const auto list = m_lists.find(property);
     return list == m_lists.end() ? std::span<const double>() : std::span(list->constData(), list->size());
@@ -164,7 +165,8 @@ Affine PropertyValues::local() const
 
 bool PropertyValues::operator==(const PropertyValues& other) const
 {
-    return m_numbers == other.m_numbers && orDefaults(m_rigging) == orDefaults(other.m_rigging) && m_lists == other.m_lists;
+    return m_numbers == other.m_numbers && orDefaults(m_rigging) == orDefaults(other.m_rigging)
+        && m_lists == other.m_lists;
 }
 
 Affine PropertyValues::geometry() const

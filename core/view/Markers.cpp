@@ -1,5 +1,7 @@
 #include "core/view/Markers.h"
 
+#include <map>
+
 namespace keyarc {
 namespace {
 
@@ -87,6 +89,39 @@ void sketchLight(Sketch& sketch, const NodePose& node)
     }
 }
 
+/// The edges of a box for a target, or of an octahedron for a pole.
+void sketchControl(Sketch& sketch, bool pole)
+{
+    for (int axis = 0; axis < 3; ++axis) {
+        const Vec3 along = Vec3::Unit(axis);
+        for (const double a : {-1, 1}) {
+            for (const double b : {-1, 1}) {
+                const Vec3 first = a * Vec3::Unit((axis + 1) % 3);
+                const Vec3 second = b * Vec3::Unit((axis + 2) % 3);
+                pole ? sketch.line(8 * first, 8 * second)
+                     : sketch.line(10 * (first + second - along), 10 * (first + second + along));
+            }
+        }
+    }
+}
+
+struct Control {
+    bool pole;
+    double blend;
+};
+
+std::map<const NodePose*, Control> controlsIn(const Pose& pose)
+{
+    std::map<const NodePose*, Control> controls;
+    for (const NodePose& node : pose.nodes) {
+        if (const Reach* reach = node.reach()) {
+            controls[pose.linked(node, Property::IkPole)] = {true, reach->blend};
+            controls[pose.linked(node, Property::IkTarget)] = {false, reach->blend};
+        }
+    }
+    return controls;
+}
+
 } // namespace
 
 std::array<Vec3, 4> pictureCorners(const Pose& pose, const NodePose& node, double depth)
@@ -100,6 +135,7 @@ std::array<Vec3, 4> pictureCorners(const Pose& pose, const NodePose& node, doubl
 
 std::vector<Marker> markersOf(const Pose& pose, const Camera& camera)
 {
+    const auto controls = controlsIn(pose);
     std::vector<Marker> markers;
     std::vector<int> markerOf(pose.nodes.size(), -1);
     for (std::size_t index = 0; index < pose.nodes.size(); ++index) {
@@ -112,6 +148,9 @@ std::vector<Marker> markersOf(const Pose& pose, const Camera& camera)
             continue;
         }
         Marker marker{&node, origin.value_or(Vec2::Constant(-1e6))};
+        if (node.rigging && node.rigging->solved > 0) {
+            marker.blend = node.rigging->solved;
+        }
         if (node.node->type != NodeType::Joint) {
             Sketch sketch(camera, node, marker.lines);
             if (node.node->type == NodeType::Camera) {
@@ -120,6 +159,9 @@ std::vector<Marker> markersOf(const Pose& pose, const Camera& camera)
                 sketchPath(sketch, node);
             } else if (node.node->type == NodeType::Light) {
                 sketchLight(sketch, node);
+            } else if (const auto control = controls.find(&node); control != controls.end()) {
+                sketchControl(sketch, control->second.pole);
+                marker.blend = control->second.blend;
             } else {
                 for (int axis = 0; axis < 3; ++axis) {
                     sketch.line(-12 * Vec3::Unit(axis), 12 * Vec3::Unit(axis));

@@ -13,6 +13,8 @@ struct Marker {
     /// From a joint to each joint below it. A bone belongs to the joint that turns it.
     std::vector<ScreenLine> bones;
     std::vector<ScreenLine> lines;
+    /// On an IK target or pole, and on the joints that it turns, the chain's blend. Otherwise it is empty.
+    std::optional<double> blend;
 };
 
 [[nodiscard]] std::vector<Marker> markersOf(const Pose& pose, const Camera& camera);

@@ -29,13 +29,13 @@ bool anyTriangle(const Pose& pose, const NodePose& node, Visit visit)
     return false;
 }
 
-/// HUGE_VAL for a miss.
-double distanceTo(const Pose& pose, const NodePose& node, const Ray& ray)
+/// To the first hit from `least` on; HUGE_VAL for a miss.
+double distanceTo(const Pose& pose, const NodePose& node, const Ray& ray, double least = 0)
 {
     double nearest = HUGE_VAL;
     anyTriangle(pose, node, [&](const Vec3& a, const Vec3& b, const Vec3& c) {
         const double distance = hitTriangle(ray, a, b, c).value_or(-1);
-        nearest = distance >= 0 ? std::min(nearest, distance) : nearest;
+        nearest = distance >= least ? std::min(nearest, distance) : nearest;
         return false;
     });
     return nearest;
@@ -51,7 +51,9 @@ bool hasHandleAtOrigin(const NodePose& node)
 double pixelsFrom(const Marker& marker, const Vec2& pixel)
 {
     // A joint's dot wins over the bone that ends on it, and a joint with a bone over one that shares its place.
-    const double bonus = marker.bones.empty() ? 3 : 3.5;
+    // An IK target wins over the joint that it holds, but not while that is in FK.
+    const bool control = marker.blend && marker.node->node->type != NodeType::Joint;
+    const double bonus = control ? (marker.blend > 0 ? 6 : 2) : (marker.bones.empty() ? 3 : 3.5);
     double nearest = hasHandleAtOrigin(*marker.node) ? (marker.origin - pixel).norm() - bonus : HUGE_VAL;
     for (const auto* lines : {&marker.bones, &marker.lines}) {
         for (const ScreenLine& line : *lines) {
@@ -101,14 +103,30 @@ std::vector<NodeId> nodesAt(const Pose& pose, const Camera& camera, const Vec2& 
     return ids;
 }
 
-std::optional<Vec3> surfacePointAt(const Pose& pose, const Camera& camera, const Vec2& pixel)
+std::optional<Vec3> surfacePointAt(const Pose& pose, const Camera& camera, const Vec2& pixel,
+                                   std::span<const NodeId> only)
 {
     const Ray ray = camera.rayThrough(pixel);
     double nearest = HUGE_VAL;
     for (const NodePose& node : pose.nodes | std::views::filter(&NodePose::isShown)) {
-        nearest = std::min(nearest, distanceTo(pose, node, ray));
+        if (only.empty() || std::ranges::count(only, node.node->id) > 0) {
+            nearest = std::min(nearest, distanceTo(pose, node, ray));
+        }
     }
     return nearest < HUGE_VAL ? std::optional(ray.at(nearest)) : std::nullopt;
+}
+
+std::optional<Vec3> middleOfSolidAt(const Pose& pose, const Ray& ray)
+{
+    double front = HUGE_VAL;
+    double back = HUGE_VAL;
+    for (const NodePose& node : pose.nodes | std::views::filter(isPickable)) {
+        if (const double entry = distanceTo(pose, node, ray); entry < front) {
+            front = entry;
+            back = distanceTo(pose, node, ray, entry * (1 + 1e-7));
+        }
+    }
+    return back < HUGE_VAL ? std::optional(ray.at((front + back) / 2)) : std::nullopt;
 }
 
 std::vector<NodeId> nodesIn(const Pose& pose, const Camera& camera, const Box2& pixels)

@@ -1,6 +1,7 @@
 #include "core/view/Trail.h"
 
 #include "core/motion/Excerpt.h"
+#include "core/motion/Links.h"
 #include "core/motion/Looping.h"
 #include "core/view/Camera.h"
 
@@ -79,6 +80,13 @@ std::vector<ChannelId> driversOf(const Document& document, int clipIndex, int la
     const Clip& clip = *document.clips[clipIndex];
     if (fixedValue(document, clip, {node, Property::RoutePath}).x() != noNode) {
         return channelsOn(clip, layer, node, {Property::Progress});
+    }
+    const NodeId target = linkOf(document, clip, node, Property::IkTarget);
+    if (const Address blend{node, Property::IkBlend};
+        target != noNode && (clip.animates(blend) || fixedValue(document, clip, blend).x() > 0)) {
+        if (std::vector<ChannelId> pulling = channelsOn(clip, layer, target, {Property::Position}); !pulling.empty()) {
+            return pulling;
+        }
     }
     std::vector<ChannelId> positions = channelsOn(clip, layer, node, {Property::Position});
     if (moves(clip, positions)) {
@@ -166,9 +174,10 @@ FrameRange changedFrames(const Document& before, const Document& after)
         const KeyList keys = std::exchange(channel.curve.keys, was->curve.keys);
         const bool plain = !old.cycle && channel.curve.before == Extrapolation::Constant
             && channel.curve.after == Extrapolation::Constant && !channel.mutedAt;
-        // A route's length depends on all of it.
+        // A route's length depends on all of it, and a change of parent on the frame of the change.
         const auto rides = [&](const Shared<Node>& node) {
-            return node->type == NodeType::Path || old.animates({node->id, Property::Progress})
+            return node->type == NodeType::Path || isHeld(before, old, node->id)
+                || old.animates({node->id, Property::Progress})
                 || fixedValue(before, old, {node->id, Property::Orient}).x() != 0;
         };
         if (!plain || keys.size() != was->curve.keys.size() || std::ranges::any_of(before.nodes, rides)) {

@@ -12,8 +12,9 @@ enum class TrailSpace { World, Parent, Camera };
 /// The least of a document that traces the node, as its only clip.
 [[nodiscard]] Document trailExcerpt(const Document& document, int clip, NodeId node, TrailSpace space);
 
-/// The channels on a layer that shape the node's arc: its progress on a path; its position, if that moves; or else
-/// the rotations above it, up to where the chain branches. In its parent's space, nothing above it counts.
+/// The channels on a layer that shape the node's arc: its progress on a path; its IK target's position, if that is
+/// keyed; its own, if that moves; or else the rotations above it, up to where the chain branches. In its parent's
+/// space, nothing above it counts.
 [[nodiscard]] std::vector<ChannelId> driversOf(const Document& document, int clip, int layer, NodeId node,
                                                TrailSpace space);
 

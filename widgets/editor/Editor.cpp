@@ -3,8 +3,10 @@
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
 #include "core/base/Numbers.h"
+#include "core/edit/RestPose.h"
 #include "core/edit/Settling.h"
 #include "core/motion/Excerpt.h"
+#include "core/motion/Links.h"
 #include <QSet>
 #include <QUndoCommand>
 #include <set>
@@ -39,7 +41,11 @@ Editor::Editor()
 
 const Plan& Editor::plan() const
 {
-    return m_plan ? *m_plan : m_plan.emplace(document(), clipIndex());
+    if (m_plan) {
+        return *m_plan;
+    }
+    return m_resting ? m_plan.emplace(restView(document()), static_cast<int>(document().clips.size()))
+                     : m_plan.emplace(document(), clipIndex());
 }
 
 const AddressValues* Editor::shownChanges() const
@@ -50,7 +56,7 @@ const AddressValues* Editor::shownChanges() const
 
 const Pose& Editor::pose() const
 {
-    return m_pose ? *m_pose : m_pose.emplace(plan().evaluate(m_frame, shownChanges()));
+    return m_pose ? *m_pose : m_pose.emplace(plan().evaluate(m_frame, m_resting ? nullptr : shownChanges()));
 }
 
 std::vector<ChannelId> Editor::selectedChannels() const
@@ -64,6 +70,7 @@ void Editor::open(Document document)
 {
     m_gesture.reset();
     m_history.clear();
+    m_resting = false;
     m_frame = document.clips.front()->start;
     settleRoutes(document, Document(document));
     restore({std::move(document)});
@@ -81,6 +88,10 @@ void Editor::restore(EditorState state, std::optional<Pose> pose)
     const Node* active = state.document.find(state.selection.active());
     std::erase_if(state.selection.points,
                   [&](int index) { return !active || index >= active->values.length(Property::Points); });
+    if (state.selection.plant >= std::ssize(state.document.clips[state.clip]->plants)
+        || !state.selection.keys.isEmpty()) {
+        state.selection.plant = -1;
+    }
     const bool otherClip = state.clip != m_state.clip;
     const bool otherSelection = state.selection != m_state.selection;
     m_state = std::move(state);
@@ -96,6 +107,16 @@ void Editor::restore(EditorState state, std::optional<Pose> pose)
     emit poseChanged();
 }
 
+void Editor::apply(const Edit& change, EditorState& state, EditContext context) const
+{
+    const Document before = state.document;
+    AddressValues restChanges;
+    context.restChanges = m_resting ? &restChanges : nullptr;
+    change(state, context);
+    applyRestChanges(state.document, restChanges);
+    settleRoutes(state.document, before);
+}
+
 void Editor::edit(const QString& label, const Edit& change)
 {
     if (inGesture()) {
@@ -103,12 +124,15 @@ void Editor::edit(const QString& label, const Edit& change)
     }
     EditorState state = m_state;
     try {
-        change(state, context());
-        settleRoutes(state.document, document());
+        apply(change, state, context());
     } catch (const Error& error) {
         restore(m_state); // Fields must show what is, and not what was typed.
         emit announced(error.message());
         return;
+    }
+    if (m_resting && state.document.clips[state.clip]->channels != clip().channels
+        && state.document.nodes == document().nodes) {
+        setResting(false);
     }
     if (state.document != document()) {
         m_history.push(new Step(*this, label, m_state, std::move(state)));
@@ -135,8 +159,7 @@ void Editor::preview(const Edit& change)
     }
     EditorState state = m_gesture->start;
     try {
-        change(state, m_gesture->context);
-        settleRoutes(state.document, m_gesture->start.document);
+        apply(change, state, m_gesture->context);
         restore(std::move(state));
     } catch (const Error& error) {
         emit announced(error.message());
@@ -198,6 +221,7 @@ void Editor::select(std::span<const NodeId> nodes, SelectMode mode)
         if (selection.active() != m_state.selection.active()) {
             selection.points.clear();
         }
+        selection.plant = -1;
         m_state.selection = std::move(selection);
         emit selectionChanged();
     }
@@ -210,7 +234,7 @@ void Editor::selectKeys(const KeySelection& keys, SelectMode mode)
     const bool removes = mode == SelectMode::Remove || (mode == SelectMode::Toggle && without(keys, old).isEmpty());
     KeySelection result =
         removes ? without(old, linked) : united(linked, mode == SelectMode::Replace ? KeySelection() : old);
-    if (result != old) {
+    if (const bool hadPlant = std::exchange(m_state.selection.plant, -1) >= 0; hadPlant || result != old) {
         m_state.selection.keys = std::move(result);
         emit selectionChanged();
     }
@@ -245,6 +269,14 @@ void Editor::selectPoints(std::span<const int> points, SelectMode mode)
     }
 }
 
+void Editor::selectPlant(int index)
+{
+    const NodeId foot = clip().plants.at(index).node;
+    const NodeId target = linkOf(document(), clip(), foot, Property::IkTarget);
+    m_state.selection = {.nodes = {target == noNode ? foot : target}, .plant = index};
+    emit selectionChanged();
+}
+
 void Editor::setLayer(int layer)
 {
     if (layer != m_state.layer && !inGesture()) {
@@ -264,6 +296,7 @@ void Editor::setFrame(double frame)
 {
     frame = std::clamp(frame, -limits::frame, limits::frame) + 0.0; // Adding zero turns -0 into 0.
     if (std::exchange(m_frame, frame) != frame) {
+        setResting(false);
         m_pose.reset();
         emit frameChanged();
         emit poseChanged();
@@ -282,8 +315,26 @@ void Editor::setSubFrames(bool on)
     emit modesChanged();
 }
 
+void Editor::setStepping(bool on)
+{
+    m_stepping = on;
+    emit modesChanged();
+}
+
+void Editor::setResting(bool on)
+{
+    if (on != m_resting && !inGesture()) {
+        m_resting = on;
+        m_plan.reset();
+        m_pose.reset();
+        emit modesChanged();
+        emit poseChanged();
+    }
+}
+
 void Editor::setPlaying(bool playing)
 {
+    setResting(m_resting && !playing);
     m_playing = playing;
     m_pose.reset();
     emit modesChanged();

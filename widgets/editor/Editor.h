@@ -12,6 +12,7 @@ struct Selection {
     std::vector<NodeId> nodes; ///< The last is the active one.
     KeySelection keys;
     std::vector<int> points; ///< Of the active node, if it is a path. They ascend.
+    int plant = -1;          ///< An index into the clip's plants, in place of any keys.
 
     [[nodiscard]] bool contains(NodeId id) const { return std::ranges::find(nodes, id) != nodes.end(); }
     [[nodiscard]] NodeId active() const { return nodes.empty() ? noNode : nodes.back(); }
@@ -47,7 +48,7 @@ public:
     [[nodiscard]] bool autoKey() const { return m_autoKey; }
     [[nodiscard]] bool subFrames() const { return m_subFrames; }
     [[nodiscard]] bool isFlat() const { return document().scene.choice<Space>(Property::Space) == Space::TwoD; }
-    [[nodiscard]] EditContext context() const { return {clipIndex(), m_frame, m_autoKey, layer()}; }
+    [[nodiscard]] EditContext context() const { return {clipIndex(), m_frame, m_autoKey, layer(), m_stepping}; }
     [[nodiscard]] QUndoStack& history() { return m_history; }
 
     /// The channels on the active layer of the selected nodes or, with none, of everything.
@@ -84,11 +85,18 @@ public:
     /// Also selects the nodes that the keys belong to.
     void selectKeysAndNodes(const KeySelection& keys, SelectMode mode);
     void selectPoints(std::span<const int> points, SelectMode mode = SelectMode::Replace);
+    void selectPlant(int index);
     void setClip(int index);
     void setLayer(int layer);
     void setFrame(double frame);
     void setAutoKey(bool on);
     void setSubFrames(bool on);
+    void setStepping(bool on);
+    [[nodiscard]] bool isStepping() const { return m_stepping; }
+    /// While resting, the pose is that of a restView(), and transforms change the rest pose. Keying, playing or going
+    /// to another frame ends it.
+    void setResting(bool on);
+    [[nodiscard]] bool isResting() const { return m_resting; }
     /// While playing, the pose is the keyed motion without unkeyed changes, but for those being dragged.
     void setPlaying(bool playing);
     [[nodiscard]] bool isPlaying() const { return m_playing; }
@@ -118,6 +126,7 @@ private:
         bool inParts = false;
     };
 
+    void apply(const Edit& change, EditorState& state, EditContext context) const;
     void restore(EditorState state, std::optional<Pose> pose = {});
     [[nodiscard]] const AddressValues* shownChanges() const;
 
@@ -128,6 +137,8 @@ private:
     bool m_autoKey = false;
     bool m_subFrames = false;
     bool m_playing = false;
+    bool m_stepping = false;
+    bool m_resting = false;
     mutable std::optional<Plan> m_plan;
     mutable std::optional<Pose> m_pose;
 };

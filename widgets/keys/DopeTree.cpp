@@ -76,7 +76,15 @@ void DopeTree::setFilter(const QString& text)
 
 void DopeTree::refresh()
 {
-    if (m_editor.inGesture() && std::ranges::equal(m_editor.clip().channels | std::views::keys, m_channels)) {
+    std::set<NodeId> feet;
+    for (const Plant& plant : m_editor.clip().plants) {
+        if (passesFilter(m_editor.document().node(plant.node).name + " plants", m_filter)) {
+            feet.insert(plant.node);
+        }
+    }
+    const bool sameFeet = std::exchange(m_feet, feet) == feet;
+    if (m_editor.inGesture() && sameFeet
+        && std::ranges::equal(m_editor.clip().channels | std::views::keys, m_channels)) {
         return; // No gesture renames a row.
     }
     const std::vector<NodeId>& nodes = m_editor.selection().nodes;
@@ -90,7 +98,7 @@ void DopeTree::refresh()
     // Layers are numbered like nodes, so their weights go to the end.
     std::ranges::stable_partition(channels,
                                   [](const ChannelId& id) { return id.address.property != Property::LayerWeight; });
-    if (std::exchange(m_channels, channels) != channels) {
+    if (std::exchange(m_channels, channels) != channels || !sameFeet) {
         rebuild();
     }
     relabel();
@@ -120,6 +128,12 @@ void DopeTree::rebuild()
                 open[level]->row.last = index + 1;
             }
         }
+        for (const NodeId foot : m_feet | std::views::reverse) {
+            auto* item = new RowItem(DopeRow::Plants, 0, {foot});
+            item->row.foot = foot;
+            item->setIcon(0, icon("plant.add"));
+            roots.insert(m_channels.empty() ? 0 : 1, item);
+        }
         addTopLevelItems(roots);
         for (RowItem* item : all) {
             const auto chosen = m_expanded.find(item->key());
@@ -138,6 +152,10 @@ void DopeTree::relabel()
     const QSet<NodeId> selected(m_editor.selection().nodes.begin(), m_editor.selection().nodes.end());
     for (QTreeWidgetItemIterator at(this); *at != nullptr; ++at) {
         auto& item = static_cast<RowItem&>(**at);
+        if (item.row.level == DopeRow::Plants) {
+            item.setText(0, m_editor.document().node(item.row.foot).name + " plants");
+            continue;
+        }
         const ChannelId& id = m_channels[item.row.first];
         const PropertyInfo& info = infoOf(id.address.property);
         if (item.row.level == DopeRow::Summary) {
@@ -180,9 +198,9 @@ std::vector<DopeRow> DopeTree::rowsBetween(int top, int bottom) const
 
 void DopeTree::selectOwner(const QTreeWidgetItem* item)
 {
-    const Address address = m_channels[rowItem(item).row.first].address;
-    if (rowItem(item).row.level != DopeRow::Summary && infoOf(address.property).owner == Owner::Node
-        && !m_selectedOnly) {
+    const DopeRow& row = rowItem(item).row;
+    const Address address = row.level == DopeRow::Plants ? Address{row.foot} : m_channels[row.first].address;
+    if (row.level != DopeRow::Summary && infoOf(address.property).owner == Owner::Node && !m_selectedOnly) {
         const bool extends = QApplication::keyboardModifiers().testAnyFlags(Qt::ShiftModifier | Qt::ControlModifier);
         m_editor.select({&address.owner, 1}, extends ? SelectMode::Toggle : SelectMode::Replace);
     }

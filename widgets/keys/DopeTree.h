@@ -3,20 +3,23 @@
 #include "widgets/editor/Editor.h"
 
 #include <QTreeWidget>
+#include <set>
 
 namespace keyarc {
 
 struct DopeRow {
-    enum Level { Summary, Owner, Property, Channel };
+    enum Level { Summary, Owner, Property, Channel, Plants };
     Level level = Summary;
     int first = 0; ///< Its channels, as indices into DopeTree::channels().
     int last = 0;  ///< One past.
     int top = 0;   ///< Pixels down the tree's viewport.
     int height = 0;
     bool selected = false;
+    NodeId foot = noNode; ///< On a row of plants, which has no channels.
 };
 
-/// The dope sheet's row headings: a summary, then each animated node with its properties and their channels.
+/// The dope sheet's row headings: a summary, each planted foot, then each animated node with its properties and their
+/// channels.
 class DopeTree : public QTreeWidget {
     Q_OBJECT
 
@@ -42,6 +45,7 @@ private:
 
     Editor& m_editor;
     std::vector<ChannelId> m_channels;
+    std::set<NodeId> m_feet;
     std::map<std::pair<int, Address>, bool> m_expanded; ///< What the user has opened or closed, by level and address.
     QString m_filter;
     bool m_selectedOnly = false;

@@ -1,6 +1,7 @@
 #include "widgets/keys/DopeView.h"
 
 #include "widgets/controls/Colors.h"
+#include "widgets/keys/PlantBars.h"
 
 #include <QScrollBar>
 
@@ -94,6 +95,12 @@ KeySelection DopeView::grabKeys(const Vec2& pixel)
     return {};
 }
 
+std::unique_ptr<Drag> DopeView::otherDragAt(const Pointer& press)
+{
+    const std::vector<DopeRow> under = rowsBetween(press.position.y(), press.position.y());
+    return under.empty() ? nullptr : PlantBars{*this, under.front()}.dragAt(press);
+}
+
 KeySelection DopeView::keysIn(const Box2& pixels) const
 {
     KeySelection keys;
@@ -161,8 +168,19 @@ void DopeView::mouseDoubleClickEvent(QMouseEvent* event)
     select(inserted, SelectMode::Replace);
 }
 
+void DopeView::hover(const Pointer& pointer)
+{
+    KeyView::hover(pointer);
+    showHint();
+}
+
 QString DopeView::idleHint() const
 {
+    if (const auto under = rowsBetween(pointer().position.y(), pointer().position.y());
+        !under.empty() && under.front().level == DopeRow::Plants) {
+        return "Drag a bar: slide the plant   ·   Drag its ends: its range   ·   Drag the tips of its slopes: its "
+               "eases   ·   Click, then Del: remove it";
+    }
     return "Drag: move keys, or select a box   ·   Ctrl+drag: duplicate   ·   Ctrl+click: select a column   ·   "
            "Double-click: insert keys   ·   Alt+drag: pan   ·   Wheel: zoom (Shift: scroll)";
 }
@@ -192,7 +210,7 @@ KeyStrip DopeView::stripOf(const DopeRow& row) const
 
 void DopeView::paintKeys(QPainter& painter)
 {
-    if (m_tree.channels().empty()) {
+    if (m_tree.topLevelItemCount() == 0) {
         painter.setPen(colors::dimText);
         painter.drawText(rect().adjusted(0, rulerHeight, 0, 0), Qt::AlignCenter,
                          editor().clip().channels.empty() ? "No keys yet. Pose a node and set a key"
@@ -200,10 +218,15 @@ void DopeView::paintKeys(QPainter& painter)
     }
     for (const DopeRow& row : rows()) {
         const QRect band(0, row.top, width(), row.height - 1);
-        const QColor tint = row.selected ? colors::faded(colors::accentFill, 0.4)
-                                         : colors::faded(colors::raised, std::array{0.9, 0.5, 0.2, 0.0}[row.level]);
+        const QColor tint = row.selected
+            ? colors::faded(colors::accentFill, 0.4)
+            : colors::faded(colors::raised, std::array{0.9, 0.5, 0.2, 0.0, 0.5}[row.level]);
         painter.fillRect(band, tint);
-        stripOf(row).paint(painter, static_cast<int>(middleOf(row)), row.level <= DopeRow::Owner ? 5.8 : 4.8);
+        if (row.level == DopeRow::Plants) {
+            PlantBars{*this, row}.paint(painter);
+        } else {
+            stripOf(row).paint(painter, static_cast<int>(middleOf(row)), row.level <= DopeRow::Owner ? 5.8 : 4.8);
+        }
     }
 }
 

@@ -29,6 +29,8 @@ protected:
     KeySelection grabKeys(const Vec2& pixel) override;
     [[nodiscard]] KeySelection keysIn(const Box2& pixels) const override;
     [[nodiscard]] Box2 selectionBounds() const override;
+    std::unique_ptr<Drag> otherDragAt(const Pointer& press) override;
+    void hover(const Pointer& pointer) override;
     [[nodiscard]] QString idleHint() const override;
     void prepare() override;
     void paintKeys(QPainter& painter) override;

@@ -6,6 +6,8 @@ class KeyEditors;
 
 /// Keying the selected nodes: set key, auto-key, carrying, copying and tweening poses.
 void addPoseCommands(KeyEditors& keys);
+/// Keying and selecting a whole character, and pasting its pose mirrored.
+void addCharacterCommands(KeyEditors& keys);
 /// Selecting, inserting, deleting, copying and pasting keys.
 void addSelectionCommands(KeyEditors& keys);
 /// Moving, scaling, reversing and snapping keys.

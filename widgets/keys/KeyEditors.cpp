@@ -56,6 +56,7 @@ KeyEditors::KeyEditors(Editor& editor, Commands& commands, const SoundTrack& sou
 {
     addPoseCommands(*this);
     addSelectionCommands(*this);
+    addCharacterCommands(*this);
     addTimingCommands(*this);
     addShapeCommands(*this);
     addToolCommands(*this);

@@ -125,8 +125,13 @@ void addSelectionCommands(KeyEditors& keys)
                   .run = editor.editing("Delete keys",
                                         [](EditorState& state, const EditContext&) {
                                             deleteKeys(state.document, state.clip, state.selection.keys);
+                                            if (const int plant = std::exchange(state.selection.plant, -1);
+                                                plant >= 0) {
+                                                auto& plants = state.document.clips[state.clip].edit().plants;
+                                                plants.erase(plants.begin() + plant);
+                                            }
                                         }),
-                  .enabled = keys.hasKeys(),
+                  .enabled = [&keys] { return keys.hasKeys()() || keys.editor().selection().plant >= 0; },
                   .scope = "keys"});
     addClipboardCommands(keys);
 }

@@ -25,6 +25,13 @@ std::vector<RowSubject> Inspector::subjects() const
 {
     const Pose& pose = m_editor.pose();
     const Selection& selection = m_editor.selection();
+    // A target or a pole shows the settings of the chain that it poses.
+    NodeId tip = noNode;
+    for (const NodePose& node : pose.nodes) {
+        for (const Property link : {Property::IkTarget, Property::IkPole}) {
+            tip = node.reach() && node.values.choice<NodeId>(link) == selection.active() ? node.node->id : tip;
+        }
+    }
     std::vector<RowSubject> all;
     for (const PropertyInfo& info : properties()) {
         if (info.group.isEmpty() || info.owner != (selection.nodes.empty() ? Owner::Scene : Owner::Node)) {
@@ -32,6 +39,9 @@ std::vector<RowSubject> Inspector::subjects() const
         }
         if (info.owner == Owner::Scene) {
             all.push_back({info.id, -1, {0}, info.label});
+            continue;
+        }
+        if (m_editor.isResting() && !info.isTransform()) {
             continue;
         }
         std::vector<int> owners;
@@ -43,8 +53,13 @@ std::vector<RowSubject> Inspector::subjects() const
                 return false;
             }
             const bool retimed = info.id == Property::Progress && m_editor.clip().animates({id, info.id});
-            return sameList && (retimed || !info.applies || info.applies(node.node->type, node.values));
+            const bool held = (info.id == Property::Holder || info.id == Property::HolderWeight) && node.rigging
+                && node.rigging->base;
+            return sameList && (retimed || held || !info.applies || info.applies(node.node->type, node.values));
         });
+        if (info.group == "IK" && owners.empty() && tip != noNode) {
+            all.push_back({info.id, -1, {tip}, info.label});
+        }
         if (owners.empty() || owners.back() != selection.active()) {
             continue;
         }
@@ -62,9 +77,10 @@ std::vector<RowSubject> Inspector::subjects() const
             all.push_back({info.id, address.index, owners, m_editor.document().labelOf(address)});
         }
     }
-    // A route places the node, so it stands with the transform.
+    // What places the node stands with its transform.
     std::ranges::stable_partition(all, [](const RowSubject& subject) {
-        return infoOf(subject.property).group == "Transform" || infoOf(subject.property).group == "Route";
+        return infoOf(subject.property).group == "Transform" || infoOf(subject.property).group == "Route"
+            || infoOf(subject.property).isRigging();
     });
     return all;
 }

@@ -2,6 +2,7 @@
 
 #include "widgets/controls/Controls.h"
 #include "widgets/panels/NodeTree.h"
+#include "widgets/panels/SelectionSets.h"
 
 #include <QLineEdit>
 #include <QMenu>
@@ -59,7 +60,10 @@ Outliner::Outliner(Editor& editor, Commands& commands)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(4, 4, 4, 4);
     layout->setSpacing(4);
-    layout->addWidget(filter);
+    auto* top = new QHBoxLayout;
+    top->addWidget(filter, 1);
+    top->addWidget(makeSetsButton(editor, commands));
+    layout->addLayout(top);
     layout->addWidget(tree);
 }
 

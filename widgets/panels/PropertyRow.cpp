@@ -9,6 +9,7 @@
 #include "widgets/panels/RotationTools.h"
 #include "widgets/render/Picture.h"
 
+#include "core/edit/ConstraintEdits.h"
 #include "core/edit/Routes.h"
 #include <QCheckBox>
 #include <QColorDialog>
@@ -137,6 +138,10 @@ void PropertyRow::setAll(const QString& label, const std::function<Value(const A
 {
     m_editor.edit(label, [&](EditorState& state, const EditContext& context) {
         std::ranges::for_each(addresses(), [&](const Address& address) {
+            if (address.property == Property::Holder) {
+                changeParent(state.document, context, address.owner, static_cast<NodeId>(valueFor(address).x()));
+                return;
+            }
             setValue(state.document, context, address, valueFor(address));
             keepAxesApart(state.document, context, address);
         });

@@ -1,11 +1,14 @@
 #include "core/base/Limits.h"
 #include "core/base/Numbers.h"
+#include "core/edit/Character.h"
 #include "core/edit/Clips.h"
+#include "core/edit/Settling.h"
 #include "core/edit/Timing.h"
 #include "widgets/controls/ToolDialog.h"
 #include "widgets/timeline/TimeCommands.h"
 
 #include <QInputDialog>
+#include <set>
 
 namespace keyarc {
 namespace {
@@ -49,13 +52,21 @@ LiveTool rippleTool(const Editor& editor, int direction)
 NodeId likelyRoot(const Editor& editor)
 {
     const Clip& clip = editor.clip();
-    const NodeId active = editor.selection().active();
     if (clip.cycle && clip.cycle->root != noNode) {
         return clip.cycle->root;
     }
+    // A limb's target or joint stands for its hips, and the targets only follow those.
+    NodeId active = editor.selection().active();
+    std::set<NodeId> controls;
+    std::ranges::for_each(limbsOf(editor.document(), clip),
+                          [&](const Limb& limb) { controls.insert({limb.target, limb.pole}); });
+    if (const NodeId hub = active == noNode ? noNode : hubOf(editor.document(), clip, active); active != noNode
+        && editor.document().node(hub).type == NodeType::Joint && !editor.document().isWithin(hub, active)) {
+        active = hub;
+    }
     NodeId best = active;
     for (const Shared<Node>& node : editor.document().nodes) {
-        if (measuredStride(clip, active).isZero()
+        if (measuredStride(clip, active).isZero() && !controls.contains(node->id)
             && measuredStride(clip, node->id).norm() > measuredStride(clip, best).norm()) {
             best = node->id;
         }
@@ -78,6 +89,13 @@ void cycleInPlace(Editor& editor)
         setCycle(state.document, state.clip, Cycle());
         if (root != noNode && state.document.node(root).type == NodeType::Joint) {
             if (const Vec3 stride = likelyStride(editor.clip(), root); stride.norm() > 1e-4) {
+                Document travelling = editor.document();
+                setCycle(travelling, state.clip, Cycle{root, stride});
+                settleRoutes(travelling, editor.document());
+                for (const auto& [follower, travel] : travelling.clips[state.clip]->cycle.value_or(Cycle()).followers) {
+                    removeTravel(state.document, state.clip, follower,
+                                 measuredStride(editor.clip(), follower).isZero() ? Vec3::Zero() : travel);
+                }
                 removeTravel(state.document, state.clip, root, stride);
                 emit editor.announced(QString("Took %1 units of travel out of “%2”. Cycle and Travel would keep it")
                                           .arg(formatNumber(stride.norm()), state.document.node(root).name));
@@ -91,19 +109,23 @@ LiveTool travelTool(const Editor& editor)
     const NodeId root = likelyRoot(editor);
     const auto& cycle = editor.clip().cycle;
     const Vec3 stride = cycle && cycle->root == root ? cycle->stride : likelyStride(editor.clip(), root);
-    return {
-        "Travelling Cycle",
-        QString("The clip repeats, and “%1” gains the stride each time round.").arg(editor.document().node(root).name),
-        {{.label = "Stride",
-          .format = {.minimum = -limits::number, .maximum = limits::number},
-          .count = 3,
-          .vector = stride}},
-        [root](EditorState& state, const EditContext&, const ToolValues& values, Progress&) {
-            const Vec3 given(values.data());
-            setCycle(state.document, state.clip, Cycle{root, given});
-            return QString("It travels %1 units in %2 frames")
-                .arg(formatNumber(given.norm()), formatNumber(state.document.clips[state.clip]->period()));
-        }};
+    const Mat3 own = editor.pose().positionSpace(editor.pose().of(root));
+    const Mat3 space = isInvertible(own) ? own : Mat3::Identity();
+    return {"Travelling Cycle",
+            QString("The clip repeats, and “%1” gains the stride, along the world's axes, each time round.")
+                .arg(editor.document().node(root).name),
+            {{.label = "Stride",
+              .format = {.minimum = -limits::number, .maximum = limits::number},
+              .count = 3,
+              .vector = space * stride}},
+            [root, space](EditorState& state, const EditContext&, const ToolValues& values, Progress&) {
+                const Vec3 given(values.data());
+                const Vec3 inside = space.inverse() * given;
+                setCycle(state.document, state.clip,
+                         Cycle{root, (inside.array().abs() < 1e-6 * inside.norm()).select(0.0, inside)});
+                return QString("It travels %1 units in %2 frames")
+                    .arg(formatNumber(given.norm()), formatNumber(state.document.clips[state.clip]->period()));
+            }};
 }
 
 void addCycleCommands(Commands& commands, Editor& editor)

@@ -1,5 +1,6 @@
 #include "widgets/timeline/Scrubber.h"
 
+#include "core/base/Numbers.h"
 #include "widgets/controls/Colors.h"
 
 #include <QPainter>
@@ -23,6 +24,7 @@ Scrubber::Scrubber(Editor& editor, const SoundTrack& sound)
         setFixedHeight(soundLane().bottom() + 1 + (editor.clip().markers.empty() ? 0 : Guides::markerHeight));
     });
     connect(&editor, &Editor::opened, this, &Scrubber::frameClip);
+    connect(&m_reach, &ReachWatcher::scanned, this, &TimeView::invalidate);
 }
 
 QRect Scrubber::soundLane() const
@@ -49,6 +51,47 @@ void Scrubber::prepare()
     }
 }
 
+QRectF Scrubber::areaOf(const ReachMark& mark) const
+{
+    const double margin = mark.kind == ReachMark::Jumps ? 5 : std::max(timeAxis().scale / 2, 1.0);
+    return {toPoint({timeAxis().pixelOf(mark.frames.start) - margin, rulerHeight + 1}),
+            toPoint({timeAxis().pixelOf(mark.frames.end) + margin, rulerHeight + keysHeight - 1})};
+}
+
+QString Scrubber::idleHint() const
+{
+    for (const ReachMark& mark : m_reach.marks() | std::views::reverse) {
+        if (const Node* tip = editor().document().find(mark.tip);
+            tip && areaOf(mark).contains(toPoint(pointer().position))) {
+            return mark.kind == ReachMark::Jumps
+                ? QString("“%1” jumps at frame %2, where its limits make IK start again from another pose")
+                      .arg(tip->name, formatNumber(mark.frames.start, 1))
+                : QString("“%1” cannot reach its target from frame %2 to %3")
+                      .arg(tip->name, formatNumber(mark.frames.start), formatNumber(mark.frames.end));
+        }
+    }
+    return "Drag: scrub   ·   Shift+drag: carry the pose to another frame   ·   Alt+drag or right drag: pan   ·   "
+           "Wheel: zoom   ";
+}
+
+void Scrubber::paintReach(QPainter& painter) const
+{
+    painter.save();
+    painter.setPen(QPen(colors::recording.lighter(120), 2));
+    for (const ReachMark& mark : m_reach.marks()) {
+        const QRectF area = areaOf(mark);
+        painter.setRenderHint(QPainter::Antialiasing, mark.kind == ReachMark::Jumps);
+        if (const QPointF middle = area.center(); mark.kind == ReachMark::Jumps) {
+            painter.drawPolyline(QPolygonF{{3, -9}, {-3, 1}, {3, -1}, {-3, 9}}.translated(middle));
+        } else {
+            const QRectF seen = area.intersected(rect());
+            painter.fillRect(seen, QBrush(colors::faded(colors::recording, 0.55), Qt::BDiagPattern));
+            painter.fillRect(seen.adjusted(0, seen.height() - 2, 0, 0), colors::recording);
+        }
+    }
+    painter.restore();
+}
+
 void Scrubber::paintContent(QPainter& painter)
 {
     const Clip& clip = editor().clip();
@@ -59,6 +102,7 @@ void Scrubber::paintContent(QPainter& painter)
         painter.drawText(soundLane().adjusted(0, 0, -6, 0), Qt::AlignRight | Qt::AlignTop | Qt::TextSingleLine,
                          clip.sound->name.left(60));
     }
+    paintReach(painter);
     const bool selection = !editor().selection().nodes.empty();
     const std::vector<double> frames = shownKeyFrames(clip, editor().selectedChannels());
     painter.setPen(QPen(colors::well, 1));

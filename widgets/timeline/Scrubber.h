@@ -1,11 +1,12 @@
 #pragma once
 
+#include "widgets/timeline/ReachWatcher.h"
 #include "widgets/timeline/TimeView.h"
 
 namespace keyarc {
 
-/// The clip's range, with a mark on each frame where the selection has keys or unkeyed changes wait. It grows a lane
-/// for a sound, and one for markers.
+/// The clip's range, with a mark on each frame where the selection has keys or unkeyed changes wait, and where IK
+/// fails. It grows a lane for a sound, and one for markers.
 class Scrubber : public TimeView {
     Q_OBJECT
 
@@ -13,20 +14,21 @@ public:
     Scrubber(Editor& editor, const SoundTrack& sound);
 
     void frameClip();
+    [[nodiscard]] const std::vector<ReachMark>& reachMarks() const { return m_reach.marks(); }
 
 protected:
     std::unique_ptr<Drag> contentDragAt(const Pointer& press) override;
-    [[nodiscard]] QString idleHint() const override
-    {
-        return "Drag: scrub   ·   Shift+drag: carry the pose to another frame   ·   Alt+drag or right drag: pan   ·   "
-               "Wheel: zoom   ";
-    }
+    void hover(const Pointer&) override { showHint(); }
+    [[nodiscard]] QString idleHint() const override;
     void prepare() override;
     void paintContent(QPainter& painter) override;
 
 private:
     [[nodiscard]] QRect soundLane() const;
+    [[nodiscard]] QRectF areaOf(const ReachMark& mark) const;
+    void paintReach(QPainter& painter) const;
 
+    ReachWatcher m_reach{editor()};
     std::optional<Vec2> m_framedRange;
 };
 

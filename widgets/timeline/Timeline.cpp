@@ -50,7 +50,7 @@ Timeline::Timeline(Editor& editor, Commands& commands, SoundTrack& sound)
     addStretch(*bar);
     addButtons(*bar, commands,
                {"time.start", "time.previousKey", "time.previous", "time.play", "time.next", "time.nextKey", "time.end",
-                "time.loop", "", "key.set", "key.auto"});
+                "time.loop", "", "key.set", "key.character", "key.stepped", "key.auto"});
     addStretch(*bar);
     addTimeFields(*bar);
     addRateChooser(*bar);

@@ -31,7 +31,7 @@ void paintMarker(QPainter& painter, const Marker& marker, const QColor& color, b
     }
     // Qt's one-pixel lines snap their ends, which frays the short pieces of a curve.
     painter.setPen(marker.node->shape ? QPen(color, emphasised ? 2 : 1.4, Qt::SolidLine, Qt::FlatCap)
-                                      : QPen(color, emphasised ? 1.6 : 1));
+                                      : QPen(color, emphasised || marker.blend ? 1.6 : 1));
     for (const auto& [from, to] : marker.lines) {
         painter.drawLine(toPoint(from), toPoint(to));
     }
@@ -60,8 +60,9 @@ void paintMarkers(QPainter& painter, const Pose& pose, const Camera& camera, con
         for (const Marker& marker : markers) {
             const Node& node = *marker.node->node;
             if (marker.node != except && selected.contains(node.id) == onTop) {
-                const double opacity = node.values.flag(Property::Locked) ? 0.35 : 0.85;
-                const QColor own = node.type == NodeType::Path ? colors::animated : plain;
+                const double opacity = node.values.flag(Property::Locked) || marker.blend == 0 ? 0.35 : 0.85;
+                const QColor own =
+                    node.type == NodeType::Path ? colors::animated : (marker.blend ? colors::rig : plain);
                 paintMarker(painter, marker, onTop ? selectionColor(selection, node.id) : colors::faded(own, opacity),
                             onTop);
             }

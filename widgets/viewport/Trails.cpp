@@ -10,7 +10,7 @@ Trails::Trails(const Editor& editor, const ViewOptions& options)
 
 std::vector<NodeId> Trails::tracedNodes() const
 {
-    constexpr std::size_t most = 12;
+    const std::size_t most = m_editor.isResting() ? 0 : 12;
     std::vector<NodeId> ids;
     if (m_options.trails) {
         ids.assign(m_editor.selection().nodes.rbegin(), m_editor.selection().nodes.rend());

@@ -1,7 +1,10 @@
 #include "widgets/viewport/TransformDrags.h"
 
+#include "core/base/Limits.h"
 #include "core/base/Numbers.h"
 #include "core/edit/PathEdits.h"
+#include "core/edit/Pulling.h"
+#include "core/edit/RestPose.h"
 #include "core/edit/Transforming.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/controls/TypedAmount.h"
@@ -231,7 +234,7 @@ protected:
     void apply(Document& document, const EditContext&, const Vec3& offset) const override
     {
         if (!m_nodes.empty()) {
-            movePivot(document, m_pose, m_nodes.back(), offset);
+            movePivot(document, editor().isResting() ? restPose(document) : m_pose, m_nodes.back(), offset);
         }
     }
 
@@ -248,6 +251,57 @@ protected:
         const Vec3 halves = (own - low).cwiseQuotient(half).array().round().max(0).min(2);
         return surface.toWorld * (low + halves.cwiseProduct(half)) - m_gizmo.origin;
     }
+};
+
+class PullDrag : public MoveDrag {
+public:
+    using MoveDrag::MoveDrag;
+
+    void start() override
+    {
+        editor().setResting(false);
+        MoveDrag::start();
+        m_bones = m_nodes.empty() ? 0 : usualPull(editor().document(), editor().clipIndex(), m_nodes.back());
+    }
+
+    void key(const QKeyEvent& event) override
+    {
+        if (event.key() == Qt::Key_Up || event.key() == Qt::Key_Down) {
+            m_bones = std::clamp(m_bones + (event.key() == Qt::Key_Up ? 1 : -1), 0, limits::chainBones);
+            m_puller.reset();
+        }
+        MoveDrag::key(event);
+    }
+
+    [[nodiscard]] QString hint() const override
+    {
+        return QString(
+                   "Bones that turn: %1   ·   Up, Down: more or fewer   ·   X, Y, Z: lock to an axis   ·   Esc: cancel")
+            .arg(m_bones);
+    }
+
+protected:
+    void apply(Document& document, const EditContext& context, const Vec3& offset) const override
+    {
+        if (m_nodes.empty()) {
+            return;
+        }
+        // A limb in IK is pulled by its target, which may be planted.
+        const NodePose& node = m_pose.of(m_nodes.back());
+        const NodePose& held =
+            node.reach() && node.reach()->blend > 0 ? *m_pose.linked(node, Property::IkTarget) : node;
+        if (&held != &node || (held.node->type == NodeType::Empty && !held.reach())) {
+            moveNodes(document, {context.clip, context.frame, true, context.layer, context.stepped}, m_pose,
+                      {&held.node->id, 1}, offset);
+            return;
+        }
+        (m_puller ? *m_puller : m_puller.emplace(document, context.clip, m_pose, m_nodes.back(), m_bones))
+            .pull(document, context, offset);
+    }
+
+private:
+    int m_bones = 0;
+    mutable std::optional<Puller> m_puller;
 };
 
 class RotateDrag : public TransformDrag {
@@ -344,7 +398,8 @@ public:
 std::optional<Gizmo> gizmoFor(const Editor& editor, const ViewOptions& options, const Camera& camera)
 {
     const std::vector<NodeId> nodes = transformable(editor.document(), editor.selection().nodes);
-    if (nodes.empty() || options.tool == Tool::Select || options.tool == Tool::Draw) {
+    if (nodes.empty() || options.tool == Tool::Select || options.tool == Tool::Draw || options.tool == Tool::Joints
+        || options.tool == Tool::Weights) {
         return {};
     }
     const NodePose& node = editor.pose().of(nodes.back());
@@ -365,6 +420,7 @@ std::unique_ptr<Drag> makeTransformDrag(const TransformStart& start)
     case Tool::Rotate: return std::make_unique<RotateDrag>(start, "Rotate");
     case Tool::Scale: return std::make_unique<ScaleDrag>(start, "Scale");
     case Tool::Pivot: return std::make_unique<PivotDrag>(start, "Move pivot");
+    case Tool::Pull: return std::make_unique<PullDrag>(start, "Pull");
     default: return std::make_unique<MoveDrag>(start, "Move");
     }
 }

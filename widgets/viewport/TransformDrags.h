@@ -21,7 +21,7 @@ struct TransformStart {
     bool rolls = false;    ///< A rotation that follows the mouse like a ball.
 };
 
-/// Moves, rotates or scales the selection, or moves its pivot, as `options.tool` says.
+/// Moves, rotates, scales or pulls the selection, or moves its pivot, as `options.tool` says.
 [[nodiscard]] std::unique_ptr<Drag> makeTransformDrag(const TransformStart& start);
 
 } // namespace keyarc

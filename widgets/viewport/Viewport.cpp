@@ -1,20 +1,15 @@
 #include "widgets/viewport/Viewport.h"
 
-#include "core/base/Error.h"
-#include "core/base/Numbers.h"
 #include "core/edit/Transforming.h"
 #include "core/view/Picking.h"
 #include "widgets/controls/Colors.h"
-#include "widgets/viewport/Overlays.h"
 #include "widgets/viewport/PathDrags.h"
-#include "widgets/viewport/RouteOverlays.h"
+#include "widgets/viewport/RigDrags.h"
 #include "widgets/viewport/TrailDrag.h"
 #include "widgets/viewport/TransformDrags.h"
 
 #include <QNativeGestureEvent>
-#include <QPainter>
 #include <QWheelEvent>
-#include <ranges>
 #include <utility>
 
 namespace keyarc {
@@ -32,7 +27,7 @@ Viewport::Viewport(Editor& editor, const ViewOptions& options, const Trails& tra
     connect(&editor, &Editor::modesChanged, this, qOverload<>(&QWidget::update));
     connect(&editor, &Editor::selectionChanged, this, [this] {
         refreshHint();
-        m_options.ghosts.selectionOnly ? redraw() : update();
+        m_options.ghosts.selectionOnly || m_options.tool == Tool::Weights ? redraw() : update();
     });
 }
 
@@ -138,6 +133,37 @@ std::unique_ptr<Drag> Viewport::toolAt(const Pointer& press, const std::vector<N
     return drag;
 }
 
+NodeId Viewport::jointAt(const Vec2& pixel) const
+{
+    for (const NodeId id : pickable(nodesAt(m_editor.pose(), camera(), pixel))) {
+        const auto origin = camera().project(m_editor.pose().of(id).origin());
+        if (m_editor.document().node(id).type == NodeType::Joint && origin && (*origin - pixel).norm() <= 6) {
+            return id;
+        }
+    }
+    return noNode;
+}
+
+std::unique_ptr<Drag> Viewport::riggingAt(const Pointer& press)
+{
+    m_editor.setResting(m_editor.isResting() || m_options.tool == Tool::Joints);
+    const NodeId joint = jointAt(press.position);
+    if (m_options.tool == Tool::Joints && joint == noNode) {
+        return makeJointDrag(m_editor, camera());
+    }
+    auto drag = m_options.tool == Tool::Weights ? makeWeightDrag(m_editor, m_options.brush, camera(), press) : nullptr;
+    if (drag) {
+        drag->immediate = joint == noNode;
+    } else {
+        drag = navigationAt(press, false);
+    }
+    drag->click = [=, this] {
+        joint == noNode ? pick(press, pickable(nodesAt(m_editor.pose(), camera(), press.position)))
+                        : m_editor.select({&joint, 1});
+    };
+    return drag;
+}
+
 std::unique_ptr<Drag> Viewport::dragAt(const Pointer& press)
 {
     emit activated();
@@ -148,6 +174,12 @@ std::unique_ptr<Drag> Viewport::dragAt(const Pointer& press)
     }
     if (m_options.tool == Tool::Draw) {
         return makeDrawDrag(m_editor, camera(), press, [this] { emit drawingEnded(); });
+    }
+    if (m_options.tool == Tool::Joints || m_options.tool == Tool::Weights) {
+        return riggingAt(press);
+    }
+    if (auto drag = m_options.markers ? limitDragAt(m_editor, camera(), press.position) : nullptr) {
+        return drag;
     }
     if (auto drag = m_options.tool == Tool::Pivot ? nullptr : pathDragAt(transformStart(press), press)) {
         return drag;
@@ -161,7 +193,7 @@ std::unique_ptr<Drag> Viewport::dragAt(const Pointer& press)
 
 std::optional<Trails::Hit> Viewport::gripAt(const Vec2& pixel) const
 {
-    const auto hit = m_options.tool == Tool::Draw || m_options.tool == Tool::Pivot
+    const auto hit = isDrawing() || m_options.tool == Tool::Pivot || m_options.tool == Tool::Weights
         ? std::nullopt
         : m_trails.hitAt(camera(), pixel, eye());
     const auto shown = hit && !hit->grip.isKey ? gizmo() : std::nullopt;
@@ -180,13 +212,20 @@ void Viewport::selectBox(const Box2& box, SelectMode mode)
 void Viewport::keyPressEvent(QKeyEvent* event)
 {
     const bool ends = event->key() == Qt::Key_Escape || event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
-    ends&& m_options.tool == Tool::Draw && !activeDrag() ? emit drawingEnded() : DragSurface::keyPressEvent(event);
+    if (ends && !activeDrag() && (isDrawing() || m_options.tool == Tool::Weights)) {
+        emit drawingEnded();
+    } else {
+        DragSurface::keyPressEvent(event);
+    }
 }
 
 void Viewport::mouseDoubleClickEvent(QMouseEvent* event)
 {
-    if (event->button() != Qt::LeftButton || m_options.tool == Tool::Draw || m_editor.inGesture()
-        || !insertPointAt(m_editor, camera(), toVec(event->position()))) {
+    if (const bool pins = m_options.tool == Tool::Pull && event->button() == Qt::LeftButton && !m_editor.inGesture();
+        pins && jointAt(toVec(event->position())) != noNode) {
+        togglePins(m_editor, {jointAt(toVec(event->position()))});
+    } else if (event->button() != Qt::LeftButton || m_options.tool == Tool::Draw || m_editor.inGesture()
+               || !insertPointAt(m_editor, camera(), toVec(event->position()))) {
         mousePressEvent(event);
     }
 }
@@ -208,6 +247,9 @@ void Viewport::hover(const Pointer& pointer)
 {
     const auto shown = gizmo();
     const auto grip = gripAt(pointer.position);
+    if (m_options.tool == Tool::Weights || m_options.tool == Tool::Joints) {
+        update();
+    }
     const auto handle = shown && !grip ? shown->handleAt(pointer.position) : std::nullopt;
     if (m_hovered != handle || m_hoveredGrip != grip) {
         m_hovered = handle;
@@ -225,6 +267,18 @@ QString Viewport::idleHint() const
     if (m_options.tool == Tool::Draw) {
         return "Click: add a point   ·   Click the first point: close the path   ·   Enter or Esc: finish   ·   "
             + navigation;
+    }
+    if (m_options.tool == Tool::Joints) {
+        return "Click: add a joint   ·   Click a joint: branch from it   ·   Enter or Esc: finish   ·   " + navigation;
+    }
+    if (m_options.tool == Tool::Weights) {
+        return skinnedBy(m_editor.document(), m_editor.selection().active()).empty()
+            ? "Click a joint of a skinned mesh to paint its weights   ·   " + navigation
+            : "Drag: paint   ·   Ctrl: subtract   ·   Shift: smooth   ·   Click a joint: paint that one   ·   "
+                + navigation;
+    }
+    if (m_options.tool == Tool::Pull && !m_hoveredGrip) {
+        return "Drag a joint: pose and key the chain above it   ·   Double-click a joint: pin it   ·   " + navigation;
     }
     if (m_hoveredGrip) {
         return "Drag: shape the arc   ·   Ctrl+drag: slide along it   ·   Click: go to this frame";
@@ -244,6 +298,10 @@ QString Viewport::idleHint() const
             ? "A skinned mesh follows its joints: select a bone to pose it"
             : "The selection is locked or hidden";
     }
+    if (const auto& rigging = m_editor.pose().of(nodes.back()).rigging;
+        rigging && (rigging->solved >= 1 || (rigging->reach && rigging->reach->blend >= 1))) {
+        return "IK poses this joint: move its target or its pole, or switch it to FK   ·   " + navigation;
+    }
     const QStringList verbs{"", "move", "rotate", "scale", "move its pivot (Ctrl: snap to its box)"};
     const QString tool = m_options.tool == Tool::Select
         ? QString()
@@ -262,7 +320,7 @@ bool Viewport::event(QEvent* event)
         m_stale = true;
     } else if (event->type() == QEvent::FocusIn) {
         emit activated();
-    } else if (event->type() == QEvent::Leave && (m_hovered || m_hoveredGrip)) {
+    } else if (event->type() == QEvent::Leave) {
         m_hovered.reset();
         m_hoveredGrip.reset();
         update();
@@ -280,111 +338,6 @@ void Viewport::wheelEvent(QWheelEvent* event)
         navigate([&](Navigator& view) { view.pan(m_editor.pose(), turned / 3, extent()); });
     } else {
         zoom(std::exp(turned.y() / 700), toVec(event->position()));
-    }
-}
-
-void Viewport::renderScene()
-{
-    if (m_unframed || m_navigator.isFlat() != m_editor.isFlat()) {
-        m_unframed = false;
-        m_navigator.reset(m_editor.pose(), extent());
-        emit navigated();
-    }
-    const Pose& pose = m_editor.pose();
-    m_ghosts = m_options.ghosts.shown
-        ? ghostsAround(m_editor.plan(), pose, m_options.ghosts, m_editor.selection().nodes)
-        : std::vector<Ghost>();
-    Picture picture{&pose, camera(), m_ghosts, {}, true};
-    if (m_options.grid) {
-        picture.grid = m_navigator.grid(pose, extent());
-    }
-    picture.camera.size = (picture.camera.size * devicePixelRatioF()).array().round();
-    picture.camera.shift *= devicePixelRatioF();
-    try {
-        m_picture = m_renderer.draft(picture);
-        m_picture.setDevicePixelRatio(devicePixelRatioF());
-        m_failure.clear();
-    } catch (const Error& error) {
-        m_picture = {};
-        m_failure = error.message();
-    }
-}
-
-void Viewport::paintEvent(QPaintEvent*)
-{
-    if (std::exchange(m_stale, false) || m_picture.devicePixelRatio() != devicePixelRatioF()) {
-        renderScene();
-    }
-    QPainter painter(this);
-    m_picture.isNull() ? painter.fillRect(rect(), colors::well) : painter.drawImage(0, 0, m_picture);
-    painter.setRenderHint(QPainter::Antialiasing);
-    paintOverlays(painter);
-}
-
-void Viewport::paintRoutes(QPainter& painter, const Camera& seen)
-{
-    for (const NodeId id : m_editor.selection().nodes) {
-        if (const auto& riding = m_editor.pose().of(id).riding; riding && riding->frames) {
-            overlays::paintRouteFrames(painter, seen, *riding, m_options.routeFrames);
-        }
-    }
-    overlays::paintTrails(painter, m_editor, seen, m_trails, m_hoveredGrip, eye());
-    if (const NodePose* path = editedPath(m_editor)) {
-        overlays::paintPathPoints(painter, seen, *path, m_editor.selection().points);
-    }
-}
-
-void Viewport::paintOverlays(QPainter& painter)
-{
-    const Pose& pose = m_editor.pose();
-    const Camera seen = camera();
-    const NodePose* own = m_navigator.sceneCamera(pose);
-    if (own) {
-        overlays::paintFrame(painter, m_navigator.pictureFrame(pose, extent()), extent());
-    }
-    if (m_options.markers) {
-        for (const Ghost& ghost : std::views::reverse(m_ghosts)) {
-            overlays::paintGhostMarkers(painter, ghost, seen, own);
-        }
-        overlays::paintMarkers(painter, pose, seen, m_editor.selection(), own);
-    }
-    overlays::paintSelection(painter, pose, seen, m_editor.selection());
-    if (const auto shown = gizmo()) {
-        overlays::paintGizmo(painter, *shown, m_hovered, m_options.tool == Tool::Pivot);
-    }
-    paintRoutes(painter, seen);
-    overlays::paintCompass(painter, seen);
-
-    const QRectF inside = QRectF(rect()).adjusted(16, 12, -16, -12);
-    const QString grid =
-        m_options.grid ? "   ·   grid " + formatNumber(m_navigator.grid(pose, extent()).step, 6) : QString();
-    overlays::paintCaption(painter, inside, Qt::AlignLeft | Qt::AlignTop, m_navigator.title(pose) + grid,
-                           colors::dimText.lighter(120));
-    if (const QString trails = m_trails.caption(); !trails.isEmpty()) {
-        overlays::paintCaption(painter, inside.adjusted(0, fontMetrics().height() + 12, 0, 0),
-                               Qt::AlignLeft | Qt::AlignTop, trails, colors::dimText.lighter(120));
-    }
-    const bool bare =
-        std::ranges::all_of(pose.nodes, [](const NodePose& node) { return node.node->type == NodeType::Camera; });
-    if (!m_failure.isEmpty() || (bare && m_options.tool != Tool::Draw)) {
-        const QString advice = "Add a shape from the Add menu, or drop in a glTF, BVH, PNG or SVG file";
-        overlays::paintCaption(painter, inside, Qt::AlignHCenter | Qt::AlignBottom,
-                               m_failure.isEmpty() ? advice : m_failure, colors::text);
-    }
-    if (m_editor.layer() != baseLayer) {
-        const QString name =
-            fontMetrics().elidedText(m_editor.clip().layer(m_editor.layer()).name, Qt::ElideRight, 200);
-        overlays::paintCaption(painter, inside, Qt::AlignHCenter | Qt::AlignTop, "Keys go on " + name, colors::marker);
-    }
-    if (m_editor.autoKey()) {
-        overlays::paintCaption(painter, inside, Qt::AlignRight | Qt::AlignTop, "● Auto-key",
-                               colors::recording.lighter(115));
-        painter.setPen(QPen(colors::recording, 4));
-        painter.setBrush(Qt::NoBrush);
-        painter.drawRect(rect());
-    }
-    if (activeDrag()) {
-        activeDrag()->paint(painter);
     }
 }
 

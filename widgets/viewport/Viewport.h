@@ -51,6 +51,11 @@ protected:
 private:
     /// The camera that is looked through, or noNode.
     [[nodiscard]] NodeId eye() const;
+    [[nodiscard]] bool isDrawing() const { return m_options.tool == Tool::Draw || m_options.tool == Tool::Joints; }
+    /// The joint whose dot is under the pixel, or noNode.
+    [[nodiscard]] NodeId jointAt(const Vec2& pixel) const;
+    /// With the tools that draw joints and paint weights.
+    std::unique_ptr<Drag> riggingAt(const Pointer& press);
     std::unique_ptr<Drag> navigationAt(const Pointer& press, bool pans);
     [[nodiscard]] TransformStart transformStart(const Pointer& press) const;
     std::unique_ptr<Drag> toolAt(const Pointer& press, const std::vector<NodeId>& hits);
@@ -62,6 +67,7 @@ private:
     void zoom(double factor, const Vec2& pixel);
     void renderScene();
     void paintRoutes(QPainter& painter, const Camera& seen);
+    void paintRigs(QPainter& painter, const Camera& seen);
     void paintOverlays(QPainter& painter);
 
     Editor& m_editor;

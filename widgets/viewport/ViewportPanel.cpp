@@ -3,6 +3,7 @@
 #include "core/edit/Transforming.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/controls/NumberField.h"
+#include "widgets/viewport/BrushBar.h"
 #include "widgets/viewport/TrailDrag.h"
 
 #include <QCheckBox>
@@ -40,8 +41,8 @@ ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
 
     QToolBar* bar = makeBar("Viewport tools");
     addButtons(*bar, commands,
-               {"tool.select", "tool.move", "tool.rotate", "tool.scale", "tool.pivot", "tool.draw", "", "tool.local",
-                "tool.gimbal", "tool.together", "tool.snap", ""});
+               {"tool.select", "tool.move", "tool.rotate", "tool.scale", "tool.pivot", "tool.draw", "", "tool.joints",
+                "tool.weights", "tool.pull", "", "tool.local", "tool.gimbal", "tool.together", "tool.snap", ""});
     addMenuButton(*bar, makeMenu(commands, "Add"), "Add");
     addStretch(*bar);
     addButtons(*bar, commands, {"view.trails"});
@@ -59,6 +60,8 @@ ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(bar);
+    layout->addWidget(m_brushBar = makeBrushBar(m_options.brush));
+    m_brushBar->hide();
     layout->addWidget(splitter, 1);
     Commands::setScope(*this, "viewport");
 }
@@ -70,6 +73,7 @@ ViewportPanel::~ViewportPanel()
 
 void ViewportPanel::optionsChanged()
 {
+    m_brushBar->setVisible(m_options.tool == Tool::Weights);
     std::ranges::for_each(m_views, &Viewport::redraw);
 }
 
@@ -89,13 +93,19 @@ void ViewportPanel::addToolCommands()
                              const QString& help) {
         m_commands.add({.id = id,
                         .label = label,
-                        .menu = "Node/Tool",
+                        .menu = tool >= Tool::Joints ? "Rig" : "Node/Tool",
+                        .group = tool == Tool::Pull ? 2 : int(tool == Tool::Weights),
                         .keys = {key},
                         .blender = {{tool == Tool::Scale ? "T" : key}},
                         .help = help,
                         .run =
                             [this, tool] {
                                 m_options.tool = tool;
+                                if (tool >= Tool::Joints) {
+                                    m_options.markers = true;
+                                    m_editor.setResting(tool == Tool::Joints);
+                                    activeView().setFocus();
+                                }
                                 optionsChanged();
                             },
                         .checked = [this, tool] { return m_options.tool == tool; }});
@@ -107,6 +117,11 @@ void ViewportPanel::addToolCommands()
     addTool(Tool::Pivot, "tool.pivot", "Move Pivot", "D",
             "Move the point that the node turns about, while the node stays put");
     addTool(Tool::Draw, "tool.draw", "Draw Path", "Shift+W", "Click out a new path, or add points to the selected one");
+    addTool(Tool::Joints, "tool.joints", "Draw Joints", "J",
+            "Click out a chain of joints, from the selected joint if there is one");
+    addTool(Tool::Weights, "tool.weights", "Paint Weights", "Shift+J",
+            "Correct how much the selected joint moves its skin");
+    addTool(Tool::Pull, "tool.pull", "Pull", "U", "Drag any joint to pose the chain above it by IK, and key it as FK");
     const auto addAxes = [&](Axes axes, Command command) {
         command.menu = "Node/Tool";
         command.group = 1;

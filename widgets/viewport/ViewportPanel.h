@@ -38,6 +38,7 @@ private:
     ViewOptions m_options;
     Trails m_trails{m_editor, m_options};
     std::array<Viewport*, 2> m_views{};
+    QWidget* m_brushBar = nullptr;
     int m_active = 0;
 };
 

@@ -11,6 +11,7 @@
 #include "widgets/render/Images.h"
 #include "widgets/timeline/Timeline.h"
 #include "widgets/window/Help.h"
+#include "widgets/window/RigCommands.h"
 #include "widgets/window/RouteCommands.h"
 
 #include <QDockWidget>
@@ -67,6 +68,9 @@ MainWindow::MainWindow()
     resize(QSize(1560, 980).boundedTo(screen()->availableSize()));
     addRotationCommands(m_commands, m_editor);
     addRouteCommands(m_commands, m_editor);
+    addSkeletonCommands(m_commands, m_editor);
+    addIkCommands(m_commands, m_editor);
+    addConstraintCommands(m_commands, m_editor);
     addPanels();
     addWindowCommands();
     addHelpCommands(m_commands);
@@ -231,8 +235,8 @@ void MainWindow::addWindowCommands()
 void MainWindow::addMenus()
 {
     // The mnemonics leave Alt+A, Alt+H and Alt+P to commands.
-    for (const QString title :
-         {"&File", "&Edit", "A&dd", "&Node", "&Key", "&Curve", "&Route", "&Time", "&View", "&Window", "He&lp"}) {
+    for (const QString title : {"&File", "&Edit", "A&dd", "&Node", "&Key", "&Curve", "&Route", "Ri&g", "&Time", "&View",
+                                "&Window", "He&lp"}) {
         QMenu* menu = menuBar()->addMenu(title);
         m_commands.fill(*menu, QString(title).remove('&'));
         if (const auto open = menu->actions().indexOf(m_commands.action("file.open")); open >= 0) {

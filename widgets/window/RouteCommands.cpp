@@ -48,11 +48,6 @@ QString errorText(const RouteError& error)
         .arg(formatNumber(error.units, 4), formatNumber(error.degrees));
 }
 
-void keepWorst(RouteError& all, const RouteError& one)
-{
-    all = {std::max(all.units, one.units), std::max(all.degrees, one.degrees), all.keys + one.keys};
-}
-
 LiveTool pinTool(const Editor& editor)
 {
     const std::vector<int>& points = editor.selection().points;

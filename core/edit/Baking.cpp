@@ -1,0 +1,116 @@
+#include "core/edit/Baking.h"
+
+#include "core/edit/CurveTools.h"
+#include "core/edit/Keying.h"
+
+#include <numbers>
+
+namespace keyarc {
+namespace {
+
+KeyList keysOnWholeFrames(const Motion& motion, double first, double last)
+{
+    const double stride = std::max(std::ceil((last - first) / 1e5), 1.0);
+    std::vector<Key> keys;
+    while (keys.empty() || keys.back().frame < last) {
+        const double frame = keys.empty() ? std::floor(first) : keys.back().frame + stride;
+        keys.push_back({frame,
+                        motion.at(frame, keys.empty() ? Value(Value::Zero()) : keys.back().value),
+                        {.tangent = Tangent::CatmullRom}});
+    }
+    return KeyList(motion.kind, keys);
+}
+
+} // namespace
+
+std::vector<double> breaksOf(const Clip& clip)
+{
+    std::vector<double> frames = shownKeyFrames(clip, channelsOf(clip, {}));
+    for (const Plant& plant : clip.plants) {
+        frames.insert(frames.end(), {plant.start - plant.easeIn, plant.start, plant.end, plant.end + plant.easeOut});
+    }
+    std::erase_if(frames, [&](double frame) { return clip.cycle && (frame < clip.start || frame > clip.end); });
+    frames.insert(frames.end(), {clip.start, clip.end});
+    return settledFrames(frames);
+}
+
+RouteError changeOf(const Plan& before, const Plan& after, NodeId node, Progress& progress)
+{
+    const std::vector<double> breaks = breaksOf(before.clip());
+    const int samples = static_cast<int>(std::clamp(4 * (breaks.back() - breaks.front()), 1.0, 1e5));
+    RouteError error;
+    for (int sample = 0; sample <= samples; ++sample) {
+        progress.report(static_cast<double>(sample) / samples);
+        const double frame = std::lerp(breaks.front(), breaks.back(), static_cast<double>(sample) / samples);
+        const Affine a = before.evaluate(frame).of(node).world;
+        const Affine b = after.evaluate(frame).of(node).world;
+        error.units = std::max(error.units, (a.translation() - b.translation()).norm());
+        error.degrees =
+            std::max(error.degrees, degreesBetween(Quat(rotationPart(a.linear())), Quat(rotationPart(b.linear()))));
+    }
+    return error;
+}
+
+void keepWorst(RouteError& all, const RouteError& one)
+{
+    all = {std::max(all.units, one.units), std::max(all.degrees, one.degrees), all.keys + one.keys};
+}
+
+int bake(Document& document, int clip, const std::vector<Address>& addresses, const Motion& motion,
+         const Baking& baking)
+{
+    const KeyList all = baking.wholeFrames ? keysOnWholeFrames(motion, baking.breaks.front(), baking.breaks.back())
+                                           : fitKeys(motion, baking.breaks, Value::Zero(), baking.tolerance).keys;
+    removeAnimation(document, {clip}, addresses);
+    std::vector<ChannelId> ids;
+    for (int component = 0; const Address& address : addresses) {
+        document.clips[clip].edit().channels[ids.emplace_back(ChannelId{address})] = {
+            {addresses.size() == 1 ? all : componentOf(all, component++)}};
+    }
+    KeySelection keys = keysBetween(*document.clips[clip], ids);
+    if (baking.wholeFrames) {
+        // Three components share a distance. An axis that is off by x turns things by up to 2x radians.
+        const double each = baking.tolerance / std::numbers::sqrt3;
+        const bool aboutAxis = addresses.front().property == Property::Axis;
+        reduceKeys(document, clip, keys,
+                   aboutAxis ? ByUnit{baking.tolerance / 2, each / toDegrees(4)} : ByUnit{baking.tolerance, each},
+                   baking.progress);
+    }
+    return static_cast<int>(countOf(keys));
+}
+
+int bakeRotation(Document& document, int clip, NodeId node, const std::function<Quat(double)>& turnAt,
+                 const Baking& baking)
+{
+    const PropertyValues values = document.node(node).values;
+    if (values.usesQuaternion()) {
+        const Motion motion{CurveKind::Rotation, [&](double frame, const Value& near) {
+                                return Value(alignedWith(turnAt(frame), Quat(near)).coeffs());
+                            }};
+        return bake(document, clip, {{node, Property::Orientation}}, motion, baking);
+    }
+    const bool euler = values.usesEuler();
+    const auto turnOf = [&](const Value& value) {
+        return euler ? fromEuler(value.head<3>(), values.angleOrder()) : fromAxisAngle(value);
+    };
+    const Motion motion{CurveKind::Vector,
+                        [&](double frame, const Value& near) {
+                            return euler ? vectorValue(toEuler(turnAt(frame), values.angleOrder(), near.head<3>()))
+                                         : toAxisAngle(turnAt(frame), near);
+                        },
+                        [&](const Value& a, const Value& b) { return degreesBetween(turnOf(a), turnOf(b)); }};
+    std::vector<Address> addresses = document.addressesOf(node, euler ? Property::Rotation : Property::Axis);
+    if (!euler) {
+        addresses.push_back({node, Property::Angle});
+    }
+    return bake(document, clip, addresses, motion, baking);
+}
+
+int bakePosition(Document& document, int clip, NodeId node, const std::function<Vec3(double)>& positionAt,
+                 const Baking& baking)
+{
+    const Motion motion{CurveKind::Vector, [&](double frame, const Value&) { return vectorValue(positionAt(frame)); }};
+    return bake(document, clip, document.addressesOf(node, Property::Position), motion, baking);
+}
+
+} // namespace keyarc

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/motion/Links.h"
+#include "core/motion/Pose.h"
+
+namespace keyarc {
+
+/// The limb's joints and then its tip.
+[[nodiscard]] std::vector<NodeId> chainOf(const Limb& limb);
+
+/// Where the knee or elbow points in this pose, in the first joint's own axes; empty if it is within `degrees` of
+/// straight.
+[[nodiscard]] std::optional<Vec3> bendIn(const Pose& pose, const Limb& limb, double degrees);
+
+struct BendGuess {
+    Vec3 bend;            ///< As from bendIn().
+    bool certain = false; ///< Some pose showed it.
+};
+
+/// From the limb's most bent pose: this one, the rest pose or one in any clip. A limb that is always straight bends
+/// toward its toes; failing those, a leg bends forward and an arm back.
+[[nodiscard]] BendGuess guessBend(const Document& document, const Pose& pose, const Limb& limb);
+
+} // namespace keyarc

@@ -1,0 +1,263 @@
+#include "core/edit/IkEdits.h"
+
+#include "core/base/Error.h"
+#include "core/edit/Bending.h"
+#include "core/edit/Character.h"
+#include "core/edit/ConstraintEdits.h"
+#include "core/edit/Matching.h"
+#include "core/edit/Nodes.h"
+#include "core/edit/RestPose.h"
+#include "core/edit/Setting.h"
+#include "core/motion/Excerpt.h"
+
+#include <set>
+
+namespace keyarc {
+namespace {
+
+/// Poses of a plan, each worked out once.
+class Poses {
+public:
+    Poses(Document part, Progress& progress)
+        : plan(std::move(part), 0)
+        , m_progress(progress)
+    {
+    }
+
+    const Pose& at(double frame)
+    {
+        m_progress.report(m_progress.fraction());
+        if (m_poses.size() > 5000) {
+            m_poses.clear();
+        }
+        const auto found = m_poses.find(frame);
+        return found != m_poses.end() ? found->second : m_poses[frame] = plan.evaluate(frame);
+    }
+
+    const Plan plan;
+
+private:
+    Progress& m_progress;
+    std::map<double, Pose> m_poses;
+};
+
+/// The node that the link names at rest or in any clip, so that clips share their controls.
+NodeId controlOf(const Document& document, NodeId tip, Property link)
+{
+    auto control = document.node(tip).values.choice<NodeId>(link);
+    for (const Shared<Clip>& clip : document.clips) {
+        control = control == noNode ? linkOf(document, *clip, tip, link) : control;
+    }
+    return control;
+}
+
+/// The target stands in the world, and the pole goes with the hips. Both have the world's axes at rest.
+void makeControls(Document& document, const EditContext& context, Limb& limb, const Vec3& bend)
+{
+    const Pose rest = restPose(document);
+    const NodeId hub = hubOf(document, *document.clips[context.clip], limb.tip);
+    const bool carries = hub != limb.joints.front() && document.isWithin(limb.joints.front(), hub)
+        && isInvertible(rest.of(hub).world.linear());
+    limb.target = addNode(document, NodeType::Empty, document.node(limb.tip).name + " target");
+    if (limb.joints.size() > 1) {
+        limb.pole = addNode(document, NodeType::Empty, document.node(limb.tip).name + " pole", carries ? hub : noNode);
+        document.editNode(limb.pole).values.setRest(carries ? rest.of(hub).world.inverse() : Affine::Identity());
+    }
+    PropertyValues& values = document.editNode(limb.tip).values;
+    values.setVector(Property::IkOffset, toEuler(rest.worldTurn(rest.of(limb.tip)), EulerOrder::Xyz));
+    values.setVector(Property::IkBend, bend);
+    values.setNumber(Property::IkRotation, 1);
+    const Match match = matchIn(restPose(document), limb);
+    document.editNode(limb.target).values.setVector(Property::Position, match.target.position);
+    if (match.pole) {
+        document.editNode(limb.pole).values.setVector(Property::Position, match.pole->position);
+    }
+    for (Shared<Clip>& clip : document.clips) {
+        for (const NodeId control : {limb.target, limb.pole == noNode ? limb.target : limb.pole}) {
+            clip.edit().fixed[{control, Property::Visible}] = scalarValue(0);
+        }
+    }
+}
+
+RouteError changeOf(const Plan& before, const Document& after, int clip, const std::vector<NodeId>& nodes,
+                    Progress& progress)
+{
+    const Plan plan(excerpt(after, clip, nodes), 0);
+    RouteError error;
+    std::ranges::for_each(nodes, [&](NodeId id) { keepWorst(error, keyarc::changeOf(before, plan, id, progress)); });
+    return error;
+}
+
+int bakeControls(Document& document, int clip, const Limb& limb, Poses& poses, Progress& progress)
+{
+    // Near full reach a small slip of the target is a large turn of the knee.
+    const Pose first = poses.at(poses.plan.clip().start);
+    const double size = std::max((first.of(limb.tip).origin() - first.of(limb.joints.front()).origin()).norm(), 1e-9);
+    const auto matchAt = [&](double frame) { return matchIn(poses.at(frame), limb); };
+    const auto within = [&](double tolerance) {
+        return Baking{breaksOf(poses.plan.clip()), tolerance, true, progress};
+    };
+    int keys = bakePosition(
+        document, clip, limb.target, [&](double frame) { return matchAt(frame).target.position; }, within(2e-5 * size));
+    keys += bakeRotation(
+        document, clip, limb.target, [&](double frame) { return matchAt(frame).target.rotation; }, within(0.05));
+    if (limb.pole != noNode) {
+        const auto poleAt = [&](double frame) { return matchAt(frame).pole.value_or(Rigging()).position; };
+        keys += bakePosition(document, clip, limb.pole, poleAt, within(5e-4 * size));
+    }
+    return keys;
+}
+
+/// The node's position and rotation, were it to follow its own parent with no rig.
+Rigging plainIn(const Pose& pose, NodeId id)
+{
+    const NodePose& node = pose.of(id);
+    Rigging rigging = node.rigged();
+    if (const Affine space = pose.hierarchyWorld(node) * node.values.rest();
+        rigging.base && !node.riding && isInvertible(space.linear())) {
+        rigging.position = space.inverse() * node.origin();
+        rigging.rotation = properTurn(space.linear()).conjugate() * pose.worldTurn(node);
+    }
+    return rigging;
+}
+
+int bakeNode(Document& document, int clip, NodeId id, Poses& poses, const BakeSettings& settings, Progress& progress)
+{
+    const std::vector<double> breaks = breaksOf(poses.plan.clip());
+    bool moves = false;
+    bool turns = false;
+    for (int sample = 0; sample <= 200; ++sample) {
+        const Pose& pose = poses.at(std::lerp(breaks.front(), breaks.back(), sample / 200.0));
+        const Rigging plain = plainIn(pose, id);
+        moves = moves || !plain.position.isApprox(pose.of(id).values.vector(Property::Position), 1e-9);
+        turns = turns || degreesBetween(plain.rotation, pose.of(id).values.rotation()) > 1e-6;
+    }
+    const Pose first = poses.at(breaks.front());
+    const double scale = std::max(first.positionSpace(first.of(id)).colwise().norm().maxCoeff(), 1e-12);
+    const auto positionAt = [&](double frame) { return plainIn(poses.at(frame), id).position; };
+    const auto turnAt = [&](double frame) { return plainIn(poses.at(frame), id).rotation; };
+    return (moves ? bakePosition(document, clip, id, positionAt,
+                                 {breaks, settings.units / scale, settings.wholeFrames, progress})
+                  : 0)
+        + (turns ? bakeRotation(document, clip, id, turnAt, {breaks, settings.degrees, settings.wholeFrames, progress})
+                 : 0);
+}
+
+bool isUsed(const Document& document, NodeId control)
+{
+    return std::ranges::any_of(document.nodes, [&](const Shared<Node>& node) { return node->parent == control; })
+        || std::ranges::any_of(document.clips, [&](const Shared<Clip>& clip) {
+               const Links links(document, *clip);
+               return std::ranges::any_of(document.nodes, [&](const Shared<Node>& node) {
+                   return std::ranges::count(links.sourcesOf(node->id), control) > 0;
+               });
+           });
+}
+
+} // namespace
+
+AddedIk addIk(Document& document, const EditContext& context, NodeId tip, const IkOptions& options, Progress& progress)
+{
+    const int clip = context.clip;
+    const QString name = document.node(tip).name;
+    requireEditable(document, clip, tip);
+    if (linkOf(document, *document.clips[clip], tip, Property::IkTarget) != noNode) {
+        throw Error(QString("“%1” has IK already").arg(name));
+    }
+    Limb limb{tip, controlOf(document, tip, Property::IkTarget), controlOf(document, tip, Property::IkPole),
+              chainAbove(document, *document.clips[clip], tip, options.bones)};
+    if (limb.joints.empty()) {
+        throw Error(
+            QString("“%1” has no parent to turn. Select the end of a chain, such as a foot or a hand").arg(name));
+    }
+    if (limb.target == noNode) {
+        const BendGuess guess = guessBend(document, limbPose(document, context, limb), limb);
+        makeControls(document, context, limb, guess.bend * (options.flips && !guess.certain ? -1 : 1));
+    }
+    const Pose pose = limbPose(document, context, limb);
+    Poses poses(excerpt(document, clip, {tip, limb.target, limb.pole}), progress);
+
+    storeFromNowOn(document, clip, {tip, Property::IkTarget}, scalarValue(limb.target));
+    storeFromNowOn(document, clip, {tip, Property::IkPole}, scalarValue(limb.pole));
+    storeFromNowOn(document, clip, {tip, Property::IkChain}, scalarValue(static_cast<double>(limb.joints.size())));
+    resetInClip(document, clip, tip, Property::IkBlend);
+    const Match match = matchIn(pose, limb);
+    AddressValues values = valuesOf(document, context, limb, match);
+    if (match.bend) {
+        values.merge(vectorValues(tip, Property::IkBend, *match.bend));
+    }
+    for (const auto& [address, value] : values) {
+        removeAnimation(document, context, {&address, 1});
+        document.clips[clip].edit().fixed.erase({address.owner, Property::Visible});
+        document.clips[clip].edit().fixed[address] = value;
+    }
+    requireSoundLinks(document);
+    AddedIk added{limb};
+    if (options.bakes) {
+        const int keys = bakeControls(document, clip, limb, poses, progress);
+        added.error = changeOf(poses.plan, document, clip, chainOf(limb), progress);
+        added.error.keys = keys;
+    }
+    return added;
+}
+
+void removeIk(Document& document, int clip, const Limb& limb)
+{
+    requireEditable(document, clip, limb.tip);
+    std::erase_if(document.clips[clip].edit().plants, [&](const Plant& plant) { return plant.node == limb.tip; });
+    for (const PropertyInfo& info : properties()) {
+        if (info.group == "IK") {
+            removeAnimation(document, {clip}, document.addressesOf(limb.tip, info.id));
+        }
+    }
+    for (const auto& [link, control] :
+         {std::pair(Property::IkTarget, limb.target), std::pair(Property::IkPole, limb.pole)}) {
+        document.clips[clip].edit().fixed[{limb.tip, link}] = scalarValue(noNode);
+        // Those that addIk() makes are told from the user's own nodes by their names.
+        if (control == noNode
+            || !document.node(control).fileId.contains(link == Property::IkPole ? " pole" : " target")) {
+            continue;
+        }
+        if (isUsed(document, control) || !document.isEditable(control)) {
+            removeAnimation(document, {clip}, keyingSet(document, {clip}, control));
+            document.clips[clip].edit().fixed[{control, Property::Visible}] = scalarValue(0);
+        } else {
+            removeNodes(document, restPose(document), {&control, 1});
+        }
+    }
+}
+
+RouteError bakeRig(Document& document, int clip, std::span<const Limb> limbs, std::span<const NodeId> nodes,
+                   const BakeSettings& settings, Progress& progress)
+{
+    std::vector<Limb> ended;
+    std::set<NodeId> baked;
+    std::ranges::copy_if(nodes, std::inserter(baked, baked.end()),
+                         [&](NodeId id) { return hasConstraints(document, clip, id); });
+    for (const Rig& rig : rigsOf(limbsOf(document, *document.clips[clip]), document)) {
+        if (std::ranges::any_of(
+                rig.limbs, [&](const Limb& limb) { return std::ranges::count(limbs, limb.tip, &Limb::tip) > 0; })) {
+            ended.insert(ended.end(), rig.limbs.begin(), rig.limbs.end());
+            baked.insert(rig.members.begin(), rig.members.end());
+        }
+    }
+    if (baked.empty()) {
+        throw Error("The selection has no IK or constraint to bake");
+    }
+    const std::vector<NodeId> all(baked.begin(), baked.end());
+    Poses poses(excerpt(document, clip, all), progress);
+    int keys = 0;
+    for (const NodeId id : all) {
+        requireEditable(document, clip, id);
+        keys += bakeNode(document, clip, id, poses, settings, progress);
+        removeConstraints(document, clip, id);
+    }
+    std::ranges::for_each(ended, [&](const Limb& limb) { removeIk(document, clip, limb); });
+    std::vector<NodeId> left;
+    std::ranges::copy_if(all, std::back_inserter(left), [&](NodeId id) { return document.find(id) != nullptr; });
+    RouteError error = changeOf(poses.plan, document, clip, left, progress);
+    error.keys = keys;
+    return error;
+}
+
+} // namespace keyarc

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/edit/Baking.h"
+#include "core/edit/Keying.h"
+#include "core/motion/Links.h"
+
+namespace keyarc {
+
+// Each leaves the other clips playing as they did, and throws Error if the nodes cannot be changed.
+
+struct IkOptions {
+    int bones = 2;
+    bool bakes = false; ///< Keys the target and the pole so that the limb keeps its motion.
+    bool flips = false; ///< Bends a limb that is always straight the other way from the guess.
+};
+
+struct AddedIk {
+    Limb limb;
+    RouteError error; ///< Of a bake: the most that any joint changes.
+};
+
+/// Gives the tip a target and a pole that hold the pose of the context's frame. Clips made later get them too, fitted
+/// to the rest pose.
+AddedIk addIk(Document& document, const EditContext& context, NodeId tip, const IkOptions& options, Progress& progress);
+
+/// With the limb's plants. A target and a pole that nothing else uses are deleted.
+void removeIk(Document& document, int clip, const Limb& limb);
+
+/// Replaces the IK of these limbs, and of any that share joints with them, and the constraints of these nodes, by keys.
+RouteError bakeRig(Document& document, int clip, std::span<const Limb> limbs, std::span<const NodeId> nodes,
+                   const BakeSettings& settings, Progress& progress);
+
+} // namespace keyarc

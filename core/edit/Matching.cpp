@@ -1,0 +1,142 @@
+#include "core/edit/Matching.h"
+
+#include "core/edit/Bending.h"
+#include "core/edit/Setting.h"
+#include "core/motion/Constraints.h"
+#include "core/motion/Excerpt.h"
+#include "core/motion/Plan.h"
+#include "core/motion/Reaching.h"
+#include "core/rig/Curling.h"
+
+namespace keyarc {
+namespace {
+
+/// How far off a target must be for a soft limb to reach this far.
+double unsoftened(double distance, double reach, const PropertyValues& values)
+{
+    const double soft = values.number(Property::IkSoft);
+    Vec2 range(distance, distance + 6 * soft * reach);
+    for (int step = 0; step < 50; ++step) {
+        const double reached =
+            std::lerp(softened(range.mean(), reach, soft), range.mean(), values.number(Property::IkStretch));
+        range[reached < distance ? 0 : 1] = range.mean();
+    }
+    return range.x();
+}
+
+void keyControls(Document& document, const EditContext& context, const Pose& pose, const Limb& limb)
+{
+    const Match match = matchIn(pose, limb);
+    keyValues(document, context, valuesOf(document, context, limb, match));
+    for (int axis = 0; axis < 3 && match.bend; ++axis) {
+        keySwitch(document, context, {limb.tip, Property::IkBend, axis}, (*match.bend)[axis]);
+    }
+}
+
+void keyJoints(Document& document, const EditContext& context, const Pose& pose, const Limb& limb)
+{
+    for (const NodeId id : chainOf(limb)) {
+        const Rigging rigging = pose.of(id).rigged();
+        keyValues(document, context, turnValues(document, context, id, rigging.rotation));
+        if (rigging.position != pose.of(id).values.vector(Property::Position)) {
+            for (const auto& [address, value] : vectorValues(id, Property::Position, rigging.position)) {
+                keySwitch(document, context, address, value.x());
+            }
+        }
+    }
+}
+
+void requireEditable(const Document& document, int clip, const Limb& limb)
+{
+    std::vector<NodeId> nodes = chainOf(limb);
+    nodes.insert(nodes.end(), {limb.target, limb.pole == noNode ? limb.target : limb.pole});
+    std::ranges::for_each(nodes, [&](NodeId id) { keyarc::requireEditable(document, clip, id); });
+}
+
+} // namespace
+
+Match matchIn(const Pose& pose, const Limb& limb)
+{
+    const std::vector<NodeId> nodes = chainOf(limb);
+    const NodePose& tip = pose.of(limb.tip);
+    const NodePose& target = pose.of(limb.target);
+    const Bones chain = bonesOf(pose, nodes);
+    const Affine space = solveSpace(pose, nodes.front());
+    const Vec3 end = Placement(chain).tip();
+    const double reach = fullReach(chain);
+
+    Match match{target.rigged()};
+    const double beyond = unsoftened(end.norm(), reach, tip.values) - end.norm();
+    moveToward(pose, target, match.target, tip.origin() + space.linear() * end.normalized() * beyond, 1);
+    turnToward(pose, target, match.target, pose.worldTurn(tip) * offsetOf(tip.values, Property::IkOffset).conjugate(),
+               1);
+
+    LimbGoal goal{.bearing = {end}, .bend = tip.values.vector(Property::IkBend)};
+    if (const auto bend = bendIn(pose, limb, 1);
+        bend && chain.size() == 3 && !goal.bend.isZero(0) && bend->dot(goal.bend.normalized()) < 0.1) {
+        match.bend = goal.bend = *bend;
+    }
+    if (limb.pole != noNode) {
+        const Vec3 side = hingeOf(chain, goal, isPlanar(pose, nodes)).cross(end).normalized();
+        const double out = std::sqrt(std::max(reach * reach - end.squaredNorm(), 0.0)) / 2 + reach / 2;
+        moveToward(pose, pose.of(limb.pole), match.pole.emplace(pose.of(limb.pole).rigged()),
+                   space * (end / 2 + out * side), 1);
+    }
+    return match;
+}
+
+AddressValues valuesOf(const Document& document, const EditContext& context, const Limb& limb, const Match& match)
+{
+    AddressValues values = turnValues(document, context, limb.target, match.target.rotation);
+    values.merge(vectorValues(limb.target, Property::Position, match.target.position));
+    if (match.pole) {
+        values.merge(vectorValues(limb.pole, Property::Position, match.pole->position));
+    }
+    return values;
+}
+
+Pose limbPose(const Document& document, const EditContext& context, const Limb& limb, std::optional<double> blend)
+{
+    Document part = excerpt(document, context.clip, {limb.tip, limb.target, limb.pole});
+    AddressValues changes = changesWithin(part, document.clips[context.clip]->unkeyedAt(context.frame));
+    if (blend) {
+        changes[{limb.tip, Property::IkBlend}] = scalarValue(*blend);
+    }
+    if (blend == 0) {
+        std::erase_if(part.clips.front().edit().plants, [&](const Plant& plant) { return plant.node == limb.tip; });
+    }
+    return Plan(std::move(part), 0).evaluate(context.frame, &changes);
+}
+
+void matchIkToFk(Document& document, const EditContext& context, const Limb& limb)
+{
+    requireEditable(document, context.clip, limb);
+    keyControls(document, context, limbPose(document, context, limb, 0), limb);
+}
+
+void matchFkToIk(Document& document, const EditContext& context, const Limb& limb)
+{
+    requireEditable(document, context.clip, limb);
+    keyJoints(document, context, limbPose(document, context, limb, 1), limb);
+}
+
+double switchBlend(Document& document, const EditContext& context, const Limb& limb)
+{
+    requireEditable(document, context.clip, limb);
+    const Pose pose = limbPose(document, context, limb);
+    const double blend = pose.of(limb.tip).values.number(Property::IkBlend);
+    // The side that hands over is keyed too, so that later keys on it cannot undo the match.
+    const bool toIk = blend < 0.5;
+    if (toIk) {
+        keyControls(document, context, pose, limb);
+    } else {
+        const Match own{pose.of(limb.target).rigged(),
+                        limb.pole == noNode ? std::nullopt : std::optional(pose.of(limb.pole).rigged())};
+        keyValues(document, context, valuesOf(document, context, limb, own));
+    }
+    keyJoints(document, context, pose, limb);
+    keySwitch(document, context, {limb.tip, Property::IkBlend}, toIk ? 1 : 0);
+    return toIk ? 1 : 0;
+}
+
+} // namespace keyarc

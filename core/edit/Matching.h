@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/edit/Keying.h"
+#include "core/motion/Links.h"
+#include "core/motion/Pose.h"
+
+namespace keyarc {
+
+/// Where a limb's target and pole must be for IK to give the pose that the limb has.
+struct Match {
+    Rigging target;
+    std::optional<Rigging> pole;
+    std::optional<Vec3> bend; ///< If the pose bends against the one that is set.
+};
+
+[[nodiscard]] Match matchIn(const Pose& pose, const Limb& limb);
+/// The same as values, but for the bend.
+[[nodiscard]] AddressValues valuesOf(const Document& document, const EditContext& context, const Limb& limb,
+                                     const Match& match);
+
+/// The pose that the context's frame shows, of the limb and what it depends on: as it is, or at this blend.
+/// A blend of 0 also leaves out its plants.
+[[nodiscard]] Pose limbPose(const Document& document, const EditContext& context, const Limb& limb,
+                            std::optional<double> blend = {});
+
+/// Keys the target and the pole onto the FK pose.
+void matchIkToFk(Document& document, const EditContext& context, const Limb& limb);
+/// Keys the joints onto the IK pose.
+void matchFkToIk(Document& document, const EditContext& context, const Limb& limb);
+/// Keys both onto the pose that is shown, and steps the blend to the other end. Returns the new blend.
+double switchBlend(Document& document, const EditContext& context, const Limb& limb);
+
+} // namespace keyarc

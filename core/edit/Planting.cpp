@@ -1,0 +1,83 @@
+#include "core/edit/Planting.h"
+
+#include "core/base/Error.h"
+#include "core/base/Limits.h"
+#include "core/edit/IkEdits.h"
+#include "core/edit/Matching.h"
+#include "core/motion/Constraints.h"
+#include "core/motion/Plants.h"
+
+namespace keyarc {
+namespace {
+
+/// Puts the plant's place where its foot is on its first frame.
+Plant onFoot(const Document& document, int clip, Plant plant)
+{
+    const Pose pose = limbPose(document, {clip, plant.start}, {plant.node});
+    const NodePose& foot = pose.of(plant.node);
+    plant.position = foot.origin();
+    plant.rotation = (pose.worldTurn(foot) * offsetOf(foot.values, Property::IkOffset).conjugate()).coeffs();
+    return plant;
+}
+
+void requireSound(const Clip& clip, const Plant& plant)
+{
+    if (plant.end < plant.start || std::max(-plant.start, plant.end) > limits::frame) {
+        throw Error("A plant cannot end before it starts, or lie past the last frame that a clip can hold");
+    }
+    if (clip.period() > 0 && plant.end - plant.start > clip.period()) {
+        throw Error("A plant cannot be longer than its cycle");
+    }
+}
+
+} // namespace
+
+void plantFoot(Document& document, int clip, Plant plant)
+{
+    requireSound(*document.clips[clip], plant);
+    if (Progress progress; linkOf(document, *document.clips[clip], plant.node, Property::IkTarget) == noNode) {
+        addIk(document, {clip, plant.start}, plant.node, {}, progress);
+        document.clips[clip].edit().fixed[{plant.node, Property::IkBlend}] = scalarValue(0);
+    }
+    plant = onFoot(document, clip, plant);
+    Clip& edited = document.clips[clip].edit();
+    std::erase_if(edited.plants, [&](const Plant& old) {
+        const double shift = roundsTo(edited, old, (plant.start + plant.end) / 2) * edited.period();
+        return old.node == plant.node
+            && (old.start + shift == plant.start || (old.start + shift < plant.end && old.end + shift > plant.start));
+    });
+    edited.plants.push_back(plant);
+}
+
+void retimePlant(Document& document, int clip, int index, const Plant& timing)
+{
+    requireSound(*document.clips[clip], timing);
+    const Plant old = document.clips[clip]->plants.at(index);
+    Plant plant{old.node, timing.start, timing.end, timing.easeIn, timing.easeOut, old.position, old.rotation};
+    if (plant.start != old.start && std::abs(plant.start - old.start - (plant.end - old.end)) < frameTolerance) {
+        Document unplanted = document;
+        unplanted.clips[clip].edit().plants.clear();
+        const Plant from = onFoot(unplanted, clip, old);
+        const Plant to = onFoot(unplanted, clip, plant);
+        plant.position += to.position - from.position;
+        plant.rotation = (toQuat(to.rotation) * toQuat(from.rotation).conjugate() * toQuat(old.rotation)).coeffs();
+    }
+    document.clips[clip].edit().plants[index] = plant;
+}
+
+int plantAt(const Clip& clip, NodeId foot, double frame)
+{
+    int found = -1;
+    for (int index = 0; index < std::ssize(clip.plants); ++index) {
+        const Plant& plant = clip.plants[index];
+        const double own = frame - roundsTo(clip, plant, frame) * clip.period();
+        const bool holds = own >= plant.start && own <= plant.end;
+        if (plant.node == foot
+            && (holds || (found < 0 && own > plant.start - plant.easeIn && own < plant.end + plant.easeOut))) {
+            found = index;
+        }
+    }
+    return found;
+}
+
+} // namespace keyarc

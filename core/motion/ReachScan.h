@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/motion/Plan.h"
+
+namespace keyarc {
+
+/// Something amiss with one IK chain over a stretch of time.
+struct ReachMark {
+    enum Kind { FallsShort, Jumps } kind = FallsShort;
+    NodeId tip = noNode;
+    FrameRange frames; ///< For a jump, the instant of it.
+};
+
+/// Looks through a clip, a frame at a time, for targets that are not reached and for jumps that restarts cause.
+class ReachScan {
+public:
+    ReachScan(const Document& document, int clip);
+
+    [[nodiscard]] bool isDone() const { return m_tips.empty() || m_step > m_steps; }
+    void advance();
+    [[nodiscard]] const std::vector<ReachMark>& marks() const { return m_marks; }
+
+private:
+    void findJump(NodeId tip, Pose before, Pose after);
+
+    std::vector<NodeId> m_tips;
+    Plan m_plan;
+    int m_steps;
+    int m_step = 0;
+    Pose m_last;
+    std::vector<ReachMark> m_marks;
+};
+
+} // namespace keyarc

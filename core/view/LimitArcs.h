@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/view/Camera.h"
+
+namespace keyarc {
+
+/// The range of one of a joint's angles, as the fan that its bone sweeps. It keeps its size on screen.
+struct LimitArc {
+    int axis = 0;
+    Vec2 range;     ///< The least and the most, in degrees.
+    double now = 0; ///< The angle that the joint has.
+    Vec3 centre;    ///< The rim is centre + cos · zero + sin · quarter, in world space.
+    Vec3 zero;
+    Vec3 quarter;
+
+    [[nodiscard]] Vec3 at(double degrees) const;
+    /// The angle, within a quarter turn of `near`, whose place on the rim is seen nearest the pixel.
+    [[nodiscard]] double angleAt(const Camera& camera, const Vec2& pixel, double near) const;
+};
+
+/// One for each axis that is neither free nor locked.
+[[nodiscard]] std::vector<LimitArc> limitArcsOf(const Pose& pose, const NodePose& joint, const Camera& camera);
+
+} // namespace keyarc

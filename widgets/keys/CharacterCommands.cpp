@@ -1,0 +1,82 @@
+#include "core/base/Error.h"
+#include "core/base/Numbers.h"
+#include "core/edit/Character.h"
+#include "core/edit/MirroredPose.h"
+#include "widgets/keys/KeyCommands.h"
+#include "widgets/keys/KeyEditors.h"
+
+namespace keyarc {
+namespace {
+
+std::vector<NodeId> characterIn(const EditorState& state)
+{
+    std::vector<NodeId> nodes = characterOf(state.document, *state.document.clips[state.clip], state.selection.nodes);
+    if (nodes.empty()) {
+        throw Error("Select any part of a character first");
+    }
+    return nodes;
+}
+
+void addPasteCommand(KeyEditors& keys, Command command, double rounds)
+{
+    Editor& editor = keys.editor();
+    command.menu = "Edit";
+    command.group = 1;
+    command.enabled = [&keys] { return keys.clipboard().pose; };
+    command.run =
+        editor.editing("Paste mirrored", [&keys, &editor, rounds](EditorState& state, const EditContext& context) {
+            const auto count = pasteMirrored(state.document, context, keys.clipboard(), rounds).size();
+            const double frame = context.frame + rounds * (editor.clip().end - editor.clip().start);
+            emit editor.announced(QString("Keyed the mirrored pose of %1 node%2 on frame %3")
+                                      .arg(count)
+                                      .arg(count == 1 ? "" : "s", formatNumber(frame)));
+        });
+    keys.commands().add(command);
+}
+
+} // namespace
+
+void addCharacterCommands(KeyEditors& keys)
+{
+    Editor& editor = keys.editor();
+    Commands& commands = keys.commands();
+    commands.add({.id = "key.character",
+                  .label = "Key Whole Character",
+                  .menu = "Key",
+                  .keys = {"Shift+A"},
+                  .help = "Key every joint, target and pole of the character that the selection belongs to",
+                  .run = editor.editing("Key character", [](EditorState& state, const EditContext& context) {
+                      for (const NodeId id : characterIn(state)) {
+                          setKeys(state.document, context, keyingSet(state.document, context, id));
+                      }
+                  })});
+    commands.add({.id = "key.stepped",
+                  .label = "Step New Keys",
+                  .menu = "Key",
+                  .help = "Each key that you set holds until the next, for blocking out poses",
+                  .run = [&editor] { editor.setStepping(!editor.isStepping()); },
+                  .checked = [&editor] { return editor.isStepping(); }});
+    commands.add({.id = "select.character",
+                  .label = "Select Whole Character",
+                  .menu = "Edit",
+                  .group = 2,
+                  .keys = {"Ctrl+Shift+B"},
+                  .help = "Every joint, target and pole",
+                  .run = editor.editing("Select", [](EditorState& state, const EditContext&) {
+                      state.selection = {characterIn(state)};
+                  })});
+    addPasteCommand(keys,
+                    {.id = "pose.pasteMirrored",
+                     .label = "Paste Pose Mirrored",
+                     .keys = {"Ctrl+Shift+V"},
+                     .help = "Key the copied pose at the playhead, with left and right exchanged"},
+                    0);
+    addPasteCommand(keys,
+                    {.id = "pose.pasteOpposite",
+                     .label = "Paste Mirrored Half a Cycle Later",
+                     .keys = {"Ctrl+Alt+V"},
+                     .help = "Key it half the clip after the playhead, and half a stride on"},
+                    0.5);
+}
+
+} // namespace keyarc

@@ -1,0 +1,105 @@
+#include "widgets/viewport/RigOverlays.h"
+
+#include "core/base/Numbers.h"
+#include "widgets/controls/Colors.h"
+#include "widgets/render/Picture.h"
+#include "widgets/viewport/Overlays.h"
+
+namespace keyarc::overlays {
+namespace {
+
+void paintLink(QPainter& painter, const Camera& camera, const Vec3& from, const Vec3& to, const QPen& pen)
+{
+    if (const auto line = camera.project(from, to)) {
+        painter.setPen(pen);
+        painter.drawLine(toPoint((*line)[0]), toPoint((*line)[1]));
+    }
+}
+
+void paintTag(QPainter& painter, const Camera& camera, const Vec3& point, const QString& text, const QColor& color)
+{
+    if (const auto pixel = camera.project(point)) {
+        paintCaption(painter, QRectF(toPoint(*pixel + Vec2(-100, 20)), QSizeF(200, 20)),
+                     Qt::AlignHCenter | Qt::AlignTop, text, color);
+    }
+}
+
+void paintLimb(QPainter& painter, const Pose& pose, const Camera& camera, const NodePose& tip)
+{
+    const NodePose& target = *pose.linked(tip, Property::IkTarget);
+    if (const NodePose* pole = pose.linked(tip, Property::IkPole); pole && pole->isShown()) {
+        const NodePose* middle = &tip;
+        for (int step = 0; step < (tip.reach()->bones + 1) / 2; ++step) {
+            middle = &pose.nodes[middle->parent];
+        }
+        paintLink(painter, camera, middle->origin(), pole->origin(),
+                  QPen(colors::faded(colors::rig, 0.6), 1, Qt::DotLine));
+    }
+    if (tip.reach()->fallsShort()) {
+        paintLink(painter, camera, tip.origin(), target.origin(), QPen(colors::recording, 2, Qt::DashLine));
+        paintTag(painter, camera, target.origin(), "Out of reach", colors::recording.lighter(125));
+    } else if (target.rigging && target.rigging->plant >= 0 && target.isShown()) {
+        paintTag(painter, camera, target.origin(), "Planted", colors::plant);
+    }
+}
+
+} // namespace
+
+void paintRigs(QPainter& painter, const Pose& pose, const Camera& camera)
+{
+    for (const NodePose& node : pose.nodes) {
+        if (node.reach() && node.reach()->blend > 0 && node.isShown()) {
+            paintLimb(painter, pose, camera, node);
+        }
+        if (const auto pixel =
+                node.values.flag(Property::Pinned) && node.isShown() ? camera.project(node.origin()) : std::nullopt) {
+            painter.setPen(QPen(colors::text, 1.6));
+            painter.drawLine(toPoint(*pixel), toPoint(*pixel + Vec2(-9, -12)));
+            painter.setPen(QPen(colors::well, 1));
+            painter.setBrush(colors::recording);
+            painter.drawEllipse(toPoint(*pixel + Vec2(-10, -13.5)), 4.5, 4.5);
+        }
+    }
+}
+
+void paintLimits(QPainter& painter, std::span<const LimitArc> arcs, const Camera& camera)
+{
+    for (const LimitArc& arc : arcs) {
+        const auto centre = camera.project(arc.centre);
+        if (!centre) {
+            continue;
+        }
+        const auto pixelAt = [&](double degrees) { return camera.project(arc.at(degrees)).value_or(*centre); };
+        const QColor color = colors::fromSrgb(axisTints[arc.axis]);
+        QPolygonF fan{toPoint(*centre)};
+        for (int step = 0; step <= 48; ++step) {
+            fan << toPoint(pixelAt(std::lerp(arc.range.x(), arc.range.y(), step / 48.0)));
+        }
+        painter.setPen(QPen(color, 1.2));
+        painter.setBrush(colors::faded(color, 0.16));
+        painter.drawPolygon(fan);
+        painter.setPen(QPen(color.lighter(130), 1, Qt::DashLine));
+        painter.drawLine(toPoint(*centre), toPoint(pixelAt(arc.now)));
+        for (const double degrees : arc.range) {
+            const Vec2 handle = pixelAt(degrees);
+            painter.setPen(QPen(colors::well, 1));
+            painter.setBrush(color.lighter(115));
+            painter.drawRect(QRectF(toPoint(handle - Vec2(4, 4)), QSizeF(8, 8)));
+            painter.setPen(color.lighter(130));
+            painter.drawText(
+                QRectF(toPoint(handle + 22 * (handle - *centre).normalized() - Vec2(30, 8)), QSizeF(60, 16)),
+                Qt::AlignCenter, formatNumber(degrees, 0) + "°");
+        }
+    }
+}
+
+void paintBrush(QPainter& painter, const Vec2& centre, double radius)
+{
+    painter.setBrush(Qt::NoBrush);
+    for (const QPen& pen : {QPen(colors::faded(colors::well, 0.7), 3), QPen(colors::text, 1)}) {
+        painter.setPen(pen);
+        painter.drawEllipse(toPoint(centre), radius, radius);
+    }
+}
+
+} // namespace keyarc::overlays

@@ -1,0 +1,149 @@
+#include "core/base/Error.h"
+#include "core/base/Numbers.h"
+#include "widgets/controls/Colors.h"
+#include "widgets/viewport/Overlays.h"
+#include "widgets/viewport/PathDrags.h"
+#include "widgets/viewport/RigDrags.h"
+#include "widgets/viewport/RigOverlays.h"
+#include "widgets/viewport/RouteOverlays.h"
+#include "widgets/viewport/Viewport.h"
+
+#include <QPainter>
+#include <ranges>
+#include <utility>
+
+namespace keyarc {
+
+void Viewport::renderScene()
+{
+    if (m_unframed || m_navigator.isFlat() != m_editor.isFlat()) {
+        m_unframed = false;
+        m_navigator.reset(m_editor.pose(), extent());
+        emit navigated();
+    }
+    const Pose& pose = m_editor.pose();
+    m_ghosts = m_options.ghosts.shown
+        ? ghostsAround(m_editor.plan(), pose, m_options.ghosts, m_editor.selection().nodes)
+        : std::vector<Ghost>();
+    const auto painted = m_options.tool == Tool::Weights
+        ? std::optional(showingWeights(pose, m_editor.selection().active()))
+        : std::nullopt;
+    Picture picture{painted ? &*painted : &pose, camera(), m_ghosts, {}, true};
+    if (m_options.grid) {
+        picture.grid = m_navigator.grid(pose, extent());
+    }
+    picture.camera.size = (picture.camera.size * devicePixelRatioF()).array().round();
+    picture.camera.shift *= devicePixelRatioF();
+    try {
+        m_picture = m_renderer.draft(picture);
+        m_picture.setDevicePixelRatio(devicePixelRatioF());
+        m_failure.clear();
+    } catch (const Error& error) {
+        m_picture = {};
+        m_failure = error.message();
+    }
+}
+
+void Viewport::paintEvent(QPaintEvent*)
+{
+    if (std::exchange(m_stale, false) || m_picture.devicePixelRatio() != devicePixelRatioF()) {
+        renderScene();
+    }
+    QPainter painter(this);
+    m_picture.isNull() ? painter.fillRect(rect(), colors::well) : painter.drawImage(0, 0, m_picture);
+    painter.setRenderHint(QPainter::Antialiasing);
+    paintOverlays(painter);
+}
+
+void Viewport::paintRoutes(QPainter& painter, const Camera& seen)
+{
+    for (const NodeId id : m_editor.selection().nodes) {
+        if (const auto& riding = m_editor.pose().of(id).riding; riding && riding->frames) {
+            overlays::paintRouteFrames(painter, seen, *riding, m_options.routeFrames);
+        }
+    }
+    overlays::paintTrails(painter, m_editor, seen, m_trails, m_hoveredGrip, eye());
+    if (const NodePose* path = editedPath(m_editor)) {
+        overlays::paintPathPoints(painter, seen, *path, m_editor.selection().points);
+    }
+}
+
+void Viewport::paintRigs(QPainter& painter, const Camera& seen)
+{
+    overlays::paintRigs(painter, m_editor.pose(), seen);
+    if (m_options.tool != Tool::Weights) {
+        overlays::paintLimits(painter, editedLimits(m_editor, seen), seen);
+    }
+    const Node* last = m_editor.document().find(m_editor.selection().active());
+    if (m_options.tool == Tool::Joints && underMouse() && !activeDrag() && last && last->type == NodeType::Joint) {
+        painter.setPen(QPen(colors::selected, 1, Qt::DashLine));
+        painter.drawLine(toPoint(seen.project(m_editor.pose().of(last->id).origin()).value_or(pointer().position)),
+                         toPoint(pointer().position));
+    }
+}
+
+void Viewport::paintOverlays(QPainter& painter)
+{
+    const Pose& pose = m_editor.pose();
+    const Camera seen = camera();
+    const NodePose* own = m_navigator.sceneCamera(pose);
+    if (own) {
+        overlays::paintFrame(painter, m_navigator.pictureFrame(pose, extent()), extent());
+    }
+    if (m_options.markers) {
+        for (const Ghost& ghost : std::views::reverse(m_ghosts)) {
+            overlays::paintGhostMarkers(painter, ghost, seen, own);
+        }
+        overlays::paintMarkers(painter, pose, seen, m_editor.selection(), own);
+        paintRigs(painter, seen);
+    }
+    overlays::paintSelection(painter, pose, seen, m_editor.selection());
+    if (const auto shown = gizmo()) {
+        overlays::paintGizmo(painter, *shown, m_hovered, m_options.tool == Tool::Pivot);
+    }
+    paintRoutes(painter, seen);
+    overlays::paintCompass(painter, seen);
+
+    const QRectF inside = QRectF(rect()).adjusted(16, 12, -16, -12);
+    const QString grid =
+        m_options.grid ? "   ·   grid " + formatNumber(m_navigator.grid(pose, extent()).step, 6) : QString();
+    overlays::paintCaption(painter, inside, Qt::AlignLeft | Qt::AlignTop, m_navigator.title(pose) + grid,
+                           colors::dimText.lighter(120));
+    if (const QString trails = m_trails.caption(); !trails.isEmpty()) {
+        overlays::paintCaption(painter, inside.adjusted(0, fontMetrics().height() + 12, 0, 0),
+                               Qt::AlignLeft | Qt::AlignTop, trails, colors::dimText.lighter(120));
+    }
+    const bool bare =
+        std::ranges::all_of(pose.nodes, [](const NodePose& node) { return node.node->type == NodeType::Camera; });
+    if (!m_failure.isEmpty() || (bare && !isDrawing())) {
+        const QString advice = "Add a shape from the Add menu, or drop in a glTF, BVH, PNG or SVG file";
+        overlays::paintCaption(painter, inside, Qt::AlignHCenter | Qt::AlignBottom,
+                               m_failure.isEmpty() ? advice : m_failure, colors::text);
+    }
+    if (m_options.tool == Tool::Weights && underMouse()) {
+        overlays::paintBrush(painter, pointer().position, m_options.brush.radius);
+    }
+    if (m_editor.isResting()) {
+        overlays::paintCaption(painter, inside, Qt::AlignHCenter | Qt::AlignTop, "Editing the rest pose",
+                               colors::accent.lighter(125));
+        painter.setPen(QPen(colors::accent, 4));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawRect(rect());
+    } else if (m_editor.layer() != baseLayer) {
+        const QString name =
+            fontMetrics().elidedText(m_editor.clip().layer(m_editor.layer()).name, Qt::ElideRight, 200);
+        overlays::paintCaption(painter, inside, Qt::AlignHCenter | Qt::AlignTop, "Keys go on " + name, colors::marker);
+    }
+    if (m_editor.autoKey() && !m_editor.isResting()) {
+        overlays::paintCaption(painter, inside, Qt::AlignRight | Qt::AlignTop, "● Auto-key",
+                               colors::recording.lighter(115));
+        painter.setPen(QPen(colors::recording, 4));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawRect(rect());
+    }
+    if (activeDrag()) {
+        activeDrag()->paint(painter);
+    }
+}
+
+} // namespace keyarc

@@ -1,0 +1,251 @@
+#include "core/base/Error.h"
+#include "core/base/Limits.h"
+#include "core/base/Numbers.h"
+#include "core/edit/Bending.h"
+#include "core/edit/Character.h"
+#include "core/edit/IkEdits.h"
+#include "core/edit/Matching.h"
+#include "core/edit/Planting.h"
+#include "core/motion/Excerpt.h"
+#include "widgets/controls/ToolDialog.h"
+#include "widgets/window/RigCommands.h"
+
+namespace keyarc {
+namespace {
+
+std::vector<Limb> selectedLimbs(const EditorState& state)
+{
+    return limbsAt(state.document, *state.document.clips[state.clip], state.selection.nodes);
+}
+
+/// The selection, with each target or pole standing for its tip.
+std::vector<NodeId> selectedFeet(const EditorState& state)
+{
+    std::vector<NodeId> feet;
+    for (const NodeId id : state.selection.nodes) {
+        const std::vector<Limb> limbs = limbsAt(state.document, *state.document.clips[state.clip], {&id, 1});
+        if (const NodeId foot = limbs.empty() ? id : limbs.front().tip; std::ranges::count(feet, foot) == 0) {
+            feet.push_back(foot);
+        }
+    }
+    return feet;
+}
+
+QString bakeText(const RouteError& error)
+{
+    return QString("Made %L1 keys. The largest change, between frames too, is %2 units and %3°.")
+        .arg(error.keys)
+        .arg(formatNumber(error.units, 4), formatNumber(error.degrees, 2));
+}
+
+LiveTool addIkTool(const Editor& editor)
+{
+    const NodeId tip = editor.selection().active();
+    const Limb limb{.tip = tip, .joints = chainAbove(editor.document(), editor.clip(), tip, 2)};
+    const bool moves =
+        !excerpt(editor.document(), editor.clipIndex(), editor.selection().nodes).clips.front()->channels.empty();
+    const bool straight = limb.joints.size() == 2 && !guessBend(editor.document(), editor.pose(), limb).certain;
+    LiveTool tool{"Add IK",
+                  "Makes a target and a pole that hold the present pose. Other clips stay as they are.",
+                  {{"Bones", 2, {.step = 0.05, .decimals = 0, .minimum = 1, .maximum = limits::chainBones}}},
+                  [moves, straight](EditorState& state, const EditContext& context, const ToolValues& values,
+                                    Progress& progress) {
+                      const IkOptions options{static_cast<int>(values[0]), moves && values[1] != 0,
+                                              straight && values.back() != 0};
+                      RouteError error;
+                      QString report;
+                      for (const NodeId id : std::exchange(state.selection, {}).nodes) {
+                          const AddedIk added = addIk(state.document, context, id, options, progress);
+                          state.selection.nodes.push_back(added.limb.target);
+                          keepWorst(error, added.error);
+                          report = QString("The chain runs from “%1” to “%2”.")
+                                       .arg(state.document.node(added.limb.joints.front()).name,
+                                            state.document.node(id).name);
+                      }
+                      return options.bakes ? report + '\n' + bakeText(error) : report;
+                  }};
+    if (moves) {
+        tool.fields.push_back({.label = "Bake the present motion onto the target", .value = 1, .isSwitch = true});
+    }
+    if (straight) {
+        tool.fields.push_back({.label = "Bend the other way", .isSwitch = true});
+    }
+    return tool;
+}
+
+LiveTool plantTool(const Editor& editor)
+{
+    const Clip& clip = editor.clip();
+    const int old = plantAt(clip, selectedFeet(editor.state()).back(), editor.frame());
+    const double length = clip.cycle ? std::floor(clip.period() / 2) : std::round(editor.document().fps / 2);
+    const FrameRange range = clip.preview.value_or(FrameRange{editor.frame(), editor.frame() + length});
+    const Plant first = old >= 0 ? clip.plants[old] : Plant{.start = range.start, .end = range.end};
+    const NumberField::Format frame{
+        .step = 0.2, .decimals = 0, .minimum = -limits::frame, .maximum = limits::frame, .typedFractions = true};
+    const NumberField::Format ease{
+        .step = 0.1, .decimals = 0, .unit = " frames", .minimum = 0, .maximum = 1000, .typedFractions = true};
+    return {"Plant Foot",
+            "The foot keeps the place and rotation of its first frame, whatever the body does. The dope sheet shows a "
+            "bar for it.",
+            {{"From", first.start, frame},
+             {"To", first.end, frame},
+             {"Ease in", first.easeIn, ease},
+             {"Ease out", first.easeOut, ease}},
+            [](EditorState& state, const EditContext&, const ToolValues& values, Progress&) {
+                for (const NodeId foot : selectedFeet(state)) {
+                    plantFoot(state.document, state.clip, {foot, values[0], values[1], values[2], values[3]});
+                }
+                return QString("Planted from frame %1 to %2").arg(formatNumber(values[0]), formatNumber(values[1]));
+            }};
+}
+
+LiveTool softenTool(const Editor& editor)
+{
+    const PropertyValues& now = editor.pose().of(selectedLimbs(editor.state()).back().tip).values;
+    const NumberField::Format percent{
+        .step = 0.1, .decimals = 1, .unit = "%", .minimum = 0, .maximum = 50, .slider = true};
+    return {"Soften Reach",
+            "The limb eases into straightness instead of popping. It then falls a little short, unless it stretches or "
+            "is planted.",
+            {{"Soft reach", now.flag(Property::IkSoft) ? 100 * now.number(Property::IkSoft) : 3, percent},
+             {.label = "Stretch to the target", .value = now.number(Property::IkStretch), .isSwitch = true}},
+            [](EditorState& state, const EditContext& context, const ToolValues& values, Progress&) {
+                for (const Limb& limb : selectedLimbs(state)) {
+                    for (const auto& [property, value] :
+                         {std::pair(Property::IkSoft, values[0] / 100), std::pair(Property::IkStretch, values[1])}) {
+                        const Address address{limb.tip, property};
+                        removeAnimation(state.document, context, {&address, 1});
+                        storeForClip(state.document, state.clip, address, scalarValue(value));
+                    }
+                }
+                return QString("The last %1% of the reach is soft").arg(formatNumber(values[0], 1));
+            }};
+}
+
+LiveTool bakeTool()
+{
+    return {"Bake to FK",
+            "Replaces the selection's IK, plants and constraints with plain keys, in this clip.",
+            {{"Turns within", 0.05, {.step = 0.002, .unit = "°", .minimum = 0.001, .maximum = 45}},
+             {"Position within", 0.001, {.step = 0.0001, .decimals = 4, .minimum = 1e-4, .maximum = 1e6}},
+             {.label = "On whole frames only", .value = 1, .isSwitch = true}},
+            [](EditorState& state, const EditContext&, const ToolValues& values, Progress& progress) {
+                const std::vector<NodeId> feet = selectedFeet(state);
+                const RouteError error =
+                    bakeRig(state.document, state.clip, selectedLimbs(state), state.selection.nodes,
+                            {values[1], values[0], values[2] != 0}, progress);
+                state.selection = {feet};
+                return bakeText(error);
+            },
+            true};
+}
+
+/// Then selects what poses each limb from here on.
+void switchLimbs(Editor& editor, EditorState& state, const EditContext& context)
+{
+    const std::vector<Limb> limbs = selectedLimbs(state);
+    state.selection = {};
+    for (const Limb& limb : limbs) {
+        const bool ik = switchBlend(state.document, context, limb) > 0;
+        state.selection.nodes.push_back(ik ? limb.target : limb.joints.front());
+        emit editor.announced(
+            QString("“%1” is in %2 from frame %3")
+                .arg(state.document.node(limb.tip).name, ik ? "IK" : "FK", formatNumber(context.frame)));
+    }
+}
+
+void unplant(EditorState& state, const EditContext& context)
+{
+    Clip& clip = state.document.clips[state.clip].edit();
+    const auto count = clip.plants.size();
+    for (const NodeId foot : selectedFeet(state)) {
+        if (const int index = plantAt(clip, foot, context.frame); index >= 0) {
+            clip.plants.erase(clip.plants.begin() + index);
+        }
+    }
+    state.selection.plant = -1;
+    if (clip.plants.size() == count) {
+        throw Error("The selection is not planted on this frame");
+    }
+}
+
+} // namespace
+
+void addIkCommands(Commands& commands, Editor& editor)
+{
+    const auto hasNodes = [&editor] { return !editor.selection().nodes.empty(); };
+    const auto add = [&](Command command) {
+        command.menu = "Rig";
+        command.run = [&editor, run = command.run] {
+            editor.setResting(false);
+            run();
+        };
+        if (!command.enabled) {
+            command.enabled = [&editor, hasNodes] { return hasNodes() && !selectedLimbs(editor.state()).empty(); };
+        }
+        commands.add(command);
+    };
+    const auto onLimbs = [&editor](const QString& label, void (*change)(Document&, const EditContext&, const Limb&)) {
+        return editor.editing(label, [change](EditorState& state, const EditContext& context) {
+            std::ranges::for_each(selectedLimbs(state),
+                                  [&](const Limb& limb) { change(state.document, context, limb); });
+        });
+    };
+    add({.id = "ik.add",
+         .label = "Add IK…",
+         .group = 3,
+         .keys = {"Ctrl+I"},
+         .help = "Pose the selected foot or hand by a target",
+         .run = [&] { runTool(commands.window(), editor, addIkTool(editor)); },
+         .enabled = hasNodes});
+    add({.id = "ik.switch",
+         .label = "Switch FK and IK",
+         .group = 3,
+         .keys = {"Shift+I"},
+         .help = "From this frame on, with both matched so that nothing jumps",
+         .run = editor.editing("Switch FK and IK", [&editor](EditorState& state, const EditContext& context) {
+             switchLimbs(editor, state, context);
+         })});
+    add({.id = "ik.matchIk",
+         .label = "Match IK to FK",
+         .group = 3,
+         .help = "Key the target and the pole onto the joints' own pose",
+         .run = onLimbs("Match IK to FK", matchIkToFk)});
+    add({.id = "ik.matchFk",
+         .label = "Match FK to IK",
+         .group = 3,
+         .help = "Key the joints onto the pose that IK gives them",
+         .run = onLimbs("Match FK to IK", matchFkToIk)});
+    add({.id = "ik.soften",
+         .label = "Soften Reach…",
+         .group = 3,
+         .help = "Take the pop out of a knee or an elbow as it straightens",
+         .run = [&] { runTool(commands.window(), editor, softenTool(editor)); }});
+    add({.id = "ik.remove",
+         .label = "Remove IK",
+         .group = 3,
+         .help = "In this clip. The joints go back to their own keys",
+         .run = onLimbs("Remove IK", [](Document& document, const EditContext& context, const Limb& limb) {
+             removeIk(document, context.clip, limb);
+         })});
+    add({.id = "plant.add",
+         .label = "Plant Foot…",
+         .group = 4,
+         .keys = {"Shift+F"},
+         .help = "Hold the selected foot or hand still over a range of frames",
+         .run = [&] { runTool(commands.window(), editor, plantTool(editor)); },
+         .enabled = hasNodes});
+    add({.id = "plant.remove",
+         .label = "Remove Plant",
+         .group = 4,
+         .help = "The one at the playhead",
+         .run = editor.editing("Remove plant", unplant)});
+    add({.id = "rig.bake",
+         .label = "Bake to FK…",
+         .group = 6,
+         .help = "Replace IK, plants and constraints with plain keys",
+         .run = [&] { runTool(commands.window(), editor, bakeTool()); },
+         .enabled = hasNodes});
+}
+
+} // namespace keyarc
