@@ -29,8 +29,11 @@ Sheet sheetOf(const Mesh& mesh, const Welded& welded, const Eigen::Matrix3Xd& po
             const int i = welded.pointOf[vertex(1)];
             const int j = welded.pointOf[vertex(2)];
             const double twiceArea = a.cross(b).norm();
-            // Never negative, so that weights stay between 0 and 1 on any triangles.
-            const double link = twiceArea > 0 ? std::clamp(a.dot(b) / twiceArea, 0.0, 1e4) / 2 : 0;
+            // Slivers are left out. The rest keep their signs, without which long thin triangles would conduct too
+            // well.
+            const double link = twiceArea > 1e-5 * std::max({a.squaredNorm(), b.squaredNorm(), (a - b).squaredNorm()})
+                ? a.dot(b) / twiceArea / 2
+                : 0;
             surface.stiffness.insert(surface.stiffness.end(),
                                      {{i, i, link}, {j, j, link}, {i, j, -link}, {j, i, -link}});
             surface.areas[i] += twiceArea / 6;

@@ -17,8 +17,8 @@ struct BendGuess {
     bool certain = false; ///< Some pose showed it.
 };
 
-/// From the limb's most bent pose: this one, the rest pose or one in any clip. A limb that is always straight bends
-/// toward its toes; failing those, a leg bends forward and an arm back.
+/// From the limb's most bent pose: this one of the whole scene, the rest pose or one in any clip. A limb that is always
+/// straight bends toward its toes; failing those, a leg bends forward and an arm back.
 [[nodiscard]] BendGuess guessBend(const Document& document, const Pose& pose, const Limb& limb);
 
 } // namespace keyarc

@@ -9,6 +9,7 @@
 #include "core/edit/RestPose.h"
 #include "core/edit/Setting.h"
 #include "core/motion/Excerpt.h"
+#include "core/motion/Reaching.h"
 
 #include <set>
 
@@ -67,7 +68,7 @@ void makeControls(Document& document, const EditContext& context, Limb& limb, co
     values.setVector(Property::IkOffset, toEuler(rest.worldTurn(rest.of(limb.tip)), EulerOrder::Xyz));
     values.setVector(Property::IkBend, bend);
     values.setNumber(Property::IkRotation, 1);
-    const Match match = matchIn(restPose(document), limb);
+    const Match match = matchIn(restPose(document), limb, false);
     document.editNode(limb.target).values.setVector(Property::Position, match.target.position);
     if (match.pole) {
         document.editNode(limb.pole).values.setVector(Property::Position, match.pole->position);
@@ -93,7 +94,7 @@ int bakeControls(Document& document, int clip, const Limb& limb, Poses& poses, P
     // Near full reach a small slip of the target is a large turn of the knee.
     const Pose first = poses.at(poses.plan.clip().start);
     const double size = std::max((first.of(limb.tip).origin() - first.of(limb.joints.front()).origin()).norm(), 1e-9);
-    const auto matchAt = [&](double frame) { return matchIn(poses.at(frame), limb); };
+    const auto matchAt = [&](double frame) { return matchIn(poses.at(frame), limb, isPlanar(first, limb.joints)); };
     const auto within = [&](double tolerance) {
         return Baking{breaksOf(poses.plan.clip()), tolerance, true, progress};
     };
@@ -171,7 +172,7 @@ AddedIk addIk(Document& document, const EditContext& context, NodeId tip, const 
             QString("“%1” has no parent to turn. Select the end of a chain, such as a foot or a hand").arg(name));
     }
     if (limb.target == noNode) {
-        const BendGuess guess = guessBend(document, limbPose(document, context, limb), limb);
+        const BendGuess guess = guessBend(document, Plan(document, clip).evaluate(context.frame, Unkeyed::Show), limb);
         makeControls(document, context, limb, guess.bend * (options.flips && !guess.certain ? -1 : 1));
     }
     const Pose pose = limbPose(document, context, limb);
@@ -181,7 +182,7 @@ AddedIk addIk(Document& document, const EditContext& context, NodeId tip, const 
     storeFromNowOn(document, clip, {tip, Property::IkPole}, scalarValue(limb.pole));
     storeFromNowOn(document, clip, {tip, Property::IkChain}, scalarValue(static_cast<double>(limb.joints.size())));
     resetInClip(document, clip, tip, Property::IkBlend);
-    const Match match = matchIn(pose, limb);
+    const Match match = matchIn(pose, limb, !options.bakes);
     AddressValues values = valuesOf(document, context, limb, match);
     if (match.bend) {
         values.merge(vectorValues(tip, Property::IkBend, *match.bend));

@@ -55,7 +55,7 @@ void requireEditable(const Document& document, int clip, const Limb& limb)
 
 } // namespace
 
-Match matchIn(const Pose& pose, const Limb& limb)
+Match matchIn(const Pose& pose, const Limb& limb, bool rebends)
 {
     const std::vector<NodeId> nodes = chainOf(limb);
     const NodePose& tip = pose.of(limb.tip);
@@ -72,13 +72,16 @@ Match matchIn(const Pose& pose, const Limb& limb)
                1);
 
     LimbGoal goal{.bearing = {end}, .bend = tip.values.vector(Property::IkBend)};
-    if (const auto bend = bendIn(pose, limb, 1);
-        bend && chain.size() == 3 && !goal.bend.isZero(0) && bend->dot(goal.bend.normalized()) < 0.1) {
+    const bool planar = isPlanar(pose, nodes);
+    const Vec3 upper = Placement(chain).origin(1);
+    const double angle = toDegrees(std::atan2(upper.cross(end).norm(), upper.dot(end - upper)));
+    if (const auto bend = bendIn(pose, limb, 1e-4); bend && rebends && chain.size() == 3 && !goal.bend.isZero(0)
+        && bend->dot(goal.bend.normalized()) < 0.1 && (planar || angle > overstretch)) {
         match.bend = goal.bend = *bend;
     }
     if (limb.pole != noNode) {
-        const Vec3 side = hingeOf(chain, goal, isPlanar(pose, nodes)).cross(end).normalized();
-        const double out = std::sqrt(std::max(reach * reach - end.squaredNorm(), 0.0)) / 2 + reach / 2;
+        const Vec3 side = hingeOf(chain, goal, planar).cross(end).normalized();
+        const double out = std::sqrt(std::max(reach * reach - end.squaredNorm(), 0.0)) / 2 + reach;
         moveToward(pose, pose.of(limb.pole), match.pole.emplace(pose.of(limb.pole).rigged()),
                    space * (end / 2 + out * side), 1);
     }
@@ -130,8 +133,10 @@ double switchBlend(Document& document, const EditContext& context, const Limb& l
     if (toIk) {
         keyControls(document, context, pose, limb);
     } else {
+        // The side to which a long chain bends is read from its keys, which are about to change.
+        const bool keepsPole = limb.pole != noNode && limb.joints.size() == 2;
         const Match own{pose.of(limb.target).rigged(),
-                        limb.pole == noNode ? std::nullopt : std::optional(pose.of(limb.pole).rigged())};
+                        keepsPole ? pose.of(limb.pole).rigged() : matchIn(pose, limb).pole};
         keyValues(document, context, valuesOf(document, context, limb, own));
     }
     keyJoints(document, context, pose, limb);

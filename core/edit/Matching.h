@@ -13,7 +13,8 @@ struct Match {
     std::optional<Vec3> bend; ///< If the pose bends against the one that is set.
 };
 
-[[nodiscard]] Match matchIn(const Pose& pose, const Limb& limb);
+/// Without `rebends`, it keeps to the bend that is set.
+[[nodiscard]] Match matchIn(const Pose& pose, const Limb& limb, bool rebends = true);
 /// The same as values, but for the bend.
 [[nodiscard]] AddressValues valuesOf(const Document& document, const EditContext& context, const Limb& limb,
                                      const Match& match);

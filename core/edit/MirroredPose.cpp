@@ -54,6 +54,16 @@ std::map<NodeId, const NodePose*> copiedNodes(const Document& document, const Cl
     return copied;
 }
 
+/// Whether the pole takes the limb from the pose of its own keys, as it does where the two sides' hinges differ.
+bool bendsElsewhere(const Document& document, const EditContext& context, const Limb& limb)
+{
+    const Pose keyed = limbPose(document, context, limb, 0);
+    const Pose solved = limbPose(document, context, limb);
+    return std::ranges::any_of(limb.joints, [&](NodeId id) {
+        return degreesBetween(keyed.of(id).rigged().rotation, solved.of(id).rigged().rotation) > 0.01;
+    });
+}
+
 } // namespace
 
 std::vector<NodeId> pasteMirrored(Document& document, const EditContext& context, const Clipboard& clipboard,
@@ -71,6 +81,7 @@ std::vector<NodeId> pasteMirrored(Document& document, const EditContext& context
     later.frame += rounds * (clip.end - clip.start);
 
     std::map<NodeId, Symmetry> symmetries;
+    std::map<NodeId, AddressValues> pasted;
     std::set<NodeId> keyed;
     for (const auto& entry : copied) {
         const NodeId from = entry.first;
@@ -101,12 +112,13 @@ std::vector<NodeId> pasteMirrored(Document& document, const EditContext& context
                 values[{to, shared}] = node.values.get(shared, 0);
             }
         }
-        keyValues(document, later, values);
+        keyValues(document, later, pasted[to] = values);
         keyed.insert(to);
     }
     for (const Limb& limb : limbs) {
-        if (keyed.contains(limb.tip) && !keyed.contains(limb.target)) {
+        if (keyed.contains(limb.tip) && (!keyed.contains(limb.target) || bendsElsewhere(document, later, limb))) {
             matchIkToFk(document, later, limb);
+            keyValues(document, later, pasted[limb.target]);
         }
     }
     return {keyed.begin(), keyed.end()};

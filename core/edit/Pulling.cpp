@@ -127,7 +127,9 @@ void Puller::pull(Document& document, const EditContext& context, const Vec3& of
     for (int step = 0; step < 14 && slip > held; ++step) {
         range[attempt(range.mean() * offset).second > held ? 1 : 0] = range.mean();
     }
-    pose = slip > held ? attempt(range.x() * offset).first : std::move(pose);
+    if (slip > held) {
+        pose = attempt(range.x() * offset).first;
+    }
     for (const NodeId id : m_joints) {
         const Rigging rigging = pose.of(id).rigged();
         keyValues(document, context,

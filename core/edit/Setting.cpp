@@ -2,7 +2,6 @@
 
 #include "core/base/Error.h"
 #include "core/edit/KeySelection.h"
-#include "core/motion/Looping.h"
 #include "core/motion/Track.h"
 #include <utility>
 
@@ -74,19 +73,17 @@ void keySwitch(Document& document, const EditContext& context, const Address& ad
         throw Error(document.titleOf(address) + " is locked, muted or hidden");
     }
     if (const Clip& clip = *document.clips[context.clip]; !clip.animates(address)) {
-        const double first = clip.cycle ? clip.start : std::min(clip.start, context.frame - 1);
+        const double first = clip.cycle ? clip.start : std::min(clip.start, context.frame);
         setKey(document, {.clip = context.clip, .frame = first, .stepped = true}, address,
                fixedValue(document, clip, address));
     }
-    setKey(document, base, address, scalarValue(value));
-    const Clip& clip = *document.clips[context.clip];
-    const Curve curve = playedCurve(clip, {address});
-    const int index = curve.keys.countUpTo(keyedFrame(clip, curve, context.frame) - frameTolerance) - 1;
-    if (const int before = index < 0 && clip.cycle ? curve.keys.size() - 2 : index; before >= 0) {
-        Key key = curve.keys.key(before);
-        key.shape.interpolation = Interpolation::Step;
-        replaceKeys(document, context.clip, {address}, curve.keys.with(key));
+    // A second key holds the old value, so that the change stays sudden when the keys are made splines.
+    if (const EditContext earlier{.clip = context.clip, .frame = context.frame - 1, .stepped = true};
+        !infoOf(address.property).isDiscrete() && context.frame > document.clips[context.clip]->start) {
+        setKey(document, earlier, address,
+               playedValue(document, *document.clips[context.clip], address, earlier.frame));
     }
+    setKey(document, base, address, scalarValue(value));
 }
 
 void resetInClip(Document& document, int clip, NodeId node, Property property)

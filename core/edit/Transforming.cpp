@@ -3,6 +3,7 @@
 #include "core/motion/Looping.h"
 #include "core/motion/Track.h"
 #include <QSet>
+#include <set>
 
 namespace keyarc {
 namespace {
@@ -13,10 +14,22 @@ Vec3 cleaned(const Vec3& vector)
     return (vector.array().abs() < 1e-9 * vector.norm()).select(0.0, vector);
 }
 
+/// The tip of a limb in IK is moved, and turned if it holds its rotation, by its target.
+NodeId handleOf(const Pose& pose, NodeId id, bool turning)
+{
+    const NodePose& node = pose.of(id);
+    if (!node.reach() || node.reach()->blend < 1) {
+        return id;
+    }
+    const NodePose& target = *pose.linked(node, Property::IkTarget);
+    return !turning || node.values.number(Property::IkRotation) >= 1 || target.rigged().plant >= 0 ? target.node->id
+                                                                                                   : id;
+}
+
 /// While a target is planted, it is the footprint that moves.
 Plant* plantHolding(Document& document, const EditContext& context, const NodePose& node)
 {
-    return node.rigging && node.rigging->plant >= 0
+    return node.rigging && node.rigging->plant >= 0 && document.isEditable(node.node->id)
         ? &document.clips[context.clip].edit().plants.at(node.rigging->plant)
         : nullptr;
 }
@@ -50,7 +63,9 @@ std::vector<NodeId> topmost(const Document& document, std::span<const NodeId> no
 void moveNodes(Document& document, const EditContext& context, const Pose& pose, std::span<const NodeId> nodes,
                const Vec3& offset)
 {
-    for (const NodeId id : topmost(document, nodes)) {
+    std::set<NodeId> handles;
+    std::ranges::for_each(topmost(document, nodes), [&](NodeId id) { handles.insert(handleOf(pose, id, false)); });
+    for (const NodeId id : handles) {
         const NodePose& node = pose.of(id);
         if (Plant* plant = plantHolding(document, context, node)) {
             plant->position += offset;
@@ -64,12 +79,13 @@ void moveNodes(Document& document, const EditContext& context, const Pose& pose,
 void turnNode(Document& document, const EditContext& context, const Pose& pose, NodeId node, const Vec3& axis,
               double degrees)
 {
+    node = handleOf(pose, node, true);
     const NodePose& posed = pose.of(node);
     const Mat3 space = pose.rotationSpace(posed);
     // An axis is a pseudovector: under a mirror it reverses, which is what the proper turn does.
     const Vec3 own = cleaned(properTurn(space).conjugate() * axis).normalized();
     if (Plant* plant = plantHolding(document, context, posed)) {
-        plant->rotation = (turnAbout(axis, degrees) * toQuat(plant->rotation)).coeffs();
+        plant->rotation = (turnAbout(axis, degrees) * pose.worldTurn(posed)).coeffs();
     } else if (posed.values.usesQuaternion()) {
         setValue(document, context, {node, Property::Orientation},
                  (turnAbout(own, degrees) * posed.values.rotation()).coeffs());

@@ -11,7 +11,8 @@ namespace keyarc {
 /// Those of `nodes` that lie below no other of them.
 [[nodiscard]] std::vector<NodeId> topmost(const Document& document, std::span<const NodeId> nodes);
 
-/// `offset` is in world space. A node below another that moves is only carried along.
+/// `offset` is in world space. A node below another that moves is only carried along, and an IK tip moves
+/// by its target.
 void moveNodes(Document& document, const EditContext& context, const Pose& pose, std::span<const NodeId> nodes,
                const Vec3& offset);
 

@@ -33,7 +33,8 @@ void shape(Bones& chain, const LimbGoal& goal, bool planar)
     const Placement keyed(chain);
     Quat whole;
     if (isTwoBones(chain, keyed)) {
-        const TwoBoneTurns turns = solveTwoBones(keyed.origin(1), keyed.tip() - keyed.origin(1), hinge, bearing);
+        const TwoBoneTurns turns =
+            solveTwoBones(keyed.origin(1), keyed.tip() - keyed.origin(1), hinge, bearing, planar);
         chain[1].turn = keyed.turns[1].conjugate() * turns.lower * keyed.turns[1] * chain[1].turn;
         whole = turns.whole;
     } else {

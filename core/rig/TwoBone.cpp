@@ -20,6 +20,20 @@ Quat turnOnHinge(const Vec3& from, const Vec3& to, const Vec3& hinge)
     return Quat(now * old.transpose());
 }
 
+/// The angle round the upper bone at which a lower bone that is keyed a little past straight should lie, where it would
+/// otherwise lie at `usual`. It keeps its keyed side up to its keyed bend, and has come round by three times that.
+/// `keyed` is across the upper bone, with x toward the usual side and y along the hinge.
+double comeRound(const Vec2& keyed, double bend, double usual)
+{
+    const double own = toDegrees(std::asin(std::min(keyed.norm(), 1.0)));
+    const double kept = std::min(own, 2 * overstretch - own);
+    const double t = kept > 0 ? std::clamp((toDegrees(bend) / kept - 1) / 2, 0.0, 1.0) : 1;
+    // Always by the same side, unless it leans well to the other, so that noise in a plain hinge cannot choose.
+    const double from =
+        std::atan2(keyed.y(), keyed.x()) + (keyed.y() < 0 && keyed.y() > keyed.x() / 2 ? toRadians(360) : 0);
+    return std::lerp(from, usual, t * t * (3 - 2 * t));
+}
+
 } // namespace
 
 Quat pointLimb(const Vec3& keyed, const Vec3& bent, const Vec3& hinge, const Bearing& bearing)
@@ -35,7 +49,7 @@ Quat pointLimb(const Vec3& keyed, const Vec3& bent, const Vec3& hinge, const Bea
     return Eigen::AngleAxisd(bearing.poleWeight * twist, heading) * swing;
 }
 
-TwoBoneTurns solveTwoBones(const Vec3& upper, const Vec3& lower, const Vec3& hinge, const Bearing& bearing)
+TwoBoneTurns solveTwoBones(const Vec3& upper, const Vec3& lower, const Vec3& hinge, const Bearing& bearing, bool planar)
 {
     const double a = upper.norm();
     const double b = lower.norm();
@@ -44,7 +58,13 @@ TwoBoneTurns solveTwoBones(const Vec3& upper, const Vec3& lower, const Vec3& hin
     const double cosine = std::clamp((bearing.goal.squaredNorm() - a * a - b * b) / (2 * a * b), -1.0, 1.0);
     const double sine = std::sqrt((1 - cosine) * (1 + cosine));
     const double lean = std::clamp(lower.dot(hinge) / b, -sine, sine);
-    const Vec3 bent = cosine * along + lean * hinge - std::sqrt((sine - lean) * (sine + lean)) * front;
+    Vec2 across(std::sqrt((sine - lean) * (sine + lean)), lean);
+    if (const Vec2 keyed = Vec2(-lower.dot(front), lower.dot(hinge)) / b;
+        keyed.x() < 0 && lower.dot(along) > 0 && !planar) {
+        const double round = comeRound(keyed, std::acos(cosine), std::atan2(across.y(), across.x()));
+        across = sine * Vec2(std::cos(round), std::sin(round));
+    }
+    const Vec3 bent = cosine * along + across.y() * hinge - across.x() * front;
 
     // Folded flat, the tip is on the first joint, which it reached from behind.
     const auto directionOf = [&](const Vec3& tip) { return tip.norm() > 1e-12 * a ? tip.normalized() : Vec3(-front); };

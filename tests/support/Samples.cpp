@@ -70,6 +70,43 @@ Affine worldOf(const Document& document, const QString& name, double frame, int 
     return Plan(document, clip).evaluate(frame).of(idOf(document, name)).world;
 }
 
+QByteArray biped(const QByteArray& more, const QByteArray& clips)
+{
+    QStringList nodes{R"({"id": "Hips", "type": "joint", "position": [0, 1, 0]})"};
+    const auto add = [&](const QString& id, const QString& parent, const Vec3& at) {
+        nodes << QString(R"({"id": "%1", "type": "joint", "parent": "%2", "position": [%3, %4, %5]})")
+                     .arg(id, parent)
+                     .arg(at.x())
+                     .arg(at.y())
+                     .arg(at.z());
+    };
+    add("Spine", "Hips", {0, 0.2, 0});
+    add("Chest", "Spine", {0, 0.3, 0});
+    add("Head", "Chest", {0, 0.3, 0});
+    for (const auto& [side, x] : {std::pair(QString(" L"), 1.0), std::pair(QString(" R"), -1.0)}) {
+        add("Thigh" + side, "Hips", {0.15 * x, 0, 0});
+        add("Knee" + side, "Thigh" + side, {0, -0.5, 0});
+        add("Ankle" + side, "Knee" + side, {0, -0.4, 0});
+        add("Toe" + side, "Ankle" + side, {0, -0.1, 0.2});
+        add("Shoulder" + side, "Chest", {0.2 * x, 0, 0});
+        add("Elbow" + side, "Shoulder" + side, {0.3 * x, 0, 0});
+        add("Hand" + side, "Elbow" + side, {0.3 * x, 0, 0});
+    }
+    return R"("nodes": [)" + nodes.join(',').toUtf8() + (more.isEmpty() ? "" : ",") + more + R"(], "clips": [)" + clips
+        + ']';
+}
+
+double jointGap(const Pose& a, const Pose& b)
+{
+    double most = 0;
+    for (const NodePose& node : a.nodes) {
+        if (node.node->type == NodeType::Joint) {
+            most = std::max(most, (node.world.matrix() - b.of(node.node->id).world.matrix()).norm());
+        }
+    }
+    return most;
+}
+
 Document sceneWith(const Curve& curve)
 {
     const bool turns = curve.kind() == CurveKind::Rotation;

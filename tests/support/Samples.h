@@ -2,6 +2,7 @@
 
 #include "core/edit/KeySelection.h"
 #include "core/motion/Plan.h"
+#include "core/motion/Pose.h"
 
 #include <QJsonObject>
 
@@ -44,6 +45,12 @@ double xAt(const Document& document, double frame);
 std::vector<double> framesOf(const Document& document, const ChannelId& id = xChannel);
 /// Every key of the first clip.
 KeySelection allKeys(const Document& document);
+
+/// A figure 1.9 tall that faces +Z, with dead-straight limbs: "Hips", "Spine", "Chest", "Head" and, ending in " L" and
+/// " R", "Thigh", "Knee", "Ankle", "Toe", "Shoulder", "Elbow" and "Hand". Its legs are 0.9 long. `more` adds nodes.
+[[nodiscard]] QByteArray biped(const QByteArray& more = {}, const QByteArray& clips = {});
+/// The most that any joint's world matrix differs between two poses.
+[[nodiscard]] double jointGap(const Pose& a, const Pose& b);
 
 /// Builds a glTF file with its data embedded.
 class GltfBuilder {

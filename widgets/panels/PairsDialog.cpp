@@ -23,6 +23,9 @@ public:
         , m_root(characterRoot(m_document, editor.clip(), member))
         , m_nodes(m_document.branches({&m_root, 1}))
     {
+        for (const Limb& limb : limbsOf(m_document, editor.clip())) {
+            std::erase_if(m_nodes, [&](NodeId id) { return id != m_root && (id == limb.target || id == limb.pole); });
+        }
         setWindowTitle("Left and Right");
         auto* help = new QLabel("A mirrored pose goes from each node to its partner. Choose a row to see its nodes in "
                                 "the viewport, or to correct it.");

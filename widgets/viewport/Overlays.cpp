@@ -21,8 +21,9 @@ QPolygonF toPolygon(std::span<const Vec2> points)
 
 void paintMarker(QPainter& painter, const Marker& marker, const QColor& color, bool emphasised)
 {
-    painter.setPen(QPen(color, 1));
-    painter.setBrush(colors::faded(color, emphasised ? 0.55 : 0.22));
+    // A dark edge shows on a pale skin, and the fill on a dark one.
+    painter.setPen(QPen(colors::faded(color.darker(330), 0.9), 1));
+    painter.setBrush(colors::faded(color, emphasised ? 0.85 : 0.6));
     for (const auto& [from, to] : marker.bones) {
         const Vec2 along = to - from;
         const Vec2 across = Vec2(-along.y(), along.x()).normalized() * std::clamp(along.norm() * 0.09, 1.0, 5.0);

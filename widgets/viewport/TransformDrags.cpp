@@ -286,13 +286,11 @@ protected:
         if (m_nodes.empty()) {
             return;
         }
-        // A limb in IK is pulled by its target, which may be planted.
+        // A limb in IK is pulled by its target.
         const NodePose& node = m_pose.of(m_nodes.back());
-        const NodePose& held =
-            node.reach() && node.reach()->blend > 0 ? *m_pose.linked(node, Property::IkTarget) : node;
-        if (&held != &node || (held.node->type == NodeType::Empty && !held.reach())) {
+        if (node.reach() ? node.reach()->blend >= 1 : node.node->type == NodeType::Empty) {
             moveNodes(document, {context.clip, context.frame, true, context.layer, context.stepped}, m_pose,
-                      {&held.node->id, 1}, offset);
+                      {&node.node->id, 1}, offset);
             return;
         }
         (m_puller ? *m_puller : m_puller.emplace(document, context.clip, m_pose, m_nodes.back(), m_bones))

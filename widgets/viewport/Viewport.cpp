@@ -298,8 +298,7 @@ QString Viewport::idleHint() const
             ? "A skinned mesh follows its joints: select a bone to pose it"
             : "The selection is locked or hidden";
     }
-    if (const auto& rigging = m_editor.pose().of(nodes.back()).rigging;
-        rigging && (rigging->solved >= 1 || (rigging->reach && rigging->reach->blend >= 1))) {
+    if (const auto& rigging = m_editor.pose().of(nodes.back()).rigging; rigging && rigging->solved >= 1) {
         return "IK poses this joint: move its target or its pole, or switch it to FK   ·   " + navigation;
     }
     const QStringList verbs{"", "move", "rotate", "scale", "move its pivot (Ctrl: snap to its box)"};

@@ -46,9 +46,9 @@ ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
     addMenuButton(*bar, makeMenu(commands, "Add"), "Add");
     addStretch(*bar);
     addButtons(*bar, commands, {"view.trails"});
-    addMenuButton(*bar, makeMenu(commands, "View/Trails"), "Trails");
+    addMenuButton(*bar, makeMenu(commands, "View/Trails"), "Trails")->setText("▾");
     addButtons(*bar, commands, {"view.ghosts"});
-    addMenuButton(*bar, makeGhostMenu(), "Ghosts");
+    addMenuButton(*bar, makeGhostMenu(), "Ghosts")->setText("▾");
     addButtons(*bar, commands, {"", "view.grid", "view.markers", ""});
     addMenuButton(*bar, makeMenu(commands, "View/Look From"), "Look from");
     connect(&editor, &Editor::documentChanged, this,

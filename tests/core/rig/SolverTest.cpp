@@ -81,6 +81,21 @@ private slots:
         COMPARE_NEAR(turns.whole * (upper + turns.lower * lower), Vec3(5, 0, 0), 1e-12);
     }
 
+    void aKneeKeyedPastStraightIsKeptAndThenComesRound()
+    {
+        const Vec3 upper(0, -1, 0);
+        const Vec3 lower = turnAbout(Vec3::UnitX(), -5) * upper;
+        const auto kneeAt = [&](double share) {
+            const Bearing bearing{share * (upper + lower), Vec3(0, 0, 9)};
+            return Vec3(solveTwoBones(upper, lower, -Vec3::UnitX(), bearing).whole * upper);
+        };
+        COMPARE_NEAR(kneeAt(1), upper, 1e-9);
+        QVERIFY(kneeAt(0.9).z() > 0.4 && std::abs(kneeAt(0.9).x()) < 1e-9);
+        for (int step = 0; step < 200; ++step) {
+            COMPARE_NEAR(kneeAt(1 - 1e-4 * step), kneeAt(1 - 1e-4 * (step + 1)), 0.02);
+        }
+    }
+
     void anyChainReachesWhatItCan_data()
     {
         QTest::addColumn<int>("count");

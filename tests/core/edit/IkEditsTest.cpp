@@ -1,0 +1,275 @@
+#include "core/edit/IkEdits.h"
+#include "core/edit/Clips.h"
+#include "core/edit/ConstraintEdits.h"
+#include "core/edit/Matching.h"
+#include "core/edit/Nodes.h"
+#include "core/edit/Planting.h"
+#include "core/edit/Pulling.h"
+#include "core/edit/Setting.h"
+#include "core/edit/Settling.h"
+#include "core/edit/Timing.h"
+#include "core/edit/Transforming.h"
+#include "tests/support/Checks.h"
+#include "tests/support/Samples.h"
+
+#include <QTest>
+
+using namespace keyarc;
+using namespace keyarc::test;
+
+class IkEditsTest : public QObject {
+    Q_OBJECT
+
+    [[nodiscard]] NodeId id(const QString& name) const { return idOf(m_document, name); }
+    [[nodiscard]] Pose poseAt(double frame, int clip = 0) const
+    {
+        return Plan(m_document, clip).evaluate(frame, Unkeyed::Show);
+    }
+    [[nodiscard]] Vec3 placeOf(const QString& name, double frame = 0) const
+    {
+        return poseAt(frame).of(id(name)).origin();
+    }
+
+    void key(const QString& name, Property property, double frame, const Vec3& value)
+    {
+        keyValues(m_document, {0, frame}, vectorValues(id(name), property, value));
+    }
+
+    Limb add(const QString& tip, const IkOptions& options = {}, double frame = 0)
+    {
+        return addIk(m_document, {0, frame}, id(tip), options, m_progress).limb;
+    }
+
+    /// The knee goes from bent, through 4° past straight, to bent again.
+    void kick()
+    {
+        for (const auto& [frame, knee] : Pairs{{0, 60}, {10, -4}, {20, 35}}) {
+            key("Thigh L", Property::Rotation, frame, {20 - 3 * frame, frame, 5});
+            key("Knee L", Property::Rotation, frame, {knee, 3, 1});
+        }
+    }
+
+    Document m_document;
+    Progress m_progress;
+
+private slots:
+    void init() { m_document = sceneOf(biped({}, R"({"start": 0, "end": 20}, {"name": "Other"})")); }
+
+    void addingIkMovesNothingInAnyClip()
+    {
+        Random random;
+        for (int round = 0; round < 30; ++round) {
+            init();
+            for (const char* name : {"Hips", "Spine", "Chest", "Shoulder L", "Elbow L", "Hand L"}) {
+                key(name, Property::Rotation, 0, random.vector(round % 3 == 0 ? 8 : 80));
+            }
+            key("Hips", Property::Scale, 0, {round % 2 == 0 ? -1.5 : 1.5, 1.5, 1.5});
+            const Pose before = poseAt(0);
+            const Pose other = poseAt(0, 1);
+            const Limb limb = add("Hand L", {.bones = 1 + round % 4});
+            QCOMPARE(std::ssize(limb.joints), 1 + round % 4);
+            COMPARE_NEAR(jointGap(before, poseAt(0)), 0, 1e-6);
+            QVERIFY(jointGap(other, poseAt(0, 1)) == 0 && !poseAt(0, 1).of(limb.target).visible
+                    && !poseAt(0, 1).of(limb.tip).reach());
+            const Pose later = poseAt(0, addClip(m_document, 0));
+            QVERIFY(later.of(limb.tip).reach());
+            COMPARE_NEAR(jointGap(other, later), 0, 1e-6);
+        }
+    }
+
+    void aDeadStraightLimbBendsTheRightWay_data()
+    {
+        QTest::addColumn<QString>("tip");
+        QTest::addColumn<double>("facing");
+        QTest::addColumn<bool>("flips");
+        QTest::addColumn<Vec3>("bend");
+        QTest::newRow("a knee goes forward") << "Ankle R" << 0.0 << false << Vec3(0, 0, 1);
+        QTest::newRow("a knee follows the toes") << "Ankle R" << 90.0 << false << Vec3(1, 0, 0);
+        QTest::newRow("an elbow goes back") << "Hand R" << 0.0 << false << Vec3(0, 0, -1);
+        QTest::newRow("a bird's goes back") << "Ankle R" << 0.0 << true << Vec3(0, 0, -1);
+    }
+
+    void aDeadStraightLimbBendsTheRightWay()
+    {
+        QFETCH(QString, tip);
+        QFETCH(double, facing);
+        QFETCH(bool, flips);
+        QFETCH(Vec3, bend);
+        key("Hips", Property::Rotation, 0, {0, facing, 0});
+        const Limb limb = add(tip, {.flips = flips});
+        const Pose pose = poseAt(0);
+        const Vec3 along = pose.of(limb.tip).origin() - pose.of(limb.joints[0]).origin();
+        moveNodes(m_document, {}, pose, {&limb.target, 1}, -0.3 * along);
+        const Vec3 moved = poseAt(0).of(limb.joints[1]).origin() - pose.of(limb.joints[1]).origin();
+        COMPARE_NEAR((moved - along * moved.dot(along) / along.squaredNorm()).normalized(), bend, 0.02);
+        // The thigh swings, and does not twist.
+        const Eigen::AngleAxisd turn(poseAt(0).of(limb.joints[0]).world.linear()
+                                     * pose.of(limb.joints[0]).world.linear().transpose());
+        COMPARE_NEAR(turn.axis().dot(along), 0, 1e-6);
+    }
+
+    void aBakeOntoTheTargetAndBackKeepsTheMotion()
+    {
+        kick();
+        const Plan before(m_document, 0);
+        const auto worst = [&] {
+            double most = 0;
+            for (int frame = 0; frame <= 20; ++frame) {
+                most = std::max(most, jointGap(before.evaluate(frame), poseAt(frame)));
+            }
+            return most;
+        };
+        const Limb limb = add("Ankle L", {.bakes = true}, 10);
+        COMPARE_NEAR(worst(), 0, 0.01);
+        bakeRig(m_document, 0, {&limb, 1}, {}, {1e-4, 0.02}, m_progress);
+        COMPARE_NEAR(worst(), 0, 0.01);
+        QVERIFY(!poseAt(0).of(limb.tip).reach() && !m_document.find(limb.target) && !m_document.find(limb.pole));
+    }
+
+    void aSwitchMakesNoJump_data()
+    {
+        QTest::addColumn<int>("bones");
+        QTest::addColumn<double>("soft");
+        QTest::addColumn<double>("elbow");
+        QTest::newRow("two bones") << 2 << 0.0 << -50.0;
+        QTest::newRow("bent against its hinge") << 2 << 0.0 << 70.0;
+        QTest::newRow("soft") << 2 << 0.1 << -35.0;
+        QTest::newRow("four bones") << 4 << 0.0 << -50.0;
+    }
+
+    void aSwitchMakesNoJump()
+    {
+        QFETCH(int, bones);
+        QFETCH(double, soft);
+        QFETCH(double, elbow);
+        const Limb limb = add("Hand L", {.bones = bones});
+        storeForClip(m_document, 0, {limb.tip, Property::IkSoft}, scalarValue(soft));
+        QCOMPARE(switchBlend(m_document, {0, 0}, limb), 0.0);
+        key("Shoulder L", Property::Rotation, 10, {30, -20, -60});
+        key("Elbow L", Property::Rotation, 10, {10, elbow, 4});
+        const Pose keyed = poseAt(6);
+        QCOMPARE(switchBlend(m_document, {0, 6}, limb), 1.0);
+        COMPARE_NEAR(jointGap(keyed, poseAt(6)), 0, 1e-6);
+        key("Hand L target", Property::Position, 14, {0.4, 1.3, 0.3});
+        const Pose solved = poseAt(14);
+        QCOMPARE(switchBlend(m_document, {0, 14}, limb), 0.0);
+        COMPARE_NEAR(jointGap(solved, poseAt(14)), 0, 1e-6);
+        for (const double frame : {6, 14}) {
+            COMPARE_NEAR(jointGap(poseAt(frame - 1e-5), poseAt(frame)), 0, 1e-4);
+        }
+    }
+
+    void matchingEitherWayMakesTheBlendIdle()
+    {
+        kick();
+        const Limb limb = add("Ankle L");
+        for (const auto& [frame, match] : {std::pair(5.0, &matchIkToFk), std::pair(17.0, &matchFkToIk)}) {
+            const auto gapAt = [&](double at) {
+                return jointGap(limbPose(m_document, {0, at}, limb, 0), limbPose(m_document, {0, at}, limb, 1));
+            };
+            QVERIFY(gapAt(frame) > 0.1);
+            match(m_document, {0, frame}, limb);
+            COMPARE_NEAR(gapAt(frame), 0, 1e-6);
+        }
+    }
+
+    void aFootWithoutIkIsPlantedAndOtherwiseLeftAlone()
+    {
+        kick();
+        key("Hips", Property::Position, 0, {0, 1, 0});
+        key("Hips", Property::Position, 20, {0, 0.7, 0.1});
+        const Plan before(m_document, 0);
+        plantFoot(m_document, 0, {id("Ankle L"), 2, 8});
+        for (const double frame : {2.0, 3.7, 8.0}) {
+            COMPARE_NEAR(poseAt(frame).of(id("Ankle L")).world.matrix(),
+                         before.evaluate(2).of(id("Ankle L")).world.matrix(), 1e-9);
+        }
+        for (const double frame : {0, 2, 10, 15}) {
+            COMPARE_NEAR(jointGap(before.evaluate(frame), poseAt(frame)), 0, 1e-6);
+        }
+        retimePlant(m_document, 0, 0, {noNode, 14, 20});
+        COMPARE_NEAR(placeOf("Ankle L", 16), before.evaluate(14).of(id("Ankle L")).origin(), 1e-9);
+        rippleTime(m_document, 0, 15, 4);
+        setFrameRate(m_document, 48, true);
+        QVERIFY(m_document.clips[0]->plants[0].start == 28 && m_document.clips[0]->plants[0].end == 48);
+        removeNodes(m_document, poseAt(0), std::array{id("Knee L")});
+        QVERIFY(m_document.clips[0]->plants.empty());
+    }
+
+    void targetsKeepUpWithACyclesStride()
+    {
+        add("Ankle L");
+        setCycle(m_document, 0, Cycle{id("Hips"), {0, 0, 1.5}});
+        settleRoutes(m_document, Document(m_document));
+        COMPARE_NEAR(placeOf("Ankle L", 67) - placeOf("Ankle L", 7), Vec3(0, 0, 4.5), 1e-9);
+        QVERIFY(!poseAt(67).of(id("Ankle L")).reach()->fallsShort());
+    }
+
+    void aPullKeysOnlyItsChain()
+    {
+        QCOMPARE(usualPull(m_document, 0, id("Hand L")), 2);
+        const Vec3 hand = placeOf("Hand L");
+        Puller(m_document, 0, poseAt(0), id("Hand L"), 2).pull(m_document, {}, {-0.2, 0.1, 0.1});
+        COMPARE_NEAR(placeOf("Hand L"), hand + Vec3(-0.2, 0.1, 0.1), 1e-9);
+        QCOMPARE(m_document.clips[0]->channels.size(), 6);
+        QVERIFY(m_document.clips[0]->animates({id("Elbow L"), Property::Rotation, 1}));
+    }
+
+    void pinsHoldWhateverIsPulled_data()
+    {
+        QTest::addColumn<QString>("joint");
+        QTest::addColumn<int>("bones");
+        QTest::addColumn<Vec3>("offset");
+        QTest::addColumn<bool>("arrives");
+        QTest::newRow("a crouch") << "Hips" << 0 << Vec3(0.05, -0.3, 0) << true;
+        QTest::newRow("a leap") << "Hips" << 0 << Vec3(0, 2, 0) << false;
+        QTest::newRow("a lean") << "Hand L" << 4 << Vec3(-0.1, -0.2, 0.3) << true;
+        QTest::newRow("a knee") << "Knee L" << 1 << Vec3(0.2, 0, 0) << false;
+    }
+
+    void pinsHoldWhateverIsPulled()
+    {
+        QFETCH(QString, joint);
+        QFETCH(int, bones);
+        QFETCH(Vec3, offset);
+        QFETCH(bool, arrives);
+        const QStringList pins{"Ankle L", "Ankle R", "Hand R"};
+        key("Elbow R", Property::Rotation, 0, {0, 100, 0});
+        std::ranges::for_each(
+            pins, [&](const QString& pin) { m_document.editNode(id(pin)).values.setNumber(Property::Pinned, 1); });
+        const Pose before = poseAt(0);
+        Puller(m_document, 0, before, id(joint), bones).pull(m_document, {}, offset);
+        for (const QString& pin : pins) {
+            COMPARE_NEAR(poseAt(0).of(id(pin)).world.matrix(), before.of(id(pin)).world.matrix(), 1e-6);
+        }
+        QCOMPARE((placeOf(joint) - before.of(id(joint)).origin() - offset).norm() < 1e-6, arrives);
+    }
+
+    void constraintsKeepThePoseBakeAndSurviveDeletion()
+    {
+        kick();
+        const NodeId prop = addNode(m_document, NodeType::Cube, "Prop");
+        const Pose before = poseAt(5);
+        addAim(m_document, 0, before, id("Head"), id("Toe L"), {});
+        addPositionConstraint(m_document, 0, before, id("Hand R"), id("Toe L"), true);
+        addRotationConstraint(m_document, 0, before, id("Hand R"), id("Toe L"), true);
+        changeParent(m_document, {0, 5}, prop, id("Toe L"));
+        COMPARE_NEAR(jointGap(before, poseAt(5)), 0, 1e-9);
+        VERIFY_CONTAINS(errorOf([&, copy = m_document]() mutable { changeParent(copy, {}, id("Knee L"), prop); }),
+                        "“Prop”");
+
+        const Document rigged = m_document;
+        const RouteError error =
+            bakeRig(m_document, 0, {}, std::array{id("Head"), id("Hand R"), prop}, {1e-4, 0.01}, m_progress);
+        QVERIFY(error.keys > 0 && !hasConstraints(m_document, 0, prop));
+        COMPARE_NEAR(jointGap(Plan(rigged, 0).evaluate(13), poseAt(13)), 0, 1e-3);
+        COMPARE_NEAR(worldOf(m_document, "Prop", 13).matrix(), worldOf(rigged, "Prop", 13).matrix(), 1e-3);
+
+        m_document = rigged;
+        removeNodes(m_document, before, std::array{id("Toe L")});
+        COMPARE_NEAR(worldOf(m_document, "Prop", 13).matrix(), Mat4::Identity(), 0);
+    }
+};
+
+QTEST_APPLESS_MAIN(IkEditsTest)
+#include "IkEditsTest.moc"

@@ -1,0 +1,311 @@
+#include "core/edit/Pairs.h"
+#include "core/edit/RestPose.h"
+#include "core/io/SceneFile.h"
+#include "tests/support/WindowDriver.h"
+#include "widgets/keys/DopeView.h"
+#include "widgets/timeline/Scrubber.h"
+#include "widgets/viewport/RigDrags.h"
+
+#include <QComboBox>
+#include <QLineEdit>
+#include <QMenu>
+#include <QToolButton>
+#include <QTreeWidget>
+
+using namespace keyarc;
+using namespace keyarc::test;
+
+class RigTest : public WindowDriver {
+    Q_OBJECT
+
+    [[nodiscard]] Vec2 at(const QString& name) const { return pixelOf(posed(name).origin()); }
+    [[nodiscard]] double pixel() const { return view().camera().unitsPerPixel(Vec3::Zero()); }
+    void dragTo(const QString& name, const Vec3& place) const { drag(view(), {at(name), pixelOf(place)}); }
+
+    void openBiped(const QByteArray& more = {})
+    {
+        openScene(biped(more, R"({"start": 0, "end": 24})"));
+        enter(view());
+        press(Qt::Key_1);
+    }
+
+    void drawChain(const std::vector<Vec3>& points)
+    {
+        clickButton("tool.joints");
+        std::ranges::for_each(points, [&](const Vec3& point) { click(view(), pixelOf(point)); });
+        press(Qt::Key_Return);
+    }
+
+private slots:
+    void aTargetIsAddedDraggedAndUndone()
+    {
+        openBiped();
+        const Pose before = editor().pose();
+        click(view(), at("Ankle L"));
+        useTool("ik.add");
+        QCOMPARE(editor().selection().active(), idOf(document(), "Ankle L target"));
+        COMPARE_NEAR(jointGap(before, editor().pose()), 0, 1e-6);
+
+        select({});
+        dragTo("Ankle L", {0.4, 0.4, 0});
+        COMPARE_NEAR(posed("Ankle L").origin(), Vec3(0.4, 0.4, 0), 2 * pixel());
+        QVERIFY(posed("Knee L").origin().z() > 0.2 && posed("Ankle L").world.linear().isIdentity(1e-9));
+        typeInto("IK blend", "0");
+        COMPARE_NEAR(jointGap(before, editor().pose()), 0, 1e-12);
+        QCOMPARE(undoSteps(), 3);
+        editor().history().setIndex(0);
+        QVERIFY(document() == *before.document);
+    }
+
+    void aTargetOutOfReachIsMarkedOnTheTimeline()
+    {
+        openBiped();
+        select({"Hand L"});
+        useTool("ik.add");
+        press(Qt::Key_S);
+        typeInto("Frame", "10");
+        typeInto("Position X", "1.2");
+        clickButton("key.set");
+        QVERIFY(posed("Hand L").reach()->fallsShort());
+        auto& scrubber = find<Scrubber>();
+        QTRY_VERIFY(scrubber.reachMarks().size() == 1 && scrubber.reachMarks()[0].frames == (FrameRange{1, 24}));
+        moveTo(scrubber, {scrubber.timeAxis().pixelOf(12), 32});
+        VERIFY_CONTAINS(hint(), "“Hand L” cannot reach");
+        typeInto("Stretch", "1");
+        COMPARE_NEAR(posed("Hand L").origin().x(), 1.2, 1e-9);
+        QTRY_VERIFY(scrubber.reachMarks().empty());
+    }
+
+    void matchingLetsTheBlendChangeWithoutAJump()
+    {
+        openBiped();
+        select({"Hand L"});
+        useTool("ik.add");
+        dragTo("Hand L", {0.5, 1.3, 0});
+        const Pose solved = editor().pose();
+        choose("ik.matchFk");
+        typeInto("IK blend", "0");
+        COMPARE_NEAR(jointGap(solved, editor().pose()), 0, 1e-6);
+        select({"Shoulder L"});
+        typeInto("Rotation Z", "40");
+        const Pose keyed = editor().pose();
+        choose("ik.matchIk");
+        select({"Hand L"});
+        typeInto("IK blend", "1");
+        COMPARE_NEAR(jointGap(keyed, editor().pose()), 0, 1e-6);
+        useTool("rig.bake");
+        QVERIFY(!posed("Hand L").reach());
+        COMPARE_NEAR(posed("Hand L").origin(), keyed.of(idOf(document(), "Hand L")).origin(), 0.5);
+    }
+
+    void aPlantsBarIsDraggedAndDeleted()
+    {
+        openBiped();
+        select({"Ankle L"});
+        useTool("plant.add", {{"From", "4"}, {"To", "10"}});
+        press(QKeySequence("Ctrl+Tab"));
+        auto& sheet = find<DopeView>();
+        const DopeRow row = sheet.rows().at(0);
+        const auto on = [&](double frame) { return Vec2(sheet.timeAxis().pixelOf(frame), row.top + row.height / 2.0); };
+        const auto timing = [&] {
+            const Plant& plant = editor().clip().plants.at(0);
+            return Vec4(plant.easeIn, plant.start, plant.end, plant.easeOut);
+        };
+        drag(sheet, {on(7), on(10.2)});
+        COMPARE_NEAR(timing(), Vec4(2, 7, 13, 2), 0);
+        drag(sheet, {on(13), on(16)});
+        drag(sheet, {on(5), on(3)});
+        COMPARE_NEAR(timing(), Vec4(4, 7, 16, 2), 0);
+
+        typeInto("Frame", "9");
+        dragTo("Ankle L", {0.3, 0.3, 0});
+        COMPARE_NEAR(worldOf(document(), "Ankle L", 15.5).translation(), Vec3(0.3, 0.3, 0), 2 * pixel());
+        click(sheet, on(10));
+        press(Qt::Key_Delete);
+        QVERIFY(editor().clip().plants.empty() && undoSteps() == 6);
+    }
+
+    void aPullKeysTheChainAndKeepsPins()
+    {
+        openBiped();
+        clickButton("tool.pull");
+        doubleClick(view(), at("Ankle L"));
+        select({});
+        const Affine ankle = posed("Ankle L").world;
+        dragTo("Hips", {0, 0.7, 0});
+        COMPARE_NEAR(posed("Hips").origin().y(), 0.7, 2 * pixel());
+        COMPARE_NEAR(posed("Ankle L").world.matrix(), ankle.matrix(), 1e-6);
+        QVERIFY(editor().clip().animates({idOf(document(), "Knee L"), Property::Rotation}));
+
+        hold(view(), {at("Hand R"), pixelOf({-1, 0.9, 0})});
+        QVERIFY(posed("Hand R").origin().x() > -0.85);
+        press(Qt::Key_Up);
+        press(Qt::Key_Up);
+        release(view(), pixelOf({-1, 0.9, 0}));
+        COMPARE_NEAR(posed("Hand R").origin(), Vec3(-1, 0.9, 0), 2 * pixel());
+        QVERIFY(editor().clip().unkeyed.empty() && undoSteps() == 3);
+    }
+
+    void aLimitIsDraggedAndBindsTheSolve()
+    {
+        openBiped();
+        select({"Elbow L"});
+        choose("limits.hinge");
+        const LimitArc arc = editedLimits(editor(), view().camera()).at(0);
+        drag(view(), {pixelOf(arc.at(45)), pixelOf(arc.at(60)), pixelOf(arc.at(90))}, Qt::ControlModifier);
+        drag(view(), {pixelOf(arc.at(-45)), pixelOf(arc.at(0))}, Qt::ControlModifier);
+        COMPARE_NEAR(posed("Elbow L").values.vector(Property::LimitMax), Vec3(0, 0, 90), 0);
+        select({"Hand L"});
+        useTool("ik.add");
+        dragTo("Hand L", {0.3, 1.5, 0});
+        COMPARE_NEAR((posed("Hand L").origin() - posed("Shoulder L").origin()).norm(), 0.3 * std::sqrt(2), 1e-6);
+    }
+
+    void aSkeletonIsDrawnMirroredBoundAndPainted()
+    {
+        openScene(R"("nodes": [{"id": "Body", "type": "cube", "size": [4, 2, 1], "position": [0, 0, 3]}])");
+        enter(view());
+        press(Qt::Key_1);
+        drawChain({{0, 0, 0}, {0.6, 0.2, 0}, {1.6, 0.2, 0}});
+        COMPARE_NEAR(posed("Joint 3").origin(), Vec3(1.6, 0.2, 3), 2 * pixel());
+        QVERIFY(editor().isResting());
+        dragTo("Joint 3", {1.8, 0, 3});
+        select({"Joint 2"});
+        useTool("rig.mirror");
+        COMPARE_NEAR(restPose(document()).of(idOf(document(), "Joint 3 R")).origin(), Vec3(-1.8, 0, 3), 4 * pixel());
+
+        select({"Body"});
+        choose("skin.bind");
+        QTRY_VERIFY(posed("Body").node->skin && !editor().isResting());
+        const Document bound = document();
+        const auto totalOf = [&](int slot) {
+            const Mesh& mesh = *posed("Body").node->mesh;
+            return (mesh.joints.array() == slot).select(mesh.weights, 0.F).sum();
+        };
+        clickButton("tool.weights");
+        click(view(), at("Joint 2 L"));
+        QVERIFY(document() == bound);
+        const float before = totalOf(1);
+        const std::vector<Vec2> stroke{pixelOf({-1.5, 0.7, 3}), pixelOf({-0.5, 0.7, 3})};
+        drag(view(), stroke);
+        const float added = totalOf(1);
+        drag(view(), stroke, Qt::ControlModifier);
+        QVERIFY(added > before + 1 && totalOf(1) < added - 0.5);
+        editor().history().setIndex(undoSteps() - 2);
+        QVERIFY(document() == bound);
+    }
+
+    void aDrawingIsRiggedInItsPlane_data()
+    {
+        QTest::addColumn<bool>("skinned");
+        QTest::newRow("a cut-out") << false;
+        QTest::newRow("a picture that bends") << true;
+    }
+
+    void aDrawingIsRiggedInItsPlane()
+    {
+        QFETCH(bool, skinned);
+        choose("file.new2d");
+        QImage picture(20, 80, QImage::Format_RGB32);
+        picture.fill(Qt::red);
+        QVERIFY(picture.save(pathOf("Leg.png")));
+        window().openFile(pathOf("Leg.png"));
+        typeInto("Size Y", "4");
+        drawChain({{0, 2, 0}, {0, 0, 0}, {0, -2, 0}});
+        select({"Leg", skinned ? "Joint" : "Joint 2"});
+        choose(skinned ? "skin.bind" : "node.parent");
+        select({"Joint 3"});
+        useTool("ik.add");
+        const Vec3 foot = posed("Joint").origin() + Vec3(0, -2, 0);
+        dragTo("Joint 3", foot);
+        COMPARE_NEAR(posed("Joint 3").origin(), foot, 2 * pixel());
+        COMPARE_NEAR(posed("Joint 2").origin().x(), std::sqrt(3), 0.1);
+        const Box3 box = vertexBounds(editor().pose(), posed("Leg"));
+        QVERIFY(box.sizes().z() < 1e-9 && box.max().x() > 1.7);
+        dragTo("Joint 3 pole", {-3, 1, 0});
+        QVERIFY(posed("Joint 2").origin().x() < -1.5 && posed("Joint 2").world.linear()(2, 2) > 0.999);
+    }
+
+    void theRestPoseIsEditedApartFromTheKeys()
+    {
+        openBiped();
+        select({"Elbow L"});
+        typeInto("Rotation Z", "90");
+        press(Qt::Key_S);
+        const Clip keyed = editor().clip();
+        choose("rest.edit");
+        COMPARE_NEAR(posed("Hand L").origin(), Vec3(0.8, 1.5, 0), 1e-12);
+        typeInto("Position X", "0.5");
+        COMPARE_NEAR(posed("Elbow L").values.vector(Property::Position), Vec3(0.5, 0, 0), 1e-12);
+        typeInto("Frame", "3");
+        QVERIFY(!editor().isResting() && editor().clip() == keyed);
+        COMPARE_NEAR(posed("Hand L").origin(), Vec3(0.7, 1.8, 0), 1e-12);
+    }
+
+    void constraintsAreAddedAndALoopIsRefused()
+    {
+        openBiped(R"({"id": "Cup", "type": "cube", "position": [0, 1.8, 2], "size": [0.1, 0.1, 0.1]})");
+        select({"Head", "Cup"});
+        useTool("constrain.aim", {{"Limit", "30"}});
+        select({"Cup"});
+        typeInto("Position X", "2");
+        COMPARE_NEAR(posed("Head").world.linear().col(2), turnAbout(Vec3::UnitY(), 30) * Vec3::UnitZ(), 1e-9);
+
+        const Document before = document();
+        select({"Cup", "Head"});
+        choose("constrain.hold");
+        QVERIFY(document() == before);
+        QVERIFY2(message().contains("“Cup”") && message().contains("“Head”"), qPrintable(message()));
+
+        typeInto("Frame", "5");
+        select({"Cup", "Hand L"});
+        choose("constrain.hold");
+        QCOMPARE(find<QComboBox>("Held by").currentText(), "Hand L");
+        select({"Toe L", "Cup"});
+        useTool("constrain.position");
+        typeInto("Frame", "9");
+        select({"Hand L"});
+        press(Qt::Key_S);
+        typeInto("Frame", "12");
+        typeInto("Position Y", "1");
+        COMPARE_NEAR(posed("Cup").origin(), Vec3(2, 2.8, 2), 1e-9);
+        COMPARE_NEAR(posed("Toe L").origin(), Vec3(0.15, 1, 0.2), 1e-9);
+    }
+
+    void aPairIsCorrectedInTheList()
+    {
+        openBiped();
+        select({"Toe L"});
+        onDialog([this](QWidget& dialog) {
+            QCOMPARE(dialog.findChild<QTreeWidget*>()->currentItem()->text(1), "Toe R");
+            QTest::keyClick(dialog.findChild<QComboBox*>("Partner"), Qt::Key_Down);
+            QTest::keyClick(&dialog, Qt::Key_Return);
+        });
+        choose("rig.pairs");
+        const NodeId toe = idOf(document(), "Toe L");
+        QCOMPARE(symmetryOf(document(), editor().clip(), toe).partnerOf(toe), toe);
+        QCOMPARE(undoSteps(), 1);
+    }
+
+    void aSelectionSetIsSavedAndRecalled()
+    {
+        openBiped();
+        select({"Hand L", "Toe R"});
+        const Selection chosen = editor().selection();
+        onDialog([](QWidget& dialog) {
+            QTest::keyClicks(dialog.findChild<QLineEdit*>(), "Ends & <b>");
+            QTest::keyClick(&dialog, Qt::Key_Return);
+        });
+        choose("set.create");
+        select({"Head"});
+        QMenu* menu = find<QToolButton>("Sets").menu();
+        menu->popup({});
+        QCOMPARE(menu->actions().at(1)->text(), "Ends && <b>");
+        QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(menu->actions().at(1)).center());
+        QVERIFY(editor().selection() == chosen);
+        QVERIFY(readScene(writeScene(document())).document.sets == document().sets);
+    }
+};
+
+KEYARC_WINDOW_TEST_MAIN(RigTest)
+#include "RigTest.moc"
