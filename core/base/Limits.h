@@ -11,6 +11,7 @@ constexpr int keysPerChannel = 10'000'000;
 constexpr int verticesPerMesh = 20'000'000;
 constexpr int pathPoints = 10'000;
 constexpr int chainBones = 256;
+constexpr int chainsSharingJoints = 32;
 constexpr int pictureSide = 8192;
 constexpr std::int64_t soundBytes = std::int64_t{400} << 20;
 constexpr int soundSeconds = 1800;

@@ -10,6 +10,7 @@
 #include "core/edit/Setting.h"
 #include "core/motion/Excerpt.h"
 #include "core/motion/Reaching.h"
+#include "core/motion/Track.h"
 
 #include <set>
 
@@ -162,7 +163,10 @@ AddedIk addIk(Document& document, const EditContext& context, NodeId tip, const 
     const int clip = context.clip;
     const QString name = document.node(tip).name;
     requireEditable(document, clip, tip);
-    if (linkOf(document, *document.clips[clip], tip, Property::IkTarget) != noNode) {
+    // IK that only serves plants is taken over.
+    if (const Address blend{tip, Property::IkBlend};
+        linkOf(document, *document.clips[clip], tip, Property::IkTarget) != noNode
+        && (document.clips[clip]->animates(blend) || fixedValue(document, *document.clips[clip], blend).x() > 0)) {
         throw Error(QString("“%1” has IK already").arg(name));
     }
     Limb limb{tip, controlOf(document, tip, Property::IkTarget), controlOf(document, tip, Property::IkPole),

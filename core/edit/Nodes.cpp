@@ -4,6 +4,7 @@
 #include "core/base/Names.h"
 #include "core/edit/Timing.h"
 #include "core/edit/Transforming.h"
+#include "core/motion/Links.h"
 #include <QSet>
 #include <ranges>
 
@@ -136,7 +137,6 @@ void forgetNodes(Clip& clip, const QSet<NodeId>& removed)
     for (auto& [id, channel] : clip.channels) {
         replaceKeyedNodes(id, channel, [&](NodeId node) { return removed.contains(node) ? noNode : node; });
     }
-    std::erase_if(clip.plants, [&](const Plant& plant) { return removed.contains(plant.node); });
     if (clip.cycle && removed.contains(clip.cycle->root)) {
         clip.cycle = Cycle();
     } else if (clip.cycle) {
@@ -266,6 +266,9 @@ void removeNodes(Document& document, const Pose& pose, std::span<const NodeId> n
     }
     for (Shared<Clip>& clip : document.clips) {
         forgetNodes(clip.edit(), removed);
+        std::erase_if(clip.edit().plants, [&](const Plant& plant) {
+            return removed.contains(plant.node) || linkOf(document, *clip, plant.node, Property::IkTarget) == noNode;
+        });
     }
     for (std::vector<NodeId>& set : document.sets | std::views::values) {
         std::erase_if(set, [&](NodeId id) { return removed.contains(id); });

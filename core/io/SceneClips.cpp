@@ -208,6 +208,9 @@ Plant readPlant(const Reading& reading, const Field& field)
     if (plant.end < plant.start) {
         field.fail("its end is before its start");
     }
+    if (plant.node == noNode) {
+        field.fail("needs the id of a node");
+    }
     for (const auto& [name, ease] : {std::pair("easeIn", &plant.easeIn), std::pair("easeOut", &plant.easeOut)}) {
         if (const auto frames = field.find(name)) {
             *ease = frames->number(0, limits::frame);

@@ -1,6 +1,7 @@
 #include "core/motion/Links.h"
 
 #include "core/base/Error.h"
+#include "core/base/Limits.h"
 #include "core/motion/Track.h"
 
 #include <ranges>
@@ -21,13 +22,14 @@ std::map<NodeId, std::vector<NodeId>> namedBy(const Document& document, const Cl
     std::map<NodeId, std::vector<NodeId>> named;
     for (const Shared<Node>& node : document.nodes) {
         for (const Property link : links) {
-            if (node->values.flag(link) && !clip.fixed.contains({node->id, link})) {
+            if (node->values.flag(link) && !clip.fixed.contains({node->id, link})
+                && document.find(node->values.choice<NodeId>(link))) {
                 named[node->id].push_back(node->values.choice<NodeId>(link));
             }
         }
     }
     for (const auto& [address, value] : clip.fixed) {
-        if (value.x() != noNode && std::ranges::count(links, address.property) > 0) {
+        if (std::ranges::count(links, address.property) > 0 && document.find(static_cast<NodeId>(value.x()))) {
             named[address.owner].push_back(static_cast<NodeId>(value.x()));
         }
     }
@@ -39,15 +41,6 @@ bool leavesItsParent(const Document& document, const Clip& clip, NodeId node)
     const auto isSet = [&](Property property) { return fixedValue(document, clip, {node, property}).x() != 0; };
     return isSet(Property::RoutePath) || isSet(Property::Orient) || isSet(Property::Aim)
         || clip.animates({node, Property::Progress}) || isHeld(document, clip, node);
-}
-
-int depthOf(const Document& document, NodeId node)
-{
-    int depth = 0;
-    for (; node != noNode; node = document.node(node).parent) {
-        ++depth;
-    }
-    return depth;
 }
 
 } // namespace
@@ -92,12 +85,21 @@ std::vector<Limb> limbsOf(const Document& document, const Clip& clip)
 std::vector<Rig> rigsOf(std::vector<Limb> limbs, const Document& document)
 {
     // From the top down, a limb that shares any joint with those before it shares its first.
-    std::ranges::stable_sort(limbs, {}, [&](const Limb& limb) { return depthOf(document, limb.joints.front()); });
+    std::vector<int> ranks(document.nodes.size());
+    for (int rank = 0; const int index : limbs.size() > 1 ? parentsFirst(document) : std::vector<int>()) {
+        ranks[index] = rank++;
+    }
+    std::ranges::stable_sort(limbs, {}, [&](const Limb& limb) { return ranks[document.indexOf(limb.joints.front())]; });
     std::vector<Rig> rigs;
     std::map<NodeId, std::size_t> rigOf;
     for (const Limb& limb : limbs) {
         const std::size_t index = rigOf.try_emplace(limb.joints.front(), rigs.size()).first->second;
         Rig& rig = index == rigs.size() ? rigs.emplace_back() : rigs[index];
+        if (rig.limbs.size() == limits::chainsSharingJoints) {
+            throw Error(QString("More than the limit of %1 IK chains would share joints below “%2”")
+                            .arg(limits::chainsSharingJoints)
+                            .arg(document.node(rig.members.front()).name));
+        }
         rig.limbs.push_back(limb);
         std::vector<NodeId> nodes = limb.joints;
         std::ranges::for_each(nodes, [&](NodeId joint) { rigOf[joint] = index; });

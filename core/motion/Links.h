@@ -30,6 +30,7 @@ struct Rig {
     std::vector<NodeId> members; ///< Their joints and tips, each after its parent.
 };
 
+/// Throws Error if too many share joints.
 [[nodiscard]] std::vector<Rig> rigsOf(std::vector<Limb> limbs, const Document& document);
 
 /// How the nodes' places depend on each other in one clip. The document must outlive it.

@@ -98,7 +98,8 @@ KeySelection DopeView::grabKeys(const Vec2& pixel)
 std::unique_ptr<Drag> DopeView::otherDragAt(const Pointer& press)
 {
     const std::vector<DopeRow> under = rowsBetween(press.position.y(), press.position.y());
-    return under.empty() ? nullptr : PlantBars{*this, under.front()}.dragAt(press);
+    return under.empty() || under.front().level != DopeRow::Plants ? nullptr
+                                                                   : PlantBars{*this, under.front()}.dragAt(press);
 }
 
 KeySelection DopeView::keysIn(const Box2& pixels) const

@@ -28,6 +28,7 @@ NodeCommands::NodeCommands(Editor& editor, Commands& commands, ViewportPanel& vi
 void NodeCommands::add(NodeType type, const QString& name, const std::function<void(Node&)>& complete)
 {
     const bool flat = m_editor.isFlat();
+    m_editor.setResting(m_editor.isResting() || type == NodeType::Joint);
     m_editor.edit("Add " + QString(infoOf(type).label).toLower(), [&](EditorState& state, const EditContext&) {
         // A joint continues the chain of a selected joint.
         const Node* active = state.document.find(state.selection.active());

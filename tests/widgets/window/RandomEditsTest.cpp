@@ -50,12 +50,13 @@ class RandomEditsTest : public WindowDriver {
         dialog.close();
     }
 
-    void chooseSomething()
+    /// Among the first `most` nodes.
+    void chooseSomething(std::size_t most)
     {
         editor().setFrame(m_random.below(40) - 4);
         std::vector<NodeId> nodes;
         for (int count = 1 + m_random.below(3); count > 0 && !document().nodes.empty(); --count) {
-            nodes.push_back(document().nodes[m_random.below(std::min<std::size_t>(document().nodes.size(), 6))]->id);
+            nodes.push_back(document().nodes[m_random.below(std::min<std::size_t>(document().nodes.size(), most))]->id);
         }
         std::ranges::sort(nodes);
         editor().select({nodes.begin(), std::unique(nodes.begin(), nodes.end())});
@@ -100,6 +101,57 @@ class RandomEditsTest : public WindowDriver {
     QSet<QString> m_run;
 
 private slots:
+    void init()
+    {
+        WindowDriver::init();
+        auto* poll = new QTimer(&window());
+        connect(poll, &QTimer::timeout, this, [this] {
+            if (auto* dialog = qobject_cast<QDialog*>(QApplication::activeModalWidget());
+                dialog && !dialog->inherits("QProgressDialog")) {
+                answer(*dialog);
+            }
+        });
+        poll->start(1);
+        window().setUpdatesEnabled(false);
+        m_run.clear();
+    }
+
+    void aRigSurvivesAnyOrderOfItsCommands()
+    {
+        openScene(biped(R"({"id": "Skin", "type": "rectangle"})", R"({"start": 0, "end": 24})"));
+        QStringList ids{"ik.add",
+                        "ik.add",
+                        "key.character",
+                        "pose.copy",
+                        "pose.pasteOpposite",
+                        "pose.pasteMirrored",
+                        "transform.move",
+                        "transform.rotate",
+                        "node.delete",
+                        "node.duplicate",
+                        "node.parent",
+                        "clip.add",
+                        "cycle.travel",
+                        "set.create"};
+        for (const Command& command : window().commands().all()) {
+            if (command.menu.startsWith("Rig")) {
+                ids << command.id;
+            }
+        }
+        std::vector<Document> versions{document()};
+        for (int round = 0; round < 700; ++round) {
+            round % 2 == 0 ? chooseSomething(60) : void();
+            const QString id = ids[m_random.below(ids.size())];
+            if (id != "node.delete" || document().nodes.size() > 30) {
+                run(document().nodes.size() > 60 ? "node.delete" : id, versions);
+            }
+            QVERIFY2(!QTest::currentTestFailed(), qPrintable(id));
+        }
+        QVERIFY2(m_run.size() > 15, qPrintable(QString::number(m_run.size())));
+        editor().history().setIndex(0);
+        QVERIFY(document() == versions.front());
+    }
+
     void aThousandEditsAreUndoneAndRedoneExactly()
     {
         openScene(
@@ -107,20 +159,11 @@ private slots:
         {"id": "c", "rotationMode": "axis-angle"}, {"id": "p", "type": "path", "points": [[0, 0, 0], [2, 1, 0], [3, 0, 2], [5, 2, 2]]}], "clips": [{"start": 0, "end": 24, "channels": [
         {"node": "a", "property": "position.x", "keys": [{"frame": 0, "value": 0}, {"frame": 9, "value": 3}, {"frame": 24, "value": 1}]},
         {"node": "b", "property": "orientation", "keys": [{"frame": 2, "value": [0, 0, 0, 1]}, {"frame": 20, "value": [1, 2, 0, 1]}]}]}])");
-        QTimer poll;
-        connect(&poll, &QTimer::timeout, this, [this] {
-            if (auto* dialog = qobject_cast<QDialog*>(QApplication::activeModalWidget());
-                dialog && !dialog->inherits("QProgressDialog")) {
-                answer(*dialog);
-            }
-        });
-        poll.start(1);
-        window().setUpdatesEnabled(false);
 
         const QByteArray original = writeScene(document());
         std::vector<Document> versions{document()};
         for (int round = 0; undoSteps() < 1000; ++round) {
-            round % 4 == 0 ? chooseSomething() : void();
+            round % 4 == 0 ? chooseSomething(6) : void();
             if (round % 20 == 0) {
                 for (const char* id : {"node.showAll", "node.unlockAll", "transform.rotate", "key.set"}) {
                     run(id, versions);
