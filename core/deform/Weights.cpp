@@ -107,7 +107,7 @@ void assignWeights(Mesh& mesh, const Eigen::Matrix3Xd& points, std::span<const B
             nearestTo(points.col(welded.first[point]), surface.normals.col(point).normalized(), bones);
         // A drawing lies on its bones, so the distance has a floor, which sets the width of its blends.
         const double heat =
-            std::max(surface.areas[point], 1e-12 * size * size) / (distance * distance + 4e-4 * size * size);
+            2 * std::max(surface.areas[point], 1e-12 * size * size) / (distance * distance + 8e-4 * size * size);
         surface.stiffness.emplace_back(point, point, heat);
         std::ranges::for_each(
             joints, [&, share = heat / joints.size()](int joint) { sources[joint].emplace_back(point, share); });

@@ -27,33 +27,41 @@ std::vector<double> breaksOf(const Clip& clip)
 {
     std::vector<double> frames = shownKeyFrames(clip, channelsOf(clip, {}));
     for (const Plant& plant : clip.plants) {
-        frames.insert(frames.end(), {plant.start - plant.easeIn, plant.start, plant.end, plant.end + plant.easeOut});
+        for (const double edge : {plant.start - plant.easeIn, plant.start, plant.end, plant.end + plant.easeOut}) {
+            frames.push_back(std::clamp(edge, clip.start, clip.end));
+        }
     }
     std::erase_if(frames, [&](double frame) { return clip.cycle && (frame < clip.start || frame > clip.end); });
     frames.insert(frames.end(), {clip.start, clip.end});
     return settledFrames(frames);
 }
 
-RouteError changeOf(const Plan& before, const Plan& after, NodeId node, Progress& progress)
+RouteError changeOf(const Plan& before, const Plan& after, std::span<const NodeId> nodes, Progress& progress)
 {
     const std::vector<double> breaks = breaksOf(before.clip());
-    const int samples = static_cast<int>(std::clamp(4 * (breaks.back() - breaks.front()), 1.0, 1e5));
+    const double step = std::ceil((breaks.back() - breaks.front() + 1) / 25'000) / 4;
+    const int samples = static_cast<int>((breaks.back() - std::floor(breaks.front())) / step) + 1;
     RouteError error;
     for (int sample = 0; sample <= samples; ++sample) {
         progress.report(static_cast<double>(sample) / samples);
-        const double frame = std::lerp(breaks.front(), breaks.back(), static_cast<double>(sample) / samples);
-        const Affine a = before.evaluate(frame).of(node).world;
-        const Affine b = after.evaluate(frame).of(node).world;
-        error.units = std::max(error.units, (a.translation() - b.translation()).norm());
-        error.degrees =
-            std::max(error.degrees, degreesBetween(Quat(rotationPart(a.linear())), Quat(rotationPart(b.linear()))));
+        const double frame = std::clamp(std::floor(breaks.front()) + sample * step, breaks.front(), breaks.back());
+        const Pose old = before.evaluate(frame);
+        const Pose now = after.evaluate(frame);
+        for (const NodeId node : nodes) {
+            const double units = (old.of(node).origin() - now.of(node).origin()).norm();
+            const double degrees =
+                degreesBetween(properTurn(old.of(node).world.linear()), properTurn(now.of(node).world.linear()));
+            const bool whole = frame == std::floor(frame);
+            keepWorst(error, {units, degrees, 0, whole ? units : 0, whole ? degrees : 0});
+        }
     }
     return error;
 }
 
 void keepWorst(RouteError& all, const RouteError& one)
 {
-    all = {std::max(all.units, one.units), std::max(all.degrees, one.degrees), all.keys + one.keys};
+    all = {std::max(all.units, one.units), std::max(all.degrees, one.degrees), all.keys + one.keys,
+           std::max(all.frameUnits, one.frameUnits), std::max(all.frameDegrees, one.frameDegrees)};
 }
 
 int bake(Document& document, int clip, const std::vector<Address>& addresses, const Motion& motion,

@@ -12,7 +12,9 @@ namespace keyarc {
 struct RouteError {
     double units = 0;
     double degrees = 0;
-    int keys = 0; ///< Made; or points, for a path.
+    int keys = 0;          ///< Made; or points, for a path.
+    double frameUnits = 0; ///< On whole frames alone.
+    double frameDegrees = 0;
 };
 
 struct BakeSettings {
@@ -31,7 +33,8 @@ struct Baking {
 
 /// Where the motion may have corners: the clip's ends, its keys and the edges of its plants.
 [[nodiscard]] std::vector<double> breaksOf(const Clip& clip);
-[[nodiscard]] RouteError changeOf(const Plan& before, const Plan& after, NodeId node, Progress& progress);
+[[nodiscard]] RouteError changeOf(const Plan& before, const Plan& after, std::span<const NodeId> nodes,
+                                  Progress& progress);
 /// Takes the larger errors, and adds the keys.
 void keepWorst(RouteError& all, const RouteError& one);
 

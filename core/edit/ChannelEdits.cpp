@@ -21,7 +21,7 @@ void setExtrapolation(Document& document, int clip, ChannelSpan channels, Side s
 {
     const bool runsOn = mode == Extrapolation::Linear || mode == Extrapolation::CycleOffset;
     changeChannels(document, clip, channels, [&](const ChannelId& id, Channel& channel) {
-        if (!runsOn || id.address.property != Property::Camera) {
+        if (!runsOn || !infoOf(id.address.property).namesNode()) {
             (side == Side::In ? channel.curve.before : channel.curve.after) = mode;
         }
     });
@@ -81,7 +81,7 @@ void freezeCurves(Document& document, int clip, ChannelSpan channels, bool froze
     // A copy of camera cuts could outlive the cameras that it names.
     changeChannels(document, clip, channels, [&](const ChannelId& id, Channel& channel) {
         channel.frozen =
-            frozen && id.address.property != Property::Camera ? std::optional(channel.curve) : std::nullopt;
+            frozen && !infoOf(id.address.property).namesNode() ? std::optional(channel.curve) : std::nullopt;
     });
 }
 

@@ -112,7 +112,14 @@ void pasteNode(Paster& paster, Document source, NodeId from, NodeId to)
     const auto& channels = source.clips.front()->channels;
     for (auto at = channels.lower_bound({{from}}); at != channels.end() && at->first.address.owner == from; ++at) {
         const Address& address = at->first.address;
-        if (address.index < values.channelCount(address.property)) {
+        // In another scene, the ids on a change of parent would name strangers.
+        const auto namesTheSame = [&](const Key& key) {
+            const Node* was = source.find(static_cast<NodeId>(key.value.x()));
+            return !was || (paster.document.find(was->id) && paster.document.node(was->id).fileId == was->fileId);
+        };
+        if (address.index < values.channelCount(address.property)
+            && (!infoOf(address.property).namesNode()
+                || std::ranges::all_of(at->second.curve.keys.all(), namesTheSame))) {
             paster({to, address.property, address.index}, at->second.curve);
         }
     }

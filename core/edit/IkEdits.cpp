@@ -81,15 +81,6 @@ void makeControls(Document& document, const EditContext& context, Limb& limb, co
     }
 }
 
-RouteError changeOf(const Plan& before, const Document& after, int clip, const std::vector<NodeId>& nodes,
-                    Progress& progress)
-{
-    const Plan plan(excerpt(after, clip, nodes), 0);
-    RouteError error;
-    std::ranges::for_each(nodes, [&](NodeId id) { keepWorst(error, keyarc::changeOf(before, plan, id, progress)); });
-    return error;
-}
-
 int bakeControls(Document& document, int clip, const Limb& limb, Poses& poses, Progress& progress)
 {
     // Near full reach a small slip of the target is a large turn of the knee.
@@ -200,7 +191,7 @@ AddedIk addIk(Document& document, const EditContext& context, NodeId tip, const 
     AddedIk added{limb};
     if (options.bakes) {
         const int keys = bakeControls(document, clip, limb, poses, progress);
-        added.error = changeOf(poses.plan, document, clip, chainOf(limb), progress);
+        added.error = changeOf(poses.plan, Plan(excerpt(document, clip, {tip}), 0), chainOf(limb), progress);
         added.error.keys = keys;
     }
     return added;
@@ -260,7 +251,7 @@ RouteError bakeRig(Document& document, int clip, std::span<const Limb> limbs, st
     std::ranges::for_each(ended, [&](const Limb& limb) { removeIk(document, clip, limb); });
     std::vector<NodeId> left;
     std::ranges::copy_if(all, std::back_inserter(left), [&](NodeId id) { return document.find(id) != nullptr; });
-    RouteError error = changeOf(poses.plan, document, clip, left, progress);
+    RouteError error = changeOf(poses.plan, Plan(excerpt(document, clip, left), 0), left, progress);
     error.keys = keys;
     return error;
 }

@@ -38,7 +38,7 @@ Key admissible(Key key, const PropertyInfo& info, const Value& old)
     }
     if (info.isDiscrete()) {
         key.shape = {Interpolation::Step};
-        key.value.x() = info.type == ValueType::Camera ? old.x() : info.constrain(key.value.x());
+        key.value.x() = info.namesNode() ? old.x() : info.constrain(key.value.x());
     }
     return key;
 }

@@ -239,11 +239,23 @@ std::vector<NodeId> mergeDocument(Document& document, int clip, const Document& 
 std::vector<NodeId> duplicateNodes(Document& document, std::span<const NodeId> nodes)
 {
     const Document source = document;
-    const IdMap copies = copyNodes(document, source, source.branches(nodes));
+    const std::vector<NodeId> below = source.branches(nodes);
+    std::vector<NodeId> chosen(nodes.begin(), nodes.end());
+    for (const Shared<Clip>& clip : source.clips) {
+        for (const Limb& limb : limbsOf(source, *clip)) {
+            std::ranges::copy_if(std::array{limb.target, limb.pole}, std::back_inserter(chosen), [&](NodeId id) {
+                return id != noNode && std::ranges::binary_search(below, limb.joints.front())
+                    && std::ranges::count(chosen, id) == 0 && !source.node(id).geometry()
+                    && source.branches({&id, 1}).size() == 1;
+            });
+        }
+    }
+    std::rotate(chosen.begin(), chosen.begin() + std::ssize(nodes), chosen.end());
+    const IdMap copies = copyNodes(document, source, source.branches(chosen));
     for (std::size_t clip = 0; clip < source.clips.size(); ++clip) {
         copyMotion(document.clips[clip].edit(), *source.clips[clip], copies);
     }
-    std::vector<NodeId> roots = topmost(source, nodes);
+    std::vector<NodeId> roots = topmost(source, chosen);
     std::ranges::for_each(roots, [&](NodeId& id) { id = copies[id]; });
     return roots;
 }

@@ -16,7 +16,8 @@ NodeId addCameraFromView(Document& document, const Camera& view);
 /// Adds another document's nodes, with the motion of its first clip put into `clip`. Returns the roots.
 std::vector<NodeId> mergeDocument(Document& document, int clip, const Document& other);
 
-/// Copies the nodes, all below them and their animation in every clip. Returns the copies of the topmost.
+/// Copies the nodes, all below them, their limbs' targets and poles, and their animation in every clip. Returns the
+/// copies of the topmost.
 std::vector<NodeId> duplicateNodes(Document& document, std::span<const NodeId> nodes);
 
 /// Removes the nodes and all below them. Vertices that a removed joint skinned follow the nearest node left above it.

@@ -183,7 +183,7 @@ RouteError bakeRoute(Document& document, int clip, NodeId node, const BakeSettin
         keys += bakeRotation(document, clip, node, [&](double frame) { return localAt(frame).rotation; },
                              {breaks, settings.degrees, settings.wholeFrames, progress});
     }
-    RouteError error = changeOf(plan, Plan(excerpt(document, clip, {node}), 0), node, progress);
+    RouteError error = changeOf(plan, Plan(excerpt(document, clip, {node}), 0), {&node, 1}, progress);
     error.keys = keys;
     return error;
 }
@@ -208,7 +208,7 @@ RouteError keysToPath(Document& document, const EditContext& context, NodeId nod
               Affine(posed.values.flag(Property::Orient) ? Mat3(rotationPart(space).transpose() * space) : space));
     resetInClip(document, clip, node, Property::Position);
     store(document, clip, node, Property::RoutePath, path);
-    RouteError error = changeOf(before, Plan(excerpt(document, clip, {node}), 0), node, progress);
+    RouteError error = changeOf(before, Plan(excerpt(document, clip, {node}), 0), {&node, 1}, progress);
     error.keys = document.node(path).values.length(Property::Points);
     return error;
 }

@@ -1,6 +1,7 @@
 #include "core/edit/Skeleton.h"
 
 #include "core/base/Error.h"
+#include "core/edit/Bending.h"
 #include "core/edit/Character.h"
 #include "core/edit/KeySelection.h"
 #include "core/edit/Nodes.h"
@@ -10,6 +11,7 @@
 #include "core/edit/Setting.h"
 #include "core/edit/Transforming.h"
 #include "core/geometry/RouteFrames.h"
+#include "core/motion/Reaching.h"
 #include "core/motion/Track.h"
 
 namespace keyarc {
@@ -65,6 +67,31 @@ Box3 anglesUsedBy(const Document& document, NodeId joint)
         }
     }
     return used;
+}
+
+struct Flexing {
+    int axis;
+    Vec2 range; ///< Degrees from the rest pose, at which the limb is straight and at which it is folded.
+};
+
+/// Empty unless the joint has a bone on each side.
+std::optional<Flexing> flexingOf(const Document& document, NodeId joint)
+{
+    const std::vector<NodeId> children = limbChildren(document, joint);
+    if (children.empty() || document.node(joint).parent == noNode) {
+        return {};
+    }
+    const Pose rest = restPose(document);
+    const Limb limb{.tip = children.front(), .joints = {document.node(joint).parent, joint}};
+    const Bones chain = bonesOf(rest, chainOf(limb));
+    const Placement placement(chain);
+    const Vec3 upper = placement.origin(1);
+    const Vec3 folding = (chain[0].turn * guessBend(document, rest, limb).bend).cross(upper).normalized();
+    const double bent = toDegrees(angleAbout(folding, upper, placement.tip() - upper));
+    const Vec3 own = placement.turns[1].conjugate() * folding;
+    int axis = 0;
+    own.cwiseAbs().maxCoeff(&axis);
+    return Flexing{axis, std::copysign(1, own[axis]) * Vec2(std::floor(-bent + 0.01), std::round(150 - bent))};
 }
 
 } // namespace
@@ -153,6 +180,11 @@ void addLimits(Document& document, NodeId joint, bool hinge)
     }
     Vec3 low = (5 * (used.min() / 5).array().floor()).min(home.array().round() - 45);
     Vec3 high = (5 * (used.max() / 5).array().ceil()).max(home.array().round() + 45);
+    if (const auto flexing = hinge ? flexingOf(document, joint) : std::nullopt) {
+        main = flexing->axis;
+        low[main] = std::min(home[main] + flexing->range.minCoeff(), std::floor(used.min()[main]));
+        high[main] = std::max(home[main] + flexing->range.maxCoeff(), std::ceil(used.max()[main]));
+    }
     for (int axis = 0; axis < 3; ++axis) {
         if ((hinge || flat) && axis != main) {
             low[axis] = high[axis] = home[axis];

@@ -12,8 +12,8 @@ NodeId addJoint(Document& document, NodeId parent, const Vec3& point, const Vec3
 /// shapes but no animation. Names get their sides, and the copies are paired. Returns the copies of the topmost.
 std::vector<NodeId> mirrorBranches(Document& document, int clip, std::span<const NodeId> nodes, int axis);
 
-/// Limits that hold all the joint's motion in every clip, and at least 45° each way. A `hinge` keeps only the axis on
-/// which it turns most. A quaternion joint first gets Euler angles that count from its rest pose.
+/// Limits that hold all the joint's motion in every clip, and at least 45° each way. A `hinge` keeps one axis,
+/// from straight to folded. A quaternion joint first gets Euler angles that count from its rest pose.
 void addLimits(Document& document, NodeId joint, bool hinge);
 void removeLimits(Document& document, NodeId joint);
 

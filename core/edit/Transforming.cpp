@@ -26,6 +26,12 @@ NodeId handleOf(const Pose& pose, NodeId id, bool turning)
                                                                                                    : id;
 }
 
+/// Where a constraint hides the node's own value, an edit goes to its offset.
+bool isLedBy(const NodePose& node, Property source, Property weight)
+{
+    return node.values.flag(source) && node.values.number(weight) >= 1;
+}
+
 /// While a target is planted, it is the footprint that moves.
 Plant* plantHolding(Document& document, const EditContext& context, const NodePose& node)
 {
@@ -69,6 +75,9 @@ void moveNodes(Document& document, const EditContext& context, const Pose& pose,
         const NodePose& node = pose.of(id);
         if (Plant* plant = plantHolding(document, context, node)) {
             plant->position += offset;
+        } else if (isLedBy(node, Property::PositionSource, Property::PositionWeight)) {
+            setVector(document, context, id, Property::PositionOffset,
+                      node.values.vector(Property::PositionOffset) + offset);
         } else if (const Mat3 space = pose.positionSpace(node); isInvertible(space)) {
             setVector(document, context, id, Property::Position,
                       node.values.vector(Property::Position) + cleaned(space.inverse() * offset));
@@ -86,6 +95,10 @@ void turnNode(Document& document, const EditContext& context, const Pose& pose, 
     const Vec3 own = cleaned(properTurn(space).conjugate() * axis).normalized();
     if (Plant* plant = plantHolding(document, context, posed)) {
         plant->rotation = (turnAbout(axis, degrees) * pose.worldTurn(posed)).coeffs();
+    } else if (isLedBy(posed, Property::RotationSource, Property::RotationWeight)) {
+        const Vec3 inSource = pose.worldTurn(*pose.linked(posed, Property::RotationSource)).conjugate() * axis;
+        setVector(document, context, node, Property::RotationOffset,
+                  turnEuler(posed.values.vector(Property::RotationOffset), EulerOrder::Xyz, inSource, degrees));
     } else if (posed.values.usesQuaternion()) {
         setValue(document, context, {node, Property::Orientation},
                  (turnAbout(own, degrees) * posed.values.rotation()).coeffs());
@@ -146,8 +159,13 @@ void movePivot(Document& document, const Pose& pose, NodeId node, const Vec3& of
     const Vec3 own = cleaned(posed.world.linear().inverse() * offset);
     const Vec3 moved = cleaned((posed.riding ? posed.riding->turn : Mat3::Identity())
                                * (posed.values.rotation() * posed.values.vector(Property::Scale).cwiseProduct(own)));
+    // A joint's position goes on counting from its rest pose.
+    const bool joint = posed.node->type == NodeType::Joint;
+    if (joint) {
+        transformRest(document, node, Affine::Identity(), Affine(Eigen::Translation3d(moved)));
+    }
     for (int axis = 0; axis < 3; ++axis) {
-        shiftEverywhere(document, {node, Property::Position, axis}, moved[axis]);
+        shiftEverywhere(document, {node, Property::Position, axis}, joint ? 0 : moved[axis]);
         shiftEverywhere(document, {node, Property::Pivot, axis}, posed.node->geometry() ? own[axis] : 0);
     }
     for (const Address& address : document.addressesOf(node, Property::Points)) {

@@ -121,7 +121,7 @@ LimbResult solveLimb(Bones& chain, const LimbGoal& goal, bool planar)
     // Under an uneven scale, the straight pose need not be the one that reaches farthest.
     const bool even =
         std::ranges::all_of(chain, [](const Bone& bone) { return keepsAngles(bone.offset.linear(), 1e-4); });
-    const int restarts = bound && eased < reach ? mostRestarts : (bound || !even ? 4 : 0);
+    const int restarts = bound && eased < reach ? std::min(2 * tip * tip, mostRestarts) : (bound || !even ? 4 : 0);
     if (orients) {
         Bones posed = chain;
         posed[tip].setTurn(posed[tip].turn);

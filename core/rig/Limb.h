@@ -32,7 +32,7 @@ struct LimbResult {
 /// Turns the chain, but not its tip, and does not apply the stretch.
 LimbResult solveLimb(Bones& chain, const LimbGoal& goal, bool planar);
 
-/// How many restarts a chain with limits is allowed.
+/// How many restarts a long chain with limits is allowed.
 constexpr int mostRestarts = 80;
 
 } // namespace keyarc

@@ -97,7 +97,7 @@ void solveTogether(Bones& bones, std::span<const TipGoal> goals, bool planar, do
             onChain(shared, path, plain, [&](Bones& chain, const LimbGoal& goal) { solveLimb(chain, goal, planar); });
         }
     }
-    const int seed = descend(shared, effectors, planar, bound ? mostRestarts / 4 : 0).seed;
+    const int seed = descend(shared, effectors, planar, bound ? mostRestarts / 10 : 0).seed;
     for (const std::vector<int>& path : paths | std::views::values) {
         for (const int bone : path.size() > 2 ? path : std::vector<int>()) {
             shared[bone] = bones[bone];

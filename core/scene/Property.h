@@ -135,6 +135,7 @@ struct PropertyInfo {
 
     /// Its values have nothing between them, so its keys are always steps.
     [[nodiscard]] bool isDiscrete() const;
+    [[nodiscard]] bool namesNode() const { return type == ValueType::Camera || type == ValueType::Node; }
     [[nodiscard]] bool isList() const { return type == ValueType::List || type == ValueType::Vectors; }
     /// The numbers in each element of a list.
     [[nodiscard]] int elementWidth() const { return type == ValueType::Vectors ? 3 : 1; }

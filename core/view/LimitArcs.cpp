@@ -51,6 +51,9 @@ std::vector<LimitArc> limitArcsOf(const Pose& pose, const NodePose& joint, const
         }
         const Mat3 turn = toWorld * fromEuler(angles, order);
         const Vec3 own = eulerRatesToVelocity(angles, order).col(axis);
+        if (std::abs((turn * own).dot(camera.directionTo(joint.origin()))) < 0.15) {
+            continue;
+        }
         // A twist does not move the bone, so it shows as a smaller fan across it.
         const bool twists = std::abs(own.dot(bone)) > 0.9;
         const Vec3 spoke = Eigen::AngleAxisd(-toRadians(angles[axis]), own)

@@ -18,7 +18,7 @@ struct LimitArc {
     [[nodiscard]] double angleAt(const Camera& camera, const Vec2& pixel, double near) const;
 };
 
-/// One for each axis that is neither free nor locked.
+/// One for each axis that is neither free nor locked, nor seen edge-on.
 [[nodiscard]] std::vector<LimitArc> limitArcsOf(const Pose& pose, const NodePose& joint, const Camera& camera);
 
 } // namespace keyarc

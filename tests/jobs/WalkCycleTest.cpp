@@ -166,7 +166,8 @@ class WalkCycleTest : public WindowDriver {
     {
         clickButton("key.stepped");
         choose("select.character");
-        choose("keys.selectAll");
+        enter(curves());
+        press(QKeySequence("Ctrl+A"));
         clickButton("interpolation.spline");
         const auto heightAt = [&](double frame) {
             return worldAt(other(m_ankle) + " target", frame).translation().y();
@@ -216,7 +217,7 @@ class WalkCycleTest : public WindowDriver {
         };
         const double pop = sharpestTurn();
         select({m_ankle, other(m_ankle)});
-        useTool("ik.soften", {{"Soft reach", "5"}});
+        useTool("ik.soften", {{"Soft reach", "0.05"}});
         QVERIFY2(sharpestTurn() < pop / 10, qPrintable(QString("%1 against %2").arg(sharpestTurn()).arg(pop)));
         verifyThePlant();
         const Document saved = readScene(writeScene(document())).document;

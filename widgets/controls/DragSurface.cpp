@@ -1,6 +1,7 @@
 #include "widgets/controls/DragSurface.h"
 
 #include "widgets/controls/Colors.h"
+#include <QLineEdit>
 
 #include <QApplication>
 #include <QMouseEvent>
@@ -201,8 +202,7 @@ void DragSurface::keyReleaseEvent(QKeyEvent* event)
 void DragSurface::enterEvent(QEnterEvent*)
 {
     // Keys act on the panel under the mouse, unless the user is typing.
-    const QWidget* focus = QApplication::focusWidget();
-    if (isActiveWindow() && !mouseGrabber() && !(focus && focus->testAttribute(Qt::WA_InputMethodEnabled))) {
+    if (isActiveWindow() && !mouseGrabber() && !qobject_cast<QLineEdit*>(QApplication::focusWidget())) {
         setFocus(Qt::MouseFocusReason);
     }
     showHint();

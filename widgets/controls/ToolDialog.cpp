@@ -180,6 +180,8 @@ private:
         }
         m_editor.preview([&](EditorState& state, const EditContext&) { state = result.first; });
         m_report->setText(result.second);
+        m_report->setMinimumHeight(std::max(m_report->minimumHeight(), m_report->heightForWidth(width() - 40)));
+        resize(width(), std::max(height(), heightForWidth(width())));
         m_buttons->button(QDialogButtonBox::Ok)->setEnabled(usable);
         if (m_accepting) {
             accept();

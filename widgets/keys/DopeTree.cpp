@@ -137,7 +137,9 @@ void DopeTree::rebuild()
         addTopLevelItems(roots);
         for (RowItem* item : all) {
             const auto chosen = m_expanded.find(item->key());
-            if (chosen != m_expanded.end() ? chosen->second : item->row.level == DopeRow::Owner && roots.size() <= 3) {
+            if (chosen != m_expanded.end()
+                    ? chosen->second
+                    : item->row.level == DopeRow::Owner && roots.size() - std::ssize(m_feet) <= 3) {
                 item->setExpanded(true);
             }
         }

@@ -7,6 +7,17 @@
 #include <utility>
 
 namespace keyarc {
+namespace {
+
+/// For a foot or its target.
+bool isPlanted(const Pose& pose, NodeId id)
+{
+    const NodePose& node = pose.of(id);
+    const auto& rigging = (node.reach() ? *pose.linked(node, Property::IkTarget) : node).rigging;
+    return rigging && rigging->plant >= 0;
+}
+
+} // namespace
 
 Inspector::Inspector(Editor& editor)
     : m_editor(editor)
@@ -98,7 +109,9 @@ void Inspector::refresh()
     }
     const auto& nodes = m_editor.selection().nodes;
     const QString others = nodes.size() > 1 ? QString(" and %1 more").arg(nodes.size() - 1) : QString();
-    m_title->setText(nodes.empty() ? "Scene" : m_editor.document().node(nodes.back()).name + others);
+    m_title->setText(nodes.empty() ? "Scene"
+                                   : m_editor.document().node(nodes.back()).name + others
+                             + (isPlanted(m_editor.pose(), nodes.back()) ? " · planted" : ""));
     std::ranges::for_each(m_rows, &PropertyRow::refresh);
 }
 

@@ -99,7 +99,11 @@ void PropertyRow::refresh()
     const std::vector<Address> all = addresses();
     for (int index = 0; QWidget* widget : m_editors) {
         widget->setEnabled(std::ranges::any_of(all, [&](const Address& address) {
-            return (m_info.type != ValueType::Vector || address.index == index)
+            // A plant overrides where its target stands.
+            const auto* rigging = m_info.isTransform() && m_info.id != Property::Scale
+                ? m_editor.pose().of(address.owner).rigging.get()
+                : nullptr;
+            return (m_info.type != ValueType::Vector || address.index == index) && !(rigging && rigging->plant >= 0)
                 && acceptsEdits(m_editor.document(), m_editor.context(), address);
         }));
         ++index;

@@ -111,7 +111,7 @@ LiveTool travelTool(const Editor& editor)
     const Vec3 stride = cycle && cycle->root == root ? cycle->stride : likelyStride(editor.clip(), root);
     const Mat3 own = editor.pose().positionSpace(editor.pose().of(root));
     const Mat3 space = isInvertible(own) ? own : Mat3::Identity();
-    return {"Travelling Cycle",
+    return {"Cycle and Travel",
             QString("The clip repeats, and “%1” gains the stride, along the world's axes, each time round.")
                 .arg(editor.document().node(root).name),
             {{.label = "Stride",

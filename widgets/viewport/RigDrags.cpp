@@ -70,7 +70,7 @@ public:
     [[nodiscard]] QString hint() const override
     {
         return QString("%1 %2: %3°   ·   Ctrl: snap to 5°   ·   Esc: cancel")
-            .arg(m_end == 0 ? "Least" : "Most", QChar('X' + m_arc.axis), formatNumber(m_degrees));
+            .arg(m_end == 0 ? "Min" : "Max", QChar('X' + m_arc.axis), formatNumber(m_degrees));
     }
 
 private:

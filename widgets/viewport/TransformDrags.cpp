@@ -264,6 +264,17 @@ public:
         m_bones = m_nodes.empty() ? 0 : usualPull(editor().document(), editor().clipIndex(), m_nodes.back());
     }
 
+    void finish() override
+    {
+        MoveDrag::finish();
+        if (m_puller) {
+            QStringList names;
+            std::ranges::transform(m_puller->joints(), std::back_inserter(names),
+                                   [&](NodeId id) { return editor().document().node(id).name; });
+            emit editor().announced("Keyed " + names.join(", "));
+        }
+    }
+
     void key(const QKeyEvent& event) override
     {
         if (event.key() == Qt::Key_Up || event.key() == Qt::Key_Down) {

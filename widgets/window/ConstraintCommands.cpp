@@ -103,14 +103,15 @@ void addConstraintCommands(Commands& commands, Editor& editor)
          .group = 1,
          .keys = {"Ctrl+Alt+P"},
          .help = "From this frame on, the last selected node carries the others, with no jump",
-         .run = editor.editing("Change parent",
-                               [&editor](EditorState& state, const EditContext& context) {
-                                   const QString holder = linkToLast(state, [&](NodeId node, NodeId target) {
-                                       changeParent(state.document, context, node, target);
-                                   });
-                                   emit editor.announced(
-                                       QString("Held by %1 from frame %2").arg(holder, formatNumber(context.frame)));
-                               })},
+         .run =
+             editor.editing("Change parent",
+                            [&editor](EditorState& state, const EditContext& context) {
+                                const QString holder = linkToLast(state, [&](NodeId node, NodeId target) {
+                                    changeParent(state.document, context, node, target);
+                                });
+                                emit editor.announced(
+                                    QString("%1 is the parent from frame %2").arg(holder, formatNumber(context.frame)));
+                            })},
         true);
     add({.id = "constrain.release",
          .label = "Let Go from Here",

@@ -6,6 +6,7 @@
 #include "core/edit/IkEdits.h"
 #include "core/edit/Matching.h"
 #include "core/edit/Planting.h"
+#include "core/edit/Transforming.h"
 #include "core/motion/Excerpt.h"
 #include "widgets/controls/ToolDialog.h"
 #include "widgets/window/RigCommands.h"
@@ -33,9 +34,20 @@ std::vector<NodeId> selectedFeet(const EditorState& state)
 
 QString bakeText(const RouteError& error)
 {
-    return QString("Made %L1 keys. The largest change, between frames too, is %2 units and %3°.")
+    const auto amounts = [](double units, double degrees) {
+        return QString("%1 units and %2°").arg(formatNumber(units, 4), formatNumber(degrees, 2));
+    };
+    return QString("Made %L1 keys. The joints change by up to %2 on whole frames, and %3 between them.")
         .arg(error.keys)
-        .arg(formatNumber(error.units, 4), formatNumber(error.degrees, 2));
+        .arg(amounts(error.frameUnits, error.frameDegrees), amounts(error.units, error.degrees));
+}
+
+/// A whole skeleton, left selected by another command, is surely not what was meant.
+void requireEnds(const Document& document, std::span<const NodeId> nodes)
+{
+    if (topmost(document, nodes).size() < nodes.size()) {
+        throw Error("Select only the ends of limbs, such as a foot or a hand");
+    }
 }
 
 LiveTool addIkTool(const Editor& editor)
@@ -54,6 +66,7 @@ LiveTool addIkTool(const Editor& editor)
                                               straight && values.back() != 0};
                       RouteError error;
                       QString report;
+                      requireEnds(state.document, state.selection.nodes);
                       for (const NodeId id : std::exchange(state.selection, {}).nodes) {
                           const AddedIk added = addIk(state.document, context, id, options, progress);
                           state.selection.nodes.push_back(added.limb.target);
@@ -92,6 +105,7 @@ LiveTool plantTool(const Editor& editor)
              {"Ease in", first.easeIn, ease},
              {"Ease out", first.easeOut, ease}},
             [](EditorState& state, const EditContext&, const ToolValues& values, Progress&) {
+                requireEnds(state.document, selectedFeet(state));
                 for (const NodeId foot : selectedFeet(state)) {
                     plantFoot(state.document, state.clip, {foot, values[0], values[1], values[2], values[3]});
                 }
@@ -102,23 +116,23 @@ LiveTool plantTool(const Editor& editor)
 LiveTool softenTool(const Editor& editor)
 {
     const PropertyValues& now = editor.pose().of(selectedLimbs(editor.state()).back().tip).values;
-    const NumberField::Format percent{
-        .step = 0.1, .decimals = 1, .unit = "%", .minimum = 0, .maximum = 50, .slider = true};
+    const NumberField::Format share{
+        .step = 0.001, .minimum = 0, .maximum = infoOf(Property::IkSoft).maximum, .slider = true};
     return {"Soften Reach",
             "The limb eases into straightness instead of popping. It then falls a little short, unless it stretches or "
             "is planted.",
-            {{"Soft reach", now.flag(Property::IkSoft) ? 100 * now.number(Property::IkSoft) : 3, percent},
+            {{"Soft reach", now.flag(Property::IkSoft) ? now.number(Property::IkSoft) : 0.03, share},
              {.label = "Stretch to the target", .value = now.number(Property::IkStretch), .isSwitch = true}},
             [](EditorState& state, const EditContext& context, const ToolValues& values, Progress&) {
                 for (const Limb& limb : selectedLimbs(state)) {
                     for (const auto& [property, value] :
-                         {std::pair(Property::IkSoft, values[0] / 100), std::pair(Property::IkStretch, values[1])}) {
+                         {std::pair(Property::IkSoft, values[0]), std::pair(Property::IkStretch, values[1])}) {
                         const Address address{limb.tip, property};
                         removeAnimation(state.document, context, {&address, 1});
                         storeForClip(state.document, state.clip, address, scalarValue(value));
                     }
                 }
-                return QString("The last %1% of the reach is soft").arg(formatNumber(values[0], 1));
+                return QString("The last %1% of the reach is soft").arg(formatNumber(100 * values[0], 1));
             }};
 }
 

@@ -44,9 +44,7 @@ void bind(QWidget& window, Editor& editor)
         if (bound) {
             editor.edit("Bind", [&](EditorState& state, const EditContext&) { state.document = *bound; });
             editor.setResting(false);
-            emit editor.announced(QString("Bound to %1 joint%2. Paint Weights corrects it")
-                                      .arg(joints.size())
-                                      .arg(joints.size() == 1 ? "" : "s"));
+            emit editor.announced(QString("Bound to %1 joint%2").arg(joints.size()).arg(joints.size() == 1 ? "" : "s"));
         }
     } catch (const Error& error) {
         emit editor.announced(error.message());
@@ -68,7 +66,8 @@ LiveTool mirrorTool(const Editor& editor)
             const auto before = state.document.nodes.size();
             state.selection = {
                 mirrorBranches(state.document, state.clip, state.selection.nodes, static_cast<int>(values[0]))};
-            return QString("Nodes made: %1").arg(state.document.nodes.size() - before);
+            const auto count = state.document.nodes.size() - before;
+            return QString("Mirrored %1 node%2").arg(count).arg(count == 1 ? "" : "s");
         }};
 }
 
@@ -90,9 +89,7 @@ void addLimitCommands(Commands& commands, Editor& editor)
          .label = "Add Limits",
          .help = "Bound the angles that IK may give the joint. Drag the ends of each fan"},
         [](Document& document, NodeId id) { addLimits(document, id, false); });
-    add({.id = "limits.hinge",
-         .label = "Make Hinge",
-         .help = "Limit the axis on which it turns most, and lock the other two"},
+    add({.id = "limits.hinge", .label = "Make Hinge", .help = "Let it bend one way only, as a knee or an elbow does"},
         [](Document& document, NodeId id) { addLimits(document, id, true); });
     add({.id = "limits.remove", .label = "Remove Limits"}, removeLimits);
 }

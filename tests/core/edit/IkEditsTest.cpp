@@ -196,6 +196,14 @@ private slots:
         QVERIFY(m_document.clips[0]->plants.empty());
     }
 
+    void aCopyOfARigHasItsOwnTargets()
+    {
+        const Limb limb = add("Ankle L");
+        duplicateNodes(m_document, std::array{id("Hips")});
+        const std::vector<Limb> limbs = limbsOf(m_document, *m_document.clips[0]);
+        QVERIFY(limbs.size() == 2 && limbs[1].target != limb.target && limbs[1].pole != limb.pole);
+    }
+
     void targetsKeepUpWithACyclesStride()
     {
         add("Ankle L");

@@ -120,6 +120,8 @@ private slots:
         typeInto("Frame", "9");
         dragTo("Ankle L", {0.3, 0.3, 0});
         COMPARE_NEAR(worldOf(document(), "Ankle L", 15.5).translation(), Vec3(0.3, 0.3, 0), 2 * pixel());
+        select({"Ankle L target"});
+        QVERIFY(!find("Position X").isEnabled());
         click(sheet, on(10));
         press(Qt::Key_Delete);
         QVERIFY(editor().clip().plants.empty() && undoSteps() == 6);
@@ -149,12 +151,13 @@ private slots:
     void aLimitIsDraggedAndBindsTheSolve()
     {
         openBiped();
+        press(Qt::Key_7);
         select({"Elbow L"});
         choose("limits.hinge");
+        COMPARE_NEAR(posed("Elbow L").values.vector(Property::LimitMax), Vec3::Zero(), 0);
         const LimitArc arc = editedLimits(editor(), view().camera()).at(0);
-        drag(view(), {pixelOf(arc.at(45)), pixelOf(arc.at(60)), pixelOf(arc.at(90))}, Qt::ControlModifier);
-        drag(view(), {pixelOf(arc.at(-45)), pixelOf(arc.at(0))}, Qt::ControlModifier);
-        COMPARE_NEAR(posed("Elbow L").values.vector(Property::LimitMax), Vec3(0, 0, 90), 0);
+        drag(view(), {pixelOf(arc.at(-150)), pixelOf(arc.at(-120)), pixelOf(arc.at(-90))}, Qt::ControlModifier);
+        COMPARE_NEAR(posed("Elbow L").values.vector(Property::LimitMin), Vec3(0, -90, 0), 0);
         select({"Hand L"});
         useTool("ik.add");
         dragTo("Hand L", {0.3, 1.5, 0});
@@ -260,7 +263,7 @@ private slots:
         typeInto("Frame", "5");
         select({"Cup", "Hand L"});
         choose("constrain.hold");
-        QCOMPARE(find<QComboBox>("Held by").currentText(), "Hand L");
+        QCOMPARE(find<QComboBox>("Parent now").currentText(), "Hand L");
         select({"Toe L", "Cup"});
         useTool("constrain.position");
         typeInto("Frame", "9");
@@ -270,6 +273,16 @@ private slots:
         typeInto("Position Y", "1");
         COMPARE_NEAR(posed("Cup").origin(), Vec3(2, 2.8, 2), 1e-9);
         COMPARE_NEAR(posed("Toe L").origin(), Vec3(0.15, 1, 0.2), 1e-9);
+        select({"Toe L"});
+        dragTo("Toe L", {0.5, 0.5, 0.2});
+        COMPARE_NEAR(posed("Toe L").origin(), Vec3(0.5, 0.5, 0.2), 2 * pixel());
+
+        // The key of a change of parent moves only in time.
+        select({"Cup"});
+        const LineId line{{{idOf(document(), "Cup"), Property::Holder}}};
+        drag(curves(), {plotOf(line).keyPixel(1), plotOf(line).pixelOf(7, 3)});
+        const Key key = curveOf("Cup", Property::Holder).keys.key(1);
+        QVERIFY(key.frame == 7 && key.value.x() == idOf(document(), "Hand L"));
     }
 
     void aPairIsCorrectedInTheList()

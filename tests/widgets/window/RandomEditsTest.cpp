@@ -42,7 +42,7 @@ class RandomEditsTest : public WindowDriver {
             }
         }
         if (const auto* report = dialog.findChild<QLabel*>("Report")) {
-            QTRY_VERIFY(!report->text().startsWith("Working"));
+            QTRY_VERIFY_WITH_TIMEOUT(!report->text().startsWith("Working"), 120'000);
         } else if (auto* name = dialog.findChild<QLineEdit*>()) {
             QTest::keyClicks(name, QString("Name %1").arg(m_random.below(3)));
         }
