@@ -2,6 +2,7 @@
 
 #include "core/base/Error.h"
 #include "core/edit/Character.h"
+#include "core/edit/RestPose.h"
 #include "core/edit/Setting.h"
 #include "core/geometry/Subdivision.h"
 
@@ -46,8 +47,9 @@ Eigen::Vector4f heatColor(float weight)
 
 } // namespace
 
-void bindSkin(Document& document, const Pose& pose, NodeId node, std::span<const NodeId> joints, Progress& progress)
+void bindSkin(Document& document, const Pose& shown, NodeId node, std::span<const NodeId> joints, Progress& progress)
 {
+    const Pose pose = document.node(node).skin ? restPose(document) : shown;
     const NodePose& posed = pose.of(node);
     requireEditable(document, 0, node);
     if (!posed.node->geometry() || posed.node->geometry()->positions.cols() == 0 || joints.empty()
@@ -65,7 +67,8 @@ void bindSkin(Document& document, const Pose& pose, NodeId node, std::span<const
         if (!isInvertible(pose.of(joint).world.linear())) {
             throw Error(QString("“%1” is scaled to nothing").arg(document.node(joint).name));
         }
-        skin.inverseBinds.push_back(pose.of(joint).world.inverse() * world);
+        const int known = old ? slotOf(*old, joint) : -1;
+        skin.inverseBinds.push_back(known >= 0 ? old->inverseBinds[known] : pose.of(joint).world.inverse() * world);
     }
     Mesh mesh = *posed.node->geometry();
     if (!posed.node->mesh) {
@@ -73,7 +76,9 @@ void bindSkin(Document& document, const Pose& pose, NodeId node, std::span<const
         mesh = subdivided(mesh, toWorld.linear(),
                           (infoOf(posed.node->type).flat ? sizes.head<2>().maxCoeff() : sizes.maxCoeff()) / 20);
     }
-    assignWeights(mesh, toWorld * mesh.positions.cast<double>(), boneLinesOf(pose, skin), progress);
+    assignWeights(
+        mesh, old ? surfaceOf(pose, posed).worldPositions() : Eigen::Matrix3Xd(toWorld * mesh.positions.cast<double>()),
+        boneLinesOf(pose, skin), progress);
     document.editNode(node).mesh = std::make_shared<Mesh>(std::move(mesh));
     document.editNode(node).skin = std::make_shared<Skin>(std::move(skin));
 }

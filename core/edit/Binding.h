@@ -6,9 +6,9 @@
 
 namespace keyarc {
 
-/// Skins the node to these joints with automatic weights, as they all stand in `pose`. A built-in shape or a picture is
-/// first divided finely enough to bend. Throws Error if it cannot be skinned.
-void bindSkin(Document& document, const Pose& pose, NodeId node, std::span<const NodeId> joints, Progress& progress);
+/// Skins the node to these joints with automatic weights, as they are `shown` or, if it is skinned already, at rest. A
+/// built-in shape or a picture is first divided finely enough to bend. Throws Error if it cannot be skinned.
+void bindSkin(Document& document, const Pose& shown, NodeId node, std::span<const NodeId> joints, Progress& progress);
 void unbindSkin(Document& document, NodeId node);
 
 enum class BrushMode { Add, Subtract, Smooth };

@@ -186,6 +186,13 @@ private slots:
         COMPARE_NEAR(vertexBounds(restPose(document)).max().head<2>(), Vec2(0.3, 2), 1e-6);
         setVector(document, {}, 2, Property::Rotation, {0, 0, -90});
         COMPARE_NEAR(vertexBounds(Plan(document, 0).evaluate(0)).max().x(), 2, 0.02);
+
+        const Pose bent = Plan(document, 0).evaluate(0);
+        Progress progress;
+        bindSkin(document, bent, 4, std::array{1, 2, 3}, progress);
+        const Pose rebound = Plan(document, 0).evaluate(0);
+        COMPARE_NEAR(surfaceOf(rebound, rebound.of(4)).worldPositions(), surfaceOf(bent, bent.of(4)).worldPositions(),
+                     0.05);
     }
 
     void aBrushChangesOnlyWhatItTouches_data()
