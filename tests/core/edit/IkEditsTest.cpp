@@ -196,6 +196,20 @@ private slots:
         QVERIFY(m_document.clips[0]->plants.empty());
     }
 
+    void twoHandsBendOneSpine()
+    {
+        const Pose before = poseAt(0);
+        const std::array limbs{add("Hand L", {.bones = 4}), add("Hand R", {.bones = 4})};
+        COMPARE_NEAR(jointGap(before, poseAt(0)), 0, 1e-6);
+        // Both are farther from the shoulders than the arms are long.
+        key("Hand L target", Property::Position, 0, {0.3, 1.2, 0.75});
+        key("Hand R target", Property::Position, 0, {-0.4, 1.3, 0.7});
+        for (const Limb& limb : limbs) {
+            COMPARE_NEAR(poseAt(0).of(limb.tip).origin(), poseAt(0).of(limb.target).origin(), 1e-6);
+        }
+        QVERIFY(placeOf("Chest").z() > 0.1);
+    }
+
     void aCopyOfARigHasItsOwnTargets()
     {
         const Limb limb = add("Ankle L");
