@@ -86,7 +86,8 @@ void copyMotion(Clip& clip, const Clip& source, const IdMap& copies)
         }
     }
     for (Plant plant : source.plants) {
-        if ((plant.node = copies.value(plant.node)) != noNode) {
+        if (copies.contains(plant.node)) {
+            plant.node = copies[plant.node];
             clip.plants.push_back(plant);
         }
     }

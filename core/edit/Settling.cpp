@@ -86,7 +86,7 @@ std::shared_ptr<const Warp> warpOf(const Document& document, const Clip& clip, N
 void settleFollowers(Document& document, int index)
 {
     const Clip& clip = *document.clips[index];
-    if (clip.period() <= 0) {
+    if (!clip.cycle || clip.period() <= 0) {
         return;
     }
     Cycle cycle{clip.cycle->root, clip.cycle->stride};
@@ -111,7 +111,7 @@ void settleFollowers(Document& document, int index)
             }
         }
     }
-    if (cycle != *clip.cycle) {
+    if (cycle != clip.cycle) {
         setCycle(document, index, cycle);
     }
 }

@@ -60,9 +60,10 @@ std::vector<NodeId> chainAbove(const Document& document, const Clip& clip, NodeI
     std::vector<NodeId> chain;
     for (const Node* at = &document.node(tip); std::ssize(chain) < length && at->parent != noNode;) {
         if (leavesItsParent(document, clip, at->id) || at->type == NodeType::Path
-            || (at = &document.node(at->parent))->type == NodeType::Path) {
+            || document.node(at->parent).type == NodeType::Path) {
             break;
         }
+        at = &document.node(at->parent);
         chain.insert(chain.begin(), at->id);
     }
     return chain;

@@ -92,8 +92,8 @@ void Plan::prepareControls(const Links& links)
     }
     // A node's holders come before it, so their own changes of parent are settled by then.
     for (const int index : m_order) {
-        if (m_controls[index] && m_controls[index]->holding) {
-            m_controls[index]->holding->anchor([this](double frame) { return evaluate(frame); });
+        if (Controls* controls = m_controls[index].get(); controls && controls->holding) {
+            controls->holding->anchor([this](double frame) { return evaluate(frame); });
         }
     }
 }
@@ -174,10 +174,11 @@ Pose Plan::evaluate(double frame, const AddressValues* changes) const
             place(pose, index, changes);
         }
         if (controls && controls->rig) {
-            for (const NodeId member : controls->rig->members | std::views::drop(1)) {
+            const Rig& rig = *controls->rig;
+            for (const NodeId member : rig.members | std::views::drop(1)) {
                 place(pose, document().indexOf(member), changes);
             }
-            reachTargets(pose, *controls->rig);
+            reachTargets(pose, rig);
         }
         node.opacity = parent.opacity * node.values.number(Property::Opacity);
         node.visible = parent.visible && node.values.flag(Property::Visible);

@@ -11,8 +11,7 @@ struct Slot {
     bool rigging = false;
 };
 
-/// The numbers of the rigging properties, with their defaults where they are empty.
-const QList<double>& orDefaults(const QList<double>& rigging)
+const QList<double>& riggingDefaults()
 {
     static const QList<double> defaults = [] {
         QList<double> all;
@@ -23,7 +22,7 @@ const QList<double>& orDefaults(const QList<double>& rigging)
         }
         return all;
     }();
-    return rigging.isEmpty() ? defaults : rigging;
+    return defaults;
 }
 
 const Slot& slotOf(Property property)
@@ -66,8 +65,7 @@ PropertyValues::PropertyValues(NodeType type)
 std::span<const double> PropertyValues::numbers(Property property) const
 {
     if (const Slot& slot = slotOf(property); slot.count > 0) {
-        return {(slot.rigging ? orDefaults(m_rigging).constData() : m_numbers.data()) + slot.offset,
-                std::size_t(slot.count)};
+        return {(slot.rigging ? rigging().constData() : m_numbers.data()) + slot.offset, std::size_t(slot.count)};
     }
     const auto list = m_lists.find(property);
     return list == m_lists.end() ? std::span<const double>() : std::span(list->constData(), list->size());
@@ -92,7 +90,7 @@ void PropertyValues::set(Property property, int index, const Value& value)
     } else if (info.isList()) {
         m_lists[property][index] = info.constrain(value.x());
     } else if (info.isRigging()) {
-        m_rigging = orDefaults(m_rigging);
+        m_rigging = rigging();
         m_rigging[slotOf(property).offset + index] = info.constrain(value.x());
     } else {
         m_numbers[slotOf(property).offset + index] = info.constrain(value.x());
@@ -163,10 +161,14 @@ Affine PropertyValues::local() const
     return rest() * transform;
 }
 
+const QList<double>& PropertyValues::rigging() const
+{
+    return m_rigging.isEmpty() ? riggingDefaults() : m_rigging;
+}
+
 bool PropertyValues::operator==(const PropertyValues& other) const
 {
-    return m_numbers == other.m_numbers && orDefaults(m_rigging) == orDefaults(other.m_rigging)
-        && m_lists == other.m_lists;
+    return m_numbers == other.m_numbers && rigging() == other.rigging() && m_lists == other.m_lists;
 }
 
 Affine PropertyValues::geometry() const

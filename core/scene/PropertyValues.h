@@ -58,6 +58,8 @@ public:
     static constexpr int capacity = 80; ///< Numbers in one owner's properties, lists and rigging aside.
 
 private:
+    [[nodiscard]] const QList<double>& rigging() const;
+
     std::array<double, capacity> m_numbers{};
     QList<double> m_rigging; ///< Empty until one of those properties is set.
     QMap<Property, QList<double>> m_lists;

@@ -144,7 +144,8 @@ private slots:
     {
         Document document = sceneOf(R"("space": "2d", "nodes": [{"id": "body", "type": "ellipse"},
             {"id": "near", "type": "rectangle", "parent": "body", "position": [0.05, -1, 0]},
-            {"id": "far", "type": "rectangle", "parent": "body", "position": [-0.05, -1, 0]}])");
+            {"id": "far", "type": "rectangle", "parent": "body", "position": [-0.05, -1, 0]},
+            {"id": "shoe", "parent": "near", "position": [0.4, -1, 0]}, {"id": "boot", "parent": "far", "position": [0.4, -1, 0]}])");
         keyValues(document, {}, vectorValues(2, Property::Rotation, {0, 0, 30}));
         pasteMirrored(document, {0, 5}, copyPose(document, {}, std::array{1, 2, 3}));
         COMPARE_NEAR(worldOf(document, "far", 5).linear(), worldOf(document, "near", 0).linear(), 1e-12);

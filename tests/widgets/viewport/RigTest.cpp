@@ -289,7 +289,7 @@ private slots:
     {
         openBiped();
         select({"Toe L"});
-        onDialog([this](QWidget& dialog) {
+        onDialog([](QWidget& dialog) {
             QCOMPARE(dialog.findChild<QTreeWidget*>()->currentItem()->text(1), "Toe R");
             QTest::keyClick(dialog.findChild<QComboBox*>("Partner"), Qt::Key_Down);
             QTest::keyClick(&dialog, Qt::Key_Return);

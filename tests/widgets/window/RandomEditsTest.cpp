@@ -141,7 +141,7 @@ private slots:
         std::vector<Document> versions{document()};
         for (int round = 0; round < 700; ++round) {
             round % 2 == 0 ? chooseSomething(60) : void();
-            const QString id = ids[m_random.below(ids.size())];
+            const QString& id = ids[m_random.below(ids.size())];
             if (id != "node.delete" || document().nodes.size() > 30) {
                 run(document().nodes.size() > 60 ? "node.delete" : id, versions);
             }
