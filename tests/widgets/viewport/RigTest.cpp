@@ -285,6 +285,50 @@ private slots:
         QVERIFY(key.frame == 7 && key.value.x() == idOf(document(), "Hand L"));
     }
 
+    void aNodeTurnsWithAnotherAndIsLetGo()
+    {
+        openBiped(R"({"id": "Cup", "position": [1, 0, 0]}, {"id": "Tray"})");
+        select({"Tray"});
+        press(Qt::Key_S);
+        typeInto("Frame", "20");
+        typeInto("Rotation Z", "90");
+        clickButton("key.set");
+        typeInto("Frame", "0");
+        select({"Head", "Tray"});
+        useTool("constrain.rotation");
+        select({"Cup", "Tray"});
+        choose("constrain.hold");
+        typeInto("Frame", "10");
+        choose("constrain.release");
+        typeInto("Frame", "20");
+        COMPARE_NEAR(posed("Head").world.linear().col(0), Vec3::UnitY(), 1e-9);
+        COMPARE_NEAR(posed("Cup").origin(), Vec3(1, 1, 0).normalized(), 1e-9);
+    }
+
+    void aPoseIsPastedMirroredAtThePlayhead()
+    {
+        openBiped();
+        select({"Shoulder L"});
+        typeInto("Rotation Z", "90");
+        choose("pose.copy");
+        choose("pose.pasteMirrored");
+        COMPARE_NEAR(posed("Hand R").origin(), Vec3(-0.2, 2.1, 0), 1e-9);
+    }
+
+    void aRestartsJumpIsMarkedOnTheTimeline()
+    {
+        openScene(
+            R"("nodes": [{"id": "arm", "rotation": [0, 0, 160], "limits": {"min": [0, 0, -160], "max": [0, 0, 170]}},
+            {"id": "tip", "parent": "arm", "position": [1, 0, 0], "ik": {"target": "goal", "chain": 1}},
+            {"id": "wheel"}, {"id": "goal", "parent": "wheel", "position": [1, 0, 0]}], "clips": [{"channels": [
+            {"node": "wheel", "property": "rotation.z", "keys": [{"frame": 0, "value": 140}, {"frame": 40, "value": 240}]}]}])");
+        auto& scrubber = find<Scrubber>();
+        QTRY_COMPARE(std::ranges::count(scrubber.reachMarks(), ReachMark::Jumps, &ReachMark::kind), 1);
+        const double frame = std::ranges::find(scrubber.reachMarks(), ReachMark::Jumps, &ReachMark::kind)->frames.start;
+        moveTo(scrubber, {scrubber.timeAxis().pixelOf(frame), 32});
+        VERIFY_CONTAINS(hint(), "“tip” jumps");
+    }
+
     void aPairIsCorrectedInTheList()
     {
         openBiped();
