@@ -1,6 +1,7 @@
 #include "app/CommandLine.h"
 
 #include "core/motion/Plan.h"
+#include "core/motion/Surface.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

@@ -5,6 +5,7 @@
 #include "core/edit/RestPose.h"
 #include "core/edit/Setting.h"
 #include "core/geometry/Subdivision.h"
+#include "core/motion/Surface.h"
 
 namespace keyarc {
 namespace {
@@ -56,6 +57,9 @@ void bindSkin(Document& document, const Pose& shown, NodeId node, std::span<cons
         || joints.size() > UINT16_MAX) {
         throw Error("Select a mesh, shape or picture, and the joint at the top of its skeleton");
     }
+    if (isSpline(posed.node->type)) {
+        throw Error("A patch or an outline cannot be skinned: key its points, or give it a lattice");
+    }
     // A skinned mesh ignores its own transform, and stands where its first joint has it.
     const Skin* old = posed.node->skin.get();
     const Affine world = !old           ? posed.world
@@ -88,7 +92,7 @@ void unbindSkin(Document& document, NodeId node)
     requireEditable(document, 0, node);
     Node& edited = document.editNode(node);
     edited.skin.reset();
-    edited.mesh = edited.type == NodeType::Mesh ? edited.mesh : nullptr;
+    edited.dropIdleMesh();
 }
 
 std::vector<NodeId> skinnedBy(const Document& document, NodeId joint)

@@ -5,6 +5,7 @@
 #include "core/curve/Retiming.h"
 #include "core/curve/Shaping.h"
 #include "core/edit/KeySelection.h"
+#include "core/edit/PointKeys.h"
 #include "core/motion/Looping.h"
 #include "core/motion/Track.h"
 #include <ranges>
@@ -283,12 +284,14 @@ std::vector<Address> keyingSet(const Document& document, const EditContext& cont
         default: return false;
         }
     };
+    const std::vector<Address> shape = pointAddresses(document, context, node);
     std::vector<Address> set;
     for (const PropertyInfo& info : properties()) {
         if (info.owner == Owner::Node) {
             std::ranges::copy_if(
-                document.addressesOf(node, info.id), std::back_inserter(set),
-                [&](const Address& address) { return isTransform(address) || clip.animates(address); });
+                document.addressesOf(node, info.id), std::back_inserter(set), [&](const Address& address) {
+                    return isTransform(address) || clip.animates(address) || std::ranges::binary_search(shape, address);
+                });
         }
     }
     return set;

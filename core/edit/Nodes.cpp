@@ -63,6 +63,7 @@ IdMap copyNodes(Document& document, const Document& source, std::span<const Node
                 node.values.setNumber(link, copies.value(other, link == Property::Pair ? noNode : other));
             }
         }
+        std::ranges::for_each(node.lattices, [&](NodeId& lattice) { lattice = copies.value(lattice, lattice); });
         names.insert(node.name = uniqueName(node.name, names));
         fileIds.insert(node.fileId = uniqueName(node.fileId, fileIds));
         if (node.skin) {
@@ -273,7 +274,11 @@ void removeNodes(Document& document, const Pose& pose, std::span<const NodeId> n
                 node.edit().values.setNumber(link, noNode);
             }
         }
-        if (node->skin && std::ranges::any_of(node->skin->joints, [&](NodeId id) { return removed.contains(id); })) {
+        const auto isRemoved = [&](NodeId id) { return removed.contains(id); };
+        if (std::ranges::any_of(node->lattices, isRemoved)) {
+            std::erase_if(node.edit().lattices, isRemoved);
+        }
+        if (node->skin && std::ranges::any_of(node->skin->joints, isRemoved)) {
             node.edit().skin = std::make_shared<Skin>(withoutJoints(*node->skin, pose, removed));
         }
     }

@@ -1,10 +1,9 @@
 #include "core/edit/PathEdits.h"
 
 #include "core/base/Error.h"
-#include "core/base/Limits.h"
+#include "core/edit/PointKeys.h"
+#include "core/edit/Renumbering.h"
 #include "core/motion/Track.h"
-
-#include <ranges>
 
 namespace keyarc {
 namespace {
@@ -17,52 +16,12 @@ void writePoint(PropertyValues& values, int index, const PathPoint& point)
     values.setVector(Property::HandlesOut, index, free ? point.out : Vec3::Zero());
 }
 
-/// `newIndex` gives each old point's, or -1.
-template <class Map>
-void renumberEntries(Map& entries, NodeId path, std::span<const int> newIndex)
-{
-    Map kept;
-    for (auto& [key, value] : entries) {
-        auto renamed = key;
-        Address* address = nullptr;
-        if constexpr (std::is_same_v<typename Map::key_type, Address>) {
-            address = &renamed;
-        } else {
-            address = &renamed.address;
-        }
-        if (const int width = infoOf(address->property).elementWidth();
-            address->owner == path && std::ranges::count(pointLists, address->property) > 0) {
-            address->index = newIndex[address->index / width] * width + address->index % width;
-        }
-        if (address->index >= 0) {
-            kept.emplace(renamed, std::move(value));
-        }
-    }
-    entries = std::move(kept);
-}
-
 void renumber(Document& document, NodeId path, std::span<const int> newIndex, int count,
               const std::function<double(double)>& newParameter)
 {
-    const PropertyValues old = document.node(path).values;
-    PropertyValues& values = document.editNode(path).values;
-    for (const Property list : pointLists) {
-        values.resize(list, 0);
-        values.resize(list, count);
-        const int width = infoOf(list).elementWidth();
-        for (int index = 0; index < old.channelCount(list); ++index) {
-            if (newIndex[index / width] >= 0) {
-                values.set(list, newIndex[index / width] * width + index % width, old.get(list, index));
-            }
-        }
-    }
+    renumberLists(document, path, pointLists, newIndex, count);
     for (Shared<Clip>& shared : document.clips) {
         Clip& clip = shared.edit();
-        renumberEntries(clip.channels, path, newIndex);
-        renumberEntries(clip.fixed, path, newIndex);
-        std::ranges::for_each(clip.unkeyed | std::views::values,
-                              [&](AddressValues& changes) { renumberEntries(changes, path, newIndex); });
-        std::erase_if(clip.unkeyed, [](const auto& entry) { return entry.second.empty(); });
         for (auto& [id, channel] : clip.channels) {
             if (id.address.property == Property::Progress
                 && fixedValue(document, clip, {id.address.owner, Property::RoutePath}).x() == path) {
@@ -83,8 +42,8 @@ void renumber(Document& document, NodeId path, std::span<const int> newIndex, in
 void insertAt(Document& document, NodeId path, int index, const Vec3& place, double share)
 {
     const int count = document.node(path).values.length(Property::Points);
-    if (count == limits::pathPoints) {
-        throw Error(QString("A path can have at most %L1 points").arg(limits::pathPoints));
+    if (const int most = mostPoints(document.node(path).type); count == most) {
+        throw Error(QString("“%1” can have at most %2 points").arg(document.node(path).name, QString::number(most)));
     }
     std::vector<int> newIndex(count);
     std::ranges::generate(newIndex, [index, old = -1]() mutable { return ++old < index ? old : old + 1; });
@@ -168,16 +127,25 @@ void setPointKind(Document& document, const NodePose& path, std::span<const int>
     }
 }
 
-void setPathHandle(Document& document, NodeId path, int index, PathPoint point, Side side, const Vec3& handle)
+void setPathHandle(Document& document, const EditContext& context, NodeId path, int index, PathPoint point, Side side,
+                   const Vec3& handle)
 {
     if (point.kind == PointKind::Computed) {
         point.kind = point.isSmooth() ? PointKind::Aligned : PointKind::Broken;
+    }
+    if (PropertyValues& values = document.editNode(path).values; values.numbers(Property::PointKinds)[index] == 0) {
+        writePoint(values, index, point);
+    } else {
+        values.set(Property::PointKinds, index, scalarValue(static_cast<int>(point.kind)));
     }
     (side == Side::In ? point.in : point.out) = handle;
     if (Vec3& other = side == Side::In ? point.out : point.in; point.kind == PointKind::Aligned && !handle.isZero(0)) {
         other = -handle.normalized() * other.norm();
     }
-    writePoint(document.editNode(path).values, index, point);
+    AddressValues values;
+    addVector(values, {path, Property::HandlesIn, index}, point.in);
+    addVector(values, {path, Property::HandlesOut, index}, point.out);
+    setPointValues(document, context, values);
 }
 
 void transformPoints(Document& document, const EditContext& context, const NodePose& path, std::span<const int> indices,
@@ -188,17 +156,17 @@ void transformPoints(Document& document, const EditContext& context, const NodeP
     }
     const Affine own = path.world.inverse() * change * path.world;
     const std::vector<PathPoint> points = pathPoints(path.values);
+    AddressValues values;
     for (const int index : indices) {
         const PathPoint& point = points[index];
-        const Vec3 place = own * point.place;
-        for (int axis = 0; axis < 3; ++axis) {
-            setValue(document, context, {path.node->id, Property::Points, 3 * index + axis}, scalarValue(place[axis]));
-        }
-        if (!change.linear().isIdentity(0)) {
-            writePoint(document.editNode(path.node->id).values, index,
-                       {place, own.linear() * point.in, own.linear() * point.out, point.kind});
+        const Vec3 depth(1, 1, path.node->type == NodeType::Outline ? 0 : 1);
+        addVector(values, {path.node->id, Property::Points, index}, (own * point.place).cwiseProduct(depth));
+        if (point.kind != PointKind::Computed) {
+            addVector(values, {path.node->id, Property::HandlesIn, index}, own.linear() * point.in);
+            addVector(values, {path.node->id, Property::HandlesOut, index}, own.linear() * point.out);
         }
     }
+    setPointValues(document, context, values);
 }
 
 } // namespace keyarc

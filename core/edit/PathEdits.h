@@ -18,7 +18,8 @@ void removePoints(Document& document, NodeId path, std::span<const int> indices)
 /// Free handles start where the computed ones were.
 void setPointKind(Document& document, const NodePose& path, std::span<const int> indices, PointKind kind);
 /// Frees the point. Unless it is broken, the other handle turns to stay in line.
-void setPathHandle(Document& document, NodeId path, int index, PathPoint point, Side side, const Vec3& handle);
+void setPathHandle(Document& document, const EditContext& context, NodeId path, int index, PathPoint point, Side side,
+                   const Vec3& handle);
 
 /// Applies a world-space transform to points and their free handles.
 void transformPoints(Document& document, const EditContext& context, const NodePose& path, std::span<const int> indices,

@@ -55,7 +55,7 @@ void tracePath(Document& document, NodeId path, const Trajectory& trajectory, co
     }
     for (int index = 0; PathPoint& point : points) {
         insertPoint(document, path, index, point.place);
-        setPathHandle(document, path, index, point, Side::Out, point.out);
+        setPathHandle(document, {}, path, index, point, Side::Out, point.out);
         document.editNode(path).values.set(
             Property::PointKinds, index++,
             scalarValue(static_cast<int>(point.isSmooth() ? PointKind::Aligned : PointKind::Broken)));

@@ -140,6 +140,7 @@ std::vector<NodeId> mirrorBranches(Document& document, int clip, std::span<const
         Node& copy = document.editNode(id);
         copy.mesh = source.mesh;
         copy.image = source.image;
+        copy.lattices = source.lattices;
         copy.values = source.values;
         for (const PropertyInfo& info : properties()) {
             if (info.type == ValueType::Node) {
@@ -155,6 +156,11 @@ std::vector<NodeId> mirrorBranches(Document& document, int clip, std::span<const
         setRestLocal(document, id, (below ? worlds[source.parent] : rest.hierarchyWorld(posed)).inverse() * world);
         nameSides(document, source.id, id, side >= 0);
         choosePair(document, source.id, id);
+    }
+    for (const auto& [source, copy] : copies) {
+        for (NodeId& lattice : document.editNode(copy).lattices) {
+            lattice = copies.contains(lattice) ? copies.at(lattice) : lattice;
+        }
     }
     std::vector<NodeId> tops;
     for (const NodeId root : roots) {

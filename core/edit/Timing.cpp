@@ -167,6 +167,12 @@ void setFrameRate(Document& document, double fps, bool keepSeconds, bool wholeFr
         if (keepSeconds && fps != document.fps) {
             clip = Shared(stretched(*clip, fps / document.fps, wholeFrames));
         }
+        for (Shared<Node>& node : document.nodes) {
+            if (hasNet(node->type)) {
+                node.edit().values.setNumber(Property::WavePeriod,
+                                             node->values.number(Property::WavePeriod) * fps / document.fps);
+            }
+        }
     }
     document.fps = fps;
 }

@@ -139,7 +139,7 @@ void pullPathHandle(Document& document, NodeId path, int index, PathPoint point,
         point.kind = PointKind::Broken;
         (side == Side::In ? point.out : point.in) = fromRotationVector(widest * turn.normalized()) * far;
     }
-    setPathHandle(document, path, index, point, side, handle);
+    setPathHandle(document, {}, path, index, point, side, handle);
 }
 
 void addPathLevers(std::vector<Lever>& levers, const Pose& pose, const NodePose& rider)

@@ -166,7 +166,8 @@ void movePivot(Document& document, const Pose& pose, NodeId node, const Vec3& of
     }
     for (int axis = 0; axis < 3; ++axis) {
         shiftEverywhere(document, {node, Property::Position, axis}, joint ? 0 : moved[axis]);
-        shiftEverywhere(document, {node, Property::Pivot, axis}, posed.node->geometry() ? own[axis] : 0);
+        shiftEverywhere(document, {node, Property::Pivot, axis},
+                        infoOf(Property::Pivot).applies(posed.node->type, posed.values) ? own[axis] : 0);
     }
     for (const Address& address : document.addressesOf(node, Property::Points)) {
         shiftEverywhere(document, address, -own[address.index % 3]);

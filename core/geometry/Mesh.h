@@ -31,6 +31,7 @@ struct MeshPart {
     AlphaMode alphaMode = AlphaMode::Opaque;
     double alphaCutoff = 0.5;
     bool unlit = false;
+    bool tinted = true; ///< By its node's colour. Only an outline's stroke is not.
 };
 
 /// Displacements at weight 1.

@@ -32,9 +32,10 @@ public:
     }
 
     /// Spins a straight profile, given as (radius, y) from bottom to top, about Y.
-    void addBand(const Vec2& from, const Vec2& to)
+    void addBand(const Vec2& from, const Vec2& to, int divisions)
     {
-        addSheet(48, 1, [&](double u, double v) {
+        const int rows = std::max(static_cast<int>(divisions * (to - from).norm()), 1);
+        addSheet(std::max(48, 3 * divisions / 2), rows, [&](double u, double v) {
             const Vec2 at = from + v * (to - from);
             return std::pair(around(u, at), around(u, Vec2(to.y() - from.y(), from.x() - to.x())));
         });
@@ -58,14 +59,14 @@ private:
 
 } // namespace
 
-Mesh cube()
+Mesh cube(int divisions)
 {
     Builder builder;
     for (int axis = 0; axis < 3; ++axis) {
         for (const double side : {-1, 1}) {
             const Vec3 normal = side * Vec3::Unit(axis);
             const Vec3 across = Vec3::Unit((axis + 1) % 3);
-            builder.addSheet(1, 1, [&](double u, double v) {
+            builder.addSheet(divisions, divisions, [&](double u, double v) {
                 return std::pair<Vec3, Vec3>(normal / 2 + (u - 0.5) * across + (v - 0.5) * normal.cross(across),
                                              normal);
             });
@@ -74,48 +75,58 @@ Mesh cube()
     return builder.finish(false);
 }
 
-Mesh sphere()
+Mesh sphere(int divisions)
 {
     Builder builder;
-    builder.addSheet(48, 24, [](double u, double v) {
+    const int rows = std::max(24, 3 * divisions / 4);
+    builder.addSheet(2 * rows, rows, [](double u, double v) {
         const Vec3 normal = Builder::around(u, {std::sin(toRadians(180 * v)), -std::cos(toRadians(180 * v))});
         return std::pair<Vec3, Vec3>(normal / 2, normal);
     });
     return builder.finish(false);
 }
 
-Mesh cylinder()
+Mesh cylinder(int divisions)
 {
     Builder builder;
-    builder.addBand({0, -0.5}, {0.5, -0.5});
-    builder.addBand({0.5, -0.5}, {0.5, 0.5});
-    builder.addBand({0.5, 0.5}, {0, 0.5});
+    builder.addBand({0, -0.5}, {0.5, -0.5}, divisions);
+    builder.addBand({0.5, -0.5}, {0.5, 0.5}, divisions);
+    builder.addBand({0.5, 0.5}, {0, 0.5}, divisions);
     return builder.finish(false);
 }
 
-Mesh cone()
+Mesh cone(int divisions)
 {
     Builder builder;
-    builder.addBand({0, -0.5}, {0.5, -0.5});
-    builder.addBand({0.5, -0.5}, {0, 0.5});
+    builder.addBand({0, -0.5}, {0.5, -0.5}, divisions);
+    builder.addBand({0.5, -0.5}, {0, 0.5}, divisions);
     return builder.finish(false);
 }
 
-Mesh rectangle()
+Mesh rectangle(int divisions)
 {
     Builder builder;
-    builder.addSheet(1, 1, [](double u, double v) { return std::pair<Vec3, Vec3>({u - 0.5, v - 0.5, 0}, {0, 0, 1}); });
+    const int cells = divisions == 1 ? 1 : 2 * divisions;
+    builder.addSheet(cells, cells,
+                     [](double u, double v) { return std::pair<Vec3, Vec3>({u - 0.5, v - 0.5, 0}, {0, 0, 1}); });
     return builder.finish(true);
 }
 
-Mesh ellipse()
+Mesh ellipse(int divisions)
 {
     Builder builder;
-    builder.addSheet(1, 128, [](double u, double v) {
+    builder.addSheet(divisions, std::max(128, 4 * divisions), [](double u, double v) {
         const double angle = toRadians(360 * v);
         return std::pair<Vec3, Vec3>({u / 2 * std::cos(angle), u / 2 * std::sin(angle), 0}, {0, 0, 1});
     });
     return builder.finish(true);
+}
+
+Mesh sheet(int divisions)
+{
+    Mesh mesh = rectangle(divisions);
+    mesh.parts.front().unlit = false;
+    return mesh;
 }
 
 } // namespace keyarc::primitives

@@ -3,13 +3,18 @@
 #include "core/geometry/Mesh.h"
 
 /// Each fills -0.5..0.5. Solids stand along Y; flat shapes lie in XY.
+///
+/// `divisions` is 1 for the fewest vertices that give the shape. To be bent, a solid gets that many cells a side, and a
+/// flat shape twice as many.
 namespace keyarc::primitives {
 
-[[nodiscard]] Mesh cube();
-[[nodiscard]] Mesh sphere();
-[[nodiscard]] Mesh cylinder();
-[[nodiscard]] Mesh cone();
-[[nodiscard]] Mesh rectangle();
-[[nodiscard]] Mesh ellipse();
+[[nodiscard]] Mesh cube(int divisions);
+[[nodiscard]] Mesh sphere(int divisions);
+[[nodiscard]] Mesh cylinder(int divisions);
+[[nodiscard]] Mesh cone(int divisions);
+[[nodiscard]] Mesh rectangle(int divisions);
+[[nodiscard]] Mesh ellipse(int divisions);
+/// A lit rectangle, whose vertices run in rows from the bottom left.
+[[nodiscard]] Mesh sheet(int divisions);
 
 } // namespace keyarc::primitives

@@ -208,6 +208,14 @@ Affine blended(const Affine& from, const Affine& to, double t)
     return result;
 }
 
+Affine withDepth(Affine transform)
+{
+    if (auto axes = transform.linear(); axes.col(2).isZero(0)) {
+        axes.col(2) = axes.col(0).cross(axes.col(1)).normalized();
+    }
+    return transform;
+}
+
 bool isInvertible(const Mat3& linear)
 {
     return std::abs(linear.determinant()) > 1e-12 * linear.colwise().norm().prod();

@@ -67,6 +67,9 @@ constexpr int eulerOrderCount = 6;
 [[nodiscard]] double angleAbout(const Vec3& axis, const Vec3& from, const Vec3& to);
 /// Translation, rotation and stretch, each blended on its own.
 [[nodiscard]] Affine blended(const Affine& from, const Affine& to, double t);
+/// What is flat may be scaled to no depth. This gives it a unit Z again, across its plane.
+[[nodiscard]] Affine withDepth(Affine transform);
+
 /// False where the matrix flattens space, whatever its overall scale.
 [[nodiscard]] bool isInvertible(const Mat3& linear);
 

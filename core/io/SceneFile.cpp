@@ -6,6 +6,7 @@
 #include "core/motion/Links.h"
 #include "core/motion/PathShape.h"
 #include "core/scene/FrameRate.h"
+#include "core/scene/Net.h"
 
 namespace keyarc {
 namespace {
@@ -52,6 +53,9 @@ Json writeNode(Writing& writing, const Node& node)
         object["parent"] = writeNodeId(writing.document, node.parent);
     }
     writeProperties(writing.document, Owner::Node, node.values, PropertyValues(node.type), object);
+    for (const NodeId lattice : node.lattices) {
+        object["lattices"].push_back(writeNodeId(writing.document, lattice));
+    }
     if (node.image) {
         object["image"] = writing.images.of(node.image.get());
     }
@@ -62,6 +66,28 @@ Json writeNode(Writing& writing, const Node& node)
         object["skin"] = writeSkin(writing.document, *node.skin);
     }
     return object;
+}
+
+void sizePointLists(const Reading& reading, const Field& field, Node& node)
+{
+    if (const auto points = hasPoints(node.type) ? field.find("points") : std::nullopt) {
+        if (points->size() > mostPoints(node.type)) {
+            points->fail(QString("%1 are more than the limit of %2").arg(points->size()).arg(mostPoints(node.type)));
+        }
+        std::ranges::for_each(pointLists, [&](Property list) { node.values.resize(list, points->size()); });
+    }
+    if (hasNet(node.type)) {
+        for (const Property setting : {Property::Resolution, Property::Regions, Property::DegreeU, Property::DegreeV}) {
+            if (const auto given = field.find(infoOf(setting).name.toStdString())) {
+                readProperty(reading, infoOf(setting), *given, node.values);
+            }
+        }
+        try {
+            layOut(node.type, netOf(node.type, node.values), node.values);
+        } catch (const Error& error) {
+            field.fail(error.message());
+        }
+    }
 }
 
 Node readNode(const Reading& reading, Field& field)
@@ -83,19 +109,20 @@ Node readNode(const Reading& reading, Field& field)
     if (node.type == NodeType::Image) {
         node.image = referenced(reading.images, field.required("image"));
     }
-    if (node.type == NodeType::Mesh || (node.geometry() && field.find("mesh"))) {
+    if (node.type == NodeType::Mesh || (node.geometry() && !isSpline(node.type) && field.find("mesh"))) {
         node.mesh = referenced(reading.meshes, field.required("mesh"));
         node.values.resize(Property::Weights, static_cast<int>(node.mesh->morphs.size()));
         if (const auto skin = field.find("skin")) {
             node.skin = std::make_shared<Skin>(readSkin(reading, *skin, *node.mesh));
         }
     }
-    if (const auto points = node.type == NodeType::Path ? field.find("points") : std::nullopt) {
-        if (points->size() > limits::pathPoints) {
-            points->fail(QString("%1 are more than the limit of %2").arg(points->size()).arg(limits::pathPoints));
+    if (const auto lattices = field.find("lattices")) {
+        for (int index = 0; index < lattices->size(); ++index) {
+            node.lattices.push_back(reading.node(lattices->at(index)));
         }
-        std::ranges::for_each(pointLists, [&](Property list) { node.values.resize(list, points->size()); });
+        std::erase(node.lattices, noNode);
     }
+    sizePointLists(reading, field, node);
     readProperties(reading, Owner::Node, field, node.values);
     return node;
 }

@@ -67,6 +67,7 @@ const T& referenced(const std::vector<T>& items, const Field& index)
 void writeProperties(const Document& document, Owner owner, const PropertyValues& values,
                      const PropertyValues& defaults, Json& object);
 /// Lists must have their length already.
+void readProperty(const Reading& reading, const PropertyInfo& info, const Field& field, PropertyValues& values);
 void readProperties(const Reading& reading, Owner owner, const Field& object, PropertyValues& values);
 
 [[nodiscard]] Json writeMesh(Writing& writing, const Mesh& mesh);

@@ -33,6 +33,8 @@ std::vector<double> readVectors(const Field& field, int length)
     return all;
 }
 
+} // namespace
+
 void readProperty(const Reading& reading, const PropertyInfo& info, const Field& field, PropertyValues& values)
 {
     const int count = values.channelCount(info.id);
@@ -45,11 +47,12 @@ void readProperty(const Reading& reading, const PropertyInfo& info, const Field&
         if (value.x() < info.minimum || value.x() > info.maximum) {
             field.fail(QString("%1 is outside %2 to %3").arg(value.x()).arg(info.minimum).arg(info.maximum));
         }
+        if (info.whole && value.x() != std::round(value.x())) {
+            field.fail(QString("%1 is not a whole number").arg(value.x()));
+        }
         values.set(info.id, index, value);
     }
 }
-
-} // namespace
 
 void writeProperties(const Document& document, Owner owner, const PropertyValues& values,
                      const PropertyValues& defaults, Json& object)

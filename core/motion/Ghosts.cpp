@@ -3,24 +3,30 @@
 namespace keyarc {
 namespace {
 
-/// Also marks each mesh that a marked joint skins.
-std::vector<bool> withSkins(const Document& document, std::vector<bool> marked)
+/// Also marks each mesh that a marked joint skins, or a marked lattice deforms.
+std::vector<bool> withDeformed(const Document& document, const std::vector<bool>& marked)
 {
+    const auto isMarked = [&](NodeId id) { return id != noNode && marked[document.indexOf(id)]; };
+    std::vector<bool> all = marked;
     for (std::size_t index = 0; index < marked.size(); ++index) {
-        if (const auto& skin = document.nodes[index]->skin) {
-            marked[index] = marked[index] || std::ranges::any_of(skin->joints, [&](NodeId joint) {
-                                return joint != noNode && marked[document.indexOf(joint)];
-                            });
-        }
+        const Node& node = *document.nodes[index];
+        all[index] = marked[index] || std::ranges::any_of(node.lattices, isMarked)
+            || (node.skin && std::ranges::any_of(node.skin->joints, isMarked));
     }
-    return marked;
+    return all;
 }
 
 bool standsElsewhere(const NodePose& a, const NodePose& b)
 {
-    return !std::ranges::equal(a.values.numbers(Property::Points), b.values.numbers(Property::Points))
-        || !(a.world * a.values.geometry()).isApprox(b.world * b.values.geometry(), 1e-9)
-        || !std::ranges::equal(a.values.numbers(Property::Weights), b.values.numbers(Property::Weights));
+    using enum Property;
+    const auto differs = [&](Property shape) {
+        return !std::ranges::equal(a.values.numbers(shape), b.values.numbers(shape));
+    };
+    return !(a.world * a.values.geometry()).isApprox(b.world * b.values.geometry(), 1e-9)
+        || std::ranges::any_of(std::array{Points, HandlesIn, HandlesOut, PointWeights, StrokeWidth, Weights, Offsets,
+                                          Shear, Influence, Falloff},
+                               differs)
+        || (a.sway && b.sway ? !(*a.sway - *b.sway).isZero(1e-5) : a.sway != b.sway);
 }
 
 } // namespace
@@ -37,7 +43,7 @@ std::vector<Ghost> ghostsAround(const Plan& plan, const Pose& now, const GhostSe
         for (const NodeId id : document.branches(selection)) {
             wanted[document.indexOf(id)] = true;
         }
-        wanted = withSkins(document, wanted);
+        wanted = withDeformed(document, wanted);
     }
 
     std::vector<Ghost> ghosts;
@@ -52,7 +58,7 @@ std::vector<Ghost> ghostsAround(const Plan& plan, const Pose& now, const GhostSe
             for (std::size_t index = 0; index < wanted.size(); ++index) {
                 ghost.drawn.push_back(standsElsewhere(ghost.pose.nodes[index], now.nodes[index]));
             }
-            ghost.drawn = withSkins(document, ghost.drawn);
+            ghost.drawn = withDeformed(document, ghost.drawn);
             for (std::size_t index = 0; index < wanted.size(); ++index) {
                 ghost.drawn[index] = ghost.drawn[index] && wanted[index] && ghost.pose.nodes[index].isShown();
             }

@@ -21,7 +21,7 @@ struct Ghost {
     std::vector<bool> drawn;
 };
 
-/// Ghosts around the pose `now`, the nearest first. A selected node brings its branch and the meshes that it skins.
+/// Ghosts around the pose `now`, the nearest first. A selected node brings its branch and the meshes that it deforms.
 [[nodiscard]] std::vector<Ghost> ghostsAround(const Plan& plan, const Pose& now, const GhostSettings& settings,
                                               std::span<const NodeId> selection);
 

@@ -214,6 +214,12 @@ void requireSoundLinks(const Document& document)
         if ((node->values.vector(Property::LimitMax) - node->values.vector(Property::LimitMin)).minCoeff() < 0) {
             throw Error(QString("The limits of “%1” would have a min above their max").arg(node->name));
         }
+        for (const NodeId id : node->lattices) {
+            if (const Node* lattice = document.find(id); lattice && lattice->type != NodeType::Lattice) {
+                throw Error(
+                    QString("“%1” cannot be deformed by “%2”, which is not a lattice").arg(node->name, lattice->name));
+            }
+        }
     }
     for (const Shared<Clip>& clip : document.clips) {
         for (const auto& [node, paths] : namedBy(document, *clip, std::array{Property::RoutePath})) {

@@ -54,7 +54,7 @@ private:
     std::map<NodeId, std::vector<NodeId>> m_reads; ///< Whose values matter, though not their places.
 };
 
-/// Throws Error if in any clip the links make a loop, a route's path is not one, or a joint's limits are crossed.
+/// Throws Error if in any clip the links make a loop, a path or a lattice is not one, or a joint's limits are crossed.
 void requireSoundLinks(const Document& document);
 
 } // namespace keyarc

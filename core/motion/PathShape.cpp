@@ -1,10 +1,16 @@
 #include "core/motion/PathShape.h"
 
+#include "core/base/Limits.h"
 #include "core/curve/Curve.h"
 
 #include <algorithm>
 
 namespace keyarc {
+
+int mostPoints(NodeType type)
+{
+    return type == NodeType::Outline ? limits::outlinePoints : limits::pathPoints;
+}
 
 std::vector<PathPoint> pathPoints(const PropertyValues& path)
 {
@@ -19,7 +25,8 @@ std::vector<PathPoint> pathPoints(const PropertyValues& path)
         gaps.push_back(std::pow((path.vector(Property::Points, (index + 1) % count) - points.back().place).norm(),
                                 path.number(Property::Alpha)));
     }
-    if (count < 2) {
+    if (count < 2 || path.flag(Property::OutlineBasis)) {
+        std::ranges::for_each(points, [](PathPoint& point) { point = {point.place}; });
         return points;
     }
     // A path is an animation curve whose frames are its knots. Doubled points get a sliver, which makes a corner.

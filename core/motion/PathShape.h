@@ -6,8 +6,11 @@
 namespace keyarc {
 
 /// A path's lists, which all have one element for each point.
-inline constexpr std::array pointLists{Property::Points, Property::PointTcb, Property::PointKinds, Property::HandlesIn,
-                                       Property::HandlesOut};
+inline constexpr std::array pointLists{Property::Points,    Property::PointTcb,   Property::PointKinds,
+                                       Property::HandlesIn, Property::HandlesOut, Property::PointWeights};
+
+/// The most points that a path or an outline may have.
+[[nodiscard]] int mostPoints(NodeType type);
 
 /// In the path's own space.
 struct PathPoint {
@@ -20,7 +23,7 @@ struct PathPoint {
     [[nodiscard]] bool isSmooth() const { return in.normalized().dot(out.normalized()) < -1 + 1e-6; }
 };
 
-/// With the handles that are not free worked out.
+/// With the handles that are not free worked out. A B-spline outline has none, which leaves its control polygon.
 [[nodiscard]] std::vector<PathPoint> pathPoints(const PropertyValues& path);
 
 /// The path after a linear map. Its parameter counts points. With no point, it is the origin.

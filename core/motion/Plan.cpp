@@ -1,11 +1,14 @@
 #include "core/motion/Plan.h"
 
 #include "core/motion/Constraints.h"
+#include "core/motion/Excerpt.h"
 #include "core/motion/Holding.h"
 #include "core/motion/Links.h"
 #include "core/motion/Plants.h"
 #include "core/motion/Reaching.h"
 #include "core/motion/Rider.h"
+#include "core/motion/Squash.h"
+#include "core/motion/Sway.h"
 
 #include <ranges>
 
@@ -29,7 +32,7 @@ PropertyValues& valuesAt(Pose& pose, int node)
 
 } // namespace
 
-Plan::Plan(Document document, int clip)
+Plan::Plan(Document document, int clip, Secondary secondary)
     : m_fixed{std::make_shared<Document>(std::move(document))}
     , m_clip(&*m_fixed.document->clips.at(clip))
 {
@@ -57,7 +60,43 @@ Plan::Plan(Document document, int clip)
                 {trackOf(*m_clip, id, channel), nodeIndexOf(id.address), id.layer == baseLayer ? -1 : int(layer)});
         }
     }
+    if (secondary == Secondary::On) {
+        prepareSecondary(clip);
+    }
     prepareControls(links);
+}
+
+void Plan::prepareSecondary(int clip)
+{
+    for (int index = 0; index < std::ssize(m_fixed.nodes); ++index) {
+        const NodePose& node = m_fixed.nodes[index];
+        const NodeId id = node.node->id;
+        if (hasNet(node.node->type)
+            && (node.values.flag(Property::Spring) || m_clip->animates({id, Property::Spring}))) {
+            m_springs[index] = std::make_shared<Spring>(document(), clip, node);
+        }
+        if (node.values.choice<SquashAxis>(Property::SquashAxis) == SquashAxis::Travel
+            || m_clip->animates({id, Property::SquashAxis})) {
+            m_travels[index] = std::make_shared<Plan>(excerpt(document(), clip, {id}), 0, Secondary::Off);
+        }
+    }
+}
+
+void Plan::deform(Pose& pose, int index) const
+{
+    NodePose& node = pose.nodes[index];
+    if (node.values.number(Property::Squash) != 1) {
+        const bool travels =
+            node.values.choice<SquashAxis>(Property::SquashAxis) == SquashAxis::Travel && m_travels.contains(index);
+        const auto placeAt = [&](double frame) {
+            return m_travels.at(index)->evaluate(frame).of(node.node->id).origin();
+        };
+        squash(pose, node, travels ? lineOfTravel(placeAt, pose.frame) : std::nullopt);
+    }
+    if (hasNet(node.node->type) && (m_springs.contains(index) || isWaving(node.values))) {
+        const Spring* spring = m_springs.contains(index) ? m_springs.at(index).get() : nullptr;
+        node.sway = std::make_shared<Eigen::Matrix3Xd>(swayOf(node, pose.frame, spring));
+    }
 }
 
 void Plan::prepareControls(const Links& links)
@@ -180,6 +219,7 @@ Pose Plan::evaluate(double frame, const AddressValues* changes) const
             }
             reachTargets(pose, rig);
         }
+        deform(pose, index);
         node.opacity = parent.opacity * node.values.number(Property::Opacity);
         node.visible = parent.visible && node.values.flag(Property::Visible);
         node.hidden = parent.hidden || node.values.flag(Property::Hidden);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/deform/Deform.h"
 #include "core/geometry/RouteFrames.h"
 #include "core/scene/Document.h"
 #include <optional>
@@ -47,6 +46,8 @@ struct NodePose {
     std::shared_ptr<const Rigging> rigging; ///< Likewise.
     /// A path's own shape, as it lies in the world but measured from origin().
     std::shared_ptr<const Route> shape;
+    /// What a wave and a spring add to the points of a lattice or a patch; null if nothing.
+    std::shared_ptr<const Eigen::Matrix3Xd> sway;
     // Inherited from the nodes above:
     double opacity = 1;
     bool visible = true;
@@ -85,21 +86,5 @@ struct Pose {
     /// The scene's camera, or else its first, or else null.
     [[nodiscard]] const NodePose* camera() const;
 };
-
-/// A node's mesh, morphed and then skinned.
-struct Surface {
-    std::shared_ptr<const Mesh> mesh;         ///< Null if the node has none.
-    std::shared_ptr<const Vertices> deformed; ///< Null where the mesh's own vertices serve.
-    Affine toWorld = Affine::Identity();
-
-    [[nodiscard]] const Points& positions() const { return deformed ? deformed->positions : mesh->positions; }
-    [[nodiscard]] Eigen::Matrix3Xd worldPositions() const;
-};
-
-[[nodiscard]] Surface surfaceOf(const Pose& pose, const NodePose& node);
-
-/// The exact world-space box of deformed vertices; empty if there are none.
-[[nodiscard]] Box3 vertexBounds(const Pose& pose, const NodePose& node);
-[[nodiscard]] Box3 vertexBounds(const Pose& pose);
 
 } // namespace keyarc

@@ -64,8 +64,7 @@ bool rides(const PropertyValues& values)
 
 bool Rider::isNeeded(const Clip& clip, const NodePose& fixed)
 {
-    return fixed.node->type == NodeType::Path || rides(fixed.values)
-        || clip.animates({fixed.node->id, Property::Progress});
+    return hasPoints(fixed.node->type) || rides(fixed.values) || clip.animates({fixed.node->id, Property::Progress});
 }
 
 Rider::Rider(const Document& document, const Clip& clip, const NodePose& fixed)
@@ -87,10 +86,12 @@ void Rider::place(const Pose& pose, NodePose& node, const AddressValues* changes
 
 void Rider::shape(NodePose& node) const
 {
-    if (node.node->type == NodeType::Path) {
+    if (hasPoints(node.node->type)) {
         const Mat3 linear = node.world.linear();
         std::vector<double> source(linear.data(), linear.data() + 9);
-        std::ranges::copy(node.values.numbers(Property::Points), std::back_inserter(source));
+        for (const Property list : {Property::Points, Property::HandlesIn, Property::HandlesOut}) {
+            std::ranges::copy(node.values.numbers(list), std::back_inserter(source));
+        }
         const std::scoped_lock lock(m_mutex);
         if (source != m_shapeSource) {
             m_shape = std::make_shared<Route>(pathRoute(node.values, linear));

@@ -1,9 +1,23 @@
 #include "core/scene/Document.h"
 
 #include "core/base/Error.h"
+#include "core/scene/Net.h"
 #include <QSet>
 
 namespace keyarc {
+
+void Node::dropIdleMesh()
+{
+    if (type != NodeType::Mesh && !skin && mesh && mesh->morphs.empty()) {
+        mesh.reset();
+    }
+}
+
+int Node::tracedVertex() const
+{
+    const int vertex = values.choice<int>(Property::TrailVertex);
+    return vertex >= 0 && geometry() && vertex < geometry()->positions.cols() ? vertex : -1;
+}
 
 int Document::indexOf(NodeId id) const
 {
@@ -89,10 +103,22 @@ QString Document::labelOf(const Address& address) const
     if (address.property == Property::Weights) {
         return node(address.owner).mesh->morphs[address.index].name;
     }
-    if (address.property == Property::Points) {
-        return QString("Point %1 %2").arg(address.index / 3 + 1).arg(componentLabel(address));
+    const PropertyInfo& info = infoOf(address.property);
+    return ((info.isList() ? elementLabel(address) : info.label) + ' ' + componentLabel(address)).trimmed();
+}
+
+QString Document::elementLabel(const Address& address) const
+{
+    const PropertyInfo& info = infoOf(address.property);
+    const Node& owner = node(address.owner);
+    const int element = address.index / info.elementWidth();
+    if (!hasNet(owner.type) || !info.isForEachPoint()) {
+        return QString("%1 %2").arg(info.label).arg(element + 1);
     }
-    return (infoOf(address.property).label + ' ' + componentLabel(address)).trimmed();
+    const Net net = netOf(owner.type, owner.values);
+    const Counts place = net.placeOf(element) + 1;
+    return QString("%1 %2,%3").arg(info.label).arg(place.x()).arg(place.y())
+        + (net.counts.z() > 1 ? QString(",%1").arg(place.z()) : QString());
 }
 
 QString Document::titleOf(const Address& address) const

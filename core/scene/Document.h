@@ -18,12 +18,22 @@ struct Node {
     NodeType type = NodeType::Empty;
     NodeId parent = noNode;
     PropertyValues values{Owner::Node};
-    std::shared_ptr<const Mesh> mesh;   ///< On a Mesh node, or on a shape that was divided to be skinned.
+    std::shared_ptr<const Mesh> mesh;   ///< On a Mesh node, or on a shape that has a skin or shape keys.
     std::shared_ptr<const Skin> skin;   ///< A skinned mesh follows its joints and ignores its own transform.
     std::shared_ptr<const Image> image; ///< On an Image node.
+    std::vector<NodeId> lattices;       ///< Those that deform it, in order.
 
     /// Its own mesh or its type's; null if it has no surface.
-    [[nodiscard]] const std::shared_ptr<const Mesh>& geometry() const { return mesh ? mesh : builtInMesh(type); }
+    [[nodiscard]] const std::shared_ptr<const Mesh>& geometry() const
+    {
+        return mesh ? mesh : builtInMesh(type, divisions());
+    }
+    /// How finely its type's mesh is cut: 1 unless something bends it.
+    [[nodiscard]] int divisions() const { return lattices.empty() && type != NodeType::Patch ? 1 : values.divisions(); }
+    /// A shape goes back to its type's mesh once it has neither a skin nor shape keys.
+    void dropIdleMesh();
+    /// The vertex that draws its trail, or -1.
+    [[nodiscard]] int tracedVertex() const;
     bool operator==(const Node&) const = default;
 };
 
@@ -61,6 +71,8 @@ struct Document {
     /// "Position X", or a morph target's name.
     [[nodiscard]] QString labelOf(const Address& address) const;
 
+    /// "Point 3" on a path, and "Point 1,3" in a grid.
+    [[nodiscard]] QString elementLabel(const Address& address) const;
     /// With the node's name in front, for messages.
     [[nodiscard]] QString titleOf(const Address& address) const;
 

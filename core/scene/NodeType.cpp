@@ -2,6 +2,9 @@
 
 #include "core/geometry/Primitives.h"
 
+#include <map>
+#include <mutex>
+
 namespace keyarc {
 
 std::span<const NodeTypeInfo> nodeTypes()
@@ -22,6 +25,9 @@ std::span<const NodeTypeInfo> nodeTypes()
         {Camera, "camera", "Camera"},
         {Light, "light", "Light"},
         {Path, "path", "Path"},
+        {Lattice, "lattice", "Lattice"},
+        {Patch, "patch", "Patch", primitives::sheet},
+        {Outline, "outline", "Outline", [](int) { return keyarc::Mesh(); }, true},
     };
     return table;
 }
@@ -31,16 +37,16 @@ const NodeTypeInfo& infoOf(NodeType type)
     return nodeTypes()[static_cast<int>(type)];
 }
 
-const std::shared_ptr<const Mesh>& builtInMesh(NodeType type)
+const std::shared_ptr<const Mesh>& builtInMesh(NodeType type, int divisions)
 {
-    static const auto meshes = [] {
-        std::vector<std::shared_ptr<const Mesh>> all;
-        for (const NodeTypeInfo& info : nodeTypes()) {
-            all.push_back(info.geometry ? std::make_shared<Mesh>(info.geometry()) : nullptr);
-        }
-        return all;
-    }();
-    return meshes[static_cast<int>(type)];
+    static std::map<std::pair<NodeType, int>, std::shared_ptr<const Mesh>> meshes;
+    static std::mutex mutex;
+    const std::scoped_lock lock(mutex);
+    auto& mesh = meshes[{type, divisions}];
+    if (!mesh && infoOf(type).geometry != nullptr) {
+        mesh = std::make_shared<Mesh>(infoOf(type).geometry(divisions));
+    }
+    return mesh;
 }
 
 } // namespace keyarc

@@ -19,14 +19,17 @@ enum class NodeType {
     Mesh,
     Camera,
     Light,
-    Path
+    Path,
+    Lattice,
+    Patch,
+    Outline
 };
 
 struct NodeTypeInfo {
     NodeType type;
     const char* name; ///< In files, and of its icon.
     const char* label;
-    Mesh (*geometry)() = nullptr;
+    Mesh (*geometry)(int divisions) = nullptr;
     bool flat = false; ///< Unlit, in its own XY plane, and stacked by order.
 };
 
@@ -34,6 +37,24 @@ struct NodeTypeInfo {
 [[nodiscard]] const NodeTypeInfo& infoOf(NodeType type);
 
 /// The geometry that every node of the type shares, or null.
-[[nodiscard]] const std::shared_ptr<const Mesh>& builtInMesh(NodeType type);
+[[nodiscard]] const std::shared_ptr<const Mesh>& builtInMesh(NodeType type, int divisions);
+
+/// Its control points stand in a grid.
+constexpr bool hasNet(NodeType type)
+{
+    return type == NodeType::Lattice || type == NodeType::Patch;
+}
+
+/// Its control points stand in a row.
+constexpr bool hasPoints(NodeType type)
+{
+    return type == NodeType::Path || type == NodeType::Outline;
+}
+
+/// Its mesh is made from its control points at each time.
+constexpr bool isSpline(NodeType type)
+{
+    return type == NodeType::Patch || type == NodeType::Outline;
+}
 
 } // namespace keyarc

@@ -13,7 +13,7 @@ namespace keyarc {
 using NodeId = int;
 constexpr NodeId noNode = 0;
 
-/// In the order of the table in Property.cpp.
+/// In the order of the table in PropertyTable.cpp.
 enum class Property {
     Position,
     Rotation,
@@ -26,6 +26,9 @@ enum class Property {
     Rest,
     Size,
     Pivot,
+    Detail,
+    Squash,
+    SquashAxis,
     Color,
     Opacity,
     Visible,
@@ -87,8 +90,38 @@ enum class Property {
     Stiffness,
     Pinned,
     Pair,
+    Resolution,
+    Basis,
+    PatchBasis,
+    Regions,
+    SmoothJoins,
+    DegreeU,
+    DegreeV,
+    Shear,
+    Influence,
+    Falloff,
+    OutlineBasis,
+    Filled,
+    StrokeWidth,
+    StrokeColor,
+    Offsets,
+    PointWeights,
+    Freedom,
+    Anchor,
+    WaveHeight,
+    WaveAxis,
+    WaveLength,
+    WavePeriod,
+    WavePhase,
+    Spring,
+    SpringFrequency,
+    SpringDamping,
+    SpringLimit,
+    KnotsU,
+    KnotsV,
     TrailKept,
     TrailPoint,
+    TrailVertex,
     Hidden,
     Locked,
     Space,
@@ -111,6 +144,8 @@ constexpr int axisAngleMode = 7;
 enum class Projection { Perspective, Orthographic };
 enum class LightType { Sun, Point, Spot };
 enum class PointKind { Computed, Aligned, Broken };
+enum class OutlineBasis { Bezier, BSpline };
+enum class SquashAxis { X, Y, Z, Upright, Travel };
 enum class Space { ThreeD, TwoD };
 
 class PropertyValues;
@@ -128,6 +163,8 @@ struct PropertyInfo {
     QString unit;
     double step = 0.01; ///< The change for one pixel of scrubbing.
     bool keyable = true;
+    bool whole = false; ///< On a vector: it holds counts.
+    QString lowestText; ///< Shown in place of the minimum, where that means something else than a number.
     QStringList choices;
     Owner owner = Owner::Node;
     /// Whether it has any effect on such a node. Every node can hold every node property all the same.
@@ -145,7 +182,9 @@ struct PropertyInfo {
     /// It is one of the values that make up a node's own translation, rotation and scale.
     [[nodiscard]] bool isTransform() const { return id <= Property::Scale; }
     /// Few nodes use it, so it is stored apart, and a pose of the others is quicker to copy.
-    [[nodiscard]] bool isRigging() const { return id >= Property::IkTarget && id <= Property::Pair; }
+    [[nodiscard]] bool isRare() const { return id >= Property::IkTarget && id <= Property::KnotsV; }
+    /// It is a list with an element for each control point.
+    [[nodiscard]] bool isForEachPoint() const { return isList() && id != Property::Weights && id < Property::KnotsU; }
     [[nodiscard]] CurveKind curveKind() const;
     /// The nearest value that it can take.
     [[nodiscard]] double constrain(double number) const;

@@ -1,5 +1,7 @@
 #include "core/scene/PropertyValues.h"
 
+#include "core/scene/Net.h"
+
 #include <map>
 
 namespace keyarc {
@@ -8,15 +10,15 @@ namespace {
 struct Slot {
     int offset = 0;
     int count = 0; ///< Zero for a list.
-    bool rigging = false;
+    bool rare = false;
 };
 
-const QList<double>& riggingDefaults()
+const QList<double>& rareDefaults()
 {
     static const QList<double> defaults = [] {
         QList<double> all;
         for (const PropertyInfo& info : properties()) {
-            if (info.isRigging()) {
+            if (info.isRare() && !info.isList()) {
                 std::ranges::copy(info.defaults, std::back_inserter(all));
             }
         }
@@ -31,10 +33,10 @@ const Slot& slotOf(Property property)
         std::vector<Slot> all;
         std::map<std::pair<Owner, bool>, int> counts;
         for (const PropertyInfo& info : properties()) {
-            int& used = counts[{info.owner, info.isRigging()}];
-            all.push_back({used, info.isList() ? 0 : static_cast<int>(info.defaults.size()), info.isRigging()});
+            int& used = counts[{info.owner, info.isRare()}];
+            all.push_back({used, info.isList() ? 0 : static_cast<int>(info.defaults.size()), info.isRare()});
             used += all.back().count;
-            if (used > PropertyValues::capacity) {
+            if (used > PropertyValues::capacity && !info.isRare()) {
                 qFatal("The property table has outgrown PropertyValues::capacity");
             }
         }
@@ -48,7 +50,7 @@ const Slot& slotOf(Property property)
 PropertyValues::PropertyValues(Owner owner)
 {
     for (const PropertyInfo& info : properties()) {
-        if (info.owner == owner && !info.isRigging()) {
+        if (info.owner == owner && !info.isRare()) {
             std::copy_n(info.defaults.begin(), slotOf(info.id).count, m_numbers.begin() + slotOf(info.id).offset);
         }
     }
@@ -59,13 +61,15 @@ PropertyValues::PropertyValues(NodeType type)
 {
     if (type == NodeType::Image || type == NodeType::Mesh || type == NodeType::Light) {
         setVector(Property::Color, Vec3::Ones()); // Here it is a tint.
+    } else if (hasNet(type)) {
+        layOut(type, type == NodeType::Patch ? Net{{4, 4, 1}, NetBasis::Bezier} : Net(), *this);
     }
 }
 
 std::span<const double> PropertyValues::numbers(Property property) const
 {
     if (const Slot& slot = slotOf(property); slot.count > 0) {
-        return {(slot.rigging ? rigging().constData() : m_numbers.data()) + slot.offset, std::size_t(slot.count)};
+        return {(slot.rare ? rare().constData() : m_numbers.data()) + slot.offset, std::size_t(slot.count)};
     }
     const auto list = m_lists.find(property);
     return list == m_lists.end() ? std::span<const double>() : std::span(list->constData(), list->size());
@@ -89,9 +93,9 @@ void PropertyValues::set(Property property, int index, const Value& value)
         std::copy_n(value.data(), 4, m_numbers.begin() + slotOf(property).offset);
     } else if (info.isList()) {
         m_lists[property][index] = info.constrain(value.x());
-    } else if (info.isRigging()) {
-        m_rigging = rigging();
-        m_rigging[slotOf(property).offset + index] = info.constrain(value.x());
+    } else if (info.isRare()) {
+        m_rare = rare();
+        m_rare[slotOf(property).offset + index] = info.constrain(value.x());
     } else {
         m_numbers[slotOf(property).offset + index] = info.constrain(value.x());
     }
@@ -124,6 +128,14 @@ void PropertyValues::resize(Property list, int length)
         m_lists.remove(list);
     } else {
         m_lists[list].resize(length * infoOf(list).elementWidth(), infoOf(list).defaults[0]);
+    }
+}
+
+void PropertyValues::setList(Property list, std::span<const double> numbers)
+{
+    resize(list, static_cast<int>(numbers.size()) / infoOf(list).elementWidth());
+    for (int index = 0; index < std::ssize(numbers); ++index) {
+        set(list, index, scalarValue(numbers[index]));
     }
 }
 
@@ -161,14 +173,14 @@ Affine PropertyValues::local() const
     return rest() * transform;
 }
 
-const QList<double>& PropertyValues::rigging() const
+const QList<double>& PropertyValues::rare() const
 {
-    return m_rigging.isEmpty() ? riggingDefaults() : m_rigging;
+    return m_rare.isEmpty() ? rareDefaults() : m_rare;
 }
 
 bool PropertyValues::operator==(const PropertyValues& other) const
 {
-    return m_numbers == other.m_numbers && rigging() == other.rigging() && m_lists == other.m_lists;
+    return m_numbers == other.m_numbers && rare() == other.rare() && m_lists == other.m_lists;
 }
 
 Affine PropertyValues::geometry() const

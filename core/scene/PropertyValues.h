@@ -40,6 +40,10 @@ public:
     [[nodiscard]] int length(Property list) const { return channelCount(list) / infoOf(list).elementWidth(); }
     /// Gives a list its length. New elements take the default.
     void resize(Property list, int length);
+    void setList(Property list, std::span<const double> numbers);
+    /// How many control points it has, in a row or in a grid.
+    [[nodiscard]] int pointCount() const { return length(Property::Points) + length(Property::Offsets); }
+    [[nodiscard]] int divisions() const { return 16 << choice<int>(Property::Detail); }
 
     [[nodiscard]] bool usesQuaternion() const { return choice<int>(Property::RotationMode) == quaternionMode; }
     [[nodiscard]] bool usesEuler() const { return choice<int>(Property::RotationMode) < eulerOrderCount; }
@@ -55,13 +59,13 @@ public:
 
     bool operator==(const PropertyValues& other) const;
 
-    static constexpr int capacity = 80; ///< Numbers in one owner's properties, lists and rigging aside.
+    static constexpr int capacity = 80; ///< Numbers in one owner's properties, lists and rare ones aside.
 
 private:
-    [[nodiscard]] const QList<double>& rigging() const;
+    [[nodiscard]] const QList<double>& rare() const;
 
     std::array<double, capacity> m_numbers{};
-    QList<double> m_rigging; ///< Empty until one of those properties is set.
+    QList<double> m_rare; ///< Empty until one of those properties is set.
     QMap<Property, QList<double>> m_lists;
 };
 

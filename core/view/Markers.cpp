@@ -1,5 +1,7 @@
 #include "core/view/Markers.h"
 
+#include "core/motion/PosedNet.h"
+
 #include <map>
 
 namespace keyarc {
@@ -67,6 +69,22 @@ void sketchPath(Sketch& sketch, const NodePose& node)
         for (int step = 0; step < steps; ++step) {
             sketch.worldLine(node.origin() + cubic.at(double(step) / steps),
                              node.origin() + cubic.at((step + 1.0) / steps));
+        }
+    }
+}
+
+/// Only the edges of its box.
+void sketchLattice(Sketch& sketch, const NodePose& node)
+{
+    const Net net = netOf(*node.node);
+    const Eigen::Matrix3Xd points = controlPoints(node);
+    for (int index = 0; index < net.size(); ++index) {
+        const Counts place = net.placeOf(index);
+        const Eigen::Array3<bool> outer = place == 0 || place == net.counts - 1;
+        for (int axis = 0; axis < 3; ++axis) {
+            if (outer[(axis + 1) % 3] && outer[(axis + 2) % 3] && place[axis] + 1 < net.counts[axis]) {
+                sketch.worldLine(points.col(index), points.col(index + net.stride(axis)));
+            }
         }
     }
 }
@@ -144,7 +162,7 @@ std::vector<Marker> markersOf(const Pose& pose, const Camera& camera)
         const auto origin = marked
             ? camera.project(node.origin() + (node.shape ? node.shape->pointAt(0) : Vec3::Zero()))
             : std::nullopt;
-        if (!marked || (!origin && !node.shape)) {
+        if (!marked || (!origin && !node.shape && node.node->type != NodeType::Lattice)) {
             continue;
         }
         Marker marker{&node, origin.value_or(Vec2::Constant(-1e6))};
@@ -157,6 +175,8 @@ std::vector<Marker> markersOf(const Pose& pose, const Camera& camera)
                 sketchCamera(sketch, pose, node, camera);
             } else if (node.shape) {
                 sketchPath(sketch, node);
+            } else if (node.node->type == NodeType::Lattice) {
+                sketchLattice(sketch, node);
             } else if (node.node->type == NodeType::Light) {
                 sketchLight(sketch, node);
             } else if (const auto control = controls.find(&node); control != controls.end()) {

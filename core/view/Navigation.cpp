@@ -1,4 +1,6 @@
 #include "core/view/Navigation.h"
+#include "core/motion/PosedNet.h"
+#include "core/motion/Surface.h"
 #include <QSet>
 
 namespace keyarc {
@@ -91,6 +93,9 @@ Box3 framingBox(const Pose& pose, std::span<const NodeId> nodes)
         }
         if (node.node->geometry()) {
             surfaces.extend(vertexBounds(pose, node));
+        } else if (node.node->type == NodeType::Lattice) {
+            const Eigen::Matrix3Xd points = controlPoints(node);
+            surfaces.extend(Box3(points.rowwise().minCoeff(), points.rowwise().maxCoeff()));
         } else if (node.shape) {
             for (const Cubic& cubic : node.shape->cubics()) {
                 std::ranges::for_each(cubic.points, [&](const Vec3& point) { surfaces.extend(node.origin() + point); });

@@ -1,4 +1,5 @@
 #include "core/view/Picking.h"
+#include "core/motion/Surface.h"
 #include <ranges>
 
 namespace keyarc {
@@ -41,11 +42,13 @@ double distanceTo(const Pose& pose, const NodePose& node, const Ray& ray, double
     return nearest;
 }
 
-/// An orthographic camera is its frame alone: its origin sits over the middle of a 2D scene.
+/// An orthographic camera is its frame alone: its origin sits over the middle of a 2D scene. A lattice's lies inside
+/// what it holds.
 bool hasHandleAtOrigin(const NodePose& node)
 {
-    return node.node->type != NodeType::Camera
-        || node.values.choice<Projection>(Property::Projection) == Projection::Perspective;
+    return node.node->type == NodeType::Camera
+        ? node.values.choice<Projection>(Property::Projection) == Projection::Perspective
+        : node.node->type != NodeType::Lattice;
 }
 
 double pixelsFrom(const Marker& marker, const Vec2& pixel)

@@ -3,6 +3,7 @@
 #include "core/motion/Excerpt.h"
 #include "core/motion/Links.h"
 #include "core/motion/Looping.h"
+#include "core/motion/Surface.h"
 #include "core/view/Camera.h"
 
 #include <ranges>
@@ -65,7 +66,12 @@ Affine trailToWorld(const Pose& pose, NodeId node, TrailSpace space)
 
 Document trailExcerpt(const Document& document, int clip, NodeId node, TrailSpace space)
 {
-    std::vector<NodeId> nodes{node};
+    const Node& traced = document.node(node);
+    std::vector<NodeId> nodes = traced.lattices;
+    nodes.push_back(node);
+    if (traced.skin && traced.tracedVertex() >= 0) {
+        std::ranges::copy(traced.skin->joints, std::back_inserter(nodes));
+    }
     for (const Shared<Node>& other :
          space == TrailSpace::Camera ? std::span(document.nodes) : std::span<const Shared<Node>>()) {
         if (other->type == NodeType::Camera) {
@@ -92,7 +98,8 @@ std::vector<ChannelId> driversOf(const Document& document, int clipIndex, int la
     if (moves(clip, positions)) {
         return positions;
     }
-    const bool offCentre = !document.node(node).values.vector(Property::TrailPoint).isZero(0);
+    const bool offCentre =
+        document.node(node).tracedVertex() >= 0 || !document.node(node).values.vector(Property::TrailPoint).isZero(0);
     std::vector<ChannelId> turns = offCentre ? turnsOf(document, clip, layer, node) : std::vector<ChannelId>();
     const NodeId first = space == TrailSpace::Parent ? noNode : document.node(node).parent;
     for (NodeId above = first; above != noNode; above = document.node(above).parent) {
@@ -118,8 +125,7 @@ Tracer::Tracer(Document part, NodeId node, TrailSpace space)
 Vec3 Tracer::pointAt(double frame, const AddressValues* changes) const
 {
     const Pose pose = m_plan.evaluate(frame, changes);
-    const NodePose& node = pose.of(m_node);
-    const Vec3 point = node.world * node.values.vector(Property::TrailPoint);
+    const Vec3 point = tracedPoint(pose, pose.of(m_node));
     return m_space == TrailSpace::World ? point : trailToWorld(pose, m_node, m_space).inverse() * point;
 }
 
@@ -174,9 +180,11 @@ FrameRange changedFrames(const Document& before, const Document& after)
         const KeyList keys = std::exchange(channel.curve.keys, was->curve.keys);
         const bool plain = !old.cycle && channel.curve.before == Extrapolation::Constant
             && channel.curve.after == Extrapolation::Constant && !channel.mutedAt;
-        // A route's length depends on all of it, and a change of parent on the frame of the change.
+        // A route's length depends on all of it, a change of parent on the frame of the change, and a spring or a line
+        // of travel on the frames around.
         const auto rides = [&](const Shared<Node>& node) {
-            return node->type == NodeType::Path || isHeld(before, old, node->id)
+            return node->type == NodeType::Path || hasNet(node->type) || old.animates({node->id, Property::Squash})
+                || fixedValue(before, old, {node->id, Property::Squash}).x() != 1 || isHeld(before, old, node->id)
                 || old.animates({node->id, Property::Progress})
                 || fixedValue(before, old, {node->id, Property::Orient}).x() != 0;
         };

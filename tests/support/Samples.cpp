@@ -65,6 +65,12 @@ NodeId idOf(const Document& document, const QString& name)
     return node ? node->id : noNode;
 }
 
+Eigen::Matrix3Xd verticesOf(const Document& document, const QString& name, double frame)
+{
+    const Pose pose = Plan(document, 0).evaluate(frame);
+    return surfaceOf(pose, pose.of(idOf(document, name))).worldPositions();
+}
+
 Affine worldOf(const Document& document, const QString& name, double frame, int clip)
 {
     return Plan(document, clip).evaluate(frame).of(idOf(document, name)).world;

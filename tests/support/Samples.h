@@ -2,7 +2,7 @@
 
 #include "core/edit/KeySelection.h"
 #include "core/motion/Plan.h"
-#include "core/motion/Pose.h"
+#include "core/motion/Surface.h"
 
 #include <QJsonObject>
 
@@ -34,6 +34,9 @@ using Pairs = std::vector<std::pair<double, double>>;
 [[nodiscard]] Document sceneOf(const QByteArray& members);
 [[nodiscard]] NodeId idOf(const Document& document, const QString& name);
 [[nodiscard]] Affine worldOf(const Document& document, const QString& name, double frame = 0, int clip = 0);
+
+/// Deformed, in world space.
+[[nodiscard]] Eigen::Matrix3Xd verticesOf(const Document& document, const QString& name, double frame = 0);
 
 /// The channel that sceneWith() gives a scalar curve, and the one that it gives a rotation.
 const ChannelId xChannel{{1, Property::Position, 0}};

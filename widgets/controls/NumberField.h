@@ -27,6 +27,7 @@ public:
         double maximum = HUGE_VAL;
         bool slider = false;         ///< Shows the value as a bar across the range.
         bool typedFractions = false; ///< With no decimals, scrubs by whole numbers but can be typed exactly.
+        QString lowestText;          ///< Shown in place of the minimum.
     };
 
     NumberField(const QString& name, Format format, QWidget* parent = nullptr);

@@ -56,7 +56,16 @@ const AddressValues* Editor::shownChanges() const
 
 const Pose& Editor::pose() const
 {
-    return m_pose ? *m_pose : m_pose.emplace(plan().evaluate(m_frame, m_resting ? nullptr : shownChanges()));
+    if (m_pose) {
+        return *m_pose;
+    }
+    const AddressValues* changes = m_resting ? nullptr : shownChanges();
+    if (selection().shape < 0) {
+        return m_pose.emplace(plan().evaluate(m_frame, changes));
+    }
+    AddressValues all = changes ? *changes : AddressValues();
+    all[{selection().active(), Property::Weights, selection().shape}] = scalarValue(1);
+    return m_pose.emplace(plan().evaluate(m_frame, &all));
 }
 
 std::vector<ChannelId> Editor::selectedChannels() const
@@ -86,8 +95,14 @@ void Editor::restore(EditorState state, std::optional<Pose> pose)
     state.selection.keys = existing(*state.document.clips[state.clip], state.selection.keys);
 
     const Node* active = state.document.find(state.selection.active());
-    std::erase_if(state.selection.points,
-                  [&](int index) { return !active || index >= active->values.length(Property::Points); });
+    if (!active || state.selection.shape >= active->values.length(Property::Weights)
+        || !state.document.isEditable(active->id)) {
+        state.selection.shape = -1;
+    }
+    std::erase_if(state.selection.points, [&](int index) {
+        return !active
+            || index >= (state.selection.shape < 0 ? active->values.pointCount() : active->mesh->positions.cols());
+    });
     if (state.selection.plant >= std::ssize(state.document.clips[state.clip]->plants)
         || !state.selection.keys.isEmpty()) {
         state.selection.plant = -1;
@@ -219,6 +234,8 @@ void Editor::select(std::span<const NodeId> nodes, SelectMode mode)
                 || !kept.contains(entry.key().address.owner);
         });
         if (selection.active() != m_state.selection.active()) {
+            editShape(-1);
+            selection.shape = -1;
             selection.points.clear();
         }
         selection.plant = -1;
@@ -269,8 +286,18 @@ void Editor::selectPoints(std::span<const int> points, SelectMode mode)
     }
 }
 
+void Editor::editShape(int shape)
+{
+    if (shape != selection().shape) {
+        EditorState state = m_state;
+        state.selection.shape = shape;
+        restore(std::move(state));
+    }
+}
+
 void Editor::selectPlant(int index)
 {
+    editShape(-1);
     const NodeId foot = clip().plants.at(index).node;
     const NodeId target = linkOf(document(), clip(), foot, Property::IkTarget);
     m_state.selection = {.nodes = {target == noNode ? foot : target}, .plant = index};

@@ -11,8 +11,9 @@ namespace keyarc {
 struct Selection {
     std::vector<NodeId> nodes; ///< The last is the active one.
     KeySelection keys;
-    std::vector<int> points; ///< Of the active node, if it is a path. They ascend.
+    std::vector<int> points; ///< The active node's control points or, with a shape, its vertices. They ascend.
     int plant = -1;          ///< An index into the clip's plants, in place of any keys.
+    int shape = -1;          ///< The active node's shape key that is being edited.
 
     [[nodiscard]] bool contains(NodeId id) const { return std::ranges::find(nodes, id) != nodes.end(); }
     [[nodiscard]] NodeId active() const { return nodes.empty() ? noNode : nodes.back(); }
@@ -86,6 +87,8 @@ public:
     void selectKeysAndNodes(const KeySelection& keys, SelectMode mode);
     void selectPoints(std::span<const int> points, SelectMode mode = SelectMode::Replace);
     void selectPlant(int index);
+    /// While a shape key is edited, the pose shows it at full weight. -1 ends that.
+    void editShape(int shape);
     void setClip(int index);
     void setLayer(int layer);
     void setFrame(double frame);

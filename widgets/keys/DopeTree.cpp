@@ -137,9 +137,10 @@ void DopeTree::rebuild()
         addTopLevelItems(roots);
         for (RowItem* item : all) {
             const auto chosen = m_expanded.find(item->key());
-            if (chosen != m_expanded.end()
-                    ? chosen->second
-                    : item->row.level == DopeRow::Owner && roots.size() - std::ssize(m_feet) <= 3) {
+            const Node* node = m_editor.document().find(item->address.owner);
+            if (chosen != m_expanded.end() ? chosen->second
+                                           : item->row.level == DopeRow::Owner && !(node && hasNet(node->type))
+                        && roots.size() - std::ssize(m_feet) <= 3) {
                 item->setExpanded(true);
             }
         }
@@ -174,10 +175,11 @@ void DopeTree::relabel()
                                       ? QString("add.") + infoOf(m_editor.document().node(id.address.owner).type).name
                                       : "more"));
             }
-        } else if (item.text(0).isEmpty() || id.layer != baseLayer) {
+        } else if (item.text(0).isEmpty() || id.layer != baseLayer || info.isList()) {
             const QString layer = id.layer == baseLayer ? QString() : " · " + m_editor.clip().layer(id.layer).name;
-            item.setText(
-                0, item.row.level == DopeRow::Property ? info.label : m_editor.document().labelOf(id.address) + layer);
+            item.setText(0,
+                         item.row.level == DopeRow::Property ? info.label + (info.isList() ? "s" : "")
+                                                             : m_editor.document().labelOf(id.address) + layer);
         }
     }
 }

@@ -1,5 +1,6 @@
 #include "core/base/Limits.h"
 #include "core/base/Numbers.h"
+#include "core/edit/PointKeys.h"
 #include "core/edit/Posing.h"
 #include "widgets/controls/ToolDialog.h"
 #include "widgets/keys/KeyCommands.h"
@@ -60,11 +61,10 @@ void addPoseCommands(KeyEditors& keys)
         return editor.editing(label, [keying](EditorState& state, const EditContext& context) {
             for (const NodeId id : state.selection.nodes) {
                 std::vector<Address> addresses = keyingSet(state.document, context, id);
-                if (id == state.selection.active() && !state.selection.points.empty()) {
-                    addresses = state.document.addressesOf(id, Property::Points);
-                    std::erase_if(addresses, [&](const Address& address) {
-                        return !std::ranges::binary_search(state.selection.points, address.index / 3);
-                    });
+                if (id == state.selection.active() && state.selection.shape >= 0) {
+                    addresses = {{id, Property::Weights, state.selection.shape}};
+                } else if (id == state.selection.active() && !state.selection.points.empty()) {
+                    addresses = pointAddresses(state.document, context, id, state.selection.points);
                 }
                 keying(state.document, context, addresses);
             }

@@ -1,6 +1,7 @@
 #include "widgets/panels/Inspector.h"
 
 #include "widgets/controls/NumberField.h"
+#include "widgets/panels/LatticeRows.h"
 
 #include <QScrollBar>
 #include <ranges>
@@ -58,15 +59,18 @@ std::vector<RowSubject> Inspector::subjects() const
         std::vector<int> owners;
         std::ranges::copy_if(selection.nodes, std::back_inserter(owners), [&](NodeId id) {
             const NodePose& node = pose.of(id);
-            const bool sameList =
-                info.type != ValueType::List || node.node->mesh == pose.of(selection.active()).node->mesh;
-            if (info.group == "Route" && !node.riding) {
+            const bool sameList = !info.isList() || id == selection.active()
+                || (info.id == Property::Weights && node.node->mesh == pose.of(selection.active()).node->mesh);
+            const bool bent = info.id == Property::Detail && !node.node->mesh && node.node->geometry()
+                && !node.node->lattices.empty();
+            if ((info.group == "Route" && !node.riding)
+                || (info.id >= Property::Squash && info.id <= Property::SquashAxis && node.node->skin)) {
                 return false;
             }
             const bool retimed = info.id == Property::Progress && m_editor.clip().animates({id, info.id});
             const bool held = (info.id == Property::Holder || info.id == Property::HolderWeight) && node.rigging
                 && node.rigging->base;
-            return sameList && (retimed || held || !info.applies || info.applies(node.node->type, node.values));
+            return sameList && (retimed || held || bent || !info.applies || info.applies(node.node->type, node.values));
         });
         if (info.group == "IK" && owners.empty() && tip != noNode) {
             all.push_back({info.id, -1, {tip}, info.label});
@@ -74,9 +78,13 @@ std::vector<RowSubject> Inspector::subjects() const
         if (owners.empty() || owners.back() != selection.active()) {
             continue;
         }
-        if (info.type == ValueType::Vectors) {
-            for (const int point : selection.points | std::views::take(6)) {
-                all.push_back({info.id, point, {owners.back()}, QString("%1 %2").arg(info.label).arg(point + 1)});
+        if (info.isForEachPoint()) {
+            for (const int point : selection.points | std::views::take(info.group == "Path" ? 6 : 1)) {
+                all.push_back(
+                    {info.id,
+                     point,
+                     {owners.back()},
+                     m_editor.document().elementLabel({owners.back(), info.id, point * info.elementWidth()})});
             }
             continue;
         }
@@ -88,22 +96,34 @@ std::vector<RowSubject> Inspector::subjects() const
             all.push_back({info.id, address.index, owners, m_editor.document().labelOf(address)});
         }
     }
-    // What places the node stands with its transform.
+    // What places and shapes the node stands with its transform.
     std::ranges::stable_partition(all, [](const RowSubject& subject) {
         return infoOf(subject.property).group == "Transform" || infoOf(subject.property).group == "Route"
-            || infoOf(subject.property).isRigging();
+            || infoOf(subject.property).isRare() || subject.property == Property::Weights;
     });
     return all;
+}
+
+QStringList Inspector::latticeNames() const
+{
+    QStringList names;
+    if (const Node* active = m_editor.document().find(m_editor.selection().active())) {
+        std::ranges::transform(active->lattices, std::back_inserter(names),
+                               [&](NodeId id) { return m_editor.document().node(id).name; });
+    }
+    return names;
 }
 
 void Inspector::refresh()
 {
     // A scrub may change which rows apply, and must outlive that.
     const auto* field = qobject_cast<NumberField*>(focusWidget());
-    if (std::vector<RowSubject> wanted = subjects(); wanted != m_subjects && !(field && field->isScrubbing())) {
+    if (std::vector<RowSubject> wanted = subjects();
+        (wanted != m_subjects || latticeNames() != m_lattices) && !(field && field->isScrubbing())) {
         const bool sameOwners = !wanted.empty() && !m_subjects.empty() && wanted[0].owners == m_subjects[0].owners;
         const int scrolled = sameOwners ? verticalScrollBar()->value() : 0;
         m_subjects = std::move(wanted);
+        m_lattices = latticeNames();
         rebuild();
         verticalScrollBar()->setValue(scrolled);
     }
@@ -147,6 +167,11 @@ void Inspector::rebuild()
     m_rows.clear();
     QString group;
     for (const RowSubject& subject : m_subjects) {
+        if (subject.property == Property::Color && !m_lattices.isEmpty()) {
+            addHeading("Lattices, in order", "heading");
+            addLatticeRows(m_editor, m_editor.selection().active(), *grid);
+            group.clear();
+        }
         if (std::exchange(group, infoOf(subject.property).group) != infoOf(subject.property).group) {
             addHeading(group, "heading");
         }

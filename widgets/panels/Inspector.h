@@ -18,11 +18,13 @@ public:
 
 private:
     [[nodiscard]] std::vector<RowSubject> subjects() const;
+    [[nodiscard]] QStringList latticeNames() const;
     void refresh();
     void rebuild();
 
     Editor& m_editor;
     std::vector<RowSubject> m_subjects;
+    QStringList m_lattices; ///< Those of the active node.
     std::vector<PropertyRow*> m_rows;
     QLabel* m_title = nullptr;
 };

@@ -1,6 +1,8 @@
 #include "widgets/panels/PropertyRow.h"
 
 #include "core/base/Numbers.h"
+#include "core/edit/NetEdits.h"
+#include "core/edit/ShapeKeys.h"
 #include "core/edit/Transforming.h"
 #include "core/motion/Track.h"
 #include "widgets/controls/Colors.h"
@@ -26,8 +28,9 @@ namespace {
 /// "xyz" is XYZ, "3d" is 3D, and "spot" is Spot.
 QString choiceLabel(const QString& name)
 {
+    static const QMap<QString, QString> spelt{{"bezier", "Bézier"}, {"bspline", "B-spline"}, {"nurbs", "NURBS"}};
     const bool initials = name.size() <= 3 && name != "sun";
-    return initials ? name.toUpper() : name[0].toUpper() + name.mid(1);
+    return spelt.value(name, initials ? name.toUpper() : name[0].toUpper() + name.mid(1));
 }
 
 /// The nodes that a property of `owner` may name, after noNode.
@@ -73,7 +76,11 @@ PropertyRow::PropertyRow(Editor& editor, RowSubject subject, QGridLayout& grid)
     const int row = grid.rowCount();
     grid.addWidget(label, row, 0);
     for (int column = 0; column < std::ssize(m_editors); ++column) {
-        grid.addWidget(m_editors[column], row, 1 + column, 1, m_editors.size() == 1 ? 3 : 1);
+        grid.addWidget(m_editors[column], row, 1 + column, 1,
+                       m_editors.size() > 1 ? 1 : 3 - int(m_info.id == Property::Weights));
+    }
+    if (m_info.id == Property::Weights) {
+        grid.addWidget(makeShapeButton(), row, 3);
     }
     std::vector<QWidget*> withMenu{label};
     if (m_info.keyable) {
@@ -104,7 +111,8 @@ void PropertyRow::refresh()
                 ? m_editor.pose().of(address.owner).rigging.get()
                 : nullptr;
             return (m_info.type != ValueType::Vector || address.index == index) && !(rigging && rigging->plant >= 0)
-                && acceptsEdits(m_editor.document(), m_editor.context(), address);
+                && acceptsEdits(m_editor.document(), m_editor.context(), address)
+                && !(m_info.id == Property::Weights && address.index == m_editor.selection().shape);
         }));
         ++index;
     }
@@ -113,12 +121,16 @@ void PropertyRow::refresh()
 
 std::vector<Address> PropertyRow::addresses() const
 {
+    // One row stands for all the selected points of a grid.
+    const bool shared = m_info.group == "Points";
     std::vector<Address> all;
     for (const int owner : m_subject.owners) {
-        std::ranges::copy_if(
-            m_editor.document().addressesOf(owner, m_info.id), std::back_inserter(all), [&](const Address& address) {
-                return m_subject.element < 0 || address.index / m_info.elementWidth() == m_subject.element;
-            });
+        std::ranges::copy_if(m_editor.document().addressesOf(owner, m_info.id), std::back_inserter(all),
+                             [&](const Address& address) {
+                                 const int element = address.index / m_info.elementWidth();
+                                 return m_subject.element < 0 || element == m_subject.element
+                                     || (shared && std::ranges::binary_search(m_editor.selection().points, element));
+                             });
     }
     return all;
 }
@@ -158,30 +170,44 @@ QWidget* PropertyRow::makeNumber(int index)
         m_info.type == ValueType::Vector || m_info.type == ValueType::Vectors || m_info.type == ValueType::Quaternion;
     const QString axis =
         triple ? QString(m_info.id == Property::PointTcb ? "TCB" : "XYZ").mid(index % 3, 1) : QString();
-    auto* field = new NumberField((m_subject.label + ' ' + axis).trimmed(),
-                                  {m_info.step, m_info.isDiscrete() ? 0 : 3, m_info.unit, m_info.minimum,
-                                   m_info.maximum, m_info.minimum == 0 && m_info.maximum == 1});
+    auto* field =
+        new NumberField((m_subject.label + ' ' + axis).trimmed(),
+                        {m_info.step, m_info.isDiscrete() || m_info.whole ? 0 : 3, m_info.unit, m_info.minimum,
+                         m_info.maximum, m_info.minimum == 0 && m_info.maximum == 1, false, m_info.lowestText});
     if (triple) {
         field->setTag(axis, m_info.id == Property::PointTcb ? colors::dimText : colors::fromSrgb(axisTints[index % 3]));
     }
-    const auto apply = [this, index](EditorState& state, const EditContext& context, const NumberChange& change) {
-        for (const int owner : m_subject.owners) {
-            const double number = change.appliedTo(numberOf(m_poseAtStart, owner, index));
-            if (m_info.type != ValueType::Quaternion) {
-                setValue(state.document, context, {owner, m_info.id, index}, scalarValue(number));
-                continue;
+    const auto apply = [this, index, triple](EditorState& state, const EditContext& context,
+                                             const NumberChange& change) {
+        if (m_info.type != ValueType::Quaternion) {
+            AddressValues values;
+            for (const Address& address : addresses()) {
+                if (!triple || address.index % 3 == index % 3) {
+                    values[address] =
+                        scalarValue(change.appliedTo(numberOf(m_poseAtStart, address.owner, address.index)));
+                }
             }
+            setNumbers(state.document, context, m_poseAtStart, values);
+            if (m_info.whole) {
+                state.selection.points.clear();
+            }
+            return;
+        }
+        for (const int owner : m_subject.owners) {
             Vec3 angles =
                 shownAngles(*m_poseAtStart.document->clips[state.clip], m_poseAtStart.frame, m_poseAtStart.of(owner));
-            angles[index] = number;
+            angles[index] = change.appliedTo(angles[index]);
             setShownAngles(state.document, context, m_poseAtStart.of(owner), angles);
         }
     };
     field->bind(m_editor, "Set " + m_info.label.toLower(), apply, [this] { m_poseAtStart = m_editor.pose(); });
     m_refreshers.emplace_back([this, field, index] {
         const double shown = numberOf(m_editor.pose(), m_subject.owners.back(), index);
-        field->setValue(shown, std::ranges::any_of(m_subject.owners, [&](int owner) {
-                            return std::abs(numberOf(m_editor.pose(), owner, index) - shown) > 1e-9;
+        field->setValue(shown, std::ranges::any_of(addresses(), [&](const Address& address) {
+                            const int own = m_info.isList()
+                                ? address.index - address.index % m_info.elementWidth() + index % m_info.elementWidth()
+                                : index;
+                            return std::abs(numberOf(m_editor.pose(), address.owner, own) - shown) > 1e-9;
                         }));
     });
     return field;
@@ -277,6 +303,19 @@ QWidget* PropertyRow::makeColor()
     return button;
 }
 
+QWidget* PropertyRow::makeShapeButton()
+{
+    auto* button = new QPushButton(icon("shape.edit"), "Edit");
+    button->setObjectName("Edit " + m_subject.label);
+    button->setToolTip("Drag the vertices of this shape, or rename it");
+    button->setFocusPolicy(Qt::TabFocus);
+    button->setProperty("field", true);
+    button->setCheckable(true);
+    connect(button, &QPushButton::clicked, this, [this](bool on) { m_editor.editShape(on ? m_subject.element : -1); });
+    m_refreshers.emplace_back([this, button] { button->setChecked(m_editor.selection().shape == m_subject.element); });
+    return button;
+}
+
 QWidget* PropertyRow::makeKeyButton()
 {
     auto* button = new QToolButton;
@@ -340,6 +379,12 @@ void PropertyRow::showMenu(const QPoint& screenPosition)
             [&](Document& document, const EditContext& context) { setOwnValues(document, context.clip, all, !own); });
     hold->setCheckable(true);
     hold->setChecked(own);
+    if (m_info.id == Property::Weights) {
+        menu.addSeparator();
+        add("Delete Shape Key", m_editor.selection().shape < 0, [&](Document& document, const EditContext&) {
+            removeShapeKey(document, all.back().owner, all.back().index);
+        });
+    }
     menu.exec(screenPosition);
 }
 

@@ -36,6 +36,7 @@ private:
     QWidget* makeFlag();
     QWidget* makeChoice();
     QWidget* makeColor();
+    QWidget* makeShapeButton();
     QWidget* makeKeyButton();
     void chooseRotationMode(int mode);
     void showMenu(const QPoint& screenPosition);

@@ -109,14 +109,17 @@ private:
             return;
         }
         const Surface surface = surfaceOf(pose, node);
-        Item item{{.surface = surface, .pass = pass, .flat = infoOf(node.node->type).flat}, placed(surface.toWorld)};
+        Item item{{.surface = surface, .pass = pass, .flat = infoOf(node.node->type).flat && surface.isPlanar()},
+                  placed(surface.toWorld)};
         item.depth = m_picture.camera.depthOf(surface.toWorld.translation());
         if (!surface.toWorld.matrix().allFinite()) {
             return;
         }
         if (item.batch.flat) {
             const Mat3 axes = surface.toWorld.linear();
-            item.plane = m_planes.indexOf(surface.toWorld.translation(), axes.col(0).cross(axes.col(1)).normalized());
+            const double level = surface.deformed && surface.positions().cols() > 0 ? surface.positions()(2, 0) : 0;
+            item.plane =
+                m_planes.indexOf(surface.toWorld * Vec3(0, 0, level), axes.col(0).cross(axes.col(1)).normalized());
             item.instance.plane = m_planes.depthEquation(item.plane);
             item.order = node.values.number(Property::Order);
         }
@@ -127,7 +130,8 @@ private:
             const double cutoff = part.alphaMode == AlphaMode::Mask ? part.alphaCutoff : 0;
             item.batch.part = index;
             item.batch.texture = node.node->image ? node.node->image : part.texture;
-            item.instance.color << color.cwiseProduct(part.color.head<3>()).cast<float>(),
+            item.instance.color
+                << (part.tinted ? color : Vec3::Ones()).cwiseProduct(part.color.head<3>()).cast<float>(),
                 float(node.opacity * (blends ? part.color.w() : 1));
             item.instance.style << (part.unlit ? 1.F : 0.F), float(blends ? -1 : cutoff), 0, 0;
             item.opaque = !blends && node.opacity >= 1;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/motion/Surface.h"
 #include "widgets/render/Picture.h"
 
 namespace keyarc {

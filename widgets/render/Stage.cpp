@@ -118,8 +118,7 @@ QBuffer* Stage::verticesFor(Model& model, const Surface& surface)
             found = model.vertices.insert(found, {new QBuffer(model.holder)});
         }
         found->holds = surface.deformed;
-        found->buffer->setData(
-            interleaved(surface.positions(), surface.deformed ? surface.deformed->normals : surface.mesh->normals));
+        found->buffer->setData(interleaved(surface.positions(), surface.normals()));
     }
     found->used = true;
     return found->buffer;

@@ -1,5 +1,6 @@
 #include "widgets/viewport/Overlays.h"
 
+#include "core/motion/Surface.h"
 #include "core/view/Markers.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/render/Picture.h"
@@ -62,8 +63,9 @@ void paintMarkers(QPainter& painter, const Pose& pose, const Camera& camera, con
             const Node& node = *marker.node->node;
             if (marker.node != except && selected.contains(node.id) == onTop) {
                 const double opacity = node.values.flag(Property::Locked) || marker.blend == 0 ? 0.35 : 0.85;
-                const QColor own =
-                    node.type == NodeType::Path ? colors::animated : (marker.blend ? colors::rig : plain);
+                const QColor own = node.type == NodeType::Path ? colors::animated
+                    : node.type == NodeType::Lattice           ? colors::faded(colors::cage, 0.6)
+                                                               : (marker.blend ? colors::rig : plain);
                 paintMarker(painter, marker, onTop ? selectionColor(selection, node.id) : colors::faded(own, opacity),
                             onTop);
             }
@@ -84,7 +86,7 @@ void paintGhostMarkers(QPainter& painter, const Ghost& ghost, const Camera& came
     for (const Marker& marker : markersOf(ghost.pose, camera)) {
         const Node& node = *marker.node->node;
         if (ghost.drawn[marker.node - ghost.pose.nodes.data()] && !covered.contains(node.id)
-            && !(node.parent != noNode && covered.contains(node.parent))) {
+            && node.type != NodeType::Lattice && !(node.parent != noNode && covered.contains(node.parent))) {
             paintMarker(painter, marker, color, false);
         }
     }
@@ -94,7 +96,10 @@ void paintSelection(QPainter& painter, const Pose& pose, const Camera& camera, c
 {
     for (const NodeId id : selection.nodes) {
         const NodePose& node = pose.of(id);
-        const Surface surface = node.hidden ? Surface() : surfaceOf(pose, node);
+        // What shows its points needs no box.
+        const bool edited = id == selection.active() && (isSpline(node.node->type) || selection.shape >= 0)
+            && pose.document->isEditable(id);
+        const Surface surface = node.hidden || edited ? Surface() : surfaceOf(pose, node);
         if (!surface.mesh || surface.positions().cols() == 0) {
             continue;
         }
@@ -103,7 +108,7 @@ void paintSelection(QPainter& painter, const Pose& pose, const Camera& camera, c
         const auto corner = [&](int index) {
             return Vec3(surface.toWorld * box.corner(static_cast<Box3::CornerType>(index)));
         };
-        const bool flat = infoOf(node.node->type).flat;
+        const bool flat = infoOf(node.node->type).flat && surface.isPlanar();
         painter.setPen(QPen(selectionColor(selection, id), 1.4));
         for (int index = 0; index < (flat ? 4 : 8); ++index) {
             for (const int neighbour : {index ^ 1, index ^ 2, index ^ 4}) {

@@ -2,6 +2,7 @@
 
 #include "core/edit/Nodes.h"
 #include "core/edit/PathEdits.h"
+#include "widgets/viewport/PointDrags.h"
 
 namespace keyarc {
 namespace {
@@ -39,8 +40,9 @@ public:
                                  m_camera.forward());
         PathPoint point = m_point;
         point.kind = pointer.control() ? PointKind::Broken : point.kind;
-        editor().preview([&](EditorState& state, const EditContext&) {
-            setPathHandle(state.document, m_path, m_index, point, m_side, m_toWorld.inverse() * tip - point.place);
+        editor().preview([&](EditorState& state, const EditContext& context) {
+            setPathHandle(state.document, context, m_path, m_index, point, m_side,
+                          m_toWorld.inverse() * tip - point.place);
         });
     }
 
@@ -57,14 +59,16 @@ private:
 
 class DrawDrag : public EditDrag {
 public:
-    DrawDrag(Editor& editor, const Camera& camera)
+    DrawDrag(Editor& editor, const Camera& camera, NodeType type)
         : EditDrag(editor, "Add point")
         , m_camera(camera)
+        , m_type(type)
     {
         immediate = true;
         if (const NodePose* path = editedPath(editor)) {
             const int count = path->values.length(Property::Points);
             m_path = path->node->id;
+            m_type = path->node->type;
             m_toWorld = path->world;
             m_last = m_toWorld * (count > 0 ? path->values.vector(Property::Points, count - 1) : Vec3::Zero());
         }
@@ -74,10 +78,12 @@ public:
     {
         // Level with the last point, unless the view is square on to another plane.
         const bool square = m_camera.orthographic && m_camera.forward().cwiseAbs().maxCoeff() > 1 - 1e-9;
-        Vec3 point = onPlane(m_camera, pointer.position, m_last, square ? m_camera.forward() : Vec3::UnitY());
+        const Vec3 level = square ? m_camera.forward() : Vec3::UnitY();
+        const Vec3 across = m_toWorld.linear().col(0).cross(m_toWorld.linear().col(1)).normalized();
+        Vec3 point = onPlane(m_camera, pointer.position, m_last, m_type == NodeType::Outline ? across : level);
         point = ((point - m_last).array().abs() < 1e-9).select(m_last, point);
         editor().preview([&](EditorState& state, const EditContext&) {
-            const NodeId path = m_path != noNode ? m_path : addNode(state.document, NodeType::Path, "Path");
+            const NodeId path = m_path != noNode ? m_path : addNode(state.document, m_type, infoOf(m_type).label);
             const int index = state.document.node(path).values.length(Property::Points);
             insertPoint(state.document, path, index, m_toWorld.inverse() * point);
             state.selection = {{path}, {}, {index}};
@@ -86,6 +92,7 @@ public:
 
 private:
     Camera m_camera;
+    NodeType m_type;
     NodeId m_path = noNode;
     Affine m_toWorld = Affine::Identity();
     Vec3 m_last = Vec3::Zero();
@@ -95,25 +102,11 @@ private:
 
 const NodePose* editedPath(const Editor& editor)
 {
-    const Node* node = editor.document().find(editor.selection().active());
-    const bool edited = node && node->type == NodeType::Path && editor.document().isEditable(node->id);
-    return edited && isInvertible(editor.pose().of(node->id).world.linear()) ? &editor.pose().of(node->id) : nullptr;
+    const NodePose* owner = pointOwner(editor);
+    return owner && hasPoints(owner->node->type) && isInvertible(owner->world.linear()) ? owner : nullptr;
 }
 
-std::vector<int> pointsIn(const Editor& editor, const Camera& camera, const Box2& pixels)
-{
-    std::vector<int> points;
-    const NodePose* path = editedPath(editor);
-    for (int index = 0; path && index < path->values.length(Property::Points); ++index) {
-        if (const auto pixel = camera.project(path->world * path->values.vector(Property::Points, index));
-            pixel && pixels.contains(*pixel)) {
-            points.push_back(index);
-        }
-    }
-    return points;
-}
-
-std::unique_ptr<Drag> pathDragAt(TransformStart start, const Pointer& press)
+std::unique_ptr<Drag> pathHandleDragAt(const TransformStart& start, const Pointer& press)
 {
     Editor& editor = start.editor;
     const NodePose* path = editedPath(editor);
@@ -121,20 +114,6 @@ std::unique_ptr<Drag> pathDragAt(TransformStart start, const Pointer& press)
         return {};
     }
     const std::vector<PathPoint> points = pathPoints(path->values);
-    const auto pixelsTo = [&](const PathPoint& point) {
-        return pixelsFrom(start.camera, path->world * point.place, press.position);
-    };
-    if (const auto nearest = std::ranges::min_element(points, {}, pixelsTo);
-        nearest != points.end() && pixelsTo(*nearest) <= reach) {
-        start.grabbedPoint = static_cast<int>(nearest - points.begin());
-        start.options.tool = Tool::Move;
-        auto drag = makeTransformDrag(start);
-        drag->click = [&editor, index = start.grabbedPoint, press] {
-            editor.selectPoints({&index, 1},
-                                press.shift() || press.control() ? SelectMode::Toggle : SelectMode::Replace);
-        };
-        return drag;
-    }
     for (const int index : editor.selection().points) {
         for (const Side side : {Side::In, Side::Out}) {
             if (pixelsFrom(start.camera, path->world * (points[index].place + points[index].handle(side)),
@@ -147,14 +126,15 @@ std::unique_ptr<Drag> pathDragAt(TransformStart start, const Pointer& press)
     return {};
 }
 
-std::unique_ptr<Drag> makeDrawDrag(Editor& editor, const Camera& camera, const Pointer& press,
+std::unique_ptr<Drag> makeDrawDrag(Editor& editor, const Camera& camera, NodeType type, const Pointer& press,
                                    const std::function<void()>& done)
 {
-    const std::vector<int> hit =
-        pointsIn(editor, camera, {press.position.array() - reach, press.position.array() + reach});
+    const std::vector<int> hit = editedPath(editor)
+        ? pointsIn(editor, camera, {press.position.array() - reach, press.position.array() + reach})
+        : std::vector<int>();
     const int count = hit.empty() ? 0 : editedPath(editor)->values.length(Property::Points);
     if (hit.empty() || (hit.front() != 0 && hit.back() != count - 1)) {
-        return std::make_unique<DrawDrag>(editor, camera);
+        return std::make_unique<DrawDrag>(editor, camera, type);
     }
     if (hit.back() != count - 1 && count > 2) {
         editor.edit("Close path", [](EditorState& state, const EditContext& context) {

@@ -127,10 +127,15 @@ void paintTrails(QPainter& painter, const Editor& editor, const Camera& camera, 
 
 void paintPathPoints(QPainter& painter, const Camera& camera, const NodePose& path, std::span<const int> selected)
 {
+    const bool polygon = path.values.flag(Property::OutlineBasis);
+    painter.setPen(QPen(colors::faded(colors::animated, 0.7), 1));
+    for (const Cubic& side : polygon ? path.shape->cubics() : std::vector<Cubic>()) {
+        paintLine(painter, camera, path.origin() + side.at(0), path.origin() + side.at(1));
+    }
     for (int index = 0; const PathPoint& point : pathPoints(path.values)) {
         const bool chosen = std::ranges::binary_search(selected, index);
         for (const Side side : {Side::In, Side::Out}) {
-            if (chosen) {
+            if (chosen && !polygon) {
                 paintHandle(painter, camera, path.world * point.place, path.world * (point.place + point.handle(side)),
                             point.kind != PointKind::Computed,
                             point.kind == PointKind::Broken ? Qt::DashLine : Qt::SolidLine);

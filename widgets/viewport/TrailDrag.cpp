@@ -4,6 +4,7 @@
 #include "core/base/Numbers.h"
 #include "core/edit/TrailEdits.h"
 #include "core/motion/Looping.h"
+#include "core/motion/Surface.h"
 #include "core/view/Picking.h"
 
 namespace keyarc {
@@ -110,9 +111,19 @@ public:
         const Ray ray = m_camera.rayThrough(pointer.position);
         const Vec3 point = surfacePointAt(m_pose, m_camera, pointer.position)
                                .value_or(ray.at(hitPlane(ray, node.origin(), m_camera.forward()).value_or(0)));
+        // On a surface that changes shape, the trail is a vertex's.
+        int vertex = -1;
+        if (const Surface surface = surfaceOf(m_pose, node);
+            (node.node->skin || node.node->type == NodeType::Patch || !node.node->lattices.empty()
+             || node.values.length(Property::Weights) > 0)
+            && node.node->type != NodeType::Outline
+            && surfacePointAt(m_pose, m_camera, pointer.position, {&node.node->id, 1})) {
+            (surface.worldPositions().colwise() - point).colwise().squaredNorm().minCoeff(&vertex);
+        }
         if (isInvertible(node.world.linear())) {
             editor().preview([&](EditorState& state, const EditContext& context) {
                 setVector(state.document, context, node.node->id, Property::TrailPoint, node.world.inverse() * point);
+                setValue(state.document, context, {node.node->id, Property::TrailVertex}, scalarValue(vertex));
             });
         }
     }

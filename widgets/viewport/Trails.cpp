@@ -1,5 +1,7 @@
 #include "widgets/viewport/Trails.h"
 
+#include "core/motion/Sway.h"
+
 namespace keyarc {
 
 Trails::Trails(const Editor& editor, const ViewOptions& options)
@@ -43,7 +45,8 @@ const std::vector<Trails::Shown>& Trails::shown() const
     for (const NodeId id : tracedNodes()) {
         Document part = trailExcerpt(document, m_editor.clipIndex(), id, space);
         std::vector<ChannelId> drivers = driversOf(document, m_editor.clipIndex(), m_editor.layer(), id, space);
-        if (part.clips.front()->channels.empty()) {
+        const auto waves = [](const Shared<Node>& node) { return isWaving(node->values); };
+        if (part.clips.front()->channels.empty() && std::ranges::none_of(part.nodes, waves)) {
             continue;
         }
         const auto old =

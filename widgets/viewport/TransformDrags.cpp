@@ -2,13 +2,14 @@
 
 #include "core/base/Limits.h"
 #include "core/base/Numbers.h"
-#include "core/edit/PathEdits.h"
 #include "core/edit/Pulling.h"
 #include "core/edit/RestPose.h"
 #include "core/edit/Transforming.h"
+#include "core/motion/Surface.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/controls/TypedAmount.h"
 #include "widgets/render/Picture.h"
+#include "widgets/viewport/PointDrags.h"
 
 #include <QKeyEvent>
 #include <QPainter>
@@ -16,26 +17,6 @@
 
 namespace keyarc {
 namespace {
-
-Mat3 ownAxes(const Pose& pose, const NodePose& node)
-{
-    // Leaves out the node's own scale, which may be zero or negative.
-    return rotationPart(pose.rotationSpace(node) * node.values.rotation());
-}
-
-bool showsGimbal(const NodePose& node, Tool tool, Axes axes)
-{
-    return axes == Axes::Gimbal && tool == Tool::Rotate && node.values.usesEuler();
-}
-
-Mat3 axesFor(const Pose& pose, const NodePose& node, Tool tool, Axes axes)
-{
-    if (showsGimbal(node, tool, axes)) {
-        return gimbalAxes(pose, node);
-    }
-    return axes == Axes::World || (axes == Axes::Gimbal && tool != Tool::Rotate) ? Mat3::Identity()
-                                                                                 : ownAxes(pose, node);
-}
 
 /// What the transform drags share: the pose at mouse-down, axis locks from the keyboard, and the guide line.
 class TransformDrag : public EditDrag {
@@ -56,11 +37,13 @@ public:
             editor().select({&m_start.grabbed, 1},
                             editor().selection().contains(m_start.grabbed) ? SelectMode::Add : SelectMode::Replace);
         }
-        if (m_start.grabbedPoint >= 0
-            && !std::ranges::binary_search(editor().selection().points, m_start.grabbedPoint)) {
-            editor().selectPoints({&m_start.grabbedPoint, 1});
+        if (!std::ranges::includes(editor().selection().points, m_start.grabbedPoints)) {
+            editor().selectPoints(m_start.grabbedPoints);
         } else if (m_start.grabbed != noNode) {
             editor().selectPoints({});
+        }
+        if (!editor().selection().points.empty()) {
+            m_points.emplace(editor(), m_start.options.softRadius);
         }
         m_pose = editor().pose();
         m_nodes = transformable(editor().document(), editor().selection().nodes);
@@ -131,17 +114,16 @@ protected:
 
     [[nodiscard]] Mat3 axesOf(NodeId id) const { return axesFor(m_pose, m_pose.of(id), m_start.options.tool, m_axes); }
 
-    /// Applies a world-space change about the gizmo to the selected points of a path. False if there are none.
+    /// Applies a world-space change about the gizmo to the selected points. False if there are none.
     [[nodiscard]] bool changePoints(EditorState& state, const EditContext& context, const Mat3& linear,
                                     const Vec3& offset = Vec3::Zero()) const
     {
         const Affine change =
             Eigen::Translation3d(m_gizmo.origin + offset) * Affine(linear) * Eigen::Translation3d(-m_gizmo.origin);
-        if (!state.selection.points.empty()) {
-            transformPoints(state.document, context, m_pose.of(state.selection.active()), state.selection.points,
-                            change);
+        if (m_points) {
+            m_points->apply(state.document, context, change);
         }
-        return !state.selection.points.empty();
+        return m_points.has_value();
     }
 
     void report(const Pointer& pointer, Constraint constraint, const QString& readout)
@@ -169,6 +151,7 @@ protected:
     Gizmo m_gizmo;
 
 private:
+    std::optional<PointChange> m_points;
     Constraint m_shown;
     QString m_readout;
 };
@@ -403,25 +386,6 @@ public:
 };
 
 } // namespace
-
-std::optional<Gizmo> gizmoFor(const Editor& editor, const ViewOptions& options, const Camera& camera)
-{
-    const std::vector<NodeId> nodes = transformable(editor.document(), editor.selection().nodes);
-    if (nodes.empty() || options.tool == Tool::Select || options.tool == Tool::Draw || options.tool == Tool::Joints
-        || options.tool == Tool::Weights) {
-        return {};
-    }
-    const NodePose& node = editor.pose().of(nodes.back());
-    Vec3 centre = Vec3::Zero();
-    if (const auto& points = editor.selection().points;
-        nodes.back() == editor.selection().active() && options.tool != Tool::Pivot) {
-        std::ranges::for_each(
-            points, [&](int index) { centre += node.values.vector(Property::Points, index) / points.size(); });
-    }
-    const GizmoKind notRotating = options.tool == Tool::Scale ? GizmoKind::Scale : GizmoKind::Move;
-    return Gizmo{options.tool == Tool::Rotate ? GizmoKind::Rotate : notRotating, camera, node.world * centre,
-                 axesFor(editor.pose(), node, options.tool, options.axes)};
-}
 
 std::unique_ptr<Drag> makeTransformDrag(const TransformStart& start)
 {

@@ -28,7 +28,9 @@ struct ViewOptions {
     bool markers = true;
     GhostSettings ghosts;
     BrushOptions brush;
-    bool trails = false; ///< Of the selection.
+    double softRadius = 0.3;         ///< Of the falloff while a shape key is edited, in world space.
+    NodeType drawn = NodeType::Path; ///< What the Draw tool starts.
+    bool trails = false;             ///< Of the selection.
     TrailSpace trailSpace = TrailSpace::World;
     bool softKeys = true; ///< Dragging one of a trail's dense keys takes its neighbours along.
     bool routeFrames = false;

@@ -4,6 +4,7 @@
 #include "core/view/Picking.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/viewport/PathDrags.h"
+#include "widgets/viewport/PointDrags.h"
 #include "widgets/viewport/RigDrags.h"
 #include "widgets/viewport/TrailDrag.h"
 #include "widgets/viewport/TransformDrags.h"
@@ -118,7 +119,9 @@ std::unique_ptr<Drag> Viewport::toolAt(const Pointer& press, const std::vector<N
     }
     const std::vector<NodeId> movable = transformable(m_editor.document(), hits);
     std::unique_ptr<Drag> drag;
-    if (!movable.empty() && m_options.tool != Tool::Select && !press.shift()) {
+    // What a lattice holds lies under its points, and must not be moved by a miss.
+    const bool caged = pointOwner(m_editor) && pointOwner(m_editor)->node->type == NodeType::Lattice;
+    if (!movable.empty() && m_options.tool != Tool::Select && !press.shift() && !caged) {
         // What is selected keeps the grip where things overlap.
         const auto selected =
             std::ranges::find_if(movable, [&](NodeId id) { return m_editor.selection().contains(id); });
@@ -127,7 +130,7 @@ std::unique_ptr<Drag> Viewport::toolAt(const Pointer& press, const std::vector<N
     } else if (m_editor.selection().nodes.empty() && !press.shift()) {
         drag = navigationAt(press, false);
     } else {
-        drag = std::make_unique<BoxDrag>(press, [this](const Box2& box, SelectMode mode) { selectBox(box, mode); });
+        drag = boxAt(press);
     }
     drag->click = [=, this] { pick(press, hits); };
     return drag;
@@ -164,6 +167,32 @@ std::unique_ptr<Drag> Viewport::riggingAt(const Pointer& press)
     return drag;
 }
 
+std::unique_ptr<Drag> Viewport::pointsDragAt(const Pointer& press)
+{
+    const Selection& selection = m_editor.selection();
+    const auto shown = gizmo();
+    // A point wins over the gizmo's arrows, unless points are everywhere or the tool could not otherwise be used.
+    const bool yields = selection.shape >= 0 || (selection.points.size() > 1 && m_options.tool != Tool::Move);
+    if (yields && shown && shown->handleAt(press.position) && !press.shift()) {
+        return {};
+    }
+    auto drag = pointDragAt(transformStart(press), press);
+    if (selection.shape < 0) {
+        return drag ? std::move(drag) : pathHandleDragAt(transformStart(press), press);
+    }
+    if (drag && !press.shift() && m_options.tool != Tool::Select) {
+        return drag;
+    }
+    auto box = boxAt(press);
+    box->click = drag ? drag->click : [this] { m_editor.selectPoints({}); };
+    return box;
+}
+
+std::unique_ptr<Drag> Viewport::boxAt(const Pointer& press)
+{
+    return std::make_unique<BoxDrag>(press, [this](const Box2& box, SelectMode mode) { selectBox(box, mode); });
+}
+
 std::unique_ptr<Drag> Viewport::dragAt(const Pointer& press)
 {
     emit activated();
@@ -173,7 +202,7 @@ std::unique_ptr<Drag> Viewport::dragAt(const Pointer& press)
                                 || (press.alt() && press.button == Qt::MiddleButton));
     }
     if (m_options.tool == Tool::Draw) {
-        return makeDrawDrag(m_editor, camera(), press, [this] { emit drawingEnded(); });
+        return makeDrawDrag(m_editor, camera(), m_options.drawn, press, [this] { emit drawingEnded(); });
     }
     if (m_options.tool == Tool::Joints || m_options.tool == Tool::Weights) {
         return riggingAt(press);
@@ -181,7 +210,7 @@ std::unique_ptr<Drag> Viewport::dragAt(const Pointer& press)
     if (auto drag = m_options.markers ? limitDragAt(m_editor, camera(), press.position) : nullptr) {
         return drag;
     }
-    if (auto drag = m_options.tool == Tool::Pivot ? nullptr : pathDragAt(transformStart(press), press)) {
+    if (auto drag = m_options.tool == Tool::Pivot ? nullptr : pointsDragAt(press)) {
         return drag;
     }
     m_hoveredGrip = gripAt(press.position);
@@ -194,6 +223,7 @@ std::unique_ptr<Drag> Viewport::dragAt(const Pointer& press)
 std::optional<Trails::Hit> Viewport::gripAt(const Vec2& pixel) const
 {
     const auto hit = isDrawing() || m_options.tool == Tool::Pivot || m_options.tool == Tool::Weights
+            || m_editor.selection().shape >= 0
         ? std::nullopt
         : m_trails.hitAt(camera(), pixel, eye());
     const auto shown = hit && !hit->grip.isKey ? gizmo() : std::nullopt;
@@ -202,7 +232,8 @@ std::optional<Trails::Hit> Viewport::gripAt(const Vec2& pixel) const
 
 void Viewport::selectBox(const Box2& box, SelectMode mode)
 {
-    if (const std::vector<int> points = pointsIn(m_editor, camera(), box); !points.empty()) {
+    if (const std::vector<int> points = pointsIn(m_editor, camera(), box);
+        !points.empty() || m_editor.selection().shape >= 0) {
         m_editor.selectPoints(points, mode);
     } else {
         m_editor.select(pickable(nodesIn(m_editor.pose(), camera(), box)), mode);
@@ -214,6 +245,8 @@ void Viewport::keyPressEvent(QKeyEvent* event)
     const bool ends = event->key() == Qt::Key_Escape || event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
     if (ends && !activeDrag() && (isDrawing() || m_options.tool == Tool::Weights)) {
         emit drawingEnded();
+    } else if (ends && !activeDrag() && m_editor.selection().shape >= 0) {
+        m_editor.editShape(-1);
     } else {
         DragSurface::keyPressEvent(event);
     }
@@ -232,7 +265,11 @@ void Viewport::mouseDoubleClickEvent(QMouseEvent* event)
 
 void Viewport::pick(const Pointer& press, const std::vector<NodeId>& hits)
 {
+    const bool hadPoints = !m_editor.selection().points.empty() && !editedPath(m_editor);
     m_editor.selectPoints({});
+    if (hadPoints) {
+        return;
+    }
     if (m_trails.showsSelectedKeys()) {
         m_editor.selectKeys({});
     }
@@ -282,6 +319,14 @@ QString Viewport::idleHint() const
     }
     if (m_hoveredGrip) {
         return "Drag: shape the arc   ·   Ctrl+drag: slide along it   ·   Click: go to this frame";
+    }
+    if (m_editor.selection().shape >= 0) {
+        return "Drag the surface: shape it   ·   Shift+drag: select a box   ·   Enter or Esc: finish   ·   "
+            + navigation;
+    }
+    if (pointOwner(m_editor) && !editedPath(m_editor)) {
+        return "Drag a point   ·   Shift+click: add to the selection   ·   Drag between points: select a box   ·   "
+            + navigation;
     }
     if (editedPath(m_editor)) {
         return "Drag a point or its handles   ·   Double-click the path: insert a point   ·   Del: delete points   ·   "

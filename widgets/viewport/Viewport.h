@@ -2,6 +2,7 @@
 
 #include "widgets/controls/DragSurface.h"
 #include "widgets/render/Renderer.h"
+#include "widgets/viewport/DeformOverlays.h"
 #include "widgets/viewport/Navigator.h"
 #include "widgets/viewport/Trails.h"
 #include "widgets/viewport/TransformDrags.h"
@@ -56,6 +57,9 @@ private:
     [[nodiscard]] NodeId jointAt(const Vec2& pixel) const;
     /// With the tools that draw joints and paint weights.
     std::unique_ptr<Drag> riggingAt(const Pointer& press);
+    /// On the points, handles or vertices of the active node. Null where the tool has the better claim.
+    std::unique_ptr<Drag> pointsDragAt(const Pointer& press);
+    std::unique_ptr<Drag> boxAt(const Pointer& press);
     std::unique_ptr<Drag> navigationAt(const Pointer& press, bool pans);
     [[nodiscard]] TransformStart transformStart(const Pointer& press) const;
     std::unique_ptr<Drag> toolAt(const Pointer& press, const std::vector<NodeId>& hits);
@@ -80,6 +84,7 @@ private:
     QImage m_picture;
     QString m_failure;
     std::vector<Ghost> m_ghosts;
+    overlays::VertexPainter m_vertices;
     std::optional<Constraint> m_hovered;
     std::optional<Trails::Hit> m_hoveredGrip;
     Vec2 m_lastClick{-100, -100};

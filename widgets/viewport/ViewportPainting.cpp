@@ -3,6 +3,7 @@
 #include "widgets/controls/Colors.h"
 #include "widgets/viewport/Overlays.h"
 #include "widgets/viewport/PathDrags.h"
+#include "widgets/viewport/PointDrags.h"
 #include "widgets/viewport/RigDrags.h"
 #include "widgets/viewport/RigOverlays.h"
 #include "widgets/viewport/RouteOverlays.h"
@@ -98,6 +99,11 @@ void Viewport::paintOverlays(QPainter& painter)
         paintRigs(painter, seen);
     }
     overlays::paintSelection(painter, pose, seen, m_editor.selection());
+    if (const NodePose* owner = pointOwner(m_editor); owner && hasNet(owner->node->type)) {
+        overlays::paintNet(painter, seen, *owner, m_editor.selection().points);
+    } else if (m_editor.selection().shape >= 0) {
+        m_vertices.paint(painter, seen, m_editor, m_options.softRadius);
+    }
     if (const auto shown = gizmo()) {
         overlays::paintGizmo(painter, *shown, m_hovered, m_options.tool == Tool::Pivot);
     }

@@ -4,6 +4,8 @@
 #include "widgets/controls/Controls.h"
 #include "widgets/controls/NumberField.h"
 #include "widgets/viewport/BrushBar.h"
+#include "widgets/viewport/ShapeBar.h"
+#include "widgets/viewport/SquashDrag.h"
 #include "widgets/viewport/TrailDrag.h"
 
 #include <QCheckBox>
@@ -62,6 +64,7 @@ ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
     layout->addWidget(bar);
     layout->addWidget(m_brushBar = makeBrushBar(m_options.brush));
     m_brushBar->hide();
+    layout->addWidget(makeShapeBar(editor, m_options, [this] { optionsChanged(); }));
     layout->addWidget(splitter, 1);
     Commands::setScope(*this, "viewport");
 }
@@ -69,6 +72,14 @@ ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
 ViewportPanel::~ViewportPanel()
 {
     qDeleteAll(m_views); // Before the renderer and options that they refer to.
+}
+
+void ViewportPanel::startDrawing(NodeType type)
+{
+    m_editor.select({});
+    m_commands.run("tool.draw");
+    m_options.drawn = type;
+    activeView().setFocus();
 }
 
 void ViewportPanel::optionsChanged()
@@ -101,6 +112,7 @@ void ViewportPanel::addToolCommands()
                         .run =
                             [this, tool] {
                                 m_options.tool = tool;
+                                m_options.drawn = NodeType::Path;
                                 if (tool >= Tool::Joints) {
                                     m_options.markers = true;
                                     m_editor.setResting(tool == Tool::Joints);
@@ -165,12 +177,25 @@ void ViewportPanel::addModalCommands()
         command.menu = "Node/Transform";
         command.help = "With the mouse and no button down. X, Y or Z picks an axis, and an amount can be typed";
         command.run = [this, tool] { (m_views[1]->underMouse() ? *m_views[1] : activeView()).startTransform(tool); };
-        command.enabled = [this] { return !transformable(m_editor.document(), m_editor.selection().nodes).empty(); };
+        command.enabled = [this] {
+            const Selection& selection = m_editor.selection();
+            return selection.shape >= 0 ? !selection.points.empty()
+                                        : !transformable(m_editor.document(), selection.nodes).empty();
+        };
         m_commands.add(command);
     };
     add(Tool::Move, {.id = "transform.move", .label = "Grab and Move", .keys = {"G"}});
     add(Tool::Rotate, {.id = "transform.rotate", .label = "Grab and Rotate", .blender = {{"R"}}});
     add(Tool::Scale, {.id = "transform.scale", .label = "Grab and Scale", .blender = {{"S"}}});
+    m_commands.add(
+        {.id = "transform.squash",
+         .label = "Squash and Stretch",
+         .menu = "Deform",
+         .group = 3,
+         .keys = {"Shift+Q"},
+         .help = "Move the mouse up or down, or type an amount. Volume, or area in 2D, is kept",
+         .run = [this] { activeView().startModal(makeSquashDrag(m_editor, activeView().pointer().position)); },
+         .enabled = [this] { return !squashable(m_editor).empty(); }});
 }
 
 void ViewportPanel::addTrailCommands()

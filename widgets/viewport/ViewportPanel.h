@@ -21,6 +21,8 @@ public:
     [[nodiscard]] Viewport& activeView() const { return *m_views[m_views[1]->isVisible() ? m_active : 0]; }
     [[nodiscard]] Renderer& renderer() { return m_renderer; }
     [[nodiscard]] const Trails& trails() const { return m_trails; }
+    /// The next clicks lay out a new path or outline.
+    void startDrawing(NodeType type);
 
 private:
     void addToolCommands();

@@ -53,7 +53,7 @@ QDialog* makeManual(QWidget& window)
     auto* tabs = new QTabBar;
     tabs->setExpanding(false);
     tabs->setDrawBase(false);
-    const QStringList pages{"editor", "keys", "routes", "rigs", "command-line", "file-format"};
+    const QStringList pages{"editor", "keys", "routes", "rigs", "deform", "command-line", "file-format"};
     const auto urlOf = [pages](int index) { return QUrl("qrc:/docs/" + pages[index] + ".md"); };
     QObject::connect(tabs, &QTabBar::currentChanged, browser, [=](int index) { browser->setSource(urlOf(index)); });
     QObject::connect(browser, &QTextBrowser::sourceChanged, tabs, [=](const QUrl& url) {
@@ -62,7 +62,7 @@ QDialog* makeManual(QWidget& window)
         tabs->setCurrentIndex(static_cast<int>(pages.indexOf(QFileInfo(url.path()).baseName())));
     });
     for (const char* title :
-         {"The editor", "Keys and curves", "Paths and trails", "Rigs", "Command line", "File format"}) {
+         {"The editor", "Keys and curves", "Paths and trails", "Rigs", "Deformation", "Command line", "File format"}) {
         tabs->addTab(title);
     }
     auto* layout = new QVBoxLayout(dialog);

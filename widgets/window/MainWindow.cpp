@@ -10,6 +10,7 @@
 #include "widgets/panels/UnkeyedNotice.h"
 #include "widgets/render/Images.h"
 #include "widgets/timeline/Timeline.h"
+#include "widgets/window/DeformCommands.h"
 #include "widgets/window/Help.h"
 #include "widgets/window/RigCommands.h"
 #include "widgets/window/RouteCommands.h"
@@ -71,6 +72,9 @@ MainWindow::MainWindow()
     addSkeletonCommands(m_commands, m_editor);
     addIkCommands(m_commands, m_editor);
     addConstraintCommands(m_commands, m_editor);
+    addLatticeCommands(m_commands, m_editor);
+    addTemplateCommands(m_commands, m_editor);
+    addShapeKeyCommands(m_commands, m_editor);
     addPanels();
     addWindowCommands();
     addHelpCommands(m_commands);
@@ -235,8 +239,8 @@ void MainWindow::addWindowCommands()
 void MainWindow::addMenus()
 {
     // The mnemonics leave Alt+A, Alt+H and Alt+P to commands.
-    for (const QString title : {"&File", "&Edit", "A&dd", "&Node", "&Key", "&Curve", "&Route", "Ri&g", "&Time", "&View",
-                                "&Window", "He&lp"}) {
+    for (const QString title : {"&File", "&Edit", "A&dd", "&Node", "&Key", "&Curve", "&Route", "Ri&g", "Defor&m",
+                                "&Time", "&View", "&Window", "He&lp"}) {
         QMenu* menu = menuBar()->addMenu(title);
         m_commands.fill(*menu, QString(title).remove('&'));
         if (const auto open = menu->actions().indexOf(m_commands.action("file.open")); open >= 0) {

@@ -7,8 +7,10 @@
 #include "core/edit/Transforming.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/render/Images.h"
+#include "widgets/viewport/PointDrags.h"
 
 #include <QFileInfo>
+#include <numeric>
 #include <utility>
 
 namespace keyarc {
@@ -68,6 +70,9 @@ void NodeCommands::addImage(const QString& path)
 void NodeCommands::registerAdding()
 {
     for (const NodeTypeInfo& info : nodeTypes()) {
+        if (hasNet(info.type)) {
+            continue; // See addLatticeCommands().
+        }
         Command command{.id = QString("add.") + info.name,
                         .label = info.label,
                         .menu = "Add",
@@ -83,13 +88,9 @@ void NodeCommands::registerAdding()
                     addImage(path);
                 }
             };
-        } else if (info.type == NodeType::Path) {
+        } else if (hasPoints(info.type)) {
             command.help = "Click out its points in the viewport";
-            command.run = [this] {
-                m_editor.select({});
-                m_commands.run("tool.draw");
-                m_viewports.activeView().setFocus();
-            };
+            command.run = [this, info] { m_viewports.startDrawing(info.type); };
         } else if (info.type == NodeType::Mesh) {
             command.label = "Mesh from File…";
             command.help = "The meshes and joints of another file, with the motion of its first clip";
@@ -135,7 +136,14 @@ void NodeCommands::registerSelecting()
                     .group = 2,
                     .keys = {"Ctrl+A"},
                     .blender = {{"A", "Ctrl+A"}},
+                    .help = "Every node or, once a point is selected, every point",
                     .run = [this] {
+                        if (!m_editor.selection().points.empty() || m_editor.selection().shape >= 0) {
+                            std::vector<int> all(editedPoints(m_editor).cols());
+                            std::iota(all.begin(), all.end(), 0);
+                            m_editor.selectPoints(all);
+                            return;
+                        }
                         std::vector<NodeId> ids;
                         for (const NodePose& node : m_editor.pose().nodes) {
                             if (!node.hidden && !node.values.flag(Property::Locked)) {
@@ -191,27 +199,28 @@ void NodeCommands::registerArranging()
                                        state.selection = {duplicateNodes(state.document, state.selection.nodes)};
                                    }),
                     .enabled = hasNodes});
-    m_commands.add({.id = "node.delete",
-                    .label = "Delete",
-                    .menu = "Node",
-                    .group = 1,
-                    .keys = {"Del", "Backspace"},
-                    .blender = {{"X", "Del", "Backspace"}},
-                    .help = "With all below it; or the selected points of a path, or keys on a trail",
-                    .run = editing("Delete",
-                                   [this](EditorState& state) {
-                                       if (m_viewports.activeView().hasFocus()
-                                           && m_viewports.trails().showsSelectedKeys()) {
-                                           deleteKeys(state.document, state.clip, state.selection.keys);
-                                       } else if (state.selection.points.empty()
-                                                  || !state.document.isEditable(state.selection.active())) {
-                                           removeNodes(state.document, m_editor.pose(), state.selection.nodes);
-                                       } else {
-                                           removePoints(state.document, state.selection.active(),
-                                                        std::exchange(state.selection.points, {}));
-                                       }
-                                   }),
-                    .enabled = hasNodes});
+    m_commands.add(
+        {.id = "node.delete",
+         .label = "Delete",
+         .menu = "Node",
+         .group = 1,
+         .keys = {"Del", "Backspace"},
+         .blender = {{"X", "Del", "Backspace"}},
+         .help = "With all below it; or the selected points of a path, or keys on a trail",
+         .run = editing(
+             "Delete",
+             [this](EditorState& state) {
+                 if (m_viewports.activeView().hasFocus() && m_viewports.trails().showsSelectedKeys()) {
+                     deleteKeys(state.document, state.clip, state.selection.keys);
+                 } else if (state.selection.points.empty() || !state.document.isEditable(state.selection.active())) {
+                     removeNodes(state.document, m_editor.pose(), state.selection.nodes);
+                 } else if (!hasPoints(state.document.node(state.selection.active()).type)) {
+                     throw Error("These points cannot be deleted one by one. Deselect them to delete the whole node");
+                 } else {
+                     removePoints(state.document, state.selection.active(), std::exchange(state.selection.points, {}));
+                 }
+             }),
+         .enabled = hasNodes});
     m_commands.add({.id = "node.parent",
                     .label = "Parent to Last Selected",
                     .menu = "Node",

@@ -51,7 +51,8 @@ QString errorText(const RouteError& error)
 LiveTool pinTool(const Editor& editor)
 {
     const std::vector<int>& points = editor.selection().points;
-    const std::optional<int> point = points.empty() ? std::nullopt : std::optional(points.front());
+    const std::optional<int> point =
+        points.empty() || !editedPath(editor) ? std::nullopt : std::optional(points.front());
     return {
         "Pin Place to Frame",
         QString(

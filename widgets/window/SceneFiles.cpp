@@ -58,6 +58,20 @@ SceneFiles::SceneFiles(QWidget& window, Editor& editor, Commands& commands)
                           open(path);
                       }
                   }});
+    for (const QFileInfo& file : QDir(":/examples").entryInfoList()) {
+        QString label = file.baseName().replace('-', ' ');
+        label[0] = label[0].toUpper();
+        commands.add({.id = "file.example." + file.baseName(),
+                      .label = label,
+                      .menu = "File/Open Example",
+                      .group = 1,
+                      .run = [this, path = file.filePath()] {
+                          if (const auto example = mayDiscard() ? load(path) : std::nullopt) {
+                              m_editor.open(*example);
+                              setSource({});
+                          }
+                      }});
+    }
     commands.add({.id = "file.save", .label = "&Save", .menu = "File", .group = 2, .keys = {"Ctrl+S"}, .run = [this] {
                       isNativePath(m_source) ? save(m_source) : saveAs();
                   }});

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/deform/Deform.h"
+#include "core/scene/Net.h"
+
+namespace keyarc {
+
+/// A column for each pair of parameters, with U running fastest.
+struct PatchSamples {
+    Eigen::Matrix3Xd places;
+    Eigen::Matrix3Xd byU; ///< Derivatives.
+    Eigen::Matrix3Xd byV;
+};
+
+/// The rational surface that a net of one layer spans, at parameters from 0 to 1.
+[[nodiscard]] PatchSamples samplePatch(const Net& net, const NetPoints& points, const Eigen::VectorXd& us,
+                                       const Eigen::VectorXd& vs);
+
+/// The vertices of a sheet with this many cells a side. Its lines fall on the surface's knots, so creases stay sharp.
+[[nodiscard]] Vertices patchVertices(const Net& net, const NetPoints& points, int cells);
+
+} // namespace keyarc

@@ -1,0 +1,55 @@
+#include "core/deform/Refitting.h"
+
+#include <Eigen/QR>
+
+namespace keyarc {
+namespace {
+
+Eigen::MatrixXd refitRow(const SplineBasis& from, const SplineBasis& to, bool pinned)
+{
+    const Eigen::VectorXd samples = Eigen::VectorXd::LinSpaced(8 * std::max({from.count(), to.count(), 8}) + 1, 0, 1);
+    Eigen::VectorXd weights = Eigen::VectorXd::Ones(samples.size());
+    weights[0] = weights[samples.size() - 1] = pinned ? 1e6 : 1;
+    // A slight pull toward the old polygon settles what a Bézier row of high degree leaves open.
+    constexpr double pull = 1e-7;
+    Eigen::MatrixXd left(samples.size() + to.count(), to.count());
+    Eigen::MatrixXd right(left.rows(), from.count());
+    left << weights.asDiagonal() * to.table(samples), pull * Eigen::MatrixXd::Identity(to.count(), to.count());
+    right << weights.asDiagonal() * from.table(samples),
+        pull * SplineBasis::linear(from.count()).table(Eigen::VectorXd::LinSpaced(to.count(), 0, 1));
+    return left.householderQr().solve(right);
+}
+
+} // namespace
+
+NetPoints alongAxes(NetPoints points, const std::array<Eigen::MatrixXd, 3>& matrices)
+{
+    // Each pass takes the fastest axis and leaves it the slowest, so three restore the order.
+    Eigen::MatrixXd numbers = points.transpose();
+    for (const Eigen::MatrixXd& matrix : matrices) {
+        Eigen::MatrixXd next(numbers.rows() / matrix.cols() * matrix.rows(), 4);
+        for (int part = 0; part < 4; ++part) {
+            const Eigen::MatrixXd rows = numbers.col(part).reshaped(matrix.cols(), Eigen::AutoSize);
+            next.col(part) = Eigen::MatrixXd(rows.transpose() * matrix.transpose()).reshaped();
+        }
+        numbers = std::move(next);
+    }
+    points = numbers.transpose();
+    return points;
+}
+
+Refit::Refit(const Net& from, const Net& to, bool pinned)
+{
+    for (int axis = 0; axis < 3; ++axis) {
+        m_matrices[axis] = refitRow(from.basisAlong(axis), to.basisAlong(axis), pinned);
+    }
+}
+
+NetPoints Refit::operator()(const NetPoints& points) const
+{
+    NetPoints fitted = alongAxes(weighted(points), m_matrices);
+    fitted.row(3) = fitted.row(3).cwiseMax(infoOf(Property::PointWeights).minimum);
+    return unweighted(fitted);
+}
+
+} // namespace keyarc

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/edit/Keying.h"
+#include "core/motion/PosedNet.h"
+
+/// The control points of lattices and patches. Each change starts from `posed`, the node as it was shown.
+namespace keyarc {
+
+/// Moves points by these amounts, in the box's space. Under smooth joins, a join takes its two neighbours along, and
+/// one neighbour moves the other the opposite way.
+void moveNetPoints(Document& document, const EditContext& context, const NodePose& posed, std::map<int, Vec3> moves);
+/// Applies a world-space transform.
+void transformNetPoints(Document& document, const EditContext& context, const NodePose& posed,
+                        std::span<const int> points, const Affine& change);
+/// Back to their rests and a weight of 1. With none given, all are.
+void resetNetPoints(Document& document, const EditContext& context, const NodePose& posed, std::span<const int> points);
+
+/// What typing does, to numbers of one property: a point keeps its joins smooth, and a net's layout keeps its shape.
+/// Anything else goes to setValue(). Throws Error, naming the limit, for a resolution past it.
+void setNumbers(Document& document, const EditContext& context, const Pose& pose, const AddressValues& values);
+
+/// Makes a patch an exact cylinder about Y, in four quadratic arcs.
+void makeCylinder(PropertyValues& patch);
+
+} // namespace keyarc

@@ -1,0 +1,230 @@
+#include "core/geometry/Filling.h"
+
+#include <map>
+#include <set>
+
+namespace keyarc {
+namespace {
+
+Vec2 leftOf(const Vec2& direction)
+{
+    return Vec2(-direction.y(), direction.x()).normalized();
+}
+
+/// Carries the left edge of a stroke round a corner.
+void addJoin(Contour& edge, const Vec2& corner, const Vec2& in, const Vec2& out, double radius)
+{
+    constexpr double step = toRadians(12);
+    const double sine = in.x() * out.y() - in.y() * out.x();
+    const double turn = sine == 0 && in.dot(out) < 0 ? -std::numbers::pi : std::atan2(sine, in.dot(out));
+    const bool mitreFits = 2 * radius * std::tan(std::abs(turn) / 2) < std::min(in.norm(), out.norm());
+    if (turn > -step && (turn <= 0 || mitreFits)) {
+        edge.push_back(corner + (leftOf(in) + leftOf(out)).normalized() * radius / std::cos(turn / 2));
+    } else if (turn > 0) {
+        // Going by way of the corner keeps the winding of a tight bend's inside from cancelling.
+        edge.insert(edge.end(), {corner + radius * leftOf(in), corner, corner + radius * leftOf(out)});
+    } else {
+        const int steps = static_cast<int>(std::ceil(-turn / step));
+        for (int index = 0; index <= steps; ++index) {
+            edge.push_back(corner + Eigen::Rotation2Dd(turn * index / steps) * (radius * leftOf(in)));
+        }
+    }
+}
+
+Contour leftEdgeOf(const std::vector<Vec2>& loop, double radius)
+{
+    Contour edge;
+    for (std::size_t index = 0; index < loop.size(); ++index) {
+        const Vec2& corner = loop[index];
+        addJoin(edge, corner, corner - loop[(index + loop.size() - 1) % loop.size()],
+                loop[(index + 1) % loop.size()] - corner, radius);
+    }
+    return edge;
+}
+
+enum Paint { Fill, Stroke, Bare };
+
+struct Side {
+    Vec2 low;
+    Vec2 high;
+    int winding;
+    Paint paint;
+
+    [[nodiscard]] double xAt(double y) const { return std::lerp(low.x(), high.x(), (y - low.y()) / (high - low).y()); }
+};
+
+/// Cuts the plane into level slabs in which no two sides cross, and so into trapezoids.
+class Sweep {
+public:
+    Sweep(const Contour& fill, const std::vector<Contour>& stroke, int divisions)
+    {
+        addSides(fill, Fill);
+        std::ranges::for_each(stroke, [this](const Contour& contour) { addSides(contour, Stroke); });
+        for (int line = 1; line < divisions && !m_sides.empty(); ++line) {
+            const Vec2 cut = m_box.min() + m_box.sizes() * line / divisions;
+            m_columns.push_back(static_cast<float>(cut.x()));
+            m_levels.try_emplace(cut.y());
+        }
+        std::ranges::for_each(m_sides, [this](const Side& side) { cutAlong(side); });
+        std::ranges::sort(m_sides, {}, [](const Side& side) { return side.low.y(); });
+        std::vector<Side> active;
+        auto waiting = m_sides.begin();
+        for (auto level = m_levels.begin(); level != m_levels.end() && std::next(level) != m_levels.end(); ++level) {
+            for (; waiting != m_sides.end() && waiting->low.y() <= level->first; ++waiting) {
+                active.push_back(*waiting);
+            }
+            std::erase_if(active, [&](const Side& side) { return side.high.y() <= level->first; });
+            untangle(active, level);
+            addSlab(active, level);
+        }
+    }
+
+    [[nodiscard]] Mesh mesh()
+    {
+        std::vector<Eigen::Vector3f> places;
+        for (auto& [y, corners] : m_levels) {
+            for (auto& [x, index] : corners) {
+                index = static_cast<std::uint32_t>(places.size());
+                places.emplace_back(x, static_cast<float>(y), 0);
+            }
+        }
+        Mesh mesh;
+        mesh.positions.resize(3, std::ssize(places));
+        std::copy(places.begin(), places.end(), mesh.positions.colwise().begin());
+        for (const std::vector<Trapezoid>& trapezoids : m_trapezoids) {
+            const auto first = static_cast<int>(mesh.indices.size());
+            std::ranges::for_each(trapezoids, [&](const Trapezoid& trapezoid) { stitch(trapezoid, mesh.indices); });
+            mesh.parts.push_back({first, static_cast<int>(mesh.indices.size()) - first});
+            mesh.parts.back().unlit = true;
+        }
+        return mesh;
+    }
+
+private:
+    using Corners = std::map<float, std::uint32_t>; ///< Vertices, by X.
+    using Level = std::map<double, Corners>::iterator;
+    using Run = std::pair<Corners::iterator, Corners::iterator>; ///< The first and the last.
+    using Trapezoid = std::array<Run, 2>;                        ///< Its bottom and its top.
+
+    void addSides(const Contour& contour, Paint paint)
+    {
+        for (std::size_t index = 0; index < contour.size(); ++index) {
+            const Vec2& from = contour[index];
+            const Vec2& to = contour[(index + 1) % contour.size()];
+            m_box.extend(from);
+            m_levels.try_emplace(from.y());
+            if (from.y() != to.y()) {
+                m_sides.push_back(from.y() < to.y() ? Side{from, to, 1, paint} : Side{to, from, -1, paint});
+            }
+        }
+    }
+
+    /// A side that is nearly level needs vertices along it too.
+    void cutAlong(const Side& side)
+    {
+        const Vec2 along = side.high - side.low;
+        const double width = m_box.sizes().x() / static_cast<double>(m_columns.size() + 1);
+        const int pieces = std::abs(along.x()) > width ? static_cast<int>(std::ceil(std::abs(along.x()) / width)) : 1;
+        for (int piece = 1; piece < pieces; ++piece) {
+            m_levels.try_emplace(side.low.y() + along.y() * piece / pieces);
+        }
+    }
+
+    /// Sorts the sides from the left, and ends the slab where the first two cross.
+    void untangle(std::vector<Side>& active, Level level)
+    {
+        constexpr int mostCrossings = 4000; // A scribble with more is drawn a little wrong, not slowly.
+        const double slack = 1e-9 * m_box.sizes().maxCoeff();
+        const double bottom = level->first;
+        for (bool crossed = true; crossed;) {
+            const double top = std::next(level)->first;
+            std::ranges::sort(active, {}, [&](const Side& side) { return side.xAt((bottom + top) / 2); });
+            crossed = false;
+            for (std::size_t index = 1; index < active.size() && m_crossings < mostCrossings; ++index) {
+                const double below = active[index].xAt(bottom) - active[index - 1].xAt(bottom);
+                const double above = active[index].xAt(top) - active[index - 1].xAt(top);
+                if (std::min(below, above) < -slack
+                    && m_levels.try_emplace(std::lerp(bottom, top, below / (below - above))).second) {
+                    crossed = true;
+                    ++m_crossings;
+                }
+            }
+        }
+    }
+
+    Run runAlong(Level level, const Side& left, const Side& right) const
+    {
+        const auto from = static_cast<float>(left.xAt(level->first));
+        const auto to = std::max(from, static_cast<float>(right.xAt(level->first)));
+        for (auto x = std::ranges::upper_bound(m_columns, from); x != m_columns.end() && *x < to; ++x) {
+            level->second.try_emplace(*x);
+        }
+        return {level->second.try_emplace(from).first, level->second.try_emplace(to).first};
+    }
+
+    void addSlab(const std::vector<Side>& active, Level level)
+    {
+        std::array<int, 2> windings{};
+        Paint paint = Bare;
+        const Side* left = nullptr;
+        for (const Side& side : active) {
+            windings[side.paint] += side.winding;
+            if (const Paint next = windings[Stroke] != 0 ? Stroke : (windings[Fill] != 0 ? Fill : Bare);
+                next != paint) {
+                if (paint != Bare) {
+                    m_trapezoids[paint].push_back(
+                        {runAlong(level, *left, side), runAlong(std::next(level), *left, side)});
+                }
+                paint = next;
+                left = &side;
+            }
+        }
+    }
+
+    /// Uses every vertex along both edges, those of the slabs beyond them too.
+    static void stitch(const Trapezoid& trapezoid, std::vector<std::uint32_t>& indices)
+    {
+        auto [low, lastLow] = trapezoid[0];
+        auto [high, lastHigh] = trapezoid[1];
+        while (low != lastLow || high != lastHigh) {
+            const bool alongBottom =
+                high == lastHigh || (low != lastLow && std::next(low)->first < std::next(high)->first);
+            indices.insert(indices.end(), {high->second, low->second});
+            indices.push_back((alongBottom ? ++low : ++high)->second);
+        }
+    }
+
+    std::vector<Side> m_sides;
+    Box2 m_box;
+    std::vector<float> m_columns;
+    std::map<double, Corners> m_levels;
+    std::array<std::vector<Trapezoid>, 2> m_trapezoids; ///< By paint.
+    int m_crossings = 0;
+};
+
+} // namespace
+
+std::vector<Contour> strokeOf(std::vector<Vec2> line, bool closed, double width)
+{
+    const auto coincide = [width](const Vec2& a, const Vec2& b) { return (a - b).norm() <= 1e-6 * width; };
+    line.erase(std::unique(line.begin(), line.end(), coincide), line.end());
+    while (closed && line.size() > 1 && coincide(line.front(), line.back())) {
+        line.pop_back();
+    }
+    if (line.size() < 2 || width <= 0) {
+        return {};
+    }
+    const std::vector<Vec2> back(line.rbegin(), line.rend());
+    if (closed) {
+        return {leftEdgeOf(line, width / 2), leftEdgeOf(back, width / 2)};
+    }
+    line.insert(line.end(), back.begin() + 1, back.end() - 1);
+    return {leftEdgeOf(line, width / 2)};
+}
+
+Mesh filledMesh(const Contour& fill, const std::vector<Contour>& stroke, int divisions)
+{
+    return Sweep(fill, stroke, divisions).mesh();
+}
+
+} // namespace keyarc

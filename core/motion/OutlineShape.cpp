@@ -1,0 +1,92 @@
+#include "core/motion/OutlineShape.h"
+
+#include "core/geometry/Filling.h"
+#include "core/geometry/SplineBasis.h"
+#include "core/motion/PathShape.h"
+
+#include <QCache>
+#include <mutex>
+
+namespace keyarc {
+namespace {
+
+std::vector<Vec2> bSplineCurve(const PropertyValues& outline, int steps)
+{
+    // A closed curve is the middle of an open one that laps itself.
+    const int count = outline.length(Property::Points);
+    const int lap = outline.flag(Property::Closed) ? 1 : 0;
+    const SplineBasis basis = SplineBasis::natural(count + 3 * lap);
+    std::vector<Vec2> curve;
+    for (int step = 0; step <= (count - 1 + lap) * steps - lap; ++step) {
+        const SplineBasis::Span span = basis.at((lap + double(step) / steps) / (basis.count() - 1));
+        Vec3 sum = Vec3::Zero();
+        for (int index = 0; index < basis.order(); ++index) {
+            const int point = (span.first + index + count - lap) % count;
+            sum += span.weights[index] * outline.numbers(Property::PointWeights)[point]
+                * outline.vector(Property::Points, point).head<2>().homogeneous();
+        }
+        curve.emplace_back(sum.hnormalized());
+    }
+    return curve;
+}
+
+Mesh makeMesh(const PropertyValues& outline, int divisions)
+{
+    const std::vector<Vec2> curve = outlineCurve(outline);
+    Mesh mesh =
+        filledMesh(outline.flag(Property::Filled) ? curve : Contour(),
+                   strokeOf(curve, outline.flag(Property::Closed), outline.number(Property::StrokeWidth)), divisions);
+    mesh.parts.back().color.head<3>() = outline.vector(Property::StrokeColor);
+    mesh.parts.back().tinted = false;
+    return mesh;
+}
+
+} // namespace
+
+std::vector<Vec2> outlineCurve(const PropertyValues& outline)
+{
+    const int count = outline.length(Property::Points);
+    if (count < 2) {
+        return {};
+    }
+    const int steps = std::clamp(600 / count, 4, 32);
+    if (outline.choice<OutlineBasis>(Property::OutlineBasis) == OutlineBasis::BSpline) {
+        return bSplineCurve(outline, steps);
+    }
+    const std::vector<PathPoint> points = pathPoints(outline);
+    std::vector<Vec2> curve;
+    for (int index = 0; index < count; ++index) {
+        const PathPoint& from = points[index];
+        const PathPoint& to = points[(index + 1) % count];
+        const Cubic cubic{{from.place, from.place + from.out, to.place + to.in, to.place}};
+        for (int step = 0; step < (index + 1 < count || outline.flag(Property::Closed) ? steps : 1); ++step) {
+            curve.emplace_back(cubic.at(double(step) / steps).head<2>());
+        }
+    }
+    return curve;
+}
+
+std::shared_ptr<const Mesh> outlineMesh(const PropertyValues& outline, int divisions)
+{
+    constexpr int keptVertices = 400'000;
+    static QCache<QList<double>, std::shared_ptr<const Mesh>> recent(keptVertices);
+    static std::mutex mutex;
+
+    QList<double> source{double(divisions)};
+    for (const Property property : {Property::Closed, Property::Alpha, Property::OutlineBasis, Property::Filled,
+                                    Property::StrokeWidth, Property::StrokeColor}) {
+        std::ranges::copy(outline.numbers(property), std::back_inserter(source));
+    }
+    for (const Property list : pointLists) {
+        std::ranges::copy(outline.numbers(list), std::back_inserter(source));
+    }
+    const std::scoped_lock lock(mutex);
+    if (const auto* known = recent.object(source)) {
+        return *known;
+    }
+    auto mesh = std::make_shared<const Mesh>(makeMesh(outline, divisions));
+    recent.insert(source, new std::shared_ptr(mesh), std::max<qsizetype>(mesh->positions.cols(), 1000));
+    return mesh;
+}
+
+} // namespace keyarc

@@ -1,0 +1,64 @@
+#include "widgets/viewport/SquashDrag.h"
+
+#include "core/base/Numbers.h"
+#include "core/edit/Transforming.h"
+
+namespace keyarc {
+namespace {
+
+class SquashDrag : public EditDrag {
+public:
+    SquashDrag(Editor& editor, const Vec2& start)
+        : EditDrag(editor, "Squash and stretch")
+        , m_height(start.y())
+    {
+        for (const NodeId id : topmost(editor.document(), squashable(editor))) {
+            m_shown = m_amounts[id] = editor.pose().of(id).values.number(Property::Squash);
+        }
+    }
+
+    void move(const Pointer& pointer) override
+    {
+        const double factor = std::exp((m_height - pointer.position.y()) / 200);
+        editor().preview([&](EditorState& state, const EditContext& context) {
+            for (const auto& [id, amount] : m_amounts) {
+                const double dragged = pointer.control() ? snapped(amount * factor, 0.1) : amount * factor;
+                m_shown = infoOf(Property::Squash).constrain(m_typed.value().value_or(dragged));
+                setValue(state.document, context, {id, Property::Squash}, scalarValue(m_shown));
+            }
+        });
+    }
+
+    void key(const QKeyEvent& event) override { m_typed.take(event); }
+
+    [[nodiscard]] QString hint() const override
+    {
+        return m_typed.prompt() + formatNumber(m_shown, 2)
+            + "×   ·   Up: stretch   ·   Down: squash   ·   Type an amount   ·   Ctrl: snap   ·   Esc: cancel";
+    }
+
+private:
+    double m_height;
+    std::map<NodeId, double> m_amounts;
+    TypedAmount m_typed;
+    double m_shown = 1;
+};
+
+} // namespace
+
+std::vector<NodeId> squashable(const Editor& editor)
+{
+    std::vector<NodeId> nodes = transformable(editor.document(), editor.selection().nodes);
+    std::erase_if(nodes, [&](NodeId id) {
+        const Node& node = editor.document().node(id);
+        return !infoOf(Property::Squash).applies(node.type, node.values);
+    });
+    return nodes;
+}
+
+std::unique_ptr<Drag> makeSquashDrag(Editor& editor, const Vec2& start)
+{
+    return std::make_unique<SquashDrag>(editor, start);
+}
+
+} // namespace keyarc

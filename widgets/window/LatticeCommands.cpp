@@ -1,0 +1,193 @@
+#include "core/base/Numbers.h"
+#include "core/edit/Lattices.h"
+#include "core/edit/NetEdits.h"
+#include "core/edit/Nodes.h"
+#include "core/edit/Regridding.h"
+#include "core/motion/Surface.h"
+#include "widgets/controls/ToolDialog.h"
+#include "widgets/window/DeformCommands.h"
+
+namespace keyarc {
+namespace {
+
+/// The active patch, or else latticeOf().
+NodeId netOwner(const EditorState& state)
+{
+    const Node* active = state.document.find(state.selection.active());
+    return active && active->type == NodeType::Patch ? active->id : latticeOf(state);
+}
+
+/// The farthest that any vertex which the node shapes has moved between two versions of a document.
+double largestShift(const Document& before, const Document& after, const EditContext& context, NodeId net)
+{
+    const Pose was = Plan(before, context.clip).evaluate(context.frame, Unkeyed::Show);
+    const Pose is = Plan(after, context.clip).evaluate(context.frame, Unkeyed::Show);
+    double largest = 0;
+    for (const NodePose& node : is.nodes) {
+        if (node.node->id == net || std::ranges::count(node.node->lattices, net) > 0) {
+            const Eigen::Matrix3Xd shifts =
+                surfaceOf(is, node).worldPositions() - surfaceOf(was, was.of(node.node->id)).worldPositions();
+            largest = std::max(largest, shifts.size() == 0 ? 0 : shifts.colwise().norm().maxCoeff());
+        }
+    }
+    return largest;
+}
+
+LiveTool regridTool(const QString& title, const QString& help, std::vector<ToolField> fields,
+                    const std::function<Net(const Net&, const Counts&, const ToolValues&)>& change)
+{
+    fields.front().format = {.step = 0.05, .decimals = 0, .minimum = 1, .maximum = 1e6};
+    fields.front().count = 3;
+    return {title, help, fields,
+            [change](EditorState& state, const EditContext& context, const ToolValues& values, Progress&) {
+                const Document before = state.document;
+                const NodeId id = netOwner(state);
+                const Net net = change(netOf(before.node(id)), Vec3(values.data()).array().round().cast<int>(), values);
+                regrid(state.document, id, net);
+                state.selection = {{id}};
+                return QString("%1×%2×%3 points. On this frame, no vertex moves more than %4.")
+                    .arg(net.counts.x())
+                    .arg(net.counts.y())
+                    .arg(net.counts.z())
+                    .arg(formatNumber(largestShift(before, state.document, context, id), 4));
+            }};
+}
+
+void addAddingCommands(Commands& commands, Editor& editor)
+{
+    commands.add({.id = "add.lattice",
+                  .label = "Add Lattice",
+                  .menu = "Deform",
+                  .keys = {"Shift+X"},
+                  .help = "A grid that fits the selection. Drag its points to change the shape",
+                  .run = editor.editing("Add lattice", [&editor](EditorState& state, const EditContext&) {
+                      state.selection = {{addLattice(state.document, editor.pose(), state.selection.nodes)}};
+                  })});
+    const auto hasSurfaces = [&editor] {
+        return !editor.selection().nodes.empty() && !deformable(editor.document(), editor.selection().nodes).empty();
+    };
+    commands.add({.id = "lattice.sweep",
+                  .label = "Add Sweeping Lattice",
+                  .menu = "Deform",
+                  .help = "A short, bulging lattice, keyed to travel the length of the selection",
+                  .run = editor.editing("Add sweeping lattice",
+                                        [&editor](EditorState& state, const EditContext& context) {
+                                            state.selection = {{addSweep(state.document, context, editor.pose(),
+                                                                         state.selection.nodes)}};
+                                        }),
+                  .enabled = hasSurfaces});
+    const auto selectedLattice = [&editor] {
+        const auto& nodes = editor.selection().nodes;
+        const auto found = std::find_if(nodes.rbegin(), nodes.rend(), [&](NodeId id) {
+            return editor.document().node(id).type == NodeType::Lattice;
+        });
+        return found == nodes.rend() ? noNode : *found;
+    };
+    commands.add({.id = "lattice.attach",
+                  .label = "Deform with Selected Lattice",
+                  .menu = "Deform",
+                  .help = "Select some objects and a lattice. It then deforms them too, wherever they move",
+                  .run = editor.editing("Deform with lattice",
+                                        [selectedLattice](EditorState& state, const EditContext&) {
+                                            attachLattice(state.document, state.selection.nodes, selectedLattice());
+                                        }),
+                  .enabled = [=] { return selectedLattice() != noNode && hasSurfaces(); }});
+
+    const auto addPatch = [&](const QString& id, const QString& label, const QString& help,
+                              const std::function<void(PropertyValues&)>& shape) {
+        commands.add({.id = id,
+                      .label = label,
+                      .menu = "Add/Spline Surface",
+                      .group = 1,
+                      .help = help,
+                      .run = editor.editing("Add " + label, [=](EditorState& state, const EditContext&) {
+                          state.selection = {{addNode(state.document, NodeType::Patch, label.section(' ', -1))}};
+                          PropertyValues& values = state.document.editNode(state.selection.active()).values;
+                          values.setVector(Property::Size, Vec3::Constant(2));
+                          shape(values);
+                      })});
+    };
+    const auto sheet = [](int side, NetBasis basis) {
+        return [=](PropertyValues& values) { layOut(NodeType::Patch, {{side, side, 1}, basis}, values); };
+    };
+    addPatch("add.patch", "Bézier Patch", "Each point shapes the whole sheet", sheet(4, NetBasis::Bezier));
+    addPatch("add.patchBSpline", "B-spline Patch", "Each point shapes the sheet near it", sheet(6, NetBasis::BSpline));
+    addPatch("add.patchNurbs", "NURBS Patch", "With degrees and knots of your choice", sheet(5, NetBasis::Nurbs));
+    addPatch("add.patchCylinder", "NURBS Cylinder", "Exactly round", makeCylinder);
+}
+
+} // namespace
+
+NodeId latticeOf(const EditorState& state)
+{
+    const Node* active = state.document.find(state.selection.active());
+    if (active && active->type == NodeType::Lattice) {
+        return active->id;
+    }
+    return active && !active->lattices.empty() ? active->lattices.back() : noNode;
+}
+
+void addLatticeCommands(Commands& commands, Editor& editor)
+{
+    addAddingCommands(commands, editor);
+    const auto add = [&](Command command) {
+        command.menu = "Deform";
+        if (!command.enabled) {
+            command.enabled = [&editor] { return netOwner(editor.state()) != noNode; };
+        }
+        commands.add(command);
+    };
+    const auto net = [&editor] { return netOf(editor.document().node(netOwner(editor.state()))); };
+    add({.id = "net.reset",
+         .label = "Reset Points",
+         .group = 1,
+         .keys = {"Shift+Z"},
+         .help = "Put the selected points of a lattice or a patch, or else all, back at rest",
+         .run = editor.editing("Reset points", [&editor](EditorState& state, const EditContext& context) {
+             const NodeId id = netOwner(state);
+             resetNetPoints(state.document, context, editor.pose().of(id),
+                            id == state.selection.active() ? state.selection.points : std::vector<int>());
+         })});
+    add({.id = "net.resolution", .label = "Change Resolution…", .group = 1, .run = [&, net] {
+             runTool(commands.window(), editor,
+                     regridTool("Change Resolution",
+                                "Keeps the shape, on every key, as nearly as the new points can. One point along Z "
+                                "makes a 2D grid.",
+                                {{.label = "Points", .vector = net().counts.cast<double>()}},
+                                [](const Net& old, const Counts& counts, const ToolValues&) {
+                                    return withCounts(old, counts);
+                                }));
+         }});
+    add({.id = "net.regions", .label = "Divide into Bézier Regions…", .group = 1, .run = [&, net] {
+             runTool(commands.window(), editor,
+                     regridTool("Divide into Regions",
+                                "Each region is shaped by its own points, and shares those on its boundary.",
+                                {{.label = "Regions", .vector = net().regions.max(Counts(2, 1, 1)).cast<double>()},
+                                 {.label = "Smooth joins", .value = 1, .isSwitch = true}},
+                                [](const Net& old, const Counts& regions, const ToolValues& values) {
+                                    Net divided = dividedInto(old, regions);
+                                    divided.smoothJoins = values[3] != 0;
+                                    return divided;
+                                }));
+         }});
+    const auto addDriver = [&](Command command, void (*drive)(Document&, const EditContext&, NodeId)) {
+        command.group = 2;
+        command.enabled = [&editor] { return !editor.selection().nodes.empty(); };
+        command.run = editor.editing(command.label, [&editor, drive](EditorState& state, const EditContext& context) {
+            const NodeId known = netOwner(state);
+            state.selection = {
+                {known != noNode ? known : addLattice(state.document, editor.pose(), state.selection.nodes)}};
+            drive(state.document, context, state.selection.active());
+        });
+        add(command);
+    };
+    addDriver(
+        {.id = "net.wave", .label = "Add Wave", .help = "Ripple the points without keys. It adds a lattice if need be"},
+        addWave);
+    addDriver({.id = "net.spring",
+               .label = "Add Spring",
+               .help = "Let the points lag behind the motion and follow through. It adds a lattice if need be"},
+              addSpring);
+}
+
+} // namespace keyarc

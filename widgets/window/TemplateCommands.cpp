@@ -1,0 +1,122 @@
+#include "core/base/Error.h"
+#include "core/base/Names.h"
+#include "core/edit/LatticeTemplates.h"
+#include "core/edit/Lattices.h"
+#include "core/io/Files.h"
+#include "widgets/controls/Controls.h"
+#include "widgets/controls/ToolDialog.h"
+#include "widgets/window/DeformCommands.h"
+
+#include <QDir>
+#include <QInputDialog>
+#include <QSettings>
+#include <QUrl>
+
+namespace keyarc {
+namespace {
+
+QDir templateFolder()
+{
+    return QFileInfo(QSettings().fileName()).dir().filePath("lattices");
+}
+
+/// Their files, by name.
+QMap<QString, QString> savedTemplates()
+{
+    QMap<QString, QString> paths;
+    for (const QFileInfo& file : templateFolder().entryInfoList({"*.keyarc"}, QDir::Files)) {
+        paths[QUrl::fromPercentEncoding(file.completeBaseName().toUtf8())] = file.filePath();
+    }
+    return paths;
+}
+
+/// `model` is given the lattice as it is posed.
+LiveTool templateTool(const QString& title, ToolField choice,
+                      const std::function<PropertyValues(const NodePose&, int chosen, double amount)>& model)
+{
+    return {title,
+            "Shapes the selected lattice, or a new one round the selection. Key its Influence to animate the effect.",
+            {std::move(choice),
+             {"Amount", 100, {.step = 1, .decimals = 0, .unit = "%", .minimum = -1000, .maximum = 1000}}},
+            [model](EditorState& state, const EditContext& context, const ToolValues& values, Progress&) {
+                const auto posed = [&] {
+                    return Plan(state.document, state.clip).evaluate(context.frame, Unkeyed::Show);
+                };
+                if (state.document.node(state.selection.active()).type != NodeType::Lattice) {
+                    state.selection = {{addLattice(state.document, posed(), state.selection.nodes)}};
+                }
+                const NodeId lattice = state.selection.active();
+                state.selection = {{lattice}};
+                applyTemplate(state.document, context, lattice,
+                              model(posed().of(lattice), static_cast<int>(values[0]), values[1] / 100));
+                return QString("Shaped “%1”.").arg(state.document.node(lattice).name);
+            }};
+}
+
+void saveTemplate(QWidget& window, Editor& editor)
+{
+    const NodePose& lattice = editor.pose().of(latticeOf(editor.state()));
+    const Document scene = templateScene(lattice);
+    const QString typed =
+        QInputDialog::getText(&window, "Save as Template", "Name", QLineEdit::Normal, lattice.node->name).trimmed();
+    if (typed.isEmpty()) {
+        return;
+    }
+    const QStringList taken = savedTemplates().keys();
+    const QString name = uniqueName(typed, {taken.begin(), taken.end()});
+    const QString path = templateFolder().filePath(QUrl::toPercentEncoding(name, " ", ".") + ".keyarc");
+    try {
+        templateFolder().mkpath(".");
+        saveFile(scene, path);
+        emit editor.announced(QString("Saved the template “%1” as %2").arg(name, path));
+    } catch (const Error& error) {
+        showMessage(&window, "The template could not be saved.", error.message());
+    }
+}
+
+} // namespace
+
+void addTemplateCommands(Commands& commands, Editor& editor)
+{
+    const auto hasNodes = [&editor] { return !editor.selection().nodes.empty(); };
+    for (int index = 0; const QString name : {"Bulge", "Bend", "Twist", "Taper"}) {
+        const LiveTool tool =
+            templateTool(name, {.label = "Along", .value = 1, .choices = {"X", "Y", "Z"}},
+                         [kind = static_cast<Shipped>(index++)](const NodePose& lattice, int axis, double amount) {
+                             return shippedTemplate(kind, lattice, axis, amount);
+                         });
+        commands.add({.id = "template." + name.toLower(),
+                      .label = name + "…",
+                      .menu = "Deform/Lattice Template",
+                      .run = [&, tool] { runTool(commands.window(), editor, tool); },
+                      .enabled = hasNodes});
+    }
+    commands.add({.id = "template.saved",
+                  .label = "Saved Template…",
+                  .menu = "Deform/Lattice Template",
+                  .group = 1,
+                  .run =
+                      [&] {
+                          const QMap<QString, QString> saved = savedTemplates();
+                          if (saved.isEmpty()) {
+                              emit editor.announced(
+                                  "No template has been saved yet: shape a lattice, then Save as Template");
+                              return;
+                          }
+                          runTool(commands.window(), editor,
+                                  templateTool("Saved Template", {.label = "Template", .choices = saved.keys()},
+                                               [paths = saved.values()](const NodePose&, int chosen, double amount) {
+                                                   return templateIn(loadFile(paths[chosen]).document, amount);
+                                               }));
+                      },
+                  .enabled = hasNodes});
+    commands.add({.id = "template.save",
+                  .label = "Save as Template…",
+                  .menu = "Deform/Lattice Template",
+                  .group = 1,
+                  .help = "Keep the lattice's shape, falloff, wave and spring, for any scene",
+                  .run = [&] { saveTemplate(commands.window(), editor); },
+                  .enabled = [&editor] { return latticeOf(editor.state()) != noNode; }});
+}
+
+} // namespace keyarc
