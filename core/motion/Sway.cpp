@@ -11,7 +11,7 @@ constexpr double stepFrames = 0.25;
 /// 0 on the anchored side, and 1 across from it.
 double freedomAt(const Vec3& rest, int anchor)
 {
-    return anchor == 0 ? 1 : 0.5 + (anchor <= 3 ? -1 : 1) * rest[(anchor - 1) % 3];
+    return anchor == 0 ? 1 : std::clamp(0.5 + (anchor <= 3 ? -1 : 1) * rest[(anchor - 1) % 3], 0.0, 1.0);
 }
 
 } // namespace
@@ -95,7 +95,9 @@ Eigen::Matrix3Xd swayOf(const NodePose& node, double frame, const Spring* spring
     const Net net = netOf(*node.node);
     Eigen::Matrix3Xd sway(3, net.size());
     for (int index = 0; index < net.size(); ++index) {
-        const Vec3 rest = net.restOf(index);
+        // A patch may be any shape, and the points of a seam must sway alike.
+        const Vec3 rest = net.restOf(index)
+            + (node.node->type == NodeType::Patch ? values.vector(Property::Offsets, index) : Vec3::Zero());
         const double along = length == 0 ? 0 : (rest[values.choice<int>(Property::WaveAxis)] + 0.5) / length;
         const Vec3 own = lag * rest.homogeneous();
         sway.col(index) = values.numbers(Property::Freedom)[index]

@@ -1,5 +1,7 @@
 // Times the real window on each file given, with every panel open. docs/performance.md explains the figures.
+#include "core/edit/Lattices.h"
 #include "core/motion/Excerpt.h"
+#include "core/motion/PosedNet.h"
 #include "tests/support/WindowDriver.h"
 #include "widgets/keys/DopeView.h"
 
@@ -142,6 +144,43 @@ void timeTrail(WindowDriver& driver)
     editor.selectKeys({});
 }
 
+/// A 4×4×4 lattice round the largest mesh, with every point off its rest.
+void timeLattice(WindowDriver& driver)
+{
+    Editor& editor = driver.editor();
+    const auto sizeOf = [](const Shared<Node>& node) {
+        return node->geometry() ? node->geometry()->positions.cols() : 0;
+    };
+    const Shared<Node> largest = std::ranges::max(editor.document().nodes, {}, sizeOf);
+    if (sizeOf(largest) == 0) {
+        return;
+    }
+    const Surface bare = surfaceOf(editor.pose(), editor.pose().of(largest->id));
+    editor.edit("Add lattice", [&](EditorState& state, const EditContext&) {
+        state.selection = {{addLattice(state.document, editor.pose(), {&largest->id, 1})}};
+        PropertyValues& values = state.document.editNode(state.selection.active()).values;
+        layOut(NodeType::Lattice, {{4, 4, 4}}, values);
+        Random random;
+        for (int point = 0; point < values.pointCount(); ++point) {
+            values.setVector(Property::Offsets, point, random.vector(0.05));
+        }
+    });
+    WindowDriver::settle();
+    const NodePose lattice = editor.pose().of(editor.selection().active());
+    report(QString("lattice on %1 vertices, with normals").arg(sizeOf(largest)), medianTime([&](int) {
+               Vertices vertices{bare.positions(), bare.normals()};
+               applyLattice(vertices, cageOf(lattice), boxToWorld(lattice).inverse() * bare.toWorld);
+           }),
+           "ms");
+    driver.window().commands().run("view.frameSelected");
+    const Vec2 corner = driver.pixelOf(controlPoints(lattice).col(63));
+    WindowDriver::hold(driver.view(), {corner, corner + Vec2(8, 8)});
+    report(QString("  drag %1 of its points, and redraw").arg(editor.selection().points.size()),
+           medianTime([&](int round) { WindowDriver::moveTo(driver.view(), corner + Vec2(9 + round, 8)); }), "ms");
+    driver.view().cancelDrag();
+    editor.history().undo();
+}
+
 void timeKeyEditors(WindowDriver& driver)
 {
     Commands& commands = driver.window().commands();
@@ -168,6 +207,7 @@ int main(int argc, char** argv)
         std::cout << QFileInfo(path).fileName().toStdString() << ", viewport " << driver.view().width() << "x"
                   << driver.view().height() << '\n';
         timePlayback(driver);
+        timeLattice(driver);
         timeTrail(driver);
         timeKeyEditors(driver);
     }

@@ -1,3 +1,4 @@
+#include "core/motion/PosedNet.h"
 #include "tests/support/WindowDriver.h"
 #include "widgets/keys/ChannelTree.h"
 #include "widgets/keys/TweenSlider.h"
@@ -97,6 +98,35 @@ class BouncingBallTest : public WindowDriver {
         press(QKeySequence::Undo);
     }
 
+    void squashAndShape()
+    {
+        const auto ballOn = [this](double frame) {
+            const Pose pose = editor().plan().evaluate(frame);
+            return vertexBounds(pose, pose.of(idOf(document(), "Ellipse")));
+        };
+        for (const auto& [frame, amount] : {std::pair("1", "1"), std::pair("13", "0.5"), std::pair("25", "1")}) {
+            typeInto("Frame", frame);
+            clickButton("Key Squash");
+            typeInto("Squash", amount);
+        }
+        COMPARE_NEAR(ballOn(13).sizes(), Vec3(2, 0.5, 0), 1e-6);
+        COMPARE_NEAR(ballOn(13).min().y(), -0.5, 1e-6);
+        COMPARE_NEAR(ballOn(12.3).sizes().head<2>().prod(), 1, 1e-6);
+
+        typeInto("Frame", "1");
+        choose("lattice.add");
+        QCOMPARE(posed("Lattice").values.vector(Property::Resolution), Vec3(3, 3, 1));
+        choose("key.set");
+        typeInto("Frame", "25");
+        const Eigen::Matrix3Xd points = controlPoints(posed("Lattice"));
+        drag(view(), {pixelOf(points.col(6)) - Vec2(12, 12), pixelOf(points.col(8)) + Vec2(12, 8)});
+        QCOMPARE(editor().selection().points, std::vector({6, 7, 8}));
+        drag(view(), {pixelOf(points.col(8)), pixelOf(points.col(8) + Vec3(0, 0.6, 0))});
+        COMPARE_NEAR(ballOn(25).sizes(), Vec3(1, 1.6, 0), 1e-5);
+        COMPARE_NEAR(ballOn(1).sizes(), Vec3(1, 1, 0), 1e-6);
+        select({"Ellipse"});
+    }
+
     void retime()
     {
         typeInto("Frame", "6");
@@ -118,7 +148,7 @@ private slots:
     {
         for (const auto step : {&BouncingBallTest::buildTheScene, &BouncingBallTest::keyThePoses,
                                 &BouncingBallTest::shapeTheCurvesWhileItPlays, &BouncingBallTest::dragAnApex,
-                                &BouncingBallTest::retime}) {
+                                &BouncingBallTest::squashAndShape, &BouncingBallTest::retime}) {
             QVERIFY(!QTest::currentTestFailed());
             (this->*step)();
         }

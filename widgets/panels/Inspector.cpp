@@ -98,8 +98,8 @@ std::vector<RowSubject> Inspector::subjects() const
     }
     // What places and shapes the node stands with its transform.
     std::ranges::stable_partition(all, [](const RowSubject& subject) {
-        return infoOf(subject.property).group == "Transform" || infoOf(subject.property).group == "Route"
-            || infoOf(subject.property).isRare() || subject.property == Property::Weights;
+        static const QStringList leading{"Transform", "Shape keys", "Path", "Route"};
+        return leading.contains(infoOf(subject.property).group) || infoOf(subject.property).isRare();
     });
     return all;
 }

@@ -76,9 +76,9 @@ Renderer::Renderer()
 
 Renderer::~Renderer() = default;
 
-QImage Renderer::draft(const Picture& picture)
+QImage Renderer::draft(const Picture& picture, bool multisampled)
 {
-    return m_engine->draw(picture, true);
+    return m_engine->draw(picture, multisampled);
 }
 
 QImage Renderer::render(const Picture& picture)

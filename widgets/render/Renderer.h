@@ -17,7 +17,7 @@ public:
     ~Renderer();
 
     /// Quick, with four samples a pixel. The picture is the size of its camera.
-    [[nodiscard]] QImage draft(const Picture& picture);
+    [[nodiscard]] QImage draft(const Picture& picture, bool multisampled = true);
     /// Sixteen samples a pixel, averaged in linear light.
     [[nodiscard]] QImage render(const Picture& picture);
 

@@ -25,7 +25,10 @@ void paintNetLines(QPainter& painter, const Camera& camera, const Net& net, cons
             }
         }
     }
-    painter.setPen(QPen(colors::faded(colors::cage, 0.7), 1));
+    // A dark edge shows on a pale surface.
+    painter.setPen(QPen(colors::faded(edge, 0.4), 2.6));
+    painter.drawLines(painter.testRenderHint(QPainter::Antialiasing) ? lines[0] + lines[1] : QList<QLineF>());
+    painter.setPen(QPen(colors::faded(colors::cage, 0.85), 1));
     painter.drawLines(lines[0]);
     painter.setPen(QPen(colors::cage.lighter(125), 2));
     painter.drawLines(lines[1]);

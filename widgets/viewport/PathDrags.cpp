@@ -2,6 +2,8 @@
 
 #include "core/edit/Nodes.h"
 #include "core/edit/PathEdits.h"
+#include "core/edit/Transforming.h"
+#include "core/motion/PosedNet.h"
 #include "widgets/viewport/PointDrags.h"
 
 namespace keyarc {
@@ -137,8 +139,13 @@ std::unique_ptr<Drag> makeDrawDrag(Editor& editor, const Camera& camera, NodeTyp
         return std::make_unique<DrawDrag>(editor, camera, type);
     }
     if (hit.back() != count - 1 && count > 2) {
-        editor.edit("Close path", [](EditorState& state, const EditContext& context) {
-            setValue(state.document, context, {state.selection.active(), Property::Closed}, scalarValue(1));
+        editor.edit("Close path", [&editor](EditorState& state, const EditContext& context) {
+            const NodePose& path = *editedPath(editor);
+            setValue(state.document, context, {path.node->id, Property::Closed}, scalarValue(1));
+            // A new outline turns and squashes about its middle.
+            if (path.node->type == NodeType::Outline && path.origin().isZero(0)) {
+                movePivot(state.document, editor.pose(), path.node->id, controlPoints(path).rowwise().mean());
+            }
         });
     }
     done();

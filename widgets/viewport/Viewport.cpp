@@ -25,6 +25,7 @@ Viewport::Viewport(Editor& editor, const ViewOptions& options, const Trails& tra
     setMinimumSize(160, 120);
     connect(&editor, &Editor::opened, this, &Viewport::reset);
     connect(&editor, &Editor::poseChanged, this, &Viewport::redraw);
+    connect(&editor, &Editor::gestureEnded, this, [this] { m_rough ? redraw() : void(); });
     connect(&editor, &Editor::modesChanged, this, qOverload<>(&QWidget::update));
     connect(&editor, &Editor::selectionChanged, this, [this] {
         refreshHint();

@@ -81,6 +81,8 @@ private:
     Navigator m_navigator;
     bool m_unframed = true;
     bool m_stale = true;
+    bool m_slow = false;  ///< The last full picture was.
+    bool m_rough = false; ///< The picture is not antialiased.
     QImage m_picture;
     QString m_failure;
     std::vector<Ghost> m_ghosts;

@@ -9,6 +9,7 @@
 #include "widgets/viewport/RouteOverlays.h"
 #include "widgets/viewport/Viewport.h"
 
+#include <QElapsedTimer>
 #include <QPainter>
 #include <ranges>
 #include <utility>
@@ -36,7 +37,12 @@ void Viewport::renderScene()
     picture.camera.size = (picture.camera.size * devicePixelRatioF()).array().round();
     picture.camera.shift *= devicePixelRatioF();
     try {
-        m_picture = m_renderer.draft(picture);
+        // A slow scene gives up smooth edges while it is being dragged.
+        m_rough = m_editor.inGesture() && m_slow;
+        QElapsedTimer clock;
+        clock.start();
+        m_picture = m_renderer.draft(picture, !m_rough);
+        m_slow = m_rough || clock.elapsed() > 40;
         m_picture.setDevicePixelRatio(devicePixelRatioF());
         m_failure.clear();
     } catch (const Error& error) {

@@ -55,14 +55,17 @@ LiveTool regridTool(const QString& title, const QString& help, std::vector<ToolF
 
 void addAddingCommands(Commands& commands, Editor& editor)
 {
-    commands.add({.id = "add.lattice",
+    const QString about = "A grid that fits the selection. Drag its points to change the shape";
+    const auto fit = editor.editing("Add lattice", [&editor](EditorState& state, const EditContext&) {
+        state.selection = {{addLattice(state.document, editor.pose(), state.selection.nodes)}};
+    });
+    commands.add({.id = "add.lattice", .label = "Lattice", .menu = "Add", .group = 2, .help = about, .run = fit});
+    commands.add({.id = "lattice.add",
                   .label = "Add Lattice",
                   .menu = "Deform",
                   .keys = {"Shift+X"},
-                  .help = "A grid that fits the selection. Drag its points to change the shape",
-                  .run = editor.editing("Add lattice", [&editor](EditorState& state, const EditContext&) {
-                      state.selection = {{addLattice(state.document, editor.pose(), state.selection.nodes)}};
-                  })});
+                  .help = about,
+                  .run = fit});
     const auto hasSurfaces = [&editor] {
         return !editor.selection().nodes.empty() && !deformable(editor.document(), editor.selection().nodes).empty();
     };

@@ -45,7 +45,7 @@ void addShapeKeyCommands(Commands& commands, Editor& editor)
     };
     add({.id = "shape.add",
          .label = "Add Shape Key",
-         .keys = {"Shift+K"},
+         .keys = {"Shift+M"},
          .help = "Drag the vertices into a named shape, whose weight can be keyed",
          .run = editor.editing("Add shape key",
                                [](EditorState& state, const EditContext&) {

@@ -94,7 +94,8 @@ private slots:
         Document scene =
             sceneOf(R"("nodes": [{"id": "a", "type": "cube"}, {"id": "b", "type": "sphere", "size": [9, 9, 9]}])");
         scene.editNode(1).mesh = std::make_shared<Mesh>(primitives::cube(1));
-        COMPARE_NEAR(shapeFromSecond(scene, 0.5, true).worst, (1 - 1 / std::sqrt(3)) / 2, 0.003);
+        const ShapeFit fit = shapeFromSecond(scene, 0.5, true);
+        COMPARE_NEAR(fit.worst, (1 - 1 / std::sqrt(3)) / 2, 0.003);
         COMPARE_NEAR(verticesOf(scene, "a").col(0).norm(), 0.5, 0.003);
     }
 

@@ -42,16 +42,17 @@ private slots:
         const PropertyInfo& info = infoOf(property);
         QCOMPARE(&info - properties().data(), static_cast<int>(info.id));
         openScene(
-            R"("nodes": [{"id": "n", "type": "mesh", "mesh": 0}, {"id": "c", "type": "camera"}, {"id": "p", "type": "path", "points": [[0, 0, 0]]}], "clips": [{"layers": [{"name": "L"}]}],
+            R"("nodes": [{"id": "n", "type": "mesh", "mesh": 0}, {"id": "c", "type": "camera"}, {"id": "p", "type": "path", "points": [[0, 0, 0]]},
+            {"id": "s", "type": "patch", "resolution": [5, 5, 1]}], "clips": [{"layers": [{"name": "L"}]}],
             "meshes": [{"positions": [0, 0, 0], "morphs": [{"name": "m", "positions": [1, 0, 0]}]}])");
         const Document before = document();
-        const NodeId node = info.isList() && property != Property::Weights ? 3 : 1;
+        const NodeId node = info.isList() && property != Property::Weights ? 3 + int(info.isRare()) : 1;
         const Address address{info.owner == Owner::Scene ? 0 : node, property, 0};
         const double old = before.stored(address).x();
         const double other = info.type == ValueType::Camera ? 2
             : info.type == ValueType::Node                  ? 3
             : info.constrain(old + 1) != old                ? info.constrain(old + 1)
-                                                            : old - 1;
+                                                            : info.constrain(old - 1);
         const Value value = info.type == ValueType::Quaternion ? Value(0, 1, 0, 0) : scalarValue(other);
         for (const bool autoKey : {false, true}) {
             editor().setAutoKey(autoKey);

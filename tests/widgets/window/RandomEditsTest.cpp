@@ -61,8 +61,9 @@ class RandomEditsTest : public WindowDriver {
         std::ranges::sort(nodes);
         editor().select({nodes.begin(), std::unique(nodes.begin(), nodes.end())});
         if (const Node* active = document().find(editor().selection().active());
-            active && active->values.length(Property::Points) > 0) {
-            editor().selectPoints(std::array{m_random.below(active->values.length(Property::Points))});
+            active && (active->values.pointCount() > 0 || editor().selection().shape >= 0)) {
+            editor().selectPoints(std::array{m_random.below(
+                editor().selection().shape >= 0 ? active->mesh->positions.cols() : active->values.pointCount())});
         }
         const double first = m_random.between(-10, 25);
         editor().selectKeys(
@@ -146,6 +147,32 @@ private slots:
                 run(document().nodes.size() > 60 ? "node.delete" : id, versions);
             }
             QVERIFY2(!QTest::currentTestFailed(), qPrintable(id));
+        }
+        QVERIFY2(m_run.size() > 15, qPrintable(QString::number(m_run.size())));
+        editor().history().setIndex(0);
+        QVERIFY(document() == versions.front());
+    }
+
+    void deformersSurviveAnyOrderOfTheirCommands()
+    {
+        openScene(
+            R"("nodes": [{"id": "a", "type": "cone", "detail": "coarse"}, {"id": "b", "type": "rectangle", "parent": "a", "detail": "coarse"},
+        {"id": "o", "type": "outline", "points": [[0, 0, 0], [2, 1, 0], [0, 3, 0]]}, {"id": "p", "type": "patch", "detail": "coarse"}], "clips": [{"start": 0, "end": 24}])");
+        QStringList ids{"transform.move", "transform.move", "transform.scale",  "key.set",  "key.auto",
+                        "pose.copy",      "node.duplicate", "node.parent",      "clip.add", "layer.add",
+                        "path.insert",    "path.broken",    "add.patchCylinder"};
+        for (const Command& command : window().commands().all()) {
+            if (command.menu.startsWith("Deform") && command.id != "shape.subdivide" && command.id != "shape.from") {
+                ids << command.id;
+            }
+        }
+        std::vector<Document> versions{document()};
+        for (int round = 0; round < 300; ++round) {
+            round % 3 == 0 ? chooseSomething(20) : void();
+            const QString& id = ids[m_random.below(ids.size())];
+            run(document().nodes.size() > 16 ? "node.delete" : id, versions);
+            QVERIFY2(!QTest::currentTestFailed(), qPrintable(id));
+            QVERIFY2(!vertexBounds(editor().pose()).min().hasNaN(), qPrintable(id));
         }
         QVERIFY2(m_run.size() > 15, qPrintable(QString::number(m_run.size())));
         editor().history().setIndex(0);
