@@ -1,8 +1,10 @@
 #include "core/edit/NetEdits.h"
 
+#include "core/deform/Refitting.h"
 #include "core/edit/PointKeys.h"
 #include "core/edit/Regridding.h"
 #include "core/edit/Setting.h"
+#include <set>
 
 namespace keyarc {
 namespace {
@@ -44,6 +46,23 @@ Net withSetting(Net net, const Address& address, int number)
     return withCounts(net, counts);
 }
 
+NetPoints pointsOf(NodeType type, const PropertyValues& values)
+{
+    return netOf(type, values).points(values.numbers(Property::Offsets), values.numbers(Property::PointWeights));
+}
+
+/// The shape that the node was made with, in its present grid.
+NetPoints homePoints(const Node& node)
+{
+    PropertyValues home = node.values;
+    if (node.type == NodeType::Patch && home.choice<PatchForm>(Property::Form) == PatchForm::Cylinder) {
+        makeCylinder(home);
+        return Refit(netOf(node.type, home), netOf(node), true)(pointsOf(node.type, home));
+    }
+    layOut(node.type, netOf(node), home);
+    return pointsOf(node.type, home);
+}
+
 } // namespace
 
 void moveNetPoints(Document& document, const EditContext& context, const NodePose& posed, std::map<int, Vec3> moves)
@@ -75,18 +94,29 @@ void transformNetPoints(Document& document, const EditContext& context, const No
 
 void resetNetPoints(Document& document, const EditContext& context, const NodePose& posed, std::span<const int> points)
 {
-    std::map<int, Vec3> moves;
-    AddressValues weights;
-    for (int point = 0; point < posed.values.pointCount(); ++point) {
-        if (points.empty() || std::ranges::binary_search(points, point)) {
-            moves[point] = -posed.values.vector(Property::Offsets, point);
-            if (posed.node->type == NodeType::Patch) {
-                weights[{posed.node->id, Property::PointWeights, point}] = scalarValue(1);
+    const Net net = netOf(*posed.node);
+    std::set<int> chosen(points.begin(), points.end());
+    for (int axis = 0; axis < 3; ++axis) {
+        for (const int point : std::set(chosen)) {
+            if (net.isSmoothJoin(point, axis)) {
+                chosen.insert({point - net.stride(axis), point + net.stride(axis)});
             }
         }
     }
-    moveNetPoints(document, context, posed, moves);
-    setPointValues(document, context, weights);
+    const NetPoints home = homePoints(*posed.node);
+    NetPoints wanted = points.empty() ? home : pointsOf(posed.node->type, posed.values);
+    std::ranges::for_each(chosen, [&](int point) { wanted.col(point) = home.col(point); });
+    net.smoothen(wanted);
+    AddressValues values;
+    for (int point = 0; point < net.size(); ++point) {
+        const Vec3 offset = wanted.col(point).head<3>() - net.restOf(point);
+        addVector(values, {posed.node->id, Property::Offsets, point},
+                  (offset.array().abs() < 1e-12).select(0.0, offset));
+        if (posed.node->type == NodeType::Patch) {
+            values[{posed.node->id, Property::PointWeights, point}] = scalarValue(wanted(3, point));
+        }
+    }
+    setPointValues(document, context, values);
 }
 
 void setNumbers(Document& document, const EditContext& context, const Pose& pose, const AddressValues& values)
@@ -106,6 +136,10 @@ void setNumbers(Document& document, const EditContext& context, const Pose& pose
                    withSetting(netOf(document.node(address.owner)), address,
                                static_cast<int>(std::min(info.constrain(value.x()), 1e6))));
         }
+    } else if (info.id == Property::Squash) {
+        for (const auto& [address, value] : values) {
+            setSquash(document, context, address.owner, value.x());
+        }
     } else {
         (info.isForEachPoint() ? setPointValues : setValues)(document, context, values);
     }
@@ -118,6 +152,7 @@ void makeCylinder(PropertyValues& patch)
                   .degrees = {2, 3},
                   .knots = {{{0.25, 0.25, 0.5, 0.5, 0.75, 0.75}, {}}}};
     layOut(NodeType::Patch, net, patch);
+    patch.setNumber(Property::Form, static_cast<int>(PatchForm::Cylinder));
     for (int index = 0; index < net.size(); ++index) {
         // The points lie round a square. Those on its corners weigh the cosine of half an arc.
         const int eighth = net.placeOf(index).x();

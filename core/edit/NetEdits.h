@@ -12,7 +12,7 @@ void moveNetPoints(Document& document, const EditContext& context, const NodePos
 /// Applies a world-space transform.
 void transformNetPoints(Document& document, const EditContext& context, const NodePose& posed,
                         std::span<const int> points, const Affine& change);
-/// Back to their rests and a weight of 1. With none given, all are.
+/// Back to the shape that the node was made with. With none given, all are. A smooth join takes its neighbours along.
 void resetNetPoints(Document& document, const EditContext& context, const NodePose& posed, std::span<const int> points);
 
 /// What typing does, to numbers of one property: a point keeps its joins smooth, and a net's layout keeps its shape.

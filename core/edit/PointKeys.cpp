@@ -4,6 +4,50 @@
 #include "core/motion/Track.h"
 
 namespace keyarc {
+namespace {
+
+/// The key frames either side of the context's, of a node and of what it deforms. The clip's start stands in for an
+/// earlier one.
+std::vector<double> neighbouringPoses(const Document& document, const EditContext& context, NodeId node)
+{
+    std::vector<NodeId> movers{node};
+    for (const Shared<Node>& other : document.nodes) {
+        if (std::ranges::count(other->lattices, node) > 0) {
+            movers.push_back(other->id);
+        }
+    }
+    const Clip& clip = *document.clips[context.clip];
+    const std::vector<double> keyed = keyFrames(clip, channelsOf(clip, movers));
+    const auto before = std::ranges::lower_bound(keyed, context.frame - frameTolerance);
+    const auto after = std::ranges::upper_bound(keyed, context.frame + frameTolerance);
+    std::vector<double> frames{before == keyed.begin() ? std::min(clip.start, context.frame) : before[-1]};
+    if (after != keyed.end()) {
+        frames.push_back(*after);
+    }
+    return frames;
+}
+
+/// Holds each number that has no keys on the shape's frames or, if it is auto-keyed for the first time, on those of the
+/// poses either side.
+void reshape(Document& document, const EditContext& context, const AddressValues& values, std::vector<double> frames)
+{
+    const NodeId node = values.begin()->first.owner;
+    if (frames.empty() && context.autoKey && document.node(node).type != NodeType::Path) {
+        frames = neighbouringPoses(document, context, node);
+    }
+    for (const auto& [address, value] : values) {
+        const Value old = fixedValue(document, *document.clips[context.clip], address);
+        if (!document.clips[context.clip]->animates(address) && (value - old).norm() > 1e-10) {
+            for (EditContext keyed = context; const double frame : frames) {
+                keyed.frame = frame;
+                setKey(document, keyed, address, old);
+            }
+        }
+        setValue(document, context, address, value);
+    }
+}
+
+} // namespace
 
 std::vector<Address> pointAddresses(const Document& document, const EditContext& context, NodeId node,
                                     std::span<const int> chosen)
@@ -51,17 +95,12 @@ void setPointValues(Document& document, const EditContext& context, const Addres
         return id.layer != context.layer || !infoOf(id.address.property).isForEachPoint()
             || document.node(node).type == NodeType::Path;
     });
-    const std::vector<double> frames = keyFrames(*document.clips[context.clip], shape);
-    for (const auto& [address, value] : values) {
-        const Value old = fixedValue(document, *document.clips[context.clip], address);
-        if (!document.clips[context.clip]->animates(address) && (value - old).norm() > 1e-10) {
-            for (EditContext keyed = context; const double frame : frames) {
-                keyed.frame = frame;
-                setKey(document, keyed, address, old);
-            }
-        }
-        setValue(document, context, address, value);
-    }
+    reshape(document, context, values, keyFrames(*document.clips[context.clip], shape));
+}
+
+void setSquash(Document& document, const EditContext& context, NodeId node, double amount)
+{
+    reshape(document, context, {{{node, Property::Squash}, scalarValue(amount)}}, {});
 }
 
 } // namespace keyarc

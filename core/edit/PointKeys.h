@@ -14,7 +14,10 @@ namespace keyarc {
 void addVector(AddressValues& values, const Address& element, const Vec3& vector);
 
 /// As setValue(), for numbers of one node's points. Where its shape has keys, a number that had none is first held
-/// on their frames, so that the poses keyed there do not change.
+/// on their frames, so that the poses keyed there do not change. A shape's first auto-key spares the poses either side
+/// likewise.
 void setPointValues(Document& document, const EditContext& context, const AddressValues& values);
+/// Its first auto-key spares the poses either side too.
+void setSquash(Document& document, const EditContext& context, NodeId node, double amount);
 
 } // namespace keyarc

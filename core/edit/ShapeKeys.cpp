@@ -45,11 +45,12 @@ void requireShapeable(const Document& document, NodeId node)
     }
 }
 
-/// From a node's mesh to the world without the node's place and turn. What has no depth is given some.
-Affine unplaced(const NodePose& node, const Affine& toWorld)
+/// From a node's mesh to the world without the node's place, and in the axes of `turned`. What has no depth is given
+/// some.
+Affine unplaced(const NodePose& node, const Affine& toWorld, const NodePose& turned)
 {
-    Affine own = withDepth(Affine(rotationPart(node.world.linear()).transpose()) * Eigen::Translation3d(-node.origin())
-                           * toWorld);
+    Affine own = withDepth(Affine(rotationPart(turned.world.linear()).transpose())
+                           * Eigen::Translation3d(-node.origin()) * toWorld);
     if (!isInvertible(own.linear())) {
         throw Error(QString("“%1” is scaled to nothing").arg(node.node->name));
     }
@@ -66,14 +67,23 @@ Vertices transformed(const Vertices& vertices, const Affine& change)
     return result;
 }
 
-/// A skinned model stands wherever its joints do, so only its shape counts.
-Mesh modelMesh(const Pose& pose, const NodePose& model)
+bool haveSameVertices(const Mesh& a, const Mesh& b)
 {
-    const Surface surface = model.node->skin ? shapeOf(model) : surfaceOf(pose, model);
+    return a.positions.cols() == b.positions.cols() && a.indices == b.indices;
+}
+
+/// In the axes of `node`, as the two are seen. A copy of its mesh is taken in its own axes instead, and without its
+/// skin.
+Mesh modelMesh(const Pose& pose, const NodePose& model, const NodePose& node)
+{
+    const Surface bare = shapeOf(model);
+    const bool copy = bare.mesh && haveSameVertices(*bare.mesh, bendable(*node.node));
+    const Surface surface = model.node->skin && (copy || node.node->skin) ? bare : carried(pose, model, bare);
     if (!surface.mesh || surface.mesh->indices.empty() || boxOf(surface.positions()).sizes().isZero(0)) {
         throw Error(QString("“%1” has no surface").arg(model.node->name));
     }
-    const Vertices own = transformed({surface.positions(), surface.normals()}, unplaced(model, surface.toWorld));
+    const Vertices own =
+        transformed({surface.positions(), surface.normals()}, unplaced(model, surface.toWorld, copy ? model : node));
     return {.positions = own.positions, .normals = own.normals, .indices = surface.mesh->indices};
 }
 
@@ -144,14 +154,14 @@ ShapeFit addShapeFrom(Document& document, const Pose& pose, NodeId node, NodeId 
 {
     requireShapeable(document, node);
     const NodePose& posed = pose.of(node);
-    const Affine own = unplaced(posed, posed.world * posed.values.geometry());
+    const Affine own = unplaced(posed, posed.world * posed.values.geometry(), posed);
     const Mesh source = bendable(*posed.node);
-    const Mesh target = modelMesh(pose, pose.of(model));
+    const Mesh target = modelMesh(pose, pose.of(model), posed);
     const Box3 from = boxOf(own.cast<float>() * source.positions);
     if (source.indices.empty() || from.sizes().isZero(0)) {
         throw Error(QString("“%1” has no surface").arg(posed.node->name));
     }
-    const bool same = source.positions.cols() == target.positions.cols() && source.indices == target.indices;
+    const bool same = haveSameVertices(source, target);
     const Resampled fit =
         same ? Resampled{source, {target.positions, target.normals}} : resample(source, target, tolerance, progress);
 

@@ -35,6 +35,7 @@ PropertyValues& valuesAt(Pose& pose, int node)
 Plan::Plan(Document document, int clip, Secondary secondary)
     : m_fixed{std::make_shared<Document>(std::move(document))}
     , m_clip(&*m_fixed.document->clips.at(clip))
+    , m_secondary(secondary)
 {
     const Document& source = *m_fixed.document;
     const Links links(source, *m_clip);
@@ -53,7 +54,8 @@ Plan::Plan(Document document, int clip, Secondary secondary)
     // Channels ascend by layer within an address, which is the order in which they add up.
     m_bindings.reserve(m_clip->channels.size());
     for (const auto& [id, channel] : m_clip->channels) {
-        if (infoOf(id.address.property).owner != Owner::Layer
+        const bool wanted = secondary == Secondary::On || id.address.property != Property::Offsets;
+        if (wanted && infoOf(id.address.property).owner != Owner::Layer
             && (id.layer == baseLayer || !m_clip->layer(id.layer).muted)) {
             const auto layer = std::ranges::find(m_clip->layers, id.layer, &Layer::id) - m_clip->layers.begin();
             m_bindings.push_back(
@@ -93,7 +95,8 @@ void Plan::deform(Pose& pose, int index) const
         };
         squash(pose, node, travels ? lineOfTravel(placeAt, pose.frame) : std::nullopt);
     }
-    if (hasNet(node.node->type) && (m_springs.contains(index) || isWaving(node.values))) {
+    if (m_secondary == Secondary::On && hasNet(node.node->type)
+        && (m_springs.contains(index) || isWaving(node.values))) {
         const Spring* spring = m_springs.contains(index) ? m_springs.at(index).get() : nullptr;
         node.sway = std::make_shared<Eigen::Matrix3Xd>(swayOf(node, pose.frame, spring));
     }

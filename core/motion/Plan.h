@@ -11,7 +11,8 @@ class Spring;
 struct Controls;
 
 enum class Unkeyed { Ignore, Show };
-/// Whether to work out what needs the motion at other times: springs, and squash along the line of travel.
+/// Off only places the nodes. It leaves out the shapes of grids, and what needs the motion at other times: springs, and
+/// squash along the line of travel.
 enum class Secondary { On, Off };
 
 /// One clip of a document, compiled for evaluation. It can be asked for any frames, in any order, on any thread.
@@ -43,6 +44,7 @@ private:
 
     Pose m_fixed; ///< Every value that no channel changes.
     const Clip* m_clip;
+    Secondary m_secondary;
     std::vector<int> m_order;
     std::vector<Binding> m_bindings;
     std::vector<std::shared_ptr<const Rider>> m_riders;     ///< By node; null for most.

@@ -93,6 +93,7 @@ enum class Property {
     Resolution,
     Basis,
     PatchBasis,
+    Form,
     Regions,
     SmoothJoins,
     DegreeU,
@@ -145,6 +146,7 @@ enum class Projection { Perspective, Orthographic };
 enum class LightType { Sun, Point, Spot };
 enum class PointKind { Computed, Aligned, Broken };
 enum class OutlineBasis { Bezier, BSpline };
+enum class PatchForm { Sheet, Cylinder };
 enum class SquashAxis { X, Y, Z, Upright, Travel };
 enum class Space { ThreeD, TwoD };
 

@@ -1,109 +1,12 @@
 #include "core/base/Limits.h"
-#include "core/scene/Net.h"
+#include "core/scene/PropertyUses.h"
 
 namespace keyarc {
 namespace {
 
-using Values = const PropertyValues&;
-
-bool usesQuaternion(NodeType, Values values)
-{
-    return values.usesQuaternion();
-}
-
-bool usesAxisAngle(NodeType, Values values)
-{
-    return values.choice<int>(Property::RotationMode) == axisAngleMode;
-}
-
-bool hasGeometry(NodeType type, Values)
-{
-    return type == NodeType::Mesh || infoOf(type).geometry != nullptr;
-}
-
-template <NodeType Wanted>
-bool is(NodeType type, Values)
-{
-    return type == Wanted;
-}
-
-template <NodeType Wanted, Property Setting, auto Choice>
-bool isWith(NodeType type, Values values)
-{
-    return type == Wanted && values.choice<decltype(Choice)>(Setting) == Choice;
-}
-
-template <Property Link>
-bool names(NodeType, Values values)
-{
-    return values.flag(Link);
-}
-
-bool isJointed(NodeType type, Values values)
-{
-    const Vec3 span = values.vector(Property::LimitMax) - values.vector(Property::LimitMin);
-    return type == NodeType::Joint || span.minCoeff() < 360 || values.flag(Property::Stiffness)
-        || values.flag(Property::Pinned);
-}
-
-bool faces(NodeType, Values values)
-{
-    return values.flag(Property::Orient) || values.flag(Property::Aim);
-}
-
-bool facesAlong(NodeType, Values values)
-{
-    return values.flag(Property::Orient) && !values.flag(Property::Aim);
-}
-
-bool banks(NodeType type, Values values)
-{
-    return facesAlong(type, values) && values.flag(Property::Bank);
-}
-
-bool hasBox(NodeType type, Values values)
-{
-    return type == NodeType::Lattice || (hasGeometry(type, values) && type != NodeType::Outline);
-}
-
-bool canSquash(NodeType type, Values)
-{
-    return type != NodeType::Camera && type != NodeType::Light && type != NodeType::Path && type != NodeType::Lattice;
-}
-
-bool isLine(NodeType type, Values)
-{
-    return hasPoints(type);
-}
-
-bool passesItsPoints(NodeType type, Values values)
-{
-    return hasPoints(type) && !values.flag(Property::OutlineBasis);
-}
-
-bool isNet(NodeType type, Values)
-{
-    return hasNet(type);
-}
-
-template <NetBasis Basis>
-bool blendsBy(NodeType type, Values values)
-{
-    return hasNet(type) && netOf(type, values).basis == Basis;
-}
-
-bool waves(NodeType type, Values values)
-{
-    return hasNet(type) && !values.vector(Property::WaveHeight).isZero(0);
-}
-
-bool sways(NodeType type, Values values)
-{
-    return waves(type, values) || values.flag(Property::Spring);
-}
-
 std::vector<PropertyInfo> makeTable()
 {
+    using namespace uses;
     using P = Property;
     using T = ValueType;
     const QStringList orders{"xyz", "xzy", "yxz", "yzx", "zxy", "zyx"};
@@ -329,6 +232,8 @@ std::vector<PropertyInfo> makeTable()
                  "degrees and knots",
          .type = T::Choice, .defaults = {0}, .keyable = false, .choices = {"bezier", "bspline", "nurbs"},
          .applies = is<NodeType::Patch>},
+        {.id = P::Form, .name = "form", .label = "Form", .type = T::Choice, .defaults = {0}, .keyable = false,
+         .choices = {"sheet", "cylinder"}},
         {.id = P::Regions, .name = "regions", .label = "Regions", .group = "Grid",
          .help = "Bézier regions along each axis, which share their boundary points", .type = T::Vector,
          .defaults = {1, 1, 1}, .minimum = 1, .maximum = 1e6, .step = 0.05, .keyable = false, .whole = true,
@@ -374,7 +279,7 @@ std::vector<PropertyInfo> makeTable()
         {.id = P::Anchor, .name = "anchor", .label = "Anchored at", .group = "Wave and spring",
          .help = "The side of the box that stays still", .type = T::Choice, .defaults = {0}, .keyable = false,
          .choices = QStringList{"none"} + axes, .applies = sways},
-        {.id = P::WaveHeight, .name = "wave.height", .label = "Wave", .group = "Wave and spring",
+        {.id = P::WaveHeight, .name = "wave.height", .label = "Wave height", .group = "Wave and spring",
          .help = "How far a crest moves a point, in lengths of the box", .type = T::Vector, .defaults = {0, 0, 0},
          .step = 0.002, .applies = isNet},
         {.id = P::WaveAxis, .name = "wave.axis", .label = "Runs along", .group = "Wave and spring",

@@ -65,6 +65,11 @@ NodeId idOf(const Document& document, const QString& name)
     return node ? node->id : noNode;
 }
 
+Pose poseOf(const Document& document, double frame)
+{
+    return Plan(document, 0).evaluate(frame, Unkeyed::Show);
+}
+
 Eigen::Matrix3Xd verticesOf(const Document& document, const QString& name, double frame)
 {
     const Pose pose = Plan(document, 0).evaluate(frame);

@@ -35,6 +35,8 @@ using Pairs = std::vector<std::pair<double, double>>;
 [[nodiscard]] NodeId idOf(const Document& document, const QString& name);
 [[nodiscard]] Affine worldOf(const Document& document, const QString& name, double frame = 0, int clip = 0);
 
+/// Of the first clip, with any unkeyed changes.
+[[nodiscard]] Pose poseOf(const Document& document, double frame = 0);
 /// Deformed, in world space.
 [[nodiscard]] Eigen::Matrix3Xd verticesOf(const Document& document, const QString& name, double frame = 0);
 

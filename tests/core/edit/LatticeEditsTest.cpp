@@ -15,11 +15,6 @@ using namespace keyarc::test;
 
 namespace {
 
-Pose poseOf(const Document& scene, double frame = 0)
-{
-    return Plan(scene, 0).evaluate(frame, Unkeyed::Show);
-}
-
 /// The sphere "s" in lattice 2.
 Document cagedSphere(const Net& net)
 {
@@ -231,6 +226,58 @@ private slots:
         setKeys(scene, {0, 10}, pointAddresses(scene, {}, 2));
         COMPARE_NEAR(verticesOf(scene, "s"), first, 0);
         COMPARE_NEAR(controlPoints(poseOf(scene, 5).of(2)).col(8), Vec3(0.5, 1, 0), 1e-12);
+    }
+
+    void aFirstAutoKeySparesThePosesEitherSide_data()
+    {
+        QTest::addColumn<bool>("squashes");
+        QTest::addColumn<std::vector<double>>("moved");
+        QTest::addColumn<std::vector<double>>("keyed");
+        QTest::newRow("a point") << false << std::vector{0., 4., 16., 20.} << std::vector{4., 10., 16.};
+        QTest::newRow("a squash") << true << std::vector{0., 4., 10., 16.} << std::vector{4., 10., 16.};
+        QTest::newRow("on a still object") << false << std::vector<double>() << std::vector{0., 10.};
+    }
+
+    void aFirstAutoKeySparesThePosesEitherSide()
+    {
+        QFETCH(bool, squashes);
+        QFETCH(std::vector<double>, moved);
+        QFETCH(std::vector<double>, keyed);
+        Document scene = cagedSphere({{3, 3, 3}});
+        std::ranges::for_each(
+            moved, [&](double frame) { setKey(scene, {0, frame}, xChannel.address, scalarValue(frame / 100)); });
+        const Document before = scene;
+        const Address address = squashes ? Address{1, Property::Squash} : Address{2, Property::Offsets, 40};
+        setNumbers(scene, {0, 10, true}, poseOf(scene, 10), {{address, scalarValue(0.5)}});
+        QCOMPARE(framesOf(scene, {address}), keyed);
+        COMPARE_NEAR(verticesOf(scene, "s", keyed.front()), verticesOf(before, "s", keyed.front()), 1e-6);
+        QVERIFY(gap(verticesOf(scene, "s", 10), verticesOf(before, "s", 10)) > 0.1);
+    }
+
+    void aCylinderIsResetToACylinderAtAnyResolution()
+    {
+        Random random;
+        Document scene = sceneOf(R"("nodes": [{"id": "c", "type": "patch"}])");
+        makeCylinder(scene.editNode(1).values);
+        regrid(scene, 1, withCounts(netOf(scene.node(1)), {12, 6, 1}));
+        nudge(scene, random, {}, 1, 10);
+        scene = readScene(writeScene(scene)).document;
+        resetNetPoints(scene, {}, poseOf(scene).of(1), {});
+        const Eigen::Matrix3Xd vertices = verticesOf(scene, "c");
+        for (const Vec3 vertex : vertices.colwise()) {
+            COMPARE_NEAR(std::hypot(vertex.x(), vertex.z()), 0.5, 1e-6);
+        }
+    }
+
+    void resettingANeighbourOfASmoothJoinLeavesTheOtherOne()
+    {
+        Document scene = cagedSphere({{7, 2, 2}, NetBasis::Bezier, {2, 1, 1}, true});
+        moveNetPoints(scene, {}, poseOf(scene).of(2), {{3, Vec3(0, 0.2, 0)}});
+        resetNetPoints(scene, {}, poseOf(scene).of(2), std::array{2});
+        const auto heights = [&] { return Vec3(controlPoints(poseOf(scene).of(2)).row(1).segment<3>(2)); };
+        COMPARE_NEAR(heights(), Vec3(-0.5, -0.4, -0.3), 1e-12);
+        resetNetPoints(scene, {}, poseOf(scene).of(2), std::array{3});
+        COMPARE_NEAR(heights(), Vec3::Constant(-0.5), 1e-12);
     }
 
     void aShippedTemplateDoesWhatItIsCalled_data()

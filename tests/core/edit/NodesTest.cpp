@@ -19,17 +19,6 @@ Document family()
                                 {"node": "a", "property": "position.y", "keys": [{"frame": 0, "value": 1}]}]}])");
 }
 
-Pose poseOf(const Document& document, double frame = 0)
-{
-    return Plan(document, 0).evaluate(frame);
-}
-
-Eigen::Matrix3Xd verticesOf(const Document& document, const QString& name, double frame = 0)
-{
-    const Pose pose = poseOf(document, frame);
-    return surfaceOf(pose, pose.of(idOf(document, name))).worldPositions();
-}
-
 } // namespace
 
 class NodesTest : public QObject {

@@ -10,11 +10,6 @@ using namespace keyarc::test;
 
 namespace {
 
-Pose poseOf(const Document& scene, double frame = 0)
-{
-    return Plan(scene, 0).evaluate(frame);
-}
-
 /// The node's vertices, and the middles of its triangles' edges.
 std::vector<Vec3> samplesOf(const Document& scene, const QString& name)
 {
@@ -86,6 +81,15 @@ private slots:
         Document scene = sceneOf(R"("nodes": [)" + nodes + "]");
         QVERIFY(shapeFromSecond(scene).worst <= 0.0025);
         QVERIFY((verticesOf(scene, "a").colwise() - corner).colwise().norm().minCoeff() < 0.01);
+    }
+
+    void aTurnedModelIsTakenAsItIsSeen()
+    {
+        Document scene = sceneOf(R"("nodes": [{"id": "s", "type": "sphere", "rotation": [0, 90, 0]},
+            {"id": "m", "type": "cube", "size": [1, 2, 3], "rotation": [90, 0, 0]}])");
+        shapeFromSecond(scene);
+        const Pose pose = poseOf(scene);
+        COMPARE_NEAR(vertexBounds(pose, pose.of(1)).sizes(), Vec3(1, 3, 2), 0.02);
     }
 
     void theErrorThatIsShownIsTheTrueOne()

@@ -1,0 +1,106 @@
+#pragma once
+
+#include "core/scene/Net.h"
+
+/// The tests for PropertyInfo::applies: which nodes a property has an effect on.
+namespace keyarc::uses {
+
+using Values = const PropertyValues&;
+
+inline bool usesQuaternion(NodeType, Values values)
+{
+    return values.usesQuaternion();
+}
+
+inline bool usesAxisAngle(NodeType, Values values)
+{
+    return values.choice<int>(Property::RotationMode) == axisAngleMode;
+}
+
+inline bool hasGeometry(NodeType type, Values)
+{
+    return type == NodeType::Mesh || infoOf(type).geometry != nullptr;
+}
+
+template <NodeType Wanted>
+bool is(NodeType type, Values)
+{
+    return type == Wanted;
+}
+
+template <NodeType Wanted, Property Setting, auto Choice>
+bool isWith(NodeType type, Values values)
+{
+    return type == Wanted && values.choice<decltype(Choice)>(Setting) == Choice;
+}
+
+template <Property Link>
+bool names(NodeType, Values values)
+{
+    return values.flag(Link);
+}
+
+inline bool isJointed(NodeType type, Values values)
+{
+    const Vec3 span = values.vector(Property::LimitMax) - values.vector(Property::LimitMin);
+    return type == NodeType::Joint || span.minCoeff() < 360 || values.flag(Property::Stiffness)
+        || values.flag(Property::Pinned);
+}
+
+inline bool faces(NodeType, Values values)
+{
+    return values.flag(Property::Orient) || values.flag(Property::Aim);
+}
+
+inline bool facesAlong(NodeType, Values values)
+{
+    return values.flag(Property::Orient) && !values.flag(Property::Aim);
+}
+
+inline bool banks(NodeType type, Values values)
+{
+    return facesAlong(type, values) && values.flag(Property::Bank);
+}
+
+inline bool hasBox(NodeType type, Values values)
+{
+    return type == NodeType::Lattice || (hasGeometry(type, values) && type != NodeType::Outline);
+}
+
+inline bool canSquash(NodeType type, Values)
+{
+    return type != NodeType::Camera && type != NodeType::Light && type != NodeType::Path && type != NodeType::Lattice;
+}
+
+inline bool isLine(NodeType type, Values)
+{
+    return hasPoints(type);
+}
+
+inline bool passesItsPoints(NodeType type, Values values)
+{
+    return hasPoints(type) && !values.flag(Property::OutlineBasis);
+}
+
+inline bool isNet(NodeType type, Values)
+{
+    return hasNet(type);
+}
+
+template <NetBasis Basis>
+bool blendsBy(NodeType type, Values values)
+{
+    return hasNet(type) && netOf(type, values).basis == Basis;
+}
+
+inline bool waves(NodeType type, Values values)
+{
+    return hasNet(type) && !values.vector(Property::WaveHeight).isZero(0);
+}
+
+inline bool sways(NodeType type, Values values)
+{
+    return waves(type, values) || values.flag(Property::Spring);
+}
+
+} // namespace keyarc::uses
