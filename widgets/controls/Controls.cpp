@@ -1,5 +1,6 @@
 #include "widgets/controls/Controls.h"
 
+#include <QInputDialog>
 #include <QKeyEvent>
 #include <QMenu>
 #include <QMessageBox>
@@ -143,6 +144,16 @@ bool Choice::event(QEvent* event)
 void Choice::wheelEvent(QWheelEvent* event)
 {
     hasFocus() ? QComboBox::wheelEvent(event) : event->ignore();
+}
+
+QString askName(QWidget& parent, const QString& title, const QString& name)
+{
+    QInputDialog dialog(parent.window());
+    dialog.setWindowTitle(title);
+    dialog.setLabelText("Name");
+    dialog.setTextValue(name);
+    dialog.resize(340, dialog.sizeHint().height());
+    return dialog.exec() == QDialog::Accepted ? dialog.textValue().trimmed() : QString();
 }
 
 void showMessage(QWidget* parent, const QString& heading, const QString& text)

@@ -42,6 +42,8 @@ protected:
     void wheelEvent(QWheelEvent* event) override;
 };
 
+/// Trimmed, and empty if the dialog is cancelled.
+[[nodiscard]] QString askName(QWidget& parent, const QString& title, const QString& name);
 /// A dialog whose text is never read as markup.
 void showMessage(QWidget* parent, const QString& heading, const QString& text);
 

@@ -87,7 +87,8 @@ void NumberField::display()
     const int decimals = std::max(m_format.decimals - digits, m_format.decimals == 0 ? 2 : 1);
     const bool lowest = m_value <= m_format.minimum && !m_format.lowestText.isEmpty();
     const QString shown = lowest ? m_format.lowestText : formatNumber(m_value, decimals) + m_format.unit;
-    const QString text = isTyping() ? formatNumber(m_value, 6) : (m_mixed ? "≠ " : "") + shown;
+    const QString text =
+        isTyping() ? formatNumber(m_value, 6) + (m_format.unit == "%" ? "%" : "") : (m_mixed ? "≠ " : "") + shown;
     if (text != this->text() || isModified()) {
         setText(text);
         isTyping() ? selectAll() : setCursorPosition(0);

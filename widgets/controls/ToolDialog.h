@@ -11,11 +11,11 @@ struct ToolField {
     NumberField::Format format;
     QStringList choices;   ///< Makes it a list, whose value is an index.
     bool isSwitch = false; ///< Makes it a check box, whose value is 0 or 1.
-    int count = 1;         ///< 3 makes it X, Y and Z, which start at `vector`.
+    int count = 1;         ///< 2 or 3 make it X, Y and Z, which start at `vector`.
     Vec3 vector = Vec3::Zero();
 };
 
-/// One number for each field, or three for a vector.
+/// One number for each field, or for each axis of a vector.
 using ToolValues = std::vector<double>;
 
 /// An edit with settings.

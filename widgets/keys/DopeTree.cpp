@@ -175,7 +175,7 @@ void DopeTree::relabel()
                                       ? QString("add.") + infoOf(m_editor.document().node(id.address.owner).type).name
                                       : "more"));
             }
-        } else if (item.text(0).isEmpty() || id.layer != baseLayer || info.isList()) {
+        } else if (item.text(0).isEmpty() || id.layer != baseLayer || info.id == Property::Weights) {
             const QString layer = id.layer == baseLayer ? QString() : " · " + m_editor.clip().layer(id.layer).name;
             item.setText(0,
                          item.row.level == DopeRow::Property ? info.label + (info.isList() ? "s" : "")

@@ -80,11 +80,10 @@ std::vector<RowSubject> Inspector::subjects() const
         }
         if (info.isForEachPoint()) {
             for (const int point : selection.points | std::views::take(info.group == "Path" ? 6 : 1)) {
-                all.push_back(
-                    {info.id,
-                     point,
-                     {owners.back()},
-                     m_editor.document().elementLabel({owners.back(), info.id, point * info.elementWidth()})});
+                const QString label = info.group != "Path" && selection.points.size() > 1
+                    ? QString("%1 ×%2").arg(info.label).arg(selection.points.size())
+                    : m_editor.document().elementLabel({owners.back(), info.id, point * info.elementWidth()});
+                all.push_back({info.id, point, {owners.back()}, label});
             }
             continue;
         }

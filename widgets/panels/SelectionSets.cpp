@@ -1,9 +1,9 @@
 #include "widgets/panels/SelectionSets.h"
 
 #include "core/base/Names.h"
+#include "widgets/controls/Controls.h"
 
 #include <QApplication>
-#include <QInputDialog>
 #include <QMenu>
 #include <QToolButton>
 
@@ -20,9 +20,7 @@ void askForSet(QWidget& window, Editor& editor)
 {
     QSet<QString> names;
     std::ranges::for_each(editor.document().sets, [&](const auto& set) { names.insert(set.first); });
-    const QString name =
-        QInputDialog::getText(&window, "New Selection Set", "Name", QLineEdit::Normal, uniqueName("Set", names))
-            .simplified();
+    const QString name = askName(window, "New Selection Set", uniqueName("Set", names)).simplified();
     if (!name.isEmpty()) {
         saveSet(editor, uniqueName(name, names));
     }

@@ -4,10 +4,10 @@
 #include "core/edit/Clips.h"
 #include "core/edit/Settling.h"
 #include "core/edit/Timing.h"
+#include "widgets/controls/Controls.h"
 #include "widgets/controls/ToolDialog.h"
 #include "widgets/timeline/TimeCommands.h"
 
-#include <QInputDialog>
 #include <set>
 
 namespace keyarc {
@@ -204,8 +204,7 @@ void addClipCommands(Commands& commands, Editor& editor)
                   .group = 3,
                   .run = making("Duplicate clip", duplicateClip)});
     commands.add({.id = "clip.rename", .label = "Rename Clip…", .menu = "Time/Clip", .group = 3, .run = [&] {
-                      const QString name = QInputDialog::getText(&commands.window(), "Rename Clip", "Name",
-                                                                 QLineEdit::Normal, editor.clip().name);
+                      const QString name = askName(commands.window(), "Rename Clip", editor.clip().name);
                       editor.edit("Rename clip", [&](EditorState& state, const EditContext&) {
                           renameClip(state.document, state.clip, name);
                       });

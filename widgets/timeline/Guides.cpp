@@ -5,8 +5,8 @@
 #include "core/edit/Posing.h"
 #include "core/edit/Timing.h"
 #include "widgets/controls/Colors.h"
+#include "widgets/controls/Controls.h"
 
-#include <QInputDialog>
 #include <QLineEdit>
 #include <ranges>
 
@@ -184,9 +184,7 @@ std::unique_ptr<Drag> Guides::carryDrag() const
 
 void renameMarker(QWidget& parent, Editor& editor, double frame)
 {
-    const QString name = QInputDialog::getText(parent.window(), "Rename Marker", "Name", QLineEdit::Normal,
-                                               editor.clip().markers.at(frame))
-                             .trimmed();
+    const QString name = askName(parent, "Rename Marker", editor.clip().markers.at(frame));
     if (!name.isEmpty()) {
         editor.edit("Rename marker", [&](EditorState& state, const EditContext&) {
             state.document.clips[state.clip].edit().markers[frame] = name;

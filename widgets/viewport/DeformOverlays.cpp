@@ -12,14 +12,17 @@ namespace {
 
 constexpr QColor edge(0x10, 0x11, 0x14, 210);
 
+constexpr int crowd = 1000; // Points.
+
 void paintNetLines(QPainter& painter, const Camera& camera, const Net& net, const Eigen::Matrix3Xd& points)
 {
     std::array<QList<QLineF>, 2> lines; // Plain ones, and those between regions.
     for (int index = 0; index < net.size(); ++index) {
         for (int axis = 0; axis < 3; ++axis) {
             const bool last = net.placeOf(index)[axis] + 1 == net.counts[axis];
-            if (const auto line =
-                    last ? std::nullopt : camera.project(points.col(index), points.col(index + net.stride(axis)))) {
+            if (const auto line = last || isBuried(net, index) || isBuried(net, index + net.stride(axis))
+                    ? std::nullopt
+                    : camera.project(points.col(index), points.col(index + net.stride(axis)))) {
                 lines[int(net.isJoin(index, (axis + 1) % 3) || net.isJoin(index, (axis + 2) % 3))]
                     << QLineF(toPoint((*line)[0]), toPoint((*line)[1]));
             }
@@ -28,7 +31,7 @@ void paintNetLines(QPainter& painter, const Camera& camera, const Net& net, cons
     // A dark edge shows on a pale surface.
     painter.setPen(QPen(colors::faded(edge, 0.4), 2.6));
     painter.drawLines(painter.testRenderHint(QPainter::Antialiasing) ? lines[0] + lines[1] : QList<QLineF>());
-    painter.setPen(QPen(colors::faded(colors::cage, 0.85), 1));
+    painter.setPen(QPen(colors::faded(colors::cage, net.size() > crowd ? 0.3 : 0.85), 1));
     painter.drawLines(lines[0]);
     painter.setPen(QPen(colors::cage.lighter(125), 2));
     painter.drawLines(lines[1]);
@@ -36,13 +39,20 @@ void paintNetLines(QPainter& painter, const Camera& camera, const Net& net, cons
 
 } // namespace
 
+bool isBuried(const Net& net, int index)
+{
+    const Counts place = net.placeOf(index);
+    return net.size() > crowd && (place > 0).all() && (place < net.counts - 1).all();
+}
+
 void paintNet(QPainter& painter, const Camera& camera, const NodePose& node, std::span<const int> selected)
 {
     const Eigen::Matrix3Xd points = controlPoints(node);
-    const bool crowded = points.cols() > 1000;
+    const bool crowded = points.cols() > crowd;
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing, !crowded);
-    paintNetLines(painter, camera, netOf(*node.node), points);
+    const Net net = netOf(*node.node);
+    paintNetLines(painter, camera, net, points);
 
     // From the back, and dimmer and smaller there, so that the layers of a 3D grid can be told apart.
     const Eigen::RowVectorXd depths = camera.forward().transpose() * points;
@@ -53,10 +63,11 @@ void paintNet(QPainter& painter, const Camera& camera, const NodePose& node, std
     const auto isChosen = [&](int index) { return std::ranges::binary_search(selected, index); };
     std::ranges::sort(order, {}, [&](int index) { return std::pair(isChosen(index), -depths[index]); });
     for (const int index : order) {
-        if (const auto pixel = camera.project(points.col(index))) {
+        if (const auto pixel =
+                isBuried(net, index) && !isChosen(index) ? std::nullopt : camera.project(points.col(index))) {
             const double far = (depths[index] - nearest) / range;
-            const double half = (isChosen(index) ? 4.5 : 3.8 - far) * (crowded ? 0.5 : 1);
-            painter.setPen(QPen(isChosen(index) ? Qt::white : edge, 1));
+            const double half = (isChosen(index) ? 4.5 : 3.8 - far) * (crowded ? 0.4 : 1);
+            painter.setPen(crowded ? QPen(Qt::NoPen) : QPen(isChosen(index) ? Qt::white : edge, 1));
             painter.setBrush(isChosen(index) ? colors::selected
                                              : colors::cage.darker(100 + static_cast<int>(60 * far)));
             painter.drawRect(QRectF(toPoint(pixel->array() - half), QSizeF(2 * half, 2 * half)));
@@ -95,6 +106,10 @@ void VertexPainter::paint(QPainter& painter, const Camera& camera, const Editor&
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing, false);
     const double size = points.cols() < 1500 ? 3 : 2;
+    if (points.cols() < 1500) {
+        painter.setPen(QPen(colors::text, size + 2)); // A pale rim shows on a dark surface.
+        painter.drawPoints(dots[0]);
+    }
     for (int shade = 0; shade < std::ssize(dots); ++shade) {
         const QColor warm = QColor::fromHsvF(0.62F - 0.55F * static_cast<float>(shade) / shades / 1.125F, 0.85F, 1);
         painter.setPen(shade == 0 ? QPen(colors::faded(edge, 0.7), points.cols() < 1500 ? size : 1)

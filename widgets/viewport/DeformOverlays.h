@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/scene/Net.h"
 #include "core/view/Camera.h"
 #include "widgets/editor/Editor.h"
 
@@ -7,7 +8,9 @@
 
 namespace keyarc::overlays {
 
-/// Every line and point of a lattice or a patch. The boundaries between Bézier regions are heavier.
+/// Whether a point is inside a crowded grid. Those are not drawn, or they would hide what the grid holds.
+[[nodiscard]] bool isBuried(const Net& net, int index);
+/// The lines and points of a lattice or a patch. The boundaries between Bézier regions are heavier.
 void paintNet(QPainter& painter, const Camera& camera, const NodePose& node, std::span<const int> selected);
 
 /// Paints the vertices of the shape key that is being edited, warmer where the soft falloff holds them.

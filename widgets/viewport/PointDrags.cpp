@@ -4,12 +4,13 @@
 #include "core/edit/PathEdits.h"
 #include "core/motion/Surface.h"
 #include "core/view/Picking.h"
+#include "widgets/viewport/DeformOverlays.h"
 
 namespace keyarc {
 namespace {
 
 /// Of points that overlap on screen, the nearest to the eye. -1 if none is within reach.
-int nearestOnScreen(const Eigen::Matrix3Xd& points, const Camera& camera, const Vec2& pixel)
+int nearestOnScreen(const Eigen::Matrix3Xd& points, const Net& net, const Camera& camera, const Vec2& pixel)
 {
     constexpr double reach = 7; // Pixels.
     int best = -1;
@@ -17,7 +18,7 @@ int nearestOnScreen(const Eigen::Matrix3Xd& points, const Camera& camera, const 
     for (int index = 0; index < points.cols(); ++index) {
         const double pixels = (camera.project(points.col(index)).value_or(Vec2::Constant(1e9)) - pixel).norm();
         if (const std::pair cost(std::round(pixels), camera.depthOf(points.col(index)));
-            pixels <= reach && cost < least) {
+            pixels <= reach && cost < least && !overlays::isBuried(net, index)) {
             least = cost;
             best = index;
         }
@@ -61,7 +62,9 @@ std::vector<int> pointsAt(const Editor& editor, const Camera& camera, const Vec2
 {
     const Eigen::Matrix3Xd points = editedPoints(editor);
     const NodeId active = editor.selection().active();
-    int nearest = nearestOnScreen(points, camera, pixel);
+    const NodePose* owner = pointOwner(editor);
+    int nearest =
+        nearestOnScreen(points, owner && hasNet(owner->node->type) ? netOf(*owner->node) : Net(), camera, pixel);
     if (const auto hit = editor.selection().shape >= 0 && points.cols() > 0
             ? surfacePointAt(editor.pose(), camera, pixel, {&active, 1})
             : std::nullopt) {

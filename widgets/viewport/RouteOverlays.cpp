@@ -2,9 +2,11 @@
 
 #include "core/base/Numbers.h"
 #include "core/motion/Looping.h"
+#include "core/motion/OutlineShape.h"
 #include "core/motion/PathShape.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/render/Picture.h"
+#include "widgets/viewport/Overlays.h"
 
 #include <limits>
 #include <ranges>
@@ -132,6 +134,16 @@ void paintPathPoints(QPainter& painter, const Camera& camera, const NodePose& pa
     for (const Cubic& side : polygon ? path.shape->cubics() : std::vector<Cubic>()) {
         paintLine(painter, camera, path.origin() + side.at(0), path.origin() + side.at(1));
     }
+    // A lattice carries the outline away from its points, so the curve that they make is drawn too.
+    if (path.node->type == NodeType::Outline && !path.node->lattices.empty()) {
+        const std::vector<Vec2> curve = outlineCurve(path.values);
+        const auto at = [&](std::size_t index) {
+            return Vec3(path.world * (Vec3() << curve[index % curve.size()], 0).finished());
+        };
+        for (std::size_t index = path.values.flag(Property::Closed) ? 0 : 1; index < curve.size(); ++index) {
+            paintLine(painter, camera, at(index + curve.size() - 1), at(index));
+        }
+    }
     for (int index = 0; const PathPoint& point : pathPoints(path.values)) {
         const bool chosen = std::ranges::binary_search(selected, index);
         for (const Side side : {Side::In, Side::Out}) {
@@ -147,8 +159,8 @@ void paintPathPoints(QPainter& painter, const Camera& camera, const NodePose& pa
             painter.setBrush(chosen ? colors::selected : colors::animated);
             painter.drawRect(QRectF(toPoint(pixel->array() - half), QSizeF(2 * half, 2 * half)));
             if (index == 0) {
-                painter.setPen(colors::animated);
-                painter.drawText(toPoint(*pixel + Vec2(8, 16)), "start");
+                paintCaption(painter, {toPoint(*pixel + Vec2(14, 8)), QSizeF(80, 20)}, Qt::AlignLeft | Qt::AlignTop,
+                             "start", colors::animated);
             }
         }
         ++index;

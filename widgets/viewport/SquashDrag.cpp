@@ -1,10 +1,22 @@
 #include "widgets/viewport/SquashDrag.h"
 
 #include "core/base/Numbers.h"
+#include "core/edit/PointKeys.h"
 #include "core/edit/Transforming.h"
 
 namespace keyarc {
 namespace {
+
+/// Whether no axis was chosen for its squash and it never turns, as with a model that was made with Z up.
+bool isLyingStill(const Editor& editor, NodeId id)
+{
+    const auto matters = [](const ChannelId& channel) {
+        const Property property = channel.address.property;
+        return infoOf(property).isAngular() || property == Property::Squash || property == Property::SquashAxis;
+    };
+    return editor.pose().of(id).values.choice<SquashAxis>(Property::SquashAxis) == SquashAxis::Y
+        && std::ranges::none_of(channelsOf(editor.clip(), {&id, 1}), matters);
+}
 
 class SquashDrag : public EditDrag {
 public:
@@ -14,6 +26,9 @@ public:
     {
         for (const NodeId id : topmost(editor.document(), squashable(editor))) {
             m_shown = m_amounts[id] = editor.pose().of(id).values.number(Property::Squash);
+            if (m_shown == 1 && isLyingStill(editor, id)) {
+                editor.pose().of(id).world.linear().colwise().normalized().row(1).cwiseAbs().maxCoeff(&m_axes[id]);
+            }
         }
     }
 
@@ -24,7 +39,10 @@ public:
             for (const auto& [id, amount] : m_amounts) {
                 const double dragged = pointer.control() ? snapped(amount * factor, 0.1) : amount * factor;
                 m_shown = infoOf(Property::Squash).constrain(m_typed.value().value_or(dragged));
-                setValue(state.document, context, {id, Property::Squash}, scalarValue(m_shown));
+                setSquash(state.document, context, id, m_shown);
+            }
+            for (const auto& [id, axis] : m_axes) {
+                setValue(state.document, {context.clip, context.frame}, {id, Property::SquashAxis}, scalarValue(axis));
             }
         });
     }
@@ -40,6 +58,7 @@ public:
 private:
     double m_height;
     std::map<NodeId, double> m_amounts;
+    std::map<NodeId, int> m_axes; ///< The most upright ones, of nodes that are squashed for the first time.
     TypedAmount m_typed;
     double m_shown = 1;
 };

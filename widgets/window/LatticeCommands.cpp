@@ -33,16 +33,18 @@ double largestShift(const Document& before, const Document& after, const EditCon
     return largest;
 }
 
-LiveTool regridTool(const QString& title, const QString& help, std::vector<ToolField> fields,
+LiveTool regridTool(const Editor& editor, const QString& title, const QString& help, std::vector<ToolField> fields,
                     const std::function<Net(const Net&, const Counts&, const ToolValues&)>& change)
 {
     fields.front().format = {.step = 0.05, .decimals = 0, .minimum = 1, .maximum = 1e6};
-    fields.front().count = 3;
+    const int axes = editor.document().node(netOwner(editor.state())).type == NodeType::Patch ? 2 : 3;
+    fields.front().count = axes;
     return {title, help, fields,
-            [change](EditorState& state, const EditContext& context, const ToolValues& values, Progress&) {
+            [change, axes](EditorState& state, const EditContext& context, const ToolValues& values, Progress&) {
                 const Document before = state.document;
                 const NodeId id = netOwner(state);
-                const Net net = change(netOf(before.node(id)), Vec3(values.data()).array().round().cast<int>(), values);
+                const Vec3 typed(values[0], values[1], axes == 3 ? values[2] : 1);
+                const Net net = change(netOf(before.node(id)), typed.array().round().cast<int>(), values);
                 regrid(state.document, id, net);
                 state.selection = {{id}};
                 return QString("%1×%2×%3 points. On this frame, no vertex moves more than %4.")
@@ -145,7 +147,7 @@ void addLatticeCommands(Commands& commands, Editor& editor)
          .label = "Reset Points",
          .group = 1,
          .keys = {"Shift+Z"},
-         .help = "Put the selected points of a lattice or a patch, or else all, back at rest",
+         .help = "Put the selected points of a lattice or a patch, or else all, back where they began",
          .run = editor.editing("Reset points", [&editor](EditorState& state, const EditContext& context) {
              const NodeId id = netOwner(state);
              resetNetPoints(state.document, context, editor.pose().of(id),
@@ -153,9 +155,9 @@ void addLatticeCommands(Commands& commands, Editor& editor)
          })});
     add({.id = "net.resolution", .label = "Change Resolution…", .group = 1, .run = [&, net] {
              runTool(commands.window(), editor,
-                     regridTool("Change Resolution",
-                                "Keeps the shape, on every key, as nearly as the new points can. One point along Z "
-                                "makes a 2D grid.",
+                     regridTool(editor, "Change Resolution",
+                                "Keeps the shape, on every key, as nearly as the new points can. A lattice with one "
+                                "point along Z is a 2D grid.",
                                 {{.label = "Points", .vector = net().counts.cast<double>()}},
                                 [](const Net& old, const Counts& counts, const ToolValues&) {
                                     return withCounts(old, counts);
@@ -163,13 +165,13 @@ void addLatticeCommands(Commands& commands, Editor& editor)
          }});
     add({.id = "net.regions", .label = "Divide into Bézier Regions…", .group = 1, .run = [&, net] {
              runTool(commands.window(), editor,
-                     regridTool("Divide into Regions",
+                     regridTool(editor, "Divide into Regions",
                                 "Each region is shaped by its own points, and shares those on its boundary.",
                                 {{.label = "Regions", .vector = net().regions.max(Counts(2, 1, 1)).cast<double>()},
                                  {.label = "Smooth joins", .value = 1, .isSwitch = true}},
                                 [](const Net& old, const Counts& regions, const ToolValues& values) {
                                     Net divided = dividedInto(old, regions);
-                                    divided.smoothJoins = values[3] != 0;
+                                    divided.smoothJoins = values.back() != 0;
                                     return divided;
                                 }));
          }});

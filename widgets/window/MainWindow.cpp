@@ -238,8 +238,8 @@ void MainWindow::addWindowCommands()
 
 void MainWindow::addMenus()
 {
-    // The mnemonics leave Alt+A, Alt+H and Alt+P to commands.
-    for (const QString title : {"&File", "&Edit", "A&dd", "&Node", "&Key", "&Curve", "&Route", "Ri&g", "Defor&m",
+    // The mnemonics leave Alt+A, Alt+H, Alt+M and Alt+P to commands.
+    for (const QString title : {"&File", "&Edit", "A&dd", "&Node", "&Key", "&Curve", "&Route", "Ri&g", "Def&orm",
                                 "&Time", "&View", "&Window", "He&lp"}) {
         QMenu* menu = menuBar()->addMenu(title);
         m_commands.fill(*menu, QString(title).remove('&'));

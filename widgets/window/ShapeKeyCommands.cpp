@@ -11,7 +11,7 @@ LiveTool shapeFromTool(const Editor& editor)
     const NodeId node = editor.selection().nodes.front();
     const NodeId model = editor.selection().active();
     return {
-        "Shape from Mesh",
+        "Shape from Last Selected",
         QString("Gives “%1” a shape key that looks like “%2”.")
             .arg(editor.document().node(node).name, editor.document().node(model).name),
         {{"Within", 0.25, {.step = 0.005, .decimals = 2, .unit = "%", .minimum = 0.02, .maximum = 50}},
@@ -51,7 +51,7 @@ void addShapeKeyCommands(Commands& commands, Editor& editor)
                                [](EditorState& state, const EditContext&) {
                                    const NodeId node = state.selection.active();
                                    state.selection = {.nodes = {node},
-                                                      .shape = addShapeKey(state.document, node, "Shape")};
+                                                      .shape = addShapeKey(state.document, node, "Shape 1")};
                                }),
          .enabled = [active] { return active() && takesShapeKeys(*active()); }});
     add({.id = "shape.edit",

@@ -8,7 +8,6 @@
 #include "widgets/window/DeformCommands.h"
 
 #include <QDir>
-#include <QInputDialog>
 #include <QSettings>
 #include <QUrl>
 
@@ -30,15 +29,19 @@ QMap<QString, QString> savedTemplates()
     return paths;
 }
 
-/// `model` is given the lattice as it is posed.
-LiveTool templateTool(const QString& title, ToolField choice,
+/// `model` is given the lattice as it is posed. With `turns`, the amount is typed as an angle.
+LiveTool templateTool(const QString& title, ToolField choice, bool turns,
                       const std::function<PropertyValues(const NodePose&, int chosen, double amount)>& model)
 {
+    const double whole = turns ? 90 : 100;
     return {title,
-            "Shapes the selected lattice, or a new one round the selection. Key its Influence to animate the effect.",
+            "Replaces the shape and basis of the selected lattice, or makes one round the selection. Key its Influence "
+            "to animate the effect.",
             {std::move(choice),
-             {"Amount", 100, {.step = 1, .decimals = 0, .unit = "%", .minimum = -1000, .maximum = 1000}}},
-            [model](EditorState& state, const EditContext& context, const ToolValues& values, Progress&) {
+             {turns ? "Angle" : "Amount",
+              whole,
+              {.step = 1, .decimals = 0, .unit = turns ? "°" : "%", .minimum = -1000, .maximum = 1000}}},
+            [model, whole](EditorState& state, const EditContext& context, const ToolValues& values, Progress&) {
                 const auto posed = [&] {
                     return Plan(state.document, state.clip).evaluate(context.frame, Unkeyed::Show);
                 };
@@ -48,7 +51,7 @@ LiveTool templateTool(const QString& title, ToolField choice,
                 const NodeId lattice = state.selection.active();
                 state.selection = {{lattice}};
                 applyTemplate(state.document, context, lattice,
-                              model(posed().of(lattice), static_cast<int>(values[0]), values[1] / 100));
+                              model(posed().of(lattice), static_cast<int>(values[0]), values[1] / whole));
                 return QString("Shaped “%1”.").arg(state.document.node(lattice).name);
             }};
 }
@@ -57,8 +60,7 @@ void saveTemplate(QWidget& window, Editor& editor)
 {
     const NodePose& lattice = editor.pose().of(latticeOf(editor.state()));
     const Document scene = templateScene(lattice);
-    const QString typed =
-        QInputDialog::getText(&window, "Save as Template", "Name", QLineEdit::Normal, lattice.node->name).trimmed();
+    const QString typed = askName(window, "Save as Template", lattice.node->name);
     if (typed.isEmpty()) {
         return;
     }
@@ -80,36 +82,36 @@ void addTemplateCommands(Commands& commands, Editor& editor)
 {
     const auto hasNodes = [&editor] { return !editor.selection().nodes.empty(); };
     for (int index = 0; const QString name : {"Bulge", "Bend", "Twist", "Taper"}) {
-        const LiveTool tool =
-            templateTool(name, {.label = "Along", .value = 1, .choices = {"X", "Y", "Z"}},
-                         [kind = static_cast<Shipped>(index++)](const NodePose& lattice, int axis, double amount) {
-                             return shippedTemplate(kind, lattice, axis, amount);
-                         });
+        const LiveTool tool = templateTool(
+            name, {.label = "Along", .value = 1, .choices = {"X", "Y", "Z"}}, name == "Bend" || name == "Twist",
+            [kind = static_cast<Shipped>(index++)](const NodePose& lattice, int axis, double amount) {
+                return shippedTemplate(kind, lattice, axis, amount);
+            });
         commands.add({.id = "template." + name.toLower(),
                       .label = name + "…",
                       .menu = "Deform/Lattice Template",
                       .run = [&, tool] { runTool(commands.window(), editor, tool); },
                       .enabled = hasNodes});
     }
-    commands.add({.id = "template.saved",
-                  .label = "Saved Template…",
-                  .menu = "Deform/Lattice Template",
-                  .group = 1,
-                  .run =
-                      [&] {
-                          const QMap<QString, QString> saved = savedTemplates();
-                          if (saved.isEmpty()) {
-                              emit editor.announced(
-                                  "No template has been saved yet: shape a lattice, then Save as Template");
-                              return;
-                          }
-                          runTool(commands.window(), editor,
-                                  templateTool("Saved Template", {.label = "Template", .choices = saved.keys()},
-                                               [paths = saved.values()](const NodePose&, int chosen, double amount) {
-                                                   return templateIn(loadFile(paths[chosen]).document, amount);
-                                               }));
-                      },
-                  .enabled = hasNodes});
+    commands.add(
+        {.id = "template.saved",
+         .label = "From My Templates…",
+         .menu = "Deform/Lattice Template",
+         .group = 1,
+         .run =
+             [&] {
+                 const QMap<QString, QString> saved = savedTemplates();
+                 if (saved.isEmpty()) {
+                     emit editor.announced("No template has been saved yet: shape a lattice, then Save as Template");
+                     return;
+                 }
+                 runTool(commands.window(), editor,
+                         templateTool("From My Templates", {.label = "Template", .choices = saved.keys()}, false,
+                                      [paths = saved.values()](const NodePose&, int chosen, double amount) {
+                                          return templateIn(loadFile(paths[chosen]).document, amount);
+                                      }));
+             },
+         .enabled = hasNodes});
     commands.add({.id = "template.save",
                   .label = "Save as Template…",
                   .menu = "Deform/Lattice Template",

@@ -96,9 +96,23 @@ private slots:
         dragHandle({Constraint::Axis, 0},
                    [&](const Vec2& grip) -> Vec2 { return grip + pixelOf({1, 2.5, 0}) - middle; });
         COMPARE_NEAR(point("Lattice", 6), Vec3(1, 0.5, 0), 1e-5);
-        typeInto("Point 1,3 Y", "0");
+        typeInto("Point ×3 Y", "0");
         COMPARE_NEAR(point("Lattice", 8), Vec3(1, 2, 0), 1e-5);
         COMPARE_NEAR(posed("Card").origin(), Vec3::Zero(), 0);
+    }
+
+    void aClickSkipsTheHiddenInsideOfACrowdedLattice()
+    {
+        openScene(R"("nodes": [{"id": "Cage", "type": "lattice", "resolution": [11, 11, 11], "size": [4, 4, 4]}])");
+        select({"Cage"});
+        const Vec3 centre = point("Cage", 665);
+        click(view(), pixelOf(centre));
+        for (const int index : editor().selection().points) {
+            COMPARE_NEAR((point("Cage", index) - centre).cwiseAbs().maxCoeff(), 2, 1e-9);
+        }
+        select({"Cage"});
+        click(view(), pixelOf(point("Cage", 1330)));
+        QCOMPARE(editor().selection().points, std::vector{1330});
     }
 
     void aLatticeIsOneRowOfTheDopeSheet()
@@ -209,7 +223,7 @@ private slots:
         choose("net.wave");
         QVERIFY(editor().clip().channels.empty());
         QVERIFY((verticesOf(document(), "Card", 1) - verticesOf(document(), "Card", 7)).cwiseAbs().maxCoeff() > 0.3);
-        typeInto("Wave Y", "0");
+        typeInto("Wave height Y", "0");
         choose("net.spring");
         select({"Card"});
         press(Qt::Key_S);
@@ -235,6 +249,17 @@ private slots:
         QCOMPARE(undoSteps(), 1);
     }
 
+    void aModelThatLiesOnItsSideSquashesDownward()
+    {
+        openScene(R"("nodes": [{"id": "Box", "type": "cube", "rotation": [-90, 0, 0]}])");
+        select({"Box"});
+        enter(view());
+        press(QKeySequence("Shift+Q"));
+        type("0.25");
+        press(Qt::Key_Return);
+        COMPARE_NEAR(boundsOf("Box").sizes(), Vec3(2, 0.25, 2), 1e-6);
+    }
+
     void aShapeKeyIsDraggedNamedKeyedAndDeleted()
     {
         openCard();
@@ -243,7 +268,8 @@ private slots:
         drag(view(), {pixelOf({3, 2, 0}), pixelOf({4, 3, 0})});
         COMPARE_NEAR(boundsOf("Card").max(), Vec3(4, 3, 0), 1e-3);
         COMPARE_NEAR(verticesOf(document(), "Card").col(65 * 65 - 9), Vec3(2.75, 2.5, 0), 1e-3);
-        doubleClick(find("Shape name"), {20, 10});
+        click(find("Shape name"), {20, 10});
+        press(QKeySequence::SelectAll);
         type("Ear <b>");
         press(Qt::Key_Return);
         clickButton("Done");
@@ -303,12 +329,14 @@ private slots:
         QCOMPARE(editor().selection().points, std::vector({27, 35})); // Both sides of the seam.
         COMPARE_NEAR(point("Cylinder", 27), point("Cylinder", 35), 1e-9);
         const Vec3 after = point("Cylinder", 27);
-        typeInto("Weight 1,4", "3");
+        typeInto("Weight ×2", "3");
         typeInto("Frame", "11");
         COMPARE_NEAR(point("Cylinder", 35), (before + after) / 2, 1e-9);
         QVERIFY(before != after && posed("Cylinder").values.numbers(Property::PointWeights)[35] == 2);
         typeInto("Degree V", "1");
         QCOMPARE(posed("Cylinder").values.length(Property::KnotsV), 2);
+        useTool("net.resolution", {{"Points Y", "6"}});
+        QCOMPARE(posed("Cylinder").values.pointCount(), 9 * 6);
         requireSavedWhole();
     }
 

@@ -98,6 +98,18 @@ class RandomEditsTest : public WindowDriver {
         QCOMPARE(undoSteps() + 1, std::ssize(versions));
     }
 
+    /// Deletes the later nodes, which would otherwise pile up and slow every edit.
+    void thinOut(std::vector<Document>& versions)
+    {
+        std::vector<NodeId> later;
+        for (std::size_t index = 25; index < document().nodes.size(); ++index) {
+            later.push_back(document().nodes[index]->id);
+        }
+        run("node.unlockAll", versions);
+        editor().select(later);
+        run("node.delete", versions);
+    }
+
     Random m_random;
     QSet<QString> m_run;
 
@@ -190,6 +202,9 @@ private slots:
         const QByteArray original = writeScene(document());
         std::vector<Document> versions{document()};
         for (int round = 0; undoSteps() < 1000; ++round) {
+            if (document().nodes.size() > 40) {
+                thinOut(versions);
+            }
             round % 4 == 0 ? chooseSomething(6) : void();
             if (round % 20 == 0) {
                 for (const char* id : {"node.showAll", "node.unlockAll", "transform.rotate", "key.set"}) {

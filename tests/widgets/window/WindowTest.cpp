@@ -143,7 +143,7 @@ private slots:
                 answerFileDialog(pathOf("a.png"));
             }
             choose(QString("add.") + info.name);
-            if (info.type == NodeType::Path) {
+            if (hasPoints(info.type)) {
                 click(view(), view().extent() / 2);
             }
             QCOMPARE(document().nodes.back()->type, info.type);
