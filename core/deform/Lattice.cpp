@@ -1,5 +1,7 @@
 #include "core/deform/Lattice.h"
 
+#include "core/base/HotLoop.h"
+
 #include <future>
 
 namespace keyarc {
@@ -38,7 +40,7 @@ public:
     [[nodiscard]] int order() const { return m_order; }
     [[nodiscard]] static constexpr int paddedOrder() { return 4; }
 
-    [[nodiscard]] EIGEN_ALWAYS_INLINE Blend<Lanes> at(float parameter) const
+    [[nodiscard]] Blend<Lanes> at(float parameter) const
     {
         const int piece = static_cast<int>(std::min(parameter * m_count, m_count - 1));
         const float t = parameter * m_count - static_cast<float>(piece);
@@ -103,7 +105,7 @@ public:
         }
     }
 
-    void deform(Vertices& vertices, Eigen::Index first, Eigen::Index last) const
+    KEYARC_HOT_LOOP void deform(Vertices& vertices, Eigen::Index first, Eigen::Index last) const
     {
         const Eigen::Matrix4f toUnit = m_toUnit;
         for (Eigen::Index vertex = first; vertex < last; ++vertex) {
@@ -134,7 +136,7 @@ public:
 private:
     static constexpr float onFace = 2e-5F; // Well above the rounding of a float vertex.
 
-    [[nodiscard]] EIGEN_ALWAYS_INLINE Move blend(const Lanes& unit) const
+    [[nodiscard]] Move blend(const Lanes& unit) const
     {
         const auto x = m_axes[0].at(unit.x());
         const auto y = m_axes[1].at(unit.y());
@@ -164,7 +166,7 @@ private:
         return whole;
     }
 
-    EIGEN_ALWAYS_INLINE void fade(Move& move, const Lanes& beyond) const
+    void fade(Move& move, const Lanes& beyond) const
     {
         const float distance = beyond.norm();
         const float t = m_falloff < 0 ? 0 : (distance < m_falloff ? distance / m_falloff : 1);
