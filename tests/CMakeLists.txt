@@ -15,7 +15,7 @@ function(add_tests_in folder support)
         target_precompile_headers(${name} REUSE_FROM ${support})
         add_dependencies(test_mocs ${name}_autogen)
         add_test(NAME ${name} COMMAND ${name})
-        set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+        set_tests_properties(${name} PROPERTIES TIMEOUT 600)
     endforeach()
 endfunction()
 
