@@ -89,6 +89,15 @@ int chosenClip(const QCommandLineParser& parser, const Document& document, const
     return clip;
 }
 
+const Node& namedNode(const Document& document, const QString& name, const QString& path)
+{
+    const Node* node = document.findByName(name);
+    if (!node) {
+        throw Error(QString("%1: no node is named \"%2\"").arg(path, name));
+    }
+    return *node;
+}
+
 void requireDisplay()
 {
     // Qt would abort.

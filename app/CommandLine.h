@@ -30,6 +30,9 @@ QStringList parseArguments(QCommandLineParser& parser, const Arguments& argument
 void addClipOption(QCommandLineParser& parser);
 [[nodiscard]] int chosenClip(const QCommandLineParser& parser, const Document& document, const QString& path);
 
+/// Throws Error, naming the file at `path`, if there is none.
+[[nodiscard]] const Node& namedNode(const Document& document, const QString& name, const QString& path);
+
 /// Throws Error unless there is a display to open.
 void requireDisplay();
 

@@ -1,12 +1,11 @@
 #include "app/CommandLine.h"
 
 #include "core/base/Limits.h"
-#include "core/base/Numbers.h"
-#include "widgets/render/Images.h"
-#include "widgets/render/Renderer.h"
+#include "widgets/render/RenderJob.h"
 
 #include <QGuiApplication>
 #include <QRegularExpression>
+#include <bit>
 
 namespace keyarc {
 namespace {
@@ -22,20 +21,46 @@ Vec2 parseSize(const QString& text)
     return size;
 }
 
-/// Replaces the last run of # in the file's own name. Without one, a sequence is numbered before the extension.
-QString pathForFrame(QString path, double frame, bool sequence)
+int countOf(const QCommandLineParser& parser, const QString& option, int most, int otherwise)
 {
-    static const QRegularExpression hashes("#+(?=[^#/]*$)");
-    if (sequence && !path.contains(hashes)) {
-        path.insert(path.lastIndexOf('.'), "####");
+    const int count = parser.value(option).toInt();
+    if (parser.isSet(option) && (count < 1 || count > most)) {
+        throw UsageError(QString("--%1: \"%2\" is not a whole number from 1 to %3")
+                             .arg(option, parser.value(option), QString::number(most)));
     }
-    const auto match = hashes.match(path);
-    if (!match.hasMatch()) {
-        return path;
+    return parser.isSet(option) ? count : otherwise;
+}
+
+/// All that does not depend on the scene.
+RenderSettings settingsOf(const QCommandLineParser& parser, const QString& path)
+{
+    const auto method = blurMethodNames.indexOf(parser.value("blur"));
+    if (method < 0) {
+        throw UsageError(
+            QString("--blur: \"%1\" is not one of %2").arg(parser.value("blur"), blurMethodNames.join(", ")));
     }
-    QStringList digits = formatNumber(std::abs(frame), 6).split('.');
-    digits.front() = digits.front().rightJustified(match.capturedLength(), '0');
-    return path.replace(match.capturedStart(), match.capturedLength(), (frame < 0 ? "-" : "") + digits.join('.'));
+    RenderSettings settings{
+        .path = path,
+        .blur = {static_cast<BlurMethod>(method), countOf(parser, "segments", limits::blurSegments, 1),
+                 parser.isSet("decomposed-camera"), countOf(parser, "samples", limits::blurSamples, 0)},
+        .antialiasing = countOf(parser, "antialiasing", limits::antialiasing, RenderSettings().antialiasing),
+        .transparent = parser.isSet("transparent")};
+    if (!std::has_single_bit(static_cast<unsigned>(settings.antialiasing))) {
+        throw UsageError(QString("--antialiasing: %1 is not a power of two").arg(settings.antialiasing));
+    }
+    if (const QString fault = faultOfOutput(path, settings.transparent); !fault.isEmpty()) {
+        throw UsageError(fault);
+    }
+    if (parser.isSet("frames")) {
+        settings.frames = parseTimes("frames", parser.values("frames").join(','));
+    }
+    if (parser.isSet("size")) {
+        settings.size = parseSize(parser.value("size"));
+    }
+    if (parser.isSet("ghosts") || parser.isSet("ghosts-of")) {
+        settings.ghosts = parser.isSet("ghosts-of") ? GhostScope::Branch : GhostScope::Everything;
+    }
+    return settings;
 }
 
 } // namespace
@@ -43,27 +68,41 @@ QString pathForFrame(QString path, double frame, bool sequence)
 int runRender(const Arguments& arguments)
 {
     QCommandLineParser parser;
-    parser.setApplicationDescription("Renders through the scene's camera to PNG. #s in OUT become the frame.");
+    parser.setApplicationDescription(
+        "Renders through the scene's camera to PNG, MP4 or GIF. #s in a PNG's name become the frame.");
     parser.addOptions({{"frames", "Frames, such as 1,5,10:20; by default, the clip's range.", "LIST"},
                        {"size", "Pixels; by default, the scene's picture size.", "WxH"},
-                       {"blur", "Motion blur: off.", "MODE", "off"}});
+                       {"camera", "This camera, in place of the scene's and its cuts.", "NAME"},
+                       {"blur", "Motion blur: " + blurMethodNames.join(", ") + '.', "MODE", "off"},
+                       {"samples", "Times in the shutter; by default, enough for the motion.", "N"},
+                       {"segments", "Between snapshots, for matrix and decomposed; by default, 1.", "N"},
+                       {"decomposed-camera", "With matrix, decompose the camera's motion."},
+                       {"antialiasing", "Samples in a pixel, a power of two; by default, 16.", "N"},
+                       {"transparent", "Leave out the background."},
+                       {"ghosts", "Draw ghosts, as the scene sets them."},
+                       {"ghosts-of", "Only those of this node's branch. May be repeated.", "NAME"}});
     addClipOption(parser);
     const QStringList paths = parseArguments(parser, arguments, {"FILE", "OUT"});
-    if (!paths[1].endsWith(".png", Qt::CaseInsensitive)) {
-        throw UsageError(paths[1] + ": the output must end in .png");
-    }
-    if (parser.value("blur") != "off") {
-        throw UsageError(QString("--blur: \"%1\" is not a mode; the only one is off").arg(parser.value("blur")));
-    }
-    auto frames =
-        parser.isSet("frames") ? parseTimes("frames", parser.values("frames").join(',')) : std::vector<double>();
-    const auto size = parser.isSet("size") ? std::optional(parseSize(parser.value("size"))) : std::nullopt;
+    RenderSettings settings = settingsOf(parser, paths[1]);
 
     const Document document = loadDocument(paths[0]);
-    const Plan plan(document, chosenClip(parser, document, paths[0]));
-    if (frames.empty()) {
-        frames =
-            parseTimes("frames", QString("%1:%2").arg(plan.clip().start, 0, 'g', 17).arg(plan.clip().end, 0, 'g', 17));
+    const int clipIndex = chosenClip(parser, document, paths[0]);
+    const Clip& clip = *document.clips[clipIndex];
+    if (settings.frames.empty()) {
+        settings.frames = parseTimes("frames", QString("%1:%2").arg(clip.start, 0, 'g', 17).arg(clip.end, 0, 'g', 17));
+    }
+    if (!parser.isSet("size")) {
+        settings.size = pictureSize(Plan(document, clipIndex).evaluate(clip.start).scene);
+    }
+    if (parser.isSet("camera")) {
+        const Node& camera = namedNode(document, parser.value("camera"), paths[0]);
+        if (camera.type != NodeType::Camera) {
+            throw Error(QString("%1: \"%2\" is not a camera").arg(paths[0], camera.name));
+        }
+        settings.camera = camera.id;
+    }
+    for (const QString& name : parser.values("ghosts-of")) {
+        settings.ghosted.push_back(namedNode(document, name, paths[0]).id);
     }
 
     requireDisplay();
@@ -71,11 +110,7 @@ int runRender(const Arguments& arguments)
     int programOnly = 1;
     const QGuiApplication application(programOnly, arguments.words);
     Renderer renderer;
-    for (const double frame : frames) {
-        const Pose pose = plan.evaluate(frame);
-        savePng(renderer.render(shotOf(plan, pose, size.value_or(pictureSize(pose.scene)))),
-                pathForFrame(paths[1], frame, frames.size() > 1));
-    }
+    for (RenderJob job(renderer, document, clipIndex, std::move(settings)); job.step();) {}
     return 0;
 }
 

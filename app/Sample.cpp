@@ -64,10 +64,7 @@ int runSample(const Arguments& arguments)
 
     const Document document = loadDocument(path);
     const Plan plan(document, chosenClip(parser, document, path));
-    const Node* verticesOf = document.findByName(parser.value("vertices"));
-    if (parser.isSet("vertices") && !verticesOf) {
-        throw Error(QString("%1: no node is named \"%2\"").arg(path, parser.value("vertices")));
-    }
+    const Node* verticesOf = parser.isSet("vertices") ? &namedNode(document, parser.value("vertices"), path) : nullptr;
     for (const double time : times) {
         double frame = inSeconds ? time * document.fps : time;
         // The product may fall a last digit short of a whole frame, which would read the step before.

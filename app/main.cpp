@@ -8,7 +8,7 @@ constexpr auto usage = R"(Usage:
   keyarc [FILE]                     Open the editor
   keyarc sample FILE --frames LIST  Print poses as JSON
   keyarc convert IN OUT.keyarc      Save any file that Keyarc opens as a scene
-  keyarc render FILE OUT.png        Render through the scene's camera
+  keyarc render FILE OUT            Render to .png, .mp4 or .gif
   keyarc --version
 Add --help to a command for its options.
 )";

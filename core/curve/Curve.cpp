@@ -24,6 +24,8 @@ Value interpolate(const Curve& curve, double frame)
     return keys.kind() == CurveKind::Rotation ? toQuat(end).coeffs() : end;
 }
 
+} // namespace
+
 double cyclesAt(const KeyList& keys, double frame)
 {
     return std::floor((frame - keys.firstFrame()) / (keys.lastFrame() - keys.firstFrame()));
@@ -47,8 +49,6 @@ Extrapolation extrapolationAt(const Curve& curve, double frame)
     }
     return curve.keys.size() > 1 && frame > curve.keys.lastFrame() ? curve.after : Extrapolation::Constant;
 }
-
-} // namespace
 
 bool Curve::wraps() const
 {

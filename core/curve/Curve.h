@@ -23,6 +23,13 @@ struct Curve {
 /// The frame between the end keys whose value `frame` repeats or, where the curve does not repeat, `frame` itself.
 [[nodiscard]] double repeatedFrame(const Curve& curve, double frame);
 
+/// Constant between the end keys.
+[[nodiscard]] Extrapolation extrapolationAt(const Curve& curve, double frame);
+/// How many whole spans of the keys, of which there must be two, lie between the first and `frame`.
+[[nodiscard]] double cyclesAt(const KeyList& keys, double frame);
+/// `value` with what the keys gain from first to last added so many times.
+[[nodiscard]] Value offsetByCycles(const KeyList& keys, const Value& value, double cycles);
+
 /// A key's handle as its tangent type shapes it, before unfolding.
 [[nodiscard]] Handle handleAt(const Curve& curve, int index, Side side);
 

@@ -43,6 +43,13 @@ void ripple(std::map<double, T>& byFrame, const Ripple& change)
     byFrame = std::move(moved);
 }
 
+std::set<double> movedFrames(const std::set<double>& frames, const std::function<double(double)>& change)
+{
+    std::set<double> result;
+    std::ranges::transform(frames, std::inserter(result, result.end()), change);
+    return result;
+}
+
 /// Returns how many keys were removed. A channel keeps its last key, whatever happens.
 int ripple(Curve& curve, const Ripple& change)
 {
@@ -117,6 +124,7 @@ int rippleTime(Document& document, int clip, double frame, double count, std::sp
             edited.preview = {change(edited.preview->start), change(edited.preview->end)};
         }
         ripple(edited.markers, change);
+        edited.ghosts = movedFrames(edited.ghosts, change);
         ripple(edited.unkeyed, change);
     }
     return removed;
@@ -145,6 +153,7 @@ Clip stretched(Clip clip, double factor, bool wholeFrames)
         }
     }
     stretch(clip.markers, map);
+    clip.ghosts = movedFrames(clip.ghosts, [&](double frame) { return withinLimits(map(frame)); });
     stretch(clip.unkeyed, map);
     for (double* frame : {&clip.start, &clip.end, &clip.soundStart}) {
         scale(*frame);

@@ -200,8 +200,13 @@ double angleAbout(const Vec3& axis, const Vec3& from, const Vec3& to)
 
 Affine blended(const Affine& from, const Affine& to, double t)
 {
-    const Quat first = properTurn(from.linear());
-    const Quat last = properTurn(to.linear());
+    const Mat3 early = withDepth(from).linear();
+    const Mat3 late = withDepth(to).linear();
+    if (!isInvertible(early) || !isInvertible(late) || (early.determinant() < 0) != (late.determinant() < 0)) {
+        return Affine(Mat4((1 - t) * from.matrix() + t * to.matrix()));
+    }
+    const Quat first = properTurn(early);
+    const Quat last = properTurn(late);
     Affine result(Eigen::Translation3d((1 - t) * from.translation() + t * to.translation()));
     result.linear() = first.slerp(t, last)
         * Mat3((1 - t) * (first.conjugate() * from.linear()) + t * (last.conjugate() * to.linear()));

@@ -65,7 +65,8 @@ constexpr int eulerOrderCount = 6;
 [[nodiscard]] Quat swingBetween(const Vec3& from, const Vec3& to, const Vec3& axis);
 /// Radians, signed about a unit axis, between two vectors as seen along it.
 [[nodiscard]] double angleAbout(const Vec3& axis, const Vec3& from, const Vec3& to);
-/// Translation, rotation and stretch, each blended on its own.
+/// Translation, rotation and stretch, by polar decomposition, each blended on its own. What collapses or turns inside
+/// out on the way has no rotation to follow, and is blended element by element.
 [[nodiscard]] Affine blended(const Affine& from, const Affine& to, double t);
 /// What is flat may be scaled to no depth. This gives it a unit Z again, across its plane.
 [[nodiscard]] Affine withDepth(Affine transform);

@@ -127,7 +127,7 @@ void readRange(Clip& clip, const Field& field)
     }
 }
 
-/// What the animator works to: the preview range, markers and sound.
+/// What the animator works to: the preview range, markers, pinned ghosts and sound.
 void writeGuides(Writing& writing, const Clip& clip, Json& object)
 {
     if (clip.preview) {
@@ -135,6 +135,9 @@ void writeGuides(Writing& writing, const Clip& clip, Json& object)
     }
     for (const auto& [frame, name] : clip.markers) {
         object["markers"].push_back(Json{{"frame", number(frame)}, {"name", name.toStdString()}});
+    }
+    if (!clip.ghosts.empty()) {
+        object["ghosts"] = numbers(std::vector(clip.ghosts.begin(), clip.ghosts.end()));
     }
     if (clip.sound) {
         object["sound"] = writing.sounds.of(clip.sound.get());
@@ -158,6 +161,14 @@ void readGuides(const Reading& reading, Clip& clip, const Field& field)
             marker.fail(QString("another marker is on frame %1").arg(frame));
         }
     });
+    if (const auto ghosts = field.find("ghosts")) {
+        if (ghosts->size() > limits::pinnedGhosts) {
+            ghosts->fail(QString("at most %1 frames can be pinned").arg(limits::pinnedGhosts));
+        }
+        for (int index = 0; index < ghosts->size(); ++index) {
+            clip.ghosts.insert(ghosts->at(index).frame());
+        }
+    }
     if (const auto sound = field.find("sound")) {
         clip.sound = referenced(reading.sounds, *sound);
     }

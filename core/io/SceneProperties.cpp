@@ -68,6 +68,13 @@ void writeProperties(const Document& document, Owner owner, const PropertyValues
                 writeProperty(document, info, values);
         }
     }
+    // A phase, by being there, says that the shutter is not centred.
+    if (owner == Owner::Scene && !values.flag(Property::ShutterCentred)) {
+        object["shutter"]["phase"] = number(values.number(Property::ShutterPhase));
+        object["shutter"].erase("centred");
+    } else if (owner == Owner::Scene && values.flag(Property::ShutterPhase)) {
+        object["shutter"]["centred"] = true;
+    }
 }
 
 void readProperties(const Reading& reading, Owner owner, const Field& object, PropertyValues& values)
@@ -88,6 +95,9 @@ void readProperties(const Reading& reading, Owner owner, const Field& object, Pr
                 holder ? holder->find(dot == std::string::npos ? name : name.substr(dot + 1)) : std::nullopt) {
             readProperty(reading, info, *field, values);
         }
+    }
+    if (const auto& shutter = groups["shutter"]; shutter && shutter->find("phase") && !shutter->find("centred")) {
+        values.setNumber(Property::ShutterCentred, 0);
     }
     for (const auto& [name, group] : groups) {
         if (group) {

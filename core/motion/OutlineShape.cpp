@@ -89,4 +89,18 @@ std::shared_ptr<const Mesh> outlineMesh(const PropertyValues& outline, int divis
     return mesh;
 }
 
+Points outlineMovedTo(const Points& vertices, const PropertyValues& from, const PropertyValues& to)
+{
+    const std::vector<Vec2> before = outlineCurve(from);
+    const std::vector<Vec2> after = outlineCurve(to);
+    Points moved = vertices;
+    for (Eigen::Index index = 0; index < moved.cols() && !before.empty(); ++index) {
+        const Vec2 point = moved.col(index).head<2>().cast<double>();
+        const auto nearest =
+            std::ranges::min_element(before, {}, [&](const Vec2& at) { return (at - point).squaredNorm(); });
+        moved.col(index).head<2>() += (after.at(nearest - before.begin()) - *nearest).cast<float>();
+    }
+    return moved;
+}
+
 } // namespace keyarc

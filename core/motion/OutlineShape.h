@@ -10,4 +10,7 @@ namespace keyarc {
 /// Its fill and its stroke, as two parts. Recent shapes are remembered, so a still outline keeps its mesh.
 [[nodiscard]] std::shared_ptr<const Mesh> outlineMesh(const PropertyValues& outline, int divisions);
 
+/// The vertices of one shape of an outline, each moved as the nearest point of its curve is in another.
+[[nodiscard]] Points outlineMovedTo(const Points& vertices, const PropertyValues& from, const PropertyValues& to);
+
 } // namespace keyarc

@@ -183,20 +183,27 @@ Pose Plan::evaluate(double frame, Unkeyed unkeyed) const
 
 Pose Plan::evaluate(double frame, const AddressValues* changes) const
 {
+    return evaluateWithin(frame, frame, changes);
+}
+
+Pose Plan::evaluateWithin(double frame, double time, const AddressValues* changes) const
+{
     Pose pose = m_fixed;
-    pose.frame = frame;
+    pose.frame = time;
+    pose.exposed = frame;
 
     std::vector<double> weights;
     weights.reserve(m_clip->layers.size());
     for (const Layer& layer : m_clip->layers) {
         const Address weight{layer.id, Property::LayerWeight};
-        weights.push_back(changes && changes->contains(weight) ? changes->at(weight).x()
-                                                               : playedValue(document(), *m_clip, weight, frame).x());
+        weights.push_back(changes && changes->contains(weight)
+                              ? changes->at(weight).x()
+                              : Stack(document(), *m_clip, weight).at(time, frame).x());
     }
     for (const Binding& binding : m_bindings) {
         const Address& address = binding.track.id.address;
         PropertyValues& values = valuesAt(pose, binding.node);
-        Value value = binding.track.at(frame);
+        Value value = binding.track.at(time, frame);
         if (binding.layer >= 0) {
             const Value below = values.get(address.property, address.index);
             value = addLayer(binding.track.curve.kind(), below, value, weights[binding.layer]);

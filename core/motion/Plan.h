@@ -24,6 +24,8 @@ public:
 
     /// With these changes, if any, in place of what the keys play.
     [[nodiscard]] Pose evaluate(double frame, const AddressValues* changes) const;
+    /// What a shutter that exposes `frame` sees at `time`: nothing steps, cuts or snaps back between the two.
+    [[nodiscard]] Pose evaluateWithin(double frame, double time, const AddressValues* changes) const;
 
     [[nodiscard]] const Document& document() const { return *m_fixed.document; }
     [[nodiscard]] const Clip& clip() const { return *m_clip; }

@@ -6,8 +6,15 @@ namespace keyarc {
 namespace {
 
 /// 1 from the start to the end, easing to 0 outside with no jump in speed.
-double weightOf(const Plant& plant, double frame)
+double weightOf(const Plant& plant, double frame, double exposed)
 {
+    // An end without an ease is a jump, which a shutter does not cross.
+    if (plant.easeIn == 0 && (frame < plant.start) != (exposed < plant.start)) {
+        frame = std::min(exposed, plant.start);
+    }
+    if (plant.easeOut == 0 && (frame > plant.end) != (exposed > plant.end)) {
+        frame = std::max(exposed, plant.end);
+    }
     const double outside = std::max(plant.start - frame, frame - plant.end);
     const double ease = frame < plant.start ? plant.easeIn : plant.easeOut;
     if (outside <= frameTolerance || outside >= ease) {
@@ -37,7 +44,8 @@ void plantTarget(const Pose& pose, NodePose& target, const Clip& clip, NodeId ti
         const int others = clip.period() > 0 ? 1 : 0;
         for (int step = -others; step <= others && plant.node == tip && rigging.plant < 0; ++step) {
             const double rounds = roundsTo(clip, plant, pose.frame) + step;
-            if (const double weight = weightOf(plant, pose.frame - rounds * clip.period()); weight > 0) {
+            const double laps = rounds * clip.period();
+            if (const double weight = weightOf(plant, pose.frame - laps, pose.exposed - laps); weight > 0) {
                 const double odds = weight < 1 ? weight / (1 - weight) : certain;
                 total += odds;
                 place += (plant.position + rounds * travel - place) * (odds / total);

@@ -66,6 +66,7 @@ struct NodePose {
 struct Pose {
     std::shared_ptr<const Document> document;
     double frame = 0;
+    double exposed = 0; ///< The frame at which steps and cuts are read. It differs only inside a shutter.
     PropertyValues scene{Owner::Scene};
     std::vector<NodePose> nodes; ///< In the document's order.
 

@@ -115,8 +115,9 @@ void Rider::findProgress(const Pose& pose, NodePose& node, Riding& riding, const
         riding.routeToWorld = Eigen::Translation3d(path.origin());
         // Each time round a cycle, an open path is travelled afresh.
         if (const double period = m_clip.period();
-            period > 0 && !path.shape->isClosed() && (pose.frame < m_clip.start || pose.frame > m_clip.end)) {
-            riding.progress = progressAt(pose.frame - period * std::floor((pose.frame - m_clip.start) / period));
+            period > 0 && !path.shape->isClosed() && (pose.exposed < m_clip.start || pose.exposed > m_clip.end)) {
+            const double laps = period * std::floor((pose.exposed - m_clip.start) / period);
+            riding.progress = m_progress.at(pose.frame - laps, pose.exposed - laps).x();
         }
     } else if (m_trajectory) {
         riding.route = m_trajectory->route();

@@ -1,17 +1,18 @@
 #include "core/motion/Track.h"
 
+#include "core/curve/Jumps.h"
 #include "core/motion/Looping.h"
 
 namespace keyarc {
 
-Value Track::at(double frame) const
+Value Track::at(double time, double frame) const
 {
     if (mutedAt && id.layer != baseLayer) {
         return noChange(curve.kind());
     }
-    frame = mutedAt.value_or(frame);
-    const Value keyed = evaluate(curve, frame);
-    return noise ? advanced(curve.kind(), keyed, noiseAt(*noise, curve.kind(), frame, period)) : keyed;
+    time = mutedAt.value_or(time);
+    const Value keyed = time == frame || mutedAt ? evaluate(curve, time) : evaluateUnbroken(curve, time, frame);
+    return noise ? advanced(curve.kind(), keyed, noiseAt(*noise, curve.kind(), time, period)) : keyed;
 }
 
 Track trackOf(const Clip& clip, const ChannelId& id, const Channel& channel)
@@ -50,14 +51,14 @@ Stack::Stack(const Document& document, const Clip& clip, const Address& address,
     }
 }
 
-Value Stack::at(double frame) const
+Value Stack::at(double time, double frame) const
 {
     Value value = m_fixed;
     auto weight = m_weights.begin();
     for (const Track& track : m_tracks) {
         value = track.id.layer == baseLayer
-            ? track.at(frame)
-            : addLayer(m_info->curveKind(), value, track.at(frame), (weight++)->at(frame).x());
+            ? track.at(time, frame)
+            : addLayer(m_info->curveKind(), value, track.at(time, frame), (weight++)->at(time, frame).x());
         value.x() = m_info->constrain(value.x());
     }
     return value;

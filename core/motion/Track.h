@@ -12,7 +12,9 @@ struct Track {
     std::optional<double> mutedAt;
     double period = 0; ///< The clip's.
 
-    [[nodiscard]] Value at(double frame) const;
+    [[nodiscard]] Value at(double frame) const { return at(frame, frame); }
+    /// Without the jumps between `time` and `frame`.
+    [[nodiscard]] Value at(double time, double frame) const;
 };
 
 [[nodiscard]] Track trackOf(const Clip& clip, const ChannelId& id, const Channel& channel);
@@ -32,7 +34,8 @@ public:
     Stack(const Document& document, const Clip& clip, const Address& address,
           int belowLayer = std::numeric_limits<int>::max());
 
-    [[nodiscard]] Value at(double frame) const;
+    [[nodiscard]] Value at(double frame) const { return at(frame, frame); }
+    [[nodiscard]] Value at(double time, double frame) const;
     [[nodiscard]] const std::vector<Track>& tracks() const { return m_tracks; }
 
 private:

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace keyarc {
 
@@ -91,6 +92,7 @@ struct Clip {
     double end = 48;
     std::optional<FrameRange> preview; ///< What the editor plays in place of start..end.
     std::map<double, QString> markers; ///< Names, by frame.
+    std::set<double> ghosts;           ///< The frames that are pinned as ghosts.
     std::shared_ptr<const Sound> sound;
     double soundStart = 0; ///< The frame on which the sound begins.
     std::optional<Cycle> cycle;

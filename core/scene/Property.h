@@ -32,6 +32,7 @@ enum class Property {
     Color,
     Opacity,
     Visible,
+    MotionBlur,
     Order,
     Weights,
     Projection,
@@ -132,6 +133,18 @@ enum class Property {
     Ambient,
     PictureWidth,
     PictureHeight,
+    ShutterAngle,
+    ShutterCentred,
+    ShutterPhase,
+    GhostTimes,
+    GhostsBefore,
+    GhostsAfter,
+    GhostStep,
+    GhostWrap,
+    GhostStyle,
+    GhostOpacity,
+    GhostSpread,
+    GhostSpace,
     LayerWeight,
 };
 
@@ -149,6 +162,9 @@ enum class OutlineBasis { Bezier, BSpline };
 enum class PatchForm { Sheet, Cylinder };
 enum class SquashAxis { X, Y, Z, Upright, Travel };
 enum class Space { ThreeD, TwoD };
+enum class GhostTimes { Frames, Keys, Shutter, Pinned };
+enum class GhostStyle { Solid, Silhouette, Outline };
+enum class GhostSpace { World, Camera };
 
 class PropertyValues;
 

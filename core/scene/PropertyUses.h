@@ -103,4 +103,9 @@ inline bool sways(NodeType type, Values values)
     return waves(type, values) || values.flag(Property::Spring);
 }
 
+inline bool countsGhosts(NodeType, Values values)
+{
+    return values.choice<GhostTimes>(Property::GhostTimes) != GhostTimes::Pinned;
+}
+
 } // namespace keyarc::uses

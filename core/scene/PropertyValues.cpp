@@ -13,12 +13,30 @@ struct Slot {
     bool rare = false;
 };
 
+const Slot& slotOf(Property property)
+{
+    static const std::vector<Slot> layout = [] {
+        std::vector<Slot> all;
+        std::map<std::pair<Owner, bool>, int> counts;
+        for (const PropertyInfo& info : properties()) {
+            // What no longer fits is stored with the rare ones.
+            const int count = info.isList() ? 0 : static_cast<int>(info.defaults.size());
+            const bool rare = info.isRare() || counts[{info.owner, false}] + count > PropertyValues::capacity;
+            int& used = counts[{rare ? Owner::Node : info.owner, rare}];
+            all.push_back({used, count, rare});
+            used += count;
+        }
+        return all;
+    }();
+    return layout[static_cast<int>(property)];
+}
+
 const QList<double>& rareDefaults()
 {
     static const QList<double> defaults = [] {
         QList<double> all;
         for (const PropertyInfo& info : properties()) {
-            if (info.isRare() && !info.isList()) {
+            if (slotOf(info.id).rare && !info.isList()) {
                 std::ranges::copy(info.defaults, std::back_inserter(all));
             }
         }
@@ -27,30 +45,12 @@ const QList<double>& rareDefaults()
     return defaults;
 }
 
-const Slot& slotOf(Property property)
-{
-    static const std::vector<Slot> layout = [] {
-        std::vector<Slot> all;
-        std::map<std::pair<Owner, bool>, int> counts;
-        for (const PropertyInfo& info : properties()) {
-            int& used = counts[{info.owner, info.isRare()}];
-            all.push_back({used, info.isList() ? 0 : static_cast<int>(info.defaults.size()), info.isRare()});
-            used += all.back().count;
-            if (used > PropertyValues::capacity && !info.isRare()) {
-                qFatal("The property table has outgrown PropertyValues::capacity");
-            }
-        }
-        return all;
-    }();
-    return layout[static_cast<int>(property)];
-}
-
 } // namespace
 
 PropertyValues::PropertyValues(Owner owner)
 {
     for (const PropertyInfo& info : properties()) {
-        if (info.owner == owner && !info.isRare()) {
+        if (info.owner == owner && !slotOf(info.id).rare) {
             std::copy_n(info.defaults.begin(), slotOf(info.id).count, m_numbers.begin() + slotOf(info.id).offset);
         }
     }
@@ -93,7 +93,7 @@ void PropertyValues::set(Property property, int index, const Value& value)
         std::copy_n(value.data(), 4, m_numbers.begin() + slotOf(property).offset);
     } else if (info.isList()) {
         m_lists[property][index] = info.constrain(value.x());
-    } else if (info.isRare()) {
+    } else if (slotOf(property).rare) {
         m_rare = rare();
         m_rare[slotOf(property).offset + index] = info.constrain(value.x());
     } else {

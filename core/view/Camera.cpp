@@ -68,6 +68,34 @@ Mat4 Camera::worldToClip() const
     return projection * toWorld.inverse(Eigen::Isometry).matrix();
 }
 
+Camera Camera::scaled(double factor) const
+{
+    Camera result = *this;
+    result.size = (size * factor).array().round().max(1);
+    result.shift = shift.cwiseProduct(result.size).cwiseQuotient(size);
+    return result;
+}
+
+bool Camera::operator==(const Camera& other) const
+{
+    const auto lens = [](const Camera& at) {
+        return std::tie(at.orthographic, at.height, at.nearClip, at.farClip, at.size, at.shift);
+    };
+    return toWorld.matrix() == other.toWorld.matrix() && lens(*this) == lens(other);
+}
+
+Affine carriedOver(const Camera& from, const Camera& to)
+{
+    if (from == to) {
+        return Affine::Identity();
+    }
+    const Vec2 shift = to.height * (from.shift / from.size.y() - to.shift / to.size.y());
+    Affine lens(Eigen::Scaling(to.height / from.height, to.height / from.height, 1.0));
+    // In perspective a shift grows with depth, and so is a shear.
+    lens.matrix().block<2, 1>(0, to.orthographic ? 3 : 2) = (to.orthographic ? 1 : -1) * Vec2(shift.x(), -shift.y());
+    return to.toWorld * lens * from.toWorld.inverse(Eigen::Isometry);
+}
+
 Camera cameraOf(const NodePose& node, const Vec2& size)
 {
     const PropertyValues& values = node.values;

@@ -31,6 +31,10 @@ struct Camera {
     [[nodiscard]] Ray rayThrough(const Vec2& pixel) const;
     /// World to OpenGL's clip space.
     [[nodiscard]] Mat4 worldToClip() const;
+    /// The same view with so many times the pixels.
+    [[nodiscard]] Camera scaled(double factor) const;
+
+    bool operator==(const Camera& other) const;
 };
 
 /// The height of the film against which focal lengths are measured, in millimetres.
@@ -39,5 +43,8 @@ constexpr double filmHeight = 24;
 /// What a camera node sees. Its scale is ignored.
 [[nodiscard]] Camera cameraOf(const NodePose& node, const Vec2& size);
 [[nodiscard]] Vec2 pictureSize(const PropertyValues& scene);
+
+/// Moves the world so that `to` sees it as `from` did, in shares of their pictures. Both have one projection.
+[[nodiscard]] Affine carriedOver(const Camera& from, const Camera& to);
 
 } // namespace keyarc

@@ -2,6 +2,7 @@
 
 #include "core/motion/PosedNet.h"
 
+#include <QSet>
 #include <map>
 
 namespace keyarc {
@@ -201,6 +202,23 @@ std::vector<Marker> markersOf(const Pose& pose, const Camera& camera)
             markers[markerOf[node.parent]].bones.push_back(*bone);
         }
     }
+    return markers;
+}
+
+std::vector<Marker> markersOf(const Ghost& ghost)
+{
+    QSet<NodeId> covered;
+    for (std::size_t index = 0; index < ghost.drawn.size(); ++index) {
+        if (const auto& skin = ghost.pose.nodes[index].node->skin; skin && ghost.drawn[index]) {
+            covered.unite({skin->joints.begin(), skin->joints.end()});
+        }
+    }
+    std::vector<Marker> markers = markersOf(ghost.pose, ghost.camera);
+    std::erase_if(markers, [&](const Marker& marker) {
+        const Node& node = *marker.node->node;
+        return !ghost.drawn[marker.node - ghost.pose.nodes.data()] || covered.contains(node.id)
+            || node.type == NodeType::Lattice || (node.parent != noNode && covered.contains(node.parent));
+    });
     return markers;
 }
 

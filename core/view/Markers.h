@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/view/Camera.h"
+#include "core/view/Ghosts.h"
 
 namespace keyarc {
 
@@ -18,6 +18,8 @@ struct Marker {
 };
 
 [[nodiscard]] std::vector<Marker> markersOf(const Pose& pose, const Camera& camera);
+/// Those of a ghost, but for lattices, and joints whose skin has a ghost of its own.
+[[nodiscard]] std::vector<Marker> markersOf(const Ghost& ghost);
 
 /// The corners of a camera node's picture at `depth`, in world space.
 [[nodiscard]] std::array<Vec3, 4> pictureCorners(const Pose& pose, const NodePose& node, double depth);

@@ -14,9 +14,8 @@ bool isPickable(const NodePose& node)
 
 /// Calls `visit` with each triangle's world-space corners until it returns true.
 template <class Visit>
-bool anyTriangle(const Pose& pose, const NodePose& node, Visit visit)
+bool anyTriangle(const Surface& surface, Visit visit)
 {
-    const Surface surface = surfaceOf(pose, node);
     if (!surface.mesh) {
         return false;
     }
@@ -31,10 +30,10 @@ bool anyTriangle(const Pose& pose, const NodePose& node, Visit visit)
 }
 
 /// To the first hit from `least` on; HUGE_VAL for a miss.
-double distanceTo(const Pose& pose, const NodePose& node, const Ray& ray, double least = 0)
+double distanceTo(const Surface& surface, const Ray& ray, double least = 0)
 {
     double nearest = HUGE_VAL;
-    anyTriangle(pose, node, [&](const Vec3& a, const Vec3& b, const Vec3& c) {
+    anyTriangle(surface, [&](const Vec3& a, const Vec3& b, const Vec3& c) {
         const double distance = hitTriangle(ray, a, b, c).value_or(-1);
         nearest = distance >= least ? std::min(nearest, distance) : nearest;
         return false;
@@ -66,7 +65,55 @@ double pixelsFrom(const Marker& marker, const Vec2& pixel)
     return nearest;
 }
 
+/// The hit, and how far along the ray it is; zero for a marker, which shows through everything.
+std::optional<std::pair<GhostHit, double>> hitOn(const Ghost& ghost, const Vec2& pixel, bool markers)
+{
+    std::optional<std::pair<GhostHit, double>> best;
+    double nearest = reach;
+    for (const Marker& marker : markers ? markersOf(ghost) : std::vector<Marker>()) {
+        if (const double pixels = pixelsFrom(marker, pixel); pixels <= nearest && isPickable(*marker.node)) {
+            nearest = pixels;
+            best = {{0, marker.node->node->id, marker.node->origin()}, 0};
+        }
+    }
+    const Ray ray = ghost.camera.rayThrough(pixel);
+    for (std::size_t index = 0; index < ghost.surfaces.size(); ++index) {
+        if (const double distance = distanceTo(ghost.surfaces[index], ray);
+            distance < (best ? best->second : HUGE_VAL) && isPickable(ghost.pose.nodes[index])) {
+            best = {{0, ghost.pose.nodes[index].node->id, ray.at(distance)}, distance};
+        }
+    }
+    return best;
+}
+
 } // namespace
+
+std::optional<GhostHit> ghostAt(std::span<const Ghost> ghosts, const Pose& now, const Camera& camera, const Vec2& pixel,
+                                bool markers)
+{
+    for (int index = 0; index < std::ssize(ghosts); ++index) {
+        auto hit = hitOn(ghosts[index], pixel, markers);
+        if (!hit) {
+            continue;
+        }
+        const auto isUnder = [&](const Marker& marker) {
+            return isPickable(*marker.node) && pixelsFrom(marker, pixel) <= reach;
+        };
+        const auto covers = [&, ray = camera.rayThrough(pixel)](const NodePose& node) {
+            const bool subject =
+                std::ranges::any_of(ghosts, [&](const Ghost& ghost) { return ghost.drawn[&node - now.nodes.data()]; });
+            return node.isShown()
+                && distanceTo(surfaceOf(now, node), ray) < (subject ? HUGE_VAL : hit->second * (1 - 1e-6));
+        };
+        if ((markers && std::ranges::any_of(markersOf(now, camera), isUnder))
+            || std::ranges::any_of(now.nodes, covers)) {
+            return {};
+        }
+        hit->first.ghost = index;
+        return hit->first;
+    }
+    return {};
+}
 
 std::vector<NodeId> nodesAt(const Pose& pose, const Camera& camera, const Vec2& pixel)
 {
@@ -82,7 +129,7 @@ std::vector<NodeId> nodesAt(const Pose& pose, const Camera& camera, const Vec2& 
     const Ray ray = camera.rayThrough(pixel);
     std::vector<Hit> surfaces;
     for (const NodePose& node : pose.nodes | std::views::filter(isPickable)) {
-        if (const double nearest = distanceTo(pose, node, ray); nearest < HUGE_VAL) {
+        if (const double nearest = distanceTo(surfaceOf(pose, node), ray); nearest < HUGE_VAL) {
             surfaces.emplace_back(nearest, &node);
         }
     }
@@ -113,7 +160,7 @@ std::optional<Vec3> surfacePointAt(const Pose& pose, const Camera& camera, const
     double nearest = HUGE_VAL;
     for (const NodePose& node : pose.nodes | std::views::filter(&NodePose::isShown)) {
         if (only.empty() || std::ranges::count(only, node.node->id) > 0) {
-            nearest = std::min(nearest, distanceTo(pose, node, ray));
+            nearest = std::min(nearest, distanceTo(surfaceOf(pose, node), ray));
         }
     }
     return nearest < HUGE_VAL ? std::optional(ray.at(nearest)) : std::nullopt;
@@ -124,9 +171,9 @@ std::optional<Vec3> middleOfSolidAt(const Pose& pose, const Ray& ray)
     double front = HUGE_VAL;
     double back = HUGE_VAL;
     for (const NodePose& node : pose.nodes | std::views::filter(isPickable)) {
-        if (const double entry = distanceTo(pose, node, ray); entry < front) {
+        if (const double entry = distanceTo(surfaceOf(pose, node), ray); entry < front) {
             front = entry;
-            back = distanceTo(pose, node, ray, entry * (1 + 1e-7));
+            back = distanceTo(surfaceOf(pose, node), ray, entry * (1 + 1e-7));
         }
     }
     return back < HUGE_VAL ? std::optional(ray.at((front + back) / 2)) : std::nullopt;
@@ -146,7 +193,7 @@ std::vector<NodeId> nodesIn(const Pose& pose, const Camera& camera, const Box2& 
         return edge && overlaps(pixels, (*edge)[0], (*edge)[1], corner.value_or((*edge)[1]));
     };
     for (const NodePose& node : pose.nodes) {
-        if (isPickable(node) && anyTriangle(pose, node, touches)) {
+        if (isPickable(node) && anyTriangle(surfaceOf(pose, node), touches)) {
             ids.push_back(node.node->id);
         }
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/view/Ghosts.h"
 #include "core/view/Markers.h"
 
 namespace keyarc {
@@ -16,5 +17,18 @@ namespace keyarc {
 
 /// The unlocked nodes whose surface touches the box, or whose marker's origin lies in it.
 [[nodiscard]] std::vector<NodeId> nodesIn(const Pose& pose, const Camera& camera, const Box2& pixels);
+
+struct GhostHit {
+    int ghost = 0; ///< An index into those given.
+    NodeId node = noNode;
+    Vec3 point; ///< In the world of the ghost's pose.
+
+    bool operator==(const GhostHit& other) const { return ghost == other.ghost && node == other.node; }
+};
+
+/// The ghost that shows under the pixel, the nearest in time first. The present pose of what has ghosts hides them, and
+/// so does anything in front. `markers` says whether those of bones and empties are shown.
+[[nodiscard]] std::optional<GhostHit> ghostAt(std::span<const Ghost> ghosts, const Pose& now, const Camera& camera,
+                                              const Vec2& pixel, bool markers);
 
 } // namespace keyarc

@@ -4,7 +4,6 @@ in vec3 seenNormal;
 in vec2 texel;
 in vec4 vertexColor;
 flat in vec4 baseColor;
-flat in vec4 ghostTint;
 flat in vec3 depthPlane;
 flat in vec2 material; // 1 if unlit; the alpha cutoff, or a negative number to blend.
 
@@ -43,7 +42,6 @@ void main()
 #endif
     float alpha = baseColor.a * (material.y < 0.0 ? surface.a : 1.0);
     vec3 shown = baseColor.rgb * surface.rgb;
-    vec3 ghost = ghostTint.rgb;
 
 #ifdef FLAT
     // Every shape in one plane gets bit-identical depths, so the order of drawing alone decides which is on top.
@@ -54,7 +52,6 @@ void main()
     facing *= dot(facing, facet) < 0.0 ? -1.0 : 1.0;
     // Under a pure power curve, lighting in linear light is one multiplication of the encoded colour.
     shown *= mix(pow(lightOn(facing), vec3(1.0 / 2.2)), vec3(1.0), material.x);
-    ghost *= 0.55 + 0.45 * abs(facing.z);
 #endif
-    fragment = vec4(min(mix(shown, ghost, ghostTint.a), 1.0) * alpha, alpha);
+    fragment = vec4(min(shown, 1.0) * alpha, alpha);
 }

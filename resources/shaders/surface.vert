@@ -38,4 +38,5 @@ void main()
     depthPlane = plane.xyz;
     material = style.xy;
     gl_Position = toClip * vec4(seenPosition, 1.0);
+    gl_Position.xy += style.zw * gl_Position.w;
 }

@@ -1,5 +1,6 @@
 #include "tests/support/WindowDriver.h"
 
+#include <QDir>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QProcess>
@@ -17,13 +18,18 @@ struct Run {
 
 const QTemporaryDir folder;
 
-Run keyarcWith(const QStringList& arguments)
+Run runProgram(const QString& program, const QStringList& arguments)
 {
     QProcess process;
     process.setWorkingDirectory(folder.path());
-    process.start(qEnvironmentVariable("KEYARC"), arguments);
-    process.waitForFinished();
+    process.start(program, arguments);
+    process.waitForFinished(200'000);
     return {process.exitCode(), process.readAllStandardOutput(), process.readAllStandardError()};
+}
+
+Run keyarcWith(const QStringList& arguments)
+{
+    return runProgram(qEnvironmentVariable("KEYARC"), arguments);
 }
 
 } // namespace
@@ -32,7 +38,16 @@ class CommandLineTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase() { writeBytes(folder.filePath("arm.gltf"), skinnedArm().file()); }
+    void initTestCase()
+    {
+        writeBytes(folder.filePath("arm.gltf"), skinnedArm().file());
+        saveFile(
+            sceneOf(staged(
+                R"({"id": "a", "type": "rectangle", "size": [4, 4, 1], "color": [0.9, 0.3, 0.1]}, {"id": "b", "type": "cube", "position": [0, 3.5, 0]})",
+                steady("b", "position.x", 0.4) + ',' + steady("b", "rotation.z", 50),
+                R"("fps": "30000/1001", "pictureWidth": 81, "pictureHeight": 61,)")),
+            folder.filePath("shot.keyarc"));
+    }
 
     void aConvertedFileSamplesInTheOrderGiven()
     {
@@ -58,6 +73,90 @@ private slots:
         QVERIFY(QImage(folder.filePath("f024.png")) != first);
     }
 
+    void aFarmCanSplitAShot_data()
+    {
+        QTest::addColumn<QString>("blur");
+        QTest::newRow("exact") << "exact";
+        QTest::newRow("velocity") << "velocity";
+    }
+
+    void aFarmCanSplitAShot()
+    {
+        QFETCH(QString, blur);
+        QCOMPARE(
+            keyarcWith({"render", "shot.keyarc", blur + "-whole#.png", "--blur", blur, "--ghosts", "--frames", "1:6"})
+                .status,
+            0);
+        QCOMPARE(
+            runProgram("parallel",
+                       {"--will-cite", "-q", "-j2", qEnvironmentVariable("KEYARC"), "render", "shot.keyarc",
+                        blur + "-part#.png", "--blur", blur, "--ghosts", "--frames", "{}", ":::", "6", "1:5:2", "4,2"})
+                .status,
+            0);
+        for (int frame = 1; frame <= 6; ++frame) {
+            const QString name = folder.filePath(blur + "-%1" + QString::number(frame) + ".png");
+            QCOMPARE(readBytes(name.arg("part")), readBytes(name.arg("whole")));
+        }
+    }
+
+    void aVideoKeepsItsFramesRateAndColours()
+    {
+        for (const auto& [name, size] : {std::pair("v: -1%d.MP4", QSize(82, 62)), std::pair("v.gif", QSize(81, 61))}) {
+            QCOMPARE(keyarcWith({"render", "shot.keyarc", name, "--antialiasing", "1"}).status, 0);
+            const std::vector<QImage> frames = framesOfVideo(folder.filePath(name), size);
+            QCOMPARE(frames.size(), 11);
+            const QColor color = frames.back().pixelColor(40, 32);
+            COMPARE_NEAR(Vec3(color.red(), color.green(), color.blue()), Vec3(229.5, 76.5, 25.5), 4);
+        }
+        VERIFY_CONTAINS(runProgram("ffprobe", {"-show_streams", folder.filePath("v: -1%d.MP4")}).output,
+                        "r_frame_rate=30000/1001");
+    }
+
+    void aFailedRenderLeavesTheOldFile_data()
+    {
+        QTest::addColumn<QString>("output");
+        QTest::addColumn<QString>("setting"); // For the shell. An empty ffmpeg is not installed.
+        QTest::addColumn<QByteArray>("ffmpeg");
+        QTest::addColumn<QString>("cause");
+        const QString ownPath = "PATH=$PWD/bin";
+        QTest::newRow("no ffmpeg") << "old.mp4" << ownPath << QByteArray() << "needs the ffmpeg program";
+        QTest::newRow("fails at once") << "old.gif" << ownPath << QByteArray("echo Unknown encoder >&2; exit 1")
+                                       << "Unknown encoder";
+        QTest::newRow("fails at the end")
+            << "old.mp4" << ownPath << QByteArray("/bin/cat > movie; exit 3") << "status 3";
+        QTest::newRow("writes nothing") << "old.mp4" << ownPath << QByteArray("/bin/cat > /dev/null")
+                                        << "did not finish";
+        QTest::newRow("full disk") << "old.mp4" << ownPath
+                                   << QByteArray("/bin/cat > movie; echo No space left on device >&2")
+                                   << "No space left";
+        // A limit on the size of files makes writes fail as a full disk does.
+        const QString noRoom = "trap '' XFSZ; ulimit -f 0; export MESA_SHADER_CACHE_DISABLE=true";
+        QTest::newRow("no room for a video") << "old.mp4" << noRoom << QByteArray() << "File too large";
+        QTest::newRow("no room for a picture") << "old.png" << noRoom << QByteArray() << "cannot be written";
+    }
+
+    void aFailedRenderLeavesTheOldFile()
+    {
+        QFETCH(QString, output);
+        QFETCH(QString, setting);
+        QFETCH(QByteArray, ffmpeg);
+        QFETCH(QString, cause);
+        QDir(folder.path()).mkdir("bin");
+        QFile::remove(folder.filePath("bin/ffmpeg"));
+        if (!ffmpeg.isEmpty()) {
+            writeBytes(folder.filePath("bin/ffmpeg"), "#!/bin/sh\n" + ffmpeg);
+            QFile::setPermissions(folder.filePath("bin/ffmpeg"), QFile::ReadOwner | QFile::ExeOwner);
+        }
+        writeBytes(folder.filePath(output), "before");
+        const Run run =
+            runProgram("sh", {"-c", setting + "; exec \"$KEYARC\" render shot.keyarc --frames 2 " + output});
+        QCOMPARE(run.status, 1);
+        VERIFY_CONTAINS(run.errors, output + ": ");
+        VERIFY_CONTAINS(run.errors, cause);
+        QCOMPARE(readBytes(folder.filePath(output)), "before");
+        QCOMPARE(QDir(folder.path()).entryList({output + '*'}).size(), 1);
+    }
+
     void failuresHaveAStatusAndACause_data()
     {
         QTest::addColumn<QString>("command");
@@ -67,6 +166,14 @@ private slots:
         QTest::newRow("bad times") << "sample arm.gltf --frames 5:1" << 2 << "5:1";
         QTest::newRow("endless times") << "sample arm.gltf --frames 0:1:1e-12" << 2 << "limit";
         QTest::newRow("bad size") << "render arm.gltf a.png --size 0x9" << 2 << "0x9";
+        QTest::newRow("bad blur") << "render arm.gltf a.png --blur lots" << 2 << "lots";
+        QTest::newRow("no samples") << "render arm.gltf a.png --samples 0" << 2 << "--samples";
+        QTest::newRow("endless segments") << "render arm.gltf a.png --segments 99999999999" << 2 << "--segments";
+        QTest::newRow("odd antialiasing") << "render arm.gltf a.png --antialiasing 5" << 2 << "power of two";
+        QTest::newRow("clear video") << "render arm.gltf a.mp4 --transparent" << 2 << "transparent";
+        QTest::newRow("other format") << "render arm.gltf a.avi" << 2 << "a.avi";
+        QTest::newRow("not a camera") << "render arm.gltf a.png --camera Hand" << 1 << "not a camera";
+        QTest::newRow("no ghost") << "render arm.gltf a.png --ghosts-of Leg" << 1 << "Leg";
         QTest::newRow("no file") << "convert gone.bvh out.keyarc" << 1 << "gone.bvh";
         QTest::newRow("no clip") << "sample arm.gltf --frames 0 --clip 3" << 1 << "clip 3";
         QTest::newRow("no node") << "sample arm.gltf --frames 0 --vertices Leg" << 1 << "Leg";

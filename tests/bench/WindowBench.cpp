@@ -46,22 +46,71 @@ void runFor(int milliseconds)
     loop.exec();
 }
 
+void sizeView(WindowDriver& driver)
+{
+    runFor(100);
+    driver.window().resize(driver.window().size() + QSize(1280, 720) - driver.view().size());
+    runFor(200);
+}
+
+void timeRate(WindowDriver& driver, const QString& name)
+{
+    int frames = 0;
+    driver.window().commands().run("time.play");
+    runFor(1000);
+    const auto counting = QObject::connect(&driver.editor(), &Editor::frameChanged, [&] { ++frames; });
+    runFor(4000);
+    QObject::disconnect(counting);
+    const int rows = driver.view().rendered().picture().height();
+    driver.window().commands().run("time.play");
+    report(name, frames / 4.0, QString("fps, drawn %1 pixels high").arg(rows));
+}
+
+/// The longest that an event waits, from the end of a draft to the finished picture.
+void timeRefinement(WindowDriver& driver)
+{
+    driver.editor().setFrame(driver.editor().clip().start + 5);
+    WindowDriver::settle();
+    QElapsedTimer whole;
+    QElapsedTimer sinceTick;
+    qint64 longest = 0;
+    QEventLoop loop;
+    QTimer ticker;
+    ticker.setTimerType(Qt::PreciseTimer);
+    QObject::connect(&ticker, &QTimer::timeout, [&] {
+        longest = std::max(longest, sinceTick.restart());
+        driver.view().rendered().isFinished() ? loop.quit() : void();
+    });
+    whole.start();
+    sinceTick.start();
+    ticker.start(1);
+    loop.exec();
+    report("  refining takes", static_cast<double>(whole.elapsed()) / 1000, "s");
+    report("  and holds input up by at most", static_cast<double>(longest), "ms");
+}
+
+void timeBlur(WindowDriver& driver)
+{
+    for (const QString& method : blurMethodNames.mid(1)) {
+        driver.window().commands().run("blur." + method);
+        sizeView(driver);
+        timeRate(driver, "playback with draft blur, " + method);
+        timeRefinement(driver);
+    }
+    driver.window().commands().run("view.blur");
+    sizeView(driver);
+}
+
 void timePlayback(WindowDriver& driver)
 {
     Editor& editor = driver.editor();
-    const auto step = [&](int round) { editor.setFrame(editor.clip().start + round + 1); };
-    report("next frame", medianTime(step), "ms");
+    report("next frame", medianTime([&](int round) { editor.setFrame(editor.clip().start + round + 1); }), "ms");
+    timeRate(driver, QString("playback at %1 fps").arg(editor.document().fps));
     driver.window().commands().run("view.ghosts");
-    report("next frame, with six ghosts", medianTime(step), "ms");
+    timeRate(driver, "playback with six ghosts");
+    timeRefinement(driver);
     driver.window().commands().run("view.ghosts");
-
-    int frames = 0;
-    const auto counting = QObject::connect(&editor, &Editor::frameChanged, [&] { ++frames; });
-    driver.window().commands().run("time.play");
-    runFor(4000);
-    driver.window().commands().run("time.play");
-    QObject::disconnect(counting);
-    report(QString("playback at %1 fps").arg(editor.document().fps), frames / 4.0, "fps");
+    (void)driver.refinedView();
 
     runFor(500);
     const std::clock_t before = std::clock();
@@ -201,12 +250,13 @@ int main(int argc, char** argv)
     for (const QString& path : QApplication::arguments().mid(1)) {
         WindowDriver driver;
         driver.openWindow();
-        driver.window().resize(driver.window().size() + QSize(1280, 720) - driver.view().size());
+        sizeView(driver);
         driver.window().openFile(path);
         runFor(300);
         std::cout << QFileInfo(path).fileName().toStdString() << ", viewport " << driver.view().width() << "x"
                   << driver.view().height() << '\n';
         timePlayback(driver);
+        timeBlur(driver);
         timeLattice(driver);
         timeTrail(driver);
         timeKeyEditors(driver);

@@ -98,6 +98,19 @@ class BouncingBallTest : public WindowDriver {
         press(QKeySequence::Undo);
     }
 
+    void showGhosts()
+    {
+        clickButton("view.ghosts");
+        typeInto("Frame", "13");
+        const auto ghosts = view().rendered().ghosts();
+        QCOMPARE(std::ranges::count(ghosts, true, &Ghost::future), 3);
+        QCOMPARE(std::ranges::count(ghosts, false, &Ghost::future), 3);
+        const QColor earlier =
+            view().grab().toImage().pixelColor(toPoint(pixelOf(ballAt(7) + Vec3(0.2, 0.6, 0))).toPoint());
+        QVERIFY(earlier.blue() > earlier.red() + 20);
+        clickButton("view.ghosts");
+    }
+
     void squashAndShape()
     {
         const auto ballOn = [this](double frame) {
@@ -143,12 +156,35 @@ class BouncingBallTest : public WindowDriver {
         COMPARE_NEAR(ballAt(22), Vec3(4, 1.5, 0), 1e-6);
     }
 
+    void blurAndRender()
+    {
+        typeInto("Frame", "13");
+        press(QKeySequence("Shift+T"));
+        press(QKeySequence("Ctrl+Shift+A"));
+        const auto levelOverTheBall = [&] {
+            const double top = vertexBounds(editor().pose(), posed("Ellipse")).max().y();
+            return refinedView().pixelColor(toPoint(pixelOf({ballAt(13).x(), top + 0.06, 0})).toPoint()).lightness();
+        };
+        const int clear = levelOverTheBall();
+        clickButton("view.blur");
+        QVERIFY(levelOverTheBall() > clear + 15);
+
+        answerFileDialog(pathOf("ball.keyarc"));
+        press(QKeySequence::Save);
+        QCOMPARE(writeScene(loadFile(pathOf("ball.keyarc")).document), writeScene(document()));
+        VERIFY_CONTAINS(renderTo(pathOf("ball.gif"), {{"Render width", "160"}, {"Render height", "90"}}), "Rendered");
+        const std::vector<QImage> frames = framesOfVideo(pathOf("ball.gif"), {160, 90});
+        QCOMPARE(frames.size(), editor().clip().end - editor().clip().start + 1);
+        QVERIFY(frames[0] != frames[12]);
+    }
+
 private slots:
     void aBallIsKeyedBouncedAndRetimed()
     {
         for (const auto step : {&BouncingBallTest::buildTheScene, &BouncingBallTest::keyThePoses,
                                 &BouncingBallTest::shapeTheCurvesWhileItPlays, &BouncingBallTest::dragAnApex,
-                                &BouncingBallTest::squashAndShape, &BouncingBallTest::retime}) {
+                                &BouncingBallTest::showGhosts, &BouncingBallTest::squashAndShape,
+                                &BouncingBallTest::retime, &BouncingBallTest::blurAndRender}) {
             QVERIFY(!QTest::currentTestFailed());
             (this->*step)();
         }
@@ -157,3 +193,4 @@ private slots:
 
 KEYARC_WINDOW_TEST_MAIN(BouncingBallTest)
 #include "BouncingBallTest.moc"
+#include "core/io/SceneFile.h"

@@ -111,11 +111,71 @@ class FlyThroughTest : public WindowDriver {
         COMPARE_NEAR(anglesOf("Cube").x(), 70000, 1e-6);
     }
 
+    void compareBlurs()
+    {
+        press(QKeySequence("Shift+V"));
+        clickButton("view.blur");
+        typeInto("Shutter angle", "270");
+        auto& scrubber = find<Scrubber>();
+        drag(scrubber, {{scrubber.timeAxis().pixelOf(50), 30}, {scrubber.timeAxis().pixelOf(60), 30}});
+        QVERIFY(editor().frame() == 60 && !view().rendered().isFinished());
+        choose("blur.matrix");
+        choose("blur.measure");
+        QTRY_COMPARE_WITH_TIMEOUT(view().rendered().report().figures().size(), 2, 60'000);
+        VERIFY_CONTAINS(view().rendered().report().warnings().value(0), "700° a frame");
+        choose("blur.measure");
+        choose("blur.exact");
+    }
+
+    void cut()
+    {
+        press(Qt::Key_0);
+        press(Qt::Key_A);
+        choose("add.cameraFromView");
+        choose("cut.add");
+        const NodeId second = editor().selection().active();
+        const auto cameraAt = [&](double frame, double share) {
+            return Exposure(shotOf(document(), frame), {BlurMethod::Exact}).at(share).pose->camera()->node->id;
+        };
+        QCOMPARE(cameraAt(60, 0), second);
+        QCOMPARE(cameraAt(59.9, 1), idOf(document(), "Camera"));
+    }
+
+    void render()
+    {
+        press(QKeySequence("Ctrl+Shift+A"));
+        for (const char* id : {"view.camera", "view.grid", "view.markers"}) {
+            clickButton(id);
+        }
+        const Box2 frame = view().navigator().pictureFrame(editor().pose(), view().extent());
+        const QImage preview = refinedView()
+                                   .copy(QRectF(toPoint(frame.min()), toPoint(frame.max())).toRect())
+                                   .scaled(160, 90, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+        VERIFY_CONTAINS(
+            renderTo(pathOf("flight.mp4"),
+                     {{"First frame", "58"}, {"Last frame", "61"}, {"Render width", "160"}, {"Render height", "90"}}),
+            "Rendered");
+        const std::vector<QImage> frames = framesOfVideo(pathOf("flight.mp4"), {160, 90});
+        QCOMPARE(frames.size(), 4);
+        // Captions lie over the edges of the view.
+        const auto gapTo = [&](const QImage& film) {
+            double sum = 0;
+            for (int pixel = 0; pixel < 140 * 50; ++pixel) {
+                const QPoint at(10 + pixel % 140, 22 + pixel / 140);
+                sum += std::abs(qGray(film.pixel(at)) - qGray(preview.pixel(at)));
+            }
+            return sum / (140 * 50);
+        };
+        QVERIFY2(gapTo(frames[2]) < 1.5 && gapTo(frames[1]) > 3,
+                 qPrintable(QString("%1 %2").arg(gapTo(frames[2])).arg(gapTo(frames[1]))));
+    }
+
 private slots:
     void aPlaneFliesAPathAndIsFilmed()
     {
         for (const auto step : {&FlyThroughTest::setUpViews, &FlyThroughTest::layThePath, &FlyThroughTest::timeIt,
-                                &FlyThroughTest::bankAndFilm, &FlyThroughTest::spinAPropeller}) {
+                                &FlyThroughTest::bankAndFilm, &FlyThroughTest::spinAPropeller,
+                                &FlyThroughTest::compareBlurs, &FlyThroughTest::cut, &FlyThroughTest::render}) {
             QVERIFY(!QTest::currentTestFailed());
             (this->*step)();
         }
@@ -124,3 +184,4 @@ private slots:
 
 KEYARC_WINDOW_TEST_MAIN(FlyThroughTest)
 #include "FlyThroughTest.moc"
+#include "widgets/timeline/Scrubber.h"

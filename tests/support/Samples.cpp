@@ -59,6 +59,28 @@ Document sceneOf(const QByteArray& members)
     return readScene(R"({"format": "keyarc", "version": 1, )" + members + '}').document;
 }
 
+QByteArray steady(const QByteArray& node, const QByteArray& property, double perFrame)
+{
+    return R"({"node": ")" + node + R"(", "property": ")" + property
+        + R"(", "before": "linear", "after": "linear", "keys": [
+    {"frame": 0, "value": 0, "interpolation": "linear"}, {"frame": 10, "value": )"
+        + QByteArray::number(10 * perFrame) + "}]}";
+}
+
+QByteArray staged(const QByteArray& nodes, const QByteArray& channels, const QByteArray& more)
+{
+    return more + R"("background": [0, 0, 0], "nodes": [)" + nodes
+        + R"(, {"id": "cam", "type": "camera", "projection": "orthographic", "position": [0, 0, 10]}],
+    "clips": [{"start": 0, "end": 10, "channels": [)"
+        + channels + "]}]";
+}
+
+Shot shotOf(const Document& document, double frame)
+{
+    const auto plan = std::make_shared<Plan>(document, 0);
+    return {plan, frame, shotLens(*plan, {200, 200})};
+}
+
 NodeId idOf(const Document& document, const QString& name)
 {
     const Node* node = document.findByName(name);

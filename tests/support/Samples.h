@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/edit/KeySelection.h"
-#include "core/motion/Plan.h"
-#include "core/motion/Surface.h"
+#include "core/view/Exposure.h"
 
 #include <QJsonObject>
 
@@ -50,6 +49,13 @@ double xAt(const Document& document, double frame);
 std::vector<double> framesOf(const Document& document, const ChannelId& id = xChannel);
 /// Every key of the first clip.
 KeySelection allKeys(const Document& document);
+
+/// A channel, as a file has it, that passes 0 on frame 0 at a steady rate.
+[[nodiscard]] QByteArray steady(const QByteArray& node, const QByteArray& property, double perFrame);
+/// These nodes and channels on black, before "cam", which sees ten units square. `more` adds members to the scene.
+[[nodiscard]] QByteArray staged(const QByteArray& nodes, const QByteArray& channels = {}, const QByteArray& more = {});
+/// Of the first clip, through the scene's camera, on 200 pixels square.
+[[nodiscard]] Shot shotOf(const Document& document, double frame = 0);
 
 /// A figure 1.9 tall that faces +Z, with dead-straight limbs: "Hips", "Spine", "Chest", "Head" and, ending in " L" and
 /// " R", "Thigh", "Knee", "Ankle", "Toe", "Shoulder", "Elbow" and "Hand". Its legs are 0.9 long. `more` adds nodes.

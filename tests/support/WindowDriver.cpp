@@ -8,6 +8,7 @@
 #include <QLineEdit>
 #include <QMenu>
 #include <QMouseEvent>
+#include <QProcess>
 #include <QSettings>
 #include <QSpontaneKeyEvent>
 #include <QTimer>
@@ -224,6 +225,56 @@ void WindowDriver::useTool(const QString& commandId, const QMap<QString, QString
     });
     choose(commandId);
     activate(*m_window);
+}
+
+QImage WindowDriver::refinedView() const
+{
+    settle();
+    if (!QTest::qWaitFor([this] { return view().rendered().isFinished(); }, 120'000)) {
+        qFatal("The view never finished its picture");
+    }
+    return view().grab().toImage();
+}
+
+QString WindowDriver::renderTo(const QString& path, const QMap<QString, QString>& fields,
+                               const std::function<void()>& prepare, const std::function<void()>& meanwhile)
+{
+    QString outcome;
+    onDialog([&, this](QWidget& dialog) {
+        activate(dialog);
+        QMap<QString, QString> all = fields;
+        all["Output file"] = path;
+        for (const auto& [name, text] : all.asKeyValueRange()) {
+            dialog.findChild<QLineEdit*>(name)->setFocus(Qt::TabFocusReason);
+            type(text);
+            press(Qt::Key_Tab);
+        }
+        prepare ? prepare() : void();
+        clickButton("Start render");
+        meanwhile ? meanwhile() : void();
+        if (QTest::qWaitFor([this] { return find<QAbstractButton>("Start render").isEnabled(); }, 200'000)) {
+            outcome = find<QLabel>("Render status").text();
+        }
+        dialog.close();
+    });
+    choose("file.renderAnimation");
+    activate(*m_window);
+    return outcome;
+}
+
+std::vector<QImage> framesOfVideo(const QString& path, QSize size)
+{
+    QProcess ffmpeg;
+    ffmpeg.start("ffmpeg",
+                 {"-v", "error", "-i", path, "-vsync", "passthrough", "-sws_flags", "accurate_rnd+full_chroma_int",
+                  "-f", "rawvideo", "-pix_fmt", "rgba", "-"});
+    ffmpeg.waitForFinished();
+    std::vector<QImage> frames;
+    while (ffmpeg.bytesAvailable() > 0) {
+        QImage& frame = frames.emplace_back(size, QImage::Format_RGBA8888);
+        ffmpeg.read(reinterpret_cast<char*>(frame.bits()), frame.sizeInBytes());
+    }
+    return frames;
 }
 
 void WindowDriver::enter(QWidget& widget, const Vec2& pixel)

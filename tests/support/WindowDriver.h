@@ -16,6 +16,9 @@ namespace keyarc::test {
 /// Themes the application and keeps its settings out of the user's.
 void prepareApplication(QApplication& application);
 
+/// The frames of a video, as ffmpeg decodes them.
+[[nodiscard]] std::vector<QImage> framesOfVideo(const QString& path, QSize size);
+
 /// Gives each test function a new main window, and works it through mouse and key events.
 class WindowDriver : public QObject {
     Q_OBJECT
@@ -82,6 +85,11 @@ public:
     /// Opens a tool's dialog from its menu, types into its fields, calls `inspect` and presses `key`.
     void useTool(const QString& commandId, const QMap<QString, QString>& fields = {},
                  const std::function<void()>& inspect = {}, Qt::Key key = Qt::Key_Return);
+    /// The view's picture, once it has stopped refining.
+    [[nodiscard]] QImage refinedView() const;
+    /// Opens the render dialog, types into its fields and calls `prepare`. Then it renders, and returns the last word.
+    QString renderTo(const QString& path, const QMap<QString, QString>& fields = {},
+                     const std::function<void()>& prepare = {}, const std::function<void()>& meanwhile = {});
     /// Gives the widget the keys, as the mouse does by entering it.
     static void enter(QWidget& widget, const Vec2& pixel = {60, 60});
     /// Clicks a column of an item.

@@ -39,13 +39,13 @@ Editor::Editor()
     m_history.setUndoLimit(2000);
 }
 
-const Plan& Editor::plan() const
+const std::shared_ptr<const Plan>& Editor::sharedPlan() const
 {
-    if (m_plan) {
-        return *m_plan;
+    if (!m_plan) {
+        m_plan = m_resting ? std::make_shared<Plan>(restView(document()), static_cast<int>(document().clips.size()))
+                           : std::make_shared<Plan>(document(), clipIndex());
     }
-    return m_resting ? m_plan.emplace(restView(document()), static_cast<int>(document().clips.size()))
-                     : m_plan.emplace(document(), clipIndex());
+    return m_plan;
 }
 
 const AddressValues* Editor::shownChanges() const
@@ -54,18 +54,23 @@ const AddressValues* Editor::shownChanges() const
     return m_playing ? dragged : clip().unkeyedAt(m_frame);
 }
 
+AddressValues Editor::poseChanges() const
+{
+    const AddressValues* changes = m_resting ? nullptr : shownChanges();
+    AddressValues all = changes ? *changes : AddressValues();
+    if (selection().shape >= 0) {
+        all[{selection().active(), Property::Weights, selection().shape}] = scalarValue(1);
+    }
+    return all;
+}
+
 const Pose& Editor::pose() const
 {
     if (m_pose) {
         return *m_pose;
     }
-    const AddressValues* changes = m_resting ? nullptr : shownChanges();
-    if (selection().shape < 0) {
-        return m_pose.emplace(plan().evaluate(m_frame, changes));
-    }
-    AddressValues all = changes ? *changes : AddressValues();
-    all[{selection().active(), Property::Weights, selection().shape}] = scalarValue(1);
-    return m_pose.emplace(plan().evaluate(m_frame, &all));
+    const AddressValues changes = poseChanges();
+    return m_pose.emplace(plan().evaluate(m_frame, &changes));
 }
 
 std::vector<ChannelId> Editor::selectedChannels() const
@@ -161,10 +166,10 @@ std::function<void()> Editor::editing(const QString& label, const Edit& change)
     return [=, this] { edit(label, change); };
 }
 
-void Editor::beginGesture()
+void Editor::beginGesture(const EditContext& context)
 {
     cancelGesture();
-    m_gesture = {m_state, context()};
+    m_gesture = {m_state, context};
 }
 
 void Editor::preview(const Edit& change)

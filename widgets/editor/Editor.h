@@ -55,9 +55,12 @@ public:
     /// The channels on the active layer of the selected nodes or, with none, of everything.
     [[nodiscard]] std::vector<ChannelId> selectedChannels() const;
 
-    /// Both references last until the next change.
-    [[nodiscard]] const Plan& plan() const;
+    /// These references last until the next change.
+    [[nodiscard]] const Plan& plan() const { return *sharedPlan(); }
     [[nodiscard]] const Pose& pose() const;
+    [[nodiscard]] const std::shared_ptr<const Plan>& sharedPlan() const;
+    /// What the pose shows in place of the keyed motion.
+    [[nodiscard]] AddressValues poseChanges() const;
 
     /// Starts afresh, with no history.
     void open(Document document);
@@ -68,7 +71,9 @@ public:
     [[nodiscard]] std::function<void()> editing(const QString& label, const Edit& change);
 
     /// A gesture previews changes, each made afresh from the state at its start, and ends as one undo step or none.
-    void beginGesture();
+    void beginGesture() { beginGesture(context()); }
+    /// One that lands elsewhere than the playhead.
+    void beginGesture(const EditContext& context);
     void preview(const Edit& change);
     /// Previews an edited excerpt() of the gesture's start. Its cost does not grow with the rest of the scene's
     /// animation.
@@ -142,7 +147,7 @@ private:
     bool m_playing = false;
     bool m_stepping = false;
     bool m_resting = false;
-    mutable std::optional<Plan> m_plan;
+    mutable std::shared_ptr<const Plan> m_plan;
     mutable std::optional<Pose> m_pose;
 };
 

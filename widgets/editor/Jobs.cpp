@@ -10,17 +10,22 @@
 
 namespace keyarc {
 
-bool runJob(QWidget* parent, const QString& label, std::function<void(Progress&)> work)
+std::future<void> startJob(std::function<void(Progress&)> work, const std::shared_ptr<Progress>& progress)
 {
-    using namespace std::chrono_literals;
-    const auto progress = std::make_shared<Progress>();
     const auto task = std::make_shared<std::packaged_task<void(Progress&)>>(std::move(work));
     std::future<void> done = task->get_future();
     // Not the global pool, which Qt3D needs free in order to draw.
     static QThreadPool pool;
     pool.setMaxThreadCount(8);
     pool.start([task, progress] { (*task)(*progress); });
+    return done;
+}
 
+bool runJob(QWidget* parent, const QString& label, std::function<void(Progress&)> work)
+{
+    using namespace std::chrono_literals;
+    const auto progress = std::make_shared<Progress>();
+    std::future<void> done = startJob(std::move(work), progress);
     if (done.wait_for(400ms) != std::future_status::ready) {
         QProgressDialog dialog(parent);
         auto* text = new QLabel(label);

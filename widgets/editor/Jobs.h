@@ -5,10 +5,42 @@
 #include <QWidget>
 
 #include <functional>
+#include <future>
 #include <memory>
 #include <optional>
 
 namespace keyarc {
+
+/// Runs `work` on another thread. It must own all that it touches.
+[[nodiscard]] std::future<void> startJob(std::function<void(Progress&)> work,
+                                         const std::shared_ptr<Progress>& progress);
+
+/// Work that is polled, and cancelled when it is dropped.
+template <class Result>
+class Pending {
+public:
+    explicit Pending(const std::function<Result(Progress&)>& work)
+        : m_done(
+              startJob([result = m_result, work](Progress& progress) { result->emplace(work(progress)); }, m_progress))
+    {
+    }
+    ~Pending() { m_progress->cancel(); }
+
+    /// Empty until the work is done, and not to be called after that. Rethrows what the work throws.
+    [[nodiscard]] std::optional<Result> take()
+    {
+        if (m_done.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+            return {};
+        }
+        m_done.get();
+        return std::move(*m_result);
+    }
+
+private:
+    std::shared_ptr<Progress> m_progress = std::make_shared<Progress>();
+    std::shared_ptr<std::optional<Result>> m_result = std::make_shared<std::optional<Result>>();
+    std::future<void> m_done;
+};
 
 /// Runs `work` on another thread, with a progress dialog if it is slow. Returns false if the user cancels, and
 /// rethrows what `work` throws. Cancelled work may run on for a while, so it must own all that it touches.

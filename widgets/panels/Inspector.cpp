@@ -50,7 +50,9 @@ std::vector<RowSubject> Inspector::subjects() const
             continue;
         }
         if (info.owner == Owner::Scene) {
-            all.push_back({info.id, -1, {0}, info.label});
+            if (!info.applies || info.applies(NodeType::Empty, pose.scene)) {
+                all.push_back({info.id, -1, {0}, info.label});
+            }
             continue;
         }
         if (m_editor.isResting() && !info.isTransform()) {

@@ -13,6 +13,7 @@
 
 #include "core/edit/ConstraintEdits.h"
 #include "core/edit/Routes.h"
+#include "widgets/controls/SceneFields.h"
 #include <QCheckBox>
 #include <QColorDialog>
 #include <QDialog>
@@ -24,14 +25,6 @@
 
 namespace keyarc {
 namespace {
-
-/// "xyz" is XYZ, "3d" is 3D, and "spot" is Spot.
-QString choiceLabel(const QString& name)
-{
-    static const QMap<QString, QString> spelt{{"bezier", "Bézier"}, {"bspline", "B-spline"}, {"nurbs", "NURBS"}};
-    const bool initials = name.size() <= 3 && name != "sun";
-    return spelt.value(name, initials ? name.toUpper() : name[0].toUpper() + name.mid(1));
-}
 
 /// The nodes that a property of `owner` may name, after noNode.
 std::vector<NodeId> candidatesFor(const Document& document, Property property, int owner)

@@ -6,7 +6,17 @@
 
 namespace keyarc {
 
-void Accumulator::add(const QImage& picture)
+using Light = Eigen::Map<Eigen::Array4f>;
+
+Accumulator::Accumulator(QSize size, bool transparent)
+    : m_size(size)
+    , m_transparent(transparent)
+    , m_light(std::size_t{4} * size.width() * size.height())
+    , m_rowWeights(size.height())
+{
+}
+
+void Accumulator::add(const QImage& rows, double weight, int firstRow)
 {
     static const auto lightOf = [] {
         std::array<float, 256> table{};
@@ -15,21 +25,26 @@ void Accumulator::add(const QImage& picture)
         }
         return table;
     }();
-    const QImage pixels = picture.convertToFormat(QImage::Format_RGB32);
-    m_size = pixels.size();
-    m_light.resize(std::size_t{3} * m_size.width() * m_size.height());
-    float* light = m_light.data();
-    for (const QRgb pixel : std::span(reinterpret_cast<const QRgb*>(pixels.constBits()), m_light.size() / 3)) {
-        *light++ += lightOf[qRed(pixel)];
-        *light++ += lightOf[qGreen(pixel)];
-        *light++ += lightOf[qBlue(pixel)];
+    const QImage pixels = m_transparent ? rows.convertToFormat(QImage::Format_ARGB32) : rows;
+    const auto share = static_cast<float>(weight);
+    float* sum = &m_light[std::size_t{4} * m_size.width() * firstRow];
+    QRgb last = 0;
+    Eigen::Array4f light = Eigen::Array4f::Zero();
+    for (const QRgb pixel : std::span(reinterpret_cast<const QRgb*>(pixels.constBits()), pixels.sizeInBytes() / 4)) {
+        if (pixel != last) {
+            light = Eigen::Array4f(lightOf[qRed(pixel)], lightOf[qGreen(pixel)], lightOf[qBlue(pixel)], 1)
+                * (share * float(qAlpha(pixel)) / 255);
+            last = pixel;
+        }
+        Light{sum} += light;
+        sum += 4;
     }
-    ++m_count;
+    std::ranges::for_each(std::span(m_rowWeights).subspan(firstRow, rows.height()), [&](float& row) { row += share; });
 }
 
 QImage Accumulator::average() const
 {
-    static constexpr int steps = 1 << 16; // Fine enough that every level comes back as itself.
+    static constexpr int steps = 1 << 15; // Fine enough that every level comes back as itself.
     static const auto levelOf = [] {
         std::vector<uchar> table(steps + 1);
         for (int step = 0; step <= steps; ++step) {
@@ -37,13 +52,17 @@ QImage Accumulator::average() const
         }
         return table;
     }();
-    const float scale = static_cast<float>(steps) / m_count;
-    const auto level = [&](float light) { return levelOf[std::min(static_cast<int>(light * scale), steps)]; };
-    QImage result(m_size, QImage::Format_RGB32);
-    const float* light = m_light.data();
-    for (QRgb& pixel : std::span(reinterpret_cast<QRgb*>(result.bits()), m_light.size() / 3)) {
-        pixel = qRgb(level(light[0]), level(light[1]), level(light[2]));
-        light += 3;
+    QImage result(m_size, m_transparent ? QImage::Format_ARGB32 : QImage::Format_RGB32);
+    const float* sum = m_light.data();
+    for (int row = 0; row < m_size.height(); ++row) {
+        const float toAlpha = 255 / m_rowWeights[row];
+        for (QRgb& pixel : std::span(reinterpret_cast<QRgb*>(result.scanLine(row)), m_size.width())) {
+            const Eigen::Array4i light =
+                (Eigen::Array4f(sum) * (steps / std::max(sum[3], 1e-20F)) + 0.5F).min(float(steps)).cast<int>();
+            pixel = qRgba(levelOf[light[0]], levelOf[light[1]], levelOf[light[2]],
+                          m_transparent ? qRound(sum[3] * toAlpha) : 255);
+            sum += 4;
+        }
     }
     return result;
 }

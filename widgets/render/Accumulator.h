@@ -6,16 +6,21 @@
 
 namespace keyarc {
 
-/// Averages opaque sRGB pictures of one size in linear light.
+/// Averages sRGB pictures of one size in linear light, each colour weighted by its alpha.
 class Accumulator {
 public:
-    void add(const QImage& picture);
+    Accumulator(QSize size, bool transparent);
+
+    /// Whole rows, opaque or premultiplied, from `firstRow` down.
+    void add(const QImage& rows, double weight, int firstRow = 0);
+    /// Opaque, or with straight alpha. Every row must have been added to.
     [[nodiscard]] QImage average() const;
 
 private:
     QSize m_size;
-    std::vector<float> m_light;
-    int m_count = 0;
+    bool m_transparent;
+    std::vector<float> m_light; ///< Red, green, blue and alpha, premultiplied.
+    std::vector<float> m_rowWeights;
 };
 
 } // namespace keyarc

@@ -16,12 +16,13 @@ struct Item {
     double depth = 0;
     int plane = -1;
     double order = 0;
+    std::size_t node = 0;
 };
 
 auto identity(const Batch& batch)
 {
     return std::tuple(batch.surface.mesh.get(), batch.surface.deformed.get(), batch.part, batch.texture.get(),
-                      batch.pass);
+                      batch.pass, batch.ghost, batch.ends[0].get(), batch.ends[1].get());
 }
 
 /// Gives every flat shape in one plane the same depth equation.
@@ -56,7 +57,7 @@ public:
     }
 
 private:
-    const Camera& m_camera;
+    Camera m_camera;
     Mat4 m_fromClip;
     std::vector<Vec4> m_planes;
 };
@@ -66,19 +67,13 @@ public:
     explicit Builder(const Picture& picture)
         : m_picture(picture)
         , m_toCamera(picture.camera.toWorld.inverse(Eigen::Isometry))
-        , m_planes(picture.camera)
+        , m_planes(picture.jittered(picture.camera))
     {
     }
 
     std::vector<Batch> build()
     {
-        const Pose& pose = *m_picture.pose;
-        std::vector<Item> items;
-        for (std::size_t index = 0; index < pose.nodes.size(); ++index) {
-            const bool ghosted = std::ranges::any_of(m_picture.ghosts, [&](const Ghost& g) { return g.drawn[index]; });
-            addNode(items, pose, pose.nodes[index], ghosted ? Pass::Subject : Pass::Scene);
-        }
-        sort(items);
+        const std::vector<Item> items = sceneItems();
         const auto translucent = std::ranges::partition_point(items, &Item::opaque);
         if (m_picture.grid && m_picture.grid->backdrop) {
             appendGrid(*m_picture.grid);
@@ -91,30 +86,81 @@ public:
             appendDepthOf(item);
             append(item);
         });
-        std::ranges::for_each(m_picture.ghosts, [&](const Ghost& ghost) { appendGhost(ghost); });
+        for (int index = 0; index < std::ssize(m_picture.ghosts); ++index) {
+            appendGhost(m_picture.ghosts[index], index + 1);
+        }
+        return std::move(m_batches);
+    }
+
+    std::vector<Batch> buildVelocities(const ShutterEnds& ends)
+    {
+        std::array<Eigen::Matrix<double, 3, 4>, 2> toPixels;
+        for (const int end : {0, 1}) {
+            const Mat4 clip = m_picture.jittered(ends[end].camera).worldToClip();
+            const Vec2 half = m_picture.camera.size / 2;
+            toPixels[end] << half.x() * (clip.row(0) + clip.row(3)), half.y() * (clip.row(1) + clip.row(3)),
+                clip.row(3);
+        }
+        std::map<int, float> stacked; // By plane.
+        for (Item& item : sceneItems()) {
+            item.batch.pass = Pass::Velocity;
+            item.batch.texture = item.instance.style.y() != 0 ? item.batch.texture : nullptr;
+            item.instance.plane.w() = item.plane < 0 ? 1 : ++stacked[item.plane];
+            for (const int end : {0, 1}) {
+                const Surface& surface = ends[end].surfaces[item.node];
+                item.batch.ends[end] = surface.deformed;
+                for (int row = 0; row < 3; ++row) {
+                    item.instance.ends[3 * end + row] =
+                        (toPixels[end].row(row) * surface.toWorld.matrix()).cast<float>();
+                }
+            }
+            // What is barely there must not smear what shows through it.
+            if (item.instance.color.w() >= 0.1F) {
+                append(item);
+            }
+        }
         return std::move(m_batches);
     }
 
 private:
+    [[nodiscard]] bool shows(const NodePose& node) const
+    {
+        return node.node->geometry() && (m_picture.forEditor ? node.isShown() : node.visible) && node.opacity > 0;
+    }
+
+    std::vector<Item> sceneItems()
+    {
+        const Pose& pose = *m_picture.pose;
+        std::vector<Item> items;
+        for (std::size_t index = 0; index < pose.nodes.size(); ++index) {
+            const bool ghosted = std::ranges::any_of(m_picture.ghosts, [&](const Ghost& g) { return g.drawn[index]; });
+            if (shows(pose.nodes[index])) {
+                addNode(items, pose, index,
+                        m_picture.surfaces.empty() ? surfaceOf(pose, pose.nodes[index]) : m_picture.surfaces[index],
+                        ghosted ? Pass::Subject : Pass::Scene);
+            }
+        }
+        sort(items);
+        return items;
+    }
     [[nodiscard]] Instance placed(const Affine& toWorld) const
     {
         const Eigen::Matrix4f matrix = (m_toCamera * toWorld).matrix().cast<float>();
         const Eigen::Vector4f zero = Eigen::Vector4f::Zero();
-        return {{matrix.row(0), matrix.row(1), matrix.row(2)}, Eigen::Vector4f::Ones(), zero, zero, {1, -1, 0, 0}};
+        return {{matrix.row(0), matrix.row(1), matrix.row(2)}, Eigen::Vector4f::Ones(), zero, zero, {1, -1, 0, 0},
+                {zero, zero, zero, zero, zero, zero}};
     }
 
-    void addNode(std::vector<Item>& items, const Pose& pose, const NodePose& node, Pass pass)
+    void addNode(std::vector<Item>& items, const Pose& pose, std::size_t nodeIndex, const Surface& surface, Pass pass)
     {
-        if (!node.node->geometry() || !(m_picture.forEditor ? node.isShown() : node.visible) || node.opacity <= 0) {
+        if (!surface.mesh || !surface.toWorld.matrix().allFinite()) {
             return;
         }
-        const Surface surface = surfaceOf(pose, node);
+        const NodePose& node = pose.nodes[nodeIndex];
         Item item{{.surface = surface, .pass = pass, .flat = infoOf(node.node->type).flat && surface.isPlanar()},
                   placed(surface.toWorld)};
         item.depth = m_picture.camera.depthOf(surface.toWorld.translation());
-        if (!surface.toWorld.matrix().allFinite()) {
-            return;
-        }
+        item.node = nodeIndex;
         if (item.batch.flat) {
             const Mat3 axes = surface.toWorld.linear();
             const double level = surface.deformed && surface.positions().cols() > 0 ? surface.positions()(2, 0) : 0;
@@ -172,27 +218,59 @@ private:
     /// An invisible copy writes depth first, so that a see-through solid shows only its front surface.
     void appendDepthOf(Item item)
     {
-        const bool uniform = item.instance.style.y() >= 0 || item.batch.pass == Pass::Ghost;
-        if (!item.batch.flat && uniform) {
+        if (!item.batch.flat && item.instance.style.y() >= 0) {
             item.instance.color.w() = 0;
             append(item);
         }
     }
 
-    void appendGhost(const Ghost& ghost)
+    /// From the top of each stack down, since the first to reach a pixel keeps it.
+    std::vector<Item> ghostItems(const Ghost& ghost, int number, GhostStyle style)
     {
+        const Affine carried = carriedOver(ghost.camera, m_picture.camera);
         std::vector<Item> items;
         for (std::size_t index = 0; index < ghost.drawn.size(); ++index) {
-            if (ghost.drawn[index]) {
-                addNode(items, ghost.pose, ghost.pose.nodes[index], Pass::Ghost);
+            if (Surface surface = ghost.surfaces[index]; surface.mesh && shows(ghost.pose.nodes[index])) {
+                surface.toWorld = carried * surface.toWorld;
+                addNode(items, ghost.pose, index, surface, Pass::Ghost);
             }
         }
         sort(items);
-        std::ranges::for_each(items, [&](const Item& item) { appendDepthOf(item); });
+        std::ranges::reverse(items);
+        // A thin line needs more ink than a fill.
+        const double opacity = style == GhostStyle::Outline ? std::min(2 * ghost.opacity, 1.0) : ghost.opacity;
         for (Item& item : items) {
-            item.instance.color.w() *= static_cast<float>(ghost.opacity);
-            item.instance.tint << (ghost.future ? futureTint : pastTint).cast<float>(), 0.85F;
-            append(item);
+            item.batch.ghost = number;
+            item.batch.texture = item.instance.style.y() != 0 ? item.batch.texture : nullptr;
+            item.instance.color.w() *= static_cast<float>(opacity);
+            const float solidTint = item.batch.texture ? 0.6F : 0.85F;
+            item.instance.tint << (ghost.future ? futureTint : pastTint).cast<float>(),
+                style == GhostStyle::Solid ? solidTint : 1;
+            item.instance.style.x() = style == GhostStyle::Solid ? 0 : 1;
+        }
+        return items;
+    }
+
+    void appendGhost(const Ghost& ghost, int number)
+    {
+        const auto style = m_picture.pose->scene.choice<GhostStyle>(Property::GhostStyle);
+        const std::vector<Item> items = ghostItems(ghost, number, style);
+        for (Item item : items) {
+            item.batch.pass = style == GhostStyle::Solid ? Pass::GhostDepth : Pass::GhostMask;
+            if (style == GhostStyle::Outline || (style == GhostStyle::Solid && !item.batch.flat)) {
+                append(item);
+            }
+        }
+        // An outline is what four shifted copies show round the mask.
+        const Vec2 shift = 2 * std::max(1.0, m_picture.camera.size.y() / 600) * m_picture.camera.size.cwiseInverse();
+        for (Item item : items) {
+            for (int copy = 0; copy < (style == GhostStyle::Outline ? 4 : 1); ++copy) {
+                if (style == GhostStyle::Outline) {
+                    item.instance.style.tail<2>() =
+                        shift.cwiseProduct(Vec2(copy < 2 ? -1 : 1, copy % 2 * 2 - 1)).cast<float>();
+                }
+                append(item);
+            }
         }
     }
 
@@ -222,6 +300,11 @@ std::vector<Batch> drawList(const Picture& picture)
     return Builder(picture).build();
 }
 
+std::vector<Batch> velocityList(const Picture& picture, const ShutterEnds& ends)
+{
+    return Builder(picture).buildVelocities(ends);
+}
+
 std::vector<Light> lightsOf(const Picture& picture)
 {
     const Affine toCamera = picture.camera.toWorld.inverse(Eigen::Isometry);
@@ -233,8 +316,10 @@ std::vector<Light> lightsOf(const Picture& picture)
         }
         anyLight = true;
         const auto type = node.values.choice<LightType>(Property::LightType);
-        const Vec3 beam = -toCamera.linear() * rotationPart(node.world.linear()).col(2);
-        Light light{(toCamera * node.origin()).homogeneous(),
+        const Affine& world =
+            picture.surfaces.empty() ? node.world : picture.surfaces[&node - picture.pose->nodes.data()].toWorld;
+        const Vec3 beam = -toCamera.linear() * rotationPart(world.linear()).col(2);
+        Light light{(toCamera * world.translation()).homogeneous(),
                     node.values.vector(Property::Color).unaryExpr(&srgbToLinear)
                         * node.values.number(Property::Intensity)};
         if (type == LightType::Sun) {

@@ -1,5 +1,7 @@
 #include "widgets/render/FrameGraph.h"
 
+#include "core/base/Error.h"
+
 #include <Qt3DRender/QCamera>
 #include <Qt3DRender/QCameraSelector>
 #include <Qt3DRender/QNoDraw>
@@ -13,33 +15,46 @@ using namespace Qt3DRender;
 
 namespace keyarc {
 
-FrameGraph::Target FrameGraph::makeTarget(Qt3DCore::QNode* parent, int samples)
+FrameGraph::Target FrameGraph::makeTarget(Qt3DCore::QNode* parent, Canvas canvas)
 {
     Target made{new QRenderTarget(parent)};
-    for (const bool color : {true, false}) {
+    const auto attach = [&](QRenderTargetOutput::AttachmentPoint point, QAbstractTexture::TextureFormat format) {
+        const bool multisampled = canvas == Canvas::Multisampled;
         QAbstractTexture* texture =
-            samples > 1 ? static_cast<QAbstractTexture*>(new QTexture2DMultisample) : new QTexture2D;
-        texture->setSamples(samples);
-        texture->setFormat(color ? QAbstractTexture::RGBA8_UNorm : QAbstractTexture::D24S8);
+            multisampled ? static_cast<QAbstractTexture*>(new QTexture2DMultisample) : new QTexture2D;
+        texture->setSamples(multisampled ? 4 : 1);
+        texture->setFormat(format);
         auto* output = new QRenderTargetOutput;
-        output->setAttachmentPoint(color ? QRenderTargetOutput::Color0 : QRenderTargetOutput::DepthStencil);
+        output->setAttachmentPoint(point);
         output->setTexture(texture);
         made.target->addOutput(output);
         made.textures.push_back(texture);
+    };
+    if (canvas < Canvas::Velocities) {
+        attach(QRenderTargetOutput::Color0, QAbstractTexture::RGBA8_UNorm);
+    } else {
+        attach(QRenderTargetOutput::Color0, QAbstractTexture::RGBA32F);
+        attach(QRenderTargetOutput::Color1, QAbstractTexture::RGBA32F);
     }
+    attach(QRenderTargetOutput::DepthStencil, QAbstractTexture::D24S8);
     return made;
 }
 
-FrameGraph::FrameGraph(Qt3DCore::QEntity* root, QObject* surface)
-    : m_plain(makeTarget(root, 1))
-    , m_multisampled(makeTarget(root, 4))
+FrameGraph::FrameGraph(Qt3DCore::QEntity* root, QObject* surface, Qt3DCore::QAspectEngine& engine)
+    : m_engine(engine)
     , m_surface(new QRenderSurfaceSelector)
     , m_enabler(new QSubtreeEnabler(m_surface))
     , m_drawTarget(new QRenderTargetSelector(m_enabler))
     , m_clear(new QClearBuffers(new QViewport(m_drawTarget)))
     , m_resolving(new QSubtreeEnabler(m_enabler))
     , m_resolve(new QBlitFramebuffer(m_resolving))
+    , m_readTarget(new QRenderTargetSelector(m_enabler))
+    , m_capture(new QRenderCapture(m_readTarget))
 {
+    for (const Canvas canvas :
+         {Canvas::Plain, Canvas::Multisampled, Canvas::Sharp, Canvas::Velocities, Canvas::Tiles, Canvas::Guides}) {
+        m_targets[canvas] = makeTarget(root, canvas);
+    }
     m_surface->setSurface(surface);
     m_clear->setBuffers(QClearBuffers::ColorDepthStencilBuffer);
 
@@ -50,14 +65,11 @@ FrameGraph::FrameGraph(Qt3DCore::QEntity* root, QObject* surface)
     cameraSelector->setCamera(sorter);
     (new QSortPolicy(cameraSelector))->setSortTypes(QList{QSortPolicy::BackToFront});
 
-    m_resolve->setSource(m_multisampled.target);
-    m_resolve->setDestination(m_plain.target);
+    m_resolve->setSource(m_targets[Canvas::Multisampled].target);
+    m_resolve->setDestination(m_targets[Canvas::Plain].target);
     m_resolve->setInterpolationMethod(QBlitFramebuffer::Linear); // Nearest resolves to black.
     new QNoDraw(m_resolve);
 
-    auto* readTarget = new QRenderTargetSelector(m_enabler);
-    readTarget->setTarget(m_plain.target);
-    m_capture = new QRenderCapture(readTarget);
     new QNoDraw(m_capture);
 
     new QNoDraw(m_surface); // A graph with no enabled leaf hangs.
@@ -66,36 +78,50 @@ FrameGraph::FrameGraph(Qt3DCore::QEntity* root, QObject* surface)
     settings->setRenderPolicy(QRenderSettings::Always);
     settings->setActiveFrameGraph(m_surface);
     root->addComponent(settings);
-    configure({16, 16}, Vec3::Zero(), true);
+    configure(Canvas::Multisampled, {16, 16});
     m_enabler->setEnabled(false);
 }
 
-void FrameGraph::configure(QSize size, const Vec3& background, bool multisampled)
+QAbstractTexture* FrameGraph::texture(Canvas canvas, int index) const
 {
-    const Target& drawn = multisampled ? m_multisampled : m_plain;
-    for (const Target* target : {&drawn, &std::as_const(m_plain)}) {
-        for (QAbstractTexture* texture : target->textures) {
+    return m_targets.at(canvas).textures.at(index);
+}
+
+void FrameGraph::configure(Canvas canvas, QSize size, const QColor& background)
+{
+    const Canvas read = canvas == Canvas::Multisampled ? Canvas::Plain : canvas;
+    for (const Canvas used : {canvas, read}) {
+        for (QAbstractTexture* texture : m_targets[used].textures) {
             texture->setSize(size.width(), size.height());
         }
     }
     m_surface->setExternalRenderTargetSize(size);
-    m_drawTarget->setTarget(drawn.target);
-    m_clear->setClearColor(QColor::fromRgbF(background.x(), background.y(), background.z()));
-    m_resolving->setEnabled(multisampled);
+    m_drawTarget->setTarget(m_targets[canvas].target);
+    m_readTarget->setTarget(m_targets[read].target);
+    m_clear->setClearColor(background);
+    m_resolving->setEnabled(canvas != read);
     m_resolve->setSourceRect(QRect(QPoint(), size));
     m_resolve->setDestinationRect(QRect(QPoint(), size));
 }
 
-QImage FrameGraph::capture(Qt3DCore::QAspectEngine& engine)
+void FrameGraph::draw()
 {
-    const std::unique_ptr<QRenderCaptureReply> reply(m_capture->requestCapture());
     m_enabler->setEnabled(true);
-    engine.processFrame();
-    // The reply arrives with the next frame, which need draw nothing.
+    m_engine.processFrame();
     m_enabler->setEnabled(false);
-    engine.processFrame();
+}
+
+QImage FrameGraph::capture(const QRect& pixels)
+{
+    const std::unique_ptr<QRenderCaptureReply> reply(m_capture->requestCapture(pixels));
+    draw();
+    m_engine.processFrame(); // The reply arrives with the next frame, which need draw nothing.
     QImage image = reply->image();
-    image.reinterpretAsFormat(QImage::Format_RGB32);
+    if (image.size() != pixels.size()) {
+        throw Error(
+            QString("OpenGL could not draw a picture of %1 by %2 pixels").arg(pixels.width()).arg(pixels.height()));
+    }
+    image.reinterpretAsFormat(QImage::Format_ARGB32_Premultiplied);
     return image;
 }
 

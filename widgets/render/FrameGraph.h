@@ -15,29 +15,39 @@
 
 namespace keyarc {
 
+/// What can be drawn to. The first two are read back; the rest feed the passes of velocity blur.
+enum class Canvas { Plain, Multisampled, Sharp, Velocities, Tiles, Guides };
+
 /// Clears, draws the entities in ascending Z of their transforms, resolves and reads back. The root owns its nodes.
 class FrameGraph {
 public:
-    FrameGraph(Qt3DCore::QEntity* root, QObject* surface);
+    FrameGraph(Qt3DCore::QEntity* root, QObject* surface, Qt3DCore::QAspectEngine& engine);
 
-    void configure(QSize size, const Vec3& background, bool multisampled);
-    [[nodiscard]] QImage capture(Qt3DCore::QAspectEngine& engine);
+    /// One of a canvas's colour attachments.
+    [[nodiscard]] Qt3DRender::QAbstractTexture* texture(Canvas canvas, int index = 0) const;
+    /// Chooses where the next drawing goes, and what it is cleared to.
+    void configure(Canvas canvas, QSize size, const QColor& background = Qt::transparent);
+    /// Returns once the work is handed to OpenGL.
+    void draw();
+    /// Draws, and reads back these pixels, counted from the bottom left, as premultiplied ARGB.
+    [[nodiscard]] QImage capture(const QRect& pixels);
 
 private:
     struct Target {
         Qt3DRender::QRenderTarget* target = nullptr;
         std::vector<Qt3DRender::QAbstractTexture*> textures;
     };
-    static Target makeTarget(Qt3DCore::QNode* parent, int samples);
+    static Target makeTarget(Qt3DCore::QNode* parent, Canvas canvas);
 
-    Target m_plain;
-    Target m_multisampled;
+    Qt3DCore::QAspectEngine& m_engine;
+    std::map<Canvas, Target> m_targets;
     Qt3DRender::QRenderSurfaceSelector* m_surface;
     Qt3DRender::QSubtreeEnabler* m_enabler;
     Qt3DRender::QRenderTargetSelector* m_drawTarget;
     Qt3DRender::QClearBuffers* m_clear;
     Qt3DRender::QSubtreeEnabler* m_resolving;
     Qt3DRender::QBlitFramebuffer* m_resolve;
+    Qt3DRender::QRenderTargetSelector* m_readTarget;
     Qt3DRender::QRenderCapture* m_capture;
 };
 

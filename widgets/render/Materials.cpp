@@ -3,11 +3,13 @@
 #include "core/base/Error.h"
 #include "core/io/Files.h"
 #include "widgets/render/Images.h"
+#include "widgets/render/Smearing.h"
 
 #include <QMatrix4x4>
 #include <Qt3DRender/QAbstractTextureImage>
 #include <Qt3DRender/QBlendEquation>
 #include <Qt3DRender/QBlendEquationArguments>
+#include <Qt3DRender/QColorMask>
 #include <Qt3DRender/QCullFace>
 #include <Qt3DRender/QDepthTest>
 #include <Qt3DRender/QGraphicsApiFilter>
@@ -27,45 +29,51 @@ using namespace Qt3DRender;
 namespace keyarc {
 namespace {
 
-QShaderProgram* makeShader(bool flat, bool textured, Qt3DCore::QNode* parent)
+/// The stencil is at its highest where a subject is foremost, and elsewhere holds the last ghost drawn there.
+std::vector<QRenderState*> stencilStates(const Batch& batch)
 {
-    const QByteArray header =
-        QByteArray("#version 330 core\n") + (flat ? "#define FLAT\n" : "") + (textured ? "#define TEXTURED\n" : "");
-    auto* shader = new QShaderProgram(parent);
-    shader->setVertexShaderCode(header + readBytes(":/shaders/surface.vert"));
-    shader->setFragmentShaderCode(header + readBytes(":/shaders/surface.frag"));
-    return shader;
+    constexpr int subject = 255;
+    auto* test = new QStencilTest;
+    for (QStencilTestArguments* face : {test->front(), test->back()}) {
+        face->setStencilFunction(batch.ghost > 0 ? QStencilTestArguments::Greater : QStencilTestArguments::Always);
+        face->setReferenceValue(batch.pass == Pass::Subject ? subject : batch.ghost);
+        face->setComparisonMask(subject);
+    }
+    auto* write = new QStencilOperation;
+    for (QStencilOperationArguments* face : {write->front(), write->back()}) {
+        face->setAllTestsPassOperation(batch.pass == Pass::GhostDepth ? QStencilOperationArguments::Keep
+                                                                      : QStencilOperationArguments::Replace);
+    }
+    return {test, write};
 }
 
-void addStates(QRenderPass* renderPass, Pass pass)
+std::vector<QRenderState*> statesFor(const Batch& batch)
 {
+    const Pass pass = batch.pass;
+    std::vector<QRenderState*> states =
+        pass == Pass::Grid || pass == Pass::Velocity ? std::vector<QRenderState*>() : stencilStates(batch);
     auto* depth = new QDepthTest;
     depth->setDepthFunction(pass == Pass::Grid ? QDepthTest::Less : QDepthTest::LessOrEqual);
     auto* bothSides = new QCullFace;
     bothSides->setMode(QCullFace::NoCulling);
-    auto* blend = new QBlendEquationArguments;
-    blend->setSourceRgba(QBlendEquationArguments::One);
-    blend->setDestinationRgba(QBlendEquationArguments::OneMinusSourceAlpha);
-
-    // The stencil is 1 where a subject is foremost, and ghosts keep out of there.
-    auto* test = new QStencilTest;
-    for (QStencilTestArguments* face : {test->front(), test->back()}) {
-        face->setStencilFunction(pass == Pass::Ghost ? QStencilTestArguments::Equal : QStencilTestArguments::Always);
-        face->setReferenceValue(pass == Pass::Subject ? 1 : 0);
-        face->setComparisonMask(1);
+    states.insert(states.end(), {depth, bothSides, new QMultiSampleAntiAliasing});
+    if (pass == Pass::GhostDepth || pass == Pass::GhostMask) {
+        auto* unseen = new QColorMask;
+        for (const auto mask : {&QColorMask::setRedMasked, &QColorMask::setGreenMasked, &QColorMask::setBlueMasked,
+                                &QColorMask::setAlphaMasked}) {
+            (unseen->*mask)(false); // To Qt3D, masked means written.
+        }
+        states.push_back(unseen);
+    } else if (pass != Pass::Velocity) {
+        auto* blend = new QBlendEquationArguments;
+        blend->setSourceRgba(QBlendEquationArguments::One);
+        blend->setDestinationRgba(QBlendEquationArguments::OneMinusSourceAlpha);
+        states.insert(states.end(), {blend, new QBlendEquation});
     }
-    auto* write = new QStencilOperation;
-    for (QStencilOperationArguments* face : {write->front(), write->back()}) {
-        face->setAllTestsPassOperation(pass == Pass::Grid ? QStencilOperationArguments::Keep
-                                                          : QStencilOperationArguments::Replace);
+    if (pass == Pass::Grid || pass == Pass::Ghost || pass == Pass::GhostMask) {
+        states.push_back(new QNoDepthMask);
     }
-    for (QRenderState* state : std::initializer_list<QRenderState*>{depth, bothSides, blend, new QBlendEquation, test,
-                                                                    write, new QMultiSampleAntiAliasing}) {
-        renderPass->addRenderState(state);
-    }
-    if (pass == Pass::Grid) {
-        renderPass->addRenderState(new QNoDepthMask);
-    }
+    return states;
 }
 
 class Pixels : public QTextureImageDataGenerator {
@@ -110,42 +118,68 @@ QVector4D toQt(const Vec4& v)
 
 } // namespace
 
-Materials::Materials(Qt3DCore::QNode* root)
+QShaderProgram* makeShader(const QString& vertex, const QString& fragment, const QByteArray& defines,
+                           Qt3DCore::QNode* parent)
 {
-    for (const char* name : {"toClip", "ambient", "lightCount", "lightPlace[0]", "lightColor[0]", "lightCone[0]"}) {
+    const QByteArray header = "#version 330 core\n" + defines;
+    auto* shader = new QShaderProgram(parent);
+    shader->setVertexShaderCode(header + readBytes(":/shaders/" + vertex + ".vert"));
+    shader->setFragmentShaderCode(header + readBytes(":/shaders/" + fragment + ".frag"));
+    return shader;
+}
+
+QEffect* makeEffect(QShaderProgram* shader, const std::vector<QRenderState*>& states, Qt3DCore::QNode* parent)
+{
+    auto* renderPass = new QRenderPass;
+    renderPass->setShaderProgram(shader);
+    std::ranges::for_each(states, [&](QRenderState* state) { renderPass->addRenderState(state); });
+    auto* technique = new QTechnique;
+    technique->graphicsApiFilter()->setApi(QGraphicsApiFilter::OpenGL);
+    technique->graphicsApiFilter()->setProfile(QGraphicsApiFilter::CoreProfile);
+    technique->graphicsApiFilter()->setMajorVersion(3);
+    technique->graphicsApiFilter()->setMinorVersion(3);
+    technique->addRenderPass(renderPass);
+    auto* effect = new QEffect;
+    effect->addTechnique(technique);
+    effect->setParent(parent);
+    return effect;
+}
+
+Materials::Materials(Qt3DCore::QNode* root)
+    : m_root(root)
+{
+    for (const char* name :
+         {"toClip", "longestMove", "ambient", "lightCount", "lightPlace[0]", "lightColor[0]", "lightCone[0]"}) {
         m_uniforms[name] = new QParameter(name, QVariant(), root);
     }
-    for (const bool flat : {false, true}) {
-        for (const bool textured : {false, true}) {
-            QShaderProgram* shader = makeShader(flat, textured, root);
-            for (const Pass pass : {Pass::Scene, Pass::Subject, Pass::Ghost, Pass::Grid}) {
-                auto* renderPass = new QRenderPass;
-                renderPass->setShaderProgram(shader);
-                addStates(renderPass, pass);
-                auto* technique = new QTechnique;
-                technique->graphicsApiFilter()->setApi(QGraphicsApiFilter::OpenGL);
-                technique->graphicsApiFilter()->setProfile(QGraphicsApiFilter::CoreProfile);
-                technique->graphicsApiFilter()->setMajorVersion(3);
-                technique->graphicsApiFilter()->setMinorVersion(3);
-                technique->addRenderPass(renderPass);
-                auto* effect = new QEffect(root);
-                effect->addTechnique(technique);
-                std::ranges::for_each(std::as_const(m_uniforms),
-                                      [&](QParameter* uniform) { effect->addParameter(uniform); });
-                m_effects[{pass, flat, textured}] = effect;
+    for (const QString name : {"surface", "ghost", "velocity"}) {
+        for (const bool flat : {false, true}) {
+            for (const bool textured : {false, true}) {
+                const QByteArray defines =
+                    QByteArray(flat ? "#define FLAT\n" : "") + (textured ? "#define TEXTURED\n" : "");
+                m_shaders[{name, flat, textured}] = makeShader(name == "ghost" ? "surface" : name, name, defines, root);
             }
         }
     }
 }
 
-QEffect* Materials::effectFor(const Batch& batch) const
+QEffect* Materials::effectFor(const Batch& batch)
 {
-    return m_effects.at({batch.pass, batch.flat, batch.texture != nullptr});
+    const bool textured = batch.texture != nullptr;
+    QEffect*& effect = m_effects[{batch.pass, batch.ghost, batch.flat, textured}];
+    if (!effect) {
+        const QString colored = batch.ghost > 0 ? "ghost" : "surface";
+        effect = makeEffect(m_shaders.at({batch.pass == Pass::Velocity ? "velocity" : colored, batch.flat, textured}),
+                            statesFor(batch), m_root);
+        std::ranges::for_each(std::as_const(m_uniforms), [&](QParameter* uniform) { effect->addParameter(uniform); });
+    }
+    return effect;
 }
 
 void Materials::setUniforms(const Picture& picture)
 {
-    Camera lens = picture.camera;
+    m_uniforms["longestMove"]->setValue(static_cast<float>(Smearing::longestMove(picture.size())));
+    Camera lens = picture.jittered(picture.camera);
     lens.toWorld.setIdentity();
     const Eigen::Matrix<float, 4, 4, Eigen::RowMajor> toClip = lens.worldToClip().cast<float>();
     m_uniforms["toClip"]->setValue(QMatrix4x4(toClip.data()));

@@ -5,19 +5,30 @@
 #include <Qt3DRender/QAbstractTexture>
 #include <Qt3DRender/QEffect>
 #include <Qt3DRender/QParameter>
+#include <Qt3DRender/QRenderState>
+#include <Qt3DRender/QShaderProgram>
 
 namespace keyarc {
 
-/// Every shader and state that a batch can need, made up front: Qt3D skips a frame of anything with a new shader.
+/// From files in resources/shaders, after a version line and the `defines`.
+[[nodiscard]] Qt3DRender::QShaderProgram* makeShader(const QString& vertex, const QString& fragment,
+                                                     const QByteArray& defines, Qt3DCore::QNode* parent);
+[[nodiscard]] Qt3DRender::QEffect* makeEffect(Qt3DRender::QShaderProgram* shader,
+                                              const std::vector<Qt3DRender::QRenderState*>& states,
+                                              Qt3DCore::QNode* parent);
+
+/// The shader and states for each batch. Every shader is made up front: Qt3D skips a frame of anything with a new one.
 class Materials {
 public:
     explicit Materials(Qt3DCore::QNode* root);
 
-    [[nodiscard]] Qt3DRender::QEffect* effectFor(const Batch& batch) const;
+    [[nodiscard]] Qt3DRender::QEffect* effectFor(const Batch& batch);
     void setUniforms(const Picture& picture);
 
 private:
-    std::map<std::tuple<Pass, bool, bool>, Qt3DRender::QEffect*> m_effects; ///< By pass, flat and textured.
+    Qt3DCore::QNode* m_root;
+    std::map<std::tuple<QString, bool, bool>, Qt3DRender::QShaderProgram*> m_shaders; ///< By name, flat and textured.
+    std::map<std::tuple<Pass, int, bool, bool>, Qt3DRender::QEffect*> m_effects; ///< By pass and ghost, and likewise.
     QMap<QString, Qt3DRender::QParameter*> m_uniforms;
 };
 

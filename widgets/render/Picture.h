@@ -1,7 +1,9 @@
 #pragma once
 
-#include "core/motion/Ghosts.h"
-#include "core/view/Camera.h"
+#include "core/view/Exposure.h"
+#include "core/view/Ghosts.h"
+
+#include <QSize>
 
 namespace keyarc {
 
@@ -20,7 +22,24 @@ struct Picture {
     std::optional<Grid> grid;
     /// False for a render, which the outliner's hiding does not affect.
     bool forEditor = false;
+    bool transparent = false; ///< In place of the background.
+    /// By node, in place of those that the pose gives; or none.
+    std::span<const Surface> surfaces;
+    Vec2 jitter = Vec2::Zero(); ///< Pixels by which the whole picture is moved, for antialiasing.
+
+    [[nodiscard]] QSize size() const { return {static_cast<int>(camera.size.x()), static_cast<int>(camera.size.y())}; }
+    [[nodiscard]] Camera jittered(Camera seen) const
+    {
+        seen.shift += jitter;
+        return seen;
+    }
 };
+
+/// The two ends of the shutter, around a picture of its middle.
+using ShutterEnds = std::array<Instant, 2>;
+
+/// What the velocity buffer holds.
+enum class BufferPart { Velocity, Depth, Gradient };
 
 /// sRGB.
 inline const Vec3 pastTint{0.25, 0.62, 1.0};

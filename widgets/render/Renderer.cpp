@@ -1,9 +1,8 @@
 #include "widgets/render/Renderer.h"
 
 #include "core/base/Error.h"
-#include "core/view/Navigation.h"
-#include "widgets/render/Accumulator.h"
 #include "widgets/render/FrameGraph.h"
+#include "widgets/render/Smearing.h"
 #include "widgets/render/Stage.h"
 
 #include <QOffscreenSurface>
@@ -14,8 +13,23 @@
 
 namespace keyarc {
 
-class Renderer::Engine {
-public:
+namespace {
+
+QColor backgroundOf(const Picture& picture)
+{
+    const Eigen::Vector3f color = picture.pose->scene.vector(Property::Background).cast<float>();
+    return picture.transparent ? QColor(Qt::transparent) : QColor::fromRgbF(color.x(), color.y(), color.z());
+}
+
+QImage finished(QImage image, const Picture& picture)
+{
+    image.reinterpretAsFormat(picture.transparent ? QImage::Format_ARGB32_Premultiplied : QImage::Format_RGB32);
+    return image;
+}
+
+} // namespace
+
+struct Renderer::Engine {
     Engine()
     {
         QOpenGLContext probe;
@@ -23,40 +37,28 @@ public:
             throw Error("Drawing needs OpenGL 3.3, which this display does not offer. Mesa's libgl1-mesa-dri gives it "
                         "without a GPU.");
         }
-        m_surface.create();
-        m_aspects.setRunMode(Qt3DCore::QAspectEngine::Manual);
-        m_aspects.registerAspect(new Qt3DCore::QCoreAspect);
-        m_aspects.registerAspect(new Qt3DRender::QRenderAspect);
+        surface.create();
+        aspects.setRunMode(Qt3DCore::QAspectEngine::Manual);
+        aspects.registerAspect(new Qt3DCore::QCoreAspect);
+        aspects.registerAspect(new Qt3DRender::QRenderAspect);
 
         const Qt3DCore::QEntityPtr root(new Qt3DCore::QEntity);
-        m_frameGraph = std::make_unique<FrameGraph>(root.data(), &m_surface);
-        m_stage = std::make_unique<Stage>(root.data());
-        m_aspects.setRootEntity(root);
+        graph = std::make_unique<FrameGraph>(root.data(), &surface, aspects);
+        smearing = std::make_unique<Smearing>(root.data(), *graph);
+        stage = std::make_unique<Stage>(root.data());
+        aspects.setRootEntity(root);
         // The first frames only start the renderer and compile the shaders.
-        m_aspects.processFrame();
-        m_aspects.processFrame();
+        aspects.processFrame();
+        aspects.processFrame();
     }
 
-    ~Engine() { m_aspects.setRootEntity({}); }
+    ~Engine() { aspects.setRootEntity({}); }
 
-    QImage draw(const Picture& picture, bool multisampled)
-    {
-        const QSize size(static_cast<int>(picture.camera.size.x()), static_cast<int>(picture.camera.size.y()));
-        m_stage->show(picture);
-        m_frameGraph->configure(size, picture.pose->scene.vector(Property::Background), multisampled);
-        QImage image = m_frameGraph->capture(m_aspects);
-        if (image.size() != size) {
-            throw Error(
-                QString("OpenGL could not draw a picture of %1 by %2 pixels").arg(size.width()).arg(size.height()));
-        }
-        return image;
-    }
-
-private:
-    QOffscreenSurface m_surface; // Outlives the engine, which draws to it as it shuts down.
-    Qt3DCore::QAspectEngine m_aspects;
-    std::unique_ptr<FrameGraph> m_frameGraph;
-    std::unique_ptr<Stage> m_stage;
+    QOffscreenSurface surface; // Outlives the engine, which draws to it as it shuts down.
+    Qt3DCore::QAspectEngine aspects;
+    std::unique_ptr<FrameGraph> graph;
+    std::unique_ptr<Stage> stage;
+    std::unique_ptr<Smearing> smearing;
 };
 
 void Renderer::prepareProcess()
@@ -76,28 +78,37 @@ Renderer::Renderer()
 
 Renderer::~Renderer() = default;
 
-QImage Renderer::draft(const Picture& picture, bool multisampled)
+QImage Renderer::draw(const Picture& picture, bool multisampled)
 {
-    return m_engine->draw(picture, multisampled);
+    m_engine->stage->show(picture, drawList(picture));
+    m_engine->graph->configure(multisampled ? Canvas::Multisampled : Canvas::Plain, picture.size(),
+                               backgroundOf(picture));
+    return finished(m_engine->graph->capture({QPoint(), picture.size()}), picture);
 }
 
-QImage Renderer::render(const Picture& picture)
+int Renderer::load(const Picture& picture, const ShutterEnds& ends)
 {
-    constexpr int samples = 16;
-    Accumulator sum;
-    for (int sample = 0; sample < samples; ++sample) {
-        // A lattice with one sample in each of sixteen rows and columns of the pixel.
-        Picture shifted = picture;
-        shifted.camera.shift += Vec2(sample + 0.5, sample * 7 % samples + 0.5) / samples - Vec2(0.5, 0.5);
-        sum.add(m_engine->draw(shifted, false));
-    }
-    return sum.average();
+    m_engine->stage->show(picture, drawList(picture));
+    m_engine->graph->configure(Canvas::Sharp, picture.size(), backgroundOf(picture));
+    m_engine->graph->draw();
+    m_engine->stage->show(picture, velocityList(picture, ends));
+    m_engine->graph->configure(Canvas::Velocities, picture.size());
+    m_engine->graph->draw();
+    m_engine->stage->hide();
+    m_engine->smearing->findGuides(picture);
+    return ++m_loaded;
 }
 
-Picture shotOf(const Plan& plan, const Pose& pose, const Vec2& size)
+QImage Renderer::smear(const Picture& picture, int firstRow, int rows, double timeOffset)
 {
-    const NodePose* camera = pose.camera();
-    return {&pose, camera ? cameraOf(*camera, size) : overview(plan.evaluate(plan.clip().start), size).camera(size)};
+    m_engine->stage->hide();
+    return finished(m_engine->smearing->smear(picture.size(), firstRow, rows, timeOffset), picture);
+}
+
+QImage Renderer::showBuffer(const Picture& picture, BufferPart part)
+{
+    m_engine->stage->hide();
+    return finished(m_engine->smearing->show(picture, part), picture);
 }
 
 } // namespace keyarc

@@ -16,18 +16,21 @@ public:
     Renderer();
     ~Renderer();
 
-    /// Quick, with four samples a pixel. The picture is the size of its camera.
-    [[nodiscard]] QImage draft(const Picture& picture, bool multisampled = true);
-    /// Sixteen samples a pixel, averaged in linear light.
-    [[nodiscard]] QImage render(const Picture& picture);
+    /// With four samples a pixel, or one. The picture is the size of its camera.
+    [[nodiscard]] QImage draw(const Picture& picture, bool multisampled = true);
+
+    /// Draws a picture and its velocity buffer, for the two functions below. Returns a number that loaded() gives
+    /// until another is loaded.
+    int load(const Picture& picture, const ShutterEnds& ends);
+    [[nodiscard]] int loaded() const { return m_loaded; }
+    /// These rows of it, smeared with eight taps. `timeOffset`, 0 to 1, moves the taps within their slices of time.
+    [[nodiscard]] QImage smear(const Picture& picture, int firstRow, int rows, double timeOffset);
+    [[nodiscard]] QImage showBuffer(const Picture& picture, BufferPart part);
 
 private:
-    class Engine;
+    struct Engine;
     std::unique_ptr<Engine> m_engine;
+    int m_loaded = 0;
 };
-
-/// The picture that `keyarc render` gives: through the scene's camera or, without one, of all that the clip starts
-/// with.
-[[nodiscard]] Picture shotOf(const Plan& plan, const Pose& pose, const Vec2& size);
 
 } // namespace keyarc

@@ -69,7 +69,14 @@ Stage::Stage(Qt3DCore::QEntity* root)
 {
 }
 
-void Stage::show(const Picture& picture)
+void Stage::hide()
+{
+    for (Model& model : m_models | std::views::values) {
+        std::ranges::for_each(model.actors, [](auto& entry) { entry.second.entity->setEnabled(false); });
+    }
+}
+
+void Stage::show(const Picture& picture, const std::vector<Batch>& batches)
 {
     dropUnreachable();
     for (Model& model : m_models | std::views::values) {
@@ -78,11 +85,10 @@ void Stage::show(const Picture& picture)
     }
     m_materials.setUniforms(picture);
 
-    const std::vector<Batch> batches = drawList(picture);
     for (int order = 0; order < std::ssize(batches); ++order) {
         const Batch& batch = batches[order];
         Model& model = modelFor(batch.surface.mesh);
-        const Role role{verticesFor(model, batch.surface), batch.part, m_materials.effectFor(batch), textureFor(batch)};
+        const Role role{verticesFor(model, batch), batch.part, m_materials.effectFor(batch), textureFor(batch)};
         const auto [first, last] = model.actors.equal_range(role);
         const auto idle = std::find_if(first, last, [](const auto& entry) { return !entry.second.used; });
         Actor& actor = (idle != last ? idle : model.actors.emplace(role, makeActor(model, batch, role)))->second;
@@ -124,6 +130,15 @@ QBuffer* Stage::verticesFor(Model& model, const Surface& surface)
     return found->buffer;
 }
 
+std::array<QBuffer*, 3> Stage::verticesFor(Model& model, const Batch& batch)
+{
+    const auto atEnd = [&](int end) {
+        return batch.pass == Pass::Velocity ? verticesFor(model, Surface{batch.surface.mesh, batch.ends[end]})
+                                            : nullptr;
+    };
+    return {verticesFor(model, batch.surface), atEnd(0), atEnd(1)};
+}
+
 QAbstractTexture* Stage::textureFor(const Batch& batch)
 {
     if (!batch.texture) {
@@ -144,10 +159,27 @@ Stage::Actor Stage::makeActor(const Model& model, const Batch& batch, const Role
     Actor actor{new Qt3DCore::QEntity, new Qt3DCore::QTransform, new Qt3DCore::QGeometryView, new QBuffer};
 
     auto* geometry = new Qt3DCore::QGeometry;
-    addAttributes(geometry, vertices, {{"position", 3}, {"normal", 3}}, 0);
+    addAttributes(geometry, vertices[0], {{"position", 3}, {"normal", 3}}, 0);
+    if (batch.pass == Pass::Velocity) {
+        addAttributes(geometry, vertices[1], {{"openPosition", 3}, {"openNormal", 3}}, 0);
+        addAttributes(geometry, vertices[2], {{"closePosition", 3}, {"closeNormal", 3}}, 0);
+    }
     addAttributes(geometry, model.paint, {{"uv", 2}, {"paint", 4}}, 0);
     addAttributes(geometry, actor.instances,
-                  {{"row0", 4}, {"row1", 4}, {"row2", 4}, {"color", 4}, {"tint", 4}, {"plane", 4}, {"style", 4}}, 1);
+                  {{"row0", 4},
+                   {"row1", 4},
+                   {"row2", 4},
+                   {"color", 4},
+                   {"tint", 4},
+                   {"plane", 4},
+                   {"style", 4},
+                   {"openX", 4},
+                   {"openY", 4},
+                   {"openW", 4},
+                   {"closeX", 4},
+                   {"closeY", 4},
+                   {"closeW", 4}},
+                  1);
     auto* indices = new QAttribute(model.indices, QAttribute::UnsignedInt, 1, part.indexCount,
                                    part.firstIndex * sizeof(std::uint32_t));
     indices->setAttributeType(QAttribute::IndexAttribute);

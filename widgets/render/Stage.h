@@ -14,7 +14,8 @@ class Stage {
 public:
     explicit Stage(Qt3DCore::QEntity* root);
 
-    void show(const Picture& picture);
+    void show(const Picture& picture, const std::vector<Batch>& batches);
+    void hide();
 
 private:
     struct Actor {
@@ -30,7 +31,8 @@ private:
         bool used = false;
     };
     /// An actor's buffers and shader never change, because Qt3D would keep stale vertex arrays if they did.
-    using Role = std::tuple<Qt3DCore::QBuffer*, int, Qt3DRender::QEffect*, Qt3DRender::QAbstractTexture*>;
+    using Role =
+        std::tuple<std::array<Qt3DCore::QBuffer*, 3>, int, Qt3DRender::QEffect*, Qt3DRender::QAbstractTexture*>;
     struct Model {
         Qt3DCore::QEntity* holder = nullptr;
         Qt3DCore::QBuffer* paint = nullptr;
@@ -41,6 +43,8 @@ private:
 
     Model& modelFor(const std::shared_ptr<const Mesh>& mesh);
     static Qt3DCore::QBuffer* verticesFor(Model& model, const Surface& surface);
+    /// Its own and, for the velocity buffer, those at each end of the shutter.
+    static std::array<Qt3DCore::QBuffer*, 3> verticesFor(Model& model, const Batch& batch);
     Qt3DRender::QAbstractTexture* textureFor(const Batch& batch);
     static Actor makeActor(const Model& model, const Batch& batch, const Role& role);
     void dropUnreachable();

@@ -16,7 +16,7 @@ namespace {
 /// Slides one frame number of the clip.
 class FrameDrag : public EditDrag {
 public:
-    using Apply = std::function<void(Clip&, double frame)>;
+    using Apply = std::function<void(Document&, int clip, double frame)>;
 
     FrameDrag(const Guides& guides, const QString& label, const Pointer& press, double frame, Apply apply)
         : EditDrag(guides.editor, label)
@@ -30,8 +30,7 @@ public:
     {
         m_frame = std::clamp(editor().snapFrame(m_time.numberAt(pointer.position.x()) + m_grip), -limits::frame,
                              limits::frame);
-        editor().preview(
-            [&](EditorState& state, const EditContext&) { m_apply(state.document.clips[state.clip].edit(), m_frame); });
+        editor().preview([&](EditorState& state, const EditContext&) { m_apply(state.document, state.clip, m_frame); });
     }
     [[nodiscard]] QString hint() const override { return "Frame " + formatNumber(m_frame) + "   ·   Esc: cancel"; }
 
@@ -151,14 +150,15 @@ std::unique_ptr<Drag> Guides::dragAt(const Pointer& press, int rulerHeight) cons
     };
     if (const auto marker = markerAt(press.position)) {
         frame = *marker;
-        drag = std::make_unique<FrameDrag>(*this, "Move marker", press, frame,
-                                           [frame](Clip& clip, double to) { moveMarker(clip, frame, to); });
+        drag = frameDrag("Move marker", press, frame, [frame](Document& document, int clip, double to) {
+            moveMarker(document.clips[clip].edit(), frame, to);
+        });
     } else if (preview && (isOn(time.pixelOf(preview->start) - 2) || isOn(time.pixelOf(preview->end) + 3))) {
         const bool first = isOn(time.pixelOf(preview->start) - 2);
         frame = first ? preview->start : preview->end;
         const double other = first ? preview->end : preview->start;
-        drag = std::make_unique<FrameDrag>(*this, "Set preview range", press, frame, [other](Clip& clip, double to) {
-            clip.preview = {std::min(to, other), std::max(to, other)};
+        drag = frameDrag("Set preview range", press, frame, [other](Document& document, int clip, double to) {
+            document.clips[clip].edit().preview = {std::min(to, other), std::max(to, other)};
         });
     }
     if (drag) {
@@ -167,10 +167,16 @@ std::unique_ptr<Drag> Guides::dragAt(const Pointer& press, int rulerHeight) cons
     return drag;
 }
 
+std::unique_ptr<Drag> Guides::frameDrag(const QString& label, const Pointer& press, double frame,
+                                        const std::function<void(Document&, int clip, double frame)>& apply) const
+{
+    return std::make_unique<FrameDrag>(*this, label, press, frame, apply);
+}
+
 std::unique_ptr<Drag> Guides::soundDrag(const Pointer& press) const
 {
-    auto drag = std::make_unique<FrameDrag>(*this, "Move sound", press, editor.clip().soundStart,
-                                            [](Clip& clip, double to) { clip.soundStart = to; });
+    auto drag = frameDrag("Move sound", press, editor.clip().soundStart,
+                          [](Document& document, int clip, double to) { document.clips[clip].edit().soundStart = to; });
     drag->click = [&owner = editor, frame = editor.snapFrame(time.numberAt(press.position.x()))] {
         owner.setFrame(frame);
     };

@@ -23,6 +23,10 @@ struct Guides {
     /// Moves a marker or an end of the preview range; null if the press is on neither.
     [[nodiscard]] std::unique_ptr<Drag> dragAt(const Pointer& press, int rulerHeight) const;
     [[nodiscard]] std::unique_ptr<Drag> soundDrag(const Pointer& press) const;
+    /// Slides one frame number of the clip, which starts as `frame`.
+    [[nodiscard]] std::unique_ptr<Drag>
+    frameDrag(const QString& label, const Pointer& press, double frame,
+              const std::function<void(Document&, int clip, double frame)>& apply) const;
     /// Moves the playhead, and keys the selection's present pose where it is let go.
     [[nodiscard]] std::unique_ptr<Drag> carryDrag() const;
 };

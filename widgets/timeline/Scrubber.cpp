@@ -1,7 +1,9 @@
 #include "widgets/timeline/Scrubber.h"
 
 #include "core/base/Numbers.h"
+#include "core/motion/Shutter.h"
 #include "widgets/controls/Colors.h"
+#include "widgets/render/Picture.h"
 
 #include <QPainter>
 #include <ranges>
@@ -24,16 +26,25 @@ Scrubber::Scrubber(Editor& editor, const SoundTrack& sound)
         setFixedHeight(soundLane().bottom() + 1 + (editor.clip().markers.empty() ? 0 : Guides::markerHeight));
     });
     connect(&editor, &Editor::opened, this, &Scrubber::frameClip);
+    connect(&editor, &Editor::frameChanged, this, qOverload<>(&QWidget::update));
     connect(&m_reach, &ReachWatcher::scanned, this, &TimeView::invalidate);
 }
 
 QRect Scrubber::soundLane() const
 {
-    return {0, rulerHeight + keysHeight, width(), editor().clip().sound ? 36 : 0};
+    return {0, cutLane().area.bottom() + 1, width(), editor().clip().sound ? 36 : 0};
+}
+
+CutLane Scrubber::cutLane() const
+{
+    return {guides(), {0, rulerHeight + keysHeight, width(), CutLane::heightFor(editor().clip())}};
 }
 
 std::unique_ptr<Drag> Scrubber::contentDragAt(const Pointer& press)
 {
+    if (auto drag = cutLane().dragAt(press)) {
+        return drag;
+    }
     return soundLane().contains(toPoint(press.position).toPoint()) ? guides().soundDrag(press) : scrubDrag(press);
 }
 
@@ -60,6 +71,9 @@ QRectF Scrubber::areaOf(const ReachMark& mark) const
 
 QString Scrubber::idleHint() const
 {
+    if (cutLane().cutAt(pointer().position)) {
+        return "Drag: move this camera cut   ·   Click: go to it";
+    }
     for (const ReachMark& mark : m_reach.marks() | std::views::reverse) {
         if (const Node* tip = editor().document().find(mark.tip);
             tip && areaOf(mark).contains(toPoint(pointer().position))) {
@@ -92,6 +106,28 @@ void Scrubber::paintReach(QPainter& painter) const
     painter.restore();
 }
 
+void Scrubber::paintPinnedGhosts(QPainter& painter) const
+{
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(colors::fromSrgb(pastTint));
+    for (const double frame : editor().clip().ghosts) {
+        painter.drawConvexPolygon(QPolygonF{{-5, 0}, {5, 0}, {0, 6}}.translated(
+            toPoint({std::floor(timeAxis().pixelOf(frame)) + 0.5, rulerHeight})));
+    }
+}
+
+void Scrubber::paintEvent(QPaintEvent* event)
+{
+    TimeView::paintEvent(event);
+    const FrameRange shutter = shutterOf(editor().pose().scene, editor().frame());
+    const QRectF open(toPoint({timeAxis().pixelOf(shutter.start), rulerHeight}),
+                      toPoint({timeAxis().pixelOf(shutter.end), rulerHeight + keysHeight}));
+    QPainter painter(this);
+    painter.fillRect(open, colors::faded(colors::text, 0.16));
+    painter.fillRect(open.adjusted(0, keysHeight - 2, 0, 0), colors::text);
+}
+
 void Scrubber::paintContent(QPainter& painter)
 {
     const Clip& clip = editor().clip();
@@ -103,6 +139,8 @@ void Scrubber::paintContent(QPainter& painter)
                          clip.sound->name.left(60));
     }
     paintReach(painter);
+    cutLane().paint(painter);
+    paintPinnedGhosts(painter);
     const bool selection = !editor().selection().nodes.empty();
     const std::vector<double> frames = shownKeyFrames(clip, editor().selectedChannels());
     painter.setPen(QPen(colors::well, 1));

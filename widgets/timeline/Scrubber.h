@@ -1,12 +1,13 @@
 #pragma once
 
+#include "widgets/timeline/CutLane.h"
 #include "widgets/timeline/ReachWatcher.h"
 #include "widgets/timeline/TimeView.h"
 
 namespace keyarc {
 
 /// The clip's range, with a mark on each frame where the selection has keys or unkeyed changes wait, and where IK
-/// fails. It grows a lane for a sound, and one for markers.
+/// fails. The shutter lies round the playhead. It grows lanes for camera cuts, a sound and markers.
 class Scrubber : public TimeView {
     Q_OBJECT
 
@@ -22,9 +23,12 @@ protected:
     [[nodiscard]] QString idleHint() const override;
     void prepare() override;
     void paintContent(QPainter& painter) override;
+    void paintEvent(QPaintEvent* event) override;
 
 private:
     [[nodiscard]] QRect soundLane() const;
+    [[nodiscard]] CutLane cutLane() const;
+    void paintPinnedGhosts(QPainter& painter) const;
     [[nodiscard]] QRectF areaOf(const ReachMark& mark) const;
     void paintReach(QPainter& painter) const;
 

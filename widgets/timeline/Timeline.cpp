@@ -7,6 +7,7 @@
 #include "core/scene/FrameRate.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/controls/NumberField.h"
+#include "widgets/timeline/CutLane.h"
 #include "widgets/timeline/Scrubber.h"
 #include "widgets/timeline/TimeCommands.h"
 
@@ -29,6 +30,7 @@ Timeline::Timeline(Editor& editor, Commands& commands, SoundTrack& sound)
     addPlaybackCommands(commands, editor, m_playback);
     addClipCommands(commands, editor);
     addGuideCommands(commands, editor, sound);
+    addCutCommands(commands, editor);
     commands.add({.id = "timeline.removeKeys",
                   .label = "Remove Keys at the Playhead",
                   .keys = {"Del", "Backspace"},

@@ -1,5 +1,6 @@
 #include "widgets/viewport/Overlays.h"
 
+#include "core/base/Numbers.h"
 #include "core/motion/Surface.h"
 #include "core/view/Markers.h"
 #include "widgets/controls/Colors.h"
@@ -73,23 +74,39 @@ void paintMarkers(QPainter& painter, const Pose& pose, const Camera& camera, con
     }
 }
 
-void paintGhostMarkers(QPainter& painter, const Ghost& ghost, const Camera& camera, const NodePose* except)
+void paintGhostMarkers(QPainter& painter, const Ghost& ghost, NodeId except)
 {
-    QSet<NodeId> covered{except ? except->node->id : noNode};
-    for (std::size_t index = 0; index < ghost.drawn.size(); ++index) {
-        if (const auto& skin = ghost.pose.nodes[index].node->skin; skin && ghost.drawn[index]) {
-            covered.unite({skin->joints.begin(), skin->joints.end()});
-        }
-    }
     const QColor color =
         colors::faded(colors::fromSrgb(ghost.future ? futureTint : pastTint), std::min(1.0, 1.6 * ghost.opacity));
-    for (const Marker& marker : markersOf(ghost.pose, camera)) {
-        const Node& node = *marker.node->node;
-        if (ghost.drawn[marker.node - ghost.pose.nodes.data()] && !covered.contains(node.id)
-            && node.type != NodeType::Lattice && !(node.parent != noNode && covered.contains(node.parent))) {
+    for (const Marker& marker : markersOf(ghost)) {
+        if (marker.node->node->id != except) {
             paintMarker(painter, marker, color, false);
         }
     }
+}
+
+void paintGhostLabel(QPainter& painter, const Ghost& ghost, NodeId node, const Clip& clip)
+{
+    const int index = ghost.pose.document->indexOf(node);
+    const Surface& surface = ghost.surfaces.at(index);
+    const Eigen::Matrix3Xd points =
+        surface.mesh ? surface.worldPositions() : Eigen::Matrix3Xd(ghost.pose.nodes[index].origin());
+    Box2 box;
+    for (const auto& point : points.colwise()) {
+        if (const auto pixel = ghost.camera.project(point)) {
+            box.extend(*pixel);
+        }
+    }
+    const QColor color = colors::fromSrgb(ghost.future ? futureTint : pastTint).lighter(115);
+    const QRectF seen = QRectF(toPoint(box.min()), toPoint(box.max())).marginsAdded({3, 3, 3, 3});
+    painter.setPen(QPen(colors::faded(color, 0.8), 1, Qt::DashLine));
+    painter.setBrush(Qt::NoBrush);
+    painter.drawRect(seen);
+    paintCaption(painter, QRectF(seen.center().x() - 150, std::max(seen.top() - 24, 6.0), 300, 20),
+                 Qt::AlignHCenter | Qt::AlignTop,
+                 "Frame " + formatNumber(ghost.pose.frame, 2)
+                     + (clip.ghosts.contains(ghost.pose.frame) ? ", pinned" : ""),
+                 color);
 }
 
 void paintSelection(QPainter& painter, const Pose& pose, const Camera& camera, const Selection& selection)

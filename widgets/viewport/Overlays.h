@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/motion/Ghosts.h"
+#include "core/view/Ghosts.h"
 #include "core/view/Gizmo.h"
 #include "widgets/editor/Editor.h"
 
@@ -12,8 +12,9 @@ namespace keyarc::overlays {
 /// Bones, empties, cameras and lights, but for the node `except`.
 void paintMarkers(QPainter& painter, const Pose& pose, const Camera& camera, const Selection& selection,
                   const NodePose* except);
-/// Ghosts of the markers, but for joints whose skin has a ghost of its own.
-void paintGhostMarkers(QPainter& painter, const Ghost& ghost, const Camera& camera, const NodePose* except);
+void paintGhostMarkers(QPainter& painter, const Ghost& ghost, NodeId except);
+/// The ghost's frame, over one of its nodes.
+void paintGhostLabel(QPainter& painter, const Ghost& ghost, NodeId node, const Clip& clip);
 /// The corners of each selected surface's box.
 void paintSelection(QPainter& painter, const Pose& pose, const Camera& camera, const Selection& selection);
 void paintGizmo(QPainter& painter, const Gizmo& gizmo, std::optional<Constraint> hovered, bool pivot);

@@ -28,7 +28,7 @@ Mat3 axesFor(const Pose& pose, const NodePose& node, Tool tool, Axes axes)
                                                                                  : ownAxes(pose, node);
 }
 
-std::optional<Gizmo> gizmoFor(const Editor& editor, const ViewOptions& options, const Camera& camera)
+std::optional<Gizmo> gizmoFor(const Editor& editor, const Pose& pose, const ViewOptions& options, const Camera& camera)
 {
     const Selection& selection = editor.selection();
     const bool onPoints = !selection.points.empty() && pointOwner(editor) && options.tool != Tool::Pivot;
@@ -37,11 +37,11 @@ std::optional<Gizmo> gizmoFor(const Editor& editor, const ViewOptions& options, 
         || options.tool == Tool::Draw || options.tool == Tool::Joints || options.tool == Tool::Weights) {
         return {};
     }
-    const NodePose& node = editor.pose().of(nodes.back());
+    const NodePose& node = pose.of(nodes.back());
     const GizmoKind notRotating = options.tool == Tool::Scale ? GizmoKind::Scale : GizmoKind::Move;
     return Gizmo{options.tool == Tool::Rotate ? GizmoKind::Rotate : notRotating, camera,
                  onPoints ? Vec3(editedPoints(editor)(Eigen::all, selection.points).rowwise().mean()) : node.origin(),
-                 axesFor(editor.pose(), node, options.tool, options.axes)};
+                 axesFor(pose, node, options.tool, options.axes)};
 }
 
 } // namespace keyarc

@@ -10,6 +10,7 @@ namespace keyarc {
 [[nodiscard]] Mat3 axesFor(const Pose& pose, const NodePose& node, Tool tool, Axes axes);
 /// The gizmo of the current tool on the active node or its selected points; empty where there is nothing that it could
 /// change.
-[[nodiscard]] std::optional<Gizmo> gizmoFor(const Editor& editor, const ViewOptions& options, const Camera& camera);
+[[nodiscard]] std::optional<Gizmo> gizmoFor(const Editor& editor, const Pose& pose, const ViewOptions& options,
+                                            const Camera& camera);
 
 } // namespace keyarc

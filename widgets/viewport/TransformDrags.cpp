@@ -2,6 +2,7 @@
 
 #include "core/base/Limits.h"
 #include "core/base/Numbers.h"
+#include "core/edit/GhostEdits.h"
 #include "core/edit/Pulling.h"
 #include "core/edit/RestPose.h"
 #include "core/edit/Transforming.h"
@@ -22,7 +23,7 @@ namespace {
 class TransformDrag : public EditDrag {
 public:
     TransformDrag(const TransformStart& start, const QString& label)
-        : EditDrag(start.editor, label)
+        : EditDrag(start.editor, start.ghost ? label + " on frame " + formatNumber(start.ghost->frame, 2) : label)
         , m_start(start)
         , m_constraint(start.constraint)
         , m_axes(start.options.axes == Axes::Gimbal && start.options.tool != Tool::Rotate ? Axes::World
@@ -45,10 +46,15 @@ public:
         if (!editor().selection().points.empty()) {
             m_points.emplace(editor(), m_start.options.softRadius);
         }
-        m_pose = editor().pose();
+        m_pose = m_start.ghost ? *m_start.ghost : editor().pose();
         m_nodes = transformable(editor().document(), editor().selection().nodes);
-        m_gizmo = gizmoFor(editor(), m_start.options, m_start.camera).value_or(Gizmo());
-        EditDrag::start();
+        m_gizmo = gizmoFor(editor(), m_pose, m_start.options, m_start.camera).value_or(Gizmo());
+        EditContext context = editor().context();
+        if (m_start.ghost) {
+            context.frame = m_pose.frame;
+            context.autoKey = true;
+        }
+        editor().beginGesture(context);
     }
 
     void finish() override
@@ -110,6 +116,16 @@ public:
     }
 
 protected:
+    void preview(const Editor::Edit& change) const
+    {
+        editor().preview([&](EditorState& state, const EditContext& context) {
+            change(state, context);
+            if (m_start.ghost) {
+                confineNewChannels(state.document, *m_pose.document, context, editor().frame());
+            }
+        });
+    }
+
     [[nodiscard]] bool snaps(const Pointer& pointer) const { return m_start.options.snap != pointer.control(); }
 
     [[nodiscard]] Mat3 axesOf(NodeId id) const { return axesFor(m_pose, m_pose.of(id), m_start.options.tool, m_axes); }
@@ -179,7 +195,7 @@ public:
             return;
         }
         const Vec3 moved = snaps(pointer) && !typed ? snappedOffset(*offset) : *offset;
-        editor().preview([&](EditorState& state, const EditContext& context) {
+        preview([&](EditorState& state, const EditContext& context) {
             if (m_start.options.tool == Tool::Pivot || !changePoints(state, context, Mat3::Identity(), moved)) {
                 apply(state.document, context, moved);
             }
@@ -317,7 +333,7 @@ public:
         const double dragged = rolls ? roll.norm() : m_degrees;
         const double degrees = m_typed.value().value_or(snaps(pointer) ? snapped(dragged, 5) : dragged);
         const Vec3 axis = rolls ? roll.normalized() : m_gizmo.turnAxis(constraint);
-        editor().preview([&](EditorState& state, const EditContext& context) {
+        preview([&](EditorState& state, const EditContext& context) {
             if (changePoints(state, context, turnAbout(axis, degrees).toRotationMatrix())) {
                 return;
             }
@@ -373,7 +389,7 @@ public:
         if (editor().isFlat()) {
             factors.z() = 1;
         }
-        editor().preview([&](EditorState& state, const EditContext& context) {
+        preview([&](EditorState& state, const EditContext& context) {
             if (changePoints(state, context, m_gizmo.axes * factors.asDiagonal() * m_gizmo.axes.transpose())) {
                 return;
             }

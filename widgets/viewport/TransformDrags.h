@@ -16,6 +16,8 @@ struct TransformStart {
     NodeId grabbed = noNode;
     std::vector<int> grabbedPoints; ///< Likewise, of the active node.
     bool rolls = false;             ///< A rotation that follows the mouse like a ball.
+    /// The pose that is edited in place of the present one, by keys on its own frame.
+    std::shared_ptr<const Pose> ghost;
 };
 
 /// Moves, rotates, scales or pulls the selection, or moves its pivot, as `options.tool` says.

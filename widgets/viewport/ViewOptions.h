@@ -1,9 +1,10 @@
 #pragma once
 
 #include "core/edit/Binding.h"
-#include "core/motion/Ghosts.h"
+#include "core/view/Ghosts.h"
 #include "core/view/Gizmo.h"
 #include "core/view/Trail.h"
+#include "widgets/render/Picture.h"
 
 namespace keyarc {
 
@@ -18,6 +19,28 @@ struct BrushOptions {
     double strength = 0.5;
 };
 
+struct BlurOptions {
+    bool shown = false;
+    Blur blur{BlurMethod::Exact};
+    std::optional<BlurMethod> wipe;   ///< The method on the right of a wipe.
+    std::optional<BufferPart> buffer; ///< Shown wherever the method is Velocity.
+    bool measured = false;            ///< The selection's true paths are drawn against the method's.
+
+    /// From the left of the view to its right.
+    [[nodiscard]] std::vector<Blur> sides() const
+    {
+        std::vector all{shown ? blur : Blur()};
+        if (shown && wipe) {
+            all.emplace_back(blur).method = *wipe;
+        }
+        return all;
+    }
+
+    bool operator==(const BlurOptions&) const = default;
+};
+
+inline const QStringList blurMethodLabels{"Sharp", "Exact", "Matrix", "Decomposed", "Velocity"};
+
 /// What both views share. None of it is part of the document.
 struct ViewOptions {
     Tool tool = Tool::Move;
@@ -26,7 +49,9 @@ struct ViewOptions {
     bool snap = false;
     bool grid = true;
     bool markers = true;
-    GhostSettings ghosts;
+    bool ghosts = false;
+    GhostScope ghostScope = GhostScope::Everything;
+    BlurOptions blur;
     BrushOptions brush;
     double softRadius = 0.3;         ///< Of the falloff while a shape key is edited, in world space.
     NodeType drawn = NodeType::Path; ///< What the Draw tool starts.

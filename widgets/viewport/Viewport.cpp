@@ -1,8 +1,10 @@
 #include "widgets/viewport/Viewport.h"
 
+#include "core/base/Numbers.h"
 #include "core/edit/Transforming.h"
 #include "core/view/Picking.h"
 #include "widgets/controls/Colors.h"
+#include "widgets/viewport/GhostDrag.h"
 #include "widgets/viewport/PathDrags.h"
 #include "widgets/viewport/PointDrags.h"
 #include "widgets/viewport/RigDrags.h"
@@ -19,17 +21,17 @@ Viewport::Viewport(Editor& editor, const ViewOptions& options, const Trails& tra
     : m_editor(editor)
     , m_options(options)
     , m_trails(trails)
-    , m_renderer(renderer)
+    , m_screen(*this, editor, options, m_navigator, renderer)
 {
     setAccessibleName("Viewport");
     setMinimumSize(160, 120);
     connect(&editor, &Editor::opened, this, &Viewport::reset);
     connect(&editor, &Editor::poseChanged, this, &Viewport::redraw);
-    connect(&editor, &Editor::gestureEnded, this, [this] { m_rough ? redraw() : void(); });
+    connect(&editor, &Editor::gestureEnded, this, [this] { m_screen.isFinished() ? void() : redraw(); });
     connect(&editor, &Editor::modesChanged, this, qOverload<>(&QWidget::update));
     connect(&editor, &Editor::selectionChanged, this, [this] {
         refreshHint();
-        m_options.ghosts.selectionOnly || m_options.tool == Tool::Weights ? redraw() : update();
+        m_screen.reselect();
     });
 }
 
@@ -41,7 +43,8 @@ NodeId Viewport::eye() const
 
 std::optional<Gizmo> Viewport::gizmo() const
 {
-    return eye() == m_editor.selection().active() ? std::nullopt : gizmoFor(m_editor, m_options, camera());
+    return eye() == m_editor.selection().active() ? std::nullopt
+                                                  : gizmoFor(m_editor, m_editor.pose(), m_options, camera());
 }
 
 void Viewport::navigate(const std::function<void(Navigator&)>& change)
@@ -63,9 +66,11 @@ void Viewport::reset()
 
 void Viewport::redraw()
 {
+    if (!activeDrag()) {
+        m_hoveredGhost.reset();
+    }
     refreshHint();
-    m_stale = true;
-    update();
+    m_screen.invalidate();
 }
 
 void Viewport::zoom(double factor, const Vec2& pixel)
@@ -202,6 +207,9 @@ std::unique_ptr<Drag> Viewport::dragAt(const Pointer& press)
                             press.shift() || press.button == Qt::RightButton
                                 || (press.alt() && press.button == Qt::MiddleButton));
     }
+    if (const auto shown = gizmo(); m_screen.isOnWipe(press.position) && !(shown && shown->handleAt(press.position))) {
+        return m_screen.wipeDrag(press);
+    }
     if (m_options.tool == Tool::Draw) {
         return makeDrawDrag(m_editor, camera(), m_options.drawn, press, [this] { emit drawingEnded(); });
     }
@@ -218,7 +226,26 @@ std::unique_ptr<Drag> Viewport::dragAt(const Pointer& press)
     if (m_hoveredGrip) {
         return makeTrailDrag(m_editor, *m_hoveredGrip, m_options, camera(), press.position);
     }
+    m_hoveredGhost = press.shift() ? std::nullopt : hitGhost(press.position);
+    if (m_hoveredGhost) {
+        return makeGhostDrag(transformStart(press), m_screen.ghosts()[m_hoveredGhost->ghost], *m_hoveredGhost, press,
+                             boxAt(press));
+    }
     return toolAt(press, pickable(nodesAt(m_editor.pose(), camera(), press.position)));
+}
+
+std::optional<GhostHit> Viewport::hitGhost(const Vec2& pixel) const
+{
+    const auto shown = m_screen.ghosts().empty() ? std::nullopt : gizmo();
+    if (m_options.tool >= Tool::Pivot && m_options.tool != Tool::Pull) {
+        return {};
+    }
+    if (m_editor.selection().shape >= 0
+        || (shown && (shown->handleAt(pixel) || (shown->isOnBall(pixel) && !m_editor.isFlat())))) {
+        return {};
+    }
+    const auto hit = ghostAt(m_screen.ghosts(), m_editor.pose(), camera(), pixel, m_options.markers);
+    return hit && hit->node != eye() ? hit : std::nullopt;
 }
 
 std::optional<Trails::Hit> Viewport::gripAt(const Vec2& pixel) const
@@ -289,7 +316,10 @@ void Viewport::hover(const Pointer& pointer)
         update();
     }
     const auto handle = shown && !grip ? shown->handleAt(pointer.position) : std::nullopt;
-    if (m_hovered != handle || m_hoveredGrip != grip) {
+    const auto ghost = grip ? std::nullopt : hitGhost(pointer.position);
+    setCursor(m_screen.isOnWipe(pointer.position) && !handle ? Qt::SplitHCursor : Qt::ArrowCursor);
+    if (m_hovered != handle || m_hoveredGrip != grip || m_hoveredGhost != ghost) {
+        m_hoveredGhost = ghost;
         m_hovered = handle;
         m_hoveredGrip = grip;
         showHint();
@@ -314,6 +344,10 @@ QString Viewport::idleHint() const
             ? "Click a joint of a skinned mesh to paint its weights   ·   " + navigation
             : "Drag: paint   ·   Ctrl: subtract   ·   Shift: smooth   ·   Click a joint: paint that one   ·   "
                 + navigation;
+    }
+    if (m_hoveredGhost) {
+        return QString(m_options.tool == Tool::Select ? "" : "Drag: pose and key this ghost’s frame   ·   ")
+            + "Click: go to it   ·   Ctrl+click: pin or free it";
     }
     if (m_options.tool == Tool::Pull && !m_hoveredGrip) {
         return "Drag a joint: pose and key the chain above it   ·   Double-click a joint: pin it   ·   " + navigation;
@@ -361,13 +395,14 @@ bool Viewport::event(QEvent* event)
             gesture->gestureType() == Qt::ZoomNativeGesture) {
             zoom(std::exp(gesture->value()), toVec(gesture->position()));
         }
-    } else if (event->type() == QEvent::Resize) {
-        m_stale = true;
+    } else if (event->type() == QEvent::Hide) {
+        m_screen.invalidate();
     } else if (event->type() == QEvent::FocusIn) {
         emit activated();
     } else if (event->type() == QEvent::Leave) {
         m_hovered.reset();
         m_hoveredGrip.reset();
+        m_hoveredGhost.reset();
         update();
     }
     return DragSurface::event(event);

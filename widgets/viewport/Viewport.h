@@ -1,9 +1,10 @@
 #pragma once
 
+#include "core/view/Picking.h"
 #include "widgets/controls/DragSurface.h"
-#include "widgets/render/Renderer.h"
 #include "widgets/viewport/DeformOverlays.h"
 #include "widgets/viewport/Navigator.h"
+#include "widgets/viewport/Screen.h"
 #include "widgets/viewport/Trails.h"
 #include "widgets/viewport/TransformDrags.h"
 #include "widgets/viewport/ViewOptions.h"
@@ -23,6 +24,7 @@ public:
     [[nodiscard]] Camera camera() const { return m_navigator.camera(m_editor.pose(), extent()); }
     [[nodiscard]] std::optional<Gizmo> gizmo() const;
     [[nodiscard]] const Navigator& navigator() const { return m_navigator; }
+    [[nodiscard]] const Screen& rendered() const { return m_screen; }
     void navigate(const std::function<void(Navigator&)>& change);
     /// Moves, rotates or scales the selection as the mouse moves, with no button down.
     void startTransform(Tool tool);
@@ -66,10 +68,12 @@ private:
     [[nodiscard]] std::vector<NodeId> pickable(std::vector<NodeId> nodes) const;
     /// Empty where the tool has the better claim to the pixel.
     [[nodiscard]] std::optional<Trails::Hit> gripAt(const Vec2& pixel) const;
+    /// Likewise.
+    [[nodiscard]] std::optional<GhostHit> hitGhost(const Vec2& pixel) const;
     void selectBox(const Box2& box, SelectMode mode);
     void pick(const Pointer& press, const std::vector<NodeId>& hits);
     void zoom(double factor, const Vec2& pixel);
-    void renderScene();
+    void paintGhosts(QPainter& painter);
     void paintRoutes(QPainter& painter, const Camera& seen);
     void paintRigs(QPainter& painter, const Camera& seen);
     void paintOverlays(QPainter& painter);
@@ -77,18 +81,13 @@ private:
     Editor& m_editor;
     const ViewOptions& m_options;
     const Trails& m_trails;
-    Renderer& m_renderer;
     Navigator m_navigator;
+    Screen m_screen;
     bool m_unframed = true;
-    bool m_stale = true;
-    bool m_slow = false;  ///< The last full picture was.
-    bool m_rough = false; ///< The picture is not antialiased.
-    QImage m_picture;
-    QString m_failure;
-    std::vector<Ghost> m_ghosts;
     overlays::VertexPainter m_vertices;
     std::optional<Constraint> m_hovered;
     std::optional<Trails::Hit> m_hoveredGrip;
+    std::optional<GhostHit> m_hoveredGhost;
     Vec2 m_lastClick{-100, -100};
 };
 

@@ -1,4 +1,3 @@
-#include "core/base/Error.h"
 #include "core/base/Numbers.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/viewport/Overlays.h"
@@ -9,57 +8,34 @@
 #include "widgets/viewport/RouteOverlays.h"
 #include "widgets/viewport/Viewport.h"
 
-#include <QElapsedTimer>
 #include <QPainter>
 #include <ranges>
 #include <utility>
 
 namespace keyarc {
 
-void Viewport::renderScene()
+void Viewport::paintEvent(QPaintEvent*)
 {
     if (m_unframed || m_navigator.isFlat() != m_editor.isFlat()) {
         m_unframed = false;
         m_navigator.reset(m_editor.pose(), extent());
         emit navigated();
     }
-    const Pose& pose = m_editor.pose();
-    m_ghosts = m_options.ghosts.shown
-        ? ghostsAround(m_editor.plan(), pose, m_options.ghosts, m_editor.selection().nodes)
-        : std::vector<Ghost>();
-    const auto painted = m_options.tool == Tool::Weights
-        ? std::optional(showingWeights(pose, m_editor.selection().active()))
-        : std::nullopt;
-    Picture picture{painted ? &*painted : &pose, camera(), m_ghosts, {}, true};
-    if (m_options.grid) {
-        picture.grid = m_navigator.grid(pose, extent());
-    }
-    picture.camera.size = (picture.camera.size * devicePixelRatioF()).array().round();
-    picture.camera.shift *= devicePixelRatioF();
-    try {
-        // A slow scene gives up smooth edges while it is being dragged.
-        m_rough = m_editor.inGesture() && m_slow;
-        QElapsedTimer clock;
-        clock.start();
-        m_picture = m_renderer.draft(picture, !m_rough);
-        m_slow = m_rough || clock.elapsed() > 40;
-        m_picture.setDevicePixelRatio(devicePixelRatioF());
-        m_failure.clear();
-    } catch (const Error& error) {
-        m_picture = {};
-        m_failure = error.message();
-    }
-}
-
-void Viewport::paintEvent(QPaintEvent*)
-{
-    if (std::exchange(m_stale, false) || m_picture.devicePixelRatio() != devicePixelRatioF()) {
-        renderScene();
-    }
     QPainter painter(this);
-    m_picture.isNull() ? painter.fillRect(rect(), colors::well) : painter.drawImage(0, 0, m_picture);
+    m_screen.paint(painter, activeDrag() != nullptr);
     painter.setRenderHint(QPainter::Antialiasing);
     paintOverlays(painter);
+}
+
+void Viewport::paintGhosts(QPainter& painter)
+{
+    const std::span<const Ghost> ghosts = m_screen.ghosts();
+    for (const Ghost& ghost : std::views::reverse(m_options.markers ? ghosts : ghosts.first(0))) {
+        overlays::paintGhostMarkers(painter, ghost, eye());
+    }
+    if (m_hoveredGhost && m_hoveredGhost->ghost < std::ssize(ghosts)) {
+        overlays::paintGhostLabel(painter, ghosts[m_hoveredGhost->ghost], m_hoveredGhost->node, m_editor.clip());
+    }
 }
 
 void Viewport::paintRoutes(QPainter& painter, const Camera& seen)
@@ -97,10 +73,8 @@ void Viewport::paintOverlays(QPainter& painter)
     if (own) {
         overlays::paintFrame(painter, m_navigator.pictureFrame(pose, extent()), extent());
     }
+    paintGhosts(painter);
     if (m_options.markers) {
-        for (const Ghost& ghost : std::views::reverse(m_ghosts)) {
-            overlays::paintGhostMarkers(painter, ghost, seen, own);
-        }
         overlays::paintMarkers(painter, pose, seen, m_editor.selection(), own);
         paintRigs(painter, seen);
     }
@@ -115,6 +89,7 @@ void Viewport::paintOverlays(QPainter& painter)
     }
     paintRoutes(painter, seen);
     overlays::paintCompass(painter, seen);
+    m_screen.paintNotes(painter);
 
     const QRectF inside = QRectF(rect()).adjusted(16, 12, -16, -12);
     const QString grid =
@@ -127,10 +102,10 @@ void Viewport::paintOverlays(QPainter& painter)
     }
     const bool bare =
         std::ranges::all_of(pose.nodes, [](const NodePose& node) { return node.node->type == NodeType::Camera; });
-    if (!m_failure.isEmpty() || (bare && !isDrawing())) {
+    if (!m_screen.failure().isEmpty() || (bare && !isDrawing())) {
         const QString advice = "Add a shape from the Add menu, or drop in a glTF, BVH, PNG or SVG file";
         overlays::paintCaption(painter, inside, Qt::AlignHCenter | Qt::AlignBottom,
-                               m_failure.isEmpty() ? advice : m_failure, colors::text);
+                               m_screen.failure().isEmpty() ? advice : m_screen.failure(), colors::text);
     }
     if (m_options.tool == Tool::Weights && underMouse()) {
         overlays::paintBrush(painter, pointer().position, m_options.brush.radius);

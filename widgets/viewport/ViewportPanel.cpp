@@ -2,19 +2,17 @@
 
 #include "core/edit/Transforming.h"
 #include "widgets/controls/Controls.h"
-#include "widgets/controls/NumberField.h"
+#include "widgets/viewport/BlurBar.h"
 #include "widgets/viewport/BrushBar.h"
+#include "widgets/viewport/GhostControls.h"
 #include "widgets/viewport/ShapeBar.h"
 #include "widgets/viewport/SquashDrag.h"
 #include "widgets/viewport/TrailDrag.h"
 
-#include <QCheckBox>
-#include <QFormLayout>
 #include <QMenu>
 #include <QSplitter>
 #include <QToolBar>
 #include <QVBoxLayout>
-#include <QWidgetAction>
 
 namespace keyarc {
 
@@ -40,6 +38,8 @@ ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
     addModalCommands();
     addViewCommands();
     addTrailCommands();
+    addGhostCommands(commands, editor, m_options, [this] { optionsChanged(); });
+    auto* blurBar = new BlurBar(editor, commands, m_options.blur, [this] { optionsChanged(); });
 
     QToolBar* bar = makeBar("Viewport tools");
     addButtons(*bar, commands,
@@ -50,8 +50,8 @@ ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
     addButtons(*bar, commands, {"view.trails"});
     addMenuButton(*bar, makeMenu(commands, "View/Trails"), "Trails")->setText("▾");
     addButtons(*bar, commands, {"view.ghosts"});
-    addMenuButton(*bar, makeGhostMenu(), "Ghosts")->setText("▾");
-    addButtons(*bar, commands, {"", "view.grid", "view.markers", ""});
+    addMenuButton(*bar, makeGhostMenu(commands, editor, m_options), "Ghosts")->setText("▾");
+    addButtons(*bar, commands, {"view.blur", "", "view.grid", "view.markers", ""});
     addMenuButton(*bar, makeMenu(commands, "View/Look From"), "Look from");
     connect(&editor, &Editor::documentChanged, this,
             [&editor, sides = bar->actions().back()] { sides->setVisible(!editor.isFlat()); });
@@ -62,6 +62,7 @@ ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(bar);
+    layout->addWidget(blurBar);
     layout->addWidget(m_brushBar = makeBrushBar(m_options.brush));
     m_brushBar->hide();
     layout->addWidget(makeShapeBar(editor, m_options, [this] { optionsChanged(); }));
@@ -85,6 +86,7 @@ void ViewportPanel::startDrawing(NodeType type)
 void ViewportPanel::optionsChanged()
 {
     m_brushBar->setVisible(m_options.tool == Tool::Weights);
+    m_commands.refreshSoon();
     std::ranges::for_each(m_views, &Viewport::redraw);
 }
 
@@ -309,13 +311,6 @@ void ViewportPanel::addViewCommands()
                     .enabled = [this] { return m_editor.pose().camera() != nullptr; },
                     .checked = throughCamera});
 
-    addSwitch({.id = "view.ghosts",
-               .label = "Ghosts",
-               .menu = "View",
-               .group = 2,
-               .keys = {"Shift+G"},
-               .help = "Show earlier poses in blue and later ones in orange"},
-              m_options.ghosts.shown);
     addSwitch({.id = "view.grid", .label = "Grid", .menu = "View", .group = 2}, m_options.grid);
     addSwitch({.id = "view.markers",
                .label = "Bones and Markers",
@@ -337,44 +332,6 @@ void ViewportPanel::addViewCommands()
                             resetSecondView();
                         },
                     .checked = [this] { return !m_views[1]->isHidden(); }});
-}
-
-QMenu* ViewportPanel::makeGhostMenu()
-{
-    auto* form = new QWidget;
-    auto* layout = new QFormLayout(form);
-    GhostSettings& ghosts = m_options.ghosts;
-    const auto changed = [this] {
-        m_options.ghosts.shown = true;
-        m_commands.refreshSoon();
-        optionsChanged();
-    };
-    const auto addField = [&](const QString& label, auto& setting, const NumberField::Format& format) {
-        auto* field = new NumberField(label, format);
-        field->setValue(setting);
-        connect(field, &NumberField::edited, this, [&setting, changed](double value) {
-            setting = static_cast<std::decay_t<decltype(setting)>>(value);
-            changed();
-        });
-        layout->addRow(label, field);
-    };
-    addField("Ghosts before", ghosts.before, {.step = 0.1, .decimals = 0, .minimum = 0, .maximum = 24});
-    addField("Ghosts after", ghosts.after, {.step = 0.1, .decimals = 0, .minimum = 0, .maximum = 24});
-    addField("Frames apart", ghosts.step, {.step = 0.1, .decimals = 0, .minimum = 1, .maximum = 1000});
-    addField("Ghost opacity", ghosts.opacity,
-             {.step = 0.005, .decimals = 2, .minimum = 0.05, .maximum = 1, .slider = true});
-    auto* selectionOnly = new QCheckBox("Selection only");
-    connect(selectionOnly, &QCheckBox::toggled, this, [&ghosts, changed](bool on) {
-        ghosts.selectionOnly = on;
-        changed();
-    });
-    layout->addRow(selectionOnly);
-
-    auto* menu = new QMenu;
-    auto* holder = new QWidgetAction(menu);
-    holder->setDefaultWidget(form);
-    menu->addAction(holder);
-    return menu;
 }
 
 } // namespace keyarc

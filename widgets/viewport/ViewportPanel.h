@@ -20,6 +20,7 @@ public:
     /// The view that the mouse was in last.
     [[nodiscard]] Viewport& activeView() const { return *m_views[m_views[1]->isVisible() ? m_active : 0]; }
     [[nodiscard]] Renderer& renderer() { return m_renderer; }
+    [[nodiscard]] const ViewOptions& options() const { return m_options; }
     [[nodiscard]] const Trails& trails() const { return m_trails; }
     /// The next clicks lay out a new path or outline.
     void startDrawing(NodeType type);
@@ -32,7 +33,6 @@ private:
     void resetSecondView();
     void addSwitch(Command command, bool& option);
     void optionsChanged();
-    QMenu* makeGhostMenu();
 
     Editor& m_editor;
     Commands& m_commands;

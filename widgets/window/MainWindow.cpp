@@ -1,6 +1,5 @@
 #include "widgets/window/MainWindow.h"
 
-#include "core/base/Error.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/panels/GimbalNotice.h"
 #include "widgets/panels/Inspector.h"
@@ -12,6 +11,7 @@
 #include "widgets/timeline/Timeline.h"
 #include "widgets/window/DeformCommands.h"
 #include "widgets/window/Help.h"
+#include "widgets/window/RenderDialog.h"
 #include "widgets/window/RigCommands.h"
 #include "widgets/window/RouteCommands.h"
 
@@ -75,6 +75,7 @@ MainWindow::MainWindow()
     addLatticeCommands(m_commands, m_editor);
     addTemplateCommands(m_commands, m_editor);
     addShapeKeyCommands(m_commands, m_editor);
+    addRenderCommands(m_commands, m_editor, m_files, *m_viewports);
     addPanels();
     addWindowCommands();
     addHelpCommands(m_commands);
@@ -101,6 +102,7 @@ MainWindow::~MainWindow()
     m_editor.blockSignals(true);
     m_editor.history().blockSignals(true);
     qDeleteAll(findChildren<QDockWidget*>());
+    delete findChild<RenderDialog*>();
     delete m_viewports;
 }
 
@@ -209,13 +211,6 @@ void MainWindow::addWindowCommands()
                             history.redo();
                         },
                     .enabled = [&history] { return history.canRedo(); }});
-    m_commands.add({.id = "file.render",
-                    .label = "&Render This Frame…",
-                    .menu = "File",
-                    .group = 3,
-                    .keys = {"F12"},
-                    .help = "Save the camera's picture as a PNG",
-                    .run = [this] { renderFrame(); }});
     m_commands.add({.id = "sound.add",
                     .label = "Add Sound…",
                     .menu = "Time/Sound",
@@ -275,20 +270,6 @@ void MainWindow::addStatusBar()
     connect(&m_editor, &Editor::announced, this,
             [this](const QString& message) { statusBar()->showMessage(message, 6000); });
     connect(&m_commands, &Commands::aboutToRun, statusBar(), &QStatusBar::clearMessage);
-}
-
-void MainWindow::renderFrame()
-{
-    const Plan plan = m_editor.plan();
-    const Pose pose = plan.evaluate(m_editor.frame());
-    if (const QString path = m_files.askWhereToSave("Render This Frame", "png"); !path.isEmpty()) {
-        try {
-            savePng(m_viewports->renderer().render(shotOf(plan, pose, pictureSize(pose.scene))), path);
-            emit m_editor.announced("Rendered " + path);
-        } catch (const Error& error) {
-            showMessage(this, "The frame could not be rendered.", error.message());
-        }
-    }
 }
 
 void MainWindow::openFile(const QString& path)

@@ -40,7 +40,6 @@ private:
     void addWindowCommands();
     void addMenus();
     void addStatusBar();
-    void renderFrame();
 
     Editor m_editor;
     Commands m_commands;

@@ -101,10 +101,15 @@ QString SceneFiles::askForFile(const QString& title, const QString& filter)
     return QFileDialog::getOpenFileName(&m_window, title, lastFolder(), filter);
 }
 
-QString SceneFiles::askWhereToSave(const QString& title, const QString& suffix)
+QString SceneFiles::suggestedPath(const QString& suffix) const
 {
     const QString name = m_source.isEmpty() ? "Untitled" : QFileInfo(m_source).completeBaseName();
-    QFileDialog dialog(&m_window, title, QDir(lastFolder()).filePath(name + '.' + suffix), QString("*.%1").arg(suffix));
+    return QDir(lastFolder()).filePath(name + '.' + suffix);
+}
+
+QString SceneFiles::askWhereToSave(const QString& title, const QString& suffix)
+{
+    QFileDialog dialog(&m_window, title, suggestedPath(suffix), QString("*.%1").arg(suffix));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(suffix);
     while (dialog.exec() == QDialog::Accepted) {

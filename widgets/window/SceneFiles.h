@@ -25,6 +25,8 @@ public:
     /// Empty if the user cancels.
     QString askForFile(const QString& title, const QString& filter);
     QString askWhereToSave(const QString& title, const QString& suffix);
+    /// The scene's name with this suffix, in the folder last used.
+    [[nodiscard]] QString suggestedPath(const QString& suffix) const;
     [[nodiscard]] static QString sceneFilter();
 
     void fillRecentMenu(QMenu& menu);

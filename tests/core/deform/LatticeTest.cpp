@@ -2,8 +2,8 @@
 #include "core/geometry/Primitives.h"
 #include "core/io/Gltf.h"
 #include "core/io/SceneFile.h"
-#include "core/motion/Ghosts.h"
 #include "core/motion/PosedNet.h"
+#include "core/view/Ghosts.h"
 #include "core/view/Picking.h"
 #include "core/view/Trail.h"
 #include "tests/support/Checks.h"
@@ -252,8 +252,7 @@ private slots:
         QCOMPARE(nodesAt(pose, camera, {500, 300}), std::vector{1});
         QVERIFY(nodesAt(plan.evaluate(0), camera, {500, 300}).empty());
 
-        const auto ghosts =
-            ghostsAround(plan, pose, {.shown = true, .before = 1, .after = 1, .selectionOnly = true}, std::array{2});
+        const auto ghosts = ghostsAround(plan, pose, camera, GhostScope::Selection, std::array{2});
         QVERIFY(ghosts[0].drawn[0] && !ghosts[1].drawn[0]);
         COMPARE_NEAR(Tracer(trailExcerpt(scene, 0, 1, TrailSpace::World), 1, TrailSpace::World).pointAt(5),
                      Vec3(0, 0.5, 0), 1e-6);

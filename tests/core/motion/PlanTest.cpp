@@ -1,4 +1,3 @@
-#include "core/motion/Ghosts.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 
@@ -98,21 +97,6 @@ private slots:
         auto other = std::async(std::launch::async, world, 33.3);
         QVERIFY(world(80) != first);
         QVERIFY(world(33.3) == first && other.get() == first);
-    }
-
-    void ghostsFadeAndShowOnlyWhatMoves()
-    {
-        const Plan plan(sceneOf(R"("nodes": [{"id": "moving"}, {"id": "still"}], "clips": [{"channels": [
-            {"node": "moving", "property": "position.x", "keys": [{"frame": 0, "value": 0}, {"frame": 40, "value": 9}]}]}])"),
-                        0);
-        const auto ghosts =
-            ghostsAround(plan, plan.evaluate(10), {.shown = true, .before = 2, .after = 1, .step = 3}, {});
-        QCOMPARE(ghosts.size(), 3);
-        QCOMPARE(QList({ghosts[0].pose.frame, ghosts[1].pose.frame, ghosts[2].pose.frame}), QList({7.0, 13.0, 4.0}));
-        QVERIFY(ghosts[1].future && ghosts[2].opacity < ghosts[0].opacity);
-        QCOMPARE(ghosts[0].drawn, std::vector({true, false}));
-        QCOMPARE(ghostsAround(plan, plan.evaluate(10), {.shown = true, .selectionOnly = true}, std::array{2})[0].drawn,
-                 std::vector({false, false}));
     }
 };
 

@@ -1,0 +1,73 @@
+#include "core/curve/Jumps.h"
+
+#include <algorithm>
+
+namespace keyarc {
+namespace {
+
+constexpr double margin = 1e-7; // Frames from a jump at which its side is sure.
+
+/// When the curve steps between these times, as it repeats too. Laps far from `frame` only repeat nearer ones.
+std::vector<double> stepsBetween(const Curve& curve, double from, double to, double frame)
+{
+    const KeyList& keys = curve.keys;
+    const double first = keys.firstFrame();
+    const double span = keys.lastFrame() - first;
+    std::vector<double> steps;
+    const auto addLap = [&](double lap) {
+        const Extrapolation mode = lap < 0 ? curve.before : curve.after;
+        if (lap != 0 && (mode == Extrapolation::Constant || mode == Extrapolation::Linear)) {
+            return;
+        }
+        const bool backwards = mode == Extrapolation::Oscillate && std::fmod(lap, 2) != 0;
+        const double shift = backwards ? 2 * first + (lap + 1) * span : lap * span;
+        const double last = backwards ? shift - from : to - shift;
+        for (int index = std::max(keys.countUpTo(backwards ? shift - to : from - shift), 1);
+             index < keys.size() && keys.frame(index) <= last; ++index) {
+            if (keys.shape(index - 1).interpolation == Interpolation::Step
+                && keys.value(index - 1) != keys.value(index)) {
+                steps.push_back(shift + (backwards ? -1 : 1) * keys.frame(index));
+            }
+        }
+    };
+    addLap(0);
+    for (int laps = -2; laps <= 2; ++laps) {
+        if (const double lap = std::floor((frame - first) / span) + laps; lap != 0) {
+            addLap(lap);
+        }
+    }
+    return steps;
+}
+
+/// How often the curve has snapped back by this time.
+double seamsUpTo(const Curve& curve, double time)
+{
+    return extrapolationAt(curve, time) == Extrapolation::Cycle ? cyclesAt(curve.keys, time) : 0;
+}
+
+} // namespace
+
+Value evaluateUnbroken(const Curve& curve, double time, double frame)
+{
+    if (time == frame || curve.keys.size() < 2) {
+        return evaluate(curve, time);
+    }
+    const auto joined = [&](double at) {
+        const double seams = seamsUpTo(curve, at) - seamsUpTo(curve, frame);
+        return seams == 0 ? evaluate(curve, at) : offsetByCycles(curve.keys, evaluate(curve, at), seams);
+    };
+    const auto gapTo = [&](double at) { return difference(curve.kind(), joined(frame), joined(at)).norm(); };
+    const double way = time > frame ? 1 : -1;
+    double reach = std::abs(time - frame);
+    for (const double step :
+         stepsBetween(curve, std::min(time, frame) - margin, std::max(time, frame) + margin, frame)) {
+        // A step on the frame itself may lie on either side of it.
+        if (const double ahead = way * (step - frame);
+            ahead > margin || gapTo(step + way * margin) > gapTo(step - way * margin)) {
+            reach = std::clamp(ahead - margin, 0.0, reach);
+        }
+    }
+    return joined(frame + way * reach);
+}
+
+} // namespace keyarc

@@ -1,0 +1,105 @@
+#include "core/view/Ghosts.h"
+
+#include "core/view/GhostTimes.h"
+
+namespace keyarc {
+namespace {
+
+/// Also marks each mesh that a marked joint skins, or a marked lattice deforms.
+std::vector<bool> withDeformed(const Document& document, const std::vector<bool>& marked)
+{
+    const auto isMarked = [&](NodeId id) { return id != noNode && marked[document.indexOf(id)]; };
+    std::vector<bool> all = marked;
+    for (std::size_t index = 0; index < marked.size(); ++index) {
+        const Node& node = *document.nodes[index];
+        all[index] = marked[index] || std::ranges::any_of(node.lattices, isMarked)
+            || (node.skin && std::ranges::any_of(node.skin->joints, isMarked));
+    }
+    return all;
+}
+
+bool standsElsewhere(const NodePose& a, const Affine& carried, const NodePose& b)
+{
+    using enum Property;
+    const auto differs = [&](Property shape) {
+        return !std::ranges::equal(a.values.numbers(shape), b.values.numbers(shape));
+    };
+    return !(carried * a.world * a.values.geometry()).isApprox(b.world * b.values.geometry(), 1e-9)
+        || std::ranges::any_of(std::array{Points, HandlesIn, HandlesOut, PointWeights, StrokeWidth, Weights, Offsets,
+                                          Shear, Influence, Falloff},
+                               differs)
+        || (a.sway && b.sway ? !(*a.sway - *b.sway).isZero(1e-5) : a.sway != b.sway);
+}
+
+/// The view, moved with the present camera to where that was or will be.
+Camera ridingAlong(Camera view, const Pose& now, const Pose& then)
+{
+    if (const NodePose* eye = now.camera()) {
+        const Camera present = cameraOf(*eye, view.size);
+        const Camera other = cameraOf(then.of(eye->node->id), view.size);
+        if (view.toWorld.isApprox(present.toWorld) && other.orthographic == present.orthographic) {
+            view.height *= other.height / present.height;
+        }
+        if (!other.toWorld.isApprox(present.toWorld)) {
+            view.toWorld = other.toWorld * present.toWorld.inverse(Eigen::Isometry) * view.toWorld;
+        }
+    }
+    return view;
+}
+
+/// What moves between the two poses as their cameras see it.
+std::vector<bool> movedBetween(const Pose& now, const Pose& then, const Affine& carried)
+{
+    std::vector<bool> moved;
+    moved.reserve(now.nodes.size());
+    for (std::size_t index = 0; index < now.nodes.size(); ++index) {
+        moved.push_back(standsElsewhere(then.nodes[index], carried, now.nodes[index]));
+    }
+    return withDeformed(*now.document, moved);
+}
+
+} // namespace
+
+std::vector<bool> nodesInScope(const Document& document, GhostScope scope, std::span<const NodeId> selection)
+{
+    std::vector<bool> wanted(document.nodes.size(), scope == GhostScope::Everything);
+    for (const NodeId id :
+         scope == GhostScope::Branch ? document.branches(selection) : std::vector(selection.begin(), selection.end())) {
+        wanted[document.indexOf(id)] = true;
+    }
+    return withDeformed(document, wanted);
+}
+
+std::vector<Ghost> ghostsAround(const Plan& plan, const Pose& now, const Camera& view, GhostScope scope,
+                                std::span<const NodeId> selection)
+{
+    const std::vector<bool> wanted = nodesInScope(plan.document(), scope, selection);
+    const bool rides = now.scene.choice<GhostSpace>(Property::GhostSpace) == GhostSpace::Camera;
+    std::vector<NodeId> keyed = scope == GhostScope::Selection ? std::vector(selection.begin(), selection.end())
+                                                               : plan.document().branches(selection);
+    std::ranges::sort(keyed);
+
+    std::vector<Ghost> ghosts;
+    for (const GhostTime& time : ghostTimes(plan.clip(), now, keyed)) {
+        Ghost ghost{plan.evaluateWithin(time.inShutter ? now.frame : time.frame, time.frame, nullptr), time.place > 0,
+                    now.scene.number(Property::GhostOpacity) * time.strength};
+        ghost.camera = rides ? ridingAlong(view, now, ghost.pose) : view;
+        ghost.drawn = movedBetween(now, ghost.pose, carriedOver(ghost.camera, view));
+        const double spread = time.place * now.scene.number(Property::GhostSpread) / 100;
+        ghost.camera.shift.x() += spread * view.size.x();
+        ghost.surfaces.resize(wanted.size());
+        for (std::size_t index = 0; index < wanted.size(); ++index) {
+            const NodePose& node = ghost.pose.nodes[index];
+            // A row of poses shows the still parts of what was chosen too.
+            const bool shows = ghost.drawn[index] || (spread != 0 && scope != GhostScope::Everything);
+            ghost.drawn[index] = shows && wanted[index] && node.visible;
+            if (ghost.drawn[index] && node.node->geometry()) {
+                ghost.surfaces[index] = surfaceOf(ghost.pose, node);
+            }
+        }
+        ghosts.push_back(std::move(ghost));
+    }
+    return ghosts;
+}
+
+} // namespace keyarc

@@ -1,0 +1,115 @@
+// At several times in the shutter, finds the pixel of the sharp picture whose surface is then here, and averages
+// those in linear light. Reads and writes premultiplied sRGB.
+uniform sampler2D sharp;
+uniform sampler2D toOpen;
+uniform sampler2D toClose;
+uniform sampler2D openGuides;
+uniform sampler2D closeGuides;
+uniform int tileSide;
+uniform vec2 tileShift;
+uniform float timeOffset; // 0 to 1, within the slice of the shutter that a tap stands for.
+
+out vec4 fragment;
+
+const int taps = 4; // In each half of the shutter.
+
+vec4 lightAt(ivec2 pixel)
+{
+    vec4 color = texelFetch(sharp, pixel, 0);
+    vec3 level = color.rgb / max(color.a, 1e-4);
+    return vec4(mix(level / 12.92, pow((level + 0.055) / 1.055, vec3(2.4)), step(0.04045, level)), 1.0) * color.a;
+}
+
+vec4 encoded(vec4 sum)
+{
+    vec3 light = sum.rgb / max(sum.a, 1e-4);
+    return vec4(mix(light * 12.92, 1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, light)), 1.0) * sum.a;
+}
+
+ivec2 pixelBack(vec2 move)
+{
+    return clamp(ivec2(gl_FragCoord.xy - move), ivec2(0), textureSize(sharp, 0) - 1);
+}
+
+// Its move and its nearness.
+vec3 surfaceAt(sampler2D moves, ivec2 pixel)
+{
+    vec3 surface = texelFetch(moves, pixel, 0).xyz;
+    return vec3(surface.xy, surface.z == 0.0 ? -1e30 : surface.z);
+}
+
+bool movesLike(vec3 other, vec3 own)
+{
+    return distance(other.xy, own.xy) <= 0.35 * length(own.xy) + 0.02;
+}
+
+// Follows this pixel's own move back. It ends on more of the same surface, on what that uncovers, or on something in
+// front, which must not be dragged along: the surface is then guessed from the other side.
+ivec2 ownSource(sampler2D moves, vec3 own, vec2 gradient, float time, out float nearness)
+{
+    ivec2 here = ivec2(gl_FragCoord.xy);
+    ivec2 source = pixelBack(time * own.xy);
+    ivec2 mirror = pixelBack(-time * own.xy);
+    vec3 found = surfaceAt(moves, source);
+    vec3 mirrored = surfaceAt(moves, mirror);
+    // The gradient is trusted only if it holds on the other side, as it does on a floor but not at the rim of a ball.
+    float slack = 5e-5 * abs(own.z);
+    float rise = dot(gradient, vec2(mirror - here));
+    bool planar = abs(mirrored.z - own.z - rise) <= slack + 0.2 * abs(rise);
+    float expected = own.z + (planar ? dot(gradient, vec2(source - here)) : 0.0);
+    bool hidden = !movesLike(found, own) && found.z > expected + slack;
+    nearness = hidden ? own.z : found.z;
+    return hidden ? (movesLike(mirrored, own) ? mirror : here) : source;
+}
+
+// Lets a nearer surface that arrives along `guide` cover the pixel.
+void cover(sampler2D moves, vec2 guide, vec3 own, float time, inout ivec2 source, inout float nearness)
+{
+    ivec2 from = pixelBack(time * guide);
+    vec3 found = surfaceAt(moves, from);
+    vec2 way = time * guide;
+    float speed = length(found.xy);
+    bool arrives = speed > 0.25 && length(way) <= speed + 0.5 && distance(way, time * found.xy) <= 0.5 + 0.6 * length(way);
+    if (arrives && found.z > nearness && !movesLike(found, own)) {
+        source = from;
+        nearness = found.z;
+    }
+}
+
+vec4 tap(sampler2D moves, vec4 guides, vec3 own, vec2 gradient, float time)
+{
+    float nearness;
+    ivec2 source = ownSource(moves, own, gradient, time, nearness);
+    cover(moves, guides.xy, own, time, source, nearness);
+    cover(moves, guides.zw, own, time, source, nearness);
+    return lightAt(source);
+}
+
+// Evenly spread over any few neighbouring pixels (Jimenez 2014).
+float noiseAt(vec2 pixel)
+{
+    return fract(52.9829189 * fract(dot(pixel, vec2(0.06711056, 0.00583715))));
+}
+
+void main()
+{
+    ivec2 here = ivec2(gl_FragCoord.xy);
+    float offset = fract(timeOffset + noiseAt(gl_FragCoord.xy));
+    // Borrowing from the neighbouring tiles hides their edges.
+    ivec2 tile = (pixelBack((fract(offset * vec2(5.0, 7.0)) - 0.5) * float(tileSide)) + ivec2(tileShift)) / tileSide;
+    vec4 early = texelFetch(openGuides, tile, 0);
+    vec4 late = texelFetch(closeGuides, tile, 0);
+    fragment = texelFetch(sharp, here, 0);
+    if (early == vec4(0.0) && late == vec4(0.0)) {
+        return;
+    }
+    vec3 opening = surfaceAt(toOpen, here);
+    vec3 closing = surfaceAt(toClose, here);
+    vec2 gradient = vec2(texelFetch(toOpen, here, 0).w, texelFetch(toClose, here, 0).w);
+    vec4 sum = vec4(0.0);
+    for (int index = 0; index < taps; ++index) {
+        sum += tap(toOpen, early, opening, gradient, (float(index) + 1.0 - offset) / float(taps));
+        sum += tap(toClose, late, closing, gradient, (float(index) + offset) / float(taps));
+    }
+    fragment = encoded(sum / float(2 * taps));
+}

@@ -1,0 +1,31 @@
+// For each tile of the velocity buffer and each half of the shutter, the nearest pixel that moves.
+uniform sampler2D toOpen;
+uniform sampler2D toClose;
+uniform int tileSide;
+uniform vec2 tileShift; // Pixels by which the first tile starts before the picture.
+
+layout(location = 0) out vec4 opening;
+layout(location = 1) out vec4 closing;
+
+void consider(vec3 pixel, inout vec3 best)
+{
+    best = dot(pixel.xy, pixel.xy) > 0.25 && pixel.z > best.z ? pixel : best;
+}
+
+void main()
+{
+    vec3 early = vec3(0.0, 0.0, -1e30);
+    vec3 late = early;
+    ivec2 corner = ivec2(gl_FragCoord.xy) * tileSide - ivec2(tileShift);
+    ivec2 last = textureSize(toOpen, 0) - 1;
+    // A chequerboard of half the pixels still meets every row and column.
+    for (int y = 0; y < tileSide; ++y) {
+        for (int x = y % 2; x < tileSide; x += 2) {
+            ivec2 at = clamp(corner + ivec2(x, y), ivec2(0), last);
+            consider(texelFetch(toOpen, at, 0).xyz, early);
+            consider(texelFetch(toClose, at, 0).xyz, late);
+        }
+    }
+    opening = vec4(early, 0.0);
+    closing = vec4(late, 0.0);
+}

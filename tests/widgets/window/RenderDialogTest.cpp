@@ -1,0 +1,65 @@
+#include "tests/support/WindowDriver.h"
+
+#include <QComboBox>
+#include <QDir>
+#include <QProgressBar>
+
+using namespace keyarc;
+using namespace keyarc::test;
+
+class RenderDialogTest : public WindowDriver {
+    Q_OBJECT
+
+private slots:
+    void init()
+    {
+        WindowDriver::init();
+        openScene(staged(R"({"id": "a", "type": "rectangle", "color": [1, 0.4, 0.2]},
+            {"id": "high", "type": "camera", "projection": "orthographic", "position": [0, 3, 10]})",
+                         steady("a", "position.x", 1),
+                         R"("camera": "cam", "pictureWidth": 100, "pictureHeight": 100,)"));
+    }
+
+    void everySettingReachesThePicture()
+    {
+        const QString said = renderTo(
+            pathOf("strobe-##.png"), {{"First frame", "2"}, {"Last frame", "3"}, {"Render width", "200"}}, [this] {
+                QTest::keyClick(&find<QComboBox>("Render camera"), Qt::Key_Down);
+                QTest::keyClick(&find<QComboBox>("Antialiasing"), Qt::Key_Home);
+                QTest::keyClick(&find<QComboBox>("Render ghosts"), Qt::Key_Down);
+                QTest::keyClick(&find<QAbstractButton>("Transparent background"), Qt::Key_Space);
+            });
+        VERIFY_CONTAINS(said, "Rendered 2 frames");
+        const QImage picture(pathOf("strobe-03.png"));
+        QCOMPARE(picture.size(), QSize(200, 100));
+        QCOMPARE(picture.pixelColor(130, 80), QColor(255, 102, 51));
+        QCOMPARE(picture.pixelColor(130, 50).alpha(), 0);
+        const QColor ghost = picture.pixelColor(110, 80);
+        QVERIFY(ghost.blue() > 200 && std::abs(ghost.alphaF() - 0.45) < 0.01);
+        QCOMPARE(undoSteps(), 0);
+    }
+
+    void cancellingLeavesTheOldVideo()
+    {
+        VERIFY_CONTAINS(renderTo(pathOf("film.mp4")), "Rendered 11 frames");
+        const QByteArray old = readBytes(pathOf("film.mp4"));
+        const QString said = renderTo(pathOf("film.mp4"), {{"Last frame", "900"}}, {}, [this] {
+            QTRY_VERIFY_WITH_TIMEOUT(find<QProgressBar>().value() > 2, 60'000);
+            VERIFY_CONTAINS(find<QLabel>("Render status").text(), "of 901");
+            press(Qt::Key_Escape);
+        });
+        VERIFY_CONTAINS(said, "Cancelled");
+        QCOMPARE(readBytes(pathOf("film.mp4")), old);
+        QCOMPARE(QDir(pathOf({})).entryList({"*film*"}, QDir::Files | QDir::Hidden).size(), 1);
+    }
+
+    void aFaultIsNamedAndTheDialogStays()
+    {
+        VERIFY_CONTAINS(renderTo(pathOf("nowhere/a.gif")), "nowhere/a.gif: cannot be written");
+        VERIFY_CONTAINS(renderTo(pathOf("a.gif"), {{"First frame", "20"}}), "before the first");
+        VERIFY_CONTAINS(renderTo(pathOf("take.2"), {{"Last frame", "1"}}), "take.2.gif");
+    }
+};
+
+KEYARC_WINDOW_TEST_MAIN(RenderDialogTest)
+#include "RenderDialogTest.moc"

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "widgets/editor/Editor.h"
+
+#include <QWidget>
+
+namespace keyarc {
+
+/// "xyz" is XYZ, "3d" is 3D, and "spot" is Spot.
+[[nodiscard]] QString choiceLabel(const QString& name);
+
+/// A field, list or check box that edits one number of the scene, and is greyed while that has no effect.
+[[nodiscard]] QWidget* makeSceneField(Editor& editor, Property property);
+
+} // namespace keyarc

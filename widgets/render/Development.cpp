@@ -1,0 +1,93 @@
+#include "widgets/render/Development.h"
+
+namespace keyarc {
+namespace {
+
+QSize sizeOf(const Negative& negative)
+{
+    return Picture{.camera = negative.exposure.sharp().camera}.size();
+}
+
+} // namespace
+
+Negative::Negative(Shot shot, const Blur& blur, Progress& progress)
+    : exposure(std::move(shot), blur)
+{
+    if (blur.method == BlurMethod::Velocity) {
+        constexpr int rounds = 16; // Of eight taps each.
+        times = blur.samples > 0 ? std::min(blur.samples, rounds) : rounds;
+        middle = exposure.at(0.5);
+        ends = {exposure.matching(middle, 0), exposure.matching(middle, 1)};
+    } else if (exposure.isOpen()) {
+        times = blur.samples > 0 ? blur.samples : samplesFor(longestStreak(exposure, progress));
+    }
+}
+
+Development::Development(Renderer& renderer, Negative negative, Finish finish)
+    : m_renderer(renderer)
+    , m_negative(std::move(negative))
+    , m_finish(std::move(finish))
+    , m_samples(smears() && m_finish.buffer ? samplesOf(1, 1) : samplesOf(m_negative.times, m_finish.antialiasing))
+    , m_sum(smears() && m_samples.size() == 1 ? QSize(0, 0) : sizeOf(m_negative), m_finish.transparent)
+{
+}
+
+Picture Development::pictureOf(const Instant& instant) const
+{
+    return {instant.pose.get(),
+            instant.camera,
+            m_finish.ghosts ? std::span(*m_finish.ghosts) : std::span<const Ghost>(),
+            m_finish.grid,
+            m_finish.forEditor,
+            m_finish.transparent,
+            instant.surfaces,
+            m_samples[m_next].jitter};
+}
+
+void Development::stepSmear(bool whole)
+{
+    constexpr int pixelsInStep = 160'000;
+    const Picture picture = pictureOf(m_negative.middle);
+    const Sample& sample = m_samples[m_next];
+    const QSize size = picture.size();
+    if (m_load == 0 || m_load != m_renderer.loaded()) {
+        // After another picture has taken the buffer, this goes straight on, or two could undo each other for ever.
+        if (std::exchange(m_load, m_renderer.load(picture, m_negative.ends)) == 0) {
+            return;
+        }
+    }
+    if (m_samples.size() == 1) {
+        m_only = m_finish.buffer ? m_renderer.showBuffer(picture, *m_finish.buffer)
+                                 : m_renderer.smear(picture, 0, size.height(), sample.share);
+        m_row = size.height();
+    } else {
+        const int rows = std::clamp(whole ? size.height() : pixelsInStep / size.width(), 1, size.height() - m_row);
+        m_sum.add(m_renderer.smear(picture, m_row, rows, sample.share), sample.weight, m_row);
+        m_row += rows;
+    }
+    if (m_row == size.height()) {
+        m_row = m_load = 0;
+        ++m_next;
+    }
+}
+
+void Development::step()
+{
+    if (smears()) {
+        stepSmear(false);
+        return;
+    }
+    const Instant instant = m_negative.exposure.at(m_samples[m_next].share);
+    m_sum.add(m_renderer.draw(pictureOf(instant), false), m_samples[m_next].weight);
+    ++m_next;
+}
+
+QImage Development::complete()
+{
+    while (!isDone()) {
+        smears() ? stepSmear(true) : step();
+    }
+    return picture();
+}
+
+} // namespace keyarc

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "widgets/render/Development.h"
+#include "widgets/render/Movie.h"
+
+namespace keyarc {
+
+struct RenderSettings {
+    /// A .png, .mp4 or .gif. In a PNG's name, the last run of # becomes the frame.
+    QString path;
+    std::vector<double> frames;
+    Vec2 size{1280, 720};
+    NodeId camera = noNode; ///< In place of the scene's, and its cuts.
+    Blur blur;
+    int antialiasing = 16;
+    bool transparent = false;
+    std::optional<GhostScope> ghosts;
+    std::vector<NodeId> ghosted; ///< The selection, for that scope.
+
+    /// The file that holds this frame.
+    [[nodiscard]] QString pathOf(double frame) const;
+};
+
+inline const QStringList renderExtensions{"png", "mp4", "gif"};
+
+/// Empty if a render can go to this path, or else the reason why not.
+[[nodiscard]] QString faultOfOutput(const QString& path, bool transparent);
+
+/// Renders frames to files in short steps. If it is dropped or throws Error, no file is left half written.
+class RenderJob {
+public:
+    RenderJob(Renderer& renderer, const Document& document, int clip, RenderSettings settings);
+
+    /// Returns false once all is written.
+    bool step();
+    [[nodiscard]] double progress() const;
+    [[nodiscard]] std::size_t framesDone() const { return m_done; }
+    /// The last finished frame; null before the first.
+    [[nodiscard]] const QImage& latest() const { return m_latest; }
+
+private:
+    void beginFrame();
+
+    Renderer& m_renderer;
+    RenderSettings m_settings;
+    std::shared_ptr<const Plan> m_plan;
+    Lens m_lens;
+    std::optional<Movie> m_movie;
+    std::optional<Development> m_frame;
+    std::size_t m_done = 0;
+    QImage m_latest;
+};
+
+} // namespace keyarc

@@ -1,0 +1,124 @@
+#include "widgets/render/Smearing.h"
+
+#include "widgets/render/Materials.h"
+
+#include <QVector2D>
+#include <QVector4D>
+#include <Qt3DCore/QAttribute>
+#include <Qt3DCore/QBuffer>
+#include <Qt3DCore/QGeometry>
+#include <Qt3DRender/QGeometryRenderer>
+#include <Qt3DRender/QMaterial>
+
+using namespace Qt3DRender;
+
+namespace keyarc {
+namespace {
+
+constexpr int tileReach = 12; // Tiles over which a move is looked for.
+
+int tileSide(QSize size)
+{
+    return std::max((std::max(size.width(), size.height()) + 47) / 48, 8);
+}
+
+QGeometryRenderer* makeQuad()
+{
+    constexpr std::array<float, 12> corners{0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0};
+    auto* buffer = new Qt3DCore::QBuffer;
+    buffer->setData({reinterpret_cast<const char*>(corners.data()), sizeof corners});
+    auto* geometry = new Qt3DCore::QGeometry;
+    geometry->addAttribute(new Qt3DCore::QAttribute(buffer, "position", Qt3DCore::QAttribute::Float, 3, 4));
+    auto* quad = new QGeometryRenderer;
+    quad->setGeometry(geometry);
+    quad->setVertexCount(4);
+    quad->setPrimitiveType(QGeometryRenderer::TriangleStrip);
+    return quad;
+}
+
+} // namespace
+
+Smearing::Smearing(Qt3DCore::QEntity* root, FrameGraph& graph)
+    : m_graph(graph)
+{
+    for (const char* name : {"band", "tileSide", "tileShift", "timeOffset", "part", "depthScale"}) {
+        m_uniforms[name] = new QParameter(name, QVariant(), root);
+    }
+    m_uniforms["tileReach"] = new QParameter("tileReach", tileReach, root);
+    const std::tuple<QString, Canvas, int> samplers[] = {
+        {"sharp", Canvas::Sharp, 0},       {"toOpen", Canvas::Velocities, 0}, {"toClose", Canvas::Velocities, 1},
+        {"openTiles", Canvas::Tiles, 0},   {"closeTiles", Canvas::Tiles, 1},  {"openGuides", Canvas::Guides, 0},
+        {"closeGuides", Canvas::Guides, 1}};
+    for (const auto& [name, canvas, index] : samplers) {
+        m_uniforms[name] = new QParameter(name, graph.texture(canvas, index), root);
+    }
+    for (const char* name : {"tiles", "guides", "smear", "buffer"}) {
+        auto* material = new QMaterial;
+        material->setEffect(makeEffect(makeShader("band", name, {}, root), {}, root));
+        std::ranges::for_each(std::as_const(m_uniforms), [&](QParameter* uniform) { material->addParameter(uniform); });
+        Qt3DCore::QEntity* pass = m_passes[name] = new Qt3DCore::QEntity(root);
+        pass->addComponent(material);
+        pass->addComponent(makeQuad());
+        pass->setEnabled(false);
+    }
+}
+
+int Smearing::longestMove(QSize size)
+{
+    return tileReach * tileSide(size);
+}
+
+QImage Smearing::run(const QString& pass, Canvas canvas, QSize size, const QRect& pixels)
+{
+    const QRect band = pixels.isEmpty() || canvas != Canvas::Plain ? QRect(QPoint(), size) : pixels;
+    m_uniforms["band"]->setValue(QVector2D(float(band.top()), float(band.bottom() + 1)) / float(size.height()));
+    m_graph.configure(canvas, size);
+    m_passes[pass]->setEnabled(true);
+    const auto ending = qScopeGuard([&] { m_passes[pass]->setEnabled(false); });
+    if (pixels.isEmpty()) {
+        m_graph.draw();
+        return {};
+    }
+    return m_graph.capture(pixels);
+}
+
+void Smearing::findGuides(const Picture& picture)
+{
+    const QSize size = picture.size();
+    const int side = tileSide(size);
+    const QSize tiles(size.width() / side + 2, size.height() / side + 2);
+    // Tiles move with the antialiasing, so that their edges average out too.
+    const Eigen::Array2f shift = ((picture.jitter.array() + 0.5) * side).floor().cast<float>();
+    m_uniforms["tileShift"]->setValue(QVector2D(shift.x(), shift.y()));
+    m_uniforms["tileSide"]->setValue(side);
+    run("tiles", Canvas::Tiles, tiles);
+    run("guides", Canvas::Guides, tiles, {0, 0, 1, 1}); // Reading a pixel waits for the work.
+}
+
+QImage Smearing::smear(QSize size, int firstRow, int rows, double timeOffset)
+{
+    m_uniforms["timeOffset"]->setValue(static_cast<float>(timeOffset));
+    return run("smear", Canvas::Plain, size, {0, size.height() - firstRow - rows, size.width(), rows});
+}
+
+QImage Smearing::show(const Picture& picture, BufferPart part)
+{
+    const Camera& camera = picture.camera;
+    Eigen::AlignedBox1d depths;
+    for (const Surface& surface : picture.surfaces) {
+        if (surface.mesh && surface.positions().cols() > 0) {
+            const Eigen::RowVectorXd all =
+                camera.forward().transpose() * (surface.worldPositions().colwise() - camera.toWorld.translation());
+            depths.extend(Eigen::Matrix<double, 1, 1>(std::max(all.minCoeff(), camera.nearClip)));
+            depths.extend(Eigen::Matrix<double, 1, 1>(std::max(all.maxCoeff(), camera.nearClip)));
+        }
+    }
+    const double middle = depths.center().x();
+    m_uniforms["part"]->setValue(static_cast<int>(part));
+    m_uniforms["depthScale"]->setValue(QVector4D(float(middle),
+                                                 float(std::max(depths.sizes().x() / 2, 1e-3 * std::abs(middle))),
+                                                 float(camera.height / camera.size.y()), camera.orthographic ? 1 : 0));
+    return run("buffer", Canvas::Plain, picture.size(), {QPoint(), picture.size()});
+}
+
+} // namespace keyarc

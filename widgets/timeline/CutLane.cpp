@@ -1,0 +1,96 @@
+#include "widgets/timeline/CutLane.h"
+
+#include "core/base/Error.h"
+#include "core/base/Numbers.h"
+#include "core/edit/Cuts.h"
+#include "core/motion/Looping.h"
+#include "widgets/controls/Colors.h"
+
+namespace keyarc {
+
+int CutLane::heightFor(const Clip& clip)
+{
+    return clip.channel(cutChannel) ? 18 : 0;
+}
+
+void CutLane::paint(QPainter& painter) const
+{
+    if (area.isEmpty()) {
+        return;
+    }
+    const KeyList keys = playedCurve(guides.editor.clip(), cutChannel).keys;
+    const auto edgeOf = [&](int index) {
+        return index == 0 ? 0
+            : index == keys.size()
+            ? area.width()
+            : std::clamp<double>(std::floor(guides.time.pixelOf(keys.frame(index))), -2, area.width() + 2);
+    };
+    for (int index = 0; index < keys.size(); ++index) {
+        const Node* camera = guides.editor.document().find(static_cast<NodeId>(keys.value(index).x()));
+        const QColor color = QColor::fromHsv((camera ? camera->id : 0) * 137 % 360, 110, 215);
+        const QRectF block(edgeOf(index), area.top(), edgeOf(index + 1) - edgeOf(index), area.height() - 1);
+        painter.fillRect(block, color.darker(290));
+        painter.fillRect(QRectF(block.topLeft(), QSizeF(index > 0 ? 2 : 0, block.height())), color);
+        painter.setPen(color.lighter(115));
+        const QRectF text = block.adjusted(7, 0, -2, 0);
+        painter.drawText(text, Qt::AlignVCenter | Qt::TextSingleLine,
+                         painter.fontMetrics().elidedText(camera ? camera->name.left(60) : "First camera",
+                                                          Qt::ElideRight, int(text.width())));
+    }
+}
+
+std::optional<double> CutLane::cutAt(const Vec2& pixel) const
+{
+    const auto cut = area.contains(toPoint(pixel).toPoint())
+        ? keyarc::cutAt(guides.editor.clip(), guides.time.numberAt(pixel.x() + 5))
+        : std::nullopt;
+    return cut && guides.time.pixelOf(*cut) >= pixel.x() - 7 ? cut : std::nullopt;
+}
+
+std::unique_ptr<Drag> CutLane::dragAt(const Pointer& press) const
+{
+    const auto cut = cutAt(press.position);
+    if (!cut) {
+        return {};
+    }
+    auto drag = guides.frameDrag("Move cut", press, *cut, [from = *cut](Document& document, int clip, double to) {
+        moveCut(document, clip, from, to);
+    });
+    drag->click = [&editor = guides.editor, frame = *cut] { editor.setFrame(frame); };
+    return drag;
+}
+
+void addCutCommands(Commands& commands, Editor& editor)
+{
+    commands.add({.id = "cut.add",
+                  .label = "Cut to Selected Camera",
+                  .menu = "Time/Camera Cuts",
+                  .group = 3,
+                  .keys = {"Alt+X"},
+                  .help = "From the playhead on. Drag the cut in the timeline to move it",
+                  .run = editor.editing("Cut to camera",
+                                        [](EditorState& state, const EditContext& context) {
+                                            cutTo(state.document, context, state.selection.active());
+                                        }),
+                  .enabled = [&editor] {
+                      const Node* active = editor.document().find(editor.selection().active());
+                      return active != nullptr && active->type == NodeType::Camera;
+                  }});
+    commands.add({.id = "cut.delete",
+                  .label = "Delete Cut",
+                  .menu = "Time/Camera Cuts",
+                  .group = 3,
+                  .help = "The last one up to the playhead",
+                  .run = editor.editing("Delete cut",
+                                        [](EditorState& state, const EditContext& context) {
+                                            const auto cut = cutAt(*state.document.clips[state.clip], context.frame);
+                                            if (!cut) {
+                                                throw Error("There is no cut at or before frame "
+                                                            + formatNumber(context.frame));
+                                            }
+                                            removeCut(state.document, state.clip, *cut);
+                                        }),
+                  .enabled = [&editor] { return editor.clip().channel(cutChannel) != nullptr; }});
+}
+
+} // namespace keyarc

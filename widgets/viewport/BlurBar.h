@@ -1,0 +1,42 @@
+#pragma once
+
+#include "widgets/controls/Controls.h"
+#include "widgets/controls/NumberField.h"
+#include "widgets/viewport/ViewOptions.h"
+
+#include <QCheckBox>
+
+namespace keyarc {
+
+/// The fields for a Blur, which the viewport's bar and the render dialog lay out.
+struct BlurFields {
+    /// `changed` is called once a field has written to `blur`. The list of methods starts at `first`.
+    BlurFields(Blur& blur, BlurMethod first, const std::function<void()>& changed);
+    /// Greys what none of these methods uses.
+    void show(const std::vector<Blur>& blurs) const;
+
+    Choice* method;
+    NumberField* segments;
+    QCheckBox* camera;
+    NumberField* samples;
+};
+
+/// Shown while the view is blurred: the method, the shutter and what to compare. It also adds their commands.
+class BlurBar : public QToolBar {
+public:
+    BlurBar(Editor& editor, Commands& commands, BlurOptions& options, std::function<void()> changed);
+
+private:
+    void addCommands(Commands& commands);
+    void addFields(Editor& editor, Commands& commands);
+    /// A function that makes the change, with blur switched on.
+    [[nodiscard]] std::function<void()> setting(const std::function<void()>& change);
+    void apply();
+
+    BlurOptions& m_options;
+    std::function<void()> m_changed;
+    BlurFields m_fields;
+    Choice* m_wipe = new Choice("Wipe");
+};
+
+} // namespace keyarc

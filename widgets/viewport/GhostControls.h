@@ -1,0 +1,16 @@
+#pragma once
+
+#include "widgets/editor/Commands.h"
+#include "widgets/editor/Editor.h"
+#include "widgets/viewport/ViewOptions.h"
+
+#include <QMenu>
+
+namespace keyarc {
+
+/// `changed` is called after any change to the options.
+void addGhostCommands(Commands& commands, Editor& editor, ViewOptions& options, const std::function<void()>& changed);
+/// The scene's ghost settings, and those commands. Opening it shows the ghosts.
+[[nodiscard]] QMenu* makeGhostMenu(Commands& commands, Editor& editor, const ViewOptions& options);
+
+} // namespace keyarc

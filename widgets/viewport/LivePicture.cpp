@@ -1,0 +1,140 @@
+#include "widgets/viewport/LivePicture.h"
+
+#include "core/base/Error.h"
+
+#include <QElapsedTimer>
+
+namespace keyarc {
+namespace {
+
+struct Detail {
+    double scale; ///< Of the view's pixels.
+    int samples;
+};
+
+constexpr std::array sharpDetails{Detail{1, 4}, Detail{1, 1}, Detail{0.7, 1}, Detail{0.5, 1}};
+constexpr std::array blurDetails{Detail{1, 16},  Detail{1, 8},   Detail{0.7, 8},
+                                 Detail{0.5, 8}, Detail{0.5, 4}, Detail{0.35, 4}};
+constexpr std::array smearDetails{Detail{1, 1}, Detail{0.7, 1}, Detail{0.5, 1}, Detail{0.35, 1}};
+
+constexpr int rest = 150; // Milliseconds without a change before refining starts.
+
+std::span<const Detail> detailsOf(BlurMethod method)
+{
+    switch (method) {
+    case BlurMethod::Off: return sharpDetails;
+    case BlurMethod::Velocity: return smearDetails;
+    default: return blurDetails;
+    }
+}
+
+} // namespace
+
+LivePicture::LivePicture(Renderer& renderer)
+    : m_renderer(renderer)
+{
+    m_timer.setSingleShot(true);
+    connect(&m_timer, &QTimer::timeout, this, [this] {
+        try {
+            refine();
+        } catch (const Error&) {
+            stop(); // The draft stays, and says that it is one.
+        }
+    });
+}
+
+void LivePicture::stop()
+{
+    m_timer.stop();
+    m_negative.reset();
+    m_development.reset();
+    m_finished = false;
+}
+
+void LivePicture::drawSharp(int level)
+{
+    const Finish& finish = m_request.finish;
+    const Picture picture{&m_request.pose, m_request.shot.lens(m_request.pose).scaled(sharpDetails[level].scale),
+                          *finish.ghosts, finish.grid, true};
+    m_image = m_renderer.draw(picture, sharpDetails[level].samples > 1);
+}
+
+void LivePicture::drawBlurred(int level)
+{
+    const Detail detail = detailsOf(m_request.blur.method)[level];
+    Shot shot = m_request.shot;
+    shot.lens = [&](const Pose& pose) { return m_request.shot.lens(pose).scaled(detail.scale); };
+    Blur blur = m_request.blur;
+    blur.samples = blur.samples > 0 ? std::min(blur.samples, detail.samples) : detail.samples;
+    Finish finish = m_request.finish;
+    finish.antialiasing = detail.samples;
+    Progress unwatched;
+    m_image = Development(m_renderer, Negative(std::move(shot), blur, unwatched), finish).complete();
+}
+
+void LivePicture::draft(Request request)
+{
+    stop();
+    m_request = std::move(request);
+    const bool sharp = m_request.blur.method == BlurMethod::Off;
+    const std::tuple load(m_request.blur, m_request.pose.nodes.size(), std::size_t(!m_request.finish.ghosts->empty()),
+                          m_request.shot.lens(m_request.pose).size.prod());
+    if (const int levels = static_cast<int>(detailsOf(m_request.blur.method).size());
+        std::exchange(m_paced, load) != load) {
+        m_pace = Pace(levels, sharp ? 0 : levels - 2);
+    }
+    const int level = m_pace.levelFor(m_request.milliseconds);
+    QElapsedTimer clock;
+    clock.start();
+    sharp ? drawSharp(level) : drawBlurred(level);
+    m_pace.record(level, static_cast<double>(clock.nsecsElapsed()) / 1e6);
+
+    m_times = m_shown = 0;
+    m_finished = sharp && level == 0;
+    if (m_request.refines && !m_finished) {
+        m_timer.start(rest);
+    } else {
+        m_request = {}; // Or the document could not be edited in place.
+    }
+}
+
+void LivePicture::refine()
+{
+    constexpr int fewestShown = 8; // Samples that look no worse than a draft.
+    if (m_development) {
+        // Averaging is a step of its own, and grows rarer as it changes less.
+        const int taken = m_development->samplesTaken();
+        if (m_finished = m_development->isDone(); m_finished || taken >= m_shown + std::max(fewestShown, m_shown / 3)) {
+            m_image = m_development->picture();
+            m_shown = taken;
+            m_times = m_development->times();
+            emit improved();
+        } else {
+            m_development->step();
+        }
+    } else if (!m_negative) {
+        m_negative.emplace([shot = m_request.shot, blur = m_request.blur](Progress& progress) {
+            return Negative(shot, blur, progress);
+        });
+    } else if (auto negative = m_negative->take()) {
+        m_development.emplace(m_renderer, *std::move(negative), m_request.finish);
+    }
+    if (m_finished) {
+        m_development.reset();
+        m_negative.reset();
+    } else {
+        m_timer.start(m_development ? 1 : 5);
+    }
+}
+
+QString LivePicture::state() const
+{
+    if (m_finished) {
+        return m_times > 1 && m_request.blur.method != BlurMethod::Velocity ? QString("%1 samples").arg(m_times)
+                                                                            : "done";
+    }
+    return m_development && m_shown > 0 ? QString("refining %1%").arg(std::lround(100 * m_development->progress()))
+                                        : "draft";
+}
+
+} // namespace keyarc

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "widgets/editor/Jobs.h"
+#include "widgets/render/Development.h"
+#include "widgets/viewport/Pace.h"
+
+#include <QTimer>
+
+namespace keyarc {
+
+/// A view's picture under one method of blur: a draft at once and then, in steps between events, the finished one.
+class LivePicture : public QObject {
+    Q_OBJECT
+
+public:
+    struct Request {
+        Shot shot; ///< Its plan is needed only for blur.
+        Pose pose;
+        Blur blur;
+        Finish finish;
+        double milliseconds = 0; ///< That the draft may take.
+        bool refines = true;
+    };
+
+    explicit LivePicture(Renderer& renderer);
+
+    /// Throws Error if it cannot be drawn.
+    void draft(Request request);
+    /// Gives up refining a picture that is out of date.
+    void stop();
+
+    /// A draft may have fewer pixels than the view.
+    [[nodiscard]] const QImage& image() const { return m_image; }
+    [[nodiscard]] bool isFinished() const { return m_finished; }
+    /// "draft", "40%" or "64 samples".
+    [[nodiscard]] QString state() const;
+
+signals:
+    void improved();
+
+private:
+    void drawSharp(int level);
+    void drawBlurred(int level);
+    void refine();
+
+    Renderer& m_renderer;
+    Request m_request;
+    Pace m_pace;
+    std::tuple<Blur, std::size_t, std::size_t, double> m_paced; ///< The blur, nodes, ghosts and pixels that it knows.
+    QImage m_image;
+    bool m_finished = false;
+    int m_times = 0; ///< Of the finished picture.
+    QTimer m_timer;
+    std::optional<Pending<Negative>> m_negative;
+    std::optional<Development> m_development;
+    int m_shown = 0; ///< The samples in the image.
+};
+
+} // namespace keyarc

@@ -1,0 +1,224 @@
+#include "widgets/viewport/Screen.h"
+
+#include "core/base/Error.h"
+#include "widgets/controls/Colors.h"
+#include "widgets/viewport/Overlays.h"
+
+#include <ranges>
+
+namespace keyarc {
+
+Screen::Screen(DragSurface& view, const Editor& editor, const ViewOptions& options, const Navigator& navigator,
+               Renderer& renderer)
+    : m_view(view)
+    , m_editor(editor)
+    , m_options(options)
+    , m_navigator(navigator)
+    , m_sides{LivePicture(renderer), LivePicture(renderer)}
+{
+    for (const LivePicture& side : m_sides) {
+        connect(&side, &LivePicture::improved, &view, qOverload<>(&QWidget::update));
+    }
+    connect(&m_report, &BlurReport::changed, &view, qOverload<>(&QWidget::update));
+}
+
+void Screen::invalidate()
+{
+    m_drawnSize.setZero();
+    std::ranges::for_each(m_sides, &LivePicture::stop);
+    m_report.clear();
+    m_view.update();
+}
+
+void Screen::reselect()
+{
+    const bool keyed = m_editor.document().scene.choice<GhostTimes>(Property::GhostTimes) == GhostTimes::Keys;
+    if (m_options.tool == Tool::Weights
+        || (m_options.ghosts && (keyed || m_options.ghostScope != GhostScope::Everything))) {
+        invalidate();
+    } else if (m_options.blur.measured && !m_drawnSize.isZero()) {
+        requestReport();
+    }
+    m_view.update();
+}
+
+std::vector<Blur> Screen::blurs() const
+{
+    return m_editor.isResting() || m_options.tool == Tool::Weights ? std::vector{Blur()} : m_options.blur.sides();
+}
+
+bool Screen::isFinished() const
+{
+    return std::ranges::all_of(std::span(m_sides).first(blurs().size()), &LivePicture::isFinished);
+}
+
+/// Milliseconds for a draft. The rest of the window needs time too.
+double Screen::budget(bool blurred, bool dragged) const
+{
+    if (blurred) {
+        return 55;
+    }
+    if (m_editor.isPlaying()) {
+        return 600 / std::clamp(m_editor.document().fps, 12.0, 30.0);
+    }
+    return dragged || m_editor.inGesture() ? 40 : 70;
+}
+
+void Screen::draft(bool dragged)
+{
+    const Pose& pose = m_editor.pose();
+    const Selection& selection = m_editor.selection();
+    const Vec2 extent = m_view.extent();
+    m_ghosts = std::make_shared<std::vector<Ghost>>(
+        m_options.ghosts ? ghostsAround(m_editor.plan(), pose, m_navigator.camera(pose, extent), m_options.ghostScope,
+                                        selection.nodes)
+                         : std::vector<Ghost>());
+    const std::vector<Blur> all = blurs();
+    const bool blurred = all.front().method != BlurMethod::Off;
+    // Compiling a plan would slow a drag, and painted weights are not in one.
+    const bool refines = !m_editor.isPlaying() && m_options.tool != Tool::Weights && (blurred || !m_editor.inGesture());
+    const Lens lens = [navigator = m_navigator, extent, ratio = m_view.devicePixelRatioF()](const Pose& at) {
+        return navigator.camera(at, extent).scaled(ratio);
+    };
+    for (std::size_t side = 0; side < all.size(); ++side) {
+        m_sides[side].draft(
+            {{blurred || refines ? m_editor.sharedPlan() : nullptr, pose.frame, lens, m_editor.poseChanges()},
+             m_options.tool == Tool::Weights ? showingWeights(pose, selection.active()) : pose,
+             all[side],
+             {.ghosts = m_ghosts,
+              .grid = m_options.grid ? std::optional(m_navigator.grid(pose, extent)) : std::nullopt,
+              .forEditor = true,
+              .buffer = m_options.blur.buffer},
+             budget(blurred, dragged) / static_cast<double>(all.size()),
+             refines});
+    }
+    requestReport();
+}
+
+void Screen::requestReport()
+{
+    if (blurs().front().method == BlurMethod::Off || m_editor.isPlaying()) {
+        return;
+    }
+    // Through the camera, pixels are those of the render.
+    const Lens free = [camera = m_navigator.camera(m_editor.pose(), m_view.extent())](const Pose&) { return camera; };
+    Shot shot{m_editor.sharedPlan(), m_editor.frame(),
+              m_navigator.sceneCamera(m_editor.pose()) ? shotLens(m_editor.plan(), pictureSize(m_editor.pose().scene))
+                                                       : free,
+              m_editor.poseChanges()};
+    if (m_options.blur.measured && !m_editor.selection().nodes.empty()) {
+        shot.wanted = nodesInScope(m_editor.document(), GhostScope::Branch, m_editor.selection().nodes);
+    }
+    m_report.request(std::move(shot), blurs());
+}
+
+QRectF Screen::areaOf(std::size_t side) const
+{
+    const double split = blurs().size() > 1 ? std::round(m_wipe * m_view.width()) : m_view.width();
+    return side == 0 ? QRectF(0, 0, split, m_view.height()) : QRectF(split, 0, m_view.width() - split, m_view.height());
+}
+
+void Screen::paint(QPainter& painter, bool dragged)
+{
+    if (const Vec2 size = m_view.extent() * m_view.devicePixelRatioF(); std::exchange(m_drawnSize, size) != size) {
+        try {
+            m_failure.clear();
+            draft(dragged);
+        } catch (const Error& error) {
+            m_failure = error.message();
+        }
+    }
+    if (!m_failure.isEmpty()) {
+        painter.fillRect(m_view.rect(), colors::well);
+        return;
+    }
+    painter.save();
+    painter.setRenderHint(QPainter::SmoothPixmapTransform);
+    for (std::size_t side = 0; side < blurs().size(); ++side) {
+        painter.setClipRect(areaOf(side));
+        painter.drawImage(m_view.rect(), m_sides[side].image());
+    }
+    painter.restore();
+}
+
+bool Screen::isOnWipe(const Vec2& pixel) const
+{
+    return blurs().size() > 1 && std::abs(pixel.x() - areaOf(1).left()) <= 6;
+}
+
+std::unique_ptr<Drag> Screen::wipeDrag(const Pointer& press)
+{
+    return std::make_unique<StepDrag>(press, [this, x = areaOf(1).left()](const Vec2& step) mutable {
+        x += step.x();
+        m_wipe = std::clamp(x / m_view.width(), 0.01, 0.99);
+        m_view.update();
+    });
+}
+
+void Screen::paintWipe(QPainter& painter) const
+{
+    const QPointF knob(areaOf(1).left(), 0.25 * m_view.height());
+    painter.fillRect(QRectF(knob.x() - 1, 0, 2, m_view.height()), colors::faded(colors::text, 0.8));
+    painter.setPen(QPen(colors::text, 1.5));
+    painter.setBrush(colors::raised);
+    painter.drawEllipse(knob, 10, 10);
+    for (const double side : {-1, 1}) {
+        painter.drawPolyline(QPolygonF{{2.5 * side, -3.5}, {6 * side, 0}, {2.5 * side, 3.5}}.translated(knob));
+    }
+}
+
+void Screen::paintReport(QPainter& painter) const
+{
+    const Pose& pose = m_editor.pose();
+    const Box2 frame = m_navigator.sceneCamera(pose) ? m_navigator.pictureFrame(pose, m_view.extent())
+                                                     : Box2(Vec2::Zero(), m_view.extent());
+    for (std::size_t side = 0; side < blurs().size(); ++side) {
+        painter.save();
+        painter.setClipRect(areaOf(side));
+        m_report.paintStreaks(painter, side, frame);
+        painter.restore();
+    }
+    for (const Strobe& strobe : m_report.strobes()) {
+        if (const auto hub = m_navigator.camera(pose, m_view.extent()).project(pose.of(strobe.node).origin())) {
+            overlays::paintCaption(painter, QRectF(toPoint(*hub + Vec2(18, -30)), QSizeF(200, 20)),
+                                   Qt::AlignLeft | Qt::AlignTop, "Strobes", colors::changed);
+        }
+    }
+
+    QRectF area = QRectF(m_view.rect()).adjusted(90, 0, -16, -12);
+    const auto addLine = [&](const QString& text, const QColor& color) {
+        overlays::paintCaption(painter, area, Qt::AlignRight | Qt::AlignBottom,
+                               painter.fontMetrics().elidedText(text, Qt::ElideRight, int(area.width())), color);
+        area.adjust(0, 0, 0, -painter.fontMetrics().height() - 8);
+    };
+    std::ranges::for_each(m_report.figures() | std::views::reverse,
+                          [&](const QString& line) { addLine(line, colors::text); });
+    if (!m_report.figures().isEmpty()) {
+        addLine("– – The method’s path", BlurReport::methodColor);
+        addLine("—— The true path", BlurReport::truthColor);
+    } else if (m_options.blur.measured && m_editor.selection().nodes.empty()) {
+        addLine("Select something to measure its blur", colors::text);
+    }
+    std::ranges::for_each(m_report.warnings(), [&](const QString& line) { addLine(line, colors::changed); });
+}
+
+void Screen::paintNotes(QPainter& painter) const
+{
+    const std::vector<Blur> all = blurs();
+    if (all.front().method == BlurMethod::Off) {
+        return;
+    }
+    paintReport(painter);
+    if (all.size() > 1) {
+        paintWipe(painter);
+    }
+    for (std::size_t side = 0; side < all.size(); ++side) {
+        const bool buffer = all[side].method == BlurMethod::Velocity && m_options.blur.buffer;
+        const QString label = blurMethodLabels[static_cast<int>(all[side].method)];
+        overlays::paintCaption(painter, areaOf(side).adjusted(16, painter.fontMetrics().height() + 24, -16, 0),
+                               Qt::AlignTop | (side == 0 ? Qt::AlignRight : Qt::AlignLeft),
+                               buffer ? label + " buffer" : label + "   ·   " + m_sides[side].state(), colors::text);
+    }
+}
+
+} // namespace keyarc

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "widgets/controls/DragSurface.h"
+#include "widgets/viewport/BlurReport.h"
+#include "widgets/viewport/LivePicture.h"
+#include "widgets/viewport/Navigator.h"
+#include "widgets/viewport/ViewOptions.h"
+
+namespace keyarc {
+
+/// The rendered part of a view: the scene and its ghosts, sharp or blurred, on one or both sides of a wipe.
+class Screen : public QObject {
+    Q_OBJECT
+
+public:
+    Screen(DragSurface& view, const Editor& editor, const ViewOptions& options, const Navigator& navigator,
+           Renderer& renderer);
+
+    /// The scene must be drawn again.
+    void invalidate();
+    /// The selection has changed.
+    void reselect();
+    void paint(QPainter& painter, bool dragged);
+    /// The wipe, the blur's captions and its report.
+    void paintNotes(QPainter& painter) const;
+
+    /// As they were last painted.
+    [[nodiscard]] std::span<const Ghost> ghosts() const { return *m_ghosts; }
+    [[nodiscard]] const QString& failure() const { return m_failure; }
+    [[nodiscard]] bool isFinished() const;
+    /// That of the left side.
+    [[nodiscard]] const QImage& picture() const { return m_sides[0].image(); }
+    [[nodiscard]] const BlurReport& report() const { return m_report; }
+
+    [[nodiscard]] bool isOnWipe(const Vec2& pixel) const;
+    [[nodiscard]] std::unique_ptr<Drag> wipeDrag(const Pointer& press);
+
+private:
+    /// From left to right. Rigging has no motion to blur.
+    [[nodiscard]] std::vector<Blur> blurs() const;
+    [[nodiscard]] QRectF areaOf(std::size_t side) const;
+    [[nodiscard]] double budget(bool blurred, bool dragged) const;
+    void draft(bool dragged);
+    void requestReport();
+    void paintWipe(QPainter& painter) const;
+    void paintReport(QPainter& painter) const;
+
+    DragSurface& m_view;
+    const Editor& m_editor;
+    const ViewOptions& m_options;
+    const Navigator& m_navigator;
+    std::array<LivePicture, 2> m_sides;
+    BlurReport m_report;
+    std::shared_ptr<const std::vector<Ghost>> m_ghosts = std::make_shared<std::vector<Ghost>>();
+    QString m_failure;
+    Vec2 m_drawnSize = Vec2::Zero(); ///< In the screen's own pixels; zero once out of date.
+    double m_wipe = 0.5;             ///< A share of the width.
+};
+
+} // namespace keyarc

@@ -1,0 +1,336 @@
+#include "widgets/window/RenderDialog.h"
+
+#include "core/base/Error.h"
+#include "core/base/Limits.h"
+#include "core/base/Numbers.h"
+#include "widgets/controls/Colors.h"
+
+#include <QFileInfo>
+#include <QHBoxLayout>
+#include <QMessageBox>
+
+namespace keyarc {
+namespace {
+
+constexpr QSize previewSize(384, 260);
+
+std::vector<NodeId> camerasOf(const Document& document)
+{
+    std::vector<NodeId> cameras{noNode};
+    for (const Shared<Node>& node : document.nodes) {
+        if (node->type == NodeType::Camera) {
+            cameras.push_back(node->id);
+        }
+    }
+    return cameras;
+}
+
+/// On a chequerboard, which shows through what is transparent.
+QPixmap previewOf(const QImage& picture, double pixelRatio)
+{
+    const QImage small = picture.scaled(previewSize * pixelRatio, Qt::KeepAspectRatio, Qt::SmoothTransformation);
+    QPixmap preview(small.size());
+    preview.fill(colors::line);
+    QPainter painter(&preview);
+    constexpr int side = 8;
+    for (int y = 0; y < preview.height(); y += side) {
+        for (int x = y % (2 * side); x < preview.width(); x += 2 * side) {
+            painter.fillRect(x, y, side, side, colors::line.lighter(140));
+        }
+    }
+    painter.drawImage(0, 0, small);
+    painter.end();
+    preview.setDevicePixelRatio(pixelRatio);
+    return preview;
+}
+
+QLayout* rowOf(std::initializer_list<QWidget*> widgets)
+{
+    auto* row = new QHBoxLayout;
+    std::ranges::for_each(widgets, [&](QWidget* widget) { row->addWidget(widget); });
+    return row;
+}
+
+} // namespace
+
+RenderDialog::RenderDialog(QWidget& window, Editor& editor, SceneFiles& files, ViewportPanel& viewports)
+    : QDialog(&window)
+    , m_editor(editor)
+    , m_files(files)
+    , m_viewports(viewports)
+    , m_blurFields(m_blur, BlurMethod::Off, [this] { m_blurFields.show({m_blur}); })
+{
+    setWindowTitle("Render");
+    auto* form = new QFormLayout(m_form);
+    form->setContentsMargins({});
+    addOutputRows(*form);
+    addPictureRows(*form);
+    m_form->setMinimumWidth(380);
+
+    m_preview->setObjectName("Preview");
+    m_preview->setFixedSize(previewSize);
+    m_preview->setAlignment(Qt::AlignCenter);
+    m_status->setObjectName("Render status");
+    m_status->setTextFormat(Qt::PlainText);
+    m_status->setWordWrap(true);
+    m_status->setAlignment(Qt::AlignTop);
+    m_status->setFixedWidth(previewSize.width());
+    m_status->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_progress->setRange(0, 1000);
+    m_progress->setTextVisible(false);
+    m_start->setObjectName("Start render");
+    m_start->setDefault(true);
+    m_close->setObjectName("Close render");
+
+    auto* buttons = new QHBoxLayout;
+    buttons->addStretch();
+    buttons->addWidget(m_close);
+    buttons->addWidget(m_start);
+    auto* right = new QVBoxLayout;
+    right->addWidget(m_preview);
+    right->addWidget(m_progress);
+    right->addWidget(m_status, 1);
+    right->addLayout(buttons);
+    auto* layout = new QHBoxLayout(this);
+    layout->setSpacing(14);
+    layout->addWidget(m_form, 1);
+    layout->addLayout(right);
+
+    connect(m_start, &QPushButton::clicked, this, &RenderDialog::start);
+    connect(m_close, &QPushButton::clicked, this, &RenderDialog::reject);
+    connect(&m_timer, &QTimer::timeout, this, &RenderDialog::step);
+    connect(&editor, &Editor::opened, m_path, &QLineEdit::clear);
+}
+
+void RenderDialog::addOutputRows(QFormLayout& form)
+{
+    m_format->addItems({"PNG, a file for each frame", "MP4 video", "Animated GIF"});
+    connect(m_format, &QComboBox::activated, this, [this](int index) { setExtension(renderExtensions[index]); });
+    form.addRow("Format", m_format);
+
+    m_path->setObjectName("Output file");
+    m_path->setAccessibleName(m_path->objectName());
+    m_path->setToolTip("In a PNG’s name, a run of # becomes the frame. Without one, a sequence is numbered at the end");
+    connect(m_path, &QLineEdit::textChanged, this, [this](const QString& path) {
+        if (const auto format = renderExtensions.indexOf(QFileInfo(path.trimmed()).suffix().toLower()); format >= 0) {
+            m_format->setCurrentIndex(static_cast<int>(format));
+            m_transparent->setEnabled(renderExtensions[format] != "mp4");
+        }
+    });
+    auto* browse = new QPushButton("Browse…");
+    browse->setAutoDefault(false);
+    connect(browse, &QPushButton::clicked, this, [this] {
+        if (const QString path = m_files.askWhereToSave("Render To", renderExtensions[m_format->currentIndex()]);
+            !path.isEmpty()) {
+            m_path->setText(m_running.path = path); // That dialog has asked about replacing it.
+        }
+    });
+    form.addRow("File", rowOf({m_path, browse}));
+
+    for (const int index : {0, 1}) {
+        m_range[index] = new NumberField(
+            index == 0 ? "First frame" : "Last frame",
+            {.step = 0.1, .decimals = 0, .minimum = -limits::frame, .maximum = limits::frame, .typedFractions = true});
+        m_size[index] = new NumberField(index == 0 ? "Render width" : "Render height",
+                                        {.step = 2, .decimals = 0, .minimum = 1, .maximum = limits::pictureSide});
+    }
+    form.addRow("Frames", rowOf({m_range[0], new QLabel("to"), m_range[1]}));
+    form.addRow("Size", rowOf({m_size[0], new QLabel("×"), m_size[1]}));
+}
+
+void RenderDialog::addPictureRows(QFormLayout& form)
+{
+    form.addRow("Camera", m_camera);
+    m_antialiasing->setItems({"None", "4 samples", "16 samples", "64 samples"}, 2);
+    form.addRow("Antialiasing", m_antialiasing);
+    form.addRow("Motion blur", m_blurFields.method);
+    form.addRow("Samples", m_blurFields.samples);
+    form.addRow("Segments", m_blurFields.segments);
+    form.addRow(QString(), m_blurFields.camera);
+    m_ghosts->addItems({"None", "Of everything", "Of the selected branch", "Of the selection only"});
+    m_ghosts->setToolTip("A strobe picture, with the ghosts as the viewport’s menu sets them");
+    form.addRow("Ghosts", m_ghosts);
+    m_transparent->setObjectName(m_transparent->text());
+    form.addRow(QString(), m_transparent);
+}
+
+void RenderDialog::setExtension(const QString& extension)
+{
+    const QString path = m_path->text().trimmed();
+    const QString old = QFileInfo(path).suffix();
+    const bool known = renderExtensions.contains(old, Qt::CaseInsensitive);
+    m_path->setText(path.isEmpty() ? m_files.suggestedPath(extension)
+                                   : (known ? path.chopped(old.size() + 1) : path) + '.' + extension);
+}
+
+void RenderDialog::run(bool oneFrame)
+{
+    const ViewOptions& options = m_viewports.options();
+    const FrameRange range = oneFrame ? FrameRange{m_editor.frame(), m_editor.frame()} : m_editor.clip().playedRange();
+    setExtension(oneFrame ? "png" : renderExtensions[m_path->text().isEmpty() ? 1 : m_format->currentIndex()]);
+    for (const int index : {0, 1}) {
+        m_range[index]->setValue(index == 0 ? range.start : range.end);
+        m_size[index]->setValue(pictureSize(m_editor.pose().scene)[index]);
+    }
+    QStringList cameras;
+    for (const NodeId id : camerasOf(m_editor.document())) {
+        cameras << (id != noNode                   ? m_editor.document().node(id).name
+                        : m_editor.pose().camera() ? "The scene’s, with its cuts"
+                                                   : "None: a view of the whole scene");
+    }
+    m_camera->setItems(cameras, 0);
+    m_blur = options.blur.sides().front();
+    m_blurFields.show({m_blur});
+    m_ghosts->setCurrentIndex(oneFrame && options.ghosts ? static_cast<int>(options.ghostScope) + 1 : 0);
+    m_preview->setText("Each frame shows here as it is rendered");
+    end(m_editor.clip().unkeyed.empty() ? QString() : "Changes that are not keyed are left out.");
+    m_start->setFocus();
+    exec();
+}
+
+RenderSettings RenderDialog::settings() const
+{
+    constexpr double mostFrames = 1e6;
+    const double span = m_range[1]->value() - m_range[0]->value();
+    if (span < 0 || span >= mostFrames) {
+        throw Error(span < 0 ? "The last frame comes before the first."
+                             : "At most a million frames can be rendered at once.");
+    }
+    RenderSettings chosen{.path = m_path->text(),
+                          .size = Vec2(m_size[0]->value(), m_size[1]->value()).array().round(),
+                          .camera = camerasOf(m_editor.document()).at(m_camera->currentIndex()),
+                          .blur = m_blur,
+                          .antialiasing = 1 << (2 * m_antialiasing->currentIndex()),
+                          .transparent =
+                              m_transparent->isChecked() && !m_path->text().endsWith(".mp4", Qt::CaseInsensitive),
+                          .ghosted = m_editor.selection().nodes};
+    for (int frame = 0; frame <= span + frameTolerance; ++frame) {
+        chosen.frames.push_back(m_range[0]->value() + frame);
+    }
+    if (m_ghosts->currentIndex() > 0) {
+        chosen.ghosts = static_cast<GhostScope>(m_ghosts->currentIndex() - 1);
+    }
+    return chosen;
+}
+
+bool RenderDialog::mayReplace(const RenderSettings& settings)
+{
+    const auto existing =
+        std::ranges::find_if(settings.frames, [&](double frame) { return QFileInfo::exists(settings.pathOf(frame)); });
+    if (settings.path == m_running.path || existing == settings.frames.end()) {
+        return true;
+    }
+    QMessageBox box(QMessageBox::Question, "Keyarc",
+                    QString("%1 exists. Replace it?").arg(QFileInfo(settings.pathOf(*existing)).fileName()),
+                    QMessageBox::Yes | QMessageBox::No, this);
+    box.setTextFormat(Qt::PlainText);
+    return box.exec() == QMessageBox::Yes;
+}
+
+void RenderDialog::start()
+{
+    commitTyping();
+    setExtension(renderExtensions[m_format->currentIndex()]);
+    try {
+        const RenderSettings chosen = settings();
+        if (!mayReplace(chosen)) {
+            return;
+        }
+        m_job.emplace(m_viewports.renderer(), m_editor.document(), m_editor.clipIndex(), chosen);
+        m_running = chosen;
+    } catch (const Error& error) {
+        end(error.message(), true);
+        return;
+    }
+    m_status->setStyleSheet({});
+    m_form->setEnabled(false);
+    m_start->setEnabled(false);
+    m_close->setText("Cancel");
+    m_close->setFocus();
+    m_clock.start();
+    m_timer.start(0);
+}
+
+void RenderDialog::step()
+{
+    if (!m_job) {
+        return;
+    }
+    const std::size_t before = m_job->framesDone();
+    const std::size_t count = m_running.frames.size();
+    const double seconds = static_cast<double>(m_clock.elapsed()) / 1000;
+    try {
+        if (!m_job->step()) {
+            const QString first = QFileInfo(m_running.pathOf(m_running.frames.front())).absoluteFilePath();
+            const bool several =
+                m_running.pathOf(m_running.frames.front()) != m_running.pathOf(m_running.frames.back());
+            end(QString("Rendered %1 in %2 s to %3%4")
+                    .arg(count == 1 ? "1 frame" : QString("%1 frames").arg(count), formatNumber(seconds, 1), first,
+                         several ? " and on" : ""));
+            m_progress->setValue(m_progress->maximum());
+            return;
+        }
+    } catch (const Error& error) {
+        end(error.message(), true);
+        return;
+    }
+    if (m_job->framesDone() > before) {
+        m_preview->setPixmap(previewOf(m_job->latest(), devicePixelRatioF()));
+    }
+    const double done = m_job->progress();
+    m_progress->setValue(static_cast<int>(done * m_progress->maximum()));
+    const QString left =
+        seconds > 2 && done > 0 ? QString(", about %1 s left").arg(std::ceil(seconds * (1 - done) / done)) : QString();
+    m_status->setText(before == count ? "Finishing the file…"
+                                      : QString("Frame %1 of %2%3").arg(before + 1).arg(count).arg(left));
+}
+
+void RenderDialog::end(const QString& outcome, bool failed)
+{
+    m_timer.stop();
+    m_job.reset();
+    m_form->setEnabled(true);
+    m_start->setEnabled(true);
+    m_close->setText("Close");
+    m_progress->setValue(0);
+    m_status->setStyleSheet(failed ? "color: " + colors::changed.name() : QString());
+    m_status->setText(outcome);
+}
+
+void RenderDialog::reject()
+{
+    if (!m_job) {
+        QDialog::reject();
+    } else if (m_running.path.endsWith(".png", Qt::CaseInsensitive)) {
+        end(QString("Cancelled. Frames finished and kept: %1.").arg(m_job->framesDone()));
+    } else {
+        end("Cancelled. Nothing was written.");
+    }
+}
+
+void addRenderCommands(Commands& commands, Editor& editor, SceneFiles& files, ViewportPanel& viewports)
+{
+    const auto opening = [&](bool oneFrame) {
+        return [&, oneFrame] {
+            editor.isPlaying() ? commands.run("time.play") : void();
+            auto* dialog = commands.window().findChild<RenderDialog*>();
+            (dialog ? dialog : new RenderDialog(commands.window(), editor, files, viewports))->run(oneFrame);
+        };
+    };
+    commands.add({.id = "file.render",
+                  .label = "Render This &Frame…",
+                  .menu = "File",
+                  .group = 3,
+                  .keys = {"F12"},
+                  .help = "Save the camera's picture as a PNG",
+                  .run = opening(true)});
+    commands.add({.id = "file.renderAnimation",
+                  .label = "&Render Animation…",
+                  .menu = "File",
+                  .group = 3,
+                  .keys = {"Ctrl+F12"},
+                  .help = "To an MP4 video, a GIF or PNG files, with motion blur",
+                  .run = opening(false)});
+}
+
+} // namespace keyarc

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "widgets/render/RenderJob.h"
+#include "widgets/viewport/BlurBar.h"
+#include "widgets/viewport/ViewportPanel.h"
+#include "widgets/window/SceneFiles.h"
+
+#include <QDialog>
+#include <QElapsedTimer>
+#include <QFormLayout>
+#include <QLabel>
+#include <QProgressBar>
+#include <QPushButton>
+
+namespace keyarc {
+
+/// Chooses what to render, and shows the work as it goes. Each time that it opens, it takes the blur and the ghosts
+/// from the view.
+class RenderDialog : public QDialog {
+    Q_OBJECT
+public:
+    RenderDialog(QWidget& window, Editor& editor, SceneFiles& files, ViewportPanel& viewports);
+
+    /// For the played range, or only the playhead's frame.
+    void run(bool oneFrame);
+    /// Stops a render, or else closes.
+    void reject() override;
+
+private:
+    void addOutputRows(QFormLayout& form);
+    void addPictureRows(QFormLayout& form);
+    void setExtension(const QString& extension);
+    [[nodiscard]] RenderSettings settings() const;
+    [[nodiscard]] bool mayReplace(const RenderSettings& settings);
+    void start();
+    void step();
+    void end(const QString& outcome, bool failed = false);
+
+    Editor& m_editor;
+    SceneFiles& m_files;
+    ViewportPanel& m_viewports;
+    Blur m_blur;
+    BlurFields m_blurFields;
+    QWidget* m_form = new QWidget;
+    QLineEdit* m_path = new QLineEdit;
+    Choice* m_format = new Choice("Format");
+    std::array<NumberField*, 2> m_range{};
+    std::array<NumberField*, 2> m_size{};
+    Choice* m_camera = new Choice("Render camera");
+    Choice* m_antialiasing = new Choice("Antialiasing");
+    Choice* m_ghosts = new Choice("Render ghosts");
+    QCheckBox* m_transparent = new QCheckBox("Transparent background");
+    QLabel* m_preview = new QLabel;
+    QLabel* m_status = new QLabel;
+    QProgressBar* m_progress = new QProgressBar;
+    QPushButton* m_start = new QPushButton("Render");
+    QPushButton* m_close = new QPushButton("Close");
+
+    RenderSettings m_running;
+    std::optional<RenderJob> m_job;
+    QTimer m_timer;
+    QElapsedTimer m_clock;
+};
+
+void addRenderCommands(Commands& commands, Editor& editor, SceneFiles& files, ViewportPanel& viewports);
+
+} // namespace keyarc
