@@ -69,7 +69,7 @@ void cover(sampler2D moves, vec2 guide, vec3 own, float time, inout ivec2 source
     vec3 found = surfaceAt(moves, from);
     vec2 way = time * guide;
     float speed = length(found.xy);
-    bool arrives = speed > 0.25 && length(way) <= speed + 0.5 && distance(way, time * found.xy) <= 0.5 + 0.6 * length(way);
+    bool arrives = speed > 0.25 && length(way) <= speed + 0.5 && distance(way, time * found.xy) <= 0.5 + 0.4 * length(way);
     if (arrives && found.z > nearness && !movesLike(found, own)) {
         source = from;
         nearness = found.z;
@@ -99,10 +99,6 @@ void main()
     ivec2 tile = (pixelBack((fract(offset * vec2(5.0, 7.0)) - 0.5) * float(tileSide)) + ivec2(tileShift)) / tileSide;
     vec4 early = texelFetch(openGuides, tile, 0);
     vec4 late = texelFetch(closeGuides, tile, 0);
-    fragment = texelFetch(sharp, here, 0);
-    if (early == vec4(0.0) && late == vec4(0.0)) {
-        return;
-    }
     vec3 opening = surfaceAt(toOpen, here);
     vec3 closing = surfaceAt(toClose, here);
     vec2 gradient = vec2(texelFetch(toOpen, here, 0).w, texelFetch(toClose, here, 0).w);

@@ -61,7 +61,7 @@ void timeRate(WindowDriver& driver, const QString& name)
     const auto counting = QObject::connect(&driver.editor(), &Editor::frameChanged, [&] { ++frames; });
     runFor(4000);
     QObject::disconnect(counting);
-    const int rows = driver.view().rendered().picture().height();
+    const int rows = driver.view().rendered().draftHeight();
     driver.window().commands().run("time.play");
     report(name, frames / 4.0, QString("fps, drawn %1 pixels high").arg(rows));
 }

@@ -46,7 +46,7 @@ Picture Development::pictureOf(const Instant& instant) const
 
 void Development::stepSmear(bool whole)
 {
-    constexpr int pixelsInStep = 160'000;
+    constexpr int pixelsInStep = 120'000;
     const Picture picture = pictureOf(m_negative.middle);
     const Sample& sample = m_samples[m_next];
     const QSize size = picture.size();

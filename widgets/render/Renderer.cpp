@@ -10,6 +10,7 @@
 #include <Qt3DCore/QAspectEngine>
 #include <Qt3DCore/QCoreAspect>
 #include <Qt3DRender/QRenderAspect>
+#include <malloc.h>
 
 namespace keyarc {
 
@@ -63,6 +64,9 @@ struct Renderer::Engine {
 
 void Renderer::prepareProcess()
 {
+    // Qt3D reads each picture back into new blocks. Taking those from the kernel every time doubles its cost.
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 128 << 20);
     qputenv("QT3D_RENDERER", "opengl");
     QSurfaceFormat format;
     format.setVersion(3, 3);
@@ -95,7 +99,7 @@ int Renderer::load(const Picture& picture, const ShutterEnds& ends)
     m_engine->graph->configure(Canvas::Velocities, picture.size());
     m_engine->graph->draw();
     m_engine->stage->hide();
-    m_engine->smearing->findGuides(picture);
+    m_engine->smearing->findGuides(picture, ends);
     return ++m_loaded;
 }
 

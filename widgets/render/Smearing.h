@@ -3,6 +3,7 @@
 #include "widgets/render/FrameGraph.h"
 #include "widgets/render/Picture.h"
 
+#include <Qt3DRender/QGeometryRenderer>
 #include <Qt3DRender/QParameter>
 
 namespace keyarc {
@@ -16,16 +17,17 @@ public:
     [[nodiscard]] static int longestMove(QSize size);
 
     /// Works out which moves cross each part of the picture, and returns when that is done.
-    void findGuides(const Picture& picture);
+    void findGuides(const Picture& picture, const ShutterEnds& ends);
     /// These rows, counted from the top, of the sharp canvas, smeared.
     [[nodiscard]] QImage smear(QSize size, int firstRow, int rows, double timeOffset);
     [[nodiscard]] QImage show(const Picture& picture, BufferPart part);
 
 private:
     /// Returns the pixels, counted from the bottom left, if any are asked for.
-    QImage run(const QString& pass, Canvas canvas, QSize size, const QRect& pixels = {});
+    QImage run(const QStringList& passes, Canvas canvas, QSize size, const QRect& pixels = {});
 
     FrameGraph& m_graph;
+    std::array<Qt3DRender::QGeometryRenderer*, 2> m_tileQuads;
     QMap<QString, Qt3DCore::QEntity*> m_passes;
     QMap<QString, Qt3DRender::QParameter*> m_uniforms;
 };

@@ -30,7 +30,6 @@ BlurFields::BlurFields(Blur& blur, BlurMethod first, const std::function<void()>
         method->addItem(blurMethodLabels[index], index);
         method->setItemData(method->count() - 1, methodHelp[index], Qt::ToolTipRole);
     }
-    method->setMinimumContentsLength(9);
     segments->setToolTip("The straight pieces into which Matrix and Decomposed cut the shutter");
     camera->setObjectName(camera->text());
     camera->setToolTip(
@@ -166,21 +165,20 @@ void BlurBar::addFields(Editor& editor, Commands& commands)
         addWidget(field);
         width > 0 ? field->setFixedWidth(width) : void();
     };
-    add("Blur", m_fields.method);
-    add("Segments", m_fields.segments, 42);
+    add("Blur", m_fields.method, 106);
+    add("Segments", m_fields.segments, 38);
     addSeparator();
     add("Shutter", makeSceneField(editor, Property::ShutterAngle), 56);
-    add({}, makeSceneField(editor, Property::ShutterCentred));
+    addWidget(makeSceneField(editor, Property::ShutterCentred));
     add("Phase", makeSceneField(editor, Property::ShutterPhase), 56);
     addSeparator();
     m_wipe->addItems(QStringList{"None"} + blurMethodLabels);
-    m_wipe->setMinimumContentsLength(9);
     m_wipe->setToolTip("Another method, on the right of a line that can be dragged");
     connect(m_wipe, &QComboBox::activated, this, [this](int index) {
         m_options.wipe = index == 0 ? std::nullopt : std::optional(static_cast<BlurMethod>(index - 1));
         apply();
     });
-    add("Wipe", m_wipe);
+    add("Wipe", m_wipe, 106);
     addButtons(*this, commands, {"blur.measure"});
     addStretch(*this);
 

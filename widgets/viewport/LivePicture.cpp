@@ -14,7 +14,7 @@ struct Detail {
 
 constexpr std::array sharpDetails{Detail{1, 4}, Detail{1, 1}, Detail{0.7, 1}, Detail{0.5, 1}};
 constexpr std::array blurDetails{Detail{1, 16},  Detail{1, 8},   Detail{0.7, 8},
-                                 Detail{0.5, 8}, Detail{0.5, 4}, Detail{0.35, 4}};
+                                 Detail{0.5, 8}, Detail{0.5, 4}, Detail{0.5, 2}};
 constexpr std::array smearDetails{Detail{1, 1}, Detail{0.7, 1}, Detail{0.5, 1}, Detail{0.35, 1}};
 
 constexpr int rest = 150; // Milliseconds without a change before refining starts.
@@ -87,6 +87,9 @@ void LivePicture::draft(Request request)
     QElapsedTimer clock;
     clock.start();
     sharp ? drawSharp(level) : drawBlurred(level);
+    const Vec2 size = m_request.shot.lens(m_request.pose).size;
+    m_draftHeight = m_image.height();
+    m_image = m_image.scaled(int(size.x()), int(size.y()), Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
     m_pace.record(level, static_cast<double>(clock.nsecsElapsed()) / 1e6);
 
     m_times = m_shown = 0;

@@ -29,8 +29,9 @@ public:
     /// Gives up refining a picture that is out of date.
     void stop();
 
-    /// A draft may have fewer pixels than the view.
     [[nodiscard]] const QImage& image() const { return m_image; }
+    /// The rows that the last draft had before it was enlarged.
+    [[nodiscard]] int draftHeight() const { return m_draftHeight; }
     [[nodiscard]] bool isFinished() const { return m_finished; }
     /// "draft", "40%" or "64 samples".
     [[nodiscard]] QString state() const;
@@ -48,6 +49,7 @@ private:
     Pace m_pace;
     std::tuple<Blur, std::size_t, std::size_t, double> m_paced; ///< The blur, nodes, ghosts and pixels that it knows.
     QImage m_image;
+    int m_draftHeight = 0;
     bool m_finished = false;
     int m_times = 0; ///< Of the finished picture.
     QTimer m_timer;

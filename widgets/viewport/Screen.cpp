@@ -56,10 +56,10 @@ bool Screen::isFinished() const
 double Screen::budget(bool blurred, bool dragged) const
 {
     if (blurred) {
-        return 55;
+        return 65;
     }
     if (m_editor.isPlaying()) {
-        return 600 / std::clamp(m_editor.document().fps, 12.0, 30.0);
+        return 750 / std::clamp(m_editor.document().fps, 12.0, 30.0);
     }
     return dragged || m_editor.inGesture() ? 40 : 70;
 }
@@ -133,7 +133,6 @@ void Screen::paint(QPainter& painter, bool dragged)
         return;
     }
     painter.save();
-    painter.setRenderHint(QPainter::SmoothPixmapTransform);
     for (std::size_t side = 0; side < blurs().size(); ++side) {
         painter.setClipRect(areaOf(side));
         painter.drawImage(m_view.rect(), m_sides[side].image());
@@ -157,7 +156,7 @@ std::unique_ptr<Drag> Screen::wipeDrag(const Pointer& press)
 
 void Screen::paintWipe(QPainter& painter) const
 {
-    const QPointF knob(areaOf(1).left(), 0.25 * m_view.height());
+    const QPointF knob(areaOf(1).left(), 1.5 * painter.fontMetrics().height() + 24);
     painter.fillRect(QRectF(knob.x() - 1, 0, 2, m_view.height()), colors::faded(colors::text, 0.8));
     painter.setPen(QPen(colors::text, 1.5));
     painter.setBrush(colors::raised);
@@ -215,9 +214,10 @@ void Screen::paintNotes(QPainter& painter) const
     for (std::size_t side = 0; side < all.size(); ++side) {
         const bool buffer = all[side].method == BlurMethod::Velocity && m_options.blur.buffer;
         const QString label = blurMethodLabels[static_cast<int>(all[side].method)];
-        overlays::paintCaption(painter, areaOf(side).adjusted(16, painter.fontMetrics().height() + 24, -16, 0),
-                               Qt::AlignTop | (side == 0 ? Qt::AlignRight : Qt::AlignLeft),
-                               buffer ? label + " buffer" : label + "   ·   " + m_sides[side].state(), colors::text);
+        overlays::paintCaption(
+            painter, areaOf(side).adjusted(22, painter.fontMetrics().height() + 24, all.size() > 1 ? -22 : -16, 0),
+            Qt::AlignTop | (side == 0 ? Qt::AlignRight : Qt::AlignLeft),
+            buffer ? label + " buffer" : label + "   ·   " + m_sides[side].state(), colors::text);
     }
 }
 

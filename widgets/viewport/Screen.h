@@ -28,8 +28,7 @@ public:
     [[nodiscard]] std::span<const Ghost> ghosts() const { return *m_ghosts; }
     [[nodiscard]] const QString& failure() const { return m_failure; }
     [[nodiscard]] bool isFinished() const;
-    /// That of the left side.
-    [[nodiscard]] const QImage& picture() const { return m_sides[0].image(); }
+    [[nodiscard]] int draftHeight() const { return m_sides[0].draftHeight(); }
     [[nodiscard]] const BlurReport& report() const { return m_report; }
 
     [[nodiscard]] bool isOnWipe(const Vec2& pixel) const;

@@ -52,11 +52,11 @@ ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
     addButtons(*bar, commands, {"view.ghosts"});
     addMenuButton(*bar, makeGhostMenu(commands, editor, m_options), "Ghosts")->setText("▾");
     addButtons(*bar, commands, {"view.blur", "", "view.grid", "view.markers", ""});
-    addMenuButton(*bar, makeMenu(commands, "View/Look From"), "Look from");
+    addMenuButton(*bar, makeMenu(commands, "View/Look From"), "Look from")->setText("Look ▾");
     connect(&editor, &Editor::documentChanged, this,
             [&editor, sides = bar->actions().back()] { sides->setVisible(!editor.isFlat()); });
     addButtons(*bar, commands,
-               {"view.orthographic", "view.camera", "view.frameSelected", "view.frameAll", "", "view.second"});
+               {"view.orthographic", "view.camera", "view.frameSelected", "view.frameAll", "view.second"});
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
