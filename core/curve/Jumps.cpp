@@ -56,14 +56,14 @@ Value evaluateUnbroken(const Curve& curve, double time, double frame)
         const double seams = seamsUpTo(curve, at) - seamsUpTo(curve, frame);
         return seams == 0 ? evaluate(curve, at) : offsetByCycles(curve.keys, evaluate(curve, at), seams);
     };
-    const auto gapTo = [&](double at) { return difference(curve.kind(), joined(frame), joined(at)).norm(); };
+    const auto gap = [&](double from, double to) { return difference(curve.kind(), joined(from), joined(to)).norm(); };
     const double way = time > frame ? 1 : -1;
     double reach = std::abs(time - frame);
     for (const double step :
          stepsBetween(curve, std::min(time, frame) - margin, std::max(time, frame) + margin, frame)) {
-        // A step on the frame itself may lie on either side of it.
+        // A step on the frame itself is in the way only if the first moment changes more than the next ten.
         if (const double ahead = way * (step - frame);
-            ahead > margin || gapTo(step + way * margin) > gapTo(step - way * margin)) {
+            ahead > margin || gap(frame, step + way * margin) > gap(step + way * margin, step + 11 * way * margin)) {
             reach = std::clamp(ahead - margin, 0.0, reach);
         }
     }

@@ -85,13 +85,16 @@ std::vector<Ghost> ghostsAround(const Plan& plan, const Pose& now, const Camera&
                     now.scene.number(Property::GhostOpacity) * time.strength};
         ghost.camera = rides ? ridingAlong(view, now, ghost.pose) : view;
         ghost.drawn = movedBetween(now, ghost.pose, carriedOver(ghost.camera, view));
+        // To a moving camera all the scenery moves, and its ghosts would hide the rest.
+        const std::vector<bool> moved =
+            rides && scope == GhostScope::Everything ? movedBetween(now, ghost.pose, Affine::Identity()) : ghost.drawn;
         const double spread = time.place * now.scene.number(Property::GhostSpread) / 100;
         ghost.camera.shift.x() += spread * view.size.x();
         ghost.surfaces.resize(wanted.size());
         for (std::size_t index = 0; index < wanted.size(); ++index) {
             const NodePose& node = ghost.pose.nodes[index];
             // A row of poses shows the still parts of what was chosen too.
-            const bool shows = ghost.drawn[index] || (spread != 0 && scope != GhostScope::Everything);
+            const bool shows = (ghost.drawn[index] && moved[index]) || (spread != 0 && scope != GhostScope::Everything);
             ghost.drawn[index] = shows && wanted[index] && node.visible;
             if (ghost.drawn[index] && node.node->geometry()) {
                 ghost.surfaces[index] = surfaceOf(ghost.pose, node);

@@ -30,16 +30,20 @@ std::pair<std::vector<Vec3>, bool> shapeOfBranch(const Pose& pose, const NodePos
     return {points, painted};
 }
 
-int symmetryOf(const std::vector<Vec3>& points, const Vec3& axis)
+/// Of the outer half, which is what the eye follows. A hub may have facets of its own.
+int symmetryOf(std::vector<Vec3> points, const Vec3& axis)
 {
     double radius = 0;
     std::ranges::for_each(points, [&](const Vec3& point) { radius = std::max(radius, point.cross(axis).norm()); });
+    std::erase_if(points, [&](const Vec3& point) {
+        return point.cross(axis).norm() < 0.517 * radius;
+    }); // No round number, on which vertices might lie.
     const auto repeats = [&](int times) {
         const Quat turn = turnAbout(axis, 360.0 / times);
         for (std::size_t index = 0; index < points.size(); index += 1 + points.size() / 97) {
             const Vec3 turned = turn * points[index];
             if (std::ranges::none_of(points,
-                                     [&](const Vec3& other) { return (other - turned).norm() <= 0.01 * radius; })) {
+                                     [&](const Vec3& other) { return (other - turned).norm() <= 0.02 * radius; })) {
                 return false;
             }
         }

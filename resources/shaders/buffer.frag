@@ -21,7 +21,8 @@ void main()
         float away = (depth - depthScale.x) / depthScale.y;
         shown = vec3(0.55 - 0.45 * away / (0.5 + abs(away)));
     } else {
-        vec2 slope = vec2(opening.w, closing.w) / depthScale.z * (depthScale.w > 0.0 ? 1.0 : depth);
+        vec2 gradient = uintBitsToFloat(floatBitsToUint(vec2(opening.w, closing.w)) << 16);
+        vec2 slope = gradient / depthScale.z * (depthScale.w > 0.0 ? 1.0 : depth);
         shown = 0.5 + 0.5 * normalize(vec3(-slope, 1.0));
     }
     fragment = vec4(opening.z == 0.0 ? vec3(0.0) : shown, 1.0);

@@ -31,52 +31,53 @@ ivec2 pixelBack(vec2 move)
     return clamp(ivec2(gl_FragCoord.xy - move), ivec2(0), textureSize(sharp, 0) - 1);
 }
 
-// Its move and its nearness.
-vec3 surfaceAt(sampler2D moves, ivec2 pixel)
+// Its move, its nearness and its approach.
+vec4 surfaceAt(sampler2D moves, ivec2 pixel)
 {
-    vec3 surface = texelFetch(moves, pixel, 0).xyz;
-    return vec3(surface.xy, surface.z == 0.0 ? -1e30 : surface.z);
+    vec4 surface = texelFetch(moves, pixel, 0);
+    return vec4(surface.xy, surface.z == 0.0 ? -1e30 : surface.z, surface.w);
 }
 
-bool movesLike(vec3 other, vec3 own)
+bool movesLike(vec4 other, vec4 own)
 {
     return distance(other.xy, own.xy) <= 0.35 * length(own.xy) + 0.02;
 }
 
 // Follows this pixel's own move back. It ends on more of the same surface, on what that uncovers, or on something in
 // front, which must not be dragged along: the surface is then guessed from the other side.
-ivec2 ownSource(sampler2D moves, vec3 own, vec2 gradient, float time, out float nearness)
+ivec2 ownSource(sampler2D moves, vec4 own, vec2 gradient, float time, out float nearness)
 {
     ivec2 here = ivec2(gl_FragCoord.xy);
     ivec2 source = pixelBack(time * own.xy);
     ivec2 mirror = pixelBack(-time * own.xy);
-    vec3 found = surfaceAt(moves, source);
-    vec3 mirrored = surfaceAt(moves, mirror);
+    vec4 found = surfaceAt(moves, source);
+    vec4 mirrored = surfaceAt(moves, mirror);
     // The gradient is trusted only if it holds on the other side, as it does on a floor but not at the rim of a ball.
     float slack = 5e-5 * abs(own.z);
     float rise = dot(gradient, vec2(mirror - here));
     bool planar = abs(mirrored.z - own.z - rise) <= slack + 0.2 * abs(rise);
     float expected = own.z + (planar ? dot(gradient, vec2(source - here)) : 0.0);
-    bool hidden = !movesLike(found, own) && found.z > expected + slack;
-    nearness = hidden ? own.z : found.z;
+    bool hidden = !movesLike(found, own) && found.z > expected + slack + 0.004 * abs(expected - own.z);
+    nearness = hidden ? own.z + time * own.w : found.z + time * found.w;
     return hidden ? (movesLike(mirrored, own) ? mirror : here) : source;
 }
 
 // Lets a nearer surface that arrives along `guide` cover the pixel.
-void cover(sampler2D moves, vec2 guide, vec3 own, float time, inout ivec2 source, inout float nearness)
+void cover(sampler2D moves, vec2 guide, vec4 own, float time, inout ivec2 source, inout float nearness)
 {
     ivec2 from = pixelBack(time * guide);
-    vec3 found = surfaceAt(moves, from);
+    vec4 found = surfaceAt(moves, from);
     vec2 way = time * guide;
     float speed = length(found.xy);
     bool arrives = speed > 0.25 && length(way) <= speed + 0.5 && distance(way, time * found.xy) <= 0.5 + 0.4 * length(way);
-    if (arrives && found.z > nearness && !movesLike(found, own)) {
+    float arrival = found.z + time * found.w;
+    if (arrives && arrival > nearness && !movesLike(found, own)) {
         source = from;
-        nearness = found.z;
+        nearness = arrival;
     }
 }
 
-vec4 tap(sampler2D moves, vec4 guides, vec3 own, vec2 gradient, float time)
+vec4 tap(sampler2D moves, vec4 guides, vec4 own, vec2 gradient, float time)
 {
     float nearness;
     ivec2 source = ownSource(moves, own, gradient, time, nearness);
@@ -99,9 +100,9 @@ void main()
     ivec2 tile = (pixelBack((fract(offset * vec2(5.0, 7.0)) - 0.5) * float(tileSide)) + ivec2(tileShift)) / tileSide;
     vec4 early = texelFetch(openGuides, tile, 0);
     vec4 late = texelFetch(closeGuides, tile, 0);
-    vec3 opening = surfaceAt(toOpen, here);
-    vec3 closing = surfaceAt(toClose, here);
-    vec2 gradient = vec2(texelFetch(toOpen, here, 0).w, texelFetch(toClose, here, 0).w);
+    vec4 opening = surfaceAt(toOpen, here);
+    vec4 closing = surfaceAt(toClose, here);
+    vec2 gradient = uintBitsToFloat(floatBitsToUint(vec2(opening.w, closing.w)) << 16);
     vec4 sum = vec4(0.0);
     for (int index = 0; index < taps; ++index) {
         sum += tap(toOpen, early, opening, gradient, (float(index) + 1.0 - offset) / float(taps));

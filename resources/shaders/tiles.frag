@@ -1,4 +1,5 @@
-// For each tile of the velocity buffer and each half of the shutter, the nearest pixel that moves.
+// For each tile of the velocity buffer and each half of the shutter, the nearest pixel that moves. Among equals, the
+// one most in the middle stands for the rest.
 uniform sampler2D toOpen;
 uniform sampler2D toClose;
 uniform int tileSide;
@@ -7,8 +8,9 @@ uniform vec2 tileShift; // Pixels by which the first tile starts before the pict
 layout(location = 0) out vec4 opening;
 layout(location = 1) out vec4 closing;
 
-void consider(vec3 pixel, inout vec3 best)
+void consider(vec3 pixel, float offCentre, inout vec3 best)
 {
+    pixel.z -= 4e-5 * offCentre * abs(pixel.z);
     best = dot(pixel.xy, pixel.xy) > 0.25 && pixel.z > best.z ? pixel : best;
 }
 
@@ -22,8 +24,9 @@ void main()
     for (int y = 0; y < tileSide; ++y) {
         for (int x = y % 2; x < tileSide; x += 2) {
             ivec2 at = clamp(corner + ivec2(x, y), ivec2(0), last);
-            consider(texelFetch(toOpen, at, 0).xyz, early);
-            consider(texelFetch(toClose, at, 0).xyz, late);
+            float offCentre = length((vec2(x, y) + 0.5) / float(tileSide) - 0.5);
+            consider(texelFetch(toOpen, at, 0).xyz, offCentre, early);
+            consider(texelFetch(toClose, at, 0).xyz, offCentre, late);
         }
     }
     opening = vec4(early, 0.0);

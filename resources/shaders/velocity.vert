@@ -20,7 +20,7 @@ in vec4 closeW;
 
 uniform mat4 toClip;
 
-out vec3 atOpen; // Window pixels, homogeneous.
+out vec3 atOpen; // Window pixels (times depth, in perspective), and depth.
 out vec3 atClose;
 out float depth;
 out vec2 texel;

@@ -94,8 +94,8 @@ private slots:
                 .status,
             0);
         for (int frame = 1; frame <= 6; ++frame) {
-            const QString name = folder.filePath(blur + "-%1" + QString::number(frame) + ".png");
-            QCOMPARE(readBytes(name.arg("part")), readBytes(name.arg("whole")));
+            const QString name = folder.filePath(blur + "-%1%2.png");
+            QCOMPARE(readBytes(name.arg("part").arg(frame)), readBytes(name.arg("whole").arg(frame)));
         }
     }
 

@@ -1,3 +1,4 @@
+#include "core/io/SceneFile.h"
 #include "core/motion/PosedNet.h"
 #include "tests/support/WindowDriver.h"
 #include "widgets/keys/ChannelTree.h"
@@ -193,4 +194,3 @@ private slots:
 
 KEYARC_WINDOW_TEST_MAIN(BouncingBallTest)
 #include "BouncingBallTest.moc"
-#include "core/io/SceneFile.h"

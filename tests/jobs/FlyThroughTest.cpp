@@ -1,6 +1,7 @@
 #include "tests/support/WindowDriver.h"
 #include "widgets/keys/ChannelTree.h"
 #include "widgets/panels/NodeTree.h"
+#include "widgets/timeline/Scrubber.h"
 
 #include <QComboBox>
 
@@ -184,4 +185,3 @@ private slots:
 
 KEYARC_WINDOW_TEST_MAIN(FlyThroughTest)
 #include "FlyThroughTest.moc"
-#include "widgets/timeline/Scrubber.h"

@@ -3,6 +3,7 @@
 #include "core/edit/Transforming.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
+#include "widgets/controls/Colors.h"
 #include "widgets/keys/CurveView.h"
 #include "widgets/window/MainWindow.h"
 

@@ -99,7 +99,7 @@ public:
             const Mat4 clip = m_picture.jittered(ends[end].camera).worldToClip();
             const Vec2 half = m_picture.camera.size / 2;
             toPixels[end] << half.x() * (clip.row(0) + clip.row(3)), half.y() * (clip.row(1) + clip.row(3)),
-                clip.row(3);
+                -ends[end].camera.toWorld.inverse(Eigen::Isometry).matrix().row(2);
         }
         std::map<int, float> stacked; // By plane.
         for (Item& item : sceneItems()) {

@@ -12,7 +12,8 @@ struct Instance {
     Eigen::Vector4f tint;                ///< sRGB, and how much of it to mix in.
     Eigen::Vector4f plane; ///< Window depth as x·column + y·row + z, for flat batches; w is 1 up their stack.
     Eigen::Vector4f style; ///< 1 if unlit; the alpha cutoff, or -1 to blend; a shift in clip space.
-    /// Mesh space to homogeneous window pixels as the shutter opens, and then as it closes.
+    /// Mesh space to window pixels (times depth, in perspective) and depth, as the shutter opens, and then as it
+    /// closes.
     std::array<Eigen::Vector4f, 6> ends;
 };
 

@@ -23,6 +23,7 @@ public:
     explicit Materials(Qt3DCore::QNode* root);
 
     [[nodiscard]] Qt3DRender::QEffect* effectFor(const Batch& batch);
+    [[nodiscard]] std::size_t effectCount() const { return m_effects.size(); }
     void setUniforms(const Picture& picture);
 
 private:

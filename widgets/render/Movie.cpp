@@ -120,7 +120,7 @@ bool Movie::finish()
         failAsFfmpegDid();
     }
     while (!encoded.atEnd() && m_file.write(encoded.read(1 << 20)) > 0) {}
-    if (!encoded.atEnd() || !m_file.commit()) {
+    if (!encoded.atEnd() || !m_file.flush() || !m_file.commit()) {
         fail("cannot be written: " + m_file.errorString());
     }
     return true;

@@ -55,6 +55,13 @@ struct Renderer::Engine {
 
     ~Engine() { aspects.setRootEntity({}); }
 
+    void show(const Picture& picture, const std::vector<Batch>& batches)
+    {
+        if (stage->show(picture, batches)) {
+            aspects.processFrame();
+        }
+    }
+
     QOffscreenSurface surface; // Outlives the engine, which draws to it as it shuts down.
     Qt3DCore::QAspectEngine aspects;
     std::unique_ptr<FrameGraph> graph;
@@ -84,7 +91,7 @@ Renderer::~Renderer() = default;
 
 QImage Renderer::draw(const Picture& picture, bool multisampled)
 {
-    m_engine->stage->show(picture, drawList(picture));
+    m_engine->show(picture, drawList(picture));
     m_engine->graph->configure(multisampled ? Canvas::Multisampled : Canvas::Plain, picture.size(),
                                backgroundOf(picture));
     return finished(m_engine->graph->capture({QPoint(), picture.size()}), picture);
@@ -92,10 +99,10 @@ QImage Renderer::draw(const Picture& picture, bool multisampled)
 
 int Renderer::load(const Picture& picture, const ShutterEnds& ends)
 {
-    m_engine->stage->show(picture, drawList(picture));
+    m_engine->show(picture, drawList(picture));
     m_engine->graph->configure(Canvas::Sharp, picture.size(), backgroundOf(picture));
     m_engine->graph->draw();
-    m_engine->stage->show(picture, velocityList(picture, ends));
+    m_engine->show(picture, velocityList(picture, ends));
     m_engine->graph->configure(Canvas::Velocities, picture.size());
     m_engine->graph->draw();
     m_engine->stage->hide();

@@ -76,8 +76,9 @@ void Stage::hide()
     }
 }
 
-void Stage::show(const Picture& picture, const std::vector<Batch>& batches)
+bool Stage::show(const Picture& picture, const std::vector<Batch>& batches)
 {
+    const std::size_t effects = m_materials.effectCount();
     dropUnreachable();
     for (Model& model : m_models | std::views::values) {
         std::ranges::for_each(model.vertices, [](VertexBuffer& vertices) { vertices.used = false; });
@@ -100,6 +101,7 @@ void Stage::show(const Picture& picture, const std::vector<Batch>& batches)
     for (Model& model : m_models | std::views::values) {
         std::ranges::for_each(model.actors, [](auto& entry) { entry.second.entity->setEnabled(entry.second.used); });
     }
+    return m_materials.effectCount() > effects;
 }
 
 Stage::Model& Stage::modelFor(const std::shared_ptr<const Mesh>& mesh)

@@ -14,7 +14,8 @@ class Stage {
 public:
     explicit Stage(Qt3DCore::QEntity* root);
 
-    void show(const Picture& picture, const std::vector<Batch>& batches);
+    /// True if that took a new effect, which Qt3D needs a frame to accept.
+    [[nodiscard]] bool show(const Picture& picture, const std::vector<Batch>& batches);
     void hide();
 
 private:

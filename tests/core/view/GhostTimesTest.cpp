@@ -87,7 +87,9 @@ private slots:
                                        steady("hero", "position.x", 1) + ',' + steady("cam", "position.x", 1),
                                        R"("ghosts": {"space": "camera"},)")),
                         0);
-        const Ghost earlier = ghostsAround(plan, plan.evaluate(0), view).front();
+        QCOMPARE(ghostsAround(plan, plan.evaluate(0), view).front().drawn, std::vector(3, false));
+        const Ghost earlier =
+            ghostsAround(plan, plan.evaluate(0), view, GhostScope::Selection, std::array{1, 2}).front();
         QCOMPARE(earlier.drawn, std::vector({false, true, false}));
         COMPARE_NEAR(earlier.camera.project(Vec3::Zero()).value_or(Vec2::Zero()), Vec2(140, 100), 1e-9);
     }

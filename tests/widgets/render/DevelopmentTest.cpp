@@ -100,7 +100,9 @@ private slots:
         QFETCH(BlurMethod, method);
         for (const bool skinned : {false, true}) {
             Shot shot = shotOf(swayingStrip(skinned));
-            shot.lens = shotOf(sceneOf(staged(whiteCard))).lens;
+            shot.lens = [camera = cameraOf(*poseOf(sceneOf(staged(whiteCard))).camera(), {200, 200})](const Pose&) {
+                return camera;
+            };
             const QImage picture = begun(shot, method).complete();
             const double full = lightAt(picture, 0, 1);
             QVERIFY(full > 0.2 && lightAt(picture, 0.4, 1) == full && lightAt(picture, 0.6, 1) == 0);
@@ -124,7 +126,7 @@ private slots:
             const QImage picture = developed(scene, method, frame);
             const double x = frame < 0 ? 0 : -3;
             QVERIFY(lightAt(picture, x, 0) == 1 && lightAt(picture, -3 - x, 0) == 0 && lightAt(picture, -1.5, 0) == 0);
-            COMPARE_NEAR(lightAt(picture, x, 1 + 2 * frame), 0.5, 0.05); // Its own motion blurs in full.
+            COMPARE_NEAR(lightAt(picture, x, 1 + 2 * frame), 0.5, 0.07); // Its own motion blurs in full, in 16 steps.
         }
     }
 

@@ -63,6 +63,9 @@ private slots:
     {
         openPlanet();
         choose("blur.decomposed");
+        find<QToolButton>("More").menu()->popup({0, 0});
+        typeInto("Samples", "16");
+        find<QToolButton>("More").menu()->hide();
         choose("blur.wipe");
         QTest::keyClick(&find<QComboBox>("Wipe"), Qt::Key_Down);
         QCOMPARE(find<QComboBox>("Wipe").currentText(), "Matrix");
@@ -123,7 +126,7 @@ private slots:
         QVERIFY(isOpenAt(4.8) && isOpenAt(5.2) && !isOpenAt(5.3));
         typeInto("Shutter angle", "360");
         QVERIFY(isOpenAt(4.55) && isOpenAt(5.45));
-        QTest::keyClick(&find<QAbstractButton>("Centred"), Qt::Key_Space);
+        click(find<QAbstractButton>("Centred"), {8, 8});
         typeInto("Shutter phase", "-270");
         QVERIFY(isOpenAt(4.3) && isOpenAt(5.2) && !isOpenAt(5.3));
         QCOMPARE(undoSteps(), 3);
@@ -134,7 +137,7 @@ private slots:
         openPlanet();
         choose("blur.matrix");
         select({"planet"});
-        QTest::keyClick(&find<QAbstractButton>("Motion blur"), Qt::Key_Space);
+        click(find<QAbstractButton>("Motion blur"), {8, 8});
         QCOMPARE(levelAt({-2.6, 0, 0}), 255);
     }
 
