@@ -5,9 +5,16 @@
 #include "core/edit/KeySelection.h"
 #include "core/motion/Surface.h"
 #include "core/motion/Track.h"
+#include <ranges>
 
 namespace keyarc {
 namespace {
+
+bool isLevel(const KeyList& keys)
+{
+    return std::ranges::all_of(std::views::iota(1, keys.size()),
+                               [&](int key) { return keys.value(key) == keys.value(0); });
+}
 
 NodeId jointUnder(const Pose& pose, const NodePose& skinned, const Vec3& point, bool turns)
 {
@@ -66,7 +73,8 @@ void confineNewChannels(Document& document, const Document& before, const EditCo
     const Clip& old = *before.clips[context.clip];
     const double way = context.frame > present ? 1 : -1;
     for (const ChannelId& id : channelsOf(*document.clips[context.clip], {})) {
-        if (old.channel(id)) {
+        if (const Channel* was = old.channel(id);
+            was && (*was == *document.clips[context.clip]->channel(id) || !isLevel(was->curve.keys))) {
             continue;
         }
         std::optional<double> beyond;

@@ -13,8 +13,8 @@ void togglePinnedGhost(Clip& clip, double frame);
 [[nodiscard]] NodeId posedThrough(const Pose& ghost, const Clip& clip, NodeId surface, const Vec3& point,
                                   std::span<const NodeId> selection, bool turns);
 
-/// A lone key would move every frame alike. So a channel that an edit of the context's frame has begun also gets its
-/// old value on the frame `present`, and on its node's next key on the other side.
+/// A lone key would move every frame alike. So a channel that an edit of the context's frame has first set moving also
+/// gets its old value on the frame `present`, and on its node's next key on the other side.
 void confineNewChannels(Document& document, const Document& before, const EditContext& context, double present);
 
 } // namespace keyarc

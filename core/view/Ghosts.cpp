@@ -2,6 +2,9 @@
 
 #include "core/view/GhostTimes.h"
 
+#include <QBitArray>
+#include <QCache>
+
 namespace keyarc {
 namespace {
 
@@ -58,22 +61,72 @@ std::vector<bool> movedBetween(const Pose& now, const Pose& then, const Affine& 
     return withDeformed(*now.document, moved);
 }
 
+/// By node index, without what they deform.
+std::vector<bool> chosenBy(const Document& document, GhostScope scope, std::span<const NodeId> selection)
+{
+    std::vector<bool> chosen(document.nodes.size(), scope == GhostScope::Everything);
+    for (const NodeId id :
+         scope == GhostScope::Branch ? document.branches(selection) : std::vector(selection.begin(), selection.end())) {
+        chosen[document.indexOf(id)] = true;
+    }
+    return chosen;
+}
+
+/// The mesh with only the triangles that mostly follow the marked joints of its skin.
+Mesh limbOf(Mesh mesh, const QBitArray& joints)
+{
+    const std::vector<std::uint32_t> all = std::exchange(mesh.indices, {});
+    for (MeshPart& part : mesh.parts) {
+        const auto corners = std::span(all).subspan(part.firstIndex, part.indexCount);
+        part.firstIndex = static_cast<int>(mesh.indices.size());
+        for (std::size_t first = 0; first < corners.size(); first += 3) {
+            float share = 0;
+            for (const std::uint32_t vertex : corners.subspan(first, 3)) {
+                for (Eigen::Index row = 0; row < mesh.weights.rows(); ++row) {
+                    share += joints[mesh.joints(row, vertex)] ? mesh.weights(row, vertex) / 3 : 0;
+                }
+            }
+            std::ranges::copy(corners.subspan(first, share > 0.3F ? 3 : 0), std::back_inserter(mesh.indices));
+        }
+        part.indexCount = static_cast<int>(mesh.indices.size()) - part.firstIndex;
+    }
+    return mesh;
+}
+
+/// Of a skin that is in scope through some of its joints alone, only their limb has ghosts.
+std::shared_ptr<const Mesh> ghostedMesh(const Document& document, const Node& node, const std::vector<bool>& chosen)
+{
+    const auto isChosen = [&](NodeId id) { return id != noNode && chosen[document.indexOf(id)]; };
+    if (isChosen(node.id) || std::ranges::any_of(node.lattices, isChosen)
+        || std::ranges::all_of(node.skin->joints, isChosen)) {
+        return node.geometry();
+    }
+    QBitArray joints(std::ssize(node.skin->joints));
+    for (int joint = 0; joint < joints.size(); ++joint) {
+        joints[joint] = isChosen(node.skin->joints[joint]);
+    }
+    // The renderer keeps its buffers for as long as a mesh stays the same one. Holding the whole keeps its address.
+    using Entry = std::pair<std::shared_ptr<const Mesh>, std::shared_ptr<const Mesh>>;
+    thread_local QCache<std::pair<const Mesh*, QBitArray>, Entry> recent(32);
+    const std::pair key(node.geometry().get(), joints);
+    if (!recent.contains(key)) {
+        recent.insert(key, new Entry(node.geometry(), std::make_shared<Mesh>(limbOf(*node.geometry(), joints))));
+    }
+    return recent[key]->second;
+}
+
 } // namespace
 
 std::vector<bool> nodesInScope(const Document& document, GhostScope scope, std::span<const NodeId> selection)
 {
-    std::vector<bool> wanted(document.nodes.size(), scope == GhostScope::Everything);
-    for (const NodeId id :
-         scope == GhostScope::Branch ? document.branches(selection) : std::vector(selection.begin(), selection.end())) {
-        wanted[document.indexOf(id)] = true;
-    }
-    return withDeformed(document, wanted);
+    return withDeformed(document, chosenBy(document, scope, selection));
 }
 
 std::vector<Ghost> ghostsAround(const Plan& plan, const Pose& now, const Camera& view, GhostScope scope,
                                 std::span<const NodeId> selection)
 {
-    const std::vector<bool> wanted = nodesInScope(plan.document(), scope, selection);
+    const std::vector<bool> chosen = chosenBy(plan.document(), scope, selection);
+    const std::vector<bool> wanted = withDeformed(plan.document(), chosen);
     const bool rides = now.scene.choice<GhostSpace>(Property::GhostSpace) == GhostSpace::Camera;
     std::vector<NodeId> keyed = scope == GhostScope::Selection ? std::vector(selection.begin(), selection.end())
                                                                : plan.document().branches(selection);
@@ -98,6 +151,9 @@ std::vector<Ghost> ghostsAround(const Plan& plan, const Pose& now, const Camera&
             ghost.drawn[index] = shows && wanted[index] && node.visible;
             if (ghost.drawn[index] && node.node->geometry()) {
                 ghost.surfaces[index] = surfaceOf(ghost.pose, node);
+                if (node.node->skin) {
+                    ghost.surfaces[index].mesh = ghostedMesh(plan.document(), *node.node, chosen);
+                }
             }
         }
         ghosts.push_back(std::move(ghost));

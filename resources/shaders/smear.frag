@@ -58,8 +58,9 @@ ivec2 ownSource(sampler2D moves, vec4 own, vec2 gradient, float time, out float 
     bool planar = abs(mirrored.z - own.z - rise) <= slack + 0.2 * abs(rise);
     float expected = own.z + (planar ? dot(gradient, vec2(source - here)) : 0.0);
     bool hidden = !movesLike(found, own) && found.z > expected + slack + 0.004 * abs(expected - own.z);
+    bool boxedIn = !movesLike(mirrored, own) && mirrored.z > own.z;
     nearness = hidden ? own.z + time * own.w : found.z + time * found.w;
-    return hidden ? (movesLike(mirrored, own) ? mirror : here) : source;
+    return hidden ? (boxedIn ? here : mirror) : source;
 }
 
 // Lets a nearer surface that arrives along `guide` cover the pixel.

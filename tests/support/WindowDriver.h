@@ -9,8 +9,10 @@
 
 #include <QApplication>
 #include <QLabel>
+#include <QLineEdit>
 #include <QStatusBar>
 #include <QTemporaryDir>
+#include <QToolButton>
 
 namespace keyarc::test {
 

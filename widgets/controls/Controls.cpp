@@ -138,6 +138,12 @@ bool Choice::event(QEvent* event)
         event->accept();
         return true;
     }
+    // A menu that holds the list would close on an Enter that was passed on to it.
+    if (event->type() == QEvent::KeyPress && qobject_cast<QMenu*>(window())
+        && QList<int>{Qt::Key_Return, Qt::Key_Enter}.contains(static_cast<QKeyEvent*>(event)->key())) {
+        event->accept();
+        return true;
+    }
     return QComboBox::event(event);
 }
 

@@ -13,9 +13,9 @@ constexpr int moment = 20; // Milliseconds.
 QStringList mp4Options()
 {
     // Without the tags, players guess the matrix and the curve, and colours shift. H.264 needs even sides.
+    const QString even = "pad=ceil(iw/2)*2:ceil(ih/2)*2";
     return {"-vf",
-            "pad=ceil(iw/2)*2:ceil(ih/"
-            "2)*2,scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,format=yuv420p",
+            even + ",scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,format=yuv420p",
             "-c:v",
             "libx264",
             "-crf",

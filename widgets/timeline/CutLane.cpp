@@ -56,7 +56,12 @@ std::unique_ptr<Drag> CutLane::dragAt(const Pointer& press) const
     auto drag = guides.frameDrag("Move cut", press, *cut, [from = *cut](Document& document, int clip, double to) {
         moveCut(document, clip, from, to);
     });
-    drag->click = [&editor = guides.editor, frame = *cut] { editor.setFrame(frame); };
+    drag->click = [&editor = guides.editor, frame = *cut, deletes = press.control()] {
+        const auto remove = [&](EditorState& state, const EditContext&) {
+            removeCut(state.document, state.clip, frame);
+        };
+        deletes ? editor.edit("Delete cut", remove) : editor.setFrame(frame);
+    };
     return drag;
 }
 
@@ -68,14 +73,13 @@ void addCutCommands(Commands& commands, Editor& editor)
                   .group = 3,
                   .keys = {"Alt+X"},
                   .help = "From the playhead on. Drag the cut in the timeline to move it",
-                  .run = editor.editing("Cut to camera",
-                                        [](EditorState& state, const EditContext& context) {
-                                            cutTo(state.document, context, state.selection.active());
-                                        }),
-                  .enabled = [&editor] {
-                      const Node* active = editor.document().find(editor.selection().active());
-                      return active != nullptr && active->type == NodeType::Camera;
-                  }});
+                  .run = editor.editing("Cut to camera", [](EditorState& state, const EditContext& context) {
+                      const Node* active = state.document.find(state.selection.active());
+                      if (!active || active->type != NodeType::Camera) {
+                          throw Error("Select the camera to cut to");
+                      }
+                      cutTo(state.document, context, active->id);
+                  })});
     commands.add({.id = "cut.delete",
                   .label = "Delete Cut",
                   .menu = "Time/Camera Cuts",

@@ -72,7 +72,7 @@ QRectF Scrubber::areaOf(const ReachMark& mark) const
 QString Scrubber::idleHint() const
 {
     if (cutLane().cutAt(pointer().position)) {
-        return "Drag: move this camera cut   ·   Click: go to it";
+        return "Drag: move this camera cut   ·   Click: go to it   ·   Ctrl+click: delete it";
     }
     for (const ReachMark& mark : m_reach.marks() | std::views::reverse) {
         if (const Node* tip = editor().document().find(mark.tip);

@@ -12,8 +12,7 @@ namespace {
 
 const QStringList methodHelp{"No blur", "The whole scene at each time in the shutter, as a real camera sees it",
                              "Matrices blended between snapshots: what touches stays together, but what turns shrinks",
-                             "Translation, rotation and stretch blended between snapshots: size is kept, but a rider "
-                             "sinks into a spinning planet",
+                             "Translation, rotation and stretch blended apart: size is kept, but riders sink",
                              "One picture smeared along each pixel’s motion, as a game engine does it"};
 
 } // namespace
@@ -95,6 +94,14 @@ std::function<void()> BlurBar::setting(const std::function<void()>& change)
     };
 }
 
+void BlurBar::showBuffer(std::optional<BufferPart> part)
+{
+    m_methodBeforeBuffer = m_options.buffer ? m_methodBeforeBuffer : m_options.blur.method;
+    m_options.buffer = part;
+    m_options.blur.method =
+        part && m_options.wipe != BlurMethod::Velocity ? BlurMethod::Velocity : m_methodBeforeBuffer;
+}
+
 void BlurBar::addCommands(Commands& commands)
 {
     const QString menu = "View/Motion Blur";
@@ -150,9 +157,7 @@ void BlurBar::addCommands(Commands& commands)
                       .group = 5,
                       .help = help,
                       .run = setting([this, part = part] {
-                          m_options.buffer = m_options.buffer == part ? std::nullopt : std::optional(part);
-                          m_options.blur.method =
-                              m_options.wipe == BlurMethod::Velocity ? m_options.blur.method : BlurMethod::Velocity;
+                          showBuffer(m_options.buffer == part ? std::nullopt : std::optional(part));
                       }),
                       .checked = [this, part = part] { return m_options.buffer == part; }});
     }

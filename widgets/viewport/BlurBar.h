@@ -32,10 +32,12 @@ private:
     /// A function that makes the change, with blur switched on.
     [[nodiscard]] std::function<void()> setting(const std::function<void()>& change);
     void apply();
+    void showBuffer(std::optional<BufferPart> part);
 
     BlurOptions& m_options;
     std::function<void()> m_changed;
     BlurFields m_fields;
+    BlurMethod m_methodBeforeBuffer = BlurMethod::Exact;
     Choice* m_wipe = new Choice("Wipe");
 };
 

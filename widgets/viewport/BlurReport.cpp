@@ -18,7 +18,7 @@ QString warningOf(const Strobe& strobe, const Pose& pose)
     const bool hidden = pose.scene.number(Property::ShutterAngle) >= strobe.hidingShutter();
     const QString cure = strobe.hidingShutter() <= 360
         ? QString(" A shutter of %1° hides that").arg(std::ceil(strobe.hidingShutter()))
-        : QString();
+        : QString(" No shutter is long enough to hide that");
     return QString("“%1” strobes: it turns %2° a frame, and seems to %3.%4")
         .arg(pose.of(strobe.node).node->name.left(40), formatNumber(strobe.turn, 0), seems,
              hidden ? " This blur hides most of that" : cure);

@@ -20,7 +20,7 @@ void addGhostCommands(Commands& commands, Editor& editor, ViewOptions& options, 
          .menu = "View/Ghosts",
          .group = 2,
          .keys = {"Shift+G"},
-         .help = "Earlier poses in blue and later ones in orange. Click one to go there, or drag it to pose it",
+         .help = "Onion skins: earlier poses in blue, later in orange. Click one to go there, or drag it to pose it",
          .run = [&options, show] { show(!options.ghosts); },
          .checked = [&options] { return options.ghosts; }});
     const std::tuple<GhostScope, QString, QString> scopes[] = {

@@ -213,7 +213,7 @@ void Screen::paintNotes(QPainter& painter) const
     }
     for (std::size_t side = 0; side < all.size(); ++side) {
         const bool buffer = all[side].method == BlurMethod::Velocity && m_options.blur.buffer;
-        const QString label = blurMethodLabels[static_cast<int>(all[side].method)];
+        const QString& label = blurMethodLabels[static_cast<int>(all[side].method)];
         overlays::paintCaption(
             painter, areaOf(side).adjusted(22, painter.fontMetrics().height() + 24, all.size() > 1 ? -22 : -16, 0),
             Qt::AlignTop | (side == 0 ? Qt::AlignRight : Qt::AlignLeft),

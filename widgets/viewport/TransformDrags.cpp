@@ -270,7 +270,7 @@ public:
             QStringList names;
             std::ranges::transform(m_puller->joints(), std::back_inserter(names),
                                    [&](NodeId id) { return editor().document().node(id).name; });
-            emit editor().announced("Keyed " + names.join(", "));
+            emit editor().announced("Keyed " + names.join(", ") + " on frame " + formatNumber(m_pose.frame));
         }
     }
 

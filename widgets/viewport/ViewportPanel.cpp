@@ -75,6 +75,15 @@ ViewportPanel::~ViewportPanel()
     qDeleteAll(m_views); // Before the renderer and options that they refer to.
 }
 
+Camera ViewportPanel::viewAsCamera() const
+{
+    Camera view = activeView().camera();
+    if (m_editor.isFlat()) {
+        view.toWorld.translation().z() = 10;
+    }
+    return view;
+}
+
 void ViewportPanel::startDrawing(NodeType type)
 {
     m_editor.select({});

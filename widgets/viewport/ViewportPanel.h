@@ -20,6 +20,8 @@ public:
     /// The view that the mouse was in last.
     [[nodiscard]] Viewport& activeView() const { return *m_views[m_views[1]->isVisible() ? m_active : 0]; }
     [[nodiscard]] Renderer& renderer() { return m_renderer; }
+    /// Where a camera would stand to see what that view does.
+    [[nodiscard]] Camera viewAsCamera() const;
     [[nodiscard]] const ViewOptions& options() const { return m_options; }
     [[nodiscard]] const Trails& trails() const { return m_trails; }
     /// The next clicks lay out a new path or outline.

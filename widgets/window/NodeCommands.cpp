@@ -117,10 +117,7 @@ void NodeCommands::registerAdding()
                     .group = 2,
                     .help = "A camera that sees what the view sees",
                     .run = [this] {
-                        Camera view = m_viewports.activeView().camera();
-                        if (m_editor.isFlat()) {
-                            view.toWorld.translation().z() = 10;
-                        }
+                        const Camera view = m_viewports.viewAsCamera();
                         m_editor.edit("Add camera", [&](EditorState& state, const EditContext&) {
                             state.selection = {{addCameraFromView(state.document, view)}};
                         });

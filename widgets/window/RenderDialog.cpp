@@ -5,9 +5,13 @@
 #include "core/base/Numbers.h"
 #include "widgets/controls/Colors.h"
 
+#include "core/edit/Nodes.h"
+#include <QDesktopServices>
 #include <QFileInfo>
 #include <QHBoxLayout>
+#include <QKeyEvent>
 #include <QMessageBox>
+#include <QUrl>
 
 namespace keyarc {
 namespace {
@@ -83,6 +87,7 @@ RenderDialog::RenderDialog(QWidget& window, Editor& editor, SceneFiles& files, V
     m_close->setObjectName("Close render");
 
     auto* buttons = new QHBoxLayout;
+    buttons->addWidget(m_reveal);
     buttons->addStretch();
     buttons->addWidget(m_close);
     buttons->addWidget(m_start);
@@ -99,7 +104,12 @@ RenderDialog::RenderDialog(QWidget& window, Editor& editor, SceneFiles& files, V
     connect(m_start, &QPushButton::clicked, this, &RenderDialog::start);
     connect(m_close, &QPushButton::clicked, this, &RenderDialog::reject);
     connect(&m_timer, &QTimer::timeout, this, &RenderDialog::step);
-    connect(&editor, &Editor::opened, m_path, &QLineEdit::clear);
+    connect(m_reveal, &QPushButton::clicked, this,
+            [this] { QDesktopServices::openUrl(QUrl::fromLocalFile(QFileInfo(m_running.path).absolutePath())); });
+    connect(&editor, &Editor::opened, this, [this] {
+        m_path->clear();
+        m_offeredRange = m_offeredSize = {};
+    });
 }
 
 void RenderDialog::addOutputRows(QFormLayout& form)
@@ -115,6 +125,7 @@ void RenderDialog::addOutputRows(QFormLayout& form)
         if (const auto format = renderExtensions.indexOf(QFileInfo(path.trimmed()).suffix().toLower()); format >= 0) {
             m_format->setCurrentIndex(static_cast<int>(format));
             m_transparent->setEnabled(renderExtensions[format] != "mp4");
+            m_transparent->setChecked(m_transparent->isChecked() && renderExtensions[format] != "mp4");
         }
     });
     auto* browse = new QPushButton("Browse…");
@@ -135,7 +146,15 @@ void RenderDialog::addOutputRows(QFormLayout& form)
                                         {.step = 2, .decimals = 0, .minimum = 1, .maximum = limits::pictureSide});
     }
     form.addRow("Frames", rowOf({m_range[0], new QLabel("to"), m_range[1]}));
-    form.addRow("Size", rowOf({m_size[0], new QLabel("×"), m_size[1]}));
+    auto* share = new Choice("Share of the scene’s size");
+    share->setPlaceholderText("%");
+    share->addItems({"200%", "100%", "50%", "25%"});
+    connect(share, &QComboBox::activated, this, [this, share](int index) {
+        std::optional<Vec2> always;
+        offer(m_size, (pictureSize(m_editor.pose().scene) * std::exp2(1 - index)).array().ceil(), always);
+        share->setCurrentIndex(-1);
+    });
+    form.addRow("Size", rowOf({m_size[0], new QLabel("×"), m_size[1], share}));
 }
 
 void RenderDialog::addPictureRows(QFormLayout& form)
@@ -163,22 +182,36 @@ void RenderDialog::setExtension(const QString& extension)
                                    : (known ? path.chopped(old.size() + 1) : path) + '.' + extension);
 }
 
+void RenderDialog::offer(const std::array<NumberField*, 2>& fields, const Vec2& values, std::optional<Vec2>& offered)
+{
+    if (std::exchange(offered, values) != values) {
+        fields[0]->setValue(values[0]);
+        fields[1]->setValue(values[1]);
+    }
+}
+
+void RenderDialog::keyPressEvent(QKeyEvent* event)
+{
+    if (event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter) {
+        QDialog::keyPressEvent(event);
+    }
+}
+
 void RenderDialog::run(bool oneFrame)
 {
     const ViewOptions& options = m_viewports.options();
     const FrameRange range = oneFrame ? FrameRange{m_editor.frame(), m_editor.frame()} : m_editor.clip().playedRange();
     setExtension(oneFrame ? "png" : renderExtensions[m_path->text().isEmpty() ? 1 : m_format->currentIndex()]);
-    for (const int index : {0, 1}) {
-        m_range[index]->setValue(index == 0 ? range.start : range.end);
-        m_size[index]->setValue(pictureSize(m_editor.pose().scene)[index]);
-    }
+    offer(m_range, {range.start, range.end}, m_offeredRange);
+    offer(m_size, pictureSize(m_editor.pose().scene), m_offeredSize);
     QStringList cameras;
     for (const NodeId id : camerasOf(m_editor.document())) {
         cameras << (id != noNode                   ? m_editor.document().node(id).name
                         : m_editor.pose().camera() ? "The scene’s, with its cuts"
-                                                   : "None: a view of the whole scene");
+                                                   : "A view of the whole scene");
     }
-    m_camera->setItems(cameras, 0);
+    cameras << "The viewport, as it is now";
+    m_camera->setItems(cameras, m_editor.pose().camera() ? 0 : static_cast<int>(cameras.size()) - 1);
     m_blur = options.blur.sides().front();
     m_blurFields.show({m_blur});
     m_ghosts->setCurrentIndex(oneFrame && options.ghosts ? static_cast<int>(options.ghostScope) + 1 : 0);
@@ -198,11 +231,10 @@ RenderSettings RenderDialog::settings() const
     }
     RenderSettings chosen{.path = m_path->text(),
                           .size = Vec2(m_size[0]->value(), m_size[1]->value()).array().round(),
-                          .camera = camerasOf(m_editor.document()).at(m_camera->currentIndex()),
+
                           .blur = m_blur,
                           .antialiasing = 1 << (2 * m_antialiasing->currentIndex()),
-                          .transparent =
-                              m_transparent->isChecked() && !m_path->text().endsWith(".mp4", Qt::CaseInsensitive),
+                          .transparent = m_transparent->isChecked(),
                           .ghosted = m_editor.selection().nodes};
     for (int frame = 0; frame <= span + frameTolerance; ++frame) {
         chosen.frames.push_back(m_range[0]->value() + frame);
@@ -232,11 +264,16 @@ void RenderDialog::start()
     commitTyping();
     setExtension(renderExtensions[m_format->currentIndex()]);
     try {
-        const RenderSettings chosen = settings();
+        RenderSettings chosen = settings();
         if (!mayReplace(chosen)) {
             return;
         }
-        m_job.emplace(m_viewports.renderer(), m_editor.document(), m_editor.clipIndex(), chosen);
+        Document document = m_editor.document();
+        const std::vector<NodeId> cameras = camerasOf(document);
+        chosen.camera = m_camera->currentIndex() < std::ssize(cameras)
+            ? cameras[m_camera->currentIndex()]
+            : addCameraFromView(document, m_viewports.viewAsCamera());
+        m_job.emplace(m_viewports.renderer(), document, m_editor.clipIndex(), chosen);
         m_running = chosen;
     } catch (const Error& error) {
         end(error.message(), true);
@@ -268,6 +305,7 @@ void RenderDialog::step()
                     .arg(count == 1 ? "1 frame" : QString("%1 frames").arg(count), formatNumber(seconds, 1), first,
                          several ? " and on" : ""));
             m_progress->setValue(m_progress->maximum());
+            m_reveal->show();
             return;
         }
     } catch (const Error& error) {
@@ -293,6 +331,7 @@ void RenderDialog::end(const QString& outcome, bool failed)
     m_start->setEnabled(true);
     m_close->setText("Close");
     m_progress->setValue(0);
+    m_reveal->hide();
     m_status->setStyleSheet(failed ? "color: " + colors::changed.name() : QString());
     m_status->setText(outcome);
 }

@@ -26,10 +26,16 @@ public:
     /// Stops a render, or else closes.
     void reject() override;
 
+protected:
+    /// Enter commits a field, and starts no render.
+    void keyPressEvent(QKeyEvent* event) override;
+
 private:
     void addOutputRows(QFormLayout& form);
     void addPictureRows(QFormLayout& form);
     void setExtension(const QString& extension);
+    /// Gives the fields the scene's values, unless those are what they were last given: what was typed then stays.
+    static void offer(const std::array<NumberField*, 2>& fields, const Vec2& values, std::optional<Vec2>& offered);
     [[nodiscard]] RenderSettings settings() const;
     [[nodiscard]] bool mayReplace(const RenderSettings& settings);
     void start();
@@ -46,6 +52,8 @@ private:
     Choice* m_format = new Choice("Format");
     std::array<NumberField*, 2> m_range{};
     std::array<NumberField*, 2> m_size{};
+    std::optional<Vec2> m_offeredRange;
+    std::optional<Vec2> m_offeredSize;
     Choice* m_camera = new Choice("Render camera");
     Choice* m_antialiasing = new Choice("Antialiasing");
     Choice* m_ghosts = new Choice("Render ghosts");
@@ -55,6 +63,7 @@ private:
     QProgressBar* m_progress = new QProgressBar;
     QPushButton* m_start = new QPushButton("Render");
     QPushButton* m_close = new QPushButton("Close");
+    QPushButton* m_reveal = new QPushButton("Show in Folder");
 
     RenderSettings m_running;
     std::optional<RenderJob> m_job;

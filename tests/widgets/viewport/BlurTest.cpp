@@ -3,6 +3,7 @@
 #include "widgets/timeline/Scrubber.h"
 
 #include <QComboBox>
+#include <ranges>
 
 using namespace keyarc;
 using namespace keyarc::test;
@@ -104,6 +105,7 @@ private slots:
     void theExamplePropellerIsSaidToStrobe()
     {
         choose("file.example.propeller-and-strut");
+        clickButton("view.camera");
         choose("blur.bufferVelocity");
         QTRY_COMPARE_WITH_TIMEOUT(view().rendered().report().warnings().size(), 1, 60'000);
         VERIFY_CONTAINS(view().rendered().report().warnings()[0], "15° backwards");

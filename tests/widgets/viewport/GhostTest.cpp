@@ -80,9 +80,9 @@ private slots:
         QVERIFY(document() == before);
     }
 
-    void theRotateToolTurnsAGhost()
+    void theRotateToolTurnsAGhostAloneThoughItsAngleHadAKey()
     {
-        openSlide();
+        openSlide({}, R"(, {"node": "a", "property": "rotation.z", "keys": [{"frame": -8, "value": 0}]})");
         press(Qt::Key_E);
         drag(view(), {pixelOf({-4.1, 0, 0}), pixelOf({-4.2, 0.3, 0}), pixelOf({-4.5, 0.8, 0})});
         COMPARE_NEAR(worldOf(document(), "a", -6).linear().col(0), Vec3::UnitY(), 1e-6);
@@ -116,6 +116,21 @@ private slots:
         COMPARE_NEAR(worldOf(document(), "Hand", 24).translation(), Vec3(-2, 1, 0), 1e-3);
         COMPARE_NEAR(worldOf(document(), "Elbow", 24).translation().norm(), 2, 1e-6);
         QVERIFY(editor().frame() == 0 && jointGap(editor().pose(), present) < 1e-6);
+    }
+
+    void aJointHasGhostsOfItsOwnLimb()
+    {
+        window().openFile(writeFile("arm.gltf", skinnedArm().file()));
+        select({"Elbow"});
+        const auto ghostedCorners = [this](const char* scope) {
+            choose(scope);
+            settle();
+            const auto& surfaces = view().rendered().ghosts().back().surfaces;
+            return std::ranges::find_if(surfaces, [](const Surface& at) { return at.mesh != nullptr; })
+                ->mesh->indices.size();
+        };
+        const std::size_t limb = ghostedCorners("ghosts.branch");
+        QVERIFY(limb > 0 && limb < ghostedCorners("ghosts.everything"));
     }
 
     void ghostsFollowIkAsItIsEdited()

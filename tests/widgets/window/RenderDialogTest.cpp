@@ -53,11 +53,29 @@ private slots:
         QCOMPARE(QDir(pathOf({})).entryList({"*film*"}, QDir::Files | QDir::Hidden).size(), 1);
     }
 
+    void itRendersTheViewportAndKeepsWhatWasTyped()
+    {
+        view().navigate([&](Navigator& navigator) {
+            navigator.lookAlong(0, 0);
+            navigator.frame({Vec3(-0.1, -0.1, 0), Vec3(0.1, 0.1, 0)}, view().extent());
+        });
+        renderTo(pathOf("near.png"), {{"Last frame", "0"}}, [this] {
+            QTest::keyClick(&find<QComboBox>("Render camera"), Qt::Key_End);
+            QTest::keyClick(&find<QComboBox>("Share of the scene’s size"), Qt::Key_End);
+            typeInto("Render width", "30");
+            QVERIFY(find<QAbstractButton>("Start render").isEnabled());
+        });
+        QCOMPARE(QImage(pathOf("near.png")).pixelColor(1, 1), QColor(255, 102, 51));
+        renderTo(pathOf("again.png"));
+        QCOMPARE(QImage(pathOf("again.png")).size(), QSize(30, 25));
+        QCOMPARE(QImage(pathOf("again.png")).pixelColor(1, 1), QColor(Qt::black));
+    }
+
     void aFaultIsNamedAndTheDialogStays()
     {
         VERIFY_CONTAINS(renderTo(pathOf("nowhere/a.gif")), "nowhere/a.gif: cannot be written");
         VERIFY_CONTAINS(renderTo(pathOf("a.gif"), {{"First frame", "20"}}), "before the first");
-        VERIFY_CONTAINS(renderTo(pathOf("take.2"), {{"Last frame", "1"}}), "take.2.gif");
+        VERIFY_CONTAINS(renderTo(pathOf("take.2"), {{"Last frame", "20"}}), "take.2.gif");
     }
 };
 
