@@ -78,10 +78,15 @@ void addClipOption(QCommandLineParser& parser)
 
 int chosenClip(const QCommandLineParser& parser, const Document& document, const QString& path)
 {
+    return clipNumbered(parser.value("clip"), document, path);
+}
+
+int clipNumbered(const QString& index, const Document& document, const QString& path)
+{
     bool ok = false;
-    const int clip = parser.value("clip").toInt(&ok);
+    const int clip = index.toInt(&ok);
     if (!ok || clip < 0) {
-        throw UsageError(QString("--clip: \"%1\" is not an index").arg(parser.value("clip")));
+        throw UsageError(QString("--clip: \"%1\" is not an index").arg(index));
     }
     if (clip >= std::ssize(document.clips)) {
         throw Error(path + QString(": there is no clip %1; the last is %2").arg(clip).arg(document.clips.size() - 1));

@@ -30,6 +30,7 @@ QStringList parseArguments(QCommandLineParser& parser, const Arguments& argument
 void addClipOption(QCommandLineParser& parser);
 [[nodiscard]] int chosenClip(const QCommandLineParser& parser, const Document& document, const QString& path);
 
+[[nodiscard]] int clipNumbered(const QString& index, const Document& document, const QString& path);
 /// Throws Error, naming the file at `path`, if there is none.
 [[nodiscard]] const Node& namedNode(const Document& document, const QString& name, const QString& path);
 
@@ -39,6 +40,7 @@ void requireDisplay();
 int runEditor(const Arguments& arguments);
 int runSample(const Arguments& arguments);
 int runConvert(const Arguments& arguments);
+int runInfo(const Arguments& arguments);
 int runRender(const Arguments& arguments);
 
 } // namespace keyarc

@@ -1,6 +1,7 @@
 #include "app/CommandLine.h"
 
 #include "widgets/window/MainWindow.h"
+#include "widgets/window/Recovery.h"
 #include "widgets/window/Theme.h"
 
 #include <QApplication>
@@ -20,9 +21,10 @@ int runEditor(const Arguments& arguments)
 
     MainWindow window;
     window.show();
-    if (const QStringList words = QApplication::arguments(); words.size() > 1) {
-        QTimer::singleShot(0, &window, [&window, path = words[1]] { window.openFile(path); });
-    }
+    QTimer::singleShot(0, &window, [&window, path = QApplication::arguments().value(1)] {
+        path.isEmpty() ? void() : window.openFile(path);
+        offerRecovery(window);
+    });
     return QApplication::exec();
 }
 

@@ -7,7 +7,8 @@ namespace {
 constexpr auto usage = R"(Usage:
   keyarc [FILE]                     Open the editor
   keyarc sample FILE --frames LIST  Print poses as JSON
-  keyarc convert IN OUT.keyarc      Save any file that Keyarc opens as a scene
+  keyarc convert IN OUT             Save as .keyarc, or export .glb, .gltf, .bvh or .obj
+  keyarc info FILE                  Summarise a file
   keyarc render FILE OUT            Render to .png, .mp4 or .gif
   keyarc --version
 Add --help to a command for its options.
@@ -17,7 +18,7 @@ int run(const keyarc::Arguments& arguments)
 {
     using namespace keyarc;
     const std::map<std::string, int (*)(const Arguments&)> commands{
-        {"sample", runSample}, {"convert", runConvert}, {"render", runRender}};
+        {"sample", runSample}, {"convert", runConvert}, {"info", runInfo}, {"render", runRender}};
     const std::string first = arguments.count > 1 ? arguments.words[1] : "";
     if (const auto command = commands.find(first); command != commands.end()) {
         return command->second(arguments);

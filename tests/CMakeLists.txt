@@ -21,8 +21,21 @@ endfunction()
 
 add_library(core_test_support STATIC support/Samples.cpp)
 target_link_libraries(core_test_support PUBLIC keyarc_core Qt6::Test)
+target_compile_definitions(core_test_support PUBLIC KEYARC_SOURCE="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(core_test_support PRIVATE <Eigen/Geometry> <QTest> <functional> <map> <random> <ranges> <span>)
 add_tests_in(core core_test_support)
+
+# libFuzzer comes with Clang, so only the fuzz preset links these.
+find_package(TinyGLTF REQUIRED)
+foreach(reader Scene Bvh Gltf)
+    add_executable(${reader}Fuzzer EXCLUDE_FROM_ALL fuzz/${reader}Fuzzer.cpp)
+    target_link_libraries(${reader}Fuzzer PRIVATE keyarc_core TinyGLTF::TinyGLTF)
+    target_link_options(${reader}Fuzzer PRIVATE -fsanitize=fuzzer)
+endforeach()
+
+add_executable(keyarc-file-bench bench/FileBench.cpp)
+target_link_libraries(keyarc-file-bench PRIVATE keyarc_core)
+set_target_properties(keyarc-file-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # Orocos KDL is only a yardstick for this benchmark.
 find_library(KDL_LIBRARY orocos-kdl)

@@ -1,6 +1,7 @@
 #include "core/base/Names.h"
 
 #include <QHash>
+#include <QLocale>
 #include <QRegularExpression>
 
 namespace keyarc {
@@ -38,6 +39,26 @@ QStringList uniqueNames(QStringList names)
         }
     }
     return names;
+}
+
+QString listed(const QStringList& names)
+{
+    constexpr int most = 12;
+    QStringList parts;
+    std::ranges::transform(names.mid(0, most), std::back_inserter(parts),
+                           [](const QString& name) { return "“" + name + "”"; });
+    if (names.size() > most) {
+        parts << QString("%1 more").arg(names.size() - most);
+    }
+    return parts.size() < 2 ? parts.value(0) : parts.first(parts.size() - 1).join(", ") + " and " + parts.back();
+}
+
+QString counted(std::size_t count, const QString& noun)
+{
+    return QLocale(QLocale::English).toString(qulonglong{count}) + ' '
+        + (count == 1             ? noun
+               : noun == "vertex" ? "vertices"
+                                  : noun + 's');
 }
 
 } // namespace keyarc

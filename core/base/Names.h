@@ -11,4 +11,9 @@ namespace keyarc {
 /// Numbers each repeat. A name that stands once, and the first of each repeat, is kept.
 [[nodiscard]] QStringList uniqueNames(QStringList names);
 
+/// “A”, “B” and “C”; of more than twelve, those and how many are left.
+[[nodiscard]] QString listed(const QStringList& names);
+/// "1 key" or "2,400 keys".
+[[nodiscard]] QString counted(std::size_t count, const QString& noun);
+
 } // namespace keyarc

@@ -1,6 +1,7 @@
 #include "core/curve/KeyList.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace keyarc {
 namespace {
@@ -129,6 +130,13 @@ std::vector<double> KeyList::frames() const
         frames.insert(frames.end(), chunk.frames->begin(), chunk.frames->end());
     }
     return frames;
+}
+
+bool KeyList::isLevel() const
+{
+    return std::ranges::all_of(std::views::iota(0, m_size), [this](int index) {
+        return value(index) == value(0) && shape(index).in.value.isZero(0) && shape(index).out.value.isZero(0);
+    });
 }
 
 std::vector<Key> KeyList::all() const

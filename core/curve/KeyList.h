@@ -32,6 +32,8 @@ public:
     [[nodiscard]] double lastFrame() const { return frame(m_size - 1); }
     [[nodiscard]] std::vector<double> frames() const;
     [[nodiscard]] std::vector<Key> all() const;
+    /// Whether every key has one value, and no handle leaves it.
+    [[nodiscard]] bool isLevel() const;
 
     /// How many keys lie at or before `frame`.
     [[nodiscard]] int countUpTo(double frame) const;

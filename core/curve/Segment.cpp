@@ -116,13 +116,12 @@ Value Segment::at(double frame) const
         const double share = (frame - start) / (end - start);
         return advanced(kind, from, share * difference(kind, from, to) + easing.departure(share) * swing());
     }
+    if (rotation && interpolation == Interpolation::Hermite) {
+        return toQuat(hermiteAt(frame)).coeffs();
+    }
     const double t = parameterAt(frame);
     if (!rotation) {
         return bezier<Value>(from, from + out.value, to + in.value, to, t);
-    }
-    if (interpolation == Interpolation::Hermite) {
-        const Value leaving = from + hermiteOffset(from, out.value);
-        return toQuat(bezier<Value>(from, leaving, to + hermiteOffset(to, in.value), to, t)).coeffs();
     }
     const Quat first = toQuat(from);
     const Quat last = alignedWith(toQuat(to), first);
@@ -130,6 +129,12 @@ Value Segment::at(double frame) const
                             last * fromRotationVector(in.value.head<3>()), last},
                            t)
         .coeffs();
+}
+
+Value Segment::hermiteAt(double frame) const
+{
+    return bezier<Value>(from, from + hermiteOffset(from, out.value), to + hermiteOffset(to, in.value), to,
+                         parameterAt(frame));
 }
 
 Value Segment::swing() const

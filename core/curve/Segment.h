@@ -30,6 +30,8 @@ struct Segment {
 
     /// `frame` is in start..end. A step holds `from` throughout.
     [[nodiscard]] Value at(double frame) const;
+    /// On a rotation, the Hermite cubic before it is normalised.
+    [[nodiscard]] Value hermiteAt(double frame) const;
     /// The change that the whole of an eased segment's preset makes.
     [[nodiscard]] Value swing() const;
     /// The Bézier parameter, 0 to 1, at which the segment passes `frame`.

@@ -16,23 +16,23 @@ QString freeName(const Document& document, const QString& wanted)
     return uniqueName(wanted, names);
 }
 
-int append(Document& document, Clip clip)
+} // namespace
+
+int appendClip(Document& document, Clip clip)
 {
     clip.name = freeName(document, clip.name);
     document.clips.emplace_back(std::move(clip));
     return static_cast<int>(document.clips.size()) - 1;
 }
 
-} // namespace
-
 int addClip(Document& document, int like)
 {
-    return append(document, {.start = document.clips[like]->start, .end = document.clips[like]->end});
+    return appendClip(document, {.start = document.clips[like]->start, .end = document.clips[like]->end});
 }
 
 int duplicateClip(Document& document, int clip)
 {
-    return append(document, *document.clips[clip]);
+    return appendClip(document, *document.clips[clip]);
 }
 
 void renameClip(Document& document, int clip, const QString& name)

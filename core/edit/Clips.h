@@ -6,6 +6,7 @@ namespace keyarc {
 
 /// Each returns the new clip's index. An empty clip takes the range of the clip `like`.
 int addClip(Document& document, int like);
+int appendClip(Document& document, Clip clip);
 int duplicateClip(Document& document, int clip);
 
 void renameClip(Document& document, int clip, const QString& name);

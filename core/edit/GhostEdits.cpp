@@ -5,16 +5,9 @@
 #include "core/edit/KeySelection.h"
 #include "core/motion/Surface.h"
 #include "core/motion/Track.h"
-#include <ranges>
 
 namespace keyarc {
 namespace {
-
-bool isLevel(const KeyList& keys)
-{
-    return std::ranges::all_of(std::views::iota(1, keys.size()),
-                               [&](int key) { return keys.value(key) == keys.value(0); });
-}
 
 NodeId jointUnder(const Pose& pose, const NodePose& skinned, const Vec3& point, bool turns)
 {
@@ -74,7 +67,7 @@ void confineNewChannels(Document& document, const Document& before, const EditCo
     const double way = context.frame > present ? 1 : -1;
     for (const ChannelId& id : channelsOf(*document.clips[context.clip], {})) {
         if (const Channel* was = old.channel(id);
-            was && (*was == *document.clips[context.clip]->channel(id) || !isLevel(was->curve.keys))) {
+            was && (*was == *document.clips[context.clip]->channel(id) || !was->curve.keys.isLevel())) {
             continue;
         }
         std::optional<double> beyond;

@@ -2,7 +2,8 @@
 
 #include "core/base/Error.h"
 #include "core/base/Names.h"
-#include "core/edit/Timing.h"
+
+#include "core/edit/Copying.h"
 #include "core/edit/Transforming.h"
 #include "core/motion/Links.h"
 #include <QSet>
@@ -10,102 +11,6 @@
 
 namespace keyarc {
 namespace {
-
-using IdMap = QHash<NodeId, NodeId>;
-
-QSet<QString> taken(const Document& document, QString Node::* field)
-{
-    QSet<QString> names;
-    for (const Shared<Node>& node : document.nodes) {
-        names.insert((*node).*field);
-    }
-    return names;
-}
-
-bool isOnNode(const Address& address)
-{
-    return infoOf(address.property).owner == Owner::Node;
-}
-
-/// The properties whose values are nodes.
-auto links()
-{
-    return properties() | std::views::filter([](const PropertyInfo& info) { return info.type == ValueType::Node; })
-        | std::views::transform(&PropertyInfo::id);
-}
-
-/// Gives each of a channel's keys that names a node the one that `replace` returns for it.
-void replaceKeyedNodes(const ChannelId& id, Channel& channel, const std::function<NodeId(NodeId)>& replace)
-{
-    if (infoOf(id.address.property).type == ValueType::Node) {
-        std::vector<Key> keys = channel.curve.keys.all();
-        std::ranges::for_each(keys, [&](Key& key) { key.value.x() = replace(static_cast<NodeId>(key.value.x())); });
-        channel.curve.keys = KeyList(CurveKind::Scalar, keys);
-        channel.frozen.reset();
-    }
-}
-
-/// Appends copies of `source`'s nodes. References among them go to the copies; others are kept.
-IdMap copyNodes(Document& document, const Document& source, std::span<const NodeId> ids)
-{
-    IdMap copies;
-    for (const NodeId id : ids) {
-        copies.insert(id, document.nextId() + static_cast<int>(copies.size()));
-    }
-    QSet<QString> names = taken(document, &Node::name);
-    QSet<QString> fileIds = taken(document, &Node::fileId);
-    for (const NodeId id : ids) {
-        Node node = source.node(id);
-        node.id = copies[id];
-        node.parent = copies.value(node.parent, node.parent);
-        for (const Property link : links()) {
-            if (const auto other = node.values.choice<NodeId>(link); other != noNode) {
-                node.values.setNumber(link, copies.value(other, link == Property::Pair ? noNode : other));
-            }
-        }
-        std::ranges::for_each(node.lattices, [&](NodeId& lattice) { lattice = copies.value(lattice, lattice); });
-        names.insert(node.name = uniqueName(node.name, names));
-        fileIds.insert(node.fileId = uniqueName(node.fileId, fileIds));
-        if (node.skin) {
-            Skin skin = *node.skin;
-            std::ranges::for_each(skin.joints, [&](NodeId& joint) { joint = copies.value(joint, joint); });
-            node.skin = std::make_shared<Skin>(std::move(skin));
-        }
-        document.nodes.emplace_back(std::move(node));
-    }
-    return copies;
-}
-
-void copyMotion(Clip& clip, const Clip& source, const IdMap& copies)
-{
-    const auto isCopied = [&](const Address& address) { return isOnNode(address) && copies.contains(address.owner); };
-    const auto onCopy = [&](const Address& a) { return Address{copies[a.owner], a.property, a.index}; };
-    for (const auto& [id, channel] : source.channels) {
-        if (isCopied(id.address)) {
-            replaceKeyedNodes(id, clip.channels[{onCopy(id.address), id.layer}] = channel,
-                              [&](NodeId node) { return copies.value(node, node); });
-        }
-    }
-    for (Plant plant : source.plants) {
-        if (copies.contains(plant.node)) {
-            plant.node = copies[plant.node];
-            clip.plants.push_back(plant);
-        }
-    }
-    for (const auto& [address, value] : source.fixed) {
-        if (isCopied(address)) {
-            const auto other = static_cast<NodeId>(infoOf(address.property).type == ValueType::Node ? value.x() : 0);
-            clip.fixed[onCopy(address)] = copies.contains(other) ? scalarValue(copies[other]) : value;
-        }
-    }
-    for (const auto& [frame, changes] : source.unkeyed) {
-        for (const auto& [address, value] : changes) {
-            if (isCopied(address)) {
-                clip.unkeyed[frame][onCopy(address)] = value;
-            }
-        }
-    }
-}
 
 /// Drops what the clip holds for removed nodes, and its cuts to them.
 void forgetNodes(Clip& clip, const QSet<NodeId>& removed)
@@ -191,8 +96,8 @@ Document newDocument(Space space)
 NodeId addNode(Document& document, NodeType type, const QString& name, NodeId parent)
 {
     Node node{document.nextId(),
-              uniqueName(name, taken(document, &Node::fileId)),
-              uniqueName(name, taken(document, &Node::name)),
+              uniqueName(name, takenNames(document, &Node::fileId)),
+              uniqueName(name, takenNames(document, &Node::name)),
               type,
               parent,
               PropertyValues(type)};
@@ -220,22 +125,6 @@ NodeId addCameraFromView(Document& document, const Camera& view)
         document.scene.setNumber(Property::Camera, id);
     }
     return id;
-}
-
-std::vector<NodeId> mergeDocument(Document& document, int clip, const Document& other)
-{
-    std::vector<NodeId> ids;
-    std::ranges::transform(other.nodes, std::back_inserter(ids), [](const Shared<Node>& node) { return node->id; });
-    const IdMap copies = copyNodes(document, other, ids);
-
-    Clip motion = stretched(*other.clips.front(), document.fps / other.fps);
-    std::erase_if(motion.channels, [](const auto& entry) { return entry.first.layer != baseLayer; });
-    motion.unkeyed.clear();
-    copyMotion(document.clips[clip].edit(), motion, copies);
-
-    ids = topmost(other, ids);
-    std::ranges::for_each(ids, [&](NodeId& id) { id = copies[id]; });
-    return ids;
 }
 
 std::vector<NodeId> duplicateNodes(Document& document, std::span<const NodeId> nodes)
@@ -269,7 +158,7 @@ void removeNodes(Document& document, const Pose& pose, std::span<const NodeId> n
     const QSet<NodeId> removed(ids.begin(), ids.end());
     std::erase_if(document.nodes, [&](const Shared<Node>& node) { return removed.contains(node->id); });
     for (Shared<Node>& node : document.nodes) {
-        for (const Property link : links()) {
+        for (const Property link : nodeLinks()) {
             if (removed.contains(node->values.choice<NodeId>(link))) {
                 node.edit().values.setNumber(link, noNode);
             }
@@ -322,7 +211,7 @@ void renameNode(Document& document, NodeId node, const QString& name)
 {
     if (const QString wanted = name.trimmed(); !wanted.isEmpty() && wanted != document.node(node).name) {
         requireEditable(document, node);
-        QSet<QString> others = taken(document, &Node::name);
+        QSet<QString> others = takenNames(document, &Node::name);
         others.remove(document.node(node).name);
         document.editNode(node).name = uniqueName(wanted, others);
     }

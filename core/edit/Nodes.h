@@ -13,9 +13,6 @@ NodeId addNode(Document& document, NodeType type, const QString& name, NodeId pa
 /// Gives a camera node the view's place and lens, and makes it the scene's camera if there was none.
 NodeId addCameraFromView(Document& document, const Camera& view);
 
-/// Adds another document's nodes, with the motion of its first clip put into `clip`. Returns the roots.
-std::vector<NodeId> mergeDocument(Document& document, int clip, const Document& other);
-
 /// Copies the nodes, all below them, their limbs' targets and poles, and their animation in every clip. Returns the
 /// copies of the topmost.
 std::vector<NodeId> duplicateNodes(Document& document, std::span<const NodeId> nodes);

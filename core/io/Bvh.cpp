@@ -2,7 +2,7 @@
 
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
-#include "core/base/Names.h"
+#include "core/io/Imported.h"
 #include "core/scene/FrameRate.h"
 
 #include <QTextStream>
@@ -126,7 +126,7 @@ public:
     Document read()
     {
         readHierarchy();
-        nameJoints();
+        nameNodes(m_document);
         readMotion();
         return m_document;
     }
@@ -192,18 +192,6 @@ private:
         }
         m_document.editNode(joint).values.setNumber(Property::RotationMode,
                                                     infoOf(Property::RotationMode).choices.indexOf(order));
-    }
-
-    void nameJoints()
-    {
-        QStringList names;
-        std::ranges::transform(m_document.nodes, std::back_inserter(names),
-                               [](const auto& node) { return node->name; });
-        names = uniqueNames(names);
-        for (int index = 0; index < names.size(); ++index) {
-            Node& node = m_document.nodes[index].edit();
-            node.fileId = node.name = names[index];
-        }
     }
 
     int readRows()

@@ -6,6 +6,7 @@
 #include "core/io/Gltf.h"
 #include "core/io/SceneFile.h"
 
+#include "core/io/Assimp.h"
 #include <QFileInfo>
 #include <QSaveFile>
 
@@ -26,6 +27,8 @@ std::span<const Format> formats()
         {"glb", "Binary glTF", readGlb},
         {"gltf", "glTF", readGltf},
         {"bvh", "BVH motion capture", [](const QByteArray& bytes, const QString&) { return Loaded{readBvh(bytes)}; }},
+        {"fbx", "FBX", readFbx},
+        {"obj", "Wavefront OBJ", readObj},
     };
     return table;
 }

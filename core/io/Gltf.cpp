@@ -5,8 +5,11 @@
 #include "core/io/GltfModel.h"
 #include "core/view/Camera.h"
 
+#include "core/io/Imported.h"
+#include "core/io/Nesting.h"
 #include <QFileInfo>
 #include <QSet>
+#include <QtEndian>
 
 namespace keyarc {
 namespace {
@@ -24,6 +27,43 @@ bool keepImage(tinygltf::Image* image, int, std::string*, std::string*, int, int
     return true;
 }
 
+/// A small file can use one accessor many times, or one that has no data, so its size says little of what it asks for.
+void requireModest(const tinygltf::Model& model)
+{
+    const auto countOf = [&](int accessor) {
+        return static_cast<double>(item(model.accessors, accessor, "accessor").count);
+    };
+    double numbers = 0;
+    for (const tinygltf::Mesh& mesh : model.meshes) {
+        double vertices = 0;
+        std::size_t arrays = 0;
+        for (const tinygltf::Primitive& primitive : mesh.primitives) {
+            const double count =
+                primitive.attributes.contains("POSITION") ? countOf(primitive.attributes.at("POSITION")) : 0;
+            vertices += count;
+            numbers += primitive.indices < 0 ? count : countOf(primitive.indices);
+            arrays = std::max(arrays, primitive.attributes.size() + 2 * primitive.targets.size());
+        }
+        if (vertices > limits::verticesPerMesh) {
+            throw Error(QString("mesh \"%1\" has %2 vertices; the limit is %3")
+                            .arg(mesh.name.c_str(), QString::number(vertices, 'f', 0))
+                            .arg(limits::verticesPerMesh));
+        }
+        numbers += 3 * vertices * static_cast<double>(arrays);
+    }
+    for (const tinygltf::Animation& animation : model.animations) {
+        for (const tinygltf::AnimationChannel& channel : animation.channels) {
+            const tinygltf::AnimationSampler& sampler = item(animation.samplers, channel.sampler, "sampler");
+            numbers += countOf(sampler.input) + (channel.target_path == "weights" ? 1 : 4) * countOf(sampler.output);
+        }
+    }
+    if (numbers > limits::unpackedNumbers) {
+        throw Error(QString("its meshes and clips unpack to %1 numbers; the limit is %2")
+                        .arg(numbers, 0, 'f', 0)
+                        .arg(limits::unpackedNumbers));
+    }
+}
+
 tinygltf::Model parse(const QByteArray& bytes, const QString& folder, bool binary)
 {
     tinygltf::TinyGLTF loader;
@@ -39,6 +79,14 @@ tinygltf::Model parse(const QByteArray& bytes, const QString& folder, bool binar
          nullptr, nullptr});
     if (binary && !bytes.startsWith("glTF")) {
         throw Error("not a binary glTF file: it does not begin with \"glTF\"");
+    }
+    constexpr int textStart = 20; // In a GLB, after the text's length and a tag.
+    if (!binary || bytes.size() > textStart) {
+        requireShallow(
+            binary ? QByteArrayView(bytes).sliced(
+                         textStart,
+                         std::min<qsizetype>(qFromLittleEndian<quint32>(bytes.data() + 12), bytes.size() - textStart))
+                   : bytes);
     }
     tinygltf::Model model;
     std::string error;
@@ -64,6 +112,7 @@ tinygltf::Model parse(const QByteArray& bytes, const QString& folder, bool binar
     if (std::ssize(model.nodes) > limits::nodes) {
         throw Error(QString("has %1 nodes; the limit is %2").arg(model.nodes.size()).arg(limits::nodes));
     }
+    requireModest(model);
     return model;
 }
 
@@ -114,7 +163,7 @@ public:
         addNodes();
         (void)parentsFirst(m_document);
         gltf::readAnimations(m_model, m_ids, m_document, m_warnings);
-        chooseAngleOrders();
+        chooseAngleOrders(m_document);
         return {m_document, m_warnings};
     }
 
@@ -227,22 +276,6 @@ private:
             }
         }
         return std::make_shared<Skin>(std::move(skin));
-    }
-
-    /// Shows each quaternion in angles that stay clear of gimbal lock, so that its curves can be read.
-    void chooseAngleOrders()
-    {
-        for (Shared<Node>& node : m_document.nodes) {
-            std::vector<Quat> turns{node->values.rotation()};
-            for (const Shared<Clip>& clip : m_document.clips) {
-                const Channel* channel = clip->channel({{node->id, Property::Orientation}});
-                const int count = channel ? channel->curve.keys.size() : 0;
-                for (int index = 0; index < count; index += 1 + count / 64) {
-                    turns.push_back(toQuat(channel->curve.keys.value(index)));
-                }
-            }
-            node.edit().values.setNumber(Property::AngleOrder, static_cast<int>(safestOrder(turns)));
-        }
     }
 
     tinygltf::Model m_model;

@@ -36,7 +36,10 @@ std::map<int, Clock> readClocks(const tinygltf::Model& model, double& fps)
     }
     std::ranges::sort(all);
     all.erase(std::unique(all.begin(), all.end()), all.end());
-    fps = inferRate(all);
+    // Keyarc's own exports say their rate, since fitted keys fall between frames.
+    const tinygltf::Value& extras = model.asset.extras;
+    const double stated = extras.Has("fps") && extras.Get("fps").IsNumber() ? extras.Get("fps").GetNumberAsDouble() : 0;
+    fps = stated >= limits::lowestRate && stated <= limits::highestRate ? stated : inferRate(all);
 
     for (auto& [accessor, clock] : clocks) {
         for (const double time : clock.seconds) {

@@ -291,10 +291,13 @@ void Field::each(const std::string& name, const std::function<void(Field&)>& rea
 
 void Field::warnOfUnread() const
 {
-    constexpr int mostWarnings = 50;
+    constexpr int mostWarnings = 1000;
     for (auto member = m_value.begin(); member != m_value.end() && m_warnings.size() < mostWarnings; ++member) {
         if (std::ranges::count(m_read, &*member) == 0) {
             m_warnings << Field(*member, *this, member.key(), -1).place() + ": unknown field, left out";
+            if (m_warnings.size() == mostWarnings) {
+                m_warnings << "any further unknown fields are left out too";
+            }
         }
     }
 }

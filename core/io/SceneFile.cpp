@@ -2,6 +2,7 @@
 
 #include "core/base/Error.h"
 #include "core/base/Names.h"
+#include "core/io/Nesting.h"
 #include "core/io/SceneParts.h"
 #include "core/motion/Links.h"
 #include "core/motion/PathShape.h"
@@ -202,6 +203,7 @@ void readEmbedded(const Field& root, const char* list, std::vector<std::shared_p
 
 nlohmann::json parse(const QByteArray& bytes)
 {
+    requireShallow(bytes);
     try {
         return nlohmann::json::parse(bytes.begin(), bytes.end());
     } catch (const nlohmann::json::exception& error) {

@@ -93,12 +93,32 @@ Points outlineMovedTo(const Points& vertices, const PropertyValues& from, const 
 {
     const std::vector<Vec2> before = outlineCurve(from);
     const std::vector<Vec2> after = outlineCurve(to);
+    const double width = from.number(Property::StrokeWidth);
+    const std::size_t count = before.size();
+    const std::size_t sides = from.flag(Property::Closed) ? count : std::max<std::size_t>(count, 1) - 1;
     Points moved = vertices;
-    for (Eigen::Index index = 0; index < moved.cols() && !before.empty(); ++index) {
+    for (Eigen::Index index = 0; index < moved.cols() && sides > 0; ++index) {
         const Vec2 point = moved.col(index).head<2>().cast<double>();
-        const auto nearest =
-            std::ranges::min_element(before, {}, [&](const Vec2& at) { return (at - point).squaredNorm(); });
-        moved.col(index).head<2>() += (after.at(nearest - before.begin()) - *nearest).cast<float>();
+        const auto along = [&](const std::vector<Vec2>& curve, std::size_t side) -> Vec2 {
+            return curve[(side + 1) % count] - curve[side];
+        };
+        const auto shareOf = [&](std::size_t side) {
+            return std::clamp((point - before[side]).dot(along(before, side))
+                                  / (along(before, side).squaredNorm() + 1e-300),
+                              0.0, 1.0);
+        };
+        const auto offsetFrom = [&](std::size_t side) -> Vec2 {
+            return point - before[side] - shareOf(side) * along(before, side);
+        };
+        const std::size_t side = std::ranges::min(std::views::iota(std::size_t{0}, sides), {},
+                                                  [&](std::size_t at) { return offsetFrom(at).squaredNorm(); });
+        Vec2 offset = offsetFrom(side);
+        // The edge of the stroke turns and widens with it.
+        if (const Vec2 was = along(before, side), is = along(after, side); offset.norm() < width) {
+            offset = Eigen::Rotation2Dd(std::atan2(was.x() * is.y() - was.y() * is.x(), was.dot(is))) * offset
+                * to.number(Property::StrokeWidth) / width;
+        }
+        moved.col(index).head<2>() = (after[side] + shareOf(side) * along(after, side) + offset).cast<float>();
     }
     return moved;
 }

@@ -41,6 +41,7 @@ void prepareApplication(QApplication& application)
 {
     static const QTemporaryDir settings;
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, settings.path());
+    qputenv("XDG_DATA_HOME", qEnvironmentVariable("KEYARC_TEST_DATA", settings.path()).toUtf8());
     QApplication::setOrganizationName("Keyarc");
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     applyTheme(application);

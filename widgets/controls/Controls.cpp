@@ -1,5 +1,6 @@
 #include "widgets/controls/Controls.h"
 
+#include <QHBoxLayout>
 #include <QInputDialog>
 #include <QKeyEvent>
 #include <QMenu>
@@ -57,6 +58,13 @@ QWidget* stacked(QWidget* top, QWidget* rest)
     layout->addWidget(top);
     layout->addWidget(rest, 1);
     return both;
+}
+
+QLayout* rowOf(std::initializer_list<QWidget*> widgets)
+{
+    auto* row = new QHBoxLayout;
+    std::ranges::for_each(widgets, [&](QWidget* widget) { row->addWidget(widget); });
+    return row;
 }
 
 QLineEdit* makeFilter(const QString& name, const QString& help)
@@ -152,6 +160,13 @@ void Choice::wheelEvent(QWheelEvent* event)
     hasFocus() ? QComboBox::wheelEvent(event) : event->ignore();
 }
 
+void FormDialog::keyPressEvent(QKeyEvent* event)
+{
+    if (event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter) {
+        QDialog::keyPressEvent(event);
+    }
+}
+
 QString askName(QWidget& parent, const QString& title, const QString& name)
 {
     QInputDialog dialog(parent.window());
@@ -164,7 +179,10 @@ QString askName(QWidget& parent, const QString& title, const QString& name)
 
 void showMessage(QWidget* parent, const QString& heading, const QString& text)
 {
-    QMessageBox box(QMessageBox::Warning, "Keyarc", heading + "\n\n" + text, QMessageBox::Ok, parent);
+    constexpr int mostLines = 12;
+    const QString shown = text.section('\n', 0, mostLines - 1);
+    QMessageBox box(QMessageBox::Warning, "Keyarc", heading + "\n\n" + shown, QMessageBox::Ok, parent);
+    box.setDetailedText(shown == text ? QString() : text);
     box.setTextFormat(Qt::PlainText);
     box.exec();
 }

@@ -3,6 +3,7 @@
 #include "widgets/editor/Commands.h"
 
 #include <QComboBox>
+#include <QDialog>
 #include <QLineEdit>
 #include <QMenu>
 #include <QToolBar>
@@ -21,6 +22,7 @@ void addButtons(QToolBar& bar, const Commands& commands, const QStringList& ids)
 void addStretch(QToolBar& bar);
 /// `top` at its own height, over `rest`.
 QWidget* stacked(QWidget* top, QWidget* rest);
+[[nodiscard]] QLayout* rowOf(std::initializer_list<QWidget*> widgets);
 /// A field for narrowing a list.
 QLineEdit* makeFilter(const QString& name, const QString& help);
 /// Whether each word of the filter is somewhere in the text.
@@ -40,6 +42,15 @@ public:
 protected:
     bool event(QEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
+};
+
+/// A dialog in which Enter commits a field, and presses only a button that has the focus.
+class FormDialog : public QDialog {
+public:
+    using QDialog::QDialog;
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
 };
 
 /// Trimmed, and empty if the dialog is cancelled.

@@ -38,11 +38,16 @@ std::shared_ptr<const Image> loadImage(const QString& path)
     return image;
 }
 
-void savePng(const QImage& picture, const QString& path)
+QByteArray encodePng(const QImage& picture)
 {
     QBuffer buffer;
     picture.save(&buffer, "png");
-    writeBytes(path, buffer.data());
+    return buffer.data();
+}
+
+void savePng(const QImage& picture, const QString& path)
+{
+    writeBytes(path, encodePng(picture));
 }
 
 QStringList imageExtensions()

@@ -12,6 +12,7 @@ namespace keyarc {
 /// A picture file, checked by decoding it. Throws Error.
 [[nodiscard]] std::shared_ptr<const Image> loadImage(const QString& path);
 
+[[nodiscard]] QByteArray encodePng(const QImage& picture);
 /// Atomic. Throws Error.
 void savePng(const QImage& picture, const QString& path);
 

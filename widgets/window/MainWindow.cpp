@@ -10,7 +10,10 @@
 #include "widgets/render/Images.h"
 #include "widgets/timeline/Timeline.h"
 #include "widgets/window/DeformCommands.h"
+#include "widgets/window/ExportDialog.h"
 #include "widgets/window/Help.h"
+#include "widgets/window/ImportCommands.h"
+#include "widgets/window/Recovery.h"
 #include "widgets/window/RenderDialog.h"
 #include "widgets/window/RigCommands.h"
 #include "widgets/window/RouteCommands.h"
@@ -75,6 +78,8 @@ MainWindow::MainWindow()
     addLatticeCommands(m_commands, m_editor);
     addTemplateCommands(m_commands, m_editor);
     addShapeKeyCommands(m_commands, m_editor);
+    addImportCommands(m_commands, m_editor, m_files);
+    addExportCommands(m_commands, m_editor, m_files);
     addRenderCommands(m_commands, m_editor, m_files, *m_viewports);
     addPanels();
     addWindowCommands();
@@ -103,6 +108,7 @@ MainWindow::~MainWindow()
     m_editor.history().blockSignals(true);
     qDeleteAll(findChildren<QDockWidget*>());
     delete findChild<RenderDialog*>();
+    delete findChild<ExportDialog*>();
     delete m_viewports;
 }
 
@@ -221,6 +227,16 @@ void MainWindow::addWindowCommands()
                                 m_files.askForFile("Add Sound", "Sounds (*." + soundExtensions.join(" *.") + ")");
                             !path.isEmpty()) {
                             m_sound.add(path);
+                        }
+                    }});
+    m_commands.add({.id = "file.recover",
+                    .label = "Recover Unsaved Work…",
+                    .menu = "File",
+                    .group = 1,
+                    .help = "What autosave kept of windows that crashed or were killed",
+                    .run = [this] {
+                        if (!offerRecovery(*this)) {
+                            emit m_editor.announced("There is no unsaved work to recover");
                         }
                     }});
     m_commands.add({.id = "file.quit", .label = "&Quit", .menu = "File", .group = 9, .keys = {"Ctrl+Q"}, .run = [this] {

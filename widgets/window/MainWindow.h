@@ -22,6 +22,7 @@ public:
 
     [[nodiscard]] Editor& editor() { return m_editor; }
     [[nodiscard]] Commands& commands() { return m_commands; }
+    [[nodiscard]] SceneFiles& files() { return m_files; }
     [[nodiscard]] ViewportPanel& viewports() const { return *m_viewports; }
     /// Opens a scene, or adds a picture or a sound to the open one.
     void openFile(const QString& path);

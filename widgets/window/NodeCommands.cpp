@@ -9,6 +9,7 @@
 #include "widgets/render/Images.h"
 #include "widgets/viewport/PointDrags.h"
 
+#include "widgets/window/ImportCommands.h"
 #include <QFileInfo>
 #include <numeric>
 #include <utility>
@@ -95,18 +96,7 @@ void NodeCommands::registerAdding()
             command.label = "Mesh from File…";
             command.help = "The meshes and joints of another file, with the motion of its first clip";
             command.run = [this] {
-                const QString path = m_files.askForFile("Add Mesh", SceneFiles::sceneFilter());
-                if (const auto other = path.isEmpty() ? std::nullopt : m_files.load(path)) {
-                    m_editor.edit("Add mesh", [&](EditorState& state, const EditContext&) {
-                        state.selection = {mergeDocument(state.document, state.clip, *other)};
-                    });
-                    if (other->clips.size() > 1) {
-                        emit m_editor.announced(
-                            QString("Of the file's %1 clips, only “%2” was added. Open the file to get them all")
-                                .arg(other->clips.size())
-                                .arg(other->clips.front()->name));
-                    }
-                }
+                importIntoScene(m_commands.window(), m_editor, m_files, ImportedMotion::FirstIntoClip);
             };
         }
         m_commands.add(command);

@@ -9,8 +9,7 @@
 #include <QDesktopServices>
 #include <QFileInfo>
 #include <QHBoxLayout>
-#include <QKeyEvent>
-#include <QMessageBox>
+
 #include <QUrl>
 
 namespace keyarc {
@@ -48,17 +47,10 @@ QPixmap previewOf(const QImage& picture, double pixelRatio)
     return preview;
 }
 
-QLayout* rowOf(std::initializer_list<QWidget*> widgets)
-{
-    auto* row = new QHBoxLayout;
-    std::ranges::for_each(widgets, [&](QWidget* widget) { row->addWidget(widget); });
-    return row;
-}
-
 } // namespace
 
 RenderDialog::RenderDialog(QWidget& window, Editor& editor, SceneFiles& files, ViewportPanel& viewports)
-    : QDialog(&window)
+    : FormDialog(&window)
     , m_editor(editor)
     , m_files(files)
     , m_viewports(viewports)
@@ -107,36 +99,21 @@ RenderDialog::RenderDialog(QWidget& window, Editor& editor, SceneFiles& files, V
     connect(m_reveal, &QPushButton::clicked, this,
             [this] { QDesktopServices::openUrl(QUrl::fromLocalFile(QFileInfo(m_running.path).absolutePath())); });
     connect(&editor, &Editor::opened, this, [this] {
-        m_path->clear();
+        m_output->field().clear();
         m_offeredRange = m_offeredSize = {};
     });
 }
 
 void RenderDialog::addOutputRows(QFormLayout& form)
 {
-    m_format->addItems({"PNG, a file for each frame", "MP4 video", "Animated GIF"});
-    connect(m_format, &QComboBox::activated, this, [this](int index) { setExtension(renderExtensions[index]); });
-    form.addRow("Format", m_format);
-
-    m_path->setObjectName("Output file");
-    m_path->setAccessibleName(m_path->objectName());
-    m_path->setToolTip("In a PNG’s name, a run of # becomes the frame. Without one, a sequence is numbered at the end");
-    connect(m_path, &QLineEdit::textChanged, this, [this](const QString& path) {
-        if (const auto format = renderExtensions.indexOf(QFileInfo(path.trimmed()).suffix().toLower()); format >= 0) {
-            m_format->setCurrentIndex(static_cast<int>(format));
-            m_transparent->setEnabled(renderExtensions[format] != "mp4");
-            m_transparent->setChecked(m_transparent->isChecked() && renderExtensions[format] != "mp4");
-        }
+    m_output =
+        new OutputFile(m_files, form, renderExtensions, {"PNG, a file for each frame", "MP4 video", "Animated GIF"});
+    m_output->field().setToolTip(
+        "In a PNG’s name, a run of # becomes the frame. Without one, a sequence is numbered at the end");
+    connect(m_output, &OutputFile::formatChanged, this, [this] {
+        m_transparent->setEnabled(m_output->extension() != "mp4");
+        m_transparent->setChecked(m_transparent->isChecked() && m_output->extension() != "mp4");
     });
-    auto* browse = new QPushButton("Browse…");
-    browse->setAutoDefault(false);
-    connect(browse, &QPushButton::clicked, this, [this] {
-        if (const QString path = m_files.askWhereToSave("Render To", renderExtensions[m_format->currentIndex()]);
-            !path.isEmpty()) {
-            m_path->setText(m_running.path = path); // That dialog has asked about replacing it.
-        }
-    });
-    form.addRow("File", rowOf({m_path, browse}));
 
     for (const int index : {0, 1}) {
         m_range[index] = new NumberField(
@@ -173,15 +150,6 @@ void RenderDialog::addPictureRows(QFormLayout& form)
     form.addRow(QString(), m_transparent);
 }
 
-void RenderDialog::setExtension(const QString& extension)
-{
-    const QString path = m_path->text().trimmed();
-    const QString old = QFileInfo(path).suffix();
-    const bool known = renderExtensions.contains(old, Qt::CaseInsensitive);
-    m_path->setText(path.isEmpty() ? m_files.suggestedPath(extension)
-                                   : (known ? path.chopped(old.size() + 1) : path) + '.' + extension);
-}
-
 void RenderDialog::offer(const std::array<NumberField*, 2>& fields, const Vec2& values, std::optional<Vec2>& offered)
 {
     if (std::exchange(offered, values) != values) {
@@ -190,18 +158,11 @@ void RenderDialog::offer(const std::array<NumberField*, 2>& fields, const Vec2& 
     }
 }
 
-void RenderDialog::keyPressEvent(QKeyEvent* event)
-{
-    if (event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter) {
-        QDialog::keyPressEvent(event);
-    }
-}
-
 void RenderDialog::run(bool oneFrame)
 {
     const ViewOptions& options = m_viewports.options();
     const FrameRange range = oneFrame ? FrameRange{m_editor.frame(), m_editor.frame()} : m_editor.clip().playedRange();
-    setExtension(oneFrame ? "png" : renderExtensions[m_path->text().isEmpty() ? 1 : m_format->currentIndex()]);
+    m_output->setExtension(oneFrame ? "png" : m_output->field().text().isEmpty() ? "mp4" : m_output->extension());
     offer(m_range, {range.start, range.end}, m_offeredRange);
     offer(m_size, pictureSize(m_editor.pose().scene), m_offeredSize);
     QStringList cameras;
@@ -229,7 +190,7 @@ RenderSettings RenderDialog::settings() const
         throw Error(span < 0 ? "The last frame comes before the first."
                              : "At most a million frames can be rendered at once.");
     }
-    RenderSettings chosen{.path = m_path->text(),
+    RenderSettings chosen{.path = m_output->path(),
                           .size = Vec2(m_size[0]->value(), m_size[1]->value()).array().round(),
 
                           .blur = m_blur,
@@ -249,20 +210,13 @@ bool RenderDialog::mayReplace(const RenderSettings& settings)
 {
     const auto existing =
         std::ranges::find_if(settings.frames, [&](double frame) { return QFileInfo::exists(settings.pathOf(frame)); });
-    if (settings.path == m_running.path || existing == settings.frames.end()) {
-        return true;
-    }
-    QMessageBox box(QMessageBox::Question, "Keyarc",
-                    QString("%1 exists. Replace it?").arg(QFileInfo(settings.pathOf(*existing)).fileName()),
-                    QMessageBox::Yes | QMessageBox::No, this);
-    box.setTextFormat(Qt::PlainText);
-    return box.exec() == QMessageBox::Yes;
+    return m_output->mayReplace(existing == settings.frames.end() ? QString() : settings.pathOf(*existing));
 }
 
 void RenderDialog::start()
 {
     commitTyping();
-    setExtension(renderExtensions[m_format->currentIndex()]);
+
     try {
         RenderSettings chosen = settings();
         if (!mayReplace(chosen)) {
@@ -359,14 +313,14 @@ void addRenderCommands(Commands& commands, Editor& editor, SceneFiles& files, Vi
     commands.add({.id = "file.render",
                   .label = "Render This &Frame…",
                   .menu = "File",
-                  .group = 3,
+                  .group = 4,
                   .keys = {"F12"},
                   .help = "Save the camera's picture as a PNG",
                   .run = opening(true)});
     commands.add({.id = "file.renderAnimation",
                   .label = "&Render Animation…",
                   .menu = "File",
-                  .group = 3,
+                  .group = 4,
                   .keys = {"Ctrl+F12"},
                   .help = "To an MP4 video, a GIF or PNG files, with motion blur",
                   .run = opening(false)});

@@ -3,9 +3,8 @@
 #include "widgets/render/RenderJob.h"
 #include "widgets/viewport/BlurBar.h"
 #include "widgets/viewport/ViewportPanel.h"
-#include "widgets/window/SceneFiles.h"
+#include "widgets/window/OutputFile.h"
 
-#include <QDialog>
 #include <QElapsedTimer>
 #include <QFormLayout>
 #include <QLabel>
@@ -16,7 +15,7 @@ namespace keyarc {
 
 /// Chooses what to render, and shows the work as it goes. Each time that it opens, it takes the blur and the ghosts
 /// from the view.
-class RenderDialog : public QDialog {
+class RenderDialog : public FormDialog {
     Q_OBJECT
 public:
     RenderDialog(QWidget& window, Editor& editor, SceneFiles& files, ViewportPanel& viewports);
@@ -26,14 +25,10 @@ public:
     /// Stops a render, or else closes.
     void reject() override;
 
-protected:
-    /// Enter commits a field, and starts no render.
-    void keyPressEvent(QKeyEvent* event) override;
-
 private:
     void addOutputRows(QFormLayout& form);
     void addPictureRows(QFormLayout& form);
-    void setExtension(const QString& extension);
+
     /// Gives the fields the scene's values, unless those are what they were last given: what was typed then stays.
     static void offer(const std::array<NumberField*, 2>& fields, const Vec2& values, std::optional<Vec2>& offered);
     [[nodiscard]] RenderSettings settings() const;
@@ -48,8 +43,7 @@ private:
     Blur m_blur;
     BlurFields m_blurFields;
     QWidget* m_form = new QWidget;
-    QLineEdit* m_path = new QLineEdit;
-    Choice* m_format = new Choice("Format");
+    OutputFile* m_output = nullptr;
     std::array<NumberField*, 2> m_range{};
     std::array<NumberField*, 2> m_size{};
     std::optional<Vec2> m_offeredRange;

@@ -12,6 +12,7 @@
 #include <QFileInfo>
 #include <QMenu>
 #include <QMessageBox>
+#include <QPushButton>
 #include <QSettings>
 
 namespace keyarc {
@@ -52,7 +53,7 @@ SceneFiles::SceneFiles(QWidget& window, Editor& editor, Commands& commands)
                   .menu = "File",
                   .group = 1,
                   .keys = {"Ctrl+O"},
-                  .help = "A Keyarc scene, or a glTF or BVH file",
+                  .help = "A Keyarc scene, or a glTF, FBX, OBJ or BVH file",
                   .run = [this] {
                       if (const QString path = askForFile("Open", sceneFilter()); !path.isEmpty()) {
                           open(path);
@@ -67,13 +68,13 @@ SceneFiles::SceneFiles(QWidget& window, Editor& editor, Commands& commands)
                       .group = 1,
                       .run = [this, path = file.filePath()] {
                           if (const auto example = mayDiscard() ? load(path) : std::nullopt) {
-                              m_editor.open(*example);
+                              m_editor.open(example->document);
                               setSource({});
                           }
                       }});
     }
     commands.add({.id = "file.save", .label = "&Save", .menu = "File", .group = 2, .keys = {"Ctrl+S"}, .run = [this] {
-                      isNativePath(m_source) ? save(m_source) : saveAs();
+                      saveInPlace();
                   }});
     commands.add({.id = "file.saveAs",
                   .label = "Save &As…",
@@ -130,6 +131,8 @@ QString SceneFiles::askWhereToSave(const QString& title, const QString& suffix)
 void SceneFiles::setSource(const QString& path)
 {
     m_source = path.isEmpty() ? path : QFileInfo(path).absoluteFilePath();
+    m_unread.clear();
+    m_autosave.setSource(m_source);
     const QString name = path.isEmpty() ? "Untitled" : QFileInfo(path).fileName();
     m_window.setWindowTitle(QString(name).replace("[*]", "[*][*]") + "[*] — Keyarc");
     if (!path.isEmpty()) {
@@ -146,16 +149,15 @@ void SceneFiles::startNew(Space space)
     setSource({});
 }
 
-std::optional<Document> SceneFiles::load(const QString& path)
+std::optional<Loaded> SceneFiles::load(const QString& path)
 {
     const QString name = QFileInfo(path).fileName();
     try {
-        const auto loaded =
-            computeInJob(&m_window, "Reading " + name + "…", [path](Progress&) { return loadFile(path); });
+        auto loaded = computeInJob(&m_window, "Reading " + name + "…", [path](Progress&) { return loadFile(path); });
         if (loaded && !loaded->warnings.isEmpty()) {
-            showMessage(&m_window, "Parts of " + name + " could not be read.", loaded->warnings.mid(0, 12).join('\n'));
+            showMessage(&m_window, "Parts of " + name + " could not be read.", loaded->warnings.join('\n'));
         }
-        return loaded ? std::optional(loaded->document) : std::nullopt;
+        return loaded;
     } catch (const Error& error) {
         showMessage(&m_window, name + " could not be opened.", error.message());
         return {};
@@ -164,16 +166,17 @@ std::optional<Document> SceneFiles::load(const QString& path)
 
 bool SceneFiles::open(const QString& path)
 {
-    std::optional<Document> document = load(path);
+    std::optional<Loaded> loaded = load(path);
     const bool modified = !m_editor.history().isClean();
-    if (!document || !mayDiscard()) {
+    if (!loaded || !mayDiscard()) {
         return false;
     }
     if (modified && m_editor.history().isClean() && QFileInfo(path) == QFileInfo(m_source)) {
         return true; // The prompt has just saved the open scene over the file that was read.
     }
-    m_editor.open(*std::move(document));
+    m_editor.open(std::move(loaded->document));
     setSource(path);
+    m_unread = loaded->warnings;
     if (const QVariantList place = QSettings().value(placesKey).toMap().value(m_source).toList(); place.size() == 2) {
         m_editor.setClip(place[0].toInt());
         m_editor.setFrame(place[1].toDouble());
@@ -206,6 +209,44 @@ bool SceneFiles::save(const QString& path)
     }
 }
 
+bool SceneFiles::saveInPlace()
+{
+    if (!isNativePath(m_source)) {
+        return saveAs();
+    }
+    if (m_unread.isEmpty()) {
+        return save(m_source);
+    }
+    QMessageBox box(QMessageBox::Warning, "Keyarc",
+                    QString("Saving over %1 drops what Keyarc could not read in it:\n\n%2")
+                        .arg(QFileInfo(m_source).fileName(), m_unread.mid(0, 12).join('\n')),
+                    QMessageBox::Cancel, &m_window);
+    box.setTextFormat(Qt::PlainText);
+    const QAbstractButton* over = box.addButton("Save Over It", QMessageBox::DestructiveRole);
+    box.setDefaultButton(box.addButton("Save As…", QMessageBox::AcceptRole));
+    box.exec();
+    return box.clickedButton() == over ? save(m_source) : box.clickedButton() == box.defaultButton() && saveAs();
+}
+
+bool SceneFiles::mayGiveWayTo(const QString& source) const
+{
+    return m_editor.history().isClean() && (m_source.isEmpty() || m_source == source);
+}
+
+void SceneFiles::recover(const std::shared_ptr<Draft>& draft)
+{
+    if (auto loaded = load(draft->scenePath())) {
+        const Draft::Origin origin = draft->origin();
+        m_editor.open(std::move(loaded->document));
+        setSource(origin.source);
+        m_editor.setClip(origin.clip);
+        m_editor.setFrame(origin.frame);
+        m_editor.history().resetClean();
+        m_autosave.adopt(draft);
+        emit m_editor.announced("Recovered. The work is not saved yet");
+    }
+}
+
 bool SceneFiles::saveAs()
 {
     const QString path = askWhereToSave("Save As", "keyarc");
@@ -225,7 +266,7 @@ bool SceneFiles::mayDiscard()
     box.setDefaultButton(QMessageBox::Save);
     const int answer = box.exec();
     if (answer == QMessageBox::Save) {
-        return isNativePath(m_source) ? save(m_source) : saveAs();
+        return saveInPlace();
     }
     return answer == QMessageBox::Discard;
 }

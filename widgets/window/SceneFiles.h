@@ -2,7 +2,7 @@
 
 #include "core/io/Files.h"
 #include "widgets/editor/Commands.h"
-#include "widgets/editor/Editor.h"
+#include "widgets/window/Autosave.h"
 
 namespace keyarc {
 
@@ -17,11 +17,15 @@ public:
     void startNew(Space space);
     /// A file that cannot be read gets a message, and the open scene stays.
     bool open(const QString& path);
+    /// Opens a draft as unsaved changes to the file that it began from.
+    void recover(const std::shared_ptr<Draft>& draft);
+    /// Whether the window is blank, or shows that file unchanged.
+    [[nodiscard]] bool mayGiveWayTo(const QString& source) const;
     /// Asks about unsaved work. False if the user would rather keep the scene open.
     bool mayDiscard();
 
     /// Shows a message on failure, and gives nothing then or if the user cancels.
-    std::optional<Document> load(const QString& path);
+    std::optional<Loaded> load(const QString& path);
     /// Empty if the user cancels.
     QString askForFile(const QString& title, const QString& filter);
     QString askWhereToSave(const QString& title, const QString& suffix);
@@ -34,11 +38,15 @@ public:
 private:
     bool save(const QString& path);
     bool saveAs();
+    /// Saves to the source, unless that would drop what it holds and the user would rather not.
+    bool saveInPlace();
     void setSource(const QString& path);
 
     QWidget& m_window;
     Editor& m_editor;
-    QString m_source; ///< What was last opened or saved; empty for a new scene.
+    QString m_source;     ///< What was last opened or saved; empty for a new scene.
+    QStringList m_unread; ///< What that file holds and the scene does not.
+    Autosave m_autosave{m_editor};
 };
 
 } // namespace keyarc

@@ -76,14 +76,6 @@ private slots:
         QCOMPARE(errorOf([&] { removeNodes(scene, poseOf(scene), std::array{1}); }), "\"b\" is locked");
     }
 
-    void mergedMotionKeepsItsSeconds()
-    {
-        Document scene = family();
-        scene.fps = 48;
-        mergeDocument(scene, 0, readGltf(skinnedArm().file(), {}).document);
-        COMPARE_NEAR(worldOf(scene, "Hand", 24).translation(), Vec3(-std::sqrt(2), 2 + std::sqrt(2), 0), 1e-6);
-    }
-
     void shapesAreRestacked()
     {
         Document scene = newDocument(Space::TwoD);

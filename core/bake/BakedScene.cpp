@@ -1,0 +1,329 @@
+#include "core/bake/BakedScene.h"
+
+#include "core/bake/Placement.h"
+#include "core/bake/ShapeBasis.h"
+#include "core/base/Error.h"
+#include "core/base/Names.h"
+#include "core/motion/PathShape.h"
+
+namespace keyarc {
+namespace {
+
+Document withoutClips(Document document)
+{
+    document.clips = {Shared<Clip>(Clip{.start = 0, .end = 0})};
+    return document;
+}
+
+void setLink(PropertyValues& values, const Link& link)
+{
+    values.setVector(Property::Position, link[0].head<3>());
+    values.set(Property::Orientation, 0, toQuat(link[1]).coeffs());
+    values.setVector(Property::Scale, link[2].head<3>());
+}
+
+Mesh transformed(Mesh mesh, const Affine& transform)
+{
+    const Eigen::Vector3f size = transform.linear().diagonal().cast<float>();
+    const Eigen::Vector3f across(size.y() * size.z(), size.z() * size.x(), size.x() * size.y());
+    const float side = size.prod() < 0 ? -1 : 1;
+    mesh.positions = (size.asDiagonal() * mesh.positions).colwise() + transform.translation().cast<float>();
+    mesh.normals = side * across.asDiagonal() * mesh.normals;
+    const Eigen::RowVectorXf shrink = mesh.normals.colwise().norm().cwiseMax(1e-20F).cwiseInverse();
+    mesh.normals *= shrink.asDiagonal();
+    for (MorphTarget& morph : mesh.morphs) {
+        morph.positions = size.asDiagonal() * morph.positions;
+        morph.normals = morph.normals.cols() == shrink.size()
+            ? Points(side * across.asDiagonal() * morph.normals * shrink.asDiagonal())
+            : Points();
+    }
+    for (std::size_t first = 0; side < 0 && first + 2 < mesh.indices.size(); first += 3) {
+        std::swap(mesh.indices[first + 1], mesh.indices[first + 2]);
+    }
+    return mesh;
+}
+
+class Baker {
+public:
+    Baker(std::span<const Take> takes, Progress& progress)
+        : m_takes(takes)
+        , m_source(takes.front().document())
+        , m_rest(withoutClips(m_source), 0, false)
+        , m_progress(progress)
+        , m_linkages(m_source.nodes.size())
+        , m_hides(m_source.nodes.size())
+    {
+        m_baked.still = {m_source.fps, takes.front().opening().scene, m_source.nodes};
+        m_baked.channels.resize(takes.size());
+        std::ranges::for_each(m_source.nodes, [this](const Shared<Node>& node) { m_names.insert(node->name); });
+    }
+
+    BakedScene bake(const Tolerance& tolerance)
+    {
+        survey(tolerance);
+        for (int index = 0; index < std::ssize(m_source.nodes); ++index) {
+            m_fraction = 0.1 + 0.7 * index / double(m_source.nodes.size());
+            try {
+                placeNode(index);
+                m_source.nodes[index]->geometry() ? addMesh(index) : void();
+            } catch (const Error& error) {
+                throw Error(QString("\"%1\": %2").arg(m_source.nodes[index]->name, error.message()));
+            }
+        }
+        mendSkins();
+        return std::move(m_baked);
+    }
+
+private:
+    void checkpoint() { m_progress.report(m_fraction); }
+
+    /// Whether a property of the node changes in any take, or from one take to another.
+    [[nodiscard]] bool varies(int index, Property property) const
+    {
+        const auto valuesIn = [&](const Take& take) { return take.opening().nodes[index].values.numbers(property); };
+        return std::ranges::any_of(m_takes, [&](const Take& take) {
+            return take.changes(m_source.nodes[index]->id, property)
+                || !std::ranges::equal(valuesIn(take), valuesIn(m_takes.front()));
+        });
+    }
+
+    void survey(const Tolerance& tolerance)
+    {
+        std::vector<std::vector<int>> moving(m_takes.size());
+        for (int index = 0; index < std::ssize(m_linkages); ++index) {
+            m_fraction = 0.1 * index / double(m_linkages.size());
+            checkpoint();
+            Placement(m_rest, index).widen(m_linkages[index]);
+            std::vector<Placement> placements;
+            for (const Take& take : m_takes) {
+                placements.emplace_back(take, index).widen(m_linkages[index]);
+            }
+            for (std::size_t take = 0; take < m_takes.size(); ++take) {
+                moving[take].push_back(placements[take].movingParts(m_linkages[index]));
+            }
+        }
+        for (std::size_t take = 0; take < m_takes.size(); ++take) {
+            checkpoint();
+            m_budgets.push_back(budgetsOf(m_takes[take], moving[take], tolerance));
+        }
+        for (const int index : parentsFirst(m_source)) {
+            const NodePose& node = m_takes.front().opening().nodes[index];
+            m_hides[index] =
+                !node.visible || varies(index, Property::Visible) || (node.parent >= 0 && m_hides[node.parent]);
+        }
+    }
+
+    NodeId addHelper(const QString& name, NodeId parent)
+    {
+        Node helper{m_baked.still.nextId(), {}, uniqueName(name, m_names), NodeType::Empty, parent};
+        m_names.insert(helper.name);
+        return m_baked.still.nodes.emplace_back(std::move(helper))->id;
+    }
+
+    /// Adds a channel, unless the node's own value says it all.
+    void addChannel(std::size_t take, NodeId node, Property property, Signal signal)
+    {
+        signal.at = [this, at = std::move(signal.at)](double frame) {
+            checkpoint();
+            return at(frame);
+        };
+        Sampler sampler = fitSampler(signal);
+        const auto own = m_baked.still.node(node).values.numbers(property);
+        const Numbers value = Eigen::Map<const Numbers>(own.data(), std::ssize(own));
+        if (sampler.holds(value) || (signal.rotation && sampler.holds(-value))) {
+            return;
+        }
+        if (const Numbers first = sampler.values.col(0); sampler.holds(first) && sampler.frames.size() > 2) {
+            sampler = {Interpolation::Step, {sampler.frames.front(), sampler.frames.back()}, first.replicate(1, 2)};
+        }
+        m_baked.channels[take].push_back({node, property, std::move(sampler)});
+    }
+
+    void placeNode(int index)
+    {
+        const Node& source = *m_source.nodes[index];
+        const Linkage& linkage = m_linkages[index];
+        const std::vector<Link> rest = Placement(m_rest, index).linksAt(linkage, 0);
+        std::vector<NodeId> chain;
+        for (NodeId parent = source.parent; chain.size() < rest.size(); parent = chain.back()) {
+            chain.push_back(chain.size() + 1 < rest.size() ? addHelper(source.name + " shear", parent) : source.id);
+            Node& node = m_baked.still.editNode(chain.back());
+            node.parent = parent;
+            node.values = node.id == source.id ? m_takes.front().opening().nodes[index].values : node.values;
+            setLink(node.values, rest[chain.size() - 1]);
+        }
+        for (std::size_t take = 0; take < m_takes.size(); ++take) {
+            Placement placement(m_takes[take], index);
+            for (int link = 0; link < linkage.links(); ++link) {
+                for (int part = 0; part < 3; ++part) {
+                    Signal signal = placement.signalOf(linkage, link, part);
+                    signal.tolerance = m_budgets[take][index].parts[part];
+                    addChannel(take, chain[link], transformParts[part], std::move(signal));
+                }
+            }
+        }
+    }
+
+    /// Children inherit neither size nor pivot, and glTF cannot hide. So the mesh goes on a child, which is sized, and
+    /// scaled to nothing while it is not visible.
+    NodeId addHolder(int index, bool sized)
+    {
+        const Node& source = *m_source.nodes[index];
+        const NodeId holder = addHelper(source.name + " shape", source.id);
+        const auto linkOf = [sized](const NodePose& node) {
+            const Affine geometry = sized ? node.values.geometry() : Affine::Identity();
+            return Link{vectorValue(geometry.translation()), Quat::Identity().coeffs(),
+                        vectorValue(geometry.linear().diagonal() * (node.visible ? 1 : 0))};
+        };
+        Node& node = m_baked.still.editNode(holder);
+        node.values = m_takes.front().opening().nodes[index].values;
+        setLink(node.values, linkOf(m_takes.front().opening().nodes[index]));
+        for (std::size_t take = 0; take < m_takes.size(); ++take) {
+            const auto plan = m_takes[take].planOf({source.id});
+            const Timing own = m_takes[take].timingOf(source.id, {Property::Size, Property::Pivot, Property::Visible});
+            for (const int part : {0, 2}) {
+                const auto at = [&](double frame) -> Numbers {
+                    return linkOf(plan->evaluate(frame).of(source.id))[part].head<3>();
+                };
+                const std::vector<double> marks = m_takes[take].marksOf(*plan);
+                const double radius = 1 + source.geometry()->positions.lpNorm<Eigen::Infinity>();
+                addChannel(take, holder, transformParts[part],
+                           {at, {sized ? own.keys : marks, marks, false}, m_budgets[take][index].shape / 4 / radius});
+            }
+        }
+        return holder;
+    }
+
+    void addMesh(int index)
+    {
+        const Node& source = *m_source.nodes[index];
+        const bool sized = varies(index, Property::Size) || varies(index, Property::Pivot);
+        const bool bent = !source.lattices.empty() || isSpline(source.type) || (sized && source.skin);
+        const bool held = !source.skin && (m_hides[index] || (sized && !bent));
+        if (source.skin && m_hides[index]) {
+            m_baked.lost << QString("“%1” is always visible, since glTF cannot hide a skin").arg(source.name);
+        }
+        const NodeId holder = held ? addHolder(index, sized && !bent) : source.id;
+        Node& own = m_baked.still.editNode(source.id);
+        own.mesh = nullptr;
+        m_baked.still.editNode(holder).image = source.image;
+        m_baked.still.editNode(holder).values.setNumber(Property::Opacity,
+                                                        m_takes.front().opening().nodes[index].opacity);
+        m_baked.holders[source.id] = holder;
+        bent ? addBentMesh(index, holder) : addRigidMesh(index, holder, sized);
+    }
+
+    void addRigidMesh(int index, NodeId holder, bool sized)
+    {
+        const Node& source = *m_source.nodes[index];
+        const Affine geometry = sized ? Affine::Identity() : m_takes.front().opening().nodes[index].values.geometry();
+        auto& mesh = m_meshes[{source.geometry().get(), {geometry.data(), geometry.data() + 16}}];
+        if (!mesh) {
+            mesh = geometry.matrix().isIdentity(0) ? source.geometry()
+                                                   : std::make_shared<Mesh>(transformed(*source.geometry(), geometry));
+        }
+        m_baked.still.editNode(holder).mesh = mesh;
+        m_baked.still.editNode(holder).values.setList(Property::Weights, source.values.numbers(Property::Weights));
+        for (std::size_t take = 0; take < m_takes.size() && !mesh->morphs.empty(); ++take) {
+            std::vector<Stack> stacks;
+            for (const Address& address : m_source.addressesOf(source.id, Property::Weights)) {
+                stacks.emplace_back(m_source, m_takes[take].clip(), address);
+            }
+            const auto at = [&](double frame) {
+                Numbers weights(stacks.size());
+                std::ranges::transform(stacks, weights.begin(),
+                                       [&](const Stack& stack) { return stack.at(frame).x(); });
+                return weights;
+            };
+            addChannel(take, holder, Property::Weights,
+                       {at, m_takes[take].timingOf(source.id, {Property::Weights}), m_budgets[take][index].shape / 2,
+                        false, leverageOf(*mesh)});
+        }
+    }
+
+    void addBentMesh(int index, NodeId holder)
+    {
+        const Node& source = *m_source.nodes[index];
+        const double tolerance =
+            std::ranges::min(m_budgets | std::views::transform([&](const auto& all) { return all[index].shape; }));
+        const ShapeBasis basis(m_takes, source.id, tolerance, [this] { checkpoint(); });
+        const auto count = static_cast<int>(basis.mesh()->morphs.size());
+        Node& node = m_baked.still.editNode(holder);
+        node.mesh = basis.mesh();
+        node.values.resize(Property::Weights, 0);
+        node.values.resize(Property::Weights, count);
+        for (std::size_t take = 0; take < m_takes.size() && count > 0; ++take) {
+            addChannel(take, holder, Property::Weights, basis.signalOf(take));
+        }
+        if (!source.geometry()->morphs.empty()) {
+            m_baked.lost << QString("The shape keys of “%1” play, but are merged with its lattices").arg(source.name);
+        }
+        if (basis.isCoarse()) {
+            m_baked.lost << QString("“%1” changes shape in more ways than %2 morph targets can follow closely")
+                                .arg(source.name)
+                                .arg(count);
+        }
+        const auto reshapes = [&](Property property) { return varies(index, property); };
+        if (source.type == NodeType::Outline
+            && (std::ranges::any_of(pointLists, reshapes) || reshapes(Property::StrokeWidth)
+                || reshapes(Property::Filled))) {
+            m_baked.holders.remove(source.id);
+            m_baked.lost << QString("“%1” is bent from its first shape, so its stroke and fill only come near the "
+                                    "later ones; the vertex error leaves it out")
+                                .arg(source.name);
+        }
+    }
+
+    /// In glTF a skin's joints are nodes, each stands once, and all have one root.
+    void mendSkins()
+    {
+        std::map<const Skin*, std::shared_ptr<const Skin>> mended;
+        bool scattered = false;
+        for (const Shared<Node>& source : m_source.nodes) {
+            if (const auto [entry, added] = mended.try_emplace(source->skin.get()); source->skin && added) {
+                Skin skin = *source->skin;
+                QSet<NodeId> seen{noNode};
+                QSet<NodeId> roots;
+                for (NodeId& joint : skin.joints) {
+                    joint = seen.contains(joint) ? addHelper(source->name + " joint", joint) : joint;
+                    seen.insert(joint);
+                    NodeId root = joint;
+                    while (m_baked.still.node(root).parent != noNode) {
+                        root = m_baked.still.node(root).parent;
+                    }
+                    roots.insert(root);
+                }
+                scattered = scattered || roots.size() > 1;
+                entry->second = std::make_shared<Skin>(std::move(skin));
+            }
+            m_baked.still.editNode(source->id).skin = mended[source->skin.get()];
+        }
+        const NodeId top = scattered ? addHelper("Scene", noNode) : noNode;
+        for (Shared<Node>& node : m_baked.still.nodes) {
+            if (node->parent == noNode && node->id != top && !node->skin) {
+                node.edit().parent = top;
+            }
+        }
+    }
+
+    std::span<const Take> m_takes;
+    const Document& m_source;
+    Take m_rest;
+    Progress& m_progress;
+    double m_fraction = 0;
+    BakedScene m_baked;
+    QSet<QString> m_names;
+    std::vector<Linkage> m_linkages;            ///< By node index.
+    std::vector<bool> m_hides;                  ///< Likewise: whether it is ever not visible.
+    std::vector<std::vector<Budget>> m_budgets; ///< By take, and then by node index.
+    std::map<std::pair<const Mesh*, std::vector<double>>, std::shared_ptr<const Mesh>> m_meshes;
+};
+
+} // namespace
+
+BakedScene bakeScene(std::span<const Take> takes, const Tolerance& tolerance, Progress& progress)
+{
+    return Baker(takes, progress).bake(tolerance);
+}
+
+} // namespace keyarc

@@ -1,0 +1,203 @@
+#include "core/bake/Fidelity.h"
+
+#include "core/geometry/Rotation.h"
+#include "core/motion/Surface.h"
+
+namespace keyarc {
+namespace {
+
+// About a second's work each.
+constexpr double mostNodes = 1e6;
+constexpr double mostCorners = 5e7;
+
+/// The most that an axis differs in direction. One that is scaled to almost nothing has none.
+double degreesApart(const Mat3& a, const Mat3& b, double size)
+{
+    double most = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (a.col(axis).norm() > std::max(1e-3 * size, 1e-12)) {
+            most = std::max(most, std::atan2(a.col(axis).cross(b.col(axis)).norm(), a.col(axis).dot(b.col(axis))));
+        }
+    }
+    return toDegrees(most);
+}
+
+/// Triangle by triangle, since a format may number the vertices anew, or wind them the other way.
+double farthestCorner(const Surface& source, const Vec3& shift, const Surface& copy)
+{
+    const Eigen::Matrix3Xd from = source.worldPositions().colwise() + shift;
+    const Eigen::Matrix3Xd to = copy.worldPositions();
+    const std::vector<std::uint32_t> none;
+    const std::vector<std::uint32_t>& copied = copy.mesh ? copy.mesh->indices : none;
+    double most = 0;
+    std::size_t next = 0;
+    for (const MeshPart& part : source.mesh->parts) {
+        for (int first = part.firstIndex; first < part.firstIndex + part.indexCount; first += 3, next += 3) {
+            if (next + 3 > copied.size()) {
+                return HUGE_VAL;
+            }
+            const auto gap = [&](int corner, int other) {
+                return (from.col(source.mesh->indices[first + corner]) - to.col(copied[next + other])).squaredNorm();
+            };
+            most =
+                std::max({most, gap(0, 0), std::min(std::max(gap(1, 1), gap(2, 2)), std::max(gap(1, 2), gap(2, 1)))});
+        }
+    }
+    return std::sqrt(most);
+}
+
+class Comparison {
+public:
+    Comparison(const Take& take, const Plan& copy, const Counterparts& names, const Scrutiny& scrutiny,
+               Fidelity& fidelity)
+        : m_take(take)
+        , m_copy(copy)
+        , m_scrutiny(scrutiny)
+        , m_fidelity(fidelity)
+        , m_sizes(take.document().nodes.size())
+    {
+        QHash<QString, int> indices;
+        for (int index = 0; index < std::ssize(copy.document().nodes); ++index) {
+            indices[copy.document().nodes[index]->name] = index;
+        }
+        for (const Shared<Node>& node : take.document().nodes) {
+            m_nodes.push_back(indices.value(names.nodes.value(node->id), -1));
+            m_meshes.push_back(indices.value(names.meshes.value(node->id), -1));
+        }
+    }
+
+    void followMotion(const std::function<void(double)>& checkpoint)
+    {
+        double corners = 1;
+        for (std::size_t index = 0; index < m_meshes.size(); ++index) {
+            corners += m_meshes[index] < 0 ? 0 : shapeOf(m_take.opening().nodes[index]).mesh->indices.size();
+        }
+        const std::vector<double> frames = framesIn(m_scrutiny.range, mostNodes / (m_nodes.size() + 1.0));
+        // Odd, so that it falls on and between frames alike.
+        const auto meshStride = static_cast<std::size_t>(frames.size() / std::max(mostCorners / corners, 8.0)) | 1U;
+        for (std::size_t look = 0; look < frames.size(); ++look) {
+            checkpoint(double(look) / double(frames.size()));
+            const double frame = frames[look];
+            const Pose source = m_take.plan().evaluate(frame);
+            const Pose copy = copyAt(frame);
+            for (int index = 0; index < std::ssize(m_nodes); ++index) {
+                const NodePose& node = source.nodes[index];
+                if (m_nodes[index] >= 0) {
+                    const Affine& copied = copy.nodes[m_nodes[index]].world;
+                    m_sizes[index] = std::max(m_sizes[index], node.world.linear().norm());
+                    note(m_fidelity.joint, (node.origin() + m_take.shiftOf(index, frame) - copied.translation()).norm(),
+                         index, frame);
+                    note(m_fidelity.turn, degreesApart(node.world.linear(), copied.linear(), m_sizes[index]), index,
+                         frame);
+                }
+                if (m_meshes[index] >= 0 && node.visible && look % meshStride == 0) {
+                    note(m_fidelity.vertex,
+                         farthestCorner(surfaceOf(source, node), m_take.shiftOf(carrierOf(index), frame),
+                                        surfaceOf(copy, copy.nodes[m_meshes[index]])),
+                         index, frame);
+                }
+            }
+        }
+    }
+
+    void followPlant(const Plant& plant)
+    {
+        const int index = m_take.document().indexOf(plant.node);
+        const double period = m_take.clip().period();
+        const FrameRange& whole = m_scrutiny.range;
+        const auto first = period > 0 ? std::llround(std::floor((whole.start - plant.end) / period)) : 0;
+        std::optional<Vec3> planted;
+        for (auto lap = first; lap <= first + (period > 0 ? 3 : 0) && m_nodes[index] >= 0; ++lap) {
+            const FrameRange held{std::max(plant.start + lap * period, whole.start),
+                                  std::min(plant.end + lap * period, whole.end)};
+            for (const double frame : framesIn(held, 400)) {
+                const Vec3 place = copyAt(frame).nodes[m_nodes[index]].origin() - m_take.shiftOf(index, frame)
+                    - double(lap) * m_take.travelOf(index);
+                planted = planted.value_or(place);
+                note(m_fidelity.slide, (place - *planted).norm(), index, frame);
+            }
+        }
+    }
+
+    void closeSeam()
+    {
+        const double end = m_take.clip().end;
+        const Pose opening = copyAt(m_take.clip().start);
+        const Pose closing = copyAt(end);
+        const auto travelOf = [&](int index) -> Vec3 { return m_take.travelOf(index) + m_take.shiftOf(index, end); };
+        for (int index = 0; index < std::ssize(m_nodes); ++index) {
+            if (m_nodes[index] >= 0) {
+                const Affine& from = opening.nodes[m_nodes[index]].world;
+                const Affine& to = closing.nodes[m_nodes[index]].world;
+                note(m_fidelity.seam, (from.translation() + travelOf(index) - to.translation()).norm(), index, end);
+                note(m_fidelity.seamTurn, degreesApart(from.linear(), to.linear(), m_sizes[index]), index, end);
+            }
+            if (const int mesh = m_meshes[index]; mesh >= 0 && opening.nodes[mesh].node->geometry()) {
+                note(m_fidelity.seam,
+                     farthestCorner(surfaceOf(opening, opening.nodes[mesh]), travelOf(carrierOf(index)),
+                                    surfaceOf(closing, closing.nodes[mesh])),
+                     index, end);
+            }
+        }
+    }
+
+private:
+    /// The node with which this one's mesh travels.
+    [[nodiscard]] int carrierOf(int index) const
+    {
+        const auto& skin = m_take.document().nodes[index]->skin;
+        return skin ? m_take.document().indexOf(skin->joints.back()) : index;
+    }
+
+    [[nodiscard]] std::vector<double> framesIn(const FrameRange& range, double most) const
+    {
+        const double origin = m_scrutiny.range.start;
+        const double grain = m_scrutiny.betweenFrames ? 0.25 : 1;
+        const auto first = std::llround(std::ceil((range.start - origin) / grain - frameTolerance));
+        const auto last = std::llround(std::floor((range.end - origin) / grain + frameTolerance));
+        std::vector<double> frames;
+        for (auto step = first; step <= last; step += std::llround((last - first) / std::max(most, 16.0)) | 1) {
+            // Fitting puts keys on halves and quarters, where there is no error to find.
+            const bool nudged = m_scrutiny.betweenFrames && step % 4 != 0 && step < last;
+            frames.push_back(origin + step * grain + (nudged ? 0.061 : 0));
+        }
+        return frames;
+    }
+
+    [[nodiscard]] Pose copyAt(double frame) const
+    {
+        const double rates = m_scrutiny.betweenFrames ? m_copy.document().fps / m_take.document().fps : 1;
+        return m_copy.evaluate((frame - m_scrutiny.range.start) * rates);
+    }
+
+    void note(Worst& worst, double amount, int index, double frame) const
+    {
+        if (!(amount <= worst.amount)) {
+            worst = {std::isnan(amount) ? HUGE_VAL : amount, m_take.document().nodes[index]->name, m_take.clip().name,
+                     frame};
+        }
+    }
+
+    const Take& m_take;
+    const Plan& m_copy;
+    Scrutiny m_scrutiny;
+    Fidelity& m_fidelity;
+    std::vector<int> m_nodes; ///< By the source's index, the copy's; -1 for none.
+    std::vector<int> m_meshes;
+    std::vector<double> m_sizes; ///< The largest that each world matrix has been.
+};
+
+} // namespace
+
+void compare(const Take& take, const Plan& copy, const Counterparts& names, const Scrutiny& scrutiny,
+             Fidelity& fidelity, const std::function<void(double)>& checkpoint)
+{
+    Comparison comparison(take, copy, names, scrutiny, fidelity);
+    comparison.followMotion(checkpoint);
+    if (scrutiny.range.end > scrutiny.range.start) {
+        std::ranges::for_each(take.clip().plants, [&](const Plant& plant) { comparison.followPlant(plant); });
+        take.clip().period() > 0 ? comparison.closeSeam() : void();
+    }
+}
+
+} // namespace keyarc

@@ -1,0 +1,206 @@
+#include "core/bake/Placement.h"
+
+#include "core/geometry/Rotation.h"
+
+namespace keyarc {
+namespace {
+
+constexpr double negligible = 1e-6; // A matrix that was stored as floats shears by a tenth of this.
+constexpr std::array<std::pair<int, int>, 3> planes{{{1, 2}, {0, 2}, {0, 1}}};
+
+/// A linear map as turn · scale · shear, which changes smoothly with the map, as singular vectors do not.
+struct Triangular {
+    Quat turn;
+    Vec3 scale;
+    Mat3 shear; ///< Upper triangular with a unit diagonal, and so the product of its three shears in their order.
+};
+
+Triangular triangularOf(const Mat3& linear)
+{
+    if (linear.isIdentity(0) || !isInvertible(linear)) {
+        const Mat3 axes = linear.isIdentity(0) ? linear : rotationPart(linear);
+        return {Quat(axes), (axes.transpose() * linear).diagonal(), Mat3::Identity()};
+    }
+    // A mirror reverses all three axes, which commutes with every rotation.
+    const Mat3 proper = linear.determinant() < 0 ? Mat3(-linear) : linear;
+    Mat3 axes;
+    axes.col(0) = proper.col(0).normalized();
+    axes.col(2) = proper.col(0).cross(proper.col(1)).normalized();
+    axes.col(1) = axes.col(2).cross(axes.col(0));
+    const Mat3 upper = axes.transpose() * linear;
+    return {Quat(axes), upper.diagonal(), upper.diagonal().cwiseInverse().asDiagonal() * upper};
+}
+
+/// What is left of the outer map once its rotation is taken out, in the axes of the node's own.
+Mat3 stretchAfter(const Triangular& outer, const Value& turn)
+{
+    const Mat3 axes = toQuat(turn).toRotationMatrix();
+    return axes.transpose() * outer.scale.asDiagonal() * outer.shear * axes;
+}
+
+Value spelled(const Stack& stack, double frame)
+{
+    const Track& track = stack.tracks().front();
+    const KeyList& keys = track.curve.keys;
+    if (const int passed = keys.countUpTo(frame); stack.tracks().size() == 1 && track.id.layer == baseLayer
+        && !track.noise && !track.mutedAt && passed > 0 && passed < keys.size()
+        && keys.shape(passed - 1).interpolation == Interpolation::Hermite) {
+        return segmentAt(track.curve, passed - 1).hermiteAt(frame);
+    }
+    return stack.at(frame);
+}
+
+} // namespace
+
+Placement::Placement(const Take& take, int index)
+    : m_take(take)
+    , m_index(index)
+    , m_id(take.document().nodes[index]->id)
+    , m_values(take.opening().nodes[index].values)
+{
+    const NodePose& node = take.opening().nodes[index];
+    const Clip& clip = take.clip();
+    if (node.riding || node.rigging || take.isRigged(m_id) || m_values.number(Property::Squash) != 1
+        || clip.animates({m_id, Property::Squash})
+        || take.shiftOf(index, clip.end) != take.shiftOf(node.parent, clip.end)) {
+        m_plan = take.planOf({m_id});
+        m_marks = take.marksOf(*m_plan);
+        return;
+    }
+    for (const PropertyInfo& info : properties()) {
+        for (int channel = 0; info.isTransform() && channel < m_values.channelCount(info.id); ++channel) {
+            if (const Address address{m_id, info.id, channel}; clip.animates(address)) {
+                if (Stack stack(take.document(), clip, address); !stack.tracks().empty()) {
+                    m_stacks.emplace_back(address, std::move(stack));
+                }
+            }
+        }
+    }
+}
+
+Placement::Factors Placement::posedFactors(double frame) const
+{
+    const Pose pose = m_plan->evaluate(frame);
+    const NodePose& node = pose.of(m_id);
+    const Rigging rigging = node.rigged();
+    Factors factors{node.values.rest() * Eigen::Translation3d(rigging.position), rigging.rotation.coeffs(),
+                    node.values.vector(Property::Scale)};
+    const Affine parent = withDepth(pose.hierarchyWorld(node));
+    if (!isInvertible(parent.linear())) {
+        return factors;
+    }
+    const Affine toParent = parent.inverse();
+    const Vec3 shift = m_take.shiftOf(m_index, frame) - m_take.shiftOf(m_take.opening().nodes[m_index].parent, frame);
+    if (node.riding || rigging.base) {
+        factors.outer.linear() = toParent.linear() * pose.rotationSpace(node);
+        factors.outer.translation() = toParent * node.origin();
+    }
+    factors.outer.translation() += toParent.linear() * shift;
+    if (node.values.number(Property::Squash) != 1) {
+        const Mat3 local = toParent.linear() * node.world.linear();
+        const Mat3 axes = factors.outer.linear() * rigging.rotation.toRotationMatrix();
+        if (node.values.choice<SquashAxis>(Property::SquashAxis) <= SquashAxis::Z) {
+            factors.scale = isInvertible(axes) ? Vec3((axes.inverse() * local).diagonal()) : factors.scale;
+        } else {
+            for (int axis = 0; axis < 3; ++axis) {
+                const double scale = factors.scale[axis];
+                factors.outer.linear().col(axis) = scale == 0 ? axes.col(axis) : Vec3(local.col(axis) / scale);
+            }
+            factors.outer.rotate(rigging.rotation.conjugate());
+        }
+    }
+    return factors;
+}
+
+Placement::Factors Placement::factorsAt(double frame)
+{
+    if (m_plan) {
+        const auto known = m_known.find(frame);
+        return known != m_known.end() ? known->second : m_known[frame] = posedFactors(frame);
+    }
+    for (const auto& [address, stack] : m_stacks) {
+        m_values.set(address.property, address.index,
+                     address.property == Property::Orientation ? spelled(stack, frame) : stack.at(frame));
+    }
+    const Value keyed = m_values.get(Property::Orientation, 0);
+    const bool spells = m_values.usesQuaternion() && !m_stacks.empty() && keyed.norm() > 1e-3;
+    return {m_values.rest() * Eigen::Translation3d(m_values.vector(Property::Position)),
+            spells ? keyed : m_values.rotation().coeffs(), m_values.vector(Property::Scale)};
+}
+
+void Placement::widen(Linkage& linkage)
+{
+    if (!m_plan && keepsAngles(m_values.rest().linear(), negligible)) {
+        return;
+    }
+    for (const double frame : filledIn(m_plan ? m_marks : timingOf(1).marks, 0.47)) {
+        const Factors factors = factorsAt(frame);
+        const Triangular outer = triangularOf(factors.outer.linear());
+        linkage.split = linkage.split || !stretchAfter(outer, factors.turn).isDiagonal(negligible);
+        for (std::size_t plane = 0; plane < planes.size(); ++plane) {
+            if (std::abs(outer.shear(planes[plane].first, planes[plane].second)) > 2 * negligible) {
+                linkage.shears.set(plane);
+            }
+        }
+    }
+    m_known.clear();
+}
+
+std::vector<Link> Placement::linksAt(const Linkage& linkage, double frame)
+{
+    const Factors factors = factorsAt(frame);
+    const Triangular outer = triangularOf(factors.outer.linear());
+    const Value place = vectorValue(factors.outer.translation());
+    if (!linkage.split) {
+        return {{place, (outer.turn * Quat(factors.turn)).coeffs(),
+                 vectorValue(stretchAfter(outer, factors.turn).diagonal().cwiseProduct(factors.scale))}};
+    }
+    std::vector<Link> links{{place, outer.turn.coeffs(), vectorValue(outer.scale)}};
+    Quat carried = Quat::Identity();
+    for (std::size_t plane = 0; plane < planes.size(); ++plane) {
+        if (linkage.shears[plane]) {
+            // A shear in one plane is a turn, a stretch that keeps area, and another turn.
+            const auto [along, across] = planes[plane];
+            const double half = outer.shear(along, across) / 2;
+            Vec3 stretch = Vec3::Ones();
+            stretch[along] = std::hypot(1.0, half) + half;
+            stretch[across] = 1 / stretch[along];
+            const Vec3 axis = Vec3::Unit(along).cross(Vec3::Unit(across));
+            const double degrees = toDegrees(std::atan(stretch[across]));
+            links.push_back({Value::Zero(), (carried * turnAbout(axis, degrees)).coeffs(), vectorValue(stretch)});
+            carried = turnAbout(axis, degrees - 90);
+        }
+    }
+    links.push_back({Value::Zero(), (carried * Quat(factors.turn)).coeffs(), vectorValue(factors.scale)});
+    return links;
+}
+
+Timing Placement::timingOf(int part) const
+{
+    if (transformParts[part] != Property::Orientation) {
+        return m_take.timingOf(m_id, {transformParts[part]});
+    }
+    return m_take.timingOf(m_id, {Property::Rotation, Property::Orientation, Property::Axis, Property::Angle});
+}
+
+Signal Placement::signalOf(const Linkage& linkage, int link, int part)
+{
+    Signal signal{.timing = timingOf(part), .rotation = transformParts[part] == Property::Orientation};
+    signal.at = [this, linkage, link, part, width = signal.rotation ? 4 : 3](double frame) -> Numbers {
+        return linksAt(linkage, frame)[link][part].head(width);
+    };
+    if (m_plan) {
+        signal.timing.marks = m_marks;
+        signal.timing.keyed = false;
+    }
+    return signal;
+}
+
+int Placement::movingParts(const Linkage& linkage) const
+{
+    std::set<Property> keyed;
+    std::ranges::for_each(m_stacks, [&](const auto& entry) { keyed.insert(entry.first.property); });
+    return m_plan ? 2 * linkage.links() : static_cast<int>(keyed.size());
+}
+
+} // namespace keyarc

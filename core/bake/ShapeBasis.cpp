@@ -1,0 +1,219 @@
+#include "core/bake/ShapeBasis.h"
+
+#include "core/base/Limits.h"
+#include "core/geometry/Rotation.h"
+#include "core/motion/OutlineShape.h"
+#include "core/motion/Surface.h"
+
+#include <Eigen/Eigenvalues>
+#include <Eigen/QR>
+
+namespace keyarc {
+namespace {
+
+// Shares of the tolerance: for what the span misses, for the targets that are dropped from it, and for the weights.
+constexpr double spanShare = 0.4;
+constexpr double droppedShare = 0.25;
+constexpr double weightShare = 0.3;
+
+float longest(const Eigen::Ref<const Eigen::VectorXf>& changes)
+{
+    return changes.size() == 0 ? 0 : changes.reshaped(3, changes.size() / 3).colwise().norm().maxCoeff();
+}
+
+/// Takes a surface's vertices back to the space that a map leads from, as nearly as it can.
+class Undoing {
+public:
+    Undoing(const Affine& map, const Surface& surface)
+    {
+        const Mat3 linear = withDepth(map).linear();
+        const Mat3 inverse =
+            isInvertible(linear) ? Mat3(linear.inverse()) : linear.completeOrthogonalDecomposition().pseudoInverse();
+        m_places.linear() = inverse * surface.toWorld.linear();
+        m_places.translation() = inverse * (surface.toWorld.translation() - map.translation());
+        const Mat3 axes = m_places.linear();
+        m_normals << axes.col(1).cross(axes.col(2)), axes.col(2).cross(axes.col(0)), axes.col(0).cross(axes.col(1));
+    }
+
+    void apply(Vertices& vertices, Eigen::Index vertex) const
+    {
+        vertices.positions.col(vertex) = (m_places * vertices.positions.col(vertex).cast<double>()).cast<float>();
+        if (vertices.normals.size() > 0) {
+            vertices.normals.col(vertex) =
+                (m_normals * vertices.normals.col(vertex).cast<double>()).normalized().cast<float>();
+        }
+    }
+
+private:
+    Affine m_places = Affine::Identity();
+    Mat3 m_normals;
+};
+
+Vertices beforeSkin(const Pose& pose, const Skin& skin, const Surface& surface)
+{
+    std::vector<Mat4> palette;
+    palette.reserve(skin.joints.size());
+    for (std::size_t slot = 0; slot < skin.joints.size(); ++slot) {
+        const Affine world = skin.joints[slot] == noNode ? Affine::Identity() : pose.of(skin.joints[slot]).world;
+        palette.push_back((world * skin.inverseBinds[slot]).matrix());
+    }
+    const Mesh& mesh = *surface.mesh;
+    Vertices vertices{surface.positions(), surface.normals()};
+    for (Eigen::Index vertex = 0; vertex < vertices.positions.cols(); ++vertex) {
+        Mat4 blend = Mat4::Zero();
+        for (Eigen::Index row = 0; row < mesh.weights.rows(); ++row) {
+            blend += mesh.weights(row, vertex) * palette[mesh.joints(row, vertex)];
+        }
+        Undoing(Affine(blend), surface).apply(vertices, vertex);
+    }
+    return vertices;
+}
+
+} // namespace
+
+ShapeBasis::ShapeBasis(std::span<const Take> takes, NodeId node, double tolerance,
+                       const std::function<void()>& checkpoint)
+    : m_node(node)
+    , m_tolerance(tolerance)
+    , m_opening(takes.front().opening().of(node))
+    , m_source(shapeOf(m_opening).mesh)
+{
+    std::vector<NodeId> needed = m_opening.node->lattices;
+    needed.push_back(node);
+    if (const auto& skin = m_opening.node->skin) {
+        needed.insert(needed.end(), skin->joints.begin(), skin->joints.end());
+    }
+    for (const Take& take : takes) {
+        m_marks.push_back(take.marksOf(*m_plans.emplace_back(take.planOf(needed))));
+    }
+    m_base = shapeAt(0, m_marks.front().front());
+    // Vertices are floats, and below their rounding there is only noise to fit.
+    m_tolerance = std::max(m_tolerance, 4e-6 * longest(m_base.positions.reshaped()));
+    std::optional<Span> span = spanWithin(spanShare * m_tolerance, checkpoint);
+    while (!span) {
+        m_coarse = true;
+        m_tolerance *= 3;
+        span = spanWithin(spanShare * m_tolerance, checkpoint);
+    }
+    Mesh mesh = *m_source;
+    mesh.positions = m_base.positions;
+    mesh.normals = m_base.normals;
+    mesh.morphs.clear();
+    keepPrincipal(*span, droppedShare * m_tolerance, mesh);
+    m_mesh = std::make_shared<Mesh>(std::move(mesh));
+}
+
+Vertices ShapeBasis::shapeAt(std::size_t take, double frame) const
+{
+    const Pose pose = m_plans[take]->evaluate(frame);
+    const NodePose& node = pose.of(m_node);
+    Surface surface = shapeOf(node);
+    if (surface.mesh != m_source) {
+        surface.mesh = m_source;
+        surface.deformed =
+            std::make_shared<Vertices>(Vertices{outlineMovedTo(m_source->positions, m_opening.values, node.values)});
+    }
+    surface = carried(pose, node, std::move(surface));
+    if (node.node->skin) {
+        return beforeSkin(pose, *node.node->skin, surface);
+    }
+    Vertices vertices{surface.positions(), surface.normals()};
+    const Undoing undoing(node.world, surface);
+    for (Eigen::Index vertex = 0; vertex < vertices.positions.cols(); ++vertex) {
+        undoing.apply(vertices, vertex);
+    }
+    return vertices;
+}
+
+std::optional<ShapeBasis::Span> ShapeBasis::spanWithin(double tolerance, const std::function<void()>& checkpoint) const
+{
+    const Eigen::Index size = m_base.positions.size();
+    const auto most = std::clamp<Eigen::Index>(limits::unpackedNumbers / 16 / (size + 1), 1, limits::bakedMorphs);
+    Span span{Eigen::MatrixXf(size, 0), Eigen::MatrixXf(m_base.normals.size(), 0)};
+    for (std::size_t take = 0; take < m_plans.size(); ++take) {
+        const std::vector<double>& marks = m_marks[take];
+        const bool still = m_plans[take]->clip().channels.empty() && m_plans[take]->clip().plants.empty()
+            && std::ranges::none_of(m_plans[take]->evaluate(marks.front()).nodes,
+                                    [](const NodePose& node) { return node.sway != nullptr; });
+        for (const double frame : still ? marks : filledIn(marks, 0.23)) {
+            checkpoint();
+            const Vertices shape = shapeAt(take, frame);
+            Eigen::VectorXf left = (shape.positions - m_base.positions).reshaped();
+            Eigen::VectorXf amounts = span.directions.transpose() * left;
+            left -= span.directions * amounts;
+            if (const Eigen::Index count = amounts.size(); longest(left) > tolerance) {
+                if (count == most) {
+                    return {};
+                }
+                // Once more, since one pass in floats leaves it short of square to the others.
+                left -= span.directions * (span.directions.transpose() * left);
+                span.directions.conservativeResize(Eigen::NoChange, count + 1);
+                span.directions.col(count) = left.normalized();
+                span.normals.conservativeResizeLike(Eigen::MatrixXf::Zero(span.normals.rows(), count + 1));
+                amounts.conservativeResize(count + 1);
+                amounts[count] = left.norm();
+            }
+            const Eigen::VectorXf turned = (shape.normals - m_base.normals).reshaped();
+            span.normals.noalias() += turned * amounts.transpose();
+            span.amounts.push_back(std::move(amounts));
+        }
+    }
+    return span;
+}
+
+void ShapeBasis::keepPrincipal(const Span& span, double tolerance, Mesh& mesh)
+{
+    const Eigen::Index count = span.directions.cols();
+    m_toWeights.resize(span.directions.rows(), 0);
+    if (count == 0) {
+        return;
+    }
+    Eigen::MatrixXd amounts = Eigen::MatrixXd::Zero(count, std::ssize(span.amounts));
+    for (Eigen::Index sample = 0; sample < amounts.cols(); ++sample) {
+        amounts.col(sample).head(span.amounts[sample].size()) = span.amounts[sample].cast<double>();
+    }
+    // Ascending, so the least come first.
+    const Eigen::MatrixXd axes =
+        Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd>(amounts * amounts.transpose()).eigenvectors();
+    amounts = axes.transpose() * amounts;
+    const Eigen::MatrixXf directions = span.directions * axes.cast<float>();
+    Eigen::Index dropped = 0;
+    for (double error = 0; dropped < count; ++dropped) {
+        error += amounts.row(dropped).cwiseAbs().maxCoeff() * longest(directions.col(dropped));
+        if (error > tolerance) {
+            break;
+        }
+    }
+    m_toWeights.resize(Eigen::NoChange, count - dropped);
+    for (Eigen::Index axis = count - 1; axis >= dropped; --axis) {
+        // Each weight peaks at 1.
+        const double peak = std::ranges::max(amounts.row(axis), {}, [](double amount) { return std::abs(amount); });
+        const Eigen::VectorXf normals =
+            span.normals * (axes.col(axis) * peak / amounts.row(axis).squaredNorm()).cast<float>();
+        m_toWeights.col(std::ssize(mesh.morphs)) = directions.col(axis) / static_cast<float>(peak);
+        mesh.morphs.push_back({QString("Baked %1").arg(mesh.morphs.size() + 1),
+                               static_cast<float>(peak) * directions.col(axis).reshaped(3, directions.rows() / 3),
+                               normals.reshaped(3, normals.size() / 3)});
+    }
+}
+
+Signal ShapeBasis::signalOf(std::size_t take) const
+{
+    Signal signal{.timing = {m_marks[take], m_marks[take], false}, .tolerance = weightShare * m_tolerance};
+    signal.at = [this, take](double frame) -> Numbers {
+        const Eigen::VectorXf change = (shapeAt(take, frame).positions - m_base.positions).reshaped();
+        return (m_toWeights.transpose() * change).cast<double>();
+    };
+    signal.leverage = leverageOf(*m_mesh);
+    return signal;
+}
+
+Numbers leverageOf(const Mesh& mesh)
+{
+    Numbers leverage(mesh.morphs.size());
+    std::ranges::transform(mesh.morphs, leverage.begin(),
+                           [](const MorphTarget& morph) { return longest(morph.positions.reshaped()) + 1e-12; });
+    return leverage;
+}
+
+} // namespace keyarc

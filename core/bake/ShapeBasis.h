@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/bake/Take.h"
+#include "core/base/Progress.h"
+#include "core/deform/Deform.h"
+
+namespace keyarc {
+
+/// What lattices and spline surfaces do to one node's mesh, as a few morph targets. They lie before its skin, so that
+/// a player, which morphs first, arrives at the same vertices.
+class ShapeBasis {
+public:
+    /// `tolerance` is a distance in the mesh's space. The takes must outlive it.
+    ShapeBasis(std::span<const Take> takes, NodeId node, double tolerance, const std::function<void()>& checkpoint);
+
+    /// As on the first take's first frame, with the targets.
+    [[nodiscard]] const std::shared_ptr<const Mesh>& mesh() const { return m_mesh; }
+    /// The targets' weights. The result refers to this basis.
+    [[nodiscard]] Signal signalOf(std::size_t take) const;
+    /// True if it took too many targets to keep the tolerance, which was widened.
+    [[nodiscard]] bool isCoarse() const { return m_coarse; }
+
+private:
+    /// Orthonormal changes of shape, and what each sample has of them.
+    struct Span {
+        Eigen::MatrixXf directions;
+        Eigen::MatrixXf normals; ///< For each, the samples' changes of normal, summed by their amounts of it.
+        std::vector<Eigen::VectorXf> amounts;
+    };
+
+    [[nodiscard]] Vertices shapeAt(std::size_t take, double frame) const;
+    /// Empty if it would take too many.
+    [[nodiscard]] std::optional<Span> spanWithin(double tolerance, const std::function<void()>& checkpoint) const;
+    void keepPrincipal(const Span& span, double tolerance, Mesh& mesh);
+
+    NodeId m_node;
+    double m_tolerance;
+    bool m_coarse = false;
+    std::vector<std::shared_ptr<const Plan>> m_plans; ///< By take.
+    std::vector<std::vector<double>> m_marks;
+    NodePose m_opening;
+    std::shared_ptr<const Mesh> m_source;
+    Vertices m_base;
+    Eigen::MatrixXf m_toWeights; ///< A column for each target, to multiply a change of shape by.
+    std::shared_ptr<const Mesh> m_mesh;
+};
+
+/// For each morph target, the farthest that it moves a vertex.
+[[nodiscard]] Numbers leverageOf(const Mesh& mesh);
+
+} // namespace keyarc

@@ -1,0 +1,134 @@
+#include "core/bake/Take.h"
+
+#include "core/base/Error.h"
+#include "core/base/Limits.h"
+#include "core/motion/Excerpt.h"
+#include "core/motion/Links.h"
+#include "core/motion/Looping.h"
+
+namespace keyarc {
+namespace {
+
+/// Adds the frames on which the channel's keys play, as often as they come round in the clip's range.
+void addKeyFrames(std::vector<double>& frames, const Clip& clip, const ChannelId& id, const Channel& channel)
+{
+    const Curve curve = playedCurve(clip, id, channel);
+    const std::vector<double> own = curve.keys.frames();
+    const auto middle = std::ssize(frames);
+    frames.insert(frames.end(), own.begin(), own.end());
+    const auto repeats = [](Extrapolation mode) {
+        return mode != Extrapolation::Constant && mode != Extrapolation::Linear;
+    };
+    if (own.size() > 1 && (repeats(curve.before) || repeats(curve.after))) {
+        const double span = own.back() - own.front();
+        if ((clip.end - clip.start) / span * std::ssize(own) > limits::keysPerChannel) {
+            throw Error(QString("clip \"%1\" repeats a channel more often than the limit of %2 keys allows")
+                            .arg(clip.name)
+                            .arg(limits::keysPerChannel));
+        }
+        for (auto lap = std::llround(cyclesAt(curve.keys, clip.start)); lap <= cyclesAt(curve.keys, clip.end); ++lap) {
+            const Extrapolation mode = lap < 0 ? curve.before : curve.after;
+            const bool backwards = mode == Extrapolation::Oscillate && lap % 2 != 0;
+            for (std::size_t key = 0; key < own.size() && lap != 0 && repeats(mode); ++key) {
+                frames.push_back(lap * span + (backwards ? own.front() + own.back() - own[key] : own[key]));
+            }
+        }
+        std::sort(frames.begin() + middle, frames.end());
+    }
+    std::inplace_merge(frames.begin(), frames.begin() + middle, frames.end());
+    frames.erase(std::unique(frames.begin(), frames.end()), frames.end());
+}
+
+auto channelsOf(const Clip& clip, int owner, Property property)
+{
+    return std::ranges::subrange(clip.channels.lower_bound({{owner, property}}),
+                                 clip.channels.lower_bound({{owner, property, std::numeric_limits<int>::max()}}));
+}
+
+/// The clip's ends, and those of these ascending frames that lie between.
+std::vector<double> withinRange(const std::vector<double>& frames, const Clip& clip)
+{
+    std::vector<double> kept{clip.start};
+    std::ranges::copy_if(frames, std::back_inserter(kept), [&](double frame) {
+        return frame > kept.back() + frameTolerance && frame < clip.end - frameTolerance;
+    });
+    if (clip.end > clip.start) {
+        kept.push_back(clip.end);
+    }
+    return kept;
+}
+
+} // namespace
+
+Take::Take(const Document& document, int clip, bool inPlace)
+    : m_index(clip)
+    , m_plan(document, clip)
+    , m_opening(m_plan.evaluate(m_plan.clip().start))
+    , m_travels(document.nodes.size())
+    , m_inPlace(inPlace)
+{
+    const Clip& source = m_plan.clip();
+    if (source.end - source.start > limits::exportedFrames) {
+        throw Error(QString("clip \"%1\" is longer than the limit of %2 frames for an export")
+                        .arg(source.name)
+                        .arg(limits::exportedFrames));
+    }
+    for (const Limb& limb : limbsOf(document, source)) {
+        m_rigged.insert(limb.joints.begin(), limb.joints.end());
+        m_rigged.insert({limb.tip, limb.target});
+    }
+    if (source.cycle && source.period() > 0 && document.find(source.cycle->root)) {
+        m_travel = m_opening.positionSpace(m_opening.of(source.cycle->root)) * source.cycle->stride;
+        const Pose closing = m_plan.evaluate(source.end);
+        for (std::size_t index = 0; index < m_travels.size(); ++index) {
+            const Vec3 moved = closing.nodes[index].origin() - m_opening.nodes[index].origin();
+            m_travels[index] = (moved - m_travel).norm() < moved.norm();
+        }
+    }
+}
+
+Vec3 Take::shiftOf(int node, double frame) const
+{
+    return m_inPlace && clip().period() > 0 ? Vec3(travelOf(node) * (clip().start - frame) / clip().period())
+                                            : Vec3::Zero();
+}
+
+bool Take::changes(int owner, Property property) const
+{
+    return std::ranges::any_of(channelsOf(clip(), owner, property), [](const auto& entry) {
+        return entry.second.noise || entry.first.layer != baseLayer || !entry.second.curve.keys.isLevel();
+    });
+}
+
+Timing Take::timingOf(NodeId node, std::initializer_list<Property> properties) const
+{
+    Timing timing;
+    for (const Property property : properties) {
+        for (const auto& [id, channel] : channelsOf(clip(), node, property)) {
+            addKeyFrames(timing.keys, clip(), id, channel);
+            timing.keyed = timing.keyed && !channel.noise && id.layer == baseLayer;
+        }
+    }
+    timing.marks = timing.keys = withinRange(timing.keys, clip());
+    return timing;
+}
+
+std::shared_ptr<const Plan> Take::planOf(std::vector<NodeId> nodes) const
+{
+    return std::make_shared<Plan>(excerpt(document(), m_index, std::move(nodes)), 0);
+}
+
+std::vector<double> Take::marksOf(const Plan& part) const
+{
+    std::vector<double> frames;
+    for (const Plant& plant : part.clip().plants) {
+        frames.insert(frames.end(), {plant.start - plant.easeIn, plant.start, plant.end, plant.end + plant.easeOut});
+    }
+    std::ranges::sort(frames);
+    for (const auto& [id, channel] : part.clip().channels) {
+        addKeyFrames(frames, part.clip(), id, channel);
+    }
+    return withinRange(frames, clip());
+}
+
+} // namespace keyarc

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/scene/Document.h"
+
+#include <QHash>
+#include <QSet>
+
+#include <functional>
+
+/// Giving nodes, and all that refers to them, other ids.
+namespace keyarc {
+
+using IdMap = QHash<NodeId, NodeId>;
+
+[[nodiscard]] QSet<QString> takenNames(const Document& document, QString Node::* field);
+[[nodiscard]] bool isOnNode(const Address& address);
+/// The properties whose values are nodes.
+[[nodiscard]] std::span<const Property> nodeLinks();
+/// Gives each of a channel's keys that names a node the one that `replace` returns for it.
+void replaceKeyedNodes(const ChannelId& id, Channel& channel, const std::function<NodeId(NodeId)>& replace);
+
+/// Appends copies of `source`'s nodes. References among them go to the copies; others are kept.
+IdMap copyNodes(Document& document, const Document& source, std::span<const NodeId> ids);
+/// Gives the copies all that `source` holds for their originals.
+void copyMotion(Clip& clip, const Clip& source, const IdMap& copies);
+
+} // namespace keyarc

@@ -1,0 +1,188 @@
+#include "core/io/Assimp.h"
+
+#include "core/base/Error.h"
+#include "core/base/Limits.h"
+#include "core/base/Names.h"
+#include "core/geometry/Rotation.h"
+#include "core/io/AssimpParts.h"
+#include "core/scene/FrameRate.h"
+#include "core/view/Camera.h"
+
+#include <assimp/Importer.hpp>
+#include <assimp/MemoryIOWrapper.h>
+#include <assimp/config.h>
+#include <assimp/postprocess.h>
+
+#include "core/io/Nesting.h"
+#include <QDir>
+#include <QFileInfo>
+#include <QTextStream>
+
+namespace keyarc {
+namespace {
+
+using namespace assimp;
+
+/// Gives Assimp the file in hand, and the material libraries in its folder.
+class Files : public Assimp::IOSystem {
+public:
+    Files(std::string name, QByteArray bytes, QString folder, QStringList& warnings)
+        : m_files{{std::move(name), std::move(bytes)}}
+        , m_folder(std::move(folder))
+        , m_warnings(warnings)
+    {
+    }
+
+    bool Exists(const char* path) const override { return m_files.contains(path) || QFileInfo(pathOf(path)).isFile(); }
+    [[nodiscard]] char getOsSeparator() const override { return '/'; }
+    void Close(Assimp::IOStream* stream) override { delete stream; }
+
+    Assimp::IOStream* Open(const char* path, const char*) override
+    {
+        if (!Exists(path)) {
+            // Assimp goes on to guess at other names.
+            if (!std::exchange(m_missed, true)) {
+                m_warnings << QString("the material library \"%1\" is missing").arg(path);
+            }
+            return nullptr;
+        }
+        const auto [file, added] = m_files.try_emplace(path);
+        if (added) {
+            file->second = QTextStream(readBytes(pathOf(path))).readAll().toUtf8() + '\n';
+        }
+        return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(file->second.constData()),
+                                          file->second.size());
+    }
+
+private:
+    [[nodiscard]] QString pathOf(const char* path) const
+    {
+        return QDir(m_folder).filePath(QString(path).replace('\\', '/'));
+    }
+
+    std::map<std::string, QByteArray> m_files;
+    QString m_folder;
+    QStringList& m_warnings;
+    bool m_missed = false;
+};
+
+/// As position, orientation and scale, which keys replace. One that shears goes into the rest matrix.
+void readTransform(const aiNode& source, PropertyValues& values)
+{
+    const Affine local = affineOf(source.mTransformation);
+    if (!(local.matrix().array().abs() <= limits::number).all()) {
+        throw Error(QString("node \"%1\" has a transform that is not finite").arg(textOf(source.mName)));
+    }
+    const Quat turn = properTurn(local.linear());
+    const Mat3 stretch = turn.conjugate() * local.linear();
+    values.setNumber(Property::RotationMode, quaternionMode);
+    if (stretch.isDiagonal(1e-5)) {
+        values.setVector(Property::Position, local.translation());
+        values.set(Property::Orientation, 0, turn.coeffs());
+        values.setVector(Property::Scale, stretch.diagonal());
+    } else {
+        values.setRest(local);
+    }
+}
+
+/// An FBX camera looks along its own X, so a child is turned to look down −Z.
+void addCamera(Import& import, const aiCamera& source)
+{
+    const QString name = textOf(source.mName);
+    Node camera{import.document.nextId(),        {}, name + " lens", NodeType::Camera, import.ids.value(name),
+                PropertyValues(NodeType::Camera)};
+    camera.values.setVector(Property::Rotation, {0, -90, 0});
+    // Assimp gives half the angle here.
+    if (const double height = 2 * std::tan(source.mHorizontalFOV) / source.mAspect;
+        height > 0 && std::isfinite(height)) {
+        camera.values.setNumber(Property::FocalLength, filmHeight / height);
+    }
+    import.document.nodes.emplace_back(std::move(camera));
+}
+
+void readNodes(Import& import)
+{
+    const aiScene& scene = import.scene;
+    QSet<QString> bones;
+    for (const aiMesh* mesh : std::span(scene.mMeshes, scene.mNumMeshes)) {
+        std::ranges::for_each(std::span(mesh->mBones, mesh->mNumBones),
+                              [&](const aiBone* bone) { bones << textOf(bone->mName); });
+    }
+    std::vector<const aiNode*> sources;
+    std::vector<std::pair<const aiNode*, NodeId>> waiting{{scene.mRootNode, noNode}};
+    while (!waiting.empty()) {
+        auto [source, parent] = waiting.back();
+        waiting.pop_back();
+        if (source != scene.mRootNode || source->mNumMeshes > 0 || !source->mTransformation.IsIdentity()) {
+            const QString name = source->mName.length == 0 ? "Node" : textOf(source->mName);
+            // The tip of a chain moves no vertex, and a file of motion alone has no skin.
+            const bool joint = bones.contains(name) || scene.mNumMeshes == 0
+                || (parent != noNode && import.document.node(parent).type == NodeType::Joint);
+            const NodeType type = source->mNumMeshes > 0 ? NodeType::Mesh : (joint ? NodeType::Joint : NodeType::Empty);
+            Node node{import.document.nextId(), {}, name, type, parent, PropertyValues(type)};
+            readTransform(*source, node.values);
+            import.ids[name] = parent = import.document.nodes.emplace_back(std::move(node))->id;
+            sources.push_back(source);
+        }
+        if (std::ssize(sources) > limits::nodes) {
+            throw Error(QString("has more nodes than the limit of %1").arg(limits::nodes));
+        }
+        for (const aiNode* child : std::span(source->mChildren, source->mNumChildren) | std::views::reverse) {
+            waiting.emplace_back(child, parent);
+        }
+    }
+    for (std::size_t index = 0; index < sources.size(); ++index) {
+        if (sources[index]->mNumMeshes > 0) {
+            readMesh(import, *sources[index], import.document.nodes[index].edit());
+        }
+    }
+    std::ranges::for_each(std::span(scene.mCameras, scene.mNumCameras),
+                          [&](const aiCamera* camera) { addCamera(import, *camera); });
+    for (const aiLight* light : std::span(scene.mLights, scene.mNumLights)) {
+        import.warnings << QString("\"%1\" is a light; only its place is read").arg(textOf(light->mName));
+    }
+    nameNodes(import.document);
+}
+
+Loaded read(const std::string& name, const QByteArray& bytes, const QString& folder)
+{
+    QStringList warnings;
+    Assimp::Importer importer;
+    importer.SetIOHandler(new Files(name, bytes, folder, warnings));
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+    const aiScene* scene =
+        importer.ReadFile(name, aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_FlipUVs);
+    if (!scene || !scene->mRootNode) {
+        const QString cause = QString::fromUtf8(importer.GetErrorString()).simplified().left(300);
+        throw Error(cause.contains("old format version")
+                        ? "it is FBX 6 or older, which cannot be read; save it again as FBX 2011 or later"
+                        : "it is damaged or cut short (" + cause + ')');
+    }
+    Import import{*scene, folder, {}, warnings};
+    readNodes(import);
+    if (import.document.nodes.empty()) {
+        throw Error("it holds no objects");
+    }
+    readTakes(import);
+    chooseAngleOrders(import.document);
+    import.warnings.removeDuplicates();
+    return {std::move(import.document), import.warnings};
+}
+
+} // namespace
+
+Loaded readFbx(const QByteArray& bytes, const QString& folder)
+{
+    if (!bytes.startsWith("Kaydara FBX Binary")) {
+        requireShallow(bytes);
+    }
+    return read("scene.fbx", bytes, folder);
+}
+
+Loaded readObj(const QByteArray& bytes, const QString& folder)
+{
+    return read("scene.obj", QTextStream(bytes).readAll().toUtf8() + '\n', folder);
+}
+
+} // namespace keyarc

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/scene/Document.h"
+
+#include <assimp/scene.h>
+
+#include "core/io/Imported.h"
+#include <QHash>
+
+/// What the parts of the FBX and OBJ reader share.
+namespace keyarc::assimp {
+
+struct Import {
+    const aiScene& scene;
+    QString folder;
+    Document document;
+    QStringList warnings;
+    QHash<QString, NodeId> ids; ///< By Assimp's names.
+    QHash<QString, std::shared_ptr<const Image>> images;
+};
+
+inline QString textOf(const aiString& text)
+{
+    return QString::fromUtf8(text.C_Str());
+}
+
+inline Affine affineOf(const aiMatrix4x4& matrix)
+{
+    Affine transform(Eigen::Matrix4f::Map(&matrix.a1).transpose().cast<double>());
+    transform.makeAffine();
+    return transform;
+}
+
+/// Joins the node's meshes into one, with its skin.
+void readMesh(Import& import, const aiNode& source, Node& node);
+void readTakes(Import& import);
+
+} // namespace keyarc::assimp

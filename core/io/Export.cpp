@@ -1,0 +1,193 @@
+#include "core/io/Export.h"
+
+#include "core/base/Error.h"
+#include "core/base/Limits.h"
+#include "core/base/Numbers.h"
+#include "core/io/Files.h"
+#include "core/io/Writers.h"
+
+#include <QDir>
+#include <QFileInfo>
+#include <QLocale>
+
+#include <numeric>
+
+namespace keyarc {
+namespace {
+
+/// Two figures, without an exponent.
+QString figureOf(double amount)
+{
+    const int decimals = amount > 0 && std::isfinite(amount) ? 1 - static_cast<int>(std::floor(std::log10(amount))) : 0;
+    return std::isfinite(amount) ? formatNumber(amount, std::clamp(decimals, 0, 7)) : "missing";
+}
+
+std::vector<ExportReport::Line> linesOf(const Fidelity& fidelity, const Tolerance& tolerance, Holds holds)
+{
+    std::vector<ExportReport::Line> lines;
+    const auto add = [&](const QString& label, const Worst& worst, bool angular, const QString& otherwise = {}) {
+        if (worst.amount >= 0) {
+            const QString figure = figureOf(worst.amount);
+            const QString place =
+                QString("“%1”, frame %2 of “%3”").arg(worst.node, formatNumber(worst.frame, 2), worst.clip);
+            lines.push_back({label, figure + (angular ? "°" : " units"), figure == "0" ? QString() : place,
+                             worst.amount <= (angular ? tolerance.degrees : tolerance.distance)});
+        } else if (!otherwise.isEmpty() && holds != Holds::OneFrame) {
+            lines.push_back({label, "none", otherwise});
+        }
+    };
+    add("Worst joint error", fidelity.joint, false);
+    add("Worst joint turn", fidelity.turn, true);
+    add("Worst vertex error", fidelity.vertex, false);
+    add("Foot slide", fidelity.slide, false, "nothing is planted");
+    add("Seam gap", fidelity.seam, false, "no clip is a cycle");
+    add("Seam turn", fidelity.seamTurn, true);
+    return lines;
+}
+
+/// What no format holds.
+QStringList leftOutOf(const Clip& clip)
+{
+    QStringList lost;
+    if (!clip.unkeyed.empty()) {
+        lost << QString("The changes on frame %1 of “%2” that are not keyed")
+                    .arg(formatNumber(clip.unkeyed.begin()->first), clip.name);
+    }
+    if (clip.sound) {
+        lost << QString("The sound “%1”").arg(clip.sound->name);
+    }
+    if (!clip.markers.empty()) {
+        lost << QString("The markers of “%1”").arg(clip.name);
+    }
+    return lost;
+}
+
+std::vector<Take> takesOf(const Document& document, const ExportFormat& format, const ExportOptions& options,
+                          QStringList& lost)
+{
+    std::vector<int> clips = options.clips;
+    if (clips.empty()) {
+        clips.resize(document.clips.size());
+        std::iota(clips.begin(), clips.end(), 0);
+    }
+    std::vector<Take> takes;
+    takes.reserve(clips.size());
+    for (const int clip : clips) {
+        if (takes.empty() || format.holds == Holds::Clips) {
+            lost << leftOutOf(
+                takes.emplace_back(document, clip, options.inPlace && format.holds != Holds::OneFrame).clip());
+        } else if (format.holds == Holds::OneClip) {
+            lost << QString("The clip “%1”, since the format holds one").arg(document.clips[clip]->name);
+        }
+    }
+    return takes;
+}
+
+Written checked(const Document& document, const QFileInfo& file, const ExportFormat& format,
+                const ExportOptions& options, Progress& progress, ExportReport& report)
+{
+    const std::vector<Take> takes = takesOf(document, format, options, report.lost);
+    Written written = format.write({takes, options, file.completeBaseName(), progress});
+    if (written.bytes.size() > limits::fileBytes) {
+        throw Error(QString("it would be larger than the limit of %1 MiB").arg(limits::fileBytes >> 20));
+    }
+    const Document copy = std::ranges::find(formats(), format.extension, &Format::extension)
+                              ->read(written.bytes, file.absolutePath())
+                              .document;
+    for (int index = 0; index < std::ssize(takes); ++index) {
+        Scrutiny scrutiny = written.scrutiny;
+        if (format.holds == Holds::Clips) {
+            scrutiny.range = {takes[index].clip().start, takes[index].clip().end};
+        }
+        compare(takes[index], Plan(copy, std::min(index, int(copy.clips.size()) - 1)), written.names, scrutiny,
+                report.fidelity,
+                [&](double fraction) { progress.report(0.85 + 0.14 * (index + fraction) / double(takes.size())); });
+    }
+    return written;
+}
+
+} // namespace
+
+std::span<const ExportFormat> exportFormats()
+{
+    static const ExportFormat table[] = {
+        {"glb", "Binary glTF", Holds::Clips, [](const Writable& source) { return writeGltf(source, true); }},
+        {"gltf", "glTF, as one text file", Holds::Clips,
+         [](const Writable& source) { return writeGltf(source, false); }},
+        {"bvh", "BVH motion capture", Holds::OneClip, writeBvh},
+        {"obj", "OBJ of one frame", Holds::OneFrame, writeObj},
+    };
+    return table;
+}
+
+const ExportFormat* exportFormatOf(const QString& path)
+{
+    const auto format =
+        std::ranges::find(exportFormats(), QFileInfo(path).suffix().toLower(), &ExportFormat::extension);
+    return format == exportFormats().end() ? nullptr : &*format;
+}
+
+QString ExportReport::text() const
+{
+    QString text = QString("Wrote %1: %2\nRead back and compared with the scene:\n").arg(path, contents);
+    for (const Line& line : lines) {
+        const QString row = "  " + line.label.leftJustified(20) + line.figure.leftJustified(17) + ' ' + line.place
+            + (line.passes ? "" : "   (over the tolerance)");
+        text += "  " + row.trimmed() + '\n';
+    }
+    return text + (lost.isEmpty() ? "Nothing was left out.\n" : "Not carried:\n  " + lost.join("\n  ") + '\n');
+}
+
+std::optional<PortableImage> portableImage(const Image& image, const ExportOptions& options, QStringList& lost)
+{
+    if (image.bytes.startsWith("\x89PNG") || image.bytes.startsWith("\xFF\xD8\xFF")) {
+        return PortableImage{image.bytes, image.bytes.startsWith("\x89PNG") ? "png" : "jpeg"};
+    }
+    try {
+        if (options.toPng) {
+            return PortableImage{options.toPng(image), "png"};
+        }
+        lost << QString("The picture “%1”, which is neither PNG nor JPEG").arg(image.name);
+    } catch (const Error& error) {
+        lost << "The picture " + error.message();
+    }
+    return {};
+}
+
+Vec4 paintOf(const MeshPart& part, const Vec3& color, double opacity, bool blends)
+{
+    Vec4 paint = part.color;
+    paint.head<3>().array() *= (part.tinted ? color : Vec3::Ones()).array();
+    paint.w() = opacity * (blends ? paint.w() : 1);
+    return paint.cwiseMax(0).cwiseMin(1);
+}
+
+ExportReport exportFile(const Document& document, const QString& path, const ExportOptions& options, Progress& progress)
+{
+    const ExportFormat* format = exportFormatOf(path);
+    const QFileInfo file(path);
+    ExportReport report{path};
+    Written written;
+    try {
+        if (!format || !file.dir().exists()) {
+            throw Error(format ? "there is no such folder" : "Keyarc exports .glb, .gltf, .bvh and .obj");
+        }
+        written = checked(document, file, *format, options, progress, report);
+    } catch (const std::bad_alloc&) {
+        throw Error(path + ": there is not enough memory to export it");
+    } catch (const Error& error) {
+        throw Error(path + ": " + error.message());
+    }
+    progress.report(1);
+    for (const auto& [name, bytes] : written.beside) {
+        writeBytes(file.dir().filePath(name), bytes);
+    }
+    writeBytes(path, written.bytes);
+    report.contents = written.contents + ", " + QLocale::c().formattedDataSize(written.bytes.size(), 1);
+    report.lines = linesOf(report.fidelity, options.tolerance, format->holds);
+    report.lost << written.lost;
+    report.lost.removeDuplicates();
+    return report;
+}
+
+} // namespace keyarc

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/bake/Budget.h"
+#include "core/bake/Fidelity.h"
+#include "core/base/Progress.h"
+
+namespace keyarc {
+
+struct Writable;
+struct Written;
+
+/// How much of the scene's time a format holds.
+enum class Holds { Clips, OneClip, OneFrame };
+
+struct ExportFormat {
+    QString extension; ///< Lower case, without the dot.
+    QString label;
+    Holds holds;
+    Written (*write)(const Writable& source);
+};
+
+[[nodiscard]] std::span<const ExportFormat> exportFormats();
+/// By its extension; null if there is none.
+[[nodiscard]] const ExportFormat* exportFormatOf(const QString& path);
+
+struct ExportOptions {
+    std::vector<int> clips;      ///< Empty for all. A format that holds one takes the first.
+    std::optional<double> frame; ///< For a format that holds one; the clip's first if it is empty.
+    bool inPlace = false;        ///< Takes a cycle's travel out.
+    Tolerance tolerance;
+    /// Converts a picture that is neither PNG nor JPEG, which the core cannot. It may throw Error.
+    std::function<QByteArray(const Image&)> toPng;
+};
+
+struct ExportReport {
+    struct Line {
+        QString label;
+        QString figure;
+        QString place;
+        bool passes = true;
+    };
+
+    QString path;
+    QString contents;
+    Fidelity fidelity;
+    std::vector<Line> lines; ///< The same, for people.
+    QStringList lost;        ///< What the format could not carry, by name.
+
+    [[nodiscard]] bool passes() const { return std::ranges::all_of(lines, &Line::passes); }
+    [[nodiscard]] QString text() const;
+};
+
+/// Makes the file, reads it back, compares it with the document, and only then replaces the old one. Throws Error,
+/// with a message that begins with the path.
+ExportReport exportFile(const Document& document, const QString& path, const ExportOptions& options,
+                        Progress& progress);
+
+} // namespace keyarc

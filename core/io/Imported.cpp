@@ -1,0 +1,74 @@
+#include "core/io/Imported.h"
+
+#include "core/base/Names.h"
+
+namespace keyarc {
+namespace {
+
+template <class SomeMesh, class Visit>
+void forEachArray(SomeMesh& mesh, const Visit& visit)
+{
+    const auto unlessEmpty = [&](auto& array) { array.size() > 0 ? visit(array) : void(); };
+    unlessEmpty(mesh.positions);
+    unlessEmpty(mesh.normals);
+    unlessEmpty(mesh.uvs);
+    unlessEmpty(mesh.colors);
+    unlessEmpty(mesh.joints);
+    unlessEmpty(mesh.weights);
+    for (auto& morph : mesh.morphs) {
+        unlessEmpty(morph.positions);
+        unlessEmpty(morph.normals);
+    }
+}
+
+} // namespace
+
+void nameNodes(Document& document)
+{
+    QStringList names;
+    std::ranges::transform(document.nodes, std::back_inserter(names), [](const auto& node) { return node->name; });
+    names = uniqueNames(names);
+    for (int index = 0; index < names.size(); ++index) {
+        Node& node = document.nodes[index].edit();
+        node.fileId = node.name = names[index];
+    }
+}
+
+void chooseAngleOrders(Document& document)
+{
+    for (Shared<Node>& node : document.nodes) {
+        std::vector<Quat> turns{node->values.rotation()};
+        for (const Shared<Clip>& clip : document.clips) {
+            const Channel* channel = clip->channel({{node->id, Property::Orientation}});
+            const int count = channel ? channel->curve.keys.size() : 0;
+            for (int index = 0; index < count; index += 1 + count / 64) {
+                turns.push_back(toQuat(channel->curve.keys.value(index)));
+            }
+        }
+        node.edit().values.setNumber(Property::AngleOrder, static_cast<int>(safestOrder(turns)));
+    }
+}
+
+Mesh welded(const Mesh& mesh)
+{
+    QHash<QByteArray, std::uint32_t> known;
+    std::vector<Eigen::Index> kept;
+    std::vector<std::uint32_t> numbers;
+    for (Eigen::Index vertex = 0; vertex < mesh.positions.cols(); ++vertex) {
+        QByteArray all;
+        forEachArray(mesh, [&](const auto& array) {
+            all.append(reinterpret_cast<const char*>(&array(0, vertex)), array.rows() * qsizetype(sizeof(array(0, 0))));
+        });
+        if (!known.contains(all)) {
+            known.insert(all, static_cast<std::uint32_t>(kept.size()));
+            kept.push_back(vertex);
+        }
+        numbers.push_back(known[all]);
+    }
+    Mesh result = mesh;
+    forEachArray(result, [&](auto& array) { array = array(Eigen::all, kept).eval(); });
+    std::ranges::for_each(result.indices, [&](std::uint32_t& index) { index = numbers[index]; });
+    return result;
+}
+
+} // namespace keyarc

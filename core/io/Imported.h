@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/scene/Document.h"
+
+/// The last steps that the readers of other programs' files share.
+namespace keyarc {
+
+/// Makes the nodes' names unique, and their ids in files the same.
+void nameNodes(Document& document);
+
+/// Shows each quaternion in angles that stay clear of gimbal lock, so that its curves can be read.
+void chooseAngleOrders(Document& document);
+
+/// With the vertices that are alike in every way made one, in the order in which they first come.
+[[nodiscard]] Mesh welded(const Mesh& mesh);
+
+} // namespace keyarc

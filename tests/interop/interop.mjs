@@ -1,0 +1,86 @@
+// Usage: node interop.mjs KEYARC FILE…
+// Exports each file as GLB and as glTF and validates both. Then it plays every clip in three.js, beside `keyarc sample`.
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import validator from 'gltf-validator';
+import { AnimationMixer, Box3, LoopOnce, Vector3 } from 'three';
+import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+
+const tolerance = 1e-3; // Of the scene's size.
+const looks = 41;
+const [keyarc, ...files] = process.argv.slice(2);
+const run = (...words) => execFileSync(keyarc, words, { maxBuffer: 1 << 30, stdio: 'pipe' }).toString();
+
+async function errorsIn(path) {
+  const { issues } = await validator.validateBytes(new Uint8Array(readFileSync(path)), { maxIssues: 0 });
+  return issues.messages.filter((issue) => issue.severity === 0).map((issue) => `${issue.pointer}: ${issue.message}`);
+}
+
+function load(path) {
+  // Node cannot decode pictures, and motion needs none.
+  const loader = new GLTFLoader().register(() => ({ name: 'no_textures', loadTexture: async () => null }));
+  return loader.parseAsync(new Uint8Array(readFileSync(path)).buffer, '');
+}
+
+function clipsOf(file) {
+  const info = run('info', file);
+  const [top, bottom = 1] = info.match(/^Rate +(\S+)/m)[1].split('/');
+  return [...info.matchAll(/^Clip \d+ .*: frames (\S+) to (\S+),/gm)].map(([, start, end]) => ({
+    start: Number(start),
+    end: Number(end),
+    fps: top / bottom,
+  }));
+}
+
+/// The worst distance of a node's origin, the end of an axis or a corner of the meshes' box, over the scene's size.
+async function errorOfClip(file, path, index, { start, end, fps }, withMeshes) {
+  const gltf = await load(path);
+  const nodes = await gltf.parser.getDependencies('node');
+  const byName = new Map(nodes.map((node, at) => [gltf.parser.json.nodes[at].name, node]));
+  const mixer = new AnimationMixer(gltf.scene);
+  if (gltf.animations[index]) {
+    Object.assign(mixer.clipAction(gltf.animations[index]), { loop: LoopOnce, clampWhenFinished: true }).play();
+  }
+  const frames = Array.from({ length: looks }, (_, look) => start + ((end - start) * (look + 0.37)) / looks);
+  const samples = run('sample', file, `--frames=${frames}`, '--clip', `${index}`, '--bounds').trim().split('\n');
+  let size = 1e-3;
+  let worst = 0;
+  for (const { frame, nodes: matrices, bounds } of samples.map((line) => JSON.parse(line))) {
+    mixer.setTime((frame - start) / fps);
+    gltf.scene.updateMatrixWorld(true);
+    for (const [name, matrix] of Object.entries(matrices)) {
+      const played = byName.get(name).matrixWorld.elements;
+      size = Math.max(size, ...matrix.map(Math.abs).slice(0, 15));
+      worst = Math.max(worst, ...matrix.map((number, at) => Math.abs(number - played[at])));
+    }
+    if (bounds && withMeshes) {
+      const box = new Box3().setFromObject(gltf.scene, true);
+      const [min, max] = [new Vector3(...bounds.min), new Vector3(...bounds.max)];
+      size = Math.max(size, min.distanceTo(max));
+      worst = Math.max(worst, box.min.distanceTo(min), box.max.distanceTo(max));
+    }
+  }
+  return worst / size;
+}
+
+const folder = mkdtempSync(join(tmpdir(), 'keyarc-interop-'));
+for (const file of files) {
+  const [text, binary] = ['gltf', 'glb'].map((extension) => join(folder, `export.${extension}`));
+  run('convert', file, text);
+  const report = run('convert', file, binary);
+  const errors = [...(await errorsIn(text)), ...(await errorsIn(binary))];
+  // three.js reads four joints for a vertex, and the report says where a mesh is not carried exactly.
+  const withMeshes = !readFileSync(binary).includes('JOINTS_1') && !report.includes('leaves it out');
+  let worst = 0;
+  for (const [index, clip] of clipsOf(file).entries()) {
+    worst = Math.max(worst, await errorOfClip(file, binary, index, clip, withMeshes));
+  }
+  const passes = errors.length === 0 && worst <= tolerance;
+  const off = `three.js is off by ${worst.toExponential(1)} of its size${withMeshes ? '' : ', meshes aside'}`;
+  console.log(`${passes ? 'ok  ' : 'FAIL'} ${basename(file).padEnd(36)} ${errors.length} errors; ${off}`);
+  errors.slice(0, 5).forEach((error) => console.log(`       ${error}`));
+  process.exitCode ||= passes ? 0 : 1;
+}
+rmSync(folder, { recursive: true });

@@ -1,0 +1,268 @@
+#include "widgets/window/ExportDialog.h"
+
+#include "core/base/Error.h"
+#include "core/base/Limits.h"
+#include "widgets/controls/Colors.h"
+#include "widgets/editor/Jobs.h"
+#include "widgets/render/Images.h"
+
+#include <QFileInfo>
+#include <QHeaderView>
+
+#include <QVBoxLayout>
+
+namespace keyarc {
+namespace {
+
+QLabel* makeHeading(const QString& text)
+{
+    auto* heading = new QLabel(text);
+    heading->setProperty("role", "heading");
+    return heading;
+}
+
+} // namespace
+
+ExportDialog::ExportDialog(QWidget& window, Editor& editor, SceneFiles& files)
+    : FormDialog(&window)
+    , m_editor(editor)
+    , m_frame(new NumberField(
+          "Exported frame",
+          {.step = 0.1, .decimals = 0, .minimum = -limits::frame, .maximum = limits::frame, .typedFractions = true}))
+    , m_distance(new NumberField("Distance tolerance",
+                                 {.step = 1e-4, .decimals = 6, .unit = " units", .minimum = 1e-6, .maximum = 1000}))
+    , m_angle(new NumberField("Angle tolerance", {.step = 0.005, .unit = "°", .minimum = 1e-3, .maximum = 45}))
+{
+    setWindowTitle("Export");
+    m_outcome->setObjectName("Export outcome");
+    m_outcome->setTextFormat(Qt::PlainText);
+    m_outcome->setWordWrap(true);
+    m_outcome->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_figures->setObjectName("Export figures");
+    m_figures->setColumnCount(3);
+    m_figures->setHeaderHidden(true);
+    m_figures->setRootIsDecorated(false);
+    m_figures->setSelectionMode(QAbstractItemView::NoSelection);
+    m_figures->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    m_figures->setFixedHeight(6 * (fontMetrics().height() + 8));
+    m_figures->setMinimumWidth(520);
+    m_lost->setObjectName("Not carried");
+    m_lost->setReadOnly(true);
+    m_lost->setFixedHeight(6 * fontMetrics().height());
+    m_start->setObjectName("Start export");
+    m_start->setDefault(true);
+    auto* close = new QPushButton("Close");
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_figures, m_lost, m_clips}) {
+        widget->setAccessibleName(widget == m_clips ? "Exported clips" : widget->objectName());
+    }
+
+    auto* buttons = new QHBoxLayout;
+    buttons->addStretch();
+    buttons->addWidget(close);
+    buttons->addWidget(m_start);
+    auto* layout = new QHBoxLayout(this);
+    layout->setSpacing(14);
+    layout->addWidget(makeForm(files));
+    auto* report = new QVBoxLayout;
+    report->setSpacing(6);
+    for (QWidget* widget :
+         std::initializer_list<QWidget*>{m_outcome, makeHeading("Read back and compared with the scene"), m_figures,
+                                         makeHeading("Not carried"), m_lost}) {
+        report->addWidget(widget);
+    }
+    report->addStretch();
+    report->addLayout(buttons);
+    layout->addLayout(report, 1);
+
+    connect(m_start, &QPushButton::clicked, this, &ExportDialog::start);
+    connect(close, &QPushButton::clicked, this, &QDialog::reject);
+    const auto forget = [this] {
+        m_output->field().clear();
+        m_clips->clear();
+        m_last.reset();
+        showOutcome("Keyarc reads each export back, and says here how well it plays.", false);
+    };
+    connect(&editor, &Editor::opened, this, forget);
+    forget();
+}
+
+QWidget* ExportDialog::makeForm(SceneFiles& files)
+{
+    auto* panel = new QWidget;
+    panel->setFixedWidth(400);
+    m_form = new QFormLayout(panel);
+    m_form->setContentsMargins({});
+    QStringList extensions;
+    QStringList labels;
+    for (const ExportFormat& format : exportFormats()) {
+        extensions << format.extension;
+        labels << QString("%1 (.%2)").arg(format.label, format.extension);
+    }
+    m_output = new OutputFile(files, *m_form, extensions, labels);
+    connect(m_output, &OutputFile::formatChanged, this, &ExportDialog::showFormat);
+    m_clips->setObjectName("Exported clips");
+    m_clips->setFixedHeight(7 * fontMetrics().height());
+    m_form->addRow("Clips", m_clips);
+    m_form->addRow("Clip", m_clip);
+    m_form->addRow("Frame", m_frame);
+    m_travel->addItems({"With root motion", "In place"});
+    m_travel->setToolTip("In place takes a cycle’s stride out, for a game that moves the character itself");
+    m_form->addRow("Cycles", m_travel);
+    m_distance->setValue(Tolerance().distance);
+    m_angle->setValue(Tolerance().degrees);
+    m_distance->setToolTip("How far a joint or a vertex may stray where its motion has to be fitted");
+    m_angle->setToolTip("How far a joint may turn from its true motion");
+    m_form->addRow("Tolerance", rowOf({m_distance, m_angle}));
+    return panel;
+}
+
+Holds ExportDialog::holds() const
+{
+    return std::ranges::find(exportFormats(), m_output->extension(), &ExportFormat::extension)->holds;
+}
+
+void ExportDialog::listClips()
+{
+    QSet<QString> unticked;
+    for (int row = 0; row < m_clips->count(); ++row) {
+        if (m_clips->item(row)->checkState() == Qt::Unchecked) {
+            unticked << m_clips->item(row)->text();
+        }
+    }
+    m_clips->clear();
+    QStringList names;
+    for (const Shared<Clip>& clip : m_editor.document().clips) {
+        (new QListWidgetItem(clip->name, m_clips))
+            ->setCheckState(unticked.contains(clip->name) ? Qt::Unchecked : Qt::Checked);
+        names << clip->name;
+    }
+    m_clip->setItems(names, m_editor.clipIndex());
+}
+
+void ExportDialog::showFormat()
+{
+    m_form->setRowVisible(m_clips, holds() == Holds::Clips);
+    m_form->setRowVisible(m_clip, holds() != Holds::Clips);
+    m_form->setRowVisible(m_frame, holds() == Holds::OneFrame);
+    m_form->setRowVisible(m_travel, holds() != Holds::OneFrame);
+    m_travel->setEnabled(std::ranges::any_of(m_editor.document().clips, [](const Shared<Clip>& clip) {
+        return clip->cycle && !clip->cycle->stride.isZero();
+    }));
+}
+
+void ExportDialog::run()
+{
+    m_output->setExtension(m_output->extension());
+    m_frame->setValue(m_editor.frame());
+    listClips();
+    showFormat();
+    m_start->setFocus();
+    exec();
+}
+
+void ExportDialog::start()
+{
+    commitTyping();
+    Last what{m_output->path(),
+              {.frame = m_frame->value(),
+               .inPlace = m_travel->currentIndex() == 1,
+               .tolerance = {m_distance->value(), m_angle->value()}}};
+    for (int row = 0; row < m_clips->count(); ++row) {
+        if (holds() == Holds::Clips ? m_clips->item(row)->checkState() == Qt::Checked : row == m_clip->currentIndex()) {
+            what.clips << m_clips->item(row)->text();
+        }
+    }
+    if (what.clips.isEmpty()) {
+        showOutcome("Tick at least one clip.", true);
+    } else if (m_output->mayReplace(what.path)) {
+        what.clips = holds() == Holds::Clips && what.clips.size() == m_clips->count() ? QStringList() : what.clips;
+        m_last = write(what) ? what : m_last;
+    }
+}
+
+std::optional<ExportReport> ExportDialog::write(const Last& what)
+{
+    ExportOptions options = what.options;
+    options.toPng = [](const Image& image) { return encodePng(decodeImage(image)); };
+    const auto& clips = m_editor.document().clips;
+    try {
+        for (const QString& name : what.clips) {
+            const auto clip = std::ranges::find(clips, name, [](const Shared<Clip>& at) { return at->name; });
+            if (clip == clips.end()) {
+                throw Error(QString("There is no longer a clip named “%1”.").arg(name));
+            }
+            options.clips.push_back(static_cast<int>(clip - clips.begin()));
+        }
+        const QString name = QFileInfo(what.path).fileName();
+        auto report = computeInJob(isVisible() ? this : parentWidget(), "Exporting " + name + "…",
+                                   [document = m_editor.document(), path = what.path, options](Progress& progress) {
+                                       return exportFile(document, path, options, progress);
+                                   });
+        report ? showOutcome(QString("Wrote %1: %2.").arg(name, report->contents), false, *report)
+               : showOutcome("Cancelled. Nothing was written.", false);
+        return report;
+    } catch (const Error& error) {
+        showOutcome(error.message(), true);
+        return {};
+    }
+}
+
+void ExportDialog::showOutcome(const QString& outcome, bool failed, const ExportReport& report)
+{
+    m_outcome->setStyleSheet(failed ? "color: " + colors::changed.name() : QString());
+    m_outcome->setText(outcome);
+    m_figures->clear();
+    for (const ExportReport::Line& line : report.lines) {
+        auto* item = new QTreeWidgetItem(
+            m_figures,
+            {line.label + "   ", line.figure + (line.passes ? "   " : ", over the tolerance   "), line.place});
+        item->setForeground(1, line.passes ? colors::animated : colors::changed);
+        item->setForeground(2, colors::dimText);
+    }
+    m_lost->setPlainText(report.lines.empty() || !report.lost.isEmpty() ? report.lost.join('\n')
+                                                                        : "Nothing was left out.");
+}
+
+void ExportDialog::repeat()
+{
+    const auto report = m_last ? write(*m_last) : std::nullopt;
+    if (!report || !report->passes()) {
+        run();
+        return;
+    }
+    QStringList parts{"Exported " + QFileInfo(report->path).fileName()};
+    for (const ExportReport::Line& line : report->lines) {
+        if (line.figure.endsWith("units")) {
+            parts << line.label + ' ' + line.figure;
+        }
+    }
+    if (!report->lost.isEmpty()) {
+        parts << "Some things were not carried: see File ▸ Export";
+    }
+    emit m_editor.announced(parts.join("   ·   "));
+}
+
+void addExportCommands(Commands& commands, Editor& editor, SceneFiles& files)
+{
+    const auto dialog = [&] {
+        editor.isPlaying() ? commands.run("time.play") : void();
+        auto* known = commands.window().findChild<ExportDialog*>();
+        return known ? known : new ExportDialog(commands.window(), editor, files);
+    };
+    commands.add({.id = "file.export",
+                  .label = "&Export…",
+                  .menu = "File",
+                  .group = 3,
+                  .keys = {"Ctrl+Shift+E"},
+                  .help = "To glTF, GLB, BVH or OBJ, with a report of how well the file plays",
+                  .run = [dialog] { dialog()->run(); }});
+    commands.add({.id = "file.exportAgain",
+                  .label = "Export A&gain",
+                  .menu = "File",
+                  .group = 3,
+                  .keys = {"F5"},
+                  .help = "Repeat the last export, to the same file",
+                  .run = [dialog] { dialog()->repeat(); }});
+}
+
+} // namespace keyarc

@@ -1,0 +1,107 @@
+#include "widgets/window/ImportCommands.h"
+
+#include "core/base/Names.h"
+#include "core/base/Numbers.h"
+#include "core/motion/Surface.h"
+#include "widgets/controls/ToolDialog.h"
+
+#include <QFileInfo>
+
+namespace keyarc {
+namespace {
+
+std::vector<ToolField> spaceFields()
+{
+    return {{"Import scale", 1, {.step = 0.005, .decimals = 4, .unit = "×", .minimum = 1e-6, .maximum = 1e6}},
+            {.label = "The file’s up axis", .choices = {"Y", "Z", "X"}}};
+}
+
+ImportSpace spaceOf(const ToolValues& values)
+{
+    return {values[0], static_cast<UpAxis>(static_cast<int>(values[1]))};
+}
+
+void showClip(EditorState& state, int clip)
+{
+    if (std::exchange(state.clip, clip) != clip) {
+        state.layer = baseLayer;
+    }
+    state.selection = {};
+}
+
+QString heightOf(const Document& document, const Arrival& arrival)
+{
+    const Pose pose = Plan(document, arrival.clip).evaluate(document.clips[arrival.clip]->start);
+    Box3 box;
+    for (const NodeId id : document.branches(arrival.nodes)) {
+        const NodePose& node = pose.of(id);
+        node.node->geometry()                    ? box.extend(vertexBounds(pose, node))
+            : node.node->type == NodeType::Joint ? box.extend(node.origin())
+                                                 : box;
+    }
+    return box.isEmpty() ? QString() : QString(", %1 units tall").arg(formatNumber(box.sizes().y()));
+}
+
+void importClipsFromFile(QWidget& window, Editor& editor, SceneFiles& files)
+{
+    const QString path = files.askForFile("Import Clips", SceneFiles::sceneFilter());
+    const auto other = path.isEmpty() ? std::nullopt : files.load(path);
+    if (!other) {
+        return;
+    }
+    runTool(window, editor,
+            {"Import clips", "The file’s motion plays on the nodes that have the same names.", spaceFields(),
+             [other = other->document](EditorState& state, const EditContext&, const ToolValues& values,
+                                       Progress& progress) {
+                 const Arrival arrival = importClips(state.document, other, spaceOf(values), progress);
+                 showClip(state, arrival.clip);
+                 return QString("%1 on %2").arg(counted(other.clips.size(), "clip"), counted(arrival.matched, "node"))
+                     + (arrival.unmatched.isEmpty() ? QString()
+                                                    : ". Nothing here is named " + listed(arrival.unmatched));
+             }});
+}
+
+} // namespace
+
+void importIntoScene(QWidget& window, Editor& editor, SceneFiles& files, ImportedMotion motion)
+{
+    const QString path = files.askForFile("Import", SceneFiles::sceneFilter());
+    const auto other = path.isEmpty() ? std::nullopt : files.load(path);
+    if (!other) {
+        return;
+    }
+    std::vector<ToolField> fields = spaceFields();
+    fields.push_back({.label = "Motion",
+                      .value = static_cast<double>(motion),
+                      .choices = {"As new clips", "The first clip, into this one", "Leave it out"}});
+    runTool(window, editor,
+            {"Import", "For a file in centimetres, a scale of 0.01 gives metres.", fields,
+             [other = other->document, name = QFileInfo(path).completeBaseName()](
+                 EditorState& state, const EditContext&, const ToolValues& values, Progress&) {
+                 const Arrival arrival = importNodes(state.document, state.clip, other, name, spaceOf(values),
+                                                     static_cast<ImportedMotion>(static_cast<int>(values[2])));
+                 showClip(state, arrival.clip);
+                 state.selection = {arrival.nodes};
+                 return counted(other.nodes.size(), "node") + heightOf(state.document, arrival);
+             }});
+}
+
+void addImportCommands(Commands& commands, Editor& editor, SceneFiles& files)
+{
+    commands.add({.id = "file.import",
+                  .label = "&Import…",
+                  .menu = "File",
+                  .group = 3,
+                  .keys = {"Ctrl+Shift+O"},
+                  .help = "Add a glTF, FBX, OBJ or BVH file, or another scene, to this one",
+                  .run = [&] { importIntoScene(commands.window(), editor, files, ImportedMotion::NewClips); }});
+    commands.add({.id = "file.importClips",
+                  .label = "Import &Clips…",
+                  .menu = "File",
+                  .group = 3,
+                  .help = "Play another file’s animation on the skeleton here that has the same joint names",
+                  .run = [&] { importClipsFromFile(commands.window(), editor, files); },
+                  .enabled = [&editor] { return !editor.document().nodes.empty(); }});
+}
+
+} // namespace keyarc

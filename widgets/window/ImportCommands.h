@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/edit/Importing.h"
+#include "widgets/window/SceneFiles.h"
+
+namespace keyarc {
+
+/// Asks for a file, and then how it fits, starting from this choice for its motion.
+void importIntoScene(QWidget& window, Editor& editor, SceneFiles& files, ImportedMotion motion);
+
+void addImportCommands(Commands& commands, Editor& editor, SceneFiles& files);
+
+} // namespace keyarc

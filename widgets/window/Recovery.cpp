@@ -1,0 +1,88 @@
+#include "widgets/window/Recovery.h"
+
+#include <QDialogButtonBox>
+#include <QFileInfo>
+#include <QLabel>
+#include <QListWidget>
+#include <QLocale>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QVBoxLayout>
+
+namespace keyarc {
+namespace {
+
+using Drafts = std::vector<std::shared_ptr<Draft>>;
+
+enum Answer { Later = QDialog::Rejected, Recover = QDialog::Accepted, Discard };
+
+/// Leaves only those that were ticked.
+int ask(QWidget& window, Drafts& drafts)
+{
+    QDialog dialog(&window);
+    dialog.setWindowTitle("Recover Unsaved Work");
+    auto* list = new QListWidget;
+    list->setObjectName("Drafts");
+    list->setAccessibleName("Unsaved work");
+    list->setMinimumWidth(480);
+    for (const auto& draft : drafts) {
+        const QFileInfo source(draft->origin().source);
+        const QString name = source.fileName().isEmpty() ? "A new scene" : source.fileName() + " in " + source.path();
+        (new QListWidgetItem(name + "\nas it was on " + QLocale().toString(draft->time(), "d MMMM, HH:mm:ss"), list))
+            ->setCheckState(Qt::Checked);
+    }
+    auto* buttons = new QDialogButtonBox;
+    const auto add = [&](const QString& label, QDialogButtonBox::ButtonRole role, const std::function<void()>& act) {
+        QPushButton* button = buttons->addButton(label, role);
+        button->setObjectName(label);
+        button->setDefault(role == QDialogButtonBox::AcceptRole);
+        QObject::connect(button, &QPushButton::clicked, &dialog, act);
+    };
+    add("Recover", QDialogButtonBox::AcceptRole, [&] { dialog.done(Recover); });
+    add("Later", QDialogButtonBox::RejectRole, [&] { dialog.done(Later); });
+    add("Discard…", QDialogButtonBox::DestructiveRole, [&] {
+        if (QMessageBox::question(&dialog, "Keyarc", "Delete the ticked work for good?",
+                                  QMessageBox::Yes | QMessageBox::No, QMessageBox::No)
+            == QMessageBox::Yes) {
+            dialog.done(Discard);
+        }
+    });
+    auto* layout = new QVBoxLayout(&dialog);
+    layout->addWidget(new QLabel("Keyarc ended before this work was saved. Each opens in its own window."));
+    layout->addWidget(list);
+    layout->addWidget(buttons);
+    const int answer = dialog.exec();
+    for (int row = list->count() - 1; row >= 0; --row) {
+        if (list->item(row)->checkState() != Qt::Checked) {
+            drafts.erase(drafts.begin() + row);
+        }
+    }
+    return answer;
+}
+
+} // namespace
+
+bool offerRecovery(MainWindow& window)
+{
+    Drafts drafts = Draft::leftBehind();
+    if (drafts.empty()) {
+        return false;
+    }
+    const int answer = ask(window, drafts);
+    for (const auto& draft : drafts) {
+        if (answer == Discard) {
+            draft->discard();
+        } else if (answer == Recover) {
+            MainWindow* home = &window;
+            if (!window.files().mayGiveWayTo(draft->origin().source)) {
+                home = new MainWindow;
+                home->setAttribute(Qt::WA_DeleteOnClose);
+                home->show();
+            }
+            home->files().recover(draft);
+        }
+    }
+    return true;
+}
+
+} // namespace keyarc
