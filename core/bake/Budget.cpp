@@ -6,7 +6,9 @@
 namespace keyarc {
 namespace {
 
-constexpr double jointShare = 0.6; // The rest is for shapes.
+// Shapes get more, since tightness costs them morph targets, and joints only a few keys.
+constexpr double jointShare = 0.35;
+constexpr double shapeShare = 0.6;
 constexpr double tiny = 1e-12;
 
 /// The greatest, over a take.
@@ -113,7 +115,8 @@ std::vector<Budget> budgetsOf(const Take& take, std::span<const int> moving, con
         const double share = jointShare / std::max(above[index] + below[index], 1);
         const double radians = share * std::min(toRadians(tolerance.degrees), distance / most.reach);
         budgets.push_back({{share * distance / most.parentGrowth, radians, radians * most.scale},
-                           (1 - jointShare) * distance / most.meshGrowth});
+                           (shapeShare + (above[index] == 0 && !nodes[index].node->skin ? jointShare : 0)) * distance
+                               / most.meshGrowth});
     }
     return budgets;
 }

@@ -146,7 +146,7 @@ private:
     [[nodiscard]] int carrierOf(int index) const
     {
         const auto& skin = m_take.document().nodes[index]->skin;
-        return skin ? m_take.document().indexOf(skin->joints.back()) : index;
+        return skin ? m_take.document().indexOf(skin->joints.front()) : index;
     }
 
     [[nodiscard]] std::vector<double> framesIn(const FrameRange& range, double most) const

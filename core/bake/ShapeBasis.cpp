@@ -12,9 +12,9 @@ namespace keyarc {
 namespace {
 
 // Shares of the tolerance: for what the span misses, for the targets that are dropped from it, and for the weights.
-constexpr double spanShare = 0.4;
-constexpr double droppedShare = 0.25;
-constexpr double weightShare = 0.3;
+constexpr double spanShare = 0.2;
+constexpr double droppedShare = 0.65;
+constexpr double weightShare = 0.15;
 
 float longest(const Eigen::Ref<const Eigen::VectorXf>& changes)
 {
@@ -177,13 +177,14 @@ void ShapeBasis::keepPrincipal(const Span& span, double tolerance, Mesh& mesh)
         Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd>(amounts * amounts.transpose()).eigenvectors();
     amounts = axes.transpose() * amounts;
     const Eigen::MatrixXf directions = span.directions * axes.cast<float>();
-    Eigen::Index dropped = 0;
-    for (double error = 0; dropped < count; ++dropped) {
-        error += amounts.row(dropped).cwiseAbs().maxCoeff() * longest(directions.col(dropped));
-        if (error > tolerance) {
-            break;
-        }
-    }
+    const auto canDrop = [&](Eigen::Index least) {
+        const Eigen::MatrixXf lost = amounts.topRows(least).cast<float>();
+        return std::ranges::all_of(lost.colwise(), [&](const auto& sample) {
+            return longest(directions.leftCols(least) * sample) <= tolerance;
+        });
+    };
+    const auto counts = std::views::iota(1, static_cast<int>(count) + 1);
+    const Eigen::Index dropped = std::ranges::partition_point(counts, canDrop) - counts.begin();
     m_toWeights.resize(Eigen::NoChange, count - dropped);
     for (Eigen::Index axis = count - 1; axis >= dropped; --axis) {
         // Each weight peaks at 1.
