@@ -18,6 +18,12 @@
 #include <QFileInfo>
 #include <QTextStream>
 
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+
 namespace keyarc {
 namespace {
 
@@ -92,8 +98,8 @@ void addCamera(Import& import, const aiCamera& source)
     Node camera{import.document.nextId(),        {}, name + " lens", NodeType::Camera, import.ids.value(name),
                 PropertyValues(NodeType::Camera)};
     camera.values.setVector(Property::Rotation, {0, -90, 0});
-    // Assimp gives half the angle here.
-    if (const double height = 2 * std::tan(source.mHorizontalFOV) / source.mAspect;
+
+    if (const double height = 2 * std::tan(source.mHorizontalFOV / 2) / source.mAspect;
         height > 0 && std::isfinite(height)) {
         camera.values.setNumber(Property::FocalLength, filmHeight / height);
     }
@@ -144,15 +150,49 @@ void readNodes(Import& import)
     nameNodes(import.document);
 }
 
+constexpr unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_FlipUVs;
+
+void configure(Assimp::Importer& importer)
+{
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+}
+
+/// Assimp crashes or spins on some damaged FBX files, and would take the open scene with it. So a child process reads
+/// the file first. That touches nothing but Assimp, since other threads may hold Qt's locks.
+void rehearse(const QByteArray& bytes)
+{
+    const pid_t child = fork();
+    if (child == 0) {
+        const auto seconds = static_cast<rlim_t>(3 + bytes.size() / 500'000);
+        const rlimit time{seconds, seconds};
+        const rlimit noDump{};
+        setrlimit(RLIMIT_CPU, &time);
+        setrlimit(RLIMIT_CORE, &noDump);
+        std::ranges::for_each(std::array{SIGSEGV, SIGBUS, SIGABRT, SIGFPE},
+                              [](int number) { std::signal(number, SIG_DFL); });
+        close(STDERR_FILENO);
+        Assimp::Importer importer;
+        configure(importer);
+        importer.ReadFileFromMemory(bytes.data(), bytes.size(), steps, "fbx");
+        importer.FreeScene();
+        _exit(0);
+    }
+    int status = 0;
+    while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) {}
+    if (status != 0) {
+        throw Error(WTERMSIG(status) == SIGKILL ? "it is damaged: reading it does not end"
+                                                : "it is damaged: its parts do not fit together");
+    }
+}
+
 Loaded read(const std::string& name, const QByteArray& bytes, const QString& folder)
 {
     QStringList warnings;
     Assimp::Importer importer;
     importer.SetIOHandler(new Files(name, bytes, folder, warnings));
-    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
-    importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-    const aiScene* scene =
-        importer.ReadFile(name, aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_FlipUVs);
+    configure(importer);
+    const aiScene* scene = importer.ReadFile(name, steps);
     if (!scene || !scene->mRootNode) {
         const QString cause = QString::fromUtf8(importer.GetErrorString()).simplified().left(300);
         throw Error(cause.contains("old format version")
@@ -177,6 +217,7 @@ Loaded readFbx(const QByteArray& bytes, const QString& folder)
     if (!bytes.startsWith("Kaydara FBX Binary")) {
         requireShallow(bytes);
     }
+    rehearse(bytes);
     return read("scene.fbx", bytes, folder);
 }
 

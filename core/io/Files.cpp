@@ -56,9 +56,12 @@ QByteArray readBytes(const QString& path)
 void writeBytes(const QString& path, const QByteArray& bytes)
 {
     QSaveFile file(path);
-    // commit() alone takes no notice if the last buffer cannot be written.
-    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() || !file.flush() || !file.commit()) {
+    if (!file.open(QIODevice::WriteOnly)) {
         fail(path, "cannot be written: " + file.errorString());
+    }
+    // commit() alone takes no notice if the last buffer cannot be written, and after half a write Qt knows no cause.
+    if (file.write(bytes) != bytes.size() || !file.flush() || !file.commit()) {
+        fail(path, "cannot be written: " + qt_error_string());
     }
 }
 

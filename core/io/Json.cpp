@@ -205,6 +205,8 @@ std::vector<double> Field::numbers(int width) const
                && !unpack<quint8>(*this, "u8", values) && !unpack<quint16>(*this, "u16", values)
                && !unpack<quint32>(*this, "u32", values)) {
         fail("expected a list of numbers, or one packed as u8, u16, u32, f32 or f64");
+    } else {
+        warnOfUnread();
     }
     if (values.size() % width != 0) {
         fail(QString("has %1 numbers, which is not a multiple of %2").arg(values.size()).arg(width));

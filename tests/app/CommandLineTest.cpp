@@ -1,38 +1,12 @@
+#include "tests/app/Running.h"
 #include "tests/support/WindowDriver.h"
 
 #include <QDir>
 #include <QJsonArray>
 #include <QJsonDocument>
-#include <QProcess>
 
 using namespace keyarc;
 using namespace keyarc::test;
-
-namespace {
-
-struct Run {
-    int status;
-    QByteArray output;
-    QString errors;
-};
-
-const QTemporaryDir folder;
-
-Run runProgram(const QString& program, const QStringList& arguments)
-{
-    QProcess process;
-    process.setWorkingDirectory(folder.path());
-    process.start(program, arguments);
-    process.waitForFinished(200'000);
-    return {process.exitCode(), process.readAllStandardOutput(), process.readAllStandardError()};
-}
-
-Run keyarcWith(const QStringList& arguments)
-{
-    return runProgram(qEnvironmentVariable("KEYARC"), arguments);
-}
-
-} // namespace
 
 class CommandLineTest : public QObject {
     Q_OBJECT
@@ -62,6 +36,23 @@ private slots:
         COMPARE_NEAR(bent["bounds"]["max"][1].toDouble(), 2.5, 1e-6);
         QCOMPARE(bent["vertices"].toArray().size(), 6);
         QCOMPARE(QJsonDocument::fromJson(lines[2])["frame"].toDouble(), -12.0);
+    }
+
+    void anExportReportsAndInfoSummarises()
+    {
+        const Run exported =
+            runProgram("env",
+                       {"-u", "DISPLAY", qEnvironmentVariable("KEYARC"), "convert",
+                        KEYARC_SOURCE "/tests/data/version1.keyarc", "walk.GLB", "--clip", "1", "--in-place"});
+        QCOMPARE(exported.status, 0);
+        for (const char* part : {"Worst joint error", "Worst vertex error", "“foot”", "Seam gap", "Not carried"}) {
+            VERIFY_CONTAINS(exported.output, part);
+        }
+        const Run info = keyarcWith({"info", "walk.GLB"});
+        VERIFY_CONTAINS(info.output, "30000/1001 fps\nClip 0   “Walk”: frames 0 to 16");
+        VERIFY_CONTAINS(info.output, "3 pictures"); // The SVG among them.
+        VERIFY_CONTAINS(keyarcWith({"convert", "arm.gltf", "arm.obj", "--frame", "24"}).output, "frame 24, 1 object");
+        QCOMPARE(keyarcWith({"convert", "arm.gltf", "arm.glb", "--tolerance", "0"}).status, 2);
     }
 
     void aRenderIsNumberedByFrame()

@@ -224,6 +224,22 @@ class WalkCycleTest : public WindowDriver {
         QCOMPARE(jointGap(Plan(saved, editor().clipIndex()).evaluate(30.5), poseAt(30.5)), 0.0);
     }
 
+    void exportForAGame()
+    {
+        const QStringList report = exportTo(pathOf("walk.glb"));
+        for (const char* label : {"Worst joint error 0", "Foot slide 0", "Seam gap 0"}) {
+            VERIFY_CONTAINS(report.join('\n'), label);
+        }
+        QVERIFY2(report.filter("over the tolerance").isEmpty(), qPrintable(report.join('\n')));
+        const Document copy = loadFile(pathOf("walk.glb")).document;
+        const Plan played(copy, editor().clipIndex());
+        for (int step = 0; step <= 80; ++step) {
+            COMPARE_NEAR(played.evaluate(step * 0.3).of(idOf(copy, m_ankle)).origin(),
+                         poseAt(editor().clip().start + step * 0.3).of(idOf(document(), m_ankle)).origin(), 1e-3);
+        }
+        QVERIFY(QFile::remove(pathOf("walk.glb")));
+    }
+
     QString m_ankle;
     QString m_hand;
     QString m_hips;
@@ -248,8 +264,9 @@ private slots:
         m_ankle = character.at(1);
         m_hand = character.at(2);
         m_forward = character.at(3) == "x" ? Vec3::UnitX() : Vec3::UnitZ();
-        for (const auto step : {&WalkCycleTest::addIk, &WalkCycleTest::block, &WalkCycleTest::plant,
-                                &WalkCycleTest::switchAnArm, &WalkCycleTest::spline, &WalkCycleTest::polish}) {
+        for (const auto step :
+             {&WalkCycleTest::addIk, &WalkCycleTest::block, &WalkCycleTest::plant, &WalkCycleTest::switchAnArm,
+              &WalkCycleTest::spline, &WalkCycleTest::polish, &WalkCycleTest::exportForAGame}) {
             QVERIFY(!QTest::currentTestFailed());
             (this->*step)();
         }

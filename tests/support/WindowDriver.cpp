@@ -8,6 +8,7 @@
 #include <QLineEdit>
 #include <QMenu>
 #include <QMouseEvent>
+#include <QPlainTextEdit>
 #include <QProcess>
 #include <QSettings>
 #include <QSpontaneKeyEvent>
@@ -27,15 +28,14 @@ void send(QWidget& widget, QEvent::Type type, const Vec2& pixel, Qt::KeyboardMod
     qApp->notify(&widget, &event);
 }
 
-/// QTest::qWaitForWindowActive() would be content with a dialog's parent.
+} // namespace
+
 void activate(QWidget& window)
 {
     QVERIFY(QTest::qWaitForWindowExposed(&window));
     window.activateWindow();
     QTRY_COMPARE(QApplication::activeWindow(), &window);
 }
-
-} // namespace
 
 void prepareApplication(QApplication& application)
 {
@@ -237,19 +237,44 @@ QImage WindowDriver::refinedView() const
     return view().grab().toImage();
 }
 
+void WindowDriver::fillIn(QWidget& dialog, const QString& path, QMap<QString, QString> fields) const
+{
+    fields["Output file"] = path;
+    for (const auto& [name, text] : fields.asKeyValueRange()) {
+        dialog.findChild<QLineEdit*>(name)->setFocus(Qt::TabFocusReason);
+        type(text);
+        press(Qt::Key_Tab);
+    }
+}
+
+QStringList WindowDriver::exportTo(const QString& path, const std::function<void()>& prepare)
+{
+    QStringList report;
+    onDialog([&, this](QWidget& dialog) {
+        activate(dialog);
+        fillIn(dialog, path, {});
+        prepare ? prepare() : void();
+        clickButton("Start export");
+        report << find<QLabel>("Export outcome").text();
+        const auto& figures = find<QTreeWidget>("Export figures");
+        for (int row = 0; row < figures.topLevelItemCount(); ++row) {
+            report << (figures.topLevelItem(row)->text(0) + figures.topLevelItem(row)->text(1)).simplified();
+        }
+        report << find<QPlainTextEdit>("Not carried").toPlainText();
+        dialog.close();
+    });
+    choose("file.export");
+    activate(*m_window);
+    return report;
+}
+
 QString WindowDriver::renderTo(const QString& path, const QMap<QString, QString>& fields,
                                const std::function<void()>& prepare, const std::function<void()>& meanwhile)
 {
     QString outcome;
     onDialog([&, this](QWidget& dialog) {
         activate(dialog);
-        QMap<QString, QString> all = fields;
-        all["Output file"] = path;
-        for (const auto& [name, text] : all.asKeyValueRange()) {
-            dialog.findChild<QLineEdit*>(name)->setFocus(Qt::TabFocusReason);
-            type(text);
-            press(Qt::Key_Tab);
-        }
+        fillIn(dialog, path, fields);
         prepare ? prepare() : void();
         clickButton("Start render");
         meanwhile ? meanwhile() : void();

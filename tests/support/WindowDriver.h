@@ -19,6 +19,9 @@ namespace keyarc::test {
 /// Themes the application and keeps its settings out of the user's.
 void prepareApplication(QApplication& application);
 
+/// QTest::qWaitForWindowActive() would be content with a dialog's parent.
+void activate(QWidget& window);
+
 /// The frames of a video, as ffmpeg decodes them.
 [[nodiscard]] std::vector<QImage> framesOfVideo(const QString& path, QSize size);
 
@@ -93,6 +96,8 @@ public:
     /// Opens the render dialog, types into its fields and calls `prepare`. Then it renders, and returns the last word.
     QString renderTo(const QString& path, const QMap<QString, QString>& fields = {},
                      const std::function<void()>& prepare = {}, const std::function<void()>& meanwhile = {});
+    /// Exports through the dialog, after calling `prepare`. Returns the lines of its report.
+    QStringList exportTo(const QString& path, const std::function<void()>& prepare = {});
     /// Gives the widget the keys, as the mouse does by entering it.
     static void enter(QWidget& widget, const Vec2& pixel = {60, 60});
     /// Clicks a column of an item.
@@ -108,6 +113,8 @@ protected slots:
     void cleanup() { m_window.reset(); }
 
 private:
+    void fillIn(QWidget& dialog, const QString& path, QMap<QString, QString> fields) const;
+
     std::unique_ptr<MainWindow> m_window;
     QTemporaryDir m_folder;
 };

@@ -121,7 +121,7 @@ bool Movie::finish()
     }
     while (!encoded.atEnd() && m_file.write(encoded.read(1 << 20)) > 0) {}
     if (!encoded.atEnd() || !m_file.flush() || !m_file.commit()) {
-        fail("cannot be written: " + m_file.errorString());
+        fail("cannot be written: " + qt_error_string());
     }
     return true;
 }

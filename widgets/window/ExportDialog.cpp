@@ -62,7 +62,7 @@ ExportDialog::ExportDialog(QWidget& window, Editor& editor, SceneFiles& files)
     buttons->addWidget(m_start);
     auto* layout = new QHBoxLayout(this);
     layout->setSpacing(14);
-    layout->addWidget(makeForm(files));
+    layout->addWidget(makeForm(files), 0, Qt::AlignTop);
     auto* report = new QVBoxLayout;
     report->setSpacing(6);
     for (QWidget* widget :

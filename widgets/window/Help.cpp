@@ -53,7 +53,8 @@ QDialog* makeManual(QWidget& window)
     auto* tabs = new QTabBar;
     tabs->setExpanding(false);
     tabs->setDrawBase(false);
-    const QStringList pages{"editor", "keys", "routes", "rigs", "deform", "blur", "command-line", "file-format"};
+    const QStringList pages{"editor", "keys",  "routes",       "rigs",       "deform",
+                            "blur",   "files", "command-line", "file-format"};
     const auto urlOf = [pages](int index) { return QUrl("qrc:/docs/" + pages[index] + ".md"); };
     QObject::connect(tabs, &QTabBar::currentChanged, browser, [=](int index) { browser->setSource(urlOf(index)); });
     QObject::connect(browser, &QTextBrowser::sourceChanged, tabs, [=](const QUrl& url) {
@@ -62,7 +63,7 @@ QDialog* makeManual(QWidget& window)
         tabs->setCurrentIndex(static_cast<int>(pages.indexOf(QFileInfo(url.path()).baseName())));
     });
     for (const char* title : {"The editor", "Keys and curves", "Paths and trails", "Rigs", "Deformation",
-                              "Ghosts and blur", "Command line", "File format"}) {
+                              "Ghosts and blur", "Files", "Command line", "File format"}) {
         tabs->addTab(title);
     }
     auto* layout = new QVBoxLayout(dialog);
@@ -70,7 +71,7 @@ QDialog* makeManual(QWidget& window)
     layout->setSpacing(0);
     layout->addWidget(tabs);
     layout->addWidget(browser);
-    dialog->resize(900, 720);
+    dialog->resize(980, 720);
     return dialog;
 }
 

@@ -60,7 +60,7 @@ class ExportTest : public QObject {
         return loadFile(m_folder.filePath(name)).document;
     }
 
-    [[nodiscard]] QJsonObject jsonOf(const QString& name) const
+    [[nodiscard]] QJsonValue jsonOf(const QString& name) const
     {
         return QJsonDocument::fromJson(readBytes(m_folder.filePath(name))).object();
     }
@@ -251,7 +251,7 @@ private slots:
         QVERIFY(!m_report.passes() && m_report.fidelity.slide.amount > 1.5 && m_report.fidelity.slide.node == "foot");
         VERIFY_CONTAINS(m_report.text(), "over the tolerance");
         exported(sceneOf(shot(
-            R"({"id": "a", "type": "patch", "detail": "coarse", "wave": {"height": [0, 0, 0.25], "period": 16, "length": 1000, "phase": 90}})",
+            R"({"id": "a", "type": "patch", "detail": "coarse", "wave": {"height": [0, 0, 0.25], "period": 16, "length": 1000, "phase": 22.5}})",
             {}, R"("cycle": {},)")));
         COMPARE_NEAR(m_report.fidelity.seam.amount, 0.5, 2e-3);
     }

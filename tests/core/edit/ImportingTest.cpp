@@ -1,0 +1,101 @@
+#include "core/edit/Importing.h"
+#include "core/io/Gltf.h"
+#include "core/io/SceneFile.h"
+#include "core/motion/Surface.h"
+#include "tests/support/Checks.h"
+#include "tests/support/Samples.h"
+
+using namespace keyarc;
+using namespace keyarc::test;
+
+namespace {
+
+Document arm()
+{
+    return readGltf(skinnedArm().file(), {}).document;
+}
+
+/// The arm's joints in centimetres with Z up, keyed in Euler angles at 48 a second. It rises by 1 as its elbow bends.
+Document capture()
+{
+    return sceneOf(
+        R"("fps": 48, "nodes": [{"id": "rig:shoulder", "type": "joint", "rest": [1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1]},
+        {"id": "rig:Elbow", "type": "joint", "parent": "rig:shoulder", "rest": [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 200, 0, 1]}, {"id": "Tail"}],
+        "clips": [{"name": "Bend", "start": 0, "end": 48, "channels": [)"
+        + steady("rig:Elbow", "rotation.z", -90.0 / 48) + ',' + steady("rig:shoulder", "position.y", 100.0 / 32) + ','
+        + steady("Tail", "position.x", 1) + "]}]");
+}
+
+} // namespace
+
+class ImportingTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void motionKeepsItsSeconds_data()
+    {
+        QTest::addColumn<ImportedMotion>("motion");
+        QTest::newRow("as a new clip") << ImportedMotion::NewClips;
+        QTest::newRow("into this clip") << ImportedMotion::FirstIntoClip;
+    }
+
+    void motionKeepsItsSeconds()
+    {
+        QFETCH(ImportedMotion, motion);
+        Document scene = sceneWith(curveOf({{0, 0}, {10, 1}}));
+        scene.fps = 48;
+        const Arrival arrival = importNodes(scene, 0, arm(), "arm", {}, motion);
+        QCOMPARE(arrival.clip, motion == ImportedMotion::NewClips ? 1 : 0);
+        COMPARE_NEAR(worldOf(scene, "Hand", 24, arrival.clip).translation(), Vec3(-std::sqrt(2), 2 + std::sqrt(2), 0),
+                     1e-6);
+        QCOMPARE(xAt(scene, 10), 1.0);
+    }
+
+    void aWholeRigIsScaledAndStoodUp()
+    {
+        const Document other = loadFile(KEYARC_SOURCE "/tests/data/version1.keyarc").document;
+        Document scene = sceneOf(R"("nodes": [{"id": "other"}])");
+        importNodes(scene, 0, other, "kept", {0.5, UpAxis::Z}, ImportedMotion::NewClips);
+        scene = readScene(writeScene(scene)).document;
+        QVERIFY(scene.fps == other.fps && scene.clips.size() == 2);
+        const Mat3 stood = (Mat3() << 0.5, 0, 0, 0, 0, 0.5, 0, -0.5, 0).finished();
+        for (const auto& [clip, name] : {std::pair(0, "Bäll “左”"), std::pair(1, "foot")}) {
+            COMPARE_NEAR(worldOf(scene, name, 21, clip).translation(),
+                         stood * worldOf(other, name, 21, clip).translation(), 1e-6);
+        }
+        COMPARE_NEAR(verticesOf(scene, "leg", 5), stood * verticesOf(other, "leg", 5), 1e-4);
+    }
+
+    void clipsPlayOnNamesakesInOtherUnitsAndModes()
+    {
+        Document scene = arm();
+        const Document before = scene;
+        Progress progress;
+        const Arrival arrival = importClips(scene, capture(), {0.01, UpAxis::Z}, progress);
+        QVERIFY(arrival.matched == 2 && arrival.unmatched == QStringList{"Tail"} && scene.clips[1]->name == "Bend 2");
+        QVERIFY(scene.nodes == before.nodes && scene.clips[0] == before.clips[0] && scene.clips[1]->end == 24);
+        // Frame 4 is the capture's 8: it has risen by a quarter, and bent by 15°.
+        COMPARE_NEAR(worldOf(scene, "Hand", 4, 1).translation(),
+                     Vec3(2 * std::sin(toRadians(15)), 2.25 + 2 * std::cos(toRadians(15)), 0), 1e-3);
+        COMPARE_NEAR(worldOf(scene, "Shoulder", 4, 1).linear(), Mat3::Identity(), 1e-9);
+    }
+
+    void clipsPlayOnJointsThatRestOtherwise()
+    {
+        Document scene = sceneOf(R"("nodes": [{"id": "rig", "scale": [2, 2, 2], "position": [1, 1, 1]},
+            {"id": "Shoulder", "parent": "rig", "rest": [0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]}, {"id": "Elbow", "parent": "Shoulder"}, {"id": "Hand", "parent": "Elbow"}])");
+        Progress progress;
+        importClips(scene, arm(), {}, progress);
+        COMPARE_NEAR(worldOf(scene, "Hand", 12).translation(), Vec3(-std::sqrt(2), 2 + std::sqrt(2), 0), 1e-3);
+    }
+
+    void clipsWithNoNamesakeAreRefused()
+    {
+        Document scene = sceneOf(R"("nodes": [{"id": "a:Elbow"}, {"id": "b:Elbow"}])");
+        Progress progress;
+        VERIFY_CONTAINS(errorOf([&] { return importClips(scene, arm(), {}, progress); }), "“Elbow”");
+    }
+};
+
+QTEST_GUILESS_MAIN(ImportingTest)
+#include "ImportingTest.moc"

@@ -1,0 +1,120 @@
+#include "core/io/Export.h"
+#include "tests/support/WindowDriver.h"
+
+#include <QComboBox>
+#include <QDir>
+#include <QListWidget>
+
+using namespace keyarc;
+using namespace keyarc::test;
+
+class ExchangeTest : public WindowDriver {
+    Q_OBJECT
+
+    void openTwoClips()
+    {
+        openScene(
+            R"("nodes": [{"id": "<b>a", "type": "cube"}], "clips": [{"name": "Idle"}, {"name": "Run", "start": 0, "end": 8,
+            "cycle": {"root": "<b>a", "stride": [8, 0, 0]}, "channels": [)"
+            + steady("<b>a", "position.x", 1) + ',' + steady("<b>a", "color.r", 0.1) + "]}]");
+    }
+
+    /// Picks the file, and then sets the tool's fields and accepts it.
+    void importWith(const QString& command, const QString& path, const QString& scale, int upAxis, const QString& says)
+    {
+        onDialog([=, this](QWidget& picker) {
+            auto* name = picker.findChild<QLineEdit*>("fileNameEdit");
+            name->setText(path);
+            QTest::keyClick(name, Qt::Key_Return);
+            onDialog([=, this](QWidget& tool) {
+                QTest::keyClick(tool.findChild<QComboBox*>("The file’s up axis"),
+                                upAxis == 0 ? Qt::Key_Home : Qt::Key_Down);
+                auto* field = tool.findChild<QLineEdit*>("Import scale");
+                activate(tool);
+                field->clearFocus();
+                field->setFocus(Qt::TabFocusReason);
+                type(scale);
+                press(Qt::Key_Tab);
+                const bool said = QTest::qWaitFor([&] { return find<QLabel>("Report").text().contains(says); });
+                press(Qt::Key_Return);
+                QVERIFY(said);
+            });
+        });
+        choose(command);
+    }
+
+private slots:
+    void chosenClipsAreExportedAndOneKeyRepeatsIt()
+    {
+        openTwoClips();
+        const QStringList report = exportTo(pathOf("run.glb"), [this] {
+            auto& clips = find<QListWidget>("Exported clips");
+            click(*clips.viewport(), {10, clips.visualItemRect(clips.item(0)).center().y()});
+            QTest::keyClick(&find<QComboBox>("Cycles"), Qt::Key_End);
+        });
+        VERIFY_CONTAINS(report.front(), "Wrote run.glb: 1 node");
+        VERIFY_CONTAINS(report.join('\n'), "Seam gap 0 units");
+        VERIFY_CONTAINS(report.back(), "colour of “<b>a”");
+        QCOMPARE(undoSteps(), 0);
+
+        select({"<b>a"});
+        typeInto("Position Y", "2");
+        press(Qt::Key_F5);
+        VERIFY_CONTAINS(message(), "Exported run.glb   ·   Worst joint error 0");
+        const Document copy = loadFile(pathOf("run.glb")).document;
+        QCOMPARE(copy.clips.size(), 1);
+        COMPARE_NEAR(worldOf(copy, "<b>a", 6).translation(), Vec3(0, 2, 0), 1e-6);
+    }
+
+    void theExtensionChoosesTheFormat()
+    {
+        openTwoClips();
+        editor().setClip(1);
+        editor().setFrame(3);
+        VERIFY_CONTAINS(exportTo(pathOf("still.obj")).front(), "frame 3, 1 object, 12 triangles");
+        VERIFY_CONTAINS(readBytes(pathOf("still.obj")), "v 3.5 0.5 0.5\n");
+        VERIFY_CONTAINS(exportTo(pathOf("take.bvh")).front(), "1 joint, 9 frames");
+    }
+
+    void aRepeatThatFailsOpensTheDialog()
+    {
+        openTwoClips();
+        VERIFY_CONTAINS(exportTo(pathOf("game/a.glb")).front(), "no such folder");
+        QVERIFY(QDir().mkpath(pathOf("game")));
+        exportTo(pathOf("game/a.glb"));
+        QVERIFY(QDir(pathOf("game")).removeRecursively());
+        QString said;
+        onDialog([&, this](QWidget& dialog) {
+            said = find<QLabel>("Export outcome").text();
+            dialog.close();
+        });
+        press(Qt::Key_F5);
+        VERIFY_CONTAINS(said, "no such folder");
+    }
+
+    void aFileIsImportedScaledAndUprightAsOneStep()
+    {
+        openTwoClips();
+        const Document before = document();
+        importWith("file.import", writeFile("arm.gltf", skinnedArm().file()), "1/2", 1, "0 units tall");
+        QCOMPARE(editor().clip().name, "Bend");
+        COMPARE_NEAR(worldOf(document(), "Hand", 24, 2).translation(), Vec3(-1, 0, -1), 1e-6);
+        QCOMPARE(undoSteps(), 1);
+        editor().history().undo();
+        QVERIFY(document() == before && editor().clipIndex() == 0);
+    }
+
+    void anFbxTakePlaysOnTheOpenSkeleton()
+    {
+        openScene(
+            R"("nodes": [{"id": "Root", "type": "joint"}, {"id": "Bone", "type": "joint", "parent": "Root", "position": [0, 2, 0]}])");
+        const QString path = pathOf("take.glb");
+        Progress progress;
+        exportFile(loadFile(KEYARC_SOURCE "/tests/data/arm.fbx").document, path, {}, progress);
+        importWith("file.importClips", path, "2", 0, "1 clip on 1 node. Nothing here is named “Skin”");
+        COMPARE_NEAR(worldOf(document(), "Bone", 30) * Vec3::UnitX(), Vec3(0, 3, 0), 1e-5);
+    }
+};
+
+KEYARC_WINDOW_TEST_MAIN(ExchangeTest)
+#include "ExchangeTest.moc"
