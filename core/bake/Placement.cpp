@@ -91,15 +91,18 @@ Placement::Factors Placement::posedFactors(double frame) const
     }
     const Affine toParent = parent.inverse();
     const Vec3 shift = m_take.shiftOf(m_index, frame) - m_take.shiftOf(m_take.opening().nodes[m_index].parent, frame);
-    if (node.riding || rigging.base) {
+    // The joints of a chain are placed before any of them is squashed, so one need not lie in its parent's space.
+    const bool adrift =
+        m_take.isRigged(m_id) && node.parent >= 0 && pose.nodes[node.parent].values.number(Property::Squash) != 1;
+    if (node.riding || rigging.base || adrift) {
         factors.outer.linear() = toParent.linear() * pose.rotationSpace(node);
         factors.outer.translation() = toParent * node.origin();
     }
     factors.outer.translation() += toParent.linear() * shift;
-    if (node.values.number(Property::Squash) != 1) {
+    if (adrift || node.values.number(Property::Squash) != 1) {
         const Mat3 local = toParent.linear() * node.world.linear();
         const Mat3 axes = factors.outer.linear() * rigging.rotation.toRotationMatrix();
-        if (node.values.choice<SquashAxis>(Property::SquashAxis) <= SquashAxis::Z) {
+        if (!adrift && node.values.choice<SquashAxis>(Property::SquashAxis) <= SquashAxis::Z) {
             factors.scale = isInvertible(axes) ? Vec3((axes.inverse() * local).diagonal()) : factors.scale;
         } else {
             for (int axis = 0; axis < 3; ++axis) {

@@ -7,6 +7,7 @@
 
 #include <Eigen/Eigenvalues>
 #include <Eigen/QR>
+#include <deque>
 
 namespace keyarc {
 namespace {
@@ -125,6 +126,27 @@ Vertices ShapeBasis::shapeAt(std::size_t take, double frame) const
     return vertices;
 }
 
+bool ShapeBasis::extend(Span& span, const Vertices& shape, double tolerance) const
+{
+    Eigen::VectorXf left = (shape.positions - m_base.positions).reshaped();
+    Eigen::VectorXf amounts = span.directions.transpose() * left;
+    left -= span.directions * amounts;
+    const bool missed = longest(left) > tolerance;
+    if (const Eigen::Index count = amounts.size(); missed) {
+        // Once more, since one pass in floats leaves it short of square to the others.
+        left -= span.directions * (span.directions.transpose() * left);
+        span.directions.conservativeResize(Eigen::NoChange, count + 1);
+        span.directions.col(count) = left.normalized();
+        span.normals.conservativeResizeLike(Eigen::MatrixXf::Zero(span.normals.rows(), count + 1));
+        amounts.conservativeResize(count + 1);
+        amounts[count] = left.norm();
+    }
+    const Eigen::VectorXf turned = (shape.normals - m_base.normals).reshaped();
+    span.normals.noalias() += turned * amounts.transpose();
+    span.amounts.push_back(std::move(amounts));
+    return missed;
+}
+
 std::optional<ShapeBasis::Span> ShapeBasis::spanWithin(double tolerance, const std::function<void()>& checkpoint) const
 {
     const Eigen::Index size = m_base.positions.size();
@@ -135,27 +157,23 @@ std::optional<ShapeBasis::Span> ShapeBasis::spanWithin(double tolerance, const s
         const bool still = m_plans[take]->clip().channels.empty() && m_plans[take]->clip().plants.empty()
             && std::ranges::none_of(m_plans[take]->evaluate(marks.front()).nodes,
                                     [](const NodePose& node) { return node.sway != nullptr; });
-        for (const double frame : still ? marks : filledIn(marks, 0.23)) {
+        // Each look is a frame, and how far it lies from the looks on either side; 0 for the first ones.
+        std::deque<std::pair<double, double>> looks;
+        const std::vector<double> frames = still ? marks : filledIn(marks, 0.46);
+        std::ranges::for_each(frames, [&](double frame) { looks.emplace_back(frame, 0); });
+        for (std::size_t next = 1; !still && next < frames.size(); ++next) {
+            looks.emplace_back((frames[next - 1] + frames[next]) / 2, (frames[next] - frames[next - 1]) / 2);
+        }
+        for (; !looks.empty(); looks.pop_front()) {
             checkpoint();
-            const Vertices shape = shapeAt(take, frame);
-            Eigen::VectorXf left = (shape.positions - m_base.positions).reshaped();
-            Eigen::VectorXf amounts = span.directions.transpose() * left;
-            left -= span.directions * amounts;
-            if (const Eigen::Index count = amounts.size(); longest(left) > tolerance) {
-                if (count == most) {
-                    return {};
-                }
-                // Once more, since one pass in floats leaves it short of square to the others.
-                left -= span.directions * (span.directions.transpose() * left);
-                span.directions.conservativeResize(Eigen::NoChange, count + 1);
-                span.directions.col(count) = left.normalized();
-                span.normals.conservativeResizeLike(Eigen::MatrixXf::Zero(span.normals.rows(), count + 1));
-                amounts.conservativeResize(count + 1);
-                amounts[count] = left.norm();
+            const auto [frame, gap] = looks.front();
+            // A shape that its neighbours did not foretell may have more like it close by.
+            if (extend(span, shapeAt(take, frame), tolerance) && gap > 0.005) {
+                looks.insert(looks.end(), {{frame - gap / 2, gap / 2}, {frame + gap / 2, gap / 2}});
             }
-            const Eigen::VectorXf turned = (shape.normals - m_base.normals).reshaped();
-            span.normals.noalias() += turned * amounts.transpose();
-            span.amounts.push_back(std::move(amounts));
+            if (span.directions.cols() > most) {
+                return {};
+            }
         }
     }
     return span;

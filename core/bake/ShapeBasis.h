@@ -29,6 +29,8 @@ private:
     };
 
     [[nodiscard]] Vertices shapeAt(std::size_t take, double frame) const;
+    /// Adds a sample. True if that took a new direction.
+    bool extend(Span& span, const Vertices& shape, double tolerance) const;
     /// Empty if it would take too many.
     [[nodiscard]] std::optional<Span> spanWithin(double tolerance, const std::function<void()>& checkpoint) const;
     void keepPrincipal(const Span& span, double tolerance, Mesh& mesh);

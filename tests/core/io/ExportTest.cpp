@@ -118,6 +118,10 @@ private slots:
         QTest::newRow("scaled up from nothing")
             << shot(cube, {spin, channel("a", "scale.y", {{3, 0}, {7, 0}, {11, -2}})}) << 0;
         QTest::newRow("IK") << shot(leg, {channel("hip", "position.z", {{3, -0.9}, {11, 1.6}})}) << 0;
+        QTest::newRow("IK through a squashed joint") << shot(leg,
+                                                             {channel("hip", "position.z", {{3, -0.9}, {11, 1.6}}),
+                                                              channel("hip", "squash.amount", {{3, 1}, {11, 0.6}})})
+                                                     << 1;
         QTest::newRow("a banked route") << shot(
             R"({"id": "p", "type": "path", "closed": true, "points": [[0, 0, 0], [4, 1, 0], [2, 0, 5]]},
             {"id": "a", "type": "cube", "route": {"path": "p", "orient": "level", "bank": 0.01}})",
@@ -172,6 +176,22 @@ private slots:
         QVERIFY(m_report.fidelity.vertex.amount >= 0 && m_report.fidelity.vertex.amount < 1e-6);
         QCOMPARE(jsonOf("arm.gltf")["animations"][0]["samplers"][0]["interpolation"].toString(), "CUBICSPLINE");
         verifyPlaysAlike(arm, copy);
+    }
+
+    void aSpinThroughLatticeCellsHoldsBetweenFrames()
+    {
+        const Document source =
+            sceneOf(shot(R"({"id": "a", "type": "cube", "detail": "coarse", "position": [1, 0.3, 0], "lattices": ["l"]},
+        {"id": "l", "type": "lattice", "size": [6, 6, 6], "resolution": [3, 3, 3], "basis": "linear"})",
+                         {channel("a", "rotation.z", {{6, 0}, {7, 170}}), channel("l", "offsets[13].y", {{3, 0.2}})}));
+        const Plan before(source, 0);
+        const Plan after(exported(source), 0);
+        for (int look = 0; look < 97; ++look) {
+            const Box3 wanted = vertexBounds(before.evaluate(6 + look / 97.0));
+            const Box3 got = vertexBounds(after.evaluate(3 + look / 97.0));
+            COMPARE_NEAR(got.min(), wanted.min(), 1.8e-3);
+            COMPARE_NEAR(got.max(), wanted.max(), 1.8e-3);
+        }
     }
 
     void aLatticeIsBakedThroughTheSkin()
