@@ -5,6 +5,7 @@
 #include "core/base/Error.h"
 #include "core/base/Names.h"
 #include "core/motion/PathShape.h"
+#include <ranges>
 
 namespace keyarc {
 namespace {

@@ -3,6 +3,7 @@
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
 #include "core/geometry/Rotation.h"
+#include <ranges>
 
 namespace keyarc {
 namespace {
@@ -89,7 +90,7 @@ public:
         for (const double frame : frames | std::views::drop(1)) {
             resolveTo(frame);
         }
-        const Sampler cubic = joined(Interpolation::Hermite);
+        Sampler cubic = joined(Interpolation::Hermite);
         if (!m_straight) {
             return cubic;
         }

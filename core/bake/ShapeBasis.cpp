@@ -8,6 +8,7 @@
 #include <Eigen/Eigenvalues>
 #include <Eigen/QR>
 #include <deque>
+#include <ranges>
 
 namespace keyarc {
 namespace {

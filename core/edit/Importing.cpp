@@ -15,6 +15,7 @@
 
 #include "core/edit/KeySelection.h"
 #include <QRegularExpression>
+#include <ranges>
 
 namespace keyarc {
 namespace {
@@ -33,6 +34,12 @@ bool isBlank(const Shared<Clip>& clip)
 {
     return clip->channels.empty() && clip->fixed.empty() && clip->unkeyed.empty() && clip->markers.empty()
         && !clip->sound && !clip->cycle;
+}
+
+void addCredits(Document& document, const Document& other)
+{
+    document.credits << other.credits;
+    document.credits.removeDuplicates();
 }
 
 /// Drops the one clip of a scene that has no motion, and takes the other's rate.
@@ -206,6 +213,7 @@ Arrival importNodes(Document& document, int clip, const Document& other, const Q
     std::vector<NodeId> ids;
     std::ranges::transform(other.nodes, std::back_inserter(ids), [](const Shared<Node>& node) { return node->id; });
     const IdMap copies = copyNodes(document, other, ids);
+    addCredits(document, other);
     Arrival arrival{topmost(other, ids), clip};
     std::ranges::for_each(arrival.nodes, [&](NodeId& id) { id = copies[id]; });
     if (space.scale != 1 || space.up != UpAxis::Y) {
@@ -242,10 +250,10 @@ Arrival importClips(Document& document, Document other, const ImportSpace& space
         }
     }
     if (arrival.matched == 0) {
-        throw Error(arrival.unmatched.isEmpty()
-                        ? "The file has no keys"
-                        : "No node here is named as any that the file keys: " + listed(arrival.unmatched));
+        throw Error(arrival.unmatched.isEmpty() ? "The file has no keys"
+                                                : "No names match. The file animates " + listed(arrival.unmatched));
     }
+    addCredits(document, other);
     const Pose theirs = restPose(other);
     const Pose ours = restPose(document);
     makeRoomForClips(document, other.fps);

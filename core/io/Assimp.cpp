@@ -23,6 +23,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <ranges>
 
 namespace keyarc {
 namespace {

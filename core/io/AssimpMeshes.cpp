@@ -5,6 +5,7 @@
 
 #include <QDir>
 #include <QFileInfo>
+#include <ranges>
 
 namespace keyarc::assimp {
 namespace {

@@ -6,6 +6,7 @@
 #include "core/io/Writers.h"
 
 #include <QRegularExpression>
+#include <ranges>
 
 namespace keyarc {
 namespace {
@@ -186,7 +187,7 @@ QStringList leftOut(const Take& take, const Counterparts& names)
             continue;
         }
         if (node.node->type != NodeType::Joint && node.node->type != NodeType::Empty) {
-            byCause["All but the motion of "] << node.node->name;
+            byCause["Looks and changes of shape, since a BVH holds only places and turns: "] << node.node->name;
         }
         if (!node.values.local().linear().isUnitary(1e-5) || take.changes(id, Property::Scale)
             || take.changes(id, Property::Squash)) {
@@ -216,7 +217,8 @@ Written writeBvh(const Writable& source)
     Written written = std::move(text.written);
     written.scrutiny = {{take.clip().start, take.clip().start + rows - 1}, false};
     written.contents = counted(joints.size(), "joint") + ", " + counted(rows, "frame");
-    written.lost = leftOut(take, written.names) << "Motion between whole frames, which the figures leave out";
+    written.lost = leftOut(take, written.names)
+        << "Motion between frames: a BVH has one pose for each, and only those were compared";
     return written;
 }
 

@@ -10,6 +10,7 @@
 #include <QFileInfo>
 #include <QLocale>
 
+#include "core/base/Names.h"
 #include <numeric>
 
 namespace keyarc {
@@ -79,6 +80,9 @@ std::vector<Take> takesOf(const Document& document, const ExportFormat& format, 
         } else if (format.holds == Holds::OneClip) {
             lost << QString("The clip “%1”, since the format holds one").arg(document.clips[clip]->name);
         }
+    }
+    if (format.holds != Holds::Clips && !document.credits.isEmpty()) {
+        lost << "The copyright notice: " + document.credits.join("; ");
     }
     return takes;
 }
@@ -179,11 +183,14 @@ ExportReport exportFile(const Document& document, const QString& path, const Exp
         throw Error(path + ": " + error.message());
     }
     progress.report(1);
+    QStringList companions;
     for (const auto& [name, bytes] : written.beside) {
         writeBytes(file.dir().filePath(name), bytes);
+        companions << name;
     }
     writeBytes(path, written.bytes);
-    report.contents = written.contents + ", " + QLocale::c().formattedDataSize(written.bytes.size(), 1);
+    report.contents = written.contents + ", " + QLocale::c().formattedDataSize(written.bytes.size(), 1)
+        + (companions.isEmpty() ? QString() : ", and beside it " + listed(companions));
     report.lines = linesOf(report.fidelity, options.tolerance, format->holds);
     report.lost << written.lost;
     report.lost.removeDuplicates();

@@ -164,6 +164,7 @@ public:
         (void)parentsFirst(m_document);
         gltf::readAnimations(m_model, m_ids, m_document, m_warnings);
         chooseAngleOrders(m_document);
+        m_document.credits = QString::fromStdString(m_model.asset.copyright).split('\n', Qt::SkipEmptyParts);
         return {m_document, m_warnings};
     }
 

@@ -4,6 +4,7 @@
 #include "core/io/GltfOutput.h"
 #include "core/view/Camera.h"
 
+#include <ranges>
 #include <sstream>
 
 namespace keyarc {
@@ -79,6 +80,7 @@ public:
     {
         const Document& still = m_baked.still;
         model().asset.generator = "Keyarc";
+        model().asset.copyright = m_source.takes.front().document().credits.join('\n').toStdString();
         model().asset.extras = Extra(Extra::Object{{"fps", Extra(still.fps)}});
         model().defaultScene = 0;
         model().scenes.emplace_back().name = "Scene";

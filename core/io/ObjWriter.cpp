@@ -93,8 +93,7 @@ private:
     {
         for (int list = 0; list < (counts[2] > 0 ? 3 : counts[1] > 0 ? 2 : 1); ++list) {
             m_written.bytes += list == 0 ? ' ' : '/';
-            m_written.bytes +=
-                counts[list] > 0 ? QByteArray::number(qint64(m_offsets[list] + vertex + 1)) : QByteArray();
+            m_written.bytes += counts[list] > 0 ? QByteArray::number(m_offsets[list] + vertex + 1) : QByteArray();
         }
     }
 
@@ -114,7 +113,7 @@ private:
         }
         fields += picture->second.isEmpty() ? QByteArray() : "map_Kd " + picture->second.toUtf8() + '\n';
         const auto [material, added] =
-            m_materials.try_emplace(fields, "Material_" + QByteArray::number(qint64(m_materials.size() + 1)));
+            m_materials.try_emplace(fields, "Material_" + QByteArray::number(m_materials.size() + 1));
         m_written.beside[m_library] += added ? "newmtl " + material->second + '\n' + fields : QByteArray();
         return material->second;
     }
@@ -148,10 +147,10 @@ Written writeObj(const Writable& source)
         }
     }
     Written written = writer.finish(pose.frame);
-    if (!others.isEmpty()) {
-        written.lost << "What has no visible surface: " + listed(others);
-    }
     written.lost << "All motion, since the format holds one frame";
+    if (!others.isEmpty()) {
+        written.lost << "Joints, and other nodes that draw nothing: " + listed(others);
+    }
     return written;
 }
 

@@ -231,6 +231,11 @@ Loaded readScene(const QByteArray& bytes)
             reading.times.push_back(readTimes(times->at(index)));
         }
     }
+    if (const auto credits = root.find("credits")) {
+        for (int index = 0; index < credits->size(); ++index) {
+            reading.document.credits << credits->at(index).text();
+        }
+    }
     readNodes(reading, root);
     readProperties(reading, Owner::Scene, root, reading.document.scene);
     root.each("sets", [&](const Field& set) { readSet(reading, set); });
@@ -259,6 +264,7 @@ QByteArray writeScene(const Document& document)
         std::ranges::transform(items, std::back_inserter(list), write);
         lists.emplace_back(name, std::move(list));
     };
+    addList("credits", document.credits, [](const QString& credit) { return credit.toStdString(); });
     addList("nodes", document.nodes, [&](const Shared<Node>& node) { return writeNode(writing, *node); });
     addList("sets", document.sets, [&](const auto& set) { return writeSet(document, set.first, set.second); });
     addList("clips", document.clips, [&](const Shared<Clip>& clip) { return writeClip(writing, *clip); });

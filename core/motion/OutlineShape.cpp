@@ -6,6 +6,7 @@
 
 #include <QCache>
 #include <mutex>
+#include <ranges>
 
 namespace keyarc {
 namespace {

@@ -44,6 +44,7 @@ struct Document {
     std::vector<Shared<Node>> nodes;                 ///< In ascending ids.
     std::vector<Shared<Clip>> clips{Shared<Clip>()}; ///< Never empty.
     std::map<QString, std::vector<NodeId>> sets;     ///< Selections, by name.
+    QStringList credits;                             ///< The copyright notices of the files that it was made from.
 
     /// -1 or null if there is no such node.
     [[nodiscard]] int indexOf(NodeId id) const;

@@ -40,10 +40,10 @@ private slots:
 
     void anExportReportsAndInfoSummarises()
     {
-        const Run exported =
-            runProgram("env",
-                       {"-u", "DISPLAY", qEnvironmentVariable("KEYARC"), "convert",
-                        KEYARC_SOURCE "/tests/data/version1.keyarc", "walk.GLB", "--clip", "1", "--in-place"});
+        const QString scene = KEYARC_SOURCE "/tests/data/version1.keyarc";
+        const Run exported = runProgram("env",
+                                        {"-u", "DISPLAY", qEnvironmentVariable("KEYARC"), "convert", scene, "walk.GLB",
+                                         "--clip", "1", "--in-place"});
         QCOMPARE(exported.status, 0);
         for (const char* part : {"Worst joint error", "Worst vertex error", "“foot”", "Seam gap", "Not carried"}) {
             VERIFY_CONTAINS(exported.output, part);

@@ -140,6 +140,11 @@ class FlyThroughTest : public WindowDriver {
         };
         QCOMPARE(cameraAt(60, 0), second);
         QCOMPARE(cameraAt(59.9, 1), idOf(document(), "Camera"));
+        auto& scrubber = find<Scrubber>();
+        const Vec2 cut(scrubber.timeAxis().pixelOf(60), scrubber.height() - 8);
+        click(scrubber, cut, Qt::ControlModifier);
+        QCOMPARE(cameraAt(60, 0), idOf(document(), "Camera"));
+        press(QKeySequence::Undo);
     }
 
     void render()

@@ -103,7 +103,7 @@ void Viewport::paintOverlays(QPainter& painter)
     const bool bare =
         std::ranges::all_of(pose.nodes, [](const NodePose& node) { return node.node->type == NodeType::Camera; });
     if (!m_screen.failure().isEmpty() || (bare && !isDrawing())) {
-        const QString advice = "Add a shape from the Add menu, or drop in a glTF, BVH, PNG or SVG file";
+        const QString advice = "Add a shape from the Add menu, or drop in a glTF, FBX, OBJ, BVH, PNG or SVG file";
         overlays::paintCaption(painter, inside, Qt::AlignHCenter | Qt::AlignBottom,
                                m_screen.failure().isEmpty() ? advice : m_screen.failure(), colors::text);
     }

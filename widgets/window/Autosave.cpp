@@ -5,6 +5,7 @@
 #include "widgets/editor/Jobs.h"
 
 #include <QDir>
+#include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QStandardPaths>
@@ -63,7 +64,9 @@ Draft::Origin Draft::origin() const
     QFile file(m_folder + "/origin.json");
     const QJsonObject fields =
         QJsonDocument::fromJson(file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray()).object();
-    return {fields["source"].toString(), fields["clip"].toInt(), fields["frame"].toDouble()};
+    return {{fields["source"].toString(), fields["unread"].toVariant().toStringList()},
+            fields["clip"].toInt(),
+            fields["frame"].toDouble()};
 }
 
 void Draft::write(const Document& document, const Origin& origin)
@@ -72,9 +75,12 @@ void Draft::write(const Document& document, const Origin& origin)
         throw Error(draftsFolder().path() + ": cannot be written");
     }
     QDir(m_folder).mkpath(".");
-    writeBytes(
-        m_folder + "/origin.json",
-        QJsonDocument(QJsonObject{{"source", origin.source}, {"clip", origin.clip}, {"frame", origin.frame}}).toJson());
+    writeBytes(m_folder + "/origin.json",
+               QJsonDocument(QJsonObject{{"source", origin.source.path},
+                                         {"unread", QJsonArray::fromStringList(origin.source.unread)},
+                                         {"clip", origin.clip},
+                                         {"frame", origin.frame}})
+                   .toJson());
     saveFile(document, scenePath());
 }
 
@@ -95,7 +101,9 @@ Autosave::Autosave(Editor& editor)
 
 Autosave::~Autosave()
 {
-    discard();
+    if (m_writing.valid()) {
+        m_writing.wait();
+    }
 }
 
 void Autosave::discard()

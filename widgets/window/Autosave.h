@@ -10,11 +10,17 @@
 
 namespace keyarc {
 
+/// The file that a scene was last opened from or saved to.
+struct Source {
+    QString path;       ///< Empty for a new scene.
+    QStringList unread; ///< What the file holds and the scene does not.
+};
+
 /// A folder that holds one window's unsaved work. Its lock tells a living window's from one that was left behind.
 class Draft {
 public:
     struct Origin {
-        QString source; ///< The file that the work began from; empty for a new scene.
+        Source source;
         int clip = 0;
         double frame = 0;
     };
@@ -42,20 +48,21 @@ class Autosave : public QObject {
     Q_OBJECT
 public:
     explicit Autosave(Editor& editor);
-    /// The work has been saved or given up by then, so the draft goes.
+    /// The draft stays, since a failure may be what ends the window.
     ~Autosave() override;
 
-    void setSource(const QString& path) { m_source = path; }
+    void setSource(const Source& source) { m_source = source; }
+    /// For work that the user has given up.
+    void discard();
     /// Goes on with a draft whose work is now the editor's, so that there is no moment without one.
     void adopt(std::shared_ptr<Draft> draft);
 
 private:
     void changed();
     void step();
-    void discard();
 
     Editor& m_editor;
-    QString m_source;
+    Source m_source;
     std::shared_ptr<Draft> m_draft = std::make_shared<Draft>();
     std::future<void> m_writing;
     QTimer m_timer;

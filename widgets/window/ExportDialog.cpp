@@ -9,6 +9,7 @@
 #include <QFileInfo>
 #include <QHeaderView>
 
+#include "core/io/Files.h"
 #include <QVBoxLayout>
 
 namespace keyarc {
@@ -76,6 +77,7 @@ ExportDialog::ExportDialog(QWidget& window, Editor& editor, SceneFiles& files)
 
     connect(m_start, &QPushButton::clicked, this, &ExportDialog::start);
     connect(close, &QPushButton::clicked, this, &QDialog::reject);
+    connect(&m_output->field(), &QLineEdit::returnPressed, this, &ExportDialog::start);
     const auto forget = [this] {
         m_output->field().clear();
         m_clips->clear();
@@ -163,6 +165,11 @@ void ExportDialog::run()
 void ExportDialog::start()
 {
     commitTyping();
+    if (const QString typed = m_output->field().text().trimmed();
+        typed.endsWith(".fbx", Qt::CaseInsensitive) || isNativePath(typed)) {
+        showOutcome("Keyarc exports .glb, .gltf, .bvh and .obj. ", true);
+        return;
+    }
     Last what{m_output->path(),
               {.frame = m_frame->value(),
                .inPlace = m_travel->currentIndex() == 1,
@@ -172,9 +179,11 @@ void ExportDialog::start()
             what.clips << m_clips->item(row)->text();
         }
     }
+    const QString materials = what.path.chopped(3) + "mtl";
+    const bool replacesMaterials = m_output->extension() == "obj" && !QFileInfo::exists(what.path);
     if (what.clips.isEmpty()) {
         showOutcome("Tick at least one clip.", true);
-    } else if (m_output->mayReplace(what.path)) {
+    } else if (m_output->mayReplace(replacesMaterials ? materials : what.path)) {
         what.clips = holds() == Holds::Clips && what.clips.size() == m_clips->count() ? QStringList() : what.clips;
         m_last = write(what) ? what : m_last;
     }
@@ -237,7 +246,7 @@ void ExportDialog::repeat()
         }
     }
     if (!report->lost.isEmpty()) {
-        parts << "Some things were not carried: see File ▸ Export";
+        parts << "Not carried: " + report->lost.front() + (report->lost.size() > 1 ? ". File ▸ Export lists more" : "");
     }
     emit m_editor.announced(parts.join("   ·   "));
 }

@@ -303,7 +303,7 @@ void MainWindow::closeEvent(QCloseEvent* event)
 {
     m_editor.cancelGesture();
     commitTyping();
-    event->setAccepted(m_files.mayDiscard());
+    event->setAccepted(m_files.close());
     if (event->isAccepted()) {
         QSettings settings;
         settings.setValue("geometry", saveGeometry());

@@ -38,8 +38,9 @@ void OutputFile::setExtension(const QString& extension)
     const QString path = m_path->text().trimmed();
     const QString old = QFileInfo(path).suffix();
     const bool known = m_extensions.contains(old, Qt::CaseInsensitive);
-    m_path->setText(path.isEmpty() ? m_files.suggestedPath(extension)
-                                   : (known ? path.chopped(old.size() + 1) : path) + '.' + extension);
+    m_path->setText(path.isEmpty() || path == m_files.suggestedPath(old)
+                        ? m_files.suggestedPath(extension)
+                        : (known ? path.chopped(old.size() + 1) : path) + '.' + extension);
 }
 
 QString OutputFile::path()
@@ -55,6 +56,7 @@ bool OutputFile::mayReplace(const QString& file)
                         QString("%1 exists. Replace it?").arg(QFileInfo(file).fileName()),
                         QMessageBox::Yes | QMessageBox::No, m_path->window());
         box.setTextFormat(Qt::PlainText);
+        box.setDefaultButton(QMessageBox::No);
         if (box.exec() != QMessageBox::Yes) {
             return false;
         }

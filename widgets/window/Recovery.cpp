@@ -26,7 +26,7 @@ int ask(QWidget& window, Drafts& drafts)
     list->setAccessibleName("Unsaved work");
     list->setMinimumWidth(480);
     for (const auto& draft : drafts) {
-        const QFileInfo source(draft->origin().source);
+        const QFileInfo source(draft->origin().source.path);
         const QString name = source.fileName().isEmpty() ? "A new scene" : source.fileName() + " in " + source.path();
         (new QListWidgetItem(name + "\nas it was on " + QLocale().toString(draft->time(), "d MMMM, HH:mm:ss"), list))
             ->setCheckState(Qt::Checked);
@@ -74,7 +74,7 @@ bool offerRecovery(MainWindow& window)
             draft->discard();
         } else if (answer == Recover) {
             MainWindow* home = &window;
-            if (!window.files().mayGiveWayTo(draft->origin().source)) {
+            if (!window.files().mayGiveWayTo(draft->origin().source.path)) {
                 home = new MainWindow;
                 home->setAttribute(Qt::WA_DeleteOnClose);
                 home->show();

@@ -28,7 +28,8 @@ QStringList recentFiles()
 
 QString lastFolder()
 {
-    return recentFiles().isEmpty() ? QDir::currentPath() : QFileInfo(recentFiles().constFirst()).path();
+    const QDir folder = QFileInfo(recentFiles().value(0)).absoluteDir();
+    return recentFiles().isEmpty() || !folder.exists() ? QDir::currentPath() : folder.path();
 }
 
 } // namespace
@@ -104,8 +105,11 @@ QString SceneFiles::askForFile(const QString& title, const QString& filter)
 
 QString SceneFiles::suggestedPath(const QString& suffix) const
 {
-    const QString name = m_source.isEmpty() ? "Untitled" : QFileInfo(m_source).completeBaseName();
-    return QDir(lastFolder()).filePath(name + '.' + suffix);
+    const QString name = m_source.path.isEmpty() ? "Untitled" : QFileInfo(m_source.path).completeBaseName();
+    const QString path = QDir(lastFolder()).filePath(name + '.' + suffix);
+    // An export is never aimed at the file that the scene came from.
+    return path == m_source.path && !isNativePath(path) ? QDir(lastFolder()).filePath(name + "-export." + suffix)
+                                                        : path;
 }
 
 QString SceneFiles::askWhereToSave(const QString& title, const QString& suffix)
@@ -128,17 +132,17 @@ QString SceneFiles::askWhereToSave(const QString& title, const QString& suffix)
     return {};
 }
 
-void SceneFiles::setSource(const QString& path)
+void SceneFiles::setSource(const QString& path, const QStringList& unread)
 {
-    m_source = path.isEmpty() ? path : QFileInfo(path).absoluteFilePath();
-    m_unread.clear();
+    m_source.path = path.isEmpty() ? path : QFileInfo(path).absoluteFilePath();
+    m_source.unread = unread;
     m_autosave.setSource(m_source);
     const QString name = path.isEmpty() ? "Untitled" : QFileInfo(path).fileName();
     m_window.setWindowTitle(QString(name).replace("[*]", "[*][*]") + "[*] — Keyarc");
     if (!path.isEmpty()) {
         QStringList recent = recentFiles();
-        recent.removeAll(m_source);
-        recent.prepend(m_source);
+        recent.removeAll(m_source.path);
+        recent.prepend(m_source.path);
         QSettings().setValue(recentKey, recent.mid(0, 10));
     }
 }
@@ -171,15 +175,21 @@ bool SceneFiles::open(const QString& path)
     if (!loaded || !mayDiscard()) {
         return false;
     }
-    if (modified && m_editor.history().isClean() && QFileInfo(path) == QFileInfo(m_source)) {
+    if (modified && m_editor.history().isClean() && QFileInfo(path) == QFileInfo(m_source.path)) {
         return true; // The prompt has just saved the open scene over the file that was read.
     }
     m_editor.open(std::move(loaded->document));
-    setSource(path);
-    m_unread = loaded->warnings;
-    if (const QVariantList place = QSettings().value(placesKey).toMap().value(m_source).toList(); place.size() == 2) {
+    setSource(path, loaded->warnings);
+    if (const QVariantList place = QSettings().value(placesKey).toMap().value(m_source.path).toList();
+        place.size() == 2) {
         m_editor.setClip(place[0].toInt());
         m_editor.setFrame(place[1].toDouble());
+    } else if (!isNativePath(path)) {
+        // Exporters often put a take of the rest pose first.
+        const auto& clips = m_editor.document().clips;
+        const auto moving =
+            std::ranges::find_if(clips, [](const Shared<Clip>& clip) { return !clip->channels.empty(); });
+        m_editor.setClip(moving == clips.end() ? 0 : static_cast<int>(moving - clips.begin()));
     }
     return true;
 }
@@ -198,39 +208,40 @@ bool SceneFiles::save(const QString& path)
             QVariantMap places = QSettings().value(placesKey).toMap();
             places.removeIf(
                 [recent = recentFiles()](QVariantMap::iterator entry) { return !recent.contains(entry.key()); });
-            places[m_source] = QVariantList{m_editor.clipIndex(), m_editor.frame()};
+            places[m_source.path] = QVariantList{m_editor.clipIndex(), m_editor.frame()};
             QSettings().setValue(placesKey, places);
-            emit m_editor.announced("Saved " + m_source);
+            emit m_editor.announced("Saved " + m_source.path);
         }
         return saved;
     } catch (const Error& error) {
-        showMessage(&m_window, "The scene could not be saved.", error.message());
+        showMessage(&m_window, "The scene could not be saved.",
+                    error.message() + "\n\nYour work is still open. File ▸ Save As can put it elsewhere.");
         return false;
     }
 }
 
 bool SceneFiles::saveInPlace()
 {
-    if (!isNativePath(m_source)) {
+    if (!isNativePath(m_source.path)) {
         return saveAs();
     }
-    if (m_unread.isEmpty()) {
-        return save(m_source);
+    if (m_source.unread.isEmpty()) {
+        return save(m_source.path);
     }
     QMessageBox box(QMessageBox::Warning, "Keyarc",
                     QString("Saving over %1 drops what Keyarc could not read in it:\n\n%2")
-                        .arg(QFileInfo(m_source).fileName(), m_unread.mid(0, 12).join('\n')),
+                        .arg(QFileInfo(m_source.path).fileName(), m_source.unread.mid(0, 12).join('\n')),
                     QMessageBox::Cancel, &m_window);
     box.setTextFormat(Qt::PlainText);
     const QAbstractButton* over = box.addButton("Save Over It", QMessageBox::DestructiveRole);
     box.setDefaultButton(box.addButton("Save As…", QMessageBox::AcceptRole));
     box.exec();
-    return box.clickedButton() == over ? save(m_source) : box.clickedButton() == box.defaultButton() && saveAs();
+    return box.clickedButton() == over ? save(m_source.path) : box.clickedButton() == box.defaultButton() && saveAs();
 }
 
 bool SceneFiles::mayGiveWayTo(const QString& source) const
 {
-    return m_editor.history().isClean() && (m_source.isEmpty() || m_source == source);
+    return m_editor.history().isClean() && (m_source.path.isEmpty() || m_source.path == source);
 }
 
 void SceneFiles::recover(const std::shared_ptr<Draft>& draft)
@@ -238,7 +249,7 @@ void SceneFiles::recover(const std::shared_ptr<Draft>& draft)
     if (auto loaded = load(draft->scenePath())) {
         const Draft::Origin origin = draft->origin();
         m_editor.open(std::move(loaded->document));
-        setSource(origin.source);
+        setSource(origin.source.path, origin.source.unread);
         m_editor.setClip(origin.clip);
         m_editor.setFrame(origin.frame);
         m_editor.history().resetClean();
@@ -258,10 +269,10 @@ bool SceneFiles::mayDiscard()
     if (m_editor.history().isClean()) {
         return true;
     }
-    QMessageBox box(
-        QMessageBox::Question, "Keyarc",
-        QString("Save your changes to %1?").arg(m_source.isEmpty() ? "this new scene" : QFileInfo(m_source).fileName()),
-        QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &m_window);
+    QMessageBox box(QMessageBox::Question, "Keyarc",
+                    QString("Save your changes to %1?")
+                        .arg(m_source.path.isEmpty() ? "this new scene" : QFileInfo(m_source.path).fileName()),
+                    QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &m_window);
     box.setTextFormat(Qt::PlainText);
     box.setDefaultButton(QMessageBox::Save);
     const int answer = box.exec();
@@ -269,6 +280,15 @@ bool SceneFiles::mayDiscard()
         return saveInPlace();
     }
     return answer == QMessageBox::Discard;
+}
+
+bool SceneFiles::close()
+{
+    const bool may = mayDiscard();
+    if (may) {
+        m_autosave.discard();
+    }
+    return may;
 }
 
 void SceneFiles::fillRecentMenu(QMenu& menu)

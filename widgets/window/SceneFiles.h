@@ -23,6 +23,8 @@ public:
     [[nodiscard]] bool mayGiveWayTo(const QString& source) const;
     /// Asks about unsaved work. False if the user would rather keep the scene open.
     bool mayDiscard();
+    /// Likewise, as the window closes. If it may, its draft goes.
+    bool close();
 
     /// Shows a message on failure, and gives nothing then or if the user cancels.
     std::optional<Loaded> load(const QString& path);
@@ -40,12 +42,11 @@ private:
     bool saveAs();
     /// Saves to the source, unless that would drop what it holds and the user would rather not.
     bool saveInPlace();
-    void setSource(const QString& path);
+    void setSource(const QString& path, const QStringList& unread = {});
 
     QWidget& m_window;
     Editor& m_editor;
-    QString m_source;     ///< What was last opened or saved; empty for a new scene.
-    QStringList m_unread; ///< What that file holds and the scene does not.
+    Source m_source;
     Autosave m_autosave{m_editor};
 };
 

@@ -5,6 +5,8 @@
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 
+#include "core/edit/Importing.h"
+#include "core/io/SceneFile.h"
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QTemporaryDir>
@@ -306,6 +308,20 @@ private slots:
         COMPARE_NEAR(copy.findByName("cam")->values.number(Property::FocalLength), 50, 1e-9);
         COMPARE_NEAR(copy.findByName("ortho")->values.number(Property::Height), 14, 1e-9);
         QCOMPARE(jsonOf("all.gltf")["extensions"]["KHR_lights_punctual"]["lights"][0]["type"].toString(), "spot");
+    }
+
+    void aCopyrightNoticeGoesWithTheWork()
+    {
+        const Document model =
+            readGltf(R"({"asset": {"version": "2.0", "copyright": "CC BY 4.0"}, "nodes": [{}]})", {}).document;
+        Document scene;
+        for (int copy = 0; copy < 2; ++copy) {
+            importNodes(scene, 0, model, "Model", {}, ImportedMotion::NewClips);
+        }
+        scene = readScene(writeScene(scene)).document;
+        QCOMPARE(exported(scene).credits, QStringList("CC BY 4.0"));
+        exported(scene, "take.bvh");
+        VERIFY_CONTAINS(m_report.text(), "The copyright notice: CC BY 4.0");
     }
 
     void aBvhKeepsItsOrdersAndAngles()

@@ -6,6 +6,7 @@
 #include <QDir>
 #include <QJsonArray>
 #include <QJsonDocument>
+#include <ranges>
 
 using namespace keyarc;
 using namespace keyarc::test;

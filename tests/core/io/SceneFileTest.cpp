@@ -80,7 +80,7 @@ private slots:
         };
         row("cut short", "{\n\"nodes\": [", "line 2");
         row("not an object", "[1]", "expected an object");
-        row("deep", QByteArray(200000, '[') + QByteArray(200000, ']'), "expected an object");
+        row("deep", QByteArray(200000, '[') + QByteArray(200000, ']'), "nest deeper than the limit");
         row("newer", R"({"version": 7})", "version 7");
         row("orphan", R"({"nodes": [{"id": "a", "parent": "nobody"}]})", "nobody");
         row("loop", R"({"nodes": [{"id": "hen", "parent": "hen"}]})", "hen");

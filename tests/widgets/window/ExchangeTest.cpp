@@ -76,6 +76,37 @@ private slots:
         VERIFY_CONTAINS(exportTo(pathOf("take.bvh")).front(), "1 joint, 9 frames");
     }
 
+    void enterExportsBesideTheSourceAndNotOverIt()
+    {
+        const QByteArray original = skinnedArm().file();
+        QVERIFY(window().files().open(writeFile("arm.gltf", original)));
+        QVERIFY(window().files().suggestedPath("gltf").endsWith("/arm-export.gltf"));
+        onDialog([this](QWidget& dialog) {
+            activate(dialog);
+            QTest::keyClick(&find<QComboBox>("Format"), Qt::Key_Down);
+            QTest::keyClick(&find<QLineEdit>("Output file"), Qt::Key_Return);
+            dialog.close();
+        });
+        choose("file.export");
+        QVERIFY(QFileInfo::exists(pathOf("arm.gltf")) && QFileInfo::exists(pathOf("arm-export.gltf")));
+        QCOMPARE(readBytes(pathOf("arm.gltf")), original);
+    }
+
+    void aFormatThatIsOnlyReadIsRefused()
+    {
+        openTwoClips();
+        VERIFY_CONTAINS(exportTo(pathOf("a.fbx")).front(), "Keyarc exports .glb");
+        QVERIFY(!QFileInfo::exists(pathOf("a.fbx.glb")));
+    }
+
+    void anotherModelsMaterialsAreNotReplacedUnasked()
+    {
+        openTwoClips();
+        const QString materials = writeFile("prop.mtl", "newmtl Brass");
+        exportTo(pathOf("prop.obj"), [this] { onDialog([](QWidget& box) { QTest::keyClick(&box, Qt::Key_Return); }); });
+        QCOMPARE(readBytes(materials), "newmtl Brass");
+    }
+
     void aRepeatThatFailsOpensTheDialog()
     {
         openTwoClips();

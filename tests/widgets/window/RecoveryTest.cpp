@@ -71,7 +71,10 @@ private slots:
         QCOMPARE(draftsWith(), 0);
         press(QKeySequence::Undo);
         QTRY_COMPARE(draftsWith("3.125"), 1);
-        openWindow();
+        onDialog([](QWidget& box) {
+            QTest::mouseClick(dynamic_cast<QMessageBox&>(box).button(QMessageBox::Discard), Qt::LeftButton);
+        });
+        QVERIFY(window().close());
         QCOMPARE(draftsWith(), 0);
     }
 

@@ -137,7 +137,15 @@ private slots:
     {
         for (const NodeTypeInfo& info : nodeTypes()) {
             if (info.type == NodeType::Mesh) {
-                answerFileDialog(writeFile("arm.gltf", skinnedArm().file()));
+                onDialog([this](QWidget& picker) {
+                    auto* name = picker.findChild<QLineEdit*>("fileNameEdit");
+                    name->setText(writeFile("arm.gltf", skinnedArm().file()));
+                    QTest::keyClick(name, Qt::Key_Return);
+                    onDialog([this](QWidget& tool) {
+                        activate(tool);
+                        press(Qt::Key_Return);
+                    });
+                });
             } else if (info.type == NodeType::Image) {
                 QImage(4, 4, QImage::Format_Mono).save(pathOf("a.png"));
                 answerFileDialog(pathOf("a.png"));
