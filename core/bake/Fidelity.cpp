@@ -142,11 +142,16 @@ public:
     }
 
 private:
-    /// The node with which this one's mesh travels.
+    /// The node with which this one's mesh travels. A skin's first joint is often a root that stays behind.
     [[nodiscard]] int carrierOf(int index) const
     {
-        const auto& skin = m_take.document().nodes[index]->skin;
-        return skin ? m_take.document().indexOf(skin->joints.front()) : index;
+        const Node& node = *m_take.document().nodes[index];
+        if (!node.skin || node.geometry()->weights.size() == 0) {
+            return index;
+        }
+        Eigen::Index heaviest = 0;
+        node.geometry()->weights.col(0).maxCoeff(&heaviest);
+        return m_take.document().indexOf(node.skin->joints[node.geometry()->joints(heaviest, 0)]);
     }
 
     [[nodiscard]] std::vector<double> framesIn(const FrameRange& range, double most) const

@@ -9,6 +9,9 @@ namespace keyarc {
 namespace {
 
 constexpr double floatGrain = 2.4e-7; // Twice the relative spacing of floats.
+// In frames.
+constexpr double jumpLength = 1.0 / 512;
+constexpr double shortestPiece = 1.0 / 4096; // Readers take keys that are much closer for a jump.
 
 struct Sample {
     double frame = 0;
@@ -176,14 +179,25 @@ private:
                });
     }
 
+    /// Whether most of the change falls between two neighbours, as at a step, or in noise.
+    [[nodiscard]] bool jumps(Samples samples) const
+    {
+        const double whole = gap(samples.front().value, samples.back().value);
+        return std::ranges::adjacent_find(
+                   samples, [&](const Sample& a, const Sample& b) { return gap(a.value, b.value) > 0.7 * whole; })
+            != samples.end();
+    }
+
     /// Adds pieces up to this frame, each so short that its samples tell all that happens in it.
     void resolveTo(double frame)
     {
         const double from = m_samples.back().frame;
-        const bool instant = frame - from <= std::max(1.0 / 512, 4 * floatGrain * (from - m_samples.front().frame));
-        std::vector<Sample> piece = samplesTo(m_samples.back(), frame, instant ? 1 : 8);
+        std::vector<Sample> piece = samplesTo(m_samples.back(), frame, 8);
         normalise(piece);
-        if (!instant && (turnsTooFar(piece) || !fits(piece, Interpolation::Hermite, m_signal.tolerance / 3))) {
+        if (frame - from <= std::max(shortestPiece, 4 * floatGrain * (from - m_samples.front().frame))
+            || (frame - from <= jumpLength && jumps(piece))) {
+            piece.erase(piece.begin() + 1, piece.end() - 1);
+        } else if (turnsTooFar(piece) || !fits(piece, Interpolation::Hermite, m_signal.tolerance / 3)) {
             resolveTo((from + frame) / 2);
             resolveTo(frame);
             return;

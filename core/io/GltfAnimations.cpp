@@ -43,7 +43,10 @@ std::map<int, Clock> readClocks(const tinygltf::Model& model, double& fps)
 
     for (auto& [accessor, clock] : clocks) {
         for (const double time : clock.seconds) {
-            clock.frames.push_back(frameOfTime(time, fps));
+            // The times in those exports are good to a float, so a key that is only near a frame stays off it.
+            const double snapped = frameOfTime(time, fps);
+            const bool meant = fps == stated && std::abs(snapped - time * fps) > 2.4e-7 * std::abs(snapped);
+            clock.frames.push_back(meant ? time * fps : snapped);
         }
         // Exporters write a jump as two keys at one time; the first moves just ahead of it.
         for (auto index = std::ssize(clock.frames) - 2; index >= 0; --index) {

@@ -70,6 +70,16 @@ private slots:
         }
     }
 
+    void aFlipIsFollowedHoweverQuick()
+    {
+        // As an elbow turns when its target passes close to the line to its pole.
+        const auto at = [](double frame) { return std::atan((frame - 7.3) / 1e-3); };
+        const Sampler sampler = fitSampler(scalarSignal(at, {0, 24}));
+        for (int step = -100; step <= 100; ++step) {
+            COMPARE_NEAR(played(sampler, 7.3 + step * 1e-4, false)[0], at(7.3 + step * 1e-4), 1e-3);
+        }
+    }
+
     void aJumpThatNoKeyMarksIsFound()
     {
         const auto at = [](double frame) { return frame + (frame < 7.3 ? 0 : 50); };

@@ -266,6 +266,23 @@ private slots:
         COMPARE_NEAR(footAt(4), Vec3(0, 0.4, inPlace ? -0.1 : 0.4), 1e-3);
     }
 
+    void aSkinTravelsWithoutItsFirstJoint()
+    {
+        Document arm = readGltf(skinnedArm().file(), {}).document;
+        Node& skinned = arm.editNode(idOf(arm, "Arm"));
+        Mesh mesh = *skinned.mesh;
+        mesh.joints.setOnes();
+        skinned.mesh = std::make_shared<Mesh>(mesh);
+        const NodeId elbow = idOf(arm, "Elbow");
+        Clip& clip = arm.clips[0].edit();
+        clip.channels = {{{{elbow, Property::Position, 2}}, {curveOf({{0, 0}, {24, 3}})}}};
+        clip.cycle = {elbow, Vec3(0, 0, 3)};
+        for (const bool inPlace : {false, true}) {
+            exported(arm, "out.glb", {.inPlace = inPlace});
+            QVERIFY2(m_report.passes() && m_report.fidelity.seam.amount >= 0, qPrintable(m_report.text()));
+        }
+    }
+
     void theReportFindsASlideAndAGap()
     {
         // On frame 8 the hip is 3.75 along, and a leg of 2.01 ends well short of the plant at 0.4.
