@@ -24,6 +24,8 @@ target_link_libraries(core_test_support PUBLIC keyarc_core Qt6::Test)
 target_compile_definitions(core_test_support PUBLIC KEYARC_SOURCE="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(core_test_support PRIVATE <Eigen/Geometry> <QTest> <functional> <map> <random> <ranges> <span>)
 add_tests_in(core core_test_support)
+set_tests_properties(AssimpTest PROPERTIES
+    ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/assimp-leaks.txt)
 
 # libFuzzer comes with Clang, so only the fuzz preset links these.
 find_package(TinyGLTF REQUIRED)
