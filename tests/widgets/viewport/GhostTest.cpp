@@ -125,7 +125,7 @@ private slots:
         const auto ghostedCorners = [this](const char* scope) {
             choose(scope);
             settle();
-            const auto& surfaces = view().rendered().ghosts().back().surfaces;
+            const auto surfaces = view().rendered().ghosts().back().surfaces;
             return std::ranges::find_if(surfaces, [](const Surface& at) { return at.mesh != nullptr; })
                 ->mesh->indices.size();
         };
