@@ -103,6 +103,7 @@ QWidget* ExportDialog::makeForm(SceneFiles& files)
     m_output = new OutputFile(files, *m_form, extensions, labels);
     connect(m_output, &OutputFile::formatChanged, this, &ExportDialog::showFormat);
     m_clips->setObjectName("Exported clips");
+    m_clips->setSpacing(2);
     m_clips->setFixedHeight(7 * fontMetrics().height());
     m_form->addRow("Clips", m_clips);
     m_form->addRow("Clip", m_clip);
