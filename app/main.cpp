@@ -1,5 +1,6 @@
 #include "app/CommandLine.h"
 
+#include "core/base/Memory.h"
 #include <iostream>
 
 namespace {
@@ -37,6 +38,7 @@ int run(const keyarc::Arguments& arguments)
 
 int main(int argc, char** argv)
 {
+    keyarc::keepFreedMemory();
     try {
         return run({argc, argv});
     } catch (const keyarc::UsageError& error) {

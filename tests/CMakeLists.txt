@@ -28,24 +28,30 @@ set_tests_properties(AssimpTest PROPERTIES
     ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/assimp-leaks.txt)
 
 # libFuzzer comes with Clang, so only the fuzz preset links these.
-find_package(TinyGLTF REQUIRED)
 foreach(reader Scene Bvh Gltf)
     add_executable(${reader}Fuzzer EXCLUDE_FROM_ALL fuzz/${reader}Fuzzer.cpp)
-    target_link_libraries(${reader}Fuzzer PRIVATE keyarc_core TinyGLTF::TinyGLTF)
+    target_link_libraries(${reader}Fuzzer PRIVATE keyarc_core)
     target_link_options(${reader}Fuzzer PRIVATE -fsanitize=fuzzer)
 endforeach()
 
-add_executable(keyarc-file-bench bench/FileBench.cpp)
-target_link_libraries(keyarc-file-bench PRIVATE keyarc_core)
-set_target_properties(keyarc-file-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# All of a benchmark is optimised, since the linker would use its copies of the libraries' templates in place of theirs.
+function(add_benchmark name)
+    add_executable(${name} ${ARGN})
+    target_compile_options(${name} PRIVATE -O2)
+    target_link_libraries(${name} PRIVATE keyarc_core)
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endfunction()
+
+if(CMAKE_BUILD_TYPE STREQUAL Release)
+    add_benchmark(keyarc-bench bench/Bench.cpp bench/Workloads.cpp)
+    add_benchmark(keyarc-file-bench bench/FileBench.cpp)
+endif()
 
 # Orocos KDL is only a yardstick for this benchmark.
 find_library(KDL_LIBRARY orocos-kdl)
 if(KDL_LIBRARY)
-    add_executable(keyarc-ik-bench EXCLUDE_FROM_ALL bench/IkBench.cpp)
-    target_compile_options(keyarc-ik-bench PRIVATE -O2)
-    target_link_libraries(keyarc-ik-bench PRIVATE keyarc_core ${KDL_LIBRARY})
-    set_target_properties(keyarc-ik-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    add_benchmark(keyarc-ik-bench EXCLUDE_FROM_ALL bench/IkBench.cpp)
+    target_link_libraries(keyarc-ik-bench PRIVATE ${KDL_LIBRARY})
 endif()
 
 if(NOT KEYARC_CORE_ONLY)
@@ -64,8 +70,9 @@ if(NOT KEYARC_CORE_ONLY)
     find_package(Qt6 REQUIRED COMPONENTS Network)
     target_link_libraries(window_test_support PUBLIC Qt6::Network)
 
-    add_executable(keyarc-window-bench bench/WindowBench.cpp)
-    target_link_libraries(keyarc-window-bench PRIVATE window_test_support)
-    target_precompile_headers(keyarc-window-bench REUSE_FROM window_test_support)
-    set_target_properties(keyarc-window-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    add_benchmark(keyarc-window-bench
+        bench/WindowBench.cpp bench/WindowTiming.cpp support/Samples.cpp support/WindowDriver.cpp support/WindowDriver.h)
+    target_link_libraries(keyarc-window-bench PRIVATE keyarc_widgets Qt6::Test)
+    target_compile_definitions(keyarc-window-bench PRIVATE KEYARC_SOURCE="${PROJECT_SOURCE_DIR}")
+    add_dependencies(keyarc-window-bench keyarc)
 endif()

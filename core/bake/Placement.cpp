@@ -44,7 +44,7 @@ Value spelled(const Stack& stack, double frame)
     const KeyList& keys = track.curve.keys;
     if (const int passed = keys.countUpTo(frame); stack.tracks().size() == 1 && track.id.layer == baseLayer
         && !track.noise && !track.mutedAt && passed > 0 && passed < keys.size()
-        && keys.shape(passed - 1).interpolation == Interpolation::Hermite) {
+        && keys.style(passed - 1).interpolation == Interpolation::Hermite) {
         return segmentAt(track.curve, passed - 1).hermiteAt(frame);
     }
     return stack.at(frame);

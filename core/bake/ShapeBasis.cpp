@@ -33,8 +33,7 @@ public:
             isInvertible(linear) ? Mat3(linear.inverse()) : linear.completeOrthogonalDecomposition().pseudoInverse();
         m_places.linear() = inverse * surface.toWorld.linear();
         m_places.translation() = inverse * (surface.toWorld.translation() - map.translation());
-        const Mat3 axes = m_places.linear();
-        m_normals << axes.col(1).cross(axes.col(2)), axes.col(2).cross(axes.col(0)), axes.col(0).cross(axes.col(1));
+        m_normals = cofactorsOf(m_places.linear());
     }
 
     void apply(Vertices& vertices, Eigen::Index vertex) const

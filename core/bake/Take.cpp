@@ -41,8 +41,7 @@ void addKeyFrames(std::vector<double>& frames, const Clip& clip, const ChannelId
 
 auto channelsOf(const Clip& clip, int owner, Property property)
 {
-    return std::ranges::subrange(clip.channels.lower_bound({{owner, property}}),
-                                 clip.channels.lower_bound({{owner, property, std::numeric_limits<int>::max()}}));
+    return clip.channels.between({{owner, property}}, {{owner, property, INT_MAX}});
 }
 
 /// The clip's ends, and those of these ascending frames that lie between.

@@ -29,6 +29,7 @@ QStringList uniqueNames(QStringList names)
 {
     QSet<QString> taken(names.cbegin(), names.cend());
     QHash<QString, int> lastNumber;
+    lastNumber.reserve(names.size());
     for (QString& name : names) {
         int& number = lastNumber[name];
         if (number == 0) {

@@ -58,7 +58,7 @@ bool Curve::wraps() const
 Segment segmentAt(const Curve& curve, int index)
 {
     const KeyList& keys = curve.keys;
-    Segment segment{keys.kind(),       keys.shape(index).interpolation,
+    Segment segment{keys.kind(),       keys.style(index).interpolation,
                     keys.frame(index), keys.frame(index + 1),
                     keys.value(index), keys.value(index + 1)};
     if (isCurved(segment.interpolation)) {
@@ -66,7 +66,7 @@ Segment segmentAt(const Curve& curve, int index)
         segment.in = handleAt(curve, index + 1, Side::In);
         segment.unfold();
     } else if (segment.interpolation == Interpolation::Ease) {
-        segment.easing = keys.shape(index).easing;
+        segment.easing = keys.style(index).easing;
     }
     return segment;
 }

@@ -24,7 +24,7 @@ std::vector<double> stepsBetween(const Curve& curve, double from, double to, dou
         const double last = backwards ? shift - from : to - shift;
         for (int index = std::max(keys.countUpTo(backwards ? shift - to : from - shift), 1);
              index < keys.size() && keys.frame(index) <= last; ++index) {
-            if (keys.shape(index - 1).interpolation == Interpolation::Step
+            if (keys.style(index - 1).interpolation == Interpolation::Step
                 && keys.value(index - 1) != keys.value(index)) {
                 steps.push_back(shift + (backwards ? -1 : 1) * keys.frame(index));
             }
@@ -46,6 +46,11 @@ double seamsUpTo(const Curve& curve, double time)
 }
 
 } // namespace
+
+bool snapsBetween(const Curve& curve, double time, double frame)
+{
+    return seamsUpTo(curve, time) != seamsUpTo(curve, frame);
+}
 
 Value evaluateUnbroken(const Curve& curve, double time, double frame)
 {

@@ -8,4 +8,7 @@ namespace keyarc {
 /// where it would step, and runs on where a cycle would snap back.
 [[nodiscard]] Value evaluateUnbroken(const Curve& curve, double time, double frame);
 
+/// Whether a cycle snaps back between the two.
+[[nodiscard]] bool snapsBetween(const Curve& curve, double time, double frame);
+
 } // namespace keyarc

@@ -24,6 +24,25 @@ std::span<const T> takeBefore(std::span<const T>& items, double limit, Frame fra
     return taken;
 }
 
+bool hasHandles(const KeyShape& shape)
+{
+    return shape.in != Handle() || shape.out != Handle();
+}
+
+KeyShape styleOf(KeyShape shape)
+{
+    shape.in = shape.out = {};
+    return shape;
+}
+
+void putHandles(const KeyShape& shape, int width, double* numbers)
+{
+    for (const Handle* handle : {&shape.in, &shape.out}) {
+        *numbers = handle->frames;
+        numbers = std::copy_n(handle->value.data(), width, numbers + 1);
+    }
+}
+
 } // namespace
 
 KeyList::Times KeyList::shareTimes(std::span<const double> frames)
@@ -44,27 +63,48 @@ KeyList::KeyList(CurveKind kind, std::span<const Key> keys)
     adopt(std::move(chunks));
 }
 
-KeyList::KeyList(CurveKind kind, const Times& times, std::span<const double> numbers, std::span<const KeyShape> shapes)
+KeyList::KeyList(CurveKind kind, const Times& times, std::span<const double> numbers, std::span<const KeyShape> shapes,
+                 std::span<const double> handles)
     : m_kind(kind)
 {
     std::vector<Chunk> chunks;
+    chunks.reserve(times.size());
     std::size_t first = 0;
     for (const auto& frames : times) {
-        const auto ownNumbers = numbers.subspan(first * widthOf(kind), frames->size() * widthOf(kind));
-        const auto ownShapes = shapes.size() == 1 ? shapes : shapes.subspan(first, frames->size());
-        chunks.push_back({0, frames, makeColumns(ownNumbers, ownShapes)});
+        const auto own = [&](auto all, std::size_t width) {
+            return all.subspan(first * width, frames->size() * width);
+        };
+        chunks.push_back({0, frames,
+                          makeColumns(own(numbers, widthOf(kind)), shapes.size() == 1 ? shapes : own(shapes, 1),
+                                      handles.empty() ? handles : own(handles, 2 * handleWidth()))});
         first += frames->size();
     }
     adopt(std::move(chunks));
 }
 
 std::shared_ptr<const KeyList::Columns> KeyList::makeColumns(std::span<const double> numbers,
-                                                             std::span<const KeyShape> shapes)
+                                                             std::span<const KeyShape> shapes,
+                                                             std::span<const double> handles) const
 {
-    if (std::ranges::adjacent_find(shapes, std::not_equal_to()) == shapes.end()) {
-        shapes = shapes.first(1);
+    Columns columns{{numbers.begin(), numbers.end()}, {handles.begin(), handles.end()}};
+    if (handles.empty() && std::ranges::any_of(shapes, hasHandles)) {
+        const std::size_t count = numbers.size() / widthOf(m_kind);
+        columns.handles.resize(count * 2 * handleWidth());
+        for (std::size_t index = 0; index < count; ++index) {
+            putHandles(shapes[shapes.size() == 1 ? 0 : index], widthOf(m_kind),
+                       &columns.handles[index * 2 * handleWidth()]);
+        }
     }
-    return std::make_shared<Columns>(Columns{{numbers.begin(), numbers.end()}, {shapes.begin(), shapes.end()}});
+    for (std::size_t index = 0; index < shapes.size(); ++index) {
+        if (const KeyShape style = styleOf(shapes[index]); index == 0 || style != columns.styles.back()) {
+            columns.styles.push_back(style);
+        }
+        if (columns.styles.size() > 1) {
+            columns.styleOf.resize(shapes.size());
+            columns.styleOf[index] = columns.styles.size() - 1;
+        }
+    }
+    return std::make_shared<Columns>(std::move(columns));
 }
 
 void KeyList::append(std::vector<Chunk>& chunks, std::span<const Key> keys) const
@@ -99,7 +139,13 @@ void KeyList::adopt(std::vector<Chunk> chunks)
 
 const KeyList::Chunk& KeyList::chunkOf(int index) const
 {
-    return *(std::ranges::upper_bound(*m_chunks, index, {}, &Chunk::first) - 1);
+    return *(std::ranges::upper_bound(m_chunks->begin() + 1, m_chunks->end(), index, {}, &Chunk::first) - 1);
+}
+
+KeyList::Place KeyList::placeOf(int index) const
+{
+    const Chunk& chunk = chunkOf(index);
+    return {static_cast<int>(&chunk - m_chunks->data()), index - chunk.first};
 }
 
 double KeyList::frame(int index) const
@@ -115,11 +161,51 @@ Value KeyList::value(int index) const
     return m_kind == CurveKind::Scalar ? scalarValue(*numbers) : Value(numbers);
 }
 
-const KeyShape& KeyList::shape(int index) const
+const KeyShape& KeyList::style(int index) const
 {
     const Chunk& chunk = chunkOf(index);
-    const auto& shapes = chunk.columns->shapes;
-    return shapes[shapes.size() == 1 ? 0 : index - chunk.first];
+    const Columns& columns = *chunk.columns;
+    return columns.styles[columns.styleOf.empty() ? 0 : columns.styleOf[index - chunk.first]];
+}
+
+Handle KeyList::handle(int index, Side side) const
+{
+    const Chunk& chunk = chunkOf(index);
+    if (chunk.columns->handles.empty()) {
+        return {};
+    }
+    const double* numbers = &chunk.columns->handles[(2 * (index - chunk.first) + int(side)) * handleWidth()];
+    return {numbers[0], m_kind == CurveKind::Scalar ? scalarValue(numbers[1]) : Value(numbers + 1)};
+}
+
+KeyShape KeyList::shape(int index) const
+{
+    KeyShape shape = style(index);
+    shape.in = handle(index, Side::In);
+    shape.out = handle(index, Side::Out);
+    return shape;
+}
+
+bool KeyList::hasAny(Interpolation interpolation) const
+{
+    return std::ranges::any_of(*m_chunks, [&](const Chunk& chunk) {
+        return std::ranges::count(chunk.columns->styles, interpolation, &KeyShape::interpolation) > 0;
+    });
+}
+
+bool KeyList::hasOnly(Interpolation interpolation) const
+{
+    return std::ranges::all_of(*m_chunks, [&](const Chunk& chunk) {
+        const auto& styles = chunk.columns->styles;
+        return std::ranges::count(styles, interpolation, &KeyShape::interpolation) == std::ssize(styles);
+    });
+}
+
+bool KeyList::hasTimesOf(const KeyList& other) const
+{
+    return m_size == other.m_size && std::ranges::equal(*m_chunks, *other.m_chunks, [](const Chunk& a, const Chunk& b) {
+               return a.frames == b.frames || *a.frames == *b.frames;
+           });
 }
 
 std::vector<double> KeyList::frames() const
@@ -135,7 +221,8 @@ std::vector<double> KeyList::frames() const
 bool KeyList::isLevel() const
 {
     return std::ranges::all_of(std::views::iota(0, m_size), [this](int index) {
-        return value(index) == value(0) && shape(index).in.value.isZero(0) && shape(index).out.value.isZero(0);
+        return value(index) == value(0) && handle(index, Side::In).value.isZero(0)
+            && handle(index, Side::Out).value.isZero(0);
     });
 }
 
@@ -165,6 +252,29 @@ std::optional<int> KeyList::indexAt(double frame) const
     return index >= 0 && this->frame(index) >= frame - frameTolerance ? std::optional(index) : std::nullopt;
 }
 
+std::shared_ptr<const KeyList::Columns> KeyList::overwritten(const Chunk& chunk, std::span<const double> removed,
+                                                             std::span<const Key> keys) const
+{
+    if (!std::ranges::includes(keys, removed, {}, &Key::frame)) {
+        return {};
+    }
+    auto columns = std::make_shared<Columns>(*chunk.columns);
+    const int width = widthOf(m_kind);
+    for (const Key& key : keys) {
+        const std::size_t offset = std::ranges::lower_bound(*chunk.frames, key.frame) - chunk.frames->begin();
+        if (offset == chunk.frames->size() || (*chunk.frames)[offset] != key.frame
+            || styleOf(key.shape) != style(chunk.first + static_cast<int>(offset))
+            || (hasHandles(key.shape) && columns->handles.empty())) {
+            return {};
+        }
+        std::copy_n(key.value.data(), width, &columns->numbers[offset * width]);
+        if (!columns->handles.empty()) {
+            putHandles(key.shape, width, &columns->handles[2 * offset * handleWidth()]);
+        }
+    }
+    return columns;
+}
+
 KeyList KeyList::changed(std::span<const double> removed, std::span<const Key> added) const
 {
     if (empty()) {
@@ -178,6 +288,10 @@ KeyList KeyList::changed(std::span<const double> removed, std::span<const Key> a
         auto coming = takeBefore(added, limit, &Key::frame);
         if (going.empty() && coming.empty()) {
             chunks.push_back(*chunk);
+            continue;
+        }
+        if (auto columns = overwritten(*chunk, going, coming)) {
+            chunks.push_back({0, chunk->frames, std::move(columns)});
             continue;
         }
         merged.clear();
@@ -213,23 +327,34 @@ std::size_t KeyList::bytesNotIn(const KeyList& other) const
             bytes += std::span(*chunk.frames).size_bytes();
         }
         if (std::ranges::find(*other.m_chunks, chunk.columns, &Chunk::columns) == other.m_chunks->end()) {
-            bytes += std::span(chunk.columns->numbers).size_bytes() + std::span(chunk.columns->shapes).size_bytes();
+            const auto& [numbers, handles, styles, runs] = *chunk.columns;
+            bytes += std::span(numbers).size_bytes() + std::span(handles).size_bytes() + std::span(styles).size_bytes()
+                + std::span(runs).size_bytes();
         }
     }
     return bytes;
 }
 
-bool KeyList::operator==(const KeyList& other) const
+int KeyList::nextDifference(const KeyList& other, int start) const
 {
-    if (m_kind != other.m_kind || m_size != other.m_size) {
-        return false;
-    }
-    for (int index = 0; index < m_size && !isSharedWith(other); ++index) {
-        if (key(index) != other.key(index)) {
-            return false;
+    while (start < m_size) {
+        const Chunk& own = chunkOf(start);
+        const Chunk& fellow = other.chunkOf(start);
+        if (own.first == fellow.first && own.frames == fellow.frames && own.columns == fellow.columns) {
+            start = own.first + static_cast<int>(own.frames->size());
+        } else if (frame(start) == other.frame(start) && value(start) == other.value(start)
+                   && shape(start) == other.shape(start)) {
+            ++start;
+        } else {
+            break;
         }
     }
-    return true;
+    return start;
+}
+
+bool KeyList::operator==(const KeyList& other) const
+{
+    return m_kind == other.m_kind && m_size == other.m_size && (isSharedWith(other) || nextDifference(other) == m_size);
 }
 
 } // namespace keyarc

@@ -44,7 +44,7 @@ public:
             m_samples.push_back({frame, value, room.mean(), std::max((room.y() - room.x()) / 2, 1e-12)});
         };
         const auto jumps = [&](int index) {
-            return keys.shape(index).interpolation == Interpolation::Step && keys.value(index) != keys.value(index + 1);
+            return keys.style(index).interpolation == Interpolation::Step && keys.value(index) != keys.value(index + 1);
         };
         for (int index = first; index <= last; ++index) {
             m_sampleOf.push_back(static_cast<int>(m_samples.size()));

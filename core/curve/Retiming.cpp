@@ -33,7 +33,7 @@ Key retimedKey(Key key, const Curve& curve, int index, const TimeMap& map, std::
     if (map.scale < 0) {
         std::swap(shape.in, shape.out);
         shape.tcb[2] = 0 - shape.tcb[2];
-        const KeyShape& leaving = keys.shape(moves(index - 1) ? index - 1 : keys.countUpTo(moving.back()) - 1);
+        const KeyShape leaving = keys.shape(moves(index - 1) ? index - 1 : keys.countUpTo(moving.back()) - 1);
         shape.interpolation = leaving.interpolation;
         shape.easing = moves(index - 1) ? leaving.easing.reversed() : leaving.easing;
     }

@@ -2,17 +2,24 @@
 
 #include "core/geometry/Rotation.h"
 
+#include "core/curve/Blending.h"
 #include <algorithm>
 
 namespace keyarc {
 namespace {
 
-/// Written from `a`, so that a hold stays exactly level.
-template <class T>
-T bezier(const T& a, const T& b, const T& c, const T& d, double t)
+/// From 0 to 1, by way of `a` and `b`.
+double timeAt(double a, double b, double t)
 {
     const double s = 1 - t;
-    return a + (3 * s * s * t) * (b - a) + (3 * s * t * t) * (c - a) + (t * t * t) * (d - a);
+    return 3 * s * s * t * a + 3 * s * t * t * b + t * t * t;
+}
+
+/// Handles a third of the way along make time run evenly with the parameter.
+bool isEven(const Segment& segment)
+{
+    const double length = segment.end - segment.start;
+    return std::abs(3 * segment.out.frames - length) + std::abs(3 * segment.in.frames + length) < 1e-14 * length;
 }
 
 /// De Casteljau's construction with slerps (Shoemake 1985).
@@ -81,17 +88,17 @@ double Segment::parameterAt(double frame) const
 {
     const double length = end - start;
     const double wanted = std::clamp((frame - start) / length, 0.0, 1.0);
-    const double a = out.frames / length;
-    const double b = 1 + in.frames / length;
-    if (std::abs(3 * a - 1) + std::abs(3 * b - 2) < 1e-14) {
+    if (isEven(*this)) {
         return wanted;
     }
+    const double a = out.frames / length;
+    const double b = 1 + in.frames / length;
     // Newton's method, kept inside a shrinking bracket.
     double low = 0;
     double high = 1;
     double t = wanted;
     for (int step = 0; step < 60; ++step) {
-        const double miss = bezier(0.0, a, b, 1.0, t) - wanted;
+        const double miss = timeAt(a, b, t) - wanted;
         if (std::abs(miss) < 1e-15) {
             break;
         }
@@ -110,7 +117,11 @@ Value Segment::at(double frame) const
         return rotation ? toQuat(from).coeffs() : from;
     }
     if (interpolation == Interpolation::Linear) {
-        return advanced(kind, from, (frame - start) / (end - start) * difference(kind, from, to));
+        const double share = (frame - start) / (end - start);
+        if (!rotation) {
+            return from + share * (to - from);
+        }
+        return share == 0 ? toQuat(from).coeffs() : ShortArc(share).between(from, to);
     }
     if (interpolation == Interpolation::Ease) {
         const double share = (frame - start) / (end - start);
@@ -121,7 +132,7 @@ Value Segment::at(double frame) const
     }
     const double t = parameterAt(frame);
     if (!rotation) {
-        return bezier<Value>(from, from + out.value, to + in.value, to, t);
+        return cubicAt(powers(), t);
     }
     const Quat first = toQuat(from);
     const Quat last = alignedWith(toQuat(to), first);
@@ -133,8 +144,34 @@ Value Segment::at(double frame) const
 
 Value Segment::hermiteAt(double frame) const
 {
-    return bezier<Value>(from, from + hermiteOffset(from, out.value), to + hermiteOffset(to, in.value), to,
-                         parameterAt(frame));
+    return cubicAt(powers(), parameterAt(frame));
+}
+
+bool Segment::isCubic() const
+{
+    if (kind == CurveKind::Rotation) {
+        return interpolation == Interpolation::Step || (interpolation == Interpolation::Hermite && isEven(*this));
+    }
+    return interpolation != Interpolation::Ease && (!isCurved(interpolation) || isEven(*this));
+}
+
+Mat4 Segment::powers() const
+{
+    // Measured from the first key, so that a hold stays exactly level.
+    Mat4 powers = Mat4::Zero();
+    powers.col(0) = from;
+    const Value chord = to - from;
+    if (interpolation == Interpolation::Linear) {
+        powers.col(1) = chord;
+    } else if (isCurved(interpolation)) {
+        const bool rotation = kind == CurveKind::Rotation;
+        const Value leaving = 3 * (rotation ? hermiteOffset(from, out.value) : out.value);
+        const Value arriving = 3 * (rotation ? hermiteOffset(to, in.value) : in.value);
+        powers.col(1) = leaving;
+        powers.col(2) = 3 * chord + arriving - 2 * leaving;
+        powers.col(3) = leaving - arriving - 2 * chord;
+    }
+    return powers;
 }
 
 Value Segment::swing() const

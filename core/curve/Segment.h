@@ -32,6 +32,10 @@ struct Segment {
     [[nodiscard]] Value at(double frame) const;
     /// On a rotation, the Hermite cubic before it is normalised.
     [[nodiscard]] Value hermiteAt(double frame) const;
+    /// Whether it is a cubic in time itself, before any normalising.
+    [[nodiscard]] bool isCubic() const;
+    /// Of a step, a line or a Bézier curve: a column for each power of the parameter.
+    [[nodiscard]] Mat4 powers() const;
     /// The change that the whole of an eased segment's preset makes.
     [[nodiscard]] Value swing() const;
     /// The Bézier parameter, 0 to 1, at which the segment passes `frame`.

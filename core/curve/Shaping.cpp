@@ -137,11 +137,11 @@ void restoreHandles(Curve& curve, const Curve& original, std::initializer_list<i
         const auto moved = [&](Side side) {
             return isHandleUsed(original, index, side) && handleAt(curve, now, side) != handleAt(original, index, side);
         };
-        const KeyShape& shape = curve.keys.shape(now);
+        const KeyShape shape = curve.keys.shape(now);
         if ((shape.tangent != Tangent::Free || !shape.weighted) && (moved(Side::In) || moved(Side::Out))) {
             Key key = freedKey(original, index);
-            key.shape.interpolation = curve.keys.shape(now).interpolation;
-            key.shape.easing = curve.keys.shape(now).easing;
+            key.shape.interpolation = curve.keys.style(now).interpolation;
+            key.shape.easing = curve.keys.style(now).easing;
             curve.keys = curve.keys.with(key);
         }
     }
@@ -191,7 +191,7 @@ Curve extendedTo(const Curve& curve, double frame)
     const bool early = frame < curve.keys.firstFrame();
     const int end = early ? 0 : curve.keys.size() - 1;
     const Extrapolation mode = early ? curve.before : curve.after;
-    Key added{frame, evaluate(curve, frame), {curve.keys.shape(end).interpolation}};
+    Key added{frame, evaluate(curve, frame), {curve.keys.style(end).interpolation}};
     Key old = curve.keys.key(end);
     Interpolation& between = (early ? added : old).shape.interpolation;
     const bool level = mode != Extrapolation::Linear || curve.keys.size() == 1;
@@ -231,7 +231,7 @@ Curve withValue(Curve curve, double frame, Value value)
         if (const auto index = curve.keys.indexAt(frame)) {
             key = curve.keys.key(*index);
         } else {
-            const KeyShape& neighbour = curve.keys.shape(std::max(curve.keys.countUpTo(frame) - 1, 0));
+            const KeyShape neighbour = curve.keys.shape(std::max(curve.keys.countUpTo(frame) - 1, 0));
             key.shape.interpolation = neighbour.interpolation;
             key.shape.easing = {neighbour.easing.shape, neighbour.easing.ends};
             key.value = value;
@@ -268,7 +268,7 @@ Key keyWithHandle(const Curve& curve, int index, Side side, Handle handle)
 {
     constexpr double shortest = 0.01; // Frames; keeps the slope finite.
     Key key = freedKey(curve, index);
-    key.shape.weighted = curve.keys.shape(index).weighted;
+    key.shape.weighted = curve.keys.style(index).weighted;
     const double direction = side == Side::In ? -1 : 1;
     handle.frames = direction * std::max(direction * handle.frames, shortest);
     key.shape.handle(side) = handle;
@@ -282,7 +282,7 @@ Key keyWithHandle(const Curve& curve, int index, Side side, Handle handle)
 bool isHandleUsed(const Curve& curve, int index, Side side)
 {
     const int segment = side == Side::In ? index - 1 : index;
-    return segment >= 0 && segment < curve.keys.size() - 1 && isCurved(curve.keys.shape(segment).interpolation);
+    return segment >= 0 && segment < curve.keys.size() - 1 && isCurved(curve.keys.style(segment).interpolation);
 }
 
 Curve withInsertedKey(const Curve& curve, double frame)

@@ -46,7 +46,7 @@ Value autoSlope(const Chord& before, const Chord& after)
 
 bool isNaturalEnd(const Curve& curve, int index)
 {
-    const Tangent tangent = curve.keys.shape(index).tangent;
+    const Tangent tangent = curve.keys.style(index).tangent;
     return (tangent == Tangent::Tcb || tangent == Tangent::CatmullRom) && !curve.wraps()
         && (index == 0 || index == curve.keys.size() - 1);
 }
@@ -74,7 +74,7 @@ Value contactSlope(const Curve& curve, int index, Side side, const Chord& chord)
 {
     const int neighbour = side == Side::Out ? index + 1 : index - 1;
     if (neighbour < 0 || neighbour == curve.keys.size() || isNaturalEnd(curve, neighbour)
-        || curve.keys.shape(neighbour).tangent == Tangent::Contact) {
+        || curve.keys.style(neighbour).tangent == Tangent::Contact) {
         return chord.slope;
     }
     const Handle other = handleAt(curve, neighbour, opposite(side));
@@ -83,7 +83,7 @@ Value contactSlope(const Curve& curve, int index, Side side, const Chord& chord)
 
 Value slopeAt(const Curve& curve, int index, Side side, const Chord& before, const Chord& after)
 {
-    const KeyShape& shape = curve.keys.shape(index);
+    const KeyShape& shape = curve.keys.style(index);
     const Chord& own = side == Side::In ? before : after;
     switch (shape.tangent) {
     case Tangent::Auto: return autoSlope(before, after);
@@ -94,7 +94,7 @@ Value slopeAt(const Curve& curve, int index, Side side, const Chord& before, con
     case Tangent::Free:
     case Tangent::Flat: break;
     }
-    const Handle& handle = shape.handle(side);
+    const Handle handle = curve.keys.handle(index, side);
     return shape.tangent == Tangent::Free && std::abs(handle.frames) > 1e-12 ? Value(handle.value / handle.frames)
                                                                              : Value::Zero();
 }
@@ -103,9 +103,9 @@ Value slopeAt(const Curve& curve, int index, Side side, const Chord& before, con
 
 Handle handleAt(const Curve& curve, int index, Side side)
 {
-    const KeyShape& shape = curve.keys.shape(index);
+    const KeyShape& shape = curve.keys.style(index);
     if (shape.tangent == Tangent::Free && (shape.weighted || curve.keys.size() == 1)) {
-        return shape.handle(side);
+        return curve.keys.handle(index, side);
     }
     const double direction = side == Side::In ? -1 : 1;
     if (curve.keys.size() == 1) {

@@ -12,10 +12,13 @@ struct Vertices {
     Points normals; ///< May be empty. Not unit length.
 };
 
+constexpr Eigen::Index verticesWorthAThread = 1024;
+
 /// Adds each morph target times its weight.
 void applyMorphs(Vertices& vertices, const Mesh& mesh, std::span<const double> weights);
 
 /// Linear blend skinning. `palette` takes mesh space to the result's space, for each joint.
-void applySkin(Vertices& vertices, const Mesh& mesh, std::span<const Affine> palette);
+[[nodiscard]] Vertices skinned(const Points& positions, const Points& normals, const Mesh& mesh,
+                               std::span<const Affine> palette);
 
 } // namespace keyarc

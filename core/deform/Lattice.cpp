@@ -1,134 +1,63 @@
 #include "core/deform/Lattice.h"
 
 #include "core/base/HotLoop.h"
-
-#include <future>
+#include "core/base/Parallel.h"
+#include "core/deform/LatticeFields.h"
 
 namespace keyarc {
 namespace {
 
-/// Four floats, so that each is one vector register. The last is unused.
-using Lanes = Eigen::Vector4f;
+using lanes::Floats;
+using lanes::Ints;
+using lanes::Triple;
 
-template <class Row>
-struct Blend {
-    int first = 0;
-    Row weights;
-    Row slopes;
-};
-
-/// A basis of equal pieces, each cubic at most, as a table of their coefficients. Rows are padded to four points.
-class CubicAxis {
-public:
-    explicit CubicAxis(const SplineBasis& basis)
-        : m_order(basis.order())
-    {
-        const auto pieces = std::ssize(basis.breaks()) - 1;
-        const Vec4 samples(0.125, 0.375, 0.625, 0.875);
-        Mat4 powers;
-        powers << Vec4::Ones(), samples, samples.cwiseAbs2(), samples.array().cube().matrix();
-        for (int piece = 0; piece < pieces; ++piece) {
-            const Vec4 parameters = (samples.array() + piece) / pieces;
-            const int first = basis.at(parameters[0]).first;
-            Mat4 weights = Mat4::Zero();
-            weights.leftCols(m_order) = basis.table(parameters).middleCols(first, m_order);
-            m_pieces.emplace_back(first, (powers.inverse() * weights).transpose().cast<float>());
-        }
-        m_count = static_cast<float>(pieces);
-    }
-
-    [[nodiscard]] int order() const { return m_order; }
-    [[nodiscard]] static constexpr int paddedOrder() { return 4; }
-
-    [[nodiscard]] Blend<Lanes> at(float parameter) const
-    {
-        const int piece = static_cast<int>(std::min(parameter * m_count, m_count - 1));
-        const float t = parameter * m_count - static_cast<float>(piece);
-        const auto& [first, powers] = m_pieces[piece];
-        const Lanes high = t * powers.col(3) + powers.col(2);
-        const Lanes middle = t * high + powers.col(1);
-        return {first, t * middle + powers.col(0), m_count * (t * (t * powers.col(3) + high) + middle)};
-    }
-
-private:
-    int m_order;
-    float m_count = 1;
-    std::vector<std::pair<int, Eigen::Matrix4f>> m_pieces;
-};
-
-/// Of any degree, and slower.
-class GeneralAxis {
-public:
-    using Row = Eigen::Matrix<float, Eigen::Dynamic, 1, Eigen::ColMajor, limits::netSide>;
-
-    explicit GeneralAxis(SplineBasis basis)
-        : m_basis(std::move(basis))
-    {
-    }
-
-    [[nodiscard]] int order() const { return m_basis.order(); }
-    [[nodiscard]] int paddedOrder() const { return order(); }
-
-    [[nodiscard]] Blend<Row> at(float parameter) const
-    {
-        const SplineBasis::Span span = m_basis.at(parameter);
-        return {span.first, span.weights.cast<float>(), span.slopes.cast<float>()};
-    }
-
-private:
-    SplineBasis m_basis;
-};
-
-/// A move, in the vertices' space, and its slopes along the box's axes.
-struct Move {
-    Lanes value = Lanes::Zero();
-    Lanes byX = Lanes::Zero();
-    Lanes byY = Lanes::Zero();
-    Lanes byZ = Lanes::Zero();
-};
-
-template <class Axis>
+template <class Field>
 class Deformer {
 public:
     Deformer(const Cage& cage, const Affine& toBox)
-        : m_axes{Axis(cage.net.basisAlong(0)), Axis(cage.net.basisAlong(1)), Axis(cage.net.basisAlong(2))}
-        , m_row(cage.net.stride(1))
-        , m_layer(cage.net.stride(2))
+        : m_field(cage.net, (toBox.linear().inverse() * cage.offsets).cast<float>())
         , m_falloff(static_cast<float>(cage.falloff))
-        , m_toUnit((Eigen::Translation3d(Vec3::Constant(0.5)) * toBox).matrix().cast<float>())
-        , m_offsets(cage.offsets.cols() + 3, Lanes::Zero())
+        , m_toUnit((Eigen::Translation3d(Vec3::Constant(0.5)) * toBox).affine().cast<float>())
     {
-        m_toUnit.bottomRows(cage.net.counts.z() == 1 ? 2 : 1).setZero();
-        const Mat3 fromBox = toBox.linear().inverse();
-        for (Eigen::Index index = 0; index < cage.offsets.cols(); ++index) {
-            m_offsets[index].template head<3>() = (fromBox * cage.offsets.col(index)).cast<float>();
+        if (cage.net.counts.z() == 1) {
+            m_toUnit.row(2).setZero();
         }
     }
 
-    KEYARC_HOT_LOOP void deform(Vertices& vertices, Eigen::Index first, Eigen::Index last) const
+    /// So many whole blocks of vertices. `normals` may be null.
+    KEYARC_HOT_LOOP void deform(const float* positions, const float* normals, float* newPositions, float* newNormals,
+                                Eigen::Index blocks) const
     {
-        const Eigen::Matrix4f toUnit = m_toUnit;
-        for (Eigen::Index vertex = first; vertex < last; ++vertex) {
-            auto place = vertices.positions.col(vertex);
-            const Lanes unit =
-                toUnit.col(0) * place.x() + toUnit.col(1) * place.y() + toUnit.col(2) * place.z() + toUnit.col(3);
-            // In this order, what is not a number comes out as zero.
-            const Lanes nearest = Lanes::Zero().cwiseMax(unit).cwiseMin(1.F);
-            Move move = blend(nearest);
-            if (const Lanes beyond = unit - nearest; beyond.squaredNorm() > onFace * onFace) {
-                fade(move, beyond);
-            }
-            place += move.value.head<3>();
-            if (vertices.normals.size() > 0) {
-                const auto tangent = [&](int axis) -> Lanes {
-                    return Lanes::Unit(axis) + move.byX * toUnit(0, axis) + move.byY * toUnit(1, axis)
-                        + move.byZ * toUnit(2, axis);
+        const Eigen::Matrix<float, 3, 4> toUnit = m_toUnit;
+        // In this order, what is not a number comes out as zero.
+        const auto clamped = [](const Floats& unit) { return unit > 0 ? (unit < 1 ? unit : 1) : 0; };
+        for (Eigen::Index at = 0; at < 3 * blocks * lanes::width; at += Eigen::Index{3} * lanes::width) {
+            const Triple place = lanes::load(positions + at);
+            const auto along = [&](int axis) {
+                return toUnit(axis, 0) * place.x + toUnit(axis, 1) * place.y + toUnit(axis, 2) * place.z
+                    + toUnit(axis, 3);
+            };
+            const Triple unit{along(0), along(1), along(2)};
+            const Triple nearest{clamped(unit.x), clamped(unit.y), clamped(unit.z)};
+            lanes::Move move;
+            m_field.at(nearest, move);
+            fade(move, unit - nearest);
+            lanes::store(place + Triple{move[0].value, move[1].value, move[2].value}, newPositions + at);
+            if (normals) {
+                const auto bent = [&](int axis) {
+                    const auto by = [&](const Triple& slopes) {
+                        return slopes.x * toUnit(0, axis) + slopes.y * toUnit(1, axis) + slopes.z * toUnit(2, axis);
+                    };
+                    return Triple{by(move[0].slopes), by(move[1].slopes), by(move[2].slopes)};
                 };
-                const Lanes x = tangent(0);
-                const Lanes y = tangent(1);
-                const Lanes z = tangent(2);
-                auto normal = vertices.normals.col(vertex);
-                normal = (y.cross3(z) * normal.x() + z.cross3(x) * normal.y() + x.cross3(y) * normal.z()).head<3>();
+                Triple x = bent(0);
+                Triple y = bent(1);
+                Triple z = bent(2);
+                x.x += 1;
+                y.y += 1;
+                z.z += 1;
+                const Triple normal = lanes::load(normals + at);
+                lanes::store(cross(y, z * normal.x - x * normal.z) + cross(z, x) * normal.y, newNormals + at);
             }
         }
     }
@@ -136,83 +65,72 @@ public:
 private:
     static constexpr float onFace = 2e-5F; // Well above the rounding of a float vertex.
 
-    [[nodiscard]] Move blend(const Lanes& unit) const
+    void fade(lanes::Move& move, const Triple& beyond) const
     {
-        const auto x = m_axes[0].at(unit.x());
-        const auto y = m_axes[1].at(unit.y());
-        const auto z = m_axes[2].at(unit.z());
-        const int columns = m_axes[0].paddedOrder();
-        Move whole;
-        for (int k = 0; k < m_axes[2].order(); ++k) {
-            Move layer;
-            for (int j = 0; j < m_axes[1].order(); ++j) {
-                const Lanes* row = &m_offsets[x.first + m_row * (y.first + j) + m_layer * (z.first + k)];
-                Lanes value = x.weights[0] * row[0];
-                Lanes byX = x.slopes[0] * row[0];
-#pragma GCC unroll 3
-                for (int i = 1; i < columns; ++i) {
-                    value += x.weights[i] * row[i];
-                    byX += x.slopes[i] * row[i];
-                }
-                layer.value += y.weights[j] * value;
-                layer.byX += y.weights[j] * byX;
-                layer.byY += y.slopes[j] * value;
-            }
-            whole.value += z.weights[k] * layer.value;
-            whole.byX += z.weights[k] * layer.byX;
-            whole.byY += z.weights[k] * layer.byY;
-            whole.byZ += z.slopes[k] * layer.value;
+        Floats distance = beyond.x * beyond.x + beyond.y * beyond.y + beyond.z * beyond.z;
+        const Ints outside = distance > onFace * onFace;
+        if (lanes::bitsOf(outside) == 0) {
+            return;
         }
-        return whole;
-    }
-
-    void fade(Move& move, const Lanes& beyond) const
-    {
-        const float distance = beyond.norm();
-        const float t = m_falloff < 0 ? 0 : (distance < m_falloff ? distance / m_falloff : 1);
-        const float share = 1 - t * t * (3 - 2 * t);
-        const float slope = t > 0 && t < 1 ? -6 * t * (1 - t) / (m_falloff * distance) : 0;
+        for (int lane = 0; lane < lanes::width; ++lane) {
+            distance[lane] = std::sqrt(distance[lane]);
+        }
+        const Floats t = m_falloff < 0 ? Floats{} : (outside ? (distance < m_falloff ? distance / m_falloff : 1) : 0);
+        const Floats share = 1 - t * t * (3 - 2 * t);
+        const Floats slope = (t > 0) & (t < 1) ? -6 * t * (1 - t) / (m_falloff * distance) : 0;
         // The nearest point of the box stays put as the vertex goes farther out.
-        const auto faded = [&](const Lanes& by, float out) -> Lanes {
-            return (std::abs(out) > onFace / 2 ? 0 : share) * by + slope * out * move.value;
-        };
-        move = {share * move.value, faded(move.byX, beyond.x()), faded(move.byY, beyond.y()),
-                faded(move.byZ, beyond.z())};
+        const auto kept = [&](const Floats& out) { return (out * out > onFace * onFace / 4) & outside ? 0 : share; };
+#pragma GCC unroll 3
+        for (auto& [value, slopes] : move) {
+            slopes = Triple{slopes.x * kept(beyond.x), slopes.y * kept(beyond.y), slopes.z * kept(beyond.z)}
+                + beyond * (slope * value);
+            value *= share;
+        }
     }
 
-    std::array<Axis, 3> m_axes;
-    int m_row;
-    int m_layer;
+    Field m_field;
     float m_falloff;
-    Eigen::Matrix4f m_toUnit; ///< To where the box is 0..1.
-    std::vector<Lanes> m_offsets;
+    Eigen::Matrix<float, 3, 4> m_toUnit; ///< To where the box is 0..1.
 };
 
-template <class Axis>
-void deformWith(Vertices& vertices, const Cage& cage, const Affine& toBox)
+template <class Field>
+Vertices cagedWith(const Points& positions, const Points& normals, const Cage& cage, const Affine& toBox)
 {
-    constexpr Eigen::Index worthAThread = 10'000; // Vertices.
-    const Deformer<Axis> deformer(cage, toBox);
-    const Eigen::Index count = vertices.positions.cols();
-    const Eigen::Index shares = count < 2 * worthAThread
-        ? 1
-        : std::clamp<Eigen::Index>(std::thread::hardware_concurrency(), 1, count / worthAThread);
-    std::vector<std::future<void>> others;
-    for (Eigen::Index share = 1; share < shares; ++share) {
-        others.push_back(std::async(std::launch::async, [&, share] {
-            deformer.deform(vertices, count * share / shares, count * (share + 1) / shares);
-        }));
+    const Deformer<Field> deformer(cage, toBox);
+    const bool shaded = normals.size() > 0;
+    Vertices result{Points(3, positions.cols()), Points(3, normals.cols())};
+    inParallel(positions.cols() / lanes::width, verticesWorthAThread / lanes::width,
+               [&](Eigen::Index first, Eigen::Index end) {
+                   const Eigen::Index at = 3 * first * lanes::width;
+                   deformer.deform(positions.data() + at, shaded ? normals.data() + at : nullptr,
+                                   result.positions.data() + at, shaded ? result.normals.data() + at : nullptr,
+                                   end - first);
+               });
+    if (const Eigen::Index left = positions.cols() % lanes::width; left > 0) {
+        using Block = Eigen::Matrix<float, 3, lanes::width>;
+        Block places = positions.rightCols<1>().replicate<1, lanes::width>();
+        Block directions = Block::Zero();
+        places.leftCols(left) = positions.rightCols(left);
+        directions.leftCols(shaded ? left : 0) = normals.rightCols(shaded ? left : 0);
+        deformer.deform(places.data(), directions.data(), places.data(), directions.data(), 1);
+        result.positions.rightCols(left) = places.leftCols(left);
+        result.normals.rightCols(shaded ? left : 0) = directions.leftCols(shaded ? left : 0);
     }
-    deformer.deform(vertices, 0, count / shares);
+    return result;
 }
 
 } // namespace
 
-void applyLattice(Vertices& vertices, const Cage& cage, const Affine& toBox)
+Vertices caged(const Points& positions, const Points& normals, const Cage& cage, const Affine& toBox)
 {
-    const bool cubic =
-        std::ranges::all_of(std::array{0, 1, 2}, [&](int axis) { return cage.net.basisAlong(axis).order() <= 4; });
-    (cubic ? deformWith<CubicAxis> : deformWith<GeneralAxis>)(vertices, cage, toBox);
+    const int order =
+        std::max({cage.net.basisAlong(0).order(), cage.net.basisAlong(1).order(), cage.net.basisAlong(2).order()});
+    if (order <= 2) {
+        return cagedWith<lanes::LinearField>(positions, normals, cage, toBox);
+    }
+    using lanes::SplineField;
+    return (order <= 4 ? cagedWith<SplineField<lanes::CubicAxis>>
+                       : cagedWith<SplineField<lanes::GeneralAxis>>)(positions, normals, cage, toBox);
 }
 
 } // namespace keyarc

@@ -15,6 +15,6 @@ struct Cage {
 
 /// Free-form deformation (Sederberg and Parry 1986). Normals follow its exact derivative. A grid of one layer reaches
 /// any distance along its Z. `toBox` takes the vertices to the cage's space, and must be invertible.
-void applyLattice(Vertices& vertices, const Cage& cage, const Affine& toBox);
+[[nodiscard]] Vertices caged(const Points& positions, const Points& normals, const Cage& cage, const Affine& toBox);
 
 } // namespace keyarc

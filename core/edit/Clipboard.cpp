@@ -109,18 +109,16 @@ void pasteNode(Paster& paster, Document source, NodeId from, NodeId to)
         node.values.setNumber(Property::Hidden, 0);
         setRotationMode(source, from, mode);
     }
-    const auto& channels = source.clips.front()->channels;
-    for (auto at = channels.lower_bound({{from}}); at != channels.end() && at->first.address.owner == from; ++at) {
-        const Address& address = at->first.address;
+    for (const auto& [id, channel] : source.clips.front()->channels.ofNode(from)) {
+        const Address& address = id.address;
         // In another scene, the ids on a change of parent would name strangers.
         const auto namesTheSame = [&](const Key& key) {
             const Node* was = source.find(static_cast<NodeId>(key.value.x()));
             return !was || (paster.document.find(was->id) && paster.document.node(was->id).fileId == was->fileId);
         };
         if (address.index < values.channelCount(address.property)
-            && (!infoOf(address.property).namesNode()
-                || std::ranges::all_of(at->second.curve.keys.all(), namesTheSame))) {
-            paster({to, address.property, address.index}, at->second.curve);
+            && (!infoOf(address.property).namesNode() || std::ranges::all_of(channel.curve.keys.all(), namesTheSame))) {
+            paster({to, address.property, address.index}, channel.curve);
         }
     }
 }
@@ -136,7 +134,7 @@ Clipboard copyKeys(const Document& document, int clip, const KeySelection& selec
         std::ranges::set_difference(played.frames(), frames, std::back_inserter(others));
         // Of one property's keys on several layers, the lowest are copied. Any layer's weight is kept as owner 0.
         const Address address{isOnNode(id) ? id.address.owner : 0, id.address.property, id.address.index};
-        clipboard.source.clips.front().edit().channels.try_emplace({address}, Channel{{played.changed(others, {})}});
+        clipboard.source.clips.front().edit().channels.add({address}, Channel{{played.changed(others, {})}});
     }
     return clipboard;
 }

@@ -56,7 +56,7 @@ Clip carriedOver(const Clip& source, const IdMap& ids)
 {
     Clip clip = source;
     const auto isForeign = [](const Address& address) { return infoOf(address.property).owner != Owner::Layer; };
-    std::erase_if(clip.channels, [&](const auto& entry) { return isForeign(entry.first.address); });
+    clip.channels.eraseIf([&](const ChannelId& id) { return isForeign(id.address); });
     std::erase_if(clip.fixed, [&](const auto& entry) { return isForeign(entry.first); });
     clip.unkeyed.clear();
     clip.plants.clear();
@@ -133,9 +133,9 @@ void trim(Clip& clip, const Document& document, const Document& other, const IdM
             || (linked != noNode && !ids.contains(linked));
     };
     std::erase_if(clip.fixed, [&](const auto& entry) { return misfits(entry.first, entry.second); });
-    std::erase_if(clip.channels, [&](const auto& entry) {
-        return std::ranges::any_of(entry.second.curve.keys.all(),
-                                   [&](const Key& key) { return misfits(entry.first.address, key.value); });
+    clip.channels.eraseIf([&](const ChannelId& id) {
+        return std::ranges::any_of(clip.channel(id)->curve.keys.all(),
+                                   [&](const Key& key) { return misfits(id.address, key.value); });
     });
     clip.unkeyed.clear();
 }
@@ -189,9 +189,10 @@ void reseat(Clip& clip, const Node& target, const Document& other, const Clip& s
             if (const Address address{target.id, info.id, index}; info.id == Property::Position) {
                 const double shift = folds ? change.translation()[index] : 0;
                 value.x() = factor * value.x() + shift;
-                for (auto at = clip.channels.lower_bound({address});
-                     at != clip.channels.end() && at->first.address == address; ++at) {
-                    rescale(at->second, factor, at->first.layer == baseLayer ? shift : 0);
+                std::vector<ChannelId> ids;
+                std::ranges::copy(clip.channels.of(address) | std::views::keys, std::back_inserter(ids));
+                for (const ChannelId& id : ids) {
+                    rescale(clip.channels.at(id), factor, id.layer == baseLayer ? shift : 0);
                 }
             }
             hold(info.id, index, value);
@@ -221,7 +222,7 @@ Arrival importNodes(Document& document, int clip, const Document& other, const Q
     }
     if (motion == ImportedMotion::FirstIntoClip) {
         Clip first = fitted(*other.clips.front(), document.fps / other.fps, transformOf(space));
-        std::erase_if(first.channels, [](const auto& entry) { return entry.first.layer != baseLayer; });
+        first.channels.eraseIf([](const ChannelId& id) { return id.layer != baseLayer; });
         first.unkeyed.clear();
         copyMotion(document.clips[clip].edit(), first, copies);
     } else if (motion == ImportedMotion::NewClips && !std::ranges::all_of(other.clips, isBlank)) {

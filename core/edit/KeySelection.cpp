@@ -179,9 +179,7 @@ std::vector<ChannelId> channelsOf(const Clip& clip, std::span<const NodeId> node
         std::ranges::copy(clip.channels | std::views::keys, std::back_inserter(channels));
     }
     for (const NodeId node : std::set(nodes.begin(), nodes.end())) {
-        const std::ranges::subrange own(clip.channels.lower_bound({{node}}),
-                                        clip.channels.lower_bound({{node, Property::LayerWeight}}));
-        std::ranges::copy(own | std::views::keys, std::back_inserter(channels));
+        std::ranges::copy(clip.channels.ofNode(node) | std::views::keys, std::back_inserter(channels));
     }
     return channels;
 }

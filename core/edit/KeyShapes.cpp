@@ -99,7 +99,7 @@ void setBroken(Document& document, int clip, KeySelection& selection, bool broke
         Key key = freedKey(curve, index);
         KeyShape& shape = key.shape;
         shape.broken = broken;
-        shape.weighted = curve.keys.shape(index).weighted;
+        shape.weighted = curve.keys.style(index).weighted;
         if (!broken && !isInLine(shape.in, shape.out) && shape.in.frames < 0 && shape.out.frames > 0) {
             const Handle mean{1, (shape.in.value / shape.in.frames + shape.out.value / shape.out.frames) / 2};
             shape.in = mean.scaled(shape.in.frames);

@@ -255,13 +255,12 @@ void removeKeys(Document& document, const EditContext& context, std::span<const 
 void removeAnimation(Document& document, const EditContext& context, std::span<const Address> addresses)
 {
     for (const Address& address : addresses) {
-        const auto& channels = document.clips[context.clip]->channels;
-        const bool locked = std::any_of(channels.lower_bound({address}), channels.upper_bound({address, INT_MAX}),
-                                        [](const auto& entry) { return entry.second.locked; });
+        const bool locked = std::ranges::any_of(document.clips[context.clip]->channels.of(address),
+                                                [](const auto& entry) { return entry.second.locked; });
         if (document.clips[context.clip]->animates(address) && document.isEditable(address) && !locked) {
             Clip& clip = document.clips[context.clip].edit();
             const Value shown = shownValue(document, clip, address, context.frame);
-            std::erase_if(clip.channels, [&](const auto& entry) { return entry.first.address == address; });
+            clip.channels.eraseIf([&](const ChannelId& id) { return id.address == address; });
             forgetUnkeyed(clip, address, {});
             storeForClip(document, context.clip, address, shown);
         }
@@ -357,14 +356,15 @@ void shiftEverywhere(Document& document, const Address& address, double amount)
         Clip& clip = shared.edit();
         shiftIn(clip.fixed);
         std::ranges::for_each(clip.unkeyed | std::views::values, shiftIn);
-        if (const auto found = clip.channels.find({address}); found != clip.channels.end()) {
+        if (clip.channels.contains({address})) {
+            Channel& channel = clip.channels.at({address});
             const auto shiftKeys = [&](Curve& curve) {
                 std::vector<Key> keys = curve.keys.all();
                 std::ranges::for_each(keys, [&](Key& key) { key.value += shift; });
                 curve.keys = KeyList(CurveKind::Scalar, keys);
             };
-            shiftKeys(found->second.curve);
-            if (auto& frozen = found->second.frozen) {
+            shiftKeys(channel.curve);
+            if (auto& frozen = channel.frozen) {
                 shiftKeys(*frozen);
             }
         }

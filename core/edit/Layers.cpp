@@ -68,8 +68,7 @@ void removeLayer(Document& document, int clip, int layer)
     Clip& edited = document.clips[clip].edit();
     const Address weight{layer, Property::LayerWeight};
     std::erase_if(edited.layers, [&](const Layer& other) { return other.id == layer; });
-    std::erase_if(edited.channels,
-                  [&](const auto& entry) { return entry.first.layer == layer || entry.first.address == weight; });
+    edited.channels.eraseIf([&](const ChannelId& id) { return id.layer == layer || id.address == weight; });
     edited.fixed.erase(weight);
     for (AddressValues& changes : edited.unkeyed | std::views::values) {
         std::erase_if(changes, [&](const auto& entry) { return !edited.animates(entry.first); });

@@ -32,18 +32,19 @@ void forgetNodes(Clip& clip, const QSet<NodeId>& removed)
     std::erase_if(clip.unkeyed, [](const auto& entry) { return entry.second.empty(); });
 
     const Address camera{0, Property::Camera};
-    if (const auto cuts = clip.channels.find({camera}); cuts != clip.channels.end()) {
-        std::vector<Key> keys = cuts->second.curve.keys.all();
+    if (clip.channels.contains({camera})) {
+        Channel& cuts = clip.channels.at({camera});
+        std::vector<Key> keys = cuts.curve.keys.all();
         std::erase_if(keys, [&](const Key& key) { return isGone(camera, key.value); });
-        cuts->second.curve.keys = KeyList(CurveKind::Scalar, keys);
-        cuts->second.frozen.reset();
+        cuts.curve.keys = KeyList(CurveKind::Scalar, keys);
+        cuts.frozen.reset();
     }
-    std::erase_if(clip.channels, [&](const auto& entry) {
-        return entry.second.curve.keys.empty() || isGone(entry.first.address, Value::Zero());
-    });
-    for (auto& [id, channel] : clip.channels) {
+    clip.channels.eraseIf(
+        [&](const ChannelId& id) { return clip.channel(id)->curve.keys.empty() || isGone(id.address, Value::Zero()); });
+    clip.channels.editEach([&](const ChannelId& id, Channel& channel) {
         replaceKeyedNodes(id, channel, [&](NodeId node) { return removed.contains(node) ? noNode : node; });
-    }
+    });
+
     if (clip.cycle && removed.contains(clip.cycle->root)) {
         clip.cycle = Cycle();
     } else if (clip.cycle) {

@@ -22,7 +22,7 @@ void renumber(Document& document, NodeId path, std::span<const int> newIndex, in
     renumberLists(document, path, pointLists, newIndex, count);
     for (Shared<Clip>& shared : document.clips) {
         Clip& clip = shared.edit();
-        for (auto& [id, channel] : clip.channels) {
+        clip.channels.editEach([&](const ChannelId& id, Channel& channel) {
             if (id.address.property == Property::Progress
                 && fixedValue(document, clip, {id.address.owner, Property::RoutePath}).x() == path) {
                 std::vector<Key> keys = channel.curve.keys.all();
@@ -34,7 +34,7 @@ void renumber(Document& document, NodeId path, std::span<const int> newIndex, in
                 }
                 channel.curve.keys = KeyList(CurveKind::Scalar, keys);
             }
-        }
+        });
     }
 }
 

@@ -248,7 +248,7 @@ void pinPlaces(Document& document, int clip, NodeId node, const std::map<double,
         anchors.try_emplace(key.frame, frame);
     }
     for (int index = 0; index < curve.keys.size(); ++index) {
-        if (index == 0 || index + 1 == curve.keys.size() || curve.keys.shape(index).pin) {
+        if (index == 0 || index + 1 == curve.keys.size() || curve.keys.style(index).pin) {
             anchors.try_emplace(curve.keys.frame(index), curve.keys.frame(index));
         }
     }

@@ -58,14 +58,12 @@ void tween(Document& document, const EditContext& context, std::span<const NodeI
     for (const NodeId node : nodes) {
         std::map<ChannelId, Curve> curves;
         FrameRange around{-HUGE_VAL, HUGE_VAL};
-        for (auto at = clip.channels.lower_bound({{node}});
-             at != clip.channels.end() && at->first.address.owner == node; ++at) {
-            const PropertyInfo& info = infoOf(at->first.address.property);
-            if (at->first.layer == context.layer && info.owner == Owner::Node && !info.isDiscrete()
-                && !clip.warpOf(at->first.address)) {
-                narrowToKeys(around, clip, curves[at->first] = playedCurve(clip, at->first), context.frame);
+        for (const ChannelId& id : clip.channels.ofNode(node) | std::views::keys) {
+            if (id.layer == context.layer && !infoOf(id.address.property).isDiscrete() && !clip.warpOf(id.address)) {
+                narrowToKeys(around, clip, curves[id] = playedCurve(clip, id), context.frame);
             }
         }
+
         if (std::isinf(around.end - around.start)) {
             continue;
         }

@@ -5,24 +5,29 @@
 namespace keyarc {
 namespace {
 
+Address& addressIn(Address& address)
+{
+    return address;
+}
+
+Address& addressIn(ChannelId& id)
+{
+    return id.address;
+}
+
 template <class Map>
 void renumberEntries(Map& entries, NodeId node, std::span<const Property> lists, std::span<const int> newIndex)
 {
     Map kept;
-    for (auto& [key, value] : entries) {
+    for (const auto& [key, value] : entries) {
         auto renamed = key;
-        Address* address = nullptr;
-        if constexpr (std::is_same_v<typename Map::key_type, Address>) {
-            address = &renamed;
-        } else {
-            address = &renamed.address;
+        Address& address = addressIn(renamed);
+        if (const int width = infoOf(address.property).elementWidth();
+            address.owner == node && std::ranges::count(lists, address.property) > 0) {
+            address.index = newIndex[address.index / width] * width + address.index % width;
         }
-        if (const int width = infoOf(address->property).elementWidth();
-            address->owner == node && std::ranges::count(lists, address->property) > 0) {
-            address->index = newIndex[address->index / width] * width + address->index % width;
-        }
-        if (address->index >= 0) {
-            kept.emplace(renamed, std::move(value));
+        if (address.index >= 0 && !kept.contains(renamed)) {
+            kept[renamed] = value;
         }
     }
     entries = std::move(kept);

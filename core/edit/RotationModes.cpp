@@ -89,8 +89,7 @@ double rewriteChannels(const Document& source, const Clip& old, Clip& clip, cons
     std::map<Address, Stack> stacks;
     bool layered = false;
     for (const Address& address : rewrite.from) {
-        for (auto at = old.channels.lower_bound({address}); at != old.channels.upper_bound({address, INT_MAX}); ++at) {
-            const auto& [id, channel] = *at;
+        for (const auto& [id, channel] : old.channels.of(address)) {
             if (channel.locked || channel.mutedAt || (id.layer != baseLayer && old.layer(id.layer).muted)) {
                 throw Error(QString("%1 is locked or muted in the clip “%2”").arg(source.titleOf(address), old.name));
             }
@@ -163,7 +162,7 @@ double apply(Document& document, const Rewrite& rewrite)
     for (std::size_t index = 0; index < source.clips.size(); ++index) {
         const Clip& old = *source.clips[index];
         Clip& clip = document.clips[index].edit();
-        std::erase_if(clip.channels, [&](const auto& entry) { return isRewritten(entry.first.address); });
+        clip.channels.eraseIf([&](const ChannelId& id) { return isRewritten(id.address); });
         error = std::max(error, rewriteChannels(source, old, clip, rewrite));
         rewriteValues(clip.fixed, [&](const Address& a) { return fixedValue(source, old, a); }, Value::Zero());
         for (auto& change : clip.unkeyed) {
@@ -266,7 +265,7 @@ double convertKeyedPoses(Document& document, NodeId node, int mode)
             std::vector<Key> keys;
             for (const double frame : poses) {
                 const bool steps =
-                    curve.keys.shape(std::max(curve.keys.countUpTo(frame) - 1, 0)).interpolation == Interpolation::Step;
+                    curve.keys.style(std::max(curve.keys.countUpTo(frame) - 1, 0)).interpolation == Interpolation::Step;
                 keys.push_back({frame, evaluate(curve, frame), {steps ? Interpolation::Step : Interpolation::Spline}});
             }
             curve.keys = KeyList(curve.kind(), keys);

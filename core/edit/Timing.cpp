@@ -134,7 +134,7 @@ Clip stretched(Clip clip, double factor, bool wholeFrames)
 {
     const TimeMap map{.scale = factor, .wholeFrames = wholeFrames};
     const auto scale = [&](double& frames) { frames = withinLimits(map(frames)); };
-    for (Channel& channel : clip.channels | std::views::values) {
+    clip.channels.editEach([&](const ChannelId&, Channel& channel) {
         stretch(channel.curve, map);
         scale(channel.offset);
         if (channel.frozen) {
@@ -146,7 +146,7 @@ Clip stretched(Clip clip, double factor, bool wholeFrames)
         if (channel.noise) {
             channel.noise->period = std::clamp(channel.noise->period * factor, Noise::shortestPeriod, limits::frame);
         }
-    }
+    });
     for (Plant& plant : clip.plants) {
         for (double* frames : {&plant.start, &plant.end, &plant.easeIn, &plant.easeOut}) {
             scale(*frames);

@@ -19,7 +19,8 @@ struct Lever {
     std::function<void(Document& part, const Vec3& change)> pull;
     int count = 1;
     double longestStep = HUGE_VAL;
-    bool alwaysPulled = false; ///< It changes the shape even by zero.
+    bool alwaysPulled = false;        ///< It changes the shape even by zero.
+    std::optional<ChannelId> channel; ///< The only one that it changes, unless it changes a path.
 };
 
 /// The segment that leaves key `index`, as a spline with the same slopes at its ends.
@@ -99,9 +100,9 @@ Lever keyLever(const TrailHold& hold, const ChannelId& id, const Curve& start, i
         replaceKeys(document, 0, id, curve.keys);
     };
     const bool eased =
-        side && start.keys.shape(side == Side::In ? index - 1 : index).interpolation == Interpolation::Ease;
+        side && start.keys.style(side == Side::In ? index - 1 : index).interpolation == Interpolation::Ease;
     return {pull, start.kind() == CurveKind::Rotation ? 3 : 1, infoOf(id.address.property).isAngular() ? 25 : HUGE_VAL,
-            eased};
+            eased, id};
 }
 
 void addKeyLevers(std::vector<Lever>& levers, const TrailHold& hold, const ChannelId& id)
@@ -114,7 +115,7 @@ void addKeyLevers(std::vector<Lever>& levers, const TrailHold& hold, const Chann
         repeatedFrame(curve, warp && !grip.isKey ? warp->ownAt(grip.frame) : clip.keyFrame(id.address, grip.frame));
     const auto bends = [&](int segment) {
         return segment >= 0 && segment + 1 < curve.keys.size()
-            && curve.keys.shape(segment).interpolation != Interpolation::Step;
+            && curve.keys.style(segment).interpolation != Interpolation::Step;
     };
     if (const auto index = curve.keys.indexAt(frame)) {
         if (!grip.handle || bends(*index - (grip.handle == Side::In ? 1 : 0))) {
@@ -182,11 +183,12 @@ public:
     explicit Solver(const TrailHold& hold)
         : m_hold(hold)
         , m_part(hold.part)
+        , m_tracer(hold.part, hold.node, hold.space)
     {
         const Clip& clip = *m_part.clips.front();
         m_reach = handleReach(clip, hold.drivers, hold.grip);
         if (followsPath(m_part, 0, hold.node)) {
-            const Pose pose = Plan(m_part, 0).evaluate(hold.grip.frame);
+            const Pose pose = m_tracer.plan().evaluate(hold.grip.frame);
             addPathLevers(m_levers, pose, pose.of(hold.node));
         }
         for (const ChannelId& id : hold.drivers) {
@@ -235,22 +237,30 @@ public:
     }
 
 private:
-    void pull(Document& document, const Eigen::VectorXd& changes) const
+    /// With a channel, only its own levers.
+    void pull(Document& document, const Eigen::VectorXd& changes, const std::optional<ChannelId>& only = {}) const
     {
         const double noise = 1e-9 * changes.norm();
         for (Eigen::Index first = 0; const Lever& lever : m_levers) {
             Vec3 change = Vec3::Zero();
             change.head(lever.count) = changes.segment(std::exchange(first, first + lever.count), lever.count);
-            if (lever.alwaysPulled || change.norm() > noise) {
+            if ((!only || lever.channel == only) && (lever.alwaysPulled || change.norm() > noise)) {
                 lever.pull(document, change);
             }
         }
     }
 
-    [[nodiscard]] Vec2 pixelAfter(const Eigen::VectorXd& changes) const
+    [[nodiscard]] Document pulled(const Eigen::VectorXd& changes) const
     {
         Document part = m_part;
         pull(part, changes);
+        return part;
+    }
+
+    [[nodiscard]] Vec2 pixelAfter(const Eigen::VectorXd& changes) const { return pixelIn(pulled(changes), m_tracer); }
+
+    [[nodiscard]] Vec2 pixelIn(Document part, const Tracer& like) const
+    {
         TrailGrip grip = m_hold.grip;
         const Address driver = m_hold.drivers.empty() ? Address{m_hold.node} : m_hold.drivers.front().address;
         if (const Clip& before = *m_part.clips.front(); before.animates({driver.owner, Property::Progress})) {
@@ -260,23 +270,33 @@ private:
                 grip.frame = part.clips.front()->shownFrame(driver, before.keyFrame(driver, grip.frame));
             }
         }
-        const Vec3 point = Tracer(std::move(part), m_hold.node, m_hold.space).pointOf(grip, m_hold.drivers, m_reach);
+        const Vec3 point = Tracer(std::move(part), like).pointOf(grip, m_hold.drivers, m_reach);
         return m_hold.camera.project(m_hold.toWorld * point).value_or(Vec2::Constant(1e9));
     }
 
     [[nodiscard]] Eigen::Matrix2Xd slopesAt(const Eigen::VectorXd& changes, const Vec2& pixel) const
     {
         Eigen::Matrix2Xd slopes(2, changes.size());
-        for (Eigen::Index index = 0; index < changes.size(); ++index) {
-            const double step = 1e-3 * std::min(m_longest[index], 1.0);
-            const Vec2 moved = pixelAfter(changes + step * Eigen::VectorXd::Unit(changes.size(), index)) - pixel;
-            slopes.col(index) = moved.norm() > 1e-7 ? Vec2(moved / step) : Vec2::Zero();
+        const Tracer now(pulled(changes), m_tracer);
+        for (Eigen::Index index = 0; const Lever& lever : m_levers) {
+            for (const Eigen::Index end = index + lever.count; index < end; ++index) {
+                const double step = 1e-3 * std::min(m_longest[index], 1.0);
+                // A long chain has hundreds of levers, so only the one channel is pulled afresh.
+                Document part = lever.channel ? now.plan().document() : m_part;
+                if (const auto& id = lever.channel) {
+                    part.clips.front().edit().channels.at(*id) = m_part.clips.front()->channels.at(*id);
+                }
+                pull(part, changes + step * Eigen::VectorXd::Unit(changes.size(), index), lever.channel);
+                const Vec2 moved = pixelIn(std::move(part), now) - pixel;
+                slopes.col(index) = moved.norm() > 1e-7 ? Vec2(moved / step) : Vec2::Zero();
+            }
         }
         return slopes;
     }
 
     const TrailHold& m_hold;
     const Document& m_part;
+    Tracer m_tracer;
     double m_reach = 0;
     std::vector<Lever> m_levers;
     std::vector<double> m_longest; ///< For each number of each lever.

@@ -71,8 +71,8 @@ void slideOnRoute(Document& document, const TrailHold& hold, NodeId mover, const
     const int last = curve.keys.size() - 1;
     int before = std::max(own.value_or(curve.keys.countUpTo(frame)) - 1, 0);
     int after = std::min(own ? *own + 1 : curve.keys.countUpTo(frame), last);
-    for (; before > 0 && !curve.keys.shape(before).pin; --before) {}
-    for (; after < last && !curve.keys.shape(after).pin; ++after) {}
+    for (; before > 0 && !curve.keys.style(before).pin; --before) {}
+    for (; after < last && !curve.keys.style(after).pin; ++after) {}
     const double now = evaluate(curve, frame).x();
     const double from = own == 0 ? std::min(now, 0.0) : curve.keys.value(before).x();
     const double to = own == last ? std::max(now, 1.0) : curve.keys.value(after).x();

@@ -219,9 +219,9 @@ Vec3 shownAngles(const Clip& clip, double frame, const NodePose& node)
     if (const ChannelId id{{node.node->id, Property::Orientation}}; clip.channel(id)) {
         const Curve curve = playedCurve(clip, id);
         const auto index = curve.keys.indexAt(keyedFrame(clip, curve, frame));
-        if (index && !curve.keys.shape(*index).angles.isZero(0)
-            && makesTurn(curve.keys.shape(*index).angles, values.angleOrder(), values.rotation())) {
-            return curve.keys.shape(*index).angles;
+        if (index && !curve.keys.style(*index).angles.isZero(0)
+            && makesTurn(curve.keys.style(*index).angles, values.angleOrder(), values.rotation())) {
+            return curve.keys.style(*index).angles;
         }
     }
     return makesTurn(typed, values.angleOrder(), values.rotation()) ? typed

@@ -11,6 +11,15 @@ Vec3 withNearestTurns(const Vec3& degrees, const Vec3& near)
     return degrees + 360 * ((near - degrees) / 360).array().round().matrix();
 }
 
+/// The cosine between the first axis of turning and the last.
+double lockedness(const Quat& rotation, EulerOrder order)
+{
+    const auto [first, middle, last] = axesOf(order);
+    const Vec4& parts = rotation.coeffs();
+    const double parity = middle == (first + 1) % 3 ? 1 : -1;
+    return 2 * std::abs(parts[first] * parts[last] - parity * parts[middle] * parts.w());
+}
+
 } // namespace
 
 std::array<int, 3> axesOf(EulerOrder order)
@@ -94,8 +103,7 @@ Mat3 eulerRatesToVelocity(const Vec3& degrees, EulerOrder order)
 
 double gimbalMargin(const Quat& rotation, EulerOrder order)
 {
-    const auto axes = axesOf(order);
-    return toDegrees(std::acos(std::min(1.0, std::abs((rotation * Vec3::Unit(axes[0]))[axes[2]]))));
+    return toDegrees(std::acos(std::min(1.0, lockedness(rotation, order))));
 }
 
 EulerOrder safestOrder(std::span<const Quat> rotations)
@@ -105,10 +113,9 @@ EulerOrder safestOrder(std::span<const Quat> rotations)
     double bestMargin = -1;
     for (int index = 0; index < eulerOrderCount; ++index) {
         const auto order = static_cast<EulerOrder>(index);
-        double margin = 90;
-        for (const Quat& rotation : rotations) {
-            margin = std::min(margin, gimbalMargin(rotation, order));
-        }
+        const auto lockOf = [&](const Quat& rotation) { return lockedness(rotation, order); };
+        const double margin =
+            rotations.empty() ? 90 : gimbalMargin(*std::ranges::max_element(rotations, {}, lockOf), order);
         if (order == EulerOrder::Xyz && margin >= wellClear) {
             return order;
         }
@@ -219,6 +226,14 @@ Affine withDepth(Affine transform)
         axes.col(2) = axes.col(0).cross(axes.col(1)).normalized();
     }
     return transform;
+}
+
+Mat3 cofactorsOf(const Mat3& linear)
+{
+    Mat3 cofactors;
+    cofactors << linear.col(1).cross(linear.col(2)), linear.col(2).cross(linear.col(0)),
+        linear.col(0).cross(linear.col(1));
+    return cofactors;
 }
 
 bool isInvertible(const Mat3& linear)

@@ -71,6 +71,9 @@ constexpr int eulerOrderCount = 6;
 /// What is flat may be scaled to no depth. This gives it a unit Z again, across its plane.
 [[nodiscard]] Affine withDepth(Affine transform);
 
+/// Takes normals where `linear` takes their surface. Unlike the inverse, it is defined for a flat matrix too.
+[[nodiscard]] Mat3 cofactorsOf(const Mat3& linear);
+
 /// False where the matrix flattens space, whatever its overall scale.
 [[nodiscard]] bool isInvertible(const Mat3& linear);
 

@@ -6,7 +6,7 @@
 #include "core/view/Camera.h"
 
 #include "core/io/Imported.h"
-#include "core/io/Nesting.h"
+#include "core/io/JsonField.h"
 #include <QFileInfo>
 #include <QSet>
 #include <QtEndian>
@@ -82,11 +82,15 @@ tinygltf::Model parse(const QByteArray& bytes, const QString& folder, bool binar
     }
     constexpr int textStart = 20; // In a GLB, after the text's length and a tag.
     if (!binary || bytes.size() > textStart) {
-        requireShallow(
+        // tinygltf recurses without a limit, and does not say what is wrong with a text.
+        simdjson::dom::parser parser;
+        (void)json::parse(
+            parser,
             binary ? QByteArrayView(bytes).sliced(
                          textStart,
                          std::min<qsizetype>(qFromLittleEndian<quint32>(bytes.data() + 12), bytes.size() - textStart))
-                   : bytes);
+                   : bytes,
+            "a glTF file");
     }
     tinygltf::Model model;
     std::string error;
@@ -165,7 +169,7 @@ public:
         gltf::readAnimations(m_model, m_ids, m_document, m_warnings);
         chooseAngleOrders(m_document);
         m_document.credits = QString::fromStdString(m_model.asset.copyright).split('\n', Qt::SkipEmptyParts);
-        return {m_document, m_warnings};
+        return {std::move(m_document), m_warnings};
     }
 
 private:

@@ -24,9 +24,14 @@ Eigen::MatrixXd decode(const tinygltf::Model& model, const Layout& layout, int w
         throw Error(QString("reaches past the end of buffer view %1").arg(layout.view));
     }
     Eigen::MatrixXd values(width, count);
-    for (std::size_t column = 0; column < count; ++column) {
-        for (int row = 0; row < width; ++row) {
-            values(row, column) = qFromLittleEndian<T>(&bytes[layout.offset + column * stride + row * sizeof(T)]);
+    // Without gaps between its elements, the whole is one run.
+    const std::size_t runs = stride == element ? std::min<std::size_t>(count, 1) : count;
+    const std::size_t length = stride == element ? count * width : width;
+    for (std::size_t run = 0; run < runs; ++run) {
+        const unsigned char* source = &bytes[layout.offset + run * stride];
+        double* target = values.data() + run * length;
+        for (std::size_t index = 0; index < length; ++index) {
+            target[index] = qFromLittleEndian<T>(source + index * sizeof(T));
         }
     }
     if (layout.normalized && std::is_integral_v<T>) {
@@ -101,7 +106,7 @@ Eigen::MatrixXd readAccessor(const tinygltf::Model& model, int index, int width)
         if (accessor.sparse.isSparse) {
             applySparse(model, accessor, values);
         }
-        if (!(values.array().abs() <= limits::number).all()) {
+        if (values.size() > 0 && !(values.cwiseAbs().maxCoeff<Eigen::PropagateNaN>() <= limits::number)) {
             throw Error("holds a number that is not finite or is absurdly large");
         }
         return values;

@@ -60,48 +60,69 @@ std::map<int, Clock> readClocks(const tinygltf::Model& model, double& fps)
     return clocks;
 }
 
-/// `output` has one column for each key; for CUBICSPLINE three: the tangent in, the value and the tangent out.
-KeyList makeKeys(CurveKind kind, const Clock& clock, const Eigen::MatrixXd& output, const std::string& interpolation,
-                 double fps)
+/// Some rows of an accessor.
+using Output = Eigen::Ref<const Eigen::MatrixXd>;
+
+/// `output` has three columns for each key: the tangent in, the value and the tangent out.
+template <CurveKind Kind>
+KeyList cubicKeys(const Clock& clock, const Output& output, double fps)
 {
-    if (interpolation != "CUBICSPLINE") {
-        const KeyShape shape{interpolation == "STEP" ? Interpolation::Step : Interpolation::Linear};
-        return {kind, clock.times, {output.data(), std::size_t(output.size())}, {&shape, 1}};
-    }
-    const bool rotation = kind == CurveKind::Rotation;
-    const auto column = [&](Eigen::Index at) { return rotation ? Value(output.col(at)) : scalarValue(output(0, at)); };
+    constexpr bool rotation = Kind == CurveKind::Rotation;
+    constexpr int width = widthOf(Kind);
+    using Numbers = Eigen::Matrix<double, width, 1>;
+    const auto column = [&](Eigen::Index at) { return Numbers(output.col(at).head<width>()); };
     const auto& frames = clock.frames;
     const auto last = std::ssize(frames) - 1;
-    std::vector<double> numbers;
-    std::vector<KeyShape> shapes;
+    Eigen::Matrix<double, width, Eigen::Dynamic> values(width, last + 1);
+    Eigen::Matrix<double, 1 + width, Eigen::Dynamic> handles(1 + width, 2 * (last + 1));
+    std::vector<KeyShape> shapes{{rotation ? Interpolation::Hermite : Interpolation::Spline, Tangent::Free}};
     for (Eigen::Index index = 0; index <= last; ++index) {
-        const Value value = column(3 * index + 1);
-        if (rotation && value.norm() < 1e-9) {
+        const Numbers value = column(3 * index + 1);
+        if (rotation && value.squaredNorm() < 1e-18) {
             throw Error("a rotation key is all zeros");
         }
-        const auto handle = [&](const Value& perSecond, double length) {
-            const Value offset = perSecond * (length / fps);
-            return Handle{length, rotation ? hermiteHandle(value, offset) : offset};
+        const auto setHandle = [&](Side side, const Numbers& perSecond, double length) {
+            auto handle = handles.col(2 * index + int(side));
+            handle[0] = length;
+            if constexpr (rotation) {
+                handle.template tail<width>() = hermiteHandle(value, perSecond * (length / fps));
+            } else {
+                handle[1] = perSecond[0] * (length / fps);
+            }
         };
         const double before = index > 0 ? frames[index] - frames[index - 1] : 0;
         const double after = index < last ? frames[index + 1] - frames[index] : before;
         // The outer tangents of the ends shape nothing, and exporters leave them at zero.
-        const Value in = column(index > 0 ? 3 * index : 2);
-        const Value out = column(index < last ? 3 * index + 2 : 3 * index);
-        numbers.insert(numbers.end(), value.data(), value.data() + widthOf(kind));
-        shapes.push_back({.interpolation = rotation ? Interpolation::Hermite : Interpolation::Spline,
-                          .tangent = Tangent::Free,
-                          .broken = (in - out).norm() > 1e-4 * in.norm(),
-                          .in = handle(in, -(index > 0 ? before : after) / 3),
-                          .out = handle(out, after / 3)});
+        const Numbers in = column(index > 0 ? 3 * index : 2);
+        const Numbers out = column(index < last ? 3 * index + 2 : 3 * index);
+        values.col(index) = value;
+        setHandle(Side::In, in, -(index > 0 ? before : after) / 3);
+        setHandle(Side::Out, out, after / 3);
+        if ((in - out).squaredNorm() > 1e-8 * in.squaredNorm()) {
+            shapes.resize(frames.size(), KeyShape(shapes.front()));
+            shapes[index].broken = true;
+        }
     }
-    return {kind, clock.times, numbers, shapes};
+    return {Kind, clock.times, std::span(values.data(), values.size()), shapes,
+            std::span(handles.data(), handles.size())};
+}
+
+KeyList makeKeys(CurveKind kind, const Clock& clock, const Output& output, const std::string& interpolation, double fps)
+{
+    if (interpolation == "CUBICSPLINE") {
+        return (kind == CurveKind::Rotation ? cubicKeys<CurveKind::Rotation>
+                                            : cubicKeys<CurveKind::Scalar>)(clock, output, fps);
+    }
+    const KeyShape shape{interpolation == "STEP" ? Interpolation::Step : Interpolation::Linear};
+    const Eigen::MatrixXd values = output;
+    return {kind, clock.times, std::span(values.data(), values.size()), {&shape, 1}};
 }
 
 void readChannel(const tinygltf::Model& model, const tinygltf::AnimationSampler& sampler, const Clock& clock,
                  const std::vector<Address>& addresses, double fps, Clip& clip)
 {
-    if (!QStringList{"LINEAR", "STEP", "CUBICSPLINE"}.contains(sampler.interpolation.c_str())) {
+    if (sampler.interpolation != "LINEAR" && sampler.interpolation != "STEP"
+        && sampler.interpolation != "CUBICSPLINE") {
         throw Error(QString("\"%1\" is not an interpolation").arg(sampler.interpolation.c_str()));
     }
     const CurveKind kind = infoOf(addresses.front().property).curveKind();

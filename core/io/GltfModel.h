@@ -3,7 +3,7 @@
 #include "core/base/Error.h"
 #include "core/scene/Document.h"
 
-#include <tiny_gltf.h>
+#include "core/io/TinyGltf.h"
 
 /// What the parts of the glTF reader share. tinygltf checks no index and no length, so all access goes through here.
 namespace keyarc::gltf {

@@ -2,7 +2,7 @@
 
 #include "core/io/Writers.h"
 
-#include <tiny_gltf.h>
+#include "core/io/TinyGltf.h"
 
 /// What the parts of the glTF writer share.
 namespace keyarc::gltf {

@@ -36,8 +36,9 @@ void nameNodes(Document& document)
 
 void chooseAngleOrders(Document& document)
 {
+    std::vector<Quat> turns;
     for (Shared<Node>& node : document.nodes) {
-        std::vector<Quat> turns{node->values.rotation()};
+        turns.assign(1, node->values.rotation());
         for (const Shared<Clip>& clip : document.clips) {
             const Channel* channel = clip->channel({{node->id, Property::Orientation}});
             const int count = channel ? channel->curve.keys.size() : 0;

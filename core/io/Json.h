@@ -1,73 +1,81 @@
 #pragma once
 
-#include "core/base/Limits.h"
-#include "core/geometry/Types.h"
-
 #include <nlohmann/json.hpp>
 
-#include <QStringList>
+#include <QByteArray>
 
-#include <functional>
 #include <span>
 
 namespace keyarc::json {
 
 using Json = nlohmann::ordered_json;
 
-/// Each object in a list starts a line, so that a node or a key is one line of a diff.
-[[nodiscard]] QByteArray print(const Json& value);
+/// Prints a file's object as its members are given, so that a large scene is never held whole as Json. Each object in a
+/// list starts a line, so that a node or a key is one line of a diff. Binary values become base64.
+class Printer {
+public:
+    /// The members of an object, which join the one in hand.
+    void add(const Json& members);
+    void add(std::string_view name, const Json& value);
+    /// As packed() gives them.
+    void addPacked(std::string_view name, std::span<const double> values);
+    /// `write` adds its members.
+    void addObject(std::string_view name, const auto& write)
+    {
+        startMember(name);
+        open('{', false);
+        write();
+        close('}');
+    }
+    /// A list with an object for each item, whose members `write` adds. Nothing is printed if there are none.
+    void addList(std::string_view name, const auto& items, const auto& write)
+    {
+        if (std::ranges::empty(items)) {
+            return;
+        }
+        startMember(name);
+        open('[', true);
+        for (const auto& item : items) {
+            separate();
+            open('{', false);
+            write(item);
+            close('}');
+        }
+        close(']');
+    }
+    [[nodiscard]] QByteArray finish();
+
+private:
+    struct Level {
+        bool spread; ///< Over lines.
+        bool empty = true;
+    };
+
+    void print(const Json& value);
+    void startMember(std::string_view name);
+    void separate();
+    void open(char bracket, bool spread);
+    void close(char bracket);
+
+    std::string m_text = "{"; ///< The latest of it. Unlike a QByteArray, it takes a few letters without a call.
+    QByteArray m_earlier;
+    std::vector<std::uint8_t> m_packed;
+    std::vector<Level> m_levels{{true}};
+    qsizetype m_indent = 2;
+};
+
+/// With room for so many members: an ordered object copies them all whenever it grows.
+[[nodiscard]] Json objectFor(std::size_t members);
 /// A whole number is written without a fraction.
 [[nodiscard]] Json number(double value);
 [[nodiscard]] Json numbers(std::span<const double> values);
+[[nodiscard]] Json binary(const QByteArray& bytes);
 /// {"f32": base64}, in the smallest of u8, u16, u32, f32 and f64 that holds every number exactly.
-[[nodiscard]] Json packed(std::span<const double> values);
-
-/// A value being read, which knows its place in the file. Every accessor throws Error, naming that place.
-class Field {
-public:
-    /// The whole file. Members that nothing asks for are added to `warnings`.
-    Field(const nlohmann::json& value, QStringList& warnings);
-
-    [[noreturn]] void fail(const QString& cause) const;
-    /// Uses a better name than its index for this object in messages.
-    void rename(const QString& place) { m_label = place; }
-
-    [[nodiscard]] bool isNull() const { return m_value.is_null(); }
-    [[nodiscard]] bool isText() const { return m_value.is_string(); }
-    [[nodiscard]] QString text() const;
-    [[nodiscard]] bool flag() const;
-    [[nodiscard]] double number(double minimum = -limits::number, double maximum = limits::number) const;
-    [[nodiscard]] double frame() const { return number(-limits::frame, limits::frame); }
-    [[nodiscard]] int integer(int minimum, int maximum) const;
-    [[nodiscard]] int choice(const QStringList& names) const;
-    /// A list of numbers, plain or packed, whose length is a multiple of `width`.
-    [[nodiscard]] std::vector<double> numbers(int width = 1) const;
-    [[nodiscard]] std::vector<double> exactly(int count) const;
-    [[nodiscard]] QByteArray base64() const;
-
-    [[nodiscard]] int size() const;
-    /// A child refers to this field, and must not outlive it.
-    [[nodiscard]] Field at(int index) const;
-    [[nodiscard]] Field required(const std::string& name) const;
-    /// Empty if the member is missing or null.
-    [[nodiscard]] std::optional<Field> find(const std::string& name) const;
-    /// A flag that is false if it is missing.
-    [[nodiscard]] bool isSet(const std::string& name) const;
-    /// Calls `read` on each object of the member, if there is one, and then warns of what it did not ask for.
-    void each(const std::string& name, const std::function<void(Field&)>& read) const;
-    void warnOfUnread() const;
-
-private:
-    Field(const nlohmann::json& value, const Field& parent, std::string name, int index);
-    [[nodiscard]] QString place() const;
-
-    const nlohmann::json& m_value;
-    QStringList& m_warnings;
-    const Field* m_parent = nullptr;
-    std::string m_name;
-    int m_index = -1;
-    QString m_label;
-    mutable std::vector<const nlohmann::json*> m_read;
-};
+template <class Number>
+[[nodiscard]] Json packed(std::span<const Number> values);
+[[nodiscard]] inline Json packed(const std::vector<double>& values)
+{
+    return packed(std::span(values));
+}
 
 } // namespace keyarc::json

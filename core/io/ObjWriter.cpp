@@ -49,8 +49,7 @@ public:
         const Eigen::Matrix3Xd places = surface.worldPositions();
         const Mat3 axes = surface.toWorld.linear();
         const bool mirrored = axes.determinant() < 0;
-        Mat3 cofactors;
-        cofactors << axes.col(1).cross(axes.col(2)), axes.col(2).cross(axes.col(0)), axes.col(0).cross(axes.col(1));
+        const Mat3 cofactors = cofactorsOf(axes);
         std::ranges::for_each(places.colwise(), [&](const auto& place) { addLine(text, "v", place); });
         for (const auto& uv : mesh.uvs.colwise()) {
             addLine(text, "vt", Vec2(uv.x(), 1 - uv.y()));

@@ -21,26 +21,28 @@ Noise readNoise(const Field& field)
 
 } // namespace
 
-void writeChannel(Writing& writing, const PropertyInfo& info, const Channel& channel, Json& object)
+void writeChannel(Writing& writing, const PropertyInfo& info, const Channel& channel)
 {
+    Printer& printer = writing.printer;
     if (channel.offset != 0) {
-        object["offset"] = number(channel.offset);
+        printer.add("offset", number(channel.offset));
     }
     if (const auto& noise = channel.noise) {
-        object["noise"] = {{"amount", number(noise->amount)},
-                           {"period", number(noise->period)},
-                           {"octaves", noise->octaves},
-                           {"seed", noise->seed}};
+        printer.add("noise",
+                    {{"amount", number(noise->amount)},
+                     {"period", number(noise->period)},
+                     {"octaves", noise->octaves},
+                     {"seed", noise->seed}});
     }
     if (channel.mutedAt) {
-        object["mutedAt"] = number(*channel.mutedAt);
+        printer.add("mutedAt", number(*channel.mutedAt));
     }
     if (channel.locked) {
-        object["locked"] = true;
+        printer.add("locked", true);
     }
-    writeCurve(writing, info, channel.curve, object);
-    if (channel.frozen) {
-        writeCurve(writing, info, *channel.frozen, object["frozen"]);
+    writeCurve(writing, info, channel.curve);
+    if (const auto& frozen = channel.frozen) {
+        printer.addObject("frozen", [&] { writeCurve(writing, info, *frozen); });
     }
 }
 

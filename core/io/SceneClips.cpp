@@ -8,7 +8,7 @@ namespace {
 Json writeTarget(const Document& document, const Clip& clip, const ChannelId& id)
 {
     const Owner owner = infoOf(id.address.property).owner;
-    Json object = Json::object();
+    Json object = objectFor(4);
     if (owner == Owner::Node) {
         object["node"] = writeNodeId(document, id.address.owner);
     }
@@ -101,7 +101,7 @@ void addChannel(const Reading& reading, Clip& clip, Field& field)
         field.fail("a layer cannot add to a property that only steps");
     }
     const Channel channel = readChannel(reading, info, field);
-    if (!channel.curve.keys.empty() && !clip.channels.try_emplace({address, target.layer}, channel).second) {
+    if (!channel.curve.keys.empty() && !clip.channels.add({address, target.layer}, channel)) {
         field.fail("stands twice");
     }
 }
@@ -235,7 +235,7 @@ Plant readPlant(const Reading& reading, const Field& field)
 
 } // namespace
 
-Json writeClip(Writing& writing, const Clip& clip)
+void writeClip(Writing& writing, const Clip& clip)
 {
     const Document& document = writing.document;
     Json object{{"name", clip.name.toStdString()}, {"start", number(clip.start)}, {"end", number(clip.end)}};
@@ -258,12 +258,16 @@ Json writeClip(Writing& writing, const Clip& clip)
     for (const auto& [frame, changes] : clip.unkeyed) {
         object["unkeyed"].push_back(Json{{"frame", number(frame)}, {"values", writeValues(document, clip, changes)}});
     }
-    for (const auto& [id, channel] : clip.channels) {
-        Json written = writeTarget(document, clip, id);
-        writeChannel(writing, infoOf(id.address.property), channel, written);
-        object["channels"].push_back(std::move(written));
-    }
-    return object;
+    // Nobody reads a clip of so many keys one by one, and as text they take ten times as long.
+    std::size_t keys = 0;
+    std::ranges::for_each(clip.channels | std::views::values,
+                          [&](const Channel& channel) { keys += channel.curve.keys.size(); });
+    writing.fewestPacked = keys > 10'000 ? 8 : 64;
+    writing.printer.add(object);
+    writing.printer.addList("channels", clip.channels, [&](const ChannelMap::Entry& entry) {
+        writing.printer.add(writeTarget(document, clip, entry.first));
+        writeChannel(writing, infoOf(entry.first.address.property), entry.second);
+    });
 }
 
 Clip readClip(const Reading& reading, Field& field)

@@ -1,4 +1,5 @@
 #include "core/io/SceneParts.h"
+#include <ranges>
 
 namespace keyarc::json {
 namespace {
@@ -10,14 +11,12 @@ const QStringList easeShapes{"sine", "cubic", "back", "elastic", "bounce"};
 const QStringList easeEnds{"in", "out", "in-out"};
 const QStringList extrapolations{"constant", "linear", "cycle", "cycle-offset", "oscillate"};
 
-constexpr int fewestPacked = 64;
-
 /// The first of each enumeration is its default, and is left out.
 template <class Choice>
-void writeChoice(Json& object, const char* name, const QStringList& names, Choice choice)
+void writeChoice(Printer& printer, const char* name, const QStringList& names, Choice choice)
 {
     if (choice != Choice{}) {
-        object[name] = names[static_cast<int>(choice)].toStdString();
+        printer.add(name, names[static_cast<int>(choice)].toStdString());
     }
 }
 
@@ -57,27 +56,27 @@ Easing readEasing(const Field& field)
 }
 
 /// A shape without its handles.
-void writeStyle(const KeyShape& shape, Json& object)
+void writeStyle(const KeyShape& shape, Printer& printer)
 {
-    writeChoice(object, "interpolation", interpolations, shape.interpolation);
-    writeChoice(object, "tangent", tangents, shape.tangent);
+    writeChoice(printer, "interpolation", interpolations, shape.interpolation);
+    writeChoice(printer, "tangent", tangents, shape.tangent);
     if (shape.tcb != KeyShape().tcb) {
-        object["tcb"] = numbers(shape.tcb);
+        printer.add("tcb", numbers(shape.tcb));
     }
     if (shape.broken) {
-        object["broken"] = true;
+        printer.add("broken", true);
     }
     if (shape.pin) {
-        object["pin"] = number(*shape.pin);
+        printer.add("pin", number(*shape.pin));
     }
     if (!shape.weighted) {
-        object["weighted"] = false;
+        printer.add("weighted", false);
     }
     if (shape.interpolation == Interpolation::Ease) {
-        object["ease"] = writeEasing(shape.easing);
+        printer.add("ease", writeEasing(shape.easing));
     }
     if (!shape.angles.isZero(0)) {
-        object["angles"] = numbers({shape.angles.data(), 3});
+        printer.add("angles", numbers({shape.angles.data(), 3}));
     }
 }
 
@@ -130,15 +129,16 @@ Handle readHandle(CurveKind kind, const Field& field)
     return handle;
 }
 
-Json writeKey(const Document& document, const PropertyInfo& info, const Key& key)
+void writeKey(Writing& writing, const PropertyInfo& info, const Key& key)
 {
-    Json object{{"frame", number(key.frame)}, {"value", writeValue(document, info, key.value)}};
-    writeStyle(key.shape, object);
+    Printer& printer = writing.printer;
+    printer.add("frame", number(key.frame));
+    printer.add("value", writeValue(writing.document, info, key.value));
+    writeStyle(key.shape, printer);
     if (key.shape.tangent == Tangent::Free) {
-        object["in"] = writeHandle(info.curveKind(), key.shape.in);
-        object["out"] = writeHandle(info.curveKind(), key.shape.out);
+        printer.add("in", writeHandle(info.curveKind(), key.shape.in));
+        printer.add("out", writeHandle(info.curveKind(), key.shape.out));
     }
-    return object;
 }
 
 KeyList readKeys(const Reading& reading, const PropertyInfo& info, const Field& channel)
@@ -163,38 +163,44 @@ KeyList readKeys(const Reading& reading, const PropertyInfo& info, const Field& 
     return KeyList(info.curveKind(), keys);
 }
 
-Json writePacked(Writing& writing, const KeyList& keys)
+void writePacked(Writing& writing, const KeyList& keys)
 {
     const int width = widthOf(keys.kind());
+    const std::ptrdiff_t each = std::ptrdiff_t{2} * (1 + width);
     std::vector<double> values;
     std::vector<double> handles;
-    Json styles = Json::array();
-    Json lastStyle;
-    for (int index = 0; index < keys.size(); ++index) {
-        const Value value = keys.value(index);
-        const KeyShape& shape = keys.shape(index);
-        values.insert(values.end(), value.data(), value.data() + width);
-        if (index == 0 || shape != keys.shape(index - 1)) {
-            Json style = Json::object();
-            writeStyle(shape, style);
-            if (style != lastStyle) {
-                styles.push_back(Json{{"from", index}});
-                styles.back().update(style);
-                lastStyle = style;
+    std::vector<int> runs;
+    const KeyShape* last = nullptr;
+    for (int chunk = 0, index = 0; chunk < keys.chunkCount(); ++chunk) {
+        const auto ownValues = keys.numbersIn(chunk);
+        const auto ownHandles = keys.handlesIn(chunk);
+        values.insert(values.end(), ownValues.begin(), ownValues.end());
+        const auto count = std::ssize(ownValues) / width;
+        for (std::ptrdiff_t offset = 0; offset < count; ++offset, ++index) {
+            const KeyShape& style = keys.style(index);
+            if (last != &style && (!last || *last != style)) {
+                runs.push_back(index);
             }
-        }
-        for (const Handle* handle : {&shape.in, &shape.out}) {
-            if (shape.tangent == Tangent::Free) {
-                handles.push_back(handle->frames);
-                handles.insert(handles.end(), handle->value.data(), handle->value.data() + width);
+            last = &style;
+            if (style.tangent == Tangent::Free && ownHandles.empty()) {
+                handles.resize(handles.size() + each);
+            } else if (style.tangent == Tangent::Free) {
+                handles.reserve(keys.size() * each);
+                handles.insert(handles.end(), ownHandles.begin() + offset * each,
+                               ownHandles.begin() + (offset + 1) * each);
             }
         }
     }
-    Json object{{"times", writing.times.of(keys.frames())}, {"styles", styles}, {"values", packed(values)}};
+    Printer& printer = writing.printer;
+    printer.add("times", writing.times.of(keys.frames()));
+    printer.addList("styles", runs, [&](int from) {
+        printer.add("from", from);
+        writeStyle(keys.style(from), printer);
+    });
+    printer.addPacked("values", values);
     if (!handles.empty()) {
-        object["handles"] = packed(handles);
+        printer.addPacked("handles", handles);
     }
-    return object;
 }
 
 KeyList readPacked(const Reading& reading, const PropertyInfo& info, const Field& field)
@@ -211,41 +217,38 @@ KeyList readPacked(const Reading& reading, const PropertyInfo& info, const Field
         shapes.resize(from + 1, KeyShape(shapes.back()));
         shapes.back() = readStyle(info, style);
     });
-    if (shapes.size() > 1 || shapes.front().tangent == Tangent::Free) {
+    if (shapes.size() > 1) {
         shapes.resize(count, KeyShape(shapes.back()));
     }
-    if (const auto free = std::ranges::count(shapes, Tangent::Free, &KeyShape::tangent); free > 0) {
-        const std::vector<double> handles = field.required("handles").exactly(static_cast<int>(free) * 2 * (1 + width));
-        const double* next = handles.data();
-        for (KeyShape& shape : shapes) {
-            for (Handle* handle : {&shape.in, &shape.out}) {
-                if (shape.tangent == Tangent::Free) {
-                    handle->frames = *next;
-                    std::copy_n(next + 1, width, handle->value.data());
-                    next += 1 + width;
-                }
-            }
+    // Only free keys have handles in the file.
+    const auto isFree = [&](int index) { return shapes[shapes.size() == 1 ? 0 : index].tangent == Tangent::Free; };
+    const int each = 2 * (1 + width);
+    std::vector<double> handles;
+    if (const auto free = std::ranges::count_if(std::views::iota(0, count), isFree); free > 0) {
+        const std::vector<double> given = field.required("handles").exactly(static_cast<int>(free) * each);
+        handles.resize(std::size_t(count) * each);
+        auto next = given.begin();
+        for (const int index : std::views::iota(0, count) | std::views::filter(isFree)) {
+            next = std::ranges::copy_n(next, each, &handles[std::size_t(index) * each]).in;
         }
     }
     field.warnOfUnread();
-    return {info.curveKind(), times, values, shapes};
+    return {info.curveKind(), times, values, shapes, handles};
 }
 
 } // namespace
 
-void writeCurve(Writing& writing, const PropertyInfo& info, const Curve& curve, Json& channel)
+void writeCurve(Writing& writing, const PropertyInfo& info, const Curve& curve)
 {
-    writeChoice(channel, "before", extrapolations, curve.before);
-    writeChoice(channel, "after", extrapolations, curve.after);
-    if (curve.keys.size() >= fewestPacked && !info.isDiscrete()) {
-        channel["packed"] = writePacked(writing, curve.keys);
-        return;
+    Printer& printer = writing.printer;
+    writeChoice(printer, "before", extrapolations, curve.before);
+    writeChoice(printer, "after", extrapolations, curve.after);
+    if (curve.keys.size() >= writing.fewestPacked && !info.isDiscrete()) {
+        printer.addObject("packed", [&] { writePacked(writing, curve.keys); });
+    } else {
+        printer.addList("keys", std::views::iota(0, curve.keys.size()),
+                        [&](int index) { writeKey(writing, info, curve.keys.key(index)); });
     }
-    Json keys = Json::array();
-    for (int index = 0; index < curve.keys.size(); ++index) {
-        keys.push_back(writeKey(writing.document, info, curve.keys.key(index)));
-    }
-    channel["keys"] = std::move(keys);
 }
 
 Curve readCurve(const Reading& reading, const PropertyInfo& info, const Field& channel)

@@ -2,7 +2,7 @@
 
 #include "core/base/Error.h"
 #include "core/base/Names.h"
-#include "core/io/Nesting.h"
+
 #include "core/io/SceneParts.h"
 #include "core/motion/Links.h"
 #include "core/motion/PathShape.h"
@@ -43,7 +43,8 @@ Skin readSkin(const Reading& reading, const Field& field, const Mesh& mesh)
 
 Json writeNode(Writing& writing, const Node& node)
 {
-    Json object{{"id", node.fileId.toStdString()}};
+    Json object = objectFor(8);
+    object["id"] = node.fileId.toStdString();
     if (node.name != node.fileId) {
         object["name"] = node.name.toStdString();
     }
@@ -201,25 +202,13 @@ void readEmbedded(const Field& root, const char* list, std::vector<std::shared_p
     });
 }
 
-nlohmann::json parse(const QByteArray& bytes)
-{
-    requireShallow(bytes);
-    try {
-        return nlohmann::json::parse(bytes.begin(), bytes.end());
-    } catch (const nlohmann::json::exception& error) {
-        // The text begins with the library's own code for the error, in brackets.
-        const QString cause = QString::fromUtf8(error.what()).section("] ", 1).left(300);
-        throw Error("it is damaged, cut short or not a Keyarc scene (" + cause + ')');
-    }
-}
-
 } // namespace
 
 Loaded readScene(const QByteArray& bytes)
 {
-    const nlohmann::json parsed = parse(bytes);
+    simdjson::dom::parser parser;
     QStringList warnings;
-    const Field root(parsed, warnings);
+    const Field root(parse(parser, bytes, "a Keyarc scene"), warnings);
     Reading reading;
     readHeader(reading, root);
     readEmbedded(root, "images", reading.images);
@@ -257,31 +246,25 @@ QByteArray writeScene(const Document& document)
               {"version", sceneVersion},
               {"fps", rate.contains('/') ? Json(rate.toStdString()) : number(document.fps)}};
     writeProperties(document, Owner::Scene, document.scene, PropertyValues(Owner::Scene), root);
-    // An ordered object copies its members when it grows, so the long lists join it last, into room made for them.
-    std::vector<std::pair<const char*, Json>> lists;
+    if (!document.credits.empty()) {
+        std::ranges::transform(document.credits, std::back_inserter(root["credits"]), &QString::toStdString);
+    }
+    Printer& printer = writing.printer;
+    printer.add(root);
     const auto addList = [&](const char* name, const auto& items, auto write) {
-        Json list = Json::array();
-        std::ranges::transform(items, std::back_inserter(list), write);
-        lists.emplace_back(name, std::move(list));
+        printer.addList(name, items, [&](const auto& item) { printer.add(write(item)); });
     };
-    addList("credits", document.credits, [](const QString& credit) { return credit.toStdString(); });
     addList("nodes", document.nodes, [&](const Shared<Node>& node) { return writeNode(writing, *node); });
     addList("sets", document.sets, [&](const auto& set) { return writeSet(document, set.first, set.second); });
-    addList("clips", document.clips, [&](const Shared<Clip>& clip) { return writeClip(writing, *clip); });
+    printer.addList("clips", document.clips, [&](const Shared<Clip>& clip) { writeClip(writing, *clip); });
     addList("times", writing.times.items(), [](const std::vector<double>* frames) { return packed(*frames); });
     addList("meshes", writing.meshes.items(), [&](const Mesh* const* mesh) { return writeMesh(writing, **mesh); });
     const auto writeEmbedded = [](const auto* file) {
-        return Json{{"name", (*file)->name.toStdString()}, {"data", (*file)->bytes.toBase64().toStdString()}};
+        return Json{{"name", (*file)->name.toStdString()}, {"data", binary((*file)->bytes)}};
     };
     addList("images", writing.images.items(), writeEmbedded);
     addList("sounds", writing.sounds.items(), writeEmbedded);
-    root.get_ref<Json::object_t&>().reserve(root.size() + lists.size());
-    for (auto& [name, list] : lists) {
-        if (!list.empty()) {
-            root[name] = std::move(list);
-        }
-    }
-    return print(root);
+    return printer.finish();
 }
 
 } // namespace keyarc

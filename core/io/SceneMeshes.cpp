@@ -11,7 +11,7 @@ template <class Array>
 void writeArray(Json& object, const char* name, const Array& array)
 {
     if (array.size() > 0) {
-        object[name] = packed(std::vector<double>(array.data(), array.data() + array.size()));
+        object[name] = packed(std::span(array.data(), array.size()));
     }
 }
 
@@ -71,7 +71,7 @@ MeshPart readPart(const Reading& reading, const Field& field)
 
 Json writeMesh(Writing& writing, const Mesh& mesh)
 {
-    Json object = Json::object();
+    Json object = objectFor(10);
     writeArray(object, "positions", mesh.positions);
     writeArray(object, "normals", mesh.normals);
     writeArray(object, "uvs", mesh.uvs);

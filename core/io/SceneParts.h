@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/io/Json.h"
+#include "core/io/JsonField.h"
 #include "core/scene/Document.h"
 #include <QHash>
 
@@ -29,10 +30,12 @@ private:
 
 struct Writing {
     const Document& document;
+    Printer printer; ///< What returns no Json adds its members here.
     Numbering<const Image*> images;
     Numbering<const Mesh*> meshes;
     Numbering<const Sound*> sounds;
     Numbering<std::vector<double>> times;
+    int fewestPacked = 0; ///< Keys on a curve of the clip in hand.
 };
 
 struct Reading {
@@ -74,15 +77,15 @@ void readProperties(const Reading& reading, Owner owner, const Field& object, Pr
 [[nodiscard]] Mesh readMesh(const Reading& reading, const Field& field);
 
 /// The members of a channel that hold its curve.
-void writeCurve(Writing& writing, const PropertyInfo& info, const Curve& curve, Json& channel);
+void writeCurve(Writing& writing, const PropertyInfo& info, const Curve& curve);
 [[nodiscard]] Curve readCurve(const Reading& reading, const PropertyInfo& info, const Field& channel);
 [[nodiscard]] KeyList::Times readTimes(const Field& field);
 
 /// The members of a channel but for its address.
-void writeChannel(Writing& writing, const PropertyInfo& info, const Channel& channel, Json& object);
+void writeChannel(Writing& writing, const PropertyInfo& info, const Channel& channel);
 [[nodiscard]] Channel readChannel(const Reading& reading, const PropertyInfo& info, const Field& field);
 
-[[nodiscard]] Json writeClip(Writing& writing, const Clip& clip);
+void writeClip(Writing& writing, const Clip& clip);
 [[nodiscard]] Clip readClip(const Reading& reading, Field& field);
 
 } // namespace keyarc::json

@@ -3,6 +3,24 @@
 namespace keyarc::json {
 namespace {
 
+/// A property's name in two parts, where a dot divides it.
+struct Member {
+    std::string group;
+    std::string name;
+};
+
+const Member& memberOf(const PropertyInfo& property)
+{
+    static const std::vector<Member> all = [] {
+        std::vector<Member> members;
+        for (const PropertyInfo& info : properties()) {
+            members.push_back({info.name.section('.', -2, -2).toStdString(), info.name.section('.', -1).toStdString()});
+        }
+        return members;
+    }();
+    return all[static_cast<int>(property.id)];
+}
+
 bool isOneChannel(const PropertyInfo& info)
 {
     return info.type == ValueType::Quaternion || (!info.isList() && info.defaults.size() == 1);
@@ -64,8 +82,8 @@ void writeProperties(const Document& document, Owner owner, const PropertyValues
             ? std::ranges::count(own, info.defaults[0]) == std::ssize(own)
             : std::ranges::equal(own, defaults.numbers(info.id));
         if (info.owner == owner && !usual) {
-            object[Json::json_pointer('/' + QString(info.name).replace('.', '/').toStdString())] =
-                writeProperty(document, info, values);
+            const auto& [group, name] = memberOf(info);
+            (group.empty() ? object : object[group])[name] = writeProperty(document, info, values);
         }
     }
     // A phase, by being there, says that the shutter is not centred.
@@ -84,15 +102,16 @@ void readProperties(const Reading& reading, Owner owner, const Field& object, Pr
         if (info.owner != owner) {
             continue;
         }
-        const std::string name = info.name.toStdString();
+        const auto& [groupName, name] = memberOf(info);
         const Field* holder = &object;
-        const auto dot = name.find('.');
-        if (dot != std::string::npos) {
-            const auto& group = groups.try_emplace(name.substr(0, dot), object.find(name.substr(0, dot))).first->second;
+        if (!groupName.empty()) {
+            if (!groups.contains(groupName)) {
+                groups.emplace(groupName, object.find(groupName));
+            }
+            const auto& group = groups.at(groupName);
             holder = group ? &*group : nullptr;
         }
-        if (const auto field =
-                holder ? holder->find(dot == std::string::npos ? name : name.substr(dot + 1)) : std::nullopt) {
+        if (const auto field = holder ? holder->find(name) : std::nullopt) {
             readProperty(reading, info, *field, values);
         }
     }

@@ -1,11 +1,9 @@
 #include "core/motion/Excerpt.h"
 
 #include "core/motion/Links.h"
-#include "core/motion/Plan.h"
 
 #include <ranges>
 #include <set>
-#include <utility>
 
 namespace keyarc {
 
@@ -27,7 +25,9 @@ Document excerpt(const Document& document, int clip, std::vector<NodeId> nodes)
     std::ranges::copy_if(whole.plants, std::back_inserter(own.plants),
                          [&](const Plant& plant) { return kept.contains(plant.node); });
     const auto copy = [&](const Address& first, const Address& last) {
-        own.channels.insert(whole.channels.lower_bound({first}), whole.channels.lower_bound({last}));
+        for (const auto& [id, channel] : whole.channels.between({first}, {last})) {
+            own.channels.add(id, channel);
+        }
         own.fixed.insert(whole.fixed.lower_bound(first), whole.fixed.lower_bound(last));
     };
     for (const NodeId id : kept) {
@@ -51,69 +51,26 @@ AddressValues changesWithin(const Document& part, const AddressValues* changes)
     return own;
 }
 
-std::vector<NodeId> graft(Document& document, int clip, const Document& part)
+void graft(Document& document, int clip, const Document& part)
 {
     const Clip& source = *part.clips.front();
-    std::vector<NodeId> changed;
     for (const Shared<Node>& node : part.nodes) {
-        const ChannelId first{{node->id}};
-        const ChannelId last{{node->id, Property::LayerWeight}};
-        const auto channelsIn = [&](const Clip& of) {
-            return std::ranges::subrange(of.channels.lower_bound(first), of.channels.lower_bound(last));
-        };
         Shared<Node>& own = document.nodes[document.indexOf(node->id)];
-        if (own == node && std::ranges::equal(channelsIn(source), channelsIn(*document.clips[clip]))) {
+        const auto old = document.clips[clip]->channels.ofNode(node->id);
+        if (own == node && std::ranges::equal(source.channels.ofNode(node->id), old)) {
             continue;
         }
-        changed.push_back(node->id);
         own = node;
+        std::vector<ChannelId> ids;
+        std::ranges::copy(old | std::views::keys, std::back_inserter(ids));
         Clip& edited = document.clips[clip].edit();
-        edited.channels.erase(channelsIn(edited).begin(), channelsIn(edited).end());
-        edited.channels.insert(channelsIn(source).begin(), channelsIn(source).end());
+        std::ranges::for_each(ids, [&](const ChannelId& id) { edited.channels.erase(id); });
+        for (const auto& [id, channel] : source.channels.ofNode(node->id)) {
+            edited.channels.add(id, channel);
+        }
         edited.warps.byNode.erase(node->id);
-        if (const auto warp = source.warpOf(first.address)) {
+        if (const auto warp = source.warpOf({node->id})) {
             edited.warps.byNode[node->id] = warp;
-        }
-    }
-    return changed;
-}
-
-void repose(Pose& pose, const Document& document, int clip, std::span<const NodeId> changed,
-            const AddressValues* changes)
-{
-    std::vector<NodeId> moved(changed.begin(), changed.end());
-    const Links links(document, *document.clips[clip]);
-    std::vector<bool> marked(pose.nodes.size());
-    const auto isMoved = [&](NodeId id) { return marked[document.indexOf(id)]; };
-    std::ranges::for_each(moved, [&](NodeId id) { marked[document.indexOf(id)] = true; });
-    for (std::size_t known = 0; std::exchange(known, moved.size()) != moved.size();) {
-        for (std::size_t index = 0; index < marked.size(); ++index) {
-            const NodePose& node = pose.nodes[index];
-            if (!marked[index]
-                && ((node.parent >= 0 && marked[node.parent])
-                    || ((node.riding || node.rigging)
-                        && std::ranges::any_of(links.sourcesOf(document.nodes[index]->id), isMoved)))) {
-                marked[index] = true;
-                moved.push_back(document.nodes[index]->id);
-            }
-        }
-    }
-    const Plan plan(excerpt(document, clip, moved), 0);
-    const AddressValues own = changesWithin(plan.document(), changes);
-    const Pose part = plan.evaluate(pose.frame, &own);
-    pose.document = std::make_shared<Document>(document);
-    for (const NodeId id : moved) {
-        NodePose& node = pose.nodes[document.indexOf(id)];
-        const int parent = node.parent;
-        node = part.of(id);
-        node.parent = parent;
-        if (node.rigging && node.rigging->plant >= 0) {
-            // The excerpt numbers only its own plants.
-            const auto& plants = document.clips[clip]->plants;
-            Rigging rigging = *node.rigging;
-            rigging.plant =
-                static_cast<int>(std::ranges::find(plants, plan.clip().plants[rigging.plant]) - plants.begin());
-            node.rigging = std::make_shared<Rigging>(rigging);
         }
     }
 }

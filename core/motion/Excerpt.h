@@ -9,11 +9,7 @@ namespace keyarc {
 
 /// Those of the changes, which may be null, that an excerpt has a place for.
 [[nodiscard]] AddressValues changesWithin(const Document& part, const AddressValues* changes);
-/// Writes an excerpt's nodes and their channels back into the whole. Returns those that this changes.
-std::vector<NodeId> graft(Document& document, int clip, const Document& part);
-
-/// Brings a pose up to date with a document in which only these nodes have changed.
-void repose(Pose& pose, const Document& document, int clip, std::span<const NodeId> changed,
-            const AddressValues* changes);
+/// Writes an excerpt's nodes and their channels back into the whole.
+void graft(Document& document, int clip, const Document& part);
 
 } // namespace keyarc

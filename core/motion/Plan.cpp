@@ -1,14 +1,19 @@
 #include "core/motion/Plan.h"
 
+#include "core/base/Parallel.h"
+#include "core/motion/Bank.h"
 #include "core/motion/Constraints.h"
 #include "core/motion/Excerpt.h"
 #include "core/motion/Holding.h"
-#include "core/motion/Links.h"
+#include "core/motion/PoseLayout.h"
+
 #include "core/motion/Plants.h"
 #include "core/motion/Reaching.h"
 #include "core/motion/Rider.h"
 #include "core/motion/Squash.h"
 #include "core/motion/Sway.h"
+
+#include <QVarLengthArray>
 
 #include <ranges>
 
@@ -23,55 +28,63 @@ struct Controls {
     bool placedByRig = false;
 };
 
-namespace {
-
-PropertyValues& valuesAt(Pose& pose, int node)
+Plan::Plan(Document document, int clip, Secondary secondary)
+    : Plan(std::move(document), clip, secondary, nullptr)
 {
-    return node < 0 ? pose.scene : pose.nodes[node].values;
 }
 
-} // namespace
-
-Plan::Plan(Document document, int clip, Secondary secondary)
-    : m_fixed{std::make_shared<Document>(std::move(document))}
-    , m_clip(&*m_fixed.document->clips.at(clip))
-    , m_secondary(secondary)
+Plan::Plan(Document document, int clip, const Plan& earlier)
+    : Plan(std::move(document), clip, earlier.m_secondary, &earlier)
 {
-    const Document& source = *m_fixed.document;
-    const Links links(source, *m_clip);
-    m_order = links.order();
-    m_fixed.scene = source.scene;
-    m_fixed.nodes.reserve(source.nodes.size());
-    for (const Shared<Node>& node : source.nodes) {
-        m_fixed.nodes.push_back({&*node, source.indexOf(node->parent), node->values});
-    }
-    assign(m_fixed, m_clip->fixed);
-    m_riders.reserve(source.nodes.size());
-    for (const NodePose& node : m_fixed.nodes) {
-        m_riders.push_back(Rider::isNeeded(*m_clip, node) ? std::make_shared<Rider>(source, *m_clip, node) : nullptr);
-    }
+}
 
-    // Channels ascend by layer within an address, which is the order in which they add up.
-    m_bindings.reserve(m_clip->channels.size());
-    for (const auto& [id, channel] : m_clip->channels) {
-        const bool wanted = secondary == Secondary::On || id.address.property != Property::Offsets;
-        if (wanted && infoOf(id.address.property).owner != Owner::Layer
-            && (id.layer == baseLayer || !m_clip->layer(id.layer).muted)) {
-            const auto layer = std::ranges::find(m_clip->layers, id.layer, &Layer::id) - m_clip->layers.begin();
-            m_bindings.push_back(
-                {trackOf(*m_clip, id, channel), nodeIndexOf(id.address), id.layer == baseLayer ? -1 : int(layer)});
+Plan::Plan(Document document, int clip, Secondary secondary, const Plan* earlier)
+    : m_document(std::make_shared<Document>(std::move(document)))
+    , m_clip(&*m_document->clips.at(clip))
+    , m_secondary(secondary)
+    , m_layout(earlier && haveOneLayout(*m_document, *m_clip, earlier->document(), earlier->clip())
+                   ? earlier->m_layout
+                   : std::make_shared<PoseLayout>(layoutOf(*m_document, *m_clip)))
+    , m_riders(m_document->nodes.size())
+    , m_controls(m_document->nodes.size())
+{
+    prepareBanks(earlier);
+    for (const Layer& layer : m_clip->layers) {
+        m_weights.emplace_back(*m_document, *m_clip, Address{layer.id, Property::LayerWeight});
+    }
+    for (const int index : m_layout->special) {
+        if (const NodePose& node = m_layout->fixed.nodes[index]; Rider::isNeeded(*m_clip, node)) {
+            m_riders[index] = std::make_shared<Rider>(*m_document, *m_clip, node);
         }
     }
     if (secondary == Secondary::On) {
         prepareSecondary(clip);
     }
-    prepareControls(links);
+    prepareControls();
+}
+
+void Plan::prepareBanks(const Plan* earlier)
+{
+    std::map<const ChannelMap::Page*, std::shared_ptr<const Bank>> known;
+    if (earlier && Bank::carriesOver(document(), clip(), earlier->document(), earlier->clip())) {
+        auto bank = earlier->m_banks.begin();
+        for (const auto& page : earlier->clip().channels.pages() | std::views::values) {
+            known[&*page] = *bank++;
+        }
+    }
+    for (const auto& page : m_clip->channels.pages() | std::views::values) {
+        const auto found = known.find(&*page);
+        m_compiledPages += found == known.end() ? 1 : 0;
+        m_banks.push_back(found == known.end()
+                              ? std::make_shared<Bank>(document(), clip(), *page, m_secondary == Secondary::On)
+                              : found->second);
+    }
 }
 
 void Plan::prepareSecondary(int clip)
 {
-    for (int index = 0; index < std::ssize(m_fixed.nodes); ++index) {
-        const NodePose& node = m_fixed.nodes[index];
+    for (const int index : m_layout->special) {
+        const NodePose& node = m_layout->fixed.nodes[index];
         const NodeId id = node.node->id;
         if (hasNet(node.node->type)
             && (node.values.flag(Property::Spring) || m_clip->animates({id, Property::Spring}))) {
@@ -102,15 +115,15 @@ void Plan::deform(Pose& pose, int index) const
     }
 }
 
-void Plan::prepareControls(const Links& links)
+void Plan::prepareControls()
 {
     const Document& source = document();
-    m_controls.resize(source.nodes.size());
     const auto controlsOf = [&](NodeId id) -> Controls& {
         auto& controls = m_controls[source.indexOf(id)];
         return *(controls = controls ? controls : std::make_shared<Controls>());
     };
-    for (const NodePose& node : m_fixed.nodes) {
+    for (const int index : m_layout->special) {
+        const NodePose& node = m_layout->fixed.nodes[index];
         if (isConstrained(node.values)) {
             controlsOf(node.node->id).constrained = true;
         }
@@ -118,7 +131,7 @@ void Plan::prepareControls(const Links& links)
             controlsOf(node.node->id).holding.emplace(source, *m_clip, node.node->id);
         }
     }
-    for (const Rig& rig : links.rigs()) {
+    for (const Rig& rig : m_layout->rigs) {
         controlsOf(rig.members.front()).rig = rig;
         std::for_each(rig.members.begin() + 1, rig.members.end(),
                       [&](NodeId id) { controlsOf(id).placedByRig = true; });
@@ -133,7 +146,7 @@ void Plan::prepareControls(const Links& links)
         m_travel = start.positionSpace(start.of(m_clip->cycle->root)) * m_clip->cycle->stride;
     }
     // A node's holders come before it, so their own changes of parent are settled by then.
-    for (const int index : m_order) {
+    for (const int index : m_layout->special) {
         if (Controls* controls = m_controls[index].get(); controls && controls->holding) {
             controls->holding->anchor([this](double frame) { return evaluate(frame); });
         }
@@ -144,7 +157,7 @@ void Plan::place(Pose& pose, int index, const AddressValues* changes) const
 {
     NodePose& node = pose.nodes[index];
     const Controls* controls = m_controls[index].get();
-    node.world = node.parent < 0 ? node.values.local() : pose.nodes[node.parent].world * node.values.local();
+    node.values.placeOn(chained(pose.hierarchyWorld(node), node.values.rest()), node.world);
     if (controls && controls->holding) {
         controls->holding->place(pose, node);
     }
@@ -162,20 +175,6 @@ void Plan::place(Pose& pose, int index, const AddressValues* changes) const
     }
 }
 
-int Plan::nodeIndexOf(const Address& address) const
-{
-    return infoOf(address.property).owner == Owner::Node ? document().indexOf(address.owner) : -1;
-}
-
-void Plan::assign(Pose& pose, const AddressValues& values) const
-{
-    for (const auto& [address, value] : values) {
-        if (infoOf(address.property).owner != Owner::Layer) {
-            valuesAt(pose, nodeIndexOf(address)).set(address.property, address.index, value);
-        }
-    }
-}
-
 Pose Plan::evaluate(double frame, Unkeyed unkeyed) const
 {
     return evaluate(frame, unkeyed == Unkeyed::Show ? m_clip->unkeyedAt(frame) : nullptr);
@@ -188,53 +187,100 @@ Pose Plan::evaluate(double frame, const AddressValues* changes) const
 
 Pose Plan::evaluateWithin(double frame, double time, const AddressValues* changes) const
 {
-    Pose pose = m_fixed;
+    Pose pose;
+    evaluateInto(pose, frame, time, changes);
+    return pose;
+}
+
+void Plan::play(Pose& pose, const AddressValues* changes) const
+{
+    QVarLengthArray<double, 32> weights;
+    for (std::size_t index = 0; index < m_weights.size(); ++index) {
+        const Address weight{m_clip->layers[index].id, Property::LayerWeight};
+        weights.push_back(changes && changes->contains(weight) ? changes->at(weight).x()
+                                                               : m_weights[index].at(pose.frame, pose.exposed).x());
+    }
+    for (const auto& bank : m_banks) {
+        bank->apply(pose, m_layout->fixed, weights);
+    }
+}
+
+void Plan::complete(Pose& pose, int index, const AddressValues* changes) const
+{
+    const Controls* controls = m_controls[index].get();
+    if (!controls || !controls->placedByRig) {
+        place(pose, index, changes);
+    }
+    if (controls && controls->rig) {
+        const Rig& rig = *controls->rig;
+        for (const NodeId member : rig.members | std::views::drop(1)) {
+            place(pose, document().indexOf(member), changes);
+        }
+        reachTargets(pose, rig);
+    }
+    deform(pose, index);
+    inherit(pose, pose.nodes[index]);
+}
+
+void Plan::placeMoving(Pose& pose) const
+{
+    const Affine world = Affine::Identity();
+    for (const auto [index, parent, kind] : m_layout->moving) {
+        if (kind == PoseLayout::Kind::Special) {
+            complete(pose, index, nullptr);
+            continue;
+        }
+        NodePose& node = pose.nodes[index];
+        const Affine& above = parent < 0 ? world : pose.nodes[parent].world;
+        if (kind == PoseLayout::Kind::Plain) {
+            node.values.placeOn(above, node.world);
+        } else {
+            node.values.placeOn(chained(above, node.values.rest()), node.world);
+        }
+        if (m_layout->fades) {
+            inherit(pose, node);
+        }
+    }
+}
+
+void Plan::evaluateInto(Pose& pose, double frame, double time, const AddressValues* changes) const
+{
+    if (pose.layout == m_layout) {
+        std::ranges::for_each(m_layout->special, [&](int index) { pose.nodes[index] = m_layout->fixed.nodes[index]; });
+    } else {
+        pose = m_layout->fixed;
+        pose.layout = m_layout;
+    }
+    if (pose.document != m_document) {
+        pose.document = m_document;
+    }
     pose.frame = time;
     pose.exposed = frame;
+    play(pose, changes);
+    if (changes && !changes->empty()) {
+        // They may touch anything.
+        pose.layout.reset();
+        assign(pose, document(), *changes);
+        std::ranges::for_each(m_layout->order, [&](int index) { complete(pose, index, changes); });
+    } else {
+        placeMoving(pose);
+    }
+}
 
-    std::vector<double> weights;
-    weights.reserve(m_clip->layers.size());
-    for (const Layer& layer : m_clip->layers) {
-        const Address weight{layer.id, Property::LayerWeight};
-        weights.push_back(changes && changes->contains(weight)
-                              ? changes->at(weight).x()
-                              : Stack(document(), *m_clip, weight).at(time, frame).x());
-    }
-    for (const Binding& binding : m_bindings) {
-        const Address& address = binding.track.id.address;
-        PropertyValues& values = valuesAt(pose, binding.node);
-        Value value = binding.track.at(time, frame);
-        if (binding.layer >= 0) {
-            const Value below = values.get(address.property, address.index);
-            value = addLayer(binding.track.curve.kind(), below, value, weights[binding.layer]);
-        }
-        values.set(address.property, address.index, value);
-    }
-    if (changes) {
-        assign(pose, *changes);
-    }
-
-    const NodePose root;
-    for (const int index : m_order) {
-        NodePose& node = pose.nodes[index];
-        const NodePose& parent = node.parent < 0 ? root : pose.nodes[node.parent];
-        const Controls* controls = m_controls[index].get();
-        if (!controls || !controls->placedByRig) {
-            place(pose, index, changes);
-        }
-        if (controls && controls->rig) {
-            const Rig& rig = *controls->rig;
-            for (const NodeId member : rig.members | std::views::drop(1)) {
-                place(pose, document().indexOf(member), changes);
-            }
-            reachTargets(pose, rig);
-        }
-        deform(pose, index);
-        node.opacity = parent.opacity * node.values.number(Property::Opacity);
-        node.visible = parent.visible && node.values.flag(Property::Visible);
-        node.hidden = parent.hidden || node.values.flag(Property::Hidden);
-    }
-    return pose;
+void Plan::evaluateEach(std::span<const double> frames,
+                        const std::function<void(std::size_t, const Pose&)>& visit) const
+{
+    constexpr std::ptrdiff_t worthAThread = 4000; // Plain nodes placed.
+    constexpr std::ptrdiff_t specialCost = 20;
+    const auto cost = 1 + std::ssize(m_layout->moving) + specialCost * std::ssize(m_layout->special);
+    inParallel(std::ssize(frames), std::max(worthAThread / cost, std::ptrdiff_t{2}),
+               [&](std::ptrdiff_t first, std::ptrdiff_t end) {
+                   Pose pose;
+                   for (std::ptrdiff_t index = first; index < end; ++index) {
+                       evaluateInto(pose, frames[index], frames[index]);
+                       visit(index, pose);
+                   }
+               });
 }
 
 } // namespace keyarc

@@ -5,7 +5,7 @@
 
 namespace keyarc {
 
-class Links;
+class Bank;
 class Rider;
 class Spring;
 struct Controls;
@@ -19,6 +19,8 @@ enum class Secondary { On, Off };
 class Plan {
 public:
     Plan(Document document, int clip, Secondary secondary = Secondary::On);
+    /// Takes over from an earlier plan all that the changes since then have not touched.
+    Plan(Document document, int clip, const Plan& earlier);
 
     [[nodiscard]] Pose evaluate(double frame, Unkeyed unkeyed = Unkeyed::Ignore) const;
 
@@ -27,28 +29,37 @@ public:
     /// What a shutter that exposes `frame` sees at `time`: nothing steps, cuts or snaps back between the two.
     [[nodiscard]] Pose evaluateWithin(double frame, double time, const AddressValues* changes) const;
 
-    [[nodiscard]] const Document& document() const { return *m_fixed.document; }
+    /// The same, in place. If the pose is untouched since its last evaluation, only what moves is written, and for
+    /// plain nodes nothing is allocated.
+    void evaluateInto(Pose& pose, double frame, double time, const AddressValues* changes = nullptr) const;
+    /// Shows `visit` the pose at each frame, with that frame's index, on many threads at once if that pays.
+    void evaluateEach(std::span<const double> frames, const std::function<void(std::size_t, const Pose&)>& visit) const;
+
+    [[nodiscard]] const Document& document() const { return *m_document; }
     [[nodiscard]] const Clip& clip() const { return *m_clip; }
+    /// How many pages of channels it had to compile.
+    [[nodiscard]] int compiledPages() const { return m_compiledPages; }
 
 private:
-    struct Binding {
-        Track track;
-        int node = -1;  ///< An index into Pose::nodes; -1 for the scene.
-        int layer = -1; ///< An index into the clip's layers; -1 for the base.
-    };
+    Plan(Document document, int clip, Secondary secondary, const Plan* earlier);
 
-    [[nodiscard]] int nodeIndexOf(const Address& address) const;
-    void assign(Pose& pose, const AddressValues& values) const;
-    void prepareControls(const Links& links);
+    void prepareBanks(const Plan* earlier);
+    void prepareControls();
     void prepareSecondary(int clip);
+    void play(Pose& pose, const AddressValues* changes) const;
+    void placeMoving(Pose& pose) const;
+    void complete(Pose& pose, int index, const AddressValues* changes) const;
     void deform(Pose& pose, int index) const;
     void place(Pose& pose, int index, const AddressValues* changes) const;
 
-    Pose m_fixed; ///< Every value that no channel changes.
+    std::shared_ptr<const Document> m_document;
     const Clip* m_clip;
     Secondary m_secondary;
-    std::vector<int> m_order;
-    std::vector<Binding> m_bindings;
+    std::shared_ptr<const PoseLayout> m_layout;
+    std::vector<std::shared_ptr<const Bank>> m_banks; ///< By page.
+    int m_compiledPages = 0;
+    std::vector<Stack> m_weights; ///< By layer.
+
     std::vector<std::shared_ptr<const Rider>> m_riders;     ///< By node; null for most.
     std::vector<std::shared_ptr<Controls>> m_controls;      ///< Likewise. Only the constructor changes them.
     Vec3 m_travel = Vec3::Zero();                           ///< Of a cycle that has plants, in world space.

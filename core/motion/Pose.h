@@ -6,6 +6,8 @@
 
 namespace keyarc {
 
+struct PoseLayout;
+
 /// What a route or an aim does to a node at one time.
 struct Riding {
     std::shared_ptr<const Route> route;        ///< Null if it only aims.
@@ -68,7 +70,8 @@ struct Pose {
     double frame = 0;
     double exposed = 0; ///< The frame at which steps and cuts are read. It differs only inside a shutter.
     PropertyValues scene{Owner::Scene};
-    std::vector<NodePose> nodes; ///< In the document's order.
+    std::vector<NodePose> nodes;              ///< In the document's order.
+    std::shared_ptr<const PoseLayout> layout; ///< Set while all that does not move is as this layout has it.
 
     [[nodiscard]] const NodePose& of(NodeId id) const { return nodes.at(document->indexOf(id)); }
     /// The parent's world matrix.

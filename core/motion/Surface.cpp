@@ -7,7 +7,7 @@
 namespace keyarc {
 namespace {
 
-/// Holds a surface while its vertices are changed, and copies them at most once.
+/// Takes a surface through its deformers.
 class Deforming {
 public:
     explicit Deforming(Surface surface)
@@ -21,13 +21,14 @@ public:
         const auto worldOf = [&](NodeId id) { return id == noNode ? Affine::Identity() : pose.of(id).world; };
         // Vertices are floats, so they are kept relative to a joint, which may be far from the origin.
         const Eigen::Translation3d anchor(worldOf(skin.joints.front()).translation());
+        const Affine geometry = node.values.geometry();
         std::vector<Affine> palette;
         palette.reserve(skin.joints.size());
         for (std::size_t index = 0; index < skin.joints.size(); ++index) {
-            palette.push_back(anchor.inverse() * worldOf(skin.joints[index]) * skin.inverseBinds[index]
-                              * node.values.geometry());
+            palette.push_back(
+                chained(chained(anchor.inverse() * worldOf(skin.joints[index]), skin.inverseBinds[index]), geometry));
         }
-        applySkin(vertices(), *m_surface.mesh, palette);
+        adopt(skinned(m_surface.positions(), m_surface.normals(), *m_surface.mesh, palette));
         m_surface.toWorld = anchor;
     }
 
@@ -41,35 +42,25 @@ public:
         if (!isInvertible(m_surface.toWorld.linear())) {
             unflatten();
         }
-        applyLattice(vertices(), cage, box.inverse() * m_surface.toWorld);
+        adopt(caged(m_surface.positions(), m_surface.normals(), cage, box.inverse() * m_surface.toWorld));
     }
 
     [[nodiscard]] const Surface& surface() const { return m_surface; }
 
 private:
-    Vertices& vertices()
-    {
-        if (!m_own) {
-            m_surface.deformed = m_own =
-                std::make_shared<Vertices>(Vertices{m_surface.positions(), m_surface.normals()});
-        }
-        return *m_own;
-    }
+    void adopt(Vertices vertices) { m_surface.deformed = std::make_shared<Vertices>(std::move(vertices)); }
 
     /// Moves a scale of nothing out of the matrix and into the vertices, where a lattice can move them off it.
     void unflatten()
     {
         const Mat3 turn = rotationPart(m_surface.toWorld.linear());
-        const Eigen::Matrix3f squeeze = (turn.transpose() * m_surface.toWorld.linear()).cast<float>();
-        Eigen::Matrix3f cofactors;
-        cofactors << squeeze.col(1).cross(squeeze.col(2)), squeeze.col(2).cross(squeeze.col(0)),
-            squeeze.col(0).cross(squeeze.col(1));
-        vertices() = {squeeze * m_surface.positions(), cofactors * m_surface.normals()};
+        const Mat3 squeeze = turn.transpose() * m_surface.toWorld.linear();
+        adopt(
+            {squeeze.cast<float>() * m_surface.positions(), cofactorsOf(squeeze).cast<float>() * m_surface.normals()});
         m_surface.toWorld.linear() = turn;
     }
 
     Surface m_surface;
-    std::shared_ptr<Vertices> m_own;
 };
 
 /// One vertex of the node's shape, with what its skin needs.

@@ -40,13 +40,12 @@ Stack::Stack(const Document& document, const Clip& clip, const Address& address,
     : m_info(&infoOf(address.property))
     , m_fixed(fixedValue(document, clip, address))
 {
-    for (auto at = clip.channels.lower_bound({address}); at != clip.channels.lower_bound({address, belowLayer}); ++at) {
-        const int layer = at->first.layer;
-        if (layer == baseLayer) {
-            m_tracks.push_back(trackOf(clip, at->first, at->second));
-        } else if (!clip.layer(layer).muted) {
-            m_tracks.push_back(trackOf(clip, at->first, at->second));
-            m_weights.emplace_back(document, clip, Address{layer, Property::LayerWeight});
+    for (const auto& [id, channel] : clip.channels.between({address}, {address, belowLayer})) {
+        if (id.layer == baseLayer) {
+            m_tracks.push_back(trackOf(clip, id, channel));
+        } else if (!clip.layer(id.layer).muted) {
+            m_tracks.push_back(trackOf(clip, id, channel));
+            m_weights.emplace_back(document, clip, Address{id.layer, Property::LayerWeight});
         }
     }
 }

@@ -4,14 +4,13 @@ namespace keyarc {
 
 const Channel* Clip::channel(const ChannelId& id) const
 {
-    const auto found = channels.find(id);
-    return found == channels.end() ? nullptr : &found->second;
+    return channels.find(id);
 }
 
 bool Clip::animates(const Address& address) const
 {
-    const auto found = channels.lower_bound({address, baseLayer});
-    return found != channels.end() && found->first.address == address;
+    const auto found = channels.from({address, baseLayer});
+    return found != ChannelMap::end() && found->first.address == address;
 }
 
 const AddressValues* Clip::unkeyedAt(double frame) const

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "core/curve/Curve.h"
-#include "core/curve/Noise.h"
-#include "core/scene/Property.h"
+#include "core/scene/ChannelMap.h"
 #include "core/scene/Warp.h"
 
 #include <algorithm>
@@ -11,8 +9,6 @@
 
 namespace keyarc {
 
-constexpr int baseLayer = 0;
-
 /// Adds its channels, times its weight, to those below it. The weight is Property::LayerWeight.
 struct Layer {
     int id = 1;
@@ -20,25 +16,6 @@ struct Layer {
     bool muted = false;
 
     bool operator==(const Layer&) const = default;
-};
-
-struct ChannelId {
-    Address address;
-    int layer = baseLayer;
-
-    auto operator<=>(const ChannelId&) const = default;
-};
-
-struct Channel {
-    Curve curve;       ///< Never without keys.
-    double offset = 0; ///< Frames by which it plays late.
-    std::optional<Noise> noise;
-    /// A muted channel holds its value at this frame or, on a layer, adds nothing.
-    std::optional<double> mutedAt;
-    bool locked = false;
-    std::optional<Curve> frozen; ///< A copy to compare with, which never plays.
-
-    bool operator==(const Channel&) const = default;
 };
 
 using AddressValues = std::map<Address, Value>;
@@ -97,7 +74,7 @@ struct Clip {
     double soundStart = 0; ///< The frame on which the sound begins.
     std::optional<Cycle> cycle;
     std::vector<Layer> layers; ///< Above the base layer, in ascending ids.
-    std::map<ChannelId, Channel> channels;
+    ChannelMap channels;
     /// Values that hold in this clip in place of the document's.
     AddressValues fixed;
     /// By frame, changes to animated properties that have not been keyed. Only the editor shows them.

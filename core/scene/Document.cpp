@@ -21,6 +21,10 @@ int Node::tracedVertex() const
 
 int Document::indexOf(NodeId id) const
 {
+    // Until a node is deleted, the ids are 1, 2, 3 and so on.
+    if (id < 1 || (id <= std::ssize(nodes) && nodes[id - 1]->id == id)) {
+        return std::max(id, 0) - 1;
+    }
     const auto found = std::ranges::lower_bound(nodes, id, {}, [](const Shared<Node>& node) { return node->id; });
     return found != nodes.end() && (*found)->id == id ? static_cast<int>(found - nodes.begin()) : -1;
 }

@@ -3,16 +3,17 @@
 #include "core/base/Limits.h"
 
 #include <QRegularExpression>
+#include <QStringBuilder>
 
 namespace keyarc {
 namespace {
 
-QString componentLetters(ValueType type)
+QLatin1StringView componentLetters(ValueType type)
 {
     if (type == ValueType::Color) {
-        return "rgb";
+        return QLatin1StringView("rgb");
     }
-    return type == ValueType::Vector || type == ValueType::Vectors ? "xyz" : "";
+    return QLatin1StringView(type == ValueType::Vector || type == ValueType::Vectors ? "xyz" : "");
 }
 
 bool isIndexed(ValueType type)
@@ -49,7 +50,7 @@ const PropertyInfo& infoOf(Property property)
 
 QString componentLabel(const Address& address)
 {
-    return componentLetters(infoOf(address.property).type).mid(address.index % 3, 1).toUpper();
+    return QString(componentLetters(infoOf(address.property).type).mid(address.index % 3, 1)).toUpper();
 }
 
 QString pathOf(const Address& address)
@@ -57,8 +58,8 @@ QString pathOf(const Address& address)
     const PropertyInfo& info = infoOf(address.property);
     const QString name =
         isIndexed(info.type) ? QString("%1[%2]").arg(info.name).arg(address.index / info.elementWidth()) : info.name;
-    const QString component = componentLabel(address).toLower();
-    return component.isEmpty() ? name : name + '.' + component;
+    const QLatin1StringView component = componentLetters(info.type).mid(address.index % 3, 1);
+    return component.isEmpty() ? name : name % '.' % component;
 }
 
 std::optional<ParsedPath> parsePath(const QString& path, Owner owner)

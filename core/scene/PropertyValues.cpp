@@ -2,58 +2,85 @@
 
 #include "core/scene/Net.h"
 
+#include "core/base/HotLoop.h"
+#include <cstring>
 #include <map>
 
 namespace keyarc {
 namespace {
 
-struct Slot {
-    int offset = 0;
-    int count = 0; ///< Zero for a list.
-    bool rare = false;
-};
+using Column = double __attribute__((vector_size(4 * sizeof(double))));
 
-const Slot& slotOf(Property property)
+/// The matrices are 4×4, by columns. The quaternion may have any length.
+KEYARC_HOT_LOOP void place(const double* base, const double* position, const double* turn, const double* scale,
+                           double* result)
 {
-    static const std::vector<Slot> layout = [] {
-        std::vector<Slot> all;
-        std::map<std::pair<Owner, bool>, int> counts;
-        for (const PropertyInfo& info : properties()) {
-            // What no longer fits is stored with the rare ones.
-            const int count = info.isList() ? 0 : static_cast<int>(info.defaults.size());
-            const bool rare = info.isRare() || counts[{info.owner, false}] + count > PropertyValues::capacity;
-            int& used = counts[{rare ? Owner::Node : info.owner, rare}];
-            all.push_back({used, count, rare});
-            used += count;
-        }
-        return all;
-    }();
-    return layout[static_cast<int>(property)];
+    const auto read = [&](std::ptrdiff_t index) {
+        Column column;
+        std::memcpy(&column, base + 4 * index, sizeof column);
+        return column;
+    };
+    const auto write = [&](std::ptrdiff_t index, const Column& column) {
+        std::memcpy(result + 4 * index, &column, sizeof column);
+    };
+    const Column a = read(0);
+    const Column b = read(1);
+    const Column c = read(2);
+    const double x = turn[0];
+    const double y = turn[1];
+    const double z = turn[2];
+    const double w = turn[3];
+    const double squares = (x * x + y * y) + (z * z + w * w);
+    const double two = squares > 1e-300 ? 2 / squares : 0;
+    // With K the cross product by (x, y, z), the rotation is I + two · (wK + K²).
+    const Column ka = z * b - y * c;
+    const Column kb = x * c - z * a;
+    const Column kc = y * a - x * b;
+    write(3, read(3) + a * position[0] + b * position[1] + c * position[2]);
+    write(0, scale[0] * (a + two * (w * ka + z * kb - y * kc)));
+    write(1, scale[1] * (b + two * (w * kb + x * kc - z * ka)));
+    write(2, scale[2] * (c + two * (w * kc + y * ka - x * kb)));
 }
 
-const QList<double>& rareDefaults()
+} // namespace
+std::vector<PropertyValues::Slot> PropertyValues::makeSlots()
 {
-    static const QList<double> defaults = [] {
-        QList<double> all;
+    std::vector<Slot> all;
+    std::map<std::pair<Owner, bool>, int> counts;
+    for (const PropertyInfo& info : properties()) {
+        // What no longer fits is stored with the rare ones.
+        const int count = info.isList() ? 0 : static_cast<int>(info.defaults.size());
+        const bool rare = info.isRare() || counts[{info.owner, false}] + count > capacity;
+        int& used = counts[{rare ? Owner::Node : info.owner, rare}];
+        all.push_back({used, count, rare});
+        used += count;
+    }
+    return all;
+}
+
+QList<double> PropertyValues::makeRareDefaults()
+{
+    QList<double> all;
+    for (const PropertyInfo& info : properties()) {
+        if (slotOf(info.id).rare && !info.isList()) {
+            std::ranges::copy(info.defaults, std::back_inserter(all));
+        }
+    }
+    return all;
+}
+
+PropertyValues::PropertyValues(Owner owner)
+{
+    static const auto defaults = [] {
+        std::map<Owner, std::array<double, capacity>> all;
         for (const PropertyInfo& info : properties()) {
-            if (slotOf(info.id).rare && !info.isList()) {
-                std::ranges::copy(info.defaults, std::back_inserter(all));
+            if (const Slot& slot = slotOf(info.id); slot.isCommon()) {
+                std::ranges::copy(info.defaults, all[info.owner].begin() + slot.offset);
             }
         }
         return all;
     }();
-    return defaults;
-}
-
-} // namespace
-
-PropertyValues::PropertyValues(Owner owner)
-{
-    for (const PropertyInfo& info : properties()) {
-        if (info.owner == owner && !slotOf(info.id).rare) {
-            std::copy_n(info.defaults.begin(), slotOf(info.id).count, m_numbers.begin() + slotOf(info.id).offset);
-        }
-    }
+    m_numbers = defaults.at(owner);
 }
 
 PropertyValues::PropertyValues(NodeType type)
@@ -66,13 +93,10 @@ PropertyValues::PropertyValues(NodeType type)
     }
 }
 
-std::span<const double> PropertyValues::numbers(Property property) const
+std::span<const double> PropertyValues::list(Property property) const
 {
-    if (const Slot& slot = slotOf(property); slot.count > 0) {
-        return {(slot.rare ? rare().constData() : m_numbers.data()) + slot.offset, std::size_t(slot.count)};
-    }
-    const auto list = m_lists.find(property);
-    return list == m_lists.end() ? std::span<const double>() : std::span(list->constData(), list->size());
+    const auto found = m_lists.find(property);
+    return found == m_lists.end() ? std::span<const double>() : std::span(found->constData(), found->size());
 }
 
 int PropertyValues::channelCount(Property property) const
@@ -165,17 +189,23 @@ Affine PropertyValues::rest() const
     return rest;
 }
 
-Affine PropertyValues::local() const
+void PropertyValues::placeOn(const Affine& base, Affine& result) const
 {
-    Affine transform = Affine::Identity();
-    transform.linear() = rotation().toRotationMatrix() * vector(Property::Scale).asDiagonal();
-    transform.translation() = vector(Property::Position);
-    return rest() * transform;
+    static const auto at = std::array{slotOf(Property::Position).offset, slotOf(Property::Orientation).offset,
+                                      slotOf(Property::Scale).offset, slotOf(Property::RotationMode).offset};
+    const auto [position, orientation, scale, mode] = at;
+    if (m_numbers[mode] == quaternionMode) {
+        place(base.data(), &m_numbers[position], &m_numbers[orientation], &m_numbers[scale], result.data());
+    } else {
+        place(base.data(), &m_numbers[position], rotation().coeffs().data(), &m_numbers[scale], result.data());
+    }
 }
 
-const QList<double>& PropertyValues::rare() const
+Affine PropertyValues::local() const
 {
-    return m_rare.isEmpty() ? rareDefaults() : m_rare;
+    Affine local;
+    placeOn(rest(), local);
+    return local;
 }
 
 bool PropertyValues::operator==(const PropertyValues& other) const

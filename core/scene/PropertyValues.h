@@ -15,7 +15,30 @@ public:
     /// The defaults for a node of this type.
     explicit PropertyValues(NodeType type);
 
-    [[nodiscard]] std::span<const double> numbers(Property property) const;
+    /// Where a property's numbers are kept.
+    struct Slot {
+        int offset = 0;
+        int count = 0; ///< Zero for a list.
+        bool rare = false;
+
+        [[nodiscard]] bool isCommon() const { return count > 0 && !rare; }
+    };
+    [[nodiscard]] static const Slot& slotOf(Property property)
+    {
+        static const std::vector<Slot> all = makeSlots();
+        return all[static_cast<int>(property)];
+    }
+    /// The numbers of all the common slots, for a writer that has already brought its values into range.
+    [[nodiscard]] double* common() { return m_numbers.data(); }
+
+    [[nodiscard]] std::span<const double> numbers(Property property) const
+    {
+        const Slot& slot = slotOf(property);
+        if (slot.count == 0) {
+            return list(property);
+        }
+        return {(slot.rare ? rare().constData() : m_numbers.data()) + slot.offset, std::size_t(slot.count)};
+    }
     /// How many channels the property takes.
     [[nodiscard]] int channelCount(Property property) const;
     [[nodiscard]] Value get(Property property, int index) const;
@@ -52,6 +75,8 @@ public:
     [[nodiscard]] Quat rotation() const;
     [[nodiscard]] Vec4 axisAngle() const;
     [[nodiscard]] Affine rest() const;
+    /// `result` becomes base · T · R · S. It is how every node is placed, and made to be quick.
+    void placeOn(const Affine& base, Affine& result) const;
     /// rest · T · R · S: the node's space to its parent's.
     [[nodiscard]] Affine local() const;
     /// Size and pivot: the node's geometry to its own space.
@@ -62,7 +87,14 @@ public:
     static constexpr int capacity = 80; ///< Numbers in one owner's properties, lists and rare ones aside.
 
 private:
-    [[nodiscard]] const QList<double>& rare() const;
+    [[nodiscard]] static std::vector<Slot> makeSlots();
+    [[nodiscard]] static QList<double> makeRareDefaults();
+    [[nodiscard]] const QList<double>& rare() const
+    {
+        static const QList<double> defaults = makeRareDefaults();
+        return m_rare.isEmpty() ? defaults : m_rare;
+    }
+    [[nodiscard]] std::span<const double> list(Property property) const;
 
     std::array<double, capacity> m_numbers{};
     QList<double> m_rare; ///< Empty until one of those properties is set.

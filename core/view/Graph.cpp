@@ -17,8 +17,7 @@ Graph::Graph(Curve curve, EulerOrder order, const Vec3& near, RouteReading route
         m_ownFrames = m_frames;
         std::ranges::for_each(m_frames, [&](double& frame) { frame = m_route.warp->shownAt(frame); });
     }
-    Vec3 angles = near;
-    Quat last;
+
     for (int index = 0; index < keys.size(); ++index) {
         if (isProgress()) {
             const bool ends = index + 1 == keys.size();
@@ -29,22 +28,52 @@ Graph::Graph(Curve curve, EulerOrder order, const Vec3& near, RouteReading route
                     : speedOf(segmentAt(m_curve, index - int(ends)).slope(ends ? Side::In : Side::Out).x()));
             continue;
         }
-        if (!isRotation()) {
-            m_values[0].push_back(keys.value(index).x());
+        isRotation() ? addTurn(near) : m_values[0].push_back(keys.value(index).x());
+    }
+}
+
+Graph::Graph(Curve curve, const Graph& earlier)
+    : m_curve(std::move(curve))
+    , m_order(earlier.m_order)
+    , m_frames(m_curve.keys.frames())
+{
+    const KeyList& keys = m_curve.keys;
+    for (int index = 0; index < keys.size();) {
+        addTurn(earlier.keyValues(0).head<3>());
+        const int start = index++;
+        if (keys.size() != earlier.m_curve.keys.size()
+            || keyValues(start).head<3>() != earlier.keyValues(start).head<3>()) {
             continue;
         }
-        const Quat turn = toQuat(keys.value(index));
-        const Vec3& typed = keys.shape(index).angles;
-        // Typed angles serve unless the turn could not get to them from the key before.
-        const bool asTyped = !typed.isZero(0) && makesTurn(typed, order, turn)
-            && (index == 0 || (typed - angles).cwiseAbs().maxCoeff() <= 180);
-        angles = asTyped ? typed : toEuler(turn, order, angles);
-        for (int line = 0; line < 3; ++line) {
-            m_values[line].push_back(angles[line]);
+        // From a key that came out as it was, all is as it was up to the next that differs.
+        const double gained = m_values[timingLine][start] - earlier.m_values[timingLine][start];
+        const int end = std::max(keys.nextDifference(earlier.m_curve.keys, start), index);
+        for (int line = 0; line <= timingLine; ++line) {
+            std::vector<double>& own = m_values[line];
+            own.insert(own.end(), earlier.m_values[line].begin() + index, earlier.m_values[line].begin() + end);
         }
-        m_values[timingLine].push_back(index == 0 ? 0 : m_values[timingLine].back() + degreesBetween(last, turn));
-        last = turn;
+        std::for_each(m_values[timingLine].begin() + index, m_values[timingLine].end(),
+                      [&](double& turned) { turned += gained; });
+        index = end;
     }
+}
+
+void Graph::addTurn(const Vec3& near)
+{
+    const KeyList& keys = m_curve.keys;
+    const int index = static_cast<int>(m_values[0].size());
+    const Vec3 before = index == 0 ? near : keyValues(index - 1).head<3>();
+    const Quat turn = toQuat(keys.value(index));
+    const Vec3& typed = keys.style(index).angles;
+    // Typed angles serve unless the turn could not get to them from the key before.
+    const bool asTyped = !typed.isZero(0) && makesTurn(typed, m_order, turn)
+        && (index == 0 || (typed - before).cwiseAbs().maxCoeff() <= 180);
+    const Vec3 angles = asTyped ? typed : toEuler(turn, m_order, before);
+    for (int line = 0; line < 3; ++line) {
+        m_values[line].push_back(angles[line]);
+    }
+    m_values[timingLine].push_back(
+        index == 0 ? 0 : m_values[timingLine].back() + degreesBetween(toQuat(keys.value(index - 1)), turn));
 }
 
 Vec4 Graph::keyValues(int index) const
@@ -72,7 +101,7 @@ Vec4 Graph::shown(const Value& value, double frame) const
     const int passed = m_curve.keys.countUpTo(frame);
     const int before = std::max(passed - 1, 0);
     const int after = std::min(passed, m_curve.keys.size() - 1);
-    const bool holds = before == after || m_curve.keys.shape(before).interpolation == Interpolation::Step;
+    const bool holds = before == after || m_curve.keys.style(before).interpolation == Interpolation::Step;
     const double t = holds ? 0 : (frame - m_frames[before]) / (m_frames[after] - m_frames[before]);
     Vec4 numbers = (1 - t) * keyValues(before) + t * keyValues(after);
     numbers.head<3>() = toEuler(toQuat(value), m_order, numbers.head<3>());
@@ -175,8 +204,8 @@ Key Graph::keyWithValues(int index, const Vec3& values, const Vec3& stretch) con
 Key Graph::keyWithTiming(int index, Side side, const Vec2& offset) const
 {
     Key key = freedKey(m_curve, index);
-    key.shape.weighted = m_curve.keys.shape(index).weighted;
-    key.shape.broken = m_curve.keys.shape(index).broken;
+    key.shape.weighted = m_curve.keys.style(index).weighted;
+    key.shape.broken = m_curve.keys.style(index).broken;
     // A handle keeps its direction where that runs with the turn, and otherwise takes the turn's.
     const auto retime = [&](Side which, double frames) {
         Handle& handle = key.shape.handle(which);

@@ -26,6 +26,9 @@ class Graph {
 public:
     /// The first key's angles are those nearest `near`.
     Graph(Curve curve, EulerOrder order, const Vec3& near = Vec3::Zero(), RouteReading route = {});
+    /// The same quaternion after an edit. It starts near the old angles, so that it does not jump a turn while its
+    /// first key is dragged, and works out only those that the edit changes.
+    Graph(Curve curve, const Graph& earlier);
 
     [[nodiscard]] const Curve& curve() const { return m_curve; }
     [[nodiscard]] EulerOrder order() const { return m_order; }
@@ -56,6 +59,8 @@ public:
     [[nodiscard]] Key keyWithHandle(int index, Side side, int line, const Vec2& offset) const;
 
 private:
+    /// Appends the angles and the timing of the next key.
+    void addTurn(const Vec3& near);
     [[nodiscard]] Vec3 handleValues(int index, const Handle& handle) const;
     [[nodiscard]] Handle handleFrom(int index, double frames, const Vec3& values) const;
     [[nodiscard]] double speedOf(double slope) const { return slope * m_route.length * m_route.fps; }

@@ -43,7 +43,7 @@ double angularSpeed(const Curve& curve, double frame)
     constexpr double step = 1e-4;
     const double rate = difference(curve.kind(), evaluate(curve, frame), evaluate(curve, frame + step)).norm() / step;
     const int next = curve.keys.countUpTo(frame);
-    return next > 0 && curve.keys.shape(next - 1).interpolation == Interpolation::Step ? 0 : rate;
+    return next > 0 && curve.keys.style(next - 1).interpolation == Interpolation::Step ? 0 : rate;
 }
 
 std::vector<Vec2> movingSpans(const Curve& curve)
@@ -66,7 +66,7 @@ std::vector<Vec2> movingSpans(const Curve& curve)
         return segment.in.value.norm() + segment.out.value.norm() + segment.easing.swing.norm() < 1e-9;
     };
     for (int index = 0; index + 1 < keys.size(); ++index) {
-        if (keys.shape(index).interpolation != Interpolation::Step && !isLevel(index)) {
+        if (keys.style(index).interpolation != Interpolation::Step && !isLevel(index)) {
             add(keys.frame(index), keys.frame(index + 1));
         }
     }

@@ -15,12 +15,12 @@ namespace {
 std::vector<ChannelId> channelsOn(const Clip& clip, int layer, NodeId node, std::initializer_list<Property> wanted)
 {
     std::vector<ChannelId> ids;
-    for (auto at = clip.channels.lower_bound({{node}}); at != clip.channels.end() && at->first.address.owner == node;
-         ++at) {
-        if (at->first.layer == layer && std::ranges::count(wanted, at->first.address.property) > 0) {
-            ids.push_back(at->first);
+    for (const ChannelId& id : clip.channels.ofNode(node) | std::views::keys) {
+        if (id.layer == layer && std::ranges::count(wanted, id.address.property) > 0) {
+            ids.push_back(id);
         }
     }
+
     return ids;
 }
 
@@ -48,6 +48,36 @@ bool branches(const Document& document, NodeId joint)
                document.nodes,
                [&](const Shared<Node>& node) { return node->parent == joint && node->type == NodeType::Joint; })
         > 1;
+}
+
+/// Every whole frame of the range and every key of the drivers, ascending.
+std::vector<TrailGrip> dotsIn(const Clip& clip, std::span<const ChannelId> drivers, FrameRange range)
+{
+    std::vector<TrailGrip> dots;
+    std::vector<KeyList> seen;
+    for (const ChannelId& id : drivers) {
+        const KeyList keys = playedCurve(clip, id).keys;
+        const auto warp = clip.warpOf(id.address);
+        if (!warp && std::ranges::any_of(seen, [&](const KeyList& other) { return other.hasTimesOf(keys); })) {
+            continue;
+        }
+        const int end = warp ? keys.size() : keys.countUpTo(range.end);
+        for (int index = warp ? 0 : std::max(keys.countUpTo(range.start) - 1, 0); index < end; ++index) {
+            if (const double frame = warp ? warp->shownAt(keys.frame(index)) : keys.frame(index);
+                frame >= range.start && frame <= range.end) {
+                dots.push_back({frame, true});
+            }
+        }
+        if (!warp) {
+            seen.push_back(keys);
+        }
+    }
+    for (int step = 0; std::ceil(range.start) + step <= range.end; ++step) {
+        dots.push_back({std::ceil(range.start) + step});
+    }
+    std::ranges::stable_sort(dots, {}, &TrailGrip::frame);
+    dots.erase(std::ranges::unique(dots, {}, &TrailGrip::frame).begin(), dots.end());
+    return dots;
 }
 
 } // namespace
@@ -122,11 +152,29 @@ Tracer::Tracer(Document part, NodeId node, TrailSpace space)
 {
 }
 
-Vec3 Tracer::pointAt(double frame, const AddressValues* changes) const
+Tracer::Tracer(Document part, const Tracer& earlier)
+    : m_plan(std::move(part), 0, earlier.m_plan)
+    , m_node(earlier.m_node)
+    , m_space(earlier.m_space)
 {
-    const Pose pose = m_plan.evaluate(frame, changes);
+}
+
+Vec3 Tracer::pointIn(const Pose& pose) const
+{
     const Vec3 point = tracedPoint(pose, pose.of(m_node));
     return m_space == TrailSpace::World ? point : trailToWorld(pose, m_node, m_space).inverse() * point;
+}
+
+Vec3 Tracer::pointAt(double frame, const AddressValues* changes) const
+{
+    return pointIn(m_plan.evaluate(frame, changes));
+}
+
+std::vector<Vec3> Tracer::pointsAt(std::span<const double> frames) const
+{
+    std::vector<Vec3> points(frames.size());
+    m_plan.evaluateEach(frames, [&](std::size_t index, const Pose& pose) { points[index] = pointIn(pose); });
+    return points;
 }
 
 Vec3 Tracer::pointOf(const TrailGrip& grip, std::span<const ChannelId> drivers, double reach) const
@@ -159,7 +207,7 @@ double handleReach(const Clip& clip, std::span<const ChannelId> drivers, const T
         const auto index = curve.keys.indexAt(clip.keyFrame(id.address, grip.frame));
         const int other = index.value_or(-2) + (grip.handle == Side::In ? -1 : 1);
         if (index && other >= 0 && other < curve.keys.size() && id.address.property != Property::Progress
-            && curve.keys.shape(std::min(*index, other)).interpolation != Interpolation::Step) {
+            && curve.keys.style(std::min(*index, other)).interpolation != Interpolation::Step) {
             reach = std::min(reach, std::abs(curve.keys.frame(other) - curve.keys.frame(*index)) / 3);
         }
     }
@@ -170,35 +218,35 @@ FrameRange changedFrames(const Document& before, const Document& after)
 {
     constexpr FrameRange always{-HUGE_VAL, HUGE_VAL};
     const Clip& old = *before.clips.front();
+    // A route's length depends on all of it, a change of parent on the frame of the change, and a spring or a line of
+    // travel on the frames around.
+    const auto rides = [&](const Shared<Node>& node) {
+        return node->type == NodeType::Path || hasNet(node->type) || old.animates({node->id, Property::Squash})
+            || fixedValue(before, old, {node->id, Property::Squash}).x() != 1 || isHeld(before, old, node->id)
+            || old.animates({node->id, Property::Progress})
+            || fixedValue(before, old, {node->id, Property::Orient}).x() != 0;
+    };
+    const bool local = !old.cycle && std::ranges::none_of(before.nodes, rides);
     Document same = after;
     FrameRange changed{HUGE_VAL, -HUGE_VAL};
-    for (auto& [id, channel] : same.clips.front().edit().channels) {
+    for (const auto& [id, channel] : after.clips.front()->channels) {
+        const KeyList& keys = channel.curve.keys;
         const Channel* was = old.channel(id);
-        if (!was || was->curve.keys.isSharedWith(channel.curve.keys)) {
+        if (!was || was->curve.keys.isSharedWith(keys)) {
             continue;
         }
-        const KeyList keys = std::exchange(channel.curve.keys, was->curve.keys);
-        const bool plain = !old.cycle && channel.curve.before == Extrapolation::Constant
-            && channel.curve.after == Extrapolation::Constant && !channel.mutedAt;
-        // A route's length depends on all of it, a change of parent on the frame of the change, and a spring or a line
-        // of travel on the frames around.
-        const auto rides = [&](const Shared<Node>& node) {
-            return node->type == NodeType::Path || hasNet(node->type) || old.animates({node->id, Property::Squash})
-                || fixedValue(before, old, {node->id, Property::Squash}).x() != 1 || isHeld(before, old, node->id)
-                || old.animates({node->id, Property::Progress})
-                || fixedValue(before, old, {node->id, Property::Orient}).x() != 0;
-        };
-        if (!plain || keys.size() != was->curve.keys.size() || std::ranges::any_of(before.nodes, rides)) {
+        const KeyList& oldKeys = same.clips.front().edit().channels.at(id).curve.keys = was->curve.keys;
+        if (!local || channel.curve.before != Extrapolation::Constant || channel.curve.after != Extrapolation::Constant
+            || channel.mutedAt || keys.size() != oldKeys.size()) {
             return always;
         }
         constexpr int reach = 3; // A key shapes its neighbours' tangents, and a contact's those beyond.
-        for (int index = 0; index < keys.size(); ++index) {
-            if (keys.key(index) != was->curve.keys.key(index)) {
-                changed.start =
-                    std::min(changed.start, index < reach ? -HUGE_VAL : keys.frame(index - reach) + channel.offset);
-                changed.end = std::max(
-                    changed.end, index + reach >= keys.size() ? HUGE_VAL : keys.frame(index + reach) + channel.offset);
-            }
+        for (int index = keys.nextDifference(oldKeys); index < keys.size();
+             index = keys.nextDifference(oldKeys, index + 1)) {
+            changed.start =
+                std::min(changed.start, index < reach ? -HUGE_VAL : keys.frame(index - reach) + channel.offset);
+            changed.end = std::max(
+                changed.end, index + reach >= keys.size() ? HUGE_VAL : keys.frame(index + reach) + channel.offset);
         }
     }
     return same == before ? changed : always;
@@ -207,26 +255,22 @@ FrameRange changedFrames(const Document& before, const Document& after)
 Trail traceTrail(const Tracer& tracer, NodeId node, std::vector<ChannelId> drivers, FrameRange range, const Trail& old,
                  FrameRange changed)
 {
-    const Clip& clip = tracer.plan().clip();
-    std::map<double, bool> frames;
-    for (int step = 0; std::ceil(range.start) + step <= range.end; ++step) {
-        frames.emplace_hint(frames.end(), std::ceil(range.start) + step, false);
-    }
-    for (const ChannelId& id : drivers) {
-        for (const double own : playedCurve(clip, id).keys.frames()) {
-            if (const double frame = clip.shownFrame(id.address, own); frame >= range.start && frame <= range.end) {
-                frames[frame] = true;
-            }
-        }
-    }
     Trail trail{node, std::move(drivers)};
-    trail.dots.reserve(frames.size());
-    for (const auto& [frame, isKey] : frames) {
+    std::vector<std::size_t> unknown;
+    std::vector<double> frames;
+    for (const TrailGrip& grip : dotsIn(tracer.plan().clip(), trail.drivers, range)) {
         const auto known =
-            std::ranges::lower_bound(old.dots, frame, {}, [](const Trail::Mark& dot) { return dot.grip.frame; });
-        const bool kept =
-            known != old.dots.end() && known->grip.frame == frame && (frame < changed.start || frame > changed.end);
-        trail.dots.push_back({{frame, isKey}, kept ? known->point : tracer.pointAt(frame)});
+            std::ranges::lower_bound(old.dots, grip.frame, {}, [](const Trail::Mark& dot) { return dot.grip.frame; });
+        const bool kept = known != old.dots.end() && known->grip.frame == grip.frame
+            && (grip.frame < changed.start || grip.frame > changed.end);
+        if (!kept) {
+            unknown.push_back(trail.dots.size());
+            frames.push_back(grip.frame);
+        }
+        trail.dots.push_back({grip, kept ? known->point : Vec3::Zero()});
+    }
+    for (auto dot = unknown.begin(); const Vec3& point : tracer.pointsAt(frames)) {
+        trail.dots[*dot++].point = point;
     }
     return trail;
 }

@@ -32,14 +32,19 @@ class Tracer {
 public:
     /// `part` is a trailExcerpt().
     Tracer(Document part, NodeId node, TrailSpace space);
+    /// Of the same node, after an edit.
+    Tracer(Document part, const Tracer& earlier);
 
     [[nodiscard]] const Plan& plan() const { return m_plan; }
     /// In the trail's space.
     [[nodiscard]] Vec3 pointAt(double frame, const AddressValues* changes = nullptr) const;
+    [[nodiscard]] std::vector<Vec3> pointsAt(std::span<const double> frames) const;
     /// A handle's tip lies `reach` frames of the velocity at the drivers' key from it.
     [[nodiscard]] Vec3 pointOf(const TrailGrip& grip, std::span<const ChannelId> drivers, double reach) const;
 
 private:
+    [[nodiscard]] Vec3 pointIn(const Pose& pose) const;
+
     Plan m_plan;
     NodeId m_node;
     TrailSpace m_space;

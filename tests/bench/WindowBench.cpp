@@ -1,12 +1,12 @@
 // Times the real window on each file given, with every panel open. docs/performance.md explains the figures.
 #include "core/edit/Lattices.h"
-#include "core/motion/Excerpt.h"
 #include "core/motion/PosedNet.h"
-#include "tests/support/WindowDriver.h"
+#include "tests/bench/WindowTiming.h"
 #include "widgets/keys/DopeView.h"
 
 #include <QElapsedTimer>
 #include <QFileInfo>
+#include <QJsonDocument>
 #include <QTimer>
 
 #include <QApplication>
@@ -15,6 +15,7 @@
 #include <iostream>
 
 using namespace keyarc;
+using namespace keyarc::bench;
 using namespace keyarc::test;
 
 namespace {
@@ -24,46 +25,10 @@ void report(const QString& name, double figure, const QString& unit)
     std::cout << QString("  %1 %2 %3\n").arg(name, -44).arg(figure, 8, 'f', 2).arg(unit).toStdString() << std::flush;
 }
 
-/// The median milliseconds for `step` and the repaints that it causes.
-double medianTime(const std::function<void(int)>& step)
-{
-    std::vector<double> times;
-    for (int round = 0; round < 41; ++round) {
-        QElapsedTimer clock;
-        clock.start();
-        step(round);
-        WindowDriver::settle();
-        times.push_back(static_cast<double>(clock.nsecsElapsed()) / 1e6);
-    }
-    std::ranges::sort(times);
-    return times[times.size() / 2];
-}
-
-void runFor(int milliseconds)
-{
-    QEventLoop loop;
-    QTimer::singleShot(milliseconds, Qt::PreciseTimer, &loop, &QEventLoop::quit);
-    loop.exec();
-}
-
-void sizeView(WindowDriver& driver)
-{
-    runFor(100);
-    driver.window().resize(driver.window().size() + QSize(1280, 720) - driver.view().size());
-    runFor(200);
-}
-
 void timeRate(WindowDriver& driver, const QString& name)
 {
-    int frames = 0;
-    driver.window().commands().run("time.play");
-    runFor(1000);
-    const auto counting = QObject::connect(&driver.editor(), &Editor::frameChanged, [&] { ++frames; });
-    runFor(4000);
-    QObject::disconnect(counting);
-    const int rows = driver.view().rendered().draftHeight();
-    driver.window().commands().run("time.play");
-    report(name, frames / 4.0, QString("fps, drawn %1 pixels high").arg(rows));
+    const auto [rate, rows] = playbackRate(driver);
+    report(name, rate, QString("fps, drawn %1 pixels high").arg(rows));
 }
 
 /// The longest that an event waits, from the end of a draft to the finished picture.
@@ -158,11 +123,7 @@ void timeTrail(WindowDriver& driver)
 {
     Editor& editor = driver.editor();
     const Trails& trails = driver.window().viewports().trails();
-    const auto& nodes = editor.document().nodes;
-    const auto depthOf = [&](const Shared<Node>& node) {
-        return excerpt(editor.document(), 0, {node->id}).nodes.size();
-    };
-    const NodeId tip = (*std::ranges::max_element(nodes, {}, depthOf))->id;
+    const NodeId tip = deepestNode(editor.document());
     editor.setFrame(editor.clip().start);
     editor.select({&tip, 1});
     driver.window().commands().run("tool.select");
@@ -217,8 +178,8 @@ void timeLattice(WindowDriver& driver)
     WindowDriver::settle();
     const NodePose lattice = editor.pose().of(editor.selection().active());
     report(QString("lattice on %1 vertices, with normals").arg(sizeOf(largest)), medianTime([&](int) {
-               Vertices vertices{bare.positions(), bare.normals()};
-               applyLattice(vertices, cageOf(lattice), boxToWorld(lattice).inverse() * bare.toWorld);
+               (void)caged(bare.positions(), bare.normals(), cageOf(lattice),
+                           boxToWorld(lattice).inverse() * bare.toWorld);
            }),
            "ms");
     driver.window().commands().run("view.frameSelected");
@@ -247,6 +208,10 @@ int main(int argc, char** argv)
     Renderer::prepareProcess();
     QApplication application(argc, argv);
     prepareApplication(application);
+    if (QApplication::arguments().value(1) == "--workloads") {
+        std::cout << QJsonDocument(timeWindow(QApplication::arguments().value(2))).toJson().toStdString();
+        return 0;
+    }
     for (const QString& path : QApplication::arguments().mid(1)) {
         WindowDriver driver;
         driver.openWindow();

@@ -41,10 +41,14 @@ Editor::Editor()
 
 const std::shared_ptr<const Plan>& Editor::sharedPlan() const
 {
-    if (!m_plan) {
-        m_plan = m_resting ? std::make_shared<Plan>(restView(document()), static_cast<int>(document().clips.size()))
-                           : std::make_shared<Plan>(document(), clipIndex());
+    if (!m_planned) {
+        Document shown = m_resting ? restView(document()) : document();
+        const int clip = m_resting ? static_cast<int>(document().clips.size()) : clipIndex();
+        m_plan = m_plan ? std::make_shared<Plan>(std::move(shown), clip, *m_plan)
+                        : std::make_shared<Plan>(std::move(shown), clip);
+        m_planned = true;
     }
+
     return m_plan;
 }
 
@@ -66,11 +70,12 @@ AddressValues Editor::poseChanges() const
 
 const Pose& Editor::pose() const
 {
-    if (m_pose) {
-        return *m_pose;
+    if (!m_posed) {
+        const AddressValues changes = poseChanges();
+        plan().evaluateInto(m_pose, m_frame, m_frame, &changes);
+        m_posed = true;
     }
-    const AddressValues changes = poseChanges();
-    return m_pose.emplace(plan().evaluate(m_frame, &changes));
+    return m_pose;
 }
 
 std::vector<ChannelId> Editor::selectedChannels() const
@@ -92,7 +97,7 @@ void Editor::open(Document document)
     emit opened();
 }
 
-void Editor::restore(EditorState state, std::optional<Pose> pose)
+void Editor::restore(EditorState state)
 {
     state.clip = std::clamp(state.clip, 0, static_cast<int>(state.document.clips.size()) - 1);
     state.layer = state.document.clips[state.clip]->hasLayer(state.layer) ? state.layer : baseLayer;
@@ -115,8 +120,7 @@ void Editor::restore(EditorState state, std::optional<Pose> pose)
     const bool otherClip = state.clip != m_state.clip;
     const bool otherSelection = state.selection != m_state.selection;
     m_state = std::move(state);
-    m_plan.reset();
-    m_pose = std::move(pose);
+    m_planned = m_posed = false;
     emit documentChanged();
     if (otherSelection) {
         emit selectionChanged();
@@ -192,17 +196,9 @@ void Editor::previewPart(const Document& part)
         return;
     }
     m_gesture->inParts = true;
-    // With nothing else holding the document, it is changed in place.
-    std::optional<Pose> pose = std::exchange(m_pose, {});
-    m_plan.reset();
-    if (pose) {
-        pose->document.reset();
-    }
-    const std::vector<NodeId> changed = graft(m_state.document, clipIndex(), part);
-    if (pose) {
-        repose(*pose, document(), clipIndex(), changed, shownChanges());
-    }
-    restore({document(), m_gesture->start.selection, clipIndex(), layer()}, std::move(pose));
+    EditorState state{document(), m_gesture->start.selection, clipIndex(), layer()};
+    graft(state.document, clipIndex(), part);
+    restore(std::move(state));
 }
 
 void Editor::commitGesture(const QString& label)
@@ -329,7 +325,7 @@ void Editor::setFrame(double frame)
     frame = std::clamp(frame, -limits::frame, limits::frame) + 0.0; // Adding zero turns -0 into 0.
     if (std::exchange(m_frame, frame) != frame) {
         setResting(false);
-        m_pose.reset();
+        m_posed = false;
         emit frameChanged();
         emit poseChanged();
     }
@@ -357,8 +353,7 @@ void Editor::setResting(bool on)
 {
     if (on != m_resting && !inGesture()) {
         m_resting = on;
-        m_plan.reset();
-        m_pose.reset();
+        m_planned = m_posed = false;
         emit modesChanged();
         emit poseChanged();
     }
@@ -368,7 +363,7 @@ void Editor::setPlaying(bool playing)
 {
     setResting(m_resting && !playing);
     m_playing = playing;
-    m_pose.reset();
+    m_posed = false;
     emit modesChanged();
     emit poseChanged();
 }

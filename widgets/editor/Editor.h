@@ -135,7 +135,7 @@ private:
     };
 
     void apply(const Edit& change, EditorState& state, EditContext context) const;
-    void restore(EditorState state, std::optional<Pose> pose = {});
+    void restore(EditorState state);
     [[nodiscard]] const AddressValues* shownChanges() const;
 
     EditorState m_state;
@@ -147,8 +147,11 @@ private:
     bool m_playing = false;
     bool m_stepping = false;
     bool m_resting = false;
+    // Each is kept once it is stale, so that the next can be made from it.
     mutable std::shared_ptr<const Plan> m_plan;
-    mutable std::optional<Pose> m_pose;
+    mutable Pose m_pose;
+    mutable bool m_planned = false;
+    mutable bool m_posed = false;
 };
 
 } // namespace keyarc

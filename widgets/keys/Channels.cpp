@@ -154,11 +154,9 @@ std::shared_ptr<const Graph> Channels::graph(const ChannelId& id) const
     }
     return m_graphs.get(m_editor.clip(), id, static_cast<int>(order) + route.length * route.fps,
                         [&](const Curve& curve, const Graph* old) {
-                            // Starting near the old angles keeps the curve from jumping a turn while its first key is
-                            // dragged.
-                            return Graph(
-                                curve, order,
-                                old && old->order() == order ? Vec3(old->keyValues(0).head<3>()) : Vec3::Zero(), route);
+                            return old && old->isRotation() && old->order() == order
+                                ? Graph(curve, *old)
+                                : Graph(curve, order, Vec3::Zero(), route);
                         });
 }
 

@@ -152,7 +152,7 @@ public:
         m_painter.setPen(QPen(colors::text, 1));
         m_painter.setBrush(Qt::NoBrush);
         for (int index = first; index < last && plot.graph->isProgress(); ++index) {
-            if (plot.graph->curve().keys.shape(index).pin) {
+            if (plot.graph->curve().keys.style(index).pin) {
                 m_painter.drawEllipse(toPoint(plot.keyPixel(index)), 8, 8);
             }
         }

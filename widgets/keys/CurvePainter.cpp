@@ -78,7 +78,7 @@ Trace traceOf(const Plot& plot, int width, double spacing)
     const int last = std::min<int>(trace.lastKey, static_cast<int>(frames.size()) - 1);
     for (int index = std::max(trace.firstKey - 1, 0); index <= last; ++index) {
         trace.keyed.emplace_back(frames[index], graph.keyValues(index));
-        const Interpolation interpolation = graph.curve().keys.shape(index).interpolation;
+        const Interpolation interpolation = graph.curve().keys.style(index).interpolation;
         if (index < last && interpolation == Interpolation::Step) {
             trace.keyed.emplace_back(frames[index + 1], graph.keyValues(index));
         } else if (index < last) {
@@ -198,7 +198,7 @@ void paintHandles(QPainter& painter, std::span<const Plot> plots, const KeySelec
 {
     for (const HandleRef& handle : shownHandles(plots, selection)) {
         const Plot& plot = plots[handle.plot];
-        const KeyShape& shape = plot.graph->curve().keys.shape(handle.index);
+        const KeyShape shape = plot.graph->curve().keys.shape(handle.index);
         const QPointF tip = toPoint(plot.handlePixel(handle.index, handle.side));
         painter.setPen(QPen(colors::active, 1, shape.broken ? Qt::DashLine : Qt::SolidLine));
         painter.drawLine(toPoint(plot.keyPixel(handle.index)), tip);

@@ -137,7 +137,12 @@ void LayerPanel::showLayers()
         item->setData(0, Qt::UserRole, layer.id);
         item->setText(0, layer.name);
         item->setFlags(item->flags().setFlag(Qt::ItemIsEditable, added));
-        item->setIcon(muteColumn, added ? icon(layer.muted ? "switch.mute.on" : "switch.mute.off") : QIcon());
+        // Icons cannot be compared, so setting one always has the list measured again.
+        const QString iconName = layer.muted ? "switch.mute.on" : "switch.mute.off";
+        if (const QString wanted = added ? iconName : ""; item->data(muteColumn, Qt::UserRole).toString() != wanted) {
+            item->setData(muteColumn, Qt::UserRole, wanted);
+            item->setIcon(muteColumn, added ? icon(wanted) : QIcon());
+        }
         item->setToolTip(muteColumn, added ? "Mute: add nothing" : "");
         if (layer.id == m_editor.layer()) {
             m_list->setCurrentItem(item);

@@ -5,12 +5,12 @@
 #include "widgets/render/Smearing.h"
 #include "widgets/render/Stage.h"
 
+#include "core/base/Memory.h"
 #include <QOffscreenSurface>
 #include <QOpenGLContext>
 #include <Qt3DCore/QAspectEngine>
 #include <Qt3DCore/QCoreAspect>
 #include <Qt3DRender/QRenderAspect>
-#include <malloc.h>
 
 namespace keyarc {
 
@@ -55,9 +55,9 @@ struct Renderer::Engine {
 
     ~Engine() { aspects.setRootEntity({}); }
 
-    void show(const Picture& picture, const std::vector<Batch>& batches)
+    void show(const Picture& picture, const std::vector<Batch>& batches, bool coarse = false)
     {
-        if (stage->show(picture, batches)) {
+        if (stage->show(picture, batches, coarse)) {
             aspects.processFrame();
         }
     }
@@ -71,9 +71,7 @@ struct Renderer::Engine {
 
 void Renderer::prepareProcess()
 {
-    // Qt3D reads each picture back into new blocks. Taking those from the kernel every time doubles its cost.
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 128 << 20);
+    keepFreedMemory(); // Qt3D reads each picture back into new blocks.
     qputenv("QT3D_RENDERER", "opengl");
     QSurfaceFormat format;
     format.setVersion(3, 3);
@@ -89,9 +87,9 @@ Renderer::Renderer()
 
 Renderer::~Renderer() = default;
 
-QImage Renderer::draw(const Picture& picture, bool multisampled)
+QImage Renderer::draw(const Picture& picture, bool multisampled, bool coarse)
 {
-    m_engine->show(picture, drawList(picture));
+    m_engine->show(picture, drawList(picture), coarse);
     m_engine->graph->configure(multisampled ? Canvas::Multisampled : Canvas::Plain, picture.size(),
                                backgroundOf(picture));
     return finished(m_engine->graph->capture({QPoint(), picture.size()}), picture);

@@ -16,8 +16,9 @@ public:
     Renderer();
     ~Renderer();
 
-    /// With four samples a pixel, or one. The picture is the size of its camera.
-    [[nodiscard]] QImage draw(const Picture& picture, bool multisampled = true);
+    /// With four samples a pixel, or one. The picture is the size of its camera. A coarse one draws large meshes with
+    /// fewer triangles.
+    [[nodiscard]] QImage draw(const Picture& picture, bool multisampled = true, bool coarse = false);
 
     /// Draws a picture and its velocity buffer, for the two functions below. Returns a number that loaded() gives
     /// until another is loaded.

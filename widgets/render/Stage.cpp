@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "core/geometry/Coarsening.h"
 #include <Qt3DCore/QAttribute>
 #include <Qt3DCore/QGeometry>
 #include <Qt3DRender/QGeometryRenderer>
@@ -76,7 +77,7 @@ void Stage::hide()
     }
 }
 
-bool Stage::show(const Picture& picture, const std::vector<Batch>& batches)
+bool Stage::show(const Picture& picture, const std::vector<Batch>& batches, bool coarse)
 {
     const std::size_t effects = m_materials.effectCount();
     dropUnreachable();
@@ -89,7 +90,8 @@ bool Stage::show(const Picture& picture, const std::vector<Batch>& batches)
     for (int order = 0; order < std::ssize(batches); ++order) {
         const Batch& batch = batches[order];
         Model& model = modelFor(batch.surface.mesh);
-        const Role role{verticesFor(model, batch), batch.part, m_materials.effectFor(batch), textureFor(batch)};
+        const Role role{verticesFor(model, batch), batch.part, m_materials.effectFor(batch), textureFor(batch),
+                        coarse && coarsen(model, *batch.surface.mesh)};
         const auto [first, last] = model.actors.equal_range(role);
         const auto idle = std::find_if(first, last, [](const auto& entry) { return !entry.second.used; });
         Actor& actor = (idle != last ? idle : model.actors.emplace(role, makeActor(model, batch, role)))->second;
@@ -115,6 +117,18 @@ Stage::Model& Stage::modelFor(const std::shared_ptr<const Mesh>& mesh)
         model.indices->setData(bytesOf(mesh->indices));
     }
     return model;
+}
+
+bool Stage::coarsen(Model& model, const Mesh& mesh)
+{
+    constexpr int wanted = 12'000; // Triangles.
+    if (!model.coarseIndices && std::ssize(mesh.indices) / 3 > std::ptrdiff_t{2} * wanted) {
+        Triangles triangles = coarsened(mesh, wanted);
+        model.coarseIndices = new QBuffer(model.holder);
+        model.coarseIndices->setData(bytesOf(triangles.indices));
+        model.coarseParts = std::move(triangles.parts);
+    }
+    return model.coarseIndices != nullptr;
 }
 
 QBuffer* Stage::verticesFor(Model& model, const Surface& surface)
@@ -156,8 +170,8 @@ QAbstractTexture* Stage::textureFor(const Batch& batch)
 
 Stage::Actor Stage::makeActor(const Model& model, const Batch& batch, const Role& role)
 {
-    const auto [vertices, partIndex, effect, texture] = role;
-    const MeshPart& part = batch.surface.mesh->parts[partIndex];
+    const auto [vertices, partIndex, effect, texture, coarse] = role;
+    const MeshPart& part = (coarse ? model.coarseParts : batch.surface.mesh->parts)[partIndex];
     Actor actor{new Qt3DCore::QEntity, new Qt3DCore::QTransform, new Qt3DCore::QGeometryView, new QBuffer};
 
     auto* geometry = new Qt3DCore::QGeometry;
@@ -182,8 +196,8 @@ Stage::Actor Stage::makeActor(const Model& model, const Batch& batch, const Role
                    {"closeY", 4},
                    {"closeW", 4}},
                   1);
-    auto* indices = new QAttribute(model.indices, QAttribute::UnsignedInt, 1, part.indexCount,
-                                   part.firstIndex * sizeof(std::uint32_t));
+    auto* indices = new QAttribute(coarse ? model.coarseIndices : model.indices, QAttribute::UnsignedInt, 1,
+                                   part.indexCount, part.firstIndex * sizeof(std::uint32_t));
     indices->setAttributeType(QAttribute::IndexAttribute);
     geometry->addAttribute(indices);
 

@@ -15,7 +15,7 @@ public:
     explicit Stage(Qt3DCore::QEntity* root);
 
     /// True if that took a new effect, which Qt3D needs a frame to accept.
-    [[nodiscard]] bool show(const Picture& picture, const std::vector<Batch>& batches);
+    [[nodiscard]] bool show(const Picture& picture, const std::vector<Batch>& batches, bool coarse);
     void hide();
 
 private:
@@ -33,16 +33,20 @@ private:
     };
     /// An actor's buffers and shader never change, because Qt3D would keep stale vertex arrays if they did.
     using Role =
-        std::tuple<std::array<Qt3DCore::QBuffer*, 3>, int, Qt3DRender::QEffect*, Qt3DRender::QAbstractTexture*>;
+        std::tuple<std::array<Qt3DCore::QBuffer*, 3>, int, Qt3DRender::QEffect*, Qt3DRender::QAbstractTexture*, bool>;
     struct Model {
         Qt3DCore::QEntity* holder = nullptr;
         Qt3DCore::QBuffer* paint = nullptr;
         Qt3DCore::QBuffer* indices = nullptr;
+        Qt3DCore::QBuffer* coarseIndices = nullptr; ///< Made for the first coarse picture of a large mesh.
+        std::vector<MeshPart> coarseParts;
         std::vector<VertexBuffer> vertices;
         std::multimap<Role, Actor> actors;
     };
 
     Model& modelFor(const std::shared_ptr<const Mesh>& mesh);
+    /// False if the mesh is small enough as it is.
+    static bool coarsen(Model& model, const Mesh& mesh);
     static Qt3DCore::QBuffer* verticesFor(Model& model, const Surface& surface);
     /// Its own and, for the velocity buffer, those at each end of the shutter.
     static std::array<Qt3DCore::QBuffer*, 3> verticesFor(Model& model, const Batch& batch);

@@ -10,9 +10,11 @@ namespace {
 struct Detail {
     double scale; ///< Of the view's pixels.
     int samples;
+    bool coarse = false; ///< Large meshes lose triangles.
 };
 
-constexpr std::array sharpDetails{Detail{1, 4}, Detail{1, 1}, Detail{0.7, 1}, Detail{0.5, 1}};
+constexpr std::array sharpDetails{Detail{1, 4}, Detail{1, 1}, Detail{1, 1, true}, Detail{0.7, 1, true},
+                                  Detail{0.5, 1, true}};
 constexpr std::array blurDetails{Detail{1, 16},  Detail{1, 8},   Detail{0.7, 8},
                                  Detail{0.5, 8}, Detail{0.5, 4}, Detail{0.5, 2}};
 constexpr std::array smearDetails{Detail{1, 1}, Detail{0.7, 1}, Detail{0.5, 1}, Detail{0.35, 1}};
@@ -56,7 +58,8 @@ void LivePicture::drawSharp(int level)
     const Finish& finish = m_request.finish;
     const Picture picture{&m_request.pose, m_request.shot.lens(m_request.pose).scaled(sharpDetails[level].scale),
                           *finish.ghosts, finish.grid, true};
-    m_image = m_renderer.draw(picture, sharpDetails[level].samples > 1);
+    m_image =
+        m_renderer.draw(picture, sharpDetails[level].samples > 1, sharpDetails[level].coarse && m_request.coarsens);
 }
 
 void LivePicture::drawBlurred(int level)
@@ -97,7 +100,7 @@ void LivePicture::draft(Request request)
     if (m_request.refines && !m_finished) {
         m_timer.start(rest);
     } else {
-        m_request = {}; // Or the document could not be edited in place.
+        m_request = {};
     }
 }
 

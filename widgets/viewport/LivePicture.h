@@ -20,6 +20,7 @@ public:
         Finish finish;
         double milliseconds = 0; ///< That the draft may take.
         bool refines = true;
+        bool coarsens = true; ///< False where single vertices matter.
     };
 
     explicit LivePicture(Renderer& renderer);

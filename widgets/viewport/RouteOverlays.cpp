@@ -94,7 +94,7 @@ void paintDots(QPainter& painter, const Editor& editor, const Camera& camera, co
                                                         at - QPointF(radius, 0), at - QPointF(0, radius)}))
                  : painter.drawEllipse(at, dot, dot);
             if (const auto index = progress.empty() ? std::nullopt : progress.indexAt(grip.frame);
-                index && progress.shape(*index).pin) {
+                index && progress.style(*index).pin) {
                 painter.setPen(QPen(colors::text, 1.2));
                 painter.setBrush(Qt::NoBrush);
                 painter.drawEllipse(at, 8, 8);

@@ -75,7 +75,7 @@ void Screen::draft(bool dragged)
                          : std::vector<Ghost>());
     const std::vector<Blur> all = blurs();
     const bool blurred = all.front().method != BlurMethod::Off;
-    // Compiling a plan would slow a drag, and painted weights are not in one.
+    // A step of refining would hold up a drag, and painted weights are not in a plan.
     const bool refines = !m_editor.isPlaying() && m_options.tool != Tool::Weights && (blurred || !m_editor.inGesture());
     const Lens lens = [navigator = m_navigator, extent, ratio = m_view.devicePixelRatioF()](const Pose& at) {
         return navigator.camera(at, extent).scaled(ratio);
@@ -90,7 +90,8 @@ void Screen::draft(bool dragged)
               .forEditor = true,
               .buffer = m_options.blur.buffer},
              budget(blurred, dragged) / static_cast<double>(all.size()),
-             refines});
+             refines,
+             m_options.tool != Tool::Weights && selection.shape < 0});
     }
     requestReport();
 }

@@ -57,7 +57,9 @@ const std::vector<Trails::Shown>& Trails::shown() const
         } else {
             const FrameRange changed =
                 old == m_shown.end() ? FrameRange() : changedFrames(old->tracer.plan().document(), part);
-            Shown fresh{Tracer(std::move(part), id, space), space, range()};
+            Shown fresh{old == m_shown.end() ? Tracer(std::move(part), id, space)
+                                             : Tracer(std::move(part), old->tracer),
+                        space, range()};
             fresh.trail = traceTrail(fresh.tracer, id, std::move(drivers), fresh.range,
                                      old == m_shown.end() ? Trail() : old->trail, changed);
             all.push_back(std::move(fresh));

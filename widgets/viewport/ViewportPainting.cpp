@@ -8,7 +8,9 @@
 #include "widgets/viewport/RouteOverlays.h"
 #include "widgets/viewport/Viewport.h"
 
+#include <QLoggingCategory>
 #include <QPainter>
+#include <QTimer>
 #include <ranges>
 #include <utility>
 
@@ -25,6 +27,11 @@ void Viewport::paintEvent(QPaintEvent*)
     m_screen.paint(painter, activeDrag() != nullptr);
     painter.setRenderHint(QPainter::Antialiasing);
     paintOverlays(painter);
+
+    static const QLoggingCategory log("keyarc.view", QtInfoMsg);
+    if (static bool first = true; std::exchange(first, false)) {
+        QTimer::singleShot(0, [] { qCDebug(log) << "first frame"; }); // By then it is on the screen.
+    }
 }
 
 void Viewport::paintGhosts(QPainter& painter)

@@ -265,11 +265,14 @@ void MainWindow::addMenus()
 
 void MainWindow::addStatusBar()
 {
-    auto* hint = new QLabel;
+    // Its text changes with every step of a drag. In a layout, that would have the whole window laid out again.
+    auto* room = new QWidget;
+    auto* hint = new QLabel(room);
     hint->setObjectName("Hint");
     hint->setTextFormat(Qt::PlainText);
-    hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    statusBar()->addWidget(hint, 1);
+    hint->setFixedSize(4000, 22);
+    room->setFixedHeight(hint->height());
+    statusBar()->addWidget(room, 1);
     statusBar()->addPermanentWidget(new GimbalNotice(m_editor));
     statusBar()->addPermanentWidget(new UnkeyedNotice(m_editor, m_commands));
     statusBar()->setSizeGripEnabled(false);

@@ -1,5 +1,5 @@
 #include "core/deform/Lattice.h"
-#include "core/geometry/Primitives.h"
+
 #include "core/io/Gltf.h"
 #include "core/io/SceneFile.h"
 #include "core/motion/PosedNet.h"
@@ -25,9 +25,7 @@ Cage randomCage(Random& random, const Net& net, double falloff = -1)
 
 Vec3 moved(const Cage& cage, const Vec3& point, const Affine& toBox = Affine::Identity())
 {
-    Vertices vertices{point.cast<float>()};
-    applyLattice(vertices, cage, toBox);
-    return vertices.positions.cast<double>();
+    return caged(point.cast<float>(), {}, cage, toBox).positions.cast<double>();
 }
 
 /// A cube in a lattice of 2×2×2 whose top face is moved by this much.
@@ -117,24 +115,36 @@ private slots:
                 return moved(cage, point + 2e-3 * frame.col(axis), toBox)
                     - moved(cage, point - 2e-3 * frame.col(axis), toBox);
             };
-            Vertices vertices{point.cast<float>(), frame.col(2).cast<float>()};
-            applyLattice(vertices, cage, toBox);
+            const Vertices vertices = caged(point.cast<float>(), frame.col(2).cast<float>(), cage, toBox);
             COMPARE_NEAR(vertices.normals.cast<double>(), tangent(0).cross(tangent(1)) / 16e-6, 2e-3);
             ++checked;
         }
         QVERIFY(checked > 40);
     }
 
+    void aLargeMeshComesOutAsItsVerticesWouldAlone_data()
+    {
+        QTest::addColumn<Net>("net");
+        QTest::newRow("linear") << Net{{4, 5, 3}, NetBasis::Linear};
+        QTest::newRow("B-spline") << Net{{7, 4, 2}};
+        QTest::newRow("one layer") << Net{{5, 3, 1}};
+        QTest::newRow("high degree") << Net{{6, 3, 3}, NetBasis::Bezier};
+    }
+
     void aLargeMeshComesOutAsItsVerticesWouldAlone()
     {
+        QFETCH(Net, net);
         Random random;
-        const Cage cage = randomCage(random, {{4, 4, 4}});
-        const Mesh mesh = primitives::cube(64);
-        Vertices vertices{mesh.positions};
-        applyLattice(vertices, cage, Affine::Identity());
-        for (Eigen::Index vertex = mesh.positions.cols() - 1; vertex >= 0; vertex -= 211) {
-            COMPARE_NEAR(vertices.positions.col(vertex).cast<double>(),
-                         moved(cage, mesh.positions.col(vertex).cast<double>()), 0);
+        const Cage cage = randomCage(random, net, 0.3);
+        // Scattered, so that neighbours lie in different cells, and some outside.
+        const auto anyNumber = [&] { return static_cast<float>(random.between(-0.7, 0.7)); };
+        const Points positions = Points::NullaryExpr(3, 4099, anyNumber);
+        const Points normals = Points::NullaryExpr(3, 4099, anyNumber);
+        const Vertices all = caged(positions, normals, cage, Affine::Identity());
+        for (Eigen::Index vertex = positions.cols() - 1; vertex >= 0; vertex -= 23) {
+            const Vertices alone = caged(positions.col(vertex), normals.col(vertex), cage, Affine::Identity());
+            COMPARE_NEAR(all.positions.col(vertex), alone.positions, 1e-6);
+            COMPARE_NEAR(all.normals.col(vertex), alone.normals, 1e-5);
         }
     }
 

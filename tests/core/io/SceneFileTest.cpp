@@ -68,6 +68,32 @@ private slots:
         QCOMPARE(worldOf(read.document, "n", 6)(1, 1), 1.5);
     }
 
+    void base64MayLackItsPaddingAndTheLastOfTwinMembersCounts()
+    {
+        const Loaded read =
+            readScene(R"({"nodes": [{"id": "a", "opacity": 0.1, "opacity": 0.5, "position": {"u16": "AQACAAMA"}}],
+            "times": [{"u8": "AQI"}]})");
+        QCOMPARE(read.warnings, QStringList());
+        QCOMPARE(read.document.node(1).values.number(Property::Opacity), 0.5);
+        QCOMPARE(read.document.node(1).values.vector(Property::Position), Vec3(1, 2, 3));
+    }
+
+    void aClipOfVeryManyKeysIsPackedAndReadsBackExactly()
+    {
+        Random random;
+        Document scene;
+        for (NodeId id = 1; id <= 600; ++id) {
+            scene.nodes.emplace_back(Node{id, QString::number(id), QString::number(id)});
+            scene.clips[0].edit().channels[{{id}}] = {random.curve(CurveKind::Scalar, 20)};
+            if (id == 400) {
+                QVERIFY(!writeScene(scene).contains("packed"));
+            }
+        }
+        const QByteArray bytes = writeScene(scene);
+        QCOMPARE(bytes.count("packed"), 600);
+        QVERIFY(readScene(bytes).document == scene);
+    }
+
     void aBadFileNamesItsFault_data()
     {
         QTest::addColumn<QByteArray>("text");

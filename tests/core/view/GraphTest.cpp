@@ -34,6 +34,24 @@ private slots:
         COMPARE_NEAR(ratesAt(graph, 0, 4, Side::Out).acceleration, 0, 1e-6);
     }
 
+    void aGraphCarriedThroughEditsEqualsAFreshOne()
+    {
+        Random random;
+        Curve curve = random.curve(CurveKind::Rotation, 600);
+        Graph graph(curve, EulerOrder::Zxy);
+        for (int round = 0; round < 12; ++round) {
+            Key key = curve.keys.key(round == 0 ? 0 : random.below(curve.keys.size()));
+            key.value = random.rotation().coeffs();
+            key.frame += round % 4 == 3 ? 0.5 : 0;
+            curve.keys = curve.keys.with(key);
+            const Graph fresh(curve, EulerOrder::Zxy, graph.keyValues(0).head<3>());
+            graph = Graph(curve, graph);
+            for (int index = 0; index < curve.keys.size(); ++index) {
+                COMPARE_NEAR(graph.keyValues(index), fresh.keyValues(index), 1e-8);
+            }
+        }
+    }
+
     void breaksAreNamedByWhatJumpsFirst_data()
     {
         QTest::addColumn<Curve>("curve");

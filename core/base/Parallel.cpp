@@ -1,0 +1,36 @@
+#include "core/base/Parallel.h"
+
+#include <tbb/global_control.h>
+#include <tbb/parallel_for.h>
+
+#include <optional>
+
+namespace keyarc {
+namespace {
+
+constexpr auto parallelism = tbb::global_control::max_allowed_parallelism;
+
+} // namespace
+
+void inParallel(std::ptrdiff_t count, std::ptrdiff_t grain,
+                const std::function<void(std::ptrdiff_t, std::ptrdiff_t)>& work)
+{
+    if (count < 2 * grain || tbb::global_control::active_value(parallelism) == 1) {
+        work(0, count);
+        return;
+    }
+    using Grains = tbb::blocked_range<std::ptrdiff_t>;
+    // The same thread takes the same share each time, so its vertices are still in its own cache.
+    tbb::parallel_for(
+        Grains(0, (count + grain - 1) / grain),
+        [&](const Grains& grains) { work(grains.begin() * grain, std::min(grains.end() * grain, count)); },
+        tbb::static_partitioner());
+}
+
+void limitThreads(int most)
+{
+    static std::optional<tbb::global_control> limit;
+    limit.emplace(parallelism, most);
+}
+
+} // namespace keyarc

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/curve/Segment.h"
+
+/// The arithmetic of a segment. One curve alone and a Bundle of them both use it, and so agree to the last bit.
+namespace keyarc {
+
+/// The coefficients of 1, t, t² and t³, for numbers or for arrays of them.
+template <class Powers>
+auto cubicAt(const Powers& powers, double t)
+{
+    return powers.col(0) + t * (powers.col(1) + t * (powers.col(2) + t * powers.col(3)));
+}
+
+/// Goes a set share of the short way between rotation keys.
+class ShortArc {
+public:
+    explicit ShortArc(double share)
+        : m_shares(1 - share, share)
+    {
+        for (int term = 1; term <= std::ssize(m_ratios); ++term) {
+            m_ratios[term - 1] = (m_shares.square() - term * term) * (1.0 / (term * (2 * term + 1)));
+        }
+    }
+
+    [[nodiscard]] Value between(const Value& from, const Value& to) const
+    {
+        const Eigen::Array2d shrinks = Eigen::Array2d(from.squaredNorm(), to.squaredNorm()).sqrt().inverse();
+        const double dot = from.dot(to);
+        const double gap = std::abs(dot) * shrinks.prod() - 1;
+        if (!(std::abs(gap) < 0.005)) {
+            return advanced(CurveKind::Rotation, from, m_shares[1] * difference(CurveKind::Rotation, from, to));
+        }
+        // sin(tθ) / sin(θ) as a series in cos(θ) − 1 (Eberly 2011). Within 11°, six terms reach a double's precision.
+        Eigen::Array2d weights = Eigen::Array2d::Ones();
+        for (auto ratio = m_ratios.rbegin(); ratio != m_ratios.rend(); ++ratio) {
+            weights = 1 + *ratio * gap * weights;
+        }
+        weights *= m_shares * shrinks;
+        return weights[0] * from + (dot < 0 ? -weights[1] : weights[1]) * to;
+    }
+
+private:
+    Eigen::Array2d m_shares;
+    std::array<Eigen::Array2d, 6> m_ratios;
+};
+
+} // namespace keyarc

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "core/base/Limits.h"
+
+#include <QStringList>
+#include <QVarLengthArray>
+
+#include <simdjson.h>
+
+#include <functional>
+#include <optional>
+
+namespace keyarc::json {
+
+/// The result lasts as long as the parser. Throws Error, naming the line at fault, if the text is not JSON. `what` it
+/// should have been is "a glTF file", say.
+[[nodiscard]] simdjson::dom::element parse(simdjson::dom::parser& parser, QByteArrayView text, const QString& what);
+
+/// A value being read, which knows its place in the file. Every accessor throws Error, naming that place.
+class Field {
+public:
+    /// The whole file. Members that nothing asks for are added to `warnings`.
+    Field(simdjson::dom::element value, QStringList& warnings);
+
+    [[noreturn]] void fail(const QString& cause) const;
+    /// Uses a better name than its index for this object in messages.
+    void rename(const QString& place) { m_label = place; }
+
+    [[nodiscard]] bool isNull() const { return m_value.is_null(); }
+    [[nodiscard]] bool isText() const { return m_value.is_string(); }
+    [[nodiscard]] QString text() const;
+    [[nodiscard]] bool flag() const;
+    [[nodiscard]] double number(double minimum = -limits::number, double maximum = limits::number) const;
+    [[nodiscard]] double frame() const { return number(-limits::frame, limits::frame); }
+    [[nodiscard]] int integer(int minimum, int maximum) const;
+    [[nodiscard]] int choice(const QStringList& names) const;
+    /// A list of numbers, plain or packed, whose length is a multiple of `width`.
+    [[nodiscard]] std::vector<double> numbers(int width = 1) const;
+    [[nodiscard]] std::vector<double> exactly(int count) const;
+    [[nodiscard]] QByteArray base64() const;
+
+    [[nodiscard]] int size() const;
+    /// A child refers to this field, and must not outlive it.
+    [[nodiscard]] Field at(int index) const;
+    [[nodiscard]] Field required(std::string_view name) const;
+    /// Empty if the member is missing or null.
+    [[nodiscard]] std::optional<Field> find(std::string_view name) const;
+    /// A flag that is false if it is missing.
+    [[nodiscard]] bool isSet(std::string_view name) const;
+    /// Calls `read` on each object of the member, if there is one, and then warns of what it did not ask for.
+    void each(std::string_view name, const std::function<void(Field&)>& read) const;
+    void warnOfUnread() const;
+
+private:
+    Field(simdjson::dom::element value, const Field& parent, std::string_view name, int index);
+    [[nodiscard]] QString place() const;
+    [[nodiscard]] simdjson::dom::array list() const;
+    [[nodiscard]] std::optional<Field> member(std::string_view name) const;
+
+    simdjson::dom::element m_value;
+    QStringList& m_warnings;
+    const Field* m_parent = nullptr;
+    std::string_view m_name;
+    int m_index = -1;
+    QString m_label;
+    mutable QVarLengthArray<const char*, 8> m_read;         ///< The names of the members that were asked for.
+    mutable std::vector<simdjson::dom::element> m_elements; ///< Of a list, once one is asked for by its index.
+};
+
+} // namespace keyarc::json

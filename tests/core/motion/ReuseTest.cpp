@@ -1,0 +1,168 @@
+#include "core/base/Parallel.h"
+#include "core/edit/KeyEdits.h"
+
+#include "core/io/Files.h"
+#include "core/motion/Plan.h"
+#include "tests/support/Checks.h"
+#include "tests/support/Samples.h"
+
+#include <QDir>
+
+using namespace keyarc;
+using namespace keyarc::test;
+
+namespace {
+
+/// Empty if they are alike to the last bit.
+QString firstDifference(const Pose& a, const Pose& b)
+{
+    const auto factsOf = [](const NodePose& at) {
+        return std::tuple(at.world.matrix(), at.values, at.opacity, at.visible, at.hidden, !at.riding, !at.rigging,
+                          !at.sway, !at.shape);
+    };
+    for (std::size_t index = 0; index < a.nodes.size(); ++index) {
+        if (factsOf(a.nodes[index]) != factsOf(b.nodes.at(index))) {
+            return a.nodes[index].node->name;
+        }
+    }
+    return a.scene == b.scene ? "" : "the scene";
+}
+
+/// Chains of five, each node keyed along X.
+Document crowdOf(Random& random, int count)
+{
+    Document document;
+    for (NodeId id = 1; id <= count; ++id) {
+        document.nodes.emplace_back(
+            Node{id, QString::number(id), QString::number(id), NodeType::Empty, id % 5 == 1 ? noNode : id - 1});
+        document.clips.front().edit().channels[{{id}}] = {random.curve(CurveKind::Scalar, 6)};
+    }
+    return document;
+}
+
+void editAtRandom(Random& random, Document& document)
+{
+    Clip& clip = document.clips.front().edit();
+    const std::vector<ChannelId> channels = channelsOf(clip, {});
+    const ChannelId id = channels.empty() ? xChannel : channels[random.below(channels.size())];
+    const NodeId node = document.nodes[random.below(document.nodes.size())]->id;
+    const Property property = std::array{Property::Position, Property::Opacity, Property::Squash}[random.below(3)];
+    switch (random.below(channels.empty() ? 3 : 9)) {
+    case 0: document.editNode(node).values.setNumber(property, random.between(0.5, 1)); break;
+    case 1: clip.channels[{{node, property}}] = {curveOf({{1, 1}, {30, random.between(0.5, 1)}})}; break;
+    case 2: clip.fixed[{node, property}] = scalarValue(random.between(0.5, 1)); break;
+    case 3: clip.channels.erase(id); break;
+    case 4: clip.channels.at(id).mutedAt = random.between(0, 20); break;
+    case 5:
+        clip.end += 1;
+        std::ranges::for_each(clip.layers, [](Layer& layer) { layer.muted = !layer.muted; });
+        break;
+    case 6: document.nodes.emplace_back(Node{document.nextId(), "new", "new", NodeType::Empty, node}); break;
+    default:
+        KeySelection keys{{id, {clip.channels.at(id).curve.keys.firstFrame()}}};
+        keys = existing(clip, keys);
+        retimeKeys(document, 0, keys, {.shift = random.between(-2, 2)});
+    }
+}
+
+} // namespace
+
+class ReuseTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void aPlanAndAPoseThatAreCarriedThroughEditsEqualFreshOnes_data()
+    {
+        QTest::addColumn<Document>("document");
+        for (const char* folder : {KEYARC_SOURCE "/resources/examples", KEYARC_SOURCE "/tests/data"}) {
+            for (const QFileInfo& file : QDir(folder).entryInfoList({"*.keyarc"})) {
+                QTest::newRow(qPrintable(file.fileName())) << loadFile(file.filePath()).document;
+            }
+        }
+        Random random;
+        QTest::newRow("crowd") << crowdOf(random, 80);
+    }
+
+    void aPlanAndAPoseThatAreCarriedThroughEditsEqualFreshOnes()
+    {
+        QFETCH(Document, document);
+        Random random;
+        Plan plan(document, 0);
+        Pose pose;
+        for (int round = 0; round < 40; ++round) {
+            editAtRandom(random, document);
+            plan = Plan(document, 0, plan);
+            const Plan fresh(document, 0);
+            for (int visit = 0; visit < 3; ++visit) {
+                const double frame = random.between(-5, 40);
+                const double time = frame + random.below(2) * 0.3;
+                const AddressValues changes{{{document.nodes.front()->id, Property::Scale}, scalarValue(2)}};
+                const AddressValues* chosen = random.below(4) == 0 ? &changes : nullptr;
+                plan.evaluateInto(pose, frame, time, chosen);
+                QCOMPARE(firstDifference(pose, fresh.evaluateWithin(frame, time, chosen)), "");
+            }
+        }
+    }
+
+    void theQuickWayToPlaceNodesAgreesWithTheGeneralOne_data()
+    {
+        aPlanAndAPoseThatAreCarriedThroughEditsEqualFreshOnes_data();
+    }
+
+    void theQuickWayToPlaceNodesAgreesWithTheGeneralOne()
+    {
+        QFETCH(Document, document);
+        const Plan plan(document, 0);
+        const Address idle{0, Property::GhostsBefore};
+        const AddressValues noChange{{idle, document.stored(idle)}};
+        for (const double frame : {1.0, 7.5, 30.0}) {
+            QCOMPARE(firstDifference(plan.evaluate(frame), plan.evaluate(frame, &noChange)), "");
+        }
+    }
+
+    void anEditCompilesOnlyWhatItTouches()
+    {
+        Random random;
+        Document document = crowdOf(random, 200);
+        const Plan first(document, 0);
+        QCOMPARE(first.compiledPages(), 7);
+
+        document.clips.front().edit().channels.at({{77}}).offset = 3;
+        const Plan keyed(document, 0, first);
+        QCOMPARE(keyed.compiledPages(), 1);
+        QVERIFY(keyed.evaluate(0).layout == first.evaluate(0).layout);
+
+        document.editNode(5).values.setVector(Property::Scale, {2, 2, 2});
+        QCOMPARE(Plan(document, 0, keyed).compiledPages(), 0);
+    }
+
+    void aLayerWithNoKeysBelowItDoesNotPileUp()
+    {
+        const Plan plan(
+            sceneOf(
+                R"("nodes": [{"id": "n", "position": [5, 0, 0]}], "clips": [{"layers": [{"name": "l"}], "channels": [
+            {"node": "n", "layer": "l", "property": "position.x", "keys": [{"frame": 0, "value": 1}]}]}])"),
+            0);
+        Pose pose;
+        plan.evaluateInto(pose, 0, 0);
+        plan.evaluateInto(pose, 1, 1);
+        QCOMPARE(pose.of(1).origin().x(), 6.0);
+    }
+
+    void manyThreadsGiveThePosesThatOneDoes()
+    {
+        Random random;
+        const Plan plan(crowdOf(random, 500), 0);
+        std::vector<double> frames(60);
+        std::ranges::generate(frames, [&] { return random.between(-20, 60); });
+        std::vector<Pose> poses(frames.size());
+        limitThreads(4);
+        plan.evaluateEach(frames, [&](std::size_t index, const Pose& pose) { poses[index] = pose; });
+        for (std::size_t index = 0; index < frames.size(); ++index) {
+            QCOMPARE(firstDifference(poses[index], plan.evaluate(frames[index])), "");
+        }
+    }
+};
+
+QTEST_APPLESS_MAIN(ReuseTest)
+#include "ReuseTest.moc"
