@@ -15,25 +15,44 @@ constexpr std::array placing{
     Property::RoutePath,      Property::Aim,   Property::UpFrom, Property::AimTarget, Property::PositionSource,
     Property::RotationSource, Property::Holder};
 
-/// By owner, the nodes that these properties name in the clip.
-std::map<NodeId, std::vector<NodeId>> namedBy(const Document& document, const Clip& clip,
-                                              std::span<const Property> links)
+/// By owner, the node that a property names in the clip.
+std::map<NodeId, NodeId> namedBy(const Document& document, const Clip& clip, Property link)
 {
-    std::map<NodeId, std::vector<NodeId>> named;
+    std::map<NodeId, NodeId> named;
     for (const Shared<Node>& node : document.nodes) {
-        for (const Property link : links) {
-            if (node->values.flag(link) && !clip.fixed.contains({node->id, link})
-                && document.find(node->values.choice<NodeId>(link))) {
-                named[node->id].push_back(node->values.choice<NodeId>(link));
-            }
+        if (node->values.flag(link)) {
+            named[node->id] = node->values.choice<NodeId>(link);
         }
     }
     for (const auto& [address, value] : clip.fixed) {
-        if (std::ranges::count(links, address.property) > 0 && document.find(static_cast<NodeId>(value.x()))) {
-            named[address.owner].push_back(static_cast<NodeId>(value.x()));
+        if (address.property == link) {
+            named[address.owner] = static_cast<NodeId>(value.x());
         }
     }
+    std::erase_if(named, [&](const auto& entry) { return !document.find(entry.second); });
     return named;
+}
+
+/// The nodes that this one names for its place, at any time in the clip.
+std::vector<NodeId> placersOf(const Document& document, const Clip& clip, const Node& node)
+{
+    std::vector<NodeId> placers;
+    const auto add = [&](double id) {
+        if (id != noNode && document.find(static_cast<NodeId>(std::lround(id)))) {
+            placers.push_back(static_cast<NodeId>(std::lround(id)));
+        }
+    };
+    for (const Property link : placing) {
+        const auto own = clip.fixed.find({node.id, link});
+        add(own == clip.fixed.end() ? node.values.number(link) : own->second.x());
+    }
+    const Address holder{node.id, Property::Holder};
+    for (auto at = clip.channels.from({holder}); at != ChannelMap::end() && at->first.address == holder; ++at) {
+        for (int key = 0; key < at->second.curve.keys.size(); ++key) {
+            add(at->second.curve.keys.value(key).x());
+        }
+    }
+    return placers;
 }
 
 bool leavesItsParent(const Document& document, const Clip& clip, NodeId node)
@@ -72,9 +91,9 @@ std::vector<NodeId> chainAbove(const Document& document, const Clip& clip, NodeI
 std::vector<Limb> limbsOf(const Document& document, const Clip& clip)
 {
     std::vector<Limb> limbs;
-    for (const auto& [tip, targets] : namedBy(document, clip, std::array{Property::IkTarget})) {
+    for (const auto& [tip, target] : namedBy(document, clip, Property::IkTarget)) {
         const auto length = static_cast<int>(fixedValue(document, clip, {tip, Property::IkChain}).x());
-        if (Limb limb{tip, targets.front(), linkOf(document, clip, tip, Property::IkPole),
+        if (Limb limb{tip, target, linkOf(document, clip, tip, Property::IkPole),
                       chainAbove(document, clip, tip, length)};
             !limb.joints.empty()) {
             limbs.push_back(std::move(limb));
@@ -113,27 +132,16 @@ std::vector<Rig> rigsOf(std::vector<Limb> limbs, const Document& document)
 
 Links::Links(const Document& document, const Clip& clip)
     : m_document(document)
+    , m_clip(clip)
     , m_rigs(rigsOf(limbsOf(document, clip), document))
-    , m_needs(namedBy(document, clip, placing))
 {
-    for (const auto& [id, channel] : clip.channels) {
-        for (int key = 0; id.address.property == Property::Holder && key < channel.curve.keys.size(); ++key) {
-            if (const auto holder = static_cast<NodeId>(std::lround(channel.curve.keys.value(key).x()));
-                document.find(holder)) {
-                m_needs[id.address.owner].push_back(holder);
-            }
-        }
-    }
-    const auto own = m_needs;
     for (const Rig& rig : m_rigs) {
         // The first joint places all the members.
         std::vector<NodeId>& needs = m_needs[rig.members.front()];
         std::vector<NodeId>& reads = m_reads[rig.members.front()];
         for (const NodeId member : rig.members | std::views::drop(1)) {
             reads.push_back(member);
-            if (const auto found = own.find(member); found != own.end()) {
-                std::ranges::copy(found->second, std::back_inserter(needs));
-            }
+            std::ranges::copy(placersOf(document, clip, document.node(member)), std::back_inserter(needs));
         }
         for (const Limb& limb : rig.limbs) {
             needs.push_back(limb.target);
@@ -150,16 +158,23 @@ Links::Links(const Document& document, const Clip& clip)
     }
 }
 
+std::vector<NodeId> Links::needsOf(const Node& node) const
+{
+    std::vector<NodeId> needs = placersOf(m_document, m_clip, node);
+    if (const auto found = m_needs.find(node.id); found != m_needs.end()) {
+        std::ranges::copy(found->second, std::back_inserter(needs));
+    }
+    return needs;
+}
+
 std::vector<NodeId> Links::sourcesOf(NodeId node) const
 {
-    std::vector<NodeId> sources;
+    std::vector<NodeId> sources = needsOf(m_document.node(node));
     if (const NodeId parent = m_document.node(node).parent; parent != noNode) {
         sources.push_back(parent);
     }
-    for (const auto* lists : {&m_needs, &m_reads}) {
-        if (const auto found = lists->find(node); found != lists->end()) {
-            std::ranges::copy(found->second, std::back_inserter(sources));
-        }
+    if (const auto found = m_reads.find(node); found != m_reads.end()) {
+        std::ranges::copy(found->second, std::back_inserter(sources));
     }
     return sources;
 }
@@ -169,7 +184,8 @@ std::vector<int> Links::order() const
     enum State : char { Waiting, Climbing, Placed };
     struct Visit {
         int index;
-        std::span<const NodeId> needs;
+        std::vector<NodeId> needs;
+        std::size_t met = 0;
         bool climbed = false;
     };
     std::vector<State> states(m_document.nodes.size(), Waiting);
@@ -188,16 +204,15 @@ std::vector<int> Links::order() const
         }
         if (index >= 0 && states[index] == Waiting) {
             states[index] = Climbing;
-            const auto found = m_needs.find(m_document.nodes[index]->id);
-            stack.push_back({index, found == m_needs.end() ? std::span<const NodeId>() : found->second});
+            stack.push_back({index, needsOf(*m_document.nodes[index])});
         }
     };
     for (int start = 0; start < std::ssize(states); ++start) {
         for (visit(start); !stack.empty();) {
             if (Visit& top = stack.back(); !std::exchange(top.climbed, true)) {
                 visit(m_document.indexOf(m_document.nodes[top.index]->parent));
-            } else if (!top.needs.empty()) {
-                visit(m_document.indexOf(std::exchange(top.needs, top.needs.subspan(1)).front()));
+            } else if (top.met < top.needs.size()) {
+                visit(m_document.indexOf(top.needs[top.met++]));
             } else {
                 states[top.index] = Placed;
                 order.push_back(top.index);
@@ -222,15 +237,13 @@ void requireSoundLinks(const Document& document)
         }
     }
     for (const Shared<Clip>& clip : document.clips) {
-        for (const auto& [node, paths] : namedBy(document, *clip, std::array{Property::RoutePath})) {
-            if (const Node* path = document.find(paths.front()); path && path->type != NodeType::Path) {
+        for (const auto& [node, id] : namedBy(document, *clip, Property::RoutePath)) {
+            if (const Node& path = document.node(id); path.type != NodeType::Path) {
                 throw Error(
-                    QString("“%1” cannot follow “%2”, which is not a path").arg(document.node(node).name, path->name));
+                    QString("“%1” cannot follow “%2”, which is not a path").arg(document.node(node).name, path.name));
             }
         }
-        if (const Links links(document, *clip); links.any()) {
-            (void)links.order();
-        }
+        (void)Links(document, *clip).order();
     }
 }
 

@@ -33,7 +33,7 @@ struct Rig {
 /// Throws Error if too many share joints.
 [[nodiscard]] std::vector<Rig> rigsOf(std::vector<Limb> limbs, const Document& document);
 
-/// How the nodes' places depend on each other in one clip. The document must outlive it.
+/// How the nodes' places depend on each other in one clip. The document and the clip must outlive it.
 class Links {
 public:
     Links(const Document& document, const Clip& clip);
@@ -44,13 +44,15 @@ public:
     [[nodiscard]] std::vector<int> order() const;
     /// The nodes whose values this one's place depends on directly. A chain's first joint depends on those below it.
     [[nodiscard]] std::vector<NodeId> sourcesOf(NodeId node) const;
-    /// Whether any node depends on another than its parent.
-    [[nodiscard]] bool any() const { return !m_needs.empty(); }
 
 private:
+    /// Those that must be placed first, besides its parent.
+    [[nodiscard]] std::vector<NodeId> needsOf(const Node& node) const;
+
     const Document& m_document;
+    const Clip& m_clip;
     std::vector<Rig> m_rigs;
-    std::map<NodeId, std::vector<NodeId>> m_needs; ///< Besides the parent.
+    std::map<NodeId, std::vector<NodeId>> m_needs; ///< What a chain adds to its first joint's own.
     std::map<NodeId, std::vector<NodeId>> m_reads; ///< Whose values matter, though not their places.
 };
 
