@@ -1,6 +1,9 @@
 #pragma once
 
 #include <malloc.h>
+#include <sys/mman.h>
+
+#include <cstdint>
 
 namespace keyarc {
 
@@ -10,6 +13,16 @@ inline void keepFreedMemory()
 {
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 128 << 20);
+}
+
+/// For a large buffer that is about to be filled: taking it from the system 4 KiB at a time costs more than filling it.
+inline void preferHugePages(void* buffer, std::size_t bytes)
+{
+    constexpr std::size_t hugePage = 2 << 20;
+    if (const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(buffer) % hugePage;
+        bytes > skipped + 8 * hugePage) {
+        madvise(static_cast<char*>(buffer) + skipped, (bytes - skipped) / hugePage * hugePage, MADV_HUGEPAGE);
+    }
 }
 
 } // namespace keyarc

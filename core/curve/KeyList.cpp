@@ -139,6 +139,11 @@ void KeyList::adopt(std::vector<Chunk> chunks)
 
 const KeyList::Chunk& KeyList::chunkOf(int index) const
 {
+    // Until keys are added or removed, every chunk is full.
+    if (const std::size_t guess = index / chunkSize;
+        guess + 1 < m_chunks->size() && (*m_chunks)[guess].first <= index && index < (*m_chunks)[guess + 1].first) {
+        return (*m_chunks)[guess];
+    }
     return *(std::ranges::upper_bound(m_chunks->begin() + 1, m_chunks->end(), index, {}, &Chunk::first) - 1);
 }
 

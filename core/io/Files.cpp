@@ -6,6 +6,7 @@
 #include "core/io/Gltf.h"
 #include "core/io/SceneFile.h"
 
+#include "core/base/Memory.h"
 #include "core/io/Assimp.h"
 #include <QFileInfo>
 #include <QSaveFile>
@@ -16,6 +17,20 @@ namespace {
 [[noreturn]] void fail(const QString& path, const QString& cause)
 {
     throw Error(path + ": " + cause);
+}
+
+void writeWhole(const QString& path, const std::function<void(const ByteSink&)>& write)
+{
+    QSaveFile file(path);
+    if (!file.open(QIODevice::WriteOnly)) {
+        fail(path, "cannot be written: " + file.errorString());
+    }
+    // After half a write Qt knows no cause, and commit() alone takes no notice if the last buffer cannot be written.
+    const auto require = [&](bool written) {
+        written ? void() : fail(path, "cannot be written: " + qt_error_string());
+    };
+    write([&](QByteArrayView piece) { require(file.write(piece.data(), piece.size()) == piece.size()); });
+    require(file.flush() && file.commit());
 }
 
 } // namespace
@@ -50,19 +65,20 @@ QByteArray readBytes(const QString& path)
     if (file.size() > limits::fileBytes) {
         fail(path, QString("the file is larger than the limit of %1 MiB").arg(limits::fileBytes >> 20));
     }
-    return file.readAll();
+    constexpr qsizetype spare = 128; // With this, the JSON parser needs no copy of its own.
+    QByteArray bytes(file.size() + spare, Qt::Uninitialized);
+    preferHugePages(bytes.data(), bytes.size());
+    const qint64 length = file.read(bytes.data(), file.size());
+    if (length < 0) {
+        fail(path, file.errorString());
+    }
+    bytes.truncate(length);
+    return bytes;
 }
 
 void writeBytes(const QString& path, const QByteArray& bytes)
 {
-    QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly)) {
-        fail(path, "cannot be written: " + file.errorString());
-    }
-    // commit() alone takes no notice if the last buffer cannot be written, and after half a write Qt knows no cause.
-    if (file.write(bytes) != bytes.size() || !file.flush() || !file.commit()) {
-        fail(path, "cannot be written: " + qt_error_string());
-    }
+    writeWhole(path, [&](const ByteSink& sink) { sink(bytes); });
 }
 
 Loaded loadFile(const QString& path)
@@ -89,7 +105,18 @@ Loaded loadFile(const QString& path)
 
 void saveFile(const Document& document, const QString& path)
 {
-    writeBytes(path, writeScene(document));
+    Progress unwatched;
+    saveFile(document, path, unwatched);
+}
+
+void saveFile(const Document& document, const QString& path, Progress& progress)
+{
+    writeWhole(path, [&](const ByteSink& sink) {
+        writeScene(document, [&](QByteArrayView piece) {
+            progress.report(0); // The length is not known beforehand.
+            sink(piece);
+        });
+    });
 }
 
 } // namespace keyarc

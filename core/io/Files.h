@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/Progress.h"
 #include "core/scene/Document.h"
 
 namespace keyarc {
@@ -8,6 +9,8 @@ struct Loaded {
     Document document;
     QStringList warnings; ///< What the file held that was left out.
 };
+
+using ByteSink = std::function<void(QByteArrayView)>;
 
 struct Format {
     QString extension; ///< Lower case, without the dot.
@@ -22,6 +25,8 @@ struct Format {
 /// These throw Error, with a message that begins with the path. A failed write leaves the old file as it was.
 [[nodiscard]] Loaded loadFile(const QString& path);
 void saveFile(const Document& document, const QString& path);
+/// Likewise if it is cancelled.
+void saveFile(const Document& document, const QString& path, Progress& progress);
 [[nodiscard]] QByteArray readBytes(const QString& path);
 void writeBytes(const QString& path, const QByteArray& bytes);
 

@@ -91,10 +91,10 @@ void Printer::addPacked(std::string_view name, std::span<const double> values)
     });
 }
 
-QByteArray Printer::finish()
+void Printer::finish()
 {
     close('}');
-    return std::move(m_earlier.append(m_text).append('\n'));
+    m_sink(m_text += '\n');
 }
 
 void Printer::print(const Json& value)
@@ -123,8 +123,8 @@ void Printer::startMember(std::string_view name)
 
 void Printer::separate()
 {
-    if (constexpr std::size_t cached = 1 << 16; m_text.size() > cached) {
-        m_earlier += m_text;
+    if (constexpr std::size_t cached = 1 << 18; m_text.size() > cached) {
+        m_sink(m_text);
         m_text.clear();
     }
     Level& level = m_levels.back();

@@ -4,6 +4,7 @@
 
 #include <QByteArray>
 
+#include <functional>
 #include <span>
 
 namespace keyarc::json {
@@ -14,6 +15,12 @@ using Json = nlohmann::ordered_json;
 /// list starts a line, so that a node or a key is one line of a diff. Binary values become base64.
 class Printer {
 public:
+    /// `sink` takes the text piece by piece.
+    explicit Printer(std::function<void(QByteArrayView)> sink)
+        : m_sink(std::move(sink))
+    {
+    }
+
     /// The members of an object, which join the one in hand.
     void add(const Json& members);
     void add(std::string_view name, const Json& value);
@@ -43,7 +50,7 @@ public:
         }
         close(']');
     }
-    [[nodiscard]] QByteArray finish();
+    void finish();
 
 private:
     struct Level {
@@ -57,8 +64,8 @@ private:
     void open(char bracket, bool spread);
     void close(char bracket);
 
-    std::string m_text = "{"; ///< The latest of it. Unlike a QByteArray, it takes a few letters without a call.
-    QByteArray m_earlier;
+    std::function<void(QByteArrayView)> m_sink;
+    std::string m_text = "{"; ///< What the sink has not had yet.
     std::vector<std::uint8_t> m_packed;
     std::vector<Level> m_levels{{true}};
     qsizetype m_indent = 2;

@@ -4,6 +4,7 @@
 
 #include <QtEndian>
 
+#include "core/base/Memory.h"
 #include "core/io/Nesting.h"
 #include <modp_b64.h>
 #include <nlohmann/json.hpp>
@@ -57,13 +58,17 @@ QString faultIn(QByteArrayView text, simdjson::error_code code)
 
 } // namespace
 
-simdjson::dom::element parse(simdjson::dom::parser& parser, QByteArrayView text, const QString& what)
+simdjson::dom::element parse(simdjson::dom::parser& parser, QByteArrayView text, const QString& what, qsizetype spare)
 {
     const QByteArrayView byteOrderMark("\xEF\xBB\xBF");
     text = text.sliced(text.startsWith(byteOrderMark) ? byteOrderMark.size() : 0);
     simdjson::dom::element root;
     simdjson::error_code code = parser.allocate(text.size(), limits::nesting + 1);
-    code = code != simdjson::SUCCESS ? code : parser.parse(text.data(), text.size()).get(root);
+    code = code != simdjson::SUCCESS ? code : parser.doc.allocate(text.size());
+    if (code == simdjson::SUCCESS) {
+        preferHugePages(parser.doc.string_buf.get(), text.size());
+        code = parser.parse(text.data(), text.size(), spare < qsizetype{simdjson::SIMDJSON_PADDING}).get(root);
+    }
     if (code == simdjson::MEMALLOC) {
         throw std::bad_alloc();
     }

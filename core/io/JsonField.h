@@ -13,8 +13,9 @@
 namespace keyarc::json {
 
 /// The result lasts as long as the parser. Throws Error, naming the line at fault, if the text is not JSON. `what` it
-/// should have been is "a glTF file", say.
-[[nodiscard]] simdjson::dom::element parse(simdjson::dom::parser& parser, QByteArrayView text, const QString& what);
+/// should have been is "a glTF file", say. If enough `spare` bytes can be read past its end, it is not copied.
+[[nodiscard]] simdjson::dom::element parse(simdjson::dom::parser& parser, QByteArrayView text, const QString& what,
+                                           qsizetype spare = 0);
 
 /// A value being read, which knows its place in the file. Every accessor throws Error, naming that place.
 class Field {

@@ -208,7 +208,8 @@ Loaded readScene(const QByteArray& bytes)
 {
     simdjson::dom::parser parser;
     QStringList warnings;
-    const Field root(parse(parser, bytes, "a Keyarc scene"), warnings);
+    const qsizetype spare = QByteArray(bytes).data_ptr().freeSpaceAtEnd();
+    const Field root(parse(parser, bytes, "a Keyarc scene", spare), warnings);
     Reading reading;
     readHeader(reading, root);
     readEmbedded(root, "images", reading.images);
@@ -240,7 +241,14 @@ Loaded readScene(const QByteArray& bytes)
 
 QByteArray writeScene(const Document& document)
 {
-    Writing writing{document};
+    QByteArray bytes;
+    writeScene(document, [&](QByteArrayView piece) { bytes += piece; });
+    return bytes;
+}
+
+void writeScene(const Document& document, const ByteSink& sink)
+{
+    Writing writing{document, Printer(sink)};
     const QString rate = rateText(document.fps);
     Json root{{"format", "keyarc"},
               {"version", sceneVersion},
@@ -264,7 +272,7 @@ QByteArray writeScene(const Document& document)
     };
     addList("images", writing.images.items(), writeEmbedded);
     addList("sounds", writing.sounds.items(), writeEmbedded);
-    return printer.finish();
+    printer.finish();
 }
 
 } // namespace keyarc

@@ -12,5 +12,7 @@ constexpr int sceneVersion = 1;
 
 /// Every number reads back exactly, and equal documents give equal bytes.
 [[nodiscard]] QByteArray writeScene(const Document& document);
+/// The same, piece by piece, so that a large scene is never held whole.
+void writeScene(const Document& document, const ByteSink& sink);
 
 } // namespace keyarc

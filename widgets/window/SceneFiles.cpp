@@ -2,7 +2,7 @@
 
 #include "core/base/Error.h"
 #include "core/edit/Nodes.h"
-#include "core/io/SceneFile.h"
+
 #include "widgets/controls/Controls.h"
 #include "widgets/editor/Jobs.h"
 
@@ -198,9 +198,7 @@ bool SceneFiles::save(const QString& path)
 {
     try {
         const bool saved = runJob(&m_window, "Saving…", [path, document = m_editor.document()](Progress& progress) {
-            const QByteArray bytes = writeScene(document);
-            progress.report(0.9);
-            writeBytes(path, bytes);
+            saveFile(document, path, progress);
         });
         if (saved) {
             m_editor.history().setClean();
