@@ -15,10 +15,14 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow=local -Werror -Wno-missing
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Test)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 
+include(GNUInstallDirs)
+
 add_subdirectory(core)
 if(NOT KEYARC_CORE_ONLY)
     add_subdirectory(widgets)
     add_subdirectory(app)
+    add_subdirectory(library)
+    add_subdirectory(package)
 endif()
 
 enable_testing()

@@ -36,7 +36,7 @@ int runConvert(const Arguments& arguments)
                        {"angle-tolerance", "How far a joint may turn.", "DEGREES", "0.1"}});
     const QStringList paths = parseArguments(parser, arguments, {"IN", "OUT"});
     if (!isNativePath(paths[1]) && !exportFormatOf(paths[1])) {
-        throw UsageError(paths[1] + ": the output must end in .keyarc, .glb, .gltf, .bvh or .obj");
+        throw UsageError(paths[1] + ": the output must end in one of .keyarc, " + exportExtensions());
     }
     if (isNativePath(paths[1])) {
         if (!parser.optionNames().isEmpty()) {

@@ -17,10 +17,14 @@ int runEditor(const Arguments& arguments)
     QApplication::setOrganizationName("Keyarc");
     QApplication::setApplicationName("Keyarc");
     QApplication::setApplicationVersion(KEYARC_VERSION);
+    QApplication::setDesktopFileName("keyarc");
     applyTheme(application);
 
     MainWindow window;
     window.show();
+    if (arguments.count < 2) {
+        window.offerStart();
+    }
     QTimer::singleShot(0, &window, [&window, path = QApplication::arguments().value(1)] {
         path.isEmpty() ? void() : window.openFile(path);
         offerRecovery(window);

@@ -4,6 +4,8 @@ string(REPLACE "-O2" "-O0" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 # The generated files that clang-tidy needs in order to read the tests.
 add_custom_target(test_mocs)
+# Those that run again under the sanitizers.
+add_custom_target(sanitized_tests)
 
 # One program for each *Test.cpp under `folder`.
 function(add_tests_in folder support)
@@ -16,6 +18,11 @@ function(add_tests_in folder support)
         add_dependencies(test_mocs ${name}_autogen)
         add_test(NAME ${name} COMMAND ${name})
         set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+        if(folder STREQUAL core OR name STREQUAL MonkeyTest)
+            add_dependencies(sanitized_tests ${name})
+            set_tests_properties(${name} PROPERTIES LABELS sanitized
+                ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt)
+        endif()
     endforeach()
 endfunction()
 
@@ -24,8 +31,7 @@ target_link_libraries(core_test_support PUBLIC keyarc_core Qt6::Test)
 target_compile_definitions(core_test_support PUBLIC KEYARC_SOURCE="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(core_test_support PRIVATE <Eigen/Geometry> <QTest> <functional> <map> <random> <ranges> <span>)
 add_tests_in(core core_test_support)
-set_tests_properties(AssimpTest PROPERTIES
-    ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/assimp-leaks.txt)
+add_test(NAME Layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers)
 
 # libFuzzer comes with Clang, so only the fuzz preset links these.
 foreach(reader Scene Bvh Gltf)
@@ -55,7 +61,7 @@ if(KDL_LIBRARY)
 endif()
 
 if(NOT KEYARC_CORE_ONLY)
-    add_library(window_test_support STATIC support/WindowDriver.cpp support/WindowDriver.h)
+    add_library(window_test_support STATIC support/ShortcutPage.cpp support/WindowDriver.cpp support/WindowDriver.h)
     target_link_libraries(window_test_support PUBLIC core_test_support keyarc_widgets)
     target_precompile_headers(window_test_support PRIVATE
         <Eigen/Geometry> <QtWidgets> <QTest> <functional> <map> <random> <ranges> <span>)
@@ -69,6 +75,18 @@ if(NOT KEYARC_CORE_ONLY)
     endforeach()
     find_package(Qt6 REQUIRED COMPONENTS Network)
     target_link_libraries(window_test_support PUBLIC Qt6::Network)
+
+    add_test(NAME Install COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${PROJECT_BINARY_DIR}/prefix)
+    add_test(NAME Installed COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/installed ${PROJECT_BINARY_DIR}/prefix)
+    set_tests_properties(Install PROPERTIES FIXTURES_SETUP prefix)
+    set_tests_properties(Installed PROPERTIES FIXTURES_REQUIRED prefix)
+    # So that the compiler's warnings and clang-tidy see it too.
+    add_executable(outside package/outside/Outside.cpp)
+    target_link_libraries(outside PRIVATE keyarc_library)
+
+    add_executable(keyarc-pictures pictures/Pictures.cpp)
+    target_link_libraries(keyarc-pictures PRIVATE window_test_support)
+    target_precompile_headers(keyarc-pictures REUSE_FROM window_test_support)
 
     add_benchmark(keyarc-window-bench
         bench/WindowBench.cpp bench/WindowTiming.cpp support/Samples.cpp support/WindowDriver.cpp support/WindowDriver.h)

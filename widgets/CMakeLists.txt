@@ -12,12 +12,12 @@ qt_add_resources(keyarc_render shaders PREFIX / BASE ${PROJECT_SOURCE_DIR}/resou
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 list(FILTER sources EXCLUDE REGEX "/widgets/render/")
 file(GLOB assets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg ${PROJECT_SOURCE_DIR}/resources/*.qss
-    ${PROJECT_SOURCE_DIR}/resources/examples/*.keyarc)
+    ${PROJECT_SOURCE_DIR}/resources/examples/*)
 add_library(keyarc_widgets STATIC ${sources})
 target_link_libraries(keyarc_widgets PUBLIC keyarc_render Qt6::Widgets Qt6::Svg PRIVATE Qt6::Multimedia)
 target_precompile_headers(keyarc_widgets PRIVATE
     <Eigen/Geometry> <QtWidgets> <algorithm> <functional> <map> <memory> <optional> <ranges> <span>)
 qt_add_resources(keyarc_widgets assets PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${assets})
 
-file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md ${PROJECT_SOURCE_DIR}/docs/blur.png)
+file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md ${PROJECT_SOURCE_DIR}/docs/*.png)
 qt_add_resources(keyarc_widgets manual PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${manual})

@@ -3,10 +3,47 @@
 #include "core/base/Limits.h"
 #include "core/curve/Shaping.h"
 #include "core/edit/Pins.h"
+#include "core/motion/Links.h"
 #include "core/motion/Looping.h"
 
 namespace keyarc {
 namespace {
+
+/// Whether the keys that move take the plant along: all those of its target that lie under it, and one at or past each
+/// of its ends, where there is one.
+bool carries(const Document& document, const Clip& clip, const KeySelection& moving, const Plant& plant)
+{
+    const NodeId target = linkOf(document, clip, plant.node, Property::IkTarget);
+    if (target == noNode || !document.isEditable(plant.node) || !document.isEditable(target)) {
+        return false;
+    }
+    const auto channels = clip.channels.ofNode(target);
+    return !channels.empty() && std::ranges::all_of(channels, [&](const ChannelMap::Entry& entry) {
+        const KeyList keys = playedCurve(clip, entry.first).keys;
+        const QList<double> chosen = moving.value(entry.first);
+        const int last = std::min(keys.countUpTo(plant.end - 2 * frameTolerance), keys.size() - 1);
+        for (int index = std::max(keys.countUpTo(plant.start) - 1, 0); index <= last; ++index) {
+            if (!std::ranges::binary_search(chosen, keys.frame(index))) {
+                return false;
+            }
+        }
+        return true;
+    });
+}
+
+Plant retimedPlant(Plant plant, const TimeMap& map)
+{
+    const auto bounded = [](double frames) { return std::clamp(frames, -limits::frame, limits::frame); };
+    plant.start = bounded(map(plant.start));
+    plant.end = bounded(map(plant.end));
+    plant.easeIn = bounded(plant.easeIn * std::abs(map.scale));
+    plant.easeOut = bounded(plant.easeOut * std::abs(map.scale));
+    if (map.scale < 0) {
+        std::swap(plant.start, plant.end);
+        std::swap(plant.easeIn, plant.easeOut);
+    }
+    return plant;
+}
 
 /// Sorts, and keeps the last of any that share a frame. Returns those frames.
 QList<double> settle(std::vector<Key>& keys)
@@ -113,6 +150,11 @@ KeySelection retimeKeys(Document& document, int clip, KeySelection& selection, c
     }
     for (const auto& [node, frames] : moves) {
         pinKeys(document, clip, node, frames);
+    }
+    for (std::size_t index = 0; originals == Originals::Remove && index < old->plants.size(); ++index) {
+        if (carries(document, *old, moving, old->plants[index])) {
+            document.clips[clip].edit().plants[index] = retimedPlant(old->plants[index], map);
+        }
     }
     return changeKeys(document, clip, selection, change, originals);
 }

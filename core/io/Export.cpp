@@ -124,6 +124,14 @@ std::span<const ExportFormat> exportFormats()
     return table;
 }
 
+QString exportExtensions()
+{
+    QStringList all;
+    std::ranges::transform(exportFormats(), std::back_inserter(all),
+                           [](const auto& format) { return '.' + format.extension; });
+    return all.first(all.size() - 1).join(", ") + " and " + all.back();
+}
+
 const ExportFormat* exportFormatOf(const QString& path)
 {
     const auto format =
@@ -174,7 +182,7 @@ ExportReport exportFile(const Document& document, const QString& path, const Exp
     Written written;
     try {
         if (!format || !file.dir().exists()) {
-            throw Error(format ? "there is no such folder" : "Keyarc exports .glb, .gltf, .bvh and .obj");
+            throw Error(format ? "there is no such folder" : "Keyarc exports " + exportExtensions());
         }
         written = checked(document, file, *format, options, progress, report);
     } catch (const std::bad_alloc&) {

@@ -20,6 +20,8 @@ struct ExportFormat {
 };
 
 [[nodiscard]] std::span<const ExportFormat> exportFormats();
+/// ".glb, .gltf, …", for messages.
+[[nodiscard]] QString exportExtensions();
 /// By its extension; null if there is none.
 [[nodiscard]] const ExportFormat* exportFormatOf(const QString& path);
 

@@ -38,6 +38,7 @@ void addButtons(QToolBar& bar, const Commands& commands, const QStringList& ids)
         bar.addAction(commands.action(id));
         QWidget* button = bar.widgetForAction(commands.action(id));
         button->setObjectName(id);
+        button->setFocusPolicy(Qt::TabFocus);
         button->setAccessibleName(commands.action(id)->iconText());
     }
 }

@@ -95,7 +95,7 @@ void Commands::run(const QString& id)
     const auto command = std::ranges::find(m_commands, action(id)->objectName(), &Command::id);
     commitTyping();
     if (command->isEnabled() && !(m_blocked && m_blocked())) {
-        emit aboutToRun();
+        emit aboutToRun(id);
         command->run();
     }
     refreshSoon();

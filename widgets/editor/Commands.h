@@ -41,7 +41,7 @@ public:
     static void setScope(QWidget& panel, const QString& scope);
 
 signals:
-    void aboutToRun();
+    void aboutToRun(const QString& id);
 
 private:
     void bind(const Command& command);

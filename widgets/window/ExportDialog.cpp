@@ -168,7 +168,7 @@ void ExportDialog::start()
     commitTyping();
     if (const QString typed = m_output->field().text().trimmed();
         typed.endsWith(".fbx", Qt::CaseInsensitive) || isNativePath(typed)) {
-        showOutcome("Keyarc exports .glb, .gltf, .bvh and .obj. ", true);
+        showOutcome("Keyarc exports " + exportExtensions() + ". ", true);
         return;
     }
     Last what{m_output->path(),

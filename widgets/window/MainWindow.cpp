@@ -13,11 +13,13 @@
 #include "widgets/window/ExportDialog.h"
 #include "widgets/window/Help.h"
 #include "widgets/window/ImportCommands.h"
+#include "widgets/window/RecentFiles.h"
 #include "widgets/window/Recovery.h"
 #include "widgets/window/RenderDialog.h"
 #include "widgets/window/RigCommands.h"
 #include "widgets/window/RouteCommands.h"
 
+#include <QApplication>
 #include <QDockWidget>
 #include <QDropEvent>
 #include <QFileInfo>
@@ -65,6 +67,7 @@ MainWindow::MainWindow()
     , m_keys(m_editor, m_commands, m_sound)
     , m_viewports(new ViewportPanel(m_editor, m_commands))
     , m_nodeCommands(m_editor, m_commands, *m_viewports, m_files)
+    , m_start(new StartScreen(m_editor, m_commands, m_files, m_viewports->view(0)))
 {
     setCentralWidget(m_viewports);
     setAcceptDrops(true);
@@ -92,6 +95,10 @@ MainWindow::MainWindow()
          {&Editor::documentChanged, &Editor::selectionChanged, &Editor::modesChanged, &Editor::gestureEnded}) {
         connect(&m_editor, signal, &m_commands, &Commands::refreshSoon);
     }
+    connect(&m_files, &SceneFiles::matchesFile, this, [this](const QString& path) {
+        recent::keepThumbnail(path, m_viewports->renderer(), m_editor.plan(), m_editor.frame());
+    });
+    connect(&m_files, &SceneFiles::exampleOpened, this, &MainWindow::presentExample);
     m_files.startNew(Space::ThreeD);
 
     const QSettings settings;
@@ -291,6 +298,15 @@ void MainWindow::addStatusBar()
     connect(&m_commands, &Commands::aboutToRun, statusBar(), &QStatusBar::clearMessage);
 }
 
+void MainWindow::presentExample()
+{
+    m_viewports->view(0).navigate([](Navigator& view) { view.setThroughCamera(true); });
+    if (!m_viewports->options().trails) {
+        m_commands.run("view.trails");
+    }
+    emit m_editor.announced("Space plays it. Drag a dot of the trail to change the arc, or Alt+drag to look around");
+}
+
 void MainWindow::openFile(const QString& path)
 {
     if (imageExtensions().contains(QFileInfo(path).suffix(), Qt::CaseInsensitive)) {
@@ -300,6 +316,18 @@ void MainWindow::openFile(const QString& path)
     } else {
         m_files.open(path);
     }
+}
+
+bool MainWindow::event(QEvent* event)
+{
+    // Space presses a button that Tab has reached. The mouse never gives one the focus.
+    if (event->type() == QEvent::ShortcutOverride
+        && static_cast<QKeyEvent*>(event)->keyCombination() == QKeyCombination(Qt::Key_Space)
+        && qobject_cast<QAbstractButton*>(QApplication::focusWidget())) {
+        event->accept();
+        return true;
+    }
+    return QMainWindow::event(event);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)

@@ -3,6 +3,7 @@
 #include "widgets/keys/KeyEditors.h"
 #include "widgets/sound/SoundTrack.h"
 #include "widgets/window/NodeCommands.h"
+#include "widgets/window/StartScreen.h"
 
 #include <QCloseEvent>
 #include <QDockWidget>
@@ -26,8 +27,10 @@ public:
     [[nodiscard]] ViewportPanel& viewports() const { return *m_viewports; }
     /// Opens a scene, or adds a picture or a sound to the open one.
     void openFile(const QString& path);
+    void offerStart() { m_start->offer(); }
 
 protected:
+    bool event(QEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
@@ -41,6 +44,7 @@ private:
     void addWindowCommands();
     void addMenus();
     void addStatusBar();
+    void presentExample();
 
     Editor m_editor;
     Commands m_commands;
@@ -49,6 +53,7 @@ private:
     KeyEditors m_keys;
     ViewportPanel* m_viewports;
     NodeCommands m_nodeCommands;
+    StartScreen* m_start;
 };
 
 } // namespace keyarc

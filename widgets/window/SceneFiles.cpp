@@ -5,6 +5,7 @@
 
 #include "widgets/controls/Controls.h"
 #include "widgets/editor/Jobs.h"
+#include "widgets/window/RecentFiles.h"
 
 #include <QDialog>
 #include <QDir>
@@ -13,26 +14,8 @@
 #include <QMenu>
 #include <QMessageBox>
 #include <QPushButton>
-#include <QSettings>
 
 namespace keyarc {
-namespace {
-
-constexpr auto recentKey = "recentFiles";
-constexpr auto placesKey = "places"; // The clip and frame at which each recent file was saved.
-
-QStringList recentFiles()
-{
-    return QSettings().value(recentKey).toStringList();
-}
-
-QString lastFolder()
-{
-    const QDir folder = QFileInfo(recentFiles().value(0)).absoluteDir();
-    return recentFiles().isEmpty() || !folder.exists() ? QDir::currentPath() : folder.path();
-}
-
-} // namespace
 
 SceneFiles::SceneFiles(QWidget& window, Editor& editor, Commands& commands)
     : m_window(window)
@@ -60,19 +43,13 @@ SceneFiles::SceneFiles(QWidget& window, Editor& editor, Commands& commands)
                           open(path);
                       }
                   }});
-    for (const QFileInfo& file : QDir(":/examples").entryInfoList()) {
-        QString label = file.baseName().replace('-', ' ');
-        label[0] = label[0].toUpper();
-        commands.add({.id = "file.example." + file.baseName(),
-                      .label = label,
+    for (const Example& example : examples()) {
+        commands.add({.id = example.commandId(),
+                      .label = example.title,
                       .menu = "File/Open Example",
                       .group = 1,
-                      .run = [this, path = file.filePath()] {
-                          if (const auto example = mayDiscard() ? load(path) : std::nullopt) {
-                              m_editor.open(example->document);
-                              setSource({});
-                          }
-                      }});
+                      .help = example.about,
+                      .run = [this, &example] { openExample(example); }});
     }
     commands.add({.id = "file.save", .label = "&Save", .menu = "File", .group = 2, .keys = {"Ctrl+S"}, .run = [this] {
                       saveInPlace();
@@ -100,15 +77,15 @@ QString SceneFiles::sceneFilter()
 
 QString SceneFiles::askForFile(const QString& title, const QString& filter)
 {
-    return QFileDialog::getOpenFileName(&m_window, title, lastFolder(), filter);
+    return QFileDialog::getOpenFileName(&m_window, title, recent::folder(), filter);
 }
 
 QString SceneFiles::suggestedPath(const QString& suffix) const
 {
     const QString name = m_source.path.isEmpty() ? "Untitled" : QFileInfo(m_source.path).completeBaseName();
-    const QString path = QDir(lastFolder()).filePath(name + '.' + suffix);
+    const QString path = QDir(recent::folder()).filePath(name + '.' + suffix);
     // An export is never aimed at the file that the scene came from.
-    return path == m_source.path && !isNativePath(path) ? QDir(lastFolder()).filePath(name + "-export." + suffix)
+    return path == m_source.path && !isNativePath(path) ? QDir(recent::folder()).filePath(name + "-export." + suffix)
                                                         : path;
 }
 
@@ -140,10 +117,7 @@ void SceneFiles::setSource(const QString& path, const QStringList& unread)
     const QString name = path.isEmpty() ? "Untitled" : QFileInfo(path).fileName();
     m_window.setWindowTitle(QString(name).replace("[*]", "[*][*]") + "[*] — Keyarc");
     if (!path.isEmpty()) {
-        QStringList recent = recentFiles();
-        recent.removeAll(m_source.path);
-        recent.prepend(m_source.path);
-        QSettings().setValue(recentKey, recent.mid(0, 10));
+        recent::add(m_source.path);
     }
 }
 
@@ -151,6 +125,16 @@ void SceneFiles::startNew(Space space)
 {
     m_editor.open(newDocument(space));
     setSource({});
+}
+
+void SceneFiles::openExample(const Example& example)
+{
+    if (auto loaded = mayDiscard() ? load(example.scenePath()) : std::nullopt) {
+        m_editor.open(std::move(loaded->document));
+        setSource({});
+        m_editor.select({&m_editor.document().findByName(example.subject)->id, 1});
+        emit exampleOpened();
+    }
 }
 
 std::optional<Loaded> SceneFiles::load(const QString& path)
@@ -180,10 +164,9 @@ bool SceneFiles::open(const QString& path)
     }
     m_editor.open(std::move(loaded->document));
     setSource(path, loaded->warnings);
-    if (const QVariantList place = QSettings().value(placesKey).toMap().value(m_source.path).toList();
-        place.size() == 2) {
-        m_editor.setClip(place[0].toInt());
-        m_editor.setFrame(place[1].toDouble());
+    if (const auto place = recent::placeIn(m_source.path)) {
+        m_editor.setClip(place->clip);
+        m_editor.setFrame(place->frame);
     } else if (!isNativePath(path)) {
         // Exporters often put a take of the rest pose first.
         const auto& clips = m_editor.document().clips;
@@ -191,6 +174,7 @@ bool SceneFiles::open(const QString& path)
             std::ranges::find_if(clips, [](const Shared<Clip>& clip) { return !clip->channels.empty(); });
         m_editor.setClip(moving == clips.end() ? 0 : static_cast<int>(moving - clips.begin()));
     }
+    emit matchesFile(m_source.path);
     return true;
 }
 
@@ -203,11 +187,8 @@ bool SceneFiles::save(const QString& path)
         if (saved) {
             m_editor.history().setClean();
             setSource(path);
-            QVariantMap places = QSettings().value(placesKey).toMap();
-            places.removeIf(
-                [recent = recentFiles()](QVariantMap::iterator entry) { return !recent.contains(entry.key()); });
-            places[m_source.path] = QVariantList{m_editor.clipIndex(), m_editor.frame()};
-            QSettings().setValue(placesKey, places);
+            recent::setPlaceIn(m_source.path, {m_editor.clipIndex(), m_editor.frame()});
+            emit matchesFile(m_source.path);
             emit m_editor.announced("Saved " + m_source.path);
         }
         return saved;
@@ -292,7 +273,7 @@ bool SceneFiles::close()
 void SceneFiles::fillRecentMenu(QMenu& menu)
 {
     menu.clear();
-    for (const QString& path : recentFiles()) {
+    for (const QString& path : recent::files()) {
         const QFileInfo file(path);
         menu.addAction(QString(file.fileName() + '\t' + file.path()).replace('&', "&&"), this,
                        [this, path] { open(path); });

@@ -3,6 +3,7 @@
 #include "core/io/Files.h"
 #include "widgets/editor/Commands.h"
 #include "widgets/window/Autosave.h"
+#include "widgets/window/Examples.h"
 
 namespace keyarc {
 
@@ -37,7 +38,13 @@ public:
 
     void fillRecentMenu(QMenu& menu);
 
+signals:
+    /// The scene has just been read from this file, or saved to it.
+    void matchesFile(const QString& path);
+    void exampleOpened();
+
 private:
+    void openExample(const Example& example);
     bool save(const QString& path);
     bool saveAs();
     /// Saves to the source, unless that would drop what it holds and the user would rather not.

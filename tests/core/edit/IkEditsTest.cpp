@@ -1,6 +1,7 @@
 #include "core/edit/IkEdits.h"
 #include "core/edit/Clips.h"
 #include "core/edit/ConstraintEdits.h"
+#include "core/edit/KeyEdits.h"
 #include "core/edit/Matching.h"
 #include "core/edit/Nodes.h"
 #include "core/edit/Planting.h"
@@ -194,6 +195,33 @@ private slots:
         QVERIFY(m_document.clips[0]->plants[0].start == 28 && m_document.clips[0]->plants[0].end == 48);
         removeNodes(m_document, poseAt(0), std::array{id("Knee L")});
         QVERIFY(m_document.clips[0]->plants.empty());
+    }
+
+    void aPlantGoesWithItsTargetsKeys_data()
+    {
+        QTest::addColumn<double>("firstMoved");
+        QTest::addColumn<double>("scale");
+        QTest::addColumn<Vec4>("expected"); // Start, end and the two eases.
+        QTest::newRow("all, at half speed") << 0.0 << 2.0 << Vec4(12, 28, 4, 4);
+        QTest::newRow("from the key before it") << 4.0 << 2.0 << Vec4(12, 28, 4, 4);
+        QTest::newRow("only some under it") << 10.0 << 2.0 << Vec4(6, 14, 2, 2);
+        QTest::newRow("backwards") << 0.0 << -1.0 << Vec4(-14, -6, 2, 2);
+    }
+
+    void aPlantGoesWithItsTargetsKeys()
+    {
+        QFETCH(double, firstMoved);
+        QFETCH(double, scale);
+        QFETCH(Vec4, expected);
+        add("Ankle L", {});
+        for (const double frame : {0, 4, 10, 20}) {
+            key("Ankle L target", Property::Position, frame, {0.1, 0.2, frame / 100});
+        }
+        plantFoot(m_document, 0, {id("Ankle L"), 6, 14});
+        KeySelection keys = keysBetween(*m_document.clips[0], channelsOf(*m_document.clips[0], {}), firstMoved, 20);
+        retimeKeys(m_document, 0, keys, {.scale = scale});
+        const Plant& plant = m_document.clips[0]->plants.at(0);
+        QCOMPARE(Vec4(plant.start, plant.end, plant.easeIn, plant.easeOut), expected);
     }
 
     void twoHandsBendOneSpine()

@@ -105,7 +105,7 @@ private slots:
     void theExamplePropellerIsSaidToStrobe()
     {
         choose("file.example.propeller-and-strut");
-        clickButton("view.camera");
+        select({});
         choose("blur.bufferVelocity");
         QTRY_COMPARE_WITH_TIMEOUT(view().rendered().report().warnings().size(), 1, 60'000);
         VERIFY_CONTAINS(view().rendered().report().warnings()[0], "15° backwards");

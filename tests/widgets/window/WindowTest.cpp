@@ -3,15 +3,17 @@
 #include "tests/support/WindowDriver.h"
 
 #include <QApplication>
+#include <QDir>
 #include <QDockWidget>
 #include <QLabel>
+#include <QListWidget>
 #include <QMenu>
 #include <QMessageBox>
 #include <QMimeData>
 #include <QPushButton>
+#include <QRegularExpression>
 #include <QSet>
 #include <QSettings>
-#include <QTabBar>
 #include <QTextBrowser>
 #include <QUrl>
 
@@ -171,10 +173,16 @@ private slots:
     void theManualOpensAndItsPagesExist()
     {
         press(Qt::Key_F1);
-        auto& tabs = *find("Manual").findChild<QTabBar*>();
-        for (int page = 0; page < tabs.count(); ++page) {
-            QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(page).center());
-            QVERIFY(find<QTextBrowser>().toPlainText().startsWith(tabs.tabText(page)));
+        auto& pages = find<QListWidget>("Pages");
+        QCOMPARE(pages.count(), QDir(KEYARC_SOURCE "/docs").entryList({"*.md"}).size());
+        for (int page = 0; page < pages.count(); ++page) {
+            QTest::mouseClick(pages.viewport(), Qt::LeftButton, {}, pages.visualItemRect(pages.item(page)).center());
+            auto& browser = find<QTextBrowser>();
+            QVERIFY(browser.toPlainText().startsWith(pages.item(page)->text()));
+            const QString text = readBytes(':' + browser.source().path());
+            for (const auto& link : QRegularExpression(R"(\]\(([^)#]+))").globalMatch(text)) {
+                QVERIFY2(QFile::exists(":/docs/" + link.captured(1)), qPrintable(link.captured(1)));
+            }
         }
     }
 

@@ -1,0 +1,30 @@
+install(TARGETS keyarc)
+install(FILES keyarc.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+install(FILES keyarc.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages)
+install(FILES ../resources/icons/keyarc.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
+install(DIRECTORY ../resources/examples DESTINATION ${CMAKE_INSTALL_DATADIR}/keyarc FILES_MATCHING PATTERN *.keyarc)
+install(DIRECTORY ../docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/keyarc)
+install(FILES ../README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/keyarc)
+
+add_custom_command(OUTPUT keyarc.1.gz DEPENDS keyarc.1
+    COMMAND gzip -9n < ${CMAKE_CURRENT_SOURCE_DIR}/keyarc.1 > keyarc.1.gz)
+add_custom_target(man_page DEPENDS keyarc.1.gz)
+add_dependencies(keyarc man_page)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/keyarc.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME keyarc)
+set(CPACK_PACKAGE_CONTACT "The Keyarc project")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "keyframe animation editor for 2D and 3D")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Pose, rig and deform things, shape their curves, drag their arcs and ghosts,
+see their true motion blur, and export them to glTF with the feet planted.
+It includes a small C++ library that plays its scenes.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# These are loaded at run time, so dpkg-shlibdeps cannot see them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, libqt6opengl6, libgl1, libgl1-mesa-dri, fonts-inter")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ffmpeg)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS xvfb)
+include(CPack)

@@ -1,0 +1,176 @@
+// Makes every picture under docs/, the page of shortcuts and the examples' thumbnails, from the real window.
+#include "core/io/Files.h"
+#include "tests/support/ShortcutPage.h"
+#include "tests/support/WindowDriver.h"
+#include "widgets/render/Images.h"
+#include "widgets/render/RenderJob.h"
+#include "widgets/window/RecentFiles.h"
+
+#include <QPainter>
+
+using namespace keyarc;
+using namespace keyarc::test;
+
+namespace {
+
+QString docPath(const QString& name)
+{
+    return KEYARC_SOURCE "/docs/" + name;
+}
+
+class Photographer : public WindowDriver {
+public:
+    void photographAll()
+    {
+        openWindow();
+        writeBytes(docPath("shortcuts.md"), shortcutPage(window().commands()).toUtf8());
+        drawThumbnails();
+        compareBlurs();
+        film();
+        startScreen();
+        ball();
+        walk();
+        flight();
+        hose();
+    }
+
+private:
+    void run(const QStringList& ids) const
+    {
+        for (const QString& id : ids) {
+            window().commands().run(id);
+            settle();
+        }
+    }
+
+    void begin(const QString& example, double frame)
+    {
+        openWindow();
+        window().resize(1366, 860);
+        QTest::qWait(200);
+        run({"window.reset", "file.example." + example});
+        editor().setFrame(frame);
+    }
+
+    void shoot(const QString& name, QWidget& widget) const
+    {
+        window().statusBar()->clearMessage();
+        (void)refinedView();
+        QTest::qWait(200);
+        savePng(widget.grab().toImage().convertToFormat(QImage::Format_RGB32), docPath(name + ".png"));
+    }
+
+    void drawThumbnails() const
+    {
+        for (const Example& example : examples()) {
+            const Plan plan(loadFile(example.scenePath()).document, 0);
+            savePng(recent::drawThumbnail(window().viewports().renderer(), plan, example.frame),
+                    KEYARC_SOURCE "/resources" + example.thumbnailPath().mid(1));
+        }
+    }
+
+    [[nodiscard]] QImage render(const QString& example, const RenderSettings& settings) const
+    {
+        RenderJob job(window().viewports().renderer(), loadFile(":/examples/" + example + ".keyarc").document, 0,
+                      settings);
+        while (job.step()) {}
+        return job.latest();
+    }
+
+    void compareBlurs() const
+    {
+        constexpr QSize cell(200, 168);
+        QImage sheet(4 * (cell.width() + 4), 2 * (cell.height() + 4) + 20, QImage::Format_RGB32);
+        sheet.fill(colors::window);
+        QPainter painter(&sheet);
+        painter.setPen(colors::text);
+        for (int column = 0; column < 4; ++column) {
+            QPoint corner(2 + column * (cell.width() + 4), 2);
+            for (const char* example : {"spinning-planet", "propeller-and-strut"}) {
+                painter.drawImage(corner,
+                                  render(example,
+                                         {.path = pathOf("cell.png"),
+                                          .frames = {0},
+                                          .size = {cell.width(), cell.height()},
+                                          .blur = {static_cast<BlurMethod>(column + 1)}}));
+                corner.ry() += cell.height() + 4;
+            }
+            painter.drawText(QRect(corner, QSize(cell.width(), 16)), Qt::AlignCenter, blurMethodLabels[column + 1]);
+        }
+        savePng(sheet, docPath("blur.png"));
+    }
+
+    void film() const
+    {
+        RenderSettings settings{.path = docPath("bouncing-ball.gif"),
+                                .frames = std::vector<double>(96),
+                                .size = {640, 360},
+                                .blur = {BlurMethod::Exact}};
+        std::iota(settings.frames.begin(), settings.frames.end(), 1);
+        (void)render("bouncing-ball", settings);
+    }
+
+    void startScreen() const
+    {
+        window().offerStart();
+        shoot("start", find("Start"));
+    }
+
+    void ball()
+    {
+        begin("bouncing-ball", 23);
+        run({"view.grid"});
+        shoot("editor", window());
+        const ChannelId height{{idOf(document(), "Ball"), Property::Position, 1}};
+        editor().selectKeys({{height, {23, 33}}});
+        shoot("curves", *find("Curve tools").parentWidget());
+        editor().selectKeys({});
+        editor().setFrame(17);
+        run({"view.ghosts"});
+        shoot("ghosts", window().viewports());
+    }
+
+    void walk()
+    {
+        begin("walk-cycle", 4);
+        run({"view.grid", "window.switch"});
+        select({"Foot R target"});
+        shoot("rigs", window());
+        onDialog([this](QWidget& dialog) {
+            activate(dialog);
+            typeInto("Output file", pathOf("walk.glb"));
+            clickButton("Start export");
+            find<QLineEdit>("Output file").setText("walk.glb");
+            find<QLabel>("Export outcome").setText(find<QLabel>("Export outcome").text().remove(pathOf({})));
+            shoot("export", dialog);
+            dialog.close();
+        });
+        run({"file.export"});
+    }
+
+    void flight()
+    {
+        begin("fly-through", 166);
+        run({"view.grid", "view.second"});
+        window().viewports().view(1).navigate([&](Navigator& top) {
+            top.frame({Vec3(-20, 0, -20), Vec3(20, 0, 20)}, window().viewports().view(1).extent());
+        });
+        shoot("routes", window());
+    }
+
+    void hose()
+    {
+        begin("swept-lattice", 40);
+        shoot("deform", window().viewports());
+    }
+};
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    Renderer::prepareProcess();
+    QApplication application(argc, argv);
+    prepareApplication(application);
+    Photographer().photographAll();
+}

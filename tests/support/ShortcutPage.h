@@ -1,0 +1,10 @@
+#pragma once
+
+#include "widgets/editor/Commands.h"
+
+namespace keyarc::test {
+
+/// What docs/shortcuts.md must hold.
+[[nodiscard]] QString shortcutPage(const Commands& commands);
+
+} // namespace keyarc::test

@@ -1,0 +1,118 @@
+#include "core/io/Files.h"
+#include "tests/support/ShortcutPage.h"
+#include "tests/support/WindowDriver.h"
+#include "widgets/window/RecentFiles.h"
+
+#include <QComboBox>
+#include <QDir>
+#include <QSettings>
+
+using namespace keyarc;
+using namespace keyarc::test;
+
+class StartTest : public WindowDriver {
+    Q_OBJECT
+
+    [[nodiscard]] bool isOffered() const { return window().findChild<StartScreen*>()->isVisible(); }
+
+private slots:
+    void init()
+    {
+        QSettings().clear();
+        WindowDriver::init();
+        window().offerStart();
+    }
+
+    void aNewSceneIsOneClickAway()
+    {
+        clickButton("file.new2d");
+        QVERIFY(editor().isFlat() && !isOffered() && view().hasFocus());
+    }
+
+    void itWorksWithoutAMouse()
+    {
+        for (int step = 0; step < 40 && QApplication::focusWidget()->objectName() != "Walk cycle"; ++step) {
+            press(Qt::Key_Tab);
+            QVERIFY(find("Start").isAncestorOf(QApplication::focusWidget()));
+        }
+        press(Qt::Key_Return);
+        QCOMPARE(editor().clip().name, "Walk");
+    }
+
+    void itGivesWayToWorkButNotToACancelledDialog()
+    {
+        onDialog([](QWidget& dialog) { dialog.close(); });
+        clickButton("file.open");
+        QVERIFY(isOffered());
+        choose("add.cube");
+        QVERIFY(!isOffered());
+        choose("file.start");
+        press(Qt::Key_Escape);
+        QVERIFY(!isOffered());
+        choose("file.start");
+        click(find<StartScreen>(), {5, 5});
+        QVERIFY(!isOffered() && document().findByName("Cube"));
+    }
+
+    void aRecentFileShowsItsPictureAndOpens()
+    {
+        const QString path = writeFile("<b>R&D.keyarc", R"({"background": [1, 0, 0], "nodes": [{"id": "Mine"}]})");
+        window().openFile(path);
+        window().openFile(writeFile("gone.keyarc", "{}"));
+        QVERIFY(QFile::remove(pathOf("gone.keyarc")));
+        choose("file.start");
+        QVERIFY(!window().findChild<QWidget*>("gone.keyarc"));
+        QCOMPARE(find("<b>R&D.keyarc").grab().toImage().pixelColor(20, 20), QColor(Qt::red));
+        clickButton("<b>R&D.keyarc");
+        QVERIFY(document().findByName("Mine"));
+    }
+
+    void aForgottenFileLosesItsThumbnail()
+    {
+        window().openFile(writeFile("first.keyarc", "{}"));
+        QVERIFY(QFile::exists(recent::thumbnailPath(pathOf("first.keyarc"))));
+        for (int other = 0; other < 10; ++other) {
+            recent::add(pathOf(QString::number(other)));
+        }
+        QVERIFY(!QFile::exists(recent::thumbnailPath(pathOf("first.keyarc"))));
+    }
+
+    void theKeymapIsChosenThere()
+    {
+        QTest::keyClick(&find<QComboBox>("Shortcuts as in"), Qt::Key_Down);
+        QCOMPARE(window().commands().keymap().preset(), Keymap::Blender);
+        QCOMPARE(Keymap().preset(), Keymap::Blender);
+    }
+
+    void everyExampleOpensReadyToPlay()
+    {
+        QCOMPARE(QDir(":/examples").entryList({"*.keyarc"}).size(), std::ssize(examples()));
+        for (const Example& example : examples()) {
+            QCOMPARE(QImage(example.thumbnailPath()).size(), recent::thumbnailSize);
+            QCOMPARE(loadFile(example.scenePath()).warnings, QStringList());
+            window().offerStart();
+            clickButton(example.title);
+            QCOMPARE(document().node(editor().selection().active()).name, example.subject);
+            const QImage first = refinedView();
+            QVERIFY(view().navigator().sceneCamera(editor().pose()));
+            editor().setFrame(editor().frame() + 7);
+            QVERIFY2(refinedView() != first, qPrintable(example.name));
+        }
+    }
+
+    void theExampleWalkExportsWithItsFeetPlanted()
+    {
+        clickButton("Walk cycle");
+        const QString report = exportTo(pathOf("walk.glb")).join('\n');
+        VERIFY_CONTAINS(report, "Foot slide 0");
+        QVERIFY2(!report.contains("over the tolerance"), qPrintable(report));
+    }
+
+    void thePageOfShortcutsIsCurrent()
+    {
+        QVERIFY2(QString(readBytes(":/docs/shortcuts.md")) == shortcutPage(window().commands()), "Run ./dev pictures");
+    }
+};
+
+KEYARC_WINDOW_TEST_MAIN(StartTest)
+#include "StartTest.moc"

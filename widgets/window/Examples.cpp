@@ -1,0 +1,19 @@
+#include "widgets/window/Examples.h"
+
+namespace keyarc {
+
+std::span<const Example> examples()
+{
+    static const Example table[] = {
+        {"bouncing-ball", "Bouncing ball", "Contact tangents, squash and stretch, in 2D", "Ball", 18},
+        {"walk-cycle", "Walk cycle", "A skinned figure with IK legs and planted feet", "Foot L target", 0},
+        {"fly-through", "Fly-through", "A plane that banks along a path, filmed by two cameras", "Plane", 48},
+        {"waving-flag", "Waving flag", "Lattices that are driven by waves, without keys", "Wind", 10},
+        {"swept-lattice", "Swept lattice", "A bulge that travels along a hose", "Gulp", 40},
+        {"propeller-and-strut", "Propeller and strut", "For comparing the methods of motion blur", "Propeller", 0},
+        {"spinning-planet", "Spinning planet", "A rider on a fast spin, which only Exact blur gets right", "Rider", 0},
+    };
+    return table;
+}
+
+} // namespace keyarc

@@ -1,0 +1,108 @@
+#include "widgets/window/Manual.h"
+
+#include "core/io/Files.h"
+#include "widgets/controls/Colors.h"
+#include "widgets/controls/Controls.h"
+
+#include <QDialog>
+#include <QFileInfo>
+#include <QListWidget>
+#include <QScreen>
+#include <QTextBlock>
+#include <QTextBrowser>
+#include <QTextTable>
+
+namespace keyarc {
+namespace {
+
+const QStringList pages{"first-animation", "editor",  "keys",        "routes",      "rigs",
+                        "deform",          "blur",    "files",       "shortcuts",   "command-line",
+                        "file-format",     "library", "mathematics", "performance", "architecture"};
+
+QUrl urlOf(const QString& page)
+{
+    return "qrc:/docs/" + page + ".md";
+}
+
+/// Qt sets Markdown with no room between its parts.
+void loosen(QTextDocument& page)
+{
+    for (QTextBlock block = page.begin(); block.isValid(); block = block.next()) {
+        QTextCursor cursor(block);
+        QTextBlockFormat format = block.blockFormat();
+        if (QTextTable* table = cursor.currentTable()) {
+            QTextTableFormat grid = table->format();
+            grid.setBorderCollapse(true);
+            grid.setBorderBrush(colors::line);
+            grid.setCellPadding(5);
+            grid.setTopMargin(8);
+            grid.setBottomMargin(8);
+            table->setFormat(grid);
+        } else if (!format.nonBreakableLines()) {
+            format.setTopMargin(format.headingLevel() > 1 ? 20 : 8);
+            cursor.setBlockFormat(format);
+        }
+    }
+}
+
+class Browser : public QTextBrowser {
+public:
+    /// Screenshots are made to fit the page.
+    QVariant loadResource(int type, const QUrl& name) override
+    {
+        if (type != QTextDocument::ImageResource) {
+            return QTextBrowser::loadResource(type, name);
+        }
+        constexpr int widest = 800;
+        QImage picture = QImage::fromData(QTextBrowser::loadResource(type, name).toByteArray());
+        picture = picture.scaledToWidth(qRound(std::min(picture.width(), widest) * devicePixelRatio()),
+                                        Qt::SmoothTransformation);
+        picture.setDevicePixelRatio(devicePixelRatio());
+        return picture;
+    }
+};
+
+QDialog* makeManual(QWidget& window)
+{
+    auto* dialog = new QDialog(&window);
+    dialog->setObjectName("Manual");
+    dialog->setWindowTitle("Keyarc Manual");
+    auto* browser = new Browser;
+    browser->setAccessibleName("Page");
+    browser->document()->setDocumentMargin(18);
+    auto* list = new QListWidget;
+    list->setObjectName("Pages");
+    list->setAccessibleName("Pages");
+    list->setFixedWidth(190);
+    for (const QString& page : pages) {
+        list->addItem(QString::fromUtf8(readBytes(':' + urlOf(page).path())).section('\n', 0, 0).remove("# "));
+    }
+    QObject::connect(list, &QListWidget::currentRowChanged, browser,
+                     [=](int row) { browser->setSource(urlOf(pages.value(row))); });
+    QObject::connect(browser, &QTextBrowser::sourceChanged, list, [=](const QUrl& url) {
+        loosen(*browser->document());
+        const QSignalBlocker quiet(list);
+        list->setCurrentRow(static_cast<int>(pages.indexOf(QFileInfo(url.path()).baseName())));
+    });
+    list->setCurrentRow(0);
+    dialog->setLayout(rowOf({list, browser}));
+    dialog->layout()->setContentsMargins({});
+    dialog->layout()->setSpacing(0);
+    dialog->resize(QSize(1050, 760).boundedTo(window.screen()->availableSize() * 0.9));
+    return dialog;
+}
+
+} // namespace
+
+void showManual(QWidget& window, const QString& page)
+{
+    auto* manual = window.findChild<QDialog*>("Manual");
+    manual = manual ? manual : makeManual(window);
+    if (!page.isEmpty()) {
+        manual->findChild<QTextBrowser*>()->setSource(urlOf(page));
+    }
+    manual->show();
+    manual->raise();
+}
+
+} // namespace keyarc

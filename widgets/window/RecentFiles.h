@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/motion/Plan.h"
+#include "widgets/render/Renderer.h"
+
+#include <optional>
+
+/// The files last opened or saved, kept with the user's settings. Paths are absolute.
+namespace keyarc::recent {
+
+struct Place {
+    int clip = 0;
+    double frame = 0;
+};
+
+constexpr QSize thumbnailSize(384, 216);
+
+/// The latest first.
+[[nodiscard]] QStringList files();
+/// The oldest is forgotten, with its place and its thumbnail.
+void add(const QString& path);
+/// That of the latest file, or else the working folder.
+[[nodiscard]] QString folder();
+
+/// Where the playhead stood when the file was saved.
+[[nodiscard]] std::optional<Place> placeIn(const QString& path);
+void setPlaceIn(const QString& path, Place place);
+
+[[nodiscard]] QString thumbnailPath(const QString& path);
+/// Through the scene's camera.
+[[nodiscard]] QImage drawThumbnail(Renderer& renderer, const Plan& plan, double frame);
+/// A failure only leaves the file without one.
+void keepThumbnail(const QString& path, Renderer& renderer, const Plan& plan, double frame);
+
+} // namespace keyarc::recent
