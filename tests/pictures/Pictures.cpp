@@ -6,6 +6,7 @@
 #include "widgets/render/RenderJob.h"
 #include "widgets/window/RecentFiles.h"
 
+#include <QDir>
 #include <QPainter>
 
 using namespace keyarc;
@@ -22,6 +23,7 @@ class Photographer : public WindowDriver {
 public:
     void photographAll()
     {
+        QDir::setCurrent(pathOf({}));
         openWindow();
         writeBytes(docPath("shortcuts.md"), shortcutPage(window().commands()).toUtf8());
         drawThumbnails();
@@ -113,7 +115,7 @@ private:
     void startScreen() const
     {
         window().offerStart();
-        shoot("start", find("Start"));
+        shoot("start", find("Welcome"));
     }
 
     void ball()
@@ -138,10 +140,8 @@ private:
         shoot("rigs", window());
         onDialog([this](QWidget& dialog) {
             activate(dialog);
-            typeInto("Output file", pathOf("walk.glb"));
-            clickButton("Start export");
             find<QLineEdit>("Output file").setText("walk.glb");
-            find<QLabel>("Export outcome").setText(find<QLabel>("Export outcome").text().remove(pathOf({})));
+            clickButton("Start export");
             shoot("export", dialog);
             dialog.close();
         });

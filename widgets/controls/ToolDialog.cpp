@@ -116,6 +116,7 @@ private:
         if (field.isSwitch) {
             auto* box = new QCheckBox(field.label);
             box->setObjectName(field.label);
+            box->setToolTip(m_tool.help);
             box->setChecked(field.value != 0);
             connect(box, &QCheckBox::toggled, this, addValue(field.value));
             form.addRow(QString(), box);

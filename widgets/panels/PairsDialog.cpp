@@ -32,6 +32,7 @@ public:
         help->setProperty("role", "help");
         help->setWordWrap(true);
         m_list->setObjectName("Pairs");
+        m_list->setAccessibleName("Pairs");
         m_list->setHeaderLabels({"Left", "Right", "Paired by"});
         m_list->setRootIsDecorated(false);
         m_list->header()->setSectionResizeMode(QHeaderView::Stretch);

@@ -18,6 +18,7 @@ QWidget* makeShapeBar(Editor& editor, ViewOptions& options, const std::function<
     name->setObjectName("Shape name");
     name->setAccessibleName(name->objectName());
     name->setFixedWidth(150);
+    name->setToolTip("Rename this shape key");
     QObject::connect(name, &QLineEdit::editingFinished, bar, [&editor, name] {
         editor.edit("Rename shape key", [&](EditorState& state, const EditContext&) {
             if (state.selection.shape >= 0 && name->isModified()) {
@@ -34,6 +35,8 @@ QWidget* makeShapeBar(Editor& editor, ViewOptions& options, const std::function<
     });
     auto* done = new QPushButton("Done");
     done->setObjectName("Done");
+    done->setToolTip("Finish editing the shape (Enter)");
+    done->setFocusPolicy(Qt::TabFocus);
     QObject::connect(done, &QPushButton::clicked, bar, [&editor] { editor.editShape(-1); });
     bar->addWidget(new QLabel("  Shape key  "));
     bar->addWidget(name);

@@ -41,7 +41,8 @@ ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
     addGhostCommands(commands, editor, m_options, [this] { optionsChanged(); });
     auto* blurBar = new BlurBar(editor, commands, m_options.blur, [this] { optionsChanged(); });
 
-    QToolBar* bar = makeBar("Viewport tools");
+    QToolBar* bar = m_toolBar = makeBar("Viewport tools");
+    bar->setParent(this);
     addButtons(*bar, commands,
                {"tool.select", "tool.move", "tool.rotate", "tool.scale", "tool.pivot", "tool.draw", "", "tool.joints",
                 "tool.weights", "tool.pull", "", "tool.local", "tool.gimbal", "tool.together", "tool.snap", ""});
@@ -61,7 +62,7 @@ ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addWidget(bar);
+
     layout->addWidget(blurBar);
     layout->addWidget(m_brushBar = makeBrushBar(m_options.brush));
     m_brushBar->hide();

@@ -53,6 +53,8 @@ ExportDialog::ExportDialog(QWidget& window, Editor& editor, SceneFiles& files)
     m_start->setObjectName("Start export");
     m_start->setDefault(true);
     auto* close = new QPushButton("Close");
+    close->setToolTip("Close (Esc)");
+    m_start->setToolTip("Write the file, and compare it with the scene");
     for (QWidget* widget : std::initializer_list<QWidget*>{m_figures, m_lost, m_clips}) {
         widget->setAccessibleName(widget == m_clips ? "Exported clips" : widget->objectName());
     }

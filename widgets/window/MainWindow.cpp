@@ -70,6 +70,8 @@ MainWindow::MainWindow()
     , m_start(new StartScreen(m_editor, m_commands, m_files, m_viewports->view(0)))
 {
     setCentralWidget(m_viewports);
+    addToolBar(&m_viewports->toolBar());
+    m_viewports->toolBar().setMovable(false);
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
     resize(QSize(1560, 980).boundedTo(screen()->availableSize()));
@@ -198,7 +200,7 @@ void MainWindow::arrangePanels()
         front->raise();
     }
     resizeDocks({outliner, inspector}, {270, 350}, Qt::Horizontal);
-    resizeDocks({curves}, {height() / 3}, Qt::Vertical);
+    resizeDocks({curves}, {(height() - 220) * 3 / 7}, Qt::Vertical);
 }
 
 void MainWindow::addWindowCommands()

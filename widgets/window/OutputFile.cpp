@@ -18,6 +18,7 @@ OutputFile::OutputFile(SceneFiles& files, QFormLayout& form, QStringList extensi
 
     m_path->setObjectName("Output file");
     m_path->setAccessibleName(m_path->objectName());
+    m_path->setToolTip("Where to write. Its extension chooses the format");
     connect(m_path, &QLineEdit::textChanged, this, [this](const QString& path) {
         if (const auto format = m_extensions.indexOf(QFileInfo(path.trimmed()).suffix().toLower()); format >= 0) {
             m_format->setCurrentIndex(static_cast<int>(format));
@@ -25,6 +26,7 @@ OutputFile::OutputFile(SceneFiles& files, QFormLayout& form, QStringList extensi
     });
     auto* browse = new QPushButton("Browse…");
     browse->setAutoDefault(false);
+    browse->setToolTip("Choose the folder and the name");
     connect(browse, &QPushButton::clicked, this, [this] {
         if (const QString path = m_files.askWhereToSave("Write To", extension()); !path.isEmpty()) {
             m_path->setText(m_agreed = path); // That dialog has asked about replacing it.

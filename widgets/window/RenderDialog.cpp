@@ -77,6 +77,9 @@ RenderDialog::RenderDialog(QWidget& window, Editor& editor, SceneFiles& files, V
     m_start->setObjectName("Start render");
     m_start->setDefault(true);
     m_close->setObjectName("Close render");
+    m_close->setToolTip("Stop any render, or close (Esc)");
+    m_start->setToolTip("Render these frames to the file");
+    m_transparent->setToolTip("Leave the background out of a PNG or a GIF");
 
     auto* buttons = new QHBoxLayout;
     buttons->addWidget(m_reveal);

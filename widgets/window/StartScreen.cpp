@@ -114,7 +114,7 @@ void StartScreen::dismiss()
 QWidget* StartScreen::makeSheet()
 {
     auto* sheet = new QFrame;
-    sheet->setObjectName("Start");
+    sheet->setObjectName("Welcome");
     sheet->setAttribute(Qt::WA_NoMousePropagation);
     auto* sides = new QHBoxLayout(sheet);
     sides->setContentsMargins(24, 18, 24, 22);

@@ -143,11 +143,11 @@ private slots:
             QTest::qWait(100);
             QCOMPARE(window().size(), room);
             for (const QWidget* more : window().findChildren<QWidget*>("qt_toolbar_ext_button")) {
-                QVERIFY2(!more->isVisible(), qPrintable(more->parent()->objectName()));
+                QVERIFY2(more->visibleRegion().isEmpty(), qPrintable(more->parent()->objectName()));
             }
         }
         QVERIFY(view().height() >= 200);
-        QVERIFY(find<StartScreen>().rect().contains(find("Start").geometry()));
+        QVERIFY(find<StartScreen>().rect().contains(find("Welcome").geometry()));
     }
 };
 

@@ -33,7 +33,7 @@ private slots:
     {
         for (int step = 0; step < 40 && QApplication::focusWidget()->objectName() != "Walk cycle"; ++step) {
             press(Qt::Key_Tab);
-            QVERIFY(find("Start").isAncestorOf(QApplication::focusWidget()));
+            QVERIFY(find("Welcome").isAncestorOf(QApplication::focusWidget()));
         }
         press(Qt::Key_Return);
         QCOMPARE(editor().clip().name, "Walk");
