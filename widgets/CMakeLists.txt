@@ -19,5 +19,6 @@ target_precompile_headers(keyarc_widgets PRIVATE
     <Eigen/Geometry> <QtWidgets> <algorithm> <functional> <map> <memory> <optional> <ranges> <span>)
 qt_add_resources(keyarc_widgets assets PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${assets})
 
-file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md ${PROJECT_SOURCE_DIR}/docs/*.png)
+file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md ${PROJECT_SOURCE_DIR}/docs/*.png
+    ${PROJECT_SOURCE_DIR}/docs/*.gif)
 qt_add_resources(keyarc_widgets manual PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${manual})

@@ -284,7 +284,7 @@ void NodeTree::paintEvent(QPaintEvent* event)
     } else if (m_rows.empty()) {
         painter.setPen(colors::dimText);
         painter.drawText(viewport()->rect().adjusted(12, 0, -12, 0), Qt::AlignCenter | Qt::TextWordWrap,
-                         "Nodes that you add appear here");
+                         "Nothing here yet. Choose a shape from the Add menu");
     }
 }
 

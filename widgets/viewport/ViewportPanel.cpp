@@ -41,8 +41,7 @@ ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
     addGhostCommands(commands, editor, m_options, [this] { optionsChanged(); });
     auto* blurBar = new BlurBar(editor, commands, m_options.blur, [this] { optionsChanged(); });
 
-    QToolBar* bar = m_toolBar = makeBar("Viewport tools");
-    bar->setParent(this);
+    QToolBar* bar = makeBar("Viewport tools");
     addButtons(*bar, commands,
                {"tool.select", "tool.move", "tool.rotate", "tool.scale", "tool.pivot", "tool.draw", "", "tool.joints",
                 "tool.weights", "tool.pull", "", "tool.local", "tool.gimbal", "tool.together", "tool.snap", ""});
@@ -59,11 +58,14 @@ ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
     addButtons(*bar, commands,
                {"view.orthographic", "view.camera", "view.frameSelected", "view.frameAll", "view.second"});
 
+    m_bars = stacked(bar, blurBar);
+    m_bars->setParent(this);
+    m_bars->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
 
-    layout->addWidget(blurBar);
     layout->addWidget(m_brushBar = makeBrushBar(m_options.brush));
     m_brushBar->hide();
     layout->addWidget(makeShapeBar(editor, m_options, [this] { optionsChanged(); }));

@@ -4,7 +4,6 @@
 #include "widgets/viewport/Viewport.h"
 
 #include <QMenu>
-#include <QToolBar>
 
 namespace keyarc {
 
@@ -21,8 +20,8 @@ public:
     /// The view that the mouse was in last.
     [[nodiscard]] Viewport& activeView() const { return *m_views[m_views[1]->isVisible() ? m_active : 0]; }
     [[nodiscard]] Renderer& renderer() { return m_renderer; }
-    /// For the window to place: on a small screen it is wider than the views.
-    [[nodiscard]] QToolBar& toolBar() const { return *m_toolBar; }
+    /// For the window to place: on a small screen they are wider than the views.
+    [[nodiscard]] QWidget& bars() const { return *m_bars; }
     /// Where a camera would stand to see what that view does.
     [[nodiscard]] Camera viewAsCamera() const;
     [[nodiscard]] const ViewOptions& options() const { return m_options; }
@@ -46,7 +45,7 @@ private:
     Trails m_trails{m_editor, m_options};
     std::array<Viewport*, 2> m_views{};
     QWidget* m_brushBar = nullptr;
-    QToolBar* m_toolBar = nullptr;
+    QWidget* m_bars = nullptr;
     int m_active = 0;
 };
 

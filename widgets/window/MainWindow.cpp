@@ -70,11 +70,14 @@ MainWindow::MainWindow()
     , m_start(new StartScreen(m_editor, m_commands, m_files, m_viewports->view(0)))
 {
     setCentralWidget(m_viewports);
-    addToolBar(&m_viewports->toolBar());
-    m_viewports->toolBar().setMovable(false);
+    QToolBar* shelf = addToolBar("Tools");
+    shelf->setObjectName("Shelf");
+    shelf->setMovable(false);
+    shelf->addWidget(&m_viewports->bars());
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
-    resize(QSize(1560, 980).boundedTo(screen()->availableSize()));
+    constexpr QSize decoration(4, 40); // Room for the window manager's frame.
+    resize(QSize(1560, 980).boundedTo(screen()->availableSize() - decoration));
     addRotationCommands(m_commands, m_editor);
     addRouteCommands(m_commands, m_editor);
     addSkeletonCommands(m_commands, m_editor);
@@ -118,6 +121,7 @@ MainWindow::~MainWindow()
     qDeleteAll(findChildren<QDockWidget*>());
     delete findChild<RenderDialog*>();
     delete findChild<ExportDialog*>();
+    delete &m_viewports->bars();
     delete m_viewports;
 }
 

@@ -38,16 +38,18 @@ protected:
     void paintEvent(QPaintEvent*) override
     {
         QPainter painter(this);
-        painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
+        painter.setRenderHints(QPainter::Antialiasing);
         painter.setPen(hasFocus() ? QPen(colors::accent) : Qt::NoPen);
-        painter.setBrush(underMouse() ? colors::accentFill : colors::raised);
+        painter.setBrush(underMouse() ? colors::accentFill : colors::well);
         painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
         const QRect frame({6, 6}, pictureSize);
         if (m_picture.isNull()) {
-            painter.fillRect(frame, colors::well);
+            painter.fillRect(frame, colors::raised);
             keyarc::icon("keyarc").paint(&painter, frame.adjusted(0, 32, 0, -32), Qt::AlignCenter, QIcon::Disabled);
         } else {
-            painter.drawPixmap(frame, m_picture);
+            painter.drawPixmap(
+                frame,
+                m_picture.scaled(pictureSize * devicePixelRatio(), Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
         }
         painter.setPen(colors::text);
         painter.drawText(rect().adjusted(8, frame.bottom(), -8, 0), Qt::AlignVCenter | Qt::TextSingleLine,
@@ -118,14 +120,16 @@ QWidget* StartScreen::makeSheet()
     sheet->setAttribute(Qt::WA_NoMousePropagation);
     auto* sides = new QHBoxLayout(sheet);
     sides->setContentsMargins(24, 18, 24, 22);
-    sides->setSpacing(28);
+    sides->setSpacing(8);
     sides->addLayout(makeActions());
+    sides->addSpacing(20);
     auto* scenes = new QVBoxLayout;
     sides->addLayout(scenes);
     scenes->addWidget(makeLabel("Examples", "heading"));
     scenes->addLayout(makeExampleCards());
     scenes->addWidget(makeLabel("Recent files", "heading"));
     scenes->addLayout(makeRecentCards());
+    scenes->addStretch();
     return sheet;
 }
 
@@ -147,6 +151,7 @@ QLayout* StartScreen::makeActions()
         column->addWidget(button);
     };
     std::ranges::for_each(std::array{"file.new2d", "file.new3d", "file.open"}, add);
+    column->addSpacing(16);
     column->addStretch();
     std::ranges::for_each(std::array{"help.first", "help.palette"}, add);
     column->addSpacing(10);
