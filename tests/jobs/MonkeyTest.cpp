@@ -3,14 +3,14 @@
 #include "core/io/SceneFile.h"
 #include "core/motion/Links.h"
 #include "tests/support/WindowDriver.h"
-#include "widgets/timeline/Scrubber.h"
 
 #include <QDialog>
 #include <QDir>
 #include <QEventLoop>
 #include <QFileDialog>
 #include <QLoggingCategory>
-#include <QMessageBox>
+
+#include <QThread>
 #include <QTimer>
 #include <QWheelEvent>
 #include <QWindow>
@@ -63,8 +63,11 @@ class MonkeyTest : public WindowDriver {
 
     QWidget* anyWidget()
     {
+        if (!blocker() && chance(30)) {
+            return &view();
+        }
         QWidget& top = blocker() ? *blocker() : window();
-        const bool surfaces = !blocker() && chance(65);
+        const bool surfaces = !blocker() && chance(55);
         QList<QWidget*> widgets = top.findChildren<QWidget*>();
         widgets.removeIf([&](QWidget* widget) {
             return widget->visibleRegion().isEmpty()
@@ -182,6 +185,11 @@ class MonkeyTest : public WindowDriver {
                 const QString id = chance(12) ? anyOf(std::array{"edit.undo", "edit.redo", "time.play"}) : command.id;
                 qCDebug(trace) << id;
                 m_run.insert(id);
+                // Clicks on empty space would otherwise leave it with nothing selected for long stretches.
+                if (editor().selection().nodes.empty() && !document().nodes.empty() && !editor().inGesture()
+                    && chance(50)) {
+                    editor().select({&document().nodes[m_random.below(document().nodes.size())]->id, 1});
+                }
                 window().commands().run(id);
                 return;
             }
@@ -231,7 +239,8 @@ class MonkeyTest : public WindowDriver {
         QCOMPARE(names.size(), std::ssize(document().nodes));
         QVERIFY(std::ranges::all_of(editor().selection().nodes, [&](NodeId id) { return document().find(id); }));
         verifyKeys(document());
-        QVERIFY2(!editor().inGesture() || m_buttons || blocker() || QWidget::mouseGrabber(), "A gesture was left open");
+        const bool inDialog = QThread::currentThread()->loopLevel() > 1;
+        QVERIFY2(!editor().inGesture() || m_buttons || inDialog || QWidget::mouseGrabber(), "A gesture was left open");
 
         const QByteArray bytes = writeScene(document());
         Loaded reopened;

@@ -42,6 +42,12 @@ void Screen::reselect()
     m_view.update();
 }
 
+std::span<const Ghost> Screen::ghosts() const
+{
+    const bool current = !m_ghosts->empty() && m_ghosts->front().pose.document == m_editor.pose().document;
+    return current ? *m_ghosts : std::span<const Ghost>();
+}
+
 std::vector<Blur> Screen::blurs() const
 {
     return m_editor.isResting() || m_options.tool == Tool::Weights ? std::vector{Blur()} : m_options.blur.sides();

@@ -25,7 +25,8 @@ public:
     void paintNotes(QPainter& painter) const;
 
     /// As they were last painted.
-    [[nodiscard]] std::span<const Ghost> ghosts() const { return *m_ghosts; }
+    /// Those on the screen; none between an edit and the repaint that follows it.
+    [[nodiscard]] std::span<const Ghost> ghosts() const;
     [[nodiscard]] const QString& failure() const { return m_failure; }
     [[nodiscard]] bool isFinished() const;
     [[nodiscard]] int draftHeight() const { return m_sides[0].draftHeight(); }

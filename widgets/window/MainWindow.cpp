@@ -96,6 +96,10 @@ MainWindow::MainWindow()
     addMenus();
 
     m_commands.setBlocker([this] { return m_editor.inGesture(); });
+    // A press that has not become an edit yet holds on to things that a command may remove.
+    for (DragSurface* surface : findChildren<DragSurface*>()) {
+        connect(&m_commands, &Commands::aboutToRun, surface, &DragSurface::cancelDrag);
+    }
     for (const auto signal :
          {&Editor::documentChanged, &Editor::selectionChanged, &Editor::modesChanged, &Editor::gestureEnded}) {
         connect(&m_editor, signal, &m_commands, &Commands::refreshSoon);
