@@ -21,6 +21,28 @@ KeyList keysOnWholeFrames(const Motion& motion, double first, double last)
     return KeyList(motion.kind, keys);
 }
 
+/// A stepped key for each pose, or none unless the motion is only poses that are held from one break to the next.
+KeyList heldPoses(const Motion& motion, std::span<const double> breaks)
+{
+    std::vector<Key> keys;
+    bool moves = false;
+    for (std::size_t index = 0; index < breaks.size(); ++index) {
+        const Value pose = motion.at(breaks[index], keys.empty() ? Value(Value::Zero()) : keys.back().value);
+        const auto differs = [&](const Value& other) {
+            return (other - pose).norm() > 1e-9 * std::max(pose.norm(), 1.0);
+        };
+        const double next = breaks[std::min(index + 1, breaks.size() - 1)];
+        for (const double share : {0.31, 0.62, 0.99}) {
+            if (differs(motion.at(std::lerp(breaks[index], next, share), pose))) {
+                return KeyList(motion.kind);
+            }
+        }
+        moves = moves || (!keys.empty() && differs(keys.back().value));
+        keys.push_back({breaks[index], pose, {Interpolation::Step}});
+    }
+    return KeyList(motion.kind, moves ? keys : std::vector<Key>());
+}
+
 } // namespace
 
 std::vector<double> breaksOf(const Clip& clip)
@@ -67,8 +89,10 @@ void keepWorst(RouteError& all, const RouteError& one)
 int bake(Document& document, int clip, const std::vector<Address>& addresses, const Motion& motion,
          const Baking& baking)
 {
-    const KeyList all = baking.wholeFrames ? keysOnWholeFrames(motion, baking.breaks.front(), baking.breaks.back())
-                                           : fitKeys(motion, baking.breaks, Value::Zero(), baking.tolerance).keys;
+    const KeyList held = baking.wholeFrames ? heldPoses(motion, baking.breaks) : KeyList();
+    const KeyList all = !held.empty() ? held
+        : baking.wholeFrames          ? keysOnWholeFrames(motion, baking.breaks.front(), baking.breaks.back())
+                                      : fitKeys(motion, baking.breaks, Value::Zero(), baking.tolerance).keys;
     removeAnimation(document, {clip}, addresses);
     std::vector<ChannelId> ids;
     for (int component = 0; const Address& address : addresses) {
@@ -76,7 +100,7 @@ int bake(Document& document, int clip, const std::vector<Address>& addresses, co
             {addresses.size() == 1 ? all : componentOf(all, component++)}};
     }
     KeySelection keys = keysBetween(*document.clips[clip], ids);
-    if (baking.wholeFrames) {
+    if (baking.wholeFrames && held.empty()) {
         // Three components share a distance. An axis that is off by x turns things by up to 2x radians.
         const double each = baking.tolerance / std::numbers::sqrt3;
         const bool aboutAxis = addresses.front().property == Property::Axis;

@@ -16,6 +16,24 @@ QString freeName(const Document& document, const QString& wanted)
     return uniqueName(wanted, names);
 }
 
+/// A cycle stores a copy of each first key one period on, which would otherwise be left behind as a key of its own.
+void moveSeam(Clip& clip, double oldPeriod)
+{
+    if (oldPeriod <= 0 || clip.period() <= 0 || clip.period() == oldPeriod) {
+        return;
+    }
+    clip.channels.editEach([&](const ChannelId&, Channel& channel) {
+        KeyList& keys = channel.curve.keys;
+        const double opening = keys.frame(std::min(keys.countUpTo(clip.start - frameTolerance), keys.size() - 1));
+        if (const auto closing = keys.indexAt(opening + oldPeriod);
+            closing && !keys.indexAt(opening + clip.period()) && std::abs(opening + clip.period()) <= limits::frame) {
+            Key key = keys.key(*closing);
+            const double old = std::exchange(key.frame, opening + clip.period());
+            keys = keys.changed({&old, 1}, {&key, 1});
+        }
+    });
+}
+
 } // namespace
 
 int appendClip(Document& document, Clip clip)
@@ -59,8 +77,10 @@ void setClipStart(Document& document, int clip, double frame)
 void setClipEnd(Document& document, int clip, double frame)
 {
     Clip& edited = document.clips[clip].edit();
+    const double period = edited.period();
     edited.end = std::clamp(frame, -limits::frame, limits::frame);
     edited.start = std::min(edited.start, edited.end);
+    moveSeam(edited, period);
 }
 
 } // namespace keyarc

@@ -70,11 +70,18 @@ void setTangent(Document& document, int clip, KeySelection& selection, Tangent t
 
 void setInterpolation(Document& document, int clip, KeySelection& selection, Interpolation interpolation)
 {
-    changeShapes(document, clip, selection, [&](KeyShape& shape) {
+    // When a whole character is splined, its switches between FK and IK must stay sudden.
+    const auto switches = [](const ChannelId& id) {
+        return id.address.property == Property::IkBlend || id.address.property == Property::IkBend;
+    };
+    const bool onlySwitches = std::all_of(selection.keyBegin(), selection.keyEnd(), switches);
+    changeKeys(document, clip, selection, [&](const ChannelId& id, const Curve& curve, int index) {
+        Key key = curve.keys.key(index);
+        Interpolation& own = key.shape.interpolation;
+        const bool sudden = own == Interpolation::Step && switches(id) && !onlySwitches;
         // Hermite is the spline of an imported quaternion, and stays exact.
-        if (!isCurved(interpolation) || !isCurved(shape.interpolation)) {
-            shape.interpolation = interpolation;
-        }
+        own = sudden || (isCurved(interpolation) && isCurved(own)) ? own : interpolation;
+        return key;
     });
 }
 

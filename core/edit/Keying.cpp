@@ -154,8 +154,12 @@ void setKey(Document& document, const EditContext& context, const Address& addre
             // A key that plays a moment away moves by as much as the node did.
             wanted += Stack(document, clip, address).at(frame) - playedValue(document, clip, address, context.frame);
         }
+        // A key that already shapes a curve keeps its interpolation.
+        const bool steps = context.stepped
+            && (!clip.channel(id) || !keyFor(clip, id, context.frame)
+                || playedCurve(clip, id).keys.size() <= (clip.cycle ? 2 : 1));
         keyChannel(document, context.clip, id, frame, ownShare(document, clip, id, frame, wanted));
-        if (context.stepped) {
+        if (steps) {
             stepKey(document, context, id);
         }
         forgetUnkeyed(document.clips[context.clip].edit(), address, context.frame);

@@ -82,6 +82,30 @@ void requireEditable(const Document& document, NodeId id)
     }
 }
 
+/// Where no clip has a say in a node's place, its position takes over the rest's, so that zero is its parent's origin.
+void countFromParent(Document& document, NodeId id)
+{
+    const auto places = [id](const Address& address) {
+        return address.owner == id && (address.property == Property::Position || address.property == Property::Rest);
+    };
+    const auto hasASay = [&](const Shared<Clip>& clip) {
+        const auto holdsAPlace = [&](const AddressValues& values) {
+            return std::ranges::any_of(values | std::views::keys, places);
+        };
+        return holdsAPlace(clip->fixed) || std::ranges::any_of(clip->unkeyed | std::views::values, holdsAPlace)
+            || std::ranges::any_of(clip->channels.ofNode(id) | std::views::keys, places, &ChannelId::address);
+    };
+    Affine rest = document.node(id).values.rest();
+    if (document.node(id).type != NodeType::Joint && isInvertible(rest.linear())
+        && std::ranges::none_of(document.clips, hasASay)) {
+        PropertyValues& values = document.editNode(id).values;
+        values.setVector(Property::Position,
+                         values.vector(Property::Position) + rest.linear().inverse() * rest.translation());
+        rest.translation().setZero();
+        values.setRest(rest);
+    }
+}
+
 } // namespace
 
 Document newDocument(Space space)
@@ -202,6 +226,7 @@ void reparent(Document& document, const Pose& pose, std::span<const NodeId> node
         if (document.node(id).parent != parent) {
             if (!pose.of(id).values.flag(Property::RoutePath)) {
                 transformRest(document, id, parentWorld.inverse() * pose.hierarchyWorld(pose.of(id)));
+                countFromParent(document, id);
             }
             document.editNode(id).parent = parent;
         }

@@ -2,6 +2,8 @@
 
 #include "core/base/Error.h"
 #include "core/edit/KeySelection.h"
+#include "core/edit/KeyShapes.h"
+#include "core/motion/Looping.h"
 #include "core/motion/Track.h"
 #include <utility>
 
@@ -84,6 +86,13 @@ void keySwitch(Document& document, const EditContext& context, const Address& ad
                playedValue(document, *document.clips[context.clip], address, earlier.frame));
     }
     setKey(document, base, address, scalarValue(value));
+    // Both step, even where they were keys of a spline.
+    const Clip& clip = *document.clips[context.clip];
+    const Curve played = playedCurve(clip, {address});
+    std::array frames{keyedFrame(clip, played, context.frame - 1), keyedFrame(clip, played, context.frame)};
+    std::ranges::sort(frames);
+    KeySelection keys = existing(clip, {{{address}, {frames[0], frames[1]}}});
+    setInterpolation(document, context.clip, keys, Interpolation::Step);
 }
 
 void resetInClip(Document& document, int clip, NodeId node, Property property)

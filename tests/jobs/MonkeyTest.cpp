@@ -28,6 +28,12 @@ QWidget* blocker()
     return QApplication::activePopupWidget() ? QApplication::activePopupWidget() : QApplication::activeModalWidget();
 }
 
+/// It has closed, and the code that opened it has not gone on yet.
+bool isLeavingADialog()
+{
+    return QThread::currentThread()->loopLevel() > 1 && !blocker();
+}
+
 void verifyKeys(const Document& document)
 {
     for (const Shared<Clip>& clip : document.clips) {
@@ -239,8 +245,8 @@ class MonkeyTest : public WindowDriver {
         QCOMPARE(names.size(), std::ssize(document().nodes));
         QVERIFY(std::ranges::all_of(editor().selection().nodes, [&](NodeId id) { return document().find(id); }));
         verifyKeys(document());
-        const bool inDialog = QThread::currentThread()->loopLevel() > 1;
-        QVERIFY2(!editor().inGesture() || m_buttons || inDialog || QWidget::mouseGrabber(), "A gesture was left open");
+
+        QVERIFY2(!editor().inGesture() || m_buttons || blocker() || QWidget::mouseGrabber(), "A gesture was left open");
 
         const QByteArray bytes = writeScene(document());
         Loaded reopened;
@@ -268,7 +274,8 @@ class MonkeyTest : public WindowDriver {
             return;
         }
         QTimer::singleShot(0, &m_loop, [this] { sendBurst(); });
-        for (int left = 1 + m_random.below(8); left > 0 && m_sent < m_goal && !chaperone(); --left) {
+        for (int left = 1 + m_random.below(8); left > 0 && m_sent < m_goal && !isLeavingADialog() && !chaperone();
+             --left) {
             m_whilePlaying += int(editor().isPlaying());
             m_midDrag += int(editor().inGesture() && m_buttons);
             if (++m_sent % 25 == 0) {

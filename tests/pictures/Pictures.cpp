@@ -121,7 +121,7 @@ private:
     void ball()
     {
         begin("bouncing-ball", 23);
-        run({"view.grid"});
+
         shoot("editor", window());
         const ChannelId height{{idOf(document(), "Ball"), Property::Position, 1}};
         editor().selectKeys({{height, {23, 33}}});
@@ -135,7 +135,7 @@ private:
     void walk()
     {
         begin("walk-cycle", 4);
-        run({"view.grid", "window.switch"});
+        run({"window.switch"});
         select({"Foot R target"});
         shoot("rigs", window());
         onDialog([this](QWidget& dialog) {
@@ -150,8 +150,8 @@ private:
 
     void flight()
     {
-        begin("fly-through", 166);
-        run({"view.grid", "view.second"});
+        begin("fly-through", 84);
+        run({"view.second"});
         window().viewports().view(1).navigate([&](Navigator& top) {
             top.frame({Vec3(-20, 0, -20), Vec3(20, 0, 20)}, window().viewports().view(1).extent());
         });

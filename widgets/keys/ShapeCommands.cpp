@@ -16,13 +16,14 @@ void addShapeCommands(KeyEditors& keys)
                          const std::function<void(Document&, int, KeySelection&, bool)>& change) {
         command.group = 3;
         command.scope = "keys";
-        command.enabled = keys.hasKeys();
+        command.enabled = command.enabled ? command.enabled : keys.hasKeys();
         command.checked = [&editor, holds] {
             const auto shape = selectedShape(editor);
             return shape && holds(*shape);
         };
-        command.run =
-            editor.editing(command.label, [change, checked = command.checked](EditorState& state, const EditContext&) {
+        command.run = editor.editing(
+            command.label, [&keys, change, checked = command.checked](EditorState& state, const EditContext&) {
+                state.selection.keys = keys.targetKeys();
                 change(state.document, state.clip, state.selection.keys, checked());
             });
         keys.commands().add(command);
@@ -31,7 +32,11 @@ void addShapeCommands(KeyEditors& keys)
     const auto addInterpolation = [&](Interpolation mode, const QString& id, const QString& label,
                                       const QString& help) {
         add(
-            {.id = id, .label = label, .menu = "Key/Interpolation", .help = help},
+            {.id = id,
+             .label = label,
+             .menu = "Key/Interpolation",
+             .help = help + ". With no key selected, all that are shown",
+             .enabled = keys.hasTargets()},
             [mode](const KeyShape& shape) {
                 return shape.interpolation == mode || (isCurved(mode) && isCurved(shape.interpolation));
             },

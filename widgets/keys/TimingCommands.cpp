@@ -1,4 +1,5 @@
 #include "core/base/Limits.h"
+#include "core/base/Names.h"
 #include "core/base/Numbers.h"
 #include "core/edit/Settling.h"
 #include "widgets/controls/ToolDialog.h"
@@ -18,17 +19,24 @@ QString lossText(const KeySelection& collisions)
 
 LiveTool scaleTool(const KeyEditors& keys)
 {
-    const KeySelection chosen = keys.targetKeys();
+    const KeySelection selected = keys.targetKeys();
     const NumberField::Format frame{
         .step = 0.2, .decimals = 0, .minimum = -limits::frame, .maximum = limits::frame, .typedFractions = true};
     return {
         "Scale Keys",
         "Scales the selected keys, or with none selected all that are shown, in time. A negative amount reverses them.",
         {{"Percent", 100, {.step = 0.5, .decimals = 1, .unit = "%", .minimum = -1e6, .maximum = 1e6}},
-         {"About frame", rangeOf(keys.editor().clip(), chosen).start, frame},
+         {"About frame", rangeOf(keys.editor().clip(), selected).start, frame},
          {.label = "Land on whole frames", .value = keys.editor().subFrames() ? 0.0 : 1.0, .isSwitch = true},
-         {.label = "Scale the clip's range too", .isSwitch = true}},
-        [chosen](EditorState& state, const EditContext&, const ToolValues& values, Progress&) {
+         {.label = "Scale the clip's range too", .isSwitch = true},
+         {.label = "Every key in the clip", .isSwitch = true}},
+        [selected](EditorState& state, const EditContext&, const ToolValues& values, Progress&) {
+            const Clip& before = *state.document.clips[state.clip];
+            const KeySelection every = keysBetween(before, channelsOf(before, {}));
+            const KeySelection chosen = values[4] != 0 ? every : selected;
+            const QString left = countOf(every) > countOf(chosen)
+                ? "Left where they are: " + counted(countOf(every) - countOf(chosen), "other key") + '\n'
+                : QString();
             const TimeMap map{values[1], values[0] / 100, 0, values[2] != 0 && values[0] != 100};
             // A cycle's keys are scaled as plain ones, or those that pass its old end would wrap round.
             const auto cycle =
@@ -45,7 +53,7 @@ LiveTool scaleTool(const KeyEditors& keys)
             const FrameRange range = rangeOf(*state.document.clips[state.clip],
                                              state.selection.keys.isEmpty() ? chosen : state.selection.keys);
             return QString("The keys run from frame %1 to %2\n").arg(formatNumber(range.start), formatNumber(range.end))
-                + lost;
+                + left + lost;
         }};
 }
 

@@ -119,8 +119,12 @@ void Inspector::refresh()
 {
     // A scrub may change which rows apply, and must outlive that.
     const auto* field = qobject_cast<NumberField*>(focusWidget());
+    const auto isThere = [&](const RowSubject& row) {
+        return std::ranges::all_of(row.owners, [&](int id) { return id == noNode || m_editor.document().find(id); });
+    };
+    const bool scrubbed = field && field->isScrubbing() && std::ranges::all_of(m_subjects, isThere);
     if (std::vector<RowSubject> wanted = subjects();
-        (wanted != m_subjects || latticeNames() != m_lattices) && !(field && field->isScrubbing())) {
+        (wanted != m_subjects || latticeNames() != m_lattices) && !scrubbed) {
         const bool sameOwners = !wanted.empty() && !m_subjects.empty() && wanted[0].owners == m_subjects[0].owners;
         const int scrolled = sameOwners ? verticalScrollBar()->value() : 0;
         m_subjects = std::move(wanted);

@@ -121,8 +121,18 @@ LiveTool travelTool(const Editor& editor)
             [root, space](EditorState& state, const EditContext&, const ToolValues& values, Progress&) {
                 const Vec3 given(values.data());
                 const Vec3 inside = space.inverse() * given;
-                setCycle(state.document, state.clip,
-                         Cycle{root, (inside.array().abs() < 1e-6 * inside.norm()).select(0.0, inside)});
+                const std::optional<Cycle> old = state.document.clips[state.clip]->cycle;
+                const Cycle made{root, (inside.array().abs() < 1e-6 * inside.norm()).select(0.0, inside)};
+                setCycle(state.document, state.clip, made);
+                if (old && old->root == noNode) {
+                    // What was keyed on the spot gains its share of the stride.
+                    settleRoutes(state.document, Document(state.document));
+                    std::map travellers = state.document.clips[state.clip]->cycle.value_or(made).followers;
+                    travellers[root] = made.stride;
+                    for (const auto& [node, travel] : travellers) {
+                        removeTravel(state.document, state.clip, node, -travel);
+                    }
+                }
                 return QString("It travels %1 units in %2 frames")
                     .arg(formatNumber(given.norm()), formatNumber(state.document.clips[state.clip]->period()));
             }};

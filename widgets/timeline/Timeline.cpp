@@ -75,6 +75,7 @@ void Timeline::addClipChooser(QToolBar& bar)
                   "more");
     auto* cyclic = new QLabel;
     cyclic->setToolTip("The range repeats, and its last keys are linked to its first");
+    cyclic->setFixedWidth(cyclic->fontMetrics().horizontalAdvance("Cyclic") + 16); // The buttons stay put.
     bar.addWidget(cyclic);
     connect(&m_editor, &Editor::documentChanged, cyclic,
             [this, cyclic] { cyclic->setText(m_editor.clip().cycle ? "Cyclic" : ""); });

@@ -204,15 +204,17 @@ void paintCompass(QPainter& painter, const Camera& camera)
     }
 }
 
-void paintCaption(QPainter& painter, const QRectF& area, Qt::Alignment alignment, const QString& text,
-                  const QColor& color)
+QRectF paintCaption(QPainter& painter, const QRectF& area, Qt::Alignment alignment, const QString& text,
+                    const QColor& color)
 {
-    const QRectF box = painter.boundingRect(area, static_cast<int>(alignment), text);
+    const int flags = static_cast<int>(alignment) | Qt::TextWordWrap;
+    const QRectF box = painter.boundingRect(area, flags, text);
     painter.setPen(Qt::NoPen);
     painter.setBrush(colors::faded(colors::well, 0.6));
     painter.drawRoundedRect(box.marginsAdded({7, 3, 7, 3}), 4, 4);
     painter.setPen(color);
-    painter.drawText(box, static_cast<int>(alignment), text);
+    painter.drawText(area, flags | Qt::TextDontClip, text);
+    return box;
 }
 
 } // namespace keyarc::overlays

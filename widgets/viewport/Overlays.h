@@ -21,8 +21,8 @@ void paintGizmo(QPainter& painter, const Gizmo& gizmo, std::optional<Constraint>
 /// Dims what lies outside a camera's picture.
 void paintFrame(QPainter& painter, const Box2& frame, const Vec2& size);
 void paintCompass(QPainter& painter, const Camera& camera);
-/// Text on a plate, so that it reads over any scene.
-void paintCaption(QPainter& painter, const QRectF& area, Qt::Alignment alignment, const QString& text,
-                  const QColor& color);
+/// Text on a plate, so that it reads over any scene. It wraps, and the room that it took is returned.
+QRectF paintCaption(QPainter& painter, const QRectF& area, Qt::Alignment alignment, const QString& text,
+                    const QColor& color);
 
 } // namespace keyarc::overlays

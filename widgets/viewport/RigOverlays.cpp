@@ -19,7 +19,7 @@ void paintLink(QPainter& painter, const Camera& camera, const Vec3& from, const 
 void paintTag(QPainter& painter, const Camera& camera, const Vec3& point, const QString& text, const QColor& color)
 {
     if (const auto pixel = camera.project(point)) {
-        paintCaption(painter, QRectF(toPoint(*pixel + Vec2(-100, 20)), QSizeF(200, 20)),
+        paintCaption(painter, QRectF(toPoint(*pixel + Vec2(-100, 34)), QSizeF(200, 20)),
                      Qt::AlignHCenter | Qt::AlignTop, text, color);
     }
 }

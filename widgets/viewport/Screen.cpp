@@ -193,9 +193,7 @@ void Screen::paintReport(QPainter& painter) const
 
     QRectF area = QRectF(m_view.rect()).adjusted(90, 0, -16, -12);
     const auto addLine = [&](const QString& text, const QColor& color) {
-        overlays::paintCaption(painter, area, Qt::AlignRight | Qt::AlignBottom,
-                               painter.fontMetrics().elidedText(text, Qt::ElideRight, int(area.width())), color);
-        area.adjust(0, 0, 0, -painter.fontMetrics().height() - 8);
+        area.setBottom(overlays::paintCaption(painter, area, Qt::AlignRight | Qt::AlignBottom, text, color).top() - 8);
     };
     std::ranges::for_each(m_report.figures() | std::views::reverse,
                           [&](const QString& line) { addLine(line, colors::text); });

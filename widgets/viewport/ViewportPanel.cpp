@@ -34,6 +34,8 @@ ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
     }
     m_views[1]->hide();
     connect(&editor, &Editor::opened, this, &ViewportPanel::resetSecondView);
+    connect(&editor, &Editor::opened, this,
+            [this] { m_options.grid = std::exchange(m_gridIsLent, false) || m_options.grid; });
     addToolCommands();
     addModalCommands();
     addViewCommands();
@@ -93,6 +95,15 @@ void ViewportPanel::startDrawing(NodeType type)
     m_commands.run("tool.draw");
     m_options.drawn = type;
     activeView().setFocus();
+}
+
+void ViewportPanel::presentExample()
+{
+    m_views[0]->navigate([](Navigator& view) { view.setThroughCamera(true); });
+    m_gridIsLent = std::exchange(m_options.grid, false);
+    m_options.trails = true;
+    optionsChanged();
+    emit m_editor.announced("Space plays it. Drag a dot of the trail to change the arc, or press 0 to look around");
 }
 
 void ViewportPanel::optionsChanged()

@@ -15,11 +15,6 @@ void addHelpCommands(Commands& commands)
     commands.add({.id = "help.manual", .label = "Manual", .menu = "Help", .keys = {"F1"}, .run = [&window] {
                       showManual(window);
                   }});
-    commands.add({.id = "help.first",
-                  .label = "A First Animation",
-                  .menu = "Help",
-                  .help = "Bounce a ball, in five minutes",
-                  .run = [&window] { showManual(window, "first-animation"); }});
     commands.add({.id = "help.palette",
                   .label = "Find a Command…",
                   .menu = "Help",

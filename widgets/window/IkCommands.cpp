@@ -109,7 +109,12 @@ LiveTool plantTool(const Editor& editor)
                 for (const NodeId foot : selectedFeet(state)) {
                     plantFoot(state.document, state.clip, {foot, values[0], values[1], values[2], values[3]});
                 }
-                return QString("Planted from frame %1 to %2").arg(formatNumber(values[0]), formatNumber(values[1]));
+                const auto& cycle = state.document.clips[state.clip]->cycle;
+                return QString("Planted from frame %1 to %2").arg(formatNumber(values[0]), formatNumber(values[1]))
+                    + (cycle && cycle->root == noNode
+                           ? ". This cycle is in place, so the foot will not slide back. For a walk, choose Time ▸ "
+                             "Clip ▸ Cycle and Travel; an export can still be in place"
+                           : "");
             }};
 }
 

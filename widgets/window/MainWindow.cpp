@@ -13,6 +13,7 @@
 #include "widgets/window/ExportDialog.h"
 #include "widgets/window/Help.h"
 #include "widgets/window/ImportCommands.h"
+#include "widgets/window/Manual.h"
 #include "widgets/window/RecentFiles.h"
 #include "widgets/window/Recovery.h"
 #include "widgets/window/RenderDialog.h"
@@ -107,7 +108,7 @@ MainWindow::MainWindow()
     connect(&m_files, &SceneFiles::matchesFile, this, [this](const QString& path) {
         recent::keepThumbnail(path, m_viewports->renderer(), m_editor.plan(), m_editor.frame());
     });
-    connect(&m_files, &SceneFiles::exampleOpened, this, &MainWindow::presentExample);
+    connect(&m_files, &SceneFiles::exampleOpened, m_viewports, &ViewportPanel::presentExample);
     m_files.startNew(Space::ThreeD);
 
     const QSettings settings;
@@ -168,6 +169,16 @@ void MainWindow::addPanels()
     setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     addDock("Outliner", new Outliner(m_editor, m_commands));
     addDock("Layers", new LayerPanel(m_editor, m_commands));
+    QDockWidget* tutorial = addDock("Tutorial", makeTutorial());
+    m_commands.add({.id = "tutorial.show",
+                    .label = "A First Animation",
+                    .menu = "Help",
+                    .help = "Bounce a ball, in five minutes",
+                    .run = [this, tutorial] {
+                        tutorial->show();
+                        tutorial->raise();
+                        resizeDocks({tutorial}, {std::max(tutorial->width(), 330)}, Qt::Horizontal);
+                    }});
     addDock("Inspector", new Inspector(m_editor));
     QDockWidget* curves = addDock("Curve Editor", m_keys.curvePanel());
     QDockWidget* dope = addDock("Dope Sheet", m_keys.dopePanel());
@@ -201,12 +212,14 @@ void MainWindow::arrangePanels()
     QDockWidget* inspector = place("Inspector", Qt::RightDockWidgetArea);
     QDockWidget* curves = place("Curve Editor", Qt::BottomDockWidgetArea);
     place("Timeline", Qt::BottomDockWidgetArea);
-    for (const auto& [front, back] : {std::pair(outliner, "Layers"), std::pair(curves, "Dope Sheet")}) {
+    for (const auto& [front, back] :
+         {std::pair(outliner, "Layers"), std::pair(outliner, "Tutorial"), std::pair(curves, "Dope Sheet")}) {
         auto* behind = findChild<QDockWidget*>(back);
         tabifyDockWidget(front, behind);
         behind->show();
         front->raise();
     }
+    findChild<QDockWidget*>("Tutorial")->hide();
     resizeDocks({outliner, inspector}, {270, 350}, Qt::Horizontal);
     resizeDocks({curves}, {(height() - 220) * 3 / 7}, Qt::Vertical);
 }
@@ -306,15 +319,6 @@ void MainWindow::addStatusBar()
     connect(&m_editor, &Editor::announced, this,
             [this](const QString& message) { statusBar()->showMessage(message, 6000); });
     connect(&m_commands, &Commands::aboutToRun, statusBar(), &QStatusBar::clearMessage);
-}
-
-void MainWindow::presentExample()
-{
-    m_viewports->view(0).navigate([](Navigator& view) { view.setThroughCamera(true); });
-    if (!m_viewports->options().trails) {
-        m_commands.run("view.trails");
-    }
-    emit m_editor.announced("Space plays it. Drag a dot of the trail to change the arc, or Alt+drag to look around");
 }
 
 void MainWindow::openFile(const QString& path)

@@ -44,7 +44,6 @@ private:
     void addWindowCommands();
     void addMenus();
     void addStatusBar();
-    void presentExample();
 
     Editor m_editor;
     Commands m_commands;

@@ -47,29 +47,48 @@ void loosen(QTextDocument& page)
 
 class Browser : public QTextBrowser {
 public:
+    /// `widest` is for pictures.
+    explicit Browser(int widest)
+        : m_widest(widest)
+    {
+        setAccessibleName("Page");
+        document()->setDocumentMargin(widest > 400 ? 18 : 10);
+        connect(this, &QTextBrowser::sourceChanged, this, [this] { loosen(*document()); });
+    }
+
     /// Screenshots are made to fit the page.
     QVariant loadResource(int type, const QUrl& name) override
     {
         if (type != QTextDocument::ImageResource) {
             return QTextBrowser::loadResource(type, name);
         }
-        constexpr int widest = 800;
+
         QImage picture = QImage::fromData(QTextBrowser::loadResource(type, name).toByteArray());
-        picture = picture.scaledToWidth(qRound(std::min(picture.width(), widest) * devicePixelRatio()),
+        picture = picture.scaledToWidth(qRound(std::min(picture.width(), m_widest) * devicePixelRatio()),
                                         Qt::SmoothTransformation);
         picture.setDevicePixelRatio(devicePixelRatio());
         return picture;
     }
+
+protected:
+    void showEvent(QShowEvent* event) override
+    {
+        if (source().isEmpty()) {
+            setSource(urlOf(pages.front()));
+        }
+        QTextBrowser::showEvent(event);
+    }
+
+private:
+    int m_widest;
 };
 
 QDialog* makeManual(QWidget& window)
 {
-    auto* dialog = new QDialog(&window);
+    auto* dialog = new QDialog(&window, Qt::Window); // So that it can go behind.
     dialog->setObjectName("Manual");
     dialog->setWindowTitle("Keyarc Manual");
-    auto* browser = new Browser;
-    browser->setAccessibleName("Page");
-    browser->document()->setDocumentMargin(18);
+    auto* browser = new Browser(800);
     auto* list = new QListWidget;
     list->setObjectName("Pages");
     list->setAccessibleName("Pages");
@@ -80,7 +99,6 @@ QDialog* makeManual(QWidget& window)
     QObject::connect(list, &QListWidget::currentRowChanged, browser,
                      [=](int row) { browser->setSource(urlOf(pages.value(row))); });
     QObject::connect(browser, &QTextBrowser::sourceChanged, list, [=](const QUrl& url) {
-        loosen(*browser->document());
         const QSignalBlocker quiet(list);
         list->setCurrentRow(static_cast<int>(pages.indexOf(QFileInfo(url.path()).baseName())));
     });
@@ -94,15 +112,17 @@ QDialog* makeManual(QWidget& window)
 
 } // namespace
 
-void showManual(QWidget& window, const QString& page)
+void showManual(QWidget& window)
 {
     auto* manual = window.findChild<QDialog*>("Manual");
     manual = manual ? manual : makeManual(window);
-    if (!page.isEmpty()) {
-        manual->findChild<QTextBrowser*>()->setSource(urlOf(page));
-    }
     manual->show();
     manual->raise();
+}
+
+QWidget* makeTutorial()
+{
+    return new Browser(280);
 }
 
 } // namespace keyarc

@@ -4,7 +4,10 @@
 
 namespace keyarc {
 
-/// Opens the pages under docs/ beside the window. `page` is a file's name without ".md"; empty for the last one shown.
-void showManual(QWidget& window, const QString& page = {});
+/// Opens the pages under docs/ in a window of their own.
+void showManual(QWidget& window);
+
+/// The first of them, for a panel beside the work.
+[[nodiscard]] QWidget* makeTutorial();
 
 } // namespace keyarc

@@ -46,6 +46,14 @@ void NodeCommands::add(NodeType type, const QString& name, const std::function<v
         } else if (type == NodeType::Light) {
             node.values.setVector(Property::Position, {1, 2, 2});
             node.values.setVector(Property::Rotation, {-45, 25, 0});
+        } else if (type == NodeType::Ellipse || type == NodeType::Rectangle) {
+            // They are unlit, so two of one colour would merge where they touch.
+            static const std::array<Vec3, 4> tints{Vec3(0.7, 0.7, 0.7), Vec3(0.94, 0.56, 0.4), Vec3(0.45, 0.68, 0.9),
+                                                   Vec3(0.55, 0.78, 0.5)};
+            const auto others = std::ranges::count_if(state.document.nodes, [id](const Shared<Node>& other) {
+                return other->id != id && infoOf(other->type).flat;
+            });
+            node.values.setVector(Property::Color, tints[others % tints.size()]);
         }
         if (complete) {
             complete(node);
@@ -279,6 +287,12 @@ void NodeCommands::registerArranging()
 
 void NodeCommands::registerCameras()
 {
+    m_commands.add({.id = "camera.cut",
+                    .label = "Cut to It Here",
+                    .menu = "Node/Camera",
+                    .group = 4,
+                    .help = "The selected camera films from the playhead on",
+                    .run = [this] { m_commands.run("cut.add"); }});
     const auto selectedCamera = [this] {
         const Node* node = m_editor.document().find(m_editor.selection().active());
         return node && node->type == NodeType::Camera ? node->id : noNode;

@@ -127,7 +127,7 @@ void RenderDialog::addOutputRows(QFormLayout& form)
     }
     form.addRow("Frames", rowOf({m_range[0], new QLabel("to"), m_range[1]}));
     auto* share = new Choice("Share of the scene’s size");
-    share->setPlaceholderText("%");
+    share->setPlaceholderText("Scale");
     share->addItems({"200%", "100%", "50%", "25%"});
     connect(share, &QComboBox::activated, this, [this, share](int index) {
         std::optional<Vec2> always;
@@ -135,6 +135,12 @@ void RenderDialog::addOutputRows(QFormLayout& form)
         share->setCurrentIndex(-1);
     });
     form.addRow("Size", rowOf({m_size[0], new QLabel("×"), m_size[1], share}));
+    // The height follows the width, until it is set itself.
+    const auto follows = connect(m_size[0], &NumberField::edited, this, [this](double width) {
+        const Vec2 shape = pictureSize(m_editor.pose().scene);
+        m_size[1]->setValue(std::clamp<double>(std::round(width * shape.y() / shape.x()), 1, limits::pictureSide));
+    });
+    connect(m_size[1], &NumberField::edited, this, [follows] { disconnect(follows); });
 }
 
 void RenderDialog::addPictureRows(QFormLayout& form)
@@ -274,8 +280,10 @@ void RenderDialog::step()
     }
     const double done = m_job->progress();
     m_progress->setValue(static_cast<int>(done * m_progress->maximum()));
-    const QString left =
-        seconds > 2 && done > 0 ? QString(", about %1 s left").arg(std::ceil(seconds * (1 - done) / done)) : QString();
+    const double remaining = seconds > 2 && done > 0 ? std::ceil(seconds * (1 - done) / done) : 0;
+    const QString left = remaining > 120 ? QString(", about %1 min left").arg(std::round(remaining / 60))
+        : remaining > 0                  ? QString(", about %1 s left").arg(remaining)
+                                         : QString();
     m_status->setText(before == count ? "Finishing the file…"
                                       : QString("Frame %1 of %2%3").arg(before + 1).arg(count).arg(left));
 }

@@ -188,6 +188,13 @@ void addRouteCommands(Commands& commands, Editor& editor)
                                    std::ranges::for_each(state.selection.nodes, [&](NodeId node) {
                                        attachToPath(state.document, context, node, rail);
                                    });
+                                   const auto isCamera = [&](NodeId id) {
+                                       return state.document.node(id).type == NodeType::Camera;
+                                   };
+                                   if (std::ranges::any_of(state.selection.nodes, isCamera)) {
+                                       emit editor.announced("The camera is on the path. Its Position is now an "
+                                                             "offset, to stand it clear of what else rides there");
+                                   }
                                }),
          .enabled = [&editor] {
              return railOf(editor) != noNode

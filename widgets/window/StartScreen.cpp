@@ -153,7 +153,7 @@ QLayout* StartScreen::makeActions()
     std::ranges::for_each(std::array{"file.new2d", "file.new3d", "file.open"}, add);
     column->addSpacing(16);
     column->addStretch();
-    std::ranges::for_each(std::array{"help.first", "help.palette"}, add);
+    std::ranges::for_each(std::array{"tutorial.show", "help.palette"}, add);
     column->addSpacing(10);
     column->addWidget(makeLabel("Shortcuts as in", "help"));
     auto* keymap = new Choice("Shortcuts as in");

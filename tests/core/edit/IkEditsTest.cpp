@@ -2,6 +2,7 @@
 #include "core/edit/Clips.h"
 #include "core/edit/ConstraintEdits.h"
 #include "core/edit/KeyEdits.h"
+#include "core/edit/KeyShapes.h"
 #include "core/edit/Matching.h"
 #include "core/edit/Nodes.h"
 #include "core/edit/Planting.h"
@@ -222,6 +223,58 @@ private slots:
         retimeKeys(m_document, 0, keys, {.scale = scale});
         const Plant& plant = m_document.clips[0]->plants.at(0);
         QCOMPARE(Vec4(plant.start, plant.end, plant.easeIn, plant.easeOut), expected);
+    }
+
+    void aBlockedLimbGivesItsTargetOneKeyAPose()
+    {
+        for (const double frame : {0, 6, 12}) {
+            setKey(m_document, {.frame = frame, .stepped = true}, {id("Knee L"), Property::Rotation},
+                   scalarValue(10 + 4 * frame));
+        }
+        const Plan before(m_document, 0);
+        add("Ankle L", {.bakes = true});
+        const KeyList keys =
+            m_document.clips[0]->channels.at({{id("Ankle L target"), Property::Position, 1}}).curve.keys;
+        QVERIFY(keys.hasOnly(Interpolation::Step) && keys.frame(1) == 6 && keys.frame(2) == 12);
+        COMPARE_NEAR(jointGap(before.evaluate(11.5), poseAt(11.5)), 0, 1e-6);
+    }
+
+    void steppingLeavesASplinedKeyAlone()
+    {
+        const Address knee{id("Knee L"), Property::Rotation};
+        for (const double frame : {0, 6, 12}) {
+            setKey(m_document, {.frame = frame}, knee, scalarValue(frame));
+        }
+        for (const double frame : {6, 9}) {
+            setKey(m_document, {.frame = frame, .stepped = true}, knee, scalarValue(20));
+        }
+        const KeyList keys = m_document.clips[0]->channels.at({knee}).curve.keys;
+        QVERIFY(keys.style(1).interpolation == Interpolation::Spline
+                && keys.style(2).interpolation == Interpolation::Step);
+    }
+
+    void aSwitchStaysSuddenWhenAllIsSplined()
+    {
+        setClipEnd(m_document, 0, 24);
+        setCycle(m_document, 0, Cycle());
+        const Limb limb = add("Hand L", {});
+        switchBlend(m_document, {.frame = 7}, limb);
+        KeySelection keys = allKeys(m_document);
+        setInterpolation(m_document, 0, keys, Interpolation::Spline);
+        QCOMPARE(poseAt(18).of(limb.tip).values.number(Property::IkBlend), 0.0);
+    }
+
+    void aLongerCycleTakesItsSeamAlong()
+    {
+        const Address knee{id("Knee L"), Property::Rotation};
+        setClipStart(m_document, 0, 1);
+        setClipEnd(m_document, 0, 24);
+        setCycle(m_document, 0, Cycle());
+        for (const double frame : {1, 13}) {
+            setKey(m_document, {.frame = frame}, knee, scalarValue(frame));
+        }
+        setClipEnd(m_document, 0, 25);
+        QCOMPARE(framesOf(m_document, {knee}), std::vector({1.0, 13.0, 25.0}));
     }
 
     void twoHandsBendOneSpine()

@@ -34,6 +34,15 @@ private slots:
         COMPARE_NEAR(worldOf(scene, "b", 5).matrix(), worldOf(family(), "b", 5).matrix(), 1e-12);
     }
 
+    void anUnkeyedChildCountsFromItsNewParent()
+    {
+        Document scene = sceneOf(
+            R"("nodes": [{"id": "plane", "position": [5, 0, 0], "rotation": [0, 0, 90]}, {"id": "nose", "position": [7, 1, 0]}])");
+        reparent(scene, poseOf(scene), std::array{2}, 1);
+        COMPARE_NEAR(worldOf(scene, "nose").matrix(), Affine(Eigen::Translation3d(7, 1, 0)).matrix(), 1e-12);
+        COMPARE_NEAR(scene.node(2).values.vector(Property::Position), Vec3(2, 1, 0), 1e-12);
+    }
+
     void impossibleParentsAreRefused()
     {
         Document scene = family();

@@ -1,11 +1,13 @@
 #include "core/io/Files.h"
 #include "tests/support/ShortcutPage.h"
 #include "tests/support/WindowDriver.h"
+#include "widgets/keys/ChannelTree.h"
 #include "widgets/window/RecentFiles.h"
 
 #include <QComboBox>
 #include <QDir>
 #include <QSettings>
+#include <QTextBrowser>
 
 using namespace keyarc;
 using namespace keyarc::test;
@@ -106,6 +108,36 @@ private slots:
         const QString report = exportTo(pathOf("walk.glb")).join('\n');
         VERIFY_CONTAINS(report, "Foot slide 0");
         QVERIFY2(!report.contains("over the tolerance"), qPrintable(report));
+    }
+
+    void theTutorialMakesABounce()
+    {
+        clickButton("tutorial.show");
+        VERIFY_CONTAINS(find<QTextBrowser>().toPlainText(), "Key three poses");
+        choose("file.new2d");
+        choose("add.ellipse");
+        typeInto("Pivot Y", "-0.5");
+        typeInto("Position X", "-3");
+        typeInto("Position Y", "3");
+        enter(view());
+        press(Qt::Key_S);
+        for (const auto& [frame, place] : {std::pair("13", Vec3(0, 0, 0)), std::pair("25", Vec3(3, 2, 0))}) {
+            press(QKeySequence("Ctrl+G"));
+            type(frame);
+            press(Qt::Key_Return);
+            const Vec3 grip(-0.2, 0.6, 0);
+            drag(view(), {pixelOf(posed("Ellipse").origin() + grip), pixelOf(place + grip)});
+            press(Qt::Key_S);
+        }
+        typeInto("End", "25");
+        auto& tree = find<ChannelTree>();
+        const auto lineOf = [&](int axis) { return LineId{{{idOf(document(), "Ellipse"), Property::Position, axis}}}; };
+        clickItem(tree, tree.rowOf(lineOf(1)));
+        click(curves(), plotOf(lineOf(1)).keyPixel(1));
+        choose("tangent.contact");
+        clickItem(tree, tree.rowOf(lineOf(0)));
+        choose("interpolation.linear");
+        COMPARE_NEAR(worldOf(document(), "Ellipse", 7).translation(), Vec3(-1.5, 2.25, 0), 1e-6);
     }
 
     void thePageOfShortcutsIsCurrent()
