@@ -70,7 +70,7 @@ void setTangent(Document& document, int clip, KeySelection& selection, Tangent t
 
 void setInterpolation(Document& document, int clip, KeySelection& selection, Interpolation interpolation)
 {
-    // When a whole character is splined, its switches between FK and IK must stay sudden.
+    // When a whole character is splined, a switch between FK and IK may blend over one frame, but no more.
     const auto switches = [](const ChannelId& id) {
         return id.address.property == Property::IkBlend || id.address.property == Property::IkBend;
     };
@@ -78,7 +78,8 @@ void setInterpolation(Document& document, int clip, KeySelection& selection, Int
     changeKeys(document, clip, selection, [&](const ChannelId& id, const Curve& curve, int index) {
         Key key = curve.keys.key(index);
         Interpolation& own = key.shape.interpolation;
-        const bool sudden = own == Interpolation::Step && switches(id) && !onlySwitches;
+        const bool sudden = own == Interpolation::Step && switches(id) && !onlySwitches
+            && curve.keys.frame(std::min(index + 1, curve.keys.size() - 1)) > key.frame + 1;
         // Hermite is the spline of an imported quaternion, and stays exact.
         own = sudden || (isCurved(interpolation) && isCurved(own)) ? own : interpolation;
         return key;

@@ -86,7 +86,8 @@ std::shared_ptr<const Warp> warpOf(const Document& document, const Clip& clip, N
 void settleFollowers(Document& document, int index)
 {
     const Clip& clip = *document.clips[index];
-    if (!clip.cycle || clip.period() <= 0) {
+    // An excerpt that lacks the root keeps the strides that it was given.
+    if (!clip.cycle || clip.period() <= 0 || (clip.cycle->root != noNode && !document.find(clip.cycle->root))) {
         return;
     }
     Cycle cycle{clip.cycle->root, clip.cycle->stride};

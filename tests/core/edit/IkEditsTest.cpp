@@ -11,6 +11,7 @@
 #include "core/edit/Settling.h"
 #include "core/edit/Timing.h"
 #include "core/edit/Transforming.h"
+#include "core/motion/Excerpt.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 
@@ -262,6 +263,18 @@ private slots:
         KeySelection keys = allKeys(m_document);
         setInterpolation(m_document, 0, keys, Interpolation::Spline);
         QCOMPARE(poseAt(18).of(limb.tip).values.number(Property::IkBlend), 0.0);
+    }
+
+    void anExcerptWithoutTheCyclesRootSettles()
+    {
+        add("Ankle L", {});
+        setClipEnd(m_document, 0, 24);
+        setCycle(m_document, 0, Cycle{id("Hips"), {0, 0, 1}});
+        settleRoutes(m_document, Document(m_document));
+        Document part = excerpt(m_document, 0, {id("Ankle L target")});
+        const Vec3 later = worldOf(part, "Ankle L target", 48).translation();
+        settleRoutes(part, Document(part));
+        COMPARE_NEAR(worldOf(part, "Ankle L target", 48).translation(), later, 1e-12);
     }
 
     void aLongerCycleTakesItsSeamAlong()

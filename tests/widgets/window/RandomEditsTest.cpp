@@ -21,6 +21,11 @@ bool isLeftOut(const QString& id)
     return pattern.match(id).hasMatch();
 }
 
+bool isLarge(const Shared<Node>& node)
+{
+    return node->values.pointCount() > 30;
+}
+
 /// Thousands of waiting events would slow every deletion.
 void clearEvents()
 {
@@ -98,14 +103,17 @@ class RandomEditsTest : public WindowDriver {
         QCOMPARE(undoSteps() + 1, std::ssize(versions));
     }
 
-    /// Deletes the later nodes, which would otherwise pile up and slow every edit.
+    /// Deletes the later nodes and the large grids, which would otherwise pile up and slow every edit.
     void thinOut(std::vector<Document>& versions)
     {
         std::vector<NodeId> later;
-        for (std::size_t index = 25; index < document().nodes.size(); ++index) {
-            later.push_back(document().nodes[index]->id);
+        for (std::size_t index = 0; index < document().nodes.size(); ++index) {
+            if (index >= 25 || isLarge(document().nodes[index])) {
+                later.push_back(document().nodes[index]->id);
+            }
         }
         run("node.unlockAll", versions);
+        run("node.showAll", versions);
         editor().select(later);
         run("node.delete", versions);
     }
@@ -202,7 +210,7 @@ private slots:
         const QByteArray original = writeScene(document());
         std::vector<Document> versions{document()};
         for (int round = 0; undoSteps() < 1000; ++round) {
-            if (document().nodes.size() > 40) {
+            if (document().nodes.size() > 40 || std::ranges::any_of(document().nodes, isLarge)) {
                 thinOut(versions);
             }
             round % 4 == 0 ? chooseSomething(6) : void();

@@ -23,7 +23,8 @@ private slots:
     void everySettingReachesThePicture()
     {
         const QString said = renderTo(
-            pathOf("strobe-##.png"), {{"First frame", "2"}, {"Last frame", "3"}, {"Render width", "200"}}, [this] {
+            pathOf("strobe-##.png"),
+            {{"First frame", "2"}, {"Last frame", "3"}, {"Render height", "100"}, {"Render width", "200"}}, [this] {
                 QTest::keyClick(&find<QComboBox>("Render camera"), Qt::Key_Down);
                 QTest::keyClick(&find<QComboBox>("Antialiasing"), Qt::Key_Home);
                 QTest::keyClick(&find<QComboBox>("Render ghosts"), Qt::Key_Down);
@@ -67,7 +68,7 @@ private slots:
         });
         QCOMPARE(QImage(pathOf("near.png")).pixelColor(1, 1), QColor(255, 102, 51));
         renderTo(pathOf("again.png"));
-        QCOMPARE(QImage(pathOf("again.png")).size(), QSize(30, 25));
+        QCOMPARE(QImage(pathOf("again.png")).size(), QSize(30, 30));
         QCOMPARE(QImage(pathOf("again.png")).pixelColor(1, 1), QColor(Qt::black));
     }
 
