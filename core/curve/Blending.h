@@ -2,6 +2,8 @@
 
 #include "core/curve/Segment.h"
 
+#include <ranges>
+
 /// The arithmetic of a segment. One curve alone and a Bundle of them both use it, and so agree to the last bit.
 namespace keyarc {
 
@@ -33,8 +35,8 @@ public:
         }
         // sin(tθ) / sin(θ) as a series in cos(θ) − 1 (Eberly 2011). Within 11°, six terms reach a double's precision.
         Eigen::Array2d weights = Eigen::Array2d::Ones();
-        for (auto ratio = m_ratios.rbegin(); ratio != m_ratios.rend(); ++ratio) {
-            weights = 1 + *ratio * gap * weights;
+        for (const Eigen::Array2d& ratio : std::views::reverse(m_ratios)) {
+            weights = 1 + ratio * gap * weights;
         }
         weights *= m_shares * shrinks;
         return weights[0] * from + (dot < 0 ? -weights[1] : weights[1]) * to;

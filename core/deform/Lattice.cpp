@@ -77,9 +77,9 @@ private:
         }
         const Floats t = m_falloff < 0 ? Floats{} : (outside ? (distance < m_falloff ? distance / m_falloff : 1) : 0);
         const Floats share = 1 - t * t * (3 - 2 * t);
-        const Floats slope = (t > 0) & (t < 1) ? -6 * t * (1 - t) / (m_falloff * distance) : 0;
+        const Floats slope = ((t > 0) & (t < 1)) ? -6 * t * (1 - t) / (m_falloff * distance) : 0;
         // The nearest point of the box stays put as the vertex goes farther out.
-        const auto kept = [&](const Floats& out) { return (out * out > onFace * onFace / 4) & outside ? 0 : share; };
+        const auto kept = [&](const Floats& out) { return ((out * out > onFace * onFace / 4) & outside) ? 0 : share; };
 #pragma GCC unroll 3
         for (auto& [value, slopes] : move) {
             slopes = Triple{slopes.x * kept(beyond.x), slopes.y * kept(beyond.y), slopes.z * kept(beyond.z)}

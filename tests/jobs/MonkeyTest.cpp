@@ -352,7 +352,7 @@ private slots:
         }
         qInfo("%d events: %d while playing and %d in mid-drag. %d kinds of command, and %d edits undone and redone",
               m_sent, m_whilePlaying, m_midDrag, int(m_run.size()), m_edits);
-        QVERIFY(m_whilePlaying > 0 && m_midDrag > 0 && m_edits > total / 200);
+        QVERIFY(m_whilePlaying > 0 && m_midDrag > 0 && m_edits > m_sent / 200);
     }
 };
 

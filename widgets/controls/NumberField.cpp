@@ -134,6 +134,10 @@ bool NumberField::event(QEvent* event)
         event->accept();
         return true;
     }
+    // In a menu that closes, it would never hear of the release.
+    if (event->type() == QEvent::Hide) {
+        endScrub(false);
+    }
     return QLineEdit::event(event);
 }
 
@@ -246,8 +250,8 @@ void NumberField::focusInEvent(QFocusEvent* event)
 void NumberField::focusOutEvent(QFocusEvent* event)
 {
     QLineEdit::focusOutEvent(event);
+    endScrub(false);
     if (event->reason() != Qt::PopupFocusReason) {
-        endScrub(false);
         commitText();
         display();
         setCursor(Qt::SizeHorCursor);

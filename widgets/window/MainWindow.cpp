@@ -123,7 +123,10 @@ MainWindow::~MainWindow()
     // The panels refer to the members, so they go first.
     m_editor.blockSignals(true);
     m_editor.history().blockSignals(true);
-    qDeleteAll(findChildren<QDockWidget*>());
+    // The docks themselves stay: if one is being dragged, Qt's layout has a copy of its place.
+    for (const QDockWidget* dock : findChildren<QDockWidget*>()) {
+        delete dock->widget();
+    }
     delete findChild<RenderDialog*>();
     delete findChild<ExportDialog*>();
     delete &m_viewports->bars();

@@ -2,6 +2,7 @@
 #include "tests/support/WindowDriver.h"
 
 #include <QComboBox>
+#include <QMenu>
 
 using namespace keyarc;
 using namespace keyarc::test;
@@ -164,6 +165,27 @@ private slots:
         press(QKeySequence::Undo);
         press(QKeySequence::Undo);
         QCOMPARE(view().rendered().ghosts().size(), 6);
+    }
+
+    void aMenuThatClosesEndsItsScrub()
+    {
+        const Document before = document();
+        QMenu& menu = *find<QToolButton>("Ghosts").menu();
+        menu.popup(window().mapToGlobal(QPoint(100, 100)));
+        hold(find("Spread"), {{10, 10}, {60, 10}});
+        QVERIFY(editor().inGesture());
+        menu.close();
+        QVERIFY(!editor().inGesture() && document() == before);
+    }
+
+    void ghostsOfADeletedNodeCannotBeHit()
+    {
+        openScene(staged(R"({"id": "a", "type": "cube"})", steady("a", "position.x", 1)));
+        clickButton("view.ghosts");
+        select({"a"});
+        QVERIFY(!view().rendered().ghosts().empty());
+        window().commands().run("node.delete");
+        QVERIFY(view().rendered().ghosts().empty());
     }
 };
 
