@@ -118,8 +118,8 @@ std::vector<ChannelId> driversOf(const Document& document, int clipIndex, int la
         return channelsOn(clip, layer, node, {Property::Progress});
     }
     const NodeId target = linkOf(document, clip, node, Property::IkTarget);
-    if (const Address blend{node, Property::IkBlend};
-        target != noNode && (clip.animates(blend) || fixedValue(document, clip, blend).x() > 0)) {
+    if (const Address blend{node, Property::IkBlend}; target != noNode && !chainAbove(document, clip, node, 1).empty()
+        && (clip.animates(blend) || fixedValue(document, clip, blend).x() > 0)) {
         if (std::vector<ChannelId> pulling = channelsOn(clip, layer, target, {Property::Position}); !pulling.empty()) {
             return pulling;
         }

@@ -12,6 +12,7 @@
 #include "core/edit/Timing.h"
 #include "core/edit/Transforming.h"
 #include "core/motion/Excerpt.h"
+#include "core/view/Trail.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 
@@ -275,6 +276,15 @@ private slots:
         const Vec3 later = worldOf(part, "Ankle L target", 48).translation();
         settleRoutes(part, Document(part));
         COMPARE_NEAR(worldOf(part, "Ankle L target", 48).translation(), later, 1e-12);
+    }
+
+    void aTipThatHasLeftItsChainIsNotDrivenByItsTarget()
+    {
+        add("Ankle L", {});
+        key("Ankle L target", Property::Position, 0, {0, 1, 0});
+        QCOMPARE(driversOf(m_document, 0, baseLayer, id("Ankle L"), TrailSpace::World).size(), 3);
+        m_document.editNode(id("Ankle L")).values.setNumber(Property::Orient, 1);
+        QVERIFY(driversOf(m_document, 0, baseLayer, id("Ankle L"), TrailSpace::World).empty());
     }
 
     void aLongerCycleTakesItsSeamAlong()
