@@ -5,6 +5,7 @@
 #include "core/edit/Pins.h"
 #include "core/motion/Links.h"
 #include "core/motion/Looping.h"
+#include <ranges>
 
 namespace keyarc {
 namespace {
@@ -22,12 +23,9 @@ bool carries(const Document& document, const Clip& clip, const KeySelection& mov
         const KeyList keys = playedCurve(clip, entry.first).keys;
         const QList<double> chosen = moving.value(entry.first);
         const int last = std::min(keys.countUpTo(plant.end - 2 * frameTolerance), keys.size() - 1);
-        for (int index = std::max(keys.countUpTo(plant.start) - 1, 0); index <= last; ++index) {
-            if (!std::ranges::binary_search(chosen, keys.frame(index))) {
-                return false;
-            }
-        }
-        return true;
+        const int first = std::clamp(keys.countUpTo(plant.start) - 1, 0, last);
+        return std::ranges::all_of(std::views::iota(first, last + 1),
+                                   [&](int index) { return std::ranges::binary_search(chosen, keys.frame(index)); });
     });
 }
 

@@ -104,7 +104,7 @@ public:
     /// These references are good until the map is next copied.
     Channel& at(const ChannelId& id) { return m_pages.at(pageOf(id)).edit().at(id); }
     Channel& operator[](const ChannelId& id) { return pageFor(id)[id]; }
-    /// False, and nothing changes, if the id is taken.
+    /// False, and nothing changes, if the id is taken. NOLINTNEXTLINE(performance-unnecessary-value-param)
     bool add(const ChannelId& id, Channel channel) { return pageFor(id).try_emplace(id, std::move(channel)).second; }
     void erase(const ChannelId& id);
     void eraseIf(const std::function<bool(const ChannelId&)>& goes);

@@ -40,7 +40,7 @@ void verifyKeys(const Document& document)
         QVERIFY(clip->start <= clip->end);
         for (const auto& [id, channel] : clip->channels) {
             const KeyList& keys = channel.curve.keys;
-            QVERIFY(keys.size() > 0 && (id.layer == baseLayer || clip->hasLayer(id.layer)));
+            QVERIFY(!keys.empty() && (id.layer == baseLayer || clip->hasLayer(id.layer)));
             QVERIFY(infoOf(id.address.property).owner != Owner::Node || document.find(id.address.owner));
             for (int index = 0; index < keys.size(); ++index) {
                 QVERIFY(keys.value(index).allFinite() && (index == 0 || keys.frame(index - 1) < keys.frame(index)));

@@ -53,6 +53,15 @@ QWidget* makeGrip()
     return grip;
 }
 
+/// While a panel is dragged, Qt's layout holds it twice, and would delete it twice.
+void dropDraggedPanel(const QWidget& window)
+{
+    for (QDockWidget* dock : window.findChildren<QDockWidget*>()) {
+        QMouseEvent release(QEvent::MouseButtonRelease, {}, QCursor::pos(), Qt::LeftButton, {}, {});
+        static_cast<QObject*>(dock)->event(&release);
+    }
+}
+
 /// False for a panel that is closed, or behind another's tab.
 bool isInSight(const QDockWidget& dock)
 {
@@ -123,10 +132,8 @@ MainWindow::~MainWindow()
     // The panels refer to the members, so they go first.
     m_editor.blockSignals(true);
     m_editor.history().blockSignals(true);
-    // The docks themselves stay: if one is being dragged, Qt's layout has a copy of its place.
-    for (const QDockWidget* dock : findChildren<QDockWidget*>()) {
-        delete dock->widget();
-    }
+    dropDraggedPanel(*this);
+    qDeleteAll(findChildren<QDockWidget*>());
     delete findChild<RenderDialog*>();
     delete findChild<ExportDialog*>();
     delete &m_viewports->bars();
@@ -201,6 +208,7 @@ void MainWindow::addPanels()
 
 void MainWindow::arrangePanels()
 {
+    dropDraggedPanel(*this);
     for (QDockWidget* dock : findChildren<QDockWidget*>()) {
         dock->setFloating(false);
         removeDockWidget(dock);

@@ -186,6 +186,26 @@ private slots:
         }
     }
 
+    void aDraggedPanelSurvivesAResetAndAnExit()
+    {
+        for (const bool resets : {true, false}) {
+            auto& dock = find<QDockWidget>("Outliner");
+            const QPoint start = dock.mapToGlobal(QPoint(40, 4));
+            const auto pixelAt = [&](QPoint moved) { return toVec(dock.mapFromGlobal(start + moved)); };
+            hold(dock, {pixelAt({})});
+            for (const QPoint moved : {QPoint(30, 30), QPoint(300, 100), QPoint(1300, 100), QPoint(1310, 110)}) {
+                moveTo(dock, pixelAt(moved));
+                settle();
+            }
+            QVERIFY(dock.isFloating());
+            if (resets) {
+                window().commands().run("window.reset");
+                QVERIFY(!dock.isFloating() && !QWidget::mouseGrabber());
+            }
+            openWindow();
+        }
+    }
+
     void theLayoutIsRemembered()
     {
         choose("window.outliner");
