@@ -10,6 +10,7 @@
 #include <QFileDialog>
 #include <QLoggingCategory>
 
+#include <QDrag>
 #include <QThread>
 #include <QTimer>
 #include <QWheelEvent>
@@ -268,6 +269,7 @@ class MonkeyTest : public WindowDriver {
     /// The next burst is posted first, so that it also reaches a dialog that this one opens.
     void sendBurst()
     {
+        QDrag::cancel(); // Dragging selected text runs a loop that waits for the real mouse.
         if (QTest::currentTestFailed() || m_sent >= m_goal) {
             blocker() ? void(blocker()->close()) : m_loop.quit();
             m_loop.isRunning() ? QTimer::singleShot(1, &m_loop, [this] { sendBurst(); }) : void();

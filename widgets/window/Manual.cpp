@@ -6,6 +6,7 @@
 
 #include <QDialog>
 #include <QFileInfo>
+#include <QLayout>
 #include <QListWidget>
 #include <QScreen>
 #include <QTextBlock>
