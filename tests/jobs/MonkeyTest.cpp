@@ -271,7 +271,7 @@ class MonkeyTest : public WindowDriver {
     {
         QDrag::cancel(); // Dragging selected text runs a loop that waits for the real mouse.
         if (QTest::currentTestFailed() || m_sent >= m_goal) {
-            blocker() ? void(blocker()->close()) : m_loop.quit();
+            blocker() ? void() : m_loop.quit();
             m_loop.isRunning() ? QTimer::singleShot(1, &m_loop, [this] { sendBurst(); }) : void();
             return;
         }
@@ -342,6 +342,17 @@ private slots:
         QVERIFY(QDir::setCurrent(pathOf({})));
         const int total =
             qEnvironmentVariableIsSet("KEYARC_EVENTS") ? qEnvironmentVariableIntValue("KEYARC_EVENTS") : 2000;
+        // A message can also come after a round's last event, from work in the background.
+        QTimer usher;
+        connect(
+            &usher, &QTimer::timeout, this,
+            [this] {
+                if (blocker() && (m_sent >= m_goal || QTest::currentTestFailed())) {
+                    blocker()->close();
+                }
+            },
+            Qt::QueuedConnection);
+        usher.start(10);
         for (int round = 0; m_sent < total && !QTest::currentTestFailed(); ++round) {
             openWindow();
             window().resize(1100, 700);
