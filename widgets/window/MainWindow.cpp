@@ -24,6 +24,7 @@
 #include <QDockWidget>
 #include <QDropEvent>
 #include <QFileInfo>
+#include <QLineEdit>
 #include <QMenu>
 #include <QMenuBar>
 #include <QMimeData>
@@ -132,6 +133,9 @@ MainWindow::~MainWindow()
     // The panels refer to the members, so they go first.
     m_editor.blockSignals(true);
     m_editor.history().blockSignals(true);
+    for (QLineEdit* field : findChildren<QLineEdit*>()) {
+        field->blockSignals(true); // One that loses the focus as it goes would call a panel that is half destroyed.
+    }
     dropDraggedPanel(*this);
     qDeleteAll(findChildren<QDockWidget*>());
     delete findChild<RenderDialog*>();
