@@ -67,6 +67,8 @@ if(NOT KEYARC_CORE_ONLY)
         <Eigen/Geometry> <QtWidgets> <QTest> <functional> <map> <random> <ranges> <span>)
     add_tests_in(widgets window_test_support)
     add_tests_in(jobs window_test_support)
+    # Qt3D and the OpenGL driver leak, and the driver is unloaded before a suppression could name it.
+    set_tests_properties(MonkeyTest PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 
     add_tests_in(app window_test_support)
     foreach(name CommandLineTest SafetyTest)
