@@ -147,6 +147,23 @@ bool isUsed(const Document& document, NodeId control)
            });
 }
 
+/// Deletes those that addIk() made, which are told from the user's own nodes by their names. Any that is still of use
+/// is hidden in this clip.
+void dropControls(Document& document, int clip, const Limb& limb)
+{
+    for (const auto& [control, suffix] : {std::pair(limb.target, " target"), std::pair(limb.pole, " pole")}) {
+        if (const Node* node = document.find(control); !node || !node->fileId.contains(suffix)) {
+            continue;
+        }
+        if (isUsed(document, control) || !document.isEditable(control)) {
+            removeAnimation(document, {clip}, keyingSet(document, {clip}, control));
+            document.clips[clip].edit().fixed[{control, Property::Visible}] = scalarValue(0);
+        } else {
+            removeNodes(document, restPose(document), {&control, 1});
+        }
+    }
+}
+
 } // namespace
 
 AddedIk addIk(Document& document, const EditContext& context, NodeId tip, const IkOptions& options, Progress& progress)
@@ -206,20 +223,27 @@ void removeIk(Document& document, int clip, const Limb& limb)
             removeAnimation(document, {clip}, document.addressesOf(limb.tip, info.id));
         }
     }
-    for (const auto& [link, control] :
-         {std::pair(Property::IkTarget, limb.target), std::pair(Property::IkPole, limb.pole)}) {
+    for (const Property link : {Property::IkTarget, Property::IkPole}) {
         document.clips[clip].edit().fixed[{limb.tip, link}] = scalarValue(noNode);
-        // Those that addIk() makes are told from the user's own nodes by their names.
-        if (control == noNode
-            || !document.node(control).fileId.contains(link == Property::IkPole ? " pole" : " target")) {
+    }
+    dropControls(document, clip, limb);
+}
+
+void removeNodesAndControls(Document& document, int clip, const Pose& pose, std::span<const NodeId> nodes)
+{
+    const std::vector<Limb> limbs = limbsOf(document, *document.clips[clip]);
+    removeNodes(document, pose, nodes);
+    for (const Limb& limb : limbs) {
+        if (document.find(limb.tip) && document.find(limb.target)) {
             continue;
         }
-        if (isUsed(document, control) || !document.isEditable(control)) {
-            removeAnimation(document, {clip}, keyingSet(document, {clip}, control));
-            document.clips[clip].edit().fixed[{control, Property::Visible}] = scalarValue(0);
-        } else {
-            removeNodes(document, restPose(document), {&control, 1});
+        if (document.find(limb.tip) && document.isEditable(limb.tip)) {
+            storeFromNowOn(document, clip, {limb.tip, Property::IkPole}, scalarValue(noNode));
         }
+        const auto spare = [&](NodeId id) {
+            return document.find(id) && !isUsed(document, id) && document.isEditable(id) ? id : noNode;
+        };
+        dropControls(document, clip, {limb.tip, spare(limb.target), spare(limb.pole)});
     }
 }
 

@@ -26,6 +26,9 @@ AddedIk addIk(Document& document, const EditContext& context, NodeId tip, const 
 /// With the limb's plants. A target and a pole that nothing else uses are deleted.
 void removeIk(Document& document, int clip, const Limb& limb);
 
+/// As removeNodes(). A limb that loses its tip or its target also loses the controls that nothing else uses.
+void removeNodesAndControls(Document& document, int clip, const Pose& pose, std::span<const NodeId> nodes);
+
 /// Replaces the IK of these limbs, and of any that share joints with them, and the constraints of these nodes, by keys.
 RouteError bakeRig(Document& document, int clip, std::span<const Limb> limbs, std::span<const NodeId> nodes,
                    const BakeSettings& settings, Progress& progress);

@@ -6,6 +6,7 @@
 #include "core/edit/Pairs.h"
 #include "core/edit/RestPose.h"
 #include "core/edit/Setting.h"
+#include "core/motion/Constraints.h"
 
 #include <set>
 
@@ -64,6 +65,21 @@ bool bendsElsewhere(const Document& document, const EditContext& context, const 
     });
 }
 
+/// Keys the pole at `wanted`, in the world, but swung about the limb onto the side where the pole is now.
+void swingPoleFrom(Document& document, const EditContext& context, const Limb& limb, const Vec3& wanted)
+{
+    const Pose pose = limbPose(document, context, limb);
+    const NodePose& pole = pose.of(limb.pole);
+    const auto line = Eigen::ParametrizedLine<double, 3>::Through(pose.of(limb.joints.front()).origin(),
+                                                                  pose.of(limb.target).origin());
+    const Vec3 side = (pole.origin() - line.projection(pole.origin())).normalized();
+    if (line.distance(wanted) > 1e-3 * line.distance(pole.origin())) {
+        Rigging rigging = pole.rigged();
+        moveToward(pose, pole, rigging, line.projection(wanted) + line.distance(wanted) * side, 1);
+        keyValues(document, context, vectorValues(limb.pole, Property::Position, rigging.position));
+    }
+}
+
 } // namespace
 
 std::vector<NodeId> pasteMirrored(Document& document, const EditContext& context, const Clipboard& clipboard,
@@ -117,8 +133,12 @@ std::vector<NodeId> pasteMirrored(Document& document, const EditContext& context
     }
     for (const Limb& limb : limbs) {
         if (keyed.contains(limb.tip) && (!keyed.contains(limb.target) || bendsElsewhere(document, later, limb))) {
+            const Pose unmatched = limbPose(document, later, limb);
             matchIkToFk(document, later, limb);
             keyValues(document, later, pasted[limb.target]);
+            if (keyed.contains(limb.pole)) {
+                swingPoleFrom(document, later, limb, unmatched.of(limb.pole).origin());
+            }
         }
     }
     return {keyed.begin(), keyed.end()};

@@ -4,10 +4,24 @@
 #include "core/edit/PointKeys.h"
 #include "core/edit/Regridding.h"
 #include "core/edit/Setting.h"
+#include "core/edit/Transforming.h"
 #include <set>
 
 namespace keyarc {
 namespace {
+
+/// The shape stays where it is, unless the pivot has keys or is held by a clip.
+void setPivot(Document& document, const EditContext& context, const Pose& pose, const Address& address, double value)
+{
+    const NodePose& posed = pose.of(address.owner);
+    const Clip& clip = *document.clips[context.clip];
+    if (clip.animates(address) || clip.fixed.contains(address) || !isInvertible(posed.world.linear())) {
+        setValue(document, context, address, scalarValue(value));
+    } else if (acceptsEdits(document, context, address)) {
+        const double change = value - posed.values.vector(Property::Pivot)[address.index];
+        movePivot(document, pose, address.owner, change * posed.world.linear().col(address.index));
+    }
+}
 
 void keepJoinsSmooth(const Net& net, std::map<int, Vec3>& moves)
 {
@@ -139,6 +153,10 @@ void setNumbers(Document& document, const EditContext& context, const Pose& pose
     } else if (info.id == Property::Squash) {
         for (const auto& [address, value] : values) {
             setSquash(document, context, address.owner, value.x());
+        }
+    } else if (info.id == Property::Pivot) {
+        for (const auto& [address, value] : values) {
+            setPivot(document, context, pose, address, value.x());
         }
     } else {
         (info.isForEachPoint() ? setPointValues : setValues)(document, context, values);

@@ -81,14 +81,15 @@ void Viewpoint::frame(const Box3& box, const Vec2& size)
 
 Box3 framingBox(const Pose& pose, std::span<const NodeId> nodes)
 {
-    const QSet<NodeId> chosen(nodes.begin(), nodes.end());
+    const std::vector<NodeId> branches = pose.document->branches(nodes);
+    const QSet<NodeId> chosen(branches.begin(), branches.end());
     Box3 surfaces;
     Box3 joints;
     Box3 others;
     for (const NodePose& node : pose.nodes) {
         const bool joint = node.node->type == NodeType::Joint;
-        if (chosen.isEmpty() ? !node.isShown()
-                             : !chosen.contains(node.node->id) && !(joint && chosen.contains(node.node->parent))) {
+        if ((!chosen.isEmpty() && !chosen.contains(node.node->id))
+            || (!node.isShown() && std::ranges::count(nodes, node.node->id) == 0)) {
             continue;
         }
         if (node.node->geometry()) {

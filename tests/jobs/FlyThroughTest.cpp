@@ -78,6 +78,7 @@ class FlyThroughTest : public WindowDriver {
     {
         const Mat3 level = planeAt(110).linear();
         choose("route.bank");
+        VERIFY_CONTAINS(message(), "It leans most at frame");
         QVERIFY(degreesBetween(Quat(level), Quat(planeAt(110).linear())) > 10);
         pick("Camera");
         choose("route.attach");

@@ -14,6 +14,18 @@ QString choiceLabel(const QString& name)
     return spelt.value(name, initials ? name.toUpper() : name[0].toUpper() + name.mid(1));
 }
 
+QString nameOfValue(const Document& document, const PropertyInfo& info, int value)
+{
+    if (info.namesNode()) {
+        const Node* node = document.find(value);
+        return node ? node->name : (info.id == Property::Camera ? "The first camera" : "None");
+    }
+    if (info.type == ValueType::Flag) {
+        return value != 0 ? "On" : "Off";
+    }
+    return value >= 0 && value < std::ssize(info.choices) ? choiceLabel(info.choices[value]) : QString();
+}
+
 QWidget* makeSceneField(Editor& editor, Property property)
 {
     const PropertyInfo& info = infoOf(property);

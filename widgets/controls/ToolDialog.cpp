@@ -56,9 +56,9 @@ public:
         connect(m_buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
         connect(&m_poll, &QTimer::timeout, this, &ToolDialog::collect);
 
-        // Beside the viewport and above the curves, which both show the result.
+        // Over the inspector, since the outliner, the viewport and the curves all show the result.
         resize(340, heightForWidth(340));
-        move(window.mapToGlobal(QPoint(12, 90)));
+        move(window.mapToGlobal(QPoint(std::max(window.width() - width() - 12, 0), 90)));
     }
 
     ~ToolDialog() override { m_progress->cancel(); }

@@ -89,11 +89,12 @@ void Editor::open(Document document)
 {
     m_gesture.reset();
     m_history.clear();
-    m_resting = false;
+    m_resting = m_autoKey = m_stepping = false;
     m_frame = document.clips.front()->start;
     settleRoutes(document, Document(document));
     restore({std::move(document)});
     emit frameChanged();
+    emit modesChanged();
     emit opened();
 }
 

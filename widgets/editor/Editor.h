@@ -62,7 +62,7 @@ public:
     /// What the pose shows in place of the keyed motion.
     [[nodiscard]] AddressValues poseChanges() const;
 
-    /// Starts afresh, with no history.
+    /// Starts afresh, with no history, auto-key or stepped keying.
     void open(Document document);
 
     /// One undo step, if the document changes. An Error from `change` is announced, and nothing changes.

@@ -178,12 +178,16 @@ QColor Channels::color(const LineId& id)
     if ((type == ValueType::Vector || type == ValueType::Vectors || type == ValueType::Color
          || type == ValueType::Quaternion)
         && id.line != timingLine) {
-        // Each axis keeps its hue. Turns are paler than positions, and the rest darker.
+        // Each axis stays near its hue. Turns are paler than positions; scales lean one way, and the rest the other.
         const QColor tint = colors::fromSrgb(axisTints[address.index % 3 + id.line]);
         if (infoOf(address.property).isAngular()) {
             return QColor::fromHsvF(tint.hueF(), 0.62F * tint.saturationF(), 1);
         }
-        return address.property == Property::Position ? tint : tint.darker(145);
+        if (address.property == Property::Position) {
+            return tint;
+        }
+        const bool scale = address.property == Property::Scale;
+        return QColor::fromHsv((tint.hue() + (scale ? 48 : 325)) % 360, tint.saturation(), scale ? 215 : 165);
     }
     if (address.property == Property::Progress) {
         return id.line == speedLine ? QColor(0xe4, 0xe6, 0xee) : QColor(0xf0, 0x98, 0x48);

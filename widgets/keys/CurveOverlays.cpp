@@ -3,6 +3,7 @@
 #include "core/base/Numbers.h"
 #include "core/view/Rates.h"
 #include "widgets/controls/Colors.h"
+#include "widgets/controls/SceneFields.h"
 
 #include <ranges>
 
@@ -146,6 +147,24 @@ public:
         m_legend << QString("Shaded: angular speed, up to %1°/s").arg(formatNumber(peak * m_editor.document().fps, 0));
     }
 
+    /// Over each key whose number only stands for something, such as a camera.
+    void paintNames(const Plot& plot) const
+    {
+        const PropertyInfo& info = infoOf(plot.id.channel.address.property);
+        const auto [first, last] = plot.keysBetween(0, m_size.width());
+        m_painter.setPen(Channels::color(plot.id).lighter(120));
+        for (int index = first; index < last && info.isDiscrete(); ++index) {
+            const Vec2 key = plot.keyPixel(index);
+            const int room =
+                static_cast<int>((index + 1 < last ? plot.keyPixel(index + 1).x() : m_size.width()) - key.x()) - 10;
+            const QString name = nameOfValue(m_editor.document(), info, static_cast<int>(plot.graph->values(0)[index]));
+            if (room > 16) {
+                m_painter.drawText(toPoint(key + Vec2(7, -6)),
+                                   m_painter.fontMetrics().elidedText(name.left(60), Qt::ElideRight, room));
+            }
+        }
+    }
+
     void paintPins(const Plot& plot) const
     {
         const auto [first, last] = plot.keysBetween(0, m_size.width());
@@ -207,6 +226,7 @@ void paintOverlays(QPainter& painter, QSize size, std::span<const Plot> plots, c
     std::ranges::for_each(few, [&](const Plot& plot) {
         overlays.paintCopies(plot);
         overlays.paintPins(plot);
+        overlays.paintNames(plot);
     });
     if (options.velocity) {
         overlays.paintRates(few, &Rates::velocity, Qt::DashDotLine, "Dash-dot: velocity", "/s");

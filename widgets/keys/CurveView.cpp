@@ -2,6 +2,7 @@
 
 #include "core/base/Numbers.h"
 #include "widgets/controls/Colors.h"
+#include "widgets/controls/SceneFields.h"
 #include "widgets/keys/CurveOverlays.h"
 #include "widgets/keys/CurvePainter.h"
 #include "widgets/keys/HandleDrag.h"
@@ -256,6 +257,12 @@ void CurveView::mouseDoubleClickEvent(QMouseEvent* event)
 
 QString CurveView::idleHint() const
 {
+    const std::vector<Plot> all = m_channels.shown().size() <= 60 ? plots() : std::vector<Plot>();
+    if (const auto line = plotAt(all, pointer().position)) {
+        const LineId& id = all[*line].id;
+        return ownerName(editor(), id.channel.address) + "  ›  " + m_channels.label(id)
+            + "   ·   Click: select its keys   ·   Drag a key or a handle   ·   Double-click: insert a key";
+    }
     return "Drag: move keys or handles, or select a box   ·   Ctrl+click: select a column   ·   Double-click a curve: "
            "insert a key   ·   "
            "Alt+drag: pan   ·   Wheel: zoom (Ctrl: time, Shift: value)";
@@ -274,7 +281,8 @@ void CurveView::prepare()
         return !view.contains(plot.pixelOf(box.min().x(), box.min().y()))
             || !view.contains(plot.pixelOf(box.max().x(), box.max().y()));
     };
-    if (m_unframed || (m_edited && m_follows && std::ranges::any_of(plots(), leavesView))) {
+    if ((outgrewRange() && m_follows) || m_unframed
+        || (m_edited && m_follows && std::ranges::any_of(plots(), leavesView))) {
         frameKeys(true);
     }
     m_edited = false;
@@ -310,11 +318,18 @@ void CurveView::paintKeys(QPainter& painter)
                                                                    : "No curve passes the filter");
         return;
     }
-    paintValueGrid(painter, false);
     const std::vector<Plot> all = plots();
+    const bool measured = std::ranges::any_of(all, [this](const Plot& plot) {
+        return nameOfValue(editor().document(), infoOf(plot.id.channel.address.property), 0).isEmpty();
+    });
+    if (measured) {
+        paintValueGrid(painter, false);
+    }
     paintOverlays(painter, size(), all, editor(), options());
     paintPlots(painter, size(), all, editor().selection().keys);
-    paintValueGrid(painter, true);
+    if (measured) {
+        paintValueGrid(painter, true);
+    }
 }
 
 } // namespace keyarc

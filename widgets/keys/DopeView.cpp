@@ -188,7 +188,7 @@ QString DopeView::idleHint() const
 
 void DopeView::prepare()
 {
-    if (m_unframed) {
+    if ((!editor().inGesture() && outgrewRange()) || m_unframed) {
         frameKeys(true);
     }
 }

@@ -60,6 +60,12 @@ std::unique_ptr<Drag> KeyView::scaleDrag(const Pointer& press, const Vec2& direc
     return std::make_unique<KeyDrag>(*this, gesture);
 }
 
+bool KeyView::outgrewRange()
+{
+    const FrameRange old = std::exchange(m_range, {editor().clip().start, editor().clip().end});
+    return old != m_range && timeAxis().pixelOf(old.start) >= 0 && timeAxis().pixelOf(old.end) <= width();
+}
+
 void KeyView::startMotion(KeyMotion motion)
 {
     KeyGesture gesture{motion, pointer().position};

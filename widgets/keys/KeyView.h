@@ -61,6 +61,9 @@ protected:
     [[nodiscard]] virtual KeySelection keysNear(const Vec2&) const { return {}; }
     virtual void paintKeys(QPainter& painter) = 0;
 
+    /// Whether the clip's range has changed since the last call, and the old one was all in view.
+    [[nodiscard]] bool outgrewRange();
+
     std::unique_ptr<Drag> contentDragAt(const Pointer& press) final;
     void paintContent(QPainter& painter) final;
     void hover(const Pointer& pointer) override;
@@ -72,6 +75,7 @@ private:
 
     const KeyOptions& m_options;
     Box2 m_bounds; ///< As last painted.
+    FrameRange m_range;
 };
 
 } // namespace keyarc

@@ -55,6 +55,7 @@ GridLines gridLines(const Grid& grid, const Vec3& background)
             if (axis) {
                 color << axisTints[along], grid.backdrop ? 0.4 : 0.6;
             }
+            color.w() *= grid.opacity;
             lines.emplace_back(Surface{meshes[level], nullptr, place}, color);
         }
     }

@@ -12,6 +12,7 @@ struct Grid {
     double step = 1;
     Vec3 centre = Vec3::Zero();
     bool backdrop = false; ///< Behind everything, and not fading with distance.
+    double opacity = 1;
 };
 
 /// What to draw.

@@ -84,6 +84,11 @@ QString Scrubber::idleHint() const
                       .arg(tip->name, formatNumber(mark.frames.start), formatNumber(mark.frames.end));
         }
     }
+    if (const FrameRange shutter = shutterOf(editor().pose().scene, editor().frame());
+        std::abs(pointer().position.x() - timeAxis().pixelOf(editor().frame())) < 8 && shutter.end > shutter.start) {
+        return QString("Drag: scrub   ·   The pale band is the shutter, open from frame %1 to %2")
+            .arg(formatNumber(shutter.start, 2), formatNumber(shutter.end, 2));
+    }
     return "Drag: scrub   ·   Shift+drag: carry the pose to another frame   ·   Alt+drag or right drag: pan   ·   "
            "Wheel: zoom   ";
 }

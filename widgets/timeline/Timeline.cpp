@@ -60,8 +60,8 @@ Timeline::Timeline(Editor& editor, Commands& commands, SoundTrack& sound)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addWidget(bar);
     layout->addWidget(scrubber);
+    layout->addWidget(bar); // Last, so that it stays put when the scrubber gains a lane.
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
 }
 

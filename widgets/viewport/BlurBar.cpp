@@ -70,6 +70,7 @@ BlurBar::BlurBar(Editor& editor, Commands& commands, BlurOptions& options, std::
     setObjectName("Motion blur bar");
     addCommands(commands);
     addFields(editor, commands);
+    connect(&editor, &Editor::opened, this, &BlurBar::apply);
     hide();
 }
 

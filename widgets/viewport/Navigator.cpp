@@ -44,8 +44,10 @@ Grid Navigator::grid(const Pose& pose, const Vec2& size) const
     const Vec3 centre = sceneCamera(pose) ? seen.toWorld * Vec3(0, 0, -m_viewpoint.distance) : m_viewpoint.target;
     const auto axis = seen.orthographic ? sightAxis(seen) : std::nullopt;
     const double leastPixels = axis ? 12 : size.y() / 40;
-    return {axis.value_or(1), std::pow(10, std::ceil(std::log10(leastPixels * seen.unitsPerPixel(centre)))), centre,
-            axis.has_value()};
+    const double step = std::pow(10, std::ceil(std::log10(leastPixels * seen.unitsPerPixel(centre))));
+    // Seen edge-on, the floor's lines would pile up into one bright stripe across the scene.
+    const double slope = seen.orthographic ? seen.toWorld.linear()(1, 2) : seen.toWorld.translation().y() / (30 * step);
+    return {axis.value_or(1), step, centre, axis.has_value(), axis ? 1 : std::clamp(std::abs(slope) / 0.04, 0.15, 1.0)};
 }
 
 QString Navigator::title(const Pose& pose) const

@@ -187,7 +187,7 @@ void Screen::paintReport(QPainter& painter) const
     for (const Strobe& strobe : m_report.strobes()) {
         if (const auto hub = m_navigator.camera(pose, m_view.extent()).project(pose.of(strobe.node).origin())) {
             overlays::paintCaption(painter, QRectF(toPoint(*hub + Vec2(18, -30)), QSizeF(200, 20)),
-                                   Qt::AlignLeft | Qt::AlignTop, "Strobes", colors::changed);
+                                   Qt::AlignLeft | Qt::AlignTop, "Spins too fast to read", colors::changed);
         }
     }
 

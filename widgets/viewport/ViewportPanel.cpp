@@ -34,8 +34,15 @@ ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
     }
     m_views[1]->hide();
     connect(&editor, &Editor::opened, this, &ViewportPanel::resetSecondView);
-    connect(&editor, &Editor::opened, this,
-            [this] { m_options.grid = std::exchange(m_gridIsLent, false) || m_options.grid; });
+    connect(&editor, &Editor::opened, this, [this] {
+        // How the tools behave is a habit of the user's. What is shown belongs to the scene that was open.
+        m_options = {.axes = m_options.axes,
+                     .together = m_options.together,
+                     .snap = m_options.snap,
+                     .brush = m_options.brush,
+                     .softKeys = m_options.softKeys};
+        optionsChanged();
+    });
     addToolCommands();
     addModalCommands();
     addViewCommands();
@@ -100,7 +107,7 @@ void ViewportPanel::startDrawing(NodeType type)
 void ViewportPanel::presentExample()
 {
     m_views[0]->navigate([](Navigator& view) { view.setThroughCamera(true); });
-    m_gridIsLent = std::exchange(m_options.grid, false);
+    m_options.grid = false;
     m_options.trails = true;
     optionsChanged();
     emit m_editor.announced("Space plays it. Drag a dot of the trail to change the arc, or press 0 to look around");

@@ -28,7 +28,7 @@ public:
     [[nodiscard]] const Trails& trails() const { return m_trails; }
     /// The next clicks lay out a new path or outline.
     void startDrawing(NodeType type);
-    /// Through the camera, with trails, and without the grid until another scene is opened.
+    /// Through the camera, with trails, and without the grid.
     void presentExample();
 
 private:
@@ -49,7 +49,6 @@ private:
     QWidget* m_brushBar = nullptr;
     QWidget* m_bars = nullptr;
     int m_active = 0;
-    bool m_gridIsLent = false;
 };
 
 } // namespace keyarc

@@ -42,10 +42,21 @@ QString heightOf(const Document& document, const Arrival& arrival)
     return box.isEmpty() ? QString() : QString(", %1 units tall").arg(formatNumber(box.sizes().y()));
 }
 
+/// A BVH file does not name its motion, so the clip takes the file's name.
+std::optional<Loaded> loadToImport(SceneFiles& files, const QString& path)
+{
+    auto loaded = path.isEmpty() ? std::nullopt : files.load(path);
+    if (const QString name = QFileInfo(path).completeBaseName().trimmed();
+        loaded && !name.isEmpty() && path.endsWith(".bvh", Qt::CaseInsensitive)) {
+        loaded->document.clips.front().edit().name = name;
+    }
+    return loaded;
+}
+
 void importClipsFromFile(QWidget& window, Editor& editor, SceneFiles& files)
 {
     const QString path = files.askForFile("Import Clips", SceneFiles::sceneFilter());
-    const auto other = path.isEmpty() ? std::nullopt : files.load(path);
+    const auto other = loadToImport(files, path);
     if (!other) {
         return;
     }
@@ -66,20 +77,25 @@ void importClipsFromFile(QWidget& window, Editor& editor, SceneFiles& files)
 void importIntoScene(QWidget& window, Editor& editor, SceneFiles& files, ImportedMotion motion)
 {
     const QString path = files.askForFile("Import", SceneFiles::sceneFilter());
-    const auto other = path.isEmpty() ? std::nullopt : files.load(path);
+    const auto other = loadToImport(files, path);
     if (!other) {
         return;
     }
     std::vector<ToolField> fields = spaceFields();
-    fields.push_back({.label = "Motion",
-                      .value = static_cast<double>(motion),
-                      .choices = {"As new clips", "The first clip, into this one", "Leave it out"}});
+    const bool moves =
+        std::ranges::any_of(other->document.clips, [](const auto& clip) { return !clip->channels.empty(); });
+    if (moves) {
+        fields.push_back({.label = "Motion",
+                          .value = static_cast<double>(motion),
+                          .choices = {"As new clips", "The first clip, into this one", "Leave it out"}});
+    }
     runTool(window, editor,
             {"Import", "For a file in centimetres, a scale of 0.01 gives metres.", fields,
-             [other = other->document, name = QFileInfo(path).completeBaseName()](
-                 EditorState& state, const EditContext&, const ToolValues& values, Progress&) {
-                 const Arrival arrival = importNodes(state.document, state.clip, other, name, spaceOf(values),
-                                                     static_cast<ImportedMotion>(static_cast<int>(values[2])));
+             [other = other->document, name = QFileInfo(path).completeBaseName(), moves,
+              motion](EditorState& state, const EditContext&, const ToolValues& values, Progress&) {
+                 const Arrival arrival =
+                     importNodes(state.document, state.clip, other, name, spaceOf(values),
+                                 moves ? static_cast<ImportedMotion>(static_cast<int>(values[2])) : motion);
                  showClip(state, arrival.clip);
                  state.selection = {arrival.nodes};
                  return counted(other.nodes.size(), "node") + heightOf(state.document, arrival);

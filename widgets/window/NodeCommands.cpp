@@ -9,6 +9,7 @@
 #include "widgets/render/Images.h"
 #include "widgets/viewport/PointDrags.h"
 
+#include "core/edit/IkEdits.h"
 #include "widgets/window/ImportCommands.h"
 #include <QFileInfo>
 #include <numeric>
@@ -208,7 +209,7 @@ void NodeCommands::registerArranging()
                  if (m_viewports.activeView().hasFocus() && m_viewports.trails().showsSelectedKeys()) {
                      deleteKeys(state.document, state.clip, state.selection.keys);
                  } else if (state.selection.points.empty() || !state.document.isEditable(state.selection.active())) {
-                     removeNodes(state.document, m_editor.pose(), state.selection.nodes);
+                     removeNodesAndControls(state.document, state.clip, m_editor.pose(), state.selection.nodes);
                  } else if (!hasPoints(state.document.node(state.selection.active()).type)) {
                      throw Error("These points cannot be deleted one by one. Deselect them to delete the whole node");
                  } else {

@@ -5,6 +5,7 @@
 #include "core/edit/PathEdits.h"
 #include "core/edit/Pins.h"
 #include "core/edit/Routes.h"
+#include "core/motion/Excerpt.h"
 #include "core/motion/Track.h"
 #include "widgets/controls/ToolDialog.h"
 #include "widgets/viewport/PathDrags.h"
@@ -157,6 +158,24 @@ void addPathCommands(Commands& commands, Editor& editor)
     }
 }
 
+/// The playhead may well be on a straight, where banking changes nothing that can be seen.
+QString bankReport(const Document& document, int clip, NodeId node)
+{
+    const Plan plan(excerpt(document, clip, {node}), 0);
+    const AddressValues level{{{node, Property::Bank}, scalarValue(0)}};
+    std::pair steepest(0.0, 0.0); // Degrees, and the frame.
+    for (int sample = 0; sample <= 240; ++sample) {
+        const double frame = std::round(std::lerp(plan.clip().start, plan.clip().end, sample / 240.0));
+        const Pose banked = plan.evaluate(frame);
+        const Pose flat = plan.evaluate(frame, &level);
+        steepest = std::max(steepest,
+                            {degreesBetween(banked.worldTurn(banked.of(node)), flat.worldTurn(flat.of(node))), frame});
+    }
+    return steepest.first < 0.5 ? "It turns too gently to lean. Raise Bank in the inspector, or go faster"
+                                : QString("It leans most at frame %1, by %2°. Bank, in the inspector, sets how much")
+                                      .arg(formatNumber(steepest.second), formatNumber(steepest.first, 0));
+}
+
 } // namespace
 
 void addRouteCommands(Commands& commands, Editor& editor)
@@ -251,7 +270,7 @@ void addRouteCommands(Commands& commands, Editor& editor)
              .group = 2,
              .help = "The inspector then sets the amount, smoothing and limit",
              .enabled = [&editor, hasRiders] { return hasRiders() && !editor.isFlat(); }},
-            [](Document& document, const EditContext& context, NodeId node) {
+            [&editor](Document& document, const EditContext& context, NodeId node) {
                 if (fixedValue(document, *document.clips[context.clip], {node, Property::Orient}).x() == 0) {
                     faceAlongRoute(document, context.clip, node);
                 }
@@ -260,6 +279,7 @@ void addRouteCommands(Commands& commands, Editor& editor)
                       std::pair(Property::BankLimit, 60)}) {
                     setValue(document, {context.clip, context.frame}, {node, property}, scalarValue(value));
                 }
+                emit editor.announced(bankReport(document, context.clip, node));
             });
     add({.id = "route.aim",
          .label = "Aim at Last Selected",

@@ -1,4 +1,5 @@
 #include "core/edit/Skeleton.h"
+#include "core/edit/Bending.h"
 #include "core/edit/Binding.h"
 #include "core/edit/IkEdits.h"
 #include "core/edit/MirroredPose.h"
@@ -138,6 +139,20 @@ private slots:
             COMPARE_NEAR(after.of(symmetry.partnerOf(id)).origin(), before.of(id).origin().cwiseProduct(Vec3(-1, 1, 1)),
                          1e-6);
         }
+    }
+
+    void aMirroredPoleKeepsItsDistanceOnUnevenLegs()
+    {
+        Document document = sceneOf(biped());
+        document.editNode(idOf(document, "Knee R")).values.setVector(Property::Position, {0, -0.51, 0});
+        Progress progress;
+        const Limb left = addIk(document, {}, idOf(document, "Ankle L"), {}, progress).limb;
+        addIk(document, {}, idOf(document, "Ankle R"), {}, progress);
+        keyValues(document, {}, vectorValues(left.target, Property::Position, {0.2, 0.4, 0.1}));
+        keyValues(document, {}, vectorValues(left.pole, Property::Position, {0.5, 1, 3}));
+        pasteMirrored(document, {0, 12}, copyPose(document, {}, chainOf(left)));
+        COMPARE_NEAR(worldOf(document, "Ankle R pole", 12).translation(), Vec3(-0.5, 1, 3), 0.05);
+        COMPARE_NEAR(worldOf(document, "Ankle R", 12).translation(), Vec3(-0.2, 0.4, 0.1), 1e-6);
     }
 
     void aDrawingSeenFromTheSideExchangesItsLegs()

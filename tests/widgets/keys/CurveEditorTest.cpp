@@ -45,6 +45,22 @@ private slots:
         QCOMPARE(undoSteps(), 0);
     }
 
+    void aLongerClipIsFramedUnlessTheUserHasZoomed()
+    {
+        typeInto("End", "100");
+        QVERIFY(curves().timeAxis().pixelOf(100) < curves().width());
+        wheel(curves(), {300, 100}, 3);
+        const double scale = curves().timeAxis().scale;
+        typeInto("End", "200");
+        QCOMPARE(curves().timeAxis().scale, scale);
+    }
+
+    void theCurveUnderTheMouseIsNamed()
+    {
+        moveTo(curves(), plotOf(y).pixelOf(8, -3));
+        VERIFY_CONTAINS(hint(), "Position Y");
+    }
+
     void clickingAKeyNeitherEditsNorMovesThePlayhead()
     {
         click(curves(), plotOf(x).keyPixel(1));

@@ -1,4 +1,5 @@
 #include "core/io/SceneFile.h"
+#include "core/motion/Surface.h"
 #include "tests/support/WindowDriver.h"
 #include "widgets/controls/NumberField.h"
 #include "widgets/panels/NodeTree.h"
@@ -116,6 +117,16 @@ private slots:
         release(find("Position X"), {70, 10});
         QVERIFY(document() == before);
         QCOMPARE(undoSteps(), 0);
+    }
+
+    void typingAPivotLeavesTheShapeInPlace()
+    {
+        openScene(R"("nodes": [{"id": "box", "type": "cube", "rotation": [0, 0, 90], "scale": [1, 2, 1]}])");
+        select({"box"});
+        typeInto("Pivot Y", "-0.5");
+        COMPARE_NEAR(posed("box").origin(), Vec3(1, 0, 0), 1e-12);
+        COMPARE_NEAR(vertexBounds(editor().pose(), posed("box")).center(), Vec3::Zero(), 1e-6);
+        QCOMPARE(undoSteps(), 1);
     }
 
     void aColourIsOneUndo()

@@ -305,6 +305,37 @@ private slots:
         COMPARE_NEAR(posed("Cup").origin(), Vec3(1, 1, 0).normalized(), 1e-9);
     }
 
+    void deletingPartOfALimbLeavesNoStrayControl_data()
+    {
+        QTest::addColumn<QString>("deleted");
+        QTest::newRow("the target") << "Ankle L target";
+        QTest::newRow("the leg") << "Thigh L";
+    }
+
+    void deletingPartOfALimbLeavesNoStrayControl()
+    {
+        QFETCH(QString, deleted);
+        openBiped();
+        select({"Ankle L"});
+        useTool("ik.add");
+        const Document rigged = document();
+        select({deleted});
+        choose("node.delete");
+        QVERIFY(!document().findByName("Ankle L target") && !document().findByName("Ankle L pole"));
+        choose("edit.undo");
+        QVERIFY(document() == rigged);
+    }
+
+    void framingAJointShowsAllBelowIt()
+    {
+        openBiped();
+        select({"Hips"});
+        press(Qt::Key_F);
+        for (const QString name : {"Head", "Hand L", "Toe R"}) {
+            QVERIFY2(view().rect().contains(toPoint(at(name)).toPoint()), qPrintable(name));
+        }
+    }
+
     void aPoseIsPastedMirroredAtThePlayhead()
     {
         openBiped();

@@ -135,6 +135,14 @@ private slots:
         QVERIFY(document() == before && editor().clipIndex() == 0);
     }
 
+    void anImportedCaptureIsNamedAfterItsFile()
+    {
+        const QByteArray capture = "HIERARCHY\nROOT Hips\n{\nOFFSET 0 0 0\nCHANNELS 1 Xposition\n}\n"
+                                   "MOTION\nFrames: 2\nFrame Time: 0.04\n0\n1\n";
+        importWith("file.import", writeFile("Stroll.bvh", capture), "1", 0, "1 node");
+        QCOMPARE(editor().clip().name, "Stroll");
+    }
+
     void anFbxTakePlaysOnTheOpenSkeleton()
     {
         openScene(

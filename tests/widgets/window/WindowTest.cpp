@@ -162,6 +162,18 @@ private slots:
         QCOMPARE(writeScene(readScene(writeScene(document())).document), writeScene(document()));
     }
 
+    void aNewSceneStartsWithoutTheLastOnesModes()
+    {
+        const QStringList modes{"key.auto", "key.stepped", "view.ghosts", "view.blur", "view.trails"};
+        std::ranges::for_each(modes + QStringList{"tool.snap"}, [&](const QString& id) { choose(id); });
+        choose("file.new2d");
+        for (const QString& id : modes) {
+            QTRY_VERIFY2(!window().commands().action(id)->isChecked(), qPrintable(id));
+        }
+        QVERIFY(window().viewports().options().snap);
+        QVERIFY(window().findChild<QWidget*>("Motion blur bar")->isHidden());
+    }
+
     void oneCommandConvertsJoints()
     {
         window().openFile(writeFile("arm.gltf", skinnedArm().file()));
