@@ -4,6 +4,7 @@
 #include "core/bake/ShapeBasis.h"
 #include "core/base/Error.h"
 #include "core/base/Names.h"
+#include "core/motion/Links.h"
 #include "core/motion/PathShape.h"
 #include <ranges>
 
@@ -325,6 +326,25 @@ private:
 BakedScene bakeScene(std::span<const Take> takes, const Tolerance& tolerance, Progress& progress)
 {
     return Baker(takes, progress).bake(tolerance);
+}
+
+void dropControls(BakedScene& baked, const Document& source)
+{
+    QSet<NodeId> controls;
+    for (const Shared<Clip>& clip : source.clips) {
+        std::ranges::for_each(limbsOf(source, *clip), [&](const Limb& limb) { controls << limb.target << limb.pole; });
+    }
+    for (const Shared<Node>& node : baked.still.nodes) {
+        controls.remove(node->parent);
+        node->type == NodeType::Empty ? void() : void(controls.remove(node->id));
+        if (node->skin) {
+            controls.subtract({node->skin->joints.begin(), node->skin->joints.end()});
+        }
+    }
+    std::erase_if(baked.still.nodes, [&](const Shared<Node>& node) { return controls.contains(node->id); });
+    for (std::vector<BakedChannel>& channels : baked.channels) {
+        std::erase_if(channels, [&](const BakedChannel& channel) { return controls.contains(channel.node); });
+    }
 }
 
 } // namespace keyarc

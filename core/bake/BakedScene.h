@@ -27,4 +27,7 @@ struct BakedScene {
 /// All the takes are of one document. Throws Error, naming the node, if one cannot be fitted.
 [[nodiscard]] BakedScene bakeScene(std::span<const Take> takes, const Tolerance& tolerance, Progress& progress);
 
+/// Removes the empties that only served as IK targets or poles, now that the joints have keys of their own.
+void dropControls(BakedScene& baked, const Document& source);
+
 } // namespace keyarc

@@ -1,6 +1,7 @@
 #include "core/bake/Fidelity.h"
 
 #include "core/geometry/Rotation.h"
+#include "core/motion/FootRoll.h"
 #include "core/motion/Surface.h"
 
 namespace keyarc {
@@ -106,12 +107,16 @@ public:
         const double period = m_take.clip().period();
         const FrameRange& whole = m_scrutiny.range;
         const auto first = period > 0 ? std::llround(std::floor((whole.start - plant.end) / period)) : 0;
+        const auto own = m_take.planOf({plant.node});
         std::optional<Vec3> planted;
         for (auto lap = first; lap <= first + (period > 0 ? 3 : 0) && m_nodes[index] >= 0; ++lap) {
             const FrameRange held{std::max(plant.start + lap * period, whole.start),
                                   std::min(plant.end + lap * period, whole.end)};
             for (const double frame : framesIn(held, 400)) {
-                const Vec3 place = copyAt(frame).nodes[m_nodes[index]].origin() - m_take.shiftOf(index, frame)
+                // A foot that rolls lifts its ankle, and stays on its footprint.
+                const Vec3 lift =
+                    rolled({Vec3::Zero(), toQuat(plant.rotation)}, own->evaluate(frame).of(plant.node).values).place;
+                const Vec3 place = copyAt(frame).nodes[m_nodes[index]].origin() - lift - m_take.shiftOf(index, frame)
                     - double(lap) * m_take.travelOf(index);
                 planted = planted.value_or(place);
                 note(m_fidelity.slide, (place - *planted).norm(), index, frame);

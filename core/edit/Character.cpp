@@ -61,13 +61,30 @@ std::vector<Limb> limbsAt(const Document& document, const Clip& clip, std::span<
     const std::vector<Limb> all = limbsOf(document, clip);
     std::vector<Limb> limbs;
     std::ranges::copy_if(all, std::back_inserter(limbs), [&](const Limb& limb) {
-        return isGiven(limb.tip) || isGiven(limb.target) || isGiven(limb.pole);
+        const auto isHeld = [&](NodeId id) {
+            return document.node(id).type == NodeType::Joint
+                && linkOf(document, clip, id, Property::PositionSource) == limb.tip;
+        };
+        return isGiven(limb.tip) || isGiven(limb.target) || isGiven(limb.pole) || std::ranges::any_of(nodes, isHeld);
     });
     if (limbs.empty()) {
         std::ranges::copy_if(all, std::back_inserter(limbs),
                              [&](const Limb& limb) { return std::ranges::any_of(limb.joints, isGiven); });
     }
     return limbs;
+}
+
+std::vector<ChannelId> settingsPosedBy(const Document& document, const Clip& clip, std::span<const NodeId> nodes)
+{
+    std::vector<ChannelId> channels;
+    const auto isGiven = [&](NodeId id) { return std::ranges::count(nodes, id) > 0; };
+    for (const Limb& limb : nodes.empty() ? std::vector<Limb>() : limbsOf(document, clip)) {
+        if (isGiven(limb.target) && !isGiven(limb.tip)) {
+            std::ranges::copy_if(channelsOf(clip, {&limb.tip, 1}), std::back_inserter(channels),
+                                 [](const ChannelId& id) { return infoOf(id.address.property).group == "IK"; });
+        }
+    }
+    return channels;
 }
 
 std::vector<NodeId> limbChildren(const Document& document, NodeId node)

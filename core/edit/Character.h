@@ -12,8 +12,13 @@ namespace keyarc {
 [[nodiscard]] std::vector<NodeId> characterOf(const Document& document, const Clip& clip,
                                               std::span<const NodeId> nodes);
 
-/// The limbs of which any of the nodes is the tip, the target or the pole or, failing those, a joint.
+/// The limbs of which any of the nodes is the tip, a joint held to the tip, the target or the pole or, failing those, a
+/// joint.
 [[nodiscard]] std::vector<Limb> limbsAt(const Document& document, const Clip& clip, std::span<const NodeId> nodes);
+
+/// The IK channels, such as the blend, of the other nodes whose targets are among these.
+[[nodiscard]] std::vector<ChannelId> settingsPosedBy(const Document& document, const Clip& clip,
+                                                     std::span<const NodeId> nodes);
 
 /// Those of a node's children that carry a chain on: its joints or, if it is no joint, all but skinned meshes.
 [[nodiscard]] std::vector<NodeId> limbChildren(const Document& document, NodeId node);

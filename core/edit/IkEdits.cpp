@@ -4,10 +4,12 @@
 #include "core/edit/Bending.h"
 #include "core/edit/Character.h"
 #include "core/edit/ConstraintEdits.h"
+#include "core/edit/Feet.h"
 #include "core/edit/Matching.h"
 #include "core/edit/Nodes.h"
 #include "core/edit/RestPose.h"
 #include "core/edit/Setting.h"
+#include "core/edit/Settling.h"
 #include "core/motion/Excerpt.h"
 #include "core/motion/Reaching.h"
 #include "core/motion/Track.h"
@@ -68,6 +70,9 @@ void makeControls(Document& document, const EditContext& context, Limb& limb, co
     PropertyValues& values = document.editNode(limb.tip).values;
     values.setVector(Property::IkOffset, toEuler(rest.worldTurn(rest.of(limb.tip)), EulerOrder::Xyz));
     values.setVector(Property::IkBend, bend);
+    const NodePose& top = rest.of(limb.joints.front());
+    values.setVector(Property::IkToe,
+                     toeOf(document, rest, limb, rest.rotationSpace(top) * (top.rigged().rotation * bend)));
     values.setNumber(Property::IkRotation, 1);
     const Match match = matchIn(restPose(document), limb, false);
     document.editNode(limb.target).values.setVector(Property::Position, match.target.position);
@@ -164,6 +169,29 @@ void dropControls(Document& document, int clip, const Limb& limb)
     }
 }
 
+/// Ends the shin with an ankle, gives that the IK, and holds the foot to it.
+AddedIk addIkToLooseFoot(Document& document, const EditContext& context, NodeId foot, NodeId shin,
+                         const IkOptions& options, Progress& progress)
+{
+    const Pose rest = restPose(document);
+    const QString name = document.node(foot).name + " ankle";
+    const Node* known = document.findByName(name);
+    const NodeId ankle = known && known->parent == shin ? known->id : addNode(document, NodeType::Joint, name, shin);
+    document.editNode(ankle).values.setRest(rest.of(shin).world.inverse() * rest.of(foot).world);
+    constexpr std::array holds{Property::PositionSource, Property::RotationSource};
+    // For now it is the other way round, so that the target takes the foot's place and motion.
+    for (const Property hold : holds) {
+        storeForClip(document, context.clip, {foot, hold}, scalarValue(noNode));
+        storeForClip(document, context.clip, {ankle, hold}, scalarValue(foot));
+    }
+    const AddedIk added = addIk(document, context, ankle, options, progress);
+    for (const Property hold : holds) {
+        resetInClip(document, context.clip, ankle, hold);
+        storeFromNowOn(document, context.clip, {foot, hold}, scalarValue(ankle));
+    }
+    return added;
+}
+
 } // namespace
 
 AddedIk addIk(Document& document, const EditContext& context, NodeId tip, const IkOptions& options, Progress& progress)
@@ -171,6 +199,9 @@ AddedIk addIk(Document& document, const EditContext& context, NodeId tip, const 
     const int clip = context.clip;
     const QString name = document.node(tip).name;
     requireEditable(document, clip, tip);
+    if (const NodeId shin = shinOver(document, tip); shin != noNode) {
+        return addIkToLooseFoot(document, context, tip, shin, options, progress);
+    }
     // IK that only serves plants is taken over.
     if (const Address blend{tip, Property::IkBlend};
         linkOf(document, *document.clips[clip], tip, Property::IkTarget) != noNode
@@ -208,6 +239,7 @@ AddedIk addIk(Document& document, const EditContext& context, NodeId tip, const 
     AddedIk added{limb};
     if (options.bakes) {
         const int keys = bakeControls(document, clip, limb, poses, progress);
+        settleRoutes(document, Document(document)); // The target must have a cycle's stride before it is judged.
         added.error = changeOf(poses.plan, Plan(excerpt(document, clip, {tip}), 0), chainOf(limb), progress);
         added.error.keys = keys;
     }

@@ -20,7 +20,7 @@ struct AddedIk {
 };
 
 /// Gives the tip a target and a pole that hold the pose of the context's frame. Clips made later get them too, fitted
-/// to the rest pose.
+/// to the rest pose. A foot that has a shinOver() it is held to a new ankle there, which becomes the tip.
 AddedIk addIk(Document& document, const EditContext& context, NodeId tip, const IkOptions& options, Progress& progress);
 
 /// With the limb's plants. A target and a pole that nothing else uses are deleted.

@@ -101,6 +101,23 @@ void setEasing(Document& document, int clip, const KeySelection& selection, Ease
     });
 }
 
+bool keepEndsMoving(Document& document, int clip, std::span<const ChannelId> channels, Side side)
+{
+    KeySelection ends;
+    for (const ChannelId& id : channels) {
+        const KeyList keys = playedCurve(*document.clips[clip], id).keys;
+        const int end = side == Side::In ? 0 : keys.size() - 1;
+        const int segment = side == Side::In ? 0 : end - 1;
+        if (keys.size() > 1 && keys.style(end).tangent == Tangent::Auto
+            && keys.style(segment).interpolation == Interpolation::Spline
+            && keys.value(segment) != keys.value(segment + 1) && isEditable(document, clip, id)) {
+            ends[id] = keys.size() == 2 ? QList{keys.frame(0), keys.frame(1)} : QList{keys.frame(end)};
+        }
+    }
+    setTangent(document, clip, ends, Tangent::Linear);
+    return !ends.isEmpty();
+}
+
 void setBroken(Document& document, int clip, KeySelection& selection, bool broken)
 {
     changeKeys(document, clip, selection, [&](const ChannelId&, const Curve& curve, int index) {

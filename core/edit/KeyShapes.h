@@ -14,6 +14,10 @@ void setInterpolation(Document& document, int clip, KeySelection& selection, Int
 /// Eases the segments that leave the keys. A curve's last key, selected alone, eases the one that arrives.
 void setEasing(Document& document, int clip, const KeySelection& selection, EaseShape shape, EaseEnds ends);
 
+/// An automatic tangent is flat at a curve's end, so that a straight line from there would never move. This makes those
+/// tangents linear, and returns whether there were any.
+bool keepEndsMoving(Document& document, int clip, std::span<const ChannelId> channels, Side side);
+
 /// Both free the handles first. Aligning gives them the mean of their two slopes.
 void setBroken(Document& document, int clip, KeySelection& selection, bool broken);
 void setWeighted(Document& document, int clip, KeySelection& selection, bool weighted);

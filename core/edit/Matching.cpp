@@ -67,9 +67,9 @@ Match matchIn(const Pose& pose, const Limb& limb, bool rebends)
 
     Match match{target.rigged()};
     const double beyond = unsoftened(end.norm(), reach, tip.values) - end.norm();
-    moveToward(pose, target, match.target, tip.origin() + space.linear() * end.normalized() * beyond, 1);
-    turnToward(pose, target, match.target, pose.worldTurn(tip) * offsetOf(tip.values, Property::IkOffset).conjugate(),
-               1);
+    const Stance footprint = footprintOf(pose, tip);
+    moveToward(pose, target, match.target, footprint.place + space.linear() * end.normalized() * beyond, 1);
+    turnToward(pose, target, match.target, footprint.turn, 1);
 
     LimbGoal goal{.bearing = {end}, .bend = tip.values.vector(Property::IkBend)};
     const bool planar = isPlanar(pose, nodes);

@@ -123,7 +123,7 @@ std::vector<NodeId> pasteMirrored(Document& document, const EditContext& context
         AddressValues values = turnValues(document, later, to, posed.rotation);
         values.merge(vectorValues(to, Property::Position, posed.position));
         values.merge(vectorValues(to, Property::Scale, node.values.vector(Property::Scale)));
-        for (const Property shared : {Property::IkBlend, Property::IkRotation}) {
+        for (const Property shared : {Property::IkBlend, Property::IkRoll, Property::IkRotation}) {
             if (node.reach() && linkOf(before, clip, to, Property::IkTarget) != noNode) {
                 values[{to, shared}] = node.values.get(shared, 0);
             }

@@ -4,6 +4,8 @@
 #include "core/base/Names.h"
 
 #include "core/edit/Copying.h"
+#include "core/edit/KeySelection.h"
+#include "core/edit/Setting.h"
 #include "core/edit/Transforming.h"
 #include "core/motion/Links.h"
 #include <QSet>
@@ -104,6 +106,34 @@ void countFromParent(Document& document, NodeId id)
         rest.translation().setZero();
         values.setRest(rest);
     }
+}
+
+/// Where nothing animates the node, a rest that only turns and scales evenly goes into its own values.
+void countFromWorld(Document& document, NodeId id)
+{
+    const auto isOwn = [id](const Address& address) { return address.owner == id && isOnNode(address); };
+    const auto hasASay = [&](const Shared<Clip>& clip) {
+        const auto holdsOwn = [&](const AddressValues& values) {
+            return std::ranges::any_of(values | std::views::keys, isOwn);
+        };
+        return holdsOwn(clip->fixed) || std::ranges::any_of(clip->unkeyed | std::views::values, holdsOwn)
+            || !channelsOf(*clip, {&id, 1}).empty();
+    };
+    const PropertyValues old = document.node(id).values;
+    const double scale = std::cbrt(old.rest().linear().determinant());
+    const Mat3 turn = old.rest().linear() / scale;
+    if (document.node(id).type == NodeType::Joint || !(scale > 0) || !turn.isUnitary(1e-9)
+        || old.rest().linear().isIdentity(1e-12) || std::ranges::any_of(document.clips, hasASay)) {
+        return;
+    }
+    const AddressValues turned = turnValues(document, {}, id, Quat(turn) * old.rotation());
+    PropertyValues& values = document.editNode(id).values;
+    for (const auto& [address, value] : turned) {
+        values.set(address.property, address.index, value);
+    }
+    values.setVector(Property::Position, old.rest() * old.vector(Property::Position));
+    values.setVector(Property::Scale, scale * old.vector(Property::Scale));
+    values.setRest(Affine::Identity());
 }
 
 } // namespace
@@ -227,6 +257,7 @@ void reparent(Document& document, const Pose& pose, std::span<const NodeId> node
             if (!pose.of(id).values.flag(Property::RoutePath)) {
                 transformRest(document, id, parentWorld.inverse() * pose.hierarchyWorld(pose.of(id)));
                 countFromParent(document, id);
+                parent == noNode ? countFromWorld(document, id) : void();
             }
             document.editNode(id).parent = parent;
         }

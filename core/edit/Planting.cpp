@@ -2,10 +2,11 @@
 
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
+#include "core/edit/Feet.h"
 #include "core/edit/IkEdits.h"
 #include "core/edit/Matching.h"
-#include "core/motion/Constraints.h"
 #include "core/motion/Plants.h"
+#include "core/motion/Reaching.h"
 
 namespace keyarc {
 namespace {
@@ -14,9 +15,9 @@ namespace {
 Plant onFoot(const Document& document, int clip, Plant plant)
 {
     const Pose pose = limbPose(document, {clip, plant.start}, {plant.node});
-    const NodePose& foot = pose.of(plant.node);
-    plant.position = foot.origin();
-    plant.rotation = (pose.worldTurn(foot) * offsetOf(foot.values, Property::IkOffset).conjugate()).coeffs();
+    const Stance footprint = footprintOf(pose, pose.of(plant.node));
+    plant.position = footprint.place;
+    plant.rotation = footprint.turn.coeffs();
     return plant;
 }
 
@@ -36,8 +37,9 @@ void plantFoot(Document& document, int clip, Plant plant)
 {
     requireSound(*document.clips[clip], plant);
     if (Progress progress; linkOf(document, *document.clips[clip], plant.node, Property::IkTarget) == noNode) {
-        addIk(document, {clip, plant.start}, plant.node, {}, progress);
-        document.clips[clip].edit().fixed[{plant.node, Property::IkBlend}] = scalarValue(0);
+        const bool loose = shinOver(document, plant.node) != noNode;
+        plant.node = addIk(document, {clip, plant.start}, plant.node, {.bakes = loose}, progress).limb.tip;
+        document.clips[clip].edit().fixed[{plant.node, Property::IkBlend}] = scalarValue(loose ? 1 : 0);
     }
     plant = onFoot(document, clip, plant);
     Clip& edited = document.clips[clip].edit();

@@ -1,7 +1,7 @@
 #include "core/edit/Posing.h"
 
 #include "core/base/Error.h"
-#include "core/edit/KeySelection.h"
+#include "core/edit/KeyEdits.h"
 #include "core/motion/Looping.h"
 #include "core/motion/Track.h"
 
@@ -74,6 +74,14 @@ void tween(Document& document, const EditContext& context, std::span<const NodeI
                 advanced(curve.kind(), from, amount * difference(curve.kind(), from, evaluate(curve, around.end)));
             value.x() = id.layer == baseLayer ? infoOf(id.address.property).constrain(value.x()) : value.x();
             if (acceptsEdits(source, context, id.address)) {
+                // A curve that only passes through the two poses is keyed there, so that no other frame changes.
+                for (const double pose : {around.start, around.end}) {
+                    const double own = keyedFrame(clip, curve, pose);
+                    if (!curve.keys.indexAt(own) && own > curve.keys.frame(0) && own < curve.keys.lastFrame()
+                        && from != evaluate(curve, around.end)) {
+                        insertKeys(document, context.clip, {&id, 1}, own);
+                    }
+                }
                 keyChannel(document, context.clip, id, context.frame, value);
             }
         }

@@ -7,8 +7,10 @@
 #include "core/edit/Pins.h"
 #include "core/edit/Setting.h"
 #include "core/motion/Excerpt.h"
+#include "core/motion/Looping.h"
 #include "core/motion/Plan.h"
 #include "core/motion/Trajectory.h"
+#include "core/view/Navigation.h"
 
 namespace keyarc {
 namespace {
@@ -62,6 +64,22 @@ void tracePath(Document& document, NodeId path, const Trajectory& trajectory, co
     }
 }
 
+Lean steepestLean(const Document& document, int clip, NodeId node)
+{
+    constexpr int samples = 240;
+    const Plan plan(excerpt(document, clip, {node}), 0);
+    const AddressValues level{{{node, Property::Bank}, scalarValue(0)}};
+    Lean steepest;
+    for (int sample = 0; sample <= samples; ++sample) {
+        const double frame = std::round(std::lerp(plan.clip().start, plan.clip().end, double(sample) / samples));
+        const Pose banked = plan.evaluate(frame);
+        const Pose flat = plan.evaluate(frame, &level);
+        const double degrees = degreesBetween(banked.worldTurn(banked.of(node)), flat.worldTurn(flat.of(node)));
+        steepest = degrees > steepest.degrees ? Lean{degrees, frame} : steepest;
+    }
+    return steepest;
+}
+
 } // namespace
 
 void faceAlongRoute(Document& document, int clip, NodeId node)
@@ -85,6 +103,53 @@ void aimAt(Document& document, int clip, NodeId node, NodeId target)
     if (document.scene.choice<Space>(Property::Space) == Space::TwoD) {
         store(document, clip, node, Property::Forward, 0);
     }
+}
+
+Lean bankIntoTurns(Document& document, int clip, NodeId node)
+{
+    requireEditable(document, clip, node);
+    if (fixedValue(document, *document.clips[clip], {node, Property::Orient}).x() == 0) {
+        faceAlongRoute(document, clip, node);
+    }
+    for (const Property property :
+         {Property::Bank, Property::BankSmoothing, Property::BankLimit, Property::BankGravity}) {
+        resetInClip(document, clip, node, property);
+    }
+    store(document, clip, node, Property::Bank, 1);
+    store(document, clip, node, Property::BankSmoothing, std::round(document.fps / 3));
+    // Few scenes are flown at true speeds. Too fast, every turn is a full roll; too slow, none shows.
+    const Lean real = steepestLean(document, clip, node);
+    const double wanted = std::clamp(real.degrees, 25.0, 50.0);
+    if (real.degrees < 0.01 || wanted == real.degrees) {
+        return real;
+    }
+    const double gravity = infoOf(Property::BankGravity).defaults.front();
+    store(document, clip, node, Property::BankGravity,
+          gravity * std::tan(toRadians(real.degrees)) / std::tan(toRadians(wanted)));
+    return steepestLean(document, clip, node);
+}
+
+void chase(Document& document, const EditContext& context, NodeId camera, NodeId leader)
+{
+    const Pose pose = Plan(document, context.clip).evaluate(context.frame);
+    const Route& route = *pose.of(leader).riding->route;
+    const double size = framingBox(pose, {&leader, 1}).diagonal().norm();
+    const double gap = std::min(size > 0 ? 2 * size : HUGE_VAL, route.length() / 6);
+    // An open path has nothing before its start, so there the camera hangs back from the leader's own place.
+    const double lag = route.isClosed() && gap > 0 ? gap / route.length() : 0;
+    if (const ChannelId timing{{leader, Property::Progress}}; document.clips[context.clip]->channel(timing)) {
+        Curve curve = playedCurve(*document.clips[context.clip], timing);
+        std::vector<Key> keys = curve.keys.all();
+        for (Key& key : keys) {
+            key.value.x() -= lag;
+            key.shape.pin.reset();
+        }
+        replaceKeys(document, context.clip, {{camera, Property::Progress}}, KeyList(curve.kind(), keys));
+    }
+    for (const auto& [address, value] : vectorValues(camera, Property::Position, {0, 0.3 * gap, lag > 0 ? 0 : gap})) {
+        storeForClip(document, context.clip, address, value);
+    }
+    aimAt(document, context.clip, camera, leader);
 }
 
 void keepAxesApart(Document& document, const EditContext& context, const Address& chosen)

@@ -17,6 +17,16 @@ void detachFromRoute(Document& document, const EditContext& context, NodeId node
 /// Faces along the route, in the way that suits a 2D or a 3D scene.
 void faceAlongRoute(Document& document, int clip, NodeId node);
 void aimAt(Document& document, int clip, NodeId node, NodeId target);
+/// Where a rider leans most.
+struct Lean {
+    double degrees = 0;
+    double frame = 0;
+};
+
+/// Banks the node, with its gravity set so that the tightest turn leans well but not wildly.
+Lean bankIntoTurns(Document& document, int clip, NodeId node);
+/// A camera that shares a path with a leader takes a copy of its timing, stays behind it and looks at it.
+void chase(Document& document, const EditContext& context, NodeId camera, NodeId leader);
 /// If `chosen` is a forward or up axis that now lies along the other, moves the other.
 void keepAxesApart(Document& document, const EditContext& context, const Address& chosen);
 

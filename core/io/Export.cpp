@@ -11,6 +11,7 @@
 #include <QLocale>
 
 #include "core/base/Names.h"
+#include "core/edit/Pairs.h"
 #include <numeric>
 
 namespace keyarc {
@@ -32,7 +33,7 @@ std::vector<ExportReport::Line> linesOf(const Fidelity& fidelity, const Toleranc
             const QString place =
                 QString("“%1”, frame %2 of “%3”").arg(worst.node, formatNumber(worst.frame, 2), worst.clip);
             lines.push_back({label, figure + (angular ? "°" : " units"), figure == "0" ? QString() : place,
-                             worst.amount <= (angular ? tolerance.degrees : tolerance.distance)});
+                             worst.amount <= (angular ? tolerance.degrees : tolerance.distance), worst});
         } else if (!otherwise.isEmpty() && holds != Holds::OneFrame) {
             lines.push_back({label, "none", otherwise});
         }
@@ -44,6 +45,26 @@ std::vector<ExportReport::Line> linesOf(const Fidelity& fidelity, const Toleranc
     add("Seam gap", fidelity.seam, false, "no clip is a cycle");
     add("Seam turn", fidelity.seamTurn, true);
     return lines;
+}
+
+/// The feet that have no plant in a clip where the other side has one. Their slide cannot be measured.
+QStringList unplantedFeet(const Document& document, const std::vector<int>& clips)
+{
+    QStringList names;
+    for (int index = 0; index < std::ssize(document.clips); ++index) {
+        const Clip& clip = *document.clips[index];
+        std::set<NodeId> planted;
+        if (clips.empty() || std::ranges::count(clips, index) > 0) {
+            std::ranges::transform(clip.plants, std::inserter(planted, planted.end()), &Plant::node);
+        }
+        for (const NodeId foot : planted) {
+            if (const NodeId other = symmetryOf(document, clip, foot).partnerOf(foot); !planted.contains(other)) {
+                names << document.node(other).name;
+            }
+        }
+    }
+    names.removeDuplicates();
+    return names;
 }
 
 /// What no format holds.
@@ -200,6 +221,10 @@ ExportReport exportFile(const Document& document, const QString& path, const Exp
     report.contents = written.contents + ", " + QLocale::c().formattedDataSize(written.bytes.size(), 1)
         + (companions.isEmpty() ? QString() : ", and beside it " + listed(companions));
     report.lines = linesOf(report.fidelity, options.tolerance, format->holds);
+    if (const QStringList feet = unplantedFeet(document, options.clips);
+        report.fidelity.slide.amount >= 0 && !feet.isEmpty()) {
+        report.lines.push_back({"Not planted", "", listed(feet) + ", whose slide is not measured"});
+    }
     report.lost << written.lost;
     report.lost.removeDuplicates();
     return report;

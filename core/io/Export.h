@@ -32,6 +32,7 @@ struct ExportOptions {
     Tolerance tolerance;
     /// Converts a picture that is neither PNG nor JPEG, which the core cannot. It may throw Error.
     std::function<QByteArray(const Image&)> toPng;
+    bool controls = true; ///< Keeps IK targets and poles in a glTF.
 };
 
 struct ExportReport {
@@ -40,6 +41,7 @@ struct ExportReport {
         QString figure;
         QString place;
         bool passes = true;
+        Worst worst;
     };
 
     QString path;

@@ -248,7 +248,10 @@ private:
 
 Written writeGltf(const Writable& source, bool binary)
 {
-    const BakedScene baked = bakeScene(source.takes, source.options.tolerance, source.progress);
+    BakedScene baked = bakeScene(source.takes, source.options.tolerance, source.progress);
+    if (!source.options.controls) {
+        dropControls(baked, source.takes.front().document());
+    }
     return SceneWriter(source, baked).write(binary);
 }
 

@@ -89,6 +89,12 @@ Bones bonesOf(const Pose& pose, std::span<const NodeId> nodes)
     return bones;
 }
 
+Stance footprintOf(const Pose& pose, const NodePose& tip)
+{
+    return unrolled({tip.origin(), pose.worldTurn(tip) * offsetOf(tip.values, Property::IkOffset).conjugate()},
+                    tip.values);
+}
+
 void solveRig(Pose& pose, const Rig& rig, std::span<const Pull> pulls)
 {
     const Affine space = solveSpace(pose, rig.members.front());
@@ -150,7 +156,9 @@ void reachTargets(Pose& pose, const Rig& rig)
         const NodePose& target = pose.of(limb.target);
         const double planted = target.rigging ? target.rigging->planted : 0;
         const double blend = values.number(Property::IkBlend);
-        Pull& pull = pulls.emplace_back(Pull{{.bearing = {target.origin()},
+        const bool turns = planted > 0 || values.flag(Property::IkRotation) || values.flag(Property::IkRoll);
+        const Stance stance = rolled({target.origin(), turns ? pose.worldTurn(target) : Quat::Identity()}, values);
+        Pull& pull = pulls.emplace_back(Pull{{.bearing = {stance.place},
                                               .bend = values.vector(Property::IkBend),
                                               .soft = values.number(Property::IkSoft),
                                               .stretch = values.number(Property::IkStretch),
@@ -165,7 +173,7 @@ void reachTargets(Pose& pose, const Rig& rig)
         }
         pull.turnWeight = raisedByPlant(blend * values.number(Property::IkRotation), planted) / pull.blend;
         if (pull.turnWeight > 0) {
-            pull.goal.rotation = pose.worldTurn(target) * offsetOf(values, Property::IkOffset);
+            pull.goal.rotation = stance.turn * offsetOf(values, Property::IkOffset);
         }
     }
     solveRig(pose, rig, pulls);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/motion/FootRoll.h"
 #include "core/motion/Links.h"
 #include "core/motion/Pose.h"
 #include "core/rig/Limb.h"
@@ -14,6 +15,9 @@ namespace keyarc {
 [[nodiscard]] Affine solveSpace(const Pose& pose, NodeId top);
 /// Whether the scene is 2D and the nodes turn in its plane.
 [[nodiscard]] bool isPlanar(const Pose& pose, std::span<const NodeId> nodes);
+
+/// Where a target must stand for the tip to be as it is posed.
+[[nodiscard]] Stance footprintOf(const Pose& pose, const NodePose& tip);
 
 /// What one limb of a rig must do, in world space.
 struct Pull {

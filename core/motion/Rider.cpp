@@ -7,8 +7,6 @@
 namespace keyarc {
 namespace {
 
-constexpr double gravity = 9.81;
-
 Vec3 axisOf(const PropertyValues& values, Property choice)
 {
     const int index = values.choice<int>(choice);
@@ -220,6 +218,7 @@ double Rider::bankOf(const Pose& pose, const PropertyValues& values, const Ridin
         weights += weight;
     }
     const double scale = std::cbrt(std::abs(riding.routeToWorld.linear().determinant()));
+    const double gravity = values.number(Property::BankGravity);
     const double degrees =
         values.number(Property::Bank) * toDegrees(std::atan(scale * sum / weights / (seconds * seconds) / gravity));
     return std::clamp(degrees, -values.number(Property::BankLimit), values.number(Property::BankLimit));

@@ -224,6 +224,20 @@ class WalkCycleTest : public WindowDriver {
         QCOMPARE(jointGap(Plan(saved, editor().clipIndex()).evaluate(30.5), poseAt(30.5)), 0.0);
     }
 
+    void rollTheFoot()
+    {
+        pick(m_ankle + " target");
+        goTo(8);
+        clickButton("Key Foot roll");
+        goTo(12);
+        const Vec3 flat = posed(m_ankle).origin();
+        typeInto("Foot roll", "25");
+        QVERIFY(posed(m_ankle).origin().y() > flat.y() + 0.01 * m_leg);
+        COMPARE_NEAR(worldAt(m_ankle, 8).translation(), flat, 1e-6 * m_leg);
+        QCOMPARE(std::ranges::count(curves().shownChannels(), ChannelId{{idOf(document(), m_ankle), Property::IkRoll}}),
+                 1);
+    }
+
     void exportForAGame()
     {
         const QStringList report = exportTo(pathOf("walk.glb"));
@@ -264,9 +278,9 @@ private slots:
         m_ankle = character.at(1);
         m_hand = character.at(2);
         m_forward = character.at(3) == "x" ? Vec3::UnitX() : Vec3::UnitZ();
-        for (const auto step :
-             {&WalkCycleTest::addIk, &WalkCycleTest::block, &WalkCycleTest::plant, &WalkCycleTest::switchAnArm,
-              &WalkCycleTest::spline, &WalkCycleTest::polish, &WalkCycleTest::exportForAGame}) {
+        for (const auto step : {&WalkCycleTest::addIk, &WalkCycleTest::block, &WalkCycleTest::plant,
+                                &WalkCycleTest::switchAnArm, &WalkCycleTest::spline, &WalkCycleTest::polish,
+                                &WalkCycleTest::rollTheFoot, &WalkCycleTest::exportForAGame}) {
             QVERIFY(!QTest::currentTestFailed());
             (this->*step)();
         }

@@ -116,6 +116,9 @@ bool DragSurface::event(QEvent* event)
         return true;
     }
     m_tracking = m_tracking && event->type() != QEvent::Leave;
+    if (event->type() == QEvent::Leave && !m_drag) {
+        emit hinted({});
+    }
     if (event->type() == QEvent::FocusOut || event->type() == QEvent::WindowDeactivate
         || event->type() == QEvent::Hide) {
         cancelDrag();

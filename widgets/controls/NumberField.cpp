@@ -28,6 +28,11 @@ NumberField::NumberField(const QString& name, Format format, QWidget* parent)
     setFocusPolicy(Qt::TabFocus); // A press may become a scrub, so the mouse gives focus by hand.
     setAcceptDrops(false);
     display();
+    connect(this, &QLineEdit::textChanged, this, [this] {
+        const auto number = isModified() ? typedNumber() : std::nullopt;
+        const double value = std::clamp(number.value_or(m_value), m_format.minimum, m_format.maximum);
+        emit typed(number && m_format.decimals == 0 && !m_format.typedFractions ? std::round(value) : value);
+    });
 }
 
 QSize NumberField::sizeHint() const
@@ -106,13 +111,18 @@ void NumberField::change(const NumberChange& change, double from)
     emit changeMade(made);
 }
 
+std::optional<double> NumberField::typedNumber() const
+{
+    const QString unit = m_format.unit.trimmed();
+    return evaluateArithmetic(unit.isEmpty() ? text() : text().remove(unit));
+}
+
 void NumberField::commitText()
 {
     if (!isModified()) {
         return;
     }
-    const QString unit = m_format.unit.trimmed();
-    if (const auto value = evaluateArithmetic(unit.isEmpty() ? text() : text().remove(unit))) {
+    if (const auto value = typedNumber()) {
         change({*value}, m_value);
     } else {
         QToolTip::showText(mapToGlobal(rect().bottomLeft()),

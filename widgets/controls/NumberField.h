@@ -50,6 +50,8 @@ public:
 signals:
     /// The field's own new value, however it was given.
     void edited(double value);
+    /// What it would become, were the text so far confirmed.
+    void typed(double value);
     void changeMade(const keyarc::NumberChange& change);
     void scrubStarted();
     void scrubEnded(bool kept);
@@ -75,6 +77,7 @@ private:
 
     [[nodiscard]] bool isTyping() const { return hasFocus() && !m_scrub; }
     void display();
+    [[nodiscard]] std::optional<double> typedNumber() const;
     void commitText();
     void nudge(double steps);
     void change(const NumberChange& change, double from);

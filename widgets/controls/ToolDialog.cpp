@@ -109,8 +109,7 @@ private:
         const auto addValue = [this](double first) {
             m_values.push_back(first);
             return [this, index = m_values.size() - 1](double value) {
-                m_values[index] = value;
-                compute();
+                std::exchange(m_values[index], value) != value ? compute() : void();
             };
         };
         if (field.isSwitch) {
@@ -134,7 +133,9 @@ private:
                 number->setTag(letter, colors::fromSrgb(axisTints[axis]));
                 number->setValue(std::clamp(field.count > 1 ? field.vector[axis] : field.value, field.format.minimum,
                                             field.format.maximum));
-                connect(number, &NumberField::edited, this, addValue(number->value()));
+                const auto set = addValue(number->value());
+                connect(number, &NumberField::edited, this, set);
+                connect(number, &NumberField::typed, this, set);
                 row->addWidget(number);
             }
             form.addRow(field.label, row);

@@ -3,6 +3,7 @@
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
 #include "core/base/Numbers.h"
+#include "core/edit/Character.h"
 #include "core/edit/RestPose.h"
 #include "core/edit/Settling.h"
 #include "core/motion/Excerpt.h"
@@ -81,6 +82,8 @@ const Pose& Editor::pose() const
 std::vector<ChannelId> Editor::selectedChannels() const
 {
     std::vector<ChannelId> channels = channelsOf(clip(), selection().nodes);
+    std::ranges::copy(settingsPosedBy(document(), clip(), selection().nodes), std::back_inserter(channels));
+    std::ranges::sort(channels);
     std::erase_if(channels, [this](const ChannelId& id) { return id != channelFor(context(), id.address); });
     return channels;
 }

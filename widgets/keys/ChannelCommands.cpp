@@ -1,6 +1,7 @@
 #include "core/base/Limits.h"
 #include "core/base/Numbers.h"
 #include "core/edit/ChannelEdits.h"
+#include "core/edit/KeyShapes.h"
 #include "widgets/controls/ToolDialog.h"
 #include "widgets/keys/ChannelTree.h"
 #include "widgets/keys/KeyCommands.h"
@@ -89,11 +90,16 @@ void addExtrapolationCommands(KeyEditors& keys)
                                  .label = labels[index],
                                  .menu = side == Side::In ? "Curve/Before First Key" : "Curve/After Last Key",
                                  .group = 1,
-                                 .run = keys.editor().editing("Set extrapolation",
-                                                              [=, &keys](EditorState& state, const EditContext&) {
-                                                                  setExtrapolation(state.document, state.clip,
-                                                                                   keys.targets(), side, mode);
-                                                              }),
+                                 .run = keys.editor().editing(
+                                     "Set extrapolation",
+                                     [=, &keys](EditorState& state, const EditContext&) {
+                                         setExtrapolation(state.document, state.clip, keys.targets(), side, mode);
+                                         if (mode == Extrapolation::Linear
+                                             && keepEndsMoving(state.document, state.clip, keys.targets(), side)) {
+                                             emit keys.editor().announced(
+                                                 "The end key came to rest, so its tangent is now linear");
+                                         }
+                                     }),
                                  .enabled = [&keys] { return keys.hasTargets()() && !keys.editor().clip().cycle; },
                                  .checked = firstIs(keys, [=](const Channel& channel) {
                                      return (side == Side::In ? channel.curve.before : channel.curve.after) == mode;

@@ -1,5 +1,6 @@
 #include "widgets/keys/Channels.h"
 
+#include "core/edit/Character.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/render/Picture.h"
@@ -42,11 +43,12 @@ std::vector<LineId> Channels::findListed() const
 {
     const Selection& selection = m_editor.selection();
     const QSet<NodeId> nodes(selection.nodes.begin(), selection.nodes.end());
+    const std::vector<ChannelId> settings = settingsPosedBy(m_editor.document(), m_editor.clip(), selection.nodes);
     std::vector<LineId> listed;
     for (const ChannelId& id : m_editor.clip().channels | std::views::keys) {
         const PropertyInfo& info = infoOf(id.address.property);
         const bool belongs = info.owner == Owner::Node
-            ? nodes.contains(id.address.owner)
+            ? nodes.contains(id.address.owner) || std::ranges::count(settings, id) > 0
             : nodes.isEmpty() || (info.owner == Owner::Layer && id.address.owner == m_editor.layer());
         const int scalarLines = info.id == Property::Progress ? speedLine + 1 : 1;
         const int lines = info.type == ValueType::Quaternion ? timingLine + 1 : scalarLines;
@@ -74,10 +76,26 @@ std::vector<LineId> Channels::findShown() const
     return shown.empty() && !m_filter.isEmpty() ? m_listed : shown;
 }
 
+void Channels::widenChoice(const std::vector<LineId>& listed)
+{
+    std::map<int, int> chosenLines; // By owner; negative once one is left out.
+    for (const LineId& id : m_chosen.empty() ? std::span<const LineId>() : m_listed) {
+        int& count = chosenLines[id.channel.address.owner];
+        count = count >= 0 && (m_chosen.contains(id) || id.line == timingLine) ? count + 1 : -1;
+    }
+    std::ranges::copy_if(listed, std::inserter(m_chosen, m_chosen.end()), [&](const LineId& id) {
+        return id.line != timingLine && chosenLines[id.channel.address.owner] > 1;
+    });
+}
+
 void Channels::refresh()
 {
     const std::vector<LineId> listed = findListed();
-    const bool otherList = std::exchange(m_listed, listed) != listed;
+    const bool otherList = m_listed != listed;
+    if (otherList) {
+        widenChoice(listed);
+    }
+    m_listed = listed;
     std::erase_if(m_chosen, [&](const LineId& id) { return !std::ranges::binary_search(listed, id); });
     m_graphs.keep([&](const ChannelId& id) { return std::ranges::binary_search(listed, id, {}, &LineId::channel); });
     const std::vector<LineId> shown = findShown();
@@ -178,7 +196,7 @@ QColor Channels::color(const LineId& id)
     if ((type == ValueType::Vector || type == ValueType::Vectors || type == ValueType::Color
          || type == ValueType::Quaternion)
         && id.line != timingLine) {
-        // Each axis stays near its hue. Turns are paler than positions; scales lean one way, and the rest the other.
+        // Each axis stays near its hue. Turns are paler than positions, and all but scales darker.
         const QColor tint = colors::fromSrgb(axisTints[address.index % 3 + id.line]);
         if (infoOf(address.property).isAngular()) {
             return QColor::fromHsvF(tint.hueF(), 0.62F * tint.saturationF(), 1);
@@ -186,8 +204,11 @@ QColor Channels::color(const LineId& id)
         if (address.property == Property::Position) {
             return tint;
         }
-        const bool scale = address.property == Property::Scale;
-        return QColor::fromHsv((tint.hue() + (scale ? 48 : 325)) % 360, tint.saturation(), scale ? 215 : 165);
+        if (address.property == Property::Scale) {
+            return std::array{QColor(0xd0, 0x7c, 0x3c), QColor(0x30, 0xb0, 0xa8),
+                              QColor(0x98, 0x74, 0xe8)}[address.index];
+        }
+        return tint.darker(135 + 20 * (address.index / 3 % 3));
     }
     if (address.property == Property::Progress) {
         return id.line == speedLine ? QColor(0xe4, 0xe6, 0xee) : QColor(0xf0, 0x98, 0x48);

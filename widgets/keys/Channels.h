@@ -56,6 +56,8 @@ signals:
 private:
     [[nodiscard]] std::vector<LineId> findListed() const;
     [[nodiscard]] std::vector<LineId> findShown() const;
+    /// A node that is chosen whole stays so when it gains a channel.
+    void widenChoice(const std::vector<LineId>& listed);
     void refresh();
 
     Editor& m_editor;

@@ -314,8 +314,10 @@ void CurveView::paintKeys(QPainter& painter)
                          editor().selection().nodes.empty() ? "Select a node to see its curves"
                              : editor().layer() != baseLayer
                              ? "No keys on this layer yet. Pose the selection and set a key"
-                             : editor().selectedChannels().empty() ? "No keys yet. Pose the selection and set a key"
-                                                                   : "No curve passes the filter");
+                             : !editor().selectedChannels().empty() ? "No curve passes the filter"
+                             : editor().clip().channels.empty()
+                             ? "No keys yet. Pose the selection and set a key"
+                             : "The selection has no keys of its own. Set one, or select a part that moves");
         return;
     }
     const std::vector<Plot> all = plots();

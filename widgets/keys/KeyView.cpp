@@ -108,6 +108,7 @@ void KeyView::hover(const Pointer& pointer)
 {
     const auto side = boxHandleAt(pointer.position);
     side ? setCursor(side->x() != 0 ? Qt::SizeHorCursor : Qt::SizeVerCursor) : unsetCursor();
+    showHint();
 }
 
 void KeyView::focusInEvent(QFocusEvent* event)

@@ -6,6 +6,23 @@
 #include <QMenu>
 
 namespace keyarc {
+namespace {
+
+/// Switches, such as an IK blend, stay stepped when a pose is not.
+bool hasSteps(const Clip& clip)
+{
+    for (const auto& [id, channel] : clip.channels) {
+        for (int index = 0; index + 1 < channel.curve.keys.size() && infoOf(id.address.property).isTransform();
+             ++index) {
+            if (channel.curve.keys.style(index).interpolation == Interpolation::Step) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+} // namespace
 
 void addShapeCommands(KeyEditors& keys)
 {
@@ -26,6 +43,14 @@ void addShapeCommands(KeyEditors& keys)
                 state.selection.keys = keys.targetKeys();
                 change(state.document, state.clip, state.selection.keys, checked());
             });
+        command.run = [&editor, edit = command.run] {
+            const bool blocked = editor.isStepping() && hasSteps(editor.clip());
+            edit();
+            if (blocked && !hasSteps(editor.clip())) {
+                editor.setStepping(false);
+                emit editor.announced("No stepped key is left, so Step New Keys is off");
+            }
+        };
         keys.commands().add(command);
     };
 
@@ -59,7 +84,11 @@ void addShapeCommands(KeyEditors& keys)
             const Easing easing{static_cast<EaseShape>(shape), static_cast<EaseEnds>(end++)};
             const QString label = shapes[shape] + ' ' + name;
             add(
-                {.id = "ease." + label.toLower().remove(' '), .label = label, .menu = "Key/Easing", .help = help},
+                {.id = "ease." + label.toLower().remove(' '),
+                 .label = label,
+                 .menu = "Key/Easing",
+                 .help = help + ". With no key selected, all that are shown",
+                 .enabled = keys.hasTargets()},
                 [easing](const KeyShape& key) {
                     return key.interpolation == Interpolation::Ease && key.easing.shape == easing.shape
                         && key.easing.ends == easing.ends;

@@ -17,9 +17,22 @@ QString lossText(const KeySelection& collisions)
     return count == 0 ? QString() : QString("%1 key%2 replaced").arg(count).arg(count == 1 ? " is" : "s are");
 }
 
+/// A node whose keys are all retimed takes its lattices' keys along, or a dent would part from its contact.
+KeySelection withLattices(const Editor& editor, KeySelection keys)
+{
+    for (const NodeId id : editor.selection().nodes) {
+        const std::vector<NodeId>& lattices = editor.document().node(id).lattices;
+        const KeySelection own = keysBetween(editor.clip(), channelsOf(editor.clip(), {&id, 1}));
+        if (!lattices.empty() && !own.isEmpty() && without(own, keys).isEmpty()) {
+            keys = united(keys, keysBetween(editor.clip(), channelsOf(editor.clip(), lattices)));
+        }
+    }
+    return keys;
+}
+
 LiveTool scaleTool(const KeyEditors& keys)
 {
-    const KeySelection selected = keys.targetKeys();
+    const KeySelection selected = withLattices(keys.editor(), keys.targetKeys());
     const NumberField::Format frame{
         .step = 0.2, .decimals = 0, .minimum = -limits::frame, .maximum = limits::frame, .typedFractions = true};
     return {

@@ -65,6 +65,7 @@ TweenSlider::TweenSlider(Editor& editor)
     };
     connect(&editor, &Editor::selectionChanged, this, rest);
     connect(&editor, &Editor::frameChanged, this, rest);
+    connect(&editor, &Editor::documentChanged, this, [this, rest] { m_editor.history().canRedo() ? rest() : void(); });
     rest();
 }
 

@@ -4,11 +4,14 @@
 #include "widgets/panels/LatticeRows.h"
 
 #include <QScrollBar>
+#include <QToolButton>
 #include <ranges>
 #include <utility>
 
 namespace keyarc {
 namespace {
+
+constexpr int titleHeight = 26;
 
 /// For a foot or its target.
 bool isPlanted(const Pose& pose, NodeId id)
@@ -16,6 +19,12 @@ bool isPlanted(const Pose& pose, NodeId id)
     const NodePose& node = pose.of(id);
     const auto& rigging = (node.reach() ? *pose.linked(node, Property::IkTarget) : node).rigging;
     return rigging && rigging->plant >= 0;
+}
+
+/// Its numbers would otherwise seem wrong. That a joint has a rest pose is no surprise.
+bool countsFromElsewhere(const NodePose& node)
+{
+    return node.node->type != NodeType::Joint && !node.riding && !node.values.rest().matrix().isIdentity(1e-9);
 }
 
 } // namespace
@@ -28,9 +37,43 @@ Inspector::Inspector(Editor& editor)
     setFocusPolicy(Qt::NoFocus);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setMinimumWidth(290);
+    // The name stays in sight while the rows scroll.
+    m_title->setTextFormat(Qt::PlainText);
+    m_title->setProperty("role", "title");
+    setViewportMargins(0, titleHeight, 0, 0);
     connect(&editor, &Editor::poseChanged, this, &Inspector::refresh);
     connect(&editor, &Editor::selectionChanged, this, &Inspector::refresh);
     connect(&editor, &Editor::gestureEnded, this, &Inspector::refresh);
+}
+
+void Inspector::resizeEvent(QResizeEvent* event)
+{
+    QScrollArea::resizeEvent(event);
+    m_title->setGeometry(10, 4, viewport()->width() - 16, titleHeight - 4);
+}
+
+QWidget* Inspector::makeFold(const QString& group)
+{
+    auto* fold = new QToolButton;
+    fold->setText((m_folded.contains(group) ? "▸  " : "▾  ") + group);
+    fold->setObjectName(group + " rows");
+    fold->setAccessibleName(fold->objectName());
+    fold->setToolTip("Show or hide these rows");
+    fold->setProperty("role", "heading");
+    fold->setFocusPolicy(Qt::TabFocus);
+    connect(fold, &QToolButton::clicked, this, [this, group, byKey = fold] {
+        const bool focused = byKey->hasFocus();
+        const int scrolled = verticalScrollBar()->value();
+        m_folded.remove(group) ? void() : void(m_folded.insert(group));
+        m_subjects = subjects();
+        rebuild();
+        refresh();
+        verticalScrollBar()->setValue(scrolled);
+        if (auto* again = widget()->findChild<QToolButton*>(group + " rows"); again && focused) {
+            again->setFocus(Qt::TabFocusReason);
+        }
+    });
+    return fold;
 }
 
 std::vector<RowSubject> Inspector::subjects() const
@@ -137,6 +180,8 @@ void Inspector::refresh()
     m_title->setText(nodes.empty() ? "Scene"
                                    : m_editor.document().node(nodes.back()).name + others
                              + (isPlanted(m_editor.pose(), nodes.back()) ? " · planted" : ""));
+    m_restNote->setVisible(nodes.size() == 1 && !m_folded.contains("Transform")
+                           && countsFromElsewhere(m_editor.pose().of(nodes.back())));
     std::ranges::for_each(m_rows, &PropertyRow::refresh);
 }
 
@@ -152,7 +197,7 @@ void Inspector::rebuild()
     }
     auto* page = new QWidget;
     auto* grid = new QGridLayout(page);
-    grid->setContentsMargins(10, 8, 6, 8);
+    grid->setContentsMargins(10, 0, 6, 8);
     grid->setHorizontalSpacing(3);
     grid->setVerticalSpacing(4);
     grid->setColumnMinimumWidth(0, 76);
@@ -160,27 +205,29 @@ void Inspector::rebuild()
     for (const int column : {1, 2, 3}) {
         grid->setColumnStretch(column, 1);
     }
-    const auto addHeading = [&](const QString& text, const char* role) {
-        auto* label = new QLabel(text);
-        label->setTextFormat(Qt::PlainText);
-        label->setProperty("role", role);
-        label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-        grid->addWidget(label, grid->rowCount(), 0, 1, 5);
-        return label;
+    const auto addHeading = [&](const QString& text) {
+        grid->addWidget(makeFold(text), grid->rowCount(), 0, 1, 5, Qt::AlignLeft);
     };
-    m_title = addHeading({}, "title");
+    m_restNote = new QLabel("These count from its rest pose, and not from its parent");
+    m_restNote->setToolTip("It kept its place and its keys when its parent changed");
+    m_restNote->setProperty("role", "help");
+    m_restNote->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    grid->addWidget(m_restNote, 0, 0, 1, 5);
     m_rows.clear();
     QString group;
     for (const RowSubject& subject : m_subjects) {
         if (subject.property == Property::Color && !m_lattices.isEmpty()) {
-            addHeading("Lattices, in order", "heading");
-            addLatticeRows(m_editor, m_editor.selection().active(), *grid);
+            const QString heading = "Lattices, in order";
+            addHeading(heading);
+            m_folded.contains(heading) ? void() : addLatticeRows(m_editor, m_editor.selection().active(), *grid);
             group.clear();
         }
         if (std::exchange(group, infoOf(subject.property).group) != infoOf(subject.property).group) {
-            addHeading(group, "heading");
+            addHeading(group);
         }
-        m_rows.push_back(new PropertyRow(m_editor, subject, *grid));
+        if (!m_folded.contains(group)) {
+            m_rows.push_back(new PropertyRow(m_editor, subject, *grid));
+        }
     }
     grid->setRowStretch(grid->rowCount(), 1);
     setWidget(page);

@@ -4,6 +4,7 @@
 
 #include <QLabel>
 #include <QScrollArea>
+#include <QSet>
 
 namespace keyarc {
 
@@ -16,17 +17,23 @@ public:
 
     [[nodiscard]] QSize sizeHint() const override { return {340, 400}; }
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     [[nodiscard]] std::vector<RowSubject> subjects() const;
     [[nodiscard]] QStringList latticeNames() const;
     void refresh();
     void rebuild();
+    QWidget* makeFold(const QString& group);
 
     Editor& m_editor;
     std::vector<RowSubject> m_subjects;
     QStringList m_lattices; ///< Those of the active node.
     std::vector<PropertyRow*> m_rows;
-    QLabel* m_title = nullptr;
+    QSet<QString> m_folded; ///< The groups whose rows are hidden.
+    QLabel* m_title = new QLabel(this);
+    QLabel* m_restNote = nullptr;
 };
 
 } // namespace keyarc

@@ -200,7 +200,7 @@ QWidget* PropertyRow::makeNumber(int index)
                             const int own = m_info.isList()
                                 ? address.index - address.index % m_info.elementWidth() + index % m_info.elementWidth()
                                 : index;
-                            return std::abs(numberOf(m_editor.pose(), address.owner, own) - shown) > 1e-9;
+                            return std::abs(numberOf(m_editor.pose(), address.owner, own) - shown) > 1e-5;
                         }));
     });
     return field;

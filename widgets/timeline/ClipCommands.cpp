@@ -2,8 +2,10 @@
 #include "core/base/Numbers.h"
 #include "core/edit/Character.h"
 #include "core/edit/Clips.h"
+#include "core/edit/RestPose.h"
 #include "core/edit/Settling.h"
 #include "core/edit/Timing.h"
+#include "core/motion/Links.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/controls/ToolDialog.h"
 #include "widgets/timeline/TimeCommands.h"
@@ -104,6 +106,22 @@ void cycleInPlace(Editor& editor)
     });
 }
 
+/// From the first upright limb that has IK, if there is one. Two steps of a walk are about 1.4 legs long.
+QString strideAdvice(const EditorState& state)
+{
+    const Pose rest = restPose(state.document);
+    for (const Limb& limb : limbsOf(state.document, *state.document.clips[state.clip])) {
+        const Vec3 leg = rest.of(limb.joints.front()).origin() - rest.of(limb.tip).origin();
+        const Vec3 toe = state.document.node(limb.tip).values.vector(Property::IkToe);
+        const int axis = std::abs(toe.x()) > std::abs(toe.z()) ? 0 : 2;
+        if (toe[axis] != 0 && leg.y() > 0.8 * leg.norm()) {
+            return QString(". A walk on these legs takes about %1 along %2")
+                .arg(formatNumber(std::copysign(1.4 * leg.norm(), toe[axis]), 2), QString(QChar('X' + axis)));
+        }
+    }
+    return ". A stride is two steps";
+}
+
 LiveTool travelTool(const Editor& editor)
 {
     const NodeId root = likelyRoot(editor);
@@ -134,7 +152,8 @@ LiveTool travelTool(const Editor& editor)
                     }
                 }
                 return QString("It travels %1 units in %2 frames")
-                    .arg(formatNumber(given.norm()), formatNumber(state.document.clips[state.clip]->period()));
+                           .arg(formatNumber(given.norm()), formatNumber(state.document.clips[state.clip]->period()))
+                    + (given.isZero() ? strideAdvice(state) : QString());
             }};
 }
 

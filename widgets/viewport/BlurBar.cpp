@@ -147,6 +147,13 @@ void BlurBar::addCommands(Commands& commands)
          .help = "Draw the selection’s true paths against the method’s, and count the segments that a renderer needs",
          .run = setting([this] { m_options.measured = !m_options.measured; }),
          .checked = [this] { return m_options.measured; }});
+    commands.add({.id = "blur.warn",
+                  .label = "Warn of Strobing",
+                  .menu = menu,
+                  .group = 4,
+                  .help = "Point out spins that are too fast for the frames to follow",
+                  .run = setting([this] { m_options.warns = !m_options.warns; }),
+                  .checked = [this] { return m_options.warns; }});
     const std::tuple<BufferPart, QString, QString> parts[] = {
         {BufferPart::Velocity, "Velocity", "Hue is direction, red to the right, and stronger is faster"},
         {BufferPart::Depth, "Depth", "Lighter is nearer"},
@@ -197,6 +204,7 @@ void BlurBar::addFields(Editor& editor, Commands& commands)
     holder->setDefaultWidget(form);
     more->addAction(holder);
     more->addSeparator();
+    more->addAction(commands.action("blur.warn"));
     commands.fill(*more, "View/Motion Blur/Buffer");
     addMenuButton(*this, more, "More");
 }

@@ -45,6 +45,22 @@ void paintMarker(QPainter& painter, const Marker& marker, const QColor& color, b
     }
 }
 
+/// Where there are several, so that they can be told apart.
+void nameCameras(QPainter& painter, const Pose& pose, std::span<const Marker> markers, const NodePose* except,
+                 const QColor& color)
+{
+    const auto isCamera = [](const Marker& marker) { return marker.node->node->type == NodeType::Camera; };
+    const auto count = std::ranges::count_if(markers, isCamera);
+    for (const Marker& marker : count > 1 && count <= 12 ? markers : std::span<const Marker>()) {
+        if (isCamera(marker) && marker.node != except) {
+            const bool films = marker.node == pose.camera();
+            painter.setPen(films ? colors::recording.lighter(130) : color);
+            painter.drawText(toPoint(marker.origin + Vec2(8, -8)),
+                             (films ? "● " : "") + marker.node->node->name.left(40));
+        }
+    }
+}
+
 QColor selectionColor(const Selection& selection, NodeId id)
 {
     return id == selection.active() ? colors::selected : colors::selected.darker(125);
@@ -72,6 +88,7 @@ void paintMarkers(QPainter& painter, const Pose& pose, const Camera& camera, con
             }
         }
     }
+    nameCameras(painter, pose, markers, except, plain);
 }
 
 void paintGhostMarkers(QPainter& painter, const Ghost& ghost, NodeId except)

@@ -185,9 +185,11 @@ void Screen::paintReport(QPainter& painter) const
         painter.restore();
     }
     for (const Strobe& strobe : m_report.strobes()) {
-        if (const auto hub = m_navigator.camera(pose, m_view.extent()).project(pose.of(strobe.node).origin())) {
+        const bool shows = m_options.blur.warns && pose.scene.number(Property::ShutterAngle) < strobe.hidingShutter();
+        if (const auto hub = m_navigator.camera(pose, m_view.extent()).project(pose.of(strobe.node).origin());
+            hub && shows) {
             overlays::paintCaption(painter, QRectF(toPoint(*hub + Vec2(18, -30)), QSizeF(200, 20)),
-                                   Qt::AlignLeft | Qt::AlignTop, "Spins too fast to read", colors::changed);
+                                   Qt::AlignLeft | Qt::AlignTop, "Strobing", colors::changed);
         }
     }
 
@@ -203,7 +205,8 @@ void Screen::paintReport(QPainter& painter) const
     } else if (m_options.blur.measured && m_editor.selection().nodes.empty()) {
         addLine("Select something to measure its blur", colors::text);
     }
-    std::ranges::for_each(m_report.warnings(), [&](const QString& line) { addLine(line, colors::changed); });
+    std::ranges::for_each(m_options.blur.warns && !m_options.blur.measured ? m_report.warnings() : QStringList(),
+                          [&](const QString& line) { addLine(line, colors::changed); });
 }
 
 void Screen::paintNotes(QPainter& painter) const

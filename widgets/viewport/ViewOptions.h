@@ -25,6 +25,7 @@ struct BlurOptions {
     std::optional<BlurMethod> wipe;   ///< The method on the right of a wipe.
     std::optional<BufferPart> buffer; ///< Shown wherever the method is Velocity.
     bool measured = false;            ///< The selection's true paths are drawn against the method's.
+    bool warns = true;                ///< Of spins that strobe.
 
     /// From the left of the view to its right.
     [[nodiscard]] std::vector<Blur> sides() const

@@ -120,7 +120,7 @@ std::unique_ptr<Drag> Viewport::toolAt(const Pointer& press, const std::vector<N
     if (handle || start.rolls) {
         start.constraint = handle.value_or(Constraint());
         auto drag = makeTransformDrag(start);
-        drag->click = [=, this] { hits.empty() && handle ? void() : pick(press, hits); };
+        drag->click = [=, this] { handle && (hits.empty() || press.control()) ? void() : pick(press, hits); };
         return drag;
     }
     const std::vector<NodeId> movable = transformable(m_editor.document(), hits);

@@ -86,15 +86,16 @@ void Viewport::paintOverlays(QPainter& painter)
         paintRigs(painter, seen);
     }
     overlays::paintSelection(painter, pose, seen, m_editor.selection());
-    if (const NodePose* owner = pointOwner(m_editor); owner && hasNet(owner->node->type)) {
-        overlays::paintNet(painter, seen, *owner, m_editor.selection().points);
-    } else if (m_editor.selection().shape >= 0) {
+    if (m_editor.selection().shape >= 0) {
         m_vertices.paint(painter, seen, m_editor, m_options.softRadius);
     }
     if (const auto shown = gizmo()) {
         overlays::paintGizmo(painter, *shown, m_hovered, m_options.tool == Tool::Pivot);
     }
     paintRoutes(painter, seen);
+    if (const NodePose* owner = pointOwner(m_editor); owner && hasNet(owner->node->type)) {
+        overlays::paintNet(painter, seen, *owner, m_editor.selection().points); // On top, as they are picked.
+    }
     overlays::paintCompass(painter, seen);
     m_screen.paintNotes(painter);
 

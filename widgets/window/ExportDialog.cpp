@@ -10,6 +10,7 @@
 #include <QHeaderView>
 
 #include "core/io/Files.h"
+#include "core/motion/Links.h"
 #include <QVBoxLayout>
 
 namespace keyarc {
@@ -45,7 +46,8 @@ ExportDialog::ExportDialog(QWidget& window, Editor& editor, SceneFiles& files)
     m_figures->setRootIsDecorated(false);
     m_figures->setSelectionMode(QAbstractItemView::NoSelection);
     m_figures->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    m_figures->setFixedHeight(6 * (fontMetrics().height() + 8));
+    m_figures->setFixedHeight(7 * (fontMetrics().height() + 8));
+    m_figures->setToolTip("Double-click a figure to go to its node and frame");
     m_figures->setMinimumWidth(520);
     m_lost->setObjectName("Not carried");
     m_lost->setReadOnly(true);
@@ -86,6 +88,9 @@ ExportDialog::ExportDialog(QWidget& window, Editor& editor, SceneFiles& files)
         m_last.reset();
         showOutcome("Keyarc reads each export back, and says here how well it plays.", false);
     };
+    connect(&editor, &Editor::documentChanged, this, &ExportDialog::outdate);
+    connect(m_figures, &QTreeWidget::itemDoubleClicked, this,
+            [this](QTreeWidgetItem* item) { goTo(Worst(m_lines.at(m_figures->indexOfTopLevelItem(item)).worst)); });
     connect(&editor, &Editor::opened, this, forget);
     forget();
 }
@@ -118,6 +123,13 @@ QWidget* ExportDialog::makeForm(SceneFiles& files)
     m_distance->setToolTip("How far a joint or a vertex may stray where its motion has to be fitted");
     m_angle->setToolTip("How far a joint may turn from its true motion");
     m_form->addRow("Tolerance", rowOf({m_distance, m_angle}));
+    m_controls->setObjectName(m_controls->text());
+    m_controls->setToolTip("As empty nodes. The joints play the same without them");
+    m_form->addRow(QString(), m_controls);
+    connect(m_travel, &QComboBox::activated, this, &ExportDialog::outdate);
+    connect(m_controls, &QCheckBox::clicked, this, &ExportDialog::outdate);
+    connect(m_distance, &NumberField::edited, this, &ExportDialog::outdate);
+    connect(m_angle, &NumberField::edited, this, &ExportDialog::outdate);
     return panel;
 }
 
@@ -147,6 +159,9 @@ void ExportDialog::listClips()
 void ExportDialog::showFormat()
 {
     m_form->setRowVisible(m_clips, holds() == Holds::Clips);
+    const Document& document = m_editor.document();
+    const auto hasIk = [&](const Shared<Clip>& clip) { return !limbsOf(document, *clip).empty(); };
+    m_form->setRowVisible(m_controls, holds() == Holds::Clips && std::ranges::any_of(document.clips, hasIk));
     m_form->setRowVisible(m_clip, holds() != Holds::Clips);
     m_form->setRowVisible(m_frame, holds() == Holds::OneFrame);
     m_form->setRowVisible(m_travel, holds() != Holds::OneFrame);
@@ -176,7 +191,8 @@ void ExportDialog::start()
     Last what{m_output->path(),
               {.frame = m_frame->value(),
                .inPlace = m_travel->currentIndex() == 1,
-               .tolerance = {m_distance->value(), m_angle->value()}}};
+               .tolerance = {m_distance->value(), m_angle->value()},
+               .controls = m_controls->isChecked()}};
     for (int row = 0; row < m_clips->count(); ++row) {
         if (holds() == Holds::Clips ? m_clips->item(row)->checkState() == Qt::Checked : row == m_clip->currentIndex()) {
             what.clips << m_clips->item(row)->text();
@@ -224,6 +240,7 @@ void ExportDialog::showOutcome(const QString& outcome, bool failed, const Export
     m_outcome->setStyleSheet(failed ? "color: " + colors::changed.name() : QString());
     m_outcome->setText(outcome);
     m_figures->clear();
+    m_lines = report.lines;
     for (const ExportReport::Line& line : report.lines) {
         auto* item = new QTreeWidgetItem(
             m_figures,
@@ -233,6 +250,26 @@ void ExportDialog::showOutcome(const QString& outcome, bool failed, const Export
     }
     m_lost->setPlainText(report.lines.empty() || !report.lost.isEmpty() ? report.lost.join('\n')
                                                                         : "Nothing was left out.");
+}
+
+void ExportDialog::outdate()
+{
+    if (!m_lines.empty()) {
+        showOutcome("Something has changed since the last export. Export again for a report.", false);
+    }
+}
+
+void ExportDialog::goTo(const Worst& worst)
+{
+    const auto& clips = m_editor.document().clips;
+    const auto clip = std::ranges::find(clips, worst.clip, [](const Shared<Clip>& at) { return at->name; });
+    if (const Node* node = m_editor.document().findByName(worst.node); node && clip != clips.end()) {
+        const NodeId id = node->id;
+        m_editor.setClip(static_cast<int>(clip - clips.begin()));
+        m_editor.select({&id, 1});
+        m_editor.setFrame(m_editor.snapFrame(worst.frame));
+        reject();
+    }
 }
 
 void ExportDialog::repeat()

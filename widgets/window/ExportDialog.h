@@ -4,6 +4,7 @@
 #include "widgets/controls/NumberField.h"
 #include "widgets/window/OutputFile.h"
 
+#include <QCheckBox>
 #include <QLabel>
 #include <QListWidget>
 #include <QPlainTextEdit>
@@ -37,6 +38,9 @@ private:
     /// Empty if it fails or is cancelled, which the dialog then says.
     std::optional<ExportReport> write(const Last& what);
     void showOutcome(const QString& outcome, bool failed, const ExportReport& report = {});
+    /// The report no longer says what an export would give.
+    void outdate();
+    void goTo(const Worst& worst);
 
     Editor& m_editor;
     OutputFile* m_output = nullptr;
@@ -45,6 +49,7 @@ private:
     Choice* m_clip = new Choice("Exported clip");
     NumberField* m_frame;
     Choice* m_travel = new Choice("Cycles");
+    QCheckBox* m_controls = new QCheckBox("Keep IK targets and poles");
     NumberField* m_distance;
     NumberField* m_angle;
     QLabel* m_outcome = new QLabel;
@@ -52,6 +57,7 @@ private:
     QPlainTextEdit* m_lost = new QPlainTextEdit;
     QPushButton* m_start = new QPushButton("Export");
     std::optional<Last> m_last;
+    std::vector<ExportReport::Line> m_lines; ///< Those that are shown.
 };
 
 void addExportCommands(Commands& commands, Editor& editor, SceneFiles& files);

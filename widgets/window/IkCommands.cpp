@@ -3,6 +3,7 @@
 #include "core/base/Numbers.h"
 #include "core/edit/Bending.h"
 #include "core/edit/Character.h"
+#include "core/edit/Feet.h"
 #include "core/edit/IkEdits.h"
 #include "core/edit/Matching.h"
 #include "core/edit/Planting.h"
@@ -56,27 +57,30 @@ LiveTool addIkTool(const Editor& editor)
     const Limb limb{.tip = tip, .joints = chainAbove(editor.document(), editor.clip(), tip, 2)};
     const bool moves =
         !excerpt(editor.document(), editor.clipIndex(), editor.selection().nodes).clips.front()->channels.empty();
-    const bool straight = limb.joints.size() == 2 && !guessBend(editor.document(), editor.pose(), limb).certain;
-    LiveTool tool{"Add IK",
-                  "Makes a target and a pole that hold the present pose. Other clips stay as they are.",
-                  {{"Bones", 2, {.step = 0.05, .decimals = 0, .minimum = 1, .maximum = limits::chainBones}}},
-                  [moves, straight](EditorState& state, const EditContext& context, const ToolValues& values,
-                                    Progress& progress) {
-                      const IkOptions options{static_cast<int>(values[0]), moves && values[1] != 0,
-                                              straight && values.back() != 0};
-                      RouteError error;
-                      QString report;
-                      requireEnds(state.document, state.selection.nodes);
-                      for (const NodeId id : std::exchange(state.selection, {}).nodes) {
-                          const AddedIk added = addIk(state.document, context, id, options, progress);
-                          state.selection.nodes.push_back(added.limb.target);
-                          keepWorst(error, added.error);
-                          report = QString("The chain runs from “%1” to “%2”.")
-                                       .arg(state.document.node(added.limb.joints.front()).name,
-                                            state.document.node(id).name);
-                      }
-                      return options.bakes ? report + '\n' + bakeText(error) : report;
-                  }};
+    const bool straight = limb.joints.size() == 2 && shinOver(editor.document(), tip) == noNode
+        && !guessBend(editor.document(), editor.pose(), limb).certain;
+    LiveTool tool{
+        "Add IK",
+        "Makes a target and a pole that hold the present pose. Other clips stay as they are.",
+        {{"Bones", 2, {.step = 0.05, .decimals = 0, .minimum = 1, .maximum = limits::chainBones}}},
+        [moves, straight](EditorState& state, const EditContext& context, const ToolValues& values,
+                          Progress& progress) {
+            const IkOptions options{static_cast<int>(values[0]), moves && values[1] != 0,
+                                    straight && values.back() != 0};
+            RouteError error;
+            QString report;
+            requireEnds(state.document, state.selection.nodes);
+            for (const NodeId id : std::exchange(state.selection, {}).nodes) {
+                const AddedIk added = addIk(state.document, context, id, options, progress);
+                state.selection.nodes.push_back(added.limb.target);
+                keepWorst(error, added.error);
+                report = QString(added.limb.tip == id
+                                     ? "The chain runs from “%1” to “%2”."
+                                     : "No leg leads to “%2”, so the one from “%1” gains an ankle, which carries it.")
+                             .arg(state.document.node(added.limb.joints.front()).name, state.document.node(id).name);
+            }
+            return options.bakes ? report + '\n' + bakeText(error) : report;
+        }};
     if (moves) {
         tool.fields.push_back({.label = "Bake the present motion onto the target", .value = 1, .isSwitch = true});
     }
@@ -98,8 +102,8 @@ LiveTool plantTool(const Editor& editor)
     const NumberField::Format ease{
         .step = 0.1, .decimals = 0, .unit = " frames", .minimum = 0, .maximum = 1000, .typedFractions = true};
     return {"Plant Foot",
-            "The foot keeps the place and rotation of its first frame, whatever the body does. The dope sheet shows a "
-            "bar for it.",
+            "The foot keeps the place and rotation of its first frame, whatever the body does. For a heel strike or a "
+            "toe-off, key Foot roll in the inspector.",
             {{"From", first.start, frame},
              {"To", first.end, frame},
              {"Ease in", first.easeIn, ease},
@@ -118,6 +122,25 @@ LiveTool plantTool(const Editor& editor)
             }};
 }
 
+/// The most that the selected limb's last joint changes its rate of bending, in degrees a frame, from frame to frame.
+double sharpestJolt(const EditorState& state)
+{
+    const Limb limb = selectedLimbs(state).back();
+    const Plan plan(excerpt(state.document, state.clip, {limb.tip}), 0);
+    const int frames = static_cast<int>(std::min(plan.clip().end - plan.clip().start, 2000.0)) + 1;
+    Vec3 bends = Vec3::Zero();
+    double sharpest = 0;
+    for (int frame = 0; frame < frames; ++frame) {
+        const Pose pose = plan.evaluate(plan.clip().start + frame);
+        const Vec3 knee = pose.of(limb.joints.back()).origin();
+        const Vec3 upper = knee - pose.of(limb.joints.front()).origin();
+        const Vec3 lower = pose.of(limb.tip).origin() - knee;
+        bends = Vec3(bends.y(), bends.z(), toDegrees(std::atan2(upper.cross(lower).norm(), upper.dot(lower))));
+        sharpest = frame < 2 ? 0 : std::max(sharpest, std::abs(bends.dot(Vec3(1, -2, 1))));
+    }
+    return sharpest;
+}
+
 LiveTool softenTool(const Editor& editor)
 {
     const PropertyValues& now = editor.pose().of(selectedLimbs(editor.state()).back().tip).values;
@@ -129,6 +152,7 @@ LiveTool softenTool(const Editor& editor)
             {{"Soft reach", now.flag(Property::IkSoft) ? now.number(Property::IkSoft) : 0.03, share},
              {.label = "Stretch to the target", .value = now.number(Property::IkStretch), .isSwitch = true}},
             [](EditorState& state, const EditContext& context, const ToolValues& values, Progress&) {
+                const double before = sharpestJolt(state);
                 for (const Limb& limb : selectedLimbs(state)) {
                     for (const auto& [property, value] :
                          {std::pair(Property::IkSoft, values[0]), std::pair(Property::IkStretch, values[1])}) {
@@ -137,7 +161,10 @@ LiveTool softenTool(const Editor& editor)
                         storeForClip(state.document, state.clip, address, scalarValue(value));
                     }
                 }
-                return QString("The last %1% of the reach is soft").arg(formatNumber(100 * values[0], 1));
+                return QString("The last %1% of the reach is soft. The joint’s sharpest change of speed goes from %2° "
+                               "to %3° a frame.")
+                    .arg(formatNumber(100 * values[0], 1), formatNumber(before, 1),
+                         formatNumber(sharpestJolt(state), 1));
             }};
 }
 

@@ -74,7 +74,7 @@ void importClipsFromFile(QWidget& window, Editor& editor, SceneFiles& files)
 
 } // namespace
 
-void importIntoScene(QWidget& window, Editor& editor, SceneFiles& files, ImportedMotion motion)
+void importIntoScene(Commands& commands, Editor& editor, SceneFiles& files, ImportedMotion motion)
 {
     const QString path = files.askForFile("Import", SceneFiles::sceneFilter());
     const auto other = loadToImport(files, path);
@@ -89,17 +89,23 @@ void importIntoScene(QWidget& window, Editor& editor, SceneFiles& files, Importe
                           .value = static_cast<double>(motion),
                           .choices = {"As new clips", "The first clip, into this one", "Leave it out"}});
     }
-    runTool(window, editor,
-            {"Import", "For a file in centimetres, a scale of 0.01 gives metres.", fields,
-             [other = other->document, name = QFileInfo(path).completeBaseName(), moves,
-              motion](EditorState& state, const EditContext&, const ToolValues& values, Progress&) {
-                 const Arrival arrival =
-                     importNodes(state.document, state.clip, other, name, spaceOf(values),
-                                 moves ? static_cast<ImportedMotion>(static_cast<int>(values[2])) : motion);
-                 showClip(state, arrival.clip);
-                 state.selection = {arrival.nodes};
-                 return counted(other.nodes.size(), "node") + heightOf(state.document, arrival);
-             }});
+    const bool first = editor.document().nodes.empty();
+    const auto imported =
+        runTool(commands.window(), editor,
+                {"Import", "For a file in centimetres, a scale of 0.01 gives metres.", fields,
+                 [other = other->document, name = QFileInfo(path).completeBaseName(), moves,
+                  motion](EditorState& state, const EditContext&, const ToolValues& values, Progress&) {
+                     const Arrival arrival =
+                         importNodes(state.document, state.clip, other, name, spaceOf(values),
+                                     moves ? static_cast<ImportedMotion>(static_cast<int>(values[2])) : motion);
+                     showClip(state, arrival.clip);
+                     state.selection = {arrival.nodes};
+                     return counted(other.nodes.size(), "node") + heightOf(state.document, arrival);
+                 }});
+    if (imported && first) {
+        editor.setFrame(editor.clip().start);
+        commands.run("view.frameAll");
+    }
 }
 
 void addImportCommands(Commands& commands, Editor& editor, SceneFiles& files)
@@ -110,7 +116,7 @@ void addImportCommands(Commands& commands, Editor& editor, SceneFiles& files)
                   .group = 3,
                   .keys = {"Ctrl+Shift+O"},
                   .help = "Add a glTF, FBX, OBJ or BVH file, or another scene, to this one",
-                  .run = [&] { importIntoScene(commands.window(), editor, files, ImportedMotion::NewClips); }});
+                  .run = [&] { importIntoScene(commands, editor, files, ImportedMotion::NewClips); }});
     commands.add({.id = "file.importClips",
                   .label = "Import &Clips…",
                   .menu = "File",

@@ -6,7 +6,7 @@
 namespace keyarc {
 
 /// Asks for a file, and then how it fits, starting from this choice for its motion.
-void importIntoScene(QWidget& window, Editor& editor, SceneFiles& files, ImportedMotion motion);
+void importIntoScene(Commands& commands, Editor& editor, SceneFiles& files, ImportedMotion motion);
 
 void addImportCommands(Commands& commands, Editor& editor, SceneFiles& files);
 

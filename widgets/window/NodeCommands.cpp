@@ -104,9 +104,7 @@ void NodeCommands::registerAdding()
         } else if (info.type == NodeType::Mesh) {
             command.label = "Mesh from File…";
             command.help = "The meshes and joints of another file, with the motion of its first clip";
-            command.run = [this] {
-                importIntoScene(m_commands.window(), m_editor, m_files, ImportedMotion::FirstIntoClip);
-            };
+            command.run = [this] { importIntoScene(m_commands, m_editor, m_files, ImportedMotion::FirstIntoClip); };
         }
         m_commands.add(command);
     }
@@ -288,16 +286,17 @@ void NodeCommands::registerArranging()
 
 void NodeCommands::registerCameras()
 {
-    m_commands.add({.id = "camera.cut",
-                    .label = "Cut to It Here",
-                    .menu = "Node/Camera",
-                    .group = 4,
-                    .help = "The selected camera films from the playhead on",
-                    .run = [this] { m_commands.run("cut.add"); }});
     const auto selectedCamera = [this] {
         const Node* node = m_editor.document().find(m_editor.selection().active());
         return node && node->type == NodeType::Camera ? node->id : noNode;
     };
+    m_commands.add({.id = "camera.cut",
+                    .label = "Cut to Selected Camera",
+                    .menu = "Node/Camera",
+                    .group = 4,
+                    .help = "It films from the playhead on",
+                    .run = [this] { m_commands.run("cut.add"); },
+                    .enabled = [selectedCamera] { return selectedCamera() != noNode; }});
     m_commands.add({.id = "camera.use",
                     .label = "Make Scene Camera",
                     .menu = "Node/Camera",

@@ -182,11 +182,15 @@ void RenderDialog::run(bool oneFrame)
     }
     cameras << "The viewport, as it is now";
     m_camera->setItems(cameras, m_editor.pose().camera() ? 0 : static_cast<int>(cameras.size()) - 1);
-    m_blur = options.blur.sides().front();
+    // A blur that is newly shown in the viewport is offered. Otherwise the last render's stays.
+    if (options.blur.shown && std::exchange(m_offeredBlur, options.blur.blur) != options.blur.blur) {
+        m_blur = options.blur.blur;
+    }
     m_blurFields.show({m_blur});
     m_ghosts->setCurrentIndex(oneFrame && options.ghosts ? static_cast<int>(options.ghostScope) + 1 : 0);
     m_preview->setText("Each frame shows here as it is rendered");
-    end(m_editor.clip().unkeyed.empty() ? QString() : "Changes that are not keyed are left out.");
+    end(QString(m_blur.method == BlurMethod::Off ? "It will be sharp: for motion blur, choose Exact. " : "")
+        + (m_editor.clip().unkeyed.empty() ? "" : "Changes that are not keyed are left out."));
     m_start->setFocus();
     exec();
 }

@@ -48,6 +48,7 @@ private:
     std::array<NumberField*, 2> m_size{};
     std::optional<Vec2> m_offeredRange;
     std::optional<Vec2> m_offeredSize;
+    std::optional<Blur> m_offeredBlur;
     Choice* m_camera = new Choice("Render camera");
     Choice* m_antialiasing = new Choice("Antialiasing");
     Choice* m_ghosts = new Choice("Render ghosts");

@@ -5,7 +5,7 @@
 #include "core/edit/PathEdits.h"
 #include "core/edit/Pins.h"
 #include "core/edit/Routes.h"
-#include "core/motion/Excerpt.h"
+
 #include "core/motion/Track.h"
 #include "widgets/controls/ToolDialog.h"
 #include "widgets/viewport/PathDrags.h"
@@ -159,21 +159,39 @@ void addPathCommands(Commands& commands, Editor& editor)
 }
 
 /// The playhead may well be on a straight, where banking changes nothing that can be seen.
-QString bankReport(const Document& document, int clip, NodeId node)
+QString leanText(const Lean& lean)
 {
-    const Plan plan(excerpt(document, clip, {node}), 0);
-    const AddressValues level{{{node, Property::Bank}, scalarValue(0)}};
-    std::pair steepest(0.0, 0.0); // Degrees, and the frame.
-    for (int sample = 0; sample <= 240; ++sample) {
-        const double frame = std::round(std::lerp(plan.clip().start, plan.clip().end, sample / 240.0));
-        const Pose banked = plan.evaluate(frame);
-        const Pose flat = plan.evaluate(frame, &level);
-        steepest = std::max(steepest,
-                            {degreesBetween(banked.worldTurn(banked.of(node)), flat.worldTurn(flat.of(node))), frame});
+    return lean.degrees < 0.5 ? "The route has no turns to lean into"
+                              : QString("It leans most at frame %1, by %2°. Bank, in the inspector, sets how much")
+                                    .arg(formatNumber(lean.frame), formatNumber(lean.degrees, 0));
+}
+
+/// The first thing but a camera that rides the path.
+NodeId leaderOn(const Pose& pose, NodeId rail)
+{
+    const auto leader = std::ranges::find_if(pose.nodes, [&](const NodePose& node) {
+        return node.riding && node.riding->route && node.node->type != NodeType::Camera
+            && node.values.choice<NodeId>(Property::RoutePath) == rail;
+    });
+    return leader == pose.nodes.end() ? noNode : leader->node->id;
+}
+
+void attachSelection(Editor& editor, EditorState& state, const EditContext& context)
+{
+    const NodeId rail = railOf(editor);
+    const NodeId leader = editor.isFlat() ? noNode : leaderOn(editor.pose(), rail);
+    std::erase(state.selection.nodes, rail);
+    for (const NodeId node : state.selection.nodes) {
+        const bool films =
+            state.document.node(node).type == NodeType::Camera && !followsPath(state.document, state.clip, node);
+        attachToPath(state.document, context, node, rail);
+        if (films && leader != noNode) {
+            chase(state.document, context, node, leader);
+            emit editor.announced(
+                QString("The camera follows “%1” at its pace, and looks at it. Position is its offset from the path")
+                    .arg(state.document.node(leader).name));
+        }
     }
-    return steepest.first < 0.5 ? "It turns too gently to lean. Raise Bank in the inspector, or go faster"
-                                : QString("It leans most at frame %1, by %2°. Bank, in the inspector, sets how much")
-                                      .arg(formatNumber(steepest.second), formatNumber(steepest.first, 0));
 }
 
 } // namespace
@@ -200,21 +218,9 @@ void addRouteCommands(Commands& commands, Editor& editor)
          .label = "Attach to Path",
          .keys = {"Ctrl+Shift+F"},
          .help = "The selection rides the selected path, or the only one, from the clip's start to its end",
-         .run = editor.editing("Attach to path",
-                               [&editor](EditorState& state, const EditContext& context) {
-                                   const NodeId rail = railOf(editor);
-                                   std::erase(state.selection.nodes, rail);
-                                   std::ranges::for_each(state.selection.nodes, [&](NodeId node) {
-                                       attachToPath(state.document, context, node, rail);
-                                   });
-                                   const auto isCamera = [&](NodeId id) {
-                                       return state.document.node(id).type == NodeType::Camera;
-                                   };
-                                   if (std::ranges::any_of(state.selection.nodes, isCamera)) {
-                                       emit editor.announced("The camera is on the path. Its Position is now an "
-                                                             "offset, to stand it clear of what else rides there");
-                                   }
-                               }),
+         .run = editor.editing(
+             "Attach to path",
+             [&editor](EditorState& state, const EditContext& context) { attachSelection(editor, state, context); }),
          .enabled = [&editor] {
              return railOf(editor) != noNode
                  && std::ssize(editor.selection().nodes) > int(editor.selection().contains(railOf(editor)));
@@ -271,15 +277,7 @@ void addRouteCommands(Commands& commands, Editor& editor)
              .help = "The inspector then sets the amount, smoothing and limit",
              .enabled = [&editor, hasRiders] { return hasRiders() && !editor.isFlat(); }},
             [&editor](Document& document, const EditContext& context, NodeId node) {
-                if (fixedValue(document, *document.clips[context.clip], {node, Property::Orient}).x() == 0) {
-                    faceAlongRoute(document, context.clip, node);
-                }
-                for (const auto& [property, value] :
-                     {std::pair(Property::Bank, 1), std::pair(Property::BankSmoothing, 6),
-                      std::pair(Property::BankLimit, 60)}) {
-                    setValue(document, {context.clip, context.frame}, {node, property}, scalarValue(value));
-                }
-                emit editor.announced(bankReport(document, context.clip, node));
+                emit editor.announced(leanText(bankIntoTurns(document, context.clip, node)));
             });
     add({.id = "route.aim",
          .label = "Aim at Last Selected",

@@ -91,7 +91,8 @@ QString SceneFiles::suggestedPath(const QString& suffix) const
 
 QString SceneFiles::askWhereToSave(const QString& title, const QString& suffix)
 {
-    QFileDialog dialog(&m_window, title, suggestedPath(suffix), QString("*.%1").arg(suffix));
+    QFileDialog dialog(&m_window, title, suggestedPath(suffix),
+                       QString("%1 files (*.%2)").arg(suffix == "keyarc" ? "Keyarc" : suffix.toUpper(), suffix));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(suffix);
     while (dialog.exec() == QDialog::Accepted) {

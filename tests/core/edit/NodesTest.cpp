@@ -43,6 +43,16 @@ private slots:
         COMPARE_NEAR(scene.node(2).values.vector(Property::Position), Vec3(2, 1, 0), 1e-12);
     }
 
+    void aFreedChildShowsItsPlaceInTheWorld()
+    {
+        Document scene = sceneOf(R"("nodes": [{"id": "p", "rotation": [0, 0, 90], "scale": [2, 2, 2]},
+            {"id": "c", "parent": "p", "position": [1, 0, 0]}])");
+        reparent(scene, poseOf(scene, 0), std::array{2}, noNode);
+        COMPARE_NEAR(scene.node(2).values.vector(Property::Position), Vec3(0, 2, 0), 1e-12);
+        COMPARE_NEAR(scene.node(2).values.vector(Property::Rotation), Vec3(0, 0, 90), 1e-9);
+        COMPARE_NEAR(worldOf(scene, "c", 0) * Vec3::UnitX(), Vec3(0, 4, 0), 1e-12);
+    }
+
     void impossibleParentsAreRefused()
     {
         Document scene = family();

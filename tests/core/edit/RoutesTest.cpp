@@ -35,6 +35,16 @@ Document flight()
     return scene;
 }
 
+/// A cube goes once round the origin.
+Document circuit(double frames)
+{
+    Document scene = sceneOf(R"("nodes": [{"id": "n", "type": "cube"}, {"id": "p", "type": "path", "closed": true,
+        "points": [[10, 0, 0], [0, 0, 10], [-10, 0, 0], [0, 0, -10]]}], "clips": [{"start": 0, "end": )"
+                             + QByteArray::number(frames) + "}]");
+    attachToPath(scene, {}, 1, 2);
+    return scene;
+}
+
 Vec3 placeAt(const Document& scene, double frame)
 {
     return worldOf(scene, "n", frame).translation();
@@ -190,6 +200,41 @@ private slots:
         QVERIFY(error.keys == 3 && error.units < 0.01 && !scene.clips[0]->animates(xChannel.address));
         COMPARE_NEAR(worldOf(scene, "n", 17).matrix(), worldOf(before, "n", 17).matrix(), error.units + 1e-9);
         COMPARE_NEAR(worldOf(scene, "n", 17, 1).matrix(), worldOf(before, "n", 17).matrix(), 0);
+    }
+
+    void aBankSuitsTheSpeed_data()
+    {
+        QTest::addColumn<double>("frames");
+        QTest::addColumn<double>("degrees");
+        QTest::newRow("far too fast") << 48.0 << 50.0;
+        QTest::newRow("a crawl") << 960.0 << 25.0;
+    }
+
+    void aBankSuitsTheSpeed()
+    {
+        QFETCH(double, frames);
+        QFETCH(double, degrees);
+        Document scene = circuit(frames);
+        const Lean lean = bankIntoTurns(scene, 0, 1);
+        const Vec3 top = worldOf(scene, "n", lean.frame).linear().col(1);
+        COMPARE_NEAR(toDegrees(std::acos(top.y())), degrees, 1e-6);
+        QVERIFY(top.dot(placeAt(scene, lean.frame)) < 0);
+    }
+
+    void aChasingCameraKeepsItsDistanceAtAnyPace()
+    {
+        Document scene = circuit(48);
+        setKey(scene, {0, 10}, {1, Property::Progress}, scalarValue(0.6));
+        const NodeId camera = addNode(scene, NodeType::Camera, "c");
+        attachToPath(scene, {}, camera, 2);
+        chase(scene, {}, camera, 1);
+        const double first = (placeAt(scene, 0) - worldOf(scene, "c", 0).translation()).norm();
+        for (int frame = 0; frame <= 48; frame += 3) {
+            const Vec3 sight = placeAt(scene, frame) - worldOf(scene, "c", frame).translation();
+            QVERIFY(first > 2 && std::abs(sight.norm() - first) < 0.1 * first);
+            QVERIFY(sight.dot(-worldOf(scene, "n", frame).linear().col(2)) > 0);
+            COMPARE_NEAR(-worldOf(scene, "c", frame).linear().col(2), sight.normalized(), 1e-9);
+        }
     }
 
     void leavingAPathLeavesTheNodeWhereItIs()

@@ -182,6 +182,18 @@ private slots:
         VERIFY_CONTAINS(errorOf([&] { tween(scene, {.frame = 9}, std::array{1}, amount); }), "each side");
     }
 
+    void aBreakdownLeavesTheFramesPastItsPosesAlone()
+    {
+        Document scene = sceneWith(curveOf({{0, 0}, {48, 9}}, {Interpolation::Ease}));
+        scene.clips[0].edit().channels[{{1, Property::Position, 1}}] = {curveOf({{0, 3}, {12, 0}, {24, 2}})};
+        const Document before = scene;
+        tween(scene, {.frame = 6}, std::array{1}, 0.2);
+        COMPARE_NEAR(xAt(scene, 6), 0.2 * xAt(before, 12), 1e-12);
+        for (const double frame : {12, 17, 24, 40}) {
+            COMPARE_NEAR(xAt(scene, frame), xAt(before, frame), 1e-9);
+        }
+    }
+
     void aCycleLinksItsEndsAndRunsThroughTheSeam()
     {
         Document scene = sceneWith(curveOf({{0, 0}, {6, 2}, {18, -2}, {24, 9}}, {.tangent = Tangent::CatmullRom}));

@@ -55,6 +55,13 @@ private slots:
         QCOMPARE(curves().timeAxis().scale, scale);
     }
 
+    void aNodeThatIsChosenWholeShowsItsNewCurves()
+    {
+        clickItem(find<ChannelTree>(), find<ChannelTree>().rowOf(x)->parent());
+        choose("key.set");
+        QCOMPARE(curves().shownChannels().size(), 9);
+    }
+
     void theCurveUnderTheMouseIsNamed()
     {
         moveTo(curves(), plotOf(y).pixelOf(8, -3));

@@ -41,6 +41,41 @@ private slots:
         QCOMPARE(undoSteps(), 2);
     }
 
+    void aNumberIsPreviewedAsItIsTyped()
+    {
+        useTool("time.insert", {}, [this] {
+            find<QLineEdit>("Frames").setFocus(Qt::TabFocusReason);
+            type("5");
+            QTRY_COMPARE(framesOf(document()).back(), 25.0);
+        });
+        QCOMPARE(framesOf(document()).back(), 25.0);
+    }
+
+    void aCurveThatGoesOnStraightKeepsMoving()
+    {
+        choose("after.linear");
+        COMPARE_NEAR(xAt(document(), 30), 6, 1e-9);
+    }
+
+    void splinesEndSteppedKeying()
+    {
+        choose("interpolation.step");
+        choose("key.stepped");
+        choose("interpolation.spline");
+        QVERIFY(!editor().isStepping());
+    }
+
+    void scalingANodesKeysTakesItsLatticesAlong()
+    {
+        openScene(R"("nodes": [{"id": "n", "type": "cube", "lattices": ["cage"]}, {"id": "cage", "type": "lattice"}],
+            "clips": [{"start": 0, "end": 10, "channels": [)"
+                  + steady("n", "position.x", 1) + ',' + steady("cage", "position.y", 1) + "]}]");
+        const double end = curveOf("cage", Property::Position, 1).keys.lastFrame();
+        select({"n"});
+        useTool("keys.scaleBy", {{"Percent", "200"}, {"About frame", "0"}});
+        QCOMPARE(curveOf("cage", Property::Position, 1).keys.lastFrame(), 2 * end);
+    }
+
     void noiseIsBakedAndSmoothedAway()
     {
         const Document clean = document();

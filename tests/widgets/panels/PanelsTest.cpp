@@ -129,6 +129,19 @@ private slots:
         QCOMPARE(undoSteps(), 1);
     }
 
+    void aGroupOfRowsFoldsAway()
+    {
+        openScene(R"("nodes": [{"id": "a", "type": "cube"}, {"id": "b", "type": "cube"}])");
+        select({"a"});
+        const auto heightOfColour = [this] { return find<NumberField>("Opacity").y(); };
+        const int low = heightOfColour();
+        clickButton("Transform rows");
+        select({"b"});
+        QVERIFY(heightOfColour() < low - 60);
+        clickButton("Transform rows");
+        QCOMPARE(heightOfColour(), low);
+    }
+
     void aColourIsOneUndo()
     {
         openScene(family);

@@ -264,7 +264,7 @@ private slots:
         QVERIFY(!editor().inGesture());
         QCOMPARE(undoSteps(), steps + 1);
         COMPARE_NEAR(posed("car").values.number(Property::Bank), 0.5, 1e-9);
-        QCOMPARE(find<NumberField>("Limit").value(), 180.0);
+        QCOMPARE(find<NumberField>("Bank limit").value(), 180.0);
         QCOMPARE(scroll.value(), 40);
     }
 

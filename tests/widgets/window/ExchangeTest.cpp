@@ -66,6 +66,14 @@ private slots:
         COMPARE_NEAR(worldOf(copy, "<b>a", 6).translation(), Vec3(0, 2, 0), 1e-6);
     }
 
+    void aReportDoesNotOutliveAnEdit()
+    {
+        openTwoClips();
+        exportTo(pathOf("a.glb"));
+        typeInto("End", "50");
+        exportTo(pathOf("b.glb"), [this] { QCOMPARE(find<QTreeWidget>("Export figures").topLevelItemCount(), 0); });
+    }
+
     void theExtensionChoosesTheFormat()
     {
         openTwoClips();

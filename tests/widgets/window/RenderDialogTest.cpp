@@ -72,6 +72,18 @@ private slots:
         QCOMPARE(QImage(pathOf("again.png")).pixelColor(1, 1), QColor(Qt::black));
     }
 
+    void itsBlurIsKeptForTheNextRender()
+    {
+        const QMap<QString, QString> one{{"First frame", "2"}, {"Last frame", "2"}};
+        renderTo(pathOf("sharp.png"), one);
+        choose("view.blur");
+        renderTo(pathOf("blurred.png"), one);
+        choose("view.blur");
+        renderTo(pathOf("kept.png"), one);
+        QVERIFY(QImage(pathOf("blurred.png")) != QImage(pathOf("sharp.png")));
+        QCOMPARE(QImage(pathOf("kept.png")), QImage(pathOf("blurred.png")));
+    }
+
     void aFaultIsNamedAndTheDialogStays()
     {
         VERIFY_CONTAINS(renderTo(pathOf("nowhere/a.gif")), "nowhere/a.gif: cannot be written");

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/motion/Links.h"
+#include "core/motion/Pose.h"
+
+/// What a skeleton's rest pose says about its feet.
+namespace keyarc {
+
+/// From the limb's tip to where its toe meets the ground, in the world. `bend` is the way that the knee points there.
+[[nodiscard]] Vec3 toeOf(const Document& document, const Pose& rest, const Limb& limb, const Vec3& bend);
+
+/// A rig that was posed by IK in another program often hangs its feet from the root, and ends its legs at the knees.
+/// For such a foot this is the joint whose bone leads down to it, and for any other node noNode.
+[[nodiscard]] NodeId shinOver(const Document& document, NodeId foot);
+
+} // namespace keyarc

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/scene/PropertyValues.h"
+
+namespace keyarc {
+
+/// Where an ankle is in the world, and how its foot is turned from lying flat.
+struct Stance {
+    Vec3 place;
+    Quat turn;
+};
+
+/// Rocks a stance over its toe or its heel, by the foot roll among the values of a limb's tip.
+[[nodiscard]] Stance rolled(const Stance& flat, const PropertyValues& tip);
+[[nodiscard]] Stance unrolled(const Stance& stance, const PropertyValues& tip);
+
+} // namespace keyarc
