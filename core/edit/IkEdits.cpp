@@ -55,6 +55,16 @@ NodeId controlOf(const Document& document, NodeId tip, Property link)
     return control;
 }
 
+/// Where the foot has a surface, that says more than its joints do.
+void fitSole(Document& document, const Pose& rest, NodeId tip, NodeId foot)
+{
+    PropertyValues& values = document.editNode(tip).values;
+    if (const auto sole = measuredSole(rest, foot, values.vector(Property::IkToe))) {
+        values.setVector(Property::IkToe, sole->toe);
+        values.setVector(Property::IkHeel, sole->heel);
+    }
+}
+
 /// The target stands in the world, and the pole goes with the hips. Both have the world's axes at rest.
 void makeControls(Document& document, const EditContext& context, Limb& limb, const Vec3& bend)
 {
@@ -74,6 +84,7 @@ void makeControls(Document& document, const EditContext& context, Limb& limb, co
     values.setVector(Property::IkToe,
                      toeOf(document, rest, limb, rest.rotationSpace(top) * (top.rigged().rotation * bend)));
     values.setNumber(Property::IkRotation, 1);
+    fitSole(document, rest, limb.tip, limb.tip);
     const Match match = matchIn(restPose(document), limb, false);
     document.editNode(limb.target).values.setVector(Property::Position, match.target.position);
     if (match.pole) {
@@ -176,7 +187,8 @@ AddedIk addIkToLooseFoot(Document& document, const EditContext& context, NodeId 
     const Pose rest = restPose(document);
     const QString name = document.node(foot).name + " ankle";
     const Node* known = document.findByName(name);
-    const NodeId ankle = known && known->parent == shin ? known->id : addNode(document, NodeType::Joint, name, shin);
+    const bool fresh = !known || known->parent != shin;
+    const NodeId ankle = !fresh ? known->id : addNode(document, NodeType::Joint, name, shin);
     document.editNode(ankle).values.setRest(rest.of(shin).world.inverse() * rest.of(foot).world);
     constexpr std::array holds{Property::PositionSource, Property::RotationSource};
     // For now it is the other way round, so that the target takes the foot's place and motion.
@@ -185,6 +197,9 @@ AddedIk addIkToLooseFoot(Document& document, const EditContext& context, NodeId 
         storeForClip(document, context.clip, {ankle, hold}, scalarValue(foot));
     }
     const AddedIk added = addIk(document, context, ankle, options, progress);
+    if (fresh) {
+        fitSole(document, rest, ankle, foot);
+    }
     for (const Property hold : holds) {
         resetInClip(document, context.clip, ankle, hold);
         storeFromNowOn(document, context.clip, {foot, hold}, scalarValue(ankle));

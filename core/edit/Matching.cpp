@@ -1,11 +1,14 @@
 #include "core/edit/Matching.h"
 
 #include "core/edit/Bending.h"
+#include "core/edit/KeySelection.h"
 #include "core/edit/Setting.h"
 #include "core/motion/Constraints.h"
 #include "core/motion/Excerpt.h"
+#include "core/motion/Looping.h"
 #include "core/motion/Plan.h"
 #include "core/motion/Reaching.h"
+#include "core/motion/Track.h"
 #include "core/rig/Curling.h"
 
 namespace keyarc {
@@ -24,12 +27,33 @@ double unsoftened(double distance, double reach, const PropertyValues& values)
     return range.x();
 }
 
+/// The pole's next key, short of a whole cycle on.
+std::optional<double> nextPoleKey(const Clip& clip, const Limb& limb, double frame)
+{
+    const std::vector<double> frames =
+        limb.pole == noNode ? std::vector<double>() : keyFrames(clip, channelsOf(clip, {&limb.pole, 1}));
+    const auto next = std::ranges::upper_bound(frames, frame + frameTolerance);
+    return next == frames.end() || (clip.cycle && *next > frame + clip.period() - frameTolerance)
+        ? std::nullopt
+        : std::optional(*next);
+}
+
+/// A pole's keys only give their poses with the bend for which they were set, so later ones keep theirs.
 void keyControls(Document& document, const EditContext& context, const Pose& pose, const Limb& limb)
 {
-    const Match match = matchIn(pose, limb);
+    const auto next = nextPoleKey(*document.clips[context.clip], limb, context.frame);
+    Match match = matchIn(pose, limb);
+    if (next && match.bend && match.bend->dot(pose.of(limb.tip).values.vector(Property::IkBend)) > 0) {
+        match = matchIn(pose, limb, false); // The old bend is a poor fit, but can still give this pose.
+    }
     keyValues(document, context, valuesOf(document, context, limb, match));
     for (int axis = 0; axis < 3 && match.bend; ++axis) {
-        keySwitch(document, context, {limb.tip, Property::IkBend, axis}, (*match.bend)[axis]);
+        const Address address{limb.tip, Property::IkBend, axis};
+        const double later = playedValue(document, *document.clips[context.clip], address, next.value_or(0)).x();
+        keySwitch(document, context, address, (*match.bend)[axis]);
+        if (next) {
+            keySwitch(document, {context.clip, *next}, address, later);
+        }
     }
 }
 

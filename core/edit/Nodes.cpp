@@ -109,7 +109,7 @@ void countFromParent(Document& document, NodeId id)
 }
 
 /// Where nothing animates the node, a rest that only turns and scales evenly goes into its own values.
-void countFromWorld(Document& document, NodeId id)
+void dissolveRest(Document& document, NodeId id)
 {
     const auto isOwn = [id](const Address& address) { return address.owner == id && isOnNode(address); };
     const auto hasASay = [&](const Shared<Clip>& clip) {
@@ -257,7 +257,10 @@ void reparent(Document& document, const Pose& pose, std::span<const NodeId> node
             if (!pose.of(id).values.flag(Property::RoutePath)) {
                 transformRest(document, id, parentWorld.inverse() * pose.hierarchyWorld(pose.of(id)));
                 countFromParent(document, id);
-                parent == noNode ? countFromWorld(document, id) : void();
+                // Under a parent, angles of zero are worth keeping: each still turns the node about an axis of its own.
+                if (parent == noNode || degreesBetween(document.node(id).values.rotation(), Quat::Identity()) > 1e-6) {
+                    dissolveRest(document, id);
+                }
             }
             document.editNode(id).parent = parent;
         }

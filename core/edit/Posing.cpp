@@ -50,11 +50,11 @@ void carryPose(Document& document, const EditContext& context, std::span<const N
     }
 }
 
-void tween(Document& document, const EditContext& context, std::span<const NodeId> nodes, double amount)
+FrameRange tween(Document& document, const EditContext& context, std::span<const NodeId> nodes, double amount)
 {
     const Document source = document;
     const Clip& clip = *source.clips[context.clip];
-    bool found = false;
+    std::optional<FrameRange> found;
     for (const NodeId node : nodes) {
         std::map<ChannelId, Curve> curves;
         FrameRange around{-HUGE_VAL, HUGE_VAL};
@@ -67,7 +67,7 @@ void tween(Document& document, const EditContext& context, std::span<const NodeI
         if (std::isinf(around.end - around.start)) {
             continue;
         }
-        found = true;
+        found = around;
         for (const auto& [id, curve] : curves) {
             const Value from = evaluate(curve, around.start);
             Value value =
@@ -89,6 +89,7 @@ void tween(Document& document, const EditContext& context, std::span<const NodeI
     if (!found) {
         throw Error("A breakdown needs a key on each side of the playhead");
     }
+    return *found;
 }
 
 } // namespace keyarc

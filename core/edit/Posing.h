@@ -12,7 +12,8 @@ namespace keyarc {
 void carryPose(Document& document, const EditContext& context, std::span<const NodeId> nodes, double to);
 
 /// Keys each node at `amount` of the way from its previous keyed pose to its next, however those are interpolated.
-/// An amount outside 0 to 1 overshoots. Throws Error if no node has a pose on both sides.
-void tween(Document& document, const EditContext& context, std::span<const NodeId> nodes, double amount);
+/// An amount outside 0 to 1 overshoots. Returns the frames of the last node's two poses, and throws Error if no node
+/// has both.
+FrameRange tween(Document& document, const EditContext& context, std::span<const NodeId> nodes, double amount);
 
 } // namespace keyarc

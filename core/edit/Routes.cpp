@@ -7,10 +7,8 @@
 #include "core/edit/Pins.h"
 #include "core/edit/Setting.h"
 #include "core/motion/Excerpt.h"
-#include "core/motion/Looping.h"
 #include "core/motion/Plan.h"
 #include "core/motion/Trajectory.h"
-#include "core/view/Navigation.h"
 
 namespace keyarc {
 namespace {
@@ -127,29 +125,6 @@ Lean bankIntoTurns(Document& document, int clip, NodeId node)
     store(document, clip, node, Property::BankGravity,
           gravity * std::tan(toRadians(real.degrees)) / std::tan(toRadians(wanted)));
     return steepestLean(document, clip, node);
-}
-
-void chase(Document& document, const EditContext& context, NodeId camera, NodeId leader)
-{
-    const Pose pose = Plan(document, context.clip).evaluate(context.frame);
-    const Route& route = *pose.of(leader).riding->route;
-    const double size = framingBox(pose, {&leader, 1}).diagonal().norm();
-    const double gap = std::min(size > 0 ? 2 * size : HUGE_VAL, route.length() / 6);
-    // An open path has nothing before its start, so there the camera hangs back from the leader's own place.
-    const double lag = route.isClosed() && gap > 0 ? gap / route.length() : 0;
-    if (const ChannelId timing{{leader, Property::Progress}}; document.clips[context.clip]->channel(timing)) {
-        Curve curve = playedCurve(*document.clips[context.clip], timing);
-        std::vector<Key> keys = curve.keys.all();
-        for (Key& key : keys) {
-            key.value.x() -= lag;
-            key.shape.pin.reset();
-        }
-        replaceKeys(document, context.clip, {{camera, Property::Progress}}, KeyList(curve.kind(), keys));
-    }
-    for (const auto& [address, value] : vectorValues(camera, Property::Position, {0, 0.3 * gap, lag > 0 ? 0 : gap})) {
-        storeForClip(document, context.clip, address, value);
-    }
-    aimAt(document, context.clip, camera, leader);
 }
 
 void keepAxesApart(Document& document, const EditContext& context, const Address& chosen)

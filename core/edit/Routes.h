@@ -25,8 +25,7 @@ struct Lean {
 
 /// Banks the node, with its gravity set so that the tightest turn leans well but not wildly.
 Lean bankIntoTurns(Document& document, int clip, NodeId node);
-/// A camera that shares a path with a leader takes a copy of its timing, stays behind it and looks at it.
-void chase(Document& document, const EditContext& context, NodeId camera, NodeId leader);
+
 /// If `chosen` is a forward or up axis that now lies along the other, moves the other.
 void keepAxesApart(Document& document, const EditContext& context, const Address& chosen);
 

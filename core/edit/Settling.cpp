@@ -1,5 +1,6 @@
 #include "core/edit/Settling.h"
 
+#include "core/edit/Chase.h"
 #include "core/edit/KeySelection.h"
 #include "core/edit/Pins.h"
 #include "core/edit/Timing.h"
@@ -144,6 +145,9 @@ void settleRoutes(Document& document, const Document& before)
                     followsPath(document, index, node) ? nullptr : warpOf(document, *document.clips[index], node)) {
                 warps.byNode[node] = warp;
             }
+        }
+        if (old && timings.size() > 1) {
+            keepChasing(document, index, before);
         }
         if (!warps.byNode.empty() || !document.clips[index]->warps.byNode.empty()) {
             document.clips[index].edit().warps = warps;

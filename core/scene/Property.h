@@ -75,6 +75,7 @@ enum class Property {
     IkOffset,
     IkBend,
     IkToe,
+    IkHeel,
     AimTarget,
     AimWeight,
     AimForward,

@@ -109,7 +109,7 @@ std::vector<PropertyInfo> makeTable()
          .help = "With none, the route is that of the node's own position keys", .type = T::Node, .defaults = {noNode},
          .keyable = false},
         {.id = P::Progress, .name = "route.progress", .label = "Progress", .group = "Route",
-         .help = "The share of the route's length that has been travelled", .defaults = {0}, .step = 0.002,
+         .help = "The share of the route's length that has been travelled. The curve editor shows it as Distance", .defaults = {0}, .step = 0.002,
          .applies = names<P::RoutePath>},
         {.id = P::Orient, .name = "route.orient", .label = "Orient", .group = "Route",
          .help = "Face along the route. Level stays upright, Transport twists least and never flips, Frenet turns "
@@ -176,6 +176,9 @@ std::vector<PropertyInfo> makeTable()
          .type = T::Vector, .defaults = {0, 0, 0}, .applies = names<P::IkTarget>},
         {.id = P::IkToe, .name = "ik.toe", .label = "Toe", .group = "IK",
          .help = "From the ankle to where the toe meets the ground, along the target's axes. Foot roll needs it",
+         .type = T::Vector, .defaults = {0, 0, 0}, .step = 0.002, .keyable = false, .applies = names<P::IkTarget>},
+        {.id = P::IkHeel, .name = "ik.heel", .label = "Heel", .group = "IK",
+         .help = "From the ankle to where the heel meets the ground. Zero puts it a third as far back as the toe is ahead",
          .type = T::Vector, .defaults = {0, 0, 0}, .step = 0.002, .keyable = false, .applies = names<P::IkTarget>},
         {.id = P::AimTarget, .name = "aim.target", .label = "Aim target", .group = "Constraints",
          .help = "Turn from the keyed pose to face this node", .type = T::Node, .defaults = {noNode}, .keyable = false,

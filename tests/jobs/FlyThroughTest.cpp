@@ -101,16 +101,9 @@ class FlyThroughTest : public WindowDriver {
         press(Qt::Key_P);
         COMPARE_NEAR(posed("Cube").world.matrix(), Mat4::Identity(), 1e-9);
         pick("Cube");
-        clickButton("Key Rotation");
-        typeInto("Frame", "2");
-        typeInto("Rotation X", "700");
-        clickButton("Key Rotation");
-        enter(curves());
-        press(QKeySequence("Ctrl+A"));
-        clickButton("interpolation.linear");
-        choose("after.linear");
+        useTool("key.spin", {{"Degrees a frame", "700"}});
         typeInto("Frame", "101");
-        COMPARE_NEAR(anglesOf("Cube").x(), 70000, 1e-6);
+        COMPARE_NEAR(anglesOf("Cube").y(), 70000, 1e-6);
     }
 
     void compareBlurs()

@@ -89,7 +89,7 @@ void NumberField::display()
 {
     // Large numbers give up decimals so as to fit.
     const int digits = static_cast<int>(std::log10(std::max(std::abs(m_value), 1.0)));
-    const int decimals = std::max(m_format.decimals - digits, m_format.decimals == 0 ? 2 : 1);
+    const int decimals = std::max(m_format.decimals - digits, m_format.decimals == 0 ? 2 : int(digits < 4));
     const bool lowest = m_value <= m_format.minimum && !m_format.lowestText.isEmpty();
     const QString shown = lowest ? m_format.lowestText : formatNumber(m_value, decimals) + m_format.unit;
     const QString text =

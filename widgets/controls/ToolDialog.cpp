@@ -50,7 +50,7 @@ public:
             label->setWordWrap(true);
         }
         form->addRow(m_report);
-        form->addRow("Playhead", makeScrubber());
+        form->addRow("Preview frame", makeScrubber());
         form->addRow(m_buttons);
         connect(m_buttons, &QDialogButtonBox::accepted, this, &ToolDialog::accept);
         connect(m_buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
@@ -93,7 +93,7 @@ private:
     [[nodiscard]] QString settingsKey() const { return "tools/" + m_tool.title; }
 
     /// The window takes no clicks meanwhile, and a result must be judged in motion.
-    QWidget* makeScrubber()
+    QLayout* makeScrubber()
     {
         auto* slider = new QSlider(Qt::Horizontal);
         slider->setAccessibleName("Playhead");
@@ -101,7 +101,13 @@ private:
         slider->setRange(static_cast<int>(m_editor.clip().start), static_cast<int>(m_editor.clip().end));
         slider->setValue(static_cast<int>(m_editor.frame()));
         connect(slider, &QSlider::valueChanged, &m_editor, &Editor::setFrame);
-        return slider;
+        auto* frame = new QLabel(QString::number(slider->value()));
+        frame->setMinimumWidth(fontMetrics().horizontalAdvance(QString::number(slider->maximum())) + 4);
+        connect(slider, &QSlider::valueChanged, frame, qOverload<int>(&QLabel::setNum));
+        auto* row = new QHBoxLayout;
+        row->addWidget(slider);
+        row->addWidget(frame);
+        return row;
     }
 
     void addField(QFormLayout& form, const ToolField& field)

@@ -129,7 +129,14 @@ void ChannelTree::rebuild()
         m_rows.push_back(row);
     }
     addTopLevelItems(groups);
-    std::ranges::for_each(m_channels.chosen(), [this](const LineId& id) { rowOf(id)->setSelected(true); });
+    for (QTreeWidgetItem* group : std::as_const(groups)) {
+        const auto lines = linesOf(*group);
+        const auto isChosen = [this](const LineId& id) { return m_channels.chosen().contains(id); };
+        const bool whole = lines.size() > 1
+            && std::ranges::all_of(lines, [&](const LineId& id) { return isChosen(id) == (id.line != timingLine); });
+        group->setSelected(whole);
+        std::ranges::for_each(lines, [&](const LineId& id) { rowOf(id)->setSelected(!whole && isChosen(id)); });
+    }
     expandAll();
     refresh();
 }

@@ -44,6 +44,7 @@ void addCharacterCommands(KeyEditors& keys)
                   .label = "Key Whole Character",
                   .menu = "Key",
                   .keys = {"Shift+A"},
+                  .blender = {{"K"}},
                   .help = "Key every joint, target and pole of the character that the selection belongs to",
                   .run = editor.editing("Key character", [](EditorState& state, const EditContext& context) {
                       for (const NodeId id : characterIn(state)) {

@@ -1,5 +1,6 @@
 #include "core/base/Limits.h"
 #include "core/base/Numbers.h"
+#include "core/edit/Character.h"
 #include "core/edit/PointKeys.h"
 #include "core/edit/Posing.h"
 #include "widgets/controls/ToolDialog.h"
@@ -45,8 +46,9 @@ LiveTool tweenTool()
                .slider = true,
                .typedFractions = true}}},
             [](EditorState& state, const EditContext& context, const ToolValues& values, Progress&) {
-                tween(state.document, context, state.selection.nodes, values[0] / 100);
-                return "Keyed a breakdown on frame " + formatNumber(context.frame);
+                const FrameRange poses = tween(state.document, context, state.selection.nodes, values[0] / 100);
+                return QString("Keyed a breakdown on frame %1, between the poses on %2 and %3")
+                    .arg(formatNumber(context.frame), formatNumber(poses.start, 2), formatNumber(poses.end, 2));
             }};
 }
 
@@ -124,7 +126,15 @@ void addPoseCommands(KeyEditors& keys)
                   .run =
                       [&] {
                           keys.clipboard() = copyPose(editor.document(), editor.context(), editor.selection().nodes);
-                          emit editor.announced("Copied the pose. Paste keys it at the playhead");
+                          const auto& nodes = editor.selection().nodes;
+                          const bool part = editor.document().node(nodes.back()).type == NodeType::Joint
+                              && characterOf(editor.document(), editor.clip(), nodes).size() > nodes.size();
+                          emit editor.announced(
+                              QString("Copied the pose of %1. %2")
+                                  .arg(nodes.size() == 1 ? "“" + editor.document().node(nodes.back()).name + "”"
+                                                         : QString("%1 nodes").arg(nodes.size()),
+                                       part ? "For all of the character, choose Edit ▸ Select Whole Character first"
+                                            : "Paste keys it at the playhead"));
                       },
                   .enabled = hasNodes});
 }

@@ -33,21 +33,25 @@ public:
                          : snapped(std::clamp(amount, -overshoot, 1 + overshoot), pointer.shift() ? 0.01 : 0.05);
         m_slider.m_amount = m_amount;
         editor().preview([&](EditorState& state, const EditContext& context) {
-            tween(state.document, context, state.selection.nodes, m_amount);
+            m_poses = tween(state.document, context, state.selection.nodes, m_amount);
         });
     }
 
     void key(const QKeyEvent& event) override { m_typed.take(event); }
     [[nodiscard]] QString hint() const override
     {
-        return m_typed.prompt() + formatNumber(100 * m_amount, 1)
-            + "% of the way to the next pose   ·   Shift: finely   ·   Type an amount   ·   Esc: cancel";
+        const QString poses = m_poses ? QString("from the pose on frame %1 to that on %2")
+                                            .arg(formatNumber(m_poses->start, 2), formatNumber(m_poses->end, 2))
+                                      : "to the next pose";
+        return m_typed.prompt() + formatNumber(100 * m_amount, 1) + "% of the way " + poses
+            + "   ·   Shift: finely   ·   Type an amount   ·   Esc: cancel";
     }
 
 private:
     TweenSlider& m_slider;
     TypedAmount m_typed;
     double m_amount = 0;
+    std::optional<FrameRange> m_poses;
 };
 
 TweenSlider::TweenSlider(Editor& editor)

@@ -142,7 +142,7 @@ std::vector<RowSubject> Inspector::subjects() const
     }
     // What places and shapes the node stands with its transform.
     std::ranges::stable_partition(all, [](const RowSubject& subject) {
-        static const QStringList leading{"Transform", "Shape keys", "Path", "Route"};
+        static const QStringList leading{"Transform", "Camera", "Shape keys", "Path", "Route"};
         return leading.contains(infoOf(subject.property).group) || infoOf(subject.property).isRare();
     });
     return all;
@@ -212,7 +212,7 @@ void Inspector::rebuild()
     m_restNote->setToolTip("It kept its place and its keys when its parent changed");
     m_restNote->setProperty("role", "help");
     m_restNote->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    grid->addWidget(m_restNote, 0, 0, 1, 5);
+    m_restNote->setParent(page);
     m_rows.clear();
     QString group;
     for (const RowSubject& subject : m_subjects) {
@@ -227,6 +227,9 @@ void Inspector::rebuild()
         }
         if (!m_folded.contains(group)) {
             m_rows.push_back(new PropertyRow(m_editor, subject, *grid));
+        }
+        if (subject.property == Property::Scale) {
+            grid->addWidget(m_restNote, grid->rowCount(), 0, 1, 5);
         }
     }
     grid->setRowStretch(grid->rowCount(), 1);

@@ -22,6 +22,7 @@
 #include <QPainter>
 #include <QPushButton>
 #include <QToolButton>
+#include <ranges>
 
 namespace keyarc {
 namespace {
@@ -172,6 +173,13 @@ QWidget* PropertyRow::makeNumber(int index)
     }
     const auto apply = [this, index, triple](EditorState& state, const EditContext& context,
                                              const NumberChange& change) {
+        // Under auto-key, a number that is typed as it already stands is meant as a hold.
+        const auto hold = [&](const Address& address) {
+            if (context.autoKey && m_info.keyable && !change.relative && !context.restChanges
+                && keyState(state.document, context, {&address, 1}) != KeyState::Keyed) {
+                setKeys(state.document, context, {&address, 1});
+            }
+        };
         if (m_info.type != ValueType::Quaternion) {
             AddressValues values;
             for (const Address& address : addresses()) {
@@ -181,6 +189,7 @@ QWidget* PropertyRow::makeNumber(int index)
                 }
             }
             setNumbers(state.document, context, m_poseAtStart, values);
+            std::ranges::for_each(values | std::views::keys, hold);
             if (m_info.whole) {
                 state.selection.points.clear();
             }
@@ -191,6 +200,7 @@ QWidget* PropertyRow::makeNumber(int index)
                 shownAngles(*m_poseAtStart.document->clips[state.clip], m_poseAtStart.frame, m_poseAtStart.of(owner));
             angles[index] = change.appliedTo(angles[index]);
             setShownAngles(state.document, context, m_poseAtStart.of(owner), angles);
+            hold({owner, m_info.id});
         }
     };
     field->bind(m_editor, "Set " + m_info.label.toLower(), apply, [this] { m_poseAtStart = m_editor.pose(); });

@@ -4,6 +4,7 @@
 #include "core/base/Limits.h"
 #include "core/base/Numbers.h"
 #include "core/edit/RotationModes.h"
+#include "core/edit/Spin.h"
 #include "core/edit/Transforming.h"
 #include "widgets/controls/ToolDialog.h"
 #include "widgets/editor/Jobs.h"
@@ -78,6 +79,23 @@ LiveTool orbitTool(const Editor& editor)
             }};
 }
 
+LiveTool spinTool(const Editor& editor)
+{
+    return {"Spin",
+            "Keys a steady turn about the selection's own axis, in place of that angle's keys.",
+            {{"Degrees a frame", 15, {.step = 0.5, .unit = "°", .minimum = -1e4, .maximum = 1e4}},
+             {.label = "Axis", .value = editor.isFlat() ? 2.0 : 1.0, .choices = {"X", "Y", "Z"}}},
+            [](EditorState& state, const EditContext&, const ToolValues& values, Progress&) {
+                double rate = 0;
+                for (const NodeId node : transformable(state.document, state.selection.nodes)) {
+                    rate = spin(state.document, state.clip, node, static_cast<int>(values[1]), values[0]);
+                }
+                return QString("It turns %1° a frame, or %2 times a second%3")
+                    .arg(formatNumber(rate, 2), formatNumber(std::abs(rate) * state.document.fps / 360, 2),
+                         state.document.clips[state.clip]->cycle ? ": a cycle takes whole turns" : "");
+            }};
+}
+
 } // namespace
 
 void convertRotations(QWidget& window, Editor& editor, const std::vector<NodeId>& nodes, int mode)
@@ -101,6 +119,17 @@ void addRotationCommands(Commands& commands, Editor& editor)
                   .group = 1,
                   .help = "By a typed angle, about any point and axis",
                   .run = [&] { runTool(commands.window(), editor, orbitTool(editor)); },
+                  .enabled = [&] { return !transformable(editor.document(), editor.selection().nodes).empty(); }});
+    commands.add({.id = "key.spin",
+                  .label = "Spin…",
+                  .menu = "Key",
+                  .group = 1,
+                  .help = "Turn steadily without end, as a wheel or a propeller does",
+                  .run =
+                      [&] {
+                          editor.setResting(false);
+                          runTool(commands.window(), editor, spinTool(editor));
+                      },
                   .enabled = [&] { return !transformable(editor.document(), editor.selection().nodes).empty(); }});
     commands.add({.id = "node.convertPoses",
                   .label = "Convert Keyed Poses…",

@@ -106,8 +106,8 @@ void cycleInPlace(Editor& editor)
     });
 }
 
-/// From the first upright limb that has IK, if there is one. Two steps of a walk are about 1.4 legs long.
-QString strideAdvice(const EditorState& state)
+/// In the world, from the first upright limb that has IK, or zero. Two steps of a walk are about 1.4 legs long.
+Vec3 walkingStride(const EditorState& state)
 {
     const Pose rest = restPose(state.document);
     for (const Limb& limb : limbsOf(state.document, *state.document.clips[state.clip])) {
@@ -115,11 +115,10 @@ QString strideAdvice(const EditorState& state)
         const Vec3 toe = state.document.node(limb.tip).values.vector(Property::IkToe);
         const int axis = std::abs(toe.x()) > std::abs(toe.z()) ? 0 : 2;
         if (toe[axis] != 0 && leg.y() > 0.8 * leg.norm()) {
-            return QString(". A walk on these legs takes about %1 along %2")
-                .arg(formatNumber(std::copysign(1.4 * leg.norm(), toe[axis]), 2), QString(QChar('X' + axis)));
+            return snapped(std::copysign(1.4 * leg.norm(), toe[axis]), 0.01) * Vec3::Unit(axis);
         }
     }
-    return ". A stride is two steps";
+    return Vec3::Zero();
 }
 
 LiveTool travelTool(const Editor& editor)
@@ -135,7 +134,7 @@ LiveTool travelTool(const Editor& editor)
             {{.label = "Stride",
               .format = {.minimum = -limits::number, .maximum = limits::number},
               .count = 3,
-              .vector = space * stride}},
+              .vector = stride.isZero(0) ? walkingStride(editor.state()) : Vec3(space * stride)}},
             [root, space](EditorState& state, const EditContext&, const ToolValues& values, Progress&) {
                 const Vec3 given(values.data());
                 const Vec3 inside = space.inverse() * given;
@@ -153,7 +152,7 @@ LiveTool travelTool(const Editor& editor)
                 }
                 return QString("It travels %1 units in %2 frames")
                            .arg(formatNumber(given.norm()), formatNumber(state.document.clips[state.clip]->period()))
-                    + (given.isZero() ? strideAdvice(state) : QString());
+                    + ". A stride is two steps";
             }};
 }
 

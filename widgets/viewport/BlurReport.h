@@ -27,8 +27,8 @@ public:
     /// The paths under one of the blurs. The shot's picture lies on `frame` in the view.
     void paintStreaks(QPainter& painter, std::size_t blur, const Box2& frame) const;
 
-    static constexpr QColor truthColor{0x6f, 0xe8, 0x9a};
-    static constexpr QColor methodColor{0xff, 0x6b, 0xd6};
+    static constexpr QColor truthColor{0xf4, 0xf6, 0xfa};
+    static constexpr QColor methodColor{0xff, 0xe0, 0x4a};
 
 signals:
     void changed();

@@ -1,6 +1,7 @@
 #include "widgets/viewport/Overlays.h"
 
 #include "core/base/Numbers.h"
+#include "core/edit/Pairs.h"
 #include "core/motion/Surface.h"
 #include "core/view/Markers.h"
 #include "widgets/controls/Colors.h"
@@ -61,6 +62,14 @@ void nameCameras(QPainter& painter, const Pose& pose, std::span<const Marker> ma
     }
 }
 
+/// Seen from the side, one leg's controls would otherwise pass for the other's.
+QColor rigColor(const Node& node)
+{
+    constexpr QColor right(0xf5, 0x8c, 0xbe);
+    const auto side = sideOf(node.name);
+    return side && !side->left ? right : colors::rig;
+}
+
 QColor selectionColor(const Selection& selection, NodeId id)
 {
     return id == selection.active() ? colors::selected : colors::selected.darker(125);
@@ -82,7 +91,7 @@ void paintMarkers(QPainter& painter, const Pose& pose, const Camera& camera, con
                 const double opacity = node.values.flag(Property::Locked) || marker.blend == 0 ? 0.35 : 0.85;
                 const QColor own = node.type == NodeType::Path ? colors::animated
                     : node.type == NodeType::Lattice           ? colors::faded(colors::cage, 0.6)
-                                                               : (marker.blend ? colors::rig : plain);
+                                                               : (marker.blend ? rigColor(node) : plain);
                 paintMarker(painter, marker, onTop ? selectionColor(selection, node.id) : colors::faded(own, opacity),
                             onTop);
             }

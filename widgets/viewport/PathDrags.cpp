@@ -135,6 +135,9 @@ std::unique_ptr<Drag> makeDrawDrag(Editor& editor, const Camera& camera, NodeTyp
         ? pointsIn(editor, camera, {press.position.array() - reach, press.position.array() + reach})
         : std::vector<int>();
     const int count = hit.empty() ? 0 : editedPath(editor)->values.length(Property::Points);
+    if (hit.empty() && insertPointAt(editor, camera, press.position)) {
+        return {};
+    }
     if (hit.empty() || (hit.front() != 0 && hit.back() != count - 1)) {
         return std::make_unique<DrawDrag>(editor, camera, type);
     }

@@ -1,6 +1,7 @@
 #include "widgets/viewport/RigOverlays.h"
 
 #include "core/base/Numbers.h"
+#include "core/motion/Reaching.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/render/Picture.h"
 #include "widgets/viewport/Overlays.h"
@@ -24,6 +25,19 @@ void paintTag(QPainter& painter, const Camera& camera, const Vec3& point, const 
     }
 }
 
+void paintSole(QPainter& painter, const Pose& pose, const Camera& camera, const NodePose& tip)
+{
+    const Stance stance = rolled(footprintOf(pose, tip), tip.values);
+    const Sole sole = soleOf(tip.values);
+    if (const auto line =
+            camera.project(stance.place + stance.turn * sole.heel, stance.place + stance.turn * sole.toe)) {
+        painter.setPen(QPen(colors::plant, 1.4));
+        painter.setBrush(colors::plant);
+        painter.drawLine(toPoint((*line)[0]), toPoint((*line)[1]));
+        painter.drawEllipse(toPoint((*line)[tip.values.number(Property::IkRoll) > 0 ? 1 : 0]), 3, 3);
+    }
+}
+
 void paintLimb(QPainter& painter, const Pose& pose, const Camera& camera, const NodePose& tip)
 {
     const NodePose& target = *pose.linked(tip, Property::IkTarget);
@@ -34,6 +48,9 @@ void paintLimb(QPainter& painter, const Pose& pose, const Camera& camera, const 
         }
         paintLink(painter, camera, middle->origin(), pole->origin(),
                   QPen(colors::faded(colors::rig, 0.6), 1, Qt::DotLine));
+    }
+    if (tip.values.flag(Property::IkRoll)) {
+        paintSole(painter, pose, camera, tip);
     }
     if (tip.reach()->fallsShort()) {
         paintLink(painter, camera, tip.origin(), target.origin(), QPen(colors::recording, 2, Qt::DashLine));

@@ -40,6 +40,10 @@ public:
                 const double dragged = pointer.control() ? snapped(amount * factor, 0.1) : amount * factor;
                 m_shown = infoOf(Property::Squash).constrain(m_typed.value().value_or(dragged));
                 setSquash(state.document, context, id, m_shown);
+                if (context.autoKey && m_typed.value()) {
+                    // An amount that is typed again is meant as a hold.
+                    setKey(state.document, context, {id, Property::Squash}, scalarValue(m_shown));
+                }
             }
             for (const auto& [id, axis] : m_axes) {
                 setValue(state.document, {context.clip, context.frame}, {id, Property::SquashAxis}, scalarValue(axis));

@@ -148,6 +148,9 @@ protected:
         m_shown = constraint;
         const QStringList spaces{"world", "local", "gimbal"};
         m_readout = constraint.kind == Constraint::Free ? readout : readout + "   " + spaces[static_cast<int>(m_axes)];
+        if (editor().isPlaying() && editor().autoKey()) {
+            m_readout += "   keys frame " + formatNumber(m_pose.frame, 2);
+        }
     }
 
     [[nodiscard]] QString vectorText(const Vec3& vector) const

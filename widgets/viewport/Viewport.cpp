@@ -108,6 +108,7 @@ void Viewport::startTransform(Tool tool)
 {
     TransformStart start = transformStart(pointer());
     start.options.tool = tool;
+    m_hovered.reset();
     startModal(makeTransformDrag(start));
 }
 
@@ -333,7 +334,8 @@ QString Viewport::idleHint() const
         ? "Alt+drag or right drag: pan   ·   Wheel: zoom"
         : "Alt+drag: orbit   ·   Alt+Shift+drag or right drag: pan   ·   Wheel: zoom";
     if (m_options.tool == Tool::Draw) {
-        return "Click: add a point   ·   Click the first point: close the path   ·   Enter or Esc: finish   ·   "
+        return "Click: add a point, or insert one on the line   ·   Click the first point: close the path   ·   Enter "
+               "or Esc: finish   ·   "
             + navigation;
     }
     if (m_options.tool == Tool::Joints) {

@@ -2,15 +2,14 @@
 
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
+#include "core/io/Files.h"
+#include "core/motion/Links.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/editor/Jobs.h"
 #include "widgets/render/Images.h"
 
 #include <QFileInfo>
 #include <QHeaderView>
-
-#include "core/io/Files.h"
-#include "core/motion/Links.h"
 #include <QVBoxLayout>
 
 namespace keyarc {
@@ -113,6 +112,21 @@ QWidget* ExportDialog::makeForm(SceneFiles& files)
     m_clips->setSpacing(2);
     m_clips->setFixedHeight(7 * fontMetrics().height());
     m_form->addRow("Clips", m_clips);
+    const auto makeTicker = [this](const QString& label, const QString& help, bool all) {
+        auto* button = new QPushButton(label);
+        button->setObjectName(label);
+        button->setToolTip(help);
+        button->setAutoDefault(false);
+        connect(button, &QPushButton::clicked, this, [this, all] {
+            for (int row = 0; row < m_clips->count(); ++row) {
+                m_clips->item(row)->setCheckState(all || row == m_editor.clipIndex() ? Qt::Checked : Qt::Unchecked);
+            }
+        });
+        return button;
+    };
+    m_tickers = rowOf({makeTicker("Only This Clip", "Tick only the clip that is on the timeline", false),
+                       makeTicker("All Clips", "Tick every clip", true)});
+    m_form->addRow(QString(), m_tickers);
     m_form->addRow("Clip", m_clip);
     m_form->addRow("Frame", m_frame);
     m_travel->addItems({"With root motion", "In place"});
@@ -154,12 +168,14 @@ void ExportDialog::listClips()
         names << clip->name;
     }
     m_clip->setItems(names, m_editor.clipIndex());
+    m_clips->setCurrentRow(m_editor.clipIndex());
 }
 
 void ExportDialog::showFormat()
 {
     m_form->setRowVisible(m_clips, holds() == Holds::Clips);
     const Document& document = m_editor.document();
+    m_form->setRowVisible(m_tickers, holds() == Holds::Clips && document.clips.size() > 1);
     const auto hasIk = [&](const Shared<Clip>& clip) { return !limbsOf(document, *clip).empty(); };
     m_form->setRowVisible(m_controls, holds() == Holds::Clips && std::ranges::any_of(document.clips, hasIk));
     m_form->setRowVisible(m_clip, holds() != Holds::Clips);

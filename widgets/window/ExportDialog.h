@@ -46,6 +46,7 @@ private:
     OutputFile* m_output = nullptr;
     QFormLayout* m_form = nullptr;
     QListWidget* m_clips = new QListWidget;
+    QLayout* m_tickers = nullptr;
     Choice* m_clip = new Choice("Exported clip");
     NumberField* m_frame;
     Choice* m_travel = new Choice("Cycles");

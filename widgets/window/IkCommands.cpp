@@ -122,21 +122,28 @@ LiveTool plantTool(const Editor& editor)
             }};
 }
 
-/// The most that the selected limb's last joint changes its rate of bending, in degrees a frame, from frame to frame.
-double sharpestJolt(const EditorState& state)
+struct Jolt {
+    double degrees = 0; ///< A frame, from one frame to the next.
+    double frame = 0;
+};
+
+/// Where the selected limb's last joint changes its rate of bending most.
+Jolt sharpestJolt(const EditorState& state)
 {
     const Limb limb = selectedLimbs(state).back();
     const Plan plan(excerpt(state.document, state.clip, {limb.tip}), 0);
     const int frames = static_cast<int>(std::min(plan.clip().end - plan.clip().start, 2000.0)) + 1;
     Vec3 bends = Vec3::Zero();
-    double sharpest = 0;
+    Jolt sharpest;
     for (int frame = 0; frame < frames; ++frame) {
         const Pose pose = plan.evaluate(plan.clip().start + frame);
         const Vec3 knee = pose.of(limb.joints.back()).origin();
         const Vec3 upper = knee - pose.of(limb.joints.front()).origin();
         const Vec3 lower = pose.of(limb.tip).origin() - knee;
         bends = Vec3(bends.y(), bends.z(), toDegrees(std::atan2(upper.cross(lower).norm(), upper.dot(lower))));
-        sharpest = frame < 2 ? 0 : std::max(sharpest, std::abs(bends.dot(Vec3(1, -2, 1))));
+        if (const double degrees = std::abs(bends.dot(Vec3(1, -2, 1))); frame >= 2 && degrees > sharpest.degrees) {
+            sharpest = {degrees, pose.frame - 1};
+        }
     }
     return sharpest;
 }
@@ -146,26 +153,33 @@ LiveTool softenTool(const Editor& editor)
     const PropertyValues& now = editor.pose().of(selectedLimbs(editor.state()).back().tip).values;
     const NumberField::Format share{
         .step = 0.001, .minimum = 0, .maximum = infoOf(Property::IkSoft).maximum, .slider = true};
-    return {"Soften Reach",
-            "The limb eases into straightness instead of popping. It then falls a little short, unless it stretches or "
-            "is planted.",
-            {{"Soft reach", now.flag(Property::IkSoft) ? now.number(Property::IkSoft) : 0.03, share},
-             {.label = "Stretch to the target", .value = now.number(Property::IkStretch), .isSwitch = true}},
-            [](EditorState& state, const EditContext& context, const ToolValues& values, Progress&) {
-                const double before = sharpestJolt(state);
-                for (const Limb& limb : selectedLimbs(state)) {
-                    for (const auto& [property, value] :
-                         {std::pair(Property::IkSoft, values[0]), std::pair(Property::IkStretch, values[1])}) {
-                        const Address address{limb.tip, property};
-                        removeAnimation(state.document, context, {&address, 1});
-                        storeForClip(state.document, state.clip, address, scalarValue(value));
-                    }
+    return {
+        "Soften Reach",
+        "The limb eases into straightness instead of popping. It then falls a little short, unless it stretches or "
+        "is planted.",
+        {{"Soft reach", now.flag(Property::IkSoft) ? now.number(Property::IkSoft) : 0.03, share},
+         {.label = "Stretch to the target", .value = now.number(Property::IkStretch), .isSwitch = true}},
+        [](EditorState& state, const EditContext& context, const ToolValues& values, Progress&) {
+            const Jolt before = sharpestJolt(state);
+            for (const Limb& limb : selectedLimbs(state)) {
+                for (const auto& [property, value] :
+                     {std::pair(Property::IkSoft, values[0]), std::pair(Property::IkStretch, values[1])}) {
+                    const Address address{limb.tip, property};
+                    removeAnimation(state.document, context, {&address, 1});
+                    storeForClip(state.document, state.clip, address, scalarValue(value));
                 }
-                return QString("The last %1% of the reach is soft. The joint’s sharpest change of speed goes from %2° "
-                               "to %3° a frame.")
-                    .arg(formatNumber(100 * values[0], 1), formatNumber(before, 1),
-                         formatNumber(sharpestJolt(state), 1));
-            }};
+            }
+            const Jolt after = sharpestJolt(state);
+            const QString soft = QString("The last %1% of the reach is soft. ").arg(formatNumber(100 * values[0], 1));
+            if (std::abs(after.degrees - before.degrees) < 0.05) {
+                return soft
+                    + QString("That leaves the joint’s sharpest change of speed, on frame %1, at %2° a frame.")
+                          .arg(formatNumber(after.frame), formatNumber(after.degrees, 1));
+            }
+            return soft
+                + QString("The joint’s sharpest change of speed, on frame %1, goes from %2° to %3° a frame.")
+                      .arg(formatNumber(before.frame), formatNumber(before.degrees, 1), formatNumber(after.degrees, 1));
+        }};
 }
 
 LiveTool bakeTool()

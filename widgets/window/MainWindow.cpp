@@ -14,6 +14,7 @@
 #include "widgets/window/Help.h"
 #include "widgets/window/ImportCommands.h"
 #include "widgets/window/Manual.h"
+#include "widgets/window/Maximiser.h"
 #include "widgets/window/RecentFiles.h"
 #include "widgets/window/Recovery.h"
 #include "widgets/window/RenderDialog.h"
@@ -287,6 +288,7 @@ void MainWindow::addWindowCommands()
     m_commands.add({.id = "file.quit", .label = "&Quit", .menu = "File", .group = 9, .keys = {"Ctrl+Q"}, .run = [this] {
                         close();
                     }});
+    connect(&m_editor, &Editor::opened, new Maximiser(*this, m_commands), &Maximiser::restore);
     m_commands.add({.id = "window.reset", .label = "Reset Layout", .menu = "Window", .group = 1, .run = [this] {
                         arrangePanels();
                     }});
@@ -365,6 +367,7 @@ void MainWindow::closeEvent(QCloseEvent* event)
     commitTyping();
     event->setAccepted(m_files.close());
     if (event->isAccepted()) {
+        findChild<Maximiser*>()->restore();
         QSettings settings;
         settings.setValue("geometry", saveGeometry());
         settings.setValue("layout", saveState(layoutVersion));

@@ -2,16 +2,17 @@
 
 #include "core/base/Error.h"
 #include "core/base/Numbers.h"
+#include "core/edit/IkEdits.h"
 #include "core/edit/Nodes.h"
 #include "core/edit/PathEdits.h"
 #include "core/edit/Transforming.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/render/Images.h"
 #include "widgets/viewport/PointDrags.h"
-
-#include "core/edit/IkEdits.h"
 #include "widgets/window/ImportCommands.h"
+
 #include <QFileInfo>
+#include <QMenu>
 #include <numeric>
 #include <utility>
 
@@ -49,8 +50,8 @@ void NodeCommands::add(NodeType type, const QString& name, const std::function<v
             node.values.setVector(Property::Rotation, {-45, 25, 0});
         } else if (type == NodeType::Ellipse || type == NodeType::Rectangle) {
             // They are unlit, so two of one colour would merge where they touch.
-            static const std::array<Vec3, 4> tints{Vec3(0.7, 0.7, 0.7), Vec3(0.94, 0.56, 0.4), Vec3(0.45, 0.68, 0.9),
-                                                   Vec3(0.55, 0.78, 0.5)};
+            static const std::array<Vec3, 4> tints{Vec3(0.7, 0.7, 0.7), Vec3(0.36, 0.45, 0.6), Vec3(0.42, 0.66, 0.62),
+                                                   Vec3(0.66, 0.56, 0.8)};
             const auto others = std::ranges::count_if(state.document.nodes, [id](const Shared<Node>& other) {
                 return other->id != id && infoOf(other->type).flat;
             });
@@ -108,6 +109,17 @@ void NodeCommands::registerAdding()
         }
         m_commands.add(command);
     }
+    m_commands.add({.id = "add.here",
+                    .label = "Add Menu at the Mouse",
+                    .menu = "Edit",
+                    .group = 3,
+                    .blender = {{"Shift+A"}},
+                    .run = [this] {
+                        QMenu* menu = makeMenu(m_commands, "Add");
+                        menu->setParent(&m_commands.window(), menu->windowFlags());
+                        menu->setAttribute(Qt::WA_DeleteOnClose);
+                        menu->popup(QCursor::pos());
+                    }});
     m_commands.add({.id = "add.cameraFromView",
                     .label = "Camera from View",
                     .menu = "Add",

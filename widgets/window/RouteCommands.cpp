@@ -6,6 +6,7 @@
 #include "core/edit/Pins.h"
 #include "core/edit/Routes.h"
 
+#include "core/edit/Chase.h"
 #include "core/motion/Track.h"
 #include "widgets/controls/ToolDialog.h"
 #include "widgets/viewport/PathDrags.h"
@@ -190,6 +191,9 @@ void attachSelection(Editor& editor, EditorState& state, const EditContext& cont
             emit editor.announced(
                 QString("The camera follows “%1” at its pace, and looks at it. Position is its offset from the path")
                     .arg(state.document.node(leader).name));
+        } else if (!films && !editor.isFlat()) {
+            emit editor.announced("It travels the path over the clip. If it faces the wrong way, choose its Forward "
+                                  "axis in the inspector");
         }
     }
 }

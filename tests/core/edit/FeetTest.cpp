@@ -82,6 +82,35 @@ private slots:
         COMPARE_NEAR(at("Ankle L", 10).linear(), turnAbout(Vec3::UnitX(), degrees).toRotationMatrix(), 1e-9);
     }
 
+    void aShoeRollsOnItsOwnEnds_data()
+    {
+        QTest::addColumn<bool>("skinned");
+        QTest::addColumn<double>("degrees");
+        QTest::addColumn<double>("contact");
+        for (const bool skinned : {false, true}) {
+            QTest::addRow("toe-off, skinned %d", int(skinned)) << skinned << 50.0 << 0.45;
+            QTest::addRow("heel strike, skinned %d", int(skinned)) << skinned << -25.0 << -0.05;
+        }
+    }
+
+    void aShoeRollsOnItsOwnEnds()
+    {
+        QFETCH(bool, skinned);
+        QFETCH(double, degrees);
+        QFETCH(double, contact);
+        m_document = sceneOf(biped(R"({"id": "Shoe", "type": "cube", "parent": "Ankle L", "position": [0, -0.05, 0.2],
+            "scale": [0.2, 0.1, 0.5]})",
+                                   R"({"start": 0, "end": 20})"));
+        if (skinned) {
+            bindSkin(m_document, restPose(m_document), id("Shoe"), std::array{id("Ankle L"), id("Toe L")}, m_progress);
+        }
+        rollPlantedFoot(degrees);
+        Eigen::Index lowest = 0;
+        const Eigen::Matrix3Xd shoe = verticesOf(m_document, "Shoe", 10);
+        COMPARE_NEAR(shoe.row(1).minCoeff(&lowest), 0, 1e-5);
+        COMPARE_NEAR(shoe(2, lowest), contact, 1e-5);
+    }
+
     void aRolledFootIsMatchedAndPlantedWithoutAJump()
     {
         rollPlantedFoot(30);
@@ -161,3 +190,5 @@ private slots:
 
 QTEST_APPLESS_MAIN(FeetTest)
 #include "FeetTest.moc"
+#include "core/edit/Binding.h"
+#include "core/edit/RestPose.h"

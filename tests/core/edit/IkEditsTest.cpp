@@ -57,6 +57,29 @@ class IkEditsTest : public QObject {
     Progress m_progress;
 
 private slots:
+    void aSwitchThatBendsAnotherWaySparesLaterPoses_data()
+    {
+        QTest::addColumn<Vec3>("elbow");
+        QTest::newRow("nearly sideways") << Vec3(0, -2, 40);
+        QTest::newRow("backwards") << Vec3(0, 50, 0);
+    }
+
+    void aSwitchThatBendsAnotherWaySparesLaterPoses()
+    {
+        QFETCH(Vec3, elbow);
+        const Limb limb = add("Hand L");
+        const auto pose = [&](double frame, const Vec3& angles) {
+            key("Elbow L", Property::Rotation, frame, angles);
+            matchIkToFk(m_document, {0, frame}, limb);
+        };
+        pose(12, {0, -60, 0});
+        const Pose later = poseAt(12);
+        pose(6, elbow);
+        COMPARE_NEAR(placeOf("Elbow L", 6), Vec3(0.5, 1.5, 0), 1e-6);
+        COMPARE_NEAR(poseAt(6).of(id("Shoulder L")).world.linear(), Mat3::Identity(), 1e-6);
+        COMPARE_NEAR(jointGap(poseAt(12), later), 0, 1e-6);
+    }
+
     void init() { m_document = sceneOf(biped({}, R"({"start": 0, "end": 20}, {"name": "Other"})")); }
 
     void addingIkMovesNothingInAnyClip()

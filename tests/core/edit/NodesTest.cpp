@@ -152,6 +152,44 @@ private slots:
         }
     }
 
+    void aSpinIsAboutTheNodesOwnAxis_data()
+    {
+        QTest::addColumn<int>("axis");
+        QTest::addColumn<QByteArray>("cycle");
+        QTest::addColumn<double>("rate");
+        for (const int axis : {0, 1, 2}) {
+            QTest::addRow("axis %d", axis) << axis << QByteArray() << 700.0;
+        }
+        QTest::newRow("47 whole turns in a cycle") << 1 << QByteArray(R"(, "cycle": {})") << 705.0;
+    }
+
+    void aSpinIsAboutTheNodesOwnAxis()
+    {
+        QFETCH(int, axis);
+        QFETCH(QByteArray, cycle);
+        QFETCH(double, rate);
+        Document scene = sceneOf(R"("nodes": [{"id": "n", "rotation": [30, 40, 50]}], "clips": [{"start": 0, "end": 24)"
+                                 + cycle + "}]");
+        const Mat3 first = worldOf(scene, "n").linear();
+        QCOMPARE(spin(scene, 0, 1, axis, 700), rate);
+        for (const double frame : {-0.25, 0.0, 7.1, 24.25, 100.0}) {
+            COMPARE_NEAR(worldOf(scene, "n", frame).linear(), Mat3(first * turnAbout(Vec3::Unit(axis), rate * frame)),
+                         1e-6);
+        }
+    }
+
+    void aChildThatIsTakenOutAndPutBackHasItsOldNumbers()
+    {
+        Document scene = sceneOf(R"("nodes": [{"id": "a", "position": [1, 2, 3], "rotation": [30, 40, 50]},
+            {"id": "b", "parent": "a", "position": [1, 0, 0]}])");
+        for (const NodeId parent : {noNode, NodeId(1)}) {
+            reparent(scene, poseOf(scene), std::array{2}, parent);
+        }
+        COMPARE_NEAR(scene.node(2).values.vector(Property::Position), Vec3(1, 0, 0), 1e-9);
+        COMPARE_NEAR(scene.node(2).values.vector(Property::Rotation), Vec3::Zero(), 1e-9);
+        COMPARE_NEAR(scene.node(2).values.rest().matrix(), Mat4::Identity(), 1e-9);
+    }
+
     void changingTheModeKeepsWholeTurns()
     {
         Document scene = sceneOf(R"("nodes": [{"id": "n", "rotation": [30, 0, 0]}], "clips": [{"channels": [
@@ -169,3 +207,4 @@ private slots:
 
 QTEST_APPLESS_MAIN(NodesTest)
 #include "NodesTest.moc"
+#include "core/edit/Spin.h"

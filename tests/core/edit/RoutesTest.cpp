@@ -237,6 +237,27 @@ private slots:
         }
     }
 
+    void aChasingCameraIsRetimedWithItsLeaderUntilItHasItsOwnTiming()
+    {
+        Document scene = circuit(48);
+        const NodeId camera = addNode(scene, NodeType::Camera, "c");
+        attachToPath(scene, {}, camera, 2);
+        chase(scene, {}, camera, 1);
+        const auto progressOf = [&](NodeId id, double frame) {
+            return poseOf(scene, frame).of(id).values.number(Property::Progress);
+        };
+        const double lag = progressOf(1, 0) - progressOf(camera, 0);
+        for (const double progress : {0.6, 0.1}) {
+            edit(scene, [&] { pinPlaces(scene, 0, 1, {{progress, 10}}); });
+            COMPARE_NEAR(progressOf(camera, 10), progress - lag, 1e-9);
+            COMPARE_NEAR(progressOf(camera, 31), progressOf(1, 31) - lag, 1e-9);
+        }
+        edit(scene, [&] { setKey(scene, {0, 20}, {camera, Property::Progress}, scalarValue(0.2)); });
+        const double own = progressOf(camera, 31);
+        edit(scene, [&] { setConstantSpeed(scene, 0, 1); });
+        QCOMPARE(progressOf(camera, 31), own);
+    }
+
     void leavingAPathLeavesTheNodeWhereItIs()
     {
         Document scene = flight();
@@ -251,3 +272,4 @@ private:
 
 QTEST_APPLESS_MAIN(RoutesTest)
 #include "RoutesTest.moc"
+#include "core/edit/Chase.h"

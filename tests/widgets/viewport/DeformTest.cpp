@@ -249,6 +249,20 @@ private slots:
         QCOMPARE(undoSteps(), 1);
     }
 
+    void anAmountThatIsTypedAgainKeysAHold()
+    {
+        openCard();
+        clickButton("key.auto");
+        typeInto("Frame", "5");
+        typeInto("Squash", "1");
+        typeInto("Frame", "9");
+        enter(view());
+        press(QKeySequence("Shift+Q"));
+        type("1");
+        press(Qt::Key_Return);
+        QCOMPARE(framesOf(document(), {{idOf(document(), "Card"), Property::Squash}}), std::vector({5.0, 9.0}));
+    }
+
     void aModelThatLiesOnItsSideSquashesDownward()
     {
         openScene(R"("nodes": [{"id": "Box", "type": "cube", "rotation": [-90, 0, 0]}])");

@@ -20,6 +20,15 @@ private slots:
         }
     }
 
+    void clickingTheLineInsertsAPoint()
+    {
+        const Vec3 onLine = posed("Path").origin() + posed("Path").shape->pointAt(0.5);
+        click(view(), pixelOf(onLine));
+        QCOMPARE(points().size(), 4);
+        COMPARE_NEAR(points()[1].place, onLine, 0.05);
+        COMPARE_NEAR(points()[3].place, Vec3(4, 0, 0), 1e-9);
+    }
+
     void clickingTheFirstPointClosesIt()
     {
         click(view(), pixelOf({-4, 0, 0}));

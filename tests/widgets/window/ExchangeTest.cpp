@@ -44,6 +44,16 @@ class ExchangeTest : public WindowDriver {
     }
 
 private slots:
+    void oneButtonTicksOnlyTheOpenClip()
+    {
+        openTwoClips();
+        editor().setClip(1);
+        exportTo(pathOf("one.glb"), [this] { click(find("Only This Clip"), {10, 10}); });
+        const Document copy = loadFile(pathOf("one.glb")).document;
+        QCOMPARE(copy.clips.size(), 1);
+        QCOMPARE(copy.clips[0]->name, editor().clip().name);
+    }
+
     void chosenClipsAreExportedAndOneKeyRepeatsIt()
     {
         openTwoClips();

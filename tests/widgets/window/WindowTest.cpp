@@ -218,6 +218,35 @@ private slots:
         }
     }
 
+    void aPanelFillsTheWindowAndGivesItBack()
+    {
+        const std::pair sizes(view().size(), curves().size());
+        for (QWidget* panel : std::initializer_list<QWidget*>{&view(), &curves()}) {
+            enter(*panel);
+            press(QKeySequence("Ctrl+Space"));
+            QTRY_VERIFY(panel->height() > window().height() * 2 / 3 && panel->width() > window().width() * 3 / 4);
+            press(QKeySequence("Ctrl+Space"));
+            QTRY_COMPARE(std::pair(view().size(), curves().size()), sizes);
+        }
+        press(QKeySequence("Ctrl+Space"));
+        press(QKeySequence("Ctrl+Tab"));
+        QTRY_VERIFY(find<DopeView>().height() > window().height() * 2 / 3);
+        QVERIFY(window().close());
+        openWindow();
+        QVERIFY(view().isVisible() && window().findChild<QDockWidget*>("Outliner")->isVisible());
+        QSettings().clear();
+    }
+
+    void blendersShiftAOpensTheAddMenu()
+    {
+        useKeymap(Keymap::Preset::Blender);
+        enter(view());
+        press(QKeySequence("Shift+A"));
+        auto& menu = find<QMenu>();
+        click(menu, toVec(menu.actionGeometry(window().commands().action("add.cube")).center()));
+        QVERIFY(document().findByName("Cube"));
+    }
+
     void theLayoutIsRemembered()
     {
         choose("window.outliner");
@@ -232,3 +261,4 @@ private slots:
 
 KEYARC_WINDOW_TEST_MAIN(WindowTest)
 #include "WindowTest.moc"
+#include "widgets/keys/DopeView.h"

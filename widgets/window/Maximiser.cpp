@@ -1,0 +1,58 @@
+#include "widgets/window/Maximiser.h"
+
+#include <QDockWidget>
+#include <utility>
+
+namespace keyarc {
+
+Maximiser::Maximiser(QMainWindow& window, Commands& commands)
+    : QObject(&window)
+    , m_window(window)
+{
+    commands.add({.id = "panel.maximise",
+                  .label = "Maximise Panel",
+                  .menu = "Window",
+                  .group = 1,
+                  .keys = {"Ctrl+Space"},
+                  .help = "Fill the window with the panel under the mouse, or bring the others back",
+                  .run = [this] { m_layout.isEmpty() ? maximise() : restore(); },
+                  .checked = [this] { return !m_layout.isEmpty(); }});
+    connect(&commands, &Commands::aboutToRun, this, [this](const QString& id) {
+        const bool showsPanel = id.startsWith("window.") || id == "tutorial.show";
+        // The curves and the dope sheet share their tabs, so they can be switched while they fill the window.
+        if (showsPanel && (id != "window.switch" || m_window.findChild<QDockWidget*>("Curve Editor")->isHidden())) {
+            restore();
+        }
+    });
+}
+
+void Maximiser::maximise()
+{
+    const QList<QDockWidget*> docks = m_window.findChildren<QDockWidget*>();
+    const auto staysPut = [](const QDockWidget* dock) {
+        return dock->isFloating() || dock->objectName() == "Timeline";
+    };
+    QList<QDockWidget*> kept;
+    for (QDockWidget* dock : docks) {
+        if (!staysPut(dock) && dock->isAncestorOf(m_window.focusWidget())) {
+            kept = m_window.tabifiedDockWidgets(dock) << dock;
+        }
+    }
+    m_layout = m_window.saveState();
+    m_window.centralWidget()->setVisible(kept.isEmpty());
+    for (QDockWidget* dock : docks) {
+        if (!staysPut(dock) && !kept.contains(dock)) {
+            dock->hide();
+        }
+    }
+}
+
+void Maximiser::restore()
+{
+    if (!m_layout.isEmpty()) {
+        m_window.centralWidget()->show();
+        m_window.restoreState(std::exchange(m_layout, {}));
+    }
+}
+
+} // namespace keyarc

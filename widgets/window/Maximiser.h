@@ -1,0 +1,26 @@
+#pragma once
+
+#include "widgets/editor/Commands.h"
+
+#include <QMainWindow>
+
+namespace keyarc {
+
+/// Lets the panel that has the keys fill the window for a while. The timeline stays, so that it can still be played.
+class Maximiser : public QObject {
+    Q_OBJECT
+
+public:
+    Maximiser(QMainWindow& window, Commands& commands);
+
+    /// Brings the other panels back, if they are away.
+    void restore();
+
+private:
+    void maximise();
+
+    QMainWindow& m_window;
+    QByteArray m_layout; ///< The one to go back to, or empty.
+};
+
+} // namespace keyarc
