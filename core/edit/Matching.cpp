@@ -1,5 +1,6 @@
 #include "core/edit/Matching.h"
 
+#include "core/base/Error.h"
 #include "core/edit/Bending.h"
 #include "core/edit/KeySelection.h"
 #include "core/edit/Setting.h"
@@ -75,6 +76,21 @@ void requireEditable(const Document& document, int clip, const Limb& limb)
     std::vector<NodeId> nodes = chainOf(limb);
     nodes.insert(nodes.end(), {limb.target, limb.pole == noNode ? limb.target : limb.pole});
     std::ranges::for_each(nodes, [&](NodeId id) { keyarc::requireEditable(document, clip, id); });
+}
+
+/// How far apart FK and IK would put the limb's joints, as a share of its length.
+double mismatchAt(const Document& document, const EditContext& context, const Limb& limb)
+{
+    const Pose keyed = limbPose(document, context, limb, 0);
+    const Pose solved = limbPose(document, context, limb, 1);
+    double apart = 0;
+    double length = 0;
+    const std::vector<NodeId> chain = chainOf(limb);
+    for (std::size_t index = 1; index < chain.size(); ++index) {
+        apart = std::max(apart, (keyed.of(chain[index]).origin() - solved.of(chain[index]).origin()).norm());
+        length += (keyed.of(chain[index]).origin() - keyed.of(chain[index - 1]).origin()).norm();
+    }
+    return length > 0 ? apart / length : 0;
 }
 
 } // namespace
@@ -166,6 +182,29 @@ double switchBlend(Document& document, const EditContext& context, const Limb& l
     keyJoints(document, context, pose, limb);
     keySwitch(document, context, {limb.tip, Property::IkBlend}, toIk ? 1 : 0);
     return toIk ? 1 : 0;
+}
+
+void rematchSwitches(Document& document, int clip, const Document& before)
+{
+    constexpr double unseen = 1e-4;
+    for (const Limb& limb : limbsOf(before, *before.clips[clip])) {
+        const ChannelId blend{{limb.tip, Property::IkBlend}};
+        const KeyList keys =
+            before.clips[clip]->channel(blend) ? playedCurve(*before.clips[clip], blend).keys : KeyList();
+        for (int index = 1; index < keys.size(); ++index) {
+            const EditContext context{clip, keys.frame(index)};
+            const double change = keys.value(index).x() - keys.value(index - 1).x();
+            if (std::abs(change) < 1 || mismatchAt(before, context, limb) > unseen
+                || mismatchAt(document, context, limb) <= unseen) {
+                continue;
+            }
+            try {
+                (change > 0 ? matchIkToFk : matchFkToIk)(document, context, limb);
+            } catch (const Error&) {
+                break; // A limb with anything locked stays as it is.
+            }
+        }
+    }
 }
 
 } // namespace keyarc

@@ -31,4 +31,8 @@ void matchFkToIk(Document& document, const EditContext& context, const Limb& lim
 /// Keys both onto the pose that is shown, and steps the blend to the other end. Returns the new blend.
 double switchBlend(Document& document, const EditContext& context, const Limb& limb);
 
+/// Matches the side that takes over again, at each switch that had no jump in `before` and has one now. A switch that
+/// was made during a hold needs this once the body moves through that hold.
+void rematchSwitches(Document& document, int clip, const Document& before);
+
 } // namespace keyarc

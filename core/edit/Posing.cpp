@@ -5,6 +5,8 @@
 #include "core/motion/Looping.h"
 #include "core/motion/Track.h"
 
+#include <ranges>
+
 namespace keyarc {
 namespace {
 
@@ -24,6 +26,39 @@ void narrowToKeys(FrameRange& around, const Clip& clip, const Curve& curve, doub
         around.end =
             std::min(around.end, (after < keys.size() ? keys.frame(after) : keys.frame(1) + period) + (frame - own));
     }
+}
+
+/// Returns the frames of the two poses, if there are two.
+std::optional<FrameRange> tweenChannels(Document& document, const Document& source, const EditContext& context,
+                                        std::span<const ChannelId> channels, double amount)
+{
+    const Clip& clip = *source.clips[context.clip];
+    std::map<ChannelId, Curve> curves;
+    FrameRange around{-HUGE_VAL, HUGE_VAL};
+    for (const ChannelId& id : channels) {
+        narrowToKeys(around, clip, curves[id] = playedCurve(clip, id), context.frame);
+    }
+    if (std::isinf(around.end - around.start)) {
+        return {};
+    }
+    for (const auto& [id, curve] : curves) {
+        const Value from = evaluate(curve, around.start);
+        Value value =
+            advanced(curve.kind(), from, amount * difference(curve.kind(), from, evaluate(curve, around.end)));
+        value.x() = id.layer == baseLayer ? infoOf(id.address.property).constrain(value.x()) : value.x();
+        if (acceptsEdits(source, context, id.address)) {
+            // A curve that only passes through the two poses is keyed there, so that no other frame changes.
+            for (const double pose : {around.start, around.end}) {
+                const double own = keyedFrame(clip, curve, pose);
+                if (!curve.keys.indexAt(own) && own > curve.keys.frame(0) && own < curve.keys.lastFrame()
+                    && from != evaluate(curve, around.end)) {
+                    insertKeys(document, context.clip, {&id, 1}, own);
+                }
+            }
+            keyChannel(document, context.clip, id, context.frame, value);
+        }
+    }
+    return around;
 }
 
 } // namespace
@@ -56,33 +91,17 @@ FrameRange tween(Document& document, const EditContext& context, std::span<const
     const Clip& clip = *source.clips[context.clip];
     std::optional<FrameRange> found;
     for (const NodeId node : nodes) {
-        std::map<ChannelId, Curve> curves;
-        FrameRange around{-HUGE_VAL, HUGE_VAL};
+        // A transform's channels share their poses. A key of squash, say, is no pose of theirs.
+        std::map<Property, std::vector<ChannelId>> groups;
         for (const ChannelId& id : clip.channels.ofNode(node) | std::views::keys) {
-            if (id.layer == context.layer && !infoOf(id.address.property).isDiscrete() && !clip.warpOf(id.address)) {
-                narrowToKeys(around, clip, curves[id] = playedCurve(clip, id), context.frame);
+            if (const PropertyInfo& info = infoOf(id.address.property);
+                id.layer == context.layer && !info.isDiscrete() && !clip.warpOf(id.address)) {
+                groups[info.isTransform() ? Property::Position : info.id].push_back(id);
             }
         }
-
-        if (std::isinf(around.end - around.start)) {
-            continue;
-        }
-        found = around;
-        for (const auto& [id, curve] : curves) {
-            const Value from = evaluate(curve, around.start);
-            Value value =
-                advanced(curve.kind(), from, amount * difference(curve.kind(), from, evaluate(curve, around.end)));
-            value.x() = id.layer == baseLayer ? infoOf(id.address.property).constrain(value.x()) : value.x();
-            if (acceptsEdits(source, context, id.address)) {
-                // A curve that only passes through the two poses is keyed there, so that no other frame changes.
-                for (const double pose : {around.start, around.end}) {
-                    const double own = keyedFrame(clip, curve, pose);
-                    if (!curve.keys.indexAt(own) && own > curve.keys.frame(0) && own < curve.keys.lastFrame()
-                        && from != evaluate(curve, around.end)) {
-                        insertKeys(document, context.clip, {&id, 1}, own);
-                    }
-                }
-                keyChannel(document, context.clip, id, context.frame, value);
+        for (const std::vector<ChannelId>& channels : groups | std::views::values | std::views::reverse) {
+            if (const auto poses = tweenChannels(document, source, context, channels, amount)) {
+                found = poses;
             }
         }
     }

@@ -57,7 +57,8 @@ public:
         connect(&m_poll, &QTimer::timeout, this, &ToolDialog::collect);
 
         // Over the inspector, since the outliner, the viewport and the curves all show the result.
-        resize(340, heightForWidth(340));
+        const int wide = std::max(340, minimumSizeHint().width());
+        resize(wide, heightForWidth(wide));
         move(window.mapToGlobal(QPoint(std::max(window.width() - width() - 12, 0), 90)));
     }
 

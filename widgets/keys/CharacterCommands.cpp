@@ -46,10 +46,14 @@ void addCharacterCommands(KeyEditors& keys)
                   .keys = {"Shift+A"},
                   .blender = {{"K"}},
                   .help = "Key every joint, target and pole of the character that the selection belongs to",
-                  .run = editor.editing("Key character", [](EditorState& state, const EditContext& context) {
-                      for (const NodeId id : characterIn(state)) {
+                  .run = editor.editing("Key character", [&editor](EditorState& state, const EditContext& context) {
+                      const std::vector<NodeId> nodes = characterIn(state);
+                      for (const NodeId id : nodes) {
                           setKeys(state.document, context, keyingSet(state.document, context, id));
                       }
+                      emit editor.announced(QString("Keyed %1 node%2 on frame %3")
+                                                .arg(nodes.size())
+                                                .arg(nodes.size() == 1 ? "" : "s", formatNumber(context.frame)));
                   })});
     commands.add({.id = "key.stepped",
                   .label = "Step New Keys",

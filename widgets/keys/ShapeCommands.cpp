@@ -1,4 +1,5 @@
 #include "core/edit/KeyShapes.h"
+#include "core/edit/Matching.h"
 #include "widgets/keys/KeyCommands.h"
 #include "widgets/keys/KeyEditors.h"
 #include "widgets/keys/KeyFields.h"
@@ -41,7 +42,9 @@ void addShapeCommands(KeyEditors& keys)
         command.run = editor.editing(
             command.label, [&keys, change, checked = command.checked](EditorState& state, const EditContext&) {
                 state.selection.keys = keys.targetKeys();
+                const Document before = state.document;
                 change(state.document, state.clip, state.selection.keys, checked());
+                rematchSwitches(state.document, state.clip, before);
             });
         command.run = [&editor, edit = command.run] {
             const bool blocked = editor.isStepping() && hasSteps(editor.clip());
@@ -87,7 +90,11 @@ void addShapeCommands(KeyEditors& keys)
                 {.id = "ease." + label.toLower().remove(' '),
                  .label = label,
                  .menu = "Key/Easing",
-                 .help = help + ". With no key selected, all that are shown",
+                 .help = help
+                     + (easing.shape == EaseShape::Bounce
+                            ? ", in small hops. For a ball on the floor, use Contact Tangent"
+                            : "")
+                     + ". With no key selected, all that are shown",
                  .enabled = keys.hasTargets()},
                 [easing](const KeyShape& key) {
                     return key.interpolation == Interpolation::Ease && key.easing.shape == easing.shape
@@ -129,7 +136,7 @@ void addShapeCommands(KeyEditors& keys)
     addTangent(Tangent::Tcb, "tangent.tcb", "TCB Tangent", "Shaped by tension, continuity and bias");
     addTangent(Tangent::Flat, "tangent.flat", "Flat Tangent", "Comes to rest on the key");
     addTangent(Tangent::Linear, "tangent.linear", "Linear Tangent", "Each handle points at the neighbouring key");
-    addTangent(Tangent::Contact, "tangent.contact", "Contact Tangent",
+    addTangent(Tangent::Contact, "tangent.contact", "Contact Tangent (Bounce)",
                "Bounce off the key: the fall and the rise stay true parabolas");
     addTangent(Tangent::Free, "tangent.free", "Free Handles",
                "Keep the shape, with handles that stay where they are put");

@@ -177,7 +177,8 @@ void addCycleCommands(Commands& commands, Editor& editor)
                   .label = "Cycle in Place",
                   .menu = "Time/Clip",
                   .group = 4,
-                  .help = "Repeat the range, with its last keys linked to its first",
+                  .help = "Repeat the range, with its last keys linked to its first. For a walk, choose Cycle and "
+                          "Travel; it can still be exported in place",
                   .run = [&editor] { cycleInPlace(editor); },
                   .checked = [&editor, travels] { return editor.clip().cycle && !travels(); }});
     commands.add({.id = "cycle.travel",

@@ -54,7 +54,8 @@ void paintLimb(QPainter& painter, const Pose& pose, const Camera& camera, const 
     }
     if (tip.reach()->fallsShort()) {
         paintLink(painter, camera, tip.origin(), target.origin(), QPen(colors::recording, 2, Qt::DashLine));
-        paintTag(painter, camera, target.origin(), "Out of reach", colors::recording.lighter(125));
+        paintTag(painter, camera, target.origin(), tip.node->name.left(18) + ": out of reach",
+                 colors::recording.lighter(125));
     } else if (target.rigging && target.rigging->plant >= 0 && target.isShown()) {
         paintTag(painter, camera, target.origin(), "Planted", colors::plant);
     }

@@ -205,7 +205,10 @@ void Screen::paintReport(QPainter& painter) const
     } else if (m_options.blur.measured && m_editor.selection().nodes.empty()) {
         addLine("Select something to measure its blur", colors::text);
     }
-    std::ranges::for_each(m_options.blur.warns && !m_options.blur.measured ? m_report.warnings() : QStringList(),
+    // In a narrow view the words would cover the picture, and what shows is labelled anyway.
+    const bool roomy = m_view.width() > 500;
+    std::ranges::for_each(m_options.blur.warns && !m_options.blur.measured && roomy ? m_report.warnings()
+                                                                                    : QStringList(),
                           [&](const QString& line) { addLine(line, colors::changed); });
 }
 

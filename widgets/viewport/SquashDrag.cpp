@@ -3,6 +3,7 @@
 #include "core/base/Numbers.h"
 #include "core/edit/PointKeys.h"
 #include "core/edit/Transforming.h"
+#include <ranges>
 
 namespace keyarc {
 namespace {
@@ -49,6 +50,21 @@ public:
                 setValue(state.document, {context.clip, context.frame}, {id, Property::SquashAxis}, scalarValue(axis));
             }
         });
+    }
+
+    void finish() override
+    {
+        const auto isNew = [this](NodeId id) {
+            const Address squash{id, Property::Squash};
+            return editor().clip().animates(squash)
+                && !editor().gestureStart()->document.clips[editor().clipIndex()]->animates(squash);
+        };
+        const bool first =
+            editor().inGesture() && m_shown != 1 && std::ranges::any_of(m_amounts | std::views::keys, isNew);
+        EditDrag::finish();
+        if (first) {
+            emit editor().announced("The poses either side are keyed too, so that they keep their shape");
+        }
     }
 
     void key(const QKeyEvent& event) override { m_typed.take(event); }

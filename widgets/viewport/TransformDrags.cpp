@@ -63,9 +63,16 @@ public:
         const auto isHeld = [&](const ChannelId& id) { return clip.channel(id)->locked || clip.channel(id)->mutedAt; };
         const bool held =
             editor().document() == *m_pose.document && std::ranges::any_of(editor().selectedChannels(), isHeld);
+        const auto isShaped = [&](const Document& document) {
+            return std::ranges::any_of(channelsOf(*document.clips[editor().clipIndex()], editor().selection().nodes),
+                                       [](const ChannelId& id) { return id.address.property == Property::Offsets; });
+        };
+        const bool firstShape = m_points && !isShaped(*m_pose.document) && isShaped(editor().document());
         EditDrag::finish();
         if (held) {
             emit editor().announced("Nothing changed: the selection has locked or muted channels");
+        } else if (firstShape) {
+            emit editor().announced("The poses either side are keyed too, so that they keep their shape");
         }
     }
 

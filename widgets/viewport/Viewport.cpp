@@ -332,7 +332,7 @@ QString Viewport::idleHint() const
 {
     const QString navigation = m_editor.isFlat()
         ? "Alt+drag or right drag: pan   ·   Wheel: zoom"
-        : "Alt+drag: orbit   ·   Alt+Shift+drag or right drag: pan   ·   Wheel: zoom";
+        : "Alt+drag or middle drag: orbit   ·   Alt+Shift+drag or right drag: pan   ·   Wheel: zoom";
     if (m_options.tool == Tool::Draw) {
         return "Click: add a point, or insert one on the line   ·   Click the first point: close the path   ·   Enter "
                "or Esc: finish   ·   "

@@ -33,7 +33,7 @@ ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
         });
     }
     m_views[1]->hide();
-    connect(&editor, &Editor::opened, this, &ViewportPanel::resetSecondView);
+    connect(&editor, &Editor::opened, m_views[1], &QWidget::hide);
     connect(&editor, &Editor::opened, this, [this] {
         // How the tools behave is a habit of the user's. What is shown belongs to the scene that was open.
         m_options = {.axes = m_options.axes,

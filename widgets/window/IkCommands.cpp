@@ -61,18 +61,23 @@ LiveTool addIkTool(const Editor& editor)
         && !guessBend(editor.document(), editor.pose(), limb).certain;
     LiveTool tool{
         "Add IK",
-        "Makes a target and a pole that hold the present pose. Other clips stay as they are.",
-        {{"Bones", 2, {.step = 0.05, .decimals = 0, .minimum = 1, .maximum = limits::chainBones}}},
+        QString("Makes a target and a pole that hold the present pose, in the clip “%1”. Other clips stay as they are.")
+            .arg(editor.clip().name.left(60)),
+        {{"Bones", 2, {.step = 0.05, .decimals = 0, .minimum = 1, .maximum = limits::chainBones}},
+         {.label = "Stay in FK until it is switched", .isSwitch = true}},
         [moves, straight](EditorState& state, const EditContext& context, const ToolValues& values,
                           Progress& progress) {
-            const IkOptions options{static_cast<int>(values[0]), moves && values[1] != 0,
+            const IkOptions options{static_cast<int>(values[0]), moves && values[1] == 0 && values[2] != 0,
                                     straight && values.back() != 0};
             RouteError error;
             QString report;
             requireEnds(state.document, state.selection.nodes);
             for (const NodeId id : std::exchange(state.selection, {}).nodes) {
                 const AddedIk added = addIk(state.document, context, id, options, progress);
-                state.selection.nodes.push_back(added.limb.target);
+                if (values[1] != 0) {
+                    storeForClip(state.document, state.clip, {added.limb.tip, Property::IkBlend}, scalarValue(0));
+                }
+                state.selection.nodes.push_back(values[1] != 0 ? added.limb.tip : added.limb.target);
                 keepWorst(error, added.error);
                 report = QString(added.limb.tip == id
                                      ? "The chain runs from “%1” to “%2”."
@@ -204,6 +209,9 @@ LiveTool bakeTool()
 void switchLimbs(Editor& editor, EditorState& state, const EditContext& context)
 {
     const std::vector<Limb> limbs = selectedLimbs(state);
+    if (limbs.empty()) {
+        throw Error("The selection has no IK to switch to. Select a hand or a foot, and choose Rig ▸ Add IK");
+    }
     state.selection = {};
     for (const Limb& limb : limbs) {
         const bool ik = switchBlend(state.document, context, limb) > 0;
@@ -263,9 +271,10 @@ void addIkCommands(Commands& commands, Editor& editor)
          .group = 3,
          .keys = {"Shift+I"},
          .help = "From this frame on, with both matched so that nothing jumps",
-         .run = editor.editing("Switch FK and IK", [&editor](EditorState& state, const EditContext& context) {
-             switchLimbs(editor, state, context);
-         })});
+         .run = editor.editing(
+             "Switch FK and IK",
+             [&editor](EditorState& state, const EditContext& context) { switchLimbs(editor, state, context); }),
+         .enabled = hasNodes});
     add({.id = "ik.matchIk",
          .label = "Match IK to FK",
          .group = 3,

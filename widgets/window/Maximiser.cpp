@@ -1,5 +1,6 @@
 #include "widgets/window/Maximiser.h"
 
+#include <QCursor>
 #include <QDockWidget>
 #include <utility>
 
@@ -33,8 +34,11 @@ void Maximiser::maximise()
         return dock->isFloating() || dock->objectName() == "Timeline";
     };
     QList<QDockWidget*> kept;
+    const QPoint pointer = m_window.mapFromGlobal(QCursor::pos());
     for (QDockWidget* dock : docks) {
-        if (!staysPut(dock) && dock->isAncestorOf(m_window.focusWidget())) {
+        // The tabs above a panel count as part of it. One that is behind another's tab lies outside the window.
+        const int tabs = m_window.tabifiedDockWidgets(dock).isEmpty() ? 0 : 2 * m_window.fontMetrics().height();
+        if (!staysPut(dock) && dock->isVisible() && dock->geometry().adjusted(0, -tabs, 0, 0).contains(pointer)) {
             kept = m_window.tabifiedDockWidgets(dock) << dock;
         }
     }

@@ -6,7 +6,7 @@
 
 namespace keyarc {
 
-/// Lets the panel that has the keys fill the window for a while. The timeline stays, so that it can still be played.
+/// Lets the panel under the mouse fill the window for a while. The timeline stays, so that it can still be played.
 class Maximiser : public QObject {
     Q_OBJECT
 

@@ -109,17 +109,17 @@ void NodeCommands::registerAdding()
         }
         m_commands.add(command);
     }
-    m_commands.add({.id = "add.here",
-                    .label = "Add Menu at the Mouse",
-                    .menu = "Edit",
-                    .group = 3,
+    m_commands.add({.id = "popup.add",
+                    .label = "Add Menu",
                     .blender = {{"Shift+A"}},
-                    .run = [this] {
-                        QMenu* menu = makeMenu(m_commands, "Add");
-                        menu->setParent(&m_commands.window(), menu->windowFlags());
-                        menu->setAttribute(Qt::WA_DeleteOnClose);
-                        menu->popup(QCursor::pos());
-                    }});
+                    .run =
+                        [this] {
+                            auto* menu = new QMenu(&m_commands.window());
+                            m_commands.fill(*menu, "Add");
+                            menu->setAttribute(Qt::WA_DeleteOnClose);
+                            menu->popup(QCursor::pos());
+                        },
+                    .scope = "viewport"});
     m_commands.add({.id = "add.cameraFromView",
                     .label = "Camera from View",
                     .menu = "Add",
@@ -303,10 +303,10 @@ void NodeCommands::registerCameras()
         return node && node->type == NodeType::Camera ? node->id : noNode;
     };
     m_commands.add({.id = "camera.cut",
-                    .label = "Cut to Selected Camera",
+                    .label = "Film with Selected Camera from Here",
                     .menu = "Node/Camera",
                     .group = 4,
-                    .help = "It films from the playhead on",
+                    .help = "A camera cut at the playhead",
                     .run = [this] { m_commands.run("cut.add"); },
                     .enabled = [selectedCamera] { return selectedCamera() != noNode; }});
     m_commands.add({.id = "camera.use",

@@ -22,6 +22,7 @@ public:
     QString path();
     /// Asks, unless `file` does not exist or the user has agreed to this path before.
     [[nodiscard]] bool mayReplace(const QString& file);
+    void forgetAgreement() { m_agreed.clear(); }
 
 signals:
     void formatChanged();

@@ -169,6 +169,7 @@ void RenderDialog::offer(const std::array<NumberField*, 2>& fields, const Vec2& 
 
 void RenderDialog::run(bool oneFrame)
 {
+    m_output->forgetAgreement(); // The last render may have taken an hour.
     const ViewOptions& options = m_viewports.options();
     const FrameRange range = oneFrame ? FrameRange{m_editor.frame(), m_editor.frame()} : m_editor.clip().playedRange();
     m_output->setExtension(oneFrame ? "png" : m_output->field().text().isEmpty() ? "mp4" : m_output->extension());

@@ -1,8 +1,10 @@
 #include "core/edit/Feet.h"
+#include "core/edit/Binding.h"
 #include "core/edit/Character.h"
 #include "core/edit/IkEdits.h"
 #include "core/edit/Matching.h"
 #include "core/edit/Planting.h"
+#include "core/edit/RestPose.h"
 #include "core/edit/Setting.h"
 #include "core/edit/Settling.h"
 #include "core/edit/Timing.h"
@@ -190,5 +192,3 @@ private slots:
 
 QTEST_APPLESS_MAIN(FeetTest)
 #include "FeetTest.moc"
-#include "core/edit/Binding.h"
-#include "core/edit/RestPose.h"

@@ -289,6 +289,29 @@ private slots:
         QCOMPARE(poseAt(18).of(limb.tip).values.number(Property::IkBlend), 0.0);
     }
 
+    void aSwitchInAHoldHasNoJumpOnceTheBodyMoves()
+    {
+        for (const double frame : {0, 12}) {
+            const EditContext stepped{.frame = frame, .stepped = true};
+            keyValues(m_document, stepped, vectorValues(id("Hips"), Property::Position, {0, 1, frame / 40}));
+            keyValues(m_document, stepped, vectorValues(id("Elbow L"), Property::Rotation, {0, -70, 0}));
+        }
+        const Limb limb = add("Hand L");
+        for (const double frame : {0, 4, 9}) {
+            switchBlend(m_document, {.frame = frame, .stepped = true}, limb);
+        }
+        const Document blocked = m_document;
+        KeySelection keys = allKeys(m_document);
+        setInterpolation(m_document, 0, keys, Interpolation::Spline);
+        const auto jumpAt = [&](double frame) {
+            return jointGap(limbPose(m_document, {0, frame}, limb, 0), limbPose(m_document, {0, frame}, limb, 1));
+        };
+        QVERIFY(jumpAt(4) > 0.05 && jumpAt(9) > 0.05);
+        rematchSwitches(m_document, 0, blocked);
+        COMPARE_NEAR(jumpAt(4), 0, 1e-6);
+        COMPARE_NEAR(jumpAt(9), 0, 1e-6);
+    }
+
     void anExcerptWithoutTheCyclesRootSettles()
     {
         add("Ankle L", {});

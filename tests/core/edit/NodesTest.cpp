@@ -1,6 +1,7 @@
 #include "core/edit/Nodes.h"
 #include "core/edit/Clips.h"
 #include "core/edit/RotationModes.h"
+#include "core/edit/Spin.h"
 #include "core/edit/Transforming.h"
 #include "core/io/Gltf.h"
 #include "tests/support/Checks.h"
@@ -207,4 +208,3 @@ private slots:
 
 QTEST_APPLESS_MAIN(NodesTest)
 #include "NodesTest.moc"
-#include "core/edit/Spin.h"

@@ -1,5 +1,6 @@
 #include "core/edit/Routes.h"
 #include "core/curve/Shaping.h"
+#include "core/edit/Chase.h"
 #include "core/edit/Clips.h"
 #include "core/edit/KeyEdits.h"
 #include "core/edit/KeySelection.h"
@@ -272,4 +273,3 @@ private:
 
 QTEST_APPLESS_MAIN(RoutesTest)
 #include "RoutesTest.moc"
-#include "core/edit/Chase.h"

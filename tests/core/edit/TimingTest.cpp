@@ -27,6 +27,15 @@ class TimingTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aKeyOfSquashIsNoPoseOfThePosition()
+    {
+        Document scene = sceneWith(curveOf({{0, 0}, {12, 8}}));
+        setKey(scene, {.frame = 5}, {1, Property::Squash}, scalarValue(0.5));
+        QCOMPARE(tween(scene, {.frame = 9}, std::array{1}, 0.25), (FrameRange{0, 12}));
+        QCOMPARE(framesOf(scene), std::vector({0.0, 9.0, 12.0}));
+        COMPARE_NEAR(xAt(scene, 9), 2, 1e-12);
+    }
+
     void scalingPlaysTheSameMotionAtOtherTimes_data()
     {
         QTest::addColumn<double>("scale");

@@ -1,6 +1,8 @@
 #include "core/edit/Transforming.h"
 #include "core/io/SceneFile.h"
 #include "tests/support/WindowDriver.h"
+#include "widgets/keys/DopeView.h"
+#include "widgets/panels/Inspector.h"
 
 #include <QApplication>
 #include <QDir>
@@ -221,8 +223,9 @@ private slots:
     void aPanelFillsTheWindowAndGivesItBack()
     {
         const std::pair sizes(view().size(), curves().size());
-        for (QWidget* panel : std::initializer_list<QWidget*>{&view(), &curves()}) {
-            enter(*panel);
+        const auto putBack = qScopeGuard([old = QCursor::pos()] { QCursor::setPos(old); });
+        for (QWidget* panel : std::initializer_list<QWidget*>{&view(), &find<Inspector>(), &curves()}) {
+            QCursor::setPos(panel->mapToGlobal(panel->rect().center()));
             press(QKeySequence("Ctrl+Space"));
             QTRY_VERIFY(panel->height() > window().height() * 2 / 3 && panel->width() > window().width() * 3 / 4);
             press(QKeySequence("Ctrl+Space"));
@@ -261,4 +264,3 @@ private slots:
 
 KEYARC_WINDOW_TEST_MAIN(WindowTest)
 #include "WindowTest.moc"
-#include "widgets/keys/DopeView.h"
