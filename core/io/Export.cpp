@@ -2,16 +2,17 @@
 
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
+#include "core/base/Names.h"
 #include "core/base/Numbers.h"
+#include "core/edit/Pairs.h"
 #include "core/io/Files.h"
 #include "core/io/Writers.h"
+#include "core/motion/Links.h"
+#include "core/motion/ReachScan.h"
 
 #include <QDir>
 #include <QFileInfo>
 #include <QLocale>
-
-#include "core/base/Names.h"
-#include "core/edit/Pairs.h"
 #include <numeric>
 
 namespace keyarc {
@@ -24,15 +25,18 @@ QString figureOf(double amount)
     return std::isfinite(amount) ? formatNumber(amount, std::clamp(decimals, 0, 7)) : "missing";
 }
 
+QString placeOf(const Worst& worst)
+{
+    return QString("“%1”, frame %2 of “%3”").arg(worst.node, formatNumber(worst.frame, 2), worst.clip);
+}
+
 std::vector<ExportReport::Line> linesOf(const Fidelity& fidelity, const Tolerance& tolerance, Holds holds)
 {
     std::vector<ExportReport::Line> lines;
     const auto add = [&](const QString& label, const Worst& worst, bool angular, const QString& otherwise = {}) {
         if (worst.amount >= 0) {
             const QString figure = figureOf(worst.amount);
-            const QString place =
-                QString("“%1”, frame %2 of “%3”").arg(worst.node, formatNumber(worst.frame, 2), worst.clip);
-            lines.push_back({label, figure + (angular ? "°" : " units"), figure == "0" ? QString() : place,
+            lines.push_back({label, figure + (angular ? "°" : " units"), figure == "0" ? QString() : placeOf(worst),
                              worst.amount <= (angular ? tolerance.degrees : tolerance.distance), worst});
         } else if (!otherwise.isEmpty() && holds != Holds::OneFrame) {
             lines.push_back({label, "none", otherwise});
@@ -65,6 +69,26 @@ QStringList unplantedFeet(const Document& document, const std::vector<int>& clip
     }
     names.removeDuplicates();
     return names;
+}
+
+/// Where a limb first falls short of its target. The file plays that faithfully, so no error shows it.
+std::optional<Worst> firstShortfall(const Document& document, const std::vector<int>& clips, Progress& progress)
+{
+    for (int index = 0; index < std::ssize(document.clips); ++index) {
+        const Clip& clip = *document.clips[index];
+        if ((!clips.empty() && std::ranges::count(clips, index) == 0) || limbsOf(document, clip).empty()) {
+            continue;
+        }
+        for (ReachScan scan(document, index); !scan.isDone();) {
+            progress.report(progress.fraction());
+            scan.advance();
+            if (const auto mark = std::ranges::find(scan.marks(), ReachMark::FallsShort, &ReachMark::kind);
+                mark != scan.marks().end()) {
+                return Worst{0, document.node(mark->tip).name, clip.name, mark->frames.start};
+            }
+        }
+    }
+    return {};
 }
 
 /// What no format holds.
@@ -211,6 +235,8 @@ ExportReport exportFile(const Document& document, const QString& path, const Exp
     } catch (const Error& error) {
         throw Error(path + ": " + error.message());
     }
+    const auto shortfall =
+        format->holds == Holds::OneFrame ? std::nullopt : firstShortfall(document, options.clips, progress);
     progress.report(1);
     QStringList companions;
     for (const auto& [name, bytes] : written.beside) {
@@ -224,6 +250,9 @@ ExportReport exportFile(const Document& document, const QString& path, const Exp
     if (const QStringList feet = unplantedFeet(document, options.clips);
         report.fidelity.slide.amount >= 0 && !feet.isEmpty()) {
         report.lines.push_back({"Not planted", "", listed(feet) + ", whose slide is not measured"});
+    }
+    if (shortfall) {
+        report.lines.push_back({"Out of reach", "", placeOf(*shortfall), true, *shortfall});
     }
     report.lost << written.lost;
     report.lost.removeDuplicates();

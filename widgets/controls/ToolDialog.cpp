@@ -188,6 +188,9 @@ private:
             usable = false;
         }
         m_editor.preview([&](EditorState& state, const EditContext&) { state = result.first; });
+        if (m_tool.previewed) {
+            m_tool.previewed();
+        }
         m_report->setText(result.second);
         m_report->setMinimumHeight(std::max(m_report->minimumHeight(), m_report->heightForWidth(width() - 40)));
         resize(width(), std::max(height(), heightForWidth(width())));

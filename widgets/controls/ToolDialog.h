@@ -25,7 +25,8 @@ struct LiveTool {
     std::vector<ToolField> fields;
     /// Returns what to tell the user, or throws Error. It runs on another thread, so it must own all that it touches.
     std::function<QString(EditorState&, const EditContext&, const ToolValues&, Progress&)> apply;
-    bool remembers = false; ///< Opens with the values last accepted.
+    bool remembers = false;          ///< Opens with the values last accepted.
+    std::function<void()> previewed; ///< Called once each result shows.
 };
 
 /// Shows the settings in a dialog, and their result in the whole window as they change. OK makes one undo step,

@@ -218,8 +218,11 @@ void addClipCommands(Commands& commands, Editor& editor)
                                             })});
     }
     const auto making = [&editor](const QString& label, int (*make)(Document&, int)) {
-        return editor.editing(
-            label, [make](EditorState& state, const EditContext&) { state.clip = make(state.document, state.clip); });
+        return editor.editing(label, [&editor, make](EditorState& state, const EditContext&) {
+            state.clip = make(state.document, state.clip);
+            emit editor.announced(QString("This is the clip “%1”. Time ▸ Clip ▸ Rename Clip changes its name")
+                                      .arg(state.document.clips[state.clip]->name));
+        });
     };
     commands.add({.id = "clip.add",
                   .label = "New Clip",

@@ -126,8 +126,11 @@ void Scrubber::paintEvent(QPaintEvent* event)
 {
     TimeView::paintEvent(event);
     const FrameRange shutter = shutterOf(editor().pose().scene, editor().frame());
-    const QRectF open(toPoint({timeAxis().pixelOf(shutter.start), rulerHeight}),
-                      toPoint({timeAxis().pixelOf(shutter.end), rulerHeight + keysHeight}));
+    QRectF open(toPoint({timeAxis().pixelOf(shutter.start), rulerHeight}),
+                toPoint({timeAxis().pixelOf(shutter.end), rulerHeight + keysHeight}));
+    // On a long clip, the playhead would hide it.
+    const double spare = open.width() > 0 ? std::max(7 - open.width(), 0.0) / 2 : 0;
+    open.adjust(-spare, 0, spare, 0);
     QPainter painter(this);
     painter.fillRect(open, colors::faded(colors::text, 0.16));
     painter.fillRect(open.adjusted(0, keysHeight - 2, 0, 0), colors::text);

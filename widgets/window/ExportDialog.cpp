@@ -45,7 +45,7 @@ ExportDialog::ExportDialog(QWidget& window, Editor& editor, SceneFiles& files)
     m_figures->setRootIsDecorated(false);
     m_figures->setSelectionMode(QAbstractItemView::NoSelection);
     m_figures->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    m_figures->setFixedHeight(7 * (fontMetrics().height() + 8));
+    m_figures->setFixedHeight(8 * (fontMetrics().height() + 8));
     m_figures->setToolTip("Double-click a figure to go to its node and frame");
     m_figures->setMinimumWidth(520);
     m_lost->setObjectName("Not carried");

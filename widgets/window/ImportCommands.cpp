@@ -89,20 +89,22 @@ void importIntoScene(Commands& commands, Editor& editor, SceneFiles& files, Impo
                           .value = static_cast<double>(motion),
                           .choices = {"As new clips", "The first clip, into this one", "Leave it out"}});
     }
+    LiveTool tool{"Import", "For a file in centimetres, a scale of 0.01 gives metres.", fields,
+                  [other = other->document, name = QFileInfo(path).completeBaseName(), moves,
+                   motion](EditorState& state, const EditContext&, const ToolValues& values, Progress&) {
+                      const Arrival arrival =
+                          importNodes(state.document, state.clip, other, name, spaceOf(values),
+                                      moves ? static_cast<ImportedMotion>(static_cast<int>(values[2])) : motion);
+                      showClip(state, arrival.clip);
+                      state.selection = {arrival.nodes};
+                      return counted(other.nodes.size(), "node") + heightOf(state.document, arrival);
+                  }};
     const bool first = editor.document().nodes.empty();
-    const auto imported =
-        runTool(commands.window(), editor,
-                {"Import", "For a file in centimetres, a scale of 0.01 gives metres.", fields,
-                 [other = other->document, name = QFileInfo(path).completeBaseName(), moves,
-                  motion](EditorState& state, const EditContext&, const ToolValues& values, Progress&) {
-                     const Arrival arrival =
-                         importNodes(state.document, state.clip, other, name, spaceOf(values),
-                                     moves ? static_cast<ImportedMotion>(static_cast<int>(values[2])) : motion);
-                     showClip(state, arrival.clip);
-                     state.selection = {arrival.nodes};
-                     return counted(other.nodes.size(), "node") + heightOf(state.document, arrival);
-                 }});
-    if (imported && first) {
+    if (first) {
+        // Directly, since commands are held back while a tool is open.
+        tool.previewed = std::ranges::find(commands.all(), "view.frameAll", &Command::id)->run;
+    }
+    if (runTool(commands.window(), editor, tool) && first) {
         editor.setFrame(editor.clip().start);
         commands.run("view.frameAll");
     }

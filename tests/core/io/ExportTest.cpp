@@ -295,6 +295,17 @@ private slots:
         COMPARE_NEAR(m_report.fidelity.seam.amount, 0.5, 2e-3);
     }
 
+    void theReportSaysWhereALegFirstFallsShort()
+    {
+        // The hip is 1.6 above the plant at 0.4, so a leg of 2.01 reaches until the hip is 1.62 along: frame 5.2.
+        exported(walk(6));
+        QCOMPARE(m_report.lines.back().label, "Out of reach");
+        QCOMPARE(m_report.lines.back().worst.node, "foot");
+        QCOMPARE(m_report.lines.back().worst.frame, 6.0);
+        exported(walk(1));
+        QVERIFY(!m_report.text().contains("Out of reach"));
+    }
+
     void theReportMeasuresTheFile()
     {
         const Document source = sceneOf(shot(R"({"id": "a", "position": [5, 0, 0]})",

@@ -153,6 +153,26 @@ private slots:
         QVERIFY(document() == before && editor().clipIndex() == 0);
     }
 
+    void theFirstImportIsFramedWhileItIsPreviewed()
+    {
+        openScene(R"("nodes": [])");
+        const QString path = writeFile("giant.obj", "v 0 0 0\nv 90 0 0\nv 0 180 0\nf 1 2 3\n");
+        Vec2 top(-1, -1);
+        onDialog([&, this](QWidget& picker) {
+            auto* name = picker.findChild<QLineEdit*>("fileNameEdit");
+            name->setText(path);
+            QTest::keyClick(name, Qt::Key_Return);
+            onDialog([&, this](QWidget& tool) {
+                if (QTest::qWaitFor([&] { return find<QLabel>("Report").text().contains("180 units tall"); })) {
+                    top = pixelOf({0, 180, 0});
+                }
+                tool.close();
+            });
+        });
+        choose("file.import");
+        QVERIFY(QRectF(view().rect()).contains(top.x(), top.y()));
+    }
+
     void anImportedCaptureIsNamedAfterItsFile()
     {
         const QByteArray capture = "HIERARCHY\nROOT Hips\n{\nOFFSET 0 0 0\nCHANNELS 1 Xposition\n}\n"
