@@ -1,12 +1,10 @@
 #include "app/CommandLine.h"
-
+#include "core/base/Limits.h"
 #include "core/io/Export.h"
 #include "core/io/Files.h"
 #include "widgets/render/Images.h"
 
 #include <QGuiApplication>
-
-#include "core/base/Limits.h"
 #include <iostream>
 
 namespace keyarc {

@@ -1,5 +1,4 @@
 #include "app/CommandLine.h"
-
 #include "widgets/window/MainWindow.h"
 #include "widgets/window/Recovery.h"
 #include "widgets/window/Theme.h"

@@ -1,5 +1,4 @@
 #include "app/CommandLine.h"
-
 #include "core/io/Summary.h"
 
 #include <iostream>

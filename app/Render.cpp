@@ -1,5 +1,4 @@
 #include "app/CommandLine.h"
-
 #include "core/base/Limits.h"
 #include "widgets/render/RenderJob.h"
 

@@ -1,12 +1,10 @@
 #include "app/CommandLine.h"
-
 #include "core/motion/Plan.h"
 #include "core/motion/Surface.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
-
 #include <iostream>
 
 namespace keyarc {

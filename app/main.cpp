@@ -1,6 +1,6 @@
 #include "app/CommandLine.h"
-
 #include "core/base/Memory.h"
+
 #include <iostream>
 
 namespace {

@@ -6,6 +6,7 @@
 #include "core/base/Names.h"
 #include "core/motion/Links.h"
 #include "core/motion/PathShape.h"
+
 #include <ranges>
 
 namespace keyarc {

@@ -2,6 +2,7 @@
 
 #include "core/geometry/Rotation.h"
 #include "core/motion/Surface.h"
+
 #include <ranges>
 
 namespace keyarc {

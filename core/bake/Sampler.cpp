@@ -3,6 +3,7 @@
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
 #include "core/geometry/Rotation.h"
+
 #include <ranges>
 
 namespace keyarc {

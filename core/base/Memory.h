@@ -1,9 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <malloc.h>
 #include <sys/mman.h>
-
-#include <cstdint>
 
 namespace keyarc {
 

@@ -1,7 +1,6 @@
 #include "core/base/Numbers.h"
 
 #include <QRegularExpression>
-
 #include <cmath>
 
 namespace keyarc {

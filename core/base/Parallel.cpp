@@ -1,9 +1,8 @@
 #include "core/base/Parallel.h"
 
+#include <optional>
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
-
-#include <optional>
 
 namespace keyarc {
 namespace {

@@ -1,8 +1,8 @@
 #include "core/curve/Segment.h"
 
+#include "core/curve/Blending.h"
 #include "core/geometry/Rotation.h"
 
-#include "core/curve/Blending.h"
 #include <algorithm>
 
 namespace keyarc {

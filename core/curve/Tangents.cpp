@@ -1,5 +1,4 @@
 #include "core/curve/Curve.h"
-
 #include "core/geometry/Rotation.h"
 
 namespace keyarc {

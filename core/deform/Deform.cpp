@@ -1,4 +1,5 @@
 #include "core/deform/Deform.h"
+
 #include "core/base/HotLoop.h"
 #include "core/base/Parallel.h"
 #include "core/deform/Lanes.h"

@@ -3,6 +3,7 @@
 #include "core/base/Limits.h"
 #include "core/edit/KeySelection.h"
 #include "core/edit/Transforming.h"
+
 #include <QHash>
 
 namespace keyarc {

@@ -8,6 +8,7 @@
 #include "core/motion/Looping.h"
 #include "core/motion/Plan.h"
 #include "core/motion/Track.h"
+
 #include <ranges>
 #include <set>
 

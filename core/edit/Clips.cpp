@@ -2,6 +2,7 @@
 
 #include "core/base/Limits.h"
 #include "core/base/Names.h"
+
 #include <QSet>
 
 namespace keyarc {

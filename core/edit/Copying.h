@@ -4,7 +4,6 @@
 
 #include <QHash>
 #include <QSet>
-
 #include <functional>
 
 /// Giving nodes, and all that refers to them, other ids.

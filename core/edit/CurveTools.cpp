@@ -7,6 +7,7 @@
 #include "core/curve/Smoothing.h"
 #include "core/motion/Looping.h"
 #include "core/motion/Track.h"
+
 #include <ranges>
 #include <utility>
 

@@ -5,6 +5,7 @@
 #include "core/base/Names.h"
 #include "core/edit/Clips.h"
 #include "core/edit/Copying.h"
+#include "core/edit/KeySelection.h"
 #include "core/edit/Nodes.h"
 #include "core/edit/RestPose.h"
 #include "core/edit/RotationModes.h"
@@ -13,7 +14,6 @@
 #include "core/motion/Links.h"
 #include "core/motion/Track.h"
 
-#include "core/edit/KeySelection.h"
 #include <QRegularExpression>
 #include <ranges>
 

@@ -5,6 +5,7 @@
 #include "core/edit/Pins.h"
 #include "core/motion/Links.h"
 #include "core/motion/Looping.h"
+
 #include <ranges>
 
 namespace keyarc {

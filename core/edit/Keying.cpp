@@ -8,6 +8,7 @@
 #include "core/edit/PointKeys.h"
 #include "core/motion/Looping.h"
 #include "core/motion/Track.h"
+
 #include <ranges>
 #include <utility>
 

@@ -5,6 +5,7 @@
 #include "core/curve/Fitting.h"
 #include "core/edit/KeySelection.h"
 #include "core/motion/Track.h"
+
 #include <QSet>
 #include <ranges>
 #include <set>

@@ -5,6 +5,7 @@
 #include "core/edit/Regridding.h"
 #include "core/edit/Setting.h"
 #include "core/edit/Transforming.h"
+
 #include <set>
 
 namespace keyarc {

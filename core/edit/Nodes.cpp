@@ -2,12 +2,12 @@
 
 #include "core/base/Error.h"
 #include "core/base/Names.h"
-
 #include "core/edit/Copying.h"
 #include "core/edit/KeySelection.h"
 #include "core/edit/Setting.h"
 #include "core/edit/Transforming.h"
 #include "core/motion/Links.h"
+
 #include <QSet>
 #include <ranges>
 

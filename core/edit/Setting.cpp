@@ -5,6 +5,7 @@
 #include "core/edit/KeyShapes.h"
 #include "core/motion/Looping.h"
 #include "core/motion/Track.h"
+
 #include <utility>
 
 namespace keyarc {

@@ -6,6 +6,7 @@
 #include "core/edit/KeySelection.h"
 #include "core/edit/Keying.h"
 #include "core/motion/Track.h"
+
 #include <ranges>
 
 namespace keyarc {

@@ -2,6 +2,7 @@
 
 #include "core/motion/Looping.h"
 #include "core/motion/Track.h"
+
 #include <QSet>
 #include <set>
 

@@ -1,7 +1,6 @@
 #include "core/geometry/Coarsening.h"
 
 #include <QHash>
-
 #include <numeric>
 #include <span>
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <Eigen/Geometry>
-
 #include <numbers>
 
 namespace keyarc {

@@ -5,25 +5,22 @@
 #include "core/base/Names.h"
 #include "core/geometry/Rotation.h"
 #include "core/io/AssimpParts.h"
+#include "core/io/Nesting.h"
 #include "core/scene/FrameRate.h"
 #include "core/view/Camera.h"
 
+#include <QDir>
+#include <QFileInfo>
+#include <QTextStream>
 #include <assimp/Importer.hpp>
 #include <assimp/MemoryIOWrapper.h>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
-
-#include "core/io/Nesting.h"
-#include <QDir>
-#include <QFileInfo>
-#include <QTextStream>
-
+#include <csignal>
+#include <ranges>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-#include <csignal>
-#include <ranges>
 
 namespace keyarc {
 namespace {

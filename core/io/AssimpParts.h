@@ -1,11 +1,10 @@
 #pragma once
 
+#include "core/io/Imported.h"
 #include "core/scene/Document.h"
 
-#include <assimp/scene.h>
-
-#include "core/io/Imported.h"
 #include <QHash>
+#include <assimp/scene.h>
 
 /// What the parts of the FBX and OBJ reader share.
 namespace keyarc::assimp {

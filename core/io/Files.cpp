@@ -2,12 +2,12 @@
 
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
+#include "core/base/Memory.h"
+#include "core/io/Assimp.h"
 #include "core/io/Bvh.h"
 #include "core/io/Gltf.h"
 #include "core/io/SceneFile.h"
 
-#include "core/base/Memory.h"
-#include "core/io/Assimp.h"
 #include <QFileInfo>
 #include <QSaveFile>
 

@@ -3,10 +3,10 @@
 #include "core/base/Limits.h"
 #include "core/base/Names.h"
 #include "core/io/GltfModel.h"
-#include "core/view/Camera.h"
-
 #include "core/io/Imported.h"
 #include "core/io/JsonField.h"
+#include "core/view/Camera.h"
+
 #include <QFileInfo>
 #include <QSet>
 #include <QtEndian>

@@ -1,6 +1,5 @@
-#include "core/io/GltfModel.h"
-
 #include "core/base/Limits.h"
+#include "core/io/GltfModel.h"
 
 #include <QtEndian>
 

@@ -1,7 +1,6 @@
-#include "core/io/GltfModel.h"
-
 #include "core/base/Limits.h"
 #include "core/base/Names.h"
+#include "core/io/GltfModel.h"
 #include "core/scene/FrameRate.h"
 
 namespace keyarc::gltf {

@@ -1,9 +1,8 @@
 #pragma once
 
 #include "core/base/Error.h"
-#include "core/scene/Document.h"
-
 #include "core/io/TinyGltf.h"
+#include "core/scene/Document.h"
 
 /// What the parts of the glTF reader share. tinygltf checks no index and no length, so all access goes through here.
 namespace keyarc::gltf {

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "core/io/Writers.h"
-
 #include "core/io/TinyGltf.h"
+#include "core/io/Writers.h"
 
 /// What the parts of the glTF writer share.
 namespace keyarc::gltf {

@@ -3,10 +3,8 @@
 #include "core/base/Limits.h"
 
 #include <QtEndian>
-
-#include <modp_b64.h>
-
 #include <charconv>
+#include <modp_b64.h>
 #include <utility>
 
 namespace keyarc::json {

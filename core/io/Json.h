@@ -1,10 +1,8 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
-
 #include <QByteArray>
-
 #include <functional>
+#include <nlohmann/json.hpp>
 #include <span>
 
 namespace keyarc::json {

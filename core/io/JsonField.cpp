@@ -1,11 +1,10 @@
 #include "core/io/JsonField.h"
 
 #include "core/base/Error.h"
-
-#include <QtEndian>
-
 #include "core/base/Memory.h"
 #include "core/io/Nesting.h"
+
+#include <QtEndian>
 #include <modp_b64.h>
 #include <nlohmann/json.hpp>
 #include <utility>

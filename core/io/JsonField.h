@@ -4,11 +4,9 @@
 
 #include <QStringList>
 #include <QVarLengthArray>
-
-#include <simdjson.h>
-
 #include <functional>
 #include <optional>
+#include <simdjson.h>
 
 namespace keyarc::json {
 

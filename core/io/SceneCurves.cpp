@@ -1,4 +1,5 @@
 #include "core/io/SceneParts.h"
+
 #include <ranges>
 
 namespace keyarc::json {

@@ -2,7 +2,6 @@
 
 #include "core/base/Error.h"
 #include "core/base/Names.h"
-
 #include "core/io/SceneParts.h"
 #include "core/motion/Links.h"
 #include "core/motion/PathShape.h"

@@ -1,6 +1,5 @@
-#include "core/io/SceneParts.h"
-
 #include "core/base/Error.h"
+#include "core/io/SceneParts.h"
 
 namespace keyarc::json {
 namespace {

@@ -3,6 +3,7 @@
 #include "core/io/Json.h"
 #include "core/io/JsonField.h"
 #include "core/scene/Document.h"
+
 #include <QHash>
 
 /// The parts of a scene file, each with its reader beside its writer.

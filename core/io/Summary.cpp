@@ -5,6 +5,7 @@
 #include "core/motion/Plan.h"
 #include "core/motion/Surface.h"
 #include "core/scene/FrameRate.h"
+
 #include <ranges>
 
 namespace keyarc {

@@ -5,16 +5,14 @@
 #include "core/motion/Constraints.h"
 #include "core/motion/Excerpt.h"
 #include "core/motion/Holding.h"
-#include "core/motion/PoseLayout.h"
-
 #include "core/motion/Plants.h"
+#include "core/motion/PoseLayout.h"
 #include "core/motion/Reaching.h"
 #include "core/motion/Rider.h"
 #include "core/motion/Squash.h"
 #include "core/motion/Sway.h"
 
 #include <QVarLengthArray>
-
 #include <ranges>
 
 namespace keyarc {

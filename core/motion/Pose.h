@@ -2,6 +2,7 @@
 
 #include "core/geometry/RouteFrames.h"
 #include "core/scene/Document.h"
+
 #include <optional>
 
 namespace keyarc {

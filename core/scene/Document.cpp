@@ -2,6 +2,7 @@
 
 #include "core/base/Error.h"
 #include "core/scene/Net.h"
+
 #include <QSet>
 
 namespace keyarc {

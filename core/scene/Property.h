@@ -4,7 +4,6 @@
 #include "core/scene/NodeType.h"
 
 #include <QStringList>
-
 #include <compare>
 
 namespace keyarc {

@@ -1,8 +1,8 @@
 #include "core/scene/PropertyValues.h"
 
+#include "core/base/HotLoop.h"
 #include "core/scene/Net.h"
 
-#include "core/base/HotLoop.h"
 #include <cstring>
 #include <map>
 

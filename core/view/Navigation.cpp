@@ -1,6 +1,8 @@
 #include "core/view/Navigation.h"
+
 #include "core/motion/PosedNet.h"
 #include "core/motion/Surface.h"
+
 #include <QSet>
 
 namespace keyarc {

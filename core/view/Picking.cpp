@@ -1,5 +1,7 @@
 #include "core/view/Picking.h"
+
 #include "core/motion/Surface.h"
+
 #include <ranges>
 
 namespace keyarc {

@@ -6,7 +6,6 @@
 #include <QDir>
 #include <QTcpServer>
 #include <QThread>
-
 #include <unistd.h>
 
 using namespace keyarc;

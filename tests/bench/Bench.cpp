@@ -8,7 +8,6 @@
 #include <QCoreApplication>
 #include <QJsonDocument>
 #include <QProcess>
-
 #include <iostream>
 
 using namespace keyarc;

@@ -3,11 +3,9 @@
 #include "core/base/Error.h"
 
 #include <QJsonObject>
-
-#include <sys/resource.h>
-
 #include <chrono>
 #include <functional>
+#include <sys/resource.h>
 
 namespace keyarc::bench {
 

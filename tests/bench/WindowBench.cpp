@@ -4,13 +4,12 @@
 #include "tests/bench/WindowTiming.h"
 #include "widgets/keys/DopeView.h"
 
+#include <QApplication>
 #include <QElapsedTimer>
+#include <QEventLoop>
 #include <QFileInfo>
 #include <QJsonDocument>
 #include <QTimer>
-
-#include <QApplication>
-#include <QEventLoop>
 #include <ctime>
 #include <iostream>
 

@@ -10,7 +10,6 @@
 #include <QProcess>
 #include <QRegularExpression>
 #include <QTimer>
-
 #include <malloc.h>
 
 namespace keyarc::bench {

@@ -9,7 +9,6 @@
 #include "tests/bench/Timing.h"
 
 #include <QTemporaryDir>
-
 #include <numeric>
 #include <random>
 

@@ -6,11 +6,10 @@
 
 #include <QDialog>
 #include <QDir>
+#include <QDrag>
 #include <QEventLoop>
 #include <QFileDialog>
 #include <QLoggingCategory>
-
-#include <QDrag>
 #include <QThread>
 #include <QTimer>
 #include <QWheelEvent>

@@ -4,7 +4,6 @@
 #include "core/geometry/Types.h"
 
 #include <QTest>
-
 #include <sstream>
 
 namespace keyarc::test {

@@ -4,7 +4,6 @@
 #include "core/view/Exposure.h"
 
 #include <QJsonObject>
-
 #include <random>
 
 namespace keyarc::test {

@@ -1,9 +1,9 @@
 #include "widgets/controls/DragSurface.h"
 
 #include "widgets/controls/Colors.h"
-#include <QLineEdit>
 
 #include <QApplication>
+#include <QLineEdit>
 #include <QMouseEvent>
 #include <QPainter>
 #include <utility>

@@ -5,15 +5,14 @@
 #include "widgets/controls/Controls.h"
 #include "widgets/render/Picture.h"
 
-#include <QDialog>
-#include <QSettings>
-
 #include <QCheckBox>
+#include <QDialog>
 #include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QPushButton>
+#include <QSettings>
 #include <QSlider>
 #include <QTimer>
 #include <future>

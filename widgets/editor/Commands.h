@@ -4,7 +4,6 @@
 
 #include <QAction>
 #include <QShortcut>
-
 #include <functional>
 
 class QMenu;

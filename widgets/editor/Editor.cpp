@@ -8,6 +8,7 @@
 #include "core/edit/Settling.h"
 #include "core/motion/Excerpt.h"
 #include "core/motion/Links.h"
+
 #include <QSet>
 #include <QUndoCommand>
 #include <set>

@@ -1,11 +1,10 @@
 #include "widgets/editor/Jobs.h"
 
+#include <QDialog>
 #include <QLabel>
 #include <QProgressDialog>
 #include <QThreadPool>
 #include <QTimer>
-
-#include <QDialog>
 #include <future>
 
 namespace keyarc {

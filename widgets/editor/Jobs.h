@@ -3,7 +3,6 @@
 #include "core/base/Progress.h"
 
 #include <QWidget>
-
 #include <functional>
 #include <future>
 #include <memory>

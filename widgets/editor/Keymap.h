@@ -4,7 +4,6 @@
 
 #include <QKeySequence>
 #include <QVariantMap>
-
 #include <span>
 
 namespace keyarc {

@@ -5,7 +5,6 @@
 #include "widgets/keys/PlayedCache.h"
 
 #include <QColor>
-
 #include <set>
 
 namespace keyarc {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <QPainter>
-
 #include <vector>
 
 namespace keyarc {

@@ -2,6 +2,7 @@
 
 #include "widgets/controls/Colors.h"
 #include "widgets/keys/ColumnCanvas.h"
+
 #include <QPainter>
 #include <ranges>
 #include <utility>

@@ -1,19 +1,19 @@
 #include "widgets/panels/PropertyRow.h"
 
 #include "core/base/Numbers.h"
+#include "core/edit/ConstraintEdits.h"
 #include "core/edit/NetEdits.h"
+#include "core/edit/Routes.h"
 #include "core/edit/ShapeKeys.h"
 #include "core/edit/Transforming.h"
 #include "core/motion/Track.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/controls/NumberField.h"
+#include "widgets/controls/SceneFields.h"
 #include "widgets/panels/RotationTools.h"
 #include "widgets/render/Picture.h"
 
-#include "core/edit/ConstraintEdits.h"
-#include "core/edit/Routes.h"
-#include "widgets/controls/SceneFields.h"
 #include <QCheckBox>
 #include <QColorDialog>
 #include <QDialog>

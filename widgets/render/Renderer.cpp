@@ -1,11 +1,11 @@
 #include "widgets/render/Renderer.h"
 
 #include "core/base/Error.h"
+#include "core/base/Memory.h"
 #include "widgets/render/FrameGraph.h"
 #include "widgets/render/Smearing.h"
 #include "widgets/render/Stage.h"
 
-#include "core/base/Memory.h"
 #include <QOffscreenSurface>
 #include <QOpenGLContext>
 #include <Qt3DCore/QAspectEngine>

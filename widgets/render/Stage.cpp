@@ -1,12 +1,12 @@
 #include "widgets/render/Stage.h"
 
-#include <ranges>
-
 #include "core/geometry/Coarsening.h"
+
 #include <Qt3DCore/QAttribute>
 #include <Qt3DCore/QGeometry>
 #include <Qt3DRender/QGeometryRenderer>
 #include <Qt3DRender/QMaterial>
+#include <ranges>
 
 using namespace Qt3DRender;
 using Qt3DCore::QAttribute;

@@ -4,7 +4,6 @@
 #include "widgets/sound/Samples.h"
 
 #include <QObject>
-
 #include <functional>
 
 namespace keyarc {

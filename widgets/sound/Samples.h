@@ -2,7 +2,6 @@
 
 #include <QAudioFormat>
 #include <QByteArray>
-
 #include <vector>
 
 namespace keyarc {

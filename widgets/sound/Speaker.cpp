@@ -1,10 +1,9 @@
 #include "widgets/sound/Speaker.h"
 
+#include <QAudioDevice>
 #include <QAudioSink>
 #include <QBuffer>
 #include <QMediaDevices>
-
-#include <QAudioDevice>
 #include <atomic>
 
 namespace keyarc {

@@ -3,7 +3,6 @@
 #include "widgets/sound/Samples.h"
 
 #include <QThread>
-
 #include <memory>
 
 namespace keyarc {

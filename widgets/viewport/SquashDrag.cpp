@@ -3,6 +3,7 @@
 #include "core/base/Numbers.h"
 #include "core/edit/PointKeys.h"
 #include "core/edit/Transforming.h"
+
 #include <ranges>
 
 namespace keyarc {

@@ -5,7 +5,6 @@
 #include <QDateTime>
 #include <QLockFile>
 #include <QTimer>
-
 #include <future>
 
 namespace keyarc {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <QString>
-
 #include <span>
 
 namespace keyarc {

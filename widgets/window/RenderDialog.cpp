@@ -3,13 +3,12 @@
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
 #include "core/base/Numbers.h"
+#include "core/edit/Nodes.h"
 #include "widgets/controls/Colors.h"
 
-#include "core/edit/Nodes.h"
 #include <QDesktopServices>
 #include <QFileInfo>
 #include <QHBoxLayout>
-
 #include <QUrl>
 
 namespace keyarc {

@@ -2,11 +2,10 @@
 
 #include "core/base/Limits.h"
 #include "core/base/Numbers.h"
+#include "core/edit/Chase.h"
 #include "core/edit/PathEdits.h"
 #include "core/edit/Pins.h"
 #include "core/edit/Routes.h"
-
-#include "core/edit/Chase.h"
 #include "core/motion/Track.h"
 #include "widgets/controls/ToolDialog.h"
 #include "widgets/viewport/PathDrags.h"

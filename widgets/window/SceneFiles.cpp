@@ -2,7 +2,6 @@
 
 #include "core/base/Error.h"
 #include "core/edit/Nodes.h"
-
 #include "widgets/controls/Controls.h"
 #include "widgets/editor/Jobs.h"
 #include "widgets/window/RecentFiles.h"

@@ -1,4 +1,5 @@
 #include "core/bake/Sampler.h"
+
 #include "core/geometry/Rotation.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"

@@ -1,4 +1,5 @@
 #include "core/base/Numbers.h"
+
 #include "core/base/Names.h"
 #include "core/scene/FrameRate.h"
 #include "tests/support/Checks.h"

@@ -1,4 +1,5 @@
 #include "core/curve/Bundle.h"
+
 #include "core/curve/Jumps.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"

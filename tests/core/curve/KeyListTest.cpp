@@ -1,4 +1,5 @@
 #include "core/curve/KeyList.h"
+
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 

@@ -1,4 +1,5 @@
 #include "core/curve/Shaping.h"
+
 #include "core/curve/Fitting.h"
 #include "core/geometry/Rotation.h"
 #include "core/view/Graph.h"

@@ -1,4 +1,5 @@
 #include "core/edit/CurveTools.h"
+
 #include "core/edit/ChannelEdits.h"
 #include "core/edit/Keying.h"
 #include "core/edit/Layers.h"

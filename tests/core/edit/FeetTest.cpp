@@ -1,4 +1,5 @@
 #include "core/edit/Feet.h"
+
 #include "core/edit/Binding.h"
 #include "core/edit/Character.h"
 #include "core/edit/IkEdits.h"

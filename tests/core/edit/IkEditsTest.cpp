@@ -1,4 +1,5 @@
 #include "core/edit/IkEdits.h"
+
 #include "core/edit/Clips.h"
 #include "core/edit/ConstraintEdits.h"
 #include "core/edit/KeyEdits.h"

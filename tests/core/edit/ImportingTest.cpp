@@ -1,4 +1,5 @@
 #include "core/edit/Importing.h"
+
 #include "core/io/Gltf.h"
 #include "core/io/SceneFile.h"
 #include "core/motion/Surface.h"

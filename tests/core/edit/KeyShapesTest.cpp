@@ -1,4 +1,5 @@
 #include "core/edit/KeyShapes.h"
+
 #include "core/curve/Shaping.h"
 #include "core/edit/KeyEdits.h"
 #include "core/edit/Keying.h"

@@ -1,4 +1,5 @@
 #include "core/edit/Nodes.h"
+
 #include "core/edit/Clips.h"
 #include "core/edit/RotationModes.h"
 #include "core/edit/Spin.h"

@@ -1,4 +1,5 @@
 #include "core/edit/Routes.h"
+
 #include "core/curve/Shaping.h"
 #include "core/edit/Chase.h"
 #include "core/edit/Clips.h"

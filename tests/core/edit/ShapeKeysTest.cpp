@@ -1,4 +1,5 @@
 #include "core/edit/ShapeKeys.h"
+
 #include "core/geometry/Primitives.h"
 #include "core/io/Gltf.h"
 #include "core/io/SceneFile.h"

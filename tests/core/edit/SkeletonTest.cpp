@@ -1,4 +1,5 @@
 #include "core/edit/Skeleton.h"
+
 #include "core/edit/Bending.h"
 #include "core/edit/Binding.h"
 #include "core/edit/IkEdits.h"

@@ -1,4 +1,5 @@
 #include "core/edit/Timing.h"
+
 #include "core/edit/ChannelEdits.h"
 #include "core/edit/Clipboard.h"
 #include "core/edit/Clips.h"

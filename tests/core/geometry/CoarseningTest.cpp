@@ -1,4 +1,5 @@
 #include "core/geometry/Coarsening.h"
+
 #include "core/geometry/Primitives.h"
 #include "tests/support/Checks.h"
 

@@ -1,4 +1,5 @@
 #include "core/io/Assimp.h"
+
 #include "core/motion/Surface.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"

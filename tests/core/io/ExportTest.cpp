@@ -1,12 +1,13 @@
 #include "core/io/Export.h"
+
+#include "core/edit/Importing.h"
 #include "core/io/Bvh.h"
 #include "core/io/Gltf.h"
+#include "core/io/SceneFile.h"
 #include "core/motion/Surface.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 
-#include "core/edit/Importing.h"
-#include "core/io/SceneFile.h"
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QTemporaryDir>

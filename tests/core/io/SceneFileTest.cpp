@@ -1,4 +1,5 @@
 #include "core/io/SceneFile.h"
+
 #include "core/io/Gltf.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"

@@ -1,6 +1,5 @@
 #include "core/base/Parallel.h"
 #include "core/edit/KeyEdits.h"
-
 #include "core/io/Files.h"
 #include "core/motion/Plan.h"
 #include "tests/support/Checks.h"

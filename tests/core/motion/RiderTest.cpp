@@ -2,6 +2,7 @@
 #include "core/motion/Plan.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
+
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QTestData>

@@ -1,9 +1,8 @@
 // Knows only the installed header. It is given the bouncing ball, and fails if any result is wrong.
-#include <keyarc/keyarc.h>
-
 #include <algorithm>
 #include <cmath>
 #include <iostream>
+#include <keyarc/keyarc.h>
 #include <stdexcept>
 
 namespace {

@@ -1,8 +1,8 @@
-#include "tests/support/WindowDriver.h"
-
 #include "core/motion/PathShape.h"
+#include "tests/support/WindowDriver.h"
 #include "widgets/controls/NumberField.h"
 #include "widgets/panels/Inspector.h"
+
 #include <QByteArrayList>
 #include <QScrollBar>
 #include <numbers>

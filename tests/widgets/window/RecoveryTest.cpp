@@ -1,4 +1,5 @@
 #include "widgets/window/Recovery.h"
+
 #include "core/io/SceneFile.h"
 #include "tests/support/WindowDriver.h"
 
