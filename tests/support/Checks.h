@@ -19,9 +19,13 @@ double gap(const Eigen::MatrixBase<A>& a, const Eigen::MatrixBase<B>& b)
     return (a - b).norm();
 }
 
+/// Empty if the two are within the tolerance, which a NaN never is.
 template <class A, class B>
-std::string mismatch(const A& actual, const B& expected)
+std::string mismatch(const A& actual, const B& expected, double tolerance)
 {
+    if (gap(actual, expected) <= tolerance) {
+        return {};
+    }
     std::ostringstream text;
     text.precision(12);
     text << "got\n" << actual << "\nbut expected\n" << expected;
@@ -42,8 +46,15 @@ QString errorOf(Action action)
 
 } // namespace keyarc::test
 
+// QVERIFY2 evaluates its description too, so these hold their arguments: each may be a whole render.
 #define COMPARE_NEAR(actual, expected, tolerance)                                                                      \
-    QVERIFY2(keyarc::test::gap((actual), (expected)) <= (tolerance),                                                   \
-             keyarc::test::mismatch((actual), (expected)).c_str())
+    do {                                                                                                               \
+        const std::string comparedFault = keyarc::test::mismatch((actual), (expected), (tolerance));                   \
+        QVERIFY2(comparedFault.empty(), (#actual ": " + comparedFault).c_str());                                       \
+    } while (false)
 
-#define VERIFY_CONTAINS(text, part) QVERIFY2(QString(text).contains(part), qPrintable(text))
+#define VERIFY_CONTAINS(text, part)                                                                                    \
+    do {                                                                                                               \
+        const QString searchedText(text);                                                                              \
+        QVERIFY2(searchedText.contains(part), qPrintable(searchedText));                                               \
+    } while (false)

@@ -90,14 +90,15 @@ private slots:
         VERIFY_CONTAINS(report.figures()[0], "23.43 px"); // 80 · (1 − cos 45°)
         VERIFY_CONTAINS(report.figures()[1], "matrix 8");
         const QImage picture = view().grab().toImage();
-        const auto hasInk = [&](double degrees, double radius, bool green) {
+        const auto hasInk = [&](double degrees, double radius, bool yellow) {
             const QPoint at = toPoint(pixelOf(turnAbout(Vec3::UnitZ(), degrees) * Vec3(0, radius, 0))).toPoint();
             return std::ranges::any_of(std::views::iota(0, 81), [&](int index) {
                 const QColor color = picture.pixelColor(at + QPoint(index % 9 - 4, index / 9 - 4));
-                return (green ? 1 : -1) * (color.green() - color.red()) > 70;
+                return yellow ? color.green() - color.blue() > 100 : color.red() > 190 && color.blue() > 190;
             });
         };
-        QVERIFY(hasInk(30, 4, true) && hasInk(30, std::sqrt(8) / std::cos(toRadians(30)), false));
+        QVERIFY(hasInk(30, 4, false) && !hasInk(30, 4, true));
+        QVERIFY(hasInk(30, std::sqrt(8) / std::cos(toRadians(30)), true));
         typeInto("Segments", "8");
         QTRY_VERIFY_WITH_TIMEOUT(report.figures().join(' ').contains("0.39 px"), 60'000);
     }

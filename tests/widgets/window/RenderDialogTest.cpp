@@ -2,6 +2,7 @@
 
 #include <QComboBox>
 #include <QDir>
+#include <QMessageBox>
 #include <QProgressBar>
 
 using namespace keyarc;
@@ -44,11 +45,20 @@ private slots:
     {
         VERIFY_CONTAINS(renderTo(pathOf("film.mp4")), "Rendered 11 frames");
         const QByteArray old = readBytes(pathOf("film.mp4"));
-        const QString said = renderTo(pathOf("film.mp4"), {{"Last frame", "900"}}, {}, [this] {
+        bool asked = false;
+        const auto agree = [&, this] {
+            onDialog([&](QWidget& box) {
+                asked = true;
+                QTest::mouseClick(qobject_cast<QMessageBox*>(&box)->button(QMessageBox::Yes), Qt::LeftButton);
+            });
+        };
+        const QString said = renderTo(pathOf("film.mp4"), {{"Last frame", "900"}}, agree, [this] {
+            activate(*QApplication::activeModalWidget());
             QTRY_VERIFY_WITH_TIMEOUT(find<QProgressBar>().value() > 2, 60'000);
             VERIFY_CONTAINS(find<QLabel>("Render status").text(), "of 901");
             press(Qt::Key_Escape);
         });
+        QVERIFY(asked);
         VERIFY_CONTAINS(said, "Cancelled");
         QCOMPARE(readBytes(pathOf("film.mp4")), old);
         QCOMPARE(QDir(pathOf({})).entryList({"*film*"}, QDir::Files | QDir::Hidden).size(), 1);
