@@ -93,6 +93,41 @@ double mismatchAt(const Document& document, const EditContext& context, const Li
     return length > 0 ? apart / length : 0;
 }
 
+/// The later frames on which the nodes are keyed just as they stand now, as keying a whole character leaves them.
+std::vector<double> idleFrames(const Clip& clip, std::span<const NodeId> nodes, double now)
+{
+    const std::vector<ChannelId> channels = channelsOf(clip, nodes);
+    std::vector<double> frames = keyFrames(clip, channels);
+    std::erase_if(frames, [&](double frame) {
+        return frame < now + frameTolerance || (clip.cycle && frame > now + clip.period() - frameTolerance);
+    });
+    for (const ChannelId& id : channels) {
+        if (infoOf(id.address.property).isTransform()) {
+            const Curve curve = playedCurve(clip, id);
+            const Value present = evaluate(curve, now);
+            std::erase_if(frames, [&](double frame) { return (evaluate(curve, frame) - present).norm() > 1e-9; });
+        }
+    }
+    return frames;
+}
+
+/// The side that has taken over would go to its idle keys, which are no pose that was ever seen.
+void keepLaterPoses(Document& document, const Document& before, const EditContext& context, const Limb& limb, bool toIk)
+{
+    const std::vector<NodeId> idle = toIk ? std::vector{limb.target} : limb.joints;
+    EditContext later = context;
+    for (const double frame : idleFrames(*before.clips[context.clip], idle, context.frame)) {
+        const auto blendIn = [&](const Document& source) {
+            return playedValue(source, *source.clips[context.clip], {limb.tip, Property::IkBlend}, frame).x();
+        };
+        if (std::abs(blendIn(document) - blendIn(before)) < 1) {
+            break;
+        }
+        later.frame = frame;
+        (toIk ? keyControls : keyJoints)(document, later, limbPose(before, later, limb), limb);
+    }
+}
+
 } // namespace
 
 Match matchIn(const Pose& pose, const Limb& limb, bool rebends)
@@ -166,6 +201,7 @@ void matchFkToIk(Document& document, const EditContext& context, const Limb& lim
 double switchBlend(Document& document, const EditContext& context, const Limb& limb)
 {
     requireEditable(document, context.clip, limb);
+    const Document before = document;
     const Pose pose = limbPose(document, context, limb);
     const double blend = pose.of(limb.tip).values.number(Property::IkBlend);
     // The side that hands over is keyed too, so that later keys on it cannot undo the match.
@@ -181,6 +217,7 @@ double switchBlend(Document& document, const EditContext& context, const Limb& l
     }
     keyJoints(document, context, pose, limb);
     keySwitch(document, context, {limb.tip, Property::IkBlend}, toIk ? 1 : 0);
+    keepLaterPoses(document, before, context, limb, toIk);
     return toIk ? 1 : 0;
 }
 
@@ -192,9 +229,11 @@ void rematchSwitches(Document& document, int clip, const Document& before)
         const KeyList keys =
             before.clips[clip]->channel(blend) ? playedCurve(*before.clips[clip], blend).keys : KeyList();
         for (int index = 1; index < keys.size(); ++index) {
-            const EditContext context{clip, keys.frame(index)};
+            const Channel* now = document.clips[clip]->channel(blend);
+            const double delay = now ? now->offset - before.clips[clip]->channel(blend)->offset : 0;
+            const EditContext context{clip, keys.frame(index) + delay};
             const double change = keys.value(index).x() - keys.value(index - 1).x();
-            if (std::abs(change) < 1 || mismatchAt(before, context, limb) > unseen
+            if (std::abs(change) < 1 || mismatchAt(before, {clip, keys.frame(index)}, limb) > unseen
                 || mismatchAt(document, context, limb) <= unseen) {
                 continue;
             }

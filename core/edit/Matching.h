@@ -28,11 +28,12 @@ struct Match {
 void matchIkToFk(Document& document, const EditContext& context, const Limb& limb);
 /// Keys the joints onto the IK pose.
 void matchFkToIk(Document& document, const EditContext& context, const Limb& limb);
-/// Keys both onto the pose that is shown, and steps the blend to the other end. Returns the new blend.
+/// Keys both onto the pose that is shown, and steps the blend to the other end. Later keys that the idle side
+/// has never left take the poses shown there. Returns the new blend.
 double switchBlend(Document& document, const EditContext& context, const Limb& limb);
 
 /// Matches the side that takes over again, at each switch that had no jump in `before` and has one now. A switch that
-/// was made during a hold needs this once the body moves through that hold.
+/// was made during a hold needs this once the body moves through that hold, and any does once a joint is delayed.
 void rematchSwitches(Document& document, int clip, const Document& before);
 
 } // namespace keyarc

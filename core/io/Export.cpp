@@ -71,24 +71,36 @@ QStringList unplantedFeet(const Document& document, const std::vector<int>& clip
     return names;
 }
 
-/// Where a limb first falls short of its target. The file plays that faithfully, so no error shows it.
-std::optional<Worst> firstShortfall(const Document& document, const std::vector<int>& clips, Progress& progress)
+/// The limbs that fall short of their targets, if any do, and where the first does.
+std::optional<ExportReport::Line> shortfallOf(const Document& document, const std::vector<int>& clips,
+                                              Progress& progress)
 {
+    QStringList tips;
+    Worst first;
     for (int index = 0; index < std::ssize(document.clips); ++index) {
         const Clip& clip = *document.clips[index];
         if ((!clips.empty() && std::ranges::count(clips, index) == 0) || limbsOf(document, clip).empty()) {
             continue;
         }
-        for (ReachScan scan(document, index); !scan.isDone();) {
+        ReachScan scan(document, index);
+        while (!scan.isDone()) {
             progress.report(progress.fraction());
             scan.advance();
-            if (const auto mark = std::ranges::find(scan.marks(), ReachMark::FallsShort, &ReachMark::kind);
-                mark != scan.marks().end()) {
-                return Worst{0, document.node(mark->tip).name, clip.name, mark->frames.start};
+        }
+        for (const ReachMark& mark : scan.marks()) {
+            if (const QString& tip = document.node(mark.tip).name;
+                mark.kind == ReachMark::FallsShort && !tips.contains(tip)) {
+                first = tips.isEmpty() ? Worst{0, tip, clip.name, mark.frames.start} : first;
+                tips << tip;
             }
         }
     }
-    return {};
+    if (tips.isEmpty()) {
+        return {};
+    }
+    const QString place =
+        QString("%1, from frame %2 of “%3”").arg(listed(tips), formatNumber(first.frame, 2), first.clip);
+    return ExportReport::Line{"Out of reach", counted(tips.size(), "limb"), place, true, first, true};
 }
 
 /// What no format holds.
@@ -236,7 +248,7 @@ ExportReport exportFile(const Document& document, const QString& path, const Exp
         throw Error(path + ": " + error.message());
     }
     const auto shortfall =
-        format->holds == Holds::OneFrame ? std::nullopt : firstShortfall(document, options.clips, progress);
+        format->holds == Holds::OneFrame ? std::nullopt : shortfallOf(document, options.clips, progress);
     progress.report(1);
     QStringList companions;
     for (const auto& [name, bytes] : written.beside) {
@@ -252,7 +264,7 @@ ExportReport exportFile(const Document& document, const QString& path, const Exp
         report.lines.push_back({"Not planted", "", listed(feet) + ", whose slide is not measured"});
     }
     if (shortfall) {
-        report.lines.push_back({"Out of reach", "", placeOf(*shortfall), true, *shortfall});
+        report.lines.push_back(*shortfall);
     }
     report.lost << written.lost;
     report.lost.removeDuplicates();

@@ -42,6 +42,7 @@ struct ExportReport {
         QString place;
         bool passes = true;
         Worst worst;
+        bool warns = false; ///< Of something amiss in the scene, which the file plays faithfully.
     };
 
     QString path;

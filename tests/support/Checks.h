@@ -32,6 +32,12 @@ std::string mismatch(const A& actual, const B& expected, double tolerance)
     return text.str();
 }
 
+/// Empty if `text` holds `part`.
+inline std::string omission(const QString& text, const QString& part)
+{
+    return text.contains(part) ? std::string() : QString("“%1” is not in “%2”").arg(part, text).toStdString();
+}
+
 /// The message of the Error that `action` throws; empty if it throws none.
 template <class Action>
 QString errorOf(Action action)
@@ -55,6 +61,6 @@ QString errorOf(Action action)
 
 #define VERIFY_CONTAINS(text, part)                                                                                    \
     do {                                                                                                               \
-        const QString searchedText(text);                                                                              \
-        QVERIFY2(searchedText.contains(part), qPrintable(searchedText));                                               \
+        const std::string searchedFault = keyarc::test::omission((text), (part));                                      \
+        QVERIFY2(searchedFault.empty(), searchedFault.c_str());                                                        \
     } while (false)

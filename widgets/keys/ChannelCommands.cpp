@@ -2,6 +2,7 @@
 #include "core/base/Numbers.h"
 #include "core/edit/ChannelEdits.h"
 #include "core/edit/KeyShapes.h"
+#include "core/edit/Matching.h"
 #include "widgets/controls/ToolDialog.h"
 #include "widgets/keys/ChannelTree.h"
 #include "widgets/keys/KeyCommands.h"
@@ -22,6 +23,14 @@ QString countText(std::span<const ChannelId> channels)
     return QString("%1 channel%2").arg(channels.size()).arg(channels.size() == 1 ? "" : "s");
 }
 
+/// Returns what to add to the tool's report.
+QString keepSwitches(EditorState& state, const Document& undelayed)
+{
+    const Document delayed = state.document;
+    rematchSwitches(state.document, state.clip, undelayed);
+    return state.document == delayed ? "" : ". A switch between FK and IK is keyed again, so that it does not jump";
+}
+
 LiveTool offsetTool(const Clip& clip, const std::vector<ChannelId>& channels)
 {
     return {"Time Offset",
@@ -29,8 +38,9 @@ LiveTool offsetTool(const Clip& clip, const std::vector<ChannelId>& channels)
                 + " late, leaving the keys alone. In a cycle, it wraps round. Zero puts them back.",
             {{"Delay", clip.channels.at(channels.front()).offset, frames}},
             [channels](EditorState& state, const EditContext&, const ToolValues& values, Progress&) {
+                const Document old = state.document;
                 setOffset(state.document, state.clip, channels, values[0]);
-                return QString("Offset by %1 frames").arg(formatNumber(values[0]));
+                return QString("Offset by %1 frames").arg(formatNumber(values[0])) + keepSwitches(state, old);
             }};
 }
 
@@ -45,7 +55,8 @@ LiveTool chainTool()
                 delayDownChains(state.document, state.clip, state.selection.nodes, values[0]);
                 return state.document == old
                     ? QString("Nothing changes: select the top of a chain whose lower nodes are animated")
-                    : QString("Each node follows its parent by %1 frames").arg(formatNumber(values[0]));
+                    : QString("Each node follows its parent by %1 frames").arg(formatNumber(values[0]))
+                        + keepSwitches(state, old);
             },
             true};
 }

@@ -22,9 +22,11 @@ void addPasteCommand(KeyEditors& keys, Command command, double rounds)
     Editor& editor = keys.editor();
     command.menu = "Edit";
     command.group = 1;
-    command.enabled = [&keys] { return keys.clipboard().pose; };
     command.run =
         editor.editing("Paste mirrored", [&keys, &editor, rounds](EditorState& state, const EditContext& context) {
+            if (!keys.clipboard().pose) {
+                throw Error("There is no pose to mirror yet. Choose Edit ▸ Select Whole Character, then Copy Pose");
+            }
             const auto count = pasteMirrored(state.document, context, keys.clipboard(), rounds).size();
             const double frame = context.frame + rounds * (editor.clip().end - editor.clip().start);
             emit editor.announced(QString("Keyed the mirrored pose of %1 node%2 on frame %3")

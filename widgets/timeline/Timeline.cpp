@@ -74,11 +74,13 @@ void Timeline::addClipChooser(QToolBar& bar)
     addMenuButton(bar, makeMenu(m_commands, "Time/Clip"), "Add, duplicate, rename or delete a clip, or make it a cycle",
                   "more");
     auto* cyclic = new QLabel;
-    cyclic->setToolTip("The range repeats, and its last keys are linked to its first");
-    cyclic->setFixedWidth(cyclic->fontMetrics().horizontalAdvance("Cyclic") + 16); // The buttons stay put.
+    cyclic->setToolTip(
+        "The range repeats after this many frames: its last frame is its first again, and their keys are linked");
+    cyclic->setFixedWidth(cyclic->fontMetrics().horizontalAdvance("Cycle of 000") + 16); // The buttons stay put.
     bar.addWidget(cyclic);
-    connect(&m_editor, &Editor::documentChanged, cyclic,
-            [this, cyclic] { cyclic->setText(m_editor.clip().cycle ? "Cyclic" : ""); });
+    connect(&m_editor, &Editor::documentChanged, cyclic, [this, cyclic] {
+        cyclic->setText(m_editor.clip().cycle ? "Cycle of " + formatNumber(m_editor.clip().period(), 1) : "");
+    });
     connect(clips, &QComboBox::activated, &m_editor, &Editor::setClip);
     connect(&m_editor, &Editor::documentChanged, clips, [this, clips] {
         QStringList names;

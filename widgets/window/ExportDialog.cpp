@@ -261,7 +261,7 @@ void ExportDialog::showOutcome(const QString& outcome, bool failed, const Export
         auto* item = new QTreeWidgetItem(
             m_figures,
             {line.label + "   ", line.figure + (line.passes ? "   " : ", over the tolerance   "), line.place});
-        item->setForeground(1, line.passes ? colors::animated : colors::changed);
+        item->setForeground(1, line.passes && !line.warns ? colors::animated : colors::changed);
         item->setForeground(2, colors::dimText);
     }
     m_lost->setPlainText(report.lines.empty() || !report.lost.isEmpty() ? report.lost.join('\n')
@@ -297,7 +297,9 @@ void ExportDialog::repeat()
     }
     QStringList parts{"Exported " + QFileInfo(report->path).fileName()};
     for (const ExportReport::Line& line : report->lines) {
-        if (line.figure.endsWith("units")) {
+        if (line.warns) {
+            parts.insert(1, line.label + ": " + line.place);
+        } else if (line.figure.endsWith("units")) {
             parts << line.label + ' ' + line.figure;
         }
     }

@@ -54,8 +54,11 @@ void Maximiser::maximise()
 void Maximiser::restore()
 {
     if (!m_layout.isEmpty()) {
+        QList<QDockWidget*> inFront = m_window.findChildren<QDockWidget*>();
+        inFront.removeIf([](const QDockWidget* dock) { return dock->isFloating() || dock->visibleRegion().isEmpty(); });
         m_window.centralWidget()->show();
         m_window.restoreState(std::exchange(m_layout, {}));
+        std::ranges::for_each(inFront, &QDockWidget::raise);
     }
 }
 

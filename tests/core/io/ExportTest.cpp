@@ -301,7 +301,8 @@ private slots:
         // The hip is 1.6 above the plant at 0.4, so a leg of 2.01 reaches until the hip is 1.62 along: frame 5.2.
         exported(walk(6));
         QCOMPARE(m_report.lines.back().label, "Out of reach");
-        QCOMPARE(m_report.lines.back().worst.node, "foot");
+        QVERIFY(m_report.lines.back().warns);
+        VERIFY_CONTAINS(m_report.lines.back().place, "“foot”, from frame 6");
         QCOMPARE(m_report.lines.back().worst.frame, 6.0);
         exported(walk(1));
         QVERIFY(!m_report.text().contains("Out of reach"));

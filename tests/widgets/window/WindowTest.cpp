@@ -234,6 +234,9 @@ private slots:
         press(QKeySequence("Ctrl+Space"));
         press(QKeySequence("Ctrl+Tab"));
         QTRY_VERIFY(find<DopeView>().height() > window().height() * 2 / 3);
+        press(QKeySequence("Ctrl+Space"));
+        QTRY_VERIFY(view().isVisible() && !find<DopeView>().visibleRegion().isEmpty());
+        press(QKeySequence("Ctrl+Space"));
         QVERIFY(window().close());
         openWindow();
         QVERIFY(view().isVisible() && window().findChild<QDockWidget*>("Outliner")->isVisible());
