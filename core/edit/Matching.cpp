@@ -221,7 +221,7 @@ double switchBlend(Document& document, const EditContext& context, const Limb& l
     return toIk ? 1 : 0;
 }
 
-void rematchSwitches(Document& document, int clip, const Document& before)
+void rematchSwitches(Document& document, int clip, const Document& before, Rematched side)
 {
     constexpr double unseen = 1e-4;
     for (const Limb& limb : limbsOf(before, *before.clips[clip])) {
@@ -238,7 +238,7 @@ void rematchSwitches(Document& document, int clip, const Document& before)
                 continue;
             }
             try {
-                (change > 0 ? matchIkToFk : matchFkToIk)(document, context, limb);
+                (change > 0 || side == Rematched::Ik ? matchIkToFk : matchFkToIk)(document, context, limb);
             } catch (const Error&) {
                 break; // A limb with anything locked stays as it is.
             }

@@ -32,8 +32,11 @@ void matchFkToIk(Document& document, const EditContext& context, const Limb& lim
 /// has never left take the poses shown there. Returns the new blend.
 double switchBlend(Document& document, const EditContext& context, const Limb& limb);
 
-/// Matches the side that takes over again, at each switch that had no jump in `before` and has one now. A switch that
-/// was made during a hold needs this once the body moves through that hold, and any does once a joint is delayed.
-void rematchSwitches(Document& document, int clip, const Document& before);
+/// Which side of a switch is keyed. A key on a delayed joint would be stranded when the delay changed.
+enum class Rematched { Incoming, Ik };
+
+/// Matches again each switch that had no jump in `before` and has one now. A switch that was made during a hold needs
+/// this once the body moves through that hold, and any does once a joint is delayed.
+void rematchSwitches(Document& document, int clip, const Document& before, Rematched side = Rematched::Incoming);
 
 } // namespace keyarc

@@ -27,8 +27,8 @@ QString countText(std::span<const ChannelId> channels)
 QString keepSwitches(EditorState& state, const Document& undelayed)
 {
     const Document delayed = state.document;
-    rematchSwitches(state.document, state.clip, undelayed);
-    return state.document == delayed ? "" : ". A switch between FK and IK is keyed again, so that it does not jump";
+    rematchSwitches(state.document, state.clip, undelayed, Rematched::Ik);
+    return state.document == delayed ? "" : ". The IK target is matched to it at each switch, so that none jumps";
 }
 
 LiveTool offsetTool(const Clip& clip, const std::vector<ChannelId>& channels)

@@ -263,6 +263,7 @@ void ExportDialog::showOutcome(const QString& outcome, bool failed, const Export
             {line.label + "   ", line.figure + (line.passes ? "   " : ", over the tolerance   "), line.place});
         item->setForeground(1, line.passes && !line.warns ? colors::animated : colors::changed);
         item->setForeground(2, colors::dimText);
+        item->setToolTip(2, "<p>" + line.place.toHtmlEscaped() + "</p>"); // A list of names may be cut off.
     }
     m_lost->setPlainText(report.lines.empty() || !report.lost.isEmpty() ? report.lost.join('\n')
                                                                         : "Nothing was left out.");

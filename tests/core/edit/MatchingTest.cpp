@@ -96,8 +96,27 @@ private slots:
         delay(m_arm.tip, withHand ? 4 : 0);
         const double frame = withHand ? 10 : 6;
         QVERIFY((handAt(frame, 0) - handAt(frame, 1)).norm() > 0.01);
-        rematchSwitches(m_document, 0, undelayed);
+        rematchSwitches(m_document, 0, undelayed, Rematched::Ik);
         COMPARE_NEAR(handAt(frame, 0), handAt(frame, 1), 1e-6);
+    }
+
+    void aDelayThatIsTakenBackLeavesNoKeyOnTheJoint()
+    {
+        swing();
+        switchBlend(m_document, {0, 2}, m_arm);
+        switchBlend(m_document, {0, 8}, m_arm);
+        const Document undelayed = m_document;
+        const std::vector<ChannelId> channels = channelsOf(*m_document.clips[0], {&m_arm.joints.back(), 1});
+        for (const double frames : {2, 6, 0}) {
+            const Document old = m_document;
+            setOffset(m_document, 0, channels, frames);
+            rematchSwitches(m_document, 0, old, Rematched::Ik);
+            COMPARE_NEAR(handAt(8, 0), handAt(8, 1), 1e-6);
+        }
+        QCOMPARE(keyFrames(*m_document.clips[0], channels), keyFrames(*undelayed.clips[0], channels));
+        for (int frame = 0; frame <= 20; ++frame) {
+            COMPARE_NEAR(handAt(frame), limbPose(undelayed, {0, double(frame)}, m_arm).of(m_arm.tip).origin(), 1e-6);
+        }
     }
 };
 
