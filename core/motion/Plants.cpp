@@ -6,8 +6,11 @@ namespace keyarc {
 namespace {
 
 /// 1 from the start to the end, easing to 0 outside with no jump in speed.
-double weightOf(const Plant& plant, double frame, double exposed)
+double weightOf(Plant plant, double frame, double exposed, bool eases)
 {
+    if (!eases) {
+        plant.easeIn = plant.easeOut = 0;
+    }
     // An end without an ease is a jump, which a shutter does not cross.
     if (plant.easeIn == 0 && (frame < plant.start) != (exposed < plant.start)) {
         frame = std::min(exposed, plant.start);
@@ -22,6 +25,20 @@ double weightOf(const Plant& plant, double frame, double exposed)
     }
     const double t = 1 - outside / ease;
     return t * t * (3 - 2 * t);
+}
+
+/// Whether its position has keys, and only stepped ones.
+bool isBlocked(const Clip& clip, NodeId node)
+{
+    bool keyed = false;
+    for (int axis = 0; axis < 3; ++axis) {
+        const Channel* channel = clip.channel({{node, Property::Position, axis}});
+        if (channel && !channel->curve.keys.hasOnly(Interpolation::Step)) {
+            return false;
+        }
+        keyed = keyed || channel;
+    }
+    return keyed;
 }
 
 } // namespace
@@ -39,13 +56,14 @@ void plantTarget(const Pose& pose, NodePose& target, const Clip& clip, NodeId ti
     Vec3 place = Vec3::Zero();
     Quat turn = Quat::Identity();
     double total = 0;
+    const bool eases = !clip.plants.empty() && !isBlocked(clip, target.node->id); // A held pose must not drift.
     for (int index = 0; index < std::ssize(clip.plants); ++index) {
         const Plant& plant = clip.plants[index];
         const int others = clip.period() > 0 ? 1 : 0;
         for (int step = -others; step <= others && plant.node == tip && rigging.plant < 0; ++step) {
             const double rounds = roundsTo(clip, plant, pose.frame) + step;
             const double laps = rounds * clip.period();
-            if (const double weight = weightOf(plant, pose.frame - laps, pose.exposed - laps); weight > 0) {
+            if (const double weight = weightOf(plant, pose.frame - laps, pose.exposed - laps, eases); weight > 0) {
                 const double odds = weight < 1 ? weight / (1 - weight) : certain;
                 total += odds;
                 place += (plant.position + rounds * travel - place) * (odds / total);
