@@ -52,15 +52,13 @@ std::vector<ExportReport::Line> linesOf(const Fidelity& fidelity, const Toleranc
 }
 
 /// The feet that have no plant in a clip where the other side has one. Their slide cannot be measured.
-QStringList unplantedFeet(const Document& document, const std::vector<int>& clips)
+QStringList unplantedFeet(const Document& document, std::span<const int> clips)
 {
     QStringList names;
-    for (int index = 0; index < std::ssize(document.clips); ++index) {
+    for (const int index : clips) {
         const Clip& clip = *document.clips[index];
         std::set<NodeId> planted;
-        if (clips.empty() || std::ranges::count(clips, index) > 0) {
-            std::ranges::transform(clip.plants, std::inserter(planted, planted.end()), &Plant::node);
-        }
+        std::ranges::transform(clip.plants, std::inserter(planted, planted.end()), &Plant::node);
         for (const NodeId foot : planted) {
             if (const NodeId other = symmetryOf(document, clip, foot).partnerOf(foot); !planted.contains(other)) {
                 names << document.node(other).name;
@@ -71,36 +69,40 @@ QStringList unplantedFeet(const Document& document, const std::vector<int>& clip
     return names;
 }
 
-/// The limbs that fall short of their targets, if any do, and where the first does.
-std::optional<ExportReport::Line> shortfallOf(const Document& document, const std::vector<int>& clips,
-                                              Progress& progress)
+/// A line for each limb that falls short of its target in the clip: for how long, and where it first does.
+std::vector<ExportReport::Line> shortfallsIn(const Document& document, int index, Progress& progress)
 {
-    QStringList tips;
-    Worst first;
-    for (int index = 0; index < std::ssize(document.clips); ++index) {
-        const Clip& clip = *document.clips[index];
-        if ((!clips.empty() && std::ranges::count(clips, index) == 0) || limbsOf(document, clip).empty()) {
-            continue;
-        }
-        ReachScan scan(document, index);
-        while (!scan.isDone()) {
-            progress.report(progress.fraction());
-            scan.advance();
-        }
-        for (const ReachMark& mark : scan.marks()) {
-            if (const QString& tip = document.node(mark.tip).name;
-                mark.kind == ReachMark::FallsShort && !tips.contains(tip)) {
-                first = tips.isEmpty() ? Worst{0, tip, clip.name, mark.frames.start} : first;
-                tips << tip;
-            }
-        }
-    }
-    if (tips.isEmpty()) {
+    const Clip& clip = *document.clips[index];
+    if (limbsOf(document, clip).empty()) {
         return {};
     }
-    const QString place =
-        QString("%1, from frame %2 of “%3”").arg(listed(tips), formatNumber(first.frame, 2), first.clip);
-    return ExportReport::Line{"Out of reach", counted(tips.size(), "limb"), place, true, first, true};
+    ReachScan scan(document, index);
+    while (!scan.isDone()) {
+        progress.report(progress.fraction());
+        scan.advance();
+    }
+    std::map<NodeId, Worst> shortfalls; // Their amounts are counts of frames.
+    for (const auto& [kind, tip, frames] : scan.marks()) {
+        if (kind == ReachMark::FallsShort) {
+            const Worst first{0, document.node(tip).name, clip.name, frames.start};
+            shortfalls.try_emplace(tip, first).first->second.amount += frames.end - frames.start + 1;
+        }
+    }
+    std::vector<ExportReport::Line> lines;
+    lines.reserve(shortfalls.size());
+    for (const auto& [tip, first] : shortfalls) {
+        lines.push_back(
+            {"Out of reach", counted(std::lround(first.amount), "frame"), placeOf(first), true, first, true});
+    }
+    return lines;
+}
+
+/// Those that were asked for, or else all.
+std::vector<int> chosenClips(const Document& document, const ExportOptions& options)
+{
+    std::vector<int> all(document.clips.size());
+    std::iota(all.begin(), all.end(), 0);
+    return options.clips.empty() ? all : options.clips;
 }
 
 /// What no format holds.
@@ -123,11 +125,7 @@ QStringList leftOutOf(const Clip& clip)
 std::vector<Take> takesOf(const Document& document, const ExportFormat& format, const ExportOptions& options,
                           QStringList& lost)
 {
-    std::vector<int> clips = options.clips;
-    if (clips.empty()) {
-        clips.resize(document.clips.size());
-        std::iota(clips.begin(), clips.end(), 0);
-    }
+    const std::vector<int> clips = chosenClips(document, options);
     std::vector<Take> takes;
     takes.reserve(clips.size());
     for (const int clip : clips) {
@@ -247,8 +245,17 @@ ExportReport exportFile(const Document& document, const QString& path, const Exp
     } catch (const Error& error) {
         throw Error(path + ": " + error.message());
     }
-    const auto shortfall =
-        format->holds == Holds::OneFrame ? std::nullopt : shortfallOf(document, options.clips, progress);
+    std::vector<int> clips = chosenClips(document, options);
+    if (format->holds != Holds::Clips) {
+        clips.resize(format->holds == Holds::OneClip ? 1 : 0); // Only those whose motion is in the file.
+    }
+    report.lines = linesOf(report.fidelity, options.tolerance, format->holds);
+    if (const QStringList feet = unplantedFeet(document, clips); report.fidelity.slide.amount >= 0 && !feet.isEmpty()) {
+        report.lines.push_back({"Not planted", "", listed(feet) + ", whose slide is not measured"});
+    }
+    for (const int clip : clips) {
+        std::ranges::move(shortfallsIn(document, clip, progress), std::back_inserter(report.lines));
+    }
     progress.report(1);
     QStringList companions;
     for (const auto& [name, bytes] : written.beside) {
@@ -258,14 +265,6 @@ ExportReport exportFile(const Document& document, const QString& path, const Exp
     writeBytes(path, written.bytes);
     report.contents = written.contents + ", " + QLocale::c().formattedDataSize(written.bytes.size(), 1)
         + (companions.isEmpty() ? QString() : ", and beside it " + listed(companions));
-    report.lines = linesOf(report.fidelity, options.tolerance, format->holds);
-    if (const QStringList feet = unplantedFeet(document, options.clips);
-        report.fidelity.slide.amount >= 0 && !feet.isEmpty()) {
-        report.lines.push_back({"Not planted", "", listed(feet) + ", whose slide is not measured"});
-    }
-    if (shortfall) {
-        report.lines.push_back(*shortfall);
-    }
     report.lost << written.lost;
     report.lost.removeDuplicates();
     return report;

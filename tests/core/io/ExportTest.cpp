@@ -302,7 +302,7 @@ private slots:
         exported(walk(6));
         QCOMPARE(m_report.lines.back().label, "Out of reach");
         QVERIFY(m_report.lines.back().warns);
-        VERIFY_CONTAINS(m_report.lines.back().place, "“foot”, from frame 6");
+        VERIFY_CONTAINS(m_report.lines.back().place, "“foot”, frame 6");
         QCOMPARE(m_report.lines.back().worst.frame, 6.0);
         exported(walk(1));
         QVERIFY(!m_report.text().contains("Out of reach"));
