@@ -17,11 +17,25 @@ void paintLink(QPainter& painter, const Camera& camera, const Vec3& from, const 
     }
 }
 
-void paintTag(QPainter& painter, const Camera& camera, const Vec3& point, const QString& text, const QColor& color)
+struct Tag {
+    Vec2 pixel;
+    QString text;
+    QColor color;
+};
+
+/// Each stands below its point, and below any other that it would cover.
+void paintTags(QPainter& painter, std::vector<Tag> tags)
 {
-    if (const auto pixel = camera.project(point)) {
-        paintCaption(painter, QRectF(toPoint(*pixel + Vec2(-100, 34)), QSizeF(200, 20)),
-                     Qt::AlignHCenter | Qt::AlignTop, text, color);
+    std::ranges::stable_sort(tags, {}, [](const Tag& tag) { return tag.pixel.y(); });
+    std::vector<QRectF> taken;
+    for (const Tag& tag : tags) {
+        QRectF box(0, 0, painter.fontMetrics().horizontalAdvance(tag.text) + 14, painter.fontMetrics().height() + 7);
+        box.moveTopLeft(toPoint(tag.pixel + Vec2(-box.width() / 2, 34)));
+        for (const QRectF& other : taken) {
+            box.moveTop(box.intersects(other) ? other.bottom() : box.top());
+        }
+        taken.insert(std::ranges::upper_bound(taken, box.top(), {}, &QRectF::top), box);
+        paintCaption(painter, box, Qt::AlignHCenter | Qt::AlignTop, tag.text, tag.color);
     }
 }
 
@@ -38,7 +52,7 @@ void paintSole(QPainter& painter, const Pose& pose, const Camera& camera, const 
     }
 }
 
-void paintLimb(QPainter& painter, const Pose& pose, const Camera& camera, const NodePose& tip)
+void paintLimb(QPainter& painter, const Pose& pose, const Camera& camera, const NodePose& tip, std::vector<Tag>& tags)
 {
     const NodePose& target = *pose.linked(tip, Property::IkTarget);
     if (const NodePose* pole = pose.linked(tip, Property::IkPole); pole && pole->isShown()) {
@@ -54,10 +68,11 @@ void paintLimb(QPainter& painter, const Pose& pose, const Camera& camera, const 
     }
     if (tip.reach()->fallsShort()) {
         paintLink(painter, camera, tip.origin(), target.origin(), QPen(colors::recording, 2, Qt::DashLine));
-        paintTag(painter, camera, target.origin(), tip.node->name.left(18) + ": out of reach",
-                 colors::recording.lighter(125));
-    } else if (target.rigging && target.rigging->plant >= 0 && target.isShown()) {
-        paintTag(painter, camera, target.origin(), "Planted", colors::plant);
+    }
+    if (const auto pixel = camera.project(target.origin()); pixel && tip.reach()->fallsShort()) {
+        tags.push_back({*pixel, tip.node->name.left(18) + ": out of reach", colors::recording.lighter(125)});
+    } else if (pixel && target.rigging && target.rigging->plant >= 0 && target.isShown()) {
+        tags.push_back({*pixel, "Planted", colors::plant});
     }
 }
 
@@ -65,9 +80,10 @@ void paintLimb(QPainter& painter, const Pose& pose, const Camera& camera, const 
 
 void paintRigs(QPainter& painter, const Pose& pose, const Camera& camera)
 {
+    std::vector<Tag> tags;
     for (const NodePose& node : pose.nodes) {
         if (node.reach() && node.reach()->blend > 0 && node.isShown()) {
-            paintLimb(painter, pose, camera, node);
+            paintLimb(painter, pose, camera, node, tags);
         }
         if (const auto pixel =
                 node.values.flag(Property::Pinned) && node.isShown() ? camera.project(node.origin()) : std::nullopt) {
@@ -78,6 +94,7 @@ void paintRigs(QPainter& painter, const Pose& pose, const Camera& camera)
             painter.drawEllipse(toPoint(*pixel + Vec2(-10, -13.5)), 4.5, 4.5);
         }
     }
+    paintTags(painter, std::move(tags));
 }
 
 void paintLimits(QPainter& painter, std::span<const LimitArc> arcs, const Camera& camera)
