@@ -161,6 +161,14 @@ void Choice::wheelEvent(QWheelEvent* event)
     hasFocus() ? QComboBox::wheelEvent(event) : event->ignore();
 }
 
+void FormDialog::done(int result)
+{
+    // Left to itself, it would come back lower by the height of its title bar.
+    const QPoint corner = pos();
+    QDialog::done(result);
+    move(corner);
+}
+
 void FormDialog::keyPressEvent(QKeyEvent* event)
 {
     if (event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter) {

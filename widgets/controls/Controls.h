@@ -48,6 +48,8 @@ protected:
 class FormDialog : public QDialog {
 public:
     using QDialog::QDialog;
+    /// It opens next time where it closed.
+    void done(int result) override;
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
