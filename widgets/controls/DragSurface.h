@@ -57,6 +57,11 @@ public:
 
 protected:
     [[nodiscard]] Editor& editor() const { return m_editor; }
+    /// For a drag that has made the first key of a shape.
+    void explainKeysEitherSide() const
+    {
+        emit m_editor.announced("The poses either side are keyed too, so that they keep their shape");
+    }
 
 private:
     Editor& m_editor;

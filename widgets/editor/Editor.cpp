@@ -156,7 +156,7 @@ void Editor::edit(const QString& label, const Edit& change)
         apply(change, state, context());
     } catch (const Error& error) {
         restore(m_state); // Fields must show what is, and not what was typed.
-        emit announced(error.message());
+        emit warned(error.message());
         return;
     }
     if (m_resting && state.document.clips[state.clip]->channels != clip().channels
@@ -191,7 +191,7 @@ void Editor::preview(const Edit& change)
         apply(change, state, m_gesture->context);
         restore(std::move(state));
     } catch (const Error& error) {
-        emit announced(error.message());
+        emit warned(error.message());
     }
 }
 

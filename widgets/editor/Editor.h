@@ -125,6 +125,8 @@ signals:
     void gestureEnded();
     /// Plain text for the status bar.
     void announced(const QString& message);
+    /// The same, for what was refused or went wrong.
+    void warned(const QString& message);
 
 private:
     class Step;

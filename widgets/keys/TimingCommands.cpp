@@ -87,7 +87,7 @@ void addTimingCommands(KeyEditors& keys)
         return editor.editing(label, [&editor, map](EditorState& state, const EditContext&) {
             if (const QString lost = lossText(retimeKeys(state.document, state.clip, state.selection.keys, map()));
                 !lost.isEmpty()) {
-                emit editor.announced(lost);
+                emit editor.warned(lost);
             }
         });
     };

@@ -118,7 +118,7 @@ void LayerPanel::merge()
             m_editor.edit("Merge layers", [&](EditorState& state, const EditContext&) { state.document = *merged; });
         }
     } catch (const Error& error) {
-        emit m_editor.announced(error.message());
+        emit m_editor.warned(error.message());
     }
 }
 

@@ -32,7 +32,7 @@ void convert(QWidget& window, Editor& editor, const QString& label, const QStrin
                                              + "° by added keys; Node ▸ Convert Keyed Poses adds none"));
         }
     } catch (const Error& error) {
-        emit editor.announced(error.message());
+        emit editor.warned(error.message());
     }
 }
 

@@ -76,7 +76,7 @@ void SoundTrack::followClip()
             decodeSound(*m_sound, this, [this](const std::shared_ptr<const Samples>& samples, const QString& failure) {
                 adopt(samples);
                 if (!samples) {
-                    emit m_editor.announced(m_sound->name + " cannot be played: " + failure);
+                    emit m_editor.warned(m_sound->name + " cannot be played: " + failure);
                 }
             });
     }

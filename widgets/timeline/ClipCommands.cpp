@@ -2,6 +2,7 @@
 #include "core/base/Numbers.h"
 #include "core/edit/Character.h"
 #include "core/edit/Clips.h"
+#include "core/edit/Pairs.h"
 #include "core/edit/RestPose.h"
 #include "core/edit/Settling.h"
 #include "core/edit/Timing.h"
@@ -106,19 +107,32 @@ void cycleInPlace(Editor& editor)
     });
 }
 
-/// In the world, from the first upright limb that has IK, or zero. Two steps of a walk are about 1.4 legs long.
-Vec3 walkingStride(const EditorState& state)
+/// In the world, from the upright limbs that have IK, or zero. It is twice the step that they are posed in, now or
+/// on the first frame. If they stand together, it is 1.4 legs.
+Vec3 walkingStride(const Editor& editor)
 {
-    const Pose rest = restPose(state.document);
-    for (const Limb& limb : limbsOf(state.document, *state.document.clips[state.clip])) {
-        const Vec3 leg = rest.of(limb.joints.front()).origin() - rest.of(limb.tip).origin();
-        const Vec3 toe = state.document.node(limb.tip).values.vector(Property::IkToe);
-        const int axis = std::abs(toe.x()) > std::abs(toe.z()) ? 0 : 2;
-        if (toe[axis] != 0 && leg.y() > 0.8 * leg.norm()) {
-            return snapped(std::copysign(1.4 * leg.norm(), toe[axis]), 0.01) * Vec3::Unit(axis);
-        }
+    const Pose rest = restPose(editor.document());
+    const auto legOf = [&](const Limb& limb) {
+        return Vec3(rest.of(limb.joints.front()).origin() - rest.of(limb.tip).origin());
+    };
+    std::vector<Limb> legs = limbsOf(editor.document(), editor.clip());
+    std::erase_if(legs, [&](const Limb& limb) { return legOf(limb).y() <= 0.8 * legOf(limb).norm(); });
+    if (legs.empty()) {
+        return Vec3::Zero();
     }
-    return Vec3::Zero();
+    // A hanging arm is upright too, but its tip is not the lowest.
+    const Limb leg = std::ranges::min(legs, {}, [&](const Limb& limb) { return rest.of(limb.tip).origin().y(); });
+    const Vec3 toe = editor.document().node(leg.tip).values.vector(Property::IkToe);
+    const int axis = std::abs(toe.x()) > std::abs(toe.z()) ? 0 : 2;
+    const NodeId other = symmetryOf(editor.document(), editor.clip(), leg.tip).partnerOf(leg.tip);
+    const auto stepIn = [&](const Pose& pose) {
+        return std::abs((pose.of(leg.tip).origin() - pose.of(other).origin())[axis]);
+    };
+    const double step =
+        std::max(stepIn(editor.pose()), stepIn(editor.plan().evaluate(editor.clip().start, Unkeyed::Show)));
+    const double length = legOf(leg).norm();
+    const double stride = step > 0.2 * length ? 2 * step : 1.4 * length;
+    return toe[axis] == 0 ? Vec3::Zero() : Vec3(snapped(std::copysign(stride, toe[axis]), 0.01) * Vec3::Unit(axis));
 }
 
 LiveTool travelTool(const Editor& editor)
@@ -134,7 +148,7 @@ LiveTool travelTool(const Editor& editor)
             {{.label = "Stride",
               .format = {.minimum = -limits::number, .maximum = limits::number},
               .count = 3,
-              .vector = stride.isZero(0) ? walkingStride(editor.state()) : Vec3(space * stride)}},
+              .vector = stride.isZero(0) ? walkingStride(editor) : Vec3(space * stride)}},
             [root, space](EditorState& state, const EditContext&, const ToolValues& values, Progress&) {
                 const Vec3 given(values.data());
                 const Vec3 inside = space.inverse() * given;
@@ -188,7 +202,7 @@ void addCycleCommands(Commands& commands, Editor& editor)
                   .help = "Repeat the range, while the node that carries the rest gains a stride each time round",
                   .run =
                       [&] {
-                          likelyRoot(editor) == noNode ? emit editor.announced("Select the node that should travel")
+                          likelyRoot(editor) == noNode ? emit editor.warned("Select the node that should travel")
                                                        : void(runTool(commands.window(), editor, travelTool(editor)));
                       },
                   .checked = travels});

@@ -74,6 +74,7 @@ void Timeline::addClipChooser(QToolBar& bar)
     addMenuButton(bar, makeMenu(m_commands, "Time/Clip"), "Add, duplicate, rename or delete a clip, or make it a cycle",
                   "more");
     auto* cyclic = new QLabel;
+    cyclic->setObjectName("Cycle length");
     cyclic->setToolTip(
         "The range repeats after this many frames: its last frame is its first again, and their keys are linked");
     cyclic->setFixedWidth(cyclic->fontMetrics().horizontalAdvance("Cycle of 000") + 16); // The buttons stay put.
@@ -177,7 +178,7 @@ void Timeline::addRateChooser(QToolBar& bar)
         const auto fps = parseRate(rates->currentText());
         const bool changed = rates->currentText() != formatNumber(m_editor.document().fps);
         if (!fps) {
-            emit m_editor.announced(QString("“%1” is not a frame rate").arg(rates->currentText()));
+            emit m_editor.warned(QString("“%1” is not a frame rate").arg(rates->currentText()));
         }
         show();
         rates->clearFocus();

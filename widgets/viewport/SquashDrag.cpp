@@ -64,7 +64,7 @@ public:
             editor().inGesture() && m_shown != 1 && std::ranges::any_of(m_amounts | std::views::keys, isNew);
         EditDrag::finish();
         if (first) {
-            emit editor().announced("The poses either side are keyed too, so that they keep their shape");
+            explainKeysEitherSide();
         }
     }
 

@@ -76,7 +76,7 @@ public:
     {
         EditDrag::finish();
         if (!m_state.isEmpty()) {
-            emit editor().announced(m_state);
+            emit editor().warned(m_state);
         } else if (editor().clip().warps.byNode.size() > m_retimed) {
             emit editor().announced("Its timing is now a speed graph. Route ▸ Restore Original Timing takes that back");
         }

@@ -70,9 +70,9 @@ public:
         const bool firstShape = m_points && !isShaped(*m_pose.document) && isShaped(editor().document());
         EditDrag::finish();
         if (held) {
-            emit editor().announced("Nothing changed: the selection has locked or muted channels");
+            emit editor().warned("Nothing changed: the selection has locked or muted channels");
         } else if (firstShape) {
-            emit editor().announced("The poses either side are keyed too, so that they keep their shape");
+            explainKeysEitherSide();
         }
     }
 

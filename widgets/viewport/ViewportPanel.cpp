@@ -13,6 +13,7 @@
 #include <QSplitter>
 #include <QToolBar>
 #include <QVBoxLayout>
+#include <utility>
 
 namespace keyarc {
 
@@ -33,6 +34,7 @@ ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
         });
     }
     m_views[1]->hide();
+    connect(&editor, &Editor::opened, this, &ViewportPanel::showBoth);
     connect(&editor, &Editor::opened, m_views[1], &QWidget::hide);
     connect(&editor, &Editor::opened, this, [this] {
         // How the tools behave is a habit of the user's. What is shown belongs to the scene that was open.
@@ -111,6 +113,25 @@ void ViewportPanel::presentExample()
     m_options.trails = true;
     optionsChanged();
     emit m_editor.announced("Space plays it. Drag a dot of the trail to change the arc, or press 0 to look around");
+}
+
+void ViewportPanel::showOnly(QPoint point)
+{
+    for (const int index : {0, 1}) {
+        if (const Viewport& under = view(index);
+            view(0).isVisible() && view(1).isVisible() && under.rect().contains(under.mapFromGlobal(point))) {
+            m_active = index;
+            m_away = m_views[1 - index];
+            m_away->hide();
+        }
+    }
+}
+
+void ViewportPanel::showBoth()
+{
+    if (m_away) {
+        std::exchange(m_away, nullptr)->show();
+    }
 }
 
 void ViewportPanel::optionsChanged()
@@ -361,7 +382,7 @@ void ViewportPanel::addViewCommands()
                             findChild<QSplitter*>()->setSizes({width(), width()});
                             resetSecondView();
                         },
-                    .checked = [this] { return !m_views[1]->isHidden(); }});
+                    .checked = [this] { return m_away || !m_views[1]->isHidden(); }});
 }
 
 } // namespace keyarc

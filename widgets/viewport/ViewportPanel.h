@@ -30,6 +30,9 @@ public:
     void startDrawing(NodeType type);
     /// Through the camera, with trails, and without the grid.
     void presentExample();
+    /// Of two views, hides the one that is not under this point of the screen, until showBoth().
+    void showOnly(QPoint point);
+    void showBoth();
 
 private:
     void addToolCommands();
@@ -46,6 +49,7 @@ private:
     ViewOptions m_options;
     Trails m_trails{m_editor, m_options};
     std::array<Viewport*, 2> m_views{};
+    Viewport* m_away = nullptr; ///< The one that showOnly() hid.
     QWidget* m_brushBar = nullptr;
     QWidget* m_bars = nullptr;
     int m_active = 0;

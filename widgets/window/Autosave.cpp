@@ -156,7 +156,7 @@ void Autosave::step()
     } catch (const std::exception& error) {
         m_stale = true;
         if (!std::exchange(m_failing, true)) {
-            emit m_editor.announced("Autosave failed, so save your work: " + QString::fromUtf8(error.what()));
+            emit m_editor.warned("Autosave failed, so save your work: " + QString::fromUtf8(error.what()));
         }
     }
     m_timer.start(std::max(m_failing ? 10 * restTime : restTime, m_polls * restForEachPoll));

@@ -297,17 +297,21 @@ void ExportDialog::repeat()
         return;
     }
     QStringList parts{"Exported " + QFileInfo(report->path).fileName()};
+    const auto warning = std::ranges::find(report->lines, true, &ExportReport::Line::warns);
+    if (warning != report->lines.end()) {
+        const auto more = std::ranges::count(report->lines, true, &ExportReport::Line::warns) - 1;
+        parts << warning->label + ": " + warning->place + (more > 0 ? QString(", and %1 more").arg(more) : QString());
+    }
     for (const ExportReport::Line& line : report->lines) {
-        if (line.warns) {
-            parts.insert(1, line.label + ": " + line.place);
-        } else if (line.figure.endsWith("units")) {
+        if (line.figure.endsWith("units")) {
             parts << line.label + ' ' + line.figure;
         }
     }
     if (!report->lost.isEmpty()) {
         parts << "Not carried: " + report->lost.front() + (report->lost.size() > 1 ? ". File ▸ Export lists more" : "");
     }
-    emit m_editor.announced(parts.join("   ·   "));
+    const QString message = parts.join("   ·   ");
+    warning == report->lines.end() ? emit m_editor.announced(message) : emit m_editor.warned(message);
 }
 
 void addExportCommands(Commands& commands, Editor& editor, SceneFiles& files)

@@ -1,12 +1,10 @@
 #include "widgets/window/MainWindow.h"
 
 #include "widgets/controls/Controls.h"
-#include "widgets/panels/GimbalNotice.h"
 #include "widgets/panels/Inspector.h"
 #include "widgets/panels/LayerPanel.h"
 #include "widgets/panels/Outliner.h"
 #include "widgets/panels/RotationTools.h"
-#include "widgets/panels/UnkeyedNotice.h"
 #include "widgets/render/Images.h"
 #include "widgets/timeline/Timeline.h"
 #include "widgets/window/DeformCommands.h"
@@ -20,18 +18,19 @@
 #include "widgets/window/RenderDialog.h"
 #include "widgets/window/RigCommands.h"
 #include "widgets/window/RouteCommands.h"
+#include "widgets/window/StatusBar.h"
 
 #include <QApplication>
 #include <QDockWidget>
 #include <QDropEvent>
 #include <QFileInfo>
+#include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
-#include <QStatusBar>
 #include <QTabWidget>
 #include <QTimer>
 #include <QUrl>
@@ -104,7 +103,7 @@ MainWindow::MainWindow()
     addPanels();
     addWindowCommands();
     addHelpCommands(m_commands);
-    addStatusBar();
+    addStatusBar(*this, m_editor, m_commands);
     addMenus();
 
     m_commands.setBlocker([this] { return m_editor.inGesture(); });
@@ -288,7 +287,7 @@ void MainWindow::addWindowCommands()
     m_commands.add({.id = "file.quit", .label = "&Quit", .menu = "File", .group = 9, .keys = {"Ctrl+Q"}, .run = [this] {
                         close();
                     }});
-    connect(&m_editor, &Editor::opened, new Maximiser(*this, m_commands), &Maximiser::restore);
+    connect(&m_editor, &Editor::opened, new Maximiser(*this, *m_viewports, m_commands), &Maximiser::restore);
     m_commands.add({.id = "window.reset", .label = "Reset Layout", .menu = "Window", .group = 1, .run = [this] {
                         arrangePanels();
                     }});
@@ -308,34 +307,6 @@ void MainWindow::addMenus()
             connect(recent, &QMenu::aboutToShow, this, [this, recent] { m_files.fillRecentMenu(*recent); });
         }
     }
-}
-
-void MainWindow::addStatusBar()
-{
-    // Its text changes with every step of a drag. In a layout, that would have the whole window laid out again.
-    auto* room = new QWidget;
-    auto* hint = new QLabel(room);
-    hint->setObjectName("Hint");
-    hint->setTextFormat(Qt::PlainText);
-    hint->setFixedSize(4000, 22);
-    room->setFixedHeight(hint->height());
-    statusBar()->addWidget(room, 1);
-    statusBar()->addPermanentWidget(new GimbalNotice(m_editor));
-    statusBar()->addPermanentWidget(new UnkeyedNotice(m_editor, m_commands));
-    statusBar()->setSizeGripEnabled(false);
-    statusBar()->setFixedHeight(28); // A notice that appears in mid-drag must not resize the viewport.
-    for (const DragSurface* surface : findChildren<DragSurface*>()) {
-        connect(surface, &DragSurface::hinted, hint, [this, hint](const QString& text) {
-            hint->setText(text);
-            if (m_editor.inGesture()) {
-                statusBar()->clearMessage();
-            }
-        });
-    }
-    connect(&m_editor, &Editor::opened, statusBar(), &QStatusBar::clearMessage);
-    connect(&m_editor, &Editor::announced, this,
-            [this](const QString& message) { statusBar()->showMessage(message, 6000); });
-    connect(&m_commands, &Commands::aboutToRun, statusBar(), &QStatusBar::clearMessage);
 }
 
 void MainWindow::openFile(const QString& path)

@@ -43,7 +43,6 @@ private:
     void arrangePanels();
     void addWindowCommands();
     void addMenus();
-    void addStatusBar();
 
     Editor m_editor;
     Commands m_commands;

@@ -6,9 +6,10 @@
 
 namespace keyarc {
 
-Maximiser::Maximiser(QMainWindow& window, Commands& commands)
+Maximiser::Maximiser(QMainWindow& window, ViewportPanel& viewports, Commands& commands)
     : QObject(&window)
     , m_window(window)
+    , m_viewports(viewports)
 {
     commands.add({.id = "panel.maximise",
                   .label = "Maximise Panel",
@@ -19,7 +20,7 @@ Maximiser::Maximiser(QMainWindow& window, Commands& commands)
                   .run = [this] { m_layout.isEmpty() ? maximise() : restore(); },
                   .checked = [this] { return !m_layout.isEmpty(); }});
     connect(&commands, &Commands::aboutToRun, this, [this](const QString& id) {
-        const bool showsPanel = id.startsWith("window.") || id == "tutorial.show";
+        const bool showsPanel = id.startsWith("window.") || id == "tutorial.show" || id == "view.second";
         // The curves and the dope sheet share their tabs, so they can be switched while they fill the window.
         if (showsPanel && (id != "window.switch" || m_window.findChild<QDockWidget*>("Curve Editor")->isHidden())) {
             restore();
@@ -43,7 +44,8 @@ void Maximiser::maximise()
         }
     }
     m_layout = m_window.saveState();
-    m_window.centralWidget()->setVisible(kept.isEmpty());
+    m_viewports.showOnly(QCursor::pos());
+    m_viewports.setVisible(kept.isEmpty());
     for (QDockWidget* dock : docks) {
         if (!staysPut(dock) && !kept.contains(dock)) {
             dock->hide();
@@ -56,7 +58,8 @@ void Maximiser::restore()
     if (!m_layout.isEmpty()) {
         QList<QDockWidget*> inFront = m_window.findChildren<QDockWidget*>();
         inFront.removeIf([](const QDockWidget* dock) { return dock->isFloating() || dock->visibleRegion().isEmpty(); });
-        m_window.centralWidget()->show();
+        m_viewports.show();
+        m_viewports.showBoth();
         m_window.restoreState(std::exchange(m_layout, {}));
         std::ranges::for_each(inFront, &QDockWidget::raise);
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/editor/Commands.h"
+#include "widgets/viewport/ViewportPanel.h"
 
 #include <QMainWindow>
 
@@ -11,7 +11,7 @@ class Maximiser : public QObject {
     Q_OBJECT
 
 public:
-    Maximiser(QMainWindow& window, Commands& commands);
+    Maximiser(QMainWindow& window, ViewportPanel& viewports, Commands& commands);
 
     /// Brings the other panels back, if they are away.
     void restore();
@@ -20,6 +20,7 @@ private:
     void maximise();
 
     QMainWindow& m_window;
+    ViewportPanel& m_viewports;
     QByteArray m_layout; ///< The one to go back to, or empty.
 };
 

@@ -47,7 +47,7 @@ void bind(QWidget& window, Editor& editor)
             emit editor.announced(QString("Bound to %1 joint%2").arg(joints.size()).arg(joints.size() == 1 ? "" : "s"));
         }
     } catch (const Error& error) {
-        emit editor.announced(error.message());
+        emit editor.warned(error.message());
     }
 }
 

@@ -102,7 +102,7 @@ void addTemplateCommands(Commands& commands, Editor& editor)
              [&] {
                  const QMap<QString, QString> saved = savedTemplates();
                  if (saved.isEmpty()) {
-                     emit editor.announced("No template has been saved yet: shape a lattice, then Save as Template");
+                     emit editor.warned("No template has been saved yet: shape a lattice, then Save as Template");
                      return;
                  }
                  runTool(commands.window(), editor,

@@ -6,6 +6,7 @@
 #include <QInputDialog>
 #include <QLineEdit>
 #include <QPushButton>
+#include <ranges>
 
 using namespace keyarc;
 using namespace keyarc::test;
@@ -30,6 +31,36 @@ private slots:
         select({"a"});
         useTool("cycle.travel", {{"Stride X", "2"}});
         COMPARE_NEAR(worldOf(document(), "a", 30).translation().x(), 2.6, 1e-9);
+    }
+
+    void aCycleShowsItsLength()
+    {
+        openScene(scene);
+        const auto& label = find<QLabel>("Cycle length");
+        QCOMPARE(label.text(), "");
+        choose("cycle.inPlace");
+        QCOMPARE(label.text(), "Cycle of 29");
+        typeInto("End", "25");
+        QCOMPARE(label.text(), "Cycle of 24");
+        editor().history().setIndex(0);
+        QCOMPARE(label.text(), "");
+    }
+
+    void theShutterShowsOnALongClip()
+    {
+        openScene(R"("clips": [{"start": 0, "end": 5000}])");
+        typeInto("Frame", "2500");
+        clickButton("view.blur");
+        const auto bandWidth = [this] {
+            const QImage picture = find<Scrubber>().grab().toImage();
+            return std::ranges::count_if(std::views::iota(0, picture.width()), [&](int x) {
+                return picture.pixelColor(x, picture.height() - 1) == colors::text;
+            });
+        };
+        typeInto("Shutter angle", "180");
+        QCOMPARE(bandWidth(), 7);
+        typeInto("Shutter angle", "0");
+        QCOMPARE(bandWidth(), 0);
     }
 
     void scrubbingAndSteppingAreNotEdits()

@@ -243,6 +243,25 @@ private slots:
         QSettings().clear();
     }
 
+    void oneOfTwoViewsFillsTheWindow()
+    {
+        const auto putBack = qScopeGuard([old = QCursor::pos()] { QCursor::setPos(old); });
+        clickButton("view.second");
+        Viewport& second = window().viewports().view(1);
+        const std::pair sizes(view().size(), second.size());
+        for (Viewport* chosen : {&view(), &second}) {
+            QCursor::setPos(chosen->mapToGlobal(chosen->rect().center()));
+            press(QKeySequence("Ctrl+Space"));
+            QTRY_VERIFY(chosen->width() > window().width() * 3 / 4);
+            QCOMPARE(&window().viewports().activeView(), chosen);
+            press(QKeySequence("Ctrl+Space"));
+            QTRY_COMPARE(std::pair(view().size(), second.size()), sizes);
+        }
+        press(QKeySequence("Ctrl+Space"));
+        openScene(R"("nodes": [])");
+        QVERIFY(view().isVisible() && !second.isVisible());
+    }
+
     void blendersShiftAOpensTheAddMenu()
     {
         useKeymap(Keymap::Preset::Blender);

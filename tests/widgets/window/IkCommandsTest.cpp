@@ -1,0 +1,148 @@
+#include "tests/support/WindowDriver.h"
+
+#include <ranges>
+
+using namespace keyarc;
+using namespace keyarc::test;
+
+class IkCommandsTest : public WindowDriver {
+    Q_OBJECT
+
+    [[nodiscard]] Vec3 placeAt(const QString& name, double frame) const
+    {
+        return worldOf(document(), name, frame).translation();
+    }
+
+    void addIk(const QStringList& tips, const QByteArray& channels = {})
+    {
+        openScene(biped({}, R"({"start": 0, "end": 24, "channels": [)" + channels + "]}"));
+        enter(view());
+        select(tips);
+        useTool("ik.add");
+    }
+
+    void place(const QString& tip, const QString& field, double value)
+    {
+        select({tip + " target"});
+        typeInto(field, QString::number(value));
+    }
+
+    [[nodiscard]] bool isWarning() const
+    {
+        return window().statusBar()->palette().color(QPalette::WindowText) == colors::changed;
+    }
+
+private slots:
+    void aDelayThatChangesLeavesNoJumpAtASwitch()
+    {
+        addIk({"Hand L"}, R"({"node": "Elbow L", "property": "rotation.y",
+            "keys": [{"frame": 0, "value": -30}, {"frame": 24, "value": -110}]})");
+        for (const char* frame : {"0", "8", "16"}) {
+            typeInto("Frame", frame);
+            press(QKeySequence("Shift+I"));
+        }
+        const Vec3 undelayed = placeAt("Hand L", 8);
+        select({"Elbow L"});
+        for (const QString delay : {"2", "5", "0"}) {
+            useTool("curves.offset", {{"Delay", delay}});
+            VERIFY_CONTAINS(message(), "matched");
+            for (const double frame : {8, 16}) {
+                COMPARE_NEAR(placeAt("Hand L", frame - 1e-5), placeAt("Hand L", frame + 1e-5), 1e-4);
+            }
+            QCOMPARE((placeAt("Hand L", 8) - undelayed).norm() < 1e-6, delay == "0");
+        }
+    }
+
+    void theStrideOnOfferIsTwoOfThePosedSteps_data()
+    {
+        QTest::addColumn<double>("step");
+        QTest::addColumn<double>("stride");
+        QTest::newRow("posed") << 0.4 << 0.8;
+        QTest::newRow("feet together") << 0.0 << 1.4 * 0.9;
+    }
+
+    void theStrideOnOfferIsTwoOfThePosedSteps()
+    {
+        QFETCH(double, step);
+        QFETCH(double, stride);
+        addIk({"Ankle L", "Ankle R"});
+        select({"Hips"});
+        typeInto("Position Y", "0.9");
+        place("Ankle L", "Position Z", step / 2);
+        place("Ankle R", "Position Z", -step / 2);
+        useTool("cycle.travel");
+        COMPARE_NEAR(placeAt("Hips", 24) - placeAt("Hips", 0), Vec3(0, 0, stride), 1e-9);
+    }
+
+    void aPlantEasesOnlyOnceItsTargetIsSplined()
+    {
+        addIk({"Ankle L"});
+        clickButton("key.stepped");
+        typeInto("Position Y", "0.3");
+        clickButton("key.set");
+        typeInto("Frame", "12");
+        typeInto("Position Y", "0.2");
+        clickButton("key.set");
+        useTool("plant.add", {{"To", "20"}, {"Ease in", "4"}});
+        COMPARE_NEAR(placeAt("Ankle L", 11.5).y(), 0.3, 1e-9);
+        COMPARE_NEAR(placeAt("Ankle L", 12).y(), 0.2, 1e-9);
+        enter(curves());
+        press(QKeySequence("Ctrl+A"));
+        clickButton("interpolation.linear");
+        // Half-way through the ease, it is half-way from its keys to the plant.
+        COMPARE_NEAR(placeAt("Ankle L", 10).y(), (std::lerp(0.3, 0.2, 10.0 / 12) + 0.2) / 2, 1e-9);
+    }
+
+    void aRepeatedExportWarnsOfLimbsOutOfReach()
+    {
+        addIk({"Hand L", "Hand R"});
+        QVERIFY(!exportTo(pathOf("arms.glb")).join('\n').contains("Out of reach"));
+        press(Qt::Key_F5);
+        QVERIFY(message().startsWith("Exported") && !isWarning());
+        place("Hand L", "Position X", 2);
+        place("Hand R", "Position X", -2);
+        press(Qt::Key_F5);
+        VERIFY_CONTAINS(message(), "Out of reach: “Hand L”, frame 0");
+        VERIFY_CONTAINS(message(), "and 1 more");
+        QVERIFY(isWarning());
+        QCOMPARE(exportTo(pathOf("both.glb")).filter("Out of reach 25 frames").size(), 2);
+    }
+
+    void twoLabelsAtOnePlaceStandApart()
+    {
+        addIk({"Ankle L", "Ankle R"});
+        press(Qt::Key_3);
+        const auto rowsOfRed = [this] {
+            select({});
+            const QImage picture = view().grab().toImage();
+            const QPoint below = toPoint(pixelOf(posed("Ankle L target").origin()) + Vec2(0, 30)).toPoint();
+            int rows = 0;
+            for (int y = 0; y < 50; ++y) {
+                rows += std::ranges::any_of(std::views::iota(-50, 50), [&](int x) {
+                    const QColor color = picture.pixelColor(below + QPoint(x, y));
+                    return color.red() > 2 * color.blue() - 40 && color.red() > 150;
+                });
+            }
+            return rows;
+        };
+        place("Ankle L", "Position Y", 0.6);
+        place("Ankle L", "Position Z", 1.2);
+        const int one = rowsOfRed();
+        QVERIFY(one > 5);
+        place("Ankle R", "Position Y", 0.6);
+        place("Ankle R", "Position Z", 1.2);
+        QVERIFY(rowsOfRed() > 1.7 * one);
+    }
+
+    void aMirroredPasteSaysWhatToCopyFirst()
+    {
+        addIk({"Ankle L"});
+        press(QKeySequence("Ctrl+Shift+V"));
+        VERIFY_CONTAINS(message(), "Copy Pose");
+        QVERIFY(isWarning());
+        QCOMPARE(undoSteps(), 1);
+    }
+};
+
+KEYARC_WINDOW_TEST_MAIN(IkCommandsTest)
+#include "IkCommandsTest.moc"
