@@ -9,6 +9,7 @@
 #include "core/motion/Looping.h"
 #include "core/motion/Plan.h"
 #include "core/motion/Reaching.h"
+#include "core/motion/Switches.h"
 #include "core/motion/Track.h"
 #include "core/rig/Curling.h"
 
@@ -78,19 +79,29 @@ void requireEditable(const Document& document, int clip, const Limb& limb)
     std::ranges::for_each(nodes, [&](NodeId id) { keyarc::requireEditable(document, clip, id); });
 }
 
-/// How far apart FK and IK would put the limb's joints, as a share of its length.
-double mismatchAt(const Document& document, const EditContext& context, const Limb& limb)
+/// Whether FK and IK give the limb one pose.
+bool isMatched(const Document& document, const EditContext& context, const Limb& limb, double within = 1e-4)
 {
-    const Pose keyed = limbPose(document, context, limb, 0);
-    const Pose solved = limbPose(document, context, limb, 1);
-    double apart = 0;
-    double length = 0;
-    const std::vector<NodeId> chain = chainOf(limb);
-    for (std::size_t index = 1; index < chain.size(); ++index) {
-        apart = std::max(apart, (keyed.of(chain[index]).origin() - solved.of(chain[index]).origin()).norm());
-        length += (keyed.of(chain[index]).origin() - keyed.of(chain[index - 1]).origin()).norm();
+    return chainGap(limbPose(document, context, limb, 0), limbPose(document, context, limb, 1), limb.tip,
+                    static_cast<int>(limb.joints.size()))
+        <= within;
+}
+
+/// Later keys that only held the old blend take the new one, or they would switch back.
+void keyBlend(Document& document, const EditContext& context, const Limb& limb, double blend)
+{
+    const Address address{limb.tip, Property::IkBlend};
+    keySwitch(document, context, address, blend);
+    const Clip& clip = *document.clips[context.clip];
+    const double last = clip.cycle ? clip.end - frameTolerance : HUGE_VAL;
+    for (const Key& key : playedCurve(clip, {address}).keys.all()) {
+        if (key.frame > context.frame + frameTolerance) {
+            if (key.frame > last || key.value.x() != 1 - blend) {
+                break;
+            }
+            setKey(document, {.clip = context.clip, .frame = key.frame, .stepped = true}, address, scalarValue(blend));
+        }
     }
-    return length > 0 ? apart / length : 0;
 }
 
 /// The later frames on which the nodes are keyed just as they stand now, as keying a whole character leaves them.
@@ -115,16 +126,41 @@ std::vector<double> idleFrames(const Clip& clip, std::span<const NodeId> nodes, 
 void keepLaterPoses(Document& document, const Document& before, const EditContext& context, const Limb& limb, bool toIk)
 {
     const std::vector<NodeId> idle = toIk ? std::vector{limb.target} : limb.joints;
+    const Clip& clip = *before.clips[context.clip];
+    const std::vector<double> posed = keyFrames(clip, channelsOf(clip, {&limb.target, 1}));
     EditContext later = context;
-    for (const double frame : idleFrames(*before.clips[context.clip], idle, context.frame)) {
+    for (const double frame : idleFrames(clip, idle, context.frame)) {
         const auto blendIn = [&](const Document& source) {
             return playedValue(source, *source.clips[context.clip], {limb.tip, Property::IkBlend}, frame).x();
         };
         if (std::abs(blendIn(document) - blendIn(before)) < 1) {
             break;
         }
-        later.frame = frame;
-        (toIk ? keyControls : keyJoints)(document, later, limbPose(before, later, limb), limb);
+        // Where the target has no key it only lingers, and the joints' keys are the pose that was meant.
+        if (toIk
+            || std::ranges::any_of(posed, [frame](double key) { return std::abs(key - frame) < frameTolerance; })) {
+            later.frame = frame;
+            (toIk ? keyControls : keyJoints)(document, later, limbPose(before, later, limb), limb);
+        }
+    }
+}
+
+/// One switch may bring another, where the blend returns at its next key or a cycle's seam, and its keys may spoil
+/// the match at a third. The side that hands over is led to the pose that is shown there.
+void matchOtherSwitches(Document& document, const Document& before, const EditContext& context, const Limb& limb)
+{
+    const std::vector<Switch> known = switchesOf(*before.clips[context.clip], limb.tip);
+    EditContext there = context;
+    // A new key on a joint bends its curve through nearby switches, so the target is matched last.
+    for (const bool keysJoints : {true, false}) {
+        for (const auto& [frame, toIk] : switchesOf(*document.clips[context.clip], limb.tip)) {
+            there.frame = frame;
+            const bool jumped =
+                std::ranges::count(known, frame, &Switch::frame) > 0 && !isMatched(before, there, limb, noticedGap);
+            if (frame != context.frame && (toIk || !keysJoints) && !jumped && !isMatched(document, there, limb)) {
+                (keysJoints ? matchFkToIk : matchIkToFk)(document, there, limb);
+            }
+        }
     }
 }
 
@@ -216,29 +252,25 @@ double switchBlend(Document& document, const EditContext& context, const Limb& l
         keyValues(document, context, valuesOf(document, context, limb, own));
     }
     keyJoints(document, context, pose, limb);
-    keySwitch(document, context, {limb.tip, Property::IkBlend}, toIk ? 1 : 0);
+    keyBlend(document, context, limb, toIk ? 1 : 0);
     keepLaterPoses(document, before, context, limb, toIk);
+    matchOtherSwitches(document, before, context, limb);
     return toIk ? 1 : 0;
 }
 
 void rematchSwitches(Document& document, int clip, const Document& before, Rematched side)
 {
-    constexpr double unseen = 1e-4;
-    for (const Limb& limb : limbsOf(before, *before.clips[clip])) {
+    const Clip& old = *before.clips[clip];
+    for (const Limb& limb : limbsOf(before, old)) {
         const ChannelId blend{{limb.tip, Property::IkBlend}};
-        const KeyList keys =
-            before.clips[clip]->channel(blend) ? playedCurve(*before.clips[clip], blend).keys : KeyList();
-        for (int index = 1; index < keys.size(); ++index) {
+        for (const auto& [frame, toIk] : switchesOf(old, limb.tip)) {
             const Channel* now = document.clips[clip]->channel(blend);
-            const double delay = now ? now->offset - before.clips[clip]->channel(blend)->offset : 0;
-            const EditContext context{clip, keys.frame(index) + delay};
-            const double change = keys.value(index).x() - keys.value(index - 1).x();
-            if (std::abs(change) < 1 || mismatchAt(before, {clip, keys.frame(index)}, limb) > unseen
-                || mismatchAt(document, context, limb) <= unseen) {
+            const EditContext context{clip, frame + (now ? now->offset - old.channel(blend)->offset : 0)};
+            if (!isMatched(before, {clip, frame}, limb, noticedGap) || isMatched(document, context, limb)) {
                 continue;
             }
             try {
-                (change > 0 || side == Rematched::Ik ? matchIkToFk : matchFkToIk)(document, context, limb);
+                (toIk || side == Rematched::Ik ? matchIkToFk : matchFkToIk)(document, context, limb);
             } catch (const Error&) {
                 break; // A limb with anything locked stays as it is.
             }

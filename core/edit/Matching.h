@@ -29,7 +29,7 @@ void matchIkToFk(Document& document, const EditContext& context, const Limb& lim
 /// Keys the joints onto the IK pose.
 void matchFkToIk(Document& document, const EditContext& context, const Limb& limb);
 /// Keys both onto the pose that is shown, and steps the blend to the other end. Later keys that the idle side
-/// has never left take the poses shown there. Returns the new blend.
+/// has never left take the poses shown there, and no other switch gains a jump. Returns the new blend.
 double switchBlend(Document& document, const EditContext& context, const Limb& limb);
 
 /// Which side of a switch is keyed. A key on a delayed joint would be stranded when the delay changed.

@@ -69,8 +69,8 @@ QStringList unplantedFeet(const Document& document, std::span<const int> clips)
     return names;
 }
 
-/// A line for each limb that falls short of its target in the clip: for how long, and where it first does.
-std::vector<ExportReport::Line> shortfallsIn(const Document& document, int index, Progress& progress)
+/// A line for each limb that falls short of its target in the clip, and for each that jumps, with where it first does.
+std::vector<ExportReport::Line> ikFaultsIn(const Document& document, int index, Progress& progress)
 {
     const Clip& clip = *document.clips[index];
     if (limbsOf(document, clip).empty()) {
@@ -81,18 +81,19 @@ std::vector<ExportReport::Line> shortfallsIn(const Document& document, int index
         progress.report(progress.fraction());
         scan.advance();
     }
-    std::map<NodeId, Worst> shortfalls; // Their amounts are counts of frames.
+    std::map<std::pair<bool, NodeId>, Worst> faults; // Their amounts are counts of frames, or of jumps.
     for (const auto& [kind, tip, frames] : scan.marks()) {
-        if (kind == ReachMark::FallsShort) {
-            const Worst first{0, document.node(tip).name, clip.name, frames.start};
-            shortfalls.try_emplace(tip, first).first->second.amount += frames.end - frames.start + 1;
-        }
+        const Worst here{0, document.node(tip).name, clip.name, frames.start};
+        Worst& fault = faults.try_emplace({kind != ReachMark::FallsShort, tip}, here).first->second;
+        fault.amount += frames.end - frames.start + 1;
+        fault.frame = std::min(fault.frame, frames.start);
     }
     std::vector<ExportReport::Line> lines;
-    lines.reserve(shortfalls.size());
-    for (const auto& [tip, first] : shortfalls) {
-        lines.push_back(
-            {"Out of reach", counted(std::lround(first.amount), "frame"), placeOf(first), true, first, true});
+    for (const auto& [which, fault] : faults) {
+        const bool jumps = which.first;
+        lines.push_back({jumps ? "IK jumps" : "Out of reach",
+                         counted(std::lround(fault.amount), jumps ? "time" : "frame"), placeOf(fault), true, fault,
+                         true});
     }
     return lines;
 }
@@ -254,7 +255,7 @@ ExportReport exportFile(const Document& document, const QString& path, const Exp
         report.lines.push_back({"Not planted", "", listed(feet) + ", whose slide is not measured"});
     }
     for (const int clip : clips) {
-        std::ranges::move(shortfallsIn(document, clip, progress), std::back_inserter(report.lines));
+        std::ranges::move(ikFaultsIn(document, clip, progress), std::back_inserter(report.lines));
     }
     progress.report(1);
     QStringList companions;

@@ -2,6 +2,7 @@
 
 #include "core/motion/Excerpt.h"
 #include "core/motion/Links.h"
+#include "core/motion/Switches.h"
 
 #include <ranges>
 
@@ -33,10 +34,20 @@ ReachScan::ReachScan(const Document& document, int clip)
     , m_plan(excerpt(document, clip, m_tips), 0)
     , m_steps(static_cast<int>(std::min(std::ceil(m_plan.clip().end - m_plan.clip().start), 20'000.0)))
 {
+    for (const NodeId tip : m_tips) {
+        for (const Switch& change : switchesOf(m_plan.clip(), tip)) {
+            m_switches.emplace_back(tip, change.frame);
+        }
+    }
 }
 
 void ReachScan::advance()
 {
+    if (m_step > m_steps) {
+        checkSwitch(m_switches.back().first, m_switches.back().second);
+        m_switches.pop_back();
+        return;
+    }
     const Clip& clip = m_plan.clip();
     Pose pose = m_plan.evaluate(clip.start + (clip.end - clip.start) * m_step / std::max(m_steps, 1));
     for (const NodeId tip : m_tips) {
@@ -56,6 +67,21 @@ void ReachScan::advance()
     }
     m_last = std::move(pose);
     ++m_step;
+}
+
+void ReachScan::checkSwitch(NodeId tip, double frame)
+{
+    const auto poseAt = [&](double blend) {
+        const AddressValues changes{{{tip, Property::IkBlend}, scalarValue(blend)}};
+        return m_plan.evaluate(frame, &changes);
+    };
+    const Pose solved = poseAt(1);
+    if (chainGap(solved, poseAt(0), tip, solved.of(tip).reach()->bones) > noticedGap) {
+        const Clip& clip = m_plan.clip();
+        const double shown =
+            clip.period() > 0 ? frame - std::ceil((frame - clip.end) / clip.period()) * clip.period() : frame;
+        m_marks.push_back({ReachMark::Unmatched, tip, {shown, shown}});
+    }
 }
 
 /// A jump is a turn that halving the time does not shrink, and that no stepped key explains.

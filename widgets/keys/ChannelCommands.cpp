@@ -28,14 +28,16 @@ QString keepSwitches(EditorState& state, const Document& undelayed)
 {
     const Document delayed = state.document;
     rematchSwitches(state.document, state.clip, undelayed, Rematched::Ik);
-    return state.document == delayed ? "" : ". The IK target is matched to it at each switch, so that none jumps";
+    return state.document == delayed
+        ? ""
+        : ". So that no switch jumps, the IK target is matched to it there, and may slide in between";
 }
 
 LiveTool offsetTool(const Clip& clip, const std::vector<ChannelId>& channels)
 {
     return {"Time Offset",
             "Plays " + countText(channels)
-                + " late, leaving the keys alone. In a cycle, it wraps round. Zero puts them back.",
+                + " late, leaving their keys alone. In a cycle, it wraps round. Zero puts them back.",
             {{"Delay", clip.channels.at(channels.front()).offset, frames}},
             [channels](EditorState& state, const EditContext&, const ToolValues& values, Progress&) {
                 const Document old = state.document;

@@ -15,6 +15,23 @@ namespace {
 
 constexpr int keysHeight = 22;
 
+QString explained(const ReachMark& mark, const QString& tip)
+{
+    const QString frame = formatNumber(mark.frames.start, 1);
+    switch (mark.kind) {
+    case ReachMark::Jumps:
+        return QString("“%1” jumps at frame %2, where its limits make IK start again from another pose")
+            .arg(tip, frame);
+    case ReachMark::Unmatched:
+        return QString("“%1” jumps at frame %2, where it switches while FK and IK differ. There, choose Rig ▸ Match IK "
+                       "to FK, or Match FK to IK")
+            .arg(tip, frame);
+    default:
+        return QString("“%1” cannot reach its target from frame %2 to %3")
+            .arg(tip, frame, formatNumber(mark.frames.end, 1));
+    }
+}
+
 } // namespace
 
 Scrubber::Scrubber(Editor& editor, const SoundTrack& sound)
@@ -64,7 +81,7 @@ void Scrubber::prepare()
 
 QRectF Scrubber::areaOf(const ReachMark& mark) const
 {
-    const double margin = mark.kind == ReachMark::Jumps ? 5 : std::max(timeAxis().scale / 2, 1.0);
+    const double margin = mark.kind != ReachMark::FallsShort ? 5 : std::max(timeAxis().scale / 2, 1.0);
     return {toPoint({timeAxis().pixelOf(mark.frames.start) - margin, rulerHeight + 1}),
             toPoint({timeAxis().pixelOf(mark.frames.end) + margin, rulerHeight + keysHeight - 1})};
 }
@@ -77,11 +94,7 @@ QString Scrubber::idleHint() const
     for (const ReachMark& mark : m_reach.marks() | std::views::reverse) {
         if (const Node* tip = editor().document().find(mark.tip);
             tip && areaOf(mark).contains(toPoint(pointer().position))) {
-            return mark.kind == ReachMark::Jumps
-                ? QString("“%1” jumps at frame %2, where its limits make IK start again from another pose")
-                      .arg(tip->name, formatNumber(mark.frames.start, 1))
-                : QString("“%1” cannot reach its target from frame %2 to %3")
-                      .arg(tip->name, formatNumber(mark.frames.start), formatNumber(mark.frames.end));
+            return explained(mark, tip->name);
         }
     }
     if (const FrameRange shutter = shutterOf(editor().pose().scene, editor().frame());
@@ -99,8 +112,8 @@ void Scrubber::paintReach(QPainter& painter) const
     painter.setPen(QPen(colors::recording.lighter(120), 2));
     for (const ReachMark& mark : m_reach.marks()) {
         const QRectF area = areaOf(mark);
-        painter.setRenderHint(QPainter::Antialiasing, mark.kind == ReachMark::Jumps);
-        if (const QPointF middle = area.center(); mark.kind == ReachMark::Jumps) {
+        painter.setRenderHint(QPainter::Antialiasing, mark.kind != ReachMark::FallsShort);
+        if (const QPointF middle = area.center(); mark.kind != ReachMark::FallsShort) {
             painter.drawPolyline(QPolygonF{{3, -9}, {-3, 1}, {3, -1}, {-3, 9}}.translated(middle));
         } else {
             const QRectF seen = area.intersected(rect());

@@ -5,6 +5,7 @@
 #include "core/edit/KeySelection.h"
 #include "core/edit/Keying.h"
 #include "core/edit/Setting.h"
+#include "core/edit/Timing.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 
@@ -74,6 +75,38 @@ private slots:
         const Vec3 seen = handAt(12);
         QCOMPARE(switchBlend(m_document, {0, 4}, m_arm), 0.0);
         COMPARE_NEAR(handAt(12), seen, 1e-6);
+    }
+
+    void aStretchOfIkLeavesALaterPoseThatRepeatsAnEarlierOne()
+    {
+        swing();
+        key(m_arm.joints.back(), Property::Rotation, 8, {0, -60, 0});
+        key(m_arm.joints.back(), Property::Rotation, 18, {0, -60, 0});
+        const Vec3 passing = handAt(18);
+        switchBlend(m_document, {0, 0}, m_arm);
+        switchBlend(m_document, {0, 8}, m_arm);
+        COMPARE_NEAR(handAt(18), passing, 2e-3);
+    }
+
+    void noRunOfSwitchesAndDelaysLeavesAJumpInACycle()
+    {
+        swing();
+        setCycle(m_document, 0, Cycle());
+        Random random;
+        for (int step = 0; step < 40; ++step) {
+            const EditContext context{0, double(random.below(20))};
+            if (const Document old = m_document; random.below(4) == 0) {
+                setOffset(m_document, 0, channelsOf(*old.clips[0], {&m_arm.joints.back(), 1}), random.below(4));
+                rematchSwitches(m_document, 0, old, Rematched::Ik);
+            } else {
+                const Vec3 shown = handAt(context.frame);
+                switchBlend(m_document, context, m_arm);
+                COMPARE_NEAR(handAt(context.frame), shown, 1e-5);
+            }
+            for (int frame = 1; frame <= 20; ++frame) {
+                COMPARE_NEAR(handAt(frame - 1e-5), handAt(frame), 2e-3);
+            }
+        }
     }
 
     void aDelayLeavesNoJumpAtASwitch_data()

@@ -1,5 +1,7 @@
 #include "tests/support/WindowDriver.h"
+#include "widgets/timeline/Scrubber.h"
 
+#include <QComboBox>
 #include <ranges>
 
 using namespace keyarc;
@@ -13,9 +15,18 @@ class IkCommandsTest : public WindowDriver {
         return worldOf(document(), name, frame).translation();
     }
 
-    void addIk(const QStringList& tips, const QByteArray& channels = {})
+    /// With the hand selected, and the elbow bending throughout.
+    void openArm()
     {
-        openScene(biped({}, R"({"start": 0, "end": 24, "channels": [)" + channels + "]}"));
+        openScene(biped({}, R"({"start": 0, "end": 24, "channels": [{"node": "Elbow L", "property": "rotation.y",
+            "keys": [{"frame": 0, "value": -30}, {"frame": 24, "value": -110}]}]})"));
+        enter(view());
+        select({"Hand L"});
+    }
+
+    void addIk(const QStringList& tips)
+    {
+        openScene(biped({}, R"({"start": 0, "end": 24})"));
         enter(view());
         select(tips);
         useTool("ik.add");
@@ -35,8 +46,8 @@ class IkCommandsTest : public WindowDriver {
 private slots:
     void aDelayThatChangesLeavesNoJumpAtASwitch()
     {
-        addIk({"Hand L"}, R"({"node": "Elbow L", "property": "rotation.y",
-            "keys": [{"frame": 0, "value": -30}, {"frame": 24, "value": -110}]})");
+        openArm();
+        useTool("ik.add");
         for (const char* frame : {"0", "8", "16"}) {
             typeInto("Frame", frame);
             press(QKeySequence("Shift+I"));
@@ -51,6 +62,49 @@ private slots:
             }
             QCOMPARE((placeAt("Hand L", 8) - undelayed).norm() < 1e-6, delay == "0");
         }
+    }
+
+    void aLimbStartsAsTheDialogSays_data()
+    {
+        QTest::addColumn<int>("choice");
+        QTest::addColumn<double>("blend");
+        QTest::addColumn<bool>("keepsMoving");
+        QTest::newRow("holding") << 0 << 1.0 << false;
+        QTest::newRow("in FK") << 1 << 0.0 << true;
+        QTest::newRow("baked") << 2 << 1.0 << true;
+    }
+
+    void aLimbStartsAsTheDialogSays()
+    {
+        QFETCH(int, choice);
+        QFETCH(double, blend);
+        QFETCH(bool, keepsMoving);
+        openArm();
+        const Vec3 expected = placeAt("Hand L", keepsMoving ? 12 : 0);
+        useTool("ik.add", {}, [&] {
+            for (int step = choice; step < 2; ++step) {
+                QTest::keyClick(&find<QComboBox>("Start in"), Qt::Key_Up);
+            }
+        });
+        QCOMPARE(posed("Hand L").reach()->blend, blend);
+        COMPARE_NEAR(placeAt("Hand L", 12), expected, 1e-3);
+    }
+
+    void aSwitchThatIsSpoiledIsMarkedAndReported()
+    {
+        openArm();
+        useTool("ik.add");
+        typeInto("Frame", "8");
+        press(QKeySequence("Shift+I"));
+        clickButton("key.auto");
+        typeInto("Rotation Z", "-40");
+        auto& scrubber = find<Scrubber>();
+        QTRY_COMPARE(scrubber.reachMarks().size(), 1);
+        moveTo(scrubber, {scrubber.timeAxis().pixelOf(8), 32});
+        VERIFY_CONTAINS(hint(), "“Hand L” jumps at frame 8, where it switches");
+        VERIFY_CONTAINS(exportTo(pathOf("arm.glb")).join('\n'), "IK jumps 1 time");
+        choose("ik.matchIk");
+        QTRY_COMPARE(std::ranges::count(scrubber.reachMarks(), ReachMark::Unmatched, &ReachMark::kind), 0);
     }
 
     void theStrideOnOfferIsTwoOfThePosedSteps_data()
