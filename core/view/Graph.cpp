@@ -5,6 +5,24 @@
 #include <algorithm>
 
 namespace keyarc {
+namespace {
+
+/// Where a key that is neither a pin nor an end goes when its slope grows by `gain`: to the value at which the two
+/// cubics beside it gain the least squared acceleration. Held in place, it would make the shorter one run backwards.
+double rovedValue(const KeyList& keys, int index, double gain)
+{
+    const double value = keys.value(index).x();
+    if (index == 0 || index + 1 == keys.size() || keys.style(index).pin) {
+        return value;
+    }
+    const Eigen::Array2d rates(1 / (keys.frame(index) - keys.frame(index - 1)),
+                               1 / (keys.frame(index + 1) - keys.frame(index)));
+    const double roved = value + gain / 2 * (rates.square()[0] - rates.square()[1]) / rates.cube().sum();
+    const auto [low, high] = std::minmax({keys.value(index - 1).x(), value, keys.value(index + 1).x()});
+    return std::clamp(roved, low, high);
+}
+
+} // namespace
 
 Graph::Graph(Curve curve, EulerOrder order, const Vec3& near, RouteReading route)
     : m_curve(std::move(curve))
@@ -184,6 +202,9 @@ Key Graph::keyWithValues(int index, const Vec3& values, const Vec3& stretch) con
         if (values[speedLine] != m_values[speedLine][index]) {
             key = keyWithSpeed(index, Side::Out, handleAt(m_curve, index, Side::Out).frames, values[speedLine]);
             key.shape.in.value = key.shape.out.value * (key.shape.in.frames / key.shape.out.frames);
+            const double gain =
+                key.shape.out.value.x() / key.shape.out.frames - m_values[speedLine][index] / speedOf(1);
+            key.value.x() = rovedValue(m_curve.keys, index, gain);
         }
         key.value.x() = values.x() == m_values[0][index] ? key.value.x() : values.x() / m_route.length;
     } else if (values != keyValues(index).head<3>()) {

@@ -242,8 +242,11 @@ void addRouteCommands(Commands& commands, Editor& editor)
              .label = "Add Speed Graph",
              .group = 1,
              .help = "Keep the motion, and edit its timing apart from its arc"},
-            [](Document& document, const EditContext& context, NodeId node) {
+            [&editor](Document& document, const EditContext& context, NodeId node) {
+                const bool known = document.clips[context.clip]->animates({node, Property::Progress});
                 separateTiming(document, context.clip, node);
+                emit editor.announced(QString(known ? "It has one already. " : "")
+                                      + "Edit Speed in the curve editor: drag a key to zero to ease it");
             });
     add({.id = "route.pin",
          .label = "Pin Place to Frame…",

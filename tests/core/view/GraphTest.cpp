@@ -79,6 +79,23 @@ private slots:
         QVERIFY(movingSpans(curveOf({{0, 1}, {4, 1}, {8, 3}}, {.tangent = Tangent::CatmullRom})).front().x() == 0);
     }
 
+    void aKeyRovesWithItsSpeedUnlessItIsPinned()
+    {
+        // A steady 1/100 a frame, with a key a tenth of the way along.
+        Curve curve = curveOf({{0, 0}, {10, 0.1}, {100, 1}}, {.tangent = Tangent::Linear});
+        const auto faster = [&] {
+            const Graph graph(curve, EulerOrder::Xyz, Vec3::Zero(), {8, 24});
+            return graph.keyWithValue(1, speedLine, 5 * graph.keyValues(1)[speedLine]);
+        };
+        // It gains 0.04 / 2 × (1/10² - 1/90²) / (1/10³ + 1/90³).
+        const Key roved = faster();
+        COMPARE_NEAR(roved.value.x(), 0.1 + 14.4 / 73, 1e-9);
+        Key pinned = curve.keys.key(1);
+        pinned.shape.pin = 0.1;
+        curve.keys = curve.keys.with(pinned);
+        QCOMPARE(faster().value.x(), 0.1);
+    }
+
     void aQuaternionShowsUnbrokenAnglesAndItsSpeed()
     {
         const Graph graph(spin({Interpolation::Linear}), EulerOrder::Xyz);

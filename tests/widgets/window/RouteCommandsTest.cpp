@@ -46,6 +46,8 @@ private slots:
         choose("route.separate");
         QVERIFY(plotOf({{{1, Property::Progress}}, speedLine}).editable);
         COMPARE_NEAR(distanceFromStart(), 0.0, 0.002);
+        choose("route.separate");
+        VERIFY_CONTAINS(message(), "It has one already");
     }
 
     void keysBecomeAPathAndAreBakedBack()
