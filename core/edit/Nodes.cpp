@@ -267,6 +267,30 @@ void reparent(Document& document, const Pose& pose, std::span<const NodeId> node
     }
 }
 
+bool isAskew(const NodePose& node)
+{
+    const Mat3 rest = node.values.rest().linear();
+    return node.node->type != NodeType::Joint && !node.riding && isInvertible(rest)
+        && degreesBetween(properTurn(rest), Quat::Identity()) > 1e-6;
+}
+
+void alignToParent(Document& document, const Pose& pose, std::span<const NodeId> nodes)
+{
+    if (std::ranges::none_of(nodes, [&](NodeId id) { return isAskew(pose.of(id)); })) {
+        throw Error("The selection’s angles already count from its parent, or from its skeleton or route");
+    }
+    for (const NodeId id : nodes) {
+        if (const NodePose& node = pose.of(id); isAskew(node)) {
+            requireEditable(document, id);
+            // The turn comes off on the node's side, so what undoes the parent's stretch stays.
+            const Eigen::Translation3d place(node.values.vector(Property::Position));
+            transformRest(document, id, Affine::Identity(),
+                          Affine(place * properTurn(node.values.rest().linear()).conjugate() * place.inverse()));
+            countFromParent(document, id);
+        }
+    }
+}
+
 void renameNode(Document& document, NodeId node, const QString& name)
 {
     if (const QString wanted = name.trimmed(); !wanted.isEmpty() && wanted != document.node(node).name) {

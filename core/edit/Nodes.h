@@ -23,6 +23,11 @@ void removeNodes(Document& document, const Pose& pose, std::span<const NodeId> n
 
 /// Keeps the world pose and every key, by writing the rest matrix. Throws Error where that cannot be done.
 void reparent(Document& document, const Pose& pose, std::span<const NodeId> nodes, NodeId parent);
+/// Takes out of each rest matrix the turn that reparenting left there, so that angles count from the parent's axes.
+/// The nodes turn where they stand. Throws Error if none has such a turn.
+void alignToParent(Document& document, const Pose& pose, std::span<const NodeId> nodes);
+/// Whether alignToParent() would turn it. A joint's rest pose is its skeleton's, and is left alone.
+[[nodiscard]] bool isAskew(const NodePose& node);
 
 void renameNode(Document& document, NodeId node, const QString& name);
 

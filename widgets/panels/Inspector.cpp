@@ -1,5 +1,6 @@
 #include "widgets/panels/Inspector.h"
 
+#include "core/edit/Nodes.h"
 #include "widgets/controls/NumberField.h"
 #include "widgets/panels/LatticeRows.h"
 
@@ -182,6 +183,9 @@ void Inspector::refresh()
                              + (isPlanted(m_editor.pose(), nodes.back()) ? " · planted" : ""));
     m_restNote->setVisible(nodes.size() == 1 && !m_folded.contains("Transform")
                            && countsFromElsewhere(m_editor.pose().of(nodes.back())));
+    m_restNote->setText(!nodes.empty() && isAskew(m_editor.pose().of(nodes.back()))
+                            ? "Its axes are turned; see Node ▸ Align to Parent"
+                            : "These count from its rest pose, not its parent");
     std::ranges::for_each(m_rows, &PropertyRow::refresh);
 }
 
@@ -208,7 +212,8 @@ void Inspector::rebuild()
     const auto addHeading = [&](const QString& text) {
         grid->addWidget(makeFold(text), grid->rowCount(), 0, 1, 5, Qt::AlignLeft);
     };
-    m_restNote = new QLabel("These count from its rest pose, and not from its parent");
+    m_restNote = new QLabel;
+    m_restNote->setObjectName("Rest note");
     m_restNote->setToolTip("It kept its place and its keys when its parent changed");
     m_restNote->setProperty("role", "help");
     m_restNote->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);

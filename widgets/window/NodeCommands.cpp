@@ -252,6 +252,16 @@ void NodeCommands::registerArranging()
                                        reparent(state.document, m_editor.pose(), state.selection.nodes, noNode);
                                    }),
                     .enabled = hasNodes});
+    m_commands.add(
+        {.id = "node.align",
+         .label = "Align to Parent",
+         .menu = "Node",
+         .group = 2,
+         .help = "Clear the rest turn, or parent inverse, that it kept when it was parented. It stays in place",
+         .run = editing(
+             "Align to parent",
+             [this](EditorState& state) { alignToParent(state.document, m_editor.pose(), state.selection.nodes); }),
+         .enabled = hasNodes});
 
     const std::tuple<QString, QString, QString, int> moves[] = {{"front", "Bring to Front", "Ctrl+}", INT_MAX},
                                                                 {"raise", "Bring Forward", "Ctrl+]", 1},

@@ -183,6 +183,23 @@ private slots:
         QCOMPARE(undoSteps(), 2);
     }
 
+    void aChildIsSquaredToItsParentWhereItStands()
+    {
+        openScene(R"("nodes": [{"id": "plane", "rotation": [10, 40, 0], "scale": [3, 1, 1], "position": [1, 2, 3]},
+            {"id": "prop", "position": [4, 2, 1]}])");
+        select({"prop", "plane"});
+        choose("node.parent");
+        select({"prop"});
+        VERIFY_CONTAINS(find<QLabel>("Rest note").text(), "Align to Parent");
+        choose("node.align");
+        COMPARE_NEAR(posed("prop").origin(), Vec3(4, 2, 1), 1e-9);
+        COMPARE_NEAR(posed("prop").world.linear(), fromEuler({10, 40, 0}, EulerOrder::Xyz).toRotationMatrix(), 1e-9);
+        choose("node.align");
+        VERIFY_CONTAINS(message(), "already");
+        press(QKeySequence("Ctrl+Z"));
+        COMPARE_NEAR(posed("prop").world.linear(), Mat3::Identity(), 1e-9);
+    }
+
     void theOutlinerRenamesDuplicatesLocksAndDeletes()
     {
         openScene(family);
