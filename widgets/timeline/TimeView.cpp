@@ -50,7 +50,8 @@ TimeView::TimeView(Editor& editor, const SoundTrack& sound)
     connect(&editor, &Editor::documentChanged, this, &TimeView::invalidate);
     connect(&editor, &Editor::selectionChanged, this, &TimeView::invalidate);
     connect(&editor, &Editor::opened, this, &TimeView::cancelDrag);
-    connect(&editor, &Editor::frameChanged, this, [this] { update(QRegion(m_playhead) + playheadStrip()); });
+    connect(&editor, &Editor::frameChanged, this,
+            [this] { update(QRegion(m_playhead) + playheadStrip() + QRect(0, 0, width(), rulerHeight)); });
     connect(&editor, &Editor::modesChanged, this, qOverload<>(&QWidget::update));
 }
 
@@ -159,7 +160,6 @@ void TimeView::paintRuler(QPainter& painter) const
 {
     painter.fillRect(0, 0, width(), rulerHeight, colors::window);
     m_guides.paintPreview(painter, rulerHeight);
-    painter.setPen(colors::dimText);
     const double step = tickStep();
     const double minor = m_time.scale >= 6 ? std::min(step, 1.0) : step;
     for (auto tick = std::llround(m_time.numberAt(0) / minor); m_time.pixelOf(tick * minor) < width() + 30; ++tick) {
@@ -167,8 +167,19 @@ void TimeView::paintRuler(QPainter& painter) const
         const bool major = tick % std::llround(step / minor) == 0;
         painter.fillRect(QRectF(x, rulerHeight - (major ? 5 : 3), 1, major ? 5 : 3),
                          colors::line.lighter(major ? 150 : 110));
-        if (major && x > 8) {
-            painter.drawText(QRectF(x - 40, 0, 81, rulerHeight - 4), Qt::AlignCenter, formatNumber(tick * minor, 2));
+    }
+}
+
+void TimeView::paintNumbers(QPainter& painter, const QRectF& flag) const
+{
+    painter.setPen(colors::dimText);
+    const double step = tickStep();
+    for (auto tick = std::llround(m_time.numberAt(0) / step); m_time.pixelOf(tick * step) < width() + 30; ++tick) {
+        const double x = std::floor(m_time.pixelOf(tick * step));
+        const QString text = formatNumber(tick * step, 2);
+        // One that peeped out from the flag would read as part of the frame.
+        if (x > 8 && std::abs(x - flag.center().x()) > (flag.width() + fontMetrics().horizontalAdvance(text)) / 2 + 1) {
+            painter.drawText(QRectF(x - 40, 0, 81, rulerHeight - 4), Qt::AlignCenter, text);
         }
     }
 }
@@ -185,6 +196,7 @@ void TimeView::paintPlayhead(QPainter& painter) const
     const QString text = formatNumber(m_editor.frame(), 2);
     const double half = std::min(fontMetrics().horizontalAdvance(text) / 2.0 + 6, 43.0);
     const QRectF flag(x + 0.5 - half, 1, 2 * half, rulerHeight - 4);
+    paintNumbers(painter, flag);
     painter.fillRect(QRectF(x - 0.25, 4, 1.5, height()), color);
     painter.setPen(Qt::NoPen);
     painter.setBrush(color);

@@ -50,6 +50,7 @@ protected:
 private:
     void paintBackground(QPainter& painter) const;
     void paintRuler(QPainter& painter) const;
+    void paintNumbers(QPainter& painter, const QRectF& flag) const;
     void paintPlayhead(QPainter& painter) const;
     [[nodiscard]] QRect playheadStrip() const;
     [[nodiscard]] double tickStep() const;

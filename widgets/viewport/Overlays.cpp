@@ -217,8 +217,11 @@ void paintFrame(QPainter& painter, const Box2& frame, const Vec2& size)
 
 void paintCompass(QPainter& painter, const Camera& camera)
 {
-    const Vec2 centre(38, camera.size.y() - 38);
+    const Vec2 centre(43, camera.size.y() - 43);
     const Mat3 seen = camera.toWorld.linear().transpose();
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(colors::faded(colors::well, 0.45)); // For a pale scene.
+    painter.drawEllipse(toPoint(centre), 35, 35);
     for (int axis = 0; axis < 3; ++axis) {
         const Vec2 along(seen(0, axis), -seen(1, axis));
         if (along.norm() > 0.2) {

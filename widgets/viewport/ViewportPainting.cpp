@@ -102,11 +102,13 @@ void Viewport::paintOverlays(QPainter& painter)
     const QRectF inside = QRectF(rect()).adjusted(16, 12, -16, -12);
     const QString grid =
         m_options.grid ? "   ·   grid " + formatNumber(m_navigator.grid(pose, extent()).step, 6) : QString();
-    overlays::paintCaption(painter, inside, Qt::AlignLeft | Qt::AlignTop, m_navigator.title(pose) + grid,
-                           colors::dimText.lighter(120));
+    // One under another, since a narrow view has no room for them side by side.
+    auto caption = [&, room = inside](const QString& text, const QColor& color) mutable {
+        room.setTop(overlays::paintCaption(painter, room, Qt::AlignLeft | Qt::AlignTop, text, color).bottom() + 10);
+    };
+    caption(m_navigator.title(pose) + grid, colors::dimText.lighter(120));
     if (const QString trails = m_trails.caption(); !trails.isEmpty()) {
-        overlays::paintCaption(painter, inside.adjusted(0, fontMetrics().height() + 12, 0, 0),
-                               Qt::AlignLeft | Qt::AlignTop, trails, colors::dimText.lighter(120));
+        caption(trails, colors::dimText.lighter(120));
     }
     const bool bare =
         std::ranges::all_of(pose.nodes, [](const NodePose& node) { return node.node->type == NodeType::Camera; });
@@ -119,15 +121,14 @@ void Viewport::paintOverlays(QPainter& painter)
         overlays::paintBrush(painter, pointer().position, m_options.brush.radius);
     }
     if (m_editor.isResting()) {
-        overlays::paintCaption(painter, inside, Qt::AlignHCenter | Qt::AlignTop, "Editing the rest pose",
-                               colors::accent.lighter(125));
+        caption("Editing the rest pose", colors::accent.lighter(125));
         painter.setPen(QPen(colors::accent, 4));
         painter.setBrush(Qt::NoBrush);
         painter.drawRect(rect());
     } else if (m_editor.layer() != baseLayer) {
         const QString name =
             fontMetrics().elidedText(m_editor.clip().layer(m_editor.layer()).name, Qt::ElideRight, 200);
-        overlays::paintCaption(painter, inside, Qt::AlignHCenter | Qt::AlignTop, "Keys go on " + name, colors::marker);
+        caption("Keys go on " + name, colors::marker);
     }
     if (m_editor.autoKey() && !m_editor.isResting()) {
         overlays::paintCaption(painter, inside, Qt::AlignRight | Qt::AlignTop, "● Auto-key",
