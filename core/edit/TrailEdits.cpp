@@ -307,7 +307,7 @@ private:
 TrailHold::TrailHold(const Document& document, const EditContext& context, NodeId traced, TrailSpace seenIn,
                      const TrailGrip& held, const Camera& view)
     : part(trailExcerpt(document, context.clip, traced, seenIn))
-    , drivers(driversOf(document, context.clip, context.layer, traced, seenIn))
+    , drivers(driversOf(document, context.clip, context.layer, traced, seenIn, context.frame))
     , node(traced)
     , space(seenIn)
     , grip(held)

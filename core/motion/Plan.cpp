@@ -139,7 +139,7 @@ void Plan::prepareControls()
             }
         }
     }
-    if (!m_clip->plants.empty() && m_clip->cycle && source.find(m_clip->cycle->root)) {
+    if (m_clip->cycle && source.find(m_clip->cycle->root)) {
         const Pose start = evaluate(m_clip->start);
         m_travel = start.positionSpace(start.of(m_clip->cycle->root)) * m_clip->cycle->stride;
     }
@@ -254,6 +254,7 @@ void Plan::evaluateInto(Pose& pose, double frame, double time, const AddressValu
     }
     pose.frame = time;
     pose.exposed = frame;
+    pose.travelled = m_clip->period() > 0 ? Vec3(m_travel * (time - m_clip->start) / m_clip->period()) : Vec3::Zero();
     play(pose, changes);
     if (changes && !changes->empty()) {
         // They may touch anything.

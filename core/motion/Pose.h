@@ -69,7 +69,8 @@ struct NodePose {
 struct Pose {
     std::shared_ptr<const Document> document;
     double frame = 0;
-    double exposed = 0; ///< The frame at which steps and cuts are read. It differs only inside a shutter.
+    double exposed = 0;            ///< The frame at which steps and cuts are read. It differs only inside a shutter.
+    Vec3 travelled = Vec3::Zero(); ///< In the world, how far a cycle's stride has come since its start.
     PropertyValues scene{Owner::Scene};
     std::vector<NodePose> nodes;              ///< In the document's order.
     std::shared_ptr<const PoseLayout> layout; ///< Set while all that does not move is as this layout has it.

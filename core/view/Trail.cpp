@@ -4,6 +4,7 @@
 #include "core/motion/Links.h"
 #include "core/motion/Looping.h"
 #include "core/motion/Surface.h"
+#include "core/motion/Track.h"
 #include "core/view/Camera.h"
 
 #include <ranges>
@@ -87,6 +88,8 @@ Affine trailToWorld(const Pose& pose, NodeId node, TrailSpace space)
     Affine toWorld = Affine::Identity();
     if (const int parent = pose.of(node).parent; space == TrailSpace::Parent && parent >= 0) {
         toWorld = pose.nodes[parent].world;
+    } else if (space == TrailSpace::InPlace) {
+        toWorld.translate(pose.travelled);
     } else if (const NodePose* seeing = space == TrailSpace::Camera ? pose.camera() : nullptr) {
         const Camera camera = cameraOf(*seeing, Vec2::Ones());
         toWorld = camera.toWorld * Eigen::Scaling(camera.height, camera.height, 1.0);
@@ -102,6 +105,9 @@ Document trailExcerpt(const Document& document, int clip, NodeId node, TrailSpac
     if (traced.skin && traced.tracedVertex() >= 0) {
         std::ranges::copy(traced.skin->joints, std::back_inserter(nodes));
     }
+    if (const auto& cycle = document.clips[clip]->cycle; space == TrailSpace::InPlace && cycle) {
+        nodes.push_back(cycle->root);
+    }
     for (const Shared<Node>& other :
          space == TrailSpace::Camera ? std::span(document.nodes) : std::span<const Shared<Node>>()) {
         if (other->type == NodeType::Camera) {
@@ -111,7 +117,8 @@ Document trailExcerpt(const Document& document, int clip, NodeId node, TrailSpac
     return excerpt(document, clip, nodes);
 }
 
-std::vector<ChannelId> driversOf(const Document& document, int clipIndex, int layer, NodeId node, TrailSpace space)
+std::vector<ChannelId> driversOf(const Document& document, int clipIndex, int layer, NodeId node, TrailSpace space,
+                                 double frame)
 {
     const Clip& clip = *document.clips[clipIndex];
     if (fixedValue(document, clip, {node, Property::RoutePath}).x() != noNode) {
@@ -119,7 +126,7 @@ std::vector<ChannelId> driversOf(const Document& document, int clipIndex, int la
     }
     const NodeId target = linkOf(document, clip, node, Property::IkTarget);
     if (const Address blend{node, Property::IkBlend}; target != noNode && !chainAbove(document, clip, node, 1).empty()
-        && (clip.animates(blend) || fixedValue(document, clip, blend).x() > 0)) {
+        && playedValue(document, clip, blend, frame).x() > 0) {
         if (std::vector<ChannelId> pulling = channelsOn(clip, layer, target, {Property::Position}); !pulling.empty()) {
             return pulling;
         }

@@ -4,7 +4,8 @@
 
 namespace keyarc {
 
-enum class TrailSpace { World, Parent, Camera };
+/// InPlace is the world without a cycle's travel.
+enum class TrailSpace { World, Parent, Camera, InPlace };
 
 /// From the space in which a node's trail is kept, to the world. The camera's includes its zoom.
 [[nodiscard]] Affine trailToWorld(const Pose& pose, NodeId node, TrailSpace space);
@@ -13,10 +14,10 @@ enum class TrailSpace { World, Parent, Camera };
 [[nodiscard]] Document trailExcerpt(const Document& document, int clip, NodeId node, TrailSpace space);
 
 /// The channels on a layer that shape the node's arc: its progress on a path; its IK target's position, if that is
-/// keyed; its own, if that moves; or else the rotations above it, up to where the chain branches. In its parent's
-/// space, nothing above it counts.
+/// keyed and poses it at `frame`; its own, if that moves; or else the rotations above it, up to where the chain
+/// branches. In its parent's space, nothing above it counts.
 [[nodiscard]] std::vector<ChannelId> driversOf(const Document& document, int clip, int layer, NodeId node,
-                                               TrailSpace space);
+                                               TrailSpace space, double frame = 0);
 
 /// Something on a trail that can be dragged.
 struct TrailGrip {

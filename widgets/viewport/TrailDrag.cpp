@@ -14,7 +14,8 @@ namespace {
 KeySelection keysAround(const Editor& editor, const Trails::Hit& hit, TrailSpace space)
 {
     KeySelection keys;
-    for (const ChannelId& id : driversOf(editor.document(), editor.clipIndex(), editor.layer(), hit.node, space)) {
+    for (const ChannelId& id :
+         driversOf(editor.document(), editor.clipIndex(), editor.layer(), hit.node, space, editor.frame())) {
         if (!isEditable(editor.document(), editor.clipIndex(), id)) {
             continue;
         }

@@ -44,7 +44,8 @@ const std::vector<Trails::Shown>& Trails::shown() const
     std::vector<Shown> all;
     for (const NodeId id : tracedNodes()) {
         Document part = trailExcerpt(document, m_editor.clipIndex(), id, space);
-        std::vector<ChannelId> drivers = driversOf(document, m_editor.clipIndex(), m_editor.layer(), id, space);
+        std::vector<ChannelId> drivers =
+            driversOf(document, m_editor.clipIndex(), m_editor.layer(), id, space, m_editor.frame());
         const auto waves = [](const Shared<Node>& node) { return isWaving(node->values); };
         if (part.clips.front()->channels.empty() && std::ranges::none_of(part.nodes, waves)) {
             continue;
@@ -103,14 +104,16 @@ std::optional<Vec2> Trails::pixelOf(const Hit& hit, const Camera& camera) const
 std::optional<Trails::Hit> Trails::hitAt(const Camera& camera, const Vec2& pixel, NodeId eye) const
 {
     std::optional<Hit> best;
-    double nearest = 5.5; // Pixels.
+    constexpr double keyReach = 8.5; // Pixels.
+    double nearest = 5.5;
     for (const Shown& one : shown()) {
         const Affine toWorld = trailToWorld(m_editor.pose(), one.trail.node, one.space);
         for (const auto* marks : {&one.trail.dots, &one.handles}) {
             for (const auto& [grip, point] : *marks) {
-                const double bonus = grip.handle ? 2 : 3 * int(grip.isKey);
-                const double cost = (camera.project(toWorld * point).value_or(Vec2::Constant(1e9)) - pixel).norm()
-                    - bonus + 1e-4 * std::abs(grip.frame - m_editor.frame());
+                // Dots crowd round a key where the motion is slow, so any key or handle in reach wins over them.
+                const double pixels = (camera.project(toWorld * point).value_or(Vec2::Constant(1e9)) - pixel).norm();
+                const double cost = pixels - ((grip.isKey || grip.handle) && pixels < keyReach ? keyReach : 0)
+                    + 1e-4 * std::abs(grip.frame - m_editor.frame());
                 if (cost < nearest && one.trail.node != eye) {
                     nearest = cost;
                     best = {one.trail.node, grip};
@@ -130,6 +133,10 @@ QString Trails::caption() const
 {
     if (m_options.trailSpace == TrailSpace::World || shown().empty()) {
         return {};
+    }
+    if (m_options.trailSpace == TrailSpace::InPlace) {
+        const auto& cycle = m_editor.clip().cycle;
+        return cycle && cycle->root != noNode ? "Trails in place" : "Trails in world space, since no cycle travels";
     }
     if (m_options.trailSpace == TrailSpace::Camera) {
         return m_editor.pose().camera() ? "Trails in camera space" : "Trails in world space, since there is no camera";

@@ -260,11 +260,12 @@ void ViewportPanel::addTrailCommands()
                .keys = {"Shift+T"},
                .help = "The arcs of the selection, with a dot a frame. Drag them to edit the motion"},
               m_options.trails);
-    const QStringList spaces{"World", "Parent", "Camera"};
+    const QStringList spaces{"World", "Parent", "Camera", "Place"};
     for (int index = 0; index < spaces.size(); ++index) {
         const auto space = static_cast<TrailSpace>(index);
         m_commands.add({.id = "trails." + spaces[index].toLower(),
-                        .label = "In " + spaces[index] + " Space",
+                        .label = space == TrailSpace::InPlace ? "In Place, without a Cycle’s Travel"
+                                                              : "In " + spaces[index] + " Space",
                         .menu = "View/Trails",
                         .group = 3,
                         .run =

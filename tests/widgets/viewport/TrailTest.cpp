@@ -268,6 +268,31 @@ private slots:
         QCOMPARE(scroll.value(), 40);
     }
 
+    void aTravellingCycleIsTracedInPlace()
+    {
+        openScene(R"("nodes": [{"id": "body"}, {"id": "hand", "parent": "body"}], "clips": [{"start": 0, "end": 24,
+            "cycle": {"root": "body", "stride": [4, 0, 0]}, "channels": [)"
+                  + channel("hand", "position.y", 0, 1, 0) + "]}]");
+        select({"hand"});
+        editor().setFrame(6);
+        choose("trails.place");
+        // All of it stands where the body is now, a quarter of the stride along.
+        COMPARE_NEAR(at("hand", {12, true}), pixelOf({1, 1, 0}), 1e-6);
+        COMPARE_NEAR(at("hand", {24, true}), pixelOf({1, 0, 0}), 1e-6);
+    }
+
+    void aNearMissOfAKeyTakesItAndNotADot()
+    {
+        show("ball", "world");
+        view().navigate(
+            [&](Navigator& navigator) { navigator.frame({Vec3::Constant(-12), Vec3::Constant(12)}, view().extent()); });
+        const Vec2 apex = at("ball", {12, true});
+        const Vec2 beside = at("ball", {13});
+        QVERIFY((beside - apex).norm() > 3 && (beside - apex).norm() < 8);
+        click(view(), beside);
+        QCOMPARE(editor().frame(), 12.0);
+    }
+
     void aTipOutOfReachSaysSoAndEscapeRestores()
     {
         show("tip", "world");
