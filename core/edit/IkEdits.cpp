@@ -257,6 +257,13 @@ AddedIk addIk(Document& document, const EditContext& context, NodeId tip, const 
         settleRoutes(document, Document(document)); // The target must have a cycle's stride before it is judged.
         added.error = changeOf(poses.plan, Plan(excerpt(document, clip, {tip}), 0), chainOf(limb), progress);
         added.error.keys = keys;
+    } else if (document.clips[clip]->cycle) {
+        // By this frame the controls have gained a share of the stride, on top of their fixed places.
+        settleRoutes(document, Document(document));
+        for (const auto& [address, value] : values) {
+            const Value gained = playedValue(document, *document.clips[clip], address, context.frame) - value;
+            document.clips[clip].edit().fixed[address] = value - gained;
+        }
     }
     return added;
 }

@@ -68,6 +68,20 @@ void setTangent(Document& document, int clip, KeySelection& selection, Tangent t
     });
 }
 
+bool isBlockedOut(const Clip& clip)
+{
+    bool moves = false;
+    for (const auto& [id, channel] : clip.channels) {
+        if (const KeyList& keys = channel.curve.keys; keys.size() > 1 && infoOf(id.address.property).isTransform()) {
+            if (!keys.hasOnly(Interpolation::Step)) {
+                return false;
+            }
+            moves = true;
+        }
+    }
+    return moves;
+}
+
 void setInterpolation(Document& document, int clip, KeySelection& selection, Interpolation interpolation)
 {
     // When a whole character is splined, a switch between FK and IK may blend over one frame, but no more.

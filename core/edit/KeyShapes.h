@@ -5,6 +5,9 @@
 /// The interpolation, tangents and handles of selected keys.
 namespace keyarc {
 
+/// Whether the clip moves things, and only from one stepped pose to the next.
+[[nodiscard]] bool isBlockedOut(const Clip& clip);
+
 void changeShapes(Document& document, int clip, KeySelection& selection, const std::function<void(KeyShape&)>& change);
 
 /// Free keeps the curve as it is, with handles where the old tangent had them. Contact makes the segments on both

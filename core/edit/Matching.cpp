@@ -87,6 +87,39 @@ bool isMatched(const Document& document, const EditContext& context, const Limb&
         <= within;
 }
 
+/// Whether FK and IK both hold one stepped pose over this frame. A key here would become a hitch once they are splined.
+bool isHeldOnBothSides(const Document& document, const EditContext& context, const Limb& limb)
+{
+    const Clip& clip = *document.clips[context.clip];
+    std::vector<NodeId> nodes = chainOf(limb);
+    nodes.insert(nodes.end(), {limb.target, limb.pole == noNode ? limb.target : limb.pole});
+    const auto holds = [&](const ChannelId& id) {
+        return !infoOf(id.address.property).isTransform() || clip.channel(id)->curve.keys.hasOnly(Interpolation::Step);
+    };
+    const auto turnAt = [&](double blend) {
+        const Pose pose = limbPose(document, context, limb, blend);
+        return pose.worldTurn(pose.of(limb.tip));
+    };
+    return !clip.unkeyedAt(context.frame) && !channelsOf(clip, {&limb.target, 1}).empty()
+        && !channelsOf(clip, limb.joints).empty() && std::ranges::all_of(channelsOf(clip, nodes), holds)
+        && isMatched(document, context, limb, noticedGap / 10) && degreesBetween(turnAt(0), turnAt(1)) < 0.1;
+}
+
+/// The side that hands over is keyed too, so that later keys on it cannot undo the match.
+void keyBothSides(Document& document, const EditContext& context, const Pose& pose, const Limb& limb, bool toIk)
+{
+    if (toIk) {
+        keyControls(document, context, pose, limb);
+    } else {
+        // The side to which a long chain bends is read from its keys, which are about to change.
+        const bool keepsPole = limb.pole != noNode && limb.joints.size() == 2;
+        const Match own{pose.of(limb.target).rigged(),
+                        keepsPole ? pose.of(limb.pole).rigged() : matchIn(pose, limb).pole};
+        keyValues(document, context, valuesOf(document, context, limb, own));
+    }
+    keyJoints(document, context, pose, limb);
+}
+
 /// Later keys that only held the old blend take the new one, or they would switch back.
 void keyBlend(Document& document, const EditContext& context, const Limb& limb, double blend)
 {
@@ -240,18 +273,10 @@ double switchBlend(Document& document, const EditContext& context, const Limb& l
     const Document before = document;
     const Pose pose = limbPose(document, context, limb);
     const double blend = pose.of(limb.tip).values.number(Property::IkBlend);
-    // The side that hands over is keyed too, so that later keys on it cannot undo the match.
     const bool toIk = blend < 0.5;
-    if (toIk) {
-        keyControls(document, context, pose, limb);
-    } else {
-        // The side to which a long chain bends is read from its keys, which are about to change.
-        const bool keepsPole = limb.pole != noNode && limb.joints.size() == 2;
-        const Match own{pose.of(limb.target).rigged(),
-                        keepsPole ? pose.of(limb.pole).rigged() : matchIn(pose, limb).pole};
-        keyValues(document, context, valuesOf(document, context, limb, own));
+    if (!isHeldOnBothSides(document, context, limb)) {
+        keyBothSides(document, context, pose, limb, toIk);
     }
-    keyJoints(document, context, pose, limb);
     keyBlend(document, context, limb, toIk ? 1 : 0);
     keepLaterPoses(document, before, context, limb, toIk);
     matchOtherSwitches(document, before, context, limb);

@@ -127,6 +127,15 @@ std::vector<NodeId> nodesAt(const Pose& pose, const Camera& camera, const Vec2& 
         }
     }
     std::ranges::stable_sort(markers, {}, &Hit::first);
+    // Of two that lie over each other, as feet do from the side, the nearer comes first.
+    const auto front = std::ranges::min_element(markers, {}, [&](const Hit& hit) {
+        const Hit& best = markers.front();
+        const bool rivals = hit.first < best.first + 1.5 && hit.second->node->type == best.second->node->type
+            && !pose.document->isWithin(hit.second->node->id, best.second->node->id)
+            && !pose.document->isWithin(best.second->node->id, hit.second->node->id);
+        return rivals || &hit == &best ? camera.depthOf(hit.second->origin()) : HUGE_VAL;
+    });
+    std::rotate(markers.begin(), front, front + int(!markers.empty()));
 
     const Ray ray = camera.rayThrough(pixel);
     std::vector<Hit> surfaces;

@@ -4,6 +4,7 @@
 #include "core/base/Limits.h"
 #include "core/base/Numbers.h"
 #include "core/edit/Character.h"
+#include "core/edit/KeyShapes.h"
 #include "core/edit/RestPose.h"
 #include "core/edit/Settling.h"
 #include "core/motion/Excerpt.h"
@@ -93,7 +94,8 @@ void Editor::open(Document document)
 {
     m_gesture.reset();
     m_history.clear();
-    m_resting = m_autoKey = m_stepping = false;
+    m_resting = m_autoKey = false;
+    m_stepping = isBlockedOut(*document.clips.front());
     m_frame = document.clips.front()->start;
     settleRoutes(document, Document(document));
     restore({std::move(document)});

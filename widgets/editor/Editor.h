@@ -62,7 +62,7 @@ public:
     /// What the pose shows in place of the keyed motion.
     [[nodiscard]] AddressValues poseChanges() const;
 
-    /// Starts afresh, with no history, auto-key or stepped keying.
+    /// Starts afresh, with no history or auto-key. New keys step if the first clip is only stepped poses.
     void open(Document document);
 
     /// One undo step, if the document changes. An Error from `change` is announced, and nothing changes.

@@ -59,19 +59,17 @@ LiveTool addIkTool(const Editor& editor)
         !excerpt(editor.document(), editor.clipIndex(), editor.selection().nodes).clips.front()->channels.empty();
     const bool straight = limb.joints.size() == 2 && shinOver(editor.document(), tip) == noNode
         && !guessBend(editor.document(), editor.pose(), limb).certain;
-    QStringList starts{moves ? "IK, holding this pose" : "IK", "FK, until it is switched"};
-    if (moves) {
-        starts << "IK, with its motion baked";
-    }
     LiveTool tool{
         "Add IK",
         QString("Makes a target and a pole that hold the present pose, in the clip “%1”. Other clips stay as they are.")
             .arg(editor.clip().name.left(60)),
         {{"Bones", 2, {.step = 0.05, .decimals = 0, .minimum = 1, .maximum = limits::chainBones}},
-         {.label = "Start in", .value = moves ? 2.0 : 0.0, .choices = starts}},
-        [straight](EditorState& state, const EditContext& context, const ToolValues& values, Progress& progress) {
-            const IkOptions options{static_cast<int>(values[0]), values[1] == 2, straight && values.back() != 0};
-            const bool staysInFk = values[1] == 1;
+         {.label = "Stay in FK until it is switched", .isSwitch = true}},
+        [moves, straight](EditorState& state, const EditContext& context, const ToolValues& values,
+                          Progress& progress) {
+            const IkOptions options{static_cast<int>(values[0]), moves && values[2] != 0,
+                                    straight && values.back() != 0};
+            const bool staysInFk = values[1] != 0;
             RouteError error;
             QString report;
             requireEnds(state.document, state.selection.nodes);
@@ -89,6 +87,9 @@ LiveTool addIkTool(const Editor& editor)
             }
             return options.bakes ? report + '\n' + bakeText(error) : report;
         }};
+    if (moves) {
+        tool.fields.push_back({.label = "Bake the present motion onto the target", .value = 1, .isSwitch = true});
+    }
     if (straight) {
         tool.fields.push_back({.label = "Bend the other way", .isSwitch = true});
     }

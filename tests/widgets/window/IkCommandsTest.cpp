@@ -1,7 +1,6 @@
 #include "tests/support/WindowDriver.h"
 #include "widgets/timeline/Scrubber.h"
 
-#include <QComboBox>
 #include <ranges>
 
 using namespace keyarc;
@@ -64,30 +63,69 @@ private slots:
         }
     }
 
-    void aLimbStartsAsTheDialogSays_data()
+    void aLimbThatStaysInFkIsBakedToo()
     {
-        QTest::addColumn<int>("choice");
-        QTest::addColumn<double>("blend");
-        QTest::addColumn<bool>("keepsMoving");
-        QTest::newRow("holding") << 0 << 1.0 << false;
-        QTest::newRow("in FK") << 1 << 0.0 << true;
-        QTest::newRow("baked") << 2 << 1.0 << true;
+        openArm();
+        const Vec3 swung = placeAt("Hand L", 12);
+        useTool("ik.add", {}, [this] { click(find("Stay in FK until it is switched"), {8, 8}); });
+        QCOMPARE(posed("Hand L").reach()->blend, 0.0);
+        COMPARE_NEAR(placeAt("Hand L target", 12), swung, 1e-3);
     }
 
-    void aLimbStartsAsTheDialogSays()
+    void aTargetAddedPartWayThroughATravellingCycleIsOnItsHand()
     {
-        QFETCH(int, choice);
-        QFETCH(double, blend);
-        QFETCH(bool, keepsMoving);
+        openScene(biped({}, R"({"start": 0, "end": 24, "cycle": {"root": "Hips", "stride": [0, 0, 1]}})"));
+        typeInto("Frame", "6");
+        select({"Hand L"});
+        useTool("ik.add");
+        COMPARE_NEAR(placeAt("Hand L target", 6), Vec3(0.8, 1.5, 0.25), 1e-6);
+    }
+
+    void aSwitchDuringAHoldLeavesNoHitch()
+    {
+        openScene(
+            biped({}, R"({"start": 0, "end": 24, "channels": [{"node": "Elbow L", "property": "rotation.y", "keys": [
+            {"frame": 0, "value": -30, "interpolation": "step"}, {"frame": 24, "value": -54, "interpolation": "step"}]}]})"));
+        QVERIFY(editor().isStepping());
+        select({"Hand L"});
+        useTool("ik.add");
+        typeInto("Frame", "12");
+        press(QKeySequence("Shift+I"));
+        choose("select.character");
+        enter(curves());
+        press(QKeySequence("Ctrl+A"));
+        clickButton("interpolation.linear");
+        // Half-way, the elbow is at 42°. IK takes the chord of that arc, which is 0.0066 inside it.
+        const double bend = toRadians(42);
+        COMPARE_NEAR(placeAt("Hand L", 12), Vec3(0.5 + 0.3 * std::cos(bend), 1.5, 0.3 * std::sin(bend)), 0.01);
+        COMPARE_NEAR(placeAt("Hand L", 12 - 1e-5), placeAt("Hand L", 12), 1e-4);
+    }
+
+    void aTrailShowsTheKeysOfTheSideThatPoses()
+    {
         openArm();
-        const Vec3 expected = placeAt("Hand L", keepsMoving ? 12 : 0);
-        useTool("ik.add", {}, [&] {
-            for (int step = choice; step < 2; ++step) {
-                QTest::keyClick(&find<QComboBox>("Start in"), Qt::Key_Up);
-            }
-        });
-        QCOMPARE(posed("Hand L").reach()->blend, blend);
-        COMPARE_NEAR(placeAt("Hand L", 12), expected, 1e-3);
+        useTool("ik.add");
+        typeInto("Frame", "8");
+        press(QKeySequence("Shift+I"));
+        select({"Hand L"});
+        clickButton("view.trails");
+        const auto driver = [this] {
+            return document().node(window().viewports().trails().shown().at(0).trail.drivers.at(0).address.owner).name;
+        };
+        QCOMPARE(driver(), "Elbow L");
+        typeInto("Frame", "4");
+        QCOMPARE(driver(), "Hand L target");
+    }
+
+    void aClickTakesTheNearerOfTwoFeet()
+    {
+        addIk({"Ankle L", "Ankle R"});
+        for (const auto& [keys, nearer] : {std::pair("3", "Ankle L target"), std::pair("Ctrl+3", "Ankle R target")}) {
+            select({});
+            press(QKeySequence(keys));
+            click(view(), pixelOf(posed("Ankle L").origin()));
+            QCOMPARE(editor().selection().active(), idOf(document(), nearer));
+        }
     }
 
     void aSwitchThatIsSpoiledIsMarkedAndReported()
