@@ -163,6 +163,13 @@ void attachToPath(Document& document, const EditContext& context, NodeId node, N
     resetInClip(document, clip, node, Property::Progress);
     std::ranges::for_each(rotations, [&](Property property) { resetInClip(document, clip, node, property); });
     faceAlongRoute(document, clip, node);
+    // A cone or a cylinder that was laid on its side flies so, with its old top first.
+    const Vec3 top = pose.worldTurn(pose.of(node)).conjugate() * Vec3::UnitY();
+    if (int axis = 0; !flat && document.node(node).type != NodeType::Camera && top.cwiseAbs().maxCoeff(&axis) > 0.9
+        && axis != 1 && pose.of(node).values.choice<int>(Property::Up) == 1) {
+        store(document, clip, node, Property::Up, top[axis] > 0 ? axis : axis + 3);
+        store(document, clip, node, Property::Forward, 1);
+    }
     setConstantSpeed(document, clip, node);
 }
 

@@ -50,6 +50,16 @@ private slots:
         VERIFY_CONTAINS(message(), "It has one already");
     }
 
+    void aConeThatWasLaidDownFliesPointFirst()
+    {
+        openScene(R"("nodes": [{"id": "cone", "type": "cone", "rotation": [90, 0, 0]},
+            {"id": "road", "type": "path", "points": [[0, 0, 0], [5, 0, 0]]}])");
+        select({"cone"});
+        choose("route.attach");
+        COMPARE_NEAR(posed("cone").world.linear().col(1), Vec3::UnitX(), 1e-9);
+        COMPARE_NEAR(posed("cone").world.linear().col(2), -Vec3::UnitY(), 1e-9);
+    }
+
     void keysBecomeAPathAndAreBakedBack()
     {
         useTool("route.toPath");
