@@ -13,11 +13,12 @@ namespace keyarc {
 namespace {
 
 constexpr auto scopeProperty = "commandScope";
+constexpr auto pointedScopeProperty = "pointedCommandScope";
 
-QString focusedScope()
+QString scopeAround(const QWidget* inner, const char* property)
 {
-    for (const QWidget* widget = QApplication::focusWidget(); widget != nullptr; widget = widget->parentWidget()) {
-        if (const QVariant scope = widget->property(scopeProperty); scope.isValid()) {
+    for (const QWidget* widget = inner; widget != nullptr; widget = widget->parentWidget()) {
+        if (const QVariant scope = widget->property(property); scope.isValid()) {
             return scope.toString();
         }
     }
@@ -103,7 +104,9 @@ void Commands::run(const QString& id)
 
 void Commands::press(const QKeySequence& keys)
 {
-    for (const QString& scope : {focusedScope(), QString()}) {
+    const QString focused = scopeAround(QApplication::focusWidget(), scopeProperty);
+    const QString pointed = scopeAround(QApplication::widgetAt(QCursor::pos()), pointedScopeProperty);
+    for (const QString& scope : {pointed.isEmpty() ? focused : pointed, focused, QString()}) {
         for (const Command& command : m_commands) {
             if (command.scope == scope && m_keymap.keysOf(command).contains(keys)) {
                 run(command.id);
@@ -164,6 +167,11 @@ void Commands::refresh()
 void Commands::setScope(QWidget& panel, const QString& scope)
 {
     panel.setProperty(scopeProperty, scope);
+}
+
+void Commands::setPointedScope(QWidget& panel, const QString& scope)
+{
+    panel.setProperty(pointedScopeProperty, scope);
 }
 
 } // namespace keyarc

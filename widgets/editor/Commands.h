@@ -38,6 +38,8 @@ public:
     void setBlocker(std::function<bool()> blocked) { m_blocked = std::move(blocked); }
 
     static void setScope(QWidget& panel, const QString& scope);
+    /// For a panel that leaves the focus where it is: its commands come first while the mouse is over it.
+    static void setPointedScope(QWidget& panel, const QString& scope);
 
 signals:
     void aboutToRun(const QString& id);

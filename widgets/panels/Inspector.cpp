@@ -4,6 +4,7 @@
 #include "widgets/controls/NumberField.h"
 #include "widgets/panels/LatticeRows.h"
 
+#include <QApplication>
 #include <QScrollBar>
 #include <QToolButton>
 #include <ranges>
@@ -30,7 +31,7 @@ bool countsFromElsewhere(const NodePose& node)
 
 } // namespace
 
-Inspector::Inspector(Editor& editor)
+Inspector::Inspector(Editor& editor, Commands& commands)
     : m_editor(editor)
 {
     setWidgetResizable(true);
@@ -45,6 +46,26 @@ Inspector::Inspector(Editor& editor)
     connect(&editor, &Editor::poseChanged, this, &Inspector::refresh);
     connect(&editor, &Editor::selectionChanged, this, &Inspector::refresh);
     connect(&editor, &Editor::gestureEnded, this, &Inspector::refresh);
+    addKeyCommands(commands);
+}
+
+void Inspector::addKeyCommands(Commands& commands)
+{
+    Commands::setPointedScope(*this, "inspector");
+    for (const bool sets : {true, false}) {
+        const auto run = [this, &commands, sets] {
+            const auto row =
+                std::ranges::find_if(m_rows, [](const PropertyRow* at) { return at->isKeyableAt(QCursor::pos()); });
+            isAncestorOf(QApplication::widgetAt(QCursor::pos())) && row != m_rows.end()
+                ? (*row)->setKeyed(sets)
+                : commands.run(sets ? "key.set" : "key.remove");
+        };
+        commands.add({.id = sets ? "inspector.setKey" : "inspector.removeKey",
+                      .label = sets ? "Key the Row under the Mouse" : "Unkey the Row under the Mouse",
+                      .blender = {{sets ? "I" : "Alt+I"}},
+                      .run = run,
+                      .scope = "inspector"});
+    }
 }
 
 void Inspector::resizeEvent(QResizeEvent* event)

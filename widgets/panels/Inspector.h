@@ -1,5 +1,6 @@
 #pragma once
 
+#include "widgets/editor/Commands.h"
 #include "widgets/panels/PropertyRow.h"
 
 #include <QLabel>
@@ -13,7 +14,7 @@ class Inspector : public QScrollArea {
     Q_OBJECT
 
 public:
-    explicit Inspector(Editor& editor);
+    Inspector(Editor& editor, Commands& commands);
 
     [[nodiscard]] QSize sizeHint() const override { return {340, 400}; }
 
@@ -25,6 +26,7 @@ private:
     [[nodiscard]] QStringList latticeNames() const;
     void refresh();
     void rebuild();
+    void addKeyCommands(Commands& commands);
     QWidget* makeFold(const QString& group);
 
     Editor& m_editor;

@@ -113,6 +113,20 @@ void PropertyRow::refresh()
     std::ranges::for_each(m_refreshers, [](const auto& refresher) { refresher(); });
 }
 
+bool PropertyRow::isKeyableAt(const QPoint& screenPosition) const
+{
+    const QWidget& first = *m_editors.front();
+    const int y = first.mapFromGlobal(screenPosition).y();
+    return m_info.keyable && y >= -2 && y < first.height() + 2;
+}
+
+void PropertyRow::setKeyed(bool keyed)
+{
+    m_editor.edit(keyed ? "Set key" : "Remove key", [&](EditorState& edited, const EditContext& context) {
+        (keyed ? setKeys : removeKeys)(edited.document, context, addresses());
+    });
+}
+
 std::vector<Address> PropertyRow::addresses() const
 {
     // One row stands for all the selected points of a grid.
@@ -327,12 +341,7 @@ QWidget* PropertyRow::makeKeyButton()
     button->setAutoRaise(true);
     button->setIconSize({14, 14});
     const auto state = [this] { return keyState(m_editor.document(), m_editor.context(), addresses()); };
-    connect(button, &QToolButton::clicked, this, [this, state] {
-        const bool keyed = state() == KeyState::Keyed;
-        m_editor.edit(keyed ? "Remove key" : "Set key", [&](EditorState& edited, const EditContext& context) {
-            (keyed ? removeKeys : setKeys)(edited.document, context, addresses());
-        });
-    });
+    connect(button, &QToolButton::clicked, this, [this, state] { setKeyed(state() != KeyState::Keyed); });
     m_refreshers.emplace_back([button, state] {
         static const QStringList names{"fixed", "animated", "keyed", "changed"};
         static const QStringList meanings{

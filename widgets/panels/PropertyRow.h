@@ -25,6 +25,9 @@ public:
 
     /// Shows the editor's present pose.
     void refresh();
+    /// Whether it can be keyed, and this point of the screen is level with it.
+    [[nodiscard]] bool isKeyableAt(const QPoint& screenPosition) const;
+    void setKeyed(bool keyed);
 
 private:
     [[nodiscard]] std::vector<Address> addresses() const;

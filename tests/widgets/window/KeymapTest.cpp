@@ -22,6 +22,25 @@ class KeymapTest : public WindowDriver {
     }
 
 private slots:
+    void blendersIKeysTheInspectorsRowUnderTheMouse()
+    {
+        const auto putBack = qScopeGuard([old = QCursor::pos()] { QCursor::setPos(old); });
+        useKeymap(Keymap::Blender);
+        openScene(R"("nodes": [{"id": "cam", "type": "camera"}])");
+        select({"cam"});
+        enter(view());
+        QCursor::setPos(find("Focal length").mapToGlobal(QPoint(20, 8)));
+        press(Qt::Key_I);
+        QVERIFY(editor().clip().animates({1, Property::FocalLength})
+                && !editor().clip().animates({1, Property::Position}));
+        press(QKeySequence("Alt+I"));
+        QVERIFY(editor().clip().channels.empty());
+        QCursor::setPos(view().mapToGlobal(QPoint(20, 8)));
+        press(Qt::Key_I);
+        QVERIFY(editor().clip().animates({1, Property::Position})
+                && !editor().clip().animates({1, Property::FocalLength}));
+    }
+
     void cleanup()
     {
         WindowDriver::cleanup();
