@@ -15,6 +15,19 @@ double limitedDistance(double distance)
     return std::clamp(distance, 1e-4, 1e8);
 }
 
+/// What a 2D scene's camera films. It is empty for any other scene.
+Box3 flatStage(const Pose& pose)
+{
+    const NodePose* node = pose.camera();
+    const Vec2 picture = pictureSize(pose.scene);
+    if (pose.scene.choice<Space>(Property::Space) != Space::TwoD || !node || !cameraOf(*node, picture).orthographic) {
+        return {};
+    }
+    const Vec3 half = Vec3(picture.x() / picture.y(), 1, 0) * node->values.number(Property::Height) / 2;
+    const Vec3 centre(node->origin().x(), node->origin().y(), 0);
+    return {centre - half, centre + half};
+}
+
 } // namespace
 
 Viewpoint Viewpoint::from(const Camera& camera, double distance)
@@ -109,18 +122,16 @@ Box3 framingBox(const Pose& pose, std::span<const NodeId> nodes)
     }
     // Cameras and lights stand well back from what they look at, so the whole scene is framed without them.
     const Box3 subject = surfaces.merged(joints);
-    return chosen.isEmpty() && !subject.isEmpty() ? subject : subject.merged(others);
+    const Box3 box = chosen.isEmpty() && !subject.isEmpty() ? subject : subject.merged(others);
+    return chosen.isEmpty() ? box.merged(flatStage(pose)) : box;
 }
 
 Viewpoint overview(const Pose& pose, const Vec2& size)
 {
     const bool flat = pose.scene.choice<Space>(Property::Space) == Space::TwoD;
     Viewpoint view = flat ? Viewpoint::flat() : Viewpoint();
-    if (const NodePose* node = pose.camera(); flat && node && cameraOf(*node, size).orthographic) {
-        const Vec2 picture = pictureSize(pose.scene);
-        const Vec3 half = Vec3(picture.x() / picture.y(), 1, 0) * node->values.number(Property::Height) / 2;
-        const Vec3 centre(node->origin().x(), node->origin().y(), 0);
-        view.frame(Box3(centre - half, centre + half), size);
+    if (const Box3 stage = flatStage(pose); !stage.isEmpty()) {
+        view.frame(stage, size);
     } else if (std::ranges::any_of(pose.nodes, [](const NodePose& at) {
                    return at.node->type != NodeType::Camera && at.node->type != NodeType::Light;
                })) {

@@ -215,24 +215,6 @@ void paintFrame(QPainter& painter, const Box2& frame, const Vec2& size)
     painter.drawRect(picture);
 }
 
-void paintCompass(QPainter& painter, const Camera& camera)
-{
-    const Vec2 centre(43, camera.size.y() - 43);
-    const Mat3 seen = camera.toWorld.linear().transpose();
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(colors::faded(colors::well, 0.45)); // For a pale scene.
-    painter.drawEllipse(toPoint(centre), 35, 35);
-    for (int axis = 0; axis < 3; ++axis) {
-        const Vec2 along(seen(0, axis), -seen(1, axis));
-        if (along.norm() > 0.2) {
-            painter.setPen(QPen(colors::fromSrgb(axisTints[axis]), 1.6));
-            painter.drawLine(toPoint(centre), toPoint(centre + 20 * along));
-            painter.drawText(QRectF(toPoint(centre + 20 * along + 8 * along.normalized() - Vec2(8, 8)), QSizeF(16, 16)),
-                             Qt::AlignCenter, QChar('X' + axis));
-        }
-    }
-}
-
 QRectF paintCaption(QPainter& painter, const QRectF& area, Qt::Alignment alignment, const QString& text,
                     const QColor& color)
 {

@@ -20,7 +20,6 @@ void paintSelection(QPainter& painter, const Pose& pose, const Camera& camera, c
 void paintGizmo(QPainter& painter, const Gizmo& gizmo, std::optional<Constraint> hovered, bool pivot);
 /// Dims what lies outside a camera's picture.
 void paintFrame(QPainter& painter, const Box2& frame, const Vec2& size);
-void paintCompass(QPainter& painter, const Camera& camera);
 /// Text on a plate, so that it reads over any scene. It wraps, and the room that it took is returned.
 QRectF paintCaption(QPainter& painter, const QRectF& area, Qt::Alignment alignment, const QString& text,
                     const QColor& color);

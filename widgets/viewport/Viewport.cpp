@@ -4,6 +4,7 @@
 #include "core/edit/Transforming.h"
 #include "core/view/Picking.h"
 #include "widgets/controls/Colors.h"
+#include "widgets/viewport/Compass.h"
 #include "widgets/viewport/GhostDrag.h"
 #include "widgets/viewport/PathDrags.h"
 #include "widgets/viewport/PointDrags.h"
@@ -207,6 +208,10 @@ std::unique_ptr<Drag> Viewport::dragAt(const Pointer& press)
         return navigationAt(press,
                             press.shift() || press.button == Qt::RightButton
                                 || (press.alt() && press.button == Qt::MiddleButton));
+    }
+    if (const auto side = m_editor.isFlat() ? std::nullopt : compass::sideAt(camera(), press.position)) {
+        navigate([&](Navigator& view) { view.lookAlong(side->x(), side->y()); });
+        return nullptr;
     }
     if (const auto shown = gizmo(); m_screen.isOnWipe(press.position) && !(shown && shown->handleAt(press.position))) {
         return m_screen.wipeDrag(press);

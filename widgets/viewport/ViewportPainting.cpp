@@ -1,5 +1,6 @@
 #include "core/base/Numbers.h"
 #include "widgets/controls/Colors.h"
+#include "widgets/viewport/Compass.h"
 #include "widgets/viewport/Overlays.h"
 #include "widgets/viewport/PathDrags.h"
 #include "widgets/viewport/PointDrags.h"
@@ -96,7 +97,7 @@ void Viewport::paintOverlays(QPainter& painter)
     if (const NodePose* owner = pointOwner(m_editor); owner && hasNet(owner->node->type)) {
         overlays::paintNet(painter, seen, *owner, m_editor.selection().points); // On top, as they are picked.
     }
-    overlays::paintCompass(painter, seen);
+    compass::paint(painter, seen);
     m_screen.paintNotes(painter);
 
     const QRectF inside = QRectF(rect()).adjusted(16, 12, -16, -12);

@@ -15,6 +15,33 @@ class ViewportTest : public WindowDriver {
     Q_OBJECT
 
 private slots:
+    void aClickOnTheCompassLooksAlongThatAxis()
+    {
+        choose("add.cube");
+        enter(view());
+        press(Qt::Key_1);
+        const Vec2 centre(43, view().height() - 43);
+        const auto behindViewer = [this] { return Vec3(view().camera().toWorld.linear().col(2)); };
+        click(view(), centre + Vec2(28, 0));
+        COMPARE_NEAR(behindViewer(), Vec3::UnitX(), 1e-9);
+        click(view(), centre);
+        COMPARE_NEAR(behindViewer(), -Vec3::UnitX(), 1e-9);
+        click(view(), centre - Vec2(0, 28));
+        COMPARE_NEAR(behindViewer(), Vec3::UnitY(), 1e-9);
+        QCOMPARE(editor().selection().nodes.size(), 1);
+    }
+
+    void framingAllOfAFlatSceneKeepsItsPictureInView()
+    {
+        openScene(R"("space": "2d", "nodes": [{"id": "far", "type": "ellipse", "position": [30, 0, 0]},
+            {"id": "cam", "type": "camera", "projection": "orthographic", "height": 8, "position": [0, 0, 10]}])");
+        enter(view());
+        press(Qt::Key_A);
+        for (const Vec3& point : {Vec3(-4, 4, 0), Vec3(-4, -4, 0), Vec3(30, 0, 0)}) {
+            QVERIFY(Box2(Vec2::Zero(), view().extent()).contains(pixelOf(point)));
+        }
+    }
+
     void draggingEmptySpaceNavigatesOnlyWithNothingSelected()
     {
         openScene(flatScene);
