@@ -290,7 +290,8 @@ void CurveView::prepare()
 
 void CurveView::paintValueGrid(QPainter& painter, bool labels) const
 {
-    const double step = roundStep(-30 / m_value.scale);
+    const double spacing = std::clamp((height() - rulerHeight) / 7.0, 14.0, 30.0); // A low view still gets two labels.
+    const double step = roundStep(-spacing / m_value.scale);
     for (auto tick = std::llround(m_value.numberAt(height()) / step); m_value.pixelOf(tick * step) > rulerHeight;
          ++tick) {
         const double y = std::floor(m_value.pixelOf(tick * step));

@@ -60,7 +60,7 @@ TweenSlider::TweenSlider(Editor& editor)
     setAccessibleName("Tween");
     setToolTip("<nobr><b>Tween</b></nobr><br>Click or drag to key a breakdown between the previous pose (left mark) "
                "and the next (right mark)");
-    setFixedSize(168, 22);
+    setFixedSize(232, 22);
     const auto rest = [this] {
         setEnabled(!m_editor.selection().nodes.empty());
         if (!activeDrag() && std::exchange(m_amount, {})) {

@@ -90,9 +90,9 @@ LiveTool spinTool(const Editor& editor)
                 for (const NodeId node : transformable(state.document, state.selection.nodes)) {
                     rate = spin(state.document, state.clip, node, static_cast<int>(values[1]), values[0]);
                 }
-                return QString("It turns %1° a frame, or %2 times a second%3")
+                return QString("It turns %1° a frame. Turns a second: %2%3")
                     .arg(formatNumber(rate, 2), formatNumber(std::abs(rate) * state.document.fps / 360, 2),
-                         state.document.clips[state.clip]->cycle ? ": a cycle takes whole turns" : "");
+                         state.document.clips[state.clip]->cycle ? ". A cycle takes whole turns" : "");
             }};
 }
 

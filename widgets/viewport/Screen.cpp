@@ -193,20 +193,23 @@ void Screen::paintReport(QPainter& painter) const
         }
     }
 
+    // In a narrow view the words would cover the picture. Of two such, the first gives the figures.
+    const bool roomy = m_view.width() > 500;
+    if (!roomy && m_view.x() > 0 && !m_navigator.sceneCamera(pose)) {
+        return;
+    }
     QRectF area = QRectF(m_view.rect()).adjusted(90, 0, -16, -12);
     const auto addLine = [&](const QString& text, const QColor& color) {
         area.setBottom(overlays::paintCaption(painter, area, Qt::AlignRight | Qt::AlignBottom, text, color).top() - 8);
     };
     std::ranges::for_each(m_report.figures() | std::views::reverse,
                           [&](const QString& line) { addLine(line, colors::text); });
-    if (!m_report.figures().isEmpty()) {
+    if (!m_report.figures().isEmpty() && roomy) {
         addLine("– – The method’s path", BlurReport::methodColor);
         addLine("—— The true path", BlurReport::truthColor);
     } else if (m_options.blur.measured && m_editor.selection().nodes.empty()) {
         addLine("Select something to measure its blur", colors::text);
     }
-    // In a narrow view the words would cover the picture, and what shows is labelled anyway.
-    const bool roomy = m_view.width() > 500;
     std::ranges::for_each(m_options.blur.warns && !m_options.blur.measured && roomy ? m_report.warnings()
                                                                                     : QStringList(),
                           [&](const QString& line) { addLine(line, colors::changed); });
