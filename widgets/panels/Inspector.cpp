@@ -56,9 +56,11 @@ void Inspector::addKeyCommands(Commands& commands)
         const auto run = [this, &commands, sets] {
             const auto row =
                 std::ranges::find_if(m_rows, [](const PropertyRow* at) { return at->isKeyableAt(QCursor::pos()); });
-            isAncestorOf(QApplication::widgetAt(QCursor::pos())) && row != m_rows.end()
-                ? (*row)->setKeyed(sets)
-                : commands.run(sets ? "key.set" : "key.remove");
+            if (isAncestorOf(QApplication::widgetAt(QCursor::pos())) && row != m_rows.end()) {
+                (*row)->setKeyed(sets);
+            } else {
+                commands.run(sets ? "key.set" : "key.remove");
+            }
         };
         commands.add({.id = sets ? "inspector.setKey" : "inspector.removeKey",
                       .label = sets ? "Key the Row under the Mouse" : "Unkey the Row under the Mouse",
