@@ -3,6 +3,7 @@
 #include "core/edit/ChannelEdits.h"
 #include "core/edit/KeyShapes.h"
 #include "core/edit/Matching.h"
+#include "core/motion/Looping.h"
 #include "widgets/controls/ToolDialog.h"
 #include "widgets/keys/ChannelTree.h"
 #include "widgets/keys/KeyCommands.h"
@@ -93,6 +94,17 @@ std::function<bool()> firstIs(const KeyEditors& keys, const std::function<bool(c
     };
 }
 
+/// Of the first target. A cyclic clip overrides what the channel stores.
+std::optional<Extrapolation> playedExtrapolation(const KeyEditors& keys, Side side)
+{
+    const std::vector<ChannelId> ids = keys.targets();
+    if (ids.empty()) {
+        return std::nullopt;
+    }
+    const Curve played = playedCurve(keys.editor().clip(), ids.front());
+    return side == Side::In ? played.before : played.after;
+}
+
 void addExtrapolationCommands(KeyEditors& keys)
 {
     const QStringList labels{"Constant", "Linear", "Cycle", "Cycle with Offset", "Oscillate"};
@@ -114,9 +126,7 @@ void addExtrapolationCommands(KeyEditors& keys)
                                          }
                                      }),
                                  .enabled = [&keys] { return keys.hasTargets()() && !keys.editor().clip().cycle; },
-                                 .checked = firstIs(keys, [=](const Channel& channel) {
-                                     return (side == Side::In ? channel.curve.before : channel.curve.after) == mode;
-                                 })});
+                                 .checked = [=, &keys] { return playedExtrapolation(keys, side) == mode; }});
         }
     }
 }

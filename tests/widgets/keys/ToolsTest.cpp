@@ -95,6 +95,8 @@ private slots:
     {
         useTool("cycle.travel");
         QCOMPARE(xAt(document(), 50), 10.0);
+        QTRY_VERIFY(window().commands().action("after.cyclewithoffset")->isChecked());
+        QVERIFY(!window().commands().action("after.constant")->isChecked());
         useTool("curves.offset", {{"Delay", "10"}});
         QCOMPARE(xAt(document(), 0), -2.0);
         useTool("curves.delayChain", {{"Each by", "3"}});
