@@ -197,6 +197,23 @@ void matchOtherSwitches(Document& document, const Document& before, const EditCo
     }
 }
 
+/// Returns whether any switch needed it.
+bool rematchOnce(Document& document, int clip, const Document& before, const Limb& limb, Rematched side)
+{
+    const Clip& old = *before.clips[clip];
+    const ChannelId blend{{limb.tip, Property::IkBlend}};
+    bool keyed = false;
+    for (const auto& [frame, toIk] : switchesOf(old, limb.tip)) {
+        const Channel* now = document.clips[clip]->channel(blend);
+        const EditContext context{clip, frame + (now ? now->offset - old.channel(blend)->offset : 0)};
+        if (isMatched(before, {clip, frame}, limb, noticedGap) && !isMatched(document, context, limb)) {
+            (toIk || side == Rematched::Ik ? matchIkToFk : matchFkToIk)(document, context, limb);
+            keyed = true;
+        }
+    }
+    return keyed;
+}
+
 } // namespace
 
 Match matchIn(const Pose& pose, const Limb& limb, bool rebends)
@@ -285,20 +302,16 @@ double switchBlend(Document& document, const EditContext& context, const Limb& l
 
 void rematchSwitches(Document& document, int clip, const Document& before, Rematched side)
 {
-    const Clip& old = *before.clips[clip];
-    for (const Limb& limb : limbsOf(before, old)) {
-        const ChannelId blend{{limb.tip, Property::IkBlend}};
-        for (const auto& [frame, toIk] : switchesOf(old, limb.tip)) {
-            const Channel* now = document.clips[clip]->channel(blend);
-            const EditContext context{clip, frame + (now ? now->offset - old.channel(blend)->offset : 0)};
-            if (!isMatched(before, {clip, frame}, limb, noticedGap) || isMatched(document, context, limb)) {
-                continue;
+    for (const Limb& limb : limbsOf(before, *before.clips[clip])) {
+        try {
+            // Each match bends the curves through the other switches. Further rounds key only the target, and such a
+            // key holds its switch from then on.
+            auto rounds = switchesOf(*before.clips[clip], limb.tip).size() + 1;
+            for (Rematched keyed = side; rounds > 0 && rematchOnce(document, clip, before, limb, keyed); --rounds) {
+                keyed = Rematched::Ik;
             }
-            try {
-                (toIk || side == Rematched::Ik ? matchIkToFk : matchFkToIk)(document, context, limb);
-            } catch (const Error&) {
-                break; // A limb with anything locked stays as it is.
-            }
+        } catch (const Error&) {
+            continue; // A limb with anything locked stays as it is.
         }
     }
 }
