@@ -11,14 +11,10 @@
 namespace keyarc {
 namespace {
 
-/// Whether the keys that move take the plant along: all those of its target that lie under it, and one at or past each
-/// of its ends, where there is one.
-bool carries(const Document& document, const Clip& clip, const KeySelection& moving, const Plant& plant)
+/// Whether the keys that move take the whole plant along: all those of its target that lie under it, and one at or past
+/// each of its ends, where there is one.
+bool carries(const Clip& clip, const KeySelection& moving, NodeId target, const Plant& plant)
 {
-    const NodeId target = linkOf(document, clip, plant.node, Property::IkTarget);
-    if (target == noNode || !document.isEditable(plant.node) || !document.isEditable(target)) {
-        return false;
-    }
     const auto channels = clip.channels.ofNode(target);
     return !channels.empty() && std::ranges::all_of(channels, [&](const ChannelMap::Entry& entry) {
         const KeyList keys = playedCurve(clip, entry.first).keys;
@@ -42,6 +38,40 @@ Plant retimedPlant(Plant plant, const TimeMap& map)
         std::swap(plant.easeIn, plant.easeOut);
     }
     return plant;
+}
+
+/// Where one end of a plant goes: with the target's keys on its frame, if they all move.
+double followedEnd(const Clip& clip, const KeySelection& moving, NodeId target, double frame, const TimeMap& map)
+{
+    double moved = frame;
+    for (const auto& [id, channel] : clip.channels.ofNode(target)) {
+        const Curve curve = playedCurve(clip, id, channel);
+        if (const auto index = curve.keys.indexAt(keyedFrame(clip, curve, frame))) {
+            const double own = curve.keys.frame(*index);
+            if (!std::ranges::binary_search(moving.value(id), own)) {
+                return frame;
+            }
+            moved = std::clamp(frame + map(own) - own, -limits::frame, limits::frame);
+        }
+    }
+    return moved;
+}
+
+Plant plantAfter(const Document& document, const Clip& clip, const KeySelection& moving, const Plant& plant,
+                 const TimeMap& map)
+{
+    const NodeId target = linkOf(document, clip, plant.node, Property::IkTarget);
+    if (target == noNode || !document.isEditable(plant.node) || !document.isEditable(target)) {
+        return plant;
+    }
+    if (carries(clip, moving, target, plant)) {
+        return retimedPlant(plant, map);
+    }
+    Plant trimmed = plant;
+    trimmed.start = followedEnd(clip, moving, target, plant.start, map);
+    trimmed.end = followedEnd(clip, moving, target, plant.end, map);
+    const double length = trimmed.end - trimmed.start;
+    return length >= 0 && (clip.period() <= 0 || length <= clip.period()) ? trimmed : plant;
 }
 
 /// Sorts, and keeps the last of any that share a frame. Returns those frames.
@@ -151,9 +181,7 @@ KeySelection retimeKeys(Document& document, int clip, KeySelection& selection, c
         pinKeys(document, clip, node, frames);
     }
     for (std::size_t index = 0; originals == Originals::Remove && index < old->plants.size(); ++index) {
-        if (carries(document, *old, moving, old->plants[index])) {
-            document.clips[clip].edit().plants[index] = retimedPlant(old->plants[index], map);
-        }
+        document.clips[clip].edit().plants[index] = plantAfter(document, *old, moving, old->plants[index], map);
     }
     return changeKeys(document, clip, selection, change, originals);
 }

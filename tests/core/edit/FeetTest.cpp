@@ -3,6 +3,7 @@
 #include "core/edit/Binding.h"
 #include "core/edit/Character.h"
 #include "core/edit/IkEdits.h"
+#include "core/edit/KeyEdits.h"
 #include "core/edit/Matching.h"
 #include "core/edit/Planting.h"
 #include "core/edit/RestPose.h"
@@ -166,6 +167,44 @@ private slots:
         COMPARE_NEAR(at("Hips", 0).translation(), Vec3(0, 1, 0), 0);
         COMPARE_NEAR(worldOf(m_document, "Foot L", 0, 1).matrix(), rest.matrix(), 1e-12);
         QCOMPARE(limbsAt(m_document, *m_document.clips[0], std::array{id("Foot L")}).at(0).tip, limb.tip);
+    }
+
+    void aPlantsEndFollowsThePoseOnItsFrame_data()
+    {
+        QTest::addColumn<double>("pose");
+        QTest::addColumn<double>("shift");
+        QTest::addColumn<int>("axes");      // How many of the target's three curves move.
+        QTest::addColumn<Vec4>("expected"); // The ranges of the two plants.
+        QTest::newRow("where one ends") << 12.0 << 2.0 << 3 << Vec4(0, 14, 18, 30);
+        QTest::newRow("where one starts") << 18.0 << -1.0 << 3 << Vec4(0, 12, 17, 30);
+        QTest::newRow("past the seam") << 6.0 << 1.0 << 3 << Vec4(0, 12, 18, 31);
+        QTest::newRow("a part of the pose") << 12.0 << 2.0 << 2 << Vec4(0, 12, 18, 30);
+        QTest::newRow("before its start") << 12.0 << -13.0 << 3 << Vec4(0, 12, 18, 30);
+    }
+
+    void aPlantsEndFollowsThePoseOnItsFrame()
+    {
+        QFETCH(double, pose);
+        QFETCH(double, shift);
+        QFETCH(int, axes);
+        QFETCH(Vec4, expected);
+        m_document = sceneOf(biped({}, R"({"start": 0, "end": 24, "cycle": {}})"));
+        std::vector<ChannelId> channels;
+        for (const QString foot : {"Ankle L", "Ankle R"}) {
+            addIk(m_document, {}, id(foot), {}, m_progress);
+            for (const double frame : {0, 6, 12, 18}) {
+                key(foot + " target", Property::Position, frame, {0.1, 0.2, frame / 100});
+            }
+            for (int axis = 0; axis < axes; ++axis) {
+                channels.push_back({{id(foot + " target"), Property::Position, axis}});
+            }
+        }
+        plantFoot(m_document, 0, {id("Ankle L"), 0, 12});
+        plantFoot(m_document, 0, {id("Ankle R"), 18, 30});
+        KeySelection keys = keysBetween(*m_document.clips[0], channels, pose, pose);
+        retimeKeys(m_document, 0, keys, {.shift = shift});
+        const std::vector<Plant>& plants = m_document.clips[0]->plants;
+        QCOMPARE(Vec4(plants[0].start, plants[0].end, plants[1].start, plants[1].end), expected);
     }
 
     void aLooseFootKeepsItsMotionAndCanBePlanted()
