@@ -272,7 +272,7 @@ private slots:
     {
         openScene(R"("nodes": [{"id": "body"}, {"id": "hand", "parent": "body"}], "clips": [{"start": 0, "end": 24,
             "cycle": {"root": "body", "stride": [4, 0, 0]}, "channels": [)"
-                  + channel("hand", "position.y", 0, 1, 0) + "]}]");
+                  + channel("body", "position.x", 0, 2, 4) + ',' + channel("hand", "position.y", 0, 1, 0) + "]}]");
         select({"hand"});
         editor().setFrame(6);
         choose("trails.place");
