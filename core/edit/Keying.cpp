@@ -23,8 +23,10 @@ bool isSame(CurveKind kind, const Value& a, const Value& b)
 void store(Document& document, int clip, const Address& address, const Value& value)
 {
     const Owner owner = infoOf(address.property).owner;
-    // A joint's own transform in the document is its rest pose, which posing leaves alone.
-    const bool poses = infoOf(address.property).isTransform() && document.node(address.owner).type == NodeType::Joint;
+    // A joint's own transform in the document is its rest pose, which posing leaves alone. A foot's roll and a limb's
+    // blend are as much a part of one clip's pose.
+    const bool poses = address.property == Property::IkRoll || address.property == Property::IkBlend
+        || (infoOf(address.property).isTransform() && document.node(address.owner).type == NodeType::Joint);
     if (owner == Owner::Layer || poses || document.clips[clip]->fixed.contains(address)) {
         document.clips[clip].edit().fixed[address] = value;
     } else {
@@ -277,7 +279,7 @@ std::vector<Address> keyingSet(const Document& document, const EditContext& cont
     const Clip& clip = *document.clips[context.clip];
     const bool flat = document.scene.choice<Space>(Property::Space) == Space::TwoD;
     const double mode = fixedValue(document, clip, {node, Property::RotationMode}).x();
-    const auto isTransform = [&](const Address& address) {
+    const auto isPose = [&](const Address& address) {
         switch (address.property) {
         case Property::Position:
         case Property::Scale: return !flat || address.index < 2;
@@ -285,6 +287,7 @@ std::vector<Address> keyingSet(const Document& document, const EditContext& cont
         case Property::Orientation: return mode == quaternionMode;
         case Property::Axis:
         case Property::Angle: return mode == axisAngleMode;
+        case Property::IkRoll: return fixedValue(document, clip, address).x() != 0;
         default: return false;
         }
     };
@@ -294,7 +297,7 @@ std::vector<Address> keyingSet(const Document& document, const EditContext& cont
         if (info.owner == Owner::Node) {
             std::ranges::copy_if(
                 document.addressesOf(node, info.id), std::back_inserter(set), [&](const Address& address) {
-                    return isTransform(address) || clip.animates(address) || std::ranges::binary_search(shape, address);
+                    return isPose(address) || clip.animates(address) || std::ranges::binary_search(shape, address);
                 });
         }
     }

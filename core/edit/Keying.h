@@ -44,7 +44,7 @@ void removeKeys(Document& document, const EditContext& context, std::span<const 
 /// Removes the addresses' channels from the clip, and keeps what they show now.
 void removeAnimation(Document& document, const EditContext& context, std::span<const Address> addresses);
 
-/// What "Set key" keys on a node: its transform, its pointAddresses(), and whatever else the clip already animates.
+/// What "Set key" keys on a node: its transform, any foot roll, its pointAddresses(), and all else that is animated.
 [[nodiscard]] std::vector<Address> keyingSet(const Document& document, const EditContext& context, NodeId node);
 
 /// Keys every change that waits at the context's frame.

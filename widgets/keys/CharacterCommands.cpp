@@ -24,14 +24,13 @@ void addPasteCommand(KeyEditors& keys, Command command, double rounds)
     command.group = 1;
     command.run =
         editor.editing("Paste mirrored", [&keys, &editor, rounds](EditorState& state, const EditContext& context) {
-            if (!keys.clipboard().pose) {
-                throw Error("There is no pose to mirror yet. Choose Edit ▸ Select Whole Character, then Copy Pose");
-            }
-            const auto count = pasteMirrored(state.document, context, keys.clipboard(), rounds).size();
+            const bool copied = keys.clipboard().pose;
+            const Clipboard pose = copied ? keys.clipboard() : copyPose(state.document, context, characterIn(state));
+            const auto count = pasteMirrored(state.document, context, pose, rounds).size();
             const double frame = context.frame + rounds * (editor.clip().end - editor.clip().start);
-            emit editor.announced(QString("Keyed the mirrored pose of %1 node%2 on frame %3")
+            emit editor.announced(QString("Keyed the %2 pose, mirrored, on frame %3: %1 node%4")
                                       .arg(count)
-                                      .arg(count == 1 ? "" : "s", formatNumber(frame)));
+                                      .arg(copied ? "copied" : "present", formatNumber(frame), count == 1 ? "" : "s"));
         });
     keys.commands().add(command);
 }
@@ -76,7 +75,7 @@ void addCharacterCommands(KeyEditors& keys)
                     {.id = "pose.pasteMirrored",
                      .label = "Paste Pose Mirrored",
                      .keys = {"Ctrl+Shift+V"},
-                     .help = "Key the copied pose at the playhead, with left and right exchanged"},
+                     .help = "Key the copied pose, or else the present one, with left and right exchanged"},
                     0);
     addPasteCommand(keys,
                     {.id = "pose.pasteOpposite",

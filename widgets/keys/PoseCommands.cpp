@@ -52,6 +52,20 @@ LiveTool tweenTool()
             }};
 }
 
+/// The node's keyingSet() and, for a target, the settings of its limb, which the inspector shows as its own.
+std::vector<Address> keyedWith(const Document& document, const EditContext& context, std::span<const Limb> limbs,
+                               NodeId id)
+{
+    std::vector<Address> addresses = keyingSet(document, context, id);
+    for (const Limb& limb : limbs) {
+        if (limb.target == id) {
+            std::ranges::copy_if(keyingSet(document, context, limb.tip), std::back_inserter(addresses),
+                                 [](const Address& address) { return infoOf(address.property).group == "IK"; });
+        }
+    }
+    return addresses;
+}
+
 } // namespace
 
 void addPoseCommands(KeyEditors& keys)
@@ -61,8 +75,9 @@ void addPoseCommands(KeyEditors& keys)
     using Keying = void (*)(Document&, const EditContext&, std::span<const Address>);
     const auto onSelection = [&editor](const QString& label, Keying keying) {
         return editor.editing(label, [keying](EditorState& state, const EditContext& context) {
+            const std::vector<Limb> limbs = limbsOf(state.document, *state.document.clips[state.clip]);
             for (const NodeId id : state.selection.nodes) {
-                std::vector<Address> addresses = keyingSet(state.document, context, id);
+                std::vector<Address> addresses = keyedWith(state.document, context, limbs, id);
                 if (id == state.selection.active() && state.selection.shape >= 0) {
                     addresses = {{id, Property::Weights, state.selection.shape}};
                 } else if (id == state.selection.active() && !state.selection.points.empty()) {

@@ -1,3 +1,4 @@
+#include "core/motion/Track.h"
 #include "tests/support/WindowDriver.h"
 #include "widgets/timeline/Scrubber.h"
 
@@ -185,6 +186,45 @@ private slots:
         COMPARE_NEAR(placeAt("Ankle L", 10).y(), (std::lerp(0.3, 0.2, 10.0 / 12) + 0.2) / 2, 1e-9);
     }
 
+    void aFootsRollBelongsToItsClipAndIsKeyedWithItsTarget()
+    {
+        addIk({"Ankle L"});
+        clickButton("key.set");
+        const Address roll{idOf(document(), "Ankle L"), Property::IkRoll};
+        QVERIFY(!editor().clip().animates(roll));
+        choose("clip.add");
+        place("Ankle L", "Foot roll", 30);
+        press(Qt::Key_S);
+        typeInto("Frame", "10");
+        typeInto("Foot roll", "-10");
+        press(Qt::Key_S);
+        QVERIFY(editor().clip().unkeyed.empty());
+        QCOMPARE(playedValue(document(), editor().clip(), roll, 0).x(), 30.0);
+        QCOMPARE(playedValue(document(), editor().clip(), roll, 10).x(), -10.0);
+        QCOMPARE(playedValue(document(), *document().clips[0], roll, 0).x(), 0.0);
+    }
+
+    void theInspectorSaysWhatOverridesATransform()
+    {
+        addIk({"Ankle L"});
+        QVERIFY(!window().findChild<QLabel*>("Transform note")->isVisible());
+        useTool("plant.add", {{"To", "12"}});
+        VERIFY_CONTAINS(find<QLabel>("Transform note").text(), "footprint");
+        select({"Knee L"});
+        VERIFY_CONTAINS(find<QLabel>("Transform note").text(), "FK values");
+    }
+
+    void withNothingCopiedThePresentPoseIsMirrored()
+    {
+        addIk({"Ankle L", "Ankle R"});
+        place("Ankle L", "Position Y", 0.35);
+        press(QKeySequence("Shift+A"));
+        press(QKeySequence("Ctrl+Alt+V"));
+        VERIFY_CONTAINS(message(), "present pose");
+        COMPARE_NEAR(placeAt("Ankle R", 12).y(), 0.35, 1e-6);
+        COMPARE_NEAR(placeAt("Ankle L", 12).y(), placeAt("Ankle R", 0).y(), 1e-6);
+    }
+
     void aRepeatedExportWarnsOfLimbsOutOfReach()
     {
         addIk({"Hand L", "Hand R"});
@@ -226,13 +266,13 @@ private slots:
         QVERIFY(rowsOfRed() > 1.7 * one);
     }
 
-    void aMirroredPasteSaysWhatToCopyFirst()
+    void aMirroredPasteWithNothingToMirrorSaysSo()
     {
-        addIk({"Ankle L"});
+        openScene(R"("nodes": [{"id": "box", "type": "cube"}])");
         press(QKeySequence("Ctrl+Shift+V"));
-        VERIFY_CONTAINS(message(), "Copy Pose");
+        VERIFY_CONTAINS(message(), "Select any part of a character");
         QVERIFY(isWarning());
-        QCOMPARE(undoSteps(), 1);
+        QCOMPARE(undoSteps(), 0);
     }
 };
 
