@@ -81,6 +81,7 @@ void Commands::setKeymap(const Keymap& keymap)
     m_keymap = keymap;
     std::ranges::for_each(m_shortcuts, [](QShortcut* shortcut) { shortcut->setEnabled(false); });
     std::ranges::for_each(m_commands, [this](const Command& command) { bind(command); });
+    emit keymapChanged();
 }
 
 QAction* Commands::action(const QString& id) const

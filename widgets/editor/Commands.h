@@ -43,6 +43,7 @@ public:
 
 signals:
     void aboutToRun(const QString& id);
+    void keymapChanged();
 
 private:
     void bind(const Command& command);

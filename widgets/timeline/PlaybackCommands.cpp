@@ -21,7 +21,8 @@ void addPlaybackCommands(Commands& commands, Editor& editor, Playback& playback)
     commands.add({.id = "time.play",
                   .label = "Play",
                   .menu = "Time",
-                  .keys = {"Space"},
+                  .keys = {"Space", "Alt+V"},
+                  .blender = {{"Space"}},
                   .help = "Play or pause. Editing goes on while it plays",
                   .run = [&] { editor.isPlaying() ? playback.stop() : playback.play(); },
                   .checked = [&] { return editor.isPlaying(); }});

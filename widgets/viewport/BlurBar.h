@@ -26,12 +26,14 @@ class BlurBar : public QToolBar {
 public:
     BlurBar(Editor& editor, Commands& commands, BlurOptions& options, std::function<void()> changed);
 
+    /// Shows the options as they now are.
+    void apply();
+
 private:
     void addCommands(Commands& commands);
     void addFields(Editor& editor, Commands& commands);
     /// A function that makes the change, with blur switched on.
     [[nodiscard]] std::function<void()> setting(const std::function<void()>& change);
-    void apply();
     void showBuffer(std::optional<BufferPart> part);
 
     BlurOptions& m_options;

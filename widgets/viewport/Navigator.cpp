@@ -135,4 +135,30 @@ void Navigator::setThroughCamera(bool on)
     m_frameShift.setZero();
 }
 
+QVariantMap Navigator::state() const
+{
+    return {{"flat", m_flat},
+            {"x", m_viewpoint.target.x()},
+            {"y", m_viewpoint.target.y()},
+            {"z", m_viewpoint.target.z()},
+            {"yaw", m_viewpoint.yaw},
+            {"pitch", m_viewpoint.pitch},
+            {"distance", m_viewpoint.distance},
+            {"orthographic", m_viewpoint.orthographic},
+            {"onlyAxis", m_onlyAxisIsOrthographic},
+            {"camera", m_throughCamera}};
+}
+
+void Navigator::restoreState(const QVariantMap& kept)
+{
+    if (kept["flat"] != m_flat) {
+        return;
+    }
+    const auto number = [&](const char* name) { return kept[name].toDouble(); };
+    m_viewpoint = {Vec3(number("x"), number("y"), number("z")), number("yaw"), number("pitch"), number("distance"),
+                   kept["orthographic"].toBool()};
+    m_onlyAxisIsOrthographic = kept["onlyAxis"].toBool();
+    setThroughCamera(kept["camera"].toBool());
+}
+
 } // namespace keyarc

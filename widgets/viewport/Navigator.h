@@ -3,6 +3,8 @@
 #include "core/view/Navigation.h"
 #include "widgets/render/Picture.h"
 
+#include <QVariantMap>
+
 namespace keyarc {
 
 /// Where one view looks from: a free viewpoint, or the scene's camera with its frame panned and zoomed.
@@ -34,6 +36,10 @@ public:
     void lookAlong(double yaw, double pitch);
     void setOrthographic(bool on);
     void setThroughCamera(bool on);
+
+    [[nodiscard]] QVariantMap state() const;
+    /// Does nothing with a 2D scene's state in a 3D one, or the reverse.
+    void restoreState(const QVariantMap& kept);
 
 private:
     Viewpoint m_viewpoint;

@@ -50,7 +50,7 @@ ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
     addViewCommands();
     addTrailCommands();
     addGhostCommands(commands, editor, m_options, [this] { optionsChanged(); });
-    auto* blurBar = new BlurBar(editor, commands, m_options.blur, [this] { optionsChanged(); });
+    m_blurBar = new BlurBar(editor, commands, m_options.blur, [this] { optionsChanged(); });
 
     QToolBar* bar = makeBar("Viewport tools");
     addButtons(*bar, commands,
@@ -69,7 +69,7 @@ ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
     addButtons(*bar, commands,
                {"view.orthographic", "view.camera", "view.frameSelected", "view.frameAll", "view.second"});
 
-    m_bars = stacked(bar, blurBar);
+    m_bars = stacked(bar, m_blurBar);
     m_bars->setParent(this);
     m_bars->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
 
@@ -301,8 +301,10 @@ void ViewportPanel::addTrailCommands()
               m_options.routeFrames);
 }
 
-void ViewportPanel::resetSecondView()
+void ViewportPanel::setSecondView(bool shown)
 {
+    m_views[1]->setVisible(shown);
+    findChild<QSplitter*>()->setSizes({width(), width()});
     m_views[1]->reset();
     m_views[1]->navigate([](Navigator& view) { view.lookAlong(0, -90); });
 }
@@ -377,13 +379,8 @@ void ViewportPanel::addViewCommands()
                     .group = 2,
                     .keys = {"Shift+V"},
                     .help = "Open another view beside the first",
-                    .run =
-                        [this] {
-                            m_views[1]->setVisible(m_views[1]->isHidden());
-                            findChild<QSplitter*>()->setSizes({width(), width()});
-                            resetSecondView();
-                        },
-                    .checked = [this] { return m_away || !m_views[1]->isHidden(); }});
+                    .run = [this] { setSecondView(m_views[1]->isHidden()); },
+                    .checked = [this] { return hasSecondView(); }});
 }
 
 } // namespace keyarc

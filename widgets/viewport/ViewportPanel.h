@@ -7,6 +7,8 @@
 
 namespace keyarc {
 
+class BlurBar;
+
 /// One or two views, their bars of tools, and the commands that work them.
 class ViewportPanel : public QWidget {
     Q_OBJECT
@@ -34,12 +36,17 @@ public:
     void showOnly(QPoint point);
     void showBoth();
 
+    /// Where the views look from and what they show, to bring back when the scene is opened again.
+    [[nodiscard]] QVariantMap state() const;
+    void restoreState(const QVariantMap& kept);
+
 private:
     void addToolCommands();
     void addModalCommands();
     void addTrailCommands();
     void addViewCommands();
-    void resetSecondView();
+    [[nodiscard]] bool hasSecondView() const { return m_away || !m_views[1]->isHidden(); }
+    void setSecondView(bool shown);
     void addSwitch(Command command, bool& option);
     void optionsChanged();
 
@@ -51,6 +58,7 @@ private:
     std::array<Viewport*, 2> m_views{};
     Viewport* m_away = nullptr; ///< The one that showOnly() hid.
     QWidget* m_brushBar = nullptr;
+    BlurBar* m_blurBar = nullptr;
     QWidget* m_bars = nullptr;
     int m_active = 0;
 };

@@ -118,6 +118,10 @@ MainWindow::MainWindow()
     connect(&m_files, &SceneFiles::matchesFile, this, [this](const QString& path) {
         recent::keepThumbnail(path, m_viewports->renderer(), m_editor.plan(), m_editor.frame());
     });
+    connect(&m_files, &SceneFiles::savedTo, this, [this](const QString& path) {
+        recent::setPlaceIn(path, {m_editor.clipIndex(), m_editor.frame(), m_viewports->state()});
+    });
+    connect(&m_files, &SceneFiles::viewsRecalled, m_viewports, &ViewportPanel::restoreState);
     connect(&m_files, &SceneFiles::exampleOpened, m_viewports, &ViewportPanel::presentExample);
     m_files.startNew(Space::ThreeD);
 
@@ -300,6 +304,14 @@ void MainWindow::addMenus()
                                 "&Time", "&View", "&Window", "He&lp"}) {
         QMenu* menu = menuBar()->addMenu(title);
         m_commands.fill(*menu, QString(title).remove('&'));
+        if (title == "&View") {
+            // Alt+V is a command in Maya's keymap, and Alt+I in Blender's.
+            const auto retitle = [this, menu] {
+                menu->setTitle(m_commands.keymap().preset() == Keymap::Maya ? "V&iew" : "&View");
+            };
+            retitle();
+            connect(&m_commands, &Commands::keymapChanged, menu, retitle);
+        }
         if (const auto open = menu->actions().indexOf(m_commands.action("file.open")); open >= 0) {
             auto* recent = new QMenu("Open Recent", menu);
             recent->setObjectName("Recent files");

@@ -45,13 +45,14 @@ QString folder()
 std::optional<Place> placeIn(const QString& path)
 {
     const QVariantList place = QSettings().value(placesKey).toMap().value(path).toList();
-    return place.size() == 2 ? std::optional(Place{place[0].toInt(), place[1].toDouble()}) : std::nullopt;
+    return place.size() >= 2 ? std::optional(Place{place[0].toInt(), place[1].toDouble(), place.value(2).toMap()})
+                             : std::nullopt;
 }
 
-void setPlaceIn(const QString& path, Place place)
+void setPlaceIn(const QString& path, const Place& place)
 {
     QVariantMap places = QSettings().value(placesKey).toMap();
-    places[path] = QVariantList{place.clip, place.frame};
+    places[path] = QVariantList{place.clip, place.frame, place.views};
     QSettings().setValue(placesKey, places);
 }
 

@@ -3,6 +3,7 @@
 #include "core/motion/Plan.h"
 #include "widgets/render/Renderer.h"
 
+#include <QVariantMap>
 #include <optional>
 
 /// The files last opened or saved, kept with the user's settings. Paths are absolute.
@@ -11,6 +12,7 @@ namespace keyarc::recent {
 struct Place {
     int clip = 0;
     double frame = 0;
+    QVariantMap views; ///< The ViewportPanel's state.
 };
 
 constexpr QSize thumbnailSize(384, 216);
@@ -22,9 +24,9 @@ void add(const QString& path);
 /// That of the latest file, or else the working folder.
 [[nodiscard]] QString folder();
 
-/// Where the playhead stood when the file was saved.
+/// Where the playhead and the views stood when the file was saved.
 [[nodiscard]] std::optional<Place> placeIn(const QString& path);
-void setPlaceIn(const QString& path, Place place);
+void setPlaceIn(const QString& path, const Place& place);
 
 [[nodiscard]] QString thumbnailPath(const QString& path);
 /// Through the scene's camera.

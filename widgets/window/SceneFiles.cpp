@@ -167,6 +167,7 @@ bool SceneFiles::open(const QString& path)
     if (const auto place = recent::placeIn(m_source.path)) {
         m_editor.setClip(place->clip);
         m_editor.setFrame(place->frame);
+        emit viewsRecalled(place->views);
     } else if (!isNativePath(path)) {
         // Exporters often put a take of the rest pose first.
         const auto& clips = m_editor.document().clips;
@@ -187,7 +188,7 @@ bool SceneFiles::save(const QString& path)
         if (saved) {
             m_editor.history().setClean();
             setSource(path);
-            recent::setPlaceIn(m_source.path, {m_editor.clipIndex(), m_editor.frame()});
+            emit savedTo(m_source.path);
             emit matchesFile(m_source.path);
             emit m_editor.announced("Saved " + m_source.path);
         }

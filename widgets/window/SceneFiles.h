@@ -41,6 +41,9 @@ public:
 signals:
     /// The scene has just been read from this file, or saved to it.
     void matchesFile(const QString& path);
+    void savedTo(const QString& path);
+    /// The scene that has just been opened was saved with the views in this state.
+    void viewsRecalled(const QVariantMap& views);
     void exampleOpened();
 
 private:

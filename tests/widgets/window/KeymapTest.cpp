@@ -70,6 +70,16 @@ private slots:
         }
     }
 
+    void altVPlaysAsInMaya()
+    {
+        openScene(R"("nodes": [{"id": "box", "type": "cube"}])");
+        enter(view());
+        for (const bool plays : {true, false}) {
+            press(QKeySequence("Alt+V"));
+            QCOMPARE(editor().isPlaying(), plays);
+        }
+    }
+
     void thePaletteFindsAndRunsACommand()
     {
         inPalette([](QLineEdit& search) {

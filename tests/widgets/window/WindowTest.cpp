@@ -176,6 +176,33 @@ private slots:
         QVERIFY(window().findChild<QWidget*>("Motion blur bar")->isHidden());
     }
 
+    void aSceneReopensWithItsViewsAsTheyWereSaved()
+    {
+        const QString path = writeFile("shot.keyarc", writeScene(sceneOf(R"("nodes": [{"id": "box", "type": "cube"},
+            {"id": "cam", "type": "camera", "position": [0, 0, 8]}])")));
+        window().openFile(path);
+        const QStringList modes{"view.trails", "view.blur", "blur.matrix", "view.second"};
+        std::ranges::for_each(modes + QStringList{"view.camera"}, [&](const QString& id) { choose(id); });
+        Viewport& second = window().viewports().view(1);
+        enter(second);
+        press(Qt::Key_3);
+        select({"cam"});
+        press(Qt::Key_F);
+        const Affine side = second.camera().toWorld;
+        press(QKeySequence("Ctrl+S"));
+        choose("file.new2d");
+        QVERIFY(second.isHidden());
+
+        window().openFile(path);
+        for (const QString& id : modes) {
+            QTRY_VERIFY2(window().commands().action(id)->isChecked(), qPrintable(id));
+        }
+        QVERIFY(find("Motion blur bar").isVisible());
+        QCOMPARE(view().navigator().title(editor().pose()), "Through cam");
+        QCOMPARE(second.navigator().title(editor().pose()), "Right orthographic");
+        QVERIFY(second.camera().toWorld.isApprox(side));
+    }
+
     void oneCommandConvertsJoints()
     {
         window().openFile(writeFile("arm.gltf", skinnedArm().file()));

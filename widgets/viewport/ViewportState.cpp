@@ -1,0 +1,49 @@
+#include "widgets/viewport/BlurBar.h"
+#include "widgets/viewport/ViewportPanel.h"
+
+namespace keyarc {
+namespace {
+
+/// Calls `visit` with the name of each option that is kept with a scene, and the option.
+void forKeptOptions(auto& options, const auto& visit)
+{
+    visit("grid", options.grid);
+    visit("markers", options.markers);
+    visit("ghosts", options.ghosts);
+    visit("ghostScope", options.ghostScope);
+    visit("trails", options.trails);
+    visit("trailSpace", options.trailSpace);
+    visit("blur", options.blur.shown);
+    visit("blurMethod", options.blur.blur.method);
+    visit("blurSegments", options.blur.blur.segments);
+    visit("blurSamples", options.blur.blur.samples);
+    visit("blurCamera", options.blur.blur.decomposedCamera);
+}
+
+} // namespace
+
+QVariantMap ViewportPanel::state() const
+{
+    QVariantList views{view(0).navigator().state()};
+    if (hasSecondView()) {
+        views.emplace_back(view(1).navigator().state());
+    }
+    QVariantMap kept{{"views", views}};
+    forKeptOptions(m_options, [&](const char* name, auto option) { kept[name] = static_cast<int>(option); });
+    return kept;
+}
+
+void ViewportPanel::restoreState(const QVariantMap& kept)
+{
+    forKeptOptions(m_options, [&]<typename Option>(const char* name, Option& option) {
+        option = static_cast<Option>(kept.value(name, static_cast<int>(option)).toInt());
+    });
+    const QVariantList views = kept.value("views").toList().mid(0, 2);
+    setSecondView(views.size() > 1);
+    for (int index = 0; index < views.size(); ++index) {
+        view(index).navigate([&](Navigator& navigator) { navigator.restoreState(views[index].toMap()); });
+    }
+    m_blurBar->apply();
+}
+
+} // namespace keyarc
