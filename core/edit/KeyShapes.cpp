@@ -85,9 +85,7 @@ bool isBlockedOut(const Clip& clip)
 void setInterpolation(Document& document, int clip, KeySelection& selection, Interpolation interpolation)
 {
     // When a whole character is splined, a switch between FK and IK may blend over one frame, but no more.
-    const auto switches = [](const ChannelId& id) {
-        return id.address.property == Property::IkBlend || id.address.property == Property::IkBend;
-    };
+    const auto switches = [](const ChannelId& id) { return id.address.property == Property::IkBlend; };
     const bool onlySwitches = std::all_of(selection.keyBegin(), selection.keyEnd(), switches);
     changeKeys(document, clip, selection, [&](const ChannelId& id, const Curve& curve, int index) {
         Key key = curve.keys.key(index);

@@ -3,6 +3,7 @@
 #include "core/base/Error.h"
 #include "core/edit/Bending.h"
 #include "core/edit/KeySelection.h"
+#include "core/edit/KeyShapes.h"
 #include "core/edit/Setting.h"
 #include "core/motion/Constraints.h"
 #include "core/motion/Excerpt.h"
@@ -29,33 +30,61 @@ double unsoftened(double distance, double reach, const PropertyValues& values)
     return range.x();
 }
 
-/// The pole's next key, short of a whole cycle on.
-std::optional<double> nextPoleKey(const Clip& clip, const Limb& limb, double frame)
+/// The node's nearest key after the frame or, with a `direction` of -1, before it, short of a whole cycle away.
+std::optional<double> neighbouringKey(const Clip& clip, NodeId node, double frame, double direction)
 {
-    const std::vector<double> frames =
-        limb.pole == noNode ? std::vector<double>() : keyFrames(clip, channelsOf(clip, {&limb.pole, 1}));
-    const auto next = std::ranges::upper_bound(frames, frame + frameTolerance);
-    return next == frames.end() || (clip.cycle && *next > frame + clip.period() - frameTolerance)
-        ? std::nullopt
-        : std::optional(*next);
+    double nearest = HUGE_VAL;
+    for (const double key : keyFrames(clip, channelsOf(clip, {&node, 1}))) {
+        double away = direction * (key - frame);
+        away -= clip.period() > 0 ? clip.period() * std::floor((away + frameTolerance) / clip.period()) : 0;
+        nearest = away > frameTolerance ? std::min(nearest, away) : nearest;
+    }
+    return nearest < HUGE_VAL ? std::optional(frame + direction * nearest) : std::nullopt;
 }
 
-/// A pole's keys only give their poses with the bend for which they were set, so later ones keep theirs.
+/// A pole's keys only give their poses with the bend for which they were set. So those on either side keep theirs, and
+/// between them the bend moves or holds as the pole does. Were it to lag, the limb would twist.
+void keyBend(Document& document, const EditContext& context, NodeId tip, NodeId pole, const Vec3& bend)
+{
+    const Document before = document;
+    const Clip& old = *before.clips[context.clip];
+    const std::vector<ChannelId> leading = channelsOf(old, {&pole, 1});
+    for (const std::optional<double> frame :
+         {neighbouringKey(old, pole, context.frame, -1), neighbouringKey(old, pole, context.frame, 1),
+          std::optional(context.frame)}) {
+        if (!frame) {
+            continue;
+        }
+        const bool holds = std::ranges::all_of(leading, [&](const ChannelId& id) {
+            const Curve curve = playedCurve(old, id);
+            const int index = std::max(curve.keys.countUpTo(keyedFrame(old, curve, *frame)) - 1, 0);
+            return curve.keys.style(index).interpolation == Interpolation::Step;
+        });
+        for (int axis = 0; axis < 3; ++axis) {
+            const Address address{tip, Property::IkBend, axis};
+            setKey(document, {context.clip, *frame}, address,
+                   *frame == context.frame ? scalarValue(bend[axis]) : playedValue(before, old, address, *frame));
+            const Clip& clip = *document.clips[context.clip];
+            if (clip.channel({address})) {
+                KeySelection key =
+                    existing(clip, {{{address}, {keyedFrame(clip, playedCurve(clip, {address}), *frame)}}});
+                setInterpolation(document, context.clip, key, holds ? Interpolation::Step : Interpolation::Spline);
+            }
+        }
+    }
+}
+
 void keyControls(Document& document, const EditContext& context, const Pose& pose, const Limb& limb)
 {
-    const auto next = nextPoleKey(*document.clips[context.clip], limb, context.frame);
+    const NodeId pole = limb.pole == noNode ? limb.target : limb.pole;
     Match match = matchIn(pose, limb);
-    if (next && match.bend && match.bend->dot(pose.of(limb.tip).values.vector(Property::IkBend)) > 0) {
+    if (match.bend && match.bend->dot(pose.of(limb.tip).values.vector(Property::IkBend)) > 0
+        && neighbouringKey(*document.clips[context.clip], pole, context.frame, 1)) {
         match = matchIn(pose, limb, false); // The old bend is a poor fit, but can still give this pose.
     }
     keyValues(document, context, valuesOf(document, context, limb, match));
-    for (int axis = 0; axis < 3 && match.bend; ++axis) {
-        const Address address{limb.tip, Property::IkBend, axis};
-        const double later = playedValue(document, *document.clips[context.clip], address, next.value_or(0)).x();
-        keySwitch(document, context, address, (*match.bend)[axis]);
-        if (next) {
-            keySwitch(document, {context.clip, *next}, address, later);
-        }
+    if (match.bend) {
+        keyBend(document, context, limb.tip, pole, *match.bend);
     }
 }
 
