@@ -15,35 +15,30 @@ namespace {
 
 constexpr int titleHeight = 26;
 
-/// For a foot or its target.
-bool isPlanted(const Pose& pose, NodeId id)
-{
-    const NodePose& node = pose.of(id);
-    const auto& rigging = (node.reach() ? *pose.linked(node, Property::IkTarget) : node).rigging;
-    return rigging && rigging->plant >= 0;
-}
-
-struct Note {
-    QString text;
+struct Override {
+    QString label;
     QString help;
 };
 
-/// Why the numbers of the node's transform are not what the viewport shows, if they are not.
-Note noteOn(const NodePose& node)
+/// What poses the node in place of its own numbers. This changes from frame to frame, so it stands in the title, where
+/// it moves no row.
+Override overrideOn(const Pose& pose, NodeId id)
 {
-    if (node.rigging && node.rigging->plant >= 0) {
-        return {"Drags move its footprint, not these keys", "A plant overrides its target's keys while it holds"};
+    const NodePose& node = pose.of(id);
+    if (const auto& rigging = (node.reach() ? *pose.linked(node, Property::IkTarget) : node).rigging;
+        rigging && rigging->plant >= 0) {
+        return {" · planted", "Dragging it moves the footprint, and leaves the target's keys alone"};
     }
     if (node.rigging && node.rigging->solved >= 1) {
-        return {"IK turns it now; these are its FK values", "Move the limb's target, or choose Rig ▸ Switch FK and IK"};
+        return {" · turned by IK", "These are its FK values. Move the limb's target, or choose Rig ▸ Switch FK and IK"};
     }
-    // That a joint has a rest pose is no surprise.
-    if (node.node->type == NodeType::Joint || node.riding || node.values.rest().matrix().isIdentity(1e-9)) {
-        return {};
-    }
-    return {isAskew(node) ? "Its axes are turned; see Node ▸ Align to Parent"
-                          : "These count from its rest pose, not its parent",
-            "It kept its place and its keys when its parent changed"};
+    return {};
+}
+
+/// Its numbers would otherwise seem wrong. That a joint has a rest pose is no surprise.
+bool countsFromElsewhere(const NodePose& node)
+{
+    return node.node->type != NodeType::Joint && !node.riding && !node.values.rest().matrix().isIdentity(1e-9);
 }
 
 } // namespace
@@ -57,6 +52,7 @@ Inspector::Inspector(Editor& editor, Commands& commands)
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setMinimumWidth(290);
     // The name stays in sight while the rows scroll.
+    m_title->setObjectName("Inspector title");
     m_title->setTextFormat(Qt::PlainText);
     m_title->setProperty("role", "title");
     setViewportMargins(0, titleHeight, 0, 0);
@@ -218,13 +214,14 @@ void Inspector::refresh()
     }
     const auto& nodes = m_editor.selection().nodes;
     const QString others = nodes.size() > 1 ? QString(" and %1 more").arg(nodes.size() - 1) : QString();
-    m_title->setText(nodes.empty() ? "Scene"
-                                   : m_editor.document().node(nodes.back()).name + others
-                             + (isPlanted(m_editor.pose(), nodes.back()) ? " · planted" : ""));
-    const Note note = nodes.size() == 1 ? noteOn(m_editor.pose().of(nodes.back())) : Note();
-    m_note->setVisible(!note.text.isEmpty() && !m_folded.contains("Transform"));
-    m_note->setText(note.text);
-    m_note->setToolTip(note.help);
+    const Override posed = nodes.empty() ? Override() : overrideOn(m_editor.pose(), nodes.back());
+    m_title->setText(nodes.empty() ? "Scene" : m_editor.document().node(nodes.back()).name + others + posed.label);
+    m_title->setToolTip(posed.help);
+    m_restNote->setVisible(nodes.size() == 1 && !m_folded.contains("Transform")
+                           && countsFromElsewhere(m_editor.pose().of(nodes.back())));
+    m_restNote->setText(!nodes.empty() && isAskew(m_editor.pose().of(nodes.back()))
+                            ? "Its axes are turned; see Node ▸ Align to Parent"
+                            : "These count from its rest pose, not its parent");
     std::ranges::for_each(m_rows, &PropertyRow::refresh);
 }
 
@@ -251,11 +248,12 @@ void Inspector::rebuild()
     const auto addHeading = [&](const QString& text) {
         grid->addWidget(makeFold(text), grid->rowCount(), 0, 1, 5, Qt::AlignLeft);
     };
-    m_note = new QLabel;
-    m_note->setObjectName("Transform note");
-    m_note->setProperty("role", "help");
-    m_note->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    m_note->setParent(page);
+    m_restNote = new QLabel;
+    m_restNote->setObjectName("Rest note");
+    m_restNote->setToolTip("It kept its place and its keys when its parent changed");
+    m_restNote->setProperty("role", "help");
+    m_restNote->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    m_restNote->setParent(page);
     m_rows.clear();
     QString group;
     for (const RowSubject& subject : m_subjects) {
@@ -272,7 +270,7 @@ void Inspector::rebuild()
             m_rows.push_back(new PropertyRow(m_editor, subject, *grid));
         }
         if (subject.property == Property::Scale) {
-            grid->addWidget(m_note, grid->rowCount(), 0, 1, 5);
+            grid->addWidget(m_restNote, grid->rowCount(), 0, 1, 5);
         }
     }
     grid->setRowStretch(grid->rowCount(), 1);

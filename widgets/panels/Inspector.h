@@ -35,7 +35,7 @@ private:
     std::vector<PropertyRow*> m_rows;
     QSet<QString> m_folded; ///< The groups whose rows are hidden.
     QLabel* m_title = new QLabel(this);
-    QLabel* m_note = nullptr;
+    QLabel* m_restNote = nullptr;
 };
 
 } // namespace keyarc

@@ -190,7 +190,7 @@ private slots:
         select({"prop", "plane"});
         choose("node.parent");
         select({"prop"});
-        VERIFY_CONTAINS(find<QLabel>("Transform note").text(), "Align to Parent");
+        VERIFY_CONTAINS(find<QLabel>("Rest note").text(), "Align to Parent");
         choose("node.align");
         COMPARE_NEAR(posed("prop").origin(), Vec3(4, 2, 1), 1e-9);
         COMPARE_NEAR(posed("prop").world.linear(), fromEuler({10, 40, 0}, EulerOrder::Xyz).toRotationMatrix(), 1e-9);

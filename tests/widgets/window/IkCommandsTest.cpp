@@ -207,11 +207,61 @@ private slots:
     void theInspectorSaysWhatOverridesATransform()
     {
         addIk({"Ankle L"});
-        QVERIFY(!window().findChild<QLabel*>("Transform note")->isVisible());
+        const auto& title = find<QLabel>("Inspector title");
+        QCOMPARE(title.text(), "Ankle L target");
+        const int row = find("Foot roll").y();
         useTool("plant.add", {{"To", "12"}});
-        VERIFY_CONTAINS(find<QLabel>("Transform note").text(), "footprint");
+        QCOMPARE(title.text(), "Ankle L target · planted");
+        QCOMPARE(find("Foot roll").y(), row);
         select({"Knee L"});
-        VERIFY_CONTAINS(find<QLabel>("Transform note").text(), "FK values");
+        QCOMPARE(title.text(), "Knee L · turned by IK");
+    }
+
+    void anElbowThatBendsAnotherWayDoesNotSnapOnceSplined()
+    {
+        const auto poses = [](const char* axis, int first, int second) {
+            return QString(R"({"node": "Elbow L", "property": "rotation.%1", "keys": [
+                {"frame": 0, "value": %2, "interpolation": "step"}, {"frame": 6, "value": %2, "interpolation": "step"},
+                {"frame": 18, "value": %3, "interpolation": "step"}]})")
+                .arg(axis)
+                .arg(first)
+                .arg(second)
+                .toUtf8();
+        };
+        openScene(biped(
+            {}, R"({"start": 0, "end": 24, "channels": [)" + poses("y", -60, 15) + ',' + poses("z", 0, 60) + "]}"));
+        enter(view());
+        select({"Hand L"});
+        typeInto("Frame", "18");
+        useTool("ik.add", {}, [this] { click(find("Stay in FK until it is switched"), {8, 8}); });
+        for (const char* frame : {"6", "18"}) {
+            typeInto("Frame", frame);
+            press(QKeySequence("Shift+I"));
+        }
+        QVERIFY(editor().clip().animates({idOf(document(), "Hand L"), Property::IkBend, 1}));
+        choose("select.character");
+        enter(curves());
+        press(QKeySequence("Ctrl+A"));
+        clickButton("interpolation.spline");
+        const auto upperArm = [&](double frame) {
+            return properTurn(
+                worldOf(document(), document().node(document().findByName("Elbow L")->parent).name, frame).linear());
+        };
+        // In FK the upper arm never turns.
+        for (int frame = 6; frame < 19; ++frame) {
+            COMPARE_NEAR(degreesBetween(upperArm(frame), upperArm(frame + 1)), 0, 15);
+        }
+    }
+
+    void framingAJointShowsTheBoneAboveIt()
+    {
+        openArm();
+        select({"Knee L"});
+        press(Qt::Key_F);
+        const QString thigh = document().node(document().findByName("Knee L")->parent).name;
+        for (const QString& joint : {thigh, QString("Ankle L")}) {
+            QVERIFY(Box2(Vec2::Zero(), view().extent()).contains(pixelOf(placeAt(joint, 0))));
+        }
     }
 
     void withNothingCopiedThePresentPoseIsMirrored()
