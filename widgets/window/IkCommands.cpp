@@ -33,14 +33,15 @@ std::vector<NodeId> selectedFeet(const EditorState& state)
     return feet;
 }
 
-QString bakeText(const RouteError& error)
+QString bakeText(const RouteError& error, bool staysInFk = false)
 {
     const auto amounts = [](double units, double degrees) {
         return QString("%1 units and %2°").arg(formatNumber(units, 4), formatNumber(degrees, 2));
     };
-    return QString("Made %L1 keys. The joints change by up to %2 on whole frames, and %3 between them.")
+    return QString("Made %L1 keys. %2 change by up to %3 on whole frames, and %4 between them.")
         .arg(error.keys)
-        .arg(amounts(error.frameUnits, error.frameDegrees), amounts(error.units, error.degrees));
+        .arg(staysInFk ? "Nothing changes in FK. In IK, the joints would" : "The joints",
+             amounts(error.frameUnits, error.frameDegrees), amounts(error.units, error.degrees));
 }
 
 /// A whole skeleton, left selected by another command, is surely not what was meant.
@@ -85,7 +86,7 @@ LiveTool addIkTool(const Editor& editor)
                                      : "No leg leads to “%2”, so the one from “%1” gains an ankle, which carries it.")
                              .arg(state.document.node(added.limb.joints.front()).name, state.document.node(id).name);
             }
-            return options.bakes ? report + '\n' + bakeText(error) : report;
+            return options.bakes ? report + '\n' + bakeText(error, staysInFk) : report;
         }};
     if (moves) {
         tool.fields.push_back({.label = "Bake the present motion onto the target", .value = 1, .isSwitch = true});
@@ -223,6 +224,18 @@ void switchLimbs(Editor& editor, EditorState& state, const EditContext& context)
     }
 }
 
+void removeLimbs(Editor& editor, EditorState& state)
+{
+    const auto plants = state.document.clips[state.clip]->plants.size();
+    for (const Limb& limb : selectedLimbs(state)) {
+        removeIk(state.document, state.clip, limb);
+        emit editor.announced(
+            QString(
+                "Removed IK%1. The joints follow their own keys; to keep the motion, undo and choose Rig ▸ Bake to FK")
+                .arg(state.document.clips[state.clip]->plants.size() < plants ? " and its plants" : ""));
+    }
+}
+
 void unplant(EditorState& state, const EditContext& context)
 {
     Clip& clip = state.document.clips[state.clip].edit();
@@ -295,9 +308,8 @@ void addIkCommands(Commands& commands, Editor& editor)
          .label = "Remove IK",
          .group = 3,
          .help = "In this clip. The joints go back to their own keys",
-         .run = onLimbs("Remove IK", [](Document& document, const EditContext& context, const Limb& limb) {
-             removeIk(document, context.clip, limb);
-         })});
+         .run = editor.editing("Remove IK",
+                               [&editor](EditorState& state, const EditContext&) { removeLimbs(editor, state); })});
     add({.id = "plant.add",
          .label = "Plant Foot…",
          .group = 4,

@@ -69,8 +69,22 @@ private slots:
         openArm();
         const Vec3 swung = placeAt("Hand L", 12);
         useTool("ik.add", {}, [this] { click(find("Stay in FK until it is switched"), {8, 8}); });
+        VERIFY_CONTAINS(message(), "Nothing changes in FK");
         QCOMPARE(posed("Hand L").reach()->blend, 0.0);
         COMPARE_NEAR(placeAt("Hand L target", 12), swung, 1e-3);
+    }
+
+    void removingIkSaysWhatIsLost()
+    {
+        openArm();
+        const Vec3 swung = placeAt("Hand L", 6);
+        useTool("ik.add");
+        useTool("plant.add");
+        QVERIFY((placeAt("Hand L", 6) - swung).norm() > 0.01);
+        choose("ik.remove");
+        VERIFY_CONTAINS(message(), "IK and its plants");
+        QVERIFY(editor().clip().plants.empty());
+        COMPARE_NEAR(placeAt("Hand L", 6), swung, 1e-9);
     }
 
     void aTargetAddedPartWayThroughATravellingCycleIsOnItsHand()
