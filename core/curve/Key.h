@@ -60,10 +60,9 @@ struct KeyShape {
     std::array<double, 3> tcb{}; ///< Tension, continuity and bias, each -1 to 1.
     Handle in;                   ///< Read only where the tangent is Free.
     Handle out;
-    bool weighted = true; ///< Otherwise a free handle keeps only its slope, and spans a third of its segment.
-    Easing easing;        ///< Read only where the interpolation is Ease.
-    Vec3 angles =
-        Vec3::Zero(); ///< On a rotation, Euler angles that were typed for it and that it would not show by itself.
+    bool weighted = true;       ///< Otherwise a free handle keeps only its slope, and spans a third of its segment.
+    Easing easing;              ///< Read only where the interpolation is Ease.
+    Vec3 angles = Vec3::Zero(); ///< On a rotation, Euler angles that were typed for it, if any.
 
     /// On progress along a route, the route's parameter at the place that the key holds while the route is reshaped.
     std::optional<double> pin;

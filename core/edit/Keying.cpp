@@ -184,8 +184,7 @@ void rememberAngles(Document& document, const EditContext& context, NodeId node)
     const KeyList keys = playedCurve(clip, id).keys;
     Key key = keys.key(keys.countUpTo(*frame) - 1);
     const Vec3 typed = values.vector(Property::Rotation);
-    const Vec3 angles = unusualAngles(typed, values.angleOrder());
-    if (makesTurn(typed, values.angleOrder(), toQuat(key.value)) && std::exchange(key.shape.angles, angles) != angles) {
+    if (makesTurn(typed, values.angleOrder(), toQuat(key.value)) && std::exchange(key.shape.angles, typed) != typed) {
         replaceKeys(document, context.clip, id, keys.with(key));
     }
 }

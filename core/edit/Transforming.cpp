@@ -210,7 +210,7 @@ void transformRest(Document& document, NodeId node, const Affine& before, const 
     values.setRest(rest.isApprox(Affine::Identity(), 1e-12) ? Affine::Identity() : rest);
 }
 
-Vec3 shownAngles(const Clip& clip, double frame, const NodePose& node)
+Vec3 shownAngles(const Clip& clip, double frame, const NodePose& node, const Vec3& near)
 {
     const PropertyValues& values = node.values;
     Vec3 typed = values.vector(Property::Rotation);
@@ -225,17 +225,19 @@ Vec3 shownAngles(const Clip& clip, double frame, const NodePose& node)
             return curve.keys.style(*index).angles;
         }
     }
-    return makesTurn(typed, values.angleOrder(), values.rotation()) ? typed
-                                                                    : toEuler(values.rotation(), values.angleOrder());
+    return makesTurn(typed, values.angleOrder(), values.rotation())
+        ? typed
+        : toEuler(values.rotation(), values.angleOrder(), near);
 }
 
-void setShownAngles(Document& document, const EditContext& context, const NodePose& node, const Vec3& degrees)
+void setShownAngles(Document& document, const EditContext& context, const NodePose& node, const Vec3& degrees,
+                    const Vec3& near)
 {
     const NodeId id = node.node->id;
     if (node.values.usesEuler()) {
         setVector(document, context, id, Property::Rotation, degrees);
     } else if (acceptsEdits(document, context, {id, Property::Orientation})
-               && degrees != shownAngles(*document.clips[context.clip], context.frame, node)) {
+               && degrees != shownAngles(*document.clips[context.clip], context.frame, node, near)) {
         document.editNode(id).values.setVector(Property::Rotation, degrees);
         setValue(document, context, {id, Property::Orientation}, fromEuler(degrees, node.values.angleOrder()).coeffs());
         rememberAngles(document, context, id);

@@ -37,9 +37,11 @@ void movePivot(Document& document, const Pose& pose, NodeId node, const Vec3& of
 /// Multiplies a node's rest matrix, and any that a clip holds for it, by `before` on the left and `after` on the right.
 void transformRest(Document& document, NodeId node, const Affine& before, const Affine& after = Affine::Identity());
 
-/// The angles that the user sees for a node that is posed at this frame of the clip.
-[[nodiscard]] Vec3 shownAngles(const Clip& clip, double frame, const NodePose& node);
+/// The angles that the user sees for a node that is posed at this frame of the clip. A quaternion's are those that were
+/// typed for it, or else those nearest `near`.
+[[nodiscard]] Vec3 shownAngles(const Clip& clip, double frame, const NodePose& node, const Vec3& near = Vec3::Zero());
 /// Sets the rotation from such angles. On a quaternion they are remembered, so they read back as they were typed.
-void setShownAngles(Document& document, const EditContext& context, const NodePose& node, const Vec3& degrees);
+void setShownAngles(Document& document, const EditContext& context, const NodePose& node, const Vec3& degrees,
+                    const Vec3& near = Vec3::Zero());
 
 } // namespace keyarc

@@ -178,6 +178,12 @@ std::shared_ptr<const Graph> Channels::graph(const ChannelId& id) const
                         });
 }
 
+Vec3 Channels::anglesAt(NodeId node, double frame) const
+{
+    const ChannelId id{{node, Property::Orientation}};
+    return m_editor.clip().channel(id) ? Vec3(graph(id)->at(frame).head<3>()) : Vec3::Zero();
+}
+
 QString Channels::label(const LineId& id) const
 {
     QString name = m_editor.document().labelOf(id.channel.address);

@@ -43,6 +43,8 @@ public:
 
     /// Of the channel's played curve.
     [[nodiscard]] std::shared_ptr<const Graph> graph(const ChannelId& id) const;
+    /// What the angle curves of a node's quaternion read at this frame; zero if it has none.
+    [[nodiscard]] Vec3 anglesAt(NodeId node, double frame) const;
     [[nodiscard]] QString label(const LineId& id) const;
     [[nodiscard]] static QColor color(const LineId& id);
 

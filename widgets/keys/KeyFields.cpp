@@ -75,6 +75,7 @@ void addValueField(QToolBar& bar, Editor& editor, const Channels& channels, cons
         return graph->values(lineOf(*graph))[graph->curve().keys.countUpTo(keys.first().front()) - 1];
     });
     QObject::connect(&view, &CurveView::activeLineChanged, field, show);
+    QObject::connect(&channels, &Channels::shownChanged, field, show);
 }
 
 void addTcbSliders(QToolBar& bar, Editor& editor)

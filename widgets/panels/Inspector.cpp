@@ -43,8 +43,9 @@ bool countsFromElsewhere(const NodePose& node)
 
 } // namespace
 
-Inspector::Inspector(Editor& editor, Commands& commands)
+Inspector::Inspector(Editor& editor, Commands& commands, const Channels& channels)
     : m_editor(editor)
+    , m_channels(channels)
 {
     setWidgetResizable(true);
     setFrameShape(NoFrame);
@@ -267,7 +268,7 @@ void Inspector::rebuild()
             addHeading(group);
         }
         if (!m_folded.contains(group)) {
-            m_rows.push_back(new PropertyRow(m_editor, subject, *grid));
+            m_rows.push_back(new PropertyRow(m_editor, subject, *grid, &m_channels));
         }
         if (subject.property == Property::Scale) {
             grid->addWidget(m_restNote, grid->rowCount(), 0, 1, 5);

@@ -14,7 +14,7 @@ class Inspector : public QScrollArea {
     Q_OBJECT
 
 public:
-    Inspector(Editor& editor, Commands& commands);
+    Inspector(Editor& editor, Commands& commands, const Channels& channels);
 
     [[nodiscard]] QSize sizeHint() const override { return {340, 400}; }
 
@@ -30,6 +30,7 @@ private:
     QWidget* makeFold(const QString& group);
 
     Editor& m_editor;
+    const Channels& m_channels;
     std::vector<RowSubject> m_subjects;
     QStringList m_lattices; ///< Those of the active node.
     std::vector<PropertyRow*> m_rows;

@@ -42,9 +42,10 @@ std::vector<NodeId> candidatesFor(const Document& document, Property property, i
 
 } // namespace
 
-PropertyRow::PropertyRow(Editor& editor, RowSubject subject, QGridLayout& grid)
+PropertyRow::PropertyRow(Editor& editor, RowSubject subject, QGridLayout& grid, const Channels* channels)
     : QObject(grid.parentWidget())
     , m_editor(editor)
+    , m_channels(channels)
     , m_subject(std::move(subject))
     , m_info(infoOf(m_subject.property))
 {
@@ -154,8 +155,23 @@ double PropertyRow::numberOf(const Pose& pose, int owner, int index) const
     if (m_info.owner == Owner::Layer) {
         return shownValue(*pose.document, clip, {owner, m_info.id}, pose.frame).x();
     }
-    return m_info.type == ValueType::Quaternion ? shownAngles(clip, pose.frame, pose.of(owner))[index]
-                                                : valuesOf(pose, owner).numbers(m_info.id)[index];
+    return m_info.type == ValueType::Quaternion
+        ? shownAngles(clip, pose.frame, pose.of(owner), curveAnglesOf(owner))[index]
+        : valuesOf(pose, owner).numbers(m_info.id)[index];
+}
+
+Vec3 PropertyRow::curveAnglesOf(int owner) const
+{
+    return m_channels && m_info.type == ValueType::Quaternion ? m_channels->anglesAt(owner, m_editor.frame())
+                                                              : Vec3::Zero();
+}
+
+void PropertyRow::beginChange()
+{
+    m_poseAtStart = m_editor.pose();
+    for (const int owner : m_subject.owners) {
+        m_curveAnglesAtStart[owner] = curveAnglesOf(owner);
+    }
 }
 
 void PropertyRow::setAll(const QString& label, const std::function<Value(const Address&)>& valueFor)
@@ -210,14 +226,15 @@ QWidget* PropertyRow::makeNumber(int index)
             return;
         }
         for (const int owner : m_subject.owners) {
-            Vec3 angles =
-                shownAngles(*m_poseAtStart.document->clips[state.clip], m_poseAtStart.frame, m_poseAtStart.of(owner));
+            const Vec3& near = m_curveAnglesAtStart.at(owner);
+            Vec3 angles = shownAngles(*m_poseAtStart.document->clips[state.clip], m_poseAtStart.frame,
+                                      m_poseAtStart.of(owner), near);
             angles[index] = change.appliedTo(angles[index]);
-            setShownAngles(state.document, context, m_poseAtStart.of(owner), angles);
+            setShownAngles(state.document, context, m_poseAtStart.of(owner), angles, near);
             hold({owner, m_info.id});
         }
     };
-    field->bind(m_editor, "Set " + m_info.label.toLower(), apply, [this] { m_poseAtStart = m_editor.pose(); });
+    field->bind(m_editor, "Set " + m_info.label.toLower(), apply, [this] { beginChange(); });
     m_refreshers.emplace_back([this, field, index] {
         const double shown = numberOf(m_editor.pose(), m_subject.owners.back(), index);
         field->setValue(shown, std::ranges::any_of(addresses(), [&](const Address& address) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/editor/Editor.h"
+#include "widgets/keys/Channels.h"
 
 #include <QGridLayout>
 
@@ -21,7 +21,8 @@ class PropertyRow : public QObject {
     Q_OBJECT
 
 public:
-    PropertyRow(Editor& editor, RowSubject subject, QGridLayout& grid);
+    /// With `channels`, a quaternion's angles read as its curves do.
+    PropertyRow(Editor& editor, RowSubject subject, QGridLayout& grid, const Channels* channels = nullptr);
 
     /// Shows the editor's present pose.
     void refresh();
@@ -33,6 +34,8 @@ private:
     [[nodiscard]] std::vector<Address> addresses() const;
     [[nodiscard]] const PropertyValues& valuesOf(const Pose& pose, int owner) const;
     [[nodiscard]] double numberOf(const Pose& pose, int owner, int index) const;
+    [[nodiscard]] Vec3 curveAnglesOf(int owner) const;
+    void beginChange();
     void setAll(const QString& label, const std::function<Value(const Address&)>& valueFor);
 
     QWidget* makeNumber(int index);
@@ -45,11 +48,13 @@ private:
     void showMenu(const QPoint& screenPosition);
 
     Editor& m_editor;
+    const Channels* m_channels;
     RowSubject m_subject;
     const PropertyInfo& m_info;
     std::vector<QWidget*> m_editors;
     std::vector<std::function<void()>> m_refreshers;
     Pose m_poseAtStart; ///< Of the change in hand.
+    std::map<int, Vec3> m_curveAnglesAtStart;
 };
 
 } // namespace keyarc

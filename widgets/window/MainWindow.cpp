@@ -197,7 +197,7 @@ void MainWindow::addPanels()
                         tutorial->raise();
                         resizeDocks({tutorial}, {std::max(tutorial->width(), 330)}, Qt::Horizontal);
                     }});
-    addDock("Inspector", new Inspector(m_editor, m_commands));
+    addDock("Inspector", new Inspector(m_editor, m_commands, m_keys.channels()));
     QDockWidget* curves = addDock("Curve Editor", m_keys.curvePanel());
     QDockWidget* dope = addDock("Dope Sheet", m_keys.dopePanel());
     addDock("Timeline", new Timeline(m_editor, m_commands, m_sound))->setTitleBarWidget(new QWidget);

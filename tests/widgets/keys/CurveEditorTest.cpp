@@ -1,5 +1,6 @@
 #include "tests/support/WindowDriver.h"
 #include "widgets/controls/Colors.h"
+#include "widgets/controls/NumberField.h"
 #include "widgets/keys/ChannelTree.h"
 
 using namespace keyarc;
@@ -19,6 +20,17 @@ class CurveEditorTest : public WindowDriver {
     {
         clickItem(find<ChannelTree>(), find<ChannelTree>().rowOf(id), column);
     }
+
+    /// A quaternion that turns about Z, from 120° on frame 0 to 200° on frame 30.
+    void openTurn()
+    {
+        openScene(R"("nodes": [{"id": "n", "rotationMode": "quaternion"}], "clips": [{"channels": [
+            {"node": "n", "property": "orientation", "keys": [{"frame": 0, "value": [0, 0, 0.866025404, 0.5]},
+                {"frame": 30, "value": [0, 0, 0.984807753, -0.173648178]}]}]}])");
+        select({"n"});
+    }
+
+    [[nodiscard]] double numberIn(const QString& field) const { return find<NumberField>(field).value(); }
 
 private slots:
     void init()
@@ -263,6 +275,42 @@ private slots:
         // The control points are 0°, 80°, 120° and 120° about the diagonal.
         COMPARE_NEAR(worldOf(document(), "n", 15).linear(), turnAbout(Vec3::Ones().normalized(), 90).toRotationMatrix(),
                      1e-6);
+    }
+
+    void theValueFieldFollowsTheAngleThatIsChosen()
+    {
+        openTurn();
+        const LineId aboutZ{turnChannel, 2};
+        flip(aboutZ, ChannelTree::NameColumn);
+        click(curves(), plotOf(aboutZ).keyPixel(1));
+        COMPARE_NEAR(numberIn("Key value"), 200, 1e-6);
+        flip({turnChannel, 1}, ChannelTree::NameColumn);
+        QVERIFY(find("Key value").isEnabled());
+        COMPARE_NEAR(numberIn("Key value"), 0, 1e-6);
+    }
+
+    void theInspectorShowsAQuaternionAsItsCurvesDo()
+    {
+        openTurn();
+        typeInto("Frame", "30");
+        COMPARE_NEAR(numberIn("Orientation Z"), 200, 1e-6);
+        editor().setAutoKey(true);
+        typeInto("Orientation X", "10");
+        COMPARE_NEAR(plotOf({turnChannel}).graph->keyValues(1).head<3>(), Vec3(10, 0, 200), 1e-6);
+        COMPARE_NEAR(numberIn("Orientation Z"), 200, 1e-6);
+    }
+
+    void typedAnglesReadBackWhereTheirCurveRunsOn()
+    {
+        openTurn();
+        editor().setAutoKey(true);
+        for (const auto& [frame, angle] : {std::pair("30", "-150"), std::pair("0", "110")}) {
+            typeInto("Frame", frame);
+            typeInto("Orientation Z", angle);
+        }
+        typeInto("Frame", "30");
+        COMPARE_NEAR(numberIn("Orientation Z"), -150, 1e-6);
+        COMPARE_NEAR(plotOf({turnChannel}).graph->values(2)[1], 210, 1e-6);
     }
 
     void buttonsAndSlidersShapeTheSelectedKeys()
