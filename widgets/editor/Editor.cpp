@@ -17,6 +17,15 @@
 
 namespace keyarc {
 
+namespace {
+
+int nearestClip(const EditorState& state)
+{
+    return std::clamp(state.clip, 0, static_cast<int>(state.document.clips.size()) - 1);
+}
+
+} // namespace
+
 /// The only undo command: it holds both states, which share all that the edit did not touch.
 class Editor::Step : public QUndoCommand {
 public:
@@ -106,7 +115,7 @@ void Editor::open(Document document)
 
 void Editor::restore(EditorState state)
 {
-    state.clip = std::clamp(state.clip, 0, static_cast<int>(state.document.clips.size()) - 1);
+    state.clip = nearestClip(state);
     state.layer = state.document.clips[state.clip]->hasLayer(state.layer) ? state.layer : baseLayer;
     std::erase_if(state.selection.nodes, [&](NodeId id) { return state.document.find(id) == nullptr; });
     state.selection.keys = existing(*state.document.clips[state.clip], state.selection.keys);
@@ -144,6 +153,7 @@ void Editor::apply(const Edit& change, EditorState& state, EditContext context) 
     AddressValues restChanges;
     context.restChanges = m_resting ? &restChanges : nullptr;
     change(state, context);
+    state.clip = nearestClip(state); // The change may have removed it.
     applyRestChanges(state.document, restChanges);
     settleRoutes(state.document, before);
 }

@@ -245,6 +245,32 @@ private slots:
         COMPARE_NEAR(posed("Hand L").origin(), Vec3(0.7, 1.8, 0), 1e-12);
     }
 
+    void deletingAClipAtRestShowsTheOneThatRemains_data()
+    {
+        QTest::addColumn<int>("deleted");
+        QTest::newRow("first") << 0;
+        QTest::newRow("last") << 1;
+    }
+
+    void deletingAClipAtRestShowsTheOneThatRemains()
+    {
+        QFETCH(const int, deleted);
+        openBiped();
+        select({"Elbow L"});
+        press(Qt::Key_S);
+        choose("clip.add");
+        const Document both = document();
+        editor().setClip(deleted);
+        choose("rest.edit");
+        choose("clip.delete");
+        QCOMPARE(std::ssize(document().clips), 1);
+        QVERIFY(editor().clip() == *both.clips[1 - deleted]);
+        QVERIFY(!editor().isResting());
+        choose("edit.undo");
+        QVERIFY(document() == both);
+        QCOMPARE(editor().clipIndex(), deleted);
+    }
+
     void constraintsAreAddedAndALoopIsRefused()
     {
         openBiped(R"({"id": "Cup", "type": "cube", "position": [0, 1.8, 2], "size": [0.1, 0.1, 0.1]})");
