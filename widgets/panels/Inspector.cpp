@@ -204,11 +204,11 @@ void Inspector::refresh()
         return std::ranges::all_of(row.owners, [&](int id) { return id == noNode || m_editor.document().find(id); });
     };
     const bool scrubbed = field && field->isScrubbing() && std::ranges::all_of(m_subjects, isThere);
-    if (std::vector<RowSubject> wanted = subjects();
-        (wanted != m_subjects || latticeNames() != m_lattices) && !scrubbed) {
+    const std::vector<RowSubject> wanted = subjects();
+    if ((wanted != m_subjects || latticeNames() != m_lattices) && !scrubbed) {
         const bool sameOwners = !wanted.empty() && !m_subjects.empty() && wanted[0].owners == m_subjects[0].owners;
         const int scrolled = sameOwners ? verticalScrollBar()->value() : 0;
-        m_subjects = std::move(wanted);
+        m_subjects = wanted;
         m_lattices = latticeNames();
         rebuild();
         verticalScrollBar()->setValue(scrolled);
@@ -223,7 +223,12 @@ void Inspector::refresh()
     m_restNote->setText(!nodes.empty() && isAskew(m_editor.pose().of(nodes.back()))
                             ? "Its axes are turned; see Node ▸ Align to Parent"
                             : "These count from its rest pose, not its parent");
-    std::ranges::for_each(m_rows, &PropertyRow::refresh);
+    for (PropertyRow* row : m_rows) {
+        // A row that only the scrub keeps may stand for a point that is gone.
+        if (!scrubbed || std::ranges::find(wanted, row->subject()) != wanted.end()) {
+            row->refresh();
+        }
+    }
 }
 
 void Inspector::rebuild()

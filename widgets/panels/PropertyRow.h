@@ -24,6 +24,7 @@ public:
     /// With `channels`, a quaternion's angles read as its curves do.
     PropertyRow(Editor& editor, RowSubject subject, QGridLayout& grid, const Channels* channels = nullptr);
 
+    [[nodiscard]] const RowSubject& subject() const { return m_subject; }
     /// Shows the editor's present pose.
     void refresh();
     /// Whether it can be keyed, and this point of the screen is level with it.

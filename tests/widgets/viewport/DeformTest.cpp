@@ -146,6 +146,26 @@ private slots:
         QCOMPARE(find<NumberField>("Resolution X").value(), 5);
     }
 
+    void scrubbingTheResolutionMayTakeAwayTheChosenPoint()
+    {
+        openCard();
+        choose("add.lattice");
+        dragPoint("Lattice", 8, {0, 2, 0});
+        auto& offset = find<NumberField>("Point 3,3 Y");
+        const double before = offset.value();
+        auto& rows = find<NumberField>("Resolution Y");
+        QTest::mousePress(&rows, Qt::LeftButton, {}, {45, 8});
+        for (const int x : {35, 20, 15}) {
+            QTest::mouseMove(&rows, {x, 8});
+        }
+        QCOMPARE(posed("Lattice").values.pointCount(), 6);
+        QCOMPARE(offset.value(), before);
+        QTest::mouseRelease(&rows, Qt::LeftButton, {}, {15, 8});
+        QVERIFY(editor().selection().points.empty());
+        choose("edit.undo");
+        QCOMPARE(find<NumberField>("Point 3,3 Y").value(), before);
+    }
+
     void aSmoothJoinStaysInLineAsItsNeighbourIsDragged()
     {
         openCard();
