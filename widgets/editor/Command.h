@@ -20,6 +20,7 @@ struct Command {
     std::function<bool()> checked; ///< Empty unless it is a switch.
     /// Where its keys work: empty for anywhere, or the scope of the panel that has the focus, which wins.
     QString scope;
+    std::function<QString()> subject; ///< What it would act on now, which its menu shows after the label.
 
     /// The label without a mnemonic or an ellipsis.
     [[nodiscard]] QString plainLabel() const { return QString(label).remove('&').remove(u'…'); }

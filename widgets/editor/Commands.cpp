@@ -58,10 +58,8 @@ void Commands::bind(const Command& command)
 {
     const QList<QKeySequence> all = m_keymap.keysOf(command);
     const QString keys = keysText(all.mid(0, 1));
-    // The action only shows its keys. Commands in different scopes share keys, which QAction would call ambiguous.
-    QAction* action = m_actions[command.id];
-    action->setText(keys.isEmpty() ? command.label : command.label + '\t' + keys);
-    action->setToolTip(
+    showLabel(command);
+    m_actions[command.id]->setToolTip(
         QString("<nobr><b>%1</b>&nbsp;&nbsp;%2</nobr>").arg(command.plainLabel().toHtmlEscaped(), keys.toHtmlEscaped())
         + (command.help.isEmpty() ? QString() : "<br>" + command.help.toHtmlEscaped()));
     for (const QKeySequence& sequence : all) {
@@ -74,6 +72,15 @@ void Commands::bind(const Command& command)
         }
         m_shortcuts[sequence]->setEnabled(true);
     }
+}
+
+void Commands::showLabel(const Command& command)
+{
+    const QString subject = command.subject ? command.subject().simplified().replace('&', "&&") : QString();
+    const QString label = subject.isEmpty() ? command.label : command.label + ' ' + subject;
+    // The action only shows its keys. Commands in different scopes share keys, which QAction would call ambiguous.
+    const QString keys = keysText(m_keymap.keysOf(command).mid(0, 1));
+    m_actions[command.id]->setText(keys.isEmpty() ? label : label + '\t' + keys);
 }
 
 void Commands::setKeymap(const Keymap& keymap)
@@ -162,6 +169,9 @@ void Commands::refresh()
     for (const Command& command : m_commands) {
         m_actions[command.id]->setEnabled(command.isEnabled());
         m_actions[command.id]->setChecked(command.checked && command.checked());
+        if (command.subject) {
+            showLabel(command);
+        }
     }
 }
 

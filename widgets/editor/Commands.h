@@ -32,7 +32,7 @@ public:
     /// Adds the commands whose menu is `path` or lies below it.
     void fill(QMenu& menu, const QString& path) const;
 
-    /// Asks each command again whether it is enabled and checked, once the present event is over.
+    /// Asks each command again whether it is enabled and checked, and for its subject, once the present event is over.
     void refreshSoon();
     /// While this gives true, no command runs.
     void setBlocker(std::function<bool()> blocked) { m_blocked = std::move(blocked); }
@@ -47,6 +47,7 @@ signals:
 
 private:
     void bind(const Command& command);
+    void showLabel(const Command& command);
     void refresh();
     void press(const QKeySequence& keys);
 

@@ -255,7 +255,8 @@ void MainWindow::addWindowCommands()
                             emit m_editor.announced("Undid: " + history.undoText());
                             history.undo();
                         },
-                    .enabled = [&history] { return history.canUndo(); }});
+                    .enabled = [&history] { return history.canUndo(); },
+                    .subject = [&history] { return history.undoText(); }});
     m_commands.add({.id = "edit.redo",
                     .label = "&Redo",
                     .menu = "Edit",
@@ -265,7 +266,8 @@ void MainWindow::addWindowCommands()
                             emit m_editor.announced("Redid: " + history.redoText());
                             history.redo();
                         },
-                    .enabled = [&history] { return history.canRedo(); }});
+                    .enabled = [&history] { return history.canRedo(); },
+                    .subject = [&history] { return history.redoText(); }});
     m_commands.add({.id = "sound.add",
                     .label = "Add Sound…",
                     .menu = "Time/Sound",

@@ -220,6 +220,28 @@ private slots:
         QVERIFY(posed("hand").hidden);
     }
 
+    void theEditMenuNamesTheStepsToUndoAndRedo()
+    {
+        const auto entry = [this](const QString& id) {
+            settle();
+            return window().commands().action(id)->text();
+        };
+        openScene(family);
+        QCOMPARE(entry("edit.undo"), "&Undo\tCtrl+Z");
+        auto& tree = find<NodeTree>();
+        click(*tree.viewport(), cell(tree, 2, NodeTree::HiddenColumn));
+        click(*tree.viewport(), cell(tree, 2, NodeTree::LockedColumn));
+        QCOMPARE(entry("edit.undo"), "&Undo Lock or unlock\tCtrl+Z");
+        press(QKeySequence("Ctrl+Z"));
+        useKeymap(Keymap::Blender);
+        QCOMPARE(entry("edit.undo"), "&Undo Hide or show\tCtrl+Z");
+        QCOMPARE(entry("edit.redo"), "&Redo Lock or unlock\tCtrl+Shift+Z");
+        editor().edit("Set R&D\tarm",
+                      [](EditorState& state, const EditContext&) { state.document.editNode(1).name = "a"; });
+        QCOMPARE(entry("edit.undo"), "&Undo Set R&&D arm\tCtrl+Z");
+        QCOMPARE(entry("edit.redo"), "&Redo\tCtrl+Shift+Z");
+    }
+
     void theFilterKeepsTheParentsOfAMatch()
     {
         openScene(family);
