@@ -110,6 +110,16 @@ std::optional<Sole> measuredSole(const Pose& rest, NodeId foot, const Vec3& ahea
     return (sole.toe - sole.heel).dot(forward) > 0 && sole.toe.dot(forward) > 0 ? std::optional(sole) : std::nullopt;
 }
 
+bool standsOnGround(const Document& document, const Clip& clip, NodeId joint)
+{
+    const Vec3 place = restWorld(document, joint).translation();
+    Box3 body(place);
+    for (const NodeId id : jointsFrom(document, characterRoot(document, clip, joint))) {
+        body.extend(restWorld(document, id).translation());
+    }
+    return place.y() - body.min().y() <= body.sizes().y() / 4;
+}
+
 NodeId shinOver(const Document& document, NodeId foot)
 {
     const NodeId parent = document.node(foot).parent;

@@ -14,6 +14,9 @@ namespace keyarc {
 /// Empty if they carry none.
 [[nodiscard]] std::optional<Sole> measuredSole(const Pose& rest, NodeId foot, const Vec3& ahead);
 
+/// Whether the joint is in the lowest quarter of its character at rest, as a foot or a paw is.
+[[nodiscard]] bool standsOnGround(const Document& document, const Clip& clip, NodeId joint);
+
 /// A rig that was posed by IK in another program often hangs its feet from the root, and ends its legs at the knees.
 /// For such a foot this is the joint whose bone leads down to it, and for any other node noNode.
 [[nodiscard]] NodeId shinOver(const Document& document, NodeId foot);

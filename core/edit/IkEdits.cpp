@@ -13,6 +13,7 @@
 #include "core/motion/Excerpt.h"
 #include "core/motion/Reaching.h"
 #include "core/motion/Track.h"
+#include "core/rig/TwoBone.h"
 
 #include <set>
 
@@ -115,6 +116,19 @@ int bakeControls(Document& document, int clip, const Limb& limb, Poses& poses, P
         keys += bakePosition(document, clip, limb.pole, poleAt, within(5e-4 * size));
     }
     return keys;
+}
+
+/// The first whole frame on which a knee or an elbow bends farther against `bend` than IK can.
+std::optional<double> firstBentBack(const Limb& limb, const Vec3& bend, Poses& poses)
+{
+    constexpr double mostFrames = 2000;
+    const Clip& clip = poses.plan.clip();
+    for (int step = 0; limb.joints.size() == 2 && step <= std::min(clip.end - clip.start, mostFrames); ++step) {
+        if (const auto bent = bendIn(poses.at(clip.start + step), limb, overstretch); bent && bent->dot(bend) < 0) {
+            return clip.start + step;
+        }
+    }
+    return {};
 }
 
 /// The node's position and rotation, were it to follow its own parent with no rig.
@@ -257,6 +271,10 @@ AddedIk addIk(Document& document, const EditContext& context, NodeId tip, const 
         settleRoutes(document, Document(document)); // The target must have a cycle's stride before it is judged.
         added.error = changeOf(poses.plan, Plan(excerpt(document, clip, {tip}), 0), chainOf(limb), progress);
         added.error.keys = keys;
+        if (added.error.frameDegrees > 1) {
+            added.bentBack =
+                firstBentBack(limb, match.bend.value_or(pose.of(tip).values.vector(Property::IkBend)), poses);
+        }
     } else if (document.clips[clip]->cycle) {
         // By this frame the controls have gained a share of the stride, on top of their fixed places.
         settleRoutes(document, Document(document));

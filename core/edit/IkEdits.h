@@ -16,7 +16,8 @@ struct IkOptions {
 
 struct AddedIk {
     Limb limb;
-    RouteError error; ///< Of a bake: the most that any joint changes.
+    RouteError error;               ///< Of a bake: the most that any joint changes.
+    std::optional<double> bentBack; ///< A frame that the bake could not follow, since the limb bends the wrong way.
 };
 
 /// Gives the tip a target and a pole that hold the pose of the context's frame. Clips made later get them too, fitted

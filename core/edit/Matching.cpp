@@ -236,7 +236,8 @@ bool rematchOnce(Document& document, int clip, const Document& before, const Lim
         const Channel* now = document.clips[clip]->channel(blend);
         const EditContext context{clip, frame + (now ? now->offset - old.channel(blend)->offset : 0)};
         if (isMatched(before, {clip, frame}, limb, noticedGap) && !isMatched(document, context, limb)) {
-            (toIk || side == Rematched::Ik ? matchIkToFk : matchFkToIk)(document, context, limb);
+            const bool keysTarget = side == Rematched::Incoming ? toIk : side == Rematched::Ik;
+            (keysTarget ? matchIkToFk : matchFkToIk)(document, context, limb);
             keyed = true;
         }
     }
@@ -329,15 +330,30 @@ double switchBlend(Document& document, const EditContext& context, const Limb& l
     return toIk ? 1 : 0;
 }
 
+bool holdsStillInIk(const Document& document, int clip)
+{
+    return std::ranges::any_of(limbsOf(document, *document.clips[clip]), [&](const Limb& limb) {
+        const auto placeAt = [&](double frame) {
+            return limbPose(document, {clip, frame}, limb).of(limb.target).origin();
+        };
+        const std::vector<Switch> switches = switchesOf(*document.clips[clip], limb.tip);
+        return std::ranges::adjacent_find(switches,
+                                          [&](const Switch& from, const Switch& to) {
+                                              return from.toIk && placeAt(from.frame).isApprox(placeAt(to.frame), 1e-6);
+                                          })
+            != switches.end();
+    });
+}
+
 void rematchSwitches(Document& document, int clip, const Document& before, Rematched side)
 {
     for (const Limb& limb : limbsOf(before, *before.clips[clip])) {
         try {
-            // Each match bends the curves through the other switches. Further rounds key only the target, and such a
+            // Each match bends the curves through the other switches. Further rounds key only one side, and such a
             // key holds its switch from then on.
             auto rounds = switchesOf(*before.clips[clip], limb.tip).size() + 1;
             for (Rematched keyed = side; rounds > 0 && rematchOnce(document, clip, before, limb, keyed); --rounds) {
-                keyed = Rematched::Ik;
+                keyed = side == Rematched::Fk ? side : Rematched::Ik;
             }
         } catch (const Error&) {
             continue; // A limb with anything locked stays as it is.

@@ -32,8 +32,12 @@ void matchFkToIk(Document& document, const EditContext& context, const Limb& lim
 /// has never left take the poses shown there, and no other switch gains a jump. Returns the new blend.
 double switchBlend(Document& document, const EditContext& context, const Limb& limb);
 
-/// Which side of a switch is keyed. A key on a delayed joint would be stranded when the delay changed.
-enum class Rematched { Incoming, Ik };
+/// Which side of a switch is keyed. A key on a delayed joint is stranded when the delay changes, and one on a target
+/// that holds still makes it slide.
+enum class Rematched { Incoming, Ik, Fk };
+
+/// Whether any limb's target stays in one place from a switch to IK until the next back to FK.
+[[nodiscard]] bool holdsStillInIk(const Document& document, int clip);
 
 /// Matches again each switch that had no jump in `before` and has one now. A switch that was made during a hold needs
 /// this once the body moves through that hold, and any does once a joint is delayed.

@@ -5,7 +5,6 @@
 
 #include <QRegularExpression>
 #include <ranges>
-#include <set>
 
 namespace keyarc {
 namespace {
@@ -211,6 +210,29 @@ Symmetry symmetryOf(const Document& document, const Clip& clip, NodeId member)
         }
     }
     return best;
+}
+
+std::set<NodeId> rightLimbs(const Document& document, const Clip& clip)
+{
+    std::map<NodeId, Symmetry> byRoot;
+    const auto isOnRight = [&](NodeId tip) {
+        if (const auto named = sideOf(document.node(tip).name)) {
+            return !named->left;
+        }
+        const auto [known, fresh] = byRoot.try_emplace(characterRoot(document, clip, tip));
+        if (fresh) {
+            known->second = symmetryOf(document, clip, tip);
+        }
+        return std::ranges::count(known->second.pairs, tip, &Pair::right) > 0;
+    };
+    std::set<NodeId> nodes;
+    for (const Limb& limb : limbsOf(document, clip)) {
+        if (isOnRight(limb.tip)) {
+            nodes.insert({limb.target, limb.pole});
+            nodes.insert(limb.joints.begin(), limb.joints.end());
+        }
+    }
+    return nodes;
 }
 
 void choosePair(Document& document, NodeId node, NodeId partner)

@@ -2,6 +2,8 @@
 
 #include "core/motion/Pose.h"
 
+#include <set>
+
 namespace keyarc {
 
 /// What a name says of its side: "LeftArm", "arm.L", "l_arm" or "LArm".
@@ -33,6 +35,9 @@ struct Symmetry {
 
 /// Pairs are those that were chosen; then by name; then by their places at rest. Targets and poles follow their tips.
 [[nodiscard]] Symmetry symmetryOf(const Document& document, const Clip& clip, NodeId member);
+
+/// The controls and joints of the IK limbs on a character's right. A name says which those are, or else symmetry.
+[[nodiscard]] std::set<NodeId> rightLimbs(const Document& document, const Clip& clip);
 
 /// Each loses any partner that was chosen for it. Paired with itself, a node stays in the middle; with noNode, it is
 /// found its partner again.

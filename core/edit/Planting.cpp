@@ -4,7 +4,11 @@
 #include "core/base/Limits.h"
 #include "core/edit/Feet.h"
 #include "core/edit/IkEdits.h"
+#include "core/edit/KeySelection.h"
 #include "core/edit/Matching.h"
+#include "core/edit/Setting.h"
+#include "core/motion/Excerpt.h"
+#include "core/motion/Plan.h"
 #include "core/motion/Plants.h"
 #include "core/motion/Reaching.h"
 
@@ -28,6 +32,29 @@ void requireSound(const Clip& clip, const Plant& plant)
     }
     if (clip.period() > 0 && plant.end - plant.start > clip.period()) {
         throw Error("A plant cannot be longer than its cycle");
+    }
+}
+
+using Rekeying = std::function<AddressValues(const EditContext&, const PropertyValues& keyed)>;
+
+/// Changes the keys that the target has under its plant, and adds none.
+void rekeyUnderPlant(Document& document, int clip, const NodePose& target, const Rekeying& valuesAt)
+{
+    const NodeId id = target.node->id;
+    const Shared<Clip> old = document.clips[clip];
+    const Plant& plant = old->plants.at(target.rigged().plant);
+    const Plan before(excerpt(document, clip, {id}), 0);
+    for (const double frame : keyFrames(*old, channelsOf(*old, {&id, 1}))) {
+        const double own = frame - roundsTo(*old, plant, frame) * old->period();
+        if (own < plant.start - frameTolerance || own > plant.end + frameTolerance) {
+            continue;
+        }
+        const EditContext there{clip, frame};
+        for (const auto& [address, value] : valuesAt(there, before.evaluate(frame).of(id).values)) {
+            if (keyState(document, there, {&address, 1}) == KeyState::Keyed) {
+                setKey(document, there, address, value);
+            }
+        }
     }
 }
 
@@ -65,6 +92,43 @@ void retimePlant(Document& document, int clip, int index, const Plant& timing)
         plant.rotation = (toQuat(to.rotation) * toQuat(from.rotation).conjugate() * toQuat(old.rotation)).coeffs();
     }
     document.clips[clip].edit().plants[index] = plant;
+}
+
+void moveFootprint(Document& document, int clip, const Pose& pose, NodeId target, const Vec3& offset)
+{
+    const NodePose& node = pose.of(target);
+    document.clips[clip].edit().plants.at(node.rigged().plant).position += offset;
+    if (const Mat3 space = pose.positionSpace(node); isInvertible(space)) {
+        rekeyUnderPlant(document, clip, node, [&](const EditContext&, const PropertyValues& keyed) {
+            return vectorValues(target, Property::Position,
+                                keyed.vector(Property::Position) + space.inverse() * offset);
+        });
+    }
+}
+
+void turnFootprint(Document& document, int clip, const Pose& pose, NodeId target, const Quat& turn)
+{
+    const NodePose& node = pose.of(target);
+    document.clips[clip].edit().plants.at(node.rigged().plant).rotation = (turn * pose.worldTurn(node)).coeffs();
+    const Quat space = properTurn(pose.rotationSpace(node));
+    rekeyUnderPlant(document, clip, node, [&](const EditContext& there, const PropertyValues& keyed) {
+        return turnValues(document, there, target, space.conjugate() * turn * space * keyed.rotation());
+    });
+}
+
+std::vector<double> framesOutOfReach(const Document& document, int clip, const Plant& plant)
+{
+    constexpr double mostFrames = 2000;
+    const Plan plan(excerpt(document, clip, {plant.node}), 0);
+    const double first = std::floor(plant.start - plant.easeIn) + 1;
+    std::vector<double> frames;
+    for (int step = 0; step < std::min(plant.end + plant.easeOut - first, mostFrames); ++step) {
+        const Pose pose = plan.evaluate(first + step);
+        if (const Reach* reach = pose.of(plant.node).reach(); reach && reach->fallsShort()) {
+            frames.push_back(pose.frame);
+        }
+    }
+    return frames;
 }
 
 int plantAt(const Clip& clip, NodeId foot, double frame)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/edit/Keying.h"
+#include "core/motion/Pose.h"
 
 namespace keyarc {
 
@@ -11,6 +12,14 @@ void plantFoot(Document& document, int clip, Plant plant);
 
 /// Gives a plant a new range and eases. If it slides whole, its footprint goes as far as the unplanted foot does.
 void retimePlant(Document& document, int clip, int index, const Plant& timing);
+
+/// Move or turn, in the world, the footprint that holds the target in this pose. The target's keys under the plant go
+/// along, so that the foot still eases in and out without sliding.
+void moveFootprint(Document& document, int clip, const Pose& pose, NodeId target, const Vec3& offset);
+void turnFootprint(Document& document, int clip, const Pose& pose, NodeId target, const Quat& turn);
+
+/// The whole frames of the plant and its eases on which the limb falls short.
+[[nodiscard]] std::vector<double> framesOutOfReach(const Document& document, int clip, const Plant& plant);
 
 /// The clip's plant of this foot that holds or eases at the frame, or -1.
 [[nodiscard]] int plantAt(const Clip& clip, NodeId foot, double frame);

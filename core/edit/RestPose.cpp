@@ -60,6 +60,29 @@ Pose restPose(const Document& document)
     return Plan(withRestClip(document), static_cast<int>(document.clips.size())).evaluate(0);
 }
 
+Affine restWorld(const Document& document, NodeId node)
+{
+    Affine world = Affine::Identity();
+    for (const Node* at = document.find(node); at != nullptr; at = document.find(at->parent)) {
+        world = at->values.local() * world;
+    }
+    return world;
+}
+
+QString uprightNote(const Document& document, const Address& address)
+{
+    if (address.property != Property::Position) {
+        return {};
+    }
+    const Node& node = document.node(address.owner);
+    const double rise =
+        (restWorld(document, node.parent) * node.values.rest()).linear().col(address.index).normalized().y();
+    if (std::abs(rise) < 0.999 || (address.index == 1 && rise > 0)) {
+        return {};
+    }
+    return rise > 0 ? "up" : "down";
+}
+
 Document restView(Document document)
 {
     for (Shared<Node>& node : document.nodes) {

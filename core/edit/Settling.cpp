@@ -84,7 +84,7 @@ std::shared_ptr<const Warp> warpOf(const Document& document, const Clip& clip, N
 }
 
 /// A target that stands in the world must gain the stride too, or the body would walk away from its feet.
-void settleFollowers(Document& document, int index)
+void settleFollowers(Document& document, int index, const Clip* old)
 {
     const Clip& clip = *document.clips[index];
     // An excerpt that lacks the root keeps the strides that it was given.
@@ -113,7 +113,15 @@ void settleFollowers(Document& document, int index)
             }
         }
     }
-    if (cycle != clip.cycle) {
+    // A stride is gained through keys, so a node that has just lost them all gets its first back.
+    const auto lostKeys = [&](NodeId id) {
+        return id != noNode
+            && std::ranges::any_of(document.addressesOf(id, Property::Position), [&](const Address& address) {
+                   return clip.strideOf(address) != 0 && !clip.channel({address}) && old && old->channel({address});
+               });
+    };
+    if (cycle != clip.cycle || lostKeys(cycle.root)
+        || std::ranges::any_of(cycle.followers | std::views::keys, lostKeys)) {
         setCycle(document, index, cycle);
     }
 }
@@ -124,7 +132,8 @@ void settleRoutes(Document& document, const Document& before)
 {
     requireSoundLinks(document);
     for (int index = 0; index < std::ssize(document.clips); ++index) {
-        settleFollowers(document, index);
+        settleFollowers(document, index,
+                        before.clips.size() == document.clips.size() ? &*before.clips[index] : nullptr);
         std::vector<ChannelId> timings;
         std::ranges::copy_if(document.clips[index]->channels | std::views::keys, std::back_inserter(timings),
                              [](const ChannelId& id) { return id.address.property == Property::Progress; });

@@ -1,5 +1,6 @@
 #include "core/edit/Transforming.h"
 
+#include "core/edit/Planting.h"
 #include "core/motion/Looping.h"
 #include "core/motion/Track.h"
 
@@ -34,11 +35,9 @@ bool isLedBy(const NodePose& node, Property source, Property weight)
 }
 
 /// While a target is planted, it is the footprint that moves.
-Plant* plantHolding(Document& document, const EditContext& context, const NodePose& node)
+bool movesFootprint(const Document& document, const NodePose& node)
 {
-    return node.rigging && node.rigging->plant >= 0 && document.isEditable(node.node->id)
-        ? &document.clips[context.clip].edit().plants.at(node.rigging->plant)
-        : nullptr;
+    return node.rigging && node.rigging->plant >= 0 && document.isEditable(node.node->id);
 }
 
 } // namespace
@@ -74,8 +73,8 @@ void moveNodes(Document& document, const EditContext& context, const Pose& pose,
     std::ranges::for_each(topmost(document, nodes), [&](NodeId id) { handles.insert(handleOf(pose, id, false)); });
     for (const NodeId id : handles) {
         const NodePose& node = pose.of(id);
-        if (Plant* plant = plantHolding(document, context, node)) {
-            plant->position += offset;
+        if (movesFootprint(document, node)) {
+            moveFootprint(document, context.clip, pose, id, offset);
         } else if (isLedBy(node, Property::PositionSource, Property::PositionWeight)) {
             setVector(document, context, id, Property::PositionOffset,
                       node.values.vector(Property::PositionOffset) + offset);
@@ -94,8 +93,8 @@ void turnNode(Document& document, const EditContext& context, const Pose& pose, 
     const Mat3 space = pose.rotationSpace(posed);
     // An axis is a pseudovector: under a mirror it reverses, which is what the proper turn does.
     const Vec3 own = cleaned(properTurn(space).conjugate() * axis).normalized();
-    if (Plant* plant = plantHolding(document, context, posed)) {
-        plant->rotation = (turnAbout(axis, degrees) * pose.worldTurn(posed)).coeffs();
+    if (movesFootprint(document, posed)) {
+        turnFootprint(document, context.clip, pose, node, turnAbout(axis, degrees));
     } else if (isLedBy(posed, Property::RotationSource, Property::RotationWeight)) {
         const Vec3 inSource = pose.worldTurn(*pose.linked(posed, Property::RotationSource)).conjugate() * axis;
         setVector(document, context, node, Property::RotationOffset,

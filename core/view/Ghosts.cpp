@@ -115,6 +115,19 @@ std::shared_ptr<const Mesh> ghostedMesh(const Document& document, const Node& no
     return recent[key]->second;
 }
 
+/// The limb has ghosts, and those of its target and pole would only clutter them.
+void dropUnselectedControls(std::vector<bool>& wanted, const Pose& pose, std::span<const NodeId> selection)
+{
+    for (const NodePose& tip : pose.nodes) {
+        for (const Property link : {Property::IkTarget, Property::IkPole}) {
+            if (const NodePose* control = tip.reach() ? pose.linked(tip, link) : nullptr; control
+                && control->node->type == NodeType::Empty && std::ranges::count(selection, control->node->id) == 0) {
+                wanted[control - pose.nodes.data()] = false;
+            }
+        }
+    }
+}
+
 } // namespace
 
 std::vector<bool> nodesInScope(const Document& document, GhostScope scope, std::span<const NodeId> selection)
@@ -126,7 +139,8 @@ std::vector<Ghost> ghostsAround(const Plan& plan, const Pose& now, const Camera&
                                 std::span<const NodeId> selection)
 {
     const std::vector<bool> chosen = chosenBy(plan.document(), scope, selection);
-    const std::vector<bool> wanted = withDeformed(plan.document(), chosen);
+    std::vector<bool> wanted = withDeformed(plan.document(), chosen);
+    dropUnselectedControls(wanted, now, selection);
     const bool rides = now.scene.choice<GhostSpace>(Property::GhostSpace) == GhostSpace::Camera;
     std::vector<NodeId> keyed = scope == GhostScope::Selection ? std::vector(selection.begin(), selection.end())
                                                                : plan.document().branches(selection);

@@ -4,6 +4,7 @@
 #include "core/edit/KeyShapes.h"
 #include "core/edit/Matching.h"
 #include "core/motion/Looping.h"
+#include "core/motion/Switches.h"
 #include "widgets/controls/ToolDialog.h"
 #include "widgets/keys/ChannelTree.h"
 #include "widgets/keys/KeyCommands.h"
@@ -24,42 +25,58 @@ QString countText(std::span<const ChannelId> channels)
     return QString("%1 channel%2").arg(channels.size()).arg(channels.size() == 1 ? "" : "s");
 }
 
-/// Returns what to add to the tool's report.
-QString keepSwitches(EditorState& state, const Document& undelayed)
+/// Where the clip switches between FK and IK, the delay is followed by a choice of the side that gives way.
+std::vector<ToolField> delayFields(const Editor& editor, const ToolField& delay)
 {
-    const Document delayed = state.document;
-    rematchSwitches(state.document, state.clip, undelayed, Rematched::Ik);
-    return state.document == delayed
-        ? ""
-        : ". So that no switch jumps, the IK target is matched to it there, and may slide in between";
+    std::vector fields{delay};
+    if (std::ranges::any_of(limbsOf(editor.document(), editor.clip()),
+                            [&](const Limb& limb) { return !switchesOf(editor.clip(), limb.tip).empty(); })) {
+        fields.push_back({.label = "Keep IK targets in place",
+                          .value = holdsStillInIk(editor.document(), editor.clipIndex()) ? 1.0 : 0.0,
+                          .isSwitch = true});
+    }
+    return fields;
 }
 
-LiveTool offsetTool(const Clip& clip, const std::vector<ChannelId>& channels)
+/// Returns what to add to the tool's report.
+QString keepSwitches(EditorState& state, const Document& undelayed, const ToolValues& values)
+{
+    const Document delayed = state.document;
+    const bool keepsTargets = values.size() > 1 && values[1] != 0;
+    rematchSwitches(state.document, state.clip, undelayed, keepsTargets ? Rematched::Fk : Rematched::Ik);
+    if (state.document == delayed) {
+        return {};
+    }
+    return keepsTargets ? ". So that no switch jumps, the joints are keyed to meet the IK target there"
+                        : ". So that no switch jumps, the IK target is matched to it there";
+}
+
+LiveTool offsetTool(const Editor& editor, const std::vector<ChannelId>& channels)
 {
     return {"Time Offset",
             "Plays " + countText(channels)
                 + " late, leaving their keys alone. In a cycle, it wraps round. Zero puts them back.",
-            {{"Delay", clip.channels.at(channels.front()).offset, frames}},
+            delayFields(editor, {"Delay", editor.clip().channels.at(channels.front()).offset, frames}),
             [channels](EditorState& state, const EditContext&, const ToolValues& values, Progress&) {
                 const Document old = state.document;
                 setOffset(state.document, state.clip, channels, values[0]);
-                return QString("Offset by %1 frames").arg(formatNumber(values[0])) + keepSwitches(state, old);
+                return QString("Offset by %1 frames").arg(formatNumber(values[0])) + keepSwitches(state, old, values);
             }};
 }
 
-LiveTool chainTool()
+LiveTool chainTool(const Editor& editor)
 {
     return {"Delay down Chain",
             "Offsets each node below the selection a little more than its parent, for overlapping action. Zero puts "
             "them back.",
-            {{"Each by", 2, frames}},
+            delayFields(editor, {"Each by", 2, frames}),
             [](EditorState& state, const EditContext&, const ToolValues& values, Progress&) {
                 const Document old = state.document;
                 delayDownChains(state.document, state.clip, state.selection.nodes, values[0]);
                 return state.document == old
                     ? QString("Nothing changes: select the top of a chain whose lower nodes are animated")
                     : QString("Each node follows its parent by %1 frames").arg(formatNumber(values[0]))
-                        + keepSwitches(state, old);
+                        + keepSwitches(state, old, values);
             },
             true};
 }
@@ -143,14 +160,14 @@ void addChannelCommands(KeyEditors& keys)
                   .menu = "Curve",
                   .group = 2,
                   .help = "Play channels late without changing their keys",
-                  .run = [&] { runTool(commands.window(), editor, offsetTool(editor.clip(), keys.targets())); },
+                  .run = [&] { runTool(commands.window(), editor, offsetTool(editor, keys.targets())); },
                   .enabled = keys.hasTargets()});
     commands.add({.id = "curves.delayChain",
                   .label = "Delay down Chain…",
                   .menu = "Curve",
                   .group = 2,
                   .help = "Offset each node below the selection more than its parent",
-                  .run = [&] { runTool(commands.window(), editor, chainTool()); },
+                  .run = [&] { runTool(commands.window(), editor, chainTool(editor)); },
                   .enabled = [&] { return !editor.selection().nodes.empty(); }});
     commands.add({.id = "curves.noise",
                   .label = "Noise…",

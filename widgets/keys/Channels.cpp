@@ -1,6 +1,7 @@
 #include "widgets/keys/Channels.h"
 
 #include "core/edit/Character.h"
+#include "core/edit/RestPose.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/render/Picture.h"
@@ -190,7 +191,9 @@ QString Channels::label(const LineId& id) const
     if (id.channel.address.property == Property::Orientation) {
         name = id.line == timingLine ? "Turn timing" : name + ' ' + QChar('X' + id.line);
     } else if (id.channel.address.property == Property::Progress) {
-        name = id.line == speedLine ? "Speed (units a second)" : "Distance";
+        name = id.line == speedLine ? "Speed (units a second)" : "Progress (units)";
+    } else if (const QString upright = uprightNote(m_editor.document(), id.channel.address); !upright.isEmpty()) {
+        name += " (" + upright + ')';
     }
     return id.channel.layer == baseLayer ? name : name + " · " + m_editor.clip().layer(id.channel.layer).name;
 }

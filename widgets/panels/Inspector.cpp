@@ -1,6 +1,8 @@
 #include "widgets/panels/Inspector.h"
 
+#include "core/edit/Feet.h"
 #include "core/edit/Nodes.h"
+#include "core/edit/RestPose.h"
 #include "widgets/controls/NumberField.h"
 #include "widgets/panels/LatticeRows.h"
 
@@ -15,19 +17,19 @@ namespace {
 
 constexpr int titleHeight = 26;
 
-struct Override {
+struct Note {
     QString label;
     QString help;
 };
 
 /// What poses the node in place of its own numbers. This changes from frame to frame, so it stands in the title, where
 /// it moves no row.
-Override overrideOn(const Pose& pose, NodeId id)
+Note overrideOn(const Pose& pose, NodeId id)
 {
     const NodePose& node = pose.of(id);
     if (const auto& rigging = (node.reach() ? *pose.linked(node, Property::IkTarget) : node).rigging;
         rigging && rigging->plant >= 0) {
-        return {" · planted", "Dragging it moves the footprint, and leaves the target's keys alone"};
+        return {" · planted", "Dragging it moves the footprint, and the target's keys under the plant"};
     }
     if (node.rigging && node.rigging->solved >= 1) {
         return {" · turned by IK", "These are its FK values. Move the limb's target, or choose Rig ▸ Switch FK and IK"};
@@ -35,10 +37,34 @@ Override overrideOn(const Pose& pose, NodeId id)
     return {};
 }
 
-/// Its numbers would otherwise seem wrong. That a joint has a rest pose is no surprise.
-bool countsFromElsewhere(const NodePose& node)
+/// Why the node's numbers may seem wrong. That a joint has a rest pose is no surprise.
+Note noteOnAxes(const Document& document, const NodePose& node)
 {
-    return node.node->type != NodeType::Joint && !node.riding && !node.values.rest().matrix().isIdentity(1e-9);
+    if (node.riding) {
+        return {};
+    }
+    if (node.node->type != NodeType::Joint && !node.values.rest().matrix().isIdentity(1e-9)) {
+        return {isAskew(node) ? "Its axes are turned; see Node ▸ Align to Parent"
+                              : "These count from its rest pose, not its parent",
+                "It kept its place and its keys when its parent changed"};
+    }
+    for (const Address& address : document.addressesOf(node.node->id, Property::Position)) {
+        if (const QString upright = uprightNote(document, address); !upright.isEmpty()) {
+            return {QString("Its Position %1 is %2, as its parent is turned").arg(componentLabel(address), upright),
+                    "The gizmo shows the world's axes, and these numbers follow the parent's"};
+        }
+    }
+    return {};
+}
+
+/// A hand has no use for a foot's rows, until it is planted or rolled.
+bool lacksRow(const Editor& editor, NodeId tip, Property property)
+{
+    const bool ofFoot = property == Property::IkRoll || property == Property::IkToe || property == Property::IkHeel;
+    return ofFoot && !editor.pose().of(tip).values.flag(Property::IkRoll)
+        && !editor.clip().animates({tip, Property::IkRoll})
+        && std::ranges::count(editor.clip().plants, tip, &Plant::node) == 0
+        && !standsOnGround(editor.document(), editor.clip(), tip);
 }
 
 } // namespace
@@ -155,10 +181,10 @@ std::vector<RowSubject> Inspector::subjects() const
                 && node.rigging->base;
             return sameList && (retimed || held || bent || !info.applies || info.applies(node.node->type, node.values));
         });
-        if (info.group == "IK" && owners.empty() && tip != noNode) {
+        if (info.group == "IK" && owners.empty() && tip != noNode && !lacksRow(m_editor, tip, info.id)) {
             all.push_back({info.id, -1, {tip}, info.label});
         }
-        if (owners.empty() || owners.back() != selection.active()) {
+        if (owners.empty() || owners.back() != selection.active() || lacksRow(m_editor, owners.back(), info.id)) {
             continue;
         }
         if (info.isForEachPoint()) {
@@ -215,14 +241,13 @@ void Inspector::refresh()
     }
     const auto& nodes = m_editor.selection().nodes;
     const QString others = nodes.size() > 1 ? QString(" and %1 more").arg(nodes.size() - 1) : QString();
-    const Override posed = nodes.empty() ? Override() : overrideOn(m_editor.pose(), nodes.back());
+    const Note posed = nodes.empty() ? Note() : overrideOn(m_editor.pose(), nodes.back());
     m_title->setText(nodes.empty() ? "Scene" : m_editor.document().node(nodes.back()).name + others + posed.label);
     m_title->setToolTip(posed.help);
-    m_restNote->setVisible(nodes.size() == 1 && !m_folded.contains("Transform")
-                           && countsFromElsewhere(m_editor.pose().of(nodes.back())));
-    m_restNote->setText(!nodes.empty() && isAskew(m_editor.pose().of(nodes.back()))
-                            ? "Its axes are turned; see Node ▸ Align to Parent"
-                            : "These count from its rest pose, not its parent");
+    const Note axes = nodes.size() == 1 ? noteOnAxes(m_editor.document(), m_editor.pose().of(nodes.back())) : Note();
+    m_restNote->setVisible(!axes.label.isEmpty() && !m_folded.contains("Transform"));
+    m_restNote->setText(axes.label);
+    m_restNote->setToolTip(axes.help);
     for (PropertyRow* row : m_rows) {
         // A row that only the scrub keeps may stand for a point that is gone.
         if (!scrubbed || std::ranges::find(wanted, row->subject()) != wanted.end()) {
@@ -256,7 +281,6 @@ void Inspector::rebuild()
     };
     m_restNote = new QLabel;
     m_restNote->setObjectName("Rest note");
-    m_restNote->setToolTip("It kept its place and its keys when its parent changed");
     m_restNote->setProperty("role", "help");
     m_restNote->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     m_restNote->setParent(page);

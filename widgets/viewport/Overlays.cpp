@@ -1,7 +1,6 @@
 #include "widgets/viewport/Overlays.h"
 
 #include "core/base/Numbers.h"
-#include "core/edit/Pairs.h"
 #include "core/motion/Surface.h"
 #include "core/view/Markers.h"
 #include "widgets/controls/Colors.h"
@@ -14,6 +13,8 @@ namespace keyarc::overlays {
 namespace {
 
 constexpr QColor outline(0x10, 0x11, 0x14, 170);
+/// Seen from the side, one leg's controls would otherwise pass for the other's.
+constexpr QColor rightRig(0xf5, 0x8c, 0xbe);
 
 QPolygonF toPolygon(std::span<const Vec2> points)
 {
@@ -62,14 +63,6 @@ void nameCameras(QPainter& painter, const Pose& pose, std::span<const Marker> ma
     }
 }
 
-/// Seen from the side, one leg's controls would otherwise pass for the other's.
-QColor rigColor(const Node& node)
-{
-    constexpr QColor right(0xf5, 0x8c, 0xbe);
-    const auto side = sideOf(node.name);
-    return side && !side->left ? right : colors::rig;
-}
-
 QColor selectionColor(const Selection& selection, NodeId id)
 {
     return id == selection.active() ? colors::selected : colors::selected.darker(125);
@@ -78,7 +71,7 @@ QColor selectionColor(const Selection& selection, NodeId id)
 } // namespace
 
 void paintMarkers(QPainter& painter, const Pose& pose, const Camera& camera, const Selection& selection,
-                  const NodePose* except)
+                  const std::set<NodeId>& rightLimbs, const NodePose* except)
 {
     const QColor plain =
         pose.scene.vector(Property::Background).mean() > 0.6 ? QColor(0x48, 0x52, 0x66) : QColor(0xc8, 0xd2, 0xe4);
@@ -89,9 +82,10 @@ void paintMarkers(QPainter& painter, const Pose& pose, const Camera& camera, con
             const Node& node = *marker.node->node;
             if (marker.node != except && selected.contains(node.id) == onTop) {
                 const double opacity = node.values.flag(Property::Locked) || marker.blend == 0 ? 0.35 : 0.85;
+                const QColor rig = rightLimbs.contains(node.id) ? rightRig : colors::rig;
                 const QColor own = node.type == NodeType::Path ? colors::animated
                     : node.type == NodeType::Lattice           ? colors::faded(colors::cage, 0.6)
-                                                               : (marker.blend ? rigColor(node) : plain);
+                                                               : (marker.blend ? rig : plain);
                 paintMarker(painter, marker, onTop ? selectionColor(selection, node.id) : colors::faded(own, opacity),
                             onTop);
             }

@@ -11,7 +11,7 @@ namespace keyarc::overlays {
 
 /// Bones, empties, cameras and lights, but for the node `except`.
 void paintMarkers(QPainter& painter, const Pose& pose, const Camera& camera, const Selection& selection,
-                  const NodePose* except);
+                  const std::set<NodeId>& rightLimbs, const NodePose* except);
 void paintGhostMarkers(QPainter& painter, const Ghost& ghost, NodeId except);
 /// The ghost's frame, over one of its nodes.
 void paintGhostLabel(QPainter& painter, const Ghost& ghost, NodeId node, const Clip& clip);

@@ -33,8 +33,9 @@ void Screen::invalidate()
 void Screen::reselect()
 {
     const bool keyed = m_editor.document().scene.choice<GhostTimes>(Property::GhostTimes) == GhostTimes::Keys;
+    const bool rigged = std::ranges::any_of(m_editor.pose().nodes, &NodePose::reach); // A selected target has ghosts.
     if (m_options.tool == Tool::Weights
-        || (m_options.ghosts && (keyed || m_options.ghostScope != GhostScope::Everything))) {
+        || (m_options.ghosts && (keyed || rigged || m_options.ghostScope != GhostScope::Everything))) {
         invalidate();
     } else if (m_options.blur.measured && !m_drawnSize.isZero()) {
         requestReport();
@@ -202,8 +203,10 @@ void Screen::paintReport(QPainter& painter) const
     const auto addLine = [&](const QString& text, const QColor& color) {
         area.setBottom(overlays::paintCaption(painter, area, Qt::AlignRight | Qt::AlignBottom, text, color).top() - 8);
     };
-    std::ranges::for_each(m_report.figures() | std::views::reverse,
-                          [&](const QString& line) { addLine(line, colors::text); });
+    std::ranges::for_each(m_report.figures() | std::views::reverse, [&](QString line) {
+        const bool fits = painter.fontMetrics().horizontalAdvance(line) <= area.width();
+        addLine(fits ? line : line.replace(": ", ":\n"), colors::text);
+    });
     if (!m_report.figures().isEmpty() && roomy) {
         addLine("– – The method’s path", BlurReport::methodColor);
         addLine("—— The true path", BlurReport::truthColor);

@@ -84,6 +84,8 @@ private:
     Navigator m_navigator;
     Screen m_screen;
     bool m_unframed = true;
+    std::set<NodeId> m_rightLimbs; ///< Found between gestures, since symmetry is slow to work out.
+    bool m_sidesStale = true;
     overlays::VertexPainter m_vertices;
     std::optional<Constraint> m_hovered;
     std::optional<Trails::Hit> m_hoveredGrip;

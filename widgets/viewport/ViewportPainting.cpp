@@ -1,4 +1,5 @@
 #include "core/base/Numbers.h"
+#include "core/edit/Pairs.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/viewport/Compass.h"
 #include "widgets/viewport/Overlays.h"
@@ -83,7 +84,11 @@ void Viewport::paintOverlays(QPainter& painter)
     }
     paintGhosts(painter);
     if (m_options.markers) {
-        overlays::paintMarkers(painter, pose, seen, m_editor.selection(), own);
+        if (m_sidesStale && !m_editor.inGesture()) {
+            m_rightLimbs = rightLimbs(m_editor.document(), m_editor.clip());
+            m_sidesStale = false;
+        }
+        overlays::paintMarkers(painter, pose, seen, m_editor.selection(), m_rightLimbs, own);
         paintRigs(painter, seen);
     }
     overlays::paintSelection(painter, pose, seen, m_editor.selection());

@@ -73,6 +73,7 @@ LiveTool addIkTool(const Editor& editor)
             const bool staysInFk = values[1] != 0;
             RouteError error;
             QString report;
+            QString cause;
             requireEnds(state.document, state.selection.nodes);
             for (const NodeId id : std::exchange(state.selection, {}).nodes) {
                 const AddedIk added = addIk(state.document, context, id, options, progress);
@@ -81,12 +82,17 @@ LiveTool addIkTool(const Editor& editor)
                 }
                 state.selection.nodes.push_back(staysInFk ? added.limb.tip : added.limb.target);
                 keepWorst(error, added.error);
+                if (added.bentBack && !staysInFk) {
+                    cause = QString(" From frame %1, “%2” bends backwards, and IK bends it one way only. To keep that "
+                                    "pose, stay in FK.")
+                                .arg(formatNumber(*added.bentBack), state.document.node(added.limb.joints.back()).name);
+                }
                 report = QString(added.limb.tip == id
                                      ? "The chain runs from “%1” to “%2”."
                                      : "No leg leads to “%2”, so the one from “%1” gains an ankle, which carries it.")
                              .arg(state.document.node(added.limb.joints.front()).name, state.document.node(id).name);
             }
-            return options.bakes ? report + '\n' + bakeText(error, staysInFk) : report;
+            return options.bakes ? report + '\n' + bakeText(error, staysInFk) + cause : report;
         }};
     if (moves) {
         tool.fields.push_back({.label = "Bake the present motion onto the target", .value = 1, .isSwitch = true});
@@ -97,13 +103,46 @@ LiveTool addIkTool(const Editor& editor)
     return tool;
 }
 
+/// A long ease holds the foot back while the body moves on, so one that a leg could not follow is offered shorter.
+Plant withinReach(const Editor& editor, Plant plant)
+{
+    if (linkOf(editor.document(), editor.clip(), plant.node, Property::IkTarget) == noNode) {
+        return plant;
+    }
+    Document tried = editor.document();
+    try {
+        plantFoot(tried, editor.clipIndex(), plant);
+    } catch (const Error&) {
+        return plant; // The dialog will say why.
+    }
+    for (const double frame : framesOutOfReach(tried, editor.clipIndex(), plant)) {
+        plant.easeIn = frame < plant.start ? 1 : plant.easeIn;
+        plant.easeOut = frame > plant.end ? 1 : plant.easeOut;
+    }
+    return plant;
+}
+
+QString reachWarning(const Document& document, int clip)
+{
+    const Plant& plant = document.clips[clip]->plants.back();
+    const std::vector<double> frames = framesOutOfReach(document, clip, plant);
+    if (frames.empty()) {
+        return {};
+    }
+    const bool holding = std::ranges::any_of(frames, [&](double at) { return at >= plant.start && at <= plant.end; });
+    return QString(". It is out of reach on frame %1%2: shorten the %3, or lower the hips")
+        .arg(formatNumber(frames.front()), frames.size() > 1 ? QString(" and %1 more").arg(frames.size() - 1) : "",
+             holding ? "plant" : "ease");
+}
+
 LiveTool plantTool(const Editor& editor)
 {
     const Clip& clip = editor.clip();
-    const int old = plantAt(clip, selectedFeet(editor.state()).back(), editor.frame());
+    const NodeId active = selectedFeet(editor.state()).back();
+    const int old = plantAt(clip, active, editor.frame());
     const double length = clip.cycle ? std::floor(clip.period() / 2) : std::round(editor.document().fps / 2);
     const FrameRange range = clip.preview.value_or(FrameRange{editor.frame(), editor.frame() + length});
-    const Plant first = old >= 0 ? clip.plants[old] : Plant{.start = range.start, .end = range.end};
+    const Plant first = old >= 0 ? clip.plants[old] : withinReach(editor, {active, range.start, range.end});
     const NumberField::Format frame{
         .step = 0.2, .decimals = 0, .minimum = -limits::frame, .maximum = limits::frame, .typedFractions = true};
     const NumberField::Format ease{
@@ -122,6 +161,7 @@ LiveTool plantTool(const Editor& editor)
                 }
                 const auto& cycle = state.document.clips[state.clip]->cycle;
                 return QString("Planted from frame %1 to %2").arg(formatNumber(values[0]), formatNumber(values[1]))
+                    + reachWarning(state.document, state.clip)
                     + (cycle && cycle->root == noNode
                            ? ". This cycle is in place, so the foot will not slide back. For a walk, choose Time ▸ "
                              "Clip ▸ Cycle and Travel; an export can still be in place"
@@ -207,17 +247,19 @@ LiveTool bakeTool()
             true};
 }
 
-/// Then selects what poses each limb from here on.
+/// A target and its tip stand for each other in the selection.
 void switchLimbs(Editor& editor, EditorState& state, const EditContext& context)
 {
     const std::vector<Limb> limbs = selectedLimbs(state);
     if (limbs.empty()) {
         throw Error("The selection has no IK to switch to. Select a hand or a foot, and choose Rig ▸ Add IK");
     }
-    state.selection = {};
+    const std::vector<NodeId> selected = std::exchange(state.selection, {}).nodes;
     for (const Limb& limb : limbs) {
         const bool ik = switchBlend(state.document, context, limb) > 0;
-        state.selection.nodes.push_back(ik ? limb.target : limb.joints.front());
+        const auto joint = std::ranges::find_first_of(limb.joints, selected);
+        const NodeId inFk = joint == limb.joints.end() ? limb.tip : *joint;
+        state.selection.nodes.push_back(ik ? limb.target : inFk);
         emit editor.announced(
             QString("“%1” is in %2 from frame %3")
                 .arg(state.document.node(limb.tip).name, ik ? "IK" : "FK", formatNumber(context.frame)));

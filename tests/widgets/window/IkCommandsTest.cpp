@@ -150,6 +150,7 @@ private slots:
         typeInto("Frame", "8");
         press(QKeySequence("Shift+I"));
         clickButton("key.auto");
+        select({"Shoulder L"});
         typeInto("Rotation Z", "-40");
         auto& scrubber = find<Scrubber>();
         QTRY_COMPARE(scrubber.reachMarks().size(), 1);
