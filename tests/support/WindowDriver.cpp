@@ -183,7 +183,7 @@ void WindowDriver::choose(const QString& commandId) const
     settle();
     QAction* action = m_window->commands().action(commandId);
     for (QObject* holder : action->associatedObjects()) {
-        if (auto* menu = qobject_cast<QMenu*>(holder)) {
+        if (auto* menu = qobject_cast<QMenu*>(holder); menu && menu->isEnabled()) {
             menu->popup(m_window->mapToGlobal(QPoint(10, 10)));
             QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(action).center());
             menu->hide();

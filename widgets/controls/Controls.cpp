@@ -5,6 +5,8 @@
 #include <QKeyEvent>
 #include <QMenu>
 #include <QMessageBox>
+#include <QScreen>
+#include <QSettings>
 #include <QVBoxLayout>
 #include <QWheelEvent>
 #include <algorithm>
@@ -174,6 +176,24 @@ void FormDialog::keyPressEvent(QKeyEvent* event)
     if (event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter) {
         QDialog::keyPressEvent(event);
     }
+}
+
+int execAside(QDialog& dialog)
+{
+    constexpr auto key = "toolCorner"; // From the window's top right to the dialog's.
+    const QWidget& window = *dialog.parentWidget()->window();
+    const QPoint origin = window.mapToGlobal(QPoint(window.width() - dialog.width(), 0));
+    const QPoint corner = QSettings().value(key, QPoint(-12, 90)).toPoint();
+    const QRect screen = window.screen()->availableGeometry();
+    const QPoint place(std::max(std::min(origin.x() + corner.x(), screen.right() - dialog.width()), screen.left()),
+                       std::max(std::min(origin.y() + corner.y(), screen.bottom() - dialog.height()), screen.top()));
+    dialog.move(place);
+    const int answer = dialog.exec();
+    constexpr int frame = 50; // A window manager may shift it by its title bar.
+    if ((dialog.pos() - place).manhattanLength() > frame) {
+        QSettings().setValue(key, dialog.pos() - origin);
+    }
+    return answer;
 }
 
 QString askName(QWidget& parent, const QString& title, const QString& name)

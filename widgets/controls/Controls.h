@@ -55,6 +55,10 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 };
 
+/// Runs a dialog whose result shows live in the window. It opens over the inspector, since the outliner, the viewport
+/// and the curves all show that result, until the user moves one: then they all open there.
+int execAside(QDialog& dialog);
+
 /// Trimmed, and empty if the dialog is cancelled.
 [[nodiscard]] QString askName(QWidget& parent, const QString& title, const QString& name);
 /// A dialog whose text is never read as markup.

@@ -55,10 +55,8 @@ public:
         connect(m_buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
         connect(&m_poll, &QTimer::timeout, this, &ToolDialog::collect);
 
-        // Over the inspector, since the outliner, the viewport and the curves all show the result.
         const int wide = std::max(340, minimumSizeHint().width());
         resize(wide, heightForWidth(wide));
-        move(window.mapToGlobal(QPoint(std::max(window.width() - width() - 12, 0), 90)));
     }
 
     ~ToolDialog() override { m_progress->cancel(); }
@@ -67,7 +65,7 @@ public:
     {
         m_editor.beginGesture();
         compute();
-        const int answer = exec();
+        const int answer = execAside(*this);
         m_editor.setFrame(m_context.frame);
         if (answer != Accepted) {
             m_editor.cancelGesture();

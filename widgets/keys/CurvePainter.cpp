@@ -172,7 +172,10 @@ void paintLine(QPainter& painter, const Plot& plot, const Trace& trace, bool emp
     painter.setPen(QPen(colors::faded(lineColor(plot), 0.6), 1, Qt::DashLine));
     painter.drawPolyline(polylineOf(plot, trace.before));
     painter.drawPolyline(polylineOf(plot, trace.after));
-    const QPolygonF points = polylineOf(plot, trace.keyed);
+    Samples played;
+    std::ranges::copy_if(trace.before, std::back_inserter(played),
+                         [&](const auto& sample) { return sample.first >= plot.cycleStart.value_or(HUGE_VAL); });
+    const QPolygonF points = polylineOf(plot, played) + polylineOf(plot, trace.keyed);
     // Two hairlines are many times quicker than one wide stroke.
     painter.setPen(QPen(emphasised ? lineColor(plot).lighter(115) : lineColor(plot), 1));
     const double spread = emphasised ? 0.4 : 0.15;

@@ -1,6 +1,5 @@
 #include "widgets/keys/CurveView.h"
 
-#include "core/base/Numbers.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/controls/SceneFields.h"
 #include "widgets/keys/CurveOverlays.h"
@@ -54,6 +53,10 @@ const Box2& CurveView::extentOf(const LineId& id) const
     if (const auto graph = m_channels.graph(id.channel);
         !extent.graph || (graph != extent.graph && !editor().inGesture())) {
         extent = {graph, boxOf({id, graph}, 0, graph->curve().keys.size() - 1)};
+        // A cycle's closing key may lie past its end, but only repeats the first.
+        if (const Clip& clip = editor().clip(); clip.cycle) {
+            extent.box.max().x() = std::min(extent.box.max().x(), clip.end);
+        }
     }
     return extent.box;
 }
@@ -67,10 +70,13 @@ std::vector<Plot> CurveView::plots() const
             const Box2& box = extentOf(id);
             const double half = isFlat(box) ? 1 : box.sizes().y() / 2;
             value = {box.center().y() + m_value.origin * half, m_value.scale / half};
+        } else if (const auto gain = m_gains.find(quantityOf(id)); gain != m_gains.end()) {
+            value = {m_value.origin * gain->second, m_value.scale / gain->second};
         }
         all.push_back({id, m_channels.graph(id.channel), timeAxis(), value,
                        isEditable(editor().document(), editor().clipIndex(), id.channel),
-                       editor().clip().channels.at(id.channel).mutedAt.has_value()});
+                       editor().clip().channels.at(id.channel).mutedAt.has_value(),
+                       editor().clip().cycle ? std::optional(editor().clip().start) : std::nullopt});
     }
     return all;
 }
@@ -93,7 +99,7 @@ Box2 CurveView::onAxis(const Plot& plot, const Box2& box) const
     const auto mapped = [&](const Vec2& point) {
         return Vec2(point.x(), m_value.numberAt(plot.value.pixelOf(point.y())));
     };
-    return options().normalised ? Box2(mapped(box.min()), mapped(box.max())) : box;
+    return options().normalised || plot.value.scale != m_value.scale ? Box2(mapped(box.min()), mapped(box.max())) : box;
 }
 
 void CurveView::fitValues(const Box2& box)
@@ -102,10 +108,23 @@ void CurveView::fitValues(const Box2& box)
     invalidate();
 }
 
+void CurveView::fitGains()
+{
+    std::map<Quantity, double> magnitudes;
+    for (const LineId& id : m_channels.shown()) {
+        double& most = magnitudes[quantityOf(id)];
+        most = std::max({most, -extentOf(id).min().y(), extentOf(id).max().y()});
+    }
+    m_gains = gainsFor(magnitudes);
+}
+
 void CurveView::frameKeys(bool all)
 {
     const KeySelection& selection = editor().selection().keys;
     all = all || selection.isEmpty();
+    if (all || m_unframed) {
+        fitGains();
+    }
     Box2 box;
     for (const Plot& plot : plots()) {
         const KeyList& keys = plot.graph->curve().keys;
@@ -288,25 +307,6 @@ void CurveView::prepare()
     m_edited = false;
 }
 
-void CurveView::paintValueGrid(QPainter& painter, bool labels) const
-{
-    const double spacing = std::clamp((height() - rulerHeight) / 7.0, 14.0, 30.0); // A low view still gets two labels.
-    const double step = roundStep(-spacing / m_value.scale);
-    for (auto tick = std::llround(m_value.numberAt(height()) / step); m_value.pixelOf(tick * step) > rulerHeight;
-         ++tick) {
-        const double y = std::floor(m_value.pixelOf(tick * step));
-        if (!labels) {
-            painter.fillRect(QRectF(0, y, width(), 1), colors::faded(colors::line, tick == 0 ? 1 : 0.45));
-        } else if (y > rulerHeight + 8 && y < height() - 8) {
-            const QString text = formatNumber(tick * step, 9);
-            const QRectF box(0, y - 8, fontMetrics().horizontalAdvance(text) + 12, 16);
-            painter.fillRect(box, colors::well.darker(125));
-            painter.setPen(colors::dimText);
-            painter.drawText(box, Qt::AlignCenter, text);
-        }
-    }
-}
-
 void CurveView::paintKeys(QPainter& painter)
 {
     if (m_channels.shown().empty()) {
@@ -326,12 +326,12 @@ void CurveView::paintKeys(QPainter& painter)
         return nameOfValue(editor().document(), infoOf(plot.id.channel.address.property), 0).isEmpty();
     });
     if (measured) {
-        paintValueGrid(painter, false);
+        paintValueLines(painter, size(), m_value);
     }
     paintOverlays(painter, size(), all, editor(), options());
     paintPlots(painter, size(), all, editor().selection().keys);
     if (measured) {
-        paintValueGrid(painter, true);
+        paintValueLabels(painter, size(), m_value, options().normalised ? Gains{{Quantity::Plain, 1}} : m_gains);
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "widgets/keys/KeyView.h"
+#include "widgets/keys/ValueGrid.h"
 
 namespace keyarc {
 
@@ -53,10 +54,11 @@ private:
     /// A box in the plot's values, in those of the value axis.
     [[nodiscard]] Box2 onAxis(const Plot& plot, const Box2& box) const;
     void fitValues(const Box2& box);
-    void paintValueGrid(QPainter& painter, bool labels) const;
+    void fitGains();
 
     Channels& m_channels;
     Axis m_value{1, -100};
+    Gains m_gains;
     bool m_unframed = true;
     bool m_follows = true; ///< The user has not navigated since everything was framed.
     bool m_edited = false;

@@ -57,7 +57,8 @@ void DopeView::frameKeys(bool all)
     FrameRange range{clip.start, clip.end};
     if (!all && !editor().selection().keys.isEmpty()) {
         range = rangeOf(editor().clip(), editor().selection().keys);
-    } else if (const std::vector<double> frames = shownKeyFrames(clip, m_tree.channels()); !frames.empty()) {
+    } else if (const std::vector<double> frames = shownKeyFrames(clip, m_tree.channels());
+               !frames.empty() && !clip.cycle) {
         range = {std::min(range.start, frames.front()), std::max(range.end, frames.back())};
     }
     m_unframed = false;

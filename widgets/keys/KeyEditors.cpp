@@ -64,6 +64,12 @@ KeyEditors::KeyEditors(Editor& editor, Commands& commands, const SoundTrack& sou
     addViewCommands();
     m_curvePanel = makeCurvePanel();
     m_dopePanel = makeDopePanel();
+    // The rulers of the two panels stay over each other.
+    for (const auto& [moved, other] : {std::pair(m_curvePanel, m_dopePanel), std::pair(m_dopePanel, m_curvePanel)}) {
+        auto* leader = moved->findChild<QSplitter*>();
+        auto* follower = other->findChild<QSplitter*>();
+        connect(leader, &QSplitter::splitterMoved, follower, [=] { follower->setSizes(leader->sizes()); });
+    }
     connect(&m_channels, &Channels::shownChanged, &commands, &Commands::refreshSoon);
     for (KeyView* view : std::array<KeyView*, 2>{m_curves, m_dope}) {
         connect(view, &KeyView::activated, this, [this, view] {

@@ -46,6 +46,8 @@ public:
 
 signals:
     void activated();
+    /// The list beside it has become this wide.
+    void indented(int pixels);
 
 protected:
     [[nodiscard]] const KeyOptions& options() const { return m_options; }
@@ -68,6 +70,7 @@ protected:
     void paintContent(QPainter& painter) final;
     void hover(const Pointer& pointer) override;
     void focusInEvent(QFocusEvent* event) override;
+    void moveEvent(QMoveEvent*) override { emit indented(x()); }
 
 private:
     [[nodiscard]] std::optional<Vec2> boxHandleAt(const Vec2& pixel) const;

@@ -13,6 +13,7 @@ struct Plot {
     Axis value;
     bool editable = true;
     bool muted = false;
+    std::optional<double> cycleStart; ///< From this frame to the first key, a cycle plays the end of the curve.
 
     [[nodiscard]] Vec2 pixelOf(double frame, double number) const
     {

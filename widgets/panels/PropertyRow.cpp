@@ -322,8 +322,9 @@ QWidget* PropertyRow::makeColor()
             });
         });
         m_editor.beginGesture();
-        dialog.exec() == QDialog::Accepted ? m_editor.commitGesture("Set " + m_info.label.toLower())
-                                           : m_editor.cancelGesture();
+        dialog.adjustSize();
+        execAside(dialog) == QDialog::Accepted ? m_editor.commitGesture("Set " + m_info.label.toLower())
+                                               : m_editor.cancelGesture();
     });
     m_refreshers.emplace_back([button, shown] {
         if (const QColor color = shown(); button->text() != color.name()) {

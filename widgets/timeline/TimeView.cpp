@@ -32,6 +32,12 @@ private:
     double m_from;
 };
 
+/// The pixels on which a framed range starts and ends.
+Vec2 framedPixels(int width)
+{
+    return {std::min(56, width / 4), width - std::min(48, width / 4)};
+}
+
 } // namespace
 
 void paintDiamond(QPainter& painter, const QPointF& centre, double radius)
@@ -63,7 +69,7 @@ void TimeView::invalidate()
 
 void TimeView::frameTime(double first, double last)
 {
-    m_time.fit(first, last, std::min(56, width() / 4), width() - std::min(32, width() / 4), 4);
+    m_time.fit(first, last, framedPixels(width()).x(), framedPixels(width()).y(), 4);
     invalidate();
 }
 
@@ -133,7 +139,9 @@ void TimeView::wheelEvent(QWheelEvent* event)
 void TimeView::resizeEvent(QResizeEvent* event)
 {
     if (event->oldSize().width() > 0 && width() > 0) {
-        m_time.scale *= static_cast<double>(width()) / event->oldSize().width();
+        const Vec2 old = framedPixels(event->oldSize().width());
+        const Vec2 now = framedPixels(width());
+        m_time.fit(m_time.numberAt(old.x()), m_time.numberAt(old.y()), now.x(), now.y(), 0);
     }
     invalidate();
 }

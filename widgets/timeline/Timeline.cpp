@@ -9,15 +9,16 @@
 #include "widgets/controls/NumberField.h"
 #include "widgets/timeline/CutLane.h"
 #include "widgets/timeline/Scrubber.h"
+#include "widgets/timeline/ShutterGauge.h"
 #include "widgets/timeline/TimeCommands.h"
 
 #include <QCheckBox>
+#include <QGridLayout>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMessageBox>
 #include <QPushButton>
 #include <QToolBar>
-#include <QVBoxLayout>
 
 namespace keyarc {
 
@@ -25,6 +26,7 @@ Timeline::Timeline(Editor& editor, Commands& commands, SoundTrack& sound)
     : m_editor(editor)
     , m_commands(commands)
     , m_playback(editor)
+    , m_clipBar(makeBar("Clips"))
 {
     auto* scrubber = new Scrubber(editor, sound);
     addPlaybackCommands(commands, editor, m_playback);
@@ -47,8 +49,10 @@ Timeline::Timeline(Editor& editor, Commands& commands, SoundTrack& sound)
                   .scope = "timeline"});
     Commands::setScope(*this, "timeline");
 
+    addClipChooser(*m_clipBar);
     QToolBar* bar = makeBar("Transport");
-    addClipChooser(*bar);
+    bar->addWidget(new ShutterGauge(editor));
+    addCycleLength(*bar);
     addStretch(*bar);
     addButtons(*bar, commands,
                {"time.start", "time.previousKey", "time.previous", "time.play", "time.next", "time.nextKey", "time.end",
@@ -57,22 +61,40 @@ Timeline::Timeline(Editor& editor, Commands& commands, SoundTrack& sound)
     addTimeFields(*bar);
     addRateChooser(*bar);
 
-    auto* layout = new QVBoxLayout(this);
+    auto* layout = new QGridLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addWidget(scrubber);
-    layout->addWidget(bar); // Last, so that it stays put when the scrubber gains a lane.
+    layout->addWidget(m_clipBar, 0, 0, Qt::AlignBottom);
+    layout->addWidget(scrubber, 0, 1);
+    layout->addWidget(bar, 1, 0, 1, 2); // Last, so that it stays put when the scrubber gains a lane.
+    layout->setColumnStretch(1, 1);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+}
+
+void Timeline::setIndent(int pixels)
+{
+    m_clipBar->setFixedWidth(std::clamp(pixels, 180, 480));
 }
 
 void Timeline::addClipChooser(QToolBar& bar)
 {
     auto* clips = new Choice("Clip");
-    clips->setMinimumContentsLength(12);
+    clips->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     bar.addWidget(new QLabel("Clip"));
     bar.addWidget(clips);
     addMenuButton(bar, makeMenu(m_commands, "Time/Clip"), "Add, duplicate, rename or delete a clip, or make it a cycle",
                   "more");
+    connect(clips, &QComboBox::activated, &m_editor, &Editor::setClip);
+    connect(&m_editor, &Editor::documentChanged, clips, [this, clips] {
+        QStringList names;
+        std::ranges::transform(m_editor.document().clips, std::back_inserter(names),
+                               [](const auto& clip) { return clip->name; });
+        clips->setItems(names, m_editor.clipIndex());
+    });
+}
+
+void Timeline::addCycleLength(QToolBar& bar)
+{
     auto* cyclic = new QLabel;
     cyclic->setObjectName("Cycle length");
     cyclic->setToolTip(
@@ -81,13 +103,6 @@ void Timeline::addClipChooser(QToolBar& bar)
     bar.addWidget(cyclic);
     connect(&m_editor, &Editor::documentChanged, cyclic, [this, cyclic] {
         cyclic->setText(m_editor.clip().cycle ? "Cycle of " + formatNumber(m_editor.clip().period(), 1) : "");
-    });
-    connect(clips, &QComboBox::activated, &m_editor, &Editor::setClip);
-    connect(&m_editor, &Editor::documentChanged, clips, [this, clips] {
-        QStringList names;
-        std::ranges::transform(m_editor.document().clips, std::back_inserter(names),
-                               [](const auto& clip) { return clip->name; });
-        clips->setItems(names, m_editor.clipIndex());
     });
 }
 

@@ -17,8 +17,12 @@ class Timeline : public QWidget {
 public:
     Timeline(Editor& editor, Commands& commands, SoundTrack& sound);
 
+    /// Where the ruler starts, so that it can lie under that of the keys. The clip is chosen to its left.
+    void setIndent(int pixels);
+
 private:
     void addClipChooser(QToolBar& bar);
+    void addCycleLength(QToolBar& bar);
     void addTimeFields(QToolBar& bar);
     void addRateChooser(QToolBar& bar);
     void changeRate(double fps);
@@ -26,6 +30,7 @@ private:
     Editor& m_editor;
     Commands& m_commands;
     Playback m_playback;
+    QToolBar* m_clipBar;
 };
 
 } // namespace keyarc

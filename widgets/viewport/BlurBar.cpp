@@ -62,16 +62,18 @@ void BlurFields::show(const std::vector<Blur>& blurs) const
     samples->setEnabled(uses(BlurMethod::Exact) || std::ranges::any_of(blurs, &Blur::usesSnapshots));
 }
 
-BlurBar::BlurBar(Editor& editor, Commands& commands, BlurOptions& options, std::function<void()> changed)
-    : m_options(options)
+BlurBar::BlurBar(QToolBar& bar, Editor& editor, Commands& commands, BlurOptions& options, std::function<void()> changed)
+    : QObject(&bar)
+    , m_options(options)
     , m_changed(std::move(changed))
     , m_fields(options.blur, BlurMethod::Exact, [this] { apply(); })
 {
-    setObjectName("Motion blur bar");
     addCommands(commands);
-    addFields(editor, commands);
+    const auto others = bar.actions().size();
+    addFields(bar, editor, commands);
+    m_entries = bar.actions().mid(others);
+    std::ranges::for_each(m_entries, [](QAction* entry) { entry->setVisible(false); });
     connect(&editor, &Editor::opened, this, &BlurBar::apply);
-    hide();
 }
 
 void BlurBar::apply()
@@ -82,7 +84,7 @@ void BlurBar::apply()
     }
     m_fields.show(sides);
     m_wipe->setCurrentIndex(m_options.wipe ? static_cast<int>(*m_options.wipe) + 1 : 0);
-    setVisible(m_options.shown);
+    std::ranges::for_each(m_entries, [this](QAction* entry) { entry->setVisible(m_options.shown); });
     m_changed();
 }
 
@@ -171,20 +173,16 @@ void BlurBar::addCommands(Commands& commands)
     }
 }
 
-void BlurBar::addFields(Editor& editor, Commands& commands)
+void BlurBar::addFields(QToolBar& bar, Editor& editor, Commands& commands)
 {
-    const auto add = [this](const QString& label, QWidget* field, int width = 0) {
-        addWidget(new QLabel(label));
-        addWidget(field);
-        width > 0 ? field->setFixedWidth(width) : void();
+    const auto add = [&bar](const QString& label, QWidget* field, int width) {
+        bar.addWidget(new QLabel(label));
+        bar.addWidget(field);
+        field->setFixedWidth(width);
     };
-    add("Blur", m_fields.method, 106);
-    add("Segments", m_fields.segments, 38);
-    addSeparator();
-    add("Shutter", makeSceneField(editor, Property::ShutterAngle), 56);
-    addWidget(makeSceneField(editor, Property::ShutterCentred));
-    add("Phase", makeSceneField(editor, Property::ShutterPhase), 56);
-    addSeparator();
+    m_fields.method->setFixedWidth(106);
+    bar.addWidget(m_fields.method);
+    add("Shutter", makeSceneField(editor, Property::ShutterAngle), 50);
     m_wipe->addItems(QStringList{"None"} + blurMethodLabels);
     m_wipe->setToolTip("Another method, on the right of a line that can be dragged");
     connect(m_wipe, &QComboBox::activated, this, [this](int index) {
@@ -192,13 +190,21 @@ void BlurBar::addFields(Editor& editor, Commands& commands)
         apply();
     });
     add("Wipe", m_wipe, 106);
-    addButtons(*this, commands, {"blur.measure"});
-    addStretch(*this);
+    // A button of its own, since hiding the command would take it out of its menu too.
+    auto* measure = new QToolButton;
+    measure->setDefaultAction(commands.action("blur.measure"));
+    measure->setObjectName("blur.measure");
+    measure->setAccessibleName(measure->text());
+    measure->setIconSize(bar.iconSize());
+    bar.addWidget(measure);
 
     auto* form = new QWidget;
     auto* layout = new QFormLayout(form);
+    layout->addRow("Segments", m_fields.segments);
     layout->addRow("Samples", m_fields.samples);
     layout->addRow(m_fields.camera);
+    layout->addRow(makeSceneField(editor, Property::ShutterCentred));
+    layout->addRow("Shutter phase", makeSceneField(editor, Property::ShutterPhase));
     auto* more = new QMenu;
     auto* holder = new QWidgetAction(more);
     holder->setDefaultWidget(form);
@@ -206,7 +212,7 @@ void BlurBar::addFields(Editor& editor, Commands& commands)
     more->addSeparator();
     more->addAction(commands.action("blur.warn"));
     commands.fill(*more, "View/Motion Blur/Buffer");
-    addMenuButton(*this, more, "More");
+    addMenuButton(bar, more, "More", "more");
 }
 
 } // namespace keyarc

@@ -21,17 +21,18 @@ struct BlurFields {
     NumberField* samples;
 };
 
-/// Shown while the view is blurred: the method, the shutter and what to compare. It also adds their commands.
-class BlurBar : public QToolBar {
+/// Shown while the view is blurred: the method, the shutter and what to compare. They stand in the spare room of `bar`,
+/// so that showing them moves nothing. It also adds their commands.
+class BlurBar : public QObject {
 public:
-    BlurBar(Editor& editor, Commands& commands, BlurOptions& options, std::function<void()> changed);
+    BlurBar(QToolBar& bar, Editor& editor, Commands& commands, BlurOptions& options, std::function<void()> changed);
 
     /// Shows the options as they now are.
     void apply();
 
 private:
     void addCommands(Commands& commands);
-    void addFields(Editor& editor, Commands& commands);
+    void addFields(QToolBar& bar, Editor& editor, Commands& commands);
     /// A function that makes the change, with blur switched on.
     [[nodiscard]] std::function<void()> setting(const std::function<void()>& change);
     void showBuffer(std::optional<BufferPart> part);
@@ -41,6 +42,7 @@ private:
     BlurFields m_fields;
     BlurMethod m_methodBeforeBuffer = BlurMethod::Exact;
     Choice* m_wipe = new Choice("Wipe");
+    QList<QAction*> m_entries;
 };
 
 } // namespace keyarc

@@ -86,7 +86,7 @@ BlurReport::Findings BlurReport::find(const Shot& shot, const std::vector<Blur>&
         const auto segments = segmentsNeeded(shot, {method, 1, blurs.front().decomposedCamera}, progress);
         return segments ? QString::number(*segments) : QString("over %1").arg(limits::blurSegments);
     };
-    findings.figures << QString("Segments needed for under ½ px at %1×%2:   matrix %3   ·   decomposed %4")
+    findings.figures << QString("Segments for ½ px at %1×%2: matrix %3, decomposed %4")
                             .arg(findings.size.x())
                             .arg(findings.size.y())
                             .arg(needed(BlurMethod::Matrix), needed(BlurMethod::Decomposed));

@@ -50,13 +50,14 @@ ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
     addViewCommands();
     addTrailCommands();
     addGhostCommands(commands, editor, m_options, [this] { optionsChanged(); });
-    m_blurBar = new BlurBar(editor, commands, m_options.blur, [this] { optionsChanged(); });
 
     QToolBar* bar = makeBar("Viewport tools");
     addButtons(*bar, commands,
                {"tool.select", "tool.move", "tool.rotate", "tool.scale", "tool.pivot", "tool.draw", "", "tool.joints",
                 "tool.weights", "tool.pull", "", "tool.local", "tool.gimbal", "tool.together", "tool.snap", ""});
     addMenuButton(*bar, makeMenu(commands, "Add"), "Add");
+    addStretch(*bar);
+    m_blurBar = new BlurBar(*bar, editor, commands, m_options.blur, [this] { optionsChanged(); });
     addStretch(*bar);
     addButtons(*bar, commands, {"view.trails"});
     addMenuButton(*bar, makeMenu(commands, "View/Trails"), "Trails")->setText("▾");
@@ -69,9 +70,9 @@ ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
     addButtons(*bar, commands,
                {"view.orthographic", "view.camera", "view.frameSelected", "view.frameAll", "view.second"});
 
-    m_bars = stacked(bar, m_blurBar);
-    m_bars->setParent(this);
-    m_bars->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    m_bar = bar;
+    m_bar->setParent(this);
+    m_bar->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});

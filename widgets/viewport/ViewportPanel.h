@@ -22,8 +22,8 @@ public:
     /// The view that the mouse was in last.
     [[nodiscard]] Viewport& activeView() const { return *m_views[m_views[1]->isVisible() ? m_active : 0]; }
     [[nodiscard]] Renderer& renderer() { return m_renderer; }
-    /// For the window to place: on a small screen they are wider than the views.
-    [[nodiscard]] QWidget& bars() const { return *m_bars; }
+    /// For the window to place: on a small screen it is wider than the views.
+    [[nodiscard]] QWidget& bar() const { return *m_bar; }
     /// Where a camera would stand to see what that view does.
     [[nodiscard]] Camera viewAsCamera() const;
     [[nodiscard]] const ViewOptions& options() const { return m_options; }
@@ -59,7 +59,7 @@ private:
     Viewport* m_away = nullptr; ///< The one that showOnly() hid.
     QWidget* m_brushBar = nullptr;
     BlurBar* m_blurBar = nullptr;
-    QWidget* m_bars = nullptr;
+    QWidget* m_bar = nullptr;
     int m_active = 0;
 };
 

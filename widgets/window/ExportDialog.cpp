@@ -188,6 +188,7 @@ void ExportDialog::showFormat()
 
 void ExportDialog::run()
 {
+    m_output->recall();
     m_output->setExtension(m_output->extension());
     m_frame->setValue(m_editor.frame());
     listClips();

@@ -84,7 +84,7 @@ MainWindow::MainWindow()
     QToolBar* shelf = addToolBar("Tools");
     shelf->setObjectName("Shelf");
     shelf->setMovable(false);
-    shelf->addWidget(&m_viewports->bars());
+    shelf->addWidget(&m_viewports->bar());
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
     constexpr QSize decoration(4, 40); // Room for the window manager's frame.
@@ -119,7 +119,10 @@ MainWindow::MainWindow()
         recent::keepThumbnail(path, m_viewports->renderer(), m_editor.plan(), m_editor.frame());
     });
     connect(&m_files, &SceneFiles::savedTo, this, [this](const QString& path) {
-        recent::setPlaceIn(path, {m_editor.clipIndex(), m_editor.frame(), m_viewports->state()});
+        QStringList selection;
+        std::ranges::transform(m_editor.selection().nodes, std::back_inserter(selection),
+                               [this](NodeId id) { return m_editor.document().node(id).fileId; });
+        recent::setPlaceIn(path, {m_editor.clipIndex(), m_editor.frame(), m_viewports->state(), selection});
     });
     connect(&m_files, &SceneFiles::viewsRecalled, m_viewports, &ViewportPanel::restoreState);
     connect(&m_files, &SceneFiles::exampleOpened, m_viewports, &ViewportPanel::presentExample);
@@ -144,7 +147,7 @@ MainWindow::~MainWindow()
     qDeleteAll(findChildren<QDockWidget*>());
     delete findChild<RenderDialog*>();
     delete findChild<ExportDialog*>();
-    delete &m_viewports->bars();
+    delete &m_viewports->bar();
     delete m_viewports;
 }
 
@@ -200,7 +203,11 @@ void MainWindow::addPanels()
     addDock("Inspector", new Inspector(m_editor, m_commands, m_keys.channels()));
     QDockWidget* curves = addDock("Curve Editor", m_keys.curvePanel());
     QDockWidget* dope = addDock("Dope Sheet", m_keys.dopePanel());
-    addDock("Timeline", new Timeline(m_editor, m_commands, m_sound))->setTitleBarWidget(new QWidget);
+    auto* timeline = new Timeline(m_editor, m_commands, m_sound);
+    addDock("Timeline", timeline)->setTitleBarWidget(new QWidget);
+    for (const KeyView* view : findChildren<KeyView*>()) {
+        connect(view, &KeyView::indented, timeline, &Timeline::setIndent);
+    }
     m_commands.add({.id = "window.switch",
                     .label = "Switch Curves and Dope Sheet",
                     .menu = "Window",

@@ -1,5 +1,6 @@
 #include "widgets/window/OutputFile.h"
 
+#include <QDir>
 #include <QFileInfo>
 #include <QMessageBox>
 #include <QPushButton>
@@ -35,6 +36,14 @@ OutputFile::OutputFile(SceneFiles& files, QFormLayout& form, QStringList extensi
     form.addRow("File", rowOf({m_path, browse}));
 }
 
+void OutputFile::recall()
+{
+    if (const QString last = m_files.recalled(m_extensions.join(' ')).toString();
+        m_path->text().isEmpty() && !last.isEmpty() && QFileInfo(last).dir().exists()) {
+        m_path->setText(last);
+    }
+}
+
 void OutputFile::setExtension(const QString& extension)
 {
     const QString path = m_path->text().trimmed();
@@ -64,6 +73,7 @@ bool OutputFile::mayReplace(const QString& file)
         }
     }
     m_agreed = m_path->text();
+    m_files.remember(m_extensions.join(' '), QFileInfo(m_agreed).absoluteFilePath());
     return true;
 }
 

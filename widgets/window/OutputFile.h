@@ -16,11 +16,14 @@ public:
 
     [[nodiscard]] QString extension() const { return m_extensions[m_format->currentIndex()]; }
     [[nodiscard]] QLineEdit& field() const { return *m_path; }
+    /// An empty name becomes the one that this scene was last written to, if it was.
+    void recall();
     /// An empty name becomes the scene's.
     void setExtension(const QString& extension);
     /// What was typed, once it ends in the format's extension.
     QString path();
-    /// Asks, unless `file` does not exist or the user has agreed to this path before.
+    /// Asks, unless `file` does not exist or the user has agreed to this path before. If it may, the name is
+    /// remembered.
     [[nodiscard]] bool mayReplace(const QString& file);
     void forgetAgreement() { m_agreed.clear(); }
 

@@ -13,6 +13,20 @@ namespace {
 constexpr int mostFiles = 10;
 constexpr auto filesKey = "recentFiles";
 constexpr auto placesKey = "places";
+constexpr auto choicesKey = "choices";
+
+QVariant keptFor(const char* key, const QString& path)
+{
+    return QSettings().value(key).toMap().value(path);
+}
+
+/// An invalid value is forgotten.
+void keepFor(const char* key, const QString& path, const QVariant& value)
+{
+    QVariantMap all = QSettings().value(key).toMap();
+    value.isValid() ? void(all.insert(path, value)) : void(all.remove(path));
+    QSettings().setValue(key, all);
+}
 
 } // namespace
 
@@ -26,14 +40,12 @@ void add(const QString& path)
     QStringList paths = files();
     paths.removeAll(path);
     paths.prepend(path);
-    QSettings settings;
-    QVariantMap places = settings.value(placesKey).toMap();
     for (; paths.size() > mostFiles; paths.removeLast()) {
-        places.remove(paths.back());
+        keepFor(placesKey, paths.back(), {});
+        keepFor(choicesKey, paths.back(), {});
         QFile::remove(thumbnailPath(paths.back()));
     }
-    settings.setValue(filesKey, paths);
-    settings.setValue(placesKey, places);
+    QSettings().setValue(filesKey, paths);
 }
 
 QString folder()
@@ -44,16 +56,25 @@ QString folder()
 
 std::optional<Place> placeIn(const QString& path)
 {
-    const QVariantList place = QSettings().value(placesKey).toMap().value(path).toList();
-    return place.size() >= 2 ? std::optional(Place{place[0].toInt(), place[1].toDouble(), place.value(2).toMap()})
+    const QVariantList place = keptFor(placesKey, path).toList();
+    return place.size() >= 2 ? std::optional(Place{place[0].toInt(), place[1].toDouble(), place.value(2).toMap(),
+                                                   place.value(3).toStringList()})
                              : std::nullopt;
 }
 
 void setPlaceIn(const QString& path, const Place& place)
 {
-    QVariantMap places = QSettings().value(placesKey).toMap();
-    places[path] = QVariantList{place.clip, place.frame, place.views};
-    QSettings().setValue(placesKey, places);
+    keepFor(placesKey, path, QVariantList{place.clip, place.frame, place.views, place.selection});
+}
+
+QVariantMap choicesFor(const QString& path)
+{
+    return keptFor(choicesKey, path).toMap();
+}
+
+void setChoicesFor(const QString& path, const QVariantMap& choices)
+{
+    keepFor(choicesKey, path, choices);
 }
 
 QString thumbnailPath(const QString& path)

@@ -12,7 +12,8 @@ namespace keyarc::recent {
 struct Place {
     int clip = 0;
     double frame = 0;
-    QVariantMap views; ///< The ViewportPanel's state.
+    QVariantMap views;     ///< The ViewportPanel's state.
+    QStringList selection; ///< By file id.
 };
 
 constexpr QSize thumbnailSize(384, 216);
@@ -24,9 +25,13 @@ void add(const QString& path);
 /// That of the latest file, or else the working folder.
 [[nodiscard]] QString folder();
 
-/// Where the playhead and the views stood when the file was saved.
+/// Where the playhead and the views stood, and what was selected, when the file was saved.
 [[nodiscard]] std::optional<Place> placeIn(const QString& path);
 void setPlaceIn(const QString& path, const Place& place);
+
+/// What the scene was last rendered and exported with, by each dialog's name.
+[[nodiscard]] QVariantMap choicesFor(const QString& path);
+void setChoicesFor(const QString& path, const QVariantMap& choices);
 
 [[nodiscard]] QString thumbnailPath(const QString& path);
 /// Through the scene's camera.

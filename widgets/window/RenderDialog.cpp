@@ -166,8 +166,33 @@ void RenderDialog::offer(const std::array<NumberField*, 2>& fields, const Vec2& 
     }
 }
 
+void RenderDialog::remember()
+{
+    const Vec2 offered = pictureSize(m_editor.pose().scene);
+    m_files.remember(windowTitle(),
+                     QVariantMap{{"size", QSizeF(m_size[0]->value(), m_size[1]->value())},
+                                 {"sceneSize", QSizeF(offered.x(), offered.y())},
+                                 {"antialiasing", m_antialiasing->currentIndex()},
+                                 {"transparent", m_transparent->isChecked()}});
+}
+
+void RenderDialog::recall()
+{
+    m_output->recall();
+    if (const QVariantMap last = m_files.recalled(windowTitle()).toMap(); !last.isEmpty()) {
+        m_offeredSize = Vec2(last["sceneSize"].toSizeF().width(), last["sceneSize"].toSizeF().height());
+        m_size[0]->setValue(last["size"].toSizeF().width());
+        m_size[1]->setValue(last["size"].toSizeF().height());
+        m_antialiasing->setCurrentIndex(last["antialiasing"].toInt());
+        m_transparent->setChecked(last["transparent"].toBool());
+    }
+}
+
 void RenderDialog::run(bool oneFrame)
 {
+    if (!m_offeredSize) {
+        recall();
+    }
     m_output->forgetAgreement(); // The last render may have taken an hour.
     const ViewOptions& options = m_viewports.options();
     const FrameRange range = oneFrame ? FrameRange{m_editor.frame(), m_editor.frame()} : m_editor.clip().playedRange();
@@ -242,6 +267,7 @@ void RenderDialog::start()
             : addCameraFromView(document, m_viewports.viewAsCamera());
         m_job.emplace(m_viewports.renderer(), document, m_editor.clipIndex(), chosen);
         m_running = chosen;
+        remember();
     } catch (const Error& error) {
         end(error.message(), true);
         return;

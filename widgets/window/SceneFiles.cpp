@@ -15,6 +15,20 @@
 #include <QPushButton>
 
 namespace keyarc {
+namespace {
+
+std::vector<NodeId> nodesOf(const Document& document, const QStringList& fileIds)
+{
+    QHash<QString, NodeId> known;
+    std::ranges::for_each(document.nodes, [&](const Shared<Node>& node) { known.insert(node->fileId, node->id); });
+    std::vector<NodeId> nodes;
+    std::ranges::transform(fileIds, std::back_inserter(nodes),
+                           [&](const QString& id) { return known.value(id, noNode); });
+    std::erase(nodes, noNode);
+    return nodes;
+}
+
+} // namespace
 
 SceneFiles::SceneFiles(QWidget& window, Editor& editor, Commands& commands)
     : m_window(window)
@@ -61,6 +75,7 @@ SceneFiles::SceneFiles(QWidget& window, Editor& editor, Commands& commands)
                   .run = [this] { saveAs(); }});
     connect(&editor.history(), &QUndoStack::cleanChanged, this,
             [this](bool clean) { m_window.setWindowModified(!clean); });
+    connect(&editor, &Editor::opened, this, [this] { m_choices.clear(); });
 }
 
 QString SceneFiles::sceneFilter()
@@ -118,6 +133,16 @@ void SceneFiles::setSource(const QString& path, const QStringList& unread)
     m_window.setWindowTitle(QString(name).replace("[*]", "[*][*]") + "[*] — Keyarc");
     if (!path.isEmpty()) {
         recent::add(m_source.path);
+        m_choices.isEmpty() ? void(m_choices = recent::choicesFor(m_source.path))
+                            : recent::setChoicesFor(m_source.path, m_choices);
+    }
+}
+
+void SceneFiles::remember(const QString& dialog, const QVariant& choices)
+{
+    m_choices[dialog] = choices;
+    if (!m_source.path.isEmpty()) {
+        recent::setChoicesFor(m_source.path, m_choices);
     }
 }
 
@@ -167,6 +192,7 @@ bool SceneFiles::open(const QString& path)
     if (const auto place = recent::placeIn(m_source.path)) {
         m_editor.setClip(place->clip);
         m_editor.setFrame(place->frame);
+        m_editor.select(nodesOf(m_editor.document(), place->selection));
         emit viewsRecalled(place->views);
     } else if (!isNativePath(path)) {
         // Exporters often put a take of the rest pose first.

@@ -36,6 +36,10 @@ public:
     [[nodiscard]] QString suggestedPath(const QString& suffix) const;
     [[nodiscard]] static QString sceneFilter();
 
+    /// A dialog's choices for this scene, which are there again when it is reopened.
+    [[nodiscard]] QVariant recalled(const QString& dialog) const { return m_choices.value(dialog); }
+    void remember(const QString& dialog, const QVariant& choices);
+
     void fillRecentMenu(QMenu& menu);
 
 signals:
@@ -57,6 +61,7 @@ private:
     QWidget& m_window;
     Editor& m_editor;
     Source m_source;
+    QVariantMap m_choices;
     Autosave m_autosave{m_editor};
 };
 

@@ -180,6 +180,21 @@ private slots:
         COMPARE_NEAR(xAt(document(), 12), 1.5, 1e-9);
     }
 
+    void degreesDoNotFlattenDistances()
+    {
+        openScene(R"("nodes": [{"id": "n"}], "clips": [{"start": 0, "end": 30, "channels": [
+            {"node": "n", "property": "position.x", "keys": [{"frame": 0, "value": 0}, {"frame": 12, "value": 0.5}]},
+            {"node": "n", "property": "rotation.z", "keys": [{"frame": 0, "value": 0}, {"frame": 20, "value": 90}]}]}])");
+        select({"n"});
+        const Plot turn = plotOf({{{1, Property::Rotation, 2}}});
+        for (const Plot& plot : {plotOf(x), turn}) {
+            QVERIFY(plot.keyPixel(0).y() - plot.keyPixel(1).y() > curves().height() / 3.0);
+        }
+        COMPARE_NEAR(turn.value.pixelOf(0), plotOf(x).value.pixelOf(0), 1e-9);
+        drag(curves(), {turn.keyPixel(1), turn.pixelOf(20, 45)});
+        COMPARE_NEAR(curveOf("n", Property::Rotation, 2).keys.value(1).x(), 45, 1e-9);
+    }
+
     void aCornerIsMarkedUnderTheVelocityOverlay()
     {
         const auto isMarked = [&] {

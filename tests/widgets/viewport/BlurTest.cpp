@@ -99,7 +99,9 @@ private slots:
         };
         QVERIFY(hasInk(30, 4, false) && !hasInk(30, 4, true));
         QVERIFY(hasInk(30, std::sqrt(8) / std::cos(toRadians(30)), true));
+        find<QToolButton>("More").menu()->popup({0, 0});
         typeInto("Segments", "8");
+        find<QToolButton>("More").menu()->hide();
         QTRY_VERIFY_WITH_TIMEOUT(report.figures().join(' ').contains("0.39 px"), 60'000);
     }
 
@@ -129,8 +131,10 @@ private slots:
         QVERIFY(isOpenAt(4.8) && isOpenAt(5.2) && !isOpenAt(5.3));
         typeInto("Shutter angle", "360");
         QVERIFY(isOpenAt(4.55) && isOpenAt(5.45));
+        find<QToolButton>("More").menu()->popup({0, 0});
         click(find<QAbstractButton>("Centred"), {8, 8});
         typeInto("Shutter phase", "-270");
+        find<QToolButton>("More").menu()->hide();
         QVERIFY(isOpenAt(4.3) && isOpenAt(5.2) && !isOpenAt(5.3));
         QCOMPARE(undoSteps(), 3);
     }

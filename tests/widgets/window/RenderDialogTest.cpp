@@ -41,6 +41,27 @@ private slots:
         QCOMPARE(undoSteps(), 0);
     }
 
+    void aSceneReopensWithItsLastRendersNameAndSize()
+    {
+        VERIFY_CONTAINS(renderTo(pathOf("small.gif"), {{"Render width", "40"}}), "Rendered");
+        answerFileDialog(pathOf("shot.keyarc"));
+        choose("file.saveAs");
+        const auto offered = [this] {
+            QStringList texts;
+            onDialog([&](QWidget& dialog) {
+                texts << find<QLineEdit>("Output file").text() << find<QLineEdit>("Render height").text();
+                dialog.close();
+            });
+            choose("file.renderAnimation");
+            return texts;
+        };
+        openWindow();
+        window().openFile(pathOf("shot.keyarc"));
+        QCOMPARE(offered(), QStringList({pathOf("small.gif"), "40"}));
+        choose("file.new2d");
+        QCOMPARE(offered().front(), pathOf("Untitled.mp4"));
+    }
+
     void cancellingLeavesTheOldVideo()
     {
         VERIFY_CONTAINS(renderTo(pathOf("film.mp4")), "Rendered 11 frames");

@@ -173,7 +173,7 @@ private slots:
             QTRY_VERIFY2(!window().commands().action(id)->isChecked(), qPrintable(id));
         }
         QVERIFY(window().viewports().options().snap);
-        QVERIFY(window().findChild<QWidget*>("Motion blur bar")->isHidden());
+        QVERIFY(window().findChild<QWidget*>("Wipe")->isHidden());
     }
 
     void aSceneReopensWithItsViewsAsTheyWereSaved()
@@ -197,7 +197,8 @@ private slots:
         for (const QString& id : modes) {
             QTRY_VERIFY2(window().commands().action(id)->isChecked(), qPrintable(id));
         }
-        QVERIFY(find("Motion blur bar").isVisible());
+        QVERIFY(find("Wipe").isVisible());
+        QCOMPARE(editor().selection().nodes, std::vector{idOf(document(), "cam")});
         QCOMPARE(view().navigator().title(editor().pose()), "Through cam");
         QCOMPARE(second.navigator().title(editor().pose()), "Right orthographic");
         QVERIFY(second.camera().toWorld.isApprox(side));
