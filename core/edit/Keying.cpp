@@ -4,6 +4,7 @@
 #include "core/base/Limits.h"
 #include "core/curve/Retiming.h"
 #include "core/curve/Shaping.h"
+#include "core/edit/Feet.h"
 #include "core/edit/KeySelection.h"
 #include "core/edit/PointKeys.h"
 #include "core/motion/Looping.h"
@@ -286,7 +287,9 @@ std::vector<Address> keyingSet(const Document& document, const EditContext& cont
         case Property::Orientation: return mode == quaternionMode;
         case Property::Axis:
         case Property::Angle: return mode == axisAngleMode;
-        case Property::IkRoll: return fixedValue(document, clip, address).x() != 0;
+        case Property::IkRoll:
+            return fixedValue(document, clip, address).x() != 0
+                || (linkOf(document, clip, node, Property::IkTarget) != noNode && standsOnGround(document, clip, node));
         default: return false;
         }
     };

@@ -1,6 +1,7 @@
 #include "core/edit/NetEdits.h"
 
 #include "core/deform/Refitting.h"
+#include "core/edit/Planting.h"
 #include "core/edit/PointKeys.h"
 #include "core/edit/Regridding.h"
 #include "core/edit/Setting.h"
@@ -158,6 +159,12 @@ void setNumbers(Document& document, const EditContext& context, const Pose& pose
     } else if (info.id == Property::Pivot) {
         for (const auto& [address, value] : values) {
             setPivot(document, context, pose, address, value.x());
+        }
+    } else if (info.isTransform()) {
+        for (const auto& [address, value] : values) {
+            footprintNumbers(pose.of(address.owner), info.id) && document.isEditable(address) && value.allFinite()
+                ? setFootprintNumber(document, context.clip, pose, address, info.constrain(value.x()))
+                : setValue(document, context, address, value);
         }
     } else {
         (info.isForEachPoint() ? setPointValues : setValues)(document, context, values);

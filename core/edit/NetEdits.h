@@ -15,8 +15,9 @@ void transformNetPoints(Document& document, const EditContext& context, const No
 /// Back to the shape that the node was made with. With none given, all are. A smooth join takes its neighbours along.
 void resetNetPoints(Document& document, const EditContext& context, const NodePose& posed, std::span<const int> points);
 
-/// What typing does, to numbers of one property: a point keeps its joins smooth, and a net's layout or a pivot keeps
-/// the shape. Anything else goes to setValue(). Throws Error, naming the limit, for a resolution past it.
+/// What typing does, to numbers of one property: a point keeps its joins smooth, a net's layout or a pivot keeps
+/// the shape, and a planted target moves its footprint. Anything else goes to setValue(). Throws Error, naming the
+/// limit, for a resolution past it.
 void setNumbers(Document& document, const EditContext& context, const Pose& pose, const AddressValues& values);
 
 /// Makes a patch an exact cylinder about Y, in four quadratic arcs.

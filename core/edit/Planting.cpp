@@ -116,6 +116,31 @@ void turnFootprint(Document& document, int clip, const Pose& pose, NodeId target
     });
 }
 
+std::optional<Vec3> footprintNumbers(const NodePose& target, Property property)
+{
+    if (!target.rigging || target.rigging->plant < 0) {
+        return {};
+    }
+    if (property == Property::Rotation) {
+        return toEuler(target.rigging->rotation, target.values.angleOrder(), target.values.vector(property));
+    }
+    return property == Property::Position ? std::optional(target.rigging->position) : std::nullopt;
+}
+
+void setFootprintNumber(Document& document, int clip, const Pose& pose, const Address& address, double value)
+{
+    const NodePose& target = pose.of(address.owner);
+    Vec3 numbers = footprintNumbers(target, address.property).value_or(Vec3::Zero());
+    numbers[address.index] = value;
+    if (address.property == Property::Position) {
+        moveFootprint(document, clip, pose, address.owner,
+                      pose.positionSpace(target) * (numbers - target.rigged().position));
+    } else {
+        const Quat wanted = properTurn(pose.rotationSpace(target)) * fromEuler(numbers, target.values.angleOrder());
+        turnFootprint(document, clip, pose, address.owner, wanted * pose.worldTurn(target).conjugate());
+    }
+}
+
 std::vector<double> framesOutOfReach(const Document& document, int clip, const Plant& plant)
 {
     constexpr double mostFrames = 2000;

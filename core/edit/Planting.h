@@ -18,6 +18,11 @@ void retimePlant(Document& document, int clip, int index, const Plant& timing);
 void moveFootprint(Document& document, int clip, const Pose& pose, NodeId target, const Vec3& offset);
 void turnFootprint(Document& document, int clip, const Pose& pose, NodeId target, const Quat& turn);
 
+/// The position or the Euler angles that put a planted target on its footprint. Empty for any other property or node.
+[[nodiscard]] std::optional<Vec3> footprintNumbers(const NodePose& target, Property property);
+/// Moves or turns the footprint so that one of those reads `value`.
+void setFootprintNumber(Document& document, int clip, const Pose& pose, const Address& address, double value);
+
 /// The whole frames of the plant and its eases on which the limb falls short.
 [[nodiscard]] std::vector<double> framesOutOfReach(const Document& document, int clip, const Plant& plant);
 

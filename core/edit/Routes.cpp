@@ -260,4 +260,9 @@ RouteError keysToPath(Document& document, const EditContext& context, NodeId nod
     return error;
 }
 
+double shownRouteLength(const NodePose& node)
+{
+    return node.riding && node.riding->route && node.riding->route->length() > 0 ? node.riding->route->length() : 1;
+}
+
 } // namespace keyarc

@@ -35,4 +35,7 @@ RouteError bakeRoute(Document& document, int clip, NodeId node, const BakeSettin
 /// Replaces the node's position keys with a new path, which is the document's last node, and a progress curve.
 RouteError keysToPath(Document& document, const EditContext& context, NodeId node, Progress& progress);
 
+/// Progress is stored as a share of the route, and shown times this: its length, or 1 if it has none.
+[[nodiscard]] double shownRouteLength(const NodePose& node);
+
 } // namespace keyarc

@@ -16,18 +16,6 @@ Vec3 cleaned(const Vec3& vector)
     return (vector.array().abs() < 1e-9 * vector.norm()).select(0.0, vector);
 }
 
-/// The tip of a limb in IK is moved, and turned if it holds its rotation, by its target.
-NodeId handleOf(const Pose& pose, NodeId id, bool turning)
-{
-    const NodePose& node = pose.of(id);
-    if (!node.reach() || node.reach()->blend < 1) {
-        return id;
-    }
-    const NodePose& target = *pose.linked(node, Property::IkTarget);
-    return !turning || node.values.number(Property::IkRotation) >= 1 || target.rigged().plant >= 0 ? target.node->id
-                                                                                                   : id;
-}
-
 /// Where a constraint hides the node's own value, an edit goes to its offset.
 bool isLedBy(const NodePose& node, Property source, Property weight)
 {
@@ -64,6 +52,17 @@ std::vector<NodeId> topmost(const Document& document, std::span<const NodeId> no
         }
     }
     return result;
+}
+
+NodeId handleOf(const Pose& pose, NodeId id, bool turning)
+{
+    const NodePose& node = pose.of(id);
+    if (!node.reach() || node.reach()->blend < 1) {
+        return id;
+    }
+    const NodePose& target = *pose.linked(node, Property::IkTarget);
+    return !turning || node.values.number(Property::IkRotation) >= 1 || target.rigged().plant >= 0 ? target.node->id
+                                                                                                   : id;
 }
 
 void moveNodes(Document& document, const EditContext& context, const Pose& pose, std::span<const NodeId> nodes,

@@ -11,6 +11,10 @@ namespace keyarc {
 /// Those of `nodes` that lie below no other of them.
 [[nodiscard]] std::vector<NodeId> topmost(const Document& document, std::span<const NodeId> nodes);
 
+/// The tip of a limb in IK is moved, and turned if it holds its rotation, by its target. Any other node is its own
+/// handle.
+[[nodiscard]] NodeId handleOf(const Pose& pose, NodeId id, bool turning);
+
 /// `offset` is in world space. A node below another that moves is only carried along, and an IK tip moves
 /// by its target.
 void moveNodes(Document& document, const EditContext& context, const Pose& pose, std::span<const NodeId> nodes,

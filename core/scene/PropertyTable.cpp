@@ -109,7 +109,7 @@ std::vector<PropertyInfo> makeTable()
          .help = "With none, the route is that of the node's own position keys", .type = T::Node, .defaults = {noNode},
          .keyable = false},
         {.id = P::Progress, .name = "route.progress", .label = "Progress", .group = "Route",
-         .help = "The share of the route's length that has been travelled. The curve editor shows it in units", .defaults = {0}, .step = 0.002,
+         .help = "How far it has come. It is kept as a share of the route, and so follows its length", .defaults = {0}, .unit = " units", .step = 0.002,
          .applies = names<P::RoutePath>},
         {.id = P::Orient, .name = "route.orient", .label = "Orient", .group = "Route",
          .help = "Face along the route. Level stays upright, Transport twists least and never flips, Frenet turns "

@@ -2,6 +2,7 @@
 
 #include "core/edit/Character.h"
 #include "core/edit/RestPose.h"
+#include "core/edit/Routes.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/render/Picture.h"
@@ -168,8 +169,7 @@ std::shared_ptr<const Graph> Channels::graph(const ChannelId& id) const
         : EulerOrder::Xyz;
     RouteReading route{0, m_editor.document().fps, m_editor.clip().warpOf(id.address)};
     if (id.address.property == Property::Progress) {
-        const auto& riding = m_editor.pose().of(id.address.owner).riding;
-        route.length = riding && riding->route && riding->route->length() > 0 ? riding->route->length() : 1;
+        route.length = shownRouteLength(m_editor.pose().of(id.address.owner));
     }
     return m_graphs.get(m_editor.clip(), id, static_cast<int>(order) + route.length * route.fps,
                         [&](const Curve& curve, const Graph* old) {
@@ -191,7 +191,7 @@ QString Channels::label(const LineId& id) const
     if (id.channel.address.property == Property::Orientation) {
         name = id.line == timingLine ? "Turn timing" : name + ' ' + QChar('X' + id.line);
     } else if (id.channel.address.property == Property::Progress) {
-        name = id.line == speedLine ? "Speed (units a second)" : "Progress (units)";
+        name = id.line == speedLine ? "Speed (units a second)" : "Progress";
     } else if (const QString upright = uprightNote(m_editor.document(), id.channel.address); !upright.isEmpty()) {
         name += " (" + upright + ')';
     }

@@ -29,7 +29,7 @@ Note overrideOn(const Pose& pose, NodeId id)
     const NodePose& node = pose.of(id);
     if (const auto& rigging = (node.reach() ? *pose.linked(node, Property::IkTarget) : node).rigging;
         rigging && rigging->plant >= 0) {
-        return {" · planted", "Dragging it moves the footprint, and the target's keys under the plant"};
+        return {" · planted", "These place the footprint, for the whole plant. The target's keys under it go along"};
     }
     if (node.rigging && node.rigging->solved >= 1) {
         return {" · turned by IK", "These are its FK values. Move the limb's target, or choose Rig ▸ Switch FK and IK"};

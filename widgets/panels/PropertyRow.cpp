@@ -3,6 +3,7 @@
 #include "core/base/Numbers.h"
 #include "core/edit/ConstraintEdits.h"
 #include "core/edit/NetEdits.h"
+#include "core/edit/Planting.h"
 #include "core/edit/Routes.h"
 #include "core/edit/ShapeKeys.h"
 #include "core/edit/Transforming.h"
@@ -38,6 +39,12 @@ std::vector<NodeId> candidatesFor(const Document& document, Property property, i
         }
     }
     return ids;
+}
+
+/// What a stored number is multiplied by to be shown.
+double gainOf(const Pose& pose, int owner, Property property)
+{
+    return property == Property::Progress ? shownRouteLength(pose.of(owner)) : 1;
 }
 
 } // namespace
@@ -101,8 +108,9 @@ void PropertyRow::refresh()
     const std::vector<Address> all = addresses();
     for (int index = 0; QWidget* widget : m_editors) {
         widget->setEnabled(std::ranges::any_of(all, [&](const Address& address) {
-            // A plant overrides where its target stands.
-            const auto* rigging = m_info.isTransform() && m_info.id != Property::Scale
+            // A plant overrides how its target is turned, and only Euler angles are passed on to the footprint.
+            const auto* rigging =
+                m_info.id == Property::Orientation || m_info.id == Property::Axis || m_info.id == Property::Angle
                 ? m_editor.pose().of(address.owner).rigging.get()
                 : nullptr;
             return (m_info.type != ValueType::Vector || address.index == index) && !(rigging && rigging->plant >= 0)
@@ -155,9 +163,12 @@ double PropertyRow::numberOf(const Pose& pose, int owner, int index) const
     if (m_info.owner == Owner::Layer) {
         return shownValue(*pose.document, clip, {owner, m_info.id}, pose.frame).x();
     }
+    if (const auto planted = m_info.isTransform() ? footprintNumbers(pose.of(owner), m_info.id) : std::nullopt) {
+        return (*planted)[index];
+    }
     return m_info.type == ValueType::Quaternion
         ? shownAngles(clip, pose.frame, pose.of(owner), curveAnglesOf(owner))[index]
-        : valuesOf(pose, owner).numbers(m_info.id)[index];
+        : valuesOf(pose, owner).numbers(m_info.id)[index] * gainOf(pose, owner, m_info.id);
 }
 
 Vec3 PropertyRow::curveAnglesOf(int owner) const
@@ -215,7 +226,8 @@ QWidget* PropertyRow::makeNumber(int index)
             for (const Address& address : addresses()) {
                 if (!triple || address.index % 3 == index % 3) {
                     values[address] =
-                        scalarValue(change.appliedTo(numberOf(m_poseAtStart, address.owner, address.index)));
+                        scalarValue(change.appliedTo(numberOf(m_poseAtStart, address.owner, address.index))
+                                    / gainOf(m_poseAtStart, address.owner, m_info.id));
                 }
             }
             setNumbers(state.document, context, m_poseAtStart, values);
@@ -237,6 +249,7 @@ QWidget* PropertyRow::makeNumber(int index)
     field->bind(m_editor, "Set " + m_info.label.toLower(), apply, [this] { beginChange(); });
     m_refreshers.emplace_back([this, field, index] {
         const double shown = numberOf(m_editor.pose(), m_subject.owners.back(), index);
+        field->setStep(m_info.step * gainOf(m_editor.pose(), m_subject.owners.back(), m_info.id));
         field->setValue(shown, std::ranges::any_of(addresses(), [&](const Address& address) {
                             const int own = m_info.isList()
                                 ? address.index - address.index % m_info.elementWidth() + index % m_info.elementWidth()

@@ -2,6 +2,7 @@
 
 #include "core/base/Numbers.h"
 #include "core/edit/Skeleton.h"
+#include "core/edit/Transforming.h"
 #include "core/view/Picking.h"
 
 namespace keyarc {
@@ -171,6 +172,30 @@ void togglePins(Editor& editor, const std::vector<NodeId>& nodes)
             setValue(state.document, context, {id, Property::Pinned}, scalarValue(pinned ? 0 : 1));
         });
     });
+}
+
+void followLimbEdit(Editor& editor, const Pose& before, bool turned)
+{
+    if (editor.document() == *before.document) {
+        return;
+    }
+    std::vector<NodeId> handles;
+    for (const NodeId id : editor.selection().nodes) {
+        const NodeId handle = handleOf(before, id, turned);
+        if (handle == id || !editor.selection().contains(handle)) {
+            handles.push_back(handle);
+        }
+    }
+    if (handles.size() == editor.selection().nodes.size() && handles != editor.selection().nodes) {
+        editor.select(handles);
+    }
+    const std::vector<Plant>& plants = editor.clip().plants;
+    if (const auto moved = std::ranges::mismatch(plants, before.document->clips[editor.clipIndex()]->plants).in1;
+        moved != plants.end()) {
+        emit editor.announced(
+            QString("“%1” is planted, so its footprint changed for all of frames %2 to %3")
+                .arg(editor.document().node(moved->node).name, formatNumber(moved->start), formatNumber(moved->end)));
+    }
 }
 
 } // namespace keyarc

@@ -21,4 +21,8 @@ namespace keyarc {
 /// Pins the nodes or, if all are pinned, frees them.
 void togglePins(Editor& editor, const std::vector<NodeId>& nodes);
 
+/// After a move or a turn from `before`, selects each target in place of the tip that was dragged by it, so that keying
+/// and the editors act on what changed. It also says if a footprint moved.
+void followLimbEdit(Editor& editor, const Pose& before, bool turned);
+
 } // namespace keyarc

@@ -11,6 +11,7 @@
 #include "widgets/controls/TypedAmount.h"
 #include "widgets/render/Picture.h"
 #include "widgets/viewport/PointDrags.h"
+#include "widgets/viewport/RigDrags.h"
 
 #include <QKeyEvent>
 #include <QPainter>
@@ -69,6 +70,9 @@ public:
         };
         const bool firstShape = m_points && !isShaped(*m_pose.document) && isShaped(editor().document());
         EditDrag::finish();
+        if (const Tool tool = m_start.options.tool; !m_start.ghost && tool != Tool::Scale && tool != Tool::Pivot) {
+            followLimbEdit(editor(), m_pose, tool == Tool::Rotate);
+        }
         if (held) {
             emit editor().warned("Nothing changed: the selection has locked or muted channels");
         } else if (firstShape) {

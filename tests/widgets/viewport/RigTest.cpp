@@ -120,8 +120,7 @@ private slots:
         typeInto("Frame", "9");
         dragTo("Ankle L", {0.3, 0.3, 0});
         COMPARE_NEAR(worldOf(document(), "Ankle L", 15.5).translation(), Vec3(0.3, 0.3, 0), 2 * pixel());
-        select({"Ankle L target"});
-        QVERIFY(!find("Position X").isEnabled());
+        QCOMPARE(editor().selection().active(), idOf(document(), "Ankle L target"));
         click(sheet, on(10));
         press(Qt::Key_Delete);
         QVERIFY(editor().clip().plants.empty() && undoSteps() == 6);

@@ -206,7 +206,7 @@ private slots:
         addIk({"Ankle L"});
         clickButton("key.set");
         const Address roll{idOf(document(), "Ankle L"), Property::IkRoll};
-        QVERIFY(!editor().clip().animates(roll));
+        QVERIFY(editor().clip().animates(roll));
         choose("clip.add");
         place("Ankle L", "Foot roll", 30);
         press(Qt::Key_S);

@@ -62,6 +62,7 @@ private slots:
         const Vec3 before = placeAt("Ankle L", 8);
         grab("transform.move", "z0.2");
         grab("transform.rotate", "y30");
+        VERIFY_CONTAINS(message(), "for all of frames 4 to 12");
         COMPARE_NEAR(placeAt("Ankle L", 8), before + Vec3(0, 0, 0.2), 1e-9);
         for (const auto& [property, axis, change] :
              {std::tuple(Property::Position, 2, 0.2), {Property::Rotation, 1, 30.0}}) {
@@ -71,6 +72,46 @@ private slots:
                 COMPARE_NEAR(curve.keys.value(key).x(), key == 1 || key == 2 ? change : 0, 1e-9);
             }
         }
+    }
+
+    void aFootprintIsTyped()
+    {
+        addIk({"Ankle L"});
+        keyAt(0, "Position Y", 0.3);
+        keyAt(24, "Position Y", 0.5);
+        typeInto("Frame", "0");
+        useTool("plant.add");
+        typeInto("Frame", "8");
+        QCOMPARE(find<QLineEdit>("Position Y").text(), "0.3");
+        typeInto("Position Y", "0.25");
+        typeInto("Rotation Y", "40");
+        const Affine foot = worldOf(document(), "Ankle L", 2);
+        COMPARE_NEAR(foot.translation().y(), 0.25, 1e-9);
+        COMPARE_NEAR(degreesBetween(properTurn(foot.linear()), turnAbout(Vec3::UnitY(), 40)), 0, 1e-5);
+        QVERIFY(editor().clip().unkeyed.empty());
+    }
+
+    void setKeyKeysTheTargetOfAnAnkleThatWasDragged()
+    {
+        addIk({"Ankle L"});
+        clickButton("key.set");
+        const Vec3 before = placeAt("Ankle L", 0);
+        typeInto("Frame", "9");
+        select({"Ankle L"});
+        grab("transform.move", "y0.2");
+        press(Qt::Key_S);
+        QVERIFY(editor().clip().unkeyed.empty());
+        COMPARE_NEAR(placeAt("Ankle L", 9), before + Vec3(0, 0.2, 0), 1e-6);
+    }
+
+    void aFirstRollLeavesTheOtherPosesFlat()
+    {
+        addIk({"Ankle L"});
+        press(QKeySequence("Shift+A"));
+        const Vec3 flat = placeAt("Ankle L", 0);
+        keyAt(18, "Foot roll", 25);
+        COMPARE_NEAR(placeAt("Ankle L", 0), flat, 1e-9);
+        QVERIFY(placeAt("Ankle L", 18).y() > flat.y() + 0.01);
     }
 
     void anEaseThatTheLegCannotFollowIsOfferedShorter()
