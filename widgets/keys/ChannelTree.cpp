@@ -167,6 +167,10 @@ void ChannelTree::refresh()
     for (QTreeWidgetItem* row : m_rows) {
         const LineId& id = linesOf(*row).front();
         show(*row, m_channels.label(id) + notesOn(m_editor.clip().channels.at(id.channel)));
+        if (id.line == timingLine) {
+            row->setToolTip(NameColumn,
+                            "The degrees turned so far. Choose it to ease the whole turn without bending it");
+        }
         if (row == row->parent()->child(0)) {
             show(*row->parent(), ownerName(m_editor, id.channel.address));
         }

@@ -77,11 +77,14 @@ public:
         }
     }
 
-    /// About the middle of the view, each scaled to its own peak.
+    /// About the line for zero if there is room, or else the middle of the view, each scaled to its own peak.
     void paintRates(std::span<const Plot> plots, double Rates::* rate, Qt::PenStyle style, const QString& name,
                     const QString& per)
     {
-        const double middle = (TimeView::rulerHeight + m_size.height()) / 2.0;
+        const double top = TimeView::rulerHeight + m_painter.fontMetrics().height(); // Below the legend.
+        const double centre = (top + m_size.height()) / 2;
+        const double zero = plots.empty() ? centre : plots.front().value.pixelOf(0);
+        const double middle = std::abs(zero - centre) < (centre - top) / 2 ? zero : centre;
         m_painter.fillRect(QRectF(0, middle, m_size.width(), 1), colors::faded(colors::dimText, 0.25));
         const double fps = m_editor.document().fps;
         QString peaks;
@@ -90,7 +93,7 @@ public:
                                         [&](double frame) { return ratesAt(*plot.graph, plot.id.line, frame).*rate; });
             if (const double peak = peakOf(trace); peak > 1e-6) {
                 m_painter.setPen(QPen(Channels::color(plot.id).lighter(135), 1, style));
-                const double scale = -0.85 * (m_size.height() - middle) / peak;
+                const double scale = -0.9 * std::min(middle - top, m_size.height() - middle) / peak;
                 m_painter.drawPolyline(pointsOf(trace, {-middle / scale, scale}));
                 const double inSeconds = peak * (rate == &Rates::velocity ? fps : fps * fps);
                 peaks = plots.size() > 1
@@ -180,7 +183,7 @@ public:
     void paintLegend() const
     {
         m_painter.setPen(colors::dimText);
-        m_painter.drawText(QRect(QPoint(), m_size).adjusted(0, TimeView::rulerHeight + 3, -8, 0),
+        m_painter.drawText(QRect(QPoint(), m_size).adjusted(0, TimeView::rulerHeight + 1, -56, 0),
                            Qt::AlignRight | Qt::AlignTop, m_legend.join("     "));
     }
 

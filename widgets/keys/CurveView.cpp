@@ -325,13 +325,15 @@ void CurveView::paintKeys(QPainter& painter)
     const bool measured = std::ranges::any_of(all, [this](const Plot& plot) {
         return nameOfValue(editor().document(), infoOf(plot.id.channel.address.property), 0).isEmpty();
     });
+    const Gains gains = options().normalised ? Gains{{Quantity::Plain, 1}} : m_gains;
     if (measured) {
         paintValueLines(painter, size(), m_value);
+        paintValueLabels(painter, size(), m_value, gains, Qt::RightEdge); // Under the last keys, which they may reach.
     }
     paintOverlays(painter, size(), all, editor(), options());
     paintPlots(painter, size(), all, editor().selection().keys);
     if (measured) {
-        paintValueLabels(painter, size(), m_value, options().normalised ? Gains{{Quantity::Plain, 1}} : m_gains);
+        paintValueLabels(painter, size(), m_value, gains, Qt::LeftEdge);
     }
 }
 

@@ -53,7 +53,7 @@ void paintValueLines(QPainter& painter, QSize size, const Axis& value)
     }
 }
 
-void paintValueLabels(QPainter& painter, QSize size, const Axis& value, const Gains& gains)
+void paintValueLabels(QPainter& painter, QSize size, const Axis& value, const Gains& gains, Qt::Edge edge)
 {
     static const QStringList units{"", "°", "/s"};
     painter.setPen(colors::dimText);
@@ -62,17 +62,15 @@ void paintValueLabels(QPainter& painter, QSize size, const Axis& value, const Ga
         if (y <= TimeView::rulerHeight + 8 || y >= size.height() - 8) {
             continue;
         }
-        std::array<QStringList, 2> sides;
+        QStringList numbers;
         for (const auto& [quantity, gain] : gains) {
-            sides[sides[0].isEmpty() ? 0 : 1] << formatNumber(tick * gain, 9) + units[static_cast<int>(quantity)];
+            numbers << formatNumber(tick * gain, 9) + units[static_cast<int>(quantity)];
         }
-        for (const bool right : {false, true}) {
-            const QString text = sides[right ? 1 : 0].join("   ");
-            const int wide = text.isEmpty() ? 0 : painter.fontMetrics().horizontalAdvance(text) + 12;
-            const QRectF box(right ? size.width() - wide : 0, y - 8, wide, 16);
-            painter.fillRect(box, colors::faded(colors::well.darker(125), right ? 0.7 : 1));
-            painter.drawText(box, Qt::AlignCenter, text);
-        }
+        const QString text = (edge == Qt::LeftEdge ? numbers.mid(0, 1) : numbers.mid(1)).join("   ");
+        const int wide = text.isEmpty() ? 0 : painter.fontMetrics().horizontalAdvance(text) + 12;
+        const QRectF box(edge == Qt::LeftEdge ? 0 : size.width() - wide, y - 8, wide, 16);
+        painter.fillRect(box, colors::well.darker(125));
+        painter.drawText(box, Qt::AlignCenter, text);
     }
 }
 

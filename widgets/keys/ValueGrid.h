@@ -18,7 +18,7 @@ using Gains = std::map<Quantity, double>;
 [[nodiscard]] Gains gainsFor(const std::map<Quantity, double>& magnitudes);
 
 void paintValueLines(QPainter& painter, QSize size, const Axis& value);
-/// The first quantity's are on the left, and those of any other on the right.
-void paintValueLabels(QPainter& painter, QSize size, const Axis& value, const Gains& gains);
+/// On the left edge those of the first quantity, and on the right those of the others.
+void paintValueLabels(QPainter& painter, QSize size, const Axis& value, const Gains& gains, Qt::Edge edge);
 
 } // namespace keyarc

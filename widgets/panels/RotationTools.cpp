@@ -79,12 +79,26 @@ LiveTool orbitTool(const Editor& editor)
             }};
 }
 
+/// The axis and the degrees a frame of the active node's spin, or else likely ones.
+std::pair<int, double> presentSpin(const Editor& editor)
+{
+    for (int axis = 0; axis < 3; ++axis) {
+        const Channel* channel = editor.clip().channel({{editor.selection().active(), Property::Rotation, axis}});
+        if (channel && channel->curve.keys.size() == 2 && channel->curve.after == Extrapolation::Linear) {
+            const KeyList& keys = channel->curve.keys;
+            return {axis, (keys.value(1) - keys.value(0)).x() / (keys.lastFrame() - keys.firstFrame())};
+        }
+    }
+    return {editor.isFlat() ? 2 : 1, 15};
+}
+
 LiveTool spinTool(const Editor& editor)
 {
+    const auto [axis, degrees] = presentSpin(editor);
     return {"Spin",
             "Keys a steady turn about the selection's own axis, in place of that angle's keys.",
-            {{"Degrees a frame", 15, {.step = 0.5, .unit = "°", .minimum = -1e4, .maximum = 1e4}},
-             {.label = "Axis", .value = editor.isFlat() ? 2.0 : 1.0, .choices = {"X", "Y", "Z"}}},
+            {{"Degrees a frame", degrees, {.step = 0.5, .unit = "°", .minimum = -1e4, .maximum = 1e4}},
+             {.label = "Axis", .value = static_cast<double>(axis), .choices = {"X", "Y", "Z"}}},
             [](EditorState& state, const EditContext&, const ToolValues& values, Progress&) {
                 double rate = 0;
                 for (const NodeId node : transformable(state.document, state.selection.nodes)) {

@@ -10,7 +10,15 @@
 namespace keyarc {
 namespace {
 
-QString warningOf(const Strobe& strobe, const Pose& pose)
+/// Whether the method smears the spin round its circle, and does not cut across it.
+bool follows(const Blur& blur, const Strobe& strobe, const Pose& pose)
+{
+    const double swept = strobe.turn * pose.scene.number(Property::ShutterAngle) / 360;
+    const double longest = blur.method == BlurMethod::Decomposed ? 180 : 60; // Degrees in one straight piece.
+    return blur.method == BlurMethod::Exact || swept / (blur.usesSnapshots() ? blur.segments : 2) < longest;
+}
+
+QString warningOf(const Strobe& strobe, const Pose& pose, const Blur& blur)
 {
     const QString pace = formatNumber(std::abs(strobe.seeming), 0) + "°";
     const QString seems =
@@ -19,9 +27,11 @@ QString warningOf(const Strobe& strobe, const Pose& pose)
     const QString cure = strobe.hidingShutter() <= 360
         ? QString(" A shutter of %1° hides that").arg(std::ceil(strobe.hidingShutter()))
         : QString(" No shutter is long enough to hide that");
+    const QString hiding = follows(blur, strobe, pose)
+        ? " This blur hides most of that"
+        : " Exact blur hides most of that, but this method cannot follow it";
     return QString("“%1” strobes: it turns %2° a frame, and seems to %3.%4")
-        .arg(pose.of(strobe.node).node->name.left(40), formatNumber(strobe.turn, 0), seems,
-             hidden ? " This blur hides most of that" : cure);
+        .arg(pose.of(strobe.node).node->name.left(40), formatNumber(strobe.turn, 0), seems, hidden ? hiding : cure);
 }
 
 QString figureOf(const Blur& blur, const BlurError& error)
@@ -74,7 +84,7 @@ BlurReport::Findings BlurReport::find(const Shot& shot, const std::vector<Blur>&
     const Pose pose = shot.plan->evaluate(shot.frame, &shot.changes);
     Findings findings{.strobes = strobesIn(shot), .size = shot.lens(pose).size};
     for (const Strobe& strobe : findings.strobes | std::views::take(3)) {
-        findings.warnings << warningOf(strobe, pose);
+        findings.warnings << warningOf(strobe, pose, blurs.front());
     }
     if (shot.wanted.empty()) {
         return findings;

@@ -224,17 +224,19 @@ void Screen::paintNotes(QPainter& painter) const
     if (all.front().method == BlurMethod::Off) {
         return;
     }
+    static const QStringList bufferLabels{"Velocity", "Depth", "Gradient"};
     paintReport(painter);
     if (all.size() > 1) {
         paintWipe(painter);
     }
     for (std::size_t side = 0; side < all.size(); ++side) {
-        const bool buffer = all[side].method == BlurMethod::Velocity && m_options.blur.buffer;
+        const auto buffer = all[side].method == BlurMethod::Velocity ? m_options.blur.buffer : std::nullopt;
         const QString& label = blurMethodLabels[static_cast<int>(all[side].method)];
         overlays::paintCaption(
             painter, areaOf(side).adjusted(22, painter.fontMetrics().height() + 24, all.size() > 1 ? -22 : -16, 0),
             Qt::AlignTop | (side == 0 ? Qt::AlignRight : Qt::AlignLeft),
-            buffer ? label + " buffer" : label + "   ·   " + m_sides[side].state(), colors::text);
+            buffer ? bufferLabels[static_cast<int>(*buffer)] + " buffer" : label + "   ·   " + m_sides[side].state(),
+            colors::text);
     }
 }
 

@@ -168,21 +168,29 @@ void RenderDialog::offer(const std::array<NumberField*, 2>& fields, const Vec2& 
 
 void RenderDialog::remember()
 {
-    const Vec2 offered = pictureSize(m_editor.pose().scene);
+    const auto listOf = [](const std::array<NumberField*, 2>& fields, const std::optional<Vec2>& offered) {
+        const Vec2 scenes = offered.value_or(Vec2::Zero());
+        return QVariantList{fields[0]->value(), fields[1]->value(), scenes[0], scenes[1]};
+    };
     m_files.remember(windowTitle(),
-                     QVariantMap{{"size", QSizeF(m_size[0]->value(), m_size[1]->value())},
-                                 {"sceneSize", QSizeF(offered.x(), offered.y())},
+                     QVariantMap{{"range", listOf(m_range, m_offeredRange)},
+                                 {"size", listOf(m_size, m_offeredSize)},
                                  {"antialiasing", m_antialiasing->currentIndex()},
                                  {"transparent", m_transparent->isChecked()}});
 }
 
 void RenderDialog::recall()
 {
+    const auto restore = [](const std::array<NumberField*, 2>& fields, std::optional<Vec2>& offered,
+                            const QVariantList& list) {
+        fields[0]->setValue(list.value(0).toDouble());
+        fields[1]->setValue(list.value(1).toDouble());
+        offered = Vec2(list.value(2).toDouble(), list.value(3).toDouble());
+    };
     m_output->recall();
     if (const QVariantMap last = m_files.recalled(windowTitle()).toMap(); !last.isEmpty()) {
-        m_offeredSize = Vec2(last["sceneSize"].toSizeF().width(), last["sceneSize"].toSizeF().height());
-        m_size[0]->setValue(last["size"].toSizeF().width());
-        m_size[1]->setValue(last["size"].toSizeF().height());
+        restore(m_range, m_offeredRange, last["range"].toList());
+        restore(m_size, m_offeredSize, last["size"].toList());
         m_antialiasing->setCurrentIndex(last["antialiasing"].toInt());
         m_transparent->setChecked(last["transparent"].toBool());
     }

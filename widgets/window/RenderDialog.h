@@ -31,7 +31,7 @@ private:
 
     /// Gives the fields the scene's values, unless those are what they were last given: what was typed then stays.
     static void offer(const std::array<NumberField*, 2>& fields, const Vec2& values, std::optional<Vec2>& offered);
-    /// The size and quality of this scene's last render.
+    /// The range, size and quality of this scene's last render.
     void recall();
     void remember();
     [[nodiscard]] RenderSettings settings() const;

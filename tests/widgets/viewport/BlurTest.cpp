@@ -116,6 +116,17 @@ private slots:
         QCOMPARE(levelAt({2, 2.15, 1.275}), 64); // The strut has no velocity.
     }
 
+    void onlyABlurThatFollowsASpinIsSaidToHideIt()
+    {
+        openScene(
+            staged(R"({"id": "blade", "type": "rectangle", "size": [6, 1, 1]})", steady("blade", "rotation.z", 700)));
+        const auto warning = [this] { return view().rendered().report().warnings().join(' '); };
+        choose("blur.exact");
+        QTRY_VERIFY_WITH_TIMEOUT(warning().contains("This blur hides"), 60'000);
+        choose("blur.decomposed");
+        QTRY_VERIFY_WITH_TIMEOUT(warning().contains("cannot follow"), 60'000);
+    }
+
     void theShutterShowsOnTheTimeline()
     {
         openPlanet();

@@ -43,13 +43,14 @@ private slots:
 
     void aSceneReopensWithItsLastRendersNameAndSize()
     {
-        VERIFY_CONTAINS(renderTo(pathOf("small.gif"), {{"Render width", "40"}}), "Rendered");
+        VERIFY_CONTAINS(renderTo(pathOf("small.gif"), {{"Render width", "40"}, {"Last frame", "3"}}), "Rendered");
         answerFileDialog(pathOf("shot.keyarc"));
         choose("file.saveAs");
         const auto offered = [this] {
             QStringList texts;
             onDialog([&](QWidget& dialog) {
-                texts << find<QLineEdit>("Output file").text() << find<QLineEdit>("Render height").text();
+                texts << find<QLineEdit>("Output file").text() << find<QLineEdit>("Render height").text()
+                      << find<QLineEdit>("Last frame").text();
                 dialog.close();
             });
             choose("file.renderAnimation");
@@ -57,7 +58,7 @@ private slots:
         };
         openWindow();
         window().openFile(pathOf("shot.keyarc"));
-        QCOMPARE(offered(), QStringList({pathOf("small.gif"), "40"}));
+        QCOMPARE(offered(), QStringList({pathOf("small.gif"), "40", "3"}));
         choose("file.new2d");
         QCOMPARE(offered().front(), pathOf("Untitled.mp4"));
     }

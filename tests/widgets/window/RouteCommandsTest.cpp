@@ -1,4 +1,5 @@
 #include "tests/support/WindowDriver.h"
+#include "widgets/controls/NumberField.h"
 
 #include <QComboBox>
 
@@ -39,6 +40,29 @@ private slots:
         QVERIFY(distanceFromStart() > 0.1);
         choose("route.original");
         QVERIFY(document() == m_start);
+    }
+
+    void progressIsTypedInUnitsAsItsCurveShowsIt()
+    {
+        openScene(R"("nodes": [{"id": "n"}], "clips": [{"start": 0, "end": 30, "channels": [
+            {"node": "n", "property": "position.x", "keys": [{"frame": 0, "value": 0}, {"frame": 30, "value": 6}]}]}])");
+        select({"n"});
+        choose("route.constantSpeed");
+        clickButton("key.auto");
+        typeInto("Frame", "10");
+        QCOMPARE(find<QLineEdit>("Progress").text(), "2 units");
+        typeInto("Progress", "3");
+        COMPARE_NEAR(placeAt(10).x(), 3, 1e-6);
+    }
+
+    void spinOffersTheSpinThatIsThere()
+    {
+        useTool("key.spin", {{"Degrees a frame", "700"}},
+                [this] { QTest::keyClick(&find<QComboBox>("Axis"), Qt::Key_End); });
+        useTool("key.spin", {}, [this] {
+            QCOMPARE(find<NumberField>("Degrees a frame").value(), 700.0);
+            QCOMPARE(find<QComboBox>("Axis").currentText(), "Z");
+        });
     }
 
     void aSpeedGraphKeepsTheMotion()
