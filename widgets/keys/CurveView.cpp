@@ -145,7 +145,9 @@ void CurveView::frameKeys(bool all)
     m_unframed = false;
     m_follows = all;
     fitValues(box);
-    frameTime(box.min().x(), box.max().x());
+    // The margin has room for one column of numbers, and a second would lie under the last keys.
+    const double column = m_gains.size() > 2 && !options().normalised ? 80 : 0;
+    frameTime(box.min().x(), box.max().x() + box.sizes().x() * column / std::max(width(), 1));
 }
 
 void CurveView::frameValues()
