@@ -77,7 +77,11 @@ Value contactSlope(const Curve& curve, int index, Side side, const Chord& chord)
         return chord.slope;
     }
     const Handle other = handleAt(curve, neighbour, opposite(side));
-    return std::abs(other.frames) > 1e-12 ? Value(2 * chord.slope - other.value / other.frames) : chord.slope;
+    const Value slope =
+        std::abs(other.frames) > 1e-12 ? Value(2 * chord.slope - other.value / other.frames) : chord.slope;
+    // An automatic key never overshoots, so from a steep one the curve levels off, and does not sink past the contact.
+    const bool sinks = curve.keys.style(neighbour).tangent == Tangent::Auto && slope.dot(chord.slope) < 0;
+    return sinks ? Value(Value::Zero()) : slope;
 }
 
 Value slopeAt(const Curve& curve, int index, Side side, const Chord& before, const Chord& after)

@@ -77,6 +77,16 @@ private slots:
         COMPARE_NEAR(xAt(scene, 7), 9 * 0.75, 1e-9);
     }
 
+    void aBreakdownDoesNotSinkPastAContact()
+    {
+        Document scene = sceneWith(curveOf({{1, 6}, {7, 0.9}, {13, 0}, {21, 2}}));
+        KeySelection contact{{xChannel, {13}}};
+        setTangent(scene, 0, contact, Tangent::Contact);
+        for (int step = 0; step < 60; ++step) {
+            QVERIFY(xAt(scene, 7 + step / 10.0) > xAt(scene, 7.1 + step / 10.0));
+        }
+    }
+
     void flatAndLinearTangentsHaveTheirSlopes()
     {
         Document scene = sceneWith(curveOf({{0, 0}, {6, 3}, {9, 9}}));
