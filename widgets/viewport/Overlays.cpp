@@ -8,6 +8,7 @@
 
 #include <QPainterPath>
 #include <QSet>
+#include <ranges>
 
 namespace keyarc::overlays {
 namespace {
@@ -61,6 +62,15 @@ void nameCameras(QPainter& painter, const Pose& pose, std::span<const Marker> ma
                              (films ? "● " : "") + marker.node->node->name.left(40));
         }
     }
+}
+
+QColor colorOf(const GizmoHandle& handle, std::optional<Constraint> hovered)
+{
+    if (handle.constraint == hovered) {
+        return {0xff, 0xee, 0x70};
+    }
+    return handle.constraint.kind == Constraint::Free ? colors::text
+                                                      : colors::fromSrgb(axisTints[handle.constraint.axis]);
 }
 
 QColor selectionColor(const Selection& selection, NodeId id)
@@ -158,12 +168,11 @@ void paintSelection(QPainter& painter, const Pose& pose, const Camera& camera, c
     }
 }
 
-void paintGizmo(QPainter& painter, const Gizmo& gizmo, std::optional<Constraint> hovered, bool pivot)
+void paintGizmo(QPainter& painter, const Gizmo& gizmo, std::optional<Constraint> hovered)
 {
     for (const GizmoHandle& handle : gizmo.handles()) {
         const bool free = handle.constraint.kind == Constraint::Free;
-        const QColor own = free ? colors::text : colors::fromSrgb(axisTints[handle.constraint.axis]);
-        const QColor color = handle.constraint == hovered ? QColor(0xff, 0xee, 0x70) : own;
+        const QColor color = colorOf(handle, hovered);
         const QPolygonF points = toPolygon(handle.points);
         const Vec2 tip = handle.points.back();
         if (handle.shape == GizmoHandle::Patch || handle.shape == GizmoHandle::Dot) {
@@ -176,9 +185,19 @@ void paintGizmo(QPainter& painter, const Gizmo& gizmo, std::optional<Constraint>
             painter.setPen(pen);
             painter.drawPolyline(points);
         }
-        if (handle.shape == GizmoHandle::Arc) {
-            continue;
-        }
+    }
+}
+
+bool hasTip(const GizmoHandle& handle)
+{
+    return handle.shape == GizmoHandle::Arrow || handle.shape == GizmoHandle::Lever;
+}
+
+void paintGizmoTips(QPainter& painter, const Gizmo& gizmo, std::optional<Constraint> hovered, bool pivot)
+{
+    for (const GizmoHandle& handle : gizmo.handles() | std::views::filter(hasTip)) {
+        const QColor color = colorOf(handle, hovered);
+        const Vec2 tip = handle.points.back();
         const Vec2 along = (tip - handle.points.front()).normalized();
         const Vec2 across(-along.y(), along.x());
         painter.setPen(QPen(outline, 1));

@@ -108,10 +108,17 @@ std::optional<Trails::Hit> Trails::hitAt(const Camera& camera, const Vec2& pixel
     double nearest = 5.5;
     for (const Shown& one : shown()) {
         const Affine toWorld = trailToWorld(m_editor.pose(), one.trail.node, one.space);
+        const auto seen = [&](const Vec3& point) {
+            return camera.project(toWorld * point).value_or(Vec2::Constant(1e9));
+        };
         for (const auto* marks : {&one.trail.dots, &one.handles}) {
             for (const auto& [grip, point] : *marks) {
+                const Vec2 place = seen(point);
+                if (grip.handle && (place - seen(one.tracer.pointAt(grip.frame))).norm() < keyReach) {
+                    continue; // Its key hides it.
+                }
                 // Dots crowd round a key where the motion is slow, so any key or handle in reach wins over them.
-                const double pixels = (camera.project(toWorld * point).value_or(Vec2::Constant(1e9)) - pixel).norm();
+                const double pixels = (place - pixel).norm();
                 const double cost = pixels - ((grip.isKey || grip.handle) && pixels < keyReach ? keyReach : 0)
                     + 1e-4 * std::abs(grip.frame - m_editor.frame());
                 if (cost < nearest && one.trail.node != eye) {

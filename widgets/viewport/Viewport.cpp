@@ -6,6 +6,7 @@
 #include "widgets/controls/Colors.h"
 #include "widgets/viewport/Compass.h"
 #include "widgets/viewport/GhostDrag.h"
+#include "widgets/viewport/Overlays.h"
 #include "widgets/viewport/PathDrags.h"
 #include "widgets/viewport/PointDrags.h"
 #include "widgets/viewport/RigDrags.h"
@@ -261,8 +262,14 @@ std::optional<Trails::Hit> Viewport::gripAt(const Vec2& pixel) const
             || m_editor.selection().shape >= 0
         ? std::nullopt
         : m_trails.hitAt(camera(), pixel, eye());
-    const auto shown = hit && !hit->grip.isKey ? gizmo() : std::nullopt;
-    return shown && shown->handleAt(pixel) ? std::nullopt : hit;
+    // A key wins over all of the gizmo but its tips, which a trail along an axis would otherwise put out of reach.
+    const auto isOnTip = [&](const GizmoHandle& handle) {
+        return overlays::hasTip(handle) && (handle.points.back() - pixel).norm() < 10;
+    };
+    const auto shown = hit ? gizmo() : std::nullopt;
+    const bool taken =
+        shown && shown->handleAt(pixel) && (!hit->grip.isKey || std::ranges::any_of(shown->handles(), isOnTip));
+    return taken ? std::nullopt : hit;
 }
 
 void Viewport::selectBox(const Box2& box, SelectMode mode)

@@ -95,10 +95,14 @@ void Viewport::paintOverlays(QPainter& painter)
     if (m_editor.selection().shape >= 0) {
         m_vertices.paint(painter, seen, m_editor, m_options.softRadius);
     }
-    if (const auto shown = gizmo()) {
-        overlays::paintGizmo(painter, *shown, m_hovered, m_options.tool == Tool::Pivot);
+    const auto shown = gizmo();
+    if (shown) {
+        overlays::paintGizmo(painter, *shown, m_hovered);
     }
     paintRoutes(painter, seen);
+    if (shown) {
+        overlays::paintGizmoTips(painter, *shown, m_hovered, m_options.tool == Tool::Pivot);
+    }
     if (const NodePose* owner = pointOwner(m_editor); owner && hasNet(owner->node->type)) {
         overlays::paintNet(painter, seen, *owner, m_editor.selection().points); // On top, as they are picked.
     }

@@ -80,6 +80,45 @@ class TrailTest : public WindowDriver {
     }
 
 private slots:
+    void aKeyWinsOverTheHandleThatItHides()
+    {
+        // It is all but at rest on frame 24, so that handle is under a pixel long.
+        openScene(R"("space": "2d", "nodes": [{"id": "n"}], "clips": [{"start": 0, "end": 24, "channels": [)"
+                  + channel("n", "position.x", -4, 1, 1.02) + ',' + channel("n", "position.y", 0, 0, 0) + "]}]");
+        editor().edit("Shorten", [](EditorState& state, const EditContext&) {
+            Key last{24, scalarValue(3), {.tangent = Tangent::Free}};
+            last.shape.in = {-4, scalarValue(-0.01)};
+            last.shape.out = {4, scalarValue(0.01)};
+            replaceKeys(state.document, 0, xChannel, state.document.clips[0]->channel(xChannel)->curve.keys.with(last));
+        });
+        select({"n"});
+        clickButton("view.trails");
+        editor().selectKeys({{xChannel, {24}}});
+        const Vec2 press = pixelOf({3, 0, 0}) - Vec2(3, 0);
+        drag(view(), {press, press + Vec2(10, 0), press + pixelOf({4, 0, 0}) - pixelOf({3, 0, 0})});
+        COMPARE_NEAR(xAt(document(), 24), 4, 0.15);
+    }
+
+    void anArrowsHeadWinsOverAKeyOnAnotherFrame()
+    {
+        openScene(R"("space": "2d", "nodes": [{"id": "n"}], "clips": [{"start": 0, "end": 24, "channels": [)"
+                  + channel("n", "position.x", 0, 1, 5) + "]}]");
+        select({"n"});
+        clickButton("key.auto");
+        const std::vector<GizmoHandle> handles = view().gizmo().value().handles();
+        const Vec2 head =
+            std::ranges::find(handles, Constraint{Constraint::Axis, 0}, &GizmoHandle::constraint)->points.back();
+        const Vec2 unit = pixelOf({1, 0, 0}) - pixelOf({0, 0, 0});
+        const double under = (head - pixelOf({0, 0, 0})).x() / unit.x();
+        typeInto("Frame", "12");
+        typeInto("Position X", QString::number(under, 'g', 17));
+        typeInto("Frame", "0");
+        clickButton("view.trails");
+        drag(view(), {head, head + Vec2(10, 0), head + unit});
+        COMPARE_NEAR(xAt(document(), 0), 1, 0.05);
+        COMPARE_NEAR(xAt(document(), 12), under, 1e-9);
+    }
+
     void aDraggedGripEndsUnderTheCursor_data()
     {
         QTest::addColumn<QString>("name");
