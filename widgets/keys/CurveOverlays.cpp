@@ -134,7 +134,7 @@ public:
                 peak = std::max(peak, peakOf(traces[plot.id.channel] = traceOf(plot, m_size.width(), speed)));
             }
         }
-        if (peak < 1e-6) {
+        if (peak * m_editor.document().fps < 0.5) {
             return;
         }
         const double scale = -0.25 * m_size.height() / peak;

@@ -9,7 +9,7 @@ namespace {
 /// The values that get a line.
 std::vector<double> ticksOf(QSize size, const Axis& value)
 {
-    const double spacing = std::clamp((size.height() - TimeView::rulerHeight) / 7.0, 14.0, 30.0); // Two, in a low view.
+    const double spacing = std::clamp((size.height() - TimeView::rulerHeight) / 7.0, 16.0, 30.0); // Two, in a low view.
     const double step = roundStep(-spacing / value.scale);
     std::vector<double> ticks;
     for (auto tick = std::llround(value.numberAt(size.height()) / step);

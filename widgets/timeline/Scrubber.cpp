@@ -27,8 +27,9 @@ QString explained(const ReachMark& mark, const QString& tip)
                        "to FK, or Match FK to IK")
             .arg(tip, frame);
     default:
-        return QString("“%1” cannot reach its target from frame %2 to %3")
-            .arg(tip, frame, formatNumber(mark.frames.end, 1));
+        return QString("“%1” cannot reach its target ").arg(tip)
+            + (mark.frames.end > mark.frames.start ? "from frame " + frame + " to " + formatNumber(mark.frames.end, 1)
+                                                   : "on frame " + frame);
     }
 }
 

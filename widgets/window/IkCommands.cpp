@@ -39,9 +39,10 @@ QString bakeText(const RouteError& error, bool staysInFk = false)
         return QString("%1 units and %2°").arg(formatNumber(units, 4), formatNumber(degrees, 2));
     };
     return QString("Made %L1 keys. %2 change by up to %3 on whole frames, and %4 between them.")
-        .arg(error.keys)
-        .arg(staysInFk ? "Nothing changes in FK. In IK, the joints would" : "The joints",
-             amounts(error.frameUnits, error.frameDegrees), amounts(error.units, error.degrees));
+               .arg(error.keys)
+               .arg(staysInFk ? "Nothing changes in FK. In IK, the joints would" : "The joints",
+                    amounts(error.frameUnits, error.frameDegrees), amounts(error.units, error.degrees))
+        + (error.frameDegrees < 1 && error.degrees > 5 ? " Only blur and slow motion show what lies between." : "");
 }
 
 /// A whole skeleton, left selected by another command, is surely not what was meant.

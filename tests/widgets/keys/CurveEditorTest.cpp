@@ -180,6 +180,15 @@ private slots:
         COMPARE_NEAR(xAt(document(), 12), 1.5, 1e-9);
     }
 
+    void theValueFieldLeavesHiddenCurvesAlone()
+    {
+        flip(y, ChannelTree::SoloColumn);
+        editor().selectKeys({{x.channel, {0}}, {y.channel, {0}}}); // As a drag on the trail does.
+        QCOMPARE(numberIn("Key value"), -3.0);
+        typeInto("Key value", "2");
+        COMPARE_NEAR(worldOf(document(), "n").translation(), Vec3(0, 2, 0), 1e-12);
+    }
+
     void degreesDoNotFlattenDistances()
     {
         openScene(R"("nodes": [{"id": "n"}], "clips": [{"start": 0, "end": 30, "channels": [
