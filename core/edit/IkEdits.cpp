@@ -267,8 +267,9 @@ AddedIk addIk(Document& document, const EditContext& context, NodeId tip, const 
     requireSoundLinks(document);
     AddedIk added{limb};
     if (options.bakes) {
+        settleRoutes(document,
+                     Document(document)); // Without a cycle's stride, the keys are fitted to a jump at its end.
         const int keys = bakeControls(document, clip, limb, poses, progress);
-        settleRoutes(document, Document(document)); // The target must have a cycle's stride before it is judged.
         added.error = changeOf(poses.plan, Plan(excerpt(document, clip, {tip}), 0), chainOf(limb), progress);
         added.error.keys = keys;
         if (added.error.frameDegrees > 1) {

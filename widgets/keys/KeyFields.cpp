@@ -26,16 +26,6 @@ std::function<void()> follow(QToolBar& bar, Editor& editor, NumberField* field, 
     return show;
 }
 
-/// A drag on a trail also selects the keys of curves that are out of sight. Those count only if there are no others.
-KeySelection seenKeys(const KeySelection& selection, const Channels& channels)
-{
-    KeySelection seen = selection;
-    seen.removeIf([&](KeySelection::iterator entry) {
-        return !std::ranges::binary_search(channels.shown(), entry.key(), {}, &LineId::channel);
-    });
-    return seen.isEmpty() ? selection : seen;
-}
-
 } // namespace
 
 std::optional<KeyShape> selectedShape(const Editor& editor)
@@ -66,8 +56,7 @@ void addValueField(QToolBar& bar, Editor& editor, const Channels& channels, cons
         return graph.hasSeveralLines() ? std::min(view.activeLine(), graph.isRotation() ? timingLine : speedLine) : 0;
     };
     const auto graphs = std::make_shared<std::map<ChannelId, std::shared_ptr<const Graph>>>();
-    const auto apply = [=, &channels](EditorState& state, const EditContext&, const NumberChange& change) {
-        state.selection.keys = seenKeys(state.selection.keys, channels);
+    const auto apply = [=](EditorState& state, const EditContext&, const NumberChange& change) {
         changeKeys(state.document, state.clip, state.selection.keys, [&](const ChannelId& id, const Curve&, int index) {
             const Graph& graph = *graphs->at(id);
             return graph.keyWithValue(index, lineOf(graph), change.appliedTo(graph.values(lineOf(graph))[index]));
@@ -80,7 +69,7 @@ void addValueField(QToolBar& bar, Editor& editor, const Channels& channels, cons
         }
     });
     const auto show = follow(bar, editor, field, "Value", [&editor, &channels, field, lineOf] {
-        const KeySelection keys = seenKeys(editor.selection().keys, channels);
+        const KeySelection& keys = editor.selection().keys;
         const auto graph = channels.graph(keys.firstKey());
         field->setStep(infoOf(keys.firstKey().address.property).step);
         return graph->values(lineOf(*graph))[graph->curve().keys.countUpTo(keys.first().front()) - 1];

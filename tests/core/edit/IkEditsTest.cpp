@@ -378,6 +378,19 @@ private slots:
         QVERIFY(!poseAt(67).of(id("Ankle L")).reach()->fallsShort());
     }
 
+    void aBakeOnATravellingCycleIsSmoothToItsEnd()
+    {
+        key("Knee L", Property::Rotation, 0, {20, 0, 0});
+        key("Knee L", Property::Rotation, 10, {50, 0, 0});
+        setCycle(m_document, 0, Cycle{id("Hips"), {0, 0, 1.5}});
+        const Plan before(m_document, 0);
+        add("Ankle L", {.bakes = true});
+        for (int quarter = 0; quarter <= 80; ++quarter) {
+            COMPARE_NEAR(placeOf("Ankle L", quarter / 4.0), before.evaluate(quarter / 4.0).of(id("Ankle L")).origin(),
+                         1e-3);
+        }
+    }
+
     void aPullKeysOnlyItsChain()
     {
         QCOMPARE(usualPull(m_document, 0, id("Hand L")), 2);
