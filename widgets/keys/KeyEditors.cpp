@@ -71,9 +71,11 @@ KeyEditors::KeyEditors(Editor& editor, Commands& commands, const SoundTrack& sou
         connect(leader, &QSplitter::splitterMoved, follower, [=] { follower->setSizes(leader->sizes()); });
     }
     connect(&m_channels, &Channels::shownChanged, &commands, &Commands::refreshSoon);
+    connect(&editor, &Editor::selectionChanged, this, &KeyEditors::keepToShownCurves);
     for (KeyView* view : std::array<KeyView*, 2>{m_curves, m_dope}) {
         connect(view, &KeyView::activated, this, [this, view] {
             m_active = view;
+            keepToShownCurves();
             m_commands.refreshSoon();
         });
     }
@@ -83,6 +85,15 @@ KeyView& KeyEditors::view() const
 {
     KeyView* other = m_active == m_curves ? static_cast<KeyView*>(m_dope) : m_curves;
     return m_active->visibleRegion().isEmpty() && !other->visibleRegion().isEmpty() ? *other : *m_active;
+}
+
+void KeyEditors::keepToShownCurves()
+{
+    const auto isSelected = [this](const LineId& id) { return m_editor.selection().keys.contains(id.channel); };
+    if (!m_editor.inGesture() && isCurveView() && !m_curves->visibleRegion().isEmpty()
+        && std::ranges::any_of(m_channels.shown(), isSelected)) {
+        m_channels.dropUnseenKeys();
+    }
 }
 
 std::vector<ChannelId> KeyEditors::targets() const

@@ -24,6 +24,10 @@ public:
     [[nodiscard]] KeyView& view() const;
     [[nodiscard]] bool isCurveView() const { return &view() == m_curves; }
 
+    /// While the curve editor is the view, deselects the keys of curves that it hides, unless no other key is selected.
+    /// A trail or the dope sheet may have selected them.
+    void keepToShownCurves();
+
     /// What a command acts on: the selected keys' channels; or else the curves that are shown; or else, with no node
     /// selected, the whole clip.
     [[nodiscard]] std::vector<ChannelId> targets() const;

@@ -131,9 +131,19 @@ std::optional<Trails::Hit> Trails::hitAt(const Camera& camera, const Vec2& pixel
     return best;
 }
 
-bool Trails::showsSelectedKeys() const
+KeySelection Trails::selectedKeys() const
 {
-    return std::ranges::any_of(shown(), [](const Shown& one) { return !one.selected.empty(); });
+    KeySelection keys;
+    for (const Shown& one : shown()) {
+        KeySelection marked;
+        for (const ChannelId& id : one.trail.drivers) {
+            for (const double frame : one.selected) {
+                marked[id] << m_editor.clip().keyFrame(id.address, frame);
+            }
+        }
+        keys = united(keys, existing(m_editor.clip(), marked));
+    }
+    return keys;
 }
 
 QString Trails::caption() const

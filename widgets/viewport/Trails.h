@@ -33,7 +33,8 @@ public:
     /// Keys win over handles, and those over dots. Among dots that overlap, the nearest the playhead wins.
     /// The trail of `eye`, the camera that is looked through, is passed over.
     [[nodiscard]] std::optional<Hit> hitAt(const Camera& camera, const Vec2& pixel, NodeId eye) const;
-    [[nodiscard]] bool showsSelectedKeys() const;
+    /// The keys of every channel under the trails' selected marks, though a solo may have deselected some.
+    [[nodiscard]] KeySelection selectedKeys() const;
     /// Names any space but the world's, and says why a trail in it may look wrong.
     [[nodiscard]] QString caption() const;
 

@@ -312,7 +312,7 @@ void Viewport::pick(const Pointer& press, const std::vector<NodeId>& hits)
     if (hadPoints) {
         return;
     }
-    if (m_trails.showsSelectedKeys()) {
+    if (!m_trails.selectedKeys().isEmpty()) {
         m_editor.selectKeys({});
     }
     const bool extends = press.shift() || press.control();

@@ -203,6 +203,8 @@ void MainWindow::addPanels()
     addDock("Inspector", new Inspector(m_editor, m_commands, m_keys.channels()));
     QDockWidget* curves = addDock("Curve Editor", m_keys.curvePanel());
     QDockWidget* dope = addDock("Dope Sheet", m_keys.dopePanel());
+    // Queued, since a raised tab is laid out after the signal.
+    connect(curves, &QDockWidget::visibilityChanged, &m_keys, &KeyEditors::keepToShownCurves, Qt::QueuedConnection);
     auto* timeline = new Timeline(m_editor, m_commands, m_sound);
     addDock("Timeline", timeline)->setTitleBarWidget(new QWidget);
     for (const KeyView* view : findChildren<KeyView*>()) {

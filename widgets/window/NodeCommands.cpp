@@ -216,8 +216,10 @@ void NodeCommands::registerArranging()
          .run = editing(
              "Delete",
              [this](EditorState& state) {
-                 if (m_viewports.activeView().hasFocus() && m_viewports.trails().showsSelectedKeys()) {
-                     deleteKeys(state.document, state.clip, state.selection.keys);
+                 if (const KeySelection keys =
+                         m_viewports.activeView().hasFocus() ? m_viewports.trails().selectedKeys() : KeySelection();
+                     !keys.isEmpty()) {
+                     deleteKeys(state.document, state.clip, keys);
                  } else if (state.selection.points.empty() || !state.document.isEditable(state.selection.active())) {
                      removeNodesAndControls(state.document, state.clip, m_editor.pose(), state.selection.nodes);
                  } else if (!hasPoints(state.document.node(state.selection.active()).type)) {

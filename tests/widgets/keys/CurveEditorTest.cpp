@@ -189,6 +189,16 @@ private slots:
         COMPARE_NEAR(worldOf(document(), "n").translation(), Vec3(0, 2, 0), 1e-12);
     }
 
+    void keysChosenInTheDopeSheetAreNotEditedUnseen()
+    {
+        flip(y, ChannelTree::SoloColumn);
+        choose("window.switch");
+        editor().selectKeys({{x.channel, {0}}, {y.channel, {0}}});
+        QCOMPARE(editor().selection().keys.size(), 2);
+        choose("window.switch");
+        QTRY_COMPARE(editor().selection().keys.keys(), QList{y.channel});
+    }
+
     void degreesDoNotFlattenDistances()
     {
         openScene(R"("nodes": [{"id": "n"}], "clips": [{"start": 0, "end": 30, "channels": [

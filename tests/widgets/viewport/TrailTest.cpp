@@ -1,6 +1,7 @@
 #include "core/motion/PathShape.h"
 #include "tests/support/WindowDriver.h"
 #include "widgets/controls/NumberField.h"
+#include "widgets/keys/ChannelTree.h"
 #include "widgets/panels/Inspector.h"
 
 #include <QByteArrayList>
@@ -220,6 +221,22 @@ private slots:
         click(view(), at("ball", {24, true}));
         click(view(), at("ball", {24, true}) + Vec2(12, 12));
         QVERIFY(editor().selection().keys.isEmpty());
+    }
+
+    void aSoloKeepsTheCurveEditorOffAClickedKeysOtherCurves()
+    {
+        show("ball", "world");
+        const LineId y{{{idOf(document(), "ball"), Property::Position, 1}}};
+        clickItem(find<ChannelTree>(), find<ChannelTree>().rowOf(y), ChannelTree::SoloColumn);
+        const KeyList across = curveOf("ball", Property::Position, 0).keys;
+        click(view(), at("ball", {24, true}));
+        clickButton("keys.delete");
+        QCOMPARE(curveOf("ball", Property::Position, 1).keys.frames(), (std::vector<double>{0, 12}));
+        QVERIFY(curveOf("ball", Property::Position, 0).keys == across);
+        press(QKeySequence::Undo);
+        click(view(), at("ball", {24, true}));
+        press(Qt::Key_Delete); // In the viewport, it is the trail's whole key that goes.
+        QCOMPARE(curveOf("ball", Property::Position, 0).keys.size(), across.size() - 1);
     }
 
     void controlBreaksAHandle()
