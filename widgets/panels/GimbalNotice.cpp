@@ -7,6 +7,16 @@
 #include <QHBoxLayout>
 
 namespace keyarc {
+namespace {
+
+/// A spin about the middle axis passes through the lock, but with no other angle moving it cannot swing wide.
+bool onlySpins(const Clip& clip, NodeId node, EulerOrder order)
+{
+    const auto moves = [&](int place) { return clip.animates({node, Property::Rotation, axesOf(order)[place]}); };
+    return moves(1) && !moves(0) && !moves(2);
+}
+
+} // namespace
 
 GimbalNotice::GimbalNotice(Editor& editor)
     : m_editor(editor)
@@ -36,7 +46,8 @@ void GimbalNotice::refresh()
 {
     const NodeId id = m_editor.selection().active();
     const PropertyValues* values = id == noNode || m_editor.isPlaying() ? nullptr : &m_editor.pose().of(id).values;
-    const double margin = values && values->usesEuler() ? gimbalMargin(values->rotation(), values->angleOrder()) : 90;
+    const bool mayLock = values && values->usesEuler() && !onlySpins(m_editor.clip(), id, values->angleOrder());
+    const double margin = mayLock ? gimbalMargin(values->rotation(), values->angleOrder()) : 90;
     setVisible(margin < gimbalWarning);
     if (!values || margin >= gimbalWarning) {
         return;

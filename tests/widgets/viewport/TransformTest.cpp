@@ -110,6 +110,19 @@ private slots:
         COMPARE_NEAR(posed("n").world.linear(), before, 1e-9);
     }
 
+    void aPlainSpinIsNotCalledGimbalLock()
+    {
+        openScene(R"("nodes": [{"id": "n"}], "clips": [{"start": 0, "end": 24, "channels": [
+            {"node": "n", "property": "rotation.y", "keys": [{"frame": 0, "value": 90}, {"frame": 24, "value": 450}]}]}])");
+        select({"n"});
+        const auto* offer = window().findChild<QToolButton*>("Leave gimbal lock");
+        QVERIFY(!offer->isVisible());
+        choose("key.auto");
+        typeInto("Rotation X", "20");
+        choose("key.set");
+        QVERIFY(offer->isVisible());
+    }
+
     void aCameraIsMovedToTheViewAndMadeTheScenes()
     {
         choose("add.camera");
