@@ -14,6 +14,14 @@
 #include <utility>
 
 namespace keyarc {
+namespace {
+
+QString singular(const QString& unit)
+{
+    return unit == " frames" || unit == " units" ? unit.chopped(1) : unit;
+}
+
+} // namespace
 
 NumberField::NumberField(const QString& name, Format format, QWidget* parent)
     : QLineEdit(parent)
@@ -91,7 +99,9 @@ void NumberField::display()
     const int digits = static_cast<int>(std::log10(std::max(std::abs(m_value), 1.0)));
     const int decimals = std::max(m_format.decimals - digits, m_format.decimals == 0 ? 2 : int(digits < 4));
     const bool lowest = m_value <= m_format.minimum && !m_format.lowestText.isEmpty();
-    const QString shown = lowest ? m_format.lowestText : formatNumber(m_value, decimals) + m_format.unit;
+    const QString number = formatNumber(m_value, decimals);
+    const QString shown =
+        lowest ? m_format.lowestText : number + (number == "1" ? singular(m_format.unit) : m_format.unit);
     const QString text =
         isTyping() ? formatNumber(m_value, 6) + (m_format.unit == "%" ? "%" : "") : (m_mixed ? "≠ " : "") + shown;
     if (text != this->text() || isModified()) {
@@ -114,7 +124,7 @@ void NumberField::change(const NumberChange& change, double from)
 std::optional<double> NumberField::typedNumber() const
 {
     const QString unit = m_format.unit.trimmed();
-    return evaluateArithmetic(unit.isEmpty() ? text() : text().remove(unit));
+    return evaluateArithmetic(unit.isEmpty() ? text() : text().remove(unit).remove(singular(m_format.unit).trimmed()));
 }
 
 void NumberField::commitText()

@@ -53,6 +53,9 @@ const Box2& CurveView::extentOf(const LineId& id) const
     if (const auto graph = m_channels.graph(id.channel);
         !extent.graph || (graph != extent.graph && !editor().inGesture())) {
         extent = {graph, boxOf({id, graph}, 0, graph->curve().keys.size() - 1)};
+        if (quantityOf(id) == Quantity::Speed) {
+            extent.box.extend(Vec2(extent.box.min().x(), 0)); // Easing drags a speed to rest.
+        }
         // A cycle's closing key may lie past its end, but only repeats the first.
         if (const Clip& clip = editor().clip(); clip.cycle) {
             extent.box.max().x() = std::min(extent.box.max().x(), clip.end);
@@ -291,8 +294,13 @@ QString CurveView::idleHint() const
 
 void CurveView::prepare()
 {
-    // The view holds still under a drag, but shows the curves that a dialog's preview brings.
-    if (activeDrag() || (editor().inGesture() && !(m_unframed && QApplication::activeModalWidget()))) {
+    if (activeDrag()) {
+        return;
+    }
+    // The view holds still in a gesture, but keeps up with the timeline's range and with the curves of a dialog's
+    // preview.
+    const bool otherRange = outgrewRange() && m_follows;
+    if (editor().inGesture() && !otherRange && !(m_unframed && QApplication::activeModalWidget())) {
         return;
     }
     // An edit that takes a curve out of sight brings it back, unless the user has chosen what to look at.
@@ -302,11 +310,10 @@ void CurveView::prepare()
         return !view.contains(plot.pixelOf(box.min().x(), box.min().y()))
             || !view.contains(plot.pixelOf(box.max().x(), box.max().y()));
     };
-    if ((outgrewRange() && m_follows) || m_unframed
-        || (m_edited && m_follows && std::ranges::any_of(plots(), leavesView))) {
+    if (otherRange || m_unframed || (m_edited && m_follows && std::ranges::any_of(plots(), leavesView))) {
         frameKeys(true);
     }
-    m_edited = false;
+    m_edited = m_edited && editor().inGesture();
 }
 
 void CurveView::paintKeys(QPainter& painter)

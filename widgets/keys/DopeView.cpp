@@ -189,7 +189,7 @@ QString DopeView::idleHint() const
 
 void DopeView::prepare()
 {
-    if ((!editor().inGesture() && outgrewRange()) || m_unframed) {
+    if ((!activeDrag() && outgrewRange()) || m_unframed) {
         frameKeys(true);
     }
 }

@@ -1,5 +1,6 @@
 #include "tests/support/WindowDriver.h"
 #include "widgets/keys/TweenSlider.h"
+#include "widgets/timeline/Scrubber.h"
 
 #include <QSettings>
 
@@ -49,6 +50,17 @@ private slots:
             QTRY_COMPARE(framesOf(document()).back(), 25.0);
         });
         QCOMPARE(framesOf(document()).back(), 25.0);
+    }
+
+    void theRulersStayInLineWhileALongerClipIsPreviewed()
+    {
+        const auto screenX = [](const TimeView& ruler) {
+            return ruler.mapToGlobal(QPointF(ruler.timeAxis().pixelOf(20), 0)).x();
+        };
+        useTool("time.insert", {{"Frames", "10"}}, [&] {
+            QTRY_COMPARE(editor().clip().end, 30.0);
+            QTRY_VERIFY(std::abs(screenX(curves()) - screenX(find<Scrubber>())) < 2);
+        });
     }
 
     void aCurveThatGoesOnStraightKeepsMoving()

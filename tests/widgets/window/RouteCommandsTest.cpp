@@ -1,5 +1,6 @@
 #include "tests/support/WindowDriver.h"
 #include "widgets/controls/NumberField.h"
+#include "widgets/keys/ChannelTree.h"
 
 #include <QComboBox>
 
@@ -53,6 +54,18 @@ private slots:
         QCOMPARE(find<QLineEdit>("Progress").text(), "2 units");
         typeInto("Progress", "3");
         COMPARE_NEAR(placeAt(10).x(), 3, 1e-6);
+        typeInto("Progress", "1 unit");
+        QCOMPARE(find<QLineEdit>("Progress").text(), "1 unit");
+    }
+
+    void aSteadySpeedIsFramedWithRestInSight()
+    {
+        choose("route.constantSpeed");
+        const LineId speed{{{1, Property::Progress}}, speedLine};
+        clickItem(find<ChannelTree>(), find<ChannelTree>().rowOf(speed));
+        const Plot plot = plotOf(speed);
+        QVERIFY(plot.value.pixelOf(0) < curves().height());
+        QVERIFY(plot.keyPixel(0).y() < curves().height() / 2.0);
     }
 
     void spinOffersTheSpinThatIsThere()
