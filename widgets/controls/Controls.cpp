@@ -87,7 +87,7 @@ bool passesFilter(const QString& text, const QString& filter)
                                [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
 }
 
-QToolButton* addMenuButton(QToolBar& bar, QMenu* menu, const QString& label, const QString& iconName)
+QToolButton* makeMenuButton(QMenu* menu, const QString& label)
 {
     auto* button = new QToolButton;
     menu->setParent(button, menu->windowFlags());
@@ -98,6 +98,17 @@ QToolButton* addMenuButton(QToolBar& bar, QMenu* menu, const QString& label, con
     button->setObjectName(label);
     button->setAccessibleName(label);
     button->setAutoRaise(true);
+    // The menu takes the event by which the button would learn that the mouse has left it.
+    QObject::connect(menu, &QMenu::aboutToHide, button, [button] {
+        button->setAttribute(Qt::WA_UnderMouse, button->rect().contains(button->mapFromGlobal(QCursor::pos())));
+        button->update();
+    });
+    return button;
+}
+
+QToolButton* addMenuButton(QToolBar& bar, QMenu* menu, const QString& label, const QString& iconName)
+{
+    QToolButton* button = makeMenuButton(menu, label);
     if (!iconName.isEmpty()) {
         button->setIcon(icon(iconName));
         button->setIconSize(bar.iconSize());

@@ -27,7 +27,9 @@ QWidget* stacked(QWidget* top, QWidget* rest);
 QLineEdit* makeFilter(const QString& name, const QString& help);
 /// Whether each word of the filter is somewhere in the text.
 [[nodiscard]] bool passesFilter(const QString& text, const QString& filter);
-/// A button that opens `menu`, which it then owns. It shows its label only if it has no icon.
+/// A button that opens `menu`, which it then owns.
+[[nodiscard]] QToolButton* makeMenuButton(QMenu* menu, const QString& label);
+/// It shows its label only if it has no icon.
 QToolButton* addMenuButton(QToolBar& bar, QMenu* menu, const QString& label, const QString& iconName = {});
 /// A menu of the commands under `path`.
 [[nodiscard]] QMenu* makeMenu(const Commands& commands, const QString& path);

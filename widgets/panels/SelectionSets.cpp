@@ -64,15 +64,10 @@ QWidget* makeSetsButton(Editor& editor, Commands& commands)
                   .help = "Name the selection. The outliner's Sets button then brings it back",
                   .run = [&] { askForSet(commands.window(), editor); },
                   .enabled = [&editor] { return !editor.selection().nodes.empty(); }});
-    auto* button = new QToolButton;
-    auto* menu = new QMenu(button);
-    button->setMenu(menu);
-    button->setPopupMode(QToolButton::InstantPopup);
-    button->setText("Sets ▾");
-    button->setObjectName("Sets");
+    auto* menu = new QMenu;
+    QToolButton* button = makeMenuButton(menu, "Sets");
     button->setAccessibleName("Selection sets");
     button->setToolTip("Selection sets. Hold Shift to add one to the selection");
-    button->setAutoRaise(true);
     QObject::connect(menu, &QMenu::aboutToShow, menu,
                      [menu, &editor, &commands] { fillMenu(*menu, editor, commands); });
     return button;

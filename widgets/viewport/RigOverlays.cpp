@@ -27,7 +27,9 @@ struct Tag {
 void paintTags(QPainter& painter, std::vector<Tag> tags)
 {
     std::ranges::stable_sort(tags, {}, [](const Tag& tag) { return tag.pixel.y(); });
-    std::vector<QRectF> taken;
+    std::vector<QRectF> taken; // By their tops. No tag may cover the foot that another names.
+    std::ranges::transform(tags, std::back_inserter(taken),
+                           [](const Tag& tag) { return QRectF(toPoint(tag.pixel - Vec2(30, 20)), QSizeF(60, 52)); });
     for (const Tag& tag : tags) {
         QRectF box(0, 0, painter.fontMetrics().horizontalAdvance(tag.text) + 14, painter.fontMetrics().height() + 7);
         box.moveTopLeft(toPoint(tag.pixel + Vec2(-box.width() / 2, 34)));

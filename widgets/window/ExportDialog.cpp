@@ -45,12 +45,10 @@ ExportDialog::ExportDialog(QWidget& window, Editor& editor, SceneFiles& files)
     m_figures->setRootIsDecorated(false);
     m_figures->setSelectionMode(QAbstractItemView::NoSelection);
     m_figures->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    m_figures->setFixedHeight(8 * (fontMetrics().height() + 8));
     m_figures->setToolTip("Double-click a figure to go to its node and frame");
-    m_figures->setMinimumWidth(520);
+    m_figures->setMinimumWidth(620);
     m_lost->setObjectName("Not carried");
     m_lost->setReadOnly(true);
-    m_lost->setFixedHeight(6 * fontMetrics().height());
     m_start->setObjectName("Start export");
     m_start->setDefault(true);
     auto* close = new QPushButton("Close");
@@ -268,6 +266,9 @@ void ExportDialog::showOutcome(const QString& outcome, bool failed, const Export
     }
     m_lost->setPlainText(report.lines.empty() || !report.lost.isEmpty() ? report.lost.join('\n')
                                                                         : "Nothing was left out.");
+    const int rowHeight = std::max(m_figures->sizeHintForRow(0), fontMetrics().height() + 8);
+    m_figures->setFixedHeight(std::clamp(m_figures->topLevelItemCount(), 8, 14) * rowHeight + 4);
+    m_lost->setFixedHeight((report.lost.isEmpty() ? 3 : 6) * fontMetrics().height());
 }
 
 void ExportDialog::outdate()
