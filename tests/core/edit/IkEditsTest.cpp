@@ -380,8 +380,9 @@ private slots:
 
     void aBakeOnATravellingCycleIsSmoothToItsEnd()
     {
-        key("Knee L", Property::Rotation, 0, {20, 0, 0});
-        key("Knee L", Property::Rotation, 10, {50, 0, 0});
+        for (const auto& [frame, knee] : Pairs{{0, 20}, {5, 22}, {10, 20}}) { // Slight, so that keys can be spared.
+            key("Knee L", Property::Rotation, frame, {knee, 0, 0});
+        }
         setCycle(m_document, 0, Cycle{id("Hips"), {0, 0, 1.5}});
         const Plan before(m_document, 0);
         add("Ankle L", {.bakes = true});
