@@ -23,20 +23,27 @@ struct Tag {
     QColor color;
 };
 
-/// Each stands below its point, and below any other that it would cover.
-void paintTags(QPainter& painter, std::vector<Tag> tags)
+/// Each stands below its point or, where that would cover a foot or a tag or leave the view, beside or above it.
+void paintTags(QPainter& painter, std::span<const Tag> tags, const Vec2& viewSize)
 {
-    std::ranges::stable_sort(tags, {}, [](const Tag& tag) { return tag.pixel.y(); });
-    std::vector<QRectF> taken; // By their tops. No tag may cover the foot that another names.
-    std::ranges::transform(tags, std::back_inserter(taken),
-                           [](const Tag& tag) { return QRectF(toPoint(tag.pixel - Vec2(30, 20)), QSizeF(60, 52)); });
+    const Vec2 foot(60, 52); // Pixels kept clear round each point.
+    std::vector<QRectF> taken;
+    std::ranges::transform(tags, std::back_inserter(taken), [&](const Tag& tag) {
+        return QRectF(toPoint(tag.pixel - foot / 2), toPoint(tag.pixel + foot / 2));
+    });
     for (const Tag& tag : tags) {
-        QRectF box(0, 0, painter.fontMetrics().horizontalAdvance(tag.text) + 14, painter.fontMetrics().height() + 7);
-        box.moveTopLeft(toPoint(tag.pixel + Vec2(-box.width() / 2, 34)));
-        for (const QRectF& other : taken) {
-            box.moveTop(box.intersects(other) ? other.bottom() : box.top());
-        }
-        taken.insert(std::ranges::upper_bound(taken, box.top(), {}, &QRectF::top), box);
+        const Vec2 size(painter.fontMetrics().horizontalAdvance(tag.text) + 14, painter.fontMetrics().height() + 7);
+        const auto boxOn = [&](const Vec2& side) {
+            const Vec2 centre = tag.pixel + side.cwiseProduct((foot + size) / 2 + Vec2(4, 8));
+            return QRectF(toPoint(centre - size / 2), toPoint(centre + size / 2));
+        };
+        const std::array<Vec2, 4> sides{{{0, 1}, {-1, 0}, {1, 0}, {0, -1}}};
+        const QRectF box = boxOn(std::ranges::min(sides, {}, [&](const Vec2& side) {
+            const QRectF place = boxOn(side);
+            return std::ranges::count_if(taken, [&](const QRectF& other) { return other.intersects(place); })
+                + (QRectF(QPointF(), toPoint(viewSize)).contains(place) ? 0 : 2);
+        }));
+        taken.push_back(box);
         paintCaption(painter, box, Qt::AlignHCenter | Qt::AlignTop, tag.text, tag.color);
     }
 }
@@ -96,7 +103,7 @@ void paintRigs(QPainter& painter, const Pose& pose, const Camera& camera)
             painter.drawEllipse(toPoint(*pixel + Vec2(-10, -13.5)), 4.5, 4.5);
         }
     }
-    paintTags(painter, std::move(tags));
+    paintTags(painter, tags, camera.size);
 }
 
 void paintLimits(QPainter& painter, std::span<const LimitArc> arcs, const Camera& camera)
