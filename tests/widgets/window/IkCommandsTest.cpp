@@ -309,26 +309,24 @@ private slots:
     {
         addIk({"Ankle L", "Ankle R"});
         press(Qt::Key_3);
-        const auto rowsOfRed = [this] {
+        const auto lettering = [this] { // In pixels. The dashes to a target are a deeper red.
             select({});
             const QImage picture = view().grab().toImage();
-            const QPoint below = toPoint(pixelOf(posed("Ankle L target").origin()) + Vec2(0, 30)).toPoint();
-            int rows = 0;
-            for (int y = 0; y < 50; ++y) {
-                rows += std::ranges::any_of(std::views::iota(-50, 50), [&](int x) {
-                    const QColor color = picture.pixelColor(below + QPoint(x, y));
-                    return color.red() > 2 * color.blue() - 40 && color.red() > 150;
-                });
-            }
-            return rows;
+            return std::ranges::count_if(std::views::iota(0, picture.width() * picture.height()), [&](int index) {
+                const QColor color = picture.pixelColor(index % picture.width(), index / picture.width());
+                const QColor ink = colors::recording.lighter(125);
+                return std::abs(color.red() - ink.red()) + std::abs(color.green() - ink.green())
+                    + std::abs(color.blue() - ink.blue())
+                    < 50;
+            });
         };
         place("Ankle L", "Position Y", 0.6);
         place("Ankle L", "Position Z", 1.2);
-        const int one = rowsOfRed();
-        QVERIFY(one > 5);
+        const auto one = lettering();
+        QVERIFY(one > 20);
         place("Ankle R", "Position Y", 0.6);
         place("Ankle R", "Position Z", 1.2);
-        QVERIFY(rowsOfRed() > 1.7 * one);
+        QVERIFY(lettering() > 1.7 * one);
     }
 
     void aMirroredPasteWithNothingToMirrorSaysSo()
