@@ -106,7 +106,8 @@ private slots:
                   + channel("n", "position.x", 0, 1, 5) + "]}]");
         select({"n"});
         clickButton("key.auto");
-        const std::vector<GizmoHandle> handles = view().gizmo().value().handles();
+        const std::vector<GizmoHandle> handles = view().gizmo().value_or(Gizmo()).handles();
+        QVERIFY(!handles.empty());
         const Vec2 head =
             std::ranges::find(handles, Constraint{Constraint::Axis, 0}, &GizmoHandle::constraint)->points.back();
         const Vec2 unit = pixelOf({1, 0, 0}) - pixelOf({0, 0, 0});
