@@ -267,8 +267,8 @@ AddedIk addIk(Document& document, const EditContext& context, NodeId tip, const 
     requireSoundLinks(document);
     AddedIk added{limb};
     if (options.bakes) {
-        settleRoutes(document,
-                     Document(document)); // Without a cycle's stride, the keys are fitted to a jump at its end.
+        // Without a cycle's stride, the keys would be fitted to a jump at its end.
+        settleRoutes(document, Document(document));
         const int keys = bakeControls(document, clip, limb, poses, progress);
         added.error = changeOf(poses.plan, Plan(excerpt(document, clip, {tip}), 0), chainOf(limb), progress);
         added.error.keys = keys;
