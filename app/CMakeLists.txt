@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(keyarc ${sources})
+compile_in_batches(keyarc)
 target_link_libraries(keyarc PRIVATE keyarc_widgets)
 target_compile_definitions(keyarc PRIVATE KEYARC_VERSION="${PROJECT_VERSION}")
 set_target_properties(keyarc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,36 +1,36 @@
-set(CMAKE_AUTOMOC ON)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 # Tests are quicker to build this way, and spend their time in the optimised libraries.
 string(REPLACE "-O2" "-O0" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 # The generated files that clang-tidy needs in order to read the tests.
 add_custom_target(test_mocs)
-# Those that run again under the sanitizers.
-add_custom_target(sanitized_tests)
 
-# One program for each *Test.cpp under `folder`.
-function(add_tests_in folder support)
-    file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*Test.cpp)
-    foreach(file IN LISTS files)
+# One program for these *Test.cpp, and a CTest test for each, which has the program's name as its label.
+function(add_test_program program support)
+    cmake_parse_arguments(PARSE_ARGV 2 "" "" "MAIN;LAUNCHER" "FILES")
+    add_executable(${program} ${_MAIN} ${_FILES})
+    compile_in_batches(${program})
+    set_target_properties(${program} PROPERTIES AUTOMOC ON)
+    target_link_libraries(${program} PRIVATE ${support})
+    target_precompile_headers(${program} REUSE_FROM ${support})
+    add_dependencies(test_mocs ${program}_autogen)
+    foreach(file IN LISTS _FILES)
         cmake_path(GET file STEM name)
-        add_executable(${name} ${file})
-        target_link_libraries(${name} PRIVATE ${support})
-        target_precompile_headers(${name} REUSE_FROM ${support})
-        add_dependencies(test_mocs ${name}_autogen)
-        add_test(NAME ${name} COMMAND ${name})
-        set_tests_properties(${name} PROPERTIES TIMEOUT 600)
-        if(folder STREQUAL core OR name STREQUAL MonkeyTest)
-            add_dependencies(sanitized_tests ${name})
-            set_tests_properties(${name} PROPERTIES LABELS sanitized
-                ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt)
-        endif()
+        add_test(NAME ${name} COMMAND ${_LAUNCHER} $<TARGET_FILE:${program}> ${name})
+        set_tests_properties(${name} PROPERTIES TIMEOUT 1800 LABELS ${program}
+            ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt)
     endforeach()
 endfunction()
 
-add_library(core_test_support STATIC support/Samples.cpp)
+add_library(source_path OBJECT support/SourcePath.cpp)
+target_link_libraries(source_path PRIVATE keyarc_core)
+target_compile_definitions(source_path PRIVATE KEYARC_SOURCE="${PROJECT_SOURCE_DIR}")
+
+add_library(core_test_support STATIC support/Registry.cpp support/Samples.cpp $<TARGET_OBJECTS:source_path>)
 target_link_libraries(core_test_support PUBLIC keyarc_core Qt6::Test)
-target_compile_definitions(core_test_support PUBLIC KEYARC_SOURCE="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(core_test_support PRIVATE <Eigen/Geometry> <QTest> <functional> <map> <random> <ranges> <span>)
-add_tests_in(core core_test_support)
+file(GLOB_RECURSE core_tests CONFIGURE_DEPENDS core/*Test.cpp)
+add_test_program(core-tests core_test_support MAIN support/CoreMain.cpp FILES ${core_tests})
 add_test(NAME Layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers)
 
 # libFuzzer comes with Clang, so only the fuzz preset links these.
@@ -43,6 +43,7 @@ endforeach()
 # All of a benchmark is optimised, since the linker would use its copies of the libraries' templates in place of theirs.
 function(add_benchmark name)
     add_executable(${name} ${ARGN})
+    compile_in_batches(${name})
     target_compile_options(${name} PRIVATE -O2)
     target_link_libraries(${name} PRIVATE keyarc_core)
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
@@ -65,21 +66,25 @@ if(NOT KEYARC_CORE_ONLY)
     target_link_libraries(window_test_support PUBLIC core_test_support keyarc_widgets)
     target_precompile_headers(window_test_support PRIVATE
         <Eigen/Geometry> <QtWidgets> <QTest> <functional> <map> <random> <ranges> <span>)
-    add_tests_in(widgets window_test_support)
-    add_tests_in(jobs window_test_support)
-    # Qt3D and the OpenGL driver leak, and the driver is unloaded before a suppression could name it.
-    set_tests_properties(MonkeyTest PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
-
-    add_tests_in(app window_test_support)
-    foreach(name CommandLineTest SafetyTest)
-        add_dependencies(${name} keyarc)
-        set_tests_properties(${name} PROPERTIES ENVIRONMENT KEYARC=$<TARGET_FILE:keyarc>)
-    endforeach()
+    set_target_properties(window_test_support PROPERTIES AUTOMOC ON)
     find_package(Qt6 REQUIRED COMPONENTS Network)
     target_link_libraries(window_test_support PUBLIC Qt6::Network)
 
+    set(on_display MAIN support/WindowMain.cpp LAUNCHER ${CMAKE_CURRENT_SOURCE_DIR}/on-display)
+    file(GLOB_RECURSE window_tests CONFIGURE_DEPENDS widgets/*Test.cpp jobs/*Test.cpp app/*Test.cpp)
+    list(FILTER window_tests EXCLUDE REGEX MonkeyTest)
+    add_test_program(window-tests window_test_support ${on_display} FILES ${window_tests})
+    add_dependencies(window-tests keyarc)
+    set_tests_properties(CommandLineTest SafetyTest PROPERTIES ENVIRONMENT KEYARC=$<TARGET_FILE:keyarc>)
+
+    # Apart, since it is the one test of the window that is also built with the sanitizers.
+    add_test_program(monkey window_test_support ${on_display} FILES jobs/MonkeyTest.cpp)
+    # Qt3D and the OpenGL driver leak, and the driver is unloaded before a suppression could name it.
+    set_tests_properties(MonkeyTest PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0 COST 100)
+
     add_test(NAME Install COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${PROJECT_BINARY_DIR}/prefix)
-    add_test(NAME Installed COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/installed ${PROJECT_BINARY_DIR}/prefix)
+    add_test(NAME Installed
+        COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/on-display ${CMAKE_CURRENT_SOURCE_DIR}/package/installed ${PROJECT_BINARY_DIR}/prefix)
     set_tests_properties(Install PROPERTIES FIXTURES_SETUP prefix)
     set_tests_properties(Installed PROPERTIES FIXTURES_REQUIRED prefix)
     # So that the compiler's warnings and clang-tidy see it too.
@@ -92,7 +97,7 @@ if(NOT KEYARC_CORE_ONLY)
 
     add_benchmark(keyarc-window-bench
         bench/WindowBench.cpp bench/WindowTiming.cpp support/Samples.cpp support/WindowDriver.cpp support/WindowDriver.h)
+    set_target_properties(keyarc-window-bench PROPERTIES AUTOMOC ON)
     target_link_libraries(keyarc-window-bench PRIVATE keyarc_widgets Qt6::Test)
-    target_compile_definitions(keyarc-window-bench PRIVATE KEYARC_SOURCE="${PROJECT_SOURCE_DIR}")
     add_dependencies(keyarc-window-bench keyarc)
 endif()

@@ -2,11 +2,10 @@
 
 #include "core/base/Limits.h"
 #include "core/geometry/Rotation.h"
+#include "core/geometry/Solvers.h"
 #include "core/motion/OutlineShape.h"
 #include "core/motion/Surface.h"
 
-#include <Eigen/Eigenvalues>
-#include <Eigen/QR>
 #include <deque>
 #include <ranges>
 
@@ -29,8 +28,7 @@ public:
     Undoing(const Affine& map, const Surface& surface)
     {
         const Mat3 linear = withDepth(map).linear();
-        const Mat3 inverse =
-            isInvertible(linear) ? Mat3(linear.inverse()) : linear.completeOrthogonalDecomposition().pseudoInverse();
+        const Mat3 inverse = isInvertible(linear) ? Mat3(linear.inverse()) : pseudoInverse(linear);
         m_places.linear() = inverse * surface.toWorld.linear();
         m_places.translation() = inverse * (surface.toWorld.translation() - map.translation());
         m_normals = cofactorsOf(m_places.linear());
@@ -191,8 +189,7 @@ void ShapeBasis::keepPrincipal(const Span& span, double tolerance, Mesh& mesh)
         amounts.col(sample).head(span.amounts[sample].size()) = span.amounts[sample].cast<double>();
     }
     // Ascending, so the least come first.
-    const Eigen::MatrixXd axes =
-        Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd>(amounts * amounts.transpose()).eigenvectors();
+    const Eigen::MatrixXd axes = eigenvectorsOf(amounts * amounts.transpose());
     amounts = axes.transpose() * amounts;
     const Eigen::MatrixXf directions = span.directions * axes.cast<float>();
     const auto canDrop = [&](Eigen::Index least) {

@@ -8,7 +8,7 @@ namespace {
 constexpr double instant = 1e-5;  // Frames; the step of a one-sided derivative.
 constexpr double jumpLead = 1e-3; // Frames before a jump at which moving values are keyed.
 
-struct Sample {
+struct MotionSample {
     double frame;
     Value value;
 };
@@ -19,10 +19,10 @@ double distance(const Motion& motion, const Value& a, const Value& b)
 }
 
 /// Even samples after `start`, the last an instant before `end`.
-std::vector<Sample> samplesOver(const Motion& motion, double start, double end, Value near, int least)
+std::vector<MotionSample> samplesOver(const Motion& motion, double start, double end, Value near, int least)
 {
     const int count = static_cast<int>(std::clamp(std::ceil(4 * (end - start)), double(least), 256.0));
-    std::vector<Sample> samples;
+    std::vector<MotionSample> samples;
     samples.reserve(count);
     for (int i = 1; i <= count; ++i) {
         const double frame = i < count ? std::lerp(start, end, double(i) / count) : std::max(start, end - instant);
@@ -32,10 +32,10 @@ std::vector<Sample> samplesOver(const Motion& motion, double start, double end, 
     return samples;
 }
 
-double errorOver(const Segment& segment, const Motion& motion, const std::vector<Sample>& samples)
+double errorOver(const Segment& segment, const Motion& motion, const std::vector<MotionSample>& samples)
 {
     double worst = 0;
-    for (const Sample& sample : samples) {
+    for (const MotionSample& sample : samples) {
         worst = std::max(worst, distance(motion, segment.at(sample.frame), sample.value));
     }
     return worst;

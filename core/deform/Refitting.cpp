@@ -1,6 +1,6 @@
 #include "core/deform/Refitting.h"
 
-#include <Eigen/QR>
+#include "core/geometry/Solvers.h"
 
 namespace keyarc {
 namespace {
@@ -17,7 +17,7 @@ Eigen::MatrixXd refitRow(const SplineBasis& from, const SplineBasis& to, bool pi
     left << weights.asDiagonal() * to.table(samples), pull * Eigen::MatrixXd::Identity(to.count(), to.count());
     right << weights.asDiagonal() * from.table(samples),
         pull * SplineBasis::linear(from.count()).table(Eigen::VectorXd::LinSpaced(to.count(), 0, 1));
-    return left.householderQr().solve(right);
+    return solveLeastSquares(left, right);
 }
 
 } // namespace

@@ -1,5 +1,7 @@
 #include "core/deform/Sculpting.h"
 
+#include "core/geometry/Rotation.h"
+
 #include <queue>
 
 namespace keyarc {
@@ -69,7 +71,8 @@ Points NormalTurner::normalsAt(const Points& positions) const
         const Vec3 before = m_facing.col(m_groups[vertex]).cast<double>();
         const Vec3 after = now.col(m_groups[vertex]).cast<double>();
         if (before != after && !before.isZero(0) && !after.isZero(0)) {
-            normals.col(vertex) = Quat::FromTwoVectors(before, after).cast<float>() * normals.col(vertex);
+            const Quat turn = swingBetween(before.normalized(), after.normalized(), before.unitOrthogonal());
+            normals.col(vertex) = turn.cast<float>() * normals.col(vertex);
         }
     }
     return normals;

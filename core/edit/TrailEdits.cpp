@@ -134,8 +134,9 @@ void pullPathHandle(Document& document, NodeId path, int index, PathPoint point,
     const Vec3 handle = point.handle(side) + change;
     const Vec3 far = point.handle(opposite(side));
     const bool smooth = point.kind != PointKind::Broken && point.isSmooth();
-    if (const Vec3 turn =
-            smooth && !handle.isZero(0) ? toRotationVector(Quat::FromTwoVectors(-far, handle)) : Vec3::Zero();
+    if (const Vec3 turn = smooth && !handle.isZero(0)
+            ? toRotationVector(swingBetween(-far.normalized(), handle.normalized(), handle.unitOrthogonal()))
+            : Vec3::Zero();
         turn.norm() > widest) {
         point.kind = PointKind::Broken;
         (side == Side::In ? point.out : point.in) = fromRotationVector(widest * turn.normalized()) * far;

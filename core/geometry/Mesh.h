@@ -17,6 +17,8 @@ using Points = Eigen::Matrix3Xf;
 struct Image {
     QString name;
     QByteArray bytes;
+    /// The absolute path of a file that the scene only names. Its bytes are drawn, but never saved or exported.
+    QString link;
 };
 
 enum class AlphaMode { Opaque, Mask, Blend };

@@ -8,6 +8,9 @@ namespace keyarc {
 struct Loaded {
     Document document;
     QStringList warnings; ///< What the file held that was left out.
+    /// Files outside its folder whose bytes are now in the document, and cannot stay links. They need the user's
+    /// consent.
+    QStringList outsideData;
 };
 
 using ByteSink = std::function<void(QByteArrayView)>;

@@ -60,11 +60,11 @@ std::map<int, Clock> readClocks(const tinygltf::Model& model, double& fps)
 }
 
 /// Some rows of an accessor.
-using Output = Eigen::Ref<const Eigen::MatrixXd>;
+using SamplerOutput = Eigen::Ref<const Eigen::MatrixXd>;
 
 /// `output` has three columns for each key: the tangent in, the value and the tangent out.
 template <CurveKind Kind>
-KeyList cubicKeys(const Clock& clock, const Output& output, double fps)
+KeyList cubicKeys(const Clock& clock, const SamplerOutput& output, double fps)
 {
     constexpr bool rotation = Kind == CurveKind::Rotation;
     constexpr int width = widthOf(Kind);
@@ -106,7 +106,8 @@ KeyList cubicKeys(const Clock& clock, const Output& output, double fps)
             std::span(handles.data(), handles.size())};
 }
 
-KeyList makeKeys(CurveKind kind, const Clock& clock, const Output& output, const std::string& interpolation, double fps)
+KeyList makeKeys(CurveKind kind, const Clock& clock, const SamplerOutput& output, const std::string& interpolation,
+                 double fps)
 {
     if (interpolation == "CUBICSPLINE") {
         return (kind == CurveKind::Rotation ? cubicKeys<CurveKind::Rotation>

@@ -203,7 +203,7 @@ void readEmbedded(const Field& root, const char* list, std::vector<std::shared_p
 
 } // namespace
 
-Loaded readScene(const QByteArray& bytes)
+Loaded readScene(const QByteArray& bytes, const QString&)
 {
     simdjson::dom::parser parser;
     QStringList warnings;
@@ -245,7 +245,7 @@ QByteArray writeScene(const Document& document)
     return bytes;
 }
 
-void writeScene(const Document& document, const ByteSink& sink)
+void writeScene(const Document& document, const ByteSink& sink, const QString&)
 {
     Writing writing{document, Printer(sink)};
     const QString rate = rateText(document.fps);

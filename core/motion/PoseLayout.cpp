@@ -6,11 +6,11 @@
 namespace keyarc {
 namespace {
 
-enum Motion : char { Still, Moving, Special };
+enum Mobility : char { Still, Moving, Special };
 
-std::vector<Motion> ownMotions(const Document& document, const Clip& clip, const PoseLayout& layout)
+std::vector<Mobility> ownMotions(const Document& document, const Clip& clip, const PoseLayout& layout)
 {
-    std::vector<Motion> motions;
+    std::vector<Mobility> motions;
     motions.reserve(document.nodes.size());
     for (const NodePose& node : layout.fixed.nodes) {
         const PropertyValues& values = node.values;
@@ -21,7 +21,7 @@ std::vector<Motion> ownMotions(const Document& document, const Clip& clip, const
     }
     for (const ChannelId& id : clip.channels | std::views::keys) {
         if (const PropertyInfo& info = infoOf(id.address.property); info.owner == Owner::Node) {
-            Motion& motion = motions[document.indexOf(id.address.owner)];
+            Mobility& motion = motions[document.indexOf(id.address.owner)];
             motion = std::max(motion, info.isTransform() ? Moving : Special);
         }
     }
@@ -55,7 +55,7 @@ PoseLayout layoutOf(const Document& document, const Clip& clip)
         return id.address.property == Opacity || id.address.property == Visible || id.address.property == Hidden;
     });
 
-    std::vector<Motion> motions = ownMotions(document, clip, layout);
+    std::vector<Mobility> motions = ownMotions(document, clip, layout);
     for (const int index : layout.order) {
         using Kind = PoseLayout::Kind;
         NodePose& node = fixed.nodes[index];

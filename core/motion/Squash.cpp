@@ -1,6 +1,6 @@
 #include "core/motion/Squash.h"
 
-#include <Eigen/Eigenvalues>
+#include "core/geometry/Solvers.h"
 
 namespace keyarc {
 
@@ -15,7 +15,7 @@ std::optional<Vec3> lineOfTravel(const std::function<Vec3(double)>& placeAt, dou
             spread += chord * chord.transpose();
         }
         if (spread.trace() > 1e-18 * std::max(here.squaredNorm(), 1.0)) {
-            return Eigen::SelfAdjointEigenSolver<Mat3>(spread).eigenvectors().col(2);
+            return Vec3(eigenvectorsOf(spread).col(2));
         }
     }
     return {};

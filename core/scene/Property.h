@@ -200,6 +200,8 @@ struct PropertyInfo {
     /// It is a number of degrees, for which a whole turn changes nothing.
     [[nodiscard]] bool isTurn() const { return id == Property::Rotation || id == Property::Angle; }
     [[nodiscard]] bool isAngular() const { return isTurn() || type == ValueType::Quaternion; }
+    /// It is a length of time, so it changes with the frame rate where seconds are kept.
+    [[nodiscard]] bool isInFrames() const { return unit == u" frames"; }
     /// It is one of the values that make up a node's own translation, rotation and scale.
     [[nodiscard]] bool isTransform() const { return id <= Property::Scale; }
     /// Few nodes use it, so it is stored apart, and a pose of the others is quicker to copy.

@@ -40,7 +40,7 @@ private slots:
 
     void anExportReportsAndInfoSummarises()
     {
-        const QString scene = KEYARC_SOURCE "/tests/data/version1.keyarc";
+        const QString scene = sourcePath("tests/data/version1.keyarc");
         const Run exported = runProgram("env",
                                         {"-u", "DISPLAY", qEnvironmentVariable("KEYARC"), "convert", scene, "walk.GLB",
                                          "--clip", "1", "--in-place"});
@@ -181,5 +181,5 @@ private slots:
     }
 };
 
-KEYARC_WINDOW_TEST_MAIN(CommandLineTest)
+KEYARC_TEST(CommandLineTest)
 #include "CommandLineTest.moc"

@@ -90,7 +90,7 @@ private slots:
         QFile::setPermissions(target.path(), writable ? permissions : QFile::ReadOwner | QFile::ExeOwner);
         const Run run = runProgram("sh",
                                    {"-c", prefix + R"(env LC_ALL=C.UTF-8 "$KEYARC" convert "$0" "$1")",
-                                    KEYARC_SOURCE "/tests/data/version1-2d.keyarc", target.filePath(name)});
+                                    sourcePath("tests/data/version1-2d.keyarc"), target.filePath(name)});
         QFile::setPermissions(target.path(), permissions);
         QCOMPARE(run.status, 1);
         VERIFY_CONTAINS(run.errors, name + ": cannot be written");
@@ -110,7 +110,7 @@ private slots:
                 const QString path = output.filePath("scene." + extension);
                 const QStringList convert{"LOCPATH=" + folder.path(), "LC_ALL=" + locale,
                                           qEnvironmentVariable("KEYARC"), "convert"};
-                runProgram("env", convert + QStringList{KEYARC_SOURCE "/tests/data/version1.keyarc", path});
+                runProgram("env", convert + QStringList{sourcePath("tests/data/version1.keyarc"), path});
                 runProgram("env", convert + QStringList{path, path + ".keyarc"});
             }
             QMap<QString, QByteArray> files;
@@ -145,5 +145,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(SafetyTest)
+KEYARC_TEST(SafetyTest)
 #include "SafetyTest.moc"

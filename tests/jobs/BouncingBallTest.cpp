@@ -192,5 +192,5 @@ private slots:
     }
 };
 
-KEYARC_WINDOW_TEST_MAIN(BouncingBallTest)
+KEYARC_TEST(BouncingBallTest)
 #include "BouncingBallTest.moc"

@@ -182,5 +182,5 @@ private slots:
     }
 };
 
-KEYARC_WINDOW_TEST_MAIN(FlyThroughTest)
+KEYARC_TEST(FlyThroughTest)
 #include "FlyThroughTest.moc"

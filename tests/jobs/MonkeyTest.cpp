@@ -368,13 +368,5 @@ private slots:
     }
 };
 
-int main(int argc, char** argv)
-{
-    qputenv("QTEST_FUNCTION_TIMEOUT", "36000000"); // A long run is one function.
-    Renderer::prepareProcess();
-    QApplication application(argc, argv);
-    prepareApplication(application);
-    return QTest::qExec(std::make_unique<MonkeyTest>().get(), argc, argv);
-}
-
+KEYARC_TEST(MonkeyTest)
 #include "MonkeyTest.moc"

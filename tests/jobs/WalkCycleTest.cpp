@@ -287,5 +287,5 @@ private slots:
     }
 };
 
-KEYARC_WINDOW_TEST_MAIN(WalkCycleTest)
+KEYARC_TEST(WalkCycleTest)
 #include "WalkCycleTest.moc"

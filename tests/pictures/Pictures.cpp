@@ -16,7 +16,7 @@ namespace {
 
 QString docPath(const QString& name)
 {
-    return KEYARC_SOURCE "/docs/" + name;
+    return sourcePath("docs/") + name;
 }
 
 class Photographer : public WindowDriver {
@@ -67,7 +67,7 @@ private:
         for (const Example& example : examples()) {
             const Plan plan(loadFile(example.scenePath()).document, 0);
             savePng(recent::drawThumbnail(window().viewports().renderer(), plan, example.frame),
-                    KEYARC_SOURCE "/resources" + example.thumbnailPath().mid(1));
+                    sourcePath("resources") + example.thumbnailPath().mid(1));
         }
     }
 

@@ -2,6 +2,7 @@
 
 #include "core/base/Error.h"
 #include "core/geometry/Types.h"
+#include "tests/support/Registry.h"
 
 #include <QTest>
 #include <sstream>

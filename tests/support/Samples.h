@@ -8,6 +8,9 @@
 
 namespace keyarc::test {
 
+/// Of a file in the checkout.
+[[nodiscard]] QString sourcePath(const QString& relative);
+
 /// Repeatable: the seed is KEYARC_SEED, or 1.
 class Random {
 public:

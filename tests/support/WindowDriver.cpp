@@ -57,6 +57,12 @@ void WindowDriver::openWindow()
     settle();
 }
 
+void WindowDriver::cleanup()
+{
+    m_window.reset();
+    QVERIFY2(std::exchange(m_awaitedDialogs, 0) == 0, "A dialog that the test waited for never opened");
+}
+
 void WindowDriver::settle()
 {
     for (int round = 0; round < 3; ++round) {
@@ -197,12 +203,14 @@ void WindowDriver::choose(const QString& commandId) const
 void WindowDriver::onDialog(const std::function<void(QWidget&)>& answer)
 {
     auto* poll = new QTimer(m_window.get());
-    connect(poll, &QTimer::timeout, this, [poll, answer] {
+    connect(poll, &QTimer::timeout, this, [this, poll, answer] {
         if (QWidget* dialog = QApplication::activeModalWidget(); dialog && !dialog->inherits("QProgressDialog")) {
             poll->stop();
+            --m_awaitedDialogs;
             answer(*dialog);
         }
     });
+    ++m_awaitedDialogs;
     poll->start(10);
 }
 

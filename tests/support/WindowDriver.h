@@ -85,7 +85,7 @@ public:
     /// Clicks the command's entry in its menu.
     void choose(const QString& commandId) const;
 
-    /// Calls `answer` on the next modal dialog to open.
+    /// Calls `answer` on the next modal dialog to open. The test fails if none does.
     void onDialog(const std::function<void(QWidget&)>& answer);
     void answerFileDialog(const QString& path);
     /// Opens a tool's dialog from its menu, types into its fields, calls `inspect` and presses `key`.
@@ -110,22 +110,14 @@ public:
 
 protected slots:
     void init() { openWindow(); }
-    void cleanup() { m_window.reset(); }
+    void cleanup();
 
 private:
     void fillIn(QWidget& dialog, const QString& path, QMap<QString, QString> fields) const;
 
     std::unique_ptr<MainWindow> m_window;
     QTemporaryDir m_folder;
+    int m_awaitedDialogs = 0;
 };
 
 } // namespace keyarc::test
-
-#define KEYARC_WINDOW_TEST_MAIN(Test)                                                                                  \
-    int main(int argc, char** argv)                                                                                    \
-    {                                                                                                                  \
-        keyarc::Renderer::prepareProcess();                                                                            \
-        QApplication application(argc, argv);                                                                          \
-        keyarc::test::prepareApplication(application);                                                                 \
-        return QTest::qExec(std::make_unique<Test>().get(), argc, argv);                                               \
-    }

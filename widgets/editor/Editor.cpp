@@ -193,17 +193,19 @@ void Editor::beginGesture(const EditContext& context)
     m_gesture = {m_state, context};
 }
 
-void Editor::preview(const Edit& change)
+bool Editor::preview(const Edit& change)
 {
     if (!m_gesture) {
-        return;
+        return false;
     }
     EditorState state = m_gesture->start;
     try {
         apply(change, state, m_gesture->context);
         restore(std::move(state));
+        return true;
     } catch (const Error& error) {
         emit warned(error.message());
+        return false;
     }
 }
 

@@ -65,7 +65,7 @@ public:
     /// Starts afresh, with no history or auto-key. New keys step if the first clip is only stepped poses.
     void open(Document document);
 
-    /// One undo step, if the document changes. An Error from `change` is announced, and nothing changes.
+    /// One undo step, if the document changes. What `change` throws is announced, and nothing changes.
     void edit(const QString& label, const Edit& change);
     /// A function that makes that edit, for a command to run.
     [[nodiscard]] std::function<void()> editing(const QString& label, const Edit& change);
@@ -74,7 +74,8 @@ public:
     void beginGesture() { beginGesture(context()); }
     /// One that lands elsewhere than the playhead.
     void beginGesture(const EditContext& context);
-    void preview(const Edit& change);
+    /// False if the change was refused, which is announced and leaves the last preview showing.
+    bool preview(const Edit& change);
     /// Previews an edited excerpt() of the gesture's start. Its cost does not grow with the rest of the scene's
     /// animation.
     void previewPart(const Document& part);
@@ -137,6 +138,8 @@ private:
     };
 
     void apply(const Edit& change, EditorState& state, EditContext context) const;
+    /// False if `work` throws, which is announced.
+    bool attempt(const std::function<void()>& work);
     void restore(EditorState state);
     [[nodiscard]] const AddressValues* shownChanges() const;
 

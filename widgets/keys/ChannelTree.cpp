@@ -15,15 +15,15 @@ namespace {
 constexpr int firstRole = Qt::UserRole; // The index of the row's first line.
 constexpr int stateRole = Qt::UserRole + 1;
 
-struct Switch {
+struct ColumnSwitch {
     const char* name;
     const char* help;
 };
 
-constexpr std::array<Switch, 4> switches{{{"solo", "Solo: show only the soloed curves"},
-                                          {"mute", "Mute: hold the present value instead of playing"},
-                                          {"lock", "Lock against edits"},
-                                          {"pin", "Pin: keep it listed whatever is selected"}}};
+constexpr std::array<ColumnSwitch, 4> switches{{{"solo", "Solo: show only the soloed curves"},
+                                                {"mute", "Mute: hold the present value instead of playing"},
+                                                {"lock", "Lock against edits"},
+                                                {"pin", "Pin: keep it listed whatever is selected"}}};
 
 QIcon swatch(const QColor& color)
 {
@@ -159,7 +159,7 @@ void ChannelTree::refresh()
         item.setToolTip(NameColumn, "<nobr>" + text.toHtmlEscaped() + "</nobr>");
         item.setData(0, stateRole, state);
         item.setForeground(NameColumn, (state & 1 << MuteColumn) != 0 ? colors::dimText.darker(120) : colors::text);
-        for (int column = SoloColumn; const Switch& kind : switches) {
+        for (int column = SoloColumn; const ColumnSwitch& kind : switches) {
             item.setIcon(column, icon(QString("switch.") + kind.name + ((state & 1 << column) != 0 ? ".on" : ".off")));
             item.setToolTip(column++, kind.help);
         }

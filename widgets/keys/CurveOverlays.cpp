@@ -14,18 +14,18 @@ constexpr int mostPlots = 18;
 constexpr int spacing = 3; // Pixels between samples.
 
 /// Numbers at evenly spaced pixel columns.
-using Trace = std::vector<double>;
+using Readings = std::vector<double>;
 
-Trace traceOf(const Plot& plot, int width, const std::function<double(double frame)>& at)
+Readings traceOf(const Plot& plot, int width, const std::function<double(double frame)>& at)
 {
-    Trace trace;
+    Readings trace;
     for (int column = 0; column < width + spacing; column += spacing) {
         trace.push_back(at(plot.time.numberAt(column)));
     }
     return trace;
 }
 
-QPolygonF pointsOf(const Trace& trace, const Axis& axis)
+QPolygonF pointsOf(const Readings& trace, const Axis& axis)
 {
     QPolygonF points;
     for (const double number : trace) {
@@ -34,7 +34,7 @@ QPolygonF pointsOf(const Trace& trace, const Axis& axis)
     return points;
 }
 
-double peakOf(const Trace& trace)
+double peakOf(const Readings& trace)
 {
     return std::abs(std::ranges::max(trace, {}, [](double number) { return std::abs(number); }));
 }
@@ -89,8 +89,8 @@ public:
         const double fps = m_editor.document().fps;
         QString peaks;
         for (const Plot& plot : plots) {
-            const Trace trace = traceOf(plot, m_size.width(),
-                                        [&](double frame) { return ratesAt(*plot.graph, plot.id.line, frame).*rate; });
+            const Readings trace = traceOf(
+                plot, m_size.width(), [&](double frame) { return ratesAt(*plot.graph, plot.id.line, frame).*rate; });
             if (const double peak = peakOf(trace); peak > 1e-6) {
                 m_painter.setPen(QPen(Channels::color(plot.id).lighter(135), 1, style));
                 const double scale = -0.9 * std::min(middle - top, m_size.height() - middle) / peak;
@@ -126,7 +126,7 @@ public:
     /// As hills along the foot of the view, on one scale.
     void paintAngularSpeeds(std::span<const Plot> plots)
     {
-        std::map<ChannelId, Trace> traces;
+        std::map<ChannelId, Readings> traces;
         double peak = 0;
         for (const Plot& plot : plots) {
             if (plot.graph->isRotation() && !isDense(plot, m_size.width()) && !traces.contains(plot.id.channel)) {
@@ -138,7 +138,7 @@ public:
             return;
         }
         const double scale = -0.25 * m_size.height() / peak;
-        for (const Trace& trace : traces | std::views::values) {
+        for (const Readings& trace : traces | std::views::values) {
             const QPolygonF points = pointsOf(trace, {-m_size.height() / scale, scale});
             for (const QPointF& point : points) {
                 m_painter.fillRect(QRectF(point, QPointF(point.x() + spacing, m_size.height())).toRect(),

@@ -6,7 +6,7 @@
 
 namespace keyarc {
 
-using Light = Eigen::Map<Eigen::Array4f>;
+using PixelLight = Eigen::Map<Eigen::Array4f>;
 
 Accumulator::Accumulator(QSize size, bool transparent)
     : m_size(size)
@@ -36,7 +36,7 @@ void Accumulator::add(const QImage& rows, double weight, int firstRow)
                 * (share * float(qAlpha(pixel)) / 255);
             last = pixel;
         }
-        Light{sum} += light;
+        PixelLight{sum} += light;
         sum += 4;
     }
     std::ranges::for_each(std::span(m_rowWeights).subspan(firstRow, rows.height()), [&](float& row) { row += share; });

@@ -10,7 +10,6 @@
 
 using namespace Qt3DRender;
 using Qt3DCore::QAttribute;
-using Qt3DCore::QBuffer;
 
 namespace keyarc {
 namespace {
@@ -48,8 +47,8 @@ QByteArray paintOf(const Mesh& mesh)
 }
 
 /// Interleaved floats, named in their order in the buffer.
-void addAttributes(Qt3DCore::QGeometry* geometry, QBuffer* buffer, const std::vector<std::pair<QString, uint>>& layout,
-                   uint divisor)
+void addAttributes(Qt3DCore::QGeometry* geometry, Qt3DCore::QBuffer* buffer,
+                   const std::vector<std::pair<QString, uint>>& layout, uint divisor)
 {
     uint stride = 0;
     std::ranges::for_each(layout, [&](const auto& attribute) { stride += attribute.second * sizeof(float); });
@@ -111,9 +110,9 @@ Stage::Model& Stage::modelFor(const std::shared_ptr<const Mesh>& mesh)
     Model& model = m_models[mesh];
     if (!model.holder) {
         model.holder = new Qt3DCore::QEntity(m_root);
-        model.paint = new QBuffer(model.holder);
+        model.paint = new Qt3DCore::QBuffer(model.holder);
         model.paint->setData(paintOf(*mesh));
-        model.indices = new QBuffer(model.holder);
+        model.indices = new Qt3DCore::QBuffer(model.holder);
         model.indices->setData(bytesOf(mesh->indices));
     }
     return model;
@@ -124,20 +123,20 @@ bool Stage::coarsen(Model& model, const Mesh& mesh)
     constexpr int wanted = 12'000; // Triangles.
     if (!model.coarseIndices && std::ssize(mesh.indices) / 3 > std::ptrdiff_t{2} * wanted) {
         Triangles triangles = coarsened(mesh, wanted);
-        model.coarseIndices = new QBuffer(model.holder);
+        model.coarseIndices = new Qt3DCore::QBuffer(model.holder);
         model.coarseIndices->setData(bytesOf(triangles.indices));
         model.coarseParts = std::move(triangles.parts);
     }
     return model.coarseIndices != nullptr;
 }
 
-QBuffer* Stage::verticesFor(Model& model, const Surface& surface)
+Qt3DCore::QBuffer* Stage::verticesFor(Model& model, const Surface& surface)
 {
     auto found = std::ranges::find(model.vertices, surface.deformed, &VertexBuffer::holds);
     if (found == model.vertices.end()) {
         found = std::ranges::find_if(model.vertices, [](const VertexBuffer& at) { return at.holds && !at.used; });
         if (found == model.vertices.end()) {
-            found = model.vertices.insert(found, {new QBuffer(model.holder)});
+            found = model.vertices.insert(found, {new Qt3DCore::QBuffer(model.holder)});
         }
         found->holds = surface.deformed;
         found->buffer->setData(interleaved(surface.positions(), surface.normals()));
@@ -146,7 +145,7 @@ QBuffer* Stage::verticesFor(Model& model, const Surface& surface)
     return found->buffer;
 }
 
-std::array<QBuffer*, 3> Stage::verticesFor(Model& model, const Batch& batch)
+std::array<Qt3DCore::QBuffer*, 3> Stage::verticesFor(Model& model, const Batch& batch)
 {
     const auto atEnd = [&](int end) {
         return batch.pass == Pass::Velocity ? verticesFor(model, Surface{batch.surface.mesh, batch.ends[end]})
@@ -172,7 +171,7 @@ Stage::Actor Stage::makeActor(const Model& model, const Batch& batch, const Role
 {
     const auto [vertices, partIndex, effect, texture, coarse] = role;
     const MeshPart& part = (coarse ? model.coarseParts : batch.surface.mesh->parts)[partIndex];
-    Actor actor{new Qt3DCore::QEntity, new Qt3DCore::QTransform, new Qt3DCore::QGeometryView, new QBuffer};
+    Actor actor{new Qt3DCore::QEntity, new Qt3DCore::QTransform, new Qt3DCore::QGeometryView, new Qt3DCore::QBuffer};
 
     auto* geometry = new Qt3DCore::QGeometry;
     addAttributes(geometry, vertices[0], {{"position", 3}, {"normal", 3}}, 0);

@@ -10,8 +10,6 @@
 namespace keyarc::overlays {
 namespace {
 
-constexpr QColor edge(0x10, 0x11, 0x14, 210);
-
 constexpr int crowd = 1000; // Points.
 
 void paintNetLines(QPainter& painter, const Camera& camera, const Net& net, const Eigen::Matrix3Xd& points)
@@ -29,7 +27,7 @@ void paintNetLines(QPainter& painter, const Camera& camera, const Net& net, cons
         }
     }
     // A dark edge shows on a pale surface.
-    painter.setPen(QPen(colors::faded(edge, 0.4), 2.6));
+    painter.setPen(QPen(colors::faded(colors::rim, 0.4), 2.6));
     painter.drawLines(painter.testRenderHint(QPainter::Antialiasing) ? lines[0] + lines[1] : QList<QLineF>());
     painter.setPen(QPen(colors::faded(colors::cage, net.size() > crowd ? 0.3 : 0.85), 1));
     painter.drawLines(lines[0]);
@@ -67,7 +65,7 @@ void paintNet(QPainter& painter, const Camera& camera, const NodePose& node, std
                 isBuried(net, index) && !isChosen(index) ? std::nullopt : camera.project(points.col(index))) {
             const double far = (depths[index] - nearest) / range;
             const double half = (isChosen(index) ? 4.5 : 3.8 - far) * (crowded ? 0.4 : 1);
-            painter.setPen(crowded ? QPen(Qt::NoPen) : QPen(isChosen(index) ? Qt::white : edge, 1));
+            painter.setPen(crowded ? QPen(Qt::NoPen) : QPen(isChosen(index) ? Qt::white : colors::rim, 1));
             painter.setBrush(isChosen(index) ? colors::selected
                                              : colors::cage.darker(100 + static_cast<int>(60 * far)));
             painter.drawRect(QRectF(toPoint(pixel->array() - half), QSizeF(2 * half, 2 * half)));
@@ -112,7 +110,7 @@ void VertexPainter::paint(QPainter& painter, const Camera& camera, const Editor&
     }
     for (int shade = 0; shade < std::ssize(dots); ++shade) {
         const QColor warm = QColor::fromHsvF(0.62F - 0.55F * static_cast<float>(shade) / shades / 1.125F, 0.85F, 1);
-        painter.setPen(shade == 0 ? QPen(colors::faded(edge, 0.7), points.cols() < 1500 ? size : 1)
+        painter.setPen(shade == 0 ? QPen(colors::faded(colors::rim, 0.7), points.cols() < 1500 ? size : 1)
                                   : QPen(shade > shades ? colors::selected : warm, shade > shades ? size + 3 : size));
         painter.drawPoints(dots[shade]);
     }

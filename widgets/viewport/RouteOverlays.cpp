@@ -15,8 +15,6 @@
 namespace keyarc::overlays {
 namespace {
 
-constexpr QColor edge(0x10, 0x11, 0x14, 210);
-
 void paintLine(QPainter& painter, const Camera& camera, const Vec3& from, const Vec3& to)
 {
     if (const auto line = camera.project(from, to)) {
@@ -88,7 +86,7 @@ void paintDots(QPainter& painter, const Editor& editor, const Camera& camera, co
             // Crowded dots shrink, so that the line's colour still shows.
             const double dot = std::clamp((*pixel - std::exchange(last, *pixel)).norm() / 3, 0.6, 2.6);
             const bool selected = keys && std::ranges::binary_search(shown.selected, grip.frame);
-            painter.setPen(keys || dot > 2 ? QPen(selected ? Qt::white : edge, 1) : QPen(Qt::NoPen));
+            painter.setPen(keys || dot > 2 ? QPen(selected ? Qt::white : colors::rim, 1) : QPen(Qt::NoPen));
             painter.setBrush(selected ? colors::selected : keys ? colors::keyed : colors::text);
             keys ? painter.drawConvexPolygon(QPolygonF({at + QPointF(radius, 0), at + QPointF(0, radius),
                                                         at - QPointF(radius, 0), at - QPointF(0, radius)}))
@@ -155,7 +153,7 @@ void paintPathPoints(QPainter& painter, const Camera& camera, const NodePose& pa
         }
         if (const auto pixel = camera.project(path.world * point.place)) {
             const double half = chosen ? 4.5 : 3.5;
-            painter.setPen(QPen(chosen ? Qt::white : edge, 1));
+            painter.setPen(QPen(chosen ? Qt::white : colors::rim, 1));
             painter.setBrush(chosen ? colors::selected : colors::animated);
             painter.drawRect(QRectF(toPoint(pixel->array() - half), QSizeF(2 * half, 2 * half)));
             if (index == 0) {

@@ -75,7 +75,7 @@ LiveTool pinTool(const Editor& editor)
         }};
 }
 
-LiveTool bakeTool()
+LiveTool routeBakeTool()
 {
     return {
         "Bake Route",
@@ -301,7 +301,7 @@ void addRouteCommands(Commands& commands, Editor& editor)
          .enabled = [&editor] { return editor.selection().nodes.size() > 1; }});
 
     add({.id = "route.bake", .label = "Bake Route to Keys…", .group = 3, .run = [&] {
-             runTool(commands.window(), editor, bakeTool());
+             runTool(commands.window(), editor, routeBakeTool());
          }});
     add({.id = "route.toPath", .label = "Position Keys to Path…", .group = 3, .run = [&] {
              runTool(commands.window(), editor, pathTool());

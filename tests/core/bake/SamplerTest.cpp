@@ -134,5 +134,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(SamplerTest)
+KEYARC_TEST(SamplerTest)
 #include "SamplerTest.moc"

@@ -83,5 +83,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(NumbersTest)
+KEYARC_TEST(NumbersTest)
 #include "NumbersTest.moc"

@@ -89,5 +89,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(BundleTest)
+KEYARC_TEST(BundleTest)
 #include "BundleTest.moc"

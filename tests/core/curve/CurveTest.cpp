@@ -174,5 +174,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(CurveTest)
+KEYARC_TEST(CurveTest)
 #include "CurveTest.moc"

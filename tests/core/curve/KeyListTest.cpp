@@ -55,5 +55,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(KeyListTest)
+KEYARC_TEST(KeyListTest)
 #include "KeyListTest.moc"

@@ -146,5 +146,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(ShapingTest)
+KEYARC_TEST(ShapingTest)
 #include "ShapingTest.moc"

@@ -306,5 +306,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(LatticeTest)
+KEYARC_TEST(LatticeTest)
 #include "LatticeTest.moc"

@@ -57,5 +57,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(SkinTest)
+KEYARC_TEST(SkinTest)
 #include "SkinTest.moc"

@@ -160,5 +160,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(SplineTest)
+KEYARC_TEST(SplineTest)
 #include "SplineTest.moc"

@@ -174,5 +174,5 @@ private:
     Progress m_progress;
 };
 
-QTEST_APPLESS_MAIN(CurveToolsTest)
+KEYARC_TEST(CurveToolsTest)
 #include "CurveToolsTest.moc"

@@ -230,5 +230,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(FeetTest)
+KEYARC_TEST(FeetTest)
 #include "FeetTest.moc"

@@ -417,5 +417,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(IkEditsTest)
+KEYARC_TEST(IkEditsTest)
 #include "IkEditsTest.moc"

@@ -54,7 +54,7 @@ private slots:
 
     void aWholeRigIsScaledAndStoodUp()
     {
-        const Document other = loadFile(KEYARC_SOURCE "/tests/data/version1.keyarc").document;
+        const Document other = loadFile(sourcePath("tests/data/version1.keyarc")).document;
         Document scene = sceneOf(R"("nodes": [{"id": "other"}])");
         importNodes(scene, 0, other, "kept", {0.5, UpAxis::Z}, ImportedMotion::NewClips);
         scene = readScene(writeScene(scene)).document;
@@ -98,5 +98,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ImportingTest)
+KEYARC_TEST(ImportingTest)
 #include "ImportingTest.moc"

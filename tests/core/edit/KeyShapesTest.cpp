@@ -166,5 +166,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(KeyShapesTest)
+KEYARC_TEST(KeyShapesTest)
 #include "KeyShapesTest.moc"

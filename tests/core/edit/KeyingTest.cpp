@@ -116,5 +116,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(KeyingTest)
+KEYARC_TEST(KeyingTest)
 #include "KeyingTest.moc"

@@ -308,5 +308,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(LatticeEditsTest)
+KEYARC_TEST(LatticeEditsTest)
 #include "LatticeEditsTest.moc"

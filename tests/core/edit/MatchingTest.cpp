@@ -153,5 +153,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(MatchingTest)
+KEYARC_TEST(MatchingTest)
 #include "MatchingTest.moc"

@@ -207,5 +207,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(NodesTest)
+KEYARC_TEST(NodesTest)
 #include "NodesTest.moc"

@@ -63,5 +63,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(PullingTest)
+KEYARC_TEST(PullingTest)
 #include "PullingTest.moc"

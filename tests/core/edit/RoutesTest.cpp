@@ -272,5 +272,5 @@ private:
     Progress m_progress;
 };
 
-QTEST_APPLESS_MAIN(RoutesTest)
+KEYARC_TEST(RoutesTest)
 #include "RoutesTest.moc"

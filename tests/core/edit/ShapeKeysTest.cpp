@@ -179,5 +179,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(ShapeKeysTest)
+KEYARC_TEST(ShapeKeysTest)
 #include "ShapeKeysTest.moc"

@@ -255,5 +255,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(SkeletonTest)
+KEYARC_TEST(SkeletonTest)
 #include "SkeletonTest.moc"

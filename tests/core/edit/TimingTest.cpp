@@ -294,5 +294,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(TimingTest)
+KEYARC_TEST(TimingTest)
 #include "TimingTest.moc"

@@ -129,5 +129,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(TurningTest)
+KEYARC_TEST(TurningTest)
 #include "TurningTest.moc"

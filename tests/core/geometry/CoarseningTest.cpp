@@ -50,5 +50,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(CoarseningTest)
+KEYARC_TEST(CoarseningTest)
 #include "CoarseningTest.moc"

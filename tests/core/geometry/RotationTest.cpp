@@ -69,5 +69,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(RotationTest)
+KEYARC_TEST(RotationTest)
 #include "RotationTest.moc"

@@ -74,5 +74,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(RouteTest)
+KEYARC_TEST(RouteTest)
 #include "RouteTest.moc"

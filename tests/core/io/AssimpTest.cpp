@@ -17,7 +17,7 @@ const QByteArray square =
 
 QByteArray arm()
 {
-    return readBytes(KEYARC_SOURCE "/tests/data/arm.fbx");
+    return readBytes(sourcePath("tests/data/arm.fbx"));
 }
 
 } // namespace
@@ -100,5 +100,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(AssimpTest)
+KEYARC_TEST(AssimpTest)
 #include "AssimpTest.moc"

@@ -323,7 +323,7 @@ private slots:
 
     void everyFeatureIsCarriedOrNamed()
     {
-        const Document source = loadFile(KEYARC_SOURCE "/tests/data/version1.keyarc").document;
+        const Document source = loadFile(sourcePath("tests/data/version1.keyarc")).document;
         const Document copy = exported(source, "all.gltf", {.clips = {0}});
         QVERIFY2(m_report.passes(), qPrintable(m_report.text()));
         for (const char* named :
@@ -382,7 +382,7 @@ private slots:
         const Document copy = exported(readGltf(skinnedArm().file(), {}).document, "bent arm.obj", {.frame = 24});
         COMPARE_NEAR(vertexBounds(poseOf(copy)).min(), Vec3(-2, 0, 0), 1e-5);
         QVERIFY(m_report.passes() && m_report.fidelity.vertex.amount >= 0);
-        const Document all = exported(loadFile(KEYARC_SOURCE "/tests/data/version1.keyarc").document, "all.obj");
+        const Document all = exported(loadFile(sourcePath("tests/data/version1.keyarc")).document, "all.obj");
         QVERIFY2(m_report.passes(), qPrintable(m_report.text()));
         COMPARE_NEAR(all.findByName("Bäll_“左”")->mesh->parts[0].color, Vec4(0.9, 0.3, 0.2, 1), 1e-5);
         QVERIFY(all.findByName("photo")->mesh->parts[0].texture->bytes.startsWith("\xFF\xD8"));
@@ -407,5 +407,5 @@ private slots:
     void anEmptySceneExports() { QVERIFY(exported({}).nodes.empty()); }
 };
 
-QTEST_GUILESS_MAIN(ExportTest)
+KEYARC_TEST(ExportTest)
 #include "ExportTest.moc"

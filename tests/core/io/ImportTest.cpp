@@ -162,5 +162,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(ImportTest)
+KEYARC_TEST(ImportTest)
 #include "ImportTest.moc"

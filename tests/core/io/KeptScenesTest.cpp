@@ -16,7 +16,7 @@ namespace {
 /// These files, and the poses that they gave when they were saved, are never changed.
 QFileInfoList keptScenes()
 {
-    return QDir(KEYARC_SOURCE "/tests/data").entryInfoList({"version*.keyarc"});
+    return QDir(sourcePath("tests/data")).entryInfoList({"version*.keyarc"});
 }
 
 Eigen::VectorXd numbersOf(const QJsonValue& list)
@@ -113,5 +113,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(KeptScenesTest)
+KEYARC_TEST(KeptScenesTest)
 #include "KeptScenesTest.moc"

@@ -85,5 +85,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(LimitsTest)
+KEYARC_TEST(LimitsTest)
 #include "LimitsTest.moc"

@@ -145,5 +145,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(SceneFileTest)
+KEYARC_TEST(SceneFileTest)
 #include "SceneFileTest.moc"

@@ -100,5 +100,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(PlanTest)
+KEYARC_TEST(PlanTest)
 #include "PlanTest.moc"

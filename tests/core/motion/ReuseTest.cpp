@@ -73,7 +73,7 @@ private slots:
     void aPlanAndAPoseThatAreCarriedThroughEditsEqualFreshOnes_data()
     {
         QTest::addColumn<Document>("document");
-        for (const char* folder : {KEYARC_SOURCE "/resources/examples", KEYARC_SOURCE "/tests/data"}) {
+        for (const QString& folder : {sourcePath("resources/examples"), sourcePath("tests/data")}) {
             for (const QFileInfo& file : QDir(folder).entryInfoList({"*.keyarc"})) {
                 QTest::newRow(qPrintable(file.fileName())) << loadFile(file.filePath()).document;
             }
@@ -163,5 +163,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(ReuseTest)
+KEYARC_TEST(ReuseTest)
 #include "ReuseTest.moc"

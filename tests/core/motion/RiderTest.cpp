@@ -112,5 +112,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(RiderTest)
+KEYARC_TEST(RiderTest)
 #include "RiderTest.moc"

@@ -21,10 +21,10 @@ QByteArray channel(const char* node, const char* property, const Pairs& keys)
     return QString(R"({"node": "%1", "property": "%2", "keys": [%3]})").arg(node, property, list.join(',')).toUtf8();
 }
 
-Document sceneOf(const QByteArray& nodes, const QByteArrayList& channels, const QByteArray& clip = {})
+Document riggedScene(const QByteArray& nodes, const QByteArrayList& channels, const QByteArray& clip = {})
 {
-    return keyarc::test::sceneOf(R"("nodes": [)" + nodes + R"(], "clips": [{"start": 0, "end": 20, )" + clip
-                                 + R"("channels": [)" + channels.join(',') + "]}]");
+    return sceneOf(R"("nodes": [)" + nodes + R"(], "clips": [{"start": 0, "end": 20, )" + clip + R"("channels": [)"
+                   + channels.join(',') + "]}]");
 }
 
 QByteArray leg(const QByteArray& ik = {}, const QByteArray& body = {})
@@ -66,7 +66,8 @@ private slots:
     void aLegReachesUnderAnyParent()
     {
         QFETCH(QByteArray, body);
-        const Document document = sceneOf(leg(R"(, "rotation": 1)", body), {channel("goal", "rotation.x", {{0, 30}})});
+        const Document document =
+            riggedScene(leg(R"(, "rotation": 1)", body), {channel("goal", "rotation.x", {{0, 30}})});
         COMPARE_NEAR(placeOf(document, "foot"), Vec3(0, 0.5, 0), 1e-9);
         QVERIFY(placeOf(document, "knee").z() > placeOf(document, "hip").z() / 2);
         const Pose pose = Plan(document, 0).evaluate(0);
@@ -76,13 +77,13 @@ private slots:
 
     void aParentOfNoSizeLeavesThePoseFinite()
     {
-        QVERIFY(worldOf(sceneOf(leg({}, R"(, "scale": [0, 1, 0])"), {}), "foot").matrix().allFinite());
+        QVERIFY(worldOf(riggedScene(leg({}, R"(, "scale": [0, 1, 0])"), {}), "foot").matrix().allFinite());
     }
 
     void aDrawingBendsToItsPoleWithoutTurningOver()
     {
         for (const double side : {1, -1}) {
-            Document document = sceneOf(
+            Document document = riggedScene(
                 leg(), {channel("pole", "position.x", {{0, 4 * side}}), channel("knee", "rotation.z", {{0, 20}})});
             document.scene.setNumber(Property::Space, 1);
             COMPARE_NEAR(placeOf(document, "knee"), Vec3(side * std::sqrt(1 - 0.75 * 0.75), 1.25, 0), 1e-9);
@@ -93,9 +94,9 @@ private slots:
     void aPlantHoldsEasesAndComesRoundAStrideOn()
     {
         const Document document =
-            sceneOf(leg(R"(, "blend": 0)"),
-                    {channel("body", "position.z", {{0, 0}}), channel("body", "position.y", {{0, -0.3}})},
-                    R"("cycle": {"root": "body", "stride": [0, 0, 1]}, "plants": [
+            riggedScene(leg(R"(, "blend": 0)"),
+                        {channel("body", "position.z", {{0, 0}}), channel("body", "position.y", {{0, -0.3}})},
+                        R"("cycle": {"root": "body", "stride": [0, 0, 1]}, "plants": [
             {"node": "foot", "start": 16, "end": 24, "easeIn": 3, "easeOut": 3, "position": [0, 0, 1]}], )");
         for (const double frame : {16.0, 18.3, 20.0, 23.99}) {
             for (const double round : {-1, 0, 5}) {
@@ -116,11 +117,11 @@ private slots:
 
     void constraintsBlendByTheirWeights()
     {
-        const Document document = sceneOf(R"({"id": "t", "position": [4, 0, 0], "rotation": [0, 0, 90]},
+        const Document document = riggedScene(R"({"id": "t", "position": [4, 0, 0], "rotation": [0, 0, 90]},
             {"id": "p", "scale": [2, 2, 2], "rotation": [0, 30, 0]}, {"id": "q", "copyRotation": {"target": "t"}},
             {"id": "n", "parent": "p", "copyPosition": {"target": "t", "offset": [0, 2, 0]}})",
-                                          {channel("n", "copyPosition.weight", {{0, 0}, {10, 1}}),
-                                           channel("q", "copyRotation.weight", {{0, 0}, {10, 1}})});
+                                              {channel("n", "copyPosition.weight", {{0, 0}, {10, 1}}),
+                                               channel("q", "copyRotation.weight", {{0, 0}, {10, 1}})});
         COMPARE_NEAR(placeOf(document, "n", 5), Vec3(2, 1, 0), 1e-12);
         COMPARE_NEAR(worldOf(document, "q", 5).linear(), turnAbout(Vec3::UnitZ(), 45).toRotationMatrix(), 1e-12);
     }
@@ -143,7 +144,8 @@ private slots:
         QFETCH(Vec3, forward);
         QFETCH(Vec3, up);
         const Affine world = worldOf(
-            sceneOf(R"({"id": "t", "position": [4, 0, 0]}, {"id": "n", "aim": {"target": "t")" + settings + "}}", {}),
+            riggedScene(R"({"id": "t", "position": [4, 0, 0]}, {"id": "n", "aim": {"target": "t")" + settings + "}}",
+                        {}),
             "n");
         COMPARE_NEAR(-world.linear().col(2), forward, 1e-12);
         COMPARE_NEAR(world.linear().col(1), up, 1e-12);
@@ -153,9 +155,10 @@ private slots:
     {
         const QByteArray held = R"({"node": "cup", "property": "holder.node", "keys": [{"frame": 0, "value": null},
             {"frame": 5, "value": "hand"}, {"frame": 15, "value": null}]})";
-        const Document document = sceneOf(R"({"id": "cup", "position": [1, 0, 0]}, {"id": "hand", "scale": [3, 3, 3]})",
-                                          {held, channel("hand", "rotation.z", {{0, 0}, {20, 180}}),
-                                           channel("cup", "holder.weight", {{18, 1}, {20, 0}})});
+        const Document document =
+            riggedScene(R"({"id": "cup", "position": [1, 0, 0]}, {"id": "hand", "scale": [3, 3, 3]})",
+                        {held, channel("hand", "rotation.z", {{0, 0}, {20, 180}}),
+                         channel("cup", "holder.weight", {{18, 1}, {20, 0}})});
         COMPARE_NEAR(placeOf(document, "cup", 5), Vec3(1, 0, 0), 1e-12);
         COMPARE_NEAR(placeOf(document, "cup", 10), Vec3(1, 1, 0).normalized(), 1e-12);
         COMPARE_NEAR(worldOf(document, "cup", 17).matrix(),
@@ -182,20 +185,20 @@ private slots:
         QFETCH(QByteArray, nodes);
         QFETCH(QStringList, words);
         for (const QString& word : words) {
-            VERIFY_CONTAINS(errorOf([&] { return sceneOf(nodes, {}); }), word);
+            VERIFY_CONTAINS(errorOf([&] { return riggedScene(nodes, {}); }), word);
         }
     }
 
     void anExcerptOfAKneeKeepsItsIk()
     {
-        const Document document = sceneOf(leg(), {});
+        const Document document = riggedScene(leg(), {});
         COMPARE_NEAR(placeOf(excerpt(document, 0, {idOf(document, "knee")}), "knee"), placeOf(document, "knee"), 0);
     }
 
     void aScanFindsWhereTheTargetIsOutOfReach()
     {
         const auto marks =
-            marksOf(sceneOf(leg(), {channel("goal", "position.y", {{0, 0.55}, {10, -0.45}, {20, 0.55}})}));
+            marksOf(riggedScene(leg(), {channel("goal", "position.y", {{0, 0.55}, {10, -0.45}, {20, 0.55}})}));
         QCOMPARE(marks.size(), 1);
         QVERIFY(marks[0].kind == ReachMark::FallsShort && marks[0].frames == (FrameRange{6, 14}));
     }
@@ -207,13 +210,13 @@ private slots:
             R"({"id": "arm", "rotation": [0, 0, 160], "limits": {"min": [0, 0, -160], "max": [0, 0, 170]}},
             {"id": "tip", "parent": "arm", "position": [1, 0, 0], "ik": {"target": "goal", "chain": 1}},
             {"id": "wheel"}, {"id": "goal", "parent": "wheel", "position": [1, 0, 0]})";
-        const auto marks = marksOf(sceneOf(nodes, {channel("wheel", "rotation.z", {{0, 140}, {20, 240}})}));
+        const auto marks = marksOf(riggedScene(nodes, {channel("wheel", "rotation.z", {{0, 140}, {20, 240}})}));
         QCOMPARE(std::ranges::count(marks, ReachMark::Jumps, &ReachMark::kind), 1);
         const double frame = std::ranges::find(marks, ReachMark::Jumps, &ReachMark::kind)->frames.start;
         QVERIFY(frame >= 9 && frame <= 12.01);
-        QVERIFY(marksOf(sceneOf(nodes, {channel("wheel", "rotation.z", {{0, 40}, {20, 160}})})).empty());
+        QVERIFY(marksOf(riggedScene(nodes, {channel("wheel", "rotation.z", {{0, 40}, {20, 160}})})).empty());
     }
 };
 
-QTEST_APPLESS_MAIN(RiggingTest)
+KEYARC_TEST(RiggingTest)
 #include "RiggingTest.moc"

@@ -181,5 +181,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(SecondaryTest)
+KEYARC_TEST(SecondaryTest)
 #include "SecondaryTest.moc"

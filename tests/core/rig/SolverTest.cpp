@@ -278,5 +278,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(SolverTest)
+KEYARC_TEST(SolverTest)
 #include "SolverTest.moc"

@@ -47,5 +47,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(ChannelMapTest)
+KEYARC_TEST(ChannelMapTest)
 #include "ChannelMapTest.moc"

@@ -284,5 +284,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(ExposureTest)
+KEYARC_TEST(ExposureTest)
 #include "ExposureTest.moc"

@@ -128,5 +128,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(GhostTimesTest)
+KEYARC_TEST(GhostTimesTest)
 #include "GhostTimesTest.moc"

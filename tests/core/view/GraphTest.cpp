@@ -115,5 +115,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(GraphTest)
+KEYARC_TEST(GraphTest)
 #include "GraphTest.moc"

@@ -99,5 +99,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(ViewTest)
+KEYARC_TEST(ViewTest)
 #include "ViewTest.moc"

@@ -371,5 +371,5 @@ private slots:
     }
 };
 
-KEYARC_WINDOW_TEST_MAIN(CurveEditorTest)
+KEYARC_TEST(CurveEditorTest)
 #include "CurveEditorTest.moc"

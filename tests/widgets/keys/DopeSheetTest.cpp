@@ -101,5 +101,5 @@ private slots:
     }
 };
 
-KEYARC_WINDOW_TEST_MAIN(DopeSheetTest)
+KEYARC_TEST(DopeSheetTest)
 #include "DopeSheetTest.moc"

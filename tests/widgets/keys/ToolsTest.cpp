@@ -170,5 +170,5 @@ private slots:
     }
 };
 
-KEYARC_WINDOW_TEST_MAIN(ToolsTest)
+KEYARC_TEST(ToolsTest)
 #include "ToolsTest.moc"

@@ -251,5 +251,5 @@ private slots:
     }
 };
 
-KEYARC_WINDOW_TEST_MAIN(PanelsTest)
+KEYARC_TEST(PanelsTest)
 #include "PanelsTest.moc"

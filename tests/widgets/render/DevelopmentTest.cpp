@@ -10,14 +10,14 @@ namespace {
 
 const QByteArray whiteCard = R"({"id": "a", "type": "rectangle", "color": [1, 1, 1], "size": [2, 2, 1]})";
 
-QColor colorAt(const QImage& picture, double x, double y)
+QColor developedAt(const QImage& picture, double x, double y)
 {
     return picture.pixelColor(static_cast<int>(100 + 20 * x), static_cast<int>(100 - 20 * y));
 }
 
 double lightAt(const QImage& picture, double x, double y)
 {
-    return srgbToLinear(colorAt(picture, x, y).redF());
+    return srgbToLinear(developedAt(picture, x, y).redF());
 }
 
 /// A strip 1 wide and 4 tall whose top edge alone slides, by four units while the shutter is open.
@@ -140,7 +140,7 @@ private slots:
                              steady("a", "position.x", 8) + ',' + steady("glass", "position.x", 8)),
                       method, 0, {.transparent = true});
         const auto numbersAt = [&](double x, double y) {
-            const QColor color = colorAt(picture, x, y);
+            const QColor color = developedAt(picture, x, y);
             return Vec4(color.red(), color.green(), color.blue(), color.alpha());
         };
         for (const double x : {0.025, 2.025, -2.475}) {
@@ -148,7 +148,7 @@ private slots:
             COMPARE_NEAR(numbersAt(x, 0), Vec4(255, 102, 51, cover), 6);
             COMPARE_NEAR(numbersAt(x, 3), Vec4(51, 153, 255, 0.6 * cover), 8);
         }
-        QCOMPARE(colorAt(picture, 4, 0).alpha(), 0);
+        QCOMPARE(developedAt(picture, 4, 0).alpha(), 0);
     }
 
     void whatHasStoppedIsSharp_data() { addMethods(); }
@@ -184,7 +184,7 @@ private slots:
         QFETCH(QByteArray, nodes);
         QFETCH(QByteArray, motion);
         const QImage sharp = developed(staged(nodes, motion), BlurMethod::Off);
-        QCOMPARE(colorAt(sharp, 0, 0), QColor(Qt::red));
+        QCOMPARE(developedAt(sharp, 0, 0), QColor(Qt::red));
         QCOMPARE(developed(staged(nodes, motion), BlurMethod::Velocity), sharp); // The belt is one colour.
     }
 
@@ -197,11 +197,11 @@ private slots:
             return developed(scene, BlurMethod::Velocity, 0, {.buffer = shown});
         };
         const QImage velocity = part(BufferPart::Velocity);
-        QVERIFY(colorAt(velocity, 0, 0).red() > 220 && colorAt(velocity, 0, 0).green() < 80);
-        QVERIFY(colorAt(velocity, 0, 3) == QColor(64, 64, 64) && colorAt(velocity, 3, 0) == QColor(Qt::black));
+        QVERIFY(developedAt(velocity, 0, 0).red() > 220 && developedAt(velocity, 0, 0).green() < 80);
+        QVERIFY(developedAt(velocity, 0, 3) == QColor(64, 64, 64) && developedAt(velocity, 3, 0) == QColor(Qt::black));
         const QImage depth = part(BufferPart::Depth);
-        QVERIFY(colorAt(depth, 0, 3).red() > colorAt(depth, 0, 0).red() + 80);
-        COMPARE_NEAR(colorAt(part(BufferPart::Gradient), 0, 3).redF(), 0.5 + 0.5 * std::sqrt(0.5), 0.01);
+        QVERIFY(developedAt(depth, 0, 3).red() > developedAt(depth, 0, 0).red() + 80);
+        COMPARE_NEAR(developedAt(part(BufferPart::Gradient), 0, 3).redF(), 0.5 + 0.5 * std::sqrt(0.5), 0.01);
     }
 
     void twoPicturesCanTakeTurns()
@@ -220,5 +220,5 @@ private slots:
     }
 };
 
-KEYARC_WINDOW_TEST_MAIN(DevelopmentTest)
+KEYARC_TEST(DevelopmentTest)
 #include "DevelopmentTest.moc"

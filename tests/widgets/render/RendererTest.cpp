@@ -148,5 +148,5 @@ private slots:
     }
 };
 
-KEYARC_WINDOW_TEST_MAIN(RendererTest)
+KEYARC_TEST(RendererTest)
 #include "RendererTest.moc"

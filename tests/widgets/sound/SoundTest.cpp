@@ -89,5 +89,5 @@ private slots:
     }
 };
 
-KEYARC_WINDOW_TEST_MAIN(SoundTest)
+KEYARC_TEST(SoundTest)
 #include "SoundTest.moc"

@@ -194,5 +194,5 @@ private slots:
     }
 };
 
-KEYARC_WINDOW_TEST_MAIN(TimelineTest)
+KEYARC_TEST(TimelineTest)
 #include "TimelineTest.moc"

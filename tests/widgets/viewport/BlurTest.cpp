@@ -193,5 +193,5 @@ private slots:
     }
 };
 
-KEYARC_WINDOW_TEST_MAIN(BlurTest)
+KEYARC_TEST(BlurTest)
 #include "BlurTest.moc"

@@ -433,5 +433,5 @@ private slots:
     }
 };
 
-KEYARC_WINDOW_TEST_MAIN(DeformTest)
+KEYARC_TEST(DeformTest)
 #include "DeformTest.moc"

@@ -189,5 +189,5 @@ private slots:
     }
 };
 
-KEYARC_WINDOW_TEST_MAIN(GhostTest)
+KEYARC_TEST(GhostTest)
 #include "GhostTest.moc"

@@ -95,5 +95,5 @@ private slots:
     }
 };
 
-KEYARC_WINDOW_TEST_MAIN(PathTest)
+KEYARC_TEST(PathTest)
 #include "PathTest.moc"

@@ -420,5 +420,5 @@ private slots:
     }
 };
 
-KEYARC_WINDOW_TEST_MAIN(RigTest)
+KEYARC_TEST(RigTest)
 #include "RigTest.moc"

@@ -391,5 +391,5 @@ private slots:
     }
 };
 
-KEYARC_WINDOW_TEST_MAIN(TrailTest)
+KEYARC_TEST(TrailTest)
 #include "TrailTest.moc"

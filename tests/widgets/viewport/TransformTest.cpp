@@ -134,5 +134,5 @@ private slots:
     }
 };
 
-KEYARC_WINDOW_TEST_MAIN(TransformTest)
+KEYARC_TEST(TransformTest)
 #include "TransformTest.moc"

@@ -210,5 +210,5 @@ private slots:
     }
 };
 
-KEYARC_WINDOW_TEST_MAIN(ViewportTest)
+KEYARC_TEST(ViewportTest)
 #include "ViewportTest.moc"

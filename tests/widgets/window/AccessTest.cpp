@@ -151,5 +151,5 @@ private slots:
     }
 };
 
-KEYARC_WINDOW_TEST_MAIN(AccessTest)
+KEYARC_TEST(AccessTest)
 #include "AccessTest.moc"

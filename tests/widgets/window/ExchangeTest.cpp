@@ -187,11 +187,11 @@ private slots:
             R"("nodes": [{"id": "Root", "type": "joint"}, {"id": "Bone", "type": "joint", "parent": "Root", "position": [0, 2, 0]}])");
         const QString path = pathOf("take.glb");
         Progress progress;
-        exportFile(loadFile(KEYARC_SOURCE "/tests/data/arm.fbx").document, path, {}, progress);
+        exportFile(loadFile(sourcePath("tests/data/arm.fbx")).document, path, {}, progress);
         importWith("file.importClips", path, "2", 0, "1 clip on 1 node. Nothing here is named “Skin”");
         COMPARE_NEAR(worldOf(document(), "Bone", 30) * Vec3::UnitX(), Vec3(0, 3, 0), 1e-5);
     }
 };
 
-KEYARC_WINDOW_TEST_MAIN(ExchangeTest)
+KEYARC_TEST(ExchangeTest)
 #include "ExchangeTest.moc"

@@ -339,5 +339,5 @@ private slots:
     }
 };
 
-KEYARC_WINDOW_TEST_MAIN(IkCommandsTest)
+KEYARC_TEST(IkCommandsTest)
 #include "IkCommandsTest.moc"

@@ -115,5 +115,5 @@ private slots:
     }
 };
 
-KEYARC_WINDOW_TEST_MAIN(KeymapTest)
+KEYARC_TEST(KeymapTest)
 #include "KeymapTest.moc"

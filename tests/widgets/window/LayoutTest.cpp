@@ -88,5 +88,5 @@ private slots:
     }
 };
 
-KEYARC_WINDOW_TEST_MAIN(LayoutTest)
+KEYARC_TEST(LayoutTest)
 #include "LayoutTest.moc"

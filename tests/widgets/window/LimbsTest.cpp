@@ -231,5 +231,5 @@ private slots:
     }
 };
 
-KEYARC_WINDOW_TEST_MAIN(LimbsTest)
+KEYARC_TEST(LimbsTest)
 #include "LimbsTest.moc"

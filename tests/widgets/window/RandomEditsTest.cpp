@@ -239,5 +239,5 @@ private slots:
     }
 };
 
-KEYARC_WINDOW_TEST_MAIN(RandomEditsTest)
+KEYARC_TEST(RandomEditsTest)
 #include "RandomEditsTest.moc"

@@ -32,7 +32,7 @@ class RecoveryTest : public WindowDriver {
     {
         process.start("env",
                       {"KEYARC_TEST_DATA=" + dataFolder(), "KEYARC_TEST_EDIT=" + path + ';' + x,
-                       QCoreApplication::applicationFilePath(), "anEditIsDraftedUntilItIsSaved"});
+                       QCoreApplication::applicationFilePath(), "RecoveryTest", "anEditIsDraftedUntilItIsSaved"});
         QTRY_COMPARE_WITH_TIMEOUT(draftsWith(x.toLatin1()), 1, 60'000);
     }
 
@@ -136,5 +136,5 @@ private slots:
     }
 };
 
-KEYARC_WINDOW_TEST_MAIN(RecoveryTest)
+KEYARC_TEST(RecoveryTest)
 #include "RecoveryTest.moc"

@@ -124,5 +124,5 @@ private slots:
     }
 };
 
-KEYARC_WINDOW_TEST_MAIN(RenderDialogTest)
+KEYARC_TEST(RenderDialogTest)
 #include "RenderDialogTest.moc"

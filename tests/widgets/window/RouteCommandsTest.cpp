@@ -139,5 +139,5 @@ private slots:
     }
 };
 
-KEYARC_WINDOW_TEST_MAIN(RouteCommandsTest)
+KEYARC_TEST(RouteCommandsTest)
 #include "RouteCommandsTest.moc"

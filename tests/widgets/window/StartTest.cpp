@@ -146,5 +146,5 @@ private slots:
     }
 };
 
-KEYARC_WINDOW_TEST_MAIN(StartTest)
+KEYARC_TEST(StartTest)
 #include "StartTest.moc"

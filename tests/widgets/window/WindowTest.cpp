@@ -216,7 +216,7 @@ private slots:
     {
         press(Qt::Key_F1);
         auto& pages = find<QListWidget>("Pages");
-        QCOMPARE(pages.count(), QDir(KEYARC_SOURCE "/docs").entryList({"*.md"}).size());
+        QCOMPARE(pages.count(), QDir(sourcePath("docs")).entryList({"*.md"}).size());
         for (int page = 0; page < pages.count(); ++page) {
             QTest::mouseClick(pages.viewport(), Qt::LeftButton, {}, pages.visualItemRect(pages.item(page)).center());
             auto& browser = find<QTextBrowser>();
@@ -312,5 +312,5 @@ private slots:
     }
 };
 
-KEYARC_WINDOW_TEST_MAIN(WindowTest)
+KEYARC_TEST(WindowTest)
 #include "WindowTest.moc"

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <Eigen/Core>
+
+/// Eigen's dense decompositions take long to compile, so they are compiled once, behind these.
+namespace keyarc {
+
+/// The x that brings left · x nearest `right`. The columns of `left` must be independent.
+[[nodiscard]] Eigen::MatrixXd solveLeastSquares(const Eigen::MatrixXd& left, const Eigen::MatrixXd& right);
+/// Of a symmetric matrix, as columns, in ascending order of their eigenvalues.
+[[nodiscard]] Eigen::MatrixXd eigenvectorsOf(const Eigen::MatrixXd& symmetric);
+[[nodiscard]] Eigen::Matrix3d pseudoInverse(const Eigen::Matrix3d& matrix);
+
+} // namespace keyarc
