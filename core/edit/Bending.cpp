@@ -49,7 +49,7 @@ std::optional<Vec3> bendIn(const Pose& pose, const Limb& limb, double degrees)
     if (!hinge) {
         return {};
     }
-    const Placement placement(chain);
+    const PlacedBones placement(chain);
     const Vec3 along = chain.size() == 3 ? placement.origin(1) : placement.tip();
     return chain[0].turn.conjugate() * hinge->cross(along).normalized();
 }

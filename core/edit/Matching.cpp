@@ -253,7 +253,7 @@ Match matchIn(const Pose& pose, const Limb& limb, bool rebends)
     const NodePose& target = pose.of(limb.target);
     const Bones chain = bonesOf(pose, nodes);
     const Affine space = solveSpace(pose, nodes.front());
-    const Vec3 end = Placement(chain).tip();
+    const Vec3 end = PlacedBones(chain).tip();
     const double reach = fullReach(chain);
 
     Match match{target.rigged()};
@@ -264,7 +264,7 @@ Match matchIn(const Pose& pose, const Limb& limb, bool rebends)
 
     LimbGoal goal{.bearing = {end}, .bend = tip.values.vector(Property::IkBend)};
     const bool planar = isPlanar(pose, nodes);
-    const Vec3 upper = Placement(chain).origin(1);
+    const Vec3 upper = PlacedBones(chain).origin(1);
     const double angle = toDegrees(std::atan2(upper.cross(end).norm(), upper.dot(end - upper)));
     if (const auto bend = bendIn(pose, limb, 1e-4); bend && rebends && chain.size() == 3 && !goal.bend.isZero(0)
         && bend->dot(goal.bend.normalized()) < 0.1 && (planar || angle > overstretch)) {

@@ -84,7 +84,7 @@ std::optional<Flexing> flexingOf(const Document& document, NodeId joint)
     const Pose rest = restPose(document);
     const Limb limb{.tip = children.front(), .joints = {document.node(joint).parent, joint}};
     const Bones chain = bonesOf(rest, chainOf(limb));
-    const Placement placement(chain);
+    const PlacedBones placement(chain);
     const Vec3 upper = placement.origin(1);
     const Vec3 folding = (chain[0].turn * guessBend(document, rest, limb).bend).cross(upper).normalized();
     const double bent = toDegrees(angleAbout(folding, upper, placement.tip() - upper));

@@ -46,7 +46,7 @@ void Bone::setAngles(const Vec3& degrees)
     turn = fromEuler(angles, order);
 }
 
-void Placement::update(const Bones& bones)
+void PlacedBones::update(const Bones& bones)
 {
     spaces.resize(bones.size());
     turns.resize(bones.size());
@@ -66,7 +66,7 @@ void Placement::update(const Bones& bones)
     }
 }
 
-double Placement::length(const Bones& bones) const
+double PlacedBones::length(const Bones& bones) const
 {
     double sum = 0;
     for (int index = 1; index < std::ssize(bones); ++index) {

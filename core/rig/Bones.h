@@ -42,11 +42,11 @@ struct Bone {
 using Bones = std::vector<Bone>;
 
 /// Where bones are, in the space of the first.
-struct Placement {
+struct PlacedBones {
     std::vector<Affine> spaces; ///< In which each bone turns.
     std::vector<Quat> turns;    ///< Of those spaces.
 
-    explicit Placement(const Bones& bones) { update(bones); }
+    explicit PlacedBones(const Bones& bones) { update(bones); }
     void update(const Bones& bones);
     [[nodiscard]] Vec3 origin(int bone) const { return spaces[bone].translation(); }
     [[nodiscard]] Vec3 tip() const { return spaces.back().translation(); }

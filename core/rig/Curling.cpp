@@ -8,7 +8,7 @@ namespace {
 /// For each joint, the turn in its own space that puts its bone in line with the one before: axis times degrees.
 std::vector<Vec3> straighteningsOf(const Bones& chain)
 {
-    const Placement placement(chain);
+    const PlacedBones placement(chain);
     const double tiny = 1e-9 * placement.length(chain);
     std::vector<Vec3> turns(chain.size(), Vec3::Zero());
     Vec3 incoming = Vec3::Zero();
@@ -39,7 +39,7 @@ Bones turnedBy(Bones chain, const std::vector<Vec3>& turns, const std::function<
 
 double reachOf(const Bones& chain)
 {
-    return Placement(chain).tip().norm();
+    return PlacedBones(chain).tip().norm();
 }
 
 /// The shape between 0 and 1 whose reach is `distance`, which lies between theirs. By the Illinois rule.
@@ -59,7 +59,7 @@ Bones shapeAt(const std::function<Bones(double)>& shape, double distance)
 /// The turns that bring the tip nearer the first joint soonest, scaled to one short step.
 std::vector<Vec3> shorteningOf(const Bones& chain)
 {
-    const Placement placement(chain);
+    const PlacedBones placement(chain);
     const Vec3 inward = -placement.tip().normalized();
     std::vector<Vec3> turns(chain.size(), Vec3::Zero());
     Vec3 lever = Vec3::Zero();
@@ -87,7 +87,7 @@ double fullReach(const Bones& chain)
 
 std::optional<Vec3> bendAxis(const Bones& chain, double degrees)
 {
-    const Placement placement(chain);
+    const PlacedBones placement(chain);
     const double length = placement.length(chain);
     Vec3 area = Vec3::Zero();
     for (int index = 2; index < std::ssize(chain); ++index) {
@@ -98,7 +98,7 @@ std::optional<Vec3> bendAxis(const Bones& chain, double degrees)
 
 void bendEvenly(Bones& chain, const Vec3& hinge, double radians)
 {
-    const Placement placement(chain);
+    const PlacedBones placement(chain);
     for (int index = 1; index + 1 < std::ssize(chain); ++index) {
         Bone& bone = chain[index];
         const Vec3 axis = bone.limits.hinge().value_or(placement.turns[index].conjugate() * -hinge);
@@ -124,7 +124,7 @@ void curlTo(Bones& chain, double distance, const Vec3& hinge)
     }
     const bool straight = reachOf(chain) > (1 - 1e-8) * fullReach(chain);
     double size = 1;
-    for (int step = 0; step < 300 && size > 1e-3 && reachOf(chain) > 1e-9 * Placement(chain).length(chain); ++step) {
+    for (int step = 0; step < 300 && size > 1e-3 && reachOf(chain) > 1e-9 * PlacedBones(chain).length(chain); ++step) {
         const std::vector<Vec3> turns = shorteningOf(chain);
         const auto shortened = [&](double amount) {
             Bones bent = chain;

@@ -204,7 +204,7 @@ private:
     }
 
     std::span<const Effector> m_effectors;
-    Placement m_placement;
+    PlacedBones m_placement;
     double m_length;
     std::vector<Freedom> m_freedoms; ///< One for each column of the slopes.
     std::vector<int> m_firstOf;      ///< Each bone's first freedom, and then their count.

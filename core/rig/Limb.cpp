@@ -12,7 +12,7 @@ Vec3 directionOf(const Vec3& vector)
     return vector.squaredNorm() > 0 ? vector.normalized() : Vec3::UnitY();
 }
 
-bool isTwoBones(const Bones& chain, const Placement& placement)
+bool isTwoBones(const Bones& chain, const PlacedBones& placement)
 {
     const double tiny = 1e-9 * placement.length(chain);
     return chain.size() == 3 && placement.origin(1).norm() > tiny
@@ -30,7 +30,7 @@ void shape(Bones& chain, const LimbGoal& goal, bool planar)
     hinge *= flips ? -1 : 1;
     bearing.pole = planar ? std::nullopt : bearing.pole;
 
-    const Placement keyed(chain);
+    const PlacedBones keyed(chain);
     Quat whole;
     if (isTwoBones(chain, keyed)) {
         const TwoBoneTurns turns =
@@ -42,7 +42,7 @@ void shape(Bones& chain, const LimbGoal& goal, bool planar)
             flipBends(chain);
         }
         curlTo(chain, bearing.goal.norm(), hinge);
-        whole = pointLimb(directionOf(keyed.tip()), directionOf(Placement(chain).tip()), hinge, bearing);
+        whole = pointLimb(directionOf(keyed.tip()), directionOf(PlacedBones(chain).tip()), hinge, bearing);
     }
     chain[0].turn = (whole * chain[0].turn).normalized();
 }
@@ -60,7 +60,7 @@ double softened(double distance, double reach, double soft)
 
 Vec3 hingeOf(const Bones& chain, const LimbGoal& goal, bool planar)
 {
-    const Placement placement(chain);
+    const PlacedBones placement(chain);
     const Vec3 along = directionOf(isTwoBones(chain, placement) ? placement.origin(1) : placement.tip());
     const auto bent = bendAxis(chain);
     const auto hinged = chain.size() == 3 ? chain[1].limits.hinge() : std::nullopt;
@@ -99,7 +99,7 @@ LimbResult solveLimb(Bones& chain, const LimbGoal& goal, bool planar)
                            return bone.limits.any() || bone.freedom <= 0;
                        });
     const Bones keyed = chain;
-    const Vec3 keyedTip = Placement(keyed).tip();
+    const Vec3 keyedTip = PlacedBones(keyed).tip();
     Effector effector{tip, aim.bearing.goal};
     if (!bound || tip == 2 || goal.bearing.pole) {
         shape(chain, aim, planar);

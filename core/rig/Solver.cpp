@@ -25,7 +25,7 @@ std::vector<int> pathTo(const Bones& bones, int tip, int length)
 template <class Change>
 void onChain(Bones& bones, const std::vector<int>& path, LimbGoal goal, Change change)
 {
-    const Placement placement(bones);
+    const PlacedBones placement(bones);
     if (!isInvertible(placement.spaces[path.front()].linear())) {
         return;
     }

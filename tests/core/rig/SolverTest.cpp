@@ -42,8 +42,8 @@ Bones solved(Bones bones, const LimbGoal& goal, bool planar = false)
 
 double largestMove(const Bones& a, const Bones& b)
 {
-    const Placement first(a);
-    const Placement second(b);
+    const PlacedBones first(a);
+    const PlacedBones second(b);
     double largest = 0;
     for (int index = 0; index < std::ssize(a); ++index) {
         largest = std::max(largest, (first.origin(index) - second.origin(index)).norm());
