@@ -64,7 +64,7 @@ Draft::Origin Draft::origin() const
     QFile file(m_folder + "/origin.json");
     const QJsonObject fields =
         QJsonDocument::fromJson(file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray()).object();
-    return {{fields["source"].toString(), fields["unread"].toVariant().toStringList()},
+    return {{fields["source"].toString(), fields["unread"].toVariant().toStringList(), fields["digest"].toString()},
             fields["clip"].toInt(),
             fields["frame"].toDouble()};
 }
@@ -78,6 +78,7 @@ void Draft::write(const Document& document, const Origin& origin)
     writeBytes(m_folder + "/origin.json",
                QJsonDocument(QJsonObject{{"source", origin.source.path},
                                          {"unread", QJsonArray::fromStringList(origin.source.unread)},
+                                         {"digest", origin.source.digest},
                                          {"clip", origin.clip},
                                          {"frame", origin.frame}})
                    .toJson());

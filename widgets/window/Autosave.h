@@ -1,6 +1,7 @@
 #pragma once
 
 #include "widgets/editor/Editor.h"
+#include "widgets/window/Source.h"
 
 #include <QDateTime>
 #include <QLockFile>
@@ -8,12 +9,6 @@
 #include <future>
 
 namespace keyarc {
-
-/// The file that a scene was last opened from or saved to.
-struct Source {
-    QString path;       ///< Empty for a new scene.
-    QStringList unread; ///< What the file holds and the scene does not.
-};
 
 /// A folder that holds one window's unsaved work. Its lock tells a living window's from one that was left behind.
 class Draft {

@@ -28,8 +28,9 @@ int ask(QWidget& window, Drafts& drafts)
     for (const auto& draft : drafts) {
         const QFileInfo source(draft->origin().source.path);
         const QString name = source.fileName().isEmpty() ? "A new scene" : source.fileName() + " in " + source.path();
-        (new QListWidgetItem(name + "\nas it was on " + QLocale().toString(draft->time(), "d MMMM, HH:mm:ss"), list))
-            ->setCheckState(Qt::Checked);
+        const QString time = QLocale().toString(draft->time(), "d MMMM, HH:mm:ss");
+        const QString since = source.lastModified() > draft->time() ? ". The file has changed since" : "";
+        (new QListWidgetItem(name + "\nas it was on " + time + since, list))->setCheckState(Qt::Checked);
     }
     auto* buttons = new QDialogButtonBox;
     const auto add = [&](const QString& label, QDialogButtonBox::ButtonRole role, const std::function<void()>& act) {

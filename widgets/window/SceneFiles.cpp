@@ -28,6 +28,13 @@ std::vector<NodeId> nodesOf(const Document& document, const QStringList& fileIds
     return nodes;
 }
 
+/// Nothing if the user cancels.
+std::optional<QString> digestInJob(QWidget& window, const QString& path)
+{
+    return computeInJob(&window, "Reading " + QFileInfo(path).fileName() + "…",
+                        [path](Progress& progress) { return digestOfFile(path, progress); });
+}
+
 } // namespace
 
 SceneFiles::SceneFiles(QWidget& window, Editor& editor, Commands& commands)
@@ -124,10 +131,11 @@ QString SceneFiles::askWhereToSave(const QString& title, const QString& suffix)
     return {};
 }
 
-void SceneFiles::setSource(const QString& path, const QStringList& unread)
+void SceneFiles::setSource(const Source& source)
 {
+    const QString& path = source.path;
+    m_source = source;
     m_source.path = path.isEmpty() ? path : QFileInfo(path).absoluteFilePath();
-    m_source.unread = unread;
     m_autosave.setSource(m_source);
     const QString name = path.isEmpty() ? "Untitled" : QFileInfo(path).fileName();
     m_window.setWindowTitle(QString(name).replace("[*]", "[*][*]") + "[*] — Keyarc");
@@ -179,16 +187,18 @@ std::optional<Loaded> SceneFiles::load(const QString& path)
 
 bool SceneFiles::open(const QString& path)
 {
-    std::optional<Loaded> loaded = load(path);
+    // The digest comes first, so that a change between the two readings is not taken for the version that is open.
+    const std::optional<QString> digest = isNativePath(path) ? digestInJob(m_window, path) : QString();
+    std::optional<Loaded> loaded = digest ? load(path) : std::nullopt;
     const bool modified = !m_editor.history().isClean();
-    if (!loaded || !mayDiscard()) {
+    if (!digest || !loaded || !mayDiscard()) {
         return false;
     }
     if (modified && m_editor.history().isClean() && QFileInfo(path) == QFileInfo(m_source.path)) {
         return true; // The prompt has just saved the open scene over the file that was read.
     }
     m_editor.open(std::move(loaded->document));
-    setSource(path, loaded->warnings);
+    setSource({path, loaded->warnings, *digest});
     if (const auto place = recent::placeIn(m_source.path)) {
         m_editor.setClip(place->clip);
         m_editor.setFrame(place->frame);
@@ -207,18 +217,51 @@ bool SceneFiles::open(const QString& path)
 
 bool SceneFiles::save(const QString& path)
 {
+    if (!QFileInfo::exists(path) || QFileInfo(path) != QFileInfo(m_source.path)) {
+        return write(path);
+    }
+    const std::optional<QString> digest = digestInJob(m_window, path);
+    if (!digest) {
+        return false;
+    }
+    const QString chosen = !digest->isEmpty() && *digest == m_source.digest ? path : askAboutChangedSource();
+    return !chosen.isEmpty() && write(chosen);
+}
+
+QString SceneFiles::askAboutChangedSource()
+{
+    const QString path = m_source.path;
+    QMessageBox box(QMessageBox::Warning, "Keyarc",
+                    QString("%1 has changed on disk since this work began from it. Another window or program may have "
+                            "saved it.\n\nKeep Both leaves it as it is, and saves your work as %2.")
+                        .arg(QFileInfo(path).fileName(), QFileInfo(freePathBeside(path)).fileName()),
+                    QMessageBox::Cancel, &m_window);
+    box.setTextFormat(Qt::PlainText);
+    const QAbstractButton* replace = box.addButton("Replace It", QMessageBox::DestructiveRole);
+    box.setDefaultButton(box.addButton("Keep Both", QMessageBox::AcceptRole));
+    box.exec();
+    if (box.clickedButton() == box.defaultButton()) {
+        return freePathBeside(path); // Found again, since the name may have been taken meanwhile.
+    }
+    return box.clickedButton() == replace ? path : QString();
+}
+
+bool SceneFiles::write(const QString& path)
+{
     try {
-        const bool saved = runJob(&m_window, "Saving…", [path, document = m_editor.document()](Progress& progress) {
-            saveFile(document, path, progress);
-        });
-        if (saved) {
+        const std::optional<QString> digest =
+            computeInJob(&m_window, "Saving…", [path, document = m_editor.document()](Progress& progress) {
+                saveFile(document, path, progress);
+                return digestOfFile(path, progress);
+            });
+        if (digest) {
             m_editor.history().setClean();
-            setSource(path);
+            setSource({.path = path, .digest = *digest});
             emit savedTo(m_source.path);
             emit matchesFile(m_source.path);
             emit m_editor.announced("Saved " + m_source.path);
         }
-        return saved;
+        return digest.has_value();
     } catch (const Error& error) {
         showMessage(&m_window, "The scene could not be saved.",
                     error.message() + "\n\nYour work is still open. File ▸ Save As can put it elsewhere.");
@@ -255,7 +298,7 @@ void SceneFiles::recover(const std::shared_ptr<Draft>& draft)
     if (auto loaded = load(draft->scenePath())) {
         const Draft::Origin origin = draft->origin();
         m_editor.open(std::move(loaded->document));
-        setSource(origin.source.path, origin.source.unread);
+        setSource(origin.source);
         m_editor.setClip(origin.clip);
         m_editor.setFrame(origin.frame);
         m_editor.history().resetClean();

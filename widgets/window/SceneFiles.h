@@ -52,11 +52,15 @@ signals:
 
 private:
     void openExample(const Example& example);
+    /// Asks first if this is the source, and something else has changed it.
     bool save(const QString& path);
+    /// The source's path, a new one beside it, or none if the user cancels.
+    QString askAboutChangedSource();
+    bool write(const QString& path);
     bool saveAs();
     /// Saves to the source, unless that would drop what it holds and the user would rather not.
     bool saveInPlace();
-    void setSource(const QString& path, const QStringList& unread = {});
+    void setSource(const Source& source);
 
     QWidget& m_window;
     Editor& m_editor;

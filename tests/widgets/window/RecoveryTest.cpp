@@ -119,6 +119,21 @@ private slots:
         QVERIFY(!offerRecovery(window()));
     }
 
+    void aDraftThatIsOlderThanItsFileIsSavedBesideIt()
+    {
+        QProcess other;
+        startOther(other, sceneFile("shared.keyarc"), "5.625");
+        kill(other);
+        const QByteArray newer = R"({"nodes": [{"id": "a day of work"}]})";
+        writeBytes(pathOf("shared.keyarc"), newer);
+        answerOffer(1, "Recover");
+        onDialog([](QWidget& box) { QTest::keyClick(&box, Qt::Key_Return); });
+        choose("file.save");
+        QCOMPARE(readBytes(pathOf("shared.keyarc")), newer);
+        VERIFY_CONTAINS(readBytes(pathOf("shared 2.keyarc")), "5.625");
+        QCOMPARE(draftsWith(), 0);
+    }
+
     void savingOverAnUnknownFieldAsksFirst()
     {
         const QByteArray text = R"({"nodes": [{"id": "box", "glow": 3}]})";
