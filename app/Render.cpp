@@ -69,17 +69,18 @@ int runRender(const Arguments& arguments)
     QCommandLineParser parser;
     parser.setApplicationDescription(
         "Renders through the scene's camera to PNG, MP4 or GIF. #s in a PNG's name become the frame.");
-    parser.addOptions({{"frames", "Frames, such as 1,5,10:20; by default, the clip's range.", "LIST"},
-                       {"size", "Pixels; by default, the scene's picture size.", "WxH"},
-                       {"camera", "This camera, in place of the scene's and its cuts.", "NAME"},
-                       {"blur", "Motion blur: " + blurMethodNames.join(", ") + '.', "MODE", "off"},
-                       {"samples", "Times in the shutter; by default, enough for the motion.", "N"},
-                       {"segments", "Between snapshots, for matrix and decomposed; by default, 1.", "N"},
-                       {"decomposed-camera", "With matrix, decompose the camera's motion."},
-                       {"antialiasing", "Samples in a pixel, a power of two; by default, 16.", "N"},
-                       {"transparent", "Leave out the background."},
-                       {"ghosts", "Draw ghosts, as the scene sets them."},
-                       {"ghosts-of", "Only those of this node's branch. May be repeated.", "NAME"}});
+    parser.addOptions(
+        {{"frames", "Frames, such as 1,5,10:20; by default, the clip's range, less a cycle's last frame.", "LIST"},
+         {"size", "Pixels; by default, the scene's picture size.", "WxH"},
+         {"camera", "This camera, in place of the scene's and its cuts.", "NAME"},
+         {"blur", "Motion blur: " + blurMethodNames.join(", ") + '.', "MODE", "off"},
+         {"samples", "Times in the shutter; by default, enough for the motion.", "N"},
+         {"segments", "Between snapshots, for matrix and decomposed; by default, 1.", "N"},
+         {"decomposed-camera", "With matrix, decompose the camera's motion."},
+         {"antialiasing", "Samples in a pixel, a power of two; by default, 16.", "N"},
+         {"transparent", "Leave out the background."},
+         {"ghosts", "Draw ghosts, as the scene sets them."},
+         {"ghosts-of", "Only those of this node's branch. May be repeated.", "NAME"}});
     addClipOption(parser);
     const QStringList paths = parseArguments(parser, arguments, {"FILE", "OUT"});
     RenderSettings settings = settingsOf(parser, paths[1]);
@@ -88,7 +89,9 @@ int runRender(const Arguments& arguments)
     const int clipIndex = chosenClip(parser, document, paths[0]);
     const Clip& clip = *document.clips[clipIndex];
     if (settings.frames.empty()) {
-        settings.frames = parseTimes("frames", QString("%1:%2").arg(clip.start, 0, 'g', 17).arg(clip.end, 0, 'g', 17));
+        const FrameRange range = renderedRange(clip, {clip.start, clip.end});
+        settings.frames =
+            parseTimes("frames", QString("%1:%2").arg(range.start, 0, 'g', 17).arg(range.end, 0, 'g', 17));
     }
     if (!parser.isSet("size")) {
         settings.size = pictureSize(Plan(document, clipIndex).evaluate(clip.start).scene);

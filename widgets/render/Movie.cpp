@@ -4,6 +4,8 @@
 #include "core/scene/FrameRate.h"
 
 #include <QDeadlineTimer>
+#include <cmath>
+#include <utility>
 
 namespace keyarc {
 namespace {
@@ -47,22 +49,31 @@ QStringList gifOptions(double pixels, bool transparent)
             "-f", "gif"};
 }
 
+bool isGifPath(const QString& path)
+{
+    return path.endsWith(".gif", Qt::CaseInsensitive);
+}
+
 } // namespace
+
+double Movie::fastestRate(const QString& path)
+{
+    return isGifPath(path) ? 50 : HUGE_VAL; // Viewers take a GIF's shorter delay for a tenth of a second.
+}
 
 Movie::Movie(const QString& path, QSize size, double fps, std::size_t frames, bool transparent)
     : m_file(path)
+    , m_frames(frames)
 {
     if (!m_file.open(QIODevice::WriteOnly) || !m_folder.isValid()) {
         fail("cannot be written: " + (m_folder.isValid() ? m_file.errorString() : m_folder.errorString()));
     }
-    const bool gif = path.endsWith(".gif", Qt::CaseInsensitive);
-    constexpr double fastestGif = 50; // Viewers take a shorter delay for a tenth of a second.
+    const bool gif = isGifPath(path);
     m_ffmpeg.setWorkingDirectory(m_folder.path());
-    m_ffmpeg.setProcessChannelMode(QProcess::MergedChannels);
     m_ffmpeg.start("ffmpeg",
                    QStringList{"-v", "error", "-xerror", "-f", "rawvideo", "-pix_fmt", "rgba", "-s",
-                               QString("%1x%2").arg(size.width()).arg(size.height()), "-framerate",
-                               rateText(gif ? std::min(fps, fastestGif) : fps), "-i", "-"}
+                               QString("%1x%2").arg(size.width()).arg(size.height()), "-framerate", rateText(fps), "-i",
+                               "-"}
                        + (gif ? gifOptions(double(frames) * size.width() * size.height(), transparent) : mp4Options())
                        + QStringList{"movie"});
     if (!m_ffmpeg.waitForStarted()) {
@@ -83,7 +94,7 @@ void Movie::fail(const QString& cause) const
 
 void Movie::failAsFfmpegDid()
 {
-    const QString said = QString::fromLocal8Bit(m_ffmpeg.readAll()).trimmed().left(600);
+    const QString said = QString::fromLocal8Bit(m_remarks + m_ffmpeg.readAllStandardError()).trimmed().left(600);
     const QString ending = m_ffmpeg.exitStatus() == QProcess::CrashExit
         ? QString("it was killed or crashed")
         : QString("it ended with status %1").arg(m_ffmpeg.exitCode());
@@ -107,16 +118,39 @@ void Movie::add(const QImage& frame)
     m_ffmpeg.write(reinterpret_cast<const char*>(pixels.constBits()), pixels.sizeInBytes());
 }
 
+bool Movie::ffmpegHasEnded()
+{
+    if (m_ffmpeg.state() != QProcess::NotRunning) {
+        m_ffmpeg.waitForFinished(moment);
+    }
+    if (m_ffmpeg.state() != QProcess::NotRunning) {
+        return false;
+    }
+    if (m_ffmpeg.exitStatus() != QProcess::NormalExit || m_ffmpeg.exitCode() != 0) {
+        failAsFfmpegDid();
+    }
+    return true;
+}
+
 bool Movie::finish()
 {
     m_ffmpeg.closeWriteChannel();
-    if (m_ffmpeg.state() == QProcess::Running && !m_ffmpeg.waitForFinished(moment)) {
+    if (!ffmpegHasEnded()) {
         return false;
     }
-    // Some versions report a full disk, and still end with 0.
+    // Some versions report a full disk and still end with 0, and others make harmless remarks. The movie is whole if
+    // all its frames can be read back. Each gives one line, which starts with the stream's number.
+    if (m_remarks.isEmpty()) {
+        m_remarks = m_ffmpeg.readAllStandardError();
+        if (!m_remarks.isEmpty()) {
+            m_ffmpeg.start("ffmpeg", {"-v", "quiet", "-xerror", "-i", "movie", "-an", "-f", "framecrc", "-"});
+            return false;
+        }
+    } else if (std::cmp_less(m_ffmpeg.readAllStandardOutput().count("\n0,"), m_frames)) {
+        failAsFfmpegDid();
+    }
     QFile encoded(m_folder.filePath("movie"));
-    if (m_ffmpeg.exitStatus() != QProcess::NormalExit || m_ffmpeg.exitCode() != 0 || m_ffmpeg.bytesAvailable() > 0
-        || !encoded.open(QIODevice::ReadOnly) || encoded.size() == 0) {
+    if (!encoded.open(QIODevice::ReadOnly) || encoded.size() == 0) {
         failAsFfmpegDid();
     }
     while (!encoded.atEnd() && m_file.write(encoded.read(1 << 20)) > 0) {}

@@ -11,6 +11,9 @@ namespace keyarc {
 /// more than a moment. Every function throws Error, with the path and the cause.
 class Movie {
 public:
+    /// The most frames a second that a file of this kind can play.
+    [[nodiscard]] static double fastestRate(const QString& path);
+
     Movie(const QString& path, QSize size, double fps, std::size_t frames, bool transparent);
     ~Movie();
 
@@ -23,10 +26,14 @@ public:
 private:
     [[noreturn]] void fail(const QString& cause) const;
     [[noreturn]] void failAsFfmpegDid();
+    /// Throws if ffmpeg has ended badly.
+    [[nodiscard]] bool ffmpegHasEnded();
 
     QSaveFile m_file;
     QTemporaryDir m_folder; ///< ffmpeg writes here, since it must seek and the file above has no name yet.
     QProcess m_ffmpeg;
+    std::size_t m_frames;
+    QByteArray m_remarks; ///< What ffmpeg said as it encoded. With any, it runs again to read the movie back.
 };
 
 } // namespace keyarc

@@ -34,7 +34,29 @@ Document seenThrough(Document document, int clip, NodeId camera)
     return document;
 }
 
+/// Keeps every second, third or further frame, so that the motion stays even. Returns the rate, at most `fastest`, at
+/// which they last as long as all of them did.
+double thinFrames(std::vector<double>& frames, double fps, double fastest)
+{
+    const std::size_t all = frames.size();
+    const std::size_t kept = std::max<std::size_t>(all / static_cast<std::size_t>(std::ceil(fps / fastest)), 1);
+    for (std::size_t index = 0; index < kept; ++index) {
+        frames[index] = frames[index * all / kept];
+    }
+    frames.resize(kept);
+    return std::min(fps * double(kept) / double(all), fastest);
+}
+
 } // namespace
+
+FrameRange renderedRange(const Clip& clip, const FrameRange& range)
+{
+    const double span = range.end - range.start;
+    if (span <= 0 || std::abs(span - clip.period()) > frameTolerance) {
+        return range;
+    }
+    return {range.start, range.start + std::max(std::ceil(span - frameTolerance) - 1, 0.0)};
+}
 
 QString RenderSettings::pathOf(double frame) const
 {
@@ -57,7 +79,9 @@ RenderJob::RenderJob(Renderer& renderer, const Document& document, int clip, Ren
     , m_lens(shotLens(*m_plan, m_settings.size))
 {
     if (!m_settings.path.endsWith(".png", Qt::CaseInsensitive)) {
-        m_movie.emplace(m_settings.path, QSize(int(m_settings.size.x()), int(m_settings.size.y())), document.fps,
+        const double fastest = Movie::fastestRate(m_settings.path);
+        const double fps = document.fps > fastest ? thinFrames(m_settings.frames, document.fps, fastest) : document.fps;
+        m_movie.emplace(m_settings.path, QSize(int(m_settings.size.x()), int(m_settings.size.y())), fps,
                         m_settings.frames.size(), m_settings.transparent);
     }
 }

@@ -26,6 +26,10 @@ inline const QStringList renderExtensions{"png", "mp4", "gif"};
 /// Empty if a render can go to this path, or else the reason why not.
 [[nodiscard]] QString faultOfOutput(const QString& path, bool transparent);
 
+/// The frames to render for this range of the clip. A whole cycle ends on its first pose again, so that frame is left
+/// out.
+[[nodiscard]] FrameRange renderedRange(const Clip& clip, const FrameRange& range);
+
 /// Renders frames to files in short steps. If it is dropped or throws Error, no file is left half written.
 class RenderJob {
 public:
@@ -34,6 +38,8 @@ public:
     /// Returns false once all is written.
     bool step();
     [[nodiscard]] double progress() const;
+    /// Fewer than were asked for, if a GIF cannot play them all in time.
+    [[nodiscard]] std::size_t frameCount() const { return m_settings.frames.size(); }
     [[nodiscard]] std::size_t framesDone() const { return m_done; }
     /// The last finished frame; null before the first.
     [[nodiscard]] const QImage& latest() const { return m_latest; }

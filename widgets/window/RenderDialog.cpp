@@ -203,7 +203,9 @@ void RenderDialog::run(bool oneFrame)
     }
     m_output->forgetAgreement(); // The last render may have taken an hour.
     const ViewOptions& options = m_viewports.options();
-    const FrameRange range = oneFrame ? FrameRange{m_editor.frame(), m_editor.frame()} : m_editor.clip().playedRange();
+    const Clip& clip = m_editor.clip();
+    const FrameRange range =
+        oneFrame ? FrameRange{m_editor.frame(), m_editor.frame()} : renderedRange(clip, clip.playedRange());
     m_output->setExtension(oneFrame ? "png" : m_output->field().text().isEmpty() ? "mp4" : m_output->extension());
     offer(m_range, {range.start, range.end}, m_offeredRange);
     offer(m_size, pictureSize(m_editor.pose().scene), m_offeredSize);
@@ -223,7 +225,7 @@ void RenderDialog::run(bool oneFrame)
     m_ghosts->setCurrentIndex(oneFrame && options.ghosts ? static_cast<int>(options.ghostScope) + 1 : 0);
     m_preview->setText("Each frame shows here as it is rendered");
     end(QString(m_blur.method == BlurMethod::Off ? "It will be sharp: for motion blur, choose Exact. " : "")
-        + (m_editor.clip().unkeyed.empty() ? "" : "Changes that are not keyed are left out."));
+        + (clip.unkeyed.empty() ? "" : "Changes that are not keyed are left out."));
     m_start->setFocus();
     exec();
 }
@@ -295,16 +297,21 @@ void RenderDialog::step()
         return;
     }
     const std::size_t before = m_job->framesDone();
-    const std::size_t count = m_running.frames.size();
+    const std::size_t count = m_job->frameCount();
     const double seconds = static_cast<double>(m_clock.elapsed()) / 1000;
     try {
         if (!m_job->step()) {
             const QString first = QFileInfo(m_running.pathOf(m_running.frames.front())).absoluteFilePath();
             const bool several =
                 m_running.pathOf(m_running.frames.front()) != m_running.pathOf(m_running.frames.back());
+            const QString thinned = count == m_running.frames.size()
+                ? QString()
+                : QString(". A GIF plays at most %1 frames a second, so these stand for all %2.")
+                      .arg(Movie::fastestRate(m_running.path))
+                      .arg(m_running.frames.size());
             end(QString("Rendered %1 in %2 s to %3%4")
                     .arg(count == 1 ? "1 frame" : QString("%1 frames").arg(count), formatNumber(seconds, 1), first,
-                         several ? " and on" : ""));
+                         several ? " and on" : thinned));
             m_progress->setValue(m_progress->maximum());
             m_reveal->show();
             return;

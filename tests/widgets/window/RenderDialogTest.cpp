@@ -116,6 +116,26 @@ private slots:
         QCOMPARE(QImage(pathOf("kept.png")), QImage(pathOf("blurred.png")));
     }
 
+    void aCycleIsOfferedWithoutItsLastFrame()
+    {
+        choose("cycle.inPlace");
+        const int period = static_cast<int>(editor().clip().period());
+        VERIFY_CONTAINS(renderTo(pathOf("loop.gif")), "Rendered");
+        QCOMPARE(framesOfVideo(pathOf("loop.gif"), {100, 100}).size(), period);
+
+        // Part of a cycle has no seam.
+        editor().setFrame(2);
+        choose("preview.end");
+        VERIFY_CONTAINS(renderTo(pathOf("part.gif")), "Rendered 3 frames");
+    }
+
+    void aFastGifSaysHowManyFramesItHolds()
+    {
+        editor().edit("Set rate", [](EditorState& state, const EditContext&) { state.document.fps = 120; });
+        VERIFY_CONTAINS(renderTo(pathOf("fast.gif"), {{"Last frame", "11"}}), "Rendered 4 frames");
+        QCOMPARE(framesOfVideo(pathOf("fast.gif"), {100, 100}).size(), 4);
+    }
+
     void aFaultIsNamedAndTheDialogStays()
     {
         VERIFY_CONTAINS(renderTo(pathOf("nowhere/a.gif")), "nowhere/a.gif: cannot be written");
