@@ -1,6 +1,5 @@
 #include "widgets/controls/ToolDialog.h"
 
-#include "core/base/Error.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/render/Picture.h"
@@ -19,6 +18,16 @@
 
 namespace keyarc {
 namespace {
+
+/// Why the editor refused what `action` asked of it, if it did. It checks every result, whatever the tool made of it.
+std::optional<QString> refusalDuring(const Editor& editor, const std::function<void()>& action)
+{
+    std::optional<QString> refusal;
+    const QObject listener;
+    QObject::connect(&editor, &Editor::warned, &listener, [&refusal](const QString& cause) { refusal = cause; });
+    action();
+    return refusal;
+}
 
 class ToolDialog : public QDialog {
 public:
@@ -71,7 +80,9 @@ public:
             m_editor.cancelGesture();
             return {};
         }
-        m_editor.commitGesture(m_tool.title);
+        if (refusalDuring(m_editor, [this] { m_editor.commitGesture(m_tool.title); })) {
+            return {};
+        }
         emit m_editor.announced(m_report->text().replace('\n', ' '));
         if (m_tool.remembers) {
             QSettings().setValue(settingsKey(), QVariantList(m_values.begin(), m_values.end()));
@@ -164,6 +175,11 @@ private:
         collect();
     }
 
+    void preview(const EditorState& shown)
+    {
+        m_editor.preview([&shown](EditorState& state, const EditContext&) { state = shown; });
+    }
+
     void collect()
     {
         if (m_work.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
@@ -176,22 +192,24 @@ private:
             compute();
             return;
         }
-        std::pair result(m_start, QString());
-        bool usable = true;
+        std::pair<EditorState, QString> result;
+        std::optional<QString> refusal;
         try {
             result = m_work.get();
-        } catch (const Error& error) {
-            result.second = error.message();
-            usable = false;
+            refusal = refusalDuring(m_editor, [&] { preview(result.first); });
+        } catch (const std::exception& error) {
+            refusal = QString::fromUtf8(error.what());
         }
-        m_editor.preview([&](EditorState& state, const EditContext&) { state = result.first; });
+        if (refusal) {
+            preview(m_start); // The last preview belongs to other values.
+        }
         if (m_tool.previewed) {
             m_tool.previewed();
         }
-        m_report->setText(result.second);
+        m_report->setText(refusal.value_or(result.second));
         m_report->setMinimumHeight(std::max(m_report->minimumHeight(), m_report->heightForWidth(width() - 40)));
         resize(width(), std::max(height(), heightForWidth(width())));
-        m_buttons->button(QDialogButtonBox::Ok)->setEnabled(usable);
+        m_buttons->button(QDialogButtonBox::Ok)->setEnabled(!refusal);
         if (m_accepting) {
             accept();
         }

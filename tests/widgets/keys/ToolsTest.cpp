@@ -1,7 +1,10 @@
 #include "tests/support/WindowDriver.h"
+#include "widgets/controls/ToolDialog.h"
 #include "widgets/keys/TweenSlider.h"
 #include "widgets/timeline/Scrubber.h"
 
+#include <QDialogButtonBox>
+#include <QPushButton>
 #include <QSettings>
 
 using namespace keyarc;
@@ -30,12 +33,16 @@ private slots:
     {
         useTool("curves.bake");
         QCOMPARE(framesOf(document()).size(), 21);
-        const auto inspect = [this] {
-            QCOMPARE(framesOf(document()).size(), 2);
-            VERIFY_CONTAINS(find<QLabel>("Report").text(), "21 keys become 2");
-            VERIFY_CONTAINS(find<QLabel>("Report").text(), "largest change");
+        std::size_t previewedKeys = 0;
+        QString report;
+        const auto inspect = [&] {
+            previewedKeys = framesOf(document()).size();
+            report = find<QLabel>("Report").text();
         };
         useTool("curves.reduce", {{"Other values within", "0.05"}}, inspect, Qt::Key_Escape);
+        QCOMPARE(previewedKeys, 2);
+        VERIFY_CONTAINS(report, "21 keys become 2");
+        VERIFY_CONTAINS(report, "largest change");
         QCOMPARE(framesOf(document()).size(), 21);
         useTool("curves.reduce", {{"Other values within", "0.05"}});
         COMPARE_NEAR(xAt(document(), 5), 0.625, 0.05);
@@ -44,11 +51,13 @@ private slots:
 
     void aNumberIsPreviewedAsItIsTyped()
     {
-        useTool("time.insert", {}, [this] {
+        bool previewed = false;
+        useTool("time.insert", {}, [&] {
             find<QLineEdit>("Frames").setFocus(Qt::TabFocusReason);
             type("5");
-            QTRY_COMPARE(framesOf(document()).back(), 25.0);
+            previewed = QTest::qWaitFor([this] { return framesOf(document()).back() == 25; });
         });
+        QVERIFY(previewed);
         QCOMPARE(framesOf(document()).back(), 25.0);
     }
 
@@ -57,10 +66,58 @@ private slots:
         const auto screenX = [](const TimeView& ruler) {
             return ruler.mapToGlobal(QPointF(ruler.timeAxis().pixelOf(20), 0)).x();
         };
+        bool inLine = false;
         useTool("time.insert", {{"Frames", "10"}}, [&] {
-            QTRY_COMPARE(editor().clip().end, 30.0);
-            QTRY_VERIFY(std::abs(screenX(curves()) - screenX(find<Scrubber>())) < 2);
+            inLine = QTest::qWaitFor([&] {
+                return editor().clip().end == 30 && std::abs(screenX(curves()) - screenX(find<Scrubber>())) < 2;
+            });
         });
+        QVERIFY(inLine);
+    }
+
+    void aRejectedResultLeavesNothingToCommit_data()
+    {
+        QTest::addColumn<QString>("amount");
+        QTest::addColumn<QString>("cause");
+        QTest::newRow("by the tool") << "2" << "Too much";
+        QTest::newRow("by the editor") << "3" << "cannot depend on itself";
+        QTest::newRow("by a fault in the tool") << "4" << "Out of range";
+    }
+
+    void aRejectedResultLeavesNothingToCommit()
+    {
+        QFETCH(QString, amount);
+        QFETCH(QString, cause);
+        const auto apply = [](EditorState& state, const EditContext&, const ToolValues& values, Progress&) {
+            state.document.editNode(1).name = "changed";
+            if (values[0] == 2) {
+                throw Error("Too much");
+            }
+            if (values[0] == 3) {
+                state.document.editNode(1).values.setNumber(Property::AimTarget, 1);
+            }
+            if (values[0] == 4) {
+                throw std::out_of_range("Out of range");
+            }
+            return QString("Done");
+        };
+        const Document before = document();
+        QString report;
+        bool showsTheStart = false;
+        onDialog([&](QWidget& dialog) {
+            activate(dialog);
+            find<QLineEdit>("Amount").setFocus(Qt::TabFocusReason);
+            type(amount);
+            (void)QTest::qWaitFor([this] { return !find<QLabel>("Report").text().startsWith("Working"); });
+            report = find<QLabel>("Report").text();
+            showsTheStart = document() == before;
+            QTest::mouseClick(dialog.findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Ok), Qt::LeftButton);
+            dialog.close();
+        });
+        const auto accepted = runTool(window(), editor(), {.title = "Try", .fields = {{"Amount", 1}}, .apply = apply});
+        QCOMPARE(undoSteps(), 0);
+        QVERIFY(!accepted && showsTheStart && document() == before);
+        VERIFY_CONTAINS(report, cause);
     }
 
     void aCurveThatGoesOnStraightKeepsMoving()

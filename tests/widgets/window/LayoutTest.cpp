@@ -84,7 +84,9 @@ private slots:
     {
         const QPoint aside = window().mapToGlobal(QPoint(30, 200));
         useTool("curves.noise", {}, [&] { QApplication::activeModalWidget()->move(aside); });
-        useTool("curves.noise", {}, [&] { QCOMPARE(QApplication::activeModalWidget()->pos(), aside); });
+        QPoint opened;
+        useTool("curves.noise", {}, [&] { opened = QApplication::activeModalWidget()->pos(); });
+        QCOMPARE(opened, aside);
     }
 };
 

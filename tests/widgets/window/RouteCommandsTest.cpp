@@ -72,10 +72,14 @@ private slots:
     {
         useTool("key.spin", {{"Degrees a frame", "700"}},
                 [this] { QTest::keyClick(&find<QComboBox>("Axis"), Qt::Key_End); });
-        useTool("key.spin", {}, [this] {
-            QCOMPARE(find<NumberField>("Degrees a frame").value(), 700.0);
-            QCOMPARE(find<QComboBox>("Axis").currentText(), "Z");
+        double speed = 0;
+        QString axis;
+        useTool("key.spin", {}, [&] {
+            speed = find<NumberField>("Degrees a frame").value();
+            axis = find<QComboBox>("Axis").currentText();
         });
+        QCOMPARE(speed, 700.0);
+        QCOMPARE(axis, "Z");
     }
 
     void aSpeedGraphKeepsTheMotion()
