@@ -1,81 +1,58 @@
 #include "widgets/sound/Decoder.h"
 
+#include "core/base/Error.h"
 #include "core/base/Limits.h"
 
-#include <QAudioBuffer>
-#include <QAudioDecoder>
-#include <QBuffer>
-#include <QTimer>
-#include <utility>
+#include <QProcess>
+#include <QScopeGuard>
 
 namespace keyarc {
-namespace {
 
-class Decoding : public QObject {
-public:
-    Decoding(const Sound& sound, QObject* parent, Decoded done)
-        : QObject(parent)
-        , m_done(std::move(done))
-    {
-        m_samples->format.setSampleFormat(QAudioFormat::Int16);
-        m_samples->format.setChannelConfig(QAudioFormat::ChannelConfigStereo);
-        m_samples->format.setSampleRate(48'000);
-        m_source.setData(sound.bytes);
-        m_source.open(QIODevice::ReadOnly);
-        connect(&m_decoder, &QAudioDecoder::bufferReady, this, &Decoding::read);
-        connect(&m_decoder, &QAudioDecoder::finished, this, [this] { end({}); }, Qt::QueuedConnection);
-        connect(
-            &m_decoder, qOverload<QAudioDecoder::Error>(&QAudioDecoder::error), this,
-            [this] { end("it is not a sound that can be read (" + m_decoder.errorString() + ")"); },
-            Qt::QueuedConnection);
-        m_decoder.setAudioFormat(m_samples->format);
-        m_decoder.setSourceDevice(&m_source);
-        m_decoder.start();
-        // Qt 6.4 says nothing at all when FFmpeg cannot open the bytes.
-        QTimer::singleShot(2000, this,
-                           [this] { m_samples->bytes.isEmpty() ? end("it is not a sound that can be read") : void(); });
-    }
-
-private:
-    void read()
-    {
-        const QAudioBuffer buffer = m_decoder.read();
-        if (!m_done) {
-            return;
-        }
-        m_samples->bytes.append(buffer.constData<char>(), buffer.byteCount());
-        if (m_samples->byteAt(limits::soundSeconds) < m_samples->bytes.size()) {
-            end(QString("it is longer than the limit of %1 minutes").arg(limits::soundSeconds / 60));
-        }
-    }
-
-    void end(QString failure)
-    {
-        if (failure.isEmpty() && m_samples->bytes.isEmpty()) {
-            failure = "it holds no sound";
-        }
-        if (const Decoded done = std::exchange(m_done, {})) {
-            m_samples->findPeaks();
-            deleteLater();
-            done(failure.isEmpty() ? m_samples : nullptr, failure);
-        }
-    }
-
-    Decoded m_done;
-    std::shared_ptr<Samples> m_samples = std::make_shared<Samples>();
-    QBuffer m_source;
-    QAudioDecoder m_decoder;
-};
-
-} // namespace
-
-QObject* decodeSound(const Sound& sound, QObject* parent, const Decoded& done)
+std::shared_ptr<const Samples> decodeSound(const Sound& sound, Progress& progress)
 {
-    // Qt's FFmpeg back end comes with the library; its GStreamer one needs a plug-in for each format.
-    if (qEnvironmentVariableIsEmpty("QT_MEDIA_BACKEND")) {
-        qputenv("QT_MEDIA_BACKEND", "ffmpeg");
+    const auto failure = [&sound](const QString& cause) { return Error(sound.name + ": " + cause); };
+    const auto samples = std::make_shared<Samples>();
+    samples->format.setSampleFormat(QAudioFormat::Int16);
+    samples->format.setChannelConfig(QAudioFormat::ChannelConfigStereo);
+    samples->format.setSampleRate(48'000);
+
+    // The cache lets ffmpeg seek in the pipe, which an M4A needs. The whitelist keeps it from the files and addresses
+    // that a playlist names.
+    const QString input = "cache:pipe:0";
+    QProcess ffmpeg;
+    const auto stop = qScopeGuard([&ffmpeg] {
+        ffmpeg.kill();
+        ffmpeg.waitForFinished();
+    });
+    ffmpeg.start("ffmpeg",
+                 {"-v", "error", "-protocol_whitelist", "cache,pipe", "-read_ahead_limit", "-1", "-i", input, "-ac",
+                  QString::number(samples->format.channelCount()), "-ar", QString::number(samples->format.sampleRate()),
+                  "-f", "s16le", "pipe:1"});
+    if (!ffmpeg.waitForStarted()) {
+        throw failure("sound needs the ffmpeg program, which is not installed or cannot be run");
     }
-    return new Decoding(sound, parent, done);
+    ffmpeg.write(sound.bytes);
+    ffmpeg.closeWriteChannel();
+    while (ffmpeg.state() == QProcess::Running) {
+        progress.report(0); // The length is not known beforehand.
+        ffmpeg.waitForFinished(20);
+        samples->bytes += ffmpeg.readAllStandardOutput();
+        if (samples->byteAt(limits::soundSeconds) < samples->bytes.size()) {
+            throw failure(QString("it is longer than the limit of %1 minutes").arg(limits::soundSeconds / 60));
+        }
+    }
+    if (ffmpeg.exitStatus() != QProcess::NormalExit) {
+        throw failure("ffmpeg was killed or crashed while reading it");
+    }
+    if (ffmpeg.exitCode() != 0) {
+        const QString said = QString::fromLocal8Bit(ffmpeg.readAllStandardError()).trimmed().section('\n', -1);
+        throw failure("it is not a sound that ffmpeg can read (" + said.left(200).remove(input + ": ") + ")");
+    }
+    if (samples->bytes.isEmpty()) {
+        throw failure("it holds no sound");
+    }
+    samples->findPeaks();
+    return samples;
 }
 
 } // namespace keyarc

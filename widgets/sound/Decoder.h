@@ -1,17 +1,15 @@
 #pragma once
 
+#include "core/base/Progress.h"
 #include "core/scene/Clip.h"
 #include "widgets/sound/Samples.h"
 
-#include <QObject>
-#include <functional>
+#include <memory>
 
 namespace keyarc {
 
-/// Gets the samples, or else null and the cause.
-using Decoded = std::function<void(const std::shared_ptr<const Samples>&, const QString& failure)>;
-
-/// Decodes in the background and then calls `done`. Deleting the returned object, a child of `parent`, gives up.
-QObject* decodeSound(const Sound& sound, QObject* parent, const Decoded& done);
+/// Decodes a sound file's bytes to 48 kHz stereo with the ffmpeg program, which may read nothing else. It waits for
+/// ffmpeg, so run it as a job. Throws Error with the sound's name and the cause.
+[[nodiscard]] std::shared_ptr<const Samples> decodeSound(const Sound& sound, Progress& progress);
 
 } // namespace keyarc

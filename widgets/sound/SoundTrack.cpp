@@ -3,58 +3,93 @@
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
 #include "core/io/Files.h"
+#include "widgets/controls/Controls.h"
 #include "widgets/sound/Decoder.h"
 #include "widgets/sound/Speaker.h"
 
 #include <QFileInfo>
+#include <QMessageBox>
+#include <QPushButton>
 #include <utility>
 
 namespace keyarc {
+namespace {
+
+bool mayReplaceSound(QWidget& window, const Sound& old, const Sound& sound)
+{
+    QMessageBox box(QMessageBox::Question, "Keyarc",
+                    QString("A clip holds one sound. Replace %1 with %2?").arg(old.name, sound.name),
+                    QMessageBox::Cancel, &window);
+    box.setTextFormat(Qt::PlainText);
+    const QAbstractButton* replace = box.addButton("Replace", QMessageBox::DestructiveRole);
+    box.setDefaultButton(QMessageBox::Cancel);
+    box.exec();
+    return box.clickedButton() == replace;
+}
+
+} // namespace
 
 SoundTrack::SoundTrack(Editor& editor)
     : m_editor(editor)
 {
     connect(&editor, &Editor::documentChanged, this, &SoundTrack::followClip);
-    connect(&editor, &Editor::opened, this, [this] { delete m_adding; });
+    connect(&m_poll, &QTimer::timeout, this, &SoundTrack::collectDecoding);
     connect(&editor, &Editor::frameChanged, this, [this] { followPlayhead(true); });
     connect(&editor, &Editor::modesChanged, this, [this] { followPlayhead(false); });
 }
 
 SoundTrack::~SoundTrack() = default;
 
-void SoundTrack::add(const QString& path)
+void SoundTrack::add(QWidget& window, const QString& path)
 {
-    try {
-        if (QFileInfo(path).size() > limits::soundBytes) {
-            throw Error(path + QString(": it is larger than the limit of %1 MiB").arg(limits::soundBytes >> 20));
+    // The next file of a drop arrives while this one's dialog is open, and waits its turn.
+    m_adding << path;
+    if (m_adding.size() > 1) {
+        return;
+    }
+    for (; !m_adding.isEmpty(); m_adding.removeFirst()) {
+        try {
+            addNow(window, QString(m_adding.front()));
+        } catch (const std::exception& error) {
+            showMessage(&window, "The sound could not be added.", QString::fromUtf8(error.what()));
         }
-        const auto sound = std::make_shared<const Sound>(Sound{QFileInfo(path).fileName(), readBytes(path)});
-        emit m_editor.announced("Reading " + sound->name + "…");
-        delete m_adding;
-        m_adding =
-            decodeSound(*sound, this, [=, this](const std::shared_ptr<const Samples>& samples, const QString& failure) {
-                if (!samples) {
-                    emit refused(path + ": " + failure);
-                    return;
-                }
-                m_editor.cancelGesture();
-                delete m_decoding;
-                m_sound = sound;
-                m_editor.edit("Add sound", [&](EditorState& state, const EditContext&) {
-                    Clip& clip = state.document.clips[state.clip].edit();
-                    clip.sound = sound;
-                    clip.soundStart = clip.start;
-                });
-                adopt(samples);
-                emit m_editor.announced("Added " + sound->name + ". Drag its waveform in the timeline to move it");
-            });
-    } catch (const Error& error) {
-        emit refused(error.message());
+    }
+}
+
+void SoundTrack::addNow(QWidget& window, const QString& path)
+{
+    if (QFileInfo(path).size() > limits::soundBytes) {
+        throw Error(path + QString(": it is larger than the limit of %1 MiB").arg(limits::soundBytes >> 20));
+    }
+    m_editor.cancelGesture();
+    const auto sound = std::make_shared<const Sound>(Sound{QFileInfo(path).fileName(), readBytes(path)});
+    const auto samples = computeInJob(&window, "Reading " + sound->name + "…",
+                                      [sound](Progress& progress) { return decodeSound(*sound, progress); });
+    if (!samples) {
+        return;
+    }
+    // A scene that was dropped with the sound may open while the question is up, and bring a sound of its own.
+    for (std::shared_ptr<const Sound> old; m_editor.clip().sound && m_editor.clip().sound != old;) {
+        old = m_editor.clip().sound;
+        if (!mayReplaceSound(window, *old, *sound)) {
+            return;
+        }
+    }
+    m_editor.edit("Add sound", [&](EditorState& state, const EditContext&) {
+        Clip& clip = state.document.clips[state.clip].edit();
+        clip.sound = sound;
+        clip.soundStart = clip.start;
+    });
+    if (m_sound == sound) {
+        adopt(*samples);
+        emit m_editor.announced("Added " + sound->name + ". Drag its waveform in the timeline to move it");
     }
 }
 
 void SoundTrack::adopt(const std::shared_ptr<const Samples>& samples)
 {
+    m_poll.stop();
+    m_decoding.reset();
     m_samples = samples;
     if (samples && !m_speaker) {
         m_speaker = std::make_unique<Speaker>();
@@ -69,16 +104,25 @@ void SoundTrack::followClip()
         return;
     }
     m_sound = m_editor.clip().sound;
-    delete m_decoding;
     adopt(nullptr);
     if (m_sound) {
-        m_decoding =
-            decodeSound(*m_sound, this, [this](const std::shared_ptr<const Samples>& samples, const QString& failure) {
-                adopt(samples);
-                if (!samples) {
-                    emit m_editor.warned(m_sound->name + " cannot be played: " + failure);
-                }
-            });
+        m_poll.start(20);
+    }
+}
+
+void SoundTrack::collectDecoding()
+{
+    // It starts here and not in followClip(), so that a sound which is being added is not decoded twice.
+    if (!m_decoding) {
+        m_decoding.emplace([sound = m_sound](Progress& progress) { return decodeSound(*sound, progress); });
+    }
+    try {
+        if (const auto samples = m_decoding->take()) {
+            adopt(*samples);
+        }
+    } catch (const std::exception& error) {
+        adopt(nullptr);
+        emit m_editor.warned("The sound cannot be played. " + QString::fromUtf8(error.what()));
     }
 }
 

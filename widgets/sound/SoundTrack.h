@@ -1,9 +1,10 @@
 #pragma once
 
 #include "widgets/editor/Editor.h"
+#include "widgets/editor/Jobs.h"
 
 #include <QElapsedTimer>
-#include <QPointer>
+#include <QTimer>
 
 namespace keyarc {
 
@@ -18,8 +19,9 @@ public:
     explicit SoundTrack(Editor& editor);
     ~SoundTrack() override;
 
-    /// Puts the file in the clip, as one undo step, once it has been decoded. Otherwise refused() says why not.
-    void add(const QString& path);
+    /// Puts the file in the clip, as one undo step. Dialogs over `window` show progress, ask before the clip's sound is
+    /// replaced, and say why a file is refused.
+    void add(QWidget& window, const QString& path);
 
     /// The frames that it covers; empty until it has been decoded.
     [[nodiscard]] std::optional<FrameRange> range() const;
@@ -31,13 +33,15 @@ public:
 
 signals:
     void decoded();
-    void refused(const QString& cause);
     /// It starts to play this stretch of the sound, in seconds.
     void cued(double from, double to);
     void silenced();
 
 private:
+    /// Throws Error.
+    void addNow(QWidget& window, const QString& path);
     void followClip();
+    void collectDecoding();
     void followPlayhead(bool moved);
     void adopt(const std::shared_ptr<const Samples>& samples);
     [[nodiscard]] double secondsAt(double frame) const;
@@ -45,8 +49,9 @@ private:
     Editor& m_editor;
     std::shared_ptr<const Sound> m_sound;
     std::shared_ptr<const Samples> m_samples;
-    QPointer<QObject> m_decoding;
-    QPointer<QObject> m_adding;
+    std::optional<Pending<std::shared_ptr<const Samples>>> m_decoding;
+    QTimer m_poll;
+    QStringList m_adding; ///< The file that is being added, and those that were dropped with it.
     std::unique_ptr<Speaker> m_speaker;
     std::optional<double> m_cue; ///< Where in the sound playback began.
     QElapsedTimer m_sinceCue;

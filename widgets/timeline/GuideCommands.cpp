@@ -1,5 +1,4 @@
 #include "core/edit/Timing.h"
-#include "widgets/controls/Controls.h"
 #include "widgets/timeline/Guides.h"
 #include "widgets/timeline/TimeCommands.h"
 
@@ -80,10 +79,6 @@ void addGuideCommands(Commands& commands, Editor& editor, SoundTrack& sound)
                   .enabled = [&] { return editor.clip().preview.has_value(); }});
 
     const auto hasSound = [&editor] { return editor.clip().sound != nullptr; };
-    QObject::connect(
-        &sound, &SoundTrack::refused, &commands,
-        [&](const QString& cause) { showMessage(&commands.window(), "The sound could not be added.", cause); },
-        Qt::QueuedConnection);
     commands.add({.id = "sound.mute",
                   .label = "Mute Sound",
                   .menu = "Time/Sound",

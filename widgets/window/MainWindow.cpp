@@ -286,7 +286,7 @@ void MainWindow::addWindowCommands()
                         if (const QString path =
                                 m_files.askForFile("Add Sound", "Sounds (*." + soundExtensions.join(" *.") + ")");
                             !path.isEmpty()) {
-                            m_sound.add(path);
+                            m_sound.add(*this, path);
                         }
                     }});
     m_commands.add({.id = "file.recover",
@@ -337,7 +337,7 @@ void MainWindow::openFile(const QString& path)
     if (imageExtensions().contains(QFileInfo(path).suffix(), Qt::CaseInsensitive)) {
         m_nodeCommands.addImage(path);
     } else if (soundExtensions.contains(QFileInfo(path).suffix(), Qt::CaseInsensitive)) {
-        m_sound.add(path);
+        m_sound.add(*this, path);
     } else {
         m_files.open(path);
     }
