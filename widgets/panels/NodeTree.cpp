@@ -164,7 +164,12 @@ void NodeTree::takeSelection()
     }
     const QScopedValueRollback syncing(m_syncing, true);
     std::vector<NodeId> ids;
-    std::ranges::transform(selectedItems(), std::back_inserter(ids), idOf);
+    // selectedItems() leaves out the rows that the filter hides, which are still selected.
+    for (const QModelIndex& index : selectionModel()->selectedIndexes()) {
+        if (index.column() == NameColumn) {
+            ids.push_back(idOf(itemFromIndex(index)));
+        }
+    }
     std::ranges::stable_partition(ids, [&](NodeId id) { return id != idOf(currentItem()); });
     m_editor.select(ids);
 }

@@ -249,6 +249,39 @@ private slots:
         const auto& tree = find<NodeTree>();
         QVERIFY(tree.itemOf(1)->isHidden() && !tree.itemOf(2)->isHidden() && !tree.itemOf(3)->isHidden());
     }
+
+    void theOutlinerHighlightsTheSelectionAfterFiltering_data()
+    {
+        QTest::addColumn<Qt::KeyboardModifier>("modifier");
+        QTest::addColumn<QStringList>("before");
+        QTest::addColumn<QStringList>("after");
+        QTest::newRow("click") << Qt::NoModifier << QStringList{"root"} << QStringList{"hand"};
+        QTest::newRow("add") << Qt::ControlModifier << QStringList{"root"} << QStringList{"hand", "root"};
+        QTest::newRow("remove") << Qt::ControlModifier << QStringList{"root", "hand"} << QStringList{"root"};
+        QTest::newRow("range") << Qt::ShiftModifier << QStringList{"root", "arm"} << QStringList{"arm", "hand"};
+    }
+
+    void theOutlinerHighlightsTheSelectionAfterFiltering()
+    {
+        QFETCH(Qt::KeyboardModifier, modifier);
+        QFETCH(QStringList, before);
+        QFETCH(QStringList, after);
+        openScene(family);
+        select(before);
+        typeInto("Filter nodes", "hand");
+        auto& tree = find<NodeTree>();
+        click(*tree.viewport(), cell(tree, 3), modifier);
+        find<QLineEdit>("Filter nodes").clear();
+        QStringList highlighted;
+        QStringList selected;
+        for (const QString name : {"arm", "hand", "root"}) {
+            const NodeId id = idOf(document(), name);
+            highlighted += tree.itemOf(id)->isSelected() ? QStringList{name} : QStringList();
+            selected += editor().selection().contains(id) ? QStringList{name} : QStringList();
+        }
+        QCOMPARE(highlighted, selected);
+        QCOMPARE(selected, after);
+    }
 };
 
 KEYARC_TEST(PanelsTest)
