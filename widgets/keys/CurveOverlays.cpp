@@ -183,8 +183,9 @@ public:
     void paintLegend() const
     {
         m_painter.setPen(colors::dimText);
-        m_painter.drawText(QRect(QPoint(), m_size).adjusted(0, TimeView::rulerHeight + 1, -56, 0),
-                           Qt::AlignRight | Qt::AlignTop, m_legend.join("     "));
+        const double right = std::min(m_size.width() - 56.0, m_painter.clipBoundingRect().right() - 8);
+        m_painter.drawText(QRectF(0, TimeView::rulerHeight + 1, right, m_size.height()), Qt::AlignRight | Qt::AlignTop,
+                           m_legend.join("     "));
     }
 
 private:

@@ -244,6 +244,7 @@ void paintPlots(QPainter& painter, QSize size, std::span<const Plot> plots, cons
         paintLine(painter, plot, traces[plot.graph.get()], selection.contains(plot.id.channel));
     }
     paintHandles(painter, plots, selection);
+    painter.setClipping(false);
     for (const bool selected : {false, true}) {
         for (const Plot& plot : plots | std::views::filter(isFine)) {
             if (selection.contains(plot.id.channel) == selected) {

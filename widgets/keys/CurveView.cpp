@@ -121,6 +121,11 @@ void CurveView::fitGains()
     m_gains = gainsFor(magnitudes);
 }
 
+Gains CurveView::shownGains() const
+{
+    return options().normalised ? Gains{{Quantity::Plain, 1}} : m_gains;
+}
+
 void CurveView::frameKeys(bool all)
 {
     const KeySelection& selection = editor().selection().keys;
@@ -148,9 +153,14 @@ void CurveView::frameKeys(bool all)
     m_unframed = false;
     m_follows = all;
     fitValues(box);
-    // The margin has room for one column of numbers, and a second would lie under the last keys.
-    const double column = m_gains.size() > 2 && !options().normalised ? 80 : 0;
-    frameTime(box.min().x(), box.max().x() + box.sizes().x() * column / std::max(width(), 1));
+    frameTime(box.min().x(), box.max().x());
+    // The margin has room for a gutter of short numbers. A wider one would hide the end of the curves.
+    const double first = timeAxis().pixelOf(box.min().x());
+    const double last = timeAxis().pixelOf(box.max().x());
+    const double gutter = width() - valueGutterWidth(fontMetrics(), size(), m_value, shownGains());
+    if (const double room = gutter - first - 6; last > gutter && room > 0) {
+        frameTime(box.min().x(), box.min().x() + box.sizes().x() * (last - first) / room);
+    }
 }
 
 void CurveView::frameValues()
@@ -334,16 +344,15 @@ void CurveView::paintKeys(QPainter& painter)
     const bool measured = std::ranges::any_of(all, [this](const Plot& plot) {
         return nameOfValue(editor().document(), infoOf(plot.id.channel.address.property), 0).isEmpty();
     });
-    const Gains gains = options().normalised ? Gains{{Quantity::Plain, 1}} : m_gains;
+    const Gains gains = measured ? shownGains() : Gains();
     if (measured) {
         paintValueLines(painter, size(), m_value);
-        paintValueLabels(painter, size(), m_value, gains, Qt::RightEdge); // Under the last keys, which they may reach.
     }
+    paintValueGutter(painter, size(), m_value, gains);
+    painter.setClipRect(0, 0, width() - valueGutterWidth(painter.fontMetrics(), size(), m_value, gains), height());
     paintOverlays(painter, size(), all, editor(), options());
     paintPlots(painter, size(), all, editor().selection().keys);
-    if (measured) {
-        paintValueLabels(painter, size(), m_value, gains, Qt::LeftEdge);
-    }
+    paintValueLabels(painter, size(), m_value, gains);
 }
 
 } // namespace keyarc

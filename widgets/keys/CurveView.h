@@ -55,6 +55,7 @@ private:
     [[nodiscard]] Box2 onAxis(const Plot& plot, const Box2& box) const;
     void fitValues(const Box2& box);
     void fitGains();
+    [[nodiscard]] Gains shownGains() const;
 
     Channels& m_channels;
     Axis m_value{1, -100};

@@ -19,6 +19,32 @@ std::vector<double> ticksOf(QSize size, const Axis& value)
     return ticks;
 }
 
+struct ValueLabel {
+    double top; ///< Of a row that is `valueLabelHeight` high.
+    QString left;
+    QString right;
+};
+
+constexpr int valueLabelHeight = 16;
+constexpr int valueLabelMargin = 6;
+
+std::vector<ValueLabel> valueLabelsOf(QSize size, const Axis& value, const Gains& gains)
+{
+    static const QStringList units{"", "°", "/s"};
+    std::vector<ValueLabel> labels;
+    for (const double tick : ticksOf(size, value)) {
+        QStringList numbers;
+        for (const auto& [quantity, gain] : gains) {
+            numbers << formatNumber(tick * gain, 9) + units[static_cast<int>(quantity)];
+        }
+        const double top = std::floor(value.pixelOf(tick)) - valueLabelHeight / 2.0;
+        if (top > TimeView::rulerHeight && top + valueLabelHeight < size.height() && !numbers.isEmpty()) {
+            labels.push_back({top, numbers.front(), numbers.mid(1).join("   ")});
+        }
+    }
+    return labels;
+}
+
 } // namespace
 
 Quantity quantityOf(const LineId& id)
@@ -53,24 +79,39 @@ void paintValueLines(QPainter& painter, QSize size, const Axis& value)
     }
 }
 
-void paintValueLabels(QPainter& painter, QSize size, const Axis& value, const Gains& gains, Qt::Edge edge)
+void paintValueLabels(QPainter& painter, QSize size, const Axis& value, const Gains& gains)
 {
-    static const QStringList units{"", "°", "/s"};
     painter.setPen(colors::dimText);
-    for (const double tick : ticksOf(size, value)) {
-        const double y = std::floor(value.pixelOf(tick));
-        if (y <= TimeView::rulerHeight + 8 || y >= size.height() - 8) {
-            continue;
-        }
-        QStringList numbers;
-        for (const auto& [quantity, gain] : gains) {
-            numbers << formatNumber(tick * gain, 9) + units[static_cast<int>(quantity)];
-        }
-        const QString text = (edge == Qt::LeftEdge ? numbers.mid(0, 1) : numbers.mid(1)).join("   ");
-        const int wide = text.isEmpty() ? 0 : painter.fontMetrics().horizontalAdvance(text) + 12;
-        const QRectF box(edge == Qt::LeftEdge ? 0 : size.width() - wide, y - 8, wide, 16);
+    for (const ValueLabel& label : valueLabelsOf(size, value, gains)) {
+        const QRectF box(0, label.top, painter.fontMetrics().horizontalAdvance(label.left) + 2 * valueLabelMargin,
+                         valueLabelHeight);
         painter.fillRect(box, colors::well.darker(125));
-        painter.drawText(box, Qt::AlignCenter, text);
+        painter.drawText(box, Qt::AlignCenter, label.left);
+    }
+}
+
+int valueGutterWidth(const QFontMetrics& metrics, QSize size, const Axis& value, const Gains& gains)
+{
+    int widest = 0;
+    for (const ValueLabel& label : valueLabelsOf(size, value, gains)) {
+        widest = std::max(widest, metrics.horizontalAdvance(label.right));
+    }
+    return widest == 0 ? 0 : widest + 2 * valueLabelMargin;
+}
+
+void paintValueGutter(QPainter& painter, QSize size, const Axis& value, const Gains& gains)
+{
+    const int wide = valueGutterWidth(painter.fontMetrics(), size, value, gains);
+    if (wide == 0) {
+        return;
+    }
+    const int left = size.width() - wide;
+    painter.fillRect(left, 0, wide, size.height(), colors::window);
+    painter.fillRect(left, 0, 1, size.height(), colors::line);
+    painter.setPen(colors::dimText);
+    for (const ValueLabel& label : valueLabelsOf(size, value, gains)) {
+        painter.drawText(QRectF(left, label.top, wide - 4, valueLabelHeight), Qt::AlignRight | Qt::AlignVCenter,
+                         label.right);
     }
 }
 

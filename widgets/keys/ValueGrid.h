@@ -18,7 +18,12 @@ using Gains = std::map<Quantity, double>;
 [[nodiscard]] Gains gainsFor(const std::map<Quantity, double>& magnitudes);
 
 void paintValueLines(QPainter& painter, QSize size, const Axis& value);
-/// On the left edge those of the first quantity, and on the right those of the others.
-void paintValueLabels(QPainter& painter, QSize size, const Axis& value, const Gains& gains, Qt::Edge edge);
+/// Those of the first quantity, on the left edge.
+void paintValueLabels(QPainter& painter, QSize size, const Axis& value, const Gains& gains);
+
+/// The other quantities are labelled in a gutter on the right edge. Lines must stop at it, since one that ran up to a
+/// number would read as its minus sign. The width is in pixels, and 0 with only one quantity.
+[[nodiscard]] int valueGutterWidth(const QFontMetrics& metrics, QSize size, const Axis& value, const Gains& gains);
+void paintValueGutter(QPainter& painter, QSize size, const Axis& value, const Gains& gains);
 
 } // namespace keyarc
