@@ -2,6 +2,7 @@
 
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
+#include "core/curve/EulerArcs.h"
 #include "core/io/Imported.h"
 #include "core/scene/FrameRate.h"
 
@@ -114,6 +115,7 @@ private:
 struct Column {
     Address address;
     std::vector<double> values;
+    KeyList::Times times; ///< Empty for one on each row.
 };
 
 class Reader {
@@ -227,29 +229,42 @@ private:
         return static_cast<int>(rows);
     }
 
-    /// Capture wraps its angles. Each row keeps its pose, in the angles nearest the last, so nothing spins between
-    /// rows.
+    /// Capture wraps its angles, and near gimbal lock they leap. Each row keeps its pose, and the joint takes the short
+    /// way from each to the next.
     void unwrap(const Node& joint, int rows)
     {
-        std::array<std::vector<double>*, 3> angles{};
+        std::vector<Column*> angles;
         for (int axis = 0; axis < 3; ++axis) {
-            const auto column = m_columnOf.find({joint.id, Property::Rotation, axis});
-            angles[axis] = column == m_columnOf.end() ? nullptr : &m_columns[column->second].values;
+            if (const auto column = m_columnOf.find({joint.id, Property::Rotation, axis}); column != m_columnOf.end()) {
+                angles.push_back(&m_columns[column->second]);
+            }
         }
-        const auto at = [&](int row) { return Vec3((*angles[0])[row], (*angles[1])[row], (*angles[2])[row]); };
-        const EulerOrder order = joint.values.angleOrder();
-        for (int row = 1; row < rows; ++row) {
-            for (std::vector<double>* values : angles) {
-                if (values) {
-                    (*values)[row] += 360 * std::round(((*values)[row - 1] - (*values)[row]) / 360);
+        if (angles.size() < 3) {
+            for (Column* column : angles) {
+                for (int row = 1; row < rows; ++row) {
+                    column->values[row] += 360 * std::round((column->values[row - 1] - column->values[row]) / 360);
                 }
             }
-            if (angles[0] && angles[1] && angles[2] && (at(row) - at(row - 1)).norm() > 120) {
-                const Vec3 nearest = toEuler(fromEuler(at(row), order), order, at(row - 1));
-                for (int axis = 0; axis < 3; ++axis) {
-                    (*angles[axis])[row] = nearest[axis];
-                }
-            }
+            return;
+        }
+        std::vector<EulerKey> keys(rows);
+        for (int row = 0; row < rows; ++row) {
+            keys[row] = {double(row), {angles[0]->values[row], angles[1]->values[row], angles[2]->values[row]}};
+        }
+        keys = alongShortestArcs(keys, joint.values.angleOrder());
+        if (std::ssize(keys) > limits::keysPerChannel) {
+            throw Error(QString("\"%1\" would take more than the limit of %2 keys")
+                            .arg(joint.name)
+                            .arg(limits::keysPerChannel));
+        }
+        std::vector<double> frames(keys.size());
+        std::ranges::transform(keys, frames.begin(), &EulerKey::frame);
+        const KeyList::Times times = std::ssize(keys) > rows ? KeyList::shareTimes(frames) : KeyList::Times();
+        for (int axis = 0; axis < 3; ++axis) {
+            angles[axis]->times = times;
+            angles[axis]->values.resize(keys.size());
+            std::ranges::transform(keys, angles[axis]->values.begin(),
+                                   [&](const EulerKey& key) { return key.degrees[axis]; });
         }
     }
 
@@ -273,7 +288,8 @@ private:
                 const double offset = m_document.node(column.address.owner).values.rest()(column.address.index, 3);
                 std::ranges::for_each(column.values, [&](double& value) { value -= offset; });
             }
-            clip.channels[{column.address}] = {{KeyList(CurveKind::Scalar, times, column.values, {&linear, 1})}};
+            clip.channels[{column.address}] = {
+                {KeyList(CurveKind::Scalar, column.times.empty() ? times : column.times, column.values, {&linear, 1})}};
         }
     }
 

@@ -1,3 +1,4 @@
+#include "core/geometry/Rotation.h"
 #include "core/io/Bvh.h"
 #include "core/io/Gltf.h"
 #include "core/view/Camera.h"
@@ -53,6 +54,35 @@ private slots:
     {
         COMPARE_NEAR(worldOf(readBvh(bvh("0 170 0 0\n0 -170 0 0")), "Left Hip end", 0.5).translation(), Vec3(0, 5, 7),
                      1e-12);
+    }
+
+    void bvhTurnsTheShortWayNearGimbalLock_data()
+    {
+        QTest::addColumn<Vec3>("from"); // About Z, X and Y, as the file lists them.
+        QTest::addColumn<Vec3>("to");
+        QTest::newRow("near the lock") << Vec3(-130, -80, -140) << Vec3(-10, -60, -30);
+        QTest::newRow("past the lock") << Vec3(10, 87, 0) << Vec3(100, 87, 85);
+        QTest::newRow("through the lock") << Vec3(0, 80, 0) << Vec3(180, 80, 180);
+        QTest::newRow("out of the lock") << Vec3(70, 90, -70) << Vec3(0, 70, 0);
+    }
+
+    void bvhTurnsTheShortWayNearGimbalLock()
+    {
+        QFETCH(Vec3, from);
+        QFETCH(Vec3, to);
+        const auto rowOf = [](const Vec3& angles) {
+            return QString("0 %1 %2 %3\n").arg(angles[0]).arg(angles[1]).arg(angles[2]).toLatin1();
+        };
+        const auto turnOf = [](const Vec3& angles) {
+            return turnAbout(Vec3::UnitZ(), angles[0]) * turnAbout(Vec3::UnitX(), angles[1])
+                * turnAbout(Vec3::UnitY(), angles[2]);
+        };
+        const Document scene = readBvh(bvh(rowOf(from) + rowOf(to)));
+        for (int step = 0; step <= 20; ++step) {
+            const Quat played(worldOf(scene, "Left Hip", step / 20.0).linear());
+            COMPARE_NEAR(degreesBetween(played, turnOf(from).slerp(step / 20.0, turnOf(to))), 0,
+                         step % 20 == 0 ? 1e-6 : 0.3);
+        }
     }
 
     void bvhSpellingsReadAlike()
