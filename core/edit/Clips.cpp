@@ -2,6 +2,7 @@
 
 #include "core/base/Limits.h"
 #include "core/base/Names.h"
+#include "core/edit/Seams.h"
 
 #include <QSet>
 
@@ -70,18 +71,20 @@ void removeClip(Document& document, int clip)
 
 void setClipStart(Document& document, int clip, double frame)
 {
-    Clip& edited = document.clips[clip].edit();
-    edited.start = std::clamp(frame, -limits::frame, limits::frame);
-    edited.end = std::max(edited.end, edited.start);
+    withSeamRespread(document, clip, [&](Clip& edited) {
+        edited.start = std::clamp(frame, -limits::frame, limits::frame);
+        edited.end = std::max(edited.end, edited.start);
+    });
 }
 
 void setClipEnd(Document& document, int clip, double frame)
 {
-    Clip& edited = document.clips[clip].edit();
-    const double period = edited.period();
-    edited.end = std::clamp(frame, -limits::frame, limits::frame);
-    edited.start = std::min(edited.start, edited.end);
-    moveSeam(edited, period);
+    withSeamRespread(document, clip, [&](Clip& edited) {
+        const double period = edited.period();
+        edited.end = std::clamp(frame, -limits::frame, limits::frame);
+        edited.start = std::min(edited.start, edited.end);
+        moveSeam(edited, period);
+    });
 }
 
 } // namespace keyarc

@@ -1,9 +1,11 @@
 #include "core/base/Limits.h"
+#include "core/base/Names.h"
 #include "core/base/Numbers.h"
 #include "core/edit/Character.h"
 #include "core/edit/Clips.h"
 #include "core/edit/Pairs.h"
 #include "core/edit/RestPose.h"
+#include "core/edit/Seams.h"
 #include "core/edit/Settling.h"
 #include "core/edit/Timing.h"
 #include "core/motion/Links.h"
@@ -84,11 +86,20 @@ Vec3 likelyStride(const Clip& clip, NodeId root)
     return (stride.array().abs() < 0.05 * stride.norm()).select(0.0, stride);
 }
 
+/// Returns what to tell the user, if anything.
+QString spreadAndDescribeSeam(EditorState& state)
+{
+    const int channels = spreadSeam(state.document, state.clip);
+    return channels == 0 ? QString() : "Spread the mismatch at the seam over " + counted(channels, "channel");
+}
+
 /// A skeleton that walks away would otherwise be snatched back at the seam.
 void cycleInPlace(Editor& editor)
 {
     const NodeId root = likelyRoot(editor);
     editor.edit("Set cycle", [&](EditorState& state, const EditContext&) {
+        QStringList said;
+        restoreSeam(state.document, state.clip);
         setCycle(state.document, state.clip, Cycle());
         if (root != noNode && state.document.node(root).type == NodeType::Joint) {
             if (const Vec3 stride = likelyStride(editor.clip(), root); stride.norm() > 1e-4) {
@@ -100,9 +111,14 @@ void cycleInPlace(Editor& editor)
                                  measuredStride(editor.clip(), follower).isZero() ? Vec3::Zero() : travel);
                 }
                 removeTravel(state.document, state.clip, root, stride);
-                emit editor.announced(QString("Took %1 units of travel out of “%2”. Cycle and Travel would keep it")
-                                          .arg(formatNumber(stride.norm()), state.document.node(root).name));
+                said << QString("Took %1 units of travel out of “%2”. Cycle and Travel would keep it")
+                            .arg(formatNumber(stride.norm()), state.document.node(root).name);
             }
+        }
+        said << spreadAndDescribeSeam(state);
+        said.removeAll(QString());
+        if (!said.isEmpty()) {
+            emit editor.announced(said.join(". "));
         }
     });
 }
@@ -154,29 +170,26 @@ LiveTool travelTool(const Editor& editor)
                 const Vec3 inside = space.inverse() * given;
                 const std::optional<Cycle> old = state.document.clips[state.clip]->cycle;
                 const Cycle made{root, (inside.array().abs() < 1e-6 * inside.norm()).select(0.0, inside)};
+                restoreSeam(state.document, state.clip);
                 setCycle(state.document, state.clip, made);
+                settleRoutes(state.document, Document(state.document)); // Finds the targets that travel too.
                 if (old && old->root == noNode) {
                     // What was keyed on the spot gains its share of the stride.
-                    settleRoutes(state.document, Document(state.document));
                     std::map travellers = state.document.clips[state.clip]->cycle.value_or(made).followers;
                     travellers[root] = made.stride;
                     for (const auto& [node, travel] : travellers) {
                         removeTravel(state.document, state.clip, node, -travel);
                     }
                 }
+                const QString seam = spreadAndDescribeSeam(state);
                 return QString("It travels %1 units in %2 frames")
                            .arg(formatNumber(given.norm()), formatNumber(state.document.clips[state.clip]->period()))
-                    + ". A stride is two steps";
+                    + ". A stride is two steps" + (seam.isEmpty() ? seam : ". " + seam);
             }};
 }
 
 void addCycleCommands(Commands& commands, Editor& editor)
 {
-    const auto setting = [&editor](const std::optional<Cycle>& cycle) {
-        return editor.editing("Set cycle", [cycle](EditorState& state, const EditContext&) {
-            setCycle(state.document, state.clip, cycle);
-        });
-    };
     const auto travels = [&editor] {
         const auto& cycle = editor.clip().cycle;
         return cycle && cycle->root != noNode;
@@ -185,7 +198,11 @@ void addCycleCommands(Commands& commands, Editor& editor)
                   .label = "Not Cyclic",
                   .menu = "Time/Clip",
                   .group = 4,
-                  .run = setting({}),
+                  .run = editor.editing("Set cycle",
+                                        [](EditorState& state, const EditContext&) {
+                                            restoreSeam(state.document, state.clip);
+                                            setCycle(state.document, state.clip, {});
+                                        }),
                   .checked = [&editor] { return !editor.clip().cycle; }});
     commands.add({.id = "cycle.inPlace",
                   .label = "Cycle in Place",
