@@ -1,7 +1,6 @@
 #include "app/CommandLine.h"
 
 #include "core/base/Limits.h"
-#include "core/io/Files.h"
 
 #include <iostream>
 
@@ -62,13 +61,18 @@ std::vector<double> parseTimes(const QString& option, const QString& list)
     return times;
 }
 
-Document loadDocument(const QString& path)
+Loaded loadAndWarn(const QString& path)
 {
     Loaded loaded = loadFile(path);
     for (const QString& warning : std::as_const(loaded.warnings)) {
         std::cerr << "keyarc: warning: " << path.toStdString() << ": " << warning.toStdString() << '\n';
     }
-    return std::move(loaded.document);
+    return loaded;
+}
+
+Document loadDocument(const QString& path)
+{
+    return loadAndWarn(path).document;
 }
 
 void addClipOption(QCommandLineParser& parser)

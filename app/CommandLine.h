@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/Error.h"
-#include "core/scene/Document.h"
+#include "core/io/Files.h"
 
 #include <QCommandLineParser>
 
@@ -25,6 +25,7 @@ QStringList parseArguments(QCommandLineParser& parser, const Arguments& argument
 [[nodiscard]] std::vector<double> parseTimes(const QString& option, const QString& list);
 
 /// Loads a file and prints its warnings.
+[[nodiscard]] Loaded loadAndWarn(const QString& path);
 [[nodiscard]] Document loadDocument(const QString& path);
 
 void addClipOption(QCommandLineParser& parser);

@@ -2,8 +2,10 @@
 #include "core/base/Limits.h"
 #include "core/io/Export.h"
 #include "core/io/Files.h"
+#include "core/io/SideFiles.h"
 #include "widgets/render/Images.h"
 
+#include <QFileInfo>
 #include <QGuiApplication>
 #include <iostream>
 
@@ -21,6 +23,35 @@ double numberOf(const QCommandLineParser& parser, const QString& option, double 
     return number;
 }
 
+/// The input, and the files beside it that it needs.
+QStringList inputsOf(const QString& path, const Document& document)
+{
+    QStringList files = QStringList{path} + sideFilesOf(path);
+    for (const Shared<Node>& node : document.nodes) {
+        for (const MeshPart& part : node->mesh ? std::span(node->mesh->parts) : std::span<const MeshPart>()) {
+            if (part.texture && !isNativePath(path)) {
+                files << QFileInfo(path).dir().filePath(part.texture->name);
+            }
+        }
+    }
+    files.removeDuplicates();
+    return files;
+}
+
+/// Only a scene that was read whole is sure to hold as much when it is written again.
+void requireNoLoss(const QStringList& inputs, const QString& output, const Loaded& loaded)
+{
+    const auto input = std::ranges::find_if(inputs, [&](const QString& file) { return isSameFile(file, output); });
+    const bool resaved = input == inputs.begin() && isNativePath(*input) && isNativePath(output);
+    if (input == inputs.end() || (resaved && loaded.warnings.isEmpty())) {
+        return;
+    }
+    const QString cause = input != inputs.begin() ? QString("it is %1, which the input needs").arg(*input)
+        : resaved                                 ? "it is the input, and would lose what Keyarc could not read in it"
+                  : "it is the input, and could lose what the conversion does not carry";
+    throw Error(output + ": not written, since " + cause + ". Choose another name");
+}
+
 } // namespace
 
 int runConvert(const Arguments& arguments)
@@ -30,26 +61,33 @@ int runConvert(const Arguments& arguments)
     parser.addOptions({{"clip", "A clip to export, counted from 0. May be repeated; without it, all are.", "INDEX"},
                        {"frame", "The frame that an OBJ holds; without it, the clip's first.", "FRAME"},
                        {"in-place", "Takes the travel out of cycles."},
+                       {"splines", "Writes cubic keys to a glTF: fewer, but some readers ignore their tangents."},
                        {"tolerance", "How far a joint or a vertex may stray.", "UNITS", "0.001"},
                        {"angle-tolerance", "How far a joint may turn.", "DEGREES", "0.1"}});
     const QStringList paths = parseArguments(parser, arguments, {"IN", "OUT"});
     if (!isNativePath(paths[1]) && !exportFormatOf(paths[1])) {
         throw UsageError(paths[1] + ": the output must end in one of .keyarc, " + exportExtensions());
     }
-    if (isNativePath(paths[1])) {
-        if (!parser.optionNames().isEmpty()) {
-            throw UsageError(QString("--%1 is for exports; a scene is saved whole").arg(parser.optionNames().front()));
-        }
-        saveFile(loadDocument(paths[0]), paths[1]);
-        return 0;
+    if (isNativePath(paths[1]) && !parser.optionNames().isEmpty()) {
+        throw UsageError(QString("--%1 is for exports; a scene is saved whole").arg(parser.optionNames().front()));
     }
     ExportOptions options{
         .inPlace = parser.isSet("in-place"),
-        .tolerance = {numberOf(parser, "tolerance", 1e-6, 1000), numberOf(parser, "angle-tolerance", 1e-3, 45)}};
+        .tolerance = {numberOf(parser, "tolerance", 1e-6, 1000), numberOf(parser, "angle-tolerance", 1e-3, 45)},
+        .splines = parser.isSet("splines")};
     if (parser.isSet("frame")) {
         options.frame = numberOf(parser, "frame", -limits::frame, limits::frame);
     }
-    const Document document = loadDocument(paths[0]);
+    const Loaded loaded = loadAndWarn(paths[0]);
+    const Document& document = loaded.document;
+    if (QFileInfo::exists(paths[1])) {
+        options.inputs = inputsOf(paths[0], document);
+        requireNoLoss(options.inputs, paths[1], loaded);
+    }
+    if (isNativePath(paths[1])) {
+        saveFile(document, paths[1]);
+        return 0;
+    }
     for (const QString& index : parser.values("clip")) {
         if (const int clip = clipNumbered(index, document, paths[0]); std::ranges::count(options.clips, clip) == 0) {
             options.clips.push_back(clip);
@@ -65,7 +103,12 @@ int runConvert(const Arguments& arguments)
         return encodePng(decodeImage(image));
     };
     Progress unwatched;
-    std::cout << exportFile(document, paths[1], options, unwatched).text().toStdString();
+    const ExportReport report = exportFile(document, paths[1], options, unwatched);
+    std::cout << report.text().toStdString() << std::flush;
+    if (report.strays) {
+        std::cerr << "keyarc: " << paths[1].toStdString() << ": written, but it misses its tolerance\n";
+        return 3;
+    }
     return 0;
 }
 

@@ -75,7 +75,7 @@ if(NOT KEYARC_CORE_ONLY)
     list(FILTER window_tests EXCLUDE REGEX MonkeyTest)
     add_test_program(window-tests window_test_support ${on_display} FILES ${window_tests})
     add_dependencies(window-tests keyarc)
-    set_tests_properties(CommandLineTest SafetyTest PROPERTIES ENVIRONMENT KEYARC=$<TARGET_FILE:keyarc>)
+    set_tests_properties(CommandLineTest ConvertTest SafetyTest PROPERTIES ENVIRONMENT KEYARC=$<TARGET_FILE:keyarc>)
 
     # Apart, since it is the one test of the window that is also built with the sanitizers.
     add_test_program(monkey window_test_support ${on_display} FILES jobs/MonkeyTest.cpp)

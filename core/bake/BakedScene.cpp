@@ -48,10 +48,11 @@ Mesh transformed(Mesh mesh, const Affine& transform)
 
 class Baker {
 public:
-    Baker(std::span<const Take> takes, Progress& progress)
+    Baker(std::span<const Take> takes, bool splines, Progress& progress)
         : m_takes(takes)
         , m_source(takes.front().document())
         , m_rest(withoutClips(m_source), 0, false)
+        , m_splines(splines)
         , m_progress(progress)
         , m_linkages(m_source.nodes.size())
         , m_hides(m_source.nodes.size())
@@ -130,6 +131,9 @@ private:
             checkpoint();
             return at(frame);
         };
+        signal.splines = m_splines;
+        signal.asImported = signal.timing.keyed && m_takes[take].isAsImported(node, property);
+        signal.fps = m_source.fps;
         Sampler sampler = fitSampler(signal);
         const auto own = m_baked.still.node(node).values.numbers(property);
         const Numbers value = Eigen::Map<const Numbers>(own.data(), std::ssize(own));
@@ -312,6 +316,7 @@ private:
     std::span<const Take> m_takes;
     const Document& m_source;
     Take m_rest;
+    bool m_splines;
     Progress& m_progress;
     double m_fraction = 0;
     BakedScene m_baked;
@@ -324,9 +329,9 @@ private:
 
 } // namespace
 
-BakedScene bakeScene(std::span<const Take> takes, const Tolerance& tolerance, Progress& progress)
+BakedScene bakeScene(std::span<const Take> takes, const Tolerance& tolerance, bool splines, Progress& progress)
 {
-    return Baker(takes, progress).bake(tolerance);
+    return Baker(takes, splines, progress).bake(tolerance);
 }
 
 void dropControls(BakedScene& baked, const Document& source)

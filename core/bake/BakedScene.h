@@ -24,8 +24,10 @@ struct BakedScene {
     QStringList lost; ///< What it could not carry, by name.
 };
 
-/// All the takes are of one document. Throws Error, naming the node, if one cannot be fitted.
-[[nodiscard]] BakedScene bakeScene(std::span<const Take> takes, const Tolerance& tolerance, Progress& progress);
+/// All the takes are of one document. Throws Error, naming the node, if one cannot be fitted. Without `splines`,
+/// the only cubic keys are those that are still as they came from a glTF.
+[[nodiscard]] BakedScene bakeScene(std::span<const Take> takes, const Tolerance& tolerance, bool splines,
+                                   Progress& progress);
 
 /// Removes the empties that only served as IK targets or poles, now that the joints have keys of their own.
 void dropControls(BakedScene& baked, const Document& source);

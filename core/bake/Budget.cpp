@@ -11,6 +11,7 @@ namespace {
 // Shapes get more, since tightness costs them morph targets, and joints only a few keys.
 constexpr double jointShare = 0.35;
 constexpr double shapeShare = 0.6;
+constexpr double jointShareAlone = 0.8; // Where no mesh changes shape.
 constexpr double tiny = 1e-12;
 
 /// The greatest, over a take.
@@ -90,6 +91,13 @@ std::vector<Extent> extentsOf(const Take& take, std::span<const int> order, doub
     return extents;
 }
 
+bool changesShape(const Take& take, const Node& node)
+{
+    return node.geometry()
+        && (!node.lattices.empty() || isSpline(node.type) || take.changes(node.id, Property::Size)
+            || take.changes(node.id, Property::Pivot) || !node.geometry()->morphs.empty());
+}
+
 } // namespace
 
 std::vector<Budget> budgetsOf(const Take& take, std::span<const int> moving, const Tolerance& tolerance)
@@ -110,11 +118,13 @@ std::vector<Budget> budgetsOf(const Take& take, std::span<const int> moving, con
     const std::vector<Extent> extents = extentsOf(take, order, sceneSize);
     // A scene that is smaller than a unit is held to the same share of its size.
     const double distance = tolerance.distance * std::clamp(sceneSize, 1e-3, 1.0);
+    const bool shaped =
+        std::ranges::any_of(take.document().nodes, [&](const Shared<Node>& node) { return changesShape(take, *node); });
     std::vector<Budget> budgets;
     budgets.reserve(order.size());
     for (std::size_t index = 0; index < order.size(); ++index) {
         const Extent& most = extents[index];
-        const double share = jointShare / std::max(above[index] + below[index], 1);
+        const double share = (shaped ? jointShare : jointShareAlone) / std::max(above[index] + below[index], 1);
         const double radians = share * std::min(toRadians(tolerance.degrees), distance / most.reach);
         budgets.push_back({{share * distance / most.parentGrowth, radians, radians * most.scale},
                            (shapeShare + (above[index] == 0 && !nodes[index].node->skin ? jointShare : 0)) * distance

@@ -1,5 +1,6 @@
 #include "core/bake/Fidelity.h"
 
+#include "core/bake/Probes.h"
 #include "core/geometry/Rotation.h"
 #include "core/motion/FootRoll.h"
 #include "core/motion/Surface.h"
@@ -10,6 +11,7 @@ namespace {
 // About a second's work each.
 constexpr double mostNodes = 1e6;
 constexpr double mostCorners = 5e7;
+constexpr double jumpMargin = 0.01; // Frames.
 
 /// The most that an axis differs in direction. One that is scaled to almost nothing has none.
 double degreesApart(const Mat3& a, const Mat3& b, double size)
@@ -23,28 +25,70 @@ double degreesApart(const Mat3& a, const Mat3& b, double size)
     return toDegrees(most);
 }
 
+/// An error of one node, or of one vertex of its mesh.
+struct Stray {
+    double amount = -1;
+    int node = 0;
+    Eigen::Index vertex = -1;
+
+    void keepLarger(const Stray& other)
+    {
+        if (!(other.amount <= amount)) {
+            *this = {std::isnan(other.amount) ? HUGE_VAL : other.amount, other.node, other.vertex};
+        }
+    }
+};
+
+/// Whether the columns leap by at least `size` near the frame, in no time at all. It closes in on the quarter of an
+/// interval whose change is least like the others', which is where a leap is.
+bool leapsNear(double frame, double size, const std::function<Eigen::Matrix3Xd(double)>& at)
+{
+    double from = frame - jumpMargin;
+    double to = frame + jumpMargin;
+    double leap = size;
+    for (int level = 0; level < 17 && leap >= size && to - from > 1e-13 * std::abs(frame); ++level) {
+        std::array<double, 5> times{};
+        std::array<Eigen::Matrix3Xd, 5> values;
+        for (int index = 0; index < 5; ++index) {
+            values[index] = at(times[index] = std::lerp(from, to, index / 4.0));
+        }
+        const auto oddness = [&](int index) {
+            return (values[index + 1] - values[index] - (values[4] - values[0]) / 4).norm();
+        };
+        const int odd = std::ranges::max(std::array{0, 1, 2, 3}, {}, oddness);
+        leap = (values[odd + 1] - values[odd]).norm();
+        from = times[odd];
+        to = times[odd + 1];
+    }
+    return leap >= size;
+}
+
 /// Triangle by triangle, since a format may number the vertices anew, or wind them the other way.
-double farthestCorner(const Surface& source, const Vec3& shift, const Surface& copy)
+Stray farthestCorner(const Surface& source, const Vec3& shift, const Surface& copy)
 {
     const Eigen::Matrix3Xd from = source.worldPositions().colwise() + shift;
     const Eigen::Matrix3Xd to = copy.worldPositions();
     const std::vector<std::uint32_t> none;
     const std::vector<std::uint32_t>& copied = copy.mesh ? copy.mesh->indices : none;
-    double most = 0;
+    Stray most{0};
     std::size_t next = 0;
     for (const MeshPart& part : source.mesh->parts) {
         for (int first = part.firstIndex; first < part.firstIndex + part.indexCount; first += 3, next += 3) {
             if (next + 3 > copied.size()) {
-                return HUGE_VAL;
+                return {HUGE_VAL};
             }
             const auto gap = [&](int corner, int other) {
                 return (from.col(source.mesh->indices[first + corner]) - to.col(copied[next + other])).squaredNorm();
             };
-            most =
-                std::max({most, gap(0, 0), std::min(std::max(gap(1, 1), gap(2, 2)), std::max(gap(1, 2), gap(2, 1)))});
+            const bool rewound = std::max(gap(1, 2), gap(2, 1)) < std::max(gap(1, 1), gap(2, 2));
+            for (int corner = 0; corner < 3; ++corner) {
+                most.keepLarger(
+                    {gap(corner, rewound ? (3 - corner) % 3 : corner), 0, source.mesh->indices[first + corner]});
+            }
         }
     }
-    return std::sqrt(most);
+    most.amount = std::sqrt(most.amount);
+    return most;
 }
 
 class Comparison {
@@ -76,28 +120,31 @@ public:
         const std::vector<double> frames = framesIn(m_scrutiny.range, mostNodes / (m_nodes.size() + 1.0));
         // Odd, so that it falls on and between frames alike.
         const auto meshStride = static_cast<std::size_t>(frames.size() / std::max(mostCorners / corners, 8.0)) | 1U;
-        for (std::size_t look = 0; look < frames.size(); ++look) {
-            checkpoint(double(look) / double(frames.size()));
-            const double frame = frames[look];
-            const Pose source = m_take.plan().evaluate(frame);
-            const Pose copy = copyAt(frame);
-            for (int index = 0; index < std::ssize(m_nodes); ++index) {
-                const NodePose& node = source.nodes[index];
-                if (m_nodes[index] >= 0) {
-                    const Affine& copied = copy.nodes[m_nodes[index]].world;
-                    m_sizes[index] = std::max(m_sizes[index], node.world.linear().norm());
-                    note(m_fidelity.joint, (node.origin() + m_take.shiftOf(index, frame) - copied.translation()).norm(),
-                         index, frame);
-                    note(m_fidelity.turn, degreesApart(node.world.linear(), copied.linear(), m_sizes[index]), index,
-                         frame);
-                }
-                if (m_meshes[index] >= 0 && node.visible && look % meshStride == 0) {
-                    note(m_fidelity.vertex,
-                         farthestCorner(surfaceOf(source, node), m_take.shiftOf(carrierOf(index), frame),
-                                        surfaceOf(copy, copy.nodes[m_meshes[index]])),
-                         index, frame);
+        std::vector<Probe> looks;
+        looks.reserve(frames.size());
+        for (const double frame : frames) {
+            looks.push_back({frame, HUGE_VAL, looks.size() % meshStride == 0});
+        }
+        if (m_scrutiny.betweenFrames) {
+            std::set<NodeId> holders;
+            for (const int mesh : m_meshes) {
+                holders.insert(mesh < 0 ? noNode : m_copy.document().nodes[mesh]->id);
+            }
+            std::vector<Probe> probes = probesOf(m_take, m_copy, holders, [&] { checkpoint(0); });
+            for (const Probe& probe : probes) {
+                if (probe.gap <= jumpMargin) {
+                    m_brief.push_back(probe.frame);
                 }
             }
+            for (const Probe& probe : steepestOf(probes, std::max(mostNodes / 2 / (m_nodes.size() + 1.0), 16.0))) {
+                looks.push_back({probe.frame, probe.gap, false});
+            }
+            std::erase_if(probes, [](const Probe& probe) { return !probe.mesh; });
+            std::ranges::copy(steepestOf(probes, std::max(mostCorners / corners, 8.0)), std::back_inserter(looks));
+        }
+        for (std::size_t look = 0; look < looks.size(); ++look) {
+            checkpoint(double(look) / double(looks.size()));
+            compareAt(looks[look].frame, looks[look].mesh);
         }
     }
 
@@ -140,13 +187,124 @@ public:
             if (const int mesh = m_meshes[index]; mesh >= 0 && opening.nodes[mesh].node->geometry()) {
                 note(m_fidelity.seam,
                      farthestCorner(surfaceOf(opening, opening.nodes[mesh]), travelOf(carrierOf(index)),
-                                    surfaceOf(closing, closing.nodes[mesh])),
+                                    surfaceOf(closing, closing.nodes[mesh]))
+                         .amount,
                      index, end);
             }
         }
     }
 
+    /// Finds how each node's velocity changes across the seam, and on the other frames for comparison.
+    void compareSeamVelocity()
+    {
+        const FrameRange& range = m_scrutiny.range;
+        const double step = std::min(1.0, (range.end - range.start) / 4);
+        const auto kinksAt = [&](double arriving, double leaving) -> Eigen::Array2Xd {
+            const Velocities change = (velocitiesOver(leaving, step) - velocitiesOver(arriving - step, step));
+            Eigen::Array2Xd kinks(2, change.cols());
+            kinks << change.topRows<3>().colwise().norm(), change.bottomRows<3>().colwise().norm();
+            return kinks;
+        };
+        const Eigen::Array2Xd seam = kinksAt(range.end, range.start);
+        const Eigen::Array2Xd before = kinksAt(range.end - step, range.end - step);
+        Eigen::Array2Xd elsewhere = Eigen::Array2Xd::Zero(2, seam.cols());
+        const auto inner = std::llround(std::floor((range.end - range.start) / step)) - 2;
+        const auto stride = 1 + std::llround(std::floor(double(inner) * (m_nodes.size() + 1.0) / (mostNodes / 20)));
+        for (long long index = 1; index <= inner; index += stride) {
+            elsewhere = elsewhere.max(kinksAt(range.start + index * step, range.start + index * step));
+        }
+        for (const int row : {0, 1}) {
+            SeamKink& kept = row == 0 ? m_fidelity.seamVelocity : m_fidelity.seamTurnRate;
+            const double least = 10 * (row == 0 ? m_scrutiny.tolerance.distance : m_scrutiny.tolerance.degrees);
+            for (int index = 0; index < seam.cols(); ++index) {
+                // A leap changes the velocity on two frames running, and a bounce only on one.
+                const bool jumps = std::min(seam(row, index), before(row, index)) > 2 * elsewhere(row, index) + least;
+                if (m_nodes[index] >= 0
+                    && std::pair(jumps, seam(row, index)) > std::pair(kept.jumps, kept.worst.amount)) {
+                    kept = {worstOf(seam(row, index), index, range.end), elsewhere(row, index), jumps};
+                }
+            }
+        }
+    }
+
 private:
+    /// A column for each of the source's nodes: units a frame, and then degrees a frame about the world's axes.
+    using Velocities = Eigen::Matrix<double, 6, Eigen::Dynamic>;
+
+    [[nodiscard]] Velocities velocitiesOver(double frame, double step) const
+    {
+        const Pose first = copyAt(frame);
+        const Pose last = copyAt(frame + step);
+        Velocities velocities = Velocities::Zero(6, std::ssize(m_nodes));
+        for (int index = 0; index < std::ssize(m_nodes); ++index) {
+            if (const int copied = m_nodes[index]; copied >= 0) {
+                const Quat turn = last.worldTurn(last.nodes[copied]) * first.worldTurn(first.nodes[copied]).conjugate();
+                velocities.col(index) << last.nodes[copied].origin() - first.nodes[copied].origin(),
+                    toRotationVector(alignedWith(turn, Quat::Identity()));
+            }
+        }
+        return velocities / step;
+    }
+
+    void compareAt(double frame, bool withMeshes)
+    {
+        const Pose source = m_take.plan().evaluate(frame);
+        const Pose copy = copyAt(frame);
+        Stray joint;
+        Stray turn;
+        Stray vertex;
+        for (int index = 0; index < std::ssize(m_nodes); ++index) {
+            const NodePose& node = source.nodes[index];
+            if (m_nodes[index] >= 0) {
+                const Affine& copied = copy.nodes[m_nodes[index]].world;
+                m_sizes[index] = std::max(m_sizes[index], node.world.linear().norm());
+                joint.keepLarger({(node.origin() + m_take.shiftOf(index, frame) - copied.translation()).norm(), index});
+                turn.keepLarger({degreesApart(node.world.linear(), copied.linear(), m_sizes[index]), index});
+            }
+            if (m_meshes[index] >= 0 && node.visible && withMeshes) {
+                const Stray corner = farthestCorner(surfaceOf(source, node), m_take.shiftOf(carrierOf(index), frame),
+                                                    surfaceOf(copy, copy.nodes[m_meshes[index]]));
+                vertex.keepLarger({corner.amount, index, corner.vertex});
+            }
+        }
+        const double distance = m_scrutiny.tolerance.distance;
+        noteUnlessJumping(m_fidelity.joint, joint, frame, distance, 1);
+        noteUnlessJumping(m_fidelity.turn, turn, frame, m_scrutiny.tolerance.degrees, toRadians(1));
+        noteUnlessJumping(m_fidelity.vertex, vertex, frame, distance, 1);
+    }
+
+    /// A jump among other motion is written as a very short ramp. On it, any node may be off, even one that stays put
+    /// while the joints above it leap. `unit` turns the error into a change of a world matrix.
+    void noteUnlessJumping(Worst& worst, const Stray& stray, double frame, double tolerance, double unit) const
+    {
+        const auto at = [&](double time) {
+            const Pose pose = m_take.plan().evaluate(time);
+            Eigen::Matrix3Xd all = Eigen::Matrix3Xd::Zero(3, 4 * std::ssize(pose.nodes) + 1);
+            for (int index = 0; index < std::ssize(pose.nodes); ++index) {
+                all.middleCols<4>(Eigen::Index{4} * index) = pose.nodes[index].world.affine();
+            }
+            if (const NodePose& node = pose.nodes[stray.node]; stray.vertex >= 0) {
+                const Eigen::Matrix3Xd places = surfaceOf(pose, node).worldPositions();
+                // Vanishing counts as a leap.
+                all.rightCols<1>() =
+                    node.visible && stray.vertex < places.cols() ? Vec3(places.col(stray.vertex)) : Vec3::Constant(1e9);
+            }
+            return all;
+        };
+        const auto brief = std::ranges::lower_bound(m_brief, frame - jumpMargin);
+        if (stray.amount > worst.amount
+            && (stray.amount <= tolerance / 2 || brief == m_brief.end() || *brief > frame + jumpMargin
+                || !leapsNear(frame, unit * std::max(tolerance / 2, stray.amount / 20), at))) {
+            worst = worstOf(stray.amount, stray.node, frame);
+        }
+    }
+
+    [[nodiscard]] Worst worstOf(double amount, int index, double frame) const
+    {
+        return {std::isnan(amount) ? HUGE_VAL : amount, m_take.document().nodes[index]->name, m_take.clip().name,
+                frame};
+    }
+
     /// The node with which this one's mesh travels. A skin's first joint is often a root that stays behind.
     [[nodiscard]] int carrierOf(int index) const
     {
@@ -183,8 +341,7 @@ private:
     void note(Worst& worst, double amount, int index, double frame) const
     {
         if (!(amount <= worst.amount)) {
-            worst = {std::isnan(amount) ? HUGE_VAL : amount, m_take.document().nodes[index]->name, m_take.clip().name,
-                     frame};
+            worst = worstOf(amount, index, frame);
         }
     }
 
@@ -195,6 +352,7 @@ private:
     std::vector<int> m_nodes; ///< By the source's index, the copy's; -1 for none.
     std::vector<int> m_meshes;
     std::vector<double> m_sizes; ///< The largest that each world matrix has been.
+    std::vector<double> m_brief; ///< Ascending: the middles of the segments that are short enough to be jumps.
 };
 
 } // namespace
@@ -206,7 +364,10 @@ void compare(const Take& take, const Plan& copy, const Counterparts& names, cons
     comparison.followMotion(checkpoint);
     if (scrutiny.range.end > scrutiny.range.start) {
         std::ranges::for_each(take.clip().plants, [&](const Plant& plant) { comparison.followPlant(plant); });
-        take.clip().period() > 0 ? comparison.closeSeam() : void();
+        if (take.clip().period() > 0) {
+            comparison.closeSeam();
+            comparison.compareSeamVelocity();
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/bake/Take.h"
+#include "core/bake/Budget.h"
 
 #include <QHash>
 
@@ -14,6 +14,13 @@ struct Worst {
     double frame = 0;
 };
 
+/// How much a velocity, taken over one frame, changes across a cycle's seam.
+struct SeamKink {
+    Worst worst;
+    double elsewhere = 0; ///< The most that the same node's changes on any other frame.
+    bool jumps = false;   ///< The node leaps in the last frame, as it does nowhere else.
+};
+
 /// How an export, read back, differs from its source. Distances are in world space.
 struct Fidelity {
     Worst joint;
@@ -22,6 +29,8 @@ struct Fidelity {
     Worst slide; ///< Of a planted node, from where its plant began.
     Worst seam;  ///< Between the ends of a cycle, its travel aside.
     Worst seamTurn;
+    SeamKink seamVelocity; ///< Units a frame.
+    SeamKink seamTurnRate; ///< Degrees a frame.
 };
 
 /// The names that an export gives to the source's nodes, and to those that hold their meshes.
@@ -34,9 +43,11 @@ struct Counterparts {
 struct Scrutiny {
     FrameRange range;
     bool betweenFrames = true;
+    Tolerance tolerance; ///< A larger error is excused only within 0.01 frame of a jump.
 };
 
-/// Adds how `copy`, which starts at its frame 0, plays the take. A long or heavy take is sampled more thinly.
+/// Adds how `copy`, which starts at its frame 0, plays the take: four times a frame, between the keys that were
+/// written, and on the take's own. A long or heavy take is sampled more thinly, but still where it is steepest.
 void compare(const Take& take, const Plan& copy, const Counterparts& names, const Scrutiny& scrutiny,
              Fidelity& fidelity, const std::function<void(double fraction)>& checkpoint);
 

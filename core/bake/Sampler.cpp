@@ -5,6 +5,7 @@
 #include "core/geometry/Rotation.h"
 
 #include <ranges>
+#include <utility>
 
 namespace keyarc {
 namespace {
@@ -12,7 +13,12 @@ namespace {
 constexpr double floatGrain = 2.4e-7; // Twice the relative spacing of floats.
 // In frames.
 constexpr double jumpLength = 1.0 / 512;
-constexpr double shortestPiece = 1.0 / 4096; // Readers take keys that are much closer for a jump.
+
+/// In frames, so long after the first. A limb that straightens needs this little, since its speed has no bound there.
+double shortestPieceAt(double frames)
+{
+    return std::max(1.0 / 65536, 2 * floatGrain * frames);
+}
 
 struct Sample {
     double frame = 0;
@@ -102,7 +108,101 @@ public:
         return linear.frames.size() <= 2 * cubic.frames.size() ? linear : cubic;
     }
 
+    /// Lines that stay within `tolerance` of the curve, with keys on all of its own. Unless those are the signal's,
+    /// they move to where a float can say their time.
+    [[nodiscard]] Sampler flattened(const Sampler& curve, double tolerance, bool ownKeys) const
+    {
+        std::vector<Sample> knots{{curve.frames.front(), curve.values.col(0)}};
+        normalise(knots);
+        for (Eigen::Index key = 0; key + 1 < curve.values.cols(); ++key) {
+            const std::vector<double>& frames = curve.frames;
+            const bool moves = !ownKeys && key + 2 < curve.values.cols()
+                && std::min(frames[key + 1] - frames[key], frames[key + 2] - frames[key + 1]) > 2 * jumpLength;
+            addChords(knots, curve, key, moves ? writable(frames[key + 1]) : frames[key + 1], tolerance);
+        }
+        return samplerOf(Interpolation::Linear, knots, {});
+    }
+
 private:
+    /// The frame itself if it is whole, or else the last one before it whose time a float holds exactly. Late in a fast
+    /// clip, rounding a key's time would otherwise cost more than the tolerance.
+    [[nodiscard]] double writable(double frame) const
+    {
+        const double start = m_signal.timing.marks.front();
+        if (const double whole = start + std::round(frame - start); std::abs(frame - whole) < frameTolerance) {
+            return whole;
+        }
+        const double seconds = (frame - start) / m_signal.fps;
+        const auto nearest = static_cast<float>(seconds);
+        return start + (nearest > seconds ? std::nextafter(nearest, 0.0F) : nearest) * m_signal.fps;
+    }
+
+    /// On the segment that leaves `key`.
+    [[nodiscard]] Numbers valueOn(const Sampler& curve, Eigen::Index key, double frame) const
+    {
+        const double length = curve.frames[key + 1] - curve.frames[key];
+        const double t = (frame - curve.frames[key]) / length;
+        const auto from = curve.values.col(key);
+        const auto to = curve.values.col(key + 1);
+        Numbers value = to;
+        if (t < 1 && curve.interpolation == Interpolation::Hermite) {
+            const Vec3 basis = hermiteBasis(t);
+            value = from + basis[0] * (to - from)
+                + length * (basis[1] * curve.out.col(key) + basis[2] * curve.in.col(key + 1));
+        } else if (t < 1 && m_signal.rotation) {
+            value = slerp(toQuat(from), alignedWith(toQuat(to), toQuat(from)), t).coeffs();
+        } else if (t < 1) {
+            value = from + t * (to - from);
+        }
+        if (m_signal.rotation) {
+            value.normalize();
+        }
+        return value;
+    }
+
+    /// Adds knots from the last one up to `frame`, which lies on the segment that leaves `key`.
+    void addChords(std::vector<Sample>& knots, const Sampler& curve, Eigen::Index key, double frame,
+                   double tolerance) const
+    {
+        const double start = curve.frames.front();
+        const double from = knots.back().frame;
+        const Numbers& first = knots.back().value;
+        Numbers last = valueOn(curve, key, frame);
+        if (m_signal.rotation && last.dot(first) < 0) {
+            last = -last;
+        }
+        double error = 0;
+        // A cubic is farthest from its chord in the middle or, if it crosses it there, at the other two.
+        for (const double t : {0.21, 0.5, 0.79}) {
+            const Numbers wanted = valueOn(curve, key, std::lerp(from, frame, t));
+            error = std::max(error, gap(first + t * (last - first), wanted));
+            if (m_signal.rotation && t != 0.5) {
+                error = std::max(error, gap(slerp(toQuat(first), toQuat(last), t).coeffs(), wanted));
+            }
+        }
+        const double slack = std::max(tolerance, floatGrain * std::max(sizeOf(first), sizeOf(last)));
+        const double room = std::floor((frame - from) / shortestPieceAt(frame - start));
+        if (!(error > slack) || room < 2) {
+            requireRoomForKey(knots.size());
+            knots.push_back({frame, std::move(last)});
+            return;
+        }
+        // The error falls with the square of a chord's length. A long stretch is halved, since its bend varies.
+        const double wanted = std::ceil(1.1 * std::sqrt(error / slack));
+        const int count = wanted > 8 ? 2 : static_cast<int>(std::min(wanted, room));
+        for (int chord = 1; chord < count; ++chord) {
+            addChords(knots, curve, key, writable(std::lerp(from, frame, double(chord) / count)), tolerance);
+        }
+        addChords(knots, curve, key, frame, tolerance);
+    }
+
+    static void requireRoomForKey(std::size_t keys)
+    {
+        if (std::cmp_greater_equal(keys, limits::keysPerChannel)) {
+            throw Error(QString("it would take more than %1 keys in one channel").arg(limits::keysPerChannel));
+        }
+    }
+
     /// They are unevenly spaced, so that no steady spin looks still.
     [[nodiscard]] std::vector<Sample> samplesTo(const Sample& first, double last, int steps) const
     {
@@ -180,13 +280,18 @@ private:
                });
     }
 
-    /// Whether most of the change falls between two neighbours, as at a step, or in noise.
-    [[nodiscard]] bool jumps(Samples samples) const
+    /// Whether most of the change falls between two neighbours, and stays as sudden on a closer look: a step, or noise.
+    [[nodiscard]] bool jumps(std::vector<Sample> samples) const
     {
         const double whole = gap(samples.front().value, samples.back().value);
-        return std::ranges::adjacent_find(
-                   samples, [&](const Sample& a, const Sample& b) { return gap(a.value, b.value) > 0.7 * whole; })
-            != samples.end();
+        for (int zoom = 0;; ++zoom) {
+            const auto step = std::ranges::adjacent_find(
+                samples, [&](const Sample& a, const Sample& b) { return gap(a.value, b.value) > 0.7 * whole; });
+            if (step == samples.end() || zoom == 2) {
+                return step != samples.end();
+            }
+            samples = samplesTo(*step, std::next(step)->frame, 8);
+        }
     }
 
     /// Adds pieces up to this frame, each so short that its samples tell all that happens in it.
@@ -195,7 +300,7 @@ private:
         const double from = m_samples.back().frame;
         std::vector<Sample> piece = samplesTo(m_samples.back(), frame, 8);
         normalise(piece);
-        if (frame - from <= std::max(shortestPiece, 4 * floatGrain * (from - m_samples.front().frame))
+        if (frame - from <= shortestPieceAt(from - m_samples.front().frame)
             || (frame - from <= jumpLength && jumps(piece))) {
             piece.erase(piece.begin() + 1, piece.end() - 1);
         } else if (turnsTooFar(piece) || !fits(piece, Interpolation::Hermite, m_signal.tolerance / 3)) {
@@ -203,9 +308,7 @@ private:
             resolveTo(frame);
             return;
         }
-        if (std::ssize(m_borders) == limits::keysPerChannel) {
-            throw Error(QString("it would take more than %1 keys in one channel").arg(limits::keysPerChannel));
-        }
+        requireRoomForKey(m_borders.size());
         m_straight = m_straight && fits(piece, Interpolation::Linear, m_signal.tolerance / 3);
         std::move(piece.begin() + 1, piece.end(), std::back_inserter(m_samples));
         m_borders.push_back(m_samples.size() - 1);
@@ -269,7 +372,19 @@ Sampler fitSampler(const Signal& signal)
 {
     Fitter fitter(signal);
     std::optional<Sampler> exact = fitter.onOwnKeys();
-    return exact ? *std::move(exact) : fitter.fitted();
+    if (exact && (signal.splines || signal.asImported || exact->interpolation == Interpolation::Step)) {
+        return *std::move(exact);
+    }
+    if (exact) {
+        return fitter.flattened(*exact, 0.85 * signal.tolerance, true);
+    }
+    if (signal.splines) {
+        return fitter.fitted();
+    }
+    // Lines are fitted to a close spline, which is much quicker to evaluate than a rig or a mesh.
+    Signal close = signal;
+    close.tolerance *= 0.3;
+    return fitter.flattened(Fitter(close).fitted(), 0.6 * signal.tolerance, false);
 }
 
 std::vector<double> filledIn(const std::vector<double>& marks, double spacing)

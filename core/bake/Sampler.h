@@ -36,10 +36,14 @@ struct Signal {
     bool rotation = false; ///< The numbers are a quaternion.
     /// The distance that a unit of each number makes. With it errors add up; without, they are square to each other.
     Numbers leverage;
+    bool splines = false;    ///< The keys may be cubic.
+    bool asImported = false; ///< Its own keys came from a glTF, and go back as they are.
+    double fps = 24;         ///< Keys that are added fall on times that a float holds exactly, in seconds.
 };
 
 /// The signal's own keys if they can give it exactly, or else few keys that stay within its tolerance at all times. A
-/// jump among other motion takes at most 1/512 frame.
+/// jump among other motion takes at most 1/512 frame. Without `splines`, the keys are steps or lines that also hold in
+/// a player that blends quaternions component by component, as Blender does.
 [[nodiscard]] Sampler fitSampler(const Signal& signal);
 
 /// The marks, and frames between them that are at most `spacing` apart.

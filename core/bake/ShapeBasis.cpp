@@ -1,5 +1,6 @@
 #include "core/bake/ShapeBasis.h"
 
+#include "core/bake/LatticePasses.h"
 #include "core/base/Limits.h"
 #include "core/geometry/Rotation.h"
 #include "core/geometry/Solvers.h"
@@ -36,10 +37,24 @@ public:
 
     void apply(Vertices& vertices, Eigen::Index vertex) const
     {
-        vertices.positions.col(vertex) = (m_places * vertices.positions.col(vertex).cast<double>()).cast<float>();
+        vertices.positions.col(vertex) =
+            (m_places.linear() * vertices.positions.col(vertex).cast<double>() + m_places.translation()).cast<float>();
         if (vertices.normals.size() > 0) {
             vertices.normals.col(vertex) =
                 (m_normals * vertices.normals.col(vertex).cast<double>()).normalized().cast<float>();
+        }
+    }
+
+    void applyToAll(Vertices& vertices) const
+    {
+        vertices.positions =
+            (m_places.linear().lazyProduct(vertices.positions.cast<double>()).colwise() + m_places.translation())
+                .cast<float>()
+                .eval();
+        if (vertices.normals.size() > 0) {
+            vertices.normals =
+                (m_normals / std::max(m_normals.norm(), 1e-300)).cast<float>().lazyProduct(vertices.normals).eval();
+            vertices.normals.array().rowwise() /= vertices.normals.colwise().norm().array().max(1e-20F).eval();
         }
     }
 
@@ -77,28 +92,22 @@ ShapeBasis::ShapeBasis(std::span<const Take> takes, NodeId node, double toleranc
     , m_opening(takes.front().opening().of(node))
     , m_source(shapeOf(m_opening).mesh)
 {
-    std::vector<NodeId> needed = m_opening.node->lattices;
-    needed.push_back(node);
-    if (const auto& skin = m_opening.node->skin) {
-        needed.insert(needed.end(), skin->joints.begin(), skin->joints.end());
-    }
     for (const Take& take : takes) {
-        m_marks.push_back(take.marksOf(*m_plans.emplace_back(take.planOf(needed))));
+        const Plan& plan = *m_plans.emplace_back(take.planOf(shapersOf(*m_opening.node)));
+        const std::vector<double> marks = take.marksOf(plan);
+        std::ranges::merge(marks, latticePasses(plan, node, marks, checkpoint),
+                           std::back_inserter(m_marks.emplace_back()));
     }
     m_base = shapeAt(0, m_marks.front().front());
     // Vertices are floats, and below their rounding there is only noise to fit.
     m_tolerance = std::max(m_tolerance, 4e-6 * longest(m_base.positions.reshaped()));
-    std::optional<Span> span = spanWithin(spanShare * m_tolerance, checkpoint);
-    while (!span) {
-        m_coarse = true;
-        m_tolerance *= 3;
-        span = spanWithin(spanShare * m_tolerance, checkpoint);
-    }
+    m_mostTargets =
+        std::clamp<Eigen::Index>(limits::unpackedNumbers / 32 / (m_base.positions.size() + 1), 1, limits::bakedMorphs);
     Mesh mesh = *m_source;
     mesh.positions = m_base.positions;
     mesh.normals = m_base.normals;
     mesh.morphs.clear();
-    keepPrincipal(*span, droppedShare * m_tolerance, mesh);
+    makeTargets(spanOfTakes(checkpoint), mesh);
     m_mesh = std::make_shared<Mesh>(std::move(mesh));
 }
 
@@ -117,10 +126,7 @@ Vertices ShapeBasis::shapeAt(std::size_t take, double frame) const
         return beforeSkin(pose, *node.node->skin, surface);
     }
     Vertices vertices{surface.positions(), surface.normals()};
-    const Undoing undoing(node.world, surface);
-    for (Eigen::Index vertex = 0; vertex < vertices.positions.cols(); ++vertex) {
-        undoing.apply(vertices, vertex);
-    }
+    Undoing(node.world, surface).applyToAll(vertices);
     return vertices;
 }
 
@@ -141,15 +147,16 @@ bool ShapeBasis::extend(Span& span, const Vertices& shape, double tolerance) con
     }
     const Eigen::VectorXf turned = (shape.normals - m_base.normals).reshaped();
     span.normals.noalias() += turned * amounts.transpose();
-    span.amounts.push_back(std::move(amounts));
+    if (missed || span.samples == span.amounts.cols()) {
+        span.amounts.conservativeResizeLike(Eigen::MatrixXf::Zero(amounts.size(), span.samples + 64));
+    }
+    span.amounts.col(span.samples++) = amounts;
     return missed;
 }
 
-std::optional<ShapeBasis::Span> ShapeBasis::spanWithin(double tolerance, const std::function<void()>& checkpoint) const
+ShapeBasis::Span ShapeBasis::spanOfTakes(const std::function<void()>& checkpoint)
 {
-    const Eigen::Index size = m_base.positions.size();
-    const auto most = std::clamp<Eigen::Index>(limits::unpackedNumbers / 16 / (size + 1), 1, limits::bakedMorphs);
-    Span span{Eigen::MatrixXf(size, 0), Eigen::MatrixXf(m_base.normals.size(), 0)};
+    Span span{Eigen::MatrixXf(m_base.positions.size(), 0), Eigen::MatrixXf(m_base.normals.size(), 0)};
     for (std::size_t take = 0; take < m_plans.size(); ++take) {
         const std::vector<double>& marks = m_marks[take];
         const bool still = m_plans[take]->clip().channels.empty() && m_plans[take]->clip().plants.empty()
@@ -166,56 +173,78 @@ std::optional<ShapeBasis::Span> ShapeBasis::spanWithin(double tolerance, const s
             checkpoint();
             const auto [frame, gap] = looks.front();
             // A shape that its neighbours did not foretell may have more like it close by.
-            if (extend(span, shapeAt(take, frame), tolerance) && gap > 0.005) {
+            const double tolerance = std::max(spanShare * m_tolerance, m_loss / 4);
+            if (extend(span, shapeAt(take, frame), tolerance) && gap > (isCoarse() ? 0.06 : 0.005)) {
                 looks.insert(looks.end(), {{frame - gap / 2, gap / 2}, {frame + gap / 2, gap / 2}});
             }
-            if (span.directions.cols() > most) {
-                return {};
+            if (span.directions.cols() > 2 * m_mostTargets) {
+                makePrincipal(span);
+                drop(span, span.directions.cols() - m_mostTargets - m_mostTargets / 4);
             }
         }
     }
     return span;
 }
 
-void ShapeBasis::keepPrincipal(const Span& span, double tolerance, Mesh& mesh)
+void ShapeBasis::makePrincipal(Span& span)
 {
-    const Eigen::Index count = span.directions.cols();
-    m_toWeights.resize(span.directions.rows(), 0);
-    if (count == 0) {
-        return;
+    const Eigen::MatrixXd amounts = span.amounts.cast<double>();
+    const Eigen::MatrixXf axes = eigenvectorsOf(amounts * amounts.transpose()).cast<float>();
+    span.directions *= axes;
+    span.normals *= axes;
+    span.amounts = axes.transpose() * span.amounts;
+}
+
+double ShapeBasis::lossWithout(const Span& span, Eigen::Index least)
+{
+    float loss = 0;
+    for (Eigen::Index sample = 0; sample < span.samples && least > 0; ++sample) {
+        // The directions are orthonormal, so no vertex is off by more than the length of what is dropped.
+        if (const auto lost = span.amounts.col(sample).head(least); lost.norm() > loss) {
+            loss = std::max(loss, longest(span.directions.leftCols(least) * lost));
+        }
     }
-    Eigen::MatrixXd amounts = Eigen::MatrixXd::Zero(count, std::ssize(span.amounts));
-    for (Eigen::Index sample = 0; sample < amounts.cols(); ++sample) {
-        amounts.col(sample).head(span.amounts[sample].size()) = span.amounts[sample].cast<double>();
+    return loss;
+}
+
+void ShapeBasis::drop(Span& span, Eigen::Index least)
+{
+    m_loss = std::max(m_loss, lossWithout(span, least));
+    const Eigen::Index kept = span.directions.cols() - least;
+    span.directions = span.directions.rightCols(kept).eval();
+    span.normals = span.normals.rightCols(kept).eval();
+    span.amounts = span.amounts.bottomRows(kept).eval();
+}
+
+void ShapeBasis::makeTargets(Span span, Mesh& mesh)
+{
+    if (const auto count = static_cast<int>(span.directions.cols()); count > 0) {
+        makePrincipal(span);
+        const double spare = droppedShare * m_tolerance - m_loss;
+        const auto counts = std::views::iota(1, count + 1);
+        const auto canDrop = [&](int least) { return spare > 0 && lossWithout(span, least) <= spare; };
+        drop(span,
+             std::max<Eigen::Index>(std::ranges::partition_point(counts, canDrop) - counts.begin(),
+                                    count - m_mostTargets));
     }
-    // Ascending, so the least come first.
-    const Eigen::MatrixXd axes = eigenvectorsOf(amounts * amounts.transpose());
-    amounts = axes.transpose() * amounts;
-    const Eigen::MatrixXf directions = span.directions * axes.cast<float>();
-    const auto canDrop = [&](Eigen::Index least) {
-        const Eigen::MatrixXf lost = amounts.topRows(least).cast<float>();
-        return std::ranges::all_of(lost.colwise(), [&](const auto& sample) {
-            return longest(directions.leftCols(least) * sample) <= tolerance;
-        });
-    };
-    const auto counts = std::views::iota(1, static_cast<int>(count) + 1);
-    const Eigen::Index dropped = std::ranges::partition_point(counts, canDrop) - counts.begin();
-    m_toWeights.resize(Eigen::NoChange, count - dropped);
-    for (Eigen::Index axis = count - 1; axis >= dropped; --axis) {
+    m_toWeights.resize(span.directions.rows(), span.directions.cols());
+    for (Eigen::Index axis = span.directions.cols() - 1; axis >= 0; --axis) {
         // Each weight peaks at 1.
-        const double peak = std::ranges::max(amounts.row(axis), {}, [](double amount) { return std::abs(amount); });
-        const Eigen::VectorXf normals =
-            span.normals * (axes.col(axis) * peak / amounts.row(axis).squaredNorm()).cast<float>();
-        m_toWeights.col(std::ssize(mesh.morphs)) = directions.col(axis) / static_cast<float>(peak);
+        const auto amounts = span.amounts.row(axis);
+        const float peak = std::ranges::max(amounts, {}, [](float amount) { return std::abs(amount); });
+        const Eigen::VectorXf normals = span.normals.col(axis) * (peak / amounts.squaredNorm());
+        m_toWeights.col(std::ssize(mesh.morphs)) = span.directions.col(axis) / peak;
         mesh.morphs.push_back({QString("Baked %1").arg(mesh.morphs.size() + 1),
-                               static_cast<float>(peak) * directions.col(axis).reshaped(3, directions.rows() / 3),
+                               peak * span.directions.col(axis).reshaped(3, span.directions.rows() / 3),
                                normals.reshaped(3, normals.size() / 3)});
     }
 }
 
 Signal ShapeBasis::signalOf(std::size_t take) const
 {
-    Signal signal{.timing = {m_marks[take], m_marks[take], false}, .tolerance = weightShare * m_tolerance};
+    // Weights that are much truer than the targets would only add keys.
+    Signal signal{.timing = {m_marks[take], m_marks[take], false},
+                  .tolerance = isCoarse() ? m_loss : weightShare * m_tolerance};
     signal.at = [this, take](double frame) -> Numbers {
         const Eigen::VectorXf change = (shapeAt(take, frame).positions - m_base.positions).reshaped();
         return (m_toWeights.transpose() * change).cast<double>();

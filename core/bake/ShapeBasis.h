@@ -17,27 +17,33 @@ public:
     [[nodiscard]] const std::shared_ptr<const Mesh>& mesh() const { return m_mesh; }
     /// The targets' weights. The result refers to this basis.
     [[nodiscard]] Signal signalOf(std::size_t take) const;
-    /// True if it took too many targets to keep the tolerance, which was widened.
-    [[nodiscard]] bool isCoarse() const { return m_coarse; }
+    /// True if the tolerance would take too many targets, so that only those that matter most were kept.
+    [[nodiscard]] bool isCoarse() const { return m_loss > m_tolerance; }
 
 private:
     /// Orthonormal changes of shape, and what each sample has of them.
     struct Span {
         Eigen::MatrixXf directions;
         Eigen::MatrixXf normals; ///< For each, the samples' changes of normal, summed by their amounts of it.
-        std::vector<Eigen::VectorXf> amounts;
+        Eigen::MatrixXf amounts; ///< A column for each sample, and spare ones of zeros.
+        Eigen::Index samples = 0;
     };
 
     [[nodiscard]] Vertices shapeAt(std::size_t take, double frame) const;
     /// Adds a sample. True if that took a new direction.
     bool extend(Span& span, const Vertices& shape, double tolerance) const;
-    /// Empty if it would take too many.
-    [[nodiscard]] std::optional<Span> spanWithin(double tolerance, const std::function<void()>& checkpoint) const;
-    void keepPrincipal(const Span& span, double tolerance, Mesh& mesh);
+    [[nodiscard]] Span spanOfTakes(const std::function<void()>& checkpoint);
+    /// Turns the span to its principal components, the least first.
+    static void makePrincipal(Span& span);
+    /// The farthest that any vertex of any sample would be off without so many of the first directions.
+    [[nodiscard]] static double lossWithout(const Span& span, Eigen::Index least);
+    void drop(Span& span, Eigen::Index least);
+    void makeTargets(Span span, Mesh& mesh);
 
     NodeId m_node;
     double m_tolerance;
-    bool m_coarse = false;
+    Eigen::Index m_mostTargets = 0;
+    double m_loss = 0;                                ///< The most that dropping directions has cost at once.
     std::vector<std::shared_ptr<const Plan>> m_plans; ///< By take.
     std::vector<std::vector<double>> m_marks;
     NodePose m_opening;

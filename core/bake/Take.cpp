@@ -44,6 +44,21 @@ auto channelsOf(const Clip& clip, int owner, Property property)
     return clip.channels.between({{owner, property}}, {{owner, property, INT_MAX}});
 }
 
+bool hasImportedKeys(const KeyList& keys)
+{
+    const Interpolation cubic = keys.kind() == CurveKind::Rotation ? Interpolation::Hermite : Interpolation::Spline;
+    const Interpolation first = keys.style(0).interpolation;
+    for (int index = 0; index < keys.size(); ++index) {
+        const KeyShape& style = keys.style(index);
+        const Value value = keys.value(index);
+        if (style.interpolation != first || value.cast<float>().cast<double>() != value
+            || (first != Interpolation::Linear && (first != cubic || style.tangent != Tangent::Free))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /// The clip's ends, and those of these ascending frames that lie between.
 std::vector<double> withinRange(const std::vector<double>& frames, const Clip& clip)
 {
@@ -96,6 +111,23 @@ bool Take::changes(int owner, Property property) const
 {
     return std::ranges::any_of(channelsOf(clip(), owner, property), [](const auto& entry) {
         return entry.second.noise || entry.first.layer != baseLayer || !entry.second.curve.keys.isLevel();
+    });
+}
+
+bool Take::isAsImported(NodeId node, Property property) const
+{
+    if (!document().find(node)) {
+        return false;
+    }
+    std::vector<double> frames;
+    return std::ranges::all_of(document().addressesOf(node, property), [&](const Address& address) {
+        const Channel* channel = clip().channel({address});
+        if (!channel) {
+            return false;
+        }
+        const KeyList keys = playedCurve(clip(), {address}, *channel).keys;
+        frames = frames.empty() ? keys.frames() : frames;
+        return keys.frames() == frames && hasImportedKeys(keys);
     });
 }
 

@@ -26,6 +26,9 @@ public:
     [[nodiscard]] bool isRigged(NodeId node) const { return m_rigged.contains(node); }
     /// Whether the property's channels give it more than one value. The scene is owner 0.
     [[nodiscard]] bool changes(int owner, Property property) const;
+    /// Whether the property's keys are such as a glTF gives: floats, on the same frames in every component, with one
+    /// interpolation and their own handles.
+    [[nodiscard]] bool isAsImported(NodeId node, Property property) const;
     /// From the channels of these properties of one node.
     [[nodiscard]] Timing timingOf(NodeId node, std::initializer_list<Property> properties) const;
     /// A plan of these nodes alone, and what they depend on.

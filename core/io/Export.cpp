@@ -48,6 +48,17 @@ std::vector<ExportReport::Line> linesOf(const Fidelity& fidelity, const Toleranc
     add("Foot slide", fidelity.slide, false, "nothing is planted");
     add("Seam gap", fidelity.seam, false, "no clip is a cycle");
     add("Seam turn", fidelity.seamTurn, true);
+    // A ball may bounce on the seam, so no tolerance applies to these.
+    const auto addKink = [&](const QString& label, const SeamKink& kink, const QString& unit) {
+        if (kink.worst.amount >= 0) {
+            const QString figure = figureOf(kink.worst.amount);
+            const QString place = placeOf(kink.worst) + (kink.jumps ? ", where it jumps" : "") + "; elsewhere up to "
+                + figureOf(kink.elsewhere);
+            lines.push_back({label, figure + unit, figure == "0" ? QString() : place, true, kink.worst, kink.jumps});
+        }
+    };
+    addKink("Seam velocity", fidelity.seamVelocity, " units/frame");
+    addKink("Seam turn rate", fidelity.seamTurnRate, "°/frame");
     return lines;
 }
 
@@ -144,10 +155,10 @@ std::vector<Take> takesOf(const Document& document, const ExportFormat& format, 
 }
 
 Written checked(const Document& document, const QFileInfo& file, const ExportFormat& format,
-                const ExportOptions& options, Progress& progress, ExportReport& report)
+                const ExportOptions& options, SideFiles& beside, Progress& progress, ExportReport& report)
 {
     const std::vector<Take> takes = takesOf(document, format, options, report.lost);
-    Written written = format.write({takes, options, file.completeBaseName(), progress});
+    Written written = format.write({takes, options, file.completeBaseName(), beside, progress});
     if (written.bytes.size() > limits::fileBytes) {
         throw Error(QString("it would be larger than the limit of %1 MiB").arg(limits::fileBytes >> 20));
     }
@@ -156,6 +167,7 @@ Written checked(const Document& document, const QFileInfo& file, const ExportFor
                               .document;
     for (int index = 0; index < std::ssize(takes); ++index) {
         Scrutiny scrutiny = written.scrutiny;
+        scrutiny.tolerance = options.tolerance;
         if (format.holds == Holds::Clips) {
             scrutiny.range = {takes[index].clip().start, takes[index].clip().end};
         }
@@ -199,7 +211,7 @@ QString ExportReport::text() const
 {
     QString text = QString("Wrote %1: %2\nRead back and compared with the scene:\n").arg(path, contents);
     for (const Line& line : lines) {
-        const QString row = "  " + line.label.leftJustified(20) + line.figure.leftJustified(17) + ' ' + line.place
+        const QString row = "  " + line.label.leftJustified(20) + line.figure.leftJustified(19) + ' ' + line.place
             + (line.passes ? "" : "   (over the tolerance)");
         text += "  " + row.trimmed() + '\n';
     }
@@ -235,12 +247,13 @@ ExportReport exportFile(const Document& document, const QString& path, const Exp
     const ExportFormat* format = exportFormatOf(path);
     const QFileInfo file(path);
     ExportReport report{path};
+    SideFiles beside(path, options.inputs);
     Written written;
     try {
         if (!format || !file.dir().exists()) {
             throw Error(format ? "there is no such folder" : "Keyarc exports " + exportExtensions());
         }
-        written = checked(document, file, *format, options, progress, report);
+        written = checked(document, file, *format, options, beside, progress, report);
     } catch (const std::bad_alloc&) {
         throw Error(path + ": there is not enough memory to export it");
     } catch (const Error& error) {
@@ -250,6 +263,8 @@ ExportReport exportFile(const Document& document, const QString& path, const Exp
     if (format->holds != Holds::Clips) {
         clips.resize(format->holds == Holds::OneClip ? 1 : 0); // Only those whose motion is in the file.
     }
+    report.strays = std::max(report.fidelity.joint.amount, report.fidelity.vertex.amount) > options.tolerance.distance
+        || report.fidelity.turn.amount > options.tolerance.degrees;
     report.lines = linesOf(report.fidelity, options.tolerance, format->holds);
     if (const QStringList feet = unplantedFeet(document, clips); report.fidelity.slide.amount >= 0 && !feet.isEmpty()) {
         report.lines.push_back({"Not planted", "", listed(feet) + ", whose slide is not measured"});
@@ -258,12 +273,8 @@ ExportReport exportFile(const Document& document, const QString& path, const Exp
         std::ranges::move(ikFaultsIn(document, clip, progress), std::back_inserter(report.lines));
     }
     progress.report(1);
-    QStringList companions;
-    for (const auto& [name, bytes] : written.beside) {
-        writeBytes(file.dir().filePath(name), bytes);
-        companions << name;
-    }
-    writeBytes(path, written.bytes);
+    beside.commit(written.bytes);
+    const QStringList companions = beside.names();
     report.contents = written.contents + ", " + QLocale::c().formattedDataSize(written.bytes.size(), 1)
         + (companions.isEmpty() ? QString() : ", and beside it " + listed(companions));
     report.lost << written.lost;

@@ -33,6 +33,9 @@ struct ExportOptions {
     /// Converts a picture that is neither PNG nor JPEG, which the core cannot. It may throw Error.
     std::function<QByteArray(const Image&)> toPng;
     bool controls = true; ///< Keeps IK targets and poles in a glTF.
+    /// Writes cubic keys to a glTF. They are fewer, but Blender and some engines ignore their tangents.
+    bool splines = false;
+    QStringList inputs; ///< The files that the document was read from, which no side file may replace.
 };
 
 struct ExportReport {
@@ -50,13 +53,15 @@ struct ExportReport {
     Fidelity fidelity;
     std::vector<Line> lines; ///< The same, for people.
     QStringList lost;        ///< What the format could not carry, by name.
+    /// The file misses its tolerance. A slide or a gap that it shares with the scene fails only passes().
+    bool strays = false;
 
     [[nodiscard]] bool passes() const { return std::ranges::all_of(lines, &Line::passes); }
     [[nodiscard]] QString text() const;
 };
 
-/// Makes the file, reads it back, compares it with the document, and only then replaces the old one. Throws Error,
-/// with a message that begins with the path.
+/// Makes the file, reads it back, compares it with the document, and only then replaces the old one. Files that go
+/// beside it never replace anyone else's. Throws Error, with a message that begins with the path, and changes no file.
 ExportReport exportFile(const Document& document, const QString& path, const ExportOptions& options,
                         Progress& progress);
 

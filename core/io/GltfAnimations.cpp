@@ -49,7 +49,9 @@ std::map<int, Clock> readClocks(const tinygltf::Model& model, double& fps)
         }
         // Exporters write a jump as two keys at one time; the first moves just ahead of it.
         for (auto index = std::ssize(clock.frames) - 2; index >= 0; --index) {
-            clock.frames[index] = std::min(clock.frames[index], clock.frames[index + 1] - 1e-4);
+            if (clock.frames[index + 1] - clock.frames[index] < 4 * frameTolerance) {
+                clock.frames[index] = clock.frames[index + 1] - 1e-4;
+            }
         }
         if (std::max(-clock.frames.front(), clock.frames.back()) > limits::frame) {
             throw Error(QString("accessor %1: a time is beyond frame %2").arg(accessor).arg(limits::frame));

@@ -248,7 +248,7 @@ private:
 
 Written writeGltf(const Writable& source, bool binary)
 {
-    BakedScene baked = bakeScene(source.takes, source.options.tolerance, source.progress);
+    BakedScene baked = bakeScene(source.takes, source.options.tolerance, source.options.splines, source.progress);
     if (!source.options.controls) {
         dropControls(baked, source.takes.front().document());
     }

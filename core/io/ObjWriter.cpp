@@ -27,9 +27,7 @@ class ObjWriter {
 public:
     explicit ObjWriter(const Writable& source)
         : m_source(source)
-        , m_library(word(source.baseName) + ".mtl")
     {
-        m_written.bytes = "mtllib " + m_library.toUtf8() + '\n';
     }
 
     void add(const Pose& pose, const NodePose& node)
@@ -80,6 +78,8 @@ public:
         if (m_triangles == 0) {
             throw Error("the scene has no visible surface on frame " + formatNumber(frame));
         }
+        const QString library = m_source.beside.add(word(m_source.baseName), "mtl", m_library);
+        m_written.bytes.prepend(m_source.beside.manifest() + "mtllib " + library.toUtf8() + '\n');
         m_written.scrutiny = {{frame, frame}, false};
         m_written.contents =
             QString("frame %1, %2, %3")
@@ -106,19 +106,18 @@ private:
         addLine(fields, "d", paint.tail<1>());
         const auto [picture, fresh] = m_pictures.try_emplace(image);
         if (const auto file = image && fresh ? portableImage(*image, m_source.options, m_written.lost) : std::nullopt) {
-            picture->second = QString("%1-texture-%2.%3")
-                                  .arg(word(m_source.baseName), QString::number(++m_textures), file->extension);
-            m_written.beside[picture->second] = file->bytes;
+            picture->second = m_source.beside.add(word(m_source.baseName) + "-texture-" + QString::number(++m_textures),
+                                                  file->extension, file->bytes);
         }
         fields += picture->second.isEmpty() ? QByteArray() : "map_Kd " + picture->second.toUtf8() + '\n';
         const auto [material, added] =
             m_materials.try_emplace(fields, "Material_" + QByteArray::number(m_materials.size() + 1));
-        m_written.beside[m_library] += added ? "newmtl " + material->second + '\n' + fields : QByteArray();
+        m_library += added ? "newmtl " + material->second + '\n' + fields : QByteArray();
         return material->second;
     }
 
     const Writable& m_source;
-    QString m_library;
+    QByteArray m_library; ///< The text of the .mtl file.
     Written m_written;
     QSet<QString> m_names;
     std::array<Eigen::Index, 3> m_offsets{}; ///< The places, texture coordinates and normals so far.

@@ -2,6 +2,7 @@
 
 #include "core/bake/Fidelity.h"
 #include "core/io/Export.h"
+#include "core/io/SideFiles.h"
 
 /// What the export formats share.
 namespace keyarc {
@@ -10,12 +11,12 @@ struct Writable {
     std::span<const Take> takes; ///< Never empty.
     const ExportOptions& options;
     QString baseName; ///< Of the file, for those that go beside it.
+    SideFiles& beside;
     Progress& progress;
 };
 
 struct Written {
     QByteArray bytes;
-    std::map<QString, QByteArray> beside; ///< Other files, by name.
     Counterparts names;
     Scrutiny scrutiny; ///< With an empty range for each take's own.
     QString contents;  ///< "24 joints, 31 rows".

@@ -44,7 +44,7 @@ private slots:
         const Run exported = runProgram("env",
                                         {"-u", "DISPLAY", qEnvironmentVariable("KEYARC"), "convert", scene, "walk.GLB",
                                          "--clip", "1", "--in-place"});
-        QCOMPARE(exported.status, 0);
+        QCOMPARE(exported.status, 3); // Part of the skin is bound to the world, and cannot stay in place with the rest.
         for (const char* part : {"Worst joint error", "Worst vertex error", "“foot”", "Seam gap", "Not carried"}) {
             VERIFY_CONTAINS(exported.output, part);
         }

@@ -1,6 +1,7 @@
 // Usage: node interop.mjs KEYARC FILE…
-// Exports each file as GLB and as glTF and validates both. Then it plays every clip in three.js, beside `keyarc sample`.
-import { execFileSync } from 'node:child_process';
+// Exports each file with linear keys and with splines, and validates both.
+// Then it plays every clip of each in three.js, beside `keyarc sample`.
+import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
@@ -12,6 +13,15 @@ const tolerance = 1e-3; // Of the scene's size.
 const looks = 41;
 const [keyarc, ...files] = process.argv.slice(2);
 const run = (...words) => execFileSync(keyarc, words, { maxBuffer: 1 << 30, stdio: 'pipe' }).toString();
+
+/// Returns the report. Status 3 only says that it misses Keyarc's tolerance, which is tighter than the one here.
+function convert(...words) {
+  const { status, stdout, stderr } = spawnSync(keyarc, ['convert', ...words], { encoding: 'utf8' });
+  if (status !== 0 && status !== 3) {
+    throw new Error(stderr);
+  }
+  return stdout;
+}
 
 async function errorsIn(path) {
   const { issues } = await validator.validateBytes(new Uint8Array(readFileSync(path)), { maxIssues: 0 });
@@ -67,15 +77,18 @@ async function errorOfClip(file, path, index, { start, end, fps }, withMeshes) {
 
 const folder = mkdtempSync(join(tmpdir(), 'keyarc-interop-'));
 for (const file of files) {
-  const [text, binary] = ['gltf', 'glb'].map((extension) => join(folder, `export.${extension}`));
-  run('convert', file, text);
-  const report = run('convert', file, binary);
+  const [text, cubic, binary] = ['cubic.gltf', 'cubic.glb', 'linear.glb'].map((name) => join(folder, name));
+  convert(file, text, '--splines');
+  convert(file, cubic, '--splines');
+  const report = convert(file, binary);
   const errors = [...(await errorsIn(text)), ...(await errorsIn(binary))];
   // three.js reads four joints for a vertex, and the report says where a mesh is not carried exactly.
   const withMeshes = !readFileSync(binary).includes('JOINTS_1') && !report.includes('leaves it out');
   let worst = 0;
   for (const [index, clip] of clipsOf(file).entries()) {
-    worst = Math.max(worst, await errorOfClip(file, binary, index, clip, withMeshes));
+    for (const path of [binary, cubic]) {
+      worst = Math.max(worst, await errorOfClip(file, path, index, clip, withMeshes));
+    }
   }
   const passes = errors.length === 0 && worst <= tolerance;
   const off = `three.js is off by ${worst.toExponential(1)} of its size${withMeshes ? '' : ', meshes aside'}`;

@@ -135,11 +135,15 @@ QWidget* ExportDialog::makeForm(SceneFiles& files)
     m_distance->setToolTip("How far a joint or a vertex may stray where its motion has to be fitted");
     m_angle->setToolTip("How far a joint may turn from its true motion");
     m_form->addRow("Tolerance", rowOf({m_distance, m_angle}));
+    m_splines->setObjectName(m_splines->text());
+    m_splines->setToolTip("Fewer keys than linear ones, but Blender and some engines ignore their tangents");
+    m_form->addRow(QString(), m_splines);
     m_controls->setObjectName(m_controls->text());
     m_controls->setToolTip("As empty nodes. The joints play the same without them");
     m_form->addRow(QString(), m_controls);
     connect(m_travel, &QComboBox::activated, this, &ExportDialog::outdate);
     connect(m_controls, &QCheckBox::clicked, this, &ExportDialog::outdate);
+    connect(m_splines, &QCheckBox::clicked, this, &ExportDialog::outdate);
     connect(m_distance, &NumberField::edited, this, &ExportDialog::outdate);
     connect(m_angle, &NumberField::edited, this, &ExportDialog::outdate);
     return panel;
@@ -176,6 +180,7 @@ void ExportDialog::showFormat()
     m_form->setRowVisible(m_tickers, holds() == Holds::Clips && document.clips.size() > 1);
     const auto hasIk = [&](const Shared<Clip>& clip) { return !limbsOf(document, *clip).empty(); };
     m_form->setRowVisible(m_controls, holds() == Holds::Clips && std::ranges::any_of(document.clips, hasIk));
+    m_form->setRowVisible(m_splines, holds() == Holds::Clips);
     m_form->setRowVisible(m_clip, holds() != Holds::Clips);
     m_form->setRowVisible(m_frame, holds() == Holds::OneFrame);
     m_form->setRowVisible(m_travel, holds() != Holds::OneFrame);
@@ -207,17 +212,16 @@ void ExportDialog::start()
               {.frame = m_frame->value(),
                .inPlace = m_travel->currentIndex() == 1,
                .tolerance = {m_distance->value(), m_angle->value()},
-               .controls = m_controls->isChecked()}};
+               .controls = m_controls->isChecked(),
+               .splines = m_splines->isChecked()}};
     for (int row = 0; row < m_clips->count(); ++row) {
         if (holds() == Holds::Clips ? m_clips->item(row)->checkState() == Qt::Checked : row == m_clip->currentIndex()) {
             what.clips << m_clips->item(row)->text();
         }
     }
-    const QString materials = what.path.chopped(3) + "mtl";
-    const bool replacesMaterials = m_output->extension() == "obj" && !QFileInfo::exists(what.path);
     if (what.clips.isEmpty()) {
         showOutcome("Tick at least one clip.", true);
-    } else if (m_output->mayReplace(replacesMaterials ? materials : what.path)) {
+    } else if (m_output->mayReplace(what.path)) {
         what.clips = holds() == Holds::Clips && what.clips.size() == m_clips->count() ? QStringList() : what.clips;
         m_last = write(what) ? what : m_last;
     }

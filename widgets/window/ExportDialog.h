@@ -51,6 +51,7 @@ private:
     NumberField* m_frame;
     Choice* m_travel = new Choice("Cycles");
     QCheckBox* m_controls = new QCheckBox("Keep IK targets and poles");
+    QCheckBox* m_splines = new QCheckBox("Write splines");
     NumberField* m_distance;
     NumberField* m_angle;
     QLabel* m_outcome = new QLabel;

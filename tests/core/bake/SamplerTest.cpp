@@ -27,9 +27,10 @@ Numbers played(const Sampler& sampler, double frame, bool rotation)
         + (3 * t * t - 2 * t * t * t) * to + length * (t * t * t - t * t) * sampler.in.col(key + 1);
 }
 
-Signal scalarSignal(const std::function<double(double)>& at, const std::vector<double>& keys)
+Signal scalarSignal(const std::function<double(double)>& at, const std::vector<double>& keys, bool splines = false)
 {
-    return {[at](double frame) { return Numbers::Constant(1, at(frame)).eval(); }, {keys, keys}, 1e-3};
+    return {
+        [at](double frame) { return Numbers::Constant(1, at(frame)).eval(); }, {keys, keys}, 1e-3, false, {}, splines};
 }
 
 } // namespace
@@ -52,8 +53,8 @@ private slots:
         QFETCH(Interpolation, keyed);
         QFETCH(Interpolation, written);
         const Curve curve = curveOf({{0, 1}, {3.5, 4}, {10, -2}, {24, 0}}, {keyed, Tangent::CatmullRom});
-        const Sampler sampler =
-            fitSampler(scalarSignal([&](double frame) { return evaluate(curve, frame).x(); }, curve.keys.frames()));
+        const Sampler sampler = fitSampler(
+            scalarSignal([&](double frame) { return evaluate(curve, frame).x(); }, curve.keys.frames(), true));
         QCOMPARE(sampler.interpolation, written);
         QCOMPARE(sampler.frames, curve.keys.frames());
         for (int step = 0; step <= 240; ++step) {
@@ -61,11 +62,24 @@ private slots:
         }
     }
 
+    void aWaveTakesFewKeys_data()
+    {
+        QTest::addColumn<Interpolation>("written");
+        QTest::addColumn<double>("radians");
+        // A cubic piece of a unit sine is off by about h⁴/384, so one of 0.78 radians would do.
+        QTest::newRow("splines") << Interpolation::Hermite << 0.78;
+        // A chord is off by at most h²/8, which is half the tolerance at 0.063.
+        QTest::newRow("lines") << Interpolation::Linear << 0.063;
+    }
+
     void aWaveTakesFewKeys()
     {
-        // A cubic piece of a unit sine is off by about h⁴/384, so one of 0.78 radians would do.
-        const Sampler sampler = fitSampler(scalarSignal([](double frame) { return std::sin(frame / 10); }, {0, 200}));
-        QVERIFY2(sampler.frames.size() <= 20 / 0.78, qPrintable(QString::number(sampler.frames.size())));
+        QFETCH(Interpolation, written);
+        QFETCH(double, radians);
+        const Sampler sampler = fitSampler(scalarSignal([](double frame) { return std::sin(frame / 10); }, {0, 200},
+                                                        written == Interpolation::Hermite));
+        QCOMPARE(sampler.interpolation, written);
+        QVERIFY2(sampler.frames.size() <= 20 / radians, qPrintable(QString::number(sampler.frames.size())));
         for (int step = 0; step <= 2000; ++step) {
             COMPARE_NEAR(played(sampler, step / 10.0, false)[0], std::sin(step / 100.0), 1e-3);
         }
@@ -75,7 +89,7 @@ private slots:
     {
         // As an elbow turns when its target passes close to the line to its pole.
         const auto at = [](double frame) { return std::atan((frame - 7.3) / 1e-3); };
-        const Sampler sampler = fitSampler(scalarSignal(at, {0, 24}));
+        const Sampler sampler = fitSampler(scalarSignal(at, {0, 24}, true));
         for (int step = -100; step <= 100; ++step) {
             COMPARE_NEAR(played(sampler, 7.3 + step * 1e-4, false)[0], at(7.3 + step * 1e-4), 1e-3);
         }
@@ -118,8 +132,12 @@ private slots:
             const bool rotation = round % 2 == 1;
             const Curve curve = random.curve(rotation ? CurveKind::Rotation : CurveKind::Scalar, 6);
             const std::vector<double> keys = curve.keys.frames();
-            const Sampler sampler = fitSampler(
-                {[&](double frame) -> Numbers { return evaluate(curve, frame); }, {keys, keys}, 1e-3, rotation});
+            const Sampler sampler = fitSampler({[&](double frame) -> Numbers { return evaluate(curve, frame); },
+                                                {keys, keys},
+                                                1e-3,
+                                                rotation,
+                                                {},
+                                                round % 4 < 2});
             for (int look = 0; look < 300; ++look) {
                 const double frame = random.between(keys.front(), keys.back());
                 const Value wanted = evaluate(curve, frame);

@@ -117,12 +117,25 @@ private slots:
         QVERIFY(!QFileInfo::exists(pathOf("a.fbx.glb")));
     }
 
-    void anotherModelsMaterialsAreNotReplacedUnasked()
+    void anotherModelsMaterialsAreLeftAlone()
     {
         openTwoClips();
-        const QString materials = writeFile("prop.mtl", "newmtl Brass");
-        exportTo(pathOf("prop.obj"), [this] { onDialog([](QWidget& box) { QTest::keyClick(&box, Qt::Key_Return); }); });
+        const QString materials = writeFile("my_chair.mtl", "newmtl Brass");
+        VERIFY_CONTAINS(exportTo(pathOf("my chair.obj")).front(), "beside it “my_chair-2.mtl”");
+        press(Qt::Key_F5);
+        VERIFY_CONTAINS(message(), "Exported my chair.obj");
         QCOMPARE(readBytes(materials), "newmtl Brass");
+        VERIFY_CONTAINS(readBytes(pathOf("my chair.obj")), "mtllib my_chair-2.mtl");
+    }
+
+    void splinesAreWrittenOnlyIfTheyAreTicked()
+    {
+        openScene(R"("nodes": [{"id": "a"}], "clips": [{"channels": [{"node": "a", "property": "position.x",
+            "keys": [{"frame": 1, "value": 0}, {"frame": 9, "value": 1}]}]}])");
+        exportTo(pathOf("lines.gltf"));
+        QVERIFY(!readBytes(pathOf("lines.gltf")).contains("CUBICSPLINE"));
+        exportTo(pathOf("splines.gltf"), [this] { click(find("Write splines"), {8, 8}); });
+        VERIFY_CONTAINS(readBytes(pathOf("splines.gltf")), "CUBICSPLINE");
     }
 
     void aRepeatThatFailsOpensTheDialog()

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/motion/Plan.h"
+
+namespace keyarc {
+
+/// The nodes that give a mesh its shape: its own, its lattices and its joints.
+[[nodiscard]] std::vector<NodeId> shapersOf(const Node& node);
+
+/// Where a mesh crosses one of its lattices too fast for four samples a frame: ascending frames between the marks, so
+/// close that it moves by at most a fifth of the lattice from each to the next, down to 1/256 frame.
+[[nodiscard]] std::vector<double> latticePasses(const Plan& plan, NodeId node, const std::vector<double>& marks,
+                                                const std::function<void()>& checkpoint);
+
+} // namespace keyarc

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QByteArray>
+#include <QDir>
+#include <QStringList>
+#include <map>
+
+namespace keyarc {
+
+/// Whether both exist and are one file, through any links and spellings.
+[[nodiscard]] bool isSameFile(const QString& first, const QString& second);
+
+/// The paths of the buffers, material libraries and pictures that a glTF or an OBJ names. They need not exist.
+[[nodiscard]] QStringList sideFilesOf(const QString& path);
+
+/// The files that go beside an export. The main file lists each with a checksum, so a later export to the same path
+/// can tell its own earlier output, which it may replace, from anything else.
+class SideFiles {
+public:
+    /// `inputs` are never replaced, whoever wrote them.
+    SideFiles(const QString& mainPath, QStringList inputs);
+
+    /// Returns the name that the file gets: "stem.extension" or, if that is someone else's, "stem-2.extension" and on.
+    QString add(const QString& stem, const QString& extension, const QByteArray& bytes);
+    [[nodiscard]] QStringList names() const;
+    /// The comment lines with which the main file must begin.
+    [[nodiscard]] QByteArray manifest() const;
+    /// Writes the main file and all the others. Throws Error, naming a file, and then leaves the folder as it was.
+    void commit(const QByteArray& mainBytes) const;
+
+private:
+    [[nodiscard]] bool isFree(const QString& name) const;
+
+    QString m_mainPath;
+    QDir m_folder;
+    QStringList m_inputs;
+    QByteArrayList m_oldManifest;
+    std::map<QString, QByteArray> m_files;
+};
+
+} // namespace keyarc
