@@ -4,6 +4,7 @@
 #include "core/edit/Keying.h"
 
 #include <numbers>
+#include <ranges>
 
 namespace keyarc {
 namespace {
@@ -25,7 +26,6 @@ KeyList keysOnWholeFrames(const Motion& motion, double first, double last)
 KeyList heldPoses(const Motion& motion, std::span<const double> breaks)
 {
     std::vector<Key> keys;
-    bool moves = false;
     for (std::size_t index = 0; index < breaks.size(); ++index) {
         const Value pose = motion.at(breaks[index], keys.empty() ? Value(Value::Zero()) : keys.back().value);
         const auto differs = [&](const Value& other) {
@@ -37,10 +37,46 @@ KeyList heldPoses(const Motion& motion, std::span<const double> breaks)
                 return KeyList(motion.kind);
             }
         }
-        moves = moves || (!keys.empty() && differs(keys.back().value));
         keys.push_back({breaks[index], pose, {Interpolation::Step}});
     }
-    return KeyList(motion.kind, moves ? keys : std::vector<Key>());
+    return KeyList(motion.kind, keys);
+}
+
+/// A stepped key on each whole frame by which the motion has left the key before it.
+KeyList steppedFrames(const Motion& motion, const Baking& baking)
+{
+    std::vector<Key> keys;
+    for (const Key& key : keysOnWholeFrames(motion, baking.breaks.front(), baking.breaks.back()).all()) {
+        const Value& held = keys.empty() ? key.value : keys.back().value;
+        const double away =
+            motion.distance ? motion.distance(held, key.value) : difference(motion.kind, held, key.value).norm();
+        if (keys.empty() || away > baking.tolerance) {
+            keys.push_back({key.frame, key.value, {Interpolation::Step}});
+        }
+    }
+    return KeyList(motion.kind, keys);
+}
+
+/// Empty where the motion is to be baked as splines.
+KeyList steppedKeys(const Clip& clip, const Motion& motion, const Baking& baking)
+{
+    if (!baking.wholeFrames) {
+        return KeyList(motion.kind);
+    }
+    KeyList poses = heldPoses(motion, baking.breaks);
+    const auto changesAt = [&](int index) { return !poses.value(index).isApprox(poses.value(index - 1), 1e-9); };
+    if (!baking.stepped) {
+        const bool moves = std::ranges::any_of(std::views::iota(1, std::max(poses.size(), 1)), changesAt);
+        return moves ? poses : KeyList(motion.kind);
+    }
+    if (poses.empty()) {
+        return steppedFrames(motion, baking);
+    }
+    // The clip's end is no pose. A key there would take back the poses that are blocked out before it.
+    const double last = poses.lastFrame();
+    const bool idle = poses.size() > 1 && !changesAt(poses.size() - 1)
+        && keysBetween(clip, channelsOf(clip, {}), last, last).isEmpty();
+    return idle ? poses.changed({&last, 1}, {}) : poses;
 }
 
 } // namespace
@@ -89,7 +125,7 @@ void keepWorst(RouteError& all, const RouteError& one)
 int bake(Document& document, int clip, const std::vector<Address>& addresses, const Motion& motion,
          const Baking& baking)
 {
-    const KeyList held = baking.wholeFrames ? heldPoses(motion, baking.breaks) : KeyList();
+    const KeyList held = steppedKeys(*document.clips[clip], motion, baking);
     const KeyList all = !held.empty() ? held
         : baking.wholeFrames          ? keysOnWholeFrames(motion, baking.breaks.front(), baking.breaks.back())
                                       : fitKeys(motion, baking.breaks, Value::Zero(), baking.tolerance).keys;

@@ -21,6 +21,7 @@ struct BakeSettings {
     double units = 0.01;
     double degrees = 0.5;
     bool wholeFrames = true; ///< Keys lie on whole frames, and the tolerances hold there alone.
+    bool stepped = false;    ///< Keys on whole frames hold until the next.
 };
 
 /// The frames to bake over, and what may be lost.
@@ -29,6 +30,7 @@ struct Baking {
     double tolerance;
     bool wholeFrames;
     Progress& progress;
+    bool stepped = false; ///< As in BakeSettings.
 };
 
 /// Where the motion may have corners: the clip's ends, its keys and the edges of its plants.

@@ -9,6 +9,7 @@
 #include "core/rig/Curling.h"
 
 #include <QRegularExpression>
+#include <ranges>
 
 namespace keyarc {
 namespace {
@@ -33,6 +34,46 @@ Vec3 likelyBend(const Document& document, const Pose& pose, const Limb& limb)
     return arm ? Vec3(0, -0.01, -1) : Vec3(0, 0.01, 1);
 }
 
+struct RestBone {
+    NodeId joint; ///< The one that turns it.
+    Vec3 span;    ///< In the world.
+};
+
+/// From the tip up to where the skeleton branches, and no farther than a limb could go.
+std::vector<RestBone> restBonesAbove(const Document& document, const Clip& clip, NodeId tip)
+{
+    constexpr int mostBones = 6;
+    const std::vector<NodeId> above = chainAbove(document, clip, tip, mostBones);
+    std::vector<RestBone> bones;
+    NodeId below = tip;
+    for (const NodeId joint : std::views::reverse(above)) {
+        // Another chain from here makes it a palm or a trunk. A lone joint is only a socket or a helper.
+        if (std::ranges::any_of(limbChildren(document, joint),
+                                [&](NodeId id) { return id != below && !limbChildren(document, id).empty(); })) {
+            break;
+        }
+        bones.push_back({joint, restWorld(document, below).translation() - restWorld(document, joint).translation()});
+        below = joint;
+    }
+    return bones;
+}
+
+/// Whether the first four are two long bones that are each split by a joint in line, with a bend between the two.
+bool hasTwistJoints(std::span<const RestBone> bones)
+{
+    if (bones.size() < 4) {
+        return false;
+    }
+    const auto bendAt = [&](int index) {
+        const Vec3& upper = bones[index + 1].span;
+        return toDegrees(std::atan2(upper.cross(bones[index].span).norm(), upper.dot(bones[index].span)));
+    };
+    const double lower = (bones[0].span + bones[1].span).norm();
+    const double upper = (bones[2].span + bones[3].span).norm();
+    return bendAt(0) < 1 && bendAt(2) < 5 && bendAt(1) > std::max(bendAt(2), 2.0)
+        && std::max(lower, upper) < 1.5 * std::min(lower, upper);
+}
+
 } // namespace
 
 std::vector<NodeId> chainOf(const Limb& limb)
@@ -40,6 +81,26 @@ std::vector<NodeId> chainOf(const Limb& limb)
     std::vector<NodeId> chain = limb.joints;
     chain.push_back(limb.tip);
     return chain;
+}
+
+ChainGuess guessChain(const Document& document, const Clip& clip, NodeId tip)
+{
+    const std::vector<RestBone> bones = restBonesAbove(document, clip, tip);
+    if (hasTwistJoints(bones)) {
+        return {4, {bones[0].joint, bones[2].joint}};
+    }
+    constexpr double shortShare = 0.5; // Of the shorter long bone.
+    for (int count = 3; count <= std::ssize(bones); ++count) {
+        std::vector<RestBone> byLength(bones.begin(), bones.begin() + count);
+        std::ranges::stable_sort(byLength, std::greater(), [](const RestBone& bone) { return bone.span.norm(); });
+        if (const NodeId top = bones[count - 1].joint; (byLength[0].joint == top || byLength[1].joint == top)
+            && byLength[2].span.norm() < shortShare * byLength[1].span.norm()) {
+            ChainGuess guess{count};
+            std::ranges::transform(byLength | std::views::drop(2), std::back_inserter(guess.stiff), &RestBone::joint);
+            return guess;
+        }
+    }
+    return {};
 }
 
 std::optional<Vec3> bendIn(const Pose& pose, const Limb& limb, double degrees)

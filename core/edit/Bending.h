@@ -8,6 +8,16 @@ namespace keyarc {
 /// The limb's joints and then its tip.
 [[nodiscard]] std::vector<NodeId> chainOf(const Limb& limb);
 
+/// The joints that IK on a tip should turn.
+struct ChainGuess {
+    int bones = 2;
+    std::vector<NodeId> stiff; ///< Those of them that should not bend, such as a wrist before a hand.
+};
+
+/// A limb is two long bones. Where short ones lie below or between them at rest, or twist joints split them, the chain
+/// takes in all of those.
+[[nodiscard]] ChainGuess guessChain(const Document& document, const Clip& clip, NodeId tip);
+
 /// Where the knee or elbow points in this pose, in the first joint's own axes; empty if it is within `degrees` of
 /// straight.
 [[nodiscard]] std::optional<Vec3> bendIn(const Pose& pose, const Limb& limb, double degrees);

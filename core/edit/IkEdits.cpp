@@ -98,14 +98,15 @@ void makeControls(Document& document, const EditContext& context, Limb& limb, co
     }
 }
 
-int bakeControls(Document& document, int clip, const Limb& limb, Poses& poses, Progress& progress)
+int bakeControls(Document& document, const EditContext& context, const Limb& limb, Poses& poses, Progress& progress)
 {
+    const int clip = context.clip;
     // Near full reach a small slip of the target is a large turn of the knee.
     const Pose first = poses.at(poses.plan.clip().start);
     const double size = std::max((first.of(limb.tip).origin() - first.of(limb.joints.front()).origin()).norm(), 1e-9);
     const auto matchAt = [&](double frame) { return matchIn(poses.at(frame), limb, isPlanar(first, limb.joints)); };
     const auto within = [&](double tolerance) {
-        return Baking{breaksOf(poses.plan.clip()), tolerance, true, progress};
+        return Baking{breaksOf(poses.plan.clip()), tolerance, true, progress, context.stepped};
     };
     int keys = bakePosition(
         document, clip, limb.target, [&](double frame) { return matchAt(frame).target.position; }, within(2e-5 * size));
@@ -159,11 +160,11 @@ int bakeNode(Document& document, int clip, NodeId id, Poses& poses, const BakeSe
     const double scale = std::max(first.positionSpace(first.of(id)).colwise().norm().maxCoeff(), 1e-12);
     const auto positionAt = [&](double frame) { return plainIn(poses.at(frame), id).position; };
     const auto turnAt = [&](double frame) { return plainIn(poses.at(frame), id).rotation; };
-    return (moves ? bakePosition(document, clip, id, positionAt,
-                                 {breaks, settings.units / scale, settings.wholeFrames, progress})
-                  : 0)
-        + (turns ? bakeRotation(document, clip, id, turnAt, {breaks, settings.degrees, settings.wholeFrames, progress})
-                 : 0);
+    const auto within = [&](double tolerance) {
+        return Baking{breaks, tolerance, settings.wholeFrames, progress, settings.stepped};
+    };
+    return (moves ? bakePosition(document, clip, id, positionAt, within(settings.units / scale)) : 0)
+        + (turns ? bakeRotation(document, clip, id, turnAt, within(settings.degrees)) : 0);
 }
 
 bool isUsed(const Document& document, NodeId control)
@@ -237,8 +238,9 @@ AddedIk addIk(Document& document, const EditContext& context, NodeId tip, const 
         && (document.clips[clip]->animates(blend) || fixedValue(document, *document.clips[clip], blend).x() > 0)) {
         throw Error(QString("“%1” has IK already").arg(name));
     }
+    const ChainGuess chain = guessChain(document, *document.clips[clip], tip);
     Limb limb{tip, controlOf(document, tip, Property::IkTarget), controlOf(document, tip, Property::IkPole),
-              chainAbove(document, *document.clips[clip], tip, options.bones)};
+              chainAbove(document, *document.clips[clip], tip, options.bones.value_or(chain.bones))};
     if (limb.joints.empty()) {
         throw Error(
             QString("“%1” has no parent to turn. Select the end of a chain, such as a foot or a hand").arg(name));
@@ -254,6 +256,13 @@ AddedIk addIk(Document& document, const EditContext& context, NodeId tip, const 
     storeFromNowOn(document, clip, {tip, Property::IkPole}, scalarValue(limb.pole));
     storeFromNowOn(document, clip, {tip, Property::IkChain}, scalarValue(static_cast<double>(limb.joints.size())));
     resetInClip(document, clip, tip, Property::IkBlend);
+    for (const NodeId joint : std::ssize(limb.joints) >= chain.bones ? chain.stiff : std::vector<NodeId>()) {
+        // Not quite 1, which would lock the joint and leave the chain to a solver that can pop.
+        if (const Address stiffness{joint, Property::Stiffness};
+            document.isEditable(joint) && fixedValue(document, *document.clips[clip], stiffness).x() == 0) {
+            storeFromNowOn(document, clip, stiffness, scalarValue(0.98));
+        }
+    }
     const Match match = matchIn(pose, limb, !options.bakes);
     AddressValues values = valuesOf(document, context, limb, match);
     if (match.bend) {
@@ -269,7 +278,7 @@ AddedIk addIk(Document& document, const EditContext& context, NodeId tip, const 
     if (options.bakes) {
         // Without a cycle's stride, the keys would be fitted to a jump at its end.
         settleRoutes(document, Document(document));
-        const int keys = bakeControls(document, clip, limb, poses, progress);
+        const int keys = bakeControls(document, context, limb, poses, progress);
         added.error = changeOf(poses.plan, Plan(excerpt(document, clip, {tip}), 0), chainOf(limb), progress);
         added.error.keys = keys;
         if (added.error.frameDegrees > 1) {

@@ -9,9 +9,9 @@ namespace keyarc {
 // Each leaves the other clips playing as they did, and throws Error if the nodes cannot be changed.
 
 struct IkOptions {
-    int bones = 2;
-    bool bakes = false; ///< Keys the target and the pole so that the limb keeps its motion.
-    bool flips = false; ///< Bends a limb that is always straight the other way from the guess.
+    std::optional<int> bones; ///< Empty for guessChain().
+    bool bakes = false;       ///< Keys the target and the pole so that the limb keeps its motion.
+    bool flips = false;       ///< Bends a limb that is always straight the other way from the guess.
 };
 
 struct AddedIk {

@@ -4,6 +4,7 @@
 #include "core/base/Limits.h"
 #include "core/curve/Retiming.h"
 #include "core/curve/Shaping.h"
+#include "core/edit/ChannelKeys.h"
 #include "core/edit/Feet.h"
 #include "core/edit/KeySelection.h"
 #include "core/edit/PointKeys.h"
@@ -73,24 +74,16 @@ Value ownShare(const Document& document, const Clip& clip, const ChannelId& id, 
                                      : value;
 }
 
-/// The played key that stands for this frame, as a frame.
-std::optional<double> keyFor(const Clip& clip, const ChannelId& id, double frame)
+/// A channel's first key also sets every frame before it. So a switch that changes where no key has set it yet keeps
+/// its old value from the clip's start.
+void keepSwitchBefore(Document& document, const EditContext& context, const ChannelId& id, const Value& value)
 {
-    if (!clip.channel(id)) {
-        return {};
-    }
-    const Curve curve = playedCurve(clip, id);
-    const auto index = curve.keys.indexAt(keyedFrame(clip, curve, clip.keyFrame(id.address, frame)));
-    return index ? std::optional(curve.keys.frame(*index)) : std::nullopt;
-}
-
-void stepKey(Document& document, const EditContext& context, const ChannelId& id)
-{
-    const KeyList keys = playedCurve(*document.clips[context.clip], id).keys;
-    if (const auto frame = keyFor(*document.clips[context.clip], id, context.frame)) {
-        Key key = keys.key(keys.countUpTo(*frame) - 1);
-        key.shape.interpolation = Interpolation::Step;
-        replaceKeys(document, context.clip, id, keys.with(key));
+    const Clip& clip = *document.clips[context.clip];
+    const bool first =
+        !clip.channel(id) || (!clip.cycle && playedCurve(clip, id).keys.countUpTo(context.frame + frameTolerance) == 0);
+    const Value old = playedValue(document, clip, id.address, context.frame);
+    if (first && old != value && (clip.cycle || context.frame > clip.start + frameTolerance)) {
+        keyChannel(document, context.clip, id, clip.start, old);
     }
 }
 
@@ -151,6 +144,9 @@ void setKey(Document& document, const EditContext& context, const Address& addre
 {
     if (infoOf(address.property).keyable && acceptsEdits(document, context, address)) {
         const ChannelId id = channelFor(context, address);
+        if (infoOf(address.property).isDiscrete()) {
+            keepSwitchBefore(document, context, id, value);
+        }
         const Clip& clip = *document.clips[context.clip];
         const double frame = clip.keyFrame(address, context.frame);
         Value wanted = value;
@@ -158,14 +154,7 @@ void setKey(Document& document, const EditContext& context, const Address& addre
             // A key that plays a moment away moves by as much as the node did.
             wanted += Stack(document, clip, address).at(frame) - playedValue(document, clip, address, context.frame);
         }
-        // A key that already shapes a curve keeps its interpolation.
-        const bool steps = context.stepped
-            && (!clip.channel(id) || !keyFor(clip, id, context.frame)
-                || playedCurve(clip, id).keys.size() <= (clip.cycle ? 2 : 1));
-        keyChannel(document, context.clip, id, frame, ownShare(document, clip, id, frame, wanted));
-        if (steps) {
-            stepKey(document, context, id);
-        }
+        setChannelKey(document, context, id, ownShare(document, clip, id, frame, wanted));
         forgetUnkeyed(document.clips[context.clip].edit(), address, context.frame);
         if (address.property == Property::Orientation) {
             rememberAngles(document, context, address.owner);

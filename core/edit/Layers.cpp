@@ -3,6 +3,7 @@
 #include "core/base/Error.h"
 #include "core/base/Names.h"
 #include "core/curve/Fitting.h"
+#include "core/edit/ChannelKeys.h"
 #include "core/edit/KeySelection.h"
 #include "core/motion/Track.h"
 
@@ -83,7 +84,7 @@ void setZeroKeys(Document& document, const EditContext& context, std::span<const
         for (const Address& address : keyingSet(document, context, node)) {
             const PropertyInfo& info = infoOf(address.property);
             if (context.layer != baseLayer && !info.isDiscrete() && acceptsEdits(document, context, address)) {
-                keyChannel(document, context.clip, {address, context.layer}, context.frame, noChange(info.curveKind()));
+                setChannelKey(document, context, {address, context.layer}, noChange(info.curveKind()));
             }
         }
     }

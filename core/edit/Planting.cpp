@@ -60,12 +60,13 @@ void rekeyUnderPlant(Document& document, int clip, const NodePose& target, const
 
 } // namespace
 
-void plantFoot(Document& document, int clip, Plant plant)
+void plantFoot(Document& document, int clip, Plant plant, bool stepped)
 {
     requireSound(*document.clips[clip], plant);
     if (Progress progress; linkOf(document, *document.clips[clip], plant.node, Property::IkTarget) == noNode) {
         const bool loose = shinOver(document, plant.node) != noNode;
-        plant.node = addIk(document, {clip, plant.start}, plant.node, {.bakes = loose}, progress).limb.tip;
+        const EditContext first{.clip = clip, .frame = plant.start, .stepped = stepped};
+        plant.node = addIk(document, first, plant.node, {.bakes = loose}, progress).limb.tip;
         document.clips[clip].edit().fixed[{plant.node, Property::IkBlend}] = scalarValue(loose ? 1 : 0);
     }
     plant = onFoot(document, clip, plant);

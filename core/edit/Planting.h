@@ -7,8 +7,8 @@ namespace keyarc {
 
 /// Holds the foot of `plant` over its range, as it stands on the first frame. It replaces the foot's plants that it
 /// overlaps. A foot without IK is given some, which acts only while it is planted. Throws Error where that cannot be
-/// done.
-void plantFoot(Document& document, int clip, Plant plant);
+/// done. `stepped` is for any keys that the new IK needs.
+void plantFoot(Document& document, int clip, Plant plant, bool stepped = false);
 
 /// Gives a plant a new range and eases. If it slides whole, its footprint goes as far as the unplanted foot does.
 void retimePlant(Document& document, int clip, int index, const Plant& timing);

@@ -1,6 +1,7 @@
 #include "core/edit/Posing.h"
 
 #include "core/base/Error.h"
+#include "core/edit/ChannelKeys.h"
 #include "core/edit/KeyEdits.h"
 #include "core/motion/Looping.h"
 #include "core/motion/Track.h"
@@ -55,7 +56,7 @@ std::optional<FrameRange> tweenChannels(Document& document, const Document& sour
                     insertKeys(document, context.clip, {&id, 1}, own);
                 }
             }
-            keyChannel(document, context.clip, id, context.frame, value);
+            setChannelKey(document, context, id, value);
         }
     }
     return around;

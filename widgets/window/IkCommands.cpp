@@ -12,6 +12,8 @@
 #include "widgets/controls/ToolDialog.h"
 #include "widgets/window/RigCommands.h"
 
+#include <ranges>
+
 namespace keyarc {
 namespace {
 
@@ -56,20 +58,25 @@ void requireEnds(const Document& document, std::span<const NodeId> nodes)
 LiveTool addIkTool(const Editor& editor)
 {
     const NodeId tip = editor.selection().active();
-    const Limb limb{.tip = tip, .joints = chainAbove(editor.document(), editor.clip(), tip, 2)};
+    const int bones = guessChain(editor.document(), editor.clip(), tip).bones;
+    const Limb limb{.tip = tip, .joints = chainAbove(editor.document(), editor.clip(), tip, bones)};
     const bool moves =
         !excerpt(editor.document(), editor.clipIndex(), editor.selection().nodes).clips.front()->channels.empty();
-    const bool straight = limb.joints.size() == 2 && shinOver(editor.document(), tip) == noNode
+    const bool straight = limb.joints.size() >= 2 && shinOver(editor.document(), tip) == noNode
         && !guessBend(editor.document(), editor.pose(), limb).certain;
     LiveTool tool{
         "Add IK",
         QString("Makes a target and a pole that hold the present pose, in the clip “%1”. Other clips stay as they are.")
             .arg(editor.clip().name.left(60)),
-        {{"Bones", 2, {.step = 0.05, .decimals = 0, .minimum = 1, .maximum = limits::chainBones}},
+        {{"Bones",
+          static_cast<double>(bones),
+          {.step = 0.05, .decimals = 0, .minimum = 1, .maximum = limits::chainBones}},
          {.label = "Stay in FK until it is switched", .isSwitch = true}},
-        [moves, straight](EditorState& state, const EditContext& context, const ToolValues& values,
-                          Progress& progress) {
-            const IkOptions options{static_cast<int>(values[0]), moves && values[2] != 0,
+        [bones, moves, straight](EditorState& state, const EditContext& context, const ToolValues& values,
+                                 Progress& progress) {
+            // While the count is left as it was offered, each selected limb gets its own.
+            const auto typed = static_cast<int>(values[0]);
+            const IkOptions options{typed == bones ? std::nullopt : std::optional(typed), moves && values[2] != 0,
                                     straight && values.back() != 0};
             const bool staysInFk = values[1] != 0;
             RouteError error;
@@ -155,10 +162,11 @@ LiveTool plantTool(const Editor& editor)
              {"To", first.end, frame},
              {"Ease in", first.easeIn, ease},
              {"Ease out", first.easeOut, ease}},
-            [](EditorState& state, const EditContext&, const ToolValues& values, Progress&) {
+            [](EditorState& state, const EditContext& context, const ToolValues& values, Progress&) {
                 requireEnds(state.document, selectedFeet(state));
                 for (const NodeId foot : selectedFeet(state)) {
-                    plantFoot(state.document, state.clip, {foot, values[0], values[1], values[2], values[3]});
+                    plantFoot(state.document, state.clip, {foot, values[0], values[1], values[2], values[3]},
+                              context.stepped);
                 }
                 const auto& cycle = state.document.clips[state.clip]->cycle;
                 return QString("Planted from frame %1 to %2").arg(formatNumber(values[0]), formatNumber(values[1]))
@@ -175,17 +183,21 @@ struct Jolt {
     double frame = 0;
 };
 
-/// Where the selected limb's last joint changes its rate of bending most.
+/// Where the selected limb's knee or elbow changes its rate of bending most.
 Jolt sharpestJolt(const EditorState& state)
 {
     const Limb limb = selectedLimbs(state).back();
     const Plan plan(excerpt(state.document, state.clip, {limb.tip}), 0);
     const int frames = static_cast<int>(std::min(plan.clip().end - plan.clip().start, 2000.0)) + 1;
+    const auto stiffnessOf = [&](NodeId id) {
+        return fixedValue(plan.document(), plan.clip(), {id, Property::Stiffness}).x();
+    };
+    const NodeId bending = std::ranges::min(std::views::reverse(limb.joints), {}, stiffnessOf);
     Vec3 bends = Vec3::Zero();
     Jolt sharpest;
     for (int frame = 0; frame < frames; ++frame) {
         const Pose pose = plan.evaluate(plan.clip().start + frame);
-        const Vec3 knee = pose.of(limb.joints.back()).origin();
+        const Vec3 knee = pose.of(bending).origin();
         const Vec3 upper = knee - pose.of(limb.joints.front()).origin();
         const Vec3 lower = pose.of(limb.tip).origin() - knee;
         bends = Vec3(bends.y(), bends.z(), toDegrees(std::atan2(upper.cross(lower).norm(), upper.dot(lower))));
@@ -237,11 +249,11 @@ LiveTool bakeTool()
             {{"Turns within", 0.05, {.step = 0.002, .unit = "°", .minimum = 0.001, .maximum = 45}},
              {"Position within", 0.001, {.step = 0.0001, .decimals = 4, .minimum = 1e-4, .maximum = 1e6}},
              {.label = "On whole frames only", .value = 1, .isSwitch = true}},
-            [](EditorState& state, const EditContext&, const ToolValues& values, Progress& progress) {
+            [](EditorState& state, const EditContext& context, const ToolValues& values, Progress& progress) {
                 const std::vector<NodeId> feet = selectedFeet(state);
                 const RouteError error =
                     bakeRig(state.document, state.clip, selectedLimbs(state), state.selection.nodes,
-                            {values[1], values[0], values[2] != 0}, progress);
+                            {values[1], values[0], values[2] != 0, context.stepped}, progress);
                 state.selection = {feet};
                 return bakeText(error);
             },
