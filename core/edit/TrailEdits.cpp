@@ -5,6 +5,7 @@
 #include "core/edit/PathEdits.h"
 #include "core/edit/Pins.h"
 #include "core/edit/Settling.h"
+#include "core/edit/TrailDrivers.h"
 #include "core/motion/Links.h"
 #include "core/motion/Looping.h"
 
@@ -179,6 +180,24 @@ void addPathLevers(std::vector<Lever>& levers, const Pose& pose, const NodePose&
     }
 }
 
+/// A target whose position has no keys has one place for the whole clip.
+void addStillTargetLever(std::vector<Lever>& levers, const Document& part, NodeId target)
+{
+    const Clip& clip = *part.clips.front();
+    const std::vector<Address> axes = part.addressesOf(target, Property::Position);
+    if (!part.isEditable(target) || std::ranges::any_of(axes, [&](const Address& at) { return clip.animates(at); })) {
+        return;
+    }
+    const bool flat = part.scene.choice<Space>(Property::Space) == Space::TwoD;
+    const auto pull = [axes](Document& document, const Vec3& change) {
+        for (const Address& axis : axes) {
+            setValue(document, {}, axis,
+                     fixedValue(document, *document.clips.front(), axis) + scalarValue(change[axis.index]));
+        }
+    };
+    levers.push_back({pull, flat ? 2 : 3});
+}
+
 class Solver {
 public:
     explicit Solver(const TrailHold& hold)
@@ -191,6 +210,9 @@ public:
         if (followsPath(m_part, 0, hold.node)) {
             const Pose pose = m_tracer.plan().evaluate(hold.grip.frame);
             addPathLevers(m_levers, pose, pose.of(hold.node));
+        }
+        if (hold.target != noNode && !hold.grip.handle) {
+            addStillTargetLever(m_levers, m_part, hold.target);
         }
         for (const ChannelId& id : hold.drivers) {
             if (id.address.property != Property::Progress && acceptsEdits(m_part, {.layer = id.layer}, id.address)) {
@@ -308,12 +330,14 @@ private:
 TrailHold::TrailHold(const Document& document, const EditContext& context, NodeId traced, TrailSpace seenIn,
                      const TrailGrip& held, const Camera& view)
     : part(trailExcerpt(document, context.clip, traced, seenIn))
-    , drivers(driversOf(document, context.clip, context.layer, traced, seenIn, context.frame))
     , node(traced)
     , space(seenIn)
     , grip(held)
     , camera(view)
 {
+    TrailDrivers found = trailDrivers(document, context.clip, context.layer, traced, seenIn, held.frame);
+    drivers = std::move(found.channels);
+    target = found.target;
     AddressValues changes;
     if (const AddressValues* waiting = document.clips[context.clip]->unkeyedAt(context.frame)) {
         std::ranges::copy_if(*waiting, std::inserter(changes, changes.end()), [&](const auto& entry) {

@@ -13,6 +13,7 @@ struct TrailHold {
 
     Document part; ///< A trailExcerpt().
     std::vector<ChannelId> drivers;
+    NodeId target = noNode; ///< As in TrailDrivers.
     NodeId node;
     TrailSpace space;
     TrailGrip grip;
@@ -26,7 +27,7 @@ struct TrailHold {
 
 /// Brings the grip to a pixel, or as near as it can go, by the least change and with no new key: a key by its values,
 /// a handle by its slopes, and a dot by the handles on either side of it. On a path, those are the path's handles,
-/// or the point that the grip stands on.
+/// or the point that the grip stands on. An IK target without keys is moved whole.
 /// Returns the pixels left to go. Throws Error if nothing there can be changed.
 double reshapeTrail(Document& part, const TrailHold& hold, const Vec2& pixel);
 

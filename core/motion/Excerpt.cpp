@@ -54,6 +54,12 @@ AddressValues changesWithin(const Document& part, const AddressValues* changes)
 void graft(Document& document, int clip, const Document& part)
 {
     const Clip& source = *part.clips.front();
+    for (const auto& [address, value] : source.fixed) {
+        const AddressValues& fixed = document.clips[clip]->fixed;
+        if (const auto old = fixed.find(address); old == fixed.end() || old->second != value) {
+            document.clips[clip].edit().fixed[address] = value;
+        }
+    }
     for (const Shared<Node>& node : part.nodes) {
         Shared<Node>& own = document.nodes[document.indexOf(node->id)];
         const auto old = document.clips[clip]->channels.ofNode(node->id);

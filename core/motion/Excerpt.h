@@ -9,7 +9,7 @@ namespace keyarc {
 
 /// Those of the changes, which may be null, that an excerpt has a place for.
 [[nodiscard]] AddressValues changesWithin(const Document& part, const AddressValues* changes);
-/// Writes an excerpt's nodes and their channels back into the whole.
+/// Writes an excerpt's nodes, their channels and their fixed values back into the whole.
 void graft(Document& document, int clip, const Document& part);
 
 } // namespace keyarc

@@ -2,6 +2,7 @@
 
 #include "core/base/Error.h"
 #include "core/base/Numbers.h"
+#include "core/edit/TrailDrivers.h"
 #include "core/edit/TrailEdits.h"
 #include "core/motion/Looping.h"
 #include "core/motion/Surface.h"
@@ -15,7 +16,8 @@ KeySelection keysAround(const Editor& editor, const Trails::Hit& hit, TrailSpace
 {
     KeySelection keys;
     for (const ChannelId& id :
-         driversOf(editor.document(), editor.clipIndex(), editor.layer(), hit.node, space, editor.frame())) {
+         trailDrivers(editor.document(), editor.clipIndex(), editor.layer(), hit.node, space, hit.grip.frame)
+             .channels) {
         if (!isEditable(editor.document(), editor.clipIndex(), id)) {
             continue;
         }

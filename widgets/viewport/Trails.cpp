@@ -1,5 +1,6 @@
 #include "widgets/viewport/Trails.h"
 
+#include "core/edit/TrailDrivers.h"
 #include "core/motion/Sway.h"
 
 namespace keyarc {
@@ -45,7 +46,7 @@ const std::vector<Trails::Shown>& Trails::shown() const
     for (const NodeId id : tracedNodes()) {
         Document part = trailExcerpt(document, m_editor.clipIndex(), id, space);
         std::vector<ChannelId> drivers =
-            driversOf(document, m_editor.clipIndex(), m_editor.layer(), id, space, m_editor.frame());
+            trailDrivers(document, m_editor.clipIndex(), m_editor.layer(), id, space, m_editor.frame()).channels;
         const auto waves = [](const Shared<Node>& node) { return isWaving(node->values); };
         if (part.clips.front()->channels.empty() && std::ranges::none_of(part.nodes, waves)) {
             continue;
