@@ -108,6 +108,21 @@ NodeId addLattice(Document& document, const Pose& pose, std::span<const NodeId> 
     return lattice;
 }
 
+NodeId addFittedLattice(Document& document, const Pose& pose, std::span<const NodeId> nodes)
+{
+    std::vector<NodeId> meant;
+    std::ranges::copy_if(nodes, std::back_inserter(meant), [&](NodeId id) {
+        return document.node(id).geometry() || std::ranges::none_of(document.nodes, [&](const Shared<Node>& node) {
+                   return node->skin && std::ranges::count(node->skin->joints, id) > 0;
+               });
+    });
+    if (deformable(document, meant).empty()) {
+        throw Error("The selection has no surface for a lattice to deform. Select a mesh, a shape or a picture that "
+                    "is not locked");
+    }
+    return addLattice(document, pose, meant);
+}
+
 NodeId addSweep(Document& document, const EditContext& context, const Pose& pose, std::span<const NodeId> nodes)
 {
     const NodeId lattice = addLattice(document, pose, nodes);

@@ -181,7 +181,7 @@ void addLatticeCommands(Commands& commands, Editor& editor)
         command.run = editor.editing(command.label, [&editor, drive](EditorState& state, const EditContext& context) {
             const NodeId known = netOwner(state);
             state.selection = {
-                {known != noNode ? known : addLattice(state.document, editor.pose(), state.selection.nodes)}};
+                {known != noNode ? known : addFittedLattice(state.document, editor.pose(), state.selection.nodes)}};
             drive(state.document, context, state.selection.active());
         });
         add(command);

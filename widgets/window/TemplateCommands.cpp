@@ -46,7 +46,7 @@ LiveTool templateTool(const QString& title, ToolField choice, bool turns,
                     return Plan(state.document, state.clip).evaluate(context.frame, Unkeyed::Show);
                 };
                 if (state.document.node(state.selection.active()).type != NodeType::Lattice) {
-                    state.selection = {{addLattice(state.document, posed(), state.selection.nodes)}};
+                    state.selection = {{addFittedLattice(state.document, posed(), state.selection.nodes)}};
                 }
                 const NodeId lattice = state.selection.active();
                 state.selection = {{lattice}};
