@@ -3,7 +3,10 @@
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
 #include "core/curve/Retiming.h"
+#include "core/edit/ChannelKeys.h"
+#include "core/edit/PastedLimbs.h"
 #include "core/edit/Posing.h"
+#include "core/edit/Relayering.h"
 #include "core/edit/RotationModes.h"
 #include "core/motion/Looping.h"
 #include "core/motion/Plan.h"
@@ -63,9 +66,10 @@ struct Paster {
     double shift = 0;
     KeySelection pasted;
 
-    void operator()(const Address& address, const Curve& copied)
+    void operator()(const Address& address, const Curve& copied, std::optional<double> added = {})
     {
-        if (!acceptsEdits(document, context, address)) {
+        if (!acceptsEdits(document, context, address)
+            || (pose && !takesPastedPose(document, *document.clips[context.clip], address))) {
             return;
         }
         const ChannelId id = channelFor(context, address);
@@ -76,6 +80,7 @@ struct Paster {
         if (pose) {
             setKey(document, context, address, keys.front().value);
         } else {
+            keys = relayered(document, *document.clips[context.clip], id, KeyList(copied.kind(), keys), added).all();
             keyChannel(document, context.clip, id, keys.front().frame, keys.front().value);
             const Clip& clip = *document.clips[context.clip];
             const Curve old = playedCurve(clip, id);
@@ -97,19 +102,53 @@ struct Paster {
     }
 };
 
-void pasteNode(Paster& paster, Document source, NodeId from, NodeId to)
+std::optional<double> addedWeight(const Clipboard& clipboard, const Address& address)
 {
-    const Node& target = paster.document.node(to);
-    const PropertyValues values = target.values;
-    const int mode = values.choice<int>(Property::RotationMode);
+    const auto found = clipboard.added.find(address);
+    return found == clipboard.added.end() ? std::nullopt : std::optional(found->second);
+}
 
-    if (source.node(from).values.choice<int>(Property::RotationMode) != mode) {
-        Node& node = source.editNode(from);
-        node.parent = noNode;
-        node.values.setNumber(Property::Locked, 0);
-        node.values.setNumber(Property::Hidden, 0);
-        setRotationMode(source, from, mode);
+bool isPartOfTurn(Property property)
+{
+    return infoOf(property).isAngular() || property == Property::Axis;
+}
+
+/// Rewrites a node's copied rotation in another mode.
+void convertCopiedTurn(Clipboard& clipboard, NodeId id, int mode)
+{
+    Node& node = clipboard.source.editNode(id);
+    node.parent = noNode;
+    node.values.setNumber(Property::Locked, 0);
+    node.values.setNumber(Property::Hidden, 0);
+    const auto turn = std::ranges::find_if(clipboard.added, [id](const auto& entry) {
+        return entry.first.owner == id && isPartOfTurn(entry.first.property);
+    });
+    if (turn != clipboard.added.end()) {
+        if (mode == axisAngleMode || node.values.choice<int>(Property::RotationMode) == axisAngleMode) {
+            throw Error("A layer’s keys cannot be converted to or from an axis and an angle. Give both nodes one "
+                        "rotation mode first");
+        }
+        // An angle that was not copied adds nothing, whatever it is at rest.
+        node.values.setVector(Property::Rotation, Vec3::Zero());
+        const double weight = turn->second;
+        for (const Property property : {Property::Rotation, Property::Orientation}) {
+            std::ranges::for_each(clipboard.source.addressesOf(id, property),
+                                  [&](const Address& address) { clipboard.added[address] = weight; });
+        }
     }
+    setRotationMode(clipboard.source, id, mode);
+}
+
+void pasteNode(Paster& paster, const Clipboard& original, NodeId from, NodeId to)
+{
+    const PropertyValues values = paster.document.node(to).values;
+    const int mode = values.choice<int>(Property::RotationMode);
+    std::optional<Clipboard> converted;
+    if (original.source.node(from).values.choice<int>(Property::RotationMode) != mode) {
+        convertCopiedTurn(converted.emplace(original), from, mode);
+    }
+    const Clipboard& clipboard = converted ? *converted : original;
+    const Document& source = clipboard.source;
     for (const auto& [id, channel] : source.clips.front()->channels.ofNode(from)) {
         const Address& address = id.address;
         // In another scene, the ids on a change of parent would name strangers.
@@ -119,7 +158,40 @@ void pasteNode(Paster& paster, Document source, NodeId from, NodeId to)
         };
         if (address.index < values.channelCount(address.property)
             && (!infoOf(address.property).namesNode() || std::ranges::all_of(channel.curve.keys.all(), namesTheSame))) {
-            paster({to, address.property, address.index}, channel.curve);
+            paster({to, address.property, address.index}, channel.curve, addedWeight(clipboard, address));
+        }
+    }
+}
+
+void pasteLimbs(Paster& paster, const Document& before, const Pose& copied,
+                std::span<const std::pair<NodeId, NodeId>> pairs)
+{
+    const auto namesakeOf = [&](NodeId id) {
+        const Node* same = before.findByName(copied.of(id).node->name);
+        return same ? same->id : noNode;
+    };
+    const bool byName =
+        std::ranges::all_of(pairs, [&](const auto& pair) { return namesakeOf(pair.first) == pair.second; });
+    PoseMapping mapping{.counterpart =
+                            [&](NodeId id) {
+                                if (byName) {
+                                    return namesakeOf(id);
+                                }
+                                const auto pair = std::ranges::find(pairs, id, &std::pair<NodeId, NodeId>::first);
+                                return pair == pairs.end() ? noNode : pair->second;
+                            },
+                        .solved = [](const NodePose& from, NodeId) { return from.rigged(); }};
+    for (const auto& [from, to] : pairs) {
+        mapping.copied.insert(from);
+        mapping.sources[to] = from;
+    }
+    for (const NodeId node : completeLimbs(paster.document, before, paster.context, copied, mapping)) {
+        const Clip& clip = *paster.document.clips[paster.context.clip];
+        for (const ChannelId& id : channelsOf(clip, {&node, 1})) {
+            if (const auto frame = keyFor(clip, id, paster.context.frame);
+                frame && id.layer == paster.context.layer && infoOf(id.address.property).isTransform()) {
+                paster.pasted[id] = {*frame};
+            }
         }
     }
 }
@@ -135,6 +207,10 @@ Clipboard copyKeys(const Document& document, int clip, const KeySelection& selec
         std::ranges::set_difference(played.frames(), frames, std::back_inserter(others));
         // Of one property's keys on several layers, the lowest are copied. Any layer's weight is kept as owner 0.
         const Address address{isOnNode(id) ? id.address.owner : 0, id.address.property, id.address.index};
+        if (id.layer != baseLayer && !clipboard.source.clips.front()->animates(address)) {
+            const double weight = fullWeight(document, *document.clips[clip], id.layer);
+            clipboard.added[address] = weight > 0 ? weight : 1;
+        }
         clipboard.source.clips.front().edit().channels.add({address}, Channel{{played.changed(others, {})}});
     }
     return clipboard;
@@ -169,12 +245,21 @@ KeySelection paste(Document& document, const EditContext& context, const Clipboa
         const PropertyInfo& from = infoOf(copied.begin()->first.address.property);
         const PropertyInfo& to = infoOf(id.address.property);
         if (from.curveKind() == to.curveKind() && !from.isDiscrete() && !to.isDiscrete()) {
-            paster(id.address, copied.begin()->second.curve);
+            paster(id.address, copied.begin()->second.curve, addedWeight(clipboard, copied.begin()->first.address));
         }
     }
     if (paster.pasted.isEmpty()) {
-        for (const auto& [from, to] : pairNodes(clipboard.source, document, nodes)) {
-            pasteNode(paster, clipboard.source, from, to);
+        // The weight goes first, since the other keys are measured by it.
+        if (const Channel* weight = copied.find({{0, Property::LayerWeight}}); weight && context.layer != baseLayer) {
+            paster({context.layer, Property::LayerWeight}, weight->curve);
+        }
+        const Document before = document;
+        const auto pairs = pairNodes(clipboard.source, document, nodes);
+        for (const auto& [from, to] : pairs) {
+            pasteNode(paster, clipboard, from, to);
+        }
+        if (clipboard.pose) {
+            pasteLimbs(paster, before, *clipboard.shown, pairs);
         }
         const auto isCamera = [&](const Key& key) {
             const auto id = static_cast<NodeId>(key.value.x());
@@ -182,11 +267,9 @@ KeySelection paste(Document& document, const EditContext& context, const Clipboa
         };
         for (const auto& [id, channel] : copied) {
             const Property property = id.address.property;
-            if (property == Property::LayerWeight && context.layer != baseLayer) {
-                paster({context.layer, property}, channel.curve);
-            } else if (infoOf(property).owner == Owner::Scene
-                       && (property != Property::Camera || std::ranges::all_of(channel.curve.keys.all(), isCamera))) {
-                paster(id.address, channel.curve);
+            if (infoOf(property).owner == Owner::Scene
+                && (property != Property::Camera || std::ranges::all_of(channel.curve.keys.all(), isCamera))) {
+                paster(id.address, channel.curve, addedWeight(clipboard, id.address));
             }
         }
     }

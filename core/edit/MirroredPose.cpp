@@ -1,13 +1,16 @@
 #include "core/edit/MirroredPose.h"
 
 #include "core/base/Error.h"
+#include "core/edit/Bending.h"
 #include "core/edit/Character.h"
 #include "core/edit/Matching.h"
-#include "core/edit/Pairs.h"
+#include "core/edit/PairChecks.h"
+#include "core/edit/PastedLimbs.h"
 #include "core/edit/RestPose.h"
 #include "core/edit/Setting.h"
 #include "core/motion/Constraints.h"
 
+#include <ranges>
 #include <set>
 
 namespace keyarc {
@@ -39,21 +42,101 @@ Rigging mirrored(const Pose& rest, const Symmetry& symmetry, NodeId from, NodeId
             turn * posed.rotation * home.rotation.conjugate() * turn.conjugate() * other.rotation};
 }
 
-/// By their ids in this document, the copied nodes, with the targets and poles of any tips among them.
-std::map<NodeId, const NodePose*> copiedNodes(const Document& document, const Clipboard& clipboard)
+/// The copied nodes, with the targets and poles of any tips in IK among them.
+std::set<NodeId> copiedWithControls(const Clipboard& clipboard)
 {
-    std::map<NodeId, const NodePose*> copied;
+    std::set<NodeId> copied(clipboard.nodes.begin(), clipboard.nodes.end());
     for (const NodeId id : clipboard.nodes) {
-        const NodePose& node = clipboard.shown->of(id);
-        for (const NodePose* own : {&node, clipboard.shown->linked(node, Property::IkTarget),
-                                    clipboard.shown->linked(node, Property::IkPole)}) {
-            if (const Node* same = own && !own->node->skin ? document.findByName(own->node->name) : nullptr) {
-                copied[same->id] = own;
-            }
+        if (const NodePose& node = clipboard.shown->of(id); node.reach() && node.reach()->blend > 0) {
+            copied.insert(
+                {node.values.choice<NodeId>(Property::IkTarget), node.values.choice<NodeId>(Property::IkPole)});
         }
     }
+    std::erase_if(copied, [&](NodeId id) { return id == noNode || clipboard.shown->of(id).node->skin; });
     return copied;
 }
+
+/// Takes the nodes of a copied pose, which may be of another clip or scene, to the other side of this scene's.
+class PoseMirror {
+public:
+    PoseMirror(const Document& document, int clip, const Pose& copied, double rounds)
+        : m_document(document)
+        , m_clip(*document.clips[clip])
+        , m_copied(copied)
+        , m_rounds(rounds)
+        , m_rest(restPose(document))
+        , m_copiedLimbs(limbsKnownTo(copied))
+        , m_limbs(limbsOf(document, m_clip))
+    {
+    }
+
+    /// The node's id in this scene, or noNode.
+    [[nodiscard]] NodeId namesakeOf(NodeId copied) const
+    {
+        const Node* same = m_document.findByName(m_copied.of(copied).node->name);
+        return same ? same->id : noNode;
+    }
+
+    /// The copied limb of which the node is the target or the pole, or null.
+    [[nodiscard]] const Limb* servedBy(NodeId copied) const
+    {
+        const auto limb = std::ranges::find_if(
+            m_copiedLimbs, [&](const Limb& one) { return one.target == copied || one.pole == copied; });
+        return limb == m_copiedLimbs.end() ? nullptr : &*limb;
+    }
+
+    /// The node that takes this one's pose, or noNode. A control has one only where the other side has IK.
+    [[nodiscard]] NodeId partnerOf(NodeId copied)
+    {
+        const Limb* served = servedBy(copied);
+        const NodeId own = namesakeOf(served ? served->tip : copied);
+        if (own == noNode || namesakeOf(copied) == noNode || !hasMirrorImage(m_rest, symmetryAt(own), own)) {
+            return noNode;
+        }
+        const NodeId other = symmetryAt(own).partnerOf(own);
+        if (!served) {
+            return other;
+        }
+        const auto limb = std::ranges::find(m_limbs, other, &Limb::tip);
+        if (limb == m_limbs.end()) {
+            return noNode;
+        }
+        return served->target == copied ? limb->target : limb->pole;
+    }
+
+    /// `to` is the node's partnerOf().
+    [[nodiscard]] Rigging across(const NodePose& from, NodeId to, const Rigging& posed)
+    {
+        const Limb* served = servedBy(from.node->id);
+        const Symmetry& symmetry = symmetryAt(namesakeOf(served ? served->tip : from.node->id));
+        Rigging rigging = mirrored(m_rest, symmetry, namesakeOf(from.node->id), to, posed, served != nullptr);
+        for (int axis = 0; axis < 3; ++axis) {
+            rigging.position[axis] += m_rounds * m_clip.strideOf({to, Property::Position, axis});
+        }
+        return rigging;
+    }
+
+private:
+    const Symmetry& symmetryAt(NodeId member)
+    {
+        const NodeId root = characterRoot(m_document, m_clip, member);
+        const auto [known, fresh] = m_symmetries.try_emplace(root);
+        if (fresh) {
+            known->second = symmetryOf(m_document, m_clip, root);
+            requireSymmetry(m_rest, m_clip, known->second, root);
+        }
+        return known->second;
+    }
+
+    const Document& m_document;
+    const Clip& m_clip;
+    const Pose& m_copied;
+    double m_rounds;
+    Pose m_rest;
+    std::vector<Limb> m_copiedLimbs;
+    std::vector<Limb> m_limbs;
+    std::map<NodeId, Symmetry> m_symmetries; ///< By each character's root.
+};
 
 /// Whether the pole takes the limb from the pose of its own keys, as it does where the two sides' hinges differ.
 bool bendsElsewhere(const Document& document, const EditContext& context, const Limb& limb)
@@ -85,54 +168,56 @@ void swingPoleFrom(Document& document, const EditContext& context, const Limb& l
 std::vector<NodeId> pasteMirrored(Document& document, const EditContext& context, const Clipboard& clipboard,
                                   double rounds)
 {
-    const auto copied = copiedNodes(document, clipboard);
-    if (copied.empty()) {
+    const std::set<NodeId> copied = copiedWithControls(clipboard);
+    if (std::ranges::none_of(copied,
+                             [&](NodeId id) { return document.findByName(clipboard.shown->of(id).node->name); })) {
         throw Error("Copy a pose of this scene's nodes first");
     }
     const Document before = document;
     const Clip& clip = *before.clips[context.clip];
-    const Pose rest = restPose(before);
-    const std::vector<Limb> limbs = limbsOf(before, clip);
     EditContext later = context;
     later.frame += rounds * (clip.end - clip.start);
 
-    std::map<NodeId, Symmetry> symmetries;
+    PoseMirror mirror(before, context.clip, *clipboard.shown, rounds);
+    PoseMapping mapping{
+        .copied = copied,
+        .counterpart = [&](NodeId id) { return mirror.partnerOf(id); },
+        .solved = [&](const NodePose& from, NodeId to) { return mirror.across(from, to, from.rigged()); }};
     std::map<NodeId, AddressValues> pasted;
-    std::set<NodeId> keyed;
-    for (const auto& entry : copied) {
-        const NodeId from = entry.first;
-        const NodePose& node = *entry.second;
-        const NodeId root = characterRoot(before, clip, from);
-        const Symmetry& symmetry =
-            symmetries.contains(root) ? symmetries[root] : symmetries[root] = symmetryOf(before, clip, root);
-        const NodeId to = symmetry.partnerOf(from);
-        const auto served =
-            std::ranges::find_if(limbs, [&](const Limb& limb) { return limb.target == from || limb.pole == from; });
-        if (served != limbs.end() && to == from && symmetry.partnerOf(served->tip) != served->tip) {
-            continue; // The other side has no IK, and takes the solved joints instead.
+    for (const NodeId from : copied) {
+        const NodePose& node = clipboard.shown->of(from);
+        const NodeId to = mirror.partnerOf(from);
+        if (to == noNode || !before.isEditable(to)) {
+            continue;
         }
-        const bool solved = served != limbs.end() || node.reach() || node.rigged().solved > 0;
-        const Rigging own{node.values.vector(Property::Position), node.values.rotation()};
-        Rigging posed = mirrored(rest, symmetry, from, to, solved ? node.rigged() : own, served != limbs.end());
-        if (served == limbs.end()) {
-            posed.position = mirrored(rest, symmetry, from, to, own, false).position; // Without any stretch.
-        }
-        for (int axis = 0; axis < 3; ++axis) {
-            posed.position[axis] += rounds * clip.strideOf({to, Property::Position, axis});
-        }
+        const bool control = mirror.servedBy(from) != nullptr;
+        Rigging own = node.rigged();
+        // A joint goes without any stretch, and any other node without its constraints.
+        own.position = control ? own.position : node.values.vector(Property::Position);
+        own.rotation = control || node.reach() || own.solved > 0 ? own.rotation : node.values.rotation();
+        const Rigging posed = mirror.across(node, to, own);
         AddressValues values = turnValues(document, later, to, posed.rotation);
         values.merge(vectorValues(to, Property::Position, posed.position));
         values.merge(vectorValues(to, Property::Scale, node.values.vector(Property::Scale)));
         for (const Property shared : {Property::IkBlend, Property::IkRoll, Property::IkRotation}) {
-            if (node.reach() && linkOf(before, clip, to, Property::IkTarget) != noNode) {
+            if (node.reach() && takesPastedPose(before, clip, {to, shared})) {
                 values[{to, shared}] = node.values.get(shared, 0);
             }
         }
         keyValues(document, later, pasted[to] = values);
-        keyed.insert(to);
+        mapping.sources[to] = from;
     }
-    for (const Limb& limb : limbs) {
-        if (keyed.contains(limb.tip) && (!keyed.contains(limb.target) || bendsElsewhere(document, later, limb))) {
+    const std::set<NodeId> completed = completeLimbs(document, before, later, *clipboard.shown, mapping);
+    std::set<NodeId> keyed = completed;
+    std::ranges::copy(pasted | std::views::keys, std::inserter(keyed, keyed.end()));
+    if (keyed.empty()) {
+        throw Error("Nothing that was copied has a partner that is unlocked and in view. See Rig ▸ Left and Right");
+    }
+    for (const Limb& limb : limbsOf(before, clip)) {
+        // These went from IK to IK, by their controls.
+        if (std::ranges::all_of(chainOf(limb), [&](NodeId id) { return pasted.contains(id); })
+            && pasted.contains(limb.target) && !completed.contains(limb.pole == noNode ? limb.target : limb.pole)
+            && bendsElsewhere(document, later, limb)) {
             const Pose unmatched = limbPose(document, later, limb);
             matchIkToFk(document, later, limb);
             keyValues(document, later, pasted[limb.target]);
