@@ -1,5 +1,6 @@
 #include "core/bake/Fidelity.h"
 
+#include "core/bake/Leaps.h"
 #include "core/bake/Probes.h"
 #include "core/geometry/Rotation.h"
 #include "core/motion/FootRoll.h"
@@ -11,7 +12,6 @@ namespace {
 // About a second's work each.
 constexpr double mostNodes = 1e6;
 constexpr double mostCorners = 5e7;
-constexpr double jumpMargin = 0.01; // Frames.
 
 /// The most that an axis differs in direction. One that is scaled to almost nothing has none.
 double degreesApart(const Mat3& a, const Mat3& b, double size)
@@ -38,30 +38,6 @@ struct Stray {
         }
     }
 };
-
-/// Whether the columns leap by at least `size` near the frame, in no time at all. It closes in on the quarter of an
-/// interval whose change is least like the others', which is where a leap is.
-bool leapsNear(double frame, double size, const std::function<Eigen::Matrix3Xd(double)>& at)
-{
-    double from = frame - jumpMargin;
-    double to = frame + jumpMargin;
-    double leap = size;
-    for (int level = 0; level < 17 && leap >= size && to - from > 1e-13 * std::abs(frame); ++level) {
-        std::array<double, 5> times{};
-        std::array<Eigen::Matrix3Xd, 5> values;
-        for (int index = 0; index < 5; ++index) {
-            values[index] = at(times[index] = std::lerp(from, to, index / 4.0));
-        }
-        const auto oddness = [&](int index) {
-            return (values[index + 1] - values[index] - (values[4] - values[0]) / 4).norm();
-        };
-        const int odd = std::ranges::max(std::array{0, 1, 2, 3}, {}, oddness);
-        leap = (values[odd + 1] - values[odd]).norm();
-        from = times[odd];
-        to = times[odd + 1];
-    }
-    return leap >= size;
-}
 
 /// Triangle by triangle, since a format may number the vertices anew, or wind them the other way.
 Stray farthestCorner(const Surface& source, const Vec3& shift, const Surface& copy)
@@ -99,6 +75,7 @@ public:
         , m_copy(copy)
         , m_scrutiny(scrutiny)
         , m_fidelity(fidelity)
+        , m_leaps(take.plan())
         , m_sizes(take.document().nodes.size())
     {
         QHash<QString, int> indices;
@@ -275,26 +252,16 @@ private:
 
     /// A jump among other motion is written as a very short ramp. On it, any node may be off, even one that stays put
     /// while the joints above it leap. `unit` turns the error into a change of a world matrix.
-    void noteUnlessJumping(Worst& worst, const Stray& stray, double frame, double tolerance, double unit) const
+    void noteUnlessJumping(Worst& worst, const Stray& stray, double frame, double tolerance, double unit)
     {
-        const auto at = [&](double time) {
-            const Pose pose = m_take.plan().evaluate(time);
-            Eigen::Matrix3Xd all = Eigen::Matrix3Xd::Zero(3, 4 * std::ssize(pose.nodes) + 1);
-            for (int index = 0; index < std::ssize(pose.nodes); ++index) {
-                all.middleCols<4>(Eigen::Index{4} * index) = pose.nodes[index].world.affine();
-            }
-            if (const NodePose& node = pose.nodes[stray.node]; stray.vertex >= 0) {
-                const Eigen::Matrix3Xd places = surfaceOf(pose, node).worldPositions();
-                // Vanishing counts as a leap.
-                all.rightCols<1>() =
-                    node.visible && stray.vertex < places.cols() ? Vec3(places.col(stray.vertex)) : Vec3::Constant(1e9);
-            }
-            return all;
-        };
         const auto brief = std::ranges::lower_bound(m_brief, frame - jumpMargin);
-        if (stray.amount > worst.amount
-            && (stray.amount <= tolerance / 2 || brief == m_brief.end() || *brief > frame + jumpMargin
-                || !leapsNear(frame, unit * std::max(tolerance / 2, stray.amount / 20), at))) {
+        const double size = unit * std::max(tolerance / 2, stray.amount / 20);
+        const auto jumps = [&] {
+            return brief != m_brief.end() && *brief <= frame + jumpMargin
+                && (m_leaps.ofNodesNear(frame, size)
+                    || (stray.vertex >= 0 && m_leaps.ofVertexNear(frame, size, stray.node, stray.vertex)));
+        };
+        if (stray.amount > worst.amount && (stray.amount <= tolerance / 2 || !jumps())) {
             worst = worstOf(stray.amount, stray.node, frame);
         }
     }
@@ -349,6 +316,7 @@ private:
     const Plan& m_copy;
     Scrutiny m_scrutiny;
     Fidelity& m_fidelity;
+    Leaps m_leaps;
     std::vector<int> m_nodes; ///< By the source's index, the copy's; -1 for none.
     std::vector<int> m_meshes;
     std::vector<double> m_sizes; ///< The largest that each world matrix has been.
