@@ -42,12 +42,24 @@ void addCredits(Document& document, const Document& other)
     document.credits.removeDuplicates();
 }
 
-/// Drops the one clip of a scene that has no motion, and takes the other's rate.
-void makeRoomForClips(Document& document, double fps)
+bool hasNoMotion(const Document& document)
 {
-    if (document.clips.size() == 1 && isBlank(document.clips.front())) {
+    return document.clips.size() == 1 && isBlank(document.clips.front());
+}
+
+/// A scene that has no motion takes the rate of the clips that are to come.
+void adoptRate(Document& document, double fps)
+{
+    if (hasNoMotion(document)) {
+        setFrameRate(document, fps, true);
+    }
+}
+
+/// Drops the one clip of a scene that has no motion.
+void makeRoomForClips(Document& document)
+{
+    if (hasNoMotion(document)) {
         document.clips.clear();
-        document.fps = fps;
     }
 }
 
@@ -213,7 +225,14 @@ Arrival importNodes(Document& document, int clip, const Document& other, const Q
     }
     std::vector<NodeId> ids;
     std::ranges::transform(other.nodes, std::back_inserter(ids), [](const Shared<Node>& node) { return node->id; });
+    const bool addsClips = motion == ImportedMotion::NewClips && !std::ranges::all_of(other.clips, isBlank);
+    if (addsClips) {
+        adoptRate(document, other.fps);
+    }
     const IdMap copies = copyNodes(document, other, ids);
+    for (const NodeId copy : copies) {
+        stretchDurations(document.nodes[document.indexOf(copy)], document.fps / other.fps);
+    }
     addCredits(document, other);
     Arrival arrival{topmost(other, ids), clip};
     std::ranges::for_each(arrival.nodes, [&](NodeId& id) { id = copies[id]; });
@@ -225,8 +244,8 @@ Arrival importNodes(Document& document, int clip, const Document& other, const Q
         first.channels.eraseIf([](const ChannelId& id) { return id.layer != baseLayer; });
         first.unkeyed.clear();
         copyMotion(document.clips[clip].edit(), first, copies);
-    } else if (motion == ImportedMotion::NewClips && !std::ranges::all_of(other.clips, isBlank)) {
-        makeRoomForClips(document, other.fps);
+    } else if (addsClips) {
+        makeRoomForClips(document);
         arrival.clip = static_cast<int>(document.clips.size());
         for (const Shared<Clip>& source : other.clips) {
             appendClip(document, carriedOver(fitted(*source, document.fps / other.fps, transformOf(space)), copies));
@@ -257,7 +276,8 @@ Arrival importClips(Document& document, Document other, const ImportSpace& space
     addCredits(document, other);
     const Pose theirs = restPose(other);
     const Pose ours = restPose(document);
-    makeRoomForClips(document, other.fps);
+    adoptRate(document, other.fps);
+    makeRoomForClips(document);
     arrival.clip = static_cast<int>(document.clips.size());
     for (const Shared<Clip>& shared : other.clips) {
         Clip source = fitted(*shared, document.fps / other.fps, transformOf(space));

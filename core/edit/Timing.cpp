@@ -93,6 +93,38 @@ void stretch(Curve& curve, const TimeMap& map)
     withinLimits(std::max(-curve.keys.firstFrame(), curve.keys.lastFrame()));
 }
 
+void stretchDurations(AddressValues& values, double factor)
+{
+    for (auto& [address, value] : values) {
+        if (const PropertyInfo& info = infoOf(address.property); info.isInFrames()) {
+            value.x() = info.constrain(value.x() * factor);
+        }
+    }
+}
+
+void scaleValues(Curve& curve, double factor)
+{
+    std::vector<Key> keys = curve.keys.all();
+    for (Key& key : keys) {
+        key.value *= factor;
+        key.shape.in.value *= factor;
+        key.shape.out.value *= factor;
+        key.shape.easing.swing *= factor;
+    }
+    curve.keys = KeyList(curve.kind(), keys);
+}
+
+void scaleValues(Channel& channel, double factor)
+{
+    scaleValues(channel.curve, factor);
+    if (channel.frozen) {
+        scaleValues(*channel.frozen, factor);
+    }
+    if (channel.noise) {
+        channel.noise->amount *= factor;
+    }
+}
+
 } // namespace
 
 int rippleTime(Document& document, int clip, double frame, double count, std::span<const NodeId> nodes)
@@ -131,11 +163,28 @@ int rippleTime(Document& document, int clip, double frame, double count, std::sp
     return removed;
 }
 
+void stretchDurations(Shared<Node>& node, double factor)
+{
+    for (const PropertyInfo& info : properties()) {
+        if (!info.isInFrames() || info.owner != Owner::Node) {
+            continue;
+        }
+        // Nodes without control points keep the default period of a wave that they cannot have.
+        const double frames = node->values.number(info.id);
+        if (factor != 1 && frames != 0 && (frames != info.defaults[0] || hasNet(node->type))) {
+            node.edit().values.setNumber(info.id, frames * factor);
+        }
+    }
+}
+
 Clip stretched(Clip clip, double factor, bool wholeFrames)
 {
     const TimeMap map{.scale = factor, .wholeFrames = wholeFrames};
     const auto scale = [&](double& frames) { frames = withinLimits(map(frames)); };
-    clip.channels.editEach([&](const ChannelId&, Channel& channel) {
+    clip.channels.editEach([&](const ChannelId& id, Channel& channel) {
+        if (infoOf(id.address.property).isInFrames()) {
+            scaleValues(channel, factor);
+        }
         stretch(channel.curve, map);
         scale(channel.offset);
         if (channel.frozen) {
@@ -156,6 +205,10 @@ Clip stretched(Clip clip, double factor, bool wholeFrames)
     stretch(clip.markers, map);
     clip.ghosts = movedFrames(clip.ghosts, [&](double frame) { return withinLimits(map(frame)); });
     stretch(clip.unkeyed, map);
+    stretchDurations(clip.fixed, factor);
+    for (AddressValues& changes : clip.unkeyed | std::views::values) {
+        stretchDurations(changes, factor);
+    }
     for (double* frame : {&clip.start, &clip.end, &clip.soundStart}) {
         scale(*frame);
     }
@@ -173,15 +226,12 @@ Clip stretched(Clip clip, double factor, bool wholeFrames)
 
 void setFrameRate(Document& document, double fps, bool keepSeconds, bool wholeFrames)
 {
-    for (Shared<Clip>& clip : document.clips) {
-        if (keepSeconds && fps != document.fps) {
+    if (keepSeconds && fps != document.fps) {
+        for (Shared<Clip>& clip : document.clips) {
             clip = Shared(stretched(*clip, fps / document.fps, wholeFrames));
         }
         for (Shared<Node>& node : document.nodes) {
-            if (hasNet(node->type)) {
-                node.edit().values.setNumber(Property::WavePeriod,
-                                             node->values.number(Property::WavePeriod) * fps / document.fps);
-            }
+            stretchDurations(node, fps / document.fps);
         }
     }
     document.fps = fps;

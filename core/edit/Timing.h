@@ -12,8 +12,10 @@ int rippleTime(Document& document, int clip, double frame, double count, std::sp
 
 /// Everything in the clip, locked or not, with frames multiplied by `factor`.
 [[nodiscard]] Clip stretched(Clip clip, double factor, bool wholeFrames = false);
+/// Multiplies the node's own values that are measured in frames.
+void stretchDurations(Shared<Node>& node, double factor);
 
-/// With `keepSeconds`, every clip is stretched so as to play at the same speed.
+/// With `keepSeconds`, every clip and every duration is stretched so as to play at the same speed.
 void setFrameRate(Document& document, double fps, bool keepSeconds, bool wholeFrames = false);
 
 /// Makes the clip cyclic or not. A root is given a key on each axis along which it must travel.
