@@ -1,6 +1,7 @@
 #include "app/CommandLine.h"
 
 #include "core/base/Limits.h"
+#include "core/io/Packing.h"
 
 #include <iostream>
 
@@ -64,7 +65,11 @@ std::vector<double> parseTimes(const QString& option, const QString& list)
 Loaded loadAndWarn(const QString& path)
 {
     Loaded loaded = loadFile(path);
-    for (const QString& warning : std::as_const(loaded.warnings)) {
+    QStringList warnings = loaded.warnings;
+    for (const QString& link : missingLinks(loaded.document)) {
+        warnings << "the linked picture " + link + " is missing";
+    }
+    for (const QString& warning : std::as_const(warnings)) {
         std::cerr << "keyarc: warning: " << path.toStdString() << ": " << warning.toStdString() << '\n';
     }
     return loaded;

@@ -2,11 +2,11 @@
 #include "core/base/Limits.h"
 #include "core/io/Export.h"
 #include "core/io/Files.h"
+#include "core/io/Packing.h"
 #include "core/io/SideFiles.h"
 #include "widgets/render/Images.h"
 
 #include <QFileInfo>
-#include <QGuiApplication>
 #include <iostream>
 
 namespace keyarc {
@@ -52,6 +52,26 @@ void requireNoLoss(const QStringList& inputs, const QString& output, const Loade
     throw Error(output + ": not written, since " + cause + ". Choose another name");
 }
 
+/// Names each outside file, whatever becomes of it.
+void packIfAsked(const QString& path, Loaded& loaded, bool asked)
+{
+    if (!asked && !loaded.outsideData.isEmpty()) {
+        throw Error(
+            QString("%1: it takes data from outside its own folder: %2. Pass --pack to copy that into the output")
+                .arg(path, loaded.outsideData.join(", ")));
+    }
+    const QStringList outside = loaded.outsideData + linkedFiles(loaded.document);
+    if (asked) {
+        packPictures(loaded.document);
+    }
+    const QStringList links = linkedFiles(loaded.document);
+    for (const QString& file : outside) {
+        const char* fate =
+            !links.contains(file) ? " is packed" : (asked ? " stays a link" : " stays a link; --pack embeds it");
+        std::cerr << "keyarc: the outside file " << file.toStdString() << fate << '\n';
+    }
+}
+
 } // namespace
 
 int runConvert(const Arguments& arguments)
@@ -61,6 +81,7 @@ int runConvert(const Arguments& arguments)
     parser.addOptions({{"clip", "A clip to export, counted from 0. May be repeated; without it, all are.", "INDEX"},
                        {"frame", "The frame that an OBJ holds; without it, the clip's first.", "FRAME"},
                        {"in-place", "Takes the travel out of cycles."},
+                       {"pack", "Embeds the files that the input names outside its own folder."},
                        {"splines", "Writes cubic keys to a glTF: fewer, but some readers ignore their tangents."},
                        {"tolerance", "How far a joint or a vertex may stray.", "UNITS", "0.001"},
                        {"angle-tolerance", "How far a joint may turn.", "DEGREES", "0.1"}});
@@ -68,8 +89,10 @@ int runConvert(const Arguments& arguments)
     if (!isNativePath(paths[1]) && !exportFormatOf(paths[1])) {
         throw UsageError(paths[1] + ": the output must end in one of .keyarc, " + exportExtensions());
     }
-    if (isNativePath(paths[1]) && !parser.optionNames().isEmpty()) {
-        throw UsageError(QString("--%1 is for exports; a scene is saved whole").arg(parser.optionNames().front()));
+    for (const QString& option : isNativePath(paths[1]) ? parser.optionNames() : QStringList()) {
+        if (option != "pack") {
+            throw UsageError(QString("--%1 is for exports; a scene is saved whole").arg(option));
+        }
     }
     ExportOptions options{
         .inPlace = parser.isSet("in-place"),
@@ -78,7 +101,8 @@ int runConvert(const Arguments& arguments)
     if (parser.isSet("frame")) {
         options.frame = numberOf(parser, "frame", -limits::frame, limits::frame);
     }
-    const Loaded loaded = loadAndWarn(paths[0]);
+    Loaded loaded = loadAndWarn(paths[0]);
+    packIfAsked(paths[0], loaded, parser.isSet("pack"));
     const Document& document = loaded.document;
     if (QFileInfo::exists(paths[1])) {
         options.inputs = inputsOf(paths[0], document);
@@ -93,15 +117,7 @@ int runConvert(const Arguments& arguments)
             options.clips.push_back(clip);
         }
     }
-    // The text in an SVG needs fonts, and those need an application, though no display.
-    std::optional<QGuiApplication> application;
-    options.toPng = [&](const Image& image) {
-        if (!application) {
-            qputenv("QT_QPA_PLATFORM", "offscreen");
-            application.emplace(arguments.count, arguments.words);
-        }
-        return encodePng(decodeImage(image));
-    };
+    options.toPng = [](const Image& image) { return encodePng(decodeImage(image)); };
     Progress unwatched;
     const ExportReport report = exportFile(document, paths[1], options, unwatched);
     std::cout << report.text().toStdString() << std::flush;

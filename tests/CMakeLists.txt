@@ -12,6 +12,8 @@ function(add_test_program program support)
     compile_in_batches(${program})
     set_target_properties(${program} PROPERTIES AUTOMOC ON)
     target_link_libraries(${program} PRIVATE ${support})
+    # First, so that the linker keeps the core's optimised copies of templates, and not the tests'.
+    target_link_options(${program} PRIVATE LINKER:--whole-archive,$<TARGET_FILE:keyarc_core>,--no-whole-archive)
     target_precompile_headers(${program} REUSE_FROM ${support})
     add_dependencies(test_mocs ${program}_autogen)
     foreach(file IN LISTS _FILES)
@@ -26,7 +28,8 @@ add_library(source_path OBJECT support/SourcePath.cpp)
 target_link_libraries(source_path PRIVATE keyarc_core)
 target_compile_definitions(source_path PRIVATE KEYARC_SOURCE="${PROJECT_SOURCE_DIR}")
 
-add_library(core_test_support STATIC support/Registry.cpp support/Samples.cpp $<TARGET_OBJECTS:source_path>)
+add_library(core_test_support STATIC support/Registry.cpp support/Reopening.cpp support/Samples.cpp
+    $<TARGET_OBJECTS:source_path>)
 target_link_libraries(core_test_support PUBLIC keyarc_core Qt6::Test)
 target_precompile_headers(core_test_support PRIVATE <Eigen/Geometry> <QTest> <functional> <map> <random> <ranges> <span>)
 file(GLOB_RECURSE core_tests CONFIGURE_DEPENDS core/*Test.cpp)
@@ -75,7 +78,6 @@ if(NOT KEYARC_CORE_ONLY)
     list(FILTER window_tests EXCLUDE REGEX MonkeyTest)
     add_test_program(window-tests window_test_support ${on_display} FILES ${window_tests})
     add_dependencies(window-tests keyarc)
-    set_tests_properties(CommandLineTest ConvertTest SafetyTest PROPERTIES ENVIRONMENT KEYARC=$<TARGET_FILE:keyarc>)
 
     # Apart, since it is the one test of the window that is also built with the sanitizers.
     add_test_program(monkey window_test_support ${on_display} FILES jobs/MonkeyTest.cpp)

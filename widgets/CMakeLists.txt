@@ -10,6 +10,8 @@ add_library(keyarc_render STATIC ${render_sources})
 compile_in_batches(keyarc_render)
 set_target_properties(keyarc_render PROPERTIES AUTOMOC OFF)
 target_link_libraries(keyarc_render PUBLIC keyarc_core Qt6::Gui PRIVATE Qt6::3DCore Qt6::3DRender PkgConfig::Rsvg)
+# GLib's headers must come before Qt's.
+set_source_files_properties(render/SvgPicture.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 qt_add_resources(keyarc_render shaders PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${shaders})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)

@@ -32,6 +32,8 @@ bool hasHandles(const KeyShape& shape)
 KeyShape styleOf(KeyShape shape)
 {
     shape.in = shape.out = {};
+    // Files do not hold an easing that is not in use, so neither do documents.
+    shape.easing = shape.interpolation == Interpolation::Ease ? shape.easing : Easing();
     return shape;
 }
 

@@ -9,11 +9,7 @@
 #include "core/scene/FrameRate.h"
 #include "core/view/Camera.h"
 
-#include <QDir>
-#include <QFileInfo>
-#include <QTextStream>
 #include <assimp/Importer.hpp>
-#include <assimp/MemoryIOWrapper.h>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
 #include <csignal>
@@ -26,49 +22,6 @@ namespace keyarc {
 namespace {
 
 using namespace assimp;
-
-/// Gives Assimp the file in hand, and the material libraries in its folder.
-class Files : public Assimp::IOSystem {
-public:
-    Files(std::string name, QByteArray bytes, QString folder, QStringList& warnings)
-        : m_files{{std::move(name), std::move(bytes)}}
-        , m_folder(std::move(folder))
-        , m_warnings(warnings)
-    {
-    }
-
-    bool Exists(const char* path) const override { return m_files.contains(path) || QFileInfo(pathOf(path)).isFile(); }
-    [[nodiscard]] char getOsSeparator() const override { return '/'; }
-    void Close(Assimp::IOStream* stream) override { delete stream; }
-
-    Assimp::IOStream* Open(const char* path, const char*) override
-    {
-        if (!Exists(path)) {
-            // Assimp goes on to guess at other names.
-            if (!std::exchange(m_missed, true)) {
-                m_warnings << QString("the material library \"%1\" is missing").arg(path);
-            }
-            return nullptr;
-        }
-        const auto [file, added] = m_files.try_emplace(path);
-        if (added) {
-            file->second = QTextStream(readBytes(pathOf(path))).readAll().toUtf8() + '\n';
-        }
-        return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(file->second.constData()),
-                                          file->second.size());
-    }
-
-private:
-    [[nodiscard]] QString pathOf(const char* path) const
-    {
-        return QDir(m_folder).filePath(QString(path).replace('\\', '/'));
-    }
-
-    std::map<std::string, QByteArray> m_files;
-    QString m_folder;
-    QStringList& m_warnings;
-    bool m_missed = false;
-};
 
 /// As position, orientation and scale, which keys replace. One that shears goes into the rest matrix.
 void readTransform(const aiNode& source, PropertyValues& values)
@@ -184,30 +137,6 @@ void rehearse(const QByteArray& bytes)
     }
 }
 
-Loaded read(const std::string& name, const QByteArray& bytes, const QString& folder)
-{
-    QStringList warnings;
-    Assimp::Importer importer;
-    importer.SetIOHandler(new Files(name, bytes, folder, warnings));
-    configure(importer);
-    const aiScene* scene = importer.ReadFile(name, steps);
-    if (!scene || !scene->mRootNode) {
-        const QString cause = QString::fromUtf8(importer.GetErrorString()).simplified().left(300);
-        throw Error(cause.contains("old format version")
-                        ? "it is FBX 6 or older, which cannot be read; save it again as FBX 2011 or later"
-                        : "it is damaged or cut short (" + cause + ')');
-    }
-    Import import{*scene, folder, {}, warnings};
-    readNodes(import);
-    if (import.document.nodes.empty()) {
-        throw Error("it holds no objects");
-    }
-    readTakes(import);
-    chooseAngleOrders(import.document);
-    import.warnings.removeDuplicates();
-    return {std::move(import.document), import.warnings};
-}
-
 } // namespace
 
 Loaded readFbx(const QByteArray& bytes, const QString& folder)
@@ -216,12 +145,24 @@ Loaded readFbx(const QByteArray& bytes, const QString& folder)
         requireShallow(bytes);
     }
     rehearse(bytes);
-    return read("scene.fbx", bytes, folder);
-}
-
-Loaded readObj(const QByteArray& bytes, const QString& folder)
-{
-    return read("scene.obj", QTextStream(bytes).readAll().toUtf8() + '\n', folder);
+    Assimp::Importer importer;
+    configure(importer);
+    const aiScene* scene = importer.ReadFileFromMemory(bytes.data(), bytes.size(), steps, "fbx");
+    if (!scene || !scene->mRootNode) {
+        const QString cause = QString::fromUtf8(importer.GetErrorString()).simplified().left(300);
+        throw Error(cause.contains("old format version")
+                        ? "it is FBX 6 or older, which cannot be read; save it again as FBX 2011 or later"
+                        : "it is damaged or cut short (" + cause + ')');
+    }
+    Import import{*scene, folder};
+    readNodes(import);
+    if (import.document.nodes.empty()) {
+        throw Error("it holds no objects");
+    }
+    readTakes(import);
+    chooseAngleOrders(import.document);
+    import.warnings.removeDuplicates();
+    return {std::move(import.document), import.warnings};
 }
 
 } // namespace keyarc

@@ -1,9 +1,7 @@
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
 #include "core/io/AssimpParts.h"
-#include "core/io/Files.h"
 
-#include <QDir>
 #include <QFileInfo>
 #include <ranges>
 
@@ -15,23 +13,16 @@ using Influence = std::pair<int, float>;
 std::shared_ptr<const Image> imageOf(Import& import, const aiString& path)
 {
     const QString name = textOf(path).replace('\\', '/').trimmed();
-    if (import.images.contains(name)) {
-        return import.images[name];
+    const aiTexture* embedded = import.scene.GetEmbeddedTexture(path.C_Str());
+    if (!embedded || embedded->mHeight != 0 || embedded->mWidth == 0) {
+        return import.files.picture(name);
     }
-    // FBX keeps the path from its author's machine, and the picture usually travels beside the file.
-    const QString bare = QFileInfo(name).fileName();
-    const QDir folder(import.folder);
-    const QString found = QFileInfo(folder, name).isFile() ? folder.filePath(name) : folder.filePath(bare);
-    QByteArray bytes;
-    if (const aiTexture* embedded = import.scene.GetEmbeddedTexture(path.C_Str()); embedded && embedded->mHeight == 0) {
-        bytes = QByteArray(reinterpret_cast<const char*>(embedded->pcData), embedded->mWidth);
-    } else if (QFileInfo(found).isFile() && QFileInfo(found).isReadable()) {
-        bytes = readBytes(found);
+    std::shared_ptr<const Image>& image = import.embedded[embedded];
+    if (!image) {
+        image = import.files.embedded(QFileInfo(name).fileName(),
+                                      {reinterpret_cast<const char*>(embedded->pcData), embedded->mWidth});
     }
-    if (bytes.isEmpty()) {
-        import.warnings << QString("the texture \"%1\" is missing").arg(name);
-    }
-    return import.images[name] = bytes.isEmpty() ? nullptr : std::make_shared<Image>(Image{bare, bytes});
+    return image;
 }
 
 MeshPart partOf(Import& import, const aiMesh& source)
@@ -42,19 +33,9 @@ MeshPart partOf(Import& import, const aiMesh& source)
     aiString path;
     material.Get(AI_MATKEY_COLOR_DIFFUSE, color);
     material.Get(AI_MATKEY_OPACITY, opacity);
-    MeshPart part;
-    if (source.HasTextureCoords(0) && material.GetTexture(aiTextureType_DIFFUSE, 0, &path) == aiReturn_SUCCESS) {
-        part.texture = imageOf(import, path);
-    }
-    if (!part.texture && Eigen::Vector3f::Map(&color.r).allFinite()) {
-        part.color.head<3>() = Vec3(color.r, color.g, color.b).cwiseMax(0).cwiseMin(1).unaryExpr(&linearToSrgb);
-    }
-    // Some exporters write an opacity of 0 for what is opaque.
-    if (opacity > 0 && opacity < 1) {
-        part.color.w() = opacity;
-        part.alphaMode = AlphaMode::Blend;
-    }
-    return part;
+    const bool textured =
+        source.HasTextureCoords(0) && material.GetTexture(aiTextureType_DIFFUSE, 0, &path) == aiReturn_SUCCESS;
+    return diffusePart({color.r, color.g, color.b}, opacity, textured ? imageOf(import, path) : nullptr);
 }
 
 auto pointsOf(const aiVector3D* points, const aiMesh& source)

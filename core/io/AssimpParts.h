@@ -1,12 +1,13 @@
 #pragma once
 
 #include "core/io/Imported.h"
+#include "core/io/NamedFiles.h"
 #include "core/scene/Document.h"
 
 #include <QHash>
 #include <assimp/scene.h>
 
-/// What the parts of the FBX and OBJ reader share.
+/// What the parts of the FBX reader share.
 namespace keyarc::assimp {
 
 struct Import {
@@ -15,7 +16,8 @@ struct Import {
     Document document;
     QStringList warnings;
     QHash<QString, NodeId> ids; ///< By Assimp's names.
-    QHash<QString, std::shared_ptr<const Image>> images;
+    NamedFiles files{folder, warnings};
+    QHash<const aiTexture*, std::shared_ptr<const Image>> embedded;
 };
 
 inline QString textOf(const aiString& text)

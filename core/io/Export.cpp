@@ -6,6 +6,7 @@
 #include "core/base/Numbers.h"
 #include "core/edit/Pairs.h"
 #include "core/io/Files.h"
+#include "core/io/SvgLinks.h"
 #include "core/io/Writers.h"
 #include "core/motion/Links.h"
 #include "core/motion/ReachScan.h"
@@ -218,10 +219,24 @@ QString ExportReport::text() const
     return text + (lost.isEmpty() ? "Nothing was left out.\n" : "Not carried:\n  " + lost.join("\n  ") + '\n');
 }
 
-std::optional<PortableImage> portableImage(const Image& image, const ExportOptions& options, QStringList& lost)
+std::optional<PortableImage> portableImage(const Image& image, const Writable& source, QStringList& lost)
 {
-    if (image.bytes.startsWith("\x89PNG") || image.bytes.startsWith("\xFF\xD8\xFF")) {
-        return PortableImage{image.bytes, image.bytes.startsWith("\x89PNG") ? "png" : "jpeg"};
+    const ExportOptions& options = source.options;
+    const bool isPng = image.bytes.startsWith("\x89PNG");
+    const bool portable = isPng || image.bytes.startsWith("\xFF\xD8\xFF");
+    if (!image.link.isEmpty()) {
+        if (!portable && !image.bytes.isEmpty()) {
+            lost << QString("The linked picture %1, which is neither PNG nor JPEG, until it is packed").arg(image.link);
+            return {};
+        }
+        lost << QString("The picture %1, to which the file only links until it is packed").arg(image.link);
+        return PortableImage{.link = source.beside.pathTo(image.link)};
+    }
+    if (portable) {
+        return PortableImage{image.bytes, isPng ? "png" : "jpeg"};
+    }
+    for (const QString& path : linksOfSvg(image.bytes)) {
+        lost << QString("The picture %1, to which “%2” links, until it is packed").arg(path, image.name);
     }
     try {
         if (options.toPng) {

@@ -6,7 +6,9 @@
 #include "core/io/Assimp.h"
 #include "core/io/Bvh.h"
 #include "core/io/Gltf.h"
+#include "core/io/Obj.h"
 #include "core/io/SceneFile.h"
+#include "core/io/SceneLimits.h"
 
 #include <QFileInfo>
 #include <QSaveFile>
@@ -38,7 +40,7 @@ void writeWhole(const QString& path, const std::function<void(const ByteSink&)>&
 std::span<const Format> formats()
 {
     static const Format table[] = {
-        {"keyarc", "Keyarc scene", [](const QByteArray& bytes, const QString&) { return readScene(bytes); }},
+        {"keyarc", "Keyarc scene", readScene},
         {"glb", "Binary glTF", readGlb},
         {"gltf", "glTF", readGltf},
         {"bvh", "BVH motion capture", [](const QByteArray& bytes, const QString&) { return Loaded{readBvh(bytes)}; }},
@@ -95,7 +97,12 @@ Loaded loadFile(const QString& path)
         fail(path, "the file is empty");
     }
     try {
-        return format->read(bytes, info.absolutePath());
+        Loaded loaded = format->read(bytes, info.absolutePath());
+        if (!isNativePath(path)) {
+            requireWithinLimits(loaded.document);
+            requireSavableSize(loaded.document);
+        }
+        return loaded;
     } catch (const std::bad_alloc&) {
         fail(path, "there is not enough memory to read it");
     } catch (const std::exception& error) {
@@ -112,10 +119,15 @@ void saveFile(const Document& document, const QString& path)
 void saveFile(const Document& document, const QString& path, Progress& progress)
 {
     writeWhole(path, [&](const ByteSink& sink) {
-        writeScene(document, [&](QByteArrayView piece) {
+        std::int64_t bytes = 0;
+        const auto write = [&](QByteArrayView piece) {
             progress.report(0); // The length is not known beforehand.
+            if (bytes += piece.size(); bytes > limits::fileBytes) {
+                fail(path, QString("the file would be larger than the limit of %1 MiB").arg(limits::fileBytes >> 20));
+            }
             sink(piece);
-        });
+        };
+        writeScene(document, write, QFileInfo(path).absolutePath());
     });
 }
 

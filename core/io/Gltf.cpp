@@ -64,19 +64,21 @@ void requireModest(const tinygltf::Model& model)
     }
 }
 
-tinygltf::Model parse(const QByteArray& bytes, const QString& folder, bool binary)
+/// `buffers` takes the paths of the other files that were read.
+tinygltf::Model parse(const QByteArray& bytes, const QString& folder, bool binary, QStringList& buffers)
 {
     tinygltf::TinyGLTF loader;
     loader.SetImageLoader(keepImage, nullptr);
     loader.SetFsCallbacks(
         {[](const std::string& path, void*) { return QFileInfo(QString::fromStdString(path)).isFile(); },
          [](const std::string& path, void*) { return path; },
-         [](std::vector<unsigned char>* out, std::string*, const std::string& path, void*) {
+         [](std::vector<unsigned char>* out, std::string*, const std::string& path, void* paths) {
              const QByteArray file = readBytes(QString::fromStdString(path));
+             *static_cast<QStringList*>(paths) << QFileInfo(QString::fromStdString(path)).canonicalFilePath();
              out->assign(file.begin(), file.end());
              return true;
          },
-         nullptr, nullptr});
+         nullptr, &buffers});
     if (binary && !bytes.startsWith("glTF")) {
         throw Error("not a binary glTF file: it does not begin with \"glTF\"");
     }
@@ -154,10 +156,11 @@ void readCamera(const tinygltf::Camera& camera, PropertyValues& values)
 
 class Importer {
 public:
-    explicit Importer(tinygltf::Model model)
-        : m_model(std::move(model))
+    Importer(const QByteArray& bytes, const QString& folder, bool binary)
+        : m_model(parse(bytes, folder, binary, m_buffers))
         , m_ids(m_model.nodes.size(), noNode)
         , m_parents(m_model.nodes.size(), -1)
+        , m_files(folder, m_warnings)
     {
     }
 
@@ -169,7 +172,9 @@ public:
         gltf::readAnimations(m_model, m_ids, m_document, m_warnings);
         chooseAngleOrders(m_document);
         m_document.credits = QString::fromStdString(m_model.asset.copyright).split('\n', Qt::SkipEmptyParts);
-        return {std::move(m_document), m_warnings};
+        m_buffers.removeIf([this](const QString& path) { return !m_files.isOutside(path); });
+        m_buffers.removeDuplicates();
+        return {std::move(m_document), m_warnings, m_buffers};
     }
 
 private:
@@ -209,7 +214,7 @@ private:
 
     void addNodes()
     {
-        const auto meshes = gltf::readMeshes(m_model, m_warnings);
+        const auto meshes = gltf::readMeshes(m_model, m_files);
         QSet<int> joints;
         std::vector<std::shared_ptr<const Skin>> skins;
         for (const tinygltf::Skin& skin : m_model.skins) {
@@ -283,23 +288,25 @@ private:
         return std::make_shared<Skin>(std::move(skin));
     }
 
+    QStringList m_buffers;
     tinygltf::Model m_model;
     std::vector<NodeId> m_ids;
     std::vector<int> m_parents;
     Document m_document;
     QStringList m_warnings;
+    NamedFiles m_files;
 };
 
 } // namespace
 
 Loaded readGltf(const QByteArray& bytes, const QString& folder)
 {
-    return Importer(parse(bytes, folder, false)).read();
+    return Importer(bytes, folder, false).read();
 }
 
 Loaded readGlb(const QByteArray& bytes, const QString& folder)
 {
-    return Importer(parse(bytes, folder, true)).read();
+    return Importer(bytes, folder, true).read();
 }
 
 } // namespace keyarc

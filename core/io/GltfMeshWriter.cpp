@@ -1,5 +1,7 @@
 #include "core/io/GltfOutput.h"
 
+#include <QUrl>
+
 namespace keyarc::gltf {
 namespace {
 
@@ -104,7 +106,7 @@ int MeshWriter::textureOf(const Image& image, bool clamped)
 {
     tinygltf::Model& model = m_output.model;
     const auto [entry, added] = m_textures.try_emplace({&image, clamped}, -1);
-    if (const auto file = added ? portableImage(image, m_options, m_output.lost) : std::nullopt) {
+    if (const auto file = added ? portableImage(image, m_source, m_output.lost) : std::nullopt) {
         entry->second = static_cast<int>(model.textures.size());
         tinygltf::Texture& texture = model.textures.emplace_back();
         texture.source = texture.sampler = entry->second;
@@ -112,8 +114,12 @@ int MeshWriter::textureOf(const Image& image, bool clamped)
         sampler.wrapS = sampler.wrapT = clamped ? TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE : TINYGLTF_TEXTURE_WRAP_REPEAT;
         tinygltf::Image& written = model.images.emplace_back();
         written.name = image.name.toStdString();
-        written.mimeType = "image/" + file->extension.toStdString();
-        written.bufferView = m_output.addView(file->bytes.data(), file->bytes.size());
+        if (file->link.isEmpty()) {
+            written.mimeType = "image/" + file->extension.toStdString();
+            written.bufferView = m_output.addView(file->bytes.data(), file->bytes.size());
+        } else {
+            written.uri = QUrl::toPercentEncoding(file->link, "/").toStdString();
+        }
     }
     return entry->second;
 }

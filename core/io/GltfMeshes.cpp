@@ -1,5 +1,6 @@
 #include "core/io/GltfModel.h"
 
+#include <QUrl>
 #include <numeric>
 
 namespace keyarc::gltf {
@@ -8,17 +9,15 @@ namespace {
 using Attributes = std::map<std::string, int>;
 using Images = std::vector<std::shared_ptr<const Image>>;
 
-Images readImages(const tinygltf::Model& model, QStringList& warnings)
+Images readImages(const tinygltf::Model& model, NamedFiles& files)
 {
     Images images;
     for (const tinygltf::Image& image : model.images) {
         const auto bytes = image.bufferView >= 0 ? viewBytes(model, image.bufferView) : std::span(image.image);
-        const QString name = QString::fromStdString(image.uri.empty() ? image.name : image.uri);
-        if (bytes.empty()) {
-            warnings << QString("the texture \"%1\" is missing").arg(name);
-        }
-        const QByteArray file(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
-        images.push_back(bytes.empty() ? nullptr : std::make_shared<Image>(Image{name, file}));
+        const QString name = QString::fromStdString(image.name);
+        images.push_back(bytes.empty()
+                             ? files.picture(QUrl::fromPercentEncoding(image.uri.c_str()))
+                             : files.embedded(name, {reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes)}));
     }
     return images;
 }
@@ -217,14 +216,14 @@ private:
 
 } // namespace
 
-std::vector<std::shared_ptr<const Mesh>> readMeshes(const tinygltf::Model& model, QStringList& warnings)
+std::vector<std::shared_ptr<const Mesh>> readMeshes(const tinygltf::Model& model, NamedFiles& files)
 {
-    const Images images = readImages(model, warnings);
+    const Images images = readImages(model, files);
     std::vector<std::shared_ptr<const Mesh>> meshes;
     for (const tinygltf::Mesh& mesh : model.meshes) {
         meshes.push_back(std::make_shared<Mesh>(MeshReader(model, images, mesh).take()));
         if (std::ranges::count(meshes.back()->parts, 0, &MeshPart::indexCount) > 0) {
-            warnings << QString("the points and lines of mesh \"%1\" are not drawn").arg(mesh.name.c_str());
+            files.warn(QString("the points and lines of mesh \"%1\" are not drawn").arg(mesh.name.c_str()));
         }
     }
     return meshes;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/Error.h"
+#include "core/io/NamedFiles.h"
 #include "core/io/TinyGltf.h"
 #include "core/scene/Document.h"
 
@@ -23,7 +24,7 @@ const T& item(const std::vector<T>& items, int index, const char* what)
 [[nodiscard]] Eigen::MatrixXd readAccessor(const tinygltf::Model& model, int index, int width);
 
 /// Each of the model's meshes, with its primitives joined.
-[[nodiscard]] std::vector<std::shared_ptr<const Mesh>> readMeshes(const tinygltf::Model& model, QStringList& warnings);
+[[nodiscard]] std::vector<std::shared_ptr<const Mesh>> readMeshes(const tinygltf::Model& model, NamedFiles& files);
 
 /// Sets the document's rate and clips. `ids` gives each glTF node's NodeId, or noNode if it was left out.
 void readAnimations(const tinygltf::Model& model, std::span<const NodeId> ids, Document& document,

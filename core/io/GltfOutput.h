@@ -26,9 +26,9 @@ private:
 /// Writes each mesh, material and picture once, however many nodes use it.
 class MeshWriter {
 public:
-    MeshWriter(Output& output, const ExportOptions& options)
+    MeshWriter(Output& output, const Writable& source)
         : m_output(output)
-        , m_options(options)
+        , m_source(source)
     {
     }
 
@@ -44,7 +44,7 @@ private:
     int textureOf(const Image& image, bool clamped);
 
     Output& m_output;
-    const ExportOptions& m_options;
+    const Writable& m_source;
     std::map<std::pair<const Mesh*, bool>, std::vector<tinygltf::Primitive>> m_primitives;
     std::map<std::tuple<const Mesh*, bool, std::vector<int>>, int> m_meshes;
     std::map<std::tuple<std::vector<double>, int, std::string, double, bool>, int> m_materials;

@@ -72,7 +72,7 @@ public:
     SceneWriter(const Writable& source, const BakedScene& baked)
         : m_source(source)
         , m_baked(baked)
-        , m_meshes(m_output, source.options)
+        , m_meshes(m_output, source)
     {
     }
 

@@ -50,6 +50,20 @@ void chooseAngleOrders(Document& document)
     }
 }
 
+MeshPart diffusePart(const Vec3& color, double opacity, std::shared_ptr<const Image> texture)
+{
+    MeshPart part{.texture = std::move(texture)};
+    if (!part.texture && color.allFinite()) {
+        part.color.head<3>() = color.cwiseMax(0).cwiseMin(1).unaryExpr(&linearToSrgb);
+    }
+    // Some exporters write an opacity of 0 for what is opaque.
+    if (opacity > 0 && opacity < 1) {
+        part.color.w() = opacity;
+        part.alphaMode = AlphaMode::Blend;
+    }
+    return part;
+}
+
 Mesh welded(const Mesh& mesh)
 {
     QHash<QByteArray, std::uint32_t> known;

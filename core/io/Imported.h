@@ -11,6 +11,9 @@ void nameNodes(Document& document);
 /// Shows each quaternion in angles that stay clear of gimbal lock, so that its curves can be read.
 void chooseAngleOrders(Document& document);
 
+/// The material of a format that gives a diffuse colour, in linear light, which a texture replaces.
+[[nodiscard]] MeshPart diffusePart(const Vec3& color, double opacity, std::shared_ptr<const Image> texture);
+
 /// With the vertices that are alike in every way made one, in the order in which they first come.
 [[nodiscard]] Mesh welded(const Mesh& mesh);
 

@@ -105,9 +105,11 @@ private:
         addLine(fields, "Kd", paint.head<3>().unaryExpr(&srgbToLinear));
         addLine(fields, "d", paint.tail<1>());
         const auto [picture, fresh] = m_pictures.try_emplace(image);
-        if (const auto file = image && fresh ? portableImage(*image, m_source.options, m_written.lost) : std::nullopt) {
-            picture->second = m_source.beside.add(word(m_source.baseName) + "-texture-" + QString::number(++m_textures),
-                                                  file->extension, file->bytes);
+        if (const auto file = image && fresh ? portableImage(*image, m_source, m_written.lost) : std::nullopt) {
+            picture->second = !file->link.isEmpty()
+                ? file->link
+                : m_source.beside.add(word(m_source.baseName) + "-texture-" + QString::number(++m_textures),
+                                      file->extension, file->bytes);
         }
         fields += picture->second.isEmpty() ? QByteArray() : "map_Kd " + picture->second.toUtf8() + '\n';
         const auto [material, added] =

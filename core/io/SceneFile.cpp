@@ -2,11 +2,14 @@
 
 #include "core/base/Error.h"
 #include "core/base/Names.h"
+#include "core/io/NamedFiles.h"
 #include "core/io/SceneParts.h"
 #include "core/motion/Links.h"
 #include "core/motion/PathShape.h"
 #include "core/scene/FrameRate.h"
 #include "core/scene/Net.h"
+
+#include <QDir>
 
 namespace keyarc {
 namespace {
@@ -193,17 +196,46 @@ void readHeader(Reading& reading, const Field& root)
 }
 
 template <class File>
-void readEmbedded(const Field& root, const char* list, std::vector<std::shared_ptr<const File>>& files)
+File readEmbedded(const Field& file)
 {
-    root.each(list, [&](const Field& file) {
-        const auto name = file.find("name");
-        files.push_back(std::make_shared<File>(File{name ? name->text() : QString(), file.required("data").base64()}));
-    });
+    const auto name = file.find("name");
+    return {name ? name->text() : QString(), file.required("data").base64()};
+}
+
+template <class File>
+Json writeEmbedded(const File& file)
+{
+    return {{"name", file.name.toStdString()}, {"data", binary(file.bytes)}};
+}
+
+/// A link stays one wherever it leads, and while its file is missing.
+Image readImage(const Field& field, const QString& folder)
+{
+    const auto link = field.find("link");
+    if (!link) {
+        return readEmbedded<Image>(field);
+    }
+    QStringList unheard;
+    const auto found = NamedFiles({}, unheard).picture(link->text(), folder);
+    Image image = found ? *found : Image{.link = QDir::cleanPath(QDir(folder).absoluteFilePath(link->text()))};
+    const auto name = field.find("name");
+    image.name = name ? name->text() : QFileInfo(image.link).fileName();
+    return image;
+}
+
+Json writeImage(const Image& image, const QString& folder)
+{
+    if (image.link.isEmpty()) {
+        return writeEmbedded(image);
+    }
+    const QString link =
+        folder.isEmpty() ? image.link : QDir(QDir(folder).canonicalPath()).relativeFilePath(image.link);
+    return {{"name", image.name.toStdString()}, {"link", link.toStdString()}};
 }
 
 } // namespace
 
-Loaded readScene(const QByteArray& bytes, const QString&)
+Loaded readScene(const QByteArray& bytes, const QString& folder)
 {
     simdjson::dom::parser parser;
     QStringList warnings;
@@ -211,8 +243,11 @@ Loaded readScene(const QByteArray& bytes, const QString&)
     const Field root(parse(parser, bytes, "a Keyarc scene", spare), warnings);
     Reading reading;
     readHeader(reading, root);
-    readEmbedded(root, "images", reading.images);
-    readEmbedded(root, "sounds", reading.sounds);
+    root.each("images",
+              [&](const Field& image) { reading.images.push_back(std::make_shared<Image>(readImage(image, folder))); });
+    root.each("sounds", [&](const Field& sound) {
+        reading.sounds.push_back(std::make_shared<Sound>(readEmbedded<Sound>(sound)));
+    });
     root.each("meshes",
               [&](const Field& mesh) { reading.meshes.push_back(std::make_shared<Mesh>(readMesh(reading, mesh))); });
     if (const auto times = root.find("times")) {
@@ -245,7 +280,7 @@ QByteArray writeScene(const Document& document)
     return bytes;
 }
 
-void writeScene(const Document& document, const ByteSink& sink, const QString&)
+void writeScene(const Document& document, const ByteSink& sink, const QString& folder)
 {
     Writing writing{document, Printer(sink)};
     const QString rate = rateText(document.fps);
@@ -266,11 +301,8 @@ void writeScene(const Document& document, const ByteSink& sink, const QString&)
     printer.addList("clips", document.clips, [&](const Shared<Clip>& clip) { writeClip(writing, *clip); });
     addList("times", writing.times.items(), [](const std::vector<double>* frames) { return packed(*frames); });
     addList("meshes", writing.meshes.items(), [&](const Mesh* const* mesh) { return writeMesh(writing, **mesh); });
-    const auto writeEmbedded = [](const auto* file) {
-        return Json{{"name", (*file)->name.toStdString()}, {"data", binary((*file)->bytes)}};
-    };
-    addList("images", writing.images.items(), writeEmbedded);
-    addList("sounds", writing.sounds.items(), writeEmbedded);
+    addList("images", writing.images.items(), [&](const Image* const* image) { return writeImage(**image, folder); });
+    addList("sounds", writing.sounds.items(), [](const Sound* const* sound) { return writeEmbedded(**sound); });
     printer.finish();
 }
 

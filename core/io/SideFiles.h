@@ -23,6 +23,11 @@ public:
     /// Returns the name that the file gets: "stem.extension" or, if that is someone else's, "stem-2.extension" and on.
     QString add(const QString& stem, const QString& extension, const QByteArray& bytes);
     [[nodiscard]] QStringList names() const;
+    /// How the main file names a file that is elsewhere.
+    [[nodiscard]] QString pathTo(const QString& path) const
+    {
+        return QDir(m_folder.canonicalPath()).relativeFilePath(path);
+    }
     /// The comment lines with which the main file must begin.
     [[nodiscard]] QByteArray manifest() const;
     /// Writes the main file and all the others. Throws Error, naming a file, and then leaves the folder as it was.

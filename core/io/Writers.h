@@ -31,11 +31,12 @@ struct Written {
 struct PortableImage {
     QByteArray bytes;
     QString extension; ///< "png" or "jpeg".
+    QString link;      ///< In place of the bytes, the path of its file from the export's folder.
 };
 
-/// The image as a file that every program reads. Empty, with a line in `lost`, if it cannot be made one.
-[[nodiscard]] std::optional<PortableImage> portableImage(const Image& image, const ExportOptions& options,
-                                                         QStringList& lost);
+/// The image as a file that every program reads, or a link to one. Empty if it cannot be made one. `lost` is told of
+/// that, and of links.
+[[nodiscard]] std::optional<PortableImage> portableImage(const Image& image, const Writable& source, QStringList& lost);
 
 /// sRGB and alpha, as the part is drawn on a node of this colour and opacity.
 [[nodiscard]] Vec4 paintOf(const MeshPart& part, const Vec3& color, double opacity, bool blends);

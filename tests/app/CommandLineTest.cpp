@@ -41,9 +41,8 @@ private slots:
     void anExportReportsAndInfoSummarises()
     {
         const QString scene = sourcePath("tests/data/version1.keyarc");
-        const Run exported = runProgram("env",
-                                        {"-u", "DISPLAY", qEnvironmentVariable("KEYARC"), "convert", scene, "walk.GLB",
-                                         "--clip", "1", "--in-place"});
+        const Run exported = runProgram(
+            "env", {"-u", "DISPLAY", keyarcProgram(), "convert", scene, "walk.GLB", "--clip", "1", "--in-place"});
         QCOMPARE(exported.status, 3); // Part of the skin is bound to the world, and cannot stay in place with the rest.
         for (const char* part : {"Worst joint error", "Worst vertex error", "“foot”", "Seam gap", "Not carried"}) {
             VERIFY_CONTAINS(exported.output, part);
@@ -78,12 +77,11 @@ private slots:
             keyarcWith({"render", "shot.keyarc", blur + "-whole#.png", "--blur", blur, "--ghosts", "--frames", "1:6"})
                 .status,
             0);
-        QCOMPARE(
-            runProgram("parallel",
-                       {"--will-cite", "-q", "-j2", qEnvironmentVariable("KEYARC"), "render", "shot.keyarc",
-                        blur + "-part#.png", "--blur", blur, "--ghosts", "--frames", "{}", ":::", "6", "1:5:2", "4,2"})
-                .status,
-            0);
+        QCOMPARE(runProgram("parallel",
+                            {"--will-cite", "-q", "-j2", keyarcProgram(), "render", "shot.keyarc", blur + "-part#.png",
+                             "--blur", blur, "--ghosts", "--frames", "{}", ":::", "6", "1:5:2", "4,2"})
+                     .status,
+                 0);
         for (int frame = 1; frame <= 6; ++frame) {
             const QString name = folder.filePath(blur + "-%1%2.png");
             QCOMPARE(readBytes(name.arg("part").arg(frame)), readBytes(name.arg("whole").arg(frame)));

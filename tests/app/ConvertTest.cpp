@@ -1,6 +1,7 @@
 #include "core/io/Files.h"
 #include "tests/app/Running.h"
 #include "tests/support/Checks.h"
+#include "tests/support/Models.h"
 #include "tests/support/Samples.h"
 
 #include <QDir>
@@ -26,6 +27,26 @@ class ConvertTest : public QObject {
     }
 
 private slots:
+    void outsideFilesAreCopiedOnlyWithPack()
+    {
+        QVERIFY(QDir(folder.path()).mkpath("download"));
+        writeBytes(folder.filePath("photo.png"), greenPng());
+        writeTextured(folder.filePath("download/card.gltf"), "../photo.png");
+        for (const QString out : {"card.keyarc", "card.glb"}) {
+            for (const QStringList& options : {QStringList(), QStringList("--pack")}) {
+                const Run run = keyarcWith(QStringList{"convert", "download/card.gltf", out} + options);
+                QCOMPARE(run.status, 0);
+                VERIFY_CONTAINS(run.errors, "photo.png");
+                QCOMPARE(fileHolds(folder.filePath(out), greenPng()), !options.isEmpty());
+            }
+        }
+        writeBytes(folder.filePath("far.bin"), writeWithBuffer(folder.filePath("download/far.gltf"), "../far.bin"));
+        const Run refused = keyarcWith({"convert", "download/far.gltf", "far.glb"});
+        QVERIFY(refused.status == 1 && !QFileInfo::exists(folder.filePath("far.glb")));
+        VERIFY_CONTAINS(refused.errors, "far.bin");
+        QCOMPARE(keyarcWith({"convert", "download/far.gltf", "far.glb", "--pack"}).status, 0);
+    }
+
     void anInputIsNeverReplacedWithLess_data()
     {
         QTest::addColumn<QString>("link"); // The target of OUT, if that is a link.

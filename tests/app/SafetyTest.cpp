@@ -50,7 +50,7 @@ private slots:
             QVERIFY(attempt < 1000);
             writeBytes(path, old);
             QProcess process;
-            process.start(qEnvironmentVariable("KEYARC"), {"convert", folder.filePath("new.keyarc"), path});
+            process.start(keyarcProgram(), {"convert", folder.filePath("new.keyarc"), path});
             QVERIFY(process.waitForStarted());
             while (!hasFileOpenIn(process, saves) && !process.waitForFinished(0)) {}
             QThread::usleep(static_cast<unsigned long>(std::exp(random.between(0, 9.5))));
@@ -108,8 +108,7 @@ private slots:
             const QTemporaryDir output;
             for (const QString extension : {"keyarc", "gltf", "glb", "bvh", "obj"}) {
                 const QString path = output.filePath("scene." + extension);
-                const QStringList convert{"LOCPATH=" + folder.path(), "LC_ALL=" + locale,
-                                          qEnvironmentVariable("KEYARC"), "convert"};
+                const QStringList convert{"LOCPATH=" + folder.path(), "LC_ALL=" + locale, keyarcProgram(), "convert"};
                 runProgram("env", convert + QStringList{sourcePath("tests/data/version1.keyarc"), path});
                 runProgram("env", convert + QStringList{path, path + ".keyarc"});
             }

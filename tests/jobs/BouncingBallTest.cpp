@@ -1,5 +1,6 @@
 #include "core/io/SceneFile.h"
 #include "core/motion/PosedNet.h"
+#include "tests/support/Reopening.h"
 #include "tests/support/WindowDriver.h"
 #include "widgets/keys/ChannelTree.h"
 #include "widgets/keys/TweenSlider.h"
@@ -172,7 +173,7 @@ class BouncingBallTest : public WindowDriver {
 
         answerFileDialog(pathOf("ball.keyarc"));
         press(QKeySequence::Save);
-        QCOMPARE(writeScene(loadFile(pathOf("ball.keyarc")).document), writeScene(document()));
+        QCOMPARE(differenceBetween(document(), loadFile(pathOf("ball.keyarc")).document), QString());
         VERIFY_CONTAINS(renderTo(pathOf("ball.gif"), {{"Render width", "160"}, {"Render height", "90"}}), "Rendered");
         const std::vector<QImage> frames = framesOfVideo(pathOf("ball.gif"), {160, 90});
         QCOMPARE(frames.size(), editor().clip().end - editor().clip().start + 1);

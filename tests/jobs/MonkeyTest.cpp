@@ -2,6 +2,7 @@
 // QT_LOGGING_RULES=keyarc.monkey.debug=true it prints each event.
 #include "core/io/SceneFile.h"
 #include "core/motion/Links.h"
+#include "tests/support/Reopening.h"
 #include "tests/support/WindowDriver.h"
 
 #include <QDialog>
@@ -252,7 +253,7 @@ class MonkeyTest : public WindowDriver {
         Loaded reopened;
         QCOMPARE(errorOf([&] { reopened = readScene(bytes); }), QString());
         QCOMPARE(reopened.warnings, QStringList());
-        QVERIFY(writeScene(reopened.document) == bytes);
+        QCOMPARE(differenceBetween(document(), reopened.document), QString());
         if (!editor().isResting()) {
             // The editor's plan has been patched after every edit, and this one is new.
             const Pose shown = editor().plan().evaluate(editor().frame());

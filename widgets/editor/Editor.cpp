@@ -7,6 +7,7 @@
 #include "core/edit/KeyShapes.h"
 #include "core/edit/RestPose.h"
 #include "core/edit/Settling.h"
+#include "core/io/SceneLimits.h"
 #include "core/motion/Excerpt.h"
 #include "core/motion/Links.h"
 
@@ -22,6 +23,12 @@ namespace {
 int nearestClip(const EditorState& state)
 {
     return std::clamp(state.clip, 0, static_cast<int>(state.document.clips.size()) - 1);
+}
+
+void requireSavable(const Document& document, const Document& before)
+{
+    requireWithinLimits(document, before);
+    requireSavableSize(document, before);
 }
 
 } // namespace
@@ -158,17 +165,35 @@ void Editor::apply(const Edit& change, EditorState& state, EditContext context) 
     settleRoutes(state.document, before);
 }
 
+bool Editor::attempt(const std::function<void()>& work)
+{
+    try {
+        work();
+        return true;
+    } catch (const Error& error) {
+        emit warned(error.message());
+    } catch (const std::bad_alloc&) {
+        emit warned("There is not enough memory for that. Nothing was changed");
+    } catch (const std::exception& error) {
+        emit warned(QString("That failed through a fault in Keyarc (%1). Nothing was changed").arg(error.what()));
+    } catch (...) {
+        emit warned("That failed through a fault in Keyarc. Nothing was changed");
+    }
+    return false;
+}
+
 void Editor::edit(const QString& label, const Edit& change)
 {
     if (inGesture()) {
         return;
     }
     EditorState state = m_state;
-    try {
+    const bool done = attempt([&] {
         apply(change, state, context());
-    } catch (const Error& error) {
+        requireSavable(state.document, document());
+    });
+    if (!done) {
         restore(m_state); // Fields must show what is, and not what was typed.
-        emit warned(error.message());
         return;
     }
     if (m_resting && state.document.clips[state.clip]->channels != clip().channels
@@ -199,14 +224,11 @@ bool Editor::preview(const Edit& change)
         return false;
     }
     EditorState state = m_gesture->start;
-    try {
-        apply(change, state, m_gesture->context);
+    const bool done = attempt([&, context = m_gesture->context] { apply(change, state, context); });
+    if (done) {
         restore(std::move(state));
-        return true;
-    } catch (const Error& error) {
-        emit warned(error.message());
-        return false;
     }
+    return done;
 }
 
 void Editor::previewPart(const Document& part)
@@ -216,18 +238,24 @@ void Editor::previewPart(const Document& part)
     }
     m_gesture->inParts = true;
     EditorState state{document(), m_gesture->start.selection, clipIndex(), layer()};
-    graft(state.document, clipIndex(), part);
-    restore(std::move(state));
+    if (attempt([&] { graft(state.document, clipIndex(), part); })) {
+        restore(std::move(state));
+    }
 }
 
 void Editor::commitGesture(const QString& label)
 {
     if (auto gesture = std::exchange(m_gesture, {}); gesture && gesture->start.document != document()) {
         EditorState state = m_state;
-        if (gesture->inParts) {
-            settleRoutes(state.document, gesture->start.document); // For pins that lay outside the part.
-        }
-        m_history.push(new Step(*this, label, std::move(gesture->start), std::move(state)));
+        Gesture& ended = *gesture;
+        const bool done = attempt([&] {
+            if (ended.inParts) {
+                settleRoutes(state.document, ended.start.document); // For pins that lay outside the part.
+            }
+            requireSavable(state.document, ended.start.document);
+        });
+        done ? m_history.push(new Step(*this, label, std::move(ended.start), std::move(state)))
+             : restore(std::move(ended.start));
     }
     emit gestureEnded();
 }

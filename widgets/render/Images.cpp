@@ -3,6 +3,8 @@
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
 #include "core/io/Files.h"
+#include "core/io/SvgLinks.h"
+#include "widgets/render/SvgPicture.h"
 
 #include <QBuffer>
 #include <QFileInfo>
@@ -12,15 +14,18 @@ namespace keyarc {
 
 QImage decodeImage(const Image& image)
 {
+    if (isSvg(image.bytes)) {
+        return drawSvg(image, 2048);
+    }
     QBuffer buffer;
     buffer.setData(image.bytes);
-    // The suffix is a hint: by content alone, Qt misses an SVG that opens with a long comment.
-    QImageReader reader(&buffer, image.name.endsWith(".svg", Qt::CaseInsensitive) ? "svg" : "");
+    QImageReader reader(&buffer);
     reader.setAutoTransform(true);
-    const QSize size = reader.size();
-    if (reader.format() == "svg" && size.isValid()) {
-        reader.setScaledSize(size.scaled(2048, 2048, Qt::KeepAspectRatio).expandedTo({1, 1}));
-    } else if (std::max(size.width(), size.height()) > limits::pictureSide) {
+    if (reader.format().startsWith("svg")) {
+        throw Error(image.name
+                    + ": an SVG must be well-formed, and not compressed"); // Qt's reader would follow its links.
+    }
+    if (const QSize size = reader.size(); std::max(size.width(), size.height()) > limits::pictureSide) {
         throw Error(QString("%1: a picture may be at most %2 pixels a side").arg(image.name).arg(limits::pictureSide));
     }
     QImageReader::setAllocationLimit(512);
@@ -31,9 +36,10 @@ QImage decodeImage(const Image& image)
     return decoded;
 }
 
-std::shared_ptr<const Image> loadImage(const QString& path)
+std::shared_ptr<const Image> loadImage(const QString& path, QStringList& warnings)
 {
-    auto image = std::make_shared<Image>(Image{QFileInfo(path).fileName(), readBytes(path)});
+    const QFileInfo file(path);
+    auto image = NamedFiles(file.absolutePath(), warnings).embedded(file.fileName(), readBytes(path));
     (void)decodeImage(*image);
     return image;
 }

@@ -6,11 +6,12 @@
 
 namespace keyarc {
 
-/// An SVG is drawn 2048 pixels along its longer side. Throws Error, naming the image.
+/// An SVG is drawn 2048 pixels along its longer side, without the pictures that it only links to. Throws Error, naming
+/// the image.
 [[nodiscard]] QImage decodeImage(const Image& image);
 
-/// A picture file, checked by decoding it. Throws Error.
-[[nodiscard]] std::shared_ptr<const Image> loadImage(const QString& path);
+/// A picture file, checked by decoding it. `warnings` takes the links of an SVG that lead nowhere. Throws Error.
+[[nodiscard]] std::shared_ptr<const Image> loadImage(const QString& path, QStringList& warnings);
 
 [[nodiscard]] QByteArray encodePng(const QImage& picture);
 /// Atomic. Throws Error.

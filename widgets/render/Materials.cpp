@@ -2,6 +2,7 @@
 
 #include "core/base/Error.h"
 #include "core/io/Files.h"
+#include "core/io/Packing.h"
 #include "widgets/render/Images.h"
 #include "widgets/render/Smearing.h"
 
@@ -206,8 +207,8 @@ QAbstractTexture* makeTexture(const Image& image, bool opaque, bool repeats, Qt3
     QImage pixels(1, 1, QImage::Format_RGBA8888);
     pixels.fill(Qt::white);
     try {
-        pixels = decodeImage(image).convertToFormat(opaque ? QImage::Format_RGBX8888
-                                                           : QImage::Format_RGBA8888_Premultiplied);
+        pixels = decodeImage(packed(image))
+                     .convertToFormat(opaque ? QImage::Format_RGBX8888 : QImage::Format_RGBA8888_Premultiplied);
         pixels.reinterpretAsFormat(QImage::Format_RGBA8888); // Or Qt3D would undo the premultiplication.
     } catch (const Error& error) {
         qWarning("%s", error.what());

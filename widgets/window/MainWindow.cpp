@@ -13,6 +13,7 @@
 #include "widgets/window/ImportCommands.h"
 #include "widgets/window/Manual.h"
 #include "widgets/window/Maximiser.h"
+#include "widgets/window/OutsideFiles.h"
 #include "widgets/window/RecentFiles.h"
 #include "widgets/window/Recovery.h"
 #include "widgets/window/RenderDialog.h"
@@ -98,6 +99,7 @@ MainWindow::MainWindow()
     addTemplateCommands(m_commands, m_editor);
     addShapeKeyCommands(m_commands, m_editor);
     addImportCommands(m_commands, m_editor, m_files);
+    addPackCommand(m_commands, m_editor);
     addExportCommands(m_commands, m_editor, m_files);
     addRenderCommands(m_commands, m_editor, m_files, *m_viewports);
     addPanels();

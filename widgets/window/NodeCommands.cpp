@@ -10,6 +10,7 @@
 #include "widgets/render/Images.h"
 #include "widgets/viewport/PointDrags.h"
 #include "widgets/window/ImportCommands.h"
+#include "widgets/window/OutsideFiles.h"
 
 #include <QFileInfo>
 #include <QMenu>
@@ -67,7 +68,11 @@ void NodeCommands::add(NodeType type, const QString& name, const std::function<v
 void NodeCommands::addImage(const QString& path)
 {
     try {
-        const auto image = loadImage(path);
+        QStringList warnings;
+        const auto image = withOutsideFilesSettled(*m_viewports.window(), loadImage(path, warnings));
+        if (!warnings.isEmpty()) {
+            showMessage(m_viewports.window(), "Parts of " + image->name + " could not be read.", warnings.join('\n'));
+        }
         const QSizeF size = QSizeF(decodeImage(*image).size()).scaled(2, 2, Qt::KeepAspectRatio);
         add(NodeType::Image, QFileInfo(path).completeBaseName(), [&](Node& node) {
             node.image = image;

@@ -4,6 +4,7 @@
 #include "core/edit/Nodes.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/editor/Jobs.h"
+#include "widgets/window/OutsideFiles.h"
 #include "widgets/window/RecentFiles.h"
 
 #include <QDialog>
@@ -178,7 +179,7 @@ std::optional<Loaded> SceneFiles::load(const QString& path)
         if (loaded && !loaded->warnings.isEmpty()) {
             showMessage(&m_window, "Parts of " + name + " could not be read.", loaded->warnings.join('\n'));
         }
-        return loaded;
+        return loaded && settleOutsideFiles(m_window, path, *loaded) ? std::move(loaded) : std::nullopt;
     } catch (const Error& error) {
         showMessage(&m_window, name + " could not be opened.", error.message());
         return {};

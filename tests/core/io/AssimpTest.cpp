@@ -1,19 +1,14 @@
 #include "core/io/Assimp.h"
 
-#include "core/motion/Surface.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 
-#include <QStringEncoder>
 #include <QTemporaryDir>
 
 using namespace keyarc;
 using namespace keyarc::test;
 
 namespace {
-
-const QByteArray square =
-    "v 0 0 0\nv 2 0 0\nv 2 1 0\nv 0 1 0\nvt 0 0\nmtllib my paint.mtl\no Größe\nusemtl red\nf 1/1 2/1 3/1 4/1\n";
 
 QByteArray arm()
 {
@@ -45,56 +40,21 @@ private slots:
         COMPARE_NEAR(camera.project(Vec3(5, 0, 5)).value_or(Vec2::Zero()), Vec2(200, 50), 1e-3);
     }
 
-    void anObjReadsAlikeHoweverItWasSaved_data()
-    {
-        QTest::addColumn<QByteArray>("text");
-        QTest::newRow("plain") << square;
-        QTest::newRow("from Windows") << "\xEF\xBB\xBF" + QByteArray(square).replace("\n", "\r\n");
-        QTest::newRow("no last newline") << square.trimmed();
-        QTest::newRow("counted from the end") << QByteArray(square).replace("1/1 2/1 3/1 4/1", "-4/1 -3/1 -2/1 -1/1");
-        QTest::newRow("UTF-16") << QByteArray(
-            QStringEncoder(QStringEncoder::Utf16, QStringEncoder::Flag::WriteBom)(QString(square)));
-    }
-
-    void anObjReadsAlikeHoweverItWasSaved()
-    {
-        QFETCH(QByteArray, text);
-        const QTemporaryDir folder;
-        writeBytes(folder.filePath("my paint.mtl"),
-                   "\xEF\xBB\xBFnewmtl red\r\nKd 1 0 0\r\nd 0.5\r\nmap_Kd C:\\art\\gone.png");
-        const Loaded loaded = readObj(text, folder.path());
-        const Mesh& mesh = *loaded.document.node(idOf(loaded.document, "Größe")).mesh;
-        QVERIFY(mesh.positions.cols() == 4 && mesh.indices.size() == 6);
-        COMPARE_NEAR(vertexBounds(poseOf(loaded.document)).sizes(), Vec3(2, 1, 0), 0);
-        COMPARE_NEAR(mesh.parts[0].color, Vec4(1, 0, 0, 0.5), 1e-9);
-        QCOMPARE(loaded.warnings, {"the texture \"C:/art/gone.png\" is missing"});
-    }
-
-    void aMissingLibraryIsOnlyAWarning()
-    {
-        QCOMPARE(readObj(square, "/nonexistent").warnings, {"the material library \"my paint.mtl\" is missing"});
-    }
-
     void aBadFileNamesItsFault_data()
     {
-        QTest::addColumn<bool>("isFbx");
         QTest::addColumn<QByteArray>("text");
         QTest::addColumn<QString>("cause");
-        QTest::newRow("FBX cut short") << true << arm().first(900) << "cut short";
-        QTest::newRow("FBX 6") << true << arm().replace("7400", "6100") << "FBX 6 or older";
-        QTest::newRow("FBX nested") << true << QByteArray("A: {\n").repeated(100'000) << "line 201";
-        QTest::newRow("FBX in a loop") << true << arm().replace("23,0", "21,22") << "damaged";
-        QTest::newRow("a missing vertex") << false << square + "f 1 2 9\n" << "out of range";
-        QTest::newRow("a vertex that is not finite") << false << "v 1e99 0 0\n" + square << "not finite";
-        QTest::newRow("prose") << false << QByteArray("This is not a model, but a note.") << "";
+        QTest::newRow("FBX cut short") << arm().first(900) << "cut short";
+        QTest::newRow("FBX 6") << arm().replace("7400", "6100") << "FBX 6 or older";
+        QTest::newRow("FBX nested") << QByteArray("A: {\n").repeated(100'000) << "line 201";
+        QTest::newRow("FBX in a loop") << arm().replace("23,0", "21,22") << "damaged";
     }
 
     void aBadFileNamesItsFault()
     {
-        QFETCH(bool, isFbx);
         QFETCH(QByteArray, text);
         QFETCH(QString, cause);
-        const QString message = errorOf([&] { return (isFbx ? readFbx : readObj)(text, "/nonexistent"); });
+        const QString message = errorOf([&] { return readFbx(text, "/nonexistent"); });
         QVERIFY(!message.isEmpty());
         VERIFY_CONTAINS(message, cause);
     }

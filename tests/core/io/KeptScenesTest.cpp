@@ -1,6 +1,7 @@
 #include "core/io/SceneFile.h"
 #include "core/motion/Surface.h"
 #include "tests/support/Checks.h"
+#include "tests/support/Reopening.h"
 #include "tests/support/Samples.h"
 
 #include <QDir>
@@ -47,6 +48,7 @@ private slots:
         const Loaded loaded = loadFile(path);
         QCOMPARE(loaded.warnings, QStringList());
         const Document document = readScene(writeScene(loaded.document)).document;
+        QCOMPARE(differenceBetween(loaded.document, document), QString());
         const QJsonArray poses =
             QJsonDocument::fromJson(readBytes(QString(path).replace(".keyarc", ".poses.json"))).array();
         QVERIFY(!poses.isEmpty());

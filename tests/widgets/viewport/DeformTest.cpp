@@ -1,5 +1,6 @@
 #include "core/io/SceneFile.h"
 #include "core/motion/PosedNet.h"
+#include "tests/support/Reopening.h"
 #include "tests/support/WindowDriver.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/controls/NumberField.h"
@@ -40,7 +41,7 @@ class DeformTest : public WindowDriver {
     {
         const Loaded read = readScene(writeScene(document()));
         QCOMPARE(read.warnings, QStringList());
-        QCOMPARE(writeScene(read.document), writeScene(document()));
+        QCOMPARE(differenceBetween(document(), read.document), QString());
         COMPARE_NEAR(verticesOf(read.document, document().node(1).name, 6),
                      verticesOf(document(), document().node(1).name, 6), 0);
         QVERIFY(read.document.clips == document().clips);

@@ -1,4 +1,5 @@
 #include "core/io/SceneFile.h"
+#include "tests/support/Reopening.h"
 #include "tests/support/WindowDriver.h"
 #include "widgets/controls/NumberField.h"
 
@@ -93,8 +94,7 @@ class RandomEditsTest : public WindowDriver {
             versions.push_back(document());
             m_run << id;
             if (versions.size() % 20 == 0) {
-                const QByteArray bytes = writeScene(document());
-                QCOMPARE(errorOf([&] { QVERIFY(writeScene(readScene(bytes).document) == bytes); }), QString());
+                QCOMPARE(lostOnReopening(document()), QString());
             }
             QVERIFY(std::ranges::all_of(editor().pose().nodes,
                                         [](const NodePose& node) { return node.world.matrix().allFinite(); }));
@@ -207,7 +207,7 @@ private slots:
         {"node": "a", "property": "position.x", "keys": [{"frame": 0, "value": 0}, {"frame": 9, "value": 3}, {"frame": 24, "value": 1}]},
         {"node": "b", "property": "orientation", "keys": [{"frame": 2, "value": [0, 0, 0, 1]}, {"frame": 20, "value": [1, 2, 0, 1]}]}]}])");
 
-        const QByteArray original = writeScene(document());
+        const Document original = document();
         std::vector<Document> versions{document()};
         for (int round = 0; undoSteps() < 1000; ++round) {
             if (document().nodes.size() > 40 || std::ranges::any_of(document().nodes, isLarge)) {
@@ -230,7 +230,7 @@ private slots:
             clearEvents();
             QVERIFY(document() == versions[step]);
         }
-        QCOMPARE(writeScene(document()), original);
+        QVERIFY(document() == original);
         for (int step = 1; step <= steps; ++step) {
             window().commands().run("edit.redo");
             clearEvents();

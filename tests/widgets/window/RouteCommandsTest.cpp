@@ -135,11 +135,11 @@ private slots:
     void routeFramesAreDrawn()
     {
         choose("route.face");
-        const QImage bare = view().grab().toImage();
+        const QImage bare = refinedView();
         choose("view.routeFrames");
-        QVERIFY(view().grab().toImage() != bare);
+        QVERIFY(refinedView() != bare);
         choose("view.routeFrames");
-        QCOMPARE(view().grab().toImage(), bare);
+        QCOMPARE(refinedView(), bare);
     }
 };
 

@@ -1,5 +1,6 @@
 #include "core/edit/Transforming.h"
 #include "core/io/SceneFile.h"
+#include "tests/support/Reopening.h"
 #include "tests/support/WindowDriver.h"
 #include "widgets/keys/DopeView.h"
 #include "widgets/panels/Inspector.h"
@@ -161,7 +162,7 @@ private slots:
             QCOMPARE(document().nodes.back()->type, info.type);
         }
         QCOMPARE(undoSteps(), std::ssize(nodeTypes()));
-        QCOMPARE(writeScene(readScene(writeScene(document())).document), writeScene(document()));
+        QCOMPARE(lostOnReopening(document()), QString());
     }
 
     void aNewSceneStartsWithoutTheLastOnesModes()

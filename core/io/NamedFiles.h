@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/geometry/Mesh.h"
+
+#include <QHash>
+#include <QSet>
+#include <QStringList>
+
+namespace keyarc {
+
+/// Finds the files that a model names. A model can name any file on the machine, so those outside its own folder are
+/// told apart: their bytes must not go into a scene or an export unasked.
+class NamedFiles {
+public:
+    NamedFiles(QString folder, QStringList& warnings);
+
+    /// The absolute path of an ordinary file, or empty. The name leads from `from`, or else from the model's folder.
+    [[nodiscard]] QString find(const QString& name, const QString& from = {}) const;
+    /// Symbolic links are followed.
+    [[nodiscard]] bool isOutside(const QString& path) const;
+    /// One outside the folder is a link. Null, with a warning, if the file is missing or is no picture.
+    [[nodiscard]] std::shared_ptr<const Image> picture(const QString& name, const QString& from = {});
+    /// A picture whose bytes the model holds itself.
+    [[nodiscard]] std::shared_ptr<const Image> embedded(const QString& name, const QByteArray& bytes);
+    void warn(const QString& warning);
+
+private:
+    [[nodiscard]] std::shared_ptr<const Image> read(const QString& name, const QString& path);
+
+    QString m_folder;
+    QStringList& m_warnings;
+    QSet<QString> m_warned;
+    QHash<QString, std::shared_ptr<const Image>> m_pictures; ///< By path.
+};
+
+/// Empty unless the file can be read and its content, whatever its name, is a picture.
+[[nodiscard]] QByteArray readPicture(const QString& path);
+
+} // namespace keyarc

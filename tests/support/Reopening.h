@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/scene/Document.h"
+
+namespace keyarc::test {
+
+/// Names the first part in which `reopened` differs from `original`; empty if there is none. Ids count by their order,
+/// and meshes, skins, pictures and sounds by their contents. It does not use the writer, so it sees what that omits.
+[[nodiscard]] QString differenceBetween(const Document& original, const Document& reopened);
+
+/// Saves the document and reads it back. Gives any error, warning or difference.
+[[nodiscard]] QString lostOnReopening(const Document& document);
+
+} // namespace keyarc::test

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/io/Files.h"
+#include "widgets/editor/Commands.h"
+#include "widgets/editor/Editor.h"
+
+/// Asking before files from outside a model's folder go into a scene.
+namespace keyarc {
+
+/// Lists those that the file at `path` has named, and packs them or leaves them as links. False if the user would
+/// rather not open it. A scene's links were chosen before, so only those that are missing are shown.
+bool settleOutsideFiles(QWidget& window, const QString& path, Loaded& loaded);
+/// Likewise, for a picture that links to others.
+[[nodiscard]] std::shared_ptr<const Image> withOutsideFilesSettled(QWidget& window, std::shared_ptr<const Image> image);
+
+void addPackCommand(Commands& commands, Editor& editor);
+
+} // namespace keyarc
