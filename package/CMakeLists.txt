@@ -4,7 +4,7 @@ install(FILES keyarc.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages)
 install(FILES ../resources/icons/keyarc.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
 install(DIRECTORY ../resources/examples DESTINATION ${CMAKE_INSTALL_DATADIR}/keyarc FILES_MATCHING PATTERN *.keyarc)
 install(DIRECTORY ../docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/keyarc)
-install(FILES ../README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/keyarc)
+install(FILES ../README.md ../CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/keyarc)
 
 add_custom_command(OUTPUT keyarc.1.gz DEPENDS keyarc.1
     COMMAND gzip -9n < ${CMAKE_CURRENT_SOURCE_DIR}/keyarc.1 > keyarc.1.gz)
