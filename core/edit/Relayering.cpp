@@ -13,10 +13,45 @@ namespace {
 /// Takes a frame, and a copied value there.
 using LayerConversion = std::function<Value(double, const Value&)>;
 
+/// Frames from `frame` to the nearest key on one side, which is -1 or 1; infinite if there is none.
+double distanceToKey(const KeyList& keys, double frame, double side, double period)
+{
+    double nearest = HUGE_VAL;
+    for (const double key : keys.frames()) {
+        double distance = side * (key - frame);
+        distance -= period > 0 ? period * std::floor((distance - frameTolerance) / period) : 0;
+        nearest = distance > frameTolerance ? std::min(nearest, distance) : nearest;
+    }
+    return nearest;
+}
+
+/// A layer's end keys hold for ever, so a pasted stretch would move all the motion round it. These keys end its effect
+/// where a paste on the base would: at the next key below. A lone key is a correction, and is left to hold.
+std::vector<Key> fencesFor(const Clip& clip, const ChannelId& id, const KeyList& keys, std::span<const Track> below)
+{
+    const std::optional<Curve> own = clip.channel(id) ? std::optional(playedCurve(clip, id)) : std::nullopt;
+    const double period = clip.period();
+    double room = period > 0 ? period - (keys.lastFrame() - keys.firstFrame()) : HUGE_VAL;
+    std::vector<Key> fences;
+    for (const auto& [end, side] : {std::pair(keys.firstFrame(), -1.0), std::pair(keys.lastFrame(), 1.0)}) {
+        double distance = HUGE_VAL;
+        for (const Track& track : below) {
+            distance = std::min(distance, distanceToKey(track.curve.keys, end, side, period));
+        }
+        if (keys.size() > 1 && distance < room - frameTolerance
+            && (!own || std::isinf(distanceToKey(own->keys, end, side, period)))) {
+            const double frame = end + side * distance;
+            fences.push_back({frame, own ? evaluate(*own, frame) : noChange(keys.kind())});
+            room -= distance;
+        }
+    }
+    return fences;
+}
+
 /// The same keys and shapes with converted values, if that is enough to follow the motion between them. `gain` is what
-/// the conversion does to a slope.
+/// the conversion does to a slope. `fences` are added outside them.
 KeyList convertedKeys(const KeyList& copied, const LayerConversion& convert, double gain, std::span<const Track> below,
-                      double tolerance)
+                      double tolerance, std::span<const Key> fences = {})
 {
     const Curve original{copied};
     const Motion motion{copied.kind(),
@@ -28,8 +63,9 @@ KeyList convertedKeys(const KeyList& copied, const LayerConversion& convert, dou
         key.shape.out.value *= gain;
         key.shape.angles.setZero();
     }
-    const Curve plain{KeyList(copied.kind(), keys)};
-    if (std::ranges::all_of(std::views::iota(0, copied.size() - 1),
+    const Curve plain{KeyList(copied.kind(), keys).changed({}, fences)};
+    const int first = plain.keys.countUpTo(copied.firstFrame()) - 1;
+    if (std::ranges::all_of(std::views::iota(first, first + copied.size() - 1),
                             [&](int index) { return worstError(segmentAt(plain, index), motion) <= tolerance; })) {
         return plain.keys;
     }
@@ -38,7 +74,7 @@ KeyList convertedKeys(const KeyList& copied, const LayerConversion& convert, dou
         std::ranges::copy_if(track.curve.keys.frames(), std::back_inserter(breaks),
                              [&](double frame) { return frame > copied.firstFrame() && frame < copied.lastFrame(); });
     }
-    return fitKeys(motion, settledFrames(breaks), Value::Zero(), tolerance).keys;
+    return fitKeys(motion, settledFrames(breaks), Value::Zero(), tolerance).keys.changed({}, fences);
 }
 
 } // namespace
@@ -91,7 +127,8 @@ KeyList relayered(const Document& document, const Clip& clip, const ChannelId& i
         return advanced(kind, noChange(kind),
                         (difference(kind, below.at(frame), value) - scalarValue(360 * turns)) / weight);
     };
-    return convertedKeys(keys, onLayer, 1 / weight, below.tracks(), tolerance);
+    return convertedKeys(keys, onLayer, 1 / weight, below.tracks(), tolerance,
+                         fencesFor(clip, id, keys, below.tracks()));
 }
 
 } // namespace keyarc

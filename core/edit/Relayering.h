@@ -10,7 +10,7 @@ namespace keyarc {
 [[nodiscard]] double fullWeight(const Document& document, const Clip& clip, int layer);
 
 /// The keys that the channel needs in order to do what `keys` did where they came from. That was a layer of weight
-/// `added`, or else the base. Keys are added between them only where the motion below calls for that. Throws Error if
+/// `added`, or else the base. Keys are added only where the motion below calls for that. Throws Error if
 /// the channel's layer is muted or has no weight.
 [[nodiscard]] KeyList relayered(const Document& document, const Clip& clip, const ChannelId& id, const KeyList& keys,
                                 std::optional<double> added);

@@ -68,6 +68,34 @@ private slots:
         QVERIFY(scene.clips[0]->channels == original.clips[0]->channels);
     }
 
+    void theMotionRoundAPastedStretchStaysAsItWas_data()
+    {
+        QTest::addColumn<bool>("cyclic");
+        QTest::addColumn<int>("start");
+        QTest::newRow("within the clip") << false << 20;
+        QTest::newRow("in a cycle") << true << 20;
+        QTest::newRow("across a cycle's seam") << true << 37;
+    }
+
+    void theMotionRoundAPastedStretchStaysAsItWas()
+    {
+        QFETCH(bool, cyclic);
+        QFETCH(int, start);
+        const auto wave = [](int frame) { return std::sin(toRadians(9 * frame)); };
+        Pairs capture;
+        for (int frame = 0; frame <= 40; ++frame) {
+            capture.emplace_back(frame, wave(frame));
+        }
+        Document scene = sceneWith(curveOf(capture, {Interpolation::Linear}));
+        scene.clips[0].edit().cycle = cyclic ? std::optional(Cycle()) : std::nullopt;
+        const Clipboard copied = copyKeys(scene, 0, {{xChannel, {8, 9, 10, 11, 12, 13, 14}}});
+        paste(scene, {.frame = double(start), .layer = addLayer(scene, 0)}, copied, {});
+        for (int frame = 0; frame < 40; ++frame) {
+            const int into = (frame - start + 40) % 40;
+            COMPARE_NEAR(xAt(scene, frame), wave(into <= 6 ? 8 + into : frame), 1e-4);
+        }
+    }
+
     void overAStillBaseTheKeysStayAsFewAsTheyWere()
     {
         Document scene = sceneWith(curveOf({{0, 5}, {10, 8}, {20, 6}}));
