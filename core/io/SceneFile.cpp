@@ -2,14 +2,12 @@
 
 #include "core/base/Error.h"
 #include "core/base/Names.h"
-#include "core/io/NamedFiles.h"
 #include "core/io/SceneParts.h"
+#include "core/io/SvgLinks.h"
 #include "core/motion/Links.h"
 #include "core/motion/PathShape.h"
 #include "core/scene/FrameRate.h"
 #include "core/scene/Net.h"
-
-#include <QDir>
 
 namespace keyarc {
 namespace {
@@ -213,7 +211,9 @@ Image readImage(const Field& field, const QString& folder)
 {
     const auto link = field.find("link");
     if (!link) {
-        return readEmbedded<Image>(field);
+        auto image = readEmbedded<Image>(field);
+        image.bytes = folder.isEmpty() ? image.bytes : withAbsoluteLinks(image.bytes, QDir(folder).canonicalPath());
+        return image;
     }
     QStringList unheard;
     const auto found = NamedFiles({}, unheard).picture(link->text(), folder);
@@ -225,11 +225,11 @@ Image readImage(const Field& field, const QString& folder)
 
 Json writeImage(const Image& image, const QString& folder)
 {
+    const QDir from(QDir(folder).canonicalPath());
     if (image.link.isEmpty()) {
-        return writeEmbedded(image);
+        return writeEmbedded(folder.isEmpty() ? image : Image{image.name, withRelativeLinks(image.bytes, from)});
     }
-    const QString link =
-        folder.isEmpty() ? image.link : QDir(QDir(folder).canonicalPath()).relativeFilePath(image.link);
+    const QString link = folder.isEmpty() ? image.link : from.relativeFilePath(image.link);
     return {{"name", image.name.toStdString()}, {"link", link.toStdString()}};
 }
 

@@ -1,6 +1,5 @@
 #include "core/io/SvgLinks.h"
 
-#include <QDir>
 #include <QMimeDatabase>
 #include <QUrl>
 #include <QXmlStreamReader>
@@ -18,6 +17,11 @@ QString fileNamedBy(const QString& reference)
     const QUrl url(reference);
     const bool onDisk = url.scheme().size() <= 1; // One letter is a drive.
     return url.isLocalFile() ? url.toLocalFile() : (onDisk ? QUrl::fromPercentEncoding(reference.toUtf8()) : QString());
+}
+
+QString referenceTo(const QString& path)
+{
+    return QUrl::toPercentEncoding(QDir::cleanPath(path), "/");
 }
 
 QString dataUrlOf(const QByteArray& picture)
@@ -72,10 +76,20 @@ QByteArray withLinksResolved(const QByteArray& svg, NamedFiles& files, const QSt
         const QByteArray picture = readPicture(path);
         if (picture.isEmpty()) {
             files.warn(QString("the linked picture \"%1\" is %2").arg(name, path.isEmpty() ? "missing" : "not one"));
-            return {};
+            return referenceTo(QDir(from).absoluteFilePath(name));
         }
-        return files.isOutside(path) ? QUrl::fromLocalFile(path).toString(QUrl::FullyEncoded) : dataUrlOf(picture);
+        return files.isOutside(path) ? referenceTo(path) : dataUrlOf(picture);
     });
+}
+
+QByteArray withRelativeLinks(const QByteArray& svg, const QDir& folder)
+{
+    return relinked(svg, [&](const QString& name) { return referenceTo(folder.relativeFilePath(name)); });
+}
+
+QByteArray withAbsoluteLinks(const QByteArray& svg, const QDir& folder)
+{
+    return relinked(svg, [&](const QString& name) { return referenceTo(folder.absoluteFilePath(name)); });
 }
 
 QStringList linksOfSvg(const QByteArray& svg)

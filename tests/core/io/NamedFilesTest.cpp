@@ -107,6 +107,16 @@ private slots:
         QCOMPARE(textureOf(loadFile(at("moved/work/scene.keyarc")).document)->bytes, greenPng());
     }
 
+    void anSvgsLinkMovesWithItsProject()
+    {
+        writeBytes(at("download/logo.svg"), svgShowing("../my photo.png"));
+        const Document document = textured(".obj", "logo.svg").document;
+        saveFile(document, at("work/scene.keyarc"));
+        QCOMPARE(differenceBetween(document, loadFile(at("work/scene.keyarc")).document), QString());
+        QVERIFY(QDir(at("")).mkpath("moved") && QDir().rename(at("work"), at("moved/work")));
+        QCOMPARE(linkedFiles(loadFile(at("moved/work/scene.keyarc")).document), {at("moved/my photo.png")});
+    }
+
     void aScenesLinkReadsOnlyPictures()
     {
         saveFile(textured(".obj", "../my photo.png").document, at("work/scene.keyarc"));
