@@ -211,7 +211,8 @@ std::vector<NodeId> pasteMirrored(Document& document, const EditContext& context
     std::set<NodeId> keyed = completed;
     std::ranges::copy(pasted | std::views::keys, std::inserter(keyed, keyed.end()));
     if (keyed.empty()) {
-        throw Error("Nothing that was copied has a partner that is unlocked and in view. See Rig ▸ Left and Right");
+        throw Error("Nothing that was copied has a partner that is unlocked and in view, and a target has none in a "
+                    "clip where it is not in use. Copy the limb's joints, or see Rig ▸ Left and Right");
     }
     for (const Limb& limb : limbsOf(before, clip)) {
         // These went from IK to IK, by their controls.

@@ -222,21 +222,22 @@ QString ExportReport::text() const
 std::optional<PortableImage> portableImage(const Image& image, const Writable& source, QStringList& lost)
 {
     const ExportOptions& options = source.options;
+    const QString remedy = "File ▸ Pack Linked Pictures, or --pack, embeds it";
     const bool isPng = image.bytes.startsWith("\x89PNG");
     const bool portable = isPng || image.bytes.startsWith("\xFF\xD8\xFF");
     if (!image.link.isEmpty()) {
         if (!portable && !image.bytes.isEmpty()) {
-            lost << QString("The linked picture %1, which is neither PNG nor JPEG, until it is packed").arg(image.link);
+            lost << QString("The linked picture %1, which is neither PNG nor JPEG. %2").arg(image.link, remedy);
             return {};
         }
-        lost << QString("The picture %1, to which the file only links until it is packed").arg(image.link);
+        lost << QString("The picture %1: the export only links to it. %2").arg(image.link, remedy);
         return PortableImage{.link = source.beside.pathTo(image.link)};
     }
     if (portable) {
         return PortableImage{image.bytes, isPng ? "png" : "jpeg"};
     }
     for (const QString& path : linksOfSvg(image.bytes)) {
-        lost << QString("The picture %1, to which “%2” links, until it is packed").arg(path, image.name);
+        lost << QString("The picture %1, which is missing from “%2”. %3").arg(path, image.name, remedy);
     }
     try {
         if (options.toPng) {

@@ -203,7 +203,7 @@ void timeKeyEditors(WindowDriver& driver)
 } // namespace
 
 int main(int argc, char** argv)
-{
+try {
     Renderer::prepareProcess();
     QApplication application(argc, argv);
     prepareApplication(application);
@@ -225,4 +225,7 @@ int main(int argc, char** argv)
         timeTrail(driver);
         timeKeyEditors(driver);
     }
+} catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
 }

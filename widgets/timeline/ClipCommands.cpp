@@ -90,7 +90,8 @@ Vec3 likelyStride(const Clip& clip, NodeId root)
 QString spreadAndDescribeSeam(EditorState& state)
 {
     const int channels = spreadSeam(state.document, state.clip);
-    return channels == 0 ? QString() : "Spread the mismatch at the seam over " + counted(channels, "channel");
+    return channels == 0 ? QString()
+                         : "The mismatch at the seam is spread over the cycle, on " + counted(channels, "channel");
 }
 
 /// A skeleton that walks away would otherwise be snatched back at the seam.

@@ -1,5 +1,6 @@
 #include "widgets/window/OutsideFiles.h"
 
+#include "core/base/Names.h"
 #include "core/io/Packing.h"
 #include "widgets/controls/Controls.h"
 
@@ -15,16 +16,23 @@ namespace keyarc {
 namespace {
 
 constexpr QStringView packingExplained =
-    u"Packing copies them into the scene, and from there into its exports. Pack only what you mean to pass on.";
+    u"Pack copies what is listed into the scene. Anyone who gets the scene, or an export of it, then gets that too.";
+constexpr QStringView linksExplained =
+    u"\n\nKeep as Links shows it here without copying it. It will be missing wherever the scene goes without it.";
 
-/// True to pack. `refusal` labels the other button, which is the default.
-bool askToPack(QWidget& window, const QString& text, const QStringList& paths, const QString& refusal)
+QLabel* plainLabel(const QString& text)
+{
+    auto* label = new QLabel(text);
+    label->setTextFormat(Qt::PlainText);
+    label->setWordWrap(true);
+    return label;
+}
+
+/// True to pack. The default is to keep links or, where there can be none, to cancel.
+bool askToPack(QWidget& window, const QString& text, const QStringList& paths, bool linkable)
 {
     QDialog dialog(&window);
     dialog.setWindowTitle("Outside Files");
-    auto* label = new QLabel(text + "\n\n" + packingExplained.toString());
-    label->setTextFormat(Qt::PlainText);
-    label->setWordWrap(true);
     auto* list = new QListWidget;
     list->setAccessibleName("Files");
     list->setSelectionMode(QAbstractItemView::NoSelection);
@@ -33,24 +41,27 @@ bool askToPack(QWidget& window, const QString& text, const QStringList& paths, c
     }
     auto* buttons = new QDialogButtonBox;
     buttons->addButton("&Pack", QDialogButtonBox::AcceptRole)->setObjectName("Pack");
-    QPushButton* refuse = buttons->addButton(refusal, QDialogButtonBox::RejectRole);
+    QPushButton* refuse = buttons->addButton(linkable ? "&Keep as Links" : "Cancel", QDialogButtonBox::RejectRole);
     QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
     QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
     auto* layout = new QVBoxLayout(&dialog);
-    layout->addWidget(label);
+    layout->setSpacing(10);
+    layout->addWidget(plainLabel(text));
     layout->addWidget(list);
+    layout->addWidget(plainLabel(packingExplained.toString() + (linkable ? linksExplained.toString() : QString())));
     layout->addWidget(buttons);
     refuse->setDefault(true);
     refuse->setFocus();
-    dialog.resize(560, 280);
+    list->setFixedHeight(list->sizeHintForRow(0) * std::min(list->count() + 1, 10));
+    dialog.resize(560, dialog.heightForWidth(560));
     return dialog.exec() == QDialog::Accepted;
 }
 
 bool askToPackPictures(QWidget& window, const QString& name, const QStringList& paths)
 {
     return !paths.isEmpty()
-        && askToPack(window, name + " uses pictures from outside its own folder. They show either way.", paths,
-                     "&Keep as Links");
+        && askToPack(window,
+                     name + " uses " + counted(paths.size(), "picture") + " from outside its own folder:", paths, true);
 }
 
 } // namespace
@@ -65,8 +76,8 @@ bool settleOutsideFiles(QWidget& window, const QString& path, Loaded& loaded)
         return true;
     }
     if (!loaded.outsideData.isEmpty()
-        && !askToPack(window, name + " takes data from outside its own folder, and cannot be opened without it.",
-                      loaded.outsideData, "Cancel")) {
+        && !askToPack(window, name + " takes data from outside its own folder, and cannot be opened without it:",
+                      loaded.outsideData, false)) {
         return false;
     }
     if (askToPackPictures(window, name, linkedFiles(loaded.document))) {
@@ -94,12 +105,15 @@ void addPackCommand(Commands& commands, Editor& editor)
                       const QStringList paths = linkedFiles(editor.document());
                       if (paths.isEmpty()) {
                           emit editor.announced("The scene links to no pictures: it holds all that it shows");
-                      } else if (askToPack(commands.window(), "The scene shows these pictures, but holds only links.",
-                                           paths, "&Keep as Links")) {
+                      } else if (askToPack(commands.window(),
+                                           "The scene links to " + counted(paths.size(), "picture") + ":", paths,
+                                           true)) {
                           editor.edit("Pack pictures",
                                       [](EditorState& state, const EditContext&) { packPictures(state.document); });
                           if (const QStringList left = linkedFiles(editor.document()); !left.isEmpty()) {
                               emit editor.warned("These could not be read, and stay links: " + left.join(", "));
+                          } else {
+                              emit editor.announced("Packed " + counted(paths.size(), "picture"));
                           }
                       }
                   }});

@@ -232,11 +232,12 @@ bool SceneFiles::save(const QString& path)
 QString SceneFiles::askAboutChangedSource()
 {
     const QString path = m_source.path;
-    QMessageBox box(QMessageBox::Warning, "Keyarc",
-                    QString("%1 has changed on disk since this work began from it. Another window or program may have "
-                            "saved it.\n\nKeep Both leaves it as it is, and saves your work as %2.")
-                        .arg(QFileInfo(path).fileName(), QFileInfo(freePathBeside(path)).fileName()),
-                    QMessageBox::Cancel, &m_window);
+    QMessageBox box(
+        QMessageBox::Warning, "Keyarc",
+        QString("%1 has changed on disk. Another window or program may have saved it.\n\nKeep Both leaves it "
+                "as it is, and saves your work as %2. Replace It loses those other changes.")
+            .arg(QFileInfo(path).fileName(), QFileInfo(freePathBeside(path)).fileName()),
+        QMessageBox::Cancel, &m_window);
     box.setTextFormat(Qt::PlainText);
     const QAbstractButton* replace = box.addButton("Replace It", QMessageBox::DestructiveRole);
     box.setDefaultButton(box.addButton("Keep Both", QMessageBox::AcceptRole));
