@@ -258,7 +258,7 @@ private:
         const double size = unit * std::max(tolerance / 2, stray.amount / 20);
         const auto jumps = [&] {
             return brief != m_brief.end() && *brief <= frame + jumpMargin
-                && (m_leaps.ofNodesNear(frame, size)
+                && (m_leaps.outrunKeysAt(frame, unit * stray.amount) || m_leaps.ofNodesNear(frame, size)
                     || (stray.vertex >= 0 && m_leaps.ofVertexNear(frame, size, stray.node, stray.vertex)));
         };
         if (stray.amount > worst.amount && (stray.amount <= tolerance / 2 || !jumps())) {

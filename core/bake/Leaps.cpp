@@ -1,5 +1,6 @@
 #include "core/bake/Leaps.h"
 
+#include "core/bake/Sampler.h"
 #include "core/motion/Surface.h"
 
 namespace keyarc {
@@ -33,6 +34,16 @@ Leap leapNear(double frame, double least, const std::function<Eigen::Matrix3Xd(d
     return {times[0], size};
 }
 
+Eigen::Matrix3Xd worldsAt(const Plan& plan, double frame)
+{
+    const Pose pose = plan.evaluate(frame);
+    Eigen::Matrix3Xd all(3, 4 * std::ssize(pose.nodes));
+    for (Eigen::Index index = 0; index < std::ssize(pose.nodes); ++index) {
+        all.middleCols<4>(4 * index) = pose.nodes[index].world.affine();
+    }
+    return all;
+}
+
 } // namespace
 
 bool Leaps::ofNodesNear(double frame, double size)
@@ -41,18 +52,17 @@ bool Leaps::ofNodesNear(double frame, double size)
                     [&](const auto& known) { return known.second >= size; })) {
         return true;
     }
-    const Leap leap = leapNear(frame, size, [this](double time) {
-        const Pose pose = m_plan.evaluate(time);
-        Eigen::Matrix3Xd all(3, 4 * std::ssize(pose.nodes));
-        for (Eigen::Index index = 0; index < std::ssize(pose.nodes); ++index) {
-            all.middleCols<4>(4 * index) = pose.nodes[index].world.affine();
-        }
-        return all;
-    });
+    const Leap leap = leapNear(frame, size, [this](double time) { return worldsAt(m_plan, time); });
     if (leap.size >= size) {
         m_known[leap.frame] = leap.size;
     }
     return leap.size >= size;
+}
+
+bool Leaps::outrunKeysAt(double frame, double size) const
+{
+    const Eigen::Matrix3Xd change = worldsAt(m_plan, frame + shortestPiece) - worldsAt(m_plan, frame - shortestPiece);
+    return change.colwise().norm().maxCoeff() >= size;
 }
 
 bool Leaps::ofVertexNear(double frame, double size, int node, Eigen::Index vertex) const

@@ -21,6 +21,9 @@ public:
     [[nodiscard]] bool ofNodesNear(double frame, double size);
     /// Likewise for one vertex, whose vanishing counts too. `node` indexes the document's.
     [[nodiscard]] bool ofVertexNear(double frame, double size, int node, Eigen::Index vertex) const;
+    /// Whether they change by `size` between the closest keys that can be written. That is a jump to the file, and a
+    /// limb makes one as it straightens.
+    [[nodiscard]] bool outrunKeysAt(double frame, double size) const;
 
 private:
     const Plan& m_plan;

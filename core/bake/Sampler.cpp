@@ -17,7 +17,7 @@ constexpr double jumpLength = 1.0 / 512;
 /// In frames, so long after the first. A limb that straightens needs this little, since its speed has no bound there.
 double shortestPieceAt(double frames)
 {
-    return std::max(1.0 / 65536, 2 * floatGrain * frames);
+    return std::max(shortestPiece, 2 * floatGrain * frames);
 }
 
 struct Sample {

@@ -7,6 +7,9 @@
 
 namespace keyarc {
 
+/// Frames between the closest keys that are written. A float cannot tell much closer times apart.
+constexpr double shortestPiece = 1.0 / 65536;
+
 using Numbers = Eigen::VectorXd;
 
 /// Keys as glTF has them: one interpolation throughout, and slopes in place of handles.

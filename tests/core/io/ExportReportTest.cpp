@@ -8,6 +8,18 @@ class ExportReportTest : public Exporting {
     Q_OBJECT
 
 private slots:
+    /// In centimetres. The knee's speed has no bound as the leg straightens, and no keys that floats can time follow
+    /// it.
+    void aLongLegThatSnapsStraightIsNoError()
+    {
+        const Document scene = sceneOf(shortClip(
+            R"({"id": "hip", "position": [0, 80, 0]}, {"id": "knee", "parent": "hip", "position": [0, -40, 4]},
+            {"id": "foot", "parent": "knee", "position": [0, -40, -4], "ik": {"target": "goal"}}, {"id": "goal"})",
+            {keyed("goal", "position.y", {{3, 30}, {11, -20}})}));
+        verifyPlaysAlike(scene, exported(scene));
+        QVERIFY2(m_report.passes(), qPrintable(m_report.text()));
+    }
+
     void aCycleClosesWithItsTravelOrWithout_data()
     {
         QTest::addColumn<QString>("name");
