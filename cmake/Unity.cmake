@@ -3,6 +3,9 @@ set(KEYARC_UNITY_SIZE 14 CACHE STRING "The most files of one folder that are com
 # Compiles the target's files in batches, which share the parsing of headers and the instances of Eigen's templates.
 # A batch keeps to one folder, so a name in an unnamed namespace need only be unique there.
 function(compile_in_batches target)
+    if(KEYARC_UNITY_SIZE EQUAL 1)
+        return()
+    endif()
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
         UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
     get_target_property(sources ${target} SOURCES)

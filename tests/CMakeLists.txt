@@ -78,6 +78,8 @@ if(NOT KEYARC_CORE_ONLY)
     list(FILTER window_tests EXCLUDE REGEX MonkeyTest)
     add_test_program(window-tests window_test_support ${on_display} FILES ${window_tests})
     add_dependencies(window-tests keyarc)
+    # The longest start first, so that no core waits at the end.
+    set_tests_properties(RandomEditsTest PanelsTest PROPERTIES COST 200)
 
     # Apart, since it is the one test of the window that is also built with the sanitizers.
     add_test_program(monkey window_test_support ${on_display} FILES jobs/MonkeyTest.cpp)
