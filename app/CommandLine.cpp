@@ -65,7 +65,7 @@ std::vector<double> parseTimes(const QString& option, const QString& list)
 Loaded loadAndWarn(const QString& path)
 {
     Loaded loaded = loadFile(path);
-    QStringList warnings = loaded.warnings;
+    QStringList warnings = loaded.warnings + loaded.notes;
     for (const QString& link : missingLinks(loaded.document)) {
         warnings << "the linked picture " + link + " is missing";
     }

@@ -23,21 +23,6 @@ double numberOf(const QCommandLineParser& parser, const QString& option, double 
     return number;
 }
 
-/// The input, and the files beside it that it needs.
-QStringList inputsOf(const QString& path, const Document& document)
-{
-    QStringList files = QStringList{path} + sideFilesOf(path);
-    for (const Shared<Node>& node : document.nodes) {
-        for (const MeshPart& part : node->mesh ? std::span(node->mesh->parts) : std::span<const MeshPart>()) {
-            if (part.texture && !isNativePath(path)) {
-                files << QFileInfo(path).dir().filePath(part.texture->name);
-            }
-        }
-    }
-    files.removeDuplicates();
-    return files;
-}
-
 /// Only a scene that was read whole is sure to hold as much when it is written again.
 void requireNoLoss(const QStringList& inputs, const QString& output, const Loaded& loaded)
 {
@@ -105,7 +90,7 @@ int runConvert(const Arguments& arguments)
     packIfAsked(paths[0], loaded, parser.isSet("pack"));
     const Document& document = loaded.document;
     if (QFileInfo::exists(paths[1])) {
-        options.inputs = inputsOf(paths[0], document);
+        options.inputs = QStringList{paths[0]} + loaded.sideFiles;
         requireNoLoss(options.inputs, paths[1], loaded);
     }
     if (isNativePath(paths[1])) {
@@ -117,7 +102,7 @@ int runConvert(const Arguments& arguments)
             options.clips.push_back(clip);
         }
     }
-    options.toPng = [](const Image& image) { return encodePng(decodeImage(image)); };
+    options.redraw = redrawn;
     Progress unwatched;
     const ExportReport report = exportFile(document, paths[1], options, unwatched);
     std::cout << report.text().toStdString() << std::flush;

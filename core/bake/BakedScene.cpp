@@ -5,7 +5,6 @@
 #include "core/base/Error.h"
 #include "core/base/Names.h"
 #include "core/motion/Links.h"
-#include "core/motion/PathShape.h"
 
 #include <ranges>
 
@@ -34,7 +33,17 @@ Mesh transformed(Mesh mesh, const Affine& transform)
     mesh.normals = side * across.asDiagonal() * mesh.normals;
     const Eigen::RowVectorXf shrink = mesh.normals.colwise().norm().cwiseMax(1e-20F).cwiseInverse();
     mesh.normals *= shrink.asDiagonal();
+    const auto stretchTangents = [&](std::vector<VertexAttribute>& attributes) {
+        for (auto& [name, values] : attributes) {
+            if (name == "TANGENT") {
+                values.topRows(3) = (size.asDiagonal() * values.topRows(3)).eval();
+                values.bottomRows(values.rows() - 3) *= side;
+            }
+        }
+    };
+    stretchTangents(mesh.attributes);
     for (MorphTarget& morph : mesh.morphs) {
+        stretchTangents(morph.attributes);
         morph.positions = size.asDiagonal() * morph.positions;
         morph.normals = morph.normals.cols() == shrink.size()
             ? Points(side * across.asDiagonal() * morph.normals * shrink.asDiagonal())
@@ -48,11 +57,11 @@ Mesh transformed(Mesh mesh, const Affine& transform)
 
 class Baker {
 public:
-    Baker(std::span<const Take> takes, bool splines, Progress& progress)
+    Baker(std::span<const Take> takes, const BakeOptions& options, Progress& progress)
         : m_takes(takes)
         , m_source(takes.front().document())
         , m_rest(withoutClips(m_source), 0, false)
-        , m_splines(splines)
+        , m_options(options)
         , m_progress(progress)
         , m_linkages(m_source.nodes.size())
         , m_hides(m_source.nodes.size())
@@ -62,9 +71,9 @@ public:
         std::ranges::for_each(m_source.nodes, [this](const Shared<Node>& node) { m_names.insert(node->name); });
     }
 
-    BakedScene bake(const Tolerance& tolerance)
+    BakedScene bake()
     {
-        survey(tolerance);
+        survey();
         for (int index = 0; index < std::ssize(m_source.nodes); ++index) {
             m_fraction = 0.1 + 0.7 * index / double(m_source.nodes.size());
             try {
@@ -91,7 +100,7 @@ private:
         });
     }
 
-    void survey(const Tolerance& tolerance)
+    void survey()
     {
         std::vector<std::vector<int>> moving(m_takes.size());
         for (int index = 0; index < std::ssize(m_linkages); ++index) {
@@ -108,12 +117,13 @@ private:
         }
         for (std::size_t take = 0; take < m_takes.size(); ++take) {
             checkpoint();
-            m_budgets.push_back(budgetsOf(m_takes[take], moving[take], tolerance));
+            m_budgets.push_back(budgetsOf(m_takes[take], moving[take], m_options.tolerance));
         }
         for (const int index : parentsFirst(m_source)) {
             const NodePose& node = m_takes.front().opening().nodes[index];
-            m_hides[index] =
-                !node.visible || varies(index, Property::Visible) || (node.parent >= 0 && m_hides[node.parent]);
+            m_hides[index] = !m_options.hides
+                && (!node.values.flag(Property::Visible) || varies(index, Property::Visible)
+                    || (node.parent >= 0 && m_hides[node.parent]));
         }
     }
 
@@ -124,20 +134,29 @@ private:
         return m_baked.still.nodes.emplace_back(std::move(helper))->id;
     }
 
-    /// Adds a channel, unless the node's own value says it all.
+    [[nodiscard]] bool isKeyed(std::size_t take, NodeId node, Property property) const
+    {
+        const auto has = [&](Property own) {
+            return !m_takes[take].clip().channels.between({{node, own}}, {{node, own, INT_MAX}}).empty();
+        };
+        return has(property) || (property == Property::Orientation && has(Property::Rotation));
+    }
+
+    /// Adds a channel, unless the node's own value says it all and the clip does not key it. A player that switches to
+    /// this clip resets only what it has channels for.
     void addChannel(std::size_t take, NodeId node, Property property, Signal signal)
     {
         signal.at = [this, at = std::move(signal.at)](double frame) {
             checkpoint();
             return at(frame);
         };
-        signal.splines = m_splines;
+        signal.splines = m_options.splines;
         signal.asImported = signal.timing.keyed && m_takes[take].isAsImported(node, property);
         signal.fps = m_source.fps;
         Sampler sampler = fitSampler(signal);
         const auto own = m_baked.still.node(node).values.numbers(property);
         const Numbers value = Eigen::Map<const Numbers>(own.data(), std::ssize(own));
-        if (sampler.holds(value) || (signal.rotation && sampler.holds(-value))) {
+        if ((sampler.holds(value) || (signal.rotation && sampler.holds(-value))) && !isKeyed(take, node, property)) {
             return;
         }
         if (const Numbers first = sampler.values.col(0); sampler.holds(first) && sampler.frames.size() > 2) {
@@ -177,10 +196,10 @@ private:
     {
         const Node& source = *m_source.nodes[index];
         const NodeId holder = addHelper(source.name + " shape", source.id);
-        const auto linkOf = [sized](const NodePose& node) {
+        const auto linkOf = [sized, hides = bool(m_hides[index])](const NodePose& node) {
             const Affine geometry = sized ? node.values.geometry() : Affine::Identity();
             return Link{vectorValue(geometry.translation()), Quat::Identity().coeffs(),
-                        vectorValue(geometry.linear().diagonal() * (node.visible ? 1 : 0))};
+                        vectorValue(geometry.linear().diagonal() * (node.visible || !hides ? 1 : 0))};
         };
         Node& node = m_baked.still.editNode(holder);
         node.values = m_takes.front().opening().nodes[index].values;
@@ -213,9 +232,7 @@ private:
         const NodeId holder = held ? addHolder(index, sized && !bent) : source.id;
         Node& own = m_baked.still.editNode(source.id);
         own.mesh = nullptr;
-        m_baked.still.editNode(holder).image = source.image;
-        m_baked.still.editNode(holder).values.setNumber(Property::Opacity,
-                                                        m_takes.front().opening().nodes[index].opacity);
+        m_baked.still.editNode(holder).passthrough = source.passthrough;
         m_baked.holders[source.id] = holder;
         bent ? addBentMesh(index, holder) : addRigidMesh(index, holder, sized);
     }
@@ -270,15 +287,6 @@ private:
                                 .arg(source.name)
                                 .arg(count);
         }
-        const auto reshapes = [&](Property property) { return varies(index, property); };
-        if (source.type == NodeType::Outline
-            && (std::ranges::any_of(pointLists, reshapes) || reshapes(Property::StrokeWidth)
-                || reshapes(Property::Filled))) {
-            m_baked.holders.remove(source.id);
-            m_baked.lost << QString("“%1” is bent from its first shape, so its stroke and fill only come near the "
-                                    "later ones; the vertex error leaves it out")
-                                .arg(source.name);
-        }
     }
 
     /// In glTF a skin's joints are nodes, each stands once, and all have one root.
@@ -307,7 +315,7 @@ private:
         }
         const NodeId top = scattered ? addHelper("Scene", noNode) : noNode;
         for (Shared<Node>& node : m_baked.still.nodes) {
-            if (node->parent == noNode && node->id != top && !node->skin) {
+            if (node->parent == noNode && node->id != top && !node->skin && node->values.flag(Property::InScene)) {
                 node.edit().parent = top;
             }
         }
@@ -316,7 +324,7 @@ private:
     std::span<const Take> m_takes;
     const Document& m_source;
     Take m_rest;
-    bool m_splines;
+    BakeOptions m_options;
     Progress& m_progress;
     double m_fraction = 0;
     BakedScene m_baked;
@@ -329,9 +337,9 @@ private:
 
 } // namespace
 
-BakedScene bakeScene(std::span<const Take> takes, const Tolerance& tolerance, bool splines, Progress& progress)
+BakedScene bakeScene(std::span<const Take> takes, const BakeOptions& options, Progress& progress)
 {
-    return Baker(takes, splines, progress).bake(tolerance);
+    return Baker(takes, options, progress).bake();
 }
 
 void dropControls(BakedScene& baked, const Document& source)

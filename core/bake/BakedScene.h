@@ -19,15 +19,19 @@ struct BakedScene {
     /// position, orientation and scale alone, and its mesh is its own, with size and pivot applied.
     Document still;
     std::vector<std::vector<BakedChannel>> channels; ///< By take.
-    /// For each node whose mesh is there, vertex for vertex, the node that holds it.
+    /// For each node that has a mesh, the node that holds it.
     QHash<NodeId, NodeId> holders;
     QStringList lost; ///< What it could not carry, by name.
 };
 
-/// All the takes are of one document. Throws Error, naming the node, if one cannot be fitted. Without `splines`,
-/// the only cubic keys are those that are still as they came from a glTF.
-[[nodiscard]] BakedScene bakeScene(std::span<const Take> takes, const Tolerance& tolerance, bool splines,
-                                   Progress& progress);
+struct BakeOptions {
+    Tolerance tolerance;
+    bool splines = false; ///< Without it, the only cubic keys are those that are still as they came from a glTF.
+    bool hides = false;   ///< The format can hide a node. Without it, a mesh is scaled to nothing.
+};
+
+/// All the takes are of one document. Throws Error, naming the node, if one cannot be fitted.
+[[nodiscard]] BakedScene bakeScene(std::span<const Take> takes, const BakeOptions& options, Progress& progress);
 
 /// Removes the empties that only served as IK targets or poles, now that the joints have keys of their own.
 void dropControls(BakedScene& baked, const Document& source);

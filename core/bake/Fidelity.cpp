@@ -2,8 +2,10 @@
 
 #include "core/bake/Leaps.h"
 #include "core/bake/Probes.h"
+#include "core/bake/Strays.h"
 #include "core/geometry/Rotation.h"
 #include "core/motion/FootRoll.h"
+#include "core/motion/PathShape.h"
 #include "core/motion/Surface.h"
 
 namespace keyarc {
@@ -23,48 +25,6 @@ double degreesApart(const Mat3& a, const Mat3& b, double size)
         }
     }
     return toDegrees(most);
-}
-
-/// An error of one node, or of one vertex of its mesh.
-struct Stray {
-    double amount = -1;
-    int node = 0;
-    Eigen::Index vertex = -1;
-
-    void keepLarger(const Stray& other)
-    {
-        if (!(other.amount <= amount)) {
-            *this = {std::isnan(other.amount) ? HUGE_VAL : other.amount, other.node, other.vertex};
-        }
-    }
-};
-
-/// Triangle by triangle, since a format may number the vertices anew, or wind them the other way.
-Stray farthestCorner(const Surface& source, const Vec3& shift, const Surface& copy)
-{
-    const Eigen::Matrix3Xd from = source.worldPositions().colwise() + shift;
-    const Eigen::Matrix3Xd to = copy.worldPositions();
-    const std::vector<std::uint32_t> none;
-    const std::vector<std::uint32_t>& copied = copy.mesh ? copy.mesh->indices : none;
-    Stray most{0};
-    std::size_t next = 0;
-    for (const MeshPart& part : source.mesh->parts) {
-        for (int first = part.firstIndex; first < part.firstIndex + part.indexCount; first += 3, next += 3) {
-            if (next + 3 > copied.size()) {
-                return {HUGE_VAL};
-            }
-            const auto gap = [&](int corner, int other) {
-                return (from.col(source.mesh->indices[first + corner]) - to.col(copied[next + other])).squaredNorm();
-            };
-            const bool rewound = std::max(gap(1, 2), gap(2, 1)) < std::max(gap(1, 1), gap(2, 2));
-            for (int corner = 0; corner < 3; ++corner) {
-                most.keepLarger(
-                    {gap(corner, rewound ? (3 - corner) % 3 : corner), 0, source.mesh->indices[first + corner]});
-            }
-        }
-    }
-    most.amount = std::sqrt(most.amount);
-    return most;
 }
 
 class Comparison {
@@ -92,7 +52,15 @@ public:
     {
         double corners = 1;
         for (std::size_t index = 0; index < m_meshes.size(); ++index) {
-            corners += m_meshes[index] < 0 ? 0 : shapeOf(m_take.opening().nodes[index]).mesh->indices.size();
+            const NodePose& node = m_take.opening().nodes[index];
+            constexpr double searchCost = 100; // Of finding the nearest place on a surface, in corners.
+            const auto first = exportedShapeOf(node);
+            const auto changes = [&](Property property) { return m_take.changes(node.node->id, property); };
+            const bool redrawn = first
+                && (first != shapeOf(node).mesh || std::ranges::any_of(pointLists, changes)
+                    || changes(Property::StrokeWidth) || changes(Property::Filled));
+            corners +=
+                m_meshes[index] < 0 ? 0 : double(shapeOf(node).mesh->indices.size()) * (redrawn ? searchCost : 1);
         }
         const std::vector<double> frames = framesIn(m_scrutiny.range, mostNodes / (m_nodes.size() + 1.0));
         // Odd, so that it falls on and between frames alike.
@@ -223,6 +191,14 @@ private:
         return velocities / step;
     }
 
+    /// An outline is cut into other triangles as it changes, while its export keeps the first ones.
+    [[nodiscard]] std::shared_ptr<const Mesh> exportedShapeOf(const NodePose& node) const
+    {
+        return m_scrutiny.firstPose && node.node->type == NodeType::Outline
+            ? shapeOf(m_scrutiny.firstPose->of(node.node->id)).mesh
+            : nullptr;
+    }
+
     void compareAt(double frame, bool withMeshes)
     {
         const Pose source = m_take.plan().evaluate(frame);
@@ -239,8 +215,13 @@ private:
                 turn.keepLarger({degreesApart(node.world.linear(), copied.linear(), m_sizes[index]), index});
             }
             if (m_meshes[index] >= 0 && node.visible && withMeshes) {
-                const Stray corner = farthestCorner(surfaceOf(source, node), m_take.shiftOf(carrierOf(index), frame),
-                                                    surfaceOf(copy, copy.nodes[m_meshes[index]]));
+                const Surface surface = surfaceOf(source, node);
+                const Surface copied = surfaceOf(copy, copy.nodes[m_meshes[index]]);
+                const Vec3 shift = m_take.shiftOf(carrierOf(index), frame);
+                const auto first = exportedShapeOf(node);
+                const Stray corner = !first || surface.mesh == first
+                    ? farthestCorner(surface, shift, copied)
+                    : Stray{distanceBetween(surface, shift, copied, *first)};
                 vertex.keepLarger({corner.amount, index, corner.vertex});
             }
         }

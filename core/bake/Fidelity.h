@@ -43,7 +43,8 @@ struct Counterparts {
 struct Scrutiny {
     FrameRange range;
     bool betweenFrames = true;
-    Tolerance tolerance; ///< A larger error is excused only within 0.01 frame of a jump.
+    Tolerance tolerance;             ///< A larger error is excused only within 0.01 frame of a jump.
+    const Pose* firstPose = nullptr; ///< In a format that bends one mesh through all clips, the pose that gave it.
 };
 
 /// Adds how `copy`, which starts at its frame 0, plays the take: four times a frame, between the keys that were

@@ -189,9 +189,7 @@ Pose showingWeights(const Pose& pose, NodeId joint)
         for (int vertex = 0; vertex < mesh.positions.cols(); ++vertex) {
             mesh.colors.col(vertex) = heatColor(weightOf(mesh, vertex, slotOf(*node.skin, joint)));
         }
-        for (MeshPart& part : mesh.parts) {
-            part = {.firstIndex = part.firstIndex, .indexCount = part.indexCount, .unlit = part.unlit};
-        }
+        node.materials.clear();
         node.mesh = std::make_shared<Mesh>(std::move(mesh));
         NodePose& posed = shown.nodes[document->indexOf(id)];
         posed.node = &node;

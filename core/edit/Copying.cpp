@@ -42,7 +42,7 @@ void replaceKeyedNodes(const ChannelId& id, Channel& channel, const std::functio
     }
 }
 
-IdMap copyNodes(Document& document, const Document& source, std::span<const NodeId> ids)
+IdMap copyNodes(Document& document, const Document& source, std::span<const NodeId> ids, const IdMap& materials)
 {
     IdMap copies;
     for (const NodeId id : ids) {
@@ -60,6 +60,9 @@ IdMap copyNodes(Document& document, const Document& source, std::span<const Node
             }
         }
         std::ranges::for_each(node.lattices, [&](NodeId& lattice) { lattice = copies.value(lattice, lattice); });
+        std::ranges::for_each(node.materials, [&](MaterialId& own) { own = materials.value(own, own); });
+        node.passthrough = withIdsReplaced(
+            std::move(node.passthrough), [&](int other) { return copies.value(other, materials.value(other, other)); });
         names.insert(node.name = uniqueName(node.name, names));
         fileIds.insert(node.fileId = uniqueName(node.fileId, fileIds));
         if (node.skin) {
@@ -74,7 +77,9 @@ IdMap copyNodes(Document& document, const Document& source, std::span<const Node
 
 void copyMotion(Clip& clip, const Clip& source, const IdMap& copies)
 {
-    const auto isCopied = [&](const Address& address) { return isOnNode(address) && copies.contains(address.owner); };
+    const auto isCopied = [&](const Address& address) {
+        return infoOf(address.property).owner != Owner::Layer && copies.contains(address.owner);
+    };
     const auto onCopy = [&](const Address& a) { return Address{copies[a.owner], a.property, a.index}; };
     for (const auto& [id, channel] : source.channels) {
         if (isCopied(id.address)) {

@@ -18,9 +18,9 @@ using IdMap = QHash<NodeId, NodeId>;
 /// Gives each of a channel's keys that names a node the one that `replace` returns for it.
 void replaceKeyedNodes(const ChannelId& id, Channel& channel, const std::function<NodeId(NodeId)>& replace);
 
-/// Appends copies of `source`'s nodes. References among them go to the copies; others are kept.
-IdMap copyNodes(Document& document, const Document& source, std::span<const NodeId> ids);
-/// Gives the copies all that `source` holds for their originals.
+/// Appends copies of `source`'s nodes. References among them, and to `materials`, go to the copies; others are kept.
+IdMap copyNodes(Document& document, const Document& source, std::span<const NodeId> ids, const IdMap& materials = {});
+/// Gives the copies, of nodes or of materials, all that `source` holds for their originals.
 void copyMotion(Clip& clip, const Clip& source, const IdMap& copies);
 
 } // namespace keyarc

@@ -42,6 +42,53 @@ void addCredits(Document& document, const Document& other)
     document.credits.removeDuplicates();
 }
 
+IdMap copyMaterials(Document& document, const Document& other)
+{
+    QStringList fileIds;
+    IdMap copies;
+    for (Shared<Material> material : other.materials) {
+        copies.insert(material->id, document.nextMaterialId());
+        material.edit().id = document.nextMaterialId();
+        document.materials.push_back(std::move(material));
+    }
+    std::ranges::transform(document.materials, std::back_inserter(fileIds), [](const auto& at) { return at->fileId; });
+    fileIds = uniqueNames(fileIds);
+    for (const MaterialId id : std::as_const(copies)) {
+        document.editMaterial(id).fileId = fileIds[document.indexOfMaterial(id)];
+    }
+    return copies;
+}
+
+/// Brings what the other file held for itself and for its materials, with its references on the copies.
+void copyPassthrough(Document& document, const Document& other, const IdMap& copies)
+{
+    const auto copyOf = [&](int id) { return copies.value(id); };
+    for (const Shared<Material>& material : other.materials) {
+        document.editMaterial(copies[material->id]).passthrough = withIdsReplaced(material->passthrough, copyOf);
+    }
+    QSet<QString> taken;
+    std::ranges::for_each(document.passthrough | std::views::keys, [&](const QString& key) { taken.insert(key); });
+    for (auto& [key, fragment] : withIdsReplaced(other.passthrough, copyOf)) {
+        document.passthrough[*taken.insert(uniqueName(key, taken))] = std::move(fragment);
+    }
+    document.omissions << other.omissions;
+    document.omissions.removeDuplicates();
+}
+
+/// Materials take each other's keys if they have one name and the same parameters.
+IdMap materialNamesakes(const Document& document, const Document& other)
+{
+    QHash<QString, const Material*> own;
+    std::ranges::for_each(document.materials, [&](const Shared<Material>& at) { own.insert(at->fileId, &*at); });
+    IdMap ids;
+    for (const Shared<Material>& material : other.materials) {
+        if (const Material* same = own.value(material->fileId); same && same->parameters == material->parameters) {
+            ids.insert(material->id, same->id);
+        }
+    }
+    return ids;
+}
+
 bool hasNoMotion(const Document& document)
 {
     return document.clips.size() == 1 && isBlank(document.clips.front());
@@ -73,6 +120,7 @@ Clip carriedOver(const Clip& source, const IdMap& ids)
     clip.unkeyed.clear();
     clip.plants.clear();
     clip.warps = {};
+    clip.passthrough = withIdsReplaced(clip.passthrough, [&](int id) { return ids.value(id); });
     if (const auto& cycle = source.cycle) {
         clip.cycle = ids.contains(cycle->root) ? Cycle{ids[cycle->root], cycle->stride} : Cycle();
     }
@@ -229,7 +277,10 @@ Arrival importNodes(Document& document, int clip, const Document& other, const Q
     if (addsClips) {
         adoptRate(document, other.fps);
     }
-    const IdMap copies = copyNodes(document, other, ids);
+    IdMap everything = copyMaterials(document, other);
+    const IdMap copies = copyNodes(document, other, ids, everything);
+    everything.insert(copies);
+    copyPassthrough(document, other, everything);
     for (const NodeId copy : copies) {
         stretchDurations(document.nodes[document.indexOf(copy)], document.fps / other.fps);
     }
@@ -243,12 +294,13 @@ Arrival importNodes(Document& document, int clip, const Document& other, const Q
         Clip first = fitted(*other.clips.front(), document.fps / other.fps, transformOf(space));
         first.channels.eraseIf([](const ChannelId& id) { return id.layer != baseLayer; });
         first.unkeyed.clear();
-        copyMotion(document.clips[clip].edit(), first, copies);
+        copyMotion(document.clips[clip].edit(), first, everything);
     } else if (addsClips) {
         makeRoomForClips(document);
         arrival.clip = static_cast<int>(document.clips.size());
         for (const Shared<Clip>& source : other.clips) {
-            appendClip(document, carriedOver(fitted(*source, document.fps / other.fps, transformOf(space)), copies));
+            appendClip(document,
+                       carriedOver(fitted(*source, document.fps / other.fps, transformOf(space)), everything));
         }
     }
     return arrival;
@@ -274,6 +326,7 @@ Arrival importClips(Document& document, Document other, const ImportSpace& space
                                                 : "No names match. The file animates " + listed(arrival.unmatched));
     }
     addCredits(document, other);
+    const IdMap materials = materialNamesakes(document, other);
     const Pose theirs = restPose(other);
     const Pose ours = restPose(document);
     adoptRate(document, other.fps);
@@ -283,6 +336,7 @@ Arrival importClips(Document& document, Document other, const ImportSpace& space
         Clip source = fitted(*shared, document.fps / other.fps, transformOf(space));
         trim(source, document, other, ids);
         Clip clip = carriedOver(source, ids);
+        copyMotion(clip, source, materials);
         for (const auto& [from, to] : ids.asKeyValueRange()) {
             const NodeId parent = other.node(from).parent;
             Affine frame = ours.hierarchyWorld(ours.of(to)).inverse() * transformOf(space)

@@ -32,8 +32,7 @@ void store(Document& document, int clip, const Address& address, const Value& va
     if (owner == Owner::Layer || poses || document.clips[clip]->fixed.contains(address)) {
         document.clips[clip].edit().fixed[address] = value;
     } else {
-        (owner == Owner::Scene ? document.scene : document.editNode(address.owner).values)
-            .set(address.property, address.index, value);
+        document.editValuesOf(address).set(address.property, address.index, value);
     }
 }
 

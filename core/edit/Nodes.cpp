@@ -4,6 +4,7 @@
 #include "core/base/Names.h"
 #include "core/edit/Copying.h"
 #include "core/edit/KeySelection.h"
+#include "core/edit/MaterialEdits.h"
 #include "core/edit/Setting.h"
 #include "core/edit/Transforming.h"
 #include "core/motion/Links.h"
@@ -211,7 +212,15 @@ void removeNodes(Document& document, const Pose& pose, std::span<const NodeId> n
     const std::vector<NodeId> ids = document.branches(nodes);
     std::ranges::for_each(ids, [&](NodeId id) { requireEditable(document, id); });
     const QSet<NodeId> removed(ids.begin(), ids.end());
+    QSet<MaterialId> materials;
+    std::ranges::for_each(ids, [&](NodeId id) { materials.unite(materialsOf(document.node(id))); });
     std::erase_if(document.nodes, [&](const Shared<Node>& node) { return removed.contains(node->id); });
+    forgetReferences(document, removed);
+    removeUnusedMaterials(document, materials);
+    if (document.nodes.empty()) {
+        document.passthrough.clear();
+        document.omissions.clear();
+    }
     for (Shared<Node>& node : document.nodes) {
         for (const Property link : nodeLinks()) {
             if (removed.contains(node->values.choice<NodeId>(link))) {

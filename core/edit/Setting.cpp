@@ -111,7 +111,7 @@ void storeFromNowOn(Document& document, int clip, const Address& address, const 
         document.clips[other].edit().fixed.try_emplace(address, document.stored(address));
     }
     document.clips[clip].edit().fixed.erase(address);
-    document.editNode(address.owner).values.set(address.property, address.index, value);
+    document.editValuesOf(address).set(address.property, address.index, value);
 }
 
 } // namespace keyarc

@@ -139,6 +139,7 @@ std::vector<NodeId> mirrorBranches(Document& document, int clip, std::span<const
             addNode(document, source.type, source.name, below ? copies[source.parent] : source.parent);
         Node& copy = document.editNode(id);
         copy.mesh = source.mesh;
+        copy.materials = source.materials;
         copy.image = source.image;
         copy.lattices = source.lattices;
         copy.values = source.values;

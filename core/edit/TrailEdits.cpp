@@ -340,9 +340,8 @@ TrailHold::TrailHold(const Document& document, const EditContext& context, NodeI
     target = found.target;
     AddressValues changes;
     if (const AddressValues* waiting = document.clips[context.clip]->unkeyedAt(context.frame)) {
-        std::ranges::copy_if(*waiting, std::inserter(changes, changes.end()), [&](const auto& entry) {
-            return infoOf(entry.first.property).owner != Owner::Node || part.find(entry.first.owner);
-        });
+        std::ranges::copy_if(*waiting, std::inserter(changes, changes.end()),
+                             [&](const auto& entry) { return part.hasOwnerOf(entry.first); });
     }
     toWorld = trailToWorld(Plan(part, 0).evaluate(context.frame, &changes), node, space);
 }

@@ -95,7 +95,6 @@ public:
             const auto first = static_cast<int>(mesh.indices.size());
             std::ranges::for_each(trapezoids, [&](const Trapezoid& trapezoid) { stitch(trapezoid, mesh.indices); });
             mesh.parts.push_back({first, static_cast<int>(mesh.indices.size()) - first});
-            mesh.parts.back().unlit = true;
         }
         return mesh;
     }

@@ -7,6 +7,21 @@
 
 namespace keyarc {
 
+const Eigen::MatrixXf* findAttribute(const std::vector<VertexAttribute>& attributes, const QString& name)
+{
+    const auto found = std::ranges::find(attributes, name, &VertexAttribute::name);
+    return found == attributes.end() ? nullptr : &found->values;
+}
+
+Eigen::Matrix2Xf uvSetOf(const Mesh& mesh, int set)
+{
+    if (set == 0) {
+        return mesh.uvs;
+    }
+    const Eigen::MatrixXf* found = findAttribute(mesh.attributes, QString("TEXCOORD_%1").arg(set));
+    return found && found->rows() == 2 ? Eigen::Matrix2Xf(*found) : Eigen::Matrix2Xf();
+}
+
 void validate(const Mesh& mesh)
 {
     const Eigen::Index count = mesh.positions.cols();
@@ -26,7 +41,18 @@ void validate(const Mesh& mesh)
     check(mesh.uvs, "uvs", true);
     check(mesh.colors, "colors", true);
     check(mesh.weights, "weights", true);
+    const auto checkAttributes = [&](const std::vector<VertexAttribute>& attributes) {
+        for (const auto& [name, values] : attributes) {
+            check(values, "values of " + name, false);
+            if (const auto width = values.rows();
+                (width > 4 && width != 9 && width != 16) || width < 1 || (name == "TANGENT" && width < 3)) {
+                throw Error(QString("a mesh has %1 numbers of %2 for each vertex").arg(width).arg(name));
+            }
+        }
+    };
+    checkAttributes(mesh.attributes);
     for (const MorphTarget& morph : mesh.morphs) {
+        checkAttributes(morph.attributes);
         check(morph.positions, "morph positions", false);
         check(morph.normals, "morph normals", true);
     }
@@ -39,6 +65,14 @@ void validate(const Mesh& mesh)
     for (const MeshPart& part : mesh.parts) {
         if (part.indexCount % 3 != 0 || std::int64_t{part.firstIndex} + part.indexCount > std::ssize(mesh.indices)) {
             throw Error("a part of a mesh is not a run of its triangles");
+        }
+        const auto isMissing = [count](std::uint32_t vertex) { return vertex >= count; };
+        if (part.lines.size() % 2 != 0 || std::ranges::any_of(part.lines, isMissing)
+            || std::ranges::any_of(part.points, isMissing)) {
+            throw Error("a line or a point of a mesh lacks a vertex");
+        }
+        if (int(part.indexCount > 0) + int(!part.lines.empty()) + int(!part.points.empty()) > 1) {
+            throw Error("a part of a mesh mixes triangles, lines and points");
         }
     }
 }

@@ -3,7 +3,7 @@
 #include "core/geometry/Types.h"
 
 #include <QByteArray>
-#include <QString>
+#include <QStringList>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -13,26 +13,33 @@ namespace keyarc {
 /// One column per vertex.
 using Points = Eigen::Matrix3Xf;
 
-/// A PNG, JPEG or SVG file, undecoded.
+/// A picture's file, undecoded.
 struct Image {
     QString name;
     QByteArray bytes;
     /// The absolute path of a file that the scene only names. Its bytes are drawn, but never saved or exported.
     QString link;
+    QString source;       ///< The absolute path of the file that it was read from, if any, for reloading.
+    QByteArray gltfNotes; ///< As JSON, the other fields that a glTF gave it, such as `extras`.
 };
 
-enum class AlphaMode { Opaque, Mask, Blend };
-
-/// A run of triangles with one material.
+/// A run of triangles, or some lines or points, that takes one material.
 struct MeshPart {
-    int firstIndex = 0;
+    int firstIndex = 0; ///< Into Mesh::indices.
     int indexCount = 0;
-    Vec4 color = Vec4::Ones(); ///< sRGB and alpha.
-    std::shared_ptr<const Image> texture;
-    AlphaMode alphaMode = AlphaMode::Opaque;
-    double alphaCutoff = 0.5;
-    bool unlit = false;
-    bool tinted = true; ///< By its node's colour. Only an outline's stroke is not.
+    std::vector<std::uint32_t> lines; ///< Two vertices for each.
+    std::vector<std::uint32_t> points;
+    QStringList lacks;   ///< By glTF's names, the mesh's attributes that are only filler on this part's vertices.
+    bool stroke = false; ///< It takes an outline's stroke colour in place of the node's colour.
+
+    [[nodiscard]] bool isEmpty() const { return indexCount == 0 && lines.empty() && points.empty(); }
+    bool operator==(const MeshPart&) const = default;
+};
+
+/// Numbers for each vertex, beyond those that Mesh has a field for.
+struct VertexAttribute {
+    QString name;           ///< glTF's: "TANGENT", "TEXCOORD_1", "COLOR_1" or "_ANYTHING".
+    Eigen::MatrixXf values; ///< One column per vertex.
 };
 
 /// Displacements at weight 1.
@@ -40,20 +47,48 @@ struct MorphTarget {
     QString name;
     Points positions;
     Points normals; ///< May be empty.
+    std::vector<VertexAttribute> attributes;
 };
 
 struct Mesh {
     Points positions;
-    Points normals;          ///< Empty for faceted shading.
-    Eigen::Matrix2Xf uvs;    ///< May be empty. (0, 0) is a picture's top left.
-    Eigen::Matrix4Xf colors; ///< May be empty. Linear light and alpha.
-    std::vector<std::uint32_t> indices;
+    Points normals;                     ///< Empty for faceted shading.
+    Eigen::Matrix2Xf uvs;               ///< May be empty. (0, 0) is a picture's top left.
+    Eigen::Matrix4Xf colors;            ///< May be empty. Linear light and alpha.
+    std::vector<std::uint32_t> indices; ///< Of triangles.
     std::vector<MeshPart> parts;
     std::vector<MorphTarget> morphs;
     /// One row per influence, indexing a skin's joints. Both are empty on a mesh that cannot be skinned.
     Eigen::Matrix<std::uint16_t, Eigen::Dynamic, Eigen::Dynamic> joints;
     Eigen::MatrixXf weights;
+    std::vector<VertexAttribute> attributes;
+    QString name; ///< May be empty.
 };
+
+/// Null if there is none.
+[[nodiscard]] const Eigen::MatrixXf* findAttribute(const std::vector<VertexAttribute>& attributes, const QString& name);
+/// Set 0 is Mesh::uvs. Empty if the mesh has no such set.
+[[nodiscard]] Eigen::Matrix2Xf uvSetOf(const Mesh& mesh, int set);
+
+/// Visits each array that has a column for every vertex, and whose columns can be blended. Joints and weights cannot.
+template <class SomeMesh, class Visit>
+void forEachVertexArray(SomeMesh& mesh, const Visit& visit)
+{
+    const auto unlessEmpty = [&](auto& array) { array.size() > 0 ? visit(array) : void(); };
+    const auto shapeAndAttributes = [&](auto& holder) {
+        unlessEmpty(holder.positions);
+        unlessEmpty(holder.normals);
+        for (auto& attribute : holder.attributes) {
+            unlessEmpty(attribute.values);
+        }
+    };
+    shapeAndAttributes(mesh);
+    unlessEmpty(mesh.uvs);
+    unlessEmpty(mesh.colors);
+    for (auto& morph : mesh.morphs) {
+        shapeAndAttributes(morph);
+    }
+}
 
 /// Throws Error unless every array fits the vertex count and every index is in range.
 void validate(const Mesh& mesh);

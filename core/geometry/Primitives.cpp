@@ -47,9 +47,9 @@ public:
         return {profile.x() * std::sin(angle), profile.y(), profile.x() * std::cos(angle)};
     }
 
-    Mesh finish(bool unlit)
+    Mesh finish()
     {
-        m_mesh.parts = {{.indexCount = static_cast<int>(m_mesh.indices.size()), .unlit = unlit}};
+        m_mesh.parts = {{.indexCount = static_cast<int>(m_mesh.indices.size())}};
         return m_mesh;
     }
 
@@ -72,7 +72,7 @@ Mesh cube(int divisions)
             });
         }
     }
-    return builder.finish(false);
+    return builder.finish();
 }
 
 Mesh sphere(int divisions)
@@ -83,7 +83,7 @@ Mesh sphere(int divisions)
         const Vec3 normal = Builder::around(u, {std::sin(toRadians(180 * v)), -std::cos(toRadians(180 * v))});
         return std::pair<Vec3, Vec3>(normal / 2, normal);
     });
-    return builder.finish(false);
+    return builder.finish();
 }
 
 Mesh cylinder(int divisions)
@@ -92,7 +92,7 @@ Mesh cylinder(int divisions)
     builder.addBand({0, -0.5}, {0.5, -0.5}, divisions);
     builder.addBand({0.5, -0.5}, {0.5, 0.5}, divisions);
     builder.addBand({0.5, 0.5}, {0, 0.5}, divisions);
-    return builder.finish(false);
+    return builder.finish();
 }
 
 Mesh cone(int divisions)
@@ -100,7 +100,7 @@ Mesh cone(int divisions)
     Builder builder;
     builder.addBand({0, -0.5}, {0.5, -0.5}, divisions);
     builder.addBand({0.5, -0.5}, {0, 0.5}, divisions);
-    return builder.finish(false);
+    return builder.finish();
 }
 
 Mesh rectangle(int divisions)
@@ -109,7 +109,7 @@ Mesh rectangle(int divisions)
     const int cells = divisions == 1 ? 1 : 2 * divisions;
     builder.addSheet(cells, cells,
                      [](double u, double v) { return std::pair<Vec3, Vec3>({u - 0.5, v - 0.5, 0}, {0, 0, 1}); });
-    return builder.finish(true);
+    return builder.finish();
 }
 
 Mesh ellipse(int divisions)
@@ -119,14 +119,7 @@ Mesh ellipse(int divisions)
         const double angle = toRadians(360 * v);
         return std::pair<Vec3, Vec3>({u / 2 * std::cos(angle), u / 2 * std::sin(angle), 0}, {0, 0, 1});
     });
-    return builder.finish(true);
-}
-
-Mesh sheet(int divisions)
-{
-    Mesh mesh = rectangle(divisions);
-    mesh.parts.front().unlit = false;
-    return mesh;
+    return builder.finish();
 }
 
 } // namespace keyarc::primitives

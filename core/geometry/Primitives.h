@@ -12,9 +12,8 @@ namespace keyarc::primitives {
 [[nodiscard]] Mesh sphere(int divisions);
 [[nodiscard]] Mesh cylinder(int divisions);
 [[nodiscard]] Mesh cone(int divisions);
+/// Its vertices run in rows from the bottom left.
 [[nodiscard]] Mesh rectangle(int divisions);
 [[nodiscard]] Mesh ellipse(int divisions);
-/// A lit rectangle, whose vertices run in rows from the bottom left.
-[[nodiscard]] Mesh sheet(int divisions);
 
 } // namespace keyarc::primitives

@@ -58,11 +58,10 @@ private:
 template <class Array>
 void appendMeans(Array& array, const std::vector<Edge>& halved)
 {
-    if (Eigen::Index vertex = array.cols(); array.size() > 0) {
-        array.conservativeResize(Eigen::NoChange, vertex + std::ssize(halved));
-        for (const auto& [a, b] : halved) {
-            array.col(vertex++) = (array.col(a) + array.col(b)) / 2;
-        }
+    Eigen::Index vertex = array.cols();
+    array.conservativeResize(Eigen::NoChange, vertex + std::ssize(halved));
+    for (const auto& [a, b] : halved) {
+        array.col(vertex++) = (array.col(a) + array.col(b)) / 2;
     }
 }
 
@@ -103,14 +102,7 @@ Mesh subdivided(Mesh mesh, const Mat3& linear, const EdgeTest& splits)
         part.indexCount = static_cast<int>(splitter.indices.size()) - first;
     }
     mesh.indices = std::move(splitter.indices);
-    appendMeans(mesh.positions, splitter.halved);
-    appendMeans(mesh.normals, splitter.halved);
-    appendMeans(mesh.uvs, splitter.halved);
-    appendMeans(mesh.colors, splitter.halved);
-    for (MorphTarget& morph : mesh.morphs) {
-        appendMeans(morph.positions, splitter.halved);
-        appendMeans(morph.normals, splitter.halved);
-    }
+    forEachVertexArray(mesh, [&](auto& array) { appendMeans(array, splitter.halved); });
     if (mesh.weights.size() > 0) {
         appendInfluences(mesh, splitter.halved);
     }

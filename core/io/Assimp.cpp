@@ -99,6 +99,7 @@ void readNodes(Import& import)
         import.warnings << QString("\"%1\" is a light; only its place is read").arg(textOf(light->mName));
     }
     nameNodes(import.document);
+    nameMaterials(import.document);
 }
 
 constexpr unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_FlipUVs;
@@ -162,7 +163,7 @@ Loaded readFbx(const QByteArray& bytes, const QString& folder)
     readTakes(import);
     chooseAngleOrders(import.document);
     import.warnings.removeDuplicates();
-    return {std::move(import.document), import.warnings};
+    return {std::move(import.document), import.warnings, {}, import.files.found()};
 }
 
 } // namespace keyarc

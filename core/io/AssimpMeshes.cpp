@@ -25,7 +25,7 @@ std::shared_ptr<const Image> imageOf(Import& import, const aiString& path)
     return image;
 }
 
-MeshPart partOf(Import& import, const aiMesh& source)
+Material materialOf(Import& import, const aiMesh& source)
 {
     const aiMaterial& material = *import.scene.mMaterials[source.mMaterialIndex];
     aiColor3D color(0.6F, 0.6F, 0.6F);
@@ -35,7 +35,8 @@ MeshPart partOf(Import& import, const aiMesh& source)
     material.Get(AI_MATKEY_OPACITY, opacity);
     const bool textured =
         source.HasTextureCoords(0) && material.GetTexture(aiTextureType_DIFFUSE, 0, &path) == aiReturn_SUCCESS;
-    return diffusePart({color.r, color.g, color.b}, opacity, textured ? imageOf(import, path) : nullptr);
+    return diffuseMaterial(textOf(material.GetName()), {color.r, color.g, color.b}, opacity,
+                           textured ? imageOf(import, path) : nullptr);
 }
 
 auto pointsOf(const aiVector3D* points, const aiMesh& source)
@@ -122,7 +123,10 @@ void readMesh(Import& import, const aiNode& source, Node& node)
     Eigen::Index first = 0;
     for (const aiMesh* part : meshes) {
         addVertices(mesh, *part, first);
-        MeshPart& run = mesh.parts.emplace_back(partOf(import, *part));
+        MaterialId& material = import.materials[{part->mMaterialIndex, part->HasTextureCoords(0)}];
+        material = material == noMaterial ? appendMaterial(import.document, materialOf(import, *part)) : material;
+        node.materials.push_back(material);
+        MeshPart& run = mesh.parts.emplace_back();
         run.firstIndex = static_cast<int>(mesh.indices.size());
         for (const aiFace& face : std::span(part->mFaces, part->mNumFaces)) {
             for (const unsigned corner : std::span(face.mIndices, face.mNumIndices == 3 ? 3 : 0)) {

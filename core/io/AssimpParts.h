@@ -18,6 +18,7 @@ struct Import {
     QHash<QString, NodeId> ids; ///< By Assimp's names.
     NamedFiles files{folder, warnings};
     QHash<const aiTexture*, std::shared_ptr<const Image>> embedded;
+    std::map<std::pair<unsigned, bool>, MaterialId> materials; ///< By Assimp's index, and whether the mesh has UVs.
 };
 
 inline QString textOf(const aiString& text)

@@ -6,7 +6,7 @@
 #include "core/base/Numbers.h"
 #include "core/edit/Pairs.h"
 #include "core/io/Files.h"
-#include "core/io/SvgLinks.h"
+#include "core/io/Losses.h"
 #include "core/io/Writers.h"
 #include "core/motion/Links.h"
 #include "core/motion/ReachScan.h"
@@ -166,15 +166,23 @@ Written checked(const Document& document, const QFileInfo& file, const ExportFor
     const Document copy = std::ranges::find(formats(), format.extension, &Format::extension)
                               ->read(written.bytes, file.absolutePath())
                               .document;
+    Losses losses(document, copy, written.names);
+    losses.compareContents();
     for (int index = 0; index < std::ssize(takes); ++index) {
         Scrutiny scrutiny = written.scrutiny;
         scrutiny.tolerance = options.tolerance;
         if (format.holds == Holds::Clips) {
             scrutiny.range = {takes[index].clip().start, takes[index].clip().end};
+            scrutiny.firstPose = &takes.front().opening();
         }
-        compare(takes[index], Plan(copy, std::min(index, int(copy.clips.size()) - 1)), written.names, scrutiny,
-                report.fidelity,
+        const Plan played(copy, std::min(index, int(copy.clips.size()) - 1));
+        losses.compareLooks(takes[index], played, scrutiny);
+        compare(takes[index], played, written.names, scrutiny, report.fidelity,
                 [&](double fraction) { progress.report(0.85 + 0.14 * (index + fraction) / double(takes.size())); });
+    }
+    written.lost << losses.lines();
+    for (const QString& omission : document.omissions) {
+        written.lost << "From the file that was opened: " + omission;
     }
     return written;
 }
@@ -187,6 +195,7 @@ std::span<const ExportFormat> exportFormats()
         {"glb", "Binary glTF", Holds::Clips, [](const Writable& source) { return writeGltf(source, true); }},
         {"gltf", "glTF, as one text file", Holds::Clips,
          [](const Writable& source) { return writeGltf(source, false); }},
+        {"vrm", "VRM avatar", Holds::Clips, writeVrm},
         {"bvh", "BVH motion capture", Holds::OneClip, writeBvh},
         {"obj", "OBJ of one frame", Holds::OneFrame, writeObj},
     };
@@ -217,45 +226,6 @@ QString ExportReport::text() const
         text += "  " + row.trimmed() + '\n';
     }
     return text + (lost.isEmpty() ? "Nothing was left out.\n" : "Not carried:\n  " + lost.join("\n  ") + '\n');
-}
-
-std::optional<PortableImage> portableImage(const Image& image, const Writable& source, QStringList& lost)
-{
-    const ExportOptions& options = source.options;
-    const QString remedy = "File ▸ Pack Linked Pictures, or --pack, embeds it";
-    const bool isPng = image.bytes.startsWith("\x89PNG");
-    const bool portable = isPng || image.bytes.startsWith("\xFF\xD8\xFF");
-    if (!image.link.isEmpty()) {
-        if (!portable && !image.bytes.isEmpty()) {
-            lost << QString("The linked picture %1, which is neither PNG nor JPEG. %2").arg(image.link, remedy);
-            return {};
-        }
-        lost << QString("The picture %1: the export only links to it. %2").arg(image.link, remedy);
-        return PortableImage{.link = source.beside.pathTo(image.link)};
-    }
-    if (portable) {
-        return PortableImage{image.bytes, isPng ? "png" : "jpeg"};
-    }
-    for (const QString& path : linksOfSvg(image.bytes)) {
-        lost << QString("The picture %1, which is missing from “%2”. %3").arg(path, image.name, remedy);
-    }
-    try {
-        if (options.toPng) {
-            return PortableImage{options.toPng(image), "png"};
-        }
-        lost << QString("The picture “%1”, which is neither PNG nor JPEG").arg(image.name);
-    } catch (const Error& error) {
-        lost << "The picture " + error.message();
-    }
-    return {};
-}
-
-Vec4 paintOf(const MeshPart& part, const Vec3& color, double opacity, bool blends)
-{
-    Vec4 paint = part.color;
-    paint.head<3>().array() *= (part.tinted ? color : Vec3::Ones()).array();
-    paint.w() = opacity * (blends ? paint.w() : 1);
-    return paint.cwiseMax(0).cwiseMin(1);
 }
 
 ExportReport exportFile(const Document& document, const QString& path, const ExportOptions& options, Progress& progress)

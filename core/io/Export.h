@@ -25,13 +25,21 @@ struct ExportFormat {
 /// By its extension; null if there is none.
 [[nodiscard]] const ExportFormat* exportFormatOf(const QString& path);
 
+/// A picture as an export needs it.
+struct PictureUse {
+    const Image* image = nullptr;   ///< Null for plain white, where there is an opacity.
+    const Image* opacity = nullptr; ///< If there is one, it gives the alpha as MapSlot::Opacity does.
+    bool upright = false;           ///< Its pixels are to be turned as its EXIF data say.
+};
+
 struct ExportOptions {
     std::vector<int> clips;      ///< Empty for all. A format that holds one takes the first.
     std::optional<double> frame; ///< For a format that holds one; the clip's first if it is empty.
     bool inPlace = false;        ///< Takes a cycle's travel out.
     Tolerance tolerance;
-    /// Converts a picture that is neither PNG nor JPEG, which the core cannot. It may throw Error.
-    std::function<QByteArray(const Image&)> toPng;
+    /// Makes a PNG or a JPEG of a picture that needs converting, turning or an alpha, which the core cannot. It may
+    /// throw Error.
+    std::function<QByteArray(const PictureUse&)> redraw;
     bool controls = true; ///< Keeps IK targets and poles in a glTF.
     /// Writes cubic keys to a glTF. They are fewer, but Blender and some engines ignore their tangents.
     bool splines = false;

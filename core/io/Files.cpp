@@ -5,10 +5,10 @@
 #include "core/base/Memory.h"
 #include "core/io/Assimp.h"
 #include "core/io/Bvh.h"
-#include "core/io/Gltf.h"
 #include "core/io/Obj.h"
 #include "core/io/SceneFile.h"
 #include "core/io/SceneLimits.h"
+#include "core/io/gltf/Gltf.h"
 
 #include <QFileInfo>
 #include <QSaveFile>
@@ -43,6 +43,7 @@ std::span<const Format> formats()
         {"keyarc", "Keyarc scene", readScene},
         {"glb", "Binary glTF", readGlb},
         {"gltf", "glTF", readGltf},
+        {"vrm", "VRM avatar", readGlb},
         {"bvh", "BVH motion capture", [](const QByteArray& bytes, const QString&) { return Loaded{readBvh(bytes)}; }},
         {"fbx", "FBX", readFbx},
         {"obj", "Wavefront OBJ", readObj},
@@ -99,6 +100,7 @@ Loaded loadFile(const QString& path)
     try {
         Loaded loaded = format->read(bytes, info.absolutePath());
         if (!isNativePath(path)) {
+            loaded.document.omissions = loaded.warnings;
             requireWithinLimits(loaded.document);
             requireSavableSize(loaded.document);
         }

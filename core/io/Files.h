@@ -11,6 +11,8 @@ struct Loaded {
     /// Files outside its folder whose bytes are now in the document, and cannot stay links. They need the user's
     /// consent.
     QStringList outsideData;
+    QStringList sideFiles; ///< The paths of the buffers, material libraries and pictures that it named.
+    QStringList notes;     ///< What the reader guessed or mended, with no loss.
 };
 
 using ByteSink = std::function<void(QByteArrayView)>;

@@ -8,16 +8,10 @@ namespace {
 template <class SomeMesh, class Visit>
 void forEachArray(SomeMesh& mesh, const Visit& visit)
 {
-    const auto unlessEmpty = [&](auto& array) { array.size() > 0 ? visit(array) : void(); };
-    unlessEmpty(mesh.positions);
-    unlessEmpty(mesh.normals);
-    unlessEmpty(mesh.uvs);
-    unlessEmpty(mesh.colors);
-    unlessEmpty(mesh.joints);
-    unlessEmpty(mesh.weights);
-    for (auto& morph : mesh.morphs) {
-        unlessEmpty(morph.positions);
-        unlessEmpty(morph.normals);
+    forEachVertexArray(mesh, visit);
+    if (mesh.joints.size() > 0) {
+        visit(mesh.joints);
+        visit(mesh.weights);
     }
 }
 
@@ -50,18 +44,37 @@ void chooseAngleOrders(Document& document)
     }
 }
 
-MeshPart diffusePart(const Vec3& color, double opacity, std::shared_ptr<const Image> texture)
+Material diffuseMaterial(const QString& name, const Vec3& color, double opacity, std::shared_ptr<const Image> texture)
 {
-    MeshPart part{.texture = std::move(texture)};
-    if (!part.texture && color.allFinite()) {
-        part.color.head<3>() = color.cwiseMax(0).cwiseMin(1).unaryExpr(&linearToSrgb);
+    Material material{.name = name};
+    if (!texture && color.allFinite()) {
+        material.values.setVector(Property::BaseColor, color.cwiseMax(0).cwiseMin(1).unaryExpr(&linearToSrgb));
     }
+    material.map(MapSlot::BaseColor).image = std::move(texture);
     // Some exporters write an opacity of 0 for what is opaque.
     if (opacity > 0 && opacity < 1) {
-        part.color.w() = opacity;
-        part.alphaMode = AlphaMode::Blend;
+        material.values.setNumber(Property::BaseAlpha, opacity);
+        material.values.setNumber(Property::Transparency, static_cast<int>(AlphaMode::Blend));
     }
-    return part;
+    return material;
+}
+
+MaterialId appendMaterial(Document& document, Material material)
+{
+    material.id = document.nextMaterialId();
+    return document.materials.emplace_back(std::move(material))->id;
+}
+
+void nameMaterials(Document& document)
+{
+    QStringList ids;
+    for (const Shared<Material>& material : document.materials) {
+        ids << (material->title().isEmpty() ? "Material" : material->title());
+    }
+    ids = uniqueNames(ids);
+    for (int index = 0; index < ids.size(); ++index) {
+        document.materials[index].edit().fileId = ids[index];
+    }
 }
 
 Mesh welded(const Mesh& mesh)
@@ -82,7 +95,12 @@ Mesh welded(const Mesh& mesh)
     }
     Mesh result = mesh;
     forEachArray(result, [&](auto& array) { array = array(Eigen::all, kept).eval(); });
-    std::ranges::for_each(result.indices, [&](std::uint32_t& index) { index = numbers[index]; });
+    const auto renumber = [&](std::uint32_t& index) { index = numbers[index]; };
+    std::ranges::for_each(result.indices, renumber);
+    for (MeshPart& part : result.parts) {
+        std::ranges::for_each(part.lines, renumber);
+        std::ranges::for_each(part.points, renumber);
+    }
     return result;
 }
 

@@ -77,6 +77,18 @@ simdjson::dom::element parse(simdjson::dom::parser& parser, QByteArrayView text,
     return root;
 }
 
+std::optional<QByteArray> fromBase64(std::string_view text)
+{
+    std::string padded;
+    if (text.size() % 4 != 0) {
+        text = padded = std::string(text).append(4 - text.size() % 4, '=');
+    }
+    QByteArray bytes(static_cast<qsizetype>(modp_b64_decode_len(text.size())), Qt::Uninitialized);
+    const auto size = static_cast<qsizetype>(modp_b64_decode(bytes.data(), text.data(), text.size()));
+    bytes.truncate(size);
+    return size < 0 ? std::nullopt : std::optional(std::move(bytes));
+}
+
 Field::Field(simdjson::dom::element value, QStringList& warnings)
     : m_value(value)
     , m_warnings(warnings)
@@ -109,12 +121,12 @@ void Field::fail(const QString& cause) const
     throw Error(place().isEmpty() ? cause : place() + ": " + cause);
 }
 
-QString Field::text() const
+QByteArrayView Field::utf8() const
 {
     if (!isText()) {
         fail("expected text in quotes but found " + describe(m_value));
     }
-    return QString::fromUtf8(QByteArrayView(m_value.get_string().value_unsafe()));
+    return m_value.get_string().value_unsafe();
 }
 
 bool Field::flag() const
@@ -193,18 +205,11 @@ QByteArray Field::base64() const
     if (!isText()) {
         fail("expected base64 text but found " + describe(m_value));
     }
-    std::string_view text = m_value.get_string().value_unsafe();
-    std::string padded;
-    if (text.size() % 4 != 0) {
-        text = padded = std::string(text).append(4 - text.size() % 4, '=');
-    }
-    QByteArray bytes(static_cast<qsizetype>(modp_b64_decode_len(text.size())), Qt::Uninitialized);
-    const auto size = static_cast<qsizetype>(modp_b64_decode(bytes.data(), text.data(), text.size()));
-    if (size < 0) {
+    std::optional<QByteArray> bytes = fromBase64(m_value.get_string().value_unsafe());
+    if (!bytes) {
         fail("is not base64");
     }
-    bytes.truncate(size);
-    return bytes;
+    return *std::move(bytes);
 }
 
 simdjson::dom::array Field::list() const
@@ -281,6 +286,27 @@ void Field::each(std::string_view name, const std::function<void(Field&)>& read)
             element.warnOfUnread();
         }
     }
+}
+
+void Field::eachMember(const std::function<void(std::string_view, const Field&)>& read) const
+{
+    if (!m_value.is_object()) {
+        fail("expected an object but found " + describe(m_value));
+    }
+    for (const auto members = m_value.get_object().value_unsafe(); const auto [name, value] : members) {
+        read(name, Field(value, *this, name, -1));
+    }
+}
+
+std::string Field::unread() const
+{
+    std::string text;
+    eachMember([&](std::string_view name, const Field& value) {
+        if (!m_read.contains(name.data())) {
+            text += (text.empty() ? '{' : ',') + nlohmann::json(name).dump() + ':' + value.printed();
+        }
+    });
+    return text.empty() ? text : text + '}';
 }
 
 void Field::warnOfUnread() const

@@ -15,6 +15,9 @@ namespace keyarc::json {
 [[nodiscard]] simdjson::dom::element parse(simdjson::dom::parser& parser, QByteArrayView text, const QString& what,
                                            qsizetype spare = 0);
 
+/// Empty if the text is not base64.
+[[nodiscard]] std::optional<QByteArray> fromBase64(std::string_view text);
+
 /// A value being read, which knows its place in the file. Every accessor throws Error, naming that place.
 class Field {
 public:
@@ -27,7 +30,9 @@ public:
 
     [[nodiscard]] bool isNull() const { return m_value.is_null(); }
     [[nodiscard]] bool isText() const { return m_value.is_string(); }
-    [[nodiscard]] QString text() const;
+    [[nodiscard]] QString text() const { return QString::fromUtf8(utf8()); }
+    /// Good for as long as the parser.
+    [[nodiscard]] QByteArrayView utf8() const;
     [[nodiscard]] bool flag() const;
     [[nodiscard]] double number(double minimum = -limits::number, double maximum = limits::number) const;
     [[nodiscard]] double frame() const { return number(-limits::frame, limits::frame); }
@@ -44,17 +49,24 @@ public:
     [[nodiscard]] Field required(std::string_view name) const;
     /// Empty if the member is missing or null.
     [[nodiscard]] std::optional<Field> find(std::string_view name) const;
+    /// Empty only if it is missing.
+    [[nodiscard]] std::optional<Field> member(std::string_view name) const;
     /// A flag that is false if it is missing.
     [[nodiscard]] bool isSet(std::string_view name) const;
     /// Calls `read` on each object of the member, if there is one, and then warns of what it did not ask for.
     void each(std::string_view name, const std::function<void(Field&)>& read) const;
     void warnOfUnread() const;
+    /// Calls `read` on each member of an object.
+    void eachMember(const std::function<void(std::string_view name, const Field&)>& read) const;
+    /// As the text of an object, the members that nothing has asked for; empty if there are none.
+    [[nodiscard]] std::string unread() const;
+    /// All of it, as text.
+    [[nodiscard]] std::string printed() const { return simdjson::minify(m_value); }
 
 private:
     Field(simdjson::dom::element value, const Field& parent, std::string_view name, int index);
     [[nodiscard]] QString place() const;
     [[nodiscard]] simdjson::dom::array list() const;
-    [[nodiscard]] std::optional<Field> member(std::string_view name) const;
 
     simdjson::dom::element m_value;
     QStringList& m_warnings;

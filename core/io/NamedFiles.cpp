@@ -24,13 +24,13 @@ NamedFiles::NamedFiles(QString folder, QStringList& warnings)
 {
 }
 
-QString NamedFiles::find(const QString& name, const QString& from) const
+QString NamedFiles::find(const QString& name, const QString& from)
 {
     const QDir folder(from.isEmpty() ? m_folder : from);
     const QFileInfo named(folder, QString(name).replace('\\', '/').trimmed());
     // Files keep paths from their author's machine, and what they name usually travels beside them.
     const QFileInfo found = named.isFile() ? named : QFileInfo(folder, named.fileName());
-    return found.isFile() && found.isReadable() ? found.canonicalFilePath() : QString();
+    return found.isFile() && found.isReadable() ? *m_found.insert(found.canonicalFilePath()) : QString();
 }
 
 bool NamedFiles::isOutside(const QString& path) const
@@ -56,7 +56,7 @@ std::shared_ptr<const Image> NamedFiles::picture(const QString& name, const QStr
 
 std::shared_ptr<const Image> NamedFiles::read(const QString& name, const QString& path)
 {
-    Image image{QFileInfo(name).fileName(), readPicture(path), isOutside(path) ? path : QString()};
+    Image image{QFileInfo(name).fileName(), readPicture(path), isOutside(path) ? path : QString(), path};
     if (image.bytes.isEmpty()) {
         warn(QString("the texture \"%1\" is not a picture").arg(name));
         return nullptr;

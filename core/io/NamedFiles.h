@@ -15,7 +15,9 @@ public:
     NamedFiles(QString folder, QStringList& warnings);
 
     /// The absolute path of an ordinary file, or empty. The name leads from `from`, or else from the model's folder.
-    [[nodiscard]] QString find(const QString& name, const QString& from = {}) const;
+    [[nodiscard]] QString find(const QString& name, const QString& from = {});
+    /// All that find() has returned.
+    [[nodiscard]] QStringList found() const { return m_found.values(); }
     /// Symbolic links are followed.
     [[nodiscard]] bool isOutside(const QString& path) const;
     /// One outside the folder is a link. Null, with a warning, if the file is missing or is no picture.
@@ -30,6 +32,7 @@ private:
     QString m_folder;
     QStringList& m_warnings;
     QSet<QString> m_warned;
+    QSet<QString> m_found;
     QHash<QString, std::shared_ptr<const Image>> m_pictures; ///< By path.
 };
 

@@ -40,10 +40,12 @@ public:
             const NodeType type = group.corners.empty() ? NodeType::Empty : NodeType::Mesh;
             Node node{m_loaded.document.nextId(), {}, group.name, type, group.parent + 1, PropertyValues(type)};
             node.values.setNumber(Property::RotationMode, quaternionMode);
-            node.mesh = type == NodeType::Mesh ? std::make_shared<Mesh>(meshOf(group)) : nullptr;
+            node.mesh = type == NodeType::Mesh ? std::make_shared<Mesh>(meshOf(group, node.materials)) : nullptr;
             m_loaded.document.nodes.emplace_back(std::move(node));
         }
         nameNodes(m_loaded.document);
+        nameMaterials(m_loaded.document);
+        m_loaded.sideFiles = m_files.found();
         m_loaded.warnings.removeDuplicates();
         return std::move(m_loaded);
     }
@@ -180,7 +182,7 @@ private:
         }
     }
 
-    [[nodiscard]] Mesh meshOf(const ObjGroup& group) const
+    [[nodiscard]] Mesh meshOf(const ObjGroup& group, std::vector<MaterialId>& materials)
     {
         Mesh mesh;
         gather(group, 0, mesh.positions);
@@ -197,8 +199,12 @@ private:
         auto material = group.materials.begin();
         for (std::size_t index = 0; index < group.faceSizes.size(); ++index) {
             if (material != group.materials.end() && material->first == index) {
-                mesh.parts.push_back(m_materials.partFor(material++->second, mesh.uvs.size() > 0));
-                mesh.parts.back().firstIndex = static_cast<int>(mesh.indices.size());
+                const auto [known, added] = m_materialIds.try_emplace({material++->second, mesh.uvs.size() > 0});
+                if (const auto& [name, mapped] = known->first; added) {
+                    known->second = appendMaterial(m_loaded.document, m_materials.materialFor(name, mapped));
+                }
+                materials.push_back(known->second);
+                mesh.parts.push_back({static_cast<int>(mesh.indices.size())});
             }
             face.clear();
             for (int corner = 0; corner < group.faceSizes[index]; ++corner) {
@@ -223,6 +229,7 @@ private:
     std::size_t m_vertexCount = 0;
     std::vector<ObjGroup> m_groups;
     QHash<QString, int> m_groupsOfObject;
+    std::map<std::pair<QString, bool>, MaterialId> m_materialIds;
     QString m_objectName;
     QString m_groupName;
     QString m_material;

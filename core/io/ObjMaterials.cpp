@@ -44,16 +44,16 @@ void ObjMaterials::addLibrary(const QString& path)
     }
 }
 
-MeshPart ObjMaterials::partFor(const QString& name, bool mapped) const
+Material ObjMaterials::materialFor(const QString& name, bool mapped) const
 {
     const auto found = m_materials.find(name);
     if (found == m_materials.end()) {
-        return diffusePart(Vec3::Constant(0.6), 1, nullptr);
+        return diffuseMaterial(name, Vec3::Constant(0.6), 1, nullptr);
     }
     const auto& [material, folder] = found->second;
     const QString texture = mapped ? QString::fromStdString(material.diffuse_texname) : QString();
-    return diffusePart(Eigen::Vector3f(material.diffuse).cast<double>(), material.dissolve,
-                       texture.isEmpty() ? nullptr : m_files.picture(texture, folder));
+    return diffuseMaterial(name, Eigen::Vector3f(material.diffuse).cast<double>(), material.dissolve,
+                           texture.isEmpty() ? nullptr : m_files.picture(texture, folder));
 }
 
 } // namespace keyarc

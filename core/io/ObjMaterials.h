@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/io/NamedFiles.h"
+#include "core/scene/Material.h"
 
 #include <map>
 #include <tiny_obj_loader.h>
@@ -18,7 +19,7 @@ public:
     /// What follows "mtllib": one name, which may hold spaces, or several.
     void addLibraries(const QString& names);
     /// A grey for a name that no library has. Only a `mapped` mesh takes a texture.
-    [[nodiscard]] MeshPart partFor(const QString& name, bool mapped) const;
+    [[nodiscard]] Material materialFor(const QString& name, bool mapped) const;
 
 private:
     void addLibrary(const QString& path);

@@ -2,6 +2,7 @@
 #include "core/base/Names.h"
 #include "core/base/Numbers.h"
 #include "core/io/Writers.h"
+#include "core/motion/Look.h"
 #include "core/motion/Surface.h"
 
 #include <QRegularExpression>
@@ -57,7 +58,9 @@ public:
         }
         const std::array counts{places.cols(), mesh.uvs.cols(), surface.normals().cols()};
         for (const MeshPart& part : mesh.parts) {
-            text += part.indexCount > 0 ? "usemtl " + materialOf(node, part) + '\n' : QByteArray();
+            text += part.indexCount > 0
+                ? "usemtl " + materialOf(lookOf(pose, node, mesh, int(&part - mesh.parts.data()))) + '\n'
+                : QByteArray();
             for (int first = part.firstIndex; first < part.firstIndex + part.indexCount; first += 3) {
                 text += 'f';
                 for (const int corner : {0, mirrored ? 2 : 1, mirrored ? 1 : 2}) {
@@ -68,9 +71,6 @@ public:
             }
         }
         std::ranges::transform(m_offsets, counts, m_offsets.begin(), std::plus());
-        if (mesh.colors.size() > 0) {
-            m_written.lost << QString("The vertex colours of “%1”").arg(node.node->name);
-        }
     }
 
     Written finish(double frame)
@@ -96,16 +96,17 @@ private:
         }
     }
 
-    QByteArray materialOf(const NodePose& node, const MeshPart& part)
+    QByteArray materialOf(const Look& look)
     {
-        const Image* image = node.node->image ? node.node->image.get() : part.texture.get();
-        const Vec4 paint =
-            paintOf(part, node.values.vector(Property::Color), node.opacity, part.alphaMode == AlphaMode::Blend);
+        const Image* image = look.map(MapSlot::BaseColor).image.get();
+        const Vec4 paint = Vec4(look.color.x(), look.color.y(), look.color.z(), look.alpha * look.opacity);
         QByteArray fields;
         addLine(fields, "Kd", paint.head<3>().unaryExpr(&srgbToLinear));
         addLine(fields, "d", paint.tail<1>());
         const auto [picture, fresh] = m_pictures.try_emplace(image);
-        if (const auto file = image && fresh ? portableImage(*image, m_source, m_written.lost) : std::nullopt) {
+        if (const auto file = image && fresh
+                ? portableImage({image, nullptr, look.map(MapSlot::BaseColor).upright}, m_source, m_written.lost)
+                : std::nullopt) {
             picture->second = !file->link.isEmpty()
                 ? file->link
                 : m_source.beside.add(word(m_source.baseName) + "-texture-" + QString::number(++m_textures),

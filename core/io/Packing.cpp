@@ -3,42 +3,56 @@
 #include "core/io/SvgLinks.h"
 
 #include <QFileInfo>
+#include <ranges>
 
 namespace keyarc {
-namespace {
 
-using SharedImage = std::shared_ptr<const Image>;
-
-/// Calls `replacement` once for each picture. What shared a picture or a mesh still does.
 void replacePictures(Document& document, const std::function<SharedImage(const SharedImage&)>& replacement)
 {
     std::map<SharedImage, SharedImage> images{{nullptr, nullptr}};
-    const auto imageFor = [&](const SharedImage& image) {
+    bool changed = false;
+    const auto replace = [&](SharedImage& image) {
         const auto [entry, added] = images.try_emplace(image);
-        return added ? entry->second = replacement(image) : entry->second;
+        entry->second = added ? replacement(image) : entry->second;
+        changed = changed || entry->second != image;
+        image = entry->second;
     };
-    std::map<std::shared_ptr<const Mesh>, std::shared_ptr<const Mesh>> meshes{{nullptr, nullptr}};
-    const auto meshFor = [&](const std::shared_ptr<const Mesh>& mesh) {
-        const auto [entry, added] = meshes.try_emplace(mesh, mesh);
-        if (added && std::ranges::any_of(mesh->parts, [&](const MeshPart& part) {
-                return imageFor(part.texture) != part.texture;
-            })) {
-            auto copy = std::make_shared<Mesh>(*mesh);
-            std::ranges::for_each(copy->parts, [&](MeshPart& part) { part.texture = imageFor(part.texture); });
-            entry->second = std::move(copy);
+    const auto replaceWithin = [&](Passthrough& passthrough) {
+        for (Fragment& fragment : passthrough | std::views::values) {
+            for (Reference& reference : fragment.references) {
+                reference.list == "images" ? replace(reference.file) : void();
+            }
         }
-        return entry->second;
+    };
+    // What has no picture to replace stays shared with the document's earlier states.
+    const auto visit = [&](auto& shared, const auto& replaceOwn) {
+        auto copy = *shared;
+        changed = false;
+        replaceOwn(copy);
+        replaceWithin(copy.passthrough);
+        if (changed) {
+            shared.edit() = std::move(copy);
+        }
     };
     for (Shared<Node>& node : document.nodes) {
-        if (imageFor(node->image) != node->image || meshFor(node->mesh) != node->mesh) {
-            Node& edited = node.edit();
-            edited.image = imageFor(edited.image);
-            edited.mesh = meshFor(edited.mesh);
+        if (node->image || !node->passthrough.empty()) {
+            visit(node, [&](Node& own) { replace(own.image); });
         }
     }
+    for (Shared<Material>& material : document.materials) {
+        visit(material, [&](Material& own) { std::ranges::for_each(own.maps, replace, &TextureMap::image); });
+    }
+    std::ranges::for_each(document.clips, [&](Shared<Clip>& clip) { visit(clip, [](Clip&) {}); });
+    replaceWithin(document.passthrough);
 }
 
-} // namespace
+std::vector<SharedImage> picturesOf(const Document& document)
+{
+    std::vector<SharedImage> pictures;
+    Document unchanged = document;
+    replacePictures(unchanged, [&](const SharedImage& image) { return pictures.emplace_back(image); });
+    return pictures;
+}
 
 QStringList linkedFiles(const Image& image)
 {
@@ -50,11 +64,7 @@ QStringList linkedFiles(const Image& image)
 QStringList linkedFiles(const Document& document)
 {
     QStringList paths;
-    Document unchanged = document;
-    replacePictures(unchanged, [&](const SharedImage& image) {
-        paths << linkedFiles(*image);
-        return image;
-    });
+    std::ranges::for_each(picturesOf(document), [&](const SharedImage& image) { paths << linkedFiles(*image); });
     paths.removeDuplicates();
     return paths;
 }
@@ -68,7 +78,8 @@ QStringList missingLinks(const Document& document)
 
 Image packed(const Image& image)
 {
-    return image.bytes.isEmpty() ? image : Image{image.name, withLinksEmbedded(image.bytes)};
+    return image.bytes.isEmpty() ? image
+                                 : Image{image.name, withLinksEmbedded(image.bytes), {}, image.source, image.gltfNotes};
 }
 
 void packPictures(Document& document)

@@ -12,6 +12,8 @@ Json writeTarget(const Document& document, const Clip& clip, const ChannelId& id
     Json object = objectFor(4);
     if (owner == Owner::Node) {
         object["node"] = writeNodeId(document, id.address.owner);
+    } else if (owner == Owner::Material) {
+        object["material"] = writeMaterialId(document, id.address.owner);
     }
     if (const int layer = owner == Owner::Layer ? id.address.owner : id.layer; layer != baseLayer) {
         object["layer"] = std::ranges::find(clip.layers, layer, &Layer::id)->name.toStdString();
@@ -37,16 +39,20 @@ Target readTarget(const Reading& reading, const Clip& clip, const Field& field)
         target.layer = found->id;
     }
     const auto node = field.find("node");
+    const auto material = node ? std::nullopt : field.find("material");
     const QString path = field.required("property").text();
-    int owner = node ? reading.node(*node) : 0;
-    auto parsed = parsePath(path, node ? Owner::Node : Owner::Scene);
-    if (!parsed && !node && target.layer != baseLayer) {
+    int owner = node ? reading.node(*node) : material ? reading.material(*material) : 0;
+    auto parsed = parsePath(path, node ? Owner::Node : material ? Owner::Material : Owner::Scene);
+    if (!parsed && owner == 0 && target.layer != baseLayer) {
         parsed = parsePath(path, Owner::Layer);
         owner = std::exchange(target.layer, baseLayer);
     }
     if (!parsed) {
         field.fail(QString("\"%1\" is not a property of %2")
-                       .arg(path, node ? "a node" : "the scene, and \"node\" is missing"));
+                       .arg(path,
+                            node           ? "a node"
+                                : material ? "a material"
+                                           : "the scene, and \"node\" is missing"));
     }
     target.addresses = reading.document.addressesOf(owner, parsed->property);
     target.whole = !parsed->index;
@@ -96,8 +102,9 @@ void addChannel(const Reading& reading, Clip& clip, Field& field)
     }
     const Address address = target.addresses.front();
     const PropertyInfo& info = infoOf(address.property);
-    const QString owner = info.owner == Owner::Node ? reading.document.node(address.owner).fileId + ' ' : QString();
-    field.rename(QString("clip \"%1\", channel \"%2\"").arg(clip.name, owner + path));
+    const QString owner =
+        info.owner == Owner::Node ? reading.document.node(address.owner).fileId : reading.document.ownerNameOf(address);
+    field.rename(QString("clip \"%1\", channel \"%2\"").arg(clip.name, (owner + ' ' + path).trimmed()));
     if (info.isDiscrete() && target.layer != baseLayer) {
         field.fail("a layer cannot add to a property that only steps");
     }
@@ -259,6 +266,7 @@ void writeClip(Writing& writing, const Clip& clip)
     for (const auto& [frame, changes] : clip.unkeyed) {
         object["unkeyed"].push_back(Json{{"frame", number(frame)}, {"values", writeValues(document, clip, changes)}});
     }
+    writePassthrough(writing, clip.passthrough, object);
     // Nobody reads a clip of so many keys one by one, and as text they take ten times as long.
     std::size_t keys = 0;
     std::ranges::for_each(clip.channels | std::views::values,
@@ -297,6 +305,7 @@ Clip readClip(const Reading& reading, Field& field)
             clip.unkeyed[frame].merge(values);
         }
     });
+    clip.passthrough = readPassthrough(reading, field);
     readRange(clip, field);
     readGuides(reading, clip, field);
     return clip;

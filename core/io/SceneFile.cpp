@@ -3,6 +3,7 @@
 #include "core/base/Error.h"
 #include "core/base/Names.h"
 #include "core/io/SceneParts.h"
+#include "core/io/SceneVersion1.h"
 #include "core/io/SvgLinks.h"
 #include "core/motion/Links.h"
 #include "core/motion/PathShape.h"
@@ -67,6 +68,10 @@ Json writeNode(Writing& writing, const Node& node)
     if (node.skin) {
         object["skin"] = writeSkin(writing.document, *node.skin);
     }
+    for (const MaterialId material : node.materials) {
+        object["materials"].push_back(writeMaterialId(writing.document, material));
+    }
+    writePassthrough(writing, node.passthrough, object);
     return object;
 }
 
@@ -124,6 +129,12 @@ Node readNode(const Reading& reading, Field& field)
         }
         std::erase(node.lattices, noNode);
     }
+    if (const auto materials = field.find("materials")) {
+        for (int index = 0; index < materials->size(); ++index) {
+            node.materials.push_back(reading.material(materials->at(index)));
+        }
+    }
+    node.passthrough = readPassthrough(reading, field);
     sizePointLists(reading, field, node);
     readProperties(reading, Owner::Node, field, node.values);
     return node;
@@ -143,6 +154,7 @@ void readNodes(Reading& reading, const Field& root)
         }
         reading.ids.insert(id, index + 1);
     }
+    readMaterials(reading, root);
     auto& nodes = reading.document.nodes;
     QStringList names;
     root.each("nodes", [&](Field& field) { names << nodes.emplace_back(readNode(reading, field))->name; });
@@ -179,9 +191,12 @@ void readHeader(Reading& reading, const Field& root)
     if (const auto format = root.find("format"); format && format->text() != "keyarc") {
         format->fail(QString("\"%1\" is not \"keyarc\"").arg(format->text()));
     }
-    if (const auto version = root.find("version"); version && version->integer(1, INT_MAX) > sceneVersion) {
+    if (const auto version = root.find("version")) {
+        reading.version = version->integer(1, INT_MAX);
+    }
+    if (reading.version > sceneVersion) {
         throw Error(QString("it is of version %1, and this Keyarc reads up to version %2")
-                        .arg(version->integer(1, INT_MAX))
+                        .arg(reading.version)
                         .arg(sceneVersion));
     }
     if (const auto fps = root.find("fps")) {
@@ -209,28 +224,45 @@ Json writeEmbedded(const File& file)
 /// A link stays one wherever it leads, and while its file is missing.
 Image readImage(const Field& field, const QString& folder)
 {
-    const auto link = field.find("link");
-    if (!link) {
-        auto image = readEmbedded<Image>(field);
-        image.bytes = folder.isEmpty() ? image.bytes : withAbsoluteLinks(image.bytes, QDir(folder).canonicalPath());
-        return image;
+    const QDir from(QDir(folder).canonicalPath());
+    const auto absolute = [&](const Field& path) { return QDir::cleanPath(from.absoluteFilePath(path.text())); };
+    Image image;
+    if (const auto link = field.find("link")) {
+        QStringList unheard;
+        const auto found = NamedFiles({}, unheard).picture(link->text(), folder);
+        image = found ? *found : Image{.link = absolute(*link), .source = absolute(*link)};
+        const auto name = field.find("name");
+        image.name = name ? name->text() : QFileInfo(image.link).fileName();
+    } else {
+        image = readEmbedded<Image>(field);
+        image.bytes = folder.isEmpty() ? image.bytes : withAbsoluteLinks(image.bytes, from.path());
+        const auto source = field.find("source");
+        image.source = source ? absolute(*source) : QString();
     }
-    QStringList unheard;
-    const auto found = NamedFiles({}, unheard).picture(link->text(), folder);
-    Image image = found ? *found : Image{.link = QDir::cleanPath(QDir(folder).absoluteFilePath(link->text()))};
-    const auto name = field.find("name");
-    image.name = name ? name->text() : QFileInfo(image.link).fileName();
+    const auto notes = field.find("gltf");
+    image.gltfNotes = notes ? notes->text().toUtf8() : QByteArray();
     return image;
 }
 
 Json writeImage(const Image& image, const QString& folder)
 {
     const QDir from(QDir(folder).canonicalPath());
-    if (image.link.isEmpty()) {
-        return writeEmbedded(folder.isEmpty() ? image : Image{image.name, withRelativeLinks(image.bytes, from)});
+    const auto relative = [&](const QString& path) {
+        return (folder.isEmpty() ? path : from.relativeFilePath(path)).toStdString();
+    };
+    Json object{{"name", image.name.toStdString()}};
+    if (!image.gltfNotes.isEmpty()) {
+        object["gltf"] = image.gltfNotes.toStdString();
     }
-    const QString link = folder.isEmpty() ? image.link : from.relativeFilePath(image.link);
-    return {{"name", image.name.toStdString()}, {"link", link.toStdString()}};
+    if (!image.link.isEmpty()) {
+        object["link"] = relative(image.link);
+        return object;
+    }
+    if (!image.source.isEmpty()) {
+        object["source"] = relative(image.source);
+    }
+    object["data"] = binary(folder.isEmpty() ? image.bytes : withRelativeLinks(image.bytes, from));
+    return object;
 }
 
 } // namespace
@@ -248,19 +280,21 @@ Loaded readScene(const QByteArray& bytes, const QString& folder)
     root.each("sounds", [&](const Field& sound) {
         reading.sounds.push_back(std::make_shared<Sound>(readEmbedded<Sound>(sound)));
     });
-    root.each("meshes",
-              [&](const Field& mesh) { reading.meshes.push_back(std::make_shared<Mesh>(readMesh(reading, mesh))); });
+    PartMaterials partMaterials;
+    root.each("meshes", [&](const Field& mesh) {
+        reading.meshes.push_back(std::make_shared<Mesh>(readMesh(
+            mesh, [&](const Field& part) { reading.version == 1 ? partMaterials.readPart(reading, part) : void(); })));
+    });
     if (const auto times = root.find("times")) {
         for (int index = 0; index < times->size(); ++index) {
             reading.times.push_back(readTimes(times->at(index)));
         }
     }
-    if (const auto credits = root.find("credits")) {
-        for (int index = 0; index < credits->size(); ++index) {
-            reading.document.credits << credits->at(index).text();
-        }
-    }
+    reading.document.credits = readTexts(root, "credits");
+    reading.document.omissions = readTexts(root, "omissions");
     readNodes(reading, root);
+    partMaterials.giveTo(reading);
+    reading.document.passthrough = readPassthrough(reading, root);
     readProperties(reading, Owner::Scene, root, reading.document.scene);
     root.each("sets", [&](const Field& set) { readSet(reading, set); });
     std::vector<Shared<Clip>> clips;
@@ -289,18 +323,23 @@ void writeScene(const Document& document, const ByteSink& sink, const QString& f
               {"fps", rate.contains('/') ? Json(rate.toStdString()) : number(document.fps)}};
     writeProperties(document, Owner::Scene, document.scene, PropertyValues(Owner::Scene), root);
     if (!document.credits.empty()) {
-        std::ranges::transform(document.credits, std::back_inserter(root["credits"]), &QString::toStdString);
+        root["credits"] = writeTexts(document.credits);
     }
+    if (!document.omissions.empty()) {
+        root["omissions"] = writeTexts(document.omissions);
+    }
+    writePassthrough(writing, document.passthrough, root);
     Printer& printer = writing.printer;
     printer.add(root);
     const auto addList = [&](const char* name, const auto& items, auto write) {
         printer.addList(name, items, [&](const auto& item) { printer.add(write(item)); });
     };
     addList("nodes", document.nodes, [&](const Shared<Node>& node) { return writeNode(writing, *node); });
+    addList("materials", document.materials, [&](const auto& material) { return writeMaterial(writing, *material); });
     addList("sets", document.sets, [&](const auto& set) { return writeSet(document, set.first, set.second); });
     printer.addList("clips", document.clips, [&](const Shared<Clip>& clip) { writeClip(writing, *clip); });
     addList("times", writing.times.items(), [](const std::vector<double>* frames) { return packed(*frames); });
-    addList("meshes", writing.meshes.items(), [&](const Mesh* const* mesh) { return writeMesh(writing, **mesh); });
+    addList("meshes", writing.meshes.items(), [](const Mesh* const* mesh) { return writeMesh(**mesh); });
     addList("images", writing.images.items(), [&](const Image* const* image) { return writeImage(**image, folder); });
     addList("sounds", writing.sounds.items(), [](const Sound* const* sound) { return writeEmbedded(**sound); });
     printer.finish();

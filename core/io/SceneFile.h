@@ -5,7 +5,7 @@
 namespace keyarc {
 
 /// The version that writeScene() gives. docs/file-format.md describes it.
-constexpr int sceneVersion = 1;
+constexpr int sceneVersion = 2;
 
 /// Links to pictures lead from `folder`. Throws Error, naming the line or the field at fault.
 [[nodiscard]] Loaded readScene(const QByteArray& bytes, const QString& folder = {});

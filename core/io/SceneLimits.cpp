@@ -33,21 +33,10 @@ void requireNumbers(const Array& array)
 void checkMesh(const Mesh& mesh)
 {
     validate(mesh);
-    requireNumbers(mesh.positions);
-    requireNumbers(mesh.normals);
-    requireNumbers(mesh.uvs);
-    requireNumbers(mesh.colors);
+    forEachVertexArray(mesh, [](const auto& array) { requireNumbers(array); });
     requireNumbers(mesh.weights);
     if (mesh.joints.rows() > 256) {
         throw Error("more than the limit of 256 joints on a vertex");
-    }
-    for (const MorphTarget& morph : mesh.morphs) {
-        requireNumbers(morph.positions);
-        requireNumbers(morph.normals);
-    }
-    for (const MeshPart& part : mesh.parts) {
-        requireNumbers(part.color);
-        requireNumber(part.alphaCutoff);
     }
 }
 
@@ -138,6 +127,12 @@ std::int64_t sizeBound(const Document& document)
     const auto addFile = [&](const auto& file) {
         bytes += counted.insert(file.get()).second ? entry + file->bytes.size() / 3 * 4 : 0;
     };
+    const auto addPassthrough = [&](const Passthrough& passthrough) {
+        for (const Fragment& fragment : passthrough | std::views::values) {
+            bytes += 2 * fragment.json.size() + entry * (1 + std::ssize(fragment.references));
+            std::ranges::for_each(fragment.references, addFile, &Reference::file);
+        }
+    };
     const auto addKeys = [&](const KeyList& keys, bool discrete) {
         static const KeyList none;
         bytes += entry + (discrete || keys.size() < 64 ? entry * keys.size() : 2 * std::int64_t(keys.bytesNotIn(none)));
@@ -145,15 +140,25 @@ std::int64_t sizeBound(const Document& document)
     for (const Shared<Node>& node : document.nodes) {
         bytes += entry * (8 + node->values.pointCount() + (node->skin ? std::ssize(node->skin->joints) : 0));
         addFile(node->image);
+        addPassthrough(node->passthrough);
         if (const Mesh* mesh = node->mesh.get(); counted.insert(mesh).second) {
-            const auto perVertex = 12 + 2 * mesh->weights.rows() + 6 * std::ssize(mesh->morphs);
-            bytes += 6 * (perVertex * mesh->positions.cols() + std::ssize(mesh->indices))
-                + entry * std::int64_t(mesh->parts.size() + mesh->morphs.size());
-            std::ranges::for_each(mesh->parts, addFile, &MeshPart::texture);
+            std::int64_t numbers = 2 * mesh->weights.size() + std::ssize(mesh->indices);
+            forEachVertexArray(*mesh, [&](const auto& array) { numbers += array.size() + entry; });
+            for (const MeshPart& part : mesh->parts) {
+                numbers += entry + std::ssize(part.lines) + std::ssize(part.points);
+            }
+            bytes += 6 * numbers;
         }
+    }
+    addPassthrough(document.passthrough);
+    for (const Shared<Material>& material : document.materials) {
+        bytes += entry * (8 + material->parameters.size());
+        std::ranges::for_each(material->maps, addFile, &TextureMap::image);
+        addPassthrough(material->passthrough);
     }
     for (const Shared<Clip>& clip : document.clips) {
         addFile(clip->sound);
+        addPassthrough(clip->passthrough);
         bytes += entry * std::int64_t(1 + clip->fixed.size() + clip->markers.size() + clip->plants.size());
         for (const AddressValues& changes : clip->unkeyed | std::views::values) {
             bytes += entry * std::ssize(changes);

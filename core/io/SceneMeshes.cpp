@@ -4,8 +4,6 @@
 namespace keyarc::json {
 namespace {
 
-const QStringList alphaModes{"opaque", "mask", "blend"};
-
 template <class Array>
 void writeArray(Json& object, const char* name, const Array& array)
 {
@@ -29,48 +27,52 @@ void readArray(const Field& object, const char* name, int rows, Array& array)
     }
 }
 
-Json writePart(Writing& writing, const MeshPart& part)
+std::vector<std::uint32_t> readIndices(const Field& object, const char* name, int corners)
 {
-    Json object{{"first", part.firstIndex}, {"count", part.indexCount}, {"color", numbers({part.color.data(), 4})}};
-    if (part.texture) {
-        object["texture"] = writing.images.of(part.texture.get());
-    }
-    if (part.alphaMode != AlphaMode::Opaque) {
-        object["alpha"] = alphaModes[static_cast<int>(part.alphaMode)].toStdString();
-    }
-    if (part.alphaMode == AlphaMode::Mask) {
-        object["cutoff"] = part.alphaCutoff;
-    }
-    if (part.unlit) {
-        object["unlit"] = true;
+    Eigen::Matrix<std::uint32_t, Eigen::Dynamic, Eigen::Dynamic> table;
+    readArray(object, name, corners, table);
+    return {table.data(), table.data() + table.size()};
+}
+
+Json writePart(const MeshPart& part)
+{
+    Json object{{"first", part.firstIndex}, {"count", part.indexCount}};
+    writeArray(object, "lines", part.lines);
+    writeArray(object, "points", part.points);
+    if (!part.lacks.isEmpty()) {
+        object["lacks"] = writeTexts(part.lacks);
     }
     return object;
 }
 
-MeshPart readPart(const Reading& reading, const Field& field)
+void writeAttributes(Json& object, const std::vector<VertexAttribute>& attributes)
 {
-    MeshPart part{field.required("first").integer(0, INT_MAX), field.required("count").integer(0, INT_MAX)};
-    if (const auto color = field.find("color")) {
-        part.color = Vec4(color->exactly(4).data());
+    for (const auto& [name, values] : attributes) {
+        Json attribute{{"name", name.toStdString()}, {"width", values.rows()}};
+        writeArray(attribute, "values", values);
+        object["attributes"].push_back(std::move(attribute));
     }
-    if (const auto texture = field.find("texture")) {
-        part.texture = referenced(reading.images, *texture);
-    }
-    if (const auto alpha = field.find("alpha")) {
-        part.alphaMode = static_cast<AlphaMode>(alpha->choice(alphaModes));
-    }
-    if (const auto cutoff = field.find("cutoff")) {
-        part.alphaCutoff = cutoff->number();
-    }
-    part.unlit = field.isSet("unlit");
-    return part;
+}
+
+std::vector<VertexAttribute> readAttributes(const Field& object)
+{
+    std::vector<VertexAttribute> attributes;
+    object.each("attributes", [&](const Field& field) {
+        const int width = field.required("width").integer(1, 16);
+        attributes.push_back({field.required("name").text(), Eigen::MatrixXf(width, 0)});
+        readArray(field, "values", width, attributes.back().values);
+    });
+    return attributes;
 }
 
 } // namespace
 
-Json writeMesh(Writing& writing, const Mesh& mesh)
+Json writeMesh(const Mesh& mesh)
 {
-    Json object = objectFor(10);
+    Json object = objectFor(12);
+    if (!mesh.name.isEmpty()) {
+        object["name"] = mesh.name.toStdString();
+    }
     writeArray(object, "positions", mesh.positions);
     writeArray(object, "normals", mesh.normals);
     writeArray(object, "uvs", mesh.uvs);
@@ -81,33 +83,38 @@ Json writeMesh(Writing& writing, const Mesh& mesh)
     }
     writeArray(object, "joints", mesh.joints);
     writeArray(object, "weights", mesh.weights);
+    writeAttributes(object, mesh.attributes);
     for (const MeshPart& part : mesh.parts) {
-        object["parts"].push_back(writePart(writing, part));
+        object["parts"].push_back(writePart(part));
     }
     for (const MorphTarget& morph : mesh.morphs) {
         Json target{{"name", morph.name.toStdString()}};
         writeArray(target, "positions", morph.positions);
         writeArray(target, "normals", morph.normals);
+        writeAttributes(target, morph.attributes);
         object["morphs"].push_back(std::move(target));
     }
     return object;
 }
 
-Mesh readMesh(const Reading& reading, const Field& field)
+Mesh readMesh(const Field& field, const std::function<void(const Field&)>& readPart)
 {
-    Mesh mesh;
+    const auto name = field.find("name");
+    Mesh mesh{.attributes = readAttributes(field), .name = name ? name->text() : QString()};
     readArray(field, "positions", 3, mesh.positions);
     readArray(field, "normals", 3, mesh.normals);
     readArray(field, "uvs", 2, mesh.uvs);
     readArray(field, "colors", 4, mesh.colors);
-    Eigen::Matrix<std::uint32_t, 3, Eigen::Dynamic> triangles;
-    readArray(field, "indices", 3, triangles);
-    mesh.indices.assign(triangles.data(), triangles.data() + triangles.size());
+    mesh.indices = readIndices(field, "indices", 3);
     const auto influences = field.find("influences");
     const int rows = influences ? influences->integer(1, 256) : 4;
     readArray(field, "joints", rows, mesh.joints);
     readArray(field, "weights", rows, mesh.weights);
-    field.each("parts", [&](const Field& part) { mesh.parts.push_back(readPart(reading, part)); });
+    field.each("parts", [&](const Field& part) {
+        mesh.parts.push_back({part.required("first").integer(0, INT_MAX), part.required("count").integer(0, INT_MAX),
+                              readIndices(part, "lines", 2), readIndices(part, "points", 1), readTexts(part, "lacks")});
+        readPart(part);
+    });
     if (mesh.parts.empty() && !mesh.indices.empty()) {
         mesh.parts.push_back({.indexCount = static_cast<int>(mesh.indices.size())});
     }
@@ -115,6 +122,7 @@ Mesh readMesh(const Reading& reading, const Field& field)
         MorphTarget& morph = mesh.morphs.emplace_back(MorphTarget{target.required("name").text()});
         readArray(target, "positions", 3, morph.positions);
         readArray(target, "normals", 3, morph.normals);
+        morph.attributes = readAttributes(target);
     });
     try {
         validate(mesh);

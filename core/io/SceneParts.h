@@ -46,9 +46,12 @@ struct Reading {
     std::vector<std::shared_ptr<const Mesh>> meshes;
     std::vector<std::shared_ptr<const Sound>> sounds;
     std::vector<KeyList::Times> times;
+    QHash<QString, MaterialId> materialIds;
+    int version = 1;
 
-    /// noNode for null.
+    /// noNode or noMaterial for null.
     [[nodiscard]] NodeId node(const Field& id) const;
+    [[nodiscard]] MaterialId material(const Field& id) const;
 };
 
 template <class T>
@@ -62,6 +65,10 @@ const T& referenced(const std::vector<T>& items, const Field& index)
 
 /// The node's id, or null.
 [[nodiscard]] Json writeNodeId(const Document& document, NodeId id);
+[[nodiscard]] Json writeMaterialId(const Document& document, MaterialId id);
+[[nodiscard]] Json writeTexts(const QStringList& texts);
+/// The list of that name, or none.
+[[nodiscard]] QStringList readTexts(const Field& object, std::string_view name);
 
 /// One channel's worth of a property: a number, a flag, a choice's name, a camera's id or a quaternion.
 [[nodiscard]] Json writeValue(const Document& document, const PropertyInfo& info, const Value& value);
@@ -74,8 +81,17 @@ void writeProperties(const Document& document, Owner owner, const PropertyValues
 void readProperty(const Reading& reading, const PropertyInfo& info, const Field& field, PropertyValues& values);
 void readProperties(const Reading& reading, Owner owner, const Field& object, PropertyValues& values);
 
-[[nodiscard]] Json writeMesh(Writing& writing, const Mesh& mesh);
-[[nodiscard]] Mesh readMesh(const Reading& reading, const Field& field);
+[[nodiscard]] Json writeMesh(const Mesh& mesh);
+/// `readPart` may take more of each part's fields.
+[[nodiscard]] Mesh readMesh(const Field& field, const std::function<void(const Field&)>& readPart);
+
+[[nodiscard]] Json writeMaterial(Writing& writing, const Material& material);
+/// The nodes' ids must be known.
+void readMaterials(Reading& reading, const Field& root);
+
+/// As the member "gltf", if there is any.
+void writePassthrough(Writing& writing, const Passthrough& passthrough, Json& object);
+[[nodiscard]] Passthrough readPassthrough(const Reading& reading, const Field& object);
 
 /// The members of a channel that hold its curve.
 void writeCurve(Writing& writing, const PropertyInfo& info, const Curve& curve);

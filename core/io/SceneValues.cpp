@@ -14,6 +14,37 @@ NodeId Reading::node(const Field& id) const
     return *found;
 }
 
+MaterialId Reading::material(const Field& id) const
+{
+    if (!id.isNull() && !materialIds.contains(id.text())) {
+        id.fail(QString("no material has the id \"%1\"").arg(id.text()));
+    }
+    return id.isNull() ? noMaterial : materialIds[id.text()];
+}
+
+Json writeMaterialId(const Document& document, MaterialId id)
+{
+    const Material* material = document.findMaterial(id);
+    return material ? Json(material->fileId.toStdString()) : Json();
+}
+
+Json writeTexts(const QStringList& texts)
+{
+    Json list = Json::array();
+    std::ranges::transform(texts, std::back_inserter(list), &QString::toStdString);
+    return list;
+}
+
+QStringList readTexts(const Field& object, std::string_view name)
+{
+    QStringList texts;
+    const auto list = object.find(name);
+    for (int index = 0; list && index < list->size(); ++index) {
+        texts << list->at(index).text();
+    }
+    return texts;
+}
+
 Json writeNodeId(const Document& document, NodeId id)
 {
     const Node* node = document.find(id);

@@ -5,13 +5,8 @@
 #include "core/io/Files.h"
 
 #include <QCryptographicHash>
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
 #include <QSaveFile>
 #include <QScopeGuard>
-#include <QUrl>
-#include <QtEndian>
 #include <filesystem>
 #include <list>
 #include <ranges>
@@ -36,46 +31,6 @@ QByteArray contentsIfAny(const QString& path)
         : QByteArray();
 }
 
-QStringList urisInGltf(const QByteArray& bytes)
-{
-    const bool binary = bytes.startsWith("glTF") && bytes.size() > 20;
-    const QJsonObject root =
-        QJsonDocument::fromJson(binary ? bytes.mid(20, qFromLittleEndian<quint32>(bytes.data() + 12)) : bytes).object();
-    QStringList names;
-    for (const char* list : {"buffers", "images"}) {
-        for (const QJsonArray items = root[list].toArray(); const auto& item : items) {
-            if (const QString uri = item.toObject().value("uri").toString();
-                !uri.isEmpty() && !uri.startsWith("data:")) {
-                names << QUrl::fromPercentEncoding(uri.toUtf8());
-            }
-        }
-    }
-    return names;
-}
-
-/// What follows these keywords in an OBJ or its library. Names may hold spaces, and may follow options or each other,
-/// so every word counts, and every tail of the line.
-QStringList namesAfterKeywords(const QByteArray& text, const QByteArrayList& keywords)
-{
-    QStringList names;
-    for (qsizetype at = 0, end = 0; at < text.size(); at = end + 1) {
-        end = text.indexOf('\n', at);
-        end = end < 0 ? text.size() : end;
-        const QByteArrayView line = QByteArrayView(text).sliced(at, end - at).trimmed();
-        if (std::ranges::any_of(keywords, [&](const QByteArray& keyword) { return line.startsWith(keyword); })) {
-            const QStringList words = QString::fromUtf8(line.first(std::min<qsizetype>(line.size(), 4096)))
-                                          .replace('\\', '/')
-                                          .simplified()
-                                          .split(' ');
-            for (qsizetype word = 1; word < words.size(); ++word) {
-                names << words[word] << words.sliced(word).join(' ');
-            }
-        }
-    }
-    names.removeDuplicates();
-    return names;
-}
-
 void requireWritten(bool written, const QString& path, const QSaveFile& file)
 {
     if (!written) {
@@ -91,27 +46,6 @@ bool isSameFile(const QString& first, const QString& second)
     std::error_code missing;
     return std::filesystem::equivalent(QFile::encodeName(first).toStdString(), QFile::encodeName(second).toStdString(),
                                        missing);
-}
-
-QStringList sideFilesOf(const QString& path)
-{
-    const auto beside = [](const QString& file, QStringList names) {
-        std::ranges::for_each(names, [&](QString& name) { name = QFileInfo(file).dir().filePath(name); });
-        return names;
-    };
-    const QString extension = QFileInfo(path).suffix().toLower();
-    if (extension == "gltf" || extension == "glb") {
-        return beside(path, urisInGltf(contentsIfAny(path)));
-    }
-    if (extension != "obj") {
-        return {};
-    }
-    const QStringList libraries = beside(path, namesAfterKeywords(contentsIfAny(path), {"mtllib"}));
-    QStringList files = libraries;
-    for (const QString& library : libraries) {
-        files << beside(library, namesAfterKeywords(contentsIfAny(library), {"map_", "bump", "disp", "norm", "refl"}));
-    }
-    return files;
 }
 
 SideFiles::SideFiles(const QString& mainPath, QStringList inputs)

@@ -10,9 +10,6 @@ namespace keyarc {
 /// Whether both exist and are one file, through any links and spellings.
 [[nodiscard]] bool isSameFile(const QString& first, const QString& second);
 
-/// The paths of the buffers, material libraries and pictures that a glTF or an OBJ names. They need not exist.
-[[nodiscard]] QStringList sideFilesOf(const QString& path);
-
 /// The files that go beside an export. The main file lists each with a checksum, so a later export to the same path
 /// can tell its own earlier output, which it may replace, from anything else.
 class SideFiles {

@@ -2,6 +2,7 @@
 
 #include "core/base/Names.h"
 #include "core/base/Numbers.h"
+#include "core/io/Packing.h"
 #include "core/motion/Plan.h"
 #include "core/motion/Surface.h"
 #include "core/scene/FrameRate.h"
@@ -29,22 +30,22 @@ QString meshesIn(const Pose& pose)
     std::size_t triangles = 0;
     std::size_t skins = 0;
     std::size_t morphs = 0;
-    QSet<const Image*> pictures{nullptr};
     for (const NodePose& node : pose.nodes) {
         if (const auto mesh = shapeOf(node).mesh) {
             vertices += mesh->positions.cols();
             triangles += mesh->indices.size() / 3;
             skins += node.node->skin ? 1 : 0;
             morphs += mesh->morphs.size();
-            pictures << node.node->image.get();
-            std::ranges::for_each(mesh->parts, [&](const MeshPart& part) { pictures << part.texture.get(); });
         }
     }
-    return vertices == 0
-        ? "none"
-        : QStringList{counted(triangles, "triangle"), counted(vertices, "vertex"), counted(skins, "skin"),
-                      counted(morphs, "shape key"), counted(pictures.size() - 1, "picture")}
-              .join(", ");
+    return vertices == 0 ? "none"
+                         : QStringList{counted(triangles, "triangle"),
+                                       counted(vertices, "vertex"),
+                                       counted(skins, "skin"),
+                                       counted(morphs, "shape key"),
+                                       counted(pose.materials.size(), "material"),
+                                       counted(picturesOf(*pose.document).size(), "picture")}
+                               .join(", ");
 }
 
 QString lineOf(const Clip& clip, double fps)

@@ -25,6 +25,7 @@ struct Written {
 
 /// These throw Error.
 [[nodiscard]] Written writeGltf(const Writable& source, bool binary);
+[[nodiscard]] Written writeVrm(const Writable& source);
 [[nodiscard]] Written writeBvh(const Writable& source);
 [[nodiscard]] Written writeObj(const Writable& source);
 
@@ -34,11 +35,11 @@ struct PortableImage {
     QString link;      ///< In place of the bytes, the path of its file from the export's folder.
 };
 
-/// The image as a file that every program reads, or a link to one. Empty if it cannot be made one. `lost` is told of
+/// The picture as a file that every program reads, or a link to one. Empty if it cannot be made one. `lost` is told of
 /// that, and of links.
-[[nodiscard]] std::optional<PortableImage> portableImage(const Image& image, const Writable& source, QStringList& lost);
-
-/// sRGB and alpha, as the part is drawn on a node of this colour and opacity.
-[[nodiscard]] Vec4 paintOf(const MeshPart& part, const Vec3& color, double opacity, bool blends);
+[[nodiscard]] std::optional<PortableImage> portableImage(const PictureUse& use, const Writable& source,
+                                                         QStringList& lost);
+/// For a picture that is linked, whatever its format.
+[[nodiscard]] PortableImage linkTo(const Image& image, const Writable& source, QStringList& lost);
 
 } // namespace keyarc

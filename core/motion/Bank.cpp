@@ -8,7 +8,10 @@ namespace {
 template <class SomePose>
 auto& valuesAt(SomePose& pose, int node)
 {
-    return node < 0 ? pose.scene : pose.nodes[node].values;
+    if (node >= 0) {
+        return pose.nodes[node].values;
+    }
+    return node == -1 ? pose.scene : pose.materials[-2 - node];
 }
 
 } // namespace
@@ -57,19 +60,19 @@ Bank::Bank(const Document& document, const Clip& clip, const ChannelMap::Page& p
 
 bool Bank::carriesOver(const Document& a, const Clip& clipA, const Document& b, const Clip& clipB)
 {
-    const auto haveOneId = [](const Shared<Node>& first, const Shared<Node>& second) {
+    const auto haveOneId = [](const auto& first, const auto& second) {
         return first.isSharedWith(second) || first->id == second->id;
     };
     return clipA.layers == clipB.layers && clipA.cycle == clipB.cycle
         && (!clipA.cycle || (clipA.start == clipB.start && clipA.end == clipB.end))
-        && std::ranges::equal(a.nodes, b.nodes, haveOneId);
+        && std::ranges::equal(a.nodes, b.nodes, haveOneId) && std::ranges::equal(a.materials, b.materials, haveOneId);
 }
 
 Bank::Target Bank::targetOf(const Document& document, const Address& address)
 {
     const PropertyInfo& info = infoOf(address.property);
     const PropertyValues::Slot& slot = PropertyValues::slotOf(info.id);
-    return {info.owner == Owner::Node ? document.indexOf(address.owner) : -1,
+    return {info.owner == Owner::Node ? document.indexOf(address.owner) : -2 - document.indexOfMaterial(address.owner),
             info.id,
             address.index,
             slot.isCommon() && !info.isDiscrete() && !info.whole ? slot.offset + address.index : -1,

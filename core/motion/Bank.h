@@ -21,7 +21,7 @@ public:
 private:
     /// Where one curve's numbers go.
     struct Target {
-        int node; ///< An index into Pose::nodes; -1 for the scene.
+        int node; ///< An index into Pose::nodes; -1 for the scene; or, from -2 down, one into Pose::materials.
         Property property;
         int index;
         int slot; ///< Into PropertyValues::common(); -1 where only the setter will do.

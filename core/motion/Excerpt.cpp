@@ -45,9 +45,7 @@ Document excerpt(const Document& document, int clip, std::vector<NodeId> nodes)
 AddressValues changesWithin(const Document& part, const AddressValues* changes)
 {
     AddressValues own = changes ? *changes : AddressValues();
-    std::erase_if(own, [&](const auto& entry) {
-        return infoOf(entry.first.property).owner == Owner::Node && !part.find(entry.first.owner);
-    });
+    std::erase_if(own, [&](const auto& entry) { return !part.hasOwnerOf(entry.first); });
     return own;
 }
 

@@ -37,8 +37,7 @@ Mesh makeMesh(const PropertyValues& outline, int divisions)
     Mesh mesh =
         filledMesh(outline.flag(Property::Filled) ? curve : Contour(),
                    strokeOf(curve, outline.flag(Property::Closed), outline.number(Property::StrokeWidth)), divisions);
-    mesh.parts.back().color.head<3>() = outline.vector(Property::StrokeColor);
-    mesh.parts.back().tinted = false;
+    mesh.parts.back().stroke = true;
     return mesh;
 }
 
@@ -74,8 +73,8 @@ std::shared_ptr<const Mesh> outlineMesh(const PropertyValues& outline, int divis
     static std::mutex mutex;
 
     QList<double> source{double(divisions)};
-    for (const Property property : {Property::Closed, Property::Alpha, Property::OutlineBasis, Property::Filled,
-                                    Property::StrokeWidth, Property::StrokeColor}) {
+    for (const Property property :
+         {Property::Closed, Property::Alpha, Property::OutlineBasis, Property::Filled, Property::StrokeWidth}) {
         std::ranges::copy(outline.numbers(property), std::back_inserter(source));
     }
     for (const Property list : pointLists) {

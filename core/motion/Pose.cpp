@@ -2,6 +2,15 @@
 
 namespace keyarc {
 
+const PropertyValues& Pose::valuesOf(const Address& address) const
+{
+    switch (infoOf(address.property).owner) {
+    case Owner::Node: return of(address.owner).values;
+    case Owner::Material: return materials.at(document->indexOfMaterial(address.owner));
+    default: return scene;
+    }
+}
+
 Affine Pose::parentWorld(const NodePose& node) const
 {
     if (node.riding) {

@@ -74,7 +74,10 @@ struct Pose {
     PropertyValues scene{Owner::Scene};
     std::vector<NodePose> nodes;              ///< In the document's order.
     std::shared_ptr<const PoseLayout> layout; ///< Set while all that does not move is as this layout has it.
+    std::vector<PropertyValues> materials;    ///< In the document's order.
 
+    /// Those of the address's node, its material or the scene.
+    [[nodiscard]] const PropertyValues& valuesOf(const Address& address) const;
     [[nodiscard]] const NodePose& of(NodeId id) const { return nodes.at(document->indexOf(id)); }
     /// The parent's world matrix.
     [[nodiscard]] Affine hierarchyWorld(const NodePose& node) const;

@@ -49,6 +49,9 @@ PoseLayout layoutOf(const Document& document, const Clip& clip)
     for (const Shared<Node>& node : document.nodes) {
         fixed.nodes.push_back({&*node, document.indexOf(node->parent), node->values});
     }
+    for (const Shared<Material>& material : document.materials) {
+        fixed.materials.push_back(material->values);
+    }
     assign(fixed, document, clip.fixed);
     layout.fades = std::ranges::any_of(clip.channels | std::views::keys, [](const ChannelId& id) {
         using enum Property;
@@ -80,17 +83,21 @@ bool haveOneLayout(const Document& a, const Clip& clipA, const Document& b, cons
         return first.second.isSharedWith(second.second) || std::ranges::equal(*first.second, *second.second, areAlike);
     };
     return std::ranges::equal(a.nodes, b.nodes, &Shared<Node>::isSharedWith) && a.scene == b.scene
-        && clipA.fixed == clipB.fixed && clipA.layers == clipB.layers && clipA.plants == clipB.plants
-        && clipA.cycle == clipB.cycle && std::ranges::equal(clipA.channels.pages(), clipB.channels.pages(), haveOneSet);
+        && std::ranges::equal(a.materials, b.materials, &Shared<Material>::isSharedWith) && clipA.fixed == clipB.fixed
+        && clipA.layers == clipB.layers && clipA.plants == clipB.plants && clipA.cycle == clipB.cycle
+        && std::ranges::equal(clipA.channels.pages(), clipB.channels.pages(), haveOneSet);
 }
 
 void assign(Pose& pose, const Document& document, const AddressValues& values)
 {
     for (const auto& [address, value] : values) {
-        if (const Owner owner = infoOf(address.property).owner; owner != Owner::Layer) {
-            PropertyValues& own =
-                owner == Owner::Node ? pose.nodes[document.indexOf(address.owner)].values : pose.scene;
-            own.set(address.property, address.index, value);
+        const Owner owner = infoOf(address.property).owner;
+        if (owner == Owner::Node) {
+            pose.nodes[document.indexOf(address.owner)].values.set(address.property, address.index, value);
+        } else if (owner == Owner::Scene) {
+            pose.scene.set(address.property, address.index, value);
+        } else if (const int material = document.indexOfMaterial(address.owner); material >= 0) {
+            pose.materials[material].set(address.property, address.index, value);
         }
     }
 }
@@ -99,7 +106,8 @@ void inherit(const Pose& pose, NodePose& node)
 {
     const NodePose* parent = node.parent < 0 ? nullptr : &pose.nodes[node.parent];
     node.opacity = (parent ? parent->opacity : 1) * node.values.number(Property::Opacity);
-    node.visible = (!parent || parent->visible) && node.values.flag(Property::Visible);
+    node.visible =
+        (parent ? parent->visible : node.values.flag(Property::InScene)) && node.values.flag(Property::Visible);
     node.hidden = (parent && parent->hidden) || node.values.flag(Property::Hidden);
 }
 

@@ -31,7 +31,7 @@ struct PoseLayout {
 /// Whether the two have one layout, because only the keys on their channels differ.
 [[nodiscard]] bool haveOneLayout(const Document& a, const Clip& clipA, const Document& b, const Clip& clipB);
 
-/// Sets the nodes' and the scene's values. The weights of layers are passed over.
+/// Sets the values of the nodes, the materials and the scene. The weights of layers are passed over.
 void assign(Pose& pose, const Document& document, const AddressValues& values);
 /// Gives a node the opacity and the visibility that follow from its own and its parent's.
 void inherit(const Pose& pose, NodePose& node);

@@ -167,7 +167,13 @@ Box3 vertexBounds(const Pose& pose)
 {
     Box3 box;
     for (const NodePose& node : pose.nodes) {
-        box.extend(vertexBounds(pose, node));
+        const NodePose* root = &node;
+        while (!node.visible && root->parent >= 0 && node.node->geometry()) {
+            root = &pose.nodes[root->parent];
+        }
+        if (root->parent >= 0 || root->values.flag(Property::InScene)) {
+            box.extend(vertexBounds(pose, node));
+        }
     }
     return box;
 }

@@ -29,6 +29,7 @@ struct Surface {
 
 /// The exact world-space box of deformed vertices; empty if there are none.
 [[nodiscard]] Box3 vertexBounds(const Pose& pose, const NodePose& node);
+/// Without the trees that their file held outside its scene.
 [[nodiscard]] Box3 vertexBounds(const Pose& pose);
 
 } // namespace keyarc

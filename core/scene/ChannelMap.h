@@ -92,6 +92,8 @@ public:
     [[nodiscard]] auto of(const Address& address) const { return between({address}, {address, INT_MAX}); }
     /// Those of a node, or of the scene for noNode.
     [[nodiscard]] auto ofNode(NodeId node) const { return between({{node}}, {{node, Property::LayerWeight}}); }
+    /// Those of a material.
+    [[nodiscard]] auto ofMaterial(int material) const { return between({{material}}, {{material + 1}}); }
 
     [[nodiscard]] bool empty() const { return m_pages.empty(); }
     [[nodiscard]] std::size_t size() const;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/scene/ChannelMap.h"
+#include "core/scene/Passthrough.h"
 #include "core/scene/Warp.h"
 
 #include <algorithm>
@@ -81,6 +82,7 @@ struct Clip {
     std::map<double, AddressValues> unkeyed;
     std::vector<Plant> plants;
     Warps warps;
+    Passthrough passthrough;
 
     [[nodiscard]] const Channel* channel(const ChannelId& id) const;
     /// The layer must exist.

@@ -42,6 +42,18 @@ const Node* Document::findByName(const QString& name) const
     return found == nodes.end() ? nullptr : &**found;
 }
 
+int Document::indexOfMaterial(MaterialId id) const
+{
+    const auto found = std::ranges::lower_bound(materials, id, {}, [](const Shared<Material>& at) { return at->id; });
+    return found != materials.end() && (*found)->id == id ? static_cast<int>(found - materials.begin()) : -1;
+}
+
+const Material* Document::findMaterial(MaterialId id) const
+{
+    const int index = indexOfMaterial(id);
+    return index < 0 ? nullptr : &*materials[index];
+}
+
 bool Document::isWithin(NodeId node, NodeId ancestor) const
 {
     while (node != noNode && node != ancestor) {
@@ -83,18 +95,54 @@ bool Document::isEditable(const Address& address) const
     return infoOf(address.property).owner != Owner::Node || isEditable(address.owner);
 }
 
+bool Document::hasOwnerOf(const Address& address) const
+{
+    switch (infoOf(address.property).owner) {
+    case Owner::Node: return find(address.owner) != nullptr;
+    case Owner::Material: return findMaterial(address.owner) != nullptr;
+    default: return true;
+    }
+}
+
+const PropertyValues& Document::valuesOf(const Address& address) const
+{
+    switch (infoOf(address.property).owner) {
+    case Owner::Node: return node(address.owner).values;
+    case Owner::Material: return material(address.owner).values;
+    default: return scene;
+    }
+}
+
+PropertyValues& Document::editValuesOf(const Address& address)
+{
+    switch (infoOf(address.property).owner) {
+    case Owner::Node: return editNode(address.owner).values;
+    case Owner::Material: return editMaterial(address.owner).values;
+    default: return scene;
+    }
+}
+
+QString Document::ownerNameOf(const Address& address) const
+{
+    switch (infoOf(address.property).owner) {
+    case Owner::Node: return node(address.owner).name;
+    case Owner::Material: return material(address.owner).title();
+    default: return {};
+    }
+}
+
 Value Document::stored(const Address& address) const
 {
     const PropertyInfo& info = infoOf(address.property);
     if (info.owner == Owner::Layer) {
         return scalarValue(info.defaults[address.index]);
     }
-    return (info.owner == Owner::Scene ? scene : node(address.owner).values).get(address.property, address.index);
+    return valuesOf(address).get(address.property, address.index);
 }
 
 std::vector<Address> Document::addressesOf(int owner, Property property) const
 {
-    const PropertyValues& values = infoOf(property).owner == Owner::Node ? node(owner).values : scene;
+    const PropertyValues& values = valuesOf({owner, property});
     std::vector<Address> addresses;
     addresses.reserve(values.channelCount(property));
     for (int index = 0; index < values.channelCount(property); ++index) {
@@ -107,6 +155,9 @@ QString Document::labelOf(const Address& address) const
 {
     if (address.property == Property::Weights) {
         return node(address.owner).mesh->morphs[address.index].name;
+    }
+    if (address.property == Property::Parameters) {
+        return material(address.owner).parameterLabel(address.index);
     }
     const PropertyInfo& info = infoOf(address.property);
     return ((info.isList() ? elementLabel(address) : info.label) + ' ' + componentLabel(address)).trimmed();
@@ -128,8 +179,8 @@ QString Document::elementLabel(const Address& address) const
 
 QString Document::titleOf(const Address& address) const
 {
-    return infoOf(address.property).owner == Owner::Node ? node(address.owner).name + ": " + labelOf(address)
-                                                         : labelOf(address);
+    const QString owner = ownerNameOf(address);
+    return owner.isEmpty() ? labelOf(address) : owner + ": " + labelOf(address);
 }
 
 std::vector<int> parentsFirst(const Document& document)

@@ -2,7 +2,7 @@
 
 #include "core/base/Shared.h"
 #include "core/scene/Clip.h"
-#include "core/scene/PropertyValues.h"
+#include "core/scene/Material.h"
 
 namespace keyarc {
 
@@ -22,7 +22,13 @@ struct Node {
     std::shared_ptr<const Skin> skin;   ///< A skinned mesh follows its joints and ignores its own transform.
     std::shared_ptr<const Image> image; ///< On an Image node.
     std::vector<NodeId> lattices;       ///< Those that deform it, in order.
+    std::vector<MaterialId> materials;  ///< By part of its mesh. A part without one is plain, in the node's colour.
+    Passthrough passthrough;
 
+    [[nodiscard]] MaterialId materialOf(std::size_t part) const
+    {
+        return part < materials.size() ? materials[part] : noMaterial;
+    }
     /// Its own mesh or its type's; null if it has no surface.
     [[nodiscard]] const std::shared_ptr<const Mesh>& geometry() const
     {
@@ -45,6 +51,9 @@ struct Document {
     std::vector<Shared<Clip>> clips{Shared<Clip>()}; ///< Never empty.
     std::map<QString, std::vector<NodeId>> sets;     ///< Selections, by name.
     QStringList credits;                             ///< The copyright notices of the files that it was made from.
+    std::vector<Shared<Material>> materials;         ///< In ascending ids.
+    Passthrough passthrough;
+    QStringList omissions; ///< What those files held that could not be read. An export's report repeats it.
 
     /// -1 or null if there is no such node.
     [[nodiscard]] int indexOf(NodeId id) const;
@@ -54,6 +63,16 @@ struct Document {
     [[nodiscard]] const Node& node(NodeId id) const { return *nodes.at(indexOf(id)); }
     [[nodiscard]] Node& editNode(NodeId id) { return nodes.at(indexOf(id)).edit(); }
     [[nodiscard]] NodeId nextId() const { return nodes.empty() ? 1 : nodes.back()->id + 1; }
+
+    /// Likewise for materials.
+    [[nodiscard]] int indexOfMaterial(MaterialId id) const;
+    [[nodiscard]] const Material* findMaterial(MaterialId id) const;
+    [[nodiscard]] const Material& material(MaterialId id) const { return *materials.at(indexOfMaterial(id)); }
+    [[nodiscard]] Material& editMaterial(MaterialId id) { return materials.at(indexOfMaterial(id)).edit(); }
+    [[nodiscard]] MaterialId nextMaterialId() const
+    {
+        return materials.empty() ? firstMaterial : materials.back()->id + 1;
+    }
 
     /// Whether `node` is `ancestor` or lies below it.
     [[nodiscard]] bool isWithin(NodeId node, NodeId ancestor) const;
@@ -65,6 +84,13 @@ struct Document {
     [[nodiscard]] bool isEditable(const Address& address) const;
     [[nodiscard]] bool isEditable(NodeId id) const;
 
+    /// Whether its node or its material is here. Layers belong to clips, and count as here.
+    [[nodiscard]] bool hasOwnerOf(const Address& address) const;
+    /// Those of its node, its material or the scene.
+    [[nodiscard]] const PropertyValues& valuesOf(const Address& address) const;
+    [[nodiscard]] PropertyValues& editValuesOf(const Address& address);
+    /// The name of its node or its material; otherwise empty.
+    [[nodiscard]] QString ownerNameOf(const Address& address) const;
     /// The document's own value, which a clip's fixed values and channels override.
     [[nodiscard]] Value stored(const Address& address) const;
     /// Every channel that the property takes on this owner.
@@ -74,7 +100,7 @@ struct Document {
 
     /// "Point 3" on a path, and "Point 1,3" in a grid.
     [[nodiscard]] QString elementLabel(const Address& address) const;
-    /// With the node's name in front, for messages.
+    /// With its owner's name in front, for messages.
     [[nodiscard]] QString titleOf(const Address& address) const;
 
     bool operator==(const Document&) const = default;

@@ -26,7 +26,7 @@ std::span<const NodeTypeInfo> nodeTypes()
         {Light, "light", "Light"},
         {Path, "path", "Path"},
         {Lattice, "lattice", "Lattice"},
-        {Patch, "patch", "Patch", primitives::sheet},
+        {Patch, "patch", "Patch", primitives::rectangle},
         {Outline, "outline", "Outline", [](int) { return keyarc::Mesh(); }, true},
     };
     return table;

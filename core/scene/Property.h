@@ -31,6 +31,7 @@ enum class Property {
     Color,
     Opacity,
     Visible,
+    InScene,
     MotionBlur,
     Order,
     Weights,
@@ -39,9 +40,16 @@ enum class Property {
     Height,
     Near,
     Far,
+    FStop,
+    FocusDistance,
+    FocusNode,
     LightType,
     Intensity,
     SpotAngle,
+    SpotInner,
+    LightRange,
+    Shadows,
+    LightUnit,
     Closed,
     Alpha,
     Points,
@@ -134,6 +142,12 @@ enum class Property {
     Camera,
     Background,
     Ambient,
+    SkyColor,
+    GroundColor,
+    FloorShadow,
+    FloorHeight,
+    ExposureStops,
+    ToneMap,
     PictureWidth,
     PictureHeight,
     ShutterAngle,
@@ -149,17 +163,33 @@ enum class Property {
     GhostSpread,
     GhostSpace,
     LayerWeight,
+    Shading,
+    BaseColor,
+    BaseAlpha,
+    Transparency,
+    AlphaCutoff,
+    Metallic,
+    Roughness,
+    Emission,
+    EmissionStrength,
+    NormalScale,
+    OcclusionStrength,
+    DoubleSided,
+    Parameters,
 };
 
 /// Every value is numbers: a flag is 0 or 1, a choice its index, a camera or another node its NodeId.
 enum class ValueType { Number, Integer, Flag, Choice, Camera, Node, Vector, Color, Quaternion, Matrix, List, Vectors };
-enum class Owner { Node, Scene, Layer };
+enum class Owner { Node, Scene, Layer, Material };
 
 /// Choices, in the order of their names in the table. The first six rotation modes are EulerOrder.
 constexpr int quaternionMode = 6;
 constexpr int axisAngleMode = 7;
 enum class Projection { Perspective, Orthographic };
 enum class LightType { Sun, Point, Spot };
+enum class ToneMapping { None, Neutral, Filmic };
+enum class ShadingModel { MetalRough, SpecularGloss, Unlit };
+enum class AlphaMode { Opaque, Mask, Blend };
 enum class PointKind { Computed, Aligned, Broken };
 enum class OutlineBasis { Bezier, BSpline };
 enum class PatchForm { Sheet, Cylinder };
@@ -190,6 +220,7 @@ struct PropertyInfo {
     Owner owner = Owner::Node;
     /// Whether it has any effect on such a node. Every node can hold every node property all the same.
     bool (*applies)(NodeType, const PropertyValues&) = nullptr;
+    bool seldom = false; ///< Few nodes set it.
 
     /// Its values have nothing between them, so its keys are always steps.
     [[nodiscard]] bool isDiscrete() const;
@@ -205,7 +236,7 @@ struct PropertyInfo {
     /// It is one of the values that make up a node's own translation, rotation and scale.
     [[nodiscard]] bool isTransform() const { return id <= Property::Scale; }
     /// Few nodes use it, so it is stored apart, and a pose of the others is quicker to copy.
-    [[nodiscard]] bool isRare() const { return id >= Property::IkTarget && id <= Property::KnotsV; }
+    [[nodiscard]] bool isRare() const { return seldom || (id >= Property::IkTarget && id <= Property::KnotsV); }
     /// It is a list with an element for each control point.
     [[nodiscard]] bool isForEachPoint() const { return isList() && id != Property::Weights && id < Property::KnotsU; }
     [[nodiscard]] CurveKind curveKind() const;
@@ -218,7 +249,7 @@ struct PropertyInfo {
 
 /// What one channel animates: a number of a property, or the whole of a quaternion.
 struct Address {
-    int owner = 0; ///< A NodeId or a layer's id; 0 for the scene.
+    int owner = 0; ///< A NodeId, a MaterialId or a layer's id; 0 for the scene.
     Property property = Property::Position;
     int index = 0;
 

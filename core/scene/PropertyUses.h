@@ -40,6 +40,23 @@ bool names(NodeType, Values values)
     return values.flag(Link);
 }
 
+template <Property Setting, auto Choice>
+bool has(NodeType, Values values)
+{
+    return values.choice<decltype(Choice)>(Setting) == Choice;
+}
+
+inline bool isLit(NodeType type, Values values)
+{
+    return !has<Property::Shading, ShadingModel::Unlit>(type, values);
+}
+
+inline bool focuses(NodeType type, Values values)
+{
+    return isWith<NodeType::Camera, Property::Projection, Projection::Perspective>(type, values)
+        && values.flag(Property::FStop);
+}
+
 inline bool isJointed(NodeType type, Values values)
 {
     const Vec3 span = values.vector(Property::LimitMax) - values.vector(Property::LimitMin);

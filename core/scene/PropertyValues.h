@@ -8,7 +8,7 @@
 
 namespace keyarc {
 
-/// One value for every property of a node, or of the scene.
+/// One value for every property of a node, of a material, or of the scene.
 class PropertyValues {
 public:
     explicit PropertyValues(Owner owner = Owner::Node);

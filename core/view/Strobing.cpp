@@ -1,5 +1,7 @@
 #include "core/view/Strobing.h"
 
+#include "core/motion/Look.h"
+
 namespace keyarc {
 namespace {
 
@@ -22,9 +24,9 @@ std::pair<std::vector<Vec3>, bool> shapeOfBranch(const Pose& pose, const NodePos
         if (surface.mesh && !ball) {
             const Eigen::Matrix3Xd own = surface.worldPositions().colwise() - hub.origin();
             points.insert(points.end(), own.colwise().begin(), own.colwise().end());
-            painted = painted || node.node->image || std::ranges::any_of(surface.mesh->parts, [](const MeshPart& part) {
-                          return part.texture != nullptr;
-                      });
+            for (int part = 0; part < std::ssize(surface.mesh->parts); ++part) {
+                painted = painted || lookOf(pose, node, *surface.mesh, part).map(MapSlot::BaseColor).image;
+            }
         }
     }
     return {points, painted};

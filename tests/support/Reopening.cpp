@@ -18,8 +18,8 @@ bool sameArray(const Array& a, const Array& b)
 // Each binds all the fields, so that a new one cannot be forgotten here.
 bool same(const Image& a, const Image& b)
 {
-    const auto& [name, bytes, link] = a;
-    return name == b.name && bytes == b.bytes && link == b.link;
+    const auto& [name, bytes, link, source, notes] = a;
+    return name == b.name && bytes == b.bytes && link == b.link && source == b.source && notes == b.gltfNotes;
 }
 
 bool same(const Sound& a, const Sound& b)
@@ -36,27 +36,28 @@ bool same(const Skin& a, const Skin& b)
            });
 }
 
-bool samePart(const MeshPart& a, const MeshPart& b)
+bool sameAttributes(const std::vector<VertexAttribute>& first, const std::vector<VertexAttribute>& second)
 {
-    const auto& [first, count, color, texture, alphaMode, cutoff, unlit, tinted] = a;
-    return first == b.firstIndex && count == b.indexCount && color == b.color && alphaMode == b.alphaMode
-        && (alphaMode != AlphaMode::Mask || cutoff == b.alphaCutoff) && unlit == b.unlit && tinted == b.tinted
-        && (texture && b.texture ? same(*texture, *b.texture) : texture == b.texture);
+    return std::ranges::equal(first, second, [](const VertexAttribute& a, const VertexAttribute& b) {
+        const auto& [name, values] = a;
+        return name == b.name && sameArray(values, b.values);
+    });
 }
 
 bool sameMorph(const MorphTarget& a, const MorphTarget& b)
 {
-    const auto& [name, positions, normals] = a;
-    return name == b.name && sameArray(positions, b.positions) && sameArray(normals, b.normals);
+    const auto& [name, positions, normals, attributes] = a;
+    return name == b.name && sameArray(positions, b.positions) && sameArray(normals, b.normals)
+        && sameAttributes(attributes, b.attributes);
 }
 
 bool same(const Mesh& a, const Mesh& b)
 {
-    const auto& [positions, normals, uvs, colors, indices, parts, morphs, joints, weights] = a;
+    const auto& [positions, normals, uvs, colors, indices, parts, morphs, joints, weights, attributes, name] = a;
     return sameArray(positions, b.positions) && sameArray(normals, b.normals) && sameArray(uvs, b.uvs)
-        && sameArray(colors, b.colors) && indices == b.indices && std::ranges::equal(parts, b.parts, samePart)
+        && sameArray(colors, b.colors) && indices == b.indices && parts == b.parts
         && std::ranges::equal(morphs, b.morphs, sameMorph) && sameArray(joints, b.joints)
-        && sameArray(weights, b.weights);
+        && sameArray(weights, b.weights) && sameAttributes(attributes, b.attributes) && name == b.name;
 }
 
 /// So that operator==, which compares the pointers, finds equal contents equal.
@@ -68,7 +69,17 @@ void shareIfSame(std::shared_ptr<const T>& own, const std::shared_ptr<const T>& 
     }
 }
 
-/// Gives nodes and layers the ids that reading a file gives them: their places, from 1.
+void shareIfSame(Passthrough& own, const Passthrough& other)
+{
+    for (auto& [key, fragment] : own) {
+        const std::size_t count = other.contains(key) ? other.at(key).references.size() : 0;
+        for (std::size_t index = 0; index < std::min(count, fragment.references.size()); ++index) {
+            shareIfSame(fragment.references[index].file, other.at(key).references[index].file);
+        }
+    }
+}
+
+/// Gives nodes, materials and layers the ids that reading a file gives them, which go by their places.
 class Renumbered {
 public:
     explicit Renumbered(const Document& document)
@@ -76,7 +87,18 @@ public:
     {
     }
 
-    [[nodiscard]] NodeId id(NodeId old) const { return m_document.indexOf(old) + 1; }
+    [[nodiscard]] NodeId id(NodeId old) const
+    {
+        return old < firstMaterial ? m_document.indexOf(old) + 1 : firstMaterial + m_document.indexOfMaterial(old);
+    }
+
+    /// With the other's files wherever they are the same.
+    [[nodiscard]] Passthrough passthrough(const Passthrough& old, const Passthrough& other) const
+    {
+        Passthrough own = withIdsReplaced(old, [this](int each) { return id(each); });
+        shareIfSame(own, other);
+        return own;
+    }
 
     [[nodiscard]] std::vector<NodeId> ids(std::vector<NodeId> all) const
     {
@@ -99,6 +121,7 @@ public:
         own.id = id(own.id);
         own.parent = id(own.parent);
         own.lattices = ids(own.lattices);
+        own.materials = ids(own.materials);
         own.values = values(own.values, Owner::Node);
         if (own.skin) {
             own.skin = std::make_shared<Skin>(Skin{ids(own.skin->joints), own.skin->inverseBinds});
@@ -214,8 +237,9 @@ QString differenceOfClips(const Clip& a, const Clip& b)
 
 QString differenceBetween(const Document& original, const Document& reopened)
 {
-    if (original.nodes.size() != reopened.nodes.size() || original.clips.size() != reopened.clips.size()) {
-        return "the number of nodes or clips";
+    if (original.nodes.size() != reopened.nodes.size() || original.clips.size() != reopened.clips.size()
+        || original.materials.size() != reopened.materials.size()) {
+        return "the number of nodes, clips or materials";
     }
     const Renumbered renumbered(original);
     for (std::size_t index = 0; index < original.nodes.size(); ++index) {
@@ -224,6 +248,7 @@ QString differenceBetween(const Document& original, const Document& reopened)
         shareIfSame(node.mesh, other.mesh);
         shareIfSame(node.skin, other.skin);
         shareIfSame(node.image, other.image);
+        node.passthrough = renumbered.passthrough(node.passthrough, other.passthrough);
         if (QString difference = differenceOfNodes(node, other); !difference.isEmpty()) {
             return difference;
         }
@@ -231,11 +256,26 @@ QString differenceBetween(const Document& original, const Document& reopened)
     for (std::size_t index = 0; index < original.clips.size(); ++index) {
         Clip clip = renumbered.clip(*original.clips[index]);
         shareIfSame(clip.sound, reopened.clips[index]->sound);
+        clip.passthrough = renumbered.passthrough(clip.passthrough, reopened.clips[index]->passthrough);
         if (QString difference = differenceOfClips(clip, *reopened.clips[index]); !difference.isEmpty()) {
             return difference;
         }
     }
+    for (std::size_t index = 0; index < original.materials.size(); ++index) {
+        Material material = *original.materials[index];
+        const Material& other = *reopened.materials[index];
+        material.id = renumbered.id(material.id);
+        material.passthrough = renumbered.passthrough(material.passthrough, other.passthrough);
+        for (const MapInfo& info : mapSlots()) {
+            shareIfSame(material.map(info.slot).image, other.map(info.slot).image);
+        }
+        if (material != other) {
+            return "material " + material.fileId;
+        }
+    }
     Document rest = original;
+    rest.materials = reopened.materials;
+    rest.passthrough = renumbered.passthrough(rest.passthrough, reopened.passthrough);
     rest.nodes = reopened.nodes;
     rest.clips = reopened.clips;
     rest.scene = renumbered.values(rest.scene, Owner::Scene);

@@ -16,7 +16,8 @@ namespace keyarc {
 QString ownerName(const Editor& editor, const Address& address)
 {
     switch (infoOf(address.property).owner) {
-    case Owner::Node: return editor.document().node(address.owner).name;
+    case Owner::Node:
+    case Owner::Material: return editor.document().ownerNameOf(address);
     case Owner::Layer: return editor.clip().layer(address.owner).name;
     case Owner::Scene: break;
     }

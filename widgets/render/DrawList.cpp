@@ -1,5 +1,6 @@
 #include "widgets/render/DrawList.h"
 
+#include "core/motion/Look.h"
 #include "widgets/render/GridLines.h"
 
 #include <algorithm>
@@ -169,17 +170,15 @@ private:
             item.instance.plane = m_planes.depthEquation(item.plane);
             item.order = node.values.number(Property::Order);
         }
-        const Vec3 color = node.values.vector(Property::Color);
         for (int index = 0; index < std::ssize(surface.mesh->parts); ++index) {
             const MeshPart& part = surface.mesh->parts[index];
-            const bool blends = node.node->image || part.alphaMode == AlphaMode::Blend;
-            const double cutoff = part.alphaMode == AlphaMode::Mask ? part.alphaCutoff : 0;
+            const Look look = lookOf(pose, node, *surface.mesh, index);
+            const bool blends = look.alphaMode == AlphaMode::Blend;
+            const double cutoff = look.alphaMode == AlphaMode::Mask ? look.alphaCutoff : 0;
             item.batch.part = index;
-            item.batch.texture = node.node->image ? node.node->image : part.texture;
-            item.instance.color
-                << (part.tinted ? color : Vec3::Ones()).cwiseProduct(part.color.head<3>()).cast<float>(),
-                float(node.opacity * (blends ? part.color.w() : 1));
-            item.instance.style << (part.unlit ? 1.F : 0.F), float(blends ? -1 : cutoff), 0, 0;
+            item.batch.texture = look.map(MapSlot::BaseColor).image;
+            item.instance.color << look.color.cast<float>(), float(look.opacity * (blends ? look.alpha : 1));
+            item.instance.style << (look.shading == ShadingModel::Unlit ? 1.F : 0.F), float(blends ? -1 : cutoff), 0, 0;
             item.opaque = !blends && node.opacity >= 1;
             if (part.indexCount > 0) {
                 items.push_back(item);

@@ -2,6 +2,7 @@
 
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
+#include "core/io/Export.h"
 #include "core/io/Files.h"
 #include "core/io/SvgLinks.h"
 #include "widgets/render/SvgPicture.h"
@@ -42,6 +43,12 @@ std::shared_ptr<const Image> loadImage(const QString& path, QStringList& warning
     auto image = NamedFiles(file.absolutePath(), warnings).embedded(file.fileName(), readBytes(path));
     (void)decodeImage(*image);
     return image;
+}
+
+QByteArray redrawn(const PictureUse& use)
+{
+    const Image& image = use.image ? *use.image : *use.opacity;
+    return image.bytes.startsWith("\xFF\xD8") ? image.bytes : encodePng(decodeImage(image));
 }
 
 QByteArray encodePng(const QImage& picture)

@@ -6,12 +6,17 @@
 
 namespace keyarc {
 
+struct PictureUse;
+
 /// An SVG is drawn 2048 pixels along its longer side, without the pictures that it only links to. Throws Error, naming
 /// the image.
 [[nodiscard]] QImage decodeImage(const Image& image);
 
 /// A picture file, checked by decoding it. `warnings` takes the links of an SVG that lead nowhere. Throws Error.
 [[nodiscard]] std::shared_ptr<const Image> loadImage(const QString& path, QStringList& warnings);
+
+/// For ExportOptions::redraw. A JPEG that needs no change keeps its bytes. Throws Error.
+[[nodiscard]] QByteArray redrawn(const PictureUse& use);
 
 [[nodiscard]] QByteArray encodePng(const QImage& picture);
 /// Atomic. Throws Error.

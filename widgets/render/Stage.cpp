@@ -159,7 +159,7 @@ QAbstractTexture* Stage::textureFor(const Batch& batch)
     if (!batch.texture) {
         return nullptr;
     }
-    const bool opaque = !batch.flat && batch.surface.mesh->parts[batch.part].alphaMode == AlphaMode::Opaque;
+    const bool opaque = !batch.flat && batch.instances.front().style.y() == 0;
     QAbstractTexture*& texture = m_textures[batch.texture][2 * int(batch.flat) + int(opaque)];
     if (!texture) {
         texture = makeTexture(*batch.texture, opaque, !batch.flat, m_root);

@@ -230,7 +230,7 @@ void ExportDialog::start()
 std::optional<ExportReport> ExportDialog::write(const Last& what)
 {
     ExportOptions options = what.options;
-    options.toPng = [](const Image& image) { return encodePng(decodeImage(image)); };
+    options.redraw = redrawn;
     const auto& clips = m_editor.document().clips;
     try {
         for (const QString& name : what.clips) {

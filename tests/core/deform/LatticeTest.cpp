@@ -1,7 +1,7 @@
 #include "core/deform/Lattice.h"
 
-#include "core/io/Gltf.h"
 #include "core/io/SceneFile.h"
+#include "core/io/gltf/Gltf.h"
 #include "core/motion/PosedNet.h"
 #include "core/view/Ghosts.h"
 #include "core/view/Picking.h"

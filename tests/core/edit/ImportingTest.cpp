@@ -1,7 +1,7 @@
 #include "core/edit/Importing.h"
 
-#include "core/io/Gltf.h"
 #include "core/io/SceneFile.h"
+#include "core/io/gltf/Gltf.h"
 #include "core/motion/Surface.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"

@@ -5,8 +5,8 @@
 #include "core/edit/Nodes.h"
 #include "core/edit/PointKeys.h"
 #include "core/edit/Regridding.h"
-#include "core/io/Gltf.h"
 #include "core/io/SceneFile.h"
+#include "core/io/gltf/Gltf.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 

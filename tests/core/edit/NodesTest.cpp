@@ -4,7 +4,7 @@
 #include "core/edit/RotationModes.h"
 #include "core/edit/Spin.h"
 #include "core/edit/Transforming.h"
-#include "core/io/Gltf.h"
+#include "core/io/gltf/Gltf.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 

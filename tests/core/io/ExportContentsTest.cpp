@@ -1,8 +1,9 @@
 #include "core/edit/Importing.h"
 #include "core/io/Bvh.h"
-#include "core/io/Gltf.h"
 #include "core/io/SceneFile.h"
+#include "core/io/gltf/Gltf.h"
 #include "tests/core/io/Exporting.h"
+#include "tests/support/Looks.h"
 
 using namespace keyarc;
 using namespace keyarc::test;
@@ -23,11 +24,11 @@ private slots:
              {"tick.wav", "c.svg", "colour of “tilted”", "camera cuts", "frame 5", "“blob”", "stacking order"}) {
             VERIFY_CONTAINS(m_report.lost.join('\n'), named);
         }
-        const MeshPart& part = copy.findByName("flap")->mesh->parts[0];
-        QVERIFY(part.alphaMode == AlphaMode::Mask
-                && part.texture->bytes == source.findByName("flap")->mesh->parts[0].texture->bytes);
+        QVERIFY(lookIn(copy, *copy.findByName("flap")).alphaMode == AlphaMode::Mask);
+        QCOMPARE(textureIn(copy, *copy.findByName("flap"))->bytes,
+                 textureIn(source, *source.findByName("flap"))->bytes);
         QCOMPARE(copy.findByName("flap")->mesh->morphs[0].name, "Swell");
-        COMPARE_NEAR(copy.findByName("Bäll “左”")->mesh->parts[0].color, Vec4(0.9, 0.3, 0.2, 1), 1e-9);
+        COMPARE_NEAR(paintIn(copy, *copy.findByName("Bäll “左”")), Vec4(0.9, 0.3, 0.2, 1), 1e-9);
         COMPARE_NEAR(copy.findByName("cam")->values.number(Property::FocalLength), 50, 1e-9);
         COMPARE_NEAR(copy.findByName("ortho")->values.number(Property::Height), 14, 1e-9);
         QCOMPARE(jsonOf("all.gltf")["extensions"]["KHR_lights_punctual"]["lights"][0]["type"].toString(), "spot");
@@ -77,8 +78,8 @@ private slots:
         QVERIFY(m_report.passes() && m_report.fidelity.vertex.amount >= 0);
         const Document all = exported(loadFile(sourcePath("tests/data/version1.keyarc")).document, "all.obj");
         QVERIFY2(m_report.passes(), qPrintable(m_report.text()));
-        COMPARE_NEAR(all.findByName("Bäll_“左”")->mesh->parts[0].color, Vec4(0.9, 0.3, 0.2, 1), 1e-5);
-        QVERIFY(all.findByName("photo")->mesh->parts[0].texture->bytes.startsWith("\xFF\xD8"));
+        COMPARE_NEAR(paintIn(all, *all.findByName("Bäll_“左”")), Vec4(0.9, 0.3, 0.2, 1), 1e-5);
+        QVERIFY(textureIn(all, *all.findByName("photo"))->bytes.startsWith("\xFF\xD8"));
     }
 };
 

@@ -1,4 +1,6 @@
+#include "core/edit/MaterialEdits.h"
 #include "tests/core/io/Exporting.h"
+#include "tests/support/Looks.h"
 
 #include <QDir>
 
@@ -16,9 +18,12 @@ class ExportFilesTest : public Exporting {
         Mesh mesh{Points::Identity(3, 3)};
         mesh.uvs = Eigen::Matrix2Xf::Identity(2, 3);
         mesh.indices = {0, 1, 2};
-        mesh.parts = {{.indexCount = 3, .texture = std::make_shared<Image>(Image{"paint.png", pngSignature + paint})}};
+        mesh.parts = {{.indexCount = 3}};
         Document document = sceneOf(R"("nodes": [{"id": "a", "type": "cube"}])");
         document.editNode(1).mesh = std::make_shared<Mesh>(mesh);
+        Material material;
+        material.map(MapSlot::BaseColor).image = std::make_shared<Image>(Image{"paint.png", pngSignature + paint});
+        document.editNode(1).materials = {addMaterial(document, material)};
         return document;
     }
 
@@ -63,7 +68,7 @@ private slots:
         writeBytes(m_folder.filePath(neighbour), "precious");
         for (const QByteArray paint : {"oak", "ash"}) {
             const Document copy = exported(chair(paint), "my chair.obj");
-            QCOMPARE(copy.nodes.back()->mesh->parts[0].texture->bytes, pngSignature + paint);
+            QCOMPARE(textureIn(copy, *copy.nodes.back())->bytes, pngSignature + paint);
             QCOMPARE(files().value(neighbour), "precious");
             QCOMPARE(files().size(), 4); // The second export replaces the first one's files.
         }

@@ -1,4 +1,4 @@
-#include "core/io/Gltf.h"
+#include "core/io/gltf/Gltf.h"
 #include "tests/core/io/Exporting.h"
 
 using namespace keyarc;

@@ -1,4 +1,4 @@
-#include "core/io/Gltf.h"
+#include "core/io/gltf/Gltf.h"
 #include "tests/core/io/Exporting.h"
 
 using namespace keyarc;
@@ -8,6 +8,33 @@ class ExportShapesTest : public Exporting {
     Q_OBJECT
 
 private slots:
+    void anOutlineThatStraysIsMeasured_data()
+    {
+        QTest::addColumn<double>("corner");
+        QTest::addColumn<bool>("strays");
+        QTest::newRow("a corner that folds through it") << -3.0 << true;
+        QTest::newRow("a corner that hardly moves") << 2.0001 << false;
+    }
+
+    void anOutlineThatStraysIsMeasured()
+    {
+        QFETCH(double, corner);
+        QFETCH(bool, strays);
+        Document source = sceneOf(shortClip(
+            R"({"id": "o", "type": "outline", "closed": true, "stroke": {"width": 0.3},
+ "points": [[0, 0, 0], [2, 0, 0], [2, 2, 0], [0, 2, 0]]})",
+            {keyed("o", "points[2].x", {{3, 2}, {4, corner}}), keyed("o", "points[2].y", {{3, 2}, {4, corner}})}));
+        source.clips[0].edit().end = 4;
+        const Document copy = exported(source);
+        // The boxes of two surfaces cannot differ by more than the surfaces do.
+        const Box3 wanted = vertexBounds(poseOf(source, 4));
+        const Box3 got = vertexBounds(poseOf(copy, 1));
+        const double apart = (wanted.max() - got.max()).lpNorm<Eigen::Infinity>();
+        QCOMPARE(apart > 0.001, strays);
+        QVERIFY(m_report.fidelity.vertex.amount >= apart - 1e-6);
+        QCOMPARE(m_report.strays, strays);
+    }
+
     void aSpinThroughLatticeCellsHoldsBetweenFrames()
     {
         Document source =

@@ -1,8 +1,9 @@
 #include "core/geometry/Rotation.h"
 #include "core/io/Bvh.h"
-#include "core/io/Gltf.h"
+#include "core/io/gltf/Gltf.h"
 #include "core/view/Camera.h"
 #include "tests/support/Checks.h"
+#include "tests/support/Looks.h"
 #include "tests/support/Samples.h"
 
 using namespace keyarc;
@@ -162,7 +163,7 @@ private slots:
         QCOMPARE(loaded.warnings, QStringList{"the texture \"gone.png\" is missing"});
         QCOMPARE(loaded.document.labelOf({1, Property::Weights, 0}), "Grow");
         COMPARE_NEAR(vertexBounds(pose).max(), Vec3(1.5, 1.5, 0), 1e-6);
-        COMPARE_NEAR(loaded.document.node(1).mesh->parts[0].color, Vec4(0.5, 1, 0, 1), 1e-5);
+        COMPARE_NEAR(paintIn(loaded.document, loaded.document.node(1)), Vec4(0.5, 1, 0, 1), 1e-5);
         COMPARE_NEAR(cameraOf(pose.of(2), {1, 1}).height, 2, 1e-9);
     }
 

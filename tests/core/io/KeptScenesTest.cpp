@@ -69,7 +69,17 @@ private slots:
     void savingKeepsEveryField()
     {
         QFETCH_GLOBAL(QString, path);
-        QCOMPARE(writeScene(loadFile(path).document), readBytes(path));
+        const QByteArray saved = writeScene(loadFile(path).document);
+        if (QFileInfo(path).fileName().startsWith("version" + QString::number(sceneVersion))) {
+            QCOMPARE(saved, readBytes(path));
+            return;
+        }
+        // Version 2 moved the fields of a mesh's parts into materials, and added to the ends of other lines.
+        for (const QByteArray& line : readBytes(path).split('\n')) {
+            if (!line.contains("\"version\"") && !line.contains("\"first\"") && line.size() > 2) {
+                QVERIFY2(saved.contains(line.chopped(2)), line.left(200));
+            }
+        }
     }
 
     void anUnknownFieldIsNamedWhereverItStands()
@@ -106,6 +116,9 @@ private slots:
             for (const Shared<Node>& node : document.nodes) {
                 unused.remove(QString("a ") + infoOf(node->type).name);
                 note(Owner::Node, node->values, PropertyValues(node->type));
+            }
+            for (const Shared<Material>& material : document.materials) {
+                note(Owner::Material, material->values, PropertyValues(Owner::Material));
             }
             for (const ChannelId& id : document.clips.front()->channels | std::views::keys) {
                 unused.remove(infoOf(id.address.property).name);

@@ -1,6 +1,7 @@
 #include "core/io/Export.h"
 #include "core/io/Packing.h"
 #include "tests/support/Checks.h"
+#include "tests/support/Looks.h"
 #include "tests/support/Models.h"
 #include "tests/support/Reopening.h"
 
@@ -25,7 +26,7 @@ class NamedFilesTest : public QObject {
 
     static std::shared_ptr<const Image> textureOf(const Document& document)
     {
-        return document.nodes.back()->mesh->parts[0].texture;
+        return textureIn(document, *document.nodes.back());
     }
 
     [[nodiscard]] bool savedSceneHolds(const Document& document, const QByteArray& bytes) const

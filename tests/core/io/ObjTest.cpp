@@ -1,6 +1,7 @@
 #include "core/io/Files.h"
 #include "core/motion/Surface.h"
 #include "tests/support/Checks.h"
+#include "tests/support/Looks.h"
 #include "tests/support/Samples.h"
 
 #include <QStringEncoder>
@@ -74,7 +75,7 @@ private slots:
         QVERIFY(mesh.positions.cols() == 4 && mesh.indices.size() == 6);
         COMPARE_NEAR(vertexBounds(poseOf(loaded.document)).sizes(), Vec3(2, 1, 0), 0);
         COMPARE_NEAR(mesh.uvs.col(0).cast<double>(), Vec2(0, 1), 0);
-        COMPARE_NEAR(mesh.parts[0].color, Vec4(1, 0, 0, 0.5), 1e-9);
+        COMPARE_NEAR(paintIn(loaded.document, loaded.document.node(1)), Vec4(1, 0, 0, 0.5), 1e-9);
         QCOMPARE(loaded.warnings, {"the texture \"C:/art/gone.png\" is missing"});
     }
 
@@ -141,7 +142,8 @@ private slots:
 
     void aMaterialWithoutAColourIsGrey()
     {
-        COMPARE_NEAR(opened(objSquare).document.node(1).mesh->parts[0].color.x(), linearToSrgb(0.6), 1e-6);
+        const Document plain = opened(objSquare).document;
+        COMPARE_NEAR(paintIn(plain, plain.node(1)).x(), linearToSrgb(0.6), 1e-6);
     }
 
     void whatIsLeftOutIsNamed()

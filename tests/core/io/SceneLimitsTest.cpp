@@ -1,7 +1,7 @@
 #include "core/io/SceneLimits.h"
 
-#include "core/io/Gltf.h"
 #include "core/io/SceneFile.h"
+#include "core/io/gltf/Gltf.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Reopening.h"
 #include "tests/support/Samples.h"
@@ -111,7 +111,7 @@ private slots:
         Document document = armScene();
         QCOMPARE(lostOnReopening(document), QString());
         Mesh mesh = *skinnedNodeOf(document).mesh;
-        mesh.parts[0].tinted = false; // Only an outline's stroke has this, and those are never saved.
+        mesh.parts[0].stroke = true; // Only an outline's stroke has this, and those are never saved.
         skinnedNodeOf(document).mesh = std::make_shared<Mesh>(mesh);
         QCOMPARE(writeScene(readScene(writeScene(document)).document), writeScene(document));
         VERIFY_CONTAINS(lostOnReopening(document), skinnedNodeOf(document).name);

@@ -1,6 +1,6 @@
 #include "widgets/render/Development.h"
 
-#include "core/io/Gltf.h"
+#include "core/io/gltf/Gltf.h"
 #include "tests/support/WindowDriver.h"
 
 using namespace keyarc;

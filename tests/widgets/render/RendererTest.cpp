@@ -1,4 +1,4 @@
-#include "core/io/Gltf.h"
+#include "core/io/gltf/Gltf.h"
 #include "core/view/Navigation.h"
 #include "tests/support/WindowDriver.h"
 

@@ -1,5 +1,6 @@
 #include "core/io/Packing.h"
 
+#include "tests/support/Looks.h"
 #include "tests/support/Models.h"
 #include "tests/support/WindowDriver.h"
 #include "widgets/render/Images.h"
@@ -99,7 +100,7 @@ private slots:
         activate(window());
         VERIFY_CONTAINS(exportTo(pathOf("logo.glb")).join('\n'), photo());
         const Document exported = loadFile(pathOf("logo.glb")).document;
-        QCOMPARE(decodeImage(*exported.findByName("logo")->mesh->parts[0].texture).pixelColor(1000, 1000).alpha(), 0);
+        QCOMPARE(decodeImage(*textureIn(exported, *exported.findByName("logo"))).pixelColor(1000, 1000).alpha(), 0);
     }
 
     void anOutsideBufferIsReadOnlyIfAsked()

@@ -4,7 +4,7 @@
 
 namespace keyarc {
 
-/// glTF 2.0: the default scene's nodes, and one clip for each animation. Throws Error.
+/// glTF 2.0: every node, and one clip for each animation. Throws Error.
 [[nodiscard]] Loaded readGltf(const QByteArray& bytes, const QString& folder);
 [[nodiscard]] Loaded readGlb(const QByteArray& bytes, const QString& folder);
 

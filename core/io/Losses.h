@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/bake/Fidelity.h"
+
+#include <QMap>
+
+namespace keyarc {
+
+/// Finds what an export lacks by comparing it, as it was read back, with its source. It knows nothing of formats.
+/// Places and shapes are left to Fidelity, and nodes that have no counterpart at all to the writer.
+class Losses {
+public:
+    Losses(const Document& source, const Document& copy, const Counterparts& names);
+
+    /// Meshes, materials, and what came with the source's own files.
+    void compareContents();
+    /// Colours, fades, cameras, lights and the like, as the take plays them. `copy` starts at its frame 0.
+    void compareLooks(const Take& take, const Plan& copy, const Scrutiny& scrutiny);
+
+    /// A sentence for each kind of loss, which names all that suffer it.
+    [[nodiscard]] QStringList lines() const;
+
+private:
+    void note(const QString& what, const QString& owner);
+    void compareMeshes(const Node& node, const Mesh& mesh, const Node& other);
+    void compareMaterials(const Material& material, const Material& other);
+    void comparePassthrough(const Passthrough& own, std::span<const Passthrough* const> others, const QString& owner);
+    void comparePoses(const Pose& pose, const Pose& other, const QString& prefix);
+    [[nodiscard]] const Node* counterpartOf(NodeId node, const QHash<NodeId, QString>& names) const;
+
+    const Document& m_source;
+    const Document& m_copy;
+    const Counterparts& m_names;
+    QHash<QString, const Node*> m_copies;
+    /// For each node's parts, the index of the copy's part; -1 for none.
+    QHash<NodeId, std::vector<int>> m_parts;
+    QSet<std::pair<MaterialId, MaterialId>> m_compared;
+    QMap<QString, QStringList> m_owners; ///< By what they lose.
+    QSet<QString> m_noted;
+};
+
+} // namespace keyarc

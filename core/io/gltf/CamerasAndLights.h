@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/io/gltf/AnimationWriter.h"
+
+namespace keyarc::gltf {
+
+/// These take a node of the source's document, and return an index into the list. Those that are alike and never
+/// change are written once.
+int addCamera(const Node& node, const Document& document, Output& output, AnimationWriter& animations);
+int addLight(const Node& node, Output& output, AnimationWriter& animations);
+
+} // namespace keyarc::gltf

@@ -1,0 +1,74 @@
+#include "core/io/gltf/KeptFields.h"
+
+#include "core/io/gltf/Fields.h"
+
+#include <ranges>
+#include <set>
+
+namespace keyarc {
+namespace gltf {
+namespace {
+
+/// By "extras" or an extension's name, the words and numbers within.
+using Contents = std::map<QString, std::set<std::string>>;
+
+void gather(const Json& value, const QString& within, Contents& contents)
+{
+    if (!value.is_structured()) {
+        // A whole number in an extension may be an index.
+        within.isEmpty() || (isIndex(value) && within != "extras") ? void()
+                                                                   : void(contents[within].insert(value.dump()));
+        return;
+    }
+    for (auto member = value.begin(); member != value.end(); ++member) {
+        const std::string name = value.is_object() && within != "extras" ? member.key() : "";
+        if (name == "extensions" && member->is_object()) {
+            for (const auto& [extension, fields] : member->items()) {
+                const QString what = "extension " + QString::fromStdString(extension);
+                contents[what];
+                gather(fields, what, contents);
+            }
+        } else if (within != "extras" || !value.is_object() || member.key() != "fps") {
+            gather(*member, name == "extras" ? "extras" : within, contents);
+        }
+    }
+}
+
+void gather(const Passthrough& passthrough, Contents& contents, bool lenient)
+{
+    for (const Fragment& fragment : passthrough | std::views::values) {
+        Contents own;
+        gather(parsed({fragment.json.data(), std::size_t(fragment.json.size())}), {}, own);
+        const bool broken = lenient && std::ranges::count(fragment.references, std::optional(0), &Reference::id) > 0;
+        for (auto& [what, words] : own) {
+            std::set<std::string>& all = contents[what];
+            broken ? void() : all.merge(words);
+        }
+    }
+}
+
+} // namespace
+} // namespace gltf
+
+QStringList keptFieldsMissing(const Passthrough& own, std::span<const Passthrough* const> others)
+{
+    gltf::Contents wanted;
+    gltf::Contents found;
+    try {
+        gltf::gather(own, wanted, true);
+        for (std::size_t at = 0; at < others.size() && !wanted.empty(); ++at) {
+            gltf::gather(*others[at], found, false);
+        }
+    } catch (const gltf::Json::exception&) {
+        return {"damaged glTF fields"};
+    }
+    QStringList missing;
+    for (const auto& [what, words] : wanted) {
+        if (!found.contains(what) || !std::ranges::includes(found[what], words)) {
+            missing << what;
+        }
+    }
+    return missing;
+}
+
+} // namespace keyarc

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/io/gltf/AnimationWriter.h"
+
+#include <deque>
+
+namespace keyarc::gltf {
+
+/// Writes the document's materials, in their order. glTF has no colour, opacity or picture on a node, so a part that
+/// takes any of those from its node gets a material of its own, after them.
+class MaterialWriter {
+public:
+    MaterialWriter(Output& output, AnimationWriter& animations, const Document& document);
+
+    /// -1 where glTF's default will do. `node` is the document's, and `mesh` the one that is written for it.
+    int materialOf(const Node& node, const Mesh& mesh, std::size_t part);
+    /// VRM 0's list, which has an entry for each material; null if none came with one.
+    [[nodiscard]] Json vrmProperties();
+
+private:
+    /// The red, green, blue and alpha by which a node multiplies its material's.
+    using Tint = std::array<Product, 4>;
+
+    /// `given` must outlive this. `upright` says that its picture is an image node's.
+    int add(const Material& given, const Tint& tint = {}, bool upright = false);
+    void addMap(const Material& material, MapSlot slot, const PictureUse& use, Json& object);
+    [[nodiscard]] const Product& opacityOf(NodeId node);
+
+    Output& m_output;
+    AnimationWriter& m_animations;
+    const Document& m_document;
+    std::deque<Material> m_made;
+    std::vector<const Material*> m_written;
+    std::map<std::tuple<MaterialId, const Image*, bool, Tint>, int> m_tinted; ///< The flag says that it is flat.
+    std::map<NodeId, Product> m_opacities{{noNode, {}}};
+};
+
+} // namespace keyarc::gltf

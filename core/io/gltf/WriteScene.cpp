@@ -1,0 +1,378 @@
+#include "core/bake/Placement.h"
+#include "core/base/Error.h"
+#include "core/base/Names.h"
+#include "core/io/gltf/Attachments.h"
+#include "core/io/gltf/CamerasAndLights.h"
+#include "core/io/gltf/MaterialWriter.h"
+#include "core/io/gltf/MeshWriter.h"
+
+#include <ranges>
+
+namespace keyarc {
+namespace gltf {
+namespace {
+
+/// Adds the members that it lacks, and goes into its extensions. An extension or `extras` is never mixed with another.
+void addMissing(Json& root, const Json& other)
+{
+    for (const auto& [name, value] : other.items()) {
+        if (!root.contains(name)) {
+            root[name] = value;
+        } else if (name == "extensionsUsed" || name == "extensionsRequired") {
+            root[name].insert(root[name].end(), value.begin(), value.end());
+        } else if (name == "extensions" || name == "asset") {
+            root[name].insert(value.begin(), value.end());
+        }
+    }
+}
+
+class SceneWriter {
+public:
+    SceneWriter(const Writable& source, const BakedScene& baked, bool hides)
+        : m_source(source)
+        , m_document(source.takes.front().document())
+        , m_baked(baked)
+        , m_still(baked.still)
+        , m_hides(hides)
+        , m_output(source)
+    {
+        for (const auto& [node, holder] : baked.holders.asKeyValueRange()) {
+            m_heldFor.insert(holder, node);
+        }
+        m_output.indexOf = [this](const std::string& list, int id) { return indexIn(list, id); };
+    }
+
+    Written write(bool binary)
+    {
+        numberNodes();
+        resolveAll("variants");
+        m_materials.emplace(m_output, m_animations, m_document);
+        Json& nodes = m_output.list("nodes") = Json::array();
+        nodes.get_ref<Json::array_t&>().resize(m_indices.size());
+        for (const Shared<Node>& node : m_still.nodes) {
+            m_source.progress.report(0.8);
+            if (m_indices.contains(node->id)) {
+                addContents(*node, nodes[m_indices[node->id]]);
+                addFolded(*node, nodes[m_indices[node->id]]);
+            }
+        }
+        Json roots = Json::array();
+        for (const Shared<Node>& node : m_still.nodes) {
+            if (m_indices.contains(node->id)) {
+                completeNode(*node, nodes[m_indices[node->id]]);
+                if (node->parent != noNode || node->values.flag(Property::InScene)) {
+                    (node->parent == noNode ? roots : nodes[m_indices[node->parent]]["children"])
+                        .push_back(m_indices[node->id]);
+                }
+            }
+        }
+        m_animations.addClips(m_baked, [this](NodeId id) { return m_indices.value(id); });
+        resolveAll("unused");
+
+        Written written{.names = counterparts()};
+        written.contents =
+            QStringList{counted(nodes.size(), "node"), counted(m_output.list("materials").size(), "material"),
+                        counted(m_output.list("animations").size(), "clip"), counted(m_animations.keyCount(), "key")}
+                .join(", ");
+        written.bytes = m_output.finish(rootWith(std::move(roots)), binary);
+        written.lost = m_baked.lost + m_output.lost;
+        return written;
+    }
+
+private:
+    [[nodiscard]] int indexIn(const std::string& list, int id)
+    {
+        if (list == "materials") {
+            return m_document.indexOfMaterial(id);
+        }
+        const int node = m_indices.value(list == "meshes" ? m_baked.holders.value(id, id) : id, -1);
+        if (list == "nodes" || node < 0 || node >= std::ssize(m_output.list("nodes"))) {
+            return list == "nodes" ? node : -1;
+        }
+        const Json& held = peek(m_output.list("nodes")[node],
+                                list == "meshes"      ? "/mesh"
+                                    : list == "skins" ? "/skin"
+                                                      : "/camera");
+        return held.is_null() ? -1 : held.get<int>();
+    }
+
+    void resolveAll(const QString& kind)
+    {
+        for (const QString& key : m_document.passthrough | std::views::keys) {
+            key.startsWith(kind) ? void(m_output.resolved(m_document.passthrough, key)) : void();
+        }
+    }
+
+    /// Finds the children that go back into their parents, and gives every other node its index.
+    void numberNodes()
+    {
+        QSet<NodeId> needed;
+        for (const Shared<Node>& node : m_still.nodes) {
+            needed.insert(node->parent);
+            node->skin ? void(needed.unite({node->skin->joints.begin(), node->skin->joints.end()})) : void();
+        }
+        for (const BakedChannel& channel : m_baked.channels | std::views::join) {
+            needed.insert(channel.node);
+        }
+        for (const Shared<Node>& node : m_still.nodes) {
+            if (node->parent != noNode && !node->passthrough.empty() && !needed.contains(node->id) && folds(*node)) {
+                m_folded[node->parent].push_back(&*node);
+            } else {
+                m_indices.insert(node->id, static_cast<int>(m_indices.size()));
+            }
+        }
+    }
+
+    [[nodiscard]] bool folds(const Node& node) const
+    {
+        const Node& parent = m_still.node(node.parent);
+        const auto known = m_folded.find(node.parent);
+        const auto siblings = known == m_folded.end() ? std::span<const Node* const>() : std::span(known->second);
+        const auto same = std::ranges::find(siblings, node.type, &Node::type);
+        const auto isPlain = [&](Property property, int index, double usual) {
+            const Product product = m_animations.simplified({1, {{node.id, property, index}}});
+            return product == Product{usual};
+        };
+        if (!m_document.find(node.id) || !isPlain(Property::Visible, 0, 1)) {
+            return false;
+        }
+        if (node.passthrough.contains(attachedMark)) {
+            const auto isUnmoved = [&](Property property) { return !hasOwn(node, property); };
+            return (node.type == NodeType::Camera || node.type == NodeType::Light) && parent.type != node.type
+                && same == siblings.end() && std::ranges::all_of(transformParts, isUnmoved);
+        }
+        const auto isLike = [&](const Node& first) {
+            return first.mesh == node.mesh && first.materials == node.materials && first.skin == node.skin
+                && std::ranges::equal(first.values.numbers(Property::Weights), node.values.numbers(Property::Weights));
+        };
+        return node.passthrough.contains(instanceMark) && node.mesh && !parent.mesh && isPlain(Property::Opacity, 0, 1)
+            && isPlain(Property::Color, 0, 1) && isPlain(Property::Color, 1, 1) && isPlain(Property::Color, 2, 1)
+            && (same == siblings.end() || isLike(**same));
+    }
+
+    static bool hasOwn(const Node& node, Property property)
+    {
+        return !std::ranges::equal(node.values.numbers(property), infoOf(property).defaults);
+    }
+
+    void addContents(const Node& node, Json& written)
+    {
+        if (node.mesh) {
+            const Node& source = m_document.node(m_heldFor[node.id]);
+            const int mesh = m_meshes.meshOf(
+                node, [&](std::size_t part) { return m_materials->materialOf(source, *node.mesh, part); });
+            if (mesh < 0) {
+                return;
+            }
+            written["mesh"] = mesh;
+            Json weights;
+            std::ranges::transform(node.values.numbers(Property::Weights), std::back_inserter(weights), numberOf);
+            if (weights != peek(m_output.list("meshes")[mesh], "/weights")) {
+                written["weights"] = std::move(weights);
+            }
+            if (node.skin) {
+                written["skin"] = m_meshes.skinOf(node, m_still, [this](NodeId id) { return m_indices.value(id); });
+            }
+        } else if (node.type == NodeType::Camera) {
+            written["camera"] = addCamera(m_document.node(node.id), m_document, m_output, m_animations);
+        } else if (node.type == NodeType::Light) {
+            written["extensions"][lightsExtension]["light"] =
+                addLight(m_document.node(node.id), m_output, m_animations);
+        }
+    }
+
+    void addFolded(const Node& parent, Json& written)
+    {
+        const auto found = m_folded.find(parent.id);
+        if (found == m_folded.end()) {
+            return;
+        }
+        std::map<std::string, Eigen::MatrixXf> arrays;
+        const auto count = std::ranges::count(found->second, NodeType::Mesh, &Node::type);
+        for (Eigen::Index column = 0; const Node* node : found->second) {
+            if (node->type != NodeType::Mesh || column == 0) {
+                addContents(*node, written);
+            }
+            if (node->type != NodeType::Mesh) {
+                continue;
+            }
+            auto numbers =
+                m_output.resolved(node->passthrough, instanceMark).get<std::map<std::string, std::vector<double>>>();
+            for (int part = 0; const char* name : {"TRANSLATION", "ROTATION", "SCALE"}) {
+                const auto own = node->values.numbers(transformParts[part++]);
+                numbers[name].assign(own.begin(), own.end());
+            }
+            for (const auto& [name, own] : numbers) {
+                Eigen::MatrixXf& array = arrays[name];
+                array.size() == 0 ? void(array.setZero(std::ssize(own), count)) : void();
+                std::copy_n(own.begin(), std::min(std::ssize(own), array.rows()), array.col(column).begin());
+            }
+            ++column;
+        }
+        for (const auto& [name, array] : arrays) {
+            if (array.size() > 0 && written.contains("mesh")) {
+                written["extensions"][instancingExtension]["attributes"][name] = m_output.addFloats(array);
+                m_output.required.insert(instancingExtension);
+            }
+        }
+    }
+
+    /// Once every mesh has its index, since the node's extensions may name one.
+    void completeNode(const Node& node, Json& written)
+    {
+        written["name"] = node.name.toStdString();
+        for (int part = 0; const char* name : {"translation", "rotation", "scale"}) {
+            if (const Property property = transformParts[part++]; hasOwn(node, property)) {
+                std::ranges::transform(node.values.numbers(property), std::back_inserter(written[name]), numberOf);
+            }
+        }
+        if (const Node* source = m_document.find(node.id)) {
+            addMissing(written, m_output.resolved(source->passthrough, "node"));
+            if (m_hides) {
+                m_animations.animate(
+                    "/nodes/" + std::to_string(m_indices[node.id]),
+                    m_animations.write(m_animations.fieldsOf({visibilityBinding(node.id)}, source->values), written));
+            }
+        }
+    }
+
+    Json rootWith(Json roots)
+    {
+        Json root = Json::object();
+        for (const QString& key : m_document.passthrough | std::views::keys) {
+            key.startsWith("root") ? addMissing(root, m_output.resolved(m_document.passthrough, key)) : void();
+        }
+        Json& asset = root["asset"];
+        asset["version"] = "2.0";
+        asset["generator"] = "Keyarc";
+        if (!m_document.credits.isEmpty()) {
+            asset["copyright"] = m_document.credits.join('\n').toStdString();
+        }
+        if (Json& extras = asset["extras"]; extras.is_null() || extras.is_object()) {
+            extras["fps"] = numberOf(m_document.fps);
+        }
+        if (Json properties = m_materials->vrmProperties();
+            !properties.is_null() && peek(root, "/extensions/VRM").is_object()) {
+            root["extensions"]["VRM"]["materialProperties"] = std::move(properties);
+        }
+        if (m_document.passthrough.contains("unused meshes")
+            && std::ranges::count(peek(root, "/extensionsUsed"), "KHR_mesh_quantization") > 0) {
+            m_output.required.insert("KHR_mesh_quantization");
+        }
+        addScenes(root, std::move(roots));
+        return root;
+    }
+
+    /// The file's other scenes keep those of their nodes that are still roots.
+    void addScenes(Json& root, Json roots)
+    {
+        std::set<Json> children;
+        for (const Json& node : m_output.list("nodes")) {
+            children.insert(peek(node, "/children").begin(), peek(node, "/children").end());
+        }
+        Json& scenes = root["scenes"] = root.value("scenes", Json{{{"name", "Scene"}}});
+        for (Json& scene : scenes) {
+            for (const Json& node : take(scene, "/nodes")) {
+                children.contains(node) ? void() : scene["nodes"].push_back(node);
+            }
+        }
+        const auto shown = std::min(root.value("scene", std::size_t{0}), scenes.size() - 1);
+        root["scene"] = shown;
+        if (!roots.empty()) {
+            scenes[shown]["nodes"] = std::move(roots);
+        }
+    }
+
+    /// The names that the reader will give.
+    [[nodiscard]] Counterparts counterparts() const
+    {
+        QStringList names;
+        std::vector<NodeId> ids;
+        for (const Shared<Node>& node : m_still.nodes) {
+            if (m_indices.contains(node->id)) {
+                names << node->name;
+                ids.push_back(node->id);
+            }
+        }
+        QHash<NodeId, QString> byId;
+        for (const auto& [parent, folded] : m_folded) {
+            const Node& holder = m_still.node(parent);
+            bool taken = holder.mesh || holder.type == NodeType::Camera;
+            for (const NodeType type : {NodeType::Camera, NodeType::Light, NodeType::Mesh}) {
+                for (int number = 0;
+                     const Node* node : folded | std::views::filter([&](const Node* at) { return at->type == type; })) {
+                    if (type != NodeType::Mesh && !std::exchange(taken, true)) {
+                        byId[node->id] = holder.name;
+                    } else {
+                        names << attachedName(holder.name,
+                                              type == NodeType::Mesh ? QString::number(++number) : infoOf(type).name);
+                        ids.push_back(node->id);
+                    }
+                }
+            }
+        }
+        for (std::size_t at = 0; const QString& name : uniqueNames(names)) {
+            byId[ids[at++]] = name;
+        }
+        Counterparts counterparts;
+        for (const Shared<Node>& node : m_document.nodes) {
+            counterparts.nodes[node->id] = byId.value(node->id);
+        }
+        for (const auto& [node, holder] : m_baked.holders.asKeyValueRange()) {
+            counterparts.meshes[node] = byId.value(holder);
+        }
+        return counterparts;
+    }
+
+    const Writable& m_source;
+    const Document& m_document;
+    const BakedScene& m_baked;
+    const Document& m_still;
+    bool m_hides;
+    Output m_output;
+    AnimationWriter m_animations{m_output, m_source};
+    MeshWriter m_meshes{m_output};
+    std::optional<MaterialWriter> m_materials;
+    QHash<NodeId, NodeId> m_heldFor; ///< The source's node, by the baked one that holds its mesh.
+    QHash<NodeId, int> m_indices;
+    std::map<NodeId, std::vector<const Node*>> m_folded; ///< By parent.
+};
+
+/// Whether a file that the scene came from used the extension, so that those who read the export know it too.
+bool cameWith(const Document& document, const char* extension)
+{
+    return std::ranges::any_of(document.passthrough, [&](const auto& entry) {
+        return entry.first.startsWith("root") && entry.second.json.contains('"' + QByteArray(extension) + '"');
+    });
+}
+
+} // namespace
+} // namespace gltf
+
+Written writeGltf(const Writable& source, bool binary)
+{
+    const Document& document = source.takes.front().document();
+    const bool hides = gltf::cameWith(document, gltf::visibilityExtension);
+    BakedScene baked =
+        bakeScene(source.takes, {source.options.tolerance, source.options.splines, hides}, source.progress);
+    if (!source.options.controls) {
+        dropControls(baked, document);
+    }
+    try {
+        return gltf::SceneWriter(source, baked, hides).write(binary);
+    } catch (const gltf::Json::exception& error) {
+        throw Error("the glTF fields that the scene keeps are damaged: "
+                    + QString::fromUtf8(error.what()).section("] ", 1).left(300));
+    }
+}
+
+Written writeVrm(const Writable& source)
+{
+    const Document& document = source.takes.front().document();
+    if (!gltf::cameWith(document, "VRM") && !gltf::cameWith(document, "VRMC_vrm")) {
+        throw Error("only a scene that came from a VRM has what that format needs; export it as .glb");
+    }
+    return writeGltf(source, true);
+}
+
+} // namespace keyarc
