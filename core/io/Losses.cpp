@@ -276,17 +276,19 @@ void Losses::comparePoses(const Pose& pose, const Pose& other, const QString& pr
             continue;
         }
         // Each in the units that both share.
-        const auto valueOf = [](const PropertyValues& values, const PropertyInfo& info) -> Vec3 {
+        const auto valueOf = [](const NodePose& of, const PropertyInfo& info) -> Vec3 {
+            const PropertyValues& values = of.values;
             if (info.type == ValueType::Color) {
                 return values.vector(info.id).unaryExpr(&srgbToLinear);
             }
-            const double unit = info.id == Property::Intensity ? values.number(Property::LightUnit) : 1;
+            const double unit =
+                info.id == Property::Intensity ? values.number(Property::LightUnit) * int(of.visible) : 1;
             return Vec3::Constant(info.id == Property::SpotInner ? innerConeOf(values) : unit * values.number(info.id));
         };
         for (const PropertyInfo& info : properties()) {
             if (info.owner == Owner::Node && isLookProperty(info) && info.applies && info.applies(type, node.values)
-                && differ(valueOf(node.values, info), valueOf(other.of(copy->id).values, info))) {
-                noteOnce(info.label.toLower(), node.node->name);
+                && differ(valueOf(node, info), valueOf(other.of(copy->id), info))) {
+                noteOnce(info.isDiscrete() ? "setting “" + info.label + "”" : info.label.toLower(), node.node->name);
             }
         }
     }

@@ -44,7 +44,7 @@ int addCamera(const Node& node, const Document& document, Output& output, Animat
     return addDriven("cameras", "", std::move(object), std::move(animated), output, animations);
 }
 
-int addLight(const Node& node, Output& output, AnimationWriter& animations)
+int addLight(const Node& node, const Document& document, bool hides, Output& output, AnimationWriter& animations)
 {
     const auto type = node.values.choice<LightType>(Property::LightType);
     Json object = output.resolved(node.passthrough, "light");
@@ -53,6 +53,11 @@ int addLight(const Node& node, Output& output, AnimationWriter& animations)
     }
     object["type"] = lightTypeNames[static_cast<int>(type)];
     std::vector<DrivenField> fields = animations.fieldsOf(lightBindings(node.id, node.values), node.values);
+    Product& intensity = fields[1].numbers.front();
+    for (const Node* at = &node; at && !hides; at = document.find(at->parent)) {
+        intensity.factors.push_back({at->id, Property::Visible});
+    }
+    intensity = animations.simplified(intensity);
     if (type != LightType::Spot) {
         object.erase("spot");
     } else if (Product& inner = fields[fields.size() - 2].numbers.front(); inner.factors.empty()) {

@@ -18,6 +18,10 @@ constexpr auto pointerExtension = "KHR_animation_pointer";
 constexpr auto unlitExtension = "KHR_materials_unlit";
 constexpr auto glossExtension = "KHR_materials_pbrSpecularGlossiness";
 
+/// In a mesh, a texture or a picture that is kept, its index in its file. An export writes them in that order, so that
+/// an index that was not recognised as one stays true for as long as nothing is deleted.
+constexpr auto rankField = "keyarc:index";
+
 /// "/extensions/NAME".
 [[nodiscard]] std::string extensionPath(const std::string& name);
 

@@ -59,6 +59,24 @@ Input::Input(const QByteArray& bytes, const QString& folder, bool binary)
         throw Error(QString("has %1 nodes; the limit is %2").arg(count("nodes")).arg(limits::nodes));
     }
     readAccessorLayouts();
+    for (int index = 0; index < count("buffers"); ++index) {
+        // Decoders that know meshopt need not have its fallback.
+        if (const Field buffer = item("buffers", index); !buffer.find("extensions") && buffer.find("uri")) {
+            (void)bufferBytes(index);
+        }
+    }
+    const auto used = root().find("extensionsUsed");
+    for (int index = 0; used && index < used->size(); ++index) {
+        const QString name = used->at(index).text();
+        m_ranks = m_ranks || !(name.startsWith("KHR_") || name.contains("_texture_") || name.contains("_meshopt_"));
+    }
+}
+
+void Input::rank(Json& fields, int index) const
+{
+    if (m_ranks) {
+        fields[rankField] = index;
+    }
 }
 
 QByteArrayView Input::textIn(const QByteArray& bytes, bool binary)
@@ -285,6 +303,7 @@ std::shared_ptr<const Image> Input::image(int index)
         if (const Json& type = peek(notes, "/mimeType"); type == "image/png" || type == "image/jpeg") {
             notes.erase("mimeType");
         }
+        rank(notes, index);
         Image own = *read;
         own.name = name ? name->text() : own.name;
         own.gltfNotes = notes.empty() ? QByteArray() : QByteArray::fromStdString(notes.dump());

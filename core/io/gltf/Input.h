@@ -57,6 +57,8 @@ public:
     /// Finds the references in fields that belong to an item of `list`, and stores them under `key` unless they are
     /// empty. A node's id is its index plus 1, and a material's its index plus firstMaterial.
     void keep(Json fields, const std::string& list, const QString& key, Passthrough& passthrough);
+    /// Adds rankField, if the file has an extension that may hold indices.
+    void rank(Json& fields, int index) const;
     /// For references to a mesh, a skin or a camera: the first node that has it.
     std::map<std::pair<std::string, int>, NodeId> holders;
 
@@ -91,6 +93,7 @@ private:
     std::map<int, std::shared_ptr<const Image>> m_images;
     std::map<std::tuple<int, qsizetype, qsizetype>, std::shared_ptr<const Image>> m_keptBytes; ///< By view and range.
     std::vector<AccessorLayout> m_accessors;
+    bool m_ranks = false;
     double m_spent = 0;
     int m_references = 0;
 };

@@ -114,6 +114,7 @@ private:
                     refer(value[name], at / name, within, copied + 1);
                 }
             }
+            list == "textures" || list == "meshes" ? m_input.rank(value, index) : void();
             add(at, list, {});
         }
     }

@@ -94,14 +94,15 @@ void MaterialWriter::addMap(const Material& material, MapSlot slot, const Pictur
             && peek(texture, extensionPath(name) + "/source").is_null();
     });
     if (through != pictureExtensions.end()) {
-        texture["extensions"][*through]["source"] = m_output.addImage(*map.image);
+        texture["extensions"][*through]["source"] = Output::indexInto("images", m_output.addImage(*map.image));
         m_output.required.insert(*through);
     } else {
-        const int image = m_output.addPortableImage(use);
+        const int image =
+            left.contains("asGiven") && !use.opacity ? m_output.addImage(*map.image) : m_output.addPortableImage(use);
         if (image < 0) {
             return;
         }
-        texture["source"] = image;
+        texture["source"] = Output::indexInto("images", image);
     }
     for (const auto& [name, code] : {std::pair("wrapS", wrapCodes[int(map.wrapU)]),
                                      {"wrapT", wrapCodes[int(map.wrapV)]},
@@ -114,7 +115,7 @@ void MaterialWriter::addMap(const Material& material, MapSlot slot, const Pictur
     if (!sampler.empty()) {
         texture["sampler"] = m_output.addOnce("samplers", std::move(sampler));
     }
-    info["index"] = m_output.addOnce("textures", std::move(texture));
+    info["index"] = Output::indexInto("textures", m_output.addOnce("textures", std::move(texture)));
     if (map.uvSet != 0) {
         info["texCoord"] = map.uvSet;
     }

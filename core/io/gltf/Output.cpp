@@ -6,6 +6,7 @@
 #include <QMimeDatabase>
 #include <QUrl>
 #include <bit>
+#include <ranges>
 
 namespace keyarc::gltf {
 namespace {
@@ -27,6 +28,18 @@ void findExtensions(const Json& value, std::set<std::string>& names)
             }
         }
         value.is_object() && member.key() == "extras" ? void() : findExtensions(*member, names);
+    }
+}
+
+constexpr std::array rankedLists{"meshes", "textures", "images"};
+using Numberings = std::array<std::vector<int>, rankedLists.size()>;
+
+void replaceStandIns(Json& value, const Numberings& numbers)
+{
+    if (value.is_binary()) {
+        value = numbers[value.get_binary().front()][value.get_binary().subtype()];
+    } else if (value.is_structured()) {
+        std::ranges::for_each(value, [&](Json& member) { replaceStandIns(member, numbers); });
     }
 }
 
@@ -146,6 +159,37 @@ int Output::addPortableImage(const PictureUse& use)
     return entry->second;
 }
 
+Json Output::indexInto(const std::string& list, int index)
+{
+    const auto ranked = static_cast<std::uint8_t>(std::ranges::find(rankedLists, list) - rankedLists.begin());
+    return ranked < rankedLists.size() ? Json::binary({ranked}, index) : Json(index);
+}
+
+void Output::putInOrder(Json& root)
+{
+    Numberings numbers;
+    for (std::size_t list = 0; list < rankedLists.size(); ++list) {
+        Json items = take(root, std::string("/") + rankedLists[list]);
+        std::vector<std::pair<int, int>> order;
+        for (Json& item : items) {
+            order.emplace_back(item.value(rankField, INT_MAX), static_cast<int>(order.size()));
+            item.erase(rankField);
+        }
+        std::ranges::sort(order);
+        numbers[list].resize(order.size());
+        for (int number = 0; const int index : order | std::views::values) {
+            numbers[list][index] = number++;
+            root[rankedLists[list]].push_back(std::move(items[index]));
+        }
+    }
+    replaceStandIns(root, numbers);
+    for (std::size_t index = 0; index < peek(root, "/nodes").size(); ++index) {
+        if (Json& node = root["nodes"][index]; node.contains("mesh")) {
+            node["mesh"] = numbers.front()[node["mesh"].get<int>()];
+        }
+    }
+}
+
 QByteArray Output::finish(Json root, bool binary)
 {
     for (auto& [name, items] : m_lists) {
@@ -156,6 +200,7 @@ QByteArray Output::finish(Json root, bool binary)
             root[Pointer(holder) / name] = std::move(items);
         }
     }
+    putInOrder(root);
     std::set<std::string> used = required;
     findExtensions(root, used);
     root.erase("extensionsUsed");

@@ -38,6 +38,10 @@ public:
     /// The index in a list of the item that a Reference's id stands for, or -1.
     std::function<int(const std::string& list, int id)> indexOf;
 
+    /// What to write for an index. Meshes, textures and pictures are put in order at the end, so theirs are stand-ins
+    /// until then. A node's own mesh needs none.
+    [[nodiscard]] static Json indexInto(const std::string& list, int index);
+
     /// The whole file. `root` has its top-level fields but for the lists.
     [[nodiscard]] QByteArray finish(Json root, bool binary);
 
@@ -45,6 +49,7 @@ public:
     std::set<std::string> required; ///< Extensions without which it cannot be shown.
 
 private:
+    static void putInOrder(Json& root);
     int addView(QByteArrayView bytes, Json view = Json::object());
     int addAccessor(QByteArrayView bytes, int target, int componentType, Eigen::Index width, Eigen::Index count);
     int addImage(const Image& image, const PortableImage& file);

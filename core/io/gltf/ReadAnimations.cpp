@@ -172,7 +172,7 @@ private:
     std::optional<Targets> atPointer(const QString& pointer, int output)
     {
         static const QRegularExpression parts(
-            "^/(?:extensions/KHR_lights_punctual/)?(nodes|materials|cameras|lights)/(\\d{1,9})(/.+)$");
+            "^/(?:extensions/KHR_lights_punctual/)?(nodes|meshes|materials|cameras|lights)/(\\d{1,9})(/.+)$");
         const QRegularExpressionMatch match = parts.match(pointer);
         const std::string list = match.captured(1).toStdString();
         const int index = match.captured(2).toInt();
@@ -184,6 +184,12 @@ private:
             return onNode(index, QByteArrayView(path).sliced(1));
         }
         Targets targets;
+        if (list == "meshes") {
+            for (const NodeId id : m_users.meshes.contains(index) ? m_users.meshes.at(index) : std::vector<NodeId>()) {
+                targets.push_back(m_document.addressesOf(id, Property::Weights));
+            }
+            return path == "/weights" ? std::optional(targets) : std::nullopt;
+        }
         const auto addBound = [&](const std::vector<FieldBinding>& bindings) {
             const auto found = std::ranges::find(bindings, path, &FieldBinding::path);
             if (found != bindings.end() && infoOf(found->numbers.front().property).keyable) {

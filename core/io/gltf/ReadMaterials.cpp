@@ -1,4 +1,5 @@
 #include "core/io/Imported.h"
+#include "core/io/SvgLinks.h"
 #include "core/io/gltf/Bindings.h"
 #include "core/io/gltf/Codes.h"
 #include "core/io/gltf/Reading.h"
@@ -45,7 +46,14 @@ Json takeMap(Input& input, Json& info, TextureMap& map)
     map.wrapV = takeChoice<Wrap>(sampler, "wrapT", wrapCodes);
     map.magnify = takeChoice<Filter>(sampler, "magFilter", std::span(filterCodes).first(3));
     map.minify = takeChoice<Filter>(sampler, "minFilter", filterCodes);
-    return {{"texture", std::move(texture)}, {"sampler", std::move(sampler)}};
+    input.rank(texture, index);
+    Json left{{"texture", std::move(texture)}, {"sampler", std::move(sampler)}};
+    // glTF allows only PNG and JPEG without an extension, but what a file did hold comes back.
+    if (map.image && !map.image->bytes.startsWith("\x89PNG") && !map.image->bytes.startsWith("\xFF\xD8")
+        && !isSvg(map.image->bytes)) {
+        left["asGiven"] = true;
+    }
+    return left;
 }
 
 /// Makes a parameter of each number, or list of numbers, that can be one.
@@ -74,7 +82,8 @@ void takeParameters(Json& object, const std::string& at, Material& material)
 
 Material readMaterial(Input& input, int index)
 {
-    Json fields = objectAt(input, "materials", index);
+    const Json given = objectAt(input, "materials", index);
+    Json fields = given;
     Material material{.id = firstMaterial + index, .name = textOf(take(fields, "/name"))};
     const ShadingModel shading = peek(fields, extensionPath(unlitExtension)).is_object() ? ShadingModel::Unlit
         : peek(fields, extensionPath(glossExtension)).is_object()                        ? ShadingModel::SpecularGloss
@@ -91,8 +100,10 @@ Material readMaterial(Input& input, int index)
     takeParameters(fields, "", material);
     for (auto& [slot, left] : leftOfMaps) {
         left["info"] = take(fields, pathOf(slot, shading));
-        if (peek(left, "/info/extensions/KHR_texture_transform") == Json::object()) {
-            take(left, "/info/extensions/KHR_texture_transform");
+        const std::string transform = extensionPath("KHR_texture_transform");
+        if (peek(left["info"], transform) == Json::object()
+            && !peek(given, pathOf(slot, shading) + transform).empty()) {
+            take(left["info"], transform);
         }
         prune(left);
         if (material.map(slot).image) {

@@ -50,8 +50,9 @@ public:
     {
     }
 
-    ReadMesh read(const Field& source)
+    ReadMesh read(int number)
     {
+        const Field source = m_input.item("meshes", number);
         const auto name = source.find("name");
         const auto weights = source.find("weights");
         m_mesh.name = name ? name->text() : QString();
@@ -68,6 +69,7 @@ public:
         }
         joinBlocks();
         Json fields = parsed(source.unread());
+        m_input.rank(fields, number);
         nameMorphs(fields);
         if (!std::ranges::all_of(primitives, &Json::empty)) {
             fields["primitives"] = std::move(primitives);
@@ -305,7 +307,7 @@ private:
 
 ReadMesh readMesh(Input& input, int index)
 {
-    return MeshReader(input).read(input.item("meshes", index));
+    return MeshReader(input).read(index);
 }
 
 } // namespace keyarc::gltf

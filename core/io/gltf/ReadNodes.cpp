@@ -169,6 +169,7 @@ private:
         node.materials = read.materials;
         node.passthrough.insert(read.passthrough.begin(), read.passthrough.end());
         m_users.meshesOfNodes[index].push_back(node.id);
+        m_users.meshes[mesh].push_back(node.id);
         m_input.spend(double(node.materials.size() + 2 * node.mesh->morphs.size()));
         std::vector<double> weights = ownWeights ? ownWeights->numbers() : read.weights;
         weights.resize(node.mesh->morphs.size());

@@ -68,7 +68,7 @@ void requireModest(Input& input)
 Json rootFields(const Input& input)
 {
     Json fields = parsed(input.root().unread());
-    for (const char* name : {"asset", "extensions", "extensionsRequired"}) {
+    for (const char* name : {"asset", "extensions", "extensionsRequired", "extensionsUsed"}) {
         if (const auto member = input.root().find(name)) {
             fields[name] = parsed(member->printed());
         }

@@ -17,6 +17,7 @@ struct NodeUsers {
     std::vector<std::vector<NodeId>> meshesOfNodes; ///< By the node's index. Each instance is a node.
     std::map<int, std::vector<NodeId>> cameras;     ///< By the camera's index.
     std::map<int, std::vector<NodeId>> lights;
+    std::map<int, std::vector<NodeId>> meshes;
 };
 
 /// Once the holders are known.

@@ -67,7 +67,7 @@ bool sweep(Json& value)
             member = goes ? value.erase(member) : std::next(member);
         }
     }
-    return value.is_binary() || orphaned || (hadMembers && value.empty());
+    return value == gone() || orphaned || (hadMembers && value.empty());
 }
 
 } // namespace
@@ -95,7 +95,7 @@ Json Output::resolved(const Passthrough& passthrough, const QString& key)
         } else if (!broken || !sweep(place)) {
             index = addOnce(name, place);
         }
-        place = index < 0 ? gone() : Json(index);
+        place = index < 0 ? gone() : indexInto(name, index);
         broken = broken || index < 0;
     }
     if (broken) {

@@ -177,7 +177,7 @@ private:
             written["camera"] = addCamera(m_document.node(node.id), m_document, m_output, m_animations);
         } else if (node.type == NodeType::Light) {
             written["extensions"][lightsExtension]["light"] =
-                addLight(m_document.node(node.id), m_output, m_animations);
+                addLight(m_document.node(node.id), m_document, m_hides, m_output, m_animations);
         }
     }
 

@@ -125,7 +125,7 @@ void AssetClipsTest::fadesAndZoomsSurviveAnExport()
     // A lens of 12 mm sees 90° of a film that is 24 mm tall.
     COMPARE_NEAR(playedIn(file, "/cameras/0/perspective/yfov", middle)[0], toRadians(90), 3e-3);
     VERIFY_CONTAINS(m_report.text(), "The f-stop of “other”");
-    VERIFY_CONTAINS(m_report.text(), "Changes to the projection of “other”");
+    VERIFY_CONTAINS(m_report.text(), "Changes to the setting “Projection” of “other”");
     QVERIFY(!m_report.text().contains("“box”\n") && !m_report.lost.join(' ').contains("“cam”"));
 }
 

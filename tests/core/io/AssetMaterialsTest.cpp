@@ -45,6 +45,7 @@ void AssetMaterialsTest::aMaterialComesBackAsItWas_data()
             "occlusionTexture": {"index": 0, "strength": 0.5}, "emissiveTexture": {"index": 0, "extras": {"a": {}}}})");
     row("a transform", R"({"normalTexture": {"index": 0, "extensions": {"KHR_texture_transform":
             {"offset": [0.5, 0], "rotation": 1.25, "scale": [2, 3]}}}})");
+    row("an empty transform", R"({"normalTexture": {"index": 0, "extensions": {"KHR_texture_transform": {}}}})");
     row("unlit", R"({"alphaMode": "BLEND", "extensions": {"KHR_materials_unlit": {}}})");
     row("specular and gloss", R"({"pbrMetallicRoughness": {"metallicFactor": 0.5, "baseColorTexture": {"index": 0}},
             "extensions": {"KHR_materials_pbrSpecularGlossiness": {"diffuseFactor": [0.5, 0.25, 1, 1],
@@ -79,6 +80,9 @@ void AssetMaterialsTest::aTextureComesBackAsItWas_data()
     QTest::newRow("only KTX2") << QByteArray(R"("textures": [{"extensions": {"KHR_texture_basisu": {"source": 0}}}],
             "images": [{"uri": "data:image/ktx2;base64,q0tUWCAyMLsNChoK", "mimeType": "image/ktx2"}])")
                                << QByteArray("KHR_texture_basisu");
+    QTest::newRow("KTX2 without its extension") << QByteArray(R"("textures": [{"source": 0}],
+            "images": [{"uri": "data:image/ktx2;base64,q0tUWCAyMLsNChoK"}])")
+                                                << QByteArray();
     QTest::newRow("WebP beside a PNG")
         << R"("textures": [{"source": 1, "extensions": {"EXT_texture_webp": {"source": 0}}}],
             "images": [{"uri": "data:image/webp;base64,UklGRgAAAABXRUJQ"}, {"uri": "data:image/png;base64,)"

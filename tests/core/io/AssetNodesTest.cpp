@@ -138,6 +138,23 @@ private slots:
         QCOMPARE(m_report.lost, QStringList("The extension VRM of the scene")); // A file has room for one avatar.
     }
 
+    void anIndexThatIsNotRecognisedStaysTrueWhileNothingIsDeleted()
+    {
+        GltfBuilder model =
+            triangleWith(R"("meshes": [{"name": "First", "primitives": [{"attributes": {"POSITION": 0}}]},
+            {"name": "Second", "primitives": [{"attributes": {"POSITION": 0}}]}], "nodes": [{"mesh": 1}, {"mesh": 0}],
+            "textures": [{"source": 0}, {"source": 1}, {"source": 1}], "materials": [{"normalTexture": {"index": 2},
+            "emissiveTexture": {"index": 0}}], "extensionsUsed": ["STUDIO_x"], "extensions": {"STUDIO_x": {"skybox": 1}})");
+        model.add("images", R"({"name": "sky", "uri": "data:;base64,)" + greenPng().toBase64() + R"("})");
+        const QJsonValue file = writtenFrom(opened(model));
+        for (const char* list : {"textures", "materials", "extensions"}) {
+            QCOMPARE(file[list], model.root[list]);
+        }
+        QCOMPARE(file["images"][1]["name"].toString(), "sky");
+        QCOMPARE(file["meshes"][1]["name"].toString(), "Second");
+        QCOMPARE(file["nodes"][0]["mesh"].toInt(), 1);
+    }
+
     void whatNothingUsesComesBackToo()
     {
         const QJsonValue file =

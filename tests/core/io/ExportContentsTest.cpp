@@ -20,8 +20,7 @@ private slots:
         source.clips[0].edit().end = 10;
         const Document copy = exported(source, "all.gltf", {.clips = {0}});
         QVERIFY2(m_report.passes(), qPrintable(m_report.text()));
-        for (const char* named :
-             {"tick.wav", "c.svg", "colour of “tilted”", "camera cuts", "frame 5", "“blob”", "stacking order"}) {
+        for (const char* named : {"tick.wav", "c.svg", "camera cuts", "frame 5", "stacking order"}) {
             VERIFY_CONTAINS(m_report.lost.join('\n'), named);
         }
         QVERIFY(lookIn(copy, *copy.findByName("flap")).alphaMode == AlphaMode::Mask);

@@ -27,9 +27,8 @@ private slots:
         source.clips[0].edit().end = 4;
         const Document copy = exported(source);
         // The boxes of two surfaces cannot differ by more than the surfaces do.
-        const Box3 wanted = vertexBounds(poseOf(source, 4));
-        const Box3 got = vertexBounds(poseOf(copy, 1));
-        const double apart = (wanted.max() - got.max()).lpNorm<Eigen::Infinity>();
+        const double apart =
+            (vertexBounds(poseOf(source, 3.5)).max() - vertexBounds(poseOf(copy, 0.5)).max()).lpNorm<Eigen::Infinity>();
         QCOMPARE(apart > 0.001, strays);
         QVERIFY(m_report.fidelity.vertex.amount >= apart - 1e-6);
         QCOMPARE(m_report.strays, strays);

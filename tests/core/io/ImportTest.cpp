@@ -179,8 +179,8 @@ private slots:
         row("no such mesh", R"("mesh": 0)", R"("mesh": 4)", "mesh 4");
         row("no such target", R"("node": 1)", R"("node": 77)", "node 77");
         row("no such view", R"("bufferView": 1)", R"("bufferView": 91)", "buffer view 91");
-        row("extension", R"("asset")", R"("extensionsRequired": ["KHR_draco_mesh_compression"], "asset")",
-            "KHR_draco_mesh_compression");
+        row("extension", R"("asset")", R"("extensionsRequired": ["KHR_gaussian_splatting"], "asset")",
+            "KHR_gaussian_splatting");
         row("loop", R"("name": "Hand")", R"("children": [0])", "its own ancestor");
     }
 

@@ -88,7 +88,9 @@ private slots:
         QByteArray text = readBytes(path);
         int fields = 0;
         for (qsizetype at = 0; (at = text.indexOf('{', at) + 1) > 0;) {
-            text.insert(at, "\"extra" + QByteArray::number(fields++) + "x\": 1, ");
+            if (text[at] == '"') { // Any other bracket is within a text.
+                text.insert(at, "\"extra" + QByteArray::number(fields++) + "x\": 1, ");
+            }
         }
         const QString warnings = readScene(text).warnings.join('\n');
         for (int field = 0; field < fields; ++field) {

@@ -43,9 +43,9 @@ private slots:
         QTest::newRow("nested.gltf") << gltfOf(R"("extras": )" + deep) << "line 1: brackets nest";
         QTest::newRow("vertices.gltf") << hollow(1, "20000001")
                                        << "mesh \"Big\" has 20000001 vertices; the limit is 20000000";
-        QTest::newRow("repeated.gltf") << hollow(100, "20000000") << "unpack to 8000000000 numbers";
-        QTest::newRow("extension.gltf") << gltfOf(R"("extensionsRequired": ["KHR_draco_mesh_compression"])")
-                                        << "KHR_draco_mesh_compression";
+        QTest::newRow("repeated.gltf") << hollow(100, "20000000") << "the limit is 1000000000";
+        QTest::newRow("extension.gltf") << gltfOf(R"("extensionsRequired": ["KHR_gaussian_splatting"])")
+                                        << "KHR_gaussian_splatting";
         QTest::newRow("remote.gltf") << gltfOf(
             R"("buffers": [{"uri": "http:\/\/127.0.0.1:9\/a.bin", "byteLength": 4}])")
                                      << "a.bin";
