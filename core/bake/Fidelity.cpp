@@ -53,7 +53,7 @@ public:
         double corners = 1;
         for (std::size_t index = 0; index < m_meshes.size(); ++index) {
             const NodePose& node = m_take.opening().nodes[index];
-            constexpr double searchCost = 100; // Of finding the nearest place on a surface, in corners.
+            constexpr double searchCost = 400; // Of finding the nearest place on a surface, in corners.
             const auto first = exportedShapeOf(node);
             const auto changes = [&](Property property) { return m_take.changes(node.node->id, property); };
             const bool redrawn = first

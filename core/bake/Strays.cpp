@@ -33,7 +33,13 @@ double farthestFrom(const Points& points, const Indices& triangles, const Points
     }
     const TriangleTree tree(others, theirs);
     double most = 0;
-    const auto measure = [&](const Vec3& point) { most = std::max(most, (tree.nearest(point).point - point).norm()); };
+    Vec3 last = others.col(theirs.front()).cast<double>();
+    const auto measure = [&](const Vec3& point) {
+        if ((point - last).norm() > most) {
+            last = tree.nearest(point).point;
+            most = std::max(most, (point - last).norm());
+        }
+    };
     std::vector<bool> seen(points.cols());
     for (std::size_t first = 0; first < triangles.size(); first += 3) {
         Vec3 middle = Vec3::Zero();

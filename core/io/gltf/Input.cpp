@@ -144,7 +144,7 @@ void Input::findLists()
 void Input::requireUnderstood() const
 {
     static const QRegularExpression known(
-        "^(KHR_materials_.*|(KHR|EXT|MSFT)_(texture|lights|node|xmp).*|VRM.*|KHR_draco_mesh_compression|"
+        "^(KHR_(materials_|technique).*|(KHR|EXT|MSFT)_(texture|lights|node|xmp).*|VRM.*|KHR_draco_mesh_compression|"
         "(KHR|EXT)_meshopt_compression|KHR_mesh_quantization|EXT_mesh_gpu_instancing|KHR_animation_pointer)$");
     const auto required =
         parsed(root().find("extensionsRequired") ? root().required("extensionsRequired").printed() : "");

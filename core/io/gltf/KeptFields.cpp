@@ -25,7 +25,8 @@ void gather(const Json& value, const QString& within, Contents& contents)
         if (name == "extensions" && member->is_object()) {
             for (const auto& [extension, fields] : member->items()) {
                 const QString what = "extension " + QString::fromStdString(extension);
-                contents[what];
+                // A transform's numbers are parameters, so all that is kept of one is that it was there.
+                extension == "KHR_texture_transform" ? void() : void(contents[what]);
                 gather(fields, what, contents);
             }
         } else if (within != "extras" || !value.is_object() || member.key() != "fps") {

@@ -104,16 +104,12 @@ void MaterialWriter::addMap(const Material& material, MapSlot slot, const Pictur
         }
         texture["source"] = Output::indexInto("images", image);
     }
-    for (const auto& [name, code] : {std::pair("wrapS", wrapCodes[int(map.wrapU)]),
-                                     {"wrapT", wrapCodes[int(map.wrapV)]},
-                                     {"magFilter", filterCodes[int(map.magnify)]},
-                                     {"minFilter", filterCodes[int(map.minify)]}}) {
-        if (code != wrapCodes.front() && code != filterCodes.front()) {
-            sampler[name] = code;
-        }
-    }
-    if (!sampler.empty()) {
-        texture["sampler"] = m_output.addOnce("samplers", std::move(sampler));
+    sampler.update({{"wrapS", wrapCodes[int(map.wrapU)]},
+                    {"wrapT", wrapCodes[int(map.wrapV)]},
+                    {"magFilter", filterCodes[int(map.magnify)]},
+                    {"minFilter", filterCodes[int(map.minify)]}});
+    if (const int index = m_output.addSampler(std::move(sampler)); index >= 0) {
+        texture["sampler"] = index;
     }
     info["index"] = Output::indexInto("textures", m_output.addOnce("textures", std::move(texture)));
     if (map.uvSet != 0) {

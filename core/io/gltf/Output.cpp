@@ -2,6 +2,7 @@
 
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
+#include "core/io/gltf/Codes.h"
 
 #include <QMimeDatabase>
 #include <QUrl>
@@ -118,6 +119,16 @@ int Output::addJoints(const Eigen::Matrix<std::uint16_t, 4, Eigen::Dynamic>& joi
 int Output::addFlags(std::span<const std::uint8_t> flags)
 {
     return addAccessor(bytesOf(flags.data(), flags.size()), 0, 5121, 1, std::ssize(flags));
+}
+
+int Output::addSampler(Json sampler)
+{
+    for (const char* name : {"wrapS", "wrapT", "magFilter", "minFilter"}) {
+        if (const Json code = sampler.value(name, Json()); code == wrapCodes.front() || code == filterCodes.front()) {
+            sampler.erase(name);
+        }
+    }
+    return sampler.empty() ? -1 : addOnce("samplers", std::move(sampler));
 }
 
 int Output::addImage(const Image& image, const PortableImage& file)

@@ -27,6 +27,8 @@ public:
     int addIndices(std::span<const std::uint32_t> indices);
     int addJoints(const Eigen::Matrix<std::uint16_t, 4, Eigen::Dynamic>& joints);
     int addFlags(std::span<const std::uint8_t> flags);
+    /// -1 if it says only what glTF assumes.
+    int addSampler(Json sampler);
     /// As it is, whatever its format; or a link to it.
     int addImage(const Image& image);
     /// As a file that every program reads; -1 if it cannot be made one.

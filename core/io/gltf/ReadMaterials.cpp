@@ -61,9 +61,12 @@ void takeParameters(Json& object, const std::string& at, Material& material)
 {
     for (auto member = object.begin(); member != object.end();) {
         const std::string path = at + (Pointer() / member.key()).to_string();
-        const bool isList = member->is_array() && !member->empty() && member->size() <= 4
-            && std::ranges::all_of(*member, &Json::is_number);
-        const QString name = isList || member->is_number() ? parameterAt(material, path) : QString();
+        const auto fits = [](const Json& value) {
+            return value.is_number() && std::abs(value.get<double>()) <= limits::number;
+        };
+        const bool isList =
+            member->is_array() && !member->empty() && member->size() <= 4 && std::ranges::all_of(*member, fits);
+        const QString name = isList || fits(*member) ? parameterAt(material, path) : QString();
         if (member->is_object() && member.key() != "extras") {
             takeParameters(*member, path, material);
         }

@@ -92,6 +92,8 @@ Json Output::resolved(const Passthrough& passthrough, const QString& key)
         } else if (reference.file) {
             const auto [view, added] = m_keptViews.try_emplace({reference.file.get(), place.dump()});
             index = added ? view->second = addView(reference.file->bytes, place) : view->second;
+        } else if (name == "samplers") {
+            index = addSampler(place);
         } else if (!broken || !sweep(place)) {
             index = addOnce(name, place);
         }

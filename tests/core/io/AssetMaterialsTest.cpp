@@ -54,6 +54,7 @@ void AssetMaterialsTest::aMaterialComesBackAsItWas_data()
             {"emissiveStrength": 8}, "KHR_materials_clearcoat": {"clearcoatFactor": 1, "clearcoatTexture": {"index": 0,
             "extensions": {"KHR_texture_transform": {"rotation": 0.5}}}}, "STUDIO_toon": {"steps": 3, "rampTexture":
             {"index": 0}}}, "extras": {"node": 7, "quote\"d": [null, 1.5, "左"]}})");
+    row("the largest float", R"({"extensions": {"KHR_materials_volume": {"attenuationDistance": 3.4028235e38}}})");
     row("past its range", R"({"emissiveFactor": [4, 0, 0], "pbrMetallicRoughness": {"roughnessFactor": 1.5}})");
 }
 

@@ -155,6 +155,14 @@ private slots:
         QCOMPARE(file["nodes"][0]["mesh"].toInt(), 1);
     }
 
+    void aTextureThatAnExtensionSharesIsWrittenOnce()
+    {
+        const QJsonValue file = writtenFrom(opened(triangleWith(R"("textures": [{"source": 0, "sampler": 0}],
+            "samplers": [{"wrapS": 10497}], "materials": [{"normalTexture": {"index": 0}}],
+            "extensions": {"STUDIO_x": {"texture": 0}})")));
+        QCOMPARE(file["textures"], jsonIn(R"([{"source": 0}])"));
+    }
+
     void whatNothingUsesComesBackToo()
     {
         const QJsonValue file =
