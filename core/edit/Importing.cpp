@@ -158,7 +158,7 @@ IdMap namesakes(const Document& document, const Document& other)
 {
     const auto bare = [](QString name) {
         static const QRegularExpression prefix("^.*[:|]");
-        return name.remove(prefix).toCaseFolded();
+        return name.remove(prefix).replace(' ', '_').toCaseFolded();
     };
     QHash<QString, NodeId> exact;
     QMultiHash<QString, NodeId> loose;

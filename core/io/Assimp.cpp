@@ -24,11 +24,11 @@ namespace {
 using namespace assimp;
 
 /// As position, orientation and scale, which keys replace. One that shears goes into the rest matrix.
-void readTransform(const aiNode& source, PropertyValues& values)
+void readTransform(Import& import, const aiNode& source, PropertyValues& values)
 {
     const Affine local = affineOf(source.mTransformation);
     if (!(local.matrix().array().abs() <= limits::number).all()) {
-        throw Error(QString("node \"%1\" has a transform that is not finite").arg(textOf(source.mName)));
+        throw Error(QString("node \"%1\" has a transform that is not finite").arg(import.textOf(source.mName)));
     }
     const Quat turn = properTurn(local.linear());
     const Mat3 stretch = turn.conjugate() * local.linear();
@@ -45,7 +45,7 @@ void readTransform(const aiNode& source, PropertyValues& values)
 /// An FBX camera looks along its own X, so a child is turned to look down −Z.
 void addCamera(Import& import, const aiCamera& source)
 {
-    const QString name = textOf(source.mName);
+    const QString name = import.textOf(source.mName);
     Node camera{import.document.nextId(),        {}, name + " lens", NodeType::Camera, import.ids.value(name),
                 PropertyValues(NodeType::Camera)};
     camera.values.setVector(Property::Rotation, {0, -90, 0});
@@ -63,7 +63,7 @@ void readNodes(Import& import)
     QSet<QString> bones;
     for (const aiMesh* mesh : std::span(scene.mMeshes, scene.mNumMeshes)) {
         std::ranges::for_each(std::span(mesh->mBones, mesh->mNumBones),
-                              [&](const aiBone* bone) { bones << textOf(bone->mName); });
+                              [&](const aiBone* bone) { bones << import.textOf(bone->mName); });
     }
     std::vector<const aiNode*> sources;
     std::vector<std::pair<const aiNode*, NodeId>> waiting{{scene.mRootNode, noNode}};
@@ -71,13 +71,13 @@ void readNodes(Import& import)
         auto [source, parent] = waiting.back();
         waiting.pop_back();
         if (source != scene.mRootNode || source->mNumMeshes > 0 || !source->mTransformation.IsIdentity()) {
-            const QString name = source->mName.length == 0 ? "Node" : textOf(source->mName);
+            const QString name = source->mName.length == 0 ? "Node" : import.textOf(source->mName);
             // The tip of a chain moves no vertex, and a file of motion alone has no skin.
             const bool joint = bones.contains(name) || scene.mNumMeshes == 0
                 || (parent != noNode && import.document.node(parent).type == NodeType::Joint);
             const NodeType type = source->mNumMeshes > 0 ? NodeType::Mesh : (joint ? NodeType::Joint : NodeType::Empty);
             Node node{import.document.nextId(), {}, name, type, parent, PropertyValues(type)};
-            readTransform(*source, node.values);
+            readTransform(import, *source, node.values);
             import.ids[name] = parent = import.document.nodes.emplace_back(std::move(node))->id;
             sources.push_back(source);
         }
@@ -96,7 +96,7 @@ void readNodes(Import& import)
     std::ranges::for_each(std::span(scene.mCameras, scene.mNumCameras),
                           [&](const aiCamera* camera) { addCamera(import, *camera); });
     for (const aiLight* light : std::span(scene.mLights, scene.mNumLights)) {
-        import.warnings << QString("\"%1\" is a light; only its place is read").arg(textOf(light->mName));
+        import.warnings << QString("\"%1\" is a light; only its place is read").arg(import.textOf(light->mName));
     }
     nameNodes(import.document);
     nameMaterials(import.document);
@@ -163,7 +163,7 @@ Loaded readFbx(const QByteArray& bytes, const QString& folder)
     readTakes(import);
     chooseAngleOrders(import.document);
     import.warnings.removeDuplicates();
-    return {std::move(import.document), import.warnings, {}, import.files.found()};
+    return {std::move(import.document), import.warnings, {}, import.files.found(), import.decode.notes()};
 }
 
 } // namespace keyarc

@@ -12,7 +12,7 @@ using Influence = std::pair<int, float>;
 
 std::shared_ptr<const Image> imageOf(Import& import, const aiString& path)
 {
-    const QString name = textOf(path).replace('\\', '/').trimmed();
+    const QString name = import.textOf(path).replace('\\', '/').trimmed();
     const aiTexture* embedded = import.scene.GetEmbeddedTexture(path.C_Str());
     if (!embedded || embedded->mHeight != 0 || embedded->mWidth == 0) {
         return import.files.picture(name);
@@ -35,7 +35,7 @@ Material materialOf(Import& import, const aiMesh& source)
     material.Get(AI_MATKEY_OPACITY, opacity);
     const bool textured =
         source.HasTextureCoords(0) && material.GetTexture(aiTextureType_DIFFUSE, 0, &path) == aiReturn_SUCCESS;
-    return diffuseMaterial(textOf(material.GetName()), {color.r, color.g, color.b}, opacity,
+    return diffuseMaterial(import.textOf(material.GetName()), {color.r, color.g, color.b}, opacity,
                            textured ? imageOf(import, path) : nullptr);
 }
 
@@ -44,7 +44,7 @@ auto pointsOf(const aiVector3D* points, const aiMesh& source)
     return Points::Map(&points->x, 3, source.mNumVertices);
 }
 
-void addVertices(Mesh& mesh, const aiMesh& source, Eigen::Index first)
+void addVertices(Import& import, Mesh& mesh, const aiMesh& source, Eigen::Index first)
 {
     const auto columns = [&](auto& array, float fill = 0) {
         if (array.size() == 0) {
@@ -65,11 +65,13 @@ void addVertices(Mesh& mesh, const aiMesh& source, Eigen::Index first)
     }
     mesh.morphs.resize(std::max<std::size_t>(mesh.morphs.size(), source.mNumAnimMeshes));
     if (double(mesh.morphs.size()) * double(mesh.positions.size()) > limits::unpackedNumbers) {
-        throw Error(QString("\"%1\" has more blend shapes than a mesh of its size may").arg(textOf(source.mName)));
+        throw Error(
+            QString("\"%1\" has more blend shapes than a mesh of its size may").arg(import.textOf(source.mName)));
     }
     for (unsigned index = 0; index < source.mNumAnimMeshes; ++index) {
         const aiAnimMesh& shape = *source.mAnimMeshes[index];
-        mesh.morphs[index].name = shape.mName.length > 0 ? textOf(shape.mName) : QString("Target %1").arg(index + 1);
+        mesh.morphs[index].name =
+            shape.mName.length > 0 ? import.textOf(shape.mName) : QString("Target %1").arg(index + 1);
         auto offsets = columns(mesh.morphs[index].positions);
         if (shape.HasPositions() && shape.mNumVertices == source.mNumVertices) {
             offsets = pointsOf(shape.mVertices, source) - pointsOf(source.mVertices, source);
@@ -122,7 +124,7 @@ void readMesh(Import& import, const aiNode& source, Node& node)
     std::vector<std::vector<Influence>> influences;
     Eigen::Index first = 0;
     for (const aiMesh* part : meshes) {
-        addVertices(mesh, *part, first);
+        addVertices(import, mesh, *part, first);
         MaterialId& material = import.materials[{part->mMaterialIndex, part->HasTextureCoords(0)}];
         material = material == noMaterial ? appendMaterial(import.document, materialOf(import, *part)) : material;
         node.materials.push_back(material);
@@ -138,7 +140,7 @@ void readMesh(Import& import, const aiNode& source, Node& node)
             import.warnings << QString("the points and lines of \"%1\" are not drawn").arg(node.name);
         }
         for (const aiBone* bone : std::span(part->mBones, part->mNumBones)) {
-            const NodeId joint = import.ids.value(textOf(bone->mName), noNode);
+            const NodeId joint = import.ids.value(import.textOf(bone->mName), noNode);
             const auto slot = static_cast<int>(std::ranges::find(skin.joints, joint) - skin.joints.begin());
             if (slot == std::ssize(skin.joints)) {
                 skin.joints.push_back(joint);

@@ -2,6 +2,7 @@
 
 #include "core/io/Imported.h"
 #include "core/io/NamedFiles.h"
+#include "core/io/PlainText.h"
 #include "core/scene/Document.h"
 
 #include <QHash>
@@ -19,12 +20,10 @@ struct Import {
     NamedFiles files{folder, warnings};
     QHash<const aiTexture*, std::shared_ptr<const Image>> embedded;
     std::map<std::pair<unsigned, bool>, MaterialId> materials; ///< By Assimp's index, and whether the mesh has UVs.
-};
+    NameDecoder decode;
 
-inline QString textOf(const aiString& text)
-{
-    return QString::fromUtf8(text.C_Str());
-}
+    QString textOf(const aiString& text) { return decode(text.C_Str()); }
+};
 
 inline Affine affineOf(const aiMatrix4x4& matrix)
 {

@@ -19,7 +19,7 @@ public:
     Clip read()
     {
         for (const aiNodeAnim* motion : std::span(m_source.mChannels, m_source.mNumChannels)) {
-            const NodeId node = m_import.ids.value(textOf(motion->mNodeName), noNode);
+            const NodeId node = m_import.ids.value(m_import.textOf(motion->mNodeName), noNode);
             if (node == noNode) {
                 continue;
             }
@@ -70,7 +70,8 @@ private:
                 byShape[key.mValues[index]].push_back({key.mTime, key.mWeights[index]});
             }
         }
-        const Node* node = m_import.document.find(m_import.ids.value(textOf(motion.mName).section('*', 0, 0), noNode));
+        const Node* node =
+            m_import.document.find(m_import.ids.value(decodedName(motion.mName.C_Str()).section('*', 0, 0), noNode));
         for (const auto& [shape, keys] : byShape) {
             if (node && node->mesh && shape < node->mesh->morphs.size()) {
                 add({node->id, Property::Weights, int(shape)}, std::span(keys),
@@ -132,7 +133,7 @@ void readTakes(Import& import)
     import.document.fps = rate > 1 && rate <= limits::highestRate ? rateOfFrameTime(1 / rate) : 24;
     QStringList names;
     for (const aiAnimation* take : takes) {
-        names << (take->mName.length == 0 ? "Take" : textOf(take->mName));
+        names << (take->mName.length == 0 ? "Take" : import.textOf(take->mName));
     }
     names = uniqueNames(names);
     import.document.clips.clear();

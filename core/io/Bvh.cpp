@@ -2,11 +2,12 @@
 
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
+#include "core/base/Names.h"
 #include "core/curve/EulerArcs.h"
 #include "core/io/Imported.h"
+#include "core/io/PlainText.h"
 #include "core/scene/FrameRate.h"
 
-#include <QTextStream>
 #include <numeric>
 
 namespace keyarc {
@@ -15,53 +16,53 @@ namespace {
 class Words {
 public:
     explicit Words(const QByteArray& bytes)
-        : m_text(QTextStream(bytes).readAll())
+        : m_text(plainTextOf(bytes))
     {
     }
 
     /// Empty at the end of the file. A brace is a word even where it touches another.
-    QStringView next()
+    QByteArrayView next()
     {
         skipSpace(true);
         const qsizetype first = m_at;
-        while (m_at < m_text.size() && !current().isSpace() && !isBrace(current())) {
+        while (m_at < m_text.size() && !isSpace(current()) && !isBrace(current())) {
             ++m_at;
         }
         m_at += m_at == first && m_at < m_text.size() ? 1 : 0;
-        return QStringView(m_text).sliced(first, m_at - first);
+        return QByteArrayView(m_text).sliced(first, m_at - first);
     }
 
     /// The rest of the line, up to any brace: names may hold spaces.
-    QString name()
+    QByteArrayView name()
     {
         const qsizetype first = m_at;
-        while (m_at < m_text.size() && !isBreak(current()) && current() != '{') {
+        while (m_at < m_text.size() && !isBreak(current()) && !opensBlock()) {
             ++m_at;
         }
-        return m_text.sliced(first, m_at - first).trimmed();
+        return QByteArrayView(m_text).sliced(first, m_at - first).trimmed();
     }
 
     /// Passes a heading such as "Frame Time:", which may touch its value.
-    void expectHeading(const QString& heading)
+    void expectHeading(const char* heading)
     {
         skipSpace(true);
         const qsizetype colon = m_text.indexOf(':', m_at);
-        if (colon < 0 || m_text.sliced(m_at, colon - m_at).simplified().compare(heading, Qt::CaseInsensitive) != 0) {
+        if (colon < 0 || !is(m_text.sliced(m_at, colon - m_at).simplified(), heading)) {
             fail(QString("expected \"%1:\"").arg(heading));
         }
         m_at = colon + 1;
     }
 
-    void expect(const QString& wanted)
+    void expect(const char* wanted)
     {
-        if (const QStringView word = next(); !is(word, wanted)) {
-            unexpected(word, '"' + wanted + '"');
+        if (const QByteArrayView word = next(); !is(word, wanted)) {
+            unexpected(word, QString("\"%1\"").arg(wanted));
         }
     }
 
     double number()
     {
-        const QStringView word = next();
+        const QByteArrayView word = next();
         bool ok = false;
         const double value = word.toDouble(&ok);
         if (!ok || !(std::abs(value) <= limits::number)) {
@@ -82,33 +83,43 @@ public:
         return m_at == m_text.size() || isBreak(current());
     }
 
-    [[noreturn]] void unexpected(QStringView word, const QString& wanted) const
+    [[noreturn]] void unexpected(QByteArrayView word, const QString& wanted) const
     {
         fail(QString("expected %1 but found %2")
-                 .arg(wanted, word.isEmpty() ? "the end of the file" : '"' + word.left(40).toString() + '"'));
+                 .arg(wanted, word.isEmpty() ? "the end of the file" : '"' + decodedName(word).left(40) + '"'));
     }
 
     [[noreturn]] void fail(const QString& cause) const
     {
-        const QStringView read = QStringView(m_text).first(m_at);
-        throw Error(QString("line %1: ").arg(std::max(read.count(u'\n'), read.count(u'\r')) + 1) + cause);
+        const QByteArrayView read = QByteArrayView(m_text).first(m_at);
+        throw Error(QString("line %1: ").arg(std::max(read.count('\n'), read.count('\r')) + 1) + cause);
     }
 
-    static bool is(QStringView word, const QString& wanted) { return word.compare(wanted, Qt::CaseInsensitive) == 0; }
+    static bool is(QByteArrayView word, QByteArrayView wanted)
+    {
+        return word.compare(wanted, Qt::CaseInsensitive) == 0;
+    }
 
 private:
-    static bool isBrace(QChar c) { return c == '{' || c == '}'; }
-    static bool isBreak(QChar c) { return c == '\n' || c == '\r'; }
-    [[nodiscard]] QChar current() const { return m_text.at(m_at); }
+    static bool isBrace(char c) { return c == '{' || c == '}'; }
+    static bool isBreak(char c) { return c == '\n' || c == '\r'; }
+    static bool isSpace(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+    [[nodiscard]] char current() const { return m_text.at(m_at); }
+
+    [[nodiscard]] bool opensBlock() const
+    {
+        return current() == '{'
+            && (followsAscii(m_text, m_at) || m_text.mid(m_at + 1, 200).trimmed().toUpper().startsWith("OFFSET"));
+    }
 
     void skipSpace(bool lines)
     {
-        while (m_at < m_text.size() && current().isSpace() && (lines || !isBreak(current()))) {
+        while (m_at < m_text.size() && isSpace(current()) && (lines || !isBreak(current()))) {
             ++m_at;
         }
     }
 
-    QString m_text;
+    QByteArray m_text;
     qsizetype m_at = 0;
 };
 
@@ -125,12 +136,12 @@ public:
     {
     }
 
-    Document read()
+    Loaded read()
     {
         readHierarchy();
         nameNodes(m_document);
         readMotion();
-        return m_document;
+        return {.document = m_document, .notes = m_decode.notes() + m_notes};
     }
 
 private:
@@ -138,7 +149,8 @@ private:
     {
         m_words.expect("HIERARCHY");
         NodeId open = noNode;
-        for (QStringView word = m_words.next(); open != noNode || !Words::is(word, "MOTION"); word = m_words.next()) {
+        for (QByteArrayView word = m_words.next(); open != noNode || !Words::is(word, "MOTION");
+             word = m_words.next()) {
             if (Words::is(word, "ROOT") || (open != noNode && (Words::is(word, "JOINT") || Words::is(word, "End")))) {
                 open = openJoint(open, Words::is(word, "End"));
             } else if (open == noNode) {
@@ -162,7 +174,7 @@ private:
         if (std::ssize(m_document.nodes) == limits::nodes) {
             m_words.fail(QString("more joints than the limit of %1").arg(limits::nodes));
         }
-        QString name = m_words.name();
+        QString name = m_decode(m_words.name());
         if (endSite || name.isEmpty()) {
             name = endSite ? m_document.node(parent).name.left(200) + " end" : "Joint";
         }
@@ -172,22 +184,24 @@ private:
 
     void readChannels(NodeId joint)
     {
-        static const QStringList names{"xposition", "yposition", "zposition", "xrotation", "yrotation", "zrotation"};
+        static const QStringList names{"xposition", "yposition", "zposition", "xrotation", "yrotation",
+                                       "zrotation", "xscale",    "yscale",    "zscale"};
+        static constexpr std::array kinds{Property::Position, Property::Rotation, Property::Scale};
         const double count = m_words.number();
-        if (count < 0 || count > 6 || count != std::round(count)) {
-            m_words.fail("a joint has 0 to 6 channels");
+        if (count < 0 || count > 9 || count != std::round(count)) {
+            m_words.fail("a joint has 0 to 9 channels");
         }
         QString order;
         for (int read = 0; read < count; ++read) {
-            const QStringView word = m_words.next();
-            const int channel = static_cast<int>(names.indexOf(word.toString().toLower()));
-            const Address address{joint, channel < 3 ? Property::Position : Property::Rotation, channel % 3};
+            const QByteArrayView word = m_words.next();
+            const int channel = static_cast<int>(names.indexOf(QString::fromLatin1(word).toLower()));
+            const Address address{joint, kinds[std::max(channel, 0) / 3], channel % 3};
             if (channel < 0 || !m_columnOf.try_emplace(address, m_columns.size()).second) {
                 m_words.unexpected(word, "a channel, such as Xposition or Zrotation, that the joint does not yet have");
             }
             m_columns.push_back({address});
             // The channel listed first is outermost, so it turns last.
-            order.prepend(channel < 3 ? QString() : names[channel].left(1));
+            order.prepend(address.property == Property::Rotation ? names[channel].left(1) : QString());
         }
         for (const QChar axis : QString("xyz")) {
             order.append(order.contains(axis) ? QString() : axis);
@@ -208,25 +222,40 @@ private:
         if (!(m_document.fps >= limits::lowestRate && m_document.fps <= limits::highestRate)) {
             m_words.fail("the frame time is not a usable number of seconds");
         }
-        for (int row = 1; row <= rows && !m_columns.empty(); ++row) {
-            if (m_words.atEnd()) {
-                m_words.fail(QString("the file ends after %1 of its %2 frames").arg(row - 1).arg(rows, 0, 'f', 0));
-            }
-            std::size_t read = 0;
-            for (; read < m_columns.size() && !m_words.atLineEnd(); ++read) {
-                m_columns[read].values.push_back(m_words.number());
-            }
-            if (read < m_columns.size() || !m_words.atLineEnd()) {
-                m_words.fail(QString("frame %1 has too %2 values for %3 channels")
-                                 .arg(row)
-                                 .arg(read < m_columns.size() ? "few" : "many")
-                                 .arg(m_columns.size()));
-            }
+        if (m_columns.empty() && m_words.atEnd()) {
+            return static_cast<int>(rows);
         }
-        if (!m_words.atEnd()) {
-            m_words.fail(QString("the motion goes on after its %1 frames").arg(rows, 0, 'f', 0));
+        // Some exporters count the rows from 0, and some leave out the first.
+        const auto stated = static_cast<int>(rows);
+        int found = 0;
+        while (!m_words.atEnd()) {
+            if (found > stated) {
+                m_words.fail(QString("the motion goes on after its %1 frames").arg(stated));
+            }
+            readRow(++found);
         }
-        return static_cast<int>(rows);
+        if (found < stated - 1) {
+            m_words.fail(QString("the file ends after %1 of its %2 frames").arg(found).arg(stated));
+        }
+        if (found != stated) {
+            m_notes << QString("it says that it has %1, but has %2; every row is read")
+                           .arg(counted(stated, "frame"), counted(found, "row"));
+        }
+        return found;
+    }
+
+    void readRow(int row)
+    {
+        std::size_t read = 0;
+        for (; read < m_columns.size() && !m_words.atLineEnd(); ++read) {
+            m_columns[read].values.push_back(m_words.number());
+        }
+        if (read < m_columns.size() || !m_words.atLineEnd()) {
+            m_words.fail(QString("frame %1 has too %2 values for %3 channels")
+                             .arg(row)
+                             .arg(read < m_columns.size() ? "few" : "many")
+                             .arg(m_columns.size()));
+        }
     }
 
     /// Capture wraps its angles, and near gimbal lock they leap. Each row keeps its pose, and the joint takes the short
@@ -294,14 +323,16 @@ private:
     }
 
     Words m_words;
+    NameDecoder m_decode;
     Document m_document;
+    QStringList m_notes;
     std::vector<Column> m_columns;
     std::map<Address, std::size_t> m_columnOf;
 };
 
 } // namespace
 
-Document readBvh(const QByteArray& bytes)
+Loaded readBvh(const QByteArray& bytes)
 {
     return Reader(bytes).read();
 }

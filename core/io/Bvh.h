@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/scene/Document.h"
+#include "core/io/Files.h"
 
 namespace keyarc {
 
 /// Joints with their OFFSET in the rest matrix, and a linear key for each row. Throws Error, naming the line.
-[[nodiscard]] Document readBvh(const QByteArray& bytes);
+[[nodiscard]] Loaded readBvh(const QByteArray& bytes);
 
 } // namespace keyarc

@@ -96,26 +96,50 @@ std::array<int, 3> channelAxes(const NodePose& node)
     return axes;
 }
 
+/// Most readers end a name at a space. Names that need no change are kept, and the others are numbered round them.
+/// The last is for a root that may be added.
+QStringList jointWordsOf(const Pose& pose, const std::vector<Joint>& joints)
+{
+    static const QRegularExpression unsafe(R"([{}\p{Cc}\p{Z}])");
+    QStringList names;
+    std::ranges::for_each(joints, [&](const Joint& joint) { names << pose.nodes[joint.index].node->name; });
+    QSet<QString> taken(names.cbegin(), names.cend());
+    names << QString();
+    for (QString& name : names) {
+        if (name.isEmpty() || name.contains(unsafe)) {
+            const QString stem = name.isEmpty() ? "Scene" : name.replace(unsafe, "_");
+            name = stem;
+            for (int repeat = 2; taken.contains(name); ++repeat) {
+                name = stem + '_' + QString::number(repeat);
+            }
+            taken.insert(name);
+        }
+    }
+    return names;
+}
+
 class Text {
 public:
     Text(const Pose& opening, const std::vector<Joint>& joints)
         : m_opening(opening)
     {
-        static const QRegularExpression unsafe("[{}\\p{Cc}\\p{Zl}\\p{Zp}]");
-        QStringList names;
-        for (const Joint& joint : joints) {
-            const QString name = QString(opening.nodes[joint.index].node->name).replace(unsafe, "_").trimmed();
-            names << (name.isEmpty() ? "Joint" : name);
-        }
-        names = uniqueNames(names);
+        const QStringList names = jointWordsOf(opening, joints);
         written.bytes = "HIERARCHY\n";
+        // Few readers take more than one root.
+        if (std::ranges::count(joints, 0, &Joint::depth) > 1) {
+            line(0, "ROOT " + names.back().toUtf8());
+            line(0, "{");
+            line(1, "OFFSET 0 0 0");
+            line(1, "CHANNELS 6 Xposition Yposition Zposition Zrotation Yrotation Xrotation");
+            m_indent = 1;
+        }
         for (std::size_t at = 0; at < joints.size(); ++at) {
-            written.names.nodes[opening.nodes[joints[at].index].node->id] = names[qsizetype(at)];
             open(joints[at], names[qsizetype(at)]);
             for (int depth = joints[at].depth; depth >= (at + 1 < joints.size() ? joints[at + 1].depth : 0); --depth) {
                 line(depth, "}");
             }
         }
+        written.bytes += hasAddedRoot() ? "}\n" : "";
     }
 
     void addRows(int rows, double fps, Progress& progress)
@@ -124,7 +148,7 @@ public:
             "MOTION\nFrames: " + QByteArray::number(rows) + "\nFrame Time: " + formatNumber(1 / fps, 12).toLatin1();
         for (int row = 0; row < rows; ++row) {
             progress.report(0.5 + 0.3 * row / rows);
-            QByteArrayList values;
+            QByteArrayList values(hasAddedRoot() ? 6 : 0, "0");
             for (const auto& [joint, slides] : m_moving) {
                 if (slides) {
                     values << textOf(joint->places.col(row));
@@ -136,12 +160,14 @@ public:
         written.bytes += '\n';
     }
 
+    [[nodiscard]] bool hasAddedRoot() const { return m_indent > 0; }
+
     Written written;
 
 private:
     void line(int depth, const QByteArray& text)
     {
-        written.bytes += QByteArray(std::min(depth, 40), '\t') + text + '\n';
+        written.bytes += QByteArray(std::min(depth + m_indent, 40), '\t') + text + '\n';
     }
 
     void open(const Joint& joint, const QString& name)
@@ -149,10 +175,12 @@ private:
         const NodePose& node = m_opening.nodes[joint.index];
         const bool slides = joint.slides();
         const bool endSite = joint.leaf && !slides && joint.angles.isZero(1e-7)
-            && name == written.names.nodes.value(node.node->parent) + " end";
+            && node.node->name == m_opening.nodes[node.parent].node->name + " end";
+        // An End Site has no name, and is read as its parent's end.
+        written.names.nodes[node.node->id] = endSite ? written.names.nodes.value(node.node->parent) + " end" : name;
         const double parentScale = m_opening.hierarchyWorld(node).linear().colwise().norm().mean();
         const Vec3 offset = slides ? Vec3(parentScale * node.node->values.local().translation()) : joint.places.col(0);
-        line(joint.depth, endSite ? "End Site" : (joint.depth == 0 ? "ROOT " : "JOINT ") + name.toUtf8());
+        line(joint.depth, endSite ? "End Site" : (joint.depth + m_indent == 0 ? "ROOT " : "JOINT ") + name.toUtf8());
         line(joint.depth, "{");
         line(joint.depth + 1, "OFFSET " + textOf(offset));
         if (endSite) {
@@ -174,6 +202,7 @@ private:
     }
 
     const Pose& m_opening;
+    int m_indent = 0;
     std::vector<std::pair<const Joint*, bool>> m_moving; ///< Those with channels, and whether they slide.
 };
 
@@ -189,7 +218,11 @@ QStringList leftOut(const Take& take, const Counterparts& names)
         if (node.node->type != NodeType::Joint && node.node->type != NodeType::Empty) {
             byCause["Looks and changes of shape, since a BVH holds only places and turns: "] << node.node->name;
         }
-        if (!node.values.local().linear().isUnitary(1e-5) || take.changes(id, Property::Scale)
+        if (!names.nodes.value(id).contains(' ') && names.nodes.value(id) != node.node->name) {
+            byCause["The spaces and braces in names, which are written as _: "] << node.node->name;
+        }
+        const Mat3 axes = node.values.local().linear();
+        if (!axes.isUnitary(1e-5) || axes.determinant() < 0 || take.changes(id, Property::Scale)
             || take.changes(id, Property::Squash)) {
             byCause["Scale, which is kept only in the lengths of bones: "] << node.node->name;
         }

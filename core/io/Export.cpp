@@ -7,6 +7,7 @@
 #include "core/edit/Pairs.h"
 #include "core/io/Files.h"
 #include "core/io/Losses.h"
+#include "core/io/Obj.h"
 #include "core/io/Writers.h"
 #include "core/motion/Links.h"
 #include "core/motion/ReachScan.h"
@@ -155,6 +156,14 @@ std::vector<Take> takesOf(const Document& document, const ExportFormat& format, 
     return takes;
 }
 
+Document readBack(const ExportFormat& format, const QByteArray& bytes, const QString& folder, const SideFiles& beside)
+{
+    // Only an OBJ has side files, and they are not on the disk yet.
+    return format.write == writeObj
+        ? readObjBack(bytes, folder, beside.files())
+        : std::ranges::find(formats(), format.extension, &Format::extension)->read(bytes, folder).document;
+}
+
 Written checked(const Document& document, const QFileInfo& file, const ExportFormat& format,
                 const ExportOptions& options, SideFiles& beside, Progress& progress, ExportReport& report)
 {
@@ -163,9 +172,7 @@ Written checked(const Document& document, const QFileInfo& file, const ExportFor
     if (written.bytes.size() > limits::fileBytes) {
         throw Error(QString("it would be larger than the limit of %1 MiB").arg(limits::fileBytes >> 20));
     }
-    const Document copy = std::ranges::find(formats(), format.extension, &Format::extension)
-                              ->read(written.bytes, file.absolutePath())
-                              .document;
+    const Document copy = readBack(format, written.bytes, file.absolutePath(), beside);
     Losses losses(document, copy, written.names);
     losses.compareContents();
     for (int index = 0; index < std::ssize(takes); ++index) {

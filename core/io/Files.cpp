@@ -44,7 +44,7 @@ std::span<const Format> formats()
         {"glb", "Binary glTF", readGlb},
         {"gltf", "glTF", readGltf},
         {"vrm", "VRM avatar", readGlb},
-        {"bvh", "BVH motion capture", [](const QByteArray& bytes, const QString&) { return Loaded{readBvh(bytes)}; }},
+        {"bvh", "BVH motion capture", [](const QByteArray& bytes, const QString&) { return readBvh(bytes); }},
         {"fbx", "FBX", readFbx},
         {"obj", "Wavefront OBJ", readObj},
     };

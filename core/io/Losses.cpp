@@ -1,6 +1,8 @@
 #include "core/io/Losses.h"
 
 #include "core/base/Names.h"
+#include "core/io/Mtl.h"
+#include "core/io/PictureBytes.h"
 #include "core/io/gltf/KeptFields.h"
 #include "core/motion/Look.h"
 #include "core/motion/Surface.h"
@@ -40,6 +42,7 @@ QStringList vertexDataOf(const Mesh& mesh, bool withMorphs)
     addIf(!mesh.normals.isZero(0), "normals");
     addIf(mesh.uvs.size() > 0, "UVs");
     addIf(mesh.colors.size() > 0, "vertex colours");
+    addIf(mesh.colors.size() > 0 && !mesh.colors.row(3).isOnes(), "vertex alpha");
     for (const VertexAttribute& attribute : mesh.attributes) {
         names << (attribute.name == "TANGENT" ? "tangents" : "attribute " + attribute.name.section('#', 0, 0));
     }
@@ -57,6 +60,21 @@ bool differ(const Vec3& a, const Vec3& b)
     return (a - b).lpNorm<Eigen::Infinity>() > 0.004 + 0.01 * std::max(a.maxCoeff(), b.maxCoeff());
 }
 
+TextureMap withFiltersStated(TextureMap map)
+{
+    map.magnify = map.magnify == Filter::Auto ? Filter::Linear : map.magnify;
+    map.minify = map.minify == Filter::Auto ? Filter::LinearMipLinear : map.minify;
+    return map;
+}
+
+/// A mask does nothing where all is solid. The alpha of vertices is compared apart.
+bool mayCutOut(const Look& look)
+{
+    const Image* base = look.map(MapSlot::BaseColor).image.get();
+    const auto raster = base ? rasterOf(base->bytes) : Raster();
+    return look.alpha < look.alphaCutoff || look.map(MapSlot::Opacity).image || !raster || raster->hasAlpha;
+}
+
 /// What two looks differ in, their pictures aside.
 QStringList differencesOf(const Look& a, const Look& b)
 {
@@ -65,7 +83,8 @@ QStringList differencesOf(const Look& a, const Look& b)
     const bool lit = a.shading != ShadingModel::Unlit;
     addIf(differ(a.color.unaryExpr(&srgbToLinear), b.color.unaryExpr(&srgbToLinear)), "colour");
     addIf(differ(a.alpha * a.opacity, b.alpha * b.opacity), "opacity");
-    addIf(a.alphaMode == AlphaMode::Mask && (b.alphaMode != a.alphaMode || differ(a.alphaCutoff, b.alphaCutoff)),
+    addIf(a.alphaMode == AlphaMode::Mask && (b.alphaMode != a.alphaMode || differ(a.alphaCutoff, b.alphaCutoff))
+              && mayCutOut(a),
           "cut-out edge");
     addIf(a.shading != b.shading, lit ? "shading model" : "unlit shading");
     addIf(!a.doubleSided && b.doubleSided, "one-sidedness");
@@ -76,7 +95,8 @@ QStringList differencesOf(const Look& a, const Look& b)
           "normal strength");
     for (const MapInfo& info : mapSlots()) {
         const PlacedMap& map = a.map(info.slot);
-        const PlacedMap& other = b.map(info.slot);
+        const bool merged = info.slot == MapSlot::Opacity && !b.map(info.slot).image;
+        const PlacedMap& other = b.map(merged ? MapSlot::BaseColor : info.slot);
         addIf(map.image && other.image
                   && !(map.transform.matrix() - other.transform.matrix()).isZero(0.01 * map.transform.matrix().norm()),
               "texture transform");
@@ -191,7 +211,7 @@ void Losses::compareMaterials(const Material& material, const Material& other)
         const bool redrawn = copy.image && (masked || copy.image->bytes.left(4) != map.image->bytes.left(4));
         if (!copy.image || (!redrawn && copy.image->bytes != map.image->bytes)) {
             note(info.label.toLower() + " map", material.title());
-        } else if (copy.image = map.image; copy != map && !merged) {
+        } else if (copy.image = map.image; withFiltersStated(copy) != withFiltersStated(map) && !merged) {
             note(copy.uvSet == map.uvSet ? "texture wrapping and filters" : "choice of UV set", material.title());
         }
     }
@@ -199,6 +219,9 @@ void Losses::compareMaterials(const Material& material, const Material& other)
         if (parameter.startsWith("KHR_") && !other.parameters.contains(parameter)) {
             note("extension " + parameter.section('/', 0, 0), material.title());
         }
+    }
+    if (material.passthrough.contains(keptMtlKey) && !other.passthrough.contains(keptMtlKey)) {
+        note("Ks, Ka and other .mtl numbers", material.title());
     }
     comparePassthrough(material.passthrough, std::array{&other.passthrough}, material.title());
 }

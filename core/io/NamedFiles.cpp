@@ -1,6 +1,7 @@
 #include "core/io/NamedFiles.h"
 
 #include "core/io/Files.h"
+#include "core/io/PictureBytes.h"
 #include "core/io/SvgLinks.h"
 
 #include <QDir>
@@ -9,28 +10,74 @@
 namespace keyarc {
 namespace {
 
-/// A TGA has no signature, but its second and third bytes take few values.
-bool isTarga(const QFileInfo& file, const QByteArray& start)
+/// Windows and macOS ignore letter case, and macOS stores an accent apart from its letter.
+QString foldedFileName(const QString& name)
 {
-    return file.canonicalFilePath().endsWith(".tga", Qt::CaseInsensitive) && start.size() > 18
-        && (start[1] == 0 || start[1] == 1) && QByteArrayView("\1\2\3\11\12\13").contains(start[2]);
+    return name.normalized(QString::NormalizationForm_C).toCaseFolded();
+}
+
+QString tidiedFileName(QString name)
+{
+    name = name.replace('\\', '/').trimmed();
+    return name.size() > 2 && name.startsWith('"') && name.endsWith('"') ? name.sliced(1).chopped(1) : name;
 }
 
 } // namespace
 
-NamedFiles::NamedFiles(QString folder, QStringList& warnings)
+NamedFiles::NamedFiles(QString folder, QStringList& warnings, std::map<QString, QByteArray> unwritten)
     : m_folder(std::move(folder))
     , m_warnings(warnings)
+    , m_unwritten(std::move(unwritten))
 {
 }
 
 QString NamedFiles::find(const QString& name, const QString& from)
 {
-    const QDir folder(from.isEmpty() ? m_folder : from);
-    const QFileInfo named(folder, QString(name).replace('\\', '/').trimmed());
-    // Files keep paths from their author's machine, and what they name usually travels beside them.
-    const QFileInfo found = named.isFile() ? named : QFileInfo(folder, named.fileName());
-    return found.isFile() && found.isReadable() ? *m_found.insert(found.canonicalFilePath()) : QString();
+    if (m_unwritten.contains(name)) {
+        return QDir(m_folder).filePath(name);
+    }
+    const QString tidied = tidiedFileName(name);
+    const QString start = from.isEmpty() ? m_folder : from;
+    const QStringList steps = tidied.split('/', Qt::SkipEmptyParts);
+    QString path = follow(tidied.startsWith('/') ? "/" : start, steps);
+    // Files keep paths from their author's machine, and what they name usually travels with them.
+    constexpr qsizetype mostSteps = 8;
+    for (auto first = std::max(steps.lastIndexOf("..") + 1, steps.size() - mostSteps); first < steps.size(); ++first) {
+        for (const QString& folder : {start, m_folder}) {
+            path = path.isEmpty() && !folder.isEmpty() ? follow(folder, steps.mid(first)) : path;
+        }
+    }
+    return path.isEmpty() ? path : *m_found.insert(path);
+}
+
+QString NamedFiles::follow(QString path, const QStringList& steps)
+{
+    for (const QString& step : steps) {
+        const QDir folder(path);
+        if (folder.exists(step)) {
+            path = folder.filePath(step);
+            continue;
+        }
+        if (!m_listings.contains(path)) {
+            QHash<QString, QString>& listing = m_listings[path];
+            for (const QString& entry : folder.entryList(QDir::AllEntries | QDir::NoDotAndDotDot, QDir::Name)) {
+                listing.insert(foldedFileName(entry), entry);
+            }
+        }
+        const QString entry = m_listings[path].value(foldedFileName(step));
+        if (entry.isEmpty()) {
+            return {};
+        }
+        path = folder.filePath(entry);
+    }
+    const QFileInfo file(path);
+    return file.isFile() && file.isReadable() ? file.canonicalFilePath() : QString();
+}
+
+QByteArray NamedFiles::bytesOf(const QString& path) const
+{
+    const auto unwritten = m_unwritten.find(QDir(m_folder).relativeFilePath(path));
+    return unwritten == m_unwritten.end() ? readBytes(path) : unwritten->second;
 }
 
 bool NamedFiles::isOutside(const QString& path) const
@@ -42,14 +89,14 @@ bool NamedFiles::isOutside(const QString& path) const
 
 std::shared_ptr<const Image> NamedFiles::picture(const QString& name, const QString& from)
 {
-    const QString shown = QString(name).replace('\\', '/').trimmed();
+    const QString shown = tidiedFileName(name);
     const QString path = find(name, from);
     if (path.isEmpty()) {
         warn(QString("the texture \"%1\" is missing").arg(shown));
         return nullptr;
     }
     if (!m_pictures.contains(path)) {
-        m_pictures.insert(path, read(shown, path));
+        m_pictures.insert(path, m_unwritten.contains(name) ? embedded(name, bytesOf(path)) : read(shown, path));
     }
     return m_pictures.value(path);
 }
@@ -85,7 +132,10 @@ QByteArray readPicture(const QString& path)
         return {};
     }
     const QByteArray start = file.read(1 << 16);
-    const bool isPicture = isSvg(start) || isTarga(QFileInfo(path), start)
+    // Other files can begin as a TGA does, so its name counts too.
+    const bool isTarga =
+        hasTargaHeader(start) && QFileInfo(path).canonicalFilePath().endsWith(".tga", Qt::CaseInsensitive);
+    const bool isPicture = isSvg(start) || isTarga || !unshownFormatOf(start).isEmpty()
         || QMimeDatabase().mimeTypeForData(start).name().startsWith("image/");
     return isPicture ? readBytes(path) : QByteArray();
 }

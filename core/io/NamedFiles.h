@@ -5,6 +5,7 @@
 #include <QHash>
 #include <QSet>
 #include <QStringList>
+#include <map>
 
 namespace keyarc {
 
@@ -12,10 +13,14 @@ namespace keyarc {
 /// told apart: their bytes must not go into a scene or an export unasked.
 class NamedFiles {
 public:
-    NamedFiles(QString folder, QStringList& warnings);
+    /// `unwritten` files, by name, stand in for those in the folder.
+    NamedFiles(QString folder, QStringList& warnings, std::map<QString, QByteArray> unwritten = {});
 
     /// The absolute path of an ordinary file, or empty. The name leads from `from`, or else from the model's folder.
+    /// Where it leads nowhere, it is tried in any letter case, and without its first folders.
     [[nodiscard]] QString find(const QString& name, const QString& from = {});
+    /// Of a file that find() returned. Throws Error.
+    [[nodiscard]] QByteArray bytesOf(const QString& path) const;
     /// All that find() has returned.
     [[nodiscard]] QStringList found() const { return m_found.values(); }
     /// Symbolic links are followed.
@@ -27,10 +32,14 @@ public:
     void warn(const QString& warning);
 
 private:
+    /// Empty unless the steps lead to a file that can be read.
+    [[nodiscard]] QString follow(QString path, const QStringList& steps);
     [[nodiscard]] std::shared_ptr<const Image> read(const QString& name, const QString& path);
 
     QString m_folder;
     QStringList& m_warnings;
+    std::map<QString, QByteArray> m_unwritten;
+    QHash<QString, QHash<QString, QString>> m_listings; ///< By folder, the names of its entries in any spelling.
     QSet<QString> m_warned;
     QSet<QString> m_found;
     QHash<QString, std::shared_ptr<const Image>> m_pictures; ///< By path.

@@ -2,31 +2,22 @@
 
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
-#include "core/geometry/Polygon.h"
 #include "core/io/Imported.h"
 #include "core/io/ObjMaterials.h"
+#include "core/io/ObjMeshes.h"
 
-#include <QTextStream>
 #include <sstream>
+#include <tiny_obj_loader.h>
 
 namespace keyarc {
 namespace {
 
-/// A corner's place, texture coordinate and normal, counted from 0; -1 for none.
-using ObjCorner = std::array<int, 3>;
-
-struct ObjGroup {
-    QString name;
-    int parent = -1; ///< The group that stands for its object.
-    std::vector<ObjCorner> corners;
-    std::vector<int> faceSizes;
-    std::vector<std::pair<std::size_t, QString>> materials; ///< Each with the first face that has it.
-};
-
 class ObjReader {
 public:
-    explicit ObjReader(const QString& folder)
-        : m_files(folder, m_loaded.warnings)
+    /// With `unwritten` files, it reads as readObjBack() says.
+    ObjReader(const QString& folder, const std::map<QString, QByteArray>& unwritten)
+        : m_files(folder, m_loaded.warnings, unwritten)
+        , m_keepsRuns(!unwritten.empty())
     {
     }
 
@@ -34,41 +25,56 @@ public:
     {
         parse(screened(bytes));
         if (m_groups.empty()) {
-            throw Error("it holds no faces");
+            throw Error("it holds no faces, lines or points");
         }
+        normaliseColors();
         for (const ObjGroup& group : m_groups) {
-            const NodeType type = group.corners.empty() ? NodeType::Empty : NodeType::Mesh;
-            Node node{m_loaded.document.nextId(), {}, group.name, type, group.parent + 1, PropertyValues(type)};
-            node.values.setNumber(Property::RotationMode, quaternionMode);
-            node.mesh = type == NodeType::Mesh ? std::make_shared<Mesh>(meshOf(group, node.materials)) : nullptr;
-            m_loaded.document.nodes.emplace_back(std::move(node));
+            for (const ObjRun& run : group.runs) {
+                m_mapped[run.material] |= m_vertices.serves(run, 1);
+            }
         }
+        std::ranges::for_each(m_groups, [this](const ObjGroup& group) { addNode(group); });
         nameNodes(m_loaded.document);
         nameMaterials(m_loaded.document);
+        m_materials.warnOfUnread();
         m_loaded.sideFiles = m_files.found();
-        m_loaded.warnings.removeDuplicates();
+        m_loaded.notes = m_decode.notes();
         return std::move(m_loaded);
     }
 
 private:
+    /// What tinyobjloader does not tell of a face.
+    struct Statement {
+        ObjElement kind;
+        int smoothing;
+    };
+
     /// The text without continued lines and comments after numbers, which tinyobjloader misreads. What its callbacks do
-    /// not pass on is taken here: the names of libraries, vertex colours, and the presence of lines.
+    /// not pass on is taken here: libraries, vertex colours and smoothing groups. Lines and points go as faces.
     std::string screened(const QByteArray& bytes)
     {
-        QByteArray text = QTextStream(bytes).readAll().toUtf8().replace("\r\n", "\n").replace('\r', '\n');
-        std::istringstream lines(text.replace("\\\n", " ").replace('\t', ' ').toStdString());
+        std::istringstream lines(plainTextOf(bytes)
+                                     .replace("\r\n", "\n")
+                                     .replace('\r', '\n')
+                                     .replace('\t', ' ')
+                                     .replace('\0', ' ')
+                                     .toStdString());
         std::string kept;
-        for (std::string whole; std::getline(lines, whole);) {
-            QByteArrayView line = QByteArrayView(whole).trimmed();
-            if (const qsizetype comment = line.indexOf('#'); comment > 0 && (line[0] == 'v' || line[0] == 'f')) {
-                line.truncate(comment);
+        for (std::string whole, more; std::getline(lines, whole);) {
+            while (whole.ends_with('\\') && followsAscii(whole, std::ssize(whole) - 1) && std::getline(lines, more)) {
+                whole.back() = ' ';
+                whole += more;
             }
-            if (line.startsWith("v ")) {
-                screenVertex(line);
-            } else if (line.startsWith("mtllib ")) {
-                m_materials.addLibraries(QString::fromUtf8(line.sliced(7).trimmed()));
-            } else if (line.startsWith("l ") || line.startsWith("p ")) {
-                m_files.warn("its points and lines are not drawn");
+            QByteArrayView line = QByteArrayView(whole).trimmed();
+            if (const qsizetype comment = line.indexOf('#'); comment > 0 && QByteArrayView("vflps").contains(line[0])) {
+                line = line.first(comment).trimmed();
+            }
+            if (line.startsWith("f ") || line.startsWith("l ") || line.startsWith("p ")) {
+                m_statements.push_back({static_cast<ObjElement>(QByteArrayView("flp").indexOf(line[0])), m_smoothing});
+                kept += 'f';
+                line = line.sliced(1);
+            } else {
+                screenOther(line);
             }
             // A bare "g" needs its space in order to be seen.
             kept.append(line.data(), line.size()).append(" \n");
@@ -76,40 +82,74 @@ private:
         return kept;
     }
 
+    void screenOther(QByteArrayView line)
+    {
+        if (line.startsWith("v ") || line.startsWith("vt ") || line.startsWith("vn ")) {
+            screenVertex(line);
+        } else if (line.startsWith("s ")) {
+            const QByteArrayView group = line.sliced(2).trimmed();
+            m_smoothing = group.compare("on") == 0 ? 1 : group.toInt();
+        } else if (line.startsWith("mtllib ")) {
+            m_materials.addLibraries(m_decode(line.sliced(7).trimmed()));
+        } else if (line.startsWith("curv ") || line.startsWith("surf ")) {
+            m_files.warn("its free-form curves and surfaces are not read");
+        }
+    }
+
     /// tinyobjloader takes what is not a number for zero.
     void screenVertex(QByteArrayView line)
     {
+        if (line[1] != ' ') {
+            // Exporters do write "nan" for a normal or a coordinate, and zero serves for those.
+            if (line.contains(',')) {
+                throw Error(QString("\"%1\" has a comma; the decimal mark is a point").arg(decodedName(line).left(60)));
+            }
+            return;
+        }
         const QByteArrayList words = line.toByteArray().simplified().split(' ');
         const auto isNumeric = [](char c) { return std::string_view("0123456789+-.eE ").find(c) != std::string::npos; };
         if (words.size() < 4 || !std::ranges::all_of(line.sliced(1), isNumeric)) {
-            throw Error(QString("\"%1\" is not a vertex of three numbers").arg(QString::fromUtf8(line).left(60)));
+            throw Error(QString("\"%1\" is not a vertex of three numbers").arg(decodedName(line).left(60)));
         }
         if (words.size() >= 7) {
-            m_colors.resize(m_vertexCount, Eigen::Vector4f::Ones());
-            m_colors.emplace_back(words[4].toFloat(), words[5].toFloat(), words[6].toFloat(), 1.0F);
+            m_vertices.colors.resize(m_vertexCount, Eigen::Vector3f::Constant(NAN));
+            m_vertices.colors.emplace_back(words[4].toFloat(), words[5].toFloat(), words[6].toFloat());
         }
         ++m_vertexCount;
     }
 
+    /// Some scanners count to 255.
+    void normaliseColors()
+    {
+        std::vector<Eigen::Vector3f>& colors = m_vertices.colors;
+        if (std::ranges::any_of(colors, [](const Eigen::Vector3f& color) { return (color.array() > 8).any(); })) {
+            std::ranges::for_each(colors, [](Eigen::Vector3f& color) { color /= 255; });
+        }
+    }
+
     static ObjReader& of(void* reader) { return *static_cast<ObjReader*>(reader); }
+    static auto& listOf(void* reader, int list) { return of(reader).m_vertices.lists[list]; }
 
     void parse(const std::string& text)
     {
         tinyobj::callback_t on;
-        on.vertex_cb = [](void* self, float x, float y, float z, float) { of(self).m_lists[0].emplace_back(x, y, z); };
-        on.texcoord_cb = [](void* self, float u, float v, float) { of(self).m_lists[1].emplace_back(u, 1 - v, 0.0F); };
-        on.normal_cb = [](void* self, float x, float y, float z) { of(self).m_lists[2].emplace_back(x, y, z); };
+        on.vertex_cb = [](void* self, float x, float y, float z, float) { listOf(self, 0).emplace_back(x, y, z); };
+        on.texcoord_cb = [](void* self, float u, float v, float) { listOf(self, 1).emplace_back(u, 1 - v, 0.0F); };
+        on.normal_cb = [](void* self, float x, float y, float z) { listOf(self, 2).emplace_back(x, y, z); };
         on.index_cb = [](void* self, tinyobj::index_t* corners, int count) {
-            of(self).addFace({corners, std::size_t(count)});
+            of(self).addElement({corners, std::size_t(count)});
         };
-        on.usemtl_cb = [](void* self, const char* name, int) { of(self).m_material = QString(name).trimmed(); };
+        on.usemtl_cb = [](void* self, const char* name, int) {
+            of(self).m_material = of(self).m_decode(QByteArrayView(name).trimmed());
+            of(self).m_section += of(self).m_keepsRuns ? 1 : 0;
+        };
         on.object_cb = [](void* self, const char* name) {
-            of(self).m_objectName = QString(name).trimmed();
+            of(self).m_objectName = of(self).m_decode(QByteArrayView(name).trimmed());
             of(self).m_groupName.clear();
             of(self).m_groupsOfObject.clear();
         };
         on.group_cb = [](void* self, const char** words, int count) {
-            of(self).m_groupName = QStringList(words, words + count).join(' ');
+            of(self).m_groupName = of(self).m_decode(QByteArrayList(words, words + count).join(' '));
         };
         std::istringstream lines(text);
         tinyobj::LoadObjWithCallback(lines, on, this);
@@ -129,107 +169,85 @@ private:
         return m_groupsOfObject.value(name);
     }
 
-    void addFace(std::span<const tinyobj::index_t> corners)
+    void addElement(std::span<const tinyobj::index_t> corners)
     {
-        ObjGroup& group = m_groups[groupNamed(m_groupName == m_objectName ? QString() : m_groupName)];
-        if (corners.size() < 3) {
-            m_files.warn("its points and lines are not drawn");
-            return;
-        }
-        if (group.materials.empty() || group.materials.back().second != m_material) {
-            group.materials.emplace_back(group.faceSizes.size(), m_material);
-        }
-        group.faceSizes.push_back(static_cast<int>(corners.size()));
+        const int index = groupNamed(m_groupName == m_objectName ? QString() : m_groupName);
+        ObjGroup& group = m_groups[index];
+        const Statement& statement = m_statements.at(m_elementCount++);
+        // A face of two corners is a line, and anything of one is a point.
+        const ObjElement least = corners.size() > 2 ? ObjElement::Face
+            : corners.size() == 2                   ? ObjElement::Line
+                                                    : ObjElement::Point;
+        const ObjElement kind = std::max(statement.kind, least);
+        const auto [entry, added] = m_runs.try_emplace({index, m_section, kind, m_material}, group.runs.size());
+        ObjRun& run = added ? group.runs.emplace_back(ObjRun{kind, m_material}) : group.runs[entry->second];
+        run.sizes.push_back(static_cast<int>(corners.size()));
+        run.smoothing.push_back(statement.smoothing);
         for (const tinyobj::index_t& given : corners) {
             ObjCorner corner{given.vertex_index, given.texcoord_index, given.normal_index};
             for (int list = 0; list < 3; ++list) {
                 // A negative number counts back from the last so far.
                 const int number = corner[list];
-                corner[list] = number < 0 ? static_cast<int>(m_lists[list].size()) + number : number - 1;
+                corner[list] = number < 0 ? static_cast<int>(m_vertices.lists[list].size()) + number : number - 1;
                 if (corner[list] < 0 && (number != 0 || list == 0)) {
-                    failAt(group, number);
+                    failAtIndex(group, number);
                 }
             }
-            group.corners.push_back(corner);
+            run.corners.push_back(corner);
         }
     }
 
-    [[noreturn]] static void failAt(const ObjGroup& group, int number)
+    MaterialId materialNamed(const QString& name)
     {
-        throw Error(QString("a face of \"%1\" has the index %2, which is out of range")
-                        .arg(group.name, QString::number(number)));
+        MaterialId& id = m_materialIds[name];
+        if (id == noMaterial) {
+            id = appendMaterial(m_loaded.document, m_materials.materialFor(name, m_mapped.value(name)));
+        }
+        return id;
     }
 
-    /// Gives each corner a vertex.
-    template <class Array>
-    void gather(const ObjGroup& group, int list, Array& array) const
+    void addNode(const ObjGroup& group)
     {
-        // Some exporters number coordinates and normals that they do not write.
-        if (list > 0 && (m_lists[list].empty() || std::ranges::all_of(group.corners, [&](const ObjCorner& corner) {
-                             return corner[list] < 0;
-                         }))) {
-            return;
+        Document& document = m_loaded.document;
+        const NodeType type = group.runs.empty() ? NodeType::Empty : NodeType::Mesh;
+        Node node{document.nextId(), {}, group.name, type, group.parent + 1, PropertyValues(type)};
+        node.values.setNumber(Property::RotationMode, quaternionMode);
+        std::vector<bool> textured;
+        for (const ObjRun& run : group.runs) {
+            // The usual grey would dim the colours of a scan.
+            const bool plain = run.material.isEmpty() && !m_vertices.colors.empty();
+            const Material* material =
+                document.findMaterial(node.materials.emplace_back(plain ? noMaterial : materialNamed(run.material)));
+            textured.push_back(material && std::ranges::any_of(material->maps, [](const TextureMap& map) {
+                                   return map.image != nullptr;
+                               }));
         }
-        array.setZero(array.rows(), std::ssize(group.corners));
-        for (int vertex = 0; const ObjCorner& corner : group.corners) {
-            if (corner[list] >= std::ssize(m_lists[list])) {
-                failAt(group, corner[list] + 1);
-            }
-            if (corner[list] >= 0) {
-                array.col(vertex) = m_lists[list][corner[list]].head<Array::RowsAtCompileTime>();
-            }
-            ++vertex;
+        if (std::ranges::all_of(node.materials, [](MaterialId id) { return id == noMaterial; })) {
+            node.materials.clear();
         }
-    }
-
-    [[nodiscard]] Mesh meshOf(const ObjGroup& group, std::vector<MaterialId>& materials)
-    {
-        Mesh mesh;
-        gather(group, 0, mesh.positions);
-        gather(group, 1, mesh.uvs);
-        gather(group, 2, mesh.normals);
-        mesh.colors.setOnes(4, m_colors.empty() ? 0 : mesh.positions.cols());
-        for (Eigen::Index vertex = 0; vertex < mesh.colors.cols(); ++vertex) {
-            if (const int place = group.corners[vertex][0]; place < std::ssize(m_colors)) {
-                mesh.colors.col(vertex) = m_colors[place];
-            }
-        }
-        std::vector<Vec3> face;
-        std::uint32_t first = 0;
-        auto material = group.materials.begin();
-        for (std::size_t index = 0; index < group.faceSizes.size(); ++index) {
-            if (material != group.materials.end() && material->first == index) {
-                const auto [known, added] = m_materialIds.try_emplace({material++->second, mesh.uvs.size() > 0});
-                if (const auto& [name, mapped] = known->first; added) {
-                    known->second = appendMaterial(m_loaded.document, m_materials.materialFor(name, mapped));
-                }
-                materials.push_back(known->second);
-                mesh.parts.push_back({static_cast<int>(mesh.indices.size())});
-            }
-            face.clear();
-            for (int corner = 0; corner < group.faceSizes[index]; ++corner) {
-                face.emplace_back(mesh.positions.col(first + corner).cast<double>());
-            }
-            for (const int corner : triangulate(face)) {
-                mesh.indices.push_back(first + corner);
-                ++mesh.parts.back().indexCount;
-            }
-            first += group.faceSizes[index];
-        }
-        mesh = welded(mesh);
-        validate(mesh);
-        return mesh;
+        node.mesh = type == NodeType::Mesh ? std::make_shared<Mesh>(meshOf(group, m_vertices, textured)) : nullptr;
+        document.nodes.emplace_back(std::move(node));
     }
 
     Loaded m_loaded;
     NamedFiles m_files;
-    ObjMaterials m_materials{m_files};
-    std::array<std::vector<Eigen::Vector3f>, 3> m_lists; ///< In the order of an ObjCorner.
-    std::vector<Eigen::Vector4f> m_colors;               ///< Up to the last vertex that has one.
+    bool m_keepsRuns;
+    NameDecoder m_decode;
+    ObjMaterials m_materials{m_files, m_decode};
+    QHash<QString, MaterialId> m_materialIds;
+    QHash<QString, bool> m_mapped; ///< By material, whether anything that takes it has UVs.
+
+    ObjVertices m_vertices;
     std::size_t m_vertexCount = 0;
+    std::vector<Statement> m_statements;
+    std::size_t m_elementCount = 0;
+    int m_smoothing = 0;
+
     std::vector<ObjGroup> m_groups;
     QHash<QString, int> m_groupsOfObject;
-    std::map<std::pair<QString, bool>, MaterialId> m_materialIds;
+    /// Indices within a group, by the group, the section, the kind and the material.
+    std::map<std::tuple<int, int, ObjElement, QString>, std::size_t> m_runs;
+    int m_section = 0; ///< Runs of different sections stay apart.
     QString m_objectName;
     QString m_groupName;
     QString m_material;
@@ -239,7 +257,12 @@ private:
 
 Loaded readObj(const QByteArray& bytes, const QString& folder)
 {
-    return ObjReader(folder).read(bytes);
+    return ObjReader(folder, {}).read(bytes);
+}
+
+Document readObjBack(const QByteArray& bytes, const QString& folder, const std::map<QString, QByteArray>& unwritten)
+{
+    return ObjReader(folder, unwritten).read(bytes).document;
 }
 
 } // namespace keyarc

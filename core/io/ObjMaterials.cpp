@@ -1,27 +1,26 @@
 #include "core/io/ObjMaterials.h"
 
-#include "core/io/Files.h"
-#include "core/io/Imported.h"
+#include "core/base/Names.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
-#include <QTextStream>
-#include <sstream>
 
 namespace keyarc {
 
 void ObjMaterials::addLibraries(const QString& names)
 {
-    QStringList paths{m_files.find(names)};
-    for (const QString& name : paths.front().isEmpty() ? names.simplified().split(' ') : QStringList()) {
-        paths << m_files.find(name);
+    static const QRegularExpression afterLibrary(R"((?<=\.mtl|\.mtl")\s+)", QRegularExpression::CaseInsensitiveOption);
+    const auto isThere = [&](const QString& name) { return !m_files.find(name).isEmpty(); };
+    QStringList libraries = names.split(afterLibrary);
+    if (const QStringList words = names.simplified().split(' ');
+        std::ranges::none_of(libraries, isThere) && std::ranges::any_of(words, isThere)) {
+        libraries = words;
     }
-    paths.removeAll(QString());
-    if (paths.isEmpty()) {
-        m_files.warn(QString("the material library \"%1\" is missing").arg(names));
-    }
-    for (const QString& path : std::as_const(paths)) {
-        if (!m_libraries.contains(path)) {
+    for (const QString& name : std::as_const(libraries)) {
+        if (const QString path = m_files.find(name); path.isEmpty()) {
+            m_files.warn(QString("the material library \"%1\" is missing").arg(name));
+            m_missesLibrary = true;
+        } else if (!m_libraries.contains(path)) {
             m_libraries.insert(path);
             addLibrary(path);
         }
@@ -30,30 +29,34 @@ void ObjMaterials::addLibraries(const QString& names)
 
 void ObjMaterials::addLibrary(const QString& path)
 {
-    // tinyobjloader makes a material without a colour black, and knows one spelling of the map.
-    static const QRegularExpression opening(R"(^([ \t]*newmtl[ \t].*)$)", QRegularExpression::MultilineOption);
-    static const QRegularExpression map(R"(\bmap_kd(?=\s))", QRegularExpression::CaseInsensitiveOption);
-    QString text = QTextStream(readBytes(path)).readAll().replace('\r', '\n');
-    text.replace(opening, "\\1\nKd 0.6 0.6 0.6");
-    std::istringstream lines(text.replace(map, "map_Kd").toStdString());
-    std::map<std::string, int> numbers;
-    std::vector<tinyobj::material_t> materials;
-    tinyobj::LoadMtl(&numbers, &materials, &lines, nullptr, nullptr);
-    for (const tinyobj::material_t& material : materials) {
-        m_materials.try_emplace(QString::fromStdString(material.name).trimmed(), material, QFileInfo(path).path());
+    // The first of a name counts.
+    for (const MtlEntry& entry : parseMtl(m_files.bytesOf(path), QFileInfo(path).path())) {
+        m_entries.try_emplace(m_decode(entry.name), entry);
     }
 }
 
-Material ObjMaterials::materialFor(const QString& name, bool mapped) const
+Material ObjMaterials::materialFor(const QString& name, bool mapped)
 {
-    const auto found = m_materials.find(name);
-    if (found == m_materials.end()) {
-        return diffuseMaterial(name, Vec3::Constant(0.6), 1, nullptr);
+    const auto found = m_entries.find(name);
+    if (found == m_entries.end() && !name.isEmpty() && !m_libraries.isEmpty() && !m_missesLibrary) {
+        m_unread["no material library defines %1"] << name;
     }
-    const auto& [material, folder] = found->second;
-    const QString texture = mapped ? QString::fromStdString(material.diffuse_texname) : QString();
-    return diffuseMaterial(name, Eigen::Vector3f(material.diffuse).cast<double>(), material.dissolve,
-                           texture.isEmpty() ? nullptr : m_files.picture(texture, folder));
+    QStringList unread;
+    Material material =
+        materialOf(found == m_entries.end() ? MtlEntry() : found->second, mapped, m_files, m_decode, unread);
+    material.name = name;
+    unread.removeDuplicates();
+    for (const QString& warning : std::as_const(unread)) {
+        m_unread[warning] << name;
+    }
+    return material;
+}
+
+void ObjMaterials::warnOfUnread()
+{
+    for (const auto& [warning, names] : m_unread) {
+        m_files.warn(warning.arg(listed(names)));
+    }
 }
 
 } // namespace keyarc

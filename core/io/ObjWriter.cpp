@@ -1,27 +1,23 @@
 #include "core/base/Error.h"
 #include "core/base/Names.h"
 #include "core/base/Numbers.h"
-#include "core/io/Writers.h"
-#include "core/motion/Look.h"
+#include "core/io/ObjLibrary.h"
 #include "core/motion/Surface.h"
-
-#include <QRegularExpression>
 
 namespace keyarc {
 namespace {
 
-/// OBJ ends a name at a space, and reads # and \ itself.
-QString word(QString name)
+/// An OBJ holds one UV set: that of the first map.
+int objUvSetOf(std::span<const Look> looks)
 {
-    static const QRegularExpression unsafe(R"([\s#\\\p{Cc}\p{Z}])");
-    return name.replace(unsafe, "_");
-}
-
-void addLine(QByteArray& text, const char* keyword, const Eigen::Ref<const Eigen::VectorXd>& numbers)
-{
-    text += keyword;
-    std::ranges::for_each(numbers, [&](double number) { text += ' ' + formatNumber(number, 7).toLatin1(); });
-    text += '\n';
+    for (const Look& look : looks) {
+        const auto* const map =
+            std::ranges::find_if(look.maps, [](const PlacedMap& at) { return at.image != nullptr; });
+        if (map != look.maps.end()) {
+            return map->uvSet;
+        }
+    }
+    return 0;
 }
 
 class ObjWriter {
@@ -34,40 +30,27 @@ public:
     void add(const Pose& pose, const NodePose& node)
     {
         const Surface surface = surfaceOf(pose, node);
-        if (!surface.mesh || surface.mesh->indices.empty()) {
+        if (!surface.mesh || std::ranges::all_of(surface.mesh->parts, &MeshPart::isEmpty)) {
             return;
         }
         const Mesh& mesh = *surface.mesh;
-        QString name = word(node.node->name);
+        QString name = objWord(node.node->name);
         for (int repeat = 2; m_names.contains(name); ++repeat) {
-            name = word(node.node->name) + '_' + QString::number(repeat);
+            name = objWord(node.node->name) + '_' + QString::number(repeat);
         }
         m_names.insert(m_written.names.meshes[node.node->id] = name);
-        QByteArray& text = m_written.bytes;
-        text += "o " + name.toUtf8() + '\n';
-        const Eigen::Matrix3Xd places = surface.worldPositions();
-        const Mat3 axes = surface.toWorld.linear();
-        const bool mirrored = axes.determinant() < 0;
-        const Mat3 cofactors = cofactorsOf(axes);
-        std::ranges::for_each(places.colwise(), [&](const auto& place) { addLine(text, "v", place); });
-        for (const auto& uv : mesh.uvs.colwise()) {
-            addLine(text, "vt", Vec2(uv.x(), 1 - uv.y()));
-        }
-        for (const auto& normal : surface.normals().colwise()) {
-            addLine(text, "vn", (cofactors * normal.cast<double>() * (mirrored ? -1 : 1)).normalized());
-        }
-        const std::array counts{places.cols(), mesh.uvs.cols(), surface.normals().cols()};
-        for (const MeshPart& part : mesh.parts) {
-            text += part.indexCount > 0
-                ? "usemtl " + materialOf(lookOf(pose, node, mesh, int(&part - mesh.parts.data()))) + '\n'
-                : QByteArray();
-            for (int first = part.firstIndex; first < part.firstIndex + part.indexCount; first += 3) {
-                text += 'f';
-                for (const int corner : {0, mirrored ? 2 : 1, mirrored ? 1 : 2}) {
-                    addCorner(mesh.indices[first + corner], counts);
-                }
-                text += '\n';
-                ++m_triangles;
+        m_written.bytes += "o " + name.toUtf8() + '\n';
+        std::vector<Look> looks(mesh.parts.size());
+        std::ranges::generate(looks, [&, part = 0]() mutable { return lookOf(pose, node, mesh, part++); });
+        const int uvSet = objUvSetOf(looks);
+        const bool mirrored = surface.toWorld.linear().determinant() < 0;
+        const Counts counts = addVertices(surface, uvSet, mirrored);
+        for (std::size_t index = 0; index < looks.size(); ++index) {
+            if (const MeshPart& part = mesh.parts[index]; !part.isEmpty()) {
+                m_written.bytes += "usemtl " + m_library.add(looks[index], *node.node, uvSet).toUtf8() + '\n';
+                const bool uvs = counts[1] > 0 && !part.lacks.contains(QString("TEXCOORD_%1").arg(uvSet));
+                addTriangles(mesh, part, uvs, counts[2] > 0 && !part.lacks.contains("NORMAL"), mirrored);
+                addLinesAndPoints(part, uvs);
             }
         }
         std::ranges::transform(m_offsets, counts, m_offsets.begin(), std::plus());
@@ -75,59 +58,84 @@ public:
 
     Written finish(double frame)
     {
-        if (m_triangles == 0) {
+        if (m_names.isEmpty()) {
             throw Error("the scene has no visible surface on frame " + formatNumber(frame));
         }
-        const QString library = m_source.beside.add(word(m_source.baseName), "mtl", m_library);
+        const QString library = m_library.finish();
         m_written.bytes.prepend(m_source.beside.manifest() + "mtllib " + library.toUtf8() + '\n');
         m_written.scrutiny = {{frame, frame}, false};
-        m_written.contents =
-            QString("frame %1, %2, %3")
-                .arg(formatNumber(frame), counted(m_names.size(), "object"), counted(m_triangles, "triangle"));
+        m_written.contents = "frame " + formatNumber(frame) + ", " + counted(m_names.size(), "object");
+        for (const auto& [count, noun] : {std::pair(m_triangles, "triangle"), {m_lines, "line"}, {m_points, "point"}}) {
+            m_written.contents += count > 0 ? ", " + counted(count, noun) : QString();
+        }
         return std::move(m_written);
     }
 
 private:
-    void addCorner(std::uint32_t vertex, const std::array<Eigen::Index, 3>& counts)
+    using Counts = std::array<Eigen::Index, 3>; ///< Of places, texture coordinates and normals.
+
+    Counts addVertices(const Surface& surface, int uvSet, bool mirrored)
     {
-        for (int list = 0; list < (counts[2] > 0 ? 3 : counts[1] > 0 ? 2 : 1); ++list) {
-            m_written.bytes += list == 0 ? ' ' : '/';
-            m_written.bytes += counts[list] > 0 ? QByteArray::number(m_offsets[list] + vertex + 1) : QByteArray();
+        QByteArray& text = m_written.bytes;
+        const Eigen::Matrix4Xf& colors = surface.mesh->colors;
+        Eigen::MatrixXd places(colors.size() > 0 ? 6 : 3, surface.positions().cols());
+        places.topRows<3>() = surface.worldPositions();
+        if (colors.size() > 0) {
+            places.bottomRows<3>() = colors.topRows<3>().cast<double>().unaryExpr(&linearToSrgb);
+        }
+        std::ranges::for_each(places.colwise(), [&](const auto& place) { addObjLine(text, "v", place); });
+        const Eigen::Matrix2Xf uvs = uvSetOf(*surface.mesh, uvSet);
+        for (const auto& uv : uvs.colwise()) {
+            addObjLine(text, "vt", Vec2(uv.x(), 1 - uv.y()));
+        }
+        const Mat3 cofactors = cofactorsOf(surface.toWorld.linear());
+        for (const auto& normal : surface.normals().colwise()) {
+            addObjLine(text, "vn", (cofactors * normal.cast<double>() * (mirrored ? -1 : 1)).normalized());
+        }
+        return {places.cols(), uvs.cols(), surface.normals().cols()};
+    }
+
+    void addTriangles(const Mesh& mesh, const MeshPart& part, bool uvs, bool normals, bool mirrored)
+    {
+        for (int first = part.firstIndex; first < part.firstIndex + part.indexCount; first += 3, ++m_triangles) {
+            const std::uint32_t* corners = &mesh.indices[first];
+            addElement('f', {corners[0], corners[mirrored ? 2 : 1], corners[mirrored ? 1 : 2]}, uvs, normals);
         }
     }
 
-    QByteArray materialOf(const Look& look)
+    /// The format gives a line no normals, and a point only its place.
+    void addLinesAndPoints(const MeshPart& part, bool uvs)
     {
-        const Image* image = look.map(MapSlot::BaseColor).image.get();
-        const Vec4 paint = Vec4(look.color.x(), look.color.y(), look.color.z(), look.alpha * look.opacity);
-        QByteArray fields;
-        addLine(fields, "Kd", paint.head<3>().unaryExpr(&srgbToLinear));
-        addLine(fields, "d", paint.tail<1>());
-        const auto [picture, fresh] = m_pictures.try_emplace(image);
-        if (const auto file = image && fresh
-                ? portableImage({image, nullptr, look.map(MapSlot::BaseColor).upright}, m_source, m_written.lost)
-                : std::nullopt) {
-            picture->second = !file->link.isEmpty()
-                ? file->link
-                : m_source.beside.add(word(m_source.baseName) + "-texture-" + QString::number(++m_textures),
-                                      file->extension, file->bytes);
+        for (std::size_t first = 0; first < part.lines.size(); first += 2, ++m_lines) {
+            addElement('l', {part.lines[first], part.lines[first + 1]}, uvs, false);
         }
-        fields += picture->second.isEmpty() ? QByteArray() : "map_Kd " + picture->second.toUtf8() + '\n';
-        const auto [material, added] =
-            m_materials.try_emplace(fields, "Material_" + QByteArray::number(m_materials.size() + 1));
-        m_library += added ? "newmtl " + material->second + '\n' + fields : QByteArray();
-        return material->second;
+        for (const std::uint32_t point : part.points) {
+            addElement('p', {point}, false, false);
+            ++m_points;
+        }
+    }
+
+    void addElement(char keyword, std::initializer_list<std::uint32_t> vertices, bool uvs, bool normals)
+    {
+        QByteArray& text = m_written.bytes;
+        text += keyword;
+        for (const std::uint32_t vertex : vertices) {
+            for (int list = 0; list < (normals ? 3 : uvs ? 2 : 1); ++list) {
+                text += list == 0 ? ' ' : '/';
+                text += list != 1 || uvs ? QByteArray::number(m_offsets[list] + vertex + 1) : QByteArray();
+            }
+        }
+        text += '\n';
     }
 
     const Writable& m_source;
-    QByteArray m_library; ///< The text of the .mtl file.
     Written m_written;
+    ObjLibrary m_library{m_source, m_written.lost};
     QSet<QString> m_names;
-    std::array<Eigen::Index, 3> m_offsets{}; ///< The places, texture coordinates and normals so far.
+    Counts m_offsets{};
     std::size_t m_triangles = 0;
-    int m_textures = 0;
-    std::map<QByteArray, QByteArray> m_materials; ///< Names, by their fields.
-    std::map<const Image*, QString> m_pictures;
+    std::size_t m_lines = 0;
+    std::size_t m_points = 0;
 };
 
 } // namespace
@@ -148,7 +156,10 @@ Written writeObj(const Writable& source)
         }
     }
     Written written = writer.finish(pose.frame);
-    written.lost << "All motion, since the format holds one frame";
+    const auto moves = [](const Shared<Clip>& clip) { return !clip->channels.empty() || !clip->fixed.empty(); };
+    if (std::ranges::any_of(take.document().clips, moves)) {
+        written.lost << "All motion, since the format holds one frame";
+    }
     if (!others.isEmpty()) {
         written.lost << "Joints, and other nodes that draw nothing: " + listed(others);
     }

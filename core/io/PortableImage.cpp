@@ -1,4 +1,5 @@
 #include "core/base/Error.h"
+#include "core/io/PictureBytes.h"
 #include "core/io/SvgLinks.h"
 #include "core/io/Writers.h"
 
@@ -6,12 +7,6 @@ namespace keyarc {
 namespace {
 
 constexpr auto packingRemedy = "File ▸ Pack Linked Pictures, or --pack, embeds it";
-
-/// Empty unless it is a PNG or a JPEG.
-QString portableExtensionOf(const QByteArray& bytes)
-{
-    return bytes.startsWith("\x89PNG") ? "png" : bytes.startsWith("\xFF\xD8\xFF") ? "jpeg" : "";
-}
 
 } // namespace
 

@@ -20,6 +20,7 @@ public:
     /// Returns the name that the file gets: "stem.extension" or, if that is someone else's, "stem-2.extension" and on.
     QString add(const QString& stem, const QString& extension, const QByteArray& bytes);
     [[nodiscard]] QStringList names() const;
+    [[nodiscard]] const std::map<QString, QByteArray>& files() const { return m_files; }
     /// How the main file names a file that is elsewhere.
     [[nodiscard]] QString pathTo(const QString& path) const
     {

@@ -17,6 +17,22 @@ std::optional<double> ntscRateNear(double fps, double tolerance)
     return {};
 }
 
+/// The commonest rate whose frame time is `seconds`, when it is rounded to three or four decimals, or cut off at four.
+std::optional<double> usualRatePrintedAs(double seconds)
+{
+    std::vector<double> rates(standardRates().begin(), standardRates().end());
+    rates.insert(rates.end(), {12, 15, 72, 90, 144, 180, 240});
+    for (const double fps : rates) {
+        for (const double printed :
+             {std::round(1e4 / fps) / 1e4, std::floor(1e4 / fps) / 1e4, std::round(1e3 / fps) / 1e3}) {
+            if (std::abs(seconds - printed) < 1e-12) {
+                return fps;
+            }
+        }
+    }
+    return {};
+}
+
 } // namespace
 
 std::span<const double> standardRates()
@@ -71,6 +87,9 @@ double inferRate(std::span<const double> seconds)
 double rateOfFrameTime(double seconds)
 {
     const double fps = 1 / seconds;
+    if (const auto usual = usualRatePrintedAs(seconds); usual && std::abs(fps - std::round(fps)) > 1e-9) {
+        return *usual;
+    }
     if (const auto ntsc = ntscRateNear(fps, 2e-4 * fps)) {
         return *ntsc;
     }

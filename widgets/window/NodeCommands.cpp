@@ -96,7 +96,7 @@ void NodeCommands::registerAdding()
                         .run = [this, info] { add(info.type, info.label); }};
         if (info.type == NodeType::Image) {
             command.label = "Image…";
-            command.help = "A PNG, SVG or JPEG picture";
+            command.help = "A PNG, JPEG, WebP, TGA, TIFF or SVG picture";
             command.run = [this] {
                 if (const QString path =
                         m_files.askForFile("Add Image", "Pictures (*." + imageExtensions().join(" *.") + ")");

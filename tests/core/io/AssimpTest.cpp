@@ -1,7 +1,7 @@
 #include "core/io/Assimp.h"
 
 #include "tests/support/Checks.h"
-#include "tests/support/Samples.h"
+#include "tests/support/Models.h"
 
 #include <QTemporaryDir>
 
@@ -38,6 +38,21 @@ private slots:
         const Pose pose = poseOf(readFbx(arm(), {}).document);
         const Camera camera = cameraOf(*pose.camera(), {200, 100});
         COMPARE_NEAR(camera.project(Vec3(5, 0, 5)).value_or(Vec2::Zero()), Vec2(200, 50), 1e-3);
+    }
+
+    void anFbxKeepsItsMaterialsNames()
+    {
+        const QTemporaryDir folder;
+        writeTextured(folder.filePath("card.fbx"), "oak.png");
+        QCOMPARE(loadFile(folder.filePath("card.fbx")).document.materials.at(0)->name, "Paint");
+    }
+
+    void namesThatAreNotUtf8StayDistinct()
+    {
+        const Loaded loaded = readFbx(arm().replace("rig:Bone", "bl\xE9").replace("Model::Skin", "Model::bl\xE8"), {});
+        COMPARE_NEAR(verticesOf(loaded.document, "bl%E8", 30), verticesOf(readFbx(arm(), {}).document, "Skin", 30), 0);
+        VERIFY_CONTAINS(loaded.notes.join('\n'), "not UTF-8");
+        VERIFY_CONTAINS(loaded.notes.join('\n'), "“bl%E8” and “bl%E9”");
     }
 
     void aBadFileNamesItsFault_data()

@@ -50,12 +50,12 @@ private slots:
     void aBvhKeepsItsOrdersAndAngles()
     {
         const QByteArray file =
-            "HIERARCHY\nROOT Left hip\n{\n\tOFFSET 0 1 0\n\tCHANNELS 6 Xposition Yposition Zposition Yrotation "
+            "HIERARCHY\nROOT Left_hip\n{\n\tOFFSET 0 1 0\n\tCHANNELS 6 Xposition Yposition Zposition Yrotation "
             "Xrotation Zrotation\n"
             "\tJOINT Knee\n\t{\n\t\tOFFSET 0 -2 0\n\t\tCHANNELS 3 Xrotation Zrotation Yrotation\n\t\tEnd "
             "Site\n\t\t{\n\t\t\tOFFSET 0 -1.5 0\n\t\t}\n\t}\n}\n"
             "MOTION\nFrames: 2\nFrame Time: 0.01\n1 2 3 170 95 -20 10 90 30\n1.5 2 3 200 100 -25 15 91 35\n";
-        exported(readBvh(file), "out.bvh");
+        exported(readBvh(file).document, "out.bvh");
         QCOMPARE(readBytes(m_folder.filePath("out.bvh")), file);
     }
 

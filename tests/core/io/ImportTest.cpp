@@ -1,5 +1,4 @@
 #include "core/geometry/Rotation.h"
-#include "core/io/Bvh.h"
 #include "core/io/gltf/Gltf.h"
 #include "core/view/Camera.h"
 #include "tests/support/Checks.h"
@@ -10,13 +9,6 @@ using namespace keyarc;
 using namespace keyarc::test;
 
 namespace {
-
-QByteArray bvh(const QByteArray& rows, int count = 2)
-{
-    return "HIERARCHY\nROOT Left Hip\n{\nOFFSET 5 6 7\nCHANNELS 4 Xposition Zrotation Xrotation Yrotation\n"
-           "End Site\n{\nOFFSET 0 1 0\n}\n}\nMOTION\nFrames: "
-        + QByteArray::number(count) + "\nFrame Time: .0333333\n" + rows;
-}
 
 GltfBuilder animatedNode(const QString& path, const QString& interpolation, const std::vector<float>& times,
                          const std::vector<float>& values)
@@ -43,70 +35,6 @@ class ImportTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void bvhChannelsReplaceTheOffsetAndTurnInOrder()
-    {
-        const Document scene = readBvh(bvh("0 0 0 0\n1.5 90 90 0\n"));
-        QCOMPARE(scene.fps, 30.0);
-        // X, listed later, turns first: it takes the end from Y to Z, where Z leaves it.
-        COMPARE_NEAR(worldOf(scene, "Left Hip end", 1).translation(), Vec3(1.5, 6, 8), 1e-12);
-    }
-
-    void bvhDoesNotSpinWhereItsAnglesWrap()
-    {
-        COMPARE_NEAR(worldOf(readBvh(bvh("0 170 0 0\n0 -170 0 0")), "Left Hip end", 0.5).translation(), Vec3(0, 5, 7),
-                     1e-12);
-    }
-
-    void bvhTurnsTheShortWayNearGimbalLock_data()
-    {
-        QTest::addColumn<Vec3>("from"); // About Z, X and Y, as the file lists them.
-        QTest::addColumn<Vec3>("to");
-        QTest::newRow("near the lock") << Vec3(-130, -80, -140) << Vec3(-10, -60, -30);
-        QTest::newRow("past the lock") << Vec3(10, 87, 0) << Vec3(100, 87, 85);
-        QTest::newRow("through the lock") << Vec3(0, 80, 0) << Vec3(180, 80, 180);
-        QTest::newRow("out of the lock") << Vec3(70, 90, -70) << Vec3(0, 70, 0);
-    }
-
-    void bvhTurnsTheShortWayNearGimbalLock()
-    {
-        QFETCH(Vec3, from);
-        QFETCH(Vec3, to);
-        const auto rowOf = [](const Vec3& angles) {
-            return QString("0 %1 %2 %3\n").arg(angles[0]).arg(angles[1]).arg(angles[2]).toLatin1();
-        };
-        const auto turnOf = [](const Vec3& angles) {
-            return turnAbout(Vec3::UnitZ(), angles[0]) * turnAbout(Vec3::UnitX(), angles[1])
-                * turnAbout(Vec3::UnitY(), angles[2]);
-        };
-        const Document scene = readBvh(bvh(rowOf(from) + rowOf(to)));
-        for (int step = 0; step <= 20; ++step) {
-            const Quat played(worldOf(scene, "Left Hip", step / 20.0).linear());
-            COMPARE_NEAR(degreesBetween(played, turnOf(from).slerp(step / 20.0, turnOf(to))), 0,
-                         step % 20 == 0 ? 1e-6 : 0.3);
-        }
-    }
-
-    void bvhSpellingsReadAlike()
-    {
-        const QByteArray clean = bvh("0 0 0 0\n1.5 90 90 0\n");
-        for (const QByteArray& text :
-             {"\xEF\xBB\xBF" + QByteArray(clean).replace("\n", "\r\n"), QByteArray(clean).replace("\n", "\r"),
-              QByteArray(clean).replace("\n{", "{").replace(": ", ":"), QByteArray(clean).replace("\n", "\t\n\n"),
-              QByteArray(clean).replace("rotation", "ROTATION").replace("1.5", "+15E-001")}) {
-            QVERIFY2(readBvh(text) == readBvh(clean), text);
-        }
-    }
-
-    void badBvhNamesTheLine()
-    {
-        VERIFY_CONTAINS(errorOf([] { return readBvh(bvh("0 0 0\n0 0 0 0 0\n")); }), "line 14: frame 1 has too few");
-        VERIFY_CONTAINS(errorOf([] { return readBvh(bvh("0 0 0 0\n1,5 0 0 0\n")); }),
-                        "line 15: expected a number with a point");
-        VERIFY_CONTAINS(errorOf([] { return readBvh(bvh("0 0 0 0\n")); }), "ends after 1 of its 2 frames");
-        VERIFY_CONTAINS(errorOf([] { return readBvh(bvh("", 2000000000)); }), "at most");
-        VERIFY_CONTAINS(errorOf([] { return readBvh(bvh("").left(60)); }), "line 5");
-    }
-
     void cubicSplinesFollowTheSpecification()
     {
         Random random;

@@ -81,7 +81,8 @@ private slots:
         constexpr int depth = 20'000;
         const QByteArray chain = "HIERARCHY\nROOT a\n{\n" + QByteArray("JOINT a\n{\nOFFSET 1 0 0\n").repeated(depth)
             + QByteArray("}\n").repeated(depth + 1) + "MOTION\nFrames: 0\nFrame Time: 0.1\n";
-        QCOMPARE(poseOf(readScene(writeScene(readBvh(chain))).document).nodes.back().origin().x(), double{depth});
+        QCOMPARE(poseOf(readScene(writeScene(readBvh(chain).document)).document).nodes.back().origin().x(),
+                 double{depth});
     }
 };
 

@@ -44,6 +44,8 @@ class NamedFilesTest : public QObject {
             QTest::addRow("%s, upward", suffix) << suffix << "../my photo.png";
             QTest::addRow("%s, by a subfolder", suffix) << suffix << "art/../../my photo.png";
             QTest::addRow("%s, absolute", suffix) << suffix << "ROOT/my photo.png";
+            QTest::addRow("%s, in another case", suffix) << suffix << "ART/../../My Photo.PNG";
+            QTest::addRow("%s, by a link in another case", suffix) << suffix << "Shortcut.PNG";
             QTest::addRow("%s, by a symbolic link", suffix) << suffix << "shortcut.png";
         }
     }
@@ -92,6 +94,45 @@ private slots:
         for (const char* suffix : {".gltf", ".obj", ".fbx"}) {
             const Document document = textured(suffix, "art/own.png").document;
             QVERIFY2(savedSceneHolds(document, greenPng()) && linkedFiles(document).isEmpty(), suffix);
+        }
+    }
+
+    void aPictureIsFoundHoweverItsNameIsSpelled_data()
+    {
+        QTest::addColumn<QString>("file");
+        QTest::addColumn<QString>("name");
+        QTest::newRow("a plus") << "art/a+b.png" << "art/a+b.png";
+        QTest::newRow("another case") << "art/Öak.png" << "Art/öAK.PNG";
+        QTest::newRow("a separate accent") << "e\u0301.png" << "\u00E9.png";
+        QTest::newRow("its author's folders") << "art/oak.png" << "D:/work/Art/oak.png";
+    }
+
+    void aPictureIsFoundHoweverItsNameIsSpelled()
+    {
+        QFETCH(QString, file);
+        QFETCH(QString, name);
+        writeBytes(at("download/" + file), greenPng());
+        for (const char* suffix : {".gltf", ".obj", ".fbx"}) {
+            const auto texture = textureOf(textured(suffix, name).document);
+            QVERIFY2(texture && texture->bytes == greenPng() && texture->link.isEmpty(), suffix);
+        }
+    }
+
+    void theExactSpellingComesFirst()
+    {
+        writeBytes(at("download/OAK.png"), greenPng() + "upper");
+        writeBytes(at("download/oak.png"), greenPng() + "lower");
+        QVERIFY(textureOf(textured(".obj", "OAK.png").document)->bytes.endsWith("upper"));
+        QVERIFY(textureOf(textured(".obj", "oak.png").document)->bytes.endsWith("lower"));
+    }
+
+    void aPictureThatCannotBeShownIsKept()
+    {
+        for (const QByteArray& bytes : {QByteArray("\xABKTX 20\xBB\r\n\x1A\n"), QByteArray("DDS \x7C\0\0\0", 8),
+                                        QByteArray("\0\0\0\14ftypavif", 12)}) {
+            writeBytes(at("download/oak"), bytes);
+            const auto texture = textureOf(textured(".obj", "oak").document);
+            QVERIFY(texture && texture->bytes == bytes);
         }
     }
 

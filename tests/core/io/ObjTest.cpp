@@ -54,6 +54,7 @@ private slots:
         QTest::newRow("from an old Mac") << with("\n", "\r");
         QTest::newRow("no last newline") << objSquare.trimmed();
         QTest::newRow("counted from the end") << with("1/1 2/1 3/1 4/1", "-4/1 -3/1 -2/1 -1/1");
+        QTest::newRow("a last Ctrl-Z") << objSquare.trimmed() + "\x1A";
         QTest::newRow("indented") << "  " + with("\n", "\n \t");
         QTest::newRow("spaces at the ends") << with("\n", "  \n");
         QTest::newRow("no leading zero") << with("v 0 ", "v .0 ");
@@ -135,7 +136,7 @@ private slots:
     {
         const Document scene = opened("v 0 0 0\nv 1 0 0 1 0.5 0\nv 0 1 0\nvn 0 0 1\nf 1//1 2//1 3//1\n").document;
         const Mesh& mesh = *scene.node(1).mesh;
-        COMPARE_NEAR(mesh.colors.col(1).cast<double>(), Vec4(1, 0.5, 0, 1), 0);
+        COMPARE_NEAR(mesh.colors.col(1).cast<double>(), Vec4(1, 0.214041, 0, 1), 1e-6);
         COMPARE_NEAR(mesh.colors.col(2).cast<double>(), Vec4::Ones(), 0);
         COMPARE_NEAR(mesh.normals.col(2).cast<double>(), Vec3::UnitZ(), 0);
     }
@@ -146,11 +147,41 @@ private slots:
         COMPARE_NEAR(paintIn(plain, plain.node(1)).x(), linearToSrgb(0.6), 1e-6);
     }
 
+    void aScansColoursAreNotDimmed()
+    {
+        const Document scene = opened("v 0 0 0 255 0 0\nv 1 0 0 0 255 0\nv 0 1 0 0 0 1\nf 1 2 3\n").document;
+        COMPARE_NEAR(scene.node(1).mesh->colors.col(1).cast<double>(), Vec4(0, 1, 0, 1), 1e-6);
+        QCOMPARE(scene.node(1).materialOf(0), noMaterial);
+    }
+
+    void linesAndPointsArePartsOfTheirOwn()
+    {
+        const Loaded loaded = opened(objCorners + "f 1 2 3\nl 1 2 3\np 3 -3 # two\nf 3 1\n");
+        const Mesh& mesh = *loaded.document.node(1).mesh;
+        QCOMPARE(mesh.parts.size(), 3);
+        QCOMPARE(mesh.parts[0].indexCount, 3);
+        QCOMPARE(mesh.parts[1].lines, (std::vector<std::uint32_t>{0, 1, 1, 2, 2, 0}));
+        QCOMPARE(mesh.parts[2].points, (std::vector<std::uint32_t>{2, 0}));
+        QCOMPARE(loaded.warnings, QStringList());
+    }
+
+    void facesOfOneSmoothingGroupShareTheirNormals()
+    {
+        // Two faces of one size, which face Z and Y, meet along X.
+        const QByteArray corners = objCorners + "v 0 0 1\n";
+        const auto firstNormal = [&](const char* faces) -> Vec3 {
+            return opened(corners + faces).document.node(1).mesh->normals.col(0).cast<double>();
+        };
+        COMPARE_NEAR(firstNormal("s 1\nf 1 2 3\nf 1 4 2\n"), Vec3(0, 1, 1).normalized(), 1e-6);
+        COMPARE_NEAR(firstNormal("s 1\nf 1 2 3\ns 2\nf 1 4 2\n"), Vec3::UnitZ(), 1e-6);
+        QCOMPARE(opened(corners + "s off\nf 1 2 3\n").document.node(1).mesh->normals.size(), 0);
+    }
+
     void whatIsLeftOutIsNamed()
     {
-        QCOMPARE(
-            opened("mtllib gone away.mtl\n" + objCorners + "f 1 2 3\nl 1 2\n").warnings,
-            (QStringList{"the material library \"gone away.mtl\" is missing", "its points and lines are not drawn"}));
+        QCOMPARE(opened("mtllib gone away.mtl\n" + objCorners + "f 1 2 3\ncurv 0 1 1 2 3\n").warnings,
+                 (QStringList{"the material library \"gone away.mtl\" is missing",
+                              "its free-form curves and surfaces are not read"}));
     }
 
     void aBadFileNamesItsFault_data()
@@ -163,6 +194,7 @@ private slots:
         QTest::newRow("a missing coordinate") << objSquare + "f 1/1 2/1 3/2\n" << "index 2";
         QTest::newRow("a vertex that is not finite") << "v 1e99 0 0\n" + objSquare << "not finite";
         QTest::newRow("decimal commas") << "v 1,5 0 0\n" + objSquare << "\"v 1,5 0 0\" is not a vertex";
+        QTest::newRow("commas in a coordinate") << "vt 0,5 0\n" + objSquare << "\"vt 0,5 0\" has a comma";
         QTest::newRow("cut short") << objSquare + "v 1 2" << "\"v 1 2\" is not a vertex";
         QTest::newRow("a coordinate past the limit") << QByteArray(objSquare).replace("vt 0", "vt 1e30") << "limit";
         QTest::newRow("prose") << QByteArray("This is not a model, but a note.") << "no faces";
