@@ -175,13 +175,9 @@ std::optional<Sampler> AnimationWriter::fitted(const Take& take, const DrivenFie
 Json AnimationWriter::samplerOf(const Sampler& sampler, const Clip& clip, Property property)
 {
     const double fps = m_source.takes.front().document().fps;
-    const auto [clock, added] = m_clocks.try_emplace(secondsOf(sampler.frames, clip.start, fps));
-    if (added) {
-        clock->second =
-            m_output.addFloats(Eigen::MatrixXf::Map(clock->first.data(), 1, std::ssize(clock->first)), 0, true);
-    }
+    const std::vector<float> seconds = secondsOf(sampler.frames, clip.start, fps);
     m_keys += sampler.frames.size();
-    Json written{{"input", clock->second},
+    Json written{{"input", m_output.addFloats(Eigen::MatrixXf::Map(seconds.data(), 1, std::ssize(seconds)), 0, true)},
                  {"interpolation", sampler.interpolation == Interpolation::Step ? "STEP" : "LINEAR"}};
     Eigen::MatrixXd values = sampler.values;
     if (infoOf(property).type == ValueType::Flag) {

@@ -52,7 +52,6 @@ private:
     Output& m_output;
     const Writable& m_source;
     std::vector<DrivenField> m_animated; ///< With whole pointers as their paths.
-    std::map<std::vector<float>, int> m_clocks;
     std::size_t m_keys = 0;
 };
 

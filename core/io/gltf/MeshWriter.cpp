@@ -189,6 +189,7 @@ int MeshWriter::meshOf(const Node& node, const std::function<int(std::size_t)>& 
         }
     }
     const int count = static_cast<int>(m_output.list("meshes").size());
+    object["name"] = mesh.name.toStdString();
     const int index = m_output.addOnce("meshes", std::move(object));
     // The first node that has it gives its weights, and a name if it has none.
     if (Json& written = m_output.list("meshes")[index]; index == count) {
@@ -209,11 +210,8 @@ int MeshWriter::skinOf(const Node& node, const Document& still, const std::funct
         object["joints"].push_back(indexOf(skin.joints[slot]));
         matrices.insert(matrices.end(), skin.inverseBinds[slot].data(), skin.inverseBinds[slot].data() + 16);
     }
-    const auto [binds, added] = m_inverseBinds.try_emplace(std::move(matrices));
-    if (added) {
-        binds->second = m_output.addFloats(Eigen::MatrixXf::Map(binds->first.data(), 16, std::ssize(skin.joints)));
-    }
-    object["inverseBindMatrices"] = binds->second;
+    object["inverseBindMatrices"] =
+        m_output.addFloats(Eigen::MatrixXf::Map(matrices.data(), 16, std::ssize(skin.joints)));
     // The root that the file named holds only while every joint is still below it.
     if (object.contains("skeleton")) {
         const std::vector<Reference>& references = node.passthrough.at("skin").references;

@@ -26,7 +26,6 @@ private:
 
     Output& m_output;
     std::map<std::pair<const Mesh*, bool>, Json> m_primitives;
-    std::map<std::vector<float>, int> m_inverseBinds;
 };
 
 } // namespace keyarc::gltf

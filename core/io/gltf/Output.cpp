@@ -82,6 +82,13 @@ int Output::addAccessor(QByteArrayView bytes, int target, int componentType, Eig
     const std::string type = width == 1 ? "SCALAR"
         : width > 4                     ? (width == 9 ? "MAT3" : "MAT4")
                                         : "VEC" + std::to_string(width);
+    // Meshes that differ only in their materials, and empty morph targets, repeat the same numbers.
+    const std::tuple key(qHash(bytes), target, componentType, width, count);
+    const auto known = m_accessors.find(key);
+    if (known != m_accessors.end() && QByteArrayView(m_buffer).sliced(known->second.second, bytes.size()) == bytes) {
+        return known->second.first;
+    }
+    m_accessors[key] = {static_cast<int>(list("accessors").size()), m_buffer.size()};
     const int view = addView(bytes, target == 0 ? Json::object() : Json{{"target", target}});
     return add("accessors", {{"bufferView", view}, {"componentType", componentType}, {"type", type}, {"count", count}});
 }
@@ -95,8 +102,8 @@ int Output::addFloats(const Eigen::Ref<const Eigen::MatrixXf>& numbers, int targ
     const Eigen::Index width = scalars ? 1 : gapless.rows();
     const int index = addAccessor(bytesOf(gapless.data(), gapless.size()), target, 5126, width, gapless.size() / width);
     for (Eigen::Index row = 0; bounded && row < gapless.rows(); ++row) {
-        list("accessors").back()["min"].push_back(gapless.row(row).minCoeff());
-        list("accessors").back()["max"].push_back(gapless.row(row).maxCoeff());
+        list("accessors")[index]["min"][row] = gapless.row(row).minCoeff();
+        list("accessors")[index]["max"][row] = gapless.row(row).maxCoeff();
     }
     return index;
 }

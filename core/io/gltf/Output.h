@@ -61,6 +61,8 @@ private:
     std::map<std::string, Json> m_lists;
     std::map<std::pair<std::string, std::string>, int> m_known;      ///< By list and text.
     std::map<std::pair<const Image*, std::string>, int> m_keptViews; ///< By bytes and fields.
+    /// Each index and offset, by the hash of its bytes, its target, component type, width and count.
+    std::map<std::tuple<std::size_t, int, int, Eigen::Index, Eigen::Index>, std::pair<int, qsizetype>> m_accessors;
     std::map<const Image*, int> m_images;
     std::map<std::tuple<const Image*, const Image*, bool>, int> m_portableImages;
 };

@@ -212,7 +212,6 @@ private:
         for (const auto& [name, array] : arrays) {
             if (array.size() > 0 && written.contains("mesh")) {
                 written["extensions"][instancingExtension]["attributes"][name] = m_output.addFloats(array);
-                m_output.required.insert(instancingExtension);
             }
         }
     }

@@ -59,6 +59,15 @@ private slots:
         QCOMPARE(primitives[0]["attributes"], primitives[1]["attributes"]);
     }
 
+    void meshesThatShareNumbersStillDo()
+    {
+        const QJsonValue file = writtenFrom(opened(triangleWith(R"("nodes": [{"mesh": 0}, {"mesh": 1}], "meshes": [
+            {"name": "A", "primitives": [{"attributes": {"POSITION": 0}}]},
+            {"name": "B", "primitives": [{"attributes": {"POSITION": 0}}]}])")));
+        QCOMPARE(file["meshes"][1]["name"].toString(), "B");
+        QCOMPARE(file["meshes"][1]["primitives"], file["meshes"][0]["primitives"]);
+    }
+
     void linesAndPointsAreBentAndExported_data()
     {
         QTest::addColumn<int>("mode");
