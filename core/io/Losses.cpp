@@ -229,8 +229,10 @@ void Losses::compareMaterials(const Material& material, const Material& other)
 void Losses::comparePassthrough(const Passthrough& own, std::span<const Passthrough* const> others,
                                 const QString& owner)
 {
+    // Their numbers are compared as looks, which a format may hold in a way of its own.
+    static const QStringList looks{"extension KHR_materials_emissive_strength", "extension KHR_texture_transform"};
     for (const QString& what : own.empty() ? QStringList() : keptFieldsMissing(own, others)) {
-        note(what, owner);
+        looks.contains(what) ? void() : note(what, owner);
     }
 }
 

@@ -39,6 +39,11 @@ QByteArrayView takeWord(QByteArrayView& text)
     return word;
 }
 
+bool isMtlMap(const QByteArray& keyword)
+{
+    return keyword.startsWith("map_") || QByteArrayList{"bump", "norm", "disp", "refl", "decal"}.contains(keyword);
+}
+
 /// What follows a keyword such as map_Kd. V runs up.
 struct MtlMap {
     QByteArray file;
@@ -100,7 +105,7 @@ public:
         readFinish();
         if (mapped) {
             readMaps();
-        } else if (std::erase_if(m_entry.statements, [](const auto& one) { return isMap(one.first); }) > 0) {
+        } else if (std::erase_if(m_entry.statements, [](const auto& one) { return isMtlMap(one.first); }) > 0) {
             m_unread << "the maps of %1 are left out, since no face that takes them has UVs";
         }
         readColors();
@@ -112,11 +117,6 @@ public:
     }
 
 private:
-    static bool isMap(const QByteArray& keyword)
-    {
-        return keyword.startsWith("map_") || QByteArrayList{"bump", "norm", "disp", "refl", "decal"}.contains(keyword);
-    }
-
     /// As the format's documents spell it: "map_Ks".
     static QString spelled(const QByteArray& keyword)
     {
@@ -312,6 +312,17 @@ std::vector<MtlEntry> parseMtl(const QByteArray& bytes, const QString& folder)
         }
     }
     return entries;
+}
+
+QByteArrayList picturesNamedBy(const MtlEntry& entry)
+{
+    QByteArrayList names;
+    for (const auto& [keyword, text] : entry.statements) {
+        if (isMtlMap(keyword)) {
+            names << parseMtlMap(text).file;
+        }
+    }
+    return names;
 }
 
 Material materialOf(const MtlEntry& entry, bool mapped, NamedFiles& files, NameDecoder& decode, QStringList& unread)

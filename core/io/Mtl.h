@@ -23,6 +23,8 @@ struct MtlEntry {
 };
 
 [[nodiscard]] std::vector<MtlEntry> parseMtl(const QByteArray& bytes, const QString& folder);
+/// Whether or not Keyarc reads them.
+[[nodiscard]] QByteArrayList picturesNamedBy(const MtlEntry& entry);
 
 /// Without its name. It takes its maps only if it is `mapped`, on a mesh with UVs. `unread` is told of what is left
 /// out, in warnings that have a %1 for the material.

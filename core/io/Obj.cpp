@@ -53,12 +53,8 @@ private:
     /// not pass on is taken here: libraries, vertex colours and smoothing groups. Lines and points go as faces.
     std::string screened(const QByteArray& bytes)
     {
-        std::istringstream lines(plainTextOf(bytes)
-                                     .replace("\r\n", "\n")
-                                     .replace('\r', '\n')
-                                     .replace('\t', ' ')
-                                     .replace('\0', ' ')
-                                     .toStdString());
+        std::istringstream lines(
+            plainTextOf(bytes).replace("\r\n", "\n").replace('\r', '\n').replace('\t', ' ').toStdString());
         std::string kept;
         for (std::string whole, more; std::getline(lines, whole);) {
             while (whole.ends_with('\\') && followsAscii(whole, std::ssize(whole) - 1) && std::getline(lines, more)) {
@@ -91,8 +87,22 @@ private:
             m_smoothing = group.compare("on") == 0 ? 1 : group.toInt();
         } else if (line.startsWith("mtllib ")) {
             m_materials.addLibraries(m_decode(line.sliced(7).trimmed()));
-        } else if (line.startsWith("curv ") || line.startsWith("surf ")) {
+        } else if (!line.isEmpty() && line[0] != '#') {
+            warnIfUnread(line.first(line.contains(' ') ? line.indexOf(' ') : line.size()).toByteArray());
+        }
+    }
+
+    void warnIfUnread(const QByteArray& keyword)
+    {
+        constexpr int mostNamed = 8;
+        static const QByteArrayList known{"o", "g", "s", "f", "l", "p", "usemtl", "mtllib"};
+        static const QByteArrayList freeForm{"vp",   "cstype", "deg",  "bmat", "step", "curv", "curv2", "surf",
+                                             "parm", "trim",   "hole", "scrv", "sp",   "end",  "con",   "mg"};
+        if (freeForm.contains(keyword)) {
             m_files.warn("its free-form curves and surfaces are not read");
+        } else if (!known.contains(keyword) && m_unreadKeywords.size() < mostNamed) {
+            m_unreadKeywords.insert(keyword);
+            m_files.warn(QString("its lines that begin with \"%1\" are not read").arg(decodedName(keyword).left(40)));
         }
     }
 
@@ -242,6 +252,7 @@ private:
     std::vector<Statement> m_statements;
     std::size_t m_elementCount = 0;
     int m_smoothing = 0;
+    QSet<QByteArray> m_unreadKeywords;
 
     std::vector<ObjGroup> m_groups;
     QHash<QString, int> m_groupsOfObject;

@@ -6,6 +6,15 @@
 #include <QRegularExpression>
 
 namespace keyarc {
+namespace {
+
+/// An accent may be stored with its letter in one file, and apart from it in the other.
+QString mtlKeyOf(const QString& name)
+{
+    return name.normalized(QString::NormalizationForm_C);
+}
+
+} // namespace
 
 void ObjMaterials::addLibraries(const QString& names)
 {
@@ -29,15 +38,18 @@ void ObjMaterials::addLibraries(const QString& names)
 
 void ObjMaterials::addLibrary(const QString& path)
 {
-    // The first of a name counts.
     for (const MtlEntry& entry : parseMtl(m_files.bytesOf(path), QFileInfo(path).path())) {
-        m_entries.try_emplace(m_decode(entry.name), entry);
+        m_entries.try_emplace(mtlKeyOf(m_decode(entry.name)), entry); // The first of a name counts.
+        // Even a picture that is not read is the model's, and no output may replace it.
+        for (const QByteArray& name : picturesNamedBy(entry)) {
+            (void)m_files.find(decodedName(name), entry.folder);
+        }
     }
 }
 
 Material ObjMaterials::materialFor(const QString& name, bool mapped)
 {
-    const auto found = m_entries.find(name);
+    const auto found = m_entries.find(mtlKeyOf(name));
     if (found == m_entries.end() && !name.isEmpty() && !m_libraries.isEmpty() && !m_missesLibrary) {
         m_unread["no material library defines %1"] << name;
     }

@@ -8,8 +8,12 @@ namespace keyarc {
 
 QByteArray plainTextOf(const QByteArray& file)
 {
+    constexpr auto noBreakSpace = "\xC2\xA0";
     const auto marked = QStringConverter::encodingForData(file);
-    const QByteArray text = marked ? QString(QStringDecoder(*marked)(file)).toUtf8() : file;
+    QByteArray text = marked ? QString(QStringDecoder(*marked)(file)).toUtf8() : file;
+    if (text.contains('\0') || text.contains(noBreakSpace)) {
+        text.replace('\0', ' ').replace(noBreakSpace, " ");
+    }
     qsizetype end = text.size();
     while (end > 0 && QByteArrayView("\x1A\r\n ").contains(text[end - 1])) {
         --end;

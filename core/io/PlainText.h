@@ -6,7 +6,8 @@
 /// The text of formats that do not say how they are encoded. It is taken for UTF-8.
 namespace keyarc {
 
-/// Without a byte-order mark, and without the Ctrl-Z with which DOS programs end a file. UTF-16 becomes UTF-8.
+/// Without a byte-order mark, and without the Ctrl-Z with which DOS programs end a file. UTF-16 becomes UTF-8,
+/// and NULs and no-break spaces become spaces.
 [[nodiscard]] QByteArray plainTextOf(const QByteArray& file);
 
 /// In a name that is not UTF-8, each byte beyond ASCII becomes % and its code. So names that differ stay different.

@@ -78,7 +78,7 @@ private slots:
              {"\xEF\xBB\xBF" + QByteArray(clean).replace("\n", "\r\n"), QByteArray(clean).replace("\n", "\r"),
               QByteArray(clean).replace("\n{", "{").replace(": ", ":"), QByteArray(clean).replace("\n", "\t\n\n"),
               QByteArray(clean).replace("rotation", "ROTATION").replace("1.5", "+15E-001"), clean + "\x1A",
-              clean.trimmed() + "\x1A\r\n"}) {
+              clean + '\0', QByteArray(clean).replace(" ", "\xC2\xA0"), clean.trimmed() + "\x1A\r\n"}) {
             QVERIFY2(opened(text) == opened(clean), text);
         }
     }

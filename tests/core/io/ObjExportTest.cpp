@@ -74,6 +74,9 @@ private slots:
                                 << QStringList();
         QTest::newRow("a mask of a solid picture")
             << R"("alphaMode": "MASK", "pbrMetallicRoughness": {"baseColorTexture": {"index": 1}})" << QStringList();
+        QTest::newRow("a strong glow")
+            << R"("emissiveFactor": [1, 0.5, 0], "extensions": {"KHR_materials_emissive_strength": {"emissiveStrength": 4}})"
+            << QStringList();
         QTest::newRow("occlusion") << R"("occlusionTexture": {"index": 0})"
                                    << QStringList{"The occlusion map of “Bark”"};
         QTest::newRow("a turned map")
@@ -95,6 +98,16 @@ private slots:
         QCOMPARE(m_report.lost, {"The Ks, Ka and other .mtl numbers of “Paint”"});
     }
 
+    void aMergedOpacityMapThatLayElsewhereIsNamed()
+    {
+        const ExportOptions options{.redraw = [](const PictureUse&) { return pictureNamed("leaf.png"); }};
+        const Document copy = exported(paintedCard("map_Kd smoke.png\nmap_d mask.png").document, "out.glb", options);
+        QCOMPARE(lookIn(copy).alphaMode, AlphaMode::Mask);
+        QCOMPARE(m_report.lost, QStringList());
+        exported(paintedCard("map_Kd smoke.png\nmap_d -s 2 2 mask.png").document, "out.glb", options);
+        QCOMPARE(m_report.lost, {"The texture transform of “Paint”"});
+    }
+
     void aTintedCopyOfAMaterialGetsANameOfItsOwn()
     {
         put("model.mtl", "newmtl dark oak\nKd 1 1 1\nnewmtl dark oak 2\n");
@@ -112,6 +125,16 @@ private slots:
         QCOMPARE(m_report.lost, QStringList());
         VERIFY_CONTAINS(textOf("out.obj"), "v 0 0 0 1 0.5 0\nv 1 0 0 0 0 1\n");
         VERIFY_CONTAINS(textOf("out.obj"), "l 1 2\nl 2 3\nusemtl Object\np 2\n");
+    }
+
+    void theAlphaOfVerticesIsNamed()
+    {
+        Document source = openedObj("v 0 0 0 1 0 0\np 1\n").document;
+        Mesh mesh = *source.node(1).mesh;
+        mesh.colors(3, 0) = 0.5;
+        source.editNode(1).mesh = std::make_shared<Mesh>(mesh);
+        exported(source, "out.obj");
+        QCOMPARE(m_report.lost, {"The vertex alpha of “Object”"});
     }
 
     void aPictureThatCannotBeShownGoesAsItCame()

@@ -47,6 +47,13 @@ private slots:
         QCOMPARE(scene.node(1).mesh->uvs.cols(), 3);
     }
 
+    void aMaterialIsFoundHoweverItsAccentIsStored()
+    {
+        put("model.mtl", "newmtl e\u0301\nKd 0 0 1\n");
+        const Document scene = openedObj("mtllib model.mtl\n" + cardCorners + "usemtl \u00E9\n" + cardFace).document;
+        COMPARE_NEAR(lookIn(scene).color, Vec3(0, 0, 1), 1e-9);
+    }
+
     void numbersBecomeTheMaterialsOwn_data()
     {
         QTest::addColumn<QByteArray>("statements");

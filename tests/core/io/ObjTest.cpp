@@ -55,6 +55,7 @@ private slots:
         QTest::newRow("no last newline") << objSquare.trimmed();
         QTest::newRow("counted from the end") << with("1/1 2/1 3/1 4/1", "-4/1 -3/1 -2/1 -1/1");
         QTest::newRow("a last Ctrl-Z") << objSquare.trimmed() + "\x1A";
+        QTest::newRow("no-break spaces") << with(" ", "\xC2\xA0");
         QTest::newRow("indented") << "  " + with("\n", "\n \t");
         QTest::newRow("spaces at the ends") << with("\n", "  \n");
         QTest::newRow("no leading zero") << with("v 0 ", "v .0 ");
@@ -179,9 +180,11 @@ private slots:
 
     void whatIsLeftOutIsNamed()
     {
-        QCOMPARE(opened("mtllib gone away.mtl\n" + objCorners + "f 1 2 3\ncurv 0 1 1 2 3\n").warnings,
-                 (QStringList{"the material library \"gone away.mtl\" is missing",
-                              "its free-form curves and surfaces are not read"}));
+        QCOMPARE(
+            opened("mtllib gone away.mtl\n" + objCorners + "f 1 2 3\ncurv 0 1 1 2 3\nend\ncall legs.obj\n").warnings,
+            (QStringList{"the material library \"gone away.mtl\" is missing",
+                         "its free-form curves and surfaces are not read",
+                         "its lines that begin with \"call\" are not read"}));
     }
 
     void aBadFileNamesItsFault_data()
