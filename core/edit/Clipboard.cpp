@@ -4,6 +4,7 @@
 #include "core/base/Limits.h"
 #include "core/curve/Retiming.h"
 #include "core/edit/ChannelKeys.h"
+#include "core/edit/MaterialKeys.h"
 #include "core/edit/PastedLimbs.h"
 #include "core/edit/Posing.h"
 #include "core/edit/Relayering.h"
@@ -163,6 +164,58 @@ void pasteNode(Paster& paster, const Clipboard& original, NodeId from, NodeId to
     }
 }
 
+/// The materials that take the keys of a copied one: those on the same parts of the paired nodes; or else its namesake;
+/// or else, if nothing else was copied, all those of the nodes.
+std::set<MaterialId> materialsToPasteOn(const Document& source, const Document& document, MaterialId from,
+                                        std::span<const NodeId> nodes, std::span<const std::pair<NodeId, NodeId>> pairs)
+{
+    std::set<MaterialId> targets;
+    for (const auto& [copied, to] : pairs) {
+        const std::vector<MaterialId>& parts = source.node(copied).materials;
+        for (std::size_t part = 0; part < parts.size() && document.isEditable(to); ++part) {
+            targets.insert(parts[part] == from ? document.node(to).materialOf(part) : noMaterial);
+        }
+    }
+    targets.erase(noMaterial);
+    if (!targets.empty()) {
+        return targets;
+    }
+    std::vector<NodeId> editable;
+    std::ranges::copy_if(nodes, std::back_inserter(editable), [&](NodeId id) { return document.isEditable(id); });
+    const std::set<MaterialId> selected = materialsOn(document, editable);
+    for (const Shared<Material>& material : document.materials) {
+        if (material->fileId == source.material(from).fileId && (nodes.empty() || selected.contains(material->id))) {
+            return {material->id};
+        }
+    }
+    const ChannelMap& copied = source.clips.front()->channels;
+    return std::ranges::distance(copied.ofMaterial(from)) == std::ssize(copied) ? selected : targets;
+}
+
+void pasteMaterials(Paster& paster, const Clipboard& clipboard, std::span<const NodeId> nodes,
+                    std::span<const std::pair<NodeId, NodeId>> pairs)
+{
+    const Document& source = clipboard.source;
+    for (const Shared<Material>& from : source.materials) {
+        const auto copied = source.clips.front()->channels.ofMaterial(from->id);
+        if (copied.empty()) {
+            continue;
+        }
+        for (const MaterialId to : materialsToPasteOn(source, paster.document, from->id, nodes, pairs)) {
+            for (const auto& [id, channel] : copied) {
+                // Each material lists its parameters in an order of its own.
+                const auto index = id.address.property == Property::Parameters
+                    ? paster.document.material(to).parameters.indexOf(from->parameters[id.address.index])
+                    : id.address.index;
+                if (index >= 0) {
+                    paster({to, id.address.property, static_cast<int>(index)}, channel.curve,
+                           addedWeight(clipboard, id.address));
+                }
+            }
+        }
+    }
+}
+
 void pasteLimbs(Paster& paster, const Document& before, const Pose& copied,
                 std::span<const std::pair<NodeId, NodeId>> pairs)
 {
@@ -206,7 +259,8 @@ Clipboard copyKeys(const Document& document, int clip, const KeySelection& selec
         std::vector<double> others;
         std::ranges::set_difference(played.frames(), frames, std::back_inserter(others));
         // Of one property's keys on several layers, the lowest are copied. Any layer's weight is kept as owner 0.
-        const Address address{isOnNode(id) ? id.address.owner : 0, id.address.property, id.address.index};
+        const Address address =
+            id.address.property == Property::LayerWeight ? Address{0, id.address.property} : id.address;
         if (id.layer != baseLayer && !clipboard.source.clips.front()->animates(address)) {
             const double weight = fullWeight(document, *document.clips[clip], id.layer);
             clipboard.added[address] = weight > 0 ? weight : 1;
@@ -222,12 +276,10 @@ Clipboard copyPose(const Document& document, const EditContext& context, std::sp
     clipboard.pose = true;
     clipboard.shown = std::make_shared<Pose>(Plan(document, context.clip).evaluate(context.frame, Unkeyed::Show));
     clipboard.nodes.assign(nodes.begin(), nodes.end());
-    for (const NodeId node : nodes) {
-        for (const Address& address : poseAddresses(document, context, node)) {
-            const Key key{0, shownValue(document, *document.clips[context.clip], address, context.frame)};
-            clipboard.source.clips.front().edit().channels[{address}] = {
-                {KeyList(infoOf(address.property).curveKind(), {&key, 1})}};
-        }
+    for (const Address& address : poseAddresses(document, context, nodes)) {
+        const Key key{0, shownValue(document, *document.clips[context.clip], address, context.frame)};
+        clipboard.source.clips.front().edit().channels[{address}] = {
+            {KeyList(infoOf(address.property).curveKind(), {&key, 1})}};
     }
     return clipboard;
 }
@@ -258,6 +310,7 @@ KeySelection paste(Document& document, const EditContext& context, const Clipboa
         for (const auto& [from, to] : pairs) {
             pasteNode(paster, clipboard, from, to);
         }
+        pasteMaterials(paster, clipboard, nodes, pairs);
         if (clipboard.pose) {
             pasteLimbs(paster, before, *clipboard.shown, pairs);
         }

@@ -24,6 +24,7 @@ struct Clipboard {
 /// Pastes from the context's frame on, over any keys in the way, and returns the new keys.
 /// One copied curve goes to each of `channels` that is of its kind, and one copied node to each of `nodes`. Several
 /// nodes go to their namesakes or, if as many others are given, to those in order. Rotations change mode to suit.
+/// A material's keys follow its nodes, or go to its namesake or, copied alone, to each material of `nodes`.
 /// Keys from the base set the motion and keys from a layer add to it, whichever layer takes them. A pose reaches limbs
 /// in FK and in IK alike. Throws Error if there is nowhere to paste.
 KeySelection paste(Document& document, const EditContext& context, const Clipboard& clipboard,

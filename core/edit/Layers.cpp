@@ -5,6 +5,7 @@
 #include "core/curve/Fitting.h"
 #include "core/edit/ChannelKeys.h"
 #include "core/edit/KeySelection.h"
+#include "core/edit/MaterialKeys.h"
 #include "core/motion/Track.h"
 
 #include <QSet>
@@ -80,12 +81,14 @@ void removeLayer(Document& document, int clip, int layer)
 
 void setZeroKeys(Document& document, const EditContext& context, std::span<const NodeId> nodes)
 {
+    std::vector<Address> addresses = animatedMaterialAddresses(document, *document.clips[context.clip], nodes);
     for (const NodeId node : nodes) {
-        for (const Address& address : keyingSet(document, context, node)) {
-            const PropertyInfo& info = infoOf(address.property);
-            if (context.layer != baseLayer && !info.isDiscrete() && acceptsEdits(document, context, address)) {
-                setChannelKey(document, context, {address, context.layer}, noChange(info.curveKind()));
-            }
+        std::ranges::copy(keyingSet(document, context, node), std::back_inserter(addresses));
+    }
+    for (const Address& address : addresses) {
+        const PropertyInfo& info = infoOf(address.property);
+        if (context.layer != baseLayer && !info.isDiscrete() && acceptsEdits(document, context, address)) {
+            setChannelKey(document, context, {address, context.layer}, noChange(info.curveKind()));
         }
     }
 }

@@ -3,6 +3,7 @@
 #include "core/base/Error.h"
 #include "core/edit/ChannelKeys.h"
 #include "core/edit/KeyEdits.h"
+#include "core/edit/MaterialKeys.h"
 #include "core/motion/Looping.h"
 #include "core/motion/Track.h"
 
@@ -64,14 +65,18 @@ std::optional<FrameRange> tweenChannels(Document& document, const Document& sour
 
 } // namespace
 
-std::vector<Address> poseAddresses(const Document& document, const EditContext& context, NodeId node)
+std::vector<Address> poseAddresses(const Document& document, const EditContext& context, std::span<const NodeId> nodes)
 {
-    const std::vector<Address> all = keyingSet(document, context, node);
-    std::vector<Address> animated;
-    std::ranges::copy_if(all, std::back_inserter(animated), [&](const Address& address) {
-        return document.clips[context.clip]->animates(address) && !document.clips[context.clip]->warpOf(address);
-    });
-    return animated.empty() ? all : animated;
+    const Clip& clip = *document.clips[context.clip];
+    std::vector<Address> addresses = animatedMaterialAddresses(document, clip, nodes);
+    for (const NodeId node : nodes) {
+        const std::vector<Address> all = keyingSet(document, context, node);
+        const auto isAnimated = [&](const Address& address) { return clip.animates(address) && !clip.warpOf(address); };
+        const bool still = std::ranges::none_of(all, isAnimated);
+        std::ranges::copy_if(all, std::back_inserter(addresses),
+                             [&](const Address& address) { return still || isAnimated(address); });
+    }
+    return addresses;
 }
 
 void carryPose(Document& document, const EditContext& context, std::span<const NodeId> nodes, double to)
@@ -79,10 +84,8 @@ void carryPose(Document& document, const EditContext& context, std::span<const N
     const Document source = document;
     EditContext target = context;
     target.frame = to;
-    for (const NodeId node : nodes) {
-        for (const Address& address : poseAddresses(source, context, node)) {
-            setKey(document, target, address, shownValue(source, *source.clips[context.clip], address, context.frame));
-        }
+    for (const Address& address : poseAddresses(source, context, nodes)) {
+        setKey(document, target, address, shownValue(source, *source.clips[context.clip], address, context.frame));
     }
 }
 
@@ -91,13 +94,13 @@ FrameRange tween(Document& document, const EditContext& context, std::span<const
     const Document source = document;
     const Clip& clip = *source.clips[context.clip];
     std::optional<FrameRange> found;
-    for (const NodeId node : nodes) {
+    const auto tweenGroups = [&](const auto& ids) {
         // A transform's channels share their poses. A key of squash, say, is no pose of theirs.
-        std::map<Property, std::vector<ChannelId>> groups;
-        for (const ChannelId& id : clip.channels.ofNode(node) | std::views::keys) {
+        std::map<Address, std::vector<ChannelId>> groups;
+        for (const ChannelId& id : ids) {
             if (const PropertyInfo& info = infoOf(id.address.property);
                 id.layer == context.layer && !info.isDiscrete() && !clip.warpOf(id.address)) {
-                groups[info.isTransform() ? Property::Position : info.id].push_back(id);
+                groups[{id.address.owner, info.isTransform() ? Property::Position : info.id}].push_back(id);
             }
         }
         for (const std::vector<ChannelId>& channels : groups | std::views::values | std::views::reverse) {
@@ -105,7 +108,11 @@ FrameRange tween(Document& document, const EditContext& context, std::span<const
                 found = poses;
             }
         }
-    }
+    };
+    std::vector<NodeId> editable;
+    std::ranges::copy_if(nodes, std::back_inserter(editable), [&](NodeId id) { return source.isEditable(id); });
+    tweenGroups(materialChannelsOf(source, clip, editable));
+    std::ranges::for_each(nodes, [&](NodeId node) { tweenGroups(clip.channels.ofNode(node) | std::views::keys); });
     if (!found) {
         throw Error("A breakdown needs a key on each side of the playhead");
     }

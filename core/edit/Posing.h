@@ -5,8 +5,10 @@
 /// Keys whole poses of nodes, on the context's layer.
 namespace keyarc {
 
-/// What a pose of the node is made of: all that the clip animates on it or, if that is nothing, its keying set.
-[[nodiscard]] std::vector<Address> poseAddresses(const Document& document, const EditContext& context, NodeId node);
+/// What a pose of the nodes is made of: all that the clip animates in their materials, and on each node or, if that is
+/// nothing, its keying set.
+[[nodiscard]] std::vector<Address> poseAddresses(const Document& document, const EditContext& context,
+                                                 std::span<const NodeId> nodes);
 
 /// Keys the pose that the nodes show at the context's frame on the frame `to`.
 void carryPose(Document& document, const EditContext& context, std::span<const NodeId> nodes, double to);

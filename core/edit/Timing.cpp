@@ -5,6 +5,7 @@
 #include "core/base/Names.h"
 #include "core/edit/KeySelection.h"
 #include "core/edit/Keying.h"
+#include "core/edit/MaterialKeys.h"
 #include "core/motion/Track.h"
 
 #include <ranges>
@@ -130,7 +131,7 @@ void scaleValues(Channel& channel, double factor)
 int rippleTime(Document& document, int clip, double frame, double count, std::span<const NodeId> nodes)
 {
     int removed = 0;
-    for (const ChannelId& id : channelsOf(*document.clips[clip], nodes)) {
+    for (const ChannelId& id : channelsWithMaterials(document, *document.clips[clip], nodes)) {
         // A retimed node's position keys are only its route.
         if (isEditable(document, clip, id) && !document.clips[clip]->warpOf(id.address)) {
             Channel& channel = document.clips[clip].edit().channels.at(id);

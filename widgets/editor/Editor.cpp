@@ -5,6 +5,8 @@
 #include "core/base/Numbers.h"
 #include "core/edit/Character.h"
 #include "core/edit/KeyShapes.h"
+#include "core/edit/MaterialEdits.h"
+#include "core/edit/MaterialKeys.h"
 #include "core/edit/RestPose.h"
 #include "core/edit/Settling.h"
 #include "core/io/SceneLimits.h"
@@ -99,7 +101,7 @@ const Pose& Editor::pose() const
 
 std::vector<ChannelId> Editor::selectedChannels() const
 {
-    std::vector<ChannelId> channels = channelsOf(clip(), selection().nodes);
+    std::vector<ChannelId> channels = channelsWithMaterials(document(), clip(), selection().nodes);
     std::ranges::copy(settingsPosedBy(document(), clip(), selection().nodes), std::back_inserter(channels));
     std::ranges::sort(channels);
     std::erase_if(channels, [this](const ChannelId& id) { return id != channelFor(context(), id.address); });
@@ -276,9 +278,10 @@ void Editor::select(std::span<const NodeId> nodes, SelectMode mode)
         return mode != SelectMode::Remove && !(mode == SelectMode::Toggle && m_state.selection.contains(id));
     });
     if (selection.nodes != m_state.selection.nodes) {
-        const QSet<NodeId> kept(selection.nodes.begin(), selection.nodes.end());
+        std::set<int> kept = materialsOn(document(), selection.nodes);
+        kept.insert(selection.nodes.begin(), selection.nodes.end());
         selection.keys.removeIf([&](KeySelection::iterator entry) {
-            return infoOf(entry.key().address.property).owner != Owner::Node
+            return infoOf(entry.key().address.property).owner == Owner::Layer
                 || !kept.contains(entry.key().address.owner);
         });
         if (selection.active() != m_state.selection.active()) {
@@ -311,6 +314,18 @@ void Editor::selectKeysAndNodes(const KeySelection& keys, SelectMode mode)
     for (const ChannelId& id : keys.keys()) {
         if (infoOf(id.address.property).owner == Owner::Node && (owners.empty() || owners.back() != id.address.owner)) {
             owners.push_back(id.address.owner);
+        }
+    }
+    // A material needs one node that uses it: one that is selected already, or else the first.
+    std::set<MaterialId> reached = materialsOn(document(), owners);
+    for (const ChannelId& id : keys.keys()) {
+        if (infoOf(id.address.property).owner == Owner::Material && reached.insert(id.address.owner).second) {
+            const std::vector<NodeId> users = usersOf(document(), id.address.owner);
+            auto user = std::ranges::find_if(users, [this](NodeId node) { return selection().contains(node); });
+            user = user == users.end() ? users.begin() : user;
+            if (user != users.end() && std::ranges::count(owners, *user) == 0) {
+                owners.push_back(*user);
+            }
         }
     }
     const bool covered = std::ranges::all_of(owners, [this](NodeId id) { return selection().contains(id); });

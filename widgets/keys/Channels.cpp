@@ -1,6 +1,7 @@
 #include "widgets/keys/Channels.h"
 
 #include "core/edit/Character.h"
+#include "core/edit/MaterialKeys.h"
 #include "core/edit/RestPose.h"
 #include "core/edit/Routes.h"
 #include "widgets/controls/Colors.h"
@@ -47,12 +48,14 @@ std::vector<LineId> Channels::findListed() const
     const Selection& selection = m_editor.selection();
     const QSet<NodeId> nodes(selection.nodes.begin(), selection.nodes.end());
     const std::vector<ChannelId> settings = settingsPosedBy(m_editor.document(), m_editor.clip(), selection.nodes);
+    const std::vector<ChannelId> surfaces = materialChannelsOf(m_editor.document(), m_editor.clip(), selection.nodes);
     std::vector<LineId> listed;
     for (const ChannelId& id : m_editor.clip().channels | std::views::keys) {
         const PropertyInfo& info = infoOf(id.address.property);
         const bool belongs = info.owner == Owner::Node
             ? nodes.contains(id.address.owner) || std::ranges::count(settings, id) > 0
-            : nodes.isEmpty() || (info.owner == Owner::Layer && id.address.owner == m_editor.layer());
+            : nodes.isEmpty() || std::ranges::binary_search(surfaces, id)
+                || (info.owner == Owner::Layer && id.address.owner == m_editor.layer());
         const int scalarLines = info.id == Property::Progress ? speedLine + 1 : 1;
         const int lines = info.type == ValueType::Quaternion ? timingLine + 1 : scalarLines;
         for (int line = 0; line < lines && (belongs || m_pinned.contains(id) || selection.keys.contains(id)); ++line) {

@@ -1,5 +1,7 @@
 #include "widgets/keys/DopeTree.h"
 
+#include "core/edit/MaterialEdits.h"
+#include "core/edit/MaterialKeys.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/keys/Channels.h"
@@ -88,7 +90,8 @@ void DopeTree::refresh()
         return; // No gesture renames a row.
     }
     const std::vector<NodeId>& nodes = m_editor.selection().nodes;
-    std::vector<ChannelId> channels = channelsOf(m_editor.clip(), m_selectedOnly ? nodes : std::span<const NodeId>());
+    std::vector<ChannelId> channels =
+        channelsWithMaterials(m_editor.document(), m_editor.clip(), m_selectedOnly ? nodes : std::span<const NodeId>());
     std::erase_if(channels, [&](const ChannelId& id) {
         return (m_selectedOnly && nodes.empty())
             || (!m_filter.isEmpty()
@@ -153,6 +156,7 @@ void DopeTree::rebuild()
 void DopeTree::relabel()
 {
     const QSet<NodeId> selected(m_editor.selection().nodes.begin(), m_editor.selection().nodes.end());
+    const std::set<MaterialId> materials = materialsOn(m_editor.document(), m_editor.selection().nodes);
     for (QTreeWidgetItemIterator at(this); *at != nullptr; ++at) {
         auto& item = static_cast<RowItem&>(**at);
         if (item.row.level == DopeRow::Plants) {
@@ -164,7 +168,8 @@ void DopeTree::relabel()
         if (item.row.level == DopeRow::Summary) {
             item.setText(0, "Summary");
         } else if (item.row.level == DopeRow::Owner) {
-            const bool chosen = info.owner == Owner::Node && selected.contains(id.address.owner);
+            const bool chosen =
+                info.owner == Owner::Node ? selected.contains(id.address.owner) : materials.contains(id.address.owner);
             if (std::exchange(item.row.selected, chosen) != chosen) {
                 item.setBackground(0, chosen ? QBrush(colors::accentFill) : QBrush());
             }
@@ -173,9 +178,10 @@ void DopeTree::relabel()
                 item.setIcon(0,
                              icon(info.owner == Owner::Node
                                       ? QString("add.") + infoOf(m_editor.document().node(id.address.owner).type).name
-                                      : "more"));
+                                      : info.owner == Owner::Material ? "material"
+                                                                      : "more"));
             }
-        } else if (item.text(0).isEmpty() || id.layer != baseLayer || info.id == Property::Weights) {
+        } else if (item.text(0).isEmpty() || id.layer != baseLayer || info.type == ValueType::List) {
             const QString layer = id.layer == baseLayer ? QString() : " · " + m_editor.clip().layer(id.layer).name;
             item.setText(0,
                          item.row.level == DopeRow::Property ? info.label + (info.isList() ? "s" : "")
@@ -204,9 +210,11 @@ void DopeTree::selectOwner(const QTreeWidgetItem* item)
 {
     const DopeRow& row = rowItem(item).row;
     const Address address = row.level == DopeRow::Plants ? Address{row.foot} : m_channels[row.first].address;
-    if (row.level != DopeRow::Summary && infoOf(address.property).owner == Owner::Node && !m_selectedOnly) {
+    const Owner owner = infoOf(address.property).owner;
+    if (row.level != DopeRow::Summary && (owner == Owner::Node || owner == Owner::Material) && !m_selectedOnly) {
         const bool extends = QApplication::keyboardModifiers().testAnyFlags(Qt::ShiftModifier | Qt::ControlModifier);
-        m_editor.select({&address.owner, 1}, extends ? SelectMode::Toggle : SelectMode::Replace);
+        m_editor.select(owner == Owner::Node ? std::vector{address.owner} : usersOf(m_editor.document(), address.owner),
+                        extends ? SelectMode::Toggle : SelectMode::Replace);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "core/base/Limits.h"
 #include "core/base/Numbers.h"
 #include "core/edit/Character.h"
+#include "core/edit/MaterialKeys.h"
 #include "core/edit/PointKeys.h"
 #include "core/edit/Posing.h"
 #include "widgets/controls/ToolDialog.h"
@@ -85,6 +86,11 @@ void addPoseCommands(KeyEditors& keys)
                 }
                 keying(state.document, context, addresses);
             }
+            if (state.selection.shape < 0 && state.selection.points.empty()) {
+                keying(state.document, context,
+                       animatedMaterialAddresses(state.document, *state.document.clips[state.clip],
+                                                 state.selection.nodes));
+            }
         });
     };
     const auto hasNodes = [&editor] { return !editor.selection().nodes.empty(); };
@@ -93,7 +99,7 @@ void addPoseCommands(KeyEditors& keys)
                   .menu = "Key",
                   .keys = {"S"},
                   .blender = {{"I"}},
-                  .help = "Key the selection's transform, and whatever else is animated on it",
+                  .help = "Key the selection's transform, and whatever else is animated on it or in its materials",
                   .run = onSelection("Set key", setKeys),
                   .enabled = hasNodes});
     commands.add({.id = "key.remove",

@@ -3,6 +3,7 @@
 #include "core/base/Numbers.h"
 #include "core/edit/Character.h"
 #include "core/edit/Clips.h"
+#include "core/edit/MaterialKeys.h"
 #include "core/edit/Pairs.h"
 #include "core/edit/RestPose.h"
 #include "core/edit/Seams.h"
@@ -22,9 +23,10 @@ namespace {
 QString ripple(EditorState& state, double frame, double count, std::span<const NodeId> nodes = {})
 {
     const int removed = rippleTime(state.document, state.clip, frame, count, nodes);
+    const std::vector<ChannelId> moved =
+        channelsWithMaterials(state.document, *state.document.clips[state.clip], nodes);
     for (auto&& [id, selected] : state.selection.keys.asKeyValueRange()) {
-        if (const Clip& clip = *state.document.clips[state.clip]; !clip.channel(id) || clip.warpOf(id.address)
-            || (!nodes.empty() && std::ranges::count(nodes, id.address.owner) == 0)) {
+        if (!std::ranges::binary_search(moved, id) || state.document.clips[state.clip]->warpOf(id.address)) {
             continue;
         }
         selected.removeIf([&](double at) { return at > frame && at + count <= frame; });

@@ -36,10 +36,13 @@ private slots:
         QFETCH(int, property);
         QFETCH(bool, cycles);
         const PropertyInfo& info = infoOf(static_cast<Property>(property));
-        Document scene =
-            sceneOf(R"("nodes": [{"id": "eye", "type": "camera"}, {"id": "n"}], "clips": [{"start": 1, "end": 24}])");
+        Document scene = sceneOf(R"("nodes": [{"id": "eye", "type": "camera"}, {"id": "n"}], "materials": [{"id": "m"}],
+            "clips": [{"start": 1, "end": 24}])");
         setCycle(scene, 0, cycles ? std::optional(Cycle()) : std::nullopt);
-        const Address address{info.owner == Owner::Node ? 2 : 0, info.id};
+        const Address address{info.owner == Owner::Node           ? 2
+                                  : info.owner == Owner::Material ? firstMaterial
+                                                                  : 0,
+                              info.id};
         const double old = playedAt(scene, address, 9);
         const double changed = old == 1 ? 0 : 1;
         setValue(scene, {.frame = 9, .autoKey = true}, address, scalarValue(changed));
