@@ -1,7 +1,9 @@
 // Sends random input to the real window. KEYARC_EVENTS says how much, and KEYARC_SEED which. With
 // QT_LOGGING_RULES=keyarc.monkey.debug=true it prints each event.
+#include "core/edit/MaterialEdits.h"
 #include "core/io/SceneFile.h"
 #include "core/motion/Links.h"
+#include "tests/support/Models.h"
 #include "tests/support/Reopening.h"
 #include "tests/support/WindowDriver.h"
 
@@ -42,11 +44,24 @@ void verifyKeys(const Document& document)
         for (const auto& [id, channel] : clip->channels) {
             const KeyList& keys = channel.curve.keys;
             QVERIFY(!keys.empty() && (id.layer == baseLayer || clip->hasLayer(id.layer)));
-            QVERIFY(infoOf(id.address.property).owner != Owner::Node || document.find(id.address.owner));
+            QVERIFY(document.hasOwnerOf(id.address));
             for (int index = 0; index < keys.size(); ++index) {
                 QVERIFY(keys.value(index).allFinite() && (index == 0 || keys.frame(index - 1) < keys.frame(index)));
             }
         }
+    }
+}
+
+void verifyMaterials(const Document& document)
+{
+    QSet<QString> fileIds;
+    for (const Shared<Material>& material : document.materials) {
+        QCOMPARE(material->values.length(Property::Parameters), material->parameters.size());
+        fileIds.insert(material->fileId);
+    }
+    QCOMPARE(fileIds.size(), std::ssize(document.materials));
+    for (const Shared<Node>& node : document.nodes) {
+        QVERIFY(std::ranges::all_of(materialsOf(*node), [&](MaterialId id) { return document.findMaterial(id); }));
     }
 }
 
@@ -246,6 +261,7 @@ class MonkeyTest : public WindowDriver {
         QCOMPARE(names.size(), std::ssize(document().nodes));
         QVERIFY(std::ranges::all_of(editor().selection().nodes, [&](NodeId id) { return document().find(id); }));
         verifyKeys(document());
+        verifyMaterials(document());
 
         QVERIFY2(!editor().inGesture() || m_buttons || blocker() || QWidget::mouseGrabber(), "A gesture was left open");
 
@@ -262,6 +278,11 @@ class MonkeyTest : public WindowDriver {
                 const Mat4& world = shown.nodes[index].world.matrix();
                 QVERIFY2(world.allFinite() && gap(world, fresh.nodes[index].world.matrix()) <= 1e-6 * world.norm(),
                          qPrintable(shown.nodes[index].node->name));
+            }
+            QCOMPARE(shown.materials.size(), fresh.materials.size());
+            for (std::size_t index = 0; index < shown.materials.size(); ++index) {
+                COMPARE_NEAR(shown.materials[index].vector(Property::BaseColor),
+                             fresh.materials[index].vector(Property::BaseColor), 1e-6);
             }
         }
     }
@@ -286,6 +307,23 @@ class MonkeyTest : public WindowDriver {
             const int kind = m_random.below(100);
             kind < (m_buttons ? 85 : 55) ? useMouse() : (kind % 2 == 0 || blocker() ? useKeys() : runCommand());
         }
+    }
+
+    /// Gives the solids a textured material with keys.
+    void dressNodes()
+    {
+        editor().edit("Dress", [](EditorState& state, const EditContext& context) {
+            Material paint;
+            paint.map(MapSlot::BaseColor).image = std::make_shared<Image>(Image{"green", greenPng()});
+            paint.setUvTransform(MapSlot::BaseColor, {0.5, 0}, {1, 1});
+            const MaterialId id = addMaterial(state.document, paint);
+            for (Shared<Node>& node : state.document.nodes) {
+                node.edit().materials.resize(materialPartCount(*node), id);
+            }
+            for (const double frame : {2, 12}) {
+                setKey(state.document, {context.clip, frame}, {id, Property::BaseColor}, scalarValue(frame / 12));
+            }
+        });
     }
 
     void playRound(int events)
@@ -360,6 +398,7 @@ private slots:
             connect(&editor(), &Editor::opened, this, [this] { m_opened = document(); });
             useKeymap(chance(50) ? Keymap::Maya : Keymap::Blender);
             window().commands().run(examples()[round % (round < 7 || chance(50) ? 3 : examples().size())].commandId());
+            dressNodes();
             editor().setAutoKey(chance(50));
             playRound(std::min(500, total - m_sent));
         }

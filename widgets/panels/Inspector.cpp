@@ -8,6 +8,7 @@
 
 #include <QApplication>
 #include <QScrollBar>
+#include <QTimer>
 #include <QToolButton>
 #include <ranges>
 #include <utility>
@@ -16,6 +17,11 @@ namespace keyarc {
 namespace {
 
 constexpr int titleHeight = 26;
+constexpr int mostOpenParameters = 6;
+const QString materialHeading = "Material";
+const QString mapsHeading = "Maps";
+const QString imageHeading = "Image";
+const QString parametersHeading = "Material parameters";
 
 struct Note {
     QString label;
@@ -69,9 +75,10 @@ bool lacksRow(const Editor& editor, NodeId tip, Property property)
 
 } // namespace
 
-Inspector::Inspector(Editor& editor, Commands& commands, const Channels& channels)
+Inspector::Inspector(Editor& editor, Commands& commands, const Channels& channels, PictureTools pictures)
     : m_editor(editor)
     , m_channels(channels)
+    , m_pictures(std::move(pictures))
 {
     setWidgetResizable(true);
     setFrameShape(NoFrame);
@@ -83,10 +90,38 @@ Inspector::Inspector(Editor& editor, Commands& commands, const Channels& channel
     m_title->setTextFormat(Qt::PlainText);
     m_title->setProperty("role", "title");
     setViewportMargins(0, titleHeight, 0, 0);
+    connect(&editor, &Editor::documentChanged, this, [this] { m_edited = true; });
+    connect(&editor, &Editor::opened, this, [this] { m_chosenPart = {}; });
     connect(&editor, &Editor::poseChanged, this, &Inspector::refresh);
     connect(&editor, &Editor::selectionChanged, this, &Inspector::refresh);
     connect(&editor, &Editor::gestureEnded, this, &Inspector::refresh);
     addKeyCommands(commands);
+}
+
+void Inspector::showPictures(NodeId node, int part)
+{
+    m_editor.setResting(false);
+    m_editor.select({&node, 1});
+    m_chosenPart = {node, part};
+    m_folds[mapsHeading] = m_folds[imageHeading] = false;
+    m_subjects.clear();
+    refresh();
+    // The rows have their places only once the page has been laid out.
+    QTimer::singleShot(0, this, [this] {
+        for (const QString& heading : {imageHeading, mapsHeading}) {
+            if (const auto* fold = widget()->findChild<QToolButton*>(heading + " rows")) {
+                verticalScrollBar()->setValue(fold->y());
+            }
+        }
+    });
+}
+
+bool Inspector::isFolded(const QString& group) const
+{
+    return m_folds.value(group,
+                         group == parametersHeading
+                             && std::ranges::count(m_subjects, Property::Parameters, &RowSubject::property)
+                                 > mostOpenParameters);
 }
 
 void Inspector::addKeyCommands(Commands& commands)
@@ -116,28 +151,20 @@ void Inspector::resizeEvent(QResizeEvent* event)
     m_title->setGeometry(10, 4, viewport()->width() - 16, titleHeight - 4);
 }
 
-QWidget* Inspector::makeFold(const QString& group)
+void Inspector::addHeading(QGridLayout& grid, const QString& group)
 {
     auto* fold = new QToolButton;
-    fold->setText((m_folded.contains(group) ? "▸  " : "▾  ") + group);
+    fold->setText((isFolded(group) ? "▸  " : "▾  ") + group);
     fold->setObjectName(group + " rows");
     fold->setAccessibleName(fold->objectName());
     fold->setToolTip("Show or hide these rows");
     fold->setProperty("role", "heading");
     fold->setFocusPolicy(Qt::TabFocus);
-    connect(fold, &QToolButton::clicked, this, [this, group, byKey = fold] {
-        const bool focused = byKey->hasFocus();
-        const int scrolled = verticalScrollBar()->value();
-        m_folded.remove(group) ? void() : void(m_folded.insert(group));
-        m_subjects = subjects();
-        rebuild();
-        refresh();
-        verticalScrollBar()->setValue(scrolled);
-        if (auto* again = widget()->findChild<QToolButton*>(group + " rows"); again && focused) {
-            again->setFocus(Qt::TabFocusReason);
-        }
+    connect(fold, &QToolButton::clicked, this, [this, group] {
+        m_folds[group] = !isFolded(group);
+        layOut(verticalScrollBar()->value());
     });
-    return fold;
+    grid.addWidget(fold, grid.rowCount(), 0, 1, 5, Qt::AlignLeft);
 }
 
 std::vector<RowSubject> Inspector::subjects() const
@@ -206,9 +233,11 @@ std::vector<RowSubject> Inspector::subjects() const
     }
     // What places and shapes the node stands with its transform.
     std::ranges::stable_partition(all, [](const RowSubject& subject) {
-        static const QStringList leading{"Transform", "Camera", "Shape keys", "Path", "Route"};
-        return leading.contains(infoOf(subject.property).group) || infoOf(subject.property).isRare();
+        static const QStringList leading{"Transform", "Camera", "Light", "Shape keys", "Path", "Route"};
+        const PropertyInfo& info = infoOf(subject.property);
+        return leading.contains(info.group) || (info.isRare() && !info.seldom);
     });
+    std::ranges::move(materialSubjects(m_editor, shownSurface(m_editor, m_chosenPart)), std::back_inserter(all));
     return all;
 }
 
@@ -222,22 +251,43 @@ QStringList Inspector::latticeNames() const
     return names;
 }
 
+void Inspector::layOut(int scrolled)
+{
+    // A field that is being typed in lets go, or it would take the keys that were meant for the next node.
+    const QWidget* focus = QApplication::focusWidget();
+    const QString focused =
+        isAncestorOf(focus) && !qobject_cast<const QLineEdit*>(focus) ? focus->objectName() : QString();
+    m_surface = shownSurface(m_editor, m_chosenPart);
+    m_subjects = subjects();
+    m_lattices = latticeNames();
+    rebuild();
+    m_edited = true;
+    refresh();
+    verticalScrollBar()->setValue(scrolled);
+    if (auto* again = focused.isEmpty() ? nullptr : widget()->findChild<QWidget*>(focused)) {
+        again->setFocus(Qt::TabFocusReason);
+    }
+}
+
 void Inspector::refresh()
 {
     // A scrub may change which rows apply, and must outlive that.
     const auto* field = qobject_cast<NumberField*>(focusWidget());
     const auto isThere = [&](const RowSubject& row) {
-        return std::ranges::all_of(row.owners, [&](int id) { return id == noNode || m_editor.document().find(id); });
+        return std::ranges::all_of(row.owners,
+                                   [&](int id) { return m_editor.document().hasOwnerOf({id, row.property}); });
     };
     const bool scrubbed = field && field->isScrubbing() && std::ranges::all_of(m_subjects, isThere);
     const std::vector<RowSubject> wanted = subjects();
-    if ((wanted != m_subjects || latticeNames() != m_lattices) && !scrubbed) {
+    if (!scrubbed
+        && (wanted != m_subjects || latticeNames() != m_lattices
+            || shownSurface(m_editor, m_chosenPart) != m_surface)) {
         const bool sameOwners = !wanted.empty() && !m_subjects.empty() && wanted[0].owners == m_subjects[0].owners;
-        const int scrolled = sameOwners ? verticalScrollBar()->value() : 0;
-        m_subjects = wanted;
-        m_lattices = latticeNames();
-        rebuild();
-        verticalScrollBar()->setValue(scrolled);
+        layOut(sameOwners ? verticalScrollBar()->value() : 0);
+        return;
+    }
+    if (!scrubbed && std::exchange(m_edited, false)) {
+        m_materialRows->refresh();
     }
     const auto& nodes = m_editor.selection().nodes;
     const QString others = nodes.size() > 1 ? QString(" and %1 more").arg(nodes.size() - 1) : QString();
@@ -245,7 +295,7 @@ void Inspector::refresh()
     m_title->setText(nodes.empty() ? "Scene" : m_editor.document().node(nodes.back()).name + others + posed.label);
     m_title->setToolTip(posed.help);
     const Note axes = nodes.size() == 1 ? noteOnAxes(m_editor.document(), m_editor.pose().of(nodes.back())) : Note();
-    m_restNote->setVisible(!axes.label.isEmpty() && !m_folded.contains("Transform"));
+    m_restNote->setVisible(!axes.label.isEmpty() && !isFolded("Transform"));
     m_restNote->setText(axes.label);
     m_restNote->setToolTip(axes.help);
     for (PropertyRow* row : m_rows) {
@@ -253,6 +303,39 @@ void Inspector::refresh()
         if (!scrubbed || std::ranges::find(wanted, row->subject()) != wanted.end()) {
             row->refresh();
         }
+    }
+}
+
+void Inspector::addSurfaceRows(QGridLayout& grid)
+{
+    m_materialRows = new MaterialRows(m_editor, m_pictures, m_surface, grid);
+    connect(m_materialRows, &MaterialRows::partChosen, this, [this](int part) {
+        m_chosenPart = {m_surface.node, part};
+        refresh();
+    });
+    const auto opens = [&](bool needed, const QString& heading) {
+        needed ? addHeading(grid, heading) : void();
+        return needed && !isFolded(heading);
+    };
+    const auto addMaterialRows = [&](bool parameters) {
+        for (const RowSubject& subject : m_subjects) {
+            if (infoOf(subject.property).owner == Owner::Material && (subject.element >= 0) == parameters) {
+                m_rows.push_back(new PropertyRow(m_editor, subject, grid));
+            }
+        }
+    };
+    if (opens(m_surface.image != nullptr, imageHeading)) {
+        m_materialRows->addImage();
+    }
+    if (opens(m_surface.parts > 0, materialHeading)) {
+        m_materialRows->addChoices();
+        addMaterialRows(false);
+    }
+    if (opens(m_surface.material != noMaterial, mapsHeading)) {
+        m_materialRows->addMaps();
+    }
+    if (opens(!m_subjects.empty() && m_subjects.back().property == Property::Parameters, parametersHeading)) {
+        addMaterialRows(true);
     }
 }
 
@@ -276,9 +359,6 @@ void Inspector::rebuild()
     for (const int column : {1, 2, 3}) {
         grid->setColumnStretch(column, 1);
     }
-    const auto addHeading = [&](const QString& text) {
-        grid->addWidget(makeFold(text), grid->rowCount(), 0, 1, 5, Qt::AlignLeft);
-    };
     m_restNote = new QLabel;
     m_restNote->setObjectName("Rest note");
     m_restNote->setProperty("role", "help");
@@ -286,23 +366,31 @@ void Inspector::rebuild()
     m_restNote->setParent(page);
     m_rows.clear();
     QString group;
+    bool surfaceIsDue = true;
     for (const RowSubject& subject : m_subjects) {
+        if (infoOf(subject.property).owner == Owner::Material) {
+            break;
+        }
+        if (infoOf(subject.property).group == "Trail" && std::exchange(surfaceIsDue, false)) {
+            addSurfaceRows(*grid);
+        }
         if (subject.property == Property::Color && !m_lattices.isEmpty()) {
             const QString heading = "Lattices, in order";
-            addHeading(heading);
-            m_folded.contains(heading) ? void() : addLatticeRows(m_editor, m_editor.selection().active(), *grid);
+            addHeading(*grid, heading);
+            isFolded(heading) ? void() : addLatticeRows(m_editor, m_editor.selection().active(), *grid);
             group.clear();
         }
         if (std::exchange(group, infoOf(subject.property).group) != infoOf(subject.property).group) {
-            addHeading(group);
+            addHeading(*grid, group);
         }
-        if (!m_folded.contains(group)) {
+        if (!isFolded(group)) {
             m_rows.push_back(new PropertyRow(m_editor, subject, *grid, &m_channels));
         }
         if (subject.property == Property::Scale) {
             grid->addWidget(m_restNote, grid->rowCount(), 0, 1, 5);
         }
     }
+    surfaceIsDue ? addSurfaceRows(*grid) : void();
     grid->setRowStretch(grid->rowCount(), 1);
     setWidget(page);
 }

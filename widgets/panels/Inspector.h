@@ -1,20 +1,25 @@
 #pragma once
 
 #include "widgets/editor/Commands.h"
-#include "widgets/panels/PropertyRow.h"
+#include "widgets/panels/MaterialRows.h"
 
+#include <QHash>
 #include <QLabel>
 #include <QScrollArea>
-#include <QSet>
 
 namespace keyarc {
 
-/// A row for each property of the selected nodes or, with none selected, of the scene.
+/// A row for each property of the selected nodes and their materials or, with none selected, of the scene.
 class Inspector : public QScrollArea {
     Q_OBJECT
 
 public:
-    Inspector(Editor& editor, Commands& commands, const Channels& channels);
+    Inspector(Editor& editor, Commands& commands, const Channels& channels, PictureTools pictures);
+
+    /// The part of the active node whose material is shown.
+    [[nodiscard]] int part() const { return m_surface.part; }
+    /// Selects the node, and scrolls to the pictures of that part.
+    void showPictures(NodeId node, int part);
 
     [[nodiscard]] QSize sizeHint() const override { return {340, 400}; }
 
@@ -24,17 +29,27 @@ protected:
 private:
     [[nodiscard]] std::vector<RowSubject> subjects() const;
     [[nodiscard]] QStringList latticeNames() const;
+    [[nodiscard]] bool isFolded(const QString& group) const;
     void refresh();
+    /// Rebuilds the rows, and keeps the focus on the control that had it.
+    void layOut(int scrolled);
     void rebuild();
     void addKeyCommands(Commands& commands);
-    QWidget* makeFold(const QString& group);
+    void addHeading(QGridLayout& grid, const QString& group);
+    /// The active node's picture, material, maps and parameters.
+    void addSurfaceRows(QGridLayout& grid);
 
     Editor& m_editor;
     const Channels& m_channels;
     std::vector<RowSubject> m_subjects;
     QStringList m_lattices; ///< Those of the active node.
     std::vector<PropertyRow*> m_rows;
-    QSet<QString> m_folded; ///< The groups whose rows are hidden.
+    PictureTools m_pictures;
+    ShownSurface m_surface;
+    std::pair<NodeId, int> m_chosenPart; ///< Other nodes show their first.
+    MaterialRows* m_materialRows = nullptr;
+    bool m_edited = true;         ///< Since the material's own controls were refreshed. They do not follow the frame.
+    QHash<QString, bool> m_folds; ///< By heading, whether the user has hidden or shown its rows.
     QLabel* m_title = new QLabel(this);
     QLabel* m_restNote = nullptr;
 };

@@ -28,6 +28,9 @@
 namespace keyarc {
 namespace {
 
+constexpr int labelWidth = 90;
+constexpr int wideLabelWidth = 150;
+
 /// The nodes that a property of `owner` may name, after noNode.
 std::vector<NodeId> candidatesFor(const Document& document, Property property, int owner)
 {
@@ -72,14 +75,19 @@ PropertyRow::PropertyRow(Editor& editor, RowSubject subject, QGridLayout& grid, 
     }
     auto* label = new QLabel;
     label->setTextFormat(Qt::PlainText);
-    label->setText(label->fontMetrics().elidedText(m_subject.label, Qt::ElideMiddle, 90));
+    // A long label takes the first of the three columns too, where its editor can spare that.
+    const bool wide = m_editors.size() == 1 && m_info.id != Property::Weights
+        && (m_info.id == Property::Parameters || label->fontMetrics().horizontalAdvance(m_subject.label) > labelWidth);
+    label->setText(
+        label->fontMetrics().elidedText(m_subject.label, Qt::ElideMiddle, wide ? wideLabelWidth : labelWidth));
+    label->setSizePolicy(wide ? QSizePolicy::Ignored : QSizePolicy::Preferred, QSizePolicy::Preferred);
     label->setToolTip("<nobr><b>" + m_subject.label.toHtmlEscaped() + "</b></nobr><br>" + m_info.help.toHtmlEscaped());
 
     const int row = grid.rowCount();
-    grid.addWidget(label, row, 0);
+    grid.addWidget(label, row, 0, 1, 1 + int(wide));
     for (int column = 0; column < std::ssize(m_editors); ++column) {
-        grid.addWidget(m_editors[column], row, 1 + column, 1,
-                       m_editors.size() > 1 ? 1 : 3 - int(m_info.id == Property::Weights));
+        grid.addWidget(m_editors[column], row, 1 + column + int(wide), 1,
+                       m_editors.size() > 1 ? 1 : 3 - int(wide || m_info.id == Property::Weights));
     }
     if (m_info.id == Property::Weights) {
         grid.addWidget(makeShapeButton(), row, 3);
@@ -89,6 +97,7 @@ PropertyRow::PropertyRow(Editor& editor, RowSubject subject, QGridLayout& grid, 
         grid.addWidget(withMenu.emplace_back(makeKeyButton()), row, 4);
     }
     for (QWidget* widget : withMenu) {
+        widget->setEnabled(!m_subject.locked);
         widget->setContextMenuPolicy(m_info.keyable ? Qt::CustomContextMenu : Qt::NoContextMenu);
         connect(widget, &QWidget::customContextMenuRequested, this,
                 [this, widget](const QPoint& at) { showMenu(widget->mapToGlobal(at)); });
@@ -114,7 +123,7 @@ void PropertyRow::refresh()
                 ? m_editor.pose().of(address.owner).rigging.get()
                 : nullptr;
             return (m_info.type != ValueType::Vector || address.index == index) && !(rigging && rigging->plant >= 0)
-                && acceptsEdits(m_editor.document(), m_editor.context(), address)
+                && !m_subject.locked && acceptsEdits(m_editor.document(), m_editor.context(), address)
                 && !(m_info.id == Property::Weights && address.index == m_editor.selection().shape);
         }));
         ++index;
@@ -126,7 +135,7 @@ bool PropertyRow::isKeyableAt(const QPoint& screenPosition) const
 {
     const QWidget& first = *m_editors.front();
     const int y = first.mapFromGlobal(screenPosition).y();
-    return m_info.keyable && y >= -2 && y < first.height() + 2;
+    return m_info.keyable && !m_subject.locked && y >= -2 && y < first.height() + 2;
 }
 
 void PropertyRow::setKeyed(bool keyed)
@@ -152,9 +161,17 @@ std::vector<Address> PropertyRow::addresses() const
     return all;
 }
 
-const PropertyValues& PropertyRow::valuesOf(const Pose& pose, int owner) const
+Value PropertyRow::defaultOf(const Document& document, const Address& address) const
 {
-    return m_info.owner == Owner::Scene ? pose.scene : pose.of(owner).values;
+    if (m_info.id == Property::Parameters) {
+        return scalarValue(parameterDefault(document.material(address.owner).parameters[address.index]));
+    }
+    if (m_subject.element >= 0 || m_info.owner == Owner::Layer) {
+        return scalarValue(m_info.defaults[0]);
+    }
+    const auto defaults =
+        m_info.owner == Owner::Node ? PropertyValues(document.node(address.owner).type) : PropertyValues(m_info.owner);
+    return defaults.get(m_info.id, address.index);
 }
 
 double PropertyRow::numberOf(const Pose& pose, int owner, int index) const
@@ -168,7 +185,7 @@ double PropertyRow::numberOf(const Pose& pose, int owner, int index) const
     }
     return m_info.type == ValueType::Quaternion
         ? shownAngles(clip, pose.frame, pose.of(owner), curveAnglesOf(owner))[index]
-        : valuesOf(pose, owner).numbers(m_info.id)[index] * gainOf(pose, owner, m_info.id);
+        : pose.valuesOf({owner, m_info.id}).numbers(m_info.id)[index] * gainOf(pose, owner, m_info.id);
 }
 
 Vec3 PropertyRow::curveAnglesOf(int owner) const
@@ -321,7 +338,7 @@ QWidget* PropertyRow::makeColor()
     button->setProperty("field", true);
     button->setIconSize({36, 12});
     const auto shown = [this] {
-        return colors::fromSrgb(valuesOf(m_editor.pose(), m_subject.owners.back()).vector(m_info.id));
+        return colors::fromSrgb(m_editor.pose().valuesOf({m_subject.owners.back(), m_info.id}).vector(m_info.id));
     };
     connect(button, &QPushButton::clicked, this, [this, button, shown] {
         QColorDialog dialog(shown(), button->window());
@@ -409,11 +426,7 @@ void PropertyRow::showMenu(const QPoint& screenPosition)
     menu.addSeparator();
     add("Reset to Default", true, [&](Document& document, const EditContext& context) {
         for (const Address& address : all) {
-            const auto defaults = m_info.owner == Owner::Node ? PropertyValues(document.node(address.owner).type)
-                                                              : PropertyValues(Owner::Scene);
-            setValue(document, context, address,
-                     m_subject.element >= 0 || m_info.owner == Owner::Layer ? scalarValue(m_info.defaults[0])
-                                                                            : defaults.get(m_info.id, address.index));
+            setValue(document, context, address, defaultOf(document, address));
         }
     });
     const bool own = m_editor.clip().fixed.contains(all.back());

@@ -12,6 +12,7 @@ struct RowSubject {
     int element = -1;        ///< Of a list.
     std::vector<int> owners; ///< The last is the one shown.
     QString label;
+    bool locked = false; ///< It is only shown: it belongs to the material of a locked or hidden node.
 
     bool operator==(const RowSubject&) const = default;
 };
@@ -33,7 +34,7 @@ public:
 
 private:
     [[nodiscard]] std::vector<Address> addresses() const;
-    [[nodiscard]] const PropertyValues& valuesOf(const Pose& pose, int owner) const;
+    [[nodiscard]] Value defaultOf(const Document& document, const Address& address) const;
     [[nodiscard]] double numberOf(const Pose& pose, int owner, int index) const;
     [[nodiscard]] Vec3 curveAnglesOf(int owner) const;
     void beginChange();

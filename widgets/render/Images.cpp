@@ -105,7 +105,9 @@ QImage opacityIn(const QImage& map)
 std::shared_ptr<const Image> loadImage(const QString& path, QStringList& warnings)
 {
     const QFileInfo file(path);
-    auto image = NamedFiles(file.absolutePath(), warnings).embedded(file.fileName(), readBytes(path));
+    auto image =
+        std::make_shared<Image>(*NamedFiles(file.absolutePath(), warnings).embedded(file.fileName(), readBytes(path)));
+    image->source = file.canonicalFilePath();
     (void)decodeImage(*image);
     return image;
 }

@@ -3,6 +3,7 @@
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
 #include "core/io/Files.h"
+#include "core/io/gltf/Gltf.h"
 #include "core/motion/Links.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/editor/Jobs.h"
@@ -192,6 +193,11 @@ void ExportDialog::showFormat()
 void ExportDialog::run()
 {
     m_output->recall();
+    // An avatar is first offered as a VRM, which no other scene can be.
+    if (const bool avatar = cameFromVrm(m_editor.document());
+        m_output->field().text().isEmpty() && avatar != (m_output->extension() == "vrm")) {
+        m_output->setExtension(avatar ? "vrm" : "glb");
+    }
     m_output->setExtension(m_output->extension());
     m_frame->setValue(m_editor.frame());
     listClips();
@@ -268,11 +274,17 @@ void ExportDialog::showOutcome(const QString& outcome, bool failed, const Export
         item->setForeground(2, colors::dimText);
         item->setToolTip(2, "<p>" + line.place.toHtmlEscaped() + "</p>"); // A list of names may be cut off.
     }
-    m_lost->setPlainText(report.lines.empty() || !report.lost.isEmpty() ? report.lost.join('\n')
-                                                                        : "Nothing was left out.");
+    // An entry may wrap, so each starts with a bullet.
+    m_lost->setPlainText(!report.lost.isEmpty()     ? "• " + report.lost.join("\n• ")
+                             : report.lines.empty() ? QString()
+                                                    : "Nothing was left out.");
     const int rowHeight = std::max(m_figures->sizeHintForRow(0), fontMetrics().height() + 8);
     m_figures->setFixedHeight(std::clamp(m_figures->topLevelItemCount(), 8, 14) * rowHeight + 4);
-    m_lost->setFixedHeight((report.lost.isEmpty() ? 3 : 6) * fontMetrics().height());
+    m_lost->setFixedHeight(std::clamp(2 * static_cast<int>(report.lost.size()) + 1, 3, 11) * fontMetrics().height());
+    if (isVisible()) {
+        // A window's least size does not allow for text that wraps.
+        resize(width(), std::max(height(), layout()->totalHeightForWidth(width())));
+    }
 }
 
 void ExportDialog::outdate()
@@ -332,7 +344,7 @@ void addExportCommands(Commands& commands, Editor& editor, SceneFiles& files)
                   .menu = "File",
                   .group = 3,
                   .keys = {"Ctrl+Shift+E"},
-                  .help = "To glTF, GLB, BVH or OBJ, with a report of how well the file plays",
+                  .help = "To glTF, GLB, VRM, BVH or OBJ, with a report of how well the file plays",
                   .run = [dialog] { dialog()->run(); }});
     commands.add({.id = "file.exportAgain",
                   .label = "Export A&gain",

@@ -117,7 +117,7 @@ void addImportCommands(Commands& commands, Editor& editor, SceneFiles& files)
                   .menu = "File",
                   .group = 3,
                   .keys = {"Ctrl+Shift+O"},
-                  .help = "Add a glTF, FBX, OBJ or BVH file, or another scene, to this one",
+                  .help = "Add a glTF, VRM, FBX, OBJ or BVH file, or another scene, to this one",
                   .run = [&] { importIntoScene(commands, editor, files, ImportedMotion::NewClips); }});
     commands.add({.id = "file.importClips",
                   .label = "Import &Clips…",

@@ -5,6 +5,7 @@
 #include "widgets/panels/LayerPanel.h"
 #include "widgets/panels/Outliner.h"
 #include "widgets/panels/RotationTools.h"
+#include "widgets/panels/UnshownNotice.h"
 #include "widgets/render/Images.h"
 #include "widgets/timeline/Timeline.h"
 #include "widgets/window/DeformCommands.h"
@@ -12,8 +13,10 @@
 #include "widgets/window/Help.h"
 #include "widgets/window/ImportCommands.h"
 #include "widgets/window/Manual.h"
+#include "widgets/window/MaterialCommands.h"
 #include "widgets/window/Maximiser.h"
 #include "widgets/window/OutsideFiles.h"
+#include "widgets/window/PictureFiles.h"
 #include "widgets/window/RecentFiles.h"
 #include "widgets/window/Recovery.h"
 #include "widgets/window/RenderDialog.h"
@@ -32,6 +35,7 @@
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
+#include <QStatusBar>
 #include <QTabWidget>
 #include <QTimer>
 #include <QUrl>
@@ -202,7 +206,20 @@ void MainWindow::addPanels()
                         tutorial->raise();
                         resizeDocks({tutorial}, {std::max(tutorial->width(), 330)}, Qt::Horizontal);
                     }});
-    addDock("Inspector", new Inspector(m_editor, m_commands, m_keys.channels()));
+    auto* pictures = new PictureFiles(*this, m_editor, m_files);
+    auto* checks = new PictureChecks(m_editor, this);
+    auto* inspector = new Inspector(m_editor, m_commands, m_keys.channels(),
+                                    {checks, [pictures] { return pictures->choose(); },
+                                     [pictures](const SharedImage& picture) { pictures->reload(picture); }});
+    QDockWidget* properties = addDock("Inspector", inspector);
+    addMaterialCommands(m_commands, m_editor, *inspector, *pictures);
+    auto* unshown = new UnshownNotice(m_editor, m_commands, *checks);
+    statusBar()->addPermanentWidget(unshown);
+    connect(unshown, &UnshownNotice::followed, inspector, [inspector, properties](NodeId node, int part) {
+        properties->show();
+        properties->raise();
+        inspector->showPictures(node, part);
+    });
     QDockWidget* curves = addDock("Curve Editor", m_keys.curvePanel());
     QDockWidget* dope = addDock("Dope Sheet", m_keys.dopePanel());
     // Queued, since a raised tab is laid out after the signal.

@@ -16,8 +16,8 @@
 namespace keyarc {
 namespace {
 
-const QStringList pages{"first-animation", "editor",  "keys",        "routes",      "rigs",
-                        "deform",          "blur",    "files",       "shortcuts",   "command-line",
+const QStringList pages{"first-animation", "editor",  "keys",        "routes",      "rigs",        "deform",
+                        "materials",       "blur",    "files",       "gltf",        "shortcuts",   "command-line",
                         "file-format",     "library", "mathematics", "performance", "architecture"};
 
 QUrl urlOf(const QString& page)

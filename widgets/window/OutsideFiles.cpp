@@ -94,6 +94,14 @@ std::shared_ptr<const Image> withOutsideFilesSettled(QWidget& window, std::share
     return image;
 }
 
+bool mayReloadFromOutside(QWidget& window, const QStringList& paths)
+{
+    return paths.isEmpty()
+        || askToPack(window,
+                     "Reloading reads " + counted(paths.size(), "picture") + " from outside the scene’s folder:", paths,
+                     false);
+}
+
 void addPackCommand(Commands& commands, Editor& editor)
 {
     commands.add({.id = "file.pack",

@@ -12,6 +12,8 @@ namespace keyarc {
 bool settleOutsideFiles(QWidget& window, const QString& path, Loaded& loaded);
 /// Likewise, for a picture that links to others.
 [[nodiscard]] std::shared_ptr<const Image> withOutsideFilesSettled(QWidget& window, std::shared_ptr<const Image> image);
+/// Lists the files outside the scene's folder that reloading would embed. False if the user would rather not.
+[[nodiscard]] bool mayReloadFromOutside(QWidget& window, const QStringList& paths);
 
 void addPackCommand(Commands& commands, Editor& editor);
 

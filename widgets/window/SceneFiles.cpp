@@ -58,7 +58,7 @@ SceneFiles::SceneFiles(QWidget& window, Editor& editor, Commands& commands)
                   .menu = "File",
                   .group = 1,
                   .keys = {"Ctrl+O"},
-                  .help = "A Keyarc scene, or a glTF, FBX, OBJ or BVH file",
+                  .help = "A Keyarc scene, or a glTF, VRM, FBX, OBJ or BVH file",
                   .run = [this] {
                       if (const QString path = askForFile("Open", sceneFilter()); !path.isEmpty()) {
                           open(path);
@@ -177,7 +177,11 @@ std::optional<Loaded> SceneFiles::load(const QString& path)
     try {
         auto loaded = computeInJob(&m_window, "Reading " + name + "…", [path](Progress&) { return loadFile(path); });
         if (loaded && !loaded->warnings.isEmpty()) {
-            showMessage(&m_window, "Parts of " + name + " could not be read.", loaded->warnings.join('\n'));
+            const QString guesses =
+                loaded->notes.isEmpty() ? QString() : "\n\nKeyarc also guessed or mended:\n" + loaded->notes.join('\n');
+            showMessage(&m_window, "Parts of " + name + " could not be read.", loaded->warnings.join('\n') + guesses);
+        } else if (loaded && !loaded->notes.isEmpty()) {
+            showMessage(&m_window, "Keyarc guessed or mended parts of " + name + ".", loaded->notes.join('\n'));
         }
         return loaded && settleOutsideFiles(m_window, path, *loaded) ? std::move(loaded) : std::nullopt;
     } catch (const Error& error) {

@@ -8,4 +8,7 @@ namespace keyarc {
 [[nodiscard]] Loaded readGltf(const QByteArray& bytes, const QString& folder);
 [[nodiscard]] Loaded readGlb(const QByteArray& bytes, const QString& folder);
 
+/// Whether it holds what a VRM needs, and so can be exported as one.
+[[nodiscard]] bool cameFromVrm(const Document& document);
+
 } // namespace keyarc

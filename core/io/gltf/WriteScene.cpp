@@ -3,6 +3,7 @@
 #include "core/base/Names.h"
 #include "core/io/gltf/Attachments.h"
 #include "core/io/gltf/CamerasAndLights.h"
+#include "core/io/gltf/Gltf.h"
 #include "core/io/gltf/MaterialWriter.h"
 #include "core/io/gltf/MeshWriter.h"
 
@@ -365,10 +366,14 @@ Written writeGltf(const Writable& source, bool binary)
     }
 }
 
+bool cameFromVrm(const Document& document)
+{
+    return gltf::cameWith(document, "VRM") || gltf::cameWith(document, "VRMC_vrm");
+}
+
 Written writeVrm(const Writable& source)
 {
-    const Document& document = source.takes.front().document();
-    if (!gltf::cameWith(document, "VRM") && !gltf::cameWith(document, "VRMC_vrm")) {
+    if (!cameFromVrm(source.takes.front().document())) {
         throw Error("only a scene that came from a VRM has what that format needs; export it as .glb");
     }
     return writeGltf(source, true);

@@ -45,10 +45,14 @@ private slots:
         openScene(
             R"("nodes": [{"id": "n", "type": "mesh", "mesh": 0}, {"id": "c", "type": "camera"}, {"id": "p", "type": "path", "points": [[0, 0, 0]]},
             {"id": "s", "type": "patch", "resolution": [5, 5, 1]}], "clips": [{"layers": [{"name": "L"}]}],
+            "materials": [{"id": "paint", "parameterNames": ["baseColor/rotation"], "parameters": [0]}],
             "meshes": [{"positions": [0, 0, 0], "morphs": [{"name": "m", "positions": [1, 0, 0]}]}])");
         const Document before = document();
         const NodeId node = info.isList() && property != Property::Weights ? 3 + int(info.isRare()) : 1;
-        const Address address{info.owner == Owner::Scene ? 0 : node, property, 0};
+        const Address address{info.owner == Owner::Scene          ? 0
+                                  : info.owner == Owner::Material ? firstMaterial
+                                                                  : node,
+                              property, 0};
         const double old = before.stored(address).x();
         const double other = info.type == ValueType::Camera ? 2
             : info.type == ValueType::Node                  ? 3
@@ -64,8 +68,7 @@ private slots:
             QCOMPARE(reopened.clips[0]->animates(address), autoKey && info.keyable);
             COMPARE_NEAR(playedValue(reopened, *reopened.clips[0], address, 7), value, 0);
             if (const Pose pose = Plan(reopened, 0).evaluate(7); info.owner != Owner::Layer) {
-                COMPARE_NEAR((info.owner == Owner::Scene ? pose.scene : pose.of(node).values).get(property, 0), value,
-                             0);
+                COMPARE_NEAR(pose.valuesOf(address).get(property, 0), value, 0);
             }
             editor().history().undo();
             QVERIFY(document() == before);
@@ -140,6 +143,24 @@ private slots:
         QVERIFY(heightOfColour() < low - 60);
         clickButton("Transform rows");
         QCOMPARE(heightOfColour(), low);
+    }
+
+    void eachHeadingStandsOnce()
+    {
+        openScene(
+            R"("nodes": [{"id": "lens", "type": "camera", "fStop": 2}, {"id": "lamp", "type": "light", "light": "spot"},
+            {"id": "stray", "type": "cube", "inScene": false}])");
+        for (const QString name : {"lens", "lamp", "stray"}) {
+            select({name});
+            QStringList headings;
+            for (const QToolButton* button : window().findChildren<QToolButton*>()) {
+                if (button->isVisible() && button->objectName().endsWith(" rows")) {
+                    headings << button->objectName();
+                }
+            }
+            QVERIFY2(headings.size() > 2 && QStringList(headings).removeDuplicates() == 0,
+                     qPrintable(headings.join(", ")));
+        }
     }
 
     void aColourIsOneUndo()

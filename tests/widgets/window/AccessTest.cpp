@@ -1,3 +1,4 @@
+#include "tests/support/Models.h"
 #include "tests/support/WindowDriver.h"
 
 #include <QAccessible>
@@ -114,6 +115,10 @@ private slots:
             choose(id);
             audit(window());
         }
+        choose("material.new");
+        answerFileDialog(writeFile("green.png", greenPng()));
+        clickButton("Add normal map");
+        audit(window());
         QVERIFY(m_controls > 1000);
         QVERIFY2(m_faults.isEmpty(), qPrintable('\n' + m_faults.values().join('\n')));
     }

@@ -64,7 +64,7 @@ private slots:
         });
         VERIFY_CONTAINS(report.front(), "Wrote run.glb: 1 node");
         VERIFY_CONTAINS(report.join('\n'), "Seam gap 0 units");
-        VERIFY_CONTAINS(report.back(), "colour of “<b>a”");
+        QCOMPARE(report.back(), "Nothing was left out.");
         QCOMPARE(undoSteps(), 0);
 
         select({"<b>a"});

@@ -199,6 +199,36 @@ private slots:
         QVERIFY(document() == versions.front());
     }
 
+    void materialsSurviveAnyOrderOfCommands()
+    {
+        openScene(
+            R"("materials": [{"id": "m", "parameterNames": ["KHR_materials_ior/ior"], "parameters": [1.5]}, {"id": "spare"}],
+        "nodes": [{"id": "a", "type": "cube", "materials": ["m"]}, {"id": "b", "type": "cone", "materials": ["m"]}, {"id": "c", "type": "cube"}],
+        "clips": [{"start": 0, "end": 24, "channels": [
+        {"material": "m", "property": "baseColor.g", "keys": [{"frame": 0, "value": 0}, {"frame": 9, "value": 1}, {"frame": 24, "value": 0.5}]},
+        {"material": "m", "property": "parameters[0]", "keys": [{"frame": 2, "value": 1}, {"frame": 20, "value": 2}]}]}])");
+        QStringList ids{"material.new", "material.removeUnused", "node.duplicate", "node.duplicate", "node.delete"};
+        for (const Command& command : window().commands().all()) {
+            if (QStringList{"Key", "Curve", "Time", "Edit"}.contains(command.menu.section('/', 0, 0))) {
+                ids << command.id;
+            }
+        }
+        std::vector<Document> versions{document()};
+        for (int round = 0; round < 240; ++round) {
+            round % 2 == 0 ? chooseSomething(20) : void();
+            // The first five are drawn more often, and the first node keeps the keyed material.
+            const QString& id = ids[m_random.below(round % 10 == 0 ? 5 : ids.size())];
+            if (!editor().selection().contains(1) || (id != "node.delete" && id != "material.new")) {
+                run(id, versions);
+            }
+            QVERIFY2(!QTest::currentTestFailed(), qPrintable(id));
+        }
+        QCOMPARE(lostOnReopening(document()), QString());
+        QVERIFY2(m_run.size() > 15, qPrintable(QString::number(m_run.size())));
+        editor().history().setIndex(0);
+        QVERIFY(document() == versions.front());
+    }
+
     void aThousandEditsAreUndoneAndRedoneExactly()
     {
         openScene(

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "widgets/panels/Inspector.h"
+#include "widgets/window/PictureFiles.h"
+
+namespace keyarc {
+
+/// A new material goes on the part that the inspector shows.
+void addMaterialCommands(Commands& commands, Editor& editor, const Inspector& inspector, PictureFiles& pictures);
+
+} // namespace keyarc
