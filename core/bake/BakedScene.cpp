@@ -293,15 +293,19 @@ private:
     void mendSkins()
     {
         std::map<const Skin*, std::shared_ptr<const Skin>> mended;
+        std::map<std::pair<NodeId, int>, NodeId> standIns; // By joint and repeat, for all skins.
         bool scattered = false;
         for (const Shared<Node>& source : m_source.nodes) {
             if (const auto [entry, added] = mended.try_emplace(source->skin.get()); source->skin && added) {
                 Skin skin = *source->skin;
-                QSet<NodeId> seen{noNode};
+                QHash<NodeId, int> uses{{noNode, 1}};
                 QSet<NodeId> roots;
                 for (NodeId& joint : skin.joints) {
-                    joint = seen.contains(joint) ? addHelper(source->name + " joint", joint) : joint;
-                    seen.insert(joint);
+                    if (const int repeat = uses[joint]++; repeat > 0) {
+                        NodeId& standIn = standIns[{joint, repeat}];
+                        const QString name = joint == noNode ? source->name : m_source.node(joint).name;
+                        joint = standIn = standIn == noNode ? addHelper(name + " joint", joint) : standIn;
+                    }
                     NodeId root = joint;
                     while (m_baked.still.node(root).parent != noNode) {
                         root = m_baked.still.node(root).parent;

@@ -8,7 +8,7 @@ namespace keyarc::gltf {
 namespace {
 
 template <CurveKind Kind>
-KeyList cubicKeys(const KeyTimes& clock, const SamplerOutput& output, double fps)
+KeyList cubicKeys(const SamplerInput& clock, const SamplerOutput& output, double fps)
 {
     constexpr bool rotation = Kind == CurveKind::Rotation;
     constexpr int width = widthOf(Kind);
@@ -52,7 +52,7 @@ KeyList cubicKeys(const KeyTimes& clock, const SamplerOutput& output, double fps
 
 } // namespace
 
-KeyList keysOf(CurveKind kind, const KeyTimes& clock, const SamplerOutput& output, Interpolation interpolation,
+KeyList keysOf(CurveKind kind, const SamplerInput& clock, const SamplerOutput& output, Interpolation interpolation,
                double fps)
 {
     if (interpolation == Interpolation::Hermite) {

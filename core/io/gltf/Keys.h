@@ -5,7 +5,7 @@
 namespace keyarc::gltf {
 
 /// The times of one input accessor, which many channels may share.
-struct KeyTimes {
+struct SamplerInput {
     std::vector<double> frames;
     KeyList::Times times;
 };
@@ -15,7 +15,7 @@ using SamplerOutput = Eigen::Ref<const Eigen::MatrixXd>;
 
 /// Hermite stands for CUBICSPLINE, whose output has three columns for each key: the tangent in, the value and the
 /// tangent out. Tangents are per second. Throws Error.
-[[nodiscard]] KeyList keysOf(CurveKind kind, const KeyTimes& clock, const SamplerOutput& output,
+[[nodiscard]] KeyList keysOf(CurveKind kind, const SamplerInput& clock, const SamplerOutput& output,
                              Interpolation interpolation, double fps);
 
 } // namespace keyarc::gltf

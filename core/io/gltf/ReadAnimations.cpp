@@ -35,7 +35,7 @@ std::map<int, std::vector<double>> secondsByAccessor(Input& input)
     return all;
 }
 
-std::map<int, KeyTimes> readClocks(Input& input, double stated, double& fps)
+std::map<int, SamplerInput> readClocks(Input& input, double stated, double& fps)
 {
     const std::map<int, std::vector<double>> seconds = secondsByAccessor(input);
     std::vector<double> all;
@@ -45,9 +45,9 @@ std::map<int, KeyTimes> readClocks(Input& input, double stated, double& fps)
     all.erase(std::unique(all.begin(), all.end()), all.end());
     fps = stated >= limits::lowestRate && stated <= limits::highestRate ? stated : inferRate(all);
 
-    std::map<int, KeyTimes> clocks;
+    std::map<int, SamplerInput> clocks;
     for (const auto& [accessor, times] : seconds) {
-        KeyTimes& clock = clocks[accessor];
+        SamplerInput& clock = clocks[accessor];
         for (const double time : times) {
             // The times in Keyarc's exports are good to a float, so a key that is only near a frame stays off it.
             const double snapped = frameOfTime(time, fps);
@@ -106,7 +106,7 @@ private:
         const Field path = target.required("path");
         const int node = m_input.link(target, "node", "nodes");
         const int output = sampler.required("output").integer(0, INT_MAX);
-        const KeyTimes& clock = m_clocks.at(sampler.required("input").integer(0, INT_MAX));
+        const SamplerInput& clock = m_clocks.at(sampler.required("input").integer(0, INT_MAX));
         const Interpolation interpolation = interpolationOf(sampler);
         QString pointer;
         if (node < 0 && path.utf8() == QByteArrayView("pointer")) {
@@ -224,8 +224,8 @@ private:
         }
     }
 
-    void addCurves(std::span<const Address> addresses, const KeyTimes& clock, int accessor, Interpolation interpolation,
-                   Clip& clip)
+    void addCurves(std::span<const Address> addresses, const SamplerInput& clock, int accessor,
+                   Interpolation interpolation, Clip& clip)
     {
         const CurveKind kind = infoOf(addresses.front().property).curveKind();
         const int width = widthOf(kind);
@@ -245,7 +245,7 @@ private:
     }
 
     /// In Keyarc's units.
-    [[nodiscard]] KeyList converted(const Address& address, const KeyTimes& clock, Eigen::MatrixXd output,
+    [[nodiscard]] KeyList converted(const Address& address, const SamplerInput& clock, Eigen::MatrixXd output,
                                     Interpolation interpolation) const
     {
         const PropertyInfo& info = infoOf(address.property);
@@ -284,7 +284,7 @@ private:
     Input& m_input;
     Document& m_document;
     const NodeUsers& m_users;
-    std::map<int, KeyTimes> m_clocks;
+    std::map<int, SamplerInput> m_clocks;
 };
 
 } // namespace

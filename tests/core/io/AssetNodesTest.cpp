@@ -163,6 +163,19 @@ private slots:
         QCOMPARE(file["textures"], jsonIn(R"([{"source": 0}])"));
     }
 
+    void skinsShareTheStandInForADeletedJoint()
+    {
+        Document document = readGltf(skinnedArm().file(), {}).document;
+        const auto skinned =
+            std::ranges::find_if(document.nodes, [](const Shared<Node>& node) { return bool(node->skin); });
+        duplicateNodes(document, std::array{(*skinned)->id});
+        remove(document, "Elbow");
+        const QJsonValue file = writtenFrom(document);
+        QCOMPARE(file["skins"].toArray().size(), 1);
+        QCOMPARE(nodeNameIn(file, file["skins"][0]["joints"][1]), "Shoulder joint");
+        QVERIFY(m_report.passes());
+    }
+
     void whatNothingUsesComesBackToo()
     {
         const QJsonValue file =
