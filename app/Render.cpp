@@ -30,20 +30,27 @@ int countOf(const QCommandLineParser& parser, const QString& option, int most, i
     return parser.isSet(option) ? count : otherwise;
 }
 
+template <class Choice>
+Choice choiceOf(const QCommandLineParser& parser, const QString& option, const QStringList& names)
+{
+    const auto index = names.indexOf(parser.value(option));
+    if (index < 0) {
+        throw UsageError(QString("--%1: \"%2\" is not one of %3").arg(option, parser.value(option), names.join(", ")));
+    }
+    return static_cast<Choice>(index);
+}
+
 /// All that does not depend on the scene.
 RenderSettings settingsOf(const QCommandLineParser& parser, const QString& path)
 {
-    const auto method = blurMethodNames.indexOf(parser.value("blur"));
-    if (method < 0) {
-        throw UsageError(
-            QString("--blur: \"%1\" is not one of %2").arg(parser.value("blur"), blurMethodNames.join(", ")));
-    }
     RenderSettings settings{
         .path = path,
-        .blur = {static_cast<BlurMethod>(method), countOf(parser, "segments", limits::blurSegments, 1),
-                 parser.isSet("decomposed-camera"), countOf(parser, "samples", limits::blurSamples, 0)},
+        .blur = {choiceOf<BlurMethod>(parser, "blur", blurMethodNames),
+                 countOf(parser, "segments", limits::blurSegments, 1), parser.isSet("decomposed-camera"),
+                 countOf(parser, "samples", limits::blurSamples, 0)},
         .antialiasing = countOf(parser, "antialiasing", limits::antialiasing, RenderSettings().antialiasing),
-        .transparent = parser.isSet("transparent")};
+        .transparent = parser.isSet("transparent"),
+        .shading = choiceOf<ShadingMode>(parser, "shading", shadingModeNames)};
     if (!std::has_single_bit(static_cast<unsigned>(settings.antialiasing))) {
         throw UsageError(QString("--antialiasing: %1 is not a power of two").arg(settings.antialiasing));
     }
@@ -78,6 +85,7 @@ int runRender(const Arguments& arguments)
          {"segments", "Between snapshots, for matrix and decomposed; by default, 1.", "N"},
          {"decomposed-camera", "With matrix, decompose the camera's motion."},
          {"antialiasing", "Samples in a pixel, a power of two; by default, 16.", "N"},
+         {"shading", "How surfaces are drawn: " + shadingModeNames.join(", ") + '.', "MODE", "rendered"},
          {"transparent", "Leave out the background."},
          {"ghosts", "Draw ghosts, as the scene sets them."},
          {"ghosts-of", "Only those of this node's branch. May be repeated.", "NAME"}});

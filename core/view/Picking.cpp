@@ -43,6 +43,38 @@ double distanceTo(const Surface& surface, const Ray& ray, double least = 0)
     return nearest;
 }
 
+/// Calls `visit` with the world-space ends of each of a mesh's lines, and twice over with each of its points.
+template <class Visit>
+void forEachLine(const Surface& surface, Visit visit)
+{
+    const auto at = [&](std::uint32_t vertex) -> Vec3 {
+        return surface.toWorld * surface.positions().col(vertex).cast<double>();
+    };
+    for (const MeshPart& part : surface.mesh ? std::span(surface.mesh->parts) : std::span<const MeshPart>()) {
+        for (std::size_t first = 0; first + 1 < part.lines.size(); first += 2) {
+            visit(at(part.lines[first]), at(part.lines[first + 1]));
+        }
+        std::ranges::for_each(part.points, [&](std::uint32_t vertex) { visit(at(vertex), at(vertex)); });
+    }
+}
+
+/// Along the pixel's ray, to the nearest line or point that is within reach of it; HUGE_VAL if none is.
+double distanceToLines(const Surface& surface, const Camera& camera, const Vec2& pixel)
+{
+    const Ray ray = camera.rayThrough(pixel);
+    double nearest = HUGE_VAL;
+    forEachLine(surface, [&](const Vec3& from, const Vec3& to) {
+        if (const auto ends = camera.project(from, to);
+            ends && distanceToSegment(pixel, (*ends)[0], (*ends)[1]) <= reach) {
+            const Vec3 across = (to - from).cross(ray.direction);
+            const double share =
+                (ray.origin - from).cross(ray.direction).dot(across) / std::max(across.squaredNorm(), 1e-300);
+            nearest = std::min(nearest, (from + std::clamp(share, 0.0, 1.0) * (to - from) - ray.origin).norm());
+        }
+    });
+    return nearest;
+}
+
 /// An orthographic camera is its frame alone: its origin sits over the middle of a 2D scene. A lattice's lies inside
 /// what it holds.
 bool hasHandleAtOrigin(const NodePose& node)
@@ -140,7 +172,9 @@ std::vector<NodeId> nodesAt(const Pose& pose, const Camera& camera, const Vec2& 
     const Ray ray = camera.rayThrough(pixel);
     std::vector<Hit> surfaces;
     for (const NodePose& node : pose.nodes | std::views::filter(isPickable)) {
-        if (const double nearest = distanceTo(surfaceOf(pose, node), ray); nearest < HUGE_VAL) {
+        const Surface surface = surfaceOf(pose, node);
+        if (const double nearest = std::min(distanceTo(surface, ray), distanceToLines(surface, camera, pixel));
+            nearest < HUGE_VAL) {
             surfaces.emplace_back(nearest, &node);
         }
     }
@@ -203,8 +237,11 @@ std::vector<NodeId> nodesIn(const Pose& pose, const Camera& camera, const Box2& 
         const auto corner = camera.project(c);
         return edge && overlaps(pixels, (*edge)[0], (*edge)[1], corner.value_or((*edge)[1]));
     };
-    for (const NodePose& node : pose.nodes) {
-        if (isPickable(node) && anyTriangle(surfaceOf(pose, node), touches)) {
+    for (const NodePose& node : pose.nodes | std::views::filter(isPickable)) {
+        const Surface surface = surfaceOf(pose, node);
+        bool touched = anyTriangle(surface, touches);
+        forEachLine(surface, [&](const Vec3& from, const Vec3& to) { touched = touched || touches(from, to, to); });
+        if (touched) {
             ids.push_back(node.node->id);
         }
     }

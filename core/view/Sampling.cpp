@@ -71,10 +71,10 @@ std::vector<Probe> probesOf(const Instant& instant)
     return probes;
 }
 
-/// A step near the golden section of `count` that visits every index below it.
-int strideThrough(int count)
+/// A step near `count` over an irrational ratio that visits every index below it.
+int strideThrough(int count, double ratio)
 {
-    int stride = std::max(static_cast<int>(std::lround(count / std::numbers::phi)), 1);
+    int stride = std::max(static_cast<int>(std::lround(count / ratio)), 1);
     while (std::gcd(stride, count) != 1) {
         ++stride;
     }
@@ -91,6 +91,14 @@ Vec2 placeInPixel(unsigned index, unsigned count)
         row ^= index % 2 * down;
     }
     return Vec2(column + 0.5, row + 0.5) / count - Vec2(0.5, 0.5);
+}
+
+/// Vogel's spiral, in an order that has nothing in common with that of the times.
+Vec2 placeOnLens(int index, int count)
+{
+    const int seed = index * strideThrough(count, 1 + std::numbers::sqrt2) % count;
+    const double angle = 2 * std::numbers::pi * seed / std::numbers::phi;
+    return std::sqrt((seed + 0.5) / count) * Vec2(std::cos(angle), std::sin(angle));
 }
 
 } // namespace
@@ -136,18 +144,19 @@ int samplesFor(double streak)
     return static_cast<int>(std::min<double>(16 * std::ceil(std::max(streak / pixelsApart, 1.0) / 16), most));
 }
 
-std::vector<Sample> samplesOf(int times, int antialiasing)
+std::vector<Sample> samplesOf(int times, int antialiasing, int lensPoints)
 {
-    // Both are laid along one line, which is cut wherever either changes.
-    const int length = times * antialiasing;
-    const int timeStride = strideThrough(times);
+    // Times and places are laid along one line, which is cut wherever either changes.
+    const int places = std::max(antialiasing, lensPoints);
+    const int length = times * places;
+    const int timeStride = strideThrough(times, std::numbers::phi);
     std::vector<Sample> all;
     for (int from = 0; from < length;) {
-        const int time = from / antialiasing;
+        const int time = from / places;
         const int place = from / times;
-        const int to = std::min((time + 1) * antialiasing, (place + 1) * times);
-        all.push_back(
-            {(time * timeStride % times + 0.5) / times, placeInPixel(place, antialiasing), double(to - from) / length});
+        const int to = std::min((time + 1) * places, (place + 1) * times);
+        all.push_back({(time * timeStride % times + 0.5) / times, placeInPixel(place % antialiasing, antialiasing),
+                       double(to - from) / length, lensPoints > 1 ? placeOnLens(place, places) : Vec2::Zero()});
         from = to;
     }
     return all;

@@ -1,33 +1,35 @@
-// Follows surface.vert, with and without FLAT and TEXTURED. It has no lights, since there may be dozens of ghosts.
+// Follows surface.vert. It has no lights, since there may be dozens of ghosts.
+#pragma include maps-frag.glsl
+
 in vec3 seenPosition;
 in vec3 seenNormal;
-in vec2 texel;
-in vec4 vertexColor;
 flat in vec4 baseColor;
 flat in vec4 ghostTint;
 flat in vec3 depthPlane;
-flat in vec2 material;
-
-uniform sampler2D picture;
+flat in vec2 alphaRule; // 1 if it is not shaded; the cutoff, or a negative number to blend.
 
 out vec4 fragment;
 
 void main()
 {
     vec3 own = baseColor.rgb;
-#ifdef TEXTURED
-    vec4 sampled = texture(picture, texel);
-    if (sampled.a < 0.5) {
+#ifdef CUTS
+    vec4 paint = paintHere();
+    if (paint.a < (alphaRule.y < 0.0 ? 0.5 : alphaRule.y)) {
         discard;
     }
-    own *= sampled.rgb / sampled.a;
+#ifdef PREMULTIPLIED
+    own *= paint.rgb;
+#else
+    own *= sqrt(paint.rgb); // Near enough to sRGB, under the tint.
+#endif
 #endif
     vec3 shown = mix(own, ghostTint.rgb, ghostTint.a);
 #ifdef FLAT
     gl_FragDepth = dot(depthPlane, vec3(gl_FragCoord.xy, 1.0));
 #else
     vec3 facing = dot(seenNormal, seenNormal) < 1e-6 ? cross(dFdx(seenPosition), dFdy(seenPosition)) : seenNormal;
-    shown *= max(0.55 + 0.45 * abs(normalize(facing).z), material.x);
+    shown *= alphaRule.x > 0.0 ? 1.0 : 0.55 + 0.45 * abs(normalize(facing).z);
 #endif
     fragment = vec4(shown, 1.0) * baseColor.a;
 }

@@ -1,57 +1,132 @@
-// Compiled with and without FLAT and TEXTURED. Writes premultiplied sRGB.
+// Compiled for each set of features that is used; see Paint.h. Writes premultiplied sRGB.
+#pragma include maps-frag.glsl
+#pragma include display.glsl
+
 in vec3 seenPosition;
 in vec3 seenNormal;
-in vec2 texel;
-in vec4 vertexColor;
-flat in vec4 baseColor;
+in vec4 seenTangent;
+flat in vec4 baseColor; // In linear light with LINEAR, and otherwise sRGB.
 flat in vec3 depthPlane;
-flat in vec2 material; // 1 if unlit; the alpha cutoff, or a negative number to blend.
-
-uniform sampler2D picture;
-uniform float ambient;
-uniform int lightCount;
-uniform vec4 lightPlace[8]; // A position with w = 1, or the direction to a sun with w = 0.
-uniform vec4 lightColor[8];
-uniform vec4 lightCone[8];  // The beam's direction, and the cosine of its edge.
+flat in vec2 alphaRule; // y is the cutoff, or a negative number to blend.
 
 out vec4 fragment;
 
-vec3 lightOn(vec3 facing)
+#ifdef LIT
+#pragma include lights.glsl
+#pragma include reflection.glsl
+
+uniform mat4 toClip;
+
+#ifdef NORMAL_MAP
+// Red is toward the right of the picture, and green toward its top.
+vec3 mappedNormal(vec3 normal)
 {
-    vec3 light = vec3(ambient);
-    for (int i = 0; i < lightCount; ++i) {
-        vec3 toLight = lightPlace[i].xyz - lightPlace[i].w * seenPosition;
-        float inverse = inversesqrt(max(dot(toLight, toLight), 1e-12));
-        toLight *= inverse;
-        float edge = lightCone[i].w;
-        float beam = smoothstep(edge, mix(edge, 1.0, 0.2), -dot(toLight, lightCone[i].xyz));
-        light += lightColor[i].rgb * (max(dot(facing, toLight), 0.0) * inverse * inverse * beam);
-    }
-    return light;
+#ifdef TANGENTS
+    vec3 right = seenTangent.xyz;
+    vec3 up = cross(normal, right) * seenTangent.w;
+#else
+    vec2 du = vec2(dFdx(texel2.x), dFdy(texel2.x));
+    vec2 dv = vec2(dFdx(texel2.y), dFdy(texel2.y));
+    mat2x3 steps = mat2x3(dFdx(seenPosition), dFdy(seenPosition)) * sign(du.x * dv.y - du.y * dv.x);
+    vec3 right = steps * vec2(dv.y, -dv.x);
+    vec3 up = steps * vec2(du.y, -du.x);
+#endif
+    right -= normal * dot(normal, right);
+    right *= inversesqrt(max(dot(right, right), 1e-36));
+    up = cross(normal, right) * (dot(cross(normal, right), up) < 0.0 ? -1.0 : 1.0);
+    vec3 tilt = texture(map2, texel2, mipBias).xyz * 2.0 - 1.0;
+    return normalize(mat3(right, up, normal) * vec3(tilt.xy * material[0].z, max(tilt.z, 1e-3)));
 }
+#endif
+
+// `passed` is the share of the light from behind that goes through.
+Finish finishOf(vec3 color, out float passed)
+{
+    vec4 mapped = vec4(1.0);
+#ifdef METAL_ROUGH_MAP
+    mapped = texture(map1, texel1, mipBias);
+#endif
+#ifdef GLOSS
+    float metal = 0.0;
+    vec3 headOn = material[2].rgb * mapped.rgb;
+    float roughness = 1.0 - (1.0 - material[0].y) * mapped.a;
+    vec3 diffuse = color * (1.0 - brightest(headOn));
+#else
+    float metal = material[0].x * mapped.b;
+    vec3 headOn = mix(vec3(0.04), color, metal);
+    float roughness = material[0].y * mapped.g;
+    vec3 diffuse = color * 0.96 * (1.0 - metal);
+#endif
+    passed = 0.0;
+#ifdef GLASS
+    // Blending can dim what is behind, but not tint or blur it. So tinted or rough glass keeps some of its own colour.
+    float clear = material[1].w * (1.0 - 0.5 * roughness);
+    passed = clear * (1.0 - metal) * 0.96 * 0.5 * (brightest(color) - brightest(-color));
+    diffuse = max(diffuse - passed, 0.0) * (1.0 - 0.5 * clear);
+#endif
+#if !defined(SPECULAR) && defined(GLOSS)
+    diffuse += headOn;
+#elif !defined(SPECULAR) && !defined(GLASS)
+    diffuse = color;
+#endif
+    return Finish(diffuse, headOn, max(roughness, 0.05));
+}
+
+// Straight linear light, and how much it covers.
+vec4 shaded(vec3 color)
+{
+    vec3 facet = cross(dFdx(seenPosition), dFdy(seenPosition));
+    vec3 smoothNormal = normalize(dot(seenNormal, seenNormal) < 1e-6 ? facet : seenNormal);
+    float side = dot(smoothNormal, facet) < 0.0 ? -1.0 : 1.0;
+#ifdef NORMAL_MAP
+    vec3 normal = side * mappedNormal(smoothNormal);
+#else
+    vec3 normal = side * smoothNormal;
+#endif
+    vec3 toEye = toClip[3][3] == 1.0 ? vec3(0.0, 0.0, 1.0) : -normalize(seenPosition);
+    float occlusion = 1.0;
+#ifdef OCCLUSION_MAP
+    occlusion = mix(1.0, texture(map3, texel3, mipBias).r, material[0].w);
+#endif
+    vec3 glow = material[1].rgb;
+#ifdef EMISSION_MAP
+    glow *= texture(map4, texel4, mipBias).rgb;
+#endif
+    float passed;
+    Finish finish = finishOf(color, passed);
+    vec3 light = glow + lightFrom(finish, seenPosition, normal, side * smoothNormal, toEye, occlusion);
+    light = toneMapped(light * sky[1].w);
+#ifdef GLASS
+    passed *= 1.0 - fifth(1.0 - clamp(dot(normal, toEye), 0.0, 1.0));
+    float cover = clamp(brightest(light), 1.0 - passed, 1.0); // A highlight hides what is behind it.
+    return vec4(light / cover, cover);
+#else
+    return vec4(light, 1.0);
+#endif
+}
+#endif
 
 void main()
 {
-    vec4 surface = vertexColor;
-#ifdef TEXTURED
-    vec4 sampled = texture(picture, texel);
-    surface *= vec4(sampled.rgb / max(sampled.a, 1e-4), sampled.a);
-    if (surface.a < (material.y < 0.0 ? 0.004 : material.y)) {
+    vec4 paint = paintHere();
+#ifdef INK
+    paint.rgb = vec3(1.0);
+#endif
+    vec4 shown = vec4(baseColor.rgb * paint.rgb, 1.0);
+#ifdef LIT
+    shown = shaded(shown.rgb);
+#endif
+#ifdef LINEAR
+    shown.rgb = encoded(shown.rgb);
+#endif
+#ifdef CUTS
+    if (paint.a < (alphaRule.y < 0.0 ? 0.004 : alphaRule.y)) {
         discard;
     }
 #endif
-    float alpha = baseColor.a * (material.y < 0.0 ? surface.a : 1.0);
-    vec3 shown = baseColor.rgb * surface.rgb;
-
 #ifdef FLAT
     // Every shape in one plane gets bit-identical depths, so the order of drawing alone decides which is on top.
     gl_FragDepth = dot(depthPlane, vec3(gl_FragCoord.xy, 1.0));
-#else
-    vec3 facet = normalize(cross(dFdx(seenPosition), dFdy(seenPosition)));
-    vec3 facing = dot(seenNormal, seenNormal) < 1e-6 ? facet : normalize(seenNormal);
-    facing *= dot(facing, facet) < 0.0 ? -1.0 : 1.0;
-    // Under a pure power curve, lighting in linear light is one multiplication of the encoded colour.
-    shown *= mix(pow(lightOn(facing), vec3(1.0 / 2.2)), vec3(1.0), material.x);
 #endif
-    fragment = vec4(min(shown, 1.0) * alpha, alpha);
+    fragment = vec4(min(shown.rgb, 1.0), 1.0) * (shown.a * baseColor.a * (alphaRule.y < 0.0 ? paint.a : 1.0));
 }

@@ -1,8 +1,9 @@
 // Everything is in the camera's space, which keeps floats exact far from the world's origin.
+#pragma include maps-vert.glsl
+
 in vec3 position;
 in vec3 normal;
-in vec2 uv;
-in vec4 paint;
+in vec4 tangent;
 
 // For each instance; see Instance in DrawList.h.
 in vec4 row0;
@@ -17,26 +18,30 @@ uniform mat4 toClip;
 
 out vec3 seenPosition;
 out vec3 seenNormal;
-out vec2 texel;
-out vec4 vertexColor;
+out vec4 seenTangent;
 flat out vec4 baseColor;
 flat out vec4 ghostTint;
 flat out vec3 depthPlane;
-flat out vec2 material;
+flat out vec2 alphaRule;
 
 void main()
 {
-    vec4 point = vec4(position, 1.0);
-    seenPosition = vec3(dot(row0, point), dot(row1, point), dot(row2, point));
+    passOnPaint();
+    seenPosition = vec4(position, 1.0) * mat3x4(row0, row1, row2);
     // The cofactor matrix keeps normals right under shear and uneven scale.
-    vec3 turned = normal * mat3(cross(row1.xyz, row2.xyz), cross(row2.xyz, row0.xyz), cross(row0.xyz, row1.xyz));
-    seenNormal = turned / max(length(turned), 1e-30);
-    texel = uv;
-    vertexColor = paint;
+    mat3 cofactors = mat3(cross(row1.xyz, row2.xyz), cross(row2.xyz, row0.xyz), cross(row0.xyz, row1.xyz));
+    float mirror = dot(row0.xyz, cofactors[0]) < 0.0 ? -1.0 : 1.0;
+    vec3 turned = normal * cofactors;
+    seenNormal = turned * (mirror / max(length(turned), 1e-30));
+#ifdef TANGENTS
+    seenTangent = vec4(vec4(tangent.xyz, 0.0) * mat3x4(row0, row1, row2), mirror * tangent.w);
+#endif
+#ifdef FLAT
+    depthPlane = plane.xyz;
+#endif
     baseColor = color;
     ghostTint = tint;
-    depthPlane = plane.xyz;
-    material = style.xy;
+    alphaRule = style.xy;
     gl_Position = toClip * vec4(seenPosition, 1.0);
     gl_Position.xy += style.zw * gl_Position.w;
 }

@@ -1,14 +1,14 @@
-// Compiled with and without FLAT and TEXTURED. Each target holds the pixels by which the surface moves in one half of
+// Each target holds the pixels by which the surface moves in one half of
 // the shutter, and its nearness. The fourth number is a pair: how much nearer it comes meanwhile, and one component of
 // the gradient of its nearness. Where there is no surface, all are zero.
+#pragma include maps-frag.glsl
+
 in vec3 atOpen;
 in vec3 atClose;
 in float depth;
-in vec2 texel;
 flat in vec4 depthPlane;
 flat in float cutoff;
 
-uniform sampler2D picture;
 uniform mat4 toClip;
 uniform float longestMove; // Pixels.
 
@@ -44,8 +44,8 @@ void main()
     float nearness = nearnessAt(depth);
     vec2 gradient = vec2(dFdx(nearness), dFdy(nearness));
     vec2 approach = vec2(nearnessAt(atOpen.z), nearnessAt(atClose.z)) - nearness;
-#ifdef TEXTURED
-    if (texture(picture, texel).a < cutoff) {
+#ifdef CUTS
+    if (paintHere().a < cutoff) {
         discard;
     }
 #endif

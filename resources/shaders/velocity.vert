@@ -1,14 +1,14 @@
 // The picture's own surfaces, each with where it is as the shutter opens and as it closes.
+#pragma include maps-vert.glsl
+
 in vec3 position;
 in vec3 openPosition;
 in vec3 closePosition;
-in vec2 uv;
 
 // For each instance; see Instance in DrawList.h.
 in vec4 row0;
 in vec4 row1;
 in vec4 row2;
-in vec4 color;
 in vec4 plane;
 in vec4 style;
 in vec4 openX;
@@ -23,7 +23,6 @@ uniform mat4 toClip;
 out vec3 atOpen; // Window pixels (times depth, in perspective), and depth.
 out vec3 atClose;
 out float depth;
-out vec2 texel;
 flat out vec4 depthPlane;
 flat out float cutoff;
 
@@ -34,8 +33,8 @@ void main()
     atOpen = vec4(openPosition, 1.0) * mat3x4(openX, openY, openW);
     atClose = vec4(closePosition, 1.0) * mat3x4(closeX, closeY, closeW);
     depth = -seen.z;
-    texel = uv;
+    passOnPaint();
     depthPlane = plane;
-    cutoff = style.y < 0.0 ? 0.1 / max(color.a, 1e-3) : style.y;
+    cutoff = style.y;
     gl_Position = toClip * vec4(seen, 1.0);
 }

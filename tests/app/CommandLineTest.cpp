@@ -61,6 +61,11 @@ private slots:
         QCOMPARE(first.size(), QSize(64, 48));
         QVERIFY(first.pixel(32, 24) != first.pixel(0, 0));
         QVERIFY(QImage(folder.filePath("f024.png")) != first);
+        QCOMPARE(
+            keyarcWith({"render", "arm.gltf", "ink.png", "--frames=0", "--size", "64x48", "--shading", "silhouette"})
+                .status,
+            0);
+        QCOMPARE(QImage(folder.filePath("ink.png")).pixel(32, 24), qRgb(235, 235, 235));
     }
 
     void aFarmCanSplitAShot_data()
@@ -156,6 +161,7 @@ private slots:
         QTest::newRow("endless times") << "sample arm.gltf --frames 0:1:1e-12" << 2 << "limit";
         QTest::newRow("bad size") << "render arm.gltf a.png --size 0x9" << 2 << "0x9";
         QTest::newRow("bad blur") << "render arm.gltf a.png --blur lots" << 2 << "lots";
+        QTest::newRow("bad shading") << "render arm.gltf a.png --shading toon" << 2 << "silhouette";
         QTest::newRow("no samples") << "render arm.gltf a.png --samples 0" << 2 << "--samples";
         QTest::newRow("endless segments") << "render arm.gltf a.png --segments 99999999999" << 2 << "--segments";
         QTest::newRow("odd antialiasing") << "render arm.gltf a.png --antialiasing 5" << 2 << "power of two";

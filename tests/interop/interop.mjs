@@ -1,32 +1,14 @@
 // Usage: node interop.mjs KEYARC FILE…
 // Exports each file with linear keys and with splines, and validates both.
 // Then it plays every clip of each in three.js, beside `keyarc sample`.
-import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import validator from 'gltf-validator';
 import { AnimationMixer, Box3, LoopOnce, Vector3 } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { convert, files, folder, newErrors, report, run } from './tools.mjs';
 
 const tolerance = 1e-3; // Of the scene's size.
 const looks = 41;
-const [keyarc, ...files] = process.argv.slice(2);
-const run = (...words) => execFileSync(keyarc, words, { maxBuffer: 1 << 30, stdio: 'pipe' }).toString();
-
-/// Returns the report. Status 3 only says that it misses Keyarc's tolerance, which is tighter than the one here.
-function convert(...words) {
-  const { status, stdout, stderr } = spawnSync(keyarc, ['convert', ...words], { encoding: 'utf8' });
-  if (status !== 0 && status !== 3) {
-    throw new Error(stderr);
-  }
-  return stdout;
-}
-
-async function errorsIn(path) {
-  const { issues } = await validator.validateBytes(new Uint8Array(readFileSync(path)), { maxIssues: 0 });
-  return issues.messages.filter((issue) => issue.severity === 0).map((issue) => `${issue.pointer}: ${issue.message}`);
-}
 
 function load(path) {
   // Node cannot decode pictures, and motion needs none.
@@ -75,15 +57,14 @@ async function errorOfClip(file, path, index, { start, end, fps }, withMeshes) {
   return worst / size;
 }
 
-const folder = mkdtempSync(join(tmpdir(), 'keyarc-interop-'));
 for (const file of files) {
   const [text, cubic, binary] = ['cubic.gltf', 'cubic.glb', 'linear.glb'].map((name) => join(folder, name));
   convert(file, text, '--splines');
   convert(file, cubic, '--splines');
-  const report = convert(file, binary);
-  const errors = [...(await errorsIn(text)), ...(await errorsIn(binary))];
+  const said = convert(file, binary);
+  const errors = [...(await newErrors(file, text)), ...(await newErrors(file, binary))];
   // three.js reads four joints for a vertex, and the report says where a mesh is not carried exactly.
-  const withMeshes = !readFileSync(binary).includes('JOINTS_1') && !report.includes('leaves it out');
+  const withMeshes = !readFileSync(binary).includes('JOINTS_1') && !said.includes('leaves it out');
   let worst = 0;
   for (const [index, clip] of clipsOf(file).entries()) {
     for (const path of [binary, cubic]) {
@@ -92,8 +73,5 @@ for (const file of files) {
   }
   const passes = errors.length === 0 && worst <= tolerance;
   const off = `three.js is off by ${worst.toExponential(1)} of its size${withMeshes ? '' : ', meshes aside'}`;
-  console.log(`${passes ? 'ok  ' : 'FAIL'} ${basename(file).padEnd(36)} ${errors.length} errors; ${off}`);
-  errors.slice(0, 5).forEach((error) => console.log(`       ${error}`));
-  process.exitCode ||= passes ? 0 : 1;
+  report(passes, basename(file), `${errors.length} errors; ${off}`, errors);
 }
-rmSync(folder, { recursive: true });

@@ -1,5 +1,7 @@
 #include "widgets/render/Development.h"
 
+#include "core/view/Focus.h"
+
 namespace keyarc {
 namespace {
 
@@ -10,8 +12,9 @@ QSize sizeOf(const Negative& negative)
 
 } // namespace
 
-Negative::Negative(Shot shot, const Blur& blur, Progress& progress)
+Negative::Negative(Shot shot, const Blur& blur, Progress& progress, bool focuses)
     : exposure(std::move(shot), blur)
+    , lensPoints(focuses ? lensSamplesFor(exposure.sharp()) : 1)
 {
     if (blur.method == BlurMethod::Velocity) {
         constexpr int rounds = 16; // Of eight taps each.
@@ -27,7 +30,8 @@ Development::Development(Renderer& renderer, Negative negative, Finish finish)
     : m_renderer(renderer)
     , m_negative(std::move(negative))
     , m_finish(std::move(finish))
-    , m_samples(smears() && m_finish.buffer ? samplesOf(1, 1) : samplesOf(m_negative.times, m_finish.antialiasing))
+    , m_samples(smears() && m_finish.buffer ? samplesOf(1, 1)
+                                            : samplesOf(m_negative.times, m_finish.antialiasing, m_negative.lensPoints))
     , m_sum(smears() && m_samples.size() == 1 ? QSize(0, 0) : sizeOf(m_negative), m_finish.transparent)
 {
 }
@@ -41,7 +45,10 @@ Picture Development::pictureOf(const Instant& instant) const
             m_finish.forEditor,
             m_finish.transparent,
             instant.surfaces,
-            m_samples[m_next].jitter};
+            m_samples[m_next].jitter,
+            m_finish.shading,
+            m_finish.lean,
+            apertureOf(*instant.pose).shearFor(m_samples[m_next].lens)};
 }
 
 void Development::stepSmear(bool whole)

@@ -14,15 +14,19 @@ struct Finish {
     std::optional<Grid> grid;
     bool forEditor = false;
     std::optional<BufferPart> buffer; ///< With velocity blur, shown in place of the picture.
+    ShadingMode shading = ShadingMode::Rendered;
+    bool lean = false; ///< See Picture::lean.
 };
 
 /// The work on a frame that needs no OpenGL, and can be done on any thread.
 struct Negative {
-    /// Measures the motion, unless the blur says how many samples to take.
-    Negative(Shot shot, const Blur& blur, Progress& progress);
+    /// Measures the motion, unless the blur says how many samples to take. A shot that `focuses` is through the scene's
+    /// camera, and has its depth of field.
+    Negative(Shot shot, const Blur& blur, Progress& progress, bool focuses = false);
 
     Exposure exposure;
     int times = 1;
+    int lensPoints = 1; ///< Above 1 for depth of field.
     /// For velocity blur.
     Instant middle;
     ShutterEnds ends;

@@ -30,6 +30,15 @@ FrameGraph::Target FrameGraph::makeTarget(Qt3DCore::QNode* parent, Canvas canvas
         made.target->addOutput(output);
         made.textures.push_back(texture);
     };
+    if (canvas == Canvas::Shadows) {
+        attach(QRenderTargetOutput::Depth, QAbstractTexture::D24);
+        QAbstractTexture& depths = *made.textures.front();
+        depths.setComparisonMode(QAbstractTexture::CompareRefToTexture);
+        depths.setComparisonFunction(QAbstractTexture::CompareLessEqual);
+        depths.setMinificationFilter(QAbstractTexture::Linear);
+        depths.setMagnificationFilter(QAbstractTexture::Linear);
+        return made;
+    }
     if (canvas < Canvas::Velocities) {
         attach(QRenderTargetOutput::Color0, QAbstractTexture::RGBA8_UNorm);
     } else {
@@ -51,8 +60,8 @@ FrameGraph::FrameGraph(Qt3DCore::QEntity* root, QObject* surface, Qt3DCore::QAsp
     , m_readTarget(new QRenderTargetSelector(m_enabler))
     , m_capture(new QRenderCapture(m_readTarget))
 {
-    for (const Canvas canvas :
-         {Canvas::Plain, Canvas::Multisampled, Canvas::Sharp, Canvas::Velocities, Canvas::Tiles, Canvas::Guides}) {
+    for (const Canvas canvas : {Canvas::Plain, Canvas::Multisampled, Canvas::Sharp, Canvas::Velocities, Canvas::Tiles,
+                                Canvas::Guides, Canvas::Shadows}) {
         m_targets[canvas] = makeTarget(root, canvas);
     }
     m_surface->setSurface(surface);

@@ -15,15 +15,16 @@
 
 namespace keyarc {
 
-/// What can be drawn to. The first two are read back; the rest feed the passes of velocity blur.
-enum class Canvas { Plain, Multisampled, Sharp, Velocities, Tiles, Guides };
+/// What can be drawn to. The first two are read back; Shadows has only depth; the rest feed the passes of velocity
+/// blur.
+enum class Canvas { Plain, Multisampled, Sharp, Velocities, Tiles, Guides, Shadows };
 
 /// Clears, draws the entities in ascending Z of their transforms, resolves and reads back. The root owns its nodes.
 class FrameGraph {
 public:
     FrameGraph(Qt3DCore::QEntity* root, QObject* surface, Qt3DCore::QAspectEngine& engine);
 
-    /// One of a canvas's colour attachments.
+    /// One of a canvas's attachments, of which depth is the last.
     [[nodiscard]] Qt3DRender::QAbstractTexture* texture(Canvas canvas, int index = 0) const;
     /// Chooses where the next drawing goes, and what it is cleared to.
     void configure(Canvas canvas, QSize size, const QColor& background = Qt::transparent);

@@ -23,9 +23,9 @@ std::shared_ptr<const Mesh> parallelLines(int reach, int lines, bool fading)
         mesh.positions.col(vertex) = at.cast<float>();
         mesh.colors(3, vertex) = fading ? static_cast<float>(std::pow(std::max(0.0, 1 - at.norm() / reach), 1.5)) : 1;
     }
-    mesh.indices.resize(count);
-    std::iota(mesh.indices.begin(), mesh.indices.end(), 0);
-    mesh.parts = {{.indexCount = count}};
+    std::vector<std::uint32_t>& ends = mesh.parts.emplace_back().lines;
+    ends.resize(count);
+    std::iota(ends.begin(), ends.end(), 0);
     return std::make_shared<Mesh>(std::move(mesh));
 }
 

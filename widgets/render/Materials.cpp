@@ -1,29 +1,25 @@
 #include "widgets/render/Materials.h"
 
-#include "core/base/Error.h"
-#include "core/io/Files.h"
-#include "core/io/Packing.h"
-#include "widgets/render/Images.h"
 #include "widgets/render/Smearing.h"
 
 #include <QMatrix4x4>
-#include <Qt3DRender/QAbstractTextureImage>
+#include <QUrl>
 #include <Qt3DRender/QBlendEquation>
 #include <Qt3DRender/QBlendEquationArguments>
+#include <Qt3DRender/QClipPlane>
 #include <Qt3DRender/QColorMask>
 #include <Qt3DRender/QCullFace>
 #include <Qt3DRender/QDepthTest>
 #include <Qt3DRender/QGraphicsApiFilter>
 #include <Qt3DRender/QMultiSampleAntiAliasing>
 #include <Qt3DRender/QNoDepthMask>
+#include <Qt3DRender/QPointSize>
+#include <Qt3DRender/QPolygonOffset>
 #include <Qt3DRender/QStencilOperation>
 #include <Qt3DRender/QStencilOperationArguments>
 #include <Qt3DRender/QStencilTest>
 #include <Qt3DRender/QStencilTestArguments>
 #include <Qt3DRender/QTechnique>
-#include <Qt3DRender/QTexture>
-#include <Qt3DRender/QTextureImageDataGenerator>
-#include <Qt3DRender/QTextureWrapMode>
 
 using namespace Qt3DRender;
 
@@ -48,16 +44,42 @@ std::vector<QRenderState*> stencilStates(const Batch& batch)
     return {test, write};
 }
 
+/// Away from the eye, by so many pixels' worth of the surface's slope.
+QRenderState* depthOffset(float pixels)
+{
+    auto* offset = new QPolygonOffset;
+    offset->setScaleFactor(pixels);
+    offset->setDepthSteps(4 * pixels);
+    return offset;
+}
+
 std::vector<QRenderState*> statesFor(const Batch& batch)
 {
     const Pass pass = batch.pass;
-    std::vector<QRenderState*> states =
-        pass == Pass::Grid || pass == Pass::Velocity ? std::vector<QRenderState*>() : stencilStates(batch);
+    std::vector<QRenderState*> states = pass >= Pass::Grid ? std::vector<QRenderState*>() : stencilStates(batch);
     auto* depth = new QDepthTest;
     depth->setDepthFunction(pass == Pass::Grid ? QDepthTest::Less : QDepthTest::LessOrEqual);
-    auto* bothSides = new QCullFace;
-    bothSides->setMode(QCullFace::NoCulling);
-    states.insert(states.end(), {depth, bothSides, new QMultiSampleAntiAliasing});
+    auto* cull = new QCullFace;
+    cull->setMode(std::array{QCullFace::NoCulling, QCullFace::Back, QCullFace::Front}[int(batch.winding)]);
+    states.insert(states.end(), {depth, cull, new QMultiSampleAntiAliasing});
+    if (pass == Pass::Shadow) {
+        for (int side = 0; side < 4; ++side) {
+            auto* edge = new QClipPlane;
+            edge->setPlaneIndex(side);
+            states.push_back(edge);
+        }
+        states.push_back(depthOffset(2));
+        return states;
+    }
+    if (pass == Pass::Floor) {
+        states.push_back(depthOffset(-1)); // It shows on a ground of the scene's own too.
+    }
+    if (batch.primitive == Primitive::Points) {
+        auto* size = new QPointSize;
+        size->setSizeMode(QPointSize::Fixed);
+        size->setValue(3);
+        states.push_back(size);
+    }
     if (pass == Pass::GhostDepth || pass == Pass::GhostMask) {
         auto* unseen = new QColorMask;
         for (const auto mask : {&QColorMask::setRedMasked, &QColorMask::setGreenMasked, &QColorMask::setBlueMasked,
@@ -71,50 +93,10 @@ std::vector<QRenderState*> statesFor(const Batch& batch)
         blend->setDestinationRgba(QBlendEquationArguments::OneMinusSourceAlpha);
         states.insert(states.end(), {blend, new QBlendEquation});
     }
-    if (pass == Pass::Grid || pass == Pass::Ghost || pass == Pass::GhostMask) {
+    if (pass == Pass::Grid || pass == Pass::Floor || pass == Pass::Ghost || pass == Pass::GhostMask) {
         states.push_back(new QNoDepthMask);
     }
     return states;
-}
-
-class Pixels : public QTextureImageDataGenerator {
-public:
-    explicit Pixels(QImage image)
-        : m_image(std::move(image))
-    {
-    }
-
-    QTextureImageDataPtr operator()() override
-    {
-        auto data = QTextureImageDataPtr::create();
-        data->setImage(m_image);
-        return data;
-    }
-
-    bool operator==(const QTextureImageDataGenerator& other) const override { return this == &other; }
-    QT3D_FUNCTOR(Pixels)
-
-private:
-    QImage m_image;
-};
-
-class PixelSource : public QAbstractTextureImage {
-public:
-    explicit PixelSource(const QImage& image)
-        : m_pixels(new Pixels(image))
-    {
-    }
-
-protected:
-    [[nodiscard]] QTextureImageDataGeneratorPtr dataGenerator() const override { return m_pixels; }
-
-private:
-    QTextureImageDataGeneratorPtr m_pixels;
-};
-
-QVector4D toQt(const Vec4& v)
-{
-    return {float(v.x()), float(v.y()), float(v.z()), float(v.w())};
 }
 
 } // namespace
@@ -124,8 +106,8 @@ QShaderProgram* makeShader(const QString& vertex, const QString& fragment, const
 {
     const QByteArray header = "#version 330 core\n" + defines;
     auto* shader = new QShaderProgram(parent);
-    shader->setVertexShaderCode(header + readBytes(":/shaders/" + vertex + ".vert"));
-    shader->setFragmentShaderCode(header + readBytes(":/shaders/" + fragment + ".frag"));
+    shader->setVertexShaderCode(header + QShaderProgram::loadSource("qrc:/shaders/" + vertex + ".vert"));
+    shader->setFragmentShaderCode(header + QShaderProgram::loadSource("qrc:/shaders/" + fragment + ".frag"));
     return shader;
 }
 
@@ -146,82 +128,67 @@ QEffect* makeEffect(QShaderProgram* shader, const std::vector<QRenderState*>& st
     return effect;
 }
 
-Materials::Materials(Qt3DCore::QNode* root)
+Materials::Materials(Qt3DCore::QNode* root, QAbstractTexture* shadowAtlas)
     : m_root(root)
+    , m_shadowAtlas(new QParameter("shadowAtlas", shadowAtlas, root))
 {
-    for (const char* name :
-         {"toClip", "longestMove", "ambient", "lightCount", "lightPlace[0]", "lightColor[0]", "lightCone[0]"}) {
+    for (const char* name : {"toClip", "longestMove", "mipBias", "lights[0]", "sky[0]", "shadows[0]", "shadowTiles"}) {
         m_uniforms[name] = new QParameter(name, QVariant(), root);
     }
-    for (const QString name : {"surface", "ghost", "velocity"}) {
-        for (const bool flat : {false, true}) {
-            for (const bool textured : {false, true}) {
-                const QByteArray defines =
-                    QByteArray(flat ? "#define FLAT\n" : "") + (textured ? "#define TEXTURED\n" : "");
-                m_shaders[{name, flat, textured}] = makeShader(name == "ghost" ? "surface" : name, name, defines, root);
-            }
-        }
+}
+
+void Materials::prepare(const Picture& picture, const Lighting& lighting)
+{
+    m_lit = {QLatin1String("surface"), lighting.features(picture), int(lighting.lights.size()),
+             int(lighting.shadows.size())};
+    m_uniforms["longestMove"]->setValue(static_cast<float>(Smearing::longestMove(picture.size())));
+    // A jittered picture is one of several that share out each pixel, so it can read finer mipmaps.
+    m_uniforms["mipBias"]->setValue(picture.jitter.isZero() ? 0.0F : -1.5F);
+    const Eigen::Matrix<float, 4, 4, Eigen::RowMajor> toClip = picture.projection(picture.camera).cast<float>();
+    m_uniforms["toClip"]->setValue(QMatrix4x4(toClip.data()));
+    const QVariantMap values = lighting.uniforms(picture);
+    for (auto value = values.begin(); value != values.end(); ++value) {
+        m_uniforms[value.key()]->setValue(*value);
     }
 }
 
-QEffect* Materials::effectFor(const Batch& batch)
+Materials::Variant Materials::variantFor(const Batch& batch, unsigned features) const
 {
-    const bool textured = batch.texture != nullptr;
-    QEffect*& effect = m_effects[{batch.pass, batch.ghost, batch.flat, textured}];
-    if (!effect) {
-        const QString colored = batch.ghost > 0 ? "ghost" : "surface";
-        effect = makeEffect(m_shaders.at({batch.pass == Pass::Velocity ? "velocity" : colored, batch.flat, textured}),
-                            statesFor(batch), m_root);
-        std::ranges::for_each(std::as_const(m_uniforms), [&](QParameter* uniform) { effect->addParameter(uniform); });
+    Variant variant{m_lit.shader, features};
+    if ((features & feature::lit) != 0 || (batch.pass == Pass::Floor && m_lit.shadows > 0)) {
+        variant = m_lit;
+        variant.features |= features;
+    }
+    switch (batch.pass) {
+    case Pass::Floor: variant.shader = QLatin1String("floor"); break;
+    case Pass::Velocity: variant.shader = QLatin1String("velocity"); break;
+    case Pass::Shadow: variant.shader = QLatin1String("shadow"); break;
+    default: variant.shader = QLatin1String(batch.ghost > 0 ? "ghost" : "surface");
+    }
+    return variant;
+}
+
+QEffect* Materials::effectFor(const Batch& batch, unsigned features)
+{
+    const Variant variant = variantFor(batch, features);
+    QEffect*& effect =
+        m_effects[{variant.key(), batch.pass, batch.ghost, batch.winding, batch.primitive == Primitive::Points}];
+    if (effect) {
+        return effect;
+    }
+    QShaderProgram*& shader = m_shaders[variant.key()];
+    if (!shader) {
+        const QString counts =
+            QString("#define LIGHTS %1\n#define SHADOWS %2\n").arg(variant.lights).arg(variant.shadows);
+        shader = makeShader(batch.pass >= Pass::Velocity ? variant.shader : QLatin1String("surface"), variant.shader,
+                            definesOf(variant.features) + counts.toLatin1(), m_root);
+    }
+    effect = makeEffect(shader, statesFor(batch), m_root);
+    std::ranges::for_each(std::as_const(m_uniforms), [&](QParameter* uniform) { effect->addParameter(uniform); });
+    if (variant.shadows > 0) {
+        effect->addParameter(m_shadowAtlas);
     }
     return effect;
-}
-
-void Materials::setUniforms(const Picture& picture)
-{
-    m_uniforms["longestMove"]->setValue(static_cast<float>(Smearing::longestMove(picture.size())));
-    Camera lens = picture.jittered(picture.camera);
-    lens.toWorld.setIdentity();
-    const Eigen::Matrix<float, 4, 4, Eigen::RowMajor> toClip = lens.worldToClip().cast<float>();
-    m_uniforms["toClip"]->setValue(QMatrix4x4(toClip.data()));
-    m_uniforms["ambient"]->setValue(static_cast<float>(picture.pose->scene.number(Property::Ambient)));
-
-    std::vector<Light> lights = lightsOf(picture);
-    m_uniforms["lightCount"]->setValue(static_cast<int>(lights.size()));
-    lights.resize(mostLights, {Vec4::Zero(), Vec3::Zero()});
-    QVariantList places;
-    QVariantList colors;
-    QVariantList cones;
-    for (const Light& light : lights) {
-        places << toQt(light.place);
-        colors << toQt(light.color.homogeneous());
-        cones << toQt(light.cone);
-    }
-    m_uniforms["lightPlace[0]"]->setValue(places);
-    m_uniforms["lightColor[0]"]->setValue(colors);
-    m_uniforms["lightCone[0]"]->setValue(cones);
-}
-
-QAbstractTexture* makeTexture(const Image& image, bool opaque, bool repeats, Qt3DCore::QNode* parent)
-{
-    QImage pixels(1, 1, QImage::Format_RGBA8888);
-    pixels.fill(Qt::white);
-    try {
-        pixels = decodeImage(packed(image))
-                     .convertToFormat(opaque ? QImage::Format_RGBX8888 : QImage::Format_RGBA8888_Premultiplied);
-        pixels.reinterpretAsFormat(QImage::Format_RGBA8888); // Or Qt3D would undo the premultiplication.
-    } catch (const Error& error) {
-        qWarning("%s", error.what());
-    }
-    auto* texture = new QTexture2D(parent);
-    texture->setFormat(QAbstractTexture::RGBA8_UNorm);
-    texture->setSize(pixels.width(), pixels.height());
-    texture->setGenerateMipMaps(true);
-    texture->setMinificationFilter(QAbstractTexture::LinearMipMapLinear);
-    texture->setMagnificationFilter(QAbstractTexture::Linear);
-    texture->setWrapMode(QTextureWrapMode(repeats ? QTextureWrapMode::Repeat : QTextureWrapMode::ClampToEdge));
-    texture->addTextureImage(new PixelSource(pixels));
-    return texture;
 }
 
 } // namespace keyarc

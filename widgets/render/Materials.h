@@ -17,24 +17,37 @@ namespace keyarc {
                                               const std::vector<Qt3DRender::QRenderState*>& states,
                                               Qt3DCore::QNode* parent);
 
-/// The shader and states for each batch. Every shader is made up front: Qt3D skips a frame of anything with a new one.
+/// The shader and states for each batch, made when they are first wanted.
 class Materials {
 public:
-    explicit Materials(Qt3DCore::QNode* root);
+    Materials(Qt3DCore::QNode* root, Qt3DRender::QAbstractTexture* shadowAtlas);
 
-    [[nodiscard]] Qt3DRender::QEffect* effectFor(const Batch& batch);
+    /// For the effects that are asked for next.
+    void prepare(const Picture& picture, const Lighting& lighting);
+    /// `features` are those of the batch's paint that can be had.
+    [[nodiscard]] Qt3DRender::QEffect* effectFor(const Batch& batch, unsigned features);
     [[nodiscard]] std::size_t effectCount() const { return m_effects.size(); }
-    void setUniforms(const Picture& picture);
 
 private:
-    Qt3DCore::QNode* m_root;
-    std::map<std::tuple<QString, bool, bool>, Qt3DRender::QShaderProgram*> m_shaders; ///< By name, flat and textured.
-    std::map<std::tuple<Pass, int, bool, bool>, Qt3DRender::QEffect*> m_effects; ///< By pass and ghost, and likewise.
-    QMap<QString, Qt3DRender::QParameter*> m_uniforms;
-};
+    struct Variant {
+        QLatin1String shader;
+        unsigned features = 0;
+        int lights = 0;
+        int shadows = 0;
 
-/// Premultiplied, or with alpha dropped if `opaque`. A picture that cannot be decoded comes out white.
-[[nodiscard]] Qt3DRender::QAbstractTexture* makeTexture(const Image& image, bool opaque, bool repeats,
-                                                        Qt3DCore::QNode* parent);
+        [[nodiscard]] auto key() const { return std::tuple(shader, features, lights, shadows); }
+    };
+    using VariantKey = std::tuple<QLatin1String, unsigned, int, int>;
+
+    [[nodiscard]] Variant variantFor(const Batch& batch, unsigned features) const;
+
+    Qt3DCore::QNode* m_root;
+    Variant m_lit; ///< What the picture's lighting adds to a lit surface's.
+    std::map<VariantKey, Qt3DRender::QShaderProgram*> m_shaders;
+    /// Also by pass, ghost, winding, and whether it draws points.
+    std::map<std::tuple<VariantKey, Pass, int, Winding, bool>, Qt3DRender::QEffect*> m_effects;
+    QMap<QString, Qt3DRender::QParameter*> m_uniforms;
+    Qt3DRender::QParameter* m_shadowAtlas;
+};
 
 } // namespace keyarc

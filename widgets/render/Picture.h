@@ -7,6 +7,12 @@
 
 namespace keyarc {
 
+enum class ShadingMode { Rendered, Solid, Wireframe, Silhouette };
+
+/// As the command line spells them.
+inline const QStringList shadingModeNames{"rendered", "solid", "wireframe", "silhouette"};
+inline const QStringList shadingModeLabels{"Rendered", "Solid", "Wireframe", "Silhouette"};
+
 struct Grid {
     int normal = 1; ///< The axis across it.
     double step = 1;
@@ -27,14 +33,34 @@ struct Picture {
     /// By node, in place of those that the pose gives; or none.
     std::span<const Surface> surfaces;
     Vec2 jitter = Vec2::Zero(); ///< Pixels by which the whole picture is moved, for antialiasing.
+    ShadingMode shading = ShadingMode::Rendered;
+    bool lean = false; ///< For a draft: without cast shadows, highlights and the maps that only those need.
+    /// In the camera's space, for depth of field; see Aperture::shearFor().
+    Affine lensShear = Affine::Identity();
 
     [[nodiscard]] QSize size() const { return {static_cast<int>(camera.size.x()), static_cast<int>(camera.size.y())}; }
-    [[nodiscard]] Camera jittered(Camera seen) const
+    [[nodiscard]] bool shows(const NodePose& node) const
+    {
+        return node.node->geometry() && (forEditor ? node.isShown() : node.visible) && node.opacity > 0;
+    }
+    /// From the space of `seen` to OpenGL's clip space, for this sample of the pixel and the lens.
+    [[nodiscard]] Mat4 projection(Camera seen) const
     {
         seen.shift += jitter;
-        return seen;
+        seen.toWorld.setIdentity();
+        return seen.worldToClip() * lensShear.matrix();
+    }
+    [[nodiscard]] Mat4 worldToClip(const Camera& seen) const
+    {
+        return projection(seen) * seen.toWorld.inverse(Eigen::Isometry).matrix();
     }
 };
+
+/// The sRGB of wireframes and silhouettes.
+[[nodiscard]] inline Vec3 inkOn(const Vec3& background)
+{
+    return Vec3::Constant(background.mean() > 0.4 ? 0 : 0.92);
+}
 
 /// The two ends of the shutter, around a picture of its middle.
 using ShutterEnds = std::array<Instant, 2>;

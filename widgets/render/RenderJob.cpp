@@ -89,8 +89,10 @@ RenderJob::RenderJob(Renderer& renderer, const Document& document, int clip, Ren
 void RenderJob::beginFrame()
 {
     Progress unwatched;
-    Negative negative({m_plan, m_settings.frames[m_done], m_lens}, m_settings.blur, unwatched);
-    Finish finish{m_settings.antialiasing, m_settings.transparent};
+    Negative negative({m_plan, m_settings.frames[m_done], m_lens}, m_settings.blur, unwatched,
+                      m_settings.shading == ShadingMode::Rendered);
+    Finish finish{
+        .antialiasing = m_settings.antialiasing, .transparent = m_settings.transparent, .shading = m_settings.shading};
     if (const Instant& sharp = negative.exposure.sharp(); m_settings.ghosts) {
         finish.ghosts = std::make_shared<std::vector<Ghost>>(
             ghostsAround(*m_plan, *sharp.pose, sharp.camera, *m_settings.ghosts, m_settings.ghosted));

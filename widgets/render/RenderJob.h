@@ -14,6 +14,7 @@ struct RenderSettings {
     Blur blur;
     int antialiasing = 16;
     bool transparent = false;
+    ShadingMode shading = ShadingMode::Rendered;
     std::optional<GhostScope> ghosts;
     std::vector<NodeId> ghosted; ///< The selection, for that scope.
 

@@ -28,6 +28,18 @@ QImage finished(QImage image, const Picture& picture)
     return image;
 }
 
+/// With surfaces, which `made` holds if it had none. All its passes then draw the same vertices.
+Picture withSurfaces(Picture picture, std::vector<Surface>& made)
+{
+    if (picture.surfaces.empty()) {
+        for (const NodePose& node : picture.pose->nodes) {
+            made.push_back(picture.shows(node) ? surfaceOf(*picture.pose, node) : Surface{.toWorld = node.world});
+        }
+        picture.surfaces = made;
+    }
+    return picture;
+}
+
 } // namespace
 
 struct Renderer::Engine {
@@ -46,7 +58,7 @@ struct Renderer::Engine {
         const Qt3DCore::QEntityPtr root(new Qt3DCore::QEntity);
         graph = std::make_unique<FrameGraph>(root.data(), &surface, aspects);
         smearing = std::make_unique<Smearing>(root.data(), *graph);
-        stage = std::make_unique<Stage>(root.data());
+        stage = std::make_unique<Stage>(root.data(), graph->texture(Canvas::Shadows));
         aspects.setRootEntity(root);
         // The first frames only start the renderer and compile the shaders.
         aspects.processFrame();
@@ -55,11 +67,30 @@ struct Renderer::Engine {
 
     ~Engine() { aspects.setRootEntity({}); }
 
-    void show(const Picture& picture, const std::vector<Batch>& batches, bool coarse = false)
+    void show(const Picture& picture, const Lighting& lighting, const std::vector<Batch>& batches, bool coarse = false)
     {
-        if (stage->show(picture, batches, coarse)) {
+        // Qt3D takes a frame to compile a new shader, and another to accept an effect that uses it.
+        if (stage->show(picture, lighting, batches, coarse)) {
+            aspects.processFrame();
             aspects.processFrame();
         }
+    }
+
+    /// Draws the shadows, unless the atlas holds them already, and leaves the scene on stage.
+    Lighting showLit(const Picture& picture, bool coarse = false)
+    {
+        Lighting lighting(picture, contacts);
+        std::vector<Batch> casters = shadowList(picture, lighting);
+        const QSize size = lighting.tiles * lighting.tileSide;
+        if (!lighting.shadows.empty() && (size != atlasSize || !drawAlike(casters, inAtlas))) {
+            show(picture, lighting, casters);
+            graph->configure(Canvas::Shadows, size);
+            graph->draw();
+        }
+        inAtlas = std::move(casters);
+        atlasSize = size;
+        show(picture, lighting, drawList(picture, lighting), coarse);
+        return lighting;
     }
 
     QOffscreenSurface surface; // Outlives the engine, which draws to it as it shuts down.
@@ -67,6 +98,9 @@ struct Renderer::Engine {
     std::unique_ptr<FrameGraph> graph;
     std::unique_ptr<Stage> stage;
     std::unique_ptr<Smearing> smearing;
+    ContactShadows contacts;
+    std::vector<Batch> inAtlas;
+    QSize atlasSize;
 };
 
 void Renderer::prepareProcess()
@@ -89,7 +123,8 @@ Renderer::~Renderer() = default;
 
 QImage Renderer::draw(const Picture& picture, bool multisampled, bool coarse)
 {
-    m_engine->show(picture, drawList(picture), coarse);
+    std::vector<Surface> surfaces;
+    m_engine->showLit(withSurfaces(picture, surfaces), coarse);
     m_engine->graph->configure(multisampled ? Canvas::Multisampled : Canvas::Plain, picture.size(),
                                backgroundOf(picture));
     return finished(m_engine->graph->capture({QPoint(), picture.size()}), picture);
@@ -97,10 +132,10 @@ QImage Renderer::draw(const Picture& picture, bool multisampled, bool coarse)
 
 int Renderer::load(const Picture& picture, const ShutterEnds& ends)
 {
-    m_engine->show(picture, drawList(picture));
+    const Lighting lighting = m_engine->showLit(picture);
     m_engine->graph->configure(Canvas::Sharp, picture.size(), backgroundOf(picture));
     m_engine->graph->draw();
-    m_engine->show(picture, velocityList(picture, ends));
+    m_engine->show(picture, lighting, velocityList(picture, ends));
     m_engine->graph->configure(Canvas::Velocities, picture.size());
     m_engine->graph->draw();
     m_engine->stage->hide();

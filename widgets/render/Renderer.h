@@ -20,8 +20,8 @@ public:
     /// fewer triangles.
     [[nodiscard]] QImage draw(const Picture& picture, bool multisampled = true, bool coarse = false);
 
-    /// Draws a picture and its velocity buffer, for the two functions below. Returns a number that loaded() gives
-    /// until another is loaded.
+    /// Draws a picture that has its surfaces, and its velocity buffer, for the two functions below. Returns a number
+    /// that loaded() gives until another is loaded.
     int load(const Picture& picture, const ShutterEnds& ends);
     [[nodiscard]] int loaded() const { return m_loaded; }
     /// These rows of it, smeared with eight taps. `timeOffset`, 0 to 1, moves the taps within their slices of time.

@@ -1,7 +1,5 @@
 #include "widgets/render/Stage.h"
 
-#include "core/geometry/Coarsening.h"
-
 #include <Qt3DCore/QAttribute>
 #include <Qt3DCore/QGeometry>
 #include <Qt3DRender/QGeometryRenderer>
@@ -13,38 +11,6 @@ using Qt3DCore::QAttribute;
 
 namespace keyarc {
 namespace {
-
-using SixFloats = Eigen::Matrix<float, 6, Eigen::Dynamic>;
-
-template <class T>
-QByteArray bytesOf(const T& array)
-{
-    return {reinterpret_cast<const char*>(array.data()), qsizetype(array.size() * sizeof(*array.data()))};
-}
-
-QByteArray interleaved(const Points& positions, const Points& normals)
-{
-    SixFloats both = SixFloats::Zero(6, positions.cols());
-    both.topRows<3>() = positions;
-    if (normals.size() > 0) {
-        both.bottomRows<3>() = normals;
-    }
-    return bytesOf(both);
-}
-
-QByteArray paintOf(const Mesh& mesh)
-{
-    SixFloats paint = SixFloats::Ones(6, mesh.positions.cols());
-    if (mesh.uvs.size() > 0) {
-        paint.topRows<2>() = mesh.uvs;
-    }
-    if (mesh.colors.size() > 0) {
-        paint.middleRows<3>(2) =
-            mesh.colors.topRows<3>().unaryExpr([](float light) { return float(linearToSrgb(light)); });
-        paint.row(5) = mesh.colors.row(3);
-    }
-    return bytesOf(paint);
-}
 
 /// Interleaved floats, named in their order in the buffer.
 void addAttributes(Qt3DCore::QGeometry* geometry, Qt3DCore::QBuffer* buffer,
@@ -63,9 +29,16 @@ void addAttributes(Qt3DCore::QGeometry* geometry, Qt3DCore::QBuffer* buffer,
 
 } // namespace
 
-Stage::Stage(Qt3DCore::QEntity* root)
+Stage::Model::Model(const Mesh& mesh, Qt3DCore::QEntity* root)
+    : holder(new Qt3DCore::QEntity(root))
+    , buffers(mesh, holder)
+{
+}
+
+Stage::Stage(Qt3DCore::QEntity* root, QAbstractTexture* shadowAtlas)
     : m_root(root)
-    , m_materials(root)
+    , m_materials(root, shadowAtlas)
+    , m_textures(root)
 {
 }
 
@@ -76,27 +49,28 @@ void Stage::hide()
     }
 }
 
-bool Stage::show(const Picture& picture, const std::vector<Batch>& batches, bool coarse)
+bool Stage::show(const Picture& picture, const Lighting& lighting, const std::vector<Batch>& batches, bool coarse)
 {
     const std::size_t effects = m_materials.effectCount();
     dropUnreachable();
     for (Model& model : m_models | std::views::values) {
-        std::ranges::for_each(model.vertices, [](VertexBuffer& vertices) { vertices.used = false; });
+        model.buffers.releaseVertices();
         std::ranges::for_each(model.actors, [](auto& entry) { entry.second.used = false; });
     }
-    m_materials.setUniforms(picture);
+    m_materials.prepare(picture, lighting);
 
     for (int order = 0; order < std::ssize(batches); ++order) {
         const Batch& batch = batches[order];
-        Model& model = modelFor(batch.surface.mesh);
-        const Role role{verticesFor(model, batch), batch.part, m_materials.effectFor(batch), textureFor(batch),
-                        coarse && coarsen(model, *batch.surface.mesh)};
+        Model& model = m_models.try_emplace(batch.surface.mesh, *batch.surface.mesh, m_root).first->second;
+        const Role role = roleFor(model, batch, lighting, coarse);
         const auto [first, last] = model.actors.equal_range(role);
         const auto idle = std::find_if(first, last, [](const auto& entry) { return !entry.second.used; });
-        Actor& actor = (idle != last ? idle : model.actors.emplace(role, makeActor(model, batch, role)))->second;
+        Actor& actor =
+            (idle != last ? idle : model.actors.emplace(role, makeActor(model, batch.primitive, role)))->second;
         actor.used = true;
         actor.turn->setTranslation({0, 0, static_cast<float>(order) - 1e6F});
         actor.instances->setData(bytesOf(batch.instances));
+        actor.numbers->setValue(batch.paint->numbers);
         actor.view->setInstanceCount(static_cast<int>(batch.instances.size()));
     }
     for (Model& model : m_models | std::views::values) {
@@ -105,81 +79,56 @@ bool Stage::show(const Picture& picture, const std::vector<Batch>& batches, bool
     return m_materials.effectCount() > effects;
 }
 
-Stage::Model& Stage::modelFor(const std::shared_ptr<const Mesh>& mesh)
+Stage::Role Stage::roleFor(Model& model, const Batch& batch, const Lighting& lighting, bool coarse)
 {
-    Model& model = m_models[mesh];
-    if (!model.holder) {
-        model.holder = new Qt3DCore::QEntity(m_root);
-        model.paint = new Qt3DCore::QBuffer(model.holder);
-        model.paint->setData(paintOf(*mesh));
-        model.indices = new Qt3DCore::QBuffer(model.holder);
-        model.indices->setData(bytesOf(mesh->indices));
+    MeshBuffers& buffers = model.buffers;
+    Role role{{buffers.vertices(batch.surface.deformed)}, buffers.elements(batch.part, batch.primitive, coarse)};
+    if (batch.pass == Pass::Velocity) {
+        role.vertices = {role.vertices[0], buffers.vertices(batch.ends[0]), buffers.vertices(batch.ends[1])};
     }
-    return model;
-}
-
-bool Stage::coarsen(Model& model, const Mesh& mesh)
-{
-    constexpr int wanted = 12'000; // Triangles.
-    if (!model.coarseIndices && std::ssize(mesh.indices) / 3 > std::ptrdiff_t{2} * wanted) {
-        Triangles triangles = coarsened(mesh, wanted);
-        model.coarseIndices = new Qt3DCore::QBuffer(model.holder);
-        model.coarseIndices->setData(bytesOf(triangles.indices));
-        model.coarseParts = std::move(triangles.parts);
-    }
-    return model.coarseIndices != nullptr;
-}
-
-Qt3DCore::QBuffer* Stage::verticesFor(Model& model, const Surface& surface)
-{
-    auto found = std::ranges::find(model.vertices, surface.deformed, &VertexBuffer::holds);
-    if (found == model.vertices.end()) {
-        found = std::ranges::find_if(model.vertices, [](const VertexBuffer& at) { return at.holds && !at.used; });
-        if (found == model.vertices.end()) {
-            found = model.vertices.insert(found, {new Qt3DCore::QBuffer(model.holder)});
+    unsigned features = batch.paint->features;
+    for (int index = 0; index < mapSlotCount; ++index) {
+        const auto slot = static_cast<MapSlot>(index);
+        if ((features & featureOf(slot)) == 0) {
+            continue;
         }
-        found->holds = surface.deformed;
-        found->buffer->setData(interleaved(surface.positions(), surface.normals()));
+        role.textures[index] =
+            batch.pass == Pass::Floor ? m_textures.of(lighting.contact) : m_textures.of(*batch.paint, slot);
+        if (role.textures[index]) {
+            role.uvs[index] = buffers.uvs(batch.paint->maps[index].uvSet);
+        } else {
+            features &= ~featureOf(slot);
+        }
     }
-    found->used = true;
-    return found->buffer;
+    role.tangents = (features & feature::tangents) != 0 ? buffers.tangents() : nullptr;
+    role.effect = m_materials.effectFor(batch, features);
+    return role;
 }
 
-std::array<Qt3DCore::QBuffer*, 3> Stage::verticesFor(Model& model, const Batch& batch)
+Stage::Actor Stage::makeActor(Model& model, Primitive primitive, const Role& role)
 {
-    const auto atEnd = [&](int end) {
-        return batch.pass == Pass::Velocity ? verticesFor(model, Surface{batch.surface.mesh, batch.ends[end]})
-                                            : nullptr;
-    };
-    return {verticesFor(model, batch.surface), atEnd(0), atEnd(1)};
-}
-
-QAbstractTexture* Stage::textureFor(const Batch& batch)
-{
-    if (!batch.texture) {
-        return nullptr;
-    }
-    const bool opaque = !batch.flat && batch.instances.front().style.y() == 0;
-    QAbstractTexture*& texture = m_textures[batch.texture][2 * int(batch.flat) + int(opaque)];
-    if (!texture) {
-        texture = makeTexture(*batch.texture, opaque, !batch.flat, m_root);
-    }
-    return texture;
-}
-
-Stage::Actor Stage::makeActor(const Model& model, const Batch& batch, const Role& role)
-{
-    const auto [vertices, partIndex, effect, texture, coarse] = role;
-    const MeshPart& part = (coarse ? model.coarseParts : batch.surface.mesh->parts)[partIndex];
-    Actor actor{new Qt3DCore::QEntity, new Qt3DCore::QTransform, new Qt3DCore::QGeometryView, new Qt3DCore::QBuffer};
+    Actor actor{new Qt3DCore::QEntity, new Qt3DCore::QTransform, new Qt3DCore::QGeometryView, new Qt3DCore::QBuffer,
+                new QParameter("material[0]", QVariant())};
+    auto* material = new QMaterial;
+    material->setEffect(role.effect);
+    material->addParameter(actor.numbers);
 
     auto* geometry = new Qt3DCore::QGeometry;
-    addAttributes(geometry, vertices[0], {{"position", 3}, {"normal", 3}}, 0);
-    if (batch.pass == Pass::Velocity) {
-        addAttributes(geometry, vertices[1], {{"openPosition", 3}, {"openNormal", 3}}, 0);
-        addAttributes(geometry, vertices[2], {{"closePosition", 3}, {"closeNormal", 3}}, 0);
+    addAttributes(geometry, role.vertices[0], {{"position", 3}, {"normal", 3}}, 0);
+    if (role.vertices[1]) {
+        addAttributes(geometry, role.vertices[1], {{"openPosition", 3}, {"openNormal", 3}}, 0);
+        addAttributes(geometry, role.vertices[2], {{"closePosition", 3}, {"closeNormal", 3}}, 0);
     }
-    addAttributes(geometry, model.paint, {{"uv", 2}, {"paint", 4}}, 0);
+    addAttributes(geometry, model.buffers.colors(), {{"paint", 4}}, 0);
+    if (role.tangents) {
+        addAttributes(geometry, role.tangents, {{"tangent", 4}}, 0);
+    }
+    for (int slot = 0; slot < mapSlotCount; ++slot) {
+        if (role.textures[slot]) {
+            addAttributes(geometry, role.uvs[slot], {{QString("uv%1").arg(slot), 2}}, 0);
+            material->addParameter(new QParameter(QString("map%1").arg(slot), role.textures[slot]));
+        }
+    }
     addAttributes(geometry, actor.instances,
                   {{"row0", 4},
                    {"row1", 4},
@@ -195,26 +144,21 @@ Stage::Actor Stage::makeActor(const Model& model, const Batch& batch, const Role
                    {"closeY", 4},
                    {"closeW", 4}},
                   1);
-    auto* indices = new QAttribute(coarse ? model.coarseIndices : model.indices, QAttribute::UnsignedInt, 1,
-                                   part.indexCount, part.firstIndex * sizeof(std::uint32_t));
+    auto* indices = new QAttribute(role.elements.indices, QAttribute::UnsignedInt, 1, role.elements.count,
+                                   role.elements.first * sizeof(std::uint32_t));
     indices->setAttributeType(QAttribute::IndexAttribute);
     geometry->addAttribute(indices);
 
     actor.view->setGeometry(geometry);
-    actor.view->setVertexCount(part.indexCount);
-    actor.view->setPrimitiveType(batch.pass == Pass::Grid ? Qt3DCore::QGeometryView::Lines
-                                                          : Qt3DCore::QGeometryView::Triangles);
+    actor.view->setVertexCount(role.elements.count);
+    using View = Qt3DCore::QGeometryView;
+    actor.view->setPrimitiveType(std::array{View::Triangles, View::Lines, View::Lines, View::Points}[int(primitive)]);
     auto* renderer = new QGeometryRenderer;
     renderer->setView(actor.view);
     // Given bounds spare Qt3D a pass over the vertices, and put the entity where its transform says for sorting.
     renderer->setMinPoint({-0.25F, -0.25F, -0.25F});
     renderer->setMaxPoint({0.25F, 0.25F, 0.25F});
 
-    auto* material = new QMaterial;
-    material->setEffect(effect);
-    if (texture) {
-        material->addParameter(new QParameter("picture", texture));
-    }
     actor.entity->addComponent(actor.turn);
     actor.entity->addComponent(renderer);
     actor.entity->addComponent(material);
@@ -232,24 +176,17 @@ void Stage::dropUnreachable()
         }
         return unreachable;
     });
-    for (auto image = m_textures.begin(); image != m_textures.end();) {
-        if (image->first.use_count() > 1) {
-            ++image;
-            continue;
+    for (QAbstractTexture* texture : m_textures.takeUnreachable()) {
+        for (Model& model : m_models | std::views::values) {
+            std::erase_if(model.actors, [&](const auto& entry) {
+                const bool wearsIt = std::ranges::count(entry.first.textures, texture) > 0;
+                if (wearsIt) {
+                    delete entry.second.entity;
+                }
+                return wearsIt;
+            });
         }
-        for (QAbstractTexture* texture : image->second | std::views::values) {
-            for (Model& model : m_models | std::views::values) {
-                std::erase_if(model.actors, [&](const auto& entry) {
-                    const bool wearsIt = std::get<QAbstractTexture*>(entry.first) == texture;
-                    if (wearsIt) {
-                        delete entry.second.entity;
-                    }
-                    return wearsIt;
-                });
-            }
-            delete texture;
-        }
-        image = m_textures.erase(image);
+        delete texture;
     }
 }
 

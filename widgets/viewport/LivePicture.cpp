@@ -13,8 +13,9 @@ struct Detail {
     bool coarse = false; ///< Large meshes lose triangles.
 };
 
-constexpr std::array sharpDetails{Detail{1, 4}, Detail{1, 1}, Detail{1, 1, true}, Detail{0.7, 1, true},
-                                  Detail{0.5, 1, true}};
+// Every level but the first is lean.
+constexpr std::array sharpDetails{Detail{1, 4},       Detail{1, 4},         Detail{1, 1},
+                                  Detail{1, 1, true}, Detail{0.7, 1, true}, Detail{0.5, 1, true}};
 constexpr std::array blurDetails{Detail{1, 16},  Detail{1, 8},   Detail{0.7, 8},
                                  Detail{0.5, 8}, Detail{0.5, 4}, Detail{0.5, 2}};
 constexpr std::array smearDetails{Detail{1, 1}, Detail{0.7, 1}, Detail{0.5, 1}, Detail{0.35, 1}};
@@ -56,8 +57,13 @@ void LivePicture::stop()
 void LivePicture::drawSharp(int level)
 {
     const Finish& finish = m_request.finish;
-    const Picture picture{&m_request.pose, m_request.shot.lens(m_request.pose).scaled(sharpDetails[level].scale),
-                          *finish.ghosts, finish.grid, true};
+    const Picture picture{.pose = &m_request.pose,
+                          .camera = m_request.shot.lens(m_request.pose).scaled(sharpDetails[level].scale),
+                          .ghosts = *finish.ghosts,
+                          .grid = finish.grid,
+                          .forEditor = true,
+                          .shading = finish.shading,
+                          .lean = level > 0};
     m_image =
         m_renderer.draw(picture, sharpDetails[level].samples > 1, sharpDetails[level].coarse && m_request.coarsens);
 }
@@ -71,6 +77,7 @@ void LivePicture::drawBlurred(int level)
     blur.samples = blur.samples > 0 ? std::min(blur.samples, detail.samples) : detail.samples;
     Finish finish = m_request.finish;
     finish.antialiasing = detail.samples;
+    finish.lean = level > 0;
     Progress unwatched;
     m_image = Development(m_renderer, Negative(std::move(shot), blur, unwatched), finish).complete();
 }
@@ -81,7 +88,7 @@ void LivePicture::draft(Request request)
     m_request = std::move(request);
     const bool sharp = m_request.blur.method == BlurMethod::Off;
     const std::tuple load(m_request.blur, m_request.pose.nodes.size(), std::size_t(!m_request.finish.ghosts->empty()),
-                          m_request.shot.lens(m_request.pose).size.prod());
+                          m_request.shot.lens(m_request.pose).size.prod(), m_request.finish.shading);
     if (const int levels = static_cast<int>(detailsOf(m_request.blur.method).size());
         std::exchange(m_paced, load) != load) {
         m_pace = Pace(levels, sharp ? 0 : levels - 2);
@@ -96,7 +103,8 @@ void LivePicture::draft(Request request)
     m_pace.record(level, static_cast<double>(clock.nsecsElapsed()) / 1e6);
 
     m_times = m_shown = 0;
-    m_finished = sharp && level == 0;
+    m_lean = sharp && level > 0;
+    m_finished = sharp && level == 0 && !m_request.focuses;
     if (m_request.refines && !m_finished) {
         m_timer.start(rest);
     } else {
@@ -107,7 +115,12 @@ void LivePicture::draft(Request request)
 void LivePicture::refine()
 {
     constexpr int fewestShown = 8; // Samples that look no worse than a draft.
-    if (m_development) {
+    if (std::exchange(m_lean, false)) {
+        // Shadows and highlights come back in one step. Only depth of field needs more.
+        drawSharp(0);
+        m_finished = !m_request.focuses;
+        emit improved();
+    } else if (m_development) {
         // Averaging is a step of its own, and grows rarer as it changes less.
         const int taken = m_development->samplesTaken();
         if (m_finished = m_development->isDone(); m_finished || taken >= m_shown + std::max(fewestShown, m_shown / 3)) {
@@ -119,9 +132,8 @@ void LivePicture::refine()
             m_development->step();
         }
     } else if (!m_negative) {
-        m_negative.emplace([shot = m_request.shot, blur = m_request.blur](Progress& progress) {
-            return Negative(shot, blur, progress);
-        });
+        m_negative.emplace([shot = m_request.shot, blur = m_request.blur, focuses = m_request.focuses](
+                               Progress& progress) { return Negative(shot, blur, progress, focuses); });
     } else if (auto negative = m_negative->take()) {
         m_development.emplace(m_renderer, *std::move(negative), m_request.finish);
     }

@@ -21,6 +21,7 @@ public:
         double milliseconds = 0; ///< That the draft may take.
         bool refines = true;
         bool coarsens = true; ///< False where single vertices matter.
+        bool focuses = false; ///< The finished picture has the depth of field of the scene's camera.
     };
 
     explicit LivePicture(Renderer& renderer);
@@ -48,11 +49,13 @@ private:
     Renderer& m_renderer;
     Request m_request;
     Pace m_pace;
-    std::tuple<Blur, std::size_t, std::size_t, double> m_paced; ///< The blur, nodes, ghosts and pixels that it knows.
+    /// The blur, nodes, ghosts, pixels and shading that it knows.
+    std::tuple<Blur, std::size_t, std::size_t, double, ShadingMode> m_paced;
     QImage m_image;
     int m_draftHeight = 0;
     bool m_finished = false;
-    int m_times = 0; ///< Of the finished picture.
+    bool m_lean = false; ///< The image is a lean draft of a sharp picture.
+    int m_times = 0;     ///< Of the finished picture.
     QTimer m_timer;
     std::optional<Pending<Negative>> m_negative;
     std::optional<Development> m_development;

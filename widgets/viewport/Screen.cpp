@@ -1,6 +1,7 @@
 #include "widgets/viewport/Screen.h"
 
 #include "core/base/Error.h"
+#include "core/view/Focus.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/viewport/Overlays.h"
 
@@ -20,6 +21,12 @@ Screen::Screen(DragSurface& view, const Editor& editor, const ViewOptions& optio
         connect(&side, &LivePicture::improved, &view, qOverload<>(&QWidget::update));
     }
     connect(&m_report, &BlurReport::changed, &view, qOverload<>(&QWidget::update));
+}
+
+void Screen::setShading(ShadingMode mode)
+{
+    m_shading = mode;
+    invalidate();
 }
 
 void Screen::invalidate()
@@ -87,6 +94,10 @@ void Screen::draft(bool dragged)
     const Lens lens = [navigator = m_navigator, extent, ratio = m_view.devicePixelRatioF()](const Pose& at) {
         return navigator.camera(at, extent).scaled(ratio);
     };
+    // Weights show as colours, whatever the scene's own lights are like.
+    const ShadingMode shading = m_options.tool == Tool::Weights ? ShadingMode::Solid : m_shading;
+    const bool focuses =
+        shading == ShadingMode::Rendered && m_navigator.sceneCamera(pose) && apertureOf(pose).radius > 0;
     for (std::size_t side = 0; side < all.size(); ++side) {
         m_sides[side].draft(
             {{blurred || refines ? m_editor.sharedPlan() : nullptr, pose.frame, lens, m_editor.poseChanges()},
@@ -95,10 +106,12 @@ void Screen::draft(bool dragged)
              {.ghosts = m_ghosts,
               .grid = m_options.grid ? std::optional(m_navigator.grid(pose, extent)) : std::nullopt,
               .forEditor = true,
-              .buffer = m_options.blur.buffer},
+              .buffer = m_options.blur.buffer,
+              .shading = shading},
              budget(blurred, dragged) / static_cast<double>(all.size()),
              refines,
-             m_options.tool != Tool::Weights && selection.shape < 0});
+             m_options.tool != Tool::Weights && selection.shape < 0,
+             focuses});
     }
     requestReport();
 }

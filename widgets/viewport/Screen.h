@@ -16,6 +16,8 @@ public:
     Screen(DragSurface& view, const Editor& editor, const ViewOptions& options, const Navigator& navigator,
            Renderer& renderer);
 
+    [[nodiscard]] ShadingMode shading() const { return m_shading; }
+    void setShading(ShadingMode mode);
     /// The scene must be drawn again.
     void invalidate();
     /// The selection has changed.
@@ -52,6 +54,7 @@ private:
     std::array<LivePicture, 2> m_sides;
     BlurReport m_report;
     std::shared_ptr<const std::vector<Ghost>> m_ghosts = std::make_shared<std::vector<Ghost>>();
+    ShadingMode m_shading = ShadingMode::Rendered;
     QString m_failure;
     Vec2 m_drawnSize = Vec2::Zero(); ///< In the screen's own pixels; zero once out of date.
     double m_wipe = 0.5;             ///< A share of the width.

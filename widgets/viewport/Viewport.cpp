@@ -29,6 +29,7 @@ Viewport::Viewport(Editor& editor, const ViewOptions& options, const Trails& tra
     setMinimumSize(160, 120);
     connect(&editor, &Editor::documentChanged, this, [this] { m_sidesStale = true; });
     connect(&editor, &Editor::opened, this, &Viewport::reset);
+    connect(&editor, &Editor::opened, this, [this] { setShading(ShadingMode::Rendered); });
     connect(&editor, &Editor::poseChanged, this, &Viewport::redraw);
     connect(&editor, &Editor::gestureEnded, this, [this] { m_screen.isFinished() ? void() : redraw(); });
     connect(&editor, &Editor::modesChanged, this, qOverload<>(&QWidget::update));

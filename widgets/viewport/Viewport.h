@@ -26,6 +26,7 @@ public:
     [[nodiscard]] const Navigator& navigator() const { return m_navigator; }
     [[nodiscard]] const Screen& rendered() const { return m_screen; }
     void navigate(const std::function<void(Navigator&)>& change);
+    void setShading(ShadingMode mode) { m_screen.setShading(mode); }
     /// Moves, rotates or scales the selection as the mouse moves, with no button down.
     void startTransform(Tool tool);
     /// Frames the whole scene again, as soon as the view has its size.

@@ -116,7 +116,9 @@ void Viewport::paintOverlays(QPainter& painter)
     auto caption = [&, room = inside](const QString& text, const QColor& color) mutable {
         room.setTop(overlays::paintCaption(painter, room, Qt::AlignLeft | Qt::AlignTop, text, color).bottom() + 10);
     };
-    caption(m_navigator.title(pose) + grid, colors::dimText.lighter(120));
+    const int mode = static_cast<int>(m_screen.shading());
+    caption(m_navigator.title(pose) + (mode > 0 ? "   ·   " + shadingModeNames[mode] : QString()) + grid,
+            colors::dimText.lighter(120));
     if (const QString trails = m_trails.caption(); !trails.isEmpty()) {
         caption(trails, colors::dimText.lighter(120));
     }

@@ -5,6 +5,7 @@
 #include "widgets/viewport/BlurBar.h"
 #include "widgets/viewport/BrushBar.h"
 #include "widgets/viewport/GhostControls.h"
+#include "widgets/viewport/ShadingControls.h"
 #include "widgets/viewport/ShapeBar.h"
 #include "widgets/viewport/SquashDrag.h"
 #include "widgets/viewport/TrailDrag.h"
@@ -50,6 +51,7 @@ ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
     addViewCommands();
     addTrailCommands();
     addGhostCommands(commands, editor, m_options, [this] { optionsChanged(); });
+    addShadingCommands(commands, editor, [this]() -> Viewport& { return activeView(); });
 
     QToolBar* bar = makeBar("Viewport tools");
     addButtons(*bar, commands,
@@ -63,7 +65,9 @@ ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
     addMenuButton(*bar, makeMenu(commands, "View/Trails"), "Trails")->setText("▾");
     addButtons(*bar, commands, {"view.ghosts"});
     addMenuButton(*bar, makeGhostMenu(commands, editor, m_options), "Ghosts")->setText("▾");
-    addButtons(*bar, commands, {"view.blur", "", "view.grid", "view.markers", ""});
+    addButtons(*bar, commands, {"view.blur", ""});
+    addMenuButton(*bar, makeMenu(commands, "View/Shading"), "Shading", "view.shading");
+    addButtons(*bar, commands, {"view.grid", "view.markers", ""});
     addMenuButton(*bar, makeMenu(commands, "View/Look From"), "Look from")->setText("Look ▾");
     connect(&editor, &Editor::documentChanged, this,
             [&editor, sides = bar->actions().back()] { sides->setVisible(!editor.isFlat()); });

@@ -24,9 +24,11 @@ void forKeptOptions(auto& options, const auto& visit)
 
 QVariantMap ViewportPanel::state() const
 {
-    QVariantList views{view(0).navigator().state()};
-    if (hasSecondView()) {
-        views.emplace_back(view(1).navigator().state());
+    QVariantList views;
+    for (int index = 0; index < (hasSecondView() ? 2 : 1); ++index) {
+        QVariantMap own = view(index).navigator().state();
+        own["shading"] = shadingModeNames[static_cast<int>(view(index).rendered().shading())];
+        views.emplace_back(own);
     }
     QVariantMap kept{{"views", views}};
     forKeptOptions(m_options, [&](const char* name, auto option) { kept[name] = static_cast<int>(option); });
@@ -42,6 +44,8 @@ void ViewportPanel::restoreState(const QVariantMap& kept)
     setSecondView(views.size() > 1);
     for (int index = 0; index < views.size(); ++index) {
         view(index).navigate([&](Navigator& navigator) { navigator.restoreState(views[index].toMap()); });
+        const auto mode = shadingModeNames.indexOf(views[index].toMap()["shading"].toString());
+        view(index).setShading(mode < 0 ? ShadingMode::Rendered : static_cast<ShadingMode>(mode));
     }
     m_blurBar->apply();
 }

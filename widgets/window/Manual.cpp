@@ -16,9 +16,9 @@
 namespace keyarc {
 namespace {
 
-const QStringList pages{"first-animation", "editor",  "keys",        "routes",      "rigs",        "deform",
-                        "materials",       "blur",    "files",       "gltf",        "shortcuts",   "command-line",
-                        "file-format",     "library", "mathematics", "performance", "architecture"};
+const QStringList pages{"first-animation", "editor",      "keys",    "routes",      "rigs",        "deform",
+                        "materials",       "rendering",   "blur",    "files",       "gltf",        "shortcuts",
+                        "command-line",    "file-format", "library", "mathematics", "performance", "architecture"};
 
 QUrl urlOf(const QString& page)
 {

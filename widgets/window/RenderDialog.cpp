@@ -145,6 +145,9 @@ void RenderDialog::addOutputRows(QFormLayout& form)
 void RenderDialog::addPictureRows(QFormLayout& form)
 {
     form.addRow("Camera", m_camera);
+    m_shading->addItems(shadingModeLabels);
+    m_shading->setToolTip("Solid, a wireframe or a silhouette is quicker, and shows the motion alone");
+    form.addRow("Shading", m_shading);
     m_antialiasing->setItems({"None", "4 samples", "16 samples", "64 samples"}, 2);
     form.addRow("Antialiasing", m_antialiasing);
     form.addRow("Motion blur", m_blurFields.method);
@@ -176,6 +179,7 @@ void RenderDialog::remember()
                      QVariantMap{{"range", listOf(m_range, m_offeredRange)},
                                  {"size", listOf(m_size, m_offeredSize)},
                                  {"antialiasing", m_antialiasing->currentIndex()},
+                                 {"shading", m_shading->currentIndex()},
                                  {"transparent", m_transparent->isChecked()}});
 }
 
@@ -192,6 +196,7 @@ void RenderDialog::recall()
         restore(m_range, m_offeredRange, last["range"].toList());
         restore(m_size, m_offeredSize, last["size"].toList());
         m_antialiasing->setCurrentIndex(last["antialiasing"].toInt());
+        m_shading->setCurrentIndex(last["shading"].toInt());
         m_transparent->setChecked(last["transparent"].toBool());
     }
 }
@@ -244,6 +249,7 @@ RenderSettings RenderDialog::settings() const
                           .blur = m_blur,
                           .antialiasing = 1 << (2 * m_antialiasing->currentIndex()),
                           .transparent = m_transparent->isChecked(),
+                          .shading = static_cast<ShadingMode>(m_shading->currentIndex()),
                           .ghosted = m_editor.selection().nodes};
     for (int frame = 0; frame <= span + frameTolerance; ++frame) {
         chosen.frames.push_back(m_range[0]->value() + frame);

@@ -53,6 +53,7 @@ private:
     std::optional<Vec2> m_offeredSize;
     std::optional<Blur> m_offeredBlur;
     Choice* m_camera = new Choice("Render camera");
+    Choice* m_shading = new Choice("Render shading");
     Choice* m_antialiasing = new Choice("Antialiasing");
     Choice* m_ghosts = new Choice("Render ghosts");
     QCheckBox* m_transparent = new QCheckBox("Transparent background");

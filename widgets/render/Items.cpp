@@ -1,0 +1,172 @@
+#include "widgets/render/Items.h"
+
+#include <algorithm>
+
+namespace keyarc {
+namespace {
+
+/// A mirror makes the corners of a front face run the other way. A skin is mirrored by its joints.
+bool isMirrored(const Pose& pose, const NodePose& node)
+{
+    const Skin* skin = node.node->skin.get();
+    if (!skin || skin->joints.empty() || skin->joints.front() == noNode) {
+        return node.world.linear().determinant() < 0;
+    }
+    return (pose.of(skin->joints.front()).world * skin->inverseBinds.front()).linear().determinant() < 0;
+}
+
+/// In world space, the middle of the box round some of a part's corners.
+Vec3 middleOfPart(const Surface& surface, const MeshPart& part)
+{
+    Eigen::AlignedBox3f box;
+    for (int corner = 0; corner < part.indexCount; corner += 1 + part.indexCount / 256) {
+        box.extend(surface.positions().col(surface.mesh->indices[part.firstIndex + corner]));
+    }
+    const Vec3 middle = box.center().cast<double>();
+    return surface.toWorld * (middle.allFinite() ? middle : Vec3::Zero());
+}
+
+} // namespace
+
+void sortItems(std::vector<Item>& items)
+{
+    std::map<int, std::pair<bool, double>> planes;
+    for (const Item& item : items) {
+        auto& [opaque, depth] = planes.try_emplace(item.plane, true, item.depth).first->second;
+        opaque = opaque && item.opaque;
+        depth = std::max(depth, item.depth);
+    }
+    for (Item& item : items) {
+        if (item.plane >= 0) {
+            std::tie(item.opaque, item.depth) = planes[item.plane];
+        }
+    }
+    std::ranges::stable_sort(items, {}, [](const Item& item) {
+        return std::tuple(!item.opaque, item.opaque ? 0 : -item.depth, item.plane, item.order,
+                          item.opaque && item.plane < 0 ? identityOf(item.batch) : decltype(identityOf(item.batch))());
+    });
+}
+
+ItemMaker::ItemMaker(const Picture& picture)
+    : m_picture(picture)
+    , m_toCamera(picture.camera.toWorld.inverse(Eigen::Isometry))
+    , m_fromClip(picture.worldToClip(picture.camera).inverse())
+{
+}
+
+int ItemMaker::planeThrough(const Vec3& point, const Vec3& normal)
+{
+    const auto holds = [&](const Vec4& plane) {
+        return plane.head<3>().cross(normal).norm() < 1e-6
+            && std::abs(plane.dot(point.homogeneous())) < 1e-6 * std::max(1.0, point.norm());
+    };
+    if (const auto found = std::ranges::find_if(m_planes, holds); found != m_planes.end()) {
+        return static_cast<int>(found - m_planes.begin());
+    }
+    m_planes.emplace_back(normal.x(), normal.y(), normal.z(), -normal.dot(point));
+    return static_cast<int>(m_planes.size()) - 1;
+}
+
+Eigen::Vector4f ItemMaker::depthEquation(int plane) const
+{
+    const Vec2& size = m_picture.camera.size;
+    const Vec4 clip = m_fromClip.transpose() * m_planes[plane];
+    const Vec4 depth = clip / -std::copysign(std::max(std::abs(clip.z()), 1e-20), clip.z());
+    return Vec4(depth.x() / size.x(), depth.y() / size.y(), (depth.w() - depth.x() - depth.y() + 1) / 2, 0)
+        .cast<float>();
+}
+
+Instance ItemMaker::placed(const Affine& toWorld) const
+{
+    const Eigen::Matrix4f matrix = (m_toCamera * toWorld).matrix().cast<float>();
+    const Eigen::Vector4f zero = Eigen::Vector4f::Zero();
+    return {{matrix.row(0), matrix.row(1), matrix.row(2)}, Eigen::Vector4f::Ones(), zero, zero, {1, -1, 0, 0},
+            {zero, zero, zero, zero, zero, zero}};
+}
+
+std::shared_ptr<const Paint> ItemMaker::paintFor(const Look& look, unsigned features, int ghost)
+{
+    // Without a map or a light, no shader reads anything of the material but what an instance holds.
+    const bool own = (features & ((feature::flat - 1) | feature::lit)) != 0;
+    auto& paint = m_paints[{own ? look.material : noMaterial, own ? look.map(MapSlot::BaseColor).image.get() : nullptr,
+                            features, ghost}];
+    if (!paint) {
+        Paint made = paintOf(own ? look : Look(), features);
+        made.number = static_cast<int>(m_paints.size());
+        paint = std::make_shared<Paint>(std::move(made));
+    }
+    return paint;
+}
+
+void ItemMaker::dress(Item& item, const Look& look, bool mirrored)
+{
+    Batch& batch = item.batch;
+    const bool blends = look.alphaMode == AlphaMode::Blend;
+    const double opacity = look.opacity * (blends ? look.alpha : 1);
+    unsigned features = featuresOf(look, batch.surface, batch.part, m_picture);
+    const bool glass = (features & feature::glass) != 0;
+    features |= item.plane >= 0 && batch.pass != Pass::Shadow ? feature::flat : 0U;
+    if (batch.pass != Pass::Scene && batch.pass != Pass::Subject) {
+        features = coveringFeatures(features);
+    }
+    if (batch.pass == Pass::Shadow && (opacity < 1 || glass)) {
+        features |= feature::cuts;
+    }
+    batch.paint = paintFor(look, features, batch.ghost);
+    const bool bothSides = look.doubleSided || batch.primitive != Primitive::Triangles || batch.pass == Pass::Shadow;
+    batch.winding = bothSides ? Winding::Either : (mirrored ? Winding::Clockwise : Winding::Anticlockwise);
+
+    const Vec3 color = (features & feature::linear) != 0 ? Vec3(look.color.unaryExpr(&srgbToLinear)) : look.color;
+    // A hair lower, so that an alpha that equals it passes however it was rounded.
+    const double cutoff =
+        look.alphaMode == AlphaMode::Mask ? (1 - 1e-5) * look.alphaCutoff / std::max(look.alpha, 1e-9) : 0;
+    item.instance.color << color.cast<float>(), float(opacity);
+    item.instance.style.y() = float(blends ? -1 : cutoff);
+    item.transmission = glass ? look.transmission * (1 - look.metallic) : 0;
+    item.opaque = !blends && !glass && look.opacity >= 1;
+    if (!item.opaque && item.plane < 0) {
+        item.depth = m_picture.camera.depthOf(middleOfPart(batch.surface, batch.surface.mesh->parts[batch.part]));
+    }
+}
+
+void ItemMaker::addNode(std::vector<Item>& items, const Pose& pose, std::size_t nodeIndex, const Surface& surface,
+                        Pass pass, int ghost)
+{
+    if (!surface.mesh || !surface.toWorld.matrix().allFinite()) {
+        return;
+    }
+    const NodePose& node = pose.nodes[nodeIndex];
+    const bool flatArt = infoOf(node.node->type).flat;
+    const bool wires = m_picture.shading == ShadingMode::Wireframe;
+    Item item{{.surface = surface, .pass = pass, .ghost = ghost}, placed(surface.toWorld)};
+    item.depth = m_picture.camera.depthOf(surface.toWorld.translation());
+    item.node = nodeIndex;
+    if (flatArt && !wires && surface.isPlanar()) {
+        const Mat3 axes = surface.toWorld.linear();
+        const double level = surface.deformed && surface.positions().cols() > 0 ? surface.positions()(2, 0) : 0;
+        item.plane = planeThrough(surface.toWorld * Vec3(0, 0, level), axes.col(0).cross(axes.col(1)).normalized());
+        item.instance.plane = depthEquation(item.plane);
+        item.order = node.values.number(Property::Order);
+    }
+    const bool mirrored = isMirrored(pose, node);
+    for (int index = 0; index < std::ssize(surface.mesh->parts); ++index) {
+        const MeshPart& part = surface.mesh->parts[index];
+        const Look look = lookInMode(lookOf(pose, node, *surface.mesh, index), m_picture, flatArt);
+        const auto add = [&](Primitive primitive, const Look& shown) {
+            item.batch.part = index;
+            item.batch.primitive = primitive;
+            dress(items.emplace_back(item), shown, mirrored);
+        };
+        if (part.indexCount > 0) {
+            add(wires ? Primitive::Edges : Primitive::Triangles, look);
+        }
+        if (!part.lines.empty() && pass != Pass::Shadow) {
+            add(Primitive::Lines, withoutLight(look));
+        }
+        if (!part.points.empty() && pass != Pass::Shadow) {
+            add(Primitive::Points, withoutLight(look));
+        }
+    }
+}
+
+} // namespace keyarc

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "widgets/render/DrawList.h"
+
+namespace keyarc {
+
+/// The triangles, lines or points of one part of one node.
+struct Item {
+    Batch batch; ///< Without instances.
+    Instance instance;
+    bool opaque = true;
+    double depth = 0;
+    int plane = -1; ///< Of a flat shape.
+    double order = 0;
+    std::size_t node = 0;
+    double transmission = 0;
+
+    [[nodiscard]] bool blends() const { return instance.style.y() < 0; }
+};
+
+/// Items that agree in this can be instances of one batch.
+[[nodiscard]] inline auto identityOf(const Batch& batch)
+{
+    return std::tuple(batch.paint->number, batch.surface.mesh.get(), batch.surface.deformed.get(), batch.part,
+                      batch.primitive, batch.winding, batch.pass, batch.ghost, batch.ends[0].get(),
+                      batch.ends[1].get());
+}
+
+/// Opaque items come first, grouped for instancing; then the rest from the back. A plane's shapes stay together.
+void sortItems(std::vector<Item>& items);
+
+/// Turns the nodes of one picture into items.
+class ItemMaker {
+public:
+    explicit ItemMaker(const Picture& picture);
+
+    /// `ghost` is counted from 1, and 0 is the present pose.
+    void addNode(std::vector<Item>& items, const Pose& pose, std::size_t nodeIndex, const Surface& surface, Pass pass,
+                 int ghost = 0);
+    /// White, and blended.
+    [[nodiscard]] Instance placed(const Affine& toWorld) const;
+    [[nodiscard]] std::shared_ptr<const Paint> paintFor(const Look& look, unsigned features, int ghost = 0);
+
+    /// Every flat shape in one plane gets the same number, and so the same depth equation.
+    int planeThrough(const Vec3& point, const Vec3& normal);
+    [[nodiscard]] Eigen::Vector4f depthEquation(int plane) const;
+
+private:
+    void dress(Item& item, const Look& look, bool mirrored);
+
+    const Picture& m_picture;
+    Affine m_toCamera;
+    Mat4 m_fromClip;
+    std::vector<Vec4> m_planes;
+    std::map<std::tuple<MaterialId, const Image*, unsigned, int>, std::shared_ptr<const Paint>> m_paints;
+};
+
+} // namespace keyarc

@@ -1,0 +1,104 @@
+#include "widgets/render/MeshBuffers.h"
+
+#include "core/geometry/Coarsening.h"
+#include "core/view/Wireframe.h"
+
+namespace keyarc {
+
+MeshBuffers::MeshBuffers(const Mesh& mesh, Qt3DCore::QNode* holder)
+    : m_mesh(mesh)
+    , m_holder(holder)
+{
+}
+
+Qt3DCore::QBuffer* MeshBuffers::bufferOf(const QByteArray& bytes) const
+{
+    auto* buffer = new Qt3DCore::QBuffer(m_holder);
+    buffer->setData(bytes);
+    return buffer;
+}
+
+MeshBuffers::Elements MeshBuffers::triangles(int part, bool coarse)
+{
+    constexpr int wanted = 12'000;
+    if (!coarse || std::ssize(m_mesh.indices) / 3 <= std::ptrdiff_t{2} * wanted) {
+        m_indices = m_indices ? m_indices : bufferOf(bytesOf(m_mesh.indices));
+        return {m_indices, m_mesh.parts[part].firstIndex, m_mesh.parts[part].indexCount};
+    }
+    if (!m_coarseIndices) {
+        Triangles fewer = coarsened(m_mesh, wanted);
+        m_coarseIndices = bufferOf(bytesOf(fewer.indices));
+        m_coarseParts = std::move(fewer.parts);
+    }
+    return {m_coarseIndices, m_coarseParts[part].firstIndex, m_coarseParts[part].indexCount};
+}
+
+MeshBuffers::Elements MeshBuffers::elements(int part, Primitive primitive, bool coarse)
+{
+    if (primitive == Primitive::Triangles) {
+        return triangles(part, coarse);
+    }
+    Elements& made = m_others[{part, primitive}];
+    if (!made.indices) {
+        const MeshPart& own = m_mesh.parts[part];
+        const std::vector<std::uint32_t> indices = primitive == Primitive::Edges
+            ? wireframeOf(m_mesh, own)
+            : (primitive == Primitive::Lines ? own.lines : own.points);
+        made = {bufferOf(bytesOf(indices)), 0, static_cast<int>(indices.size())};
+    }
+    return made;
+}
+
+Qt3DCore::QBuffer* MeshBuffers::vertices(const std::shared_ptr<const Vertices>& deformed)
+{
+    auto found = std::ranges::find(m_vertices, deformed, &VertexBuffer::holds);
+    if (found == m_vertices.end()) {
+        found = std::ranges::find_if(m_vertices, [](const VertexBuffer& at) { return at.holds && !at.used; });
+        if (found == m_vertices.end()) {
+            found = m_vertices.insert(found, {new Qt3DCore::QBuffer(m_holder)});
+        }
+        const Points& normals = deformed ? deformed->normals : m_mesh.normals;
+        Eigen::Matrix<float, 6, Eigen::Dynamic> both = Eigen::MatrixXf::Zero(6, m_mesh.positions.cols());
+        both.topRows<3>() = deformed ? deformed->positions : m_mesh.positions;
+        if (normals.size() > 0) {
+            both.bottomRows<3>() = normals;
+        }
+        found->holds = deformed;
+        found->buffer->setData(bytesOf(both));
+    }
+    found->used = true;
+    return found->buffer;
+}
+
+void MeshBuffers::releaseVertices()
+{
+    std::ranges::for_each(m_vertices, [](VertexBuffer& vertices) { vertices.used = false; });
+}
+
+Qt3DCore::QBuffer* MeshBuffers::colors()
+{
+    if (!m_colors) {
+        m_colors = bufferOf(m_mesh.colors.size() > 0 ? bytesOf(m_mesh.colors)
+                                                     : bytesOf(std::vector(4 * m_mesh.positions.cols(), 1.0F)));
+    }
+    return m_colors;
+}
+
+Qt3DCore::QBuffer* MeshBuffers::uvs(int set)
+{
+    Qt3DCore::QBuffer*& buffer = m_uvs[set];
+    if (!buffer) {
+        const Eigen::Matrix2Xf places = uvSetOf(m_mesh, set);
+        buffer =
+            bufferOf(places.size() > 0 ? bytesOf(places) : bytesOf(std::vector(2 * m_mesh.positions.cols(), 0.0F)));
+    }
+    return buffer;
+}
+
+Qt3DCore::QBuffer* MeshBuffers::tangents()
+{
+    m_tangents = m_tangents ? m_tangents : bufferOf(bytesOf(*findAttribute(m_mesh.attributes, "TANGENT")));
+    return m_tangents;
+}
+
+} // namespace keyarc
