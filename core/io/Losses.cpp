@@ -272,6 +272,11 @@ void Losses::comparePoses(const Pose& pose, const Pose& other, const QString& pr
     const auto noteOnce = [&](const QString& what, const QString& owner) {
         m_noted.contains(what + '\n' + owner) ? void() : note(prefix + what, owner);
     };
+    for (const Property setting : {Property::FloorShadow, Property::ExposureStops, Property::ToneMap}) {
+        if (differ(pose.scene.number(setting), other.scene.number(setting))) {
+            noteOnce(infoOf(setting).label.toLower(), {});
+        }
+    }
     for (const NodePose& node : pose.nodes) {
         const NodeId id = node.node->id;
         if (const Node* holder = counterpartOf(id, m_names.meshes); holder && holder->mesh) {

@@ -48,8 +48,8 @@ QJsonValue mutated(const QJsonValue& value, std::mt19937& random, int depth = 0)
 using namespace keyarc;
 
 /// Few changes to a file's bytes get past the JSON parser, so most are made to its values.
-extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t most,
-                                               unsigned seed) // NOLINT
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer names it.
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t most, unsigned seed)
 {
     std::mt19937 random(seed);
     const QJsonObject root =

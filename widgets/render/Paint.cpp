@@ -1,5 +1,7 @@
 #include "widgets/render/Paint.h"
 
+#include "core/io/PictureBytes.h"
+
 #include <QVector4D>
 
 namespace keyarc {
@@ -117,8 +119,11 @@ unsigned coveringFeatures(unsigned features)
 Paint paintOf(const Look& look, unsigned features)
 {
     Paint paint{.features = features};
+    // A map says where it glows, so without the map's pixels all of it would.
+    const Image* glowMap = look.map(MapSlot::Emission).image.get();
+    const Vec3 glow = glowMap && !unshownFormatOf(glowMap->bytes).isEmpty() ? Vec3::Zero() : look.emission;
     paint.numbers << uniformOf({look.metallic, look.roughness, look.normalScale, look.occlusionStrength})
-                  << uniformOf({look.emission.x(), look.emission.y(), look.emission.z(), look.transmission})
+                  << uniformOf({glow.x(), glow.y(), glow.z(), look.transmission})
                   << uniformOf(look.specular.homogeneous());
     for (const MapInfo& info : mapSlots()) {
         PlacedMap& map = paint.maps[int(info.slot)];

@@ -1,5 +1,7 @@
 #include "widgets/viewport/ShadingControls.h"
 
+#include "core/motion/Surface.h"
+
 namespace keyarc {
 
 void addShadingCommands(Commands& commands, Editor& editor, const std::function<Viewport&()>& active)
@@ -38,10 +40,18 @@ void addShadingCommands(Commands& commands, Editor& editor, const std::function<
                   .run =
                       [&editor, hasFloor] {
                           const double darkness = hasFloor() ? 0 : 0.8;
+                          // Feet may sink a little. A model that is centred on the origin would be cut in two.
+                          const Box3 box = vertexBounds(editor.pose());
+                          const bool lowers = !hasFloor() && !editor.pose().scene.flag(Property::FloorHeight)
+                              && !box.isEmpty() && box.min().y() < -0.2 * box.sizes().y();
                           editor.edit(hasFloor() ? "Remove floor shadow" : "Add floor shadow",
                                       [&](EditorState& state, const EditContext& context) {
                                           setValue(state.document, context, {0, Property::FloorShadow},
                                                    scalarValue(darkness));
+                                          if (lowers) {
+                                              setValue(state.document, context, {0, Property::FloorHeight},
+                                                       scalarValue(box.min().y()));
+                                          }
                                       });
                       },
                   .enabled = [&editor] { return !editor.isFlat(); },

@@ -71,8 +71,7 @@ ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
     addMenuButton(*bar, makeMenu(commands, "View/Look From"), "Look from")->setText("Look ▾");
     connect(&editor, &Editor::documentChanged, this,
             [&editor, sides = bar->actions().back()] { sides->setVisible(!editor.isFlat()); });
-    addButtons(*bar, commands,
-               {"view.orthographic", "view.camera", "view.frameSelected", "view.frameAll", "view.second"});
+    addButtons(*bar, commands, {"view.orthographic", "view.camera", "view.frameSelected", "view.second"});
 
     m_bar = bar;
     m_bar->setParent(this);

@@ -69,6 +69,11 @@ QStringList keptFieldsMissing(const Passthrough& own, std::span<const Passthroug
             missing << what;
         }
     }
+    const auto isDeletedBone = [](const Reference& at) { return at.id == 0 && at.at.contains("/humanBones/"); };
+    if (std::ranges::any_of(
+            own, [&](const auto& entry) { return std::ranges::any_of(entry.second.references, isDeletedBone); })) {
+        missing << "deleted bones in the VRM humanoid";
+    }
     return missing;
 }
 

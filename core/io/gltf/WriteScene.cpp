@@ -47,7 +47,7 @@ public:
     {
         numberNodes();
         resolveAll("variants");
-        m_materials.emplace(m_output, m_animations, m_document);
+        m_materials = std::make_unique<MaterialWriter>(m_output, m_animations, m_document);
         Json& nodes = m_output.list("nodes") = Json::array();
         nodes.get_ref<Json::array_t&>().resize(m_indices.size());
         for (const Shared<Node>& node : m_still.nodes) {
@@ -332,7 +332,7 @@ private:
     Output m_output;
     AnimationWriter m_animations{m_output, m_source};
     MeshWriter m_meshes{m_output};
-    std::optional<MaterialWriter> m_materials;
+    std::unique_ptr<MaterialWriter> m_materials;
     QHash<NodeId, NodeId> m_heldFor; ///< The source's node, by the baked one that holds its mesh.
     QHash<NodeId, int> m_indices;
     std::map<NodeId, std::vector<const Node*>> m_folded; ///< By parent.

@@ -157,7 +157,10 @@ void AssetMaterialsTest::theReportNamesWhatAFormatCannotHold()
     model.root["meshes"] =
         jsonIn(R"([{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_1": 1}, "material": 0}]}])");
     model.root["extensions"] = jsonIn(R"({"STUDIO_notes": {"by": "me"}})");
-    exported(opened(model), "out.obj");
+    Document document = opened(model);
+    document.scene.setNumber(Property::FloorShadow, 1);
+    exported(document, "out.obj");
+    VERIFY_CONTAINS(m_report.text(), "The floor shadow of the scene");
     for (const char* named : {"attribute TEXCOORD_1 of “Card”", "extension STUDIO_notes of the scene"}) {
         VERIFY_CONTAINS(m_report.text(), named);
     }

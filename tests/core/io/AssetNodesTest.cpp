@@ -108,7 +108,9 @@ private slots:
         QCOMPARE(extensions["STUDIO_rig"]["targetNodes"], jsonIn("[1]"));
         QCOMPARE(extensions["STUDIO_rig"]["faceMesh"].toInt(-1), 0);
         QCOMPARE(viewIn(file, extensions["STUDIO_rig"]["blob"]["bufferView"]).size(), 24);
-        QCOMPARE(m_report.lost, QStringList("The extension VRMC_node_constraint of “Hair”"));
+        QCOMPARE(m_report.lost,
+                 (QStringList{"The deleted bones in the VRM humanoid of the scene",
+                              "The extension VRMC_node_constraint of “Hair”"}));
     }
 
     void variantsAndVrmPropertiesStayWithTheirMaterials()

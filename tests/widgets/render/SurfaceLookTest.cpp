@@ -119,6 +119,9 @@ private slots:
         const QImage plain = swatch.drawn(*m_renderer);
         swatch.material.maps.fill({std::make_shared<Image>(Image{"broken.ktx2", "not a picture"})});
         QCOMPARE(swatch.drawn(*m_renderer), plain);
+        swatch.material.values.setVector(Property::Emission, Vec3::Ones());
+        swatch.material.maps.fill({std::make_shared<Image>(Image{"glow.ktx2", "\xABKTX 20\xBB\r\n\x1A\n"})});
+        QCOMPARE(swatch.drawn(*m_renderer), plain);
     }
 
     void aMaskCountsEveryAlpha()

@@ -92,6 +92,14 @@ private slots:
         QCOMPARE(shownAt({0, 0, 0.56}).red(), 255);
     }
 
+    void theFloorGoesUnderAModelThatIsCentredOnTheOrigin()
+    {
+        openScene(R"("nodes": [{"id": "box", "type": "cube"}])");
+        choose("view.floorShadow");
+        QCOMPARE(editor().document().scene.number(Property::FloorHeight), -0.5);
+        QCOMPARE(undoSteps(), 1);
+    }
+
     void onlyTheViewThroughTheCameraHasDepthOfField()
     {
         openScene(R"("background": [0, 0, 0], "nodes": [
