@@ -68,6 +68,32 @@ Eigen::MatrixXf directionsOf(Eigen::MatrixXf values)
     return values;
 }
 
+/// How many UV sets a material's textures need, counting from set 0.
+int uvSetsFor(const Json& fields)
+{
+    constexpr int most = 8;
+    int sets = 0;
+    for (const auto& [name, member] : fields.items()) {
+        if (member.is_object() && name != "extras") {
+            const Json& set = peek(member, "/texCoord");
+            const int own = isIndex(set) ? std::min(set.get<int>(), most - 1) + 1 : 1;
+            sets = std::max({sets, name.ends_with("Texture") ? own : 0, uvSetsFor(member)});
+        }
+    }
+    return sets;
+}
+
+/// glTF forbids a map without its UV set. The editor reads such a map at (0, 0).
+void addMissingUvs(Output& output, Json& attributes, int sets)
+{
+    const Eigen::Index count = output.list("accessors")[attributes["POSITION"].get<int>()]["count"];
+    for (int set = 0; set < sets; ++set) {
+        if (Json& uvs = attributes["TEXCOORD_" + std::to_string(set)]; uvs.is_null()) {
+            uvs = output.addFloats(Eigen::MatrixXf::Zero(2, count), vertexData);
+        }
+    }
+}
+
 } // namespace
 
 void MeshWriter::addInfluences(const Mesh& mesh, Eigen::Index first, Eigen::Index count, Json& attributes)
@@ -175,6 +201,7 @@ int MeshWriter::meshOf(const Node& node, const std::function<int(std::size_t)>& 
         if (Json primitive = bare[part]; !primitive.is_null()) {
             if (const int material = materialOf(part); material >= 0) {
                 primitive["material"] = material;
+                addMissingUvs(m_output, primitive["attributes"], uvSetsFor(m_output.list("materials")[material]));
             }
             part < kept.size() ? primitive.update(kept[part]) : void();
             object["primitives"].push_back(std::move(primitive));

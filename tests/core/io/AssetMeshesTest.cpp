@@ -59,6 +59,16 @@ private slots:
         QCOMPARE(primitives[0]["attributes"], primitives[1]["attributes"]);
     }
 
+    void aMapGetsTheUvSetThatItNeeds()
+    {
+        const QJsonValue file = writtenFrom(opened(triangleWith(R"("nodes": [{"mesh": 0}], "textures": [{"source": 0}],
+            "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
+            "materials": [{"normalTexture": {"index": 0, "texCoord": 1}}])")));
+        const QJsonValue attributes = file["meshes"][0]["primitives"][0]["attributes"];
+        QCOMPARE(attributes.toObject().keys(), (QStringList{"POSITION", "TEXCOORD_0", "TEXCOORD_1"}));
+        QCOMPARE(numbersIn(file, attributes["TEXCOORD_1"]), std::vector<float>(6));
+    }
+
     void meshesThatShareNumbersStillDo()
     {
         const QJsonValue file = writtenFrom(opened(triangleWith(R"("nodes": [{"mesh": 0}, {"mesh": 1}], "meshes": [
