@@ -28,3 +28,25 @@ vec3 encoded(vec3 light)
     light = clamp(light, 0.0, 1.0);
     return mix(light * 12.92, 1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, greaterThan(light, vec3(0.0031308)));
 }
+
+vec3 decoded(vec3 level)
+{
+    return mix(level / 12.92, pow((level + 0.055) / 1.055, vec3(2.4)), greaterThan(level, vec3(0.04045)));
+}
+
+uniform vec4 backdrop; // The background's sRGB, and 0 if the picture is transparent.
+
+// What a ghost or the grid writes, given its sRGB and its opacity. These are ink and not light, so over the background
+// they look the same on either kind of canvas.
+vec4 overlaid(vec3 ink, float opacity)
+{
+#ifdef LINEAR_CANVAS
+    vec3 behind = decoded(backdrop.rgb);
+    vec3 wanted = decoded(mix(backdrop.rgb, ink, opacity));
+    vec3 contrast = decoded(ink) - behind;
+    float cover = clamp((dot(wanted - behind, contrast) + 1e-7 * opacity) / (dot(contrast, contrast) + 1e-7), 0.0, 1.0);
+    return backdrop.a > 0.0 ? vec4(max(wanted - (1.0 - cover) * behind, 0.0), cover) : vec4(decoded(ink), 1.0) * opacity;
+#else
+    return vec4(ink, 1.0) * opacity;
+#endif
+}

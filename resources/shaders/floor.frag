@@ -1,5 +1,6 @@
 // Follows surface.vert. The floor is unseen but for its shadows: the contact shadow, in its map's alpha, and the lights'.
 #pragma include maps-frag.glsl
+#pragma include display.glsl
 
 in vec3 seenPosition;
 flat in vec4 baseColor;
@@ -25,9 +26,13 @@ float shareOfLight()
 
 void main()
 {
-    float left = 1.0 - paintHere().a;
+    float left = 1.0 - paintHere().a; // As a share of the sRGB behind it.
 #if SHADOWS > 0
-    left *= pow(shareOfLight(), 1.0 / 2.2); // The picture that it darkens is sRGB.
+    left *= pow(shareOfLight(), 1.0 / 2.2);
 #endif
-    fragment = vec4(0.0, 0.0, 0.0, baseColor.a * (1.0 - left));
+    left = mix(1.0, left, baseColor.a);
+#ifdef LINEAR_CANVAS
+    left = pow(left, backdrop.a > 0.0 ? 2.2 : 1.0); // Other programs lay a transparent picture over sRGB.
+#endif
+    fragment = vec4(0.0, 0.0, 0.0, 1.0 - left);
 }

@@ -1,5 +1,6 @@
 // Follows surface.vert. It has no lights, since there may be dozens of ghosts.
 #pragma include maps-frag.glsl
+#pragma include display.glsl
 
 in vec3 seenPosition;
 in vec3 seenNormal;
@@ -31,5 +32,5 @@ void main()
     vec3 facing = dot(seenNormal, seenNormal) < 1e-6 ? cross(dFdx(seenPosition), dFdy(seenPosition)) : seenNormal;
     shown *= alphaRule.x > 0.0 ? 1.0 : 0.55 + 0.45 * abs(normalize(facing).z);
 #endif
-    fragment = vec4(shown, 1.0) * baseColor.a;
+    fragment = overlaid(shown, baseColor.a);
 }

@@ -1,5 +1,7 @@
 // At several times in the shutter, finds the pixel of the sharp picture whose surface is then here, and averages
 // those in linear light. Reads and writes premultiplied sRGB.
+#pragma include display.glsl
+
 uniform sampler2D sharp;
 uniform sampler2D toOpen;
 uniform sampler2D toClose;
@@ -16,14 +18,7 @@ const int taps = 4; // In each half of the shutter.
 vec4 lightAt(ivec2 pixel)
 {
     vec4 color = texelFetch(sharp, pixel, 0);
-    vec3 level = color.rgb / max(color.a, 1e-4);
-    return vec4(mix(level / 12.92, pow((level + 0.055) / 1.055, vec3(2.4)), step(0.04045, level)), 1.0) * color.a;
-}
-
-vec4 encoded(vec4 sum)
-{
-    vec3 light = sum.rgb / max(sum.a, 1e-4);
-    return vec4(mix(light * 12.92, 1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, light)), 1.0) * sum.a;
+    return vec4(decoded(color.rgb / max(color.a, 1e-4)), 1.0) * color.a;
 }
 
 ivec2 pixelBack(vec2 move)
@@ -109,5 +104,5 @@ void main()
         sum += tap(toOpen, early, opening, gradient, (float(index) + 1.0 - offset) / float(taps));
         sum += tap(toClose, late, closing, gradient, (float(index) + offset) / float(taps));
     }
-    fragment = encoded(sum / float(2 * taps));
+    fragment = vec4(encoded(sum.rgb / max(sum.a, 1e-3)), 1.0) * (sum.a / float(2 * taps));
 }

@@ -1,4 +1,5 @@
-// Compiled for each set of features that is used; see Paint.h. Writes premultiplied sRGB.
+// Compiled for each set of features that is used; see Paint.h. Writes premultiplied sRGB or, with
+// LINEAR_CANVAS, premultiplied linear light.
 #pragma include maps-frag.glsl
 #pragma include display.glsl
 
@@ -9,7 +10,10 @@ flat in vec4 baseColor; // In linear light with LINEAR, and otherwise sRGB.
 flat in vec3 depthPlane;
 flat in vec2 alphaRule; // y is the cutoff, or a negative number to blend.
 
-out vec4 fragment;
+layout(location = 0, index = 0) out vec4 fragment;
+#ifdef GLASS
+layout(location = 0, index = 1) out vec4 kept; // Multiplies what is behind, channel by channel.
+#endif
 
 #ifdef LIT
 #pragma include lights.glsl
@@ -40,7 +44,7 @@ vec3 mappedNormal(vec3 normal)
 #endif
 
 // `passed` is the share of the light from behind that goes through.
-Finish finishOf(vec3 color, out float passed)
+Finish finishOf(vec3 color, out vec3 passed)
 {
     vec4 mapped = vec4(1.0);
 #ifdef METAL_ROUGH_MAP
@@ -57,12 +61,11 @@ Finish finishOf(vec3 color, out float passed)
     float roughness = material[0].y * mapped.g;
     vec3 diffuse = color * 0.96 * (1.0 - metal);
 #endif
-    passed = 0.0;
+    passed = vec3(0.0);
 #ifdef GLASS
-    // Blending can dim what is behind, but not tint or blur it. So tinted or rough glass keeps some of its own colour.
-    float clear = material[1].w * (1.0 - 0.5 * roughness);
-    passed = clear * (1.0 - metal) * 0.96 * 0.5 * (brightest(color) - brightest(-color));
-    diffuse = max(diffuse - passed, 0.0) * (1.0 - 0.5 * clear);
+    // Blending can tint what is behind, but not blur it. So rough glass keeps some of its own colour.
+    passed = diffuse * material[1].w * (1.0 - 0.5 * roughness);
+    diffuse -= passed;
 #endif
 #if !defined(SPECULAR) && defined(GLOSS)
     diffuse += headOn;
@@ -72,8 +75,7 @@ Finish finishOf(vec3 color, out float passed)
     return Finish(diffuse, headOn, max(roughness, 0.05));
 }
 
-// Straight linear light, and how much it covers.
-vec4 shaded(vec3 color)
+vec3 shaded(vec3 color, out vec3 passed)
 {
     vec3 facet = cross(dFdx(seenPosition), dFdy(seenPosition));
     vec3 smoothNormal = normalize(dot(seenNormal, seenNormal) < 1e-6 ? facet : seenNormal);
@@ -92,17 +94,13 @@ vec4 shaded(vec3 color)
 #ifdef EMISSION_MAP
     glow *= texture(map4, texel4, mipBias).rgb;
 #endif
-    float passed;
     Finish finish = finishOf(color, passed);
     vec3 light = glow + lightFrom(finish, seenPosition, normal, side * smoothNormal, toEye, occlusion);
-    light = toneMapped(light * sky[1].w);
+    light = clamp(toneMapped(light * sky[1].w), 0.0, 1.0);
 #ifdef GLASS
-    passed *= 1.0 - fifth(1.0 - clamp(dot(normal, toEye), 0.0, 1.0));
-    float cover = clamp(brightest(light), 1.0 - passed, 1.0); // A highlight hides what is behind it.
-    return vec4(light / cover, cover);
-#else
-    return vec4(light, 1.0);
+    passed = min(passed * (1.0 - fifth(1.0 - clamp(dot(normal, toEye), 0.0, 1.0))), 1.0 - light);
 #endif
+    return light;
 }
 #endif
 
@@ -112,13 +110,12 @@ void main()
 #ifdef INK
     paint.rgb = vec3(1.0);
 #endif
-    vec4 shown = vec4(baseColor.rgb * paint.rgb, 1.0);
+    vec3 shown = baseColor.rgb * paint.rgb;
+    vec3 passed;
 #ifdef LIT
-    shown = shaded(shown.rgb);
+    shown = shaded(shown, passed);
 #endif
-#ifdef LINEAR
-    shown.rgb = encoded(shown.rgb);
-#endif
+    shown = min(shown, 1.0);
 #ifdef CUTS
     if (paint.a < (alphaRule.y < 0.0 ? 0.004 : alphaRule.y)) {
         discard;
@@ -128,5 +125,18 @@ void main()
     // Every shape in one plane gets bit-identical depths, so the order of drawing alone decides which is on top.
     gl_FragDepth = dot(depthPlane, vec3(gl_FragCoord.xy, 1.0));
 #endif
-    fragment = vec4(min(shown.rgb, 1.0), 1.0) * (shown.a * baseColor.a * (alphaRule.y < 0.0 ? paint.a : 1.0));
+    float opacity = baseColor.a * (alphaRule.y < 0.0 ? paint.a : 1.0);
+#if defined(LINEAR) && !defined(LINEAR_CANVAS)
+    shown = encoded(shown);
+#elif !defined(LINEAR) && defined(LINEAR_CANVAS) && !defined(OVERLAY)
+    shown = decoded(shown);
+#endif
+#if defined(OVERLAY)
+    fragment = overlaid(shown, opacity);
+#elif defined(GLASS)
+    fragment = vec4(shown, 1.0 + brightest(-passed)) * opacity;
+    kept = vec4(mix(vec3(1.0), passed, opacity), 1.0);
+#else
+    fragment = vec4(shown, 1.0) * opacity;
+#endif
 }

@@ -130,6 +130,7 @@ private:
         if (m_batches.empty() || identityOf(m_batches.back()) != identityOf(item.batch)) {
             m_batches.push_back(item.batch);
         }
+        m_batches.back().translucent |= item.batch.translucent;
         m_batches.back().instances.push_back(item.instance);
     }
 
@@ -225,7 +226,7 @@ private:
         for (const auto& [surface, color] : lines) {
             Item item{{.surface = surface,
                        .primitive = Primitive::Lines,
-                       .paint = m_maker.paintFor({}, feature::flat),
+                       .paint = m_maker.paintFor({}, feature::flat | feature::overlay),
                        .pass = Pass::Grid},
                       m_maker.placed(surface.toWorld)};
             item.instance.color = color.cast<float>();
@@ -256,6 +257,14 @@ std::vector<Batch> velocityList(const Picture& picture, const ShutterEnds& ends)
 std::vector<Batch> shadowList(const Picture& picture, const Lighting& lighting)
 {
     return lighting.shadows.empty() ? std::vector<Batch>() : Builder(picture).buildShadows(lighting);
+}
+
+Blending blendingOf(const Picture& picture, const std::vector<Batch>& batches)
+{
+    const auto isSolid = [](const NodePose& node) { return node.node->geometry() && !infoOf(node.node->type).flat; };
+    const bool linear =
+        std::ranges::any_of(batches, &Batch::translucent) && std::ranges::any_of(picture.pose->nodes, isSolid);
+    return linear ? Blending::Linear : Blending::Srgb;
 }
 
 bool drawAlike(const std::vector<Batch>& first, const std::vector<Batch>& second)

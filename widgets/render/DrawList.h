@@ -46,6 +46,7 @@ struct Batch {
     Pass pass = Pass::Scene;
     int ghost = 0;                                       ///< Counted from 1. Each ghost colours a pixel at most once.
     std::array<std::shared_ptr<const Vertices>, 2> ends; ///< For Velocity, as Surface::deformed.
+    bool translucent = false; ///< It is a part of the scene that lets something behind it show.
     std::vector<Instance> instances;
 };
 
@@ -56,6 +57,10 @@ struct Batch {
 /// What casts shadows, once for each tile of the atlas. An instance's rows and plane take mesh space to the tile's clip
 /// space, and its tint scales and moves that into the atlas.
 [[nodiscard]] std::vector<Batch> shadowList(const Picture& picture, const Lighting& lighting);
+
+/// Linear, unless the scene is all flat art, which is mixed in sRGB as it was where it was drawn. Also sRGB where
+/// nothing is translucent, since that gives the same picture and saves a pass.
+[[nodiscard]] Blending blendingOf(const Picture& picture, const std::vector<Batch>& batches);
 
 /// Whether two lists draw the same.
 [[nodiscard]] bool drawAlike(const std::vector<Batch>& first, const std::vector<Batch>& second);

@@ -1,9 +1,15 @@
 #include "widgets/render/FrameGraph.h"
 
 #include "core/base/Error.h"
+#include "widgets/render/Materials.h"
 
 #include <Qt3DRender/QCamera>
 #include <Qt3DRender/QCameraSelector>
+#include <Qt3DRender/QDepthTest>
+#include <Qt3DRender/QLayer>
+#include <Qt3DRender/QLayerFilter>
+#include <Qt3DRender/QMaterial>
+#include <Qt3DRender/QNoDepthMask>
 #include <Qt3DRender/QNoDraw>
 #include <Qt3DRender/QRenderSettings>
 #include <Qt3DRender/QRenderTarget>
@@ -14,12 +20,39 @@
 using namespace Qt3DRender;
 
 namespace keyarc {
+namespace {
+
+/// Adds an entity that copies `canvas` to the whole target as sRGB, and returns the layer that it is alone on.
+QLayer* addEncoder(Qt3DCore::QEntity* root, QAbstractTexture* canvas)
+{
+    auto* depth = new QDepthTest;
+    depth->setDepthFunction(QDepthTest::Always); // The target is not cleared.
+    auto* material = new QMaterial;
+    material->setEffect(makeEffect(makeShader("whole", "encode", {}, root), {depth, new QNoDepthMask}, root));
+    material->addParameter(new QParameter("canvas", canvas));
+    auto* layer = new QLayer;
+    auto* encoder = new Qt3DCore::QEntity(root);
+    encoder->addComponent(material);
+    encoder->addComponent(makeQuad());
+    encoder->addComponent(layer);
+    return layer;
+}
+
+/// What a canvas in linear light is cleared to. encode.frag says why a transparent one is white.
+QColor linearClearFor(const QColor& background)
+{
+    const Eigen::Vector3f light =
+        Vec3(background.redF(), background.greenF(), background.blueF()).unaryExpr(&srgbToLinear).cast<float>();
+    return background.alpha() == 0 ? QColor(255, 255, 255, 0) : QColor::fromRgbF(light.x(), light.y(), light.z());
+}
+
+} // namespace
 
 FrameGraph::Target FrameGraph::makeTarget(Qt3DCore::QNode* parent, Canvas canvas)
 {
     Target made{new QRenderTarget(parent)};
     const auto attach = [&](QRenderTargetOutput::AttachmentPoint point, QAbstractTexture::TextureFormat format) {
-        const bool multisampled = canvas == Canvas::Multisampled;
+        const bool multisampled = canvas == Canvas::Multisampled || canvas == Canvas::LinearMultisampled;
         QAbstractTexture* texture =
             multisampled ? static_cast<QAbstractTexture*>(new QTexture2DMultisample) : new QTexture2D;
         texture->setSamples(multisampled ? 4 : 1);
@@ -41,6 +74,8 @@ FrameGraph::Target FrameGraph::makeTarget(Qt3DCore::QNode* parent, Canvas canvas
     }
     if (canvas < Canvas::Velocities) {
         attach(QRenderTargetOutput::Color0, QAbstractTexture::RGBA8_UNorm);
+    } else if (canvas >= Canvas::Linear) {
+        attach(QRenderTargetOutput::Color0, QAbstractTexture::RGBA16_UNorm);
     } else {
         attach(QRenderTargetOutput::Color0, QAbstractTexture::RGBA32F);
         attach(QRenderTargetOutput::Color1, QAbstractTexture::RGBA32F);
@@ -57,25 +92,31 @@ FrameGraph::FrameGraph(Qt3DCore::QEntity* root, QObject* surface, Qt3DCore::QAsp
     , m_clear(new QClearBuffers(new QViewport(m_drawTarget)))
     , m_resolving(new QSubtreeEnabler(m_enabler))
     , m_resolve(new QBlitFramebuffer(m_resolving))
+    , m_encoding(new QSubtreeEnabler(m_enabler))
+    , m_encodeTarget(new QRenderTargetSelector(m_encoding))
     , m_readTarget(new QRenderTargetSelector(m_enabler))
     , m_capture(new QRenderCapture(m_readTarget))
 {
     for (const Canvas canvas : {Canvas::Plain, Canvas::Multisampled, Canvas::Sharp, Canvas::Velocities, Canvas::Tiles,
-                                Canvas::Guides, Canvas::Shadows}) {
+                                Canvas::Guides, Canvas::Shadows, Canvas::Linear, Canvas::LinearMultisampled}) {
         m_targets[canvas] = makeTarget(root, canvas);
     }
     m_surface->setSurface(surface);
     m_clear->setBuffers(QClearBuffers::ColorDepthStencilBuffer);
 
+    QLayer* encoder = addEncoder(root, texture(Canvas::Linear));
+    (new QLayerFilter(new QViewport(m_encodeTarget)))->addLayer(encoder);
+    auto* allElse = new QLayerFilter(m_clear);
+    allElse->setFilterMode(QLayerFilter::DiscardAnyMatchingLayers);
+    allElse->addLayer(encoder);
+
     // This camera only sorts; the shaders take their own matrices.
     auto* sorter = new QCamera(root);
     sorter->setViewCenter({0, 0, -1});
-    auto* cameraSelector = new QCameraSelector(m_clear);
+    auto* cameraSelector = new QCameraSelector(allElse);
     cameraSelector->setCamera(sorter);
     (new QSortPolicy(cameraSelector))->setSortTypes(QList{QSortPolicy::BackToFront});
 
-    m_resolve->setSource(m_targets[Canvas::Multisampled].target);
-    m_resolve->setDestination(m_targets[Canvas::Plain].target);
     m_resolve->setInterpolationMethod(QBlitFramebuffer::Linear); // Nearest resolves to black.
     new QNoDraw(m_resolve);
 
@@ -96,19 +137,27 @@ QAbstractTexture* FrameGraph::texture(Canvas canvas, int index) const
     return m_targets.at(canvas).textures.at(index);
 }
 
-void FrameGraph::configure(Canvas canvas, QSize size, const QColor& background)
+void FrameGraph::configure(Canvas canvas, QSize size, const QColor& background, Blending blending)
 {
-    const Canvas read = canvas == Canvas::Multisampled ? Canvas::Plain : canvas;
-    for (const Canvas used : {canvas, read}) {
+    const bool linear = blending == Blending::Linear;
+    const bool multisampled = canvas == Canvas::Multisampled;
+    const Canvas read = multisampled ? Canvas::Plain : canvas;
+    const Canvas resolved = linear ? Canvas::Linear : read;
+    const Canvas drawn = multisampled ? (linear ? Canvas::LinearMultisampled : canvas) : resolved;
+    for (const Canvas used : {drawn, resolved, read}) {
         for (QAbstractTexture* texture : m_targets[used].textures) {
             texture->setSize(size.width(), size.height());
         }
     }
     m_surface->setExternalRenderTargetSize(size);
-    m_drawTarget->setTarget(m_targets[canvas].target);
+    m_drawTarget->setTarget(m_targets[drawn].target);
+    m_encodeTarget->setTarget(m_targets[read].target);
     m_readTarget->setTarget(m_targets[read].target);
-    m_clear->setClearColor(background);
-    m_resolving->setEnabled(canvas != read);
+    m_clear->setClearColor(linear ? linearClearFor(background) : background);
+    m_encoding->setEnabled(linear);
+    m_resolving->setEnabled(multisampled);
+    m_resolve->setSource(m_targets[drawn].target);
+    m_resolve->setDestination(m_targets[resolved].target);
     m_resolve->setSourceRect(QRect(QPoint(), size));
     m_resolve->setDestinationRect(QRect(QPoint(), size));
 }

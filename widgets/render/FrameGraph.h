@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/geometry/Types.h"
+#include "widgets/render/Picture.h"
 
 #include <QImage>
 #include <Qt3DCore/QAspectEngine>
@@ -15,19 +15,21 @@
 
 namespace keyarc {
 
-/// What can be drawn to. The first two are read back; Shadows has only depth; the rest feed the passes of velocity
-/// blur.
-enum class Canvas { Plain, Multisampled, Sharp, Velocities, Tiles, Guides, Shadows };
+/// What can be drawn to. The first two are read back, and Shadows has only depth. The next four feed the passes of
+/// velocity blur. The last two stand in for the first three while they are drawn in linear light.
+enum class Canvas { Plain, Multisampled, Shadows, Sharp, Velocities, Tiles, Guides, Linear, LinearMultisampled };
 
-/// Clears, draws the entities in ascending Z of their transforms, resolves and reads back. The root owns its nodes.
+/// Clears, draws the entities in ascending Z of their transforms, resolves, encodes linear light as sRGB, and reads
+/// back. The root owns its nodes.
 class FrameGraph {
 public:
     FrameGraph(Qt3DCore::QEntity* root, QObject* surface, Qt3DCore::QAspectEngine& engine);
 
     /// One of a canvas's attachments, of which depth is the last.
     [[nodiscard]] Qt3DRender::QAbstractTexture* texture(Canvas canvas, int index = 0) const;
-    /// Chooses where the next drawing goes, and what it is cleared to.
-    void configure(Canvas canvas, QSize size, const QColor& background = Qt::transparent);
+    /// Chooses where the next drawing goes, and what it is cleared to, in sRGB.
+    void configure(Canvas canvas, QSize size, const QColor& background = Qt::transparent,
+                   Blending blending = Blending::Srgb);
     /// Returns once the work is handed to OpenGL.
     void draw();
     /// Draws, and reads back these pixels, counted from the bottom left, as premultiplied ARGB.
@@ -48,6 +50,8 @@ private:
     Qt3DRender::QClearBuffers* m_clear;
     Qt3DRender::QSubtreeEnabler* m_resolving;
     Qt3DRender::QBlitFramebuffer* m_resolve;
+    Qt3DRender::QSubtreeEnabler* m_encoding;
+    Qt3DRender::QRenderTargetSelector* m_encodeTarget;
     Qt3DRender::QRenderTargetSelector* m_readTarget;
     Qt3DRender::QRenderCapture* m_capture;
 };

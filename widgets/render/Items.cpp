@@ -106,7 +106,8 @@ void ItemMaker::dress(Item& item, const Look& look, bool mirrored)
     unsigned features = featuresOf(look, batch.surface, batch.part, m_picture);
     const bool glass = (features & feature::glass) != 0;
     features |= item.plane >= 0 && batch.pass != Pass::Shadow ? feature::flat : 0U;
-    if (batch.pass != Pass::Scene && batch.pass != Pass::Subject) {
+    const bool shaded = batch.pass == Pass::Scene || batch.pass == Pass::Subject;
+    if (!shaded) {
         features = coveringFeatures(features);
     }
     if (batch.pass == Pass::Shadow && (opacity < 1 || glass)) {
@@ -124,6 +125,7 @@ void ItemMaker::dress(Item& item, const Look& look, bool mirrored)
     item.instance.style.y() = float(blends ? -1 : cutoff);
     item.transmission = glass ? look.transmission * (1 - look.metallic) : 0;
     item.opaque = !blends && !glass && look.opacity >= 1;
+    batch.translucent = shaded && !item.opaque;
     if (!item.opaque && item.plane < 0) {
         item.depth = m_picture.camera.depthOf(middleOfPart(batch.surface, batch.surface.mesh->parts[batch.part]));
     }

@@ -3,7 +3,11 @@
 #include "widgets/render/Smearing.h"
 
 #include <QMatrix4x4>
+#include <QOpenGLContext>
 #include <QUrl>
+#include <Qt3DCore/QAttribute>
+#include <Qt3DCore/QBuffer>
+#include <Qt3DCore/QGeometry>
 #include <Qt3DRender/QBlendEquation>
 #include <Qt3DRender/QBlendEquationArguments>
 #include <Qt3DRender/QClipPlane>
@@ -91,6 +95,10 @@ std::vector<QRenderState*> statesFor(const Batch& batch)
         auto* blend = new QBlendEquationArguments;
         blend->setSourceRgba(QBlendEquationArguments::One);
         blend->setDestinationRgba(QBlendEquationArguments::OneMinusSourceAlpha);
+        if ((batch.paint->features & feature::glass) != 0) {
+            // Qt3D's own Source1Color has the value of another factor.
+            blend->setDestinationRgb(static_cast<QBlendEquationArguments::Blending>(GL_SRC1_COLOR));
+        }
         states.insert(states.end(), {blend, new QBlendEquation});
     }
     if (pass == Pass::Grid || pass == Pass::Floor || pass == Pass::Ghost || pass == Pass::GhostMask) {
@@ -128,17 +136,36 @@ QEffect* makeEffect(QShaderProgram* shader, const std::vector<QRenderState*>& st
     return effect;
 }
 
+QGeometryRenderer* makeQuad()
+{
+    constexpr std::array<float, 12> corners{0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0};
+    auto* buffer = new Qt3DCore::QBuffer;
+    buffer->setData({reinterpret_cast<const char*>(corners.data()), sizeof corners});
+    auto* geometry = new Qt3DCore::QGeometry;
+    geometry->addAttribute(new Qt3DCore::QAttribute(buffer, "position", Qt3DCore::QAttribute::Float, 3, 4));
+    auto* quad = new QGeometryRenderer;
+    quad->setGeometry(geometry);
+    quad->setVertexCount(4);
+    quad->setPrimitiveType(QGeometryRenderer::TriangleStrip);
+    return quad;
+}
+
 Materials::Materials(Qt3DCore::QNode* root, QAbstractTexture* shadowAtlas)
     : m_root(root)
     , m_shadowAtlas(new QParameter("shadowAtlas", shadowAtlas, root))
 {
-    for (const char* name : {"toClip", "longestMove", "mipBias", "lights[0]", "sky[0]", "shadows[0]", "shadowTiles"}) {
+    for (const char* name :
+         {"toClip", "longestMove", "mipBias", "lights[0]", "sky[0]", "shadows[0]", "shadowTiles", "backdrop"}) {
         m_uniforms[name] = new QParameter(name, QVariant(), root);
     }
 }
 
-void Materials::prepare(const Picture& picture, const Lighting& lighting)
+void Materials::prepare(const Picture& picture, const Lighting& lighting, Blending blending)
 {
+    m_blending = blending;
+    const Vec3 background = picture.pose->scene.vector(Property::Background);
+    m_uniforms["backdrop"]->setValue(
+        uniformOf({background.x(), background.y(), background.z(), picture.transparent ? 0.0 : 1.0}));
     m_lit = {QLatin1String("surface"), lighting.features(picture), int(lighting.lights.size()),
              int(lighting.shadows.size())};
     m_uniforms["longestMove"]->setValue(static_cast<float>(Smearing::longestMove(picture.size())));
@@ -159,6 +186,7 @@ Materials::Variant Materials::variantFor(const Batch& batch, unsigned features) 
         variant = m_lit;
         variant.features |= features;
     }
+    variant.features |= m_blending == Blending::Linear ? feature::linearCanvas : 0U;
     switch (batch.pass) {
     case Pass::Floor: variant.shader = QLatin1String("floor"); break;
     case Pass::Velocity: variant.shader = QLatin1String("velocity"); break;

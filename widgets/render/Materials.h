@@ -4,6 +4,7 @@
 
 #include <Qt3DRender/QAbstractTexture>
 #include <Qt3DRender/QEffect>
+#include <Qt3DRender/QGeometryRenderer>
 #include <Qt3DRender/QParameter>
 #include <Qt3DRender/QRenderState>
 #include <Qt3DRender/QShaderProgram>
@@ -17,13 +18,16 @@ namespace keyarc {
                                               const std::vector<Qt3DRender::QRenderState*>& states,
                                               Qt3DCore::QNode* parent);
 
+/// Its `position` is 0 or 1 in X and Y.
+[[nodiscard]] Qt3DRender::QGeometryRenderer* makeQuad();
+
 /// The shader and states for each batch, made when they are first wanted.
 class Materials {
 public:
     Materials(Qt3DCore::QNode* root, Qt3DRender::QAbstractTexture* shadowAtlas);
 
     /// For the effects that are asked for next.
-    void prepare(const Picture& picture, const Lighting& lighting);
+    void prepare(const Picture& picture, const Lighting& lighting, Blending blending);
     /// `features` are those of the batch's paint that can be had.
     [[nodiscard]] Qt3DRender::QEffect* effectFor(const Batch& batch, unsigned features);
     [[nodiscard]] std::size_t effectCount() const { return m_effects.size(); }
@@ -43,6 +47,7 @@ private:
 
     Qt3DCore::QNode* m_root;
     Variant m_lit; ///< What the picture's lighting adds to a lit surface's.
+    Blending m_blending = Blending::Srgb;
     std::map<VariantKey, Qt3DRender::QShaderProgram*> m_shaders;
     /// Also by pass, ghost, winding, and whether it draws points.
     std::map<std::tuple<VariantKey, Pass, int, Winding, bool>, Qt3DRender::QEffect*> m_effects;

@@ -43,10 +43,10 @@ unsigned litFeatures(const Look& look, const Surface& surface, int part, const P
 QByteArray definesOf(unsigned features)
 {
     static const QByteArrayList names{
-        "BASE_COLOR_MAP", "METAL_ROUGH_MAP", "NORMAL_MAP", "OCCLUSION_MAP", "EMISSION_MAP", "OPACITY_MAP",
-        "FLAT",           "LINEAR",          "LIT",        "SPECULAR",      "GLOSS",        "GLASS",
-        "CUTS",           "PREMULTIPLIED",   "CLAY",       "INK",           "TANGENTS",     "LAMPS",
-        "NEUTRAL",        "FILMIC"};
+        "BASE_COLOR_MAP", "METAL_ROUGH_MAP", "NORMAL_MAP",    "OCCLUSION_MAP", "EMISSION_MAP", "OPACITY_MAP",
+        "FLAT",           "LINEAR",          "LIT",           "SPECULAR",      "GLOSS",        "GLASS",
+        "CUTS",           "PREMULTIPLIED",   "CLAY",          "INK",           "TANGENTS",     "LAMPS",
+        "NEUTRAL",        "FILMIC",          "LINEAR_CANVAS", "OVERLAY"};
     QByteArray defines;
     for (int bit = 0; bit < names.size(); ++bit) {
         defines += (features >> bit & 1U) != 0 ? "#define " + names[bit] + '\n' : QByteArray();

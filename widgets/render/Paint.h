@@ -24,6 +24,8 @@ constexpr unsigned tangents = flat << 10;
 constexpr unsigned lamps = flat << 11; ///< Some light is not a sun.
 constexpr unsigned neutral = flat << 12;
 constexpr unsigned filmic = flat << 13;
+constexpr unsigned linearCanvas = flat << 14; ///< It draws with Blending::Linear.
+constexpr unsigned overlay = flat << 15;      ///< It is the editor's ink, and not part of the scene.
 } // namespace feature
 
 [[nodiscard]] constexpr unsigned featureOf(MapSlot slot)

@@ -13,6 +13,9 @@ enum class ShadingMode { Rendered, Solid, Wireframe, Silhouette };
 inline const QStringList shadingModeNames{"rendered", "solid", "wireframe", "silhouette"};
 inline const QStringList shadingModeLabels{"Rendered", "Solid", "Wireframe", "Silhouette"};
 
+/// The space in which what is translucent is mixed with what is behind it.
+enum class Blending { Srgb, Linear };
+
 struct Grid {
     int normal = 1; ///< The axis across it.
     double step = 1;

@@ -76,8 +76,8 @@ struct Renderer::Engine {
         }
     }
 
-    /// Draws the shadows, unless the atlas holds them already, and leaves the scene on stage.
-    Lighting showLit(const Picture& picture, bool coarse = false)
+    /// Draws the shadows, unless the atlas holds them already, and makes the scene ready to be drawn on `canvas`.
+    Lighting showLit(const Picture& picture, Canvas canvas, bool coarse = false)
     {
         Lighting lighting(picture, contacts);
         std::vector<Batch> casters = shadowList(picture, lighting);
@@ -89,7 +89,9 @@ struct Renderer::Engine {
         }
         inAtlas = std::move(casters);
         atlasSize = size;
-        show(picture, lighting, drawList(picture, lighting), coarse);
+        const std::vector<Batch> batches = drawList(picture, lighting);
+        show(picture, lighting, batches, coarse);
+        graph->configure(canvas, picture.size(), backgroundOf(picture), blendingOf(picture, batches));
         return lighting;
     }
 
@@ -124,16 +126,13 @@ Renderer::~Renderer() = default;
 QImage Renderer::draw(const Picture& picture, bool multisampled, bool coarse)
 {
     std::vector<Surface> surfaces;
-    m_engine->showLit(withSurfaces(picture, surfaces), coarse);
-    m_engine->graph->configure(multisampled ? Canvas::Multisampled : Canvas::Plain, picture.size(),
-                               backgroundOf(picture));
+    m_engine->showLit(withSurfaces(picture, surfaces), multisampled ? Canvas::Multisampled : Canvas::Plain, coarse);
     return finished(m_engine->graph->capture({QPoint(), picture.size()}), picture);
 }
 
 int Renderer::load(const Picture& picture, const ShutterEnds& ends)
 {
-    const Lighting lighting = m_engine->showLit(picture);
-    m_engine->graph->configure(Canvas::Sharp, picture.size(), backgroundOf(picture));
+    const Lighting lighting = m_engine->showLit(picture, Canvas::Sharp);
     m_engine->graph->draw();
     m_engine->show(picture, lighting, velocityList(picture, ends));
     m_engine->graph->configure(Canvas::Velocities, picture.size());

@@ -4,9 +4,6 @@
 
 #include <QVector2D>
 #include <QVector4D>
-#include <Qt3DCore/QAttribute>
-#include <Qt3DCore/QBuffer>
-#include <Qt3DCore/QGeometry>
 #include <Qt3DRender/QGeometryRenderer>
 #include <Qt3DRender/QMaterial>
 
@@ -48,20 +45,6 @@ double farthestMove(const Picture& picture, const ShutterEnds& ends)
         }
     }
     return farthest;
-}
-
-QGeometryRenderer* makeQuad()
-{
-    constexpr std::array<float, 12> corners{0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0};
-    auto* buffer = new Qt3DCore::QBuffer;
-    buffer->setData({reinterpret_cast<const char*>(corners.data()), sizeof corners});
-    auto* geometry = new Qt3DCore::QGeometry;
-    geometry->addAttribute(new Qt3DCore::QAttribute(buffer, "position", Qt3DCore::QAttribute::Float, 3, 4));
-    auto* quad = new QGeometryRenderer;
-    quad->setGeometry(geometry);
-    quad->setVertexCount(4);
-    quad->setPrimitiveType(QGeometryRenderer::TriangleStrip);
-    return quad;
 }
 
 } // namespace

@@ -57,7 +57,7 @@ bool Stage::show(const Picture& picture, const Lighting& lighting, const std::ve
         model.buffers.releaseVertices();
         std::ranges::for_each(model.actors, [](auto& entry) { entry.second.used = false; });
     }
-    m_materials.prepare(picture, lighting);
+    m_materials.prepare(picture, lighting, blendingOf(picture, batches));
 
     for (int order = 0; order < std::ssize(batches); ++order) {
         const Batch& batch = batches[order];

@@ -89,15 +89,10 @@ Textures::Textures(Qt3DCore::QNode* root)
 QImage Textures::pixelsOf(const PlacedMap& map, Content content)
 {
     const QImage decoded = decodeImage(packed(*map.image), map.upright);
-    QImage pixels = decoded.convertToFormat(content == Content::Premultiplied ? QImage::Format_RGBA8888_Premultiplied
-                                                                              : QImage::Format_RGBA8888);
+    QImage pixels = (content == Content::Opacity ? opacityIn(decoded) : decoded)
+                        .convertToFormat(content == Content::Premultiplied ? QImage::Format_RGBA8888_Premultiplied
+                                                                           : QImage::Format_RGBA8888);
     pixels.reinterpretAsFormat(QImage::Format_RGBA8888); // Or Qt3D would undo the premultiplication.
-    if (content == Content::Opacity) {
-        const std::span all(reinterpret_cast<std::array<uchar, 4>*>(pixels.bits()), pixels.sizeInBytes() / 4);
-        if (std::ranges::all_of(all, [](const auto& pixel) { return pixel[3] == 255; })) {
-            std::ranges::for_each(all, [](auto& pixel) { pixel[3] = qGray(pixel[0], pixel[1], pixel[2]); });
-        }
-    }
     return pixels;
 }
 

@@ -71,7 +71,7 @@ private slots:
         const QImage picture = Renderer().draw({&pose, frontCamera()});
         QCOMPARE(colorAt(picture, 0, 0), QColor(Qt::red));
         QCOMPARE(colorAt(picture, 0, 2), QColor(Qt::blue));
-        QCOMPARE(colorAt(picture, -2, 0), QColor(255, 102, 102));
+        QCOMPARE(colorAt(picture, -2, 0), QColor(255, 170, 170));
         QVERIFY(colorAt(picture, 2, 0).green() > 150 && colorAt(picture, 2, 0).red() == 0);
     }
 

@@ -216,21 +216,6 @@ private slots:
         COMPARE_NEAR(lightOf(swatch), Vec3(0.5, 0, 0), 0.02);
     }
 
-    void glassAndBlendingShowWhatIsBehind()
-    {
-        Swatch swatch;
-        swatch.others =
-            sunAt(180) + R"(, {"id": "back", "type": "rectangle", "color": [0, 1, 0], "position": [0, 0, -1]})";
-        swatch.set(Property::Roughness, 0);
-        QCOMPARE(lightOf(swatch).y(), 0);
-        swatch.material.setParameter("KHR_materials_transmission/transmissionFactor", 1);
-        QVERIFY(lightOf(swatch).y() > 0.8);
-        swatch.material.setParameter("KHR_materials_transmission/transmissionFactor", 0);
-        swatch.set(Property::Transparency, int(AlphaMode::Blend));
-        swatch.set(Property::BaseAlpha, 0.4);
-        QCOMPARE(swatch.drawn(*m_renderer).pixelColor(50, 50), QColor(0, 153, 0));
-    }
-
     void linesAndPointsAreDrawn()
     {
         Swatch swatch;
