@@ -18,6 +18,19 @@
 #include <utility>
 
 namespace keyarc {
+namespace {
+
+/// High on the right of the view, level in depth with what it turns about, so that it is seen in a scene of any size.
+Vec3 placeForLight(const Viewport& view)
+{
+    const Camera camera = view.camera();
+    const Viewpoint& viewpoint = view.navigator().viewpoint();
+    const Ray ray = camera.rayThrough(camera.size.cwiseProduct(Vec2(0.65, 0.25)));
+    const double distance = hitPlane(ray, viewpoint.target, camera.forward()).value_or(0);
+    return ray.at(distance > 0 ? distance : viewpoint.distance);
+}
+
+} // namespace
 
 NodeCommands::NodeCommands(Editor& editor, Commands& commands, ViewportPanel& viewports, SceneFiles& files)
     : m_editor(editor)
@@ -47,7 +60,7 @@ void NodeCommands::add(NodeType type, const QString& name, const std::function<v
             node.values.setVector(Property::Position, {0, flat ? 0.0 : 1.0, flat ? 10.0 : 6.0});
             node.values.setNumber(Property::Projection, flat ? 1 : 0);
         } else if (type == NodeType::Light) {
-            node.values.setVector(Property::Position, {1, 2, 2});
+            node.values.setVector(Property::Position, placeForLight(m_viewports.activeView()));
             node.values.setVector(Property::Rotation, {-45, 25, 0});
         } else if (type == NodeType::Ellipse || type == NodeType::Rectangle) {
             // They are unlit, so two of one colour would merge where they touch.

@@ -100,6 +100,23 @@ private slots:
         QCOMPARE(undoSteps(), 1);
     }
 
+    void aNewLightIsInViewAndClearOfTheModel_data()
+    {
+        QTest::addColumn<double>("size");
+        QTest::newRow("a ring") << 0.02;
+        QTest::newRow("in centimetres") << 170.0;
+    }
+
+    void aNewLightIsInViewAndClearOfTheModel()
+    {
+        QFETCH(double, size);
+        openScene(QString(R"("nodes": [{"id": "ball", "type": "sphere", "size": [%1, %1, %1]}])").arg(size).toUtf8());
+        choose("add.light");
+        const Vec3 place = editor().pose().of(editor().selection().active()).origin();
+        QVERIFY(view().rect().contains(toPoint(pixelOf(place)).toPoint()));
+        QVERIFY(place.norm() > size / 2);
+    }
+
     void onlyTheViewThroughTheCameraHasDepthOfField()
     {
         openScene(R"("background": [0, 0, 0], "nodes": [
