@@ -1,4 +1,5 @@
 #include "core/io/Imported.h"
+#include "core/io/PictureBytes.h"
 #include "core/io/SvgLinks.h"
 #include "core/io/gltf/Bindings.h"
 #include "core/io/gltf/Codes.h"
@@ -49,8 +50,7 @@ Json takeMap(Input& input, Json& info, TextureMap& map)
     input.rank(texture, index);
     Json left{{"texture", std::move(texture)}, {"sampler", std::move(sampler)}};
     // glTF allows only PNG and JPEG without an extension, but what a file did hold comes back.
-    if (map.image && !map.image->bytes.startsWith("\x89PNG") && !map.image->bytes.startsWith("\xFF\xD8")
-        && !isSvg(map.image->bytes)) {
+    if (map.image && portableExtensionOf(map.image->bytes).isEmpty() && !isSvg(map.image->bytes)) {
         left["asGiven"] = true;
     }
     return left;

@@ -1,8 +1,8 @@
 #include "core/bake/Placement.h"
 #include "core/base/Error.h"
 #include "core/base/Names.h"
-#include "core/io/gltf/Attachments.h"
 #include "core/io/gltf/CamerasAndLights.h"
+#include "core/io/gltf/FoldedChildren.h"
 #include "core/io/gltf/Gltf.h"
 #include "core/io/gltf/MaterialWriter.h"
 #include "core/io/gltf/MeshWriter.h"
@@ -104,56 +104,13 @@ private:
         }
     }
 
-    /// Finds the children that go back into their parents, and gives every other node its index.
     void numberNodes()
     {
-        QSet<NodeId> needed;
         for (const Shared<Node>& node : m_still.nodes) {
-            needed.insert(node->parent);
-            node->skin ? void(needed.unite({node->skin->joints.begin(), node->skin->joints.end()})) : void();
-        }
-        for (const BakedChannel& channel : m_baked.channels | std::views::join) {
-            needed.insert(channel.node);
-        }
-        for (const Shared<Node>& node : m_still.nodes) {
-            if (node->parent != noNode && !node->passthrough.empty() && !needed.contains(node->id) && folds(*node)) {
-                m_folded[node->parent].push_back(&*node);
-            } else {
+            if (!m_folded.contains(node->id)) {
                 m_indices.insert(node->id, static_cast<int>(m_indices.size()));
             }
         }
-    }
-
-    [[nodiscard]] bool folds(const Node& node) const
-    {
-        const Node& parent = m_still.node(node.parent);
-        const auto known = m_folded.find(node.parent);
-        const auto siblings = known == m_folded.end() ? std::span<const Node* const>() : std::span(known->second);
-        const auto same = std::ranges::find(siblings, node.type, &Node::type);
-        const auto isPlain = [&](Property property, int index, double usual) {
-            const Product product = m_animations.simplified({1, {{node.id, property, index}}});
-            return product == Product{usual};
-        };
-        if (!m_document.find(node.id) || !isPlain(Property::Visible, 0, 1)) {
-            return false;
-        }
-        if (node.passthrough.contains(attachedMark)) {
-            const auto isUnmoved = [&](Property property) { return !hasOwn(node, property); };
-            return (node.type == NodeType::Camera || node.type == NodeType::Light) && parent.type != node.type
-                && same == siblings.end() && std::ranges::all_of(transformParts, isUnmoved);
-        }
-        const auto isLike = [&](const Node& first) {
-            return first.mesh == node.mesh && first.materials == node.materials && first.skin == node.skin
-                && std::ranges::equal(first.values.numbers(Property::Weights), node.values.numbers(Property::Weights));
-        };
-        return node.passthrough.contains(instanceMark) && node.mesh && !parent.mesh && isPlain(Property::Opacity, 0, 1)
-            && isPlain(Property::Color, 0, 1) && isPlain(Property::Color, 1, 1) && isPlain(Property::Color, 2, 1)
-            && (same == siblings.end() || isLike(**same));
-    }
-
-    static bool hasOwn(const Node& node, Property property)
-    {
-        return !std::ranges::equal(node.values.numbers(property), infoOf(property).defaults);
     }
 
     void addContents(const Node& node, Json& written)
@@ -184,33 +141,12 @@ private:
 
     void addFolded(const Node& parent, Json& written)
     {
-        const auto found = m_folded.find(parent.id);
-        if (found == m_folded.end()) {
-            return;
-        }
-        std::map<std::string, Eigen::MatrixXf> arrays;
-        const auto count = std::ranges::count(found->second, NodeType::Mesh, &Node::type);
-        for (Eigen::Index column = 0; const Node* node : found->second) {
-            if (node->type != NodeType::Mesh || column == 0) {
+        for (const Node* node : m_folded.of(parent.id)) {
+            if (node->type != NodeType::Mesh || !written.contains("mesh")) {
                 addContents(*node, written);
             }
-            if (node->type != NodeType::Mesh) {
-                continue;
-            }
-            auto numbers =
-                m_output.resolved(node->passthrough, instanceMark).get<std::map<std::string, std::vector<double>>>();
-            for (int part = 0; const char* name : {"TRANSLATION", "ROTATION", "SCALE"}) {
-                const auto own = node->values.numbers(transformParts[part++]);
-                numbers[name].assign(own.begin(), own.end());
-            }
-            for (const auto& [name, own] : numbers) {
-                Eigen::MatrixXf& array = arrays[name];
-                array.size() == 0 ? void(array.setZero(std::ssize(own), count)) : void();
-                std::copy_n(own.begin(), std::min(std::ssize(own), array.rows()), array.col(column).begin());
-            }
-            ++column;
         }
-        for (const auto& [name, array] : arrays) {
+        for (const auto& [name, array] : m_folded.instancesOf(parent.id, m_output)) {
             if (array.size() > 0 && written.contains("mesh")) {
                 written["extensions"][instancingExtension]["attributes"][name] = m_output.addFloats(array);
             }
@@ -286,34 +222,7 @@ private:
     /// The names that the reader will give.
     [[nodiscard]] Counterparts counterparts() const
     {
-        QStringList names;
-        std::vector<NodeId> ids;
-        for (const Shared<Node>& node : m_still.nodes) {
-            if (m_indices.contains(node->id)) {
-                names << node->name;
-                ids.push_back(node->id);
-            }
-        }
-        QHash<NodeId, QString> byId;
-        for (const auto& [parent, folded] : m_folded) {
-            const Node& holder = m_still.node(parent);
-            bool taken = holder.mesh || holder.type == NodeType::Camera;
-            for (const NodeType type : {NodeType::Camera, NodeType::Light, NodeType::Mesh}) {
-                for (int number = 0;
-                     const Node* node : folded | std::views::filter([&](const Node* at) { return at->type == type; })) {
-                    if (type != NodeType::Mesh && !std::exchange(taken, true)) {
-                        byId[node->id] = holder.name;
-                    } else {
-                        names << attachedName(holder.name,
-                                              type == NodeType::Mesh ? QString::number(++number) : infoOf(type).name);
-                        ids.push_back(node->id);
-                    }
-                }
-            }
-        }
-        for (std::size_t at = 0; const QString& name : uniqueNames(names)) {
-            byId[ids[at++]] = name;
-        }
+        const QHash<NodeId, QString> byId = m_folded.namesOnReading();
         Counterparts counterparts;
         for (const Shared<Node>& node : m_document.nodes) {
             counterparts.nodes[node->id] = byId.value(node->id);
@@ -331,11 +240,11 @@ private:
     bool m_hides;
     Output m_output;
     AnimationWriter m_animations{m_output, m_source};
+    FoldedChildren m_folded{m_document, m_baked, m_animations};
     MeshWriter m_meshes{m_output};
     std::unique_ptr<MaterialWriter> m_materials;
     QHash<NodeId, NodeId> m_heldFor; ///< The source's node, by the baked one that holds its mesh.
     QHash<NodeId, int> m_indices;
-    std::map<NodeId, std::vector<const Node*>> m_folded; ///< By parent.
 };
 
 /// Whether a file that the scene came from used the extension, so that those who read the export know it too.
