@@ -3,6 +3,7 @@
 #include "core/base/Error.h"
 #include "core/base/Names.h"
 #include "core/edit/Copying.h"
+#include "core/edit/KeptReferences.h"
 
 #include <ranges>
 
@@ -173,22 +174,6 @@ void renameMaterial(Document& document, MaterialId material, const QString& name
     if (const QString wanted = name.trimmed(); !wanted.isEmpty() && wanted != document.material(material).title()) {
         document.editMaterial(material).name = wanted;
     }
-}
-
-void forgetReferences(Document& document, const QSet<int>& removed)
-{
-    const auto without = [&](const Passthrough& passthrough) {
-        return withIdsReplaced(passthrough, [&](int id) { return removed.contains(id) ? 0 : id; });
-    };
-    const auto forgetIn = [&](auto& owner) {
-        if (Passthrough left = without(owner->passthrough); left != owner->passthrough) {
-            owner.edit().passthrough = std::move(left);
-        }
-    };
-    std::ranges::for_each(document.nodes, forgetIn);
-    std::ranges::for_each(document.materials, forgetIn);
-    std::ranges::for_each(document.clips, forgetIn);
-    document.passthrough = without(document.passthrough);
 }
 
 } // namespace keyarc

@@ -2,8 +2,6 @@
 
 #include "core/scene/Document.h"
 
-#include <QSet>
-
 namespace keyarc {
 
 /// Gives it its ids.
@@ -29,8 +27,5 @@ MaterialId assignNewMaterial(Document& document, std::span<const NodeId> nodes, 
 MaterialId copyMaterialFor(Document& document, NodeId node, MaterialId material);
 /// A blank name changes nothing.
 void renameMaterial(Document& document, MaterialId material, const QString& name);
-
-/// Ends every passthrough reference to these nodes or materials, so that none can come to name a later one.
-void forgetReferences(Document& document, const QSet<int>& removed);
 
 } // namespace keyarc

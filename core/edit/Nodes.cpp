@@ -3,6 +3,7 @@
 #include "core/base/Error.h"
 #include "core/base/Names.h"
 #include "core/edit/Copying.h"
+#include "core/edit/KeptReferences.h"
 #include "core/edit/KeySelection.h"
 #include "core/edit/MaterialEdits.h"
 #include "core/edit/Setting.h"

@@ -3,6 +3,7 @@
 #include "core/base/Error.h"
 #include "core/base/Names.h"
 #include "core/deform/Resampling.h"
+#include "core/edit/KeptReferences.h"
 #include "core/edit/Renumbering.h"
 #include "core/edit/Setting.h"
 #include "core/geometry/Subdivision.h"
@@ -133,6 +134,7 @@ void removeShapeKey(Document& document, NodeId node, int shape)
     renumberLists(document, node, std::array{Property::Weights}, newIndex, static_cast<int>(mesh.morphs.size()));
     document.editNode(node).mesh = std::make_shared<Mesh>(std::move(mesh));
     document.editNode(node).dropIdleMesh();
+    forgetShapeKey(document, node, shape);
 }
 
 void subdivideMesh(Document& document, NodeId node)

@@ -12,10 +12,11 @@ namespace keyarc {
 struct Reference {
     QString at;   ///< A JSON pointer.
     QString list; ///< glTF's name for it: "nodes", "textures".
-    /// The material or node that it stands for; for a mesh, a skin or a camera, a node that has it. It becomes 0 when
-    /// that is deleted. Without an id or a file, the thing itself stands at the place.
+    /// The material or node that it stands for; for a mesh, a skin, a camera or a shape key, a node that has it. It
+    /// becomes 0 when that is deleted. Without an id or a file, the thing itself stands at the place.
     std::optional<int> id;
     std::shared_ptr<const Image> file; ///< A picture, or the bytes of a buffer view.
+    std::optional<int> shapeKey;       ///< In "targets", which of the node's shape keys it stands for.
 
     bool operator==(const Reference&) const = default;
 };

@@ -58,9 +58,11 @@ public:
             throw Error(QString("an extension nests deeper than the limit of %1").arg(limits::nesting / 2));
         }
         if (value.is_object()) {
+            const std::size_t first = references.size();
             for (const auto& [name, member] : value.items()) {
                 name == "extras" ? void() : walk(member, at / name, copied);
             }
+            references.size() == first + 1 ? referToShapeKey(value, at) : void();
         } else if (value.is_array()) {
             for (std::size_t index = 0; index < value.size(); ++index) {
                 walk(value[index], at / index, copied);
@@ -116,6 +118,18 @@ private:
             }
             list == "textures" || list == "meshes" ? m_input.rank(value, index) : void();
             add(at, list, {});
+        }
+    }
+
+    /// VRM binds an expression to a shape key by its `index`, beside the node or the mesh that the last reference
+    /// names.
+    void referToShapeKey(Json& bind, const Pointer& at)
+    {
+        static const QRegularExpression owner("/VRM(C_vrm)?/.*/(morphTargetBinds|binds)/\\d+/(node|mesh)$");
+        const std::optional<int> node = references.back().id;
+        if (node && isIndex(peek(bind, "/index")) && owner.match(references.back().at).hasMatch()) {
+            add(at / "index", "targets", node);
+            references.back().shapeKey = std::exchange(bind["index"], nullptr).get<int>();
         }
     }
 

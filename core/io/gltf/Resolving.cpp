@@ -86,7 +86,7 @@ Json Output::resolved(const Passthrough& passthrough, const QString& key)
         Json& place = fields.at(Pointer(reference.at.toStdString()));
         int index = -1;
         if (reference.id) {
-            index = *reference.id == 0 ? -1 : indexOf(name, *reference.id);
+            index = *reference.id == 0 ? -1 : (reference.shapeKey ? *reference.shapeKey : indexOf(name, *reference.id));
         } else if (reference.file && name == "images") {
             index = addImage(*reference.file);
         } else if (reference.file) {

@@ -1,5 +1,6 @@
 #include "core/edit/Importing.h"
 #include "core/edit/Nodes.h"
+#include "core/edit/ShapeKeys.h"
 #include "tests/core/io/Assets.h"
 #include "tests/support/Reopening.h"
 
@@ -111,6 +112,23 @@ private slots:
         QCOMPARE(m_report.lost,
                  (QStringList{"The deleted bones in the VRM humanoid of the scene",
                               "The extension VRMC_node_constraint of “Hair”"}));
+    }
+
+    void anExpressionKeepsItsShapeKeyWhenAnotherIsDeleted()
+    {
+        Document document = opened(triangleWith(R"("meshes": [{"primitives": [{"attributes": {"POSITION": 0},
+            "targets": [{"POSITION": 0}, {"POSITION": 0}, {"POSITION": 0}]}]}],
+            "nodes": [{"name": "Hips"}, {"name": "Face", "mesh": 0}], "extensions": {
+            "VRMC_vrm": {"expressions": {"preset": {"happy": {"morphTargetBinds": [{"node": 1, "index": 0},
+                {"node": 1, "index": 1}, {"index": 2, "node": 1, "weight": 0.5}]}}}},
+            "VRM": {"blendShapeMaster": {"blendShapeGroups": [{"binds": [{"mesh": 0, "index": 2}]}]}}})"));
+        removeShapeKey(document, idOf(document, "Face"), 1);
+        QCOMPARE(lostOnReopening(document), QString());
+        const QJsonValue extensions = writtenFrom(document)["extensions"];
+        QCOMPARE(extensions["VRMC_vrm"]["expressions"]["preset"]["happy"]["morphTargetBinds"],
+                 jsonIn(R"([{"node": 1, "index": 0}, {"index": 1, "node": 1, "weight": 0.5}])"));
+        QCOMPARE(extensions["VRM"]["blendShapeMaster"]["blendShapeGroups"][0]["binds"],
+                 jsonIn(R"([{"mesh": 0, "index": 1}])"));
     }
 
     void variantsAndVrmPropertiesStayWithTheirMaterials()
