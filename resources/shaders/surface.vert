@@ -16,6 +16,7 @@ in vec4 style;
 
 uniform mat4 toClip;
 
+invariant gl_Position; // A depth pre-pass uses another variant of this shader.
 out vec3 seenPosition;
 out vec3 seenNormal;
 out vec4 seenTangent;

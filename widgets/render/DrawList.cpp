@@ -97,7 +97,7 @@ public:
             }
         }
         for (Item& item : sceneItems(Pass::Shadow)) {
-            item.instance.color.w() *= float(1 - 0.8 * item.transmission);
+            item.instance.color.w() = float(item.coverage);
             for (const auto& [toClip, place] : std::span(tiles).first(lighting.casts[item.node] ? tiles.size() : 0)) {
                 const Eigen::Matrix4f matrix = (toClip * item.batch.surface.toWorld.matrix()).cast<float>();
                 item.instance.rows = {matrix.row(0), matrix.row(1), matrix.row(2)};
@@ -134,20 +134,40 @@ private:
         m_batches.back().instances.push_back(item.instance);
     }
 
+    /// Sorting cannot order parts that interleave. So only a depth pre-pass hides what is drawn later, and only where
+    /// the surface is mostly opaque, or is a fading solid, which shows just its front.
     void appendTranslucent(Item item)
     {
-        const bool solid = item.plane < 0 && item.batch.primitive == Primitive::Triangles;
-        if (solid && !item.blends() && item.transmission == 0) {
-            // An invisible copy writes depth first, so that a fading solid shows only its front surface.
-            Item unseen = item;
-            unseen.instance.color.w() = 0;
-            append(unseen);
-        } else if (solid && item.batch.winding == Winding::Either) {
+        if (item.plane >= 0 || item.batch.primitive != Primitive::Triangles) {
+            append(item);
+            return;
+        }
+        const bool fadingSolid = !item.blends() && item.transmission == 0;
+        const auto appendSide = [&](Winding winding) {
+            item.batch.winding = winding;
+            if (fadingSolid || item.coverage > 0.5) {
+                appendDepthOf(item);
+            }
+            item.batch.writesDepth = false;
+            append(item);
+        };
+        if (fadingSolid || item.batch.winding != Winding::Either) {
+            appendSide(item.batch.winding);
+        } else {
             // The inside of a shell goes under its outside.
             const bool mirrored = item.batch.surface.toWorld.linear().determinant() < 0;
-            item.batch.winding = mirrored ? Winding::Anticlockwise : Winding::Clockwise;
-            append(item);
-            item.batch.winding = mirrored ? Winding::Clockwise : Winding::Anticlockwise;
+            appendSide(mirrored ? Winding::Anticlockwise : Winding::Clockwise);
+            appendSide(mirrored ? Winding::Clockwise : Winding::Anticlockwise);
+        }
+    }
+
+    void appendDepthOf(Item item)
+    {
+        item.batch.pass = Pass::Depth;
+        item.batch.paint = item.depthPaint;
+        item.batch.writesDepth = true;
+        if (item.blends()) {
+            item.instance.style.y() = 0.9F; // The soft edges of hair and leaves hide nothing.
         }
         append(item);
     }
@@ -202,7 +222,7 @@ private:
         const auto style = m_picture.pose->scene.choice<GhostStyle>(Property::GhostStyle);
         const std::vector<Item> items = ghostItems(ghost, number, style);
         for (Item item : items) {
-            item.batch.pass = style == GhostStyle::Solid ? Pass::GhostDepth : Pass::GhostMask;
+            item.batch.pass = style == GhostStyle::Solid ? Pass::Depth : Pass::GhostMask;
             if (style == GhostStyle::Outline || (style == GhostStyle::Solid && item.plane < 0)) {
                 append(item);
             }

@@ -22,9 +22,9 @@ struct Instance {
 
 enum class Pass {
     Scene,
-    Subject,    ///< A node that has ghosts. It masks them, so that the present pose stays on top.
-    GhostDepth, ///< Unseen, so that a solid ghost shows only its front.
-    GhostMask,  ///< Unseen, so that an outline stays outside.
+    Subject,   ///< A node that has ghosts. It masks them, so that the present pose stays on top.
+    Depth,     ///< Unseen, so that a solid ghost or a translucent surface shows only its front.
+    GhostMask, ///< Unseen, so that an outline stays outside.
     Ghost,
     Grid,
     Floor,
@@ -47,6 +47,7 @@ struct Batch {
     int ghost = 0;                                       ///< Counted from 1. Each ghost colours a pixel at most once.
     std::array<std::shared_ptr<const Vertices>, 2> ends; ///< For Velocity, as Surface::deformed.
     bool translucent = false; ///< It is a part of the scene that lets something behind it show.
+    bool writesDepth = true;
     std::vector<Instance> instances;
 };
 

@@ -15,15 +15,20 @@ bool isMirrored(const Pose& pose, const NodePose& node)
     return (pose.of(skin->joints.front()).world * skin->inverseBinds.front()).linear().determinant() < 0;
 }
 
-/// In world space, the middle of the box round some of a part's corners.
-Vec3 middleOfPart(const Surface& surface, const MeshPart& part)
+/// The depth that a translucent part is sorted by. It goes from the part's nearest corner when it is clear to its
+/// farthest when it is opaque. So of two that interleave, the more opaque is drawn first, and least is lost if that is
+/// the wrong order. The square puts the inner of two like shells first.
+double sortingDepthOf(const Item& item, const Camera& camera)
 {
-    Eigen::AlignedBox3f box;
+    const Surface& surface = item.batch.surface;
+    const MeshPart& part = surface.mesh->parts[item.batch.part];
+    Eigen::AlignedBox1d depths;
     for (int corner = 0; corner < part.indexCount; corner += 1 + part.indexCount / 256) {
-        box.extend(surface.positions().col(surface.mesh->indices[part.firstIndex + corner]));
+        const Vec3 position = surface.positions().col(surface.mesh->indices[part.firstIndex + corner]).cast<double>();
+        depths.extend(Eigen::Vector<double, 1>(camera.depthOf(surface.toWorld * position)));
     }
-    const Vec3 middle = box.center().cast<double>();
-    return surface.toWorld * (middle.allFinite() ? middle : Vec3::Zero());
+    const double depth = std::lerp(depths.min().value(), depths.max().value(), item.coverage * item.coverage);
+    return depths.isEmpty() || !std::isfinite(depth) ? item.depth : depth;
 }
 
 } // namespace
@@ -124,10 +129,12 @@ void ItemMaker::dress(Item& item, const Look& look, bool mirrored)
     item.instance.color << color.cast<float>(), float(opacity);
     item.instance.style.y() = float(blends ? -1 : cutoff);
     item.transmission = glass ? look.transmission * (1 - look.metallic) : 0;
+    item.coverage = coverageOf(look);
     item.opaque = !blends && !glass && look.opacity >= 1;
     batch.translucent = shaded && !item.opaque;
     if (!item.opaque && item.plane < 0) {
-        item.depth = m_picture.camera.depthOf(middleOfPart(batch.surface, batch.surface.mesh->parts[batch.part]));
+        item.depth = sortingDepthOf(item, m_picture.camera);
+        item.depthPaint = shaded ? paintFor(look, coveringFeatures(features)) : nullptr;
     }
 }
 

@@ -14,6 +14,8 @@ struct Item {
     double order = 0;
     std::size_t node = 0;
     double transmission = 0;
+    double coverage = 1;                     ///< See coverageOf().
+    std::shared_ptr<const Paint> depthPaint; ///< For Pass::Depth. Only translucent items of the scene have one.
 
     [[nodiscard]] bool blends() const { return instance.style.y() < 0; }
 };
@@ -22,7 +24,7 @@ struct Item {
 [[nodiscard]] inline auto identityOf(const Batch& batch)
 {
     return std::tuple(batch.paint->number, batch.surface.mesh.get(), batch.surface.deformed.get(), batch.part,
-                      batch.primitive, batch.winding, batch.pass, batch.ghost, batch.ends[0].get(),
+                      batch.primitive, batch.winding, batch.pass, batch.ghost, batch.writesDepth, batch.ends[0].get(),
                       batch.ends[1].get());
 }
 

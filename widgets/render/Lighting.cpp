@@ -38,8 +38,11 @@ struct Scenery {
                 continue;
             }
             bool lit = false;
-            for (int part = 0; part < std::ssize(surface.mesh->parts) && !lit; ++part) {
-                lit = lookOf(*picture.pose, node, *surface.mesh, part).shading != ShadingModel::Unlit;
+            double coverage = 0;
+            for (int part = 0; part < std::ssize(surface.mesh->parts); ++part) {
+                const Look look = lookOf(*picture.pose, node, *surface.mesh, part);
+                lit = lit || look.shading != ShadingModel::Unlit;
+                coverage = std::max(coverage, coverageOf(look));
             }
             if (lit) {
                 receivers.push_back(*box);
@@ -47,7 +50,7 @@ struct Scenery {
             // An unlit shell round the camera is a painted sky, which must let the sun in.
             if (lit || !box->contains(picture.camera.toWorld.translation())) {
                 casts[index] = true;
-                casters.push_back({surface, *box, node.opacity});
+                casters.push_back({surface, *box, coverage});
                 casterBoxes.push_back(*box);
             }
         }

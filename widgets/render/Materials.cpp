@@ -42,8 +42,8 @@ std::vector<QRenderState*> stencilStates(const Batch& batch)
     }
     auto* write = new QStencilOperation;
     for (QStencilOperationArguments* face : {write->front(), write->back()}) {
-        face->setAllTestsPassOperation(batch.pass == Pass::GhostDepth ? QStencilOperationArguments::Keep
-                                                                      : QStencilOperationArguments::Replace);
+        face->setAllTestsPassOperation(batch.pass == Pass::Depth ? QStencilOperationArguments::Keep
+                                                                 : QStencilOperationArguments::Replace);
     }
     return {test, write};
 }
@@ -84,7 +84,7 @@ std::vector<QRenderState*> statesFor(const Batch& batch)
         size->setValue(3);
         states.push_back(size);
     }
-    if (pass == Pass::GhostDepth || pass == Pass::GhostMask) {
+    if (pass == Pass::Depth || pass == Pass::GhostMask) {
         auto* unseen = new QColorMask;
         for (const auto mask : {&QColorMask::setRedMasked, &QColorMask::setGreenMasked, &QColorMask::setBlueMasked,
                                 &QColorMask::setAlphaMasked}) {
@@ -101,7 +101,8 @@ std::vector<QRenderState*> statesFor(const Batch& batch)
         }
         states.insert(states.end(), {blend, new QBlendEquation});
     }
-    if (pass == Pass::Grid || pass == Pass::Floor || pass == Pass::Ghost || pass == Pass::GhostMask) {
+    if (!batch.writesDepth || pass == Pass::Grid || pass == Pass::Floor || pass == Pass::Ghost
+        || pass == Pass::GhostMask) {
         states.push_back(new QNoDepthMask);
     }
     return states;
@@ -199,8 +200,8 @@ Materials::Variant Materials::variantFor(const Batch& batch, unsigned features) 
 QEffect* Materials::effectFor(const Batch& batch, unsigned features)
 {
     const Variant variant = variantFor(batch, features);
-    QEffect*& effect =
-        m_effects[{variant.key(), batch.pass, batch.ghost, batch.winding, batch.primitive == Primitive::Points}];
+    QEffect*& effect = m_effects[{variant.key(), batch.pass, batch.ghost, batch.winding,
+                                  batch.primitive == Primitive::Points, batch.writesDepth}];
     if (effect) {
         return effect;
     }

@@ -49,8 +49,8 @@ private:
     Variant m_lit; ///< What the picture's lighting adds to a lit surface's.
     Blending m_blending = Blending::Srgb;
     std::map<VariantKey, Qt3DRender::QShaderProgram*> m_shaders;
-    /// Also by pass, ghost, winding, and whether it draws points.
-    std::map<std::tuple<VariantKey, Pass, int, Winding, bool>, Qt3DRender::QEffect*> m_effects;
+    /// Also by pass, ghost, winding, and whether it draws points and writes depth.
+    std::map<std::tuple<VariantKey, Pass, int, Winding, bool, bool>, Qt3DRender::QEffect*> m_effects;
     QMap<QString, Qt3DRender::QParameter*> m_uniforms;
     Qt3DRender::QParameter* m_shadowAtlas;
 };

@@ -87,6 +87,12 @@ Look withoutLight(Look look)
     return look;
 }
 
+double coverageOf(const Look& look)
+{
+    const double passed = look.shading == ShadingModel::Unlit ? 0 : look.transmission * (1 - look.metallic);
+    return look.opacity * (look.alphaMode == AlphaMode::Blend ? look.alpha : 1) * (1 - 0.8 * passed);
+}
+
 unsigned featuresOf(const Look& look, const Surface& surface, int part, const Picture& picture)
 {
     const bool lit = look.shading != ShadingModel::Unlit;

@@ -51,6 +51,9 @@ struct Paint {
 /// For lines and points, which have no side to light.
 [[nodiscard]] Look withoutLight(Look look);
 
+/// The share of the light from behind that it stops, its maps aside. Glass counts a fifth, for what it mirrors.
+[[nodiscard]] double coverageOf(const Look& look);
+
 /// The features that show a look on this part of a surface.
 [[nodiscard]] unsigned featuresOf(const Look& look, const Surface& surface, int part, const Picture& picture);
 /// Those of them that decide only which pixels are covered.

@@ -1,6 +1,7 @@
 #include "core/view/Navigation.h"
 #include "tests/widgets/render/Swatch.h"
 #include "widgets/render/Development.h"
+#include "widgets/render/Lighting.h"
 
 using namespace keyarc;
 using namespace keyarc::test;
@@ -145,6 +146,71 @@ private slots:
         swatch.material.setParameter("KHR_materials_transmission/transmissionFactor", 0);
         QCOMPARE(middleOf(swatch), QColor(Qt::black));
         COMPARE_NEAR(middleOf(pane(Vec3::Ones()), true).alphaF(), 0.04, 0.005);
+    }
+
+    void aFadingSolidStaysBehindWhatIsClear_data()
+    {
+        QTest::addColumn<double>("glass"); // Its transmission. At 0 it is a black veil that stops a quarter.
+        QTest::addColumn<double>("opacity");
+        QTest::addColumn<double>("expected");
+        for (const double opacity : {1.0, 0.99, 0.5, 0.1}) {
+            QTest::addRow("glass, at %g", opacity) << 1.0 << opacity << 0.96 * opacity;
+            QTest::addRow("a veil, at %g", opacity) << 0.0 << opacity << 0.75 * opacity;
+        }
+    }
+
+    /// The swatch leans back, so that its middle is behind all of the card, and its foot in front.
+    void aFadingSolidStaysBehindWhatIsClear()
+    {
+        QFETCH(double, glass);
+        QFETCH(double, opacity);
+        QFETCH(double, expected);
+        Swatch swatch = glass > 0 ? pane(Vec3::Ones()) : veil(Vec3::Zero(), 0.25);
+        swatch.fields = R"("rotation": [-30, 0, 0],)";
+        swatch.others += R"(, {"id": "card", "position": [0, -3, 1], "scale": [0.1, 0.1, 1], "color": [1, 1, 1]})";
+        Document document = swatch.document();
+        document.materials.emplace_back(Material{.id = firstMaterial + 1, .fileId = "white"});
+        document.materials.back().edit().values.setNumber(Property::Shading, int(ShadingModel::Unlit));
+        Node& card = document.editNode(idOf(document, "card"));
+        card.type = NodeType::Mesh;
+        card.mesh = std::make_shared<Mesh>(swatch.mesh);
+        card.materials = {firstMaterial + 1};
+        card.values.setNumber(Property::Opacity, opacity);
+        const Pose pose = poseOf(document);
+        const QImage picture = m_renderer->draw({&pose, cameraOf(*pose.camera(), {100, 100})}, false);
+        COMPARE_NEAR(lightSeenAt(picture, 0, -3).x(), expected, 0.01);
+    }
+
+    /// A red sheet in front of a blue one, in one mesh and in that order.
+    void aBlendedMeshHidesItselfOnlyWhereItsMapIsOpaque()
+    {
+        Swatch swatch = veil(Vec3::Ones(), 1);
+        swatch.material.map(MapSlot::BaseColor) = stripes({Qt::red, QColor(255, 0, 0, 51), Qt::blue, Qt::blue});
+        Mesh& mesh = swatch.mesh;
+        mesh.positions = mesh.positions.replicate(1, 2).eval();
+        mesh.positions.rightCols(4).row(2).setConstant(-1);
+        mesh.normals = mesh.normals.replicate(1, 2).eval();
+        mesh.uvs = (mesh.uvs / 2).replicate(1, 2).eval();
+        mesh.uvs.rightCols(4).array() += 0.5F;
+        mesh.indices = {0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 6, 7};
+        mesh.parts = {{.indexCount = 12}};
+        const QImage picture = swatch.drawn(*m_renderer);
+        COMPARE_NEAR(lightSeenAt(picture, -2), Vec3(1, 0, 0), 0.01);
+        QVERIFY(lightSeenAt(picture, 2).z() >= 0.79);
+    }
+
+    void glassCastsAThinContactShadow()
+    {
+        const auto darkness = [this](Swatch swatch) {
+            swatch.scene += R"("floor": {"shadow": 1, "height": -4},)";
+            const Pose pose = poseOf(swatch.document());
+            ContactShadows contacts;
+            Picture picture{&pose, cameraOf(*pose.camera(), {100, 100})};
+            const std::vector<Surface> surfaces{surfaceOf(pose, pose.nodes[0])};
+            picture.surfaces = surfaces;
+            return -std::log(1.0 - Lighting(picture, contacts).contact->darkness.maxCoeff());
+        };
+        COMPARE_NEAR(darkness(pane(Vec3::Ones())) / darkness(Swatch()), 0.2, 0.01);
     }
 
     void nothingElseChangesAsAFadeBegins_data()
