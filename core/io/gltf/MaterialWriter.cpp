@@ -24,12 +24,24 @@ bool isOrphaned(const Json& material, const std::string& path)
 
 } // namespace
 
-MaterialWriter::MaterialWriter(Output& output, AnimationWriter& animations, const Document& document)
+MaterialWriter::MaterialWriter(Output& output, AnimationWriter& animations, const Document& document,
+                               const BakedScene& baked)
     : m_output(output)
     , m_animations(animations)
     , m_document(document)
 {
-    std::ranges::for_each(document.materials, [this](const Shared<Material>& material) { add(*material); });
+    std::map<MaterialId, std::set<Tint>> tints;
+    for (const auto& [id, holder] : baked.holders.asKeyValueRange()) {
+        const Node& node = document.node(id);
+        const Mesh* mesh = baked.still.node(holder).mesh.get();
+        for (std::size_t part = 0; mesh && !infoOf(node.type).flat && part < mesh->parts.size(); ++part) {
+            tints[node.materialOf(part)].insert(tintOf(node, mesh->parts[part]));
+        }
+    }
+    for (const Shared<Material>& material : document.materials) {
+        const std::set<Tint>& wanted = tints[material->id];
+        add(*material, m_sharedTints[material->id] = wanted.size() == 1 ? *wanted.begin() : Tint());
+    }
 }
 
 const Product& MaterialWriter::opacityOf(NodeId node)
@@ -45,17 +57,23 @@ const Product& MaterialWriter::opacityOf(NodeId node)
     return m_opacities[node];
 }
 
-int MaterialWriter::materialOf(const Node& node, const Mesh& mesh, std::size_t part)
+MaterialWriter::Tint MaterialWriter::tintOf(const Node& node, const MeshPart& part)
 {
-    const MaterialId id = node.materialOf(part);
-    const Property color = mesh.parts[part].stroke ? Property::StrokeColor : Property::Color;
+    const Property color = part.stroke ? Property::StrokeColor : Property::Color;
     Tint tint;
     for (int channel = 0; channel < 3; ++channel) {
         tint[channel] = m_animations.simplified({1, {{node.id, color, channel}}});
     }
     tint[3] = opacityOf(node.id);
+    return tint;
+}
+
+int MaterialWriter::materialOf(const Node& node, const Mesh& mesh, std::size_t part)
+{
+    const MaterialId id = node.materialOf(part);
+    const Tint tint = tintOf(node, mesh.parts[part]);
     const bool flat = infoOf(node.type).flat;
-    if (tint == Tint() && !flat && (id != noMaterial || node.type == NodeType::Mesh)) {
+    if (tint == m_sharedTints[id] && !flat && (id != noMaterial || node.type == NodeType::Mesh)) {
         return m_document.indexOfMaterial(id);
     }
     const auto [entry, added] = m_tinted.try_emplace({id, node.image.get(), flat, tint});
@@ -72,7 +90,9 @@ int MaterialWriter::materialOf(const Node& node, const Mesh& mesh, std::size_t p
         material.map(MapSlot::BaseColor) = {node.image, 0, Wrap::Clamp, Wrap::Clamp};
         material.passthrough.erase(infoOf(MapSlot::BaseColor).name);
     }
-    return entry->second = add(material, tint, node.image != nullptr);
+    entry->second = add(material, tint, node.image != nullptr);
+    m_copies[m_document.indexOfMaterial(id)].push_back(entry->second);
+    return entry->second;
 }
 
 void MaterialWriter::addMap(const Material& material, MapSlot slot, const PictureUse& use, Json& object)
@@ -179,6 +199,33 @@ Json MaterialWriter::vrmProperties()
         }
     }
     return list;
+}
+
+void MaterialWriter::bindCopies(Json& root) const
+{
+    const auto extend = [this](Json& binds) {
+        for (Json bind : Json(binds)) {
+            const Json material = peek(bind, "/material");
+            const auto copies = isIndex(material) ? m_copies.find(material.get<int>()) : m_copies.end();
+            for (const int copy : copies == m_copies.end() ? std::span<const int>() : copies->second) {
+                bind["material"] = copy;
+                binds.push_back(bind);
+            }
+        }
+    };
+    for (const char* kind : {"preset", "custom"}) {
+        const std::string path = extensionPath("VRMC_vrm") + "/expressions/" + kind;
+        if (!peek(root, path).is_object()) {
+            continue;
+        }
+        for (Json& expression : root[Pointer(path)]) {
+            for (const std::string list : {"materialColorBinds", "textureTransformBinds"}) {
+                if (peek(expression, '/' + list).is_array()) {
+                    extend(expression[list]);
+                }
+            }
+        }
+    }
 }
 
 } // namespace keyarc::gltf

@@ -37,7 +37,8 @@ public:
     /// The fragment's fields with true indices, and without what named a thing that is gone. It is an empty object if
     /// there is no such fragment.
     [[nodiscard]] Json resolved(const Passthrough& passthrough, const QString& key);
-    /// The index in a list of the item that a Reference's id stands for, or -1.
+    /// The index in a list of the item that a Reference's id stands for, or -1. For "mesh nodes" it is that of
+    /// the node that holds the id's mesh, and for "targets" that of its first shape key.
     std::function<int(const std::string& list, int id)> indexOf;
 
     /// What to write for an index. Meshes, textures and pictures are put in order at the end, so theirs are stand-ins

@@ -25,6 +25,13 @@ void renumber(Json& value, const std::string& name, const std::vector<int>& numb
     }
 }
 
+/// Whether it names a node for the sake of its mesh, which an export may move to a child.
+bool meansItsMesh(const Reference& reference)
+{
+    return reference.list == "nodes"
+        && (reference.at.contains("/morphTargetBinds/") || reference.at.contains("/meshAnnotations/"));
+}
+
 bool sweep(Json& value);
 
 /// Returns the new index of each element, or -1; nothing if none was removed.
@@ -86,7 +93,8 @@ Json Output::resolved(const Passthrough& passthrough, const QString& key)
         Json& place = fields.at(Pointer(reference.at.toStdString()));
         int index = -1;
         if (reference.id) {
-            index = *reference.id == 0 ? -1 : (reference.shapeKey ? *reference.shapeKey : indexOf(name, *reference.id));
+            index = *reference.id == 0 ? -1 : indexOf(meansItsMesh(reference) ? "mesh nodes" : name, *reference.id);
+            index += index < 0 ? 0 : reference.shapeKey.value_or(0);
         } else if (reference.file && name == "images") {
             index = addImage(*reference.file);
         } else if (reference.file) {

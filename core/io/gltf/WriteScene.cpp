@@ -47,7 +47,7 @@ public:
     {
         numberNodes();
         resolveAll("variants");
-        m_materials = std::make_unique<MaterialWriter>(m_output, m_animations, m_document);
+        m_materials = std::make_unique<MaterialWriter>(m_output, m_animations, m_document, m_baked);
         Json& nodes = m_output.list("nodes") = Json::array();
         nodes.get_ref<Json::array_t&>().resize(m_indices.size());
         for (const Shared<Node>& node : m_still.nodes) {
@@ -86,15 +86,38 @@ private:
         if (list == "materials") {
             return m_document.indexOfMaterial(id);
         }
-        const int node = m_indices.value(list == "meshes" ? m_baked.holders.value(id, id) : id, -1);
-        if (list == "nodes" || node < 0 || node >= std::ssize(m_output.list("nodes"))) {
-            return list == "nodes" ? node : -1;
+        if (list == "targets") {
+            return firstShapeKeyOf(m_document.node(id));
+        }
+        const int node =
+            m_indices.value(list == "meshes" || list == "mesh nodes" ? m_baked.holders.value(id, id) : id, -1);
+        if (list == "nodes" || list == "mesh nodes") {
+            return node;
+        }
+        if (node < 0 || node >= std::ssize(m_output.list("nodes"))) {
+            return -1;
         }
         const Json& held = peek(m_output.list("nodes")[node],
                                 list == "meshes"      ? "/mesh"
                                     : list == "skins" ? "/skin"
                                                       : "/camera");
         return held.is_null() ? -1 : held.get<int>();
+    }
+
+    /// Among its morph targets; -1 if its shape keys were merged into those of a baked deformation.
+    [[nodiscard]] int firstShapeKeyOf(const Node& node)
+    {
+        const Node* holder = m_still.find(m_baked.holders.value(node.id, noNode));
+        if (node.mesh && holder && holder->mesh
+            && std::ranges::equal(node.mesh->morphs, holder->mesh->morphs, {}, &MorphTarget::name,
+                                  &MorphTarget::name)) {
+            return 0;
+        }
+        if (const QString line = "The VRM expressions of " + listed({node.name}) + ", whose shape keys were merged";
+            !m_output.lost.contains(line)) {
+            m_output.lost << line;
+        }
+        return -1;
     }
 
     void resolveAll(const QString& kind)
@@ -191,6 +214,7 @@ private:
             !properties.is_null() && peek(root, "/extensions/VRM").is_object()) {
             root["extensions"]["VRM"]["materialProperties"] = std::move(properties);
         }
+        m_materials->bindCopies(root);
         if (m_document.passthrough.contains("unused meshes")
             && std::ranges::count(peek(root, "/extensionsUsed"), "KHR_mesh_quantization") > 0) {
             m_output.required.insert("KHR_mesh_quantization");

@@ -20,6 +20,7 @@ private slots:
     void aTextureComesBackAsItWas();
     void aLookFollowsTheFile();
     void aTintedNodeLeavesTheSharedMaterialAlone();
+    void aMaterialKeepsItsNameWhenAllItsNodesFade();
     void aDeletedModelTakesItsPicturesWithIt();
     void theReportNamesWhatAFormatCannotHold();
     void theReportRemembersWhatCouldNotBeRead();
@@ -132,6 +133,20 @@ void AssetMaterialsTest::aTintedNodeLeavesTheSharedMaterialAlone()
     QCOMPARE(file["materials"][0], jsonIn(material));
     QCOMPARE(file["materials"][1], jsonIn(R"json({"name": "Paint (Card 2)", "normalTexture": {"index": 0},
             "pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1]}})json"));
+}
+
+void AssetMaterialsTest::aMaterialKeepsItsNameWhenAllItsNodesFade()
+{
+    Document document = opened(triangleWith(R"("materials": [{"name": "Coat"}], "meshes": [{"primitives":
+        [{"attributes": {"POSITION": 0}, "material": 0}]}],
+        "nodes": [{"name": "Hero", "children": [1, 2]}, {"mesh": 0}, {"mesh": 0}])"));
+    document.clips[0].edit().channels[{{idOf(document, "Hero"), Property::Opacity}}] = {curveOf({{1, 1}, {9, 0}})};
+    const QJsonValue file = writtenFrom(document);
+    QCOMPARE(file["materials"], jsonIn(R"([{"name": "Coat", "alphaMode": "BLEND",
+        "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 1]}}])"));
+    QCOMPARE(file["animations"][0]["channels"][0]["target"]["extensions"]["KHR_animation_pointer"]["pointer"],
+             "/materials/0/pbrMetallicRoughness/baseColorFactor");
+    QCOMPARE(m_report.lost, QStringList());
 }
 
 void AssetMaterialsTest::aDeletedModelTakesItsPicturesWithIt()

@@ -131,6 +131,41 @@ private slots:
                  jsonIn(R"([{"mesh": 0, "index": 1}])"));
     }
 
+    void anExpressionFollowsItsMeshAndMaterialThroughAnExport()
+    {
+        Document document = opened(triangleWith(R"("materials": [{"name": "Skin"}], "meshes": [{"primitives":
+            [{"attributes": {"POSITION": 0}, "material": 0, "targets": [{"POSITION": 0}]}]}],
+            "nodes": [{"name": "Face", "mesh": 0}, {"name": "Hand", "mesh": 0}], "extensions": {"VRMC_vrm": {
+            "firstPerson": {"meshAnnotations": [{"node": 0}]}, "humanoid": {"humanBones": {"head": {"node": 0}}},
+            "expressions": {"custom": {"blush": {"morphTargetBinds": [{"node": 0, "index": 0}],
+                "materialColorBinds": [{"material": 0, "type": "color"}]}}}}})"));
+        const NodeId face = idOf(document, "Face");
+        document.editNode(face).values.setNumber(Property::Opacity, 0.8);
+        document.clips[0].edit().channels[{{face, Property::Visible}}] = {curveOf({{1, 1}, {9, 0}})};
+        const QJsonValue file = writtenFrom(document);
+        const QJsonValue vrm = file["extensions"]["VRMC_vrm"];
+        const QJsonValue blush = vrm["expressions"]["custom"]["blush"];
+        QCOMPARE(nodeNameIn(file, blush["morphTargetBinds"][0]["node"]), "Face shape");
+        QCOMPARE(nodeNameIn(file, vrm["firstPerson"]["meshAnnotations"][0]["node"]), "Face shape");
+        QCOMPARE(nodeNameIn(file, vrm["humanoid"]["humanBones"]["head"]["node"]), "Face");
+        QCOMPARE(file["materials"][1]["name"], "Skin (Face)");
+        QCOMPARE(blush["materialColorBinds"],
+                 jsonIn(R"([{"material": 0, "type": "color"}, {"material": 1, "type": "color"}])"));
+        QCOMPARE(m_report.lost, QStringList());
+    }
+
+    void anExpressionIsNotLeftOnAMergedShapeKey()
+    {
+        Document document = opened(triangleWith(R"("meshes": [{"primitives": [{"attributes": {"POSITION": 0},
+            "targets": [{"POSITION": 0}]}]}], "nodes": [{"name": "Face", "mesh": 0}], "extensions": {"VRMC_vrm":
+            {"expressions": {"preset": {"happy": {"isBinary": true, "morphTargetBinds": [{"node": 0, "index": 0}]}}}}})"));
+        const NodeId lattice = addNode(document, NodeType::Lattice, "Cage");
+        document.editNode(idOf(document, "Face")).lattices = {lattice};
+        const QJsonValue file = writtenFrom(document);
+        QCOMPARE(file["extensions"]["VRMC_vrm"]["expressions"]["preset"]["happy"], jsonIn(R"({"isBinary": true})"));
+        QVERIFY(m_report.lost.contains("The VRM expressions of “Face”, whose shape keys were merged"));
+    }
+
     void variantsAndVrmPropertiesStayWithTheirMaterials()
     {
         const auto model = [](const QByteArray& variant) {
