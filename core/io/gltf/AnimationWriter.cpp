@@ -227,6 +227,7 @@ void AnimationWriter::addClips(const BakedScene& baked, const std::function<int(
                 Json target{{"path", "pointer"}};
                 target["extensions"][pointerExtension]["pointer"] = field.binding.path;
                 add(*sampler, field.binding.numbers.front().property, std::move(target));
+                m_pointerKeys += sampler->frames.size();
             }
         }
         if (channels.empty()) {

@@ -43,6 +43,8 @@ public:
     /// `indexOf` gives a baked node's index in the file.
     void addClips(const BakedScene& baked, const std::function<int(NodeId)>& indexOf);
     [[nodiscard]] std::size_t keyCount() const { return m_keys; }
+    /// Those of them that are in KHR_animation_pointer channels.
+    [[nodiscard]] std::size_t pointerKeyCount() const { return m_pointerKeys; }
 
 private:
     [[nodiscard]] std::vector<double> atRest(const DrivenField& field) const;
@@ -53,6 +55,7 @@ private:
     const Writable& m_source;
     std::vector<DrivenField> m_animated; ///< With whole pointers as their paths.
     std::size_t m_keys = 0;
+    std::size_t m_pointerKeys = 0;
 };
 
 } // namespace keyarc::gltf

@@ -75,6 +75,9 @@ public:
             QStringList{counted(nodes.size(), "node"), counted(m_output.list("materials").size(), "material"),
                         counted(m_output.list("animations").size(), "clip"), counted(m_animations.keyCount(), "key")}
                 .join(", ");
+        if (const std::size_t keys = m_animations.pointerKeyCount(); keys > 0) {
+            written.contents += QString(" (%1 only for players with %2)").arg(keys).arg(pointerExtension);
+        }
         written.bytes = m_output.finish(rootWith(std::move(roots)), binary);
         written.lost = m_baked.lost + m_output.lost;
         return written;

@@ -146,6 +146,7 @@ void AssetMaterialsTest::aMaterialKeepsItsNameWhenAllItsNodesFade()
         "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 1]}}])"));
     QCOMPARE(file["animations"][0]["channels"][0]["target"]["extensions"]["KHR_animation_pointer"]["pointer"],
              "/materials/0/pbrMetallicRoughness/baseColorFactor");
+    VERIFY_CONTAINS(m_report.contents, "only for players with KHR_animation_pointer");
     QCOMPARE(m_report.lost, QStringList());
 }
 
