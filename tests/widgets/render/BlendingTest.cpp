@@ -201,7 +201,7 @@ private slots:
 
     void glassCastsAThinContactShadow()
     {
-        const auto darkness = [this](Swatch swatch) {
+        const auto darkness = [](Swatch swatch) {
             swatch.scene += R"("floor": {"shadow": 1, "height": -4},)";
             const Pose pose = poseOf(swatch.document());
             ContactShadows contacts;
