@@ -1,7 +1,7 @@
 #include "app/CommandLine.h"
 #include "widgets/window/MainWindow.h"
-#include "widgets/window/Recovery.h"
 #include "widgets/window/Theme.h"
+#include "widgets/window/files/Recovery.h"
 
 #include <QApplication>
 #include <QTimer>

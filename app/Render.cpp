@@ -102,7 +102,7 @@ int runRender(const Arguments& arguments)
             parseTimes("frames", QString("%1:%2").arg(range.start, 0, 'g', 17).arg(range.end, 0, 'g', 17));
     }
     if (!parser.isSet("size")) {
-        settings.size = pictureSize(Plan(document, clipIndex).evaluate(clip.start).scene);
+        settings.size = pictureSize(Evaluator(document, clipIndex).evaluate(clip.start).scene);
     }
     if (parser.isSet("camera")) {
         const Node& camera = namedNode(document, parser.value("camera"), paths[0]);

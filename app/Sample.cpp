@@ -1,6 +1,6 @@
 #include "app/CommandLine.h"
-#include "core/motion/Plan.h"
-#include "core/motion/Surface.h"
+#include "core/eval/Evaluator.h"
+#include "core/eval/surface/Surface.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -61,7 +61,7 @@ int runSample(const Arguments& arguments)
     const std::vector<double> times = parseTimes(option, parser.values(option).join(','));
 
     const Document document = loadDocument(path);
-    const Plan plan(document, chosenClip(parser, document, path));
+    const Evaluator evaluator(document, chosenClip(parser, document, path));
     const Node* verticesOf = parser.isSet("vertices") ? &namedNode(document, parser.value("vertices"), path) : nullptr;
     for (const double time : times) {
         double frame = inSeconds ? time * document.fps : time;
@@ -69,7 +69,7 @@ int runSample(const Arguments& arguments)
         if (inSeconds && std::abs(frame - std::round(frame)) < 1e-14 * std::abs(frame)) {
             frame = std::round(frame);
         }
-        QJsonObject line = describe(plan.evaluate(frame), parser.isSet("bounds"), verticesOf);
+        QJsonObject line = describe(evaluator.evaluate(frame), parser.isSet("bounds"), verticesOf);
         line["seconds"] = inSeconds ? time : time / document.fps;
         std::cout << QJsonDocument(line).toJson(QJsonDocument::Compact).constData() << '\n';
     }

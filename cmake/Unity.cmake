@@ -1,7 +1,7 @@
-set(KEYARC_UNITY_SIZE 14 CACHE STRING "The most files of one folder that are compiled as one; 1 compiles each alone")
+set(KEYARC_UNITY_SIZE 14 CACHE STRING "The most files of one layer that are compiled as one; 1 compiles each alone")
 
 # Compiles the target's files in batches, which share the parsing of headers and the instances of Eigen's templates.
-# A batch keeps to one folder, so a name in an unnamed namespace need only be unique there.
+# A batch keeps to one layer, such as core/edit, so a name in an unnamed namespace need only be unique there.
 function(compile_in_batches target)
     if(KEYARC_UNITY_SIZE EQUAL 1)
         return()
@@ -11,8 +11,11 @@ function(compile_in_batches target)
     get_target_property(sources ${target} SOURCES)
     list(FILTER sources INCLUDE REGEX "\\.cpp$")
     foreach(source IN LISTS sources)
-        cmake_path(GET source PARENT_PATH folder)
-        cmake_path(GET folder FILENAME name)
+        cmake_path(ABSOLUTE_PATH source OUTPUT_VARIABLE path)
+        cmake_path(RELATIVE_PATH path BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+        cmake_path(GET path PARENT_PATH folder)
+        string(REGEX REPLACE "^(tests/)?([^/]+(/[^/]+)?).*" "\\2" layer "${folder}")
+        string(MAKE_C_IDENTIFIER "${layer}" name)
         list(APPEND folders ${name})
         list(APPEND files_of_${name} ${source})
     endforeach()

@@ -1,8 +1,8 @@
 #include "library/keyarc/keyarc.h"
 
 #include "core/base/Limits.h"
+#include "core/eval/Evaluator.h"
 #include "core/io/Files.h"
-#include "core/motion/Plan.h"
 
 #include <stdexcept>
 
@@ -30,14 +30,14 @@ KeyShape shapeOf(const Keyframe& key)
 
 struct Scene::Contents {
     Loaded loaded;
-    std::vector<Plan> plans; ///< By clip.
+    std::vector<Evaluator> evaluators; ///< By clip.
 };
 
 Scene::Scene(const std::string& path)
 {
     auto contents = std::make_shared<Contents>(Contents{loadFile(QString::fromStdString(path))});
     for (int clip = 0; clip < std::ssize(contents->loaded.document.clips); ++clip) {
-        contents->plans.emplace_back(contents->loaded.document, clip);
+        contents->evaluators.emplace_back(contents->loaded.document, clip);
     }
     m_contents = std::move(contents);
 }
@@ -73,14 +73,14 @@ std::vector<ClipRange> Scene::clips() const
 
 std::vector<Matrix> Scene::pose(double frame, std::size_t clip) const
 {
-    if (clip >= m_contents->plans.size()) {
+    if (clip >= m_contents->evaluators.size()) {
         throw std::out_of_range("the scene has no clip " + std::to_string(clip));
     }
     if (!isWithin(frame, limits::frame)) {
         throw std::out_of_range("the frame is not a number within ±1e8");
     }
     std::vector<Matrix> matrices;
-    for (const Pose posed = m_contents->plans[clip].evaluate(frame); const NodePose& node : posed.nodes) {
+    for (const Pose posed = m_contents->evaluators[clip].evaluate(frame); const NodePose& node : posed.nodes) {
         Mat4::Map(matrices.emplace_back().data()) = node.world.matrix();
     }
     return matrices;

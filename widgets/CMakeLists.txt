@@ -4,7 +4,7 @@ pkg_check_modules(Rsvg REQUIRED IMPORTED_TARGET librsvg-2.0>=2.52)
 set(CMAKE_AUTOMOC ON)
 
 # Qt3D is private to this target, so nothing else can name its types.
-file(GLOB render_sources CONFIGURE_DEPENDS render/*.cpp)
+file(GLOB_RECURSE render_sources CONFIGURE_DEPENDS render/*.cpp)
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/shaders/*)
 add_library(keyarc_render STATIC ${render_sources})
 compile_in_batches(keyarc_render)

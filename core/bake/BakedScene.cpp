@@ -4,7 +4,7 @@
 #include "core/bake/ShapeBasis.h"
 #include "core/base/Error.h"
 #include "core/base/Names.h"
-#include "core/motion/Links.h"
+#include "core/eval/Links.h"
 
 #include <ranges>
 
@@ -205,13 +205,13 @@ private:
         node.values = m_takes.front().opening().nodes[index].values;
         setLink(node.values, linkOf(m_takes.front().opening().nodes[index]));
         for (std::size_t take = 0; take < m_takes.size(); ++take) {
-            const auto plan = m_takes[take].planOf({source.id});
+            const auto evaluator = m_takes[take].evaluatorOf({source.id});
             const Timing own = m_takes[take].timingOf(source.id, {Property::Size, Property::Pivot, Property::Visible});
             for (const int part : {0, 2}) {
                 const auto at = [&](double frame) -> Numbers {
-                    return linkOf(plan->evaluate(frame).of(source.id))[part].head<3>();
+                    return linkOf(evaluator->evaluate(frame).of(source.id))[part].head<3>();
                 };
-                const std::vector<double> marks = m_takes[take].marksOf(*plan);
+                const std::vector<double> marks = m_takes[take].marksOf(*evaluator);
                 const double radius = 1 + source.geometry()->positions.lpNorm<Eigen::Infinity>();
                 addChannel(take, holder, transformParts[part],
                            {at, {sized ? own.keys : marks, marks, false}, m_budgets[take][index].shape / 4 / radius});

@@ -1,7 +1,7 @@
 #include "core/bake/Budget.h"
 
+#include "core/eval/surface/Surface.h"
 #include "core/geometry/Rotation.h"
-#include "core/motion/Surface.h"
 
 #include <ranges>
 
@@ -73,7 +73,7 @@ std::vector<Extent> extentsOf(const Take& take, std::span<const int> order, doub
     const auto looks =
         static_cast<int>(std::clamp(std::min(clip.end - clip.start, 1e5 / (order.size() + 1.0)), 2.0, 200.0));
     for (int look = 0; look <= looks; ++look) {
-        const Pose pose = take.plan().evaluate(std::lerp(clip.start, clip.end, double(look) / looks));
+        const Pose pose = take.evaluator().evaluate(std::lerp(clip.start, clip.end, double(look) / looks));
         std::vector<double> reaches(order.size());
         for (const int index : order | std::views::reverse) {
             const NodePose& node = pose.nodes[index];

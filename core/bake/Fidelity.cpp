@@ -3,10 +3,10 @@
 #include "core/bake/Leaps.h"
 #include "core/bake/Probes.h"
 #include "core/bake/Strays.h"
+#include "core/eval/rig/FootRoll.h"
+#include "core/eval/routes/PathShape.h"
+#include "core/eval/surface/Surface.h"
 #include "core/geometry/Rotation.h"
-#include "core/motion/FootRoll.h"
-#include "core/motion/PathShape.h"
-#include "core/motion/Surface.h"
 
 namespace keyarc {
 namespace {
@@ -29,13 +29,13 @@ double degreesApart(const Mat3& a, const Mat3& b, double size)
 
 class Comparison {
 public:
-    Comparison(const Take& take, const Plan& copy, const Counterparts& names, const Scrutiny& scrutiny,
+    Comparison(const Take& take, const Evaluator& copy, const Counterparts& names, const Scrutiny& scrutiny,
                Fidelity& fidelity)
         : m_take(take)
         , m_copy(copy)
         , m_scrutiny(scrutiny)
         , m_fidelity(fidelity)
-        , m_leaps(take.plan())
+        , m_leaps(take.evaluator())
         , m_sizes(take.document().nodes.size())
     {
         QHash<QString, int> indices;
@@ -99,7 +99,7 @@ public:
         const double period = m_take.clip().period();
         const FrameRange& whole = m_scrutiny.range;
         const auto first = period > 0 ? std::llround(std::floor((whole.start - plant.end) / period)) : 0;
-        const auto own = m_take.planOf({plant.node});
+        const auto own = m_take.evaluatorOf({plant.node});
         std::optional<Vec3> planted;
         for (auto lap = first; lap <= first + (period > 0 ? 3 : 0) && m_nodes[index] >= 0; ++lap) {
             const FrameRange held{std::max(plant.start + lap * period, whole.start),
@@ -201,7 +201,7 @@ private:
 
     void compareAt(double frame, bool withMeshes)
     {
-        const Pose source = m_take.plan().evaluate(frame);
+        const Pose source = m_take.evaluator().evaluate(frame);
         const Pose copy = copyAt(frame);
         Stray joint;
         Stray turn;
@@ -294,7 +294,7 @@ private:
     }
 
     const Take& m_take;
-    const Plan& m_copy;
+    const Evaluator& m_copy;
     Scrutiny m_scrutiny;
     Fidelity& m_fidelity;
     Leaps m_leaps;
@@ -306,7 +306,7 @@ private:
 
 } // namespace
 
-void compare(const Take& take, const Plan& copy, const Counterparts& names, const Scrutiny& scrutiny,
+void compare(const Take& take, const Evaluator& copy, const Counterparts& names, const Scrutiny& scrutiny,
              Fidelity& fidelity, const std::function<void(double)>& checkpoint)
 {
     Comparison comparison(take, copy, names, scrutiny, fidelity);

@@ -49,7 +49,7 @@ struct Scrutiny {
 
 /// Adds how `copy`, which starts at its frame 0, plays the take: four times a frame, between the keys that were
 /// written, and on the take's own. A long or heavy take is sampled more thinly, but still where it is steepest.
-void compare(const Take& take, const Plan& copy, const Counterparts& names, const Scrutiny& scrutiny,
+void compare(const Take& take, const Evaluator& copy, const Counterparts& names, const Scrutiny& scrutiny,
              Fidelity& fidelity, const std::function<void(double fraction)>& checkpoint);
 
 } // namespace keyarc

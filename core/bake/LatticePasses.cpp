@@ -1,9 +1,9 @@
 #include "core/bake/LatticePasses.h"
 
 #include "core/bake/Sampler.h"
+#include "core/eval/surface/PosedGrid.h"
+#include "core/eval/surface/Surface.h"
 #include "core/geometry/Rotation.h"
-#include "core/motion/PosedNet.h"
-#include "core/motion/Surface.h"
 
 #include <ranges>
 
@@ -29,8 +29,8 @@ Eigen::Matrix3Xd cornersOfBox(const Box3& box)
 
 class PassFinder {
 public:
-    PassFinder(const Plan& plan, NodeId node, NodeId lattice, const Box3& bounds)
-        : m_plan(plan)
+    PassFinder(const Evaluator& evaluator, NodeId node, NodeId lattice, const Box3& bounds)
+        : m_evaluator(evaluator)
         , m_node(node)
         , m_lattice(lattice)
         , m_corners(cornersOfBox(bounds))
@@ -39,7 +39,7 @@ public:
 
     [[nodiscard]] BoxedMesh at(double frame) const
     {
-        const Pose pose = m_plan.evaluate(frame);
+        const Pose pose = m_evaluator.evaluate(frame);
         const NodePose& node = pose.of(m_node);
         const NodePose& lattice = pose.of(m_lattice);
         const Affine box = boxToWorld(lattice);
@@ -80,7 +80,7 @@ private:
         const Box3 swept(from.outline.cwiseMin(to.outline).rowwise().minCoeff(),
                          from.outline.cwiseMax(to.outline).rowwise().maxCoeff());
         const Vec3 near = Vec3::Constant(from.reach + move / 2);
-        if (!m_plan.document().node(m_node).skin && isInvertible(from.toBox.linear())) {
+        if (!m_evaluator.document().node(m_node).skin && isInvertible(from.toBox.linear())) {
             // Of a mesh that is much larger than the lattice, only the part inside it matters.
             const Eigen::Matrix3Xd inside = cornersOfBox({Vec3::Constant(-from.reach), Vec3::Constant(from.reach)});
             move = std::min(move, (to.toBox * from.toBox.inverse() * inside - inside).colwise().norm().maxCoeff());
@@ -88,7 +88,7 @@ private:
         return move > 0.2 && swept.intersects(Box3(-near, near));
     }
 
-    const Plan& m_plan;
+    const Evaluator& m_evaluator;
     NodeId m_node;
     NodeId m_lattice;
     Eigen::Matrix3Xd m_corners;
@@ -106,20 +106,20 @@ std::vector<NodeId> shapersOf(const Node& node)
     return nodes;
 }
 
-std::vector<double> latticePasses(const Plan& plan, NodeId node, const std::vector<double>& marks,
+std::vector<double> latticePasses(const Evaluator& evaluator, NodeId node, const std::vector<double>& marks,
                                   const std::function<void()>& checkpoint)
 {
-    const Pose opening = plan.evaluate(marks.front());
+    const Pose opening = evaluator.evaluate(marks.front());
     const Surface shape = shapeOf(opening.of(node));
-    if (!shape.mesh || shape.positions().cols() == 0 || plan.clip().channels.empty()) {
+    if (!shape.mesh || shape.positions().cols() == 0 || evaluator.clip().channels.empty()) {
         return {};
     }
     const Box3 bounds(shape.positions().rowwise().minCoeff().cast<double>(),
                       shape.positions().rowwise().maxCoeff().cast<double>());
     const std::vector<double> grid = filledIn(marks, 0.25);
     std::vector<double> frames;
-    for (const NodeId lattice : plan.document().node(node).lattices) {
-        const PassFinder finder(plan, node, lattice, bounds);
+    for (const NodeId lattice : evaluator.document().node(node).lattices) {
+        const PassFinder finder(evaluator, node, lattice, bounds);
         BoxedMesh from = finder.at(grid.front());
         for (std::size_t next = 1; next < grid.size(); ++next) {
             checkpoint();

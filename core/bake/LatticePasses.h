@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/motion/Plan.h"
+#include "core/eval/Evaluator.h"
 
 namespace keyarc {
 
@@ -9,7 +9,8 @@ namespace keyarc {
 
 /// Where a mesh crosses one of its lattices too fast for four samples a frame: ascending frames between the marks, so
 /// close that it moves by at most a fifth of the lattice from each to the next, down to 1/256 frame.
-[[nodiscard]] std::vector<double> latticePasses(const Plan& plan, NodeId node, const std::vector<double>& marks,
+[[nodiscard]] std::vector<double> latticePasses(const Evaluator& evaluator, NodeId node,
+                                                const std::vector<double>& marks,
                                                 const std::function<void()>& checkpoint);
 
 } // namespace keyarc

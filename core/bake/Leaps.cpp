@@ -1,7 +1,7 @@
 #include "core/bake/Leaps.h"
 
 #include "core/bake/Sampler.h"
-#include "core/motion/Surface.h"
+#include "core/eval/surface/Surface.h"
 
 namespace keyarc {
 namespace {
@@ -34,9 +34,9 @@ Leap leapNear(double frame, double least, const std::function<Eigen::Matrix3Xd(d
     return {times[0], size};
 }
 
-Eigen::Matrix3Xd worldsAt(const Plan& plan, double frame)
+Eigen::Matrix3Xd worldsAt(const Evaluator& evaluator, double frame)
 {
-    const Pose pose = plan.evaluate(frame);
+    const Pose pose = evaluator.evaluate(frame);
     Eigen::Matrix3Xd all(3, 4 * std::ssize(pose.nodes));
     for (Eigen::Index index = 0; index < std::ssize(pose.nodes); ++index) {
         all.middleCols<4>(4 * index) = pose.nodes[index].world.affine();
@@ -52,7 +52,7 @@ bool Leaps::ofNodesNear(double frame, double size)
                     [&](const auto& known) { return known.second >= size; })) {
         return true;
     }
-    const Leap leap = leapNear(frame, size, [this](double time) { return worldsAt(m_plan, time); });
+    const Leap leap = leapNear(frame, size, [this](double time) { return worldsAt(m_evaluator, time); });
     if (leap.size >= size) {
         m_known[leap.frame] = leap.size;
     }
@@ -61,14 +61,15 @@ bool Leaps::ofNodesNear(double frame, double size)
 
 bool Leaps::outrunKeysAt(double frame, double size) const
 {
-    const Eigen::Matrix3Xd change = worldsAt(m_plan, frame + shortestPiece) - worldsAt(m_plan, frame - shortestPiece);
+    const Eigen::Matrix3Xd change =
+        worldsAt(m_evaluator, frame + shortestPiece) - worldsAt(m_evaluator, frame - shortestPiece);
     return change.colwise().norm().maxCoeff() >= size;
 }
 
 bool Leaps::ofVertexNear(double frame, double size, int node, Eigen::Index vertex) const
 {
     const auto at = [&](double time) -> Eigen::Matrix3Xd {
-        const Pose pose = m_plan.evaluate(time);
+        const Pose pose = m_evaluator.evaluate(time);
         const Eigen::Matrix3Xd places = surfaceOf(pose, pose.nodes[node]).worldPositions();
         return pose.nodes[node].visible && vertex < places.cols() ? Vec3(places.col(vertex)) : Vec3::Constant(1e9);
     };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/motion/Plan.h"
+#include "core/eval/Evaluator.h"
 
 #include <map>
 
@@ -9,11 +9,11 @@ namespace keyarc {
 /// Frames on either side of a jump in which an export need not follow it.
 constexpr double jumpMargin = 0.01;
 
-/// Tells true jumps in a motion from changes that are only steep. The plan must outlive it.
+/// Tells true jumps in a motion from changes that are only steep. The evaluator must outlive it.
 class Leaps {
 public:
-    explicit Leaps(const Plan& plan)
-        : m_plan(plan)
+    explicit Leaps(const Evaluator& evaluator)
+        : m_evaluator(evaluator)
     {
     }
 
@@ -26,7 +26,7 @@ public:
     [[nodiscard]] bool outrunKeysAt(double frame, double size) const;
 
 private:
-    const Plan& m_plan;
+    const Evaluator& m_evaluator;
     std::map<double, double> m_known; ///< The sizes of the nodes' leaps that were found, by frame.
 };
 

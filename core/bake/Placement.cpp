@@ -60,11 +60,11 @@ Placement::Placement(const Take& take, int index)
 {
     const NodePose& node = take.opening().nodes[index];
     const Clip& clip = take.clip();
-    if (node.riding || node.rigging || take.isRigged(m_id) || m_values.number(Property::Squash) != 1
+    if (node.pathState || node.rigging || take.isRigged(m_id) || m_values.number(Property::Squash) != 1
         || clip.animates({m_id, Property::Squash})
         || take.shiftOf(index, clip.end) != take.shiftOf(node.parent, clip.end)) {
-        m_plan = take.planOf({m_id});
-        m_marks = take.marksOf(*m_plan);
+        m_evaluator = take.evaluatorOf({m_id});
+        m_marks = take.marksOf(*m_evaluator);
         return;
     }
     for (const PropertyInfo& info : properties()) {
@@ -80,7 +80,7 @@ Placement::Placement(const Take& take, int index)
 
 Placement::Factors Placement::posedFactors(double frame) const
 {
-    const Pose pose = m_plan->evaluate(frame);
+    const Pose pose = m_evaluator->evaluate(frame);
     const NodePose& node = pose.of(m_id);
     const Rigging rigging = node.rigged();
     Factors factors{node.values.rest() * Eigen::Translation3d(rigging.position), rigging.rotation.coeffs(),
@@ -94,7 +94,7 @@ Placement::Factors Placement::posedFactors(double frame) const
     // The joints of a chain are placed before any of them is squashed, so one need not lie in its parent's space.
     const bool adrift =
         m_take.isRigged(m_id) && node.parent >= 0 && pose.nodes[node.parent].values.number(Property::Squash) != 1;
-    if (node.riding || rigging.base || adrift) {
+    if (node.pathState || rigging.base || adrift) {
         factors.outer.linear() = toParent.linear() * pose.rotationSpace(node);
         factors.outer.translation() = toParent * node.origin();
     }
@@ -117,7 +117,7 @@ Placement::Factors Placement::posedFactors(double frame) const
 
 Placement::Factors Placement::factorsAt(double frame)
 {
-    if (m_plan) {
+    if (m_evaluator) {
         const auto known = m_known.find(frame);
         return known != m_known.end() ? known->second : m_known[frame] = posedFactors(frame);
     }
@@ -133,10 +133,10 @@ Placement::Factors Placement::factorsAt(double frame)
 
 void Placement::widen(Linkage& linkage)
 {
-    if (!m_plan && keepsAngles(m_values.rest().linear(), negligible)) {
+    if (!m_evaluator && keepsAngles(m_values.rest().linear(), negligible)) {
         return;
     }
-    for (const double frame : filledIn(m_plan ? m_marks : timingOf(1).marks, 0.47)) {
+    for (const double frame : filledIn(m_evaluator ? m_marks : timingOf(1).marks, 0.47)) {
         const Factors factors = factorsAt(frame);
         const Triangular outer = triangularOf(factors.outer.linear());
         linkage.split = linkage.split || !stretchAfter(outer, factors.turn).isDiagonal(negligible);
@@ -192,7 +192,7 @@ Signal Placement::signalOf(const Linkage& linkage, int link, int part)
     signal.at = [this, linkage, link, part, width = signal.rotation ? 4 : 3](double frame) -> Numbers {
         return linksAt(linkage, frame)[link][part].head(width);
     };
-    if (m_plan) {
+    if (m_evaluator) {
         signal.timing.marks = m_marks;
         signal.timing.keyed = false;
     }
@@ -203,7 +203,7 @@ int Placement::movingParts(const Linkage& linkage) const
 {
     std::set<Property> keyed;
     std::ranges::for_each(m_stacks, [&](const auto& entry) { keyed.insert(entry.first.property); });
-    return m_plan ? 2 * linkage.links() : static_cast<int>(keyed.size());
+    return m_evaluator ? 2 * linkage.links() : static_cast<int>(keyed.size());
 }
 
 } // namespace keyarc

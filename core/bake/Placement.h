@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/bake/Take.h"
-#include "core/motion/Track.h"
+#include "core/eval/Track.h"
 
 #include <bitset>
 
@@ -52,9 +52,9 @@ private:
     NodeId m_id;
     PropertyValues m_values;
     std::vector<std::pair<Address, Stack>> m_stacks;
-    std::shared_ptr<const Plan> m_plan; ///< Null where the node's own keys say it all.
-    std::vector<double> m_marks;        ///< The plan's.
-    std::map<double, Factors> m_known;  ///< Its answers, which each part asks for again.
+    std::shared_ptr<const Evaluator> m_evaluator; ///< Null where the node's own keys say it all.
+    std::vector<double> m_marks;                  ///< The evaluator's.
+    std::map<double, Factors> m_known;            ///< Its answers, which each part asks for again.
 };
 
 } // namespace keyarc

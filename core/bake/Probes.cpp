@@ -4,7 +4,7 @@
 
 namespace keyarc {
 
-std::vector<Probe> probesOf(const Take& take, const Plan& copy, const std::set<NodeId>& meshes,
+std::vector<Probe> probesOf(const Take& take, const Evaluator& copy, const std::set<NodeId>& meshes,
                             const std::function<void()>& checkpoint)
 {
     std::vector<Probe> probes;
@@ -31,13 +31,13 @@ std::vector<Probe> probesOf(const Take& take, const Plan& copy, const std::set<N
         }
         last = &keys;
     }
-    addMarks(take.marksOf(take.plan()), false);
+    addMarks(take.marksOf(take.evaluator()), false);
     for (const Shared<Node>& node : take.document().nodes) {
         if (node->geometry() && (!node->lattices.empty() || isSpline(node->type))) {
-            const auto plan = take.planOf(shapersOf(*node));
-            const std::vector<double> marks = take.marksOf(*plan);
+            const auto evaluator = take.evaluatorOf(shapersOf(*node));
+            const std::vector<double> marks = take.marksOf(*evaluator);
             addMarks(marks, true);
-            addMiddles(latticePasses(*plan, node->id, marks, checkpoint), true);
+            addMiddles(latticePasses(*evaluator, node->id, marks, checkpoint), true);
         }
     }
     std::ranges::sort(probes, {}, &Probe::frame);

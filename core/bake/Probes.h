@@ -13,7 +13,7 @@ struct Probe {
 
 /// Ascending: the middle of every segment that was written, each key of the take with the middle between it and the
 /// next, and quick passes through lattices. `meshes` are the copy's nodes that hold one.
-[[nodiscard]] std::vector<Probe> probesOf(const Take& take, const Plan& copy, const std::set<NodeId>& meshes,
+[[nodiscard]] std::vector<Probe> probesOf(const Take& take, const Evaluator& copy, const std::set<NodeId>& meshes,
                                           const std::function<void()>& checkpoint);
 
 /// At most about so many: of each run of neighbours, the one between the closest keys.

@@ -2,10 +2,10 @@
 
 #include "core/bake/LatticePasses.h"
 #include "core/base/Limits.h"
+#include "core/eval/surface/OutlineShape.h"
+#include "core/eval/surface/Surface.h"
 #include "core/geometry/Rotation.h"
 #include "core/geometry/Solvers.h"
-#include "core/motion/OutlineShape.h"
-#include "core/motion/Surface.h"
 
 #include <deque>
 #include <ranges>
@@ -93,9 +93,9 @@ ShapeBasis::ShapeBasis(std::span<const Take> takes, NodeId node, double toleranc
     , m_source(shapeOf(m_opening).mesh)
 {
     for (const Take& take : takes) {
-        const Plan& plan = *m_plans.emplace_back(take.planOf(shapersOf(*m_opening.node)));
-        const std::vector<double> marks = take.marksOf(plan);
-        std::ranges::merge(marks, latticePasses(plan, node, marks, checkpoint),
+        const Evaluator& evaluator = *m_evaluators.emplace_back(take.evaluatorOf(shapersOf(*m_opening.node)));
+        const std::vector<double> marks = take.marksOf(evaluator);
+        std::ranges::merge(marks, latticePasses(evaluator, node, marks, checkpoint),
                            std::back_inserter(m_marks.emplace_back()));
     }
     m_base = shapeAt(0, m_marks.front().front());
@@ -113,7 +113,7 @@ ShapeBasis::ShapeBasis(std::span<const Take> takes, NodeId node, double toleranc
 
 Vertices ShapeBasis::shapeAt(std::size_t take, double frame) const
 {
-    const Pose pose = m_plans[take]->evaluate(frame);
+    const Pose pose = m_evaluators[take]->evaluate(frame);
     const NodePose& node = pose.of(m_node);
     Surface surface = shapeOf(node);
     if (surface.mesh != m_source) {
@@ -121,7 +121,7 @@ Vertices ShapeBasis::shapeAt(std::size_t take, double frame) const
         surface.deformed =
             std::make_shared<Vertices>(Vertices{outlineMovedTo(m_source->positions, m_opening.values, node.values)});
     }
-    surface = carried(pose, node, std::move(surface));
+    surface = applyDeformers(pose, node, std::move(surface));
     if (node.node->skin) {
         return beforeSkin(pose, *node.node->skin, surface);
     }
@@ -157,10 +157,10 @@ bool ShapeBasis::extend(Span& span, const Vertices& shape, double tolerance) con
 ShapeBasis::Span ShapeBasis::spanOfTakes(const std::function<void()>& checkpoint)
 {
     Span span{Eigen::MatrixXf(m_base.positions.size(), 0), Eigen::MatrixXf(m_base.normals.size(), 0)};
-    for (std::size_t take = 0; take < m_plans.size(); ++take) {
+    for (std::size_t take = 0; take < m_evaluators.size(); ++take) {
         const std::vector<double>& marks = m_marks[take];
-        const bool still = m_plans[take]->clip().channels.empty() && m_plans[take]->clip().plants.empty()
-            && std::ranges::none_of(m_plans[take]->evaluate(marks.front()).nodes,
+        const bool still = m_evaluators[take]->clip().channels.empty() && m_evaluators[take]->clip().plants.empty()
+            && std::ranges::none_of(m_evaluators[take]->evaluate(marks.front()).nodes,
                                     [](const NodePose& node) { return node.sway != nullptr; });
         // Each look is a frame, and how far it lies from the looks on either side; 0 for the first ones.
         std::deque<std::pair<double, double>> looks;

@@ -43,8 +43,8 @@ private:
     NodeId m_node;
     double m_tolerance;
     Eigen::Index m_mostTargets = 0;
-    double m_loss = 0;                                ///< The most that dropping directions has cost at once.
-    std::vector<std::shared_ptr<const Plan>> m_plans; ///< By take.
+    double m_loss = 0;                                          ///< The most that dropping directions has cost at once.
+    std::vector<std::shared_ptr<const Evaluator>> m_evaluators; ///< By take.
     std::vector<std::vector<double>> m_marks;
     NodePose m_opening;
     std::shared_ptr<const Mesh> m_source;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/motion/Surface.h"
+#include "core/eval/surface/Surface.h"
 
 /// How far an exported surface lies from its source, in world space. `shift` is added to the source.
 namespace keyarc {

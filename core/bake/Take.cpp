@@ -2,9 +2,9 @@
 
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
-#include "core/motion/Excerpt.h"
-#include "core/motion/Links.h"
-#include "core/motion/Looping.h"
+#include "core/eval/Excerpt.h"
+#include "core/eval/Links.h"
+#include "core/eval/Looping.h"
 
 namespace keyarc {
 namespace {
@@ -76,12 +76,12 @@ std::vector<double> withinRange(const std::vector<double>& frames, const Clip& c
 
 Take::Take(const Document& document, int clip, bool inPlace)
     : m_index(clip)
-    , m_plan(document, clip)
-    , m_opening(m_plan.evaluate(m_plan.clip().start))
-    , m_travels(document.nodes.size())
+    , m_evaluator(document, clip)
+    , m_opening(m_evaluator.evaluate(m_evaluator.clip().start))
+    , m_motionExcerpts(document.nodes.size())
     , m_inPlace(inPlace)
 {
-    const Clip& source = m_plan.clip();
+    const Clip& source = m_evaluator.clip();
     if (source.end - source.start > limits::exportedFrames) {
         throw Error(QString("clip \"%1\" is longer than the limit of %2 frames for an export")
                         .arg(source.name)
@@ -92,11 +92,11 @@ Take::Take(const Document& document, int clip, bool inPlace)
         m_rigged.insert({limb.tip, limb.target});
     }
     if (source.cycle && source.period() > 0 && document.find(source.cycle->root)) {
-        m_travel = m_opening.positionSpace(m_opening.of(source.cycle->root)) * source.cycle->stride;
-        const Pose closing = m_plan.evaluate(source.end);
-        for (std::size_t index = 0; index < m_travels.size(); ++index) {
+        m_travel = m_opening.positionSpace(m_opening.of(source.cycle->root)) * source.cycle->rootMotion;
+        const Pose closing = m_evaluator.evaluate(source.end);
+        for (std::size_t index = 0; index < m_motionExcerpts.size(); ++index) {
             const Vec3 moved = closing.nodes[index].origin() - m_opening.nodes[index].origin();
-            m_travels[index] = (moved - m_travel).norm() < moved.norm();
+            m_motionExcerpts[index] = (moved - m_travel).norm() < moved.norm();
         }
     }
 }
@@ -144,12 +144,12 @@ Timing Take::timingOf(NodeId node, std::initializer_list<Property> properties) c
     return timing;
 }
 
-std::shared_ptr<const Plan> Take::planOf(std::vector<NodeId> nodes) const
+std::shared_ptr<const Evaluator> Take::evaluatorOf(std::vector<NodeId> nodes) const
 {
-    return std::make_shared<Plan>(excerpt(document(), m_index, std::move(nodes)), 0);
+    return std::make_shared<Evaluator>(excerpt(document(), m_index, std::move(nodes)), 0);
 }
 
-std::vector<double> Take::marksOf(const Plan& part) const
+std::vector<double> Take::marksOf(const Evaluator& part) const
 {
     std::vector<double> frames;
     for (const Plant& plant : part.clip().plants) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/bake/Sampler.h"
-#include "core/motion/Plan.h"
+#include "core/eval/Evaluator.h"
 
 namespace keyarc {
 
@@ -11,14 +11,17 @@ public:
     /// Throws Error if the clip is too long to export.
     Take(const Document& document, int clip, bool inPlace);
 
-    [[nodiscard]] const Document& document() const { return m_plan.document(); }
-    [[nodiscard]] const Clip& clip() const { return m_plan.clip(); }
-    [[nodiscard]] const Plan& plan() const { return m_plan; }
+    [[nodiscard]] const Document& document() const { return m_evaluator.document(); }
+    [[nodiscard]] const Clip& clip() const { return m_evaluator.clip(); }
+    [[nodiscard]] const Evaluator& evaluator() const { return m_evaluator; }
     /// The pose on the clip's first frame.
     [[nodiscard]] const Pose& opening() const { return m_opening; }
 
     /// How far a cycle carries the node each time round, in world space. `node` indexes the document's; -1 stays put.
-    [[nodiscard]] Vec3 travelOf(int node) const { return node >= 0 && m_travels[node] ? m_travel : Vec3::Zero(); }
+    [[nodiscard]] Vec3 travelOf(int node) const
+    {
+        return node >= 0 && m_motionExcerpts[node] ? m_travel : Vec3::Zero();
+    }
     /// What playing in place adds to the node's place in the world.
     [[nodiscard]] Vec3 shiftOf(int node, double frame) const;
 
@@ -31,17 +34,17 @@ public:
     [[nodiscard]] bool isAsImported(NodeId node, Property property) const;
     /// From the channels of these properties of one node.
     [[nodiscard]] Timing timingOf(NodeId node, std::initializer_list<Property> properties) const;
-    /// A plan of these nodes alone, and what they depend on.
-    [[nodiscard]] std::shared_ptr<const Plan> planOf(std::vector<NodeId> nodes) const;
-    /// Every frame in range on which such a plan has a key, or the edge of a plant.
-    [[nodiscard]] std::vector<double> marksOf(const Plan& part) const;
+    /// An evaluator of these nodes alone, and what they depend on.
+    [[nodiscard]] std::shared_ptr<const Evaluator> evaluatorOf(std::vector<NodeId> nodes) const;
+    /// Every frame in range on which such an evaluator has a key, or the edge of a plant.
+    [[nodiscard]] std::vector<double> marksOf(const Evaluator& part) const;
 
 private:
     int m_index;
-    Plan m_plan;
+    Evaluator m_evaluator;
     Pose m_opening;
     Vec3 m_travel = Vec3::Zero();
-    std::vector<bool> m_travels;
+    std::vector<bool> m_motionExcerpts;
     bool m_inPlace;
     std::set<NodeId> m_rigged;
 };

@@ -65,7 +65,7 @@ struct KeyShape {
     Vec3 angles = Vec3::Zero(); ///< On a rotation, Euler angles that were typed for it, if any.
 
     /// On progress along a route, the route's parameter at the place that the key holds while the route is reshaped.
-    std::optional<double> pin;
+    std::optional<double> anchor;
 
     /// Resets what the interpolation and the tangent do not read.
     void tidy()

@@ -15,11 +15,11 @@ template <class Field>
 class Deformer {
 public:
     Deformer(const Cage& cage, const Affine& toBox)
-        : m_field(cage.net, (toBox.linear().inverse() * cage.offsets).cast<float>())
+        : m_field(cage.grid, (toBox.linear().inverse() * cage.offsets).cast<float>())
         , m_falloff(static_cast<float>(cage.falloff))
         , m_toUnit((Eigen::Translation3d(Vec3::Constant(0.5)) * toBox).affine().cast<float>())
     {
-        if (cage.net.counts.z() == 1) {
+        if (cage.grid.counts.z() == 1) {
             m_toUnit.row(2).setZero();
         }
     }
@@ -124,7 +124,7 @@ Vertices cagedWith(const Points& positions, const Points& normals, const Cage& c
 Vertices caged(const Points& positions, const Points& normals, const Cage& cage, const Affine& toBox)
 {
     const int order =
-        std::max({cage.net.basisAlong(0).order(), cage.net.basisAlong(1).order(), cage.net.basisAlong(2).order()});
+        std::max({cage.grid.basisAlong(0).order(), cage.grid.basisAlong(1).order(), cage.grid.basisAlong(2).order()});
     if (order <= 2) {
         return cagedWith<lanes::LinearField>(positions, normals, cage, toBox);
     }

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "core/deform/Deform.h"
-#include "core/scene/Net.h"
+#include "core/scene/ControlGrid.h"
 
 namespace keyarc {
 
 /// A lattice at one time, in the space where its box is −0.5..0.5.
 struct Cage {
-    Net net;
+    ControlGrid grid;
     Eigen::Matrix3Xd offsets; ///< Of each point from its rest.
     /// Outside the box, the distance over which the nearest point's move fades. Negative if it never does.
     double falloff = -1;

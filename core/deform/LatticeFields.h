@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/deform/Lanes.h"
-#include "core/scene/Net.h"
+#include "core/scene/ControlGrid.h"
 
 /// How a lattice's points move what lies between them, for eight vertices at a time. Neighbouring vertices mostly lie
 /// in one cell, so a cell's numbers are read once for all that do.
@@ -35,19 +35,19 @@ struct Pieces {
 /// Each cell is a trilinear polynomial.
 class LinearField {
 public:
-    LinearField(const Net& net, const Eigen::Matrix3Xf& offsets)
-        : m_counts((net.counts - 1).max(1))
+    LinearField(const ControlGrid& grid, const Eigen::Matrix3Xf& offsets)
+        : m_counts((grid.counts - 1).max(1))
     {
         m_cells.reserve(m_counts.prod());
-        for (int first = 0; first < net.size(); ++first) {
-            if ((net.placeOf(first) >= m_counts).any()) {
+        for (int first = 0; first < grid.size(); ++first) {
+            if ((grid.placeOf(first) >= m_counts).any()) {
                 continue;
             }
             Cell& cell = m_cells.emplace_back();
-            const int layer = net.counts.z() > 1 ? net.stride(2) : 0;
+            const int layer = grid.counts.z() > 1 ? grid.stride(2) : 0;
             for (int corner = 0; corner < 8; ++corner) {
                 cell.row(corner) =
-                    offsets.col(first + corner % 2 + corner / 2 % 2 * net.stride(1) + corner / 4 * layer);
+                    offsets.col(first + corner % 2 + corner / 2 % 2 * grid.stride(1) + corner / 4 * layer);
             }
             for (const int bit : {1, 2, 4}) {
                 for (int corner = bit; corner < 8; corner = (corner + 1) | bit) {
@@ -167,9 +167,9 @@ public:
     [[nodiscard]] int order() const { return m_basis.order(); }
     [[nodiscard]] int paddedOrder() const { return order(); }
 
-    [[nodiscard]] Blend<limits::netSide> at(const Floats& parameter) const
+    [[nodiscard]] Blend<limits::gridSide> at(const Floats& parameter) const
     {
-        Blend<limits::netSide> blend{};
+        Blend<limits::gridSide> blend{};
         for (int lane = 0; lane < width; ++lane) {
             const SplineBasis::Span span = m_basis.at(parameter[lane]);
             blend.first[lane] = span.first;
@@ -188,10 +188,10 @@ private:
 template <class Axis>
 class SplineField {
 public:
-    SplineField(const Net& net, const Eigen::Matrix3Xf& offsets)
-        : m_axes{Axis(net.basisAlong(0)), Axis(net.basisAlong(1)), Axis(net.basisAlong(2))}
-        , m_row(net.stride(1))
-        , m_layer(net.stride(2))
+    SplineField(const ControlGrid& grid, const Eigen::Matrix3Xf& offsets)
+        : m_axes{Axis(grid.basisAlong(0)), Axis(grid.basisAlong(1)), Axis(grid.basisAlong(2))}
+        , m_row(grid.stride(1))
+        , m_layer(grid.stride(2))
         , m_offsets(Eigen::MatrixX3f::Zero(offsets.cols() + 3 * (m_row + 1), 3))
     {
         m_offsets.topRows(offsets.cols()) = offsets.transpose();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/deform/Deform.h"
-#include "core/scene/Net.h"
+#include "core/scene/ControlGrid.h"
 
 namespace keyarc {
 
@@ -13,10 +13,10 @@ struct PatchSamples {
 };
 
 /// The rational surface that a net of one layer spans, at parameters from 0 to 1.
-[[nodiscard]] PatchSamples samplePatch(const Net& net, const NetPoints& points, const Eigen::VectorXd& us,
+[[nodiscard]] PatchSamples samplePatch(const ControlGrid& grid, const GridPoints& points, const Eigen::VectorXd& us,
                                        const Eigen::VectorXd& vs);
 
 /// The vertices of a sheet with this many cells a side. Its lines fall on the surface's knots, so creases stay sharp.
-[[nodiscard]] Vertices patchVertices(const Net& net, const NetPoints& points, int cells);
+[[nodiscard]] Vertices patchVertices(const ControlGrid& grid, const GridPoints& points, int cells);
 
 } // namespace keyarc

@@ -22,7 +22,7 @@ Eigen::MatrixXd refitRow(const SplineBasis& from, const SplineBasis& to, bool pi
 
 } // namespace
 
-NetPoints alongAxes(NetPoints points, const std::array<Eigen::MatrixXd, 3>& matrices)
+GridPoints alongAxes(GridPoints points, const std::array<Eigen::MatrixXd, 3>& matrices)
 {
     // Each pass takes the fastest axis and leaves it the slowest, so three restore the order.
     Eigen::MatrixXd numbers = points.transpose();
@@ -38,16 +38,16 @@ NetPoints alongAxes(NetPoints points, const std::array<Eigen::MatrixXd, 3>& matr
     return points;
 }
 
-Refit::Refit(const Net& from, const Net& to, bool pinned)
+Refit::Refit(const ControlGrid& from, const ControlGrid& to, bool pinned)
 {
     for (int axis = 0; axis < 3; ++axis) {
         m_matrices[axis] = refitRow(from.basisAlong(axis), to.basisAlong(axis), pinned);
     }
 }
 
-NetPoints Refit::operator()(const NetPoints& points) const
+GridPoints Refit::operator()(const GridPoints& points) const
 {
-    NetPoints fitted = alongAxes(weighted(points), m_matrices);
+    GridPoints fitted = alongAxes(weighted(points), m_matrices);
     fitted.row(3) = fitted.row(3).cwiseMax(infoOf(Property::PointWeights).minimum);
     return unweighted(fitted);
 }

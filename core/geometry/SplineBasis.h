@@ -12,7 +12,7 @@ namespace keyarc {
 /// point and ends on the last.
 class SplineBasis {
 public:
-    using Row = Eigen::Matrix<double, Eigen::Dynamic, 1, Eigen::ColMajor, limits::netSide>;
+    using Row = Eigen::Matrix<double, Eigen::Dynamic, 1, Eigen::ColMajor, limits::gridSide>;
 
     /// The points that matter at one parameter.
     struct Span {

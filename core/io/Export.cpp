@@ -4,13 +4,13 @@
 #include "core/base/Limits.h"
 #include "core/base/Names.h"
 #include "core/base/Numbers.h"
-#include "core/edit/Pairs.h"
+#include "core/eval/Links.h"
+#include "core/eval/rig/ReachScan.h"
+#include "core/eval/rig/Symmetry.h"
 #include "core/io/Files.h"
 #include "core/io/Losses.h"
-#include "core/io/Obj.h"
 #include "core/io/Writers.h"
-#include "core/motion/Links.h"
-#include "core/motion/ReachScan.h"
+#include "core/io/obj/Obj.h"
 
 #include <QDir>
 #include <QFileInfo>
@@ -182,7 +182,7 @@ Written checked(const Document& document, const QFileInfo& file, const ExportFor
             scrutiny.range = {takes[index].clip().start, takes[index].clip().end};
             scrutiny.firstPose = &takes.front().opening();
         }
-        const Plan played(copy, std::min(index, int(copy.clips.size()) - 1));
+        const Evaluator played(copy, std::min(index, int(copy.clips.size()) - 1));
         losses.compareLooks(takes[index], played, scrutiny);
         compare(takes[index], played, written.names, scrutiny, report.fidelity,
                 [&](double fraction) { progress.report(0.85 + 0.14 * (index + fraction) / double(takes.size())); });

@@ -3,12 +3,12 @@
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
 #include "core/base/Memory.h"
-#include "core/io/Assimp.h"
-#include "core/io/Bvh.h"
-#include "core/io/Obj.h"
-#include "core/io/SceneFile.h"
-#include "core/io/SceneLimits.h"
+#include "core/io/bvh/Bvh.h"
+#include "core/io/fbx/Assimp.h"
 #include "core/io/gltf/Gltf.h"
+#include "core/io/obj/Obj.h"
+#include "core/io/scene/SceneFile.h"
+#include "core/io/scene/SceneLimits.h"
 
 #include <QFileInfo>
 #include <QSaveFile>

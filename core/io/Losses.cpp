@@ -1,11 +1,11 @@
 #include "core/io/Losses.h"
 
 #include "core/base/Names.h"
-#include "core/io/Mtl.h"
-#include "core/io/PictureBytes.h"
+#include "core/eval/surface/Look.h"
+#include "core/eval/surface/Surface.h"
 #include "core/io/gltf/KeptFields.h"
-#include "core/motion/Look.h"
-#include "core/motion/Surface.h"
+#include "core/io/obj/Mtl.h"
+#include "core/io/pictures/PictureBytes.h"
 
 #include <ranges>
 
@@ -236,7 +236,7 @@ void Losses::comparePassthrough(const Passthrough& own, std::span<const Passthro
     }
 }
 
-void Losses::compareLooks(const Take& take, const Plan& copy, const Scrutiny& scrutiny)
+void Losses::compareLooks(const Take& take, const Evaluator& copy, const Scrutiny& scrutiny)
 {
     constexpr std::size_t mostFrames = 24;
     const FrameRange& range = scrutiny.range;
@@ -258,11 +258,11 @@ void Losses::compareLooks(const Take& take, const Plan& copy, const Scrutiny& sc
     const auto isLook = [](const Address& address) { return isLookProperty(infoOf(address.property)); };
     const double rates = scrutiny.betweenFrames ? copy.document().fps / take.document().fps : 1;
     if (first || !frames.empty() || std::ranges::any_of(take.clip().fixed | std::views::keys, isLook)) {
-        comparePoses(take.plan().evaluate(range.start), copy.evaluate(0), first ? "" : changesTo);
+        comparePoses(take.evaluator().evaluate(range.start), copy.evaluate(0), first ? "" : changesTo);
     }
     for (std::size_t index = 0; const double frame : frames) {
         if (index++ % (frames.size() / mostFrames + 1) == 0) {
-            comparePoses(take.plan().evaluate(frame), copy.evaluate((frame - range.start) * rates), changesTo);
+            comparePoses(take.evaluator().evaluate(frame), copy.evaluate((frame - range.start) * rates), changesTo);
         }
     }
 }

@@ -15,7 +15,7 @@ public:
     /// Meshes, materials, and what came with the source's own files.
     void compareContents();
     /// Colours, fades, cameras, lights and the like, as the take plays them. `copy` starts at its frame 0.
-    void compareLooks(const Take& take, const Plan& copy, const Scrutiny& scrutiny);
+    void compareLooks(const Take& take, const Evaluator& copy, const Scrutiny& scrutiny);
 
     /// A sentence for each kind of loss, which names all that suffer it.
     [[nodiscard]] QStringList lines() const;

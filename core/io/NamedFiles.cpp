@@ -1,8 +1,8 @@
 #include "core/io/NamedFiles.h"
 
 #include "core/io/Files.h"
-#include "core/io/PictureBytes.h"
-#include "core/io/SvgLinks.h"
+#include "core/io/pictures/PictureBytes.h"
+#include "core/io/pictures/SvgLinks.h"
 
 #include <QDir>
 #include <QMimeDatabase>

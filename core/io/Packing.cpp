@@ -1,6 +1,6 @@
 #include "core/io/Packing.h"
 
-#include "core/io/SvgLinks.h"
+#include "core/io/pictures/SvgLinks.h"
 
 #include <QFileInfo>
 #include <ranges>

@@ -2,9 +2,9 @@
 
 #include "core/base/Names.h"
 #include "core/base/Numbers.h"
+#include "core/eval/Evaluator.h"
+#include "core/eval/surface/Surface.h"
 #include "core/io/Packing.h"
-#include "core/motion/Plan.h"
-#include "core/motion/Surface.h"
 #include "core/scene/FrameRate.h"
 
 #include <ranges>
@@ -63,7 +63,7 @@ QString lineOf(const Clip& clip, double fps)
 
 QString summaryOf(const Document& document)
 {
-    const Pose pose = Plan(document, 0).evaluate(document.clips.front()->start);
+    const Pose pose = Evaluator(document, 0).evaluate(document.clips.front()->start);
     Box3 box = vertexBounds(pose);
     if (box.isEmpty()) {
         std::ranges::for_each(pose.nodes, [&](const NodePose& node) { box.extend(node.origin()); });

@@ -35,7 +35,7 @@ struct Channel {
 };
 
 /// A clip's channels, in ascending ids. They lie in pages of neighbouring owners, which copies of the map share until
-/// one is edited. An edit then copies only its own page, and a Plan compiles only that page again.
+/// one is edited. An edit then copies only its own page, and an Evaluator compiles only that page again.
 class ChannelMap {
 public:
     using Page = std::map<ChannelId, Channel>;

@@ -37,16 +37,28 @@ double Clip::keyFrame(const Address& address, double shownFrame) const
     return warp ? warp->keyedAt(shownFrame) : shownFrame;
 }
 
-double Clip::strideOf(const Address& address) const
+double Clip::rootMotionOf(const Address& address) const
 {
     if (!cycle || address.property != Property::Position) {
         return 0;
     }
     if (address.owner == cycle->root) {
-        return cycle->stride[address.index];
+        return cycle->rootMotion[address.index];
     }
     const auto follower = cycle->followers.find(address.owner);
     return follower == cycle->followers.end() ? 0 : follower->second[address.index];
+}
+
+std::vector<ChannelId> channelsOf(const Clip& clip, std::span<const NodeId> nodes)
+{
+    std::vector<ChannelId> channels;
+    if (nodes.empty()) {
+        std::ranges::copy(clip.channels | std::views::keys, std::back_inserter(channels));
+    }
+    for (const NodeId node : std::set(nodes.begin(), nodes.end())) {
+        std::ranges::copy(clip.channels.ofNode(node) | std::views::keys, std::back_inserter(channels));
+    }
+    return channels;
 }
 
 } // namespace keyarc

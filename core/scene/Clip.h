@@ -21,10 +21,10 @@ struct Layer {
 
 using AddressValues = std::map<Address, Value>;
 
-/// A cyclic clip repeats start..end on every channel, and moves `root` by `stride` each time round.
+/// A cyclic clip repeats start..end on every channel, and moves `root` by `rootMotion` each time round.
 struct Cycle {
     NodeId root = noNode;
-    Vec3 stride = Vec3::Zero(); ///< Added to the root's position.
+    Vec3 rootMotion = Vec3::Zero(); ///< Added to the root's position.
     /// IK targets and poles outside the root's branch, each with the same travel in its own position's space.
     std::map<NodeId, Vec3> followers;
 
@@ -57,7 +57,7 @@ struct Sound {
     QByteArray bytes;
 };
 
-/// Worked out from the rest of the document by settleRoutes(), for editors. It is neither saved nor compared.
+/// Worked out from the rest of the document by restoreInvariants(), for editors. It is neither saved nor compared.
 struct Warps {
     std::map<NodeId, std::shared_ptr<const Warp>> byNode;
 
@@ -101,9 +101,12 @@ struct Clip {
     /// Zero unless the clip is cyclic.
     [[nodiscard]] double period() const { return cycle ? end - start : 0; }
     /// What a cyclic clip adds to this address each time round.
-    [[nodiscard]] double strideOf(const Address& address) const;
+    [[nodiscard]] double rootMotionOf(const Address& address) const;
 
     bool operator==(const Clip&) const = default;
 };
+
+/// The channels of these nodes or, with none, all of the clip's.
+[[nodiscard]] std::vector<ChannelId> channelsOf(const Clip& clip, std::span<const NodeId> nodes);
 
 } // namespace keyarc

@@ -1,7 +1,7 @@
 #include "core/scene/Document.h"
 
 #include "core/base/Error.h"
-#include "core/scene/Net.h"
+#include "core/scene/ControlGrid.h"
 
 #include <QSet>
 
@@ -168,13 +168,13 @@ QString Document::elementLabel(const Address& address) const
     const PropertyInfo& info = infoOf(address.property);
     const Node& owner = node(address.owner);
     const int element = address.index / info.elementWidth();
-    if (!hasNet(owner.type) || !info.isForEachPoint()) {
+    if (!hasControlGrid(owner.type) || !info.isForEachPoint()) {
         return QString("%1 %2").arg(info.label).arg(element + 1);
     }
-    const Net net = netOf(owner.type, owner.values);
-    const Counts place = net.placeOf(element) + 1;
+    const ControlGrid grid = controlGridOf(owner.type, owner.values);
+    const Counts place = grid.placeOf(element) + 1;
     return QString("%1 %2,%3").arg(info.label).arg(place.x()).arg(place.y())
-        + (net.counts.z() > 1 ? QString(",%1").arg(place.z()) : QString());
+        + (grid.counts.z() > 1 ? QString(",%1").arg(place.z()) : QString());
 }
 
 QString Document::titleOf(const Address& address) const

@@ -40,7 +40,7 @@ struct NodeTypeInfo {
 [[nodiscard]] const std::shared_ptr<const Mesh>& builtInMesh(NodeType type, int divisions);
 
 /// Its control points stand in a grid.
-constexpr bool hasNet(NodeType type)
+constexpr bool hasControlGrid(NodeType type)
 {
     return type == NodeType::Lattice || type == NodeType::Patch;
 }

@@ -95,8 +95,8 @@ enum class Property {
     RotationSource,
     RotationWeight,
     RotationOffset,
-    Holder,
-    HolderWeight,
+    ParentSource,
+    ParentWeight,
     LimitMin,
     LimitMax,
     Stiffness,
@@ -195,7 +195,7 @@ enum class OutlineBasis { Bezier, BSpline };
 enum class PatchForm { Sheet, Cylinder };
 enum class SquashAxis { X, Y, Z, Upright, Travel };
 enum class Space { ThreeD, TwoD };
-enum class GhostTimes { Frames, Keys, Shutter, Pinned };
+enum class GhostTimes { Frames, Keys, Shutter, Custom };
 enum class GhostStyle { Solid, Silhouette, Outline };
 enum class GhostSpace { World, Camera };
 

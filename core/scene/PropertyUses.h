@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/scene/Net.h"
+#include "core/scene/ControlGrid.h"
 
 /// The tests for PropertyInfo::applies: which nodes a property has an effect on.
 namespace keyarc::uses {
@@ -99,20 +99,20 @@ inline bool passesItsPoints(NodeType type, Values values)
     return hasPoints(type) && !values.flag(Property::OutlineBasis);
 }
 
-inline bool isNet(NodeType type, Values)
+inline bool isGrid(NodeType type, Values)
 {
-    return hasNet(type);
+    return hasControlGrid(type);
 }
 
-template <NetBasis Basis>
+template <GridBasis Basis>
 bool blendsBy(NodeType type, Values values)
 {
-    return hasNet(type) && netOf(type, values).basis == Basis;
+    return hasControlGrid(type) && controlGridOf(type, values).basis == Basis;
 }
 
 inline bool waves(NodeType type, Values values)
 {
-    return hasNet(type) && !values.vector(Property::WaveHeight).isZero(0);
+    return hasControlGrid(type) && !values.vector(Property::WaveHeight).isZero(0);
 }
 
 inline bool sways(NodeType type, Values values)
@@ -122,7 +122,7 @@ inline bool sways(NodeType type, Values values)
 
 inline bool countsGhosts(NodeType, Values values)
 {
-    return values.choice<GhostTimes>(Property::GhostTimes) != GhostTimes::Pinned;
+    return values.choice<GhostTimes>(Property::GhostTimes) != GhostTimes::Custom;
 }
 
 } // namespace keyarc::uses

@@ -1,7 +1,7 @@
 #include "core/scene/PropertyValues.h"
 
 #include "core/base/HotLoop.h"
-#include "core/scene/Net.h"
+#include "core/scene/ControlGrid.h"
 
 #include <cstring>
 #include <map>
@@ -88,8 +88,8 @@ PropertyValues::PropertyValues(NodeType type)
 {
     if (type == NodeType::Image || type == NodeType::Mesh || type == NodeType::Light) {
         setVector(Property::Color, Vec3::Ones()); // Here it is a tint.
-    } else if (hasNet(type)) {
-        layOut(type, type == NodeType::Patch ? Net{{4, 4, 1}, NetBasis::Bezier} : Net(), *this);
+    } else if (hasControlGrid(type)) {
+        layOut(type, type == NodeType::Patch ? ControlGrid{{4, 4, 1}, GridBasis::Bezier} : ControlGrid(), *this);
     }
 }
 

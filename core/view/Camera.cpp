@@ -110,9 +110,4 @@ Camera cameraOf(const NodePose& node, const Vec2& size)
     return camera;
 }
 
-Vec2 pictureSize(const PropertyValues& scene)
-{
-    return {scene.number(Property::PictureWidth), scene.number(Property::PictureHeight)};
-}
-
 } // namespace keyarc

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "core/eval/Pose.h"
 #include "core/geometry/Ray.h"
-#include "core/motion/Pose.h"
+#include "core/scene/Lens.h"
 
 namespace keyarc {
 
@@ -37,12 +38,8 @@ struct Camera {
     bool operator==(const Camera& other) const;
 };
 
-/// The height of the film against which focal lengths are measured, in millimetres.
-constexpr double filmHeight = 24;
-
 /// What a camera node sees. Its scale is ignored.
 [[nodiscard]] Camera cameraOf(const NodePose& node, const Vec2& size);
-[[nodiscard]] Vec2 pictureSize(const PropertyValues& scene);
 
 /// Moves the world so that `to` sees it as `from` did, in shares of their pictures. Both have one projection.
 [[nodiscard]] Affine carriedOver(const Camera& from, const Camera& to);

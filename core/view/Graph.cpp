@@ -12,7 +12,7 @@ namespace {
 double rovedValue(const KeyList& keys, int index, double gain)
 {
     const double value = keys.value(index).x();
-    if (index == 0 || index + 1 == keys.size() || keys.style(index).pin) {
+    if (index == 0 || index + 1 == keys.size() || keys.style(index).anchor) {
         return value;
     }
     const Eigen::Array2d rates(1 / (keys.frame(index) - keys.frame(index - 1)),

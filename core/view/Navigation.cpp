@@ -1,7 +1,7 @@
 #include "core/view/Navigation.h"
 
-#include "core/motion/PosedNet.h"
-#include "core/motion/Surface.h"
+#include "core/eval/surface/PosedGrid.h"
+#include "core/eval/surface/Surface.h"
 
 #include <QSet>
 

@@ -1,10 +1,10 @@
 #include "core/view/Trail.h"
 
-#include "core/motion/Excerpt.h"
-#include "core/motion/Links.h"
-#include "core/motion/Looping.h"
-#include "core/motion/Surface.h"
-#include "core/motion/Track.h"
+#include "core/eval/Excerpt.h"
+#include "core/eval/Links.h"
+#include "core/eval/Looping.h"
+#include "core/eval/Track.h"
+#include "core/eval/surface/Surface.h"
 #include "core/view/Camera.h"
 
 #include <ranges>
@@ -89,7 +89,7 @@ Affine trailToWorld(const Pose& pose, NodeId node, TrailSpace space)
     if (const int parent = pose.of(node).parent; space == TrailSpace::Parent && parent >= 0) {
         toWorld = pose.nodes[parent].world;
     } else if (space == TrailSpace::InPlace) {
-        toWorld.translate(pose.travelled);
+        toWorld.translate(pose.rootMotion);
     } else if (const NodePose* seeing = space == TrailSpace::Camera ? pose.camera() : nullptr) {
         const Camera camera = cameraOf(*seeing, Vec2::Ones());
         toWorld = camera.toWorld * Eigen::Scaling(camera.height, camera.height, 1.0);
@@ -153,14 +153,14 @@ std::vector<ChannelId> driversOf(const Document& document, int clipIndex, int la
 }
 
 Tracer::Tracer(Document part, NodeId node, TrailSpace space)
-    : m_plan(std::move(part), 0)
+    : m_evaluator(std::move(part), 0)
     , m_node(node)
     , m_space(space)
 {
 }
 
 Tracer::Tracer(Document part, const Tracer& earlier)
-    : m_plan(std::move(part), 0, earlier.m_plan)
+    : m_evaluator(std::move(part), 0, earlier.m_evaluator)
     , m_node(earlier.m_node)
     , m_space(earlier.m_space)
 {
@@ -174,19 +174,19 @@ Vec3 Tracer::pointIn(const Pose& pose) const
 
 Vec3 Tracer::pointAt(double frame, const AddressValues* changes) const
 {
-    return pointIn(m_plan.evaluate(frame, changes));
+    return pointIn(m_evaluator.evaluate(frame, changes));
 }
 
 std::vector<Vec3> Tracer::pointsAt(std::span<const double> frames) const
 {
     std::vector<Vec3> points(frames.size());
-    m_plan.evaluateEach(frames, [&](std::size_t index, const Pose& pose) { points[index] = pointIn(pose); });
+    m_evaluator.evaluateEach(frames, [&](std::size_t index, const Pose& pose) { points[index] = pointIn(pose); });
     return points;
 }
 
 Vec3 Tracer::pointOf(const TrailGrip& grip, std::span<const ChannelId> drivers, double reach) const
 {
-    const Clip& clip = m_plan.clip();
+    const Clip& clip = m_evaluator.clip();
     const Address position = drivers.empty() ? Address{m_node} : drivers.front().address;
     const auto later = [&](double frames) {
         if (!grip.isKey || !clip.warpOf(position)) {
@@ -194,8 +194,8 @@ Vec3 Tracer::pointOf(const TrailGrip& grip, std::span<const ChannelId> drivers, 
         }
         // A retimed key is the place itself, whenever it comes to be played.
         AddressValues place;
-        for (const Address& axis : m_plan.document().addressesOf(position.owner, Property::Position)) {
-            place[axis] = Stack(m_plan.document(), clip, axis).at(clip.keyFrame(position, grip.frame) + frames);
+        for (const Address& axis : m_evaluator.document().addressesOf(position.owner, Property::Position)) {
+            place[axis] = Stack(m_evaluator.document(), clip, axis).at(clip.keyFrame(position, grip.frame) + frames);
         }
         return pointAt(grip.frame, &place);
     };
@@ -228,7 +228,7 @@ FrameRange changedFrames(const Document& before, const Document& after)
     // A route's length depends on all of it, a change of parent on the frame of the change, and a spring or a line of
     // travel on the frames around.
     const auto rides = [&](const Shared<Node>& node) {
-        return node->type == NodeType::Path || hasNet(node->type) || old.animates({node->id, Property::Squash})
+        return node->type == NodeType::Path || hasControlGrid(node->type) || old.animates({node->id, Property::Squash})
             || fixedValue(before, old, {node->id, Property::Squash}).x() != 1 || isHeld(before, old, node->id)
             || old.animates({node->id, Property::Progress})
             || fixedValue(before, old, {node->id, Property::Orient}).x() != 0;
@@ -265,7 +265,7 @@ Trail traceTrail(const Tracer& tracer, NodeId node, std::vector<ChannelId> drive
     Trail trail{node, std::move(drivers)};
     std::vector<std::size_t> unknown;
     std::vector<double> frames;
-    for (const TrailGrip& grip : dotsIn(tracer.plan().clip(), trail.drivers, range)) {
+    for (const TrailGrip& grip : dotsIn(tracer.evaluator().clip(), trail.drivers, range)) {
         const auto known =
             std::ranges::lower_bound(old.dots, grip.frame, {}, [](const Trail::Mark& dot) { return dot.grip.frame; });
         const bool kept = known != old.dots.end() && known->grip.frame == grip.frame
@@ -287,7 +287,7 @@ std::vector<Trail::Mark> handlesOf(const Tracer& tracer, const Trail& trail, dou
     std::vector<Trail::Mark> handles;
     for (const Side side : {Side::In, Side::Out}) {
         const TrailGrip grip{frame, true, side};
-        if (const double reach = handleReach(tracer.plan().clip(), trail.drivers, grip); reach != 0) {
+        if (const double reach = handleReach(tracer.evaluator().clip(), trail.drivers, grip); reach != 0) {
             handles.push_back({grip, tracer.pointOf(grip, trail.drivers, reach)});
         }
     }

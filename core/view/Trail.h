@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/motion/Plan.h"
+#include "core/eval/Evaluator.h"
 
 namespace keyarc {
 
@@ -36,7 +36,7 @@ public:
     /// Of the same node, after an edit.
     Tracer(Document part, const Tracer& earlier);
 
-    [[nodiscard]] const Plan& plan() const { return m_plan; }
+    [[nodiscard]] const Evaluator& evaluator() const { return m_evaluator; }
     /// In the trail's space.
     [[nodiscard]] Vec3 pointAt(double frame, const AddressValues* changes = nullptr) const;
     [[nodiscard]] std::vector<Vec3> pointsAt(std::span<const double> frames) const;
@@ -46,7 +46,7 @@ public:
 private:
     [[nodiscard]] Vec3 pointIn(const Pose& pose) const;
 
-    Plan m_plan;
+    Evaluator m_evaluator;
     NodeId m_node;
     TrailSpace m_space;
 };

@@ -1,4 +1,4 @@
-#include "core/io/SceneFile.h"
+#include "core/io/scene/SceneFile.h"
 #include "tests/app/Running.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"

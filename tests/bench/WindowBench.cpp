@@ -1,8 +1,8 @@
 // Times the real window on each file given, with every panel open. docs/performance.md explains the figures.
-#include "core/edit/Lattices.h"
-#include "core/motion/PosedNet.h"
+#include "core/edit/deform/Lattices.h"
+#include "core/eval/surface/PosedGrid.h"
 #include "tests/bench/WindowTiming.h"
-#include "widgets/keys/DopeView.h"
+#include "widgets/keys/dope/DopeView.h"
 
 #include <QApplication>
 #include <QElapsedTimer>

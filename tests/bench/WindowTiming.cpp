@@ -1,8 +1,8 @@
 #include "tests/bench/WindowTiming.h"
 
-#include "core/edit/KeyEdits.h"
+#include "core/edit/keys/KeyEdits.h"
+#include "core/eval/Excerpt.h"
 #include "core/io/Files.h"
-#include "core/motion/Excerpt.h"
 #include "tests/bench/Timing.h"
 
 #include <QElapsedTimer>

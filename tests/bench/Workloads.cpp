@@ -1,10 +1,10 @@
 #include "tests/bench/Workloads.h"
 
 #include "core/base/Parallel.h"
-#include "core/edit/Lattices.h"
+#include "core/edit/deform/Lattices.h"
+#include "core/eval/surface/Surface.h"
 #include "core/io/Files.h"
-#include "core/motion/Surface.h"
-#include "core/scene/Net.h"
+#include "core/scene/ControlGrid.h"
 #include "core/view/Trail.h"
 #include "tests/bench/Timing.h"
 
@@ -34,21 +34,22 @@ NodeId idOf(const Document& document, const QString& name)
     return node->id;
 }
 
-/// Plays a scene as the editor does: one plan, one pose written over, and every deformed surface worked out in full.
+/// Plays a scene as the editor does: one evaluator, one pose written over, and every deformed surface worked out in
+/// full.
 class Player {
 public:
     Player(Document document, const QString& probe)
-        : m_plan(std::move(document), 0)
-        , m_probe(idOf(m_plan.document(), probe))
+        : m_evaluator(std::move(document), 0)
+        , m_probe(idOf(m_evaluator.document(), probe))
     {
-        (void)pointAt(m_plan.clip().start);
+        (void)pointAt(m_evaluator.clip().start);
     }
 
-    [[nodiscard]] const Document& document() const { return m_plan.document(); }
+    [[nodiscard]] const Document& document() const { return m_evaluator.document(); }
 
     [[nodiscard]] Surface surfaceAt(double frame)
     {
-        m_plan.evaluateInto(m_pose, frame, frame);
+        m_evaluator.evaluateInto(m_pose, frame, frame);
         return surfaceOf(m_pose, m_pose.of(m_probe));
     }
 
@@ -59,7 +60,7 @@ public:
                                 : m_pose.of(m_probe).origin();
     }
 
-    /// Milliseconds a frame. Each result is then checked against one that shares none of the plan's work.
+    /// Milliseconds a frame. Each result is then checked against one that shares none of the evaluator's work.
     [[nodiscard]] QJsonObject time(const std::function<std::vector<double>()>& choose)
     {
         std::vector<double> frames;
@@ -91,7 +92,7 @@ private:
     [[nodiscard]] PropertyValues plainValues(NodeId id, double frame) const
     {
         PropertyValues values = document().node(id).values;
-        for (const auto& [channelId, channel] : m_plan.clip().channels.ofNode(id)) {
+        for (const auto& [channelId, channel] : m_evaluator.clip().channels.ofNode(id)) {
             values.set(channelId.address.property, channelId.address.index, evaluate(channel.curve, frame));
         }
         return values;
@@ -119,18 +120,18 @@ private:
         const PropertyValues values = plainValues(lattice.id, frame);
         const Affine box = plainWorld(lattice.id, frame) * values.geometry();
         const Vec3 unit = (box.inverse() * rest).array() + 0.5;
-        const Net net = netOf(lattice.type, values);
-        for (int index = 0; index < net.size(); ++index) {
+        const ControlGrid grid = controlGridOf(lattice.type, values);
+        for (int index = 0; index < grid.size(); ++index) {
             double weight = 1;
             for (int axis = 0; axis < 3; ++axis) {
-                weight *= net.basisAlong(axis).table(unit.segment<1>(axis))(0, net.placeOf(index)[axis]);
+                weight *= grid.basisAlong(axis).table(unit.segment<1>(axis))(0, grid.placeOf(index)[axis]);
             }
             point += weight * values.vector(Property::Offsets, index);
         }
         return rest + box.linear() * point;
     }
 
-    Plan m_plan;
+    Evaluator m_evaluator;
     NodeId m_probe;
     Pose m_pose;
 };
@@ -151,14 +152,14 @@ void timeFiles(Player& player, const QString& probe, QJsonObject& figures)
 }
 
 /// The character's mesh, without its skin, in a 4×4×4 lattice with every point keyed.
-Document latticed(const QDir& folder, NetBasis basis)
+Document latticed(const QDir& folder, GridBasis basis)
 {
     Document document;
     Node body = *loadFile(folder.filePath("character.glb")).document.findByName("body");
     body.id = 1;
     body.skin.reset();
     document.nodes.emplace_back(body);
-    const Pose pose = Plan(document, 0).evaluate(0);
+    const Pose pose = Evaluator(document, 0).evaluate(0);
     const NodeId lattice = addLattice(document, pose, {&body.id, 1});
     PropertyValues& values = document.editNode(lattice).values;
     layOut(NodeType::Lattice, {{4, 4, 4}, basis}, values);
@@ -254,8 +255,8 @@ QJsonObject timeMotionPath(const QDir& folder)
 
 QJsonObject timeLattice(const QDir& folder)
 {
-    Player linear(latticed(folder, NetBasis::Linear), "body");
-    Player smooth(latticed(folder, NetBasis::BSpline), "body");
+    Player linear(latticed(folder, GridBasis::Linear), "body");
+    Player smooth(latticed(folder, GridBasis::BSpline), "body");
     require(linear.pointAt(7) != smooth.pointAt(7), "the two bases gave the same result");
     const auto played = [] { return framesFrom(0, framesPerRepeat); };
     return {{"vertices", static_cast<int>(linear.surfaceAt(0).positions().cols())},
@@ -265,7 +266,7 @@ QJsonObject timeLattice(const QDir& folder)
 
 QJsonObject timeThreads(const QDir& folder)
 {
-    const Plan crowd(loadFile(folder.filePath("crowd.glb")).document, 0);
+    const Evaluator crowd(loadFile(folder.filePath("crowd.glb")).document, 0);
     const std::vector<double> frames = framesFrom(0, pathFrames);
     const auto sample = [&] {
         std::vector<Vec3> sums(frames.size(), Vec3::Zero());
@@ -275,8 +276,8 @@ QJsonObject timeThreads(const QDir& folder)
         return sums;
     };
     return {{"skinning", deformingSpeedUp(loadFile(folder.filePath("character.glb")).document)},
-            {"linear_lattice", deformingSpeedUp(latticed(folder, NetBasis::Linear))},
-            {"bspline_lattice", deformingSpeedUp(latticed(folder, NetBasis::BSpline))},
+            {"linear_lattice", deformingSpeedUp(latticed(folder, GridBasis::Linear))},
+            {"bspline_lattice", deformingSpeedUp(latticed(folder, GridBasis::BSpline))},
             {"many_samples", speedUpOf(sample, 1000)}};
 }
 

@@ -1,4 +1,4 @@
-#include "core/io/Bvh.h"
+#include "core/io/bvh/Bvh.h"
 #include "tests/fuzz/Fuzzing.h"
 
 using namespace keyarc;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/base/Error.h"
-#include "core/io/SceneFile.h"
-#include "core/motion/Plan.h"
+#include "core/eval/Evaluator.h"
+#include "core/io/scene/SceneFile.h"
 
 namespace keyarc::fuzz {
 
@@ -16,7 +16,7 @@ int exercise(const std::uint8_t* data, std::size_t size, const Read& read)
     } catch (const Error&) {
         return 0;
     }
-    (void)Plan(*document, 0).evaluate(document->clips.front()->start + 1.5);
+    (void)Evaluator(*document, 0).evaluate(document->clips.front()->start + 1.5);
     (void)readScene(writeScene(*document));
     return 0;
 }

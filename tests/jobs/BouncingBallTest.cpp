@@ -1,9 +1,9 @@
-#include "core/io/SceneFile.h"
-#include "core/motion/PosedNet.h"
+#include "core/eval/surface/PosedGrid.h"
+#include "core/io/scene/SceneFile.h"
 #include "tests/support/Reopening.h"
 #include "tests/support/WindowDriver.h"
-#include "widgets/keys/ChannelTree.h"
 #include "widgets/keys/TweenSlider.h"
+#include "widgets/keys/curves/ChannelTree.h"
 #include "widgets/panels/NodeTree.h"
 #include "widgets/timeline/Scrubber.h"
 
@@ -116,7 +116,7 @@ class BouncingBallTest : public WindowDriver {
     void squashAndShape()
     {
         const auto ballOn = [this](double frame) {
-            const Pose pose = editor().plan().evaluate(frame);
+            const Pose pose = editor().evaluator().evaluate(frame);
             return vertexBounds(pose, pose.of(idOf(document(), "Ellipse")));
         };
         for (const auto& [frame, amount] : {std::pair("1", "1"), std::pair("13", "0.5"), std::pair("25", "1")}) {

@@ -1,5 +1,5 @@
 #include "tests/support/WindowDriver.h"
-#include "widgets/keys/ChannelTree.h"
+#include "widgets/keys/curves/ChannelTree.h"
 #include "widgets/panels/NodeTree.h"
 #include "widgets/timeline/Scrubber.h"
 

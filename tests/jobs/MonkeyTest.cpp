@@ -1,8 +1,8 @@
 // Sends random input to the real window. KEYARC_EVENTS says how much, and KEYARC_SEED which. With
 // QT_LOGGING_RULES=keyarc.monkey.debug=true it prints each event.
-#include "core/edit/MaterialEdits.h"
-#include "core/io/SceneFile.h"
-#include "core/motion/Links.h"
+#include "core/edit/nodes/MaterialEdits.h"
+#include "core/eval/Links.h"
+#include "core/io/scene/SceneFile.h"
 #include "tests/support/Models.h"
 #include "tests/support/Reopening.h"
 #include "tests/support/WindowDriver.h"
@@ -107,8 +107,11 @@ class MonkeyTest : public WindowDriver {
             const NodeId active = editor().selection().active();
             const NodeId id =
                 active != noNode && chance(60) ? active : pose.nodes[m_random.below(pose.nodes.size())].node->id;
-            const Vec3 point =
-                editor().plan().evaluate(editor().frame() + (chance(50) ? 0 : m_random.below(13) - 6)).of(id).origin();
+            const Vec3 point = editor()
+                                   .evaluator()
+                                   .evaluate(editor().frame() + (chance(50) ? 0 : m_random.below(13) - 6))
+                                   .of(id)
+                                   .origin();
             return viewport->camera().project(point).value_or(Vec2::Zero()) + astray;
         }
         if (auto* keys = qobject_cast<KeyView*>(&widget); keys && !keys->shownChannels().empty() && chance(70)) {
@@ -271,9 +274,9 @@ class MonkeyTest : public WindowDriver {
         QCOMPARE(reopened.warnings, QStringList());
         QCOMPARE(differenceBetween(document(), reopened.document), QString());
         if (!editor().isResting()) {
-            // The editor's plan has been patched after every edit, and this one is new.
-            const Pose shown = editor().plan().evaluate(editor().frame());
-            const Pose fresh = Plan(reopened.document, editor().clipIndex()).evaluate(editor().frame());
+            // The editor's evaluator has been patched after every edit, and this one is new.
+            const Pose shown = editor().evaluator().evaluate(editor().frame());
+            const Pose fresh = Evaluator(reopened.document, editor().clipIndex()).evaluate(editor().frame());
             for (std::size_t index = 0; index < shown.nodes.size(); ++index) {
                 const Mat4& world = shown.nodes[index].world.matrix();
                 QVERIFY2(world.allFinite() && gap(world, fresh.nodes[index].world.matrix()) <= 1e-6 * world.norm(),

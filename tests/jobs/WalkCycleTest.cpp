@@ -1,7 +1,7 @@
-#include "core/edit/Character.h"
-#include "core/edit/Pairs.h"
-#include "core/edit/RestPose.h"
-#include "core/io/SceneFile.h"
+#include "core/edit/rig/RestPose.h"
+#include "core/eval/rig/Character.h"
+#include "core/eval/rig/Symmetry.h"
+#include "core/io/scene/SceneFile.h"
 #include "tests/support/WindowDriver.h"
 #include "widgets/panels/NodeTree.h"
 
@@ -20,7 +20,7 @@ class WalkCycleTest : public WindowDriver {
     {
         return nameOf(m_symmetry.partnerOf(idOf(document(), name)));
     }
-    [[nodiscard]] Pose poseAt(double frame) const { return editor().plan().evaluate(frame); }
+    [[nodiscard]] Pose poseAt(double frame) const { return editor().evaluator().evaluate(frame); }
     [[nodiscard]] Affine worldAt(const QString& name, double frame) const
     {
         return poseAt(frame).of(idOf(document(), name)).world;
@@ -65,7 +65,7 @@ class WalkCycleTest : public WindowDriver {
         click(view(), shin);
         QVERIFY(QStringList({above(m_ankle), other(above(m_ankle))}).contains(nameOf(editor().selection().active())));
 
-        const Plan before = editor().plan();
+        const Evaluator before = editor().evaluator();
         for (const QString& ankle : {m_ankle, other(m_ankle)}) {
             pick(ankle);
             useTool("ik.add");
@@ -221,7 +221,7 @@ class WalkCycleTest : public WindowDriver {
         QVERIFY2(sharpestTurn() < pop / 10, qPrintable(QString("%1 against %2").arg(sharpestTurn()).arg(pop)));
         verifyThePlant();
         const Document saved = readScene(writeScene(document())).document;
-        QCOMPARE(jointGap(Plan(saved, editor().clipIndex()).evaluate(30.5), poseAt(30.5)), 0.0);
+        QCOMPARE(jointGap(Evaluator(saved, editor().clipIndex()).evaluate(30.5), poseAt(30.5)), 0.0);
     }
 
     void rollTheFoot()
@@ -246,7 +246,7 @@ class WalkCycleTest : public WindowDriver {
         }
         QVERIFY2(report.filter("over the tolerance").isEmpty(), qPrintable(report.join('\n')));
         const Document copy = loadFile(pathOf("walk.glb")).document;
-        const Plan played(copy, editor().clipIndex());
+        const Evaluator played(copy, editor().clipIndex());
         for (int step = 0; step <= 80; ++step) {
             COMPARE_NEAR(played.evaluate(step * 0.3).of(idOf(copy, m_ankle)).origin(),
                          poseAt(editor().clip().start + step * 0.3).of(idOf(document(), m_ankle)).origin(), 1e-3);

@@ -4,7 +4,7 @@
 #include "tests/support/WindowDriver.h"
 #include "widgets/render/Images.h"
 #include "widgets/render/RenderJob.h"
-#include "widgets/window/RecentFiles.h"
+#include "widgets/window/files/RecentFiles.h"
 
 #include <QDir>
 #include <QPainter>
@@ -65,8 +65,8 @@ private:
     void drawThumbnails() const
     {
         for (const Example& example : examples()) {
-            const Plan plan(loadFile(example.scenePath()).document, 0);
-            savePng(recent::drawThumbnail(window().viewports().renderer(), plan, example.frame),
+            const Evaluator evaluator(loadFile(example.scenePath()).document, 0);
+            savePng(recent::drawThumbnail(window().viewports().renderer(), evaluator, example.frame),
                     sourcePath("resources") + example.thumbnailPath().mid(1));
         }
     }

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "core/motion/Look.h"
-#include "core/motion/Plan.h"
+#include "core/eval/Evaluator.h"
+#include "core/eval/surface/Look.h"
 
 namespace keyarc::test {
 
 /// How a part of a node is drawn on a frame of the first clip.
 inline Look lookIn(const Document& document, const Node& node, int part = 0, double frame = 0)
 {
-    const Pose pose = Plan(document, 0).evaluate(frame);
+    const Pose pose = Evaluator(document, 0).evaluate(frame);
     return lookOf(pose, pose.of(node.id), *node.geometry(), part);
 }
 

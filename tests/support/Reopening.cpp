@@ -1,7 +1,7 @@
 #include "tests/support/Reopening.h"
 
 #include "core/base/Error.h"
-#include "core/io/SceneFile.h"
+#include "core/io/scene/SceneFile.h"
 
 #include <ranges>
 #include <sstream>

@@ -1,7 +1,7 @@
 #include "tests/support/Samples.h"
 
-#include "core/io/SceneFile.h"
-#include "core/motion/Looping.h"
+#include "core/eval/Looping.h"
+#include "core/io/scene/SceneFile.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -77,8 +77,8 @@ QByteArray staged(const QByteArray& nodes, const QByteArray& channels, const QBy
 
 Shot shotOf(const Document& document, double frame)
 {
-    const auto plan = std::make_shared<Plan>(document, 0);
-    return {plan, frame, shotLens(*plan, {200, 200})};
+    const auto evaluator = std::make_shared<Evaluator>(document, 0);
+    return {evaluator, frame, shotLens(*evaluator, {200, 200})};
 }
 
 NodeId idOf(const Document& document, const QString& name)
@@ -89,18 +89,18 @@ NodeId idOf(const Document& document, const QString& name)
 
 Pose poseOf(const Document& document, double frame)
 {
-    return Plan(document, 0).evaluate(frame, Unkeyed::Show);
+    return Evaluator(document, 0).evaluate(frame, Unkeyed::Show);
 }
 
 Eigen::Matrix3Xd verticesOf(const Document& document, const QString& name, double frame)
 {
-    const Pose pose = Plan(document, 0).evaluate(frame);
+    const Pose pose = Evaluator(document, 0).evaluate(frame);
     return surfaceOf(pose, pose.of(idOf(document, name))).worldPositions();
 }
 
 Affine worldOf(const Document& document, const QString& name, double frame, int clip)
 {
-    return Plan(document, clip).evaluate(frame).of(idOf(document, name)).world;
+    return Evaluator(document, clip).evaluate(frame).of(idOf(document, name)).world;
 }
 
 QByteArray biped(const QByteArray& more, const QByteArray& clips)

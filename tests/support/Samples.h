@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/edit/KeySelection.h"
-#include "core/view/Exposure.h"
+#include "core/edit/keys/KeySelection.h"
+#include "core/view/blur/Exposure.h"
 
 #include <QJsonObject>
 #include <random>

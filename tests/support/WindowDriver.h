@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/edit/Transforming.h"
+#include "core/edit/nodes/Transforming.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 #include "widgets/controls/Colors.h"
-#include "widgets/keys/CurveView.h"
+#include "widgets/keys/curves/CurveView.h"
 #include "widgets/window/MainWindow.h"
 
 #include <QApplication>

@@ -19,7 +19,7 @@ public:
 
 private:
     QString m_text;
-    bool m_negative = false;
+    bool m_shutter = false;
 };
 
 } // namespace keyarc

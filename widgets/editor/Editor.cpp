@@ -3,15 +3,15 @@
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
 #include "core/base/Numbers.h"
-#include "core/edit/Character.h"
-#include "core/edit/KeyShapes.h"
-#include "core/edit/MaterialEdits.h"
-#include "core/edit/MaterialKeys.h"
-#include "core/edit/RestPose.h"
-#include "core/edit/Settling.h"
-#include "core/io/SceneLimits.h"
-#include "core/motion/Excerpt.h"
-#include "core/motion/Links.h"
+#include "core/edit/Invariants.h"
+#include "core/edit/keys/KeyShapes.h"
+#include "core/edit/keys/MaterialKeys.h"
+#include "core/edit/nodes/MaterialEdits.h"
+#include "core/edit/rig/RestPose.h"
+#include "core/eval/Excerpt.h"
+#include "core/eval/Links.h"
+#include "core/eval/rig/Character.h"
+#include "core/io/scene/SceneLimits.h"
 
 #include <QSet>
 #include <QUndoCommand>
@@ -60,17 +60,17 @@ Editor::Editor()
     m_history.setUndoLimit(2000);
 }
 
-const std::shared_ptr<const Plan>& Editor::sharedPlan() const
+const std::shared_ptr<const Evaluator>& Editor::sharedEvaluator() const
 {
-    if (!m_planned) {
+    if (!m_compiled) {
         Document shown = m_resting ? restView(document()) : document();
         const int clip = m_resting ? static_cast<int>(document().clips.size()) : clipIndex();
-        m_plan = m_plan ? std::make_shared<Plan>(std::move(shown), clip, *m_plan)
-                        : std::make_shared<Plan>(std::move(shown), clip);
-        m_planned = true;
+        m_evaluator = m_evaluator ? std::make_shared<Evaluator>(std::move(shown), clip, *m_evaluator)
+                                  : std::make_shared<Evaluator>(std::move(shown), clip);
+        m_compiled = true;
     }
 
-    return m_plan;
+    return m_evaluator;
 }
 
 const AddressValues* Editor::shownChanges() const
@@ -93,7 +93,7 @@ const Pose& Editor::pose() const
 {
     if (!m_posed) {
         const AddressValues changes = poseChanges();
-        plan().evaluateInto(m_pose, m_frame, m_frame, &changes);
+        evaluator().evaluateInto(m_pose, m_frame, m_frame, &changes);
         m_posed = true;
     }
     return m_pose;
@@ -115,7 +115,7 @@ void Editor::open(Document document)
     m_resting = m_autoKey = false;
     m_stepping = isBlockedOut(*document.clips.front());
     m_frame = document.clips.front()->start;
-    settleRoutes(document, Document(document));
+    restoreInvariants(document, Document(document));
     restore({std::move(document)});
     emit frameChanged();
     emit modesChanged();
@@ -145,7 +145,7 @@ void Editor::restore(EditorState state)
     const bool otherClip = state.clip != m_state.clip;
     const bool otherSelection = state.selection != m_state.selection;
     m_state = std::move(state);
-    m_planned = m_posed = false;
+    m_compiled = m_posed = false;
     emit documentChanged();
     if (otherSelection) {
         emit selectionChanged();
@@ -164,7 +164,7 @@ void Editor::apply(const Edit& change, EditorState& state, EditContext context) 
     change(state, context);
     state.clip = nearestClip(state); // The change may have removed it.
     applyRestChanges(state.document, restChanges);
-    settleRoutes(state.document, before);
+    restoreInvariants(state.document, before);
 }
 
 bool Editor::attempt(const std::function<void()>& work)
@@ -252,7 +252,7 @@ void Editor::commitGesture(const QString& label)
         Gesture& ended = *gesture;
         const bool done = attempt([&] {
             if (ended.inParts) {
-                settleRoutes(state.document, ended.start.document); // For pins that lay outside the part.
+                restoreInvariants(state.document, ended.start.document); // For pins that lay outside the part.
             }
             requireSavable(state.document, ended.start.document);
         });
@@ -415,7 +415,7 @@ void Editor::setResting(bool on)
 {
     if (on != m_resting && !inGesture()) {
         m_resting = on;
-        m_planned = m_posed = false;
+        m_compiled = m_posed = false;
         emit modesChanged();
         emit poseChanged();
     }

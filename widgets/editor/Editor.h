@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/edit/KeyEdits.h"
-#include "core/motion/Plan.h"
+#include "core/edit/keys/KeyEdits.h"
+#include "core/eval/Evaluator.h"
 
 #include <QObject>
 #include <QUndoStack>
@@ -56,9 +56,9 @@ public:
     [[nodiscard]] std::vector<ChannelId> selectedChannels() const;
 
     /// These references last until the next change.
-    [[nodiscard]] const Plan& plan() const { return *sharedPlan(); }
+    [[nodiscard]] const Evaluator& evaluator() const { return *sharedEvaluator(); }
     [[nodiscard]] const Pose& pose() const;
-    [[nodiscard]] const std::shared_ptr<const Plan>& sharedPlan() const;
+    [[nodiscard]] const std::shared_ptr<const Evaluator>& sharedEvaluator() const;
     /// What the pose shows in place of the keyed motion.
     [[nodiscard]] AddressValues poseChanges() const;
 
@@ -153,9 +153,9 @@ private:
     bool m_stepping = false;
     bool m_resting = false;
     // Each is kept once it is stale, so that the next can be made from it.
-    mutable std::shared_ptr<const Plan> m_plan;
+    mutable std::shared_ptr<const Evaluator> m_evaluator;
     mutable Pose m_pose;
-    mutable bool m_planned = false;
+    mutable bool m_compiled = false;
     mutable bool m_posed = false;
 };
 

@@ -1,14 +1,14 @@
 #include "core/base/Limits.h"
 #include "core/base/Numbers.h"
-#include "core/edit/ChannelEdits.h"
-#include "core/edit/KeyShapes.h"
-#include "core/edit/Matching.h"
-#include "core/motion/Looping.h"
-#include "core/motion/Switches.h"
+#include "core/edit/curves/ChannelEdits.h"
+#include "core/edit/keys/KeyShapes.h"
+#include "core/edit/rig/Matching.h"
+#include "core/eval/Looping.h"
+#include "core/eval/rig/Switches.h"
 #include "widgets/controls/ToolDialog.h"
-#include "widgets/keys/ChannelTree.h"
 #include "widgets/keys/KeyCommands.h"
 #include "widgets/keys/KeyEditors.h"
+#include "widgets/keys/curves/ChannelTree.h"
 
 namespace keyarc {
 namespace {

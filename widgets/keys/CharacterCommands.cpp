@@ -1,7 +1,7 @@
 #include "core/base/Error.h"
 #include "core/base/Numbers.h"
-#include "core/edit/Character.h"
-#include "core/edit/MirroredPose.h"
+#include "core/edit/rig/MirroredPose.h"
+#include "core/eval/rig/Character.h"
 #include "widgets/keys/KeyCommands.h"
 #include "widgets/keys/KeyEditors.h"
 

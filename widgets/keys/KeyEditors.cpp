@@ -1,10 +1,10 @@
 #include "widgets/keys/KeyEditors.h"
 
 #include "widgets/controls/Controls.h"
-#include "widgets/keys/ChannelTree.h"
 #include "widgets/keys/KeyCommands.h"
 #include "widgets/keys/KeyFields.h"
 #include "widgets/keys/TweenSlider.h"
+#include "widgets/keys/curves/ChannelTree.h"
 
 #include <QSplitter>
 

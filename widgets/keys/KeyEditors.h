@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/edit/Clipboard.h"
+#include "core/edit/keys/Clipboard.h"
 #include "widgets/editor/Commands.h"
-#include "widgets/keys/CurveView.h"
-#include "widgets/keys/DopeView.h"
+#include "widgets/keys/curves/CurveView.h"
+#include "widgets/keys/dope/DopeView.h"
 
 namespace keyarc {
 

@@ -1,6 +1,6 @@
 #include "widgets/keys/KeyFields.h"
 
-#include "core/edit/KeyShapes.h"
+#include "core/edit/keys/KeyShapes.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/controls/NumberField.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/keys/CurveView.h"
+#include "widgets/keys/curves/CurveView.h"
 
 class QToolBar;
 

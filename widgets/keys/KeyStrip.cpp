@@ -1,6 +1,6 @@
 #include "widgets/keys/KeyStrip.h"
 
-#include "core/view/Rates.h"
+#include "core/view/blur/Rates.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/timeline/TimeView.h"
 

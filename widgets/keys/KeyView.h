@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/keys/Plot.h"
+#include "widgets/keys/curves/Plot.h"
 
 #include <QFocusEvent>
 

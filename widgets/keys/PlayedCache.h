@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/motion/Looping.h"
+#include "core/eval/Looping.h"
 
 namespace keyarc {
 
@@ -14,7 +14,7 @@ public:
     {
         const Channel& channel = clip.channels.at(id);
         const Vec2 range = clip.cycle ? Vec2(clip.start, clip.end) : Vec2(0, 0);
-        const std::array setting{channel.offset, range.x(), range.y(), clip.strideOf(id.address), variant};
+        const std::array setting{channel.offset, range.x(), range.y(), clip.rootMotionOf(id.address), variant};
         Entry& entry = m_entries[id];
         const auto warp = clip.warpOf(id.address);
         if (!entry.result || entry.warp != warp || entry.setting != setting

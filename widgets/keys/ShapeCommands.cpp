@@ -1,5 +1,5 @@
-#include "core/edit/KeyShapes.h"
-#include "core/edit/Matching.h"
+#include "core/edit/keys/KeyShapes.h"
+#include "core/edit/rig/Matching.h"
 #include "widgets/keys/KeyCommands.h"
 #include "widgets/keys/KeyEditors.h"
 #include "widgets/keys/KeyFields.h"

@@ -1,7 +1,7 @@
 #include "core/base/Limits.h"
 #include "core/base/Names.h"
 #include "core/base/Numbers.h"
-#include "core/edit/Settling.h"
+#include "core/edit/Invariants.h"
 #include "widgets/controls/ToolDialog.h"
 #include "widgets/keys/KeyCommands.h"
 #include "widgets/keys/KeyEditors.h"
@@ -62,7 +62,7 @@ LiveTool scaleTool(const KeyEditors& keys)
                 std::tie(clip.start, clip.end) = std::minmax({mapped(clip.start), mapped(clip.end)});
                 clip.cycle = cycle;
             }
-            settleRoutes(state.document, Document(state.document));
+            restoreInvariants(state.document, Document(state.document));
             const FrameRange range = rangeOf(*state.document.clips[state.clip],
                                              state.selection.keys.isEmpty() ? chosen : state.selection.keys);
             return QString("The keys run from frame %1 to %2\n").arg(formatNumber(range.start), formatNumber(range.end))

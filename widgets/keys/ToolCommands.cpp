@@ -1,6 +1,6 @@
 #include "core/base/Numbers.h"
-#include "core/edit/CurveTools.h"
-#include "core/edit/Gimbal.h"
+#include "core/edit/curves/CurveTools.h"
+#include "core/edit/curves/Gimbal.h"
 #include "widgets/controls/ToolDialog.h"
 #include "widgets/keys/KeyCommands.h"
 #include "widgets/keys/KeyEditors.h"

@@ -1,7 +1,7 @@
 #include "widgets/keys/TweenSlider.h"
 
 #include "core/base/Numbers.h"
-#include "core/edit/Posing.h"
+#include "core/edit/keys/Posing.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/timeline/TimeView.h"
 

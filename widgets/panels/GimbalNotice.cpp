@@ -1,7 +1,7 @@
 #include "widgets/panels/GimbalNotice.h"
 
 #include "core/base/Numbers.h"
-#include "core/edit/Gimbal.h"
+#include "core/edit/curves/Gimbal.h"
 #include "widgets/panels/RotationTools.h"
 
 #include <QHBoxLayout>

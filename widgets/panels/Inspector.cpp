@@ -1,8 +1,8 @@
 #include "widgets/panels/Inspector.h"
 
-#include "core/edit/Feet.h"
-#include "core/edit/Nodes.h"
-#include "core/edit/RestPose.h"
+#include "core/edit/nodes/Nodes.h"
+#include "core/edit/rig/Feet.h"
+#include "core/edit/rig/RestPose.h"
 #include "widgets/controls/NumberField.h"
 #include "widgets/panels/LatticeRows.h"
 
@@ -46,7 +46,7 @@ Note overrideOn(const Pose& pose, NodeId id)
 /// Why the node's numbers may seem wrong. That a joint has a rest pose is no surprise.
 Note noteOnAxes(const Document& document, const NodePose& node)
 {
-    if (node.riding) {
+    if (node.pathState) {
         return {};
     }
     if (node.node->type != NodeType::Joint && !node.values.rest().matrix().isIdentity(1e-9)) {
@@ -199,12 +199,12 @@ std::vector<RowSubject> Inspector::subjects() const
                 || (info.id == Property::Weights && node.node->mesh == pose.of(selection.active()).node->mesh);
             const bool bent = info.id == Property::Detail && !node.node->mesh && node.node->geometry()
                 && !node.node->lattices.empty();
-            if ((info.group == "Route" && !node.riding)
+            if ((info.group == "Route" && !node.pathState)
                 || (info.id >= Property::Squash && info.id <= Property::SquashAxis && node.node->skin)) {
                 return false;
             }
             const bool retimed = info.id == Property::Progress && m_editor.clip().animates({id, info.id});
-            const bool held = (info.id == Property::Holder || info.id == Property::HolderWeight) && node.rigging
+            const bool held = (info.id == Property::ParentSource || info.id == Property::ParentWeight) && node.rigging
                 && node.rigging->base;
             return sameList && (retimed || held || bent || !info.applies || info.applies(node.node->type, node.values));
         });

@@ -1,6 +1,6 @@
 #include "widgets/panels/LatticeRows.h"
 
-#include "core/edit/Lattices.h"
+#include "core/edit/deform/Lattices.h"
 #include "widgets/controls/Controls.h"
 
 #include <QHBoxLayout>

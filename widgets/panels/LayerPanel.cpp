@@ -1,7 +1,7 @@
 #include "widgets/panels/LayerPanel.h"
 
 #include "core/base/Error.h"
-#include "core/edit/Layers.h"
+#include "core/edit/clips/Layers.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/editor/Jobs.h"
 

@@ -1,8 +1,8 @@
 #include "widgets/panels/MaterialRows.h"
 
 #include "core/base/Names.h"
-#include "core/edit/MapEdits.h"
-#include "core/edit/MaterialEdits.h"
+#include "core/edit/nodes/MapEdits.h"
+#include "core/edit/nodes/MaterialEdits.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/panels/PictureCard.h"
 

@@ -1,6 +1,6 @@
 #include "widgets/panels/NodeTree.h"
 
-#include "core/edit/Nodes.h"
+#include "core/edit/nodes/Nodes.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/controls/Controls.h"
 

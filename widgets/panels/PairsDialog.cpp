@@ -1,7 +1,8 @@
 #include "widgets/panels/PairsDialog.h"
 
-#include "core/edit/Character.h"
-#include "core/edit/Pairs.h"
+#include "core/edit/rig/PairChecks.h"
+#include "core/eval/rig/Character.h"
+#include "core/eval/rig/Symmetry.h"
 #include "widgets/controls/Controls.h"
 
 #include <QDialog>

@@ -1,13 +1,13 @@
 #include "widgets/panels/PropertyRow.h"
 
 #include "core/base/Numbers.h"
-#include "core/edit/ConstraintEdits.h"
-#include "core/edit/NetEdits.h"
-#include "core/edit/Planting.h"
-#include "core/edit/Routes.h"
-#include "core/edit/ShapeKeys.h"
-#include "core/edit/Transforming.h"
-#include "core/motion/Track.h"
+#include "core/edit/deform/GridEdits.h"
+#include "core/edit/deform/ShapeKeys.h"
+#include "core/edit/nodes/Transforming.h"
+#include "core/edit/rig/ConstraintEdits.h"
+#include "core/edit/rig/Planting.h"
+#include "core/edit/routes/Routes.h"
+#include "core/eval/Track.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/controls/NumberField.h"
@@ -206,7 +206,7 @@ void PropertyRow::setAll(const QString& label, const std::function<Value(const A
 {
     m_editor.edit(label, [&](EditorState& state, const EditContext& context) {
         std::ranges::for_each(addresses(), [&](const Address& address) {
-            if (address.property == Property::Holder) {
+            if (address.property == Property::ParentSource) {
                 changeParent(state.document, context, address.owner, static_cast<NodeId>(valueFor(address).x()));
                 return;
             }

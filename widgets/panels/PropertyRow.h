@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/keys/Channels.h"
+#include "widgets/keys/curves/Channels.h"
 
 #include <QGridLayout>
 

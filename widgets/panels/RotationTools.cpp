@@ -3,9 +3,9 @@
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
 #include "core/base/Numbers.h"
-#include "core/edit/RotationModes.h"
-#include "core/edit/Spin.h"
-#include "core/edit/Transforming.h"
+#include "core/edit/curves/RotationModes.h"
+#include "core/edit/curves/Spin.h"
+#include "core/edit/nodes/Transforming.h"
 #include "widgets/controls/ToolDialog.h"
 #include "widgets/editor/Jobs.h"
 

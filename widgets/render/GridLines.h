@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/motion/Surface.h"
+#include "core/eval/surface/Surface.h"
 #include "widgets/render/Picture.h"
 
 namespace keyarc {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/view/ContactShadow.h"
-#include "core/view/ShadowFit.h"
+#include "core/view/lighting/ContactShadow.h"
+#include "core/view/lighting/ShadowFit.h"
 #include "widgets/render/Picture.h"
 
 #include <QVariantMap>

@@ -1,6 +1,6 @@
 #include "widgets/render/Materials.h"
 
-#include "widgets/render/Smearing.h"
+#include "widgets/render/blur/Smearing.h"
 
 #include <QMatrix4x4>
 #include <QOpenGLContext>

@@ -1,7 +1,7 @@
 #include "widgets/render/MeshBuffers.h"
 
 #include "core/geometry/Coarsening.h"
-#include "core/view/Wireframe.h"
+#include "core/view/picking/Wireframe.h"
 
 namespace keyarc {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/motion/Look.h"
+#include "core/eval/surface/Look.h"
 #include "widgets/render/Picture.h"
 
 #include <QVariantList>

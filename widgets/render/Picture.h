@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/view/Exposure.h"
-#include "core/view/Ghosts.h"
+#include "core/view/blur/Exposure.h"
+#include "core/view/ghosts/Ghosts.h"
 
 #include <QSize>
 

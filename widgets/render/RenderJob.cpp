@@ -75,8 +75,8 @@ QString faultOfOutput(const QString& path, bool transparent)
 RenderJob::RenderJob(Renderer& renderer, const Document& document, int clip, RenderSettings settings)
     : m_renderer(renderer)
     , m_settings(std::move(settings))
-    , m_plan(std::make_shared<Plan>(seenThrough(document, clip, m_settings.camera), clip))
-    , m_lens(shotLens(*m_plan, m_settings.size))
+    , m_evaluator(std::make_shared<Evaluator>(seenThrough(document, clip, m_settings.camera), clip))
+    , m_lens(shotLens(*m_evaluator, m_settings.size))
 {
     if (!m_settings.path.endsWith(".png", Qt::CaseInsensitive)) {
         const double fastest = Movie::fastestRate(m_settings.path);
@@ -89,15 +89,15 @@ RenderJob::RenderJob(Renderer& renderer, const Document& document, int clip, Ren
 void RenderJob::beginFrame()
 {
     Progress unwatched;
-    Negative negative({m_plan, m_settings.frames[m_done], m_lens}, m_settings.blur, unwatched,
-                      m_settings.shading == ShadingMode::Rendered);
+    ShutterSamples shutterSamples({m_evaluator, m_settings.frames[m_done], m_lens}, m_settings.blur, unwatched,
+                                  m_settings.shading == ShadingMode::Rendered);
     Finish finish{
         .antialiasing = m_settings.antialiasing, .transparent = m_settings.transparent, .shading = m_settings.shading};
-    if (const Instant& sharp = negative.exposure.sharp(); m_settings.ghosts) {
+    if (const Instant& sharp = shutterSamples.exposure.sharp(); m_settings.ghosts) {
         finish.ghosts = std::make_shared<std::vector<Ghost>>(
-            ghostsAround(*m_plan, *sharp.pose, sharp.camera, *m_settings.ghosts, m_settings.ghosted));
+            ghostsAround(*m_evaluator, *sharp.pose, sharp.camera, *m_settings.ghosts, m_settings.ghosted));
     }
-    m_frame.emplace(m_renderer, std::move(negative), std::move(finish));
+    m_frame.emplace(m_renderer, std::move(shutterSamples), std::move(finish));
 }
 
 bool RenderJob::step()

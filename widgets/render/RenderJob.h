@@ -1,7 +1,7 @@
 #pragma once
 
-#include "widgets/render/Development.h"
 #include "widgets/render/Movie.h"
+#include "widgets/render/blur/Accumulation.h"
 
 namespace keyarc {
 
@@ -50,10 +50,10 @@ private:
 
     Renderer& m_renderer;
     RenderSettings m_settings;
-    std::shared_ptr<const Plan> m_plan;
+    std::shared_ptr<const Evaluator> m_evaluator;
     Lens m_lens;
     std::optional<Movie> m_movie;
-    std::optional<Development> m_frame;
+    std::optional<Accumulation> m_frame;
     std::size_t m_done = 0;
     QImage m_latest;
 };

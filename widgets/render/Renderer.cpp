@@ -3,8 +3,8 @@
 #include "core/base/Error.h"
 #include "core/base/Memory.h"
 #include "widgets/render/FrameGraph.h"
-#include "widgets/render/Smearing.h"
 #include "widgets/render/Stage.h"
+#include "widgets/render/blur/Smearing.h"
 
 #include <QOffscreenSurface>
 #include <QOpenGLContext>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/view/ContactShadow.h"
+#include "core/view/lighting/ContactShadow.h"
 #include "widgets/render/Paint.h"
 
 #include <Qt3DRender/QAbstractTexture>

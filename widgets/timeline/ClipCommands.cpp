@@ -1,15 +1,15 @@
 #include "core/base/Limits.h"
 #include "core/base/Names.h"
 #include "core/base/Numbers.h"
-#include "core/edit/Character.h"
-#include "core/edit/Clips.h"
-#include "core/edit/MaterialKeys.h"
-#include "core/edit/Pairs.h"
-#include "core/edit/RestPose.h"
-#include "core/edit/Seams.h"
-#include "core/edit/Settling.h"
-#include "core/edit/Timing.h"
-#include "core/motion/Links.h"
+#include "core/edit/Invariants.h"
+#include "core/edit/clips/Clips.h"
+#include "core/edit/clips/Seams.h"
+#include "core/edit/clips/Timing.h"
+#include "core/edit/keys/MaterialKeys.h"
+#include "core/edit/rig/RestPose.h"
+#include "core/eval/Links.h"
+#include "core/eval/rig/Character.h"
+#include "core/eval/rig/Symmetry.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/controls/ToolDialog.h"
 #include "widgets/timeline/TimeCommands.h"
@@ -73,8 +73,8 @@ NodeId likelyRoot(const Editor& editor)
     }
     NodeId best = active;
     for (const Shared<Node>& node : editor.document().nodes) {
-        if (measuredStride(clip, active).isZero() && !controls.contains(node->id)
-            && measuredStride(clip, node->id).norm() > measuredStride(clip, best).norm()) {
+        if (measuredRootMotion(clip, active).isZero() && !controls.contains(node->id)
+            && measuredRootMotion(clip, node->id).norm() > measuredRootMotion(clip, best).norm()) {
             best = node->id;
         }
     }
@@ -82,9 +82,9 @@ NodeId likelyRoot(const Editor& editor)
 }
 
 /// Without the axes on which the node only sways.
-Vec3 likelyStride(const Clip& clip, NodeId root)
+Vec3 likelyRootMotion(const Clip& clip, NodeId root)
 {
-    const Vec3 stride = measuredStride(clip, root);
+    const Vec3 stride = measuredRootMotion(clip, root);
     return (stride.array().abs() < 0.05 * stride.norm()).select(0.0, stride);
 }
 
@@ -105,15 +105,15 @@ void cycleInPlace(Editor& editor)
         restoreSeam(state.document, state.clip);
         setCycle(state.document, state.clip, Cycle());
         if (root != noNode && state.document.node(root).type == NodeType::Joint) {
-            if (const Vec3 stride = likelyStride(editor.clip(), root); stride.norm() > 1e-4) {
+            if (const Vec3 stride = likelyRootMotion(editor.clip(), root); stride.norm() > 1e-4) {
                 Document travelling = editor.document();
                 setCycle(travelling, state.clip, Cycle{root, stride});
-                settleRoutes(travelling, editor.document());
+                restoreInvariants(travelling, editor.document());
                 for (const auto& [follower, travel] : travelling.clips[state.clip]->cycle.value_or(Cycle()).followers) {
-                    removeTravel(state.document, state.clip, follower,
-                                 measuredStride(editor.clip(), follower).isZero() ? Vec3::Zero() : travel);
+                    removeRootMotion(state.document, state.clip, follower,
+                                     measuredRootMotion(editor.clip(), follower).isZero() ? Vec3::Zero() : travel);
                 }
-                removeTravel(state.document, state.clip, root, stride);
+                removeRootMotion(state.document, state.clip, root, stride);
                 said << QString("Took %1 units of travel out of “%2”. Cycle and Travel would keep it")
                             .arg(formatNumber(stride.norm()), state.document.node(root).name);
             }
@@ -148,7 +148,7 @@ Vec3 walkingStride(const Editor& editor)
         return std::abs((pose.of(leg.tip).origin() - pose.of(other).origin())[axis]);
     };
     const double step =
-        std::max(stepIn(editor.pose()), stepIn(editor.plan().evaluate(editor.clip().start, Unkeyed::Show)));
+        std::max(stepIn(editor.pose()), stepIn(editor.evaluator().evaluate(editor.clip().start, Unkeyed::Show)));
     const double length = legOf(leg).norm();
     const double stride = step > 0.2 * length ? 2 * step : 1.4 * length;
     return toe[axis] == 0 ? Vec3::Zero() : Vec3(snapped(std::copysign(stride, toe[axis]), 0.01) * Vec3::Unit(axis));
@@ -158,7 +158,7 @@ LiveTool travelTool(const Editor& editor)
 {
     const NodeId root = likelyRoot(editor);
     const auto& cycle = editor.clip().cycle;
-    const Vec3 stride = cycle && cycle->root == root ? cycle->stride : likelyStride(editor.clip(), root);
+    const Vec3 stride = cycle && cycle->root == root ? cycle->rootMotion : likelyRootMotion(editor.clip(), root);
     const Mat3 own = editor.pose().positionSpace(editor.pose().of(root));
     const Mat3 space = isInvertible(own) ? own : Mat3::Identity();
     return {"Cycle and Travel",
@@ -175,13 +175,13 @@ LiveTool travelTool(const Editor& editor)
                 const Cycle made{root, (inside.array().abs() < 1e-6 * inside.norm()).select(0.0, inside)};
                 restoreSeam(state.document, state.clip);
                 setCycle(state.document, state.clip, made);
-                settleRoutes(state.document, Document(state.document)); // Finds the targets that travel too.
+                restoreInvariants(state.document, Document(state.document)); // Finds the targets that travel too.
                 if (old && old->root == noNode) {
                     // What was keyed on the spot gains its share of the stride.
                     std::map travellers = state.document.clips[state.clip]->cycle.value_or(made).followers;
-                    travellers[root] = made.stride;
+                    travellers[root] = made.rootMotion;
                     for (const auto& [node, travel] : travellers) {
-                        removeTravel(state.document, state.clip, node, -travel);
+                        removeRootMotion(state.document, state.clip, node, -travel);
                     }
                 }
                 const QString seam = spreadAndDescribeSeam(state);

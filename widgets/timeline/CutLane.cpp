@@ -2,8 +2,8 @@
 
 #include "core/base/Error.h"
 #include "core/base/Numbers.h"
-#include "core/edit/Cuts.h"
-#include "core/motion/Looping.h"
+#include "core/edit/clips/Cuts.h"
+#include "core/eval/Looping.h"
 #include "widgets/controls/Colors.h"
 
 namespace keyarc {

@@ -1,4 +1,4 @@
-#include "core/edit/Timing.h"
+#include "core/edit/clips/Timing.h"
 #include "widgets/timeline/Guides.h"
 #include "widgets/timeline/TimeCommands.h"
 

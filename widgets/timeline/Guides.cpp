@@ -2,8 +2,8 @@
 
 #include "core/base/Limits.h"
 #include "core/base/Numbers.h"
-#include "core/edit/Posing.h"
-#include "core/edit/Timing.h"
+#include "core/edit/clips/Timing.h"
+#include "core/edit/keys/Posing.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/controls/Controls.h"
 

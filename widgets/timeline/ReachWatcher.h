@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/motion/ReachScan.h"
+#include "core/eval/rig/ReachScan.h"
 #include "widgets/editor/Editor.h"
 
 #include <QTimer>

@@ -1,7 +1,7 @@
 #include "widgets/timeline/Scrubber.h"
 
 #include "core/base/Numbers.h"
-#include "core/motion/Shutter.h"
+#include "core/eval/Shutter.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/render/Picture.h"
 
@@ -125,7 +125,7 @@ void Scrubber::paintReach(QPainter& painter) const
     painter.restore();
 }
 
-void Scrubber::paintPinnedGhosts(QPainter& painter) const
+void Scrubber::paintCustomGhosts(QPainter& painter) const
 {
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(Qt::NoPen);
@@ -162,7 +162,7 @@ void Scrubber::paintContent(QPainter& painter)
     }
     paintReach(painter);
     cutLane().paint(painter);
-    paintPinnedGhosts(painter);
+    paintCustomGhosts(painter);
     const bool selection = !editor().selection().nodes.empty();
     const std::vector<double> frames = shownKeyFrames(clip, editor().selectedChannels());
     painter.setPen(QPen(colors::well, 1));

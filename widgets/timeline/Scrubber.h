@@ -28,7 +28,7 @@ protected:
 private:
     [[nodiscard]] QRect soundLane() const;
     [[nodiscard]] CutLane cutLane() const;
-    void paintPinnedGhosts(QPainter& painter) const;
+    void paintCustomGhosts(QPainter& painter) const;
     [[nodiscard]] QRectF areaOf(const ReachMark& mark) const;
     void paintReach(QPainter& painter) const;
 

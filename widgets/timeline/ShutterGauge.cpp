@@ -1,7 +1,7 @@
 #include "widgets/timeline/ShutterGauge.h"
 
 #include "core/base/Numbers.h"
-#include "core/motion/Shutter.h"
+#include "core/eval/Shutter.h"
 #include "widgets/controls/Colors.h"
 
 #include <QPainter>

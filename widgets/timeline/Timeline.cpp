@@ -2,8 +2,8 @@
 
 #include "core/base/Limits.h"
 #include "core/base/Numbers.h"
-#include "core/edit/Clips.h"
-#include "core/edit/Timing.h"
+#include "core/edit/clips/Clips.h"
+#include "core/edit/clips/Timing.h"
 #include "core/scene/FrameRate.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/controls/NumberField.h"

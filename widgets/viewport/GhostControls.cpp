@@ -1,7 +1,7 @@
 #include "widgets/viewport/GhostControls.h"
 
 #include "widgets/controls/SceneFields.h"
-#include "widgets/viewport/GhostDrag.h"
+#include "widgets/viewport/tools/GhostDrag.h"
 
 #include <QFormLayout>
 #include <QWidgetAction>
@@ -46,7 +46,7 @@ void addGhostCommands(Commands& commands, Editor& editor, ViewOptions& options, 
                   .keys = {"Ctrl+Shift+G"},
                   .help = "Keep a ghost of this frame, wherever the playhead goes",
                   .run = [&editor, show] {
-                      togglePinnedGhost(editor, editor.frame());
+                      toggleCustomGhost(editor, editor.frame());
                       show(true);
                   }});
     commands.add({.id = "ghosts.free",

@@ -49,8 +49,8 @@ LivePicture::LivePicture(Renderer& renderer)
 void LivePicture::stop()
 {
     m_timer.stop();
-    m_negative.reset();
-    m_development.reset();
+    m_shutter.reset();
+    m_accumulation.reset();
     m_finished = false;
 }
 
@@ -79,7 +79,7 @@ void LivePicture::drawBlurred(int level)
     finish.antialiasing = detail.samples;
     finish.lean = level > 0;
     Progress unwatched;
-    m_image = Development(m_renderer, Negative(std::move(shot), blur, unwatched), finish).complete();
+    m_image = Accumulation(m_renderer, ShutterSamples(std::move(shot), blur, unwatched), finish).complete();
 }
 
 void LivePicture::draft(Request request)
@@ -120,28 +120,29 @@ void LivePicture::refine()
         drawSharp(0);
         m_finished = !m_request.focuses;
         emit improved();
-    } else if (m_development) {
+    } else if (m_accumulation) {
         // Averaging is a step of its own, and grows rarer as it changes less.
-        const int taken = m_development->samplesTaken();
-        if (m_finished = m_development->isDone(); m_finished || taken >= m_shown + std::max(fewestShown, m_shown / 3)) {
-            m_image = m_development->picture();
+        const int taken = m_accumulation->samplesTaken();
+        if (m_finished = m_accumulation->isDone();
+            m_finished || taken >= m_shown + std::max(fewestShown, m_shown / 3)) {
+            m_image = m_accumulation->picture();
             m_shown = taken;
-            m_times = m_development->times();
+            m_times = m_accumulation->times();
             emit improved();
         } else {
-            m_development->step();
+            m_accumulation->step();
         }
-    } else if (!m_negative) {
-        m_negative.emplace([shot = m_request.shot, blur = m_request.blur, focuses = m_request.focuses](
-                               Progress& progress) { return Negative(shot, blur, progress, focuses); });
-    } else if (auto negative = m_negative->take()) {
-        m_development.emplace(m_renderer, *std::move(negative), m_request.finish);
+    } else if (!m_shutter) {
+        m_shutter.emplace([shot = m_request.shot, blur = m_request.blur, focuses = m_request.focuses](
+                              Progress& progress) { return ShutterSamples(shot, blur, progress, focuses); });
+    } else if (auto shutterSamples = m_shutter->take()) {
+        m_accumulation.emplace(m_renderer, *std::move(shutterSamples), m_request.finish);
     }
     if (m_finished) {
-        m_development.reset();
-        m_negative.reset();
+        m_accumulation.reset();
+        m_shutter.reset();
     } else {
-        m_timer.start(m_development ? 1 : 5);
+        m_timer.start(m_accumulation ? 1 : 5);
     }
 }
 
@@ -151,8 +152,8 @@ QString LivePicture::state() const
         return m_times > 1 && m_request.blur.method != BlurMethod::Velocity ? QString("%1 samples").arg(m_times)
                                                                             : "done";
     }
-    return m_development && m_shown > 0 ? QString("refining %1%").arg(std::lround(100 * m_development->progress()))
-                                        : "draft";
+    return m_accumulation && m_shown > 0 ? QString("refining %1%").arg(std::lround(100 * m_accumulation->progress()))
+                                         : "draft";
 }
 
 } // namespace keyarc

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "widgets/editor/Jobs.h"
-#include "widgets/render/Development.h"
+#include "widgets/render/blur/Accumulation.h"
 #include "widgets/viewport/Pace.h"
 
 #include <QTimer>
@@ -14,7 +14,7 @@ class LivePicture : public QObject {
 
 public:
     struct Request {
-        Shot shot; ///< Its plan is needed only for blur.
+        Shot shot; ///< Its evaluator is needed only for blur.
         Pose pose;
         Blur blur;
         Finish finish;
@@ -57,8 +57,8 @@ private:
     bool m_lean = false; ///< The image is a lean draft of a sharp picture.
     int m_times = 0;     ///< Of the finished picture.
     QTimer m_timer;
-    std::optional<Pending<Negative>> m_negative;
-    std::optional<Development> m_development;
+    std::optional<Pending<ShutterSamples>> m_shutter;
+    std::optional<Accumulation> m_accumulation;
     int m_shown = 0; ///< The samples in the image.
 };
 

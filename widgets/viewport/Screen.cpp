@@ -1,9 +1,9 @@
 #include "widgets/viewport/Screen.h"
 
 #include "core/base/Error.h"
-#include "core/view/Focus.h"
+#include "core/view/blur/Focus.h"
 #include "widgets/controls/Colors.h"
-#include "widgets/viewport/Overlays.h"
+#include "widgets/viewport/overlays/Overlays.h"
 
 #include <ranges>
 
@@ -84,12 +84,12 @@ void Screen::draft(bool dragged)
     const Selection& selection = m_editor.selection();
     const Vec2 extent = m_view.extent();
     m_ghosts = std::make_shared<std::vector<Ghost>>(
-        m_options.ghosts ? ghostsAround(m_editor.plan(), pose, m_navigator.camera(pose, extent), m_options.ghostScope,
-                                        selection.nodes)
+        m_options.ghosts ? ghostsAround(m_editor.evaluator(), pose, m_navigator.camera(pose, extent),
+                                        m_options.ghostScope, selection.nodes)
                          : std::vector<Ghost>());
     const std::vector<Blur> all = blurs();
     const bool blurred = all.front().method != BlurMethod::Off;
-    // A step of refining would hold up a drag, and painted weights are not in a plan.
+    // A step of refining would hold up a drag, and painted weights are not in an evaluator.
     const bool refines = !m_editor.isPlaying() && m_options.tool != Tool::Weights && (blurred || !m_editor.inGesture());
     const Lens lens = [navigator = m_navigator, extent, ratio = m_view.devicePixelRatioF()](const Pose& at) {
         return navigator.camera(at, extent).scaled(ratio);
@@ -100,7 +100,7 @@ void Screen::draft(bool dragged)
         shading == ShadingMode::Rendered && m_navigator.sceneCamera(pose) && apertureOf(pose).radius > 0;
     for (std::size_t side = 0; side < all.size(); ++side) {
         m_sides[side].draft(
-            {{blurred || refines ? m_editor.sharedPlan() : nullptr, pose.frame, lens, m_editor.poseChanges()},
+            {{blurred || refines ? m_editor.sharedEvaluator() : nullptr, pose.frame, lens, m_editor.poseChanges()},
              m_options.tool == Tool::Weights ? showingWeights(pose, selection.active()) : pose,
              all[side],
              {.ghosts = m_ghosts,
@@ -123,9 +123,10 @@ void Screen::requestReport()
     }
     // Through the camera, pixels are those of the render.
     const Lens free = [camera = m_navigator.camera(m_editor.pose(), m_view.extent())](const Pose&) { return camera; };
-    Shot shot{m_editor.sharedPlan(), m_editor.frame(),
-              m_navigator.sceneCamera(m_editor.pose()) ? shotLens(m_editor.plan(), pictureSize(m_editor.pose().scene))
-                                                       : free,
+    Shot shot{m_editor.sharedEvaluator(), m_editor.frame(),
+              m_navigator.sceneCamera(m_editor.pose())
+                  ? shotLens(m_editor.evaluator(), pictureSize(m_editor.pose().scene))
+                  : free,
               m_editor.poseChanges()};
     if (m_options.blur.measured && !m_editor.selection().nodes.empty()) {
         shot.wanted = nodesInScope(m_editor.document(), GhostScope::Branch, m_editor.selection().nodes);

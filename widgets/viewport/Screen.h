@@ -1,10 +1,10 @@
 #pragma once
 
 #include "widgets/controls/DragSurface.h"
-#include "widgets/viewport/BlurReport.h"
 #include "widgets/viewport/LivePicture.h"
 #include "widgets/viewport/Navigator.h"
 #include "widgets/viewport/ViewOptions.h"
+#include "widgets/viewport/blur/BlurReport.h"
 
 namespace keyarc {
 

@@ -1,6 +1,6 @@
 #include "widgets/viewport/ShadingControls.h"
 
-#include "core/motion/Surface.h"
+#include "core/eval/surface/Surface.h"
 
 namespace keyarc {
 

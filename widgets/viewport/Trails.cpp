@@ -1,7 +1,7 @@
 #include "widgets/viewport/Trails.h"
 
-#include "core/edit/TrailDrivers.h"
-#include "core/motion/Sway.h"
+#include "core/edit/routes/TrailDrivers.h"
+#include "core/eval/secondary/Sway.h"
 
 namespace keyarc {
 
@@ -54,11 +54,11 @@ const std::vector<Trails::Shown>& Trails::shown() const
         const auto old =
             std::ranges::find_if(m_shown, [&](const Shown& one) { return one.trail.node == id && one.space == space; });
         if (old != m_shown.end() && old->range == range() && old->trail.drivers == drivers
-            && old->tracer.plan().document() == part) {
+            && old->tracer.evaluator().document() == part) {
             all.push_back(std::move(*old));
         } else {
             const FrameRange changed =
-                old == m_shown.end() ? FrameRange() : changedFrames(old->tracer.plan().document(), part);
+                old == m_shown.end() ? FrameRange() : changedFrames(old->tracer.evaluator().document(), part);
             Shown fresh{old == m_shown.end() ? Tracer(std::move(part), id, space)
                                              : Tracer(std::move(part), old->tracer),
                         space, range()};

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/edit/Binding.h"
-#include "core/view/Ghosts.h"
-#include "core/view/Gizmo.h"
+#include "core/edit/rig/Binding.h"
 #include "core/view/Trail.h"
+#include "core/view/ghosts/Ghosts.h"
+#include "core/view/picking/Gizmo.h"
 #include "widgets/render/Picture.h"
 
 namespace keyarc {

@@ -1,17 +1,17 @@
 #include "widgets/viewport/Viewport.h"
 
 #include "core/base/Numbers.h"
-#include "core/edit/Transforming.h"
-#include "core/view/Picking.h"
+#include "core/edit/nodes/Transforming.h"
+#include "core/view/picking/Picking.h"
 #include "widgets/controls/Colors.h"
-#include "widgets/viewport/Compass.h"
-#include "widgets/viewport/GhostDrag.h"
-#include "widgets/viewport/Overlays.h"
-#include "widgets/viewport/PathDrags.h"
-#include "widgets/viewport/PointDrags.h"
-#include "widgets/viewport/RigDrags.h"
-#include "widgets/viewport/TrailDrag.h"
-#include "widgets/viewport/TransformDrags.h"
+#include "widgets/viewport/overlays/Compass.h"
+#include "widgets/viewport/overlays/Overlays.h"
+#include "widgets/viewport/tools/GhostDrag.h"
+#include "widgets/viewport/tools/PathDrags.h"
+#include "widgets/viewport/tools/PointDrags.h"
+#include "widgets/viewport/tools/RigDrags.h"
+#include "widgets/viewport/tools/TrailDrag.h"
+#include "widgets/viewport/tools/TransformDrags.h"
 
 #include <QNativeGestureEvent>
 #include <QWheelEvent>

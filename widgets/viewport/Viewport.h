@@ -1,13 +1,13 @@
 #pragma once
 
-#include "core/view/Picking.h"
+#include "core/view/picking/Picking.h"
 #include "widgets/controls/DragSurface.h"
-#include "widgets/viewport/DeformOverlays.h"
 #include "widgets/viewport/Navigator.h"
 #include "widgets/viewport/Screen.h"
 #include "widgets/viewport/Trails.h"
-#include "widgets/viewport/TransformDrags.h"
 #include "widgets/viewport/ViewOptions.h"
+#include "widgets/viewport/overlays/DeformOverlays.h"
+#include "widgets/viewport/tools/TransformDrags.h"
 
 #include <QPaintEvent>
 #include <QWheelEvent>

@@ -1,14 +1,14 @@
 #include "core/base/Numbers.h"
-#include "core/edit/Pairs.h"
+#include "core/eval/rig/Symmetry.h"
 #include "widgets/controls/Colors.h"
-#include "widgets/viewport/Compass.h"
-#include "widgets/viewport/Overlays.h"
-#include "widgets/viewport/PathDrags.h"
-#include "widgets/viewport/PointDrags.h"
-#include "widgets/viewport/RigDrags.h"
-#include "widgets/viewport/RigOverlays.h"
-#include "widgets/viewport/RouteOverlays.h"
 #include "widgets/viewport/Viewport.h"
+#include "widgets/viewport/overlays/Compass.h"
+#include "widgets/viewport/overlays/Overlays.h"
+#include "widgets/viewport/overlays/RigOverlays.h"
+#include "widgets/viewport/overlays/RouteOverlays.h"
+#include "widgets/viewport/tools/PathDrags.h"
+#include "widgets/viewport/tools/PointDrags.h"
+#include "widgets/viewport/tools/RigDrags.h"
 
 #include <QLoggingCategory>
 #include <QPainter>
@@ -50,8 +50,8 @@ void Viewport::paintGhosts(QPainter& painter)
 void Viewport::paintRoutes(QPainter& painter, const Camera& seen)
 {
     for (const NodeId id : m_editor.selection().nodes) {
-        if (const auto& riding = m_editor.pose().of(id).riding; riding && riding->frames) {
-            overlays::paintRouteFrames(painter, seen, *riding, m_options.routeFrames);
+        if (const auto& pathState = m_editor.pose().of(id).pathState; pathState && pathState->frames) {
+            overlays::paintRouteFrames(painter, seen, *pathState, m_options.routeFrames);
         }
     }
     overlays::paintTrails(painter, m_editor, seen, m_trails, m_hoveredGrip, eye());
@@ -103,8 +103,8 @@ void Viewport::paintOverlays(QPainter& painter)
     if (shown) {
         overlays::paintGizmoTips(painter, *shown, m_hovered, m_options.tool == Tool::Pivot);
     }
-    if (const NodePose* owner = pointOwner(m_editor); owner && hasNet(owner->node->type)) {
-        overlays::paintNet(painter, seen, *owner, m_editor.selection().points); // On top, as they are picked.
+    if (const NodePose* owner = pointOwner(m_editor); owner && hasControlGrid(owner->node->type)) {
+        overlays::paintControlGrid(painter, seen, *owner, m_editor.selection().points); // On top, as they are picked.
     }
     compass::paint(painter, seen);
     m_screen.paintNotes(painter);

@@ -1,14 +1,14 @@
 #include "widgets/viewport/ViewportPanel.h"
 
-#include "core/edit/Transforming.h"
+#include "core/edit/nodes/Transforming.h"
 #include "widgets/controls/Controls.h"
-#include "widgets/viewport/BlurBar.h"
-#include "widgets/viewport/BrushBar.h"
 #include "widgets/viewport/GhostControls.h"
 #include "widgets/viewport/ShadingControls.h"
-#include "widgets/viewport/ShapeBar.h"
-#include "widgets/viewport/SquashDrag.h"
-#include "widgets/viewport/TrailDrag.h"
+#include "widgets/viewport/blur/BlurBar.h"
+#include "widgets/viewport/tools/BrushBar.h"
+#include "widgets/viewport/tools/ShapeBar.h"
+#include "widgets/viewport/tools/SquashDrag.h"
+#include "widgets/viewport/tools/TrailDrag.h"
 
 #include <QMenu>
 #include <QSplitter>

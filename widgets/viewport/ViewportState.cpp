@@ -1,5 +1,5 @@
-#include "widgets/viewport/BlurBar.h"
 #include "widgets/viewport/ViewportPanel.h"
+#include "widgets/viewport/blur/BlurBar.h"
 
 namespace keyarc {
 namespace {

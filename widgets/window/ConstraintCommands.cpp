@@ -1,5 +1,5 @@
 #include "core/base/Numbers.h"
-#include "core/edit/ConstraintEdits.h"
+#include "core/edit/rig/ConstraintEdits.h"
 #include "widgets/controls/ToolDialog.h"
 #include "widgets/window/RigCommands.h"
 

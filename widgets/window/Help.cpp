@@ -1,8 +1,8 @@
 #include "widgets/window/Help.h"
 
-#include "widgets/window/Manual.h"
-#include "widgets/window/Palette.h"
-#include "widgets/window/Preferences.h"
+#include "widgets/window/dialogs/Manual.h"
+#include "widgets/window/dialogs/Palette.h"
+#include "widgets/window/dialogs/Preferences.h"
 
 #include <QApplication>
 #include <QMessageBox>

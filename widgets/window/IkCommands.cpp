@@ -1,14 +1,14 @@
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
 #include "core/base/Numbers.h"
-#include "core/edit/Bending.h"
-#include "core/edit/Character.h"
-#include "core/edit/Feet.h"
-#include "core/edit/IkEdits.h"
-#include "core/edit/Matching.h"
-#include "core/edit/Planting.h"
-#include "core/edit/Transforming.h"
-#include "core/motion/Excerpt.h"
+#include "core/edit/nodes/Transforming.h"
+#include "core/edit/rig/Bending.h"
+#include "core/edit/rig/Feet.h"
+#include "core/edit/rig/IkEdits.h"
+#include "core/edit/rig/Matching.h"
+#include "core/edit/rig/Planting.h"
+#include "core/eval/Excerpt.h"
+#include "core/eval/rig/Character.h"
 #include "widgets/controls/ToolDialog.h"
 #include "widgets/window/RigCommands.h"
 
@@ -187,16 +187,16 @@ struct Jolt {
 Jolt sharpestJolt(const EditorState& state)
 {
     const Limb limb = selectedLimbs(state).back();
-    const Plan plan(excerpt(state.document, state.clip, {limb.tip}), 0);
-    const int frames = static_cast<int>(std::min(plan.clip().end - plan.clip().start, 2000.0)) + 1;
+    const Evaluator evaluator(excerpt(state.document, state.clip, {limb.tip}), 0);
+    const int frames = static_cast<int>(std::min(evaluator.clip().end - evaluator.clip().start, 2000.0)) + 1;
     const auto stiffnessOf = [&](NodeId id) {
-        return fixedValue(plan.document(), plan.clip(), {id, Property::Stiffness}).x();
+        return fixedValue(evaluator.document(), evaluator.clip(), {id, Property::Stiffness}).x();
     };
     const NodeId bending = std::ranges::min(std::views::reverse(limb.joints), {}, stiffnessOf);
     Vec3 bends = Vec3::Zero();
     Jolt sharpest;
     for (int frame = 0; frame < frames; ++frame) {
-        const Pose pose = plan.evaluate(plan.clip().start + frame);
+        const Pose pose = evaluator.evaluate(evaluator.clip().start + frame);
         const Vec3 knee = pose.of(bending).origin();
         const Vec3 upper = knee - pose.of(limb.joints.front()).origin();
         const Vec3 lower = pose.of(limb.tip).origin() - knee;

@@ -2,7 +2,7 @@
 
 #include "core/base/Names.h"
 #include "core/base/Numbers.h"
-#include "core/motion/Surface.h"
+#include "core/eval/surface/Surface.h"
 #include "widgets/controls/ToolDialog.h"
 
 #include <QFileInfo>
@@ -31,7 +31,7 @@ void showClip(EditorState& state, int clip)
 
 QString heightOf(const Document& document, const Arrival& arrival)
 {
-    const Pose pose = Plan(document, arrival.clip).evaluate(document.clips[arrival.clip]->start);
+    const Pose pose = Evaluator(document, arrival.clip).evaluate(document.clips[arrival.clip]->start);
     Box3 box;
     for (const NodeId id : document.branches(arrival.nodes)) {
         const NodePose& node = pose.of(id);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/edit/Importing.h"
-#include "widgets/window/SceneFiles.h"
+#include "core/edit/nodes/Importing.h"
+#include "widgets/window/files/SceneFiles.h"
 
 namespace keyarc {
 

@@ -1,9 +1,9 @@
 #include "core/base/Numbers.h"
-#include "core/edit/Lattices.h"
-#include "core/edit/NetEdits.h"
-#include "core/edit/Nodes.h"
-#include "core/edit/Regridding.h"
-#include "core/motion/Surface.h"
+#include "core/edit/deform/GridEdits.h"
+#include "core/edit/deform/Lattices.h"
+#include "core/edit/deform/Regridding.h"
+#include "core/edit/nodes/Nodes.h"
+#include "core/eval/surface/Surface.h"
 #include "widgets/controls/ToolDialog.h"
 #include "widgets/window/DeformCommands.h"
 
@@ -11,20 +11,20 @@ namespace keyarc {
 namespace {
 
 /// The active patch, or else latticeOf().
-NodeId netOwner(const EditorState& state)
+NodeId gridOwner(const EditorState& state)
 {
     const Node* active = state.document.find(state.selection.active());
     return active && active->type == NodeType::Patch ? active->id : latticeOf(state);
 }
 
 /// The farthest that any vertex which the node shapes has moved between two versions of a document.
-double largestShift(const Document& before, const Document& after, const EditContext& context, NodeId net)
+double largestShift(const Document& before, const Document& after, const EditContext& context, NodeId grid)
 {
-    const Pose was = Plan(before, context.clip).evaluate(context.frame, Unkeyed::Show);
-    const Pose is = Plan(after, context.clip).evaluate(context.frame, Unkeyed::Show);
+    const Pose was = Evaluator(before, context.clip).evaluate(context.frame, Unkeyed::Show);
+    const Pose is = Evaluator(after, context.clip).evaluate(context.frame, Unkeyed::Show);
     double largest = 0;
     for (const NodePose& node : is.nodes) {
-        if (node.node->id == net || std::ranges::count(node.node->lattices, net) > 0) {
+        if (node.node->id == grid || std::ranges::count(node.node->lattices, grid) > 0) {
             const Eigen::Matrix3Xd shifts =
                 surfaceOf(is, node).worldPositions() - surfaceOf(was, was.of(node.node->id)).worldPositions();
             largest = std::max(largest, shifts.size() == 0 ? 0 : shifts.colwise().norm().maxCoeff());
@@ -34,23 +34,24 @@ double largestShift(const Document& before, const Document& after, const EditCon
 }
 
 LiveTool regridTool(const Editor& editor, const QString& title, const QString& help, std::vector<ToolField> fields,
-                    const std::function<Net(const Net&, const Counts&, const ToolValues&)>& change)
+                    const std::function<ControlGrid(const ControlGrid&, const Counts&, const ToolValues&)>& change)
 {
     fields.front().format = {.step = 0.05, .decimals = 0, .minimum = 1, .maximum = 1e6};
-    const int axes = editor.document().node(netOwner(editor.state())).type == NodeType::Patch ? 2 : 3;
+    const int axes = editor.document().node(gridOwner(editor.state())).type == NodeType::Patch ? 2 : 3;
     fields.front().count = axes;
     return {title, help, fields,
             [change, axes](EditorState& state, const EditContext& context, const ToolValues& values, Progress&) {
                 const Document before = state.document;
-                const NodeId id = netOwner(state);
+                const NodeId id = gridOwner(state);
                 const Vec3 typed(values[0], values[1], axes == 3 ? values[2] : 1);
-                const Net net = change(netOf(before.node(id)), typed.array().round().cast<int>(), values);
-                regrid(state.document, id, net);
+                const ControlGrid grid =
+                    change(controlGridOf(before.node(id)), typed.array().round().cast<int>(), values);
+                regrid(state.document, id, grid);
                 state.selection = {{id}};
                 return QString("%1×%2×%3 points. On this frame, no vertex moves more than %4.")
-                    .arg(net.counts.x())
-                    .arg(net.counts.y())
-                    .arg(net.counts.z())
+                    .arg(grid.counts.x())
+                    .arg(grid.counts.y())
+                    .arg(grid.counts.z())
                     .arg(formatNumber(largestShift(before, state.document, context, id), 4));
             }};
 }
@@ -112,12 +113,12 @@ void addAddingCommands(Commands& commands, Editor& editor)
                           shape(values);
                       })});
     };
-    const auto sheet = [](int side, NetBasis basis) {
+    const auto sheet = [](int side, GridBasis basis) {
         return [=](PropertyValues& values) { layOut(NodeType::Patch, {{side, side, 1}, basis}, values); };
     };
-    addPatch("add.patch", "Bézier Patch", "Each point shapes the whole sheet", sheet(4, NetBasis::Bezier));
-    addPatch("add.patchBSpline", "B-spline Patch", "Each point shapes the sheet near it", sheet(6, NetBasis::BSpline));
-    addPatch("add.patchNurbs", "NURBS Patch", "With degrees and knots of your choice", sheet(5, NetBasis::Nurbs));
+    addPatch("add.patch", "Bézier Patch", "Each point shapes the whole sheet", sheet(4, GridBasis::Bezier));
+    addPatch("add.patchBSpline", "B-spline Patch", "Each point shapes the sheet near it", sheet(6, GridBasis::BSpline));
+    addPatch("add.patchNurbs", "NURBS Patch", "With degrees and knots of your choice", sheet(5, GridBasis::Nurbs));
     addPatch("add.patchCylinder", "NURBS Cylinder", "Exactly round", makeCylinder);
 }
 
@@ -138,39 +139,39 @@ void addLatticeCommands(Commands& commands, Editor& editor)
     const auto add = [&](Command command) {
         command.menu = "Deform";
         if (!command.enabled) {
-            command.enabled = [&editor] { return netOwner(editor.state()) != noNode; };
+            command.enabled = [&editor] { return gridOwner(editor.state()) != noNode; };
         }
         commands.add(command);
     };
-    const auto net = [&editor] { return netOf(editor.document().node(netOwner(editor.state()))); };
+    const auto grid = [&editor] { return controlGridOf(editor.document().node(gridOwner(editor.state()))); };
     add({.id = "net.reset",
          .label = "Reset Points",
          .group = 1,
          .keys = {"Shift+Z"},
          .help = "Put the selected points of a lattice or a patch, or else all, back where they began",
          .run = editor.editing("Reset points", [&editor](EditorState& state, const EditContext& context) {
-             const NodeId id = netOwner(state);
-             resetNetPoints(state.document, context, editor.pose().of(id),
-                            id == state.selection.active() ? state.selection.points : std::vector<int>());
+             const NodeId id = gridOwner(state);
+             resetGridPoints(state.document, context, editor.pose().of(id),
+                             id == state.selection.active() ? state.selection.points : std::vector<int>());
          })});
-    add({.id = "net.resolution", .label = "Change Resolution…", .group = 1, .run = [&, net] {
+    add({.id = "net.resolution", .label = "Change Resolution…", .group = 1, .run = [&, grid] {
              runTool(commands.window(), editor,
                      regridTool(editor, "Change Resolution",
                                 "Keeps the shape, on every key, as nearly as the new points can. A lattice with one "
                                 "point along Z is a 2D grid.",
-                                {{.label = "Points", .vector = net().counts.cast<double>()}},
-                                [](const Net& old, const Counts& counts, const ToolValues&) {
+                                {{.label = "Points", .vector = grid().counts.cast<double>()}},
+                                [](const ControlGrid& old, const Counts& counts, const ToolValues&) {
                                     return withCounts(old, counts);
                                 }));
          }});
-    add({.id = "net.regions", .label = "Divide into Bézier Regions…", .group = 1, .run = [&, net] {
+    add({.id = "net.regions", .label = "Divide into Bézier Regions…", .group = 1, .run = [&, grid] {
              runTool(commands.window(), editor,
                      regridTool(editor, "Divide into Regions",
                                 "Each region is shaped by its own points, and shares those on its boundary.",
-                                {{.label = "Regions", .vector = net().regions.max(Counts(2, 1, 1)).cast<double>()},
+                                {{.label = "Regions", .vector = grid().regions.max(Counts(2, 1, 1)).cast<double>()},
                                  {.label = "Smooth joins", .value = 1, .isSwitch = true}},
-                                [](const Net& old, const Counts& regions, const ToolValues& values) {
-                                    Net divided = dividedInto(old, regions);
+                                [](const ControlGrid& old, const Counts& regions, const ToolValues& values) {
+                                    ControlGrid divided = dividedInto(old, regions);
                                     divided.smoothJoins = values.back() != 0;
                                     return divided;
                                 }));
@@ -179,7 +180,7 @@ void addLatticeCommands(Commands& commands, Editor& editor)
         command.group = 2;
         command.enabled = [&editor] { return !editor.selection().nodes.empty(); };
         command.run = editor.editing(command.label, [&editor, drive](EditorState& state, const EditContext& context) {
-            const NodeId known = netOwner(state);
+            const NodeId known = gridOwner(state);
             state.selection = {
                 {known != noNode ? known : addFittedLattice(state.document, editor.pose(), state.selection.nodes)}};
             drive(state.document, context, state.selection.active());

@@ -9,20 +9,20 @@
 #include "widgets/render/Images.h"
 #include "widgets/timeline/Timeline.h"
 #include "widgets/window/DeformCommands.h"
-#include "widgets/window/ExportDialog.h"
 #include "widgets/window/Help.h"
 #include "widgets/window/ImportCommands.h"
-#include "widgets/window/Manual.h"
 #include "widgets/window/MaterialCommands.h"
 #include "widgets/window/Maximiser.h"
-#include "widgets/window/OutsideFiles.h"
-#include "widgets/window/PictureFiles.h"
-#include "widgets/window/RecentFiles.h"
-#include "widgets/window/Recovery.h"
-#include "widgets/window/RenderDialog.h"
 #include "widgets/window/RigCommands.h"
 #include "widgets/window/RouteCommands.h"
 #include "widgets/window/StatusBar.h"
+#include "widgets/window/dialogs/ExportDialog.h"
+#include "widgets/window/dialogs/Manual.h"
+#include "widgets/window/dialogs/RenderDialog.h"
+#include "widgets/window/files/OutsideFiles.h"
+#include "widgets/window/files/PictureFiles.h"
+#include "widgets/window/files/RecentFiles.h"
+#include "widgets/window/files/Recovery.h"
 
 #include <QApplication>
 #include <QDockWidget>
@@ -122,7 +122,7 @@ MainWindow::MainWindow()
         connect(&m_editor, signal, &m_commands, &Commands::refreshSoon);
     }
     connect(&m_files, &SceneFiles::matchesFile, this, [this](const QString& path) {
-        recent::keepThumbnail(path, m_viewports->renderer(), m_editor.plan(), m_editor.frame());
+        recent::keepThumbnail(path, m_viewports->renderer(), m_editor.evaluator(), m_editor.frame());
     });
     connect(&m_files, &SceneFiles::savedTo, this, [this](const QString& path) {
         QStringList selection;

@@ -1,7 +1,7 @@
 #include "widgets/window/MaterialCommands.h"
 
 #include "core/base/Names.h"
-#include "core/edit/MaterialEdits.h"
+#include "core/edit/nodes/MaterialEdits.h"
 
 namespace keyarc {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "widgets/panels/Inspector.h"
-#include "widgets/window/PictureFiles.h"
+#include "widgets/window/files/PictureFiles.h"
 
 namespace keyarc {
 

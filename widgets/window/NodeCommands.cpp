@@ -2,15 +2,15 @@
 
 #include "core/base/Error.h"
 #include "core/base/Numbers.h"
-#include "core/edit/IkEdits.h"
-#include "core/edit/Nodes.h"
-#include "core/edit/PathEdits.h"
-#include "core/edit/Transforming.h"
+#include "core/edit/nodes/Nodes.h"
+#include "core/edit/nodes/Transforming.h"
+#include "core/edit/rig/IkEdits.h"
+#include "core/edit/routes/PathEdits.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/render/Images.h"
-#include "widgets/viewport/PointDrags.h"
+#include "widgets/viewport/tools/PointDrags.h"
 #include "widgets/window/ImportCommands.h"
-#include "widgets/window/OutsideFiles.h"
+#include "widgets/window/files/OutsideFiles.h"
 
 #include <QFileInfo>
 #include <QMenu>
@@ -99,7 +99,7 @@ void NodeCommands::addImage(const QString& path)
 void NodeCommands::registerAdding()
 {
     for (const NodeTypeInfo& info : nodeTypes()) {
-        if (hasNet(info.type)) {
+        if (hasControlGrid(info.type)) {
             continue; // See addLatticeCommands().
         }
         Command command{.id = QString("add.") + info.name,

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "widgets/viewport/ViewportPanel.h"
-#include "widgets/window/SceneFiles.h"
+#include "widgets/window/files/SceneFiles.h"
 
 namespace keyarc {
 

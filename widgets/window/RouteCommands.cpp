@@ -2,13 +2,13 @@
 
 #include "core/base/Limits.h"
 #include "core/base/Numbers.h"
-#include "core/edit/Chase.h"
-#include "core/edit/PathEdits.h"
-#include "core/edit/Pins.h"
-#include "core/edit/Routes.h"
-#include "core/motion/Track.h"
+#include "core/edit/routes/Anchors.h"
+#include "core/edit/routes/Chase.h"
+#include "core/edit/routes/PathEdits.h"
+#include "core/edit/routes/Routes.h"
+#include "core/eval/Track.h"
 #include "widgets/controls/ToolDialog.h"
-#include "widgets/viewport/PathDrags.h"
+#include "widgets/viewport/tools/PathDrags.h"
 
 #include <ranges>
 
@@ -29,7 +29,7 @@ NodeId railOf(const Editor& editor)
 }
 
 /// The selected nodes, with a path standing for those that follow it.
-std::vector<NodeId> ridersOf(const EditorState& state)
+std::vector<NodeId> routedNodes(const EditorState& state)
 {
     std::vector<NodeId> riders;
     for (const Shared<Node>& node : state.document.nodes) {
@@ -49,7 +49,7 @@ QString errorText(const RouteError& error)
         .arg(formatNumber(error.units, 4), formatNumber(error.degrees));
 }
 
-LiveTool pinTool(const Editor& editor)
+LiveTool anchorTool(const Editor& editor)
 {
     const std::vector<int>& points = editor.selection().points;
     const std::optional<int> point =
@@ -63,13 +63,13 @@ LiveTool pinTool(const Editor& editor)
           editor.frame(),
           {.step = 0.2, .decimals = 0, .minimum = -limits::frame, .maximum = limits::frame, .typedFractions = true}}},
         [point](EditorState& state, const EditContext& context, const ToolValues& values, Progress&) {
-            for (const NodeId node : ridersOf(state)) {
+            for (const NodeId node : routedNodes(state)) {
                 separateTiming(state.document, state.clip, node);
                 const double progress = point ? routeOf(state.document, state.clip, node, values[0])->progressOf(*point)
                                               : shownValue(state.document, *state.document.clips[state.clip],
                                                            {node, Property::Progress}, context.frame)
                                                     .x();
-                pinPlaces(state.document, state.clip, node, {{progress, values[0]}});
+                anchorPlaces(state.document, state.clip, node, {{progress, values[0]}});
             }
             return "Pinned to frame " + formatNumber(values[0]);
         }};
@@ -85,7 +85,7 @@ LiveTool routeBakeTool()
          {.label = "On whole frames only", .value = 1, .isSwitch = true}},
         [](EditorState& state, const EditContext&, const ToolValues& values, Progress& progress) {
             RouteError error;
-            for (const NodeId node : ridersOf(state)) {
+            for (const NodeId node : routedNodes(state)) {
                 keepWorst(
                     error,
                     bakeRoute(state.document, state.clip, node, {values[0], values[1], values[2] != 0}, progress));
@@ -102,7 +102,7 @@ LiveTool pathTool()
             {},
             [](EditorState& state, const EditContext& context, const ToolValues&, Progress& progress) {
                 RouteError error;
-                for (const NodeId node : ridersOf(state)) {
+                for (const NodeId node : routedNodes(state)) {
                     keepWorst(error, keysToPath(state.document, context, node, progress));
                 }
                 return QString("Made a path of %L1 points.\n").arg(error.keys) + errorText(error);
@@ -170,7 +170,7 @@ QString leanText(const Lean& lean)
 NodeId leaderOn(const Pose& pose, NodeId rail)
 {
     const auto leader = std::ranges::find_if(pose.nodes, [&](const NodePose& node) {
-        return node.riding && node.riding->route && node.node->type != NodeType::Camera
+        return node.pathState && node.pathState->route && node.node->type != NodeType::Camera
             && node.values.choice<NodeId>(Property::RoutePath) == rail;
     });
     return leader == pose.nodes.end() ? noNode : leader->node->id;
@@ -201,19 +201,19 @@ void attachSelection(Editor& editor, EditorState& state, const EditContext& cont
 
 void addRouteCommands(Commands& commands, Editor& editor)
 {
-    const auto hasRiders = [&editor] {
+    const auto hasRouted = [&editor] {
         return !editor.selection().nodes.empty()
-            && (editor.selection().nodes.size() > 1 || !ridersOf(editor.state()).empty());
+            && (editor.selection().nodes.size() > 1 || !routedNodes(editor.state()).empty());
     };
     const auto add = [&](Command command) {
         command.menu = "Route";
-        command.enabled = command.enabled ? command.enabled : hasRiders;
+        command.enabled = command.enabled ? command.enabled : hasRouted;
         commands.add(command);
     };
     const auto addEdit = [&](Command command,
                              const std::function<void(Document&, const EditContext&, NodeId)>& change) {
         command.run = editor.editing(command.label, [change](EditorState& state, const EditContext& context) {
-            std::ranges::for_each(ridersOf(state), [&](NodeId node) { change(state.document, context, node); });
+            std::ranges::for_each(routedNodes(state), [&](NodeId node) { change(state.document, context, node); });
         });
         add(command);
     };
@@ -253,7 +253,7 @@ void addRouteCommands(Commands& commands, Editor& editor)
          .group = 1,
          .help = "Say when this place, or the selected point of the path, is reached",
          .run = [&] {
-             if (const auto values = runTool(commands.window(), editor, pinTool(editor))) {
+             if (const auto values = runTool(commands.window(), editor, anchorTool(editor))) {
                  editor.setFrame(values->front());
              }
          }});
@@ -281,7 +281,7 @@ void addRouteCommands(Commands& commands, Editor& editor)
              .label = "Bank into Turns",
              .group = 2,
              .help = "The inspector then sets the amount, smoothing and limit",
-             .enabled = [&editor, hasRiders] { return hasRiders() && !editor.isFlat(); }},
+             .enabled = [&editor, hasRouted] { return hasRouted() && !editor.isFlat(); }},
             [&editor](Document& document, const EditContext& context, NodeId node) {
                 emit editor.announced(leanText(bankIntoTurns(document, context.clip, node)));
             });

@@ -1,5 +1,5 @@
 #include "core/base/Numbers.h"
-#include "core/edit/ShapeKeys.h"
+#include "core/edit/deform/ShapeKeys.h"
 #include "widgets/controls/ToolDialog.h"
 #include "widgets/window/DeformCommands.h"
 

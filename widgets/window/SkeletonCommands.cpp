@@ -1,12 +1,12 @@
 #include "core/base/Error.h"
-#include "core/edit/Binding.h"
-#include "core/edit/Character.h"
-#include "core/edit/RestPose.h"
-#include "core/edit/Skeleton.h"
+#include "core/edit/rig/Binding.h"
+#include "core/edit/rig/RestPose.h"
+#include "core/edit/rig/Skeleton.h"
+#include "core/eval/rig/Character.h"
 #include "widgets/controls/ToolDialog.h"
 #include "widgets/editor/Jobs.h"
 #include "widgets/panels/PairsDialog.h"
-#include "widgets/viewport/RigDrags.h"
+#include "widgets/viewport/tools/RigDrags.h"
 #include "widgets/window/RigCommands.h"
 
 namespace keyarc {

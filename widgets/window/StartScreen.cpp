@@ -3,7 +3,7 @@
 #include "widgets/controls/Colors.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/window/Examples.h"
-#include "widgets/window/RecentFiles.h"
+#include "widgets/window/files/RecentFiles.h"
 
 #include <QApplication>
 #include <QFileInfo>

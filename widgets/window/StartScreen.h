@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/window/SceneFiles.h"
+#include "widgets/window/files/SceneFiles.h"
 
 #include <QWidget>
 

@@ -1,7 +1,7 @@
 #include "core/base/Error.h"
 #include "core/base/Names.h"
-#include "core/edit/LatticeTemplates.h"
-#include "core/edit/Lattices.h"
+#include "core/edit/deform/LatticeTemplates.h"
+#include "core/edit/deform/Lattices.h"
 #include "core/io/Files.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/controls/ToolDialog.h"
@@ -43,7 +43,7 @@ LiveTool templateTool(const QString& title, ToolField choice, bool turns,
               {.step = 1, .decimals = 0, .unit = turns ? "°" : "%", .minimum = -1000, .maximum = 1000}}},
             [model, whole](EditorState& state, const EditContext& context, const ToolValues& values, Progress&) {
                 const auto posed = [&] {
-                    return Plan(state.document, state.clip).evaluate(context.frame, Unkeyed::Show);
+                    return Evaluator(state.document, state.clip).evaluate(context.frame, Unkeyed::Show);
                 };
                 if (state.document.node(state.selection.active()).type != NodeType::Lattice) {
                     state.selection = {{addFittedLattice(state.document, posed(), state.selection.nodes)}};

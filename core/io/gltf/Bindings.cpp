@@ -1,6 +1,6 @@
 #include "core/io/gltf/Bindings.h"
 
-#include "core/view/Camera.h"
+#include "core/scene/Lens.h"
 
 namespace keyarc::gltf {
 namespace {

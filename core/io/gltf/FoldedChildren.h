@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/gltf/AnimationWriter.h"
+#include "core/io/gltf/write/AnimationWriter.h"
 
 namespace keyarc::gltf {
 

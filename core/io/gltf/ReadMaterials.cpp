@@ -1,9 +1,9 @@
 #include "core/io/Imported.h"
-#include "core/io/PictureBytes.h"
-#include "core/io/SvgLinks.h"
 #include "core/io/gltf/Bindings.h"
 #include "core/io/gltf/Codes.h"
 #include "core/io/gltf/Reading.h"
+#include "core/io/pictures/PictureBytes.h"
+#include "core/io/pictures/SvgLinks.h"
 
 namespace keyarc::gltf {
 namespace {

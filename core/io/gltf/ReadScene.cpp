@@ -1,9 +1,9 @@
 #include "core/base/Names.h"
 #include "core/base/Numbers.h"
+#include "core/eval/Evaluator.h"
 #include "core/io/Imported.h"
 #include "core/io/gltf/Gltf.h"
 #include "core/io/gltf/Reading.h"
-#include "core/motion/Plan.h"
 
 #include <numeric>
 
@@ -144,7 +144,7 @@ void chooseLightUnit(Loaded& loaded, const NodeUsers& users)
     if (users.lights.empty()) {
         return;
     }
-    const Pose pose = Plan(loaded.document, 0).evaluate(0);
+    const Pose pose = Evaluator(loaded.document, 0).evaluate(0);
     Box3 subject;
     for (const NodePose& node : pose.nodes) {
         node.node->mesh ? void(subject.extend(node.origin())) : void();

@@ -1,4 +1,4 @@
-#include "core/io/gltf/Output.h"
+#include "core/io/gltf/write/Output.h"
 
 namespace keyarc::gltf {
 namespace {

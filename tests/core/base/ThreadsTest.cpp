@@ -1,6 +1,6 @@
+#include "core/eval/Evaluator.h"
 #include "core/io/Files.h"
-#include "core/io/SceneFile.h"
-#include "core/motion/Plan.h"
+#include "core/io/scene/SceneFile.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 
@@ -46,24 +46,24 @@ private slots:
         }
     }
 
-    /// A plan fills caches as it plays: of cubics, routes and springs.
-    void onePlanPlaysOnTwoThreads()
+    /// An evaluator fills caches as it plays: of cubics, routes and springs.
+    void oneEvaluatorPlaysOnTwoThreads()
     {
         const Document document = loadFile(sourcePath("tests/data/version1.keyarc")).document;
-        const auto play = [](const Plan& plan) {
+        const auto play = [](const Evaluator& evaluator) {
             std::vector<Mat4> worlds;
             for (int frame = 0; frame < 24; frame += 3) {
-                const Pose pose = plan.evaluate(frame + 0.5);
+                const Pose pose = evaluator.evaluate(frame + 0.5);
                 std::ranges::transform(pose.nodes, std::back_inserter(worlds),
                                        [](const NodePose& node) { return node.world.matrix(); });
             }
             return worlds;
         };
         for (int clip = 0; clip < std::ssize(document.clips); ++clip) {
-            const Plan shared(document, clip);
+            const Evaluator shared(document, clip);
             auto other = std::async(std::launch::async, [&] { return play(shared); });
             const std::vector<Mat4> own = play(shared);
-            QVERIFY(other.get() == own && play(Plan(document, clip)) == own);
+            QVERIFY(other.get() == own && play(Evaluator(document, clip)) == own);
         }
     }
 };

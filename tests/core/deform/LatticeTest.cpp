@@ -1,11 +1,11 @@
 #include "core/deform/Lattice.h"
 
-#include "core/io/SceneFile.h"
+#include "core/eval/surface/PosedGrid.h"
 #include "core/io/gltf/Gltf.h"
-#include "core/motion/PosedNet.h"
-#include "core/view/Ghosts.h"
-#include "core/view/Picking.h"
+#include "core/io/scene/SceneFile.h"
 #include "core/view/Trail.h"
+#include "core/view/ghosts/Ghosts.h"
+#include "core/view/picking/Picking.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 
@@ -14,9 +14,9 @@ using namespace keyarc::test;
 
 namespace {
 
-Cage randomCage(Random& random, const Net& net, double falloff = -1)
+Cage randomCage(Random& random, const ControlGrid& grid, double falloff = -1)
 {
-    Cage cage{net, Eigen::Matrix3Xd(3, net.size()), falloff};
+    Cage cage{grid, Eigen::Matrix3Xd(3, grid.size()), falloff};
     for (auto offset : cage.offsets.colwise()) {
         offset = random.vector(0.1);
     }
@@ -44,16 +44,16 @@ class LatticeTest : public QObject {
 private slots:
     void aBasisHasItsTextbookWeights_data()
     {
-        QTest::addColumn<Net>("net");
+        QTest::addColumn<ControlGrid>("grid");
         QTest::addColumn<double>("parameter");
         QTest::addColumn<Eigen::VectorXd>("expected");
-        const auto row = [](const char* name, const Net& net, double parameter, std::vector<double> weights) {
-            QTest::newRow(name) << net << parameter
+        const auto row = [](const char* name, const ControlGrid& grid, double parameter, std::vector<double> weights) {
+            QTest::newRow(name) << grid << parameter
                                 << Eigen::VectorXd(Eigen::VectorXd::Map(weights.data(), std::ssize(weights)));
         };
-        row("linear", {{3, 2, 2}, NetBasis::Linear}, 0.625, {0, 0.75, 0.25});
-        row("cubic Bernstein", {{4, 2, 2}, NetBasis::Bezier}, 0.25, {27 / 64.0, 27 / 64.0, 9 / 64.0, 1 / 64.0});
-        row("second region", {{5, 2, 2}, NetBasis::Bezier, {2, 1, 1}}, 0.75, {0, 0, 0.25, 0.5, 0.25});
+        row("linear", {{3, 2, 2}, GridBasis::Linear}, 0.625, {0, 0.75, 0.25});
+        row("cubic Bernstein", {{4, 2, 2}, GridBasis::Bezier}, 0.25, {27 / 64.0, 27 / 64.0, 9 / 64.0, 1 / 64.0});
+        row("second region", {{5, 2, 2}, GridBasis::Bezier, {2, 1, 1}}, 0.75, {0, 0, 0.25, 0.5, 0.25});
         row("B-spline on a knot", {{5, 2, 2}}, 0.5, {0, 1 / 6.0, 4 / 6.0, 1 / 6.0, 0});
         row("B-spline mid-cell", {{4, 2, 2}}, 0.5, {1 / 48.0, 23 / 48.0, 23 / 48.0, 1 / 48.0});
         row("B-spline at its end", {{3, 2, 2}}, 1, {0, 0, 1});
@@ -61,31 +61,31 @@ private slots:
 
     void aBasisHasItsTextbookWeights()
     {
-        QFETCH(Net, net);
+        QFETCH(ControlGrid, grid);
         QFETCH(double, parameter);
         QFETCH(Eigen::VectorXd, expected);
-        COMPARE_NEAR(net.basisAlong(0).table(Eigen::VectorXd::Constant(1, parameter)).transpose(), expected, 1e-14);
+        COMPARE_NEAR(grid.basisAlong(0).table(Eigen::VectorXd::Constant(1, parameter)).transpose(), expected, 1e-14);
     }
 
     void anAffineChangeOfThePointsIsTheSameChangeOfTheInside_data()
     {
-        QTest::addColumn<Net>("net");
-        QTest::newRow("trilinear") << Net{{3, 2, 4}, NetBasis::Linear};
-        QTest::newRow("cubic Bézier") << Net{{4, 4, 3}, NetBasis::Bezier};
-        QTest::newRow("high Bézier") << Net{{7, 2, 6}, NetBasis::Bezier};
-        QTest::newRow("regions") << Net{{7, 4, 5}, NetBasis::Bezier, {2, 1, 2}};
-        QTest::newRow("B-spline") << Net{{3, 6, 2}};
+        QTest::addColumn<ControlGrid>("grid");
+        QTest::newRow("trilinear") << ControlGrid{{3, 2, 4}, GridBasis::Linear};
+        QTest::newRow("cubic Bézier") << ControlGrid{{4, 4, 3}, GridBasis::Bezier};
+        QTest::newRow("high Bézier") << ControlGrid{{7, 2, 6}, GridBasis::Bezier};
+        QTest::newRow("regions") << ControlGrid{{7, 4, 5}, GridBasis::Bezier, {2, 1, 2}};
+        QTest::newRow("B-spline") << ControlGrid{{3, 6, 2}};
     }
 
     void anAffineChangeOfThePointsIsTheSameChangeOfTheInside()
     {
-        QFETCH(Net, net);
+        QFETCH(ControlGrid, grid);
         Random random;
         const Affine change =
             Eigen::Translation3d(random.vector(1)) * random.rotation() * Eigen::Scaling(1.0, 2.0, 0.5);
-        Cage cage{net, Eigen::Matrix3Xd(3, net.size())};
-        for (int index = 0; index < net.size(); ++index) {
-            cage.offsets.col(index) = change * net.restOf(index) - net.restOf(index);
+        Cage cage{grid, Eigen::Matrix3Xd(3, grid.size())};
+        for (int index = 0; index < grid.size(); ++index) {
+            cage.offsets.col(index) = change * grid.restOf(index) - grid.restOf(index);
         }
         for (int round = 0; round < 30; ++round) {
             const Vec3 point = random.vector(0.28);
@@ -97,9 +97,9 @@ private slots:
 
     void normalsStayAcrossTheDeformedSurface()
     {
-        QFETCH(Net, net);
+        QFETCH(ControlGrid, grid);
         Random random;
-        const Cage cage = randomCage(random, net, 1.5);
+        const Cage cage = randomCage(random, grid, 1.5);
         Affine toBox(random.rotation());
         toBox.linear().col(0) += 0.5 * toBox.linear().col(1);
         int checked = 0;
@@ -107,7 +107,7 @@ private slots:
             // Inside, and in the falloff. A difference cannot be taken across a face or a cell's wall.
             const Vec3 point = random.vector(0.9);
             const Mat3 frame = random.rotation().toRotationMatrix();
-            const Eigen::Array3d cells = ((toBox * point).array() + 0.5) * (net.counts - 1).cast<double>();
+            const Eigen::Array3d cells = ((toBox * point).array() + 0.5) * (grid.counts - 1).cast<double>();
             if ((cells - cells.round()).abs().minCoeff() < 0.04) {
                 continue;
             }
@@ -124,18 +124,18 @@ private slots:
 
     void aLargeMeshComesOutAsItsVerticesWouldAlone_data()
     {
-        QTest::addColumn<Net>("net");
-        QTest::newRow("linear") << Net{{4, 5, 3}, NetBasis::Linear};
-        QTest::newRow("B-spline") << Net{{7, 4, 2}};
-        QTest::newRow("one layer") << Net{{5, 3, 1}};
-        QTest::newRow("high degree") << Net{{6, 3, 3}, NetBasis::Bezier};
+        QTest::addColumn<ControlGrid>("grid");
+        QTest::newRow("linear") << ControlGrid{{4, 5, 3}, GridBasis::Linear};
+        QTest::newRow("B-spline") << ControlGrid{{7, 4, 2}};
+        QTest::newRow("one layer") << ControlGrid{{5, 3, 1}};
+        QTest::newRow("high degree") << ControlGrid{{6, 3, 3}, GridBasis::Bezier};
     }
 
     void aLargeMeshComesOutAsItsVerticesWouldAlone()
     {
-        QFETCH(Net, net);
+        QFETCH(ControlGrid, grid);
         Random random;
-        const Cage cage = randomCage(random, net, 0.3);
+        const Cage cage = randomCage(random, grid, 0.3);
         // Scattered, so that neighbours lie in different cells, and some outside.
         const auto anyNumber = [&] { return static_cast<float>(random.between(-0.7, 0.7)); };
         const Points positions = Points::NullaryExpr(3, 4099, anyNumber);
@@ -150,7 +150,7 @@ private slots:
 
     void aGridOfOneLayerIsBilinearAtAnyDepth()
     {
-        Cage cage{{{2, 2, 1}, NetBasis::Linear}, Eigen::Matrix3Xd::Zero(3, 4), 0};
+        Cage cage{{{2, 2, 1}, GridBasis::Linear}, Eigen::Matrix3Xd::Zero(3, 4), 0};
         cage.offsets.col(3) = Vec3(1, 2, 0);
         COMPARE_NEAR(moved(cage, {0.25, 0, 7}), Vec3(0.25 + 0.375, 0.75, 7), 1e-6);
     }
@@ -233,7 +233,7 @@ private slots:
             Node node{.id = scene.nextId(), .type = NodeType::Lattice, .values = PropertyValues(NodeType::Lattice)};
             node.values.setVector(Property::Size, Vec3::Constant(100));
             for (int index = 0; index < 8; ++index) {
-                const Vec3 rest = 100 * Net().restOf(index);
+                const Vec3 rest = 100 * ControlGrid().restOf(index);
                 node.values.setVector(Property::Offsets, index, (change * rest - rest) / 100);
             }
             scene.editNode(4).lattices.push_back(scene.nodes.emplace_back(node)->id);
@@ -254,15 +254,15 @@ private slots:
         const Document scene =
             sceneOf(liftedCube("[0, 2, 0]") + R"(, "clips": [{"channels": [{"node": "l", "property": "influence",
             "keys": [{"frame": 0, "value": 0, "interpolation": "linear"}, {"frame": 10, "value": 1}]}]}])");
-        const Plan plan(scene, 0);
-        const Pose pose = plan.evaluate(10);
+        const Evaluator evaluator(scene, 0);
+        const Pose pose = evaluator.evaluate(10);
         COMPARE_NEAR(vertexBounds(pose).max(), Vec3(0.5, 2.5, 0.5), 1e-6);
 
         const Camera camera{Affine(Eigen::Translation3d(0, 0, 9)), true, 10, 0.1, 100, {1000, 1000}};
         QCOMPARE(nodesAt(pose, camera, {500, 300}), std::vector{1});
-        QVERIFY(nodesAt(plan.evaluate(0), camera, {500, 300}).empty());
+        QVERIFY(nodesAt(evaluator.evaluate(0), camera, {500, 300}).empty());
 
-        const auto ghosts = ghostsAround(plan, pose, camera, GhostScope::Selection, std::array{2});
+        const auto ghosts = ghostsAround(evaluator, pose, camera, GhostScope::Selection, std::array{2});
         QVERIFY(ghosts[0].drawn[0] && !ghosts[1].drawn[0]);
         COMPARE_NEAR(Tracer(trailExcerpt(scene, 0, 1, TrailSpace::World), 1, TrailSpace::World).pointAt(5),
                      Vec3(0, 0.5, 0), 1e-6);
@@ -272,7 +272,7 @@ private slots:
     {
         Document scene = sceneOf(liftedCube("[0, 0, 1]"));
         scene.editNode(1).values.setVector(Property::Size, {1, 1, 0});
-        COMPARE_NEAR(vertexBounds(Plan(scene, 0).evaluate(0)).max(), Vec3(0.5, 0.5, 1), 1e-6);
+        COMPARE_NEAR(vertexBounds(Evaluator(scene, 0).evaluate(0)).max(), Vec3(0.5, 0.5, 1), 1e-6);
     }
 
     void aBadNetIsRefusedWithItsCause_data()

@@ -1,9 +1,9 @@
 #include "core/deform/Patch.h"
-#include "core/edit/NetEdits.h"
-#include "core/edit/Regridding.h"
+#include "core/edit/deform/GridEdits.h"
+#include "core/edit/deform/Regridding.h"
+#include "core/eval/surface/OutlineShape.h"
 #include "core/geometry/Filling.h"
-#include "core/io/SceneFile.h"
-#include "core/motion/OutlineShape.h"
+#include "core/io/scene/SceneFile.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 
@@ -14,8 +14,8 @@ namespace {
 
 PatchSamples samplesOf(const Document& scene, double frame = 0)
 {
-    const Pose pose = Plan(scene, 0).evaluate(frame);
-    return samplePatch(netOf(scene.node(1)), netPoints(pose.of(1)), Eigen::VectorXd::LinSpaced(101, 0, 1),
+    const Pose pose = Evaluator(scene, 0).evaluate(frame);
+    return samplePatch(controlGridOf(scene.node(1)), gridPoints(pose.of(1)), Eigen::VectorXd::LinSpaced(101, 0, 1),
                        Eigen::VectorXd::LinSpaced(11, 0, 1));
 }
 
@@ -47,7 +47,7 @@ private slots:
         makeCylinder(scene.editNode(1).values);
         // As made, as saved, and with more points.
         for (const Counts& counts : {Counts(9, 4, 1), Counts(12, 6, 1)}) {
-            regrid(scene, 1, withCounts(netOf(scene.node(1)), counts));
+            regrid(scene, 1, withCounts(controlGridOf(scene.node(1)), counts));
             const PatchSamples samples = samplesOf(readScene(writeScene(scene)).document);
             for (Eigen::Index index = 0; index < samples.places.cols(); ++index) {
                 const Vec3 outward = samples.places.col(index).cwiseProduct(Vec3(1, 0, 1));
@@ -55,7 +55,7 @@ private slots:
                 COMPARE_NEAR(samples.byU.col(index).cross(samples.byV.col(index)).normalized(), 2 * outward, 1e-8);
             }
         }
-        COMPARE_NEAR(vertexBounds(Plan(scene, 0).evaluate(0)).sizes(), Vec3::Ones(), 1e-6);
+        COMPARE_NEAR(vertexBounds(Evaluator(scene, 0).evaluate(0)).sizes(), Vec3::Ones(), 1e-6);
     }
 
     void theSurfaceComesFromTheInterpolatedPointsAndWeights()
@@ -130,7 +130,7 @@ private slots:
             "points": [[1, 1, 0], [-1, 1, 0], [-1, -1, 0], [1, -1, 0]]}], "clips": [{"channels": [
             {"node": "o", "property": "pointWeights[0]", "keys": [{"frame": 0, "value": 1}, {"frame": 10, "value": 4}]}]}])");
         const auto startAt = [&](double frame) {
-            return outlineCurve(Plan(scene, 0).evaluate(frame).of(1).values).front();
+            return outlineCurve(Evaluator(scene, 0).evaluate(frame).of(1).values).front();
         };
         COMPARE_NEAR(startAt(0), Vec2(4, 4) / 6, 1e-12);
         COMPARE_NEAR(startAt(10), Vec2(16, 16) / 18, 1e-12);
@@ -144,7 +144,7 @@ private slots:
             {"node": "o", "property": "out[0].y", "keys": [{"frame": 0, "value": 0}, {"frame": 10, "value": 2}]},
             {"node": "o", "property": "in[1].y", "keys": [{"frame": 0, "value": 0}, {"frame": 10, "value": 2}]}]}])");
         // The arch (0, 0), (0, 1), (1, 1), (1, 0) has an area of 3/5.
-        const Pose pose = Plan(scene, 0).evaluate(5);
+        const Pose pose = Evaluator(scene, 0).evaluate(5);
         COMPARE_NEAR(areaOf(*surfaceOf(pose, pose.of(1)).mesh, 0), 0.6, 1e-3);
         QCOMPARE(surfaceOf(pose, pose.of(1)).mesh, surfaceOf(pose, pose.of(1)).mesh);
     }

@@ -1,11 +1,11 @@
-#include "core/edit/CurveTools.h"
+#include "core/edit/curves/CurveTools.h"
 
-#include "core/edit/ChannelEdits.h"
-#include "core/edit/Keying.h"
-#include "core/edit/Layers.h"
-#include "core/edit/Timing.h"
-#include "core/motion/Looping.h"
-#include "core/motion/Plan.h"
+#include "core/edit/clips/Layers.h"
+#include "core/edit/clips/Timing.h"
+#include "core/edit/curves/ChannelEdits.h"
+#include "core/edit/keys/Keying.h"
+#include "core/eval/Evaluator.h"
+#include "core/eval/Looping.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 
@@ -98,11 +98,12 @@ private slots:
         KeySelection keys = allKeys(scene);
         const ToolReport report = reduceKeys(scene, 0, keys, {0.5, 0}, m_progress);
         QVERIFY(report.keysAfter == countOf(allKeys(scene)) && 10 * report.keysAfter < report.keysBefore);
-        const Plan plan(scene, 0);
+        const Evaluator evaluator(scene, 0);
         double worst = 0;
         for (const Key& key : turns) {
             worst = std::max(
-                worst, toDegrees(plan.evaluate(key.frame).nodes[0].values.rotation().angularDistance(Quat(key.value))));
+                worst,
+                toDegrees(evaluator.evaluate(key.frame).nodes[0].values.rotation().angularDistance(Quat(key.value))));
         }
         QVERIFY(worst <= 0.5);
         COMPARE_NEAR(report.error.degrees, worst, 1e-6);

@@ -1,15 +1,15 @@
-#include "core/edit/Feet.h"
+#include "core/edit/rig/Feet.h"
 
-#include "core/edit/Binding.h"
-#include "core/edit/Character.h"
-#include "core/edit/IkEdits.h"
-#include "core/edit/KeyEdits.h"
-#include "core/edit/Matching.h"
-#include "core/edit/Planting.h"
-#include "core/edit/RestPose.h"
-#include "core/edit/Setting.h"
-#include "core/edit/Settling.h"
-#include "core/edit/Timing.h"
+#include "core/edit/Invariants.h"
+#include "core/edit/clips/Timing.h"
+#include "core/edit/keys/KeyEdits.h"
+#include "core/edit/keys/Setting.h"
+#include "core/edit/rig/Binding.h"
+#include "core/edit/rig/IkEdits.h"
+#include "core/edit/rig/Matching.h"
+#include "core/edit/rig/Planting.h"
+#include "core/edit/rig/RestPose.h"
+#include "core/eval/rig/Character.h"
 #include "core/io/Export.h"
 #include "core/io/Files.h"
 #include "tests/support/Checks.h"
@@ -224,7 +224,7 @@ private slots:
         key("Elbow L", Property::Rotation, 0, {0, -30, 0});
         key("Elbow L", Property::Rotation, 10, {0, -70, 0});
         setCycle(m_document, 0, Cycle{id("Hips"), {0, 0, 1}});
-        settleRoutes(m_document, Document(m_document));
+        restoreInvariants(m_document, Document(m_document));
         const AddedIk added = addIk(m_document, {}, id("Hand L"), {.bakes = true}, m_progress);
         COMPARE_NEAR(added.error.frameUnits, 0, 1e-3);
     }

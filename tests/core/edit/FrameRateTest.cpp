@@ -1,5 +1,5 @@
-#include "core/edit/Importing.h"
-#include "core/edit/Timing.h"
+#include "core/edit/clips/Timing.h"
+#include "core/edit/nodes/Importing.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 
@@ -20,7 +20,7 @@ Document sceneWithDurations()
 
 double secondsOf(const Document& document, const QString& node, Property property, int clip = 0, double second = 0)
 {
-    const Pose pose = Plan(document, clip).evaluate(second * document.fps);
+    const Pose pose = Evaluator(document, clip).evaluate(second * document.fps);
     return pose.of(idOf(document, node)).values.number(property) / document.fps;
 }
 

@@ -1,8 +1,8 @@
-#include "core/edit/ConstraintEdits.h"
-#include "core/edit/IkEdits.h"
-#include "core/edit/Setting.h"
-#include "core/edit/TrailEdits.h"
-#include "core/motion/Excerpt.h"
+#include "core/edit/keys/Setting.h"
+#include "core/edit/rig/ConstraintEdits.h"
+#include "core/edit/rig/IkEdits.h"
+#include "core/edit/routes/TrailEdits.h"
+#include "core/eval/Excerpt.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 

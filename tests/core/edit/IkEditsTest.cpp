@@ -1,17 +1,17 @@
-#include "core/edit/IkEdits.h"
+#include "core/edit/rig/IkEdits.h"
 
-#include "core/edit/Clips.h"
-#include "core/edit/ConstraintEdits.h"
-#include "core/edit/KeyEdits.h"
-#include "core/edit/KeyShapes.h"
-#include "core/edit/Matching.h"
-#include "core/edit/Nodes.h"
-#include "core/edit/Planting.h"
-#include "core/edit/Setting.h"
-#include "core/edit/Settling.h"
-#include "core/edit/Timing.h"
-#include "core/edit/Transforming.h"
-#include "core/motion/Excerpt.h"
+#include "core/edit/Invariants.h"
+#include "core/edit/clips/Clips.h"
+#include "core/edit/clips/Timing.h"
+#include "core/edit/keys/KeyEdits.h"
+#include "core/edit/keys/KeyShapes.h"
+#include "core/edit/keys/Setting.h"
+#include "core/edit/nodes/Nodes.h"
+#include "core/edit/nodes/Transforming.h"
+#include "core/edit/rig/ConstraintEdits.h"
+#include "core/edit/rig/Matching.h"
+#include "core/edit/rig/Planting.h"
+#include "core/eval/Excerpt.h"
 #include "core/view/Trail.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
@@ -27,7 +27,7 @@ class IkEditsTest : public QObject {
     [[nodiscard]] NodeId id(const QString& name) const { return idOf(m_document, name); }
     [[nodiscard]] Pose poseAt(double frame, int clip = 0) const
     {
-        return Plan(m_document, clip).evaluate(frame, Unkeyed::Show);
+        return Evaluator(m_document, clip).evaluate(frame, Unkeyed::Show);
     }
     [[nodiscard]] Vec3 placeOf(const QString& name, double frame = 0) const
     {
@@ -138,7 +138,7 @@ private slots:
     void aBakeOntoTheTargetAndBackKeepsTheMotion()
     {
         kick();
-        const Plan before(m_document, 0);
+        const Evaluator before(m_document, 0);
         const auto worst = [&] {
             double most = 0;
             for (int frame = 0; frame <= 20; ++frame) {
@@ -205,7 +205,7 @@ private slots:
         kick();
         key("Hips", Property::Position, 0, {0, 1, 0});
         key("Hips", Property::Position, 20, {0, 0.7, 0.1});
-        const Plan before(m_document, 0);
+        const Evaluator before(m_document, 0);
         plantFoot(m_document, 0, {id("Ankle L"), 2, 8});
         for (const double frame : {2.0, 3.7, 8.0}) {
             COMPARE_NEAR(poseAt(frame).of(id("Ankle L")).world.matrix(),
@@ -256,7 +256,7 @@ private slots:
             setKey(m_document, {.frame = frame, .stepped = true}, {id("Knee L"), Property::Rotation},
                    scalarValue(10 + 4 * frame));
         }
-        const Plan before(m_document, 0);
+        const Evaluator before(m_document, 0);
         add("Ankle L", {.bakes = true});
         const KeyList keys =
             m_document.clips[0]->channels.at({{id("Ankle L target"), Property::Position, 1}}).curve.keys;
@@ -317,10 +317,10 @@ private slots:
         add("Ankle L", {});
         setClipEnd(m_document, 0, 24);
         setCycle(m_document, 0, Cycle{id("Hips"), {0, 0, 1}});
-        settleRoutes(m_document, Document(m_document));
+        restoreInvariants(m_document, Document(m_document));
         Document part = excerpt(m_document, 0, {id("Ankle L target")});
         const Vec3 later = worldOf(part, "Ankle L target", 48).translation();
-        settleRoutes(part, Document(part));
+        restoreInvariants(part, Document(part));
         COMPARE_NEAR(worldOf(part, "Ankle L target", 48).translation(), later, 1e-12);
     }
 
@@ -372,7 +372,7 @@ private slots:
     {
         add("Ankle L");
         setCycle(m_document, 0, Cycle{id("Hips"), {0, 0, 1.5}});
-        settleRoutes(m_document, Document(m_document));
+        restoreInvariants(m_document, Document(m_document));
         COMPARE_NEAR(placeOf("Ankle L", 67) - placeOf("Ankle L", 7), Vec3(0, 0, 4.5), 1e-9);
         QVERIFY(!poseAt(67).of(id("Ankle L")).reach()->fallsShort());
     }
@@ -383,7 +383,7 @@ private slots:
             key("Knee L", Property::Rotation, frame, {knee, 0, 0});
         }
         setCycle(m_document, 0, Cycle{id("Hips"), {0, 0, 1.5}});
-        const Plan before(m_document, 0);
+        const Evaluator before(m_document, 0);
         add("Ankle L", {.bakes = true});
         for (int quarter = 0; quarter <= 80; ++quarter) {
             COMPARE_NEAR(placeOf("Ankle L", quarter / 4.0), before.evaluate(quarter / 4.0).of(id("Ankle L")).origin(),
@@ -408,7 +408,7 @@ private slots:
         const RouteError error =
             bakeRig(m_document, 0, {}, std::array{id("Head"), id("Hand R"), prop}, {1e-4, 0.01}, m_progress);
         QVERIFY(error.keys > 0 && !hasConstraints(m_document, 0, prop));
-        COMPARE_NEAR(jointGap(Plan(rigged, 0).evaluate(13), poseAt(13)), 0, 1e-3);
+        COMPARE_NEAR(jointGap(Evaluator(rigged, 0).evaluate(13), poseAt(13)), 0, 1e-3);
         COMPARE_NEAR(worldOf(m_document, "Prop", 13).matrix(), worldOf(rigged, "Prop", 13).matrix(), 1e-3);
 
         m_document = rigged;

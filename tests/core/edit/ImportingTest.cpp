@@ -1,8 +1,8 @@
-#include "core/edit/Importing.h"
+#include "core/edit/nodes/Importing.h"
 
-#include "core/io/SceneFile.h"
+#include "core/eval/surface/Surface.h"
 #include "core/io/gltf/Gltf.h"
-#include "core/motion/Surface.h"
+#include "core/io/scene/SceneFile.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 

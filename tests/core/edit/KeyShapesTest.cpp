@@ -1,9 +1,9 @@
-#include "core/edit/KeyShapes.h"
+#include "core/edit/keys/KeyShapes.h"
 
 #include "core/curve/Shaping.h"
-#include "core/edit/KeyEdits.h"
-#include "core/edit/Keying.h"
-#include "core/motion/Looping.h"
+#include "core/edit/keys/KeyEdits.h"
+#include "core/edit/keys/Keying.h"
+#include "core/eval/Looping.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 

@@ -1,5 +1,5 @@
-#include "core/edit/KeyEdits.h"
-#include "core/edit/Transforming.h"
+#include "core/edit/keys/KeyEdits.h"
+#include "core/edit/nodes/Transforming.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 
@@ -30,7 +30,7 @@ private slots:
         QCOMPARE(keyState(scene, context, {&x, 1}), KeyState::Animated);
         setValue(scene, context, x, scalarValue(7));
         QCOMPARE(keyState(scene, context, {&x, 1}), KeyState::Changed);
-        QCOMPARE(Plan(scene, 0).evaluate(4, Unkeyed::Show).nodes[0].origin().x(), 7.0);
+        QCOMPARE(Evaluator(scene, 0).evaluate(4, Unkeyed::Show).nodes[0].origin().x(), 7.0);
         QCOMPARE(worldOf(scene, "n", 4).translation().x(), 4.0);
 
         keyUnkeyed(scene, context);
@@ -98,7 +98,7 @@ private slots:
             scene.editNode(1).values.setVector(Property::Scale, {trial % 2 == 0 ? 2.0 : -2.0, 2, 2});
             scene.editNode(2).values.setVector(Property::Rotation, random.vector(180));
             scene.editNode(2).values.setNumber(Property::RotationMode, trial % 7);
-            const Pose pose = Plan(scene, 0).evaluate(0);
+            const Pose pose = Evaluator(scene, 0).evaluate(0);
             const Vec3 axis = random.vector(1).normalized();
             moveNodes(scene, {}, pose, std::array{2}, axis);
             turnNode(scene, {}, pose, 2, axis, 70);
@@ -110,8 +110,8 @@ private slots:
     void typedAnglesReadBackFromAQuaternion()
     {
         Document scene = sceneOf(R"("nodes": [{"id": "n", "rotationMode": "quaternion"}])");
-        setShownAngles(scene, {}, Plan(scene, 0).evaluate(0).nodes[0], {90, 90, 90});
-        QVERIFY(shownAngles(*scene.clips[0], 0, Plan(scene, 0).evaluate(0).nodes[0]) == Vec3(90, 90, 90));
+        setShownAngles(scene, {}, Evaluator(scene, 0).evaluate(0).nodes[0], {90, 90, 90});
+        QVERIFY(shownAngles(*scene.clips[0], 0, Evaluator(scene, 0).evaluate(0).nodes[0]) == Vec3(90, 90, 90));
         COMPARE_NEAR(worldOf(scene, "n") * Vec3::UnitZ(), Vec3::UnitX(), 1e-12);
     }
 };

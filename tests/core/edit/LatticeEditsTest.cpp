@@ -1,12 +1,12 @@
 #include "core/deform/Patch.h"
-#include "core/edit/LatticeTemplates.h"
-#include "core/edit/Lattices.h"
-#include "core/edit/NetEdits.h"
-#include "core/edit/Nodes.h"
-#include "core/edit/PointKeys.h"
-#include "core/edit/Regridding.h"
-#include "core/io/SceneFile.h"
+#include "core/edit/deform/GridEdits.h"
+#include "core/edit/deform/LatticeTemplates.h"
+#include "core/edit/deform/Lattices.h"
+#include "core/edit/deform/Regridding.h"
+#include "core/edit/keys/PointKeys.h"
+#include "core/edit/nodes/Nodes.h"
 #include "core/io/gltf/Gltf.h"
+#include "core/io/scene/SceneFile.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 
@@ -16,21 +16,21 @@ using namespace keyarc::test;
 namespace {
 
 /// The sphere "s" in lattice 2.
-Document cagedSphere(const Net& net)
+Document cagedSphere(const ControlGrid& grid)
 {
     Document scene =
         sceneOf(R"("nodes": [{"id": "s", "type": "sphere", "lattices": ["l"]}, {"id": "l", "type": "lattice"}],
         "clips": [{"start": 0, "end": 20, "layers": [{"name": "Fix"}]}, {"name": "Other"}])");
-    layOut(NodeType::Lattice, net, scene.editNode(2).values);
+    layOut(NodeType::Lattice, grid, scene.editNode(2).values);
     return scene;
 }
 
 void nudge(Document& scene, Random& random, const EditContext& context, NodeId node, int count)
 {
     for (int round = 0; round < count; ++round) {
-        const Pose pose = Plan(scene, context.clip).evaluate(context.frame, Unkeyed::Show);
-        moveNetPoints(scene, context, pose.of(node),
-                      {{random.below(scene.node(node).values.pointCount()), random.vector(0.2)}});
+        const Pose pose = Evaluator(scene, context.clip).evaluate(context.frame, Unkeyed::Show);
+        moveGridPoints(scene, context, pose.of(node),
+                       {{random.below(scene.node(node).values.pointCount()), random.vector(0.2)}});
     }
 }
 
@@ -74,7 +74,7 @@ private slots:
         const Document before = scene;
         const NodeId lattice = addLattice(scene, poseOf(before), nodes);
         QCOMPARE(scene.node(lattice).parent, parent.isEmpty() ? noNode : idOf(scene, parent));
-        QCOMPARE(netOf(scene.node(lattice)).counts.z(), layers);
+        QCOMPARE(controlGridOf(scene.node(lattice)).counts.z(), layers);
 
         Box3 inside;
         for (const NodeId id : deformable(scene, nodes)) {
@@ -122,16 +122,16 @@ private slots:
     {
         QFETCH(bool, smooth);
         Random random;
-        const Net net{{7, 7, 2}, NetBasis::Bezier, {2, 2, 1}, smooth};
-        Document scene = cagedSphere(net);
+        const ControlGrid grid{{7, 7, 2}, GridBasis::Bezier, {2, 2, 1}, smooth};
+        Document scene = cagedSphere(grid);
         for (const double frame : {0, 7, 20}) {
             nudge(scene, random, {0, frame, true}, 2, 25);
         }
         addWave(scene, {}, 2);
-        const Net waved = netOf(scene.node(2));
+        const ControlGrid waved = controlGridOf(scene.node(2));
         for (const double frame : {7.0, 11.3}) {
-            const NetPoints points = netPoints(poseOf(scene, frame).of(2)).leftCols(waved.stride(2));
-            Net face = waved;
+            const GridPoints points = gridPoints(poseOf(scene, frame).of(2)).leftCols(waved.stride(2));
+            ControlGrid face = waved;
             face.counts.z() = 1;
             const Eigen::VectorXd along = Eigen::VectorXd::LinSpaced(9, 0.03, 0.97);
             const auto side = [](double way) { return Eigen::VectorXd::Constant(1, 0.5 + way * 1e-12); };
@@ -146,13 +146,13 @@ private slots:
     void aDraggedPointOfASmoothJoinLandsWhereItIsPut()
     {
         Random random;
-        const Net net{{7, 7, 7}, NetBasis::Bezier, {2, 2, 2}, true};
-        Document scene = cagedSphere(net);
+        const ControlGrid grid{{7, 7, 7}, GridBasis::Bezier, {2, 2, 2}, true};
+        Document scene = cagedSphere(grid);
         for (int round = 0; round < 40; ++round) {
             const Pose before = poseOf(scene);
             const int point = 2 + random.below(3) + 7 * (2 + random.below(3)) + 49 * (2 + random.below(3));
             const Vec3 move = random.vector(0.1);
-            moveNetPoints(scene, {}, before.of(2), {{point, move}});
+            moveGridPoints(scene, {}, before.of(2), {{point, move}});
             const Eigen::Matrix3Xd moves = controlPoints(poseOf(scene).of(2)) - controlPoints(before.of(2));
             COMPARE_NEAR(moves.col(point), move, 1e-12);
             // Along X, a join carries its neighbours, and a neighbour swings the other about the join.
@@ -164,22 +164,23 @@ private slots:
 
     void anotherResolutionKeepsTheShapeInEveryClipAndLayer_data()
     {
-        QTest::addColumn<Net>("from");
-        QTest::addColumn<Net>("to");
+        QTest::addColumn<ControlGrid>("from");
+        QTest::addColumn<ControlGrid>("to");
         QTest::addColumn<double>("tolerance");
-        const Net bezier{{4, 3, 2}, NetBasis::Bezier};
-        QTest::newRow("halved cells") << Net{{3, 2, 3}, NetBasis::Linear} << Net{{5, 4, 5}, NetBasis::Linear} << 2e-5;
-        QTest::newRow("halved B-spline") << Net{{3, 4, 2}} << Net{{5, 7, 3}} << 2e-5;
+        const ControlGrid bezier{{4, 3, 2}, GridBasis::Bezier};
+        QTest::newRow("halved cells") << ControlGrid{{3, 2, 3}, GridBasis::Linear}
+                                      << ControlGrid{{5, 4, 5}, GridBasis::Linear} << 2e-5;
+        QTest::newRow("halved B-spline") << ControlGrid{{3, 4, 2}} << ControlGrid{{5, 7, 3}} << 2e-5;
         QTest::newRow("raised degree") << bezier << withCounts(bezier, {6, 3, 5}) << 2e-5;
         QTest::newRow("regions") << bezier << dividedInto(bezier, {2, 3, 1}) << 2e-5;
-        QTest::newRow("2D to 3D") << Net{{3, 3, 1}} << Net{{3, 3, 3}} << 2e-5;
-        QTest::newRow("one more") << Net{{4, 4, 2}} << Net{{5, 5, 2}} << 0.02;
+        QTest::newRow("2D to 3D") << ControlGrid{{3, 3, 1}} << ControlGrid{{3, 3, 3}} << 2e-5;
+        QTest::newRow("one more") << ControlGrid{{4, 4, 2}} << ControlGrid{{5, 5, 2}} << 0.02;
     }
 
     void anotherResolutionKeepsTheShapeInEveryClipAndLayer()
     {
-        QFETCH(Net, from);
-        QFETCH(Net, to);
+        QFETCH(ControlGrid, from);
+        QFETCH(ControlGrid, to);
         QFETCH(double, tolerance);
         Random random;
         Document scene = cagedSphere(from);
@@ -195,12 +196,12 @@ private slots:
 
         const Document before = scene;
         regrid(scene, 2, to);
-        QVERIFY((netOf(scene.node(2)).counts == to.counts).all());
+        QVERIFY((controlGridOf(scene.node(2)).counts == to.counts).all());
         scene = readScene(writeScene(scene)).document;
         for (const int clip : {0, 1}) {
             for (const double frame : {0.0, 3.0, 4.5, 12.0, 17.0}) {
                 const auto shape = [&](const Document& of) {
-                    const Pose pose = Plan(of, clip).evaluate(frame, Unkeyed::Show);
+                    const Pose pose = Evaluator(of, clip).evaluate(frame, Unkeyed::Show);
                     return surfaceOf(pose, pose.of(1)).worldPositions();
                 };
                 COMPARE_NEAR(farthest(shape(scene), shape(before)), 0, tolerance);
@@ -211,18 +212,18 @@ private slots:
     void fewerPointsTakeTheBestFit()
     {
         // The line nearest a tent of height 1, by least squares, is level at a half.
-        Document scene = cagedSphere({{3, 2, 1}, NetBasis::Linear});
-        moveNetPoints(scene, {}, poseOf(scene).of(2), {{1, Vec3::UnitZ()}, {4, Vec3::UnitZ()}});
-        regrid(scene, 2, {{2, 2, 1}, NetBasis::Linear});
+        Document scene = cagedSphere({{3, 2, 1}, GridBasis::Linear});
+        moveGridPoints(scene, {}, poseOf(scene).of(2), {{1, Vec3::UnitZ()}, {4, Vec3::UnitZ()}});
+        regrid(scene, 2, {{2, 2, 1}, GridBasis::Linear});
         COMPARE_NEAR(controlPoints(poseOf(scene).of(2)).row(2), Eigen::RowVector4d::Constant(0.5), 0.02);
     }
 
     void aPointThatIsKeyedLateLeavesTheEarlierPosesAlone()
     {
         Document scene = cagedSphere({{3, 3, 1}});
-        moveNetPoints(scene, {0, 0, true}, poseOf(scene).of(2), {{0, Vec3::UnitX()}});
+        moveGridPoints(scene, {0, 0, true}, poseOf(scene).of(2), {{0, Vec3::UnitX()}});
         const Eigen::Matrix3Xd first = verticesOf(scene, "s");
-        moveNetPoints(scene, {0, 10}, poseOf(scene, 10).of(2), {{8, Vec3::UnitY()}});
+        moveGridPoints(scene, {0, 10}, poseOf(scene, 10).of(2), {{8, Vec3::UnitY()}});
         setKeys(scene, {0, 10}, pointAddresses(scene, {}, 2));
         COMPARE_NEAR(verticesOf(scene, "s"), first, 0);
         COMPARE_NEAR(controlPoints(poseOf(scene, 5).of(2)).col(8), Vec3(0.5, 1, 0), 1e-12);
@@ -259,10 +260,10 @@ private slots:
         Random random;
         Document scene = sceneOf(R"("nodes": [{"id": "c", "type": "patch"}])");
         makeCylinder(scene.editNode(1).values);
-        regrid(scene, 1, withCounts(netOf(scene.node(1)), {12, 6, 1}));
+        regrid(scene, 1, withCounts(controlGridOf(scene.node(1)), {12, 6, 1}));
         nudge(scene, random, {}, 1, 10);
         scene = readScene(writeScene(scene)).document;
-        resetNetPoints(scene, {}, poseOf(scene).of(1), {});
+        resetGridPoints(scene, {}, poseOf(scene).of(1), {});
         const Eigen::Matrix3Xd vertices = verticesOf(scene, "c");
         for (const Vec3 vertex : vertices.colwise()) {
             COMPARE_NEAR(std::hypot(vertex.x(), vertex.z()), 0.5, 1e-6);
@@ -271,12 +272,12 @@ private slots:
 
     void resettingANeighbourOfASmoothJoinLeavesTheOtherOne()
     {
-        Document scene = cagedSphere({{7, 2, 2}, NetBasis::Bezier, {2, 1, 1}, true});
-        moveNetPoints(scene, {}, poseOf(scene).of(2), {{3, Vec3(0, 0.2, 0)}});
-        resetNetPoints(scene, {}, poseOf(scene).of(2), std::array{2});
+        Document scene = cagedSphere({{7, 2, 2}, GridBasis::Bezier, {2, 1, 1}, true});
+        moveGridPoints(scene, {}, poseOf(scene).of(2), {{3, Vec3(0, 0.2, 0)}});
+        resetGridPoints(scene, {}, poseOf(scene).of(2), std::array{2});
         const auto heights = [&] { return Vec3(controlPoints(poseOf(scene).of(2)).row(1).segment<3>(2)); };
         COMPARE_NEAR(heights(), Vec3(-0.5, -0.4, -0.3), 1e-12);
-        resetNetPoints(scene, {}, poseOf(scene).of(2), std::array{3});
+        resetGridPoints(scene, {}, poseOf(scene).of(2), std::array{3});
         COMPARE_NEAR(heights(), Vec3::Constant(-0.5), 1e-12);
     }
 

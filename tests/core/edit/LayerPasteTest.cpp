@@ -1,6 +1,6 @@
-#include "core/edit/Clipboard.h"
-#include "core/edit/Clips.h"
-#include "core/edit/Layers.h"
+#include "core/edit/clips/Clips.h"
+#include "core/edit/clips/Layers.h"
+#include "core/edit/keys/Clipboard.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 

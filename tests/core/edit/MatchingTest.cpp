@@ -1,11 +1,11 @@
-#include "core/edit/Matching.h"
+#include "core/edit/rig/Matching.h"
 
-#include "core/edit/ChannelEdits.h"
-#include "core/edit/IkEdits.h"
-#include "core/edit/KeySelection.h"
-#include "core/edit/Keying.h"
-#include "core/edit/Setting.h"
-#include "core/edit/Timing.h"
+#include "core/edit/clips/Timing.h"
+#include "core/edit/curves/ChannelEdits.h"
+#include "core/edit/keys/KeySelection.h"
+#include "core/edit/keys/Keying.h"
+#include "core/edit/keys/Setting.h"
+#include "core/edit/rig/IkEdits.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 

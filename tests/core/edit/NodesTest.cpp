@@ -1,9 +1,9 @@
-#include "core/edit/Nodes.h"
+#include "core/edit/nodes/Nodes.h"
 
-#include "core/edit/Clips.h"
-#include "core/edit/RotationModes.h"
-#include "core/edit/Spin.h"
-#include "core/edit/Transforming.h"
+#include "core/edit/clips/Clips.h"
+#include "core/edit/curves/RotationModes.h"
+#include "core/edit/curves/Spin.h"
+#include "core/edit/nodes/Transforming.h"
 #include "core/io/gltf/Gltf.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
@@ -145,8 +145,8 @@ private slots:
         COMPARE_NEAR(scene.node(1).values.vector(Property::Rotation), Vec3::Zero(), 1e-9);
         COMPARE_NEAR(scene.node(1).values.vector(Property::Position), Vec3::Zero(), 1e-9);
         for (int clip = 0; clip < 4; ++clip) {
-            const Plan before(source, clip);
-            const Plan after(scene, clip);
+            const Evaluator before(source, clip);
+            const Evaluator after(scene, clip);
             for (int step = -120; step < 320; ++step) {
                 COMPARE_NEAR(after.evaluate(step / 4.0).nodes[0].world.matrix(),
                              before.evaluate(step / 4.0).nodes[0].world.matrix(), 1e-3);

@@ -1,7 +1,7 @@
-#include "core/edit/Pulling.h"
+#include "core/edit/rig/Pulling.h"
 
-#include "core/edit/Setting.h"
-#include "core/edit/Transforming.h"
+#include "core/edit/keys/Setting.h"
+#include "core/edit/nodes/Transforming.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 
@@ -14,7 +14,7 @@ class PullingTest : public QObject {
     Q_OBJECT
 
     [[nodiscard]] NodeId id(const QString& name) const { return idOf(m_document, name); }
-    [[nodiscard]] Pose pose() const { return Plan(m_document, 0).evaluate(0, Unkeyed::Show); }
+    [[nodiscard]] Pose pose() const { return Evaluator(m_document, 0).evaluate(0, Unkeyed::Show); }
     [[nodiscard]] Vec3 placeOf(const QString& name) const { return pose().of(id(name)).origin(); }
 
     Document m_document;

@@ -1,16 +1,16 @@
-#include "core/edit/Routes.h"
+#include "core/edit/routes/Routes.h"
 
 #include "core/curve/Shaping.h"
-#include "core/edit/Chase.h"
-#include "core/edit/Clips.h"
-#include "core/edit/KeyEdits.h"
-#include "core/edit/KeySelection.h"
-#include "core/edit/Nodes.h"
-#include "core/edit/PathEdits.h"
-#include "core/edit/Pins.h"
-#include "core/edit/Settling.h"
-#include "core/motion/Looping.h"
-#include "core/motion/Plan.h"
+#include "core/edit/Invariants.h"
+#include "core/edit/clips/Clips.h"
+#include "core/edit/keys/KeyEdits.h"
+#include "core/edit/keys/KeySelection.h"
+#include "core/edit/nodes/Nodes.h"
+#include "core/edit/routes/Anchors.h"
+#include "core/edit/routes/Chase.h"
+#include "core/edit/routes/PathEdits.h"
+#include "core/eval/Evaluator.h"
+#include "core/eval/Looping.h"
 #include "core/view/Graph.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
@@ -56,7 +56,7 @@ void edit(Document& scene, const std::function<void()>& change)
 {
     const Document before = scene;
     change();
-    settleRoutes(scene, before);
+    restoreInvariants(scene, before);
 }
 
 } // namespace
@@ -96,14 +96,14 @@ private slots:
         COMPARE_NEAR(placeAt(scene, 30), Vec3(3, 0, 0), 1e-9);
         edit(scene, [&] { setKey(scene, {.frame = 40}, {1, Property::Position, 1}, scalarValue(20)); });
         COMPARE_NEAR(placeAt(scene, 30), Vec3(3, 0, 0), 1e-8);
-        VERIFY_CONTAINS(errorOf([&] { pinPlaces(scene, 0, 1, {{0.9, 10}}); }), "cannot pass");
+        VERIFY_CONTAINS(errorOf([&] { anchorPlaces(scene, 0, 1, {{0.9, 10}}); }), "cannot pass");
     }
 
     void aPinOnAPathOutlastsItsPoints()
     {
         Document scene = flight();
-        edit(scene, [&] { pinPlaces(scene, 0, 1, {{routeOf(scene, 0, 1, 0)->progressOf(2), 9}}); });
-        const auto path = [&] { return Plan(scene, 0).evaluate(0); };
+        edit(scene, [&] { anchorPlaces(scene, 0, 1, {{routeOf(scene, 0, 1, 0)->progressOf(2), 9}}); });
+        const auto path = [&] { return Evaluator(scene, 0).evaluate(0); };
         edit(scene, [&] { splitPath(scene, path().of(2), 0.4); });
         edit(scene,
              [&] { transformPoints(scene, {}, path().of(2), std::array{0}, Affine(Eigen::Translation3d(-9, 0, 0))); });
@@ -115,9 +115,9 @@ private slots:
     {
         Document scene = flight();
         setKey(scene, {}, {2, Property::Points, 3 * 3 + 1}, scalarValue(5));
-        setPointKind(scene, Plan(scene, 0).evaluate(0).of(2), std::array{0, 1, 2, 3}, PointKind::Broken);
+        setPointKind(scene, Evaluator(scene, 0).evaluate(0).of(2), std::array{0, 1, 2, 3}, PointKind::Broken);
         const Document before = scene;
-        QCOMPARE(splitPath(scene, Plan(before, 0).evaluate(0).of(2), 1.3), 2);
+        QCOMPARE(splitPath(scene, Evaluator(before, 0).evaluate(0).of(2), 1.3), 2);
         for (const double frame : {7, 20, 44}) {
             COMPARE_NEAR(placeAt(scene, frame), placeAt(before, frame), 1e-7);
         }
@@ -146,7 +146,7 @@ private slots:
             const Document before = scene;
             const RouteError error = bakeRoute(scene, 0, 1, {1e-3, 0.1, false}, m_progress);
             QVERIFY2(error.units < 2e-3 && error.degrees < 0.5, qPrintable(QString::number(error.degrees)));
-            removeNodes(scene, Plan(scene, 0).evaluate(0), std::array{2});
+            removeNodes(scene, Evaluator(scene, 0).evaluate(0), std::array{2});
             COMPARE_NEAR(worldOf(scene, "n", 13.25).matrix(), worldOf(before, "n", 13.25).matrix(), 0.01);
         }
     }
@@ -178,7 +178,7 @@ private slots:
         const ChannelId id{{1, Property::Progress}};
         Curve& even = scene.clips[0].edit().channels.at(id).curve;
         even = withInsertedKey(curveOf({{0, 0}, {48, 1}}, {.tangent = Tangent::Linear}), 26);
-        pinPlaces(scene, 0, 1, {{0.5, 36}});
+        anchorPlaces(scene, 0, 1, {{0.5, 36}});
         // It covers half the route in 36 frames and half in 12, so it only ever speeds up across the pin.
         const Curve curve = scene.clips[0]->channels.at(id).curve;
         const auto speedAt = [&](double frame) {
@@ -250,7 +250,7 @@ private slots:
         };
         const double lag = progressOf(1, 0) - progressOf(camera, 0);
         for (const double progress : {0.6, 0.1}) {
-            edit(scene, [&] { pinPlaces(scene, 0, 1, {{progress, 10}}); });
+            edit(scene, [&] { anchorPlaces(scene, 0, 1, {{progress, 10}}); });
             COMPARE_NEAR(progressOf(camera, 10), progress - lag, 1e-9);
             COMPARE_NEAR(progressOf(camera, 31), progressOf(1, 31) - lag, 1e-9);
         }

@@ -1,4 +1,4 @@
-#include "core/edit/Seams.h"
+#include "core/edit/clips/Seams.h"
 
 #include "core/geometry/Rotation.h"
 #include "tests/support/Checks.h"

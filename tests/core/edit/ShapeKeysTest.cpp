@@ -1,8 +1,8 @@
-#include "core/edit/ShapeKeys.h"
+#include "core/edit/deform/ShapeKeys.h"
 
 #include "core/geometry/Primitives.h"
-#include "core/io/SceneFile.h"
 #include "core/io/gltf/Gltf.h"
+#include "core/io/scene/SceneFile.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 

@@ -1,14 +1,15 @@
-#include "core/edit/Skeleton.h"
+#include "core/edit/rig/PairChecks.h"
+#include "core/edit/rig/Skeleton.h"
 
-#include "core/edit/Bending.h"
-#include "core/edit/Binding.h"
-#include "core/edit/IkEdits.h"
-#include "core/edit/MirroredPose.h"
-#include "core/edit/Pairs.h"
-#include "core/edit/RestPose.h"
-#include "core/edit/Setting.h"
-#include "core/edit/Transforming.h"
-#include "core/io/SceneFile.h"
+#include "core/edit/keys/Setting.h"
+#include "core/edit/nodes/Transforming.h"
+#include "core/edit/rig/Bending.h"
+#include "core/edit/rig/Binding.h"
+#include "core/edit/rig/IkEdits.h"
+#include "core/edit/rig/MirroredPose.h"
+#include "core/edit/rig/RestPose.h"
+#include "core/eval/rig/Symmetry.h"
+#include "core/io/scene/SceneFile.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 
@@ -66,7 +67,7 @@ private slots:
         COMPARE_NEAR(restPose(document).of(knee).origin(), Vec3(0.15, 0.4, 0), 1e-12);
         COMPARE_NEAR(worldOf(document, "Ankle L").translation(), Vec3(0.15, 0.4, -0.4), 1e-12);
         takeAsRest(document, {}, {&knee, 1});
-        COMPARE_NEAR(jointGap(restPose(document), Plan(document, 0).evaluate(0)), 0, 1e-12);
+        COMPARE_NEAR(jointGap(restPose(document), Evaluator(document, 0).evaluate(0)), 0, 1e-12);
     }
 
     void namesTellTheirSides_data()
@@ -132,9 +133,9 @@ private slots:
         }
         keyValues(document, {}, vectorValues(1, Property::Position, {0.1, 0.9, 0.2}));
         std::ranges::for_each(feet, [&](const QString& foot) { addIk(document, {}, idOf(named, foot), {}, progress); });
-        const Pose before = Plan(document, 0).evaluate(0);
+        const Pose before = Evaluator(document, 0).evaluate(0);
         pasteMirrored(document, {}, copyPose(document, {}, joints), 0.5);
-        const Pose after = Plan(document, 0).evaluate(12);
+        const Pose after = Evaluator(document, 0).evaluate(12);
         const Symmetry symmetry = symmetryOf(named, *named.clips[0], 1);
         for (const NodeId id : joints) {
             COMPARE_NEAR(after.of(symmetry.partnerOf(id)).origin(), before.of(id).origin().cwiseProduct(Vec3(-1, 1, 1)),
@@ -213,12 +214,12 @@ private slots:
         }
         COMPARE_NEAR(vertexBounds(restPose(document)).max().head<2>(), Vec2(0.3, 2), 1e-6);
         setVector(document, {}, 2, Property::Rotation, {0, 0, -90});
-        COMPARE_NEAR(vertexBounds(Plan(document, 0).evaluate(0)).max().x(), 2, 0.02);
+        COMPARE_NEAR(vertexBounds(Evaluator(document, 0).evaluate(0)).max().x(), 2, 0.02);
 
-        const Pose bent = Plan(document, 0).evaluate(0);
+        const Pose bent = Evaluator(document, 0).evaluate(0);
         Progress progress;
         bindSkin(document, bent, 4, std::array{1, 2, 3}, progress);
-        const Pose rebound = Plan(document, 0).evaluate(0);
+        const Pose rebound = Evaluator(document, 0).evaluate(0);
         COMPARE_NEAR(surfaceOf(rebound, rebound.of(4)).worldPositions(), surfaceOf(bent, bent.of(4)).worldPositions(),
                      0.05);
     }

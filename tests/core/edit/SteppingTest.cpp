@@ -1,8 +1,8 @@
-#include "core/edit/IkEdits.h"
-#include "core/edit/Layers.h"
-#include "core/edit/Posing.h"
-#include "core/edit/Setting.h"
-#include "core/edit/Timing.h"
+#include "core/edit/clips/Layers.h"
+#include "core/edit/clips/Timing.h"
+#include "core/edit/keys/Posing.h"
+#include "core/edit/keys/Setting.h"
+#include "core/edit/rig/IkEdits.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 

@@ -1,14 +1,14 @@
-#include "core/edit/Timing.h"
+#include "core/edit/clips/Timing.h"
 
-#include "core/edit/ChannelEdits.h"
-#include "core/edit/Clipboard.h"
-#include "core/edit/Clips.h"
-#include "core/edit/KeyEdits.h"
-#include "core/edit/KeyShapes.h"
-#include "core/edit/Keying.h"
-#include "core/edit/Posing.h"
-#include "core/io/SceneFile.h"
-#include "core/motion/Looping.h"
+#include "core/edit/clips/Clips.h"
+#include "core/edit/curves/ChannelEdits.h"
+#include "core/edit/keys/Clipboard.h"
+#include "core/edit/keys/KeyEdits.h"
+#include "core/edit/keys/KeyShapes.h"
+#include "core/edit/keys/Keying.h"
+#include "core/edit/keys/Posing.h"
+#include "core/eval/Looping.h"
+#include "core/io/scene/SceneFile.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 
@@ -220,16 +220,16 @@ private slots:
     void aTravellingCycleGainsItsStride()
     {
         Document scene = ramp();
-        COMPARE_NEAR(measuredStride(*scene.clips[0], 1), Vec3(4, 0, 0), 0);
+        COMPARE_NEAR(measuredRootMotion(*scene.clips[0], 1), Vec3(4, 0, 0), 0);
         setCycle(scene, 0, Cycle{1, {5, 0, 2}});
         COMPARE_NEAR(worldOf(scene, "n", 60).translation(), Vec3(15, 0, 6), 1e-12);
         COMPARE_NEAR(xAt(scene, -10), -4, 1e-12);
     }
 
-    void travelIsTakenOutOfAWalk()
+    void rootMotionIsTakenOutOfAWalk()
     {
         Document scene = ramp();
-        removeTravel(scene, 0, 1, {4, 0, 0});
+        removeRootMotion(scene, 0, 1, {4, 0, 0});
         QVERIFY(xAt(scene, 0) == 0 && xAt(scene, 10) == -1 && xAt(scene, 20) == 0);
     }
 

@@ -1,10 +1,10 @@
-#include "core/edit/Gimbal.h"
-#include "core/edit/Keying.h"
-#include "core/edit/RotationModes.h"
-#include "core/edit/Transforming.h"
-#include "core/io/SceneFile.h"
-#include "core/motion/Looping.h"
-#include "core/motion/Plan.h"
+#include "core/edit/curves/Gimbal.h"
+#include "core/edit/curves/RotationModes.h"
+#include "core/edit/keys/Keying.h"
+#include "core/edit/nodes/Transforming.h"
+#include "core/eval/Evaluator.h"
+#include "core/eval/Looping.h"
+#include "core/io/scene/SceneFile.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 
@@ -28,7 +28,7 @@ Document keyedAngles(const std::vector<Vec3>& angles)
 /// Its node lasts as long as the scene does not change.
 NodePose posed(const Document& scene, double frame)
 {
-    return Plan(scene, 0).evaluate(frame).nodes[0];
+    return Evaluator(scene, 0).evaluate(frame).nodes[0];
 }
 
 } // namespace
@@ -95,7 +95,7 @@ private slots:
 
     void gimbalRingsMeetInLock()
     {
-        const Pose pose = Plan(keyedAngles({{20, 90, 30}}), 0).evaluate(0);
+        const Pose pose = Evaluator(keyedAngles({{20, 90, 30}}), 0).evaluate(0);
         const Mat3 axes = gimbalAxes(pose, pose.nodes[0]);
         COMPARE_NEAR(axes.col(2), Vec3::UnitZ(), 1e-12);
         COMPARE_NEAR(axes.col(1), Vec3(-0.5, std::sqrt(0.75), 0), 1e-12);
@@ -109,7 +109,7 @@ private slots:
         const Affine before = worldOf(scene, "n");
         const Vec3 point(4, -1, 2);
         const Vec3 axis = Vec3(1, 2, 2) / 3;
-        orbitNodes(scene, {}, Plan(scene, 0).evaluate(0), std::array{2}, point, axis, 110);
+        orbitNodes(scene, {}, Evaluator(scene, 0).evaluate(0), std::array{2}, point, axis, 110);
         const Affine swing =
             Eigen::Translation3d(point) * Eigen::AngleAxisd(toRadians(110), axis) * Eigen::Translation3d(-point);
         COMPARE_NEAR(worldOf(scene, "n").matrix(), (swing * before).matrix(), 1e-9);

@@ -1,5 +1,5 @@
-#include "core/edit/Importing.h"
-#include "core/edit/Nodes.h"
+#include "core/edit/nodes/Importing.h"
+#include "core/edit/nodes/Nodes.h"
 #include "tests/core/io/Assets.h"
 #include "tests/support/Looks.h"
 #include "tests/support/Reopening.h"

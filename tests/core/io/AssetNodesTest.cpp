@@ -1,6 +1,6 @@
-#include "core/edit/Importing.h"
-#include "core/edit/Nodes.h"
-#include "core/edit/ShapeKeys.h"
+#include "core/edit/deform/ShapeKeys.h"
+#include "core/edit/nodes/Importing.h"
+#include "core/edit/nodes/Nodes.h"
 #include "tests/core/io/Assets.h"
 #include "tests/support/Reopening.h"
 

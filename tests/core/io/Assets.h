@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/io/SceneFile.h"
 #include "core/io/gltf/Gltf.h"
+#include "core/io/scene/SceneFile.h"
 #include "tests/core/io/Exporting.h"
 #include "tests/support/Models.h"
 

@@ -1,4 +1,4 @@
-#include "core/io/Assimp.h"
+#include "core/io/fbx/Assimp.h"
 
 #include "tests/support/Checks.h"
 #include "tests/support/Models.h"

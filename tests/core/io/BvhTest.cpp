@@ -1,6 +1,6 @@
-#include "core/io/Bvh.h"
+#include "core/io/bvh/Bvh.h"
 
-#include "core/edit/Importing.h"
+#include "core/edit/nodes/Importing.h"
 #include "core/geometry/Rotation.h"
 #include "tests/core/io/Exporting.h"
 

@@ -1,7 +1,7 @@
-#include "core/edit/Importing.h"
-#include "core/io/Bvh.h"
-#include "core/io/SceneFile.h"
+#include "core/edit/nodes/Importing.h"
+#include "core/io/bvh/Bvh.h"
 #include "core/io/gltf/Gltf.h"
+#include "core/io/scene/SceneFile.h"
 #include "tests/core/io/Exporting.h"
 #include "tests/support/Looks.h"
 

@@ -1,4 +1,4 @@
-#include "core/edit/MaterialEdits.h"
+#include "core/edit/nodes/MaterialEdits.h"
 #include "tests/core/io/Exporting.h"
 #include "tests/support/Looks.h"
 

@@ -1,5 +1,5 @@
-#include "core/io/SceneFile.h"
 #include "core/io/gltf/Gltf.h"
+#include "core/io/scene/SceneFile.h"
 #include "tests/core/io/Exporting.h"
 
 using namespace keyarc;

@@ -122,7 +122,7 @@ private slots:
         QFETCH(double, error);
         Fidelity fidelity;
         compare(Take(sceneOf(shortClip(R"({"id": "a"})", {source})), 0, false),
-                Plan(sceneOf(shortClip(R"({"id": "a"})", {copy})), 0), {{{1, "a"}}, {}}, {{3, 11}}, fidelity,
+                Evaluator(sceneOf(shortClip(R"({"id": "a"})", {copy})), 0), {{{1, "a"}}, {}}, {{3, 11}}, fidelity,
                 [](double) {});
         COMPARE_NEAR(fidelity.joint.amount, error, 1e-6);
     }

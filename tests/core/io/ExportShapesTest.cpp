@@ -42,8 +42,8 @@ private slots:
                               {keyed("a", "rotation.z", {{6, 0}, {7, 170}}), keyed("l", "offsets[13].y", {{3, 0.2}})}));
         // The cube's corners alone cross the cells.
         source.editNode(idOf(source, "a")).mesh = builtInMesh(NodeType::Cube, 1);
-        const Plan before(source, 0);
-        const Plan after(exported(source), 0);
+        const Evaluator before(source, 0);
+        const Evaluator after(exported(source), 0);
         for (int look = 0; look < 97; ++look) {
             const Box3 wanted = vertexBounds(before.evaluate(6 + look / 97.0));
             const Box3 got = vertexBounds(after.evaluate(3 + look / 97.0));

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/eval/surface/Surface.h"
 #include "core/io/Export.h"
 #include "core/io/Files.h"
-#include "core/motion/Surface.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 
@@ -66,8 +66,8 @@ protected:
     /// Without the report's help, at times that it does not look at.
     static void verifyPlaysAlike(const Document& source, const Document& copy, int clip = 0)
     {
-        const Plan before(source, clip);
-        const Plan after(copy, clip);
+        const Evaluator before(source, clip);
+        const Evaluator after(copy, clip);
         for (int look = 0; look < 40; ++look) {
             const double since = (before.clip().end - before.clip().start) * (look + 0.43) / 40;
             const Pose wanted = before.evaluate(before.clip().start + since);

@@ -65,7 +65,7 @@ private slots:
 
     void aSkinFollowsItsJointsAndNotItsNode()
     {
-        const Pose pose = Plan(read(skinnedArm()), 0).evaluate(24);
+        const Pose pose = Evaluator(read(skinnedArm()), 0).evaluate(24);
         const Eigen::Matrix3Xd points = surfaceOf(pose, pose.of(4)).worldPositions();
         COMPARE_NEAR(points.col(0), Vec3(-0.5, 0, 0), 1e-6);
         COMPARE_NEAR(points.col(5), Vec3(-2, 2.5, 0), 1e-6);
@@ -87,7 +87,7 @@ private slots:
         gltf.add("nodes", R"({"mesh": 0})");
         gltf.add("nodes", R"({"camera": 0})");
         const Loaded loaded = readGltf(gltf.file(), {});
-        const Pose pose = Plan(loaded.document, 0).evaluate(0);
+        const Pose pose = Evaluator(loaded.document, 0).evaluate(0);
         QCOMPARE(loaded.warnings, QStringList{"the texture \"gone.png\" is missing"});
         QCOMPARE(loaded.document.labelOf({1, Property::Weights, 0}), "Grow");
         COMPARE_NEAR(vertexBounds(pose).max(), Vec3(1.5, 1.5, 0), 1e-6);

@@ -1,5 +1,5 @@
-#include "core/io/SceneFile.h"
-#include "core/motion/Surface.h"
+#include "core/eval/surface/Surface.h"
+#include "core/io/scene/SceneFile.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Reopening.h"
 #include "tests/support/Samples.h"
@@ -55,8 +55,9 @@ private slots:
         std::map<std::pair<int, double>, Pose> known;
         for (const auto& entry : poses) {
             const std::pair time(entry[u"clip"].toInt(), entry[u"frame"].toDouble());
-            const Pose& pose =
-                known.contains(time) ? known[time] : known[time] = Plan(document, time.first).evaluate(time.second);
+            const Pose& pose = known.contains(time)
+                ? known[time]
+                : known[time] = Evaluator(document, time.first).evaluate(time.second);
             const NodePose& node = pose.of(idOf(document, entry[u"node"].toString()));
             COMPARE_NEAR(node.world.matrix().reshaped(), numbersOf(entry[u"world"]), 1e-5);
             if (const Eigen::VectorXd box = numbersOf(entry[u"box"]); box.size() > 0) {

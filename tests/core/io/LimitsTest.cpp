@@ -1,6 +1,6 @@
-#include "core/io/Bvh.h"
-#include "core/io/SceneFile.h"
+#include "core/io/bvh/Bvh.h"
 #include "core/io/gltf/Gltf.h"
+#include "core/io/scene/SceneFile.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 

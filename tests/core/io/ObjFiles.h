@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/motion/Look.h"
+#include "core/eval/surface/Look.h"
 #include "tests/core/io/Exporting.h"
 #include "tests/support/Models.h"
 

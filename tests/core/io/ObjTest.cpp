@@ -1,5 +1,5 @@
+#include "core/eval/surface/Surface.h"
 #include "core/io/Files.h"
-#include "core/motion/Surface.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Looks.h"
 #include "tests/support/Samples.h"

@@ -1,4 +1,4 @@
-#include "core/io/SceneFile.h"
+#include "core/io/scene/SceneFile.h"
 
 #include "core/io/gltf/Gltf.h"
 #include "tests/support/Checks.h"
@@ -38,8 +38,8 @@ private slots:
     void aSkinnedMeshSurvives()
     {
         const Document scene = readGltf(skinnedArm().file(), {}).document;
-        const Pose before = Plan(scene, 0).evaluate(9.5);
-        const Pose after = Plan(readScene(writeScene(scene)).document, 0).evaluate(9.5);
+        const Pose before = Evaluator(scene, 0).evaluate(9.5);
+        const Pose after = Evaluator(readScene(writeScene(scene)).document, 0).evaluate(9.5);
         QVERIFY(surfaceOf(after, after.of(4)).worldPositions() == surfaceOf(before, before.of(4)).worldPositions());
     }
 

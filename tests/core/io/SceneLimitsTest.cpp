@@ -1,7 +1,7 @@
-#include "core/io/SceneLimits.h"
+#include "core/io/scene/SceneLimits.h"
 
-#include "core/io/SceneFile.h"
 #include "core/io/gltf/Gltf.h"
+#include "core/io/scene/SceneFile.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Reopening.h"
 #include "tests/support/Samples.h"

@@ -1,7 +1,7 @@
-#include "core/edit/GhostEdits.h"
-#include "core/edit/Timing.h"
-#include "core/io/SceneFile.h"
-#include "core/view/Ghosts.h"
+#include "core/edit/clips/GhostEdits.h"
+#include "core/edit/clips/Timing.h"
+#include "core/io/scene/SceneFile.h"
+#include "core/view/ghosts/Ghosts.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 
@@ -59,10 +59,10 @@ private slots:
         QFETCH(QByteArray, clip);
         QFETCH(double, frame);
         QFETCH(Frames, expected);
-        const Plan plan(sceneWithGhosts(ghosts, clip), 0);
+        const Evaluator evaluator(sceneWithGhosts(ghosts, clip), 0);
         Frames frames;
         for (const Ghost& ghost :
-             ghostsAround(plan, plan.evaluate(frame), view, GhostScope::Everything, std::array{1})) {
+             ghostsAround(evaluator, evaluator.evaluate(frame), view, GhostScope::Everything, std::array{1})) {
             frames << ghost.pose.frame;
         }
         QCOMPARE(frames, expected);
@@ -70,9 +70,9 @@ private slots:
 
     void theyFadeAndShowWhatMovesInTheirScope()
     {
-        const Plan plan(sceneWithGhosts({}), 0);
+        const Evaluator evaluator(sceneWithGhosts({}), 0);
         const auto ghostsOf = [&](GhostScope scope) {
-            return ghostsAround(plan, plan.evaluate(6), view, scope, std::array{1});
+            return ghostsAround(evaluator, evaluator.evaluate(6), view, scope, std::array{1});
         };
         const std::vector<Ghost> all = ghostsOf(GhostScope::Everything);
         QVERIFY(!all[0].future && all[1].future && all[2].opacity < all[0].opacity);
@@ -83,13 +83,13 @@ private slots:
 
     void inCameraSpaceWhatIsTrackedStandsStill()
     {
-        const Plan plan(sceneOf(staged(R"({"id": "hero"}, {"id": "tree"})",
-                                       steady("hero", "position.x", 1) + ',' + steady("cam", "position.x", 1),
-                                       R"("ghosts": {"space": "camera"},)")),
-                        0);
-        QCOMPARE(ghostsAround(plan, plan.evaluate(0), view).front().drawn, std::vector(3, false));
+        const Evaluator evaluator(sceneOf(staged(R"({"id": "hero"}, {"id": "tree"})",
+                                                 steady("hero", "position.x", 1) + ',' + steady("cam", "position.x", 1),
+                                                 R"("ghosts": {"space": "camera"},)")),
+                                  0);
+        QCOMPARE(ghostsAround(evaluator, evaluator.evaluate(0), view).front().drawn, std::vector(3, false));
         const Ghost earlier =
-            ghostsAround(plan, plan.evaluate(0), view, GhostScope::Selection, std::array{1, 2}).front();
+            ghostsAround(evaluator, evaluator.evaluate(0), view, GhostScope::Selection, std::array{1, 2}).front();
         QCOMPARE(earlier.drawn, std::vector({false, true, false}));
         COMPARE_NEAR(earlier.camera.project(Vec3::Zero()).value_or(Vec2::Zero()), Vec2(140, 100), 1e-9);
     }
@@ -121,7 +121,7 @@ private slots:
         QCOMPARE(doubled.ghosts, std::set({6.0, 16.0}));
         VERIFY_CONTAINS(errorOf([&] {
                             for (int frame = 100; frame < 199; ++frame) {
-                                togglePinnedGhost(doubled, frame);
+                                toggleCustomGhost(doubled, frame);
                             }
                         }),
                         "At most 100");

@@ -1,4 +1,4 @@
-#include "core/view/Rates.h"
+#include "core/view/blur/Rates.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 
@@ -90,9 +90,9 @@ private slots:
         // It gains 0.04 / 2 × (1/10² - 1/90²) / (1/10³ + 1/90³).
         const Key roved = faster();
         COMPARE_NEAR(roved.value.x(), 0.1 + 14.4 / 73, 1e-9);
-        Key pinned = curve.keys.key(1);
-        pinned.shape.pin = 0.1;
-        curve.keys = curve.keys.with(pinned);
+        Key anchored = curve.keys.key(1);
+        anchored.shape.anchor = 0.1;
+        curve.keys = curve.keys.with(anchored);
         QCOMPARE(faster().value.x(), 0.1);
     }
 

@@ -1,6 +1,6 @@
-#include "core/view/Gizmo.h"
 #include "core/view/Navigation.h"
-#include "core/view/Picking.h"
+#include "core/view/picking/Gizmo.h"
+#include "core/view/picking/Picking.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 
@@ -61,10 +61,11 @@ private slots:
     void pickingFollowsStackingAndPassesOverLocks()
     {
         const Pose pose =
-            Plan(sceneOf(R"("nodes": [{"id": "top", "type": "rectangle", "order": 2}, {"id": "low", "type": "ellipse"},
+            Evaluator(
+                sceneOf(R"("nodes": [{"id": "top", "type": "rectangle", "order": 2}, {"id": "low", "type": "ellipse"},
             {"id": "lock", "type": "rectangle", "order": 5, "locked": true}, {"id": "hid", "type": "cube", "hidden": true},
             {"id": "behind", "type": "sphere", "position": [0, 0, -3]}])"),
-                 0)
+                0)
                 .evaluate(0);
         const Camera camera = Viewpoint::flat().camera(size);
         QCOMPARE(nodesAt(pose, camera, size / 2), std::vector({1, 2, 5}));
@@ -76,7 +77,7 @@ private slots:
     void aBoneIsPickedAlongItsLengthThroughAMesh()
     {
         const Pose pose =
-            Plan(
+            Evaluator(
                 sceneOf(
                     R"("nodes": [{"id": "hip", "type": "joint"}, {"id": "knee", "type": "joint", "parent": "hip", "position": [0, 2, 0]},
             {"id": "body", "type": "cube", "size": [9, 9, 9]}])"),

@@ -1,5 +1,5 @@
 #include "core/base/Limits.h"
-#include "core/edit/Nodes.h"
+#include "core/edit/nodes/Nodes.h"
 #include "tests/support/WindowDriver.h"
 
 #include <QSignalSpy>

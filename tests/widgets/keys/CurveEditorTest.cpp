@@ -1,7 +1,7 @@
 #include "tests/support/WindowDriver.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/controls/NumberField.h"
-#include "widgets/keys/ChannelTree.h"
+#include "widgets/keys/curves/ChannelTree.h"
 
 using namespace keyarc;
 using namespace keyarc::test;
@@ -163,7 +163,7 @@ private slots:
 
     void aPinOutlastsTheSelectionAndTheFilterNarrowsTheList()
     {
-        flip(y, ChannelTree::PinColumn);
+        flip(y, ChannelTree::KeepColumn);
         select({});
         QVERIFY(curves().shownChannels() == std::vector{y.channel});
         select({"n"});

@@ -1,5 +1,5 @@
 #include "tests/support/WindowDriver.h"
-#include "widgets/keys/DopeView.h"
+#include "widgets/keys/dope/DopeView.h"
 
 using namespace keyarc;
 using namespace keyarc::test;

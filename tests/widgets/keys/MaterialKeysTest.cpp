@@ -1,6 +1,6 @@
 #include "tests/support/WindowDriver.h"
-#include "widgets/keys/ChannelTree.h"
-#include "widgets/keys/DopeView.h"
+#include "widgets/keys/curves/ChannelTree.h"
+#include "widgets/keys/dope/DopeView.h"
 
 using namespace keyarc;
 using namespace keyarc::test;

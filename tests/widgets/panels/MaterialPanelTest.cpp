@@ -1,4 +1,4 @@
-#include "core/edit/MaterialEdits.h"
+#include "core/edit/nodes/MaterialEdits.h"
 #include "tests/support/Models.h"
 #include "tests/support/WindowDriver.h"
 #include "widgets/controls/NumberField.h"

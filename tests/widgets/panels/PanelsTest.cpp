@@ -1,5 +1,5 @@
-#include "core/io/SceneFile.h"
-#include "core/motion/Surface.h"
+#include "core/eval/surface/Surface.h"
+#include "core/io/scene/SceneFile.h"
 #include "tests/support/WindowDriver.h"
 #include "widgets/controls/NumberField.h"
 #include "widgets/panels/NodeTree.h"
@@ -67,7 +67,7 @@ private slots:
             const Document reopened = readScene(writeScene(document())).document;
             QCOMPARE(reopened.clips[0]->animates(address), autoKey && info.keyable);
             COMPARE_NEAR(playedValue(reopened, *reopened.clips[0], address, 7), value, 0);
-            if (const Pose pose = Plan(reopened, 0).evaluate(7); info.owner != Owner::Layer) {
+            if (const Pose pose = Evaluator(reopened, 0).evaluate(7); info.owner != Owner::Layer) {
                 COMPARE_NEAR(pose.valuesOf(address).get(property, 0), value, 0);
             }
             editor().history().undo();

@@ -1,7 +1,7 @@
 #include "core/view/Navigation.h"
 #include "tests/widgets/render/Swatch.h"
-#include "widgets/render/Development.h"
 #include "widgets/render/Lighting.h"
+#include "widgets/render/blur/Accumulation.h"
 
 using namespace keyarc;
 using namespace keyarc::test;
@@ -89,7 +89,7 @@ private slots:
         }
         for (const BlurMethod method : {BlurMethod::Off, BlurMethod::Exact, BlurMethod::Velocity}) {
             Progress progress;
-            Development render(*m_renderer, Negative(shotOf(document), {method, 1}, progress), {});
+            Accumulation render(*m_renderer, ShutterSamples(shotOf(document), {method, 1}, progress), {});
             QCOMPARE(render.complete().pixelColor(100, 100), expected);
         }
     }
@@ -238,10 +238,10 @@ private slots:
                                                R"("ghosts": {"before": 1, "after": 1, "step": 1},)"));
             document.scene.setVector(Property::Background, background);
             document.scene.setNumber(Property::FloorShadow, shadow);
-            const Plan plan(document, 0);
-            const Pose pose = plan.evaluate(0);
+            const Evaluator evaluator(document, 0);
+            const Pose pose = evaluator.evaluate(0);
             const Camera camera = Viewpoint{Vec3(0, 0.5, 0), 0, -5, 6}.camera({200, 200});
-            const std::vector<Ghost> ghosts = withGrid ? std::vector<Ghost>() : ghostsAround(plan, pose, camera);
+            const std::vector<Ghost> ghosts = withGrid ? std::vector<Ghost>() : ghostsAround(evaluator, pose, camera);
             return m_renderer->draw({&pose, camera, ghosts,
                                      withGrid ? Grid{.normal = 2, .step = 10} : std::optional<Grid>(), false,
                                      transparent},

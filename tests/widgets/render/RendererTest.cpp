@@ -22,7 +22,7 @@ QColor colorAt(const QImage& picture, double x, double y)
 
 Pose posed(const QByteArray& nodes, const QByteArray& more = {})
 {
-    return Plan(sceneOf(more + R"("background": [0, 0, 0], "nodes": [)" + nodes + "]"), 0).evaluate(0);
+    return Evaluator(sceneOf(more + R"("background": [0, 0, 0], "nodes": [)" + nodes + "]"), 0).evaluate(0);
 }
 
 } // namespace
@@ -111,9 +111,9 @@ private slots:
     {
         Document arm = readGltf(skinnedArm().file(), {}).document;
         arm.scene.setNumber(Property::GhostStep, 24);
-        const Plan plan(arm, 0);
-        const Pose pose = plan.evaluate(24);
-        const auto ghosts = ghostsAround(plan, pose, frontCamera());
+        const Evaluator evaluator(arm, 0);
+        const Pose pose = evaluator.evaluate(24);
+        const auto ghosts = ghostsAround(evaluator, pose, frontCamera());
         Renderer renderer;
         const QImage plain = renderer.draw({&pose, frontCamera()});
         const QImage haunted = renderer.draw({&pose, frontCamera(), ghosts});
@@ -126,13 +126,13 @@ private slots:
     {
         Renderer renderer;
         const auto drawn = [&](const QByteArray& style) {
-            const Plan plan(
+            const Evaluator evaluator(
                 sceneOf(staged(R"({"id": "a", "type": "sphere", "size": [4, 4, 4]})", steady("a", "position.x", 3),
                                R"("ghosts": {"after": 0, "before": 1, "step": 1, "opacity": 0.4, "style": ")" + style
                                    + R"("},)")),
                 0);
-            const Pose pose = plan.evaluate(0);
-            return renderer.draw({&pose, frontCamera(), ghostsAround(plan, pose, frontCamera())}, false);
+            const Pose pose = evaluator.evaluate(0);
+            return renderer.draw({&pose, frontCamera(), ghostsAround(evaluator, pose, frontCamera())}, false);
         };
         const QImage solid = drawn("solid");
         QVERIFY(colorAt(solid, -3, 0).blue() > colorAt(solid, -3, 1.85).blue() + 15);

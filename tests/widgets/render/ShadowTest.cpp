@@ -1,6 +1,6 @@
 #include "core/view/Navigation.h"
 #include "tests/widgets/render/Swatch.h"
-#include "widgets/render/Development.h"
+#include "widgets/render/blur/Accumulation.h"
 
 using namespace keyarc;
 using namespace keyarc::test;
@@ -156,7 +156,7 @@ private slots:
         shot.lens = [](const Pose& pose) { return cameraOf(*pose.camera(), {20, 200}); };
         Progress progress;
         const QImage picture =
-            Development(*m_renderer, Negative(shot, {BlurMethod(method)}, progress, true), {}).complete();
+            Accumulation(*m_renderer, ShutterSamples(shot, {BlurMethod(method)}, progress, true), {}).complete();
         for (int column = 0; column < 20; ++column) {
             // The share of a disc that lies beyond a chord.
             const double chord = std::clamp((column - 9.5) / std::max(radius, 1e-9), -1.0, 1.0);

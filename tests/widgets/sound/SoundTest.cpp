@@ -1,4 +1,4 @@
-#include "core/io/SceneFile.h"
+#include "core/io/scene/SceneFile.h"
 #include "tests/support/WindowDriver.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/sound/SoundTrack.h"

@@ -1,4 +1,4 @@
-#include "core/edit/Cuts.h"
+#include "core/edit/clips/Cuts.h"
 #include "tests/support/WindowDriver.h"
 #include "widgets/timeline/Scrubber.h"
 
@@ -47,10 +47,10 @@ private slots:
         const QImage shown = refinedView().copy(middle);
 
         Progress progress;
-        const Shot shot{editor().sharedPlan(), 1, [camera = view().camera()](const Pose&) { return camera; }};
+        const Shot shot{editor().sharedEvaluator(), 1, [camera = view().camera()](const Pose&) { return camera; }};
         QCOMPARE(shown,
-                 Development(window().viewports().renderer(),
-                             Negative(shot, {static_cast<BlurMethod>(method)}, progress), {})
+                 Accumulation(window().viewports().renderer(),
+                              ShutterSamples(shot, {static_cast<BlurMethod>(method)}, progress), {})
                      .complete()
                      .copy(middle));
         QCOMPARE(undoSteps(), 0);

@@ -1,10 +1,10 @@
-#include "core/io/SceneFile.h"
-#include "core/motion/PosedNet.h"
+#include "core/eval/surface/PosedGrid.h"
+#include "core/io/scene/SceneFile.h"
 #include "tests/support/Reopening.h"
 #include "tests/support/WindowDriver.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/controls/NumberField.h"
-#include "widgets/keys/DopeTree.h"
+#include "widgets/keys/dope/DopeTree.h"
 
 #include <QComboBox>
 

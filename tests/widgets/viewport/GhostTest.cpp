@@ -1,4 +1,4 @@
-#include "core/io/SceneFile.h"
+#include "core/io/scene/SceneFile.h"
 #include "tests/support/WindowDriver.h"
 
 #include <QComboBox>
@@ -103,7 +103,7 @@ private slots:
     {
         window().openFile(writeFile("arm.gltf", skinnedArm().file()));
         editor().edit("Pin", [](EditorState& state, const EditContext&) {
-            state.document.scene.setNumber(Property::GhostTimes, static_cast<int>(GhostTimes::Pinned));
+            state.document.scene.setNumber(Property::GhostTimes, static_cast<int>(GhostTimes::Custom));
             state.document.clips[0].edit().ghosts = {24};
         });
         view().navigate([&](Navigator& navigator) {

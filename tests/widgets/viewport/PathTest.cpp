@@ -1,4 +1,4 @@
-#include "core/motion/PathShape.h"
+#include "core/eval/routes/PathShape.h"
 #include "tests/support/WindowDriver.h"
 
 using namespace keyarc;

@@ -1,10 +1,10 @@
-#include "core/edit/Pairs.h"
-#include "core/edit/RestPose.h"
-#include "core/io/SceneFile.h"
+#include "core/edit/rig/RestPose.h"
+#include "core/eval/rig/Symmetry.h"
+#include "core/io/scene/SceneFile.h"
 #include "tests/support/WindowDriver.h"
-#include "widgets/keys/DopeView.h"
+#include "widgets/keys/dope/DopeView.h"
 #include "widgets/timeline/Scrubber.h"
-#include "widgets/viewport/RigDrags.h"
+#include "widgets/viewport/tools/RigDrags.h"
 
 #include <QComboBox>
 #include <QLineEdit>
@@ -304,9 +304,9 @@ private slots:
 
         // The key of a change of parent moves only in time.
         select({"Cup"});
-        const LineId line{{{idOf(document(), "Cup"), Property::Holder}}};
+        const LineId line{{{idOf(document(), "Cup"), Property::ParentSource}}};
         drag(curves(), {plotOf(line).keyPixel(1), plotOf(line).pixelOf(7, 3)});
-        const Key key = curveOf("Cup", Property::Holder).keys.key(1);
+        const Key key = curveOf("Cup", Property::ParentSource).keys.key(1);
         QVERIFY(key.frame == 7 && key.value.x() == idOf(document(), "Hand L"));
     }
 

@@ -1,7 +1,7 @@
-#include "core/motion/PathShape.h"
+#include "core/eval/routes/PathShape.h"
 #include "tests/support/WindowDriver.h"
 #include "widgets/controls/NumberField.h"
-#include "widgets/keys/ChannelTree.h"
+#include "widgets/keys/curves/ChannelTree.h"
 #include "widgets/panels/Inspector.h"
 
 #include <QByteArrayList>
@@ -199,7 +199,7 @@ private slots:
                                        : world.translation());
         };
         const Vec3 place = inParent(before, 18.5);
-        const Pose then = Plan(before, 0).evaluate(17);
+        const Pose then = Evaluator(before, 0).evaluate(17);
         const auto kind = static_cast<TrailSpace>(QStringList{"world", "parent", "camera"}.indexOf(space));
         const Vec3 world = name == "ball" ? worldOf(before, "cart", 17) * place : place;
         const Vec2 target =
@@ -383,9 +383,9 @@ private slots:
             editor().edit("Key", [&](EditorState& state, const EditContext&) {
                 setKey(state.document, {.frame = frame}, xChannel.address, scalarValue(frame));
             });
-            const Plan plan(document(), 0);
+            const Evaluator evaluator(document(), 0);
             for (const auto& [grip, point] : window().viewports().trails().shown().at(0).trail.dots) {
-                COMPARE_NEAR(point, plan.evaluate(grip.frame).nodes[0].origin(), 1e-12);
+                COMPARE_NEAR(point, evaluator.evaluate(grip.frame).nodes[0].origin(), 1e-12);
             }
         }
     }

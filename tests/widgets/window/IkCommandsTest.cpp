@@ -1,4 +1,4 @@
-#include "core/motion/Track.h"
+#include "core/eval/Track.h"
 #include "tests/support/WindowDriver.h"
 #include "widgets/timeline/Scrubber.h"
 

@@ -1,5 +1,5 @@
-#include "core/edit/Binding.h"
-#include "core/motion/Links.h"
+#include "core/edit/rig/Binding.h"
+#include "core/eval/Links.h"
 #include "tests/support/WindowDriver.h"
 
 using namespace keyarc;

@@ -1,5 +1,5 @@
 #include "tests/support/WindowDriver.h"
-#include "widgets/window/CommandList.h"
+#include "widgets/window/dialogs/CommandList.h"
 
 #include <QComboBox>
 #include <QLineEdit>

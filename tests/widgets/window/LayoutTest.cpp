@@ -1,5 +1,5 @@
 #include "tests/support/WindowDriver.h"
-#include "widgets/keys/DopeView.h"
+#include "widgets/keys/dope/DopeView.h"
 #include "widgets/timeline/Scrubber.h"
 #include "widgets/timeline/ShutterGauge.h"
 

@@ -1,6 +1,6 @@
-#include "core/edit/Pairs.h"
+#include "core/eval/rig/Symmetry.h"
 #include "tests/support/WindowDriver.h"
-#include "widgets/keys/ChannelTree.h"
+#include "widgets/keys/curves/ChannelTree.h"
 
 #include <QCheckBox>
 

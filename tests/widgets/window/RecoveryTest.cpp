@@ -1,6 +1,6 @@
-#include "widgets/window/Recovery.h"
+#include "widgets/window/files/Recovery.h"
 
-#include "core/io/SceneFile.h"
+#include "core/io/scene/SceneFile.h"
 #include "tests/support/WindowDriver.h"
 
 #include <QDirIterator>
@@ -17,7 +17,7 @@ class RecoveryTest : public WindowDriver {
 
     static QString dataFolder() { return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation); }
 
-    static int draftsWith(const QByteArray& text = {})
+    static int copiesWith(const QByteArray& text = {})
     {
         int count = 0;
         for (QDirIterator file(dataFolder(), {"unsaved.keyarc"}, QDir::Files, QDirIterator::Subdirectories);
@@ -33,7 +33,7 @@ class RecoveryTest : public WindowDriver {
         process.start("env",
                       {"KEYARC_TEST_DATA=" + dataFolder(), "KEYARC_TEST_EDIT=" + path + ';' + x,
                        QCoreApplication::applicationFilePath(), "RecoveryTest", "anEditIsDraftedUntilItIsSaved"});
-        QTRY_COMPARE_WITH_TIMEOUT(draftsWith(x.toLatin1()), 1, 60'000);
+        QTRY_COMPARE_WITH_TIMEOUT(copiesWith(x.toLatin1()), 1, 60'000);
     }
 
     static void kill(QProcess& process)
@@ -42,12 +42,12 @@ class RecoveryTest : public WindowDriver {
         QVERIFY(process.waitForFinished());
     }
 
-    void answerOffer(int drafts, const QString& button)
+    void answerOffer(int recoveryCopies, const QString& button)
     {
         onDialog([=](QWidget& dialog) {
             const int offered = dialog.findChild<QListWidget*>()->count();
             QTest::mouseClick(dialog.findChild<QAbstractButton*>(button), Qt::LeftButton);
-            QCOMPARE(offered, drafts);
+            QCOMPARE(offered, recoveryCopies);
         });
         window().commands().run("file.recover");
     }
@@ -65,18 +65,18 @@ private slots:
         select({"box"});
         typeInto("Position X", order.value(1, "3.125"));
         QTest::qWait(order.isEmpty() ? 0 : 200'000);
-        QTRY_COMPARE(draftsWith("3.125"), 1);
+        QTRY_COMPARE(copiesWith("3.125"), 1);
         typeInto("Position X", "4.125");
-        QTRY_COMPARE_WITH_TIMEOUT(draftsWith("4.125"), 1, 20'000);
+        QTRY_COMPARE_WITH_TIMEOUT(copiesWith("4.125"), 1, 20'000);
         press(QKeySequence::Save);
-        QCOMPARE(draftsWith(), 0);
+        QCOMPARE(copiesWith(), 0);
         press(QKeySequence::Undo);
-        QTRY_COMPARE(draftsWith("3.125"), 1);
+        QTRY_COMPARE(copiesWith("3.125"), 1);
         onDialog([](QWidget& box) {
             QTest::mouseClick(dynamic_cast<QMessageBox&>(box).button(QMessageBox::Discard), Qt::LeftButton);
         });
         QVERIFY(window().close());
-        QCOMPARE(draftsWith(), 0);
+        QCOMPARE(copiesWith(), 0);
     }
 
     void theWorkOfEachKilledWindowComesBack()
@@ -96,7 +96,7 @@ private slots:
                 QVERIFY(home->isWindowModified() && !home->viewports().view(0).grab().isNull());
                 places[home->windowTitle().section('.', 0, 0)] =
                     worldOf(home->editor().document(), "box").translation().x();
-                QCOMPARE(draftsWith(QByteArray::number(places[home->windowTitle().section('.', 0, 0)])), 1);
+                QCOMPARE(copiesWith(QByteArray::number(places[home->windowTitle().section('.', 0, 0)])), 1);
                 home->commands().run("file.save");
                 QVERIFY(home == &window() || home->close());
             }
@@ -105,7 +105,7 @@ private slots:
         QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
         QVERIFY(!refinedView().isNull());
         VERIFY_CONTAINS(readBytes(pathOf("first.keyarc")), "1.625");
-        QCOMPARE(draftsWith(), 1);
+        QCOMPARE(copiesWith(), 1);
 
         kill(others[2]);
         onDialog([this](QWidget& dialog) {
@@ -115,7 +115,7 @@ private slots:
             QTest::mouseClick(dialog.findChild<QAbstractButton*>("Discard…"), Qt::LeftButton);
         });
         QVERIFY(offerRecovery(window()));
-        QCOMPARE(draftsWith(), 0);
+        QCOMPARE(copiesWith(), 0);
         QVERIFY(!offerRecovery(window()));
     }
 
@@ -131,7 +131,7 @@ private slots:
         choose("file.save");
         QCOMPARE(readBytes(pathOf("shared.keyarc")), newer);
         VERIFY_CONTAINS(readBytes(pathOf("shared 2.keyarc")), "5.625");
-        QCOMPARE(draftsWith(), 0);
+        QCOMPARE(copiesWith(), 0);
     }
 
     void savingOverAnUnknownFieldAsksFirst()

@@ -1,6 +1,6 @@
 #include "tests/support/WindowDriver.h"
 #include "widgets/controls/NumberField.h"
-#include "widgets/keys/ChannelTree.h"
+#include "widgets/keys/curves/ChannelTree.h"
 
 #include <QComboBox>
 
@@ -110,7 +110,7 @@ private slots:
         COMPARE_NEAR(distanceFromStart(), 0.0, 0.005);
         useTool("route.bake", {{"Position within", "0.02"}});
         VERIFY_CONTAINS(message(), "largest change");
-        QVERIFY(!posed("n").riding && curveOf("n", Property::Position).keys.size() < 8);
+        QVERIFY(!posed("n").pathState && curveOf("n", Property::Position).keys.size() < 8);
         COMPARE_NEAR(distanceFromStart(), 0.0, 0.025);
         press(QKeySequence::Undo);
         press(QKeySequence::Undo);
@@ -129,7 +129,7 @@ private slots:
         QCOMPARE(find<QComboBox>("Up").currentText(), "+Z");
         COMPARE_NEAR(posed("n").world.linear().col(1), (placeAt(8.001) - placeAt(7.999)).normalized(), 1e-4);
         choose("route.detach");
-        QVERIFY(!posed("n").riding);
+        QVERIFY(!posed("n").pathState);
     }
 
     void routeFramesAreDrawn()

@@ -1,8 +1,8 @@
 #include "core/io/Files.h"
 #include "tests/support/ShortcutPage.h"
 #include "tests/support/WindowDriver.h"
-#include "widgets/keys/ChannelTree.h"
-#include "widgets/window/RecentFiles.h"
+#include "widgets/keys/curves/ChannelTree.h"
+#include "widgets/window/files/RecentFiles.h"
 
 #include <QComboBox>
 #include <QDir>

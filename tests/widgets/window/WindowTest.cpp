@@ -1,8 +1,8 @@
-#include "core/edit/Transforming.h"
-#include "core/io/SceneFile.h"
+#include "core/edit/nodes/Transforming.h"
+#include "core/io/scene/SceneFile.h"
 #include "tests/support/Reopening.h"
 #include "tests/support/WindowDriver.h"
-#include "widgets/keys/DopeView.h"
+#include "widgets/keys/dope/DopeView.h"
 #include "widgets/panels/Inspector.h"
 
 #include <QApplication>

@@ -1,0 +1,167 @@
+#include "core/edit/Invariants.h"
+
+#include "core/edit/clips/Timing.h"
+#include "core/edit/keys/KeySelection.h"
+#include "core/edit/routes/Anchors.h"
+#include "core/edit/routes/Chase.h"
+#include "core/eval/Evaluator.h"
+#include "core/eval/Excerpt.h"
+#include "core/eval/Links.h"
+#include "core/eval/Looping.h"
+#include "core/eval/routes/Trajectory.h"
+
+#include <ranges>
+#include <set>
+#include <utility>
+
+namespace keyarc {
+namespace {
+
+/// A pin whose value the edit left alone keeps its place. Any other takes the place that its value gives.
+void keepAnchors(Document& document, int clip, const ChannelId& id, const Channel* old)
+{
+    const Channel channel = document.clips[clip]->channels.at(id);
+    std::set<double> oldValues;
+    for (const Key& key : old ? old->curve.keys.all() : std::vector<Key>()) {
+        if (key.shape.anchor) {
+            oldValues.insert(key.value.x());
+        }
+    }
+    const NodeId node = id.address.owner;
+    std::shared_ptr<const Route> route;
+    std::vector<Key> changed;
+    for (Key key : channel.curve.keys.all()) {
+        if (!key.shape.anchor) {
+            continue;
+        }
+        route = route && !followsPath(document, clip, node) ? route
+                                                            : routeOf(document, clip, node, key.frame + channel.offset);
+        double& value = key.value.x();
+        const double held = route->progressOf(*key.shape.anchor);
+        const double rounds = route->isClosed() || document.clips[clip]->cycle ? std::round(value - held) : 0;
+        if (std::abs(held + rounds - value) < 1e-10) {
+            continue;
+        }
+        if (oldValues.contains(value)) {
+            value = held + rounds;
+            changed.push_back(key);
+        } else if (const double place = route->parameterOf(value); std::exchange(*key.shape.anchor, place) != place) {
+            changed.push_back(key);
+        }
+    }
+    if (!changed.empty()) {
+        document.clips[clip].edit().channels.at(id).curve.keys = channel.curve.keys.changed({}, changed);
+    }
+}
+
+std::shared_ptr<const Warp> warpOf(const Document& document, const Clip& clip, NodeId node)
+{
+    std::vector<ChannelId> positions = channelsOf(clip, {&node, 1});
+    std::erase_if(positions, [](const ChannelId& id) { return id.address.property != Property::Position; });
+    if (positions.empty()) {
+        return {};
+    }
+    const auto route = Trajectory(document, clip, node).route();
+    const Stack progress(document, clip, {node, Property::Progress});
+    if (progress.tracks().empty()) {
+        return {};
+    }
+    Warp warp{keyFrames(clip, positions), {}, [route, progress](double frame) {
+                  return route->parameterOf(progress.at(frame).x());
+              }};
+    const Curve& timing = progress.tracks().front().curve;
+    for (const double own : warp.own) {
+        constexpr double least = 0.01; // Frames between keys that play at once, or never.
+        const double after = warp.shown.empty() ? -HUGE_VAL : warp.shown.back();
+        const double wanted = route->progressOf(own);
+        const double never = wanted < timing.keys.value(0).x() ? timing.keys.firstFrame() : timing.keys.lastFrame();
+        const double frame =
+            frameOfValue(timing, wanted, std::max(after + least, timing.keys.firstFrame())).value_or(never);
+        warp.shown.push_back(
+            std::max(std::abs(frame - std::round(frame)) < 1e-6 ? std::round(frame) : frame, after + least));
+    }
+    return std::make_shared<Warp>(std::move(warp));
+}
+
+/// A target that stands in the world must gain the stride too, or the body would walk away from its feet.
+void updateFollowers(Document& document, int index, const Clip* old)
+{
+    const Clip& clip = *document.clips[index];
+    // An excerpt that lacks the root keeps the strides that it was given.
+    if (!clip.cycle || clip.period() <= 0 || (clip.cycle->root != noNode && !document.find(clip.cycle->root))) {
+        return;
+    }
+    Cycle cycle{clip.cycle->root, clip.cycle->rootMotion};
+    std::vector<NodeId> nodes;
+    for (const Limb& limb :
+         cycle.root == noNode || cycle.rootMotion.isZero(0) ? std::vector<Limb>() : limbsOf(document, clip)) {
+        std::ranges::copy_if(std::array{limb.target, limb.pole}, std::back_inserter(nodes), [&](NodeId id) {
+            return id != noNode && id != cycle.root && document.node(id).parent == noNode
+                && document.isWithin(limb.tip, cycle.root);
+        });
+    }
+    if (!nodes.empty()) {
+        nodes.push_back(cycle.root);
+        const Pose pose = Evaluator(excerpt(document, index, nodes), 0).evaluate(clip.start);
+        const Vec3 travel = pose.positionSpace(pose.of(cycle.root)) * cycle.rootMotion;
+        for (const NodeId id : nodes) {
+            const NodePose& node = pose.of(id);
+            if (const Mat3 space = node.values.rest().linear();
+                id != cycle.root && isInvertible(space) && !node.pathState && !isHeld(document, clip, id)) {
+                const Vec3 stride = space.inverse() * travel;
+                cycle.followers[id] = (stride.array().abs() < 1e-6 * stride.norm()).select(0.0, stride);
+            }
+        }
+    }
+    // A stride is gained through keys, so a node that has just lost them all gets its first back.
+    const auto lostKeys = [&](NodeId id) {
+        return id != noNode
+            && std::ranges::any_of(document.addressesOf(id, Property::Position), [&](const Address& address) {
+                   return clip.rootMotionOf(address) != 0 && !clip.channel({address}) && old && old->channel({address});
+               });
+    };
+    if (cycle != clip.cycle || lostKeys(cycle.root)
+        || std::ranges::any_of(cycle.followers | std::views::keys, lostKeys)) {
+        setCycle(document, index, cycle);
+    }
+}
+
+} // namespace
+
+void restoreInvariants(Document& document, const Document& before)
+{
+    requireSoundLinks(document);
+    for (int index = 0; index < std::ssize(document.clips); ++index) {
+        updateFollowers(document, index,
+                        before.clips.size() == document.clips.size() ? &*before.clips[index] : nullptr);
+        std::vector<ChannelId> timings;
+        std::ranges::copy_if(document.clips[index]->channels | std::views::keys, std::back_inserter(timings),
+                             [](const ChannelId& id) { return id.address.property == Property::Progress; });
+        // A new frame rate moves keys, so that places which are frames must be found again.
+        const Clip* old = before.clips.size() == document.clips.size() && before.fps == document.fps
+            ? &*before.clips[index]
+            : nullptr;
+        Warps warps;
+        for (const ChannelId& id : timings) {
+            const NodeId node = id.address.owner;
+            const Address path{node, Property::RoutePath};
+            const bool sameRoute = old && before.find(node)
+                && fixedValue(before, *old, path) == fixedValue(document, *document.clips[index], path);
+            if (id.layer == baseLayer) {
+                keepAnchors(document, index, id, sameRoute ? old->channel(id) : nullptr);
+            }
+            if (const auto warp =
+                    followsPath(document, index, node) ? nullptr : warpOf(document, *document.clips[index], node)) {
+                warps.byNode[node] = warp;
+            }
+        }
+        if (old && timings.size() > 1) {
+            keepChasing(document, index, before);
+        }
+        if (!warps.byNode.empty() || !document.clips[index]->warps.byNode.empty()) {
+            document.clips[index].edit().warps = warps;
+        }
+    }
+}
+
+} // namespace keyarc

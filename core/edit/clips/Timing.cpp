@@ -1,0 +1,304 @@
+#include "core/edit/clips/Timing.h"
+
+#include "core/base/Error.h"
+#include "core/base/Limits.h"
+#include "core/base/Names.h"
+#include "core/edit/keys/KeySelection.h"
+#include "core/edit/keys/Keying.h"
+#include "core/edit/keys/MaterialKeys.h"
+#include "core/eval/Track.h"
+
+#include <ranges>
+
+namespace keyarc {
+namespace {
+
+double withinLimits(double frame)
+{
+    if (std::abs(frame) > limits::frame) {
+        throw Error(QString("That would pass the limit of %1 frames").arg(limits::frame, 0, 'f', 0));
+    }
+    return frame;
+}
+
+struct Ripple {
+    double frame;
+    double count;
+
+    [[nodiscard]] bool moves(double at) const { return at > frame + frameTolerance; }
+    [[nodiscard]] bool removes(double at) const { return moves(at) && !moves(at + count); }
+    [[nodiscard]] double operator()(double at) const
+    {
+        return moves(at) ? withinLimits(std::max(at + count, frame)) : at;
+    }
+};
+
+template <class T>
+void ripple(std::map<double, T>& byFrame, const Ripple& change)
+{
+    std::map<double, T> moved;
+    for (auto& [frame, item] : byFrame) {
+        if (!change.removes(frame)) {
+            moved[change(frame)] = std::move(item);
+        }
+    }
+    byFrame = std::move(moved);
+}
+
+std::set<double> movedFrames(const std::set<double>& frames, const std::function<double(double)>& change)
+{
+    std::set<double> result;
+    std::ranges::transform(frames, std::inserter(result, result.end()), change);
+    return result;
+}
+
+/// Returns how many keys were removed. A channel keeps its last key, whatever happens.
+int ripple(Curve& curve, const Ripple& change)
+{
+    std::vector<Key> keys;
+    for (int index = 0; index < curve.keys.size(); ++index) {
+        Key key = curve.keys.key(index);
+        if (!change.removes(key.frame) || (keys.empty() && index + 1 == curve.keys.size())) {
+            key.frame = change(key.frame);
+            keys.push_back(key);
+        }
+    }
+    // Free handles keep their slopes, and their shares of the segment that spans the change.
+    const int before = curve.keys.countUpTo(change.frame + frameTolerance);
+    if (before > 0 && before < std::ssize(keys) && std::ssize(keys) == curve.keys.size()) {
+        const double from = keys[before - 1].frame;
+        const double stretch = (keys[before].frame - from) / (curve.keys.frame(before) - from);
+        for (auto [key, side] : {std::pair(&keys[before - 1], Side::Out), std::pair(&keys[before], Side::In)}) {
+            key->shape.handle(side).frames *= stretch;
+            key->shape.handle(side).value *= key->shape.broken ? 1 : stretch;
+        }
+    }
+    const int removed = curve.keys.size() - static_cast<int>(keys.size());
+    curve.keys = KeyList(curve.kind(), keys);
+    return removed;
+}
+
+template <class T>
+void stretch(std::map<double, T>& byFrame, const TimeMap& map)
+{
+    std::map<double, T> moved;
+    for (auto& [frame, item] : byFrame) {
+        moved[withinLimits(map(frame))] = std::move(item);
+    }
+    byFrame = std::move(moved);
+}
+
+void stretch(Curve& curve, const TimeMap& map)
+{
+    curve.keys = retimed(curve, map);
+    withinLimits(std::max(-curve.keys.firstFrame(), curve.keys.lastFrame()));
+}
+
+void stretchDurations(AddressValues& values, double factor)
+{
+    for (auto& [address, value] : values) {
+        if (const PropertyInfo& info = infoOf(address.property); info.isInFrames()) {
+            value.x() = info.constrain(value.x() * factor);
+        }
+    }
+}
+
+void scaleValues(Curve& curve, double factor)
+{
+    std::vector<Key> keys = curve.keys.all();
+    for (Key& key : keys) {
+        key.value *= factor;
+        key.shape.in.value *= factor;
+        key.shape.out.value *= factor;
+        key.shape.easing.swing *= factor;
+    }
+    curve.keys = KeyList(curve.kind(), keys);
+}
+
+void scaleValues(Channel& channel, double factor)
+{
+    scaleValues(channel.curve, factor);
+    if (channel.frozen) {
+        scaleValues(*channel.frozen, factor);
+    }
+    if (channel.noise) {
+        channel.noise->amount *= factor;
+    }
+}
+
+} // namespace
+
+int rippleTime(Document& document, int clip, double frame, double count, std::span<const NodeId> nodes)
+{
+    int removed = 0;
+    for (const ChannelId& id : channelsWithMaterials(document, *document.clips[clip], nodes)) {
+        // A retimed node's position keys are only its route.
+        if (isEditable(document, clip, id) && !document.clips[clip]->warpOf(id.address)) {
+            Channel& channel = document.clips[clip].edit().channels.at(id);
+            // A cycle's stored keys must keep to its range, whatever their offset.
+            const double delay = document.clips[clip]->cycle ? 0 : channel.offset;
+            removed += ripple(channel.curve, {frame - delay, count});
+        }
+    }
+    const Ripple change{frame, count};
+    for (std::size_t index = 0; index < document.clips[clip]->plants.size(); ++index) {
+        if (const NodeId foot = document.clips[clip]->plants[index].node;
+            document.isEditable(foot) && (nodes.empty() || std::ranges::count(nodes, foot) > 0)) {
+            Plant& plant = document.clips[clip].edit().plants[index];
+            plant.start = change(plant.start);
+            plant.end = change(plant.end);
+        }
+    }
+    if (nodes.empty()) {
+        Clip& edited = document.clips[clip].edit();
+        for (double* time : {&edited.start, &edited.end, &edited.soundStart}) {
+            *time = change(*time);
+        }
+        if (edited.preview) {
+            edited.preview = {change(edited.preview->start), change(edited.preview->end)};
+        }
+        ripple(edited.markers, change);
+        edited.ghosts = movedFrames(edited.ghosts, change);
+        ripple(edited.unkeyed, change);
+    }
+    return removed;
+}
+
+void stretchDurations(Shared<Node>& node, double factor)
+{
+    for (const PropertyInfo& info : properties()) {
+        if (!info.isInFrames() || info.owner != Owner::Node) {
+            continue;
+        }
+        // Nodes without control points keep the default period of a wave that they cannot have.
+        const double frames = node->values.number(info.id);
+        if (factor != 1 && frames != 0 && (frames != info.defaults[0] || hasControlGrid(node->type))) {
+            node.edit().values.setNumber(info.id, frames * factor);
+        }
+    }
+}
+
+Clip stretched(Clip clip, double factor, bool wholeFrames)
+{
+    const TimeMap map{.scale = factor, .wholeFrames = wholeFrames};
+    const auto scale = [&](double& frames) { frames = withinLimits(map(frames)); };
+    clip.channels.editEach([&](const ChannelId& id, Channel& channel) {
+        if (infoOf(id.address.property).isInFrames()) {
+            scaleValues(channel, factor);
+        }
+        stretch(channel.curve, map);
+        scale(channel.offset);
+        if (channel.frozen) {
+            stretch(*channel.frozen, map);
+        }
+        if (channel.mutedAt) {
+            scale(*channel.mutedAt);
+        }
+        if (channel.noise) {
+            channel.noise->period = std::clamp(channel.noise->period * factor, Noise::shortestPeriod, limits::frame);
+        }
+    });
+    for (Plant& plant : clip.plants) {
+        for (double* frames : {&plant.start, &plant.end, &plant.easeIn, &plant.easeOut}) {
+            scale(*frames);
+        }
+    }
+    stretch(clip.markers, map);
+    clip.ghosts = movedFrames(clip.ghosts, [&](double frame) { return withinLimits(map(frame)); });
+    stretch(clip.unkeyed, map);
+    stretchDurations(clip.fixed, factor);
+    for (AddressValues& changes : clip.unkeyed | std::views::values) {
+        stretchDurations(changes, factor);
+    }
+    for (double* frame : {&clip.start, &clip.end, &clip.soundStart}) {
+        scale(*frame);
+    }
+    // Ranges widen to whole frames, except where that would change a cycle's period.
+    if (!clip.cycle) {
+        clip.start = std::floor(clip.start);
+        clip.end = std::ceil(clip.end);
+    }
+    if (clip.preview) {
+        clip.preview = {withinLimits(std::floor(map(clip.preview->start))),
+                        withinLimits(std::ceil(map(clip.preview->end)))};
+    }
+    return clip;
+}
+
+void setFrameRate(Document& document, double fps, bool keepSeconds, bool wholeFrames)
+{
+    if (keepSeconds && fps != document.fps) {
+        for (Shared<Clip>& clip : document.clips) {
+            clip = Shared(stretched(*clip, fps / document.fps, wholeFrames));
+        }
+        for (Shared<Node>& node : document.nodes) {
+            stretchDurations(node, fps / document.fps);
+        }
+    }
+    document.fps = fps;
+}
+
+void setCycle(Document& document, int clip, const std::optional<Cycle>& cycle)
+{
+    if (cycle && document.clips[clip]->end <= document.clips[clip]->start) {
+        throw Error("A cycle needs a range of more than one frame");
+    }
+    document.clips[clip].edit().cycle = cycle;
+    std::map<NodeId, Vec3> travellers = cycle ? cycle->followers : std::map<NodeId, Vec3>();
+    if (cycle && cycle->root != noNode) {
+        travellers[cycle->root] = cycle->rootMotion;
+    }
+    for (const auto& [node, stride] : travellers) {
+        for (const Address& address : document.addressesOf(node, Property::Position)) {
+            if (const Clip& edited = *document.clips[clip]; stride[address.index] != 0 && !edited.channel({address})) {
+                keyChannel(document, clip, {address}, edited.start, fixedValue(document, edited, address));
+            }
+        }
+    }
+}
+
+Vec3 measuredRootMotion(const Clip& clip, NodeId root)
+{
+    Vec3 stride = Vec3::Zero();
+    for (int axis = 0; axis < 3; ++axis) {
+        if (const Channel* channel = clip.channel({{root, Property::Position, axis}})) {
+            stride[axis] = (evaluate(channel->curve, clip.end) - evaluate(channel->curve, clip.start)).x();
+        }
+    }
+    return stride;
+}
+
+void removeRootMotion(Document& document, int clip, NodeId root, const Vec3& stride)
+{
+    const double start = document.clips[clip]->start;
+    const double period = document.clips[clip]->end - start;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (const ChannelId id{{root, Property::Position, axis}}; stride[axis] != 0 && isEditable(document, clip, id)) {
+            KeyList& list = document.clips[clip].edit().channels.at(id).curve.keys;
+            std::vector<Key> keys = list.all();
+            const double speed = stride[axis] / period;
+            for (Key& key : keys) {
+                key.value.x() -= speed * (key.frame - start);
+                key.shape.in.value.x() -= speed * key.shape.in.frames;
+                key.shape.out.value.x() -= speed * key.shape.out.frames;
+            }
+            list = KeyList(CurveKind::Scalar, keys);
+        }
+    }
+}
+
+void addMarker(Clip& clip, double frame)
+{
+    const auto names = clip.markers | std::views::values;
+    clip.markers.try_emplace(frame, uniqueName("Marker", {names.begin(), names.end()}));
+}
+
+void moveMarker(Clip& clip, double from, double to)
+{
+    if (to = std::clamp(to, -limits::frame, limits::frame); clip.markers.contains(from) && !clip.markers.contains(to)) {
+        clip.markers[to] = clip.markers.at(from);
+        clip.markers.erase(from);
+    }
+}
+
+} // namespace keyarc

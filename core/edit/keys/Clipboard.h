@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/edit/keys/KeySelection.h"
+#include "core/edit/keys/Keying.h"
+#include "core/eval/Pose.h"
+
+namespace keyarc {
+
+/// Copied keys. It stands alone, so it can be pasted into another clip or scene.
+struct Clipboard {
+    Document source;   ///< The nodes that the keys came from, with one clip that holds the keys as they played.
+    bool pose = false; ///< The keys are a pose as it was shown, and are pasted as one.
+    std::shared_ptr<const Pose> shown; ///< That pose, solved, for limbs and for mirroring.
+    std::vector<NodeId> nodes;         ///< Those of it that were copied.
+    /// The keys that came from a layer, and so are differences, each with that layer's fullWeight().
+    std::map<Address, double> added;
+
+    [[nodiscard]] bool isEmpty() const { return source.clips.front()->channels.empty(); }
+};
+
+[[nodiscard]] Clipboard copyKeys(const Document& document, int clip, const KeySelection& selection);
+[[nodiscard]] Clipboard copyPose(const Document& document, const EditContext& context, std::span<const NodeId> nodes);
+
+/// Pastes from the context's frame on, over any keys in the way, and returns the new keys.
+/// One copied curve goes to each of `channels` that is of its kind, and one copied node to each of `nodes`. Several
+/// nodes go to their namesakes or, if as many others are given, to those in order. Rotations change mode to suit.
+/// A material's keys follow its nodes, or go to its namesake or, copied alone, to each material of `nodes`.
+/// Keys from the base set the motion and keys from a layer add to it, whichever layer takes them. A pose reaches limbs
+/// in FK and in IK alike. Throws Error if there is nowhere to paste.
+KeySelection paste(Document& document, const EditContext& context, const Clipboard& clipboard,
+                   std::span<const NodeId> nodes, std::span<const ChannelId> channels = {});
+
+} // namespace keyarc

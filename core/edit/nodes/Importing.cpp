@@ -1,0 +1,363 @@
+#include "core/edit/nodes/Importing.h"
+
+#include "core/base/Error.h"
+#include "core/base/Limits.h"
+#include "core/base/Names.h"
+#include "core/edit/clips/Clips.h"
+#include "core/edit/clips/Timing.h"
+#include "core/edit/curves/RotationModes.h"
+#include "core/edit/keys/KeySelection.h"
+#include "core/edit/nodes/Copying.h"
+#include "core/edit/nodes/Nodes.h"
+#include "core/edit/nodes/Transforming.h"
+#include "core/edit/rig/RestPose.h"
+#include "core/eval/Links.h"
+#include "core/eval/Track.h"
+
+#include <QRegularExpression>
+#include <ranges>
+
+namespace keyarc {
+namespace {
+
+Vec3 anglesOf(UpAxis up)
+{
+    return {up == UpAxis::Z ? -90.0 : 0.0, 0, up == UpAxis::X ? 90.0 : 0.0};
+}
+
+Affine transformOf(const ImportSpace& space)
+{
+    return Affine(fromEuler(anglesOf(space.up), EulerOrder::Xyz)).scale(space.scale);
+}
+
+bool isBlank(const Shared<Clip>& clip)
+{
+    return clip->channels.empty() && clip->fixed.empty() && clip->unkeyed.empty() && clip->markers.empty()
+        && !clip->sound && !clip->cycle;
+}
+
+void addCredits(Document& document, const Document& other)
+{
+    document.credits << other.credits;
+    document.credits.removeDuplicates();
+}
+
+IdMap copyMaterials(Document& document, const Document& other)
+{
+    QStringList fileIds;
+    IdMap copies;
+    for (Shared<Material> material : other.materials) {
+        copies.insert(material->id, document.nextMaterialId());
+        material.edit().id = document.nextMaterialId();
+        document.materials.push_back(std::move(material));
+    }
+    std::ranges::transform(document.materials, std::back_inserter(fileIds), [](const auto& at) { return at->fileId; });
+    fileIds = uniqueNames(fileIds);
+    for (const MaterialId id : std::as_const(copies)) {
+        document.editMaterial(id).fileId = fileIds[document.indexOfMaterial(id)];
+    }
+    return copies;
+}
+
+/// Brings what the other file held for itself and for its materials, with its references on the copies.
+void copyPassthrough(Document& document, const Document& other, const IdMap& copies)
+{
+    const auto copyOf = [&](int id) { return copies.value(id); };
+    for (const Shared<Material>& material : other.materials) {
+        document.editMaterial(copies[material->id]).passthrough = withIdsReplaced(material->passthrough, copyOf);
+    }
+    QSet<QString> taken;
+    std::ranges::for_each(document.passthrough | std::views::keys, [&](const QString& key) { taken.insert(key); });
+    for (auto& [key, fragment] : withIdsReplaced(other.passthrough, copyOf)) {
+        document.passthrough[*taken.insert(uniqueName(key, taken))] = std::move(fragment);
+    }
+    document.omissions << other.omissions;
+    document.omissions.removeDuplicates();
+}
+
+/// Materials take each other's keys if they have one name and the same parameters.
+IdMap materialNamesakes(const Document& document, const Document& other)
+{
+    QHash<QString, const Material*> own;
+    std::ranges::for_each(document.materials, [&](const Shared<Material>& at) { own.insert(at->fileId, &*at); });
+    IdMap ids;
+    for (const Shared<Material>& material : other.materials) {
+        if (const Material* same = own.value(material->fileId); same && same->parameters == material->parameters) {
+            ids.insert(material->id, same->id);
+        }
+    }
+    return ids;
+}
+
+bool hasNoMotion(const Document& document)
+{
+    return document.clips.size() == 1 && isBlank(document.clips.front());
+}
+
+/// A scene that has no motion takes the rate of the clips that are to come.
+void adoptRate(Document& document, double fps)
+{
+    if (hasNoMotion(document)) {
+        setFrameRate(document, fps, true);
+    }
+}
+
+/// Drops the one clip of a scene that has no motion.
+void makeRoomForClips(Document& document)
+{
+    if (hasNoMotion(document)) {
+        document.clips.clear();
+    }
+}
+
+/// The clip, on the nodes that stand for its own. What it holds for others, and for the scene, is left out.
+Clip carriedOver(const Clip& source, const IdMap& ids)
+{
+    Clip clip = source;
+    const auto isForeign = [](const Address& address) { return infoOf(address.property).owner != Owner::Layer; };
+    clip.channels.eraseIf([&](const ChannelId& id) { return isForeign(id.address); });
+    std::erase_if(clip.fixed, [&](const auto& entry) { return isForeign(entry.first); });
+    clip.unkeyed.clear();
+    clip.plants.clear();
+    clip.warps = {};
+    clip.passthrough = withIdsReplaced(clip.passthrough, [&](int id) { return ids.value(id); });
+    if (const auto& cycle = source.cycle) {
+        clip.cycle = ids.contains(cycle->root) ? Cycle{ids[cycle->root], cycle->rootMotion} : Cycle();
+    }
+    copyMotion(clip, source, ids);
+    return clip;
+}
+
+Clip fitted(Clip clip, double rates, const Affine& transform)
+{
+    for (Plant& plant : clip.plants) {
+        plant.position = transform * plant.position;
+        plant.rotation = (properTurn(transform.linear()) * toQuat(plant.rotation)).coeffs();
+    }
+    return rates == 1 ? clip : stretched(std::move(clip), rates);
+}
+
+NodeId addGroup(Document& document, const QString& name, const ImportSpace& space, const IdMap& copies)
+{
+    const NodeId group = addNode(document, NodeType::Empty, name);
+    document.editNode(group).values.setVector(Property::Rotation, anglesOf(space.up));
+    document.editNode(group).values.setVector(Property::Scale, Vec3::Constant(space.scale));
+    for (const NodeId id : copies) {
+        Node& node = document.editNode(id);
+        node.parent = node.parent == noNode ? group : node.parent;
+        if (node.skin) {
+            Skin skin = *node.skin;
+            std::ranges::replace(skin.joints, noNode, group);
+            node.skin = std::make_shared<Skin>(std::move(skin));
+        }
+    }
+    return group;
+}
+
+IdMap namesakes(const Document& document, const Document& other)
+{
+    const auto bare = [](QString name) {
+        static const QRegularExpression prefix("^.*[:|]");
+        return name.remove(prefix).replace(' ', '_').toCaseFolded();
+    };
+    QHash<QString, NodeId> exact;
+    QMultiHash<QString, NodeId> loose;
+    for (const Shared<Node>& node : document.nodes) {
+        exact.insert(node->name, node->id);
+        loose.insert(bare(node->name), node->id);
+    }
+    IdMap ids;
+    QSet<NodeId> used;
+    for (const bool strict : {true, false}) {
+        for (const Shared<Node>& node : other.nodes) {
+            const QList<NodeId> alike = loose.values(bare(node->name));
+            const NodeId id = strict ? exact.value(node->name, noNode) : (alike.size() == 1 ? alike.front() : noNode);
+            if (id != noNode && !used.contains(id) && !ids.contains(node->id) && document.isEditable(id)) {
+                used.insert(ids[node->id] = id);
+            }
+        }
+    }
+    return ids;
+}
+
+/// Drops what the namesakes have no place for.
+void trim(Clip& clip, const Document& document, const Document& other, const IdMap& ids)
+{
+    const auto misfits = [&](const Address& address, const Value& value) {
+        if (!isOnNode(address) || !ids.contains(address.owner)) {
+            return false;
+        }
+        const auto count = [&](const Node& node) { return node.values.channelCount(address.property); };
+        const auto linked = static_cast<NodeId>(infoOf(address.property).namesNode() ? value.x() : 0);
+        return count(document.node(ids[address.owner])) != count(other.node(address.owner))
+            || (linked != noNode && !ids.contains(linked));
+    };
+    std::erase_if(clip.fixed, [&](const auto& entry) { return misfits(entry.first, entry.second); });
+    clip.channels.eraseIf([&](const ChannelId& id) {
+        return std::ranges::any_of(clip.channel(id)->curve.keys.all(),
+                                   [&](const Key& key) { return misfits(id.address, key.value); });
+    });
+    clip.unkeyed.clear();
+}
+
+void rescale(Channel& channel, double factor, double shift)
+{
+    std::vector<Key> keys = channel.curve.keys.all();
+    for (Key& key : keys) {
+        key.value.x() = factor * key.value.x() + shift;
+        key.shape.in.value *= factor;
+        key.shape.out.value *= factor;
+    }
+    channel.curve.keys = KeyList(CurveKind::Scalar, keys);
+    channel.frozen.reset();
+    if (channel.noise) {
+        channel.noise->amount *= factor;
+    }
+}
+
+/// Makes a node, whose keys have been copied, stand to its parent as the source does to its own. `frame` leads from
+/// the one parent's space to the other's. Each file has its own rest matrix, and its own values for what is not keyed.
+void reseat(Clip& clip, const Node& target, const Document& other, const Clip& source, NodeId sourceId,
+            const Affine& frame)
+{
+    const auto playedBy = [&](Property property, int index) {
+        return fixedValue(other, source, {sourceId, property, index});
+    };
+    Affine rest;
+    for (int index = 0; index < 16; ++index) {
+        rest.data()[index] = playedBy(Property::Rest, index).x();
+        clip.fixed.erase({target.id, Property::Rest, index});
+    }
+    const double factor = frame.linear().col(0).norm();
+    rest = frame * rest * Eigen::Scaling(1 / factor);
+    const Affine change = target.values.rest().inverse() * rest;
+    const bool folds = change.linear().isIdentity(1e-6);
+    const auto hold = [&](Property property, int index, const Value& value) {
+        if (const Address address{target.id, property, index}; !clip.channel({address})) {
+            clip.fixed[address] = value;
+            if ((value - target.values.get(property, index)).norm() <= 1e-9 * (1 + value.norm())) {
+                clip.fixed.erase(address);
+            }
+        }
+    };
+    for (int index = 0; index < 16 && !folds; ++index) {
+        hold(Property::Rest, index, scalarValue(rest.data()[index]));
+    }
+    for (const PropertyInfo& info : properties() | std::views::filter(&PropertyInfo::isTransform)) {
+        for (int index = 0; index < target.values.channelCount(info.id); ++index) {
+            Value value = playedBy(info.id, index);
+            if (const Address address{target.id, info.id, index}; info.id == Property::Position) {
+                const double shift = folds ? change.translation()[index] : 0;
+                value.x() = factor * value.x() + shift;
+                std::vector<ChannelId> ids;
+                std::ranges::copy(clip.channels.of(address) | std::views::keys, std::back_inserter(ids));
+                for (const ChannelId& id : ids) {
+                    rescale(clip.channels.at(id), factor, id.layer == baseLayer ? shift : 0);
+                }
+            }
+            hold(info.id, index, value);
+        }
+    }
+    if (clip.cycle && clip.cycle->root == target.id) {
+        clip.cycle->rootMotion *= factor;
+    }
+}
+
+} // namespace
+
+Arrival importNodes(Document& document, int clip, const Document& other, const QString& name, const ImportSpace& space,
+                    ImportedMotion motion)
+{
+    if (std::ssize(document.nodes) + std::ssize(other.nodes) >= limits::nodes) {
+        throw Error(QString("The scene would have more nodes than the limit of %1").arg(limits::nodes));
+    }
+    std::vector<NodeId> ids;
+    std::ranges::transform(other.nodes, std::back_inserter(ids), [](const Shared<Node>& node) { return node->id; });
+    const bool addsClips = motion == ImportedMotion::NewClips && !std::ranges::all_of(other.clips, isBlank);
+    if (addsClips) {
+        adoptRate(document, other.fps);
+    }
+    IdMap everything = copyMaterials(document, other);
+    const IdMap copies = copyNodes(document, other, ids, everything);
+    everything.insert(copies);
+    copyPassthrough(document, other, everything);
+    for (const NodeId copy : copies) {
+        stretchDurations(document.nodes[document.indexOf(copy)], document.fps / other.fps);
+    }
+    addCredits(document, other);
+    Arrival arrival{topmost(other, ids), clip};
+    std::ranges::for_each(arrival.nodes, [&](NodeId& id) { id = copies[id]; });
+    if (space.scale != 1 || space.up != UpAxis::Y) {
+        arrival.nodes = {addGroup(document, name, space, copies)};
+    }
+    if (motion == ImportedMotion::FirstIntoClip) {
+        Clip first = fitted(*other.clips.front(), document.fps / other.fps, transformOf(space));
+        first.channels.eraseIf([](const ChannelId& id) { return id.layer != baseLayer; });
+        first.unkeyed.clear();
+        copyMotion(document.clips[clip].edit(), first, everything);
+    } else if (addsClips) {
+        makeRoomForClips(document);
+        arrival.clip = static_cast<int>(document.clips.size());
+        for (const Shared<Clip>& source : other.clips) {
+            appendClip(document,
+                       carriedOver(fitted(*source, document.fps / other.fps, transformOf(space)), everything));
+        }
+    }
+    return arrival;
+}
+
+Arrival importClips(Document& document, Document other, const ImportSpace& space, Progress& progress)
+{
+    const IdMap ids = namesakes(document, other);
+    Arrival arrival;
+    for (const auto nodes = other.nodes; const Shared<Node>& node : nodes) {
+        progress.report(double(node->id) / other.nextId());
+        const bool keyed = std::ranges::any_of(
+            other.clips, [&](const Shared<Clip>& clip) { return !channelsOf(*clip, {&node->id, 1}).empty(); });
+        if (ids.contains(node->id)) {
+            arrival.matched += keyed ? 1 : 0;
+            setRotationMode(other, node->id, document.node(ids[node->id]).values.choice<int>(Property::RotationMode));
+        } else if (keyed) {
+            arrival.unmatched << node->name;
+        }
+    }
+    if (arrival.matched == 0) {
+        throw Error(arrival.unmatched.isEmpty() ? "The file has no keys"
+                                                : "No names match. The file animates " + listed(arrival.unmatched));
+    }
+    addCredits(document, other);
+    const IdMap materials = materialNamesakes(document, other);
+    const Pose theirs = restPose(other);
+    const Pose ours = restPose(document);
+    adoptRate(document, other.fps);
+    makeRoomForClips(document);
+    arrival.clip = static_cast<int>(document.clips.size());
+    for (const Shared<Clip>& shared : other.clips) {
+        Clip source = fitted(*shared, document.fps / other.fps, transformOf(space));
+        trim(source, document, other, ids);
+        Clip clip = carriedOver(source, ids);
+        copyMotion(clip, source, materials);
+        for (const auto& [from, to] : ids.asKeyValueRange()) {
+            const NodeId parent = other.node(from).parent;
+            Affine frame = ours.hierarchyWorld(ours.of(to)).inverse() * transformOf(space)
+                * theirs.hierarchyWorld(theirs.of(from));
+            if (!frame.matrix().allFinite() || !isInvertible(frame.linear())
+                || !isInvertible(document.node(to).values.rest().linear())) {
+                throw Error(QString("“%1” is scaled to nothing at rest").arg(document.node(to).name));
+            }
+            // Below a matched parent only the unit of length can differ.
+            frame = ids.contains(parent) && ids[parent] == document.node(to).parent
+                ? Affine(Eigen::Scaling(frame.linear().col(0).norm()) * Affine::Identity())
+                : frame;
+            reseat(clip, document.node(to), other, source, from, frame);
+        }
+        std::erase_if(clip.plants, [&](const Plant& plant) {
+            return linkOf(document, clip, plant.node, Property::IkTarget) == noNode;
+        });
+        appendClip(document, std::move(clip));
+    }
+    requireSoundLinks(document);
+    return arrival;
+}
+
+} // namespace keyarc

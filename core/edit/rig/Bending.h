@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/eval/Links.h"
+#include "core/eval/Pose.h"
+
+namespace keyarc {
+
+/// The limb's joints and then its tip.
+[[nodiscard]] std::vector<NodeId> chainOf(const Limb& limb);
+
+/// The joints that IK on a tip should turn.
+struct ChainGuess {
+    int bones = 2;
+    std::vector<NodeId> stiff; ///< Those of them that should not bend, such as a wrist before a hand.
+};
+
+/// A limb is two long bones. Where short ones lie below or between them at rest, or twist joints split them, the chain
+/// takes in all of those.
+[[nodiscard]] ChainGuess guessChain(const Document& document, const Clip& clip, NodeId tip);
+
+/// Where the knee or elbow points in this pose, in the first joint's own axes; empty if it is within `degrees` of
+/// straight.
+[[nodiscard]] std::optional<Vec3> bendIn(const Pose& pose, const Limb& limb, double degrees);
+
+struct BendGuess {
+    Vec3 bend;            ///< As from bendIn().
+    bool certain = false; ///< Some pose showed it.
+};
+
+/// From the limb's most bent pose: this one of the whole scene, the rest pose or one in any clip. A limb that is always
+/// straight bends toward its toes; failing those, a leg bends forward and an arm back.
+[[nodiscard]] BendGuess guessBend(const Document& document, const Pose& pose, const Limb& limb);
+
+} // namespace keyarc

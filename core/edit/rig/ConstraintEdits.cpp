@@ -1,0 +1,80 @@
+#include "core/edit/rig/ConstraintEdits.h"
+
+#include "core/edit/keys/Setting.h"
+#include "core/eval/Links.h"
+#include "core/geometry/RouteFrames.h"
+
+namespace keyarc {
+namespace {
+
+void link(Document& document, int clip, NodeId node, Property property, NodeId target, const AddressValues& settings)
+{
+    requireEditable(document, clip, node);
+    storeForClip(document, clip, {node, property}, scalarValue(target));
+    requireSoundLinks(document);
+    for (const auto& [address, value] : settings) {
+        removeAnimation(document, {clip}, {&address, 1});
+        storeForClip(document, clip, address, value);
+    }
+}
+
+} // namespace
+
+void addAim(Document& document, int clip, const Pose& pose, NodeId node, NodeId target,
+            const std::optional<Vec3>& forward)
+{
+    const NodePose& posed = pose.of(node);
+    const Mat3 inward = isInvertible(posed.world.linear()) ? Mat3(posed.world.linear().inverse()) : Mat3::Identity();
+    const Vec3 axis = forward.value_or((inward * (pose.of(target).origin() - posed.origin())).normalized());
+    Vec3 top = (inward * Vec3::UnitY()).normalized();
+    if (forward) {
+        int nearest = 0;
+        top = levelled(top, axis).value_or(axis.unitOrthogonal());
+        top.cwiseAbs().maxCoeff(&nearest);
+        top = std::copysign(1, top[nearest]) * Vec3::Unit(nearest);
+    }
+    AddressValues settings = vectorValues(node, Property::AimForward, axis);
+    settings.merge(vectorValues(node, Property::AimUp, top));
+    link(document, clip, node, Property::AimTarget, target, settings);
+}
+
+void addPositionConstraint(Document& document, int clip, const Pose& pose, NodeId node, NodeId target, bool keeps)
+{
+    const Vec3 offset = pose.of(node).origin() - pose.of(target).origin();
+    link(document, clip, node, Property::PositionSource, target,
+         vectorValues(node, Property::PositionOffset, keeps ? offset : Vec3::Zero()));
+}
+
+void addRotationConstraint(Document& document, int clip, const Pose& pose, NodeId node, NodeId target, bool keeps)
+{
+    const Vec3 offset =
+        toEuler(pose.worldTurn(pose.of(target)).conjugate() * pose.worldTurn(pose.of(node)), EulerOrder::Xyz);
+    link(document, clip, node, Property::RotationSource, target,
+         vectorValues(node, Property::RotationOffset, keeps ? offset : Vec3::Zero()));
+}
+
+void changeParent(Document& document, const EditContext& context, NodeId node, NodeId holder)
+{
+    keySwitch(document, context, {node, Property::ParentSource}, holder);
+    requireSoundLinks(document);
+}
+
+bool hasConstraints(const Document& document, int clip, NodeId node)
+{
+    return isHeld(document, *document.clips[clip], node)
+        || std::ranges::any_of(
+               std::array{Property::AimTarget, Property::PositionSource, Property::RotationSource},
+               [&](Property source) { return linkOf(document, *document.clips[clip], node, source) != noNode; });
+}
+
+void removeConstraints(Document& document, int clip, NodeId node)
+{
+    requireEditable(document, clip, node);
+    for (const PropertyInfo& info : properties()) {
+        if (info.group == "Constraints") {
+            resetInClip(document, clip, node, info.id);
+        }
+    }
+}
+
+} // namespace keyarc

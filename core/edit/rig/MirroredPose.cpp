@@ -1,0 +1,233 @@
+#include "core/edit/rig/MirroredPose.h"
+
+#include "core/base/Error.h"
+#include "core/edit/keys/Setting.h"
+#include "core/edit/rig/Bending.h"
+#include "core/edit/rig/Matching.h"
+#include "core/edit/rig/PairChecks.h"
+#include "core/edit/rig/PastedLimbs.h"
+#include "core/edit/rig/RestPose.h"
+#include "core/eval/rig/Character.h"
+#include "core/eval/rig/Constraints.h"
+
+#include <ranges>
+#include <set>
+
+namespace keyarc {
+namespace {
+
+/// From the space of a node's position to the world, at rest.
+Affine restSpace(const Pose& rest, NodeId id)
+{
+    return rest.hierarchyWorld(rest.of(id)) * rest.of(id).values.rest();
+}
+
+/// What `from` does, measured from its rest pose, done by `to` in the mirror. The two may have any axes. A target or a
+/// pole has no rest pose to speak of, and mirrors its own place.
+Rigging mirrored(const Pose& rest, const Symmetry& symmetry, NodeId from, NodeId to, const Rigging& posed, bool control)
+{
+    const Affine source = restSpace(rest, from);
+    const Affine goal = restSpace(rest, to);
+    if (!isInvertible(goal.linear())) {
+        return posed;
+    }
+    const Affine across = goal.inverse() * symmetry.reflection() * source;
+    const Quat turn = properTurn(across.linear());
+    if (control) {
+        return {across * posed.position, turn * posed.rotation * turn.conjugate()};
+    }
+    const Rigging home = rest.of(from).rigged();
+    const Rigging other = rest.of(to).rigged();
+    return {other.position + across.linear() * (posed.position - home.position),
+            turn * posed.rotation * home.rotation.conjugate() * turn.conjugate() * other.rotation};
+}
+
+/// The copied nodes, with the targets and poles of any tips in IK among them.
+std::set<NodeId> copiedWithControls(const Clipboard& clipboard)
+{
+    std::set<NodeId> copied(clipboard.nodes.begin(), clipboard.nodes.end());
+    for (const NodeId id : clipboard.nodes) {
+        if (const NodePose& node = clipboard.shown->of(id); node.reach() && node.reach()->blend > 0) {
+            copied.insert(
+                {node.values.choice<NodeId>(Property::IkTarget), node.values.choice<NodeId>(Property::IkPole)});
+        }
+    }
+    std::erase_if(copied, [&](NodeId id) { return id == noNode || clipboard.shown->of(id).node->skin; });
+    return copied;
+}
+
+/// Takes the nodes of a copied pose, which may be of another clip or scene, to the other side of this scene's.
+class PoseMirror {
+public:
+    PoseMirror(const Document& document, int clip, const Pose& copied, double rounds)
+        : m_document(document)
+        , m_clip(*document.clips[clip])
+        , m_copied(copied)
+        , m_rounds(rounds)
+        , m_rest(restPose(document))
+        , m_copiedLimbs(limbsKnownTo(copied))
+        , m_limbs(limbsOf(document, m_clip))
+    {
+    }
+
+    /// The node's id in this scene, or noNode.
+    [[nodiscard]] NodeId namesakeOf(NodeId copied) const
+    {
+        const Node* same = m_document.findByName(m_copied.of(copied).node->name);
+        return same ? same->id : noNode;
+    }
+
+    /// The copied limb of which the node is the target or the pole, or null.
+    [[nodiscard]] const Limb* servedBy(NodeId copied) const
+    {
+        const auto limb = std::ranges::find_if(
+            m_copiedLimbs, [&](const Limb& one) { return one.target == copied || one.pole == copied; });
+        return limb == m_copiedLimbs.end() ? nullptr : &*limb;
+    }
+
+    /// The node that takes this one's pose, or noNode. A control has one only where the other side has IK.
+    [[nodiscard]] NodeId partnerOf(NodeId copied)
+    {
+        const Limb* served = servedBy(copied);
+        const NodeId own = namesakeOf(served ? served->tip : copied);
+        if (own == noNode || namesakeOf(copied) == noNode || !hasMirrorImage(m_rest, symmetryAt(own), own)) {
+            return noNode;
+        }
+        const NodeId other = symmetryAt(own).partnerOf(own);
+        if (!served) {
+            return other;
+        }
+        const auto limb = std::ranges::find(m_limbs, other, &Limb::tip);
+        if (limb == m_limbs.end()) {
+            return noNode;
+        }
+        return served->target == copied ? limb->target : limb->pole;
+    }
+
+    /// `to` is the node's partnerOf().
+    [[nodiscard]] Rigging across(const NodePose& from, NodeId to, const Rigging& posed)
+    {
+        const Limb* served = servedBy(from.node->id);
+        const Symmetry& symmetry = symmetryAt(namesakeOf(served ? served->tip : from.node->id));
+        Rigging rigging = mirrored(m_rest, symmetry, namesakeOf(from.node->id), to, posed, served != nullptr);
+        for (int axis = 0; axis < 3; ++axis) {
+            rigging.position[axis] += m_rounds * m_clip.rootMotionOf({to, Property::Position, axis});
+        }
+        return rigging;
+    }
+
+private:
+    const Symmetry& symmetryAt(NodeId member)
+    {
+        const NodeId root = characterRoot(m_document, m_clip, member);
+        const auto [known, fresh] = m_symmetries.try_emplace(root);
+        if (fresh) {
+            known->second = symmetryOf(m_document, m_clip, root);
+            requireSymmetry(m_rest, m_clip, known->second, root);
+        }
+        return known->second;
+    }
+
+    const Document& m_document;
+    const Clip& m_clip;
+    const Pose& m_copied;
+    double m_rounds;
+    Pose m_rest;
+    std::vector<Limb> m_copiedLimbs;
+    std::vector<Limb> m_limbs;
+    std::map<NodeId, Symmetry> m_symmetries; ///< By each character's root.
+};
+
+/// Whether the pole takes the limb from the pose of its own keys, as it does where the two sides' hinges differ.
+bool bendsElsewhere(const Document& document, const EditContext& context, const Limb& limb)
+{
+    const Pose keyed = limbPose(document, context, limb, 0);
+    const Pose solved = limbPose(document, context, limb);
+    return std::ranges::any_of(limb.joints, [&](NodeId id) {
+        return degreesBetween(keyed.of(id).rigged().rotation, solved.of(id).rigged().rotation) > 0.01;
+    });
+}
+
+/// Keys the pole at `wanted`, in the world, but swung about the limb onto the side where the pole is now.
+void swingPoleFrom(Document& document, const EditContext& context, const Limb& limb, const Vec3& wanted)
+{
+    const Pose pose = limbPose(document, context, limb);
+    const NodePose& pole = pose.of(limb.pole);
+    const auto line = Eigen::ParametrizedLine<double, 3>::Through(pose.of(limb.joints.front()).origin(),
+                                                                  pose.of(limb.target).origin());
+    const Vec3 side = (pole.origin() - line.projection(pole.origin())).normalized();
+    if (line.distance(wanted) > 1e-3 * line.distance(pole.origin())) {
+        Rigging rigging = pole.rigged();
+        moveToward(pose, pole, rigging, line.projection(wanted) + line.distance(wanted) * side, 1);
+        keyValues(document, context, vectorValues(limb.pole, Property::Position, rigging.position));
+    }
+}
+
+} // namespace
+
+std::vector<NodeId> pasteMirrored(Document& document, const EditContext& context, const Clipboard& clipboard,
+                                  double rounds)
+{
+    const std::set<NodeId> copied = copiedWithControls(clipboard);
+    if (std::ranges::none_of(copied,
+                             [&](NodeId id) { return document.findByName(clipboard.shown->of(id).node->name); })) {
+        throw Error("Copy a pose of this scene's nodes first");
+    }
+    const Document before = document;
+    const Clip& clip = *before.clips[context.clip];
+    EditContext later = context;
+    later.frame += rounds * (clip.end - clip.start);
+
+    PoseMirror mirror(before, context.clip, *clipboard.shown, rounds);
+    PoseMapping mapping{
+        .copied = copied,
+        .counterpart = [&](NodeId id) { return mirror.partnerOf(id); },
+        .solved = [&](const NodePose& from, NodeId to) { return mirror.across(from, to, from.rigged()); }};
+    std::map<NodeId, AddressValues> pasted;
+    for (const NodeId from : copied) {
+        const NodePose& node = clipboard.shown->of(from);
+        const NodeId to = mirror.partnerOf(from);
+        if (to == noNode || !before.isEditable(to)) {
+            continue;
+        }
+        const bool control = mirror.servedBy(from) != nullptr;
+        Rigging own = node.rigged();
+        // A joint goes without any stretch, and any other node without its constraints.
+        own.position = control ? own.position : node.values.vector(Property::Position);
+        own.rotation = control || node.reach() || own.solved > 0 ? own.rotation : node.values.rotation();
+        const Rigging posed = mirror.across(node, to, own);
+        AddressValues values = turnValues(document, later, to, posed.rotation);
+        values.merge(vectorValues(to, Property::Position, posed.position));
+        values.merge(vectorValues(to, Property::Scale, node.values.vector(Property::Scale)));
+        for (const Property shared : {Property::IkBlend, Property::IkRoll, Property::IkRotation}) {
+            if (node.reach() && takesPastedPose(before, clip, {to, shared})) {
+                values[{to, shared}] = node.values.get(shared, 0);
+            }
+        }
+        keyValues(document, later, pasted[to] = values);
+        mapping.sources[to] = from;
+    }
+    const std::set<NodeId> completed = completeLimbs(document, before, later, *clipboard.shown, mapping);
+    std::set<NodeId> keyed = completed;
+    std::ranges::copy(pasted | std::views::keys, std::inserter(keyed, keyed.end()));
+    if (keyed.empty()) {
+        throw Error("Nothing that was copied has a partner that is unlocked and in view, and a target has none in a "
+                    "clip where it is not in use. Copy the limb's joints, or see Rig ▸ Left and Right");
+    }
+    for (const Limb& limb : limbsOf(before, clip)) {
+        // These went from IK to IK, by their controls.
+        if (std::ranges::all_of(chainOf(limb), [&](NodeId id) { return pasted.contains(id); })
+            && pasted.contains(limb.target) && !completed.contains(limb.pole == noNode ? limb.target : limb.pole)
+            && bendsElsewhere(document, later, limb)) {
+            const Pose unmatched = limbPose(document, later, limb);
+            matchIkToFk(document, later, limb);
+            keyValues(document, later, pasted[limb.target]);
+            if (keyed.contains(limb.pole)) {
+                swingPoleFrom(document, later, limb, unmatched.of(limb.pole).origin());
+            }
+        }
+    }
+    return {keyed.begin(), keyed.end()};
+}
+
+} // namespace keyarc

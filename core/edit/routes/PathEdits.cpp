@@ -1,0 +1,172 @@
+#include "core/edit/routes/PathEdits.h"
+
+#include "core/base/Error.h"
+#include "core/edit/keys/PointKeys.h"
+#include "core/edit/nodes/Renumbering.h"
+#include "core/eval/Track.h"
+
+namespace keyarc {
+namespace {
+
+void writePoint(PropertyValues& values, int index, const PathPoint& point)
+{
+    const bool free = point.kind != PointKind::Computed;
+    values.set(Property::PointKinds, index, scalarValue(static_cast<int>(point.kind)));
+    values.setVector(Property::HandlesIn, index, free ? point.in : Vec3::Zero());
+    values.setVector(Property::HandlesOut, index, free ? point.out : Vec3::Zero());
+}
+
+void renumber(Document& document, NodeId path, std::span<const int> newIndex, int count,
+              const std::function<double(double)>& newParameter)
+{
+    renumberLists(document, path, pointLists, newIndex, count);
+    for (Shared<Clip>& shared : document.clips) {
+        Clip& clip = shared.edit();
+        clip.channels.editEach([&](const ChannelId& id, Channel& channel) {
+            if (id.address.property == Property::Progress
+                && fixedValue(document, clip, {id.address.owner, Property::RoutePath}).x() == path) {
+                std::vector<Key> keys = channel.curve.keys.all();
+                for (Key& key : keys) {
+                    if (const auto anchor = key.shape.anchor; anchor && !newIndex.empty()) {
+                        const auto lap = static_cast<double>(newIndex.size());
+                        key.shape.anchor = newParameter(*anchor - lap * std::floor(*anchor / lap));
+                    }
+                }
+                channel.curve.keys = KeyList(CurveKind::Scalar, keys);
+            }
+        });
+    }
+}
+
+/// `share` is how far along the segment before `index` the new point lies.
+void insertAt(Document& document, NodeId path, int index, const Vec3& place, double share)
+{
+    const int count = document.node(path).values.length(Property::Points);
+    if (const int most = mostPoints(document.node(path).type); count == most) {
+        throw Error(QString("“%1” can have at most %2 points").arg(document.node(path).name, QString::number(most)));
+    }
+    std::vector<int> newIndex(count);
+    std::ranges::generate(newIndex, [index, old = -1]() mutable { return ++old < index ? old : old + 1; });
+    renumber(document, path, newIndex, count + 1, [=](double parameter) {
+        const double t = parameter - (index - 1);
+        if (t <= 0 || t >= 1) {
+            return t <= 0 ? parameter : parameter + 1;
+        }
+        return t < share ? index - 1 + t / share : index + (t - share) / (1 - share);
+    });
+    document.editNode(path).values.setVector(Property::Points, index, place);
+}
+
+} // namespace
+
+void insertPoint(Document& document, NodeId path, int index, const Vec3& place)
+{
+    insertAt(document, path, index, place, 0.5);
+}
+
+int splitPath(Document& document, const NodePose& path, double parameter)
+{
+    const std::vector<PathPoint> points = pathPoints(path.values);
+    const Route route = pathRoute(path.values, Mat3::Identity());
+    const int before = std::clamp<int>(static_cast<int>(parameter), 0, std::ssize(route.cubics()) - 1);
+    const double t = std::clamp(parameter - before, 0.01, 0.99);
+    const Cubic& cubic = route.cubics()[before];
+    const int index = points.empty() ? 0 : before + 1;
+    insertAt(document, path.node->id, index, cubic.at(t), t);
+    if (points.size() < 2) {
+        return index;
+    }
+    const int after = index % static_cast<int>(points.size());
+    if (PathPoint from = points[before], to = points[after];
+        from.kind != PointKind::Computed || to.kind != PointKind::Computed) {
+        from.out *= t;
+        to.in *= 1 - t;
+        from.kind = std::max(from.kind, PointKind::Aligned);
+        to.kind = std::max(to.kind, PointKind::Aligned);
+        PropertyValues& values = document.editNode(path.node->id).values;
+        writePoint(values, before, from);
+        writePoint(values, index,
+                   {cubic.at(t), -t / 3 * cubic.velocity(t), (1 - t) / 3 * cubic.velocity(t), PointKind::Aligned});
+        writePoint(values, after == 0 ? 0 : after + 1, to);
+    }
+    return index;
+}
+
+void removePoints(Document& document, NodeId path, std::span<const int> indices)
+{
+    std::vector<int> newIndex(document.node(path).values.length(Property::Points));
+    std::ranges::for_each(indices, [&](int index) { newIndex[index] = -1; });
+    std::vector<double> kept;
+    for (int index = 0; index < std::ssize(newIndex); ++index) {
+        if (newIndex[index] == 0) {
+            newIndex[index] = static_cast<int>(kept.size());
+            kept.push_back(index);
+        }
+    }
+    const int count = static_cast<int>(kept.size());
+    kept.push_back(static_cast<double>(newIndex.size()));
+    renumber(document, path, newIndex, count, [&](double parameter) {
+        const auto next = std::upper_bound(kept.begin(), kept.end() - 1, parameter);
+        return next == kept.begin()
+            ? 0
+            : static_cast<double>(next - kept.begin() - 1) + (parameter - next[-1]) / (*next - next[-1]);
+    });
+}
+
+void setPointKind(Document& document, const NodePose& path, std::span<const int> indices, PointKind kind)
+{
+    const std::vector<PathPoint> points = pathPoints(path.values);
+    for (const int index : indices) {
+        PathPoint point = points[index];
+        point.kind = kind;
+        if (const Vec3 through = (point.out.normalized() - point.in.normalized()).normalized();
+            kind == PointKind::Aligned) {
+            point = {point.place, -through * point.in.norm(), through * point.out.norm(), kind};
+        }
+        writePoint(document.editNode(path.node->id).values, index, point);
+    }
+}
+
+void setPathHandle(Document& document, const EditContext& context, NodeId path, int index, PathPoint point, Side side,
+                   const Vec3& handle)
+{
+    if (point.kind == PointKind::Computed) {
+        point.kind = point.isSmooth() ? PointKind::Aligned : PointKind::Broken;
+    }
+    if (PropertyValues& values = document.editNode(path).values; values.numbers(Property::PointKinds)[index] == 0) {
+        writePoint(values, index, point);
+    } else {
+        values.set(Property::PointKinds, index, scalarValue(static_cast<int>(point.kind)));
+    }
+    (side == Side::In ? point.in : point.out) = handle;
+    if (Vec3& other = side == Side::In ? point.out : point.in; point.kind == PointKind::Aligned && !handle.isZero(0)) {
+        other = -handle.normalized() * other.norm();
+    }
+    AddressValues values;
+    addVector(values, {path, Property::HandlesIn, index}, point.in);
+    addVector(values, {path, Property::HandlesOut, index}, point.out);
+    setPointValues(document, context, values);
+}
+
+void transformPoints(Document& document, const EditContext& context, const NodePose& path, std::span<const int> indices,
+                     const Affine& change)
+{
+    if (!isInvertible(path.world.linear()) || !document.isEditable(path.node->id)) {
+        return;
+    }
+    const Affine own = path.world.inverse() * change * path.world;
+    const std::vector<PathPoint> points = pathPoints(path.values);
+    AddressValues values;
+    for (const int index : indices) {
+        const PathPoint& point = points[index];
+        const Vec3 depth(1, 1, path.node->type == NodeType::Outline ? 0 : 1);
+        addVector(values, {path.node->id, Property::Points, index}, (own * point.place).cwiseProduct(depth));
+        if (point.kind != PointKind::Computed) {
+            addVector(values, {path.node->id, Property::HandlesIn, index}, own.linear() * point.in);
+            addVector(values, {path.node->id, Property::HandlesOut, index}, own.linear() * point.out);
+        }
+    }
+    setPointValues(document, context, values);
+}
+
+} // namespace keyarc

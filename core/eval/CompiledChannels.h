@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/curve/Bundle.h"
+#include "core/eval/Pose.h"
+#include "core/eval/Track.h"
+
+namespace keyarc {
+
+/// One page of a clip's channels, compiled to write its values straight into a pose.
+class CompiledChannels {
+public:
+    /// Without `withGrids`, the points of lattices and patches are left out.
+    CompiledChannels(const Document& document, const Clip& clip, const ChannelMap::Page& page, bool withGrids);
+
+    /// Whether a page that the two clips share compiles alike in both.
+    [[nodiscard]] static bool carriesOver(const Document& a, const Clip& clipA, const Document& b, const Clip& clipB);
+
+    /// At the pose's own times. `weights` are those of the clip's layers, which add to `fixed` where no key lies below.
+    void apply(Pose& pose, const Pose& fixed, std::span<const double> weights) const;
+
+private:
+    /// Where one curve's numbers go.
+    struct Target {
+        int node; ///< An index into Pose::nodes; -1 for the scene; or, from -2 down, one into Pose::materials.
+        Property property;
+        int index;
+        int slot; ///< Into PropertyValues::common(); -1 where only the setter will do.
+        double lowest;
+        double highest;
+    };
+    struct Group {
+        Bundle bundle;
+        bool rotations;
+        std::vector<Target> targets;
+    };
+    /// A channel that is more than a curve: it has noise, is muted or lies on a layer.
+    struct Single {
+        Track track;
+        Target target;
+        int layer;   ///< An index into the clip's layers; -1 for the base.
+        bool lowest; ///< No channel lies below it.
+    };
+
+    [[nodiscard]] static Target targetOf(const Document& document, const Address& address);
+
+    std::vector<Group> m_groups;
+    std::vector<Single> m_singles;
+};
+
+} // namespace keyarc

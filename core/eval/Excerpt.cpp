@@ -1,0 +1,82 @@
+#include "core/eval/Excerpt.h"
+
+#include "core/eval/Links.h"
+
+#include <ranges>
+#include <set>
+
+namespace keyarc {
+
+Document excerpt(const Document& document, int clip, std::vector<NodeId> nodes)
+{
+    const Clip& whole = *document.clips[clip];
+    const Links links(document, whole);
+    std::set<NodeId> kept{noNode}; // Which is also the scene's id.
+    while (!nodes.empty()) {
+        const NodeId id = nodes.back();
+        nodes.pop_back();
+        if (kept.insert(id).second) {
+            std::ranges::copy(links.sourcesOf(id), std::back_inserter(nodes));
+        }
+    }
+    Document part{document.fps, document.scene};
+    Clip& own = part.clips.front().edit();
+    own = {.start = whole.start, .end = whole.end, .cycle = whole.cycle, .layers = whole.layers, .warps = whole.warps};
+    std::ranges::copy_if(whole.plants, std::back_inserter(own.plants),
+                         [&](const Plant& plant) { return kept.contains(plant.node); });
+    const auto copy = [&](const Address& first, const Address& last) {
+        for (const auto& [id, channel] : whole.channels.between({first}, {last})) {
+            own.channels.add(id, channel);
+        }
+        own.fixed.insert(whole.fixed.lower_bound(first), whole.fixed.lower_bound(last));
+    };
+    for (const NodeId id : kept) {
+        copy({id}, {id, Property::LayerWeight});
+        if (id != noNode) {
+            part.nodes.push_back(document.nodes[document.indexOf(id)]);
+        }
+    }
+    for (const Layer& layer : whole.layers) {
+        copy({layer.id, Property::LayerWeight}, {layer.id + 1});
+    }
+    return part;
+}
+
+AddressValues changesWithin(const Document& part, const AddressValues* changes)
+{
+    AddressValues own = changes ? *changes : AddressValues();
+    std::erase_if(own, [&](const auto& entry) { return !part.hasOwnerOf(entry.first); });
+    return own;
+}
+
+void graft(Document& document, int clip, const Document& part)
+{
+    const Clip& source = *part.clips.front();
+    for (const auto& [address, value] : source.fixed) {
+        const AddressValues& fixed = document.clips[clip]->fixed;
+        if (const auto old = fixed.find(address); old == fixed.end() || old->second != value) {
+            document.clips[clip].edit().fixed[address] = value;
+        }
+    }
+    for (const Shared<Node>& node : part.nodes) {
+        Shared<Node>& own = document.nodes[document.indexOf(node->id)];
+        const auto old = document.clips[clip]->channels.ofNode(node->id);
+        if (own == node && std::ranges::equal(source.channels.ofNode(node->id), old)) {
+            continue;
+        }
+        own = node;
+        std::vector<ChannelId> ids;
+        std::ranges::copy(old | std::views::keys, std::back_inserter(ids));
+        Clip& edited = document.clips[clip].edit();
+        std::ranges::for_each(ids, [&](const ChannelId& id) { edited.channels.erase(id); });
+        for (const auto& [id, channel] : source.channels.ofNode(node->id)) {
+            edited.channels.add(id, channel);
+        }
+        edited.warps.byNode.erase(node->id);
+        if (const auto warp = source.warpOf({node->id})) {
+            edited.warps.byNode[node->id] = warp;
+        }
+    }
+}
+
+} // namespace keyarc

@@ -1,0 +1,73 @@
+#include "core/eval/Pose.h"
+
+namespace keyarc {
+
+const PropertyValues& Pose::valuesOf(const Address& address) const
+{
+    switch (infoOf(address.property).owner) {
+    case Owner::Node: return of(address.owner).values;
+    case Owner::Material: return materials.at(document->indexOfMaterial(address.owner));
+    default: return scene;
+    }
+}
+
+Affine Pose::parentWorld(const NodePose& node) const
+{
+    if (node.pathState) {
+        return node.pathState->base;
+    }
+    if (node.rigging && node.rigging->base) {
+        return *node.rigging->base;
+    }
+    return hierarchyWorld(node);
+}
+
+Affine Pose::hierarchyWorld(const NodePose& node) const
+{
+    return node.parent < 0 ? Affine::Identity() : nodes[node.parent].world;
+}
+
+Rigging NodePose::rigged() const
+{
+    return rigging ? *rigging : Rigging{values.vector(Property::Position), values.rotation()};
+}
+
+Quat Pose::worldTurn(const NodePose& node) const
+{
+    return properTurn(rotationSpace(node)) * node.rigged().rotation;
+}
+
+const NodePose* Pose::linked(const NodePose& node, Property link) const
+{
+    const int index = node.values.flag(link) ? document->indexOf(node.values.choice<NodeId>(link)) : -1;
+    return index < 0 ? nullptr : &nodes[index];
+}
+
+void Pose::rig(NodePose& node, const Rigging& rigging) const
+{
+    node.rigging = std::make_shared<Rigging>(rigging);
+    node.world.linear() =
+        rotationSpace(node) * rigging.rotation.toRotationMatrix() * node.values.vector(Property::Scale).asDiagonal();
+    node.world.translation() = parentWorld(node) * (node.values.rest() * rigging.position);
+}
+
+Mat3 Pose::positionSpace(const NodePose& node) const
+{
+    return parentWorld(node).linear() * node.values.rest().linear();
+}
+
+Mat3 Pose::rotationSpace(const NodePose& node) const
+{
+    return node.pathState ? Mat3(positionSpace(node) * node.pathState->turn) : positionSpace(node);
+}
+
+const NodePose* Pose::camera() const
+{
+    if (const int chosen = document->indexOf(scene.choice<NodeId>(Property::Camera)); chosen >= 0) {
+        return &nodes[chosen];
+    }
+    const auto first = std::ranges::find(nodes, NodeType::Camera, [](const NodePose& at) { return at.node->type; });
+    return first == nodes.end() ? nullptr : &*first;
+}
+
+} // namespace keyarc

@@ -1,0 +1,115 @@
+#include "core/eval/PoseLayout.h"
+
+#include "core/eval/rig/Constraints.h"
+#include "core/eval/routes/PathConstraint.h"
+
+namespace keyarc {
+namespace {
+
+enum Mobility : char { Still, Moving, Special };
+
+std::vector<Mobility> ownMotions(const Document& document, const Clip& clip, const PoseLayout& layout)
+{
+    std::vector<Mobility> motions;
+    motions.reserve(document.nodes.size());
+    for (const NodePose& node : layout.fixed.nodes) {
+        const PropertyValues& values = node.values;
+        const bool special = PathConstraint::isNeeded(clip, node) || isConstrained(values)
+            || values.flag(Property::ParentSource) || hasControlGrid(node.node->type)
+            || values.number(Property::Squash) != 1
+            || values.choice<SquashAxis>(Property::SquashAxis) == SquashAxis::Travel;
+        motions.push_back(special ? Special : Still);
+    }
+    for (const ChannelId& id : clip.channels | std::views::keys) {
+        if (const PropertyInfo& info = infoOf(id.address.property); info.owner == Owner::Node) {
+            Mobility& motion = motions[document.indexOf(id.address.owner)];
+            motion = std::max(motion, info.isTransform() ? Moving : Special);
+        }
+    }
+    for (const Rig& rig : layout.rigs) {
+        std::ranges::for_each(rig.members, [&](NodeId id) { motions[document.indexOf(id)] = Special; });
+        std::ranges::for_each(rig.limbs, [&](const Limb& limb) { motions[document.indexOf(limb.target)] = Special; });
+    }
+    return motions;
+}
+
+/// The keys on a change of parent decide the order in which nodes are placed.
+bool areAlike(const ChannelMap::Entry& a, const ChannelMap::Entry& b)
+{
+    return a.first == b.first && (a.first.address.property != Property::ParentSource || a.second == b.second);
+}
+
+} // namespace
+
+PoseLayout layoutOf(const Document& document, const Clip& clip)
+{
+    const Links links(document, clip);
+    PoseLayout layout{.fixed = {.scene = document.scene}, .order = links.order(), .rigs = links.rigs()};
+    Pose& fixed = layout.fixed;
+    fixed.nodes.reserve(document.nodes.size());
+    for (const Shared<Node>& node : document.nodes) {
+        fixed.nodes.push_back({&*node, document.indexOf(node->parent), node->values});
+    }
+    for (const Shared<Material>& material : document.materials) {
+        fixed.materials.push_back(material->values);
+    }
+    assign(fixed, document, clip.fixed);
+    layout.fades = std::ranges::any_of(clip.channels | std::views::keys, [](const ChannelId& id) {
+        using enum Property;
+        return id.address.property == Opacity || id.address.property == Visible || id.address.property == Hidden;
+    });
+
+    std::vector<Mobility> motions = ownMotions(document, clip, layout);
+    for (const int index : layout.order) {
+        using Kind = PoseLayout::Kind;
+        NodePose& node = fixed.nodes[index];
+        inherit(fixed, node);
+        if (motions[index] == Special) {
+            layout.special.push_back(index);
+            layout.moving.push_back({index, node.parent, Kind::Special});
+        } else if (motions[index] == Moving || (node.parent >= 0 && motions[node.parent] != Still)) {
+            motions[index] = Moving;
+            const bool rested = node.values.rest().matrix() != Mat4::Identity();
+            layout.moving.push_back({index, node.parent, rested ? Kind::Rested : Kind::Plain});
+        } else {
+            node.values.placeOn(chained(fixed.hierarchyWorld(node), node.values.rest()), node.world);
+        }
+    }
+    return layout;
+}
+
+bool haveOneLayout(const Document& a, const Clip& clipA, const Document& b, const Clip& clipB)
+{
+    const auto haveOneSet = [](const auto& first, const auto& second) {
+        return first.second.isSharedWith(second.second) || std::ranges::equal(*first.second, *second.second, areAlike);
+    };
+    return std::ranges::equal(a.nodes, b.nodes, &Shared<Node>::isSharedWith) && a.scene == b.scene
+        && std::ranges::equal(a.materials, b.materials, &Shared<Material>::isSharedWith) && clipA.fixed == clipB.fixed
+        && clipA.layers == clipB.layers && clipA.plants == clipB.plants && clipA.cycle == clipB.cycle
+        && std::ranges::equal(clipA.channels.pages(), clipB.channels.pages(), haveOneSet);
+}
+
+void assign(Pose& pose, const Document& document, const AddressValues& values)
+{
+    for (const auto& [address, value] : values) {
+        const Owner owner = infoOf(address.property).owner;
+        if (owner == Owner::Node) {
+            pose.nodes[document.indexOf(address.owner)].values.set(address.property, address.index, value);
+        } else if (owner == Owner::Scene) {
+            pose.scene.set(address.property, address.index, value);
+        } else if (const int material = document.indexOfMaterial(address.owner); material >= 0) {
+            pose.materials[material].set(address.property, address.index, value);
+        }
+    }
+}
+
+void inherit(const Pose& pose, NodePose& node)
+{
+    const NodePose* parent = node.parent < 0 ? nullptr : &pose.nodes[node.parent];
+    node.opacity = (parent ? parent->opacity : 1) * node.values.number(Property::Opacity);
+    node.visible =
+        (parent ? parent->visible : node.values.flag(Property::InScene)) && node.values.flag(Property::Visible);
+    node.hidden = (parent && parent->hidden) || node.values.flag(Property::Hidden);
+}
+
+} // namespace keyarc

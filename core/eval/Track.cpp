@@ -1,0 +1,78 @@
+#include "core/eval/Track.h"
+
+#include "core/curve/Jumps.h"
+#include "core/eval/Looping.h"
+
+namespace keyarc {
+
+Value Track::at(double time, double frame) const
+{
+    if (mutedAt && id.layer != baseLayer) {
+        return noChange(curve.kind());
+    }
+    time = mutedAt.value_or(time);
+    const Value keyed = time == frame || mutedAt ? evaluate(curve, time) : evaluateUnbroken(curve, time, frame);
+    return noise ? advanced(curve.kind(), keyed, noiseAt(*noise, curve.kind(), time, period)) : keyed;
+}
+
+Track trackOf(const Clip& clip, const ChannelId& id, const Channel& channel)
+{
+    return {id, playedCurve(clip, id, channel), channel.noise, channel.mutedAt, clip.period()};
+}
+
+Value noChange(CurveKind kind)
+{
+    return {0, 0, 0, kind == CurveKind::Rotation ? 1.0 : 0.0};
+}
+
+Value addLayer(CurveKind kind, const Value& below, const Value& layer, double weight)
+{
+    return advanced(kind, below, weight * difference(kind, noChange(kind), layer));
+}
+
+Value fixedValue(const Document& document, const Clip& clip, const Address& address)
+{
+    const auto own = clip.fixed.find(address);
+    return own == clip.fixed.end() ? document.stored(address) : own->second;
+}
+
+Stack::Stack(const Document& document, const Clip& clip, const Address& address, int belowLayer)
+    : m_info(&infoOf(address.property))
+    , m_fixed(fixedValue(document, clip, address))
+{
+    for (const auto& [id, channel] : clip.channels.between({address}, {address, belowLayer})) {
+        if (id.layer == baseLayer) {
+            m_tracks.push_back(trackOf(clip, id, channel));
+        } else if (!clip.layer(id.layer).muted) {
+            m_tracks.push_back(trackOf(clip, id, channel));
+            m_weights.emplace_back(document, clip, Address{id.layer, Property::LayerWeight});
+        }
+    }
+}
+
+Value Stack::at(double time, double frame) const
+{
+    Value value = m_fixed;
+    auto weight = m_weights.begin();
+    for (const Track& track : m_tracks) {
+        value = track.id.layer == baseLayer
+            ? track.at(time, frame)
+            : addLayer(m_info->curveKind(), value, track.at(time, frame), (weight++)->at(time, frame).x());
+        value.x() = m_info->constrain(value.x());
+    }
+    return value;
+}
+
+Value playedValue(const Document& document, const Clip& clip, const Address& address, double frame)
+{
+    const auto warp = clip.warpOf(address);
+    return Stack(document, clip, address).at(warp ? warp->ownAt(frame) : frame);
+}
+
+Value shownValue(const Document& document, const Clip& clip, const Address& address, double frame)
+{
+    const AddressValues* changes = clip.unkeyedAt(frame);
+    return changes && changes->contains(address) ? changes->at(address) : playedValue(document, clip, address, frame);
+}
+
+} // namespace keyarc

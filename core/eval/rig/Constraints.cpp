@@ -1,0 +1,76 @@
+#include "core/eval/rig/Constraints.h"
+
+#include "core/geometry/RouteFrames.h"
+
+namespace keyarc {
+namespace {
+
+/// It works in the space in which the node turns, where a sight line stays true under any scale.
+void aim(const Pose& pose, const NodePose& node, Rigging& rigging, const Vec3& target)
+{
+    const PropertyValues& values = node.values;
+    const Mat3 space = pose.rotationSpace(node);
+    const auto keyedAxis = [&](Property axis) {
+        return Vec3(rigging.rotation * values.vector(Property::Scale).cwiseProduct(values.vector(axis)).normalized());
+    };
+    const Vec3 forward = keyedAxis(Property::AimForward);
+    const Vec3 sight = isInvertible(space) ? Vec3(space.inverse() * (target - node.origin())) : Vec3::Zero();
+    if (forward.isZero(0) || sight.norm() <= 1e-12 * node.origin().norm()) {
+        return;
+    }
+    const bool flat = pose.scene.choice<Space>(Property::Space) == Space::TwoD && std::abs(forward.z()) < 1e-6;
+    const Vec3 top = levelled(keyedAxis(Property::AimUp), forward).value_or(forward.unitOrthogonal());
+    Eigen::AngleAxisd swing(flat ? Quat(Eigen::AngleAxisd(angleAbout(Vec3::UnitZ(), forward, sight), Vec3::UnitZ()))
+                                 : swingBetween(forward, sight.normalized(), top));
+    swing.angle() = std::min(swing.angle(), toRadians(values.number(Property::AimLimit)));
+    const Vec3 heading = swing * forward;
+    const auto up = flat ? std::nullopt : levelled(space.inverse() * values.vector(Property::AimUpVector), heading);
+    const Quat turn = Eigen::AngleAxisd(up ? angleAbout(heading, swing * top, *up) : 0, heading) * Quat(swing);
+    rigging.rotation = rigging.rotation.slerp(values.number(Property::AimWeight), turn * rigging.rotation);
+}
+
+} // namespace
+
+Quat offsetOf(const PropertyValues& values, Property offset)
+{
+    return fromEuler(values.vector(offset), EulerOrder::Xyz);
+}
+
+void moveToward(const Pose& pose, const NodePose& node, Rigging& rigging, const Vec3& place, double share)
+{
+    if (const Affine space = pose.parentWorld(node) * node.values.rest(); isInvertible(space.linear())) {
+        rigging.position = (1 - share) * rigging.position + share * (space.inverse() * place);
+    }
+}
+
+void turnToward(const Pose& pose, const NodePose& node, Rigging& rigging, const Quat& turn, double share)
+{
+    rigging.rotation = rigging.rotation.slerp(share, properTurn(pose.rotationSpace(node)).conjugate() * turn);
+}
+
+bool isConstrained(const PropertyValues& values)
+{
+    return values.flag(Property::PositionSource) || values.flag(Property::RotationSource)
+        || values.flag(Property::AimTarget);
+}
+
+void constrain(const Pose& pose, NodePose& node)
+{
+    const PropertyValues& values = node.values;
+    Rigging rigging = node.rigged();
+    if (const NodePose* source = pose.linked(node, Property::PositionSource)) {
+        moveToward(pose, node, rigging, source->origin() + values.vector(Property::PositionOffset),
+                   values.number(Property::PositionWeight));
+    }
+    if (const NodePose* source = pose.linked(node, Property::RotationSource)) {
+        turnToward(pose, node, rigging, pose.worldTurn(*source) * offsetOf(values, Property::RotationOffset),
+                   values.number(Property::RotationWeight));
+    }
+    pose.rig(node, rigging);
+    if (const NodePose* target = pose.linked(node, Property::AimTarget)) {
+        aim(pose, node, rigging, target->origin());
+        pose.rig(node, rigging);
+    }
+}
+
+} // namespace keyarc

@@ -1,0 +1,86 @@
+#include "core/eval/rig/Plants.h"
+
+#include "core/eval/rig/Constraints.h"
+
+namespace keyarc {
+namespace {
+
+/// 1 from the start to the end, easing to 0 outside with no jump in speed.
+double weightOf(Plant plant, double frame, double exposed, bool eases)
+{
+    if (!eases) {
+        plant.easeIn = plant.easeOut = 0;
+    }
+    // An end without an ease is a jump, which a shutter does not cross.
+    if (plant.easeIn == 0 && (frame < plant.start) != (exposed < plant.start)) {
+        frame = std::min(exposed, plant.start);
+    }
+    if (plant.easeOut == 0 && (frame > plant.end) != (exposed > plant.end)) {
+        frame = std::max(exposed, plant.end);
+    }
+    const double outside = std::max(plant.start - frame, frame - plant.end);
+    const double ease = frame < plant.start ? plant.easeIn : plant.easeOut;
+    if (outside <= frameTolerance || outside >= ease) {
+        return outside <= frameTolerance ? 1 : 0;
+    }
+    const double t = 1 - outside / ease;
+    return t * t * (3 - 2 * t);
+}
+
+/// Whether its position has keys, and only stepped ones.
+bool isBlocked(const Clip& clip, NodeId node)
+{
+    bool keyed = false;
+    for (int axis = 0; axis < 3; ++axis) {
+        const Channel* channel = clip.channel({{node, Property::Position, axis}});
+        if (channel && !channel->curve.keys.hasOnly(Interpolation::Step)) {
+            return false;
+        }
+        keyed = keyed || channel;
+    }
+    return keyed;
+}
+
+} // namespace
+
+double roundsTo(const Clip& clip, const Plant& plant, double frame)
+{
+    return clip.period() > 0 ? std::round((frame - (plant.start + plant.end) / 2) / clip.period()) : 0;
+}
+
+void plantTarget(const Pose& pose, NodePose& target, const Clip& clip, NodeId tip, const Vec3& rootMotion)
+{
+    // Plants mix by their odds, so that one that is easing never disturbs one that holds.
+    constexpr double certain = 1e100;
+    Rigging rigging = target.rigged();
+    Vec3 place = Vec3::Zero();
+    Quat turn = Quat::Identity();
+    double total = 0;
+    const bool eases = !clip.plants.empty() && !isBlocked(clip, target.node->id); // A held pose must not drift.
+    for (int index = 0; index < std::ssize(clip.plants); ++index) {
+        const Plant& plant = clip.plants[index];
+        const int others = clip.period() > 0 ? 1 : 0;
+        for (int step = -others; step <= others && plant.node == tip && rigging.plant < 0; ++step) {
+            const double rounds = roundsTo(clip, plant, pose.frame) + step;
+            const double laps = rounds * clip.period();
+            if (const double weight = weightOf(plant, pose.frame - laps, pose.exposed - laps, eases); weight > 0) {
+                const double odds = weight < 1 ? weight / (1 - weight) : certain;
+                total += odds;
+                place += (plant.position + rounds * rootMotion - place) * (odds / total);
+                turn = turn.slerp(odds / total, toQuat(plant.rotation));
+                rigging.plant = weight < 1 ? -1 : index;
+            }
+        }
+    }
+    if (total > 0) {
+        rigging.planted = total / (1 + total);
+        // On a limb in FK the target's own place means nothing, so it goes the whole way and the blend eases.
+        const double share =
+            rigging.planted / raisedByPlant(pose.of(tip).values.number(Property::IkBlend), rigging.planted);
+        moveToward(pose, target, rigging, place, share);
+        turnToward(pose, target, rigging, turn, share);
+    }
+    pose.rig(target, rigging);
+}
+
+} // namespace keyarc

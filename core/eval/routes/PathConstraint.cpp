@@ -1,0 +1,229 @@
+#include "core/eval/routes/PathConstraint.h"
+
+#include "core/eval/routes/PathShape.h"
+
+#include <utility>
+
+namespace keyarc {
+namespace {
+
+Vec3 axisOf(const PropertyValues& values, Property choice)
+{
+    const int index = values.choice<int>(choice);
+    return (index < 3 ? 1 : -1) * Vec3::Unit(index % 3);
+}
+
+/// Takes -Z to `heading` and Y to `up`.
+Mat3 facing(const Vec3& heading, const Vec3& up)
+{
+    Mat3 frame;
+    frame << heading.cross(up), up, -heading;
+    return frame;
+}
+
+/// Takes the node's forward axis to `heading` and its up axis, once rolled, to `up`.
+Mat3 facing(const PropertyValues& values, const Vec3& heading, const Vec3& up, double bank)
+{
+    const Vec3 forward = axisOf(values, Property::Forward);
+    const Vec3 top =
+        levelled(axisOf(values, Property::Up), forward).value_or(forward.y() == 0 ? Vec3::UnitY() : Vec3::UnitZ());
+    return facing(heading, turnAbout(heading, bank + values.number(Property::Roll)) * up)
+        * facing(forward, top).transpose();
+}
+
+/// The world-space direction from `origin` to what the node's top turns to; zero if there is nothing.
+Vec3 upHint(const Pose& pose, const PropertyValues& values, const Vec3& origin, double progress)
+{
+    if (!values.flag(Property::UpFrom)) {
+        return Vec3::Zero();
+    }
+    const NodePose& other = pose.of(values.choice<NodeId>(Property::UpFrom));
+    return other.origin() - origin
+        + (other.shape ? other.shape->pointAt(progress * other.shape->length()) : Vec3::Zero());
+}
+
+/// In world space.
+Mat3 aimed(const Pose& pose, const PropertyValues& values, const Vec3& origin, double progress)
+{
+    const Vec3 sight = pose.of(values.choice<NodeId>(Property::Aim)).origin() - origin;
+    const Vec3 heading = sight.norm() > 1e-12 * origin.norm() ? sight.normalized() : Vec3(-Vec3::UnitZ());
+    const bool flat = pose.scene.choice<Space>(Property::Space) == Space::TwoD && heading.z() == 0;
+    const Vec3 usual = flat ? Vec3(Vec3::UnitZ().cross(heading))
+                            : levelled(axisOf(values, Property::WorldUp), heading).value_or(heading.unitOrthogonal());
+    return facing(values, heading, levelled(upHint(pose, values, origin, progress), heading).value_or(usual), 0);
+}
+
+bool rides(const PropertyValues& values)
+{
+    return values.flag(Property::RoutePath) || values.flag(Property::Orient) || values.flag(Property::Aim);
+}
+
+} // namespace
+
+bool PathConstraint::isNeeded(const Clip& clip, const NodePose& fixed)
+{
+    return hasPoints(fixed.node->type) || rides(fixed.values) || clip.animates({fixed.node->id, Property::Progress});
+}
+
+PathConstraint::PathConstraint(const Document& document, const Clip& clip, const NodePose& fixed)
+    : m_clip(clip)
+    , m_progress(document, clip, {fixed.node->id, Property::Progress})
+{
+    if (!fixed.values.flag(Property::RoutePath)
+        && (fixed.values.flag(Property::Orient) || !m_progress.tracks().empty())) {
+        m_trajectory.emplace(document, clip, fixed.node->id);
+    }
+}
+
+void PathConstraint::place(const Pose& pose, NodePose& node, const AddressValues* changes) const
+{
+    if (m_trajectory || rides(node.values)) {
+        ride(pose, node, changes);
+    }
+}
+
+void PathConstraint::shape(NodePose& node) const
+{
+    if (hasPoints(node.node->type)) {
+        const Mat3 linear = node.world.linear();
+        std::vector<double> source(linear.data(), linear.data() + 9);
+        for (const Property list : {Property::Points, Property::HandlesIn, Property::HandlesOut}) {
+            std::ranges::copy(node.values.numbers(list), std::back_inserter(source));
+        }
+        const std::scoped_lock lock(m_mutex);
+        if (source != m_shapeSource) {
+            m_shape = std::make_shared<Route>(pathRoute(node.values, linear));
+            m_shapeSource = std::move(source);
+        }
+        node.shape = m_shape;
+    }
+}
+
+double PathConstraint::progressAt(double frame) const
+{
+    return m_trajectory && m_progress.tracks().empty() ? m_trajectory->progressAt(frame) : m_progress.at(frame).x();
+}
+
+void PathConstraint::findProgress(const Pose& pose, NodePose& node, PathState& pathState,
+                                  const AddressValues* changes) const
+{
+    pathState.progress = node.values.number(Property::Progress);
+    if (node.values.flag(Property::RoutePath)) {
+        const NodePose& path = pose.of(node.values.choice<NodeId>(Property::RoutePath));
+        pathState.route = path.shape;
+        pathState.routeToWorld = Eigen::Translation3d(path.origin());
+        // Each time round a cycle, an open path is travelled afresh.
+        if (const double period = m_clip.period();
+            period > 0 && !path.shape->isClosed() && (pose.exposed < m_clip.start || pose.exposed > m_clip.end)) {
+            const double laps = period * std::floor((pose.exposed - m_clip.start) / period);
+            pathState.progress = m_progress.at(pose.frame - laps, pose.exposed - laps).x();
+        }
+    } else if (m_trajectory) {
+        pathState.route = m_trajectory->route();
+        pathState.routeToWorld = pathState.base;
+        if (m_progress.tracks().empty()) {
+            pathState.progress = progressAt(pose.frame);
+            return;
+        }
+        const Vec3 position = m_trajectory->at(pathState.route->parameterOf(pathState.progress));
+        for (int axis = 0; axis < 3; ++axis) {
+            if (!changes || !changes->contains({node.node->id, Property::Position, axis})) {
+                node.values.set(Property::Position, axis, scalarValue(position[axis]));
+            }
+        }
+    }
+}
+
+void PathConstraint::ride(const Pose& pose, NodePose& node, const AddressValues* changes) const
+{
+    const PropertyValues& values = node.values;
+    PathState pathState{.base = pose.parentWorld(node)};
+    findProgress(pose, node, pathState, changes);
+    const bool faces = pathState.route && values.flag(Property::Orient);
+    const Affine rest = values.rest();
+    if (values.flag(Property::RoutePath)) {
+        pathState.base = pathState.routeToWorld
+            * Eigen::Translation3d(pathState.route->pointAt(pathState.progress * pathState.route->length()));
+        if (faces) {
+            pathState.base.linear() = frameOnRoute(pose, values, pathState);
+        }
+    } else if (faces) {
+        pathState.turn = rotationPart(rest.linear()).transpose() * frameOnRoute(pose, values, pathState);
+    }
+    const Affine placed = pathState.base * rest * Eigen::Translation3d(values.vector(Property::Position));
+    if (values.flag(Property::Aim)) {
+        pathState.turn =
+            rotationPart(placed.linear()).transpose() * aimed(pose, values, placed.translation(), pathState.progress);
+    }
+    node.world = placed;
+    node.world.linear() *=
+        pathState.turn * values.rotation().toRotationMatrix() * values.vector(Property::Scale).asDiagonal();
+    node.pathState = std::make_shared<PathState>(std::move(pathState));
+}
+
+Mat3 PathConstraint::frameOnRoute(const Pose& pose, const PropertyValues& values, PathState& pathState) const
+{
+    const Route& route = *pathState.route;
+    const auto orient = values.choice<Orient>(Property::Orient);
+    const Mat3 fromWorld = rotationPart(pathState.routeToWorld.linear()).transpose();
+    const Vec3 worldUp = fromWorld * axisOf(values, Property::WorldUp);
+    {
+        const std::scoped_lock lock(m_mutex);
+        if (!m_frames || !m_frames->isFor(route, orient, worldUp)) {
+            m_frames = std::make_shared<RouteFrames>(pathState.route, orient, worldUp);
+        }
+        pathState.frames = m_frames;
+    }
+    const double distance = route.confined(pathState.progress * route.length());
+    const Vec3 point = route.pointAt(distance);
+    Vec3 heading = route.tangentAt(distance);
+    Vec3 up = pathState.frames->upAt(distance);
+    if (const double ahead = distance + values.number(Property::LookAhead); ahead > distance) {
+        // Past an open end the route runs straight on, and past a cycle's it has gained a stride.
+        const Vec3 stride = route.cubics().back().points[3] - route.cubics().front().points[0];
+        const Vec3 beyond = route.isClosed() ? Vec3(stride * std::floor(ahead / route.length()))
+                                             : Vec3(route.tangentAt(ahead) * std::max(ahead - route.length(), 0.0));
+        if (const Vec3 sight = route.pointAt(ahead) + beyond - point;
+            sight.norm() > 1e-9 * route.length() && sight.allFinite()) {
+            up = transported(up, std::exchange(heading, sight.normalized()), sight.normalized());
+            up = orient == Orient::Level ? levelled(worldUp, heading).value_or(up) : up;
+        }
+    }
+    up = levelled(fromWorld * upHint(pose, values, pathState.routeToWorld * point, pathState.progress), heading)
+             .value_or(up);
+    return facing(values, heading, up, bankOf(pose, values, pathState));
+}
+
+double PathConstraint::bankOf(const Pose& pose, const PropertyValues& values, const PathState& pathState) const
+{
+    if (!values.flag(Property::Bank) || values.choice<Orient>(Property::Orient) == Orient::Normal) {
+        return 0;
+    }
+    // Sideways acceleration is speed times the rate of turn. Taken between tangents, it has no jump at a knot.
+    const Route& route = *pathState.route;
+    const double reach = std::max(values.number(Property::BankSmoothing), 0.05);
+    const int steps = reach > 0.05 ? 16 : 1;
+    const double seconds = 2 * reach / steps / pose.document->fps;
+    const auto distanceAt = [&](int step) {
+        const double distance = progressAt(pose.frame + reach * (2.0 * step / steps - 1)) * route.length();
+        return route.isClosed() ? distance : route.confined(distance);
+    };
+    double sum = 0;
+    double weights = 0;
+    for (int step = 0; step < steps; ++step) {
+        const double from = distanceAt(step);
+        const double to = distanceAt(step + 1);
+        const Vec3 right = route.tangentAt((from + to) / 2).cross(pathState.frames->upAt((from + to) / 2));
+        const double weight = std::pow(std::sin(std::numbers::pi * (step + 0.5) / steps), 2);
+        const bool jumps = std::abs(to - from) > route.length() / 2;
+        sum += jumps ? 0 : weight * (to - from) * (route.tangentAt(to) - route.tangentAt(from)).dot(right);
+        weights += weight;
+    }
+    const double scale = std::cbrt(std::abs(pathState.routeToWorld.linear().determinant()));
+    const double gravity = values.number(Property::BankGravity);
+    const double degrees =
+        values.number(Property::Bank) * toDegrees(std::atan(scale * sum / weights / (seconds * seconds) / gravity));
+    return std::clamp(degrees, -values.number(Property::BankLimit), values.number(Property::BankLimit));
+}
+
+} // namespace keyarc

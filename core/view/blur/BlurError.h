@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/base/Progress.h"
+#include "core/view/blur/Exposure.h"
+
+namespace keyarc {
+
+/// What a renderer may be off by before it shows, in pixels.
+constexpr double unseenError = 0.5;
+
+/// One point's way across the picture while the shutter is open, in pixels at equal steps of time.
+struct Streak {
+    std::vector<Vec2> truth;
+    std::vector<Vec2> blurred;
+    int worst = 0; ///< The step at which the two are farthest apart.
+    double error = 0;
+};
+
+struct BlurError {
+    double pixels = 0;           ///< The worst of any point, at any time.
+    std::vector<Streak> streaks; ///< The worst point's, and then a few that lie well apart.
+};
+
+/// How far a method puts the shot's wanted nodes from where they truly are: their vertices, or the origins of those
+/// that have none. Points outside the picture do not count.
+[[nodiscard]] BlurError errorOf(const Shot& shot, const Blur& blur, Progress& progress);
+
+/// The fewest segments with which the method stays under unseenError; empty if the most allowed are too few.
+[[nodiscard]] std::optional<int> segmentsNeeded(const Shot& shot, Blur blur, Progress& progress);
+
+} // namespace keyarc

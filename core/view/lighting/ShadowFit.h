@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/view/lighting/Lights.h"
+
+namespace keyarc {
+
+/// The square of a light's view that one shadow map covers.
+struct Cascade {
+    Vec2 corner = Vec2::Zero();
+    double side = 1;
+    double farthest = 0; ///< It serves up to this depth in the camera's view, and the last one beyond.
+};
+constexpr int mostCascades = 3;
+
+struct ShadowFit {
+    /// World space to X and Y across the beam, and a depth from 0 to 1, all to be divided by W.
+    Mat4 toLight = Mat4::Identity();
+    std::vector<Cascade> cascades; ///< At least one, the nearest to the camera first.
+};
+
+/// Maps, each `texels` a side, for a sun or a spot. They cover only where a caster lies over a receiver that the camera
+/// sees. A sun's keep to a grid that is fixed in the world, so that the edge of a still shadow does not crawl.
+[[nodiscard]] ShadowFit fitShadow(const Light& light, std::span<const OrientedBox> casters,
+                                  std::span<const OrientedBox> receivers, const Camera& camera, int texels);
+
+} // namespace keyarc

@@ -1,0 +1,225 @@
+#include "core/view/picking/Markers.h"
+
+#include "core/eval/surface/PosedGrid.h"
+
+#include <QSet>
+#include <map>
+
+namespace keyarc {
+namespace {
+
+class Sketch {
+public:
+    Sketch(const Camera& camera, const NodePose& node, std::vector<ScreenLine>& lines)
+        : m_camera(camera)
+        , m_lines(lines)
+        , m_toWorld(Eigen::Translation3d(node.origin()) * Quat(rotationPart(node.world.linear()))
+                    * Eigen::Scaling(camera.unitsPerPixel(node.origin())))
+    {
+    }
+
+    void worldLine(const Vec3& from, const Vec3& to)
+    {
+        if (const auto seen = m_camera.project(from, to)) {
+            m_lines.push_back(*seen);
+        }
+    }
+
+    /// In the node's axes, measured in pixels.
+    void line(const Vec3& from, const Vec3& to) { worldLine(m_toWorld * from, m_toWorld * to); }
+
+    void ring(double radius, double z)
+    {
+        for (int step = 0; step < 16; ++step) {
+            line(spoke(step / 16.0, radius, z), spoke((step + 1) / 16.0, radius, z));
+        }
+    }
+
+    static Vec3 spoke(double turn, double radius, double z)
+    {
+        return {radius * std::cos(toRadians(360 * turn)), radius * std::sin(toRadians(360 * turn)), z};
+    }
+
+private:
+    const Camera& m_camera;
+    std::vector<ScreenLine>& m_lines;
+    Affine m_toWorld;
+};
+
+void sketchCamera(Sketch& sketch, const Pose& pose, const NodePose& node, const Camera& view)
+{
+    const bool box = node.values.choice<Projection>(Property::Projection) == Projection::Orthographic;
+    const auto corners = pictureCorners(pose, node, box ? 0 : 50 * view.unitsPerPixel(node.origin()));
+    for (int corner = 0; corner < 4; ++corner) {
+        sketch.worldLine(corners[corner], corners[(corner + 1) % 4]);
+        if (!box) {
+            sketch.worldLine(node.origin(), corners[corner]);
+        }
+    }
+    if (!box) {
+        const Vec3 peak = (corners[2] + corners[3]) / 2 + (corners[2] - corners[1]) * 0.4;
+        sketch.worldLine(corners[2], peak);
+        sketch.worldLine(corners[3], peak);
+    }
+}
+
+void sketchPath(Sketch& sketch, const NodePose& node)
+{
+    const int steps = std::clamp<int>(4000 / std::ssize(node.shape->cubics()), 2, 32);
+    for (const Cubic& cubic : node.shape->cubics()) {
+        for (int step = 0; step < steps; ++step) {
+            sketch.worldLine(node.origin() + cubic.at(double(step) / steps),
+                             node.origin() + cubic.at((step + 1.0) / steps));
+        }
+    }
+}
+
+/// Only the edges of its box.
+void sketchLattice(Sketch& sketch, const NodePose& node)
+{
+    const ControlGrid grid = controlGridOf(*node.node);
+    const Eigen::Matrix3Xd points = controlPoints(node);
+    for (int index = 0; index < grid.size(); ++index) {
+        const Counts place = grid.placeOf(index);
+        const Eigen::Array3<bool> outer = place == 0 || place == grid.counts - 1;
+        for (int axis = 0; axis < 3; ++axis) {
+            if (outer[(axis + 1) % 3] && outer[(axis + 2) % 3] && place[axis] + 1 < grid.counts[axis]) {
+                sketch.worldLine(points.col(index), points.col(index + grid.stride(axis)));
+            }
+        }
+    }
+}
+
+void sketchLight(Sketch& sketch, const NodePose& node)
+{
+    const auto type = node.values.choice<LightType>(Property::LightType);
+    const double half = toRadians(node.values.number(Property::SpotAngle)) / 2;
+    sketch.ring(7, 0);
+    for (int ray = 0; ray < 8; ++ray) {
+        sketch.line(Sketch::spoke(ray / 8.0, 10, 0), Sketch::spoke(ray / 8.0, 15, 0));
+        if (type == LightType::Spot && ray % 2 == 0) {
+            sketch.line(Vec3::Zero(), Sketch::spoke(ray / 8.0, 60 * std::sin(half), -60 * std::cos(half)));
+        }
+    }
+    if (type == LightType::Spot) {
+        sketch.ring(60 * std::sin(half), -60 * std::cos(half));
+    } else if (type == LightType::Sun) {
+        sketch.line(Vec3::Zero(), {0, 0, -60});
+    }
+}
+
+/// The edges of a box for a target, or of an octahedron for a pole.
+void sketchControl(Sketch& sketch, bool pole)
+{
+    for (int axis = 0; axis < 3; ++axis) {
+        const Vec3 along = Vec3::Unit(axis);
+        for (const double a : {-1, 1}) {
+            for (const double b : {-1, 1}) {
+                const Vec3 first = a * Vec3::Unit((axis + 1) % 3);
+                const Vec3 second = b * Vec3::Unit((axis + 2) % 3);
+                pole ? sketch.line(8 * first, 8 * second)
+                     : sketch.line(10 * (first + second - along), 10 * (first + second + along));
+            }
+        }
+    }
+}
+
+struct Control {
+    bool pole;
+    double blend;
+};
+
+std::map<const NodePose*, Control> controlsIn(const Pose& pose)
+{
+    std::map<const NodePose*, Control> controls;
+    for (const NodePose& node : pose.nodes) {
+        if (const Reach* reach = node.reach()) {
+            controls[pose.linked(node, Property::IkPole)] = {true, reach->blend};
+            controls[pose.linked(node, Property::IkTarget)] = {false, reach->blend};
+        }
+    }
+    return controls;
+}
+
+} // namespace
+
+std::array<Vec3, 4> pictureCorners(const Pose& pose, const NodePose& node, double depth)
+{
+    const Camera lens = cameraOf(node, pictureSize(pose.scene));
+    const double y = lens.height / 2 * (lens.orthographic ? 1 : depth);
+    const double x = y * lens.size.x() / lens.size.y();
+    return {lens.toWorld * Vec3(-x, -y, -depth), lens.toWorld * Vec3(x, -y, -depth), lens.toWorld * Vec3(x, y, -depth),
+            lens.toWorld * Vec3(-x, y, -depth)};
+}
+
+std::vector<Marker> markersOf(const Pose& pose, const Camera& camera)
+{
+    const auto controls = controlsIn(pose);
+    std::vector<Marker> markers;
+    std::vector<int> markerOf(pose.nodes.size(), -1);
+    for (std::size_t index = 0; index < pose.nodes.size(); ++index) {
+        const NodePose& node = pose.nodes[index];
+        const bool marked = !node.node->geometry() && node.isShown();
+        const auto origin = marked
+            ? camera.project(node.origin() + (node.shape ? node.shape->pointAt(0) : Vec3::Zero()))
+            : std::nullopt;
+        if (!marked || (!origin && !node.shape && node.node->type != NodeType::Lattice)) {
+            continue;
+        }
+        Marker marker{&node, origin.value_or(Vec2::Constant(-1e6))};
+        if (node.rigging && node.rigging->solved > 0) {
+            marker.blend = node.rigging->solved;
+        }
+        if (node.node->type != NodeType::Joint) {
+            Sketch sketch(camera, node, marker.lines);
+            if (node.node->type == NodeType::Camera) {
+                sketchCamera(sketch, pose, node, camera);
+            } else if (node.shape) {
+                sketchPath(sketch, node);
+            } else if (node.node->type == NodeType::Lattice) {
+                sketchLattice(sketch, node);
+            } else if (node.node->type == NodeType::Light) {
+                sketchLight(sketch, node);
+            } else if (const auto control = controls.find(&node); control != controls.end()) {
+                sketchControl(sketch, control->second.pole);
+                marker.blend = control->second.blend;
+            } else {
+                for (int axis = 0; axis < 3; ++axis) {
+                    sketch.line(-12 * Vec3::Unit(axis), 12 * Vec3::Unit(axis));
+                }
+            }
+        }
+        markerOf[index] = static_cast<int>(markers.size());
+        markers.push_back(std::move(marker));
+    }
+    for (const NodePose& node : pose.nodes) {
+        if (node.node->type != NodeType::Joint || !node.isShown() || node.parent < 0 || markerOf[node.parent] < 0) {
+            continue;
+        }
+        const NodePose& parent = pose.nodes[node.parent];
+        const auto bone = camera.project(parent.origin(), node.origin());
+        if (bone && parent.node->type == NodeType::Joint) {
+            markers[markerOf[node.parent]].bones.push_back(*bone);
+        }
+    }
+    return markers;
+}
+
+std::vector<Marker> markersOf(const Ghost& ghost)
+{
+    QSet<NodeId> covered;
+    for (std::size_t index = 0; index < ghost.drawn.size(); ++index) {
+        if (const auto& skin = ghost.pose.nodes[index].node->skin; skin && ghost.drawn[index]) {
+            covered.unite({skin->joints.begin(), skin->joints.end()});
+        }
+    }
+    std::vector<Marker> markers = markersOf(ghost.pose, ghost.camera);
+    std::erase_if(markers, [&](const Marker& marker) {
+        const Node& node = *marker.node->node;
+        return !ghost.drawn[marker.node - ghost.pose.nodes.data()] || covered.contains(node.id)
+            || node.type == NodeType::Lattice || (node.parent != noNode && covered.contains(node.parent));
+    });
+    return markers;
+}
+
+} // namespace keyarc

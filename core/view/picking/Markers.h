@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/view/ghosts/Ghosts.h"
+
+namespace keyarc {
+
+using ScreenLine = std::array<Vec2, 2>;
+
+/// What stands in the viewport for a node without a surface, in pixels. It is both drawn and picked.
+struct Marker {
+    const NodePose* node = nullptr;
+    Vec2 origin;
+    /// From a joint to each joint below it. A bone belongs to the joint that turns it.
+    std::vector<ScreenLine> bones;
+    std::vector<ScreenLine> lines;
+    /// On an IK target or pole, and on the joints that it turns, the chain's blend. Otherwise it is empty.
+    std::optional<double> blend;
+};
+
+[[nodiscard]] std::vector<Marker> markersOf(const Pose& pose, const Camera& camera);
+/// Those of a ghost, but for lattices, and joints whose skin has a ghost of its own.
+[[nodiscard]] std::vector<Marker> markersOf(const Ghost& ghost);
+
+/// The corners of a camera node's picture at `depth`, in world space.
+[[nodiscard]] std::array<Vec3, 4> pictureCorners(const Pose& pose, const NodePose& node, double depth);
+
+} // namespace keyarc

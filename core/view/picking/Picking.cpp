@@ -1,0 +1,251 @@
+#include "core/view/picking/Picking.h"
+
+#include "core/eval/surface/Surface.h"
+
+#include <ranges>
+
+namespace keyarc {
+namespace {
+
+constexpr double reach = 6; // Pixels.
+
+bool isPickable(const NodePose& node)
+{
+    return node.isShown() && !node.values.flag(Property::Locked);
+}
+
+/// Calls `visit` with each triangle's world-space corners until it returns true.
+template <class Visit>
+bool anyTriangle(const Surface& surface, Visit visit)
+{
+    if (!surface.mesh) {
+        return false;
+    }
+    const Eigen::Matrix3Xd points = surface.worldPositions();
+    const auto& indices = surface.mesh->indices;
+    for (std::size_t at = 0; at + 2 < indices.size(); at += 3) {
+        if (visit(points.col(indices[at]), points.col(indices[at + 1]), points.col(indices[at + 2]))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// To the first hit from `least` on; HUGE_VAL for a miss.
+double distanceTo(const Surface& surface, const Ray& ray, double least = 0)
+{
+    double nearest = HUGE_VAL;
+    anyTriangle(surface, [&](const Vec3& a, const Vec3& b, const Vec3& c) {
+        const double distance = hitTriangle(ray, a, b, c).value_or(-1);
+        nearest = distance >= least ? std::min(nearest, distance) : nearest;
+        return false;
+    });
+    return nearest;
+}
+
+/// Calls `visit` with the world-space ends of each of a mesh's lines, and twice over with each of its points.
+template <class Visit>
+void forEachLine(const Surface& surface, Visit visit)
+{
+    const auto at = [&](std::uint32_t vertex) -> Vec3 {
+        return surface.toWorld * surface.positions().col(vertex).cast<double>();
+    };
+    for (const MeshPart& part : surface.mesh ? std::span(surface.mesh->parts) : std::span<const MeshPart>()) {
+        for (std::size_t first = 0; first + 1 < part.lines.size(); first += 2) {
+            visit(at(part.lines[first]), at(part.lines[first + 1]));
+        }
+        std::ranges::for_each(part.points, [&](std::uint32_t vertex) { visit(at(vertex), at(vertex)); });
+    }
+}
+
+/// Along the pixel's ray, to the nearest line or point that is within reach of it; HUGE_VAL if none is.
+double distanceToLines(const Surface& surface, const Camera& camera, const Vec2& pixel)
+{
+    const Ray ray = camera.rayThrough(pixel);
+    double nearest = HUGE_VAL;
+    forEachLine(surface, [&](const Vec3& from, const Vec3& to) {
+        if (const auto ends = camera.project(from, to);
+            ends && distanceToSegment(pixel, (*ends)[0], (*ends)[1]) <= reach) {
+            const Vec3 across = (to - from).cross(ray.direction);
+            const double share =
+                (ray.origin - from).cross(ray.direction).dot(across) / std::max(across.squaredNorm(), 1e-300);
+            nearest = std::min(nearest, (from + std::clamp(share, 0.0, 1.0) * (to - from) - ray.origin).norm());
+        }
+    });
+    return nearest;
+}
+
+/// An orthographic camera is its frame alone: its origin sits over the middle of a 2D scene. A lattice's lies inside
+/// what it holds.
+bool hasHandleAtOrigin(const NodePose& node)
+{
+    return node.node->type == NodeType::Camera
+        ? node.values.choice<Projection>(Property::Projection) == Projection::Perspective
+        : node.node->type != NodeType::Lattice;
+}
+
+double pixelsFrom(const Marker& marker, const Vec2& pixel)
+{
+    // A joint's dot wins over the bone that ends on it, and a joint with a bone over one that shares its place.
+    // An IK target wins over the joint that it holds, but not while that is in FK.
+    const bool control = marker.blend && marker.node->node->type != NodeType::Joint;
+    const double bonus = control ? (marker.blend > 0 ? 6 : 2) : (marker.bones.empty() ? 3 : 3.5);
+    double nearest = hasHandleAtOrigin(*marker.node) ? (marker.origin - pixel).norm() - bonus : HUGE_VAL;
+    for (const auto* lines : {&marker.bones, &marker.lines}) {
+        for (const ScreenLine& line : *lines) {
+            nearest = std::min(nearest, distanceToSegment(pixel, line[0], line[1]));
+        }
+    }
+    return nearest;
+}
+
+/// The hit, and how far along the ray it is; zero for a marker, which shows through everything.
+std::optional<std::pair<GhostHit, double>> hitOn(const Ghost& ghost, const Vec2& pixel, bool markers)
+{
+    std::optional<std::pair<GhostHit, double>> best;
+    double nearest = reach;
+    for (const Marker& marker : markers ? markersOf(ghost) : std::vector<Marker>()) {
+        if (const double pixels = pixelsFrom(marker, pixel); pixels <= nearest && isPickable(*marker.node)) {
+            nearest = pixels;
+            best = {{0, marker.node->node->id, marker.node->origin()}, 0};
+        }
+    }
+    const Ray ray = ghost.camera.rayThrough(pixel);
+    for (std::size_t index = 0; index < ghost.surfaces.size(); ++index) {
+        if (const double distance = distanceTo(ghost.surfaces[index], ray);
+            distance < (best ? best->second : HUGE_VAL) && isPickable(ghost.pose.nodes[index])) {
+            best = {{0, ghost.pose.nodes[index].node->id, ray.at(distance)}, distance};
+        }
+    }
+    return best;
+}
+
+} // namespace
+
+std::optional<GhostHit> ghostAt(std::span<const Ghost> ghosts, const Pose& now, const Camera& camera, const Vec2& pixel,
+                                bool markers)
+{
+    for (int index = 0; index < std::ssize(ghosts); ++index) {
+        auto hit = hitOn(ghosts[index], pixel, markers);
+        if (!hit) {
+            continue;
+        }
+        const auto isUnder = [&](const Marker& marker) {
+            return isPickable(*marker.node) && pixelsFrom(marker, pixel) <= reach;
+        };
+        const auto covers = [&, ray = camera.rayThrough(pixel)](const NodePose& node) {
+            const bool subject =
+                std::ranges::any_of(ghosts, [&](const Ghost& ghost) { return ghost.drawn[&node - now.nodes.data()]; });
+            return node.isShown()
+                && distanceTo(surfaceOf(now, node), ray) < (subject ? HUGE_VAL : hit->second * (1 - 1e-6));
+        };
+        if ((markers && std::ranges::any_of(markersOf(now, camera), isUnder))
+            || std::ranges::any_of(now.nodes, covers)) {
+            return {};
+        }
+        hit->first.ghost = index;
+        return hit->first;
+    }
+    return {};
+}
+
+std::vector<NodeId> nodesAt(const Pose& pose, const Camera& camera, const Vec2& pixel)
+{
+    using Hit = std::pair<double, const NodePose*>;
+    std::vector<Hit> markers;
+    for (const Marker& marker : markersOf(pose, camera)) {
+        if (const double pixels = pixelsFrom(marker, pixel); pixels <= reach && isPickable(*marker.node)) {
+            markers.emplace_back(pixels, marker.node);
+        }
+    }
+    std::ranges::stable_sort(markers, {}, &Hit::first);
+    // Of two that lie over each other, as feet do from the side, the nearer comes first.
+    const auto front = std::ranges::min_element(markers, {}, [&](const Hit& hit) {
+        const Hit& best = markers.front();
+        const bool rivals = hit.first < best.first + 1.5 && hit.second->node->type == best.second->node->type
+            && !pose.document->isWithin(hit.second->node->id, best.second->node->id)
+            && !pose.document->isWithin(best.second->node->id, hit.second->node->id);
+        return rivals || &hit == &best ? camera.depthOf(hit.second->origin()) : HUGE_VAL;
+    });
+    std::rotate(markers.begin(), front, front + int(!markers.empty()));
+
+    const Ray ray = camera.rayThrough(pixel);
+    std::vector<Hit> surfaces;
+    for (const NodePose& node : pose.nodes | std::views::filter(isPickable)) {
+        const Surface surface = surfaceOf(pose, node);
+        if (const double nearest = std::min(distanceTo(surface, ray), distanceToLines(surface, camera, pixel));
+            nearest < HUGE_VAL) {
+            surfaces.emplace_back(nearest, &node);
+        }
+    }
+    std::ranges::sort(surfaces, {}, &Hit::first);
+    // Shapes in one plane are met in their stacking order, from the top.
+    for (auto first = surfaces.begin(); first != surfaces.end();) {
+        const double limit = first->first * (1 + 1e-9);
+        const auto last = std::find_if(first, surfaces.end(), [&](const Hit& hit) { return hit.first > limit; });
+        std::ranges::sort(first, last, std::greater(), [](const Hit& hit) {
+            return std::pair(hit.second->values.number(Property::Order), hit.second->node->id);
+        });
+        first = last;
+    }
+
+    std::vector<NodeId> ids;
+    for (const auto* hits : {&markers, &surfaces}) {
+        for (const Hit& hit : *hits) {
+            ids.push_back(hit.second->node->id);
+        }
+    }
+    return ids;
+}
+
+std::optional<Vec3> surfacePointAt(const Pose& pose, const Camera& camera, const Vec2& pixel,
+                                   std::span<const NodeId> only)
+{
+    const Ray ray = camera.rayThrough(pixel);
+    double nearest = HUGE_VAL;
+    for (const NodePose& node : pose.nodes | std::views::filter(&NodePose::isShown)) {
+        if (only.empty() || std::ranges::count(only, node.node->id) > 0) {
+            nearest = std::min(nearest, distanceTo(surfaceOf(pose, node), ray));
+        }
+    }
+    return nearest < HUGE_VAL ? std::optional(ray.at(nearest)) : std::nullopt;
+}
+
+std::optional<Vec3> middleOfSolidAt(const Pose& pose, const Ray& ray)
+{
+    double front = HUGE_VAL;
+    double back = HUGE_VAL;
+    for (const NodePose& node : pose.nodes | std::views::filter(isPickable)) {
+        if (const double entry = distanceTo(surfaceOf(pose, node), ray); entry < front) {
+            front = entry;
+            back = distanceTo(surfaceOf(pose, node), ray, entry * (1 + 1e-7));
+        }
+    }
+    return back < HUGE_VAL ? std::optional(ray.at((front + back) / 2)) : std::nullopt;
+}
+
+std::vector<NodeId> nodesIn(const Pose& pose, const Camera& camera, const Box2& pixels)
+{
+    std::vector<NodeId> ids;
+    for (const Marker& marker : markersOf(pose, camera)) {
+        if (isPickable(*marker.node) && hasHandleAtOrigin(*marker.node) && pixels.contains(marker.origin)) {
+            ids.push_back(marker.node->node->id);
+        }
+    }
+    const auto touches = [&](const Vec3& a, const Vec3& b, const Vec3& c) {
+        const auto edge = camera.project(a, b);
+        const auto corner = camera.project(c);
+        return edge && overlaps(pixels, (*edge)[0], (*edge)[1], corner.value_or((*edge)[1]));
+    };
+    for (const NodePose& node : pose.nodes | std::views::filter(isPickable)) {
+        const Surface surface = surfaceOf(pose, node);
+        bool touched = anyTriangle(surface, touches);
+        forEachLine(surface, [&](const Vec3& from, const Vec3& to) { touched = touched || touches(from, to, to); });
+        if (touched) {
+            ids.push_back(node.node->id);
+        }
+    }
+    return ids;
+}
+
+} // namespace keyarc

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "widgets/keys/curves/Plot.h"
+
+namespace keyarc {
+
+/// Moves one handle to the mouse. With `others`, those handles move by as many pixels.
+class HandleDrag : public EditDrag {
+public:
+    HandleDrag(Editor& editor, std::vector<Plot> plots, HandleRef handle, std::vector<HandleRef> others,
+               const Pointer& press);
+
+    void move(const Pointer& pointer) override;
+    [[nodiscard]] QString hint() const override;
+
+private:
+    [[nodiscard]] Key movedKey(const HandleRef& handle, const Pointer& pointer) const;
+
+    std::vector<Plot> m_plots;
+    std::vector<HandleRef> m_handles; ///< The grabbed one first.
+    Vec2 m_press;
+};
+
+} // namespace keyarc

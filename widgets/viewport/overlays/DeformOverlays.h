@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/scene/ControlGrid.h"
+#include "core/view/Camera.h"
+#include "widgets/editor/Editor.h"
+
+#include <QPainter>
+
+namespace keyarc::overlays {
+
+/// Whether a point is inside a crowded grid. Those are not drawn, or they would hide what the grid holds.
+[[nodiscard]] bool isBuried(const ControlGrid& grid, int index);
+/// The lines and points of a lattice or a patch. The boundaries between Bézier regions are heavier.
+void paintControlGrid(QPainter& painter, const Camera& camera, const NodePose& node, std::span<const int> selected);
+
+/// Paints the vertices of the shape key that is being edited, warmer where the soft falloff holds them.
+class VertexPainter {
+public:
+    void paint(QPainter& painter, const Camera& camera, const Editor& editor, double radius);
+
+private:
+    // The weights are slow to find on a large mesh, and stand still through a drag.
+    std::tuple<std::shared_ptr<const Mesh>, std::vector<int>, double> m_source;
+    std::vector<double> m_weights;
+};
+
+} // namespace keyarc::overlays

@@ -1,0 +1,42 @@
+#include "widgets/viewport/tools/GhostDrag.h"
+
+#include "core/edit/clips/GhostEdits.h"
+
+namespace keyarc {
+
+std::unique_ptr<Drag> makeGhostDrag(TransformStart start, const Ghost& ghost, const GhostHit& hit, const Pointer& press,
+                                    std::unique_ptr<Drag> otherwise)
+{
+    Editor& editor = start.editor;
+    Tool& tool = start.options.tool;
+    const bool moves = tool == Tool::Move || tool == Tool::Pull;
+    const bool isJoint = editor.document().node(hit.node).type == NodeType::Joint;
+    start.grabbed = isJoint
+        ? hit.node
+        : posedThrough(ghost.pose, editor.clip(), hit.node, hit.point, editor.selection().nodes, !moves);
+    start.ghost = std::make_shared<Pose>(ghost.pose);
+    start.camera = ghost.camera;
+
+    std::unique_ptr<Drag> drag = std::move(otherwise);
+    // Ghosts across the shutter lie between frames, where only sub-frames allow a new key.
+    const bool keyable = ghost.pose.exposed == ghost.pose.frame || editor.subFrames();
+    if (tool != Tool::Select && keyable && start.grabbed != noNode && editor.document().isEditable(start.grabbed)) {
+        // Moving a joint would tear it from its bone.
+        tool = moves && editor.document().node(start.grabbed).type == NodeType::Joint ? Tool::Pull : tool;
+        drag = makeTransformDrag(start);
+    }
+    drag->click = [&editor, frame = ghost.pose.frame, pins = press.control()] {
+        pins ? toggleCustomGhost(editor, frame) : editor.setFrame(frame);
+    };
+    return drag;
+}
+
+void toggleCustomGhost(Editor& editor, double frame)
+{
+    editor.edit(editor.clip().ghosts.contains(frame) ? "Free ghost" : "Pin ghost",
+                [frame](EditorState& state, const EditContext&) {
+                    toggleCustomGhost(state.document.clips[state.clip].edit(), frame);
+                });
+}
+
+} // namespace keyarc

@@ -1,0 +1,184 @@
+#include "widgets/viewport/tools/PathDrags.h"
+
+#include "core/edit/nodes/Nodes.h"
+#include "core/edit/nodes/Transforming.h"
+#include "core/edit/routes/PathEdits.h"
+#include "core/eval/surface/PosedGrid.h"
+#include "widgets/viewport/tools/PointDrags.h"
+
+namespace keyarc {
+namespace {
+
+constexpr double reach = 7; // Pixels.
+
+double pixelsFrom(const Camera& camera, const Vec3& point, const Vec2& pixel)
+{
+    return (camera.project(point).value_or(Vec2::Constant(1e9)) - pixel).norm();
+}
+
+Vec3 onPlane(const Camera& camera, const Vec2& pixel, const Vec3& point, const Vec3& normal)
+{
+    const Ray ray = camera.rayThrough(pixel);
+    const double distance = hitPlane(ray, point, normal).value_or(-1);
+    return ray.at(distance >= 0 ? distance : std::max(hitPlane(ray, point, camera.forward()).value_or(0), 0.0));
+}
+
+class PathHandleDrag : public EditDrag {
+public:
+    PathHandleDrag(Editor& editor, const Camera& camera, const NodePose& path, int index, Side side)
+        : EditDrag(editor, "Move handle")
+        , m_camera(camera)
+        , m_path(path.node->id)
+        , m_toWorld(path.world)
+        , m_point(pathPoints(path.values)[index])
+        , m_index(index)
+        , m_side(side)
+    {
+    }
+
+    void move(const Pointer& pointer) override
+    {
+        const Vec3 tip = onPlane(m_camera, pointer.position, m_toWorld * (m_point.place + m_point.handle(m_side)),
+                                 m_camera.forward());
+        PathPoint point = m_point;
+        point.kind = pointer.control() ? PointKind::Broken : point.kind;
+        editor().preview([&](EditorState& state, const EditContext& context) {
+            setPathHandle(state.document, context, m_path, m_index, point, m_side,
+                          m_toWorld.inverse() * tip - point.place);
+        });
+    }
+
+    [[nodiscard]] QString hint() const override { return "Ctrl: break from the other handle   ·   Esc: cancel"; }
+
+private:
+    Camera m_camera;
+    NodeId m_path;
+    Affine m_toWorld;
+    PathPoint m_point;
+    int m_index;
+    Side m_side;
+};
+
+class DrawDrag : public EditDrag {
+public:
+    DrawDrag(Editor& editor, const Camera& camera, NodeType type)
+        : EditDrag(editor, "Add point")
+        , m_camera(camera)
+        , m_type(type)
+    {
+        immediate = true;
+        if (const NodePose* path = editedPath(editor)) {
+            const int count = path->values.length(Property::Points);
+            m_path = path->node->id;
+            m_type = path->node->type;
+            m_toWorld = path->world;
+            m_last = m_toWorld * (count > 0 ? path->values.vector(Property::Points, count - 1) : Vec3::Zero());
+        }
+    }
+
+    void move(const Pointer& pointer) override
+    {
+        // Level with the last point, unless the view is square on to another plane.
+        const bool square = m_camera.orthographic && m_camera.forward().cwiseAbs().maxCoeff() > 1 - 1e-9;
+        const Vec3 level = square ? m_camera.forward() : Vec3::UnitY();
+        const Vec3 across = m_toWorld.linear().col(0).cross(m_toWorld.linear().col(1)).normalized();
+        Vec3 point = onPlane(m_camera, pointer.position, m_last, m_type == NodeType::Outline ? across : level);
+        point = ((point - m_last).array().abs() < 1e-9).select(m_last, point);
+        editor().preview([&](EditorState& state, const EditContext&) {
+            const NodeId path = m_path != noNode ? m_path : addNode(state.document, m_type, infoOf(m_type).label);
+            const int index = state.document.node(path).values.length(Property::Points);
+            insertPoint(state.document, path, index, m_toWorld.inverse() * point);
+            state.selection = {{path}, {}, {index}};
+        });
+    }
+
+private:
+    Camera m_camera;
+    NodeType m_type;
+    NodeId m_path = noNode;
+    Affine m_toWorld = Affine::Identity();
+    Vec3 m_last = Vec3::Zero();
+};
+
+} // namespace
+
+const NodePose* editedPath(const Editor& editor)
+{
+    const NodePose* owner = pointOwner(editor);
+    return owner && hasPoints(owner->node->type) && isInvertible(owner->world.linear()) ? owner : nullptr;
+}
+
+std::unique_ptr<Drag> pathHandleDragAt(const TransformStart& start, const Pointer& press)
+{
+    Editor& editor = start.editor;
+    const NodePose* path = editedPath(editor);
+    if (!path) {
+        return {};
+    }
+    const std::vector<PathPoint> points = pathPoints(path->values);
+    for (const int index : editor.selection().points) {
+        for (const Side side : {Side::In, Side::Out}) {
+            if (pixelsFrom(start.camera, path->world * (points[index].place + points[index].handle(side)),
+                           press.position)
+                <= reach) {
+                return std::make_unique<PathHandleDrag>(editor, start.camera, *path, index, side);
+            }
+        }
+    }
+    return {};
+}
+
+std::unique_ptr<Drag> makeDrawDrag(Editor& editor, const Camera& camera, NodeType type, const Pointer& press,
+                                   const std::function<void()>& done)
+{
+    const std::vector<int> hit = editedPath(editor)
+        ? pointsIn(editor, camera, {press.position.array() - reach, press.position.array() + reach})
+        : std::vector<int>();
+    const int count = hit.empty() ? 0 : editedPath(editor)->values.length(Property::Points);
+    if (hit.empty() && insertPointAt(editor, camera, press.position)) {
+        return {};
+    }
+    if (hit.empty() || (hit.front() != 0 && hit.back() != count - 1)) {
+        return std::make_unique<DrawDrag>(editor, camera, type);
+    }
+    if (hit.back() != count - 1 && count > 2) {
+        editor.edit("Close path", [&editor](EditorState& state, const EditContext& context) {
+            const NodePose& path = *editedPath(editor);
+            setValue(state.document, context, {path.node->id, Property::Closed}, scalarValue(1));
+            // A new outline turns and squashes about its middle.
+            if (path.node->type == NodeType::Outline && path.origin().isZero(0)) {
+                movePivot(state.document, editor.pose(), path.node->id, controlPoints(path).rowwise().mean());
+            }
+        });
+    }
+    done();
+    return {};
+}
+
+bool insertPointAt(Editor& editor, const Camera& camera, const Vec2& pixel)
+{
+    constexpr int steps = 200;
+    const NodePose* path = editedPath(editor);
+    if (!path || !pointsIn(editor, camera, {pixel.array() - reach, pixel.array() + reach}).empty()) {
+        return false;
+    }
+    std::optional<double> parameter;
+    double nearest = reach;
+    for (const Cubic& cubic : path->shape->cubics()) {
+        for (int step = 0; step < steps; ++step) {
+            const double t = (step + 0.5) / steps;
+            if (const double pixels = pixelsFrom(camera, path->origin() + cubic.at(t), pixel); pixels < nearest) {
+                nearest = pixels;
+                parameter = cubic.from + t;
+            }
+        }
+    }
+    if (parameter) {
+        editor.edit("Insert point", [&](EditorState& state, const EditContext&) {
+            state.selection.points = {splitPath(state.document, *path, *parameter)};
+        });
+    }
+    return parameter.has_value();
+}
+
+} // namespace keyarc

@@ -1,0 +1,201 @@
+#include "widgets/viewport/tools/RigDrags.h"
+
+#include "core/base/Numbers.h"
+#include "core/edit/nodes/Transforming.h"
+#include "core/edit/rig/Skeleton.h"
+#include "core/view/picking/Picking.h"
+
+namespace keyarc {
+namespace {
+
+class JointDrag : public EditDrag {
+public:
+    JointDrag(Editor& editor, const Camera& camera)
+        : EditDrag(editor, "Add joint")
+        , m_camera(camera)
+        , m_pose(editor.pose())
+    {
+        immediate = true;
+        if (const Node* active = editor.document().find(editor.selection().active());
+            active && active->type == NodeType::Joint) {
+            m_parent = active->id;
+            m_last = m_pose.of(m_parent).origin();
+        }
+    }
+
+    void move(const Pointer& pointer) override
+    {
+        const Ray ray = m_camera.rayThrough(pointer.position);
+        const auto inside = editor().isFlat() || pointer.control() ? std::nullopt : middleOfSolidAt(m_pose, ray);
+        Vec3 point = inside.value_or(ray.at(hitPlane(ray, m_last, m_camera.forward()).value_or(0)));
+        point = ((point - m_last).array().abs() < 1e-6).select(m_last, point);
+        editor().preview([&](EditorState& state, const EditContext&) {
+            state.selection = {{addJoint(state.document, m_parent, point, -m_camera.forward())}};
+        });
+    }
+
+    [[nodiscard]] QString hint() const override { return "Ctrl: keep the last joint's depth   ·   Esc: cancel"; }
+
+private:
+    Camera m_camera;
+    Pose m_pose;
+    NodeId m_parent = noNode;
+    Vec3 m_last = Vec3::Zero();
+};
+
+class LimitDrag : public EditDrag {
+public:
+    LimitDrag(Editor& editor, const Camera& camera, const LimitArc& arc, int end)
+        : EditDrag(editor, "Move limit")
+        , m_camera(camera)
+        , m_arc(arc)
+        , m_end(end)
+        , m_degrees(arc.range[end])
+    {
+    }
+
+    void move(const Pointer& pointer) override
+    {
+        // An axis that is locked or free has no fan to drag back.
+        const double other = m_arc.range[1 - m_end];
+        const double outward = m_end == 0 ? -1 : 1;
+        const double wanted = snapped(m_arc.angleAt(m_camera, pointer.position, m_degrees), pointer.control() ? 5 : 1);
+        m_degrees = other + outward * std::clamp(outward * (wanted - other), 1.0, 359.0);
+        editor().preview([&](EditorState& state, const EditContext& context) {
+            setValue(state.document, context,
+                     {state.selection.active(), m_end == 0 ? Property::LimitMin : Property::LimitMax, m_arc.axis},
+                     scalarValue(m_degrees));
+        });
+    }
+
+    [[nodiscard]] QString hint() const override
+    {
+        return QString("%1 %2: %3°   ·   Ctrl: snap to 5°   ·   Esc: cancel")
+            .arg(m_end == 0 ? "Min" : "Max", QChar('X' + m_arc.axis), formatNumber(m_degrees));
+    }
+
+private:
+    Camera m_camera;
+    LimitArc m_arc;
+    int m_end;
+    double m_degrees;
+};
+
+class WeightDrag : public EditDrag {
+public:
+    WeightDrag(Editor& editor, const BrushOptions& brush, const Camera& camera, const Pointer& press)
+        : EditDrag(editor, "Paint weights")
+        , m_camera(camera)
+        , m_pose(editor.pose())
+        , m_stroke(m_pose, editor.selection().active(),
+                   press.shift() ? BrushMode::Smooth : (press.control() ? BrushMode::Subtract : brush.mode),
+                   brush.strength)
+        , m_meshes(skinnedBy(editor.document(), editor.selection().active()))
+        , m_radius(brush.radius)
+        , m_last(press.position)
+    {
+    }
+
+    void move(const Pointer& pointer) override
+    {
+        const int steps = static_cast<int>(std::min((pointer.position - m_last).norm() / (m_radius / 3), 40.0)) + 1;
+        for (int step = m_moved ? 1 : 0; step <= steps; ++step) {
+            if (const auto point =
+                    surfacePointAt(m_pose, m_camera, m_last + (pointer.position - m_last) * step / steps, m_meshes)) {
+                m_stroke.dab(*point, m_radius * m_camera.unitsPerPixel(*point));
+            }
+        }
+        m_last = pointer.position;
+        m_moved = true;
+        editor().preview([&](EditorState& state, const EditContext&) { m_stroke.apply(state.document); });
+    }
+
+    [[nodiscard]] QString hint() const override { return "Esc: cancel the stroke"; }
+
+private:
+    Camera m_camera;
+    Pose m_pose;
+    WeightStroke m_stroke;
+    std::vector<NodeId> m_meshes;
+    double m_radius;
+    Vec2 m_last;
+    bool m_moved = false;
+};
+
+} // namespace
+
+std::unique_ptr<Drag> makeJointDrag(Editor& editor, const Camera& camera)
+{
+    editor.setResting(true);
+    return std::make_unique<JointDrag>(editor, camera);
+}
+
+std::vector<LimitArc> editedLimits(const Editor& editor, const Camera& camera)
+{
+    const NodeId active = editor.selection().active();
+    if (active == noNode || !editor.document().isEditable(active) || editor.isResting()) {
+        return {};
+    }
+    return limitArcsOf(editor.pose(), editor.pose().of(active), camera);
+}
+
+std::unique_ptr<Drag> limitDragAt(Editor& editor, const Camera& camera, const Vec2& pixel)
+{
+    std::unique_ptr<Drag> drag;
+    double nearest = 7; // Pixels.
+    for (const LimitArc& arc : editedLimits(editor, camera)) {
+        for (const int end : {0, 1}) {
+            if (const auto seen = camera.project(arc.at(arc.range[end])); seen && (*seen - pixel).norm() < nearest) {
+                nearest = (*seen - pixel).norm();
+                drag = std::make_unique<LimitDrag>(editor, camera, arc, end);
+            }
+        }
+    }
+    return drag;
+}
+
+std::unique_ptr<Drag> makeWeightDrag(Editor& editor, const BrushOptions& brush, const Camera& camera,
+                                     const Pointer& press)
+{
+    if (skinnedBy(editor.document(), editor.selection().active()).empty()) {
+        return {};
+    }
+    return std::make_unique<WeightDrag>(editor, brush, camera, press);
+}
+
+void togglePins(Editor& editor, const std::vector<NodeId>& nodes)
+{
+    const bool pinned =
+        std::ranges::all_of(nodes, [&](NodeId id) { return editor.document().node(id).values.flag(Property::Pinned); });
+    editor.edit(pinned ? "Unpin" : "Pin", [&](EditorState& state, const EditContext& context) {
+        std::ranges::for_each(nodes, [&](NodeId id) {
+            setValue(state.document, context, {id, Property::Pinned}, scalarValue(pinned ? 0 : 1));
+        });
+    });
+}
+
+void followLimbEdit(Editor& editor, const Pose& before, bool turned)
+{
+    if (editor.document() == *before.document) {
+        return;
+    }
+    std::vector<NodeId> handles;
+    for (const NodeId id : editor.selection().nodes) {
+        const NodeId handle = handleOf(before, id, turned);
+        if (handle == id || !editor.selection().contains(handle)) {
+            handles.push_back(handle);
+        }
+    }
+    if (handles.size() == editor.selection().nodes.size() && handles != editor.selection().nodes) {
+        editor.select(handles);
+    }
+    const std::vector<Plant>& plants = editor.clip().plants;
+    if (const auto moved = std::ranges::mismatch(plants, before.document->clips[editor.clipIndex()]->plants).in1;
+        moved != plants.end()) {
+        emit editor.announced(
+            QString("“%1” is planted, so its footprint changed for all of frames %2 to %3")
+                .arg(editor.document().node(moved->node).name, formatNumber(moved->start), formatNumber(moved->end)));
+    }
+}
+
+} // namespace keyarc

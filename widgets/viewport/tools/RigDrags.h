@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/view/picking/LimitArcs.h"
+#include "widgets/controls/DragSurface.h"
+#include "widgets/viewport/ViewOptions.h"
+
+namespace keyarc {
+
+/// Adds a joint under the mouse, below the active joint if there is one. On a mesh it lands half-way through.
+[[nodiscard]] std::unique_ptr<Drag> makeJointDrag(Editor& editor, const Camera& camera);
+
+/// Those of the active node, if it can be edited.
+[[nodiscard]] std::vector<LimitArc> editedLimits(const Editor& editor, const Camera& camera);
+/// Moves one end of a limit; null if the pixel is on none.
+[[nodiscard]] std::unique_ptr<Drag> limitDragAt(Editor& editor, const Camera& camera, const Vec2& pixel);
+
+/// Paints the active joint's weights; null if it skins nothing.
+[[nodiscard]] std::unique_ptr<Drag> makeWeightDrag(Editor& editor, const BrushOptions& brush, const Camera& camera,
+                                                   const Pointer& press);
+
+/// Pins the nodes or, if all are pinned, frees them.
+void togglePins(Editor& editor, const std::vector<NodeId>& nodes);
+
+/// After a move or a turn from `before`, selects each target in place of the tip that was dragged by it, so that keying
+/// and the editors act on what changed. It also says if a footprint moved.
+void followLimbEdit(Editor& editor, const Pose& before, bool turned);
+
+} // namespace keyarc

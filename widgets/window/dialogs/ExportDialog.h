@@ -1,0 +1,67 @@
+#pragma once
+
+#include "core/io/Export.h"
+#include "widgets/controls/NumberField.h"
+#include "widgets/window/files/OutputFile.h"
+
+#include <QCheckBox>
+#include <QLabel>
+#include <QListWidget>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QTreeWidget>
+
+namespace keyarc {
+
+/// Chooses what to export, and shows how well the file that was written plays.
+class ExportDialog : public FormDialog {
+    Q_OBJECT
+public:
+    ExportDialog(QWidget& window, Editor& editor, SceneFiles& files);
+
+    void run();
+    /// Exports as last time, and opens only if that fails or strays. The first time, it asks.
+    void repeat();
+
+private:
+    struct Last {
+        QString path;
+        ExportOptions options;
+        QStringList clips; ///< By name; empty for all, new ones too.
+    };
+
+    QWidget* makeForm(SceneFiles& files);
+    [[nodiscard]] Holds holds() const;
+    void listClips();
+    void showFormat();
+    void start();
+    /// Empty if it fails or is cancelled, which the dialog then says.
+    std::optional<ExportReport> write(const Last& what);
+    void showOutcome(const QString& outcome, bool failed, const ExportReport& report = {});
+    /// The report no longer says what an export would give.
+    void outdate();
+    void goTo(const Worst& worst);
+
+    Editor& m_editor;
+    OutputFile* m_output = nullptr;
+    QFormLayout* m_form = nullptr;
+    QListWidget* m_clips = new QListWidget;
+    QLayout* m_tickers = nullptr;
+    Choice* m_clip = new Choice("Exported clip");
+    NumberField* m_frame;
+    Choice* m_travel = new Choice("Cycles");
+    QCheckBox* m_controls = new QCheckBox("Keep IK targets and poles");
+    QCheckBox* m_splines = new QCheckBox("Write splines");
+    NumberField* m_distance;
+    NumberField* m_angle;
+    QLabel* m_outcome = new QLabel;
+    QTreeWidget* m_figures = new QTreeWidget;
+    QPlainTextEdit* m_lost = new QPlainTextEdit;
+    QPushButton* m_start = new QPushButton("Export");
+    std::optional<Last> m_last;
+    std::vector<ExportReport::Line> m_lines; ///< Those that are shown.
+};
+
+void addExportCommands(Commands& commands, Editor& editor, SceneFiles& files);
+
+} // namespace keyarc
