@@ -5,6 +5,7 @@
 #include "core/base/Error.h"
 #include "core/base/Names.h"
 #include "core/eval/Links.h"
+#include "core/eval/deformers/Deformer.h"
 
 #include <ranges>
 
@@ -224,7 +225,7 @@ private:
     {
         const Node& source = *m_source.nodes[index];
         const bool sized = varies(index, Property::Size) || varies(index, Property::Pivot);
-        const bool bent = !source.lattices.empty() || isSpline(source.type) || (sized && source.skin);
+        const bool bent = needsBakedShape(source) || (sized && source.skin);
         const bool held = !source.skin && (m_hides[index] || (sized && !bent));
         if (source.skin && m_hides[index]) {
             m_baked.lost << QString("“%1” is always visible, since glTF cannot hide a skin").arg(source.name);

@@ -1,5 +1,6 @@
 #include "core/bake/Budget.h"
 
+#include "core/eval/deformers/Deformer.h"
 #include "core/eval/surface/Surface.h"
 #include "core/geometry/Rotation.h"
 
@@ -94,8 +95,8 @@ std::vector<Extent> extentsOf(const Take& take, std::span<const int> order, doub
 bool changesShape(const Take& take, const Node& node)
 {
     return node.geometry()
-        && (!node.lattices.empty() || isSpline(node.type) || take.changes(node.id, Property::Size)
-            || take.changes(node.id, Property::Pivot) || !node.geometry()->morphs.empty());
+        && (needsBakedShape(node) || take.changes(node.id, Property::Size) || take.changes(node.id, Property::Pivot)
+            || !node.geometry()->morphs.empty());
 }
 
 } // namespace

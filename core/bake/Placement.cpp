@@ -68,7 +68,7 @@ Placement::Placement(const Take& take, int index)
         return;
     }
     for (const PropertyInfo& info : properties()) {
-        for (int channel = 0; info.isTransform() && channel < m_values.channelCount(info.id); ++channel) {
+        for (int channel = 0; info.transform && channel < m_values.channelCount(info.id); ++channel) {
             if (const Address address{m_id, info.id, channel}; clip.animates(address)) {
                 if (Stack stack(take.document(), clip, address); !stack.tracks().empty()) {
                     m_stacks.emplace_back(address, std::move(stack));

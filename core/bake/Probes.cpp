@@ -1,6 +1,7 @@
 #include "core/bake/Probes.h"
 
 #include "core/bake/LatticePasses.h"
+#include "core/eval/deformers/Deformer.h"
 
 namespace keyarc {
 
@@ -33,7 +34,7 @@ std::vector<Probe> probesOf(const Take& take, const Evaluator& copy, const std::
     }
     addMarks(take.marksOf(take.evaluator()), false);
     for (const Shared<Node>& node : take.document().nodes) {
-        if (node->geometry() && (!node->lattices.empty() || isSpline(node->type))) {
+        if (node->geometry() && needsBakedShape(*node)) {
             const auto evaluator = take.evaluatorOf(shapersOf(*node));
             const std::vector<double> marks = take.marksOf(*evaluator);
             addMarks(marks, true);

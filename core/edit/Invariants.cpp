@@ -106,8 +106,8 @@ void updateFollowers(Document& document, int index, const Clip* old)
         const Vec3 travel = pose.positionSpace(pose.of(cycle.root)) * cycle.rootMotion;
         for (const NodeId id : nodes) {
             const NodePose& node = pose.of(id);
-            if (const Mat3 space = node.values.rest().linear();
-                id != cycle.root && isInvertible(space) && !node.pathState && !isHeld(document, clip, id)) {
+            if (const Mat3 space = node.values.rest().linear(); id != cycle.root && isInvertible(space)
+                && !node.pathState && !hasParentConstraint(document, clip, id)) {
                 const Vec3 stride = space.inverse() * travel;
                 cycle.followers[id] = (stride.array().abs() < 1e-6 * stride.norm()).select(0.0, stride);
             }

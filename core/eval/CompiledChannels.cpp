@@ -90,7 +90,11 @@ void CompiledChannels::apply(Pose& pose, const Pose& fixed, std::span<const doub
         for (const Target& target : targets) {
             PropertyValues& values = valuesAt(pose, target.node);
             if (rotations) {
-                Value::Map(values.common() + target.slot) = Value::Map(next);
+                if (target.slot >= 0) {
+                    Value::Map(values.common() + target.slot) = Value::Map(next);
+                } else {
+                    values.set(target.property, 0, Value::Map(next));
+                }
                 next += 4;
             } else if (target.slot >= 0) {
                 values.common()[target.slot] = std::min(std::max(*next++, target.lowest), target.highest);

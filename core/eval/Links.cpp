@@ -3,17 +3,13 @@
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
 #include "core/eval/Track.h"
+#include "core/eval/constraints/Constraint.h"
 
 #include <ranges>
 #include <utility>
 
 namespace keyarc {
 namespace {
-
-/// The properties by which one node's place depends on another's, besides its parent and IK.
-constexpr std::array placing{
-    Property::RoutePath,      Property::Aim,         Property::UpFrom, Property::AimTarget, Property::PositionSource,
-    Property::RotationSource, Property::ParentSource};
 
 /// By owner, the node that a property names in the clip.
 std::map<NodeId, NodeId> namedBy(const Document& document, const Clip& clip, Property link)
@@ -42,14 +38,18 @@ std::vector<NodeId> placersOf(const Document& document, const Clip& clip, const 
             placers.push_back(static_cast<NodeId>(std::lround(id)));
         }
     };
-    for (const Property link : placing) {
-        const auto own = clip.fixed.find({node.id, link});
-        add(own == clip.fixed.end() ? node.values.number(link) : own->second.x());
-    }
-    const Address holder{node.id, Property::ParentSource};
-    for (auto at = clip.channels.from({holder}); at != ChannelMap::end() && at->first.address == holder; ++at) {
-        for (int key = 0; key < at->second.curve.keys.size(); ++key) {
-            add(at->second.curve.keys.value(key).x());
+    for (const ConstraintType& type : constraintTypes()) {
+        for (const Property link : type.links) {
+            const auto own = clip.fixed.find({node.id, link});
+            add(own == clip.fixed.end() ? node.values.number(link) : own->second.x());
+            if (!infoOf(link).keyable) {
+                continue;
+            }
+            for (const Channel& channel : clip.channels.of({node.id, link}) | std::views::values) {
+                for (int key = 0; key < channel.curve.keys.size(); ++key) {
+                    add(channel.curve.keys.value(key).x());
+                }
+            }
         }
     }
     return placers;
@@ -57,9 +57,9 @@ std::vector<NodeId> placersOf(const Document& document, const Clip& clip, const 
 
 bool leavesItsParent(const Document& document, const Clip& clip, NodeId node)
 {
-    const auto isSet = [&](Property property) { return fixedValue(document, clip, {node, property}).x() != 0; };
-    return isSet(Property::RoutePath) || isSet(Property::Orient) || isSet(Property::Aim)
-        || clip.animates({node, Property::Progress}) || isHeld(document, clip, node);
+    return std::ranges::any_of(constraintTypes(), [&](const ConstraintType& type) {
+        return type.replacesParent && type.isOn(document, clip, node);
+    });
 }
 
 } // namespace
@@ -69,10 +69,9 @@ NodeId linkOf(const Document& document, const Clip& clip, NodeId node, Property 
     return static_cast<NodeId>(fixedValue(document, clip, {node, link}).x());
 }
 
-bool isHeld(const Document& document, const Clip& clip, NodeId node)
+bool hasParentConstraint(const Document& document, const Clip& clip, NodeId node)
 {
-    return clip.animates({node, Property::ParentSource})
-        || linkOf(document, clip, node, Property::ParentSource) != noNode;
+    return parentConstraint().isOn(document, clip, node);
 }
 
 std::vector<NodeId> chainAbove(const Document& document, const Clip& clip, NodeId tip, int length)

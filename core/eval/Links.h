@@ -9,7 +9,7 @@ namespace keyarc {
 /// The node that a property names in this clip, where no channel gives it one.
 [[nodiscard]] NodeId linkOf(const Document& document, const Clip& clip, NodeId node, Property link);
 /// Whether another node takes its parent's place at any time in the clip.
-[[nodiscard]] bool isHeld(const Document& document, const Clip& clip, NodeId node);
+[[nodiscard]] bool hasParentConstraint(const Document& document, const Clip& clip, NodeId node);
 
 /// One IK chain.
 struct Limb {

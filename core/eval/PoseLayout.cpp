@@ -1,7 +1,7 @@
 #include "core/eval/PoseLayout.h"
 
-#include "core/eval/rig/Constraints.h"
-#include "core/eval/routes/PathConstraint.h"
+#include "core/eval/constraints/Constraint.h"
+#include "core/eval/secondary/SecondaryMotion.h"
 
 namespace keyarc {
 namespace {
@@ -13,17 +13,17 @@ std::vector<Mobility> ownMotions(const Document& document, const Clip& clip, con
     std::vector<Mobility> motions;
     motions.reserve(document.nodes.size());
     for (const NodePose& node : layout.fixed.nodes) {
-        const PropertyValues& values = node.values;
-        const bool special = PathConstraint::isNeeded(clip, node) || isConstrained(values)
-            || values.flag(Property::ParentSource) || hasControlGrid(node.node->type)
-            || values.number(Property::Squash) != 1
-            || values.choice<SquashAxis>(Property::SquashAxis) == SquashAxis::Travel;
+        const auto isOn = [&](const ConstraintType& type) {
+            return std::ranges::any_of(type.switches, [&](Property property) { return node.values.flag(property); });
+        };
+        const bool special = std::ranges::any_of(constraintTypes(), isOn) || hasPoints(node.node->type)
+            || SecondaryMotion::mayMove(node);
         motions.push_back(special ? Special : Still);
     }
     for (const ChannelId& id : clip.channels | std::views::keys) {
         if (const PropertyInfo& info = infoOf(id.address.property); info.owner == Owner::Node) {
             Mobility& motion = motions[document.indexOf(id.address.owner)];
-            motion = std::max(motion, info.isTransform() ? Moving : Special);
+            motion = std::max(motion, info.transform ? Moving : Special);
         }
     }
     for (const Rig& rig : layout.rigs) {
@@ -33,10 +33,10 @@ std::vector<Mobility> ownMotions(const Document& document, const Clip& clip, con
     return motions;
 }
 
-/// The keys on a change of parent decide the order in which nodes are placed.
+/// The keys on a link to another node decide the order in which nodes are placed.
 bool areAlike(const ChannelMap::Entry& a, const ChannelMap::Entry& b)
 {
-    return a.first == b.first && (a.first.address.property != Property::ParentSource || a.second == b.second);
+    return a.first == b.first && (infoOf(a.first.address.property).type != ValueType::Node || a.second == b.second);
 }
 
 } // namespace

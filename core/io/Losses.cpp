@@ -110,8 +110,8 @@ bool isLookProperty(const PropertyInfo& info)
 {
     using enum Property;
     constexpr std::array others{Color, Opacity, StrokeColor, Order};
-    return info.owner == Owner::Material || info.owner == Owner::Scene || info.group == u"Camera"
-        || info.group == u"Light" || std::ranges::count(others, info.id) > 0;
+    return info.owner == Owner::Material || info.owner == Owner::Scene || info.topic == Topic::Camera
+        || info.topic == Topic::Light || std::ranges::count(others, info.id) > 0;
 }
 
 } // namespace
@@ -298,7 +298,7 @@ void Losses::comparePoses(const Pose& pose, const Pose& other, const QString& pr
         }
         const Node* copy = counterpartOf(id, m_names.nodes);
         const NodeType type = node.node->type;
-        if (!copy || (type != NodeType::Camera && type != NodeType::Light)) {
+        if (!copy || !infoOf(type).equipment) {
             continue;
         }
         if (copy->type != type) {

@@ -168,7 +168,7 @@ QString Document::elementLabel(const Address& address) const
     const PropertyInfo& info = infoOf(address.property);
     const Node& owner = node(address.owner);
     const int element = address.index / info.elementWidth();
-    if (!hasControlGrid(owner.type) || !info.isForEachPoint()) {
+    if (!hasControlGrid(owner.type) || !info.perPoint) {
         return QString("%1 %2").arg(info.label).arg(element + 1);
     }
     const ControlGrid grid = controlGridOf(owner.type, owner.values);

@@ -1,34 +1,79 @@
 #include "core/scene/NodeType.h"
 
+#include "core/base/Limits.h"
 #include "core/geometry/Primitives.h"
+#include "core/scene/ControlGrid.h"
 
 #include <map>
 #include <mutex>
 
 namespace keyarc {
 
+namespace {
+
+/// The colour multiplies a picture, a material or a light, so it starts white.
+void startUntinted(PropertyValues& values)
+{
+    values.setVector(Property::Color, Vec3::Ones());
+}
+
+void startAsLattice(PropertyValues& values)
+{
+    layOut(NodeType::Lattice, ControlGrid(), values);
+}
+
+void startAsPatch(PropertyValues& values)
+{
+    layOut(NodeType::Patch, {{4, 4, 1}, GridBasis::Bezier}, values);
+}
+
+void placeCamera(PropertyValues& values, bool flatScene)
+{
+    values.setVector(Property::Position, flatScene ? Vec3(0, 0, 10) : Vec3(0, 1, 6));
+    values.setNumber(Property::Projection, flatScene ? 1 : 0);
+}
+
+void placeLight(PropertyValues& values, bool)
+{
+    values.setVector(Property::Position, {2, 3, 0});
+    values.setVector(Property::Rotation, {-45, 25, 0});
+}
+
+} // namespace
+
 std::span<const NodeTypeInfo> nodeTypes()
 {
     using enum NodeType;
     // In the order of the enumeration.
+    // clang-format off
     static constexpr NodeTypeInfo table[] = {
-        {Empty, "empty", "Empty"},
-        {Joint, "joint", "Joint"},
-        {Cube, "cube", "Cube", primitives::cube},
-        {Sphere, "sphere", "Sphere", primitives::sphere},
-        {Cylinder, "cylinder", "Cylinder", primitives::cylinder},
-        {Cone, "cone", "Cone", primitives::cone},
-        {Rectangle, "rectangle", "Rectangle", primitives::rectangle, true},
-        {Ellipse, "ellipse", "Ellipse", primitives::ellipse, true},
-        {Image, "image", "Image", primitives::rectangle, true},
-        {Mesh, "mesh", "Mesh"},
-        {Camera, "camera", "Camera"},
-        {Light, "light", "Light"},
-        {Path, "path", "Path"},
-        {Lattice, "lattice", "Lattice"},
-        {Patch, "patch", "Patch", primitives::rectangle},
-        {Outline, "outline", "Outline", [](int) { return keyarc::Mesh(); }, true},
+        {.type = Empty, .name = "empty", .label = "Empty"},
+        {.type = Joint, .name = "joint", .label = "Joint"},
+        {.type = Cube, .name = "cube", .label = "Cube", .geometry = primitives::cube, .boxed = true},
+        {.type = Sphere, .name = "sphere", .label = "Sphere", .geometry = primitives::sphere, .boxed = true},
+        {.type = Cylinder, .name = "cylinder", .label = "Cylinder", .geometry = primitives::cylinder, .boxed = true},
+        {.type = Cone, .name = "cone", .label = "Cone", .geometry = primitives::cone, .boxed = true},
+        {.type = Rectangle, .name = "rectangle", .label = "Rectangle", .geometry = primitives::rectangle,
+         .flat = true, .boxed = true},
+        {.type = Ellipse, .name = "ellipse", .label = "Ellipse", .geometry = primitives::ellipse, .flat = true,
+         .boxed = true},
+        {.type = Image, .name = "image", .label = "Image", .geometry = primitives::rectangle, .flat = true,
+         .boxed = true, .setDefaults = startUntinted},
+        {.type = Mesh, .name = "mesh", .label = "Mesh", .boxed = true, .setDefaults = startUntinted},
+        {.type = Camera, .name = "camera", .label = "Camera", .squashes = false, .equipment = true,
+         .place = placeCamera},
+        {.type = Light, .name = "light", .label = "Light", .squashes = false, .equipment = true,
+         .setDefaults = startUntinted, .place = placeLight},
+        {.type = Path, .name = "path", .label = "Path", .points = PointLayout::Row, .mostPoints = limits::pathPoints,
+         .squashes = false},
+        {.type = Lattice, .name = "lattice", .label = "Lattice", .points = PointLayout::Grid, .boxed = true,
+         .squashes = false, .setDefaults = startAsLattice},
+        {.type = Patch, .name = "patch", .label = "Patch", .geometry = primitives::rectangle,
+         .points = PointLayout::Grid, .spline = true, .boxed = true, .setDefaults = startAsPatch},
+        {.type = Outline, .name = "outline", .label = "Outline", .geometry = [](int) { return keyarc::Mesh(); },
+         .flat = true, .points = PointLayout::Row, .mostPoints = limits::outlinePoints, .spline = true},
     };
+    // clang-format on
     return table;
 }
 

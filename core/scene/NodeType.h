@@ -25,12 +25,27 @@ enum class NodeType {
     Outline
 };
 
+class PropertyValues;
+
+enum class PointLayout { None, Row, Grid };
+
+/// All that sets one type of node apart. Other code asks for these traits, so that a new type is one row.
 struct NodeTypeInfo {
     NodeType type;
     const char* name; ///< In files, and of its icon.
     const char* label;
     Mesh (*geometry)(int divisions) = nullptr;
-    bool flat = false; ///< Unlit, in its own XY plane, and stacked by order.
+    bool flat = false;                      ///< Unlit, in its own XY plane, and stacked by order.
+    PointLayout points = PointLayout::None; ///< How its control points are arranged.
+    int mostPoints = 0;                     ///< In a row.
+    bool spline = false;                    ///< Its mesh is built from its control points at each time.
+    bool boxed = false;                     ///< It has a size and a pivot.
+    bool squashes = true;
+    bool equipment = false; ///< It films or lights the scene, and is not part of what is shown.
+    /// Sets the values whose defaults differ for this type. Files leave those defaults out.
+    void (*setDefaults)(PropertyValues& values) = nullptr;
+    /// Places one that the user has just added. `flatScene` is true in 2D.
+    void (*place)(PropertyValues& values, bool flatScene) = nullptr;
 };
 
 [[nodiscard]] std::span<const NodeTypeInfo> nodeTypes();
@@ -39,22 +54,19 @@ struct NodeTypeInfo {
 /// The geometry that every node of the type shares, or null.
 [[nodiscard]] const std::shared_ptr<const Mesh>& builtInMesh(NodeType type, int divisions);
 
-/// Its control points stand in a grid.
-constexpr bool hasControlGrid(NodeType type)
+inline bool hasControlGrid(NodeType type)
 {
-    return type == NodeType::Lattice || type == NodeType::Patch;
+    return infoOf(type).points == PointLayout::Grid;
 }
 
-/// Its control points stand in a row.
-constexpr bool hasPoints(NodeType type)
+inline bool hasPoints(NodeType type)
 {
-    return type == NodeType::Path || type == NodeType::Outline;
+    return infoOf(type).points == PointLayout::Row;
 }
 
-/// Its mesh is made from its control points at each time.
-constexpr bool isSpline(NodeType type)
+inline bool isSpline(NodeType type)
 {
-    return type == NodeType::Patch || type == NodeType::Outline;
+    return infoOf(type).spline;
 }
 
 } // namespace keyarc

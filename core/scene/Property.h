@@ -12,7 +12,7 @@ namespace keyarc {
 using NodeId = int;
 constexpr NodeId noNode = 0;
 
-/// In the order of the table in PropertyTable.cpp.
+/// Each has a row in PropertyTable.cpp. The inspector lists them in this order.
 enum class Property {
     Position,
     Rotation,
@@ -162,7 +162,6 @@ enum class Property {
     GhostOpacity,
     GhostSpread,
     GhostSpace,
-    LayerWeight,
     Shading,
     BaseColor,
     BaseAlpha,
@@ -176,6 +175,8 @@ enum class Property {
     OcclusionStrength,
     DoubleSided,
     Parameters,
+    /// Keep this last. Layers and nodes share a range of ids, and this sorts a layer's channels after the node's.
+    LayerWeight,
 };
 
 /// Every value is numbers: a flag is 0 or 1, a choice its index, a camera or another node its NodeId.
@@ -199,13 +200,48 @@ enum class GhostTimes { Frames, Keys, Shutter, Custom };
 enum class GhostStyle { Solid, Silhouette, Outline };
 enum class GhostSpace { World, Camera };
 
+/// The feature that a property belongs to. Edits that act on a whole feature, such as Remove IK, select by this.
+enum class Topic {
+    None,
+    Transform,
+    Shape,
+    Squash,
+    Appearance,
+    ShapeKeys,
+    Camera,
+    Light,
+    Path,
+    Route,
+    Ik,
+    Constraints,
+    Joint,
+    Grid,
+    Outline,
+    Points,
+    Sway,
+    Knots,
+    Trail,
+    Stage,
+    Picture,
+    Shutter,
+    Material
+};
+
+struct TopicInfo {
+    QString heading;    ///< In the inspector. Without one, its properties have no rows.
+    bool leads = false; ///< It places or shapes the node, so the inspector shows it near the top.
+    bool rare = false;  ///< Few nodes use it, so its values are stored apart and other nodes are quicker to copy.
+};
+
+[[nodiscard]] const TopicInfo& infoOf(Topic topic);
+
 class PropertyValues;
 
 struct PropertyInfo {
     Property id;
     QString name; ///< In files.
     QString label;
-    QString group; ///< The inspector's heading; empty where it has no row.
+    Topic topic = Topic::None;
     QString help;
     ValueType type = ValueType::Number;
     std::vector<double> defaults; ///< One for each number; for a list, that of every element.
@@ -220,7 +256,10 @@ struct PropertyInfo {
     Owner owner = Owner::Node;
     /// Whether it has any effect on such a node. Every node can hold every node property all the same.
     bool (*applies)(NodeType, const PropertyValues&) = nullptr;
-    bool seldom = false; ///< Few nodes set it.
+    bool seldom = false;                ///< Few nodes set it, whatever its topic.
+    bool transform = false;             ///< It is part of a node's own translation, rotation or scale.
+    bool perPoint = false;              ///< It is a list with an element for each control point.
+    std::optional<NodeType> linkedType; ///< For a link to a node: the only type that it may name.
 
     /// Its values have nothing between them, so its keys are always steps.
     [[nodiscard]] bool isDiscrete() const;
@@ -233,12 +272,9 @@ struct PropertyInfo {
     [[nodiscard]] bool isAngular() const { return isTurn() || type == ValueType::Quaternion; }
     /// It is a length of time, so it changes with the frame rate where seconds are kept.
     [[nodiscard]] bool isInFrames() const { return unit == u" frames"; }
-    /// It is one of the values that make up a node's own translation, rotation and scale.
-    [[nodiscard]] bool isTransform() const { return id <= Property::Scale; }
-    /// Few nodes use it, so it is stored apart, and a pose of the others is quicker to copy.
-    [[nodiscard]] bool isRare() const { return seldom || (id >= Property::IkTarget && id <= Property::KnotsV); }
-    /// It is a list with an element for each control point.
-    [[nodiscard]] bool isForEachPoint() const { return isList() && id != Property::Weights && id < Property::KnotsU; }
+    /// Its values are stored apart from the common ones.
+    [[nodiscard]] bool isRare() const { return seldom || infoOf(topic).rare; }
+    [[nodiscard]] const QString& heading() const { return infoOf(topic).heading; }
     [[nodiscard]] CurveKind curveKind() const;
     /// The nearest value that it can take.
     [[nodiscard]] double constrain(double number) const;

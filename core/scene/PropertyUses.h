@@ -79,14 +79,14 @@ inline bool banks(NodeType type, Values values)
     return facesAlong(type, values) && values.flag(Property::Bank);
 }
 
-inline bool hasBox(NodeType type, Values values)
+inline bool hasBox(NodeType type, Values)
 {
-    return type == NodeType::Lattice || (hasGeometry(type, values) && type != NodeType::Outline);
+    return infoOf(type).boxed;
 }
 
 inline bool canSquash(NodeType type, Values)
 {
-    return type != NodeType::Camera && type != NodeType::Light && type != NodeType::Path && type != NodeType::Lattice;
+    return infoOf(type).squashes;
 }
 
 inline bool isLine(NodeType type, Values)

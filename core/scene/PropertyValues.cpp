@@ -1,7 +1,6 @@
 #include "core/scene/PropertyValues.h"
 
 #include "core/base/HotLoop.h"
-#include "core/scene/ControlGrid.h"
 
 #include <cstring>
 #include <map>
@@ -86,10 +85,8 @@ PropertyValues::PropertyValues(Owner owner)
 PropertyValues::PropertyValues(NodeType type)
     : PropertyValues(Owner::Node)
 {
-    if (type == NodeType::Image || type == NodeType::Mesh || type == NodeType::Light) {
-        setVector(Property::Color, Vec3::Ones()); // Here it is a tint.
-    } else if (hasControlGrid(type)) {
-        layOut(type, type == NodeType::Patch ? ControlGrid{{4, 4, 1}, GridBasis::Bezier} : ControlGrid(), *this);
+    if (const auto setDefaults = infoOf(type).setDefaults) {
+        setDefaults(*this);
     }
 }
 
@@ -113,15 +110,19 @@ Value PropertyValues::get(Property property, int index) const
 void PropertyValues::set(Property property, int index, const Value& value)
 {
     const PropertyInfo& info = infoOf(property);
-    if (info.type == ValueType::Quaternion) {
-        std::copy_n(value.data(), 4, m_numbers.begin() + slotOf(property).offset);
-    } else if (info.isList()) {
+    if (info.isList()) {
         m_lists[property][index] = info.constrain(value.x());
-    } else if (slotOf(property).rare) {
+        return;
+    }
+    const Slot& slot = slotOf(property);
+    if (slot.rare) {
         m_rare = rare();
-        m_rare[slotOf(property).offset + index] = info.constrain(value.x());
+    }
+    double* stored = (slot.rare ? m_rare.data() : m_numbers.data()) + slot.offset;
+    if (info.type == ValueType::Quaternion) {
+        std::copy_n(value.data(), 4, stored);
     } else {
-        m_numbers[slotOf(property).offset + index] = info.constrain(value.x());
+        stored[index] = info.constrain(value.x());
     }
 }
 

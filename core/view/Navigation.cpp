@@ -109,7 +109,7 @@ Box3 framingBox(const Pose& pose, std::span<const NodeId> nodes)
         }
         if (node.node->geometry()) {
             surfaces.extend(vertexBounds(pose, node));
-        } else if (node.node->type == NodeType::Lattice) {
+        } else if (hasControlGrid(node.node->type)) {
             const Eigen::Matrix3Xd points = controlPoints(node);
             surfaces.extend(Box3(points.rowwise().minCoeff(), points.rowwise().maxCoeff()));
         } else if (node.shape) {
@@ -135,9 +135,7 @@ Viewpoint overview(const Pose& pose, const Vec2& size)
     Viewpoint view = flat ? Viewpoint::flat() : Viewpoint();
     if (const Box3 stage = flatStage(pose); !stage.isEmpty()) {
         view.frame(stage, size);
-    } else if (std::ranges::any_of(pose.nodes, [](const NodePose& at) {
-                   return at.node->type != NodeType::Camera && at.node->type != NodeType::Light;
-               })) {
+    } else if (std::ranges::any_of(pose.nodes, [](const NodePose& at) { return !infoOf(at.node->type).equipment; })) {
         view.frame(framingBox(pose), size);
     }
     return view;

@@ -229,8 +229,8 @@ FrameRange changedFrames(const Document& before, const Document& after)
     // travel on the frames around.
     const auto rides = [&](const Shared<Node>& node) {
         return node->type == NodeType::Path || hasControlGrid(node->type) || old.animates({node->id, Property::Squash})
-            || fixedValue(before, old, {node->id, Property::Squash}).x() != 1 || isHeld(before, old, node->id)
-            || old.animates({node->id, Property::Progress})
+            || fixedValue(before, old, {node->id, Property::Squash}).x() != 1
+            || hasParentConstraint(before, old, node->id) || old.animates({node->id, Property::Progress})
             || fixedValue(before, old, {node->id, Property::Orient}).x() != 0;
     };
     const bool local = !old.cycle && std::ranges::none_of(before.nodes, rides);

@@ -61,7 +61,7 @@ std::vector<Address> keyedWith(const Document& document, const EditContext& cont
     for (const Limb& limb : limbs) {
         if (limb.target == id) {
             std::ranges::copy_if(keyingSet(document, context, limb.tip), std::back_inserter(addresses),
-                                 [](const Address& address) { return infoOf(address.property).group == "IK"; });
+                                 [](const Address& address) { return infoOf(address.property).topic == Topic::Ik; });
         }
     }
     return addresses;

@@ -13,8 +13,7 @@ namespace {
 bool hasSteps(const Clip& clip)
 {
     for (const auto& [id, channel] : clip.channels) {
-        for (int index = 0; index + 1 < channel.curve.keys.size() && infoOf(id.address.property).isTransform();
-             ++index) {
+        for (int index = 0; index + 1 < channel.curve.keys.size() && infoOf(id.address.property).transform; ++index) {
             if (channel.curve.keys.style(index).interpolation == Interpolation::Step) {
                 return true;
             }

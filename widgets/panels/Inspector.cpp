@@ -180,7 +180,7 @@ std::vector<RowSubject> Inspector::subjects() const
     }
     std::vector<RowSubject> all;
     for (const PropertyInfo& info : properties()) {
-        if (info.group.isEmpty() || info.owner != (selection.nodes.empty() ? Owner::Scene : Owner::Node)) {
+        if (info.heading().isEmpty() || info.owner != (selection.nodes.empty() ? Owner::Scene : Owner::Node)) {
             continue;
         }
         if (info.owner == Owner::Scene) {
@@ -189,7 +189,7 @@ std::vector<RowSubject> Inspector::subjects() const
             }
             continue;
         }
-        if (m_editor.isResting() && !info.isTransform()) {
+        if (m_editor.isResting() && !info.transform) {
             continue;
         }
         std::vector<int> owners;
@@ -199,8 +199,7 @@ std::vector<RowSubject> Inspector::subjects() const
                 || (info.id == Property::Weights && node.node->mesh == pose.of(selection.active()).node->mesh);
             const bool bent = info.id == Property::Detail && !node.node->mesh && node.node->geometry()
                 && !node.node->lattices.empty();
-            if ((info.group == "Route" && !node.pathState)
-                || (info.id >= Property::Squash && info.id <= Property::SquashAxis && node.node->skin)) {
+            if ((info.topic == Topic::Route && !node.pathState) || (info.topic == Topic::Squash && node.node->skin)) {
                 return false;
             }
             const bool retimed = info.id == Property::Progress && m_editor.clip().animates({id, info.id});
@@ -208,15 +207,15 @@ std::vector<RowSubject> Inspector::subjects() const
                 && node.rigging->base;
             return sameList && (retimed || held || bent || !info.applies || info.applies(node.node->type, node.values));
         });
-        if (info.group == "IK" && owners.empty() && tip != noNode && !lacksRow(m_editor, tip, info.id)) {
+        if (info.topic == Topic::Ik && owners.empty() && tip != noNode && !lacksRow(m_editor, tip, info.id)) {
             all.push_back({info.id, -1, {tip}, info.label});
         }
         if (owners.empty() || owners.back() != selection.active() || lacksRow(m_editor, owners.back(), info.id)) {
             continue;
         }
-        if (info.isForEachPoint()) {
-            for (const int point : selection.points | std::views::take(info.group == "Path" ? 6 : 1)) {
-                const QString label = info.group != "Path" && selection.points.size() > 1
+        if (info.perPoint) {
+            for (const int point : selection.points | std::views::take(info.topic == Topic::Path ? 6 : 1)) {
+                const QString label = info.topic != Topic::Path && selection.points.size() > 1
                     ? QString("%1 ×%2").arg(info.label).arg(selection.points.size())
                     : m_editor.document().elementLabel({owners.back(), info.id, point * info.elementWidth()});
                 all.push_back({info.id, point, {owners.back()}, label});
@@ -232,11 +231,8 @@ std::vector<RowSubject> Inspector::subjects() const
         }
     }
     // What places and shapes the node stands with its transform.
-    std::ranges::stable_partition(all, [](const RowSubject& subject) {
-        static const QStringList leading{"Transform", "Camera", "Light", "Shape keys", "Path", "Route"};
-        const PropertyInfo& info = infoOf(subject.property);
-        return leading.contains(info.group) || (info.isRare() && !info.seldom);
-    });
+    std::ranges::stable_partition(
+        all, [](const RowSubject& subject) { return infoOf(infoOf(subject.property).topic).leads; });
     std::ranges::move(materialSubjects(m_editor, shownSurface(m_editor, m_chosenPart)), std::back_inserter(all));
     return all;
 }
@@ -371,7 +367,7 @@ void Inspector::rebuild()
         if (infoOf(subject.property).owner == Owner::Material) {
             break;
         }
-        if (infoOf(subject.property).group == "Trail" && std::exchange(surfaceIsDue, false)) {
+        if (infoOf(subject.property).topic == Topic::Trail && std::exchange(surfaceIsDue, false)) {
             addSurfaceRows(*grid);
         }
         if (subject.property == Property::Color && !m_lattices.isEmpty()) {
@@ -380,7 +376,7 @@ void Inspector::rebuild()
             isFolded(heading) ? void() : addLatticeRows(m_editor, m_editor.selection().active(), *grid);
             group.clear();
         }
-        if (std::exchange(group, infoOf(subject.property).group) != infoOf(subject.property).group) {
+        if (std::exchange(group, infoOf(subject.property).heading()) != infoOf(subject.property).heading()) {
             addHeading(*grid, group);
         }
         if (!isFolded(group)) {

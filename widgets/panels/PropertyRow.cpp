@@ -36,8 +36,7 @@ std::vector<NodeId> candidatesFor(const Document& document, Property property, i
 {
     std::vector<NodeId> ids{noNode};
     for (const Shared<Node>& node : document.nodes) {
-        if (node->id != owner && (property != Property::Camera || node->type == NodeType::Camera)
-            && (property != Property::RoutePath || node->type == NodeType::Path)) {
+        if (node->id != owner && node->type == infoOf(property).linkedType.value_or(node->type)) {
             ids.push_back(node->id);
         }
     }
@@ -148,7 +147,7 @@ void PropertyRow::setKeyed(bool keyed)
 std::vector<Address> PropertyRow::addresses() const
 {
     // One row stands for all the selected points of a grid.
-    const bool shared = m_info.group == "Points";
+    const bool shared = m_info.topic == Topic::Points;
     std::vector<Address> all;
     for (const int owner : m_subject.owners) {
         std::ranges::copy_if(m_editor.document().addressesOf(owner, m_info.id), std::back_inserter(all),
@@ -180,7 +179,7 @@ double PropertyRow::numberOf(const Pose& pose, int owner, int index) const
     if (m_info.owner == Owner::Layer) {
         return shownValue(*pose.document, clip, {owner, m_info.id}, pose.frame).x();
     }
-    if (const auto planted = m_info.isTransform() ? footprintNumbers(pose.of(owner), m_info.id) : std::nullopt) {
+    if (const auto planted = m_info.transform ? footprintNumbers(pose.of(owner), m_info.id) : std::nullopt) {
         return (*planted)[index];
     }
     return m_info.type == ValueType::Quaternion

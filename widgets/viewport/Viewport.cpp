@@ -123,7 +123,7 @@ std::unique_ptr<Drag> Viewport::toolAt(const Pointer& press, const std::vector<N
     const auto handle = shown ? shown->handleAt(press.position) : std::nullopt;
     start.rolls = shown && !handle && shown->isOnBall(press.position) && !m_editor.isFlat() && !press.shift();
     if (handle || start.rolls) {
-        start.constraint = handle.value_or(Constraint());
+        start.constraint = handle.value_or(AxisLock());
         auto drag = makeTransformDrag(start);
         drag->click = [=, this] { handle && (hits.empty() || press.control()) ? void() : pick(press, hits); };
         return drag;

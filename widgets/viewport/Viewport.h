@@ -88,7 +88,7 @@ private:
     std::set<NodeId> m_rightLimbs; ///< Found between gestures, since symmetry is slow to work out.
     bool m_sidesStale = true;
     overlays::VertexPainter m_vertices;
-    std::optional<Constraint> m_hovered;
+    std::optional<AxisLock> m_hovered;
     std::optional<Trails::Hit> m_hoveredGrip;
     std::optional<GhostHit> m_hoveredGhost;
     Vec2 m_lastClick{-100, -100};

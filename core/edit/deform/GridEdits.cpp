@@ -161,14 +161,14 @@ void setNumbers(Document& document, const EditContext& context, const Pose& pose
         for (const auto& [address, value] : values) {
             setPivot(document, context, pose, address, value.x());
         }
-    } else if (info.isTransform()) {
+    } else if (info.transform) {
         for (const auto& [address, value] : values) {
             footprintNumbers(pose.of(address.owner), info.id) && document.isEditable(address) && value.allFinite()
                 ? setFootprintNumber(document, context.clip, pose, address, info.constrain(value.x()))
                 : setValue(document, context, address, value);
         }
     } else {
-        (info.isForEachPoint() ? setPointValues : setValues)(document, context, values);
+        (info.perPoint ? setPointValues : setValues)(document, context, values);
     }
 }
 

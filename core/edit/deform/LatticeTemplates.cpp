@@ -37,7 +37,7 @@ Vec3 shaped(Shipped kind, const Vec3& place, int axis, double length, double amo
 
 bool belongsToTemplate(const PropertyInfo& info)
 {
-    return info.id == Property::Falloff || (info.id >= Property::Freedom && info.id <= Property::SpringLimit);
+    return info.id == Property::Falloff || info.id == Property::Freedom || info.topic == Topic::Sway;
 }
 
 } // namespace

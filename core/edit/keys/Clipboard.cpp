@@ -242,7 +242,7 @@ void pasteLimbs(Paster& paster, const Document& before, const Pose& copied,
         const Clip& clip = *paster.document.clips[paster.context.clip];
         for (const ChannelId& id : channelsOf(clip, {&node, 1})) {
             if (const auto frame = keyFor(clip, id, paster.context.frame);
-                frame && id.layer == paster.context.layer && infoOf(id.address.property).isTransform()) {
+                frame && id.layer == paster.context.layer && infoOf(id.address.property).transform) {
                 paster.pasted[id] = {*frame};
             }
         }

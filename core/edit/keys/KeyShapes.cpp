@@ -72,7 +72,7 @@ bool isBlockedOut(const Clip& clip)
 {
     bool moves = false;
     for (const auto& [id, channel] : clip.channels) {
-        if (const KeyList& keys = channel.curve.keys; keys.size() > 1 && infoOf(id.address.property).isTransform()) {
+        if (const KeyList& keys = channel.curve.keys; keys.size() > 1 && infoOf(id.address.property).transform) {
             if (!keys.hasOnly(Interpolation::Step)) {
                 return false;
             }

@@ -28,7 +28,7 @@ void store(Document& document, int clip, const Address& address, const Value& va
     // A joint's own transform in the document is its rest pose, which posing leaves alone. A foot's roll and a limb's
     // blend are as much a part of one clip's pose.
     const bool poses = address.property == Property::IkRoll || address.property == Property::IkBlend
-        || (infoOf(address.property).isTransform() && document.node(address.owner).type == NodeType::Joint);
+        || (infoOf(address.property).transform && document.node(address.owner).type == NodeType::Joint);
     if (owner == Owner::Layer || poses || document.clips[clip]->fixed.contains(address)) {
         document.clips[clip].edit().fixed[address] = value;
     } else {
@@ -201,7 +201,7 @@ void setValue(Document& document, const EditContext& context, const Address& add
     const PropertyInfo& info = infoOf(address.property);
     const Clip& clip = *document.clips[context.clip];
     value.x() = info.constrain(value.x());
-    if (context.restChanges && info.isTransform() && value.allFinite() && document.isEditable(address)) {
+    if (context.restChanges && info.transform && value.allFinite() && document.isEditable(address)) {
         (*context.restChanges)[address] = value;
         return;
     }

@@ -92,7 +92,7 @@ void setPointValues(Document& document, const EditContext& context, const Addres
     const NodeId node = values.begin()->first.owner;
     std::vector<ChannelId> shape = channelsOf(*document.clips[context.clip], {&node, 1});
     std::erase_if(shape, [&](const ChannelId& id) {
-        return id.layer != context.layer || !infoOf(id.address.property).isForEachPoint()
+        return id.layer != context.layer || !infoOf(id.address.property).perPoint
             || document.node(node).type == NodeType::Path;
     });
     reshape(document, context, values, keyFrames(*document.clips[context.clip], shape));

@@ -100,7 +100,7 @@ FrameRange tween(Document& document, const EditContext& context, std::span<const
         for (const ChannelId& id : ids) {
             if (const PropertyInfo& info = infoOf(id.address.property);
                 id.layer == context.layer && !info.isDiscrete() && !clip.warpOf(id.address)) {
-                groups[{id.address.owner, info.isTransform() ? Property::Position : info.id}].push_back(id);
+                groups[{id.address.owner, info.transform ? Property::Position : info.id}].push_back(id);
             }
         }
         for (const std::vector<ChannelId>& channels : groups | std::views::values | std::views::reverse) {

@@ -243,7 +243,7 @@ void reseat(Clip& clip, const Node& target, const Document& other, const Clip& s
     for (int index = 0; index < 16 && !folds; ++index) {
         hold(Property::Rest, index, scalarValue(rest.data()[index]));
     }
-    for (const PropertyInfo& info : properties() | std::views::filter(&PropertyInfo::isTransform)) {
+    for (const PropertyInfo& info : properties() | std::views::filter(&PropertyInfo::transform)) {
         for (int index = 0; index < target.values.channelCount(info.id); ++index) {
             Value value = playedBy(info.id, index);
             if (const Address address{target.id, info.id, index}; info.id == Property::Position) {

@@ -2,6 +2,7 @@
 
 #include "core/edit/keys/Setting.h"
 #include "core/eval/Links.h"
+#include "core/eval/constraints/Constraint.h"
 #include "core/geometry/RouteFrames.h"
 
 namespace keyarc {
@@ -53,25 +54,25 @@ void addRotationConstraint(Document& document, int clip, const Pose& pose, NodeI
          vectorValues(node, Property::RotationOffset, keeps ? offset : Vec3::Zero()));
 }
 
-void changeParent(Document& document, const EditContext& context, NodeId node, NodeId holder)
+void changeParent(Document& document, const EditContext& context, NodeId node, NodeId parent)
 {
-    keySwitch(document, context, {node, Property::ParentSource}, holder);
+    keySwitch(document, context, {node, Property::ParentSource}, parent);
     requireSoundLinks(document);
 }
 
 bool hasConstraints(const Document& document, int clip, NodeId node)
 {
-    return isHeld(document, *document.clips[clip], node)
-        || std::ranges::any_of(
-               std::array{Property::AimTarget, Property::PositionSource, Property::RotationSource},
-               [&](Property source) { return linkOf(document, *document.clips[clip], node, source) != noNode; });
+    return std::ranges::any_of(constraintTypes(), [&](const ConstraintType& type) {
+        return infoOf(type.links.front()).topic == Topic::Constraints
+            && type.isOn(document, *document.clips[clip], node);
+    });
 }
 
 void removeConstraints(Document& document, int clip, NodeId node)
 {
     requireEditable(document, clip, node);
     for (const PropertyInfo& info : properties()) {
-        if (info.group == "Constraints") {
+        if (info.topic == Topic::Constraints) {
             resetInClip(document, clip, node, info.id);
         }
     }

@@ -14,8 +14,8 @@ void addAim(Document& document, int clip, const Pose& pose, NodeId node, NodeId 
 /// With `keeps`, an offset leaves the node as it is.
 void addPositionConstraint(Document& document, int clip, const Pose& pose, NodeId node, NodeId target, bool keeps);
 void addRotationConstraint(Document& document, int clip, const Pose& pose, NodeId node, NodeId target, bool keeps);
-/// From the context's frame on, `holder` takes the parent's place; noNode gives it back.
-void changeParent(Document& document, const EditContext& context, NodeId node, NodeId holder);
+/// From the context's frame on, `parent` takes the parent's place; noNode gives it back.
+void changeParent(Document& document, const EditContext& context, NodeId node, NodeId parent);
 
 [[nodiscard]] bool hasConstraints(const Document& document, int clip, NodeId node);
 void removeConstraints(Document& document, int clip, NodeId node);

@@ -302,7 +302,7 @@ void removeIk(Document& document, int clip, const Limb& limb)
     requireEditable(document, clip, limb.tip);
     std::erase_if(document.clips[clip].edit().plants, [&](const Plant& plant) { return plant.node == limb.tip; });
     for (const PropertyInfo& info : properties()) {
-        if (info.group == "IK") {
+        if (info.topic == Topic::Ik) {
             removeAnimation(document, {clip}, document.addressesOf(limb.tip, info.id));
         }
     }

@@ -9,7 +9,7 @@
 #include "core/eval/Excerpt.h"
 #include "core/eval/Looping.h"
 #include "core/eval/Track.h"
-#include "core/eval/rig/Constraints.h"
+#include "core/eval/constraints/Constraint.h"
 #include "core/eval/rig/Reaching.h"
 #include "core/eval/rig/Switches.h"
 #include "core/rig/Curling.h"
@@ -123,7 +123,7 @@ bool isHeldOnBothSides(const Document& document, const EditContext& context, con
     std::vector<NodeId> nodes = chainOf(limb);
     nodes.insert(nodes.end(), {limb.target, limb.pole == noNode ? limb.target : limb.pole});
     const auto holds = [&](const ChannelId& id) {
-        return !infoOf(id.address.property).isTransform() || clip.channel(id)->curve.keys.hasOnly(Interpolation::Step);
+        return !infoOf(id.address.property).transform || clip.channel(id)->curve.keys.hasOnly(Interpolation::Step);
     };
     const auto turnAt = [&](double blend) {
         const Pose pose = limbPose(document, context, limb, blend);
@@ -175,7 +175,7 @@ std::vector<double> idleFrames(const Clip& clip, std::span<const NodeId> nodes, 
         return frame < now + frameTolerance || (clip.cycle && frame > now + clip.period() - frameTolerance);
     });
     for (const ChannelId& id : channels) {
-        if (infoOf(id.address.property).isTransform()) {
+        if (infoOf(id.address.property).transform) {
             const Curve curve = playedCurve(clip, id);
             const Value present = evaluate(curve, now);
             std::erase_if(frames, [&](double frame) { return (evaluate(curve, frame) - present).norm() > 1e-9; });

@@ -7,8 +7,8 @@
 #include "core/edit/rig/PairChecks.h"
 #include "core/edit/rig/PastedLimbs.h"
 #include "core/edit/rig/RestPose.h"
+#include "core/eval/constraints/Constraint.h"
 #include "core/eval/rig/Character.h"
-#include "core/eval/rig/Constraints.h"
 
 #include <ranges>
 #include <set>

@@ -4,7 +4,7 @@
 #include "core/edit/rig/Bending.h"
 #include "core/edit/rig/Matching.h"
 #include "core/eval/Evaluator.h"
-#include "core/eval/rig/Constraints.h"
+#include "core/eval/constraints/Constraint.h"
 
 #include <ranges>
 
@@ -181,7 +181,7 @@ std::vector<Limb> limbsKnownTo(const Pose& pose)
 
 bool takesPastedPose(const Document& document, const Clip& clip, const Address& address)
 {
-    return infoOf(address.property).group != "IK"
+    return infoOf(address.property).topic != Topic::Ik
         || (linkOf(document, clip, address.owner, Property::IkTarget) != noNode
             && (address.property != Property::IkBlend || clip.animates(address)));
 }

@@ -3,8 +3,8 @@
 #include "core/base/Error.h"
 #include "core/edit/keys/Setting.h"
 #include "core/edit/rig/Bending.h"
+#include "core/eval/constraints/Constraint.h"
 #include "core/eval/rig/Character.h"
-#include "core/eval/rig/Constraints.h"
 
 #include <climits>
 #include <ranges>

@@ -13,7 +13,7 @@ std::vector<Address> transformOf(const Document& document, NodeId node)
     std::vector<Address> addresses;
     for (const PropertyInfo& info : properties()) {
         if (const Node& own = document.node(node);
-            info.isTransform() && (!info.applies || info.applies(own.type, own.values))) {
+            info.transform && (!info.applies || info.applies(own.type, own.values))) {
             std::ranges::copy(document.addressesOf(node, info.id), std::back_inserter(addresses));
         }
     }

@@ -1,6 +1,5 @@
 #include "core/edit/rig/Skeleton.h"
 
-#include "core/edit/rig/PairChecks.h"
 #include "core/base/Error.h"
 #include "core/edit/curves/RotationModes.h"
 #include "core/edit/keys/KeySelection.h"
@@ -8,6 +7,7 @@
 #include "core/edit/nodes/Nodes.h"
 #include "core/edit/nodes/Transforming.h"
 #include "core/edit/rig/Bending.h"
+#include "core/edit/rig/PairChecks.h"
 #include "core/edit/rig/RestPose.h"
 #include "core/eval/Track.h"
 #include "core/eval/rig/Character.h"

@@ -42,7 +42,7 @@ void renumber(Document& document, NodeId path, std::span<const int> newIndex, in
 void insertAt(Document& document, NodeId path, int index, const Vec3& place, double share)
 {
     const int count = document.node(path).values.length(Property::Points);
-    if (const int most = mostPoints(document.node(path).type); count == most) {
+    if (const int most = infoOf(document.node(path).type).mostPoints; count == most) {
         throw Error(QString("“%1” can have at most %2 points").arg(document.node(path).name, QString::number(most)));
     }
     std::vector<int> newIndex(count);

@@ -30,7 +30,7 @@ void storeRest(Document& document, int clip, NodeId node, const Affine& rest)
 void clearRoute(Document& document, int clip, NodeId node)
 {
     for (const PropertyInfo& info : properties()) {
-        if (info.group == "Route") {
+        if (info.topic == Topic::Route) {
             resetInClip(document, clip, node, info.id);
         }
     }

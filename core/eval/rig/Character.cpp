@@ -79,7 +79,7 @@ std::vector<ChannelId> settingsPosedBy(const Document& document, const Clip& cli
     for (const Limb& limb : nodes.empty() ? std::vector<Limb>() : limbsOf(document, clip)) {
         if (isGiven(limb.target) && !isGiven(limb.tip)) {
             std::ranges::copy_if(channelsOf(clip, {&limb.tip, 1}), std::back_inserter(channels),
-                                 [](const ChannelId& id) { return infoOf(id.address.property).group == "IK"; });
+                                 [](const ChannelId& id) { return infoOf(id.address.property).topic == Topic::Ik; });
         }
     }
     return channels;

@@ -1,6 +1,6 @@
 #include "core/eval/rig/Reaching.h"
 
-#include "core/eval/rig/Constraints.h"
+#include "core/eval/constraints/Constraint.h"
 #include "core/eval/rig/Plants.h"
 #include "core/rig/Solver.h"
 

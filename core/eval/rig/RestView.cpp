@@ -8,10 +8,15 @@ namespace {
 
 Document withRestClip(Document document)
 {
+    std::vector links{Property::IkTarget};
+    for (const PropertyInfo& info : properties()) {
+        if (info.topic == Topic::Constraints && info.namesNode()) {
+            links.push_back(info.id);
+        }
+    }
     Clip rest;
     for (const Shared<Node>& node : document.nodes) {
-        for (const Property link : {Property::IkTarget, Property::AimTarget, Property::PositionSource,
-                                    Property::RotationSource, Property::ParentSource}) {
+        for (const Property link : links) {
             if (node->values.flag(link)) {
                 rest.fixed[{node->id, link}] = scalarValue(noNode);
             }

@@ -1,16 +1,10 @@
 #include "core/eval/routes/PathShape.h"
 
-#include "core/base/Limits.h"
 #include "core/curve/Curve.h"
 
 #include <algorithm>
 
 namespace keyarc {
-
-int mostPoints(NodeType type)
-{
-    return type == NodeType::Outline ? limits::outlinePoints : limits::pathPoints;
-}
 
 std::vector<PathPoint> pathPoints(const PropertyValues& path)
 {
@@ -72,6 +66,20 @@ Route pathRoute(const PropertyValues& path, const Mat3& linear)
              index + 1.0});
     }
     return {std::move(cubics), path.flag(Property::Closed)};
+}
+
+std::shared_ptr<const Route> RouteCache::routeOf(const PropertyValues& path, const Mat3& linear) const
+{
+    std::vector<double> source(linear.data(), linear.data() + 9);
+    for (const Property list : {Property::Points, Property::HandlesIn, Property::HandlesOut}) {
+        std::ranges::copy(path.numbers(list), std::back_inserter(source));
+    }
+    const std::scoped_lock lock(m_mutex);
+    if (source != m_source) {
+        m_route = std::make_shared<Route>(pathRoute(path, linear));
+        m_source = std::move(source);
+    }
+    return m_route;
 }
 
 } // namespace keyarc

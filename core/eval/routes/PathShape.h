@@ -3,14 +3,13 @@
 #include "core/geometry/Route.h"
 #include "core/scene/PropertyValues.h"
 
+#include <mutex>
+
 namespace keyarc {
 
 /// A path's lists, which all have one element for each point.
 inline constexpr std::array pointLists{Property::Points,    Property::PointTcb,   Property::PointKinds,
                                        Property::HandlesIn, Property::HandlesOut, Property::PointWeights};
-
-/// The most points that a path or an outline may have.
-[[nodiscard]] int mostPoints(NodeType type);
 
 /// In the path's own space.
 struct PathPoint {
@@ -28,5 +27,16 @@ struct PathPoint {
 
 /// The path after a linear map. Its parameter counts points. With no point, it is the origin.
 [[nodiscard]] Route pathRoute(const PropertyValues& path, const Mat3& linear);
+
+/// Remembers the last pathRoute() of one node, so that a path which keeps its shape is measured once.
+class RouteCache {
+public:
+    [[nodiscard]] std::shared_ptr<const Route> routeOf(const PropertyValues& path, const Mat3& linear) const;
+
+private:
+    mutable std::mutex m_mutex;
+    mutable std::shared_ptr<const Route> m_route;
+    mutable std::vector<double> m_source; ///< The points and the linear map that made it.
+};
 
 } // namespace keyarc

@@ -1,67 +1,12 @@
 #include "core/eval/surface/Surface.h"
 
 #include "core/deform/Patch.h"
+#include "core/eval/deformers/Deformer.h"
 #include "core/eval/surface/OutlineShape.h"
 #include "core/eval/surface/PosedGrid.h"
 
 namespace keyarc {
 namespace {
-
-/// Takes a surface through its deformers.
-class Deforming {
-public:
-    explicit Deforming(Surface surface)
-        : m_surface(std::move(surface))
-    {
-    }
-
-    void skin(const Pose& pose, const NodePose& node)
-    {
-        const Skin& skin = *node.node->skin;
-        const auto worldOf = [&](NodeId id) { return id == noNode ? Affine::Identity() : pose.of(id).world; };
-        // Vertices are floats, so they are kept relative to a joint, which may be far from the origin.
-        const Eigen::Translation3d anchor(worldOf(skin.joints.front()).translation());
-        const Affine geometry = node.values.geometry();
-        std::vector<Affine> palette;
-        palette.reserve(skin.joints.size());
-        for (std::size_t index = 0; index < skin.joints.size(); ++index) {
-            palette.push_back(
-                chained(chained(anchor.inverse() * worldOf(skin.joints[index]), skin.inverseBinds[index]), geometry));
-        }
-        adopt(skinned(m_surface.positions(), m_surface.normals(), *m_surface.mesh, palette));
-        m_surface.toWorld = anchor;
-    }
-
-    void lattice(const NodePose& lattice)
-    {
-        const Cage cage = cageOf(lattice);
-        const Affine box = boxToWorld(lattice);
-        if (cage.offsets.isZero(0) || !isInvertible(box.linear())) {
-            return;
-        }
-        if (!isInvertible(m_surface.toWorld.linear())) {
-            unflatten();
-        }
-        adopt(caged(m_surface.positions(), m_surface.normals(), cage, box.inverse() * m_surface.toWorld));
-    }
-
-    [[nodiscard]] const Surface& surface() const { return m_surface; }
-
-private:
-    void adopt(Vertices vertices) { m_surface.deformed = std::make_shared<Vertices>(std::move(vertices)); }
-
-    /// Moves a scale of nothing out of the matrix and into the vertices, where a lattice can move them off it.
-    void unflatten()
-    {
-        const Mat3 turn = rotationPart(m_surface.toWorld.linear());
-        const Mat3 squeeze = turn.transpose() * m_surface.toWorld.linear();
-        adopt(
-            {squeeze.cast<float>() * m_surface.positions(), cofactorsOf(squeeze).cast<float>() * m_surface.normals()});
-        m_surface.toWorld.linear() = turn;
-    }
-
-    Surface m_surface;
-};
 
 /// One vertex of the node's shape, with what its skin needs.
 Surface vertexOf(const NodePose& node, int vertex)
@@ -79,14 +24,6 @@ Surface vertexOf(const NodePose& node, int vertex)
         one.weights = whole.weights.col(vertex);
     }
     return {std::make_shared<Mesh>(std::move(one)), nullptr, node.world * node.values.geometry()};
-}
-
-Surface throughLattices(const Pose& pose, const NodePose& node, Deforming deforming)
-{
-    for (const NodeId id : node.node->lattices) {
-        deforming.lattice(pose.of(id));
-    }
-    return deforming.surface();
 }
 
 } // namespace
@@ -128,14 +65,12 @@ Surface shapeOf(const NodePose& node)
 
 Surface applyDeformers(const Pose& pose, const NodePose& node, Surface shape)
 {
-    if (!shape.mesh) {
-        return shape;
+    for (const Deformer& deformer : deformers()) {
+        if (shape.mesh && deformer.isOn(*node.node)) {
+            deformer.apply(pose, node, shape);
+        }
     }
-    Deforming deforming(std::move(shape));
-    if (node.node->skin) {
-        deforming.skin(pose, node);
-    }
-    return throughLattices(pose, node, std::move(deforming));
+    return shape;
 }
 
 Surface surfaceOf(const Pose& pose, const NodePose& node)
@@ -148,13 +83,16 @@ Vec3 tracedPoint(const Pose& pose, const NodePose& node)
     if (const int vertex = node.node->tracedVertex(); vertex >= 0) {
         return applyDeformers(pose, node, vertexOf(node, vertex)).worldPositions();
     }
-    Vec3 point = node.world * node.values.vector(Property::TrailPoint);
-    if (node.node->lattices.empty()) {
-        return point;
-    }
     static const auto origin = std::make_shared<Mesh>(Mesh{Points::Zero(3, 1)});
-    return throughLattices(pose, node, Deforming({origin, nullptr, Affine(Eigen::Translation3d(point))}))
-        .worldPositions();
+    Vec3 point = node.world * node.values.vector(Property::TrailPoint);
+    for (const Deformer& deformer : deformers()) {
+        if (deformer.spatial && deformer.isOn(*node.node)) {
+            Surface surface{origin, nullptr, Affine(Eigen::Translation3d(point))};
+            deformer.apply(pose, node, surface);
+            point = surface.worldPositions();
+        }
+    }
+    return point;
 }
 
 Box3 vertexBounds(const Pose& pose, const NodePose& node)

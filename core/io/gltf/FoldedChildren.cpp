@@ -55,8 +55,8 @@ bool FoldedChildren::folds(const Node& node, const AnimationWriter& animations) 
     }
     if (node.passthrough.contains(attachedMark)) {
         const auto isUnmoved = [&](Property property) { return !hasOwn(node, property); };
-        return (node.type == NodeType::Camera || node.type == NodeType::Light) && parent.type != node.type
-            && same == siblings.end() && std::ranges::all_of(transformParts, isUnmoved);
+        return infoOf(node.type).equipment && parent.type != node.type && same == siblings.end()
+            && std::ranges::all_of(transformParts, isUnmoved);
     }
     const auto isLike = [&](const Node& first) {
         return first.mesh == node.mesh && first.materials == node.materials && first.skin == node.skin

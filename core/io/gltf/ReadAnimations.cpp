@@ -238,7 +238,7 @@ private:
         const Eigen::Map<const Eigen::MatrixXd> table(output.data(), output.size() / columns, columns);
         for (Eigen::Index row = 0; const Address& address : addresses) {
             const SamplerOutput own = table.middleRows(width * row++, width);
-            const bool plain = infoOf(address.property).isTransform() || address.property == Property::Weights;
+            const bool plain = infoOf(address.property).transform || address.property == Property::Weights;
             clip.channels[{address}] = {{plain ? keysOf(kind, clock, own, interpolation, m_document.fps)
                                                : converted(address, clock, own, interpolation)}};
         }

@@ -78,8 +78,9 @@ Json writeNode(Writing& writing, const Node& node)
 void sizePointLists(const Reading& reading, const Field& field, Node& node)
 {
     if (const auto points = hasPoints(node.type) ? field.find("points") : std::nullopt) {
-        if (points->size() > mostPoints(node.type)) {
-            points->fail(QString("%1 are more than the limit of %2").arg(points->size()).arg(mostPoints(node.type)));
+        if (points->size() > infoOf(node.type).mostPoints) {
+            points->fail(
+                QString("%1 are more than the limit of %2").arg(points->size()).arg(infoOf(node.type).mostPoints));
         }
         std::ranges::for_each(pointLists, [&](Property list) { node.values.resize(list, points->size()); });
     }

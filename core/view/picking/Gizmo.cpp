@@ -59,19 +59,19 @@ std::vector<GizmoHandle> Gizmo::handles() const
         const double facing = std::abs(along.dot(sight));
         if (kind == GizmoKind::Rotate) {
             if (!faceOn || facing > endOn) {
-                all.push_back({{Constraint::Axis, axis}, GizmoHandle::Arc, ring(*this, along, radius)});
+                all.push_back({{AxisLock::Axis, axis}, GizmoHandle::Arc, ring(*this, along, radius)});
             }
             continue;
         }
         if (facing < endOn) {
-            all.push_back({{Constraint::Axis, axis},
+            all.push_back({{AxisLock::Axis, axis},
                            kind == GizmoKind::Move ? GizmoHandle::Arrow : GizmoHandle::Lever,
                            {pixelAt(*this, 14 * along), pixelAt(*this, radius * along)}});
         }
         if (facing > 0.25 && !faceOn) {
             const Vec3 u = axes.col((axis + 1) % 3);
             const Vec3 v = axes.col((axis + 2) % 3);
-            all.push_back({{Constraint::Plane, axis},
+            all.push_back({{AxisLock::Plane, axis},
                            GizmoHandle::Patch,
                            {pixelAt(*this, 28 * (u + v)), pixelAt(*this, 42 * u + 28 * v), pixelAt(*this, 42 * (u + v)),
                             pixelAt(*this, 28 * u + 42 * v)}});
@@ -85,9 +85,9 @@ std::vector<GizmoHandle> Gizmo::handles() const
     return all;
 }
 
-std::optional<Constraint> Gizmo::handleAt(const Vec2& pixel) const
+std::optional<AxisLock> Gizmo::handleAt(const Vec2& pixel) const
 {
-    std::optional<Constraint> best;
+    std::optional<AxisLock> best;
     double nearest = 7;
     for (const GizmoHandle& handle : handles()) {
         if (const double pixels = pixelsFrom(handle, pixel); pixels < nearest) {
@@ -98,16 +98,16 @@ std::optional<Constraint> Gizmo::handleAt(const Vec2& pixel) const
     return best;
 }
 
-std::optional<Vec3> Gizmo::offset(Constraint constraint, const Vec2& from, const Vec2& to) const
+std::optional<Vec3> Gizmo::offset(AxisLock constraint, const Vec2& from, const Vec2& to) const
 {
     const Vec3 axis = axes.col(constraint.axis);
     const auto grabbed = [&](const Vec2& pixel) -> std::optional<Vec3> {
         const Ray ray = camera.rayThrough(pixel);
         const Ray line{origin, axis};
-        const bool alongAxis = constraint.kind == Constraint::Axis;
+        const bool alongAxis = constraint.kind == AxisLock::Axis;
         const auto distance = alongAxis
             ? nearestAlong(line, ray)
-            : hitPlane(ray, origin, constraint.kind == Constraint::Plane ? axis : camera.forward());
+            : hitPlane(ray, origin, constraint.kind == AxisLock::Plane ? axis : camera.forward());
         if (!distance) {
             return {};
         }
@@ -119,12 +119,12 @@ std::optional<Vec3> Gizmo::offset(Constraint constraint, const Vec2& from, const
     return first && last ? std::optional<Vec3>(*last - *first) : std::nullopt;
 }
 
-Vec3 Gizmo::turnAxis(Constraint constraint) const
+Vec3 Gizmo::turnAxis(AxisLock constraint) const
 {
-    return constraint.kind == Constraint::Free ? Vec3(-camera.forward()) : Vec3(axes.col(constraint.axis));
+    return constraint.kind == AxisLock::Free ? Vec3(-camera.forward()) : Vec3(axes.col(constraint.axis));
 }
 
-double Gizmo::turn(Constraint constraint, const Vec2& start, const Vec2& from, const Vec2& to) const
+double Gizmo::turn(AxisLock constraint, const Vec2& start, const Vec2& from, const Vec2& to) const
 {
     const Vec2 centre = pixelAt(*this, Vec3::Zero());
     const Vec3 axis = turnAxis(constraint);
@@ -151,7 +151,7 @@ Vec3 Gizmo::roll(const Vec2& from, const Vec2& to) const
     return camera.toWorld.linear() * Vec3(to.y() - from.y(), to.x() - from.x(), 0) * toDegrees(1 / radius);
 }
 
-Vec3 Gizmo::factors(Constraint constraint, const Vec2& from, const Vec2& to) const
+Vec3 Gizmo::factors(AxisLock constraint, const Vec2& from, const Vec2& to) const
 {
     const Vec2 arm = from - pixelAt(*this, Vec3::Zero());
     // From the centre there is no arm to lengthen: right grows and left shrinks.
@@ -161,11 +161,11 @@ Vec3 Gizmo::factors(Constraint constraint, const Vec2& from, const Vec2& to) con
                                       : 1 + (to - from).dot(arm) / arm.squaredNorm());
 }
 
-Vec3 constrainedFactors(Constraint constraint, double factor)
+Vec3 constrainedFactors(AxisLock constraint, double factor)
 {
-    Vec3 factors = Vec3::Constant(constraint.kind == Constraint::Axis ? 1 : factor);
-    if (constraint.kind != Constraint::Free) {
-        factors[constraint.axis] = constraint.kind == Constraint::Axis ? factor : 1;
+    Vec3 factors = Vec3::Constant(constraint.kind == AxisLock::Axis ? 1 : factor);
+    if (constraint.kind != AxisLock::Free) {
+        factors[constraint.axis] = constraint.kind == AxisLock::Axis ? factor : 1;
     }
     return factors;
 }

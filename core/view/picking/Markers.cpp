@@ -63,7 +63,7 @@ void sketchCamera(Sketch& sketch, const Pose& pose, const NodePose& node, const 
     }
 }
 
-void sketchPath(Sketch& sketch, const NodePose& node)
+void sketchPath(Sketch& sketch, const Pose&, const NodePose& node, const Camera&)
 {
     const int steps = std::clamp<int>(4000 / std::ssize(node.shape->cubics()), 2, 32);
     for (const Cubic& cubic : node.shape->cubics()) {
@@ -75,7 +75,7 @@ void sketchPath(Sketch& sketch, const NodePose& node)
 }
 
 /// Only the edges of its box.
-void sketchLattice(Sketch& sketch, const NodePose& node)
+void sketchLattice(Sketch& sketch, const Pose&, const NodePose& node, const Camera&)
 {
     const ControlGrid grid = controlGridOf(*node.node);
     const Eigen::Matrix3Xd points = controlPoints(node);
@@ -90,7 +90,7 @@ void sketchLattice(Sketch& sketch, const NodePose& node)
     }
 }
 
-void sketchLight(Sketch& sketch, const NodePose& node)
+void sketchLight(Sketch& sketch, const Pose&, const NodePose& node, const Camera&)
 {
     const auto type = node.values.choice<LightType>(Property::LightType);
     const double half = toRadians(node.values.number(Property::SpotAngle)) / 2;
@@ -107,6 +107,13 @@ void sketchLight(Sketch& sketch, const NodePose& node)
         sketch.line(Vec3::Zero(), {0, 0, -60});
     }
 }
+
+/// How each type without a surface is drawn. One that has no row is drawn as a cross.
+const std::map<NodeType, void (*)(Sketch&, const Pose&, const NodePose&, const Camera&)> sketchers{
+    {NodeType::Camera, sketchCamera},
+    {NodeType::Path, sketchPath},
+    {NodeType::Lattice, sketchLattice},
+    {NodeType::Light, sketchLight}};
 
 /// The edges of a box for a target, or of an octahedron for a pole.
 void sketchControl(Sketch& sketch, bool pole)
@@ -163,7 +170,7 @@ std::vector<Marker> markersOf(const Pose& pose, const Camera& camera)
         const auto origin = marked
             ? camera.project(node.origin() + (node.shape ? node.shape->pointAt(0) : Vec3::Zero()))
             : std::nullopt;
-        if (!marked || (!origin && !node.shape && node.node->type != NodeType::Lattice)) {
+        if (!marked || (!origin && infoOf(node.node->type).points == PointLayout::None)) {
             continue;
         }
         Marker marker{&node, origin.value_or(Vec2::Constant(-1e6))};
@@ -172,14 +179,8 @@ std::vector<Marker> markersOf(const Pose& pose, const Camera& camera)
         }
         if (node.node->type != NodeType::Joint) {
             Sketch sketch(camera, node, marker.lines);
-            if (node.node->type == NodeType::Camera) {
-                sketchCamera(sketch, pose, node, camera);
-            } else if (node.shape) {
-                sketchPath(sketch, node);
-            } else if (node.node->type == NodeType::Lattice) {
-                sketchLattice(sketch, node);
-            } else if (node.node->type == NodeType::Light) {
-                sketchLight(sketch, node);
+            if (const auto own = sketchers.find(node.node->type); own != sketchers.end()) {
+                own->second(sketch, pose, node, camera);
             } else if (const auto control = controls.find(&node); control != controls.end()) {
                 sketchControl(sketch, control->second.pole);
                 marker.blend = control->second.blend;

@@ -1,4 +1,3 @@
-#include "core/edit/rig/PairChecks.h"
 #include "core/edit/rig/Skeleton.h"
 
 #include "core/edit/keys/Setting.h"
@@ -7,6 +6,7 @@
 #include "core/edit/rig/Binding.h"
 #include "core/edit/rig/IkEdits.h"
 #include "core/edit/rig/MirroredPose.h"
+#include "core/edit/rig/PairChecks.h"
 #include "core/edit/rig/RestPose.h"
 #include "core/eval/rig/Symmetry.h"
 #include "core/io/scene/SceneFile.h"

@@ -92,11 +92,11 @@ private slots:
     {
         const Gizmo gizmo{GizmoKind::Move, Viewpoint().camera(size), {1, 0, 0}};
         const auto pixel = [&](const Vec3& point) { return gizmo.camera.project(point).value_or(size); };
-        COMPARE_NEAR(gizmo.offset({Constraint::Axis, 1}, pixel({1, 1, 0}), pixel({1, 3, 0})).value_or(Vec3::Zero()),
+        COMPARE_NEAR(gizmo.offset({AxisLock::Axis, 1}, pixel({1, 1, 0}), pixel({1, 3, 0})).value_or(Vec3::Zero()),
                      Vec3(0, 2, 0), 1e-9);
-        COMPARE_NEAR(gizmo.offset({Constraint::Plane, 1}, pixel({1, 0, 1}), pixel({3, 0, -2})).value_or(Vec3::Zero()),
+        COMPARE_NEAR(gizmo.offset({AxisLock::Plane, 1}, pixel({1, 0, 1}), pixel({3, 0, -2})).value_or(Vec3::Zero()),
                      Vec3(2, 0, -3), 1e-9);
-        QVERIFY(gizmo.handleAt(pixel({1, 0.7, 0})) == Constraint(Constraint::Axis, 1));
+        QVERIFY(gizmo.handleAt(pixel({1, 0.7, 0})) == AxisLock(AxisLock::Axis, 1));
     }
 };
 

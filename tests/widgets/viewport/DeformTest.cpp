@@ -80,22 +80,21 @@ private slots:
         drag(view(), {pixelOf({-2.5, 1.5, 0}), pixelOf({3.5, 2.5, 0})});
         click(view(), pixelOf(point("Lattice", 6)), Qt::ShiftModifier);
         QCOMPARE(editor().selection().points, std::vector({6, 7, 8}));
-        const auto dragHandle = [&](Constraint wanted, const std::function<Vec2(const Vec2&)>& end) {
+        const auto dragHandle = [&](AxisLock wanted, const std::function<Vec2(const Vec2&)>& end) {
             const auto handles = view().gizmo().value_or(Gizmo()).handles();
             const Vec2 grip = std::ranges::find(handles, wanted, &GizmoHandle::constraint)->points.back();
             drag(view(), {grip, (grip + end(grip)) / 2, end(grip)});
         };
         const Vec2 middle = pixelOf({0, 2, 0});
         press(Qt::Key_R);
-        dragHandle({Constraint::Axis, 0}, [&](const Vec2& grip) -> Vec2 { return (grip + middle) / 2; });
+        dragHandle({AxisLock::Axis, 0}, [&](const Vec2& grip) -> Vec2 { return (grip + middle) / 2; });
         COMPARE_NEAR(point("Lattice", 8), Vec3(1.5, 2, 0), 1e-5);
         choose("transform.rotate");
         type("90");
         press(Qt::Key_Return);
         COMPARE_NEAR(point("Lattice", 8), Vec3(0, 3.5, 0), 1e-5);
         press(Qt::Key_W);
-        dragHandle({Constraint::Axis, 0},
-                   [&](const Vec2& grip) -> Vec2 { return grip + pixelOf({1, 2.5, 0}) - middle; });
+        dragHandle({AxisLock::Axis, 0}, [&](const Vec2& grip) -> Vec2 { return grip + pixelOf({1, 2.5, 0}) - middle; });
         COMPARE_NEAR(point("Lattice", 6), Vec3(1, 0.5, 0), 1e-5);
         typeInto("Point ×3 Y", "0");
         COMPARE_NEAR(point("Lattice", 8), Vec3(1, 2, 0), 1e-5);

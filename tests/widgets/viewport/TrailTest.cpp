@@ -109,7 +109,7 @@ private slots:
         const std::vector<GizmoHandle> handles = view().gizmo().value_or(Gizmo()).handles();
         QVERIFY(!handles.empty());
         const Vec2 head =
-            std::ranges::find(handles, Constraint{Constraint::Axis, 0}, &GizmoHandle::constraint)->points.back();
+            std::ranges::find(handles, AxisLock{AxisLock::Axis, 0}, &GizmoHandle::constraint)->points.back();
         const Vec2 unit = pixelOf({1, 0, 0}) - pixelOf({0, 0, 0});
         const double under = (head - pixelOf({0, 0, 0})).x() / unit.x();
         typeInto("Frame", "12");

@@ -11,7 +11,7 @@ class TransformTest : public WindowDriver {
     [[nodiscard]] std::vector<Vec2> ring(int axis) const
     {
         const std::vector<GizmoHandle> handles = view().gizmo().value_or(Gizmo()).handles();
-        return std::ranges::find(handles, Constraint{Constraint::Axis, axis}, &GizmoHandle::constraint)->points;
+        return std::ranges::find(handles, AxisLock{AxisLock::Axis, axis}, &GizmoHandle::constraint)->points;
     }
 
 private slots:

@@ -64,13 +64,13 @@ void nameCameras(QPainter& painter, const Pose& pose, std::span<const Marker> ma
     }
 }
 
-QColor colorOf(const GizmoHandle& handle, std::optional<Constraint> hovered)
+QColor colorOf(const GizmoHandle& handle, std::optional<AxisLock> hovered)
 {
     if (handle.constraint == hovered) {
         return {0xff, 0xee, 0x70};
     }
-    return handle.constraint.kind == Constraint::Free ? colors::text
-                                                      : colors::fromSrgb(axisTints[handle.constraint.axis]);
+    return handle.constraint.kind == AxisLock::Free ? colors::text
+                                                    : colors::fromSrgb(axisTints[handle.constraint.axis]);
 }
 
 QColor selectionColor(const Selection& selection, NodeId id)
@@ -168,10 +168,10 @@ void paintSelection(QPainter& painter, const Pose& pose, const Camera& camera, c
     }
 }
 
-void paintGizmo(QPainter& painter, const Gizmo& gizmo, std::optional<Constraint> hovered)
+void paintGizmo(QPainter& painter, const Gizmo& gizmo, std::optional<AxisLock> hovered)
 {
     for (const GizmoHandle& handle : gizmo.handles()) {
-        const bool free = handle.constraint.kind == Constraint::Free;
+        const bool free = handle.constraint.kind == AxisLock::Free;
         const QColor color = colorOf(handle, hovered);
         const QPolygonF points = toPolygon(handle.points);
         const Vec2 tip = handle.points.back();
@@ -193,7 +193,7 @@ bool hasTip(const GizmoHandle& handle)
     return handle.shape == GizmoHandle::Arrow || handle.shape == GizmoHandle::Lever;
 }
 
-void paintGizmoTips(QPainter& painter, const Gizmo& gizmo, std::optional<Constraint> hovered, bool pivot)
+void paintGizmoTips(QPainter& painter, const Gizmo& gizmo, std::optional<AxisLock> hovered, bool pivot)
 {
     for (const GizmoHandle& handle : gizmo.handles() | std::views::filter(hasTip)) {
         const QColor color = colorOf(handle, hovered);

@@ -88,10 +88,9 @@ public:
             return;
         }
         // The same key again takes the other axes, and a third time frees the drag.
-        const Constraint wanted{event.modifiers().testFlag(Qt::ShiftModifier) ? Constraint::Plane : Constraint::Axis,
-                                axis};
+        const AxisLock wanted{event.modifiers().testFlag(Qt::ShiftModifier) ? AxisLock::Plane : AxisLock::Axis, axis};
         const bool again = wanted == m_constraint;
-        m_constraint = again && m_axes != m_firstAxes ? Constraint() : wanted;
+        m_constraint = again && m_axes != m_firstAxes ? AxisLock() : wanted;
         const Axes other = m_firstAxes == Axes::World ? Axes::Local : Axes::World;
         m_axes = again && m_axes == m_firstAxes ? other : m_firstAxes;
         if (!m_nodes.empty()) {
@@ -102,10 +101,10 @@ public:
     void paint(QPainter& painter) const override
     {
         const double reach = 3000 * m_gizmo.camera.unitsPerPixel(m_gizmo.origin);
-        for (int axis = 0; axis < 3 && m_shown.kind != Constraint::Free; ++axis) {
+        for (int axis = 0; axis < 3 && m_shown.kind != AxisLock::Free; ++axis) {
             const Vec3 along = reach * m_gizmo.axes.col(axis);
             const auto line = m_gizmo.camera.project(m_gizmo.origin - along, m_gizmo.origin + along);
-            if (line && (axis == m_shown.axis) == (m_shown.kind == Constraint::Axis)) {
+            if (line && (axis == m_shown.axis) == (m_shown.kind == AxisLock::Axis)) {
                 painter.setPen(QPen(colors::faded(colors::fromSrgb(axisTints[axis]), 0.8), 1));
                 painter.drawLine(toPoint((*line)[0]), toPoint((*line)[1]));
             }
@@ -153,12 +152,12 @@ protected:
         return m_points.has_value();
     }
 
-    void report(const Pointer& pointer, Constraint constraint, const QString& readout)
+    void report(const Pointer& pointer, AxisLock constraint, const QString& readout)
     {
         m_last = pointer.position;
         m_shown = constraint;
         const QStringList spaces{"world", "local", "gimbal"};
-        m_readout = constraint.kind == Constraint::Free ? readout : readout + "   " + spaces[static_cast<int>(m_axes)];
+        m_readout = constraint.kind == AxisLock::Free ? readout : readout + "   " + spaces[static_cast<int>(m_axes)];
         if (editor().isPlaying() && editor().autoKey()) {
             m_readout += "   keys frame " + formatNumber(m_pose.frame, 2);
         }
@@ -171,7 +170,7 @@ protected:
     }
 
     TransformStart m_start;
-    Constraint m_constraint;
+    AxisLock m_constraint;
     Axes m_axes;
     Axes m_firstAxes = m_axes;
     TypedAmount m_typed;
@@ -182,7 +181,7 @@ protected:
 
 private:
     std::optional<PointChange> m_points;
-    Constraint m_shown;
+    AxisLock m_shown;
     QString m_readout;
 };
 
@@ -192,18 +191,18 @@ public:
 
     void move(const Pointer& pointer) override
     {
-        Constraint constraint = m_constraint;
+        AxisLock constraint = m_constraint;
         auto offset = m_gizmo.offset(constraint, m_start.press, pointer.position);
-        if (offset && pointer.shift() && constraint.kind == Constraint::Free) {
-            constraint.kind = Constraint::Axis;
+        if (offset && pointer.shift() && constraint.kind == AxisLock::Free) {
+            constraint.kind = AxisLock::Axis;
             (m_gizmo.axes.transpose() * *offset).cwiseAbs().maxCoeff(&constraint.axis);
             offset = m_gizmo.offset(constraint, m_start.press, pointer.position);
         }
         const auto typed = m_typed.value();
         if (typed) {
             constraint = m_constraint;
-            const bool acrossX = constraint == Constraint{Constraint::Plane, 0};
-            offset = *typed * m_gizmo.axes.col(constraint.kind == Constraint::Axis ? constraint.axis : int(acrossX));
+            const bool acrossX = constraint == AxisLock{AxisLock::Plane, 0};
+            offset = *typed * m_gizmo.axes.col(constraint.kind == AxisLock::Axis ? constraint.axis : int(acrossX));
         }
         if (!offset) {
             return;
@@ -333,8 +332,8 @@ public:
     void move(const Pointer& pointer) override
     {
         // A 2D scene turns only in its plane.
-        const bool free = m_constraint.kind == Constraint::Free || editor().isFlat();
-        const Constraint constraint = free ? Constraint() : Constraint{Constraint::Axis, m_constraint.axis};
+        const bool free = m_constraint.kind == AxisLock::Free || editor().isFlat();
+        const AxisLock constraint = free ? AxisLock() : AxisLock{AxisLock::Axis, m_constraint.axis};
         const double step = m_gizmo.turn(constraint, m_start.press, m_last, pointer.position);
         if (m_gizmo.turnAxis(std::exchange(m_turning, constraint)).dot(m_gizmo.camera.forward())
                 * m_gizmo.turnAxis(constraint).dot(m_gizmo.camera.forward())
@@ -382,7 +381,7 @@ public:
     }
 
 private:
-    Constraint m_turning = m_constraint;
+    AxisLock m_turning = m_constraint;
     double m_degrees = 0;
     bool m_rolls = m_start.rolls;
 };

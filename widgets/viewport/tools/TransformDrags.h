@@ -11,7 +11,7 @@ struct TransformStart {
     Camera camera;
     double gridStep = 1;
     Vec2 press;
-    Constraint constraint;
+    AxisLock constraint;
     /// Selected, if it is not yet, once the mouse moves.
     NodeId grabbed = noNode;
     std::vector<int> grabbedPoints; ///< Likewise, of the active node.

@@ -1,8 +1,7 @@
-#include "core/eval/routes/PathConstraint.h"
+#include "core/eval/constraints/Constraint.h"
+#include "core/eval/routes/Trajectory.h"
 
-#include "core/eval/routes/PathShape.h"
-
-#include <utility>
+#include <mutex>
 
 namespace keyarc {
 namespace {
@@ -53,17 +52,29 @@ Mat3 aimed(const Pose& pose, const PropertyValues& values, const Vec3& origin, d
     return facing(values, heading, levelled(upHint(pose, values, origin, progress), heading).value_or(usual), 0);
 }
 
-bool rides(const PropertyValues& values)
-{
-    return values.flag(Property::RoutePath) || values.flag(Property::Orient) || values.flag(Property::Aim);
-}
+/// Moves a node along a route, which is a path or the arc of its own position keys, and turns it to face along the
+/// route or toward another node. It caches the route's frames, so a route that keeps its shape is measured once.
+class PathConstraint : public Constraint {
+public:
+    PathConstraint(const Document& document, const Clip& clip, const NodePose& fixed);
 
-} // namespace
+    /// A position in `changes` is not retimed.
+    void apply(const Pose& pose, NodePose& node, const AddressValues* changes) const override;
 
-bool PathConstraint::isNeeded(const Clip& clip, const NodePose& fixed)
-{
-    return hasPoints(fixed.node->type) || rides(fixed.values) || clip.animates({fixed.node->id, Property::Progress});
-}
+private:
+    void findProgress(const Pose& pose, NodePose& node, PathState& pathState, const AddressValues* changes) const;
+    [[nodiscard]] double progressAt(double frame) const;
+    /// In the route's space.
+    [[nodiscard]] Mat3 frameOnRoute(const Pose& pose, const PropertyValues& values, PathState& pathState) const;
+    [[nodiscard]] double bankOf(const Pose& pose, const PropertyValues& values, const PathState& pathState) const;
+
+    const Clip& m_clip;
+    Stack m_progress;
+    std::optional<Trajectory> m_trajectory;
+
+    mutable std::mutex m_mutex;
+    mutable std::shared_ptr<const RouteFrames> m_frames;
+};
 
 PathConstraint::PathConstraint(const Document& document, const Clip& clip, const NodePose& fixed)
     : m_clip(clip)
@@ -72,30 +83,6 @@ PathConstraint::PathConstraint(const Document& document, const Clip& clip, const
     if (!fixed.values.flag(Property::RoutePath)
         && (fixed.values.flag(Property::Orient) || !m_progress.tracks().empty())) {
         m_trajectory.emplace(document, clip, fixed.node->id);
-    }
-}
-
-void PathConstraint::place(const Pose& pose, NodePose& node, const AddressValues* changes) const
-{
-    if (m_trajectory || rides(node.values)) {
-        ride(pose, node, changes);
-    }
-}
-
-void PathConstraint::shape(NodePose& node) const
-{
-    if (hasPoints(node.node->type)) {
-        const Mat3 linear = node.world.linear();
-        std::vector<double> source(linear.data(), linear.data() + 9);
-        for (const Property list : {Property::Points, Property::HandlesIn, Property::HandlesOut}) {
-            std::ranges::copy(node.values.numbers(list), std::back_inserter(source));
-        }
-        const std::scoped_lock lock(m_mutex);
-        if (source != m_shapeSource) {
-            m_shape = std::make_shared<Route>(pathRoute(node.values, linear));
-            m_shapeSource = std::move(source);
-        }
-        node.shape = m_shape;
     }
 }
 
@@ -134,7 +121,7 @@ void PathConstraint::findProgress(const Pose& pose, NodePose& node, PathState& p
     }
 }
 
-void PathConstraint::ride(const Pose& pose, NodePose& node, const AddressValues* changes) const
+void PathConstraint::apply(const Pose& pose, NodePose& node, const AddressValues* changes) const
 {
     const PropertyValues& values = node.values;
     PathState pathState{.base = pose.parentWorld(node)};
@@ -224,6 +211,20 @@ double PathConstraint::bankOf(const Pose& pose, const PropertyValues& values, co
     const double degrees =
         values.number(Property::Bank) * toDegrees(std::atan(scale * sum / weights / (seconds * seconds) / gravity));
     return std::clamp(degrees, -values.number(Property::BankLimit), values.number(Property::BankLimit));
+}
+
+} // namespace
+
+ConstraintType pathConstraint()
+{
+    return {
+        .links = {Property::RoutePath, Property::Aim, Property::UpFrom},
+        .switches = {Property::RoutePath, Property::Orient, Property::Aim},
+        .keyed = Property::Progress,
+        .replacesParent = true,
+        .make = [](const Document& document, const Clip& clip, const NodePose& fixed) -> std::unique_ptr<Constraint> {
+            return std::make_unique<PathConstraint>(document, clip, fixed);
+        }};
 }
 
 } // namespace keyarc

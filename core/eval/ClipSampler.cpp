@@ -1,0 +1,44 @@
+#include "core/eval/ClipSampler.h"
+
+#include "core/eval/CompiledChannels.h"
+
+#include <QVarLengthArray>
+
+namespace keyarc {
+
+ClipSampler::ClipSampler(const Document& document, const Clip& clip, bool withGrids, const ClipSampler* earlier)
+    : m_document(&document)
+    , m_clip(&clip)
+{
+    std::map<const ChannelMap::Page*, std::shared_ptr<const CompiledChannels>> known;
+    if (earlier && CompiledChannels::carriesOver(document, clip, *earlier->m_document, *earlier->m_clip)) {
+        auto compiled = earlier->m_pages.begin();
+        for (const auto& page : earlier->m_clip->channels.pages() | std::views::values) {
+            known[&*page] = *compiled++;
+        }
+    }
+    for (const auto& page : clip.channels.pages() | std::views::values) {
+        const auto found = known.find(&*page);
+        m_compiledPages += found == known.end() ? 1 : 0;
+        m_pages.push_back(found == known.end() ? std::make_shared<CompiledChannels>(document, clip, *page, withGrids)
+                                               : found->second);
+    }
+    for (const Layer& layer : clip.layers) {
+        m_weights.emplace_back(document, clip, Address{layer.id, Property::LayerWeight});
+    }
+}
+
+void ClipSampler::sample(Pose& pose, const Pose& fixed, const AddressValues* changes) const
+{
+    QVarLengthArray<double, 32> weights;
+    for (std::size_t index = 0; index < m_weights.size(); ++index) {
+        const Address weight{m_clip->layers[index].id, Property::LayerWeight};
+        weights.push_back(changes && changes->contains(weight) ? changes->at(weight).x()
+                                                               : m_weights[index].at(pose.frame, pose.exposed).x());
+    }
+    for (const auto& compiled : m_pages) {
+        compiled->apply(pose, fixed, weights);
+    }
+}
+
+} // namespace keyarc

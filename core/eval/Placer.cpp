@@ -1,0 +1,125 @@
+#include "core/eval/Placer.h"
+
+#include "core/eval/PoseLayout.h"
+#include "core/eval/rig/Plants.h"
+#include "core/eval/rig/Reaching.h"
+#include "core/eval/routes/PathShape.h"
+
+namespace keyarc {
+
+/// What places a node, besides its parent and its own values.
+struct Placer::Steps {
+    std::vector<std::unique_ptr<Constraint>> constraints;
+    NodeId plantedTip = noNode;      ///< On an IK target.
+    std::optional<RouteCache> shape; ///< On a path or an outline.
+    const Rig* rig = nullptr;        ///< On the first joint of IK chains.
+    bool placedByRig = false;        ///< On their other joints and their tips.
+};
+
+Placer::Placer(const Document& document, const Clip& clip, const PoseLayout& layout)
+    : m_document(&document)
+    , m_clip(&clip)
+    , m_layout(&layout)
+    , m_steps(document.nodes.size())
+{
+    const auto stepsOf = [&](NodeId id) -> Steps& {
+        auto& steps = m_steps[document.indexOf(id)];
+        return *(steps = steps ? steps : std::make_shared<Steps>());
+    };
+    for (const int index : layout.special) {
+        const NodePose& node = layout.fixed.nodes[index];
+        for (const ConstraintType& type : constraintTypes()) {
+            if (type.isOn(clip, node)) {
+                stepsOf(node.node->id).constraints.push_back(type.make(document, clip, node));
+            }
+        }
+        if (hasPoints(node.node->type)) {
+            stepsOf(node.node->id).shape.emplace();
+        }
+    }
+    for (const Rig& rig : layout.rigs) {
+        stepsOf(rig.members.front()).rig = &rig;
+        std::for_each(rig.members.begin() + 1, rig.members.end(), [&](NodeId id) { stepsOf(id).placedByRig = true; });
+        for (const Limb& limb : rig.limbs) {
+            if (std::ranges::count(clip.plants, limb.tip, &Plant::node) > 0) {
+                stepsOf(limb.target).plantedTip = limb.tip;
+            }
+        }
+    }
+}
+
+void Placer::prepare(const PoseSource& poseAt)
+{
+    if (m_clip->cycle && m_document->find(m_clip->cycle->root)) {
+        const Pose start = poseAt(m_clip->start);
+        m_rootMotion = start.positionSpace(start.of(m_clip->cycle->root)) * m_clip->cycle->rootMotion;
+    }
+    for (const int index : m_layout->special) {
+        if (const Steps* steps = m_steps[index].get()) {
+            std::ranges::for_each(steps->constraints, [&](const auto& constraint) { constraint->prepare(poseAt); });
+        }
+    }
+}
+
+void Placer::placeAlone(Pose& pose, int index, const AddressValues* changes) const
+{
+    NodePose& node = pose.nodes[index];
+    node.values.placeOn(chained(pose.hierarchyWorld(node), node.values.rest()), node.world);
+    const Steps* steps = m_steps[index].get();
+    if (!steps) {
+        return;
+    }
+    for (const auto& constraint : steps->constraints) {
+        constraint->apply(pose, node, changes);
+    }
+    if (steps->plantedTip != noNode) {
+        plantTarget(pose, node, *m_clip, steps->plantedTip, m_rootMotion);
+    }
+    if (steps->shape) {
+        node.shape = steps->shape->routeOf(node.values, node.world.linear());
+    }
+}
+
+void Placer::placeFully(Pose& pose, int index, const AddressValues* changes, const SecondaryMotion& secondary) const
+{
+    const Steps* steps = m_steps[index].get();
+    if (!steps || !steps->placedByRig) {
+        placeAlone(pose, index, changes);
+    }
+    if (steps && steps->rig) {
+        for (const NodeId member : steps->rig->members | std::views::drop(1)) {
+            placeAlone(pose, m_document->indexOf(member), changes);
+        }
+        reachTargets(pose, *steps->rig);
+    }
+    secondary.apply(pose, index);
+    inherit(pose, pose.nodes[index]);
+}
+
+void Placer::place(Pose& pose, const AddressValues* changes, const SecondaryMotion& secondary) const
+{
+    if (!pose.layout) {
+        std::ranges::for_each(m_layout->order, [&](int index) { placeFully(pose, index, changes, secondary); });
+        return;
+    }
+    const Affine world = Affine::Identity();
+    const bool fades = m_layout->fades;
+    for (const auto [index, parent, kind] : m_layout->moving) {
+        if (kind == PoseLayout::Kind::Special) {
+            placeFully(pose, index, nullptr, secondary);
+            continue;
+        }
+        NodePose& node = pose.nodes[index];
+        const Affine& above = parent < 0 ? world : pose.nodes[parent].world;
+        if (kind == PoseLayout::Kind::Plain) {
+            node.values.placeOn(above, node.world);
+        } else {
+            node.values.placeOn(chained(above, node.values.rest()), node.world);
+        }
+        if (fades) {
+            inherit(pose, node);
+        }
+    }
+}
+
+} // namespace keyarc

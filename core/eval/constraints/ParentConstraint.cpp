@@ -1,0 +1,96 @@
+#include "core/eval/Links.h"
+#include "core/eval/Track.h"
+#include "core/eval/constraints/Constraint.h"
+
+namespace keyarc {
+namespace {
+
+/// A space switch: from each key on, another node takes the parent's place. The offset that hides the switch is
+/// computed from the motion and never stored, so no later edit can bring a jump back.
+class ParentConstraint : public Constraint {
+public:
+    ParentConstraint(const Document& document, const Clip& clip, NodeId node);
+
+    void prepare(const PoseSource& poseAt) override;
+    void apply(const Pose& pose, NodePose& node, const AddressValues* changes) const override;
+
+private:
+    struct Span {
+        double start;
+        NodeId parent;                      ///< noNode for the node's own.
+        Affine offset = Affine::Identity(); ///< In that parent's space.
+    };
+
+    [[nodiscard]] Affine worldOf(const Pose& pose, NodeId parent) const;
+
+    NodeId m_node;
+    std::optional<Track> m_track;
+    std::vector<Span> m_spans; ///< Never empty.
+};
+
+ParentConstraint::ParentConstraint(const Document& document, const Clip& clip, NodeId node)
+    : m_node(node)
+{
+    const ChannelId id{{node, Property::ParentSource}};
+    if (!clip.channel(id)) {
+        m_spans.push_back({clip.start, linkOf(document, clip, node, Property::ParentSource)});
+        return;
+    }
+    for (const Key& key : m_track.emplace(trackOf(clip, id, *clip.channel(id))).curve.keys.all()) {
+        if (const auto parent = static_cast<NodeId>(std::lround(key.value.x()));
+            m_spans.empty() || m_spans.back().parent != parent) {
+            m_spans.push_back({key.frame, parent});
+        }
+    }
+}
+
+Affine ParentConstraint::worldOf(const Pose& pose, NodeId parent) const
+{
+    const int index = pose.document->find(parent) ? pose.document->indexOf(parent) : pose.of(m_node).parent;
+    return index < 0 ? Affine::Identity() : pose.nodes[index].world;
+}
+
+void ParentConstraint::prepare(const PoseSource& poseAt)
+{
+    Span before{0, noNode};
+    for (Span& span : m_spans) {
+        if (span.parent != before.parent) {
+            const Pose pose = poseAt(span.start);
+            if (const Affine world = worldOf(pose, span.parent); isInvertible(world.linear())) {
+                span.offset = world.inverse() * worldOf(pose, before.parent) * before.offset;
+            }
+        }
+        before = span;
+    }
+}
+
+void ParentConstraint::apply(const Pose& pose, NodePose& node, const AddressValues*) const
+{
+    const double frame = m_track ? repeatedFrame(m_track->curve, m_track->mutedAt.value_or(pose.frame)) : 0;
+    const Span& span = *(std::ranges::upper_bound(m_spans.begin() + 1, m_spans.end(), frame, {}, &Span::start) - 1);
+    Affine base = worldOf(pose, span.parent) * span.offset;
+    if (const double weight = node.values.number(Property::ParentWeight); weight < 1) {
+        // About the node's own origin, which then goes straight from the one place to the other.
+        const Eigen::Translation3d origin(node.values.local().translation());
+        base = blended(worldOf(pose, noNode) * origin, base * origin, weight) * origin.inverse();
+    }
+    Rigging rigging = node.rigged();
+    rigging.base = base;
+    pose.rig(node, rigging);
+}
+
+} // namespace
+
+ConstraintType parentConstraint()
+{
+    return {
+        .links = {Property::ParentSource},
+        .switches = {Property::ParentSource},
+        .keyed = Property::ParentSource,
+        .replacesParent = true,
+        .make = [](const Document& document, const Clip& clip, const NodePose& fixed) -> std::unique_ptr<Constraint> {
+            return std::make_unique<ParentConstraint>(document, clip, fixed.node->id);
+        }};
+}
+
+} // namespace keyarc

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/eval/surface/Surface.h"
+
+namespace keyarc {
+
+/// Declares one step of the stack that moves a mesh's vertices, after its shape keys. Deforming is done on the CPU, so
+/// that picking, bounds, drawing and export all see the same vertices.
+struct Deformer {
+    bool (*isOn)(const Node& node) = nullptr;
+    /// Replaces the surface's deformed vertices, and may change the space that they are in.
+    void (*apply)(const Pose& pose, const NodePose& node, Surface& surface) = nullptr;
+    /// It bends space, and needs no data for each vertex. It therefore also moves a trail's traced point, and an export
+    /// bakes it to morph targets.
+    bool spatial = false;
+};
+
+// Each is defined in the file of its name.
+[[nodiscard]] Deformer skinDeformer();
+[[nodiscard]] Deformer latticeDeformer();
+
+/// In the order in which they apply.
+[[nodiscard]] inline std::span<const Deformer> deformers()
+{
+    static const std::array all{skinDeformer(), latticeDeformer()};
+    return all;
+}
+
+/// Whether its shape comes from control points or a spatial deformer, which no exchange format has.
+[[nodiscard]] inline bool needsBakedShape(const Node& node)
+{
+    return isSpline(node.type) || std::ranges::any_of(deformers(), [&](const Deformer& deformer) {
+               return deformer.spatial && deformer.isOn(node);
+           });
+}
+
+} // namespace keyarc

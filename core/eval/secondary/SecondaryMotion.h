@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/eval/Pose.h"
+
+namespace keyarc {
+
+class Evaluator;
+class Spring;
+struct PoseLayout;
+
+/// Off only places the nodes. It leaves out the shapes of grids, and what needs the motion at other times: springs, and
+/// squash along the direction of motion.
+enum class Secondary { On, Off };
+
+/// The last stage of evaluation: squash, waves and springs. It runs on each node as soon as that is placed, because
+/// squash goes into the world matrix, where children, skins and a fitted lattice inherit it.
+class SecondaryMotion {
+public:
+    SecondaryMotion(const Document& document, int clip, const PoseLayout& layout, Secondary secondary);
+
+    /// Whether these values, if none is keyed, can give it anything to do.
+    [[nodiscard]] static bool mayMove(const NodePose& fixed);
+
+    /// `index` is into Pose::nodes.
+    void apply(Pose& pose, int index) const;
+
+private:
+    Secondary m_secondary;
+    std::map<int, std::shared_ptr<const Spring>> m_springs;     ///< By node index.
+    std::map<int, std::shared_ptr<const Evaluator>> m_excerpts; ///< Likewise, to find a node's direction of motion.
+};
+
+} // namespace keyarc
