@@ -30,7 +30,7 @@ KeySelection withLattices(const Editor& editor, KeySelection keys)
     return keys;
 }
 
-LiveTool scaleTool(const KeyEditors& keys)
+LiveTool scaleKeysTool(const KeyEditors& keys)
 {
     const KeySelection selected = withLattices(keys.editor(), keys.targetKeys());
     const NumberField::Format frame{
@@ -111,7 +111,7 @@ void addTimingCommands(KeyEditors& keys)
     add({.id = "keys.scaleBy",
          .label = "Scale Keys…",
          .help = "By a percentage, about any frame",
-         .run = [&keys] { runTool(keys.commands().window(), keys.editor(), scaleTool(keys)); },
+         .run = [&keys] { runTool(keys.commands().window(), keys.editor(), scaleKeysTool(keys)); },
          .enabled = keys.hasTargets()});
     add({.id = "keys.reverse",
          .label = "Reverse Keys",

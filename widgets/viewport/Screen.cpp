@@ -41,7 +41,7 @@ void Screen::reselect()
 {
     const bool keyed = m_editor.document().scene.choice<GhostTimes>(Property::GhostTimes) == GhostTimes::Keys;
     const bool rigged = std::ranges::any_of(m_editor.pose().nodes, &NodePose::reach); // A selected target has ghosts.
-    if (m_options.tool == Tool::Weights
+    if (m_options.tool->showData
         || (m_options.ghosts && (keyed || rigged || m_options.ghostScope != GhostScope::Everything))) {
         invalidate();
     } else if (m_options.blur.measured && !m_drawnSize.isZero()) {
@@ -58,7 +58,7 @@ std::span<const Ghost> Screen::ghosts() const
 
 std::vector<Blur> Screen::blurs() const
 {
-    return m_editor.isResting() || m_options.tool == Tool::Weights ? std::vector{Blur()} : m_options.blur.sides();
+    return m_editor.isResting() || m_options.tool->showData ? std::vector{Blur()} : m_options.blur.sides();
 }
 
 bool Screen::isFinished() const
@@ -90,18 +90,18 @@ void Screen::draft(bool dragged)
     const std::vector<Blur> all = blurs();
     const bool blurred = all.front().method != BlurMethod::Off;
     // A step of refining would hold up a drag, and painted weights are not in an evaluator.
-    const bool refines = !m_editor.isPlaying() && m_options.tool != Tool::Weights && (blurred || !m_editor.inGesture());
+    const bool refines = !m_editor.isPlaying() && !m_options.tool->showData && (blurred || !m_editor.inGesture());
     const Lens lens = [navigator = m_navigator, extent, ratio = m_view.devicePixelRatioF()](const Pose& at) {
         return navigator.camera(at, extent).scaled(ratio);
     };
     // Weights show as colours, whatever the scene's own lights are like.
-    const ShadingMode shading = m_options.tool == Tool::Weights ? ShadingMode::Solid : m_shading;
+    const ShadingMode shading = m_options.tool->showData ? ShadingMode::Solid : m_shading;
     const bool focuses =
         shading == ShadingMode::Rendered && m_navigator.sceneCamera(pose) && apertureOf(pose).radius > 0;
     for (std::size_t side = 0; side < all.size(); ++side) {
         m_sides[side].draft(
             {{blurred || refines ? m_editor.sharedEvaluator() : nullptr, pose.frame, lens, m_editor.poseChanges()},
-             m_options.tool == Tool::Weights ? showingWeights(pose, selection.active()) : pose,
+             m_options.tool->showData ? m_options.tool->showData(pose, selection.active()) : pose,
              all[side],
              {.ghosts = m_ghosts,
               .grid = m_options.grid ? std::optional(m_navigator.grid(pose, extent)) : std::nullopt,
@@ -110,7 +110,7 @@ void Screen::draft(bool dragged)
               .shading = shading},
              budget(blurred, dragged) / static_cast<double>(all.size()),
              refines,
-             m_options.tool != Tool::Weights && selection.shape < 0,
+             !m_options.tool->showData && selection.shape < 0,
              focuses});
     }
     requestReport();

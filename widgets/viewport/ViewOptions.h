@@ -5,10 +5,9 @@
 #include "core/view/ghosts/Ghosts.h"
 #include "core/view/picking/Gizmo.h"
 #include "widgets/render/Picture.h"
+#include "widgets/viewport/tools/ViewportTool.h"
 
 namespace keyarc {
-
-enum class Tool { Select, Move, Rotate, Scale, Pivot, Draw, Joints, Pull, Weights };
 
 /// Gimbal is for rotating: each ring then changes one Euler angle. Anything else takes it as World.
 enum class Axes { World, Local, Gimbal };
@@ -44,7 +43,7 @@ inline const QStringList blurMethodLabels{"Sharp", "Exact", "Matrix", "Decompose
 
 /// What both views share. None of it is part of the document.
 struct ViewOptions {
-    Tool tool = Tool::Move;
+    const ViewportTool* tool = &moveTool; ///< Never null.
     Axes axes = Axes::World;
     bool together = false; ///< A rotation swings the selection round the active node.
     bool snap = false;

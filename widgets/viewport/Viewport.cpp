@@ -108,12 +108,12 @@ TransformStart Viewport::transformStart(const Pointer& press) const
     return {m_editor, m_options, camera(), m_navigator.grid(m_editor.pose(), extent()).step, press.position};
 }
 
-void Viewport::startTransform(Tool tool)
+void Viewport::startTransform(const ViewportTool& tool)
 {
     TransformStart start = transformStart(pointer());
-    start.options.tool = tool;
+    start.options.tool = &tool;
     m_hovered.reset();
-    startModal(makeTransformDrag(start));
+    startModal(start.options.tool->transform(start));
 }
 
 std::unique_ptr<Drag> Viewport::toolAt(const Pointer& press, const std::vector<NodeId>& hits)
@@ -124,7 +124,7 @@ std::unique_ptr<Drag> Viewport::toolAt(const Pointer& press, const std::vector<N
     start.rolls = shown && !handle && shown->isOnBall(press.position) && !m_editor.isFlat() && !press.shift();
     if (handle || start.rolls) {
         start.constraint = handle.value_or(AxisLock());
-        auto drag = makeTransformDrag(start);
+        auto drag = start.options.tool->transform(start);
         drag->click = [=, this] { handle && (hits.empty() || press.control()) ? void() : pick(press, hits); };
         return drag;
     }
@@ -132,12 +132,12 @@ std::unique_ptr<Drag> Viewport::toolAt(const Pointer& press, const std::vector<N
     std::unique_ptr<Drag> drag;
     // What a lattice holds lies under its points, and must not be moved by a miss.
     const bool caged = pointOwner(m_editor) && pointOwner(m_editor)->node->type == NodeType::Lattice;
-    if (!movable.empty() && m_options.tool != Tool::Select && !press.shift() && !caged) {
+    if (!movable.empty() && m_options.tool->transform && !press.shift() && !caged) {
         // What is selected keeps the grip where things overlap.
         const auto selected =
             std::ranges::find_if(movable, [&](NodeId id) { return m_editor.selection().contains(id); });
         start.grabbed = selected == movable.end() ? movable.front() : *selected;
-        drag = makeTransformDrag(start);
+        drag = start.options.tool->transform(start);
     } else if (m_editor.selection().nodes.empty() && !press.shift()) {
         drag = navigationAt(press, false);
     } else {
@@ -158,24 +158,13 @@ NodeId Viewport::jointAt(const Vec2& pixel) const
     return noNode;
 }
 
-std::unique_ptr<Drag> Viewport::riggingAt(const Pointer& press)
+ToolPress Viewport::toolPress(const Pointer& press)
 {
-    m_editor.setResting(m_editor.isResting() || m_options.tool == Tool::Joints);
-    const NodeId joint = jointAt(press.position);
-    if (m_options.tool == Tool::Joints && joint == noNode) {
-        return makeJointDrag(m_editor, camera());
-    }
-    auto drag = m_options.tool == Tool::Weights ? makeWeightDrag(m_editor, m_options.brush, camera(), press) : nullptr;
-    if (drag) {
-        drag->immediate = joint == noNode;
-    } else {
-        drag = navigationAt(press, false);
-    }
-    drag->click = [=, this] {
-        joint == noNode ? pick(press, pickable(nodesAt(m_editor.pose(), camera(), press.position)))
-                        : m_editor.select({&joint, 1});
-    };
-    return drag;
+    return {{m_editor, m_options, camera(), press},
+            jointAt(press.position),
+            [this, press] { return navigationAt(press, false); },
+            [this, press] { pick(press, pickable(nodesAt(m_editor.pose(), camera(), press.position))); },
+            [this] { emit toolEnded(); }};
 }
 
 std::unique_ptr<Drag> Viewport::pointsDragAt(const Pointer& press)
@@ -183,7 +172,7 @@ std::unique_ptr<Drag> Viewport::pointsDragAt(const Pointer& press)
     const Selection& selection = m_editor.selection();
     const auto shown = gizmo();
     // A point wins over the gizmo's arrows, unless points are everywhere or the tool could not otherwise be used.
-    const bool yields = selection.shape >= 0 || (selection.points.size() > 1 && m_options.tool != Tool::Move);
+    const bool yields = selection.shape >= 0 || (selection.points.size() > 1 && m_options.tool != &moveTool);
     if (yields && shown && shown->handleAt(press.position) && !press.shift()) {
         return {};
     }
@@ -191,7 +180,7 @@ std::unique_ptr<Drag> Viewport::pointsDragAt(const Pointer& press)
     if (selection.shape < 0) {
         return drag ? std::move(drag) : pathHandleDragAt(transformStart(press), press);
     }
-    if (drag && !press.shift() && m_options.tool != Tool::Select) {
+    if (drag && !press.shift() && m_options.tool->transform) {
         return drag;
     }
     auto box = boxAt(press);
@@ -219,16 +208,14 @@ std::unique_ptr<Drag> Viewport::dragAt(const Pointer& press)
     if (const auto shown = gizmo(); m_screen.isOnWipe(press.position) && !(shown && shown->handleAt(press.position))) {
         return m_screen.wipeDrag(press);
     }
-    if (m_options.tool == Tool::Draw) {
-        return makeDrawDrag(m_editor, camera(), m_options.drawn, press, [this] { emit drawingEnded(); });
-    }
-    if (m_options.tool == Tool::Joints || m_options.tool == Tool::Weights) {
-        return riggingAt(press);
+    if (const ViewportTool& tool = *m_options.tool; tool.press) {
+        m_editor.setResting(m_editor.isResting() || tool.restPose.value_or(false));
+        return tool.press(toolPress(press));
     }
     if (auto drag = m_options.markers ? limitDragAt(m_editor, camera(), press.position) : nullptr) {
         return drag;
     }
-    if (auto drag = m_options.tool == Tool::Pivot ? nullptr : pointsDragAt(press)) {
+    if (auto drag = m_options.tool->picksPoints ? pointsDragAt(press) : nullptr) {
         return drag;
     }
     m_hoveredGrip = gripAt(press.position);
@@ -246,7 +233,7 @@ std::unique_ptr<Drag> Viewport::dragAt(const Pointer& press)
 std::optional<GhostHit> Viewport::hitGhost(const Vec2& pixel) const
 {
     const auto shown = m_screen.ghosts().empty() ? std::nullopt : gizmo();
-    if (m_options.tool >= Tool::Pivot && m_options.tool != Tool::Pull) {
+    if (!m_options.tool->picksGhosts) {
         return {};
     }
     if (m_editor.selection().shape >= 0
@@ -259,8 +246,7 @@ std::optional<GhostHit> Viewport::hitGhost(const Vec2& pixel) const
 
 std::optional<Trails::Hit> Viewport::gripAt(const Vec2& pixel) const
 {
-    const auto hit = isDrawing() || m_options.tool == Tool::Pivot || m_options.tool == Tool::Weights
-            || m_editor.selection().shape >= 0
+    const auto hit = !m_options.tool->picksTrails || m_editor.selection().shape >= 0
         ? std::nullopt
         : m_trails.hitAt(camera(), pixel, eye());
     // A key wins over all of the gizmo but its tips, which a trail along an axis would otherwise put out of reach.
@@ -286,8 +272,8 @@ void Viewport::selectBox(const Box2& box, SelectMode mode)
 void Viewport::keyPressEvent(QKeyEvent* event)
 {
     const bool ends = event->key() == Qt::Key_Escape || event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
-    if (ends && !activeDrag() && (isDrawing() || m_options.tool == Tool::Weights)) {
-        emit drawingEnded();
+    if (ends && !activeDrag() && m_options.tool->press) {
+        emit toolEnded();
     } else if (ends && !activeDrag() && m_editor.selection().shape >= 0) {
         m_editor.editShape(-1);
     } else {
@@ -297,11 +283,12 @@ void Viewport::keyPressEvent(QKeyEvent* event)
 
 void Viewport::mouseDoubleClickEvent(QMouseEvent* event)
 {
-    if (const bool pins = m_options.tool == Tool::Pull && event->button() == Qt::LeftButton && !m_editor.inGesture();
-        pins && jointAt(toVec(event->position())) != noNode) {
-        togglePins(m_editor, {jointAt(toVec(event->position()))});
-    } else if (event->button() != Qt::LeftButton || m_options.tool == Tool::Draw || m_editor.inGesture()
-               || !insertPointAt(m_editor, camera(), toVec(event->position()))) {
+    const ViewportTool& tool = *m_options.tool;
+    const Pointer press{toVec(event->position()), event->modifiers(), event->button()};
+    const bool taken = press.button == Qt::LeftButton && !m_editor.inGesture()
+        && ((tool.doubleClick && tool.doubleClick(toolPress(press)))
+            || (!tool.press && insertPointAt(m_editor, camera(), press.position)));
+    if (!taken) {
         mousePressEvent(event);
     }
 }
@@ -327,7 +314,7 @@ void Viewport::hover(const Pointer& pointer)
 {
     const auto shown = gizmo();
     const auto grip = gripAt(pointer.position);
-    if (m_options.tool == Tool::Weights || m_options.tool == Tool::Joints) {
+    if (m_options.tool->paintCursor) {
         update();
     }
     const auto handle = shown && !grip ? shown->handleAt(pointer.position) : std::nullopt;
@@ -347,26 +334,13 @@ QString Viewport::idleHint() const
     const QString navigation = m_editor.isFlat()
         ? "Alt+drag or right drag: pan   ·   Wheel: zoom"
         : "Alt+drag or middle drag: orbit   ·   Alt+Shift+drag or right drag: pan   ·   Wheel: zoom";
-    if (m_options.tool == Tool::Draw) {
-        return "Click: add a point, or insert one on the line   ·   Click the first point: close the path   ·   Enter "
-               "or Esc: finish   ·   "
-            + navigation;
-    }
-    if (m_options.tool == Tool::Joints) {
-        return "Click: add a joint   ·   Click a joint: branch from it   ·   Enter or Esc: finish   ·   " + navigation;
-    }
-    if (m_options.tool == Tool::Weights) {
-        return skinnedBy(m_editor.document(), m_editor.selection().active()).empty()
-            ? "Click a joint of a skinned mesh to paint its weights   ·   " + navigation
-            : "Drag: paint   ·   Ctrl: subtract   ·   Shift: smooth   ·   Click a joint: paint that one   ·   "
-                + navigation;
-    }
+    const ViewportTool& tool = *m_options.tool;
     if (m_hoveredGhost) {
-        return QString(m_options.tool == Tool::Select ? "" : "Drag: pose and key this ghost’s frame   ·   ")
-            + "Click: go to it   ·   Ctrl+click: pin or free it";
+        return QString(tool.transform ? "Drag: pose and key this ghost’s frame   ·   " : "")
+            + "Click: go to it   ·   Ctrl+click: keep it as a custom ghost, or let it go";
     }
-    if (m_options.tool == Tool::Pull && !m_hoveredGrip) {
-        return "Drag a joint: pose and key the chain above it   ·   Double-click a joint: pin it   ·   " + navigation;
+    if (tool.hint && !m_hoveredGrip) {
+        return tool.hint(m_editor) + "   ·   " + navigation;
     }
     if (m_hoveredGrip) {
         return "Drag: shape the arc   ·   Ctrl+drag: slide along it   ·   Click: go to this frame";
@@ -397,11 +371,8 @@ QString Viewport::idleHint() const
     if (const auto& rigging = m_editor.pose().of(nodes.back()).rigging; rigging && rigging->solved >= 1) {
         return "IK poses this joint: move its target or its pole, or switch it to FK   ·   " + navigation;
     }
-    const QStringList verbs{"", "move", "rotate", "scale", "move its pivot (Ctrl: snap to its box)"};
-    const QString tool = m_options.tool == Tool::Select
-        ? QString()
-        : "Drag a handle or the node: " + verbs[static_cast<int>(m_options.tool)] + "   ·   ";
-    return tool + "Drag empty space: select a box   ·   " + navigation;
+    const QString handles = tool.verb ? QString("Drag a handle or the node: %1   ·   ").arg(tool.verb) : QString();
+    return handles + "Drag empty space: select a box   ·   " + navigation;
 }
 
 bool Viewport::event(QEvent* event)

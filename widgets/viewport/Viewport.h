@@ -28,7 +28,7 @@ public:
     void navigate(const std::function<void(Navigator&)>& change);
     void setShading(ShadingMode mode) { m_screen.setShading(mode); }
     /// Moves, rotates or scales the selection as the mouse moves, with no button down.
-    void startTransform(Tool tool);
+    void startTransform(const ViewportTool& tool);
     /// Frames the whole scene again, as soon as the view has its size.
     void reset();
     /// The scene must be drawn again, and not only its overlays.
@@ -39,7 +39,7 @@ public:
 signals:
     void activated();
     void navigated();
-    void drawingEnded();
+    void toolEnded();
 
 protected:
     std::unique_ptr<Drag> dragAt(const Pointer& press) override;
@@ -55,11 +55,10 @@ protected:
 private:
     /// The camera that is looked through, or noNode.
     [[nodiscard]] NodeId eye() const;
-    [[nodiscard]] bool isDrawing() const { return m_options.tool == Tool::Draw || m_options.tool == Tool::Joints; }
+
     /// The joint whose dot is under the pixel, or noNode.
     [[nodiscard]] NodeId jointAt(const Vec2& pixel) const;
-    /// With the tools that draw joints and paint weights.
-    std::unique_ptr<Drag> riggingAt(const Pointer& press);
+    [[nodiscard]] ToolPress toolPress(const Pointer& press);
     /// On the points, handles or vertices of the active node. Null where the tool has the better claim.
     std::unique_ptr<Drag> pointsDragAt(const Pointer& press);
     std::unique_ptr<Drag> boxAt(const Pointer& press);

@@ -63,14 +63,8 @@ void Viewport::paintRoutes(QPainter& painter, const Camera& seen)
 void Viewport::paintRigs(QPainter& painter, const Camera& seen)
 {
     overlays::paintRigs(painter, m_editor.pose(), seen);
-    if (m_options.tool != Tool::Weights) {
+    if (!m_options.tool->showData) {
         overlays::paintLimits(painter, editedLimits(m_editor, seen), seen);
-    }
-    const Node* last = m_editor.document().find(m_editor.selection().active());
-    if (m_options.tool == Tool::Joints && underMouse() && !activeDrag() && last && last->type == NodeType::Joint) {
-        painter.setPen(QPen(colors::selected, 1, Qt::DashLine));
-        painter.drawLine(toPoint(seen.project(m_editor.pose().of(last->id).origin()).value_or(pointer().position)),
-                         toPoint(pointer().position));
     }
 }
 
@@ -101,7 +95,7 @@ void Viewport::paintOverlays(QPainter& painter)
     }
     paintRoutes(painter, seen);
     if (shown) {
-        overlays::paintGizmoTips(painter, *shown, m_hovered, m_options.tool == Tool::Pivot);
+        overlays::paintGizmoTips(painter, *shown, m_hovered, m_options.tool == &pivotTool);
     }
     if (const NodePose* owner = pointOwner(m_editor); owner && hasControlGrid(owner->node->type)) {
         overlays::paintControlGrid(painter, seen, *owner, m_editor.selection().points); // On top, as they are picked.
@@ -124,13 +118,13 @@ void Viewport::paintOverlays(QPainter& painter)
     }
     const bool bare =
         std::ranges::all_of(pose.nodes, [](const NodePose& node) { return node.node->type == NodeType::Camera; });
-    if (!m_screen.failure().isEmpty() || (bare && !isDrawing())) {
+    if (!m_screen.failure().isEmpty() || (bare && !m_options.tool->adds)) {
         const QString advice = "Add a shape from the Add menu, or drop in a glTF, FBX, OBJ, BVH, PNG or SVG file";
         overlays::paintCaption(painter, inside, Qt::AlignHCenter | Qt::AlignBottom,
                                m_screen.failure().isEmpty() ? advice : m_screen.failure(), colors::text);
     }
-    if (m_options.tool == Tool::Weights && underMouse()) {
-        overlays::paintBrush(painter, pointer().position, m_options.brush.radius);
+    if (m_options.tool->paintCursor && underMouse()) {
+        m_options.tool->paintCursor(painter, {m_editor, m_options, seen, pointer()}, activeDrag() != nullptr);
     }
     if (m_editor.isResting()) {
         caption("Editing the rest pose", colors::accent.lighter(125));

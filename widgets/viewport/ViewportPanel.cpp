@@ -26,7 +26,7 @@ ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
     splitter->setChildrenCollapsible(false);
     for (const int index : {0, 1}) {
         m_views[index] = new Viewport(editor, m_options, m_trails, m_renderer);
-        connect(m_views[index], &Viewport::drawingEnded, this, [this] { m_commands.run("tool.move"); });
+        connect(m_views[index], &Viewport::toolEnded, this, [this] { m_commands.run("tool.move"); });
         splitter->addWidget(m_views[index]);
         connect(m_views[index], &Viewport::navigated, &commands, &Commands::refreshSoon);
         connect(m_views[index], &Viewport::activated, this, [this, index] {
@@ -54,9 +54,10 @@ ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
     addShadingCommands(commands, editor, [this]() -> Viewport& { return activeView(); });
 
     QToolBar* bar = makeBar("Viewport tools");
-    addButtons(*bar, commands,
-               {"tool.select", "tool.move", "tool.rotate", "tool.scale", "tool.pivot", "tool.draw", "", "tool.joints",
-                "tool.weights", "tool.pull", "", "tool.local", "tool.gimbal", "tool.together", "tool.snap", ""});
+    for (const ViewportTool* tool : viewportTools) {
+        addButtons(*bar, commands, tool == &jointTool ? QStringList{"", tool->id} : QStringList{tool->id});
+    }
+    addButtons(*bar, commands, {"", "tool.local", "tool.gimbal", "tool.together", "tool.snap", ""});
     addMenuButton(*bar, makeMenu(commands, "Add"), "Add");
     addStretch(*bar);
     m_blurBar = new BlurBar(*bar, editor, commands, m_options.blur, [this] { optionsChanged(); });
@@ -140,7 +141,7 @@ void ViewportPanel::showBoth()
 
 void ViewportPanel::optionsChanged()
 {
-    m_brushBar->setVisible(m_options.tool == Tool::Weights);
+    m_brushBar->setVisible(m_options.tool == &weightTool);
     m_commands.refreshSoon();
     std::ranges::for_each(m_views, &Viewport::redraw);
 }
@@ -157,47 +158,34 @@ void ViewportPanel::addSwitch(Command command, bool& option)
 
 void ViewportPanel::addToolCommands()
 {
-    const auto addTool = [&](Tool tool, const QString& id, const QString& label, const QString& key,
-                             const QString& help) {
-        m_commands.add({.id = id,
-                        .label = label,
-                        .menu = tool >= Tool::Joints ? "Rig" : "Node/Tool",
-                        .group = tool == Tool::Pull ? 2 : int(tool == Tool::Weights),
-                        .keys = {key},
-                        .blender = {{tool == Tool::Scale ? "T" : key}},
-                        .help = help,
+    for (const ViewportTool* tool : viewportTools) {
+        m_commands.add({.id = tool->id,
+                        .label = tool->label,
+                        .menu = tool->menu,
+                        .group = tool->group,
+                        .keys = {tool->key},
+                        .blender = {{tool->blenderKey ? tool->blenderKey : tool->key}},
+                        .help = tool->help,
                         .run =
                             [this, tool] {
                                 m_options.tool = tool;
                                 m_options.drawn = NodeType::Path;
-                                if (tool >= Tool::Joints) {
+                                if (tool->restPose) {
                                     m_options.markers = true;
-                                    m_editor.setResting(tool == Tool::Joints);
+                                    m_editor.setResting(*tool->restPose);
                                     activeView().setFocus();
                                 }
                                 optionsChanged();
                             },
                         .checked = [this, tool] { return m_options.tool == tool; }});
-    };
-    addTool(Tool::Select, "tool.select", "Select", "Q", "Select without moving anything");
-    addTool(Tool::Move, "tool.move", "Move", "W", "Drag an arrow, a square or the node itself");
-    addTool(Tool::Rotate, "tool.rotate", "Rotate", "E", "Drag a ring; whole turns are kept");
-    addTool(Tool::Scale, "tool.scale", "Scale", "R", "Drag a lever, or the centre for all axes");
-    addTool(Tool::Pivot, "tool.pivot", "Move Pivot", "D",
-            "Move the point that the node turns about, while the node stays put");
-    addTool(Tool::Draw, "tool.draw", "Draw Path", "Shift+W", "Click out a new path, or add points to the selected one");
-    addTool(Tool::Joints, "tool.joints", "Draw Joints", "J",
-            "Click out a chain of joints, from the selected joint if there is one");
-    addTool(Tool::Weights, "tool.weights", "Paint Weights", "Shift+J",
-            "Correct how much the selected joint moves its skin");
-    addTool(Tool::Pull, "tool.pull", "Pull", "U", "Drag any joint to pose the chain above it by IK, and key it as FK");
+    }
     const auto addAxes = [&](Axes axes, Command command) {
         command.menu = "Node/Tool";
         command.group = 1;
         command.checked = [this, axes] { return m_options.axes == axes; };
         command.run = [this, axes] {
             m_options.axes = m_options.axes == axes ? Axes::World : axes;
-            m_options.tool = m_options.axes == Axes::Gimbal ? Tool::Rotate : m_options.tool;
+            m_options.tool = m_options.axes == Axes::Gimbal ? &rotateTool : m_options.tool;
             optionsChanged();
         };
         m_commands.add(command);
@@ -230,10 +218,10 @@ void ViewportPanel::addToolCommands()
 
 void ViewportPanel::addModalCommands()
 {
-    const auto add = [&](Tool tool, Command command) {
+    const auto add = [&](const ViewportTool& tool, Command command) {
         command.menu = "Node/Transform";
         command.help = "With the mouse and no button down. X, Y or Z picks an axis, and an amount can be typed";
-        command.run = [this, tool] { (m_views[1]->underMouse() ? *m_views[1] : activeView()).startTransform(tool); };
+        command.run = [this, &tool] { (m_views[1]->underMouse() ? *m_views[1] : activeView()).startTransform(tool); };
         command.enabled = [this] {
             const Selection& selection = m_editor.selection();
             return selection.shape >= 0 ? !selection.points.empty()
@@ -241,9 +229,9 @@ void ViewportPanel::addModalCommands()
         };
         m_commands.add(command);
     };
-    add(Tool::Move, {.id = "transform.move", .label = "Grab and Move", .keys = {"G"}});
-    add(Tool::Rotate, {.id = "transform.rotate", .label = "Grab and Rotate", .blender = {{"R"}}});
-    add(Tool::Scale, {.id = "transform.scale", .label = "Grab and Scale", .blender = {{"S"}}});
+    add(moveTool, {.id = "transform.move", .label = "Grab and Move", .keys = {"G"}});
+    add(rotateTool, {.id = "transform.rotate", .label = "Grab and Rotate", .blender = {{"R"}}});
+    add(scaleTool, {.id = "transform.scale", .label = "Grab and Scale", .blender = {{"S"}}});
     m_commands.add(
         {.id = "transform.squash",
          .label = "Squash and Stretch",
@@ -267,18 +255,18 @@ void ViewportPanel::addTrailCommands()
     const QStringList spaces{"World", "Parent", "Camera", "Place"};
     for (int index = 0; index < spaces.size(); ++index) {
         const auto space = static_cast<TrailSpace>(index);
-        m_commands.add({.id = "trails." + spaces[index].toLower(),
-                        .label = space == TrailSpace::InPlace ? "In Place, without a Cycle’s Travel"
-                                                              : "In " + spaces[index] + " Space",
-                        .menu = "View/Trails",
-                        .group = 3,
-                        .run =
-                            [this, space] {
-                                m_options.trailSpace = space;
-                                m_options.trails = true;
-                                optionsChanged();
-                            },
-                        .checked = [this, space] { return m_options.trailSpace == space; }});
+        m_commands.add(
+            {.id = "trails." + spaces[index].toLower(),
+             .label = space == TrailSpace::InPlace ? "In Place, without Root Motion" : "In " + spaces[index] + " Space",
+             .menu = "View/Trails",
+             .group = 3,
+             .run =
+                 [this, space] {
+                     m_options.trailSpace = space;
+                     m_options.trails = true;
+                     optionsChanged();
+                 },
+             .checked = [this, space] { return m_options.trailSpace == space; }});
     }
     m_commands.add({.id = "trails.pickPoint",
                     .label = "Pick Traced Point",

@@ -128,7 +128,7 @@ private slots:
         find("tool.rotate").setFocus(Qt::TabFocusReason);
         press(Qt::Key_Tab);
         press(Qt::Key_Space);
-        QCOMPARE(window().viewports().options().tool, Tool::Scale);
+        QCOMPARE(window().viewports().options().tool, &scaleTool);
         QVERIFY(!editor().isPlaying());
         enter(view());
         clickButton("tool.move");

@@ -8,8 +8,8 @@ std::unique_ptr<Drag> makeGhostDrag(TransformStart start, const Ghost& ghost, co
                                     std::unique_ptr<Drag> otherwise)
 {
     Editor& editor = start.editor;
-    Tool& tool = start.options.tool;
-    const bool moves = tool == Tool::Move || tool == Tool::Pull;
+    const ViewportTool*& tool = start.options.tool;
+    const bool moves = tool->gizmo == GizmoKind::Move;
     const bool isJoint = editor.document().node(hit.node).type == NodeType::Joint;
     start.grabbed = isJoint
         ? hit.node
@@ -20,10 +20,10 @@ std::unique_ptr<Drag> makeGhostDrag(TransformStart start, const Ghost& ghost, co
     std::unique_ptr<Drag> drag = std::move(otherwise);
     // Ghosts across the shutter lie between frames, where only sub-frames allow a new key.
     const bool keyable = ghost.pose.exposed == ghost.pose.frame || editor.subFrames();
-    if (tool != Tool::Select && keyable && start.grabbed != noNode && editor.document().isEditable(start.grabbed)) {
+    if (tool->transform && keyable && start.grabbed != noNode && editor.document().isEditable(start.grabbed)) {
         // Moving a joint would tear it from its bone.
-        tool = moves && editor.document().node(start.grabbed).type == NodeType::Joint ? Tool::Pull : tool;
-        drag = makeTransformDrag(start);
+        tool = moves && editor.document().node(start.grabbed).type == NodeType::Joint ? &pullTool : tool;
+        drag = start.options.tool->transform(start);
     }
     drag->click = [&editor, frame = ghost.pose.frame, pins = press.control()] {
         pins ? toggleCustomGhost(editor, frame) : editor.setFrame(frame);

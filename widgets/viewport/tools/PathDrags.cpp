@@ -100,6 +100,37 @@ private:
     Vec3 m_last = Vec3::Zero();
 };
 
+/// Adds a point to the edited path, or starts a new path. A press on an end point finishes, and on the first also
+/// closes the path.
+std::unique_ptr<Drag> drawAt(const ToolPress& tool)
+{
+    Editor& editor = tool.editor;
+    const Camera& camera = tool.camera;
+    const Pointer& press = tool.pointer;
+    const std::vector<int> hit = editedPath(editor)
+        ? pointsIn(editor, camera, {press.position.array() - reach, press.position.array() + reach})
+        : std::vector<int>();
+    const int count = hit.empty() ? 0 : editedPath(editor)->values.length(Property::Points);
+    if (hit.empty() && insertPointAt(editor, camera, press.position)) {
+        return {};
+    }
+    if (hit.empty() || (hit.front() != 0 && hit.back() != count - 1)) {
+        return std::make_unique<DrawDrag>(editor, camera, tool.options.drawn);
+    }
+    if (hit.back() != count - 1 && count > 2) {
+        editor.edit("Close path", [&editor](EditorState& state, const EditContext& context) {
+            const NodePose& path = *editedPath(editor);
+            setValue(state.document, context, {path.node->id, Property::Closed}, scalarValue(1));
+            // A new outline turns and squashes about its middle.
+            if (path.node->type == NodeType::Outline && path.origin().isZero(0)) {
+                movePivot(state.document, editor.pose(), path.node->id, controlPoints(path).rowwise().mean());
+            }
+        });
+    }
+    tool.finish();
+    return {};
+}
+
 } // namespace
 
 const NodePose* editedPath(const Editor& editor)
@@ -128,33 +159,6 @@ std::unique_ptr<Drag> pathHandleDragAt(const TransformStart& start, const Pointe
     return {};
 }
 
-std::unique_ptr<Drag> makeDrawDrag(Editor& editor, const Camera& camera, NodeType type, const Pointer& press,
-                                   const std::function<void()>& done)
-{
-    const std::vector<int> hit = editedPath(editor)
-        ? pointsIn(editor, camera, {press.position.array() - reach, press.position.array() + reach})
-        : std::vector<int>();
-    const int count = hit.empty() ? 0 : editedPath(editor)->values.length(Property::Points);
-    if (hit.empty() && insertPointAt(editor, camera, press.position)) {
-        return {};
-    }
-    if (hit.empty() || (hit.front() != 0 && hit.back() != count - 1)) {
-        return std::make_unique<DrawDrag>(editor, camera, type);
-    }
-    if (hit.back() != count - 1 && count > 2) {
-        editor.edit("Close path", [&editor](EditorState& state, const EditContext& context) {
-            const NodePose& path = *editedPath(editor);
-            setValue(state.document, context, {path.node->id, Property::Closed}, scalarValue(1));
-            // A new outline turns and squashes about its middle.
-            if (path.node->type == NodeType::Outline && path.origin().isZero(0)) {
-                movePivot(state.document, editor.pose(), path.node->id, controlPoints(path).rowwise().mean());
-            }
-        });
-    }
-    done();
-    return {};
-}
-
 bool insertPointAt(Editor& editor, const Camera& camera, const Vec2& pixel)
 {
     constexpr int steps = 200;
@@ -180,5 +184,19 @@ bool insertPointAt(Editor& editor, const Camera& camera, const Vec2& pixel)
     }
     return parameter.has_value();
 }
+
+constexpr ViewportTool drawTool{.id = "tool.draw",
+                                .label = "Draw Path",
+                                .key = "Shift+W",
+                                .help = "Click out a new path, or add points to the selected one",
+                                .press = drawAt,
+                                .hint =
+                                    [](const Editor&) {
+                                        return QString("Click: add a point, or insert one on the line   ·   Click the "
+                                                       "first point: close the path   ·   Enter or Esc: finish");
+                                    },
+                                .adds = true,
+                                .picksTrails = false,
+                                .picksGhosts = false};
 
 } // namespace keyarc

@@ -94,8 +94,8 @@ std::unique_ptr<Drag> pointDragAt(TransformStart start, const Pointer& press)
     if (start.grabbedPoints.empty()) {
         return {};
     }
-    start.options.tool = Tool::Move;
-    auto drag = makeTransformDrag(start);
+    start.options.tool = &moveTool;
+    auto drag = start.options.tool->transform(start);
     drag->click = [&editor, points = start.grabbedPoints, press] {
         editor.selectPoints(points, press.shift() || press.control() ? SelectMode::Toggle : SelectMode::Replace);
     };

@@ -4,10 +4,15 @@
 #include "core/edit/nodes/Transforming.h"
 #include "core/edit/rig/Skeleton.h"
 #include "core/view/picking/Picking.h"
+#include "widgets/controls/Colors.h"
+#include "widgets/viewport/overlays/RigOverlays.h"
+
+#include <QPainter>
 
 namespace keyarc {
 namespace {
 
+/// Adds a joint under the mouse, below the active joint if there is one. On a mesh it lands half-way through.
 class JointDrag : public EditDrag {
 public:
     JointDrag(Editor& editor, const Camera& camera)
@@ -122,13 +127,54 @@ private:
     bool m_moved = false;
 };
 
-} // namespace
-
-std::unique_ptr<Drag> makeJointDrag(Editor& editor, const Camera& camera)
+/// A click selects the joint under the pointer, or else whatever is there.
+std::unique_ptr<Drag> selectingOnClick(std::unique_ptr<Drag> drag, const ToolPress& press)
 {
-    editor.setResting(true);
-    return std::make_unique<JointDrag>(editor, camera);
+    drag->click = [press] { press.joint == noNode ? press.pick() : press.editor.select({&press.joint, 1}); };
+    return drag;
 }
+
+std::unique_ptr<Drag> addJointAt(const ToolPress& press)
+{
+    if (press.joint != noNode) {
+        return selectingOnClick(press.navigate(), press);
+    }
+    return std::make_unique<JointDrag>(press.editor, press.camera);
+}
+
+void paintNextBone(QPainter& painter, const ToolView& view, bool dragging)
+{
+    const Node* last = view.editor.document().find(view.editor.selection().active());
+    if (!dragging && last && last->type == NodeType::Joint) {
+        const Vec2 from = view.camera.project(view.editor.pose().of(last->id).origin()).value_or(view.pointer.position);
+        painter.setPen(QPen(colors::selected, 1, Qt::DashLine));
+        painter.drawLine(toPoint(from), toPoint(view.pointer.position));
+    }
+}
+
+bool canPaintWeights(const Editor& editor)
+{
+    return !skinnedBy(editor.document(), editor.selection().active()).empty();
+}
+
+std::unique_ptr<Drag> paintWeightsAt(const ToolPress& press)
+{
+    if (!canPaintWeights(press.editor)) {
+        return selectingOnClick(press.navigate(), press);
+    }
+    auto drag = std::make_unique<WeightDrag>(press.editor, press.options.brush, press.camera, press.pointer);
+    drag->immediate = press.joint == noNode;
+    return selectingOnClick(std::move(drag), press);
+}
+
+QString weightHint(const Editor& editor)
+{
+    return canPaintWeights(editor)
+        ? "Drag: paint   ·   Ctrl: subtract   ·   Shift: smooth   ·   Click a joint: paint that one"
+        : "Click a joint of a skinned mesh to paint its weights";
+}
+
+} // namespace
 
 std::vector<LimitArc> editedLimits(const Editor& editor, const Camera& camera)
 {
@@ -152,15 +198,6 @@ std::unique_ptr<Drag> limitDragAt(Editor& editor, const Camera& camera, const Ve
         }
     }
     return drag;
-}
-
-std::unique_ptr<Drag> makeWeightDrag(Editor& editor, const BrushOptions& brush, const Camera& camera,
-                                     const Pointer& press)
-{
-    if (skinnedBy(editor.document(), editor.selection().active()).empty()) {
-        return {};
-    }
-    return std::make_unique<WeightDrag>(editor, brush, camera, press);
 }
 
 void togglePins(Editor& editor, const std::vector<NodeId>& nodes)
@@ -197,5 +234,38 @@ void followLimbEdit(Editor& editor, const Pose& before, bool turned)
                 .arg(editor.document().node(moved->node).name, formatNumber(moved->start), formatNumber(moved->end)));
     }
 }
+
+constexpr ViewportTool jointTool{
+    .id = "tool.joints",
+    .label = "Draw Joints",
+    .key = "J",
+    .menu = "Rig",
+    .help = "Click out a chain of joints, from the selected joint if there is one",
+    .restPose = true,
+    .press = addJointAt,
+    .hint =
+        [](const Editor&) {
+            return QString("Click: add a joint   ·   Click a joint: branch from it   ·   Enter or Esc: finish");
+        },
+    .paintCursor = paintNextBone,
+    .adds = true,
+    .picksTrails = false,
+    .picksGhosts = false};
+
+constexpr ViewportTool weightTool{
+    .id = "tool.weights",
+    .label = "Paint Weights",
+    .key = "Shift+J",
+    .menu = "Rig",
+    .group = 1,
+    .help = "Correct how much the selected joint moves its skin",
+    .restPose = false,
+    .press = paintWeightsAt,
+    .hint = weightHint,
+    .paintCursor = [](QPainter& painter, const ToolView& view,
+                      bool) { overlays::paintBrush(painter, view.pointer.position, view.options.brush.radius); },
+    .showData = [](const Pose& pose, NodeId active) { return showingWeights(pose, active); },
+    .picksTrails = false,
+    .picksGhosts = false};
 
 } // namespace keyarc

@@ -6,17 +6,10 @@
 
 namespace keyarc {
 
-/// Adds a joint under the mouse, below the active joint if there is one. On a mesh it lands half-way through.
-[[nodiscard]] std::unique_ptr<Drag> makeJointDrag(Editor& editor, const Camera& camera);
-
 /// Those of the active node, if it can be edited.
 [[nodiscard]] std::vector<LimitArc> editedLimits(const Editor& editor, const Camera& camera);
 /// Moves one end of a limit; null if the pixel is on none.
 [[nodiscard]] std::unique_ptr<Drag> limitDragAt(Editor& editor, const Camera& camera, const Vec2& pixel);
-
-/// Paints the active joint's weights; null if it skins nothing.
-[[nodiscard]] std::unique_ptr<Drag> makeWeightDrag(Editor& editor, const BrushOptions& brush, const Camera& camera,
-                                                   const Pointer& press);
 
 /// Pins the nodes or, if all are pinned, frees them.
 void togglePins(Editor& editor, const std::vector<NodeId>& nodes);

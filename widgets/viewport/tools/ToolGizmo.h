@@ -5,9 +5,9 @@
 
 namespace keyarc {
 
-[[nodiscard]] bool showsGimbal(const NodePose& node, Tool tool, Axes axes);
+[[nodiscard]] bool showsGimbal(const NodePose& node, const ViewportTool& tool, Axes axes);
 /// Those of the tool's gizmo, as unit columns in world space.
-[[nodiscard]] Mat3 axesFor(const Pose& pose, const NodePose& node, Tool tool, Axes axes);
+[[nodiscard]] Mat3 axesFor(const Pose& pose, const NodePose& node, const ViewportTool& tool, Axes axes);
 /// The gizmo of the current tool on the active node or its selected points; empty where there is nothing that it could
 /// change.
 [[nodiscard]] std::optional<Gizmo> gizmoFor(const Editor& editor, const Pose& pose, const ViewOptions& options,

@@ -27,8 +27,9 @@ public:
         : EditDrag(start.editor, start.ghost ? label + " on frame " + formatNumber(start.ghost->frame, 2) : label)
         , m_start(start)
         , m_constraint(start.constraint)
-        , m_axes(start.options.axes == Axes::Gimbal && start.options.tool != Tool::Rotate ? Axes::World
-                                                                                          : start.options.axes)
+        , m_axes(start.options.axes == Axes::Gimbal && start.options.tool->gizmo != GizmoKind::Rotate
+                     ? Axes::World
+                     : start.options.axes)
         , m_last(start.press)
     {
     }
@@ -70,8 +71,9 @@ public:
         };
         const bool firstShape = m_points && !isShaped(*m_pose.document) && isShaped(editor().document());
         EditDrag::finish();
-        if (const Tool tool = m_start.options.tool; !m_start.ghost && tool != Tool::Scale && tool != Tool::Pivot) {
-            followLimbEdit(editor(), m_pose, tool == Tool::Rotate);
+        if (const ViewportTool* tool = m_start.options.tool;
+            !m_start.ghost && tool->gizmo != GizmoKind::Scale && tool != &pivotTool) {
+            followLimbEdit(editor(), m_pose, tool->gizmo == GizmoKind::Rotate);
         }
         if (held) {
             emit editor().warned("Nothing changed: the selection has locked or muted channels");
@@ -138,7 +140,7 @@ protected:
 
     [[nodiscard]] bool snaps(const Pointer& pointer) const { return m_start.options.snap != pointer.control(); }
 
-    [[nodiscard]] Mat3 axesOf(NodeId id) const { return axesFor(m_pose, m_pose.of(id), m_start.options.tool, m_axes); }
+    [[nodiscard]] Mat3 axesOf(NodeId id) const { return axesFor(m_pose, m_pose.of(id), *m_start.options.tool, m_axes); }
 
     /// Applies a world-space change about the gizmo to the selected points. False if there are none.
     [[nodiscard]] bool changePoints(EditorState& state, const EditContext& context, const Mat3& linear,
@@ -209,7 +211,7 @@ public:
         }
         const Vec3 moved = snaps(pointer) && !typed ? snappedOffset(*offset) : *offset;
         preview([&](EditorState& state, const EditContext& context) {
-            if (m_start.options.tool == Tool::Pivot || !changePoints(state, context, Mat3::Identity(), moved)) {
+            if (!m_start.options.tool->picksPoints || !changePoints(state, context, Mat3::Identity(), moved)) {
                 apply(state.document, context, moved);
             }
         });
@@ -356,7 +358,7 @@ public:
             }
             for (const NodeId id : m_nodes) {
                 const NodePose& node = m_pose.of(id);
-                if (!free && showsGimbal(node, Tool::Rotate, m_axes)) {
+                if (!free && showsGimbal(node, rotateTool, m_axes)) {
                     const double angle = node.values.vector(Property::Rotation)[constraint.axis];
                     setValue(state.document, context, {id, Property::Rotation, constraint.axis},
                              scalarValue(angle + degrees));
@@ -414,17 +416,79 @@ public:
     }
 };
 
+template <class Kind>
+std::unique_ptr<Drag> dragOf(const TransformStart& start, const QString& label)
+{
+    return std::make_unique<Kind>(start, label);
+}
+
+bool pinJointUnder(const ToolPress& press)
+{
+    if (press.joint != noNode) {
+        togglePins(press.editor, {press.joint});
+    }
+    return press.joint != noNode;
+}
+
 } // namespace
 
-std::unique_ptr<Drag> makeTransformDrag(const TransformStart& start)
-{
-    switch (start.options.tool) {
-    case Tool::Rotate: return std::make_unique<RotateDrag>(start, "Rotate");
-    case Tool::Scale: return std::make_unique<ScaleDrag>(start, "Scale");
-    case Tool::Pivot: return std::make_unique<PivotDrag>(start, "Move pivot");
-    case Tool::Pull: return std::make_unique<PullDrag>(start, "Pull");
-    default: return std::make_unique<MoveDrag>(start, "Move");
-    }
-}
+constexpr ViewportTool selectTool{
+    .id = "tool.select", .label = "Select", .key = "Q", .help = "Select without moving anything"};
+
+constexpr ViewportTool moveTool{
+    .id = "tool.move",
+    .label = "Move",
+    .key = "W",
+    .help = "Drag an arrow, a square or the node itself",
+    .gizmo = GizmoKind::Move,
+    .transform = [](const TransformStart& start) { return dragOf<MoveDrag>(start, "Move"); },
+    .verb = "move"};
+
+constexpr ViewportTool rotateTool{
+    .id = "tool.rotate",
+    .label = "Rotate",
+    .key = "E",
+    .help = "Drag a ring; whole turns are kept",
+    .gizmo = GizmoKind::Rotate,
+    .transform = [](const TransformStart& start) { return dragOf<RotateDrag>(start, "Rotate"); },
+    .verb = "rotate"};
+
+constexpr ViewportTool scaleTool{
+    .id = "tool.scale",
+    .label = "Scale",
+    .key = "R",
+    .blenderKey = "T",
+    .help = "Drag a lever, or the centre for all axes",
+    .gizmo = GizmoKind::Scale,
+    .transform = [](const TransformStart& start) { return dragOf<ScaleDrag>(start, "Scale"); },
+    .verb = "scale"};
+
+constexpr ViewportTool pivotTool{
+    .id = "tool.pivot",
+    .label = "Move Pivot",
+    .key = "D",
+    .help = "Move the point that the node turns about, while the node stays put",
+    .gizmo = GizmoKind::Move,
+    .transform = [](const TransformStart& start) { return dragOf<PivotDrag>(start, "Move pivot"); },
+    .verb = "move its pivot (Ctrl: snap to its box)",
+    .picksPoints = false,
+    .picksTrails = false,
+    .picksGhosts = false};
+
+constexpr ViewportTool pullTool{
+    .id = "tool.pull",
+    .label = "Pull",
+    .key = "U",
+    .menu = "Rig",
+    .group = 2,
+    .help = "Drag any joint to pose the chain above it by IK, and key it as FK",
+    .restPose = false,
+    .gizmo = GizmoKind::Move,
+    .transform = [](const TransformStart& start) { return dragOf<PullDrag>(start, "Pull"); },
+    .doubleClick = pinJointUnder,
+    .hint =
+        [](const Editor&) {
+            return QString("Drag a joint: pose and key the chain above it   ·   Double-click a joint: pin it");
+        }};
 
 } // namespace keyarc

@@ -20,7 +20,4 @@ struct TransformStart {
     std::shared_ptr<const Pose> ghost;
 };
 
-/// Moves, rotates, scales or pulls the selection, or moves its pivot, as `options.tool` says.
-[[nodiscard]] std::unique_ptr<Drag> makeTransformDrag(const TransformStart& start);
-
 } // namespace keyarc

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "core/view/picking/Gizmo.h"
+#include "widgets/controls/DragSurface.h"
+
+namespace keyarc {
+
+struct TransformStart;
+struct ViewOptions;
+
+/// What a tool is told of the view in which it is used.
+struct ToolView {
+    Editor& editor;
+    const ViewOptions& options;
+    Camera camera;
+    Pointer pointer;
+};
+
+/// A press of the left button, with what the view can do in the tool's place.
+struct ToolPress : ToolView {
+    NodeId joint = noNode;                           ///< The one whose dot is under the pointer.
+    std::function<std::unique_ptr<Drag>()> navigate; ///< A drag that orbits or pans.
+    std::function<void()> pick;                      ///< Selects what is under the pointer.
+    std::function<void()> finish;                    ///< Goes back to the Move tool.
+};
+
+/// Declares one mouse mode of the viewport: its command, its gizmo, what it does with a press, and what it draws.
+struct ViewportTool {
+    const char* id; ///< Of its command and its icon.
+    const char* label;
+    const char* key;
+    const char* blenderKey = nullptr; ///< Where it differs.
+    const char* menu = "Node/Tool";
+    int group = 0;
+    const char* help;
+
+    /// For a rigging tool: whether it works on the rest pose. Choosing one also shows the bones.
+    std::optional<bool> restPose;
+    std::optional<GizmoKind> gizmo;
+    /// The drag that starts on its gizmo, on a node or on a ghost. Null if it moves nothing.
+    std::unique_ptr<Drag> (*transform)(const TransformStart& start) = nullptr;
+    const char* verb = nullptr; ///< What that drag does, for the status bar.
+
+    /// Takes every press, in place of the usual picking. Enter or Escape ends such a tool. The result may be null.
+    std::unique_ptr<Drag> (*press)(const ToolPress& press) = nullptr;
+    /// True if it has dealt with the double click.
+    bool (*doubleClick)(const ToolPress& press) = nullptr;
+    QString (*hint)(const Editor& editor) = nullptr;
+    /// Called while the mouse is over the view, which is then repainted as it moves.
+    void (*paintCursor)(QPainter& painter, const ToolView& view, bool dragging) = nullptr;
+    /// Shows data on the meshes in place of their looks. Blur, refining and joint limits are then left out.
+    Pose (*showData)(const Pose& pose, NodeId active) = nullptr;
+
+    bool adds = false; ///< It makes new nodes or points.
+    bool picksPoints = true;
+    bool picksTrails = true;
+    bool picksGhosts = true;
+};
+
+// Each is defined beside its drags.
+extern const ViewportTool selectTool;
+extern const ViewportTool moveTool;
+extern const ViewportTool rotateTool;
+extern const ViewportTool scaleTool;
+extern const ViewportTool pivotTool;
+extern const ViewportTool drawTool;
+extern const ViewportTool jointTool;
+extern const ViewportTool weightTool;
+extern const ViewportTool pullTool;
+
+/// In the order of the tool bar.
+inline constexpr std::array viewportTools{&selectTool, &moveTool,  &rotateTool, &scaleTool, &pivotTool,
+                                          &drawTool,   &jointTool, &weightTool, &pullTool};
+
+} // namespace keyarc
