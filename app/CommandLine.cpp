@@ -1,13 +1,13 @@
 #include "app/CommandLine.h"
 
 #include "core/base/Limits.h"
-#include "core/io/Packing.h"
+#include "core/io/Converting.h"
 
 #include <iostream>
 
 namespace keyarc {
 
-QStringList parseArguments(QCommandLineParser& parser, const Arguments& arguments, const QStringList& fileNames)
+QStringList parseArguments(QCommandLineParser& parser, const ProgramArguments& arguments, const QStringList& fileNames)
 {
     QStringList words;
     std::transform(arguments.words + 1, arguments.words + arguments.count, std::back_inserter(words),
@@ -25,8 +25,12 @@ QStringList parseArguments(QCommandLineParser& parser, const Arguments& argument
                   << std::flush;
         std::exit(0);
     }
-    if (parser.positionalArguments().size() != fileNames.size()) {
-        throw UsageError(QString("%1 takes %2").arg(words.front(), fileNames.join(" and ")));
+    const bool open = !fileNames.isEmpty() && fileNames.back().startsWith('[');
+    if (const auto count = parser.positionalArguments().size();
+        open ? count < fileNames.size() - 1 : count != fileNames.size()) {
+        throw UsageError(
+            QString("%1 takes %2")
+                .arg(words.front(), fileNames.isEmpty() ? "no file" : fileNames.join(open ? " " : " and ")));
     }
     return parser.positionalArguments();
 }
@@ -65,11 +69,7 @@ std::vector<double> parseTimes(const QString& option, const QString& list)
 Loaded loadAndWarn(const QString& path)
 {
     Loaded loaded = loadFile(path);
-    QStringList warnings = loaded.warnings + loaded.notes;
-    for (const QString& link : missingLinks(loaded.document)) {
-        warnings << "the linked picture " + link + " is missing";
-    }
-    for (const QString& warning : std::as_const(warnings)) {
+    for (const QString& warning : remarksOn(loaded)) {
         std::cerr << "keyarc: warning: " << path.toStdString() << ": " << warning.toStdString() << '\n';
     }
     return loaded;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/Error.h"
+#include "core/io/Export.h"
 #include "core/io/Files.h"
 
 #include <QCommandLineParser>
@@ -13,13 +14,14 @@ struct UsageError : Error {
 };
 
 /// The program's arguments, as main() received them.
-struct Arguments {
+struct ProgramArguments {
     int& count;
     char** words;
 };
 
-/// Parses a subcommand's arguments and returns its files. Prints help and exits on --help.
-QStringList parseArguments(QCommandLineParser& parser, const Arguments& arguments, const QStringList& fileNames);
+/// Parses a subcommand's arguments and returns its files. Prints help and exits on --help. A last name in
+/// brackets stands for any number of further words.
+QStringList parseArguments(QCommandLineParser& parser, const ProgramArguments& arguments, const QStringList& fileNames);
 
 /// "0,2.5,10:20" or "0:48:0.25".
 [[nodiscard]] std::vector<double> parseTimes(const QString& option, const QString& list);
@@ -35,13 +37,23 @@ void addClipOption(QCommandLineParser& parser);
 /// Throws Error, naming the file at `path`, if there is none.
 [[nodiscard]] const Node& namedNode(const Document& document, const QString& name, const QString& path);
 
+/// Throws UsageError unless the path has the extension of a scene or of an export.
+void requireWritable(const QString& path);
+/// Embeds outside files if --pack is set, and says what became of each.
+void packAndTell(const QString& path, Loaded& loaded, const QCommandLineParser& parser);
+/// Saves or exports a document that began as `loaded`, and returns the program's status.
+int writeOutput(const Document& document, const Loaded& loaded, const QString& input, const QString& output,
+                ExportOptions options);
+
 /// Throws Error unless there is a display to open.
 void requireDisplay();
 
-int runEditor(const Arguments& arguments);
-int runSample(const Arguments& arguments);
-int runConvert(const Arguments& arguments);
-int runInfo(const Arguments& arguments);
-int runRender(const Arguments& arguments);
+int runEditor(const ProgramArguments& arguments);
+int runSample(const ProgramArguments& arguments);
+int runConvert(const ProgramArguments& arguments);
+int runInfo(const ProgramArguments& arguments);
+int runOps(const ProgramArguments& arguments);
+int runApply(const ProgramArguments& arguments);
+int runRender(const ProgramArguments& arguments);
 
 } // namespace keyarc

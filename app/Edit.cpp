@@ -8,7 +8,7 @@
 
 namespace keyarc {
 
-int runEditor(const Arguments& arguments)
+int runEditor(const ProgramArguments& arguments)
 {
     requireDisplay();
     Renderer::prepareProcess();

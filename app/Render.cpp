@@ -71,7 +71,7 @@ RenderSettings settingsOf(const QCommandLineParser& parser, const QString& path)
 
 } // namespace
 
-int runRender(const Arguments& arguments)
+int runRender(const ProgramArguments& arguments)
 {
     QCommandLineParser parser;
     parser.setApplicationDescription(

@@ -43,7 +43,7 @@ QJsonObject describe(const Pose& pose, bool bounds, const Node* verticesOf)
 
 } // namespace
 
-int runSample(const Arguments& arguments)
+int runSample(const ProgramArguments& arguments)
 {
     QCommandLineParser parser;
     parser.setApplicationDescription("Prints a line of JSON for each time, with every node's object-to-world matrix.");

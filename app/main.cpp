@@ -1,5 +1,6 @@
 #include "app/CommandLine.h"
 #include "core/base/Memory.h"
+#include "core/ops/Parameter.h"
 
 #include <iostream>
 
@@ -9,17 +10,21 @@ constexpr auto usage = R"(Usage:
   keyarc [FILE]                     Open the editor
   keyarc sample FILE --frames LIST  Print poses as JSON
   keyarc convert IN OUT             Save as .keyarc, or export .glb, .gltf, .bvh or .obj
-  keyarc info FILE                  Summarise a file
+  keyarc ops                        List the operations
+       keyarc apply IN OUT ID [NAME=VALUE…]
+                                         Run one of them
+       keyarc info FILE                  Summarise a file
   keyarc render FILE OUT            Render to .png, .mp4 or .gif
   keyarc --version
 Add --help to a command for its options.
 )";
 
-int run(const keyarc::Arguments& arguments)
+int run(const keyarc::ProgramArguments& arguments)
 {
     using namespace keyarc;
-    const std::map<std::string, int (*)(const Arguments&)> commands{
-        {"sample", runSample}, {"convert", runConvert}, {"info", runInfo}, {"render", runRender}};
+    const std::map<std::string, int (*)(const ProgramArguments&)> commands{
+        {"sample", runSample}, {"convert", runConvert}, {"ops", runOps},
+        {"apply", runApply},   {"info", runInfo},       {"render", runRender}};
     const std::string first = arguments.count > 1 ? arguments.words[1] : "";
     if (const auto command = commands.find(first); command != commands.end()) {
         return command->second(arguments);
@@ -43,6 +48,9 @@ int main(int argc, char** argv)
         return run({argc, argv});
     } catch (const keyarc::UsageError& error) {
         std::cerr << "keyarc: " << error.what() << '\n' << usage;
+        return 2;
+    } catch (const keyarc::BadArguments& error) {
+        std::cerr << "keyarc: " << error.what() << "\nkeyarc ops lists the operations and their parameters.\n";
         return 2;
     } catch (const std::exception& error) {
         std::cerr << "keyarc: " << error.what() << '\n';

@@ -9,6 +9,7 @@ find_package(TBB REQUIRED)
 find_library(BASE64_LIBRARY modpbase64 REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+qt_wrap_cpp(sources ops/History.h ops/SceneEditor.h)
 add_library(keyarc_core STATIC ${sources})
 compile_in_batches(keyarc_core)
 target_include_directories(keyarc_core PUBLIC ${PROJECT_SOURCE_DIR})

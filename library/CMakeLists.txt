@@ -16,3 +16,5 @@ install(TARGETS keyarc_library EXPORT Keyarc)
 install(EXPORT Keyarc NAMESPACE Keyarc:: FILE KeyarcConfig.cmake DESTINATION ${package_folder})
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/KeyarcConfigVersion.cmake DESTINATION ${package_folder})
 install(DIRECTORY keyarc TYPE INCLUDE)
+
+add_subdirectory(python)

@@ -65,7 +65,7 @@ if(KDL_LIBRARY)
 endif()
 
 if(NOT KEYARC_CORE_ONLY)
-    add_library(window_test_support STATIC support/ShortcutPage.cpp support/WindowDriver.cpp support/WindowDriver.h)
+    add_library(window_test_support STATIC support/ReferencePages.cpp support/WindowDriver.cpp support/WindowDriver.h)
     target_link_libraries(window_test_support PUBLIC core_test_support keyarc_widgets)
     target_precompile_headers(window_test_support PRIVATE
         <Eigen/Geometry> <QtWidgets> <QTest> <functional> <map> <random> <ranges> <span>)
@@ -79,12 +79,16 @@ if(NOT KEYARC_CORE_ONLY)
     add_test_program(window-tests window_test_support ${on_display} FILES ${window_tests})
     add_dependencies(window-tests keyarc)
     # The longest start first, so that no core waits at the end.
-    set_tests_properties(RandomEditsTest PanelsTest PROPERTIES COST 200)
+    set_tests_properties(OneDoorTest PanelsTest PROPERTIES COST 200)
 
     # Apart, since it is the one test of the window that is also built with the sanitizers.
     add_test_program(monkey window_test_support ${on_display} FILES jobs/MonkeyTest.cpp)
     # Qt3D and the OpenGL driver leak, and the driver is unloaded before a suppression could name it.
     set_tests_properties(MonkeyTest PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0 COST 100)
+
+    add_test(NAME Python COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/on-display ${Python_EXECUTABLE} -B -m pytest -q
+        -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
+    set_tests_properties(Python PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python COST 50)
 
     add_test(NAME Install COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${PROJECT_BINARY_DIR}/prefix)
     add_test(NAME Installed

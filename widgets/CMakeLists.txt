@@ -20,7 +20,7 @@ file(GLOB assets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg $
     ${PROJECT_SOURCE_DIR}/resources/examples/*)
 add_library(keyarc_widgets STATIC ${sources})
 compile_in_batches(keyarc_widgets)
-target_link_libraries(keyarc_widgets PUBLIC keyarc_render Qt6::Widgets Qt6::Svg PRIVATE Qt6::Multimedia)
+target_link_libraries(keyarc_widgets PUBLIC keyarc_render Qt6::Widgets Qt6::Svg PRIVATE Qt6::Multimedia keyarc_interpreter)
 target_precompile_headers(keyarc_widgets PRIVATE
     <Eigen/Geometry> <QtWidgets> <algorithm> <functional> <map> <memory> <optional> <ranges> <span>)
 qt_add_resources(keyarc_widgets assets PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${assets})

@@ -133,4 +133,12 @@ void saveFile(const Document& document, const QString& path, Progress& progress)
     });
 }
 
+std::shared_ptr<const Sound> loadSound(const QString& path)
+{
+    if (QFileInfo(path).size() > limits::soundBytes) {
+        throw Error(path + QString(": it is larger than the limit of %1 MiB").arg(limits::soundBytes >> 20));
+    }
+    return std::make_shared<const Sound>(Sound{QFileInfo(path).fileName(), readBytes(path)});
+}
+
 } // namespace keyarc

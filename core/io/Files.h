@@ -32,6 +32,7 @@ struct Format {
 void saveFile(const Document& document, const QString& path);
 /// Likewise if it is cancelled.
 void saveFile(const Document& document, const QString& path, Progress& progress);
+[[nodiscard]] std::shared_ptr<const Sound> loadSound(const QString& path);
 [[nodiscard]] QByteArray readBytes(const QString& path);
 void writeBytes(const QString& path, const QByteArray& bytes);
 

@@ -67,7 +67,7 @@ void timeBlur(WindowDriver& driver)
 
 void timePlayback(WindowDriver& driver)
 {
-    Editor& editor = driver.editor();
+    SceneEditor& editor = driver.editor();
     report("next frame", medianTime([&](int round) { editor.setFrame(editor.clip().start + round + 1); }), "ms");
     timeRate(driver, QString("playback at %1 fps").arg(editor.document().fps));
     driver.window().commands().run("view.ghosts");
@@ -86,7 +86,7 @@ void timePlayback(WindowDriver& driver)
 /// With every node selected and every key in view. The viewport is not drawn.
 void timeKeys(WindowDriver& driver, KeyView& view, const QString& name)
 {
-    Editor& editor = driver.editor();
+    SceneEditor& editor = driver.editor();
     view.frameKeys(true);
     const Vec2 middle = view.extent() / 2;
     const auto sign = [](int round) { return round % 2 == 0 ? 1 : -1; };
@@ -120,7 +120,7 @@ void timeKeys(WindowDriver& driver, KeyView& view, const QString& name)
 /// From a mouse event to the edited document, the new pose and the new trail. Nothing is drawn.
 void timeTrail(WindowDriver& driver)
 {
-    Editor& editor = driver.editor();
+    SceneEditor& editor = driver.editor();
     const Trails& trails = driver.window().viewports().trails();
     const NodeId tip = deepestNode(editor.document());
     editor.setFrame(editor.clip().start);
@@ -156,7 +156,7 @@ void timeTrail(WindowDriver& driver)
 /// A 4×4×4 lattice round the largest mesh, with every point off its rest.
 void timeLattice(WindowDriver& driver)
 {
-    Editor& editor = driver.editor();
+    SceneEditor& editor = driver.editor();
     const auto sizeOf = [](const Shared<Node>& node) {
         return node->geometry() ? node->geometry()->positions.cols() : 0;
     };

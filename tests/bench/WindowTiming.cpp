@@ -54,7 +54,7 @@ QJsonObject timeLaunch()
 /// In the curve editor, on the deepest node, with its trail shown: from a mouse event to the new pose and trail.
 double timeKeyMove(WindowDriver& driver)
 {
-    Editor& editor = driver.editor();
+    SceneEditor& editor = driver.editor();
     const NodeId tip = deepestNode(editor.document());
     editor.select({&tip, 1});
     editor.setFrame(100);
@@ -85,7 +85,7 @@ double timeKeyMove(WindowDriver& driver)
 }
 
 /// MiB that the heap grows by. Each step moves a key in time, which copies more than a change of value would.
-double measureUndo(Editor& editor, int steps)
+double measureUndo(SceneEditor& editor, int steps)
 {
     const auto inUse = [] { return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd) / (1 << 20); };
     const std::vector<ChannelId> channels = channelsOf(editor.clip(), {});
@@ -140,7 +140,7 @@ std::pair<double, int> playbackRate(WindowDriver& driver)
     int frames = 0;
     driver.window().commands().run("time.play");
     runFor(1000);
-    const auto counting = QObject::connect(&driver.editor(), &Editor::frameChanged, [&] { ++frames; });
+    const auto counting = QObject::connect(&driver.editor(), &SceneEditor::frameChanged, [&] { ++frames; });
     runFor(4000);
     QObject::disconnect(counting);
     const int rows = driver.view().rendered().draftHeight();

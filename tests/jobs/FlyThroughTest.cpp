@@ -68,7 +68,7 @@ class FlyThroughTest : public WindowDriver {
         QVERIFY(speedAt(1) < 0.01 * pace && speedAt(143.9) < 0.01 * pace);
         typeInto("Frame", "70");
         const Vec3 place = planeAt(70).translation();
-        useTool("route.pin", {{"Frame", "96"}});
+        useTool("route.anchor", {{"Frame", "96"}});
         COMPARE_NEAR(planeAt(96).translation(), place, 1e-6);
         COMPARE_NEAR(speedAt(95.98), speedAt(96), 0.01 * pace);
         QVERIFY(*posed("Path").node == path);

@@ -398,7 +398,7 @@ private slots:
             openWindow();
             window().resize(1100, 700);
             window().installEventFilter(this);
-            connect(&editor(), &Editor::opened, this, [this] { m_opened = document(); });
+            connect(&editor(), &SceneEditor::opened, this, [this] { m_opened = document(); });
             useKeymap(chance(50) ? Keymap::Maya : Keymap::Blender);
             window().commands().run(examples()[round % (round < 7 || chance(50) ? 3 : examples().size())].commandId());
             dressNodes();

@@ -84,7 +84,8 @@ class WalkCycleTest : public WindowDriver {
         typeInto("End", "24");
         goTo(0);
         pick(m_hips);
-        useTool("cycle.travel", {{m_forward.x() > 0 ? "Stride X" : "Stride Z", QString::number(m_leg, 'g', 17)}});
+        useTool("cycle.rootMotion",
+                {{m_forward.x() > 0 ? "Root motion X" : "Root motion Z", QString::number(m_leg, 'g', 17)}});
         clickButton("key.stepped");
         move(m_hips, 0, -0.12);
         move(m_ankle + " target", 0.25, 0);

@@ -1,6 +1,6 @@
 // Makes every picture under docs/, the page of shortcuts and the examples' thumbnails, from the real window.
 #include "core/io/Files.h"
-#include "tests/support/ShortcutPage.h"
+#include "tests/support/ReferencePages.h"
 #include "tests/support/WindowDriver.h"
 #include "widgets/render/Images.h"
 #include "widgets/render/RenderJob.h"
@@ -26,6 +26,7 @@ public:
         QDir::setCurrent(pathOf({}));
         openWindow();
         writeBytes(docPath("shortcuts.md"), shortcutPage(window().commands()).toUtf8());
+        writeBytes(docPath("operations.md"), operationPage().toUtf8());
         drawThumbnails();
         compareBlurs();
         film();
@@ -34,6 +35,7 @@ public:
         walk();
         flight();
         hose();
+        console();
     }
 
 private:
@@ -60,6 +62,18 @@ private:
         (void)refinedView();
         QTest::qWait(200);
         savePng(widget.grab().toImage().convertToFormat(QImage::Format_RGB32), docPath(name + ".png"));
+    }
+
+    void console()
+    {
+        begin("bouncing-ball", 8);
+        run({"script.console", "add.cube", "key.set", "key.auto"});
+        editor().setFrame(20);
+        typeInto("Position X", "2.5");
+        run({"ease.backout", "script.console"});
+        type("scene.keys('Cube:position.x')");
+        press(Qt::Key_Return);
+        shoot("console", *window().findChild<QDockWidget*>("Python"));
     }
 
     void drawThumbnails() const

@@ -32,7 +32,7 @@ class WindowDriver : public QObject {
 public:
     void openWindow();
     [[nodiscard]] MainWindow& window() const { return *m_window; }
-    [[nodiscard]] Editor& editor() const { return m_window->editor(); }
+    [[nodiscard]] SceneEditor& editor() const { return m_window->editor(); }
     [[nodiscard]] const Document& document() const { return editor().document(); }
     [[nodiscard]] Viewport& view() const { return m_window->viewports().view(0); }
     [[nodiscard]] CurveView& curves() const { return find<CurveView>(); }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/geometry/Types.h"
+#include "core/ops/SceneEditor.h"
 #include "widgets/controls/TypedAmount.h"
-#include "widgets/editor/Editor.h"
 
 #include <QEnterEvent>
 #include <QKeyEvent>
@@ -45,7 +45,7 @@ public:
 /// A drag that previews an edit, and ends as one undo step.
 class EditDrag : public Drag {
 public:
-    EditDrag(Editor& editor, QString label)
+    EditDrag(SceneEditor& editor, QString label)
         : m_editor(editor)
         , m_label(std::move(label))
     {
@@ -56,7 +56,7 @@ public:
     void cancel() override { m_editor.cancelGesture(); }
 
 protected:
-    [[nodiscard]] Editor& editor() const { return m_editor; }
+    [[nodiscard]] SceneEditor& editor() const { return m_editor; }
     /// For a drag that has made the first key of a shape.
     void explainKeysEitherSide() const
     {
@@ -64,7 +64,7 @@ protected:
     }
 
 private:
-    Editor& m_editor;
+    SceneEditor& m_editor;
     QString m_label;
 };
 

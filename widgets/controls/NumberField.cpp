@@ -23,7 +23,7 @@ QString singular(const QString& unit)
 
 } // namespace
 
-NumberField::NumberField(const QString& name, Format format, QWidget* parent)
+NumberField::NumberField(const QString& name, NumberFormat format, QWidget* parent)
     : QLineEdit(parent)
     , m_format(std::move(format))
 {
@@ -69,7 +69,8 @@ void NumberField::setTag(const QString& tag, const QColor& color)
     setTextMargins(fontMetrics().horizontalAdvance(tag) + 2, 0, 0, 0);
 }
 
-void NumberField::bind(Editor& editor, const QString& label, const Apply& apply, const std::function<void()>& prepare)
+void NumberField::bind(SceneEditor& editor, const QString& label, const Apply& apply,
+                       const std::function<void()>& prepare)
 {
     connect(this, &NumberField::scrubStarted, &editor, [&editor, prepare] {
         if (prepare) {

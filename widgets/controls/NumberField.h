@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/editor/Editor.h"
+#include "core/ops/SceneEditor.h"
 
 #include <QLineEdit>
 
@@ -19,18 +19,7 @@ class NumberField : public QLineEdit {
     Q_OBJECT
 
 public:
-    struct Format {
-        double step = 0.01; ///< For each pixel dragged.
-        int decimals = 3;
-        QString unit;
-        double minimum = -HUGE_VAL;
-        double maximum = HUGE_VAL;
-        bool slider = false;         ///< Shows the value as a bar across the range.
-        bool typedFractions = false; ///< With no decimals, scrubs by whole numbers but can be typed exactly.
-        QString lowestText;          ///< Shown in place of the minimum.
-    };
-
-    NumberField(const QString& name, Format format, QWidget* parent = nullptr);
+    NumberField(const QString& name, NumberFormat format, QWidget* parent = nullptr);
 
     [[nodiscard]] double value() const { return m_value; }
     [[nodiscard]] bool isScrubbing() const { return m_scrub && m_scrub->moving; }
@@ -42,7 +31,7 @@ public:
 
     /// Makes each change an edit, and each scrub one undo step. `prepare` is called as either begins.
     using Apply = std::function<void(EditorState&, const EditContext&, const NumberChange&)>;
-    void bind(Editor& editor, const QString& label, const Apply& apply, const std::function<void()>& prepare = {});
+    void bind(SceneEditor& editor, const QString& label, const Apply& apply, const std::function<void()>& prepare = {});
 
     [[nodiscard]] QSize sizeHint() const override;
     [[nodiscard]] QSize minimumSizeHint() const override;
@@ -83,7 +72,7 @@ private:
     void change(const NumberChange& change, double from);
     void endScrub(bool kept);
 
-    Format m_format;
+    NumberFormat m_format;
     double m_value = 0;
     bool m_mixed = false;
     QString m_tag;

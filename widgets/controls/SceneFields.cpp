@@ -9,7 +9,8 @@ namespace keyarc {
 
 QString choiceLabel(const QString& name)
 {
-    static const QMap<QString, QString> spelt{{"bezier", "Bézier"}, {"bspline", "B-spline"}, {"nurbs", "NURBS"}};
+    static const QMap<QString, QString> spelt{
+        {"bezier", "Bézier"}, {"bspline", "B-spline"}, {"nurbs", "NURBS"}, {"pinned", "Custom"}};
     const bool initials = name.size() <= 3 && name != "sun";
     return spelt.value(name, initials ? name.toUpper() : name[0].toUpper() + name.mid(1));
 }
@@ -26,7 +27,7 @@ QString nameOfValue(const Document& document, const PropertyInfo& info, int valu
     return value >= 0 && value < std::ssize(info.choices) ? choiceLabel(info.choices[value]) : QString();
 }
 
-QWidget* makeSceneField(Editor& editor, Property property)
+QWidget* makeSceneField(SceneEditor& editor, Property property)
 {
     const PropertyInfo& info = infoOf(property);
     const QString label = "Set " + info.label.toLower();
@@ -68,7 +69,7 @@ QWidget* makeSceneField(Editor& editor, Property property)
         show(editor.pose().scene.number(info.id));
         widget->setEnabled(!info.applies || info.applies(NodeType::Empty, editor.pose().scene));
     };
-    QObject::connect(&editor, &Editor::poseChanged, widget, refresh);
+    QObject::connect(&editor, &SceneEditor::poseChanged, widget, refresh);
     refresh();
     return widget;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/editor/Editor.h"
+#include "core/ops/SceneEditor.h"
 
 #include <QWidget>
 
@@ -13,6 +13,6 @@ namespace keyarc {
 [[nodiscard]] QString nameOfValue(const Document& document, const PropertyInfo& info, int value);
 
 /// A field, list or check box that edits one number of the scene, and is greyed while that has no effect.
-[[nodiscard]] QWidget* makeSceneField(Editor& editor, Property property);
+[[nodiscard]] QWidget* makeSceneField(SceneEditor& editor, Property property);
 
 } // namespace keyarc

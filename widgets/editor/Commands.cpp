@@ -99,13 +99,26 @@ QAction* Commands::action(const QString& id) const
     return m_actions[id];
 }
 
+Command& Commands::command(const QString& id)
+{
+    return *std::ranges::find(m_commands, action(id)->objectName(), &Command::id);
+}
+
+void Commands::follow(const QString& id, const std::function<void()>& after)
+{
+    command(id).run = [run = command(id).run, after] {
+        run();
+        after();
+    };
+}
+
 void Commands::run(const QString& id)
 {
-    const auto command = std::ranges::find(m_commands, action(id)->objectName(), &Command::id);
     commitTyping();
-    if (command->isEnabled() && !(m_blocked && m_blocked())) {
-        emit aboutToRun(id);
-        command->run();
+    // A copy, since a user's script may be added to the commands while this one runs.
+    if (const Command chosen = command(id); chosen.isEnabled() && !(m_blocked && m_blocked())) {
+        emit aboutToRun(chosen.id);
+        chosen.run();
     }
     refreshSoon();
 }

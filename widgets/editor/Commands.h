@@ -21,6 +21,10 @@ public:
     [[nodiscard]] const std::vector<Command>& all() const { return m_commands; }
     /// The id must exist.
     [[nodiscard]] QAction* action(const QString& id) const;
+    /// For a panel that has more to add to an operation's command. The reference lasts until the next add().
+    [[nodiscard]] Command& command(const QString& id);
+    /// Has the command call `after` each time it has run.
+    void follow(const QString& id, const std::function<void()>& after);
     /// Does nothing if the command is disabled.
     void run(const QString& id);
 

@@ -11,13 +11,13 @@ std::optional<double> frameAfter(double from, double elapsed, double first, doub
     return first + std::fmod(passed, std::max(cyclic ? std::ceil(last - first) : std::floor(last - first) + 1, 1.0));
 }
 
-Playback::Playback(Editor& editor)
+Playback::Playback(SceneEditor& editor)
     : m_editor(editor)
 {
     m_timer.setSingleShot(true);
     m_timer.setTimerType(Qt::PreciseTimer);
     connect(&m_timer, &QTimer::timeout, this, &Playback::advance);
-    connect(&editor, &Editor::opened, this, &Playback::stop);
+    connect(&editor, &SceneEditor::opened, this, &Playback::stop);
 }
 
 void Playback::play()

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/editor/Editor.h"
+#include "core/ops/SceneEditor.h"
 
 #include <QElapsedTimer>
 #include <QTimer>
@@ -17,7 +17,7 @@ class Playback : public QObject {
     Q_OBJECT
 
 public:
-    explicit Playback(Editor& editor);
+    explicit Playback(SceneEditor& editor);
 
     void play();
     void stop();
@@ -32,7 +32,7 @@ private:
     void restartClock();
     void advance();
 
-    Editor& m_editor;
+    SceneEditor& m_editor;
     QTimer m_timer;
     QElapsedTimer m_clock;
     QElapsedTimer m_rateClock;

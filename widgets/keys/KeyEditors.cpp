@@ -1,5 +1,7 @@
 #include "widgets/keys/KeyEditors.h"
 
+#include "core/ops/Addresses.h"
+#include "core/ops/Operation.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/keys/KeyCommands.h"
 #include "widgets/keys/KeyFields.h"
@@ -16,7 +18,7 @@ QWidget* makePanel(Commands& commands, QToolBar* bar, QLineEdit* filter, QTreeWi
 {
     filter->setFixedHeight(TimeView::rulerHeight);
     QObject::connect(filter, &QLineEdit::returnPressed, view, qOverload<>(&QWidget::setFocus));
-    QObject::connect(&view->editor(), &Editor::opened, filter, &QLineEdit::clear);
+    QObject::connect(&view->editor(), &SceneEditor::opened, filter, &QLineEdit::clear);
 
     auto* splitter = new QSplitter;
     splitter->addWidget(stacked(filter, tree));
@@ -45,7 +47,7 @@ constexpr auto filterHelp = "List only the channels whose names, with their node
 
 } // namespace
 
-KeyEditors::KeyEditors(Editor& editor, Commands& commands, const SoundTrack& sound)
+KeyEditors::KeyEditors(SceneEditor& editor, Commands& commands, const SoundTrack& sound)
     : m_editor(editor)
     , m_commands(commands)
     , m_channels(editor)
@@ -54,13 +56,8 @@ KeyEditors::KeyEditors(Editor& editor, Commands& commands, const SoundTrack& sou
     , m_dope(new DopeView(editor, sound, m_options, *m_dopeTree))
     , m_active(m_curves)
 {
-    addPoseCommands(*this);
-    addSelectionCommands(*this);
-    addCharacterCommands(*this);
-    addTimingCommands(*this);
-    addShapeCommands(*this);
-    addToolCommands(*this);
-    addChannelCommands(*this);
+    addKeyCommands(*this);
+    narrowOperations();
     addViewCommands();
     m_curvePanel = makeCurvePanel();
     m_dopePanel = makeDopePanel();
@@ -71,7 +68,7 @@ KeyEditors::KeyEditors(Editor& editor, Commands& commands, const SoundTrack& sou
         connect(leader, &QSplitter::splitterMoved, follower, [=] { follower->setSizes(leader->sizes()); });
     }
     connect(&m_channels, &Channels::shownChanged, &commands, &Commands::refreshSoon);
-    connect(&editor, &Editor::selectionChanged, this, &KeyEditors::keepToShownCurves);
+    connect(&editor, &SceneEditor::selectionChanged, this, &KeyEditors::keepToShownCurves);
     for (KeyView* view : std::array<KeyView*, 2>{m_curves, m_dope}) {
         connect(view, &KeyView::activated, this, [this, view] {
             m_active = view;
@@ -96,32 +93,33 @@ void KeyEditors::keepToShownCurves()
     }
 }
 
-std::vector<ChannelId> KeyEditors::targets() const
+void KeyEditors::narrowOperations()
 {
-    if (const QList<ChannelId> keyed = m_editor.selection().keys.keys(); !keyed.isEmpty()) {
-        return {keyed.begin(), keyed.end()};
+    const auto unlessUsual = [this](std::vector<ChannelId> channels) {
+        if (!std::ranges::is_sorted(channels)) {
+            std::ranges::sort(channels);
+        }
+        return channels == m_editor.selectedChannels() ? Arguments() : channelArguments(m_editor.state(), channels);
+    };
+    const auto shown = [this, unlessUsual] {
+        if (!m_editor.selection().keys.isEmpty()) {
+            return Arguments();
+        }
+        const bool wholeClip = m_editor.selection().nodes.empty() && (m_channels.shown().empty() || !isCurveView());
+        return unlessUsual(wholeClip ? m_dopeTree->channels() : m_channels.shownChannels());
+    };
+    for (const Operation& operation : operations()) {
+        if (!operation.menu.isEmpty() && (operation.target == Target::Channels || operation.target == Target::Keys)) {
+            m_commands.command(operation.id).arguments = shown;
+        }
     }
-    const bool wholeClip = m_editor.selection().nodes.empty() && (m_channels.shown().empty() || !isCurveView());
-    return wholeClip ? m_dopeTree->channels() : m_channels.shownChannels();
-}
-
-KeySelection KeyEditors::targetKeys() const
-{
-    const KeySelection& keys = m_editor.selection().keys;
-    return keys.isEmpty() ? keysBetween(m_editor.clip(), targets()) : keys;
-}
-
-std::function<bool()> KeyEditors::hasKeys() const
-{
-    return [this] { return !m_editor.selection().keys.isEmpty(); };
-}
-
-std::function<bool()> KeyEditors::hasTargets() const
-{
-    return [this] {
-        const Selection& selection = m_editor.selection();
-        return !selection.keys.isEmpty() || !m_channels.shown().empty()
-            || (selection.nodes.empty() && !m_dopeTree->channels().empty());
+    m_commands.command("keys.insert").arguments = [this, unlessUsual] {
+        return unlessUsual(m_editor.selection().nodes.empty() ? view().shownChannels() : m_channels.shownChannels());
+    };
+    m_commands.command("keys.paste").arguments = [this] {
+        const bool narrowed = !m_channels.chosen().empty()
+            || std::ranges::any_of(m_channels.shown(), [this](const LineId& id) { return m_channels.isSolo(id); });
+        return narrowed && isCurveView() ? channelArguments(m_editor.state(), m_channels.shownChannels()) : Arguments();
     };
 }
 

@@ -10,7 +10,7 @@ namespace keyarc {
 namespace {
 
 /// Adds the field, and keeps it showing `value`, which is asked only while keys are selected.
-std::function<void()> follow(QToolBar& bar, Editor& editor, NumberField* field, const QString& tag,
+std::function<void()> follow(QToolBar& bar, SceneEditor& editor, NumberField* field, const QString& tag,
                              const std::function<double()>& value)
 {
     field->setTag(tag, colors::dimText);
@@ -20,25 +20,15 @@ std::function<void()> follow(QToolBar& bar, Editor& editor, NumberField* field, 
         field->setEnabled(!editor.selection().keys.isEmpty());
         field->setValue(field->isEnabled() ? value() : 0);
     };
-    QObject::connect(&editor, &Editor::documentChanged, field, show);
-    QObject::connect(&editor, &Editor::selectionChanged, field, show);
+    QObject::connect(&editor, &SceneEditor::documentChanged, field, show);
+    QObject::connect(&editor, &SceneEditor::selectionChanged, field, show);
     show();
     return show;
 }
 
 } // namespace
 
-std::optional<KeyShape> selectedShape(const Editor& editor)
-{
-    const KeySelection& selection = editor.selection().keys;
-    if (selection.isEmpty()) {
-        return {};
-    }
-    const KeyList keys = playedCurve(editor.clip(), selection.firstKey()).keys;
-    return keys.shape(keys.countUpTo(selection.first().front()) - 1);
-}
-
-void addFrameField(QToolBar& bar, Editor& editor)
+void addFrameField(QToolBar& bar, SceneEditor& editor)
 {
     auto* field = new NumberField("Key frame", {.step = 0.2, .decimals = 0, .typedFractions = true});
     field->bind(editor, "Move keys", [](EditorState& state, const EditContext&, const NumberChange& change) {
@@ -49,7 +39,7 @@ void addFrameField(QToolBar& bar, Editor& editor)
     follow(bar, editor, field, "Frame", [&editor] { return rangeOf(editor.clip(), editor.selection().keys).start; });
 }
 
-void addValueField(QToolBar& bar, Editor& editor, const Channels& channels, const CurveView& view)
+void addValueField(QToolBar& bar, SceneEditor& editor, const Channels& channels, const CurveView& view)
 {
     auto* field = new NumberField("Key value", {});
     const auto lineOf = [&view](const Graph& graph) {
@@ -78,7 +68,7 @@ void addValueField(QToolBar& bar, Editor& editor, const Channels& channels, cons
     QObject::connect(&channels, &Channels::shownChanged, field, show);
 }
 
-void addTcbSliders(QToolBar& bar, Editor& editor)
+void addTcbSliders(QToolBar& bar, SceneEditor& editor)
 {
     const QStringList names{"Tension", "Continuity", "Bias"};
     for (int which = 0; which < 3; ++which) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/ops/Selected.h"
 #include "widgets/keys/curves/CurveView.h"
 
 class QToolBar;
@@ -8,11 +9,8 @@ class QToolBar;
 namespace keyarc {
 
 /// A typed frame moves the other keys with the first.
-void addFrameField(QToolBar& bar, Editor& editor);
-void addValueField(QToolBar& bar, Editor& editor, const Channels& channels, const CurveView& view);
-void addTcbSliders(QToolBar& bar, Editor& editor);
-
-/// The shape of the first selected key, which stands for them all in the interface.
-[[nodiscard]] std::optional<KeyShape> selectedShape(const Editor& editor);
+void addFrameField(QToolBar& bar, SceneEditor& editor);
+void addValueField(QToolBar& bar, SceneEditor& editor, const Channels& channels, const CurveView& view);
+void addTcbSliders(QToolBar& bar, SceneEditor& editor);
 
 } // namespace keyarc

@@ -11,7 +11,7 @@ const std::array<Vec2, 4> boxSides{{{-1, 0}, {1, 0}, {0, -1}, {0, 1}}};
 
 } // namespace
 
-KeyView::KeyView(Editor& editor, const SoundTrack& sound, const KeyOptions& options)
+KeyView::KeyView(SceneEditor& editor, const SoundTrack& sound, const KeyOptions& options)
     : TimeView(editor, sound)
     , m_options(options)
 {

@@ -25,7 +25,7 @@ class KeyView : public TimeView {
     Q_OBJECT
 
 public:
-    KeyView(Editor& editor, const SoundTrack& sound, const KeyOptions& options);
+    KeyView(SceneEditor& editor, const SoundTrack& sound, const KeyOptions& options);
 
     [[nodiscard]] virtual std::vector<ChannelId> shownChannels() const = 0;
     /// Fits the selected keys or, if there are none or `all` is set, everything.

@@ -54,7 +54,7 @@ private:
     std::optional<FrameRange> m_poses;
 };
 
-TweenSlider::TweenSlider(Editor& editor)
+TweenSlider::TweenSlider(SceneEditor& editor)
     : m_editor(editor)
 {
     setAccessibleName("Tween");
@@ -67,9 +67,10 @@ TweenSlider::TweenSlider(Editor& editor)
             update();
         }
     };
-    connect(&editor, &Editor::selectionChanged, this, rest);
-    connect(&editor, &Editor::frameChanged, this, rest);
-    connect(&editor, &Editor::documentChanged, this, [this, rest] { m_editor.history().canRedo() ? rest() : void(); });
+    connect(&editor, &SceneEditor::selectionChanged, this, rest);
+    connect(&editor, &SceneEditor::frameChanged, this, rest);
+    connect(&editor, &SceneEditor::documentChanged, this,
+            [this, rest] { m_editor.history().canRedo() ? rest() : void(); });
     rest();
 }
 

@@ -12,7 +12,7 @@ class TweenSlider : public DragSurface {
     Q_OBJECT
 
 public:
-    explicit TweenSlider(Editor& editor);
+    explicit TweenSlider(SceneEditor& editor);
 
     /// 0 is the previous pose and 1 the next.
     [[nodiscard]] double pixelOf(double amount) const;
@@ -26,7 +26,7 @@ protected:
 private:
     class TweenDrag;
 
-    Editor& m_editor;
+    SceneEditor& m_editor;
     std::optional<double> m_amount; ///< Of the breakdown just made.
 };
 

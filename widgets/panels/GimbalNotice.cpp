@@ -2,7 +2,7 @@
 
 #include "core/base/Numbers.h"
 #include "core/edit/curves/Gimbal.h"
-#include "widgets/panels/RotationTools.h"
+#include "widgets/controls/OperationDialog.h"
 
 #include <QHBoxLayout>
 
@@ -18,7 +18,7 @@ bool onlySpins(const Clip& clip, NodeId node, EulerOrder order)
 
 } // namespace
 
-GimbalNotice::GimbalNotice(Editor& editor)
+GimbalNotice::GimbalNotice(SceneEditor& editor)
     : m_editor(editor)
 {
     m_label->setProperty("role", "changed");
@@ -33,13 +33,16 @@ GimbalNotice::GimbalNotice(Editor& editor)
     layout->addWidget(m_button);
 
     connect(m_button, &QToolButton::clicked, this, [this] {
-        convertRotations(*window(), m_editor, {m_editor.selection().active()}, m_better.value_or(quaternionMode));
+        const QString mode = infoOf(Property::RotationMode).choices[m_better.value_or(quaternionMode)];
+        const NodeId active = m_editor.selection().active();
+        m_editor.select({&active, 1});
+        applyInJob(*window(), m_editor, "node.rotationMode", {{"mode", mode}});
     });
-    for (const auto signal : {&Editor::documentChanged, &Editor::selectionChanged}) {
+    for (const auto signal : {&SceneEditor::documentChanged, &SceneEditor::selectionChanged}) {
         connect(&editor, signal, this, [this] { m_better.reset(); });
     }
-    connect(&editor, &Editor::selectionChanged, this, &GimbalNotice::refresh);
-    connect(&editor, &Editor::poseChanged, this, &GimbalNotice::refresh);
+    connect(&editor, &SceneEditor::selectionChanged, this, &GimbalNotice::refresh);
+    connect(&editor, &SceneEditor::poseChanged, this, &GimbalNotice::refresh);
 }
 
 void GimbalNotice::refresh()

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/editor/Editor.h"
+#include "core/ops/SceneEditor.h"
 
 #include <QLabel>
 #include <QToolButton>
@@ -12,12 +12,12 @@ class GimbalNotice : public QWidget {
     Q_OBJECT
 
 public:
-    explicit GimbalNotice(Editor& editor);
+    explicit GimbalNotice(SceneEditor& editor);
 
 private:
     void refresh();
 
-    Editor& m_editor;
+    SceneEditor& m_editor;
     QLabel* m_label = new QLabel;
     QToolButton* m_button = new QToolButton;
     std::optional<int> m_better; ///< Empty until it is needed.

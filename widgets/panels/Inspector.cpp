@@ -64,7 +64,7 @@ Note noteOnAxes(const Document& document, const NodePose& node)
 }
 
 /// A hand has no use for a foot's rows, until it is planted or rolled.
-bool lacksRow(const Editor& editor, NodeId tip, Property property)
+bool lacksRow(const SceneEditor& editor, NodeId tip, Property property)
 {
     const bool ofFoot = property == Property::IkRoll || property == Property::IkToe || property == Property::IkHeel;
     return ofFoot && !editor.pose().of(tip).values.flag(Property::IkRoll)
@@ -75,7 +75,7 @@ bool lacksRow(const Editor& editor, NodeId tip, Property property)
 
 } // namespace
 
-Inspector::Inspector(Editor& editor, Commands& commands, const Channels& channels, PictureTools pictures)
+Inspector::Inspector(SceneEditor& editor, Commands& commands, const Channels& channels, PictureTools pictures)
     : m_editor(editor)
     , m_channels(channels)
     , m_pictures(std::move(pictures))
@@ -90,11 +90,11 @@ Inspector::Inspector(Editor& editor, Commands& commands, const Channels& channel
     m_title->setTextFormat(Qt::PlainText);
     m_title->setProperty("role", "title");
     setViewportMargins(0, titleHeight, 0, 0);
-    connect(&editor, &Editor::documentChanged, this, [this] { m_edited = true; });
-    connect(&editor, &Editor::opened, this, [this] { m_chosenPart = {}; });
-    connect(&editor, &Editor::poseChanged, this, &Inspector::refresh);
-    connect(&editor, &Editor::selectionChanged, this, &Inspector::refresh);
-    connect(&editor, &Editor::gestureEnded, this, &Inspector::refresh);
+    connect(&editor, &SceneEditor::documentChanged, this, [this] { m_edited = true; });
+    connect(&editor, &SceneEditor::opened, this, [this] { m_chosenPart = {}; });
+    connect(&editor, &SceneEditor::poseChanged, this, &Inspector::refresh);
+    connect(&editor, &SceneEditor::selectionChanged, this, &Inspector::refresh);
+    connect(&editor, &SceneEditor::gestureEnded, this, &Inspector::refresh);
     addKeyCommands(commands);
 }
 

@@ -14,7 +14,7 @@ class Inspector : public QScrollArea {
     Q_OBJECT
 
 public:
-    Inspector(Editor& editor, Commands& commands, const Channels& channels, PictureTools pictures);
+    Inspector(SceneEditor& editor, Commands& commands, const Channels& channels, PictureTools pictures);
 
     /// The part of the active node whose material is shown.
     [[nodiscard]] int part() const { return m_surface.part; }
@@ -39,7 +39,7 @@ private:
     /// The active node's picture, material, maps and parameters.
     void addSurfaceRows(QGridLayout& grid);
 
-    Editor& m_editor;
+    SceneEditor& m_editor;
     const Channels& m_channels;
     std::vector<RowSubject> m_subjects;
     QStringList m_lattices; ///< Those of the active node.

@@ -8,7 +8,7 @@
 
 namespace keyarc {
 
-void addLatticeRows(Editor& editor, NodeId node, QGridLayout& grid)
+void addLatticeRows(SceneEditor& editor, NodeId node, QGridLayout& grid)
 {
     const std::vector<NodeId>& lattices = editor.document().node(node).lattices;
     for (int index = 0; index < std::ssize(lattices); ++index) {

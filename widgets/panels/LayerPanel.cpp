@@ -1,9 +1,7 @@
 #include "widgets/panels/LayerPanel.h"
 
-#include "core/base/Error.h"
-#include "core/edit/clips/Layers.h"
+#include "core/ops/Addresses.h"
 #include "widgets/controls/Controls.h"
-#include "widgets/editor/Jobs.h"
 
 #include <QHeaderView>
 #include <QLabel>
@@ -22,10 +20,13 @@ int layerOf(const QTreeWidgetItem* item)
 
 } // namespace
 
-LayerPanel::LayerPanel(Editor& editor, Commands& commands)
+LayerPanel::LayerPanel(SceneEditor& editor, Commands& commands)
     : m_editor(editor)
 {
-    addCommands(commands);
+    commands.follow("layer.add", [this] {
+        parentWidget()->show();
+        parentWidget()->raise();
+    });
     QToolBar* bar = makeBar("Layer tools");
     addButtons(*bar, commands, {"layer.add", "layer.remove", "", "layer.zero", "layer.merge"});
 
@@ -41,9 +42,8 @@ LayerPanel::LayerPanel(Editor& editor, Commands& commands)
     m_list->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     connect(m_list, &QTreeWidget::itemClicked, this, [this](const QTreeWidgetItem* item, int column) {
         if (const int id = layerOf(item); column == muteColumn && id != baseLayer) {
-            m_editor.edit("Mute or unmute layer", [&](EditorState& state, const EditContext&) {
-                setLayerMuted(state.document, state.clip, id, !m_editor.clip().layer(id).muted);
-            });
+            m_editor.perform("layer.mute",
+                             {{"layer", layerNumber(m_editor.clip(), id)}, {"on", !m_editor.clip().layer(id).muted}});
         }
     });
     connect(m_list, &QTreeWidget::currentItemChanged, this,
@@ -51,75 +51,15 @@ LayerPanel::LayerPanel(Editor& editor, Commands& commands)
     connect(m_list, &QTreeWidget::itemDoubleClicked, this,
             [this](QTreeWidgetItem* item, int column) { column == 0 ? m_list->editItem(item) : void(); });
     connect(m_list, &QTreeWidget::itemChanged, this, [this](const QTreeWidgetItem* item) {
-        m_editor.edit("Rename layer", [&](EditorState& state, const EditContext&) {
-            renameLayer(state.document, state.clip, layerOf(item), item->text(0));
-        });
+        m_editor.perform("layer.rename",
+                         {{"layer", layerNumber(m_editor.clip(), layerOf(item))}, {"name", item->text(0)}});
     });
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(stacked(bar, m_list), 1);
-    connect(&editor, &Editor::documentChanged, this, &LayerPanel::showLayers);
-    connect(&editor, &Editor::poseChanged, this, &LayerPanel::showWeight);
-}
-
-void LayerPanel::addCommands(Commands& commands)
-{
-    const auto add = [&](Command command) {
-        command.menu = "Key/Layers";
-        command.group = 4;
-        commands.add(command);
-    };
-    const auto onLayer = [this] { return m_editor.layer() != baseLayer; };
-    add({.id = "layer.add",
-         .label = "New Layer",
-         .help = "Keys set on it are added to the motion below",
-         .run = [this] {
-             m_editor.edit("New layer", [](EditorState& state, const EditContext&) {
-                 state.layer = addLayer(state.document, state.clip);
-                 state.selection.keys.clear();
-             });
-             parentWidget()->show();
-             parentWidget()->raise();
-         }});
-    add({.id = "layer.remove",
-         .label = "Delete Layer",
-         .help = "With its keys",
-         .run = m_editor.editing(
-             "Delete layer",
-             [](EditorState& state, const EditContext&) { removeLayer(state.document, state.clip, state.layer); }),
-         .enabled = onLayer});
-    add({.id = "layer.zero",
-         .label = "Set Zero Key",
-         .help = "Key the layer to add nothing to the selection here, so that a correction fades in or out",
-         .run = m_editor.editing("Set zero key",
-                                 [](EditorState& state, const EditContext& context) {
-                                     setZeroKeys(state.document, context, state.selection.nodes);
-                                 }),
-         .enabled = [this, onLayer] { return onLayer() && !m_editor.selection().nodes.empty(); }});
-    add({.id = "layer.merge",
-         .label = "Merge Layers into Base",
-         .help = "Write what the layers add into the base's keys. Muted layers stay",
-         .run = [this] { merge(); },
-         .enabled = [this] { return !std::ranges::all_of(m_editor.clip().layers, &Layer::muted); }});
-}
-
-void LayerPanel::merge()
-{
-    try {
-        const auto merged =
-            computeInJob(window(), "Merging layers…",
-                         [source = m_editor.document(), clip = m_editor.clipIndex()](Progress& progress) {
-                             Document document = source;
-                             mergeLayers(document, clip, progress);
-                             return document;
-                         });
-        if (merged) {
-            m_editor.edit("Merge layers", [&](EditorState& state, const EditContext&) { state.document = *merged; });
-        }
-    } catch (const Error& error) {
-        emit m_editor.warned(error.message());
-    }
+    connect(&editor, &SceneEditor::documentChanged, this, &LayerPanel::showLayers);
+    connect(&editor, &SceneEditor::poseChanged, this, &LayerPanel::showWeight);
 }
 
 void LayerPanel::showLayers()

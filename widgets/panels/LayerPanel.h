@@ -12,15 +12,13 @@ class LayerPanel : public QWidget {
     Q_OBJECT
 
 public:
-    LayerPanel(Editor& editor, Commands& commands);
+    LayerPanel(SceneEditor& editor, Commands& commands);
 
 private:
-    void addCommands(Commands& commands);
-    void merge();
     void showLayers();
     void showWeight();
 
-    Editor& m_editor;
+    SceneEditor& m_editor;
     QTreeWidget* m_list = new QTreeWidget;
     QWidget* m_footer = nullptr;
     PropertyRow* m_weight = nullptr; ///< Null on the base.

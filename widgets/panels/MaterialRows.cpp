@@ -3,6 +3,7 @@
 #include "core/base/Names.h"
 #include "core/edit/nodes/MapEdits.h"
 #include "core/edit/nodes/MaterialEdits.h"
+#include "core/ops/Addresses.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/panels/PictureCard.h"
 
@@ -63,7 +64,7 @@ bool hasItsMap(const Material& material, const Address& address)
 
 } // namespace
 
-ShownSurface shownSurface(const Editor& editor, std::pair<NodeId, int> chosen)
+ShownSurface shownSurface(const SceneEditor& editor, std::pair<NodeId, int> chosen)
 {
     const Document& document = editor.document();
     const Node* node = editor.isResting() ? nullptr : document.find(editor.selection().active());
@@ -83,7 +84,7 @@ ShownSurface shownSurface(const Editor& editor, std::pair<NodeId, int> chosen)
     return surface;
 }
 
-std::vector<RowSubject> materialSubjects(const Editor& editor, const ShownSurface& surface)
+std::vector<RowSubject> materialSubjects(const SceneEditor& editor, const ShownSurface& surface)
 {
     if (surface.material == noMaterial) {
         return {};
@@ -119,7 +120,7 @@ std::vector<RowSubject> materialSubjects(const Editor& editor, const ShownSurfac
     return subjects;
 }
 
-MaterialRows::MaterialRows(Editor& editor, const PictureTools& pictures, ShownSurface surface, QGridLayout& grid)
+MaterialRows::MaterialRows(SceneEditor& editor, const PictureTools& pictures, ShownSurface surface, QGridLayout& grid)
     : QObject(grid.parentWidget())
     , m_editor(editor)
     , m_pictures(pictures)
@@ -176,16 +177,13 @@ void MaterialRows::addMaterialChoice()
     auto* choice = new Choice("Material");
     choice->setToolTip("Give the selection another of the scene’s materials, or none");
     connect(choice, &QComboBox::activated, &m_editor, [&editor = m_editor, part = m_surface.part](int index) {
-        editor.edit("Assign material", [&](EditorState& state, const EditContext&) {
-            assignMaterial(state.document, state.selection.nodes, part,
-                           index == 0 ? noMaterial : state.document.materials.at(index - 1)->id);
-        });
+        const Document& document = editor.document();
+        const QVariant name = index == 0 ? QVariant() : materialName(document, document.materials.at(index - 1)->id);
+        editor.perform("material.assign", {{"material", name}, {"part", part}});
     });
     QPushButton* add = makeRowButton("New", "New material", "Give the selection a new material");
     connect(add, &QPushButton::clicked, &m_editor,
-            m_editor.editing("New material", [part = m_surface.part](EditorState& state, const EditContext&) {
-                assignNewMaterial(state.document, state.selection.nodes, part);
-            }));
+            [&editor = m_editor, part = m_surface.part] { editor.perform("material.new", {{"part", part}}); });
     choice->setEnabled(!m_surface.locked);
     add->setEnabled(!m_surface.locked);
     const int row = addLabel("Material");

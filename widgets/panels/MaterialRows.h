@@ -35,17 +35,17 @@ struct ShownSurface {
 };
 
 /// `chosen` is a node and the part of it to show. Other nodes show their first.
-[[nodiscard]] ShownSurface shownSurface(const Editor& editor, std::pair<NodeId, int> chosen);
+[[nodiscard]] ShownSurface shownSurface(const SceneEditor& editor, std::pair<NodeId, int> chosen);
 /// The property rows of its material, and then those of its parameters. The former also edit the material that each
 /// other selected node has on that part.
-[[nodiscard]] std::vector<RowSubject> materialSubjects(const Editor& editor, const ShownSurface& surface);
+[[nodiscard]] std::vector<RowSubject> materialSubjects(const SceneEditor& editor, const ShownSurface& surface);
 
 /// The inspector's controls for a surface, other than property rows. Each function lays some on the grid's next rows.
 class MaterialRows : public QObject {
     Q_OBJECT
 
 public:
-    MaterialRows(Editor& editor, const PictureTools& pictures, ShownSurface surface, QGridLayout& grid);
+    MaterialRows(SceneEditor& editor, const PictureTools& pictures, ShownSurface surface, QGridLayout& grid);
 
     /// The part, its material, that material's name and its users.
     void addChoices();
@@ -71,7 +71,7 @@ private:
                          const std::function<void()>& replace);
     [[nodiscard]] const Material& material() const { return m_editor.document().material(m_surface.material); }
 
-    Editor& m_editor;
+    SceneEditor& m_editor;
     const PictureTools& m_pictures;
     ShownSurface m_surface;
     QGridLayout& m_grid;

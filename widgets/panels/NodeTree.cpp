@@ -21,7 +21,7 @@ NodeId idOf(const QTreeWidgetItem* item)
 
 } // namespace
 
-NodeTree::NodeTree(Editor& editor)
+NodeTree::NodeTree(SceneEditor& editor)
     : m_editor(editor)
 {
     setAccessibleName("Nodes");
@@ -39,9 +39,9 @@ NodeTree::NodeTree(Editor& editor)
     header()->setDefaultSectionSize(22);
     header()->setSectionResizeMode(NameColumn, QHeaderView::Stretch);
 
-    connect(&editor, &Editor::documentChanged, this, &NodeTree::refresh);
-    connect(&editor, &Editor::selectionChanged, this, &NodeTree::showSelection);
-    connect(&editor, &Editor::opened, this, &QTreeView::expandAll);
+    connect(&editor, &SceneEditor::documentChanged, this, &NodeTree::refresh);
+    connect(&editor, &SceneEditor::selectionChanged, this, &NodeTree::showSelection);
+    connect(&editor, &SceneEditor::opened, this, &QTreeView::expandAll);
     connect(this, &QTreeWidget::itemSelectionChanged, this, &NodeTree::takeSelection);
     connect(this, &QTreeWidget::itemChanged, this, [this](QTreeWidgetItem* item) {
         if (!m_syncing) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/editor/Editor.h"
+#include "core/ops/SceneEditor.h"
 
 #include <QTreeWidget>
 
@@ -13,7 +13,7 @@ class NodeTree : public QTreeWidget {
 public:
     enum Column { NameColumn, HiddenColumn, LockedColumn };
 
-    explicit NodeTree(Editor& editor);
+    explicit NodeTree(SceneEditor& editor);
 
     [[nodiscard]] QTreeWidgetItem* itemOf(NodeId id) const { return m_items.value(id); }
     void setFilter(const QString& text);
@@ -49,7 +49,7 @@ private:
     bool toggleAt(const QMouseEvent& event);
     void endDrag();
 
-    Editor& m_editor;
+    SceneEditor& m_editor;
     std::vector<Row> m_rows;
     QHash<NodeId, QTreeWidgetItem*> m_items;
     QString m_filter;

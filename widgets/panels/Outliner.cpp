@@ -10,13 +10,13 @@
 
 namespace keyarc {
 
-Outliner::Outliner(Editor& editor, Commands& commands)
+Outliner::Outliner(SceneEditor& editor, Commands& commands)
 {
     auto* tree = new NodeTree(editor);
     QLineEdit* filter = makeFilter("Filter nodes", "Show only the nodes whose names hold this text");
     connect(filter, &QLineEdit::textChanged, tree, &NodeTree::setFilter);
     connect(filter, &QLineEdit::returnPressed, tree, qOverload<>(&QWidget::setFocus));
-    connect(&editor, &Editor::opened, filter, &QLineEdit::clear);
+    connect(&editor, &SceneEditor::opened, filter, &QLineEdit::clear);
 
     commands.add({.id = "node.rename",
                   .label = "Rename",

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/ops/SceneEditor.h"
 #include "widgets/editor/Commands.h"
-#include "widgets/editor/Editor.h"
 
 #include <QWidget>
 
@@ -12,7 +12,7 @@ class Outliner : public QWidget {
     Q_OBJECT
 
 public:
-    Outliner(Editor& editor, Commands& commands);
+    Outliner(SceneEditor& editor, Commands& commands);
 };
 
 } // namespace keyarc

@@ -17,7 +17,7 @@ namespace {
 
 class PairsDialog : public QDialog {
 public:
-    PairsDialog(QWidget& window, Editor& editor, NodeId member)
+    PairsDialog(QWidget& window, SceneEditor& editor, NodeId member)
         : QDialog(&window)
         , m_editor(editor)
         , m_document(editor.document())
@@ -112,7 +112,7 @@ private:
         m_editor.select(pair.left == pair.right ? std::vector{pair.left} : std::vector{pair.right, pair.left});
     }
 
-    Editor& m_editor;
+    SceneEditor& m_editor;
     Document m_document;
     NodeId m_root;
     std::vector<NodeId> m_nodes;
@@ -124,7 +124,7 @@ private:
 
 } // namespace
 
-void editPairs(QWidget& window, Editor& editor, NodeId member)
+void editPairs(QWidget& window, SceneEditor& editor, NodeId member)
 {
     const std::vector<NodeId> selected = editor.selection().nodes;
     PairsDialog dialog(window, editor, member);

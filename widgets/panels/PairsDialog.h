@@ -1,12 +1,12 @@
 #pragma once
 
-#include "widgets/editor/Editor.h"
+#include "core/ops/SceneEditor.h"
 
 class QWidget;
 
 namespace keyarc {
 
 /// Lists the left and right pairs of this node's character, to be corrected. OK makes one undo step.
-void editPairs(QWidget& window, Editor& editor, NodeId member);
+void editPairs(QWidget& window, SceneEditor& editor, NodeId member);
 
 } // namespace keyarc

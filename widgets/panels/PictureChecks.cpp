@@ -45,11 +45,11 @@ std::vector<SharedImage> drawnPictures(const Document& document)
 
 } // namespace
 
-PictureChecks::PictureChecks(Editor& editor, QObject* parent)
+PictureChecks::PictureChecks(SceneEditor& editor, QObject* parent)
     : QObject(parent)
 {
     m_pool.setMaxThreadCount(1);
-    connect(&editor, &Editor::documentChanged, this, [this, &editor] { follow(editor.document()); });
+    connect(&editor, &SceneEditor::documentChanged, this, [this, &editor] { follow(editor.document()); });
 }
 
 PictureChecks::~PictureChecks()

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/io/Packing.h"
-#include "widgets/editor/Editor.h"
+#include "core/ops/SceneEditor.h"
 
 #include <QImage>
 #include <QThreadPool>
@@ -20,7 +20,7 @@ class PictureChecks : public QObject {
     Q_OBJECT
 
 public:
-    PictureChecks(Editor& editor, QObject* parent);
+    PictureChecks(SceneEditor& editor, QObject* parent);
     ~PictureChecks() override;
 
     /// Null until it has been decoded.

@@ -11,8 +11,8 @@
 #include "widgets/controls/Colors.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/controls/NumberField.h"
+#include "widgets/controls/OperationDialog.h"
 #include "widgets/controls/SceneFields.h"
-#include "widgets/panels/RotationTools.h"
 #include "widgets/render/Picture.h"
 
 #include <QCheckBox>
@@ -51,7 +51,7 @@ double gainOf(const Pose& pose, int owner, Property property)
 
 } // namespace
 
-PropertyRow::PropertyRow(Editor& editor, RowSubject subject, QGridLayout& grid, const Channels* channels)
+PropertyRow::PropertyRow(SceneEditor& editor, RowSubject subject, QGridLayout& grid, const Channels* channels)
     : QObject(grid.parentWidget())
     , m_editor(editor)
     , m_channels(channels)
@@ -321,7 +321,7 @@ QWidget* PropertyRow::makeChoice()
 
 void PropertyRow::chooseRotationMode(int mode)
 {
-    convertRotations(*m_editors.front()->window(), m_editor, m_subject.owners, mode);
+    applyInJob(*m_editors.front()->window(), m_editor, "node.rotationMode", {{"mode", m_info.choices[mode]}});
     if (m_editor.document().node(m_subject.owners.back()).values.choice<int>(Property::RotationMode) != mode) {
         refresh();
     }

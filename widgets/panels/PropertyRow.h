@@ -23,7 +23,7 @@ class PropertyRow : public QObject {
 
 public:
     /// With `channels`, a quaternion's angles read as its curves do.
-    PropertyRow(Editor& editor, RowSubject subject, QGridLayout& grid, const Channels* channels = nullptr);
+    PropertyRow(SceneEditor& editor, RowSubject subject, QGridLayout& grid, const Channels* channels = nullptr);
 
     [[nodiscard]] const RowSubject& subject() const { return m_subject; }
     /// Shows the editor's present pose.
@@ -49,7 +49,7 @@ private:
     void chooseRotationMode(int mode);
     void showMenu(const QPoint& screenPosition);
 
-    Editor& m_editor;
+    SceneEditor& m_editor;
     const Channels* m_channels;
     RowSubject m_subject;
     const PropertyInfo& m_info;

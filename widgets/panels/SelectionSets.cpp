@@ -1,6 +1,5 @@
 #include "widgets/panels/SelectionSets.h"
 
-#include "core/base/Names.h"
 #include "widgets/controls/Controls.h"
 
 #include <QApplication>
@@ -10,23 +9,7 @@
 namespace keyarc {
 namespace {
 
-void saveSet(Editor& editor, const QString& name)
-{
-    editor.edit("Save selection set",
-                [&](EditorState& state, const EditContext&) { state.document.sets[name] = state.selection.nodes; });
-}
-
-void askForSet(QWidget& window, Editor& editor)
-{
-    QSet<QString> names;
-    std::ranges::for_each(editor.document().sets, [&](const auto& set) { names.insert(set.first); });
-    const QString name = askName(window, "New Selection Set", uniqueName("Set", names)).simplified();
-    if (!name.isEmpty()) {
-        saveSet(editor, uniqueName(name, names));
-    }
-}
-
-void fillMenu(QMenu& menu, Editor& editor, const Commands& commands)
+void fillMenu(QMenu& menu, SceneEditor& editor, const Commands& commands)
 {
     qDeleteAll(menu.findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
     menu.clear();
@@ -43,11 +26,8 @@ void fillMenu(QMenu& menu, Editor& editor, const Commands& commands)
                           QApplication::keyboardModifiers().testFlag(Qt::ShiftModifier) ? SelectMode::Add
                                                                                         : SelectMode::Replace);
         }));
-        updating->addAction(label, &editor, [&editor, name] { saveSet(editor, name); });
-        deleting->addAction(label, &editor,
-                            editor.editing("Delete selection set", [name](EditorState& state, const EditContext&) {
-                                state.document.sets.erase(name);
-                            }));
+        updating->addAction(label, &editor, [&editor, name] { editor.perform("set.replace", {{"name", name}}); });
+        deleting->addAction(label, &editor, [&editor, name] { editor.perform("set.delete", {{"name", name}}); });
     }
     updating->setEnabled(!updating->isEmpty() && !editor.selection().nodes.empty());
     deleting->setEnabled(!deleting->isEmpty());
@@ -55,15 +35,9 @@ void fillMenu(QMenu& menu, Editor& editor, const Commands& commands)
 
 } // namespace
 
-QWidget* makeSetsButton(Editor& editor, Commands& commands)
+QWidget* makeSetsButton(SceneEditor& editor, Commands& commands)
 {
-    commands.add({.id = "set.create",
-                  .label = "New Selection Set…",
-                  .menu = "Edit",
-                  .group = 2,
-                  .help = "Name the selection. The outliner's Sets button then brings it back",
-                  .run = [&] { askForSet(commands.window(), editor); },
-                  .enabled = [&editor] { return !editor.selection().nodes.empty(); }});
+
     auto* menu = new QMenu;
     QToolButton* button = makeMenuButton(menu, "Sets");
     button->setAccessibleName("Selection sets");

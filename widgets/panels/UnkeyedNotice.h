@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/ops/SceneEditor.h"
 #include "widgets/editor/Commands.h"
-#include "widgets/editor/Editor.h"
 
 #include <QWidget>
 
@@ -12,13 +12,10 @@ class UnkeyedNotice : public QWidget {
     Q_OBJECT
 
 public:
-    UnkeyedNotice(Editor& editor, Commands& commands);
+    UnkeyedNotice(SceneEditor& editor, Commands& commands);
 
 private:
-    /// The clip must have some.
-    [[nodiscard]] double nearestFrame() const;
-
-    Editor& m_editor;
+    SceneEditor& m_editor;
 };
 
 } // namespace keyarc

@@ -51,7 +51,7 @@ std::vector<PicturePlace> placesOfPicture(const Document& document, const Shared
 
 } // namespace
 
-UnshownNotice::UnshownNotice(Editor& editor, Commands& commands, const PictureChecks& checks)
+UnshownNotice::UnshownNotice(SceneEditor& editor, Commands& commands, const PictureChecks& checks)
     : m_editor(editor)
     , m_checks(checks)
 {

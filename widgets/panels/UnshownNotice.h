@@ -12,7 +12,7 @@ class UnshownNotice : public QWidget {
     Q_OBJECT
 
 public:
-    UnshownNotice(Editor& editor, Commands& commands, const PictureChecks& checks);
+    UnshownNotice(SceneEditor& editor, Commands& commands, const PictureChecks& checks);
 
 signals:
     /// The user wants to see this part's material, or this image node.
@@ -21,7 +21,7 @@ signals:
 private:
     void showList();
 
-    Editor& m_editor;
+    SceneEditor& m_editor;
     const PictureChecks& m_checks;
 };
 

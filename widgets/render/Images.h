@@ -27,4 +27,7 @@ void savePng(const QImage& picture, const QString& path);
 
 [[nodiscard]] QStringList imageExtensions();
 
+/// Lets operations read pictures. Each program calls it once, as it starts.
+void lendPictureCodec();
+
 } // namespace keyarc

@@ -1,7 +1,6 @@
 #include "widgets/sound/SoundTrack.h"
 
 #include "core/base/Error.h"
-#include "core/base/Limits.h"
 #include "core/io/Files.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/sound/Decoder.h"
@@ -29,13 +28,13 @@ bool mayReplaceSound(QWidget& window, const Sound& old, const Sound& sound)
 
 } // namespace
 
-SoundTrack::SoundTrack(Editor& editor)
+SoundTrack::SoundTrack(SceneEditor& editor)
     : m_editor(editor)
 {
-    connect(&editor, &Editor::documentChanged, this, &SoundTrack::followClip);
+    connect(&editor, &SceneEditor::documentChanged, this, &SoundTrack::followClip);
     connect(&m_poll, &QTimer::timeout, this, &SoundTrack::collectDecoding);
-    connect(&editor, &Editor::frameChanged, this, [this] { followPlayhead(true); });
-    connect(&editor, &Editor::modesChanged, this, [this] { followPlayhead(false); });
+    connect(&editor, &SceneEditor::frameChanged, this, [this] { followPlayhead(true); });
+    connect(&editor, &SceneEditor::modesChanged, this, [this] { followPlayhead(false); });
 }
 
 SoundTrack::~SoundTrack() = default;
@@ -58,11 +57,8 @@ void SoundTrack::add(QWidget& window, const QString& path)
 
 void SoundTrack::addNow(QWidget& window, const QString& path)
 {
-    if (QFileInfo(path).size() > limits::soundBytes) {
-        throw Error(path + QString(": it is larger than the limit of %1 MiB").arg(limits::soundBytes >> 20));
-    }
+    const auto sound = loadSound(path);
     m_editor.cancelGesture();
-    const auto sound = std::make_shared<const Sound>(Sound{QFileInfo(path).fileName(), readBytes(path)});
     const auto samples = computeInJob(&window, "Reading " + sound->name + "…",
                                       [sound](Progress& progress) { return decodeSound(*sound, progress); });
     if (!samples) {
@@ -75,11 +71,7 @@ void SoundTrack::addNow(QWidget& window, const QString& path)
             return;
         }
     }
-    m_editor.edit("Add sound", [&](EditorState& state, const EditContext&) {
-        Clip& clip = state.document.clips[state.clip].edit();
-        clip.sound = sound;
-        clip.soundStart = clip.start;
-    });
+    m_editor.perform("sound.add", {{"file", QVariant::fromValue(InputFile{.path = path, .sound = sound})}});
     if (m_sound == sound) {
         adopt(*samples);
         emit m_editor.announced("Added " + sound->name + ". Drag its waveform in the timeline to move it");

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/editor/Editor.h"
+#include "core/ops/SceneEditor.h"
 #include "widgets/editor/Jobs.h"
 
 #include <QElapsedTimer>
@@ -16,7 +16,7 @@ class SoundTrack : public QObject {
     Q_OBJECT
 
 public:
-    explicit SoundTrack(Editor& editor);
+    explicit SoundTrack(SceneEditor& editor);
     ~SoundTrack() override;
 
     /// Puts the file in the clip, as one undo step. Dialogs over `window` show progress, ask before the clip's sound is
@@ -46,7 +46,7 @@ private:
     void adopt(const std::shared_ptr<const Samples>& samples);
     [[nodiscard]] double secondsAt(double frame) const;
 
-    Editor& m_editor;
+    SceneEditor& m_editor;
     std::shared_ptr<const Sound> m_sound;
     std::shared_ptr<const Samples> m_samples;
     std::optional<Pending<std::shared_ptr<const Samples>>> m_decoding;

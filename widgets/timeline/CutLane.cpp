@@ -1,7 +1,5 @@
 #include "widgets/timeline/CutLane.h"
 
-#include "core/base/Error.h"
-#include "core/base/Numbers.h"
 #include "core/edit/clips/Cuts.h"
 #include "core/eval/Looping.h"
 #include "widgets/controls/Colors.h"
@@ -63,38 +61,6 @@ std::unique_ptr<Drag> CutLane::dragAt(const Pointer& press) const
         deletes ? editor.edit("Delete cut", remove) : editor.setFrame(frame);
     };
     return drag;
-}
-
-void addCutCommands(Commands& commands, Editor& editor)
-{
-    commands.add({.id = "cut.add",
-                  .label = "Cut to Selected Camera",
-                  .menu = "Time/Camera Cuts",
-                  .group = 3,
-                  .keys = {"Alt+X"},
-                  .help = "From the playhead on. Drag the cut in the timeline to move it",
-                  .run = editor.editing("Cut to camera", [](EditorState& state, const EditContext& context) {
-                      const Node* active = state.document.find(state.selection.active());
-                      if (!active || active->type != NodeType::Camera) {
-                          throw Error("Select the camera to cut to");
-                      }
-                      cutTo(state.document, context, active->id);
-                  })});
-    commands.add({.id = "cut.delete",
-                  .label = "Delete Cut",
-                  .menu = "Time/Camera Cuts",
-                  .group = 3,
-                  .help = "The last one up to the playhead",
-                  .run = editor.editing("Delete cut",
-                                        [](EditorState& state, const EditContext& context) {
-                                            const auto cut = cutAt(*state.document.clips[state.clip], context.frame);
-                                            if (!cut) {
-                                                throw Error("There is no cut at or before frame "
-                                                            + formatNumber(context.frame));
-                                            }
-                                            removeCut(state.document, state.clip, *cut);
-                                        }),
-                  .enabled = [&editor] { return editor.clip().channel(cutChannel) != nullptr; }});
 }
 
 } // namespace keyarc

@@ -19,6 +19,4 @@ struct CutLane {
     [[nodiscard]] std::unique_ptr<Drag> dragAt(const Pointer& press) const;
 };
 
-void addCutCommands(Commands& commands, Editor& editor);
-
 } // namespace keyarc

@@ -188,7 +188,7 @@ std::unique_ptr<Drag> Guides::carryDrag() const
     return std::make_unique<CarryDrag>(*this);
 }
 
-void renameMarker(QWidget& parent, Editor& editor, double frame)
+void renameMarker(QWidget& parent, SceneEditor& editor, double frame)
 {
     const QString name = askName(parent, "Rename Marker", editor.clip().markers.at(frame));
     if (!name.isEmpty()) {

@@ -10,7 +10,7 @@ namespace keyarc {
 struct Guides {
     static constexpr int markerHeight = 16;
 
-    Editor& editor;
+    SceneEditor& editor;
     const Axis& time;
     QWidget& view;
 
@@ -32,6 +32,6 @@ struct Guides {
 };
 
 /// Asks for the name of the marker on this frame.
-void renameMarker(QWidget& parent, Editor& editor, double frame);
+void renameMarker(QWidget& parent, SceneEditor& editor, double frame);
 
 } // namespace keyarc

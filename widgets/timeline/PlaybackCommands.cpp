@@ -1,12 +1,13 @@
+#include "widgets/timeline/PlaybackCommands.h"
+
 #include "widgets/controls/Controls.h"
-#include "widgets/timeline/TimeCommands.h"
 
 #include <ranges>
 
 namespace keyarc {
 namespace {
 
-void goToNeighbour(Editor& editor, const std::vector<double>& frames, bool next)
+void goToNeighbour(SceneEditor& editor, const std::vector<double>& frames, bool next)
 {
     const auto after = std::ranges::upper_bound(frames, editor.frame() + (next ? frameTolerance : -frameTolerance));
     if (after != (next ? frames.end() : frames.begin())) {
@@ -16,7 +17,7 @@ void goToNeighbour(Editor& editor, const std::vector<double>& frames, bool next)
 
 } // namespace
 
-void addPlaybackCommands(Commands& commands, Editor& editor, Playback& playback)
+void addPlaybackCommands(Commands& commands, SceneEditor& editor, Playback& playback)
 {
     commands.add({.id = "time.play",
                   .label = "Play",
@@ -26,7 +27,7 @@ void addPlaybackCommands(Commands& commands, Editor& editor, Playback& playback)
                   .help = "Play or pause. Editing goes on while it plays",
                   .run = [&] { editor.isPlaying() ? playback.stop() : playback.play(); },
                   .checked = [&] { return editor.isPlaying(); }});
-    QObject::connect(&editor, &Editor::modesChanged, &commands,
+    QObject::connect(&editor, &SceneEditor::modesChanged, &commands,
                      [&] { commands.action("time.play")->setIcon(icon(editor.isPlaying() ? "pause" : "time.play")); });
     commands.add({.id = "time.loop",
                   .label = "Loop",

@@ -4,12 +4,12 @@
 
 namespace keyarc {
 
-ReachWatcher::ReachWatcher(const Editor& editor)
+ReachWatcher::ReachWatcher(const SceneEditor& editor)
     : m_editor(editor)
 {
     m_timer.setSingleShot(true);
     connect(&m_timer, &QTimer::timeout, this, &ReachWatcher::work);
-    connect(&editor, &Editor::documentChanged, this, [this] {
+    connect(&editor, &SceneEditor::documentChanged, this, [this] {
         m_scan.reset();
         m_timer.start(80);
     });

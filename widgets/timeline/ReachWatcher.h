@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/eval/rig/ReachScan.h"
-#include "widgets/editor/Editor.h"
+#include "core/ops/SceneEditor.h"
 
 #include <QTimer>
 
@@ -12,7 +12,7 @@ class ReachWatcher : public QObject {
     Q_OBJECT
 
 public:
-    explicit ReachWatcher(const Editor& editor);
+    explicit ReachWatcher(const SceneEditor& editor);
 
     /// Of the last scan to finish.
     [[nodiscard]] const std::vector<ReachMark>& marks() const { return m_marks; }
@@ -23,7 +23,7 @@ signals:
 private:
     void work();
 
-    const Editor& m_editor;
+    const SceneEditor& m_editor;
     QTimer m_timer;
     std::optional<ReachScan> m_scan;
     std::vector<ReachMark> m_marks;

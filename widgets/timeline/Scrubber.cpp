@@ -35,16 +35,16 @@ QString explained(const ReachMark& mark, const QString& tip)
 
 } // namespace
 
-Scrubber::Scrubber(Editor& editor, const SoundTrack& sound)
+Scrubber::Scrubber(SceneEditor& editor, const SoundTrack& sound)
     : TimeView(editor, sound)
 {
     setAccessibleName("Timeline");
     setFixedHeight(rulerHeight + keysHeight);
-    connect(&editor, &Editor::documentChanged, this, [this, &editor] {
+    connect(&editor, &SceneEditor::documentChanged, this, [this, &editor] {
         setFixedHeight(soundLane().bottom() + 1 + (editor.clip().markers.empty() ? 0 : Guides::markerHeight));
     });
-    connect(&editor, &Editor::opened, this, &Scrubber::frameClip);
-    connect(&editor, &Editor::frameChanged, this, qOverload<>(&QWidget::update));
+    connect(&editor, &SceneEditor::opened, this, &Scrubber::frameClip);
+    connect(&editor, &SceneEditor::frameChanged, this, qOverload<>(&QWidget::update));
     connect(&m_reach, &ReachWatcher::scanned, this, &TimeView::invalidate);
 }
 

@@ -12,7 +12,7 @@ class Scrubber : public TimeView {
     Q_OBJECT
 
 public:
-    Scrubber(Editor& editor, const SoundTrack& sound);
+    Scrubber(SceneEditor& editor, const SoundTrack& sound);
 
     void frameClip();
     [[nodiscard]] const std::vector<ReachMark>& reachMarks() const { return m_reach.marks(); }

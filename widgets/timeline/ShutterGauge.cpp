@@ -14,11 +14,11 @@ constexpr int margin = 5;
 
 } // namespace
 
-ShutterGauge::ShutterGauge(const Editor& editor)
+ShutterGauge::ShutterGauge(const SceneEditor& editor)
 {
     setAccessibleName("Shutter");
     setFixedSize(fontMetrics().horizontalAdvance("Shutter") + scaleWidth + 4 * margin, 18);
-    connect(&editor, &Editor::poseChanged, this, [this, &editor] { refresh(editor.pose().scene); });
+    connect(&editor, &SceneEditor::poseChanged, this, [this, &editor] { refresh(editor.pose().scene); });
 }
 
 void ShutterGauge::refresh(const PropertyValues& scene)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/editor/Editor.h"
+#include "core/ops/SceneEditor.h"
 
 #include <QWidget>
 
@@ -11,7 +11,7 @@ class ShutterGauge : public QWidget {
     Q_OBJECT
 
 public:
-    explicit ShutterGauge(const Editor& editor);
+    explicit ShutterGauge(const SceneEditor& editor);
 
 protected:
     void paintEvent(QPaintEvent* event) override;

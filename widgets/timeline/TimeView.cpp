@@ -12,7 +12,7 @@ namespace {
 
 class ScrubDrag : public Drag {
 public:
-    ScrubDrag(Editor& editor, const Axis& time)
+    ScrubDrag(SceneEditor& editor, const Axis& time)
         : m_editor(editor)
         , m_time(time)
         , m_from(editor.frame())
@@ -27,7 +27,7 @@ public:
     void cancel() override { m_editor.setFrame(m_from); }
 
 private:
-    Editor& m_editor;
+    SceneEditor& m_editor;
     const Axis& m_time;
     double m_from;
 };
@@ -47,18 +47,18 @@ void paintDiamond(QPainter& painter, const QPointF& centre, double radius)
     painter.drawConvexPolygon(corners.data(), 4);
 }
 
-TimeView::TimeView(Editor& editor, const SoundTrack& sound)
+TimeView::TimeView(SceneEditor& editor, const SoundTrack& sound)
     : m_editor(editor)
     , m_sound(sound)
 {
     connect(&sound, &SoundTrack::decoded, this, &TimeView::invalidate);
     setMinimumWidth(160);
-    connect(&editor, &Editor::documentChanged, this, &TimeView::invalidate);
-    connect(&editor, &Editor::selectionChanged, this, &TimeView::invalidate);
-    connect(&editor, &Editor::opened, this, &TimeView::cancelDrag);
-    connect(&editor, &Editor::frameChanged, this,
+    connect(&editor, &SceneEditor::documentChanged, this, &TimeView::invalidate);
+    connect(&editor, &SceneEditor::selectionChanged, this, &TimeView::invalidate);
+    connect(&editor, &SceneEditor::opened, this, &TimeView::cancelDrag);
+    connect(&editor, &SceneEditor::frameChanged, this,
             [this] { update(QRegion(m_playhead) + playheadStrip() + QRect(0, 0, width(), rulerHeight)); });
-    connect(&editor, &Editor::modesChanged, this, qOverload<>(&QWidget::update));
+    connect(&editor, &SceneEditor::modesChanged, this, qOverload<>(&QWidget::update));
 }
 
 void TimeView::invalidate()

@@ -16,7 +16,7 @@ class TimeView : public DragSurface {
 public:
     static constexpr int rulerHeight = 22;
 
-    TimeView(Editor& editor, const SoundTrack& sound);
+    TimeView(SceneEditor& editor, const SoundTrack& sound);
 
     [[nodiscard]] const Axis& timeAxis() const { return m_time; }
     void frameTime(double first, double last);
@@ -24,7 +24,7 @@ public:
     virtual void pan(const Vec2& offset);
     virtual void zoom(const Vec2& factors, const Vec2& pixel);
 
-    [[nodiscard]] Editor& editor() const { return m_editor; }
+    [[nodiscard]] SceneEditor& editor() const { return m_editor; }
     /// The content must be painted again.
     void invalidate();
 
@@ -55,7 +55,7 @@ private:
     [[nodiscard]] QRect playheadStrip() const;
     [[nodiscard]] double tickStep() const;
 
-    Editor& m_editor;
+    SceneEditor& m_editor;
     const SoundTrack& m_sound;
     Axis m_time;
     Guides m_guides{m_editor, m_time, *this};

@@ -3,14 +3,13 @@
 #include "core/base/Limits.h"
 #include "core/base/Numbers.h"
 #include "core/edit/clips/Clips.h"
-#include "core/edit/clips/Timing.h"
 #include "core/scene/FrameRate.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/controls/NumberField.h"
 #include "widgets/timeline/CutLane.h"
+#include "widgets/timeline/PlaybackCommands.h"
 #include "widgets/timeline/Scrubber.h"
 #include "widgets/timeline/ShutterGauge.h"
-#include "widgets/timeline/TimeCommands.h"
 
 #include <QCheckBox>
 #include <QGridLayout>
@@ -22,7 +21,7 @@
 
 namespace keyarc {
 
-Timeline::Timeline(Editor& editor, Commands& commands, SoundTrack& sound)
+Timeline::Timeline(SceneEditor& editor, Commands& commands, SoundTrack& sound)
     : m_editor(editor)
     , m_commands(commands)
     , m_playback(editor)
@@ -30,9 +29,19 @@ Timeline::Timeline(Editor& editor, Commands& commands, SoundTrack& sound)
 {
     auto* scrubber = new Scrubber(editor, sound);
     addPlaybackCommands(commands, editor, m_playback);
-    addClipCommands(commands, editor);
-    addGuideCommands(commands, editor, sound);
-    addCutCommands(commands, editor);
+    commands.add({.id = "sound.mute",
+                  .label = "Mute Sound",
+                  .menu = "Time/Sound",
+                  .group = 4,
+                  .run = [&sound] { sound.setMuted(!sound.isMuted()); },
+                  .enabled = [&editor] { return editor.clip().sound != nullptr; },
+                  .checked = [&sound] { return sound.isMuted(); }});
+    // The commands on markers are enabled only on a marker's frame.
+    connect(&editor, &SceneEditor::frameChanged, &commands, [&editor, &commands] {
+        if (!editor.isPlaying() && !editor.clip().markers.empty()) {
+            commands.refreshSoon();
+        }
+    });
     commands.add({.id = "timeline.removeKeys",
                   .label = "Remove Keys at the Playhead",
                   .keys = {"Del", "Backspace"},
@@ -84,8 +93,8 @@ void Timeline::addClipChooser(QToolBar& bar)
     bar.addWidget(clips);
     addMenuButton(bar, makeMenu(m_commands, "Time/Clip"), "Add, duplicate, rename or delete a clip, or make it a cycle",
                   "more");
-    connect(clips, &QComboBox::activated, &m_editor, &Editor::setClip);
-    connect(&m_editor, &Editor::documentChanged, clips, [this, clips] {
+    connect(clips, &QComboBox::activated, &m_editor, &SceneEditor::setClip);
+    connect(&m_editor, &SceneEditor::documentChanged, clips, [this, clips] {
         QStringList names;
         std::ranges::transform(m_editor.document().clips, std::back_inserter(names),
                                [](const auto& clip) { return clip->name; });
@@ -101,7 +110,7 @@ void Timeline::addCycleLength(QToolBar& bar)
         "The range repeats after this many frames: its last frame is its first again, and their keys are linked");
     cyclic->setFixedWidth(cyclic->fontMetrics().horizontalAdvance("Cycle of 000") + 16); // The buttons stay put.
     bar.addWidget(cyclic);
-    connect(&m_editor, &Editor::documentChanged, cyclic, [this, cyclic] {
+    connect(&m_editor, &SceneEditor::documentChanged, cyclic, [this, cyclic] {
         cyclic->setText(m_editor.clip().cycle ? "Cycle of " + formatNumber(m_editor.clip().period(), 1) : "");
     });
 }
@@ -118,8 +127,8 @@ void Timeline::addTimeFields(QToolBar& bar)
         return field;
     };
     NumberField* frame = addField("Frame");
-    connect(frame, &NumberField::edited, &m_editor, &Editor::setFrame);
-    connect(&m_editor, &Editor::frameChanged, frame, [this, frame] { frame->setValue(m_editor.frame()); });
+    connect(frame, &NumberField::edited, &m_editor, &SceneEditor::setFrame);
+    connect(&m_editor, &SceneEditor::frameChanged, frame, [this, frame] { frame->setValue(m_editor.frame()); });
     m_commands.add({.id = "time.goTo",
                     .label = "Go to Frame",
                     .menu = "Time/Go To",
@@ -136,7 +145,7 @@ void Timeline::addTimeFields(QToolBar& bar)
                         setter(state.document, state.clip,
                                change.appliedTo((*state.document.clips[state.clip]).*member));
                     });
-        connect(&m_editor, &Editor::documentChanged, field,
+        connect(&m_editor, &SceneEditor::documentChanged, field,
                 [this, field, member = end] { field->setValue(m_editor.clip().*member); });
     }
     bar.addSeparator();
@@ -165,11 +174,7 @@ void Timeline::changeRate(double fps)
             return;
         }
     }
-    const double frame = keepSeconds ? std::round(m_editor.frame() * fps / m_editor.document().fps) : m_editor.frame();
-    m_editor.edit("Set frame rate", [&](EditorState& state, const EditContext&) {
-        setFrameRate(state.document, fps, keepSeconds, wholeFrames);
-    });
-    m_editor.setFrame(frame);
+    m_editor.perform("time.rate", {{"fps", fps}, {"keep_seconds", keepSeconds}, {"snap", wholeFrames}});
 }
 
 void Timeline::addRateChooser(QToolBar& bar)
@@ -203,7 +208,7 @@ void Timeline::addRateChooser(QToolBar& bar)
     };
     connect(rates, &QComboBox::activated, this, apply);
     connect(rates->lineEdit(), &QLineEdit::editingFinished, this, apply);
-    connect(&m_editor, &Editor::documentChanged, rates, show);
+    connect(&m_editor, &SceneEditor::documentChanged, rates, show);
     bar.addWidget(rates);
 
     auto* real = new QLabel("fps");

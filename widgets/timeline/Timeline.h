@@ -15,7 +15,7 @@ class Timeline : public QWidget {
     Q_OBJECT
 
 public:
-    Timeline(Editor& editor, Commands& commands, SoundTrack& sound);
+    Timeline(SceneEditor& editor, Commands& commands, SoundTrack& sound);
 
     /// Where the ruler starts, so that it can lie under that of the keys. The clip is chosen to its left.
     void setIndent(int pixels);
@@ -27,7 +27,7 @@ private:
     void addRateChooser(QToolBar& bar);
     void changeRate(double fps);
 
-    Editor& m_editor;
+    SceneEditor& m_editor;
     Commands& m_commands;
     Playback m_playback;
     QToolBar* m_clipBar;

@@ -1,14 +1,13 @@
 #include "widgets/viewport/GhostControls.h"
 
 #include "widgets/controls/SceneFields.h"
-#include "widgets/viewport/tools/GhostDrag.h"
 
 #include <QFormLayout>
 #include <QWidgetAction>
 
 namespace keyarc {
 
-void addGhostCommands(Commands& commands, Editor& editor, ViewOptions& options, const std::function<void()>& changed)
+void addGhostCommands(Commands& commands, ViewOptions& options, const std::function<void()>& changed)
 {
     const auto show = [&options, changed](bool on) {
         options.ghosts = on;
@@ -22,7 +21,8 @@ void addGhostCommands(Commands& commands, Editor& editor, ViewOptions& options, 
          .keys = {"Shift+G"},
          .help = "Onion skins: earlier poses in blue, later in orange. Click one to go there, or drag it to pose it",
          .run = [&options, show] { show(!options.ghosts); },
-         .checked = [&options] { return options.ghosts; }});
+         .checked = [&options] { return options.ghosts; },
+         .synonyms = "onion skin skinning ghosting"});
     const std::tuple<GhostScope, QString, QString> scopes[] = {
         {GhostScope::Everything, "everything", "Ghosts of Everything"},
         {GhostScope::Branch, "branch", "Ghosts of the Selected Branch"},
@@ -39,28 +39,10 @@ void addGhostCommands(Commands& commands, Editor& editor, ViewOptions& options, 
                           },
                       .checked = [&options, scope = scope] { return options.ghostScope == scope; }});
     }
-    commands.add({.id = "ghosts.pin",
-                  .label = "Pin or Free This Frame",
-                  .menu = "View/Ghosts",
-                  .group = 4,
-                  .keys = {"Ctrl+Shift+G"},
-                  .help = "Keep a ghost of this frame, wherever the playhead goes",
-                  .run = [&editor, show] {
-                      toggleCustomGhost(editor, editor.frame());
-                      show(true);
-                  }});
-    commands.add({.id = "ghosts.free",
-                  .label = "Free All Pinned Frames",
-                  .menu = "View/Ghosts",
-                  .group = 4,
-                  .run = editor.editing("Free ghosts",
-                                        [](EditorState& state, const EditContext&) {
-                                            state.document.clips[state.clip].edit().ghosts.clear();
-                                        }),
-                  .enabled = [&editor] { return !editor.clip().ghosts.empty(); }});
+    commands.follow("ghosts.custom", [show] { show(true); });
 }
 
-QMenu* makeGhostMenu(Commands& commands, Editor& editor, const ViewOptions& options)
+QMenu* makeGhostMenu(Commands& commands, SceneEditor& editor, const ViewOptions& options)
 {
     auto* form = new QWidget;
     auto* layout = new QFormLayout(form);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/ops/SceneEditor.h"
 #include "widgets/editor/Commands.h"
-#include "widgets/editor/Editor.h"
 #include "widgets/viewport/ViewOptions.h"
 
 #include <QMenu>
@@ -9,8 +9,8 @@
 namespace keyarc {
 
 /// `changed` is called after any change to the options.
-void addGhostCommands(Commands& commands, Editor& editor, ViewOptions& options, const std::function<void()>& changed);
+void addGhostCommands(Commands& commands, ViewOptions& options, const std::function<void()>& changed);
 /// The scene's ghost settings, and those commands. Opening it shows the ghosts.
-[[nodiscard]] QMenu* makeGhostMenu(Commands& commands, Editor& editor, const ViewOptions& options);
+[[nodiscard]] QMenu* makeGhostMenu(Commands& commands, SceneEditor& editor, const ViewOptions& options);
 
 } // namespace keyarc

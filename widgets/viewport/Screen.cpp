@@ -9,7 +9,7 @@
 
 namespace keyarc {
 
-Screen::Screen(DragSurface& view, const Editor& editor, const ViewOptions& options, const Navigator& navigator,
+Screen::Screen(DragSurface& view, const SceneEditor& editor, const ViewOptions& options, const Navigator& navigator,
                Renderer& renderer)
     : m_view(view)
     , m_editor(editor)

@@ -13,7 +13,7 @@ class Screen : public QObject {
     Q_OBJECT
 
 public:
-    Screen(DragSurface& view, const Editor& editor, const ViewOptions& options, const Navigator& navigator,
+    Screen(DragSurface& view, const SceneEditor& editor, const ViewOptions& options, const Navigator& navigator,
            Renderer& renderer);
 
     [[nodiscard]] ShadingMode shading() const { return m_shading; }
@@ -48,7 +48,7 @@ private:
     void paintReport(QPainter& painter) const;
 
     DragSurface& m_view;
-    const Editor& m_editor;
+    const SceneEditor& m_editor;
     const ViewOptions& m_options;
     const Navigator& m_navigator;
     std::array<LivePicture, 2> m_sides;

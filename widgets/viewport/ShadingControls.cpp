@@ -1,10 +1,8 @@
 #include "widgets/viewport/ShadingControls.h"
 
-#include "core/eval/surface/Surface.h"
-
 namespace keyarc {
 
-void addShadingCommands(Commands& commands, Editor& editor, const std::function<Viewport&()>& active)
+void addShadingCommands(Commands& commands, const std::function<Viewport&()>& active)
 {
     const QStringList helps{"Materials, lights and shadows, as a render has them",
                             "Plain colours under even light, whatever the scene’s own is like",
@@ -30,32 +28,6 @@ void addShadingCommands(Commands& commands, Editor& editor, const std::function<
                       const int next = static_cast<int>(active().rendered().shading()) + 1;
                       active().setShading(static_cast<ShadingMode>(next % shadingModeNames.size()));
                   }});
-    const auto hasFloor = [&editor] { return editor.pose().scene.number(Property::FloorShadow) > 0; };
-    commands.add({.id = "view.floorShadow",
-                  .label = "Floor Shadow",
-                  .menu = "View/Shading",
-                  .group = 4,
-                  .help = "An unseen floor that darkens as things near it, in renders too. With nothing selected, the "
-                          "inspector has its height",
-                  .run =
-                      [&editor, hasFloor] {
-                          const double darkness = hasFloor() ? 0 : 0.8;
-                          // Feet may sink a little. A model that is centred on the origin would be cut in two.
-                          const Box3 box = vertexBounds(editor.pose());
-                          const bool lowers = !hasFloor() && !editor.pose().scene.flag(Property::FloorHeight)
-                              && !box.isEmpty() && box.min().y() < -0.2 * box.sizes().y();
-                          editor.edit(hasFloor() ? "Remove floor shadow" : "Add floor shadow",
-                                      [&](EditorState& state, const EditContext& context) {
-                                          setValue(state.document, context, {0, Property::FloorShadow},
-                                                   scalarValue(darkness));
-                                          if (lowers) {
-                                              setValue(state.document, context, {0, Property::FloorHeight},
-                                                       scalarValue(box.min().y()));
-                                          }
-                                      });
-                      },
-                  .enabled = [&editor] { return !editor.isFlat(); },
-                  .checked = hasFloor});
 }
 
 } // namespace keyarc

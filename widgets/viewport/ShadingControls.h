@@ -6,6 +6,6 @@
 namespace keyarc {
 
 /// The shading modes of the view that `active` gives, and the scene's floor shadow.
-void addShadingCommands(Commands& commands, Editor& editor, const std::function<Viewport&()>& active);
+void addShadingCommands(Commands& commands, const std::function<Viewport&()>& active);
 
 } // namespace keyarc

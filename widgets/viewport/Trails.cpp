@@ -5,7 +5,7 @@
 
 namespace keyarc {
 
-Trails::Trails(const Editor& editor, const ViewOptions& options)
+Trails::Trails(const SceneEditor& editor, const ViewOptions& options)
     : m_editor(editor)
     , m_options(options)
 {
@@ -154,7 +154,8 @@ QString Trails::caption() const
     }
     if (m_options.trailSpace == TrailSpace::InPlace) {
         const auto& cycle = m_editor.clip().cycle;
-        return cycle && cycle->root != noNode ? "Trails in place" : "Trails in world space, since no cycle travels";
+        return cycle && cycle->root != noNode ? "Trails in place"
+                                              : "Trails in world space, since the clip has no root motion";
     }
     if (m_options.trailSpace == TrailSpace::Camera) {
         return m_editor.pose().camera() ? "Trails in camera space" : "Trails in world space, since there is no camera";

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/ops/SceneEditor.h"
 #include "core/view/Camera.h"
-#include "widgets/editor/Editor.h"
 #include "widgets/viewport/ViewOptions.h"
 
 namespace keyarc {
@@ -24,7 +24,7 @@ public:
         bool operator==(const Hit&) const = default;
     };
 
-    Trails(const Editor& editor, const ViewOptions& options);
+    Trails(const SceneEditor& editor, const ViewOptions& options);
 
     /// The reference lasts until the next call.
     [[nodiscard]] const std::vector<Shown>& shown() const;
@@ -43,7 +43,7 @@ private:
     [[nodiscard]] FrameRange range() const;
     void findHandles(Shown& shown) const;
 
-    const Editor& m_editor;
+    const SceneEditor& m_editor;
     const ViewOptions& m_options;
     mutable std::vector<Shown> m_shown;
 };

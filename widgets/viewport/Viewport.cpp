@@ -19,7 +19,7 @@
 
 namespace keyarc {
 
-Viewport::Viewport(Editor& editor, const ViewOptions& options, const Trails& trails, Renderer& renderer)
+Viewport::Viewport(SceneEditor& editor, const ViewOptions& options, const Trails& trails, Renderer& renderer)
     : m_editor(editor)
     , m_options(options)
     , m_trails(trails)
@@ -27,13 +27,13 @@ Viewport::Viewport(Editor& editor, const ViewOptions& options, const Trails& tra
 {
     setAccessibleName("Viewport");
     setMinimumSize(160, 120);
-    connect(&editor, &Editor::documentChanged, this, [this] { m_sidesStale = true; });
-    connect(&editor, &Editor::opened, this, &Viewport::reset);
-    connect(&editor, &Editor::opened, this, [this] { setShading(ShadingMode::Rendered); });
-    connect(&editor, &Editor::poseChanged, this, &Viewport::redraw);
-    connect(&editor, &Editor::gestureEnded, this, [this] { m_screen.isFinished() ? void() : redraw(); });
-    connect(&editor, &Editor::modesChanged, this, qOverload<>(&QWidget::update));
-    connect(&editor, &Editor::selectionChanged, this, [this] {
+    connect(&editor, &SceneEditor::documentChanged, this, [this] { m_sidesStale = true; });
+    connect(&editor, &SceneEditor::opened, this, &Viewport::reset);
+    connect(&editor, &SceneEditor::opened, this, [this] { setShading(ShadingMode::Rendered); });
+    connect(&editor, &SceneEditor::poseChanged, this, &Viewport::redraw);
+    connect(&editor, &SceneEditor::gestureEnded, this, [this] { m_screen.isFinished() ? void() : redraw(); });
+    connect(&editor, &SceneEditor::modesChanged, this, qOverload<>(&QWidget::update));
+    connect(&editor, &SceneEditor::selectionChanged, this, [this] {
         refreshHint();
         m_screen.reselect();
     });

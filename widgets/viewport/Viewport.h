@@ -19,7 +19,7 @@ class Viewport : public DragSurface {
     Q_OBJECT
 
 public:
-    Viewport(Editor& editor, const ViewOptions& options, const Trails& trails, Renderer& renderer);
+    Viewport(SceneEditor& editor, const ViewOptions& options, const Trails& trails, Renderer& renderer);
 
     [[nodiscard]] Camera camera() const { return m_navigator.camera(m_editor.pose(), extent()); }
     [[nodiscard]] std::optional<Gizmo> gizmo() const;
@@ -78,7 +78,7 @@ private:
     void paintRigs(QPainter& painter, const Camera& seen);
     void paintOverlays(QPainter& painter);
 
-    Editor& m_editor;
+    SceneEditor& m_editor;
     const ViewOptions& m_options;
     const Trails& m_trails;
     Navigator m_navigator;

@@ -18,7 +18,7 @@
 
 namespace keyarc {
 
-ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
+ViewportPanel::ViewportPanel(SceneEditor& editor, Commands& commands)
     : m_editor(editor)
     , m_commands(commands)
 {
@@ -35,9 +35,9 @@ ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
         });
     }
     m_views[1]->hide();
-    connect(&editor, &Editor::opened, this, &ViewportPanel::showBoth);
-    connect(&editor, &Editor::opened, m_views[1], &QWidget::hide);
-    connect(&editor, &Editor::opened, this, [this] {
+    connect(&editor, &SceneEditor::opened, this, &ViewportPanel::showBoth);
+    connect(&editor, &SceneEditor::opened, m_views[1], &QWidget::hide);
+    connect(&editor, &SceneEditor::opened, this, [this] {
         // How the tools behave is a habit of the user's. What is shown belongs to the scene that was open.
         m_options = {.axes = m_options.axes,
                      .together = m_options.together,
@@ -50,8 +50,8 @@ ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
     addModalCommands();
     addViewCommands();
     addTrailCommands();
-    addGhostCommands(commands, editor, m_options, [this] { optionsChanged(); });
-    addShadingCommands(commands, editor, [this]() -> Viewport& { return activeView(); });
+    addGhostCommands(commands, m_options, [this] { optionsChanged(); });
+    addShadingCommands(commands, [this]() -> Viewport& { return activeView(); });
 
     QToolBar* bar = makeBar("Viewport tools");
     for (const ViewportTool* tool : viewportTools) {
@@ -70,7 +70,7 @@ ViewportPanel::ViewportPanel(Editor& editor, Commands& commands)
     addMenuButton(*bar, makeMenu(commands, "View/Shading"), "Shading", "view.shading");
     addButtons(*bar, commands, {"view.grid", "view.markers", ""});
     addMenuButton(*bar, makeMenu(commands, "View/Look From"), "Look from")->setText("Look ▾");
-    connect(&editor, &Editor::documentChanged, this,
+    connect(&editor, &SceneEditor::documentChanged, this,
             [&editor, sides = bar->actions().back()] { sides->setVisible(!editor.isFlat()); });
     addButtons(*bar, commands, {"view.orthographic", "view.camera", "view.frameSelected", "view.second"});
 
@@ -250,7 +250,8 @@ void ViewportPanel::addTrailCommands()
                .menu = "View/Trails",
                .group = 2,
                .keys = {"Shift+T"},
-               .help = "The arcs of the selection, with a dot a frame. Drag them to edit the motion"},
+               .help = "The arcs of the selection, with a dot a frame. Drag them to edit the motion",
+               .synonyms = "motion path trail trajectory arcs"},
               m_options.trails);
     const QStringList spaces{"World", "Parent", "Camera", "Place"};
     for (int index = 0; index < spaces.size(); ++index) {

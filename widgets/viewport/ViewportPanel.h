@@ -15,7 +15,7 @@ class ViewportPanel : public QWidget {
 
 public:
     /// Throws Error if there is no OpenGL.
-    ViewportPanel(Editor& editor, Commands& commands);
+    ViewportPanel(SceneEditor& editor, Commands& commands);
     ~ViewportPanel() override;
 
     [[nodiscard]] Viewport& view(int index) const { return *m_views.at(index); }
@@ -50,7 +50,7 @@ private:
     void addSwitch(Command command, bool& option);
     void optionsChanged();
 
-    Editor& m_editor;
+    SceneEditor& m_editor;
     Commands& m_commands;
     Renderer m_renderer;
     ViewOptions m_options;

@@ -11,7 +11,7 @@ std::span<const Example> examples()
         {"waving-flag", "Waving flag", "Lattices that are driven by waves, without keys", "Wind", 10},
         {"swept-lattice", "Swept lattice", "A bulge that travels along a hose", "Gulp", 40},
         {"propeller-and-strut", "Propeller and strut", "For comparing the methods of motion blur", "Propeller", 0},
-        {"spinning-planet", "Spinning planet", "A rider on a fast spin, which only Exact blur gets right", "Rider", 0},
+        {"spinning-planet", "Spinning planet", "A figure on a fast spin, which only Exact blur gets right", "Rider", 0},
     };
     return table;
 }

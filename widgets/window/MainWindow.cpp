@@ -1,24 +1,23 @@
 #include "widgets/window/MainWindow.h"
 
+#include "widgets/console/Console.h"
+#include "widgets/console/UserScripts.h"
 #include "widgets/controls/Controls.h"
+#include "widgets/controls/OperationDialog.h"
 #include "widgets/panels/Inspector.h"
 #include "widgets/panels/LayerPanel.h"
 #include "widgets/panels/Outliner.h"
-#include "widgets/panels/RotationTools.h"
 #include "widgets/panels/UnshownNotice.h"
 #include "widgets/render/Images.h"
 #include "widgets/timeline/Timeline.h"
-#include "widgets/window/DeformCommands.h"
 #include "widgets/window/Help.h"
-#include "widgets/window/ImportCommands.h"
-#include "widgets/window/MaterialCommands.h"
 #include "widgets/window/Maximiser.h"
-#include "widgets/window/RigCommands.h"
-#include "widgets/window/RouteCommands.h"
+#include "widgets/window/NodeCommands.h"
 #include "widgets/window/StatusBar.h"
 #include "widgets/window/dialogs/ExportDialog.h"
 #include "widgets/window/dialogs/Manual.h"
 #include "widgets/window/dialogs/RenderDialog.h"
+#include "widgets/window/files/ImportPrompts.h"
 #include "widgets/window/files/OutsideFiles.h"
 #include "widgets/window/files/PictureFiles.h"
 #include "widgets/window/files/RecentFiles.h"
@@ -45,7 +44,7 @@ namespace keyarc {
 namespace {
 
 /// A saved layout is dropped when the set of panels has changed.
-constexpr int layoutVersion = 1;
+constexpr int layoutVersion = 2;
 
 const QStringList soundExtensions{"wav", "mp3", "ogg", "flac", "m4a", "opus", "aiff"};
 
@@ -68,6 +67,14 @@ void dropDraggedPanel(const QWidget& window)
     }
 }
 
+/// The panels' tool bars are made from the operations' commands, so those must be there before any panel is.
+Commands& withOperations(Commands& commands, SceneEditor& editor)
+{
+    lendPictureCodec();
+    addOperationCommands(commands, editor);
+    return commands;
+}
+
 /// False for a panel that is closed, or behind another's tab.
 bool isInSight(const QDockWidget& dock)
 {
@@ -78,11 +85,11 @@ bool isInSight(const QDockWidget& dock)
 
 MainWindow::MainWindow()
     : m_commands(*this)
-    , m_files(*this, m_editor, m_commands)
+    , m_files(*this, m_editor, withOperations(m_commands, m_editor))
     , m_sound(m_editor)
     , m_keys(m_editor, m_commands, m_sound)
     , m_viewports(new ViewportPanel(m_editor, m_commands))
-    , m_nodeCommands(m_editor, m_commands, *m_viewports, m_files)
+
     , m_start(new StartScreen(m_editor, m_commands, m_files, m_viewports->view(0)))
 {
     setCentralWidget(m_viewports);
@@ -94,16 +101,9 @@ MainWindow::MainWindow()
     setContextMenuPolicy(Qt::NoContextMenu);
     constexpr QSize decoration(4, 40); // Room for the window manager's frame.
     resize(QSize(1560, 980).boundedTo(screen()->availableSize() - decoration));
-    addRotationCommands(m_commands, m_editor);
-    addRouteCommands(m_commands, m_editor);
-    addSkeletonCommands(m_commands, m_editor);
-    addIkCommands(m_commands, m_editor);
-    addConstraintCommands(m_commands, m_editor);
-    addLatticeCommands(m_commands, m_editor);
-    addTemplateCommands(m_commands, m_editor);
-    addShapeKeyCommands(m_commands, m_editor);
-    addImportCommands(m_commands, m_editor, m_files);
-    addPackCommand(m_commands, m_editor);
+    addNodeCommands(m_commands, m_editor, *m_viewports);
+    bindImports(m_commands, m_editor, m_files);
+    askBeforePacking(m_commands, m_editor);
     addExportCommands(m_commands, m_editor, m_files);
     addRenderCommands(m_commands, m_editor, m_files, *m_viewports);
     addPanels();
@@ -117,8 +117,8 @@ MainWindow::MainWindow()
     for (DragSurface* surface : findChildren<DragSurface*>()) {
         connect(&m_commands, &Commands::aboutToRun, surface, &DragSurface::cancelDrag);
     }
-    for (const auto signal :
-         {&Editor::documentChanged, &Editor::selectionChanged, &Editor::modesChanged, &Editor::gestureEnded}) {
+    for (const auto signal : {&SceneEditor::documentChanged, &SceneEditor::selectionChanged, &SceneEditor::modesChanged,
+                              &SceneEditor::gestureEnded}) {
         connect(&m_editor, signal, &m_commands, &Commands::refreshSoon);
     }
     connect(&m_files, &SceneFiles::matchesFile, this, [this](const QString& path) {
@@ -212,7 +212,8 @@ void MainWindow::addPanels()
                                     {checks, [pictures] { return pictures->choose(); },
                                      [pictures](const SharedImage& picture) { pictures->reload(picture); }});
     QDockWidget* properties = addDock("Inspector", inspector);
-    addMaterialCommands(m_commands, m_editor, *inspector, *pictures);
+    m_commands.command("material.new").arguments = [inspector] { return Arguments{{"part", inspector->part()}}; };
+    m_commands.command("material.reload").run = [pictures] { pictures->reloadAll(); };
     auto* unshown = new UnshownNotice(m_editor, m_commands, *checks);
     statusBar()->addPermanentWidget(unshown);
     connect(unshown, &UnshownNotice::followed, inspector, [inspector, properties](NodeId node, int part) {
@@ -224,6 +225,9 @@ void MainWindow::addPanels()
     QDockWidget* dope = addDock("Dope Sheet", m_keys.dopePanel());
     // Queued, since a raised tab is laid out after the signal.
     connect(curves, &QDockWidget::visibilityChanged, &m_keys, &KeyEditors::keepToShownCurves, Qt::QueuedConnection);
+    auto* console = new Console(m_editor, m_commands);
+    addDock("Python", console);
+    addUserScripts(m_commands, m_editor, *console);
     auto* timeline = new Timeline(m_editor, m_commands, m_sound);
     addDock("Timeline", timeline)->setTitleBarWidget(new QWidget);
     for (const KeyView* view : findChildren<KeyView*>()) {
@@ -259,21 +263,22 @@ void MainWindow::arrangePanels()
     QDockWidget* inspector = place("Inspector", Qt::RightDockWidgetArea);
     QDockWidget* curves = place("Curve Editor", Qt::BottomDockWidgetArea);
     place("Timeline", Qt::BottomDockWidgetArea);
-    for (const auto& [front, back] :
-         {std::pair(outliner, "Layers"), std::pair(outliner, "Tutorial"), std::pair(curves, "Dope Sheet")}) {
+    for (const auto& [front, back] : {std::pair(outliner, "Layers"), std::pair(outliner, "Tutorial"),
+                                      std::pair(curves, "Dope Sheet"), std::pair(curves, "Python")}) {
         auto* behind = findChild<QDockWidget*>(back);
         tabifyDockWidget(front, behind);
         behind->show();
         front->raise();
     }
     findChild<QDockWidget*>("Tutorial")->hide();
+    findChild<QDockWidget*>("Python")->hide();
     resizeDocks({outliner, inspector}, {270, 350}, Qt::Horizontal);
     resizeDocks({curves}, {(height() - 220) * 3 / 7}, Qt::Vertical);
 }
 
 void MainWindow::addWindowCommands()
 {
-    QUndoStack& history = m_editor.history();
+    History& history = m_editor.history();
     m_commands.add({.id = "edit.undo",
                     .label = "&Undo",
                     .menu = "Edit",
@@ -296,18 +301,12 @@ void MainWindow::addWindowCommands()
                         },
                     .enabled = [&history] { return history.canRedo(); },
                     .subject = [&history] { return history.redoText(); }});
-    m_commands.add({.id = "sound.add",
-                    .label = "Add Sound…",
-                    .menu = "Time/Sound",
-                    .group = 3,
-                    .help = "A track for this clip, which is saved in the scene",
-                    .run = [this] {
-                        if (const QString path =
-                                m_files.askForFile("Add Sound", "Sounds (*." + soundExtensions.join(" *.") + ")");
-                            !path.isEmpty()) {
-                            m_sound.add(*this, path);
-                        }
-                    }});
+    m_commands.command("sound.add").run = [this] {
+        if (const QString path = m_files.askForFile("Add Sound", "Sounds (*." + soundExtensions.join(" *.") + ")");
+            !path.isEmpty()) {
+            m_sound.add(*this, path);
+        }
+    };
     m_commands.add({.id = "file.recover",
                     .label = "Recover Unsaved Work…",
                     .menu = "File",
@@ -321,7 +320,7 @@ void MainWindow::addWindowCommands()
     m_commands.add({.id = "file.quit", .label = "&Quit", .menu = "File", .group = 9, .keys = {"Ctrl+Q"}, .run = [this] {
                         close();
                     }});
-    connect(&m_editor, &Editor::opened, new Maximiser(*this, *m_viewports, m_commands), &Maximiser::restore);
+    connect(&m_editor, &SceneEditor::opened, new Maximiser(*this, *m_viewports, m_commands), &Maximiser::restore);
     m_commands.add({.id = "window.reset", .label = "Reset Layout", .menu = "Window", .group = 1, .run = [this] {
                         arrangePanels();
                     }});
@@ -331,9 +330,15 @@ void MainWindow::addMenus()
 {
     // The mnemonics leave Alt+A, Alt+H, Alt+M and Alt+P to commands.
     for (const QString title : {"&File", "&Edit", "A&dd", "&Node", "&Key", "&Curve", "&Route", "Ri&g", "Def&orm",
-                                "&Time", "&View", "&Window", "He&lp"}) {
+                                "&Time", "&View", "P&ython", "&Window", "He&lp"}) {
         QMenu* menu = menuBar()->addMenu(title);
         m_commands.fill(*menu, QString(title).remove('&'));
+        if (title == "P&ython") { // The user's scripts come and go.
+            connect(menu, &QMenu::aboutToShow, this, [this, menu] {
+                menu->clear();
+                m_commands.fill(*menu, "Python");
+            });
+        }
         if (title == "&View") {
             // Alt+V is a command in Maya's keymap, and Alt+I in Blender's.
             const auto retitle = [this, menu] {
@@ -354,7 +359,7 @@ void MainWindow::addMenus()
 void MainWindow::openFile(const QString& path)
 {
     if (imageExtensions().contains(QFileInfo(path).suffix(), Qt::CaseInsensitive)) {
-        m_nodeCommands.addImage(path);
+        addImageFile(*this, m_editor, path);
     } else if (soundExtensions.contains(QFileInfo(path).suffix(), Qt::CaseInsensitive)) {
         m_sound.add(*this, path);
     } else {

@@ -2,8 +2,9 @@
 
 #include "widgets/keys/KeyEditors.h"
 #include "widgets/sound/SoundTrack.h"
-#include "widgets/window/NodeCommands.h"
+#include "widgets/viewport/ViewportPanel.h"
 #include "widgets/window/StartScreen.h"
+#include "widgets/window/files/SceneFiles.h"
 
 #include <QCloseEvent>
 #include <QDockWidget>
@@ -21,7 +22,7 @@ public:
     MainWindow();
     ~MainWindow() override;
 
-    [[nodiscard]] Editor& editor() { return m_editor; }
+    [[nodiscard]] SceneEditor& editor() { return m_editor; }
     [[nodiscard]] Commands& commands() { return m_commands; }
     [[nodiscard]] SceneFiles& files() { return m_files; }
     [[nodiscard]] ViewportPanel& viewports() const { return *m_viewports; }
@@ -44,13 +45,13 @@ private:
     void addWindowCommands();
     void addMenus();
 
-    Editor m_editor;
+    SceneEditor m_editor;
     Commands m_commands;
     SceneFiles m_files;
     SoundTrack m_sound;
     KeyEditors m_keys;
     ViewportPanel* m_viewports;
-    NodeCommands m_nodeCommands;
+
     StartScreen* m_start;
 };
 

@@ -69,7 +69,7 @@ QLabel* makeLabel(const QString& text, const char* role)
 
 } // namespace
 
-StartScreen::StartScreen(Editor& editor, Commands& commands, SceneFiles& files, QWidget& successor)
+StartScreen::StartScreen(SceneEditor& editor, Commands& commands, SceneFiles& files, QWidget& successor)
     : QWidget(&commands.window())
     , m_commands(commands)
     , m_files(files)
@@ -78,7 +78,7 @@ StartScreen::StartScreen(Editor& editor, Commands& commands, SceneFiles& files, 
     hide();
     setLayout(new QGridLayout);
     parent()->installEventFilter(this);
-    connect(&editor, &Editor::documentChanged, this, &StartScreen::dismiss);
+    connect(&editor, &SceneEditor::documentChanged, this, &StartScreen::dismiss);
     connect(&commands, &Commands::aboutToRun, this, [this](const QString& id) {
         // It is still wanted after a dialog that is cancelled.
         if (!id.startsWith("file.") && !id.startsWith("help.")) {

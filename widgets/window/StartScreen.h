@@ -13,7 +13,7 @@ class StartScreen : public QWidget {
 
 public:
     /// Hidden at first. `successor` takes the focus when it goes.
-    StartScreen(Editor& editor, Commands& commands, SceneFiles& files, QWidget& successor);
+    StartScreen(SceneEditor& editor, Commands& commands, SceneFiles& files, QWidget& successor);
 
     void offer();
 

@@ -22,7 +22,7 @@ void say(QStatusBar& bar, const QString& message, bool warns)
 
 } // namespace
 
-void addStatusBar(QMainWindow& window, Editor& editor, Commands& commands)
+void addStatusBar(QMainWindow& window, SceneEditor& editor, Commands& commands)
 {
     QStatusBar* bar = window.statusBar();
     // Its text changes with every step of a drag. In a layout, that would have the whole window laid out again.
@@ -45,9 +45,10 @@ void addStatusBar(QMainWindow& window, Editor& editor, Commands& commands)
             }
         });
     }
-    QObject::connect(&editor, &Editor::announced, bar, [bar](const QString& message) { say(*bar, message, false); });
-    QObject::connect(&editor, &Editor::warned, bar, [bar](const QString& message) { say(*bar, message, true); });
-    QObject::connect(&editor, &Editor::opened, bar, &QStatusBar::clearMessage);
+    QObject::connect(&editor, &SceneEditor::announced, bar,
+                     [bar](const QString& message) { say(*bar, message, false); });
+    QObject::connect(&editor, &SceneEditor::warned, bar, [bar](const QString& message) { say(*bar, message, true); });
+    QObject::connect(&editor, &SceneEditor::opened, bar, &QStatusBar::clearMessage);
     QObject::connect(&commands, &Commands::aboutToRun, bar, &QStatusBar::clearMessage);
 }
 

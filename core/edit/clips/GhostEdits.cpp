@@ -39,7 +39,7 @@ void toggleCustomGhost(Clip& clip, double frame)
         return;
     }
     if (clip.ghosts.size() >= limits::customGhosts) {
-        throw Error(QString("At most %1 frames can be pinned as ghosts").arg(limits::customGhosts));
+        throw Error(QString("A clip can have at most %1 custom ghosts").arg(limits::customGhosts));
     }
     clip.ghosts.insert(frame);
 }

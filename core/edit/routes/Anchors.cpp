@@ -63,7 +63,7 @@ Curve timeMapOf(const std::map<double, double>& anchors)
         if (!keys.empty()) {
             const Key& last = keys.back();
             if (to - last.value.x() < 1e-4) {
-                throw Error("A place cannot pass a pin or an end of the route. The nearest is on frame "
+                throw Error("A place cannot pass an anchor or an end of the route. The nearest is on frame "
                             + formatNumber(to == from ? from : last.frame));
             }
             stretches.push_back((to - last.value.x()) / (from - last.frame));
@@ -96,7 +96,7 @@ KeyList stretchedBetween(const KeyList& old, const std::map<double, double>& anc
     for (int index = 1; index < old.size(); ++index) {
         const double gap = keys[index].frame - keys[index - 1].frame;
         if (gap < 1e-4) {
-            throw Error("There is no room for the keys between this place and the next pin");
+            throw Error("There is no room for the keys between this place and the next anchor");
         }
         const double stretch = gap / (old.frame(index) - old.frame(index - 1));
         const double rise = std::abs((old.value(index) - old.value(index - 1)).x());

@@ -171,7 +171,7 @@ void readGuides(const Reading& reading, Clip& clip, const Field& field)
     });
     if (const auto ghosts = field.find("ghosts")) {
         if (ghosts->size() > limits::customGhosts) {
-            ghosts->fail(QString("at most %1 frames can be pinned").arg(limits::customGhosts));
+            ghosts->fail(QString("at most %1 frames can have custom ghosts").arg(limits::customGhosts));
         }
         for (int index = 0; index < ghosts->size(); ++index) {
             clip.ghosts.insert(ghosts->at(index).frame());

@@ -214,4 +214,10 @@ void requireSavableSize(const Document& document, const Document& before, std::i
     }
 }
 
+void requireSavable(const Document& document, const Document& before)
+{
+    requireWithinLimits(document, before);
+    requireSavableSize(document, before);
+}
+
 } // namespace keyarc

@@ -14,4 +14,7 @@ void requireWithinLimits(const Document& document, const Document& before = {});
 void requireSavableSize(const Document& document, const Document& before = {},
                         std::int64_t mostBytes = limits::fileBytes);
 
+/// Both of those. It follows every edit, so no edit needs to know the limits.
+void requireSavable(const Document& document, const Document& before);
+
 } // namespace keyarc

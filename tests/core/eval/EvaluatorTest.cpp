@@ -1,3 +1,4 @@
+#include "core/eval/PoseBlend.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 
@@ -19,6 +20,36 @@ private slots:
         Mat4 expected;
         expected << 2 * h, -2 * h, 0, 2, h, h, 0, 5, 0, 0, 1, 0, 0, 0, 0, 1;
         COMPARE_NEAR(worldOf(scene, "child").matrix(), expected, 1e-12);
+    }
+
+    void clipsBlendBeforeTheyAreConstrained()
+    {
+        // The first clip leaves the arm still. The second turns it by 90° and moves it 4 along X.
+        const Document scene =
+            sceneOf(R"("nodes": [{"id": "arm"}, {"id": "hand", "parent": "arm", "position": [1, 0, 0]},
+            {"id": "cup", "copyPosition": {"target": "hand"}}], "clips": [{}, {"channels": [)"
+                    + steady("arm", "rotation.z", 9) + ',' + steady("arm", "position.x", 0.4) + "]}]");
+        const Evaluator still(scene, 0);
+        Pose other;
+        Evaluator(scene, 1).sample(other, 10, 10);
+        auto blended = [&, pose = Pose()](double weight, const std::vector<double>& mask) mutable {
+            still.sample(pose, 0, 0);
+            blendPose(pose, other, weight, mask);
+            still.place(pose);
+            return pose.nodes[2].origin();
+        };
+
+        COMPARE_NEAR(blended(1, {}), Vec3(4, 1, 0), 1e-9);
+        COMPARE_NEAR(blended(1 / 3.0, {}), Vec3(4 / 3.0 + std::sqrt(0.75), 0.5, 0), 1e-9);
+        COMPARE_NEAR(blended(1, {0, 1, 1}), Vec3(1, 0, 0), 1e-9);
+    }
+
+    void thePropertyTableHasARowForEachInOrder()
+    {
+        for (int index = 0; const PropertyInfo& info : properties()) {
+            QCOMPARE(static_cast<int>(info.id), index++);
+        }
+        QCOMPARE(properties().back().id, Property::LayerWeight);
     }
 
     void everyShapeFillsItsSize()

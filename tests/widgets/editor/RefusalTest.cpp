@@ -31,7 +31,7 @@ private slots:
             state.document.nodes.clear();
             kind == 0 ? throw std::out_of_range("no such node") : throw std::bad_alloc();
         };
-        const QSignalSpy warned(&editor(), &Editor::warned);
+        const QSignalSpy warned(&editor(), &SceneEditor::warned);
         editor().edit("Fail", failing);
         editor().beginGesture();
         editor().preview(failing);
@@ -47,7 +47,7 @@ private slots:
         const Document before = document();
         Document part = before;
         part.editNode(1).values.setNumber(Property::AimTarget, 2); // Each now waits for the other.
-        const QSignalSpy ended(&editor(), &Editor::gestureEnded);
+        const QSignalSpy ended(&editor(), &SceneEditor::gestureEnded);
         {
             const QSignalBlocker unseen(editor()); // No drag shows such a part, and it has no pose.
             editor().beginGesture();
@@ -61,13 +61,13 @@ private slots:
 
     void duplicatingPastTheNodeLimitIsRefused()
     {
-        Editor alone; // The window's panels would take long over so many.
+        SceneEditor alone; // The window's panels would take long over so many.
         Document crowd;
         for (int id = 1; id <= limits::nodes; ++id) {
             crowd.nodes.emplace_back(Node{id, QString::number(id), QString::number(id)});
         }
         alone.open(crowd);
-        const QSignalSpy warned(&alone, &Editor::warned);
+        const QSignalSpy warned(&alone, &SceneEditor::warned);
         alone.edit("Duplicate", [](EditorState& state, const EditContext&) {
             duplicateNodes(state.document, std::array<NodeId, 1>{1});
         });

@@ -1,5 +1,5 @@
 #include "tests/support/WindowDriver.h"
-#include "widgets/controls/ToolDialog.h"
+#include "widgets/controls/OperationDialog.h"
 #include "widgets/keys/TweenSlider.h"
 #include "widgets/timeline/Scrubber.h"
 
@@ -162,7 +162,7 @@ private slots:
 
     void aTravellingCycleIsOffsetAndDelayed()
     {
-        useTool("cycle.travel");
+        useTool("cycle.rootMotion");
         QCOMPARE(xAt(document(), 50), 10.0);
         QTRY_VERIFY(window().commands().action("after.cyclewithoffset")->isChecked());
         QVERIFY(!window().commands().action("after.constant")->isChecked());

@@ -24,7 +24,7 @@ class CycleCommandsTest : public WindowDriver {
         typeInto("End", end);
     }
 
-    void makeCycle(const QString& command) { command == "cycle.travel" ? useTool(command) : choose(command); }
+    void makeCycle(const QString& command) { command == "cycle.rootMotion" ? useTool(command) : choose(command); }
 
     /// The most that the foot's velocity changes in a frame, over two rounds.
     [[nodiscard]] double sharpestChange() const
@@ -43,9 +43,9 @@ private slots:
         QTest::addColumn<QString>("command");
         QTest::addColumn<bool>("rangeFirst");
         QTest::addColumn<double>("stride");
-        QTest::newRow("travelling") << "cycle.travel" << true << 1.0;
+        QTest::newRow("travelling") << "cycle.rootMotion" << true << 1.0;
         QTest::newRow("in place") << "cycle.inPlace" << true << 0.0;
-        QTest::newRow("travelling, and then cut") << "cycle.travel" << false << 1.0;
+        QTest::newRow("travelling, and then cut") << "cycle.rootMotion" << false << 1.0;
         QTest::newRow("in place, and then cut") << "cycle.inPlace" << false << 0.0;
     }
 
@@ -70,7 +70,7 @@ private slots:
         openCapture();
         setRange("20", "40");
         const Document before = document();
-        useTool("cycle.travel");
+        useTool("cycle.rootMotion");
         choose("cycle.off");
         QVERIFY(document() == before);
     }

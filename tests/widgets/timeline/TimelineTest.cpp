@@ -29,7 +29,7 @@ private slots:
             R"("nodes": [{"id": "a"}], "clips": [{"start": 0, "end": 24, "cycle": {"root": null, "stride": [0, 0, 0]}, "channels": [
             {"node": "a", "property": "position.x", "keys": [{"frame": 0, "value": 0}, {"frame": 6, "value": 0.1}]}]}])");
         select({"a"});
-        useTool("cycle.travel", {{"Stride X", "2"}});
+        useTool("cycle.rootMotion", {{"Root motion X", "2"}});
         COMPARE_NEAR(worldOf(document(), "a", 30).translation().x(), 2.6, 1e-9);
     }
 

@@ -63,7 +63,7 @@ private slots:
         COMPARE_NEAR(boundsOf("Card").max(), Vec3(4, 2.5, 0), 1e-5);
         requireSavedWhole();
 
-        choose("net.reset");
+        choose("grid.reset");
         COMPARE_NEAR(boundsOf("Card").max(), Vec3(3, 2, 0), 1e-6);
         press(Qt::Key_Delete);
         VERIFY_CONTAINS(message(), "cannot be deleted");
@@ -138,7 +138,7 @@ private slots:
         dragPoint("Lattice", 7, {0, 2, 0});
         const Eigen::Matrix3Xd before = verticesOf(document(), "Card");
         typeInto("Resolution X", "5");
-        useTool("net.resolution", {{"Points Y", "9"}});
+        useTool("grid.resolution", {{"Points Y", "9"}});
         QCOMPARE(posed("Lattice").values.pointCount(), 45);
         QVERIFY((verticesOf(document(), "Card") - before).cwiseAbs().maxCoeff() < 1e-5);
         typeInto("Resolution X", "99999");
@@ -170,7 +170,7 @@ private slots:
     {
         openCard();
         choose("add.lattice");
-        useTool("net.regions");
+        useTool("grid.regions");
         QCOMPARE(posed("Lattice").values.vector(Property::Resolution), Vec3(7, 3, 1));
         dragPoint("Lattice", 18, {0.5, 1, 0});
         COMPARE_NEAR(point("Lattice", 17), Vec3(0, 2, 0), 1e-6);
@@ -240,11 +240,11 @@ private slots:
     void aWaveAndASpringMoveItWithoutKeys()
     {
         openCard();
-        choose("net.wave");
+        choose("grid.wave");
         QVERIFY(editor().clip().channels.empty());
         QVERIFY((verticesOf(document(), "Card", 1) - verticesOf(document(), "Card", 7)).cwiseAbs().maxCoeff() > 0.3);
         typeInto("Wave height Y", "0");
-        choose("net.spring");
+        choose("grid.spring");
         select({"Card"});
         press(Qt::Key_S);
         typeInto("Frame", "5");
@@ -369,7 +369,7 @@ private slots:
         QVERIFY(before != after && posed("Cylinder").values.numbers(Property::PointWeights)[35] == 2);
         typeInto("Degree V", "1");
         QCOMPARE(posed("Cylinder").values.length(Property::KnotsV), 2);
-        useTool("net.resolution", {{"Points Y", "6"}});
+        useTool("grid.resolution", {{"Points Y", "6"}});
         QCOMPARE(posed("Cylinder").values.pointCount(), 9 * 6);
         requireSavedWhole();
     }
@@ -404,7 +404,7 @@ private slots:
     void aTrailFollowsAPickedVertex()
     {
         openCard();
-        choose("net.wave");
+        choose("grid.wave");
         select({"Card"});
         choose("trails.pickPoint");
         moveTo(view(), pixelOf({2.5, 0, 0}));

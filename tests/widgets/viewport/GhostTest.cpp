@@ -40,9 +40,9 @@ private slots:
         QCOMPARE(editor().frame(), -6.0);
         QVERIFY(editor().selection().nodes.empty());
         QVERIFY(colorAt({3.2, 0.3, 0}).red() > 80); // Ten frames away, and still shown.
-        choose("ghosts.pin");
+        choose("ghosts.custom");
         QCOMPARE(editor().clip().ghosts, std::set({-6.0, 4.0}));
-        choose("ghosts.free");
+        choose("ghosts.clear");
         QVERIFY(editor().clip().ghosts.empty());
         QCOMPARE(undoSteps(), 3);
     }

@@ -281,13 +281,13 @@ private slots:
 
         const Document before = document();
         select({"Cup", "Head"});
-        choose("constrain.hold");
+        choose("constrain.parent");
         QVERIFY(document() == before);
         QVERIFY2(message().contains("“Cup”") && message().contains("“Head”"), qPrintable(message()));
 
         typeInto("Frame", "5");
         select({"Cup", "Hand L"});
-        choose("constrain.hold");
+        choose("constrain.parent");
         QCOMPARE(find<QComboBox>("Parent now").currentText(), "Hand L");
         select({"Toe L", "Cup"});
         useTool("constrain.position");
@@ -322,7 +322,7 @@ private slots:
         select({"Head", "Tray"});
         useTool("constrain.rotation");
         select({"Cup", "Tray"});
-        choose("constrain.hold");
+        choose("constrain.parent");
         typeInto("Frame", "10");
         choose("constrain.release");
         typeInto("Frame", "20");

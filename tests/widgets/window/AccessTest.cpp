@@ -108,7 +108,7 @@ private slots:
         }
         select({"Foot L"});
         for (const char* id : {"file.export", "file.renderAnimation", "edit.preferences", "plant.add", "curves.reduce",
-                               "ik.soften", "cycle.travel", "rig.pairs"}) {
+                               "ik.soften", "cycle.rootMotion", "rig.pairs"}) {
             auditDialogOf(id);
         }
         for (const char* id : {"window.switch", "window.layers", "layer.add", "add.cube", "shape.add"}) {

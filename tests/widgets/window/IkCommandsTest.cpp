@@ -178,7 +178,7 @@ private slots:
         typeInto("Position Y", "0.9");
         place("Ankle L", "Position Z", step / 2);
         place("Ankle R", "Position Z", -step / 2);
-        useTool("cycle.travel");
+        useTool("cycle.rootMotion");
         COMPARE_NEAR(placeAt("Hips", 24) - placeAt("Hips", 0), Vec3(0, 0, stride), 1e-9);
     }
 

@@ -14,10 +14,10 @@ private slots:
     {
         QTest::addColumn<QString>("command");
         QTest::addColumn<QString>("name");
-        QTest::newRow("a spring on a joint") << "net.spring" << "Knee L";
-        QTest::newRow("a wave on a joint") << "net.wave" << "Knee L";
-        QTest::newRow("a spring on a skin's joint that carries a hat") << "net.spring" << "Head";
-        QTest::newRow("a spring on a camera") << "net.spring" << "Eye";
+        QTest::newRow("a spring on a joint") << "grid.spring" << "Knee L";
+        QTest::newRow("a wave on a joint") << "grid.wave" << "Knee L";
+        QTest::newRow("a spring on a skin's joint that carries a hat") << "grid.spring" << "Head";
+        QTest::newRow("a spring on a camera") << "grid.spring" << "Eye";
     }
 
     void anEffectWithNothingToDeformAddsNoLattice()

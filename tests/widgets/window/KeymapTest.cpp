@@ -96,6 +96,32 @@ private slots:
         QCOMPARE(undoSteps(), 1);
     }
 
+    void thePaletteKnowsOtherProgramsWords_data()
+    {
+        QTest::addColumn<QString>("words");
+        QTest::addColumn<QString>("label");
+        QTest::newRow("root motion") << "root motion" << "Cycle with Root Motion";
+        QTest::newRow("onion skin") << "onion skin" << "Show Ghosts";
+        QTest::newRow("playblast") << "playblast" << "Render Animation";
+        QTest::newRow("motion path") << "motion path" << "Show Trails";
+        QTest::newRow("trim") << "trim" << "Set Clip Range";
+        QTest::newRow("sun") << "sun" << "Light";
+    }
+
+    void thePaletteKnowsOtherProgramsWords()
+    {
+        QFETCH(QString, words);
+        QFETCH(QString, label);
+        QString first;
+        inPalette([&](QLineEdit& search) {
+            QTest::keyClicks(&search, words);
+            const QTreeWidgetItem* item = search.window()->findChild<QTreeWidget*>()->currentItem();
+            first = item ? item->text(0) : QString();
+            QTest::keyClick(&search, Qt::Key_Escape);
+        });
+        QCOMPARE(first, label);
+    }
+
     void aKeymapIsChosenReboundAndRemembered()
     {
         onDialog([this](QWidget& dialog) {

@@ -222,7 +222,7 @@ private slots:
     void hipsThatLoseTheirKeysStillTravel()
     {
         openBiped({"Hips"}, {});
-        useTool("cycle.travel", {{"Stride Z", "1"}});
+        useTool("cycle.rootMotion", {{"Root motion Z", "1"}});
         keyAt(6, "Position Z", 0.4);
         enter(curves());
         press(QKeySequence("Ctrl+A"));

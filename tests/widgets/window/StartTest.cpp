@@ -1,5 +1,5 @@
 #include "core/io/Files.h"
-#include "tests/support/ShortcutPage.h"
+#include "tests/support/ReferencePages.h"
 #include "tests/support/WindowDriver.h"
 #include "widgets/keys/curves/ChannelTree.h"
 #include "widgets/window/files/RecentFiles.h"
@@ -143,6 +143,7 @@ private slots:
     void thePageOfShortcutsIsCurrent()
     {
         QVERIFY2(QString(readBytes(":/docs/shortcuts.md")) == shortcutPage(window().commands()), "Run ./dev pictures");
+        QVERIFY2(QString(readBytes(":/docs/operations.md")) == operationPage(), "Run ./dev pictures");
     }
 };
 

@@ -1,7 +1,7 @@
 #include "widgets/keys/curves/ChannelTree.h"
 
 #include "core/base/Numbers.h"
-#include "core/edit/curves/ChannelEdits.h"
+#include "core/ops/Addresses.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/controls/Controls.h"
 
@@ -23,7 +23,7 @@ struct ColumnSwitch {
 constexpr std::array<ColumnSwitch, 4> switches{{{"solo", "Solo: show only the soloed curves"},
                                                 {"mute", "Mute: hold the present value instead of playing"},
                                                 {"lock", "Lock against edits"},
-                                                {"pin", "Pin: keep it listed whatever is selected"}}};
+                                                {"pin", "Keep it listed whatever is selected"}}};
 
 QIcon swatch(const QColor& color)
 {
@@ -52,23 +52,7 @@ QString notesOn(const Channel& channel)
 
 } // namespace
 
-void lockChannels(Editor& editor, std::span<const ChannelId> channels, bool locked)
-{
-    editor.edit(locked ? "Lock channels" : "Unlock channels", [&](EditorState& state, const EditContext&) {
-        setLocked(state.document, state.clip, channels, locked);
-        state.selection.keys.removeIf(
-            [&](KeySelection::iterator entry) { return !isEditable(state.document, state.clip, entry.key()); });
-    });
-}
-
-void muteChannels(Editor& editor, std::span<const ChannelId> channels, bool muted)
-{
-    editor.edit(muted ? "Mute channels" : "Unmute channels", [&](EditorState& state, const EditContext& context) {
-        setMuted(state.document, context, channels, muted);
-    });
-}
-
-ChannelTree::ChannelTree(Editor& editor, Channels& channels)
+ChannelTree::ChannelTree(SceneEditor& editor, Channels& channels)
     : m_editor(editor)
     , m_channels(channels)
 {
@@ -85,7 +69,7 @@ ChannelTree::ChannelTree(Editor& editor, Channels& channels)
     header()->setSectionResizeMode(NameColumn, QHeaderView::Stretch);
     connect(&channels, &Channels::listChanged, this, &ChannelTree::rebuild);
     connect(&channels, &Channels::marksChanged, this, &ChannelTree::refresh);
-    connect(&editor, &Editor::documentChanged, this, &ChannelTree::refresh);
+    connect(&editor, &SceneEditor::documentChanged, this, &ChannelTree::refresh);
     connect(this, &QTreeWidget::itemSelectionChanged, this, &ChannelTree::chooseSelected);
 }
 
@@ -202,8 +186,13 @@ bool ChannelTree::flip(const QMouseEvent& event)
     std::ranges::transform(lines, std::back_inserter(channels), &LineId::channel);
     switch (column) {
     case SoloColumn: m_channels.setSolo(lines, on); break;
-    case MuteColumn: muteChannels(m_editor, channels, on); break;
-    case LockColumn: lockChannels(m_editor, channels, on); break;
+    case MuteColumn:
+    case LockColumn: {
+        Arguments arguments = channelArguments(m_editor.state(), channels);
+        arguments["on"] = on;
+        m_editor.perform(column == MuteColumn ? "curves.mute" : "curves.lock", arguments);
+        break;
+    }
     default: m_channels.setKept(lines, on);
     }
     return true;

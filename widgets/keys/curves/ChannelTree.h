@@ -14,7 +14,7 @@ class ChannelTree : public QTreeWidget {
 public:
     enum Column { NameColumn, SoloColumn, MuteColumn, LockColumn, KeepColumn };
 
-    ChannelTree(Editor& editor, Channels& channels);
+    ChannelTree(SceneEditor& editor, Channels& channels);
 
     /// The row of a listed line.
     [[nodiscard]] QTreeWidgetItem* rowOf(const LineId& id) const;
@@ -33,14 +33,10 @@ private:
     /// False if the event is not on a switch.
     bool flip(const QMouseEvent& event);
 
-    Editor& m_editor;
+    SceneEditor& m_editor;
     Channels& m_channels;
     std::vector<QTreeWidgetItem*> m_rows; ///< One for each listed line.
     bool m_onSwitch = false;              ///< The last press was.
 };
-
-/// Makes a channel's switch one undo step.
-void lockChannels(Editor& editor, std::span<const ChannelId> channels, bool locked);
-void muteChannels(Editor& editor, std::span<const ChannelId> channels, bool muted);
 
 } // namespace keyarc

@@ -14,7 +14,7 @@
 
 namespace keyarc {
 
-QString ownerName(const Editor& editor, const Address& address)
+QString ownerName(const SceneEditor& editor, const Address& address)
 {
     switch (infoOf(address.property).owner) {
     case Owner::Node:
@@ -25,17 +25,17 @@ QString ownerName(const Editor& editor, const Address& address)
     return "Scene";
 }
 
-Channels::Channels(Editor& editor)
+Channels::Channels(SceneEditor& editor)
     : m_editor(editor)
 {
-    connect(&editor, &Editor::documentChanged, this, &Channels::refresh);
-    connect(&editor, &Editor::selectionChanged, this, &Channels::refresh);
-    connect(&editor, &Editor::opened, this, [this] {
+    connect(&editor, &SceneEditor::documentChanged, this, &Channels::refresh);
+    connect(&editor, &SceneEditor::selectionChanged, this, &Channels::refresh);
+    connect(&editor, &SceneEditor::opened, this, [this] {
         m_kept.clear();
         m_solo.clear();
         refresh();
     });
-    for (const auto signal : {&Editor::opened, &Editor::clipChosen}) {
+    for (const auto signal : {&SceneEditor::opened, &SceneEditor::clipChosen}) {
         connect(&editor, signal, this, [this] {
             m_graphs.clear();
             emit shownChanged();

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/ops/SceneEditor.h"
 #include "core/view/Graph.h"
-#include "widgets/editor/Editor.h"
 #include "widgets/keys/PlayedCache.h"
 
 #include <QColor>
@@ -22,7 +22,7 @@ class Channels : public QObject {
     Q_OBJECT
 
 public:
-    explicit Channels(Editor& editor);
+    explicit Channels(SceneEditor& editor);
 
     /// Those that pass the filter, of the selected nodes or, with none, of the scene; and those that are pinned.
     [[nodiscard]] const std::vector<LineId>& listed() const { return m_listed; }
@@ -61,7 +61,7 @@ private:
     void widenChoice(const std::vector<LineId>& listed);
     void refresh();
 
-    Editor& m_editor;
+    SceneEditor& m_editor;
     std::vector<LineId> m_listed;
     std::vector<LineId> m_shown;
     std::set<LineId> m_chosen;
@@ -72,6 +72,6 @@ private:
 };
 
 /// A node's name, a layer's, or "Scene".
-[[nodiscard]] QString ownerName(const Editor& editor, const Address& address);
+[[nodiscard]] QString ownerName(const SceneEditor& editor, const Address& address);
 
 } // namespace keyarc

@@ -47,7 +47,7 @@ bool isDense(const Plot& plot, int width)
 
 class Overlays {
 public:
-    Overlays(QPainter& painter, QSize size, const Editor& editor)
+    Overlays(QPainter& painter, QSize size, const SceneEditor& editor)
         : m_painter(painter)
         , m_size(size)
         , m_editor(editor)
@@ -206,13 +206,13 @@ private:
 
     QPainter& m_painter;
     QSize m_size;
-    const Editor& m_editor;
+    const SceneEditor& m_editor;
     QStringList m_legend;
 };
 
 } // namespace
 
-void paintOverlays(QPainter& painter, QSize size, std::span<const Plot> plots, const Editor& editor,
+void paintOverlays(QPainter& painter, QSize size, std::span<const Plot> plots, const SceneEditor& editor,
                    const KeyOptions& options)
 {
     std::vector<Plot> few;

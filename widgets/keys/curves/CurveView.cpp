@@ -34,7 +34,7 @@ bool isFlat(const Box2& box)
 
 } // namespace
 
-CurveView::CurveView(Editor& editor, const SoundTrack& sound, const KeyOptions& options, Channels& channels)
+CurveView::CurveView(SceneEditor& editor, const SoundTrack& sound, const KeyOptions& options, Channels& channels)
     : KeyView(editor, sound, options)
     , m_channels(channels)
 {
@@ -44,7 +44,7 @@ CurveView::CurveView(Editor& editor, const SoundTrack& sound, const KeyOptions& 
         m_extents.clear();
         invalidate();
     });
-    connect(&editor, &Editor::documentChanged, this, [this] { m_edited = true; });
+    connect(&editor, &SceneEditor::documentChanged, this, [this] { m_edited = true; });
 }
 
 const Box2& CurveView::extentOf(const LineId& id) const

@@ -10,7 +10,7 @@ class CurveView : public KeyView {
     Q_OBJECT
 
 public:
-    CurveView(Editor& editor, const SoundTrack& sound, const KeyOptions& options, Channels& channels);
+    CurveView(SceneEditor& editor, const SoundTrack& sound, const KeyOptions& options, Channels& channels);
 
     [[nodiscard]] std::vector<ChannelId> shownChannels() const override { return m_channels.shownChannels(); }
     void frameKeys(bool all) override;

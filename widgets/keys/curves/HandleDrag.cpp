@@ -2,7 +2,7 @@
 
 namespace keyarc {
 
-HandleDrag::HandleDrag(Editor& editor, std::vector<Plot> plots, HandleRef handle, std::vector<HandleRef> others,
+HandleDrag::HandleDrag(SceneEditor& editor, std::vector<Plot> plots, HandleRef handle, std::vector<HandleRef> others,
                        const Pointer& press)
     : EditDrag(editor, "Move handle")
     , m_plots(std::move(plots))

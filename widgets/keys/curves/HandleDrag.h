@@ -7,7 +7,7 @@ namespace keyarc {
 /// Moves one handle to the mouse. With `others`, those handles move by as many pixels.
 class HandleDrag : public EditDrag {
 public:
-    HandleDrag(Editor& editor, std::vector<Plot> plots, HandleRef handle, std::vector<HandleRef> others,
+    HandleDrag(SceneEditor& editor, std::vector<Plot> plots, HandleRef handle, std::vector<HandleRef> others,
                const Pointer& press);
 
     void move(const Pointer& pointer) override;

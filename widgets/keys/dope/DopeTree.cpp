@@ -37,7 +37,7 @@ const RowItem& rowItem(const QTreeWidgetItem* item)
 
 } // namespace
 
-DopeTree::DopeTree(Editor& editor)
+DopeTree::DopeTree(SceneEditor& editor)
     : m_editor(editor)
 {
     setAccessibleName("Dope sheet rows");
@@ -47,9 +47,9 @@ DopeTree::DopeTree(Editor& editor)
     setSelectionMode(NoSelection);
     setVerticalScrollMode(ScrollPerPixel);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    connect(&editor, &Editor::documentChanged, this, &DopeTree::refresh);
-    connect(&editor, &Editor::selectionChanged, this, &DopeTree::refresh);
-    connect(&editor, &Editor::opened, this, [this] {
+    connect(&editor, &SceneEditor::documentChanged, this, &DopeTree::refresh);
+    connect(&editor, &SceneEditor::selectionChanged, this, &DopeTree::refresh);
+    connect(&editor, &SceneEditor::opened, this, [this] {
         m_expanded.clear();
         rebuild();
         relabel();

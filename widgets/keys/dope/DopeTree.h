@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/editor/Editor.h"
+#include "core/ops/SceneEditor.h"
 
 #include <QTreeWidget>
 #include <set>
@@ -24,7 +24,7 @@ class DopeTree : public QTreeWidget {
     Q_OBJECT
 
 public:
-    explicit DopeTree(Editor& editor);
+    explicit DopeTree(SceneEditor& editor);
 
     [[nodiscard]] const std::vector<ChannelId>& channels() const { return m_channels; }
     /// The rows that touch this stretch of pixels.
@@ -43,7 +43,7 @@ private:
     void relabel();
     void selectOwner(const QTreeWidgetItem* item);
 
-    Editor& m_editor;
+    SceneEditor& m_editor;
     std::vector<ChannelId> m_channels;
     std::set<NodeId> m_feet;
     std::map<std::pair<int, Address>, bool> m_expanded; ///< What the user has opened or closed, by level and address.

@@ -15,13 +15,13 @@ double middleOf(const DopeRow& row)
 
 } // namespace
 
-DopeView::DopeView(Editor& editor, const SoundTrack& sound, const KeyOptions& options, DopeTree& tree)
+DopeView::DopeView(SceneEditor& editor, const SoundTrack& sound, const KeyOptions& options, DopeTree& tree)
     : KeyView(editor, sound, options)
     , m_tree(tree)
 {
     setAccessibleName("Dope sheet");
     connect(&tree, &DopeTree::rowsMoved, this, &TimeView::invalidate);
-    for (const auto signal : {&Editor::opened, &Editor::clipChosen}) {
+    for (const auto signal : {&SceneEditor::opened, &SceneEditor::clipChosen}) {
         connect(&editor, signal, this, [this] {
             m_unframed = true;
             m_times.clear();

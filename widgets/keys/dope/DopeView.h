@@ -11,7 +11,7 @@ class DopeView : public KeyView {
     Q_OBJECT
 
 public:
-    DopeView(Editor& editor, const SoundTrack& sound, const KeyOptions& options, DopeTree& tree);
+    DopeView(SceneEditor& editor, const SoundTrack& sound, const KeyOptions& options, DopeTree& tree);
 
     [[nodiscard]] std::vector<ChannelId> shownChannels() const override { return m_tree.channels(); }
     void frameKeys(bool all) override;

@@ -10,10 +10,11 @@
 namespace keyarc {
 namespace {
 
-const QStringList methodHelp{"No blur", "The whole scene at each time in the shutter, as a real camera sees it",
-                             "Matrices blended between snapshots: what touches stays together, but what turns shrinks",
-                             "Translation, rotation and stretch blended apart: size is kept, but riders sink",
-                             "One picture smeared along each pixel’s motion, as a game engine does it"};
+const QStringList methodHelp{
+    "No blur", "The whole scene at each time in the shutter, as a real camera sees it",
+    "Matrices blended between snapshots: what touches stays together, but what turns shrinks",
+    "Translation, rotation and stretch blended apart: size is kept, but children sink into a spinning parent",
+    "One picture smeared along each pixel’s motion, as a game engine does it"};
 
 } // namespace
 
@@ -62,7 +63,8 @@ void BlurFields::show(const std::vector<Blur>& blurs) const
     samples->setEnabled(uses(BlurMethod::Exact) || std::ranges::any_of(blurs, &Blur::usesSnapshots));
 }
 
-BlurBar::BlurBar(QToolBar& bar, Editor& editor, Commands& commands, BlurOptions& options, std::function<void()> changed)
+BlurBar::BlurBar(QToolBar& bar, SceneEditor& editor, Commands& commands, BlurOptions& options,
+                 std::function<void()> changed)
     : QObject(&bar)
     , m_options(options)
     , m_changed(std::move(changed))
@@ -73,7 +75,7 @@ BlurBar::BlurBar(QToolBar& bar, Editor& editor, Commands& commands, BlurOptions&
     addFields(bar, editor, commands);
     m_entries = bar.actions().mid(others);
     std::ranges::for_each(m_entries, [](QAction* entry) { entry->setVisible(false); });
-    connect(&editor, &Editor::opened, this, &BlurBar::apply);
+    connect(&editor, &SceneEditor::opened, this, &BlurBar::apply);
 }
 
 void BlurBar::apply()
@@ -173,7 +175,7 @@ void BlurBar::addCommands(Commands& commands)
     }
 }
 
-void BlurBar::addFields(QToolBar& bar, Editor& editor, Commands& commands)
+void BlurBar::addFields(QToolBar& bar, SceneEditor& editor, Commands& commands)
 {
     const auto add = [&bar](const QString& label, QWidget* field, int width) {
         bar.addWidget(new QLabel(label));

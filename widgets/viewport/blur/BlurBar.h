@@ -25,14 +25,15 @@ struct BlurFields {
 /// so that showing them moves nothing. It also adds their commands.
 class BlurBar : public QObject {
 public:
-    BlurBar(QToolBar& bar, Editor& editor, Commands& commands, BlurOptions& options, std::function<void()> changed);
+    BlurBar(QToolBar& bar, SceneEditor& editor, Commands& commands, BlurOptions& options,
+            std::function<void()> changed);
 
     /// Shows the options as they now are.
     void apply();
 
 private:
     void addCommands(Commands& commands);
-    void addFields(QToolBar& bar, Editor& editor, Commands& commands);
+    void addFields(QToolBar& bar, SceneEditor& editor, Commands& commands);
     /// A function that makes the change, with blur switched on.
     [[nodiscard]] std::function<void()> setting(const std::function<void()>& change);
     void showBuffer(std::optional<BufferPart> part);

@@ -74,7 +74,7 @@ void paintControlGrid(QPainter& painter, const Camera& camera, const NodePose& n
     painter.restore();
 }
 
-void VertexPainter::paint(QPainter& painter, const Camera& camera, const Editor& editor, double radius)
+void VertexPainter::paint(QPainter& painter, const Camera& camera, const SceneEditor& editor, double radius)
 {
     const Selection& selection = editor.selection();
     const NodePose& node = editor.pose().of(selection.active());

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/ops/SceneEditor.h"
 #include "core/scene/ControlGrid.h"
 #include "core/view/Camera.h"
-#include "widgets/editor/Editor.h"
 
 #include <QPainter>
 
@@ -16,7 +16,7 @@ void paintControlGrid(QPainter& painter, const Camera& camera, const NodePose& n
 /// Paints the vertices of the shape key that is being edited, warmer where the soft falloff holds them.
 class VertexPainter {
 public:
-    void paint(QPainter& painter, const Camera& camera, const Editor& editor, double radius);
+    void paint(QPainter& painter, const Camera& camera, const SceneEditor& editor, double radius);
 
 private:
     // The weights are slow to find on a large mesh, and stand still through a drag.

@@ -135,7 +135,7 @@ void paintGhostLabel(QPainter& painter, const Ghost& ghost, NodeId node, const C
     paintCaption(painter, QRectF(seen.center().x() - 150, std::max(seen.top() - 24, 6.0), 300, 20),
                  Qt::AlignHCenter | Qt::AlignTop,
                  "Frame " + formatNumber(ghost.pose.frame, 2)
-                     + (clip.ghosts.contains(ghost.pose.frame) ? ", pinned" : ""),
+                     + (clip.ghosts.contains(ghost.pose.frame) ? ", custom" : ""),
                  color);
 }
 

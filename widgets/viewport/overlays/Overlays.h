@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/ops/SceneEditor.h"
 #include "core/view/ghosts/Ghosts.h"
 #include "core/view/picking/Gizmo.h"
-#include "widgets/editor/Editor.h"
 
 #include <QPainter>
 

@@ -66,7 +66,7 @@ void paintArc(QPainter& painter, const Camera& camera, const Trails::Shown& show
     }
 }
 
-void paintDots(QPainter& painter, const Editor& editor, const Camera& camera, const Trails::Shown& shown,
+void paintDots(QPainter& painter, const SceneEditor& editor, const Camera& camera, const Trails::Shown& shown,
                const Affine& toWorld)
 {
     const Trail& trail = shown.trail;
@@ -103,7 +103,7 @@ void paintDots(QPainter& painter, const Editor& editor, const Camera& camera, co
 
 } // namespace
 
-void paintTrails(QPainter& painter, const Editor& editor, const Camera& camera, const Trails& trails,
+void paintTrails(QPainter& painter, const SceneEditor& editor, const Camera& camera, const Trails& trails,
                  const std::optional<Trails::Hit>& hovered, NodeId eye)
 {
     for (const Trails::Shown& shown : trails.shown()) {

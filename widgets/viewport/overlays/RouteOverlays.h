@@ -7,7 +7,7 @@
 namespace keyarc::overlays {
 
 /// A dot a frame and a diamond a key, on a line that runs from blue where it is slowest to red where it is fastest.
-void paintTrails(QPainter& painter, const Editor& editor, const Camera& camera, const Trails& trails,
+void paintTrails(QPainter& painter, const SceneEditor& editor, const Camera& camera, const Trails& trails,
                  const std::optional<Trails::Hit>& hovered, NodeId eye);
 
 /// The path's points, and the handles of those that are selected.

@@ -18,7 +18,7 @@ QWidget* makeBrushBar(BrushOptions& brush)
                      [&brush](int index) { brush.mode = static_cast<BrushMode>(index); });
     bar->addWidget(new QLabel("  Weight brush  "));
     bar->addWidget(mode);
-    const auto addField = [&](const QString& label, double& setting, const NumberField::Format& format) {
+    const auto addField = [&](const QString& label, double& setting, const NumberFormat& format) {
         auto* field = new NumberField(label, format);
         field->setValue(setting);
         field->setFixedWidth(90);

@@ -7,7 +7,7 @@ namespace keyarc {
 std::unique_ptr<Drag> makeGhostDrag(TransformStart start, const Ghost& ghost, const GhostHit& hit, const Pointer& press,
                                     std::unique_ptr<Drag> otherwise)
 {
-    Editor& editor = start.editor;
+    SceneEditor& editor = start.editor;
     const ViewportTool*& tool = start.options.tool;
     const bool moves = tool->gizmo == GizmoKind::Move;
     const bool isJoint = editor.document().node(hit.node).type == NodeType::Joint;
@@ -25,18 +25,10 @@ std::unique_ptr<Drag> makeGhostDrag(TransformStart start, const Ghost& ghost, co
         tool = moves && editor.document().node(start.grabbed).type == NodeType::Joint ? &pullTool : tool;
         drag = start.options.tool->transform(start);
     }
-    drag->click = [&editor, frame = ghost.pose.frame, pins = press.control()] {
-        pins ? toggleCustomGhost(editor, frame) : editor.setFrame(frame);
+    drag->click = [&editor, frame = ghost.pose.frame, keeps = press.control()] {
+        keeps ? void(editor.perform("ghosts.custom", {{"frame", frame}})) : editor.setFrame(frame);
     };
     return drag;
-}
-
-void toggleCustomGhost(Editor& editor, double frame)
-{
-    editor.edit(editor.clip().ghosts.contains(frame) ? "Free ghost" : "Pin ghost",
-                [frame](EditorState& state, const EditContext&) {
-                    toggleCustomGhost(state.document.clips[state.clip].edit(), frame);
-                });
 }
 
 } // namespace keyarc

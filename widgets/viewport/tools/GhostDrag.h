@@ -5,12 +5,9 @@
 
 namespace keyarc {
 
-/// Uses the tool on a ghost, and keys the result on the ghost's frame. A click goes to that frame or, with Ctrl, pins
-/// it. Where the ghost cannot be posed, the drag is `otherwise`.
+/// Uses the tool on a ghost, and keys the result on the ghost's frame. A click goes to that frame or, with Ctrl, keeps
+/// it as a custom ghost. Where the ghost cannot be posed, the drag is `otherwise`.
 [[nodiscard]] std::unique_ptr<Drag> makeGhostDrag(TransformStart start, const Ghost& ghost, const GhostHit& hit,
                                                   const Pointer& press, std::unique_ptr<Drag> otherwise);
-
-/// An undo step that pins a ghost on the frame, or frees it.
-void toggleCustomGhost(Editor& editor, double frame);
 
 } // namespace keyarc

@@ -25,7 +25,7 @@ Vec3 onPlane(const Camera& camera, const Vec2& pixel, const Vec3& point, const V
 
 class PathHandleDrag : public EditDrag {
 public:
-    PathHandleDrag(Editor& editor, const Camera& camera, const NodePose& path, int index, Side side)
+    PathHandleDrag(SceneEditor& editor, const Camera& camera, const NodePose& path, int index, Side side)
         : EditDrag(editor, "Move handle")
         , m_camera(camera)
         , m_path(path.node->id)
@@ -61,7 +61,7 @@ private:
 
 class DrawDrag : public EditDrag {
 public:
-    DrawDrag(Editor& editor, const Camera& camera, NodeType type)
+    DrawDrag(SceneEditor& editor, const Camera& camera, NodeType type)
         : EditDrag(editor, "Add point")
         , m_camera(camera)
         , m_type(type)
@@ -104,7 +104,7 @@ private:
 /// closes the path.
 std::unique_ptr<Drag> drawAt(const ToolPress& tool)
 {
-    Editor& editor = tool.editor;
+    SceneEditor& editor = tool.editor;
     const Camera& camera = tool.camera;
     const Pointer& press = tool.pointer;
     const std::vector<int> hit = editedPath(editor)
@@ -133,15 +133,9 @@ std::unique_ptr<Drag> drawAt(const ToolPress& tool)
 
 } // namespace
 
-const NodePose* editedPath(const Editor& editor)
-{
-    const NodePose* owner = pointOwner(editor);
-    return owner && hasPoints(owner->node->type) && isInvertible(owner->world.linear()) ? owner : nullptr;
-}
-
 std::unique_ptr<Drag> pathHandleDragAt(const TransformStart& start, const Pointer& press)
 {
-    Editor& editor = start.editor;
+    SceneEditor& editor = start.editor;
     const NodePose* path = editedPath(editor);
     if (!path) {
         return {};
@@ -159,7 +153,7 @@ std::unique_ptr<Drag> pathHandleDragAt(const TransformStart& start, const Pointe
     return {};
 }
 
-bool insertPointAt(Editor& editor, const Camera& camera, const Vec2& pixel)
+bool insertPointAt(SceneEditor& editor, const Camera& camera, const Vec2& pixel)
 {
     constexpr int steps = 200;
     const NodePose* path = editedPath(editor);
@@ -191,7 +185,7 @@ constexpr ViewportTool drawTool{.id = "tool.draw",
                                 .help = "Click out a new path, or add points to the selected one",
                                 .press = drawAt,
                                 .hint =
-                                    [](const Editor&) {
+                                    [](const SceneEditor&) {
                                         return QString("Click: add a point, or insert one on the line   ·   Click the "
                                                        "first point: close the path   ·   Enter or Esc: finish");
                                     },

@@ -28,16 +28,7 @@ int nearestOnScreen(const Eigen::Matrix3Xd& points, const ControlGrid& grid, con
 
 } // namespace
 
-const NodePose* pointOwner(const Editor& editor)
-{
-    const Node* node = editor.document().find(editor.selection().active());
-    const bool edited = node && (hasPoints(node->type) || hasControlGrid(node->type) || editor.selection().shape >= 0)
-        && editor.document().isEditable(node->id);
-    return edited && isInvertible(withDepth(editor.pose().of(node->id).world).linear()) ? &editor.pose().of(node->id)
-                                                                                        : nullptr;
-}
-
-Eigen::Matrix3Xd editedPoints(const Editor& editor)
+Eigen::Matrix3Xd editedPoints(const SceneEditor& editor)
 {
     const NodePose* owner = pointOwner(editor);
     if (!owner) {
@@ -46,7 +37,7 @@ Eigen::Matrix3Xd editedPoints(const Editor& editor)
     return editor.selection().shape >= 0 ? surfaceOf(editor.pose(), *owner).worldPositions() : controlPoints(*owner);
 }
 
-std::vector<int> pointsIn(const Editor& editor, const Camera& camera, const Box2& pixels)
+std::vector<int> pointsIn(const SceneEditor& editor, const Camera& camera, const Box2& pixels)
 {
     const Eigen::Matrix3Xd points = editedPoints(editor);
     std::vector<int> inside;
@@ -58,7 +49,7 @@ std::vector<int> pointsIn(const Editor& editor, const Camera& camera, const Box2
     return inside;
 }
 
-std::vector<int> pointsAt(const Editor& editor, const Camera& camera, const Vec2& pixel)
+std::vector<int> pointsAt(const SceneEditor& editor, const Camera& camera, const Vec2& pixel)
 {
     const Eigen::Matrix3Xd points = editedPoints(editor);
     const NodeId active = editor.selection().active();
@@ -89,7 +80,7 @@ std::vector<int> pointsAt(const Editor& editor, const Camera& camera, const Vec2
 
 std::unique_ptr<Drag> pointDragAt(TransformStart start, const Pointer& press)
 {
-    Editor& editor = start.editor;
+    SceneEditor& editor = start.editor;
     start.grabbedPoints = pointsAt(editor, start.camera, press.position);
     if (start.grabbedPoints.empty()) {
         return {};
@@ -102,7 +93,7 @@ std::unique_ptr<Drag> pointDragAt(TransformStart start, const Pointer& press)
     return drag;
 }
 
-PointChange::PointChange(const Editor& editor, double softRadius)
+PointChange::PointChange(const SceneEditor& editor, double softRadius)
     : m_pose(editor.pose())
     , m_selection(editor.selection())
 {

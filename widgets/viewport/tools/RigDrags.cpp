@@ -15,7 +15,7 @@ namespace {
 /// Adds a joint under the mouse, below the active joint if there is one. On a mesh it lands half-way through.
 class JointDrag : public EditDrag {
 public:
-    JointDrag(Editor& editor, const Camera& camera)
+    JointDrag(SceneEditor& editor, const Camera& camera)
         : EditDrag(editor, "Add joint")
         , m_camera(camera)
         , m_pose(editor.pose())
@@ -50,7 +50,7 @@ private:
 
 class LimitDrag : public EditDrag {
 public:
-    LimitDrag(Editor& editor, const Camera& camera, const LimitArc& arc, int end)
+    LimitDrag(SceneEditor& editor, const Camera& camera, const LimitArc& arc, int end)
         : EditDrag(editor, "Move limit")
         , m_camera(camera)
         , m_arc(arc)
@@ -88,7 +88,7 @@ private:
 
 class WeightDrag : public EditDrag {
 public:
-    WeightDrag(Editor& editor, const BrushOptions& brush, const Camera& camera, const Pointer& press)
+    WeightDrag(SceneEditor& editor, const BrushOptions& brush, const Camera& camera, const Pointer& press)
         : EditDrag(editor, "Paint weights")
         , m_camera(camera)
         , m_pose(editor.pose())
@@ -152,7 +152,7 @@ void paintNextBone(QPainter& painter, const ToolView& view, bool dragging)
     }
 }
 
-bool canPaintWeights(const Editor& editor)
+bool canPaintWeights(const SceneEditor& editor)
 {
     return !skinnedBy(editor.document(), editor.selection().active()).empty();
 }
@@ -167,7 +167,7 @@ std::unique_ptr<Drag> paintWeightsAt(const ToolPress& press)
     return selectingOnClick(std::move(drag), press);
 }
 
-QString weightHint(const Editor& editor)
+QString weightHint(const SceneEditor& editor)
 {
     return canPaintWeights(editor)
         ? "Drag: paint   ·   Ctrl: subtract   ·   Shift: smooth   ·   Click a joint: paint that one"
@@ -176,7 +176,7 @@ QString weightHint(const Editor& editor)
 
 } // namespace
 
-std::vector<LimitArc> editedLimits(const Editor& editor, const Camera& camera)
+std::vector<LimitArc> editedLimits(const SceneEditor& editor, const Camera& camera)
 {
     const NodeId active = editor.selection().active();
     if (active == noNode || !editor.document().isEditable(active) || editor.isResting()) {
@@ -185,7 +185,7 @@ std::vector<LimitArc> editedLimits(const Editor& editor, const Camera& camera)
     return limitArcsOf(editor.pose(), editor.pose().of(active), camera);
 }
 
-std::unique_ptr<Drag> limitDragAt(Editor& editor, const Camera& camera, const Vec2& pixel)
+std::unique_ptr<Drag> limitDragAt(SceneEditor& editor, const Camera& camera, const Vec2& pixel)
 {
     std::unique_ptr<Drag> drag;
     double nearest = 7; // Pixels.
@@ -200,18 +200,7 @@ std::unique_ptr<Drag> limitDragAt(Editor& editor, const Camera& camera, const Ve
     return drag;
 }
 
-void togglePins(Editor& editor, const std::vector<NodeId>& nodes)
-{
-    const bool pinned =
-        std::ranges::all_of(nodes, [&](NodeId id) { return editor.document().node(id).values.flag(Property::Pinned); });
-    editor.edit(pinned ? "Unpin" : "Pin", [&](EditorState& state, const EditContext& context) {
-        std::ranges::for_each(nodes, [&](NodeId id) {
-            setValue(state.document, context, {id, Property::Pinned}, scalarValue(pinned ? 0 : 1));
-        });
-    });
-}
-
-void followLimbEdit(Editor& editor, const Pose& before, bool turned)
+void followLimbEdit(SceneEditor& editor, const Pose& before, bool turned)
 {
     if (editor.document() == *before.document) {
         return;
@@ -244,7 +233,7 @@ constexpr ViewportTool jointTool{
     .restPose = true,
     .press = addJointAt,
     .hint =
-        [](const Editor&) {
+        [](const SceneEditor&) {
             return QString("Click: add a joint   ·   Click a joint: branch from it   ·   Enter or Esc: finish");
         },
     .paintCursor = paintNextBone,

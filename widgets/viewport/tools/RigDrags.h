@@ -7,15 +7,12 @@
 namespace keyarc {
 
 /// Those of the active node, if it can be edited.
-[[nodiscard]] std::vector<LimitArc> editedLimits(const Editor& editor, const Camera& camera);
+[[nodiscard]] std::vector<LimitArc> editedLimits(const SceneEditor& editor, const Camera& camera);
 /// Moves one end of a limit; null if the pixel is on none.
-[[nodiscard]] std::unique_ptr<Drag> limitDragAt(Editor& editor, const Camera& camera, const Vec2& pixel);
-
-/// Pins the nodes or, if all are pinned, frees them.
-void togglePins(Editor& editor, const std::vector<NodeId>& nodes);
+[[nodiscard]] std::unique_ptr<Drag> limitDragAt(SceneEditor& editor, const Camera& camera, const Vec2& pixel);
 
 /// After a move or a turn from `before`, selects each target in place of the tip that was dragged by it, so that keying
 /// and the editors act on what changed. It also says if a footprint moved.
-void followLimbEdit(Editor& editor, const Pose& before, bool turned);
+void followLimbEdit(SceneEditor& editor, const Pose& before, bool turned);
 
 } // namespace keyarc

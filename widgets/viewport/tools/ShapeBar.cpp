@@ -1,6 +1,5 @@
 #include "widgets/viewport/tools/ShapeBar.h"
 
-#include "core/edit/deform/ShapeKeys.h"
 #include "core/eval/surface/Surface.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/controls/NumberField.h"
@@ -11,7 +10,7 @@
 
 namespace keyarc {
 
-QWidget* makeShapeBar(Editor& editor, ViewOptions& options, const std::function<void()>& changed)
+QWidget* makeShapeBar(SceneEditor& editor, ViewOptions& options, const std::function<void()>& changed)
 {
     QToolBar* bar = makeBar("Shape key");
     auto* name = new QLineEdit;
@@ -20,11 +19,9 @@ QWidget* makeShapeBar(Editor& editor, ViewOptions& options, const std::function<
     name->setFixedWidth(150);
     name->setToolTip("Rename this shape key");
     QObject::connect(name, &QLineEdit::editingFinished, bar, [&editor, name] {
-        editor.edit("Rename shape key", [&](EditorState& state, const EditContext&) {
-            if (state.selection.shape >= 0 && name->isModified()) {
-                renameShapeKey(state.document, state.selection.active(), state.selection.shape, name->text());
-            }
-        });
+        if (editor.selection().shape >= 0 && name->isModified()) {
+            editor.perform("shape.rename", {{"name", name->text()}});
+        }
     });
     auto* radius = new NumberField("Soft radius", {.minimum = 0, .maximum = 1e9});
     radius->setFixedWidth(90);
@@ -61,9 +58,9 @@ QWidget* makeShapeBar(Editor& editor, ViewOptions& options, const std::function<
         }
         bar->setVisible(selection.shape >= 0);
     };
-    QObject::connect(&editor, &Editor::opened, bar, [measured] { *measured = noNode; });
-    QObject::connect(&editor, &Editor::selectionChanged, bar, refresh);
-    QObject::connect(&editor, &Editor::documentChanged, bar, refresh);
+    QObject::connect(&editor, &SceneEditor::opened, bar, [measured] { *measured = noNode; });
+    QObject::connect(&editor, &SceneEditor::selectionChanged, bar, refresh);
+    QObject::connect(&editor, &SceneEditor::documentChanged, bar, refresh);
     return bar;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/editor/Editor.h"
+#include "core/ops/SceneEditor.h"
 #include "widgets/viewport/ViewOptions.h"
 
 #include <QWidget>
@@ -8,6 +8,6 @@
 namespace keyarc {
 
 /// Shows itself while a shape key is edited, with its name and the soft falloff's radius.
-[[nodiscard]] QWidget* makeShapeBar(Editor& editor, ViewOptions& options, const std::function<void()>& changed);
+[[nodiscard]] QWidget* makeShapeBar(SceneEditor& editor, ViewOptions& options, const std::function<void()>& changed);
 
 } // namespace keyarc

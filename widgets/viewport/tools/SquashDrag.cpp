@@ -10,7 +10,7 @@ namespace keyarc {
 namespace {
 
 /// Whether no axis was chosen for its squash and it never turns, as with a model that was made with Z up.
-bool isLyingStill(const Editor& editor, NodeId id)
+bool isLyingStill(const SceneEditor& editor, NodeId id)
 {
     const auto matters = [](const ChannelId& channel) {
         const Property property = channel.address.property;
@@ -22,7 +22,7 @@ bool isLyingStill(const Editor& editor, NodeId id)
 
 class SquashDrag : public EditDrag {
 public:
-    SquashDrag(Editor& editor, const Vec2& start)
+    SquashDrag(SceneEditor& editor, const Vec2& start)
         : EditDrag(editor, "Squash and stretch")
         , m_height(start.y())
     {
@@ -86,17 +86,7 @@ private:
 
 } // namespace
 
-std::vector<NodeId> squashable(const Editor& editor)
-{
-    std::vector<NodeId> nodes = transformable(editor.document(), editor.selection().nodes);
-    std::erase_if(nodes, [&](NodeId id) {
-        const Node& node = editor.document().node(id);
-        return !infoOf(Property::Squash).applies(node.type, node.values);
-    });
-    return nodes;
-}
-
-std::unique_ptr<Drag> makeSquashDrag(Editor& editor, const Vec2& start)
+std::unique_ptr<Drag> makeSquashDrag(SceneEditor& editor, const Vec2& start)
 {
     return std::make_unique<SquashDrag>(editor, start);
 }

@@ -28,7 +28,8 @@ Mat3 axesFor(const Pose& pose, const NodePose& node, const ViewportTool& tool, A
                                                                                             : ownAxes(pose, node);
 }
 
-std::optional<Gizmo> gizmoFor(const Editor& editor, const Pose& pose, const ViewOptions& options, const Camera& camera)
+std::optional<Gizmo> gizmoFor(const SceneEditor& editor, const Pose& pose, const ViewOptions& options,
+                              const Camera& camera)
 {
     const Selection& selection = editor.selection();
     const bool onPoints = !selection.points.empty() && pointOwner(editor) && options.tool->picksPoints;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/editor/Editor.h"
+#include "core/ops/SceneEditor.h"
 #include "widgets/viewport/ViewOptions.h"
 
 namespace keyarc {
@@ -10,7 +10,7 @@ namespace keyarc {
 [[nodiscard]] Mat3 axesFor(const Pose& pose, const NodePose& node, const ViewportTool& tool, Axes axes);
 /// The gizmo of the current tool on the active node or its selected points; empty where there is nothing that it could
 /// change.
-[[nodiscard]] std::optional<Gizmo> gizmoFor(const Editor& editor, const Pose& pose, const ViewOptions& options,
+[[nodiscard]] std::optional<Gizmo> gizmoFor(const SceneEditor& editor, const Pose& pose, const ViewOptions& options,
                                             const Camera& camera);
 
 } // namespace keyarc

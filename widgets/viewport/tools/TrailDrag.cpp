@@ -12,7 +12,7 @@ namespace keyarc {
 namespace {
 
 /// The keys that a grip stands for or lies between.
-KeySelection keysAround(const Editor& editor, const Trails::Hit& hit, TrailSpace space)
+KeySelection keysAround(const SceneEditor& editor, const Trails::Hit& hit, TrailSpace space)
 {
     KeySelection keys;
     for (const ChannelId& id :
@@ -37,7 +37,7 @@ KeySelection keysAround(const Editor& editor, const Trails::Hit& hit, TrailSpace
 
 class TrailDrag : public EditDrag {
 public:
-    TrailDrag(Editor& editor, const Trails::Hit& hit, const ViewOptions& options, const Camera& camera,
+    TrailDrag(SceneEditor& editor, const Trails::Hit& hit, const ViewOptions& options, const Camera& camera,
               const Vec2& press)
         : EditDrag(editor, "Edit trail")
         , m_hold(editor.document(), editor.context(), hit.node, options.trailSpace, hit.grip, camera)
@@ -101,7 +101,7 @@ private:
 
 class TrailPointDrag : public EditDrag {
 public:
-    TrailPointDrag(Editor& editor, const Camera& camera)
+    TrailPointDrag(SceneEditor& editor, const Camera& camera)
         : EditDrag(editor, "Set traced point")
         , m_pose(editor.pose())
         , m_camera(camera)
@@ -140,7 +140,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Drag> makeTrailDrag(Editor& editor, const Trails::Hit& hit, const ViewOptions& options,
+std::unique_ptr<Drag> makeTrailDrag(SceneEditor& editor, const Trails::Hit& hit, const ViewOptions& options,
                                     const Camera& camera, const Vec2& press)
 {
     auto drag = std::make_unique<TrailDrag>(editor, hit, options, camera, press);
@@ -151,7 +151,7 @@ std::unique_ptr<Drag> makeTrailDrag(Editor& editor, const Trails::Hit& hit, cons
     return drag;
 }
 
-std::unique_ptr<Drag> makeTrailPointDrag(Editor& editor, const Camera& camera)
+std::unique_ptr<Drag> makeTrailPointDrag(SceneEditor& editor, const Camera& camera)
 {
     return std::make_unique<TrailPointDrag>(editor, camera);
 }

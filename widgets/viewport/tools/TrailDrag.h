@@ -6,10 +6,10 @@
 namespace keyarc {
 
 /// Reshapes the arc or, with Ctrl, slides along it. A click goes to the grip's frame.
-[[nodiscard]] std::unique_ptr<Drag> makeTrailDrag(Editor& editor, const Trails::Hit& hit, const ViewOptions& options,
-                                                  const Camera& camera, const Vec2& press);
+[[nodiscard]] std::unique_ptr<Drag> makeTrailDrag(SceneEditor& editor, const Trails::Hit& hit,
+                                                  const ViewOptions& options, const Camera& camera, const Vec2& press);
 
 /// Puts the active node's traced point under the mouse: on a surface, or else at the node's depth.
-[[nodiscard]] std::unique_ptr<Drag> makeTrailPointDrag(Editor& editor, const Camera& camera);
+[[nodiscard]] std::unique_ptr<Drag> makeTrailPointDrag(SceneEditor& editor, const Camera& camera);
 
 } // namespace keyarc

@@ -128,7 +128,7 @@ public:
     }
 
 protected:
-    void preview(const Editor::Edit& change) const
+    void preview(const SceneEditor::Edit& change) const
     {
         editor().preview([&](EditorState& state, const EditContext& context) {
             change(state, context);
@@ -425,7 +425,8 @@ std::unique_ptr<Drag> dragOf(const TransformStart& start, const QString& label)
 bool pinJointUnder(const ToolPress& press)
 {
     if (press.joint != noNode) {
-        togglePins(press.editor, {press.joint});
+        press.editor.select({&press.joint, 1});
+        press.editor.perform("rig.pin");
     }
     return press.joint != noNode;
 }
@@ -487,7 +488,7 @@ constexpr ViewportTool pullTool{
     .transform = [](const TransformStart& start) { return dragOf<PullDrag>(start, "Pull"); },
     .doubleClick = pinJointUnder,
     .hint =
-        [](const Editor&) {
+        [](const SceneEditor&) {
             return QString("Drag a joint: pose and key the chain above it   ·   Double-click a joint: pin it");
         }};
 

@@ -6,7 +6,7 @@
 namespace keyarc {
 
 struct TransformStart {
-    Editor& editor;
+    SceneEditor& editor;
     ViewOptions options;
     Camera camera;
     double gridStep = 1;

@@ -10,7 +10,7 @@ struct ViewOptions;
 
 /// What a tool is told of the view in which it is used.
 struct ToolView {
-    Editor& editor;
+    SceneEditor& editor;
     const ViewOptions& options;
     Camera camera;
     Pointer pointer;
@@ -45,7 +45,7 @@ struct ViewportTool {
     std::unique_ptr<Drag> (*press)(const ToolPress& press) = nullptr;
     /// True if it has dealt with the double click.
     bool (*doubleClick)(const ToolPress& press) = nullptr;
-    QString (*hint)(const Editor& editor) = nullptr;
+    QString (*hint)(const SceneEditor& editor) = nullptr;
     /// Called while the mouse is over the view, which is then repainted as it moves.
     void (*paintCursor)(QPainter& painter, const ToolView& view, bool dragging) = nullptr;
     /// Shows data on the meshes in place of their looks. Blur, refining and joint limits are then left out.

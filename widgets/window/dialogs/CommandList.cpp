@@ -14,12 +14,14 @@ std::optional<int> rankOf(const Command& command, const QString& keys, const QSt
 {
     static const QRegularExpression separator("\\W"); // Marked, so that the starts of words can be sought.
     const QString label = command.plainLabel();
-    const std::array matches{label.compare(filter, Qt::CaseInsensitive) == 0,
-                             label.startsWith(filter, Qt::CaseInsensitive),
-                             passesFilter('^' + QString(label + ' ' + command.menu).replace(separator, "^"),
-                                          '^' + QString(filter).replace(' ', " ^")),
-                             passesFilter(label + ' ' + command.menu + ' ' + keys, filter),
-                             passesFilter(label + ' ' + command.menu + ' ' + command.help, filter)};
+    const std::array matches{
+        label.compare(filter, Qt::CaseInsensitive) == 0,
+        label.startsWith(filter, Qt::CaseInsensitive)
+            || (!filter.isEmpty() && (' ' + command.synonyms + ' ').contains(' ' + filter + ' ', Qt::CaseInsensitive)),
+        passesFilter('^' + QString(label + ' ' + command.menu + ' ' + command.synonyms).replace(separator, "^"),
+                     '^' + QString(filter).replace(' ', " ^")),
+        passesFilter(label + ' ' + command.menu + ' ' + keys, filter),
+        passesFilter(label + ' ' + command.menu + ' ' + command.help, filter)};
     const auto* first = std::ranges::find(matches, true);
     return first == matches.end() ? std::nullopt : std::optional<int>(first - matches.begin());
 }

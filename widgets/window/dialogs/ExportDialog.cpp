@@ -25,7 +25,7 @@ QLabel* makeHeading(const QString& text)
 
 } // namespace
 
-ExportDialog::ExportDialog(QWidget& window, Editor& editor, SceneFiles& files)
+ExportDialog::ExportDialog(QWidget& window, SceneEditor& editor, SceneFiles& files)
     : FormDialog(&window)
     , m_editor(editor)
     , m_frame(new NumberField(
@@ -86,10 +86,10 @@ ExportDialog::ExportDialog(QWidget& window, Editor& editor, SceneFiles& files)
         m_last.reset();
         showOutcome("Keyarc reads each export back, and says here how well it plays.", false);
     };
-    connect(&editor, &Editor::documentChanged, this, &ExportDialog::outdate);
+    connect(&editor, &SceneEditor::documentChanged, this, &ExportDialog::outdate);
     connect(m_figures, &QTreeWidget::itemDoubleClicked, this,
             [this](QTreeWidgetItem* item) { goTo(Worst(m_lines.at(m_figures->indexOfTopLevelItem(item)).worst)); });
-    connect(&editor, &Editor::opened, this, forget);
+    connect(&editor, &SceneEditor::opened, this, forget);
     forget();
 }
 
@@ -129,7 +129,7 @@ QWidget* ExportDialog::makeForm(SceneFiles& files)
     m_form->addRow("Clip", m_clip);
     m_form->addRow("Frame", m_frame);
     m_travel->addItems({"With root motion", "In place"});
-    m_travel->setToolTip("In place takes a cycle’s stride out, for a game that moves the character itself");
+    m_travel->setToolTip("In place takes a cycle’s root motion out, for a game that moves the character itself");
     m_form->addRow("Cycles", m_travel);
     m_distance->setValue(Tolerance().distance);
     m_angle->setValue(Tolerance().degrees);
@@ -332,7 +332,7 @@ void ExportDialog::repeat()
     warning == report->lines.end() ? emit m_editor.announced(message) : emit m_editor.warned(message);
 }
 
-void addExportCommands(Commands& commands, Editor& editor, SceneFiles& files)
+void addExportCommands(Commands& commands, SceneEditor& editor, SceneFiles& files)
 {
     const auto dialog = [&] {
         editor.isPlaying() ? commands.run("time.play") : void();

@@ -17,7 +17,7 @@ namespace keyarc {
 class ExportDialog : public FormDialog {
     Q_OBJECT
 public:
-    ExportDialog(QWidget& window, Editor& editor, SceneFiles& files);
+    ExportDialog(QWidget& window, SceneEditor& editor, SceneFiles& files);
 
     void run();
     /// Exports as last time, and opens only if that fails or strays. The first time, it asks.
@@ -42,7 +42,7 @@ private:
     void outdate();
     void goTo(const Worst& worst);
 
-    Editor& m_editor;
+    SceneEditor& m_editor;
     OutputFile* m_output = nullptr;
     QFormLayout* m_form = nullptr;
     QListWidget* m_clips = new QListWidget;
@@ -62,6 +62,6 @@ private:
     std::vector<ExportReport::Line> m_lines; ///< Those that are shown.
 };
 
-void addExportCommands(Commands& commands, Editor& editor, SceneFiles& files);
+void addExportCommands(Commands& commands, SceneEditor& editor, SceneFiles& files);
 
 } // namespace keyarc

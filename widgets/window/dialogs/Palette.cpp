@@ -1,5 +1,6 @@
 #include "widgets/window/dialogs/Palette.h"
 
+#include "core/ops/Operation.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/window/dialogs/CommandList.h"
 
@@ -10,6 +11,15 @@
 
 namespace keyarc {
 namespace {
+
+/// What it does or, if it cannot run, why not.
+QString helpFor(const Command& command)
+{
+    if (command.isEnabled()) {
+        return command.help;
+    }
+    return command.operation ? command.operation->needs.reason : "Not available for what is selected now";
+}
 
 class Palette : public QDialog {
 public:
@@ -32,9 +42,7 @@ public:
 
         connect(m_list, &QTreeWidget::currentItemChanged, this, [this, help] {
             const Command* command = m_list->current();
-            help->setText(!command                   ? "No command has these words"
-                              : command->isEnabled() ? command->help
-                                                     : "Not available for what is selected now");
+            help->setText(command ? helpFor(*command) : "No command has these words");
         });
         connect(search, &QLineEdit::textChanged, this,
                 [this, &commands](const QString& text) { m_list->list(text, commands.keymap(), true); });

@@ -48,7 +48,7 @@ QPixmap previewOf(const QImage& picture, double pixelRatio)
 
 } // namespace
 
-RenderDialog::RenderDialog(QWidget& window, Editor& editor, SceneFiles& files, ViewportPanel& viewports)
+RenderDialog::RenderDialog(QWidget& window, SceneEditor& editor, SceneFiles& files, ViewportPanel& viewports)
     : FormDialog(&window)
     , m_editor(editor)
     , m_files(files)
@@ -100,7 +100,7 @@ RenderDialog::RenderDialog(QWidget& window, Editor& editor, SceneFiles& files, V
     connect(&m_timer, &QTimer::timeout, this, &RenderDialog::step);
     connect(m_reveal, &QPushButton::clicked, this,
             [this] { QDesktopServices::openUrl(QUrl::fromLocalFile(QFileInfo(m_running.path).absolutePath())); });
-    connect(&editor, &Editor::opened, this, [this] {
+    connect(&editor, &SceneEditor::opened, this, [this] {
         m_output->field().clear();
         m_offeredRange = m_offeredSize = {};
     });
@@ -363,7 +363,7 @@ void RenderDialog::reject()
     }
 }
 
-void addRenderCommands(Commands& commands, Editor& editor, SceneFiles& files, ViewportPanel& viewports)
+void addRenderCommands(Commands& commands, SceneEditor& editor, SceneFiles& files, ViewportPanel& viewports)
 {
     const auto opening = [&](bool oneFrame) {
         return [&, oneFrame] {
@@ -385,7 +385,8 @@ void addRenderCommands(Commands& commands, Editor& editor, SceneFiles& files, Vi
                   .group = 4,
                   .keys = {"Ctrl+F12"},
                   .help = "To an MP4 video, a GIF or PNG files, with motion blur",
-                  .run = opening(false)});
+                  .run = opening(false),
+                  .synonyms = "playblast preview movie flipbook"});
 }
 
 } // namespace keyarc

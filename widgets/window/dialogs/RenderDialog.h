@@ -18,7 +18,7 @@ namespace keyarc {
 class RenderDialog : public FormDialog {
     Q_OBJECT
 public:
-    RenderDialog(QWidget& window, Editor& editor, SceneFiles& files, ViewportPanel& viewports);
+    RenderDialog(QWidget& window, SceneEditor& editor, SceneFiles& files, ViewportPanel& viewports);
 
     /// For the played range, or only the playhead's frame.
     void run(bool oneFrame);
@@ -40,7 +40,7 @@ private:
     void step();
     void end(const QString& outcome, bool failed = false);
 
-    Editor& m_editor;
+    SceneEditor& m_editor;
     SceneFiles& m_files;
     ViewportPanel& m_viewports;
     Blur m_blur;
@@ -70,6 +70,6 @@ private:
     QElapsedTimer m_clock;
 };
 
-void addRenderCommands(Commands& commands, Editor& editor, SceneFiles& files, ViewportPanel& viewports);
+void addRenderCommands(Commands& commands, SceneEditor& editor, SceneFiles& files, ViewportPanel& viewports);
 
 } // namespace keyarc

@@ -93,13 +93,13 @@ void RecoveryCopy::discard()
     m_lock.unlock();
 }
 
-Autosave::Autosave(Editor& editor)
+Autosave::Autosave(SceneEditor& editor)
     : m_editor(editor)
 {
     m_timer.setSingleShot(true);
     connect(&m_timer, &QTimer::timeout, this, &Autosave::step);
-    connect(&editor.history(), &QUndoStack::indexChanged, this, &Autosave::changed);
-    connect(&editor.history(), &QUndoStack::cleanChanged, this, &Autosave::changed);
+    connect(&editor.history(), &History::indexChanged, this, &Autosave::changed);
+    connect(&editor.history(), &History::cleanChanged, this, &Autosave::changed);
 }
 
 Autosave::~Autosave()

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/editor/Editor.h"
+#include "core/ops/SceneEditor.h"
 #include "widgets/window/files/Source.h"
 
 #include <QDateTime>
@@ -41,7 +41,7 @@ private:
 class Autosave : public QObject {
     Q_OBJECT
 public:
-    explicit Autosave(Editor& editor);
+    explicit Autosave(SceneEditor& editor);
     /// The draft stays, since a failure may be what ends the window.
     ~Autosave() override;
 
@@ -55,7 +55,7 @@ private:
     void changed();
     void step();
 
-    Editor& m_editor;
+    SceneEditor& m_editor;
     Source m_source;
     std::shared_ptr<RecoveryCopy> m_copy = std::make_shared<RecoveryCopy>();
     std::future<void> m_writing;

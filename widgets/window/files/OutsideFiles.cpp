@@ -102,29 +102,16 @@ bool mayReloadFromOutside(QWidget& window, const QStringList& paths)
                      false);
 }
 
-void addPackCommand(Commands& commands, Editor& editor)
+void askBeforePacking(Commands& commands, SceneEditor& editor)
 {
-    commands.add({.id = "file.pack",
-                  .label = "Pac&k Linked Pictures…",
-                  .menu = "File",
-                  .group = 3,
-                  .help = "List the pictures that the scene shows but does not hold, and take them into it",
-                  .run = [&] {
-                      const QStringList paths = linkedFiles(editor.document());
-                      if (paths.isEmpty()) {
-                          emit editor.announced("The scene links to no pictures: it holds all that it shows");
-                      } else if (askToPack(commands.window(),
-                                           "The scene links to " + counted(paths.size(), "picture") + ":", paths,
-                                           true)) {
-                          editor.edit("Pack pictures",
-                                      [](EditorState& state, const EditContext&) { packPictures(state.document); });
-                          if (const QStringList left = linkedFiles(editor.document()); !left.isEmpty()) {
-                              emit editor.warned("These could not be read, and stay links: " + left.join(", "));
-                          } else {
-                              emit editor.announced("Packed " + counted(paths.size(), "picture"));
-                          }
-                      }
-                  }});
+    commands.command("file.pack").run = [&] {
+        const QStringList paths = linkedFiles(editor.document());
+        if (paths.isEmpty()
+            || askToPack(commands.window(), "The scene links to " + counted(paths.size(), "picture") + ":", paths,
+                         true)) {
+            editor.perform("file.pack");
+        }
+    };
 }
 
 } // namespace keyarc

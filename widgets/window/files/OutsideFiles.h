@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/io/Files.h"
+#include "core/ops/SceneEditor.h"
 #include "widgets/editor/Commands.h"
-#include "widgets/editor/Editor.h"
 
 /// Asking before files from outside a model's folder go into a scene.
 namespace keyarc {
@@ -15,6 +15,7 @@ bool settleOutsideFiles(QWidget& window, const QString& path, Loaded& loaded);
 /// Lists the files outside the scene's folder that reloading would embed. False if the user would rather not.
 [[nodiscard]] bool mayReloadFromOutside(QWidget& window, const QStringList& paths);
 
-void addPackCommand(Commands& commands, Editor& editor);
+/// Has the command that packs linked pictures list them first.
+void askBeforePacking(Commands& commands, SceneEditor& editor);
 
 } // namespace keyarc

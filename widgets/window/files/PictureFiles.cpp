@@ -1,9 +1,7 @@
 #include "widgets/window/files/PictureFiles.h"
 
 #include "core/base/Error.h"
-#include "core/base/Names.h"
-#include "core/edit/nodes/MapEdits.h"
-#include "core/io/pictures/SvgLinks.h"
+#include "core/ops/Reloading.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/editor/Jobs.h"
 #include "widgets/panels/PictureCard.h"
@@ -13,73 +11,14 @@
 #include <QFileInfo>
 
 namespace keyarc {
-namespace {
 
-struct RereadPictures {
-    std::map<SharedImage, Image> changed;
-    QStringList outside; ///< The files outside the scene's folder whose bytes those now hold.
-    QStringList faults;
-};
-
-const QString& fileOfPicture(const Image& picture)
-{
-    return picture.link.isEmpty() ? picture.source : picture.link;
-}
-
-/// Empty if it can be shown.
-QString decodingFault(const Image& picture)
-{
-    try {
-        (void)decodeImage(picture);
-        return {};
-    } catch (const Error& error) {
-        return error.message();
-    }
-}
-
-/// What was a link stays one, and so do the links of an SVG that had any. All else is embedded.
-void rereadPicture(const SharedImage& old, const QString& path, const QString& folder, RereadPictures& result)
-{
-    // NamedFiles would look for a namesake, which may be quite another picture.
-    if (!QFileInfo(path).isFile()) {
-        result.faults << path + " is missing";
-        return;
-    }
-    const SharedImage found = NamedFiles(folder, result.faults).picture(path);
-    if (!found) {
-        return;
-    }
-    Image fresh = *found;
-    QStringList outside;
-    if (!old->link.isEmpty()) {
-        fresh.link = fresh.source;
-    } else if (linksOfSvg(old->bytes).isEmpty()) {
-        outside = linkedFiles(fresh);
-        fresh = packed(fresh);
-    } else if (!fresh.link.isEmpty()) {
-        outside << std::exchange(fresh.link, {});
-    }
-    if (fresh.bytes == old->bytes && fresh.link == old->link && fresh.source == old->source) {
-        return;
-    }
-    // A file that a paint program has only half written must not cost the scene a good picture.
-    if (const QString fault = decodingFault(fresh); !fault.isEmpty() && decodingFault(*old).isEmpty()) {
-        result.faults << fault;
-        return;
-    }
-    result.changed[old] = fresh;
-    result.outside << outside;
-}
-
-} // namespace
-
-PictureFiles::PictureFiles(QWidget& window, Editor& editor, SceneFiles& files)
+PictureFiles::PictureFiles(QWidget& window, SceneEditor& editor, SceneFiles& files)
     : QObject(&window)
     , m_window(window)
     , m_editor(editor)
     , m_files(files)
 {
-    connect(&editor, &Editor::opened, this, [this] {
+    connect(&editor, &SceneEditor::opened, this, [this] {
         m_folder.clear();
         m_agreed.clear();
     });
@@ -131,58 +70,35 @@ void PictureFiles::reload(const SharedImage& picture)
 
 void PictureFiles::reloadAll()
 {
-    std::vector<std::pair<SharedImage, QString>> files;
-    for (const SharedImage& picture : picturesOf(m_editor.document())) {
-        if (!fileOfPicture(*picture).isEmpty()) {
-            files.emplace_back(picture, fileOfPicture(*picture));
-        }
-    }
+    const PictureSources files = sourcesOfPictures(m_editor.document());
     files.empty() ? emit m_editor.announced("No picture here came from a file of its own") : read(files);
 }
 
 void PictureFiles::read(const std::vector<std::pair<SharedImage, QString>>& files)
 {
     const auto found = computeInJob(&m_window, "Reloading…", [files, folder = m_folder](Progress& progress) {
-        RereadPictures result;
-        for (double done = 0; const auto& [picture, path] : files) {
-            progress.report(done++ / files.size());
-            try {
-                rereadPicture(picture, path, folder, result);
-            } catch (const Error& error) {
-                result.faults << error.message();
-            }
-        }
-        return result;
+        return rereadPictures(files, folder, progress);
     });
     if (!found) {
         return;
     }
     const RereadPictures& reread = *found;
     QStringList unagreed = reread.outside;
-    unagreed.removeDuplicates();
+
     unagreed.removeIf([this](const QString& path) { return m_agreed.contains(path); });
     if (!mayReloadFromOutside(m_window, unagreed)) {
         return;
     }
     m_agreed.unite({unagreed.begin(), unagreed.end()});
-    m_editor.edit(
-        files.size() == 1 ? "Reload picture" : "Reload pictures", [&](EditorState& state, const EditContext&) {
-            std::map<SharedImage, SharedImage> successors;
-            QStringList paths;
-            for (const auto& [old, fresh] : reread.changed) {
-                successors[old] = adoptReloaded(state.document, *old, fresh);
-                paths << fresh.source;
-            }
-            replacePictures(state.document,
-                            [&](const SharedImage& old) { return successors.contains(old) ? successors[old] : old; });
-            if (!paths.isEmpty()) {
-                emit m_editor.announced("Reloaded "
-                                        + (paths.size() == 1 ? paths.front() : counted(paths.size(), "picture")));
-            } else if (reread.faults.isEmpty()) {
-                emit m_editor.announced(files.size() == 1 ? files.front().second + " has not changed"
-                                                          : "No picture has changed");
-            }
-        });
+    m_editor.edit(files.size() == 1 ? "Reload picture" : "Reload pictures",
+                  [&](EditorState& state, const EditContext&) {
+                      if (const QString report = adoptReread(state.document, reread); !report.isEmpty()) {
+                          emit m_editor.announced(report);
+                      } else if (reread.faults.isEmpty()) {
+                          emit m_editor.announced(files.size() == 1 ? files.front().second + " has not changed"
+                                                                    : "No picture has changed");
+                      }
+                  });
     if (!reread.faults.isEmpty()) {
         showMessage(&m_window, "These could not be reloaded. The scene keeps what it had.", reread.faults.join('\n'));
     }

@@ -11,7 +11,7 @@ class PictureFiles : public QObject {
     Q_OBJECT
 
 public:
-    PictureFiles(QWidget& window, Editor& editor, SceneFiles& files);
+    PictureFiles(QWidget& window, SceneEditor& editor, SceneFiles& files);
 
     /// Asks for a file. One that cannot be read gets a message.
     [[nodiscard]] ChosenPicture choose();
@@ -26,7 +26,7 @@ private:
     void read(const std::vector<std::pair<SharedImage, QString>>& files);
 
     QWidget& m_window;
-    Editor& m_editor;
+    SceneEditor& m_editor;
     SceneFiles& m_files;
     QString m_folder;       ///< The scene's; empty until it has a file.
     QSet<QString> m_agreed; ///< The canonical paths that the user has picked or agreed to, for this scene.

@@ -38,7 +38,7 @@ std::optional<QString> digestInJob(QWidget& window, const QString& path)
 
 } // namespace
 
-SceneFiles::SceneFiles(QWidget& window, Editor& editor, Commands& commands)
+SceneFiles::SceneFiles(QWidget& window, SceneEditor& editor, Commands& commands)
     : m_window(window)
     , m_editor(editor)
 {
@@ -81,9 +81,9 @@ SceneFiles::SceneFiles(QWidget& window, Editor& editor, Commands& commands)
                   .group = 2,
                   .keys = {"Ctrl+Shift+S"},
                   .run = [this] { saveAs(); }});
-    connect(&editor.history(), &QUndoStack::cleanChanged, this,
+    connect(&editor.history(), &History::cleanChanged, this,
             [this](bool clean) { m_window.setWindowModified(!clean); });
-    connect(&editor, &Editor::opened, this, [this] { m_choices.clear(); });
+    connect(&editor, &SceneEditor::opened, this, [this] { m_choices.clear(); });
 }
 
 QString SceneFiles::sceneFilter()

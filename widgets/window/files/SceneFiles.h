@@ -13,7 +13,7 @@ class SceneFiles : public QObject {
     Q_OBJECT
 
 public:
-    SceneFiles(QWidget& window, Editor& editor, Commands& commands);
+    SceneFiles(QWidget& window, SceneEditor& editor, Commands& commands);
 
     void startNew(Space space);
     /// A file that cannot be read gets a message, and the open scene stays.
@@ -63,7 +63,7 @@ private:
     void setSource(const Source& source);
 
     QWidget& m_window;
-    Editor& m_editor;
+    SceneEditor& m_editor;
     Source m_source;
     QVariantMap m_choices;
     Autosave m_autosave{m_editor};

@@ -1,0 +1,93 @@
+#include "core/ops/Selected.h"
+
+#include "core/edit/nodes/Transforming.h"
+#include "core/eval/Looping.h"
+#include "core/eval/rig/Character.h"
+#include "core/eval/surface/PosedGrid.h"
+
+namespace keyarc {
+
+const NodePose* pointOwner(const SceneEditor& editor)
+{
+    const Node* node = editor.document().find(editor.selection().active());
+    const bool edited = node && (hasPoints(node->type) || hasControlGrid(node->type) || editor.selection().shape >= 0)
+        && editor.document().isEditable(node->id);
+    return edited && isInvertible(withDepth(editor.pose().of(node->id).world).linear()) ? &editor.pose().of(node->id)
+                                                                                        : nullptr;
+}
+
+const NodePose* editedPath(const SceneEditor& editor)
+{
+    const NodePose* owner = pointOwner(editor);
+    return owner && hasPoints(owner->node->type) && isInvertible(owner->world.linear()) ? owner : nullptr;
+}
+
+NodeId latticeOf(const EditorState& state)
+{
+    const Node* active = state.document.find(state.selection.active());
+    if (active && active->type == NodeType::Lattice) {
+        return active->id;
+    }
+    return active && !active->lattices.empty() ? active->lattices.back() : noNode;
+}
+
+std::vector<NodeId> squashable(const SceneEditor& editor)
+{
+    std::vector<NodeId> nodes = transformable(editor.document(), editor.selection().nodes);
+    std::erase_if(nodes, [&](NodeId id) {
+        const Node& node = editor.document().node(id);
+        return !infoOf(Property::Squash).applies(node.type, node.values);
+    });
+    return nodes;
+}
+
+std::optional<KeyShape> selectedShape(const SceneEditor& editor)
+{
+    const KeySelection& selection = editor.selection().keys;
+    if (selection.isEmpty()) {
+        return {};
+    }
+    const KeyList keys = playedCurve(editor.clip(), selection.firstKey()).keys;
+    return keys.shape(keys.countUpTo(selection.first().front()) - 1);
+}
+
+double nearestUnkeyedFrame(const SceneEditor& editor)
+{
+    return std::ranges::min(editor.clip().unkeyed | std::views::keys, {},
+                            [&](double frame) { return std::abs(frame - editor.frame()); });
+}
+
+std::vector<NodeId> selectedCharacter(const EditorState& state)
+{
+    std::vector<NodeId> nodes = characterOf(state.document, *state.document.clips[state.clip], state.selection.nodes);
+    if (nodes.empty()) {
+        throw Error("Select any part of a character first");
+    }
+    return nodes;
+}
+
+std::vector<Limb> selectedLimbs(const EditorState& state)
+{
+    return limbsAt(state.document, *state.document.clips[state.clip], state.selection.nodes);
+}
+
+std::vector<NodeId> selectedTips(const EditorState& state)
+{
+    std::vector<NodeId> feet;
+    for (const NodeId id : state.selection.nodes) {
+        const std::vector<Limb> limbs = limbsAt(state.document, *state.document.clips[state.clip], {&id, 1});
+        if (const NodeId foot = limbs.empty() ? id : limbs.front().tip; std::ranges::count(feet, foot) == 0) {
+            feet.push_back(foot);
+        }
+    }
+    return feet;
+}
+
+void requireLimbEnds(const Document& document, std::span<const NodeId> nodes)
+{
+    if (topmost(document, nodes).size() < nodes.size()) {
+        throw Error("Select only the ends of limbs, such as a foot or a hand");
+    }
+}
+
+} // namespace keyarc

@@ -1,0 +1,119 @@
+#include "core/edit/nodes/Nodes.h"
+#include "core/edit/routes/PathEdits.h"
+#include "core/io/Packing.h"
+#include "core/ops/Host.h"
+#include "core/ops/subjects/Subjects.h"
+
+#include <QFileInfo>
+
+namespace keyarc {
+namespace {
+
+std::vector<Parameter> placingParameters()
+{
+    return {parameter::text("name", "Name").hidden(), parameter::other(ParameterType::Node, "parent", "Parent"),
+            parameter::vector("position", "Position, from the parent").hidden()};
+}
+
+/// Flat shapes are unlit, so two of one colour would merge where they touch.
+Vec3 nextFlatColor(const Document& document)
+{
+    static const std::array<Vec3, 4> tints{Vec3(0.7, 0.7, 0.7), Vec3(0.36, 0.45, 0.6), Vec3(0.42, 0.66, 0.62),
+                                           Vec3(0.66, 0.56, 0.8)};
+    return tints[std::ranges::count_if(document.nodes, [](const Shared<Node>& node) { return infoOf(node->type).flat; })
+                 % tints.size()];
+}
+
+Node& addOfType(Call& call, const NodeTypeInfo& info, const QString& usualName)
+{
+    const Node* active = call.editor.document().find(call.selection.active());
+    const bool chained = info.type == NodeType::Joint && active && active->type == NodeType::Joint;
+    const NodeId parent = call.has("parent") ? call.node("parent") : (chained ? active->id : noNode);
+    const NodeId id = addNode(call.document, info.type, usualName, parent);
+    if (call.has("name")) {
+        renameNode(call.document, id, call.text("name"));
+    }
+    const QList<double> points = call.has("points") ? call.numbers("points") : QList<double>();
+    if (points.size() % 3 != 0) {
+        throw BadArguments("points must have three numbers for each point");
+    }
+    for (int index = 0; index < points.size() / 3; ++index) {
+        insertPoint(call.document, id, index, Vec3(&points[3LL * index]));
+    }
+    Node& node = call.document.editNode(id);
+    if (info.place) {
+        info.place(node.values, call.editor.isFlat());
+    }
+    if (call.has("position") || (chained && !call.has("parent"))) {
+        node.values.setVector(Property::Position, call.has("position") ? call.vector("position") : Vec3::UnitY());
+    }
+    if (info.flat && !info.spline && !info.setDefaults) {
+        node.values.setVector(Property::Color, nextFlatColor(call.editor.document()));
+    }
+    call.selection = {{id}};
+    return node;
+}
+
+void addImage(Call& call)
+{
+    InputFile file = call.file();
+    if (!file.picture) {
+        QStringList warnings;
+        file = pictureCodec().read(file.path, warnings);
+        file.picture = call.flag("pack") ? std::make_shared<Image>(packed(*file.picture)) : file.picture;
+        call.report = warnings.join('\n');
+        call.outcome.warns = true;
+    }
+    Node& node = addOfType(call, infoOf(NodeType::Image), QFileInfo(file.path).completeBaseName());
+    const Vec2 size = 2 * file.pictureSize / file.pictureSize.maxCoeff();
+    node.image = file.picture;
+    node.values.setVector(Property::Size, {size.x(), size.y(), 1});
+}
+
+} // namespace
+
+void declareAdding(OperationTable& table)
+{
+    for (const NodeTypeInfo& info : nodeTypes()) {
+        if (info.type == NodeType::Image || info.type == NodeType::Mesh || hasControlGrid(info.type)) {
+            continue; // These come from a file, or are fitted to something.
+        }
+        Operation operation{.id = QString("add.") + info.name,
+                            .label = info.label,
+                            .summary = QString("Add a new %1, and select it").arg(info.name),
+                            .menu = "Add",
+                            .group = info.flat ? 1 : (info.geometry ? 0 : 2),
+                            .step = QString("Add ") + info.name,
+                            .parameters = placingParameters(),
+                            .run = [&info](Call& call) { addOfType(call, info, info.label); }};
+        if (info.type == NodeType::Joint) {
+            operation.summary = "Add a joint, below the selected joint if there is one";
+            operation.synonyms = "bone armature skeleton";
+            operation.resting = true;
+        } else if (info.type == NodeType::Empty) {
+            operation.synonyms = "null locator group";
+        } else if (info.type == NodeType::Light) {
+            operation.synonyms = "sun lamp spot point directional";
+        } else if (hasPoints(info.type)) {
+            operation.summary = "Add a curve through some points. In the window, click them out in the viewport";
+            operation.synonyms = "spline curve";
+            operation.parameters.push_back(
+                parameter::other(ParameterType::Numbers, "points", "X, Y and Z of each point in turn"));
+        }
+        table.push_back(operation);
+    }
+    Operation image{.id = "add.image",
+                    .label = "Image…",
+                    .summary = "Add a PNG, JPEG, WebP, TGA, TIFF or SVG picture",
+                    .menu = "Add",
+                    .group = 1,
+                    .synonyms = "sprite picture",
+                    .step = "Add image",
+                    .parameters = placingParameters(),
+                    .run = addImage};
+    image.parameters.push_back(parameter::other(ParameterType::File, "file", "The picture"));
+    image.parameters.push_back(parameter::flag("pack", "Embed what it links to outside its folder").hidden());
+    table.push_back(image);
+}
+
+} // namespace keyarc

@@ -1,0 +1,150 @@
+#include "core/edit/clips/GhostEdits.h"
+#include "core/edit/clips/Timing.h"
+#include "core/io/Files.h"
+#include "core/ops/subjects/Subjects.h"
+
+namespace keyarc {
+namespace {
+
+void addSound(Call& call)
+{
+    const InputFile file = call.file();
+    call.editClip().sound = file.sound ? file.sound : loadSound(file.path);
+    call.editClip().soundStart = call.currentClip().start;
+}
+
+} // namespace
+
+void declareGuides(OperationTable& table)
+{
+    const Need onMarker{"There is no marker at the playhead",
+                        [](const Query& query) { return query.editor.clip().markers.contains(query.editor.frame()); }};
+    const auto nameMarker = [](Call& call) {
+        if (const QString name = call.has("name") ? call.text("name").trimmed() : QString(); !name.isEmpty()) {
+            call.editClip().markers[call.context.frame] = name;
+        }
+    };
+    table.push_back({.id = "marker.add",
+                     .label = "Add Marker",
+                     .summary = "Mark the playhead's frame. Drag its flag to move it, and double-click to rename it",
+                     .menu = "Time/Markers",
+                     .group = 3,
+                     .keys = {"M"},
+                     .synonyms = "bookmark",
+                     .parameters = {parameter::text("name", "Name").hidden()},
+                     .run = [nameMarker](Call& call) {
+                         addMarker(call.editClip(), call.context.frame);
+                         nameMarker(call);
+                     }});
+    table.push_back(
+        {.id = "marker.rename",
+         .label = "Rename Marker…",
+         .summary = "Rename the marker at the playhead",
+         .menu = "Time/Markers",
+         .group = 3,
+         .keys = {"Ctrl+M"},
+         .parameters = {parameter::text("name", "Name")},
+         .needs = onMarker,
+         .propose = [](const Query& query,
+                       Form& form) { form["name"].value = query.editor.clip().markers.at(query.editor.frame()); },
+         .run = nameMarker});
+    table.push_back({.id = "marker.delete",
+                     .label = "Delete Marker",
+                     .summary = "Delete the marker at the playhead",
+                     .menu = "Time/Markers",
+                     .group = 3,
+                     .keys = {"Alt+M"},
+                     .needs = onMarker,
+                     .run = [](Call& call) { call.editClip().markers.erase(call.context.frame); }});
+
+    const QString preview = "Time/Preview Range";
+    table.push_back({.id = "preview.start",
+                     .label = "Start Preview Here",
+                     .summary = "Play only from this frame",
+                     .menu = preview,
+                     .group = 3,
+                     .keys = {"["},
+                     .synonyms = "in point playback range work area",
+                     .step = "Set preview range",
+                     .run = [](Call& call) {
+                         Clip& clip = call.editClip();
+                         const double frame = call.context.frame;
+                         const double end = clip.playedRange().end;
+                         clip.preview = {frame, end > frame ? end : std::max(clip.end, frame)};
+                     }});
+    table.push_back({.id = "preview.end",
+                     .label = "End Preview Here",
+                     .summary = "Play only up to this frame",
+                     .menu = preview,
+                     .group = 3,
+                     .keys = {"]"},
+                     .synonyms = "out point playback range work area",
+                     .step = "Set preview range",
+                     .run = [](Call& call) {
+                         Clip& clip = call.editClip();
+                         const double frame = call.context.frame;
+                         const double start = clip.playedRange().start;
+                         clip.preview = {start < frame ? start : std::min(clip.start, frame), frame};
+                     }});
+    table.push_back({.id = "preview.keys",
+                     .label = "Preview Selected Keys",
+                     .summary = "Play only the range of the selected keys",
+                     .menu = preview,
+                     .group = 3,
+                     .step = "Set preview range",
+                     .target = Target::SelectedKeys,
+                     .needs = need::keys(),
+                     .run = [](Call& call) { call.editClip().preview = rangeOf(call.editor.clip(), call.keys()); }});
+    table.push_back({.id = "preview.clear",
+                     .label = "Clear Preview Range",
+                     .summary = "Play the whole clip again",
+                     .menu = preview,
+                     .group = 3,
+                     .keys = {"\\"},
+                     .needs = {"The clip has no preview range",
+                               [](const Query& query) { return query.editor.clip().preview.has_value(); }},
+                     .run = [](Call& call) { call.editClip().preview.reset(); }});
+
+    table.push_back({.id = "sound.add",
+                     .label = "Add Sound…",
+                     .summary = "Give this clip a sound track, which is saved in the scene",
+                     .menu = "Time/Sound",
+                     .group = 3,
+                     .synonyms = "audio music dialogue",
+                     .parameters = {parameter::other(ParameterType::File, "file", "The sound")},
+                     .run = addSound});
+    table.push_back(
+        {.id = "sound.remove",
+         .label = "Remove Sound",
+         .summary = "Remove this clip's sound track",
+         .menu = "Time/Sound",
+         .group = 4,
+         .needs = {"The clip has no sound", [](const Query& query) { return query.editor.clip().sound != nullptr; }},
+         .run = [](Call& call) {
+             call.editClip().sound.reset();
+             call.editClip().soundStart = 0;
+         }});
+
+    table.push_back({.id = "ghosts.custom",
+                     .label = "Add or Remove Custom Ghost",
+                     .summary = "Keep a ghost of this frame, wherever the playhead goes",
+                     .menu = "View/Ghosts",
+                     .group = 4,
+                     .keys = {"Ctrl+Shift+G"},
+                     .synonyms = "pin",
+                     .parameters = {parameter::frame("frame", "In place of the playhead's frame").hidden()},
+                     .run = [](Call& call) {
+                         toggleCustomGhost(call.editClip(),
+                                           call.has("frame") ? call.number("frame") : call.context.frame);
+                     }});
+    table.push_back({.id = "ghosts.clear",
+                     .label = "Remove All Custom Ghosts",
+                     .summary = "Keep only the ghosts that follow the playhead",
+                     .menu = "View/Ghosts",
+                     .group = 4,
+                     .needs = {"The clip has no custom ghosts",
+                               [](const Query& query) { return !query.editor.clip().ghosts.empty(); }},
+                     .run = [](Call& call) { call.editClip().ghosts.clear(); }});
+}
+
+} // namespace keyarc

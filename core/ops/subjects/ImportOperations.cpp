@@ -1,0 +1,136 @@
+#include "core/edit/nodes/Importing.h"
+#include "core/eval/surface/Surface.h"
+#include "core/io/Converting.h"
+#include "core/ops/subjects/Subjects.h"
+
+#include <QFileInfo>
+
+namespace keyarc {
+namespace {
+
+void showClip(EditorState& state, int clip)
+{
+    if (std::exchange(state.clip, clip) != clip) {
+        state.layer = baseLayer;
+    }
+    state.selection = {};
+}
+
+QString heightOf(const Document& document, const Arrival& arrival)
+{
+    const Pose pose = Evaluator(document, arrival.clip).evaluate(document.clips[arrival.clip]->start);
+    Box3 box;
+    for (const NodeId id : document.branches(arrival.nodes)) {
+        const NodePose& node = pose.of(id);
+        node.node->geometry()                    ? box.extend(vertexBounds(pose, node))
+            : node.node->type == NodeType::Joint ? box.extend(node.origin())
+                                                 : box;
+    }
+    return box.isEmpty() ? QString() : QString(", %1 units tall").arg(formatNumber(box.sizes().y()));
+}
+
+/// The file's scene. What could not be read goes in the report.
+Document sceneToImport(Call& call)
+{
+    const InputFile file = call.file();
+    Document scene;
+    if (file.scene) {
+        scene = *file.scene;
+    } else {
+        Loaded loaded = loadFile(file.path);
+        const QStringList remarks = remarksOn(loaded) + packIfAsked(file.path, loaded, call.flag("pack"), "pack=true");
+        call.report = remarks.isEmpty() ? QString() : '\n' + remarks.join('\n');
+        scene = std::move(loaded.document);
+    }
+    // A BVH file does not name its motion, so the clip takes the file's name.
+    if (const QString name = QFileInfo(file.path).completeBaseName().trimmed();
+        !name.isEmpty() && file.path.endsWith(".bvh", Qt::CaseInsensitive)) {
+        scene.clips.front().edit().name = name;
+    }
+    return scene;
+}
+
+ImportSpace importSpace(const Query& query)
+{
+    return {query.number("scale"), static_cast<UpAxis>(query.choice("up"))};
+}
+
+void importFile(Call& call)
+{
+    const Document other = sceneToImport(call);
+    const Arrival arrival = importNodes(call.document, call.clip, other, QFileInfo(call.file().path).completeBaseName(),
+                                        importSpace(call), static_cast<ImportedMotion>(call.choice("motion")));
+    showClip(call.state, arrival.clip);
+    call.selection = {arrival.nodes};
+    call.report.prepend(counted(other.nodes.size(), "node") + heightOf(call.document, arrival));
+    if (call.editor.document().nodes.empty()) {
+        call.outcome.frame = call.document.clips[arrival.clip]->start;
+    }
+}
+
+void importFileClips(Call& call)
+{
+    const Document other = sceneToImport(call);
+    const Arrival arrival = importClips(call.document, other, importSpace(call), call.progress);
+    showClip(call.state, arrival.clip);
+    call.report.prepend(
+        QString("%1 on %2").arg(counted(other.clips.size(), "clip"), counted(arrival.matched, "node"))
+        + (arrival.unmatched.isEmpty() ? QString() : ". Nothing here is named " + listed(arrival.unmatched)));
+}
+
+} // namespace
+
+void declareImports(OperationTable& table)
+{
+    const std::vector<Parameter> common{
+        parameter::other(ParameterType::File, "file", "A glTF, VRM, FBX, OBJ, BVH or scene file"),
+        parameter::number("scale", "Import scale", 1,
+                          {.step = 0.005, .decimals = 4, .unit = "×", .minimum = 1e-6, .maximum = 1e6}),
+        parameter::choice("up", "The file’s up axis", "y", {"y", "z", "x"}),
+        parameter::flag("pack", "Embed what it names outside its folder").hidden()};
+    const auto withMotion = [&](const QString& motion) {
+        std::vector<Parameter> all = common;
+        all.push_back(parameter::choice("motion", "Motion", motion, {"clips", "current", "none"},
+                                        {"As new clips", "The first clip, into this one", "Leave it out"}));
+        return all;
+    };
+    const QString help = "For a file in centimetres, a scale of 0.01 gives metres.";
+    const auto hideMotionIfStill = [](const Query& query, Form& form) {
+        const auto scene = query.file().scene;
+        form["motion"].shown =
+            !scene || std::ranges::any_of(scene->clips, [](const auto& clip) { return !clip->channels.empty(); });
+    };
+    table.push_back({.id = "file.import",
+                     .label = "&Import…",
+                     .summary = "Add a glTF, VRM, FBX, OBJ or BVH file, or another scene, to this one",
+                     .menu = "File",
+                     .group = 3,
+                     .keys = {"Ctrl+Shift+O"},
+                     .synonyms = "append merge",
+                     .help = help,
+                     .parameters = withMotion("clips"),
+                     .propose = hideMotionIfStill,
+                     .run = importFile});
+    table.push_back({.id = "add.mesh",
+                     .label = "Mesh from File…",
+                     .summary = "Add the meshes and joints of another file, with the motion of its first clip",
+                     .menu = "Add",
+                     .help = help,
+                     .step = "Import",
+                     .parameters = withMotion("current"),
+                     .propose = hideMotionIfStill,
+                     .run = importFile});
+    table.push_back({.id = "file.importClips",
+                     .label = "Import &Clips…",
+                     .summary = "Play another file’s animation on the skeleton here that has the same joint names",
+                     .menu = "File",
+                     .group = 3,
+                     .synonyms = "mocap takes actions",
+                     .help = "The file’s motion plays on the nodes that have the same names.",
+                     .parameters = common,
+                     .needs = {"The scene has no nodes to play them on",
+                               [](const Query& query) { return !query.editor.document().nodes.empty(); }},
+                     .run = importFileClips});
+}
+
+} // namespace keyarc

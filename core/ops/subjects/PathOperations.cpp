@@ -1,0 +1,85 @@
+#include "core/edit/routes/PathEdits.h"
+#include "core/ops/Selected.h"
+#include "core/ops/subjects/Subjects.h"
+
+namespace keyarc {
+namespace {
+
+std::function<bool(const Query&)> pathHas(Property property, double value)
+{
+    return [=](const Query& query) {
+        return editedPath(query.editor) && editedPath(query.editor)->values.number(property) == value;
+    };
+}
+
+} // namespace
+
+void declarePaths(OperationTable& table)
+{
+    const QString menu = "Route/Path";
+    const Need path{"Select a path or an outline",
+                    [](const Query& query) { return editedPath(query.editor) != nullptr; }};
+    const Need points{"Select a point of a path or an outline", [](const Query& query) {
+                          return editedPath(query.editor) && !query.editor.selection().points.empty();
+                      }};
+    table.push_back({.id = "path.closed",
+                     .label = "Closed Path",
+                     .summary = "Join the last point to the first",
+                     .menu = menu,
+                     .group = 10,
+                     .keys = {"Ctrl+J"},
+                     .synonyms = "cyclic loop",
+                     .parameters = {switchParameter()},
+                     .needs = path,
+                     .checked = pathHas(Property::Closed, 1),
+                     .run = [](Call& call) {
+                         setValue(call.document, call.context, {call.selection.active(), Property::Closed},
+                                  scalarValue(switchesOn(call) ? 1 : 0));
+                     }});
+    table.push_back({.id = "path.insert",
+                     .label = "Insert Point",
+                     .summary = "Add a point beside the selected one. Double-clicking the path does the same",
+                     .menu = menu,
+                     .group = 10,
+                     .needs = points,
+                     .run = [](Call& call) {
+                         const NodePose& edited = *editedPath(call.editor);
+                         call.selection.points = {splitPath(
+                             call.document, edited,
+                             std::min(call.selection.points.back() + 0.5, edited.shape->cubics().back().to - 0.5))};
+                     }});
+    const std::tuple<QString, double, QString> spacings[] = {
+        {"Uniform", 0, "Give each piece of the path the same weight, however long it is"},
+        {"Centripetal", 0.5, "Shape the path so that it never loops between points"},
+        {"Chordal", 1, "Weigh each piece of the path by its length, for the roundest curve"}};
+    for (const auto& [name, alpha, summary] : spacings) {
+        table.push_back({.id = "path." + name.toLower(),
+                         .label = name + " Spacing",
+                         .summary = summary,
+                         .menu = menu,
+                         .group = 11,
+                         .needs = path,
+                         .checked = pathHas(Property::Alpha, alpha),
+                         .run = [value = alpha](Call& call) {
+                             setValue(call.document, call.context, {call.selection.active(), Property::Alpha},
+                                      scalarValue(value));
+                         }});
+    }
+    const std::tuple<QString, PointKind, QString> kinds[] = {
+        {"Computed", PointKind::Computed, "Let the neighbouring points decide the handles"},
+        {"Aligned", PointKind::Aligned, "Free the handles, and keep them in line"},
+        {"Broken", PointKind::Broken, "Free the handles from each other, for a corner"}};
+    for (const auto& [name, kind, summary] : kinds) {
+        table.push_back({.id = "path." + name.toLower(),
+                         .label = name + " Point Handles",
+                         .summary = summary,
+                         .menu = menu,
+                         .group = 12,
+                         .needs = points,
+                         .run = [chosen = kind](Call& call) {
+                             setPointKind(call.document, *editedPath(call.editor), call.selection.points, chosen);
+                         }});
+    }
+}
+
+} // namespace keyarc

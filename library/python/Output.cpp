@@ -1,0 +1,167 @@
+#include "core/io/Converting.h"
+#include "library/python/ScriptScene.h"
+#include "widgets/render/Images.h"
+
+#include <QCoreApplication>
+#include <QDir>
+#include <QJsonArray>
+#include <QJsonObject>
+#include <QProcess>
+#include <QStandardPaths>
+#include <QTemporaryDir>
+
+namespace keyarc {
+namespace {
+
+QStringList inputsAtRisk(const ScriptScene& scene, const QString& output)
+{
+    if (scene.path.isEmpty() || !QFileInfo::exists(output)) {
+        return {};
+    }
+    const QStringList inputs = QStringList{scene.path} + scene.source.sideFiles;
+    requireNoLoss(inputs, output, scene.source);
+    return inputs;
+}
+
+ExportReport exported(ScriptScene& scene, const QString& path, ExportOptions options)
+{
+    const ExportFormat* format = exportFormatOf(path);
+    if (!format) {
+        throw Error(path + ": an export must end in one of " + exportExtensions());
+    }
+    if (options.clips.empty() && format->holds != Holds::Clips) {
+        options.clips = {scene.editor().clipIndex()};
+    }
+    options.inputs = inputsAtRisk(scene, path);
+    options.redraw = redrawn;
+    return scene.unlocked([&](SceneEditor& editor, Progress& progress) {
+        return exportFile(editor.document(), path, options, progress);
+    });
+}
+
+void saveScene(ScriptScene& scene, const QString& path)
+{
+    if (isNativePath(path)) {
+        inputsAtRisk(scene, path);
+        scene.unlocked([&](SceneEditor& editor, Progress& progress) { saveFile(editor.document(), path, progress); });
+    } else if (const ExportReport report = exported(scene, path, {}); report.strays || !report.lost.isEmpty()) {
+        py::module_::import("warnings").attr("warn")(report.text());
+    }
+}
+
+py::object exportScene(ScriptScene& scene, const QString& path, const std::optional<std::vector<int>>& clips,
+                       std::optional<double> frame, bool inPlace, bool splines, double units, double degrees)
+{
+    const auto within = [](const QString& name, double value, double least, double most) {
+        return parameter::number(name, {}, {}, {.minimum = least, .maximum = most}).checked(value).toDouble();
+    };
+    ExportOptions options{
+        .frame = frame ? std::optional(checkedFrame(*frame)) : std::nullopt,
+        .inPlace = inPlace,
+        .tolerance = {within("tolerance", units, 1e-6, 1000), within("angle_tolerance", degrees, 1e-3, 45)},
+        .splines = splines};
+    for (const int clip : clips.value_or(std::vector<int>())) {
+        if (std::ranges::count(options.clips, scene.clipAt(clip)) == 0) {
+            options.clips.push_back(clip);
+        }
+    }
+    const ExportReport report = exported(scene, path, options);
+    QJsonArray checks;
+    for (const ExportReport::Line& line : report.lines) {
+        checks.append(QJsonObject{{"label", line.label},
+                                  {"figure", line.figure},
+                                  {"value", line.worst.amount},
+                                  {"place", line.place},
+                                  {"passes", line.passes}});
+    }
+    return toPython(QJsonObject{{"path", report.path},
+                                {"contents", report.contents},
+                                {"within_tolerance", !report.strays},
+                                {"passes", report.passes()},
+                                {"lost", QJsonArray::fromStringList(report.lost)},
+                                {"checks", checks},
+                                {"text", report.text()}});
+}
+
+/// The editor that embeds this module, or the program that was built or installed with it.
+QString keyarcProgram()
+{
+    const py::object file = py::getattr(py::module_::import("keyarc"), "__file__", py::none());
+    if (file.is_none()) {
+        return QCoreApplication::applicationFilePath();
+    }
+    const QDir package = QFileInfo(file.cast<QString>()).dir();
+    return QStandardPaths::findExecutable("keyarc", {package.filePath("../.."), package.filePath("../../../../bin")});
+}
+
+/// The renderer needs a process's main thread and its own application object, which a module cannot claim.
+void renderScene(ScriptScene& scene, const QString& path, const std::optional<std::vector<double>>& frames,
+                 std::optional<int> clip, std::optional<std::pair<int, int>> size, const std::optional<QString>& camera,
+                 const QString& blur, int antialiasing, const QString& shading, bool transparent)
+{
+    const QTemporaryDir folder;
+    const QString copy = folder.filePath("scene.keyarc");
+    QStringList words{"render",
+                      copy,
+                      QFileInfo(path).absoluteFilePath(),
+                      QString("--clip=%1").arg(scene.clipAt(clip)),
+                      "--blur=" + blur,
+                      QString("--antialiasing=%1").arg(antialiasing),
+                      "--shading=" + shading};
+    if (frames) {
+        QStringList numbers;
+        std::ranges::transform(*frames, std::back_inserter(numbers),
+                               [](double frame) { return QString::number(frame, 'g', 17); });
+        words << "--frames=" + numbers.join(',');
+    }
+    if (size) {
+        words << QString("--size=%1x%2").arg(size->first).arg(size->second);
+    }
+    if (camera) {
+        words << "--camera=" + *camera;
+    }
+    if (transparent) {
+        words << "--transparent";
+    }
+    scene.unlocked([&, program = keyarcProgram()](SceneEditor& editor, Progress& progress) {
+        saveFile(editor.document(), copy, progress);
+        QProcess process;
+        process.start(program, words);
+        if (!process.waitForStarted()) {
+            throw Error("The keyarc program, which renders, could not be started");
+        }
+        while (!process.waitForFinished(100) && process.state() != QProcess::NotRunning) {
+            progress.report(0);
+        }
+        if (process.exitStatus() != QProcess::NormalExit || process.exitCode() != 0) {
+            const QString said = QString::fromLocal8Bit(process.readAllStandardError()).section("\nUsage:", 0, 0);
+            throw Error(said.section("keyarc: ", -1).remove(copy + ": ").trimmed());
+        }
+    });
+}
+
+} // namespace
+
+void bindOutput(SceneClass& scene)
+{
+    scene.def("save", saveScene, "path"_a, R"(save(self, path: StrPath) -> None
+
+Writes a .keyarc scene, or exports with the default settings. An export that misses its tolerance or leaves
+something out gives a warning.)");
+    scene.def(
+        "export", exportScene, "path"_a, py::kw_only(), "clips"_a = py::none(), "frame"_a = py::none(),
+        "in_place"_a = false, "splines"_a = false, "tolerance"_a = 0.001, "angle_tolerance"_a = 0.1,
+        R"(export(self, path: StrPath, *, clips: Sequence[int] | None = None, frame: float | None = None, in_place: bool = False, splines: bool = False, tolerance: float = 0.001, angle_tolerance: float = 0.1) -> dict[str, Any]
+
+Writes a .glb, .gltf, .vrm, .bvh or .obj file, reads it back, and returns the report: path, contents,
+within_tolerance, passes, lost, checks (each with label, figure, value, place and passes) and text.)");
+    scene.def(
+        "render", renderScene, "path"_a, py::kw_only(), "frames"_a = py::none(), "clip"_a = py::none(),
+        "size"_a = py::none(), "camera"_a = py::none(), "blur"_a = "off", "antialiasing"_a = 16,
+        "shading"_a = "rendered", "transparent"_a = false,
+        R"(render(self, path: StrPath, *, frames: Sequence[float] | None = None, clip: int | None = None, size: tuple[int, int] | None = None, camera: str | None = None, blur: str = "off", antialiasing: int = 16, shading: str = "rendered", transparent: bool = False) -> None
+
+Renders to .png, .mp4 or .gif as "keyarc render" does, by running it. That needs a display; Xvfb will do.)");
+}
+
+} // namespace keyarc
