@@ -143,8 +143,8 @@ private:
         return has(property) || (property == Property::Orientation && has(Property::Rotation));
     }
 
-    /// Adds a channel, unless the node's own value says it all and the clip does not key it. A player that switches to
-    /// this clip resets only what it has channels for.
+    /// Adds a channel, unless it stays at the node's static value and the clip does not key it. A keyed constant is
+    /// still written, since a player that switches to this clip resets only what the clip has channels for.
     void addChannel(std::size_t take, NodeId node, Property property, Signal signal)
     {
         signal.at = [this, at = std::move(signal.at)](double frame) {
@@ -191,8 +191,8 @@ private:
         }
     }
 
-    /// Children inherit neither size nor pivot, and glTF cannot hide. So the mesh goes on a child, which is sized, and
-    /// scaled to nothing while it is not visible.
+    /// Children inherit neither size nor pivot, and glTF cannot hide a node. So the mesh goes on a helper child, whose
+    /// transform applies the size and pivot, and scales it to zero while it is hidden.
     NodeId addHolder(int index, bool sized)
     {
         const Node& source = *m_source.nodes[index];
@@ -290,7 +290,7 @@ private:
         }
     }
 
-    /// In glTF a skin's joints are nodes, each stands once, and all have one root.
+    /// glTF requires a skin's joints to be distinct nodes under one root. Adds helper nodes where they are not.
     void mendSkins()
     {
         std::map<const Skin*, std::shared_ptr<const Skin>> mended;
@@ -335,7 +335,7 @@ private:
     BakedScene m_baked;
     QSet<QString> m_names;
     std::vector<Linkage> m_linkages;            ///< By node index.
-    std::vector<bool> m_hides;                  ///< Likewise: whether it is ever not visible.
+    std::vector<bool> m_hides;                  ///< By node index: whether it is ever hidden by scaling.
     std::vector<std::vector<Budget>> m_budgets; ///< By take, and then by node index.
     std::map<std::pair<const Mesh*, std::vector<double>>, std::shared_ptr<const Mesh>> m_meshes;
 };

@@ -13,24 +13,26 @@ struct BakedChannel {
     Sampler sampler;
 };
 
-/// A scene as a game engine holds it: a hierarchy that only translates, turns and scales, with skins and morphs.
+/// A scene as a game engine stores it: nodes with only translation, rotation and scale, plus skins and morph targets.
 struct BakedScene {
-    /// Without clips. The source's nodes keep their ids and names, and helpers follow them. A node is placed by its
-    /// position, orientation and scale alone, and its mesh is its own, with size and pivot applied.
+    /// The static scene, without clips. The source's nodes keep their ids and names, and helper nodes come after them.
+    /// A node is placed by its position, orientation and scale alone; its size and pivot are baked into its mesh, or
+    /// into a helper child's transform.
     Document still;
     std::vector<std::vector<BakedChannel>> channels; ///< By take.
-    /// For each node that has a mesh, the node that holds it.
+    /// For each source node with a mesh, the baked node that has that mesh: the node itself, or a helper child.
     QHash<NodeId, NodeId> holders;
-    QStringList lost; ///< What it could not carry, by name.
+    QStringList lost; ///< What could not be baked, as lines for the report.
 };
 
 struct BakeOptions {
     Tolerance tolerance;
-    bool splines = false; ///< Without it, the only cubic keys are those that are still as they came from a glTF.
-    bool hides = false;   ///< The format can hide a node. Without it, a mesh is scaled to nothing.
+    bool splines = false; ///< Allows cubic keys. Otherwise only unedited keys from a glTF stay cubic.
+    bool hides = false;   ///< The format can hide a node. Otherwise a hidden mesh is scaled to zero.
 };
 
-/// All the takes are of one document. Throws Error, naming the node, if one cannot be fitted.
+/// Bakes by sampling the motion, so it need not know which rig or deformer makes it. All takes must belong to one
+/// document. Throws Error, naming the node, if a node's motion cannot be fitted.
 [[nodiscard]] BakedScene bakeScene(std::span<const Take> takes, const BakeOptions& options, Progress& progress);
 
 /// Removes the empties that only served as IK targets or poles, now that the joints have keys of their own.

@@ -9,19 +9,19 @@
 namespace keyarc {
 namespace {
 
-// Shapes get more, since tightness costs them morph targets, and joints only a few keys.
+// Shares of the tolerance. Shapes get more, since accuracy costs them morph targets but costs joints only a few keys.
 constexpr double jointShare = 0.35;
 constexpr double shapeShare = 0.6;
 constexpr double jointShareAlone = 0.8; // Where no mesh changes shape.
 constexpr double tiny = 1e-12;
 
-/// The greatest, over a take.
+/// The maximum of each of a node's measurements over a take.
 struct Extent {
-    double reach = tiny;  ///< From the node's origin to all that it carries, in the world.
-    double growth = tiny; ///< Of its world matrix.
+    double reach = tiny;  ///< World distance from the node's origin to its farthest vertex or descendant.
+    double growth = tiny; ///< The largest axis scale of its world matrix.
     double parentGrowth = tiny;
-    double meshGrowth = tiny; ///< From its mesh's space to the world.
-    double scale = tiny;      ///< Its own, along its shortest axis.
+    double meshGrowth = tiny; ///< The largest axis scale from its mesh's space to world space.
+    double scale = tiny;      ///< Its local scale, along its shortest axis.
 };
 
 double growthOf(const Affine& transform)
@@ -29,7 +29,7 @@ double growthOf(const Affine& transform)
     return transform.linear().colwise().norm().maxCoeff();
 }
 
-/// By node, the farthest vertex that it moves, in its own space.
+/// For each node, the distance to the farthest vertex that it moves, in its own space.
 std::vector<double> radiiOf(const Pose& pose)
 {
     std::vector<double> radii(pose.nodes.size());
@@ -117,7 +117,7 @@ std::vector<Budget> budgetsOf(const Take& take, std::span<const int> moving, con
     }
     double sceneSize = 0;
     const std::vector<Extent> extents = extentsOf(take, order, sceneSize);
-    // A scene that is smaller than a unit is held to the same share of its size.
+    // In a scene smaller than one unit, the tolerance shrinks in proportion.
     const double distance = tolerance.distance * std::clamp(sceneSize, 1e-3, 1.0);
     const bool shaped =
         std::ranges::any_of(take.document().nodes, [&](const Shared<Node>& node) { return changesShape(take, *node); });

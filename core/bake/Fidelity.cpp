@@ -11,11 +11,12 @@
 namespace keyarc {
 namespace {
 
-// About a second's work each.
+// Limits on how many nodes and triangle corners are compared: about a second's work each.
 constexpr double mostNodes = 1e6;
 constexpr double mostCorners = 5e7;
 
-/// The most that an axis differs in direction. One that is scaled to almost nothing has none.
+/// The largest angle between corresponding axes. An axis that is scaled to almost zero has no direction, and is
+/// skipped.
 double degreesApart(const Mat3& a, const Mat3& b, double size)
 {
     double most = 0;
@@ -53,7 +54,7 @@ public:
         double corners = 1;
         for (std::size_t index = 0; index < m_meshes.size(); ++index) {
             const NodePose& node = m_take.opening().nodes[index];
-            constexpr double searchCost = 400; // Of finding the nearest place on a surface, in corners.
+            constexpr double searchCost = 400; // The cost of a nearest-point search, in corner comparisons.
             const auto first = exportedShapeOf(node);
             const auto changes = [&](Property property) { return m_take.changes(node.node->id, property); };
             const bool redrawn = first
@@ -63,7 +64,7 @@ public:
                 m_meshes[index] < 0 ? 0 : double(shapeOf(node).mesh->indices.size()) * (redrawn ? searchCost : 1);
         }
         const std::vector<double> frames = framesIn(m_scrutiny.range, mostNodes / (m_nodes.size() + 1.0));
-        // Odd, so that it falls on and between frames alike.
+        // The stride is odd, so that meshes are sampled both on and between frames.
         const auto meshStride = static_cast<std::size_t>(frames.size() / std::max(mostCorners / corners, 8.0)) | 1U;
         std::vector<Probe> looks;
         looks.reserve(frames.size());
@@ -109,7 +110,7 @@ public:
                 const Vec3 lift =
                     rolled({Vec3::Zero(), toQuat(plant.rotation)}, own->evaluate(frame).of(plant.node).values).place;
                 const Vec3 place = copyAt(frame).nodes[m_nodes[index]].origin() - lift - m_take.shiftOf(index, frame)
-                    - double(lap) * m_take.travelOf(index);
+                    - double(lap) * m_take.rootMotionOf(index);
                 planted = planted.value_or(place);
                 note(m_fidelity.slide, (place - *planted).norm(), index, frame);
             }
@@ -121,17 +122,19 @@ public:
         const double end = m_take.clip().end;
         const Pose opening = copyAt(m_take.clip().start);
         const Pose closing = copyAt(end);
-        const auto travelOf = [&](int index) -> Vec3 { return m_take.travelOf(index) + m_take.shiftOf(index, end); };
+        const auto rootMotionOf = [&](int index) -> Vec3 {
+            return m_take.rootMotionOf(index) + m_take.shiftOf(index, end);
+        };
         for (int index = 0; index < std::ssize(m_nodes); ++index) {
             if (m_nodes[index] >= 0) {
                 const Affine& from = opening.nodes[m_nodes[index]].world;
                 const Affine& to = closing.nodes[m_nodes[index]].world;
-                note(m_fidelity.seam, (from.translation() + travelOf(index) - to.translation()).norm(), index, end);
+                note(m_fidelity.seam, (from.translation() + rootMotionOf(index) - to.translation()).norm(), index, end);
                 note(m_fidelity.seamTurn, degreesApart(from.linear(), to.linear(), m_sizes[index]), index, end);
             }
             if (const int mesh = m_meshes[index]; mesh >= 0 && opening.nodes[mesh].node->geometry()) {
                 note(m_fidelity.seam,
-                     farthestCorner(surfaceOf(opening, opening.nodes[mesh]), travelOf(carrierOf(index)),
+                     farthestCorner(surfaceOf(opening, opening.nodes[mesh]), rootMotionOf(carrierOf(index)),
                                     surfaceOf(closing, closing.nodes[mesh]))
                          .amount,
                      index, end);
@@ -162,7 +165,7 @@ public:
             SeamKink& kept = row == 0 ? m_fidelity.seamVelocity : m_fidelity.seamTurnRate;
             const double least = 10 * (row == 0 ? m_scrutiny.tolerance.distance : m_scrutiny.tolerance.degrees);
             for (int index = 0; index < seam.cols(); ++index) {
-                // A leap changes the velocity on two frames running, and a bounce only on one.
+                // A jump changes the velocity on two consecutive frames, and a bounce only on one.
                 const bool jumps = std::min(seam(row, index), before(row, index)) > 2 * elsewhere(row, index) + least;
                 if (m_nodes[index] >= 0
                     && std::pair(jumps, seam(row, index)) > std::pair(kept.jumps, kept.worst.amount)) {
@@ -191,7 +194,8 @@ private:
         return velocities / step;
     }
 
-    /// An outline is cut into other triangles as it changes, while its export keeps the first ones.
+    /// The mesh that an outline was exported with, or null. An outline is retriangulated as it changes, while its
+    /// export keeps the first triangles.
     [[nodiscard]] std::shared_ptr<const Mesh> exportedShapeOf(const NodePose& node) const
     {
         return m_scrutiny.firstPose && node.node->type == NodeType::Outline
@@ -231,8 +235,9 @@ private:
         noteUnlessJumping(m_fidelity.vertex, vertex, frame, distance, 1);
     }
 
-    /// A jump among other motion is written as a very short ramp. On it, any node may be off, even one that stays put
-    /// while the joints above it leap. `unit` turns the error into a change of a world matrix.
+    /// Records the error unless a jump excuses it. A jump amid other motion is written as a very short ramp, on which
+    /// any node may be off, even one that stays still while its ancestors jump. `unit` converts the error to a change
+    /// in a world matrix.
     void noteUnlessJumping(Worst& worst, const Stray& stray, double frame, double tolerance, double unit)
     {
         const auto brief = std::ranges::lower_bound(m_brief, frame - jumpMargin);
@@ -253,7 +258,8 @@ private:
                 frame};
     }
 
-    /// The node with which this one's mesh travels. A skin's first joint is often a root that stays behind.
+    /// The node whose root motion this node's mesh shares. For a skin it is the first vertex's heaviest joint, since
+    /// the skin's first joint is often a root that stays behind.
     [[nodiscard]] int carrierOf(int index) const
     {
         const Node& node = *m_take.document().nodes[index];
@@ -298,9 +304,9 @@ private:
     Scrutiny m_scrutiny;
     Fidelity& m_fidelity;
     Leaps m_leaps;
-    std::vector<int> m_nodes; ///< By the source's index, the copy's; -1 for none.
+    std::vector<int> m_nodes; ///< For each source node, its index in the copy; -1 for none.
     std::vector<int> m_meshes;
-    std::vector<double> m_sizes; ///< The largest that each world matrix has been.
+    std::vector<double> m_sizes; ///< The largest norm so far of each world matrix's linear part.
     std::vector<double> m_brief; ///< Ascending: the middles of the segments that are short enough to be jumps.
 };
 

@@ -13,7 +13,7 @@ namespace {
 /// A mesh in the space of a lattice's box, at one time.
 struct BoxedMesh {
     double frame = 0;
-    Affine toBox = Affine::Identity(); ///< From the mesh's space. A skin has none.
+    Affine toBox = Affine::Identity(); ///< From the mesh's space. Unused for a skinned mesh.
     Eigen::Matrix3Xd outline;          ///< The corners of its bounds, or a skin's joints. Empty if the box is flat.
     double reach = 0;                  ///< From the box's centre, along each axis, to where its effect has faded.
 };

@@ -11,8 +11,8 @@ struct Leap {
     double size = 0;
 };
 
-/// Closes in on the quarter of an interval whose change is least like the others', which is where a leap is. It gives
-/// up once that change is less than `least`.
+/// Finds a discontinuity by narrowing repeatedly to the quarter of the interval whose change differs most from the
+/// mean. Gives up once that change is less than `least`.
 Leap leapNear(double frame, double least, const std::function<Eigen::Matrix3Xd(double)>& at)
 {
     std::array<double, 5> times{frame - jumpMargin, 0, 0, 0, frame + jumpMargin};

@@ -17,17 +17,17 @@ public:
     {
     }
 
-    /// Whether the nodes' world matrices change by `size` or more in no time at all, within the margin of the frame.
+    /// Whether the nodes' world matrices have a discontinuity of `size` or more within jumpMargin of the frame.
     [[nodiscard]] bool ofNodesNear(double frame, double size);
-    /// Likewise for one vertex, whose vanishing counts too. `node` indexes the document's.
+    /// The same test for one vertex, which also counts as jumping if it vanishes. `node` indexes the document's nodes.
     [[nodiscard]] bool ofVertexNear(double frame, double size, int node, Eigen::Index vertex) const;
-    /// Whether they change by `size` between the closest keys that can be written. That is a jump to the file, and a
-    /// limb makes one as it straightens.
+    /// Whether a world matrix changes by `size` between the closest keys that can be written. The file cannot tell that
+    /// from a jump. It happens as an IK limb straightens.
     [[nodiscard]] bool outrunKeysAt(double frame, double size) const;
 
 private:
     const Evaluator& m_evaluator;
-    std::map<double, double> m_known; ///< The sizes of the nodes' leaps that were found, by frame.
+    std::map<double, double> m_known; ///< The sizes of the jumps that ofNodesNear() has found, by frame.
 };
 
 } // namespace keyarc

@@ -8,7 +8,7 @@ namespace {
 constexpr double negligible = 1e-6; // A matrix that was stored as floats shears by a tenth of this.
 constexpr std::array<std::pair<int, int>, 3> planes{{{1, 2}, {0, 2}, {0, 1}}};
 
-/// A linear map as turn · scale · shear, which changes smoothly with the map, as singular vectors do not.
+/// A linear map as rotation · scale · shear. These factors vary smoothly with the map, unlike its singular vectors.
 struct Triangular {
     Quat turn;
     Vec3 scale;
@@ -31,7 +31,7 @@ Triangular triangularOf(const Mat3& linear)
     return {Quat(axes), upper.diagonal(), upper.diagonal().cwiseInverse().asDiagonal() * upper};
 }
 
-/// What is left of the outer map once its rotation is taken out, in the axes of the node's own.
+/// The scale and shear of the outer map, expressed in the axes of the node's own rotation, `turn`.
 Mat3 stretchAfter(const Triangular& outer, const Value& turn)
 {
     const Mat3 axes = toQuat(turn).toRotationMatrix();
@@ -162,7 +162,7 @@ std::vector<Link> Placement::linksAt(const Linkage& linkage, double frame)
     Quat carried = Quat::Identity();
     for (std::size_t plane = 0; plane < planes.size(); ++plane) {
         if (linkage.shears[plane]) {
-            // A shear in one plane is a turn, a stretch that keeps area, and another turn.
+            // A shear in one plane is a rotation, an area-preserving scale and another rotation.
             const auto [along, across] = planes[plane];
             const double half = outer.shear(along, across) / 2;
             Vec3 stretch = Vec3::Ones();

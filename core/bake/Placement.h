@@ -10,33 +10,35 @@ namespace keyarc {
 /// The three parts of a transform as glTF keys it.
 constexpr std::array transformParts{Property::Position, Property::Orientation, Property::Scale};
 
-/// Their values, in that order.
+/// The transform of one glTF node: a value for each of transformParts.
 using Link = std::array<Value, 3>;
 
-/// The glTF nodes that one node takes, since none of those can shear.
+/// The chain of glTF nodes (links) that one node is exported as, since a glTF node cannot shear. Shear is factored into
+/// up to three plane shears, each a rotation, a scale and a rotation. A singular value decomposition would take fewer
+/// nodes, but its axes jump where two singular values meet.
 struct Linkage {
-    bool split = false;    ///< What comes before the node's own rotation has a link to itself.
-    std::bitset<3> shears; ///< And one more for each plane in which that shears: YZ, XZ and XY.
+    bool split = false;    ///< The transform above the node's own rotation gets a separate link.
+    std::bitset<3> shears; ///< One more link for each plane in which that transform shears: YZ, XZ and XY.
 
     [[nodiscard]] int links() const { return 1 + (split ? 1 : 0) + static_cast<int>(shears.count()); }
 };
 
-/// A node's transform from its parent in one take, whatever moves it. The take must outlive it.
+/// A node's transform relative to its parent in one take, whatever moves the node. The take must outlive this object.
 class Placement {
 public:
     Placement(const Take& take, int index);
 
     /// Adds the links that this take needs.
     void widen(Linkage& linkage);
-    /// From the parent down.
+    /// The transform of each link, from the parent down.
     [[nodiscard]] std::vector<Link> linksAt(const Linkage& linkage, double frame);
     /// `part` indexes transformParts. The result refers to this placement, and has no tolerance yet.
     [[nodiscard]] Signal signalOf(const Linkage& linkage, int link, int part);
-    /// How many of its parts may change.
+    /// How many of the links' channels may change.
     [[nodiscard]] int movingParts(const Linkage& linkage) const;
 
 private:
-    /// The transform is their product.
+    /// The local transform is outer · turn · scale.
     struct Factors {
         Affine outer;
         Value turn; ///< Between the keys of a Hermite curve it is not normalised, so that it stays a cubic.
@@ -52,9 +54,9 @@ private:
     NodeId m_id;
     PropertyValues m_values;
     std::vector<std::pair<Address, Stack>> m_stacks;
-    std::shared_ptr<const Evaluator> m_evaluator; ///< Null where the node's own keys say it all.
-    std::vector<double> m_marks;                  ///< The evaluator's.
-    std::map<double, Factors> m_known;            ///< Its answers, which each part asks for again.
+    std::shared_ptr<const Evaluator> m_evaluator; ///< Null if the node's own keys alone determine its transform.
+    std::vector<double> m_marks;                  ///< Take::marksOf() the evaluator.
+    std::map<double, Factors> m_known;            ///< Its results, cached by frame for all three parts.
 };
 
 } // namespace keyarc

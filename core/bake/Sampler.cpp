@@ -14,7 +14,8 @@ constexpr double floatGrain = 2.4e-7; // Twice the relative spacing of floats.
 // In frames.
 constexpr double jumpLength = 1.0 / 512;
 
-/// In frames, so long after the first. A limb that straightens needs this little, since its speed has no bound there.
+/// The shortest segment, in frames, at this many frames from the start, since float times get coarser. An IK limb needs
+/// segments this short as it straightens, since its speed is unbounded there.
 double shortestPieceAt(double frames)
 {
     return std::max(shortestPiece, 2 * floatGrain * frames);
@@ -27,7 +28,7 @@ struct Sample {
 
 using Samples = std::span<const Sample>;
 
-/// Of a Hermite segment, per frame.
+/// The slopes at the ends of a Hermite segment, per frame.
 struct Slopes {
     Numbers out;
     Numbers in;
@@ -39,7 +40,7 @@ Vec3 hermiteBasis(double t)
     return {t * t * (3 - 2 * t), t * (1 - t) * (1 - t), t * t * (t - 1)};
 }
 
-/// By least squares, which is exact for a cubic. With nothing between the ends, those of the chord.
+/// Fits the end slopes by least squares, which is exact for a cubic. Fewer than four samples give the chord's slope.
 Slopes slopesThrough(Samples samples)
 {
     const Sample& first = samples.front();
@@ -108,8 +109,8 @@ public:
         return linear.frames.size() <= 2 * cubic.frames.size() ? linear : cubic;
     }
 
-    /// Lines that stay within `tolerance` of the curve, with keys on all of its own. Unless those are the signal's,
-    /// they move to where a float can say their time.
+    /// Linear keys that stay within `tolerance` of the curve, with one at each of the curve's keys. Unless those are
+    /// the signal's `ownKeys`, they move to times that a float holds exactly.
     [[nodiscard]] Sampler flattened(const Sampler& curve, double tolerance, bool ownKeys) const
     {
         std::vector<Sample> knots{{curve.frames.front(), curve.values.col(0)}};
@@ -137,7 +138,7 @@ private:
         return start + (nearest > seconds ? std::nextafter(nearest, 0.0F) : nearest) * m_signal.fps;
     }
 
-    /// On the segment that leaves `key`.
+    /// The value at `frame`, on the segment that starts at `key`.
     [[nodiscard]] Numbers valueOn(const Sampler& curve, Eigen::Index key, double frame) const
     {
         const double length = curve.frames[key + 1] - curve.frames[key];
@@ -172,7 +173,7 @@ private:
             last = -last;
         }
         double error = 0;
-        // A cubic is farthest from its chord in the middle or, if it crosses it there, at the other two.
+        // A cubic is farthest from its chord in the middle or, if it crosses the chord there, at 0.21 and 0.79.
         for (const double t : {0.21, 0.5, 0.79}) {
             const Numbers wanted = valueOn(curve, key, std::lerp(from, frame, t));
             error = std::max(error, gap(first + t * (last - first), wanted));
@@ -203,7 +204,7 @@ private:
         }
     }
 
-    /// They are unevenly spaced, so that no steady spin looks still.
+    /// Samples from `first` to `last`. They are unevenly spaced, so that a steady spin cannot alias and look still.
     [[nodiscard]] std::vector<Sample> samplesTo(const Sample& first, double last, int steps) const
     {
         std::vector<Sample> samples{first};
@@ -272,7 +273,7 @@ private:
         });
     }
 
-    /// Players agree on the way round only between keys that are well under half a turn apart.
+    /// Players agree on the direction of a rotation only between keys that are well under 180° apart.
     [[nodiscard]] bool turnsTooFar(Samples samples) const
     {
         return m_signal.rotation && std::ranges::any_of(samples, [&](const Sample& sample) {
@@ -294,7 +295,8 @@ private:
         }
     }
 
-    /// Adds pieces up to this frame, each so short that its samples tell all that happens in it.
+    /// Samples up to this frame, halving the interval until each piece fits a cubic, is a jump or is as short as can be
+    /// written.
     void resolveTo(double frame)
     {
         const double from = m_samples.back().frame;
@@ -314,7 +316,7 @@ private:
         m_borders.push_back(m_samples.size() - 1);
     }
 
-    /// Gives each segment as many pieces as it can take.
+    /// Joins the pieces greedily into the longest segments that stay within the tolerance.
     [[nodiscard]] Sampler joined(Interpolation way) const
     {
         std::vector<Sample> knots{m_samples.front()};

@@ -17,36 +17,41 @@ struct Sampler {
     Interpolation interpolation = Interpolation::Step; ///< Step, Linear or Hermite.
     std::vector<double> frames;
     Eigen::MatrixXd values; ///< A column for each key.
-    Eigen::MatrixXd in;     ///< Likewise, for Hermite alone: the change per frame.
+    Eigen::MatrixXd in;     ///< Slopes per frame, a column for each key; only for Hermite.
     Eigen::MatrixXd out;
 
-    /// Whether it stays at this value, as far as floats can tell.
+    /// Whether the curve is constant at this value, to float precision.
     [[nodiscard]] bool holds(const Numbers& value) const;
 };
 
-/// When something may change its way of moving. The frames ascend, from the first to be written to the last.
+/// The frames at which a signal may have a corner or a jump. Each list ascends, and includes both ends of the range.
 struct Timing {
-    std::vector<double> keys;  ///< Its own.
-    std::vector<double> marks; ///< Those, and the keys of all that moves it.
-    bool keyed = true;         ///< Nothing moves it but its own keys, so a few looks between each two are enough.
+    std::vector<double> keys;  ///< The signal's own keys.
+    std::vector<double> marks; ///< Its own keys, and those of everything that drives it.
+    bool keyed = true;         ///< Only its own keys drive it, so a few samples per segment are enough.
 };
 
-/// Numbers that change with time.
+/// A vector-valued function of time, and how to fit keys to it.
 struct Signal {
     std::function<Numbers(double frame)> at;
     Timing timing;
     double tolerance = 0;  ///< A distance or, for a rotation, radians.
     bool rotation = false; ///< The numbers are a quaternion.
-    /// The distance that a unit of each number makes. With it errors add up; without, they are square to each other.
+    /// The distance moved per unit of each component. If given, the components' errors are weighted by it and summed;
+    /// otherwise the error is their Euclidean norm.
     Numbers leverage;
     bool splines = false;    ///< The keys may be cubic.
-    bool asImported = false; ///< Its own keys came from a glTF, and go back as they are.
+    bool asImported = false; ///< Its own keys came from a glTF, and are written back unchanged.
     double fps = 24;         ///< Keys that are added fall on times that a float holds exactly, in seconds.
 };
 
-/// The signal's own keys if they can give it exactly, or else few keys that stay within its tolerance at all times. A
-/// jump among other motion takes at most 1/512 frame. Without `splines`, the keys are steps or lines that also hold in
-/// a player that blends quaternions component by component, as Blender does.
+/// Fits few keys that stay within the signal's tolerance at all times, knowing it only by sampling. Its own key times
+/// are tried first, as steps, lines and cubics, and kept if they give it exactly. Failing that, time is halved until
+/// each piece is a cubic, which also finds jumps, and pieces are joined while they stay within the tolerance. A jump
+/// amid other motion becomes a ramp of at most 1/512 frame.
+///
+/// Without `splines`, cubics that are not `asImported` are then cut into lines, since Blender ignores tangents. The
+/// lines also stay within the tolerance in a player that blends quaternions component by component, as Blender does.
 [[nodiscard]] Sampler fitSampler(const Signal& signal);
 
 /// The marks, and frames between them that are at most `spacing` apart.

@@ -23,7 +23,7 @@ float longest(const Eigen::Ref<const Eigen::VectorXf>& changes)
     return changes.size() == 0 ? 0 : changes.reshaped(3, changes.size() / 3).colwise().norm().maxCoeff();
 }
 
-/// Takes a surface's vertices back to the space that a map leads from, as nearly as it can.
+/// Takes a surface's vertices from world space through the inverse of `map`, or its pseudo-inverse if it is singular.
 class Undoing {
 public:
     Undoing(const Affine& map, const Surface& surface)
@@ -137,7 +137,7 @@ bool ShapeBasis::extend(Span& span, const Vertices& shape, double tolerance) con
     left -= span.directions * amounts;
     const bool missed = longest(left) > tolerance;
     if (const Eigen::Index count = amounts.size(); missed) {
-        // Once more, since one pass in floats leaves it short of square to the others.
+        // A second Gram-Schmidt pass, since one in floats does not leave it quite orthogonal to the others.
         left -= span.directions * (span.directions.transpose() * left);
         span.directions.conservativeResize(Eigen::NoChange, count + 1);
         span.directions.col(count) = left.normalized();
@@ -162,7 +162,7 @@ ShapeBasis::Span ShapeBasis::spanOfTakes(const std::function<void()>& checkpoint
         const bool still = m_evaluators[take]->clip().channels.empty() && m_evaluators[take]->clip().plants.empty()
             && std::ranges::none_of(m_evaluators[take]->evaluate(marks.front()).nodes,
                                     [](const NodePose& node) { return node.sway != nullptr; });
-        // Each look is a frame, and how far it lies from the looks on either side; 0 for the first ones.
+        // Each entry is a frame to sample, and its distance from the samples on either side; 0 for the first pass.
         std::deque<std::pair<double, double>> looks;
         const std::vector<double> frames = still ? marks : filledIn(marks, 0.46);
         std::ranges::for_each(frames, [&](double frame) { looks.emplace_back(frame, 0); });
@@ -172,7 +172,7 @@ ShapeBasis::Span ShapeBasis::spanOfTakes(const std::function<void()>& checkpoint
         for (; !looks.empty(); looks.pop_front()) {
             checkpoint();
             const auto [frame, gap] = looks.front();
-            // A shape that its neighbours did not foretell may have more like it close by.
+            // A shape that adds a direction may have more like it close by, so sample on both sides of it.
             const double tolerance = std::max(spanShare * m_tolerance, m_loss / 4);
             if (extend(span, shapeAt(take, frame), tolerance) && gap > (isCoarse() ? 0.06 : 0.005)) {
                 looks.insert(looks.end(), {{frame - gap / 2, gap / 2}, {frame + gap / 2, gap / 2}});
@@ -242,7 +242,7 @@ void ShapeBasis::makeTargets(Span span, Mesh& mesh)
 
 Signal ShapeBasis::signalOf(std::size_t take) const
 {
-    // Weights that are much truer than the targets would only add keys.
+    // Weights that are much more accurate than the targets would only add keys.
     Signal signal{.timing = {m_marks[take], m_marks[take], false},
                   .tolerance = isCoarse() ? m_loss : weightShare * m_tolerance};
     signal.at = [this, take](double frame) -> Numbers {

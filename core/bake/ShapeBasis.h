@@ -6,14 +6,15 @@
 
 namespace keyarc {
 
-/// What lattices and spline surfaces do to one node's mesh, as a few morph targets. They lie before its skin, so that
-/// a player, which morphs first, arrives at the same vertices.
+/// Bakes what lattices and spline surfaces do to one node's mesh into a few morph targets. They are the principal
+/// components of the shapes that the mesh passes through, so one keyed lattice point makes one target, however long the
+/// clip. The targets are in the bind pose, so that a player, which morphs before it skins, gets the same vertices.
 class ShapeBasis {
 public:
-    /// `tolerance` is a distance in the mesh's space. The takes must outlive it.
+    /// `tolerance` is a distance in the mesh's space. The takes must outlive this object.
     ShapeBasis(std::span<const Take> takes, NodeId node, double tolerance, const std::function<void()>& checkpoint);
 
-    /// As on the first take's first frame, with the targets.
+    /// The mesh as it is on the first take's first frame, with the morph targets added.
     [[nodiscard]] const std::shared_ptr<const Mesh>& mesh() const { return m_mesh; }
     /// The targets' weights. The result refers to this basis.
     [[nodiscard]] Signal signalOf(std::size_t take) const;
@@ -21,10 +22,10 @@ public:
     [[nodiscard]] bool isCoarse() const { return m_loss > m_tolerance; }
 
 private:
-    /// Orthonormal changes of shape, and what each sample has of them.
+    /// An orthonormal basis of vertex offsets, and each sampled shape's coefficients (amounts) in it.
     struct Span {
         Eigen::MatrixXf directions;
-        Eigen::MatrixXf normals; ///< For each, the samples' changes of normal, summed by their amounts of it.
+        Eigen::MatrixXf normals; ///< For each direction, the samples' normal offsets times their amounts, summed.
         Eigen::MatrixXf amounts; ///< A column for each sample, and spare ones of zeros.
         Eigen::Index samples = 0;
     };
@@ -33,9 +34,9 @@ private:
     /// Adds a sample. True if that took a new direction.
     bool extend(Span& span, const Vertices& shape, double tolerance) const;
     [[nodiscard]] Span spanOfTakes(const std::function<void()>& checkpoint);
-    /// Turns the span to its principal components, the least first.
+    /// Rotates the basis to its principal components, the least significant first.
     static void makePrincipal(Span& span);
-    /// The farthest that any vertex of any sample would be off without so many of the first directions.
+    /// The largest error in any vertex of any sample if the first `least` directions were dropped.
     [[nodiscard]] static double lossWithout(const Span& span, Eigen::Index least);
     void drop(Span& span, Eigen::Index least);
     void makeTargets(Span span, Mesh& mesh);
@@ -43,13 +44,13 @@ private:
     NodeId m_node;
     double m_tolerance;
     Eigen::Index m_mostTargets = 0;
-    double m_loss = 0;                                          ///< The most that dropping directions has cost at once.
+    double m_loss = 0;                                          ///< The largest error that one drop() has caused.
     std::vector<std::shared_ptr<const Evaluator>> m_evaluators; ///< By take.
     std::vector<std::vector<double>> m_marks;
     NodePose m_opening;
     std::shared_ptr<const Mesh> m_source;
     Vertices m_base;
-    Eigen::MatrixXf m_toWeights; ///< A column for each target, to multiply a change of shape by.
+    Eigen::MatrixXf m_toWeights; ///< A column for each target; its dot product with the vertex offsets is the weight.
     std::shared_ptr<const Mesh> m_mesh;
 };
 

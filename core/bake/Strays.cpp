@@ -26,7 +26,7 @@ Indices trianglesOf(const Mesh& mesh, const MeshPart& part)
 double farthestFrom(const Points& points, const Indices& triangles, const Points& others, const Indices& theirs)
 {
     if (triangles.empty() || theirs.empty()) {
-        // All of it is missing, so it is off by its own size.
+        // The other surface is missing, so the error is this one's size.
         Box3 box;
         std::ranges::for_each(triangles, [&](std::uint32_t at) { box.extend(points.col(at).cast<double>()); });
         return box.isEmpty() ? 0 : box.diagonal().norm();
@@ -89,7 +89,7 @@ Stray farthestCorner(const Surface& source, const Vec3& shift, const Surface& co
 
 double distanceBetween(const Surface& source, const Vec3& shift, const Surface& copy, const Mesh& exported)
 {
-    // Floats, so they are measured from a place nearby.
+    // Positions are floats, so a nearby origin preserves their precision.
     const Vec3 origin = source.toWorld.translation() + shift;
     const Points from = (source.worldPositions().colwise() + (shift - origin)).cast<float>();
     const Points to = (copy.worldPositions().colwise() - origin).cast<float>();

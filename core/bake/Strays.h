@@ -19,12 +19,12 @@ struct Stray {
     }
 };
 
-/// Triangle by triangle, since a format may number the vertices anew, or wind them the other way. Lines and points
-/// count too, if the copy has as many.
+/// The largest distance between matching corners. Triangles are paired in order, since a format may renumber the
+/// vertices or reverse the winding. Lines and points count too, if the copy has as many.
 [[nodiscard]] Stray farthestCorner(const Surface& source, const Vec3& shift, const Surface& copy);
 
-/// For surfaces whose triangles differ: the farthest that a corner or a triangle's middle of either lies from the
-/// other, part by part. The copy has those parts of `exported` that have triangles.
+/// For surfaces that are triangulated differently: the largest distance from a corner or a triangle's centre on either
+/// surface to the other, part by part. The copy has only those parts of `exported` that have triangles.
 [[nodiscard]] double distanceBetween(const Surface& source, const Vec3& shift, const Surface& copy,
                                      const Mesh& exported);
 

@@ -9,7 +9,7 @@
 namespace keyarc {
 namespace {
 
-/// Adds the frames on which the channel's keys play, as often as they come round in the clip's range.
+/// Adds the frames on which the channel's keys play, including their repeats within the clip's range.
 void addKeyFrames(std::vector<double>& frames, const Clip& clip, const ChannelId& id, const Channel& channel)
 {
     const Curve curve = playedCurve(clip, id, channel);
@@ -78,7 +78,7 @@ Take::Take(const Document& document, int clip, bool inPlace)
     : m_index(clip)
     , m_evaluator(document, clip)
     , m_opening(m_evaluator.evaluate(m_evaluator.clip().start))
-    , m_motionExcerpts(document.nodes.size())
+    , m_followsRoot(document.nodes.size())
     , m_inPlace(inPlace)
 {
     const Clip& source = m_evaluator.clip();
@@ -92,18 +92,18 @@ Take::Take(const Document& document, int clip, bool inPlace)
         m_rigged.insert({limb.tip, limb.target});
     }
     if (source.cycle && source.period() > 0 && document.find(source.cycle->root)) {
-        m_travel = m_opening.positionSpace(m_opening.of(source.cycle->root)) * source.cycle->rootMotion;
+        m_rootMotion = m_opening.positionSpace(m_opening.of(source.cycle->root)) * source.cycle->rootMotion;
         const Pose closing = m_evaluator.evaluate(source.end);
-        for (std::size_t index = 0; index < m_motionExcerpts.size(); ++index) {
+        for (std::size_t index = 0; index < m_followsRoot.size(); ++index) {
             const Vec3 moved = closing.nodes[index].origin() - m_opening.nodes[index].origin();
-            m_motionExcerpts[index] = (moved - m_travel).norm() < moved.norm();
+            m_followsRoot[index] = (moved - m_rootMotion).norm() < moved.norm();
         }
     }
 }
 
 Vec3 Take::shiftOf(int node, double frame) const
 {
-    return m_inPlace && clip().period() > 0 ? Vec3(travelOf(node) * (clip().start - frame) / clip().period())
+    return m_inPlace && clip().period() > 0 ? Vec3(rootMotionOf(node) * (clip().start - frame) / clip().period())
                                             : Vec3::Zero();
 }
 

@@ -6,15 +6,16 @@
 
 namespace keyarc {
 
-/// Every frame frees megabytes of vertices and asks for as many again. Left alone, the allocator hands them back to the
-/// system, and taking them anew costs more than the skinning. Call it once, at the start of a program.
+/// Tells the allocator to keep freed memory. Every frame frees megabytes of vertices and allocates as many again, and
+/// getting them back from the system costs more than the skinning. Call it once, at the start of a program.
 inline void keepFreedMemory()
 {
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 128 << 20);
 }
 
-/// For a large buffer that is about to be filled: taking it from the system 4 KiB at a time costs more than filling it.
+/// Asks for huge pages for a large buffer that is about to be filled, since faulting it in 4 KiB at a time costs more
+/// than filling it.
 inline void preferHugePages(void* buffer, std::size_t bytes)
 {
     constexpr std::size_t hugePage = 2 << 20;

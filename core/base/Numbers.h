@@ -5,7 +5,7 @@
 
 namespace keyarc {
 
-/// The value of typed arithmetic: + - * / ^ and brackets, with a point or a comma as the decimal mark.
+/// Evaluates an expression that the user typed: + - * / ^ and brackets, with a point or a comma as the decimal mark.
 /// Empty if the text is not arithmetic or its value is not finite.
 [[nodiscard]] std::optional<double> evaluateArithmetic(const QString& text);
 

@@ -5,12 +5,15 @@
 
 namespace keyarc {
 
-/// Cuts 0..count into ranges that start on multiples of `grain`, and works through them on all processors. `grain` is
-/// the least that is worth waking a thread for. What `work` throws is passed on.
+/// Cuts 0..count into ranges that start on multiples of `grain`, and runs `work` on them on all processors. `grain` is
+/// the smallest count that is worth waking a thread for. Exceptions from `work` reach the caller.
+///
+/// Callers divide vertices or times among the threads and never split a sum, so that results do not depend on the
+/// number of threads.
 void inParallel(std::ptrdiff_t count, std::ptrdiff_t grain,
                 const std::function<void(std::ptrdiff_t first, std::ptrdiff_t end)>& work);
 
-/// For the rest of the process, or until the next call.
+/// Limits the number of threads for the rest of the process, or until the next call.
 void limitThreads(int most);
 
 } // namespace keyarc

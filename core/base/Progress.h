@@ -7,7 +7,7 @@ namespace keyarc {
 
 struct Cancelled : std::exception {};
 
-/// Links long work to the thread that shows it.
+/// Lets a long job report its progress to another thread, which can cancel it.
 class Progress {
 public:
     /// `fraction` is 0 to 1. Throws Cancelled once cancel() has been called.

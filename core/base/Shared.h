@@ -5,7 +5,7 @@
 
 namespace keyarc {
 
-/// A value that copies share until one of them is edited. The copies may belong to different threads.
+/// A copy-on-write value: copies share it until one of them is edited. The copies may belong to different threads.
 template <class T>
 class Shared {
 public:
@@ -39,7 +39,7 @@ public:
     const T& operator*() const { return m_block->value; }
     const T* operator->() const { return &m_block->value; }
 
-    /// The reference is good until this object is next copied.
+    /// The reference is valid until this object is next copied.
     T& edit()
     {
         // Acquiring puts the last reads of an owner on another thread before our writes. shared_ptr::use_count() is a
@@ -59,7 +59,7 @@ private:
         std::atomic<int> owners = 1;
     };
 
-    /// Out of line, so that each of the many copies that end costs only the count.
+    /// Not inlined, so that the many destructor calls compile to little more than the decrement.
     [[gnu::noinline]] static void destroy(Block* block) { delete block; }
 
     Block* m_block; ///< Null once moved from.

@@ -4,17 +4,17 @@
 
 #include <ranges>
 
-/// The arithmetic of a segment. One curve alone and a Bundle of them both use it, and so agree to the last bit.
+/// Segment arithmetic that both single curves and Bundles use, so that they agree to the last bit.
 namespace keyarc {
 
-/// The coefficients of 1, t, t² and t³, for numbers or for arrays of them.
+/// Evaluates a cubic. The columns of `powers` are the coefficients of 1, t, t² and t³, as numbers or as arrays.
 template <class Powers>
 auto cubicAt(const Powers& powers, double t)
 {
     return powers.col(0) + t * (powers.col(1) + t * (powers.col(2) + t * powers.col(3)));
 }
 
-/// Goes a set share of the short way between rotation keys.
+/// Slerps between pairs of rotation keys along the shorter arc, all at the same fraction.
 class ShortArc {
 public:
     explicit ShortArc(double share)

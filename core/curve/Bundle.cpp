@@ -109,7 +109,7 @@ void Bundle::blendKeys(int index, double share, Numbers& numbers) const
         }
         return;
     }
-    // After a jump in time every key is out of the cache. Asked for together, they arrive together.
+    // After a jump in time no key is in the cache. Prefetching them all lets the cache misses overlap.
     for (std::size_t curve = 0; curve < count; ++curve) {
         __builtin_prefetch(keyOf(curve, early));
         __builtin_prefetch(keyOf(curve, late) + 3);

@@ -6,9 +6,9 @@
 
 namespace keyarc {
 
-/// Curves that are keyed on the same frames, evaluated together: one search serves them all, and a segment's
-/// coefficients are worked out once, when it is first played. It gives exactly what each curve gives alone, and may be
-/// asked from any thread.
+/// Curves that are keyed on the same frames, evaluated together: one search serves them all, and a segment's cubic
+/// coefficients are computed once, when it is first played. Linear keys are read in place, so a motion capture is never
+/// copied. The results are exactly those of each curve alone. It may be used from any thread.
 class Bundle {
 public:
     static constexpr std::size_t mostCurves = 128;
@@ -18,7 +18,8 @@ public:
     [[nodiscard]] static bool canJoin(const Curve& a, const Curve& b);
     explicit Bundle(std::vector<Curve> curves);
 
-    /// Gives each curve's numbers in turn, as a shutter that exposes `frame` sees them at `time`.
+    /// Writes the value of each curve in turn at `time`, without the jumps between `time` and `frame`, as
+    /// evaluateUnbroken() does.
     void evaluate(double time, double frame, Numbers& numbers) const;
 
 private:
@@ -26,7 +27,7 @@ private:
     struct Row {
         std::once_flag made;
         Eigen::Matrix<double, Eigen::Dynamic, 4> powers;
-        std::vector<std::pair<int, Segment>> others; ///< Those that are not cubics, each with its curve's index.
+        std::vector<std::pair<int, Segment>> others; ///< The segments that are not cubics, each with its curve's index.
     };
 
     void interpolate(double frame, Numbers& numbers) const;
@@ -41,7 +42,8 @@ private:
     bool m_linear;
     bool m_steps;
     std::vector<const double*> m_chunks; ///< The numbers of each curve's first chunk, then of its second, and so on.
-    mutable std::vector<Row> m_rows;     ///< Empty for keys so dense that a segment is hardly played twice.
+    /// Empty for linear keys, and for keys so dense that a segment is rarely played twice.
+    mutable std::vector<Row> m_rows;
 };
 
 } // namespace keyarc

@@ -12,7 +12,7 @@ bool isCycle(Extrapolation mode)
     return mode == Extrapolation::Cycle || mode == Extrapolation::CycleOffset;
 }
 
-/// The curve, held level outside its keys.
+/// The curve's value with constant extrapolation.
 Value interpolate(const Curve& curve, double frame)
 {
     const KeyList& keys = curve.keys;

@@ -5,14 +5,14 @@
 
 namespace keyarc {
 
-/// Keys, and what happens outside them. The functions below need at least one key.
+/// Keys, with the extrapolation before and after them. The functions below need at least one key.
 struct Curve {
     KeyList keys;
     Extrapolation before = Extrapolation::Constant;
     Extrapolation after = Extrapolation::Constant;
 
     [[nodiscard]] CurveKind kind() const { return keys.kind(); }
-    /// Whether the end keys are neighbours across a seam.
+    /// Whether either end cycles, which makes the first and last keys neighbours for computing tangents.
     [[nodiscard]] bool wraps() const;
     bool operator==(const Curve&) const = default;
 };
@@ -20,17 +20,17 @@ struct Curve {
 /// Rotations come back with unit length.
 [[nodiscard]] Value evaluate(const Curve& curve, double frame);
 
-/// The frame between the end keys whose value `frame` repeats or, where the curve does not repeat, `frame` itself.
+/// Where the curve cycles or oscillates, maps `frame` into the keyed range. Elsewhere, returns `frame`.
 [[nodiscard]] double repeatedFrame(const Curve& curve, double frame);
 
-/// Constant between the end keys.
+/// The extrapolation mode that applies at `frame`. Inside the keyed range it is Constant.
 [[nodiscard]] Extrapolation extrapolationAt(const Curve& curve, double frame);
-/// How many whole spans of the keys, of which there must be two, lie between the first and `frame`.
+/// The number of the cycle that `frame` is in: 0 in the keyed range, and negative before it. Needs at least two keys.
 [[nodiscard]] double cyclesAt(const KeyList& keys, double frame);
-/// `value` with what the keys gain from first to last added so many times.
+/// Adds the change from the first key to the last to `value`, `cycles` times.
 [[nodiscard]] Value offsetByCycles(const KeyList& keys, const Value& value, double cycles);
 
-/// A key's handle as its tangent type shapes it, before unfolding.
+/// A key's handle as its tangent type computes it, before Segment::unfold() shortens it.
 [[nodiscard]] Handle handleAt(const Curve& curve, int index, Side side);
 
 /// The segment that leaves key `index`, which is not the last.

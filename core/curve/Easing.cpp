@@ -6,7 +6,7 @@ namespace {
 /// The height of a ball dropped from 1, which keeps half its speed at each of three bounces.
 double bounceHeight(double t)
 {
-    double time = 2.75 * t; // In units of the first fall, from the top of the present arc.
+    double time = 2.75 * t; // In units of the first fall's duration, from the top of the current arc.
     double reach = 1;
     while (time > reach && reach > 0.125) {
         time -= 1.5 * reach;
@@ -17,7 +17,7 @@ double bounceHeight(double t)
 
 double easeIn(EaseShape shape, double t)
 {
-    constexpr double backPull = 1.70158; // Dips by a tenth.
+    constexpr double backPull = 1.70158; // Undershoots by a tenth.
     constexpr double elasticPeriod = 0.3;
     switch (shape) {
     case EaseShape::Sine: return 1 - std::cos(t * std::numbers::pi / 2);

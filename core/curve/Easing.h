@@ -15,20 +15,21 @@ enum class EaseEnds : std::uint8_t { In, Out, InOut };
 struct Easing {
     EaseShape shape = EaseShape::Sine;
     EaseEnds ends = EaseEnds::InOut;
-    /// The stretch of the preset that the segment plays; less than all of it once a key has been inserted.
+    /// The part of the preset, within 0..1, that the segment plays. Inserting a key splits it between two segments.
     std::array<double, 2> part{0, 1};
-    /// On such a stretch, the change that the whole preset makes. Its own ends cannot say: they may be level.
+    /// If only a part is played, the change in value over the whole preset. It cannot be derived from the segment's
+    /// keys, which may have equal values.
     Vec3 swing = Vec3::Zero();
 
     [[nodiscard]] bool isWhole() const { return part == std::array{0.0, 1.0}; }
-    /// How far the stretch lies from the straight line between its ends, as a share of the swing. `t` is 0 to 1.
+    /// How far the played part is from the straight line between its ends, as a fraction of `swing`. `t` is 0 to 1.
     [[nodiscard]] double departure(double t) const;
     /// The same motion, played backwards.
     [[nodiscard]] Easing reversed() const;
     bool operator==(const Easing&) const = default;
 };
 
-/// Progress from 0 to 1 as `t` goes from 0 to 1. Back and Elastic pass beyond both.
+/// Progress from 0 to 1 as `t` goes from 0 to 1. Back and Elastic overshoot that range.
 [[nodiscard]] double ease(EaseShape shape, EaseEnds ends, double t);
 
 } // namespace keyarc

@@ -8,7 +8,8 @@ namespace {
 constexpr double arcTolerance = 0.25;     // Degrees.
 constexpr double shortestArc = 1.0 / 256; // Frames.
 
-/// Straight lines leave the arc by about an eighth of the products of the angles' changes, in radians.
+/// Interpolating Euler angles linearly leaves the shortest arc by about an eighth of the sum of the pairwise products
+/// of their changes, in radians.
 bool isSurelyOnArc(const Vec3& change)
 {
     const Vec3 size = change.cwiseAbs();
@@ -25,7 +26,7 @@ void addArc(std::vector<EulerKey>& keys, const EulerKey& pose, EulerOrder order)
     }
     const Quat first = fromEuler(from.degrees, order);
     const Quat last = alignedWith(fromEuler(to, order), first);
-    // The pose's own numbers are kept unless its other spelling is nearer.
+    // The pose's own angles are kept unless the other Euler solution for that rotation is nearer the previous key.
     if (const Vec3 nearest = toEuler(last, order, from.degrees);
         (nearest - from.degrees).norm() < (to - from.degrees).norm() - 1e-3) {
         to = nearest;

@@ -94,7 +94,7 @@ public:
     {
         for (Key& key : m_keys) {
             KeyShape& shape = key.shape;
-            // A side that shapes nothing continues the other, ready for when it is made a spline.
+            // An unused handle mirrors the key's other handle, in case its segment is later made a spline.
             if (shape.in.frames == 0 && shape.out.frames != 0) {
                 shape.in = shape.out.scaled(-1);
             } else if (shape.out.frames == 0 && shape.in.frames != 0) {

@@ -5,9 +5,10 @@
 namespace keyarc {
 namespace {
 
-constexpr double margin = 1e-7; // Frames from a jump at which its side is sure.
+constexpr double margin = 1e-7; // Frames. A time this far from a jump is safely on one side of it.
 
-/// When the curve steps between these times, as it repeats too. Laps far from `frame` only repeat nearer ones.
+/// The times in from..to at which a stepped key changes the value, including repeats of the keys. Only the repeats
+/// within two cycles of `frame` are searched, since farther ones add nothing new.
 std::vector<double> stepsBetween(const Curve& curve, double from, double to, double frame)
 {
     const KeyList& keys = curve.keys;
@@ -39,7 +40,7 @@ std::vector<double> stepsBetween(const Curve& curve, double from, double to, dou
     return steps;
 }
 
-/// How often the curve has snapped back by this time.
+/// The signed number of times that Cycle extrapolation has wrapped round by `time`.
 double seamsUpTo(const Curve& curve, double time)
 {
     return extrapolationAt(curve, time) == Extrapolation::Cycle ? cyclesAt(curve.keys, time) : 0;
@@ -66,7 +67,8 @@ Value evaluateUnbroken(const Curve& curve, double time, double frame)
     double reach = std::abs(time - frame);
     for (const double step :
          stepsBetween(curve, std::min(time, frame) - margin, std::max(time, frame) + margin, frame)) {
-        // A step on the frame itself is in the way only if the first moment changes more than the next ten.
+        // A step exactly on `frame` counts only if the value jumps on this side of it: that is, if it changes more over
+        // the first margin than over the next ten.
         if (const double ahead = way * (step - frame);
             ahead > margin || gap(frame, step + way * margin) > gap(step + way * margin, step + 11 * way * margin)) {
             reach = std::clamp(ahead - margin, 0.0, reach);

@@ -8,8 +8,8 @@
 
 namespace keyarc {
 
-/// What a curve's values are. Vector curves, of up to four numbers, arise only while fitting; a document keys each
-/// component alone.
+/// The type of a curve's values. Vector curves, of up to four numbers, are only temporary; a document keys each
+/// component separately.
 enum class CurveKind : std::uint8_t { Scalar, Vector, Rotation };
 
 constexpr int widthOf(CurveKind kind)
@@ -30,7 +30,7 @@ inline Value vectorValue(const Vec3& vector)
     return {vector.x(), vector.y(), vector.z(), 0};
 }
 
-/// Keys keep the length that their source gave them, so every reader normalises.
+/// Normalises, since rotation keys are stored with whatever length their source gave them.
 inline Quat toQuat(const Value& value)
 {
     return value.squaredNorm() > 0 ? Quat(value.normalized()) : Quat::Identity();
@@ -52,7 +52,7 @@ struct Handle {
     bool operator==(const Handle&) const = default;
 };
 
-/// Everything about a key but its place.
+/// A key's interpolation and tangent settings: everything but its frame and value.
 struct KeyShape {
     Interpolation interpolation = Interpolation::Spline; ///< Of the segment that leaves the key.
     Tangent tangent = Tangent::Auto;
@@ -64,10 +64,11 @@ struct KeyShape {
     Easing easing;              ///< Read only where the interpolation is Ease.
     Vec3 angles = Vec3::Zero(); ///< On a rotation, Euler angles that were typed for it, if any.
 
-    /// On progress along a route, the route's parameter at the place that the key holds while the route is reshaped.
+    /// On a Progress key that is anchored, the route parameter of the point that the key stays on while the route is
+    /// reshaped.
     std::optional<double> anchor;
 
-    /// Resets what the interpolation and the tangent do not read.
+    /// Resets the fields that the interpolation and the tangent type do not use.
     void tidy()
     {
         if (tangent != Tangent::Free) {

@@ -14,7 +14,7 @@ std::span<const T> chunkAt(std::span<const T> all, std::size_t first)
     return all.subspan(first, std::min(chunkSize, all.size() - first));
 }
 
-/// Splits off the items that lie before `limit`.
+/// Removes the leading items whose frames are before `limit`, and returns them.
 template <class T, class Frame>
 std::span<const T> takeBefore(std::span<const T>& items, double limit, Frame frameOf)
 {
@@ -111,7 +111,7 @@ std::shared_ptr<const KeyList::Columns> KeyList::makeColumns(std::span<const dou
 
 void KeyList::append(std::vector<Chunk>& chunks, std::span<const Key> keys) const
 {
-    // Equal parts, so that a chunk which outgrows the size by one key does not shed a chunk of one.
+    // The parts are equal, so that adding one key to a full chunk does not leave a chunk of one key.
     for (std::size_t parts = (keys.size() + chunkSize - 1) / chunkSize; parts > 0; --parts) {
         const auto part = keys.first(keys.size() / parts);
         keys = keys.subspan(part.size());

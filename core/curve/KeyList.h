@@ -9,7 +9,9 @@
 
 namespace keyarc {
 
-/// Immutable keys in ascending frames. They are stored in chunks, so an edit copies only the chunks that it touches.
+/// Immutable keys in ascending frames. They are stored as columns in chunks of up to 512, so an edit copies only the
+/// chunks that it touches, even in a long motion capture. A run of keys that differ only in their handles stores one
+/// style, and imported channels share their frames.
 class KeyList {
 public:
     /// Frames cut into chunks, for many lists to share.
@@ -17,8 +19,9 @@ public:
     [[nodiscard]] static Times shareTimes(std::span<const double> frames);
 
     explicit KeyList(CurveKind kind = CurveKind::Scalar, std::span<const Key> keys = {});
-    /// `numbers` holds widthOf(kind) for each key; `shapes` holds one for each key, or one for all. `handles`, if any,
-    /// take the place of the shapes' own: for each key, the frames and the value in, and then out.
+    /// `numbers` holds widthOf(kind) numbers for each key; `shapes` holds one shape for each key, or one for all.
+    /// `handles`, if given, replaces the shapes' handles: for each key, the in handle's frames and value, then the
+    /// out's.
     KeyList(CurveKind kind, const Times& times, std::span<const double> numbers, std::span<const KeyShape> shapes,
             std::span<const double> handles = {});
 
@@ -29,7 +32,7 @@ public:
     [[nodiscard]] double frame(int index) const;
     [[nodiscard]] Value value(int index) const;
     [[nodiscard]] KeyShape shape(int index) const;
-    /// The shape without its handles, which is quicker to come by. Neighbours that are alike mostly share one.
+    /// The key's shape without its handles, which is quicker to get. Similar neighbouring keys usually share one.
     [[nodiscard]] const KeyShape& style(int index) const;
     [[nodiscard]] Handle handle(int index, Side side) const;
     [[nodiscard]] Key key(int index) const { return {frame(index), value(index), shape(index)}; }
@@ -37,7 +40,7 @@ public:
     [[nodiscard]] double lastFrame() const { return frame(m_size - 1); }
     [[nodiscard]] std::vector<double> frames() const;
     [[nodiscard]] std::vector<Key> all() const;
-    /// Whether every key has one value, and no handle leaves it.
+    /// Whether the curve is constant: all keys have the same value and all handles are flat.
     [[nodiscard]] bool isLevel() const;
     [[nodiscard]] bool hasAny(Interpolation interpolation) const;
     [[nodiscard]] bool hasOnly(Interpolation interpolation) const;
@@ -50,9 +53,9 @@ public:
     [[nodiscard]] Place placeOf(int index) const;
     [[nodiscard]] int chunkCount() const { return static_cast<int>(m_chunks->size()); }
     [[nodiscard]] std::span<const double> numbersIn(int chunk) const { return (*m_chunks)[chunk].columns->numbers; }
-    /// As the constructor takes them; empty if all in the chunk are zero.
+    /// Laid out as for the constructor. Empty if all the chunk's handles are zero.
     [[nodiscard]] std::span<const double> handlesIn(int chunk) const { return (*m_chunks)[chunk].columns->handles; }
-    /// The same frames, cut into the same chunks.
+    /// Whether both lists have the same frames, cut into the same chunks.
     [[nodiscard]] bool hasTimesOf(const KeyList& other) const;
 
     /// How many keys lie at or before `frame`.
@@ -60,7 +63,8 @@ public:
     /// The key within frameTolerance of `frame`.
     [[nodiscard]] std::optional<int> indexAt(double frame) const;
 
-    /// Without the keys at `removed`, then with `added`, which replace any on their frames. Both ascend.
+    /// A copy without the keys on the `removed` frames and with the `added` keys, which replace any on their frames.
+    /// Both spans must be in ascending order.
     [[nodiscard]] KeyList changed(std::span<const double> removed, std::span<const Key> added) const;
     [[nodiscard]] KeyList with(const Key& key) const { return changed({}, {&key, 1}); }
 
@@ -68,7 +72,8 @@ public:
     [[nodiscard]] bool isSharedWith(const KeyList& other) const { return m_chunks == other.m_chunks; }
     /// The bytes of key data in this list that `other` does not share.
     [[nodiscard]] std::size_t bytesNotIn(const KeyList& other) const;
-    /// The first key from `start` on that differs from its fellow in a list of the same size, or else the size.
+    /// The index of the first key from `start` on that differs between the lists, or size() if none does. The lists
+    /// must have the same size.
     [[nodiscard]] int nextDifference(const KeyList& other, int start = 0) const;
     bool operator==(const KeyList& other) const;
 
@@ -76,7 +81,7 @@ private:
     struct Columns {
         std::vector<double> numbers;
         std::vector<double> handles;        ///< Empty if all are zero.
-        std::vector<KeyShape> styles;       ///< One for each run of keys that are alike but for their handles.
+        std::vector<KeyShape> styles;       ///< One for each run of keys whose shapes differ only in their handles.
         std::vector<std::uint16_t> styleOf; ///< By key; empty if there is one run.
     };
     struct Chunk {
@@ -90,7 +95,8 @@ private:
                                                              std::span<const KeyShape> shapes,
                                                              std::span<const double> handles = {}) const;
     [[nodiscard]] std::size_t handleWidth() const { return 1 + widthOf(m_kind); }
-    /// Null unless the keys only give new values and handles to keys of the chunk, as most steps of a drag do.
+    /// The chunk's columns with `keys` written over them. This is the fast path for most steps of a drag, and returns
+    /// null unless the edit only changes the values and handles of existing keys.
     [[nodiscard]] std::shared_ptr<const Columns> overwritten(const Chunk& chunk, std::span<const double> removed,
                                                              std::span<const Key> keys) const;
     void append(std::vector<Chunk>& chunks, std::span<const Key> keys) const;

@@ -3,7 +3,7 @@
 namespace keyarc {
 namespace {
 
-/// SplitMix64's finaliser. Saved scenes play by it, so it must never change.
+/// SplitMix64's finaliser. The noise in saved scenes depends on it, so it must never change.
 std::uint64_t mixed(std::uint64_t bits)
 {
     bits += 0x9e3779b97f4a7c15;

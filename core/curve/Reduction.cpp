@@ -11,7 +11,7 @@ namespace {
 struct Sample {
     double frame;
     Value value;
-    double middle; ///< Of the allowed errors; zero on a rotation.
+    double middle; ///< The centre of the allowed range of errors; zero on a rotation.
     double radius;
 };
 
@@ -25,12 +25,13 @@ struct Knot {
     int key = 0;
     bool needed = false; ///< An end of the run or of a jump.
     Value slope = Value::Zero();
-    // Of the segment that leaves it:
+    // These describe the segment that leaves the knot.
     bool fitted = false; ///< False for an old segment or a hold, which are kept exactly.
     Equations equations;
 };
 
-/// Adds knots where the fit is worst until it holds, and then removes each one that it can do without.
+/// Adds knots where the fit is worst until it is within tolerance, and then removes each knot that is not needed. The
+/// slopes at all knots are solved together by least squares.
 class Reducer {
 public:
     Reducer(const Curve& curve, int first, int last, double tolerance, const Leeway& leeway)
@@ -94,7 +95,8 @@ private:
                 Handle{1, from.fitted ? to.slope : Value::Zero()}.scaled(-third)};
     }
 
-    /// A cubic departs from its chord by a sum of two Hermite basis functions, as a short spherical one nearly does.
+    /// Sets up the segment's equations. A cubic differs from its chord by a sum of two Hermite basis functions, and a
+    /// short spherical spline nearly does.
     void connect(Knot& from, const Knot& to) const
     {
         Segment line = segmentOf(from, to);
@@ -108,7 +110,7 @@ private:
         }
         const double length = line.end - line.start;
         auto& [matrix, sums] = from.equations;
-        // Leans on the chord where samples are few.
+        // Regularises the slopes toward the chord's where there are few samples.
         matrix.diagonal().setConstant(2e-3 * length * length / static_cast<double>(samples.size() + 1));
         for (const Sample& sample : samples) {
             const double t = (sample.frame - line.start) / length;
@@ -146,7 +148,7 @@ private:
         }
     }
 
-    /// The frame that is farthest outside what is allowed, if any is.
+    /// The frame whose error is farthest outside the allowed range, if any is outside.
     [[nodiscard]] std::optional<double> worstFrame(const Knot& from, const Knot& to) const
     {
         std::optional<double> frame;
@@ -170,7 +172,7 @@ private:
             const Knot& next = m_knots[index + 1];
             Knot& from = knots.emplace_back(m_knots[index]);
             if (const auto frame = worstFrame(from, next)) {
-                // Kept clear of the ends of a long segment, so that the rounds are few.
+                // The new knot is kept away from the ends of a long segment, so that fewer rounds are needed.
                 const int margin = 1 + (next.key - from.key) / 16;
                 Knot added{std::clamp(m_curve.keys.countUpTo(*frame) - 1, from.key + margin, next.key - margin)};
                 connect(from, added);
@@ -182,7 +184,8 @@ private:
         return std::exchange(m_knots, knots).size() != knots.size();
     }
 
-    /// Refits the knots from `changed` on, but for the last, and says whether every segment then holds.
+    /// Refits the slopes from knot `changed` on, leaving the last unless `lastIsFree`. Returns whether every segment is
+    /// then within tolerance.
     bool refits(std::span<Knot> knots, int changed, bool lastIsFree) const
     {
         const int count = static_cast<int>(knots.size());
@@ -198,7 +201,7 @@ private:
         return true;
     }
 
-    /// Tries without each knot, and then without it and with the next one moved half-way back.
+    /// Tries removing each knot and, failing that, replacing it and the next with one knot half-way between them.
     bool prune()
     {
         std::vector<Knot> kept{m_knots.front()};
@@ -263,7 +266,7 @@ private:
     const Curve& m_curve;
     int m_first;
     std::vector<Sample> m_samples;
-    std::vector<int> m_sampleOf; ///< For each key from the first.
+    std::vector<int> m_sampleOf; ///< The index in m_samples of each key, counted from m_first.
     std::vector<Knot> m_knots;
 };
 

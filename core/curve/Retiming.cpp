@@ -24,7 +24,8 @@ Key retimedKey(Key key, const Curve& curve, int index, const TimeMap& map, std::
         return key;
     }
     for (const auto& [handle, other] : {std::pair(&shape.in, index - 1), std::pair(&shape.out, index + 1)}) {
-        // Rounding stretches each segment by its own amount. A handle keeps its share, and a smooth key its slope.
+        // Rounding stretches each segment by a different amount. A handle keeps its fraction of the segment, and an
+        // unbroken key keeps its slope.
         const double apart = shape.tangent == Tangent::Free && moves(other) ? map(keys.frame(other)) - key.frame : 0;
         const double stretch = apart == 0 ? map.scale : apart / (keys.frame(other) - frame);
         handle->frames *= stretch;

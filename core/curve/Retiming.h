@@ -14,12 +14,12 @@ struct TimeMap {
     [[nodiscard]] double operator()(double frame) const;
 };
 
-/// `key`, which stands for key `index`, where the map puts it. `moving` is the ascending frames of all the keys that
-/// are mapped. Free handles follow, and a negative scale plays each segment between such keys backwards.
+/// Retimes `key`, which is the curve's key `index` or an edited copy of it. `moving` is the ascending frames of all the
+/// keys being retimed. Free handles are scaled too, and a negative scale reverses each segment between such keys.
 [[nodiscard]] Key retimedKey(Key key, const Curve& curve, int index, const TimeMap& map,
                              std::span<const double> moving);
 
-/// Every key, under a map with a positive scale.
+/// Retimes every key. The map's scale must be positive.
 [[nodiscard]] KeyList retimed(const Curve& curve, const TimeMap& map);
 
 } // namespace keyarc

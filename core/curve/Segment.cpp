@@ -8,14 +8,14 @@
 namespace keyarc {
 namespace {
 
-/// From 0 to 1, by way of `a` and `b`.
+/// A cubic Bézier with control values 0, `a`, `b` and 1.
 double timeAt(double a, double b, double t)
 {
     const double s = 1 - t;
     return 3 * s * s * t * a + 3 * s * t * t * b + t * t * t;
 }
 
-/// Handles a third of the way along make time run evenly with the parameter.
+/// Whether both handles span a third of the segment, which makes time linear in the Bézier parameter.
 bool isEven(const Segment& segment)
 {
     const double length = segment.end - segment.start;
@@ -40,7 +40,7 @@ Value difference(CurveKind kind, const Value& from, const Value& to)
     if (kind != CurveKind::Rotation) {
         return to - from;
     }
-    // Signs are compared before normalising, whose rounding could tip keys that are half a turn apart.
+    // Signs are compared before normalising, since its rounding could flip the direction between keys 180° apart.
     return vectorValue(toRotationVector(toQuat(from).conjugate() * toQuat(from.dot(to) < 0 ? Value(-to) : to)));
 }
 
@@ -197,7 +197,7 @@ Value Segment::slope(Side side) const
     if (std::abs(own.frames) > 1e-12) {
         return own.value / own.frames;
     }
-    // With no handle here, the segment aims at its other control point.
+    // With a zero-length handle at this end, the tangent points at the other inner control point.
     const Handle other = side == Side::Out ? in : out.scaled(-1);
     const double frames = end - start + other.frames;
     return frames > 1e-12 ? Value((chord + other.value) / frames) : Value::Zero();

@@ -4,16 +4,17 @@
 
 namespace keyarc {
 
-/// The change that takes `from` to `to`: a difference, or on rotations the short way round as a handle's value.
+/// The change from `from` to `to`. For rotations it is the shorter arc, as a rotation vector in degrees in the axes of
+/// `from`, like a handle's value.
 [[nodiscard]] Value difference(CurveKind kind, const Value& from, const Value& to);
-/// `from` after such a change.
+/// The inverse of difference(): applies `change` to `from`.
 [[nodiscard]] Value advanced(CurveKind kind, const Value& from, const Value& change);
 
-/// The Hermite handle value that moves the quaternion `key` by `offset`, component by component, and its inverse.
+/// Convert between a Hermite handle's value and the component-wise `offset` that it adds to the quaternion `key`.
 [[nodiscard]] Value hermiteHandle(const Value& key, const Value& offset);
 [[nodiscard]] Value hermiteOffset(const Value& key, const Value& handle);
 
-/// The stretch of a curve between two neighbouring keys, with its handles worked out.
+/// The part of a curve between two neighbouring keys, with its handles computed.
 struct Segment {
     CurveKind kind = CurveKind::Scalar;
     Interpolation interpolation = Interpolation::Linear;
@@ -32,11 +33,11 @@ struct Segment {
     [[nodiscard]] Value at(double frame) const;
     /// On a rotation, the Hermite cubic before it is normalised.
     [[nodiscard]] Value hermiteAt(double frame) const;
-    /// Whether it is a cubic in time itself, before any normalising.
+    /// Whether the value, before any normalising, is a cubic polynomial of time and not only of the Bézier parameter.
     [[nodiscard]] bool isCubic() const;
-    /// Of a step, a line or a Bézier curve: a column for each power of the parameter.
+    /// Polynomial coefficients, with a column for each power of the parameter. Only for steps, lines and Bézier curves.
     [[nodiscard]] Mat4 powers() const;
-    /// The change that the whole of an eased segment's preset makes.
+    /// On an eased segment, the change in value over the whole preset; see Easing::swing.
     [[nodiscard]] Value swing() const;
     /// The Bézier parameter, 0 to 1, at which the segment passes `frame`.
     [[nodiscard]] double parameterAt(double frame) const;

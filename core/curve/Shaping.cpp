@@ -42,7 +42,7 @@ Key splitBezier(const Segment& segment, double frame, Key& from, Key& to)
 
 constexpr double turnTolerance = 0.02; // Degrees; under 0.05 with room for the gaps between samples.
 
-/// The same turn with the Bézier parameter for its time, in which it is smooth however the handles cross.
+/// The same rotation spline with the Bézier parameter as its time, in which it is smooth however the handles cross.
 Segment untimed(Segment segment)
 {
     segment.start = 0;
@@ -52,7 +52,7 @@ Segment untimed(Segment segment)
     return segment;
 }
 
-/// The stretch of a spherical spline between two parameters. It keeps the timing exactly, and the velocity at its ends.
+/// The part of a spherical spline between two parameters. It keeps the timing exactly, and the velocity at its ends.
 Segment pieceOf(const Segment& whole, double first, double last)
 {
     const Segment turn = untimed(whole);
@@ -74,8 +74,8 @@ Segment pieceOf(const Segment& whole, double first, double last)
             handleAt(last, (first - last) / 3)};
 }
 
-/// Extends `keys` to the parameter `last`, on `frame`. A piece of a spherical spline is not quite one itself, so it
-/// is halved until it follows the whole.
+/// Extends `keys` to the parameter `last`, on `frame`. Part of a spherical spline is not exactly a spherical spline, so
+/// the part is halved until it is within turnTolerance of `whole`.
 void followSpherical(std::vector<Key>& keys, const Segment& whole, double first, double last, double frame)
 {
     const Segment piece = pieceOf(whole, first, last);
@@ -93,7 +93,7 @@ void followSpherical(std::vector<Key>& keys, const Segment& whole, double first,
     keys.push_back({frame, piece.to, {.tangent = Tangent::Free, .in = piece.in}});
 }
 
-/// The keys that take the place of a spherical segment's two, with one on `frame`.
+/// The keys that replace the two end keys of a spherical segment, including a new one on `frame`.
 std::vector<Key> splitSpherical(const Segment& segment, double frame, const Key& from, Key to)
 {
     std::vector<Key> keys{from};
@@ -104,7 +104,7 @@ std::vector<Key> splitSpherical(const Segment& segment, double frame, const Key&
     return keys;
 }
 
-/// Adds keys to the eased turn that leaves `frame` until it follows `original`.
+/// Adds keys to the eased rotation segment that starts at `frame` until it is within turnTolerance of `original`.
 void refine(Curve& curve, const Curve& original, double frame)
 {
     const int index = curve.keys.countUpTo(frame) - 1;
@@ -129,7 +129,8 @@ void refine(Curve& curve, const Curve& original, double frame)
     curve.keys = curve.keys.changed({}, keys);
 }
 
-/// Frees those keys of `original`, among `indices`, whose handles in use have been moved by a new neighbour.
+/// If a new neighbour has moved a used handle of a key at one of `indices`, gives that key free handles as they were in
+/// `original`.
 void restoreHandles(Curve& curve, const Curve& original, std::initializer_list<int> indices)
 {
     for (const int index : indices) {
@@ -147,7 +148,7 @@ void restoreHandles(Curve& curve, const Curve& original, std::initializer_list<i
     }
 }
 
-/// Free handles keep their share of a segment that a new key cuts short.
+/// Shortens the free handles on either side of a new key at `frame`, so that each keeps its fraction of its segment.
 void shortenHandlesAround(Curve& curve, double frame)
 {
     const int next = curve.keys.countUpTo(frame);
@@ -160,7 +161,7 @@ void shortenHandlesAround(Curve& curve, double frame)
     }
 }
 
-/// Gives each side of a new key its own stretch of an eased segment's preset, so that the motion does not stop twice.
+/// Splits an eased segment's preset between the two sides of a new key, so that the motion does not ease twice.
 void shareEasing(Curve& curve, Key& key)
 {
     const int index = curve.keys.countUpTo(key.frame) - 1;
@@ -172,7 +173,7 @@ void shareEasing(Curve& curve, Key& key)
     const double cut =
         std::lerp(whole.part[0], whole.part[1], (key.frame - segment.start) / (segment.end - segment.start));
     const auto stretch = [&](double first, double last, const Value& from, const Value& to) {
-        // A preset that only rises is scaled to its new ends.
+        // A monotonic preset is rescaled to the new end values.
         const double rise = ease(whole.shape, whole.ends, last) - ease(whole.shape, whole.ends, first);
         const bool scales = whole.shape <= EaseShape::Cubic && rise > 1e-6;
         return Easing{whole.shape,
@@ -322,7 +323,8 @@ Curve withInsertedKey(const Curve& curve, double frame)
     if (turns && segment.interpolation == Interpolation::Ease) {
         refine(result, curve, frame);
         refine(result, curve, segment.start);
-        restoreHandles(result, curve, {0, last}); // Across a seam, the added keys are their neighbours.
+        // If the curve cycles, the added keys may be neighbours of its end keys.
+        restoreHandles(result, curve, {0, last});
     }
     return result;
 }

@@ -35,7 +35,7 @@ Value tcbSlope(const Chord& before, const Chord& after, const std::array<double,
         / (before.frames + after.frames);
 }
 
-/// Catmull-Rom, held to three times the gentler chord, which cannot overshoot (Fritsch and Carlson 1980).
+/// The Catmull-Rom slope, limited to three times the gentler chord's to prevent overshoot (Fritsch and Carlson 1980).
 Value autoSlope(const Chord& before, const Chord& after)
 {
     const Value limit = 3 * before.slope.cwiseAbs().cwiseMin(after.slope.cwiseAbs());
@@ -68,7 +68,7 @@ Handle naturalHandle(const Curve& curve, int index, Side inward)
     return Handle{chord.frames + other.frames, reach}.scaled(0.5);
 }
 
-/// A parabola's slopes at its two ends average to that of its chord.
+/// The slope that makes the segment a parabola, whose two end slopes average to the slope of its chord.
 Value contactSlope(const Curve& curve, int index, Side side, const Chord& chord)
 {
     const int neighbour = side == Side::Out ? index + 1 : index - 1;
@@ -79,7 +79,7 @@ Value contactSlope(const Curve& curve, int index, Side side, const Chord& chord)
     const Handle other = handleAt(curve, neighbour, opposite(side));
     const Value slope =
         std::abs(other.frames) > 1e-12 ? Value(2 * chord.slope - other.value / other.frames) : chord.slope;
-    // An automatic key never overshoots, so from a steep one the curve levels off, and does not sink past the contact.
+    // An Auto key never overshoots, so next to a steep one the slope is zero and the curve does not pass the contact.
     const bool sinks = curve.keys.style(neighbour).tangent == Tangent::Auto && slope.dot(chord.slope) < 0;
     return sinks ? Value(Value::Zero()) : slope;
 }

@@ -18,7 +18,7 @@ Columns columnsAt(const float* numbers)
     return columns;
 }
 
-/// It spills into the next vertex, which is quicker, unless there is none to be written after it.
+/// Writes four floats, which is quicker than three. The fourth spills into the next vertex, so the `last` writes three.
 void put(float* vertex, const Column& column, bool last)
 {
     if (last) {
@@ -28,7 +28,7 @@ void put(float* vertex, const Column& column, bool last)
     }
 }
 
-/// Of a cross product, z, x and y. Those of several can be added up before they are put in order.
+/// A cross product with its components in the order z, x, y. Several can be summed before one shuffle reorders them.
 Column turnedCross(const Column& a, const Column& b)
 {
     return a * __builtin_shufflevector(b, b, 1, 2, 0, 3) - b * __builtin_shufflevector(a, a, 1, 2, 0, 3);
@@ -71,7 +71,7 @@ struct Skinning {
                 __builtin_shufflevector(right, right, 4, 5, 6, 7) + x * point[0] + y * point[1] + z * point[2];
             put(newPoints + 3 * vertex, place, vertex + 1 == end);
             if (directions) {
-                // The cofactor matrix: right under uneven scale, and defined where a joint is scaled to nothing.
+                // Normals use the cofactor matrix, which is correct under non-uniform scale and defined at zero scale.
                 const float* n = directions + 3 * vertex;
                 const Column normal = turnedCross(y, z * n[0] - x * n[2]) + turnedCross(z, x) * n[1];
                 put(newDirections + 3 * vertex, __builtin_shufflevector(normal, normal, 1, 2, 0, 3), vertex + 1 == end);

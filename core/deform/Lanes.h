@@ -25,7 +25,7 @@ struct Triple {
     void operator+=(const Triple& other) { *this = *this + other; }
     friend Triple operator+(const Triple& a, const Triple& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
     friend Triple operator-(const Triple& a, const Triple& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
-    /// By a float, or by one in each lane.
+    /// `factor` is a float, or a Floats with one for each lane.
     friend Triple operator*(const Triple& a, const auto& factor) { return {a.x * factor, a.y * factor, a.z * factor}; }
 };
 
@@ -54,8 +54,8 @@ inline unsigned bitsOf(const Ints& mask)
 #endif
 }
 
-/// Calls `visit` once for each different number but the first lane's, with a lane that holds it and the mask of all
-/// that do.
+/// Calls `visit(lane, mask)` once for each distinct number other than the first lane's. `lane` is one lane that holds
+/// the number, and `mask` marks all that do.
 void forEachOther(const Ints& numbers, const auto& visit)
 {
     for (unsigned left = bitsOf(numbers != numbers[0]); left != 0;) {
@@ -66,7 +66,7 @@ void forEachOther(const Ints& numbers, const auto& visit)
     }
 }
 
-/// From x, y, z, x, y, z and so on.
+/// Loads eight vertices that are interleaved as x, y, z, x, y, z and so on.
 inline Triple load(const float* numbers)
 {
     Floats a;

@@ -24,12 +24,12 @@ public:
         }
     }
 
-    /// So many whole blocks of vertices. `normals` may be null.
+    /// Deforms `blocks` groups of eight vertices. `normals` may be null.
     KEYARC_HOT_LOOP void deform(const float* positions, const float* normals, float* newPositions, float* newNormals,
                                 Eigen::Index blocks) const
     {
         const Eigen::Matrix<float, 3, 4> toUnit = m_toUnit;
-        // In this order, what is not a number comes out as zero.
+        // With the comparisons in this order, NaN becomes zero.
         const auto clamped = [](const Floats& unit) { return unit > 0 ? (unit < 1 ? unit : 1) : 0; };
         for (Eigen::Index at = 0; at < 3 * blocks * lanes::width; at += Eigen::Index{3} * lanes::width) {
             const Triple place = lanes::load(positions + at);
@@ -78,7 +78,7 @@ private:
         const Floats t = m_falloff < 0 ? Floats{} : (outside ? (distance < m_falloff ? distance / m_falloff : 1) : 0);
         const Floats share = 1 - t * t * (3 - 2 * t);
         const Floats slope = ((t > 0) & (t < 1)) ? -6 * t * (1 - t) / (m_falloff * distance) : 0;
-        // The nearest point of the box stays put as the vertex goes farther out.
+        // Along an axis on which the vertex is outside, the nearest point of the box is fixed, so that slope is zero.
         const auto kept = [&](const Floats& out) { return ((out * out > onFace * onFace / 4) & outside) ? 0 : share; };
 #pragma GCC unroll 3
         for (auto& [value, slopes] : move) {
@@ -90,7 +90,7 @@ private:
 
     Field m_field;
     float m_falloff;
-    Eigen::Matrix<float, 3, 4> m_toUnit; ///< To where the box is 0..1.
+    Eigen::Matrix<float, 3, 4> m_toUnit; ///< To the space in which the box is 0..1.
 };
 
 template <class Field>

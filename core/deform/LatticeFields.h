@@ -3,11 +3,11 @@
 #include "core/deform/Lanes.h"
 #include "core/scene/ControlGrid.h"
 
-/// How a lattice's points move what lies between them, for eight vertices at a time. Neighbouring vertices mostly lie
-/// in one cell, so a cell's numbers are read once for all that do.
+/// Displacement fields that interpolate a lattice's control points, for eight vertices at a time. Neighbouring vertices
+/// mostly lie in one cell, so a cell's coefficients are read once for all the lanes in it.
 namespace keyarc::lanes {
 
-/// One coordinate of a move, and its slopes along the box's axes.
+/// One component of a displacement, and its derivatives along the box's axes.
 struct Shift {
     Floats value;
     Triple slopes;
@@ -19,7 +19,7 @@ struct Shift {
 };
 using Move = std::array<Shift, 3>;
 
-/// Which of so many equal pieces each parameter falls in, and how far along it.
+/// Cuts 0..1 into `count` equal pieces, and finds each parameter's piece and its fraction of the way along it.
 struct Pieces {
     Ints index;
     Floats share;
@@ -89,7 +89,7 @@ private:
     std::vector<Cell> m_cells;
 };
 
-/// The points along one axis that matter to each vertex.
+/// For each vertex, the basis weights and their derivatives along one axis, starting at control point `first`.
 template <int Most>
 struct Blend {
     Ints first;
@@ -153,10 +153,11 @@ public:
 private:
     int m_order;
     float m_count = 1;
-    std::vector<std::pair<int, Eigen::Matrix4f>> m_pieces; ///< The first point, and a row for each power.
+    /// For each piece, its first control point and a row for each power.
+    std::vector<std::pair<int, Eigen::Matrix4f>> m_pieces;
 };
 
-/// Of any degree, and slower.
+/// A basis of any degree. It is slower than CubicAxis.
 class GeneralAxis {
 public:
     explicit GeneralAxis(SplineBasis basis)
@@ -239,7 +240,7 @@ private:
     std::array<Axis, 3> m_axes;
     int m_row;
     int m_layer;
-    Eigen::MatrixX3f m_offsets; ///< With zeros after them, for padded rows to reach into.
+    Eigen::MatrixX3f m_offsets; ///< Followed by zeros, so that rows padded to four points can read past the end.
 };
 
 } // namespace keyarc::lanes

@@ -12,11 +12,12 @@ struct PatchSamples {
     Eigen::Matrix3Xd byV;
 };
 
-/// The rational surface that a net of one layer spans, at parameters from 0 to 1.
+/// Samples the rational surface of a control grid of one layer, at parameters from 0 to 1.
 [[nodiscard]] PatchSamples samplePatch(const ControlGrid& grid, const GridPoints& points, const Eigen::VectorXd& us,
                                        const Eigen::VectorXd& vs);
 
-/// The vertices of a sheet with this many cells a side. Its lines fall on the surface's knots, so creases stay sharp.
+/// The vertices of a sheet with `cells` cells a side. Its edge loops fall on the surface's knots, so creases stay
+/// sharp.
 [[nodiscard]] Vertices patchVertices(const ControlGrid& grid, const GridPoints& points, int cells);
 
 } // namespace keyarc

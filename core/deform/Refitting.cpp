@@ -10,7 +10,8 @@ Eigen::MatrixXd refitRow(const SplineBasis& from, const SplineBasis& to, bool pi
     const Eigen::VectorXd samples = Eigen::VectorXd::LinSpaced(8 * std::max({from.count(), to.count(), 8}) + 1, 0, 1);
     Eigen::VectorXd weights = Eigen::VectorXd::Ones(samples.size());
     weights[0] = weights[samples.size() - 1] = pinned ? 1e6 : 1;
-    // A slight pull toward the old polygon settles what a Bézier row of high degree leaves open.
+    // A slight pull toward the old control polygon regularises the fit, which is ill-conditioned for Béziers of high
+    // degree.
     constexpr double pull = 1e-7;
     Eigen::MatrixXd left(samples.size() + to.count(), to.count());
     Eigen::MatrixXd right(left.rows(), from.count());
@@ -24,7 +25,7 @@ Eigen::MatrixXd refitRow(const SplineBasis& from, const SplineBasis& to, bool pi
 
 GridPoints alongAxes(GridPoints points, const std::array<Eigen::MatrixXd, 3>& matrices)
 {
-    // Each pass takes the fastest axis and leaves it the slowest, so three restore the order.
+    // Each pass transforms the fastest-varying axis and makes it the slowest, so three passes restore the order.
     Eigen::MatrixXd numbers = points.transpose();
     for (const Eigen::MatrixXd& matrix : matrices) {
         Eigen::MatrixXd next(numbers.rows() / matrix.cols() * matrix.rows(), 4);

@@ -10,7 +10,7 @@
 namespace keyarc {
 namespace {
 
-/// The edges of a flat mesh that only one triangle has, measured from the middle of its box in lengths of that box.
+/// The boundary edges of a flat mesh, relative to the centre of its bounding box and in units of that box's size.
 class Rim {
 public:
     explicit Rim(const Mesh& mesh)
@@ -34,7 +34,7 @@ public:
         }
     }
 
-    /// How many times `way` the farthest crossing in that direction is; 0 if there is none.
+    /// The distance from the centre to the farthest edge along `way`, in multiples of `way`; 0 if it crosses no edge.
     [[nodiscard]] double reach(const Vec2& way) const
     {
         double farthest = 0;
@@ -71,7 +71,7 @@ public:
         }
     }
 
-    /// Places the vertices that have no place yet.
+    /// Projects onto the target the vertices that fit.shape does not have yet.
     void place(Resampled& fit, Method method) const
     {
         const Eigen::Index known = fit.shape.positions.cols();
@@ -182,7 +182,8 @@ Resampled resample(const Mesh& source, const Mesh& target, double tolerance, Pro
         fitter.place(fits[index], static_cast<Method>(index));
         misses[index] = fitter.measure(fits[index], tolerance, tick);
     }
-    // A mesh that is too coarse to judge by goes outward, which reaches every part of a round or boxy target.
+    // Outward is the default, also for a mesh too coarse to tell, since it reaches every part of a round or boxy
+    // target.
     const int chosen = int(fits[1].mean < 0.8 * fits[0].mean && fits[1].worst < fits[0].worst);
     Resampled& fit = fits[chosen];
     for (std::set<int>& bad = misses[chosen];

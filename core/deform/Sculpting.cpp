@@ -9,7 +9,8 @@ namespace keyarc {
 std::vector<double> softWeights(const Welded& welded, const Eigen::Matrix3Xd& points, std::span<const int> chosen,
                                 double radius)
 {
-    // Each point carries the chosen vertex that reached it, so the falloff is round whichever way the edges run.
+    // Distance is measured straight to the selected vertex that reached the point, so the falloff is round whichever
+    // way the edges run.
     using Front = std::tuple<double, int, int>;
     std::priority_queue<Front, std::vector<Front>, std::greater<>> fronts;
     std::vector<double> distances(welded.first.size(), HUGE_VAL);

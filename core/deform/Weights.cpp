@@ -29,8 +29,7 @@ Sheet sheetOf(const Mesh& mesh, const Welded& welded, const Eigen::Matrix3Xd& po
             const int i = welded.pointOf[vertex(1)];
             const int j = welded.pointOf[vertex(2)];
             const double twiceArea = a.cross(b).norm();
-            // Slivers are left out. The rest keep their signs, without which long thin triangles would conduct too
-            // well.
+            // Slivers are left out. Negative cotangents are kept, or long thin triangles would conduct heat too well.
             const double link = twiceArea > 1e-5 * std::max({a.squaredNorm(), b.squaredNorm(), (a - b).squaredNorm()})
                 ? a.dot(b) / twiceArea / 2
                 : 0;
@@ -132,7 +131,8 @@ void assignWeights(Mesh& mesh, const Eigen::Matrix3Xd& points, std::span<const B
     mesh.joints.resize(influences, points.cols());
     mesh.weights.resize(influences, points.cols());
     for (int vertex = 0; vertex < points.cols(); ++vertex) {
-        // Less the first that is dropped, so that a joint fades out before it gives up its place.
+        // The fifth largest weight is subtracted from all, so that a joint fades to zero before it drops out of the
+        // four.
         const auto& own = best[welded.pointOf[vertex]];
         for (int slot = 0; slot < influences; ++slot) {
             mesh.joints(slot, vertex) = static_cast<std::uint16_t>(own[slot].second);

@@ -7,7 +7,7 @@
 
 namespace keyarc {
 
-/// A mesh with the vertices that share a place joined, so that seams in its normals and UVs do not tear.
+/// A mesh's connectivity with coincident vertices merged into points, so that seams in its normals and UVs do not tear.
 struct Welded {
     explicit Welded(const Mesh& mesh);
 
@@ -16,7 +16,7 @@ struct Welded {
     std::vector<std::vector<int>> neighbours;
 };
 
-/// A stretch of bone, and the index in a skin of the joint that turns it.
+/// A bone as a line segment, with the skin's index of the joint that rotates it.
 struct BoneLine {
     int joint = 0;
     Vec3 from;
@@ -28,7 +28,8 @@ struct BoneLine {
 void assignWeights(Mesh& mesh, const Eigen::Matrix3Xd& points, std::span<const BoneLine> bones, Progress& progress);
 
 [[nodiscard]] float weightOf(const Mesh& mesh, Eigen::Index vertex, int joint);
-/// The vertex's other joints share the rest in proportion or, if it has no other, `heir` takes it.
+/// Sets one joint's weight on a vertex. The vertex's other joints share the remainder in proportion; if it has no
+/// others, the joint `heir` takes the remainder.
 void setWeight(Mesh& mesh, Eigen::Index vertex, int joint, float weight, int heir);
 
 } // namespace keyarc

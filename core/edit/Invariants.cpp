@@ -17,7 +17,8 @@
 namespace keyarc {
 namespace {
 
-/// A pin whose value the edit left alone keeps its place. Any other takes the place that its value gives.
+/// An anchor whose progress the edit left alone keeps its place on the route, and its progress is recomputed. Any other
+/// anchor moves to the place that its progress gives.
 void keepAnchors(Document& document, int clip, const ChannelId& id, const Channel* old)
 {
     const Channel channel = document.clips[clip]->channels.at(id);
@@ -71,7 +72,7 @@ std::shared_ptr<const Warp> warpOf(const Document& document, const Clip& clip, N
               }};
     const Curve& timing = progress.tracks().front().curve;
     for (const double own : warp.own) {
-        constexpr double least = 0.01; // Frames between keys that play at once, or never.
+        constexpr double least = 0.01; // The least gap, in frames, for keys that play together or never.
         const double after = warp.shown.empty() ? -HUGE_VAL : warp.shown.back();
         const double wanted = route->progressOf(own);
         const double never = wanted < timing.keys.value(0).x() ? timing.keys.firstFrame() : timing.keys.lastFrame();
@@ -83,11 +84,11 @@ std::shared_ptr<const Warp> warpOf(const Document& document, const Clip& clip, N
     return std::make_shared<Warp>(std::move(warp));
 }
 
-/// A target that stands in the world must gain the stride too, or the body would walk away from its feet.
+/// An unparented IK target or pole must gain the root motion too, or the body would walk away from its feet.
 void updateFollowers(Document& document, int index, const Clip* old)
 {
     const Clip& clip = *document.clips[index];
-    // An excerpt that lacks the root keeps the strides that it was given.
+    // An excerpt that lacks the root keeps the followers' root motion that it was given.
     if (!clip.cycle || clip.period() <= 0 || (clip.cycle->root != noNode && !document.find(clip.cycle->root))) {
         return;
     }
@@ -103,17 +104,17 @@ void updateFollowers(Document& document, int index, const Clip* old)
     if (!nodes.empty()) {
         nodes.push_back(cycle.root);
         const Pose pose = Evaluator(excerpt(document, index, nodes), 0).evaluate(clip.start);
-        const Vec3 travel = pose.positionSpace(pose.of(cycle.root)) * cycle.rootMotion;
+        const Vec3 rootMotion = pose.positionSpace(pose.of(cycle.root)) * cycle.rootMotion;
         for (const NodeId id : nodes) {
             const NodePose& node = pose.of(id);
             if (const Mat3 space = node.values.rest().linear(); id != cycle.root && isInvertible(space)
                 && !node.pathState && !hasParentConstraint(document, clip, id)) {
-                const Vec3 stride = space.inverse() * travel;
-                cycle.followers[id] = (stride.array().abs() < 1e-6 * stride.norm()).select(0.0, stride);
+                const Vec3 own = space.inverse() * rootMotion;
+                cycle.followers[id] = (own.array().abs() < 1e-6 * own.norm()).select(0.0, own);
             }
         }
     }
-    // A stride is gained through keys, so a node that has just lost them all gets its first back.
+    // Root motion is applied through keys, so a node that has just lost all of them gets one back.
     const auto lostKeys = [&](NodeId id) {
         return id != noNode
             && std::ranges::any_of(document.addressesOf(id, Property::Position), [&](const Address& address) {
@@ -137,7 +138,7 @@ void restoreInvariants(Document& document, const Document& before)
         std::vector<ChannelId> timings;
         std::ranges::copy_if(document.clips[index]->channels | std::views::keys, std::back_inserter(timings),
                              [](const ChannelId& id) { return id.address.property == Property::Progress; });
-        // A new frame rate moves keys, so that places which are frames must be found again.
+        // A new frame rate moves keys, so anchors whose places are frames of a trajectory must be found again.
         const Clip* old = before.clips.size() == document.clips.size() && before.fps == document.fps
             ? &*before.clips[index]
             : nullptr;

@@ -15,8 +15,8 @@ public:
     /// not compiled again. Without `withGrids`, the points of lattices and patches are left out.
     ClipSampler(const Document& document, const Clip& clip, bool withGrids, const ClipSampler* earlier);
 
-    /// At the pose's own times. `fixed` has the values that layers add to where no key lies below them, and `changes`,
-    /// which may be null, can override a layer's weight.
+    /// Samples at the pose's `frame` and `exposed`. `fixed` has the values that layers add to where no channel lies
+    /// below them, and `changes`, which may be null, can override a layer's weight.
     void sample(Pose& pose, const Pose& fixed, const AddressValues* changes) const;
 
     [[nodiscard]] int compiledPages() const { return m_compiledPages; }

@@ -12,10 +12,11 @@ public:
     /// Without `withGrids`, the points of lattices and patches are left out.
     CompiledChannels(const Document& document, const Clip& clip, const ChannelMap::Page& page, bool withGrids);
 
-    /// Whether a page that the two clips share compiles alike in both.
+    /// Whether a page that the two clips share would compile to the same result in both.
     [[nodiscard]] static bool carriesOver(const Document& a, const Clip& clipA, const Document& b, const Clip& clipB);
 
-    /// At the pose's own times. `weights` are those of the clip's layers, which add to `fixed` where no key lies below.
+    /// Samples at the pose's `frame` and `exposed`. `weights` are those of the clip's layers, which add to `fixed`
+    /// where no channel lies below.
     void apply(Pose& pose, const Pose& fixed, std::span<const double> weights) const;
 
 private:
@@ -24,7 +25,7 @@ private:
         int node; ///< An index into Pose::nodes; -1 for the scene; or, from -2 down, one into Pose::materials.
         Property property;
         int index;
-        int slot; ///< Into PropertyValues::common(); -1 where only the setter will do.
+        int slot; ///< An offset into PropertyValues::common(); -1 if the value must go through the setter.
         double lowest;
         double highest;
     };
@@ -33,7 +34,7 @@ private:
         bool rotations;
         std::vector<Target> targets;
     };
-    /// A channel that is more than a curve: it has noise, is muted or lies on a layer.
+    /// A channel that cannot join a Bundle, because it has noise, is muted or is not on the base layer.
     struct Single {
         Track track;
         Target target;

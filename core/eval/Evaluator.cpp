@@ -71,7 +71,7 @@ void Evaluator::sample(Pose& pose, double frame, double time, const AddressValue
         m_clip->period() > 0 ? Vec3(m_placer.rootMotion() * (time - m_clip->start) / m_clip->period()) : Vec3::Zero();
     m_sampler.sample(pose, m_layout->fixed, changes);
     if (changes && !changes->empty()) {
-        // They may touch anything.
+        // The changes may affect nodes that the layout treats as static.
         pose.layout.reset();
         assign(pose, document(), *changes);
     }
@@ -80,7 +80,7 @@ void Evaluator::sample(Pose& pose, double frame, double time, const AddressValue
 void Evaluator::evaluateEach(std::span<const double> frames,
                              const std::function<void(std::size_t, const Pose&)>& visit) const
 {
-    constexpr std::ptrdiff_t worthAThread = 4000; // Plain nodes placed.
+    constexpr std::ptrdiff_t worthAThread = 4000; // In units of the cost of placing one plain node.
     constexpr std::ptrdiff_t specialCost = 20;
     const auto cost = 1 + std::ssize(m_layout->moving) + specialCost * std::ssize(m_layout->special);
     inParallel(std::ssize(frames), std::max(worthAThread / cost, std::ptrdiff_t{2}),

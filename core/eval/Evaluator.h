@@ -14,18 +14,20 @@ enum class Unkeyed { Ignore, Show };
 class Evaluator {
 public:
     Evaluator(Document document, int clip, Secondary secondary = Secondary::On);
-    /// Takes over from an earlier evaluator all that the changes since then have not touched.
+    /// Reuses from `earlier` the compiled channels of every page that is still shared, and its PoseLayout if only keys
+    /// have changed.
     Evaluator(Document document, int clip, const Evaluator& earlier);
 
     [[nodiscard]] Pose evaluate(double frame, Unkeyed unkeyed = Unkeyed::Ignore) const;
 
-    /// With these changes, if any, in place of what the keys play.
+    /// `changes`, which may be null, holds values that override the keyed ones.
     [[nodiscard]] Pose evaluate(double frame, const AddressValues* changes) const;
-    /// What a shutter that exposes `frame` sees at `time`: nothing steps, cuts or snaps back between the two.
+    /// The pose for a shutter sample at `time` in the exposure of `frame`. No stepped key, camera cut or cycle wrap
+    /// makes it jump between the two times; see evaluateUnbroken().
     [[nodiscard]] Pose evaluateWithin(double frame, double time, const AddressValues* changes) const;
 
-    /// The same, in place. If the pose is untouched since its last evaluation, only what moves is written, and for
-    /// plain nodes nothing is allocated.
+    /// As evaluateWithin(), but overwrites `pose`. If the pose is untouched since its last evaluation, only what moves
+    /// is written, and for plain nodes nothing is allocated.
     void evaluateInto(Pose& pose, double frame, double time, const AddressValues* changes = nullptr) const;
     /// The two halves of evaluateInto(). Between them, the pose has its local values, and blendPose() may change them.
     void sample(Pose& pose, double frame, double time, const AddressValues* changes = nullptr) const;
@@ -34,12 +36,12 @@ public:
         m_placer.place(pose, changes, m_secondaryMotion);
     }
 
-    /// Shows `visit` the pose at each frame, with that frame's index, on many threads at once if that pays.
+    /// Calls `visit` with each frame's index and pose, on several threads at once if there is enough work.
     void evaluateEach(std::span<const double> frames, const std::function<void(std::size_t, const Pose&)>& visit) const;
 
     [[nodiscard]] const Document& document() const { return *m_document; }
     [[nodiscard]] const Clip& clip() const { return *m_clip; }
-    /// How many pages of channels it had to compile.
+    /// How many pages of channels were compiled, and not reused from an earlier evaluator.
     [[nodiscard]] int compiledPages() const { return m_sampler.compiledPages(); }
 
 private:

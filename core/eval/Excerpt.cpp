@@ -11,7 +11,7 @@ Document excerpt(const Document& document, int clip, std::vector<NodeId> nodes)
 {
     const Clip& whole = *document.clips[clip];
     const Links links(document, whole);
-    std::set<NodeId> kept{noNode}; // Which is also the scene's id.
+    std::set<NodeId> kept{noNode}; // noNode is also the scene's id.
     while (!nodes.empty()) {
         const NodeId id = nodes.back();
         nodes.pop_back();

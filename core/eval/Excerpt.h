@@ -4,12 +4,13 @@
 
 namespace keyarc {
 
-/// Only these nodes, those that they depend on, and the one clip. It poses them as the whole does, for far less.
+/// A document with only these nodes, the nodes that they depend on, and the one clip. It poses them as the full
+/// document does but much faster, so trails and their drags work on one.
 [[nodiscard]] Document excerpt(const Document& document, int clip, std::vector<NodeId> nodes);
 
-/// Those of the changes, which may be null, that an excerpt has a place for.
+/// The entries of `changes`, which may be null, whose owners exist in the excerpt `part`.
 [[nodiscard]] AddressValues changesWithin(const Document& part, const AddressValues* changes);
-/// Writes an excerpt's nodes, their channels and their fixed values back into the whole.
+/// Writes an excerpt's nodes, their channels and their fixed values back into the full document.
 void graft(Document& document, int clip, const Document& part);
 
 } // namespace keyarc

@@ -11,7 +11,7 @@
 namespace keyarc {
 namespace {
 
-/// By owner, the node that a property names in the clip.
+/// Maps each node that has `link` set in this clip to the node that the link names.
 std::map<NodeId, NodeId> namedBy(const Document& document, const Clip& clip, Property link)
 {
     std::map<NodeId, NodeId> named;
@@ -29,7 +29,7 @@ std::map<NodeId, NodeId> namedBy(const Document& document, const Clip& clip, Pro
     return named;
 }
 
-/// The nodes that this one names for its place, at any time in the clip.
+/// The nodes that this node's constraints refer to, at any time in the clip.
 std::vector<NodeId> placersOf(const Document& document, const Clip& clip, const Node& node)
 {
     std::vector<NodeId> placers;
@@ -104,7 +104,7 @@ std::vector<Limb> limbsOf(const Document& document, const Clip& clip)
 
 std::vector<Rig> rigsOf(std::vector<Limb> limbs, const Document& document)
 {
-    // From the top down, a limb that shares any joint with those before it shares its first.
+    // Sorted from the top down, a limb that shares any joint with earlier limbs also shares its first joint.
     std::vector<int> ranks(document.nodes.size());
     for (int rank = 0; const int index : limbs.size() > 1 ? parentsFirst(document) : std::vector<int>()) {
         ranks[index] = rank++;

@@ -7,8 +7,9 @@
 namespace keyarc {
 namespace {
 
-/// What a cycle adds each time round, where the keys one period apart are those of `keys` from `opening`.
-double rootMotionOf(const Clip& clip, const ChannelId& id, const KeyList& keys, double opening, double otherwise = 0)
+/// What each cycle adds to a channel: the clip's root motion on a position or, on an angle or on progress, the whole
+/// turns or laps between the keys at `opening` and one period later. If either key is missing, it is `otherwise`.
+double gainOf(const Clip& clip, const ChannelId& id, const KeyList& keys, double opening, double otherwise = 0)
 {
     const double round = id.address.property == Property::Progress ? 1 : 360;
     if (id.address.property != Property::Progress && !infoOf(id.address.property).isTurn()) {
@@ -19,10 +20,10 @@ double rootMotionOf(const Clip& clip, const ChannelId& id, const KeyList& keys, 
     return first && last ? round * std::round((keys.value(*last) - keys.value(*first)).x() / round) : otherwise;
 }
 
-Key roundsLater(Key key, double rounds, double period, double stride)
+Key roundsLater(Key key, double rounds, double period, double gain)
 {
     key.frame += rounds * period;
-    key.value.x() += rounds * stride;
+    key.value.x() += rounds * gain;
     return key;
 }
 
@@ -34,10 +35,10 @@ Curve looped(const Clip& clip, const ChannelId& id, const Curve& curve)
     // With no key in range, the value at the start stands for the whole cycle.
     const Interpolation still = infoOf(id.address.property).isDiscrete() ? Interpolation::Step : Interpolation::Spline;
     const Key opening = count > 0 ? keys.key(first) : Key{clip.start, evaluate(curve, clip.start), {still}};
-    const double stride = rootMotionOf(clip, id, keys, opening.frame);
-    const Key closing = roundsLater(opening, 1, clip.period(), stride);
+    const double gain = gainOf(clip, id, keys, opening.frame);
+    const Key closing = roundsLater(opening, 1, clip.period(), gain);
 
-    const Extrapolation repeat = stride == 0 ? Extrapolation::Cycle : Extrapolation::CycleOffset;
+    const Extrapolation repeat = gain == 0 ? Extrapolation::Cycle : Extrapolation::CycleOffset;
     if (count == keys.size() && keys.key(count - 1) == closing) {
         return {keys, repeat, repeat};
     }
@@ -46,18 +47,18 @@ Curve looped(const Clip& clip, const ChannelId& id, const Curve& curve)
     return {keys.changed(outside, std::array{opening, closing}), repeat, repeat};
 }
 
-/// The same loop, opened at its first key in the clip's range.
+/// The same closed cycle of keys, reordered to start at its first key in the clip's range.
 KeyList turnedIntoRange(const Clip& clip, const ChannelId& id, const KeyList& loop)
 {
-    const double stride = rootMotionOf(clip, id, loop, loop.firstFrame());
+    const double gain = gainOf(clip, id, loop, loop.firstFrame());
     std::vector<Key> keys = loop.all();
     keys.pop_back();
     for (Key& key : keys) {
         key = roundsLater(key, -std::floor((key.frame - clip.start + frameTolerance) / clip.period()), clip.period(),
-                          stride);
+                          gain);
     }
     std::ranges::rotate(keys, std::ranges::min_element(keys, {}, &Key::frame));
-    keys.push_back(roundsLater(keys.front(), 1, clip.period(), stride));
+    keys.push_back(roundsLater(keys.front(), 1, clip.period(), gain));
     return KeyList(loop.kind(), keys);
 }
 
@@ -68,14 +69,14 @@ bool holds(const KeyList& keys, const Key& key)
         && keys.shape(*index) == key.shape;
 }
 
-/// The keys brought into one period. Where two meet, a changed one wins over one that `old` has.
-std::vector<Key> wrapped(const Clip& clip, const std::vector<Key>& keys, const KeyList& old, double stride)
+/// Wraps the keys into one period. Where two land on the same frame, an edited key wins over one that is in `old`.
+std::vector<Key> wrapped(const Clip& clip, const std::vector<Key>& keys, const KeyList& old, double gain)
 {
     std::vector<std::pair<Key, bool>> all;
     all.reserve(keys.size());
     for (const Key& key : keys) {
         const double rounds = std::floor((key.frame - clip.start + frameTolerance) / clip.period());
-        all.emplace_back(roundsLater(key, -rounds, clip.period(), stride), !holds(old, key));
+        all.emplace_back(roundsLater(key, -rounds, clip.period(), gain), !holds(old, key));
     }
     std::ranges::stable_sort(
         all, [](const auto& a, const auto& b) { return a.first.frame < b.first.frame - frameTolerance; });
@@ -89,7 +90,7 @@ std::vector<Key> wrapped(const Clip& clip, const std::vector<Key>& keys, const K
             result.back() = key;
         } else if (KeyShape& shape = result.back().shape;
                    changed && shape.tangent == Tangent::Free && key.shape.tangent == Tangent::Free) {
-            shape.in = key.shape.in; // The later of the two is the one that a segment arrives at.
+            shape.in = key.shape.in; // A segment arrives at the later of the two keys, so its in handle is used.
         }
     }
     return result;
@@ -125,10 +126,9 @@ KeyList storedKeys(const Clip& clip, const ChannelId& id, const Channel& channel
         old = looped(clip, id, channel.curve).keys;
         const KeyList shown =
             channel.offset == 0 ? old : retimed(playedCurve(clip, id, channel), {.shift = -channel.offset});
-        const double stride =
-            rootMotionOf(clip, id, undelayed, shown.firstFrame(), rootMotionOf(clip, id, old, old.firstFrame()));
-        keys = wrapped(clip, keys, shown, stride);
-        keys.push_back(roundsLater(keys.front(), 1, clip.period(), stride));
+        const double gain = gainOf(clip, id, undelayed, shown.firstFrame(), gainOf(clip, id, old, old.firstFrame()));
+        keys = wrapped(clip, keys, shown, gain);
+        keys.push_back(roundsLater(keys.front(), 1, clip.period(), gain));
     }
     // Only the differences are written, so that the chunks which did not change stay shared.
     std::vector<double> removed = old.frames();

@@ -2,11 +2,12 @@
 
 #include "core/scene/Clip.h"
 
-/// Between a channel's stored keys and those that its clip plays. Editors show and edit the played ones.
+/// Conversions between a channel's stored keys and the keys that its clip plays. Editors show and edit the played keys,
+/// so no tool has to know about offsets or cycles, and switching either off loses no key.
 namespace keyarc {
 
 /// The channel's keys where they play: delayed by its offset and, in a cyclic clip, cut to one period and closed by a
-/// copy of the first key. That copy is a stride on from the first, or on an angle as many whole turns as were keyed.
+/// copy of the first key. The copy's value includes one cycle's root motion or, on an angle, the whole turns keyed.
 [[nodiscard]] Curve playedCurve(const Clip& clip, const ChannelId& id, const Channel& channel);
 /// The channel must exist.
 [[nodiscard]] Curve playedCurve(const Clip& clip, const ChannelId& id);
@@ -15,7 +16,8 @@ namespace keyarc {
 /// and a change to either end key reaches the other. Keys that the cycle does not play are kept.
 [[nodiscard]] KeyList storedKeys(const Clip& clip, const ChannelId& id, const Channel& channel, const KeyList& edited);
 
-/// The frame of a played curve that is keyed in order to change `frame`.
+/// The frame at which to key a played curve in order to change its value at `frame`. In a cycle, it wraps into the
+/// keyed period.
 [[nodiscard]] double keyedFrame(const Clip& clip, const Curve& played, double frame);
 
 } // namespace keyarc

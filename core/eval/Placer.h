@@ -13,13 +13,13 @@ public:
     /// The document, the clip and the layout must outlive it.
     Placer(const Document& document, const Clip& clip, const PoseLayout& layout);
 
-    /// Looks at the other frames that root motion and constraints need. `poseAt` may call place().
+    /// Evaluates the other frames that root motion and constraints depend on. `poseAt` may call place().
     void prepare(const PoseSource& poseAt);
 
-    /// If the pose still has its layout, only the nodes that can move are placed.
+    /// If Pose::layout is still set, only the nodes that can move are placed.
     void place(Pose& pose, const AddressValues* changes, const SecondaryMotion& secondary) const;
 
-    /// How far the clip's cycle moves its root each time round, in world space.
+    /// How far the clip's root moves in each cycle, in world space.
     [[nodiscard]] const Vec3& rootMotion() const { return m_rootMotion; }
 
 private:

@@ -9,34 +9,35 @@ namespace keyarc {
 
 struct PoseLayout;
 
-/// What a route or an aim does to a node at one time.
+/// What a path constraint, including its aim, does to a node at one time.
 struct PathState {
     std::shared_ptr<const Route> route;        ///< Null if it only aims.
     std::shared_ptr<const RouteFrames> frames; ///< Null unless it faces along the route.
     Affine routeToWorld = Affine::Identity();
     double progress = 0;
-    Affine base = Affine::Identity(); ///< The world matrix that takes the parent's place.
+    Affine base = Affine::Identity(); ///< The world matrix that replaces the parent's.
     Mat3 turn = Mat3::Identity();     ///< Comes between the node's translation and its own rotation.
 };
 
-/// How one IK chain came out.
+/// The result of solving one IK chain.
 struct Reach {
-    int bones = 0;        ///< Those above the tip that it could turn.
-    double blend = 0;     ///< With what a plant adds.
-    double shortfall = 0; ///< From the solved tip to the target, as a share of the chain's length. Softness aside.
+    int bones = 0;        ///< The number of joints above the tip that IK could rotate.
+    double blend = 0;     ///< The IK blend, as raised by any plant.
+    double shortfall = 0; ///< From the solved tip to the target, as a fraction of the chain's length, ignoring soft IK.
     int seed = 0;         ///< 0 unless the solve had to start again from another pose.
 
     [[nodiscard]] bool fallsShort() const { return shortfall > 1e-4; }
 };
 
-/// What constraints, plants and IK make of a node at one time.
+/// The results of constraints, plants and IK on a node at one time. They are kept beside the keyed values, and IK/FK
+/// matching and baking read them.
 struct Rigging {
-    Vec3 position = Vec3::Zero(); ///< In place of its own two.
+    Vec3 position = Vec3::Zero(); ///< This and `rotation` replace the node's keyed position and rotation.
     Quat rotation = Quat::Identity();
-    std::optional<Affine> base; ///< Takes the parent's place while another node holds it.
-    double planted = 0;         ///< On a target, how much plants hold it, 0 to 1.
-    int plant = -1;             ///< The clip's plant that holds it wholly.
-    double solved = 0;          ///< On a joint of a chain, the largest blend that turns it.
+    std::optional<Affine> base; ///< Replaces the parent's world matrix under a parent constraint.
+    double planted = 0;         ///< On an IK target, the combined weight of its plants, 0 to 1.
+    int plant = -1;             ///< The index in Clip::plants of the plant at full weight, or -1.
+    double solved = 0;          ///< On a joint of a chain, the largest IK blend that rotates it.
     std::optional<Reach> reach; ///< On a tip.
 };
 
@@ -46,8 +47,8 @@ struct NodePose {
     PropertyValues values{Owner::Node};
     Affine world = Affine::Identity();
     std::shared_ptr<const PathState> pathState; ///< Null on most nodes.
-    std::shared_ptr<const Rigging> rigging;     ///< Likewise.
-    /// A path's own shape, as it lies in the world but measured from origin().
+    std::shared_ptr<const Rigging> rigging;     ///< Null on most nodes.
+    /// On a path or an outline, its curve with world rotation and scale applied, relative to origin().
     std::shared_ptr<const Route> shape;
     /// What a wave and a spring add to the points of a lattice or a patch; null if nothing.
     std::shared_ptr<const Eigen::Matrix3Xd> sway;
@@ -59,7 +60,7 @@ struct NodePose {
     /// Whether the editor draws it.
     [[nodiscard]] bool isShown() const { return visible && !hidden; }
     [[nodiscard]] Vec3 origin() const { return world.translation(); }
-    /// Its rigging or, without any, one that changes nothing.
+    /// The node's rigging or, if it has none, one with its keyed position and rotation.
     [[nodiscard]] Rigging rigged() const;
     /// Null unless it is the tip of an IK chain.
     [[nodiscard]] const Reach* reach() const { return rigging && rigging->reach ? &*rigging->reach : nullptr; }
@@ -69,30 +70,31 @@ struct NodePose {
 struct Pose {
     std::shared_ptr<const Document> document;
     double frame = 0;
-    double exposed = 0;             ///< The frame at which steps and cuts are read. It differs only inside a shutter.
-    Vec3 rootMotion = Vec3::Zero(); ///< In the world, how far a cycle's stride has come since its start.
+    /// The frame at which steps and cuts are read. It differs from `frame` only in a shutter sample.
+    double exposed = 0;
+    Vec3 rootMotion = Vec3::Zero(); ///< The cycle's root motion since the clip's start, in world space.
     PropertyValues scene{Owner::Scene};
     std::vector<NodePose> nodes;              ///< In the document's order.
-    std::shared_ptr<const PoseLayout> layout; ///< Set while all that does not move is as this layout has it.
+    std::shared_ptr<const PoseLayout> layout; ///< Set while the pose's static nodes and values still match this layout.
     std::vector<PropertyValues> materials;    ///< In the document's order.
 
-    /// Those of the address's node, its material or the scene.
+    /// The values of the address's owner: a node, a material or the scene.
     [[nodiscard]] const PropertyValues& valuesOf(const Address& address) const;
     [[nodiscard]] const NodePose& of(NodeId id) const { return nodes.at(document->indexOf(id)); }
     /// The parent's world matrix.
     [[nodiscard]] Affine hierarchyWorld(const NodePose& node) const;
-    /// The same but, on a path, the route's frame instead, and while it is held, its holder's.
+    /// As hierarchyWorld(), unless a path constraint or a parent constraint replaces the parent.
     [[nodiscard]] Affine parentWorld(const NodePose& node) const;
-    /// From the space in which the node's position is measured, and that in which it rotates, to the world.
+    /// The linear maps to world space from the spaces of the node's position and of its rotation.
     [[nodiscard]] Mat3 positionSpace(const NodePose& node) const;
     [[nodiscard]] Mat3 rotationSpace(const NodePose& node) const;
-    /// The way that it faces in the world, whatever its own scale.
+    /// The node's rotation in world space, ignoring its own scale.
     [[nodiscard]] Quat worldTurn(const NodePose& node) const;
     /// The node that a property of this one names, or null.
     [[nodiscard]] const NodePose* linked(const NodePose& node, Property link) const;
     /// Gives a node its rigging, and the world matrix that follows from it.
     void rig(NodePose& node, const Rigging& rigging) const;
-    /// The scene's camera, or else its first, or else null.
+    /// The scene's chosen camera, or else its first camera, or else null.
     [[nodiscard]] const NodePose* camera() const;
 };
 

@@ -33,7 +33,8 @@ std::vector<Mobility> ownMotions(const Document& document, const Clip& clip, con
     return motions;
 }
 
-/// The keys on a link to another node decide the order in which nodes are placed.
+/// Whether two channels give the same layout. Keys matter only on a link to another node, since they affect the order
+/// in which nodes are placed.
 bool areAlike(const ChannelMap::Entry& a, const ChannelMap::Entry& b)
 {
     return a.first == b.first && (infoOf(a.first.address.property).type != ValueType::Node || a.second == b.second);

@@ -5,11 +5,11 @@
 
 namespace keyarc {
 
-/// The part of an Evaluator that does not depend on its keys' frames and values.
+/// The part of an Evaluator that does not depend on its keys' frames and values. It places static nodes once.
 struct PoseLayout {
     enum class Kind : std::uint8_t {
-        Plain,  ///< Its parent and its own T, R and S place it, and nothing else about it changes.
-        Rested, ///< Likewise, with a rest matrix between them.
+        Plain,  ///< Placed by its parent and its own translation, rotation and scale. No other property is keyed.
+        Rested, ///< As Plain, with a rest matrix between the parent and the node.
         Special,
     };
     struct Step {
@@ -18,20 +18,20 @@ struct PoseLayout {
         Kind kind;
     };
 
-    Pose fixed;               ///< Every value that no channel changes, and the place of every node that never moves.
+    Pose fixed;               ///< Every unkeyed value, and the world matrix of every node that never moves.
     std::vector<int> order;   ///< Each node after all that it depends on.
-    std::vector<Step> moving; ///< In the same order.
-    std::vector<int> special; ///< Likewise.
+    std::vector<Step> moving; ///< The nodes that can move, in that order.
+    std::vector<int> special; ///< The nodes of Kind::Special, in that order.
     std::vector<Rig> rigs;
-    bool fades = false; ///< Whether what nodes inherit, besides their places, is keyed.
+    bool fades = false; ///< Whether opacity or visibility, which children inherit, is keyed on any node.
 };
 
 /// The layout points at the document's nodes. Throws Error if their links make a loop.
 [[nodiscard]] PoseLayout layoutOf(const Document& document, const Clip& clip);
-/// Whether the two have one layout, because only the keys on their channels differ.
+/// Whether the two clips can share a layout, because only the keys on their channels differ.
 [[nodiscard]] bool haveOneLayout(const Document& a, const Clip& clipA, const Document& b, const Clip& clipB);
 
-/// Sets the values of the nodes, the materials and the scene. The weights of layers are passed over.
+/// Sets the values of the nodes, the materials and the scene. Layer weights are ignored.
 void assign(Pose& pose, const Document& document, const AddressValues& values);
 /// Gives a node the opacity and the visibility that follow from its own and its parent's.
 void inherit(const Pose& pose, NodePose& node);

@@ -10,10 +10,10 @@ struct Track {
     Curve curve; ///< From playedCurve().
     std::optional<Noise> noise;
     std::optional<double> mutedAt;
-    double period = 0; ///< The clip's.
+    double period = 0; ///< The clip's period; zero unless it is cyclic.
 
     [[nodiscard]] Value at(double frame) const { return at(frame, frame); }
-    /// Without the jumps between `time` and `frame`.
+    /// The value at `time`, without the jumps between `time` and `frame`; see evaluateUnbroken().
     [[nodiscard]] Value at(double time, double frame) const;
 };
 
@@ -28,7 +28,7 @@ struct Track {
 /// The value that an address has in the clip where no channel gives it one.
 [[nodiscard]] Value fixedValue(const Document& document, const Clip& clip, const Address& address);
 
-/// What the keys of one address play, on every layer under `belowLayer`. An Evaluator is the way to a whole pose.
+/// Evaluates one address, combining its channels on all the layers under `belowLayer`. For a whole pose, use Evaluator.
 class Stack {
 public:
     Stack(const Document& document, const Clip& clip, const Address& address,
@@ -45,10 +45,10 @@ private:
     std::vector<Stack> m_weights; ///< For each track above the base.
 };
 
-/// One look-up in the address's Stack, through any retiming.
+/// Evaluates the address's Stack at one frame, through the node's Warp if it has one.
 [[nodiscard]] Value playedValue(const Document& document, const Clip& clip, const Address& address, double frame);
 
-/// What the editor shows: playedValue() unless an unkeyed change waits at this frame.
+/// The value that the editor shows: an unkeyed change at this frame if there is one, or else playedValue().
 [[nodiscard]] Value shownValue(const Document& document, const Clip& clip, const Address& address, double frame);
 
 } // namespace keyarc

@@ -9,7 +9,7 @@ namespace {
 
 using Vertex = std::uint32_t;
 
-/// Those that share their place with another.
+/// Marks the vertices that share their position with another vertex.
 std::vector<bool> seamsOf(const Points& positions)
 {
     std::vector<bool> seams(positions.cols());
@@ -26,7 +26,8 @@ std::vector<bool> seamsOf(const Points& positions)
     return seams;
 }
 
-/// For each vertex, one that names its cluster: those that edges join within one cell of a grid.
+/// For each vertex, the representative of its cluster. A cluster is the vertices connected by edges within one grid
+/// cell.
 std::vector<Vertex> clustersOf(const Mesh& mesh, float cell)
 {
     const std::vector<bool> seams = seamsOf(mesh.positions);

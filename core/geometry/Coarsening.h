@@ -4,14 +4,15 @@
 
 namespace keyarc {
 
-/// Some triangles of a mesh's own vertices.
+/// A set of triangles that index an existing mesh's vertices.
 struct Triangles {
     std::vector<std::uint32_t> indices;
     std::vector<MeshPart> parts;
 };
 
-/// Roughly so many triangles, for a draft. They are spread evenly, even where the mesh is flat, so that they bend as it
-/// does. Seams stay shut, and surfaces that only touch stay apart.
+/// Decimates a mesh to roughly `wanted` triangles, for a viewport draft. Vertices are clustered on an even grid, even
+/// where the mesh is flat, since a simplifier that kept only the rest shape would leave a straight tube nothing to bend
+/// with. Seams stay closed, and surfaces that only touch are not merged.
 [[nodiscard]] Triangles coarsened(const Mesh& mesh, int wanted);
 
 } // namespace keyarc

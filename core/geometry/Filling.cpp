@@ -11,7 +11,7 @@ Vec2 leftOf(const Vec2& direction)
     return Vec2(-direction.y(), direction.x()).normalized();
 }
 
-/// Carries the left edge of a stroke round a corner.
+/// Extends the left edge of a stroke round a corner.
 void addJoin(Contour& edge, const Vec2& corner, const Vec2& in, const Vec2& out, double radius)
 {
     constexpr double step = toRadians(12);
@@ -21,7 +21,7 @@ void addJoin(Contour& edge, const Vec2& corner, const Vec2& in, const Vec2& out,
     if (turn > -step && (turn <= 0 || mitreFits)) {
         edge.push_back(corner + (leftOf(in) + leftOf(out)).normalized() * radius / std::cos(turn / 2));
     } else if (turn > 0) {
-        // Going by way of the corner keeps the winding of a tight bend's inside from cancelling.
+        // Passing through the corner stops the winding number from cancelling on the inside of a tight bend.
         edge.insert(edge.end(), {corner + radius * leftOf(in), corner, corner + radius * leftOf(out)});
     } else {
         const int steps = static_cast<int>(std::ceil(-turn / step));
@@ -53,7 +53,8 @@ struct Side {
     [[nodiscard]] double xAt(double y) const { return std::lerp(low.x(), high.x(), (y - low.y()) / (high - low).y()); }
 };
 
-/// Cuts the plane into level slabs in which no two sides cross, and so into trapezoids.
+/// One sweep over the fill and the stroke cuts the plane into horizontal slabs in which no two sides cross, and so into
+/// trapezoids.
 class Sweep {
 public:
     Sweep(const Contour& fill, const std::vector<Contour>& stroke, int divisions)
@@ -118,7 +119,7 @@ private:
         }
     }
 
-    /// A side that is nearly level needs vertices along it too.
+    /// Adds slab boundaries along a nearly horizontal side, so that it gets vertices along its length too.
     void cutAlong(const Side& side)
     {
         const Vec2 along = side.high - side.low;
@@ -132,7 +133,7 @@ private:
     /// Sorts the sides from the left, and ends the slab where the first two cross.
     void untangle(std::vector<Side>& active, Level level)
     {
-        constexpr int mostCrossings = 4000; // A scribble with more is drawn a little wrong, not slowly.
+        constexpr int mostCrossings = 4000; // Beyond this, crossings are drawn slightly wrong, to stay fast.
         const double slack = 1e-9 * m_box.sizes().maxCoeff();
         const double bottom = level->first;
         for (bool crossed = true; crossed;) {
@@ -180,7 +181,7 @@ private:
         }
     }
 
-    /// Uses every vertex along both edges, those of the slabs beyond them too.
+    /// Triangulates a trapezoid, using every vertex on its top and bottom edges, including those of neighbouring slabs.
     static void stitch(const Trapezoid& trapezoid, std::vector<std::uint32_t>& indices)
     {
         auto [low, lastLow] = trapezoid[0];

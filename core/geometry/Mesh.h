@@ -10,14 +10,14 @@
 
 namespace keyarc {
 
-/// One column per vertex.
+/// One column per vertex. Vertex data are floats; time, keys and transforms are doubles.
 using Points = Eigen::Matrix3Xf;
 
 /// A picture's file, undecoded.
 struct Image {
     QString name;
     QByteArray bytes;
-    /// The absolute path of a file that the scene only names. Its bytes are drawn, but never saved or exported.
+    /// For a linked image, the file's absolute path. A linked image's bytes are drawn, but never saved or exported.
     QString link;
     QString source;       ///< The absolute path of the file that it was read from, if any, for reloading.
     QByteArray gltfNotes; ///< As JSON, the other fields that a glTF gave it, such as `extras`.
@@ -29,7 +29,7 @@ struct MeshPart {
     int indexCount = 0;
     std::vector<std::uint32_t> lines; ///< Two vertices for each.
     std::vector<std::uint32_t> points;
-    QStringList lacks;   ///< By glTF's names, the mesh's attributes that are only filler on this part's vertices.
+    QStringList lacks;   ///< The glTF names of the mesh's attributes that are only filler on this part's vertices.
     bool stroke = false; ///< It takes an outline's stroke colour in place of the node's colour.
 
     [[nodiscard]] bool isEmpty() const { return indexCount == 0 && lines.empty() && points.empty(); }

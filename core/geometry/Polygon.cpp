@@ -13,7 +13,7 @@ std::vector<int> triangulate(std::span<const Vec3> corners)
     for (int corner = 2; corner < count; ++corner) {
         normal += (corners[corner - 1] - corners[0]).cross(corners[corner] - corners[0]);
     }
-    // Positive where a, b, c turn as the polygon does.
+    // Positive if a, b, c wind the same way as the polygon.
     const auto turn = [&](int a, int b, int c) {
         return (corners[b] - corners[a]).cross(corners[c] - corners[a]).dot(normal);
     };

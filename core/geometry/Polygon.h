@@ -7,7 +7,7 @@
 
 namespace keyarc {
 
-/// Cutting off ears costs the square of this.
+/// Ear clipping takes time quadratic in the number of corners.
 constexpr int mostConcaveCorners = 10'000;
 
 /// Cuts a roughly flat polygon into triangles that wind as it does: three indices into `corners` for each. A convex one

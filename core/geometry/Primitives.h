@@ -4,8 +4,8 @@
 
 /// Each fills -0.5..0.5. Solids stand along Y; flat shapes lie in XY.
 ///
-/// `divisions` is 1 for the fewest vertices that give the shape. To be bent, a solid gets that many cells a side, and a
-/// flat shape twice as many.
+/// `divisions` is 1 for the fewest vertices that give the shape. Higher values are for deforming: a solid gets that
+/// many cells a side, and a flat shape twice as many.
 namespace keyarc::primitives {
 
 [[nodiscard]] Mesh cube(int divisions);

@@ -13,11 +13,11 @@ struct Ray {
     [[nodiscard]] Vec3 at(double distance) const { return origin + distance * direction; }
 };
 
-/// Distances along the ray, from either side of the surface. They may be negative.
+/// These return the distance along the ray, which may be negative. Both sides of the surface can be hit.
 [[nodiscard]] std::optional<double> hitPlane(const Ray& ray, const Vec3& point, const Vec3& normal);
 [[nodiscard]] std::optional<double> hitTriangle(const Ray& ray, const Vec3& a, const Vec3& b, const Vec3& c);
 
-/// How far along `line` it comes nearest `ray`. Empty where the two are parallel.
+/// The distance along `line` of its nearest point to `ray`. Empty if the two are parallel.
 [[nodiscard]] std::optional<double> nearestAlong(const Ray& line, const Ray& ray);
 
 [[nodiscard]] double distanceToSegment(const Vec2& point, const Vec2& from, const Vec2& to);

@@ -11,7 +11,7 @@ Vec3 withNearestTurns(const Vec3& degrees, const Vec3& near)
     return degrees + 360 * ((near - degrees) / 360).array().round().matrix();
 }
 
-/// The cosine between the first axis of turning and the last.
+/// The absolute cosine between the first and last Euler axes, which is 1 in gimbal lock.
 double lockedness(const Quat& rotation, EulerOrder order)
 {
     const auto [first, middle, last] = axesOf(order);
@@ -151,7 +151,7 @@ Vec4 toAxisAngle(const Quat& rotation, const Vec4& near)
 {
     const Vec3 vector = toRotationVector(alignedWith(rotation, Quat::Identity()));
     const Vec3 old = near.head<3>().isZero() ? Vec3::Zero() : near.head<3>().normalized();
-    // With no turn the axis is free, so it stays where it was.
+    // With no rotation the axis is arbitrary, so the previous axis is kept.
     const Vec3 free = old.isZero() ? Vec3::UnitZ() : old;
     const Vec3 axis = vector.norm() < 1e-7 ? free : Vec3((vector.dot(old) < 0 ? -1 : 1) * vector.normalized());
     const double angle = vector.dot(axis);

@@ -7,11 +7,11 @@
 
 namespace keyarc {
 
-/// The first letter turns first: Xyz is Rz·Ry·Rx. Angles are degrees, always stored as (x, y, z).
+/// The first letter is the axis applied first: Xyz is Rz·Ry·Rx. Angles are degrees, always stored as (x, y, z).
 enum class EulerOrder { Xyz, Xzy, Yxz, Yzx, Zxy, Zyx };
 constexpr int eulerOrderCount = 6;
 
-/// Axis indices in the order in which they turn.
+/// Axis indices in the order in which their rotations are applied.
 [[nodiscard]] std::array<int, 3> axesOf(EulerOrder order);
 
 [[nodiscard]] Quat fromEuler(const Vec3& degrees, EulerOrder order);
@@ -20,13 +20,14 @@ constexpr int eulerOrderCount = 6;
 [[nodiscard]] Vec3 toEuler(const Quat& rotation, EulerOrder order, const Vec3& near = Vec3::Zero());
 
 [[nodiscard]] bool makesTurn(const Vec3& degrees, EulerOrder order, const Quat& rotation);
-/// `degrees`, or zero if their rotation would give them back by itself.
+/// Returns `degrees` if toEuler() would not recover them from their rotation, as with extra whole turns. Otherwise
+/// zero.
 [[nodiscard]] Vec3 unusualAngles(const Vec3& degrees, EulerOrder order);
 
-/// `degrees` after a further turn about an axis of the parent's space, with every revolution kept.
+/// The Euler angles after a further rotation by `angle` degrees about an axis in parent space. Whole turns are kept.
 [[nodiscard]] Vec3 turnEuler(const Vec3& degrees, EulerOrder order, const Vec3& axis, double angle);
 
-/// Maps rates of the three angles to angular velocity in the turned object's own axes.
+/// Maps rates of the three angles to angular velocity in the rotated object's own axes.
 [[nodiscard]] Mat3 eulerRatesToVelocity(const Vec3& degrees, EulerOrder order);
 
 /// Degrees, 0 to 90, from gimbal lock.
@@ -39,15 +40,15 @@ constexpr int eulerOrderCount = 6;
 [[nodiscard]] Vec3 toRotationVector(const Quat& rotation);
 [[nodiscard]] Quat fromRotationVector(const Vec3& degrees);
 
-/// An axis of any length, with degrees in w. Without an axis there is no turn.
+/// The axis, of any length, is in xyz and the angle, in degrees, in w. A zero axis gives the identity.
 [[nodiscard]] Quat fromAxisAngle(const Vec4& axisAngle);
 /// Of all the unit axes and angles that give `rotation`, those nearest `near`.
 [[nodiscard]] Vec4 toAxisAngle(const Quat& rotation, const Vec4& near);
 
-/// `rotation` or its negative, whichever `reference` reaches the short way.
+/// `rotation` or its negative, whichever is in the same hemisphere as `reference`.
 [[nodiscard]] Quat alignedWith(const Quat& rotation, const Quat& reference);
 
-/// Along the great arc between unit quaternions as they are signed; `t` may leave 0..1.
+/// Slerps between unit quaternions without flipping signs, so it may go the long way. `t` may be outside 0..1.
 [[nodiscard]] Quat slerp(const Quat& from, const Quat& to, double t);
 
 [[nodiscard]] Quat turnAbout(const Vec3& unitAxis, double degrees);
@@ -56,25 +57,25 @@ constexpr int eulerOrderCount = 6;
 /// The proper rotation nearest a matrix that may scale, shear or mirror.
 [[nodiscard]] Mat3 rotationPart(const Mat3& linear);
 
-/// As rotationPart(), but a mirror counts as reversing all three axes, so that the turns of a product multiply.
+/// As rotationPart(), but a mirror counts as negating all three axes, so that the rotations of matrices compose.
 [[nodiscard]] Quat properTurn(const Mat3& linear);
-/// Whether it only turns, mirrors and scales evenly, to within this share.
+/// Whether the matrix only rotates, mirrors and scales uniformly, to within a relative `tolerance`.
 [[nodiscard]] bool keepsAngles(const Mat3& linear, double tolerance);
-/// The least turn from one unit vector to another; between opposites, half a turn about `axis`, which is square to
-/// them.
+/// The shortest rotation from one unit vector to another. Between opposite vectors it is 180° about `axis`, which must
+/// be perpendicular to them.
 [[nodiscard]] Quat swingBetween(const Vec3& from, const Vec3& to, const Vec3& axis);
 /// Radians, signed about a unit axis, between two vectors as seen along it.
 [[nodiscard]] double angleAbout(const Vec3& axis, const Vec3& from, const Vec3& to);
-/// Translation, rotation and stretch, by polar decomposition, each blended on its own. What collapses or turns inside
-/// out on the way has no rotation to follow, and is blended element by element.
+/// Blends translation, rotation and stretch separately, by polar decomposition. If either matrix is singular, or only
+/// one is mirrored, there is no rotation to follow, and they are blended element by element.
 [[nodiscard]] Affine blended(const Affine& from, const Affine& to, double t);
-/// What is flat may be scaled to no depth. This gives it a unit Z again, across its plane.
+/// If the Z axis is scaled to zero, as a flat shape's may be, replaces it with the unit normal of the XY plane.
 [[nodiscard]] Affine withDepth(Affine transform);
 
-/// Takes normals where `linear` takes their surface. Unlike the inverse, it is defined for a flat matrix too.
+/// The matrix that transforms normals. Unlike the inverse transpose, it is defined for a singular matrix too.
 [[nodiscard]] Mat3 cofactorsOf(const Mat3& linear);
 
-/// False where the matrix flattens space, whatever its overall scale.
+/// False if the matrix is singular or nearly so. The test does not depend on its overall scale.
 [[nodiscard]] bool isInvertible(const Mat3& linear);
 
 } // namespace keyarc

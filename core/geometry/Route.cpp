@@ -71,7 +71,7 @@ void Route::measure(int cubic, double from, double to, double estimate, int dept
     const double middle = (from + to) / 2;
     const double first = lengthOf(curve, from, middle);
     const double second = lengthOf(curve, middle, to);
-    // Cusps can hide between the samples, but not from the three control points of the velocity.
+    // Samples can miss a cusp, so the control points of the velocity's Bézier curve are tested too.
     const Vec3 leaving = curve.tangent(from);
     const Vec3 inner = curve.velocity(from) + (to - from) / 2 * curve.acceleration(from);
     const bool turns = leaving.dot(curve.tangent(to)) < 0.5 || leaving.dot(inner) < -1e-7 * curve.extent();

@@ -7,7 +7,7 @@
 
 namespace keyarc {
 
-/// A cubic Bézier, which stands for one stretch of a route's parameter.
+/// A cubic Bézier curve that covers from..to of a route's parameter.
 struct Cubic {
     std::array<Vec3, 4> points;
     double from = 0;
@@ -24,6 +24,9 @@ struct Cubic {
 };
 
 /// Cubics end to end, measured by arc length to better than 1e-8 of the whole. A gap between two has no length.
+///
+/// Paths and fitted position curves are both lists of cubics, so one adaptive Gauss-Legendre quadrature and one
+/// bracketed Newton search serve both.
 class Route {
 public:
     struct Place {
@@ -46,13 +49,13 @@ public:
     [[nodiscard]] Vec3 tangentAt(double distance) const;
     [[nodiscard]] double distanceAt(const Place& place) const;
 
-    /// Progress is distance over length. On a closed route, each time round adds one to it, and the whole range to the
-    /// parameter.
+    /// Progress is distance divided by length. On a closed route, each lap adds 1 to the progress, and the whole
+    /// parameter range to the parameter.
     [[nodiscard]] double parameterOf(double progress) const;
     [[nodiscard]] double progressOf(double parameter) const;
 
 private:
-    /// Short enough for one quadrature.
+    /// A part of a cubic that is short enough for one quadrature.
     struct Span {
         int cubic;
         double from;
@@ -64,7 +67,7 @@ private:
     void measure(int cubic, double from, double to, double estimate, int depth);
 
     std::vector<Cubic> m_cubics;
-    std::vector<Span> m_spans; ///< Only those with some length.
+    std::vector<Span> m_spans; ///< Only for cubics of non-zero length.
     double m_length = 0;
     bool m_closed;
 };

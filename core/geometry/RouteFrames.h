@@ -7,15 +7,16 @@
 
 namespace keyarc {
 
-/// How a rider's up is chosen. Normal is the left-hand normal of a curve in the XY plane.
+/// How a node that follows a route chooses its up vector. Normal is the left-hand normal of a curve in the XY plane.
 enum class Orient { None, Level, Transport, Frenet, Normal };
 
-/// `up`, which is square to `from`, after the least turn that takes that to `to`. An about-turn leaves it alone.
+/// Parallel transport: rotates `up`, which is perpendicular to the tangent `from`, by the shortest rotation from `from`
+/// to `to`. If the tangent reverses, `up` is not rotated.
 [[nodiscard]] Vec3 transported(const Vec3& up, const Vec3& from, const Vec3& to);
-/// The unit vector square to `heading` that is nearest `up`; empty where the two are parallel.
+/// The unit vector perpendicular to `heading` that is nearest `up`; empty if the two are parallel.
 [[nodiscard]] std::optional<Vec3> levelled(const Vec3& up, const Vec3& heading);
 
-/// Which way is up all along a route. Where its rule gives no answer, the last one is transported.
+/// The up vector all along a route. Where the Orient rule is undefined, the last up vector is parallel-transported.
 class RouteFrames {
 public:
     RouteFrames(std::shared_ptr<const Route> route, Orient orient, const Vec3& worldUp);
@@ -24,7 +25,7 @@ public:
     {
         return &route == m_route.get() && orient == m_orient && worldUp == m_worldUp;
     }
-    /// A unit vector, square to the tangent.
+    /// A unit vector, perpendicular to the tangent.
     [[nodiscard]] Vec3 upAt(double distance) const;
     /// The distances at which up must jump by more than a right angle.
     [[nodiscard]] const std::vector<double>& flips() const { return m_flips; }
@@ -45,7 +46,7 @@ private:
     Vec3 m_worldUp;
     std::vector<Sample> m_samples;
     std::vector<double> m_flips;
-    double m_twist = 0; ///< Degrees spread along a closed route, so that transport meets itself.
+    double m_twist = 0; ///< Degrees of twist spread along a closed route, so that the transported frame closes up.
 };
 
 } // namespace keyarc

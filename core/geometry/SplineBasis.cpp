@@ -71,7 +71,7 @@ SplineBasis::Span SplineBasis::withoutPhantoms(const Span& padded) const
 {
     Span span{std::clamp(padded.first - 1, 0, m_count - order()), Row::Zero(order()), Row::Zero(order())};
     for (int index = 0; index < 4; ++index) {
-        // A phantom is twice the end point less its neighbour.
+        // A phantom point is twice the end point minus that point's neighbour.
         const int point = padded.first - 1 + index;
         const int end = std::clamp(point, 0, m_count - 1);
         for (const auto& [real, factor] : {std::pair(end, 2), std::pair(2 * end - point, -1)}) {

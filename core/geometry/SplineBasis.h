@@ -14,11 +14,11 @@ class SplineBasis {
 public:
     using Row = Eigen::Matrix<double, Eigen::Dynamic, 1, Eigen::ColMajor, limits::gridSide>;
 
-    /// The points that matter at one parameter.
+    /// The basis functions that are non-zero at one parameter, starting with that of control point `first`.
     struct Span {
         int first = 0;
         Row weights;
-        Row slopes; ///< By the parameter.
+        Row slopes; ///< Derivatives of the weights with respect to the parameter.
     };
 
     /// A B-spline with clamped ends, of degree count − 1 − the number of these knots, which lie strictly inside 0..1.
@@ -26,14 +26,14 @@ public:
     /// Equal Bézier regions that share their end points. `regions` must divide count − 1.
     [[nodiscard]] static SplineBasis bezier(int count, int regions);
     [[nodiscard]] static SplineBasis linear(int count) { return bezier(count, std::max(count - 1, 1)); }
-    /// The uniform cubic B-spline, with the row carried straight on past each end. Evenly spaced points then give an
-    /// even pace, so that an affine change of a lattice's points is the same change of what it holds.
+    /// The uniform cubic B-spline, with a phantom point extrapolated past each end. Evenly spaced points then give a
+    /// linear function, so an affine transform of a lattice's points applies the same transform to the mesh inside.
     [[nodiscard]] static SplineBasis natural(int count);
 
     [[nodiscard]] int count() const { return m_count; }
-    /// How many points matter at once.
+    /// How many control points affect any one parameter.
     [[nodiscard]] int order() const { return std::min(m_degree + 1, m_count); }
-    /// Where one polynomial piece gives way to the next, with 0 and 1.
+    /// The parameters at which polynomial pieces meet, together with 0 and 1.
     [[nodiscard]] std::vector<double> breaks() const;
     /// The parameter is clamped. On a break, the slopes are those of the later piece.
     [[nodiscard]] Span at(double parameter) const;

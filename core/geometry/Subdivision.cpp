@@ -65,7 +65,7 @@ void appendMeans(Array& array, const std::vector<Edge>& halved)
     }
 }
 
-/// A new vertex keeps the heaviest joints of its edge's ends.
+/// Each new vertex takes the joints with the largest weights at the two ends of its edge.
 void appendInfluences(Mesh& mesh, const std::vector<Edge>& halved)
 {
     Eigen::Index vertex = mesh.weights.cols();

@@ -5,12 +5,12 @@
 
 namespace keyarc {
 
-/// Finds places on a surface without visiting every triangle.
+/// A bounding volume hierarchy for nearest-point and ray queries on a mesh.
 class TriangleTree {
 public:
     struct Hit {
-        int first = 0; ///< The triangle's place among the indices.
-        Vec3 shares;   ///< Of its three corners.
+        int first = 0; ///< The offset of the triangle's first index.
+        Vec3 shares;   ///< Barycentric coordinates.
         Vec3 point;
     };
 

@@ -9,12 +9,12 @@ namespace keyarc {
 /// What was left out, guessed or not found as the file was read.
 [[nodiscard]] QStringList remarksOn(const Loaded& loaded);
 
-/// Embeds the files that the one at `path` names outside its folder, if that was `asked`. Returns a line on each of
-/// them. Throws Error if some data cannot stay a link. `option` is how the user asks.
+/// If `asked`, embeds the files outside its folder that the model at `path` refers to. Returns a line about each such
+/// file. Throws Error if not `asked` and some data cannot stay a link. `option` names the option that asks for it.
 QStringList packIfAsked(const QString& path, Loaded& loaded, bool asked, const QString& option);
 
-/// Throws Error if `output` is one of the files that were read, the first of which was opened. Only a scene that was
-/// read whole is sure to hold as much when it is written again.
+/// Throws Error if `output` would overwrite one of `inputs`: the opened file, followed by its side files. The exception
+/// is saving a Keyarc scene that was read without warnings, since only that is sure to lose nothing.
 void requireNoLoss(const QStringList& inputs, const QString& output, const Loaded& loaded);
 
 } // namespace keyarc

@@ -20,7 +20,7 @@
 namespace keyarc {
 namespace {
 
-/// Two figures, without an exponent.
+/// Two significant figures, without an exponent.
 QString figureOf(double amount)
 {
     const int decimals = amount > 0 && std::isfinite(amount) ? 1 - static_cast<int>(std::floor(std::log10(amount))) : 0;
@@ -111,7 +111,7 @@ std::vector<ExportReport::Line> ikFaultsIn(const Document& document, int index, 
     return lines;
 }
 
-/// Those that were asked for, or else all.
+/// The clips that were asked for, or else all of them.
 std::vector<int> chosenClips(const Document& document, const ExportOptions& options)
 {
     std::vector<int> all(document.clips.size());
@@ -119,7 +119,7 @@ std::vector<int> chosenClips(const Document& document, const ExportOptions& opti
     return options.clips.empty() ? all : options.clips;
 }
 
-/// What no format holds.
+/// The parts of a clip that no export format can store.
 QStringList leftOutOf(const Clip& clip)
 {
     QStringList lost;

@@ -9,7 +9,7 @@ namespace keyarc {
 struct Writable;
 struct Written;
 
-/// How much of the scene's time a format holds.
+/// How much animation a format can store.
 enum class Holds { Clips, OneClip, OneFrame };
 
 struct ExportFormat {
@@ -22,23 +22,23 @@ struct ExportFormat {
 [[nodiscard]] std::span<const ExportFormat> exportFormats();
 /// ".glb, .gltf, …", for messages.
 [[nodiscard]] QString exportExtensions();
-/// By its extension; null if there is none.
+/// The format for the path's extension; null if there is none.
 [[nodiscard]] const ExportFormat* exportFormatOf(const QString& path);
 
 /// A picture as an export needs it.
 struct PictureUse {
     const Image* image = nullptr;   ///< Null for plain white, where there is an opacity.
-    const Image* opacity = nullptr; ///< If there is one, it gives the alpha as MapSlot::Opacity does.
-    bool upright = false;           ///< Its pixels are to be turned as its EXIF data say.
+    const Image* opacity = nullptr; ///< If set, it gives the alpha, as MapSlot::Opacity does.
+    bool upright = false;           ///< Its EXIF orientation is to be applied to its pixels.
 };
 
 struct ExportOptions {
-    std::vector<int> clips;      ///< Empty for all. A format that holds one takes the first.
-    std::optional<double> frame; ///< For a format that holds one; the clip's first if it is empty.
-    bool inPlace = false;        ///< Takes a cycle's travel out.
+    std::vector<int> clips;      ///< Empty for all. A one-clip format takes the first.
+    std::optional<double> frame; ///< For a one-frame format; the clip's first frame if it is empty.
+    bool inPlace = false;        ///< Removes a cycle's root motion.
     Tolerance tolerance;
-    /// Makes a PNG or a JPEG of a picture that needs converting, turning or an alpha, which the core cannot. It may
-    /// throw Error.
+    /// Makes a PNG or a JPEG of a picture that must be converted, rotated or given an alpha, which the core cannot do
+    /// itself. It may throw Error.
     std::function<QByteArray(const PictureUse&)> redraw;
     bool controls = true; ///< Keeps IK targets and poles in a glTF.
     /// Writes cubic keys to a glTF. They are fewer, but Blender and some engines ignore their tangents.
@@ -53,23 +53,23 @@ struct ExportReport {
         QString place;
         bool passes = true;
         Worst worst;
-        bool warns = false; ///< Of something amiss in the scene, which the file plays faithfully.
+        bool warns = false; ///< A fault in the scene itself, which the file reproduces faithfully.
     };
 
     QString path;
     QString contents;
     Fidelity fidelity;
-    std::vector<Line> lines; ///< The same, for people.
+    std::vector<Line> lines; ///< The fidelity figures, as text for the user.
     QStringList lost;        ///< What the format could not carry, by name.
-    /// The file misses its tolerance. A slide or a gap that it shares with the scene fails only passes().
+    /// The file is outside the tolerance. Foot slide or a seam gap that the scene has too fails only passes().
     bool strays = false;
 
     [[nodiscard]] bool passes() const { return std::ranges::all_of(lines, &Line::passes); }
     [[nodiscard]] QString text() const;
 };
 
-/// Makes the file, reads it back, compares it with the document, and only then replaces the old one. Files that go
-/// beside it never replace anyone else's. Throws Error, with a message that begins with the path, and changes no file.
+/// Makes the file, reads it back, compares it with the document, and only then replaces the old one. Side files replace
+/// only those of an earlier export. On failure, changes no file and throws Error, with the path first in its message.
 ExportReport exportFile(const Document& document, const QString& path, const ExportOptions& options,
                         Progress& progress);
 

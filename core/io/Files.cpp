@@ -27,7 +27,7 @@ void writeWhole(const QString& path, const std::function<void(const ByteSink&)>&
     if (!file.open(QIODevice::WriteOnly)) {
         fail(path, "cannot be written: " + file.errorString());
     }
-    // After half a write Qt knows no cause, and commit() alone takes no notice if the last buffer cannot be written.
+    // After a partial write Qt reports no cause, and commit() alone ignores a failure to write the last buffer.
     const auto require = [&](bool written) {
         written ? void() : fail(path, "cannot be written: " + qt_error_string());
     };

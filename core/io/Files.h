@@ -8,11 +8,11 @@ namespace keyarc {
 struct Loaded {
     Document document;
     QStringList warnings; ///< What the file held that was left out.
-    /// Files outside its folder whose bytes are now in the document, and cannot stay links. They need the user's
-    /// consent.
+    /// Files outside the model's folder whose bytes are now in the document, and cannot stay links. They need the
+    /// user's consent.
     QStringList outsideData;
     QStringList sideFiles; ///< The paths of the buffers, material libraries and pictures that it named.
-    QStringList notes;     ///< What the reader guessed or mended, with no loss.
+    QStringList notes;     ///< What the reader guessed or repaired, with no loss.
 };
 
 using ByteSink = std::function<void(QByteArrayView)>;
@@ -20,7 +20,7 @@ using ByteSink = std::function<void(QByteArrayView)>;
 struct Format {
     QString extension; ///< Lower case, without the dot.
     QString label;
-    /// `folder` is where the files that it names are found. Throws Error.
+    /// `folder` is where to look for the files that the model refers to. Throws Error.
     Loaded (*read)(const QByteArray& bytes, const QString& folder);
 };
 
@@ -30,7 +30,7 @@ struct Format {
 /// These throw Error, with a message that begins with the path. A failed write leaves the old file as it was.
 [[nodiscard]] Loaded loadFile(const QString& path);
 void saveFile(const Document& document, const QString& path);
-/// Likewise if it is cancelled.
+/// Cancelling also leaves the old file as it was.
 void saveFile(const Document& document, const QString& path, Progress& progress);
 [[nodiscard]] std::shared_ptr<const Sound> loadSound(const QString& path);
 [[nodiscard]] QByteArray readBytes(const QString& path);

@@ -5,21 +5,21 @@
 /// The last steps that the readers of other programs' files share.
 namespace keyarc {
 
-/// Makes the nodes' names unique, and their ids in files the same.
+/// Makes the nodes' names unique, and uses them as their file ids.
 void nameNodes(Document& document);
 
-/// Shows each quaternion in angles that stay clear of gimbal lock, so that its curves can be read.
+/// Chooses the Euler order in which each quaternion is shown, avoiding gimbal lock so that its curves are readable.
 void chooseAngleOrders(Document& document);
 
-/// The material of a format that gives a diffuse colour, in linear light, which a texture replaces.
+/// A material for formats that give only a diffuse colour. `color` is in linear light; a texture replaces it.
 [[nodiscard]] Material diffuseMaterial(const QString& name, const Vec3& color, double opacity,
                                        std::shared_ptr<const Image> texture);
-/// Gives it an id. Its id in files comes with nameMaterials().
+/// Adds the material and gives it an id. Its file id is set later, by nameMaterials().
 MaterialId appendMaterial(Document& document, Material material);
-/// Makes the materials' ids in files from their names.
+/// Gives the materials unique file ids, made from their names.
 void nameMaterials(Document& document);
 
-/// With the vertices that are alike in every way made one, in the order in which they first come.
+/// The mesh with identical vertices merged, in order of first appearance.
 [[nodiscard]] Mesh welded(const Mesh& mesh);
 
 } // namespace keyarc

@@ -23,7 +23,7 @@ void printBase64(std::span<const std::uint8_t> bytes, std::string& text)
     text.back() = '"';
 }
 
-/// Starting the library's printer costs more than a name or a whole number, and a large scene has very many.
+/// Prints simple values directly: nlohmann's dump() is slow to set up, and a large scene has very many of them.
 void printScalar(const Json& value, std::string& text)
 {
     const auto isPlain = [](char letter) { return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\'; };
@@ -56,7 +56,7 @@ bool pack(std::span<const Number> values, std::vector<std::uint8_t>& bytes)
     return true;
 }
 
-/// Returns the name of the type that it took.
+/// Returns the name of the type that was chosen.
 template <class Number>
 const char* packSmallest(std::span<const Number> values, std::vector<std::uint8_t>& bytes)
 {

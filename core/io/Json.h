@@ -19,10 +19,10 @@ public:
     {
     }
 
-    /// The members of an object, which join the one in hand.
+    /// Adds the members of the object `members` to the object being printed.
     void add(const Json& members);
     void add(std::string_view name, const Json& value);
-    /// As packed() gives them.
+    /// Adds numbers in the form that packed() gives.
     void addPacked(std::string_view name, std::span<const double> values);
     /// `write` adds its members.
     void addObject(std::string_view name, const auto& write)
@@ -52,7 +52,7 @@ public:
 
 private:
     struct Level {
-        bool spread; ///< Over lines.
+        bool spread; ///< Printed over several lines.
         bool empty = true;
     };
 
@@ -63,13 +63,13 @@ private:
     void close(char bracket);
 
     std::function<void(QByteArrayView)> m_sink;
-    std::string m_text = "{"; ///< What the sink has not had yet.
+    std::string m_text = "{"; ///< Text not yet sent to the sink.
     std::vector<std::uint8_t> m_packed;
     std::vector<Level> m_levels{{true}};
     qsizetype m_indent = 2;
 };
 
-/// With room for so many members: an ordered object copies them all whenever it grows.
+/// An empty object with capacity reserved, since an ordered object copies all its members whenever it grows.
 [[nodiscard]] Json objectFor(std::size_t members);
 /// A whole number is written without a fraction.
 [[nodiscard]] Json number(double value);

@@ -42,7 +42,7 @@ QString describe(simdjson::dom::element value)
     return value.is_object() ? "an object" : QString::fromStdString(simdjson::minify(value)).left(60);
 }
 
-/// The quick parser does not say where a fault lies, so a slower one looks for it.
+/// simdjson does not say where a fault lies, so nlohmann's slower parser looks for it.
 QString faultIn(QByteArrayView text, simdjson::error_code code)
 {
     requireShallow(text);

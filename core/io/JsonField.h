@@ -10,8 +10,9 @@
 
 namespace keyarc::json {
 
-/// The result lasts as long as the parser. Throws Error, naming the line at fault, if the text is not JSON. `what` it
-/// should have been is "a glTF file", say. If enough `spare` bytes can be read past its end, it is not copied.
+/// Parses with simdjson, for speed; nlohmann's parser runs only to locate the fault in a broken file. The result lasts
+/// as long as the parser. Throws Error, naming the line, if the text is not JSON; `what` is the kind of file expected,
+/// such as "a glTF file". The text is not copied if enough `spare` bytes can be read past its end.
 [[nodiscard]] simdjson::dom::element parse(simdjson::dom::parser& parser, QByteArrayView text, const QString& what,
                                            qsizetype spare = 0);
 
@@ -31,7 +32,7 @@ public:
     [[nodiscard]] bool isNull() const { return m_value.is_null(); }
     [[nodiscard]] bool isText() const { return m_value.is_string(); }
     [[nodiscard]] QString text() const { return QString::fromUtf8(utf8()); }
-    /// Good for as long as the parser.
+    /// Valid for as long as the parser lives.
     [[nodiscard]] QByteArrayView utf8() const;
     [[nodiscard]] bool flag() const;
     [[nodiscard]] double number(double minimum = -limits::number, double maximum = limits::number) const;
@@ -53,14 +54,15 @@ public:
     [[nodiscard]] std::optional<Field> member(std::string_view name) const;
     /// A flag that is false if it is missing.
     [[nodiscard]] bool isSet(std::string_view name) const;
-    /// Calls `read` on each object of the member, if there is one, and then warns of what it did not ask for.
+    /// Calls `read` on each object in the named list, if there is one, and warns of members that `read` did not ask
+    /// for.
     void each(std::string_view name, const std::function<void(Field&)>& read) const;
     void warnOfUnread() const;
     /// Calls `read` on each member of an object.
     void eachMember(const std::function<void(std::string_view name, const Field&)>& read) const;
-    /// As the text of an object, the members that nothing has asked for; empty if there are none.
+    /// The members that nothing has asked for, as the text of a JSON object; empty if there are none.
     [[nodiscard]] std::string unread() const;
-    /// All of it, as text.
+    /// The whole value, as JSON text.
     [[nodiscard]] std::string printed() const { return simdjson::minify(m_value); }
 
 private:
@@ -75,7 +77,7 @@ private:
     int m_index = -1;
     QString m_label;
     mutable QVarLengthArray<const char*, 8> m_read;         ///< The names of the members that were asked for.
-    mutable std::vector<simdjson::dom::element> m_elements; ///< Of a list, once one is asked for by its index.
+    mutable std::vector<simdjson::dom::element> m_elements; ///< A list's elements, cached when first indexed.
 };
 
 } // namespace keyarc::json

@@ -67,7 +67,8 @@ TextureMap withFiltersStated(TextureMap map)
     return map;
 }
 
-/// A mask does nothing where all is solid. The alpha of vertices is compared apart.
+/// Whether an alpha mask could discard anything; it cannot if everything is opaque. Vertex alpha is compared
+/// separately.
 bool mayCutOut(const Look& look)
 {
     const Image* base = look.map(MapSlot::BaseColor).image.get();
@@ -75,7 +76,7 @@ bool mayCutOut(const Look& look)
     return look.alpha < look.alphaCutoff || look.map(MapSlot::Opacity).image || !raster || raster->hasAlpha;
 }
 
-/// What two looks differ in, their pictures aside.
+/// Names the ways in which two looks differ, apart from their pictures.
 QStringList differencesOf(const Look& a, const Look& b)
 {
     QStringList names;
@@ -105,7 +106,7 @@ QStringList differencesOf(const Look& a, const Look& b)
     return names;
 }
 
-/// Whether Fidelity cannot see it, although it shows in a render.
+/// Whether the property shows in a render but is not measured by Fidelity.
 bool isLookProperty(const PropertyInfo& info)
 {
     using enum Property;
@@ -229,7 +230,7 @@ void Losses::compareMaterials(const Material& material, const Material& other)
 void Losses::comparePassthrough(const Passthrough& own, std::span<const Passthrough* const> others,
                                 const QString& owner)
 {
-    // Their numbers are compared as looks, which a format may hold in a way of its own.
+    // These extensions' values are compared as part of the Look, since a format may store them in its own way.
     static const QStringList looks{"extension KHR_materials_emissive_strength", "extension KHR_texture_transform"};
     for (const QString& what : own.empty() ? QStringList() : keptFieldsMissing(own, others)) {
         looks.contains(what) ? void() : note(what, owner);
@@ -305,7 +306,7 @@ void Losses::comparePoses(const Pose& pose, const Pose& other, const QString& pr
             noteOnce(infoOf(type).name, node.node->name);
             continue;
         }
-        // Each in the units that both share.
+        // Converts each value to units that the source and the copy share.
         const auto valueOf = [](const NodePose& of, const PropertyInfo& info) -> Vec3 {
             const PropertyValues& values = of.values;
             if (info.type == ValueType::Color) {

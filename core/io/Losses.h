@@ -6,18 +6,19 @@
 
 namespace keyarc {
 
-/// Finds what an export lacks by comparing it, as it was read back, with its source. It knows nothing of formats.
-/// Places and shapes are left to Fidelity, and nodes that have no counterpart at all to the writer.
+/// Finds what an export lacks by comparing it, as read back, with its source. It knows nothing of formats, so it also
+/// catches what a writer forgets. Transforms and vertices are left to Fidelity, and nodes that were not exported at all
+/// to the writer.
 class Losses {
 public:
     Losses(const Document& source, const Document& copy, const Counterparts& names);
 
-    /// Meshes, materials, and what came with the source's own files.
+    /// Compares meshes, materials, and the passthrough data kept from imported files.
     void compareContents();
-    /// Colours, fades, cameras, lights and the like, as the take plays them. `copy` starts at its frame 0.
+    /// Compares colours, opacity, cameras, lights and the like over the take. `copy` starts at its frame 0.
     void compareLooks(const Take& take, const Evaluator& copy, const Scrutiny& scrutiny);
 
-    /// A sentence for each kind of loss, which names all that suffer it.
+    /// A sentence for each kind of loss, naming everything that it affects.
     [[nodiscard]] QStringList lines() const;
 
 private:
@@ -35,7 +36,7 @@ private:
     /// For each node's parts, the index of the copy's part; -1 for none.
     QHash<NodeId, std::vector<int>> m_parts;
     QSet<std::pair<MaterialId, MaterialId>> m_compared;
-    QMap<QString, QStringList> m_owners; ///< By what they lose.
+    QMap<QString, QStringList> m_owners; ///< The names affected, by kind of loss.
     QSet<QString> m_noted;
 };
 

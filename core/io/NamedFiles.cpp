@@ -40,7 +40,7 @@ QString NamedFiles::find(const QString& name, const QString& from)
     const QString start = from.isEmpty() ? m_folder : from;
     const QStringList steps = tidied.split('/', Qt::SkipEmptyParts);
     QString path = follow(tidied.startsWith('/') ? "/" : start, steps);
-    // Files keep paths from their author's machine, and what they name usually travels with them.
+    // Models keep paths from their author's machine, but the files usually come with them, so try each path suffix.
     constexpr qsizetype mostSteps = 8;
     for (auto first = std::max(steps.lastIndexOf("..") + 1, steps.size() - mostSteps); first < steps.size(); ++first) {
         for (const QString& folder : {start, m_folder}) {

@@ -4,8 +4,8 @@
 
 namespace keyarc {
 
-/// Throws Error, with the line, if brackets outside quotes nest past the limit. Parsers that recurse would overflow the
-/// stack on those.
+/// Throws Error, with the line, if brackets outside quotes nest past the limit, which would overflow the stack of a
+/// recursive parser.
 void requireShallow(QByteArrayView text);
 
 } // namespace keyarc

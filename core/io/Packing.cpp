@@ -24,7 +24,7 @@ void replacePictures(Document& document, const std::function<SharedImage(const S
             }
         }
     };
-    // What has no picture to replace stays shared with the document's earlier states.
+    // An object with no picture to replace stays shared with the document's earlier states.
     const auto visit = [&](auto& shared, const auto& replaceOwn) {
         auto copy = *shared;
         changed = false;

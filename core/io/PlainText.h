@@ -3,11 +3,11 @@
 #include <QSet>
 #include <QStringList>
 
-/// The text of formats that do not say how they are encoded. It is taken for UTF-8.
+/// Text from formats that do not declare their encoding. UTF-8 is assumed.
 namespace keyarc {
 
-/// Without a byte-order mark, and without the Ctrl-Z with which DOS programs end a file. UTF-16 becomes UTF-8,
-/// and NULs and no-break spaces become spaces.
+/// The file's text without a byte-order mark, and without the Ctrl-Z with which DOS programs end a file. UTF-16 becomes
+/// UTF-8, and NULs and no-break spaces become spaces.
 [[nodiscard]] QByteArray plainTextOf(const QByteArray& file);
 
 /// In a name that is not UTF-8, each byte beyond ASCII becomes % and its code. So names that differ stay different.
@@ -24,7 +24,8 @@ private:
     QSet<QString> m_escaped;
 };
 
-/// Shift-JIS and its kin use `\` and `{` as the second byte of a character. Only after ASCII are they surely not.
+/// Whether the byte at `at` is first or follows an ASCII byte. Only then is a `\` or `{` surely that character, since
+/// Shift-JIS and similar encodings also use them as the second byte of another.
 [[nodiscard]] inline bool followsAscii(QByteArrayView text, qsizetype at)
 {
     return at == 0 || static_cast<unsigned char>(text[at - 1]) < 0x80;

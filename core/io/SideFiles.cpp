@@ -34,7 +34,7 @@ QByteArray contentsIfAny(const QString& path)
 void requireWritten(bool written, const QString& path, const QSaveFile& file)
 {
     if (!written) {
-        // After half a write Qt knows no cause.
+        // After a partial write Qt reports no cause.
         throw Error(path + ": cannot be written: " + (file.isOpen() ? qt_error_string() : file.errorString()));
     }
 }

@@ -17,11 +17,11 @@ public:
     /// `inputs` are never replaced, whoever wrote them.
     SideFiles(const QString& mainPath, QStringList inputs);
 
-    /// Returns the name that the file gets: "stem.extension" or, if that is someone else's, "stem-2.extension" and on.
+    /// Returns the file's name: "stem.extension" or, if that may not be replaced, "stem-2.extension" and so on.
     QString add(const QString& stem, const QString& extension, const QByteArray& bytes);
     [[nodiscard]] QStringList names() const;
     [[nodiscard]] const std::map<QString, QByteArray>& files() const { return m_files; }
-    /// How the main file names a file that is elsewhere.
+    /// The path relative to the main file's folder.
     [[nodiscard]] QString pathTo(const QString& path) const
     {
         return QDir(m_folder.canonicalPath()).relativeFilePath(path);

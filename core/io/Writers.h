@@ -10,7 +10,7 @@ namespace keyarc {
 struct Writable {
     std::span<const Take> takes; ///< Never empty.
     const ExportOptions& options;
-    QString baseName; ///< Of the file, for those that go beside it.
+    QString baseName; ///< The file's name without its extension, for naming side files.
     SideFiles& beside;
     Progress& progress;
 };
@@ -18,7 +18,7 @@ struct Writable {
 struct Written {
     QByteArray bytes;
     Counterparts names;
-    Scrutiny scrutiny; ///< With an empty range for each take's own.
+    Scrutiny scrutiny; ///< An empty range means each take's own.
     QString contents;  ///< "24 joints, 31 rows".
     QStringList lost;
 };
@@ -35,11 +35,11 @@ struct PortableImage {
     QString link;      ///< In place of the bytes, the path of its file from the export's folder.
 };
 
-/// The picture as a file that every program reads, or a link to one. Empty if it cannot be made one. `lost` is told of
-/// that, and of links.
+/// The picture as a PNG or a JPEG, or a link to one. Empty if it cannot be converted. Failures and links are reported
+/// in `lost`.
 [[nodiscard]] std::optional<PortableImage> portableImage(const PictureUse& use, const Writable& source,
                                                          QStringList& lost);
-/// For a picture that is linked, whatever its format.
+/// Refers to a linked picture's file, whatever its format.
 [[nodiscard]] PortableImage linkTo(const Image& image, const Writable& source, QStringList& lost);
 
 } // namespace keyarc

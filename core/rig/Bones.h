@@ -16,9 +16,9 @@ struct JointLimits {
     [[nodiscard]] bool isFree(int axis) const { return max[axis] - min[axis] >= 360; }
     [[nodiscard]] bool any() const { return !isFree(0) || !isFree(1) || !isFree(2); }
     [[nodiscard]] Vec3 clamped(Vec3 degrees) const;
-    /// Of the angles that give `turn`, those that need the least clamping, clamped.
+    /// Converts `turn` to Euler angles, choosing the solution that needs the least clamping, and clamps them.
     [[nodiscard]] Vec3 anglesOf(const Quat& turn, EulerOrder order) const;
-    /// Where just one axis is unlocked, that axis, signed toward the larger part of its range.
+    /// If only one axis is unlocked, that axis, with the sign of the larger side of its range.
     [[nodiscard]] std::optional<Vec3> hinge() const;
 };
 
@@ -30,21 +30,21 @@ struct Bone {
     Quat turn = Quat::Identity();
     JointLimits limits;
     EulerOrder order = EulerOrder::Xyz;
-    Vec3 angles = Vec3::Zero(); ///< Those of `turn`; kept only where there are limits.
-    double freedom = 1;         ///< Its share of a move, from 0, which locks it, to 1.
+    Vec3 angles = Vec3::Zero(); ///< The Euler angles of `turn`; maintained only if there are limits.
+    double freedom = 1;         ///< The joint's weight in a solve, from 0, which locks it, to 1.
 
-    /// Both keep to the limits.
+    /// Both setters clamp to the limits.
     void setTurn(const Quat& wanted);
     void setAngles(const Vec3& degrees);
 };
 
-/// Each after its parent. In a chain, each is the child of the one before, and the last is the tip.
+/// Each bone comes after its parent. In a chain, each is the child of the one before, and the last is the tip.
 using Bones = std::vector<Bone>;
 
-/// Where bones are, in the space of the first.
+/// The forward kinematics of some bones, in the space of the first.
 struct PlacedBones {
-    std::vector<Affine> spaces; ///< In which each bone turns.
-    std::vector<Quat> turns;    ///< Of those spaces.
+    std::vector<Affine> spaces; ///< The space in which each bone rotates.
+    std::vector<Quat> turns;    ///< The rotation of each of those spaces.
 
     explicit PlacedBones(const Bones& bones) { update(bones); }
     void update(const Bones& bones);

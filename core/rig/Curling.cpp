@@ -5,7 +5,7 @@
 namespace keyarc {
 namespace {
 
-/// For each joint, the turn in its own space that puts its bone in line with the one before: axis times degrees.
+/// For each joint, the local rotation that puts its bone in line with the one before, as axis times degrees.
 std::vector<Vec3> straighteningsOf(const Bones& chain)
 {
     const PlacedBones placement(chain);
@@ -42,7 +42,7 @@ double reachOf(const Bones& chain)
     return PlacedBones(chain).tip().norm();
 }
 
-/// The shape between 0 and 1 whose reach is `distance`, which lies between theirs. By the Illinois rule.
+/// Finds the shape(t), for t in 0..1, whose reach is `distance`, by the Illinois method. The ends must bracket it.
 Bones shapeAt(const std::function<Bones(double)>& shape, double distance)
 {
     Vec2 near(0, reachOf(shape(0)) - distance);
@@ -56,7 +56,7 @@ Bones shapeAt(const std::function<Bones(double)>& shape, double distance)
     return shape(far.x());
 }
 
-/// The turns that bring the tip nearer the first joint soonest, scaled to one short step.
+/// The joint rotations that bring the tip toward the first joint fastest, scaled to one short step.
 std::vector<Vec3> shorteningOf(const Bones& chain)
 {
     const PlacedBones placement(chain);

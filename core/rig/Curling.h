@@ -19,8 +19,9 @@ void bendEvenly(Bones& chain, const Vec3& hinge, double radians);
 /// Mirrors the bends of a chain that lies in the XY plane.
 void flipBends(Bones& chain);
 
-/// Brings the tip to `distance` from the first joint, or as near as it goes. The shapes on the way depend on the given
-/// pose alone, so the result changes smoothly with the distance. A straight chain bends about `hinge`.
+/// Bends or straightens the chain until the tip is `distance` from the first joint, or as near as it goes. The shapes
+/// on the way depend on the given pose alone, so the result changes smoothly with the distance. It cannot pop, as an
+/// iterative solver that picks between solutions can. A straight chain bends about `hinge`.
 void curlTo(Bones& chain, double distance, const Vec3& hinge);
 
 } // namespace keyarc

@@ -6,12 +6,12 @@
 namespace keyarc {
 namespace {
 
-/// Errors are in lengths of the whole chain, and in radians times this.
+/// Position errors are in units of the chain's length. Rotation errors are radians times this weight.
 constexpr double turnWeight = 0.25;
 constexpr double tolerance = 1e-11;
 constexpr double closeEnough = 1e-7; ///< Counts as reached, where a singular pose slows the last digits.
 
-/// One way in which one bone can turn.
+/// One rotational degree of freedom of one bone.
 struct Freedom {
     int bone;
     int axis;
@@ -43,7 +43,7 @@ public:
     double run(Bones& bones, double leastGain, int mostSteps)
     {
         // Damping in proportion to the error (Fan and Yuan 2005) still converges quadratically, and near a straight
-        // limb it bounds a step by the root of the error, which is the size that the step needs.
+        // limb it bounds a step by the square root of the error, which is the size that the step needs.
         constexpr double gentlest = 0.02;
         double damping = 0.3;
         double error = measure(bones);
@@ -70,7 +70,7 @@ public:
         return error;
     }
 
-    /// One step that mends the error and, of the rest of its freedom, spends `share` on the way home.
+    /// One step that corrects the error and, in the null space, moves the fraction `share` of the way toward `home`.
     void stepToward(Bones& bones, const Bones& home, double share)
     {
         measure(bones);
@@ -117,7 +117,8 @@ private:
         return m_error.norm();
     }
 
-    /// In the space in which the bone turns. An Euler angle's axis is carried by the angles that turn after it.
+    /// The axis of a degree of freedom, in the space in which the bone rotates. An Euler angle's axis is rotated by the
+    /// angles that are applied after it.
     static Vec3 axisOf(const Bone& bone, int axis)
     {
         const auto order = axesOf(bone.order);
@@ -172,7 +173,7 @@ private:
         return blocked;
     }
 
-    /// A `bold` step also gives up the angles that only the others' moves would push past a limit.
+    /// A `bold` step also drops the angles that are pushed past a limit only once the joints are solved together.
     void findStep(const Bones& bones, double damping, bool bold)
     {
         for (int column = 0; const Freedom& freedom : m_freedoms) {
@@ -206,8 +207,8 @@ private:
     std::span<const Effector> m_effectors;
     PlacedBones m_placement;
     double m_length;
-    std::vector<Freedom> m_freedoms; ///< One for each column of the slopes.
-    std::vector<int> m_firstOf;      ///< Each bone's first freedom, and then their count.
+    std::vector<Freedom> m_freedoms; ///< One for each column of the Jacobian, m_slopes.
+    std::vector<int> m_firstOf;      ///< The index of each bone's first freedom, followed by the total.
     // Kept from step to step, so that a step allocates nothing.
     Bones m_trial;
     Eigen::VectorXd m_error, m_lastError, m_shares, m_forces, m_step;
@@ -229,7 +230,7 @@ Descent descend(Bones& bones, std::span<const Effector> effectors, bool planar, 
         solver.scatter(other = start, random);
         double error = solver.run(other, 0.1, 60);
         error = error < 1e-3 ? solver.run(other, 0.01, 200) : error;
-        // A pose that is only a little nearer is not worth a jump.
+        // A restart makes the pose jump, so it is used only if it is much nearer the goal.
         if (error <= closeEnough || error < 0.5 * least) {
             least = error;
             best.seed = seed;

@@ -19,12 +19,12 @@ bool isTwoBones(const Bones& chain, const PlacedBones& placement)
         && (placement.tip() - placement.origin(1)).norm() > tiny && keepsAngles(chain[1].offset.linear(), 1e-4);
 }
 
-/// Bends the chain to the goal's distance and turns it there whole. Limits are left for the caller to apply.
+/// Bends the chain to the goal's distance and swings it rigidly onto the goal. Limits are left for the caller to apply.
 void shape(Bones& chain, const LimbGoal& goal, bool planar)
 {
     Vec3 hinge = hingeOf(chain, goal, planar);
     Bearing bearing = goal.bearing;
-    // A drawing cannot turn over, so there the pole only chooses a side.
+    // A 2D chain cannot twist out of its plane, so the pole only chooses the side of the bend.
     const bool flips =
         planar && bearing.pole && bearing.poleWeight > 0.5 && hinge.cross(bearing.goal).dot(*bearing.pole) < 0;
     hinge *= flips ? -1 : 1;
@@ -104,7 +104,7 @@ LimbResult solveLimb(Bones& chain, const LimbGoal& goal, bool planar)
     if (!bound || tip == 2 || goal.bearing.pole) {
         shape(chain, aim, planar);
     } else if (!bendAxis(chain, 2)) {
-        // A straight chain has no slope toward a nearer goal.
+        // A straight chain is singular: it has no gradient toward a nearer goal, so it is bent a little first.
         const double slack = std::max(keyedTip.norm() - eased, 0.0) / reach;
         bendEvenly(chain, hingeOf(chain, goal, planar), std::min(std::sqrt(slack), 0.3));
     }
@@ -112,8 +112,8 @@ LimbResult solveLimb(Bones& chain, const LimbGoal& goal, bool planar)
         chain[index].setTurn(chain[index].freedom > 0 ? chain[index].turn : keyed[index].turn);
     }
     if (!bound && tip > 2 && !goal.bearing.pole) {
-        // The first joint took the whole swing, which is now shared. Near the poses that leave no choice, or two, it
-        // is not.
+        // The first joint took the whole swing, so share it along the chain. This fades out where the solution is
+        // unique or ambiguous: with the chain straight or folded, or the goal opposite the keyed tip.
         const double room = std::min({1.0, 40 * (1 - eased / reach), 4 * eased / reach});
         const double ahead = (1 + directionOf(keyedTip).dot(directionOf(effector.position))) / 2;
         relax(chain, keyed, {&effector, 1}, planar, room * ahead);
@@ -132,7 +132,7 @@ LimbResult solveLimb(Bones& chain, const LimbGoal& goal, bool planar)
             result.seed = descent.seed;
         }
     }
-    // The place comes first, whatever becomes of the rotation.
+    // The tip's position takes priority over its rotation.
     result.seed += descend(chain, {&effector, 1}, planar, restarts).seed;
     chain[tip] = keyed[tip];
     return result;

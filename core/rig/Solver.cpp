@@ -62,8 +62,8 @@ int solveAlone(Bones& bones, const std::vector<int>& path, const LimbGoal& wante
     return result.seed;
 }
 
-/// One solve of them all places the bones that they share. Each limb then solves for itself, with its pole and
-/// softness.
+/// One solve for all the goals whose blend is at least `level` places the bones that they share. Each limb is then
+/// solved on its own, with its pole and softness.
 void solveTogether(Bones& bones, std::span<const TipGoal> goals, bool planar, double level, std::vector<int>& seeds)
 {
     std::map<std::size_t, std::vector<int>> paths;
@@ -92,7 +92,8 @@ void solveTogether(Bones& bones, std::span<const TipGoal> goals, bool planar, do
         }
         std::erase_if(path, [&](int bone) { return users[bone] > 1; });
         if (path.size() > 2) {
-            // The limb goes as far as it can by itself, so that the spine gives only what is still missing.
+            // The limb first reaches as far as it can alone, so that shared joints such as the spine supply only the
+            // rest.
             const LimbGoal plain{.bearing = goals[index].limb.bearing, .bend = goals[index].limb.bend};
             onChain(shared, path, plain, [&](Bones& chain, const LimbGoal& goal) { solveLimb(chain, goal, planar); });
         }
@@ -116,7 +117,8 @@ void solveTogether(Bones& bones, std::span<const TipGoal> goals, bool planar, do
 
 std::vector<int> solveTree(Bones& bones, std::span<const TipGoal> goals, bool planar)
 {
-    // Each blend that is in use adds the solve of all the tips that have at least as much, so a tip fades in smoothly.
+    // For each distinct blend value, solve all the tips with at least that blend and mix the result in, so that a tip
+    // fades in smoothly.
     std::set<double> levels;
     std::ranges::transform(goals, std::inserter(levels, levels.end()), &TipGoal::blend);
     levels.erase(0);

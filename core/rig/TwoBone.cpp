@@ -5,7 +5,7 @@
 namespace keyarc {
 namespace {
 
-/// Takes one unit vector to another, and keeps the hinge on the same side.
+/// The rotation from one unit vector to another that keeps the hinge on the same side.
 Quat turnOnHinge(const Vec3& from, const Vec3& to, const Vec3& hinge)
 {
     const auto before = levelled(hinge, from);
@@ -20,15 +20,16 @@ Quat turnOnHinge(const Vec3& from, const Vec3& to, const Vec3& hinge)
     return Quat(now * old.transpose());
 }
 
-/// The angle round the upper bone at which a lower bone that is keyed a little past straight should lie, where it would
-/// otherwise lie at `usual`. It keeps its keyed side up to its keyed bend, and has come round by three times that.
-/// `keyed` is across the upper bone, with x toward the usual side and y along the hinge.
+/// For a lower bone that is keyed slightly past straight, returns its angle about the upper bone, in radians. It stays
+/// on its keyed side until `bend` reaches the keyed bend, and swings round to `usual` by three times that. `keyed` is
+/// its direction across the upper bone, with x toward the usual side and y along the hinge.
 double comeRound(const Vec2& keyed, double bend, double usual)
 {
     const double own = toDegrees(std::asin(std::min(keyed.norm(), 1.0)));
     const double kept = std::min(own, 2 * overstretch - own);
     const double t = kept > 0 ? std::clamp((toDegrees(bend) / kept - 1) / 2, 0.0, 1.0) : 1;
-    // Always by the same side, unless it leans well to the other, so that noise in a plain hinge cannot choose.
+    // It always swings round the same way unless it leans well to the other, so that noise on a plain hinge cannot flip
+    // it.
     const double from =
         std::atan2(keyed.y(), keyed.x()) + (keyed.y() < 0 && keyed.y() > keyed.x() / 2 ? toRadians(360) : 0);
     return std::lerp(from, usual, t * t * (3 - 2 * t));
@@ -66,7 +67,7 @@ TwoBoneTurns solveTwoBones(const Vec3& upper, const Vec3& lower, const Vec3& hin
     }
     const Vec3 bent = cosine * along + across.y() * hinge - across.x() * front;
 
-    // Folded flat, the tip is on the first joint, which it reached from behind.
+    // When the limb is folded flat the tip is on the first joint, so use the direction from which it arrived.
     const auto directionOf = [&](const Vec3& tip) { return tip.norm() > 1e-12 * a ? tip.normalized() : Vec3(-front); };
     return {turnOnHinge(lower / b, bent, hinge),
             pointLimb(directionOf(upper + lower), directionOf(upper + b * bent), hinge, bearing)};

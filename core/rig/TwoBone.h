@@ -15,12 +15,12 @@ struct Bearing {
     double poleWeight = 1;
 };
 
-/// The turn of a whole limb that points its tip at the goal and its bend at the pole. `keyed` and `bent` are the unit
-/// directions of the tip before and after the limb was bent about the unit `hinge`; the bend lies toward hinge × tip.
-/// Without a pole, the hinge takes the least turn from where it was keyed.
+/// The rotation of a whole limb that points its tip at the goal and its bend at the pole. `keyed` and `bent` are the
+/// unit directions of the tip before and after the limb was bent about the unit `hinge`; the bend lies toward hinge ×
+/// tip. Without a pole, the hinge takes the shortest rotation from its keyed direction.
 [[nodiscard]] Quat pointLimb(const Vec3& keyed, const Vec3& bent, const Vec3& hinge, const Bearing& bearing);
 
-/// Degrees. Outside 2D, a knee that is keyed up to this far past straight can be matched, and still bends its own way.
+/// Degrees. In 3D, IK can match a knee that is keyed up to this far past straight, and still bends it the usual way.
 constexpr double overstretch = 15;
 
 struct TwoBoneTurns {
@@ -28,8 +28,8 @@ struct TwoBoneTurns {
     Quat whole; ///< Then of both, about the first.
 };
 
-/// By the law of cosines. Neither bone may be of zero length, and the unit `hinge` is square to the upper one. What the
-/// lower bone leans out of the hinge's plane is kept, for as long as the reach allows.
+/// Solves by the law of cosines. Neither bone may have zero length, and the unit `hinge` is perpendicular to the upper
+/// one. The lower bone keeps its component along the hinge, as far as the reach allows.
 [[nodiscard]] TwoBoneTurns solveTwoBones(const Vec3& upper, const Vec3& lower, const Vec3& hinge,
                                          const Bearing& bearing, bool planar = false);
 

@@ -34,15 +34,15 @@ struct Channel {
     bool operator==(const Channel&) const = default;
 };
 
-/// A clip's channels, in ascending ids. They lie in pages of neighbouring owners, which copies of the map share until
-/// one is edited. An edit then copies only its own page, and an Evaluator compiles only that page again.
+/// A clip's channels, in ascending ids. They are stored in pages of 32 owner ids, which copies of the map share until
+/// one is edited. An edit then copies only its own page, and an Evaluator recompiles only that page.
 class ChannelMap {
 public:
     using Page = std::map<ChannelId, Channel>;
     using Pages = std::map<int, Shared<Page>>; ///< None is empty.
     using Entry = Page::value_type;
 
-    /// It only reads. Any edit of the map ends its life.
+    /// A read-only iterator. Any edit of the map invalidates it.
     class Iterator {
     public:
         using value_type = Entry;
@@ -81,18 +81,17 @@ public:
 
     [[nodiscard]] Iterator begin() const;
     [[nodiscard]] static Iterator end() { return {}; }
-    /// The first whose id is this or later.
+    /// The first channel whose id is `id` or later.
     [[nodiscard]] Iterator from(const ChannelId& id) const;
     /// From `first` up to, but without, `last`.
     [[nodiscard]] auto between(const ChannelId& first, const ChannelId& last) const
     {
         return std::ranges::subrange(from(first), from(last));
     }
-    /// Those of one address, on every layer.
+    /// The channels of one address, on every layer.
     [[nodiscard]] auto of(const Address& address) const { return between({address}, {address, INT_MAX}); }
-    /// Those of a node, or of the scene for noNode.
+    /// The channels of a node, or of the scene for noNode.
     [[nodiscard]] auto ofNode(NodeId node) const { return between({{node}}, {{node, Property::LayerWeight}}); }
-    /// Those of a material.
     [[nodiscard]] auto ofMaterial(int material) const { return between({{material}}, {{material + 1}}); }
 
     [[nodiscard]] bool empty() const { return m_pages.empty(); }
@@ -103,7 +102,7 @@ public:
     [[nodiscard]] const Channel& at(const ChannelId& id) const { return m_pages.at(pageOf(id))->at(id); }
     [[nodiscard]] const Pages& pages() const { return m_pages; }
 
-    /// These references are good until the map is next copied.
+    /// These references are valid until the map is next copied.
     Channel& at(const ChannelId& id) { return m_pages.at(pageOf(id)).edit().at(id); }
     Channel& operator[](const ChannelId& id) { return pageFor(id)[id]; }
     /// False, and nothing changes, if the id is taken. NOLINTNEXTLINE(performance-unnecessary-value-param)

@@ -25,7 +25,7 @@ using AddressValues = std::map<Address, Value>;
 struct Cycle {
     NodeId root = noNode;
     Vec3 rootMotion = Vec3::Zero(); ///< Added to the root's position.
-    /// IK targets and poles outside the root's branch, each with the same travel in its own position's space.
+    /// IK targets and poles that are not under the root, each with the same root motion in the space of its position.
     std::map<NodeId, Vec3> followers;
 
     bool operator==(const Cycle&) const = default;
@@ -38,7 +38,10 @@ struct FrameRange {
     bool operator==(const FrameRange&) const = default;
 };
 
-/// Holds the IK target of `node` still from `start` to `end`. In a cycle it comes round again, a stride on.
+/// Holds the IK target of `node` still from `start` to `end`. In a cyclic clip it repeats, offset by the root motion.
+///
+/// It is stored as a world-space transform and not as keys, so it is exact between frames and survives any edit of the
+/// body.
 struct Plant {
     NodeId node = noNode;
     double start = 0;
@@ -46,7 +49,7 @@ struct Plant {
     double easeIn = 2; ///< Frames before the start, and after the end.
     double easeOut = 2;
     Vec3 position = Vec3::Zero(); ///< Of the target, in world space.
-    Vec4 rotation{0, 0, 0, 1};    ///< Likewise, as a quaternion.
+    Vec4 rotation{0, 0, 0, 1};    ///< Of the target, in world space, as a quaternion.
 
     bool operator==(const Plant&) const = default;
 };
@@ -57,7 +60,7 @@ struct Sound {
     QByteArray bytes;
 };
 
-/// Worked out from the rest of the document by restoreInvariants(), for editors. It is neither saved nor compared.
+/// A cache for editors, which restoreInvariants() derives from the rest of the document. It is not saved or compared.
 struct Warps {
     std::map<NodeId, std::shared_ptr<const Warp>> byNode;
 
@@ -70,7 +73,7 @@ struct Clip {
     double end = 48;
     std::optional<FrameRange> preview; ///< What the editor plays in place of start..end.
     std::map<double, QString> markers; ///< Names, by frame.
-    std::set<double> ghosts;           ///< The frames that are pinned as ghosts.
+    std::set<double> ghosts;           ///< The frames of the custom ghosts.
     std::shared_ptr<const Sound> sound;
     double soundStart = 0; ///< The frame on which the sound begins.
     std::optional<Cycle> cycle;
@@ -91,16 +94,16 @@ struct Clip {
     [[nodiscard]] FrameRange playedRange() const { return preview.value_or(FrameRange{start, end}); }
     /// Whether the address has a channel on any layer.
     [[nodiscard]] bool animates(const Address& address) const;
-    /// The changes waiting at exactly this frame, or null.
+    /// The unkeyed changes at exactly this frame, or null.
     [[nodiscard]] const AddressValues* unkeyedAt(double frame) const;
     /// Null except for the position of a retimed node.
     [[nodiscard]] std::shared_ptr<const Warp> warpOf(const Address& address) const;
-    /// Where a key at this frame of a played curve is shown, and back.
+    /// Convert between a key's frame on a played curve and the frame at which it is shown, through the node's Warp.
     [[nodiscard]] double shownFrame(const Address& address, double keyFrame) const;
     [[nodiscard]] double keyFrame(const Address& address, double shownFrame) const;
     /// Zero unless the clip is cyclic.
     [[nodiscard]] double period() const { return cycle ? end - start : 0; }
-    /// What a cyclic clip adds to this address each time round.
+    /// The root motion that each cycle adds to this address; zero unless it is a position of the root or a follower.
     [[nodiscard]] double rootMotionOf(const Address& address) const;
 
     bool operator==(const Clip&) const = default;

@@ -21,7 +21,7 @@ struct Node {
     std::shared_ptr<const Mesh> mesh;   ///< On a Mesh node, or on a shape that has a skin or shape keys.
     std::shared_ptr<const Skin> skin;   ///< A skinned mesh follows its joints and ignores its own transform.
     std::shared_ptr<const Image> image; ///< On an Image node.
-    std::vector<NodeId> lattices;       ///< Those that deform it, in order.
+    std::vector<NodeId> lattices;       ///< The lattices that deform it, in order.
     std::vector<MaterialId> materials;  ///< By part of its mesh. A part without one is plain, in the node's colour.
     Passthrough passthrough;
 
@@ -34,11 +34,12 @@ struct Node {
     {
         return mesh ? mesh : builtInMesh(type, divisions());
     }
-    /// How finely its type's mesh is cut: 1 unless something bends it.
+    /// How finely its built-in mesh is subdivided. It is 1, for the fewest vertices, except on a patch or under a
+    /// lattice.
     [[nodiscard]] int divisions() const { return lattices.empty() && type != NodeType::Patch ? 1 : values.divisions(); }
-    /// A shape goes back to its type's mesh once it has neither a skin nor shape keys.
+    /// Returns a built-in shape to its type's shared mesh once it has neither a skin nor shape keys.
     void dropIdleMesh();
-    /// The vertex that draws its trail, or -1.
+    /// The index of the vertex that its trail follows, or -1.
     [[nodiscard]] int tracedVertex() const;
     bool operator==(const Node&) const = default;
 };
@@ -53,7 +54,7 @@ struct Document {
     QStringList credits;                             ///< The copyright notices of the files that it was made from.
     std::vector<Shared<Material>> materials;         ///< In ascending ids.
     Passthrough passthrough;
-    QStringList omissions; ///< What those files held that could not be read. An export's report repeats it.
+    QStringList omissions; ///< What imported files held that could not be read. An export's report repeats it.
 
     /// -1 or null if there is no such node.
     [[nodiscard]] int indexOf(NodeId id) const;
@@ -64,7 +65,7 @@ struct Document {
     [[nodiscard]] Node& editNode(NodeId id) { return nodes.at(indexOf(id)).edit(); }
     [[nodiscard]] NodeId nextId() const { return nodes.empty() ? 1 : nodes.back()->id + 1; }
 
-    /// Likewise for materials.
+    /// The same look-ups for materials.
     [[nodiscard]] int indexOfMaterial(MaterialId id) const;
     [[nodiscard]] const Material* findMaterial(MaterialId id) const;
     [[nodiscard]] const Material& material(MaterialId id) const { return *materials.at(indexOfMaterial(id)); }
@@ -84,12 +85,12 @@ struct Document {
     [[nodiscard]] bool isEditable(const Address& address) const;
     [[nodiscard]] bool isEditable(NodeId id) const;
 
-    /// Whether its node or its material is here. Layers belong to clips, and count as here.
+    /// Whether the address's node or material exists. Always true for the scene, and for layers, which belong to clips.
     [[nodiscard]] bool hasOwnerOf(const Address& address) const;
-    /// Those of its node, its material or the scene.
+    /// The values of the address's owner: a node, a material or the scene.
     [[nodiscard]] const PropertyValues& valuesOf(const Address& address) const;
     [[nodiscard]] PropertyValues& editValuesOf(const Address& address);
-    /// The name of its node or its material; otherwise empty.
+    /// The name of the address's node or material; empty for other owners.
     [[nodiscard]] QString ownerNameOf(const Address& address) const;
     /// The document's own value, which a clip's fixed values and channels override.
     [[nodiscard]] Value stored(const Address& address) const;
@@ -100,7 +101,7 @@ struct Document {
 
     /// "Point 3" on a path, and "Point 1,3" in a grid.
     [[nodiscard]] QString elementLabel(const Address& address) const;
-    /// With its owner's name in front, for messages.
+    /// labelOf() with the owner's name in front, for messages.
     [[nodiscard]] QString titleOf(const Address& address) const;
 
     bool operator==(const Document&) const = default;

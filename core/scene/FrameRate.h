@@ -12,7 +12,7 @@ namespace keyarc {
 /// "24", "12.5" or, for the NTSC rates, "30000/1001".
 [[nodiscard]] QString rateText(double fps);
 
-/// Reads a number or a fraction. "29.97" and its kin mean the NTSC rates. Empty if it is not a usable rate.
+/// Reads a number or a fraction. Values such as "29.97" mean the exact NTSC rates. Empty if it is not a usable rate.
 [[nodiscard]] std::optional<double> parseRate(const QString& text);
 
 /// `seconds`, stored as a float, in frames: a whole frame where it is within rounding of one.

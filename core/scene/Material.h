@@ -5,7 +5,10 @@
 
 namespace keyarc {
 
-/// Files use Material::fileId instead. These start far above any NodeId, so that one owner never names both.
+/// Files use Material::fileId instead. Ids start far above any NodeId, so that Address::owner is never ambiguous.
+///
+/// A material owns properties as a node does, so the same code keys, layers and saves both. Nodes refer to materials
+/// and meshes do not, so assigning a material copies no vertices.
 using MaterialId = int;
 constexpr MaterialId noMaterial = 0;
 constexpr MaterialId firstMaterial = 1 << 30;
@@ -23,14 +26,14 @@ constexpr int mapSlotCount = 6;
 
 struct MapInfo {
     MapSlot slot;
-    QString name; ///< In files, and of its passthrough.
+    QString name; ///< Used in files, and as the key of the map's passthrough data.
     QString label;
 };
 [[nodiscard]] std::span<const MapInfo> mapSlots();
 [[nodiscard]] const MapInfo& infoOf(MapSlot slot);
 
 enum class Wrap { Repeat, Clamp, Mirror };
-/// OpenGL's. Auto, where a file does not say, is linear with mipmaps.
+/// OpenGL's texture filters. Auto, for a file that names none, is linear with mipmaps.
 enum class Filter { Auto, Nearest, Linear, NearestMipNearest, LinearMipNearest, NearestMipLinear, LinearMipLinear };
 
 /// A picture, and how it is read.
@@ -59,11 +62,11 @@ struct Material {
     [[nodiscard]] const TextureMap& map(MapSlot slot) const { return maps[static_cast<int>(slot)]; }
     [[nodiscard]] TextureMap& map(MapSlot slot) { return maps[static_cast<int>(slot)]; }
     [[nodiscard]] const QString& title() const { return name.isEmpty() ? fileId : name; }
-    /// Adds it if it is new. Returns its index.
+    /// Adds the parameter if it is new. Returns its index.
     int setParameter(const QString& parameter, double value);
-    /// "Sheen color B".
+    /// A label such as "Sheen color B".
     [[nodiscard]] QString parameterLabel(int index) const;
-    /// Maps a UV to offset + scale · UV. Only what differs from no change is added to the parameters.
+    /// Maps a UV to offset + scale · UV. An identity offset or scale adds no parameters.
     void setUvTransform(MapSlot slot, const Vec2& offset, const Vec2& scale);
 
     bool operator==(const Material&) const = default;

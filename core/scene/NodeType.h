@@ -32,19 +32,19 @@ enum class PointLayout { None, Row, Grid };
 /// All that sets one type of node apart. Other code asks for these traits, so that a new type is one row.
 struct NodeTypeInfo {
     NodeType type;
-    const char* name; ///< In files, and of its icon.
+    const char* name; ///< Used in files, and as the name of its icon.
     const char* label;
     Mesh (*geometry)(int divisions) = nullptr;
     bool flat = false;                      ///< Unlit, in its own XY plane, and stacked by order.
     PointLayout points = PointLayout::None; ///< How its control points are arranged.
-    int mostPoints = 0;                     ///< In a row.
+    int mostPoints = 0;                     ///< The limit on control points, for PointLayout::Row.
     bool spline = false;                    ///< Its mesh is built from its control points at each time.
     bool boxed = false;                     ///< It has a size and a pivot.
     bool squashes = true;
-    bool equipment = false; ///< It films or lights the scene, and is not part of what is shown.
+    bool equipment = false; ///< A camera or a light, which is not part of what is shown.
     /// Sets the values whose defaults differ for this type. Files leave those defaults out.
     void (*setDefaults)(PropertyValues& values) = nullptr;
-    /// Places one that the user has just added. `flatScene` is true in 2D.
+    /// Positions a node that the user has just added. `flatScene` is true in 2D.
     void (*place)(PropertyValues& values, bool flatScene) = nullptr;
 };
 

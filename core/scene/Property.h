@@ -8,7 +8,8 @@
 
 namespace keyarc {
 
-/// Names a node for as long as a document and its later versions live. Files use Node::fileId instead.
+/// Identifies a node in a document and in all its later versions. Files use the text Node::fileId instead. Ids are
+/// integers in memory so that an Address is three integers, which sort and compare without touching a string.
 using NodeId = int;
 constexpr NodeId noNode = 0;
 
@@ -179,7 +180,7 @@ enum class Property {
     LayerWeight,
 };
 
-/// Every value is numbers: a flag is 0 or 1, a choice its index, a camera or another node its NodeId.
+/// Every value is stored as numbers: a flag as 0 or 1, a choice as its index, a camera or another node as its NodeId.
 enum class ValueType { Number, Integer, Flag, Choice, Camera, Node, Vector, Color, Quaternion, Matrix, List, Vectors };
 enum class Owner { Node, Scene, Layer, Material };
 
@@ -250,18 +251,18 @@ struct PropertyInfo {
     QString unit;
     double step = 0.01; ///< The change for one pixel of scrubbing.
     bool keyable = true;
-    bool whole = false; ///< On a vector: it holds counts.
-    QString lowestText; ///< Shown in place of the minimum, where that means something else than a number.
+    bool whole = false; ///< On a vector: its components are whole numbers.
+    QString lowestText; ///< Shown in place of the minimum, where that value has a special meaning.
     QStringList choices;
     Owner owner = Owner::Node;
-    /// Whether it has any effect on such a node. Every node can hold every node property all the same.
+    /// Whether the property has any effect on such a node. Every node can still store every node property.
     bool (*applies)(NodeType, const PropertyValues&) = nullptr;
     bool seldom = false;                ///< Few nodes set it, whatever its topic.
     bool transform = false;             ///< It is part of a node's own translation, rotation or scale.
     bool perPoint = false;              ///< It is a list with an element for each control point.
     std::optional<NodeType> linkedType; ///< For a link to a node: the only type that it may name.
 
-    /// Its values have nothing between them, so its keys are always steps.
+    /// Its values cannot be interpolated, so its keys are always stepped.
     [[nodiscard]] bool isDiscrete() const;
     [[nodiscard]] bool namesNode() const { return type == ValueType::Camera || type == ValueType::Node; }
     [[nodiscard]] bool isList() const { return type == ValueType::List || type == ValueType::Vectors; }
@@ -270,7 +271,7 @@ struct PropertyInfo {
     /// It is a number of degrees, for which a whole turn changes nothing.
     [[nodiscard]] bool isTurn() const { return id == Property::Rotation || id == Property::Angle; }
     [[nodiscard]] bool isAngular() const { return isTurn() || type == ValueType::Quaternion; }
-    /// It is a length of time, so it changes with the frame rate where seconds are kept.
+    /// It is a duration in frames, so it is rescaled by a change of frame rate that keeps the timing in seconds.
     [[nodiscard]] bool isInFrames() const { return unit == u" frames"; }
     /// Its values are stored apart from the common ones.
     [[nodiscard]] bool isRare() const { return seldom || infoOf(topic).rare; }

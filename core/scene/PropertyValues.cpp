@@ -10,7 +10,7 @@ namespace {
 
 using Column = double __attribute__((vector_size(4 * sizeof(double))));
 
-/// The matrices are 4×4, by columns. The quaternion may have any length.
+/// Computes base · T · R · S. The matrices are 4×4 and column-major. The quaternion may have any length.
 KEYARC_HOT_LOOP void place(const double* base, const double* position, const double* turn, const double* scale,
                            double* result)
 {
@@ -47,7 +47,7 @@ std::vector<PropertyValues::Slot> PropertyValues::makeSlots()
     std::vector<Slot> all;
     std::map<std::pair<Owner, bool>, int> counts;
     for (const PropertyInfo& info : properties()) {
-        // What no longer fits is stored with the rare ones.
+        // Properties that exceed the capacity are stored with the rare ones.
         const int count = info.isList() ? 0 : static_cast<int>(info.defaults.size());
         const bool rare = info.isRare() || counts[{info.owner, false}] + count > capacity;
         int& used = counts[{rare ? Owner::Node : info.owner, rare}];

@@ -28,7 +28,7 @@ public:
         static const std::vector<Slot> all = makeSlots();
         return all[static_cast<int>(property)];
     }
-    /// The numbers of all the common slots, for a writer that has already brought its values into range.
+    /// Direct access to the common slots. The caller must clamp what it writes to each property's range.
     [[nodiscard]] double* common() { return m_numbers.data(); }
 
     [[nodiscard]] std::span<const double> numbers(Property property) const
@@ -75,7 +75,7 @@ public:
     [[nodiscard]] Quat rotation() const;
     [[nodiscard]] Vec4 axisAngle() const;
     [[nodiscard]] Affine rest() const;
-    /// `result` becomes base · T · R · S. It is how every node is placed, and made to be quick.
+    /// Sets `result` to base · T · R · S. Every node is placed by this, so it is optimised.
     void placeOn(const Affine& base, Affine& result) const;
     /// rest · T · R · S: the node's space to its parent's.
     [[nodiscard]] Affine local() const;
@@ -84,7 +84,7 @@ public:
 
     bool operator==(const PropertyValues& other) const;
 
-    static constexpr int capacity = 80; ///< Numbers in one owner's properties, lists and rare ones aside.
+    static constexpr int capacity = 80; ///< The numbers stored inline, which excludes lists and rare properties.
 
 private:
     [[nodiscard]] static std::vector<Slot> makeSlots();
@@ -97,7 +97,7 @@ private:
     [[nodiscard]] std::span<const double> list(Property property) const;
 
     std::array<double, capacity> m_numbers{};
-    QList<double> m_rare; ///< Empty until one of those properties is set.
+    QList<double> m_rare; ///< Empty until a rare property is set.
     QMap<Property, QList<double>> m_lists;
 };
 

@@ -5,15 +5,17 @@
 
 namespace keyarc {
 
-/// On a node that is retimed along its own route, between the frames of its position keys and those where they play.
+/// For a node that is retimed along its own route, maps between the frames of its position keys and the frames at which
+/// they play.
 struct Warp {
-    std::vector<double> own;   ///< Ascending, and never empty.
-    std::vector<double> shown; ///< One for each, and ascending even where the node never gets there.
+    std::vector<double> own; ///< The frames of the keys. Ascending, and never empty.
+    /// The frame at which each key plays. Ascending, even for keys that the node never reaches.
+    std::vector<double> shown;
     /// The frame of the position curves that plays at a frame of the clip.
     std::function<double(double)> ownAt;
 
     [[nodiscard]] double shownAt(double ownFrame) const;
-    /// What an edit at this frame changes: a key that plays within half a frame, or else ownAt().
+    /// The key frame that an edit at `frame` changes: that of a key that plays within half a frame, or else ownAt().
     [[nodiscard]] double keyedAt(double frame) const;
 };
 

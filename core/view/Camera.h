@@ -10,7 +10,7 @@ namespace keyarc {
 struct Camera {
     Affine toWorld = Affine::Identity(); ///< Rigid. It looks down its own -Z.
     bool orthographic = false;
-    /// Units from the bottom of the picture to the top; in perspective, at a distance of one.
+    /// The picture's height in world units; in perspective, measured at a distance of one.
     double height = 1;
     double nearClip = 0.1;
     double farClip = 1000;
@@ -32,7 +32,7 @@ struct Camera {
     [[nodiscard]] Ray rayThrough(const Vec2& pixel) const;
     /// World to OpenGL's clip space.
     [[nodiscard]] Mat4 worldToClip() const;
-    /// The same view with so many times the pixels.
+    /// The same view with its width and height in pixels multiplied by `factor`.
     [[nodiscard]] Camera scaled(double factor) const;
 
     bool operator==(const Camera& other) const;
@@ -41,7 +41,8 @@ struct Camera {
 /// What a camera node sees. Its scale is ignored.
 [[nodiscard]] Camera cameraOf(const NodePose& node, const Vec2& size);
 
-/// Moves the world so that `to` sees it as `from` did, in shares of their pictures. Both have one projection.
+/// The world-space transform that makes `to` see the scene as `from` does, in normalised picture coordinates. Both
+/// cameras must be perspective, or both orthographic.
 [[nodiscard]] Affine carriedOver(const Camera& from, const Camera& to);
 
 } // namespace keyarc

@@ -7,8 +7,9 @@
 namespace keyarc {
 namespace {
 
-/// Where a key that is neither a pin nor an end goes when its slope grows by `gain`: to the value at which the two
-/// cubics beside it gain the least squared acceleration. Held in place, it would make the shorter one run backwards.
+/// The new value of a progress key whose slope grows by `gain`: the one at which the two cubics beside it gain the
+/// least squared acceleration. If it kept its value, the shorter segment would run backwards. Anchors and end keys do
+/// not move.
 double rovedValue(const KeyList& keys, int index, double gain)
 {
     const double value = keys.value(index).x();
@@ -63,7 +64,7 @@ Graph::Graph(Curve curve, const Graph& earlier)
             || keyValues(start).head<3>() != earlier.keyValues(start).head<3>()) {
             continue;
         }
-        // From a key that came out as it was, all is as it was up to the next that differs.
+        // This key's angles are unchanged, so the old angles hold up to the next edited key.
         const double gained = m_values[timingLine][start] - earlier.m_values[timingLine][start];
         const int end = std::max(keys.nextDifference(earlier.m_curve.keys, start), index);
         for (int line = 0; line <= timingLine; ++line) {
@@ -83,7 +84,7 @@ void Graph::addTurn(const Vec3& near)
     const Vec3 before = index == 0 ? near : keyValues(index - 1).head<3>();
     const Quat turn = toQuat(keys.value(index));
     const Vec3& typed = keys.style(index).angles;
-    // Typed angles serve unless the turn could not get to them from the key before.
+    // Typed angles are used unless one is more than 180° from the previous key's, or they do not fit the key.
     const bool asTyped = !typed.isZero(0) && makesTurn(typed, m_order, turn)
         && (index == 0 || (typed - before).cwiseAbs().maxCoeff() <= 180);
     const Vec3 angles = asTyped ? typed : toEuler(turn, m_order, before);
@@ -170,7 +171,7 @@ double Graph::stretchAt(int index, Side side) const
 
 Key Graph::keyWithSpeed(int index, Side side, double frames, double speed) const
 {
-    // It stops at rest, so that an ease is easy to hit and never runs backwards.
+    // Clamped at zero speed, so that an ease is easy to hit and never runs backwards.
     speed = m_values[speedLine][index] >= 0 ? std::max(speed, 0.0) : speed;
     Key key = keyarc::keyWithHandle(m_curve, index, side, Handle{1, scalarValue(speed / speedOf(1))}.scaled(frames));
     key.shape.interpolation = Interpolation::Spline;
@@ -210,7 +211,7 @@ Key Graph::keyWithValues(int index, const Vec3& values, const Vec3& stretch) con
     } else if (values != keyValues(index).head<3>()) {
         key.value =
             isRotation() ? alignedWith(fromEuler(values, m_order), Quat(key.value)).coeffs() : scalarValue(values.x());
-        // Dense keys are captured, not typed, and stay small without angles of their own.
+        // Dense keys are motion capture, not typed, so they save memory by storing no Euler angles.
         key.shape.angles = isRotation() && m_curve.keys.size() < 64 ? unusualAngles(values, m_order) : Vec3::Zero();
     }
     if (stretch != Vec3::Ones()) {
@@ -227,7 +228,7 @@ Key Graph::keyWithTiming(int index, Side side, const Vec2& offset) const
     Key key = freedKey(m_curve, index);
     key.shape.weighted = m_curve.keys.style(index).weighted;
     key.shape.broken = m_curve.keys.style(index).broken;
-    // A handle keeps its direction where that runs with the turn, and otherwise takes the turn's.
+    // A handle keeps its direction if that is close to the rotation's axis, and otherwise takes that axis.
     const auto retime = [&](Side which, double frames) {
         Handle& handle = key.shape.handle(which);
         const Vec3 axis = turnAxis(index, which);

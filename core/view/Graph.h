@@ -6,18 +6,18 @@
 
 namespace keyarc {
 
-/// A quaternion's fourth line, after its three angles: the degrees turned since the first key. Its slope is the angular
-/// speed, and its handles ease the turn without bending it.
+/// The index of a quaternion's fourth line, after its three angles: the degrees turned since the first key. Its slope
+/// is the angular speed, and its handles change the rotation's timing but not its arc.
 constexpr int timingLine = 3;
 
-/// The second line of progress along a route, after its distance: units a second.
+/// The index of a progress curve's second line, after its distance along the route: speed, in units a second.
 constexpr int speedLine = 1;
 
-/// What a route changes in a graph.
+/// What a graph needs to know about its node's route.
 struct RouteReading {
-    double length = 0; ///< On progress: of the route.
+    double length = 0; ///< The route's length, for a progress curve.
     double fps = 24;
-    std::shared_ptr<const Warp> warp; ///< On a retimed position.
+    std::shared_ptr<const Warp> warp; ///< The time warp, for a retimed position curve.
 };
 
 /// A curve as lines of numbers against time: itself if it is scalar, or a quaternion's three Euler angles,
@@ -26,8 +26,8 @@ class Graph {
 public:
     /// The first key's angles are those nearest `near`.
     Graph(Curve curve, EulerOrder order, const Vec3& near = Vec3::Zero(), RouteReading route = {});
-    /// The same quaternion after an edit. It starts near the old angles, so that it does not jump a turn while its
-    /// first key is dragged, and works out only those that the edit changes.
+    /// The graph of `earlier`'s quaternion curve after an edit. It starts near the old angles, so that it does not jump
+    /// by 360° while its first key is dragged, and recomputes only the angles that the edit changes.
     Graph(Curve curve, const Graph& earlier);
 
     [[nodiscard]] const Curve& curve() const { return m_curve; }
@@ -36,9 +36,9 @@ public:
 
     [[nodiscard]] bool isProgress() const { return m_route.length > 0; }
     [[nodiscard]] bool hasSeveralLines() const { return isRotation() || isProgress(); }
-    /// The frame of the curve that is shown at this one.
+    /// The curve's own frame for a displayed frame. They differ under a time warp.
     [[nodiscard]] double ownFrame(double frame) const { return m_route.warp ? m_route.warp->ownAt(frame) : frame; }
-    /// For each key: where it lies on the curve, which names it in a selection, and where it is shown.
+    /// Each key's frame on the curve, which identifies it in a selection, and (frames()) where it is displayed.
     [[nodiscard]] const std::vector<double>& ownFrames() const { return m_route.warp ? m_ownFrames : m_frames; }
     [[nodiscard]] const std::vector<double>& frames() const { return m_frames; }
     [[nodiscard]] const std::vector<double>& values(int line) const { return m_values[line]; }
@@ -46,9 +46,9 @@ public:
 
     /// One number for each line.
     [[nodiscard]] Vec4 at(double frame) const;
-    /// The numbers that show `value`, were it keyed at `frame`.
+    /// What each line would read if `value` were keyed at `frame`.
     [[nodiscard]] Vec4 shown(const Value& value, double frame) const;
-    /// As (frames, value) from the key.
+    /// The handle's offset from its key, as (frames, value).
     [[nodiscard]] Vec2 handle(int index, Side side, int line) const;
 
     /// The key with one line's value changed. Timing has no value to set.
@@ -64,7 +64,7 @@ private:
     [[nodiscard]] Vec3 handleValues(int index, const Handle& handle) const;
     [[nodiscard]] Handle handleFrom(int index, double frames, const Vec3& values) const;
     [[nodiscard]] double speedOf(double slope) const { return slope * m_route.length * m_route.fps; }
-    /// Shown frames for each of the curve's, on this side of a key.
+    /// Displayed frames per frame of the curve, on this side of a key.
     [[nodiscard]] double stretchAt(int index, Side side) const;
     [[nodiscard]] Key keyWithSpeed(int index, Side side, double frames, double speed) const;
     /// The unit axis of the turn to or from the neighbouring key; zero if there is none.

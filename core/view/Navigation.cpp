@@ -119,7 +119,7 @@ Box3 framingBox(const Pose& pose, std::span<const NodeId> nodes)
         } else {
             (joint ? joints : others).extend(node.origin());
             if (joint && node.parent >= 0 && pose.nodes[node.parent].node->type == NodeType::Joint) {
-                joints.extend(pose.nodes[node.parent].origin()); // One bone alone is lost in its skin.
+                joints.extend(pose.nodes[node.parent].origin()); // Frames at least a whole bone.
             }
         }
     }

@@ -31,7 +31,8 @@ struct Viewpoint {
     bool operator==(const Viewpoint&) const = default;
 };
 
-/// The box to frame for these nodes; with none, for all that is shown. A joint brings its children's origins.
+/// The box to frame for these nodes and their descendants; with no nodes, for all that is shown. A joint also adds its
+/// parent joint's origin.
 [[nodiscard]] Box3 framingBox(const Pose& pose, std::span<const NodeId> nodes = {});
 
 /// The first view of a scene: all of it, face-on if it is 2D.

@@ -192,7 +192,7 @@ Vec3 Tracer::pointOf(const TrailGrip& grip, std::span<const ChannelId> drivers, 
         if (!grip.isKey || !clip.warpOf(position)) {
             return pointAt(grip.frame + frames);
         }
-        // A retimed key is the place itself, whenever it comes to be played.
+        // A retimed key marks a position on the route, whichever frame it plays on.
         AddressValues place;
         for (const Address& axis : m_evaluator.document().addressesOf(position.owner, Property::Position)) {
             place[axis] = Stack(m_evaluator.document(), clip, axis).at(clip.keyFrame(position, grip.frame) + frames);
@@ -225,8 +225,8 @@ FrameRange changedFrames(const Document& before, const Document& after)
 {
     constexpr FrameRange always{-HUGE_VAL, HUGE_VAL};
     const Clip& old = *before.clips.front();
-    // A route's length depends on all of it, a change of parent on the frame of the change, and a spring or a line of
-    // travel on the frames around.
+    // Some edits are not local in time: a route's length depends on all its keys, a parent constraint on the frame of
+    // its switch, and a spring or a direction of motion on the frames around.
     const auto rides = [&](const Shared<Node>& node) {
         return node->type == NodeType::Path || hasControlGrid(node->type) || old.animates({node->id, Property::Squash})
             || fixedValue(before, old, {node->id, Property::Squash}).x() != 1
@@ -247,7 +247,7 @@ FrameRange changedFrames(const Document& before, const Document& after)
             || channel.mutedAt || keys.size() != oldKeys.size()) {
             return always;
         }
-        constexpr int reach = 3; // A key shapes its neighbours' tangents, and a contact's those beyond.
+        constexpr int reach = 3; // A key affects its neighbours' tangents, and a contact passes that on.
         for (int index = keys.nextDifference(oldKeys); index < keys.size();
              index = keys.nextDifference(oldKeys, index + 1)) {
             changed.start =

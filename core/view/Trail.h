@@ -4,18 +4,19 @@
 
 namespace keyarc {
 
-/// InPlace is the world without a cycle's travel.
+/// InPlace is world space without a cycle's root motion.
 enum class TrailSpace { World, Parent, Camera, InPlace };
 
-/// From the space in which a node's trail is kept, to the world. The camera's includes its zoom.
+/// From the space in which a node's trail is stored to world space. Camera space includes the camera's zoom.
 [[nodiscard]] Affine trailToWorld(const Pose& pose, NodeId node, TrailSpace space);
 
-/// The least of a document that traces the node, as its only clip.
+/// An excerpt of the document with one clip, and only the traced node and what it depends on. Trails are evaluated and
+/// dragged on this, and the result is grafted back into the scene.
 [[nodiscard]] Document trailExcerpt(const Document& document, int clip, NodeId node, TrailSpace space);
 
-/// The channels on a layer that shape the node's arc: its progress on a path; its IK target's position, if that is
-/// keyed and poses it at `frame`; its own, if that moves; or else the rotations above it, up to where the chain
-/// branches. In its parent's space, nothing above it counts.
+/// The channels on a layer that shape the node's trail. They are the first of these that applies: its progress on a
+/// path; its IK target's position, if that is keyed and IK is on at `frame`; its own position, if that moves; its
+/// ancestors' rotations, up to where the chain branches. In parent space, ancestors are ignored.
 [[nodiscard]] std::vector<ChannelId> driversOf(const Document& document, int clip, int layer, NodeId node,
                                                TrailSpace space, double frame = 0);
 
@@ -33,14 +34,15 @@ class Tracer {
 public:
     /// `part` is a trailExcerpt().
     Tracer(Document part, NodeId node, TrailSpace space);
-    /// Of the same node, after an edit.
+    /// A tracer of the same node and space as `earlier`, after an edit.
     Tracer(Document part, const Tracer& earlier);
 
     [[nodiscard]] const Evaluator& evaluator() const { return m_evaluator; }
     /// In the trail's space.
     [[nodiscard]] Vec3 pointAt(double frame, const AddressValues* changes = nullptr) const;
     [[nodiscard]] std::vector<Vec3> pointsAt(std::span<const double> frames) const;
-    /// A handle's tip lies `reach` frames of the velocity at the drivers' key from it.
+    /// The grip's position in the trail's space. A handle's tip is its key's position plus `reach` frames of the
+    /// velocity there.
     [[nodiscard]] Vec3 pointOf(const TrailGrip& grip, std::span<const ChannelId> drivers, double reach) const;
 
 private:
@@ -51,7 +53,8 @@ private:
     TrailSpace m_space;
 };
 
-/// A third of the way to the drivers' next key on the handle's side, in their own frames; zero if there is none.
+/// A trail handle's signed length in the drivers' own frames: a third of the way to their next key on the handle's
+/// side, or zero if there is none.
 [[nodiscard]] double handleReach(const Clip& clip, std::span<const ChannelId> drivers, const TrailGrip& grip);
 
 struct Trail {
@@ -65,7 +68,7 @@ struct Trail {
     std::vector<Mark> dots; ///< On every whole frame and every key, ascending.
 };
 
-/// The frames outside which two excerpts surely move alike.
+/// A range of frames outside which two excerpts are certain to move alike. It may be infinite.
 [[nodiscard]] FrameRange changedFrames(const Document& before, const Document& after);
 
 /// `range` is in the frames of the clip. Dots outside `changed` are taken from `old`, where it has them.

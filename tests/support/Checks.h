@@ -53,7 +53,7 @@ QString errorOf(Action action)
 
 } // namespace keyarc::test
 
-// QVERIFY2 evaluates its description too, so these hold their arguments: each may be a whole render.
+// QVERIFY2 always evaluates its description too. These macros evaluate each argument once, as it may be a whole render.
 #define COMPARE_NEAR(actual, expected, tolerance)                                                                      \
     do {                                                                                                               \
         const std::string comparedFault = keyarc::test::mismatch((actual), (expected), (tolerance));                   \

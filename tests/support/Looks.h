@@ -12,7 +12,7 @@ inline Look lookIn(const Document& document, const Node& node, int part = 0, dou
     return lookOf(pose, pose.of(node.id), *node.geometry(), part);
 }
 
-/// sRGB and alpha.
+/// The sRGB colour and alpha of the node's first part.
 inline Vec4 paintIn(const Document& document, const Node& node, double frame = 0)
 {
     const Look look = lookIn(document, node, 0, frame);

@@ -6,7 +6,7 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 
-/// Small models that name other files.
+/// Small model files that refer to external files.
 namespace keyarc::test {
 
 /// One green pixel.
@@ -115,7 +115,7 @@ inline QByteArray writeWithBuffer(const QString& path, const QString& name)
 inline bool fileHolds(const QString& path, const QByteArray& bytes)
 {
     const QByteArray file = readBytes(path);
-    // Base64 spells them in three ways, by what comes before.
+    // Base64 encodes the same bytes in three ways, depending on their offset modulo 3.
     const auto isEncoded = [&](int skipped) { return file.contains(bytes.sliced(skipped).toBase64().chopped(4)); };
     return file.contains(bytes) || isEncoded(0) || isEncoded(1) || isEncoded(2);
 }

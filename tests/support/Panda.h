@@ -41,7 +41,7 @@ inline Bones pandaBones()
 
 using PandaAngles = Eigen::Matrix<double, 7, 1>;
 
-/// Straight from the table, without the solver's own kinematics.
+/// Forward kinematics straight from the Denavit-Hartenberg table, independent of the solver's.
 inline Affine pandaFlangeAt(const PandaAngles& radians)
 {
     Affine at(Eigen::Translation3d(0, 0, -pandaJoints[0].d));
@@ -63,7 +63,7 @@ inline PandaAngles solvePanda(Bones bones, const Affine& goal)
     return radians;
 }
 
-/// Within the limits, and within 1e-5 metres and radians.
+/// Whether the angles are within the joint limits and put the flange within 1e-5 metres and radians of `goal`.
 inline bool solvesPanda(const PandaAngles& radians, const Affine& goal)
 {
     for (int index = 0; index < 7; ++index) {

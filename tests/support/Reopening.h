@@ -4,8 +4,9 @@
 
 namespace keyarc::test {
 
-/// Names the first part in which `reopened` differs from `original`; empty if there is none. Ids count by their order,
-/// and meshes, skins, pictures and sounds by their contents. It does not use the writer, so it sees what that omits.
+/// Names the first part in which `reopened` differs from `original`; empty if there is none. Ids are compared by their
+/// order, and meshes, skins, pictures and sounds by their contents. It does not use the file writer, so it catches
+/// anything that the writer omits.
 [[nodiscard]] QString differenceBetween(const Document& original, const Document& reopened);
 
 /// Saves the document and reads it back. Gives any error, warning or difference.

@@ -8,7 +8,7 @@
 
 namespace keyarc::test {
 
-/// Of a file in the checkout.
+/// The full path of a file in the source tree.
 [[nodiscard]] QString sourcePath(const QString& relative);
 
 /// Repeatable: the seed is KEYARC_SEED, or 1.
@@ -31,14 +31,14 @@ private:
 using Pairs = std::vector<std::pair<double, double>>;
 [[nodiscard]] Curve curveOf(const Pairs& frameValues, const KeyShape& shape = {});
 
-/// A scene with these members, such as R"("nodes": [])".
+/// Parses a scene from its top-level JSON members, such as R"("nodes": [])".
 [[nodiscard]] Document sceneOf(const QByteArray& members);
 [[nodiscard]] NodeId idOf(const Document& document, const QString& name);
 [[nodiscard]] Affine worldOf(const Document& document, const QString& name, double frame = 0, int clip = 0);
 
-/// Of the first clip, with any unkeyed changes.
+/// The pose of the first clip, with any unkeyed changes.
 [[nodiscard]] Pose poseOf(const Document& document, double frame = 0);
-/// Deformed, in world space.
+/// The node's deformed vertices, in world space.
 [[nodiscard]] Eigen::Matrix3Xd verticesOf(const Document& document, const QString& name, double frame = 0);
 
 /// The channel that sceneWith() gives a scalar curve, and the one that it gives a rotation.
@@ -52,11 +52,12 @@ std::vector<double> framesOf(const Document& document, const ChannelId& id = xCh
 /// Every key of the first clip.
 KeySelection allKeys(const Document& document);
 
-/// A channel, as a file has it, that passes 0 on frame 0 at a steady rate.
+/// The JSON of a channel that changes at a constant rate, and is 0 on frame 0.
 [[nodiscard]] QByteArray steady(const QByteArray& node, const QByteArray& property, double perFrame);
-/// These nodes and channels on black, before "cam", which sees ten units square. `more` adds members to the scene.
+/// The JSON members of a scene with these nodes and channels, a black background, and an orthographic camera, "cam",
+/// that sees ten units square. `more` adds members to the scene.
 [[nodiscard]] QByteArray staged(const QByteArray& nodes, const QByteArray& channels = {}, const QByteArray& more = {});
-/// Of the first clip, through the scene's camera, on 200 pixels square.
+/// A shot of the first clip through the scene's camera, 200 pixels square.
 [[nodiscard]] Shot shotOf(const Document& document, double frame = 0);
 
 /// A figure 1.9 tall that faces +Z, with dead-straight limbs: "Hips", "Spine", "Chest", "Head" and, ending in " L" and

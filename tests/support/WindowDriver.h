@@ -19,7 +19,7 @@ namespace keyarc::test {
 /// Themes the application and keeps its settings out of the user's.
 void prepareApplication(QApplication& application);
 
-/// QTest::qWaitForWindowActive() would be content with a dialog's parent.
+/// Makes this very window active. QTest::qWaitForWindowActive() also succeeds if only a dialog's parent is active.
 void activate(QWidget& window);
 
 /// The frames of a video, as ffmpeg decodes them.
@@ -77,7 +77,7 @@ public:
     static void release(QWidget& widget, const Vec2& pixel, Qt::KeyboardModifiers modifiers = {});
     static void drag(QWidget& widget, const std::vector<Vec2>& path, Qt::KeyboardModifiers modifiers = {});
     static void wheel(QWidget& widget, const Vec2& pixel, int notches, Qt::KeyboardModifiers modifiers = {});
-    /// Sent to the widget with the focus.
+    /// Sends the keys to the widget with the focus.
     void press(const QKeySequence& keys) const;
     void type(const QString& text) const;
     void clickButton(const QString& name) const;
@@ -93,12 +93,13 @@ public:
                  const std::function<void()>& inspect = {}, Qt::Key key = Qt::Key_Return);
     /// The view's picture, once it has stopped refining.
     [[nodiscard]] QImage refinedView() const;
-    /// Opens the render dialog, types into its fields and calls `prepare`. Then it renders, and returns the last word.
+    /// Opens the render dialog, types into its fields and calls `prepare`. Then it renders, and returns the dialog's
+    /// final status text.
     QString renderTo(const QString& path, const QMap<QString, QString>& fields = {},
                      const std::function<void()>& prepare = {}, const std::function<void()>& meanwhile = {});
     /// Exports through the dialog, after calling `prepare`. Returns the lines of its report.
     QStringList exportTo(const QString& path, const std::function<void()>& prepare = {});
-    /// Gives the widget the keys, as the mouse does by entering it.
+    /// Moves the mouse into the widget, which gives it the keyboard focus.
     static void enter(QWidget& widget, const Vec2& pixel = {60, 60});
     /// Clicks a column of an item.
     static void clickItem(QTreeWidget& tree, const QTreeWidgetItem* item, int column = 0,

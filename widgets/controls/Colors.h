@@ -12,7 +12,7 @@ constexpr QColor window(0x24, 0x26, 0x2b);
 constexpr QColor well(0x1a, 0x1c, 0x20); ///< Behind lists, fields and graphs.
 constexpr QColor raised(0x32, 0x35, 0x3c);
 constexpr QColor line(0x3c, 0x40, 0x48);
-constexpr QColor rim(0x10, 0x11, 0x14, 210); ///< Round a point in the viewport, so that it shows on a pale surface.
+constexpr QColor rim(0x10, 0x11, 0x14, 210); ///< Outlines viewport points, so that they show on pale surfaces.
 constexpr QColor text(0xdc, 0xdf, 0xe5);
 constexpr QColor dimText(0x92, 0x98, 0xa4);
 constexpr QColor accent(0x4f, 0x9c, 0xf5);
@@ -24,8 +24,8 @@ constexpr QColor animated(0x6f, 0xcf, 0x97);
 constexpr QColor changed(0xff, 0x8a, 0x4c);
 constexpr QColor marker(0xc0, 0x9c, 0xf5);
 constexpr QColor sound(0x58, 0xc0, 0xc8);
-constexpr QColor rig(0x4f, 0xd8, 0xc4);  ///< What IK moves, and its controls.
-constexpr QColor cage(0x8f, 0xb8, 0xff); ///< Lattices, and the nets of patches.
+constexpr QColor rig(0x4f, 0xd8, 0xc4);  ///< Joints that IK moves, and IK controls.
+constexpr QColor cage(0x8f, 0xb8, 0xff); ///< The control grids of lattices and patches.
 constexpr QColor plant(0xd6, 0x9c, 0xf0);
 constexpr QColor recording(0xf0, 0x4a, 0x4a);
 
@@ -44,7 +44,7 @@ inline QColor fromSrgb(const Vec3& color)
 
 namespace keyarc {
 
-/// QPainter misbehaves far outside the widget, so points are held to a wide margin.
+/// Clamps to a million pixels, since QPainter misbehaves with points far outside the widget.
 inline QPointF toPoint(const Vec2& pixel)
 {
     return {std::clamp(pixel.x(), -1e6, 1e6), std::clamp(pixel.y(), -1e6, 1e6)};

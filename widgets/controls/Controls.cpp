@@ -98,7 +98,7 @@ QToolButton* makeMenuButton(QMenu* menu, const QString& label)
     button->setObjectName(label);
     button->setAccessibleName(label);
     button->setAutoRaise(true);
-    // The menu takes the event by which the button would learn that the mouse has left it.
+    // The open menu swallows the button's leave event, so the hover state is corrected here.
     QObject::connect(menu, &QMenu::aboutToHide, button, [button] {
         button->setAttribute(Qt::WA_UnderMouse, button->rect().contains(button->mapFromGlobal(QCursor::pos())));
         button->update();
@@ -176,7 +176,7 @@ void Choice::wheelEvent(QWheelEvent* event)
 
 void FormDialog::done(int result)
 {
-    // Left to itself, it would come back lower by the height of its title bar.
+    // Without this, the dialog would reopen lower by the height of its title bar.
     const QPoint corner = pos();
     QDialog::done(result);
     move(corner);

@@ -20,7 +20,7 @@ namespace keyarc {
 /// Buttons for these commands; an empty id is a separator.
 void addButtons(QToolBar& bar, const Commands& commands, const QStringList& ids);
 void addStretch(QToolBar& bar);
-/// `top` at its own height, over `rest`.
+/// A column with `top` at its natural height and `rest` below it.
 QWidget* stacked(QWidget* top, QWidget* rest);
 [[nodiscard]] QLayout* rowOf(std::initializer_list<QWidget*> widgets);
 /// A field for narrowing a list.
@@ -29,7 +29,7 @@ QLineEdit* makeFilter(const QString& name, const QString& help);
 [[nodiscard]] bool passesFilter(const QString& text, const QString& filter);
 /// A button that opens `menu`, which it then owns.
 [[nodiscard]] QToolButton* makeMenuButton(QMenu* menu, const QString& label);
-/// It shows its label only if it has no icon.
+/// The button shows its label only if it has no icon.
 QToolButton* addMenuButton(QToolBar& bar, QMenu* menu, const QString& label, const QString& iconName = {});
 /// A menu of the commands under `path`.
 [[nodiscard]] QMenu* makeMenu(const Commands& commands, const QString& path);
@@ -38,7 +38,7 @@ QToolButton* addMenuButton(QToolBar& bar, QMenu* menu, const QString& label, con
 class Choice : public QComboBox {
 public:
     explicit Choice(const QString& name, QWidget* parent = nullptr);
-    /// Leaves the list alone, open or not, if it has these items already.
+    /// Does not rebuild the list if it has these items already, so an open popup is not disturbed.
     void setItems(const QStringList& items, int current);
 
 protected:
@@ -50,18 +50,18 @@ protected:
 class FormDialog : public QDialog {
 public:
     using QDialog::QDialog;
-    /// It opens next time where it closed.
+    /// Keeps the dialog's position for the next time that it opens.
     void done(int result) override;
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
 };
 
-/// Runs a dialog whose result shows live in the window. It opens over the inspector, since the outliner, the viewport
-/// and the curves all show that result, until the user moves one: then they all open there.
+/// Runs a dialog whose result is previewed in the window. It opens over the inspector, so as not to cover the outliner,
+/// viewport or curves. Once the user has moved such a dialog, they all open at the new position.
 int execAside(QDialog& dialog);
 
-/// Trimmed, and empty if the dialog is cancelled.
+/// Asks for a name and returns it trimmed; empty if the dialog is cancelled.
 [[nodiscard]] QString askName(QWidget& parent, const QString& title, const QString& name);
 /// A dialog whose text is never read as markup.
 void showMessage(QWidget* parent, const QString& heading, const QString& text);

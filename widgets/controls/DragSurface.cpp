@@ -204,7 +204,7 @@ void DragSurface::keyReleaseEvent(QKeyEvent* event)
 
 void DragSurface::enterEvent(QEnterEvent*)
 {
-    // Keys act on the panel under the mouse, unless the user is typing.
+    // The panel under the mouse takes the keyboard focus, unless the user is typing.
     if (isActiveWindow() && !mouseGrabber() && !qobject_cast<QLineEdit*>(QApplication::focusWidget())) {
         setFocus(Qt::MouseFocusReason);
     }

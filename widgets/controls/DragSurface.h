@@ -57,7 +57,7 @@ public:
 
 protected:
     [[nodiscard]] SceneEditor& editor() const { return m_editor; }
-    /// For a drag that has made the first key of a shape.
+    /// Call after a drag has set the first key of a deformation or squash, which also keys the neighbouring poses.
     void explainKeysEitherSide() const
     {
         emit m_editor.announced("The poses either side are keyed too, so that they keep their shape");
@@ -95,7 +95,7 @@ private:
     std::function<void(const Box2&, SelectMode)> m_done;
 };
 
-/// A widget that is worked by dragging. Escape, another button or lost focus cancels a drag, and no shortcut fires
+/// A widget that is operated by dragging. Escape, another button or loss of focus cancels a drag, and no shortcut fires
 /// during one.
 class DragSurface : public QWidget {
     Q_OBJECT
@@ -107,9 +107,9 @@ public:
     void cancelDrag();
     /// Where the mouse is now.
     [[nodiscard]] Pointer pointer() const;
-    /// Starts a drag that follows the mouse with no button down, until a click or Enter keeps it.
+    /// Starts a drag that follows the mouse with no button down, until a click or Enter confirms it.
     void startModal(std::unique_ptr<Drag> drag);
-    /// Says again what the mouse does, if it is over this widget.
+    /// Emits the status bar hint again, if the mouse is over this widget.
     void refreshHint();
 
 signals:

@@ -33,7 +33,7 @@ NumberField::NumberField(const QString& name, NumberFormat format, QWidget* pare
                + "</nobr><br><nobr>Drag to change (Shift: finely), or click to type</nobr>");
     setAlignment(Qt::AlignCenter);
     setCursor(Qt::SizeHorCursor);
-    setFocusPolicy(Qt::TabFocus); // A press may become a scrub, so the mouse gives focus by hand.
+    setFocusPolicy(Qt::TabFocus); // A press may become a scrub, so a click must not give the focus by itself.
     setAcceptDrops(false);
     display();
     connect(this, &QLineEdit::textChanged, this, [this] {
@@ -155,7 +155,7 @@ bool NumberField::event(QEvent* event)
         event->accept();
         return true;
     }
-    // In a menu that closes, it would never hear of the release.
+    // A field in a menu that closes never gets the mouse release, so the scrub is cancelled here.
     if (event->type() == QEvent::Hide) {
         endScrub(false);
     }
@@ -238,7 +238,7 @@ void NumberField::wheelEvent(QWheelEvent* event)
 void NumberField::keyPressEvent(QKeyEvent* event)
 {
     const int key = event->key();
-    // In a dialog, Enter and Escape go on to its buttons.
+    // In a dialog, Enter and Escape propagate to the dialog's buttons.
     const bool stays = m_scrub || qobject_cast<QDialog*>(window()) == nullptr;
     if (key == Qt::Key_Escape) {
         event->setAccepted(stays);

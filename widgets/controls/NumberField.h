@@ -6,7 +6,7 @@
 
 namespace keyarc {
 
-/// A new value for everything that a field stands for: a typed number replaces each, and a scrub shifts each.
+/// A change to all the values that a field edits. A typed number replaces each value, and a scrub offsets each.
 struct NumberChange {
     double amount = 0;
     bool relative = false;
@@ -14,7 +14,7 @@ struct NumberChange {
     [[nodiscard]] double appliedTo(double old) const { return relative ? old + amount : amount; }
 };
 
-/// Drag to scrub, or click to type arithmetic. The value is only ever rounded for show.
+/// Drag to scrub, or click to type arithmetic. Only the displayed text is rounded, never the value.
 class NumberField : public QLineEdit {
     Q_OBJECT
 
@@ -23,13 +23,13 @@ public:
 
     [[nodiscard]] double value() const { return m_value; }
     [[nodiscard]] bool isScrubbing() const { return m_scrub && m_scrub->moving; }
-    /// `mixed` says that the things which it stands for differ.
+    /// `mixed` means that the field edits several values, and they differ.
     void setValue(double value, bool mixed = false);
     /// A letter and a colour at the left edge.
     void setTag(const QString& tag, const QColor& color);
     void setStep(double step) { m_format.step = step; }
 
-    /// Makes each change an edit, and each scrub one undo step. `prepare` is called as either begins.
+    /// Makes each change an edit, and each scrub one undo step. `prepare` is called at the start of either.
     using Apply = std::function<void(EditorState&, const EditContext&, const NumberChange&)>;
     void bind(SceneEditor& editor, const QString& label, const Apply& apply, const std::function<void()>& prepare = {});
 
@@ -39,7 +39,7 @@ public:
 signals:
     /// The field's own new value, however it was given.
     void edited(double value);
-    /// What it would become, were the text so far confirmed.
+    /// The value that the field would take if the text typed so far were confirmed.
     void typed(double value);
     void changeMade(const keyarc::NumberChange& change);
     void scrubStarted();

@@ -11,10 +11,10 @@ void TypedAmount::take(const QKeyEvent& event)
 {
     const QString text = event.text();
     if (event.key() == Qt::Key_Backspace) {
-        m_shutter = m_shutter && !m_text.isEmpty();
+        m_negative = m_negative && !m_text.isEmpty();
         m_text.chop(1);
     } else if (text == "-") {
-        m_shutter = !m_shutter;
+        m_negative = !m_negative;
     } else if (text.size() == 1 && QString("0123456789.,*/").contains(text) && m_text.size() < 40) {
         m_text += text;
     }
@@ -24,7 +24,7 @@ std::optional<double> TypedAmount::value() const
 {
     for (QString text = m_text; !text.isEmpty(); text.chop(1)) {
         if (const auto number = evaluateArithmetic(text)) {
-            return std::min(*number, limits::number) * (m_shutter ? -1 : 1);
+            return std::min(*number, limits::number) * (m_negative ? -1 : 1);
         }
     }
     return {};
@@ -32,7 +32,8 @@ std::optional<double> TypedAmount::value() const
 
 QString TypedAmount::prompt() const
 {
-    return m_text.isEmpty() && !m_shutter ? QString() : QString("Typed: %1%2   ·   ").arg(m_shutter ? "-" : "", m_text);
+    return m_text.isEmpty() && !m_negative ? QString()
+                                           : QString("Typed: %1%2   ·   ").arg(m_negative ? "-" : "", m_text);
 }
 
 } // namespace keyarc

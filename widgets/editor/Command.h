@@ -10,7 +10,7 @@ namespace keyarc {
 
 struct Operation;
 
-/// An entry of the menus. Those that edit are made from the table of operations.
+/// A menu entry. Commands that edit the document are generated from the table of operations.
 struct Command {
     QString id; ///< Also the name of its icon, if there is one.
     QString label;
@@ -22,12 +22,12 @@ struct Command {
     QString help;
     std::function<void()> run;
     std::function<bool()> enabled; ///< Empty for always.
-    std::function<bool()> checked; ///< Empty unless it is a switch.
-    /// Where its keys work: empty for anywhere, or the scope of the panel that has the focus, which wins.
+    std::function<bool()> checked; ///< Empty unless the command is a toggle.
+    /// Where its shortcuts work: empty for anywhere, or a panel's scope. The focused panel's commands take priority.
     QString scope;
     std::function<QString()> subject; ///< What it would act on now, which its menu shows after the label.
 
-    QString synonyms; ///< Other programs' words for it, which the palette also finds.
+    QString synonyms; ///< Other programs' names for it, which the command palette also searches.
     const Operation* operation = nullptr;
     /// The operation's arguments that only the window knows, such as where the view looks from. May be empty.
     std::function<Arguments()> arguments;

@@ -21,7 +21,7 @@ public:
     [[nodiscard]] const std::vector<Command>& all() const { return m_commands; }
     /// The id must exist.
     [[nodiscard]] QAction* action(const QString& id) const;
-    /// For a panel that has more to add to an operation's command. The reference lasts until the next add().
+    /// Lets a panel amend an operation's command. The reference is valid until the next add().
     [[nodiscard]] Command& command(const QString& id);
     /// Has the command call `after` each time it has run.
     void follow(const QString& id, const std::function<void()>& after);
@@ -38,11 +38,11 @@ public:
 
     /// Asks each command again whether it is enabled and checked, and for its subject, once the present event is over.
     void refreshSoon();
-    /// While this gives true, no command runs.
+    /// No command runs while `blocked` returns true.
     void setBlocker(std::function<bool()> blocked) { m_blocked = std::move(blocked); }
 
     static void setScope(QWidget& panel, const QString& scope);
-    /// For a panel that leaves the focus where it is: its commands come first while the mouse is over it.
+    /// For a panel that does not take the focus: the shortcuts in `scope` have priority while the mouse is over it.
     static void setPointedScope(QWidget& panel, const QString& scope);
 
 signals:
@@ -64,7 +64,7 @@ private:
     bool m_stale = false;
 };
 
-/// Makes a field that is being typed in take its text, as if the user had left it.
+/// Commits the text of the field that is being typed in, as if it had lost the focus.
 void commitTyping();
 
 } // namespace keyarc

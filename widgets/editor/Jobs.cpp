@@ -37,7 +37,7 @@ bool runJob(QWidget* parent, const QString& label, std::function<void(Progress&)
             if (done.wait_for(0ms) == std::future_status::ready) {
                 dialog.accept();
             } else if (progress->fraction() > 0) {
-                dialog.setMaximum(1001); // Never reached, which would close the dialog.
+                dialog.setMaximum(1001); // Never reached, since reaching the maximum closes the dialog.
                 dialog.setValue(static_cast<int>(1000 * progress->fraction()));
             }
         });

@@ -14,7 +14,7 @@ namespace keyarc {
 [[nodiscard]] std::future<void> startJob(std::function<void(Progress&)> work,
                                          const std::shared_ptr<Progress>& progress);
 
-/// Work that is polled, and cancelled when it is dropped.
+/// A background job whose result is polled for. Destroying this object cancels the job.
 template <class Result>
 class Pending {
 public:
@@ -25,7 +25,8 @@ public:
     }
     ~Pending() { m_progress->cancel(); }
 
-    /// Empty until the work is done, and not to be called after that. Rethrows what the work throws.
+    /// Empty until the work is done. Do not call it again once it has returned the result. Rethrows what the work
+    /// throws.
     [[nodiscard]] std::optional<Result> take()
     {
         if (m_done.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {

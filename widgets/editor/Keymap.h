@@ -23,10 +23,11 @@ public:
     [[nodiscard]] QList<QKeySequence> keysOf(const Command& command) const;
     [[nodiscard]] bool isChanged(const Command& command) const { return m_changes[m_preset].contains(command.id); }
 
-    /// Makes `keys` the command's only ones, and takes them from any other of `all` in its scope. Returns those others.
-    /// A key that it gives up goes back to the command that has it in the preset.
+    /// Sets the command's shortcuts to `keys`, and removes them from the other commands of `all` in the same scope.
+    /// Returns the labels of the commands that lost one. A shortcut that is freed returns to the command that has it in
+    /// the preset.
     QStringList bind(const Command& command, const QList<QKeySequence>& keys, std::span<const Command> all);
-    /// Back to the preset's keys, which are taken back from any command that has them.
+    /// Restores the preset's shortcuts, removing them from any other command that has them.
     void reset(const Command& command, std::span<const Command> all);
     void resetAll() { m_changes[m_preset].clear(); }
 

@@ -8,7 +8,7 @@
 namespace keyarc {
 
 /// The frame shown `elapsed` frames after `from` in the range first..last, or empty once a single pass is over.
-/// In a cycle the last frame is the first again, and is not shown.
+/// In a cycle the last frame repeats the first, so it is not shown.
 [[nodiscard]] std::optional<double> frameAfter(double from, double elapsed, double first, double last, bool loops,
                                                bool cyclic);
 
@@ -37,7 +37,7 @@ private:
     QElapsedTimer m_clock;
     QElapsedTimer m_rateClock;
     double m_from = 0;  ///< The frame at which the clock started.
-    double m_shown = 0; ///< Any other frame in the editor means that the user has moved the playhead.
+    double m_shown = 0; ///< The frame last set here. If the editor's differs, the user has moved the playhead.
     double m_fps = 0;
     FrameRange m_range;
     int m_framesShown = 0;

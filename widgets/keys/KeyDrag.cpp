@@ -20,14 +20,14 @@ void KeyDrag::start()
     if (!without(m_gesture.grabbed, editor().selection().keys).isEmpty()) {
         m_view.select(m_gesture.grabbed, SelectMode::Replace);
     } else {
-        m_view.select({}, SelectMode::Add); // Drops the keys that the view does not show.
+        m_view.select({}, SelectMode::Add); // Deselects the keys that the view does not show.
     }
     if (const KeySelection& keys = m_gesture.grabbed.isEmpty() ? editor().selection().keys : m_gesture.grabbed;
         !keys.isEmpty()) {
         m_lead = keys.firstKey();
         m_leadFrame = editor().clip().shownFrame(m_lead.address, keys.first().front());
     }
-    // A move changes the one angle of a quaternion that was grabbed; a scale, all that are shown.
+    // On a quaternion, a move changes only the grabbed angle, and a scale changes every angle that is shown.
     const bool movesAngle = m_lead.address.property == Property::Orientation
         || m_lead.address.property == Property::Progress || m_gesture.grabbed.isEmpty();
     for (const Plot& plot : m_view.plots()) {
@@ -135,7 +135,7 @@ void KeyDrag::paint(QPainter& painter) const
     }
     painter.setPen(QPen(colors::recording, 2));
     painter.setBrush(Qt::NoBrush);
-    int budget = 600; // More marks than this say nothing more.
+    int budget = 600; // The most collision marks to draw.
     for (const auto& [id, frames] : m_collisions.asKeyValueRange()) {
         const auto heights = m_view.heightsOf(id);
         for (auto at = std::ranges::lower_bound(frames, m_view.timeAxis().numberAt(0));

@@ -8,7 +8,7 @@ struct KeyGesture {
     KeyMotion motion = KeyMotion::Move;
     Vec2 press = Vec2::Zero();
     std::optional<int> axis; ///< 0 for time only, 1 for value only.
-    KeySelection grabbed;    ///< Selected, if it is not yet, once the mouse moves.
+    KeySelection grabbed;    ///< The keys under the press. They become selected once the mouse moves.
     // For scaling:
     Vec2 arm = Vec2::Zero(); ///< The pixel that follows the mouse.
     double pivotFrame = 0;
@@ -36,8 +36,8 @@ private:
 
     KeyView& m_view;
     KeyGesture m_gesture;
-    std::multimap<ChannelId, Plot> m_plots; ///< Those whose values change.
-    ChannelId m_lead;                       ///< The key that snaps, and whose place is read out.
+    std::multimap<ChannelId, Plot> m_plots; ///< The plots whose values the drag changes.
+    ChannelId m_lead;                       ///< The channel of the key that snaps and is shown in the readout.
     double m_leadFrame = 0;
     TypedAmount m_typed;
     KeySelection m_collisions;

@@ -61,7 +61,7 @@ KeyEditors::KeyEditors(SceneEditor& editor, Commands& commands, const SoundTrack
     addViewCommands();
     m_curvePanel = makeCurvePanel();
     m_dopePanel = makeDopePanel();
-    // The rulers of the two panels stay over each other.
+    // Keeps the two panels' splitters equal, so that their rulers line up.
     for (const auto& [moved, other] : {std::pair(m_curvePanel, m_dopePanel), std::pair(m_dopePanel, m_curvePanel)}) {
         auto* leader = moved->findChild<QSplitter*>();
         auto* follower = other->findChild<QSplitter*>();

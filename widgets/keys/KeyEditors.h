@@ -19,16 +19,16 @@ public:
     [[nodiscard]] Commands& commands() const { return m_commands; }
     [[nodiscard]] Channels& channels() { return m_channels; }
 
-    /// The one last used, unless only the other is in sight.
+    /// The editor that was last used, unless only the other is visible.
     [[nodiscard]] KeyView& view() const;
     [[nodiscard]] bool isCurveView() const { return &view() == m_curves; }
 
-    /// While the curve editor is the view, deselects the keys of curves that it hides, unless no other key is selected.
-    /// A trail or the dope sheet may have selected them.
+    /// While the curve editor is the active view, deselects the keys of curves that it does not show, unless that would
+    /// leave no key selected. A trail or the dope sheet may have selected such keys.
     void keepToShownCurves();
 
 private:
-    /// With no key selected, an operation on curves acts only on those that are shown.
+    /// Makes operations on curves act only on the shown curves when no key is selected.
     void narrowOperations();
     void addViewCommands();
     [[nodiscard]] QWidget* makeCurvePanel();

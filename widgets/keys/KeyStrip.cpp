@@ -9,7 +9,7 @@ namespace {
 
 constexpr int margin = 10; // Columns kept beyond each side of the view.
 
-/// Drawn once, since an antialiased polygon costs many times a copy.
+/// A cached sprite, since drawing an antialiased polygon is many times slower than copying an image.
 const QImage& diamond(const QColor& fill, const QColor& edge, double radius, double ratio)
 {
     static std::map<std::tuple<QRgb, QRgb, double, double>, QImage> sprites;
@@ -128,7 +128,7 @@ void KeyStrip::paint(QPainter& painter, int middle, double radius) const
             painter.fillRect(from - margin, middle - half, column - from + 1, 2 * half + 1, colors::faded(fill, 0.8));
             continue;
         }
-        // Selected keys are larger and edged in white. Where only some of those here are selected, it is hollow.
+        // Selected keys are larger and edged in white. A diamond is hollow if only some of its keys are selected.
         const bool partly = (marks & Selected) != 0 && marks != Selected;
         const QColor edge = marks == Selected ? Qt::white : partly ? colors::selected : colors::well;
         painter.drawImage(column - margin - 8, middle - 8,

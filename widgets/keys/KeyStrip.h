@@ -24,16 +24,16 @@ public:
     KeyStrip(const Axis& time, int width);
 
     void add(const KeyTimes& times, const QList<double>& selected, bool editable);
-    /// `middle` is a height in pixels.
+    /// `middle` is the Y of the row's centre line, in pixels.
     void paint(QPainter& painter, int middle, double radius) const;
 
-    /// Stretches of columns between two keys in which nothing moves.
+    /// The ranges of pixel columns, from key to key, over which no channel changes value.
     [[nodiscard]] std::vector<std::pair<int, int>> holds() const;
 
 private:
     enum Mark : std::uint8_t { Plain = 1, Selected = 2, Locked = 4, Moving = 8, AnyKey = Plain | Selected | Locked };
 
-    /// Everything off either side falls in the outermost columns.
+    /// Frames outside the view are clamped to the outermost columns.
     [[nodiscard]] int columnOf(double frame) const;
 
     Axis m_time;

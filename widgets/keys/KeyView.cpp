@@ -24,7 +24,7 @@ std::optional<Vec2> KeyView::boxHandle(const Vec2& direction) const
         || (direction.y() != 0 && !hasValues())) {
         return {};
     }
-    // In the middle of the part of that side which is in view.
+    // The handle is centred on the visible part of that side of the box.
     const Box2 seen = m_bounds.intersection(Box2(Vec2(0, rulerHeight), extent()));
     const int axis = direction.x() != 0 ? 0 : 1;
     Vec2 pixel = seen.center();

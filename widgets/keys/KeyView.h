@@ -8,7 +8,7 @@ namespace keyarc {
 
 enum class ScalePivot { OppositeEdge, Centre, Playhead };
 
-/// What both editors of keys share. None of it is part of the document.
+/// Options shared by the curve editor and the dope sheet. They are not part of the document.
 struct KeyOptions {
     bool scaleBox = true;
     ScalePivot pivot = ScalePivot::OppositeEdge;
@@ -34,9 +34,10 @@ public:
     /// The lines whose values can be dragged.
     [[nodiscard]] virtual std::vector<Plot> plots() const { return {}; }
     [[nodiscard]] virtual bool hasValues() const { return false; }
-    /// Which line of a quaternion takes a change of value.
+    /// Which of a quaternion's lines a change of value applies to.
     [[nodiscard]] virtual int activeLine() const { return 0; }
-    /// Where the channel is drawn, at any frame. A key on a quaternion, or in a summary, shows in several places.
+    /// Returns a function from a frame to the pixel heights at which the channel is drawn. There are several for a
+    /// quaternion, or for a channel that also appears in summary rows.
     [[nodiscard]] virtual std::function<std::vector<double>(double frame)> heightsOf(const ChannelId& id) const = 0;
 
     /// Moves, duplicates or scales the selected keys as the mouse moves, with no button down.
@@ -46,7 +47,7 @@ public:
 
 signals:
     void activated();
-    /// The list beside it has become this wide.
+    /// The view's left edge has moved to this X, because the list beside it was resized.
     void indented(int pixels);
 
 protected:
@@ -63,7 +64,7 @@ protected:
     [[nodiscard]] virtual KeySelection keysNear(const Vec2&) const { return {}; }
     virtual void paintKeys(QPainter& painter) = 0;
 
-    /// Whether the clip's range has changed since the last call, and the old one was all in view.
+    /// Whether the clip's range has changed since the last call, and the whole of the old range was in view.
     [[nodiscard]] bool outgrewRange();
 
     std::unique_ptr<Drag> contentDragAt(const Pointer& press) final;

@@ -4,11 +4,12 @@
 
 namespace keyarc {
 
-/// Keeps something worked out from each channel's played curve, until an edit changes that curve.
+/// Caches a value derived from each channel's playedCurve(), until an edit changes that curve.
 template <class T>
 class PlayedCache {
 public:
-    /// `make` takes the played curve and the old result, which may be null. A new `variant` also calls for it.
+    /// `make` takes the played curve and the previous result, which may be null. A change of `variant` also forces the
+    /// result to be made again.
     template <class Make>
     const std::shared_ptr<const T>& get(const Clip& clip, const ChannelId& id, double variant, const Make& make)
     {

@@ -6,8 +6,8 @@
 
 namespace keyarc {
 
-/// Keys the selection between its previous pose, at the left mark, and its next, at the right. Beyond them it
-/// overshoots.
+/// Keys a breakdown of the selection between its previous pose, at the left mark, and its next pose, at the right mark.
+/// Beyond the marks it overshoots.
 class TweenSlider : public DragSurface {
     Q_OBJECT
 

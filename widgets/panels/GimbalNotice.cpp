@@ -9,7 +9,7 @@
 namespace keyarc {
 namespace {
 
-/// A spin about the middle axis passes through the lock, but with no other angle moving it cannot swing wide.
+/// Whether only the middle Euler angle is animated. Such a spin passes through gimbal lock, but does no harm there.
 bool onlySpins(const Clip& clip, NodeId node, EulerOrder order)
 {
     const auto moves = [&](int place) { return clip.animates({node, Property::Rotation, axesOf(order)[place]}); };

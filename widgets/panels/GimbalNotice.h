@@ -7,7 +7,7 @@
 
 namespace keyarc {
 
-/// Appears while the active node is near gimbal lock, and offers the rotation mode that stays clearest of it.
+/// Appears while the active node is near gimbal lock, and offers the rotation mode that stays farthest from it.
 class GimbalNotice : public QWidget {
     Q_OBJECT
 
@@ -20,7 +20,7 @@ private:
     SceneEditor& m_editor;
     QLabel* m_label = new QLabel;
     QToolButton* m_button = new QToolButton;
-    std::optional<int> m_better; ///< Empty until it is needed.
+    std::optional<int> m_better; ///< The rotation mode to offer; empty until it is needed.
 };
 
 } // namespace keyarc

@@ -28,8 +28,8 @@ struct Note {
     QString help;
 };
 
-/// What poses the node in place of its own numbers. This changes from frame to frame, so it stands in the title, where
-/// it moves no row.
+/// A note on what overrides the node's own values: a foot plant or IK. This changes from frame to frame, so it goes in
+/// the title, where it does not shift the rows.
 Note overrideOn(const Pose& pose, NodeId id)
 {
     const NodePose& node = pose.of(id);
@@ -43,7 +43,8 @@ Note overrideOn(const Pose& pose, NodeId id)
     return {};
 }
 
-/// Why the node's numbers may seem wrong. That a joint has a rest pose is no surprise.
+/// A note on why the node's transform values may look wrong: a rest transform, or a rotated parent. Joints normally
+/// have a rest transform, so they get no note for it.
 Note noteOnAxes(const Document& document, const NodePose& node)
 {
     if (node.pathState) {
@@ -63,7 +64,8 @@ Note noteOnAxes(const Document& document, const NodePose& node)
     return {};
 }
 
-/// A hand has no use for a foot's rows, until it is planted or rolled.
+/// Whether to hide a foot roll, toe or heel row. A chain's tip gets them only if it is rolled, planted or on the
+/// ground.
 bool lacksRow(const SceneEditor& editor, NodeId tip, Property property)
 {
     const bool ofFoot = property == Property::IkRoll || property == Property::IkToe || property == Property::IkHeel;
@@ -171,7 +173,7 @@ std::vector<RowSubject> Inspector::subjects() const
 {
     const Pose& pose = m_editor.pose();
     const Selection& selection = m_editor.selection();
-    // A target or a pole shows the settings of the chain that it poses.
+    // An IK target or pole shows the settings of the chain that it controls.
     NodeId tip = noNode;
     for (const NodePose& node : pose.nodes) {
         for (const Property link : {Property::IkTarget, Property::IkPole}) {
@@ -230,7 +232,7 @@ std::vector<RowSubject> Inspector::subjects() const
             all.push_back({info.id, address.index, owners, m_editor.document().labelOf(address)});
         }
     }
-    // What places and shapes the node stands with its transform.
+    // Topics that place or shape the node go first, with its transform.
     std::ranges::stable_partition(
         all, [](const RowSubject& subject) { return infoOf(infoOf(subject.property).topic).leads; });
     std::ranges::move(materialSubjects(m_editor, shownSurface(m_editor, m_chosenPart)), std::back_inserter(all));
@@ -249,7 +251,7 @@ QStringList Inspector::latticeNames() const
 
 void Inspector::layOut(int scrolled)
 {
-    // A field that is being typed in lets go, or it would take the keys that were meant for the next node.
+    // A text field does not get the focus back, or it would swallow shortcuts that are meant for the next node.
     const QWidget* focus = QApplication::focusWidget();
     const QString focused =
         isAncestorOf(focus) && !qobject_cast<const QLineEdit*>(focus) ? focus->objectName() : QString();
@@ -267,7 +269,7 @@ void Inspector::layOut(int scrolled)
 
 void Inspector::refresh()
 {
-    // A scrub may change which rows apply, and must outlive that.
+    // A scrub may change which rows apply. Rebuilding them would destroy the scrubbed field, so that waits.
     const auto* field = qobject_cast<NumberField*>(focusWidget());
     const auto isThere = [&](const RowSubject& row) {
         return std::ranges::all_of(row.owners,
@@ -295,7 +297,7 @@ void Inspector::refresh()
     m_restNote->setText(axes.label);
     m_restNote->setToolTip(axes.help);
     for (PropertyRow* row : m_rows) {
-        // A row that only the scrub keeps may stand for a point that is gone.
+        // A row that is only still here because of the scrub may refer to a point that no longer exists.
         if (!scrubbed || std::ranges::find(wanted, row->subject()) != wanted.end()) {
             row->refresh();
         }
@@ -337,8 +339,8 @@ void Inspector::addSurfaceRows(QGridLayout& grid)
 
 void Inspector::rebuild()
 {
-    // One of the old rows may be the caller. They are cut off, so that half-typed text cannot reach a node that is
-    // gone.
+    // The old rows are not deleted at once, since one may be the caller. They are disconnected, so that half-typed text
+    // cannot be applied to a deleted node.
     if (QWidget* old = widget()) {
         for (QWidget* child : old->findChildren<QWidget*>()) {
             child->disconnect(&m_editor);

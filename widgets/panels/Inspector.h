@@ -42,13 +42,13 @@ private:
     SceneEditor& m_editor;
     const Channels& m_channels;
     std::vector<RowSubject> m_subjects;
-    QStringList m_lattices; ///< Those of the active node.
+    QStringList m_lattices; ///< The names of the active node's lattices.
     std::vector<PropertyRow*> m_rows;
     PictureTools m_pictures;
     ShownSurface m_surface;
-    std::pair<NodeId, int> m_chosenPart; ///< Other nodes show their first.
+    std::pair<NodeId, int> m_chosenPart; ///< A node and its chosen part. Other nodes show their first part.
     MaterialRows* m_materialRows = nullptr;
-    bool m_edited = true;         ///< Since the material's own controls were refreshed. They do not follow the frame.
+    bool m_edited = true;         ///< Since the material controls were last refreshed. They do not depend on the frame.
     QHash<QString, bool> m_folds; ///< By heading, whether the user has hidden or shown its rows.
     QLabel* m_title = new QLabel(this);
     QLabel* m_restNote = nullptr;

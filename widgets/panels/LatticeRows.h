@@ -6,7 +6,7 @@
 
 namespace keyarc {
 
-/// Lays a row on the grid for each lattice that deforms the node, with buttons that select, reorder and remove it.
+/// Adds a row to the grid for each lattice that deforms the node, with buttons that select, reorder and remove it.
 void addLatticeRows(SceneEditor& editor, NodeId node, QGridLayout& grid);
 
 } // namespace keyarc

@@ -77,7 +77,7 @@ void LayerPanel::showLayers()
         item->setData(0, Qt::UserRole, layer.id);
         item->setText(0, layer.name);
         item->setFlags(item->flags().setFlag(Qt::ItemIsEditable, added));
-        // Icons cannot be compared, so setting one always has the list measured again.
+        // Icons cannot be compared, so setting one always lays the list out again. Their names are compared instead.
         const QString iconName = layer.muted ? "switch.mute.on" : "switch.mute.off";
         if (const QString wanted = added ? iconName : ""; item->data(muteColumn, Qt::UserRole).toString() != wanted) {
             item->setData(muteColumn, Qt::UserRole, wanted);
@@ -95,7 +95,7 @@ void LayerPanel::showWeight()
 {
     if (std::exchange(m_weighed, m_editor.layer()) != m_editor.layer()) {
         if (m_footer) {
-            // Half-typed text must not reach a layer that is gone.
+            // Disconnected, so that half-typed text cannot be applied to a deleted layer.
             std::ranges::for_each(m_footer->findChildren<QWidget*>(),
                                   [this](QWidget* child) { child->disconnect(&m_editor); });
             m_footer->hide();

@@ -7,7 +7,7 @@
 
 namespace keyarc {
 
-/// The clip's layers, the top one first, over the weight of the one that takes new keys.
+/// Lists the clip's animation layers, topmost first. Below the list is the weight of the layer that takes new keys.
 class LayerPanel : public QWidget {
     Q_OBJECT
 
@@ -21,7 +21,7 @@ private:
     SceneEditor& m_editor;
     QTreeWidget* m_list = new QTreeWidget;
     QWidget* m_footer = nullptr;
-    PropertyRow* m_weight = nullptr; ///< Null on the base.
+    PropertyRow* m_weight = nullptr; ///< Null for the base layer.
     int m_weighed = -1;              ///< The layer that the footer was made for.
 };
 

@@ -14,7 +14,7 @@
 namespace keyarc {
 namespace {
 
-/// Enter takes what was typed and Escape drops it. Both hand the keys back to the window.
+/// Enter commits the text and Escape discards it. Both return the keyboard focus to the window.
 class MaterialNameField : public QLineEdit {
 protected:
     void keyPressEvent(QKeyEvent* event) override
@@ -51,7 +51,7 @@ std::set<int> uvSetsOf(const Mesh& mesh)
     return sets;
 }
 
-/// False for what only changes a map that is not there.
+/// False for a property or parameter that only affects a texture map which the material lacks.
 bool hasItsMap(const Material& material, const Address& address)
 {
     const auto slot = address.property == Property::Parameters

@@ -12,11 +12,11 @@ struct ChosenPicture {
     QSize size;
 };
 
-/// What the inspector needs of the window for pictures. Both functions may open dialogs.
+/// The picture services that the window gives the inspector. Both functions may open dialogs.
 struct PictureTools {
     const PictureChecks* checks = nullptr;
     std::function<ChosenPicture()> choose;
-    /// Makes the edit itself.
+    /// Reloads the picture from its file, and applies that edit itself.
     std::function<void(const SharedImage&)> reload;
 };
 
@@ -29,18 +29,18 @@ struct ShownSurface {
     MaterialId material = noMaterial;
     ShadingModel shading = ShadingModel::MetalRough;
     std::array<SharedImage, mapSlotCount> maps;
-    SharedImage image; ///< An image node's.
+    SharedImage image; ///< The picture of an image node.
 
     bool operator==(const ShownSurface&) const = default;
 };
 
-/// `chosen` is a node and the part of it to show. Other nodes show their first.
+/// `chosen` is a node and which of its parts to show. Other nodes show their first part.
 [[nodiscard]] ShownSurface shownSurface(const SceneEditor& editor, std::pair<NodeId, int> chosen);
-/// The property rows of its material, and then those of its parameters. The former also edit the material that each
-/// other selected node has on that part.
+/// The rows for the material's properties, followed by those for its parameters. The property rows also edit the
+/// material on the same part of every other selected node.
 [[nodiscard]] std::vector<RowSubject> materialSubjects(const SceneEditor& editor, const ShownSurface& surface);
 
-/// The inspector's controls for a surface, other than property rows. Each function lays some on the grid's next rows.
+/// The inspector's controls for a surface, other than property rows. Each add function appends rows to the grid.
 class MaterialRows : public QObject {
     Q_OBJECT
 
@@ -66,7 +66,7 @@ private:
     void addUsers();
     void addMap(MapSlot slot, const QString& title);
     void addSampler(PictureCard& card, MapSlot slot, const QString& subject);
-    /// With its Replace and Reload buttons.
+    /// Adds a picture's card, with its Replace and Reload buttons.
     PictureCard* addCard(const SharedImage& picture, const QString& title, const QString& subject,
                          const std::function<void()>& replace);
     [[nodiscard]] const Material& material() const { return m_editor.document().material(m_surface.material); }

@@ -210,7 +210,7 @@ bool NodeTree::event(QEvent* event)
     return QTreeWidget::event(event);
 }
 
-// Reparenting is followed here and not by the system's drag and drop, so that it ends like every other drag.
+// Reparenting tracks the mouse here rather than by the system's drag and drop, so that it ends like every other drag.
 void NodeTree::startDrag(Qt::DropActions)
 {
     m_dropTarget = idOf(currentItem());

@@ -54,7 +54,7 @@ private:
     QHash<NodeId, QTreeWidgetItem*> m_items;
     QString m_filter;
     bool m_syncing = false;
-    bool m_pressIsSpent = false; ///< The rest of this press selects and drags nothing.
+    bool m_pressIsSpent = false; ///< Until its release, the current press neither selects nor drags.
     std::optional<NodeId> m_dropTarget;
 };
 

@@ -7,7 +7,7 @@
 
 namespace keyarc {
 
-/// The tree of nodes under a filter.
+/// The tree of nodes, with a filter field above it.
 class Outliner : public QWidget {
     Q_OBJECT
 

@@ -116,7 +116,7 @@ private:
     Document m_document;
     NodeId m_root;
     std::vector<NodeId> m_nodes;
-    std::vector<Pair> m_rows; ///< A node of the middle is paired with itself.
+    std::vector<Pair> m_rows; ///< A node on the centre line is paired with itself.
     QTreeWidget* m_list = new QTreeWidget;
     Choice* m_partner = new Choice("Partner");
     Choice* m_axis = new Choice("Mirror along");

@@ -6,7 +6,7 @@ class QWidget;
 
 namespace keyarc {
 
-/// Lists the left and right pairs of this node's character, to be corrected. OK makes one undo step.
+/// Lets the user correct the left/right node pairs of the character that `member` is in. OK makes one undo step.
 void editPairs(QWidget& window, SceneEditor& editor, NodeId member);
 
 } // namespace keyarc

@@ -10,7 +10,7 @@ namespace {
 
 constexpr int thumbnailSide = 72;
 
-/// Cuts its text to the room that it is given.
+/// A label that elides its text to fit its width.
 class ShortenedLabel : public QLabel {
 public:
     explicit ShortenedLabel(const QString& text)
@@ -27,7 +27,7 @@ protected:
     }
 };
 
-/// Over a chequerboard, which shows its alpha.
+/// Draws the picture over a chequerboard, to show its alpha.
 QPixmap framedThumbnail(const QImage& picture, double pixelRatio)
 {
     constexpr int square = 6;

@@ -8,7 +8,7 @@
 
 namespace keyarc {
 
-/// Its name, or a stand-in where its file gave it none.
+/// The picture's name, or a placeholder if it has none.
 [[nodiscard]] QString pictureTitle(const Image& picture);
 
 /// A picture in the inspector: its thumbnail, name and size, or why it cannot be shown, with room for controls.
@@ -16,7 +16,7 @@ class PictureCard : public QWidget {
     Q_OBJECT
 
 public:
-    /// `subject` names its parts, as in "Normal map thumbnail".
+    /// `subject` prefixes the names of the card's widgets, as in "Normal map thumbnail".
     PictureCard(const PictureChecks& checks, SharedImage picture, const QString& title, const QString& subject);
 
     /// `action` also names its icon.

@@ -25,7 +25,7 @@ public:
 
     /// Null until it has been decoded.
     [[nodiscard]] const PictureCheck* find(const SharedImage& picture) const;
-    /// Those of the scene that cannot be shown, each once.
+    /// The scene's pictures that cannot be shown, each listed once.
     [[nodiscard]] const std::vector<SharedImage>& unshown() const { return m_unshown; }
     /// Whether every picture of the scene has been decoded.
     [[nodiscard]] bool isDone() const;
@@ -40,7 +40,7 @@ private:
 
     std::vector<SharedImage> m_pictures;
     std::vector<SharedImage> m_unshown;
-    /// An entry lasts as long as its picture, which the history may hold, so that undoing decodes nothing.
+    /// An entry lasts as long as its picture, which the undo history may keep alive, so undoing decodes nothing again.
     std::map<std::weak_ptr<const Image>, std::optional<PictureCheck>, std::owner_less<>> m_checks;
     QThreadPool m_pool;
 };

@@ -31,7 +31,7 @@ namespace {
 constexpr int labelWidth = 90;
 constexpr int wideLabelWidth = 150;
 
-/// The nodes that a property of `owner` may name, after noNode.
+/// The choices for a link property of `owner`: noNode, then each node that it may refer to.
 std::vector<NodeId> candidatesFor(const Document& document, Property property, int owner)
 {
     std::vector<NodeId> ids{noNode};
@@ -102,7 +102,7 @@ PropertyRow::PropertyRow(SceneEditor& editor, RowSubject subject, QGridLayout& g
                 [this, widget](const QPoint& at) { showMenu(widget->mapToGlobal(at)); });
     }
     m_refreshers.emplace_back([this, label] {
-        // Italics mark a value that this clip holds for itself.
+        // Italics mark a value that this clip overrides.
         const bool own = m_info.owner != Owner::Layer && m_editor.clip().fixed.contains(addresses().back());
         if (QFont font = label->font(); font.italic() != own) {
             font.setItalic(own);
@@ -116,7 +116,7 @@ void PropertyRow::refresh()
     const std::vector<Address> all = addresses();
     for (int index = 0; QWidget* widget : m_editors) {
         widget->setEnabled(std::ranges::any_of(all, [&](const Address& address) {
-            // A plant overrides how its target is turned, and only Euler angles are passed on to the footprint.
+            // A foot plant overrides its target's rotation, and only edits to Euler angles reach the footprint.
             const auto* rigging =
                 m_info.id == Property::Orientation || m_info.id == Property::Axis || m_info.id == Property::Angle
                 ? m_editor.pose().of(address.owner).rigging.get()
@@ -146,7 +146,7 @@ void PropertyRow::setKeyed(bool keyed)
 
 std::vector<Address> PropertyRow::addresses() const
 {
-    // One row stands for all the selected points of a grid.
+    // One row edits all the selected points of a control grid.
     const bool shared = m_info.topic == Topic::Points;
     std::vector<Address> all;
     for (const int owner : m_subject.owners) {
@@ -230,7 +230,7 @@ QWidget* PropertyRow::makeNumber(int index)
     }
     const auto apply = [this, index, triple](EditorState& state, const EditContext& context,
                                              const NumberChange& change) {
-        // Under auto-key, a number that is typed as it already stands is meant as a hold.
+        // Under auto-key, retyping the current value sets a key, to make a hold.
         const auto hold = [&](const Address& address) {
             if (context.autoKey && m_info.keyable && !change.relative && !context.restChanges
                 && keyState(state.document, context, {&address, 1}) != KeyState::Keyed) {

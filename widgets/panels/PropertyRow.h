@@ -9,10 +9,10 @@ namespace keyarc {
 /// What one row of the inspector edits.
 struct RowSubject {
     Property property = Property::Position;
-    int element = -1;        ///< Of a list.
-    std::vector<int> owners; ///< The last is the one shown.
+    int element = -1;        ///< The index in a list property.
+    std::vector<int> owners; ///< The row shows the last owner's value.
     QString label;
-    bool locked = false; ///< It is only shown: it belongs to the material of a locked or hidden node.
+    bool locked = false; ///< Read-only, because it belongs to the material of a locked or hidden node.
 
     bool operator==(const RowSubject&) const = default;
 };
@@ -22,13 +22,13 @@ class PropertyRow : public QObject {
     Q_OBJECT
 
 public:
-    /// With `channels`, a quaternion's angles read as its curves do.
+    /// With `channels`, a quaternion's Euler angles match those in the curve editor.
     PropertyRow(SceneEditor& editor, RowSubject subject, QGridLayout& grid, const Channels* channels = nullptr);
 
     [[nodiscard]] const RowSubject& subject() const { return m_subject; }
     /// Shows the editor's present pose.
     void refresh();
-    /// Whether it can be keyed, and this point of the screen is level with it.
+    /// Whether the row can be keyed and this screen position is level with it.
     [[nodiscard]] bool isKeyableAt(const QPoint& screenPosition) const;
     void setKeyed(bool keyed);
 
@@ -55,7 +55,7 @@ private:
     const PropertyInfo& m_info;
     std::vector<QWidget*> m_editors;
     std::vector<std::function<void()>> m_refreshers;
-    Pose m_poseAtStart; ///< Of the change in hand.
+    Pose m_poseAtStart; ///< The pose when the current change began.
     std::map<int, Vec3> m_curveAnglesAtStart;
 };
 

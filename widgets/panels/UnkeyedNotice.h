@@ -7,7 +7,7 @@
 
 namespace keyarc {
 
-/// Appears while unkeyed changes wait on some frame, and offers to key, visit or discard the nearest.
+/// Appears while any frame has unkeyed changes, and offers to key, go to or discard the nearest.
 class UnkeyedNotice : public QWidget {
     Q_OBJECT
 

@@ -12,7 +12,7 @@
 namespace keyarc {
 namespace {
 
-/// A place where a picture is used, and a node's part that shows it there, if any does.
+/// One use of a picture, with a node and part that show it, if there are any.
 struct PicturePlace {
     QString label;
     NodeId node = noNode;

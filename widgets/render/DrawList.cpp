@@ -8,7 +8,7 @@
 namespace keyarc {
 namespace {
 
-/// From 0 to 1 in X and Z, which are also its UVs. It faces up.
+/// A unit square that faces up, from 0 to 1 in X and Z. Its UVs are its X and Z.
 const std::shared_ptr<const Mesh>& floorSquare()
 {
     static const std::shared_ptr<const Mesh> square = [] {
@@ -73,7 +73,7 @@ public:
                         (toPixels[end].row(row) * surface.toWorld.matrix()).cast<float>();
                 }
             }
-            // What is barely there must not smear what shows through it.
+            // A nearly transparent surface writes no motion vectors, or it would smear what shows through it.
             if (item.instance.color.w() >= 0.1F) {
                 append(item);
             }
@@ -83,7 +83,7 @@ public:
 
     std::vector<Batch> buildShadows(const Lighting& lighting)
     {
-        std::vector<std::pair<Mat4, Vec4>> tiles; // World space to its clip space; and its place in the atlas.
+        std::vector<std::pair<Mat4, Vec4>> tiles; // World space to each tile's clip space, and its place in the atlas.
         const Vec2 scale(1.0 / lighting.tiles.width(), 1.0 / lighting.tiles.height());
         for (const ShadowFit& fit : lighting.shadows) {
             for (const Cascade& cascade : fit.cascades) {
@@ -134,8 +134,8 @@ private:
         m_batches.back().instances.push_back(item.instance);
     }
 
-    /// Sorting cannot order parts that interleave. So only a depth pre-pass hides what is drawn later, and only where
-    /// the surface is mostly opaque, or is a fading solid, which shows just its front.
+    /// Sorting cannot order parts that interleave, so translucent triangles write depth only in a pre-pass. A surface
+    /// gets that pre-pass if it is mostly opaque, or is a solid that is fading out and should show only its front.
     void appendTranslucent(Item item)
     {
         if (item.plane >= 0 || item.batch.primitive != Primitive::Triangles) {
@@ -154,7 +154,7 @@ private:
         if (fadingSolid || item.batch.winding != Winding::Either) {
             appendSide(item.batch.winding);
         } else {
-            // The inside of a shell goes under its outside.
+            // Back faces are drawn before front faces.
             const bool mirrored = item.batch.surface.toWorld.linear().determinant() < 0;
             appendSide(mirrored ? Winding::Anticlockwise : Winding::Clockwise);
             appendSide(mirrored ? Winding::Clockwise : Winding::Anticlockwise);
@@ -167,7 +167,7 @@ private:
         item.batch.paint = item.depthPaint;
         item.batch.writesDepth = true;
         if (item.blends()) {
-            item.instance.style.y() = 0.9F; // The soft edges of hair and leaves hide nothing.
+            item.instance.style.y() = 0.9F; // The soft edges of hair and leaves write no depth.
         }
         append(item);
     }
@@ -191,7 +191,7 @@ private:
         append(item);
     }
 
-    /// From the top of each stack down, since the first to reach a pixel keeps it.
+    /// The ghost's items, topmost first, since the stencil lets only the first item to reach a pixel colour it.
     std::vector<Item> ghostItems(const Ghost& ghost, int number, GhostStyle style)
     {
         const Affine carried = carriedOver(ghost.camera, m_picture.camera);
@@ -204,7 +204,7 @@ private:
         }
         sortItems(items);
         std::ranges::reverse(items);
-        // A thin line needs more ink than a fill.
+        // A thin outline needs more opacity than a fill.
         const double opacity = style == GhostStyle::Outline ? std::min(2 * ghost.opacity, 1.0) : ghost.opacity;
         for (Item& item : items) {
             item.instance.color.w() *= static_cast<float>(opacity);
@@ -227,7 +227,7 @@ private:
                 append(item);
             }
         }
-        // An outline is what four shifted copies show round the mask.
+        // An outline is four shifted copies of the ghost, which show only outside its stencil mask.
         const Vec2 shift = 2 * std::max(1.0, m_picture.camera.size.y() / 600) * m_picture.camera.size.cwiseInverse();
         for (Item item : items) {
             for (int copy = 0; copy < (style == GhostStyle::Outline ? 4 : 1); ++copy) {

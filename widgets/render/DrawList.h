@@ -5,16 +5,16 @@
 
 namespace keyarc {
 
-/// As the vertex shader reads it.
+/// Per-instance attributes, laid out as the vertex shader reads them.
 struct Instance {
-    std::array<Eigen::Vector4f, 3> rows; ///< Mesh space to the camera's.
+    std::array<Eigen::Vector4f, 3> rows; ///< Mesh space to camera space.
     Eigen::Vector4f color;               ///< sRGB, or linear light with feature::linear; and opacity.
     Eigen::Vector4f tint;                ///< sRGB, and how much of it to mix in.
     Eigen::Vector4f plane; ///< Window depth as x·column + y·row + z, for flat batches; w is 1 up their stack.
     Eigen::Vector4f
-        style; ///< 1 for a ghost that is not shaded; the alpha cutoff, or -1 to blend; a shift in clip space.
-    /// Mesh space to window pixels (times depth, in perspective) and depth, as the shutter opens, and then as it
-    /// closes.
+        style; ///< x: 1 for an unshaded ghost. y: the alpha cutoff, or -1 to blend. zw: a shift in clip space.
+    /// Two matrices of three rows, for shutter open and shutter close. Each takes mesh space to window pixels (times
+    /// depth, in perspective) and depth.
     std::array<Eigen::Vector4f, 6> ends;
 
     bool operator==(const Instance&) const = default;
@@ -22,9 +22,9 @@ struct Instance {
 
 enum class Pass {
     Scene,
-    Subject,   ///< A node that has ghosts. It masks them, so that the present pose stays on top.
-    Depth,     ///< Unseen, so that a solid ghost or a translucent surface shows only its front.
-    GhostMask, ///< Unseen, so that an outline stays outside.
+    Subject,   ///< A node that has ghosts. It masks them in the stencil, so the current pose stays on top.
+    Depth,     ///< Writes no colour. It makes a solid ghost or a translucent surface show only its front.
+    GhostMask, ///< Writes no colour. It keeps a ghost's outline outside its silhouette.
     Ghost,
     Grid,
     Floor,
@@ -34,7 +34,7 @@ enum class Pass {
 
 /// Which of a part's elements are drawn. Edges are those of its triangles.
 enum class Primitive { Triangles, Edges, Lines, Points };
-/// Which triangles are drawn, by the way that their corners run in the picture.
+/// Which triangles are drawn, by their winding order on screen.
 enum class Winding { Either, Anticlockwise, Clockwise };
 
 struct Batch {
@@ -44,23 +44,25 @@ struct Batch {
     Winding winding = Winding::Either;
     std::shared_ptr<const Paint> paint;
     Pass pass = Pass::Scene;
-    int ghost = 0;                                       ///< Counted from 1. Each ghost colours a pixel at most once.
-    std::array<std::shared_ptr<const Vertices>, 2> ends; ///< For Velocity, as Surface::deformed.
-    bool translucent = false; ///< It is a part of the scene that lets something behind it show.
+    int ghost = 0; ///< Counted from 1. Each ghost colours a pixel at most once.
+    /// For Pass::Velocity, Surface::deformed at shutter open and close.
+    std::array<std::shared_ptr<const Vertices>, 2> ends;
+    bool translucent = false; ///< It is part of the scene, and what is behind it shows through.
     bool writesDepth = true;
     std::vector<Instance> instances;
 };
 
-/// In the order of drawing. Here and below, the picture must have its surfaces.
+/// The batches in drawing order. Here and below, Picture::surfaces must be filled in.
 [[nodiscard]] std::vector<Batch> drawList(const Picture& picture, const Lighting& lighting);
 /// The same scene for the velocity buffer, without its ghosts, floor and grid.
 [[nodiscard]] std::vector<Batch> velocityList(const Picture& picture, const ShutterEnds& ends);
-/// What casts shadows, once for each tile of the atlas. An instance's rows and plane take mesh space to the tile's clip
-/// space, and its tint scales and moves that into the atlas.
+/// The shadow casters, once for each tile of the shadow atlas. An instance's `rows` and `plane` take mesh space to the
+/// tile's clip space, and its `tint` holds the scale and offset of the tile in the atlas.
 [[nodiscard]] std::vector<Batch> shadowList(const Picture& picture, const Lighting& lighting);
 
-/// Linear, unless the scene is all flat art, which is mixed in sRGB as it was where it was drawn. Also sRGB where
-/// nothing is translucent, since that gives the same picture and saves a pass.
+/// Linear only if something is translucent, since linear light needs a 16-bit canvas and a pass to encode it. Opaque
+/// surfaces look the same either way, and ghosts, the grid and the floor are adjusted so that they do too. A scene of
+/// only flat art always blends in sRGB, as drawing programs do.
 [[nodiscard]] Blending blendingOf(const Picture& picture, const std::vector<Batch>& batches);
 
 /// Whether two lists draw the same.

@@ -22,7 +22,7 @@ using namespace Qt3DRender;
 namespace keyarc {
 namespace {
 
-/// Adds an entity that copies `canvas` to the whole target as sRGB, and returns the layer that it is alone on.
+/// Adds an entity that copies `canvas` to the whole target as sRGB, and returns the layer that holds only that entity.
 QLayer* addEncoder(Qt3DCore::QEntity* root, QAbstractTexture* canvas)
 {
     auto* depth = new QDepthTest;

@@ -15,8 +15,9 @@
 
 namespace keyarc {
 
-/// What can be drawn to. The first two are read back, and Shadows has only depth. The next four feed the passes of
-/// velocity blur. The last two stand in for the first three while they are drawn in linear light.
+/// The render targets. Plain and Multisampled are read back, and Shadows has only depth. Sharp, Velocities, Tiles and
+/// Guides feed the passes of velocity blur. When blending in linear light, Linear or LinearMultisampled is drawn to
+/// first, and then encoded as sRGB into the canvas that was asked for.
 enum class Canvas { Plain, Multisampled, Shadows, Sharp, Velocities, Tiles, Guides, Linear, LinearMultisampled };
 
 /// Clears, draws the entities in ascending Z of their transforms, resolves, encodes linear light as sRGB, and reads
@@ -25,7 +26,7 @@ class FrameGraph {
 public:
     FrameGraph(Qt3DCore::QEntity* root, QObject* surface, Qt3DCore::QAspectEngine& engine);
 
-    /// One of a canvas's attachments, of which depth is the last.
+    /// One of a canvas's attachments. The depth attachment is the last.
     [[nodiscard]] Qt3DRender::QAbstractTexture* texture(Canvas canvas, int index = 0) const;
     /// Chooses where the next drawing goes, and what it is cleared to, in sRGB.
     void configure(Canvas canvas, QSize size, const QColor& background = Qt::transparent,

@@ -17,7 +17,7 @@
 namespace keyarc {
 namespace {
 
-/// Qt's own reader refuses a TGA that is compressed, colour-mapped or grey, or that has no footer.
+/// Decodes with stb_image, since Qt's reader refuses a TGA that is compressed, colour-mapped or grey, or has no footer.
 QImage decodeTarga(const Image& image)
 {
     const auto raster = rasterOf(image.bytes);
@@ -37,14 +37,14 @@ bool isStoredTurned(const Image& image)
     return QImageReader(&buffer).transformation() != QImageIOHandler::TransformationNone;
 }
 
-/// At the size of the larger, so that neither loses detail.
+/// Merges an opacity map into the alpha of `colors`, at the larger of their sizes so that neither loses detail.
 QImage withOpacity(const QImage& colors, const QImage& opacity)
 {
     const QSize size = colors.size().expandedTo(opacity.size());
     const auto stretched = [&](const QImage& picture, QImage::Format format) {
         return picture.scaled(size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation).convertToFormat(format);
     };
-    // Its own alpha goes first, since scaling would blacken what is clear.
+    // The original alpha is dropped first, since scaling would turn transparent pixels black.
     const QImage solid = colors.convertToFormat(QImage::Format_ARGB32).convertToFormat(QImage::Format_RGB32);
     QImage merged = stretched(solid, QImage::Format_RGBA8888);
     const QImage alpha = stretched(opacity, QImage::Format_Alpha8);

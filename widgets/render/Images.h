@@ -8,14 +8,14 @@ namespace keyarc {
 
 struct PictureUse;
 
-/// An SVG is drawn 2048 pixels along its longer side, without the pictures that it only links to. An `upright`
-/// picture is turned as its EXIF data say, which a material's maps are not. Throws Error, naming the image.
+/// An SVG is rasterised at 2048 pixels on its longer side, without any externally linked pictures. `upright` applies
+/// the EXIF orientation, which a material's maps ignore. Throws Error, naming the image.
 [[nodiscard]] QImage decodeImage(const Image& image, bool upright = true);
 
 /// The levels of an opacity map, as Format_Alpha8: its alpha if any pixel is not opaque, or else its grey.
 [[nodiscard]] QImage opacityIn(const QImage& map);
 
-/// A picture file, checked by decoding it. `warnings` takes the links of an SVG that lead nowhere. Throws Error.
+/// Loads a picture file, and checks that it decodes. An SVG's broken links are added to `warnings`. Throws Error.
 [[nodiscard]] std::shared_ptr<const Image> loadImage(const QString& path, QStringList& warnings);
 
 /// For ExportOptions::redraw. A JPEG that needs no change keeps its bytes. Throws Error.
@@ -27,7 +27,7 @@ void savePng(const QImage& picture, const QString& path);
 
 [[nodiscard]] QStringList imageExtensions();
 
-/// Lets operations read pictures. Each program calls it once, as it starts.
+/// Registers the picture codec with the core, so that operations can read pictures. Call it once, at start-up.
 void lendPictureCodec();
 
 } // namespace keyarc

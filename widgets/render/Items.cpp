@@ -5,7 +5,7 @@
 namespace keyarc {
 namespace {
 
-/// A mirror makes the corners of a front face run the other way. A skin is mirrored by its joints.
+/// Whether the node is mirrored, which reverses the winding of its front faces. A skin is mirrored by its joints.
 bool isMirrored(const Pose& pose, const NodePose& node)
 {
     const Skin* skin = node.node->skin.get();
@@ -15,9 +15,9 @@ bool isMirrored(const Pose& pose, const NodePose& node)
     return (pose.of(skin->joints.front()).world * skin->inverseBinds.front()).linear().determinant() < 0;
 }
 
-/// The depth that a translucent part is sorted by. It goes from the part's nearest corner when it is clear to its
-/// farthest when it is opaque. So of two that interleave, the more opaque is drawn first, and least is lost if that is
-/// the wrong order. The square puts the inner of two like shells first.
+/// The depth that a translucent part is sorted by: that of its nearest vertex if it is fully transparent, moving to its
+/// farthest as it becomes opaque. Of two parts that interleave, the more opaque is then drawn first, which loses least
+/// if the order is wrong. Squaring the coverage puts the inner of two similar shells first.
 double sortingDepthOf(const Item& item, const Camera& camera)
 {
     const Surface& surface = item.batch.surface;
@@ -91,7 +91,7 @@ Instance ItemMaker::placed(const Affine& toWorld) const
 
 std::shared_ptr<const Paint> ItemMaker::paintFor(const Look& look, unsigned features, int ghost)
 {
-    // Without a map or a light, no shader reads anything of the material but what an instance holds.
+    // Without maps or lighting, the instance holds all that the shader needs, so materials can share one Paint.
     const bool own = (features & ((feature::flat - 1) | feature::lit)) != 0;
     auto& paint = m_paints[{own ? look.material : noMaterial, own ? look.map(MapSlot::BaseColor).image.get() : nullptr,
                             features, ghost}];
@@ -123,7 +123,7 @@ void ItemMaker::dress(Item& item, const Look& look, bool mirrored)
     batch.winding = bothSides ? Winding::Either : (mirrored ? Winding::Clockwise : Winding::Anticlockwise);
 
     const Vec3 color = (features & feature::linear) != 0 ? Vec3(look.color.unaryExpr(&srgbToLinear)) : look.color;
-    // A hair lower, so that an alpha that equals it passes however it was rounded.
+    // Slightly lowered, so that an alpha equal to the cutoff passes however it was rounded.
     const double cutoff =
         look.alphaMode == AlphaMode::Mask ? (1 - 1e-5) * look.alphaCutoff / std::max(look.alpha, 1e-9) : 0;
     item.instance.color << color.cast<float>(), float(opacity);

@@ -10,7 +10,7 @@ struct Item {
     Instance instance;
     bool opaque = true;
     double depth = 0;
-    int plane = -1; ///< Of a flat shape.
+    int plane = -1; ///< For a flat shape, the index of its plane.
     double order = 0;
     std::size_t node = 0;
     double transmission = 0;
@@ -20,7 +20,7 @@ struct Item {
     [[nodiscard]] bool blends() const { return instance.style.y() < 0; }
 };
 
-/// Items that agree in this can be instances of one batch.
+/// Items whose batches have equal identities can be drawn as instances of one batch.
 [[nodiscard]] inline auto identityOf(const Batch& batch)
 {
     return std::tuple(batch.paint->number, batch.surface.mesh.get(), batch.surface.deformed.get(), batch.part,
@@ -28,7 +28,8 @@ struct Item {
                       batch.ends[1].get());
 }
 
-/// Opaque items come first, grouped for instancing; then the rest from the back. A plane's shapes stay together.
+/// Opaque items come first, grouped for instancing, and then the rest from back to front. Flat shapes in the same plane
+/// stay together, in stacking order.
 void sortItems(std::vector<Item>& items);
 
 /// Turns the nodes of one picture into items.
@@ -39,11 +40,12 @@ public:
     /// `ghost` is counted from 1, and 0 is the present pose.
     void addNode(std::vector<Item>& items, const Pose& pose, std::size_t nodeIndex, const Surface& surface, Pass pass,
                  int ghost = 0);
-    /// White, and blended.
+    /// A white, alpha-blended instance with this transform.
     [[nodiscard]] Instance placed(const Affine& toWorld) const;
     [[nodiscard]] std::shared_ptr<const Paint> paintFor(const Look& look, unsigned features, int ghost = 0);
 
-    /// Every flat shape in one plane gets the same number, and so the same depth equation.
+    /// The index of this plane. Coplanar flat shapes share an index, so they all write the depth of one plane equation.
+    /// They are drawn in stacking order, and so never z-fight.
     int planeThrough(const Vec3& point, const Vec3& normal);
     [[nodiscard]] Eigen::Vector4f depthEquation(int plane) const;
 

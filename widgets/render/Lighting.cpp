@@ -7,7 +7,7 @@
 namespace keyarc {
 namespace {
 
-/// Empty if the scene has no lights at all, and not if they are only switched off.
+/// Empty only if the scene has no lights at all. If they are all switched off, the result holds one placeholder.
 std::vector<Light> lightsIn(const Picture& picture)
 {
     std::vector<Light> lights;
@@ -25,7 +25,7 @@ std::vector<Light> lightsIn(const Picture& picture)
     return lights;
 }
 
-/// What is drawn, as it takes and casts shadows.
+/// The drawn surfaces, as shadow casters and receivers.
 struct Scenery {
     explicit Scenery(const Picture& picture)
         : casts(picture.surfaces.size())
@@ -47,7 +47,7 @@ struct Scenery {
             if (lit) {
                 receivers.push_back(*box);
             }
-            // An unlit shell round the camera is a painted sky, which must let the sun in.
+            // An unlit mesh that encloses the camera is taken for a sky dome, and casts no shadow.
             if (lit || !box->contains(picture.camera.toWorld.translation())) {
                 casts[index] = true;
                 casters.push_back({surface, *box, coverage});
@@ -62,7 +62,7 @@ struct Scenery {
     std::vector<OrientedBox> receivers;
 };
 
-/// Grows the floor to take the light's shadows, but for those that a low light throws out of all proportion.
+/// Extends the floor to receive the light's shadows. The very long shadows of a low light are cut short.
 void extendFloor(Box3& floor, const Light& light, std::span<const OrientedBox> casters)
 {
     const double height = floor.min().y();
@@ -84,7 +84,7 @@ QVariantList lightUniforms(const std::vector<Light>& lights, const Affine& toCam
     for (const Light& light : lights) {
         const Vec3 beam = toCamera.linear() * light.beam;
         Vec4 place = (toCamera * light.position).homogeneous();
-        Vec4 cone = Vec4::UnitW(); // Its strength is the square of w + xyz · the way that the light goes.
+        Vec4 cone = Vec4::UnitW(); // The spot falloff is the square of w + xyz · the direction of the light ray.
         if (light.type == LightType::Sun) {
             place << -beam, 0;
         } else if (light.type == LightType::Spot) {
@@ -98,7 +98,8 @@ QVariantList lightUniforms(const std::vector<Light>& lights, const Affine& toCam
     return numbers;
 }
 
-/// For each: the rows of its matrix; where its cascades end; and each cascade's corner, texels to a unit, and tile.
+/// For each shadow: the rows of its matrix, where its cascades end, and each cascade's corner, texels per unit and
+/// tile.
 QVariantList shadowUniforms(const Lighting& lighting, const Affine& toWorld)
 {
     QVariantList numbers;
@@ -195,7 +196,7 @@ QVariantMap Lighting::uniforms(const Picture& picture) const
         return scene.vector(color).unaryExpr(&srgbToLinear) * scene.number(Property::Ambient);
     };
     const Affine toCamera = picture.camera.toWorld.inverse(Eigen::Isometry);
-    // A studio has wide lights and bright walls, or smooth metal would have next to nothing to mirror.
+    // The studio rig has wide lights and a bright environment, or smooth metal would have almost nothing to reflect.
     std::array<Vec4, 3> sky;
     sky[0] << ambient(Property::SkyColor), studio ? 2.6 : 1;
     sky[1] << ambient(Property::GroundColor), std::exp2(scene.number(Property::ExposureStops));

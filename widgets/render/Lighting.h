@@ -10,7 +10,8 @@ namespace keyarc {
 
 constexpr int mostLights = 8;
 
-/// Keeps the last contact shadow, which serves every sample and view of a still scene.
+/// Caches the last contact shadow, which is rasterised and blurred on the CPU. In a still scene, every sample and every
+/// view reuses it.
 class ContactShadows {
 public:
     /// Null if there is none.
@@ -22,23 +23,23 @@ private:
     std::shared_ptr<const ContactShadow> m_shadow;
 };
 
-/// The lights and shadows of one picture, which must have its surfaces.
+/// The lights and shadows of one picture. Picture::surfaces must be filled in.
 struct Lighting {
     Lighting(const Picture& picture, ContactShadows& contacts);
 
-    std::vector<Light> lights; ///< 1 to mostLights. Those with shadows come first.
-    bool studio = false;       ///< They are the rig that follows the camera.
+    std::vector<Light> lights; ///< 1 to mostLights of them. Lights that cast shadows come first.
+    bool studio = false;       ///< The lights are the studio rig, which follows the camera.
     std::vector<ShadowFit> shadows;
     std::vector<bool> casts; ///< By node; empty without shadows.
-    /// The cascades of all the shadows are square tiles of one atlas, in rows.
+    /// All shadow maps share one atlas. Each cascade is a square tile of it, and the tiles are laid out in rows.
     int tileSide = 0;
     QSize tiles;
     std::shared_ptr<const ContactShadow> contact; ///< Null unless there is a floor.
-    Box3 floor;                                   ///< As much of it as shadows fall on.
+    Box3 floor;                                   ///< The part of the floor on which shadows fall.
 
-    /// Those that it asks of a lit surface's shader.
+    /// The feature bits that this lighting needs in a lit surface's shader.
     [[nodiscard]] unsigned features(const Picture& picture) const;
-    /// By their names in lights.glsl.
+    /// The uniforms' values, by their names in lights.glsl.
     [[nodiscard]] QVariantMap uniforms(const Picture& picture) const;
 };
 

@@ -30,7 +30,8 @@ using namespace Qt3DRender;
 namespace keyarc {
 namespace {
 
-/// The stencil is at its highest where a subject is foremost, and elsewhere holds the last ghost drawn there.
+/// Each ghost has its own stencil value and draws only over lower ones, so it colours a pixel at most once. The stencil
+/// is 255 where a Pass::Subject node is in front, which masks all ghosts.
 std::vector<QRenderState*> stencilStates(const Batch& batch)
 {
     constexpr int subject = 255;
@@ -48,7 +49,7 @@ std::vector<QRenderState*> stencilStates(const Batch& batch)
     return {test, write};
 }
 
-/// Away from the eye, by so many pixels' worth of the surface's slope.
+/// A polygon offset away from the camera, of `pixels` times the surface's depth slope.
 QRenderState* depthOffset(float pixels)
 {
     auto* offset = new QPolygonOffset;
@@ -76,7 +77,7 @@ std::vector<QRenderState*> statesFor(const Batch& batch)
         return states;
     }
     if (pass == Pass::Floor) {
-        states.push_back(depthOffset(-1)); // It shows on a ground of the scene's own too.
+        states.push_back(depthOffset(-1)); // So that it also shows on the scene's own ground plane.
     }
     if (batch.primitive == Primitive::Points) {
         auto* size = new QPointSize;
@@ -96,7 +97,7 @@ std::vector<QRenderState*> statesFor(const Batch& batch)
         blend->setSourceRgba(QBlendEquationArguments::One);
         blend->setDestinationRgba(QBlendEquationArguments::OneMinusSourceAlpha);
         if ((batch.paint->features & feature::glass) != 0) {
-            // Qt3D's own Source1Color has the value of another factor.
+            // Qt3D's Source1Color constant has the value of a different blend factor.
             blend->setDestinationRgb(static_cast<QBlendEquationArguments::Blending>(GL_SRC1_COLOR));
         }
         states.insert(states.end(), {blend, new QBlendEquation});
@@ -170,7 +171,7 @@ void Materials::prepare(const Picture& picture, const Lighting& lighting, Blendi
     m_lit = {QLatin1String("surface"), lighting.features(picture), int(lighting.lights.size()),
              int(lighting.shadows.size())};
     m_uniforms["longestMove"]->setValue(static_cast<float>(Smearing::longestMove(picture.size())));
-    // A jittered picture is one of several that share out each pixel, so it can read finer mipmaps.
+    // A jittered picture is one of several samples of each pixel, so it can read finer mipmaps.
     m_uniforms["mipBias"]->setValue(picture.jitter.isZero() ? 0.0F : -1.5F);
     const Eigen::Matrix<float, 4, 4, Eigen::RowMajor> toClip = picture.projection(picture.camera).cast<float>();
     m_uniforms["toClip"]->setValue(QMatrix4x4(toClip.data()));

@@ -21,14 +21,14 @@ namespace keyarc {
 /// Its `position` is 0 or 1 in X and Y.
 [[nodiscard]] Qt3DRender::QGeometryRenderer* makeQuad();
 
-/// The shader and states for each batch, made when they are first wanted.
+/// The shader and render states for each batch. Shaders are compiled on first use, for only the features needed.
 class Materials {
 public:
     Materials(Qt3DCore::QNode* root, Qt3DRender::QAbstractTexture* shadowAtlas);
 
-    /// For the effects that are asked for next.
+    /// Sets the uniforms and lighting for the effectFor() calls that follow.
     void prepare(const Picture& picture, const Lighting& lighting, Blending blending);
-    /// `features` are those of the batch's paint that can be had.
+    /// `features` are those of the batch's paint that are actually available.
     [[nodiscard]] Qt3DRender::QEffect* effectFor(const Batch& batch, unsigned features);
     [[nodiscard]] std::size_t effectCount() const { return m_effects.size(); }
 
@@ -46,10 +46,10 @@ private:
     [[nodiscard]] Variant variantFor(const Batch& batch, unsigned features) const;
 
     Qt3DCore::QNode* m_root;
-    Variant m_lit; ///< What the picture's lighting adds to a lit surface's.
+    Variant m_lit; ///< What the picture's lighting adds to a lit surface's variant.
     Blending m_blending = Blending::Srgb;
     std::map<VariantKey, Qt3DRender::QShaderProgram*> m_shaders;
-    /// Also by pass, ghost, winding, and whether it draws points and writes depth.
+    /// By variant, pass, ghost, winding, whether it draws points, and whether it writes depth.
     std::map<std::tuple<VariantKey, Pass, int, Winding, bool, bool>, Qt3DRender::QEffect*> m_effects;
     QMap<QString, Qt3DRender::QParameter*> m_uniforms;
     Qt3DRender::QParameter* m_shadowAtlas;

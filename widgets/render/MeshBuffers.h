@@ -13,7 +13,7 @@ template <class T>
     return {reinterpret_cast<const char*>(array.data()), qsizetype(array.size() * sizeof(*array.data()))};
 }
 
-/// One mesh's arrays, each sent to OpenGL when it is first wanted. `holder` owns them. The mesh must outlive this.
+/// One mesh's OpenGL buffers, each uploaded on first use. `holder` owns them. The mesh must outlive this object.
 class MeshBuffers {
 public:
     struct Elements {
@@ -26,16 +26,16 @@ public:
 
     MeshBuffers(const Mesh& mesh, Qt3DCore::QNode* holder);
 
-    /// A coarse part of a large mesh has fewer triangles.
+    /// With `coarse`, a large mesh is drawn with fewer triangles; see coarsened().
     [[nodiscard]] Elements elements(int part, Primitive primitive, bool coarse);
-    /// Positions and normals, interleaved. Null stands for the mesh's own.
+    /// Positions and normals, interleaved. A null `deformed` gives the mesh's undeformed vertices.
     [[nodiscard]] Qt3DCore::QBuffer* vertices(const std::shared_ptr<const Vertices>& deformed);
-    /// Lets other vertices be written over those that were asked for until now.
+    /// Lets later vertices() calls reuse the buffers of the deformed vertices requested so far.
     void releaseVertices();
     [[nodiscard]] Qt3DCore::QBuffer* colors();
-    /// Zeros, for a set that the mesh lacks.
+    /// Gives zeros for a UV set that the mesh lacks.
     [[nodiscard]] Qt3DCore::QBuffer* uvs(int set);
-    /// The mesh must have them.
+    /// The mesh must have tangents.
     [[nodiscard]] Qt3DCore::QBuffer* tangents();
 
 private:

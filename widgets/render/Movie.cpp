@@ -14,7 +14,7 @@ constexpr int moment = 20; // Milliseconds.
 
 QStringList mp4Options()
 {
-    // Without the tags, players guess the matrix and the curve, and colours shift. H.264 needs even sides.
+    // Without colour tags, players guess the matrix and the transfer curve, and colours shift. H.264 needs even sides.
     const QString even = "pad=ceil(iw/2)*2:ceil(ih/2)*2";
     return {"-vf",
             even + ",scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,format=yuv420p",
@@ -58,7 +58,7 @@ bool isGifPath(const QString& path)
 
 double Movie::fastestRate(const QString& path)
 {
-    return isGifPath(path) ? 50 : HUGE_VAL; // Viewers take a GIF's shorter delay for a tenth of a second.
+    return isGifPath(path) ? 50 : HUGE_VAL; // Viewers treat a GIF delay under 1/50 s as 1/10 s.
 }
 
 Movie::Movie(const QString& path, QSize size, double fps, std::size_t frames, bool transparent)
@@ -138,8 +138,8 @@ bool Movie::finish()
     if (!ffmpegHasEnded()) {
         return false;
     }
-    // Some versions report a full disk and still end with 0, and others make harmless remarks. The movie is whole if
-    // all its frames can be read back. Each gives one line, which starts with the stream's number.
+    // Some ffmpeg versions report a full disk but exit with 0, and others print harmless messages. So the movie counts
+    // as complete if all its frames can be read back. Each frame prints a line that starts with the stream's number.
     if (m_remarks.isEmpty()) {
         m_remarks = m_ffmpeg.readAllStandardError();
         if (!m_remarks.isEmpty()) {

@@ -7,8 +7,8 @@
 
 namespace keyarc {
 
-/// An MP4 or a GIF that ffmpeg is encoding. Nothing appears at its path until it is whole, and nothing here waits for
-/// more than a moment. Every function throws Error, with the path and the cause.
+/// An MP4 or a GIF that ffmpeg is encoding. The file appears at its path only once it is complete, and no function
+/// blocks for more than a moment. Every function throws Error, with the path and the cause.
 class Movie {
 public:
     /// The most frames a second that a file of this kind can play.
@@ -30,10 +30,10 @@ private:
     [[nodiscard]] bool ffmpegHasEnded();
 
     QSaveFile m_file;
-    QTemporaryDir m_folder; ///< ffmpeg writes here, since it must seek and the file above has no name yet.
+    QTemporaryDir m_folder; ///< ffmpeg writes here, since it must seek and m_file has no name until it is committed.
     QProcess m_ffmpeg;
     std::size_t m_frames;
-    QByteArray m_remarks; ///< What ffmpeg said as it encoded. With any, it runs again to read the movie back.
+    QByteArray m_remarks; ///< ffmpeg's error output. If there is any, ffmpeg runs again to verify the movie.
 };
 
 } // namespace keyarc

@@ -7,7 +7,8 @@
 namespace keyarc {
 namespace {
 
-/// A mesh's tangents stay as they were when it bends, and do not follow a map that is turned or flipped.
+/// Whether the mesh's stored tangents are valid for this map. They do not follow deformation, or a UV transform that
+/// rotates or flips.
 bool tangentsServe(const Surface& surface, int part, const PlacedMap& map)
 {
     const Eigen::MatrixXf* tangents = findAttribute(surface.mesh->attributes, "TANGENT");
@@ -125,7 +126,7 @@ unsigned coveringFeatures(unsigned features)
 Paint paintOf(const Look& look, unsigned features)
 {
     Paint paint{.features = features};
-    // A map says where it glows, so without the map's pixels all of it would.
+    // An emission map masks the emission. If it cannot be decoded, emission is off, or the whole surface would glow.
     const Image* glowMap = look.map(MapSlot::Emission).image.get();
     const Vec3 glow = glowMap && !unshownFormatOf(glowMap->bytes).isEmpty() ? Vec3::Zero() : look.emission;
     paint.numbers << uniformOf({look.metallic, look.roughness, look.normalScale, look.occlusionStrength})

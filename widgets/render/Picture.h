@@ -13,11 +13,11 @@ enum class ShadingMode { Rendered, Solid, Wireframe, Silhouette };
 inline const QStringList shadingModeNames{"rendered", "solid", "wireframe", "silhouette"};
 inline const QStringList shadingModeLabels{"Rendered", "Solid", "Wireframe", "Silhouette"};
 
-/// The space in which what is translucent is mixed with what is behind it.
+/// The colour space in which translucent surfaces are blended.
 enum class Blending { Srgb, Linear };
 
 struct Grid {
-    int normal = 1; ///< The axis across it.
+    int normal = 1; ///< The index of the axis that is perpendicular to the grid.
     double step = 1;
     Vec3 centre = Vec3::Zero();
     bool backdrop = false; ///< Behind everything, and not fading with distance.
@@ -32,8 +32,8 @@ struct Picture {
     std::optional<Grid> grid;
     /// False for a render, which the outliner's hiding does not affect.
     bool forEditor = false;
-    bool transparent = false; ///< In place of the background.
-    /// By node, in place of those that the pose gives; or none.
+    bool transparent = false; ///< Leaves the background transparent.
+    /// One for each node, used in place of the pose's own surfaces. May be empty.
     std::span<const Surface> surfaces;
     Vec2 jitter = Vec2::Zero(); ///< Pixels by which the whole picture is moved, for antialiasing.
     ShadingMode shading = ShadingMode::Rendered;
@@ -46,7 +46,7 @@ struct Picture {
     {
         return node.node->geometry() && (forEditor ? node.isShown() : node.visible) && node.opacity > 0;
     }
-    /// From the space of `seen` to OpenGL's clip space, for this sample of the pixel and the lens.
+    /// From the camera space of `seen` to OpenGL's clip space, with this sample's pixel jitter and lens shear.
     [[nodiscard]] Mat4 projection(Camera seen) const
     {
         seen.shift += jitter;
@@ -59,13 +59,13 @@ struct Picture {
     }
 };
 
-/// The sRGB of wireframes and silhouettes.
+/// The sRGB colour of wireframes and silhouettes, chosen to contrast with the background.
 [[nodiscard]] inline Vec3 inkOn(const Vec3& background)
 {
     return Vec3::Constant(background.mean() > 0.4 ? 0 : 0.92);
 }
 
-/// The two ends of the shutter, around a picture of its middle.
+/// The scene at shutter open and at shutter close, for a picture taken at mid-shutter.
 using ShutterEnds = std::array<Instant, 2>;
 
 /// What the velocity buffer holds.

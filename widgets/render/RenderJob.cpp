@@ -34,8 +34,8 @@ Document seenThrough(Document document, int clip, NodeId camera)
     return document;
 }
 
-/// Keeps every second, third or further frame, so that the motion stays even. Returns the rate, at most `fastest`, at
-/// which they last as long as all of them did.
+/// Keeps every nth frame, so that the motion stays even. Returns the frame rate, at most `fastest`, that preserves the
+/// total duration.
 double thinFrames(std::vector<double>& frames, double fps, double fastest)
 {
     const std::size_t all = frames.size();

@@ -10,13 +10,13 @@ struct RenderSettings {
     QString path;
     std::vector<double> frames;
     Vec2 size{1280, 720};
-    NodeId camera = noNode; ///< In place of the scene's, and its cuts.
+    NodeId camera = noNode; ///< Overrides the scene's camera and camera cuts.
     Blur blur;
     int antialiasing = 16;
     bool transparent = false;
     ShadingMode shading = ShadingMode::Rendered;
     std::optional<GhostScope> ghosts;
-    std::vector<NodeId> ghosted; ///< The selection, for that scope.
+    std::vector<NodeId> ghosted; ///< The selected nodes, for the ghost scopes that use them.
 
     /// The file that holds this frame.
     [[nodiscard]] QString pathOf(double frame) const;
@@ -31,7 +31,7 @@ inline const QStringList renderExtensions{"png", "mp4", "gif"};
 /// out.
 [[nodiscard]] FrameRange renderedRange(const Clip& clip, const FrameRange& range);
 
-/// Renders frames to files in short steps. If it is dropped or throws Error, no file is left half written.
+/// Renders frames to files in short steps. If it is destroyed or throws Error, no file is left half written.
 class RenderJob {
 public:
     RenderJob(Renderer& renderer, const Document& document, int clip, RenderSettings settings);
@@ -39,7 +39,7 @@ public:
     /// Returns false once all is written.
     bool step();
     [[nodiscard]] double progress() const;
-    /// Fewer than were asked for, if a GIF cannot play them all in time.
+    /// Fewer than were requested if the frame rate is too high for a GIF.
     [[nodiscard]] std::size_t frameCount() const { return m_settings.frames.size(); }
     [[nodiscard]] std::size_t framesDone() const { return m_done; }
     /// The last finished frame; null before the first.

@@ -28,7 +28,7 @@ QImage finished(QImage image, const Picture& picture)
     return image;
 }
 
-/// With surfaces, which `made` holds if it had none. All its passes then draw the same vertices.
+/// Fills in the picture's surfaces if it has none, storing them in `made`, so that every pass draws the same vertices.
 Picture withSurfaces(Picture picture, std::vector<Surface>& made)
 {
     if (picture.surfaces.empty()) {
@@ -76,7 +76,7 @@ struct Renderer::Engine {
         }
     }
 
-    /// Draws the shadows, unless the atlas holds them already, and makes the scene ready to be drawn on `canvas`.
+    /// Prepares the scene to be drawn on `canvas`. The shadow atlas is redrawn only if its casters or its fit changed.
     Lighting showLit(const Picture& picture, Canvas canvas, bool coarse = false)
     {
         Lighting lighting(picture, contacts);

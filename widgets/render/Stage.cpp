@@ -155,7 +155,7 @@ Stage::Actor Stage::makeActor(Model& model, Primitive primitive, const Role& rol
     actor.view->setPrimitiveType(std::array{View::Triangles, View::Lines, View::Lines, View::Points}[int(primitive)]);
     auto* renderer = new QGeometryRenderer;
     renderer->setView(actor.view);
-    // Given bounds spare Qt3D a pass over the vertices, and put the entity where its transform says for sorting.
+    // Explicit bounds save Qt3D a pass over the vertices, and make it sort the entity by its transform alone.
     renderer->setMinPoint({-0.25F, -0.25F, -0.25F});
     renderer->setMaxPoint({0.25F, 0.25F, 0.25F});
 

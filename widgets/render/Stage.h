@@ -14,7 +14,7 @@ class Stage {
 public:
     Stage(Qt3DCore::QEntity* root, Qt3DRender::QAbstractTexture* shadowAtlas);
 
-    /// True if that took a new effect, which Qt3D needs a frame to accept.
+    /// Sets up the entities for these batches. True if that created an effect, which Qt3D needs a frame to accept.
     [[nodiscard]] bool show(const Picture& picture, const Lighting& lighting, const std::vector<Batch>& batches,
                             bool coarse);
     void hide();
@@ -30,7 +30,7 @@ private:
     };
     /// An actor's buffers and shader never change, because Qt3D would keep stale vertex arrays if they did.
     struct Role {
-        std::array<Qt3DCore::QBuffer*, 3> vertices{}; ///< Its own and, for velocities, those at the shutter's ends.
+        std::array<Qt3DCore::QBuffer*, 3> vertices{}; ///< Current, then at shutter open and close for velocity blur.
         MeshBuffers::Elements elements;
         Qt3DRender::QEffect* effect = nullptr;
         std::array<Qt3DRender::QAbstractTexture*, mapSlotCount> textures{};

@@ -1,4 +1,4 @@
-// First, since GLib has a member named signals, which Qt's headers define away.
+// Included first, since GLib has a member named signals, which Qt's headers define as a macro.
 #include <librsvg/rsvg.h>
 //
 #include "core/base/Error.h"
@@ -14,7 +14,7 @@ QImage drawSvg(const Image& image, int side)
         throw Error(
             QString("%1: not an SVG that can be read (%2)").arg(image.name, fault ? fault->message : "no cause"));
     };
-    // Without a base address, librsvg follows no reference to another file.
+    // The SVG is given no base address, so librsvg opens no file that it refers to.
     const std::unique_ptr<RsvgHandle, decltype(&g_object_unref)> svg(
         rsvg_handle_new_from_data(reinterpret_cast<const guint8*>(image.bytes.constData()), image.bytes.size(), &fault),
         g_object_unref);

@@ -7,16 +7,16 @@
 
 namespace keyarc {
 
-/// Decodes each picture once for each way in which it is read.
+/// A texture cache. Each picture is decoded once for each combination of content type and sampler settings.
 class Textures {
 public:
     explicit Textures(Qt3DCore::QNode* root);
 
     /// Null if the slot is empty, or its picture cannot be decoded.
     [[nodiscard]] Qt3DRender::QAbstractTexture* of(const Paint& paint, MapSlot slot);
-    /// Always the same texture, with the darkness as its alpha.
+    /// Always returns the same texture, with the shadow's darkness as its alpha.
     [[nodiscard]] Qt3DRender::QAbstractTexture* of(const std::shared_ptr<const ContactShadow>& shadow);
-    /// Forgets those whose pictures no document holds any longer, for the caller to delete.
+    /// Removes the textures whose pictures are no longer in any document, and returns them for the caller to delete.
     [[nodiscard]] std::vector<Qt3DRender::QAbstractTexture*> takeUnreachable();
 
 private:

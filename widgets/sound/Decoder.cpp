@@ -16,8 +16,8 @@ std::shared_ptr<const Samples> decodeSound(const Sound& sound, Progress& progres
     samples->format.setChannelConfig(QAudioFormat::ChannelConfigStereo);
     samples->format.setSampleRate(48'000);
 
-    // The cache lets ffmpeg seek in the pipe, which an M4A needs. The whitelist keeps it from the files and addresses
-    // that a playlist names.
+    // The cache lets ffmpeg seek in the pipe, which an M4A needs. The whitelist stops it from opening the files and
+    // URLs that a playlist names.
     const QString input = "cache:pipe:0";
     QProcess ffmpeg;
     const auto stop = qScopeGuard([&ffmpeg] {

@@ -14,9 +14,9 @@ struct Samples {
 
     [[nodiscard]] double seconds() const { return static_cast<double>(peaks.size()) / 1000; }
     void findPeaks();
-    /// The loudest between two times in seconds; 0 outside the sound.
+    /// The peak amplitude between two times in seconds; 0 outside the sound.
     [[nodiscard]] float peakBetween(double from, double to) const;
-    /// Where the sound is after so many seconds, as an index into `bytes`.
+    /// The index into `bytes` of the sample at this time.
     [[nodiscard]] qsizetype byteAt(double seconds) const;
 };
 

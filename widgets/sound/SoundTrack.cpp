@@ -41,7 +41,7 @@ SoundTrack::~SoundTrack() = default;
 
 void SoundTrack::add(QWidget& window, const QString& path)
 {
-    // The next file of a drop arrives while this one's dialog is open, and waits its turn.
+    // When several files are dropped, the next arrives while this one's dialog is open, so it is queued.
     m_adding << path;
     if (m_adding.size() > 1) {
         return;
@@ -104,7 +104,7 @@ void SoundTrack::followClip()
 
 void SoundTrack::collectDecoding()
 {
-    // It starts here and not in followClip(), so that a sound which is being added is not decoded twice.
+    // Decoding starts here and not in followClip(), so that a sound which is being added is not decoded twice.
     if (!m_decoding) {
         m_decoding.emplace([sound = m_sound](Progress& progress) { return decodeSound(*sound, progress); });
     }
@@ -155,7 +155,7 @@ void SoundTrack::followPlayhead(bool moved)
     if (!audible || (!m_editor.isPlaying() && !moved)) {
         return;
     }
-    // The picture follows the same clock, so the two part only where the playhead jumps.
+    // Playback follows the same clock as the sound, so they go out of sync only when the playhead jumps.
     const double heard = m_cue.value_or(HUGE_VAL) + (m_cue ? static_cast<double>(m_sinceCue.elapsed()) / 1000 : 0);
     if (m_editor.isPlaying() && !wentBack && std::abs(heard - now) < oneFrame + 0.05) {
         return;

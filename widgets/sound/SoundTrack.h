@@ -23,9 +23,9 @@ public:
     /// replaced, and say why a file is refused.
     void add(QWidget& window, const QString& path);
 
-    /// The frames that it covers; empty until it has been decoded.
+    /// The frames that the sound covers; empty until it has been decoded.
     [[nodiscard]] std::optional<FrameRange> range() const;
-    /// The loudest between two frames, 0 to 1.
+    /// The peak amplitude between two frames, 0 to 1.
     [[nodiscard]] float peakBetween(double from, double to) const;
 
     [[nodiscard]] bool isMuted() const { return m_muted; }
@@ -33,7 +33,7 @@ public:
 
 signals:
     void decoded();
-    /// It starts to play this stretch of the sound, in seconds.
+    /// Emitted as this part of the sound starts to play. Times are seconds.
     void cued(double from, double to);
     void silenced();
 

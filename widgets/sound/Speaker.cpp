@@ -10,7 +10,7 @@ namespace keyarc {
 
 class Speaker::Output : public QObject {
 public:
-    /// Numbers the requests, so that those which scrubbing has overtaken are dropped.
+    /// The number of the newest request. Older ones, which scrubbing has overtaken, are dropped.
     std::atomic<int> latest = 0;
 
     void stop() { m_sink.reset(); }
@@ -22,7 +22,7 @@ public:
         const qsizetype first = samples->byteAt(from);
         m_source = std::make_unique<QBuffer>();
         m_source->setData(QByteArray::fromRawData(samples->bytes.constData() + first, samples->byteAt(to) - first));
-        // A device waits for its buffer to fill before it starts, so one frame's worth is followed by silence.
+        // A device waits for its buffer to fill before it starts, so a short sound is padded with silence.
         const qsizetype least = samples->format.bytesForDuration(400'000);
         if (m_source->size() < least) {
             m_source->buffer().append(least - m_source->size(), 0);

@@ -13,7 +13,7 @@ public:
     Speaker();
     ~Speaker();
 
-    /// In place of whatever is playing. Times are seconds.
+    /// Replaces whatever is playing. Times are seconds.
     void play(const std::shared_ptr<const Samples>& samples, double from, double to);
     void stop();
 

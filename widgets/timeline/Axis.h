@@ -10,9 +10,9 @@ struct Axis {
     [[nodiscard]] double pixelOf(double number) const { return (number - origin) * scale; }
     [[nodiscard]] double numberAt(double pixel) const { return origin + pixel / scale; }
     void pan(double pixels) { origin -= pixels / scale; }
-    /// What is at `pixel` stays there.
+    /// Zooms about `pixel`, which keeps its number.
     void zoom(double factor, double pixel);
-    /// Puts `first` and `last` on these pixels, widened if need be to span `least`.
+    /// Maps `first` and `last` to these pixels, after widening their range to at least `least`.
     void fit(double first, double last, double fromPixel, double toPixel, double least);
 };
 

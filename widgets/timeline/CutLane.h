@@ -5,7 +5,7 @@
 
 namespace keyarc {
 
-/// A block for each camera's turn, in a clip that cuts between them.
+/// The timeline's lane of camera cuts, with a block for each stretch in which one camera is active.
 struct CutLane {
     [[nodiscard]] static int heightFor(const Clip& clip);
 
@@ -15,7 +15,7 @@ struct CutLane {
     void paint(QPainter& painter) const;
     /// The frame of the cut under the pixel.
     [[nodiscard]] std::optional<double> cutAt(const Vec2& pixel) const;
-    /// Moves that cut; null if there is none.
+    /// Moves the cut under the press; null if there is none.
     [[nodiscard]] std::unique_ptr<Drag> dragAt(const Pointer& press) const;
 };
 

@@ -13,7 +13,7 @@
 namespace keyarc {
 namespace {
 
-/// Slides one frame number of the clip.
+/// Drags a frame number stored in the clip, such as a marker's.
 class FrameDrag : public EditDrag {
 public:
     using Apply = std::function<void(Document&, int clip, double frame)>;

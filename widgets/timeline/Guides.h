@@ -6,7 +6,7 @@
 
 namespace keyarc {
 
-/// What every view of time shows besides keys: markers along its foot, the preview range on its ruler, and the sound.
+/// What every TimeView shows besides keys: markers along the bottom, the preview range on the ruler, and the sound.
 struct Guides {
     static constexpr int markerHeight = 16;
 
@@ -23,11 +23,11 @@ struct Guides {
     /// Moves a marker or an end of the preview range; null if the press is on neither.
     [[nodiscard]] std::unique_ptr<Drag> dragAt(const Pointer& press, int rulerHeight) const;
     [[nodiscard]] std::unique_ptr<Drag> soundDrag(const Pointer& press) const;
-    /// Slides one frame number of the clip, which starts as `frame`.
+    /// Drags a frame number stored in the clip, such as a marker's. `frame` is its starting value.
     [[nodiscard]] std::unique_ptr<Drag>
     frameDrag(const QString& label, const Pointer& press, double frame,
               const std::function<void(Document&, int clip, double frame)>& apply) const;
-    /// Moves the playhead, and keys the selection's present pose where it is let go.
+    /// Moves the playhead, and keys the selection's current pose on the frame where the mouse is released.
     [[nodiscard]] std::unique_ptr<Drag> carryDrag() const;
 };
 

@@ -7,14 +7,15 @@
 
 namespace keyarc {
 
-/// Scans the open clip after each change, a few milliseconds at a time, so that a long clip never holds up the window.
+/// Scans the open clip for IK failures after each change. It works a few milliseconds at a time, so that a long clip
+/// never blocks the window.
 class ReachWatcher : public QObject {
     Q_OBJECT
 
 public:
     explicit ReachWatcher(const SceneEditor& editor);
 
-    /// Of the last scan to finish.
+    /// The results of the last completed scan.
     [[nodiscard]] const std::vector<ReachMark>& marks() const { return m_marks; }
 
 signals:

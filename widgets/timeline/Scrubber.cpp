@@ -142,7 +142,7 @@ void Scrubber::paintEvent(QPaintEvent* event)
     const FrameRange shutter = shutterOf(editor().pose().scene, editor().frame());
     QRectF open(toPoint({timeAxis().pixelOf(shutter.start), rulerHeight}),
                 toPoint({timeAxis().pixelOf(shutter.end), rulerHeight + keysHeight}));
-    // On a long clip, the playhead would hide it.
+    // The shutter interval gets a minimum width, or on a long clip the playhead would hide it.
     const double spare = open.width() > 0 ? std::max(7 - open.width(), 0.0) / 2 : 0;
     open.adjust(-spare, 0, spare, 0);
     QPainter painter(this);

@@ -6,8 +6,8 @@
 
 namespace keyarc {
 
-/// The clip's range, with a mark on each frame where the selection has keys or unkeyed changes wait, and where IK
-/// fails. The shutter lies round the playhead. It grows lanes for camera cuts, a sound and markers.
+/// Shows the clip's range, and marks the frames where the selection has keys, where there are unkeyed changes, and
+/// where IK fails. The shutter interval is drawn round the playhead. Lanes appear for camera cuts, sound and markers.
 class Scrubber : public TimeView {
     Q_OBJECT
 

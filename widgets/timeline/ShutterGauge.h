@@ -6,7 +6,7 @@
 
 namespace keyarc {
 
-/// The shutter between the frames before and after the playhead, which the ruler of a long clip is too coarse to show.
+/// Shows the shutter interval between the previous and next frames, since a long clip's ruler is too coarse for that.
 class ShutterGauge : public QWidget {
     Q_OBJECT
 
@@ -19,7 +19,7 @@ protected:
 private:
     void refresh(const PropertyValues& scene);
 
-    FrameRange m_open; ///< From the playhead.
+    FrameRange m_open; ///< The shutter interval, in frames relative to the playhead.
 };
 
 } // namespace keyarc

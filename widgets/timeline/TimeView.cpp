@@ -185,7 +185,7 @@ void TimeView::paintNumbers(QPainter& painter, const QRectF& flag) const
     for (auto tick = std::llround(m_time.numberAt(0) / step); m_time.pixelOf(tick * step) < width() + 30; ++tick) {
         const double x = std::floor(m_time.pixelOf(tick * step));
         const QString text = formatNumber(tick * step, 2);
-        // One that peeped out from the flag would read as part of the frame.
+        // Skips a label that the playhead's flag partly covers, since it would look like part of the frame number.
         if (x > 8 && std::abs(x - flag.center().x()) > (flag.width() + fontMetrics().horizontalAdvance(text)) / 2 + 1) {
             painter.drawText(QRectF(x - 40, 0, 81, rulerHeight - 4), Qt::AlignCenter, text);
         }

@@ -8,8 +8,8 @@
 
 namespace keyarc {
 
-/// Anything with frames from left to right: it has a ruler that scrubs, a playhead, and pans and zooms in time.
-/// Its content is cached, so that moving the playhead costs only a copy.
+/// The base of views with frames from left to right. It has a ruler that scrubs and a playhead, and pans and zooms in
+/// time. Its content is cached as an image under the playhead, so moving the playhead costs only a copy.
 class TimeView : public DragSurface {
     Q_OBJECT
 
@@ -20,7 +20,7 @@ public:
 
     [[nodiscard]] const Axis& timeAxis() const { return m_time; }
     void frameTime(double first, double last);
-    /// Both are pixels: an offset, and the point that stays still. Each factor over 1 zooms in.
+    /// `offset` and the zoom's fixed point, `pixel`, are in pixels. A factor over 1 zooms in.
     virtual void pan(const Vec2& offset);
     virtual void zoom(const Vec2& factors, const Vec2& pixel);
 
@@ -31,7 +31,7 @@ public:
 protected:
     [[nodiscard]] const Guides& guides() const { return m_guides; }
     [[nodiscard]] const SoundTrack& sound() const { return m_sound; }
-    /// With Shift, it carries the pose along.
+    /// Scrubs the playhead. With Shift, it is Guides::carryDrag().
     [[nodiscard]] std::unique_ptr<Drag> scrubDrag(const Pointer& press) const;
 
     /// A left press below the ruler.

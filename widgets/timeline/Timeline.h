@@ -10,14 +10,14 @@ class QToolBar;
 
 namespace keyarc {
 
-/// The transport, the clip and its range over a scrubber.
+/// The timeline panel: transport buttons, the clip chooser, the range fields and a scrubber.
 class Timeline : public QWidget {
     Q_OBJECT
 
 public:
     Timeline(SceneEditor& editor, Commands& commands, SoundTrack& sound);
 
-    /// Where the ruler starts, so that it can lie under that of the keys. The clip is chosen to its left.
+    /// Sets where the ruler starts, so that it lines up with the key editors' ruler. The clip chooser is to its left.
     void setIndent(int pixels);
 
 private:

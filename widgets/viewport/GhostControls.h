@@ -10,7 +10,7 @@ namespace keyarc {
 
 /// `changed` is called after any change to the options.
 void addGhostCommands(Commands& commands, ViewOptions& options, const std::function<void()>& changed);
-/// The scene's ghost settings, and those commands. Opening it shows the ghosts.
+/// A menu of the scene's ghost settings and the ghost commands. Opening it turns ghosts on.
 [[nodiscard]] QMenu* makeGhostMenu(Commands& commands, SceneEditor& editor, const ViewOptions& options);
 
 } // namespace keyarc

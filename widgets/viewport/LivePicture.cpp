@@ -8,12 +8,12 @@ namespace keyarc {
 namespace {
 
 struct Detail {
-    double scale; ///< Of the view's pixels.
+    double scale; ///< The resolution, as a fraction of the view's.
     int samples;
     bool coarse = false; ///< Large meshes lose triangles.
 };
 
-// Every level but the first is lean.
+// Levels of detail, finest first. Every level but the first sets Picture::lean.
 constexpr std::array sharpDetails{Detail{1, 4},       Detail{1, 4},         Detail{1, 1},
                                   Detail{1, 1, true}, Detail{0.7, 1, true}, Detail{0.5, 1, true}};
 constexpr std::array blurDetails{Detail{1, 16},  Detail{1, 8},   Detail{0.7, 8},
@@ -41,7 +41,7 @@ LivePicture::LivePicture(Renderer& renderer)
         try {
             refine();
         } catch (const Error&) {
-            stop(); // The draft stays, and says that it is one.
+            stop(); // The draft stays on screen, and state() still reports it as a draft.
         }
     });
 }
@@ -114,14 +114,14 @@ void LivePicture::draft(Request request)
 
 void LivePicture::refine()
 {
-    constexpr int fewestShown = 8; // Samples that look no worse than a draft.
+    constexpr int fewestShown = 8; // With fewer samples, the average would look worse than the draft.
     if (std::exchange(m_lean, false)) {
         // Shadows and highlights come back in one step. Only depth of field needs more.
         drawSharp(0);
         m_finished = !m_request.focuses;
         emit improved();
     } else if (m_accumulation) {
-        // Averaging is a step of its own, and grows rarer as it changes less.
+        // Updating the shown average is a step of its own. It is done less often as the average converges.
         const int taken = m_accumulation->samplesTaken();
         if (m_finished = m_accumulation->isDone();
             m_finished || taken >= m_shown + std::max(fewestShown, m_shown / 3)) {

@@ -8,7 +8,10 @@
 
 namespace keyarc {
 
-/// A view's picture under one method of blur: a draft at once and then, in steps between events, the finished one.
+/// A view's picture under one method of blur: a quick draft, which is then refined in steps between events.
+///
+/// A draft's detail follows its measured cost. Without blur, it gives up shadows, highlights and fine maps first, then
+/// antialiasing, then the triangles of large meshes, and then resolution.
 class LivePicture : public QObject {
     Q_OBJECT
 
@@ -18,9 +21,9 @@ public:
         Pose pose;
         Blur blur;
         Finish finish;
-        double milliseconds = 0; ///< That the draft may take.
+        double milliseconds = 0; ///< The time budget for the draft.
         bool refines = true;
-        bool coarsens = true; ///< False where single vertices matter.
+        bool coarsens = true; ///< Whether drafts may thin large meshes. False where single vertices matter.
         bool focuses = false; ///< The finished picture has the depth of field of the scene's camera.
     };
 
@@ -32,7 +35,7 @@ public:
     void stop();
 
     [[nodiscard]] const QImage& image() const { return m_image; }
-    /// The rows that the last draft had before it was enlarged.
+    /// The height in pixels of the last draft, before it was scaled up.
     [[nodiscard]] int draftHeight() const { return m_draftHeight; }
     [[nodiscard]] bool isFinished() const { return m_finished; }
     /// "draft", "40%" or "64 samples".
@@ -49,17 +52,17 @@ private:
     Renderer& m_renderer;
     Request m_request;
     Pace m_pace;
-    /// The blur, nodes, ghosts, pixels and shading that it knows.
+    /// The blur, node count, presence of ghosts, pixel count and shading for which m_pace's measurements are valid.
     std::tuple<Blur, std::size_t, std::size_t, double, ShadingMode> m_paced;
     QImage m_image;
     int m_draftHeight = 0;
     bool m_finished = false;
     bool m_lean = false; ///< The image is a lean draft of a sharp picture.
-    int m_times = 0;     ///< Of the finished picture.
+    int m_times = 0;     ///< The number of shutter times in the finished picture.
     QTimer m_timer;
     std::optional<Pending<ShutterSamples>> m_shutter;
     std::optional<Accumulation> m_accumulation;
-    int m_shown = 0; ///< The samples in the image.
+    int m_shown = 0; ///< The number of samples in m_image.
 };
 
 } // namespace keyarc

@@ -42,7 +42,7 @@ void Pace::record(int level, double milliseconds)
     if (m_costs[level] == 0) {
         m_costs[level] = milliseconds;
     }
-    // What makes one level slower does so to all.
+    // Whatever changes one level's cost is assumed to change all of them in proportion.
     const double drift = std::pow(milliseconds / m_costs[level], 0.3);
     std::ranges::for_each(m_costs, [&](double& cost) { cost *= drift; });
 }

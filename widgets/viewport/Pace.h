@@ -4,21 +4,21 @@
 
 namespace keyarc {
 
-/// Learns what each of several levels of detail costs to draw, the finest first, and picks one to suit the time at
-/// hand.
+/// Measures the time that each level of detail takes to draw, and picks a level to fit a time budget. Level 0 is the
+/// finest.
 class Pace {
 public:
-    /// Until it has been measured, `first` is taken to be right.
+    /// Level `first` is used until it has been measured.
     explicit Pace(int levels = 1, int first = 0);
 
-    /// The finest that fits or, if none does, the finest that is nearly as quick as any.
+    /// The finest level that fits the budget or, if none does, the finest that is nearly as fast as the fastest.
     [[nodiscard]] int levelFor(double milliseconds) const;
     void record(int level, double milliseconds);
 
 private:
     std::vector<double> m_costs; ///< Zero until measured.
     int m_last;
-    bool m_warm = false; ///< The first picture at a level also pays for its buffers and shaders.
+    bool m_warm = false; ///< A level's first picture is not measured, since it also builds buffers and shaders.
 };
 
 } // namespace keyarc

@@ -66,7 +66,7 @@ bool Screen::isFinished() const
     return std::ranges::all_of(std::span(m_sides).first(blurs().size()), &LivePicture::isFinished);
 }
 
-/// Milliseconds for a draft. The rest of the window needs time too.
+/// The time budget for a draft, in milliseconds. It leaves time for the rest of the window.
 double Screen::budget(bool blurred, bool dragged) const
 {
     if (blurred) {
@@ -89,7 +89,7 @@ void Screen::draft(bool dragged)
                          : std::vector<Ghost>());
     const std::vector<Blur> all = blurs();
     const bool blurred = all.front().method != BlurMethod::Off;
-    // A step of refining would hold up a drag, and painted weights are not in an evaluator.
+    // A refinement step would stall a drag. A tool's data display, such as skin weights, is not in the evaluator.
     const bool refines = !m_editor.isPlaying() && !m_options.tool->showData && (blurred || !m_editor.inGesture());
     const Lens lens = [navigator = m_navigator, extent, ratio = m_view.devicePixelRatioF()](const Pose& at) {
         return navigator.camera(at, extent).scaled(ratio);
@@ -121,7 +121,7 @@ void Screen::requestReport()
     if (blurs().front().method == BlurMethod::Off || m_editor.isPlaying()) {
         return;
     }
-    // Through the camera, pixels are those of the render.
+    // Through the scene's camera, errors are measured in the render's pixels rather than the view's.
     const Lens free = [camera = m_navigator.camera(m_editor.pose(), m_view.extent())](const Pose&) { return camera; };
     Shot shot{m_editor.sharedEvaluator(), m_editor.frame(),
               m_navigator.sceneCamera(m_editor.pose())
@@ -208,7 +208,7 @@ void Screen::paintReport(QPainter& painter) const
         }
     }
 
-    // In a narrow view the words would cover the picture. Of two such, the first gives the figures.
+    // In a narrow view the text would cover the picture. Of two narrow views, the left one shows the figures.
     const bool roomy = m_view.width() > 500;
     if (!roomy && m_view.x() > 0 && !m_navigator.sceneCamera(pose)) {
         return;

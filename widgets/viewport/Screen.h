@@ -26,8 +26,7 @@ public:
     /// The wipe, the blur's captions and its report.
     void paintNotes(QPainter& painter) const;
 
-    /// As they were last painted.
-    /// Those on the screen; none between an edit and the repaint that follows it.
+    /// The ghosts as last painted. Empty between an edit and the repaint that follows it.
     [[nodiscard]] std::span<const Ghost> ghosts() const;
     [[nodiscard]] const QString& failure() const { return m_failure; }
     [[nodiscard]] bool isFinished() const;
@@ -38,7 +37,7 @@ public:
     [[nodiscard]] std::unique_ptr<Drag> wipeDrag(const Pointer& press);
 
 private:
-    /// From left to right. Rigging has no motion to blur.
+    /// The blur on each side of the wipe, from left to right. There is no blur while rigging, since nothing moves.
     [[nodiscard]] std::vector<Blur> blurs() const;
     [[nodiscard]] QRectF areaOf(std::size_t side) const;
     [[nodiscard]] double budget(bool blurred, bool dragged) const;
@@ -56,7 +55,7 @@ private:
     std::shared_ptr<const std::vector<Ghost>> m_ghosts = std::make_shared<std::vector<Ghost>>();
     ShadingMode m_shading = ShadingMode::Rendered;
     QString m_failure;
-    Vec2 m_drawnSize = Vec2::Zero(); ///< In the screen's own pixels; zero once out of date.
+    Vec2 m_drawnSize = Vec2::Zero(); ///< In device pixels; zero once out of date.
     double m_wipe = 0.5;             ///< A share of the width.
 };
 

@@ -30,7 +30,7 @@ std::vector<NodeId> Trails::tracedNodes() const
 
 FrameRange Trails::range() const
 {
-    // A long clip shows a window round the playhead, which moves in jumps so as to be traced seldom.
+    // A long clip shows only the frames round the playhead. That range moves in jumps, so it is seldom retraced.
     constexpr double longest = 300;
     const FrameRange played = m_editor.clip().playedRange();
     const double start = std::clamp(60 * std::round(m_editor.frame() / 60) - longest / 2, played.start,
@@ -116,7 +116,7 @@ std::optional<Trails::Hit> Trails::hitAt(const Camera& camera, const Vec2& pixel
             for (const auto& [grip, point] : *marks) {
                 const Vec2 place = seen(point);
                 if (grip.handle && (place - seen(one.tracer.pointAt(grip.frame))).norm() < keyReach) {
-                    continue; // Its key hides it.
+                    continue; // The handle is hidden under its key.
                 }
                 // Dots crowd round a key where the motion is slow, so any key or handle in reach wins over them.
                 const double pixels = (place - pixel).norm();

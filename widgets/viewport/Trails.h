@@ -6,7 +6,7 @@
 
 namespace keyarc {
 
-/// The trails that both views show. Each is traced when it is asked for, and again only if what it depends on changes.
+/// The motion trails that both views show. Each is traced on demand, and again only when its inputs change.
 class Trails {
 public:
     struct Shown {
@@ -30,12 +30,12 @@ public:
     [[nodiscard]] const std::vector<Shown>& shown() const;
     /// Empty if the grip is not shown.
     [[nodiscard]] std::optional<Vec2> pixelOf(const Hit& hit, const Camera& camera) const;
-    /// Keys win over handles, and those over dots. Among dots that overlap, the nearest the playhead wins.
-    /// The trail of `eye`, the camera that is looked through, is passed over.
+    /// Keys take priority over handles, and handles over frame dots. Of overlapping dots, the one nearest the playhead
+    /// wins. The trail of `eye`, the camera that is looked through, is ignored.
     [[nodiscard]] std::optional<Hit> hitAt(const Camera& camera, const Vec2& pixel, NodeId eye) const;
-    /// The keys of every channel under the trails' selected marks, though a solo may have deselected some.
+    /// The keys of every driving channel at the trails' selected marks, including any that soloing has deselected.
     [[nodiscard]] KeySelection selectedKeys() const;
-    /// Names any space but the world's, and says why a trail in it may look wrong.
+    /// Names the trails' space, unless it is world space, and says why a trail in that space may look wrong.
     [[nodiscard]] QString caption() const;
 
 private:

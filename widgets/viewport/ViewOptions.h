@@ -9,7 +9,7 @@
 
 namespace keyarc {
 
-/// Gimbal is for rotating: each ring then changes one Euler angle. Anything else takes it as World.
+/// Gimbal is for rotating, where each ring then changes one Euler angle. Other tools treat it as World.
 enum class Axes { World, Local, Gimbal };
 
 struct BrushOptions {
@@ -23,10 +23,10 @@ struct BlurOptions {
     Blur blur{BlurMethod::Exact};
     std::optional<BlurMethod> wipe;   ///< The method on the right of a wipe.
     std::optional<BufferPart> buffer; ///< Shown wherever the method is Velocity.
-    bool measured = false;            ///< The selection's true paths are drawn against the method's.
-    bool warns = true;                ///< Of spins that strobe.
+    bool measured = false;            ///< Draws the selection's true paths beside those that the method assumes.
+    bool warns = true;                ///< Warns of spins that strobe.
 
-    /// From the left of the view to its right.
+    /// The blur on each side of the wipe, from left to right.
     [[nodiscard]] std::vector<Blur> sides() const
     {
         std::vector all{shown ? blur : Blur()};
@@ -41,11 +41,11 @@ struct BlurOptions {
 
 inline const QStringList blurMethodLabels{"Sharp", "Exact", "Matrix", "Decomposed", "Velocity"};
 
-/// What both views share. None of it is part of the document.
+/// Options shared by both views. They are not part of the document.
 struct ViewOptions {
     const ViewportTool* tool = &moveTool; ///< Never null.
     Axes axes = Axes::World;
-    bool together = false; ///< A rotation swings the selection round the active node.
+    bool together = false; ///< Rotating turns the whole selection about the active node.
     bool snap = false;
     bool grid = true;
     bool markers = true;
@@ -53,11 +53,11 @@ struct ViewOptions {
     GhostScope ghostScope = GhostScope::Everything;
     BlurOptions blur;
     BrushOptions brush;
-    double softRadius = 0.3;         ///< Of the falloff while a shape key is edited, in world space.
-    NodeType drawn = NodeType::Path; ///< What the Draw tool starts.
-    bool trails = false;             ///< Of the selection.
+    double softRadius = 0.3;         ///< The soft selection radius for shape keys, in world space.
+    NodeType drawn = NodeType::Path; ///< The type of node that the Draw tool creates.
+    bool trails = false;             ///< Shows the selection's motion trails.
     TrailSpace trailSpace = TrailSpace::World;
-    bool softKeys = true; ///< Dragging one of a trail's dense keys takes its neighbours along.
+    bool softKeys = true; ///< On a densely keyed trail, dragging a key also moves its neighbours, with a falloff.
     bool routeFrames = false;
 };
 

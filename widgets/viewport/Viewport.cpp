@@ -130,10 +130,10 @@ std::unique_ptr<Drag> Viewport::toolAt(const Pointer& press, const std::vector<N
     }
     const std::vector<NodeId> movable = transformable(m_editor.document(), hits);
     std::unique_ptr<Drag> drag;
-    // What a lattice holds lies under its points, and must not be moved by a miss.
+    // A lattice's mesh lies under its points, so a press that misses a point must not move the mesh.
     const bool caged = pointOwner(m_editor) && pointOwner(m_editor)->node->type == NodeType::Lattice;
     if (!movable.empty() && m_options.tool->transform && !press.shift() && !caged) {
-        // What is selected keeps the grip where things overlap.
+        // Where nodes overlap, a selected one is grabbed first.
         const auto selected =
             std::ranges::find_if(movable, [&](NodeId id) { return m_editor.selection().contains(id); });
         start.grabbed = selected == movable.end() ? movable.front() : *selected;
@@ -171,7 +171,8 @@ std::unique_ptr<Drag> Viewport::pointsDragAt(const Pointer& press)
 {
     const Selection& selection = m_editor.selection();
     const auto shown = gizmo();
-    // A point wins over the gizmo's arrows, unless points are everywhere or the tool could not otherwise be used.
+    // A point takes priority over the gizmo, except on a shape key, where vertices are everywhere, or when several
+    // points are selected and the tool is not Move.
     const bool yields = selection.shape >= 0 || (selection.points.size() > 1 && m_options.tool != &moveTool);
     if (yields && shown && shown->handleAt(press.position) && !press.shift()) {
         return {};
@@ -249,7 +250,7 @@ std::optional<Trails::Hit> Viewport::gripAt(const Vec2& pixel) const
     const auto hit = !m_options.tool->picksTrails || m_editor.selection().shape >= 0
         ? std::nullopt
         : m_trails.hitAt(camera(), pixel, eye());
-    // A key wins over all of the gizmo but its tips, which a trail along an axis would otherwise put out of reach.
+    // A trail key takes priority over the gizmo, except at its tips, or a trail along an axis would block that axis.
     const auto isOnTip = [&](const GizmoHandle& handle) {
         return overlays::hasTip(handle) && (handle.points.back() - pixel).norm() < 10;
     };

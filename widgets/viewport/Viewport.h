@@ -14,7 +14,8 @@
 
 namespace keyarc {
 
-/// One view of the scene: the rendered picture, with markers and gizmos painted over it.
+/// One view of the scene. It is a plain widget that paints the Renderer's off-screen image, and then markers and gizmos
+/// over that with QPainter.
 class Viewport : public DragSurface {
     Q_OBJECT
 
@@ -59,16 +60,16 @@ private:
     /// The joint whose dot is under the pixel, or noNode.
     [[nodiscard]] NodeId jointAt(const Vec2& pixel) const;
     [[nodiscard]] ToolPress toolPress(const Pointer& press);
-    /// On the points, handles or vertices of the active node. Null where the tool has the better claim.
+    /// A drag of the active node's points, handles or vertices. Null where the tool or its gizmo takes priority.
     std::unique_ptr<Drag> pointsDragAt(const Pointer& press);
     std::unique_ptr<Drag> boxAt(const Pointer& press);
     std::unique_ptr<Drag> navigationAt(const Pointer& press, bool pans);
     [[nodiscard]] TransformStart transformStart(const Pointer& press) const;
     std::unique_ptr<Drag> toolAt(const Pointer& press, const std::vector<NodeId>& hits);
     [[nodiscard]] std::vector<NodeId> pickable(std::vector<NodeId> nodes) const;
-    /// Empty where the tool has the better claim to the pixel.
+    /// The trail key, handle or dot under the pixel. Empty where the tool or its gizmo takes priority.
     [[nodiscard]] std::optional<Trails::Hit> gripAt(const Vec2& pixel) const;
-    /// Likewise.
+    /// The ghost under the pixel. Empty where the tool or its gizmo takes priority.
     [[nodiscard]] std::optional<GhostHit> hitGhost(const Vec2& pixel) const;
     void selectBox(const Box2& box, SelectMode mode);
     void pick(const Pointer& press, const std::vector<NodeId>& hits);
@@ -84,7 +85,8 @@ private:
     Navigator m_navigator;
     Screen m_screen;
     bool m_unframed = true;
-    std::set<NodeId> m_rightLimbs; ///< Found between gestures, since symmetry is slow to work out.
+    /// Nodes of right-side limbs. Updated between gestures, as finding symmetry is slow.
+    std::set<NodeId> m_rightLimbs;
     bool m_sidesStale = true;
     overlays::VertexPainter m_vertices;
     std::optional<AxisLock> m_hovered;

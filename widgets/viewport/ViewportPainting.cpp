@@ -98,7 +98,7 @@ void Viewport::paintOverlays(QPainter& painter)
         overlays::paintGizmoTips(painter, *shown, m_hovered, m_options.tool == &pivotTool);
     }
     if (const NodePose* owner = pointOwner(m_editor); owner && hasControlGrid(owner->node->type)) {
-        overlays::paintControlGrid(painter, seen, *owner, m_editor.selection().points); // On top, as they are picked.
+        overlays::paintControlGrid(painter, seen, *owner, m_editor.selection().points); // On top, to match picking.
     }
     compass::paint(painter, seen);
     m_screen.paintNotes(painter);

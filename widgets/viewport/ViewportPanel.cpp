@@ -38,7 +38,7 @@ ViewportPanel::ViewportPanel(SceneEditor& editor, Commands& commands)
     connect(&editor, &SceneEditor::opened, this, &ViewportPanel::showBoth);
     connect(&editor, &SceneEditor::opened, m_views[1], &QWidget::hide);
     connect(&editor, &SceneEditor::opened, this, [this] {
-        // How the tools behave is a habit of the user's. What is shown belongs to the scene that was open.
+        // Tool settings carry over to the new scene. Display options belonged to the old scene, so they are reset.
         m_options = {.axes = m_options.axes,
                      .together = m_options.together,
                      .snap = m_options.snap,

@@ -22,15 +22,15 @@ public:
     /// The view that the mouse was in last.
     [[nodiscard]] Viewport& activeView() const { return *m_views[m_views[1]->isVisible() ? m_active : 0]; }
     [[nodiscard]] Renderer& renderer() { return m_renderer; }
-    /// For the window to place: on a small screen it is wider than the views.
+    /// The tool bar. The main window places it, since on a small screen it is wider than the views.
     [[nodiscard]] QWidget& bar() const { return *m_bar; }
-    /// Where a camera would stand to see what that view does.
+    /// A camera that sees what the active view sees.
     [[nodiscard]] Camera viewAsCamera() const;
     [[nodiscard]] const ViewOptions& options() const { return m_options; }
     [[nodiscard]] const Trails& trails() const { return m_trails; }
     /// The next clicks lay out a new path or outline.
     void startDrawing(NodeType type);
-    /// Through the camera, with trails, and without the grid.
+    /// Sets the view up for an example scene: through its camera, with trails and without the grid.
     void presentExample();
     /// Of two views, hides the one that is not under this point of the screen, until showBoth().
     void showOnly(QPoint point);

@@ -11,7 +11,7 @@ struct Example {
     QString title;
     QString about;
     QString subject; ///< The node that is selected when it opens.
-    double frame;    ///< Its thumbnail's.
+    double frame;    ///< The frame that its thumbnail shows.
 
     [[nodiscard]] QString commandId() const { return "file.example." + name; }
     [[nodiscard]] QString scenePath() const { return ":/examples/" + name + ".keyarc"; }

@@ -58,7 +58,7 @@ QWidget* makeGrip()
     return grip;
 }
 
-/// While a panel is dragged, Qt's layout holds it twice, and would delete it twice.
+/// Ends any panel drag. During one, Qt's layout holds the panel twice, and would delete it twice.
 void dropDraggedPanel(const QWidget& window)
 {
     for (QDockWidget* dock : window.findChildren<QDockWidget*>()) {
@@ -113,7 +113,7 @@ MainWindow::MainWindow()
     addMenus();
 
     m_commands.setBlocker([this] { return m_editor.inGesture(); });
-    // A press that has not become an edit yet holds on to things that a command may remove.
+    // A press that has not yet become an edit refers to things that a command may remove, so it is cancelled first.
     for (DragSurface* surface : findChildren<DragSurface*>()) {
         connect(&m_commands, &Commands::aboutToRun, surface, &DragSurface::cancelDrag);
     }
@@ -143,11 +143,11 @@ MainWindow::MainWindow()
 
 MainWindow::~MainWindow()
 {
-    // The panels refer to the members, so they go first.
+    // The panels refer to this window's members, so they are deleted first.
     m_editor.blockSignals(true);
     m_editor.history().blockSignals(true);
     for (QLineEdit* field : findChildren<QLineEdit*>()) {
-        field->blockSignals(true); // One that loses the focus as it goes would call a panel that is half destroyed.
+        field->blockSignals(true); // On losing the focus, a field would call a half-destroyed panel.
     }
     dropDraggedPanel(*this);
     qDeleteAll(findChildren<QDockWidget*>());
@@ -403,7 +403,7 @@ void MainWindow::dropEvent(QDropEvent* event)
     event->accept();
     for (const QUrl& url : event->mimeData()->urls()) {
         if (url.isLocalFile()) {
-            // Later, so that a prompt does not hold up the program that the file came from.
+            // Deferred, so that a prompt does not block the program that the file was dragged from.
             QTimer::singleShot(0, this, [this, path = url.toLocalFile()] { openFile(path); });
         }
     }

@@ -38,7 +38,7 @@ protected:
 
 private:
     QDockWidget* addDock(const QString& title, QWidget* panel);
-    /// A panel under a tab has only a grip in place of its title bar.
+    /// Replaces the title bar of each tabbed panel with a plain grip, since the tab already shows the title.
     void hideRepeatedTitles();
     void addPanels();
     void arrangePanels();

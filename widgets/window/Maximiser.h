@@ -6,14 +6,14 @@
 
 namespace keyarc {
 
-/// Lets the panel under the mouse fill the window for a while. The timeline stays, so that it can still be played.
+/// Temporarily lets the panel under the mouse fill the window. The timeline stays visible, for playback.
 class Maximiser : public QObject {
     Q_OBJECT
 
 public:
     Maximiser(QMainWindow& window, ViewportPanel& viewports, Commands& commands);
 
-    /// Brings the other panels back, if they are away.
+    /// Restores the other panels, if they are hidden.
     void restore();
 
 private:
@@ -21,7 +21,7 @@ private:
 
     QMainWindow& m_window;
     ViewportPanel& m_viewports;
-    QByteArray m_layout; ///< The one to go back to, or empty.
+    QByteArray m_layout; ///< The layout to restore; empty unless a panel is maximised.
 };
 
 } // namespace keyarc

@@ -11,7 +11,8 @@
 namespace keyarc {
 namespace {
 
-/// High on the right of the view, level in depth with what it turns about, so that it is seen in a scene of any size.
+/// A position in the view's upper right, at the depth of its orbit centre, so that it is visible in a scene of any
+/// size.
 Vec3 placeForLight(const Viewport& view)
 {
     const Camera camera = view.camera();

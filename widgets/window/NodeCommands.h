@@ -4,7 +4,7 @@
 
 namespace keyarc {
 
-/// Adds the commands on nodes that change the selection or a mode, and tells operations what they need of the view.
+/// Adds the node commands that change the selection or a mode, and gives operations their view-dependent arguments.
 void addNodeCommands(Commands& commands, SceneEditor& editor, ViewportPanel& viewports);
 
 } // namespace keyarc

@@ -80,7 +80,7 @@ StartScreen::StartScreen(SceneEditor& editor, Commands& commands, SceneFiles& fi
     parent()->installEventFilter(this);
     connect(&editor, &SceneEditor::documentChanged, this, &StartScreen::dismiss);
     connect(&commands, &Commands::aboutToRun, this, [this](const QString& id) {
-        // It is still wanted after a dialog that is cancelled.
+        // File and help commands leave it up, since their dialogs may be cancelled.
         if (!id.startsWith("file.") && !id.startsWith("help.")) {
             dismiss();
         }

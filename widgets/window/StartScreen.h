@@ -6,13 +6,13 @@
 
 namespace keyarc {
 
-/// Lies over the panels and offers new scenes, recent files and the examples. The menus and the shortcuts still work,
-/// and it goes as soon as there is something to do behind it.
+/// Covers the panels and offers new scenes, recent files and the examples. Menus and shortcuts still work, and it is
+/// dismissed as soon as there is something to do behind it.
 class StartScreen : public QWidget {
     Q_OBJECT
 
 public:
-    /// Hidden at first. `successor` takes the focus when it goes.
+    /// Hidden at first. `successor` takes the focus when this is dismissed.
     StartScreen(SceneEditor& editor, Commands& commands, SceneFiles& files, QWidget& successor);
 
     void offer();

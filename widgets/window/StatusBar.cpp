@@ -25,7 +25,8 @@ void say(QStatusBar& bar, const QString& message, bool warns)
 void addStatusBar(QMainWindow& window, SceneEditor& editor, Commands& commands)
 {
     QStatusBar* bar = window.statusBar();
-    // Its text changes with every step of a drag. In a layout, that would have the whole window laid out again.
+    // The hint changes with every step of a drag. It is kept out of any layout, or each change would lay out the
+    // window.
     auto* room = new QWidget;
     auto* hint = new QLabel(room);
     hint->setObjectName("Hint");

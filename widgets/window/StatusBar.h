@@ -7,7 +7,7 @@
 
 namespace keyarc {
 
-/// Shows the editor's messages, and the hints of the panels that the window has by now.
+/// Shows the editor's messages, and the hints of every DragSurface that the window has at the time of the call.
 void addStatusBar(QMainWindow& window, SceneEditor& editor, Commands& commands);
 
 } // namespace keyarc

@@ -18,7 +18,8 @@ QString freeName(const Document& document, const QString& wanted)
     return uniqueName(wanted, names);
 }
 
-/// A cycle stores a copy of each first key one period on, which would otherwise be left behind as a key of its own.
+/// A cycle stores a copy of each first key one period later. This moves the copy when the period changes, or it would
+/// be left behind as a key of its own.
 void moveSeam(Clip& clip, double oldPeriod)
 {
     if (oldPeriod <= 0 || clip.period() <= 0 || clip.period() == oldPeriod) {

@@ -13,7 +13,7 @@ void renameClip(Document& document, int clip, const QString& name);
 /// The last clip cannot be removed.
 void removeClip(Document& document, int clip);
 
-/// Moving one end past the other takes it along.
+/// Moving one end of the range past the other moves both.
 void setClipStart(Document& document, int clip, double frame);
 void setClipEnd(Document& document, int clip, double frame);
 

@@ -8,7 +8,7 @@ namespace keyarc {
 
 void cutTo(Document& document, const EditContext& context, NodeId camera)
 {
-    // Where none is named the first camera renders, and it must go on doing so.
+    // With no camera named, the first one renders. It is stored so that it still renders before the cut.
     if (const Clip& clip = *document.clips[context.clip]; !clip.channel(cutChannel)) {
         const Pose pose = Evaluator(document, context.clip).evaluate(context.frame);
         storeForClip(document, context.clip, cutChannel.address, scalarValue(pose.camera()->node->id));

@@ -10,7 +10,7 @@ inline const ChannelId cutChannel{{0, Property::Camera}};
 void cutTo(Document& document, const EditContext& context, NodeId camera);
 /// The frame of the cut that holds at `frame`; empty before the first.
 [[nodiscard]] std::optional<double> cutAt(const Clip& clip, double frame);
-/// No farther than a frame from the cuts beside it.
+/// The cut stops one frame short of the cuts on either side.
 void moveCut(Document& document, int clip, double from, double to);
 void removeCut(Document& document, int clip, double frame);
 

@@ -10,7 +10,7 @@
 namespace keyarc {
 namespace {
 
-/// Takes a frame, and a copied value there.
+/// Converts a copied value, given its frame.
 using LayerConversion = std::function<Value(double, const Value&)>;
 
 /// Frames from `frame` to the nearest key on one side, which is -1 or 1; infinite if there is none.
@@ -25,8 +25,9 @@ double distanceToKey(const KeyList& keys, double frame, double side, double peri
     return nearest;
 }
 
-/// A layer's end keys hold for ever, so a pasted stretch would move all the motion round it. These keys end its effect
-/// where a paste on the base would: at the next key below. A lone key is a correction, and is left to hold.
+/// A layer's end keys hold for ever, so pasted keys would offset all the motion around them. These extra keys end the
+/// effect where a paste on the base would: at the next key of the layers below. A lone pasted key is a correction, and
+/// is left to hold.
 std::vector<Key> fencesFor(const Clip& clip, const ChannelId& id, const KeyList& keys, std::span<const Track> below)
 {
     const std::optional<Curve> own = clip.channel(id) ? std::optional(playedCurve(clip, id)) : std::nullopt;
@@ -48,8 +49,8 @@ std::vector<Key> fencesFor(const Clip& clip, const ChannelId& id, const KeyList&
     return fences;
 }
 
-/// The same keys and shapes with converted values, if that is enough to follow the motion between them. `gain` is what
-/// the conversion does to a slope. `fences` are added outside them.
+/// The same keys and shapes with converted values or, if those miss the converted motion by more than `tolerance`, a
+/// new fit. `gain` is the conversion's factor on slopes. `fences` are added outside the keys.
 KeyList convertedKeys(const KeyList& copied, const LayerConversion& convert, double gain, std::span<const Track> below,
                       double tolerance, std::span<const Key> fences = {})
 {
@@ -121,7 +122,7 @@ KeyList relayered(const Document& document, const Clip& clip, const ChannelId& i
         return gain == 1 ? keys : convertedKeys(keys, scaled, gain, {}, tolerance);
     }
     const Stack below(document, clip, id.address, id.layer);
-    // Whole turns between the two change no pose, and would spin the node as the layer fades.
+    // A difference of whole turns changes no pose, and would spin the node as the layer fades.
     const double turns = info.isTurn() ? std::round((keys.value(0) - below.at(keys.firstFrame())).x() / 360) : 0;
     const auto onLayer = [&](double frame, const Value& value) {
         return advanced(kind, noChange(kind),

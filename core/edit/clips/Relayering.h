@@ -9,9 +9,9 @@ namespace keyarc {
 /// still fades them.
 [[nodiscard]] double fullWeight(const Document& document, const Clip& clip, int layer);
 
-/// The keys that the channel needs in order to do what `keys` did where they came from. That was a layer of weight
-/// `added`, or else the base. Keys are added only where the motion below calls for that. Throws Error if
-/// the channel's layer is muted or has no weight.
+/// Converts copied `keys` so that they have the same effect on the channel `id` as where they came from: a layer of
+/// weight `added` or, if that is empty, the base. Keys are added only where the motion of the layers below needs them.
+/// Throws Error if the channel's layer is muted or has no weight.
 [[nodiscard]] KeyList relayered(const Document& document, const Clip& clip, const ChannelId& id, const KeyList& keys,
                                 std::optional<double> added);
 

@@ -37,8 +37,8 @@ NodeId likelyRoot(const Document& document, const Clip& clip, NodeId active)
 
 Vec3 likelyRootMotion(const Clip& clip, NodeId root)
 {
-    const Vec3 stride = measuredRootMotion(clip, root);
-    return (stride.array().abs() < 0.05 * stride.norm()).select(0.0, stride);
+    const Vec3 motion = measuredRootMotion(clip, root);
+    return (motion.array().abs() < 0.05 * motion.norm()).select(0.0, motion);
 }
 
 Vec3 walkingRootMotion(const Evaluator& evaluator, const Pose& shown)
@@ -52,7 +52,7 @@ Vec3 walkingRootMotion(const Evaluator& evaluator, const Pose& shown)
     if (legs.empty()) {
         return Vec3::Zero();
     }
-    // A hanging arm is upright too, but its tip is not the lowest.
+    // A hanging arm is vertical too, so the limb with the lowest tip is taken as the leg.
     const Limb leg = std::ranges::min(legs, {}, [&](const Limb& limb) { return rest.of(limb.tip).origin().y(); });
     const Vec3 toe = evaluator.document().node(leg.tip).values.vector(Property::IkToe);
     const int axis = std::abs(toe.x()) > std::abs(toe.z()) ? 0 : 2;
@@ -62,8 +62,8 @@ Vec3 walkingRootMotion(const Evaluator& evaluator, const Pose& shown)
     };
     const double step = std::max(stepIn(shown), stepIn(evaluator.evaluate(evaluator.clip().start, Unkeyed::Show)));
     const double length = legOf(leg).norm();
-    const double stride = step > 0.2 * length ? 2 * step : 1.4 * length;
-    return toe[axis] == 0 ? Vec3::Zero() : Vec3(snapped(std::copysign(stride, toe[axis]), 0.01) * Vec3::Unit(axis));
+    const double motion = step > 0.2 * length ? 2 * step : 1.4 * length;
+    return toe[axis] == 0 ? Vec3::Zero() : Vec3(snapped(std::copysign(motion, toe[axis]), 0.01) * Vec3::Unit(axis));
 }
 
 double cycleInPlace(Document& document, int clip, NodeId root)

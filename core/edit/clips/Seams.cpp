@@ -21,7 +21,7 @@ bool isCaptured(const Clip& clip, const ChannelId& id, const Channel& channel)
         && keys.countUpTo(clip.end) - keys.countUpTo(clip.start) >= 3 && !keys.hasAny(Interpolation::Step);
 }
 
-/// As difference(), but a turn is in the parent's space, where turns at different times can be compared.
+/// As difference(), but a rotation is in the parent's space, where those at different times can be compared.
 Value changeInParent(CurveKind kind, const Value& from, const Value& to)
 {
     if (kind != CurveKind::Rotation) {
@@ -30,8 +30,8 @@ Value changeInParent(CurveKind kind, const Value& from, const Value& to)
     return vectorValue(toRotationVector(alignedWith(toQuat(to) * toQuat(from).conjugate(), Quat::Identity())));
 }
 
-/// The keys with their seam closed; empty if it is closed already. `stride` is what a number should gain each time
-/// round, to which an angle may add whole turns.
+/// The keys with their seam closed; empty if it is closed already. `stride` is the root motion that the channel should
+/// gain on each repeat. An angle may also gain whole turns.
 std::optional<KeyList> withSeamClosed(const KeyList& keys, const Clip& clip, double fps, double stride, bool isAngle)
 {
     const CurveKind kind = keys.kind();
@@ -105,8 +105,9 @@ private:
         return isEditable(m_document, m_index, id) && isCaptured(m_clip, id, m_clip.channels.at(id));
     }
 
-    /// Near gimbal lock, Euler angles differ by far more than their poses do, and spreading each angle's own mismatch
-    /// would twist the whole cycle. False unless this is the first of three such channels.
+    /// Spreads a node's three Euler channels as one rotation. Near gimbal lock the angles differ by far more than their
+    /// poses do, and spreading each separately would twist the whole cycle. Returns false, and does nothing, unless
+    /// `id` is the first of three channels that need this.
     bool spreadAsOneTurn(const ChannelId& id)
     {
         if (id.address.property != Property::Rotation || id.address.index != 0) {

@@ -8,17 +8,18 @@
 /// two ends into the last frame.
 namespace keyarc {
 
-/// Spreads the mismatch evenly over the cycle, and eases the velocities at the seam together. It changes the channels
-/// that are cut from a dense or long motion; a few keyed poses stay as they are. The first pose stays too, and the
-/// correction fades out over one period past the end. A changed channel keeps its old curve as its frozen copy, unless
-/// it has one. Returns how many it changed.
+/// Spreads the mismatch evenly over the cycle, and blends the velocities on both sides of the seam. Only channels cut
+/// from a dense or long motion change; those of a few keyed poses do not. The first pose stays, and the correction
+/// fades out over one period past the end. A changed channel keeps its old curve as its frozen copy, unless it has one
+/// already. Returns how many channels changed.
 int spreadSeam(Document& document, int clip);
 
-/// Gives back their old curves to the channels that are still as spreadSeam() left them. Call it before the cycle's
-/// range or stride changes, so that corrections do not pile up.
+/// Restores the old curves of the channels that are still as spreadSeam() left them. Call it before the cycle's range
+/// or root motion changes, so that corrections do not pile up.
 void restoreSeam(Document& document, int clip);
 
-/// Makes a change to a clip's range between those two. A stride that was the travel of a capture's keys stays so.
+/// Calls restoreSeam(), then `change` to alter the clip's range, then spreadSeam(). Root motion that was measured from
+/// motion-capture keys is measured again over the new range.
 void withSeamRespread(Document& document, int clip, const std::function<void(Clip&)>& change);
 
 } // namespace keyarc

@@ -52,7 +52,7 @@ std::set<double> movedFrames(const std::set<double>& frames, const std::function
     return result;
 }
 
-/// Returns how many keys were removed. A channel keeps its last key, whatever happens.
+/// Returns how many keys were removed. A channel always keeps at least one key.
 int ripple(Curve& curve, const Ripple& change)
 {
     std::vector<Key> keys;
@@ -63,7 +63,7 @@ int ripple(Curve& curve, const Ripple& change)
             keys.push_back(key);
         }
     }
-    // Free handles keep their slopes, and their shares of the segment that spans the change.
+    // Free handles keep their slopes, and their fractions of the segment that spans the change.
     const int before = curve.keys.countUpTo(change.frame + frameTolerance);
     if (before > 0 && before < std::ssize(keys) && std::ssize(keys) == curve.keys.size()) {
         const double from = keys[before - 1].frame;
@@ -132,7 +132,7 @@ int rippleTime(Document& document, int clip, double frame, double count, std::sp
 {
     int removed = 0;
     for (const ChannelId& id : channelsWithMaterials(document, *document.clips[clip], nodes)) {
-        // A retimed node's position keys are only its route.
+        // A retimed node's position keys define only its route, not its timing.
         if (isEditable(document, clip, id) && !document.clips[clip]->warpOf(id.address)) {
             Channel& channel = document.clips[clip].edit().channels.at(id);
             // A cycle's stored keys must keep to its range, whatever their offset.
@@ -170,7 +170,7 @@ void stretchDurations(Shared<Node>& node, double factor)
         if (!info.isInFrames() || info.owner != Owner::Node) {
             continue;
         }
-        // Nodes without control points keep the default period of a wave that they cannot have.
+        // The default wave period is not scaled on nodes without a control grid, which cannot have a wave.
         const double frames = node->values.number(info.id);
         if (factor != 1 && frames != 0 && (frames != info.defaults[0] || hasControlGrid(node->type))) {
             node.edit().values.setNumber(info.id, frames * factor);
@@ -248,9 +248,9 @@ void setCycle(Document& document, int clip, const std::optional<Cycle>& cycle)
     if (cycle && cycle->root != noNode) {
         travellers[cycle->root] = cycle->rootMotion;
     }
-    for (const auto& [node, stride] : travellers) {
+    for (const auto& [node, motion] : travellers) {
         for (const Address& address : document.addressesOf(node, Property::Position)) {
-            if (const Clip& edited = *document.clips[clip]; stride[address.index] != 0 && !edited.channel({address})) {
+            if (const Clip& edited = *document.clips[clip]; motion[address.index] != 0 && !edited.channel({address})) {
                 keyChannel(document, clip, {address}, edited.start, fixedValue(document, edited, address));
             }
         }
@@ -259,24 +259,24 @@ void setCycle(Document& document, int clip, const std::optional<Cycle>& cycle)
 
 Vec3 measuredRootMotion(const Clip& clip, NodeId root)
 {
-    Vec3 stride = Vec3::Zero();
+    Vec3 motion = Vec3::Zero();
     for (int axis = 0; axis < 3; ++axis) {
         if (const Channel* channel = clip.channel({{root, Property::Position, axis}})) {
-            stride[axis] = (evaluate(channel->curve, clip.end) - evaluate(channel->curve, clip.start)).x();
+            motion[axis] = (evaluate(channel->curve, clip.end) - evaluate(channel->curve, clip.start)).x();
         }
     }
-    return stride;
+    return motion;
 }
 
-void removeRootMotion(Document& document, int clip, NodeId root, const Vec3& stride)
+void removeRootMotion(Document& document, int clip, NodeId root, const Vec3& motion)
 {
     const double start = document.clips[clip]->start;
     const double period = document.clips[clip]->end - start;
     for (int axis = 0; axis < 3; ++axis) {
-        if (const ChannelId id{{root, Property::Position, axis}}; stride[axis] != 0 && isEditable(document, clip, id)) {
+        if (const ChannelId id{{root, Property::Position, axis}}; motion[axis] != 0 && isEditable(document, clip, id)) {
             KeyList& list = document.clips[clip].edit().channels.at(id).curve.keys;
             std::vector<Key> keys = list.all();
-            const double speed = stride[axis] / period;
+            const double speed = motion[axis] / period;
             for (Key& key : keys) {
                 key.value.x() -= speed * (key.frame - start);
                 key.shape.in.value.x() -= speed * key.shape.in.frames;

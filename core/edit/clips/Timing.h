@@ -3,7 +3,7 @@
 #include "core/curve/Retiming.h"
 #include "core/scene/Document.h"
 
-/// Edits of time itself, which take keys, markers and ranges along.
+/// Edits of time itself, which move keys, markers and ranges together.
 namespace keyarc {
 
 /// Moves everything after `frame` later by `count` frames. A negative count first removes that many frames, with their
@@ -18,13 +18,13 @@ void stretchDurations(Shared<Node>& node, double factor);
 /// With `keepSeconds`, every clip and every duration is stretched so as to play at the same speed.
 void setFrameRate(Document& document, double fps, bool keepSeconds, bool wholeFrames = false);
 
-/// Makes the clip cyclic or not. A root is given a key on each axis along which it must travel.
+/// Makes the clip cyclic or not. The root and its followers get a key on each unkeyed axis that has root motion.
 void setCycle(Document& document, int clip, const std::optional<Cycle>& cycle);
 /// How far the node's own keys carry it from the clip's start to its end.
 [[nodiscard]] Vec3 measuredRootMotion(const Clip& clip, NodeId root);
 
-/// Takes a steady travel of `stride` over the range out of the node's position keys.
-void removeRootMotion(Document& document, int clip, NodeId root, const Vec3& stride);
+/// Subtracts a steady root motion, of `motion` over the clip's range, from the node's position keys.
+void removeRootMotion(Document& document, int clip, NodeId root, const Vec3& motion);
 
 /// Does nothing where a marker stands already.
 void addMarker(Clip& clip, double frame);

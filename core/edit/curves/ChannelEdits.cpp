@@ -79,7 +79,7 @@ void setNoise(Document& document, int clip, ChannelSpan channels, Noise noise)
 
 void freezeCurves(Document& document, int clip, ChannelSpan channels, bool frozen)
 {
-    // A copy of camera cuts could outlive the cameras that it names.
+    // A frozen copy of camera cuts could outlive the cameras that it names.
     changeChannels(document, clip, channels, [&](const ChannelId& id, Channel& channel) {
         channel.frozen =
             frozen && !infoOf(id.address.property).namesNode() ? std::optional(channel.curve) : std::nullopt;

@@ -4,7 +4,8 @@
 
 #include <functional>
 
-/// Settings of whole channels, which leave their keys alone. Those of locked and hidden things are not changed.
+/// Settings of whole channels, which leave their keys alone. Locked channels, and those of locked or hidden nodes, are
+/// skipped, except by setLocked() and setMuted().
 namespace keyarc {
 
 using ChannelSpan = std::span<const ChannelId>;

@@ -14,7 +14,7 @@
 namespace keyarc {
 namespace {
 
-/// A node's Euler curves on the base layer, as the turn that they make.
+/// A node's Euler curves on the base layer, evaluated as one rotation.
 class EulerTurn {
 public:
     EulerTurn(const Document& document, int clip, NodeId node, bool noisy)
@@ -41,8 +41,8 @@ public:
 
     [[nodiscard]] Quat at(double frame) const { return fromEuler(anglesAt(frame), m_order); }
 
-    /// The changes to one angle that keep the turn within `degrees` of `wanted`. A quaternion is linear in the sine and
-    /// cosine of half that angle, so its dot product with `wanted` is one sinusoid.
+    /// The range of changes to one angle that keep the rotation within `degrees` of `wanted`. A quaternion is linear in
+    /// the sine and cosine of half that angle, so its dot product with `wanted` is one sinusoid.
     [[nodiscard]] Vec2 leeway(double frame, int axis, const Quat& wanted, double degrees) const
     {
         const Vec3 angles = anglesAt(frame);
@@ -151,7 +151,7 @@ ToolReport smoothKeys(Document& document, int clip, KeySelection& selection, dou
                                Key& key = keys.emplace_back(curve.keys.key(index));
                                key.value = smoothedValue(curve, index, radius, span);
                                if (key.value != curve.keys.value(index) && key.shape.tangent == Tangent::Free) {
-                                   key.shape.tangent = Tangent::Auto; // The old handles followed the roughness.
+                                   key.shape.tangent = Tangent::Auto; // The old handles fitted the unsmoothed keys.
                                    key.shape.tidy();
                                }
                            }
@@ -215,8 +215,8 @@ ToolReport reduceKeys(Document& document, int clip, KeySelection& selection, ByU
                            if (!isEulerAngle(id)) {
                                return reduceKeys(curve, first, last, tolerance.of(id)).keys;
                            }
-                           // The three angles share the tolerance. Each may use what those before it left, up to a
-                           // growing share.
+                           // The three angles share the tolerance. Each may use what the earlier ones left, up to a
+                           // limit that grows to the whole tolerance for the last.
                            const NodeId node = id.address.owner;
                            const auto isAngleFrom = [&](int axis) {
                                return [=](const ChannelId& other) {

@@ -47,7 +47,7 @@ int filterNode(Document& document, int clip, NodeId node)
         };
         Vec3 twin = angles.array() + 180;
         twin[axesOf(order)[1]] = 180 - angles[axesOf(order)[1]];
-        // The other way to make the same turn changes all three angles, so all three must have curves.
+        // The other Euler solution changes all three angles, so all three must have curves.
         const bool flips =
             ids.size() == 3 && (unwound(twin) - previous).norm() < (unwound(angles) - previous).norm() - 1e-9;
         const Vec3 filtered = unwound(flips ? twin : angles);

@@ -7,8 +7,8 @@ namespace keyarc {
 /// Closer to gimbal lock than this many degrees, two of the three angles turn about nearly the same axis.
 constexpr double gimbalWarning = 15;
 
-/// Gives each of the nodes' Euler keys the angles that are nearest the key before and make the same turn, which removes
-/// flips and wraps. Returns how many frames changed.
+/// Gives each of the nodes' Euler keys the equivalent angles that are nearest the previous key's, which removes flips
+/// and wraps. Returns how many frames changed.
 int filterEuler(Document& document, int clip, std::span<const NodeId> nodes);
 
 struct OrderAdvice {

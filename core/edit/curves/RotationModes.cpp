@@ -16,7 +16,7 @@ using Addresses = std::vector<Address>;
 struct Rewrite {
     Addresses from; ///< Three or four numbers, or one quaternion.
     Addresses to;
-    /// Takes the old addresses' values as one, and the result a moment earlier.
+    /// Takes the values of `from`, packed into one, and the result a moment earlier, for continuity.
     std::function<Value(const Value& old, const Value& near)> convert;
     std::function<double(const Value&, const Value&)> distance;
     double tolerance = conversionTolerance;
@@ -40,7 +40,8 @@ void scatter(const Addresses& addresses, const Value& value, Set set)
     }
 }
 
-/// Where the motion may have corners. Curves that go on differently beyond their keys are unrolled over the clip.
+/// The frames where the motion may have corners. With `unrolled`, keys that extrapolation repeats over the clip count
+/// too.
 std::vector<double> breaksOf(const std::vector<Curve>& curves, const Clip& clip, bool unrolled)
 {
     std::vector<double> frames;
@@ -69,7 +70,7 @@ std::vector<double> breaksOf(const std::vector<Curve>& curves, const Clip& clip,
     return settledFrames(frames);
 }
 
-/// Whether the curves' one extrapolation gives the same motion once they are rewritten.
+/// Whether the curves share one extrapolation that gives the same motion once they are rewritten.
 bool extrapolateAlike(const std::vector<Curve>& curves)
 {
     using enum Extrapolation;
@@ -114,7 +115,7 @@ double rewriteChannels(const Document& source, const Clip& old, Clip& clip, cons
     }
     Value near = Value::Zero();
     if (rewrite.to.size() == 4 && breaks.size() > 1) {
-        // An axis is known only once there is some turn about it.
+        // The axis of a zero rotation is undefined, so start from the first rotation that is not zero.
         for (std::size_t index = 0; index + 1 < breaks.size() && std::abs(near.w()) < 1e-6; ++index) {
             near = sample(std::lerp(breaks[index], breaks[index + 1], 0.01), Value::Zero());
         }

@@ -5,7 +5,7 @@
 
 namespace keyarc {
 
-/// The most that a conversion may turn a node, in degrees. Keys are added between the old ones only to keep this.
+/// The largest rotation error that a conversion may make, in degrees. Keys are added only to stay within it.
 constexpr double conversionTolerance = 0.01;
 
 /// Changes a node's rotation mode (an EulerOrder, quaternionMode or axisAngleMode), keeping its motion in every clip.
@@ -13,11 +13,11 @@ constexpr double conversionTolerance = 0.01;
 /// rotation channels is locked or muted.
 double setRotationMode(Document& document, NodeId node, int mode);
 
-/// As setRotationMode(), but with plain keys on the old keys' frames alone, so that the way between poses may change.
-/// Returns how far it does, in degrees.
+/// As setRotationMode(), but with plain keys on the old keys' frames alone, so the motion between poses may change.
+/// Returns the largest such change, in degrees.
 double convertKeyedPoses(Document& document, NodeId node, int mode);
 
-/// The unlocked joints that turn by a quaternion.
+/// The unlocked joints in quaternion mode.
 [[nodiscard]] std::vector<NodeId> quaternionJoints(const Document& document);
 
 /// Moves each joint's own position and rotation into its rest matrix, and rewrites its motion in every clip as Euler

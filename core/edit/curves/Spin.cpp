@@ -10,7 +10,7 @@
 namespace keyarc {
 namespace {
 
-/// An Euler angle turns a node about its own axis only if those that turn before it are zero.
+/// An Euler angle rotates a node about its local axis only if the angles that are applied before it are zero.
 bool isOwnAxis(const Document& document, const Clip& clip, NodeId node, int axis)
 {
     const PropertyValues& values = document.node(node).values;

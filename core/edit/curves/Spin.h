@@ -4,9 +4,9 @@
 
 namespace keyarc {
 
-/// Turns the node steadily about an axis of its own, from the angle that it has at the clip's start and without end
-/// either way. It replaces that angle's keys, and changes the rotation order if it must. In a cycle the rate is
-/// rounded to whole turns a round. Returns the rate; throws Error if the node cannot be changed.
+/// Spins the node steadily about a local axis, through the angle that it has at the clip's start, and extrapolated both
+/// ways. It replaces that angle's keys, and changes the rotation order if it must. In a cycle the rate is rounded to
+/// whole turns per period. Returns the rate; throws Error if the node cannot be changed.
 double spin(Document& document, int clip, NodeId node, int axis, double degreesAFrame);
 
 } // namespace keyarc

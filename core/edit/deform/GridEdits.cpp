@@ -12,7 +12,7 @@
 namespace keyarc {
 namespace {
 
-/// The shape stays where it is, unless the pivot has keys or is held by a clip.
+/// The shape stays where it is, unless the pivot has keys or the clip has its own value for it.
 void setPivot(Document& document, const EditContext& context, const Pose& pose, const Address& address, double value)
 {
     const NodePose& posed = pose.of(address.owner);
@@ -181,7 +181,7 @@ void makeCylinder(PropertyValues& patch)
     layOut(NodeType::Patch, grid, patch);
     patch.setNumber(Property::Form, static_cast<int>(PatchForm::Cylinder));
     for (int index = 0; index < grid.size(); ++index) {
-        // The points lie round a square. Those on its corners weigh the cosine of half an arc.
+        // The points lie round a square. A corner's NURBS weight is the cosine of half its arc.
         const int eighth = grid.placeOf(index).x();
         const double angle = toRadians(45 * eighth);
         const Vec3 place(-std::round(std::sin(angle)) / 2, grid.restOf(index).y(), -std::round(std::cos(angle)) / 2);

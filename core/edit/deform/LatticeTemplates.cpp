@@ -52,7 +52,7 @@ PropertyValues shippedTemplate(Shipped kind, const NodePose& lattice, int axis, 
     grid.counts[axis] = std::max(grid.counts[axis], kind == Shipped::Taper ? 2 : 7);
     grid = {grid.counts};
 
-    // The points are those with which the B-spline passes through the wanted shape at each of their rests.
+    // Solves for the control points with which the B-spline interpolates the wanted shape at their rest positions.
     GridPoints wanted = GridPoints::Zero(4, grid.size());
     for (int index = 0; index < grid.size(); ++index) {
         const Vec3 rest = grid.restOf(index);
@@ -67,7 +67,7 @@ PropertyValues shippedTemplate(Shipped kind, const NodePose& lattice, int axis, 
     PropertyValues model = lattice.values;
     layOut(NodeType::Lattice, grid, model);
     model.setList(Property::Offsets, {offsets.data(), std::size_t(offsets.size())});
-    model.resize(Property::Freedom, 0); // The lattice keeps its own.
+    model.resize(Property::Freedom, 0); // Empty, so that the lattice keeps its own.
     return model;
 }
 

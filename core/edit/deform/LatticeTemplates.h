@@ -3,13 +3,14 @@
 #include "core/edit/keys/Keying.h"
 #include "core/eval/Pose.h"
 
-/// A template is the values of a lattice. Its net, shape, falloff, wave and spring count; its place and size do not.
+/// A template is the values of a lattice. Its control grid, shape, falloff, wave and spring are applied; its position
+/// and size are not.
 namespace keyarc {
 
 enum class Shipped { Bulge, Bend, Twist, Taper };
 
-/// Made to measure for this lattice, along one of its axes. At an amount of 1 they swell by half, bend and twist by
-/// 90°, and narrow by half. Throws Error if the lattice has no depth along the axis.
+/// A built-in template, fitted to this lattice along one of its axes. At an amount of 1, Bulge swells by half, Bend and
+/// Twist turn by 90°, and Taper narrows by half. Throws Error if the lattice has no depth along the axis.
 [[nodiscard]] PropertyValues shippedTemplate(Shipped kind, const NodePose& lattice, int axis, double amount);
 
 /// A scene that holds only this lattice, as it is posed, for saving.

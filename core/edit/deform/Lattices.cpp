@@ -17,7 +17,7 @@ bool isFlatScene(const Document& document)
     return document.scene.choice<Space>(Property::Space) == Space::TwoD;
 }
 
-/// The lowest node that all of these are or lie below, with a skinned mesh standing for its joints.
+/// The nodes' lowest common ancestor, which may be one of them. A skinned mesh stands for its joints.
 NodeId carrierOf(const Document& document, std::span<const NodeId> nodes)
 {
     std::vector<NodeId> movers;
@@ -76,7 +76,7 @@ NodeId addLattice(Document& document, const Pose& pose, std::span<const NodeId> 
         parent = noNode;
         parentWorld.setIdentity();
     }
-    // A joint's axes are seldom its character's, so there the box starts level with the world.
+    // A joint's axes are seldom its character's, so under a mere common ancestor the box takes the world's axes.
     const bool level = std::ranges::count(movers, parent) == 0;
     const Affine frame = level ? Affine(Eigen::Translation3d(parentWorld.translation())) : parentWorld;
 
@@ -135,7 +135,7 @@ NodeId addSweep(Document& document, const EditContext& context, const Pose& pose
     values.setNumber(Property::Falloff, 0.25);
     const Pose fitted = Evaluator(document, context.clip).evaluate(context.frame);
     applyTemplate(document, {context.clip}, lattice, shippedTemplate(Shipped::Bulge, fitted.of(lattice), axis, 1));
-    // From clear of one end to clear of the other, with its falloff.
+    // The lattice and its falloff start clear of one end, and finish clear of the other.
     const FrameRange range = document.clips[context.clip]->playedRange();
     setKey(document, {context.clip, range.start}, {lattice, Property::Position, axis},
            scalarValue(middle - 0.8 * length));
@@ -185,7 +185,7 @@ void addSpring(Document& document, const EditContext& context, NodeId node)
 {
     const EditContext unkeyed{context.clip, context.frame};
     setValue(document, unkeyed, {node, Property::Spring}, scalarValue(1));
-    // With no side held, the whole would only trail behind. It stands on its base.
+    // With no side anchored, the whole shape would only lag behind, so its base is anchored.
     if (!document.node(node).values.flag(Property::Anchor)) {
         setValue(document, unkeyed, {node, Property::Anchor},
                  scalarValue(infoOf(Property::Anchor).choices.indexOf("-y")));

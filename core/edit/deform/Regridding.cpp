@@ -23,7 +23,7 @@ bool isOfShape(const Address& address, NodeId node)
     return address.owner == node && std::ranges::count(shapeLists, address.property) > 0;
 }
 
-/// Among the Numbers, counted column by column.
+/// The address's column-major index in Numbers.
 int slotOf(const Address& address)
 {
     return address.property == Property::Offsets ? address.index / 3 * 4 + address.index % 3 : 4 * address.index + 3;
@@ -68,7 +68,7 @@ public:
         }
     }
 
-    /// The shape with the changes that wait at a frame, where it differs from the shape that plays there.
+    /// The refitted shape with the frame's unkeyed changes, where it differs from the refitted shape without them.
     [[nodiscard]] AddressValues unkeyed(const Document& before, const Clip& old, double frame) const
     {
         Numbers played = m_stored;
@@ -110,7 +110,7 @@ private:
 
     [[nodiscard]] Numbers fitted(Numbers numbers) const
     {
-        // A lattice is fitted by its offsets, since its depth at rest comes and goes with its layers.
+        // A lattice is fitted by its offsets, not its positions, since a grid of one layer has no depth at rest.
         for (int index = 0; index < m_from.size() && m_weighted; ++index) {
             numbers.col(index).head<3>() += m_from.restOf(index);
         }
@@ -122,8 +122,8 @@ private:
         return (numbers.array().abs() < 1e-11).select(0.0, numbers);
     }
 
-    /// Every new channel has a key wherever an old one had. Their tangents stay computed only if the old ones' all
-    /// were, on the same frames; otherwise they are set to the slopes of the motion.
+    /// Every new channel has a key wherever an old one had. Tangents stay automatic only if all the old ones were, and
+    /// the old channels shared their frames; otherwise they are set to the slopes of the motion.
     void writeChannels(const Clip& old, Clip& clip, const std::vector<ChannelId>& ids, const Numbers& fixed) const
     {
         const int layer = ids.front().layer;
@@ -187,7 +187,7 @@ private:
         }
     }
 
-    /// Each new point is keyed along the axes on which an old one was. A weight moves them along all three.
+    /// Each new point is keyed on the axes on which any old one was. A keyed weight moves points on all three.
     [[nodiscard]] std::vector<int> keyedSlots(const std::vector<ChannelId>& ids) const
     {
         std::array<bool, 4> keyed{};

@@ -46,8 +46,7 @@ void requireShapeable(const Document& document, NodeId node)
     }
 }
 
-/// From a node's mesh to the world without the node's place, and in the axes of `turned`. What has no depth is given
-/// some.
+/// `toWorld` without the node's translation, and in the axes of `turned`. A flat transform is given some depth.
 Affine unplaced(const NodePose& node, const Affine& toWorld, const NodePose& turned)
 {
     Affine own = withDepth(Affine(rotationPart(turned.world.linear()).transpose())
@@ -73,8 +72,8 @@ bool haveSameVertices(const Mesh& a, const Mesh& b)
     return a.positions.cols() == b.positions.cols() && a.indices == b.indices;
 }
 
-/// In the axes of `node`, as the two are seen. A copy of its mesh is taken in its own axes instead, and without its
-/// skin.
+/// The model's mesh in the axes of `node`, as the two are posed. If it has the same vertices as the node's mesh, it is
+/// taken in its own axes instead, and without its skin.
 Mesh modelMesh(const Pose& pose, const NodePose& model, const NodePose& node)
 {
     const Surface bare = shapeOf(model);
@@ -90,7 +89,7 @@ Mesh modelMesh(const Pose& pose, const NodePose& model, const NodePose& node)
 
 Vertices shapeAlone(const Mesh& mesh, int shape)
 {
-    // Normals that the shape has not turned yet belong to the mesh's own positions.
+    // A shape key without normals gives the base mesh, so that positions and normals agree.
     const MorphTarget& morph = mesh.morphs[shape];
     return morph.normals.size() == mesh.normals.size()
         ? Vertices{mesh.positions + morph.positions, mesh.normals + morph.normals}
@@ -167,7 +166,7 @@ ShapeFit addShapeFrom(Document& document, const Pose& pose, NodeId node, NodeId 
     const Resampled fit =
         same ? Resampled{source, {target.positions, target.normals}} : resample(source, target, tolerance, progress);
 
-    // A copy keeps its place about the pivot, unless it is scaled. Anything else is centred.
+    // A model with the same vertices keeps its offset from the pivot, unless it is scaled. Any other is centred.
     const Box3 to = boxOf(target.positions);
     const Affine aligned = same && !fitted ? Affine::Identity()
                                            : Eigen::Translation3d(from.center())
@@ -190,7 +189,7 @@ Sculpt::Sculpt(const Pose& pose, NodeId node, int shape, std::span<const int> ve
     , m_welded(*m_mesh)
     , m_turner(*m_mesh, m_welded, shapeAlone(*m_mesh, shape))
 {
-    // The slopes of the later deformers are found by nudging the whole shape along each axis.
+    // The Jacobian of the later deformers is found by nudging the whole shape along each axis.
     const Surface bare = shapeOf(pose.of(node));
     const auto nudge = static_cast<float>(2e-3 * std::max(boxOf(bare.positions()).sizes().norm(), 1e-6));
     const auto nudged = [&](const Eigen::Vector3f& by) {

@@ -9,7 +9,7 @@ namespace keyarc {
 
 /// True for a mesh, a built-in shape or a picture, with vertices.
 [[nodiscard]] bool takesShapeKeys(const Node& node);
-/// One that changes nothing yet, at full weight. A built-in shape is first divided finely enough to bend.
+/// Adds a shape key with no offsets, at full weight. A built-in shape is first divided finely enough to bend.
 int addShapeKey(Document& document, NodeId node, const QString& name);
 void renameShapeKey(Document& document, NodeId node, int shape, const QString& name);
 void removeShapeKey(Document& document, NodeId node, int shape);
@@ -18,14 +18,14 @@ void subdivideMesh(Document& document, NodeId node);
 
 struct ShapeFit {
     int shape = 0;
-    bool sameVertices = false; ///< It was copied, and not resampled.
+    bool sameVertices = false; ///< The vertices were copied, not resampled.
     int addedVertices = 0;
     double worst = 0; ///< As in Resampled.
     double mean = 0;
 };
 
-/// A shape key that makes `node` look as `model` does in the pose, wherever that stands. With `fitted`, the shape is
-/// scaled to the node's own size. `tolerance` is as for resample(). Throws Error if either has no surface.
+/// Adds a shape key that makes `node` look as `model` does in the pose, ignoring the model's position. With `fitted`,
+/// the shape is scaled to the node's own size. `tolerance` is as for resample(). Throws Error if either has no surface.
 ShapeFit addShapeFrom(Document& document, const Pose& pose, NodeId node, NodeId model, double tolerance, bool fitted,
                       Progress& progress);
 
@@ -40,7 +40,7 @@ private:
     struct Grip {
         int vertex;
         Vec3 place;   ///< In world space.
-        Mat3 toShape; ///< From a move there to one of the shape, times the vertex's soft weight.
+        Mat3 toShape; ///< From a world-space move to a shape key offset, times the soft weight.
     };
 
     NodeId m_node;

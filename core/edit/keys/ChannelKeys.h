@@ -4,7 +4,7 @@
 
 namespace keyarc {
 
-/// The played key that stands for this frame, as a frame.
+/// The frame of the played curve's key for this displayed frame, allowing for cycles and retiming; empty if none.
 [[nodiscard]] std::optional<double> keyFor(const Clip& clip, const ChannelId& id, double frame);
 
 /// keyChannel() at the context's frame. Where the context asks for stepped keys, a new key holds until the next.

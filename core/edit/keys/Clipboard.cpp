@@ -129,7 +129,7 @@ void convertCopiedTurn(Clipboard& clipboard, NodeId id, int mode)
             throw Error("A layer’s keys cannot be converted to or from an axis and an angle. Give both nodes one "
                         "rotation mode first");
         }
-        // An angle that was not copied adds nothing, whatever it is at rest.
+        // An angle that was not copied must add nothing, whatever its rest value.
         node.values.setVector(Property::Rotation, Vec3::Zero());
         const double weight = turn->second;
         for (const Property property : {Property::Rotation, Property::Orientation}) {
@@ -152,7 +152,7 @@ void pasteNode(Paster& paster, const Clipboard& original, NodeId from, NodeId to
     const Document& source = clipboard.source;
     for (const auto& [id, channel] : source.clips.front()->channels.ofNode(from)) {
         const Address& address = id.address;
-        // In another scene, the ids on a change of parent would name strangers.
+        // In another scene, the node ids in a parent constraint's keys would refer to unrelated nodes.
         const auto namesTheSame = [&](const Key& key) {
             const Node* was = source.find(static_cast<NodeId>(key.value.x()));
             return !was || (paster.document.find(was->id) && paster.document.node(was->id).fileId == was->fileId);
@@ -301,7 +301,7 @@ KeySelection paste(Document& document, const EditContext& context, const Clipboa
         }
     }
     if (paster.pasted.isEmpty()) {
-        // The weight goes first, since the other keys are measured by it.
+        // The layer's weight is pasted first, since the other keys are converted by it.
         if (const Channel* weight = copied.find({{0, Property::LayerWeight}}); weight && context.layer != baseLayer) {
             paster({context.layer, Property::LayerWeight}, weight->curve);
         }

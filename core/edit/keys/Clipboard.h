@@ -10,9 +10,9 @@ namespace keyarc {
 struct Clipboard {
     Document source;   ///< The nodes that the keys came from, with one clip that holds the keys as they played.
     bool pose = false; ///< The keys are a pose as it was shown, and are pasted as one.
-    std::shared_ptr<const Pose> shown; ///< That pose, solved, for limbs and for mirroring.
-    std::vector<NodeId> nodes;         ///< Those of it that were copied.
-    /// The keys that came from a layer, and so are differences, each with that layer's fullWeight().
+    std::shared_ptr<const Pose> shown; ///< That pose, evaluated, for limbs and for mirroring.
+    std::vector<NodeId> nodes;         ///< The nodes of that pose that were copied.
+    /// The addresses whose keys came from a layer, and so are differences, each with that layer's fullWeight().
     std::map<Address, double> added;
 
     [[nodiscard]] bool isEmpty() const { return source.clips.front()->channels.empty(); }
@@ -21,12 +21,14 @@ struct Clipboard {
 [[nodiscard]] Clipboard copyKeys(const Document& document, int clip, const KeySelection& selection);
 [[nodiscard]] Clipboard copyPose(const Document& document, const EditContext& context, std::span<const NodeId> nodes);
 
-/// Pastes from the context's frame on, over any keys in the way, and returns the new keys.
-/// One copied curve goes to each of `channels` that is of its kind, and one copied node to each of `nodes`. Several
-/// nodes go to their namesakes or, if as many others are given, to those in order. Rotations change mode to suit.
-/// A material's keys follow its nodes, or go to its namesake or, copied alone, to each material of `nodes`.
-/// Keys from the base set the motion and keys from a layer add to it, whichever layer takes them. A pose reaches limbs
-/// in FK and in IK alike. Throws Error if there is nowhere to paste.
+/// Pastes from the context's frame on, over any keys in the way, and returns the new keys. A single copied curve goes
+/// to each of `channels` that is of its kind, and a single copied node to each of `nodes`. Several nodes are matched by
+/// name or, failing that, in order if `nodes` has as many. Rotations are converted to the receiving node's mode.
+///
+/// A material's keys go to the materials on the same parts of the matched nodes, or else to the material of the same
+/// name or, if nothing else was copied, to each material of `nodes`. Keys from the base set the motion and keys from a
+/// layer add to it, whichever layer receives them. A pose is applied to limbs in FK and in IK alike. Throws Error if
+/// there is nowhere to paste.
 KeySelection paste(Document& document, const EditContext& context, const Clipboard& clipboard,
                    std::span<const NodeId> nodes, std::span<const ChannelId> channels = {});
 

@@ -11,8 +11,8 @@
 namespace keyarc {
 namespace {
 
-/// Whether the keys that move take the whole plant along: all those of its target that lie under it, and one at or past
-/// each of its ends, where there is one.
+/// Whether the whole plant moves with these keys. They must include all its target's keys within the plant, and the
+/// nearest at or beyond each end, where there is one.
 bool carries(const Clip& clip, const KeySelection& moving, NodeId target, const Plant& plant)
 {
     const auto channels = clip.channels.ofNode(target);
@@ -40,7 +40,7 @@ Plant retimedPlant(Plant plant, const TimeMap& map)
     return plant;
 }
 
-/// Where one end of a plant goes: with the target's keys on its frame, if they all move.
+/// The new frame of one end of a plant. It follows the target's keys on its frame, if all of them move.
 double followedEnd(const Clip& clip, const KeySelection& moving, NodeId target, double frame, const TimeMap& map)
 {
     double moved = frame;
@@ -165,7 +165,7 @@ KeySelection retimeKeys(Document& document, int clip, KeySelection& selection, c
         Key key = reshape ? reshape(id, curve, index) : curve.keys.key(index);
         return old->warpOf(id.address) ? key : retimedKey(key, curve, index, map, spanOf(*moving.find(id)));
     };
-    // Where the keys only give a route, moving one in time pins its place instead.
+    // A retimed node's position keys only define its route, so moving one in time anchors its place instead.
     std::map<NodeId, std::map<double, double>> moves;
     for (const auto& [id, frames] : moving.asKeyValueRange()) {
         if (const auto warp = old->warpOf(id.address);

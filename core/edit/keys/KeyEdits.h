@@ -14,8 +14,8 @@ using KeyChange = std::function<Key(const ChannelId& id, const Curve& curve, int
 
 enum class Originals { Remove, Keep };
 
-/// Replaces each selected key, and the selection follows. Returns the places where one key landed on another, which
-/// it replaces.
+/// Replaces each selected key, and updates the selection. Returns the frames where one key landed on another, which it
+/// replaces.
 KeySelection changeKeys(Document& document, int clip, KeySelection& selection, const KeyChange& change,
                         Originals originals = Originals::Remove);
 /// changeKeys() that moves keys in time, after `reshape` if it is given.

@@ -7,8 +7,8 @@
 
 namespace keyarc {
 
-/// For each channel, the ascending frames at which its selected keys lie on its played curve; never none. Other frames
-/// here are those where keys are shown, which differ on a retimed node.
+/// For each channel, the ascending frames of its selected keys on its played curve; no list is empty. Other frames in
+/// this file are displayed frames, which differ from these on a retimed node.
 using KeySelection = QMap<ChannelId, QList<double>>;
 
 [[nodiscard]] inline std::span<const double> spanOf(const QList<double>& frames)
@@ -23,7 +23,7 @@ using KeySelection = QMap<ChannelId, QList<double>>;
 /// From the earliest key to the latest. The selection must not be empty.
 [[nodiscard]] FrameRange rangeOf(const Clip& clip, const KeySelection& selection);
 
-/// Only the keys that the clip has. In a cycle, each end key brings the other.
+/// The selection without keys that the clip lacks. In a cycle, selecting either end key selects the other too.
 [[nodiscard]] KeySelection existing(const Clip& clip, KeySelection selection);
 
 /// The channels' keys from `first` to `last`.
@@ -36,7 +36,7 @@ using KeySelection = QMap<ChannelId, QList<double>>;
 /// The first and last index of each unbroken run of keys at these frames.
 [[nodiscard]] std::vector<std::pair<int, int>> runsOf(const KeyList& keys, const QList<double>& frames);
 
-/// The ascending frames on which any of the channels' played curves has a key, and those where these are shown.
+/// The ascending frames on which any of the channels has a key: on the played curves, and as displayed.
 [[nodiscard]] std::vector<double> keyFrames(const Clip& clip, std::span<const ChannelId> channels);
 [[nodiscard]] std::vector<double> shownKeyFrames(const Clip& clip, std::span<const ChannelId> channels);
 

@@ -22,7 +22,7 @@ KeySelection neighboursOf(const Clip& clip, const KeySelection& selection, Side 
     return neighbours;
 }
 
-/// A parabola needs a spline whose far handle spans a third of it.
+/// For a segment beside a contact to be a parabola, it must be a spline whose far handle spans a third of it.
 void prepareForContacts(Document& document, int clip, const KeySelection& contacts)
 {
     for (const Side side : {Side::In, Side::Out}) {
@@ -84,7 +84,8 @@ bool isBlockedOut(const Clip& clip)
 
 void setInterpolation(Document& document, int clip, KeySelection& selection, Interpolation interpolation)
 {
-    // When a whole character is splined, a switch between FK and IK may blend over one frame, but no more.
+    // When a whole character is splined, a stepped FK/IK switch stays stepped if it would blend over more than one
+    // frame.
     const auto switches = [](const ChannelId& id) { return id.address.property == Property::IkBlend; };
     const bool onlySwitches = std::all_of(selection.keyBegin(), selection.keyEnd(), switches);
     changeKeys(document, clip, selection, [&](const ChannelId& id, const Curve& curve, int index) {

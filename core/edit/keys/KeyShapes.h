@@ -14,10 +14,10 @@ void changeShapes(Document& document, int clip, KeySelection& selection, const s
 /// sides parabolas.
 void setTangent(Document& document, int clip, KeySelection& selection, Tangent tangent);
 void setInterpolation(Document& document, int clip, KeySelection& selection, Interpolation interpolation);
-/// Eases the segments that leave the keys. A curve's last key, selected alone, eases the one that arrives.
+/// Eases the segments that start at the keys. A curve's last key, selected alone, eases the segment before it.
 void setEasing(Document& document, int clip, const KeySelection& selection, EaseShape shape, EaseEnds ends);
 
-/// An automatic tangent is flat at a curve's end, so that a straight line from there would never move. This makes those
+/// An automatic tangent is flat at a curve's end, so linear extrapolation from it would never move. This makes those
 /// tangents linear, and returns whether there were any.
 bool keepEndsMoving(Document& document, int clip, std::span<const ChannelId> channels, Side side);
 

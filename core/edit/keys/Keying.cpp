@@ -25,8 +25,8 @@ bool isSame(CurveKind kind, const Value& a, const Value& b)
 void store(Document& document, int clip, const Address& address, const Value& value)
 {
     const Owner owner = infoOf(address.property).owner;
-    // A joint's own transform in the document is its rest pose, which posing leaves alone. A foot's roll and a limb's
-    // blend are as much a part of one clip's pose.
+    // A joint's own transform in the document is its rest pose, so posing stores it in the clip. Foot roll and IK blend
+    // are also part of one clip's pose.
     const bool poses = address.property == Property::IkRoll || address.property == Property::IkBlend
         || (infoOf(address.property).transform && document.node(address.owner).type == NodeType::Joint);
     if (owner == Owner::Layer || poses || document.clips[clip]->fixed.contains(address)) {
@@ -73,8 +73,8 @@ Value ownShare(const Document& document, const Clip& clip, const ChannelId& id, 
                                      : value;
 }
 
-/// A channel's first key also sets every frame before it. So a switch that changes where no key has set it yet keeps
-/// its old value from the clip's start.
+/// A channel's first key also sets every frame before it. So when a discrete value changes with no key before it, its
+/// old value is keyed at the clip's start.
 void keepSwitchBefore(Document& document, const EditContext& context, const ChannelId& id, const Value& value)
 {
     const Clip& clip = *document.clips[context.clip];
@@ -134,7 +134,7 @@ void keyChannel(Document& document, int clip, const ChannelId& id, double frame,
     const Curve curve = playedCurve(edited, id);
     const double keyed = keyedFrame(edited, curve, frame);
     if (keyed != frame && curve.kind() == CurveKind::Scalar) {
-        value -= evaluate(curve, frame) - evaluate(curve, keyed); // The strides between the two.
+        value -= evaluate(curve, frame) - evaluate(curve, keyed); // The root motion between the two frames.
     }
     replaceKeys(document, clip, id, withValue(curve, keyed, value).keys);
 }
@@ -150,7 +150,7 @@ void setKey(Document& document, const EditContext& context, const Address& addre
         const double frame = clip.keyFrame(address, context.frame);
         Value wanted = value;
         if (clip.warpOf(address)) {
-            // A key that plays a moment away moves by as much as the node did.
+            // A retimed key may play slightly off this frame, so it is offset by the change to the node's position.
             wanted += Stack(document, clip, address).at(frame) - playedValue(document, clip, address, context.frame);
         }
         setChannelKey(document, context, id, ownShare(document, clip, id, frame, wanted));

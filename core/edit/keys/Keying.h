@@ -11,7 +11,7 @@ struct EditContext {
     bool autoKey = false;
     int layer = baseLayer;
     bool stepped = false; ///< Keys that are set hold until the next.
-    /// While the rest pose is edited, it collects the changes to transforms, which leave the clip alone.
+    /// Set while the rest pose is edited. Changes to transforms are collected here, and leave the clip alone.
     AddressValues* restChanges = nullptr;
 };
 
@@ -21,7 +21,7 @@ enum class KeyState { Fixed, Animated, Keyed, Changed };
 [[nodiscard]] KeyState keyState(const Document& document, const EditContext& context,
                                 std::span<const Address> addresses);
 
-/// The channel that takes the address's keys. What only steps, and a layer's weight, are keyed on the base.
+/// The channel that takes the address's keys. Discrete properties and layer weights are keyed on the base layer.
 [[nodiscard]] ChannelId channelFor(const EditContext& context, const Address& address);
 /// False where the node is locked or hidden, or that channel is locked or muted.
 [[nodiscard]] bool acceptsEdits(const Document& document, const EditContext& context, const Address& address);
@@ -38,7 +38,7 @@ void setVector(Document& document, const EditContext& context, int owner, Proper
 void setKey(Document& document, const EditContext& context, const Address& address, const Value& value);
 /// Gives one channel's own curve this value at a frame where it plays, making the channel if need be.
 void keyChannel(Document& document, int clip, const ChannelId& id, double frame, Value value);
-/// Keys what the addresses show now, which takes up any unkeyed change to them.
+/// Keys the values that the addresses show now, including any unkeyed change to them.
 void setKeys(Document& document, const EditContext& context, std::span<const Address> addresses);
 void removeKeys(Document& document, const EditContext& context, std::span<const Address> addresses);
 /// Removes the addresses' channels from the clip, and keeps what they show now.
@@ -47,7 +47,7 @@ void removeAnimation(Document& document, const EditContext& context, std::span<c
 /// What "Set key" keys on a node: its transform, any foot roll, its pointAddresses(), and all else that is animated.
 [[nodiscard]] std::vector<Address> keyingSet(const Document& document, const EditContext& context, NodeId node);
 
-/// Keys every change that waits at the context's frame.
+/// Keys every unkeyed change at the context's frame.
 void keyUnkeyed(Document& document, const EditContext& context);
 
 /// Stores a value for one clip, and in the document itself where no other clip could notice.
@@ -60,10 +60,10 @@ void setOwnValues(Document& document, int clip, std::span<const Address> address
 /// first key.
 void replaceKeys(Document& document, int clip, const ChannelId& id, const KeyList& keys);
 
-/// Lets a quaternion key at the context's frame keep the angles that were last typed for its node, if they make it.
+/// Stores the node's last typed Euler angles on its quaternion key at the context's frame, if they give that rotation.
 void rememberAngles(Document& document, const EditContext& context, NodeId node);
 
-/// Adds to a number wherever it is held: the document's value, and every clip's values and keys.
+/// Adds to a number wherever it is stored: the document's value, and every clip's values and keys.
 void shiftEverywhere(Document& document, const Address& address, double amount);
 
 } // namespace keyarc

@@ -4,15 +4,15 @@
 
 #include <set>
 
-/// A material's keys count as those of every node that uses it.
+/// A material's keys count as those of every node that uses it, so the selection needs to hold only nodes.
 namespace keyarc {
 
-/// The materialsOf() all these nodes.
+/// The union of materialsOf() over these nodes.
 [[nodiscard]] std::set<MaterialId> materialsOn(const Document& document, std::span<const NodeId> nodes);
 /// The clip's channels on those materials, ascending.
 [[nodiscard]] std::vector<ChannelId> materialChannelsOf(const Document& document, const Clip& clip,
                                                         std::span<const NodeId> nodes);
-/// What the clip animates in the materials of those of the nodes that are neither locked nor hidden.
+/// The animated addresses in the nodes' materials. Locked and hidden nodes are skipped.
 [[nodiscard]] std::vector<Address> animatedMaterialAddresses(const Document& document, const Clip& clip,
                                                              std::span<const NodeId> nodes);
 /// The channels of these nodes and of their materials or, with no node, all of the clip's. They ascend.

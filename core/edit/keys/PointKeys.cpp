@@ -6,8 +6,8 @@
 namespace keyarc {
 namespace {
 
-/// The key frames either side of the context's, of a node and of what it deforms. The clip's start stands in for an
-/// earlier one.
+/// The key frames on either side of the context's frame, of a node and of what it deforms. With no earlier key, the
+/// clip's start is used.
 std::vector<double> neighbouringPoses(const Document& document, const EditContext& context, NodeId node)
 {
     std::vector<NodeId> movers{node};
@@ -27,8 +27,8 @@ std::vector<double> neighbouringPoses(const Document& document, const EditContex
     return frames;
 }
 
-/// Holds each number that has no keys on the shape's frames or, if it is auto-keyed for the first time, on those of the
-/// poses either side.
+/// Sets the values. A changed number that has no keys is first keyed with its old value on `frames` or, if there are
+/// none and auto-key is on, on the neighbouringPoses().
 void reshape(Document& document, const EditContext& context, const AddressValues& values, std::vector<double> frames)
 {
     const NodeId node = values.begin()->first.owner;

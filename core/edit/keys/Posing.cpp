@@ -49,7 +49,7 @@ std::optional<FrameRange> tweenChannels(Document& document, const Document& sour
             advanced(curve.kind(), from, amount * difference(curve.kind(), from, evaluate(curve, around.end)));
         value.x() = id.layer == baseLayer ? infoOf(id.address.property).constrain(value.x()) : value.x();
         if (acceptsEdits(source, context, id.address)) {
-            // A curve that only passes through the two poses is keyed there, so that no other frame changes.
+            // A curve that has no key at either pose gets one there, so that frames outside the two do not change.
             for (const double pose : {around.start, around.end}) {
                 const double own = keyedFrame(clip, curve, pose);
                 if (!curve.keys.indexAt(own) && own > curve.keys.frame(0) && own < curve.keys.lastFrame()
@@ -95,7 +95,8 @@ FrameRange tween(Document& document, const EditContext& context, std::span<const
     const Clip& clip = *source.clips[context.clip];
     std::optional<FrameRange> found;
     const auto tweenGroups = [&](const auto& ids) {
-        // A transform's channels share their poses. A key of squash, say, is no pose of theirs.
+        // A transform's channels are tweened as one group. Keys of other properties, such as squash, do not count as
+        // its poses.
         std::map<Address, std::vector<ChannelId>> groups;
         for (const ChannelId& id : ids) {
             if (const PropertyInfo& info = infoOf(id.address.property);

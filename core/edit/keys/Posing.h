@@ -5,8 +5,8 @@
 /// Keys whole poses of nodes, on the context's layer.
 namespace keyarc {
 
-/// What a pose of the nodes is made of: all that the clip animates in their materials, and on each node or, if that is
-/// nothing, its keying set.
+/// The addresses that make up a pose of the nodes: all that the clip animates in their materials and on each node. A
+/// node with no animation gives its whole keying set.
 [[nodiscard]] std::vector<Address> poseAddresses(const Document& document, const EditContext& context,
                                                  std::span<const NodeId> nodes);
 

@@ -87,7 +87,7 @@ void keySwitch(Document& document, const EditContext& context, const Address& ad
                playedValue(document, *document.clips[context.clip], address, earlier.frame));
     }
     setKey(document, base, address, scalarValue(value));
-    // Both step, even where they were keys of a spline.
+    // Both keys become stepped, even if they were keys of a spline.
     const Clip& clip = *document.clips[context.clip];
     const Curve played = playedCurve(clip, {address});
     std::array frames{keyedFrame(clip, played, context.frame - 1), keyedFrame(clip, played, context.frame)};

@@ -59,7 +59,7 @@ IdMap copyMaterials(Document& document, const Document& other)
     return copies;
 }
 
-/// Brings what the other file held for itself and for its materials, with its references on the copies.
+/// Copies the passthrough data of the other file and of its materials, with references redirected to the copies.
 void copyPassthrough(Document& document, const Document& other, const IdMap& copies)
 {
     const auto copyOf = [&](int id) { return copies.value(id); };
@@ -75,7 +75,7 @@ void copyPassthrough(Document& document, const Document& other, const IdMap& cop
     document.omissions.removeDuplicates();
 }
 
-/// Materials take each other's keys if they have one name and the same parameters.
+/// Matches materials that have the same name and the same parameters.
 IdMap materialNamesakes(const Document& document, const Document& other)
 {
     QHash<QString, const Material*> own;
@@ -110,7 +110,7 @@ void makeRoomForClips(Document& document)
     }
 }
 
-/// The clip, on the nodes that stand for its own. What it holds for others, and for the scene, is left out.
+/// The clip with its nodes replaced by `ids`. What it holds for other nodes, and for the scene, is left out.
 Clip carriedOver(const Clip& source, const IdMap& ids)
 {
     Clip clip = source;
@@ -180,7 +180,7 @@ IdMap namesakes(const Document& document, const Document& other)
     return ids;
 }
 
-/// Drops what the namesakes have no place for.
+/// Drops channels and values that do not fit the matched nodes: lists of another length, and links to unmatched nodes.
 void trim(Clip& clip, const Document& document, const Document& other, const IdMap& ids)
 {
     const auto misfits = [&](const Address& address, const Value& value) {
@@ -215,8 +215,9 @@ void rescale(Channel& channel, double factor, double shift)
     }
 }
 
-/// Makes a node, whose keys have been copied, stand to its parent as the source does to its own. `frame` leads from
-/// the one parent's space to the other's. Each file has its own rest matrix, and its own values for what is not keyed.
+/// Adjusts a node whose keys have been copied, so that it moves relative to its parent as the source does. `frame` maps
+/// the source's parent space to the target's. This is needed because each file has its own rest matrix, and its own
+/// values for what is not keyed.
 void reseat(Clip& clip, const Node& target, const Document& other, const Clip& source, NodeId sourceId,
             const Affine& frame)
 {

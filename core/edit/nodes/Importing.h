@@ -20,16 +20,16 @@ struct Arrival {
     std::vector<NodeId> nodes; ///< The topmost of those that were added, or that were given motion.
     int clip = 0;              ///< The first that holds the new motion.
     int matched = 0;
-    QStringList unmatched; ///< Keyed nodes that have no namesake.
+    QStringList unmatched; ///< Keyed nodes whose names match none in the scene.
 };
 
-/// Unless they fit as they are, the nodes go under a new one called `name`, which scales and turns them. A scene that
-/// has no motion yet takes the file's rate.
+/// If `space` scales or rotates, the nodes go under a new empty called `name`, which applies that. A scene that has no
+/// motion yet takes the file's frame rate.
 Arrival importNodes(Document& document, int clip, const Document& other, const QString& name, const ImportSpace& space,
                     ImportedMotion motion);
 
-/// Adds the other's clips, playing on the nodes of the same names, or else of the same but for case and a prefix such
-/// as "rig:". Throws Error if no keyed node has a namesake.
+/// Adds the other file's clips, matching nodes by exact name or else ignoring case and a prefix such as "rig:". Throws
+/// Error if no keyed node has a match.
 Arrival importClips(Document& document, Document other, const ImportSpace& space, Progress& progress);
 
 } // namespace keyarc

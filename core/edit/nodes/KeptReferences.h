@@ -4,12 +4,12 @@
 
 #include <QSet>
 
-/// Keeps the references in imported fields (see Passthrough) true when what they name is deleted.
+/// Updates the references in imported fields (see Passthrough) when what they refer to is deleted.
 namespace keyarc {
 
-/// Ends every reference to these nodes or materials, so that none can come to name a later one.
+/// Clears every reference to these nodes or materials, so that none can point to a later one with the same id.
 void forgetReferences(Document& document, const QSet<int>& removed);
-/// Ends every reference to this shape key, and renumbers those to the node's later ones.
+/// Clears every reference to this shape key, and renumbers those to the node's later shape keys.
 void forgetShapeKey(Document& document, NodeId node, int shape);
 
 } // namespace keyarc

@@ -20,7 +20,7 @@ void letMapTakeEffect(PropertyValues& values, MapSlot slot)
     }
 }
 
-/// A link whose file was missing has only its name to tell.
+/// A linked picture whose file was missing has no bytes, so its extension decides.
 QMimeType pictureFormatOf(const Image& image)
 {
     return image.bytes.isEmpty() ? QMimeDatabase().mimeTypeForFile(image.link, QMimeDatabase::MatchExtension)

@@ -17,7 +17,7 @@ QString freeMaterialTitle(const Document& document, const QString& wanted)
     return uniqueName(wanted, taken);
 }
 
-/// Whether the node's colour is all that paints its one part, alike in every clip.
+/// Whether the node has one part and no material, and no clip changes its colour.
 bool isPaintedByColor(const Document& document, const Node& node)
 {
     const auto changesIt = [&](const Shared<Clip>& clip) {

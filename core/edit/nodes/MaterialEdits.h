@@ -4,9 +4,9 @@
 
 namespace keyarc {
 
-/// Gives it its ids.
+/// Gives the material an id and a unique file id.
 MaterialId addMaterial(Document& document, Material material);
-/// Those on its parts, and those that its variants and other extensions name.
+/// The materials on the node's parts, and those that its glTF variants and other extensions refer to.
 [[nodiscard]] QSet<MaterialId> materialsOf(const Node& node);
 /// Removes those of the candidates that no node uses, with their keys. Others stay, even if they are unused.
 void removeUnusedMaterials(Document& document, QSet<MaterialId> candidates);
@@ -17,11 +17,11 @@ QStringList removeAllUnusedMaterials(Document& document);
 
 /// How many parts of the node take a material. A flat shape has none, unless its file gave it a material.
 [[nodiscard]] int materialPartCount(const Node& node);
-/// Puts a material, or noMaterial, on that part of each of the nodes that has it and can be edited. A material that
-/// this leaves unused goes. A node's fixed colour would tint its first material, so it becomes white. Throws Error if
-/// no node takes it.
+/// Puts a material, or noMaterial, on that part of each editable node that has such a part. A material that this leaves
+/// unused is removed. A node's fixed colour would tint its first material, so it becomes white. Throws Error if no node
+/// takes it.
 void assignMaterial(Document& document, std::span<const NodeId> nodes, int part, MaterialId material);
-/// Assigns a new one, which takes over the colour of the last of the nodes where that becomes white.
+/// Assigns a new material. If that turns the last node's colour white, the material takes over the old colour.
 MaterialId assignNewMaterial(Document& document, std::span<const NodeId> nodes, int part);
 /// Gives the node a copy of one of its materials, with its keys in every clip, wherever it used that one.
 MaterialId copyMaterialFor(Document& document, NodeId node, MaterialId material);

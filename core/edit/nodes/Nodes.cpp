@@ -66,7 +66,7 @@ Skin withoutJoints(Skin skin, const Pose& pose, const QSet<NodeId>& removed)
     return skin;
 }
 
-/// From the bottom to the top.
+/// The flat shapes, from the bottom to the top.
 std::vector<NodeId> stack(const Document& document)
 {
     std::vector<NodeId> shapes;
@@ -86,7 +86,8 @@ void requireEditable(const Document& document, NodeId id)
     }
 }
 
-/// Where no clip has a say in a node's place, its position takes over the rest's, so that zero is its parent's origin.
+/// Moves the rest matrix's translation into the node's position, so that zero is the parent's origin. Joints, and nodes
+/// whose position or rest matrix any clip sets, are left alone.
 void countFromParent(Document& document, NodeId id)
 {
     const auto places = [id](const Address& address) {
@@ -110,7 +111,8 @@ void countFromParent(Document& document, NodeId id)
     }
 }
 
-/// Where nothing animates the node, a rest that only turns and scales evenly goes into its own values.
+/// Folds a rest matrix of only rotation and uniform scale into the node's own values, unless it is a joint or a clip
+/// animates it.
 void dissolveRest(Document& document, NodeId id)
 {
     const auto isOwn = [id](const Address& address) { return address.owner == id && isOnNode(address); };
@@ -267,7 +269,7 @@ void reparent(Document& document, const Pose& pose, std::span<const NodeId> node
             if (!pose.of(id).values.flag(Property::RoutePath)) {
                 transformRest(document, id, parentWorld.inverse() * pose.hierarchyWorld(pose.of(id)));
                 countFromParent(document, id);
-                // Under a parent, angles of zero are worth keeping: each still turns the node about an axis of its own.
+                // Under a parent, zero angles are worth keeping, since each then rotates the node about a local axis.
                 if (parent == noNode || degreesBetween(document.node(id).values.rotation(), Quat::Identity()) > 1e-6) {
                     dissolveRest(document, id);
                 }
@@ -292,7 +294,7 @@ void alignToParent(Document& document, const Pose& pose, std::span<const NodeId>
     for (const NodeId id : nodes) {
         if (const NodePose& node = pose.of(id); isAskew(node)) {
             requireEditable(document, id);
-            // The turn comes off on the node's side, so what undoes the parent's stretch stays.
+            // The rotation is removed on the node's side of the matrix, which keeps any inverse of the parent's scale.
             const Eigen::Translation3d place(node.values.vector(Property::Position));
             transformRest(document, id, Affine::Identity(),
                           Affine(place * properTurn(node.values.rest().linear()).conjugate() * place.inverse()));

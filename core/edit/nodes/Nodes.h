@@ -7,7 +7,7 @@ namespace keyarc {
 /// A 2D scene has a camera that frames it; a 3D scene starts empty.
 [[nodiscard]] Document newDocument(Space space);
 
-/// A node of the type's defaults, under a free name like `name`. A flat shape goes on top of the others.
+/// Adds a node with the type's defaults and a unique name based on `name`. A flat shape goes on top of the others.
 NodeId addNode(Document& document, NodeType type, const QString& name, NodeId parent = noNode);
 
 /// Gives a camera node the view's place and lens, and makes it the scene's camera if there was none.
@@ -23,10 +23,10 @@ void removeNodes(Document& document, const Pose& pose, std::span<const NodeId> n
 
 /// Keeps the world pose and every key, by writing the rest matrix. Throws Error where that cannot be done.
 void reparent(Document& document, const Pose& pose, std::span<const NodeId> nodes, NodeId parent);
-/// Takes out of each rest matrix the turn that reparenting left there, so that angles count from the parent's axes.
-/// The nodes turn where they stand. Throws Error if none has such a turn.
+/// Removes from each rest matrix the rotation that reparenting left there, so that angles are relative to the parent's
+/// axes. The nodes rotate in place. Throws Error if none has such a rotation.
 void alignToParent(Document& document, const Pose& pose, std::span<const NodeId> nodes);
-/// Whether alignToParent() would turn it. A joint's rest pose is its skeleton's, and is left alone.
+/// Whether alignToParent() would rotate the node. A joint's rest pose belongs to its skeleton, and is left alone.
 [[nodiscard]] bool isAskew(const NodePose& node);
 
 void renameNode(Document& document, NodeId node, const QString& name);

@@ -16,13 +16,13 @@ Vec3 cleaned(const Vec3& vector)
     return (vector.array().abs() < 1e-9 * vector.norm()).select(0.0, vector);
 }
 
-/// Where a constraint hides the node's own value, an edit goes to its offset.
+/// Whether a constraint at full weight overrides the node's own value. An edit then goes to the constraint's offset.
 bool isLedBy(const NodePose& node, Property source, Property weight)
 {
     return node.values.flag(source) && node.values.number(weight) >= 1;
 }
 
-/// While a target is planted, it is the footprint that moves.
+/// While an IK target is planted, an edit moves its footprint instead.
 bool movesFootprint(const Document& document, const NodePose& node)
 {
     return node.rigging && node.rigging->plant >= 0 && document.isEditable(node.node->id);
@@ -90,7 +90,7 @@ void turnNode(Document& document, const EditContext& context, const Pose& pose, 
     node = handleOf(pose, node, true);
     const NodePose& posed = pose.of(node);
     const Mat3 space = pose.rotationSpace(posed);
-    // An axis is a pseudovector: under a mirror it reverses, which is what the proper turn does.
+    // An axis is a pseudovector, so it reverses under a mirror. properTurn() accounts for that.
     const Vec3 own = cleaned(properTurn(space).conjugate() * axis).normalized();
     if (movesFootprint(document, posed)) {
         turnFootprint(document, context.clip, pose, node, turnAbout(axis, degrees));
@@ -158,7 +158,7 @@ void movePivot(Document& document, const Pose& pose, NodeId node, const Vec3& of
     const Vec3 own = cleaned(posed.world.linear().inverse() * offset);
     const Vec3 moved = cleaned((posed.pathState ? posed.pathState->turn : Mat3::Identity())
                                * (posed.values.rotation() * posed.values.vector(Property::Scale).cwiseProduct(own)));
-    // A joint's position goes on counting from its rest pose.
+    // A joint's offset goes into its rest matrix, so that its position stays relative to its rest pose.
     const bool joint = posed.node->type == NodeType::Joint;
     if (joint) {
         transformRest(document, node, Affine::Identity(), Affine(Eigen::Translation3d(moved)));

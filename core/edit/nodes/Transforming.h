@@ -11,12 +11,11 @@ namespace keyarc {
 /// Those of `nodes` that lie below no other of them.
 [[nodiscard]] std::vector<NodeId> topmost(const Document& document, std::span<const NodeId> nodes);
 
-/// The tip of a limb in IK is moved, and turned if it holds its rotation, by its target. Any other node is its own
-/// handle.
+/// The node to edit in order to move this one, or to rotate it if `turning`. For the tip of a limb in full IK that is
+/// its target, though for rotating only if the target drives the tip's rotation. Any other node is its own handle.
 [[nodiscard]] NodeId handleOf(const Pose& pose, NodeId id, bool turning);
 
-/// `offset` is in world space. A node below another that moves is only carried along, and an IK tip moves
-/// by its target.
+/// `offset` is in world space. A descendant of another of the nodes moves only with it, and an IK tip by its target.
 void moveNodes(Document& document, const EditContext& context, const Pose& pose, std::span<const NodeId> nodes,
                const Vec3& offset);
 
@@ -31,7 +30,8 @@ void orbitNodes(Document& document, const EditContext& context, const Pose& pose
 /// The world-space axes about which a node's three Euler angles turn it, as columns. In gimbal lock two coincide.
 [[nodiscard]] Mat3 gimbalAxes(const Pose& pose, const NodePose& node);
 
-/// Scales a node along world-space `axes`. Where those are not its own, each of its axes takes its change in length.
+/// Scales a node along world-space `axes`. If those are not its local axes, each local axis is scaled by the change in
+/// its length.
 void scaleNode(Document& document, const EditContext& context, const Pose& pose, NodeId node, const Mat3& axes,
                const Vec3& factors);
 
@@ -41,10 +41,10 @@ void movePivot(Document& document, const Pose& pose, NodeId node, const Vec3& of
 /// Multiplies a node's rest matrix, and any that a clip holds for it, by `before` on the left and `after` on the right.
 void transformRest(Document& document, NodeId node, const Affine& before, const Affine& after = Affine::Identity());
 
-/// The angles that the user sees for a node that is posed at this frame of the clip. A quaternion's are those that were
-/// typed for it, or else those nearest `near`.
+/// The Euler angles displayed for a node that is posed at this frame of the clip. For a quaternion they are the angles
+/// that were typed for it, or else those nearest `near`.
 [[nodiscard]] Vec3 shownAngles(const Clip& clip, double frame, const NodePose& node, const Vec3& near = Vec3::Zero());
-/// Sets the rotation from such angles. On a quaternion they are remembered, so they read back as they were typed.
+/// Sets the rotation from displayed angles. A quaternion remembers them, so they read back as they were typed.
 void setShownAngles(Document& document, const EditContext& context, const NodePose& node, const Vec3& degrees,
                     const Vec3& near = Vec3::Zero());
 

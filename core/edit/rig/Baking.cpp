@@ -22,7 +22,7 @@ KeyList keysOnWholeFrames(const Motion& motion, double first, double last)
     return KeyList(motion.kind, keys);
 }
 
-/// A stepped key for each pose, or none unless the motion is only poses that are held from one break to the next.
+/// A stepped key on each break, if the motion is constant from each break to the next; otherwise no keys.
 KeyList heldPoses(const Motion& motion, std::span<const double> breaks)
 {
     std::vector<Key> keys;
@@ -42,7 +42,7 @@ KeyList heldPoses(const Motion& motion, std::span<const double> breaks)
     return KeyList(motion.kind, keys);
 }
 
-/// A stepped key on each whole frame by which the motion has left the key before it.
+/// A stepped key on each whole frame where the motion differs from the previous key by more than the tolerance.
 KeyList steppedFrames(const Motion& motion, const Baking& baking)
 {
     std::vector<Key> keys;
@@ -72,7 +72,7 @@ KeyList steppedKeys(const Clip& clip, const Motion& motion, const Baking& baking
     if (poses.empty()) {
         return steppedFrames(motion, baking);
     }
-    // The clip's end is no pose. A key there would take back the poses that are blocked out before it.
+    // The clip's end is not a pose. A key there would undo any pose that is later blocked out before it.
     const double last = poses.lastFrame();
     const bool idle = poses.size() > 1 && !changesAt(poses.size() - 1)
         && keysBetween(clip, channelsOf(clip, {}), last, last).isEmpty();
@@ -137,7 +137,7 @@ int bake(Document& document, int clip, const std::vector<Address>& addresses, co
     }
     KeySelection keys = keysBetween(*document.clips[clip], ids);
     if (baking.wholeFrames && held.empty()) {
-        // Three components share a distance. An axis that is off by x turns things by up to 2x radians.
+        // The three components share one distance tolerance. An axis that is off by x rotates by up to 2x radians.
         const double each = baking.tolerance / std::numbers::sqrt3;
         const bool aboutAxis = addresses.front().property == Property::Axis;
         reduceKeys(document, clip, keys,

@@ -6,13 +6,13 @@
 
 namespace keyarc {
 
-// Turns motion that is worked out, by a route or a rig, into plain keys.
+// Bakes motion that a route or a rig computes into plain keys.
 
 /// The most that a conversion moves or turns the node, at four samples a frame.
 struct RouteError {
     double units = 0;
     double degrees = 0;
-    int keys = 0;          ///< Made; or points, for a path.
+    int keys = 0;          ///< Keys made, or points for a path.
     double frameUnits = 0; ///< On whole frames alone.
     double frameDegrees = 0;
 };
@@ -24,7 +24,7 @@ struct BakeSettings {
     bool stepped = false;    ///< Keys on whole frames hold until the next.
 };
 
-/// The frames to bake over, and what may be lost.
+/// The frames to bake over, and the error that is allowed.
 struct Baking {
     std::vector<double> breaks;
     double tolerance;

@@ -14,7 +14,7 @@
 namespace keyarc {
 namespace {
 
-/// In the world.
+/// The likely bend direction of a straight limb, in world space.
 Vec3 likelyBend(const Document& document, const Pose& pose, const Limb& limb)
 {
     static const QRegularExpression armWords("arm|hand|wrist|elbow", QRegularExpression::CaseInsensitiveOption);
@@ -35,8 +35,8 @@ Vec3 likelyBend(const Document& document, const Pose& pose, const Limb& limb)
 }
 
 struct RestBone {
-    NodeId joint; ///< The one that turns it.
-    Vec3 span;    ///< In the world.
+    NodeId joint; ///< The joint that rotates the bone.
+    Vec3 span;    ///< In world space.
 };
 
 /// From the tip up to where the skeleton branches, and no farther than a limb could go.
@@ -47,7 +47,7 @@ std::vector<RestBone> restBonesAbove(const Document& document, const Clip& clip,
     std::vector<RestBone> bones;
     NodeId below = tip;
     for (const NodeId joint : std::views::reverse(above)) {
-        // Another chain from here makes it a palm or a trunk. A lone joint is only a socket or a helper.
+        // A joint with a second chain below it is a palm or a trunk. A lone extra joint is only a socket or a helper.
         if (std::ranges::any_of(limbChildren(document, joint),
                                 [&](NodeId id) { return id != below && !limbChildren(document, id).empty(); })) {
             break;

@@ -25,7 +25,7 @@ std::vector<BoneLine> boneLinesOf(const Pose& pose, const Skin& skin)
         std::ranges::for_each(children,
                               [&](NodeId child) { bones.push_back({slot, joint.origin(), pose.of(child).origin()}); });
         if (children.empty()) {
-            // The last joint of a chain goes on a little, to take what lies beyond it.
+            // The last joint of a chain gets a short extra bone, to take the vertices beyond it.
             const Vec3 before = joint.parent < 0 ? joint.origin() : pose.nodes[joint.parent].origin();
             bones.push_back({slot, joint.origin(), joint.origin() + 0.5 * (joint.origin() - before)});
         }
@@ -33,7 +33,7 @@ std::vector<BoneLine> boneLinesOf(const Pose& pose, const Skin& skin)
     return bones;
 }
 
-/// Linear light.
+/// The colour is in linear light.
 Eigen::Vector4f heatColor(float weight)
 {
     static const std::array<Eigen::Vector4f, 5> ramp{{{0.02F, 0.04F, 0.3F, 1},
@@ -60,7 +60,7 @@ void bindSkin(Document& document, const Pose& shown, NodeId node, std::span<cons
     if (isSpline(posed.node->type)) {
         throw Error("A patch or an outline cannot be skinned: key its points, or give it a lattice");
     }
-    // A skinned mesh ignores its own transform, and stands where its first joint has it.
+    // A skinned mesh ignores its own transform, so its placement comes from its first joint.
     const Skin* old = posed.node->skin.get();
     const Affine world = !old           ? posed.world
         : old->joints.front() == noNode ? old->inverseBinds.front()

@@ -6,8 +6,9 @@
 
 namespace keyarc {
 
-/// Skins the node to these joints with automatic weights, as they are `shown` or, if it is skinned already, at rest. A
-/// built-in shape or a picture is first divided finely enough to bend. Throws Error if it cannot be skinned.
+/// Skins the node to these joints with automatic weights. The bind pose is `shown` or, if the node is skinned already,
+/// the rest pose. A built-in shape or a picture is first divided finely enough to bend. Throws Error if it cannot be
+/// skinned.
 void bindSkin(Document& document, const Pose& shown, NodeId node, std::span<const NodeId> joints, Progress& progress);
 void unbindSkin(Document& document, NodeId node);
 
@@ -18,7 +19,7 @@ class WeightStroke {
 public:
     WeightStroke(const Pose& pose, NodeId joint, BrushMode mode, double strength);
 
-    /// Lays the brush on a ball in world space. Going over a place again within the stroke adds nothing.
+    /// Applies the brush within a sphere in world space. Going over a place again within the stroke adds nothing.
     void dab(const Vec3& centre, double radius);
     /// Writes the stroke so far into the document of the pose.
     void apply(Document& document) const;
@@ -30,7 +31,7 @@ private:
         Welded welded;
         Eigen::Matrix3Xd points;
         int joint;
-        int heir; ///< Takes what is subtracted where no other joint has weight.
+        int heir; ///< The joint that takes subtracted weight where no other has any.
         std::vector<float> coverage;
     };
 

@@ -8,13 +8,14 @@ namespace keyarc {
 // These change one clip. `pose` is the one that is shown. Each throws Error if the node cannot be changed, or if the
 // constraint would make nodes depend on each other in a loop.
 
-/// `forward` is in the node's own axes; without it, the node keeps its pose and its sight line becomes the axis.
+/// `forward` is in the node's local axes. Without it, the present direction to the target is used, so the node keeps
+/// its pose.
 void addAim(Document& document, int clip, const Pose& pose, NodeId node, NodeId target,
             const std::optional<Vec3>& forward);
-/// With `keeps`, an offset leaves the node as it is.
+/// With `keeps`, the constraint gets an offset that preserves the node's present pose.
 void addPositionConstraint(Document& document, int clip, const Pose& pose, NodeId node, NodeId target, bool keeps);
 void addRotationConstraint(Document& document, int clip, const Pose& pose, NodeId node, NodeId target, bool keeps);
-/// From the context's frame on, `parent` takes the parent's place; noNode gives it back.
+/// Keys a parent constraint to `parent` from the context's frame on; noNode returns the node to its own parent.
 void changeParent(Document& document, const EditContext& context, NodeId node, NodeId parent);
 
 [[nodiscard]] bool hasConstraints(const Document& document, int clip, NodeId node);

@@ -38,7 +38,7 @@ bool standsOn(const Document& document, const Pose& rest, NodeId shin, const Vec
         && std::ranges::all_of(jointsFrom(document, shin), marksItsEnd);
 }
 
-/// In the world: those of shapes that hang from the foot, and those of skins that follow it more than anything else.
+/// The world-space vertices of shapes parented under the foot, and of skins where the foot has over half the weight.
 std::vector<Vec3> verticesOn(const Pose& rest, NodeId foot)
 {
     const Document& document = *rest.document;
@@ -95,7 +95,7 @@ std::optional<Sole> measuredSole(const Pose& rest, NodeId foot, const Vec3& ahea
     }
     const Vec3 ankle = rest.of(foot).origin();
     const double ground = std::ranges::min(vertices, {}, [](const Vec3& vertex) { return vertex.y(); }).y();
-    // The point on the ground over which a rounded end still just touches it, when tipped by a usual amount.
+    // The ground-level pivot about which a rounded end, tipped by `degrees`, just touches the ground.
     const auto pivot = [&](const Vec3& outward, double degrees) {
         double farthest = -HUGE_VAL;
         for (const Vec3& vertex : vertices) {

@@ -20,7 +20,7 @@
 namespace keyarc {
 namespace {
 
-/// Poses of an evaluator, each worked out once.
+/// A cache of an evaluator's poses, by frame.
 class Poses {
 public:
     Poses(Document part, Progress& progress)
@@ -56,7 +56,7 @@ NodeId controlOf(const Document& document, NodeId tip, Property link)
     return control;
 }
 
-/// Where the foot has a surface, that says more than its joints do.
+/// If the foot has a surface, its toe and heel are measured from that, which is more accurate than from its joints.
 void fitSole(Document& document, const Pose& rest, NodeId tip, NodeId foot)
 {
     PropertyValues& values = document.editNode(tip).values;
@@ -66,7 +66,7 @@ void fitSole(Document& document, const Pose& rest, NodeId tip, NodeId foot)
     }
 }
 
-/// The target stands in the world, and the pole goes with the hips. Both have the world's axes at rest.
+/// The target is unparented, and the pole is a child of the hips. Both have the world's axes at rest.
 void makeControls(Document& document, const EditContext& context, Limb& limb, const Vec3& bend)
 {
     const Pose rest = restPose(document);
@@ -101,7 +101,7 @@ void makeControls(Document& document, const EditContext& context, Limb& limb, co
 int bakeControls(Document& document, const EditContext& context, const Limb& limb, Poses& poses, Progress& progress)
 {
     const int clip = context.clip;
-    // Near full reach a small slip of the target is a large turn of the knee.
+    // Near full reach, a small error in the target is a large rotation of the knee, so its tolerance is tight.
     const Pose first = poses.at(poses.evaluator.clip().start);
     const double size = std::max((first.of(limb.tip).origin() - first.of(limb.joints.front()).origin()).norm(), 1e-9);
     const auto matchAt = [&](double frame) { return matchIn(poses.at(frame), limb, isPlanar(first, limb.joints)); };
@@ -132,7 +132,7 @@ std::optional<double> firstBentBack(const Limb& limb, const Vec3& bend, Poses& p
     return {};
 }
 
-/// The node's position and rotation, were it to follow its own parent with no rig.
+/// The position and rotation that give the node its present pose under its own parent, with no rig.
 Rigging plainIn(const Pose& pose, NodeId id)
 {
     const NodePose& node = pose.of(id);
@@ -178,8 +178,8 @@ bool isUsed(const Document& document, NodeId control)
            });
 }
 
-/// Deletes those that addIk() made, which are told from the user's own nodes by their names. Any that is still of use
-/// is hidden in this clip.
+/// Deletes the target and the pole if addIk() made them, which is told by their names. One that is still in use is
+/// hidden in this clip instead.
 void dropControls(Document& document, int clip, const Limb& limb)
 {
     for (const auto& [control, suffix] : {std::pair(limb.target, " target"), std::pair(limb.pole, " pole")}) {
@@ -195,7 +195,7 @@ void dropControls(Document& document, int clip, const Limb& limb)
     }
 }
 
-/// Ends the shin with an ankle, gives that the IK, and holds the foot to it.
+/// Adds an ankle joint to the shin, gives it the IK, and constrains the foot to it.
 AddedIk addIkToLooseFoot(Document& document, const EditContext& context, NodeId foot, NodeId shin,
                          const IkOptions& options, Progress& progress)
 {
@@ -206,7 +206,7 @@ AddedIk addIkToLooseFoot(Document& document, const EditContext& context, NodeId 
     const NodeId ankle = !fresh ? known->id : addNode(document, NodeType::Joint, name, shin);
     document.editNode(ankle).values.setRest(rest.of(shin).world.inverse() * rest.of(foot).world);
     constexpr std::array holds{Property::PositionSource, Property::RotationSource};
-    // For now it is the other way round, so that the target takes the foot's place and motion.
+    // The ankle is first constrained to the foot, so that the target takes the foot's position and motion.
     for (const Property hold : holds) {
         storeForClip(document, context.clip, {foot, hold}, scalarValue(noNode));
         storeForClip(document, context.clip, {ankle, hold}, scalarValue(foot));
@@ -232,7 +232,7 @@ AddedIk addIk(Document& document, const EditContext& context, NodeId tip, const 
     if (const NodeId shin = shinOver(document, tip); shin != noNode) {
         return addIkToLooseFoot(document, context, tip, shin, options, progress);
     }
-    // IK that only serves plants is taken over.
+    // Existing IK whose blend is always zero serves only plants, and is taken over.
     if (const Address blend{tip, Property::IkBlend};
         linkOf(document, *document.clips[clip], tip, Property::IkTarget) != noNode
         && (document.clips[clip]->animates(blend) || fixedValue(document, *document.clips[clip], blend).x() > 0)) {
@@ -277,7 +277,7 @@ AddedIk addIk(Document& document, const EditContext& context, NodeId tip, const 
     requireSoundLinks(document);
     AddedIk added{limb};
     if (options.bakes) {
-        // Without a cycle's stride, the keys would be fitted to a jump at its end.
+        // The controls must get the cycle's root motion first, or their keys would be fitted to a jump at its end.
         restoreInvariants(document, Document(document));
         const int keys = bakeControls(document, context, limb, poses, progress);
         added.error = changeOf(poses.evaluator, Evaluator(excerpt(document, clip, {tip}), 0), chainOf(limb), progress);
@@ -287,7 +287,7 @@ AddedIk addIk(Document& document, const EditContext& context, NodeId tip, const 
                 firstBentBack(limb, match.bend.value_or(pose.of(tip).values.vector(Property::IkBend)), poses);
         }
     } else if (document.clips[clip]->cycle) {
-        // By this frame the controls have gained a share of the stride, on top of their fixed places.
+        // By this frame the controls have gained part of the root motion, so it is subtracted from their fixed values.
         restoreInvariants(document, Document(document));
         for (const auto& [address, value] : values) {
             const Value gained = playedValue(document, *document.clips[clip], address, context.frame) - value;

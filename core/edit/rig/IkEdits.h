@@ -6,7 +6,7 @@
 
 namespace keyarc {
 
-// Each leaves the other clips playing as they did, and throws Error if the nodes cannot be changed.
+// Each edit here leaves the other clips playing as they did, and throws Error if the nodes cannot be changed.
 
 struct IkOptions {
     std::optional<int> bones; ///< Empty for guessChain().
@@ -16,21 +16,23 @@ struct IkOptions {
 
 struct AddedIk {
     Limb limb;
-    RouteError error;               ///< Of a bake: the most that any joint changes.
+    RouteError error;               ///< For a bake, the most that any joint changes.
     std::optional<double> bentBack; ///< A frame that the bake could not follow, since the limb bends the wrong way.
 };
 
-/// Gives the tip a target and a pole that hold the pose of the context's frame. Clips made later get them too, fitted
-/// to the rest pose. A foot that has a shinOver() it is held to a new ankle there, which becomes the tip.
+/// Gives the tip an IK target and a pole that keep the pose of the context's frame. Clips made later get them too,
+/// fitted to the rest pose. If a foot is not its shin's child (see shinOver()), adds an ankle joint to the shin, makes
+/// that the tip, and constrains the foot to it.
 AddedIk addIk(Document& document, const EditContext& context, NodeId tip, const IkOptions& options, Progress& progress);
 
-/// With the limb's plants. A target and a pole that nothing else uses are deleted.
+/// Also removes the limb's plants. A target and a pole that nothing else uses are deleted.
 void removeIk(Document& document, int clip, const Limb& limb);
 
 /// As removeNodes(). A limb that loses its tip or its target also loses the controls that nothing else uses.
 void removeNodesAndControls(Document& document, int clip, const Pose& pose, std::span<const NodeId> nodes);
 
-/// Replaces the IK of these limbs, and of any that share joints with them, and the constraints of these nodes, by keys.
+/// Bakes to keys, and then removes, the constraints of these nodes and the IK of these limbs and of any that share
+/// joints with them.
 RouteError bakeRig(Document& document, int clip, std::span<const Limb> limbs, std::span<const NodeId> nodes,
                    const BakeSettings& settings, Progress& progress);
 

@@ -42,8 +42,9 @@ std::optional<double> neighbouringKey(const Clip& clip, NodeId node, double fram
     return nearest < HUGE_VAL ? std::optional(frame + direction * nearest) : std::nullopt;
 }
 
-/// A pole's keys only give their poses with the bend for which they were set. So those on either side keep theirs, and
-/// between them the bend moves or holds as the pole does. Were it to lag, the limb would twist.
+/// Keys a new bend direction. A pole's keys give their poses only with the bend for which they were set, so the old
+/// bend is keyed on the pole's neighbouring keys. The bend is stepped or splined as the pole is, since the limb would
+/// twist if it lagged.
 void keyBend(Document& document, const EditContext& context, NodeId tip, NodeId pole, const Vec3& bend)
 {
     const Document before = document;
@@ -80,7 +81,7 @@ void keyControls(Document& document, const EditContext& context, const Pose& pos
     Match match = matchIn(pose, limb);
     if (match.bend && match.bend->dot(pose.of(limb.tip).values.vector(Property::IkBend)) > 0
         && neighbouringKey(*document.clips[context.clip], pole, context.frame, 1)) {
-        match = matchIn(pose, limb, false); // The old bend is a poor fit, but can still give this pose.
+        match = matchIn(pose, limb, false); // The old bend fits poorly, but can still give this pose.
     }
     keyValues(document, context, valuesOf(document, context, limb, match));
     if (match.bend) {
@@ -116,7 +117,8 @@ bool isMatched(const Document& document, const EditContext& context, const Limb&
         <= within;
 }
 
-/// Whether FK and IK both hold one stepped pose over this frame. A key here would become a hitch once they are splined.
+/// Whether FK and IK both hold the same stepped pose over this frame. A key here would become a hitch once they are
+/// splined.
 bool isHeldOnBothSides(const Document& document, const EditContext& context, const Limb& limb)
 {
     const Clip& clip = *document.clips[context.clip];
@@ -134,13 +136,13 @@ bool isHeldOnBothSides(const Document& document, const EditContext& context, con
         && isMatched(document, context, limb, noticedGap / 10) && degreesBetween(turnAt(0), turnAt(1)) < 0.1;
 }
 
-/// The side that hands over is keyed too, so that later keys on it cannot undo the match.
+/// The outgoing side (FK or IK) is keyed too, so that later keys on it cannot undo the match.
 void keyBothSides(Document& document, const EditContext& context, const Pose& pose, const Limb& limb, bool toIk)
 {
     if (toIk) {
         keyControls(document, context, pose, limb);
     } else {
-        // The side to which a long chain bends is read from its keys, which are about to change.
+        // A long chain's bend direction comes from its joints' keys, which are about to change, so its pole is matched.
         const bool keepsPole = limb.pole != noNode && limb.joints.size() == 2;
         const Match own{pose.of(limb.target).rigged(),
                         keepsPole ? pose.of(limb.pole).rigged() : matchIn(pose, limb).pole};
@@ -166,7 +168,8 @@ void keyBlend(Document& document, const EditContext& context, const Limb& limb, 
     }
 }
 
-/// The later frames on which the nodes are keyed just as they stand now, as keying a whole character leaves them.
+/// The later key frames on which the nodes have the same transforms as at `now`. Keying a whole character leaves such
+/// unposed keys on the inactive side of a limb.
 std::vector<double> idleFrames(const Clip& clip, std::span<const NodeId> nodes, double now)
 {
     const std::vector<ChannelId> channels = channelsOf(clip, nodes);
@@ -184,7 +187,8 @@ std::vector<double> idleFrames(const Clip& clip, std::span<const NodeId> nodes, 
     return frames;
 }
 
-/// The side that has taken over would go to its idle keys, which are no pose that was ever seen.
+/// Matches the incoming side's later unposed keys to the poses that were shown there. Otherwise the limb would move to
+/// poses that were never seen.
 void keepLaterPoses(Document& document, const Document& before, const EditContext& context, const Limb& limb, bool toIk)
 {
     const std::vector<NodeId> idle = toIk ? std::vector{limb.target} : limb.joints;
@@ -198,7 +202,7 @@ void keepLaterPoses(Document& document, const Document& before, const EditContex
         if (std::abs(blendIn(document) - blendIn(before)) < 1) {
             break;
         }
-        // Where the target has no key it only lingers, and the joints' keys are the pose that was meant.
+        // Where the target has no key, IK was not posed there, and the joints' keys are the intended pose.
         if (toIk
             || std::ranges::any_of(posed, [frame](double key) { return std::abs(key - frame) < frameTolerance; })) {
             later.frame = frame;
@@ -207,8 +211,8 @@ void keepLaterPoses(Document& document, const Document& before, const EditContex
     }
 }
 
-/// One switch may bring another, where the blend returns at its next key or a cycle's seam, and its keys may spoil
-/// the match at a third. The side that hands over is led to the pose that is shown there.
+/// One switch may create another, where the blend returns at its next key or at a cycle's seam, and its keys may spoil
+/// the match at a third. This matches FK and IK at each such switch that had no jump before.
 void matchOtherSwitches(Document& document, const Document& before, const EditContext& context, const Limb& limb)
 {
     const std::vector<Switch> known = switchesOf(*before.clips[context.clip], limb.tip);
@@ -226,7 +230,7 @@ void matchOtherSwitches(Document& document, const Document& before, const EditCo
     }
 }
 
-/// Returns whether any switch needed it.
+/// Returns whether any switch had to be matched again.
 bool rematchOnce(Document& document, int clip, const Document& before, const Limb& limb, Rematched side)
 {
     const Clip& old = *before.clips[clip];
@@ -349,8 +353,8 @@ void rematchSwitches(Document& document, int clip, const Document& before, Remat
 {
     for (const Limb& limb : limbsOf(before, *before.clips[clip])) {
         try {
-            // Each match bends the curves through the other switches. Further rounds key only one side, and such a
-            // key holds its switch from then on.
+            // Each match changes the curves at the other switches. Later rounds key only one side, so a switch that
+            // they have matched stays matched.
             auto rounds = switchesOf(*before.clips[clip], limb.tip).size() + 1;
             for (Rematched keyed = side; rounds > 0 && rematchOnce(document, clip, before, limb, keyed); --rounds) {
                 keyed = side == Rematched::Fk ? side : Rematched::Ik;

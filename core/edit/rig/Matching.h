@@ -10,37 +10,38 @@ namespace keyarc {
 struct Match {
     Rigging target;
     std::optional<Rigging> pole;
-    std::optional<Vec3> bend; ///< If the pose bends against the one that is set.
+    std::optional<Vec3> bend; ///< A new bend direction, if the pose bends against the present one.
 };
 
-/// Without `rebends`, it keeps to the bend that is set.
+/// Without `rebends`, the limb's bend direction is never changed.
 [[nodiscard]] Match matchIn(const Pose& pose, const Limb& limb, bool rebends = true);
-/// The same as values, but for the bend.
+/// The match as property values of the target and the pole. Its bend direction is left out.
 [[nodiscard]] AddressValues valuesOf(const Document& document, const EditContext& context, const Limb& limb,
                                      const Match& match);
 
-/// The pose that the context's frame shows, of the limb and what it depends on: as it is, or at this blend.
-/// A blend of 0 also leaves out its plants.
+/// The pose of the limb and what it depends on at the context's frame, with its IK blend replaced by `blend` if that is
+/// given. A blend of 0 also leaves out its plants.
 [[nodiscard]] Pose limbPose(const Document& document, const EditContext& context, const Limb& limb,
                             std::optional<double> blend = {});
 
-/// Keys the target and the pole onto the FK pose.
+/// Keys the target and the pole to match the FK pose.
 void matchIkToFk(Document& document, const EditContext& context, const Limb& limb);
-/// Keys the joints onto the IK pose.
+/// Keys the joints to match the IK pose.
 void matchFkToIk(Document& document, const EditContext& context, const Limb& limb);
-/// Keys both onto the pose that is shown, and steps the blend to the other end. Later keys that the idle side
-/// has never left take the poses shown there, and no other switch gains a jump. Returns the new blend.
+/// Switches between FK and IK: keys both sides to the pose that is shown, and steps the blend to its other end. If the
+/// side that takes over has later keys that were never posed, they are matched too, and no other switch gains a jump.
+/// Returns the new blend.
 double switchBlend(Document& document, const EditContext& context, const Limb& limb);
 
-/// Which side of a switch is keyed. A key on a delayed joint is stranded when the delay changes, and one on a target
-/// that holds still makes it slide.
+/// Which side of an FK/IK switch is keyed to match the other. Each has a cost: a key on a delayed joint leaves the
+/// switch's frame when the delay changes, and a key on a still target makes it slide.
 enum class Rematched { Incoming, Ik, Fk };
 
 /// Whether any limb's target stays in one place from a switch to IK until the next back to FK.
 [[nodiscard]] bool holdsStillInIk(const Document& document, int clip);
 
-/// Matches again each switch that had no jump in `before` and has one now. A switch that was made during a hold needs
-/// this once the body moves through that hold, and any does once a joint is delayed.
+/// Matches FK and IK again at each switch that had no jump in `before` and has one now. That happens when a switch was
+/// made during a held pose and the body now moves through it, or when a joint is delayed.
 void rematchSwitches(Document& document, int clip, const Document& before, Rematched side = Rematched::Incoming);
 
 } // namespace keyarc

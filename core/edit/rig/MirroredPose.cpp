@@ -22,8 +22,8 @@ Affine restSpace(const Pose& rest, NodeId id)
     return rest.hierarchyWorld(rest.of(id)) * rest.of(id).values.rest();
 }
 
-/// What `from` does, measured from its rest pose, done by `to` in the mirror. The two may have any axes. A target or a
-/// pole has no rest pose to speak of, and mirrors its own place.
+/// Mirrors the difference between `posed` and the rest pose of `from` onto `to`. The two may have any local axes. A
+/// `control` (an IK target or pole) has no meaningful rest pose, so its transform is mirrored directly.
 Rigging mirrored(const Pose& rest, const Symmetry& symmetry, NodeId from, NodeId to, const Rigging& posed, bool control)
 {
     const Affine source = restSpace(rest, from);
@@ -56,7 +56,7 @@ std::set<NodeId> copiedWithControls(const Clipboard& clipboard)
     return copied;
 }
 
-/// Takes the nodes of a copied pose, which may be of another clip or scene, to the other side of this scene's.
+/// Maps the nodes of a copied pose, which may come from another clip or scene, to their mirror partners in this scene.
 class PoseMirror {
 public:
     PoseMirror(const Document& document, int clip, const Pose& copied, double rounds)
@@ -138,7 +138,7 @@ private:
     std::map<NodeId, Symmetry> m_symmetries; ///< By each character's root.
 };
 
-/// Whether the pole takes the limb from the pose of its own keys, as it does where the two sides' hinges differ.
+/// Whether IK gives the limb another pose than its joints' keys do, as happens when the two sides' hinges differ.
 bool bendsElsewhere(const Document& document, const EditContext& context, const Limb& limb)
 {
     const Pose keyed = limbPose(document, context, limb, 0);
@@ -148,7 +148,7 @@ bool bendsElsewhere(const Document& document, const EditContext& context, const 
     });
 }
 
-/// Keys the pole at `wanted`, in the world, but swung about the limb onto the side where the pole is now.
+/// Keys the pole at the world-space point `wanted`, swung about the limb's axis onto the side where the pole is now.
 void swingPoleFrom(Document& document, const EditContext& context, const Limb& limb, const Vec3& wanted)
 {
     const Pose pose = limbPose(document, context, limb);
@@ -192,7 +192,7 @@ std::vector<NodeId> pasteMirrored(Document& document, const EditContext& context
         }
         const bool control = mirror.servedBy(from) != nullptr;
         Rigging own = node.rigged();
-        // A joint goes without any stretch, and any other node without its constraints.
+        // A joint is pasted without IK stretch, and any other node without its constraints.
         own.position = control ? own.position : node.values.vector(Property::Position);
         own.rotation = control || node.reach() || own.solved > 0 ? own.rotation : node.values.rotation();
         const Rigging posed = mirror.across(node, to, own);
@@ -215,7 +215,7 @@ std::vector<NodeId> pasteMirrored(Document& document, const EditContext& context
                     "clip where it is not in use. Copy the limb's joints, or see Rig ▸ Left and Right");
     }
     for (const Limb& limb : limbsOf(before, clip)) {
-        // These went from IK to IK, by their controls.
+        // A limb pasted from IK to IK by its controls is matched again if its pole bends it the wrong way.
         if (std::ranges::all_of(chainOf(limb), [&](NodeId id) { return pasted.contains(id); })
             && pasted.contains(limb.target) && !completed.contains(limb.pole == noNode ? limb.target : limb.pole)
             && bendsElsewhere(document, later, limb)) {

@@ -4,9 +4,9 @@
 
 namespace keyarc {
 
-/// Keys each copied node's pose, mirrored, on its partner, `rounds` of a cycle after the context's frame and as many
-/// strides on. Returns the nodes that it keyed. Throws Error if the clipboard holds no pose of nodes in this scene,
-/// or if they have no sound pairs.
+/// Keys each copied node's pose, mirrored, on its partner. The keys land `rounds` cycles after the context's frame,
+/// with that many cycles of root motion added. Returns the nodes that it keyed. Throws Error if the clipboard holds no
+/// pose of nodes in this scene, or if they have no valid pairs.
 std::vector<NodeId> pasteMirrored(Document& document, const EditContext& context, const Clipboard& clipboard,
                                   double rounds = 0);
 

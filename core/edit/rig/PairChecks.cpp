@@ -9,7 +9,7 @@ namespace {
 /// The most by which a bone's mirror image may miss its partner, as a share of their length. It is about 20°.
 constexpr double mostBoneMismatch = 0.35;
 
-/// From the node's parent.
+/// The world-space vector from the node's parent to the node, at rest.
 Vec3 restBone(const Pose& rest, NodeId id)
 {
     return rest.of(id).origin() - rest.hierarchyWorld(rest.of(id)).translation();
@@ -52,7 +52,7 @@ void requireSymmetry(const Pose& rest, const Clip& clip, const Symmetry& symmetr
         }
         body.extend(rest.of(pair.left).origin()).extend(rest.of(pair.right).origin());
         for (NodeId id = pair.left; id != hub && document.isWithin(id, hub); id = document.node(id).parent) {
-            // A drawing's trunk and shoulders are seldom seen square on.
+            // In 2D the trunk and shoulders are seldom drawn square on, so they are not checked.
             if (const NodeId parent = document.node(id).parent; !flat || symmetry.partnerOf(parent) != parent) {
                 shaping.insert(id);
             }

@@ -11,7 +11,7 @@
 namespace keyarc {
 namespace {
 
-/// The joint that is held to a limb's tip, as a foot that hangs from the root is, or else noNode.
+/// The joint that is constrained to a limb's tip, as a foot parented to the root is, or else noNode.
 NodeId footHeldTo(const Pose& pose, NodeId tip)
 {
     const auto foot = std::ranges::find_if(pose.nodes, [&](const NodePose& node) {
@@ -20,7 +20,7 @@ NodeId footHeldTo(const Pose& pose, NodeId tip)
     return foot == pose.nodes.end() ? noNode : foot->node->id;
 }
 
-/// The limb's joints, its tip, and any foot that is held to that.
+/// The limb's joints, its tip, and any foot that is constrained to the tip.
 std::vector<NodeId> posedBy(const Pose& pose, const Limb& limb)
 {
     std::vector<NodeId> nodes = chainOf(limb);
@@ -56,7 +56,7 @@ public:
         const bool byControls = isCopied(limb.target) || (isCopied(limb.pole) && std::ranges::none_of(nodes, isCopied));
         if (byControls && goal != m_inIk.end() && (m_sources.contains(goal->target) || m_sources.contains(goal->pole))
             && blendIn(m_copied, limb.tip) >= 1 && blendIn(m_pasted, goal->tip) >= 1) {
-            // From IK to IK the controls are the pose, but a plant hides the target's own values.
+            // From IK to IK the pasted controls give the pose, unless a plant overrode the target's own values.
             if (const NodePose& target = m_copied.of(limb.target);
                 isCopied(limb.target) && target.rigged().planted > 0) {
                 keySolved(target, goal->target, true);
@@ -91,7 +91,7 @@ public:
             }
         }
         for (const Limb& limb : m_inIk) {
-            // The joints that were not pasted keep the angles that IK gave them, and not those of their idle keys.
+            // Joints that were not pasted keep the angles that IK gave them, not those of their inactive FK keys.
             const Pose old = limbPose(before, m_context, limb);
             for (const NodeId id : chainOf(limb) | std::views::filter(std::not_fn(isPosed))) {
                 key(id, turnValues(m_document, m_context, id, old.of(id).rigged().rotation));
@@ -126,7 +126,7 @@ private:
         }
     }
 
-    /// A joint's position is left alone unless it `moves`, since a stretch would then stay in its bone.
+    /// The position is keyed only if `moves`, since otherwise IK stretch would be baked into the bone.
     void keySolved(const NodePose& from, NodeId to, bool moves)
     {
         const Rigging rigging = m_mapping.solved(from, to);
@@ -135,7 +135,7 @@ private:
         key(to, values);
     }
 
-    /// Keys the target so that a foot which is held to the tip stands as its own keys would have it.
+    /// Keys the target so that a foot constrained to the tip ends up where its own keys would put it.
     void leadTipTo(const Limb& limb, NodeId foot)
     {
         Pose pose = shown(m_document);
@@ -153,10 +153,10 @@ private:
     EditContext m_context;
     const Pose& m_copied;
     const PoseMapping& m_mapping;
-    std::map<NodeId, NodeId> m_sources; ///< The mapping's, with the rest of each limb that is taken whole.
+    std::map<NodeId, NodeId> m_sources; ///< The mapping's sources, plus limbs that are pasted whole.
     Pose m_pasted;
     std::vector<Limb> m_inIk;  ///< The scene's limbs whose controls may have to follow their joints.
-    std::set<NodeId> m_solved; ///< The copied nodes whose own values were not their pose.
+    std::set<NodeId> m_solved; ///< The copied nodes that IK posed, overriding their own values.
     std::set<NodeId> m_keyed;
 };
 

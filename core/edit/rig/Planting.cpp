@@ -15,7 +15,7 @@
 namespace keyarc {
 namespace {
 
-/// Puts the plant's place where its foot is on its first frame.
+/// Puts the plant's footprint where its foot is on the plant's first frame.
 Plant onFoot(const Document& document, int clip, Plant plant)
 {
     const Pose pose = limbPose(document, {clip, plant.start}, {plant.node});
@@ -37,7 +37,7 @@ void requireSound(const Clip& clip, const Plant& plant)
 
 using Rekeying = std::function<AddressValues(const EditContext&, const PropertyValues& keyed)>;
 
-/// Changes the keys that the target has under its plant, and adds none.
+/// Changes the target's existing keys within its plant's range, and adds none.
 void rekeyUnderPlant(Document& document, int clip, const NodePose& target, const Rekeying& valuesAt)
 {
     const NodeId id = target.node->id;

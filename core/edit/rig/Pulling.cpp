@@ -54,7 +54,7 @@ Puller::Puller(const Document& document, int clip, Pose pose, NodeId node, int b
             || (other.reach() && other.reach()->blend > 0)) {
             continue;
         }
-        // A pin may use every joint up to the first that the pull turns, but not one that moves.
+        // A pin's chain may reach up to the top joint of the pull, but excludes that joint if the pull translates it.
         std::vector<NodeId> above = chainOver(id, INT_MAX);
         const auto first = std::ranges::find(above, top);
         above.erase(above.begin(), first == above.end() ? above.begin() : first + (m_moves ? 1 : 0));
@@ -109,7 +109,7 @@ std::pair<Pose, double> Puller::attempt(const Vec3& offset) const
     } else {
         solve(pose, m_limbs, offset);
     }
-    // The pins have the last word.
+    // The pins are solved last, so that they take priority.
     const std::span pins = std::span(m_limbs).first(m_limbs.size() - (m_moves ? 0 : 1));
     solve(pose, pins, offset);
     double slip = 0;

@@ -18,7 +18,7 @@
 namespace keyarc {
 namespace {
 
-/// Nothing would notice if it turned.
+/// Whether the joint has no children, skin or keys, so that rotating it changes nothing else.
 bool isBare(const Document& document, NodeId joint)
 {
     return std::ranges::none_of(document.nodes,
@@ -30,7 +30,7 @@ bool isBare(const Document& document, NodeId joint)
                                [&](const Shared<Clip>& clip) { return channelsOf(*clip, {&joint, 1}).empty(); });
 }
 
-/// The same joint seen with its own X reversed.
+/// Converts a joint's values to local axes whose X is reversed.
 void flipOwnValues(PropertyValues& values)
 {
     const Vec3 turns(1, -1, -1);
@@ -149,7 +149,7 @@ std::vector<NodeId> mirrorBranches(Document& document, int clip, std::span<const
                 copy.values.setNumber(info.id, noNode);
             }
         }
-        // A joint stays right-handed, and a shape is truly mirrored.
+        // A joint's axes stay right-handed, while a shape is truly reflected.
         Affine& world = worlds[source.id] = plane.reflection() * posed.world;
         if (source.type == NodeType::Joint) {
             world.linear().col(0) *= -1;

@@ -53,8 +53,8 @@ void smoothAnchor(std::vector<Key>& keys, std::size_t index)
     }
 }
 
-/// New frames against old ones: a smooth, rising curve through the anchors, and straight where they keep their
-/// distance.
+/// The curve from old frames to new ones: smooth and rising through the anchors, and straight between two whose
+/// distance is unchanged.
 Curve timeMapOf(const std::map<double, double>& anchors)
 {
     std::vector<Key> keys;
@@ -102,7 +102,7 @@ KeyList stretchedBetween(const KeyList& old, const std::map<double, double>& anc
         const double rise = std::abs((old.value(index) - old.value(index - 1)).x());
         const auto refit = [&](Handle& handle, double frame, double step) {
             const double local = (evaluate(map, frame + step) - evaluate(map, frame)).x() / step;
-            const double longest = std::max(rise, std::abs(handle.value.x())); // Any longer, and it would turn back.
+            const double longest = std::max(rise, std::abs(handle.value.x())); // Any longer would reverse it.
             handle.frames *= stretch;
             if (std::abs(stretch / local - 1) > 1e-6) {
                 handle.value.x() = std::clamp(handle.value.x() * stretch / local, -longest, longest);
@@ -224,7 +224,7 @@ void anchorPlaces(Document& document, int clip, NodeId node, const std::map<doub
         const auto next = framesByProgress.lower_bound(progress - samePlace);
         return next != framesByProgress.end() && next->first <= progress + samePlace;
     };
-    // A key that holds another place on one of the frames takes the new place.
+    // If another place is keyed on one of the frames, that key gives way to the new place.
     for (const auto& [progress, frame] : framesByProgress) {
         const auto index = curve.keys.indexAt(frame);
         if ((index && !isWanted(curve.keys.value(*index).x())) || !frameOfValue(curve, progress, frame)) {

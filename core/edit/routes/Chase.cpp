@@ -31,7 +31,7 @@ void copyTiming(Document& document, int clip, NodeId camera, NodeId leader, doub
     std::tie(own.before, own.after) = ends;
 }
 
-/// Empty unless the two have the same keys but for that.
+/// How far the camera's progress trails the leader's. Empty unless their keys differ by only that constant.
 std::optional<double> lagOf(const Clip& clip, NodeId camera, NodeId leader)
 {
     const std::vector<Key> own = playedCurve(clip, timingOf(camera)).keys.all();
@@ -53,7 +53,7 @@ void chase(Document& document, const EditContext& context, NodeId camera, NodeId
     const Route& route = *pose.of(leader).pathState->route;
     const double size = framingBox(pose, {&leader, 1}).diagonal().norm();
     const double gap = std::min(size > 0 ? 2 * size : HUGE_VAL, route.length() / 6);
-    // An open path has nothing before its start, so there the camera hangs back from the leader's own place.
+    // An open path has nothing before its start, so there the camera trails by a position offset, not a lag.
     const double lag = route.isClosed() && gap > 0 ? gap / route.length() : 0;
     if (document.clips[context.clip]->channel(timingOf(leader))) {
         copyTiming(document, context.clip, camera, leader, lag);

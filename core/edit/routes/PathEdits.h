@@ -6,7 +6,8 @@
 
 namespace keyarc {
 
-// A path's keyed points and its followers' pins keep up with each of these. Vectors are in the path's own space.
+// Each of these edits also updates the path's point keys and the anchors of the nodes that follow it. Vectors are in
+// the path's own space.
 
 /// Adds a point before `index`, which may be the count. Throws Error at the limit.
 void insertPoint(Document& document, NodeId path, int index, const Vec3& place);
@@ -17,7 +18,7 @@ void removePoints(Document& document, NodeId path, std::span<const int> indices)
 
 /// Free handles start where the computed ones were.
 void setPointKind(Document& document, const NodePose& path, std::span<const int> indices, PointKind kind);
-/// Frees the point. Unless it is broken, the other handle turns to stay in line.
+/// Sets one handle, and makes the point's handles free. Unless it is broken, the other handle turns to stay in line.
 void setPathHandle(Document& document, const EditContext& context, NodeId path, int index, PathPoint point, Side side,
                    const Vec3& handle);
 

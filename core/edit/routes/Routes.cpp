@@ -36,7 +36,7 @@ void clearRoute(Document& document, int clip, NodeId node)
     }
 }
 
-/// Points and handles that follow the trajectory.
+/// Gives the path points and handles that follow the trajectory.
 void tracePath(Document& document, NodeId path, const Trajectory& trajectory, const Affine& rest)
 {
     const Motion motion{CurveKind::Vector,
@@ -86,7 +86,7 @@ void faceAlongRoute(Document& document, int clip, NodeId node)
     requireEditable(document, clip, node);
     const bool flat = document.scene.choice<Space>(Property::Space) == Space::TwoD;
     if (flat && document.node(node).type == NodeType::Camera) {
-        return; // It must go on looking at the drawing.
+        return; // A 2D camera must keep facing the drawing.
     }
     store(document, clip, node, Property::Orient, static_cast<int>(flat ? Orient::Normal : Orient::Level));
     if (flat) {
@@ -116,7 +116,7 @@ Lean bankIntoTurns(Document& document, int clip, NodeId node)
     }
     store(document, clip, node, Property::Bank, 1);
     store(document, clip, node, Property::BankSmoothing, std::round(document.fps / 3));
-    // Few scenes are flown at true speeds. Too fast, every turn is a full roll; too slow, none shows.
+    // Few scenes move at realistic speeds, so under true gravity a turn would bank fully or not at all.
     const Lean real = steepestLean(document, clip, node);
     const double wanted = std::clamp(real.degrees, 25.0, 50.0);
     if (real.degrees < 0.01 || wanted == real.degrees) {
@@ -153,7 +153,7 @@ void attachToPath(Document& document, const EditContext& context, NodeId node, N
     if (moving) {
         return;
     }
-    // The route's frame is unscaled, so the size that the parents gave is kept here.
+    // The route's frame is unscaled, so the scale inherited from the parents goes into the rest matrix.
     const Mat3 space = pose.positionSpace(pose.of(node));
     const Mat3 stretch = rotationPart(space).transpose() * space;
     Affine rest(stretch.isIdentity(1e-9) ? Mat3::Identity() : stretch);
@@ -164,7 +164,7 @@ void attachToPath(Document& document, const EditContext& context, NodeId node, N
     resetInClip(document, clip, node, Property::Progress);
     std::ranges::for_each(rotations, [&](Property property) { resetInClip(document, clip, node, property); });
     faceAlongRoute(document, clip, node);
-    // A cone or a cylinder that was laid on its side flies so, with its old top first.
+    // A node laid on its side, such as a cone or a cylinder, stays so, with its local Y forward.
     const Vec3 top = pose.worldTurn(pose.of(node)).conjugate() * Vec3::UnitY();
     if (int axis = 0; !flat && document.node(node).type != NodeType::Camera && top.cwiseAbs().maxCoeff(&axis) > 0.9
         && axis != 1 && pose.of(node).values.choice<int>(Property::Up) == 1) {
@@ -198,7 +198,7 @@ RouteError bakeRoute(Document& document, int clip, NodeId node, const BakeSettin
     if (!posed.pathState) {
         throw Error(QString("“%1” has no route to bake").arg(posed.node->name));
     }
-    // A follower's parent has not been moving or scaling it, and from now on does.
+    // A node on a path ignores its parent's transform, but will inherit it once it is baked.
     const bool follows = posed.values.flag(Property::RoutePath);
     const Affine parent = first.hierarchyWorld(posed);
     const Affine rest = follows && isInvertible(parent.linear())

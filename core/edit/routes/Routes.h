@@ -17,16 +17,16 @@ void detachFromRoute(Document& document, const EditContext& context, NodeId node
 /// Faces along the route, in the way that suits a 2D or a 3D scene.
 void faceAlongRoute(Document& document, int clip, NodeId node);
 void aimAt(Document& document, int clip, NodeId node, NodeId target);
-/// Where a rider leans most.
+/// The steepest bank of a node along its route, and its frame.
 struct Lean {
     double degrees = 0;
     double frame = 0;
 };
 
-/// Banks the node, with its gravity set so that the tightest turn leans well but not wildly.
+/// Banks the node into turns, with its bank gravity set so that the steepest lean is about 25° to 50°.
 Lean bankIntoTurns(Document& document, int clip, NodeId node);
 
-/// If `chosen` is a forward or up axis that now lies along the other, moves the other.
+/// If `chosen` is the forward or the up axis and the two are now parallel, changes the other one.
 void keepAxesApart(Document& document, const EditContext& context, const Address& chosen);
 
 /// Replaces the node's route and aim with plain keys.
@@ -35,7 +35,7 @@ RouteError bakeRoute(Document& document, int clip, NodeId node, const BakeSettin
 /// Replaces the node's position keys with a new path, which is the document's last node, and a progress curve.
 RouteError keysToPath(Document& document, const EditContext& context, NodeId node, Progress& progress);
 
-/// Progress is stored as a share of the route, and shown times this: its length, or 1 if it has none.
+/// The factor from stored progress, a fraction of the route, to displayed progress: the route's length, or else 1.
 [[nodiscard]] double shownRouteLength(const NodePose& node);
 
 } // namespace keyarc

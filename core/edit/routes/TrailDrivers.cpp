@@ -22,7 +22,7 @@ NodeId tracedBearer(const Node& node)
     return node.skin->joints.at(node.geometry()->joints(heaviest, vertex));
 }
 
-/// More than the rounding that imported keys have.
+/// Whether the node's position keys differ by more than the rounding noise of imported keys.
 bool hasMovingPosition(const Clip& clip, NodeId node)
 {
     return std::ranges::any_of(clip.channels.ofNode(node), [](const auto& entry) {
@@ -34,8 +34,8 @@ bool hasMovingPosition(const Clip& clip, NodeId node)
     });
 }
 
-/// The node that takes this one along at the frame: by a constraint, as its holder or as its parent. None carries a
-/// node that goes its own way.
+/// The node that moves this one at the frame: the source of a position or parent constraint at full weight, or else its
+/// parent. It is noNode if the node follows a path, or is not a joint and moves by its own keys.
 NodeId carrierAt(const Document& document, const Clip& clip, NodeId id, double frame)
 {
     const auto played = [&](Property property) { return playedValue(document, clip, {id, property}, frame).x(); };
@@ -51,7 +51,7 @@ NodeId carrierAt(const Document& document, const Clip& clip, NodeId id, double f
     return free ? noNode : node.parent;
 }
 
-/// The nearest tip in IK that is the node or carries it.
+/// The nearest tip in IK that is the traced node or moves it.
 NodeId carryingTip(const Document& document, const Clip& clip, const Node& traced, TrailSpace space, double frame)
 {
     std::set<NodeId> passed;
@@ -66,7 +66,7 @@ NodeId carryingTip(const Document& document, const Clip& clip, const Node& trace
     return noNode;
 }
 
-/// Whether the node is a joint near the tip, which keyed joints turn on one of several branches below that.
+/// Whether the node is a finger: a joint near the tip, driven by keyed joints on one of several branches below it.
 bool isFinger(const Document& document, const Clip& clip, NodeId node, NodeId tip, std::span<const ChannelId> drivers)
 {
     if (document.node(node).type != NodeType::Joint || drivers.empty()) {

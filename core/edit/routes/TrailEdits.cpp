@@ -15,13 +15,13 @@
 namespace keyarc {
 namespace {
 
-/// One or three numbers that the solver may change.
+/// One to three numbers that the solver may change.
 struct Lever {
     std::function<void(Document& part, const Vec3& change)> pull;
     int count = 1;
     double longestStep = HUGE_VAL;
-    bool alwaysPulled = false;        ///< It changes the shape even by zero.
-    std::optional<ChannelId> channel; ///< The only one that it changes, unless it changes a path.
+    bool alwaysPulled = false;        ///< Even a change of zero alters the curve's shape.
+    std::optional<ChannelId> channel; ///< The only channel that it changes, if it changes keys.
 };
 
 /// The segment that leaves key `index`, as a spline with the same slopes at its ends.
@@ -46,7 +46,7 @@ Curve splined(Curve curve, int index)
 void pullHandle(Curve& curve, int index, Side side, const Value& change, bool breaks)
 {
     curve = splined(curve, side == Side::In ? index - 1 : index);
-    // A hold on the far side stays a hold.
+    // If the curve is flat on the key's other side, the handles are broken so that it stays flat.
     const int far = index + (side == Side::In ? 1 : -1);
     if (breaks
         || (far >= 0 && far < curve.keys.size() && curve.keys.value(far) == curve.keys.value(index)
@@ -60,7 +60,8 @@ void pullHandle(Curve& curve, int index, Side side, const Value& change, bool br
     curve.keys = curve.keys.with(keyWithHandle(curve, index, side, handle));
 }
 
-/// The keys that move with one, each with its share. Among keys on every frame, one alone would make a pop.
+/// The keys that move with key `index`, each with its falloff weight. Among keys on every frame, moving one alone would
+/// make a pop.
 std::map<int, double> sharesAround(const Curve& curve, int index, double falloff)
 {
     const KeyList& keys = curve.keys;
@@ -68,7 +69,7 @@ std::map<int, double> sharesAround(const Curve& curve, int index, double falloff
     const int from = std::clamp(index - 3, 0, std::max(last - 6, 0));
     const bool dense = last >= 6 && keys.frame(from + 6) - keys.frame(from) < 6.5;
     std::map<int, double> shares{{index, 1}};
-    // A loop stays closed.
+    // On a looping curve the falloff wraps round, so that the loop stays closed.
     const bool loops = curve.wraps() || difference(curve.kind(), keys.value(0), keys.value(last)).norm() < 1e-4;
     for (const int round : {-1, 0, 1}) {
         const double centre = keys.frame(index) + round * (keys.lastFrame() - keys.firstFrame());
@@ -128,7 +129,8 @@ void addKeyLevers(std::vector<Lever>& levers, const TrailHold& hold, const Chann
     }
 }
 
-/// A smooth point stays smooth up to an eighth of a turn. Swinging its far handle further would tie a loop.
+/// A smooth point stays smooth up to a swing of 45°, and then breaks. Swinging its far handle further would make a loop
+/// in the path.
 void pullPathHandle(Document& document, NodeId path, int index, PathPoint point, Side side, const Vec3& change)
 {
     constexpr double widest = 45;
@@ -226,7 +228,7 @@ public:
         }
     }
 
-    /// Levenberg-Marquardt from no change, so that each step is the shortest that does its work.
+    /// Levenberg-Marquardt from zero change, with minimum-norm steps. Returns the distance left, in pixels.
     double solve(Document& document, const Vec2& pixel) const
     {
         Eigen::VectorXd changes = Eigen::VectorXd::Zero(std::ssize(m_longest));
@@ -260,7 +262,7 @@ public:
     }
 
 private:
-    /// With a channel, only its own levers.
+    /// Applies the changes to the levers or, with `only`, to that channel's levers alone.
     void pull(Document& document, const Eigen::VectorXd& changes, const std::optional<ChannelId>& only = {}) const
     {
         const double noise = 1e-9 * changes.norm();
@@ -288,7 +290,7 @@ private:
         const Address driver = m_hold.drivers.empty() ? Address{m_hold.node} : m_hold.drivers.front().address;
         if (const Clip& before = *m_part.clips.front(); before.animates({driver.owner, Property::Progress})) {
             restoreInvariants(part, m_part);
-            // A retimed key comes to play on another frame, by when its parent and the camera have moved.
+            // A retimed key now plays on another frame, where its parent and the camera may be elsewhere.
             if (grip.isKey) {
                 grip.frame = part.clips.front()->shownFrame(driver, before.keyFrame(driver, grip.frame));
             }
@@ -304,7 +306,7 @@ private:
         for (Eigen::Index index = 0; const Lever& lever : m_levers) {
             for (const Eigen::Index end = index + lever.count; index < end; ++index) {
                 const double step = 1e-3 * std::min(m_longest[index], 1.0);
-                // A long chain has hundreds of levers, so only the one channel is pulled afresh.
+                // A long chain has hundreds of levers, so only this lever's channel is recomputed.
                 Document part = lever.channel ? now.evaluator().document() : m_part;
                 if (const auto& id = lever.channel) {
                     part.clips.front().edit().channels.at(*id) = m_part.clips.front()->channels.at(*id);
@@ -322,7 +324,7 @@ private:
     Tracer m_tracer;
     double m_reach = 0;
     std::vector<Lever> m_levers;
-    std::vector<double> m_longest; ///< For each number of each lever.
+    std::vector<double> m_longest; ///< The longest step for each number of each lever.
 };
 
 } // namespace

@@ -6,7 +6,7 @@
 
 namespace keyarc {
 
-/// One grip on a trail, as a drag found it.
+/// The state of a drag on one grip of a trail, captured when the drag began.
 struct TrailHold {
     TrailHold(const Document& document, const EditContext& context, NodeId traced, TrailSpace seenIn,
               const TrailGrip& held, const Camera& view);
@@ -18,24 +18,26 @@ struct TrailHold {
     TrailSpace space;
     TrailGrip grip;
     Camera camera;
-    Affine toWorld;      ///< From the trail's space, at the frame from which it is seen.
-    double falloff = 0;  ///< Frames each way over which a key among dense ones takes its neighbours along.
-    bool breaks = false; ///< A handle leaves the key's other handle alone.
+    Affine toWorld;      ///< From the trail's space to world space, at the current frame.
+    double falloff = 0;  ///< Frames each way over which dense keys move with the dragged key.
+    bool breaks = false; ///< Dragging a handle leaves the key's other handle alone.
 };
 
-// Each takes a copy of the hold's part to change.
+// In the functions below, `part` is a copy of the hold's excerpt, which they change.
 
-/// Brings the grip to a pixel, or as near as it can go, by the least change and with no new key: a key by its values,
-/// a handle by its slopes, and a dot by the handles on either side of it. On a path, those are the path's handles,
-/// or the point that the grip stands on. An IK target without keys is moved whole.
-/// Returns the pixels left to go. Throws Error if nothing there can be changed.
+/// Brings the grip to a pixel, or as near as it can go, by the least change and with no new key. A key changes its
+/// values, a handle its slopes, and a dot the handles on either side of it. On a path, it is the path's handles that
+/// change, or the path point under the grip. An IK target without keys is moved for the whole clip.
+///
+/// It solves by Levenberg-Marquardt with numeric derivatives, so one method serves keys, handles, chains and paths in
+/// any space. Returns the distance left, in pixels. Throws Error if nothing there can be changed.
 double reshapeTrail(Document& part, const TrailHold& hold, const Vec2& pixel);
 
 /// Why reshapeTrail() may have fallen short, for the user.
 [[nodiscard]] QString shortfallOf(const TrailHold& hold);
 
-/// Moves the grip along the arc, to the place nearest the pixel, and leaves the arc alone. On a route this pins the
-/// place; on a chain of joints it reweights their handles. Throws Error where neither can be done.
+/// Moves the grip along the trail to the point nearest the pixel, changing the timing but not the shape. On a route
+/// this adds an anchor; on a chain of joints it reweights their handles. Throws Error where neither can be done.
 void slideAlongTrail(Document& part, const TrailHold& hold, const Vec2& pixel);
 
 } // namespace keyarc

@@ -16,7 +16,7 @@ namespace {
 double nearest(const std::function<double(double)>& pixelsAt, double low, double high, double start)
 {
     constexpr int samples = 24;
-    const double bias = 4 / (high - low); // Pixels; keeps to its own strand where the arc crosses itself.
+    const double bias = 4 / (high - low); // Pixels; favours the near branch where a trail crosses itself.
     double best = start;
     double least = pixelsAt(start);
     for (int sample = 0; sample <= samples; ++sample) {
@@ -45,7 +45,7 @@ double nearest(const std::function<double(double)>& pixelsAt, double low, double
     return inner;
 }
 
-/// How far from the pixel the grip would be with these values.
+/// A function that gives the grip's distance from the pixel, for a set of overridden values.
 auto missing(const TrailHold& hold, const Tracer& tracer, const Vec2& pixel)
 {
     return [&hold, &tracer, pixel](const AddressValues& values) {
@@ -59,7 +59,7 @@ auto missing(const TrailHold& hold, const Tracer& tracer, const Vec2& pixel)
 void slideOnRoute(Document& document, const TrailHold& hold, NodeId mover, const Vec2& pixel)
 {
     constexpr int clip = 0;
-    separateTiming(document, clip, mover, 2e-3); // About a pixel, for the sake of few keys.
+    separateTiming(document, clip, mover, 2e-3); // About a pixel, which keeps the keys few.
     const Address progress{mover, Property::Progress};
     const Curve curve = playedCurve(*document.clips[clip], {progress});
     const double frame = hold.grip.frame;
@@ -67,7 +67,7 @@ void slideOnRoute(Document& document, const TrailHold& hold, NodeId mover, const
     if (frame < curve.keys.firstFrame() || frame > curve.keys.lastFrame() || curve.keys.size() < 2) {
         throw Error("This frame is beyond the ends of the motion");
     }
-    // It may go as far as the pins on either side, and an end key as far as the route's end.
+    // The grip may slide as far as the anchors on either side, and an end key as far as the route's end.
     const int last = curve.keys.size() - 1;
     int before = std::max(own.value_or(curve.keys.countUpTo(frame)) - 1, 0);
     int after = std::min(own ? *own + 1 : curve.keys.countUpTo(frame), last);
@@ -87,7 +87,8 @@ void slideOnRoute(Document& document, const TrailHold& hold, NodeId mover, const
     anchorPlaces(document, clip, mover, {{place, frame}});
 }
 
-/// Curves that share their keys and their handles' lengths in time trace one arc, whatever those lengths are.
+/// Retimes a chain by its handles' lengths in time. Curves that share their key frames and those lengths trace the same
+/// arc, whatever the lengths are.
 void slideOnChain(Document& document, const TrailHold& hold, std::span<const ChannelId> drivers, const Vec2& pixel)
 {
     constexpr int clip = 0;
@@ -125,7 +126,8 @@ void slideOnChain(Document& document, const TrailHold& hold, std::span<const Cha
         },
         std::lerp(shared->start, shared->end, 0.01), std::lerp(shared->start, shared->end, 0.99), frame));
 
-    // Time is linear in the two handles' lengths. Each takes its share of the change, and then what the other cannot.
+    // Time is linear in the two handles' lengths. They share the change by least squares, and each then takes up what
+    // the other's limits leave.
     const double length = shared->end - shared->start;
     const Vec2 weights = 3 * t * (1 - t) * Vec2(1 - t, t);
     Vec2 controls(shared->out.frames, length + shared->in.frames);

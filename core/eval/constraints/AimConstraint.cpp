@@ -4,7 +4,7 @@
 namespace keyarc {
 namespace {
 
-/// It works in the space in which the node turns, where a sight line stays true under any scale.
+/// Works in the node's rotation space, so that the aim is exact under any scale.
 void aim(const Pose& pose, const NodePose& node, Rigging& rigging, const Vec3& target)
 {
     const PropertyValues& values = node.values;
@@ -28,7 +28,7 @@ void aim(const Pose& pose, const NodePose& node, Rigging& rigging, const Vec3& t
     rigging.rotation = rigging.rotation.slerp(values.number(Property::AimWeight), turn * rigging.rotation);
 }
 
-/// Turns a node from its keyed pose to face another.
+/// Rotates a node from its keyed pose to face another node.
 class AimConstraint : public Constraint {
 public:
     void apply(const Pose& pose, NodePose& node, const AddressValues*) const override

@@ -8,7 +8,7 @@ namespace keyarc {
 
 using PoseSource = std::function<Pose(double frame)>;
 
-/// Changes where one node is placed, after its parent and its own values have placed it.
+/// Changes one node's transform, after it has been computed from the node's parent and its own values.
 class Constraint {
 public:
     virtual ~Constraint() = default;
@@ -25,8 +25,8 @@ public:
 struct ConstraintType {
     /// The properties that name the nodes it reads. The order of evaluation and the check for loops follow from them.
     std::vector<Property> links;
-    std::vector<Property> switches; ///< It is on where any of these is set.
-    std::optional<Property> keyed;  ///< It is also on where this has keys.
+    std::vector<Property> switches; ///< The constraint is on if any of these properties is set.
+    std::optional<Property> keyed;  ///< It is also on if this property has keys.
     bool replacesParent = false;    ///< An IK chain cannot pass through such a node.
     /// `fixed` has the node's values that hold all through the clip. The document and the clip outlive the result.
     std::unique_ptr<Constraint> (*make)(const Document& document, const Clip& clip, const NodePose& fixed) = nullptr;
@@ -57,7 +57,8 @@ std::unique_ptr<Constraint> makeStateless(const Document&, const Clip&, const No
     return std::make_unique<Stateless>();
 }
 
-/// Each changes `rigging` by this share of the way to a place in the world, or to a Pose::worldTurn().
+/// These move `rigging` by the fraction `share` toward a world-space position, or toward a rotation as
+/// Pose::worldTurn() gives it.
 void moveToward(const Pose& pose, const NodePose& node, Rigging& rigging, const Vec3& place, double share);
 void turnToward(const Pose& pose, const NodePose& node, Rigging& rigging, const Quat& turn, double share);
 

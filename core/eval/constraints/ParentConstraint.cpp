@@ -5,8 +5,8 @@
 namespace keyarc {
 namespace {
 
-/// A space switch: from each key on, another node takes the parent's place. The offset that hides the switch is
-/// computed from the motion and never stored, so no later edit can bring a jump back.
+/// A space switch: from each key on, another node acts as the parent. Only the key is stored. The offset that prevents
+/// a jump at the switch is computed from the motion, so no later edit can bring a jump back.
 class ParentConstraint : public Constraint {
 public:
     ParentConstraint(const Document& document, const Clip& clip, NodeId node);
@@ -17,7 +17,7 @@ public:
 private:
     struct Span {
         double start;
-        NodeId parent;                      ///< noNode for the node's own.
+        NodeId parent;                      ///< noNode for the node's parent in the hierarchy.
         Affine offset = Affine::Identity(); ///< In that parent's space.
     };
 
@@ -70,7 +70,7 @@ void ParentConstraint::apply(const Pose& pose, NodePose& node, const AddressValu
     const Span& span = *(std::ranges::upper_bound(m_spans.begin() + 1, m_spans.end(), frame, {}, &Span::start) - 1);
     Affine base = worldOf(pose, span.parent) * span.offset;
     if (const double weight = node.values.number(Property::ParentWeight); weight < 1) {
-        // About the node's own origin, which then goes straight from the one place to the other.
+        // Blending about the node's own origin makes it move in a straight line between the two positions.
         const Eigen::Translation3d origin(node.values.local().translation());
         base = blended(worldOf(pose, noNode) * origin, base * origin, weight) * origin.inverse();
     }

@@ -30,7 +30,7 @@ Mat3 facing(const PropertyValues& values, const Vec3& heading, const Vec3& up, d
         * facing(forward, top).transpose();
 }
 
-/// The world-space direction from `origin` to what the node's top turns to; zero if there is nothing.
+/// The world-space direction from `origin` to the node's UpFrom target; zero if it has none.
 Vec3 upHint(const Pose& pose, const PropertyValues& values, const Vec3& origin, double progress)
 {
     if (!values.flag(Property::UpFrom)) {
@@ -41,7 +41,7 @@ Vec3 upHint(const Pose& pose, const PropertyValues& values, const Vec3& origin, 
         + (other.shape ? other.shape->pointAt(progress * other.shape->length()) : Vec3::Zero());
 }
 
-/// In world space.
+/// The world-space rotation that aims the node at its Aim target.
 Mat3 aimed(const Pose& pose, const PropertyValues& values, const Vec3& origin, double progress)
 {
     const Vec3 sight = pose.of(values.choice<NodeId>(Property::Aim)).origin() - origin;
@@ -64,7 +64,7 @@ public:
 private:
     void findProgress(const Pose& pose, NodePose& node, PathState& pathState, const AddressValues* changes) const;
     [[nodiscard]] double progressAt(double frame) const;
-    /// In the route's space.
+    /// The node's orientation on the route, in the route's space.
     [[nodiscard]] Mat3 frameOnRoute(const Pose& pose, const PropertyValues& values, PathState& pathState) const;
     [[nodiscard]] double bankOf(const Pose& pose, const PropertyValues& values, const PathState& pathState) const;
 
@@ -99,7 +99,7 @@ void PathConstraint::findProgress(const Pose& pose, NodePose& node, PathState& p
         const NodePose& path = pose.of(node.values.choice<NodeId>(Property::RoutePath));
         pathState.route = path.shape;
         pathState.routeToWorld = Eigen::Translation3d(path.origin());
-        // Each time round a cycle, an open path is travelled afresh.
+        // In a cyclic clip, progress along an open path starts again in each cycle.
         if (const double period = m_clip.period();
             period > 0 && !path.shape->isClosed() && (pose.exposed < m_clip.start || pose.exposed > m_clip.end)) {
             const double laps = period * std::floor((pose.exposed - m_clip.start) / period);
@@ -166,7 +166,7 @@ Mat3 PathConstraint::frameOnRoute(const Pose& pose, const PropertyValues& values
     Vec3 heading = route.tangentAt(distance);
     Vec3 up = pathState.frames->upAt(distance);
     if (const double ahead = distance + values.number(Property::LookAhead); ahead > distance) {
-        // Past an open end the route runs straight on, and past a cycle's it has gained a stride.
+        // Past an open end the route continues straight. Past the end of a cycle it repeats, offset by the root motion.
         const Vec3 stride = route.cubics().back().points[3] - route.cubics().front().points[0];
         const Vec3 beyond = route.isClosed() ? Vec3(stride * std::floor(ahead / route.length()))
                                              : Vec3(route.tangentAt(ahead) * std::max(ahead - route.length(), 0.0));

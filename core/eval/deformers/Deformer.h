@@ -10,8 +10,8 @@ struct Deformer {
     bool (*isOn)(const Node& node) = nullptr;
     /// Replaces the surface's deformed vertices, and may change the space that they are in.
     void (*apply)(const Pose& pose, const NodePose& node, Surface& surface) = nullptr;
-    /// It bends space, and needs no data for each vertex. It therefore also moves a trail's traced point, and an export
-    /// bakes it to morph targets.
+    /// True if it deforms space and needs no per-vertex data. Such a deformer also moves a trail's traced point, and an
+    /// export bakes it to morph targets.
     bool spatial = false;
 };
 
@@ -26,7 +26,7 @@ struct Deformer {
     return all;
 }
 
-/// Whether its shape comes from control points or a spatial deformer, which no exchange format has.
+/// Whether the node's shape comes from control points or a spatial deformer, which no exchange format supports.
 [[nodiscard]] inline bool needsBakedShape(const Node& node)
 {
     return isSpline(node.type) || std::ranges::any_of(deformers(), [&](const Deformer& deformer) {

@@ -3,7 +3,7 @@
 namespace keyarc {
 namespace {
 
-/// In the target's axes, about the ankle.
+/// The foot roll as a transform in the target's axes, relative to the ankle.
 Stance rollOf(const PropertyValues& tip)
 {
     const double degrees = tip.number(Property::IkRoll);

@@ -4,13 +4,13 @@
 
 namespace keyarc {
 
-/// Where an ankle is in the world, and how its foot is turned from lying flat.
+/// An ankle's position in world space, and its foot's rotation from lying flat.
 struct Stance {
     Vec3 place;
     Quat turn;
 };
 
-/// The points that a foot rolls over, from its ankle and along its target's axes.
+/// The pivots of a foot roll, relative to the ankle and in the axes of its IK target.
 struct Sole {
     Vec3 toe;
     Vec3 heel;
@@ -18,7 +18,7 @@ struct Sole {
 
 [[nodiscard]] Sole soleOf(const PropertyValues& tip);
 
-/// Rocks a stance over its toe or its heel, by the foot roll among the values of a limb's tip.
+/// Rolls a stance about its toe or its heel, by the IkRoll in the values of a limb's tip. unrolled() is the inverse.
 [[nodiscard]] Stance rolled(const Stance& flat, const PropertyValues& tip);
 [[nodiscard]] Stance unrolled(const Stance& stance, const PropertyValues& tip);
 

@@ -11,7 +11,7 @@ double weightOf(Plant plant, double frame, double exposed, bool eases)
     if (!eases) {
         plant.easeIn = plant.easeOut = 0;
     }
-    // An end without an ease is a jump, which a shutter does not cross.
+    // An end without an ease is a jump, so a shutter sample stays on the same side of it as the exposed frame.
     if (plant.easeIn == 0 && (frame < plant.start) != (exposed < plant.start)) {
         frame = std::min(exposed, plant.start);
     }
@@ -27,7 +27,7 @@ double weightOf(Plant plant, double frame, double exposed, bool eases)
     return t * t * (3 - 2 * t);
 }
 
-/// Whether its position has keys, and only stepped ones.
+/// Whether the node's position has keys, and all of them are stepped.
 bool isBlocked(const Clip& clip, NodeId node)
 {
     bool keyed = false;
@@ -50,13 +50,13 @@ double roundsTo(const Clip& clip, const Plant& plant, double frame)
 
 void plantTarget(const Pose& pose, NodePose& target, const Clip& clip, NodeId tip, const Vec3& rootMotion)
 {
-    // Plants mix by their odds, so that one that is easing never disturbs one that holds.
+    // Plants are weighted by their odds, w / (1 − w), so that one that is easing never disturbs one at full weight.
     constexpr double certain = 1e100;
     Rigging rigging = target.rigged();
     Vec3 place = Vec3::Zero();
     Quat turn = Quat::Identity();
     double total = 0;
-    const bool eases = !clip.plants.empty() && !isBlocked(clip, target.node->id); // A held pose must not drift.
+    const bool eases = !clip.plants.empty() && !isBlocked(clip, target.node->id); // A stepped pose must not drift.
     for (int index = 0; index < std::ssize(clip.plants); ++index) {
         const Plant& plant = clip.plants[index];
         const int others = clip.period() > 0 ? 1 : 0;
@@ -74,7 +74,8 @@ void plantTarget(const Pose& pose, NodePose& target, const Clip& clip, NodeId ti
     }
     if (total > 0) {
         rigging.planted = total / (1 + total);
-        // On a limb in FK the target's own place means nothing, so it goes the whole way and the blend eases.
+        // On a limb in FK the target's keyed position is meaningless, so the target snaps to the plant and the IK blend
+        // eases instead.
         const double share =
             rigging.planted / raisedByPlant(pose.of(tip).values.number(Property::IkBlend), rigging.planted);
         moveToward(pose, target, rigging, place, share);

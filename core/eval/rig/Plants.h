@@ -4,13 +4,13 @@
 
 namespace keyarc {
 
-/// How many times round a cycle the plant must be taken to come nearest this frame; 0 in any other clip.
+/// The number of whole cycles by which to shift the plant to bring it nearest `frame`; 0 if the clip is not cyclic.
 [[nodiscard]] double roundsTo(const Clip& clip, const Plant& plant, double frame);
 
-/// Draws a placed IK target to where the tip's plants hold it. `travel` is the cycle's stride, in world space.
+/// Moves an IK target that is already placed toward the plants of `tip`. `rootMotion` is per cycle, in world space.
 void plantTarget(const Pose& pose, NodePose& target, const Clip& clip, NodeId tip, const Vec3& rootMotion);
 
-/// An IK setting from 0 to 1, raised to 1 as far as the limb is planted.
+/// Blends an IK setting, 0 to 1, toward 1 by the plant weight `planted`.
 [[nodiscard]] constexpr double raisedByPlant(double setting, double planted)
 {
     return planted >= 1 ? 1 : setting + (1 - setting) * planted;

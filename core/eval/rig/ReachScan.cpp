@@ -84,7 +84,7 @@ void ReachScan::checkSwitch(NodeId tip, double frame)
     }
 }
 
-/// A jump is a turn that halving the time does not shrink, and that no stepped key explains.
+/// A jump is a joint rotation that does not shrink as the interval is halved, and that no stepped key explains.
 void ReachScan::findJump(NodeId tip, Pose before, Pose after)
 {
     constexpr double noticed = 2; // Degrees.

@@ -4,12 +4,12 @@
 
 namespace keyarc {
 
-/// Something amiss with one IK chain over a stretch of time.
+/// A problem with one IK chain over a range of frames.
 struct ReachMark {
-    /// IK restarts from another pose, or FK and IK differ at a switch: both are jumps.
+    /// Jumps means that IK restarts from another pose, and Unmatched that FK and IK differ at a switch. Both are pops.
     enum Kind { FallsShort, Jumps, Unmatched } kind = FallsShort;
     NodeId tip = noNode;
-    FrameRange frames; ///< For a jump, the instant of it.
+    FrameRange frames; ///< A single instant for Jumps and Unmatched.
 };
 
 /// Looks through a clip, a frame at a time, for targets that are not reached and for jumps.
@@ -27,7 +27,7 @@ private:
 
     std::vector<NodeId> m_tips;
     Evaluator m_evaluator;
-    std::vector<std::pair<NodeId, double>> m_switches; ///< Those still to check.
+    std::vector<std::pair<NodeId, double>> m_switches; ///< The tip and frame of each IK/FK switch still to check.
     int m_steps;
     int m_step = 0;
     Pose m_last;

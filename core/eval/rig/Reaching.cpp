@@ -18,7 +18,7 @@ NodePose& edited(Pose& pose, NodeId id)
     return pose.nodes[pose.document->indexOf(id)];
 }
 
-/// The tip's own rotation, once the chain above it is placed.
+/// Rotates the tip toward the goal's rotation. The chain above it must be placed already.
 void turnTip(const Pose& pose, const NodePose& tip, Rigging& rigging, const Pull& pull, bool planar)
 {
     if (!pull.goal.rotation || pull.blend * pull.turnWeight <= 0) {
@@ -40,7 +40,7 @@ Reach reachOf(const Pose& pose, const Limb& limb, const Pull& pull, bool planar)
         length += (pose.of(limb.joints[index]).origin() - pose.of(limb.joints[index - 1]).origin()).norm();
     }
     const auto measured = [&](const Vec3& vector) { return planar ? vector.head<2>().norm() : vector.norm(); };
-    // A tip that is blended, or softened on purpose, falls short only of what the straight limb could not reach.
+    // With a partial blend or soft IK the tip misses on purpose, so only the distance beyond the straight limb counts.
     const bool exact = pull.blend >= 1 && pull.goal.soft == 0;
     const double beyond = (measured(pull.goal.bearing.goal - top) - length) * (pull.goal.stretch < 1 ? 1 : 0);
     const double missed = exact ? measured(pull.goal.bearing.goal - tip) : std::max(beyond, 0.0);

@@ -9,7 +9,7 @@
 namespace keyarc {
 namespace {
 
-/// A node with all below it.
+/// A node and its descendants.
 struct Branch {
     std::vector<NodeId> children;
     int size = 1;
@@ -45,7 +45,7 @@ public:
 
     [[nodiscard]] Mat3 ownAxes() const { return rotationPart(m_rest.of(m_nodes.front()).world.linear()); }
 
-    /// With the rest paired across this plane, and how badly it all fits.
+    /// Pairs the remaining nodes across a plane with this normal. Returns the symmetry and its cost; lower is better.
     [[nodiscard]] std::pair<Symmetry, double> across(const Vec3& normal) const
     {
         Pairing all = *this;
@@ -109,7 +109,7 @@ private:
         }
     }
 
-    /// From the parent to the middle of the branch.
+    /// The vector from the node's parent to the centroid of the node's branch.
     [[nodiscard]] Vec3 reachOf(NodeId id) const
     {
         return m_branches.at(id).sum / m_branches.at(id).size - m_rest.hierarchyWorld(m_rest.of(id)).translation();
@@ -127,7 +127,7 @@ private:
         std::multimap<double, std::pair<NodeId, NodeId>> candidates;
         for (const NodeId a : m_branches.at(parent).children) {
             for (const NodeId b : m_branches.at(otherParent).children) {
-                // Seen from the side, a drawing's two legs lie on each other.
+                // A 2D character is seen from the side, so its two legs may coincide.
                 const bool apart = parent != otherParent || flat
                     || std::abs((reachOf(a) - reachOf(b)).dot(m_symmetry.normal)) > 0.02 * reachOf(a).norm();
                 if (a != b && apart && m_document.node(a).type == m_document.node(b).type

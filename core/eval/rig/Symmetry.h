@@ -6,7 +6,7 @@
 
 namespace keyarc {
 
-/// What a name says of its side: "LeftArm", "arm.L", "l_arm" or "LArm".
+/// The side given by a name such as "LeftArm", "arm.L", "l_arm" or "LArm".
 struct SidedName {
     bool left = false;
     QString other; ///< The same name on the other side.
@@ -22,21 +22,23 @@ struct Pair {
     PairedBy by = PairedBy::Choice;
 };
 
-/// How one character mirrors, in the world at rest.
+/// A character's mirror plane, in world space in the rest pose, and its pairs of left and right nodes.
 struct Symmetry {
     Vec3 normal = Vec3::UnitX(); ///< Unit length.
     Vec3 point = Vec3::Zero();
     std::vector<Pair> pairs;
 
-    /// A node of the middle is its own.
+    /// The node on the other side, or `node` itself if it has no pair.
     [[nodiscard]] NodeId partnerOf(NodeId node) const;
     [[nodiscard]] Affine reflection() const;
 };
 
-/// Pairs are those that were chosen; then by name; then by their places at rest. Targets and poles follow their tips.
+/// Pairs nodes by their Pair property first, then by name, then by rest position. IK targets and poles are paired as
+/// their tips are.
 [[nodiscard]] Symmetry symmetryOf(const Document& document, const Clip& clip, NodeId member);
 
-/// The controls and joints of the IK limbs on a character's right. A name says which those are, or else symmetry.
+/// The targets, poles and joints of the IK limbs on a character's right. The tip's name decides the side, or else
+/// symmetryOf() does.
 [[nodiscard]] std::set<NodeId> rightLimbs(const Document& document, const Clip& clip);
 
 } // namespace keyarc

@@ -23,7 +23,8 @@ std::vector<PathPoint> pathPoints(const PropertyValues& path)
         std::ranges::for_each(points, [](PathPoint& point) { point = {point.place}; });
         return points;
     }
-    // A path is an animation curve whose frames are its knots. Doubled points get a sliver, which makes a corner.
+    // The handles are computed as for an animation curve whose frames are the path's knots. Coincident points get a
+    // tiny knot interval, which makes a corner.
     const double widest = std::max(std::ranges::max(gaps), 1e-300);
     std::ranges::for_each(gaps, [&](double& gap) { gap = std::max(100 * gap / widest, 1e-5); });
     std::vector<Key> keys;

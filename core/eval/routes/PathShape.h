@@ -14,7 +14,7 @@ inline constexpr std::array pointLists{Property::Points,    Property::PointTcb, 
 /// In the path's own space.
 struct PathPoint {
     Vec3 place = Vec3::Zero();
-    Vec3 in = Vec3::Zero(); ///< Bézier handles, from the place.
+    Vec3 in = Vec3::Zero(); ///< Bézier handles, relative to `place`.
     Vec3 out = Vec3::Zero();
     PointKind kind = PointKind::Computed;
 
@@ -22,10 +22,10 @@ struct PathPoint {
     [[nodiscard]] bool isSmooth() const { return in.normalized().dot(out.normalized()) < -1 + 1e-6; }
 };
 
-/// With the handles that are not free worked out. A B-spline outline has none, which leaves its control polygon.
+/// The points, with automatic handles computed. A B-spline outline gets zero handles, which gives its control polygon.
 [[nodiscard]] std::vector<PathPoint> pathPoints(const PropertyValues& path);
 
-/// The path after a linear map. Its parameter counts points. With no point, it is the origin.
+/// The path transformed by `linear`. The route's parameter is the point index. An empty path is a point at the origin.
 [[nodiscard]] Route pathRoute(const PropertyValues& path, const Mat3& linear);
 
 /// Remembers the last pathRoute() of one node, so that a path which keeps its shape is measured once.

@@ -49,7 +49,7 @@ double Trajectory::progressAt(double frame) const
     return m_route->progressOf(beyond ? repeatedFrame(keyed->tracks().front().curve, frame) : frame);
 }
 
-// Splines with computed handles are cubics in time already. Weighted handles, easings and noise take several.
+// A spline segment with automatic handles is one cubic in time. Weighted handles, easings and noise need several.
 void Trajectory::fit(std::vector<Cubic>& cubics, double from, double to, double tolerance, int depth) const
 {
     // Just short of the end, where a step may jump.

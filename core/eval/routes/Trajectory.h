@@ -5,18 +5,19 @@
 
 namespace keyarc {
 
-/// The way that a node's own position keys take it, from the first to the last or once round a cycle.
+/// The route traced by a node's own position keys, from the first key to the last or through one cycle. It is fitted
+/// with cubics to 1e-7 of its size, so that it is measured by the same code as a path.
 class Trajectory {
 public:
     Trajectory(const Document& document, const Clip& clip, NodeId node);
 
-    /// Where any axis has a key. Never empty; with fewer than two there is no way to go.
+    /// The frames on which any axis has a key. Never empty; with fewer than two, the route has no length.
     [[nodiscard]] const std::vector<double>& frames() const { return m_frames; }
     /// The position, before any retiming.
     [[nodiscard]] Vec3 at(double frame) const;
     /// In the parent's space. Its parameter is the frame.
     [[nodiscard]] const std::shared_ptr<const Route>& route() const { return m_route; }
-    /// How far the keys have gone at any frame, where they repeat too.
+    /// The fraction of the route's length that the keys have covered at `frame`, allowing for curves that repeat.
     [[nodiscard]] double progressAt(double frame) const;
 
 private:

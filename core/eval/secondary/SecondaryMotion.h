@@ -8,8 +8,8 @@ class Evaluator;
 class Spring;
 struct PoseLayout;
 
-/// Off only places the nodes. It leaves out the shapes of grids, and what needs the motion at other times: springs, and
-/// squash along the direction of motion.
+/// Off only places the nodes. It leaves out the deformation of control grids, and the effects that need the motion at
+/// other times: springs, and squash along the direction of motion.
 enum class Secondary { On, Off };
 
 /// The last stage of evaluation: squash, waves and springs. It runs on each node as soon as that is placed, because
@@ -18,7 +18,7 @@ class SecondaryMotion {
 public:
     SecondaryMotion(const Document& document, int clip, const PoseLayout& layout, Secondary secondary);
 
-    /// Whether these values, if none is keyed, can give it anything to do.
+    /// Whether a node with these unkeyed values can have any secondary motion.
     [[nodiscard]] static bool mayMove(const NodePose& fixed);
 
     /// `index` is into Pose::nodes.
@@ -27,7 +27,7 @@ public:
 private:
     Secondary m_secondary;
     std::map<int, std::shared_ptr<const Spring>> m_springs;     ///< By node index.
-    std::map<int, std::shared_ptr<const Evaluator>> m_excerpts; ///< Likewise, to find a node's direction of motion.
+    std::map<int, std::shared_ptr<const Evaluator>> m_excerpts; ///< By node index, to find the direction of motion.
 };
 
 } // namespace keyarc

@@ -22,7 +22,8 @@ Spring::Spring(const Document& document, int clip, const NodePose& fixed)
     , m_pulsation(toRadians(360) * fixed.values.number(Property::SpringFrequency) / document.fps)
     , m_damping(fixed.values.number(Property::SpringDamping))
 {
-    constexpr double decay = 17; // Powers of e, with room for the slower start of a well damped swing.
+    // The exponent of decay over a block, with a margin for the slower start of a heavily damped spring.
+    constexpr double decay = 17;
     m_blockSteps = std::lround(std::clamp(decay / (m_damping * m_pulsation) / stepFrames, 64.0, 40'000.0));
 }
 
@@ -62,7 +63,8 @@ Spring::Lag Spring::lagAt(double frame) const
         run.velocity = (run.place - placeAt(first)) / stepFrames;
         run.states.emplace_back(State::Zero());
     }
-    // The box is taken to move straight within a step, so the spring swings freely there, and is kicked between steps.
+    // The box is taken to move at constant velocity within a step, so the spring is integrated exactly there, and takes
+    // an impulse between steps.
     for (const Eigen::Matrix2d oneStep = swing(stepFrames); first + std::ssize(run.states) <= step;) {
         const Lag place = placeAt(first + std::ssize(run.states) + 1);
         const Lag velocity = (place - run.place) / stepFrames;

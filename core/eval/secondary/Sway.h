@@ -4,17 +4,18 @@
 
 #include <mutex>
 
-/// What moves the points of a lattice or a patch without keys.
+/// Waves and springs, which move the control points of a lattice or a patch without keys.
 namespace keyarc {
 
 /// How far a point that hangs on a damped spring lags behind its place in a moving box.
 ///
-/// The spring is linear, so one 3×4 matrix gives the lag of every point. Time is cut into blocks, each long enough
-/// for a swing to die away to a millionth, and a block is simulated from rest at the start of the one before it.
-/// Any frame then costs a bounded amount, and never depends on which frames were asked for earlier.
+/// The spring is linear in the box's motion, so one 3×4 matrix gives the lag of every point. It is integrated exactly
+/// over quarter frames, and cached for the life of its Evaluator. Time is cut into blocks, each long enough for an
+/// oscillation to decay to a millionth, and a block is simulated from rest at the start of the one before it. Any frame
+/// then costs a bounded amount, and never depends on which frames were asked for earlier.
 class Spring {
 public:
-    /// From a place in the box, with a fourth component of 1, to its lag in world space.
+    /// Maps a homogeneous position in the box's space to its lag in world space.
     using Lag = Eigen::Matrix<double, 3, 4>;
 
     Spring(const Document& document, int clip, const NodePose& fixed);
@@ -22,7 +23,7 @@ public:
     [[nodiscard]] Lag lagAt(double frame) const;
 
 private:
-    using State = Eigen::Matrix<double, 2, 12>; ///< The lag, over its rate of change a frame.
+    using State = Eigen::Matrix<double, 2, 12>; ///< Row 0 is the lag, and row 1 its change per frame.
     struct Run {
         std::vector<State> states; ///< Just after the start of each step.
         Lag place;                 ///< The box at the end of the last step.
@@ -30,7 +31,7 @@ private:
     };
 
     [[nodiscard]] Lag placeAt(std::int64_t step) const;
-    /// What so many frames of free swinging do to a state.
+    /// The matrix that advances a State by `frames` of free oscillation.
     [[nodiscard]] Eigen::Matrix2d swing(double frames) const;
 
     Evaluator m_motion;

@@ -13,7 +13,7 @@ namespace {
 
 std::vector<Vec2> bSplineCurve(const PropertyValues& outline, int steps)
 {
-    // A closed curve is the middle of an open one that laps itself.
+    // A closed curve is the middle part of an open curve whose control points wrap round.
     const int count = outline.length(Property::Points);
     const int lap = outline.flag(Property::Closed) ? 1 : 0;
     const SplineBasis basis = SplineBasis::natural(count + 3 * lap);
@@ -113,7 +113,7 @@ Points outlineMovedTo(const Points& vertices, const PropertyValues& from, const 
         const std::size_t side = std::ranges::min(std::views::iota(std::size_t{0}, sides), {},
                                                   [&](std::size_t at) { return offsetFrom(at).squaredNorm(); });
         Vec2 offset = offsetFrom(side);
-        // The edge of the stroke turns and widens with it.
+        // Vertices of the stroke rotate with the curve, and scale with the stroke width.
         if (const Vec2 was = along(before, side), is = along(after, side); offset.norm() < width) {
             offset = Eigen::Rotation2Dd(std::atan2(was.x() * is.y() - was.y() * is.x(), was.dot(is))) * offset
                 * to.number(Property::StrokeWidth) / width;

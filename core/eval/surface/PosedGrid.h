@@ -10,11 +10,11 @@ namespace keyarc {
     return controlGridOf(node.type, node.values);
 }
 
-/// From where a lattice or a patch rests in −0.5..0.5, to the world.
+/// To world space from the box space of a lattice or a patch, in which its points fill −0.5..0.5 at rest.
 [[nodiscard]] Affine boxToWorld(const NodePose& node);
-/// In the box's space, with what a wave and a spring add.
+/// The control points in box space, including the displacement by waves and springs.
 [[nodiscard]] GridPoints gridPoints(const NodePose& node);
-/// With its influence applied.
+/// The lattice's offsets are scaled by its Influence.
 [[nodiscard]] Cage cageOf(const NodePose& lattice);
 /// The points of a lattice, a patch, a path or an outline, in world space.
 [[nodiscard]] Eigen::Matrix3Xd controlPoints(const NodePose& node);

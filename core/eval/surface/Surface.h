@@ -14,22 +14,23 @@ struct Surface {
     [[nodiscard]] const Points& positions() const { return deformed ? deformed->positions : mesh->positions; }
     [[nodiscard]] const Points& normals() const { return deformed ? deformed->normals : mesh->normals; }
     [[nodiscard]] Eigen::Matrix3Xd worldPositions() const;
-    /// Whether it lies level with its own XY plane.
+    /// Whether its vertices lie in a plane parallel to its own XY. An undeformed surface always counts as planar.
     [[nodiscard]] bool isPlanar() const;
 };
 
-/// The first steps of the stack: the spline's surface, or the mesh with its shape keys.
+/// The surface before deformers: a patch's or an outline's tessellation, or the mesh with its shape keys applied.
 [[nodiscard]] Surface shapeOf(const NodePose& node);
-/// The rest of it: the node's skin, and then each of its lattices in turn.
+/// Applies the node's skin, and then each of its lattices in turn. A Pose holds only values, so the deformers run when
+/// vertices are wanted.
 [[nodiscard]] Surface applyDeformers(const Pose& pose, const NodePose& node, Surface shape);
 [[nodiscard]] Surface surfaceOf(const Pose& pose, const NodePose& node);
 
-/// In world space, what draws the node's trail: its traced vertex, or its traced point as its lattices move it.
+/// The world-space point that the node's trail follows: its traced vertex, or its traced point as its lattices move it.
 [[nodiscard]] Vec3 tracedPoint(const Pose& pose, const NodePose& node);
 
 /// The exact world-space box of deformed vertices; empty if there are none.
 [[nodiscard]] Box3 vertexBounds(const Pose& pose, const NodePose& node);
-/// Without the trees that their file held outside its scene.
+/// The bounds of all nodes, except hierarchies that their file did not include in its scene (Property::InScene).
 [[nodiscard]] Box3 vertexBounds(const Pose& pose);
 
 } // namespace keyarc

@@ -20,7 +20,7 @@ public:
     {
     }
 
-    /// Empty at the end of the file. A brace is a word even where it touches another.
+    /// The next word; empty at the end of the file. A brace is a word even where it touches another.
     QByteArrayView next()
     {
         skipSpace(true);
@@ -42,7 +42,7 @@ public:
         return QByteArrayView(m_text).sliced(first, m_at - first).trimmed();
     }
 
-    /// Passes a heading such as "Frame Time:", which may touch its value.
+    /// Skips a heading such as "Frame Time:", which may touch its value.
     void expectHeading(const char* heading)
     {
         skipSpace(true);
@@ -126,7 +126,7 @@ private:
 struct Column {
     Address address;
     std::vector<double> values;
-    KeyList::Times times; ///< Empty for one on each row.
+    KeyList::Times times; ///< Empty if there is a key on every row.
 };
 
 class Reader {
@@ -200,7 +200,7 @@ private:
                 m_words.unexpected(word, "a channel, such as Xposition or Zrotation, that the joint does not yet have");
             }
             m_columns.push_back({address});
-            // The channel listed first is outermost, so it turns last.
+            // The channel listed first is the outermost rotation, so it is applied last.
             order.prepend(address.property == Property::Rotation ? names[channel].left(1) : QString());
         }
         for (const QChar axis : QString("xyz")) {
@@ -258,8 +258,8 @@ private:
         }
     }
 
-    /// Capture wraps its angles, and near gimbal lock they leap. Each row keeps its pose, and the joint takes the short
-    /// way from each to the next.
+    /// Motion capture wraps its angles, and near gimbal lock they jump. This keeps each row's pose, but makes the joint
+    /// take the shortest arc from each row to the next.
     void unwrap(const Node& joint, int rows)
     {
         std::vector<Column*> angles;

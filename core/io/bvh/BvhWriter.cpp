@@ -11,7 +11,7 @@
 namespace keyarc {
 namespace {
 
-/// BVH has no scale, so a joint's place is measured in world units along its parent's axes.
+/// BVH has no scale, so a joint's position is measured in world units along its parent's axes.
 struct Joint {
     int index = 0; ///< Of its node.
     int depth = 0;
@@ -22,7 +22,8 @@ struct Joint {
     [[nodiscard]] bool slides() const { return depth == 0 || !(places.colwise() - places.col(0)).isZero(1e-7); }
 };
 
-/// Depth first: the joints with all that is above and below them or, without any, every node.
+/// The nodes to write, depth first: the joints with their ancestors and descendants, or every node if there are no
+/// joints.
 std::vector<Joint> skeletonOf(const Pose& pose)
 {
     const std::vector<int> order = parentsFirst(*pose.document);
@@ -88,7 +89,7 @@ QByteArray textOf(const Vec3& vector, const std::array<int, 3>& axes = {0, 1, 2}
         .toLatin1();
 }
 
-/// The channel listed first is outermost, so it turns last.
+/// The channel listed first is the outermost rotation, so it is applied last.
 std::array<int, 3> channelAxes(const NodePose& node)
 {
     std::array<int, 3> axes = axesOf(node.values.angleOrder());
@@ -96,8 +97,8 @@ std::array<int, 3> channelAxes(const NodePose& node)
     return axes;
 }
 
-/// Most readers end a name at a space. Names that need no change are kept, and the others are numbered round them.
-/// The last is for a root that may be added.
+/// The joints' names without spaces or braces, since most readers end a name at a space. Names that need no change are
+/// kept, and the others are numbered to avoid them. The extra name at the end is for a root that may be added.
 QStringList jointWordsOf(const Pose& pose, const std::vector<Joint>& joints)
 {
     static const QRegularExpression unsafe(R"([{}\p{Cc}\p{Z}])");
@@ -176,7 +177,7 @@ private:
         const bool slides = joint.slides();
         const bool endSite = joint.leaf && !slides && joint.angles.isZero(1e-7)
             && node.node->name == m_opening.nodes[node.parent].node->name + " end";
-        // An End Site has no name, and is read as its parent's end.
+        // An End Site has no name; the reader gives it its parent's name plus " end".
         written.names.nodes[node.node->id] = endSite ? written.names.nodes.value(node.node->parent) + " end" : name;
         const double parentScale = m_opening.hierarchyWorld(node).linear().colwise().norm().mean();
         const Vec3 offset = slides ? Vec3(parentScale * node.node->values.local().translation()) : joint.places.col(0);
@@ -203,7 +204,7 @@ private:
 
     const Pose& m_opening;
     int m_indent = 0;
-    std::vector<std::pair<const Joint*, bool>> m_moving; ///< Those with channels, and whether they slide.
+    std::vector<std::pair<const Joint*, bool>> m_moving; ///< Joints with channels, and whether they have position ones.
 };
 
 QStringList leftOut(const Take& take, const Counterparts& names)

@@ -23,7 +23,7 @@ namespace {
 
 using namespace assimp;
 
-/// As position, orientation and scale, which keys replace. One that shears goes into the rest matrix.
+/// Stores the transform as position, orientation and scale, which keys replace, or in the rest matrix if it shears.
 void readTransform(Import& import, const aiNode& source, PropertyValues& values)
 {
     const Affine local = affineOf(source.mTransformation);
@@ -110,8 +110,8 @@ void configure(Assimp::Importer& importer)
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
 }
 
-/// Assimp crashes or spins on some damaged FBX files, and would take the open scene with it. So a child process reads
-/// the file first. That touches nothing but Assimp, since other threads may hold Qt's locks.
+/// Assimp crashes or hangs on some damaged FBX files, and would take the open scene with it. So a child process reads
+/// the file first. The child uses nothing but Assimp, since other threads may hold Qt's locks at the fork.
 void rehearse(const QByteArray& bytes)
 {
     const pid_t child = fork();

@@ -79,7 +79,7 @@ void addVertices(Import& import, Mesh& mesh, const aiMesh& source, Eigen::Index 
     }
 }
 
-/// A vertex that no bone holds follows the mesh's own node.
+/// A vertex with no bone weights follows the mesh's own node.
 void bind(Mesh& mesh, Node& node, Skin skin, std::vector<std::vector<Influence>> influences)
 {
     const auto own = static_cast<int>(skin.joints.size());

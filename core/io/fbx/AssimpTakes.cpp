@@ -57,7 +57,7 @@ private:
         return frame;
     }
 
-    /// Assimp names the node, a star and a number. Each key holds only the shapes that are keyed then.
+    /// Assimp names a morph channel "node*number". Each key holds only the shapes that are keyed at its time.
     void addWeights(const aiMeshMorphAnim& motion)
     {
         struct Weight {

@@ -2,11 +2,12 @@
 
 #include <QString>
 
-/// A glTF node can hold a mesh, a camera, a light and instances at once, and a Keyarc node one thing. The rest become
-/// its children, which an export folds back into it for as long as nothing else about them has to be said.
+/// A glTF node can hold a mesh, a camera, a light and instances at once, but a Keyarc node only one thing. The rest
+/// become its children, which an export folds back into it unless they have been edited so as to need a node of their
+/// own.
 namespace keyarc::gltf {
 
-/// The keys in such a child's passthrough. An instance's has its custom attributes.
+/// The passthrough keys that mark such a child. An instance's fragment holds its custom attributes.
 constexpr auto attachedMark = "attached";
 constexpr auto instanceMark = "instance";
 

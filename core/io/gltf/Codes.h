@@ -10,7 +10,7 @@ inline constexpr std::array filterCodes{0, 9728, 9729, 9984, 9985, 9986, 9987};
 /// In the order of AlphaMode and of LightType.
 inline constexpr std::array alphaModeNames{"OPAQUE", "MASK", "BLEND"};
 inline constexpr std::array lightTypeNames{"directional", "point", "spot"};
-/// Each gives a texture a picture in a format that plain glTF lacks. Those that Keyarc can draw come first.
+/// Extensions that give a texture a picture in a format that plain glTF lacks. Those that Keyarc can draw come first.
 inline constexpr std::array pictureExtensions{"EXT_texture_webp", "KHR_texture_basisu", "EXT_texture_avif",
                                               "MSFT_texture_dds"};
 

@@ -16,7 +16,7 @@ QByteArray decodeMeshopt(QByteArrayView bytes, const json::Field& packing)
     const int mode = packing.required("mode").choice({"attributes", "triangles", "indices"});
     const auto named = packing.find("filter");
     const int filter = named ? named->choice({"none", "octahedral", "quaternion", "exponential"}) : None;
-    // The library only asserts these.
+    // meshoptimizer only asserts these conditions, so check them here.
     const bool fitsMode = mode == Attributes ? stride % 4 == 0 : (stride == 2 || stride == 4) && filter == None;
     if (!fitsMode || (mode == Triangles && count % 3 != 0) || (filter == Octahedral && stride > 8)
         || (filter == Quaternion && stride != 8)) {

@@ -41,7 +41,7 @@ void prune(Json& object)
     for (auto member = object.begin(); object.is_object() && member != object.end();) {
         const bool prunable = member->is_object() && member.key() != "extras";
         if (prunable && member.key() == "extensions") {
-            // Only glTF's own are known not to mean something by an empty object.
+            // Only in KHR_materials_ extensions is an empty object known to mean nothing.
             for (auto extension = member->begin(); extension != member->end(); ++extension) {
                 extension.key().starts_with("KHR_materials_") ? prune(*extension) : void();
             }

@@ -4,7 +4,8 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
-/// Working on the small objects of a glTF as JSON, so that what is not understood is simply what is left.
+/// Helpers for the small objects of a glTF, as JSON. The reader removes each field that it understands, so the rest can
+/// be kept for export without a list of extensions to maintain.
 namespace keyarc::gltf {
 
 using Json = nlohmann::json;
@@ -18,8 +19,8 @@ constexpr auto pointerExtension = "KHR_animation_pointer";
 constexpr auto unlitExtension = "KHR_materials_unlit";
 constexpr auto glossExtension = "KHR_materials_pbrSpecularGlossiness";
 
-/// In a mesh, a texture or a picture that is kept, its index in its file. An export writes them in that order, so that
-/// an index that was not recognised as one stays true for as long as nothing is deleted.
+/// The field that records a kept mesh's, texture's or picture's index in its source file. An export writes them in that
+/// order, so that an index that was not recognised as one stays valid for as long as nothing is deleted.
 constexpr auto rankField = "keyarc:index";
 
 /// "/extensions/NAME".
@@ -29,14 +30,14 @@ constexpr auto rankField = "keyarc:index";
 [[nodiscard]] Json parsed(std::string_view text);
 /// Null if nothing is at the JSON pointer.
 [[nodiscard]] const Json& peek(const Json& object, const std::string& path);
-/// The same, and removes it from its object.
+/// Like peek(), but also removes the value from its object.
 Json take(Json& object, const std::string& path);
-/// Removes the empty objects within it. An empty extension stays, since it says something, and so do all `extras`.
+/// Removes nested empty objects. An empty extension stays, since its presence has meaning, and so do all `extras`.
 void prune(Json& object);
 
 /// Empty unless it is a string.
 [[nodiscard]] QString textOf(const Json& value);
-/// Whether it is a number that counts from 0, even if it is written as 1.0.
+/// Whether the value is a non-negative integer, even if it is written as 1.0.
 [[nodiscard]] bool isIndex(const Json& value);
 /// A whole number is written without a fraction.
 [[nodiscard]] Json numberOf(double value);

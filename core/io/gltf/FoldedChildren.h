@@ -7,7 +7,7 @@ namespace keyarc::gltf {
 /// The children that an export puts back into the glTF nodes that they came from; see Attachments.h.
 class FoldedChildren {
 public:
-    /// `document` is what was baked. The result points into `baked`.
+    /// `document` is the source of `baked`. This object points into `baked`.
     FoldedChildren(const Document& document, const BakedScene& baked, const AnimationWriter& animations);
 
     [[nodiscard]] bool contains(NodeId node) const { return m_all.contains(node); }

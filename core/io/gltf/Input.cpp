@@ -140,7 +140,8 @@ void Input::findLists()
     }
 }
 
-/// An extension that is only kept does no harm if it changes no more than a look.
+/// Throws Error for a required extension that is unknown, unless it is used in materials, textures or samplers and not
+/// in geometry. That kind changes only the look, so it is safe just to keep it.
 void Input::requireUnderstood() const
 {
     static const QRegularExpression known(

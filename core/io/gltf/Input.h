@@ -14,7 +14,7 @@ using json::Field;
 
 /// Where an accessor's numbers lie.
 struct AccessorLayout {
-    int view = -1; ///< Without one they are zero.
+    int view = -1; ///< -1 for no buffer view, in which case the numbers are zero.
     std::size_t offset = 0;
     int componentType = 0;
     bool normalized = false;
@@ -42,7 +42,7 @@ public:
     int link(const Json& index, const std::string& list);
     [[nodiscard]] std::vector<int> unused(const std::string& list) const;
 
-    /// Decompressed. The bytes last as long as this.
+    /// A buffer view's bytes, decompressed. They last as long as this Input.
     [[nodiscard]] QByteArrayView viewBytes(int view);
     [[nodiscard]] const AccessorLayout& accessor(int index) const;
     /// One column for each element, with sparse values applied and normalised integers scaled. `width` is the number
@@ -51,11 +51,12 @@ public:
     [[nodiscard]] Eigen::MatrixX<Scalar> numbers(int index, int width);
     /// Null, with a warning, if its file is missing or is no picture.
     [[nodiscard]] std::shared_ptr<const Image> image(int index);
-    /// Counts numbers that are about to be made against the limit, since a small file can ask for very many.
+    /// Charges numbers that are about to be allocated against the limit, since a small file can ask for very many.
     void spend(double numbers);
 
-    /// Finds the references in fields that belong to an item of `list`, and stores them under `key` unless they are
-    /// empty. A node's id is its index plus 1, and a material's its index plus firstMaterial.
+    /// Keeps the fields that the reader did not take from an item of `list`, as a Fragment under `key`, unless they are
+    /// empty. Their indices become References, which survive edits: a node's id is its index plus 1, and a material's
+    /// its index plus firstMaterial.
     void keep(Json fields, const std::string& list, const QString& key, Passthrough& passthrough);
     /// Adds rankField, if the file has an extension that may hold indices.
     void rank(Json& fields, int index) const;

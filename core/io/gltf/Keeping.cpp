@@ -51,7 +51,7 @@ public:
     {
     }
 
-    /// `copied` counts the items that have been copied in on the way here.
+    /// `copied` counts the referenced items that have been inlined on the way to this value.
     void walk(Json& value, const Pointer& at, int copied = 0)
     {
         if (++m_depth > limits::nesting / 2) {
@@ -133,7 +133,7 @@ private:
         }
     }
 
-    /// Takes only its own stretch of its view, which may hold much else.
+    /// Keeps only the accessor's own range of its buffer view, which may hold much else.
     void walkAccessor(Json& value, const Pointer& at, const AccessorLayout& layout, int copied)
     {
         value.erase("bufferView");

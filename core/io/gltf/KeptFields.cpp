@@ -9,7 +9,7 @@ namespace keyarc {
 namespace gltf {
 namespace {
 
-/// By "extras" or an extension's name, the words and numbers within.
+/// The scalar values found within each extension, by its name, and within "extras".
 using Contents = std::map<QString, std::set<std::string>>;
 
 void gather(const Json& value, const QString& within, Contents& contents)
@@ -25,7 +25,7 @@ void gather(const Json& value, const QString& within, Contents& contents)
         if (name == "extensions" && member->is_object()) {
             for (const auto& [extension, fields] : member->items()) {
                 const QString what = "extension " + QString::fromStdString(extension);
-                // A transform's numbers are parameters, so all that is kept of one is that it was there.
+                // A texture transform's numbers become material parameters, so the empty extension is not counted.
                 extension == "KHR_texture_transform" ? void() : void(contents[what]);
                 gather(fields, what, contents);
             }

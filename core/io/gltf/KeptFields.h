@@ -6,8 +6,8 @@
 
 namespace keyarc {
 
-/// Names the extensions and `extras` that `own` holds and the others together do not: "extension VRMC_vrm". Indices
-/// may differ. An extension that named something that has been deleted need only be there.
+/// Names the extensions and `extras` that `own` holds and `others` together do not: "extension VRMC_vrm". Indices may
+/// differ. An extension that referred to something since deleted need only be present.
 [[nodiscard]] QStringList keptFieldsMissing(const Passthrough& own, std::span<const Passthrough* const> others);
 
 } // namespace keyarc

@@ -35,7 +35,7 @@ KeyList cubicKeys(const SamplerInput& clock, const SamplerOutput& output, double
         };
         const double before = index > 0 ? frames[index] - frames[index - 1] : 0;
         const double after = index < last ? frames[index + 1] - frames[index] : before;
-        // The outer tangents of the ends shape nothing, and exporters leave them at zero.
+        // The outer tangents of the end keys have no effect, and exporters leave them at zero.
         const Components in = column(index > 0 ? 3 * index : 2);
         const Components out = column(index < last ? 3 * index + 2 : 3 * index);
         values.col(index) = value;

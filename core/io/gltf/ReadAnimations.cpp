@@ -49,12 +49,12 @@ std::map<int, SamplerInput> readClocks(Input& input, double stated, double& fps)
     for (const auto& [accessor, times] : seconds) {
         SamplerInput& clock = clocks[accessor];
         for (const double time : times) {
-            // The times in Keyarc's exports are good to a float, so a key that is only near a frame stays off it.
+            // Keyarc's own exports have times exact to a float, so a key that is merely near a frame is not snapped.
             const double snapped = frameOfTime(time, fps);
             const bool meant = fps == stated && std::abs(snapped - time * fps) > 2.4e-7 * std::abs(snapped);
             clock.frames.push_back(meant ? time * fps : snapped);
         }
-        // Exporters write a jump as two keys at one time; the first moves just ahead of it.
+        // Exporters write a jump as two keys at one time; the first is moved slightly earlier.
         for (auto index = std::ssize(clock.frames) - 2; index >= 0; --index) {
             if (clock.frames[index + 1] - clock.frames[index] < 4 * frameTolerance) {
                 clock.frames[index] = clock.frames[index + 1] - 1e-4;
@@ -212,7 +212,7 @@ private:
         return targets.empty() && path != "/orthographic/xmag" ? std::nullopt : std::optional(targets);
     }
 
-    /// For a number that the material leaves at its default.
+    /// Adds a parameter for an animated number that the material leaves at its default.
     static void addParameter(Material& material, const std::string& path, int width)
     {
         const QString name = parameterAt(material, path);
@@ -244,7 +244,7 @@ private:
         }
     }
 
-    /// In Keyarc's units.
+    /// The sampler's keys, converted to Keyarc's units.
     [[nodiscard]] KeyList converted(const Address& address, const SamplerInput& clock, Eigen::MatrixXd output,
                                     Interpolation interpolation) const
     {

@@ -8,7 +8,7 @@
 namespace keyarc::gltf {
 namespace {
 
-/// The place of a field's value among the codes, and the field is removed. Any other value stays, and gives 0.
+/// Removes the field, and returns the index of its value in `codes`. Any other value is left in place, and gives 0.
 template <class Choice>
 Choice takeChoice(Json& object, const char* name, const auto& codes)
 {
@@ -49,7 +49,7 @@ Json takeMap(Input& input, Json& info, TextureMap& map)
     map.minify = takeChoice<Filter>(sampler, "minFilter", filterCodes);
     input.rank(texture, index);
     Json left{{"texture", std::move(texture)}, {"sampler", std::move(sampler)}};
-    // glTF allows only PNG and JPEG without an extension, but what a file did hold comes back.
+    // glTF allows only PNG and JPEG without an extension, but another format is exported as it was imported.
     if (map.image && portableExtensionOf(map.image->bytes).isEmpty() && !isSvg(map.image->bytes)) {
         left["asGiven"] = true;
     }

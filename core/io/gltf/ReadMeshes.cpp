@@ -14,7 +14,7 @@ using Corners = std::vector<std::uint32_t>;
 struct VertexBlock {
     Eigen::Index first = 0;
     Eigen::Index count = 0;
-    std::vector<Arrays> arrays{1}; ///< Its own, and then each morph target's.
+    std::vector<Arrays> arrays{1}; ///< The base attributes, and then each morph target's.
     Corners dracoTriangles;
 };
 
@@ -84,7 +84,7 @@ public:
     }
 
 private:
-    /// Returns what is left of its fields.
+    /// Adds the primitive as a part of the mesh, and returns its unread fields.
     Json add(const Field& primitive)
     {
         const Field attributes = primitive.required("attributes");
@@ -190,7 +190,8 @@ private:
         return corners;
     }
 
-    /// One array over all the blocks for each name. `set` is 0 for their own, and counts the morph targets from 1.
+    /// Joins each attribute's arrays over all the blocks. `set` is 0 for the base mesh, and counts morph targets from
+    /// 1.
     Arrays joined(std::size_t set)
     {
         const Eigen::Index count = m_blocks.back().first + m_blocks.back().count;

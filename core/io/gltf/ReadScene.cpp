@@ -11,8 +11,8 @@ namespace keyarc {
 namespace gltf {
 namespace {
 
-/// A small file can use one accessor many times, or one that has no data, so its size says little of what it asks for.
-/// This refuses it before any is read.
+/// Refuses a file that would unpack to too much data, before any is read. Its size is no guide, since it can use one
+/// accessor many times, or one that has no data.
 void requireModest(Input& input)
 {
     const auto sizeOf = [&](const Field& index) {
@@ -83,7 +83,7 @@ Json rootFields(const Input& input)
     return fields;
 }
 
-/// Takes the nodes out of the scene that is shown.
+/// Removes the node list from the file's default scene, and returns it.
 std::vector<int> takeSceneRoots(Input& input, Json& root)
 {
     const Json& shown = peek(root, "/scene");
@@ -104,7 +104,7 @@ std::vector<int> takeSceneRoots(Input& input, Json& root)
     return roots;
 }
 
-/// VRM 0 lists these in the order of the materials, so each must stay with its own.
+/// VRM 0 lists materialProperties in the order of the materials, so each entry is kept with its material.
 void takeVrmMaterials(Input& input, Json& root)
 {
     constexpr auto path = "/extensions/VRM/materialProperties";
@@ -124,7 +124,7 @@ void keepUnused(Input& input)
     if (!variants.empty()) {
         input.keep({{"variants", variants}}, "", "variants", passthrough);
     }
-    // Each may use those after it.
+    // Items in each list may refer to the lists after it, so the order matters.
     for (const char* list : {"meshes", "skins", "cameras", "lights", "textures", "images", "samplers"}) {
         if (const std::vector<int> unused = input.unused(list); !unused.empty()) {
             input.keep({{list, unused}}, "", QString("unused ") + list, passthrough);
@@ -140,7 +140,7 @@ void keepUnused(Input& input)
 /// use a few lux. Others, Blender's among them, use hundreds, and would be blank white.
 void chooseLightUnit(Loaded& loaded, const NodeUsers& users)
 {
-    constexpr double brightest = 100; // Times what shows white paper as white.
+    constexpr double brightest = 100; // As a multiple of the light that shows white paper as white.
     if (users.lights.empty()) {
         return;
     }

@@ -12,7 +12,7 @@ struct ReadMesh {
     Passthrough passthrough;
 };
 
-/// The file's objects, as the document's nodes that stand for them.
+/// For the file's nodes, cameras, lights and meshes, the document's nodes that use them.
 struct NodeUsers {
     std::vector<std::vector<NodeId>> meshesOfNodes; ///< By the node's index. Each instance is a node.
     std::map<int, std::vector<NodeId>> cameras;     ///< By the camera's index.
@@ -20,10 +20,10 @@ struct NodeUsers {
     std::map<int, std::vector<NodeId>> meshes;
 };
 
-/// Once the holders are known.
+/// Input::holders must be filled in first.
 void readMaterials(Input& input);
 [[nodiscard]] ReadMesh readMesh(Input& input, int index);
-/// Each of the file's nodes in order, and after them its instances, and any camera or light that shares a node.
+/// Adds the file's nodes in order, followed by extra nodes for instances and for cameras or lights that share a node.
 [[nodiscard]] NodeUsers readNodes(Input& input, std::span<const int> sceneRoots);
 /// Sets the document's rate and clips. Keyarc's own exports state their rate, since fitted keys fall between frames.
 void readAnimations(Input& input, const NodeUsers& users, double statedRate);

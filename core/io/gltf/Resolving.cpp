@@ -3,14 +3,14 @@
 namespace keyarc::gltf {
 namespace {
 
-/// Stands where something is to be removed. No JSON text gives a value of this type.
+/// A marker for a value that is to be removed. Parsing JSON text never gives a binary value.
 Json gone()
 {
     return Json::binary({});
 }
 
-/// Some extensions count in lists of their own, as VRM's springs name their colliders. Such indices stand in a list
-/// that has the name of the one that they count in.
+/// Renumbers indices into one of an extension's own lists, such as VRM's spring colliders. They are found as arrays of
+/// integers with the same `name` as that list. `numbers` gives each new index, or -1.
 void renumber(Json& value, const std::string& name, const std::vector<int>& numbers)
 {
     for (auto member = value.begin(); value.is_structured() && member != value.end(); ++member) {
@@ -25,7 +25,7 @@ void renumber(Json& value, const std::string& name, const std::vector<int>& numb
     }
 }
 
-/// Whether it names a node for the sake of its mesh, which an export may move to a child.
+/// Whether the reference names a node for the sake of its mesh, which an export may move to a child.
 bool meansItsMesh(const Reference& reference)
 {
     return reference.list == "nodes"
@@ -48,7 +48,8 @@ std::vector<int> sweepList(Json& list)
     return list.size() == numbers.size() ? std::vector<int>() : numbers;
 }
 
-/// Removes what is gone, and what that leaves empty or without its subject. Returns whether the value itself must go.
+/// Removes the gone() markers, and whatever is then empty or lacks an essential member (see `subjects`). Returns
+/// whether the value itself must be removed.
 bool sweep(Json& value)
 {
     static const std::set<std::string> subjects{"node",   "mesh",  "material",   "source",   "index",    "constraint",
@@ -109,7 +110,7 @@ Json Output::resolved(const Passthrough& passthrough, const QString& key)
         broken = broken || index < 0;
     }
     if (broken) {
-        // These keep their places in their lists, however little is left of them.
+        // Primitives and scenes keep their indices, however little is left of them.
         Json placed;
         for (const char* name : {"primitives", "scenes"}) {
             if (Json items = take(fields, std::string("/") + name); items.is_array()) {

@@ -15,7 +15,7 @@ using SharedPicture = std::shared_ptr<const Image>;
 
 constexpr double plainMtlGrey = 0.6; // In linear light.
 
-/// Takes the numbers with which `text` begins, and at most `most`.
+/// Removes up to `most` numbers from the start of `text`, and returns them.
 std::vector<double> takeNumbers(QByteArrayView& text, std::size_t most)
 {
     std::vector<double> numbers;
@@ -88,7 +88,7 @@ MtlMap parseMtlMap(QByteArrayView text)
     return map;
 }
 
-/// Takes the statements of one entry as it reads them, so those that are left are the unread ones.
+/// Removes the statements of one entry as it reads them, so those that are left are the unread ones.
 class MtlReader {
 public:
     MtlReader(MtlEntry entry, NamedFiles& files, NameDecoder& decode, QStringList& unread)
@@ -152,7 +152,8 @@ private:
         return all.empty() ? usual : all.front();
     }
 
-    /// One number is a grey. Exporters give black beside a map that takes the colour's place.
+    /// A single number means a grey. Black with a map is read as white, since exporters write it where the map gives
+    /// the colour.
     Vec3 color(const QByteArray& keyword, MapSlot slot, double usual)
     {
         const std::vector<double> all = numbers(keyword);
@@ -250,12 +251,12 @@ private:
         readMap("map_ke", MapSlot::Emission);
         readMap("map_d", MapSlot::Opacity, [&](const SharedPicture& image) {
             const auto raster = rasterOf(image->bytes);
-            // The base colour's own picture stands for its alpha, and never for its grey.
+            // If this is the base colour's own picture, opacity comes from its alpha, never from its brightness.
             const bool solid = raster && image.get() == base && !raster->hasAlpha;
             m_alphaMode = solid ? AlphaMode::Opaque : !raster || isCutOut(*raster) ? AlphaMode::Mask : AlphaMode::Blend;
             return image.get() != base;
         });
-        // One picture serves both, so a roughness map alone would vary the metal too.
+        // Metalness and roughness share one map, so a roughness map alone would vary the metalness too.
         if (packsMetal()) {
             m_entry.statements.erase("map_pm");
             readMap("map_pr", MapSlot::MetalRough);

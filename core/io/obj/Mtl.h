@@ -19,15 +19,16 @@ constexpr double highestMtlExponent = 1000;
 struct MtlEntry {
     QByteArray name;
     std::map<QByteArray, QByteArray> statements; ///< What follows each keyword, which is in lower case.
-    QString folder;                              ///< Of its library.
+    QString folder;                              ///< The folder of its .mtl file.
 };
 
+/// tinyobjloader is not used for this, since it cannot say which statements a material had.
 [[nodiscard]] std::vector<MtlEntry> parseMtl(const QByteArray& bytes, const QString& folder);
-/// Whether or not Keyarc reads them.
+/// The file names in all the entry's map statements, whether or not Keyarc reads them.
 [[nodiscard]] QByteArrayList picturesNamedBy(const MtlEntry& entry);
 
-/// Without its name. It takes its maps only if it is `mapped`, on a mesh with UVs. `unread` is told of what is left
-/// out, in warnings that have a %1 for the material.
+/// The entry as a material, with no name. Its maps are read only if `mapped`, which means that it is used with UVs.
+/// Warnings of what is left out are added to `unread`, with a %1 for the material's name.
 [[nodiscard]] Material materialOf(const MtlEntry& entry, bool mapped, NamedFiles& files, NameDecoder& decode,
                                   QStringList& unread);
 

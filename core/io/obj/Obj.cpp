@@ -43,14 +43,14 @@ public:
     }
 
 private:
-    /// What tinyobjloader does not tell of a face.
+    /// What tinyobjloader does not report about a face.
     struct Statement {
         ObjElement kind;
         int smoothing;
     };
 
-    /// The text without continued lines and comments after numbers, which tinyobjloader misreads. What its callbacks do
-    /// not pass on is taken here: libraries, vertex colours and smoothing groups. Lines and points go as faces.
+    /// Prepares the text for tinyobjloader, which misreads continued lines and comments after numbers. Lines and points
+    /// are rewritten as faces. Also collects what its callbacks omit: libraries, vertex colours and smoothing groups.
     std::string screened(const QByteArray& bytes)
     {
         std::istringstream lines(
@@ -106,7 +106,7 @@ private:
         }
     }
 
-    /// tinyobjloader takes what is not a number for zero.
+    /// Checks a vertex line, since tinyobjloader reads anything that is not a number as zero.
     void screenVertex(QByteArrayView line)
     {
         if (line[1] != ' ') {
@@ -128,7 +128,7 @@ private:
         ++m_vertexCount;
     }
 
-    /// Some scanners count to 255.
+    /// Some scanners write vertex colours from 0 to 255.
     void normaliseColors()
     {
         std::vector<Eigen::Vector3f>& colors = m_vertices.colors;
@@ -165,7 +165,7 @@ private:
         tinyobj::LoadObjWithCallback(lines, on, this);
     }
 
-    /// Of the object in hand. The object itself has no name here.
+    /// The index of the current object's group with this name, added if it is new. An empty name means the object.
     int groupNamed(const QString& name)
     {
         if (!m_groupsOfObject.contains(name)) {
@@ -196,7 +196,7 @@ private:
         for (const tinyobj::index_t& given : corners) {
             ObjCorner corner{given.vertex_index, given.texcoord_index, given.normal_index};
             for (int list = 0; list < 3; ++list) {
-                // A negative number counts back from the last so far.
+                // A negative index counts back from the end of the list as read so far.
                 const int number = corner[list];
                 corner[list] = number < 0 ? static_cast<int>(m_vertices.lists[list].size()) + number : number - 1;
                 if (corner[list] < 0 && (number != 0 || list == 0)) {

@@ -4,11 +4,12 @@
 
 namespace keyarc {
 
-/// A node for each object, with its groups as children, and the materials of its libraries. Throws Error.
+/// Reads a node for each object, with its groups as children, and the materials of its libraries. It uses
+/// tinyobjloader, since Assimp drops lines and parts of names. Throws Error.
 [[nodiscard]] Loaded readObj(const QByteArray& bytes, const QString& folder);
 
-/// For an export's report. It sees the `unwritten` files, by name, in place of those in the folder. Each usemtl starts
-/// a part, so that parts and triangles come in the order in which they were written.
+/// Reads an export back for its report. The `unwritten` files, by name, stand in for those in the folder. Each usemtl
+/// starts a part, so that parts and triangles come in the order in which they were written.
 [[nodiscard]] Document readObjBack(const QByteArray& bytes, const QString& folder,
                                    const std::map<QString, QByteArray>& unwritten);
 

@@ -25,7 +25,7 @@ void addMtlNumber(QByteArray& text, const char* keyword, double number)
     addObjLine(text, keyword, Eigen::Matrix<double, 1, 1>(number));
 }
 
-/// With what the material's own .mtl gave, and Keyarc only kept.
+/// The material's numeric statements, including those kept from an imported .mtl that Keyarc does not draw.
 QByteArray mtlNumbersOf(const Look& look, const Material* material)
 {
     QByteArray text;
@@ -55,7 +55,7 @@ QByteArray mtlNumbersOf(const Look& look, const Material* material)
     return text;
 }
 
-/// The format's V runs up, and it cannot turn a map.
+/// In an .mtl V runs up, and a map cannot be rotated.
 QByteArray mtlOptionsOf(const PlacedMap& map)
 {
     const bool turned = !map.transform.linear().isDiagonal(1e-6);
@@ -133,7 +133,7 @@ QByteArray ObjLibrary::mapsOf(const Look& look, int uvSet)
                && hasAlpha(*look.map(MapSlot::BaseColor).image, base)) {
         addMap("map_d", MapSlot::BaseColor);
     }
-    // Beside a map, readers take a black Ke for white.
+    // With an emission map, readers take a black Ke for white.
     if (!look.emission.isZero(0)) {
         addMap("map_Ke", MapSlot::Emission);
     }
@@ -155,7 +155,7 @@ const QString& ObjLibrary::fileOf(const PlacedMap& map)
     if (!added) {
         return entry->second;
     }
-    // An .mtl may name any kind of file, so what Keyarc cannot convert goes as it came.
+    // An .mtl may name any kind of file, so a picture that Keyarc cannot convert is written unchanged.
     const QString unshown = image.link.isEmpty() ? unshownFormatOf(image.bytes).toLower() : QString();
     const auto file = unshown.isEmpty() ? portableImage({&image, nullptr, map.upright}, m_source, m_lost)
                                         : PortableImage{image.bytes, unshown};

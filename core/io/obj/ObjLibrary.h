@@ -5,7 +5,7 @@
 
 namespace keyarc {
 
-/// OBJ ends the name of an object or a file at a space, and reads # and \ itself.
+/// Replaces spaces, # and \ with _, since a space ends an object's or a file's name in OBJ and the others are syntax.
 [[nodiscard]] QString objWord(QString name);
 void addObjLine(QByteArray& text, const char* keyword, const Eigen::Ref<const Eigen::VectorXd>& numbers);
 

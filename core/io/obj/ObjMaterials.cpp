@@ -8,7 +8,7 @@
 namespace keyarc {
 namespace {
 
-/// An accent may be stored with its letter in one file, and apart from it in the other.
+/// Normalises a name, since an accent may be precomposed in the .obj and combining in the .mtl, or the reverse.
 QString mtlKeyOf(const QString& name)
 {
     return name.normalized(QString::NormalizationForm_C);
@@ -39,8 +39,8 @@ void ObjMaterials::addLibraries(const QString& names)
 void ObjMaterials::addLibrary(const QString& path)
 {
     for (const MtlEntry& entry : parseMtl(m_files.bytesOf(path), QFileInfo(path).path())) {
-        m_entries.try_emplace(mtlKeyOf(m_decode(entry.name)), entry); // The first of a name counts.
-        // Even a picture that is not read is the model's, and no output may replace it.
+        m_entries.try_emplace(mtlKeyOf(m_decode(entry.name)), entry); // The first definition of a name wins.
+        // Record even the pictures that are not read as side files, so that no output replaces them.
         for (const QByteArray& name : picturesNamedBy(entry)) {
             (void)m_files.find(decodedName(name), entry.folder);
         }

@@ -13,11 +13,11 @@ public:
     {
     }
 
-    /// What follows "mtllib": one name, which may hold spaces, or several.
+    /// `names` is what follows "mtllib": one name, which may hold spaces, or several.
     void addLibraries(const QString& names);
-    /// A grey for a name that no library has. It takes its maps only if it is `mapped`, on a mesh with UVs.
+    /// Plain grey if no library has the name. Maps are read only if `mapped`, which means that it is used with UVs.
     [[nodiscard]] Material materialFor(const QString& name, bool mapped);
-    /// Warns of what the materials so far held, and was not read.
+    /// Warns of the statements that were not read, in all the materials made so far.
     void warnOfUnread();
 
 private:

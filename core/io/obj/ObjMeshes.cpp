@@ -136,7 +136,7 @@ private:
         }
     }
 
-    using SmoothPlace = std::pair<int, int>; ///< A place, and a smoothing group.
+    using SmoothPlace = std::pair<int, int>; ///< A position's index, and a smoothing group.
 
     const ObjGroup& m_group;
     const ObjVertices& m_vertices;

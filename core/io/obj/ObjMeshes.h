@@ -7,7 +7,7 @@
 /// From the faces, lines and points of an OBJ to meshes.
 namespace keyarc {
 
-/// A corner's place, texture coordinate and normal, counted from 0; -1 for none.
+/// The indices of a corner's position, texture coordinate and normal, counted from 0; -1 for none.
 using ObjCorner = std::array<int, 3>;
 
 enum class ObjElement { Face, Line, Point };
@@ -32,11 +32,11 @@ struct ObjVertices {
     /// sRGB, from 0 to 1, up to the last vertex that has one. NaN for a vertex without.
     std::vector<Eigen::Vector3f> colors;
 
-    /// Whether any corner takes from this list. Some exporters number coordinates and normals that they do not write.
+    /// Whether any corner of the run uses this list. Some exporters index UVs and normals that they do not write.
     [[nodiscard]] bool serves(const ObjRun& run, int list) const;
 };
 
-/// With a part for each run. The parts that are `textured` get UVs even if their corners have none. Throws Error.
+/// A mesh with a part for each run. `textured` parts get UVs even if their corners have none. Throws Error.
 [[nodiscard]] Mesh meshOf(const ObjGroup& group, const ObjVertices& vertices, const std::vector<bool>& textured);
 
 [[noreturn]] void failAtIndex(const ObjGroup& group, int number);

@@ -72,7 +72,7 @@ public:
     }
 
 private:
-    using Counts = std::array<Eigen::Index, 3>; ///< Of places, texture coordinates and normals.
+    using Counts = std::array<Eigen::Index, 3>; ///< Of positions, texture coordinates and normals.
 
     Counts addVertices(const Surface& surface, int uvSet, bool mirrored)
     {
@@ -103,7 +103,7 @@ private:
         }
     }
 
-    /// The format gives a line no normals, and a point only its place.
+    /// In OBJ a line has no normals, and a point has only a position.
     void addLinesAndPoints(const MeshPart& part, bool uvs)
     {
         for (std::size_t first = 0; first < part.lines.size(); first += 2, ++m_lines) {

@@ -43,7 +43,7 @@ struct TargaHeader {
     bool rightToLeft;
 };
 
-/// stb_image takes no notice of a TGA's horizontal order, nor of an alpha that its writer left at zero.
+/// Corrects two things that stb_image ignores in a TGA: right-to-left order, and an alpha that was left at zero.
 void mendTarga(const TargaHeader& header, std::span<Rgba> pixels)
 {
     for (int row = 0; row < header.height && header.rightToLeft; ++row) {
@@ -136,7 +136,7 @@ bool isNormalMap(const Raster& raster)
     for (const Rgba& pixel : pixelsIn(raster)) {
         const Vec3 vector = Vec3(pixel[0], pixel[1], pixel[2]) / 127.5 - Vec3::Ones();
         const bool grey = std::abs(pixel[2] - pixel[0]) < 16 && std::abs(pixel[2] - pixel[1]) < 16;
-        // Bakers leave black between the islands.
+        // Texture bakers leave black between the UV islands.
         const bool blank = grey && pixel[2] < 16;
         (!grey && vector.z() > 0 && std::abs(vector.norm() - 1) < 0.25 ? normals : others) += blank ? 0 : 1;
     }

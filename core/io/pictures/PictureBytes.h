@@ -23,13 +23,14 @@ struct Raster {
     bool hasAlpha = false; ///< Some pixel is not opaque.
 };
 
-/// Of a PNG, a JPEG or a TGA. Empty for any other format, and for one that is damaged or larger than the limit.
+/// Decodes a PNG, a JPEG or a TGA with stb_image, since Qt refuses most TGAs and the core needs pixels for isCutOut()
+/// and isNormalMap(). Empty for any other format, and for a picture that is damaged or larger than the limit.
 [[nodiscard]] std::optional<Raster> rasterOf(const QByteArray& bytes);
 
 /// Whether, as an opacity map, it is mostly clear or solid, as a leaf is, and not in between, as smoke is.
 [[nodiscard]] bool isCutOut(const Raster& raster);
 
-/// Whether its colours are unit vectors that point out of the surface. Those of a height map are grey.
+/// Whether the colours are unit vectors that point out of the surface. A height map is grey instead.
 [[nodiscard]] bool isNormalMap(const Raster& raster);
 
 } // namespace keyarc

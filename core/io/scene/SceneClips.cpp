@@ -114,7 +114,7 @@ void addChannel(const Reading& reading, Clip& clip, Field& field)
     }
 }
 
-/// A clip that leaves out its range plays its keys.
+/// A clip that gives no range takes the range of its keys.
 void readRange(Clip& clip, const Field& field)
 {
     Eigen::AlignedBox1d keyed;
@@ -135,7 +135,7 @@ void readRange(Clip& clip, const Field& field)
     }
 }
 
-/// What the animator works to: the preview range, markers, pinned ghosts and sound.
+/// Writes the animator's guides: the preview range, markers, custom ghosts and sound.
 void writeGuides(Writing& writing, const Clip& clip, Json& object)
 {
     if (clip.preview) {
@@ -267,7 +267,7 @@ void writeClip(Writing& writing, const Clip& clip)
         object["unkeyed"].push_back(Json{{"frame", number(frame)}, {"values", writeValues(document, clip, changes)}});
     }
     writePassthrough(writing, clip.passthrough, object);
-    // Nobody reads a clip of so many keys one by one, and as text they take ten times as long.
+    // Pack shorter curves too in a large clip: nobody reads its keys one by one, and text is ten times slower.
     std::size_t keys = 0;
     std::ranges::for_each(clip.channels | std::views::values,
                           [&](const Channel& channel) { keys += channel.curve.keys.size(); });

@@ -56,7 +56,7 @@ Easing readEasing(const Field& field)
     return easing;
 }
 
-/// A shape without its handles.
+/// Writes a KeyShape, except for its handles.
 void writeStyle(const KeyShape& shape, Printer& printer)
 {
     writeChoice(printer, "interpolation", interpolations, shape.interpolation);

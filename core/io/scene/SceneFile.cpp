@@ -222,7 +222,7 @@ Json writeEmbedded(const File& file)
     return {{"name", file.name.toStdString()}, {"data", binary(file.bytes)}};
 }
 
-/// A link stays one wherever it leads, and while its file is missing.
+/// A linked picture stays linked wherever its file is, even if the file is missing.
 Image readImage(const Field& field, const QString& folder)
 {
     const QDir from(QDir(folder).canonicalPath());

@@ -9,7 +9,7 @@
 namespace keyarc {
 namespace {
 
-/// These throw Error with the fault alone. A NaN is within no limit.
+/// These throw Error with only the fault; within() adds the part's name. NaN fails every check.
 void requireNumber(double number)
 {
     if (!(std::abs(number) <= limits::number)) {
@@ -84,7 +84,7 @@ void checkChannel(const Channel& channel, const Channel* old)
     requireNumber(channel.noise ? channel.noise->amount : 0);
 }
 
-/// All but its channels.
+/// Checks everything in the clip but its channels.
 void checkClip(const Clip& clip)
 {
     const auto requireValues = [](const AddressValues& values) {
@@ -118,7 +118,7 @@ void within(const auto& name, const auto& check)
     }
 }
 
-/// More than the file will take, and quick to work out.
+/// A quick upper bound on the file's size, in bytes.
 std::int64_t sizeBound(const Document& document)
 {
     constexpr std::int64_t entry = 512; // A key or a value as text, or the head of a channel.

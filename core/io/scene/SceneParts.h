@@ -31,12 +31,12 @@ private:
 
 struct Writing {
     const Document& document;
-    Printer printer; ///< What returns no Json adds its members here.
+    Printer printer; ///< The write functions that return no Json add their members here.
     Numbering<const Image*> images;
     Numbering<const Mesh*> meshes;
     Numbering<const Sound*> sounds;
     Numbering<std::vector<double>> times;
-    int fewestPacked = 0; ///< Keys on a curve of the clip in hand.
+    int fewestPacked = 0; ///< In the current clip, curves with at least this many keys are packed.
 };
 
 struct Reading {
@@ -67,29 +67,29 @@ const T& referenced(const std::vector<T>& items, const Field& index)
 [[nodiscard]] Json writeNodeId(const Document& document, NodeId id);
 [[nodiscard]] Json writeMaterialId(const Document& document, MaterialId id);
 [[nodiscard]] Json writeTexts(const QStringList& texts);
-/// The list of that name, or none.
+/// The strings in the named list; empty if it is missing.
 [[nodiscard]] QStringList readTexts(const Field& object, std::string_view name);
 
 /// One channel's worth of a property: a number, a flag, a choice's name, a camera's id or a quaternion.
 [[nodiscard]] Json writeValue(const Document& document, const PropertyInfo& info, const Value& value);
 [[nodiscard]] Value readValue(const Reading& reading, const PropertyInfo& info, const Field& field);
 
-/// Those that differ from their defaults. A dot in a name makes an object: "route.bank".
+/// Writes the properties that differ from their defaults. A dot in a name makes a nested object: "route.bank".
 void writeProperties(const Document& document, Owner owner, const PropertyValues& values,
                      const PropertyValues& defaults, Json& object);
-/// Lists must have their length already.
+/// A list property must already have its length in `values`.
 void readProperty(const Reading& reading, const PropertyInfo& info, const Field& field, PropertyValues& values);
 void readProperties(const Reading& reading, Owner owner, const Field& object, PropertyValues& values);
 
 [[nodiscard]] Json writeMesh(const Mesh& mesh);
-/// `readPart` may take more of each part's fields.
+/// `readPart` may read further fields from each part.
 [[nodiscard]] Mesh readMesh(const Field& field, const std::function<void(const Field&)>& readPart);
 
 [[nodiscard]] Json writeMaterial(Writing& writing, const Material& material);
 /// The nodes' ids must be known.
 void readMaterials(Reading& reading, const Field& root);
 
-/// As the member "gltf", if there is any.
+/// Writes the passthrough as the member "gltf", unless it is empty.
 void writePassthrough(Writing& writing, const Passthrough& passthrough, Json& object);
 [[nodiscard]] Passthrough readPassthrough(const Reading& reading, const Field& object);
 
@@ -98,7 +98,7 @@ void writeCurve(Writing& writing, const PropertyInfo& info, const Curve& curve);
 [[nodiscard]] Curve readCurve(const Reading& reading, const PropertyInfo& info, const Field& channel);
 [[nodiscard]] KeyList::Times readTimes(const Field& field);
 
-/// The members of a channel but for its address.
+/// Writes all the members of a channel except its address.
 void writeChannel(Writing& writing, const PropertyInfo& info, const Channel& channel);
 [[nodiscard]] Channel readChannel(const Reading& reading, const PropertyInfo& info, const Field& field);
 

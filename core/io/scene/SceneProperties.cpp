@@ -77,7 +77,7 @@ void writeProperties(const Document& document, Owner owner, const PropertyValues
 {
     for (const PropertyInfo& info : properties()) {
         const auto own = values.numbers(info.id);
-        // The points give every other list of a path its length.
+        // A path's other lists take their length from its points, so one that is all defaults can be left out.
         const bool usual = info.isList() && info.id != Property::Points
             ? std::ranges::count(own, info.defaults[0]) == std::ssize(own)
             : std::ranges::equal(own, defaults.numbers(info.id));
@@ -86,7 +86,7 @@ void writeProperties(const Document& document, Owner owner, const PropertyValues
             (group.empty() ? object : object[group])[name] = writeProperty(document, info, values);
         }
     }
-    // A phase, by being there, says that the shutter is not centred.
+    // In the file, the presence of a phase means that the shutter is not centred.
     if (owner == Owner::Scene && !values.flag(Property::ShutterCentred)) {
         object["shutter"]["phase"] = number(values.number(Property::ShutterPhase));
         object["shutter"].erase("centred");

@@ -7,9 +7,9 @@ namespace keyarc::json {
 /// Version 1 kept a colour, a texture and an alpha mode on each part of a mesh. This makes materials of them.
 class PartMaterials {
 public:
-    /// For each part in turn of the mesh that is being read.
+    /// Call this for each part, in order, of the mesh that is being read.
     void readPart(const Reading& reading, const Field& part);
-    /// Once the nodes are read. Parts that look alike share a material.
+    /// Assigns the materials, once the nodes are read. Parts that look alike share a material.
     void giveTo(Reading& reading) const;
 
 private:

@@ -5,7 +5,7 @@
 namespace keyarc {
 namespace {
 
-/// The wanted points, a column each. One that is behind the camera is not a number.
+/// The screen positions of the wanted nodes' points, a column each. A point behind the camera is NaN.
 Eigen::Matrix2Xd pixelsOf(const Instant& instant, const std::vector<bool>& wanted)
 {
     constexpr Eigen::Index mostPoints = 4000;
@@ -28,7 +28,7 @@ Eigen::Matrix2Xd pixelsOf(const Instant& instant, const std::vector<bool>& wante
     return Eigen::Map<const Eigen::Matrix2Xd>(pixels.empty() ? nullptr : pixels.front().data(), 2, std::ssize(pixels));
 }
 
-/// The worst, and then each in turn that starts farthest from those before it.
+/// Picks the worst streak, and then repeatedly the one that starts farthest from those already picked.
 std::vector<Streak> fewOf(std::vector<Streak> all)
 {
     constexpr int most = 5;
@@ -60,13 +60,13 @@ BlurError errorOf(const Shot& shot, const Blur& blur, Progress& progress)
     const auto truthAt = [&](double share) { return pixelsOf(exposure.matching(sharp, share), shot.wanted); };
     const std::array anchors{truthAt(0), truthAt(0.5), truthAt(1)};
     const auto blurredAt = [&](double share) -> Eigen::Matrix2Xd {
-        // A velocity buffer knows three places on the screen, and goes straight between them.
+        // Motion vectors give screen positions at the shutter's start, middle and end, with straight lines between.
         return blur.method == BlurMethod::Velocity
             ? anchors[1] + std::abs(2 * share - 1) * (anchors[share < 0.5 ? 0 : 2] - anchors[1])
             : pixelsOf(exposure.at(share), shot.wanted);
     };
 
-    // Each segment has a step on its middle, where a steady turn is farthest off.
+    // Each segment is sampled at its midpoint, where a steady rotation has its largest error.
     const int segments = blur.usesSnapshots() ? blur.segments : 2;
     const int steps = 2 * segments * (1 + 23 / segments);
     const Box2 picture(Vec2::Zero(), sharp.camera.size);
@@ -113,7 +113,7 @@ std::optional<int> segmentsNeeded(const Shot& shot, Blur blur, Progress& progres
         const int middle = (tooFew + enough) / 2;
         (suffice(middle) ? enough : tooFew) = middle;
     }
-    // A sharp corner on the frame is met by an even count, and missed by the odd one above it.
+    // A sharp corner on the frame itself is hit by an even count of segments, and missed by the next odd one.
     while (enough > 2 && suffice(enough - 2)) {
         enough -= 2;
     }

@@ -61,7 +61,7 @@ Instant Exposure::instantAt(double time, const Instant* like) const
             continue;
         }
         Surface shape = shapeOf(node);
-        // An outline is cut into new triangles whenever its points move.
+        // An outline is triangulated again whenever its points move, so `like`'s triangles are moved instead.
         if (const auto& mesh = like ? like->surfaces[index].mesh : nullptr; mesh && mesh != shape.mesh) {
             shape.mesh = mesh;
             shape.deformed = std::make_shared<Vertices>(
@@ -95,7 +95,7 @@ Instant Exposure::between(const Instant& from, const Instant& to, double t) cons
     const bool decomposes = m_blur.method == BlurMethod::Decomposed;
     Instant instant{m_sharp.pose, from.surfaces, from.camera};
     instant.camera.height = std::lerp(from.camera.height, to.camera.height, t);
-    // A camera stays rigid, so what blending its matrix does to the picture is done to the world instead.
+    // A Camera must stay rigid, so the distortion from blending its matrix is applied to the world instead.
     std::optional<Affine> distortion;
     if (from.camera.toWorld.matrix() != to.camera.toWorld.matrix()) {
         instant.camera.toWorld = blended(from.camera.toWorld, to.camera.toWorld, t);

@@ -17,7 +17,7 @@ struct Blur {
     BlurMethod method = BlurMethod::Off;
     int segments = 1;              ///< Between snapshots, for Matrix and Decomposed.
     bool decomposedCamera = false; ///< With Matrix.
-    int samples = 0;               ///< Times in the shutter; 0 for as many as the motion needs.
+    int samples = 0;               ///< Shutter samples; 0 for as many as the motion needs.
 
     [[nodiscard]] bool usesSnapshots() const
     {
@@ -26,47 +26,48 @@ struct Blur {
     bool operator==(const Blur&) const = default;
 };
 
-/// The camera that a view has in a pose.
+/// Gives a view's camera for a pose.
 using Lens = std::function<Camera(const Pose&)>;
 
-/// The scene's camera or, without one, a view of all that the clip starts with.
+/// The scene's camera or, without one, a fixed view that frames the scene at the clip's start.
 [[nodiscard]] Lens shotLens(const Evaluator& evaluator, const Vec2& size);
 
-/// One frame to be photographed. It owns all that it needs, and so can go to another thread.
+/// One frame to be rendered. It owns all that it needs, and so can go to another thread.
 struct Shot {
     std::shared_ptr<const Evaluator> evaluator;
     double frame = 0;
     Lens lens;
-    AddressValues changes;    ///< Unkeyed ones, which hold while the shutter is open.
-    std::vector<bool> wanted; ///< By node, those whose vertices are needed; empty for all.
+    AddressValues changes;    ///< Unkeyed changes, which hold while the shutter is open.
+    std::vector<bool> wanted; ///< By node index, whether its vertices are needed; empty for all.
 };
 
 /// All that is drawn at one time.
 struct Instant {
     std::shared_ptr<const Pose> pose; ///< For colours and lights. The surfaces say where things are.
-    std::vector<Surface> surfaces;    ///< By node. One without a mesh still has its place.
+    std::vector<Surface> surfaces;    ///< By node index. One without a mesh still has its transform.
     Camera camera;
 };
 
-/// A frame's open shutter, as one method of blurring sees it.
+/// Gives the scene at any time in a frame's shutter, as one blur method approximates it. It needs no OpenGL and serves
+/// both the renderer and errorOf(), so the error report measures what is drawn.
 class Exposure {
 public:
     Exposure(Shot shot, const Blur& blur);
 
     [[nodiscard]] const Blur& blur() const { return m_blur; }
-    /// The frame itself.
+    /// The unblurred scene at the frame itself.
     [[nodiscard]] const Instant& sharp() const { return m_sharp; }
     /// False where there is nothing to blur.
     [[nodiscard]] bool isOpen() const { return m_blur.method != BlurMethod::Off && m_shutter.end > m_shutter.start; }
-    /// `share` runs from 0 as the shutter opens to 1 as it closes. For Velocity, this is the truth.
+    /// `share` runs from 0 as the shutter opens to 1 as it closes. For Velocity, this is the exact scene.
     [[nodiscard]] Instant at(double share) const;
-    /// The truth, with each mesh's vertices in the order that `like` has them.
+    /// The exact scene at `share`, with each mesh's vertices in the same order as in `like`.
     [[nodiscard]] Instant matching(const Instant& like, double share) const;
 
 private:
     [[nodiscard]] Instant instantAt(double time, const Instant* like) const;
     [[nodiscard]] Instant between(const Instant& from, const Instant& to, double t) const;
-    /// Puts what is not blurred where the picture has it at the frame.
+    /// Holds nodes that have motion blur turned off at their screen positions of the frame itself.
     void holdUnblurred(Instant& instant) const;
 
     Shot m_shot;

@@ -9,16 +9,16 @@ struct Aperture {
     double radius = 0; ///< 0 keeps everything sharp.
     double focus = 1;  ///< The depth that is sharp.
 
-    /// In the camera's space, moves the scene so that a pinhole sees what this point of the unit disc does.
+    /// The camera-space shear that makes a pinhole camera see the view from `point` of the lens, in the unit disc.
     [[nodiscard]] Affine shearFor(const Vec2& point) const;
-    /// The radius, in pixels, of the disc that a point at this depth becomes.
+    /// The radius, in pixels, of the circle of confusion at this depth.
     [[nodiscard]] double blurAt(double depth, const Camera& camera) const;
 };
 
-/// That of the scene's camera.
+/// The aperture of the scene's camera.
 [[nodiscard]] Aperture apertureOf(const Pose& pose);
 
-/// Points of the lens enough for all that is out of focus to be smooth: a power of two.
+/// How many lens samples make the depth of field smooth: a power of two.
 [[nodiscard]] int lensSamplesFor(const Instant& instant);
 
 } // namespace keyarc

@@ -4,17 +4,17 @@
 
 namespace keyarc {
 
-/// Of one line of a graph, in its units and frames.
+/// The value and derivatives of one line of a graph, in its units and frames.
 struct Rates {
     double value = 0;
     double velocity = 0;
     double acceleration = 0;
 };
 
-/// The limits as the line arrives at `frame` (In) or leaves it (Out).
+/// The one-sided limits as the line arrives at `frame` (In) or leaves it (Out).
 [[nodiscard]] Rates ratesAt(const Graph& graph, int line, double frame, Side side = Side::Out);
 
-/// The first thing that jumps at a key.
+/// The lowest derivative that is discontinuous at a key.
 enum class Break { None, Acceleration, Velocity, Value };
 [[nodiscard]] Break breakAt(const Graph& graph, int line, int index);
 

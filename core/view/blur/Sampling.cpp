@@ -8,12 +8,12 @@ namespace {
 /// A point of a surface that is followed through the shutter.
 struct Probe {
     std::size_t node = 0;
-    Eigen::Index vertex = -1; ///< Or else the point, in the mesh's space.
+    Eigen::Index vertex = -1; ///< If negative, `point` is used, in the mesh's space.
     Vec3 point = Vec3::Zero();
-    Box2 swept; ///< Pixels, like the rest.
+    Box2 swept; ///< In pixels, as are the members below.
     std::optional<Vec2> last;
-    double rootMotion = 0;
-    double topSpeed = 0; ///< For a whole shutter.
+    double pathLength = 0;
+    double topSpeed = 0; ///< Pixels per whole shutter.
 
     [[nodiscard]] std::optional<Vec2> pixelIn(const Instant& instant) const
     {
@@ -23,7 +23,7 @@ struct Probe {
     }
 };
 
-/// Where rays through the picture enter and leave a box. A floor or a backdrop has no corner in sight.
+/// Where a grid of rays through the picture hits a box. A floor or a backdrop may have no corner in view.
 std::vector<Vec3> seenPointsOf(const Box3& box, const Affine& toWorld, const Camera& camera)
 {
     constexpr int side = 5;
@@ -71,7 +71,7 @@ std::vector<Probe> probesOf(const Instant& instant)
     return probes;
 }
 
-/// A step near `count` over an irrational ratio that visits every index below it.
+/// A stride near `count` / `ratio` that is coprime with `count`, and so visits every index. `ratio` is irrational.
 int strideThrough(int count, double ratio)
 {
     int stride = std::max(static_cast<int>(std::lround(count / ratio)), 1);
@@ -81,7 +81,7 @@ int strideThrough(int count, double ratio)
     return stride;
 }
 
-/// Sobol's sequence in two dimensions, whose every run of a power of two is spread over rows and columns alike.
+/// A subpixel offset from the 2D Sobol sequence, in which every run of a power of two is stratified in X and Y.
 Vec2 placeInPixel(unsigned index, unsigned count)
 {
     unsigned column = 0;
@@ -93,7 +93,7 @@ Vec2 placeInPixel(unsigned index, unsigned count)
     return Vec2(column + 0.5, row + 0.5) / count - Vec2(0.5, 0.5);
 }
 
-/// Vogel's spiral, in an order that has nothing in common with that of the times.
+/// A lens position on Vogel's spiral, in an order that is uncorrelated with that of the shutter times.
 Vec2 placeOnLens(int index, int count)
 {
     const int seed = index * strideThrough(count, 1 + std::numbers::sqrt2) % count;
@@ -108,7 +108,7 @@ double longestStreak(const Exposure& exposure, Progress& progress)
     if (!exposure.isOpen()) {
         return 0;
     }
-    // Places alone would miss a spin that is back where it was, and speeds alone a dash between two looks.
+    // Positions alone would miss a spin that returns to its start, and speeds alone a dash between two samples.
     constexpr int looks = 6;
     constexpr double glance = 1e-3;
     const Instant& sharp = exposure.sharp();
@@ -122,7 +122,7 @@ double longestStreak(const Exposure& exposure, Progress& progress)
             const auto pixel = probe.pixelIn(now);
             if (const auto onward = probe.pixelIn(next); pixel && onward) {
                 probe.swept.extend(*pixel);
-                probe.rootMotion += (*pixel - probe.last.value_or(*pixel)).norm();
+                probe.pathLength += (*pixel - probe.last.value_or(*pixel)).norm();
                 probe.topSpeed = std::max(probe.topSpeed, (*onward - *pixel).norm() / glance);
             }
             probe.last = pixel;
@@ -131,7 +131,7 @@ double longestStreak(const Exposure& exposure, Progress& progress)
     double longest = 0;
     for (const Probe& probe : probes) {
         if (probe.swept.intersects(Box2(-0.1 * sharp.camera.size, 1.1 * sharp.camera.size))) {
-            longest = std::max({longest, probe.rootMotion, probe.topSpeed});
+            longest = std::max({longest, probe.pathLength, probe.topSpeed});
         }
     }
     return longest;
@@ -140,13 +140,13 @@ double longestStreak(const Exposure& exposure, Progress& progress)
 int samplesFor(double streak)
 {
     constexpr double pixelsApart = 1.5;
-    constexpr int most = 257; // A prime, so that the turns of a fast spin fall between each other.
+    constexpr int most = 257; // A prime, so that samples from different turns of a fast spin do not coincide.
     return static_cast<int>(std::min<double>(16 * std::ceil(std::max(streak / pixelsApart, 1.0) / 16), most));
 }
 
 std::vector<Sample> samplesOf(int times, int antialiasing, int lensPoints)
 {
-    // Times and places are laid along one line, which is cut wherever either changes.
+    // Times and subpixel positions each divide one interval evenly. Each overlap of the two is a sample.
     const int places = std::max(antialiasing, lensPoints);
     const int length = times * places;
     const int timeStride = strideThrough(times, std::numbers::phi);

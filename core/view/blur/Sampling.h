@@ -8,21 +8,21 @@ namespace keyarc {
 /// The longest streak, in pixels, that anything in the picture leaves while the shutter is open.
 [[nodiscard]] double longestStreak(const Exposure& exposure, Progress& progress);
 
-/// Times enough for a streak of this length to be smooth.
+/// How many shutter samples make a streak of this length, in pixels, smooth.
 [[nodiscard]] int samplesFor(double streak);
 
-/// One of the pictures whose weighted sum is a frame.
+/// One shutter sample. A frame is the weighted sum of its samples' pictures.
 struct Sample {
-    double share = 0.5;         ///< Of the shutter.
+    double share = 0.5;         ///< 0 as the shutter opens, 1 as it closes.
     Vec2 jitter = Vec2::Zero(); ///< Pixels.
     double weight = 1;
     Vec2 lens = Vec2::Zero(); ///< In the unit disc.
 };
 
-/// Each of so many times, the middles of equal slices of the shutter, gets the same weight in all. So does each of
-/// `antialiasing` places in the pixel, a power of two, and so what stands still is the same whatever the count of
-/// times. Any run from the start is spread over the shutter. With `lensPoints` above 1, also a power of two,
-/// at least so many points of the lens get the same weight too.
+/// The samples of one frame. Each of `times` shutter times, the middles of equal slices, gets the same total weight. So
+/// does each of `antialiasing` subpixel positions (a power of two), whatever `times` is, so still edges do not flicker
+/// when that count changes from frame to frame. Any prefix of the list is spread over the shutter. With `lensPoints`
+/// above 1, also a power of two, at least that many lens positions get equal weights too.
 [[nodiscard]] std::vector<Sample> samplesOf(int times, int antialiasing, int lensPoints = 1);
 
 } // namespace keyarc

@@ -6,9 +6,9 @@ namespace keyarc {
 namespace {
 
 constexpr int finestSymmetry = 64;
-constexpr int roundSymmetry = 24; // From here on, the likenesses are the facets of something round.
+constexpr int roundSymmetry = 24; // Symmetry of this order or more is taken as a round shape's facets.
 
-/// The vertices of a branch, from its origin, and whether any is painted.
+/// A branch's vertices relative to its origin, in world axes, and whether any of it has a base colour texture.
 std::pair<std::vector<Vec3>, bool> shapeOfBranch(const Pose& pose, const NodePose& hub, const Vec3& axis)
 {
     std::vector<Vec3> points;
@@ -16,7 +16,7 @@ std::pair<std::vector<Vec3>, bool> shapeOfBranch(const Pose& pose, const NodePos
     for (const NodeId id : pose.document->branches({&hub.node->id, 1})) {
         const NodePose& node = pose.of(id);
         const Surface surface = node.visible ? surfaceOf(pose, node) : Surface();
-        // A ball's facets repeat only about its poles.
+        // A sphere centred on the axis is skipped: it is round, but its facets are symmetric only about its poles.
         const bool ball = node.node->type == NodeType::Sphere && !surface.deformed
             && keepsAngles(surface.toWorld.linear(), 1e-3)
             && (surface.toWorld.translation() - hub.origin()).cross(axis).norm()
@@ -32,14 +32,15 @@ std::pair<std::vector<Vec3>, bool> shapeOfBranch(const Pose& pose, const NodePos
     return {points, painted};
 }
 
-/// Of the outer half, which is what the eye follows. A hub may have facets of its own.
+/// The order of rotational symmetry of the points beyond half the radius, which are what the eye follows. A hub may
+/// have facets of its own.
 int symmetryOf(std::vector<Vec3> points, const Vec3& axis)
 {
     double radius = 0;
     std::ranges::for_each(points, [&](const Vec3& point) { radius = std::max(radius, point.cross(axis).norm()); });
     std::erase_if(points, [&](const Vec3& point) {
         return point.cross(axis).norm() < 0.517 * radius;
-    }); // No round number, on which vertices might lie.
+    }); // Vertices might lie at exactly 0.5.
     const auto repeats = [&](int times) {
         const Quat turn = turnAbout(axis, 360.0 / times);
         for (std::size_t index = 0; index < points.size(); index += 1 + points.size() / 97) {
@@ -62,7 +63,7 @@ int symmetryOf(std::vector<Vec3> points, const Vec3& axis)
 
 std::vector<Strobe> strobesIn(const Shot& shot)
 {
-    // A moment is short enough to count whole turns. The slower of the two sides leaves out a sudden start or stop.
+    // The time step is short enough to count whole turns. Taking the slower side ignores a sudden start or stop.
     constexpr double moment = 1e-3;
     const auto poseAt = [&](double offset) {
         return shot.evaluator->evaluateWithin(shot.frame, shot.frame + offset, &shot.changes);

@@ -4,17 +4,18 @@
 
 namespace keyarc {
 
-/// A spin that frames cannot follow, because the shape is nearer another of its own likenesses than where it was.
+/// A spin that aliases (the wagon-wheel effect): in one frame, a symmetric shape turns more than half-way to the next
+/// angle at which it looks the same.
 struct Strobe {
     NodeId node = noNode;
     double turn = 0;    ///< Degrees a frame.
-    int symmetry = 1;   ///< How often in a turn its branch looks the same.
+    int symmetry = 1;   ///< The order of rotational symmetry of the node's branch.
     double seeming = 0; ///< Degrees a frame that it appears to turn; below zero, backwards.
-    /// The shutter angle that smears one likeness into the next, and so hides it.
+    /// The shutter angle that blurs across one whole step of the symmetry, and so hides the strobing.
     [[nodiscard]] double hidingShutter() const { return 360 * (360.0 / symmetry) / turn; }
 };
 
-/// The nodes that spin so against their parents at the shot's frame. What is round cannot strobe.
+/// The nodes whose spin, relative to their parents, strobes at the shot's frame. Round shapes cannot strobe.
 [[nodiscard]] std::vector<Strobe> strobesIn(const Shot& shot);
 
 } // namespace keyarc

@@ -9,7 +9,7 @@ namespace {
 /// The played range as a loop. A cycle's last frame is its first again.
 struct Loop {
     double start = 0;
-    double period = 0; ///< Zero where time runs straight on.
+    double period = 0; ///< Zero where time does not loop.
 
     [[nodiscard]] double lapsAt(double frame) const
     {

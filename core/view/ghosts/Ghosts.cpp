@@ -34,7 +34,7 @@ bool standsElsewhere(const NodePose& a, const Affine& carried, const NodePose& b
         || (a.sway && b.sway ? !(*a.sway - *b.sway).isZero(1e-5) : a.sway != b.sway);
 }
 
-/// The view, moved with the present camera to where that was or will be.
+/// The view, moved with the scene's camera from its place in `now` to its place in `then`.
 Camera ridingAlong(Camera view, const Pose& now, const Pose& then)
 {
     if (const NodePose* eye = now.camera()) {
@@ -50,7 +50,7 @@ Camera ridingAlong(Camera view, const Pose& now, const Pose& then)
     return view;
 }
 
-/// What moves between the two poses as their cameras see it.
+/// By node index, what differs between the two poses once `carried` is applied to `then`.
 std::vector<bool> movedBetween(const Pose& now, const Pose& then, const Affine& carried)
 {
     std::vector<bool> moved;
@@ -61,7 +61,7 @@ std::vector<bool> movedBetween(const Pose& now, const Pose& then, const Affine& 
     return withDeformed(*now.document, moved);
 }
 
-/// By node index, without what they deform.
+/// By node index, the nodes in scope, without the meshes that they deform.
 std::vector<bool> chosenBy(const Document& document, GhostScope scope, std::span<const NodeId> selection)
 {
     std::vector<bool> chosen(document.nodes.size(), scope == GhostScope::Everything);
@@ -93,7 +93,7 @@ Mesh limbOf(Mesh mesh, const QBitArray& joints)
     return mesh;
 }
 
-/// Of a skin that is in scope through some of its joints alone, only their limb has ghosts.
+/// If only some joints of a skin are in scope, its ghosts show only the triangles that follow those joints.
 std::shared_ptr<const Mesh> ghostedMesh(const Document& document, const Node& node, const std::vector<bool>& chosen)
 {
     const auto isChosen = [&](NodeId id) { return id != noNode && chosen[document.indexOf(id)]; };
@@ -105,7 +105,8 @@ std::shared_ptr<const Mesh> ghostedMesh(const Document& document, const Node& no
     for (int joint = 0; joint < joints.size(); ++joint) {
         joints[joint] = isChosen(node.skin->joints[joint]);
     }
-    // The renderer keeps its buffers for as long as a mesh stays the same one. Holding the whole keeps its address.
+    // Cached, since the renderer keeps a mesh's buffers only while it gets the same object. An entry also holds the
+    // whole mesh, so that the address in its key cannot be reused.
     using Entry = std::pair<std::shared_ptr<const Mesh>, std::shared_ptr<const Mesh>>;
     thread_local QCache<std::pair<const Mesh*, QBitArray>, Entry> recent(32);
     const std::pair key(node.geometry().get(), joints);
@@ -115,7 +116,7 @@ std::shared_ptr<const Mesh> ghostedMesh(const Document& document, const Node& no
     return recent[key]->second;
 }
 
-/// The limb has ghosts, and those of its target and pole would only clutter them.
+/// Leaves out unselected IK targets and poles, whose ghosts would only clutter those of the limb.
 void dropUnselectedControls(std::vector<bool>& wanted, const Pose& pose, std::span<const NodeId> selection)
 {
     for (const NodePose& tip : pose.nodes) {
@@ -152,7 +153,7 @@ std::vector<Ghost> ghostsAround(const Evaluator& evaluator, const Pose& now, con
                     time.place > 0, now.scene.number(Property::GhostOpacity) * time.strength};
         ghost.camera = rides ? ridingAlong(view, now, ghost.pose) : view;
         ghost.drawn = movedBetween(now, ghost.pose, carriedOver(ghost.camera, view));
-        // To a moving camera all the scenery moves, and its ghosts would hide the rest.
+        // Seen from a moving camera all the scenery moves, and its ghosts would hide those of what really moves.
         const std::vector<bool> moved =
             rides && scope == GhostScope::Everything ? movedBetween(now, ghost.pose, Affine::Identity()) : ghost.drawn;
         const double spread = time.place * now.scene.number(Property::GhostSpread) / 100;
@@ -160,7 +161,7 @@ std::vector<Ghost> ghostsAround(const Evaluator& evaluator, const Pose& now, con
         ghost.surfaces.resize(wanted.size());
         for (std::size_t index = 0; index < wanted.size(); ++index) {
             const NodePose& node = ghost.pose.nodes[index];
-            // A row of poses shows the still parts of what was chosen too.
+            // Spread ghosts show the still parts of the selection too.
             const bool shows = (ghost.drawn[index] && moved[index]) || (spread != 0 && scope != GhostScope::Everything);
             ghost.drawn[index] = shows && wanted[index] && node.visible;
             if (ghost.drawn[index] && node.node->geometry()) {

@@ -12,11 +12,12 @@ struct Ghost {
     Pose pose;
     bool future = false;
     double opacity = 1;
-    /// It is drawn as this camera sees it, which is not the view's if it is spread or in camera space.
+    /// The camera that draws this ghost. Camera space and spreading change only this, so picking and dragging need no
+    /// special case for either.
     Camera camera;
-    /// By node index: whether it is wanted and shows somewhere else than it does now.
+    /// By node index: whether the node has a ghost. It must be in scope and, unless ghosts are spread, have moved.
     std::vector<bool> drawn;
-    std::vector<Surface> surfaces; ///< Likewise, of those that are drawn.
+    std::vector<Surface> surfaces; ///< By node index; set only for the nodes that are drawn.
 };
 
 /// By node index: these nodes or their branches, and the meshes that those deform.

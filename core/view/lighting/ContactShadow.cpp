@@ -5,11 +5,11 @@ namespace {
 
 using Cells = Eigen::ArrayXXf;
 
-/// The shadow is three, laid over each other. Lengths are shares of the casters' size.
+/// The shadow is three layers multiplied together. Lengths are fractions of the casters' typical size.
 struct ShadowLayer {
     double blur;   ///< The radius of each of three box filters.
-    double height; ///< At which it has a quarter of its density.
-    float density; ///< Where it is full, it leaves e to the minus this of the light.
+    double height; ///< The caster's height at which the density falls to a quarter.
+    float density; ///< Full coverage lets exp(-density) of the light through.
 };
 constexpr std::array shadowLayers{ShadowLayer{0.012, 0.015, 3}, ShadowLayer{0.04, 0.1, 1.8F},
                                   ShadowLayer{0.11, 1.5, 0.8F}};
@@ -27,7 +27,8 @@ struct Underside {
         }
     }
 
-    /// X and Z are in cells. Its edges are traced too, since an upright or a tiny triangle covers no cell's middle.
+    /// Rasterises a triangle whose X and Z are in cells. Its edges are traced too, since an upright or a tiny triangle
+    /// covers no cell's centre.
     void add(const std::array<Eigen::Vector3f, 3>& corners, float opacity)
     {
         for (int edge = 0; edge < 3; ++edge) {
@@ -79,7 +80,7 @@ Cells softened(Cells cells, int radius)
     return cells;
 }
 
-/// The longest side of the largest, unless it dwarfs the rest as scenery does.
+/// The longest side of the largest caster, limited to four times the median so that scenery does not set it.
 double typicalSize(const std::vector<const ShadowCaster*>& casters)
 {
     std::vector<double> sizes;

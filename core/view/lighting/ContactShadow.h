@@ -18,8 +18,9 @@ struct ContactShadow {
     Eigen::ArrayXXf darkness; ///< 0 to 1, in rows along X and columns along Z. It is 0 all round the edge.
 };
 
-/// Dark and sharp where a surface touches the floor at this Y, and fainter and softer as it rises. What lies wholly
-/// under the floor, or on it, casts none. Empty if nothing does.
+/// The shadow on a floor at this Y, rasterised and blurred on the CPU. It is dark and sharp where a surface touches the
+/// floor, and fainter and softer as it rises. What lies wholly under the floor, or flat on it, casts none. Empty if
+/// nothing casts one.
 [[nodiscard]] std::optional<ContactShadow> contactShadowOf(std::span<const ShadowCaster> casters, double floor);
 
 } // namespace keyarc

@@ -19,7 +19,7 @@ double strengthOn(const Box3& seen, const Light& light)
     if (misses || (light.range > 0 && distance > light.range)) {
         return 0;
     }
-    // A lamp among the things that it lights is still some way from most of them.
+    // Half the radius is added, since a light inside the box is still some way from most of what it lights.
     return light.color.sum() / std::max(std::pow(distance + radius / 2, 2), 1e-12);
 }
 

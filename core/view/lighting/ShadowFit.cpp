@@ -3,7 +3,7 @@
 namespace keyarc {
 namespace {
 
-/// Sees from a light, down +Z.
+/// A light's view, looking down +Z.
 class LightView {
 public:
     LightView(const Light& light, const std::vector<Vec3>& casters)
@@ -89,7 +89,7 @@ ShadowFit fitShadow(const Light& light, std::span<const OrientedBox> casters, st
         const Box2 seen = view.outlineOf(seenCorners(receivers, camera, std::exchange(from, to), to));
         fit.cascades.emplace_back(cascadeOver(seen.intersection(shaded), texels)).farthest = to;
     }
-    // Measured from the first corner, floats stay exact far from the world's origin.
+    // Coordinates are made relative to the first cascade's corner, so floats stay precise far from the origin.
     const Vec2 origin = fit.cascades.front().corner;
     fit.toLight.topRows<2>() -= origin * fit.toLight.row(3);
     std::ranges::for_each(fit.cascades, [&](Cascade& cascade) { cascade.corner -= origin; });

@@ -24,7 +24,7 @@ struct OrientedBox {
 [[nodiscard]] std::vector<Vec3> seenCorners(std::span<const OrientedBox> boxes, const Camera& camera, double nearest,
                                             double farthest);
 
-/// The least and the greatest depth at which the camera sees any of them.
+/// The least and the greatest depth at which the camera sees any of the boxes.
 [[nodiscard]] std::optional<Vec2> seenDepths(std::span<const OrientedBox> boxes, const Camera& camera);
 
 } // namespace keyarc

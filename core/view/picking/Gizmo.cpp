@@ -154,7 +154,7 @@ Vec3 Gizmo::roll(const Vec2& from, const Vec2& to) const
 Vec3 Gizmo::factors(AxisLock constraint, const Vec2& from, const Vec2& to) const
 {
     const Vec2 arm = from - pixelAt(*this, Vec3::Zero());
-    // From the centre there is no arm to lengthen: right grows and left shrinks.
+    // A drag from the centre has no radius to scale by, so moving right grows and moving left shrinks.
     const bool central = arm.norm() < 13;
     return constrainedFactors(constraint,
                               central ? std::exp2(std::clamp((to - from).x() / radius, -30.0, 30.0))

@@ -28,7 +28,7 @@ struct Gizmo {
     Vec3 origin = Vec3::Zero();
     Mat3 axes = Mat3::Identity(); ///< Unit columns, in world space.
 
-    /// Without those that are seen too nearly end-on to drag.
+    /// Leaves out the handles that are seen too nearly end-on to drag.
     [[nodiscard]] std::vector<GizmoHandle> handles() const;
     [[nodiscard]] std::optional<AxisLock> handleAt(const Vec2& pixel) const;
 
@@ -38,11 +38,11 @@ struct Gizmo {
     /// Degrees about turnAxis() for one small step of a drag that began at `start`. Steps add up to any number of
     /// turns.
     [[nodiscard]] double turn(AxisLock constraint, const Vec2& start, const Vec2& from, const Vec2& to) const;
-    /// Whether the pixel is within the rings of a rotation, where a drag rolls it like a ball.
+    /// Whether the pixel is inside a rotation gizmo's rings, where a drag acts as a trackball.
     [[nodiscard]] bool isOnBall(const Vec2& pixel) const;
-    /// Axis times degrees, in world space.
+    /// The trackball's rotation, as axis times degrees in world space.
     [[nodiscard]] Vec3 roll(const Vec2& from, const Vec2& to) const;
-    /// One factor for each axis.
+    /// One scale factor for each axis.
     [[nodiscard]] Vec3 factors(AxisLock constraint, const Vec2& from, const Vec2& to) const;
 };
 

@@ -15,7 +15,7 @@ double LimitArc::angleAt(const Camera& camera, const Vec2& pixel, double near) c
     double best = near;
     double least = HUGE_VAL;
     for (int step = 0; step <= 180; ++step) {
-        // Outward from `near`, so that of two places that are seen alike the nearer wins.
+        // Searches outward from `near`, so that of two angles that project alike the nearer wins.
         const int away = step % 2 == 0 ? step / 2 : -(step + 1) / 2;
         const double degrees = std::round(near) + away;
         if (const auto seen = camera.project(at(degrees)); seen && (*seen - pixel).norm() < least - 1e-6) {

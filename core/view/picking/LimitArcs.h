@@ -14,11 +14,11 @@ struct LimitArc {
     Vec3 quarter;
 
     [[nodiscard]] Vec3 at(double degrees) const;
-    /// The angle, within a quarter turn of `near`, whose place on the rim is seen nearest the pixel.
+    /// The angle, within 90° of `near`, whose point on the rim projects nearest the pixel.
     [[nodiscard]] double angleAt(const Camera& camera, const Vec2& pixel, double near) const;
 };
 
-/// One for each axis that is neither free nor locked, nor seen edge-on.
+/// An arc for each limited axis of the joint, unless the axis is locked or its arc is seen edge-on.
 [[nodiscard]] std::vector<LimitArc> limitArcsOf(const Pose& pose, const NodePose& joint, const Camera& camera);
 
 } // namespace keyarc

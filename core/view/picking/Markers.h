@@ -13,12 +13,12 @@ struct Marker {
     /// From a joint to each joint below it. A bone belongs to the joint that turns it.
     std::vector<ScreenLine> bones;
     std::vector<ScreenLine> lines;
-    /// On an IK target or pole, and on the joints that it turns, the chain's blend. Otherwise it is empty.
+    /// The chain's IK blend, on an IK target or pole and on the joints that IK rotates. Otherwise it is empty.
     std::optional<double> blend;
 };
 
 [[nodiscard]] std::vector<Marker> markersOf(const Pose& pose, const Camera& camera);
-/// Those of a ghost, but for lattices, and joints whose skin has a ghost of its own.
+/// A ghost's markers, without those of lattices or of joints whose skin has a ghost of its own.
 [[nodiscard]] std::vector<Marker> markersOf(const Ghost& ghost);
 
 /// The corners of a camera node's picture at `depth`, in world space.

@@ -31,7 +31,7 @@ bool anyTriangle(const Surface& surface, Visit visit)
     return false;
 }
 
-/// To the first hit from `least` on; HUGE_VAL for a miss.
+/// The distance along the ray to the first hit at or beyond `least`; HUGE_VAL for a miss.
 double distanceTo(const Surface& surface, const Ray& ray, double least = 0)
 {
     double nearest = HUGE_VAL;
@@ -43,7 +43,7 @@ double distanceTo(const Surface& surface, const Ray& ray, double least = 0)
     return nearest;
 }
 
-/// Calls `visit` with the world-space ends of each of a mesh's lines, and twice over with each of its points.
+/// Calls `visit` with the world-space ends of each of a mesh's lines. A point is a line of zero length.
 template <class Visit>
 void forEachLine(const Surface& surface, Visit visit)
 {
@@ -58,7 +58,7 @@ void forEachLine(const Surface& surface, Visit visit)
     }
 }
 
-/// Along the pixel's ray, to the nearest line or point that is within reach of it; HUGE_VAL if none is.
+/// The distance along the pixel's ray to the nearest line or point within `reach` of it; HUGE_VAL if there is none.
 double distanceToLines(const Surface& surface, const Camera& camera, const Vec2& pixel)
 {
     const Ray ray = camera.rayThrough(pixel);
@@ -75,8 +75,8 @@ double distanceToLines(const Surface& surface, const Camera& camera, const Vec2&
     return nearest;
 }
 
-/// An orthographic camera is its frame alone: its origin sits over the middle of a 2D scene. A lattice's lies inside
-/// what it holds.
+/// An orthographic camera is picked by its frame alone, since its origin sits over the middle of a 2D scene. A
+/// lattice's origin lies inside what it deforms.
 bool hasHandleAtOrigin(const NodePose& node)
 {
     return node.node->type == NodeType::Camera
@@ -86,8 +86,8 @@ bool hasHandleAtOrigin(const NodePose& node)
 
 double pixelsFrom(const Marker& marker, const Vec2& pixel)
 {
-    // A joint's dot wins over the bone that ends on it, and a joint with a bone over one that shares its place.
-    // An IK target wins over the joint that it holds, but not while that is in FK.
+    // A joint's dot wins over the bone that ends on it, and a joint with a bone over a coincident one without. An IK
+    // target wins over its tip joint, unless the limb is in FK.
     const bool control = marker.blend && marker.node->node->type != NodeType::Joint;
     const double bonus = control ? (marker.blend > 0 ? 6 : 2) : (marker.bones.empty() ? 3 : 3.5);
     double nearest = hasHandleAtOrigin(*marker.node) ? (marker.origin - pixel).norm() - bonus : HUGE_VAL;
@@ -159,7 +159,7 @@ std::vector<NodeId> nodesAt(const Pose& pose, const Camera& camera, const Vec2& 
         }
     }
     std::ranges::stable_sort(markers, {}, &Hit::first);
-    // Of two that lie over each other, as feet do from the side, the nearer comes first.
+    // Of two markers that overlap, as feet do from the side, the one nearer the camera comes first.
     const auto front = std::ranges::min_element(markers, {}, [&](const Hit& hit) {
         const Hit& best = markers.front();
         const bool rivals = hit.first < best.first + 1.5 && hit.second->node->type == best.second->node->type
@@ -179,7 +179,7 @@ std::vector<NodeId> nodesAt(const Pose& pose, const Camera& camera, const Vec2& 
         }
     }
     std::ranges::sort(surfaces, {}, &Hit::first);
-    // Shapes in one plane are met in their stacking order, from the top.
+    // Coplanar shapes are listed in their stacking order, from the top.
     for (auto first = surfaces.begin(); first != surfaces.end();) {
         const double limit = first->first * (1 + 1e-9);
         const auto last = std::find_if(first, surfaces.end(), [&](const Hit& hit) { return hit.first > limit; });

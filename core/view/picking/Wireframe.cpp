@@ -9,7 +9,7 @@ std::vector<std::uint32_t> wireframeOf(const Mesh& mesh, const MeshPart& part)
 {
     struct Edge {
         std::pair<std::uint32_t, std::uint32_t> ends;
-        Eigen::Vector3f normal; ///< Its triangle's, if it is the longest side of that; or else zero.
+        Eigen::Vector3f normal; ///< The triangle's normal if this is its longest edge, and otherwise zero.
     };
     std::vector<Edge> edges;
     const auto indices = std::span(mesh.indices).subspan(part.firstIndex, part.indexCount);

@@ -4,7 +4,7 @@
 
 namespace keyarc {
 
-/// Two vertices for each edge of the part's triangles, once each, but for the diagonals of flat quadrilaterals.
+/// Two vertex indices for each distinct edge of the part's triangles, except the diagonals of flat quadrilaterals.
 [[nodiscard]] std::vector<std::uint32_t> wireframeOf(const Mesh& mesh, const MeshPart& part);
 
 } // namespace keyarc

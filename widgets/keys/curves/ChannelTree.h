@@ -36,7 +36,7 @@ private:
     SceneEditor& m_editor;
     Channels& m_channels;
     std::vector<QTreeWidgetItem*> m_rows; ///< One for each listed line.
-    bool m_onSwitch = false;              ///< The last press was.
+    bool m_onSwitch = false;              ///< The last press was on a switch.
 };
 
 } // namespace keyarc

@@ -84,7 +84,7 @@ std::vector<LineId> Channels::findShown() const
 
 void Channels::widenChoice(const std::vector<LineId>& listed)
 {
-    std::map<int, int> chosenLines; // By owner; negative once one is left out.
+    std::map<int, int> chosenLines; // A count for each owner; negative if any of its lines is not chosen.
     for (const LineId& id : m_chosen.empty() ? std::span<const LineId>() : m_listed) {
         int& count = chosenLines[id.channel.address.owner];
         count = count >= 0 && (m_chosen.contains(id) || id.line == timingLine) ? count + 1 : -1;
@@ -209,7 +209,8 @@ QColor Channels::color(const LineId& id)
     if ((type == ValueType::Vector || type == ValueType::Vectors || type == ValueType::Color
          || type == ValueType::Quaternion)
         && id.line != timingLine) {
-        // Each axis stays near its hue. Turns are paler than positions, and all but scales darker.
+        // Colours stay near their axis's hue. Rotations are paler than positions, and other properties except scale are
+        // darker.
         const QColor tint = colors::fromSrgb(axisTints[address.index % 3 + id.line]);
         if (infoOf(address.property).isAngular()) {
             return QColor::fromHsvF(tint.hueF(), 0.62F * tint.saturationF(), 1);

@@ -24,9 +24,11 @@ class Channels : public QObject {
 public:
     explicit Channels(SceneEditor& editor);
 
-    /// Those that pass the filter, of the selected nodes or, with none, of the scene; and those that are pinned.
+    /// The lines of the selected nodes or, with none selected, of the scene, plus the lines of kept channels and of
+    /// channels with selected keys. Only lines that pass the filter are listed.
     [[nodiscard]] const std::vector<LineId>& listed() const { return m_listed; }
-    /// The soloed lines; or else the chosen and the pinned; or else those of the active layer, without timing lines.
+    /// The soloed lines if there are any. Otherwise the kept lines, plus the chosen lines or, with none chosen, those
+    /// of the active layer. A timing line must be chosen or soloed, unless a filter would leave nothing else.
     [[nodiscard]] const std::vector<LineId>& shown() const { return m_shown; }
     [[nodiscard]] std::vector<ChannelId> shownChannels() const;
 
@@ -36,14 +38,14 @@ public:
     void setSolo(std::span<const LineId> lines, bool on);
     [[nodiscard]] bool isKept(const LineId& id) const { return m_kept.contains(id.channel); }
     void setKept(std::span<const LineId> lines, bool on);
-    /// Every word must be in the line's name or its node's.
+    /// A line passes if every word of `text` is in its name or its node's name.
     void setFilter(const QString& text);
     /// Deselects the keys of channels that are not shown, which must not be edited unseen.
     void dropUnseenKeys();
 
-    /// Of the channel's played curve.
+    /// The graph of the channel's playedCurve().
     [[nodiscard]] std::shared_ptr<const Graph> graph(const ChannelId& id) const;
-    /// What the angle curves of a node's quaternion read at this frame; zero if it has none.
+    /// The Euler angles that the curves of a node's quaternion show at this frame; zero if it has no such channel.
     [[nodiscard]] Vec3 anglesAt(NodeId node, double frame) const;
     [[nodiscard]] QString label(const LineId& id) const;
     [[nodiscard]] static QColor color(const LineId& id);
@@ -51,13 +53,13 @@ public:
 signals:
     void listChanged();
     void shownChanged();
-    /// Solo or pin.
+    /// The set of soloed or kept lines has changed.
     void marksChanged();
 
 private:
     [[nodiscard]] std::vector<LineId> findListed() const;
     [[nodiscard]] std::vector<LineId> findShown() const;
-    /// A node that is chosen whole stays so when it gains a channel.
+    /// If all of a node's lines are chosen, also chooses the lines of any channel that it has gained.
     void widenChoice(const std::vector<LineId>& listed);
     void refresh();
 

@@ -5,8 +5,9 @@
 
 namespace keyarc {
 
-/// Draws hundreds of graphs in a few milliseconds, without antialiasing. A graph is one upright run in each column,
-/// so the pixels are kept column by column, a byte each, and every run is one fill.
+/// Draws hundreds of graphs in a few milliseconds, without antialiasing. A graph covers one vertical span in each pixel
+/// column, so pixels are stored column-major, a byte each, and each span is one fill. Densely keyed curves are drawn
+/// this way too, by pixel column rather than key by key.
 class ColumnCanvas {
 public:
     explicit ColumnCanvas(QSize size);

@@ -77,7 +77,8 @@ public:
         }
     }
 
-    /// About the line for zero if there is room, or else the middle of the view, each scaled to its own peak.
+    /// Draws velocities or accelerations, each scaled to its own peak. Their baseline is the value axis's zero if there
+    /// is room, or else the middle of the view.
     void paintRates(std::span<const Plot> plots, double Rates::* rate, Qt::PenStyle style, const QString& name,
                     const QString& per)
     {
@@ -123,7 +124,7 @@ public:
         m_legend << QString("Jumps in:  ■ value   ▲ velocity") + (ofAcceleration ? "   △ acceleration" : "");
     }
 
-    /// As hills along the foot of the view, on one scale.
+    /// Draws angular speeds along the bottom of the view, all on one scale.
     void paintAngularSpeeds(std::span<const Plot> plots)
     {
         std::map<ChannelId, Readings> traces;
@@ -150,7 +151,7 @@ public:
         m_legend << QString("Shaded: angular speed, up to %1°/s").arg(formatNumber(peak * m_editor.document().fps, 0));
     }
 
-    /// Over each key whose number only stands for something, such as a camera.
+    /// Labels each key whose value stands for something with a name, such as a camera.
     void paintNames(const Plot& plot) const
     {
         const PropertyInfo& info = infoOf(plot.id.channel.address.property);
@@ -197,7 +198,7 @@ private:
 
     void paintCurve(const Plot& plot, const Curve& curve, const QColor& color) const
     {
-        // Timing counts from a curve's own keys, so it needs their own graph.
+        // The timing line is measured from a curve's own keys, so it needs a graph of `curve` itself.
         const auto own =
             plot.id.line == timingLine ? std::make_shared<const Graph>(curve, plot.graph->order()) : plot.graph;
         paintLine(plot, QPen(color, 1),
@@ -222,7 +223,7 @@ void paintOverlays(QPainter& painter, QSize size, std::span<const Plot> plots, c
     few.resize(few.size() > mostPlots ? 0 : few.size());
 
     painter.save();
-    // Samples of keys that lie closer than pixels zigzag, which is slow to antialias.
+    // Where keys are closer than a pixel the samples zigzag, which is slow to antialias.
     painter.setRenderHint(QPainter::Antialiasing,
                           std::ranges::none_of(few, [&](const Plot& plot) { return isDense(plot, size.width()); }));
     Overlays overlays(painter, size, editor);

@@ -4,8 +4,9 @@
 
 namespace keyarc {
 
-/// What lies behind the curves: frozen copies, the curves as a gesture found them, noise, velocity, acceleration,
-/// angular speed and the names of values. Among many curves, only those with selected keys get them.
+/// Paints what lies behind the curves: frozen copies, the curves as they were before the current gesture, noise,
+/// velocity, acceleration, angular speed and the names of values. When many curves are shown, only those with selected
+/// keys get overlays.
 void paintOverlays(QPainter& painter, QSize size, std::span<const Plot> plots, const SceneEditor& editor,
                    const KeyOptions& options);
 

@@ -14,7 +14,7 @@ constexpr double sampleSpacing = 3; // Pixels.
 
 using Samples = std::vector<std::pair<double, Vec4>>;
 
-/// What is in view of one graph, shared by its lines.
+/// The visible part of one graph, shared by its lines.
 struct Trace {
     Samples before; ///< Extrapolated.
     Samples keyed;
@@ -54,7 +54,7 @@ Samples extrapolation(const Plot& plot, Side side, int width, double spacing)
     if ((side == Side::In ? graph.curve().before : graph.curve().after) != Extrapolation::Constant) {
         sampleSpan(samples, plot, first, last, width, spacing);
     } else {
-        // A speed drops to rest at the key itself.
+        // With constant extrapolation, a speed line drops to zero right at the end key.
         samples.emplace_back(side == Side::In ? last : first, graph.at(side == Side::In ? edge - 1 : edge + 1));
     }
     samples.emplace_back(last, graph.at(last));
@@ -116,7 +116,7 @@ void forEachKey(const Plot& plot, const Trace& trace, const QList<double>& selec
     }
 }
 
-/// Each column holds the range of its keys, and reaches back to the key before them.
+/// Fills each pixel column over the value range of its keys, extended to the previous key so that the line has no gaps.
 void fillColumns(ColumnCanvas& canvas, const Plot& plot, const Trace& trace, const QList<double>& selected)
 {
     const std::vector<double>& values = plot.graph->values(plot.id.line);
@@ -206,7 +206,8 @@ void paintHandles(QPainter& painter, std::span<const Plot> plots, const KeySelec
         const QPointF tip = toPoint(plot.handlePixel(handle.index, handle.side));
         painter.setPen(QPen(colors::active, 1, shape.broken ? Qt::DashLine : Qt::SolidLine));
         painter.drawLine(toPoint(plot.keyPixel(handle.index)), tip);
-        // A filled tip is free; a hollow one is still computed. A square one is not weighted.
+        // A filled tip is a free tangent, and a hollow one is computed. A round tip is weighted, and a square one is
+        // not.
         painter.setPen(QPen(colors::active, 1.2));
         painter.setBrush(shape.tangent == Tangent::Free ? colors::active : colors::well);
         shape.weighted ? painter.drawEllipse(tip, 3.2, 3.2)

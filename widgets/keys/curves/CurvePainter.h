@@ -4,8 +4,8 @@
 
 namespace keyarc {
 
-/// Lines, keys and handles. A few lines are drawn finely; many, by a faster and plainer method. Keys that
-/// are drawn finely ignore the painter's clip, so that one which is dragged into a gutter stays in sight.
+/// Paints lines, keys and handles. A few lines are drawn at full quality, and many by a faster, plainer method. At full
+/// quality, keys ignore the painter's clip region, so a key that is dragged into a gutter stays visible.
 void paintPlots(QPainter& painter, QSize size, std::span<const Plot> plots, const KeySelection& selection);
 
 } // namespace keyarc

@@ -13,7 +13,7 @@
 namespace keyarc {
 namespace {
 
-/// In (frame, value), around keys `first` to `last` and the curve between them.
+/// The bounds, in (frame, value), of keys `first` to `last` and the curve between them.
 Box2 boxOf(const Plot& plot, int first, int last)
 {
     const auto& frames = plot.graph->frames();
@@ -54,7 +54,7 @@ const Box2& CurveView::extentOf(const LineId& id) const
         !extent.graph || (graph != extent.graph && !editor().inGesture())) {
         extent = {graph, boxOf({id, graph}, 0, graph->curve().keys.size() - 1)};
         if (quantityOf(id) == Quantity::Speed) {
-            extent.box.extend(Vec2(extent.box.min().x(), 0)); // Easing drags a speed to rest.
+            extent.box.extend(Vec2(extent.box.min().x(), 0)); // Includes zero, where easing drags a speed.
         }
         // A cycle's closing key may lie past its end, but only repeats the first.
         if (const Clip& clip = editor().clip(); clip.cycle) {
@@ -307,13 +307,13 @@ void CurveView::prepare()
     if (activeDrag()) {
         return;
     }
-    // The view holds still in a gesture, but keeps up with the timeline's range and with the curves of a dialog's
-    // preview.
+    // The view is not reframed during a gesture, except to follow the timeline's range or the curves that a dialog is
+    // previewing.
     const bool otherRange = outgrewRange() && m_follows;
     if (editor().inGesture() && !otherRange && !(m_unframed && QApplication::activeModalWidget())) {
         return;
     }
-    // An edit that takes a curve out of sight brings it back, unless the user has chosen what to look at.
+    // If an edit takes a curve out of view, the view is reframed, unless the user has panned or zoomed.
     const auto leavesView = [this](const Plot& plot) {
         const Box2& box = extentOf(plot.id);
         const Box2 view(Vec2(0, rulerHeight), extent());

@@ -17,7 +17,7 @@ public:
     void select(const KeySelection& keys, SelectMode mode) override;
     [[nodiscard]] std::vector<Plot> plots() const override;
     [[nodiscard]] bool hasValues() const override { return true; }
-    /// The one that was last clicked, if it is still shown.
+    /// The quaternion line that was last clicked, if it is still shown.
     [[nodiscard]] int activeLine() const override;
     [[nodiscard]] std::function<std::vector<double>(double)> heightsOf(const ChannelId& id) const override;
 
@@ -49,9 +49,9 @@ private:
         Box2 box;
     };
 
-    /// In frames and the line's own values. It is held still during a gesture.
+    /// The line's bounds, in frames and its own values. They are not updated during a gesture.
     [[nodiscard]] const Box2& extentOf(const LineId& id) const;
-    /// A box in the plot's values, in those of the value axis.
+    /// Converts a box from the plot's own values to those of the value axis.
     [[nodiscard]] Box2 onAxis(const Plot& plot, const Box2& box) const;
     void fitValues(const Box2& box);
     void fitGains();

@@ -4,7 +4,7 @@
 
 namespace keyarc {
 
-/// Moves one handle to the mouse. With `others`, those handles move by as many pixels.
+/// Moves one tangent handle to the mouse. The handles in `others` move by the same offset in pixels.
 class HandleDrag : public EditDrag {
 public:
     HandleDrag(SceneEditor& editor, std::vector<Plot> plots, HandleRef handle, std::vector<HandleRef> others,

@@ -5,7 +5,7 @@
 
 namespace keyarc {
 
-/// One line as it lies on screen.
+/// One line of a graph, with its mapping to pixels.
 struct Plot {
     LineId id;
     std::shared_ptr<const Graph> graph;
@@ -24,7 +24,7 @@ struct Plot {
         return pixelOf(graph->frames()[index], graph->values(id.line)[index]);
     }
     [[nodiscard]] Vec2 handlePixel(int index, Side side) const;
-    /// The keys from `first` up to but not including `last` that lie between two pixel columns.
+    /// The half-open range of indices of the keys that lie between two pixel columns.
     [[nodiscard]] std::pair<int, int> keysBetween(double left, double right) const;
 };
 
@@ -42,14 +42,14 @@ struct KeyRef {
     int index = 0;
 };
 
-// Picking passes over plots that cannot be edited.
+// Picking ignores plots that cannot be edited.
 [[nodiscard]] std::optional<KeyRef> keyAt(std::span<const Plot> plots, const KeySelection& selection,
                                           const Vec2& pixel);
 [[nodiscard]] std::optional<HandleRef> handleAt(std::span<const Plot> plots, const KeySelection& selection,
                                                 const Vec2& pixel);
 [[nodiscard]] std::optional<int> plotAt(std::span<const Plot> plots, const Vec2& pixel);
 [[nodiscard]] KeySelection keysIn(std::span<const Plot> plots, const Box2& pixels);
-/// The pixels around the selected keys.
+/// The bounding box of the selected keys, in pixels.
 [[nodiscard]] Box2 boundsOf(std::span<const Plot> plots, const KeySelection& selection);
 
 } // namespace keyarc

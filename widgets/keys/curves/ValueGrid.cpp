@@ -6,10 +6,11 @@
 namespace keyarc {
 namespace {
 
-/// The values that get a line.
+/// The values at which grid lines are drawn.
 std::vector<double> ticksOf(QSize size, const Axis& value)
 {
-    const double spacing = std::clamp((size.height() - TimeView::rulerHeight) / 7.0, 16.0, 30.0); // Two, in a low view.
+    // Closer in a short view, so that it still has two lines.
+    const double spacing = std::clamp((size.height() - TimeView::rulerHeight) / 7.0, 16.0, 30.0);
     const double step = roundStep(-spacing / value.scale);
     std::vector<double> ticks;
     for (auto tick = std::llround(value.numberAt(size.height()) / step);
@@ -58,7 +59,7 @@ Quantity quantityOf(const LineId& id)
 
 Gains gainsFor(const std::map<Quantity, double>& magnitudes)
 {
-    // What is still all but zero gets the room that a first drag will want.
+    // A quantity that is still almost zero gets a typical range, to leave room for the first drag.
     const auto usable = [](const auto& entry) {
         const double usual = entry.first == Quantity::Degrees ? 45 : 1;
         return entry.second < usual / 100 ? usual : entry.second;

@@ -27,7 +27,7 @@ public:
     [[nodiscard]] std::pair<int, Address> key() const { return {row.level, address}; }
 
     DopeRow row;
-    Address address; ///< Of its first channel, less what the level does not tell apart.
+    Address address; ///< The address of its first channel, without the fields that are finer than the row's level.
 };
 
 const RowItem& rowItem(const QTreeWidgetItem* item)
@@ -98,7 +98,7 @@ void DopeTree::refresh()
                 && !passesFilter(ownerName(m_editor, id.address) + ' ' + m_editor.document().labelOf(id.address),
                                  m_filter));
     });
-    // Layers are numbered like nodes, so their weights go to the end.
+    // Layer numbers overlap node ids and would sort among them, so layer weights are moved to the end.
     std::ranges::stable_partition(channels,
                                   [](const ChannelId& id) { return id.address.property != Property::LayerWeight; });
     if (std::exchange(m_channels, channels) != channels || !sameFeet) {

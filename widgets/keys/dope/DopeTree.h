@@ -15,7 +15,7 @@ struct DopeRow {
     int top = 0;   ///< Pixels down the tree's viewport.
     int height = 0;
     bool selected = false;
-    NodeId foot = noNode; ///< On a row of plants, which has no channels.
+    NodeId foot = noNode; ///< Set only on a row of foot plants, which has no channels.
 };
 
 /// The dope sheet's row headings: a summary, each planted foot, then each animated node with its properties and their
@@ -27,7 +27,7 @@ public:
     explicit DopeTree(SceneEditor& editor);
 
     [[nodiscard]] const std::vector<ChannelId>& channels() const { return m_channels; }
-    /// The rows that touch this stretch of pixels.
+    /// The rows that overlap this range of pixel heights.
     [[nodiscard]] std::vector<DopeRow> rowsBetween(int top, int bottom) const;
 
     [[nodiscard]] bool isSelectedOnly() const { return m_selectedOnly; }

@@ -19,7 +19,7 @@ public:
     [[nodiscard]] std::function<std::vector<double>(double)> heightsOf(const ChannelId& id) const override;
     void pan(const Vec2& offset) override;
 
-    /// Those in view, or between two heights, placed in this widget's pixels.
+    /// The rows in view, with their positions in this widget's pixels.
     [[nodiscard]] std::vector<DopeRow> rows() const { return rowsBetween(rulerHeight, height()); }
     [[nodiscard]] KeyStrip stripOf(const DopeRow& row) const;
 

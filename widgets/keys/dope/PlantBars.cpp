@@ -9,7 +9,7 @@
 namespace keyarc {
 namespace {
 
-/// In the order in which they lie.
+/// The draggable parts of a bar. The first four are in order from left to right.
 enum Grip { EaseIn, Start, End, EaseOut, Whole };
 
 struct Bar {
@@ -118,7 +118,7 @@ std::unique_ptr<Drag> PlantBars::dragAt(const Pointer& press) const
         const double x = press.position.x();
         for (const Grip grip : {Whole, End, Start, EaseIn, EaseOut}) {
             const bool inside = x >= bar.edges[EaseIn] && x <= bar.edges[EaseOut];
-            // Where an ease has no length, the foot of the bar's end draws it out.
+            // An ease of zero length coincides with the bar's end. A press low in the row then grabs the ease.
             const double bias =
                 (grip == EaseIn || grip == EaseOut) == (press.position.y() > row.top + 0.7 * row.height) ? 0 : 0.01;
             const double pixels = grip == Whole ? (inside ? reach : HUGE_VAL) : std::abs(x - bar.edges[grip]) + bias;

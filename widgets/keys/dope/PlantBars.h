@@ -5,13 +5,13 @@
 
 namespace keyarc {
 
-/// The plants of one foot, as bars in its row of the dope sheet. A cycle's come round again.
+/// The plants of one foot, as bars in its row of the dope sheet. In a cycle the bars repeat with the period.
 struct PlantBars {
     const TimeView& view;
     DopeRow row;
 
     void paint(QPainter& painter) const;
-    /// Slides a bar, or moves one of its ends or the tip of an ease; null if the press is on none.
+    /// Slides a bar, or moves one of its ends or the end of its ease in or out. Null if the press is on no bar.
     [[nodiscard]] std::unique_ptr<Drag> dragAt(const Pointer& press) const;
 };
 

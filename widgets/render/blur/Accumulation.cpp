@@ -58,7 +58,8 @@ void Accumulation::stepSmear(bool whole)
     const Sample& sample = m_samples[m_next];
     const QSize size = picture.size();
     if (m_load == 0 || m_load != m_renderer.loaded()) {
-        // After another picture has taken the buffer, this goes straight on, or two could undo each other for ever.
+        // A first load is a step of its own. A reload, after another picture has taken the buffer, goes straight on to
+        // blur, or two accumulations could evict each other for ever.
         if (std::exchange(m_load, m_renderer.load(picture, m_shutter.ends)) == 0) {
             return;
         }

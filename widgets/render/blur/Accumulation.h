@@ -6,11 +6,11 @@
 
 namespace keyarc {
 
-/// What a finished picture has besides the scene.
+/// The settings of a finished picture, other than the scene and its blur.
 struct Finish {
     int antialiasing = 16; ///< Samples in a pixel, a power of two.
     bool transparent = false;
-    std::shared_ptr<const std::vector<Ghost>> ghosts; ///< They stay sharp. May be null.
+    std::shared_ptr<const std::vector<Ghost>> ghosts; ///< Ghosts are never blurred. May be null.
     std::optional<Grid> grid;
     bool forEditor = false;
     std::optional<BufferPart> buffer; ///< With velocity blur, shown in place of the picture.
@@ -18,10 +18,10 @@ struct Finish {
     bool lean = false; ///< See Picture::lean.
 };
 
-/// The work on a frame that needs no OpenGL, and can be done on any thread.
+/// The preparation of a frame's shutter samples. It needs no OpenGL, so it can run on any thread.
 struct ShutterSamples {
-    /// Measures the motion, unless the blur says how many samples to take. A shot that `focuses` is through the scene's
-    /// camera, and has its depth of field.
+    /// Measures the motion to choose the number of samples, unless `blur` sets it. `focuses` means that the shot is
+    /// through the scene's camera, and has that camera's depth of field.
     ShutterSamples(Shot shot, const Blur& blur, Progress& progress, bool focuses = false);
 
     Exposure exposure;
@@ -32,8 +32,10 @@ struct ShutterSamples {
     ShutterEnds ends;
 };
 
-/// Builds up one picture from its samples, in steps that each take about as long as drawing the scene once or twice.
-/// The result does not depend on what else the renderer draws between them.
+/// Builds up one picture by averaging its shutter samples on the CPU, in steps that each take about as long as drawing
+/// the scene once or twice. The viewport takes these steps between events, and a render takes the same ones. The result
+/// does not depend on what else the renderer draws between them. The steps stay on the window's thread, since a second
+/// Qt3D engine would share the rasteriser with the first.
 class Accumulation {
 public:
     Accumulation(Renderer& renderer, ShutterSamples shutterSamples, Finish finish);
@@ -60,9 +62,9 @@ private:
     std::vector<Sample> m_samples;
     std::size_t m_next = 0;
     Accumulator m_sum;
-    QImage m_only;  ///< Stands for the sum of a single smear.
-    int m_load = 0; ///< The renderer's number for the sample in hand, or 0.
-    int m_row = 0;  ///< The next of it to smear.
+    QImage m_only;  ///< Replaces m_sum when velocity blur takes only one sample.
+    int m_load = 0; ///< What Renderer::load() returned for the current sample, or 0.
+    int m_row = 0;  ///< The next row of the current sample to blur.
 };
 
 } // namespace keyarc

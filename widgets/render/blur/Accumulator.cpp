@@ -44,7 +44,7 @@ void Accumulator::add(const QImage& rows, double weight, int firstRow)
 
 QImage Accumulator::average() const
 {
-    static constexpr int steps = 1 << 15; // Fine enough that every level comes back as itself.
+    static constexpr int steps = 1 << 15; // Fine enough for every 8-bit level to survive the round trip.
     static const auto levelOf = [] {
         std::vector<uchar> table(steps + 1);
         for (int step = 0; step <= steps; ++step) {

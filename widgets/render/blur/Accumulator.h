@@ -10,7 +10,7 @@ class Accumulator {
 public:
     Accumulator(QSize size, bool transparent);
 
-    /// Whole rows, opaque or premultiplied, from `firstRow` down.
+    /// Adds whole rows, opaque or premultiplied, from `firstRow` down.
     void add(const QImage& rows, double weight, int firstRow = 0);
     /// Opaque, or with straight alpha. Every row must have been added to.
     [[nodiscard]] QImage average() const;

@@ -12,14 +12,14 @@ using namespace Qt3DRender;
 namespace keyarc {
 namespace {
 
-constexpr int longestReach = 12; // Tiles over which a move is looked for.
+constexpr int longestReach = 12; // The search radius for motion vectors, in tiles.
 
 int tileSide(QSize size)
 {
     return std::max((std::max(size.width(), size.height()) + 47) / 48, 8);
 }
 
-/// In pixels, of any vertex that bends and any corner of a box that does not.
+/// The longest motion vector, in pixels. It checks each vertex of a deforming mesh, and the box corners of a rigid one.
 double farthestMove(const Picture& picture, const ShutterEnds& ends)
 {
     double farthest = 0;
@@ -105,7 +105,7 @@ void Smearing::findGuides(const Picture& picture, const ShutterEnds& ends)
     const QSize size = picture.size();
     const int side = tileSide(size);
     const QSize tiles(size.width() / side + 2, size.height() / side + 2);
-    // Tiles move with the antialiasing, so that their edges average out too.
+    // The tile grid shifts with the antialiasing jitter, so that tile edges average out too.
     const Eigen::Array2f shift = ((picture.jitter.array() + 0.5) * side).floor().cast<float>();
     m_uniforms["tileShift"]->setValue(QVector2D(shift.x(), shift.y()));
     m_uniforms["tileSide"]->setValue(side);

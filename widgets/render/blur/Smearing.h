@@ -8,17 +8,21 @@
 
 namespace keyarc {
 
-/// The passes over pixels that follow the velocity buffer. No surface may be on stage while they run.
+/// The screen-space passes of velocity blur. The Stage must be hidden while they run.
+///
+/// For each shutter time, a pixel finds the pixels whose motion vectors land on it, and takes the nearest. This gives a
+/// sliding edge its exact ramp. The velocity buffer holds a motion vector to each end of the shutter, so a bounce keeps
+/// its corner. It also holds the change in depth, so a moving floor passes under a post and not over it.
 class Smearing {
 public:
     Smearing(Qt3DCore::QEntity* root, FrameGraph& graph);
 
-    /// The pixels that a surface can be smeared in each half of the shutter.
+    /// The longest blur in each half of the shutter, in pixels.
     [[nodiscard]] static int longestMove(QSize size);
 
-    /// Works out which moves cross each part of the picture, and returns when that is done.
+    /// Finds the guides, which are the motion vectors that cross each tile of the picture. Waits until that is done.
     void findGuides(const Picture& picture, const ShutterEnds& ends);
-    /// These rows, counted from the top, of the sharp canvas, smeared.
+    /// Blurs these rows of Canvas::Sharp, counted from the top.
     [[nodiscard]] QImage smear(QSize size, int firstRow, int rows, double timeOffset);
     [[nodiscard]] QImage show(const Picture& picture, BufferPart part);
 

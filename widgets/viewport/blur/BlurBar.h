@@ -12,7 +12,7 @@ namespace keyarc {
 struct BlurFields {
     /// `changed` is called once a field has written to `blur`. The list of methods starts at `first`.
     BlurFields(Blur& blur, BlurMethod first, const std::function<void()>& changed);
-    /// Greys what none of these methods uses.
+    /// Disables the fields that none of these blurs uses.
     void show(const std::vector<Blur>& blurs) const;
 
     Choice* method;
@@ -21,8 +21,8 @@ struct BlurFields {
     NumberField* samples;
 };
 
-/// Shown while the view is blurred: the method, the shutter and what to compare. They stand in the spare room of `bar`,
-/// so that showing them moves nothing. It also adds their commands.
+/// The controls that are shown while the view is blurred: the method, the shutter and what to compare. They go in the
+/// spare room of `bar`, so showing them moves nothing. This class also adds the blur commands.
 class BlurBar : public QObject {
 public:
     BlurBar(QToolBar& bar, SceneEditor& editor, Commands& commands, BlurOptions& options,
@@ -34,7 +34,7 @@ public:
 private:
     void addCommands(Commands& commands);
     void addFields(QToolBar& bar, SceneEditor& editor, Commands& commands);
-    /// A function that makes the change, with blur switched on.
+    /// Wraps `change` in a function that also switches blur on.
     [[nodiscard]] std::function<void()> setting(const std::function<void()>& change);
     void showBuffer(std::optional<BufferPart> part);
 

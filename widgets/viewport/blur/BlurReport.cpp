@@ -10,7 +10,7 @@
 namespace keyarc {
 namespace {
 
-/// Whether the method smears the spin round its circle, and does not cut across it.
+/// Whether the method blurs the spin along its arc, rather than along a chord.
 bool follows(const Blur& blur, const Strobe& strobe, const Pose& pose)
 {
     const double swept = strobe.turn * pose.scene.number(Property::ShutterAngle) / 360;

@@ -24,7 +24,8 @@ public:
     [[nodiscard]] const QStringList& warnings() const { return m_findings.warnings; }
     [[nodiscard]] const QStringList& figures() const { return m_findings.figures; }
     [[nodiscard]] const std::vector<Strobe>& strobes() const { return m_findings.strobes; }
-    /// The paths under one of the blurs. The shot's picture lies on `frame` in the view.
+    /// Paints the true and approximated paths for one of the blurs. `frame` is where the shot's picture lies in the
+    /// view.
     void paintStreaks(QPainter& painter, std::size_t blur, const Box2& frame) const;
 
     static constexpr QColor truthColor{0xf4, 0xf6, 0xfa};

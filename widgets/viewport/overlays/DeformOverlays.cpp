@@ -52,7 +52,7 @@ void paintControlGrid(QPainter& painter, const Camera& camera, const NodePose& n
     const ControlGrid grid = controlGridOf(*node.node);
     paintGridLines(painter, camera, grid, points);
 
-    // From the back, and dimmer and smaller there, so that the layers of a 3D grid can be told apart.
+    // Drawn back to front, with far points dimmer and smaller, so that the layers of a 3D grid can be told apart.
     const Eigen::RowVectorXd depths = camera.forward().transpose() * points;
     const double nearest = depths.minCoeff();
     const double range = depths.maxCoeff() - nearest + 1e-3 * (points.colwise() - points.col(0)).norm() + 1e-30;
@@ -88,7 +88,7 @@ void VertexPainter::paint(QPainter& painter, const Camera& camera, const SceneEd
         m_weights = softWeights(Welded(*surface.mesh), points, selection.points, radius);
     }
     constexpr int shades = 8;
-    std::array<QPolygonF, shades + 2> dots; // Those that stay, those that follow, and the selected.
+    std::array<QPolygonF, shades + 2> dots; // Unaffected vertices, then each shade of falloff, then selected ones.
     const bool oneSided = surface.normals().size() > 0 && !infoOf(node.node->type).flat;
     const Mat3 normalsToWorld = surface.toWorld.linear().inverse().transpose();
     for (int vertex = 0; vertex < points.cols(); ++vertex) {

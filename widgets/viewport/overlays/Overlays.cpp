@@ -14,7 +14,7 @@ namespace keyarc::overlays {
 namespace {
 
 constexpr QColor outline(0x10, 0x11, 0x14, 170);
-/// Seen from the side, one leg's controls would otherwise pass for the other's.
+/// The colour of right-side controls, so that the two legs' controls can be told apart from the side.
 constexpr QColor rightRig(0xf5, 0x8c, 0xbe);
 
 QPolygonF toPolygon(std::span<const Vec2> points)
@@ -48,7 +48,7 @@ void paintMarker(QPainter& painter, const Marker& marker, const QColor& color, b
     }
 }
 
-/// Where there are several, so that they can be told apart.
+/// Labels the cameras with their names if there are several.
 void nameCameras(QPainter& painter, const Pose& pose, std::span<const Marker> markers, const NodePose* except,
                  const QColor& color)
 {
@@ -143,7 +143,7 @@ void paintSelection(QPainter& painter, const Pose& pose, const Camera& camera, c
 {
     for (const NodeId id : selection.nodes) {
         const NodePose& node = pose.of(id);
-        // What shows its points needs no box.
+        // A node whose points are shown for editing needs no selection box.
         const bool edited = id == selection.active() && (isSpline(node.node->type) || selection.shape >= 0)
             && pose.document->isEditable(id);
         const Surface surface = node.hidden || edited ? Surface() : surfaceOf(pose, node);

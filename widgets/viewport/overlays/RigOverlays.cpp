@@ -23,7 +23,7 @@ struct Tag {
     QColor color;
 };
 
-/// Each stands below its point or, where that would cover a foot or a tag or leave the view, beside or above it.
+/// Each tag goes below its point. If it would cover a foot or another tag, or leave the view, it goes beside or above.
 void paintTags(QPainter& painter, std::span<const Tag> tags, const Vec2& viewSize)
 {
     const Vec2 foot(60, 52); // Pixels kept clear round each point.

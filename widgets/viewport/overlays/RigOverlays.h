@@ -6,7 +6,7 @@
 
 namespace keyarc::overlays {
 
-/// Each chain's line to its pole, the gap to a target that is not reached, plants, and pins.
+/// Paints each IK chain's line to its pole, the gap to a target that is not reached, foot plants and pinned joints.
 void paintRigs(QPainter& painter, const Pose& pose, const Camera& camera);
 /// A fan for each limited angle, with a handle at each end.
 void paintLimits(QPainter& painter, std::span<const LimitArc> arcs, const Camera& camera);

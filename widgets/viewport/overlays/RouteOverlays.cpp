@@ -48,12 +48,12 @@ void paintArc(QPainter& painter, const Camera& camera, const Trails::Shown& show
         fastest = std::max(fastest, speedTo(index));
     }
     for (std::size_t index = 1; index < dots.size(); ++index) {
-        // An even pace takes the middle colour.
+        // A constant speed gets the middle colour.
         const auto share = static_cast<float>(0.5 + (speedTo(index) - (slowest + fastest) / 2) / fastest);
         painter.setPen(QPen(QColor::fromHsvF(0.57F + 0.42F * share, 0.62F, 1), 1.8));
         Vec3 from = toWorld * dots[index - 1].point;
         const Vec3 end = toWorld * dots[index].point;
-        // Dots that are far apart are joined by the motion between them.
+        // Between dots that are far apart, the line is subdivided to follow the true motion.
         const int steps = static_cast<int>(
             std::clamp((end - from).norm() / camera.unitsPerPixel(end) / 14, 1.0, dots.size() < 150 ? 6.0 : 1.0));
         for (int step = 1; step <= steps; ++step) {
@@ -132,7 +132,7 @@ void paintPathPoints(QPainter& painter, const Camera& camera, const NodePose& pa
     for (const Cubic& side : polygon ? path.shape->cubics() : std::vector<Cubic>()) {
         paintLine(painter, camera, path.origin() + side.at(0), path.origin() + side.at(1));
     }
-    // A lattice carries the outline away from its points, so the curve that they make is drawn too.
+    // A lattice deforms the outline away from its control points, so the undeformed curve is drawn too.
     if (path.node->type == NodeType::Outline && !path.node->lattices.empty()) {
         const std::vector<Vec2> curve = outlineCurve(path.values);
         const auto at = [&](std::size_t index) {

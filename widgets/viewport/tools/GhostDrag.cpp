@@ -18,10 +18,10 @@ std::unique_ptr<Drag> makeGhostDrag(TransformStart start, const Ghost& ghost, co
     start.camera = ghost.camera;
 
     std::unique_ptr<Drag> drag = std::move(otherwise);
-    // Ghosts across the shutter lie between frames, where only sub-frames allow a new key.
+    // Shutter ghosts lie between frames, so they can be keyed only if sub-frame keys are allowed.
     const bool keyable = ghost.pose.exposed == ghost.pose.frame || editor.subFrames();
     if (tool->transform && keyable && start.grabbed != noNode && editor.document().isEditable(start.grabbed)) {
-        // Moving a joint would tear it from its bone.
+        // Moving a joint would detach it from its bone, so the Pull tool is used instead.
         tool = moves && editor.document().node(start.grabbed).type == NodeType::Joint ? &pullTool : tool;
         drag = start.options.tool->transform(start);
     }

@@ -78,7 +78,8 @@ public:
 
     void move(const Pointer& pointer) override
     {
-        // Level with the last point, unless the view is square on to another plane.
+        // The point goes in the horizontal plane through the last point or, in an orthographic view along an axis, in
+        // the plane that faces the camera. An outline's points stay in its own plane.
         const bool square = m_camera.orthographic && m_camera.forward().cwiseAbs().maxCoeff() > 1 - 1e-9;
         const Vec3 level = square ? m_camera.forward() : Vec3::UnitY();
         const Vec3 across = m_toWorld.linear().col(0).cross(m_toWorld.linear().col(1)).normalized();
@@ -121,7 +122,7 @@ std::unique_ptr<Drag> drawAt(const ToolPress& tool)
         editor.edit("Close path", [&editor](EditorState& state, const EditContext& context) {
             const NodePose& path = *editedPath(editor);
             setValue(state.document, context, {path.node->id, Property::Closed}, scalarValue(1));
-            // A new outline turns and squashes about its middle.
+            // A new outline gets its pivot at its centre.
             if (path.node->type == NodeType::Outline && path.origin().isZero(0)) {
                 movePivot(state.document, editor.pose(), path.node->id, controlPoints(path).rowwise().mean());
             }

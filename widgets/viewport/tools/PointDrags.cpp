@@ -65,7 +65,7 @@ std::vector<int> pointsAt(const SceneEditor& editor, const Camera& camera, const
     if (nearest < 0) {
         return {};
     }
-    // Those of a seam move as one, or it would open.
+    // Coincident points move together, or a seam would open.
     const NodeType type = editor.document().node(active).type;
     const bool seamed = type == NodeType::Patch || editor.selection().shape >= 0;
     const double slack = 1e-5 * (points.rowwise().maxCoeff() - points.rowwise().minCoeff()).norm();

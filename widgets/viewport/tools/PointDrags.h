@@ -6,11 +6,11 @@
 
 namespace keyarc {
 
-/// In world space; none without a pointOwner().
+/// The points that are being edited, in world space. Empty if there is no pointOwner().
 [[nodiscard]] Eigen::Matrix3Xd editedPoints(const SceneEditor& editor);
 [[nodiscard]] std::vector<int> pointsIn(const SceneEditor& editor, const Camera& camera, const Box2& pixels);
-/// The point under the pixel, with any others of a grid or a mesh that share its place. On a shape key's surface it is
-/// the nearest vertex, however far.
+/// The point under the pixel, with any coincident points of its control grid or mesh. On the surface of a shape key, it
+/// is the nearest vertex however far away that is.
 [[nodiscard]] std::vector<int> pointsAt(const SceneEditor& editor, const Camera& camera, const Vec2& pixel);
 
 /// Selects or moves the point under the press. Null if there is none.

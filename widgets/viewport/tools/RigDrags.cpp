@@ -12,7 +12,7 @@
 namespace keyarc {
 namespace {
 
-/// Adds a joint under the mouse, below the active joint if there is one. On a mesh it lands half-way through.
+/// Adds a joint under the mouse, as a child of any active joint. Over a mesh, it lands midway through the volume.
 class JointDrag : public EditDrag {
 public:
     JointDrag(SceneEditor& editor, const Camera& camera)
@@ -61,7 +61,7 @@ public:
 
     void move(const Pointer& pointer) override
     {
-        // An axis that is locked or free has no fan to drag back.
+        // The range stays within 1° to 359°, since a locked or free axis has no fan to drag.
         const double other = m_arc.range[1 - m_end];
         const double outward = m_end == 0 ? -1 : 1;
         const double wanted = snapped(m_arc.angleAt(m_camera, pointer.position, m_degrees), pointer.control() ? 5 : 1);

@@ -9,7 +9,8 @@
 namespace keyarc {
 namespace {
 
-/// Whether no axis was chosen for its squash and it never turns, as with a model that was made with Z up.
+/// Whether the node has the default squash axis, and no rotation or squash channels. Its most upright axis can then be
+/// chosen for it, which suits a model that was made with Z up.
 bool isLyingStill(const SceneEditor& editor, NodeId id)
 {
     const auto matters = [](const ChannelId& channel) {
@@ -43,7 +44,7 @@ public:
                 m_shown = infoOf(Property::Squash).constrain(m_typed.value().value_or(dragged));
                 setSquash(state.document, context, id, m_shown);
                 if (context.autoKey && m_typed.value()) {
-                    // An amount that is typed again is meant as a hold.
+                    // A typed amount always sets a key, so that retyping the same amount makes a hold.
                     setKey(state.document, context, {id, Property::Squash}, scalarValue(m_shown));
                 }
             }
@@ -79,7 +80,7 @@ public:
 private:
     double m_height;
     std::map<NodeId, double> m_amounts;
-    std::map<NodeId, int> m_axes; ///< The most upright ones, of nodes that are squashed for the first time.
+    std::map<NodeId, int> m_axes; ///< The most upright local axis of each node that is squashed for the first time.
     TypedAmount m_typed;
     double m_shown = 1;
 };

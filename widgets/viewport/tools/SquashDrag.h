@@ -5,7 +5,7 @@
 
 namespace keyarc {
 
-/// Stretches them as the mouse rises from `start`, and squashes them as it falls.
+/// Stretches the selected nodes as the mouse rises from `start`, and squashes them as it falls.
 [[nodiscard]] std::unique_ptr<Drag> makeSquashDrag(SceneEditor& editor, const Vec2& start);
 
 } // namespace keyarc

@@ -6,7 +6,7 @@
 namespace keyarc {
 
 [[nodiscard]] bool showsGimbal(const NodePose& node, const ViewportTool& tool, Axes axes);
-/// Those of the tool's gizmo, as unit columns in world space.
+/// The axes of the tool's gizmo, as unit columns in world space.
 [[nodiscard]] Mat3 axesFor(const Pose& pose, const NodePose& node, const ViewportTool& tool, Axes axes);
 /// The gizmo of the current tool on the active node or its selected points; empty where there is nothing that it could
 /// change.

@@ -95,7 +95,7 @@ public:
 private:
     TrailHold m_hold;
     Vec2 m_press;
-    std::size_t m_retimed = editor().clip().warps.byNode.size(); ///< Nodes, at the start.
+    std::size_t m_retimed = editor().clip().warps.byNode.size(); ///< How many nodes were retimed at the start.
     QString m_state;
 };
 
@@ -114,7 +114,7 @@ public:
         const Ray ray = m_camera.rayThrough(pointer.position);
         const Vec3 point = surfacePointAt(m_pose, m_camera, pointer.position)
                                .value_or(ray.at(hitPlane(ray, node.origin(), m_camera.forward()).value_or(0)));
-        // On a surface that changes shape, the trail is a vertex's.
+        // On a deforming surface, the trail follows a vertex.
         int vertex = -1;
         if (const Surface surface = surfaceOf(m_pose, node);
             (node.node->skin || node.node->type == NodeType::Patch || !node.node->lattices.empty()

@@ -5,7 +5,7 @@
 
 namespace keyarc {
 
-/// Reshapes the arc or, with Ctrl, slides along it. A click goes to the grip's frame.
+/// Reshapes the motion trail or, with Ctrl, slides the grip along it. A click goes to the grip's frame.
 [[nodiscard]] std::unique_ptr<Drag> makeTrailDrag(SceneEditor& editor, const Trails::Hit& hit,
                                                   const ViewOptions& options, const Camera& camera, const Vec2& press);
 

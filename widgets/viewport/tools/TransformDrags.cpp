@@ -89,7 +89,7 @@ public:
         if (axis < 0 || axis > 2 || event.isAutoRepeat()) {
             return;
         }
-        // The same key again takes the other axes, and a third time frees the drag.
+        // Pressing the same key again switches between world and local axes, and a third press removes the lock.
         const AxisLock wanted{event.modifiers().testFlag(Qt::ShiftModifier) ? AxisLock::Plane : AxisLock::Axis, axis};
         const bool again = wanted == m_constraint;
         m_constraint = again && m_axes != m_firstAxes ? AxisLock() : wanted;
@@ -226,7 +226,7 @@ protected:
         moveNodes(document, context, m_pose, m_nodes, offset);
     }
 
-    /// Along world axes it lands on the grid; along its own, it moves by whole steps.
+    /// Along world axes the position snaps to the grid. Along local axes the offset snaps to whole grid steps.
     [[nodiscard]] virtual Vec3 snappedOffset(const Vec3& offset) const
     {
         const Vec3 from = m_axes != Axes::World ? Vec3::Zero() : m_gizmo.origin;
@@ -252,7 +252,7 @@ protected:
         }
     }
 
-    /// To the corners, edges and middle of the node's own box.
+    /// Snaps to the corners, edges and centre of the node's local bounding box.
     [[nodiscard]] Vec3 snappedOffset(const Vec3& offset) const override
     {
         const Surface surface = m_nodes.empty() ? Surface() : surfaceOf(m_pose, m_pose.of(m_nodes.back()));
@@ -340,7 +340,7 @@ public:
         if (m_gizmo.turnAxis(std::exchange(m_turning, constraint)).dot(m_gizmo.camera.forward())
                 * m_gizmo.turnAxis(constraint).dot(m_gizmo.camera.forward())
             < 0) {
-            m_degrees = -m_degrees; // The same way round on screen, about an axis that faces the other way.
+            m_degrees = -m_degrees; // The new axis faces the other way; keep the same direction on screen.
         }
         m_degrees += step;
         const Vec3 roll = m_gizmo.roll(m_start.press, pointer.position);

@@ -12,11 +12,11 @@ struct TransformStart {
     double gridStep = 1;
     Vec2 press;
     AxisLock constraint;
-    /// Selected, if it is not yet, once the mouse moves.
+    /// The node under the press. It becomes selected once the mouse moves.
     NodeId grabbed = noNode;
-    std::vector<int> grabbedPoints; ///< Likewise, of the active node.
-    bool rolls = false;             ///< A rotation that follows the mouse like a ball.
-    /// The pose that is edited in place of the present one, by keys on its own frame.
+    std::vector<int> grabbedPoints; ///< The active node's points under the press, selected in the same way.
+    bool rolls = false;             ///< A trackball rotation.
+    /// If set, this ghost's pose is edited instead of the current one, by setting keys on the ghost's frame.
     std::shared_ptr<const Pose> ghost;
 };
 

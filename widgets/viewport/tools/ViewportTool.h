@@ -16,9 +16,9 @@ struct ToolView {
     Pointer pointer;
 };
 
-/// A press of the left button, with what the view can do in the tool's place.
+/// A press of the left button, with the view's own actions for the tool to fall back on.
 struct ToolPress : ToolView {
-    NodeId joint = noNode;                           ///< The one whose dot is under the pointer.
+    NodeId joint = noNode;                           ///< The joint whose dot is under the pointer.
     std::function<std::unique_ptr<Drag>()> navigate; ///< A drag that orbits or pans.
     std::function<void()> pick;                      ///< Selects what is under the pointer.
     std::function<void()> finish;                    ///< Goes back to the Move tool.
@@ -48,7 +48,8 @@ struct ViewportTool {
     QString (*hint)(const SceneEditor& editor) = nullptr;
     /// Called while the mouse is over the view, which is then repainted as it moves.
     void (*paintCursor)(QPainter& painter, const ToolView& view, bool dragging) = nullptr;
-    /// Shows data on the meshes in place of their looks. Blur, refining and joint limits are then left out.
+    /// Returns a pose that shows data, such as skin weights, in place of the meshes' materials. Blur, refinement and
+    /// joint limits are then not drawn.
     Pose (*showData)(const Pose& pose, NodeId active) = nullptr;
 
     bool adds = false; ///< It makes new nodes or points.

@@ -12,7 +12,7 @@ namespace {
 /// Lower is better; empty for no match.
 std::optional<int> rankOf(const Command& command, const QString& keys, const QString& filter)
 {
-    static const QRegularExpression separator("\\W"); // Marked, so that the starts of words can be sought.
+    static const QRegularExpression separator("\\W"); // Replaced by ^, to mark the start of each word.
     const QString label = command.plainLabel();
     const std::array matches{
         label.compare(filter, Qt::CaseInsensitive) == 0,
@@ -51,7 +51,7 @@ void CommandList::list(const QString& filter, const Keymap& keymap, bool toRun)
                                index);
         }
     }
-    // A command that is named outright leads even while it is greyed, so that Enter cannot run some other one.
+    // A command that matches by name comes first even if disabled, so that Enter cannot run a different one.
     std::ranges::sort(found, {},
                       [&](const auto& entry) { return std::pair(filter.isEmpty() || std::get<1>(entry) > 2, entry); });
     clear();

@@ -15,7 +15,7 @@ public:
 
     explicit CommandList(const Commands& commands);
 
-    /// The best match comes first, and is current. With `toRun`, those that cannot be run now are greyed.
+    /// Lists the matches, with the best first and current. With `toRun`, disabled commands are greyed.
     void list(const QString& filter, const Keymap& keymap, bool toRun);
     void showKeys(const Keymap& keymap);
     /// Null if there is none.

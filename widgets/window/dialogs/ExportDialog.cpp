@@ -128,9 +128,9 @@ QWidget* ExportDialog::makeForm(SceneFiles& files)
     m_form->addRow(QString(), m_tickers);
     m_form->addRow("Clip", m_clip);
     m_form->addRow("Frame", m_frame);
-    m_travel->addItems({"With root motion", "In place"});
-    m_travel->setToolTip("In place takes a cycle’s root motion out, for a game that moves the character itself");
-    m_form->addRow("Cycles", m_travel);
+    m_rootMotion->addItems({"With root motion", "In place"});
+    m_rootMotion->setToolTip("In place takes a cycle’s root motion out, for a game that moves the character itself");
+    m_form->addRow("Cycles", m_rootMotion);
     m_distance->setValue(Tolerance().distance);
     m_angle->setValue(Tolerance().degrees);
     m_distance->setToolTip("How far a joint or a vertex may stray where its motion has to be fitted");
@@ -142,7 +142,7 @@ QWidget* ExportDialog::makeForm(SceneFiles& files)
     m_controls->setObjectName(m_controls->text());
     m_controls->setToolTip("As empty nodes. The joints play the same without them");
     m_form->addRow(QString(), m_controls);
-    connect(m_travel, &QComboBox::activated, this, &ExportDialog::outdate);
+    connect(m_rootMotion, &QComboBox::activated, this, &ExportDialog::outdate);
     connect(m_controls, &QCheckBox::clicked, this, &ExportDialog::outdate);
     connect(m_splines, &QCheckBox::clicked, this, &ExportDialog::outdate);
     connect(m_distance, &NumberField::edited, this, &ExportDialog::outdate);
@@ -184,8 +184,8 @@ void ExportDialog::showFormat()
     m_form->setRowVisible(m_splines, holds() == Holds::Clips);
     m_form->setRowVisible(m_clip, holds() != Holds::Clips);
     m_form->setRowVisible(m_frame, holds() == Holds::OneFrame);
-    m_form->setRowVisible(m_travel, holds() != Holds::OneFrame);
-    m_travel->setEnabled(std::ranges::any_of(m_editor.document().clips, [](const Shared<Clip>& clip) {
+    m_form->setRowVisible(m_rootMotion, holds() != Holds::OneFrame);
+    m_rootMotion->setEnabled(std::ranges::any_of(m_editor.document().clips, [](const Shared<Clip>& clip) {
         return clip->cycle && !clip->cycle->rootMotion.isZero();
     }));
 }
@@ -193,7 +193,7 @@ void ExportDialog::showFormat()
 void ExportDialog::run()
 {
     m_output->recall();
-    // An avatar is first offered as a VRM, which no other scene can be.
+    // A scene that came from a VRM defaults to VRM. No other scene can be exported as one.
     if (const bool avatar = cameFromVrm(m_editor.document());
         m_output->field().text().isEmpty() && avatar != (m_output->extension() == "vrm")) {
         m_output->setExtension(avatar ? "vrm" : "glb");
@@ -216,7 +216,7 @@ void ExportDialog::start()
     }
     Last what{m_output->path(),
               {.frame = m_frame->value(),
-               .inPlace = m_travel->currentIndex() == 1,
+               .inPlace = m_rootMotion->currentIndex() == 1,
                .tolerance = {m_distance->value(), m_angle->value()},
                .controls = m_controls->isChecked(),
                .splines = m_splines->isChecked()}};
@@ -282,7 +282,7 @@ void ExportDialog::showOutcome(const QString& outcome, bool failed, const Export
     m_figures->setFixedHeight(std::clamp(m_figures->topLevelItemCount(), 8, 14) * rowHeight + 4);
     m_lost->setFixedHeight(std::clamp(2 * static_cast<int>(report.lost.size()) + 1, 3, 11) * fontMetrics().height());
     if (isVisible()) {
-        // A window's least size does not allow for text that wraps.
+        // A window's minimum size does not allow for text that wraps.
         resize(width(), std::max(height(), layout()->totalHeightForWidth(width())));
     }
 }

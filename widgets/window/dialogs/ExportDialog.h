@@ -13,14 +13,14 @@
 
 namespace keyarc {
 
-/// Chooses what to export, and shows how well the file that was written plays.
+/// Chooses what to export, and reports how closely the written file matches the scene.
 class ExportDialog : public FormDialog {
     Q_OBJECT
 public:
     ExportDialog(QWidget& window, SceneEditor& editor, SceneFiles& files);
 
     void run();
-    /// Exports as last time, and opens only if that fails or strays. The first time, it asks.
+    /// Repeats the last export. The dialog opens only if there was none, or if it fails or its report does not pass.
     void repeat();
 
 private:
@@ -38,7 +38,7 @@ private:
     /// Empty if it fails or is cancelled, which the dialog then says.
     std::optional<ExportReport> write(const Last& what);
     void showOutcome(const QString& outcome, bool failed, const ExportReport& report = {});
-    /// The report no longer says what an export would give.
+    /// Marks the report as out of date.
     void outdate();
     void goTo(const Worst& worst);
 
@@ -49,7 +49,7 @@ private:
     QLayout* m_tickers = nullptr;
     Choice* m_clip = new Choice("Exported clip");
     NumberField* m_frame;
-    Choice* m_travel = new Choice("Cycles");
+    Choice* m_rootMotion = new Choice("Cycles");
     QCheckBox* m_controls = new QCheckBox("Keep IK targets and poles");
     QCheckBox* m_splines = new QCheckBox("Write splines");
     NumberField* m_distance;

@@ -26,7 +26,7 @@ QUrl urlOf(const QString& page)
     return "qrc:/docs/" + page + ".md";
 }
 
-/// Qt sets Markdown with no room between its parts.
+/// Adds spacing between blocks, since Qt lays out Markdown with none.
 void loosen(QTextDocument& page)
 {
     for (QTextBlock block = page.begin(); block.isValid(); block = block.next()) {
@@ -49,7 +49,7 @@ void loosen(QTextDocument& page)
 
 class Browser : public QTextBrowser {
 public:
-    /// `widest` is for pictures.
+    /// `widest` is the maximum width of pictures, in pixels.
     explicit Browser(int widest)
         : m_widest(widest)
     {
@@ -87,7 +87,7 @@ private:
 
 QDialog* makeManual(QWidget& window)
 {
-    auto* dialog = new QDialog(&window, Qt::Window); // So that it can go behind.
+    auto* dialog = new QDialog(&window, Qt::Window); // So that it can go behind the main window.
     dialog->setObjectName("Manual");
     dialog->setWindowTitle("Keyarc Manual");
     auto* browser = new Browser(800);

@@ -7,7 +7,7 @@ namespace keyarc {
 /// Opens the pages under docs/ in a window of their own.
 void showManual(QWidget& window);
 
-/// The first of them, for a panel beside the work.
+/// The tutorial page, as a widget for a side panel.
 [[nodiscard]] QWidget* makeTutorial();
 
 } // namespace keyarc

@@ -134,7 +134,7 @@ void RenderDialog::addOutputRows(QFormLayout& form)
         share->setCurrentIndex(-1);
     });
     form.addRow("Size", rowOf({m_size[0], new QLabel("×"), m_size[1], share}));
-    // The height follows the width, until it is set itself.
+    // The height follows the width in proportion, until the user edits the height.
     const auto follows = connect(m_size[0], &NumberField::edited, this, [this](double width) {
         const Vec2 shape = pictureSize(m_editor.pose().scene);
         m_size[1]->setValue(std::clamp<double>(std::round(width * shape.y() / shape.x()), 1, limits::pictureSide));
@@ -206,7 +206,7 @@ void RenderDialog::run(bool oneFrame)
     if (!m_offeredSize) {
         recall();
     }
-    m_output->forgetAgreement(); // The last render may have taken an hour.
+    m_output->forgetAgreement(); // Ask again before overwriting: the last render may have taken an hour.
     const ViewOptions& options = m_viewports.options();
     const Clip& clip = m_editor.clip();
     const FrameRange range =
@@ -222,7 +222,7 @@ void RenderDialog::run(bool oneFrame)
     }
     cameras << "The viewport, as it is now";
     m_camera->setItems(cameras, m_editor.pose().camera() ? 0 : static_cast<int>(cameras.size()) - 1);
-    // A blur that is newly shown in the viewport is offered. Otherwise the last render's stays.
+    // Takes the viewport's blur if it has changed since it was last taken. Otherwise the last render's blur stays.
     if (options.blur.shown && std::exchange(m_offeredBlur, options.blur.blur) != options.blur.blur) {
         m_blur = options.blur.blur;
     }

@@ -29,9 +29,9 @@ private:
     void addOutputRows(QFormLayout& form);
     void addPictureRows(QFormLayout& form);
 
-    /// Gives the fields the scene's values, unless those are what they were last given: what was typed then stays.
+    /// Copies the scene's `values` into the fields, unless they equal those last `offered`. Typed values then stay.
     static void offer(const std::array<NumberField*, 2>& fields, const Vec2& values, std::optional<Vec2>& offered);
-    /// The range, size and quality of this scene's last render.
+    /// Restores the range, size and quality of this scene's last render.
     void recall();
     void remember();
     [[nodiscard]] RenderSettings settings() const;

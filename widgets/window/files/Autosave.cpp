@@ -14,7 +14,7 @@
 namespace keyarc {
 namespace {
 
-// Milliseconds. A scene that is slow to write rests for longer, so that it takes at most a fifth of a core.
+// Milliseconds. The pause after a write grows with its duration, so that autosave uses at most a fifth of a core.
 constexpr int restTime = 2000;
 constexpr int pollTime = 100;
 constexpr int restForEachPoll = 4 * pollTime;
@@ -35,7 +35,7 @@ RecoveryCopy::RecoveryCopy(QString folder)
     : m_folder(std::move(folder))
     , m_lock(m_folder + ".lock")
 {
-    m_lock.setStaleLockTime(0); // Only the end of its process frees it.
+    m_lock.setStaleLockTime(0); // The lock goes stale only when its process ends, never with age.
 }
 
 std::vector<std::shared_ptr<RecoveryCopy>> RecoveryCopy::leftBehind()

@@ -10,7 +10,8 @@
 
 namespace keyarc {
 
-/// A folder that holds one window's unsaved work. Its lock tells a living window's from one that was left behind.
+/// A folder that holds one window's unsaved work, with a lock file. A lock whose process has ended marks work to offer
+/// for recovery, so windows need not know about each other.
 class RecoveryCopy {
 public:
     struct Origin {
@@ -19,10 +20,10 @@ public:
         double frame = 0;
     };
 
-    /// A new one, of which nothing is on the disk yet.
+    /// A new recovery copy, with nothing on disk yet.
     RecoveryCopy();
     explicit RecoveryCopy(QString folder);
-    /// Those that no living window holds, the newest first. Each is held until it is dropped.
+    /// The recovery copies that no running window has locked, newest first. Each stays locked until it is destroyed.
     [[nodiscard]] static std::vector<std::shared_ptr<RecoveryCopy>> leftBehind();
 
     [[nodiscard]] QString scenePath() const;
@@ -37,18 +38,18 @@ private:
     QLockFile m_lock;
 };
 
-/// Keeps a draft of the editor's work for as long as it is unsaved. It is written on another thread.
+/// Keeps a recovery copy of the editor's work for as long as it is unsaved. The copy is written on another thread.
 class Autosave : public QObject {
     Q_OBJECT
 public:
     explicit Autosave(SceneEditor& editor);
-    /// The draft stays, since a failure may be what ends the window.
+    /// Leaves the recovery copy on disk, since the window may be closing because of a failure.
     ~Autosave() override;
 
     void setSource(const Source& source) { m_source = source; }
-    /// For work that the user has given up.
+    /// Deletes the recovery copy, for work that the user has abandoned.
     void discard();
-    /// Goes on with a draft whose work is now the editor's, so that there is no moment without one.
+    /// Takes over the recovery copy that the editor's work was just loaded from, so that the work is never without one.
     void adopt(std::shared_ptr<RecoveryCopy> recoveryCopy);
 
 private:
@@ -60,7 +61,7 @@ private:
     std::shared_ptr<RecoveryCopy> m_copy = std::make_shared<RecoveryCopy>();
     std::future<void> m_writing;
     QTimer m_timer;
-    int m_polls = 0; ///< For which the last write has run.
+    int m_polls = 0; ///< How many polls the last write has lasted.
     bool m_stale = false;
     bool m_failing = false;
 };

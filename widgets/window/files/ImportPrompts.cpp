@@ -17,8 +17,8 @@ void importScene(Commands& commands, SceneEditor& editor, SceneFiles& files, con
         return;
     }
     const InputFile file{path, std::make_shared<Document>(std::move(loaded->document))};
-    // What arrives in an empty scene is framed. The function is called directly, since no command runs during a
-    // preview.
+    // An import into an empty scene is framed. The command's function is called directly, since commands are blocked
+    // during a preview.
     const auto frameAll = editor.document().nodes.empty() ? commands.command("view.frameAll").run : nullptr;
     if (applyWithDialog(commands.window(), editor, id, {{"file", QVariant::fromValue(file)}}, frameAll) && frameAll) {
         frameAll();

@@ -4,7 +4,7 @@
 
 namespace keyarc {
 
-/// Has the operations that take a file ask for one, and read it with the user's consent.
+/// Makes each operation that takes a file ask the user for one, and load it with the usual prompts.
 void bindImports(Commands& commands, SceneEditor& editor, SceneFiles& files);
 
 /// Shows a message if the picture cannot be read.

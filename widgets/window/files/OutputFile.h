@@ -7,7 +7,7 @@
 
 namespace keyarc {
 
-/// A dialog's rows for a format and a file's name, each of which follows the other.
+/// A dialog's rows for an output format and a file name, which keeps the format and the name's extension in step.
 class OutputFile : public QObject {
     Q_OBJECT
 public:
@@ -16,14 +16,14 @@ public:
 
     [[nodiscard]] QString extension() const { return m_extensions[m_format->currentIndex()]; }
     [[nodiscard]] QLineEdit& field() const { return *m_path; }
-    /// An empty name becomes the one that this scene was last written to, if it was.
+    /// If the name is empty, fills in the path that this scene was last written to, if any.
     void recall();
-    /// An empty name becomes the scene's.
+    /// Sets the format. An empty name is filled in from the scene's name.
     void setExtension(const QString& extension);
-    /// What was typed, once it ends in the format's extension.
+    /// The typed path, made to end in the format's extension.
     QString path();
-    /// Asks, unless `file` does not exist or the user has agreed to this path before. If it may, the name is
-    /// remembered.
+    /// Asks before overwriting, unless `file` does not exist or the user has already agreed to this path. On success,
+    /// the name is remembered.
     [[nodiscard]] bool mayReplace(const QString& file);
     void forgetAgreement() { m_agreed.clear(); }
 

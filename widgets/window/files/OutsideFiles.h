@@ -7,15 +7,15 @@
 /// Asking before files from outside a model's folder go into a scene.
 namespace keyarc {
 
-/// Lists those that the file at `path` has named, and packs them or leaves them as links. False if the user would
-/// rather not open it. A scene's links were chosen before, so only those that are missing are shown.
+/// Lists the outside files that the model at `path` refers to, and asks whether to embed them or keep them as links.
+/// False if the user cancels opening it. A Keyarc scene's links were chosen earlier, so only missing ones are reported.
 bool settleOutsideFiles(QWidget& window, const QString& path, Loaded& loaded);
-/// Likewise, for a picture that links to others.
+/// Asks whether to embed the outside files that a picture links to, and returns the picture with or without them.
 [[nodiscard]] std::shared_ptr<const Image> withOutsideFilesSettled(QWidget& window, std::shared_ptr<const Image> image);
-/// Lists the files outside the scene's folder that reloading would embed. False if the user would rather not.
+/// Lists the files outside the scene's folder that reloading would embed. False if the user declines.
 [[nodiscard]] bool mayReloadFromOutside(QWidget& window, const QStringList& paths);
 
-/// Has the command that packs linked pictures list them first.
+/// Makes the command that packs linked pictures list them before it runs.
 void askBeforePacking(Commands& commands, SceneEditor& editor);
 
 } // namespace keyarc

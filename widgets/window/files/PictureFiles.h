@@ -15,9 +15,9 @@ public:
 
     /// Asks for a file. One that cannot be read gets a message.
     [[nodiscard]] ChosenPicture choose();
-    /// Asks for its file if that is gone or unknown. A link stays a link.
+    /// Reloads the picture, asking for its file if that is missing or unknown. A linked picture stays linked.
     void reload(const SharedImage& picture);
-    /// Every picture that came from a file, as one undo step.
+    /// Reloads every picture that came from a file, as one undo step.
     void reloadAll();
 
 private:

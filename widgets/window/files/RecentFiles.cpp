@@ -20,7 +20,7 @@ QVariant keptFor(const char* key, const QString& path)
     return QSettings().value(key).toMap().value(path);
 }
 
-/// An invalid value is forgotten.
+/// Stores a setting for one file. An invalid `value` removes it.
 void keepFor(const char* key, const QString& path, const QVariant& value)
 {
     QVariantMap all = QSettings().value(key).toMap();

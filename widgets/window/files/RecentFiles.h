@@ -20,23 +20,23 @@ constexpr QSize thumbnailSize(384, 216);
 
 /// The latest first.
 [[nodiscard]] QStringList files();
-/// The oldest is forgotten, with its place and its thumbnail.
+/// Once the list is full, the oldest file is dropped, with its Place and its thumbnail.
 void add(const QString& path);
-/// That of the latest file, or else the working folder.
+/// The folder of the latest file, or else the working folder.
 [[nodiscard]] QString folder();
 
 /// Where the playhead and the views stood, and what was selected, when the file was saved.
 [[nodiscard]] std::optional<Place> placeIn(const QString& path);
 void setPlaceIn(const QString& path, const Place& place);
 
-/// What the scene was last rendered and exported with, by each dialog's name.
+/// The settings of the scene's last render and export, keyed by dialog name.
 [[nodiscard]] QVariantMap choicesFor(const QString& path);
 void setChoicesFor(const QString& path, const QVariantMap& choices);
 
 [[nodiscard]] QString thumbnailPath(const QString& path);
-/// Through the scene's camera.
+/// Draws through the scene's camera.
 [[nodiscard]] QImage drawThumbnail(Renderer& renderer, const Evaluator& evaluator, double frame);
-/// A failure only leaves the file without one.
+/// A failure is not reported; the file just has no thumbnail.
 void keepThumbnail(const QString& path, Renderer& renderer, const Evaluator& evaluator, double frame);
 
 } // namespace keyarc::recent

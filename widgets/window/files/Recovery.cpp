@@ -16,7 +16,7 @@ using RecoveryCopies = std::vector<std::shared_ptr<RecoveryCopy>>;
 
 enum Answer { Later = QDialog::Rejected, Recover = QDialog::Accepted, Discard };
 
-/// Leaves only those that were ticked.
+/// Asks which copies to recover, and leaves only the ticked ones in `recoveryCopies`.
 int ask(QWidget& window, RecoveryCopies& recoveryCopies)
 {
     QDialog dialog(&window);

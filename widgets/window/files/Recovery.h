@@ -4,8 +4,8 @@
 
 namespace keyarc {
 
-/// Offers back the work of each window that ended without saving. The first that is taken opens in this window, if
-/// that is blank, and each other in a new one. False if there was none.
+/// Offers to recover the work of each window that ended without saving. The first accepted copy opens in this window if
+/// it is blank, and the others open in new windows. False if there was none.
 bool offerRecovery(MainWindow& window);
 
 } // namespace keyarc

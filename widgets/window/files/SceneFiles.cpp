@@ -106,7 +106,7 @@ QString SceneFiles::suggestedPath(const QString& suffix) const
 {
     const QString name = m_source.path.isEmpty() ? "Untitled" : QFileInfo(m_source.path).completeBaseName();
     const QString path = QDir(recent::folder()).filePath(name + '.' + suffix);
-    // An export is never aimed at the file that the scene came from.
+    // The suggested name for an export is never that of the file which the scene came from.
     return path == m_source.path && !isNativePath(path) ? QDir(recent::folder()).filePath(name + "-export." + suffix)
                                                         : path;
 }
@@ -192,7 +192,7 @@ std::optional<Loaded> SceneFiles::load(const QString& path)
 
 bool SceneFiles::open(const QString& path)
 {
-    // The digest comes first, so that a change between the two readings is not taken for the version that is open.
+    // The digest is taken first, so that a change between the two reads is not mistaken for the version that is open.
     const std::optional<QString> digest = isNativePath(path) ? digestInJob(m_window, path) : QString();
     std::optional<Loaded> loaded = digest ? load(path) : std::nullopt;
     const bool modified = !m_editor.history().isClean();

@@ -18,16 +18,16 @@ public:
     void startNew(Space space);
     /// A file that cannot be read gets a message, and the open scene stays.
     bool open(const QString& path);
-    /// Opens a draft as unsaved changes to the file that it began from.
+    /// Opens a recovery copy as unsaved changes to the file that it came from.
     void recover(const std::shared_ptr<RecoveryCopy>& recoveryCopy);
-    /// Whether the window is blank, or shows that file unchanged.
+    /// Whether the scene can be replaced without loss: it is unmodified, and is either new or the file `source`.
     [[nodiscard]] bool mayGiveWayTo(const QString& source) const;
     /// Asks about unsaved work. False if the user would rather keep the scene open.
     bool mayDiscard();
-    /// Likewise, as the window closes. If it may, its draft goes.
+    /// Asks about unsaved work as the window closes. If it may close, deletes the recovery copy and returns true.
     bool close();
 
-    /// Shows a message on failure, and gives nothing then or if the user cancels.
+    /// Empty if the user cancels, or if loading fails, which shows a message.
     std::optional<Loaded> load(const QString& path);
     /// Empty if the user cancels.
     QString askForFile(const QString& title, const QString& filter);
@@ -52,13 +52,13 @@ signals:
 
 private:
     void openExample(const Example& example);
-    /// Asks first if this is the source, and something else has changed it.
+    /// Asks first if `path` is the source file and it has changed on disk.
     bool save(const QString& path);
-    /// The source's path, a new one beside it, or none if the user cancels.
+    /// Asks where to save. Returns the source's path, a new path beside it, or an empty string if the user cancels.
     QString askAboutChangedSource();
     bool write(const QString& path);
     bool saveAs();
-    /// Saves to the source, unless that would drop what it holds and the user would rather not.
+    /// Saves over the source file. Asks first if that would lose content which could not be read from it.
     bool saveInPlace();
     void setSource(const Source& source);
 

@@ -5,7 +5,7 @@
 namespace keyarc::gltf {
 namespace {
 
-/// Rounded down, so that a player that asks for a key's own frame is past the key, and has taken its step.
+/// Key times in seconds, rounded down, so that a player that samples a step key's own frame gets the new value.
 std::vector<float> secondsOf(std::span<const double> frames, double start, double fps)
 {
     std::vector<float> times;
@@ -94,7 +94,7 @@ std::vector<DrivenField> AnimationWriter::write(std::vector<DrivenField> fields,
         const FieldBinding& binding = field.binding;
         const bool still = std::ranges::all_of(field.numbers, [](const Product& at) { return at.factors.empty(); });
         const std::vector<double> numbers = atRest(field);
-        // A field that was past its property's range is still in the object, and stays unless it has been edited.
+        // An imported value outside its property's range is still in the object, and stays unless it was edited.
         std::vector<double> said = numbersIn(object, binding);
         for (std::size_t at = 0; at < said.size(); ++at) {
             const PropertyInfo& info = infoOf(binding.numbers[at].property);
@@ -108,7 +108,7 @@ std::vector<DrivenField> AnimationWriter::write(std::vector<DrivenField> fields,
         if (!still || !std::ranges::equal(numbers, binding.defaults, isNear)) {
             Json& written = object[Pointer(binding.path)];
             for (const double number : numbers) {
-                // The last digits are the noise of converting there and back.
+                // Drops the last digits, which are rounding noise from converting units on import and export.
                 const Json value = infoOf(binding.numbers.front().property).type == ValueType::Flag
                     ? Json(number != 0)
                     : numberOf(QString::number(number, 'g', 14).toDouble());
@@ -158,7 +158,7 @@ std::optional<Sampler> AnimationWriter::fitted(const Take& take, const DrivenFie
         }
         return numbers;
     };
-    // A thousandth of its largest value, which in a colour is under one level of 255.
+    // The tolerance is a thousandth of the largest value, which in a colour is under one level of 255.
     double largest = 1e-6;
     std::ranges::for_each(timing.keys,
                           [&](double frame) { largest = std::max(largest, at(frame).lpNorm<Eigen::Infinity>()); });

@@ -18,7 +18,7 @@ struct Product {
 struct DrivenField {
     FieldBinding binding;
     std::vector<Product> numbers;
-    const PropertyValues* owner = nullptr; ///< For its units. It must last until the clips are written.
+    const PropertyValues* owner = nullptr; ///< For converting units. It must last until the clips are written.
 };
 
 /// Writes the clips: the nodes' baked channels, and KHR_animation_pointer channels for all else.
@@ -32,18 +32,18 @@ public:
 
     /// Folds into the constant each factor that no clip changes.
     [[nodiscard]] Product simplified(const Product& product) const;
-    /// Each binding with its own properties as its numbers.
+    /// A field for each binding, driven directly by the bound properties.
     [[nodiscard]] std::vector<DrivenField> fieldsOf(const std::vector<FieldBinding>& bindings,
                                                     const PropertyValues& owner) const;
-    /// Sets each field that differs from what the object says, as it is at rest. Returns those that some clip changes.
+    /// Writes each field's static value into `object`, where it differs. Returns the fields that some clip animates.
     [[nodiscard]] std::vector<DrivenField> write(std::vector<DrivenField> fields, Json& object) const;
-    /// `pointer` leads to their object.
+    /// Queues the fields for addClips(). `pointer` is the JSON pointer to their object.
     void animate(const std::string& pointer, std::vector<DrivenField> fields);
 
     /// `indexOf` gives a baked node's index in the file.
     void addClips(const BakedScene& baked, const std::function<int(NodeId)>& indexOf);
     [[nodiscard]] std::size_t keyCount() const { return m_keys; }
-    /// Those of them that are in KHR_animation_pointer channels.
+    /// How many of the keys are in KHR_animation_pointer channels.
     [[nodiscard]] std::size_t pointerKeyCount() const { return m_pointerKeys; }
 
 private:

@@ -30,7 +30,7 @@ int addCamera(const Node& node, const Document& document, Output& output, Animat
     object.erase(orthographic ? "perspective" : "orthographic");
     std::vector<DrivenField> fields = animations.fieldsOf(cameraBindings(node.id, node.values), node.values);
     if (orthographic) {
-        // The reader leaves the width as a share of the height.
+        // The reader keeps the width as an aspect ratio.
         const Json aspect = take(object, "/orthographic/aspectRatio");
         DrivenField width = fields.front();
         width.binding.path = "/orthographic/xmag";

@@ -12,9 +12,10 @@ class MaterialWriter {
 public:
     MaterialWriter(Output& output, AnimationWriter& animations, const Document& document, const BakedScene& baked);
 
-    /// -1 where glTF's default will do. `node` is the document's, and `mesh` the one that is written for it.
+    /// The index of a part's material; -1 where glTF's default will do. `node` is the source document's, and `mesh` the
+    /// one that is written for it.
     int materialOf(const Node& node, const Mesh& mesh, std::size_t part);
-    /// VRM 0's list, which has an entry for each material; null if none came with one.
+    /// VRM 0's materialProperties, with an entry for each material; null if no material was imported with one.
     [[nodiscard]] Json vrmProperties();
     /// Makes each of VRM 1's expressions act on the copies of the materials that it names. `root` is the file's.
     void bindCopies(Json& root) const;
@@ -23,7 +24,8 @@ private:
     /// The red, green, blue and alpha by which a node multiplies its material's.
     using Tint = std::array<Product, 4>;
 
-    /// `given` must outlive this. `upright` says that its picture is an image node's.
+    /// `given` must outlive this writer. `upright` means that its picture is an image node's, whose EXIF orientation
+    /// applies.
     int add(const Material& given, const Tint& tint = {}, bool upright = false);
     void addMap(const Material& material, MapSlot slot, const PictureUse& use, Json& object);
     [[nodiscard]] const Product& opacityOf(NodeId node);
@@ -34,9 +36,9 @@ private:
     const Document& m_document;
     std::deque<Material> m_made;
     std::vector<const Material*> m_written;
-    std::map<std::tuple<MaterialId, const Image*, bool, Tint>, int> m_tinted; ///< The flag says that it is flat.
-    std::map<MaterialId, Tint> m_sharedTints; ///< What is written into the material itself.
-    std::map<int, std::vector<int>> m_copies; ///< All by their indices in the file.
+    std::map<std::tuple<MaterialId, const Image*, bool, Tint>, int> m_tinted; ///< The flag marks a flat shape.
+    std::map<MaterialId, Tint> m_sharedTints; ///< The tint written into the material itself, without a copy.
+    std::map<int, std::vector<int>> m_copies; ///< Each material's copies, all as indices in the file.
     std::map<NodeId, Product> m_opacities{{noNode, {}}};
 };
 

@@ -25,7 +25,7 @@ std::span<const std::uint32_t> cornersOf(const Mesh& mesh, const MeshPart& part)
                                : std::span(part.lines.empty() ? part.points : part.lines);
 }
 
-/// A run of vertices, from the first up to but without the second.
+/// A half-open range of vertices.
 using VertexRun = std::pair<Eigen::Index, Eigen::Index>;
 
 /// For each part, the vertices to write with it. Parts whose vertices overlap share one run.
@@ -218,7 +218,7 @@ int MeshWriter::meshOf(const Node& node, const std::function<int(std::size_t)>& 
     const int count = static_cast<int>(m_output.list("meshes").size());
     object["name"] = mesh.name.toStdString();
     const int index = m_output.addOnce("meshes", std::move(object));
-    // The first node that has it gives its weights, and a name if it has none.
+    // The first node that uses the mesh gives it its default weights, and a name if it has none.
     if (Json& written = m_output.list("meshes")[index]; index == count) {
         written["name"] = (mesh.name.isEmpty() ? node.name : mesh.name).toStdString();
         if (const auto weights = node.values.numbers(Property::Weights); !weights.empty()) {
@@ -239,7 +239,7 @@ int MeshWriter::skinOf(const Node& node, const Document& still, const std::funct
     }
     object["inverseBindMatrices"] =
         m_output.addFloats(Eigen::MatrixXf::Map(matrices.data(), 16, std::ssize(skin.joints)));
-    // The root that the file named holds only while every joint is still below it.
+    // The imported skeleton root is valid only while every joint is still below it.
     if (object.contains("skeleton")) {
         const std::vector<Reference>& references = node.passthrough.at("skin").references;
         const auto root = std::ranges::find(references, "/skeleton", &Reference::at);

@@ -12,13 +12,13 @@ public:
     {
     }
 
-    /// The index of a baked node's mesh; -1 if it draws nothing. `materialOf` gives a part's, or -1.
+    /// The index of a baked node's mesh; -1 if it draws nothing. `materialOf` gives a part's material index, or -1.
     int meshOf(const Node& node, const std::function<int(std::size_t part)>& materialOf);
     /// `still` holds the node, and `indexOf` gives a node's index in the file.
     int skinOf(const Node& node, const Document& still, const std::function<int(NodeId)>& indexOf);
 
 private:
-    /// Without materials, by part. One that has nothing to draw is null.
+    /// A primitive for each part, without its material. A part that has nothing to draw gives null.
     const Json& primitivesOf(const Mesh& mesh, bool skinned);
     /// The attributes and the targets of a primitive that has these vertices.
     Json verticesOf(const Mesh& mesh, const QStringList& lacks, Eigen::Index first, Eigen::Index count);

@@ -13,7 +13,8 @@ namespace keyarc {
 namespace gltf {
 namespace {
 
-/// Adds the members that it lacks, and goes into its extensions. An extension or `extras` is never mixed with another.
+/// Adds the members of `other` that `root` lacks, also within "extensions" and "asset". The contents of a single
+/// extension, or of `extras`, are never merged.
 void addMissing(Json& root, const Json& other)
 {
     for (const auto& [name, value] : other.items()) {
@@ -107,7 +108,8 @@ private:
         return held.is_null() ? -1 : held.get<int>();
     }
 
-    /// Among its morph targets; -1 if its shape keys were merged into those of a baked deformation.
+    /// The index of the node's first shape key among its morph targets; -1 if they were merged into a baked
+    /// deformation.
     [[nodiscard]] int firstShapeKeyOf(const Node& node)
     {
         const Node* holder = m_still.find(m_baked.holders.value(node.id, noNode));
@@ -179,7 +181,7 @@ private:
         }
     }
 
-    /// Once every mesh has its index, since the node's extensions may name one.
+    /// Call this once every mesh has its index, since the node's extensions may refer to one.
     void completeNode(const Node& node, Json& written)
     {
         written["name"] = node.name.toStdString();
@@ -274,7 +276,7 @@ private:
     QHash<NodeId, int> m_indices;
 };
 
-/// Whether a file that the scene came from used the extension, so that those who read the export know it too.
+/// Whether an imported file used the extension, in which case the export's readers can be assumed to support it.
 bool cameWith(const Document& document, const char* extension)
 {
     return std::ranges::any_of(document.passthrough, [&](const auto& entry) {
