@@ -29,12 +29,15 @@ int runOps(const ProgramArguments& arguments)
     QCommandLineParser parser;
     parser.setApplicationDescription("Lists the operations that apply runs, with their parameters.");
     parser.addOption({"json", "Prints a list of objects."});
-    parseArguments(parser, arguments, {});
+    const QStringList ids = parseArguments(parser, arguments, {"[ID…]"});
+    std::vector<Operation> chosen;
+    std::ranges::transform(ids, std::back_inserter(chosen), operationCalled);
+    const auto listed = ids.isEmpty() ? operations() : chosen;
     if (parser.isSet("json")) {
-        std::cout << QJsonDocument(describeOperations()).toJson().constData();
+        std::cout << QJsonDocument(describeOperations(listed)).toJson().constData();
         return 0;
     }
-    for (const Operation& operation : operations()) {
+    for (const Operation& operation : listed) {
         std::cout << operationHelp(operation).toStdString() << '\n';
     }
     return 0;
@@ -49,9 +52,10 @@ int runApply(const ProgramArguments& arguments)
                        {"auto-key", "Keys what the operation changes."},
                        {"pack", "Embeds the files that the input names outside its own folder."}});
     addClipOption(parser);
+    addExportOptions(parser);
     const QStringList words = parseArguments(parser, arguments, {"IN", "OUT", "ID", "[NAME=VALUE…]"});
     const QString& input = words[0];
-    requireWritable(words[1]);
+    ExportOptions options = exportOptionsOf(parser, words[1]);
     const Operation& operation = operationCalled(words[2]);
     const Arguments values = parsedArguments(operation, words.mid(3));
     const std::vector<double> frames =
@@ -82,7 +86,6 @@ int runApply(const ProgramArguments& arguments)
             << "keyarc: warning: this frame has changes that are not keyed, and so do not play; --auto-key keys them\n";
     }
     // A format that holds one clip, or one frame, takes the one that was worked on.
-    ExportOptions options;
     if (const ExportFormat* format = exportFormatOf(words[1]); format && format->holds != Holds::Clips) {
         options.clips = {editor.clipIndex()};
         options.frame = format->holds == Holds::OneFrame ? std::optional(editor.frame()) : std::nullopt;

@@ -2,6 +2,7 @@
 
 #include "core/base/Limits.h"
 #include "core/io/Converting.h"
+#include "core/ops/Addresses.h"
 
 #include <iostream>
 
@@ -82,20 +83,24 @@ Document loadDocument(const QString& path)
 
 void addClipOption(QCommandLineParser& parser)
 {
-    parser.addOption({"clip", "The clip to play, counted from 0.", "INDEX", "0"});
+    parser.addOption({"clip", "The clip to play, by name or counted from 0.", "CLIP", "0"});
 }
 
 int chosenClip(const QCommandLineParser& parser, const Document& document, const QString& path)
 {
-    return clipNumbered(parser.value("clip"), document, path);
+    return clipGiven(parser.value("clip"), document, path);
 }
 
-int clipNumbered(const QString& index, const Document& document, const QString& path)
+int clipGiven(const QString& text, const Document& document, const QString& path)
 {
     bool ok = false;
-    const int clip = index.toInt(&ok);
+    const int clip = text.toInt(&ok);
     if (!ok || clip < 0) {
-        throw UsageError(QString("--clip: \"%1\" is not an index").arg(index));
+        try {
+            return clipCalled(document, text);
+        } catch (const Error& error) {
+            throw UsageError("--clip: " + error.message());
+        }
     }
     if (clip >= std::ssize(document.clips)) {
         throw Error(path + QString(": there is no clip %1; the last is %2").arg(clip).arg(document.clips.size() - 1));
@@ -105,11 +110,11 @@ int clipNumbered(const QString& index, const Document& document, const QString& 
 
 const Node& namedNode(const Document& document, const QString& name, const QString& path)
 {
-    const Node* node = document.findByName(name);
-    if (!node) {
-        throw Error(QString("%1: no node is named \"%2\"").arg(path, name));
+    try {
+        return document.node(nodeCalled(document, name));
+    } catch (const Error& error) {
+        throw Error(path + ": " + error.message());
     }
-    return *node;
 }
 
 void requireDisplay()

@@ -33,12 +33,14 @@ QStringList parseArguments(QCommandLineParser& parser, const ProgramArguments& a
 void addClipOption(QCommandLineParser& parser);
 [[nodiscard]] int chosenClip(const QCommandLineParser& parser, const Document& document, const QString& path);
 
-[[nodiscard]] int clipNumbered(const QString& index, const Document& document, const QString& path);
+/// `text` is an index or a name.
+[[nodiscard]] int clipGiven(const QString& text, const Document& document, const QString& path);
 /// Throws Error, naming the file at `path`, if there is none.
 [[nodiscard]] const Node& namedNode(const Document& document, const QString& name, const QString& path);
 
-/// Throws UsageError unless the path has the extension of a scene or of an export.
-void requireWritable(const QString& path);
+void addExportOptions(QCommandLineParser& parser);
+/// Throws UsageError unless `output` has the extension of a scene or of an export, and the options suit it.
+[[nodiscard]] ExportOptions exportOptionsOf(const QCommandLineParser& parser, const QString& output);
 /// Embeds outside files if --pack is set, and says what became of each.
 void packAndTell(const QString& path, Loaded& loaded, const QCommandLineParser& parser);
 /// Saves or exports a document that began as `loaded`, and returns the program's status.

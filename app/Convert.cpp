@@ -20,50 +20,66 @@ double numberOf(const QCommandLineParser& parser, const QString& option, double 
     return number;
 }
 
+QList<QCommandLineOption> exportOptions()
+{
+    return {{"in-place", "Takes the root motion out of cycles."},
+            {"splines", "Writes cubic keys to a glTF: fewer, but some readers ignore their tangents."},
+            {"tolerance", "How far a joint or a vertex may stray.", "UNITS", "0.001"},
+            {"angle-tolerance", "How far a joint may turn.", "DEGREES", "0.1"}};
+}
+
+void requireExportFor(const QCommandLineParser& parser, const QString& option, const QString& output)
+{
+    if (isNativePath(output) && parser.isSet(option)) {
+        throw UsageError(QString("--%1 is for exports; a scene is saved whole").arg(option));
+    }
+}
+
 } // namespace
 
 int runConvert(const ProgramArguments& arguments)
 {
     QCommandLineParser parser;
     parser.setApplicationDescription("Saves a file as a scene, or exports it and reports how well the export plays.");
-    parser.addOptions({{"clip", "A clip to export, counted from 0. May be repeated; without it, all are.", "INDEX"},
-                       {"frame", "The frame that an OBJ holds; without it, the clip's first.", "FRAME"},
-                       {"in-place", "Takes the root motion out of cycles."},
-                       {"pack", "Embeds the files that the input names outside its own folder."},
-                       {"splines", "Writes cubic keys to a glTF: fewer, but some readers ignore their tangents."},
-                       {"tolerance", "How far a joint or a vertex may stray.", "UNITS", "0.001"},
-                       {"angle-tolerance", "How far a joint may turn.", "DEGREES", "0.1"}});
+    parser.addOptions(
+        {{"clip", "A clip to export, by name or counted from 0. May be repeated; without it, all are.", "CLIP"},
+         {"frame", "The frame that an OBJ holds; without it, the clip's first.", "FRAME"},
+         {"pack", "Embeds the files that the input names outside its own folder."}});
+    addExportOptions(parser);
     const QStringList paths = parseArguments(parser, arguments, {"IN", "OUT"});
-    requireWritable(paths[1]);
-    for (const QString& option : isNativePath(paths[1]) ? parser.optionNames() : QStringList()) {
-        if (option != "pack") {
-            throw UsageError(QString("--%1 is for exports; a scene is saved whole").arg(option));
-        }
-    }
-    ExportOptions options{
-        .inPlace = parser.isSet("in-place"),
-        .tolerance = {numberOf(parser, "tolerance", 1e-6, 1000), numberOf(parser, "angle-tolerance", 1e-3, 45)},
-        .splines = parser.isSet("splines")};
+    ExportOptions options = exportOptionsOf(parser, paths[1]);
+    requireExportFor(parser, "clip", paths[1]);
+    requireExportFor(parser, "frame", paths[1]);
     if (parser.isSet("frame")) {
         options.frame = numberOf(parser, "frame", -limits::frame, limits::frame);
     }
     Loaded loaded = loadAndWarn(paths[0]);
     packAndTell(paths[0], loaded, parser);
 
-    for (const QString& index : parser.values("clip")) {
-        if (const int clip = clipNumbered(index, loaded.document, paths[0]);
-            std::ranges::count(options.clips, clip) == 0) {
+    for (const QString& text : parser.values("clip")) {
+        if (const int clip = clipGiven(text, loaded.document, paths[0]); std::ranges::count(options.clips, clip) == 0) {
             options.clips.push_back(clip);
         }
     }
     return writeOutput(loaded.document, loaded, paths[0], paths[1], options);
 }
 
-void requireWritable(const QString& path)
+void addExportOptions(QCommandLineParser& parser)
 {
-    if (!isNativePath(path) && !exportFormatOf(path)) {
-        throw UsageError(path + ": the output must end in one of .keyarc, " + exportExtensions());
+    parser.addOptions(exportOptions());
+}
+
+ExportOptions exportOptionsOf(const QCommandLineParser& parser, const QString& output)
+{
+    if (!isNativePath(output) && !exportFormatOf(output)) {
+        throw UsageError(output + ": the output must end in one of .keyarc, " + exportExtensions());
     }
+    for (const QCommandLineOption& option : exportOptions()) {
+        requireExportFor(parser, option.names().front(), output);
+    }
+    return {.inPlace = parser.isSet("in-place"),
+            .tolerance = {numberOf(parser, "tolerance", 1e-6, 1000), numberOf(parser, "angle-tolerance", 1e-3, 45)},
+            .splines = parser.isSet("splines")};
 }
 
 void packAndTell(const QString& path, Loaded& loaded, const QCommandLineParser& parser)

@@ -9,11 +9,11 @@ namespace {
 constexpr auto usage = R"(Usage:
   keyarc [FILE]                     Open the editor
   keyarc sample FILE --frames LIST  Print poses as JSON
-  keyarc convert IN OUT             Save as .keyarc, or export .glb, .gltf, .bvh or .obj
-  keyarc ops                        List the operations
-       keyarc apply IN OUT ID [NAME=VALUE…]
-                                         Run one of them
-       keyarc info FILE                  Summarise a file
+  keyarc info FILE                  Summarise a file
+  keyarc convert IN OUT             Save as .keyarc, or export .glb, .gltf, .vrm, .bvh or .obj
+  keyarc ops [ID…]                  List the operations
+  keyarc apply IN OUT ID [NAME=VALUE…]
+                                    Run one of them
   keyarc render FILE OUT            Render to .png, .mp4 or .gif
   keyarc --version
 Add --help to a command for its options.

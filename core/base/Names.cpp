@@ -3,6 +3,8 @@
 #include <QHash>
 #include <QLocale>
 #include <QRegularExpression>
+#include <numeric>
+#include <utility>
 
 namespace keyarc {
 namespace {
@@ -14,6 +16,21 @@ QString numbered(const QString& stem, int& number, const QSet<QString>& taken)
         name = stem + ' ' + QString::number(++number);
     } while (taken.contains(name));
     return name;
+}
+
+/// Levenshtein's: how many letters must be added, removed or replaced.
+int editDistance(const QString& from, const QString& to)
+{
+    std::vector<int> row(to.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const QChar letter : from) {
+        int diagonal = row[0]++;
+        for (qsizetype at = 1; at <= to.size(); ++at) {
+            const int replaced = diagonal + (letter == to[at - 1] ? 0 : 1);
+            diagonal = std::exchange(row[at], std::min({replaced, row[at] + 1, row[at - 1] + 1}));
+        }
+    }
+    return row.back();
 }
 
 } // namespace
@@ -52,6 +69,24 @@ QString listed(const QStringList& names)
         parts << QString("%1 more").arg(names.size() - most);
     }
     return parts.size() < 2 ? parts.value(0) : parts.first(parts.size() - 1).join(", ") + " and " + parts.back();
+}
+
+QString suggestion(const QString& wanted, const QStringList& names)
+{
+    constexpr int longest = 100;
+    const QString typed = wanted.left(longest).toCaseFolded();
+    QString best;
+    auto least = typed.size() / 3 + 1;
+    for (const QString& name : names) {
+        const QString other = name.left(longest).toCaseFolded();
+        // A prefix, such as a rig's namespace, is easily left off.
+        const bool ends = typed.size() > 2 && other.size() > typed.size() && other.endsWith(typed);
+        if (const int distance = ends ? 1 : editDistance(typed, other); distance < least) {
+            least = distance;
+            best = name;
+        }
+    }
+    return best.isEmpty() ? best : ". Did you mean “" + best + "”?";
 }
 
 QString counted(std::size_t count, const QString& noun)

@@ -13,6 +13,9 @@ namespace keyarc {
 
 /// Formats names as “A”, “B” and “C”. After twelve, it gives only the number of the rest.
 [[nodiscard]] QString listed(const QStringList& names);
+/// ". Did you mean “X”?" for the name that is most like `wanted`, if any is near. Otherwise it is empty.
+[[nodiscard]] QString suggestion(const QString& wanted, const QStringList& names);
+
 /// "1 key" or "2,400 keys".
 [[nodiscard]] QString counted(std::size_t count, const QString& noun);
 

@@ -25,6 +25,38 @@ std::optional<int> ownerCalled(const Document& document, const Clip& clip, Owner
     return {};
 }
 
+QStringList namesOf(const auto& parts)
+{
+    QStringList names;
+    std::ranges::transform(parts, std::back_inserter(names), [](const auto& part) { return part->name; });
+    return names;
+}
+
+QStringList propertyNames()
+{
+    QStringList names;
+    std::ranges::transform(properties(), std::back_inserter(names), &PropertyInfo::name);
+    return names;
+}
+
+/// A node stores its rotation in every mode, and plays one. Of a selection, only the nodes in that mode are meant.
+void keepToRotationMode(const SceneEditor& editor, std::vector<Address>& addresses)
+{
+    const Address first = addresses.front();
+    const PropertyInfo& info = infoOf(first.property);
+    std::erase_if(addresses, [&](const Address& address) {
+        const Node* node = info.transform && info.applies ? editor.document().find(address.owner) : nullptr;
+        return node && !info.applies(node->type, node->values) && !editor.clip().animates(address);
+    });
+    if (addresses.empty()) {
+        const Node& node = editor.document().node(first.owner);
+        const QString used =
+            node.values.usesEuler() ? "rotation" : (node.values.usesQuaternion() ? "orientation" : "axis and angle");
+        throw Error(QString("“%1” turns by its %2, so %3 has no effect. Use that, or set its rotationMode first")
+                        .arg(node.name, used, info.name));
+    }
+}
+
 double numberCalled(const Document& document, const PropertyInfo& info, const QString& name)
 {
     if (info.namesNode()) {
@@ -48,9 +80,18 @@ NodeId nodeCalled(const Document& document, const QString& name)
 {
     const Node* node = document.findByName(name);
     if (!node) {
-        throw Error(QString("No node is named “%1”").arg(name));
+        throw Error(QString("No node is named “%1”").arg(name) + suggestion(name, namesOf(document.nodes)));
     }
     return node->id;
+}
+
+int clipCalled(const Document& document, const QString& name)
+{
+    const QStringList names = namesOf(document.clips);
+    if (!names.contains(name)) {
+        throw Error(QString("No clip is named “%1”. The scene has %2").arg(name, listed(names)));
+    }
+    return static_cast<int>(names.indexOf(name));
 }
 
 MaterialId materialCalled(const Document& document, const QString& name)
@@ -96,12 +137,16 @@ std::vector<Address> addressesCalled(const SceneEditor& editor, const QString& n
             }
         }
         if (!known) {
-            throw Error(QString("No node, material or layer is named “%1”").arg(name.left(colon)));
+            throw Error(QString("No node, material or layer is named “%1”").arg(name.left(colon))
+                        + suggestion(name.left(colon), namesOf(document.nodes) + namesOf(document.materials)));
         }
     }
     if (addresses.empty()) {
-        throw Error(QString("There is no property “%1”").arg(name));
+        const QString other = propertyNames().contains(path) ? QString() : suggestion(path, propertyNames());
+        throw Error(QString("There is no property “%1”").arg(name)
+                    + (other.isEmpty() ? ". A property is written as NODE:position.x, for example" : other));
     }
+    keepToRotationMode(editor, addresses);
     return addresses;
 }
 
@@ -135,7 +180,7 @@ std::vector<ChannelId> channelsCalled(const SceneEditor& editor, const QStringLi
 QString addressName(const EditorState& state, const Address& address, bool whole)
 {
     const PropertyInfo& info = infoOf(address.property);
-    const QString path = whole ? info.name : pathOf(address);
+    QString path = whole ? info.name : pathOf(address);
     switch (info.owner) {
     case Owner::Node: return state.document.node(address.owner).name + ':' + path;
     case Owner::Material: return materialName(state.document, address.owner) + ':' + path;

@@ -10,6 +10,7 @@ namespace keyarc {
 
 /// These throw Error, naming what there is none of.
 [[nodiscard]] NodeId nodeCalled(const Document& document, const QString& name);
+[[nodiscard]] int clipCalled(const Document& document, const QString& name);
 [[nodiscard]] MaterialId materialCalled(const Document& document, const QString& name);
 /// Never empty, and all of one property.
 [[nodiscard]] std::vector<Address> addressesCalled(const SceneEditor& editor, const QString& name);

@@ -20,10 +20,10 @@ QJsonValue defaultAsJson(const Parameter& parameter)
 
 } // namespace
 
-QJsonArray describeOperations()
+QJsonArray describeOperations(std::span<const Operation> chosen)
 {
     QJsonArray all;
-    for (const Operation& operation : operations()) {
+    for (const Operation& operation : chosen) {
         QJsonArray parameters;
         for (const Parameter& parameter : operation.parameters) {
             QJsonObject entry{{"name", parameter.name},
@@ -32,6 +32,12 @@ QJsonArray describeOperations()
                               {"default", defaultAsJson(parameter)}};
             if (!parameter.choices.isEmpty()) {
                 entry["choices"] = QJsonArray::fromStringList(parameter.choices);
+            }
+            for (const auto& [name, bound] :
+                 {std::pair("minimum", parameter.format.minimum), std::pair("maximum", parameter.format.maximum)}) {
+                if (std::isfinite(bound)) {
+                    entry[name] = bound;
+                }
             }
             parameters.append(entry);
         }

@@ -10,7 +10,7 @@ namespace keyarc {
 // The table of operations and a scene's outline, as programs and people read them.
 
 /// For each: id, label, summary, menu and parameters. A parameter has its name, label, type, default and any choices.
-[[nodiscard]] QJsonArray describeOperations();
+[[nodiscard]] QJsonArray describeOperations(std::span<const Operation> chosen = operations());
 
 /// "Radius (number, default 3)".
 [[nodiscard]] QString parameterHelp(const Parameter& parameter);

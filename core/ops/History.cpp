@@ -1,5 +1,7 @@
 #include "core/ops/History.h"
 
+#include <set>
+
 namespace keyarc {
 
 void History::push(const QString& label, EditorState before, EditorState after)
@@ -26,6 +28,13 @@ void History::copyFrom(const History& other)
 {
     m_steps = other.m_steps;
     moveTo(other.m_index, other.m_clean);
+}
+
+int History::stepsBeyond(const History& other) const
+{
+    const std::set known(other.m_steps.begin(), other.m_steps.end());
+    return static_cast<int>(std::count_if(m_steps.begin(), m_steps.begin() + m_index,
+                                          [&](const auto& step) { return !known.contains(step); }));
 }
 
 void History::setIndex(int index)

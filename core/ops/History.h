@@ -25,6 +25,9 @@ public:
     void copyFrom(const History& other);
     [[nodiscard]] bool hasStepsOf(const History& other) const { return m_steps == other.m_steps; }
 
+    /// How many of the steps that are done the other does not have.
+    [[nodiscard]] int stepsBeyond(const History& other) const;
+
     [[nodiscard]] int count() const { return static_cast<int>(m_steps.size()); }
     /// How many steps are done.
     [[nodiscard]] int index() const { return m_index; }

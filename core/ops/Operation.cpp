@@ -148,7 +148,9 @@ const Operation& operationCalled(const QString& id)
 {
     const auto found = std::ranges::find(operations(), id, &Operation::id);
     if (found == operations().end()) {
-        throw BadArguments(QString("there is no operation \"%1\"").arg(id));
+        QStringList ids;
+        std::ranges::transform(operations(), std::back_inserter(ids), &Operation::id);
+        throw BadArguments(QString("there is no operation \"%1\"").arg(id) + suggestion(id, ids));
     }
     return *found;
 }

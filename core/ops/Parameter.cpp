@@ -1,6 +1,7 @@
 #include "core/ops/Parameter.h"
 
 #include "core/base/Limits.h"
+#include "core/base/Names.h"
 
 namespace keyarc {
 namespace {
@@ -37,16 +38,17 @@ QString Parameter::typeName() const
 
 QVariant Parameter::checked(const QVariant& given) const
 {
-    const auto require = [this](bool holds, const QString& wanted) {
+    const bool isText = given.typeId() == QMetaType::QString;
+    const auto require = [&](bool holds, const QString& wanted) {
         if (!holds) {
-            throw BadArguments(name + " must be " + wanted);
+            throw BadArguments(name + " must be " + wanted
+                               + (isText ? ", and not the text " + listed({given.toString().left(80)}) : QString()));
         }
     };
     const double lowest = std::max(format.minimum, -limits::number);
     const double highest = std::min(format.maximum, limits::number);
     const auto inRange = [&](double number) { return number >= lowest && number <= highest; };
     const QString range = QString(" from %1 to %2").arg(lowest).arg(highest);
-    const bool isText = given.typeId() == QMetaType::QString;
     switch (type) {
     case ParameterType::Number:
         require(isPlainNumber(given) && inRange(given.toDouble()), "a number" + range);
@@ -75,16 +77,16 @@ QVariant Parameter::checked(const QVariant& given) const
         break;
     default: break;
     }
-    auto numbers = numbersIn(
+    const auto found = numbersIn(
         type == ParameterType::PropertyValue && given.typeId() == QMetaType::Bool ? QVariant(given.toInt()) : given);
+    QList<double> numbers = found.value_or(QList<double>());
     const bool isVector = type == ParameterType::Vector;
-    require(numbers && std::ranges::all_of(*numbers, inRange)
-                && (!isVector || numbers->size() == 2 || numbers->size() == 3),
+    require(found && std::ranges::all_of(numbers, inRange) && (!isVector || numbers.size() == 2 || numbers.size() == 3),
             (isVector ? "three numbers" : "numbers") + range);
-    if (isVector && numbers->size() == 2) {
-        numbers->append(value.value<QList<double>>().value(2, std::clamp(0.0, lowest, highest)));
+    if (isVector && numbers.size() == 2) {
+        numbers.append(value.value<QList<double>>().value(2, std::clamp(0.0, lowest, highest)));
     }
-    return QVariant::fromValue(*numbers);
+    return QVariant::fromValue(numbers);
 }
 
 QVariant Parameter::parsed(const QString& text) const

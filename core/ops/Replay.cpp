@@ -24,16 +24,25 @@ bool haveSameParts(const EditorState& a, const EditorState& b)
         && std::ranges::equal(a.document.materials, b.document.materials, {}, idOf, idOf);
 }
 
-bool repeats(const Steps& steps, const Action& action)
+/// Those of the steps that change something, if together they repeat the action. Otherwise none.
+Steps verified(const Steps& steps, const Action& action)
 {
     constexpr std::size_t mostSteps = 300;
     if (steps.empty() || steps.size() > mostSteps) {
-        return false;
+        return {};
     }
     SceneEditor editor;
     editor.rewindTo(action);
-    return std::ranges::all_of(steps, [&](const Step& step) { return editor.perform(step.id, step.arguments); })
-        && editor.document() == action.after.document;
+    Steps needed;
+    for (const Step& step : steps) {
+        if (!editor.perform(step.id, step.arguments)) {
+            return {};
+        }
+        if (editor.history().index() > std::ssize(needed)) {
+            needed.push_back(step);
+        }
+    }
+    return editor.document() == action.after.document ? needed : Steps();
 }
 
 /// Those that were added, removed or changed.
@@ -147,7 +156,12 @@ Steps settingValues(const Action& action)
 {
     std::set<Address> changed = touchedAddresses(action);
     std::erase_if(changed, [&](const Address& address) {
-        return shownIn(action.before, address, action) == shownIn(action.after, address, action);
+        const auto stays = [&](const Address& at) {
+            return shownIn(action.before, at, action) == shownIn(action.after, at, action);
+        };
+        // A change of rotation mode converts the rotation by itself.
+        return stays(address)
+            || (infoOf(address.property).transform && !stays({address.owner, Property::RotationMode}));
     });
     return onProperties("property.set", changed, action, true);
 }
@@ -222,14 +236,17 @@ std::vector<Step> stepsOf(const Action& action)
 {
     if (action.operation) {
         Arguments given = action.arguments;
-        given.removeIf(
-            [&](Arguments::iterator entry) { return entry.value() == action.operation->parameter(entry.key()).value; });
+        // A dialog's values are shown even at their defaults, since they are what one changes in a script.
+        given.removeIf([&](Arguments::iterator entry) {
+            const Parameter& parameter = action.operation->parameter(entry.key());
+            return entry.value() == parameter.value && !(parameter.shown && action.operation->label.endsWith(u'…'));
+        });
         return {{action.operation->id, given}};
     }
     if (haveSameParts(action.before, action.after)) {
         for (const auto guess :
              {renaming, reparenting, settingValues, keying, unkeying, movingKeys, writingKeys, settingRange}) {
-            if (Steps steps = guess(action); repeats(steps, action)) {
+            if (Steps steps = verified(guess(action), action); !steps.empty()) {
                 return steps;
             }
         }

@@ -56,6 +56,7 @@ public:
     [[nodiscard]] bool isFlat() const { return document().scene.choice<Space>(Property::Space) == Space::TwoD; }
     [[nodiscard]] EditContext context() const { return {clipIndex(), m_frame, m_autoKey, layer(), m_stepping}; }
     [[nodiscard]] History& history() { return m_history; }
+    [[nodiscard]] const History& history() const { return m_history; }
     [[nodiscard]] const Clipboard& clipboard() const { return m_clipboard; }
 
     /// The channels on the active layer of the selected nodes or, with none, of everything.

@@ -62,8 +62,10 @@ QString callOf(const Step& step)
 
 QStringList Transcript::linesFor(const Action& action)
 {
+    const bool resting = m_resting;
     QStringList lines = modeLines(action);
-    for (const Step& step : stepsOf(action)) {
+    const std::vector<Step> steps = stepsOf(action);
+    for (const Step& step : steps) {
         const bool namesItsSubject = step.arguments.contains("property") || step.id == "scene.patch";
         if (!namesItsSubject) {
             lines += selectionLines(action.before, operationCalled(step.id).target != Target::Nodes);
@@ -80,8 +82,14 @@ QStringList Transcript::linesFor(const Action& action)
         }
     }
     constexpr int longestLine = 50'000;
-    if (std::ranges::any_of(lines, [](const QString& line) { return line.size() > longestLine; })) {
+    const bool tooLong = std::ranges::any_of(lines, [](const QString& line) { return line.size() > longestLine; });
+    if (action.before.document != action.after.document) {
+        noteUndoStep(tooLong ? 0 : static_cast<int>(steps.size()));
+    }
+    if (tooLong) {
         forget();
+        m_autoKey = m_stepped = std::nullopt;
+        m_resting = resting;
         return {QString("# %1: too much data to show as a line").arg(action.label.simplified())};
     }
     return lines;
@@ -90,9 +98,48 @@ QStringList Transcript::linesFor(const Action& action)
 QStringList Transcript::linesForUndo(int steps)
 {
     forget();
-    QStringList lines;
-    lines.fill(steps < 0 ? "scene.undo()" : "scene.redo()", std::abs(steps));
-    return lines;
+    std::vector<int>& from = steps < 0 ? m_done : m_undone;
+    std::vector<int>& to = steps < 0 ? m_undone : m_done;
+    int total = 0;
+    for (int step = 0; step < std::abs(steps); ++step) {
+        total += to.emplace_back(from.empty() ? 1 : from.back());
+        from.resize(std::max<std::size_t>(from.size(), 1) - 1);
+    }
+    const QString call =
+        QString("scene.%1(%2)").arg(steps < 0 ? "undo" : "redo", total == 1 ? "" : QString::number(total));
+    return total == 0 ? QStringList() : QStringList(call);
+}
+
+QString Transcript::lineForRunning(const QString& path)
+{
+    return "scene.run(" + literalOf(path) + ')';
+}
+
+void Transcript::noteScript(const SceneEditor& before, const SceneEditor& after)
+{
+    forget();
+    // It may have set a mode that the lines before it had set otherwise.
+    const auto keepIfSame = [](std::optional<bool>& known, bool now) { known = known == now ? known : std::nullopt; };
+    keepIfSame(m_autoKey, after.autoKey());
+    keepIfSame(m_stepped, after.isStepping());
+    m_resting = before.isResting() == after.isResting() ? m_resting : after.isResting();
+    if (const int steps = after.history().stepsBeyond(before.history()); before.document() != after.document()) {
+        steps > 0 ? noteUndoStep(steps) : void();
+    } else if (!m_done.empty()) {
+        m_done.back() += steps;
+    }
+}
+
+void Transcript::forget()
+{
+    m_selection.reset();
+    m_context.reset();
+}
+
+void Transcript::noteUndoStep(int scriptSteps)
+{
+    m_done.push_back(scriptSteps);
+    m_undone.clear();
 }
 
 QStringList Transcript::modeLines(const Action& action)
@@ -107,8 +154,9 @@ QStringList Transcript::modeLines(const Action& action)
         }
         return differs;
     };
-    const bool otherClip =
-        set("clip", m_context ? known.clip != wanted.clip : action.before.document.clips.size() > 1, wanted.clip);
+    const Document& document = action.before.document;
+    const bool otherClip = set("clip", m_context ? known.clip != wanted.clip : document.clips.size() > 1,
+                               clipCalled(document, clip.name) == wanted.clip ? QVariant(clip.name) : wanted.clip);
     const bool otherLayer = set("layer", m_context && !otherClip ? known.layer != wanted.layer : !clip.layers.empty(),
                                 layerNumber(clip, wanted.layer));
     if (otherClip || otherLayer) {

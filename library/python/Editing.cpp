@@ -2,6 +2,8 @@
 #include "core/ops/Descriptions.h"
 #include "library/python/ScriptScene.h"
 
+#include <QFileInfo>
+#include <QScopeGuard>
 #include <set>
 
 namespace keyarc {
@@ -13,6 +15,17 @@ bool stepHistory(ScriptScene& scene, int steps)
     const int before = history.index();
     history.setIndex(before + steps);
     return history.index() != before;
+}
+
+void runFile(const py::object& scene, const QString& path)
+{
+    // It can import the modules that are beside it, as it can in the editor.
+    const py::module_ sys = py::module_::import("sys");
+    const py::list searched = sys.attr("path");
+    sys.attr("path") = py::list(py::make_tuple(QFileInfo(path).absolutePath())) + searched;
+    const auto restore = qScopeGuard([&] { sys.attr("path") = searched; });
+    py::module_::import("runpy").attr("run_path")(
+        path, py::dict("keyarc"_a = py::module_::import("keyarc"), "scene"_a = scene), "__main__");
 }
 
 void selectNodes(ScriptScene& scene, const py::object& nodes, std::optional<int> shape, const std::vector<int>& points,
@@ -110,8 +123,8 @@ void bindModes(SceneClass& scene)
 {
     scene.def_property(
         "clip", [](ScriptScene& self) { return self.editor().clipIndex(); },
-        [](ScriptScene& self, int index) { self.editor().setClip(self.clipAt(index)); },
-        "int\n\nThe active clip, counted from 0.");
+        [](ScriptScene& self, const ClipChoice& clip) { self.editor().setClip(self.clipAt(clip)); },
+        "Any\n\nThe active clip, counted from 0. It can also be assigned by name.");
     scene.def_property(
         "layer", [](ScriptScene& self) { return layerNumber(self.editor().clip(), self.editor().layer()); },
         [](ScriptScene& self, int number) { self.editor().setLayer(layerNumbered(self.editor().clip(), number)); },
@@ -158,11 +171,13 @@ void bindEditing(SceneClass& scene)
         applyHelp.c_str());
 
     scene.def(
-        "undo", [](ScriptScene& self) { return stepHistory(self, -1); },
-        "undo(self) -> bool\n\nUndoes one step. False if there is none.");
+        "undo", [](ScriptScene& self, std::uint16_t steps) { return stepHistory(self, -steps); }, "steps"_a = 1,
+        "undo(self, steps: int = 1) -> bool\n\nUndoes so many steps. False if there is none.");
     scene.def(
-        "redo", [](ScriptScene& self) { return stepHistory(self, 1); },
-        "redo(self) -> bool\n\nRedoes one step. False if there is none.");
+        "redo", [](ScriptScene& self, std::uint16_t steps) { return stepHistory(self, steps); }, "steps"_a = 1,
+        "redo(self, steps: int = 1) -> bool\n\nRedoes so many steps. False if there is none.");
+    scene.def("run", runFile, "path"_a,
+              "run(self, path: StrPath) -> None\n\nRuns a script of the editor's, in which this is called scene.");
 
     scene.def(
         "select", selectNodes, "nodes"_a = py::tuple(), py::kw_only(), "shape"_a = py::none(),

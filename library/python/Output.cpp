@@ -13,6 +13,8 @@
 namespace keyarc {
 namespace {
 
+using ClipChoices = std::variant<ClipChoice, std::vector<ClipChoice>>;
+
 QStringList inputsAtRisk(const ScriptScene& scene, const QString& output)
 {
     if (scene.path.isEmpty() || !QFileInfo::exists(output)) {
@@ -27,7 +29,7 @@ ExportReport exported(ScriptScene& scene, const QString& path, ExportOptions opt
 {
     const ExportFormat* format = exportFormatOf(path);
     if (!format) {
-        throw Error(path + ": an export must end in one of " + exportExtensions());
+        throw Error(path + ": a scene must end in .keyarc, and an export in one of " + exportExtensions());
     }
     if (options.clips.empty() && format->holds != Holds::Clips) {
         options.clips = {scene.editor().clipIndex()};
@@ -49,7 +51,7 @@ void saveScene(ScriptScene& scene, const QString& path)
     }
 }
 
-py::object exportScene(ScriptScene& scene, const QString& path, const std::optional<std::vector<int>>& clips,
+py::object exportScene(ScriptScene& scene, const QString& path, const std::optional<ClipChoices>& clips,
                        std::optional<double> frame, bool inPlace, bool splines, double units, double degrees)
 {
     const auto within = [](const QString& name, double value, double least, double most) {
@@ -60,8 +62,10 @@ py::object exportScene(ScriptScene& scene, const QString& path, const std::optio
         .inPlace = inPlace,
         .tolerance = {within("tolerance", units, 1e-6, 1000), within("angle_tolerance", degrees, 1e-3, 45)},
         .splines = splines};
-    for (const int clip : clips.value_or(std::vector<int>())) {
-        if (std::ranges::count(options.clips, scene.clipAt(clip)) == 0) {
+    const ClipChoices chosen = clips.value_or(std::vector<ClipChoice>());
+    const auto* one = std::get_if<ClipChoice>(&chosen);
+    for (const ClipChoice& choice : one ? std::vector{*one} : std::get<1>(chosen)) {
+        if (const int clip = scene.clipAt(choice); std::ranges::count(options.clips, clip) == 0) {
             options.clips.push_back(clip);
         }
     }
@@ -96,8 +100,9 @@ QString keyarcProgram()
 
 /// The renderer needs a process's main thread and its own application object, which a module cannot claim.
 void renderScene(ScriptScene& scene, const QString& path, const std::optional<std::vector<double>>& frames,
-                 std::optional<int> clip, std::optional<std::pair<int, int>> size, const std::optional<QString>& camera,
-                 const QString& blur, int antialiasing, const QString& shading, bool transparent)
+                 const std::optional<ClipChoice>& clip, std::optional<std::pair<int, int>> size,
+                 const std::optional<QString>& camera, const QString& blur, int antialiasing, const QString& shading,
+                 bool transparent)
 {
     const QTemporaryDir folder;
     const QString copy = folder.filePath("scene.keyarc");
@@ -151,7 +156,7 @@ something out gives a warning.)");
     scene.def(
         "export", exportScene, "path"_a, py::kw_only(), "clips"_a = py::none(), "frame"_a = py::none(),
         "in_place"_a = false, "splines"_a = false, "tolerance"_a = 0.001, "angle_tolerance"_a = 0.1,
-        R"(export(self, path: StrPath, *, clips: Sequence[int] | None = None, frame: float | None = None, in_place: bool = False, splines: bool = False, tolerance: float = 0.001, angle_tolerance: float = 0.1) -> dict[str, Any]
+        R"(export(self, path: StrPath, *, clips: int | str | Sequence[int | str] | None = None, frame: float | None = None, in_place: bool = False, splines: bool = False, tolerance: float = 0.001, angle_tolerance: float = 0.1) -> dict[str, Any]
 
 Writes a .glb, .gltf, .vrm, .bvh or .obj file, reads it back, and returns the report: path, contents,
 within_tolerance, passes, lost, checks (each with label, figure, value, place and passes) and text.)");
@@ -159,7 +164,7 @@ within_tolerance, passes, lost, checks (each with label, figure, value, place an
         "render", renderScene, "path"_a, py::kw_only(), "frames"_a = py::none(), "clip"_a = py::none(),
         "size"_a = py::none(), "camera"_a = py::none(), "blur"_a = "off", "antialiasing"_a = 16,
         "shading"_a = "rendered", "transparent"_a = false,
-        R"(render(self, path: StrPath, *, frames: Sequence[float] | None = None, clip: int | None = None, size: tuple[int, int] | None = None, camera: str | None = None, blur: str = "off", antialiasing: int = 16, shading: str = "rendered", transparent: bool = False) -> None
+        R"(render(self, path: StrPath, *, frames: Sequence[float] | None = None, clip: int | str | None = None, size: tuple[int, int] | None = None, camera: str | None = None, blur: str = "off", antialiasing: int = 16, shading: str = "rendered", transparent: bool = False) -> None
 
 Renders to .png, .mp4 or .gif as "keyarc render" does, by running it. That needs a display; Xvfb will do.)");
 }

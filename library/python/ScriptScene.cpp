@@ -3,6 +3,7 @@
 #include "core/base/Limits.h"
 #include "core/edit/nodes/Nodes.h"
 #include "core/io/Converting.h"
+#include "core/ops/Addresses.h"
 #include "core/ops/Descriptions.h"
 #include "widgets/render/Images.h"
 
@@ -46,13 +47,17 @@ QString ScriptScene::apply(const QString& id, const Arguments& arguments)
     return unlocked([&](SceneEditor& own, Progress& watched) { return own.apply(id, arguments, watched); });
 }
 
-int ScriptScene::clipAt(const std::optional<int>& index)
+int ScriptScene::clipAt(const std::optional<ClipChoice>& choice)
 {
-    const auto count = std::ssize(editor().document().clips);
-    if (index && (*index < 0 || *index >= count)) {
-        throw Error(QString("There is no clip %1; the last is %2").arg(*index).arg(count - 1));
+    const ClipChoice chosen = choice.value_or(editor().clipIndex());
+    if (const auto* name = std::get_if<QString>(&chosen)) {
+        return clipCalled(editor().document(), *name);
     }
-    return index.value_or(editor().clipIndex());
+    const int index = std::get<int>(chosen);
+    if (const auto count = std::ssize(editor().document().clips); index < 0 || index >= count) {
+        throw Error(QString("There is no clip %1; the last is %2").arg(index).arg(count - 1));
+    }
+    return index;
 }
 
 const Evaluator& ScriptScene::evaluatorOf(int clip)

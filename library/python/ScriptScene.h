@@ -9,6 +9,9 @@
 
 namespace keyarc {
 
+/// A clip's index or its name.
+using ClipChoice = std::variant<int, QString>;
+
 /// What Python calls a Scene: an editor with no window, and the file that it came from.
 class ScriptScene {
 public:
@@ -27,8 +30,8 @@ public:
     }
 
     QString apply(const QString& id, const Arguments& arguments);
-    /// The active clip if there is no `index`. Throws Error if there is no such clip.
-    [[nodiscard]] int clipAt(const std::optional<int>& index);
+    /// The active clip if there is no `choice`. Throws Error if there is no such clip.
+    [[nodiscard]] int clipAt(const std::optional<ClipChoice>& choice);
     /// It lasts until the next call.
     [[nodiscard]] const Evaluator& evaluatorOf(int clip);
 

@@ -1,3 +1,4 @@
+#include "core/base/Names.h"
 #include "core/eval/Looping.h"
 #include "core/eval/PoseBlend.h"
 #include "core/eval/surface/Surface.h"
@@ -7,7 +8,7 @@
 namespace keyarc {
 namespace {
 
-using BlendedClip = std::tuple<int, double, double>;
+using BlendedClip = std::tuple<ClipChoice, double, double>;
 using RowMatrix = Eigen::Matrix<double, 4, 4, Eigen::RowMajor>;
 
 py::object propertyValue(ScriptScene& scene, const QString& name, std::optional<double> frame)
@@ -57,7 +58,33 @@ py::tuple keysOfProperty(ScriptScene& scene, const QString& name)
     return py::make_tuple(NumberArray(std::ssize(frames), frames.data()), values);
 }
 
-NumberArray worldMatrices(ScriptScene& scene, const py::object& frame, std::optional<int> clip,
+/// An operation sees only a flat list of numbers, which a transposed array would scramble.
+void requireRowForEachFrame(const py::object& frames, const py::object& values)
+{
+    const py::array times = py::array::ensure(frames);
+    const py::array rows = py::array::ensure(values);
+    if (times && rows && rows.ndim() > 1 && rows.shape(0) != times.size()) {
+        throw BadArguments(QString("values must have a row for each of the %1, but has %2")
+                               .arg(counted(times.size(), "frame"), counted(rows.shape(0), "row")));
+    }
+}
+
+std::vector<QString> propertiesOf(ScriptScene& scene, const std::optional<QString>& name)
+{
+    const Document& document = scene.editor().document();
+    const Node* node = name ? &document.node(nodeCalled(document, *name)) : nullptr;
+    std::vector<QString> names;
+    for (const PropertyInfo& info : properties()) {
+        const PropertyValues& values = node ? node->values : document.scene;
+        if (info.owner == (node ? Owner::Node : Owner::Scene) && values.channelCount(info.id) > 0
+            && (!info.applies || info.applies(node ? node->type : NodeType::Empty, values))) {
+            names.push_back(node ? QString(node->name + ':' + info.name) : info.name);
+        }
+    }
+    return names;
+}
+
+NumberArray worldMatrices(ScriptScene& scene, const py::object& frame, const std::optional<ClipChoice>& clip,
                           const std::vector<BlendedClip>& blend)
 {
     const QVariant given = frame.is_none() ? QVariant(scene.editor().frame()) : argumentFrom(frame, "frame");
@@ -96,7 +123,8 @@ NumberArray worldMatrices(ScriptScene& scene, const py::object& frame, std::opti
     return matrices;
 }
 
-NumberArray worldVertices(ScriptScene& scene, const QString& name, std::optional<double> frame, std::optional<int> clip)
+NumberArray worldVertices(ScriptScene& scene, const QString& name, std::optional<double> frame,
+                          const std::optional<ClipChoice>& clip)
 {
     const NodeId id = nodeCalled(scene.editor().document(), name);
     const Pose pose =
@@ -109,6 +137,10 @@ NumberArray worldVertices(ScriptScene& scene, const QString& name, std::optional
 
 void bindValues(SceneClass& scene)
 {
+    scene.def("properties", propertiesOf, "node"_a = py::none(),
+              R"(properties(self, node: str | None = None) -> list[str]
+
+The properties that have an effect on a node as it is set up or, without one, those of the scene.)");
     scene.def("get", propertyValue, "property"_a, "frame"_a = py::none(),
               R"(get(self, property: str, frame: float | None = None) -> Any
 
@@ -138,6 +170,7 @@ x, y, z, w. Where only some numbers of a vector have a key on a frame, the other
         "set_keys",
         [](ScriptScene& self, const QString& property, const py::object& frames, const py::object& values,
            const py::object& interpolation, bool replace) {
+            requireRowForEachFrame(frames, values);
             self.apply("keys.write",
                        {{"property", property},
                         {"frames", argumentFrom(frames, "frames")},
@@ -153,12 +186,12 @@ interpolation, a key keeps the shape of the one that it replaces.)");
     scene.def(
         "pose", worldMatrices, "frame"_a = py::none(), "clip"_a = py::none(), py::kw_only(),
         "blend"_a = std::vector<BlendedClip>(),
-        R"(pose(self, frame: ArrayLike | None = None, clip: int | None = None, *, blend: Sequence[tuple[int, float, float]] = ()) -> Array
+        R"(pose(self, frame: ArrayLike | None = None, clip: int | str | None = None, *, blend: Sequence[tuple[int | str, float, float]] = ()) -> Array
 
 Each node's world matrix as the clip plays it: (nodes, 4, 4), with the translation in [:, :3, 3]. Several frames
 give (frames, nodes, 4, 4). Each (clip, frame, weight) of blend mixes that pose in, before constraints and IK.)");
     scene.def("vertices", worldVertices, "node"_a, "frame"_a = py::none(), "clip"_a = py::none(),
-              R"(vertices(self, node: str, frame: float | None = None, clip: int | None = None) -> Array
+              R"(vertices(self, node: str, frame: float | None = None, clip: int | str | None = None) -> Array
 
 A node's deformed vertices in the world: (vertices, 3).)");
 }

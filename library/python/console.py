@@ -20,10 +20,12 @@ def execute(source: str, path: str) -> None:
     names = {"__name__": "__main__", "__file__": path} if path else typed_names
     names.update(keyarc=keyarc, scene=scene)  # noqa: F821
     body = ast.parse(source, name).body
-    shown = [body.pop()] if not path and body and isinstance(body[-1], ast.Expr) else []
-    exec(compile(ast.Module(body, []), name, "exec"), names)
+    shown = body[-1] if not path and body and isinstance(body[-1], ast.Expr) else None
+    exec(compile(ast.Module(body[:-1] if shown else body, []), name, "exec"), names)
     if shown:
-        exec(compile(ast.Interactive(shown), name, "single"), names)
+        value = eval(compile(ast.Expression(shown.value), name, "eval"), names)
+        if not isinstance(value, str) or value:  # Most operations have an empty report.
+            sys.displayhook(value)
 
 
 def run(source: str, path: str) -> tuple[str, str]:
@@ -40,7 +42,7 @@ def run(source: str, path: str) -> tuple[str, str]:
         if not (isinstance(error, SystemExit) and not error.code):
             frames = traceback.extract_tb(error.__traceback__)
             own = [] if isinstance(error, SyntaxError) else frames[2:]
-            failure = "".join(traceback.format_list(own) + traceback.format_exception_only(error))
+            failure = "".join(traceback.format_list(own) + traceback.format_exception_only(type(error), error))
     finally:
         sys.path, sys.stdin = old_path, old_input
     return output.getvalue(), failure

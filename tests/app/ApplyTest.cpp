@@ -30,7 +30,7 @@ private slots:
 
     void itActsOnTheChosenNodesClipAndFrame()
     {
-        QCOMPARE(applied({"property.key", "property=position", "value=1,-2.5,3", "--select", "b, c", "--clip", "1",
+        QCOMPARE(applied({"property.key", "property=position", "value=1,-2.5,3", "--select", "b, c", "--clip", "Two",
                           "--frame", "4"})
                      .status,
                  0);
@@ -51,7 +51,9 @@ private slots:
         QTest::newRow("a word for a number") << QStringList{"time.insert", "frames=plenty"} << 2 << "frames";
         QTest::newRow("a word for a flag") << QStringList{"time.insert", "selected=maybe"} << 2 << "true or false";
         QTest::newRow("a range for a frame") << QStringList{"clip.add", "--frame", "1:3"} << 2 << "--frame";
-        QTest::newRow("an unknown node") << QStringList{"key.set", "--select", "z"} << 1 << "\"z\"";
+        QTest::newRow("an unknown node") << QStringList{"key.set", "--select", "z"} << 1 << "“z”";
+        QTest::newRow("an unknown clip") << QStringList{"clip.add", "--clip", "Three"} << 2 << "“One” and “Two”";
+        QTest::newRow("an option for exports") << QStringList{"clip.add", "--splines"} << 2 << "--splines";
         QTest::newRow("a refusal") << QStringList{"key.set"} << 1 << "Select a node";
     }
 
@@ -73,6 +75,9 @@ private slots:
                                          [](const QJsonValue& entry) { return entry["id"] == "curves.smooth"; });
         QVERIFY(smooth != table.end());
         QCOMPARE(QJsonValue(*smooth)["parameters"][0]["default"], 3);
+        const QJsonDocument one = QJsonDocument::fromJson(keyarcWith({"ops", "curves.reduce", "--json"}).output);
+        QCOMPARE(one.array().size(), 1);
+        QCOMPARE(one[0]["parameters"][0]["maximum"], 45);
         const QJsonDocument scene = QJsonDocument::fromJson(keyarcWith({"info", "two.keyarc", "--json"}).output);
         QCOMPARE(scene["fps"], 24);
         QCOMPARE(scene["clips"][1]["end"], 9);

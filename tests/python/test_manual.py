@@ -36,6 +36,7 @@ def test_the_examples_run_in_order(tmp_path):
     for name, period in ("slow", 100), ("fast", 40):
         scene = keyarc.open(tmp_path / "delivery" / f"{name}.glb")
         assert scene.clips[0]["name"] == name
+        assert len(scene.keys("Hips:orientation")[0]) < 50
         seconds = np.arange(200) / 30
         knee = scene.pose(seconds * scene.fps)[:, scene.node_names.index("Knee"), 0, 3]
         assert np.allclose(knee, [math.sin(math.radians(swing(frame, period))) for frame in range(200)], atol=0.012)

@@ -52,6 +52,22 @@ def test_clips_blend(scene):
     assert scene.pose(0, clip=0, blend=[(1, 0, 0.25)])[0, 0, 3] == 4
 
 
+def test_clips_go_by_name_too(scene, tmp_path):
+    scene.apply("clip.add")
+    scene.apply("clip.rename", name="Far")
+    scene.set_keys("rig:Box:position.x", [0], [10])
+    scene.clip = "Clip"
+    assert scene.clip == 0 and scene.pose(0, "Far")[0, 0, 3] == 10
+    scene.export(tmp_path / "far.glb", clips="Far")
+    assert [clip["name"] for clip in keyarc.open(tmp_path / "far.glb").clips] == ["Far"]
+
+
+def test_every_listed_property_can_be_read(scene):
+    names = scene.properties("rig:Box") + scene.properties()
+    assert {"rig:Box:rotation", "background"} <= set(names) and "rig:Box:focalLength" not in names
+    assert all(scene.get(name) is not None for name in names)
+
+
 def test_vertices_are_in_the_world(scene):
     scene.set("position", [5, 0, 0])
     points = scene.vertices("rig:Box")
@@ -84,6 +100,10 @@ def test_the_model_that_was_opened_is_not_replaced(scene, tmp_path):
     ("scene.layer = 2", "layer 2"), ("scene.set('position', {})", "value"),
     ("scene.set_keys('position', [0, 1], [1, 2])", "3 numbers"),
     ("scene.set_keys('opacity', [1, 0], [1, 1])", "ascend"),
+    ("scene.set_keys('position', [0, 1], [[1, 2], [3, 4], [5, 6]])", "a row for each"),
+    ("scene.set('orientation', [0, 0, 1, 0])", "turns by its rotation"), ("scene.clip = 'Run'", "has “Clip”"),
+    ("scene.select('box')", "mean “rig:Box”"), ("scene.get('rig:Box:postion')", "mean “position”"),
+    ("scene.apply('curve.reduce')", "mean “curves.reduce”"), ("scene.apply('time.rate', fps='1')", "the text “1”"),
     ("scene.export('box.doc')", ".glb"), ("scene.render('box.doc')", ".png")])
 def test_a_mistake_is_named_and_changes_nothing(scene, call, cause):
     with pytest.raises(keyarc.Error, match=cause):

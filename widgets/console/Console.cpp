@@ -8,7 +8,6 @@
 
 #include <QFileInfo>
 #include <QKeyEvent>
-#include <QScopedValueRollback>
 #include <QScrollBar>
 #include <QTimer>
 #include <QVBoxLayout>
@@ -74,18 +73,15 @@ Console::Console(SceneEditor& editor, Commands& commands)
                   .help = "Start its log afresh, to record a new script",
                   .run = [this] {
                       m_postponed.clear();
-                      m_transcript.forget();
+                      m_transcript = {};
                       m_log->clear();
                   }});
 
     connect(input, &CodeField::submitted, this, [this](const QString& source) { run(source, {}); });
     connect(&editor, &SceneEditor::acted, this,
             [this](const Action& action) { postpone([this, action] { return m_transcript.linesFor(action); }); });
-    connect(&editor.history(), &History::stepped, this, [this](int steps) {
-        if (!m_adopting) {
-            postpone([this, steps] { return m_transcript.linesForUndo(steps); });
-        }
-    });
+    connect(&editor.history(), &History::stepped, this,
+            [this](int steps) { postpone([this, steps] { return m_transcript.linesForUndo(steps); }); });
     connect(&editor, &SceneEditor::opened, this, [this] {
         m_postponed.clear(); // They would keep the old scene in memory.
         m_transcript = {};
@@ -114,7 +110,7 @@ void Console::postpone(std::function<QStringList()> lines)
     if (m_postponed.size() > mostPostponed) {
         m_postponed.pop_front();
         m_postponed.front() = [this] {
-            m_transcript.forget();
+            m_transcript = {};
             return QStringList("# Earlier actions, made while the console was closed, are left out");
         };
     }
@@ -185,19 +181,21 @@ void Console::run(const QString& source, const QString& path)
         result = {result.output, "Another scene was opened while it ran"};
     }
 
-    append(path.isEmpty() ? source : "Ran " + path,
-           result.editor && path.isEmpty() ? colors::accent.lighter(130) : colors::dimText,
-           !result.editor || !path.isEmpty());
+    // An entry that only undoes or redoes is a comment, since the log counts the steps in its own way.
+    const bool repeatable = result.editor
+        && (!result.editor->history().hasStepsOf(start->history())
+            || result.editor->history().index() == start->history().index());
+    append(path.isEmpty() ? source : Transcript::lineForRunning(path),
+           repeatable ? colors::accent.lighter(130) : colors::dimText, !repeatable);
     append(result.output, colors::animated, true);
     append(result.error, colors::changed, true);
     if (!result.editor) {
         reveal();
-        emit m_editor.warned(name + " failed, and changed nothing: " + result.error.trimmed().section('\n', -1));
+        emit m_editor.warned(name + " stopped, and changed nothing: " + result.error.trimmed().section('\n', -1));
         return;
     }
-    const QScopedValueRollback adopting(m_adopting, true);
+    m_transcript.noteScript(*start, *result.editor);
     m_editor.adopt(*result.editor, name);
-    m_transcript.forget();
     if (!path.isEmpty()) {
         emit m_editor.announced(result.output.isEmpty() ? "Ran " + name : result.output.trimmed().section('\n', -1));
     }

@@ -36,7 +36,6 @@ private:
     Transcript m_transcript;
     std::deque<std::function<QStringList()>> m_postponed;
     QPlainTextEdit* m_log;
-    bool m_adopting = false; ///< A script's result is being taken, and is no action of the user's.
 };
 
 } // namespace keyarc

@@ -265,10 +265,9 @@ bool applyInJob(QWidget& window, SceneEditor& editor, const QString& id, const A
     return done;
 }
 
-bool applyWithDialog(QWidget& window, SceneEditor& editor, const QString& id, const Arguments& arguments,
+bool applyWithDialog(QWidget& window, SceneEditor& editor, const Operation& operation, const Arguments& arguments,
                      const std::function<void()>& previewed)
 {
-    const Operation& operation = operationCalled(id);
     editor.setResting(operation.resting.value_or(editor.isResting()));
     Form form;
     if (editor.inGesture() || !editor.attempt([&] { form = operation.form(editor, arguments); })) {
@@ -279,7 +278,7 @@ bool applyWithDialog(QWidget& window, SceneEditor& editor, const QString& id, co
         first != form.parameters.end() && first->type == ParameterType::Text) {
         Arguments named = arguments;
         named[first->name] = askName(window, operation.title(), first->value.toString());
-        return !named[first->name].toString().isEmpty() && editor.perform(id, named);
+        return !named[first->name].toString().isEmpty() && editor.perform(operation.id, named);
     }
     return OperationDialog(window, editor, operation, form, arguments, previewed).run();
 }
@@ -297,7 +296,7 @@ void addOperationCommands(Commands& commands, SceneEditor& editor)
         Command command{operation.id,   operation.label,   operation.menu,   operation.group,
                         operation.keys, operation.blender, operation.summary};
         command.run = [&, arguments] {
-            operation.label.endsWith(u'…') ? applyWithDialog(commands.window(), editor, operation.id, arguments())
+            operation.label.endsWith(u'…') ? applyWithDialog(commands.window(), editor, operation, arguments())
                                            : applyInJob(commands.window(), editor, operation.id, arguments());
         };
         command.enabled = [&, arguments] {

@@ -12,7 +12,7 @@ bool applyInJob(QWidget& window, SceneEditor& editor, const QString& id, const A
 
 /// Asks for its values first, in a dialog made from its parameters, and shows the result in the whole window as they
 /// change. `previewed` is called once each result shows.
-bool applyWithDialog(QWidget& window, SceneEditor& editor, const QString& id, const Arguments& arguments = {},
+bool applyWithDialog(QWidget& window, SceneEditor& editor, const Operation& operation, const Arguments& arguments = {},
                      const std::function<void()>& previewed = {});
 
 /// Adds a command for each operation that has a menu.

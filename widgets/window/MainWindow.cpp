@@ -222,6 +222,7 @@ void MainWindow::addPanels()
         inspector->showPictures(node, part);
     });
     QDockWidget* curves = addDock("Curve Editor", m_keys.curvePanel());
+    m_commands.command("window.curveeditor").synonyms = "graph editor f-curves";
     QDockWidget* dope = addDock("Dope Sheet", m_keys.dopePanel());
     // Queued, since a raised tab is laid out after the signal.
     connect(curves, &QDockWidget::visibilityChanged, &m_keys, &KeyEditors::keepToShownCurves, Qt::QueuedConnection);

@@ -1,5 +1,6 @@
 #include "widgets/window/NodeCommands.h"
 
+#include "core/edit/keys/KeyEdits.h"
 #include "core/ops/SavedTemplates.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/panels/PairsDialog.h"
@@ -120,8 +121,10 @@ void bindToView(Commands& commands, SceneEditor& editor, ViewportPanel& viewport
         if (const KeySelection keys =
                 viewports.activeView().hasFocus() ? viewports.trails().selectedKeys() : KeySelection();
             !keys.isEmpty()) {
-            editor.selectKeys(keys);
-            editor.perform("keys.delete");
+            // The key selection would not do: the curve editor drops from it the keys of hidden curves.
+            editor.edit("Delete keys", [&](EditorState& state, const EditContext& context) {
+                deleteKeys(state.document, context.clip, keys);
+            });
         } else {
             deleteNodes();
         }

@@ -18,7 +18,7 @@ namespace keyarc {
 namespace {
 
 constexpr int columns = 4;
-constexpr QSize pictureSize(176, 99);
+constexpr QSize thumbnailSize(176, 99);
 
 /// A thumbnail over a title.
 class Card : public QAbstractButton {
@@ -31,7 +31,7 @@ public:
         setToolTip(tip);
         setCursor(Qt::PointingHandCursor);
         setAttribute(Qt::WA_Hover);
-        setFixedSize(pictureSize + QSize(12, 34));
+        setFixedSize(thumbnailSize + QSize(12, 34));
     }
 
 protected:
@@ -42,18 +42,18 @@ protected:
         painter.setPen(hasFocus() ? QPen(colors::accent) : Qt::NoPen);
         painter.setBrush(underMouse() ? colors::accentFill : colors::well);
         painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
-        const QRect frame({6, 6}, pictureSize);
+        const QRect frame({6, 6}, thumbnailSize);
         if (m_picture.isNull()) {
             painter.fillRect(frame, colors::raised);
             keyarc::icon("keyarc").paint(&painter, frame.adjusted(0, 32, 0, -32), Qt::AlignCenter, QIcon::Disabled);
         } else {
             painter.drawPixmap(
                 frame,
-                m_picture.scaled(pictureSize * devicePixelRatio(), Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
+                m_picture.scaled(thumbnailSize * devicePixelRatio(), Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
         }
         painter.setPen(colors::text);
         painter.drawText(rect().adjusted(8, frame.bottom(), -8, 0), Qt::AlignVCenter | Qt::TextSingleLine,
-                         fontMetrics().elidedText(accessibleName(), Qt::ElideMiddle, pictureSize.width() - 4));
+                         fontMetrics().elidedText(accessibleName(), Qt::ElideMiddle, thumbnailSize.width() - 4));
     }
 
 private:

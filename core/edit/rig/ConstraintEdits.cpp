@@ -6,9 +6,9 @@
 #include "core/geometry/RouteFrames.h"
 
 namespace keyarc {
-namespace {
 
-void link(Document& document, int clip, NodeId node, Property property, NodeId target, const AddressValues& settings)
+void addConstraint(Document& document, int clip, NodeId node, Property property, NodeId target,
+                   const AddressValues& settings)
 {
     requireEditable(document, clip, node);
     storeForClip(document, clip, {node, property}, scalarValue(target));
@@ -18,8 +18,6 @@ void link(Document& document, int clip, NodeId node, Property property, NodeId t
         storeForClip(document, clip, address, value);
     }
 }
-
-} // namespace
 
 void addAim(Document& document, int clip, const Pose& pose, NodeId node, NodeId target,
             const std::optional<Vec3>& forward)
@@ -36,22 +34,22 @@ void addAim(Document& document, int clip, const Pose& pose, NodeId node, NodeId 
     }
     AddressValues settings = vectorValues(node, Property::AimForward, axis);
     settings.merge(vectorValues(node, Property::AimUp, top));
-    link(document, clip, node, Property::AimTarget, target, settings);
+    addConstraint(document, clip, node, Property::AimTarget, target, settings);
 }
 
 void addPositionConstraint(Document& document, int clip, const Pose& pose, NodeId node, NodeId target, bool keeps)
 {
     const Vec3 offset = pose.of(node).origin() - pose.of(target).origin();
-    link(document, clip, node, Property::PositionSource, target,
-         vectorValues(node, Property::PositionOffset, keeps ? offset : Vec3::Zero()));
+    addConstraint(document, clip, node, Property::PositionSource, target,
+                  vectorValues(node, Property::PositionOffset, keeps ? offset : Vec3::Zero()));
 }
 
 void addRotationConstraint(Document& document, int clip, const Pose& pose, NodeId node, NodeId target, bool keeps)
 {
     const Vec3 offset =
         toEuler(pose.worldTurn(pose.of(target)).conjugate() * pose.worldTurn(pose.of(node)), EulerOrder::Xyz);
-    link(document, clip, node, Property::RotationSource, target,
-         vectorValues(node, Property::RotationOffset, keeps ? offset : Vec3::Zero()));
+    addConstraint(document, clip, node, Property::RotationSource, target,
+                  vectorValues(node, Property::RotationOffset, keeps ? offset : Vec3::Zero()));
 }
 
 void changeParent(Document& document, const EditContext& context, NodeId node, NodeId parent)

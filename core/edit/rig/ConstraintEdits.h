@@ -8,6 +8,9 @@ namespace keyarc {
 // These change one clip. `pose` is the one that is shown. Each throws Error if the node cannot be changed, or if the
 // constraint would make nodes depend on each other in a loop.
 
+/// Sets the constraint's link, `property`, to the target. `settings` are its other values, which lose any keys.
+void addConstraint(Document& document, int clip, NodeId node, Property property, NodeId target,
+                   const AddressValues& settings);
 /// `forward` is in the node's local axes. Without it, the present direction to the target is used, so the node keeps
 /// its pose.
 void addAim(Document& document, int clip, const Pose& pose, NodeId node, NodeId target,

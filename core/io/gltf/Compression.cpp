@@ -22,7 +22,8 @@ QByteArray decodeMeshopt(QByteArrayView bytes, const json::Field& packing)
         || (filter == Quaternion && stride != 8)) {
         packing.fail("its count or its stride does not suit its mode and filter");
     }
-    // No mode packs more than 64 bytes into one, but for the newer format that the library does not read.
+    // No mode packs more than 64 bytes into one. The margin leaves the newer, denser format to the decoder's own
+    // message.
     if (count * stride / 2048 > std::size_t(bytes.size())) {
         packing.fail("its meshopt data are too short for its count");
     }

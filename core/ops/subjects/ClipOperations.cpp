@@ -134,18 +134,24 @@ void declareClips(OperationTable& table)
                      .run = [](Call& call) { removeClip(call.document, call.clip); }});
     table.push_back(
         {.id = "time.rate",
-         .label = "Set Frame Rate",
+         .label = "Frame Rate…",
          .summary = "Change the scene's frames a second",
-         .parameters = {parameter::number("fps", "Frames a second", 24,
+         .menu = "Time",
+         .group = 2,
+         .synonyms = "fps",
+         .step = "Set frame rate",
+         .parameters = {parameter::number("fps", "Frames a second", {},
                                           {.minimum = limits::lowestRate, .maximum = limits::highestRate}),
                         parameter::flag("keep_seconds", "Move the keys, so that the motion keeps its speed", true),
                         parameter::flag("snap", "Round moved keys and markers to whole frames")},
-         .run = [](Call& call) {
-             if (call.flag("keep_seconds")) {
-                 call.outcome.frame = std::round(call.context.frame * call.number("fps") / call.document.fps);
-             }
-             setFrameRate(call.document, call.number("fps"), call.flag("keep_seconds"), call.flag("snap"));
-         }});
+         .propose = [](const Query& query, Form& form) { form["fps"].value = query.editor.document().fps; },
+         .run =
+             [](Call& call) {
+                 if (call.flag("keep_seconds")) {
+                     call.outcome.frame = std::round(call.context.frame * call.number("fps") / call.document.fps);
+                 }
+                 setFrameRate(call.document, call.number("fps"), call.flag("keep_seconds"), call.flag("snap"));
+             }});
 }
 
 } // namespace keyarc

@@ -40,11 +40,11 @@ void declareShapeKeys(OperationTable& table);
 
 /// Within a group of a menu, operations stand in this order.
 inline constexpr std::array operationSubjects{
-    declareAdding,   declareNodes,      declareSelecting, declareTransforms,  declareCameras,   declareMaterials,
-    declareImports,  declareProperties, declarePoses,     declareKeys,        declareKeyTiming, declareKeyShapes,
-    declareCurves,   declareChannels,   declareLayers,    declareClips,       declareCycles,    declareGuides,
-    declareSkeleton, declareIk,         declarePlants,    declareConstraints, declareRoutes,    declarePaths,
-    declareLattices, declareTemplates,  declareShapeKeys};
+    declareAdding,     declareNodes,     declareSelecting, declareCameras,     declareImports,   declareMaterials,
+    declareProperties, declareKeys,      declarePoses,     declareTransforms,  declareKeyTiming, declareKeyShapes,
+    declareCurves,     declareChannels,  declareLayers,    declareClips,       declareCycles,    declareGuides,
+    declareSkeleton,   declareIk,        declarePlants,    declareConstraints, declareRoutes,    declarePaths,
+    declareLattices,   declareTemplates, declareShapeKeys};
 
 /// The needs that many operations share.
 namespace need {

@@ -104,7 +104,10 @@ private slots:
         SceneEditor editor;
         editor.open(twoCubes());
         for (const PropertyInfo& info : properties()) {
-            if (info.owner == Owner::Node || info.owner == Owner::Scene) {
+            const bool otherMode = info.transform && info.applies && info.id != Property::Rotation;
+            if (otherMode) {
+                QVERIFY_THROWS_EXCEPTION(Error, (void)addressesCalled(editor, "a:" + info.name));
+            } else if (info.owner == Owner::Node || info.owner == Owner::Scene) {
                 for (const Address& address :
                      editor.document().addressesOf(info.owner == Owner::Node ? 2 : 0, info.id)) {
                     QVERIFY2(addressesCalled(editor, addressName(editor.state(), address)) == std::vector{address},
@@ -164,9 +167,9 @@ private slots:
             setVector(state.document, context, 1, Property::Color, {0, 1, 0});
         });
         QCOMPARE(lines,
-                 (QStringList{"scene.frame = 0", R"(scene.select(["rig:b"]))",
-                              R"(scene.apply("node.rename", name="It's \"B\""))", "scene.frame = 3",
-                              R"(scene.set("a:scale.y", 0.1))", R"(scene.set("a:scale.z", 1e-07))",
+                 (QStringList{"scene.frame = 0", "scene.auto_key = False", "scene.stepped = False",
+                              R"(scene.select(["rig:b"]))", "scene.apply(\"node.rename\", name=\"It's \\\"B\\\"\")",
+                              "scene.frame = 3", R"(scene.set("a:scale.y", 0.1))", R"(scene.set("a:scale.z", 1e-07))",
                               "scene.auto_key = True", R"(scene.set("a:color", [0, 1, 0]))"}));
     }
 };

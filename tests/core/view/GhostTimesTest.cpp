@@ -124,7 +124,7 @@ private slots:
                                 toggleCustomGhost(doubled, frame);
                             }
                         }),
-                        "At most 100");
+                        "at most 100");
     }
 };
 

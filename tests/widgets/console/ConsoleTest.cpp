@@ -6,6 +6,7 @@
 
 #include <QPlainTextEdit>
 #include <QPushButton>
+#include <QTimer>
 
 using namespace keyarc;
 using namespace keyarc::test;
@@ -26,6 +27,16 @@ class ConsoleTest : public WindowDriver {
     [[nodiscard]] QString log() const { return find<QPlainTextEdit>("Python log").toPlainText(); }
 
     void openCube() { openScene(R"("nodes": [{"id": "a", "type": "cube"}], "clips": [{"start": 0, "end": 24}])"); }
+
+    void verifyLogRepeats(const SceneEditor& start) const
+    {
+        choose("script.console");
+        startPython();
+        Progress unwatched;
+        const ScriptResult result = runScript(log(), {}, start, unwatched);
+        QCOMPARE(result.error, QString());
+        QVERIFY2(writeScene(result.editor->document()) == writeScene(document()), qPrintable(log()));
+    }
 
 private slots:
     /// It must be the first of these tests.
@@ -70,8 +81,15 @@ private slots:
         openCube();
         choose("script.console");
         type("scene.apply('add.cone'); exec('while 1: pass')");
-        onDialog([](QWidget& dialog) { QTest::mouseClick(dialog.findChild<QPushButton*>(), Qt::LeftButton); });
+        QTimer cancel;
+        connect(&cancel, &QTimer::timeout, [] {
+            if (const QWidget* progress = QApplication::activeModalWidget()) {
+                QTest::mouseClick(progress->findChild<QPushButton*>(), Qt::LeftButton);
+            }
+        });
+        cancel.start(10);
         press(Qt::Key_Return);
+        cancel.stop();
         activate(window());
         QCOMPARE(document().nodes.size(), 1);
         QTRY_VERIFY((typeLines({"6 * 7"}), log().endsWith("# 42")));
@@ -102,11 +120,40 @@ private slots:
         VERIFY_CONTAINS(script, R"(scene.set("a:scale.x", 2))");
         VERIFY_CONTAINS(script, R"(scene.apply("keys.move", frames=3))");
         QVERIFY2(!script.contains("scene.patch"), qPrintable(script));
-        startPython();
-        Progress unwatched;
-        const ScriptResult result = runScript(script, {}, *untouched, unwatched);
-        QCOMPARE(result.error, QString());
-        QCOMPARE(writeScene(result.editor->document()), writeScene(document()));
+        verifyLogRepeats(*untouched);
+    }
+
+    void anUndoInTheLogTakesBackAsMuchAsItDidInTheWindow()
+    {
+        openCube();
+        const QString path = userFolder("scripts").filePath("pair.py");
+        writeBytes(path, "scene.apply('add.cone')\nscene.apply('add.cone')\n");
+        QTRY_VERIFY(std::ranges::count(window().commands().all(), "script.user.pair", &Command::id) == 1);
+        const auto untouched = editor().snapshot();
+        typeLines({"scene.apply('add.empty')", "for n in range(3):", "scene.apply('add.sphere')", ""});
+        choose("edit.undo");
+        choose("script.user.pair");
+        choose("script.user.pair");
+        typeLines({"scene.undo(2)"});
+        choose("edit.redo");
+        QCOMPARE(document().nodes.size(), 4);
+        verifyLogRepeats(*untouched);
+        QFile::remove(path);
+    }
+
+    void theLogSetsTheModesThatItWasRecordedIn()
+    {
+        openCube();
+        choose("key.auto");
+        const auto keying = editor().snapshot();
+        choose("key.auto");
+        select({"a"});
+        typeInto("Position Y", "50");
+        typeLines({"scene.auto_key = True"});
+        choose("key.auto");
+        typeInto("Position X", "4");
+        QVERIFY(editor().clip().channels.empty());
+        verifyLogRepeats(*keying);
     }
 
     void aScriptInTheUsersFolderJoinsTheMenuAndTakesAShortcut()

@@ -79,8 +79,9 @@ private slots:
                 }
                 edits << command.id;
                 QVERIFY2(undoSteps() == steps + 1, qPrintable(command.id));
-                // Picking a traced point sets a property, as the inspector does.
-                QVERIFY2(command.id == "trails.pickPoint"
+                // These act on what is under the mouse, or else run an operation.
+                const QStringList pointed{"trails.pickPoint", "inspector.setKey", "inspector.removeKey"};
+                QVERIFY2(pointed.contains(command.id)
                              || std::ranges::count(operations(), command.id, &Operation::id) == 1,
                          qPrintable(command.id));
                 Progress unwatched;

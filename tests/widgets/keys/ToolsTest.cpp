@@ -88,18 +88,18 @@ private slots:
     {
         QFETCH(QString, amount);
         QFETCH(QString, cause);
-        const auto apply = [](EditorState& state, const EditContext&, const ToolValues& values, Progress&) {
-            state.document.editNode(1).name = "changed";
-            if (values[0] == 2) {
+        const auto apply = [](Call& call) {
+            call.document.editNode(1).name = "changed";
+            if (call.number("amount") == 2) {
                 throw Error("Too much");
             }
-            if (values[0] == 3) {
-                state.document.editNode(1).values.setNumber(Property::AimTarget, 1);
+            if (call.number("amount") == 3) {
+                call.document.editNode(1).values.setNumber(Property::AimTarget, 1);
             }
-            if (values[0] == 4) {
+            if (call.number("amount") == 4) {
                 throw std::out_of_range("Out of range");
             }
-            return QString("Done");
+            call.report = "Done";
         };
         const Document before = document();
         QString report;
@@ -114,7 +114,9 @@ private slots:
             QTest::mouseClick(dialog.findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Ok), Qt::LeftButton);
             dialog.close();
         });
-        const auto accepted = runTool(window(), editor(), {.title = "Try", .fields = {{"Amount", 1}}, .apply = apply});
+        const bool accepted = applyWithDialog(
+            window(), editor(),
+            {.id = "try", .label = "Try", .parameters = {parameter::number("amount", "Amount", 1)}, .run = apply});
         QCOMPARE(undoSteps(), 0);
         QVERIFY(!accepted && showsTheStart && document() == before);
         VERIFY_CONTAINS(report, cause);

@@ -20,7 +20,8 @@ void importScene(Commands& commands, SceneEditor& editor, SceneFiles& files, con
     // An import into an empty scene is framed. The command's function is called directly, since commands are blocked
     // during a preview.
     const auto frameAll = editor.document().nodes.empty() ? commands.command("view.frameAll").run : nullptr;
-    if (applyWithDialog(commands.window(), editor, id, {{"file", QVariant::fromValue(file)}}, frameAll) && frameAll) {
+    if (applyWithDialog(commands.window(), editor, operationCalled(id), {{"file", QVariant::fromValue(file)}}, frameAll)
+        && frameAll) {
         frameAll();
     }
 }
