@@ -5,11 +5,11 @@
 namespace keyarc {
 namespace {
 
-Eigen::MatrixXd refitRow(const SplineBasis& from, const SplineBasis& to, bool pinned)
+Eigen::MatrixXd refitRow(const SplineBasis& from, const SplineBasis& to, bool keepsBoundary)
 {
     const Eigen::VectorXd samples = Eigen::VectorXd::LinSpaced(8 * std::max({from.count(), to.count(), 8}) + 1, 0, 1);
     Eigen::VectorXd weights = Eigen::VectorXd::Ones(samples.size());
-    weights[0] = weights[samples.size() - 1] = pinned ? 1e6 : 1;
+    weights[0] = weights[samples.size() - 1] = keepsBoundary ? 1e6 : 1;
     // A slight pull toward the old control polygon regularises the fit, which is ill-conditioned for Béziers of high
     // degree.
     constexpr double pull = 1e-7;
@@ -39,10 +39,10 @@ GridPoints alongAxes(GridPoints points, const std::array<Eigen::MatrixXd, 3>& ma
     return points;
 }
 
-Refit::Refit(const ControlGrid& from, const ControlGrid& to, bool pinned)
+Refit::Refit(const ControlGrid& from, const ControlGrid& to, bool keepsBoundary)
 {
     for (int axis = 0; axis < 3; ++axis) {
-        m_matrices[axis] = refitRow(from.basisAlong(axis), to.basisAlong(axis), pinned);
+        m_matrices[axis] = refitRow(from.basisAlong(axis), to.basisAlong(axis), keepsBoundary);
     }
 }
 

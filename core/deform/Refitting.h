@@ -11,8 +11,9 @@ namespace keyarc {
 /// the new grid can represent the old shape.
 class Refit {
 public:
-    /// With `pinned`, the new boundary rows depend only on the old boundary rows, so that a closed seam stays closed.
-    Refit(const ControlGrid& from, const ControlGrid& to, bool pinned);
+    /// With `keepsBoundary`, the new boundary rows depend only on the old boundary rows, so that a closed seam stays
+    /// closed.
+    Refit(const ControlGrid& from, const ControlGrid& to, bool keepsBoundary);
     [[nodiscard]] GridPoints operator()(const GridPoints& points) const;
 
 private:

@@ -30,9 +30,10 @@ Value changeInParent(CurveKind kind, const Value& from, const Value& to)
     return vectorValue(toRotationVector(alignedWith(toQuat(to) * toQuat(from).conjugate(), Quat::Identity())));
 }
 
-/// The keys with their seam closed; empty if it is closed already. `stride` is the root motion that the channel should
+/// The keys with their seam closed; empty if it is closed already. `rootMotion` is what the channel should
 /// gain on each repeat. An angle may also gain whole turns.
-std::optional<KeyList> withSeamClosed(const KeyList& keys, const Clip& clip, double fps, double stride, bool isAngle)
+std::optional<KeyList> withSeamClosed(const KeyList& keys, const Clip& clip, double fps, double rootMotion,
+                                      bool isAngle)
 {
     const CurveKind kind = keys.kind();
     const Curve curve{keys, Extrapolation::Linear, Extrapolation::Linear};
@@ -43,7 +44,7 @@ std::optional<KeyList> withSeamClosed(const KeyList& keys, const Clip& clip, dou
     const double step = std::min(1.0, period / 8);
     const Value leaving = change(clip.start, clip.start + step);
     const Value arriving = change(clip.end - step, clip.end);
-    Value mismatch = change(clip.start, clip.end) - scalarValue(stride);
+    Value mismatch = change(clip.start, clip.end) - scalarValue(rootMotion);
     mismatch.x() -= isAngle ? 360 * std::round(mismatch.x() / 360) : 0;
     if (mismatch.norm() <= 1e-5 + 1e-3 * std::max(leaving.norm(), arriving.norm())) {
         return {};
@@ -90,8 +91,8 @@ public:
             if (m_keys.contains(id) || !maySpread(id) || spreadAsOneTurn(id)) {
                 continue;
             }
-            const double stride = id.layer == baseLayer ? m_clip.rootMotionOf(id.address) : 0;
-            if (auto keys = withSeamClosed(channel.curve.keys, m_clip, m_document.fps, stride,
+            const double rootMotion = id.layer == baseLayer ? m_clip.rootMotionOf(id.address) : 0;
+            if (auto keys = withSeamClosed(channel.curve.keys, m_clip, m_document.fps, rootMotion,
                                            infoOf(id.address.property).isTurn())) {
                 m_keys.emplace(id, *std::move(keys));
             }
@@ -209,9 +210,9 @@ void withSeamRespread(Document& document, int clip, const std::function<void(Cli
     change(edited);
     for (int axis = 0; axis < 3 && edited.cycle && old.cycle && edited.period() > 0; ++axis) {
         const ChannelId id{{old.cycle->root, Property::Position, axis}};
-        const double stride = old.cycle->rootMotion[axis];
+        const double rootMotion = old.cycle->rootMotion[axis];
         if (const Channel* channel = edited.channel(id); channel && isCaptured(old, id, *channel)
-            && std::abs(measuredRootMotion(old, old.cycle->root)[axis] - stride) < 1e-3 * std::abs(stride)) {
+            && std::abs(measuredRootMotion(old, old.cycle->root)[axis] - rootMotion) < 1e-3 * std::abs(rootMotion)) {
             edited.cycle->rootMotion[axis] = measuredRootMotion(edited, old.cycle->root)[axis];
         }
     }

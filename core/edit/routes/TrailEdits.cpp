@@ -147,15 +147,15 @@ void pullPathHandle(Document& document, NodeId path, int index, PathPoint point,
     setPathHandle(document, {}, path, index, point, side, handle);
 }
 
-void addPathLevers(std::vector<Lever>& levers, const Pose& pose, const NodePose& rider)
+void addPathLevers(std::vector<Lever>& levers, const Pose& pose, const NodePose& follower)
 {
-    const NodePose& path = pose.of(rider.values.choice<NodeId>(Property::RoutePath));
+    const NodePose& path = pose.of(follower.values.choice<NodeId>(Property::RoutePath));
     const std::vector<PathPoint> points = pathPoints(path.values);
     if (points.size() < 2 || !pose.document->isEditable(path.node->id)) {
         return;
     }
     const Route& route = *path.shape;
-    const auto [cubic, t] = route.placeAt(rider.pathState->progress * route.length());
+    const auto [cubic, t] = route.placeAt(follower.pathState->progress * route.length());
     const auto before = static_cast<int>(cubic->from);
     const int after = (before + 1) % static_cast<int>(points.size());
     const double longest = std::max((points[after].place - points[before].place).norm(), 1e-6) / 2;

@@ -167,8 +167,8 @@ Mat3 PathConstraint::frameOnRoute(const Pose& pose, const PropertyValues& values
     Vec3 up = pathState.frames->upAt(distance);
     if (const double ahead = distance + values.number(Property::LookAhead); ahead > distance) {
         // Past an open end the route continues straight. Past the end of a cycle it repeats, offset by the root motion.
-        const Vec3 stride = route.cubics().back().points[3] - route.cubics().front().points[0];
-        const Vec3 beyond = route.isClosed() ? Vec3(stride * std::floor(ahead / route.length()))
+        const Vec3 rootMotion = route.cubics().back().points[3] - route.cubics().front().points[0];
+        const Vec3 beyond = route.isClosed() ? Vec3(rootMotion * std::floor(ahead / route.length()))
                                              : Vec3(route.tangentAt(ahead) * std::max(ahead - route.length(), 0.0));
         if (const Vec3 sight = route.pointAt(ahead) + beyond - point;
             sight.norm() > 1e-9 * route.length() && sight.allFinite()) {

@@ -22,7 +22,7 @@ int ask(QWidget& window, RecoveryCopies& recoveryCopies)
     QDialog dialog(&window);
     dialog.setWindowTitle("Recover Unsaved Work");
     auto* list = new QListWidget;
-    list->setObjectName("Drafts");
+    list->setObjectName("Unsaved work");
     list->setAccessibleName("Unsaved work");
     list->setMinimumWidth(480);
     for (const auto& recoveryCopy : recoveryCopies) {
