@@ -1,6 +1,6 @@
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(simdjson 3 REQUIRED)
-find_package(assimp 5.2 REQUIRED)
+find_package(ZLIB REQUIRED)
 find_package(tinyobjloader REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_library(DRACO_LIBRARY draco REQUIRED)
@@ -16,7 +16,7 @@ target_include_directories(keyarc_core PUBLIC ${PROJECT_SOURCE_DIR})
 # Only QtCore is on the include path, so the core cannot reach for the window.
 target_link_libraries(keyarc_core
     PUBLIC Qt6::Core Eigen3::Eigen
-    PRIVATE nlohmann_json::nlohmann_json simdjson::simdjson assimp::assimp tinyobjloader::tinyobjloader TBB::tbb
+    PRIVATE nlohmann_json::nlohmann_json simdjson::simdjson ZLIB::ZLIB tinyobjloader::tinyobjloader TBB::tbb
         meshoptimizer::meshoptimizer ${DRACO_LIBRARY} ${BASE64_LIBRARY} ${STB_LIBRARY})
 target_precompile_headers(keyarc_core PRIVATE
     <Eigen/Geometry> <QHash> <QMap> <QSet> <QStringList> <algorithm> <functional> <map> <memory> <optional> <ranges> <span>)

@@ -33,6 +33,9 @@ struct Curve {
 /// A key's handle as its tangent type computes it, before Segment::unfold() shortens it.
 [[nodiscard]] Handle handleAt(const Curve& curve, int index, Side side);
 
+/// The slope of an Auto key, from the chords on either side of it. Each is a number of frames and a change of value.
+[[nodiscard]] double autoSlopeBetween(const Vec2& before, const Vec2& after);
+
 /// The segment that leaves key `index`, which is not the last.
 [[nodiscard]] Segment segmentAt(const Curve& curve, int index);
 

@@ -67,6 +67,8 @@ struct KeyShape {
     /// On a Progress key that is anchored, the route parameter of the point that the key stays on while the route is
     /// reshaped.
     std::optional<double> anchor;
+    /// On a TCB key: both chords count equally, whatever their lengths, and an end key has only its one, as in FBX.
+    bool uniform = false;
 
     /// Resets the fields that the interpolation and the tangent type do not use.
     void tidy()
@@ -76,6 +78,7 @@ struct KeyShape {
             broken = false;
             weighted = true;
         }
+        uniform = uniform && tangent == Tangent::Tcb;
         if (interpolation != Interpolation::Ease) {
             easing = {};
         }

@@ -35,6 +35,11 @@ Value tcbSlope(const Chord& before, const Chord& after, const std::array<double,
         / (before.frames + after.frames);
 }
 
+Value uniformTcbSlope(const Chord& before, const Chord& after, const std::array<double, 3>& tcb, Side side)
+{
+    return tcbSlope({1, before.slope}, {1, after.slope}, tcb, side) * (before.frames > 0 && after.frames > 0 ? 1 : 2);
+}
+
 /// The Catmull-Rom slope, limited to three times the gentler chord's to prevent overshoot (Fritsch and Carlson 1980).
 Value autoSlope(const Chord& before, const Chord& after)
 {
@@ -45,8 +50,8 @@ Value autoSlope(const Chord& before, const Chord& after)
 
 bool isNaturalEnd(const Curve& curve, int index)
 {
-    const Tangent tangent = curve.keys.style(index).tangent;
-    return (tangent == Tangent::Tcb || tangent == Tangent::CatmullRom) && !curve.wraps()
+    const KeyShape& style = curve.keys.style(index);
+    return ((style.tangent == Tangent::Tcb && !style.uniform) || style.tangent == Tangent::CatmullRom) && !curve.wraps()
         && (index == 0 || index == curve.keys.size() - 1);
 }
 
@@ -91,7 +96,8 @@ Value slopeAt(const Curve& curve, int index, Side side, const Chord& before, con
     switch (shape.tangent) {
     case Tangent::Auto: return autoSlope(before, after);
     case Tangent::CatmullRom: return tcbSlope(before, after, {}, side);
-    case Tangent::Tcb: return tcbSlope(before, after, shape.tcb, side);
+    case Tangent::Tcb:
+        return shape.uniform ? uniformTcbSlope(before, after, shape.tcb, side) : tcbSlope(before, after, shape.tcb, side);
     case Tangent::Linear: return own.frames > 0 ? own.slope : Value(before.slope + after.slope);
     case Tangent::Contact: return contactSlope(curve, index, side, own);
     case Tangent::Free:
@@ -103,6 +109,12 @@ Value slopeAt(const Curve& curve, int index, Side side, const Chord& before, con
 }
 
 } // namespace
+
+double autoSlopeBetween(const Vec2& before, const Vec2& after)
+{
+    return autoSlope({before.x(), scalarValue(before.y() / before.x())}, {after.x(), scalarValue(after.y() / after.x())})
+        .x();
+}
 
 Handle handleAt(const Curve& curve, int index, Side side)
 {

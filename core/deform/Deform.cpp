@@ -89,15 +89,24 @@ struct Skinning {
 
 void applyMorphs(Vertices& vertices, const Mesh& mesh, std::span<const double> weights)
 {
+    const auto add = [&](const auto& shape, double weight) {
+        if (weight != 0) {
+            vertices.positions += static_cast<float>(weight) * shape.positions;
+            if (shape.normals.size() == vertices.normals.size()) {
+                vertices.normals += static_cast<float>(weight) * shape.normals;
+            }
+        }
+    };
     for (std::size_t index = 0; index < mesh.morphs.size(); ++index) {
         const MorphTarget& morph = mesh.morphs[index];
-        const auto weight = static_cast<float>(weights[index]);
-        if (weight == 0) {
+        if (morph.inBetweens.empty()) {
+            add(morph, weights[index]);
             continue;
         }
-        vertices.positions += weight * morph.positions;
-        if (morph.normals.size() == vertices.normals.size()) {
-            vertices.normals += weight * morph.normals;
+        const std::vector<double> shares = sharesAt(morph, weights[index]);
+        add(morph, shares.front());
+        for (std::size_t between = 1; between < shares.size(); ++between) {
+            add(morph.inBetweens[between - 1], shares[between]);
         }
     }
 }

@@ -21,4 +21,9 @@ void applyMorphs(Vertices& vertices, const Mesh& mesh, std::span<const double> w
 [[nodiscard]] Vertices skinned(const Points& positions, const Points& normals, const Mesh& mesh,
                                std::span<const Affine> palette);
 
+/// Dual quaternion skinning (Kavan and others 2008), after each vertex is stretched by a linear blend of its joints'
+/// scale and shear. A mesh with a dualShareAttribute mixes it with skinned().
+[[nodiscard]] Vertices dualQuaternionSkinned(const Points& positions, const Points& normals, const Mesh& mesh,
+                                             std::span<const Affine> palette);
+
 } // namespace keyarc

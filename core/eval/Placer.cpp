@@ -64,7 +64,7 @@ void Placer::prepare(const PoseSource& poseAt)
 void Placer::placeAlone(Pose& pose, int index, const AddressValues* changes) const
 {
     NodePose& node = pose.nodes[index];
-    node.values.placeOn(chained(pose.hierarchyWorld(node), node.values.rest()), node.world);
+    pose.place(node);
     const Steps* steps = m_steps[index].get();
     if (!steps) {
         return;
@@ -113,8 +113,10 @@ void Placer::place(Pose& pose, const AddressValues* changes, const SecondaryMoti
         const Affine& above = parent < 0 ? world : pose.nodes[parent].world;
         if (kind == PoseLayout::Kind::Plain) {
             node.values.placeOn(above, node.world);
-        } else {
+        } else if (kind == PoseLayout::Kind::Rested) {
             node.values.placeOn(chained(above, node.values.rest()), node.world);
+        } else {
+            pose.place(node);
         }
         if (fades) {
             inherit(pose, node);

@@ -34,7 +34,12 @@ Rigging NodePose::rigged() const
 
 Quat Pose::worldTurn(const NodePose& node) const
 {
-    return properTurn(rotationSpace(node)) * node.rigged().rotation;
+    return properTurn(rotationSpace(node)) * node.rigged().rotation * node.values.postRotation();
+}
+
+Quat Pose::rotationFor(const NodePose& node, const Quat& turn) const
+{
+    return properTurn(rotationSpace(node)).conjugate() * turn * node.values.postRotation().conjugate();
 }
 
 const NodePose* Pose::linked(const NodePose& node, Property link) const
@@ -43,11 +48,24 @@ const NodePose* Pose::linked(const NodePose& node, Property link) const
     return index < 0 ? nullptr : &nodes[index];
 }
 
+void Pose::place(NodePose& node) const
+{
+    node.values.placeOn(chained(hierarchyWorld(node), node.values.rest()), node.world);
+    const auto inherits = node.values.choice<InheritScale>(Property::InheritScale);
+    node.alignedScale.setOnes();
+    if (inherits != InheritScale::Full && node.parent >= 0) {
+        const NodePose& parent = nodes[node.parent];
+        node.alignedScale = inherits == InheritScale::Aligned ? parent.wholeScale() : parent.alignedScale;
+        if (!parent.wholeScale().isOnes(0) || !node.alignedScale.isOnes(0)) {
+            node.world.linear() = rotationSpace(node) * node.values.rotation().toRotationMatrix() * node.stretch();
+        }
+    }
+}
+
 void Pose::rig(NodePose& node, const Rigging& rigging) const
 {
     node.rigging = std::make_shared<Rigging>(rigging);
-    node.world.linear() =
-        rotationSpace(node) * rigging.rotation.toRotationMatrix() * node.values.vector(Property::Scale).asDiagonal();
+    node.world.linear() = rotationSpace(node) * rigging.rotation.toRotationMatrix() * node.stretch();
     node.world.translation() = parentWorld(node) * (node.values.rest() * rigging.position);
 }
 
@@ -58,7 +76,21 @@ Mat3 Pose::positionSpace(const NodePose& node) const
 
 Mat3 Pose::rotationSpace(const NodePose& node) const
 {
-    return node.pathState ? Mat3(positionSpace(node) * node.pathState->turn) : positionSpace(node);
+    Mat3 space = parentWorld(node).linear();
+    if (node.values.flag(Property::InheritScale) && node.parent >= 0) {
+        const NodePose& parent = nodes[node.parent];
+        // A scale of zero cannot be divided out, so the parent's axes are found again.
+        if (const Vec3 scale = parent.wholeScale(); scale.prod() != 0) {
+            space *= scale.cwiseInverse().asDiagonal();
+        } else {
+            space = rotationSpace(parent) * (parent.rigged().rotation * parent.values.postRotation()).matrix();
+        }
+    }
+    space *= node.values.rest().linear();
+    if (node.pathState) {
+        space *= node.pathState->turn;
+    }
+    return node.values.isOriented() ? Mat3(space * node.values.preRotation().matrix()) : space;
 }
 
 const NodePose* Pose::camera() const

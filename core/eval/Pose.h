@@ -53,6 +53,7 @@ struct NodePose {
     /// What a wave and a spring add to the points of a lattice or a patch; null if nothing.
     std::shared_ptr<const Eigen::Matrix3Xd> sway;
     // Inherited from the nodes above:
+    Vec3 alignedScale = Vec3::Ones(); ///< Scale that applies along its own axes; see InheritScale.
     double opacity = 1;
     bool visible = true;
     bool hidden = false;
@@ -62,6 +63,10 @@ struct NodePose {
     [[nodiscard]] Vec3 origin() const { return world.translation(); }
     /// The node's rigging or, if it has none, one with its keyed position and rotation.
     [[nodiscard]] Rigging rigged() const;
+    /// Its own scale, with any that it inherits along its own axes.
+    [[nodiscard]] Vec3 wholeScale() const { return values.vector(Property::Scale).cwiseProduct(alignedScale); }
+    /// The factors of its world matrix that follow its rotation: the post-rotation and wholeScale().
+    [[nodiscard]] Mat3 stretch() const { return values.postRotation().toRotationMatrix() * wholeScale().asDiagonal(); }
     /// Null unless it is the tip of an IK chain.
     [[nodiscard]] const Reach* reach() const { return rigging && rigging->reach ? &*rigging->reach : nullptr; }
 };
@@ -90,8 +95,12 @@ struct Pose {
     [[nodiscard]] Mat3 rotationSpace(const NodePose& node) const;
     /// The node's rotation in world space, ignoring its own scale.
     [[nodiscard]] Quat worldTurn(const NodePose& node) const;
+    /// The node's own rotation that gives it this worldTurn().
+    [[nodiscard]] Quat rotationFor(const NodePose& node, const Quat& turn) const;
     /// The node that a property of this one names, or null.
     [[nodiscard]] const NodePose* linked(const NodePose& node, Property link) const;
+    /// Gives a node the world matrix that follows from its parent's and its own values.
+    void place(NodePose& node) const;
     /// Gives a node its rigging, and the world matrix that follows from it.
     void rig(NodePose& node, const Rigging& rigging) const;
     /// The scene's chosen camera, or else its first camera, or else null.

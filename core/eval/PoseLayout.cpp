@@ -70,10 +70,11 @@ PoseLayout layoutOf(const Document& document, const Clip& clip)
             layout.moving.push_back({index, node.parent, Kind::Special});
         } else if (motions[index] == Moving || (node.parent >= 0 && motions[node.parent] != Still)) {
             motions[index] = Moving;
+            const bool unscaled = node.values.flag(Property::InheritScale);
             const bool rested = node.values.rest().matrix() != Mat4::Identity();
-            layout.moving.push_back({index, node.parent, rested ? Kind::Rested : Kind::Plain});
+            layout.moving.push_back({index, node.parent, unscaled ? Kind::Unscaled : rested ? Kind::Rested : Kind::Plain});
         } else {
-            node.values.placeOn(chained(fixed.hierarchyWorld(node), node.values.rest()), node.world);
+            fixed.place(node);
         }
     }
     return layout;

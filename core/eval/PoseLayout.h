@@ -10,6 +10,7 @@ struct PoseLayout {
     enum class Kind : std::uint8_t {
         Plain,  ///< Placed by its parent and its own translation, rotation and scale. No other property is keyed.
         Rested, ///< As Plain, with a rest matrix between the parent and the node.
+        Unscaled, ///< As Rested, but it does not inherit its parent's scale in full.
         Special,
     };
     struct Step {

@@ -4,6 +4,7 @@
 #include "core/base/Limits.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace keyarc {
 
@@ -20,6 +21,24 @@ Eigen::Matrix2Xf uvSetOf(const Mesh& mesh, int set)
     }
     const Eigen::MatrixXf* found = findAttribute(mesh.attributes, QString("TEXCOORD_%1").arg(set));
     return found && found->rows() == 2 ? Eigen::Matrix2Xf(*found) : Eigen::Matrix2Xf();
+}
+
+std::vector<double> sharesAt(const MorphTarget& morph, double weight)
+{
+    std::vector<std::pair<double, int>> stops{{0, -1}, {1, 0}};
+    for (const InBetween& between : morph.inBetweens) {
+        stops.emplace_back(between.weight, static_cast<int>(stops.size()) - 1);
+    }
+    std::ranges::sort(stops);
+    const auto next = std::upper_bound(stops.begin() + 1, stops.end() - 1, std::pair(weight, 0));
+    const double along = (weight - next[-1].first) / (next->first - next[-1].first);
+    std::vector<double> shares(stops.size() - 1);
+    for (const auto& [shape, share] : {std::pair(next[-1].second, 1 - along), std::pair(next->second, along)}) {
+        if (shape >= 0) {
+            shares[shape] = share;
+        }
+    }
+    return shares;
 }
 
 void validate(const Mesh& mesh)
@@ -55,6 +74,13 @@ void validate(const Mesh& mesh)
         checkAttributes(morph.attributes);
         check(morph.positions, "morph positions", false);
         check(morph.normals, "morph normals", true);
+        for (double last = -HUGE_VAL; const InBetween& between : morph.inBetweens) {
+            check(between.positions, "in-between positions", false);
+            check(between.normals, "in-between normals", true);
+            if (!(between.weight > std::exchange(last, between.weight)) || last == 0 || last == 1) {
+                throw Error("the weights of a shape's in-betweens must ascend, and be neither 0 nor 1");
+            }
+        }
     }
     if (mesh.joints.rows() != mesh.weights.rows() || mesh.joints.cols() != mesh.weights.cols()) {
         throw Error("a mesh's joints and weights differ in number");

@@ -42,13 +42,28 @@ struct VertexAttribute {
     Eigen::MatrixXf values; ///< One column per vertex.
 };
 
+/// The displacements that a morph target gives at some weight other than 0 and 1.
+struct InBetween {
+    double weight = 0.5;
+    Points positions;
+    Points normals; ///< May be empty.
+};
+
 /// Displacements at weight 1.
 struct MorphTarget {
     QString name;
     Points positions;
     Points normals; ///< May be empty.
     std::vector<VertexAttribute> attributes;
+    std::vector<InBetween> inBetweens; ///< In ascending weights.
 };
+
+/// How much of the target's own displacements, and then of each in-between's, makes up a weight. The shape runs
+/// straight from each to the next, and on past the first and the last.
+[[nodiscard]] std::vector<double> sharesAt(const MorphTarget& morph, double weight);
+
+/// The attribute that says, from 0 to 1, how far a vertex of a dual-quaternion skin is skinned that way.
+constexpr auto dualShareAttribute = "_DUAL_QUATERNION";
 
 struct Mesh {
     Points positions;
@@ -87,6 +102,10 @@ void forEachVertexArray(SomeMesh& mesh, const Visit& visit)
     unlessEmpty(mesh.colors);
     for (auto& morph : mesh.morphs) {
         shapeAndAttributes(morph);
+        for (auto& between : morph.inBetweens) {
+            unlessEmpty(between.positions);
+            unlessEmpty(between.normals);
+        }
     }
 }
 

@@ -4,7 +4,7 @@
 #include "core/base/Limits.h"
 #include "core/base/Memory.h"
 #include "core/io/bvh/Bvh.h"
-#include "core/io/fbx/Assimp.h"
+#include "core/io/fbx/Fbx.h"
 #include "core/io/gltf/Gltf.h"
 #include "core/io/obj/Obj.h"
 #include "core/io/scene/SceneFile.h"
@@ -44,11 +44,17 @@ std::span<const Format> formats()
         {"glb", "Binary glTF", readGlb},
         {"gltf", "glTF", readGltf},
         {"vrm", "VRM avatar", readGlb},
-        {"bvh", "BVH motion capture", [](const QByteArray& bytes, const QString&) { return readBvh(bytes); }},
+        {"bvh", "BVH motion capture", [](const QByteArray& bytes, const QString&) { return readBvh(bytes); }, false},
         {"fbx", "FBX", readFbx},
-        {"obj", "Wavefront OBJ", readObj},
+        {"obj", "Wavefront OBJ", readObj, false},
     };
     return table;
+}
+
+const Format* formatOf(const QString& path)
+{
+    const auto format = std::ranges::find(formats(), QFileInfo(path).suffix().toLower(), &Format::extension);
+    return format == formats().end() ? nullptr : &*format;
 }
 
 bool isNativePath(const QString& path)
@@ -87,8 +93,8 @@ void writeBytes(const QString& path, const QByteArray& bytes)
 Loaded loadFile(const QString& path)
 {
     const QFileInfo info(path);
-    const auto format = std::ranges::find(formats(), info.suffix().toLower(), &Format::extension);
-    if (format == formats().end()) {
+    const Format* format = formatOf(path);
+    if (!format) {
         QStringList known;
         std::ranges::transform(formats(), std::back_inserter(known), [](const Format& f) { return '.' + f.extension; });
         fail(path, "Keyarc opens files that end in " + known.join(", "));

@@ -22,9 +22,12 @@ struct Format {
     QString label;
     /// `folder` is where to look for the files that the model refers to. Throws Error.
     Loaded (*read)(const QByteArray& bytes, const QString& folder);
+    bool saysUnit = true;
 };
 
 [[nodiscard]] std::span<const Format> formats();
+/// The format for the path's extension; null if there is none.
+[[nodiscard]] const Format* formatOf(const QString& path);
 [[nodiscard]] bool isNativePath(const QString& path);
 
 /// These throw Error, with a message that begins with the path. A failed write leaves the old file as it was.

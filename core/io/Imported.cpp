@@ -1,6 +1,7 @@
 #include "core/io/Imported.h"
 
 #include "core/base/Names.h"
+#include "core/io/pictures/PictureBytes.h"
 
 namespace keyarc {
 namespace {
@@ -44,19 +45,13 @@ void chooseAngleOrders(Document& document)
     }
 }
 
-Material diffuseMaterial(const QString& name, const Vec3& color, double opacity, std::shared_ptr<const Image> texture)
+AlphaMode alphaModeFor(const Image& opacity, const Image* baseColor)
 {
-    Material material{.name = name};
-    if (!texture && color.allFinite()) {
-        material.values.setVector(Property::BaseColor, color.cwiseMax(0).cwiseMin(1).unaryExpr(&linearToSrgb));
+    const auto raster = rasterOf(opacity.bytes);
+    if (raster && &opacity == baseColor && !raster->hasAlpha) {
+        return AlphaMode::Opaque;
     }
-    material.map(MapSlot::BaseColor).image = std::move(texture);
-    // Some exporters write an opacity of 0 for what is opaque.
-    if (opacity > 0 && opacity < 1) {
-        material.values.setNumber(Property::BaseAlpha, opacity);
-        material.values.setNumber(Property::Transparency, static_cast<int>(AlphaMode::Blend));
-    }
-    return material;
+    return !raster || isCutOut(*raster) ? AlphaMode::Mask : AlphaMode::Blend;
 }
 
 MaterialId appendMaterial(Document& document, Material material)

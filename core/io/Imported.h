@@ -11,9 +11,8 @@ void nameNodes(Document& document);
 /// Chooses the Euler order in which each quaternion is shown, avoiding gimbal lock so that its curves are readable.
 void chooseAngleOrders(Document& document);
 
-/// A material for formats that give only a diffuse colour. `color` is in linear light; a texture replaces it.
-[[nodiscard]] Material diffuseMaterial(const QString& name, const Vec3& color, double opacity,
-                                       std::shared_ptr<const Image> texture);
+/// How a material takes its opacity from this picture. The base colour's own picture counts only by its alpha.
+[[nodiscard]] AlphaMode alphaModeFor(const Image& opacity, const Image* baseColor);
 /// Adds the material and gives it an id. Its file id is set later, by nameMaterials().
 MaterialId appendMaterial(Document& document, Material material);
 /// Gives the materials unique file ids, made from their names.

@@ -4,6 +4,30 @@
 
 namespace keyarc {
 
+void scaleValues(Channel& channel, double factor, double shift)
+{
+    const auto scale = [&](Curve& curve) {
+        std::vector<Key> keys = curve.keys.all();
+        for (Key& key : keys) {
+            key.value = factor * key.value + scalarValue(shift);
+            key.shape.in.value *= factor;
+            key.shape.out.value *= factor;
+            key.shape.easing.swing *= factor;
+        }
+        curve.keys = KeyList(curve.kind(), keys);
+    };
+    if (factor == 1 && shift == 0) {
+        return;
+    }
+    scale(channel.curve);
+    if (channel.frozen) {
+        scale(*channel.frozen);
+    }
+    if (channel.noise) {
+        channel.noise->amount *= factor;
+    }
+}
+
 ChannelMap::Iterator::Iterator(const Pages& pages, Pages::const_iterator page, Page::const_iterator entry)
     : m_pages(&pages)
     , m_page(page)

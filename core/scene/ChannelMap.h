@@ -34,6 +34,9 @@ struct Channel {
     bool operator==(const Channel&) const = default;
 };
 
+/// Makes each value of a scalar channel `factor` · value + `shift`, with its handles and its noise in proportion.
+void scaleValues(Channel& channel, double factor, double shift = 0);
+
 /// A clip's channels, in ascending ids. They are stored in pages of 32 owner ids, which copies of the map share until
 /// one is edited. An edit then copies only its own page, and an Evaluator recompiles only that page.
 class ChannelMap {

@@ -54,6 +54,14 @@ struct Plant {
     bool operator==(const Plant&) const = default;
 };
 
+/// A note on a frame. One that is an event goes out with an export, for a game to act on.
+struct TimeMarker {
+    QString name;
+    std::optional<QString> payload; ///< Set, though perhaps empty, on an event.
+
+    bool operator==(const TimeMarker&) const = default;
+};
+
 /// The bytes of a sound file.
 struct Sound {
     QString name;
@@ -72,7 +80,7 @@ struct Clip {
     double start = 1; ///< The frames that play. They do not clamp evaluation.
     double end = 48;
     std::optional<FrameRange> preview; ///< What the editor plays in place of start..end.
-    std::map<double, QString> markers; ///< Names, by frame.
+    std::map<double, TimeMarker> markers; ///< By frame.
     std::set<double> ghosts;           ///< The frames of the custom ghosts.
     std::shared_ptr<const Sound> sound;
     double soundStart = 0; ///< The frame on which the sound begins.

@@ -156,6 +156,11 @@ QString Document::labelOf(const Address& address) const
     if (address.property == Property::Weights) {
         return node(address.owner).mesh->morphs[address.index].name;
     }
+    if (address.property == Property::Custom) {
+        const auto [property, component] = customAt(node(address.owner).custom, address.index);
+        const QString letters = property->type == CustomType::Color ? "RGB" : "XYZ";
+        return property->width() == 1 ? property->name : property->name + ' ' + letters[component];
+    }
     if (address.property == Property::Parameters) {
         return material(address.owner).parameterLabel(address.index);
     }
@@ -181,6 +186,27 @@ QString Document::titleOf(const Address& address) const
 {
     const QString owner = ownerNameOf(address);
     return owner.isEmpty() ? labelOf(address) : owner + ": " + labelOf(address);
+}
+
+void transformRest(Document& document, NodeId node, const Affine& before, const Affine& after)
+{
+    const auto addresses = document.addressesOf(node, Property::Rest);
+    for (Shared<Clip>& clip : document.clips) {
+        if (std::ranges::none_of(addresses, [&](const Address& address) { return clip->fixed.contains(address); })) {
+            continue;
+        }
+        Affine rest;
+        for (const Address& address : addresses) {
+            rest.data()[address.index] = (clip->fixed.contains(address) ? clip->fixed.at(address) : document.stored(address)).x();
+        }
+        rest = before * rest * after;
+        for (const Address& address : addresses) {
+            clip.edit().fixed[address] = scalarValue(rest.data()[address.index]);
+        }
+    }
+    PropertyValues& values = document.editNode(node).values;
+    const Affine rest = before * values.rest() * after;
+    values.setRest(rest.isApprox(Affine::Identity(), 1e-12) ? Affine::Identity() : rest);
 }
 
 std::vector<int> parentsFirst(const Document& document)

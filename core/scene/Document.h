@@ -3,6 +3,8 @@
 #include "core/base/Shared.h"
 #include "core/scene/Clip.h"
 #include "core/scene/Material.h"
+#include "core/scene/CustomProperty.h"
+#include "core/scene/Delivery.h"
 
 namespace keyarc {
 
@@ -24,6 +26,7 @@ struct Node {
     std::vector<NodeId> lattices;       ///< The lattices that deform it, in order.
     std::vector<MaterialId> materials;  ///< By part of its mesh. A part without one is plain, in the node's colour.
     Passthrough passthrough;
+    std::vector<CustomProperty> custom;
 
     [[nodiscard]] MaterialId materialOf(std::size_t part) const
     {
@@ -55,7 +58,10 @@ struct Document {
     std::vector<Shared<Material>> materials;         ///< In ascending ids.
     Passthrough passthrough;
     QStringList omissions; ///< What imported files held that could not be read. An export's report repeats it.
+    std::optional<Delivery> delivery;
 
+    /// The length of its unit, in metres.
+    [[nodiscard]] double unit() const { return scene.number(Property::Unit); }
     /// -1 or null if there is no such node.
     [[nodiscard]] int indexOf(NodeId id) const;
     [[nodiscard]] const Node* find(NodeId id) const;
@@ -106,6 +112,9 @@ struct Document {
 
     bool operator==(const Document&) const = default;
 };
+
+/// Multiplies a node's rest matrix, and any that a clip holds for it, by `before` on the left and `after` on the right.
+void transformRest(Document& document, NodeId node, const Affine& before, const Affine& after = Affine::Identity());
 
 /// Indices into `nodes`, each parent before its children. Throws Error, naming a node, if parents form a loop.
 [[nodiscard]] std::vector<int> parentsFirst(const Document& document);

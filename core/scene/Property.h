@@ -23,6 +23,9 @@ enum class Property {
     Scale,
     RotationMode,
     AngleOrder,
+    PreRotation,
+    PostRotation,
+    InheritScale,
     Rest,
     Size,
     Pivot,
@@ -35,6 +38,7 @@ enum class Property {
     InScene,
     MotionBlur,
     Order,
+    Skinning,
     Weights,
     Projection,
     FocalLength,
@@ -133,12 +137,15 @@ enum class Property {
     SpringLimit,
     KnotsU,
     KnotsV,
+    Custom,
     TrailKept,
     TrailPoint,
     TrailVertex,
     Hidden,
     Locked,
     Space,
+    Unit,
+    FbxAxes,
     MirrorAxis,
     Camera,
     Background,
@@ -187,6 +194,8 @@ enum class Owner { Node, Scene, Layer, Material };
 /// Choices, in the order of their names in the table. The first six rotation modes are EulerOrder.
 constexpr int quaternionMode = 6;
 constexpr int axisAngleMode = 7;
+enum class InheritScale { Full, Aligned, None };
+enum class Skinning { Linear, DualQuaternion };
 enum class Projection { Perspective, Orthographic };
 enum class LightType { Sun, Point, Spot };
 enum class ToneMapping { None, Neutral, Filmic };
@@ -205,9 +214,11 @@ enum class GhostSpace { World, Camera };
 enum class Topic {
     None,
     Transform,
+    Axes,
     Shape,
     Squash,
     Appearance,
+    Skin,
     ShapeKeys,
     Camera,
     Light,
@@ -221,6 +232,7 @@ enum class Topic {
     Points,
     Sway,
     Knots,
+    Custom,
     Trail,
     Stage,
     Picture,
@@ -261,6 +273,7 @@ struct PropertyInfo {
     bool transform = false;             ///< It is part of a node's own translation, rotation or scale.
     bool perPoint = false;              ///< It is a list with an element for each control point.
     std::optional<NodeType> linkedType; ///< For a link to a node: the only type that it may name.
+    bool length = false;                ///< It is measured in the scene's unit.
 
     /// Its values cannot be interpolated, so its keys are always stepped.
     [[nodiscard]] bool isDiscrete() const;

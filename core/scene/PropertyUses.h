@@ -64,6 +64,11 @@ inline bool isJointed(NodeType type, Values values)
         || values.flag(Property::Pinned);
 }
 
+inline bool hasOwnAxes(NodeType type, Values values)
+{
+    return type == NodeType::Joint || values.isOriented() || values.flag(Property::InheritScale);
+}
+
 inline bool faces(NodeType, Values values)
 {
     return values.flag(Property::Orient) || values.flag(Property::Aim);

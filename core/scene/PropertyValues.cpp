@@ -183,6 +183,11 @@ Vec4 PropertyValues::axisAngle() const
     return {axis.x(), axis.y(), axis.z(), number(Property::Angle)};
 }
 
+bool PropertyValues::isOriented() const
+{
+    return !m_rare.isEmpty() && !(vector(Property::PreRotation).isZero(0) && vector(Property::PostRotation).isZero(0));
+}
+
 Affine PropertyValues::rest() const
 {
     Affine rest(Mat4(numbers(Property::Rest).data()));
@@ -195,7 +200,10 @@ void PropertyValues::placeOn(const Affine& base, Affine& result) const
     static const auto at = std::array{slotOf(Property::Position).offset, slotOf(Property::Orientation).offset,
                                       slotOf(Property::Scale).offset, slotOf(Property::RotationMode).offset};
     const auto [position, orientation, scale, mode] = at;
-    if (m_numbers[mode] == quaternionMode) {
+    if (isOriented()) {
+        const Quat turn = preRotation() * rotation() * postRotation();
+        place(base.data(), &m_numbers[position], turn.coeffs().data(), &m_numbers[scale], result.data());
+    } else if (m_numbers[mode] == quaternionMode) {
         place(base.data(), &m_numbers[position], &m_numbers[orientation], &m_numbers[scale], result.data());
     } else {
         place(base.data(), &m_numbers[position], rotation().coeffs().data(), &m_numbers[scale], result.data());

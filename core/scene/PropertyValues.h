@@ -74,10 +74,14 @@ public:
     [[nodiscard]] EulerOrder angleOrder() const;
     [[nodiscard]] Quat rotation() const;
     [[nodiscard]] Vec4 axisAngle() const;
+    /// Whether it has a pre-rotation or a post-rotation, which stand before and after rotation().
+    [[nodiscard]] bool isOriented() const;
+    [[nodiscard]] Quat preRotation() const { return fromEuler(vector(Property::PreRotation), EulerOrder::Xyz); }
+    [[nodiscard]] Quat postRotation() const { return fromEuler(vector(Property::PostRotation), EulerOrder::Xyz); }
     [[nodiscard]] Affine rest() const;
-    /// Sets `result` to base · T · R · S. Every node is placed by this, so it is optimised.
+    /// Sets `result` to base · T · pre · R · post · S. Every node is placed by this, so it is optimised.
     void placeOn(const Affine& base, Affine& result) const;
-    /// rest · T · R · S: the node's space to its parent's.
+    /// rest · T · pre · R · post · S: the node's space to its parent's.
     [[nodiscard]] Affine local() const;
     /// Size and pivot: the node's geometry to its own space.
     [[nodiscard]] Affine geometry() const;

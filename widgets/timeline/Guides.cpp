@@ -78,9 +78,15 @@ private:
     double m_from;
 };
 
-QRectF flagOf(const Guides& guides, double frame, const QString& name)
+/// An event is told from a plain marker by a diamond.
+QString captionOf(const TimeMarker& marker)
 {
-    const int width = std::min(guides.view.fontMetrics().horizontalAdvance(name.left(60)), 160);
+    return (marker.payload ? "◆ " : "") + marker.name.left(60);
+}
+
+QRectF flagOf(const Guides& guides, double frame, const TimeMarker& marker)
+{
+    const int width = std::min(guides.view.fontMetrics().horizontalAdvance(captionOf(marker)), 160);
     return {std::floor(toPoint({guides.time.pixelOf(frame), 0}).x()),
             double(guides.view.height() - Guides::markerHeight), width + 10.0, Guides::markerHeight - 1.0};
 }
@@ -89,14 +95,14 @@ QRectF flagOf(const Guides& guides, double frame, const QString& name)
 
 void Guides::paintMarkers(QPainter& painter) const
 {
-    for (const auto& [frame, name] : editor.clip().markers) {
-        if (const QRectF flag = flagOf(*this, frame, name); flag.intersects(view.rect())) {
+    for (const auto& [frame, marker] : editor.clip().markers) {
+        if (const QRectF flag = flagOf(*this, frame, marker); flag.intersects(view.rect())) {
             painter.fillRect(QRectF(flag.left(), 0, 1, view.height()), colors::faded(colors::marker, 0.45));
             painter.fillRect(flag, colors::marker.darker(290));
             painter.fillRect(QRectF(flag.topLeft(), QSizeF(2, flag.height())), colors::marker);
             painter.setPen(colors::marker.lighter(120));
             painter.drawText(flag.adjusted(6, 0, 0, 0), Qt::AlignVCenter | Qt::TextSingleLine,
-                             view.fontMetrics().elidedText(name.left(60), Qt::ElideRight, 162));
+                             view.fontMetrics().elidedText(captionOf(marker), Qt::ElideRight, 162));
         }
     }
 }
@@ -132,8 +138,8 @@ void Guides::paintSound(QPainter& painter, const SoundTrack& sound, const QRect&
 
 std::optional<double> Guides::markerAt(const Vec2& pixel) const
 {
-    for (const auto& [frame, name] : std::views::reverse(editor.clip().markers)) {
-        if (flagOf(*this, frame, name).adjusted(-3, 0, 0, 1).contains(toPoint(pixel))) {
+    for (const auto& [frame, marker] : std::views::reverse(editor.clip().markers)) {
+        if (flagOf(*this, frame, marker).adjusted(-3, 0, 0, 1).contains(toPoint(pixel))) {
             return frame;
         }
     }
@@ -190,10 +196,10 @@ std::unique_ptr<Drag> Guides::carryDrag() const
 
 void renameMarker(QWidget& parent, SceneEditor& editor, double frame)
 {
-    const QString name = askName(parent, "Rename Marker", editor.clip().markers.at(frame));
+    const QString name = askName(parent, "Rename Marker", editor.clip().markers.at(frame).name);
     if (!name.isEmpty()) {
         editor.edit("Rename marker", [&](EditorState& state, const EditContext&) {
-            state.document.clips[state.clip].edit().markers[frame] = name;
+            state.document.clips[state.clip].edit().markers[frame].name = name;
         });
     }
 }

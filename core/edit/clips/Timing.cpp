@@ -103,29 +103,6 @@ void stretchDurations(AddressValues& values, double factor)
     }
 }
 
-void scaleValues(Curve& curve, double factor)
-{
-    std::vector<Key> keys = curve.keys.all();
-    for (Key& key : keys) {
-        key.value *= factor;
-        key.shape.in.value *= factor;
-        key.shape.out.value *= factor;
-        key.shape.easing.swing *= factor;
-    }
-    curve.keys = KeyList(curve.kind(), keys);
-}
-
-void scaleValues(Channel& channel, double factor)
-{
-    scaleValues(channel.curve, factor);
-    if (channel.frozen) {
-        scaleValues(*channel.frozen, factor);
-    }
-    if (channel.noise) {
-        channel.noise->amount *= factor;
-    }
-}
-
 } // namespace
 
 int rippleTime(Document& document, int clip, double frame, double count, std::span<const NodeId> nodes)
@@ -289,8 +266,8 @@ void removeRootMotion(Document& document, int clip, NodeId root, const Vec3& mot
 
 void addMarker(Clip& clip, double frame)
 {
-    const auto names = clip.markers | std::views::values;
-    clip.markers.try_emplace(frame, uniqueName("Marker", {names.begin(), names.end()}));
+    const auto names = clip.markers | std::views::values | std::views::transform(&TimeMarker::name);
+    clip.markers.try_emplace(frame, TimeMarker{uniqueName("Marker", {names.begin(), names.end()})});
 }
 
 void moveMarker(Clip& clip, double from, double to)

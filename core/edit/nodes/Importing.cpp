@@ -13,22 +13,13 @@
 #include "core/edit/rig/RestPose.h"
 #include "core/eval/Links.h"
 #include "core/eval/Track.h"
+#include "core/scene/Units.h"
 
 #include <QRegularExpression>
 #include <ranges>
 
 namespace keyarc {
 namespace {
-
-Vec3 anglesOf(UpAxis up)
-{
-    return {up == UpAxis::Z ? -90.0 : 0.0, 0, up == UpAxis::X ? 90.0 : 0.0};
-}
-
-Affine transformOf(const ImportSpace& space)
-{
-    return Affine(fromEuler(anglesOf(space.up), EulerOrder::Xyz)).scale(space.scale);
-}
 
 bool isBlank(const Shared<Clip>& clip)
 {
@@ -128,30 +119,19 @@ Clip carriedOver(const Clip& source, const IdMap& ids)
     return clip;
 }
 
-Clip fitted(Clip clip, double rates, const Affine& transform)
+Clip fitted(Clip clip, double rates)
 {
-    for (Plant& plant : clip.plants) {
-        plant.position = transform * plant.position;
-        plant.rotation = (properTurn(transform.linear()) * toQuat(plant.rotation)).coeffs();
-    }
     return rates == 1 ? clip : stretched(std::move(clip), rates);
 }
 
-NodeId addGroup(Document& document, const QString& name, const ImportSpace& space, const IdMap& copies)
+/// An empty scene takes the other file's unit, and the axes in which an FBX is to go back.
+void matchUnits(Document& document, Document& other)
 {
-    const NodeId group = addNode(document, NodeType::Empty, name);
-    document.editNode(group).values.setVector(Property::Rotation, anglesOf(space.up));
-    document.editNode(group).values.setVector(Property::Scale, Vec3::Constant(space.scale));
-    for (const NodeId id : copies) {
-        Node& node = document.editNode(id);
-        node.parent = node.parent == noNode ? group : node.parent;
-        if (node.skin) {
-            Skin skin = *node.skin;
-            std::ranges::replace(skin.joints, noNode, group);
-            node.skin = std::make_shared<Skin>(std::move(skin));
-        }
+    if (document.nodes.empty()) {
+        convertUnit(document, other.unit());
+        document.scene.setVector(Property::FbxAxes, other.scene.vector(Property::FbxAxes));
     }
-    return group;
+    convertUnit(other, document.unit());
 }
 
 IdMap namesakes(const Document& document, const Document& other)
@@ -200,21 +180,6 @@ void trim(Clip& clip, const Document& document, const Document& other, const IdM
     clip.unkeyed.clear();
 }
 
-void rescale(Channel& channel, double factor, double shift)
-{
-    std::vector<Key> keys = channel.curve.keys.all();
-    for (Key& key : keys) {
-        key.value.x() = factor * key.value.x() + shift;
-        key.shape.in.value *= factor;
-        key.shape.out.value *= factor;
-    }
-    channel.curve.keys = KeyList(CurveKind::Scalar, keys);
-    channel.frozen.reset();
-    if (channel.noise) {
-        channel.noise->amount *= factor;
-    }
-}
-
 /// Adjusts a node whose keys have been copied, so that it moves relative to its parent as the source does. `frame` maps
 /// the source's parent space to the target's. This is needed because each file has its own rest matrix, and its own
 /// values for what is not keyed.
@@ -244,7 +209,8 @@ void reseat(Clip& clip, const Node& target, const Document& other, const Clip& s
     for (int index = 0; index < 16 && !folds; ++index) {
         hold(Property::Rest, index, scalarValue(rest.data()[index]));
     }
-    for (const PropertyInfo& info : properties() | std::views::filter(&PropertyInfo::transform)) {
+    const auto places = [](const PropertyInfo& info) { return info.transform || info.topic == Topic::Axes; };
+    for (const PropertyInfo& info : properties() | std::views::filter(places)) {
         for (int index = 0; index < target.values.channelCount(info.id); ++index) {
             Value value = playedBy(info.id, index);
             if (const Address address{target.id, info.id, index}; info.id == Property::Position) {
@@ -253,7 +219,7 @@ void reseat(Clip& clip, const Node& target, const Document& other, const Clip& s
                 std::vector<ChannelId> ids;
                 std::ranges::copy(clip.channels.of(address) | std::views::keys, std::back_inserter(ids));
                 for (const ChannelId& id : ids) {
-                    rescale(clip.channels.at(id), factor, id.layer == baseLayer ? shift : 0);
+                    scaleValues(clip.channels.at(id), factor, id.layer == baseLayer ? shift : 0);
                 }
             }
             hold(info.id, index, value);
@@ -266,12 +232,12 @@ void reseat(Clip& clip, const Node& target, const Document& other, const Clip& s
 
 } // namespace
 
-Arrival importNodes(Document& document, int clip, const Document& other, const QString& name, const ImportSpace& space,
-                    ImportedMotion motion)
+Arrival importNodes(Document& document, int clip, Document other, ImportedMotion motion)
 {
     if (std::ssize(document.nodes) + std::ssize(other.nodes) >= limits::nodes) {
         throw Error(QString("The scene would have more nodes than the limit of %1").arg(limits::nodes));
     }
+    matchUnits(document, other);
     std::vector<NodeId> ids;
     std::ranges::transform(other.nodes, std::back_inserter(ids), [](const Shared<Node>& node) { return node->id; });
     const bool addsClips = motion == ImportedMotion::NewClips && !std::ranges::all_of(other.clips, isBlank);
@@ -288,11 +254,8 @@ Arrival importNodes(Document& document, int clip, const Document& other, const Q
     addCredits(document, other);
     Arrival arrival{topmost(other, ids), clip};
     std::ranges::for_each(arrival.nodes, [&](NodeId& id) { id = copies[id]; });
-    if (space.scale != 1 || space.up != UpAxis::Y) {
-        arrival.nodes = {addGroup(document, name, space, copies)};
-    }
     if (motion == ImportedMotion::FirstIntoClip) {
-        Clip first = fitted(*other.clips.front(), document.fps / other.fps, transformOf(space));
+        Clip first = fitted(*other.clips.front(), document.fps / other.fps);
         first.channels.eraseIf([](const ChannelId& id) { return id.layer != baseLayer; });
         first.unkeyed.clear();
         copyMotion(document.clips[clip].edit(), first, everything);
@@ -301,14 +264,15 @@ Arrival importNodes(Document& document, int clip, const Document& other, const Q
         arrival.clip = static_cast<int>(document.clips.size());
         for (const Shared<Clip>& source : other.clips) {
             appendClip(document,
-                       carriedOver(fitted(*source, document.fps / other.fps, transformOf(space)), everything));
+                       carriedOver(fitted(*source, document.fps / other.fps), everything));
         }
     }
     return arrival;
 }
 
-Arrival importClips(Document& document, Document other, const ImportSpace& space, Progress& progress)
+Arrival importClips(Document& document, Document other, Progress& progress)
 {
+    matchUnits(document, other);
     const IdMap ids = namesakes(document, other);
     Arrival arrival;
     for (const auto nodes = other.nodes; const Shared<Node>& node : nodes) {
@@ -334,13 +298,13 @@ Arrival importClips(Document& document, Document other, const ImportSpace& space
     makeRoomForClips(document);
     arrival.clip = static_cast<int>(document.clips.size());
     for (const Shared<Clip>& shared : other.clips) {
-        Clip source = fitted(*shared, document.fps / other.fps, transformOf(space));
+        Clip source = fitted(*shared, document.fps / other.fps);
         trim(source, document, other, ids);
         Clip clip = carriedOver(source, ids);
         copyMotion(clip, source, materials);
         for (const auto& [from, to] : ids.asKeyValueRange()) {
             const NodeId parent = other.node(from).parent;
-            Affine frame = ours.hierarchyWorld(ours.of(to)).inverse() * transformOf(space)
+            Affine frame = ours.hierarchyWorld(ours.of(to)).inverse()
                 * theirs.hierarchyWorld(theirs.of(from));
             if (!frame.matrix().allFinite() || !isInvertible(frame.linear())
                 || !isInvertible(document.node(to).values.rest().linear())) {

@@ -3,16 +3,9 @@
 #include "core/base/Progress.h"
 #include "core/scene/Document.h"
 
-/// Bringing another file's nodes or motion into the open scene. Motion keeps its speed in seconds.
+/// Bringing another file's nodes or motion into the open scene. Motion keeps its speed in seconds, and
+/// everything its real size.
 namespace keyarc {
-
-enum class UpAxis { Y, Z, X };
-
-/// How the other file's space relates to the scene's.
-struct ImportSpace {
-    double scale = 1;
-    UpAxis up = UpAxis::Y;
-};
 
 enum class ImportedMotion { NewClips, FirstIntoClip, None };
 
@@ -23,13 +16,11 @@ struct Arrival {
     QStringList unmatched; ///< Keyed nodes whose names match none in the scene.
 };
 
-/// If `space` scales or rotates, the nodes go under a new empty called `name`, which applies that. A scene that has no
-/// motion yet takes the file's frame rate.
-Arrival importNodes(Document& document, int clip, const Document& other, const QString& name, const ImportSpace& space,
-                    ImportedMotion motion);
+/// A scene that has no motion yet takes the file's frame rate, and one that has no nodes takes its unit.
+Arrival importNodes(Document& document, int clip, Document other, ImportedMotion motion);
 
 /// Adds the other file's clips, matching nodes by exact name or else ignoring case and a prefix such as "rig:". Throws
 /// Error if no keyed node has a match.
-Arrival importClips(Document& document, Document other, const ImportSpace& space, Progress& progress);
+Arrival importClips(Document& document, Document other, Progress& progress);
 
 } // namespace keyarc

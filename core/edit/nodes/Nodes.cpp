@@ -126,7 +126,7 @@ void dissolveRest(Document& document, NodeId id)
     const PropertyValues old = document.node(id).values;
     const double scale = std::cbrt(old.rest().linear().determinant());
     const Mat3 turn = old.rest().linear() / scale;
-    if (document.node(id).type == NodeType::Joint || !(scale > 0) || !turn.isUnitary(1e-9)
+    if (document.node(id).type == NodeType::Joint || !(scale > 0) || !turn.isUnitary(1e-9) || old.isOriented()
         || old.rest().linear().isIdentity(1e-12) || std::ranges::any_of(document.clips, hasASay)) {
         return;
     }
@@ -248,6 +248,10 @@ void removeNodes(Document& document, const Pose& pose, std::span<const NodeId> n
         std::erase_if(set, [&](NodeId id) { return removed.contains(id); });
     }
     std::erase_if(document.sets, [](const auto& set) { return set.second.empty(); });
+    if (document.delivery) {
+        // They leave a gap, since an empty list would export everything.
+        std::ranges::replace_if(document.delivery->nodes, [&](NodeId id) { return removed.contains(id); }, noNode);
+    }
     if (removed.contains(document.scene.choice<NodeId>(Property::Camera))) {
         document.scene.setNumber(Property::Camera, noNode);
     }

@@ -139,7 +139,7 @@ void scaleNode(Document& document, const EditContext& context, const Pose& pose,
                const Vec3& factors)
 {
     const NodePose& posed = pose.of(node);
-    const Mat3 own = rotationPart(pose.rotationSpace(posed) * posed.values.rotation().toRotationMatrix());
+    const Mat3 own = rotationPart(pose.rotationSpace(posed) * (posed.values.rotation() * posed.values.postRotation()).matrix());
     Vec3 scale = posed.values.vector(Property::Scale);
     for (int axis = 0; axis < 3; ++axis) {
         const Vec3 before = axes.transpose() * own.col(axis);
@@ -157,7 +157,7 @@ void movePivot(Document& document, const Pose& pose, NodeId node, const Vec3& of
     }
     const Vec3 own = cleaned(posed.world.linear().inverse() * offset);
     const Vec3 moved = cleaned((posed.pathState ? posed.pathState->turn : Mat3::Identity())
-                               * (posed.values.rotation() * posed.values.vector(Property::Scale).cwiseProduct(own)));
+                               * (posed.values.preRotation() * posed.values.rotation() * (posed.stretch() * own)));
     // A joint's offset goes into its rest matrix, so that its position stays relative to its rest pose.
     const bool joint = posed.node->type == NodeType::Joint;
     if (joint) {
@@ -185,27 +185,6 @@ void movePivot(Document& document, const Pose& pose, NodeId node, const Vec3& of
             document.editNode(other.node->id).skin = std::make_shared<Skin>(std::move(skin));
         }
     }
-}
-
-void transformRest(Document& document, NodeId node, const Affine& before, const Affine& after)
-{
-    const auto addresses = document.addressesOf(node, Property::Rest);
-    for (Shared<Clip>& clip : document.clips) {
-        if (std::ranges::none_of(addresses, [&](const Address& address) { return clip->fixed.contains(address); })) {
-            continue;
-        }
-        Affine rest;
-        for (const Address& address : addresses) {
-            rest.data()[address.index] = fixedValue(document, *clip, address).x();
-        }
-        rest = before * rest * after;
-        for (const Address& address : addresses) {
-            clip.edit().fixed[address] = scalarValue(rest.data()[address.index]);
-        }
-    }
-    PropertyValues& values = document.editNode(node).values;
-    const Affine rest = before * values.rest() * after;
-    values.setRest(rest.isApprox(Affine::Identity(), 1e-12) ? Affine::Identity() : rest);
 }
 
 Vec3 shownAngles(const Clip& clip, double frame, const NodePose& node, const Vec3& near)

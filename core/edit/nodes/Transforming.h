@@ -38,9 +38,6 @@ void scaleNode(Document& document, const EditContext& context, const Pose& pose,
 /// Moves a node's origin by a world-space offset, in every clip, while its geometry and children stay where they are.
 void movePivot(Document& document, const Pose& pose, NodeId node, const Vec3& offset);
 
-/// Multiplies a node's rest matrix, and any that a clip holds for it, by `before` on the left and `after` on the right.
-void transformRest(Document& document, NodeId node, const Affine& before, const Affine& after = Affine::Identity());
-
 /// The Euler angles displayed for a node that is posed at this frame of the clip. For a quaternion they are the angles
 /// that were typed for it, or else those nearest `near`.
 [[nodiscard]] Vec3 shownAngles(const Clip& clip, double frame, const NodePose& node, const Vec3& near = Vec3::Zero());

@@ -216,7 +216,7 @@ RouteError bakeRoute(Document& document, int clip, NodeId node, const BakeSettin
         const Mat3 turn = rotationPart(space.linear()).transpose() * rotationPart(pose.rotationSpace(now));
         return Local{isInvertible(space.linear()) ? space.inverse() * now.origin()
                                                   : now.values.vector(Property::Position),
-                     Quat(turn) * now.values.rotation()};
+                     now.values.preRotation().conjugate() * Quat(turn) * now.values.rotation()};
     };
     const std::vector<double> breaks = breaksOf(evaluator.clip());
     clearRoute(document, clip, node);

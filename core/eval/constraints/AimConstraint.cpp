@@ -10,7 +10,7 @@ void aim(const Pose& pose, const NodePose& node, Rigging& rigging, const Vec3& t
     const PropertyValues& values = node.values;
     const Mat3 space = pose.rotationSpace(node);
     const auto keyedAxis = [&](Property axis) {
-        return Vec3(rigging.rotation * values.vector(Property::Scale).cwiseProduct(values.vector(axis)).normalized());
+        return Vec3(rigging.rotation * (node.stretch() * values.vector(axis)).normalized());
     };
     const Vec3 forward = keyedAxis(Property::AimForward);
     const Vec3 sight = isInvertible(space) ? Vec3(space.inverse() * (target - node.origin())) : Vec3::Zero();

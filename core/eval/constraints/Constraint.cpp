@@ -30,7 +30,7 @@ void moveToward(const Pose& pose, const NodePose& node, Rigging& rigging, const 
 
 void turnToward(const Pose& pose, const NodePose& node, Rigging& rigging, const Quat& turn, double share)
 {
-    rigging.rotation = rigging.rotation.slerp(share, properTurn(pose.rotationSpace(node)).conjugate() * turn);
+    rigging.rotation = rigging.rotation.slerp(share, pose.rotationFor(node, turn));
 }
 
 } // namespace keyarc

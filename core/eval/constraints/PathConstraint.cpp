@@ -142,10 +142,9 @@ void PathConstraint::apply(const Pose& pose, NodePose& node, const AddressValues
         pathState.turn =
             rotationPart(placed.linear()).transpose() * aimed(pose, values, placed.translation(), pathState.progress);
     }
-    node.world = placed;
-    node.world.linear() *=
-        pathState.turn * values.rotation().toRotationMatrix() * values.vector(Property::Scale).asDiagonal();
     node.pathState = std::make_shared<PathState>(std::move(pathState));
+    node.world = placed;
+    node.world.linear() = pose.rotationSpace(node) * values.rotation().toRotationMatrix() * node.stretch();
 }
 
 Mat3 PathConstraint::frameOnRoute(const Pose& pose, const PropertyValues& values, PathState& pathState) const
@@ -207,7 +206,7 @@ double PathConstraint::bankOf(const Pose& pose, const PropertyValues& values, co
         weights += weight;
     }
     const double scale = std::cbrt(std::abs(pathState.routeToWorld.linear().determinant()));
-    const double gravity = values.number(Property::BankGravity);
+    const double gravity = values.number(Property::BankGravity) / pose.scene.number(Property::Unit);
     const double degrees =
         values.number(Property::Bank) * toDegrees(std::atan(scale * sum / weights / (seconds * seconds) / gravity));
     return std::clamp(degrees, -values.number(Property::BankLimit), values.number(Property::BankLimit));

@@ -16,8 +16,8 @@ void applySkin(const Pose& pose, const NodePose& node, Surface& surface)
         palette.push_back(
             chained(chained(anchor.inverse() * worldOf(skin.joints[index]), skin.inverseBinds[index]), geometry));
     }
-    surface.deformed =
-        std::make_shared<Vertices>(skinned(surface.positions(), surface.normals(), *surface.mesh, palette));
+    const auto method = node.values.flag(Property::Skinning) ? dualQuaternionSkinned : skinned;
+    surface.deformed = std::make_shared<Vertices>(method(surface.positions(), surface.normals(), *surface.mesh, palette));
     surface.toWorld = anchor;
 }
 

@@ -18,6 +18,16 @@ NodePose& edited(Pose& pose, NodeId id)
     return pose.nodes[pose.document->indexOf(id)];
 }
 
+/// From the space in which `node` rotates to the space that its parent's rotation leaves.
+Affine offsetFrom(const NodePose& parent, const NodePose& node, const Vec3& position)
+{
+    Affine offset = Affine(parent.stretch()) * node.values.rest() * Eigen::Translation3d(position);
+    if (node.values.flag(Property::InheritScale)) {
+        offset.linear() = parent.values.postRotation() * node.values.rest().linear();
+    }
+    return node.values.isOriented() ? offset * node.values.preRotation() : offset;
+}
+
 /// Rotates the tip toward the goal's rotation. The chain above it must be placed already.
 void turnTip(const Pose& pose, const NodePose& tip, Rigging& rigging, const Pull& pull, bool planar)
 {
@@ -25,7 +35,7 @@ void turnTip(const Pose& pose, const NodePose& tip, Rigging& rigging, const Pull
         return;
     }
     Bone bone{.limits = limitsOf(tip.values), .order = tip.values.angleOrder()};
-    const Quat wanted = properTurn(pose.rotationSpace(tip)).conjugate() * *pull.goal.rotation;
+    const Quat wanted = pose.rotationFor(tip, *pull.goal.rotation);
     const double angle = angleAbout(Vec3::UnitZ(), rigging.rotation * Vec3::UnitX(), wanted * Vec3::UnitX());
     bone.setTurn(planar ? Eigen::AngleAxisd(angle, Vec3::UnitZ()) * rigging.rotation : wanted);
     rigging.rotation = rigging.rotation.slerp(pull.blend * pull.turnWeight, bone.turn);
@@ -80,8 +90,7 @@ Bones bonesOf(const Pose& pose, std::span<const NodeId> nodes)
                                              .order = node.values.angleOrder(),
                                              .freedom = 1 - node.values.number(Property::Stiffness)});
         if (bone.parent >= 0) {
-            bone.offset = Eigen::Scaling(pose.nodes[node.parent].values.vector(Property::Scale)) * node.values.rest()
-                * Eigen::Translation3d(rigging.position);
+            bone.offset = offsetFrom(pose.nodes[node.parent], node, rigging.position);
             bone.offset.translation().z() *= planar ? 0 : 1;
             bone.offsetTurn = properTurn(bone.offset.linear());
         }
@@ -112,7 +121,8 @@ void solveRig(Pose& pose, const Rig& rig, std::span<const Pull> pulls)
         goal.bearing.pole = goal.bearing.pole ? std::optional(inside(*goal.bearing.pole)) : std::nullopt;
         if (goal.rotation) {
             goal.rotation = properTurn(space.linear()).conjugate()
-                * pose.worldTurn(pose.of(limb.tip)).slerp(pulls[index].turnWeight, *goal.rotation);
+                * pose.worldTurn(pose.of(limb.tip)).slerp(pulls[index].turnWeight, *goal.rotation)
+                * pose.of(limb.tip).values.postRotation().conjugate();
         }
         goals.push_back({indexIn(rig.members, limb.tip), static_cast<int>(limb.joints.size()),
                          solvable ? pulls[index].blend : 0, goal});
@@ -126,9 +136,9 @@ void solveRig(Pose& pose, const Rig& rig, std::span<const Pull> pulls)
         Rigging rigging = node.rigged();
         rigging.rotation = bones[member].turn.coeffs().allFinite() ? bones[member].turn : rigging.rotation;
         const Vec3 grown = bones[member].offset.translation() - keyed[member].offset.translation();
-        if (const Mat3 own = keyed[member].offset.linear();
-            !grown.isZero(0) && grown.allFinite() && isInvertible(own)) {
-            rigging.position += own.inverse() * grown;
+        if (!grown.isZero(0) && grown.allFinite() && node.parent >= 0) {
+            const Mat3 own = pose.nodes[node.parent].stretch() * node.values.rest().linear();
+            rigging.position += isInvertible(own) ? Vec3(own.inverse() * grown) : Vec3::Zero();
         }
         bool turnsOthers = false;
         for (std::size_t index = 0; index < pulls.size(); ++index) {

@@ -37,6 +37,10 @@ PropertyValues unfoldedRest(const Node& node)
         node.type == NodeType::Joint && stretch.isDiagonal(1e-5)) {
         const EulerOrder order = values.angleOrder();
         values.setRest(Affine::Identity());
+        if (values.isOriented()) {
+            values.setVector(Property::PreRotation, Vec3::Zero());
+            values.setVector(Property::PostRotation, Vec3::Zero());
+        }
         values.setNumber(Property::RotationMode, static_cast<int>(order));
         values.setVector(Property::Position, local.translation());
         values.setVector(Property::Rotation, toEuler(turn, order));
@@ -52,11 +56,12 @@ Pose restPose(const Document& document)
 
 Affine restWorld(const Document& document, NodeId node)
 {
-    Affine world = Affine::Identity();
+    Pose chain;
     for (const Node* at = document.find(node); at != nullptr; at = document.find(at->parent)) {
-        world = at->values.local() * world;
+        chain.nodes.push_back({at, at->parent == noNode ? -1 : int(chain.nodes.size()) + 1, at->values});
     }
-    return world;
+    std::for_each(chain.nodes.rbegin(), chain.nodes.rend(), [&](NodePose& link) { chain.place(link); });
+    return chain.nodes.empty() ? Affine::Identity() : chain.nodes.front().world;
 }
 
 QString uprightNote(const Document& document, const Address& address)

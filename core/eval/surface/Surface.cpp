@@ -17,11 +17,18 @@ Surface vertexOf(const NodePose& node, int vertex)
         one.positions = shapeOf(node).positions().col(vertex);
     }
     for (std::size_t index = 0; index < whole.morphs.size(); ++index) {
-        one.positions += node.values.numbers(Property::Weights)[index] * whole.morphs[index].positions.col(vertex);
+        const MorphTarget& morph = whole.morphs[index];
+        for (int shape = -1; const double share : sharesAt(morph, node.values.numbers(Property::Weights)[index])) {
+            one.positions += share * (shape < 0 ? morph.positions : morph.inBetweens[shape].positions).col(vertex);
+            ++shape;
+        }
     }
     if (node.node->skin) {
         one.joints = whole.joints.col(vertex);
         one.weights = whole.weights.col(vertex);
+        if (const Eigen::MatrixXf* shares = findAttribute(whole.attributes, dualShareAttribute)) {
+            one.attributes = {{dualShareAttribute, shares->col(vertex)}};
+        }
     }
     return {std::make_shared<Mesh>(std::move(one)), nullptr, node.world * node.values.geometry()};
 }

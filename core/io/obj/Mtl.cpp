@@ -2,6 +2,7 @@
 
 #include "core/base/Limits.h"
 #include "core/io/pictures/PictureBytes.h"
+#include "core/io/Imported.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -250,10 +251,7 @@ private:
         const Image* base = readMap("map_kd", MapSlot::BaseColor);
         readMap("map_ke", MapSlot::Emission);
         readMap("map_d", MapSlot::Opacity, [&](const SharedPicture& image) {
-            const auto raster = rasterOf(image->bytes);
-            // If this is the base colour's own picture, opacity comes from its alpha, never from its brightness.
-            const bool solid = raster && image.get() == base && !raster->hasAlpha;
-            m_alphaMode = solid ? AlphaMode::Opaque : !raster || isCutOut(*raster) ? AlphaMode::Mask : AlphaMode::Blend;
+            m_alphaMode = alphaModeFor(*image, base);
             return image.get() != base;
         });
         // Metalness and roughness share one map, so a roughness map alone would vary the metalness too.

@@ -141,8 +141,11 @@ void writeGuides(Writing& writing, const Clip& clip, Json& object)
     if (clip.preview) {
         object["preview"] = numbers(std::array{clip.preview->start, clip.preview->end});
     }
-    for (const auto& [frame, name] : clip.markers) {
-        object["markers"].push_back(Json{{"frame", number(frame)}, {"name", name.toStdString()}});
+    for (const auto& [frame, marker] : clip.markers) {
+        object["markers"].push_back(Json{{"frame", number(frame)}, {"name", marker.name.toStdString()}});
+        if (marker.payload) {
+            object["markers"].back()["payload"] = marker.payload->toStdString();
+        }
     }
     if (!clip.ghosts.empty()) {
         object["ghosts"] = numbers(std::vector(clip.ghosts.begin(), clip.ghosts.end()));
@@ -165,7 +168,9 @@ void readGuides(const Reading& reading, Clip& clip, const Field& field)
     }
     field.each("markers", [&](const Field& marker) {
         const double frame = marker.required("frame").frame();
-        if (!clip.markers.try_emplace(frame, marker.required("name").text()).second) {
+        const auto payload = marker.find("payload");
+        const TimeMarker read{marker.required("name").text(), payload ? std::optional(payload->text()) : std::nullopt};
+        if (!clip.markers.try_emplace(frame, read).second) {
             marker.fail(QString("another marker is on frame %1").arg(frame));
         }
     });

@@ -64,6 +64,9 @@ void writeStyle(const KeyShape& shape, Printer& printer)
     if (shape.tcb != KeyShape().tcb) {
         printer.add("tcb", numbers(shape.tcb));
     }
+    if (shape.uniform) {
+        printer.add("uniform", true);
+    }
     if (shape.broken) {
         printer.add("broken", true);
     }
@@ -89,6 +92,7 @@ KeyShape readStyle(const PropertyInfo& info, const Field& object)
     if (const auto tcb = object.find("tcb")) {
         std::ranges::copy(tcb->exactly(3), shape.tcb.begin());
     }
+    shape.uniform = object.isSet("uniform");
     shape.broken = object.isSet("broken");
     if (const auto anchor = object.find("pin")) {
         shape.anchor = anchor->number();

@@ -42,6 +42,37 @@ Skin readSkin(const Reading& reading, const Field& field, const Mesh& mesh)
     return skin;
 }
 
+void writeCustom(std::span<const CustomProperty> properties, Json& object)
+{
+    for (const auto& [name, type, text] : properties) {
+        Json property{{"name", name.toStdString()}, {"type", customTypeNames[static_cast<int>(type)].toStdString()}};
+        if (!text.isEmpty()) {
+            property["text"] = text.toStdString();
+        }
+        object["custom"].push_back(std::move(property));
+    }
+}
+
+std::vector<CustomProperty> readCustom(const Field& node)
+{
+    std::vector<CustomProperty> properties;
+    QSet<QString> names;
+    node.each("custom", [&](const Field& field) {
+        const auto type = field.find("type");
+        const auto text = field.find("text");
+        properties.push_back({field.required("name").text(),
+                              type ? static_cast<CustomType>(type->choice(customTypeNames)) : CustomType::Number,
+                              text ? text->text() : QString()});
+        if (names.insert(properties.back().name); names.size() < std::ssize(properties)) {
+            field.fail(QString("another custom property is named \"%1\"").arg(properties.back().name));
+        }
+        if (names.size() > limits::customProperties) {
+            field.fail(QString("a node may have at most %1 custom properties").arg(limits::customProperties));
+        }
+    });
+    return properties;
+}
+
 Json writeNode(Writing& writing, const Node& node)
 {
     Json object = objectFor(8);
@@ -55,6 +86,7 @@ Json writeNode(Writing& writing, const Node& node)
     if (node.parent != noNode) {
         object["parent"] = writeNodeId(writing.document, node.parent);
     }
+    writeCustom(node.custom, object);
     writeProperties(writing.document, Owner::Node, node.values, PropertyValues(node.type), object);
     for (const NodeId lattice : node.lattices) {
         object["lattices"].push_back(writeNodeId(writing.document, lattice));
@@ -136,6 +168,8 @@ Node readNode(const Reading& reading, Field& field)
         }
     }
     node.passthrough = readPassthrough(reading, field);
+    node.custom = readCustom(field);
+    node.values.resize(Property::Custom, widthOf(node.custom));
     sizePointLists(reading, field, node);
     readProperties(reading, Owner::Node, field, node.values);
     return node;
@@ -303,6 +337,9 @@ Loaded readScene(const QByteArray& bytes, const QString& folder)
     if (!clips.empty()) {
         reading.document.clips = std::move(clips);
     }
+    if (const auto delivery = root.find("export")) {
+        reading.document.delivery = readDelivery(reading, *delivery, folder);
+    }
     requireSoundLinks(reading.document);
     root.warnOfUnread();
     return {std::move(reading.document), warnings};
@@ -328,6 +365,9 @@ void writeScene(const Document& document, const ByteSink& sink, const QString& f
     }
     if (!document.omissions.empty()) {
         root["omissions"] = writeTexts(document.omissions);
+    }
+    if (document.delivery) {
+        root["export"] = writeDelivery(document, folder);
     }
     writePassthrough(writing, document.passthrough, root);
     Printer& printer = writing.printer;

@@ -92,6 +92,12 @@ Json writeMesh(const Mesh& mesh)
         writeArray(target, "positions", morph.positions);
         writeArray(target, "normals", morph.normals);
         writeAttributes(target, morph.attributes);
+        for (const InBetween& between : morph.inBetweens) {
+            Json shape{{"weight", number(between.weight)}};
+            writeArray(shape, "positions", between.positions);
+            writeArray(shape, "normals", between.normals);
+            target["inBetweens"].push_back(std::move(shape));
+        }
         object["morphs"].push_back(std::move(target));
     }
     return object;
@@ -123,6 +129,11 @@ Mesh readMesh(const Field& field, const std::function<void(const Field&)>& readP
         readArray(target, "positions", 3, morph.positions);
         readArray(target, "normals", 3, morph.normals);
         morph.attributes = readAttributes(target);
+        target.each("inBetweens", [&](const Field& shape) {
+            InBetween& between = morph.inBetweens.emplace_back(InBetween{shape.required("weight").number()});
+            readArray(shape, "positions", 3, between.positions);
+            readArray(shape, "normals", 3, between.normals);
+        });
     });
     try {
         validate(mesh);

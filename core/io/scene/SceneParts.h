@@ -102,6 +102,10 @@ void writeCurve(Writing& writing, const PropertyInfo& info, const Curve& curve);
 void writeChannel(Writing& writing, const PropertyInfo& info, const Channel& channel);
 [[nodiscard]] Channel readChannel(const Reading& reading, const PropertyInfo& info, const Field& field);
 
+/// The delivery's file is stored relative to the scene's `folder`, unless that is empty.
+[[nodiscard]] Json writeDelivery(const Document& document, const QString& folder);
+[[nodiscard]] Delivery readDelivery(const Reading& reading, const Field& field, const QString& folder);
+
 void writeClip(Writing& writing, const Clip& clip);
 [[nodiscard]] Clip readClip(const Reading& reading, Field& field);
 

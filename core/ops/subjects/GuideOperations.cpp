@@ -13,6 +13,14 @@ void addSound(Call& call)
     call.editClip().soundStart = call.currentClip().start;
 }
 
+void proposeEvent(const Query& query, Form& form)
+{
+    const auto& markers = query.editor.clip().markers;
+    const auto marker = markers.find(query.editor.frame());
+    form["name"].value = marker == markers.end() ? "Event" : marker->second.name;
+    form["payload"].value = marker == markers.end() ? "" : marker->second.payload.value_or("");
+}
+
 } // namespace
 
 void declareGuides(OperationTable& table)
@@ -21,7 +29,7 @@ void declareGuides(OperationTable& table)
                         [](const Query& query) { return query.editor.clip().markers.contains(query.editor.frame()); }};
     const auto nameMarker = [](Call& call) {
         if (const QString name = call.has("name") ? call.text("name").trimmed() : QString(); !name.isEmpty()) {
-            call.editClip().markers[call.context.frame] = name;
+            call.editClip().markers[call.context.frame].name = name;
         }
     };
     table.push_back({.id = "marker.add",
@@ -46,8 +54,24 @@ void declareGuides(OperationTable& table)
          .parameters = {parameter::text("name", "Name")},
          .needs = onMarker,
          .propose = [](const Query& query,
-                       Form& form) { form["name"].value = query.editor.clip().markers.at(query.editor.frame()); },
+                       Form& form) { form["name"].value = query.editor.clip().markers.at(query.editor.frame()).name; },
          .run = nameMarker});
+    table.push_back({.id = "marker.event",
+                     .label = "Event…",
+                     .summary = "Make the playhead's marker an event, which goes out with an export. Adds one if need be",
+                     .menu = "Time/Markers",
+                     .group = 3,
+                     .synonyms = "notify trigger footstep payload",
+                     .help = "An event goes out with a glTF or an FBX, for a game to act on. Its payload is any text.",
+                     .parameters = {parameter::text("name", "Name"), parameter::text("payload", "Payload"),
+                                    parameter::flag("on", "Export as an event", true)},
+                     .propose = proposeEvent,
+                     .run = [nameMarker](Call& call) {
+                         addMarker(call.editClip(), call.context.frame);
+                         nameMarker(call);
+                         call.editClip().markers[call.context.frame].payload =
+                             call.flag("on") ? std::optional(call.text("payload")) : std::nullopt;
+                     }});
     table.push_back({.id = "marker.delete",
                      .label = "Delete Marker",
                      .summary = "Delete the marker at the playhead",

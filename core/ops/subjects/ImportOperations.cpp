@@ -2,6 +2,7 @@
 #include "core/eval/surface/Surface.h"
 #include "core/io/Converting.h"
 #include "core/ops/subjects/Subjects.h"
+#include "core/scene/Units.h"
 
 #include <QFileInfo>
 
@@ -26,7 +27,7 @@ QString heightOf(const Document& document, const Arrival& arrival)
             : node.node->type == NodeType::Joint ? box.extend(node.origin())
                                                  : box;
     }
-    return box.isEmpty() ? QString() : QString(", %1 units tall").arg(formatNumber(box.sizes().y()));
+    return box.isEmpty() ? QString() : QString(", %1 %2 tall").arg(formatNumber(box.sizes().y()), unitName(document.unit()));
 }
 
 /// The file's scene. What could not be read goes in the report.
@@ -47,19 +48,17 @@ Document sceneToImport(Call& call)
         !name.isEmpty() && file.path.endsWith(".bvh", Qt::CaseInsensitive)) {
         scene.clips.front().edit().name = name;
     }
+    if (const Format* format = formatOf(file.path); format && !format->saysUnit) {
+        scene.scene.setNumber(Property::Unit, call.document.unit());
+    }
+    applySpace(scene, {call.number("scale"), static_cast<UpAxis>(call.choice("up"))});
     return scene;
-}
-
-ImportSpace importSpace(const Query& query)
-{
-    return {query.number("scale"), static_cast<UpAxis>(query.choice("up"))};
 }
 
 void importFile(Call& call)
 {
     const Document other = sceneToImport(call);
-    const Arrival arrival = importNodes(call.document, call.clip, other, QFileInfo(call.file().path).completeBaseName(),
-                                        importSpace(call), static_cast<ImportedMotion>(call.choice("motion")));
+    const Arrival arrival = importNodes(call.document, call.clip, other, static_cast<ImportedMotion>(call.choice("motion")));
     showClip(call.state, arrival.clip);
     call.selection = {arrival.nodes};
     call.report.prepend(counted(other.nodes.size(), "node") + heightOf(call.document, arrival));
@@ -71,7 +70,7 @@ void importFile(Call& call)
 void importFileClips(Call& call)
 {
     const Document other = sceneToImport(call);
-    const Arrival arrival = importClips(call.document, other, importSpace(call), call.progress);
+    const Arrival arrival = importClips(call.document, other, call.progress);
     showClip(call.state, arrival.clip);
     call.report.prepend(
         QString("%1 on %2").arg(counted(other.clips.size(), "clip"), counted(arrival.matched, "node"))
@@ -94,7 +93,7 @@ void declareImports(OperationTable& table)
                                         {"As new clips", "The first clip, into this one", "Leave it out"}));
         return all;
     };
-    const QString help = "For a file in centimetres, a scale of 0.01 gives metres.";
+    const QString help = "A glTF, an FBX or a scene arrives upright and at its real size. An OBJ or a BVH does not say which way is up, or what its unit is.";
     const auto hideMotionIfStill = [](const Query& query, Form& form) {
         const auto scene = query.file().scene;
         form["motion"].shown =

@@ -30,7 +30,7 @@ Aperture apertureOf(const Pose& pose)
     const NodePose* subject = pose.linked(*node, Property::FocusNode);
     const double focus = subject ? camera.depthOf(subject->origin()) : node->values.number(Property::FocusDistance);
     const double diameter = node->values.number(Property::FocalLength) / 1000 / node->values.number(Property::FStop);
-    return {diameter / 2, std::max(focus, camera.nearClip)};
+    return {diameter / 2 / pose.scene.number(Property::Unit), std::max(focus, camera.nearClip)};
 }
 
 int lensSamplesFor(const Instant& instant)

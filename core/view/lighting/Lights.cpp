@@ -25,13 +25,14 @@ double strengthOn(const Box3& seen, const Light& light)
 
 } // namespace
 
-Light lightOf(const PropertyValues& values, const Affine& toWorld)
+Light lightOf(const PropertyValues& values, const Affine& toWorld, double unit)
 {
     const auto type = values.choice<LightType>(Property::LightType);
     return {.type = type,
             .position = toWorld.translation(),
             .beam = -rotationPart(toWorld.linear()).col(2),
-            .color = values.vector(Property::Color).unaryExpr(&srgbToLinear) * values.number(Property::Intensity),
+            .color = values.vector(Property::Color).unaryExpr(&srgbToLinear) * values.number(Property::Intensity)
+                / (type == LightType::Sun ? 1 : unit * unit),
             .range = type == LightType::Sun ? 0 : values.number(Property::LightRange),
             .innerCone = toRadians(innerConeOf(values) / 2),
             .outerCone = toRadians(values.number(Property::SpotAngle) / 2),

@@ -17,7 +17,8 @@ struct Light {
 };
 
 /// The light of a node that is placed by `toWorld`.
-[[nodiscard]] Light lightOf(const PropertyValues& values, const Affine& toWorld);
+/// `unit` is the scene's, in metres.
+[[nodiscard]] Light lightOf(const PropertyValues& values, const Affine& toWorld, double unit = 1);
 
 /// A key and a fill that follow the camera, for a scene that has no lights.
 [[nodiscard]] std::vector<Light> studioLights(const Camera& camera);

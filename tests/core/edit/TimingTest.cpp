@@ -119,14 +119,14 @@ private slots:
     void timeRipplesThroughKeysMarkersAndTheRange()
     {
         Document scene = ramp();
-        scene.clips[0].edit().markers = {{5, "Early"}, {15, "Late"}};
+        scene.clips[0].edit().markers = {{5, {"Early"}}, {15, {"Late"}}};
         QCOMPARE(rippleTime(scene, 0, 5, 2), 0);
         QCOMPARE(framesOf(scene), std::vector({0.0, 12.0, 22.0}));
-        QCOMPARE(scene.clips[0]->markers.at(17), "Late");
+        QCOMPARE(scene.clips[0]->markers.at(17).name, "Late");
         QCOMPARE(rippleTime(scene, 0, 5, -7), 1);
         QCOMPARE(framesOf(scene), std::vector({0.0, 15.0}));
         QCOMPARE(scene.clips[0]->end, 15.0);
-        QCOMPARE(scene.clips[0]->markers.at(5), "Early");
+        QCOMPARE(scene.clips[0]->markers.at(5).name, "Early");
     }
 
     void aNewRateKeepsFramesOrSeconds()
@@ -285,7 +285,7 @@ private slots:
             {"frame": 9, "value": 2, "tangent": "free", "weighted": false, "in": [-1, 1], "out": [1, -1]}]}]}])");
         const Clip& clip = *scene.clips[0];
         const Channel& channel = clip.channels.at(xChannel);
-        QVERIFY(clip.preview == FrameRange(2, 9) && clip.markers.at(4) == "<b>Hit" && clip.soundStart == 3
+        QVERIFY(clip.preview == FrameRange(2, 9) && clip.markers.at(4).name == "<b>Hit" && clip.soundStart == 3
                 && clip.layers[0].muted);
         QVERIFY(channel.offset == 1.5 && channel.mutedAt == 3 && channel.locked && channel.noise == Noise(2, 8, 1, 7)
                 && channel.frozen);

@@ -47,7 +47,7 @@ private slots:
         });
         addRow("a clip's own value",
                [](Document& d) { d.clips[0].edit().fixed[xChannel.address] = scalarValue(-1e16); });
-        addRow("a marker", [](Document& d) { d.clips[0].edit().markers[2e8] = "Late"; });
+        addRow("a marker", [](Document& d) { d.clips[0].edit().markers[2e8].name = "Late"; });
         addRow("a stride", [](Document& d) { d.clips[0].edit().cycle = Cycle{1, {1e16, 0, 0}}; });
         addRow("a plant",
                [](Document& d) { d.clips[0].edit().plants.push_back({.node = 1, .position = {0, 1e16, 0}}); });

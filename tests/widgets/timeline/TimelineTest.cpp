@@ -144,7 +144,7 @@ private slots:
         auto& scrubber = find<Scrubber>();
         const auto at = [&](double frame, double y) { return Vec2(scrubber.timeAxis().pixelOf(frame) + 3, y); };
         drag(scrubber, {at(10, scrubber.height() - 6), at(14, scrubber.height() - 6)});
-        QCOMPARE(editor().clip().markers.at(14), "Marker");
+        QCOMPARE(editor().clip().markers.at(14).name, "Marker");
         drag(scrubber, {at(30, 8), at(12, 8)});
         QVERIFY(editor().clip().preview == FrameRange(10, 12));
         clickButton("time.loop");
