@@ -55,7 +55,7 @@ int runApply(const ProgramArguments& arguments)
     addExportOptions(parser);
     const QStringList words = parseArguments(parser, arguments, {"IN", "OUT", "ID", "[NAME=VALUE…]"});
     const QString& input = words[0];
-    ExportOptions options = exportOptionsOf(parser, words[1]);
+    Arguments settings = exportArgumentsOf(parser, words[1]);
     const Operation& operation = operationCalled(words[2]);
     const Arguments values = parsedArguments(operation, words.mid(3));
     const std::vector<double> frames =
@@ -87,10 +87,10 @@ int runApply(const ProgramArguments& arguments)
     }
     // A format that holds one clip, or one frame, takes the one that was worked on.
     if (const ExportFormat* format = exportFormatOf(words[1]); format && format->holds != Holds::Clips) {
-        options.clips = {editor.clipIndex()};
-        options.frame = format->holds == Holds::OneFrame ? std::optional(editor.frame()) : std::nullopt;
+        settings["clips"] = editor.clip().name;
+        settings["frame"] = editor.frame();
     }
-    return writeOutput(editor.document(), loaded, input, words[1], options);
+    return writeOutput(editor.document(), loaded, input, words[1], settings);
 }
 
 } // namespace keyarc

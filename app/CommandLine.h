@@ -3,6 +3,7 @@
 #include "core/base/Error.h"
 #include "core/io/Export.h"
 #include "core/io/Files.h"
+#include "core/ops/DeliverySettings.h"
 
 #include <QCommandLineParser>
 
@@ -39,13 +40,14 @@ void addClipOption(QCommandLineParser& parser);
 [[nodiscard]] const Node& namedNode(const Document& document, const QString& name, const QString& path);
 
 void addExportOptions(QCommandLineParser& parser);
-/// Throws UsageError unless `output` has the extension of a scene or of an export, and the options suit it.
-[[nodiscard]] ExportOptions exportOptionsOf(const QCommandLineParser& parser, const QString& output);
+/// Those that are set, for deliveryOf(). Throws UsageError unless `output` has the extension of a scene or of an
+/// export, and the options suit it.
+[[nodiscard]] Arguments exportArgumentsOf(const QCommandLineParser& parser, const QString& output);
 /// Embeds outside files if --pack is set, and says what became of each.
 void packAndTell(const QString& path, Loaded& loaded, const QCommandLineParser& parser);
 /// Saves or exports a document that began as `loaded`, and returns the program's status.
 int writeOutput(const Document& document, const Loaded& loaded, const QString& input, const QString& output,
-                ExportOptions options);
+                const Arguments& arguments);
 
 /// Throws Error unless there is a display to open.
 void requireDisplay();

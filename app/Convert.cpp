@@ -1,10 +1,13 @@
 #include "app/CommandLine.h"
 #include "core/base/Limits.h"
 #include "core/io/Converting.h"
+#include "core/ops/Delivering.h"
+#include "core/scene/Units.h"
 #include "widgets/render/Images.h"
 
 #include <QFileInfo>
 #include <iostream>
+#include <ranges>
 
 namespace keyarc {
 namespace {
@@ -20,12 +23,26 @@ double numberOf(const QCommandLineParser& parser, const QString& option, double 
     return number;
 }
 
-QList<QCommandLineOption> exportOptions()
+QString optionOf(const Parameter& parameter)
 {
-    return {{"in-place", "Takes the root motion out of cycles."},
-            {"splines", "Writes cubic keys to a glTF: fewer, but some readers ignore their tangents."},
-            {"tolerance", "How far a joint or a vertex may stray.", "UNITS", "0.001"},
-            {"angle-tolerance", "How far a joint may turn.", "DEGREES", "0.1"}};
+    return QString(parameter.name).replace('_', '-');
+}
+
+/// Each command has its own --clip and --frame.
+auto exportParameters()
+{
+    return deliveryParameters()
+        | std::views::filter([](const Parameter& one) { return one.name != "clips" && one.name != "frame"; });
+}
+
+/// For a file that does not say what its unit is, or which way is up.
+ImportSpace spaceOf(const QCommandLineParser& parser)
+{
+    const auto up = QStringList{"y", "z", "x"}.indexOf(parser.value("up").toLower());
+    if (up < 0) {
+        throw UsageError(QString("--up: \"%1\" is not x, y or z").arg(parser.value("up")));
+    }
+    return {numberOf(parser, "scale", 1e-6, 1e6), static_cast<UpAxis>(up)};
 }
 
 void requireExportFor(const QCommandLineParser& parser, const QString& option, const QString& output)
@@ -44,42 +61,66 @@ int runConvert(const ProgramArguments& arguments)
     parser.addOptions(
         {{"clip", "A clip to export, by name or counted from 0. May be repeated; without it, all are.", "CLIP"},
          {"frame", "The frame that an OBJ holds; without it, the clip's first.", "FRAME"},
+         {"scale", "Multiplies the input's lengths: 0.01 for an OBJ or a BVH in centimetres.", "FACTOR", "1"},
+         {"up", "The input's axis that is to point up: y, z or x.", "AXIS", "y"},
          {"pack", "Embeds the files that the input names outside its own folder."}});
     addExportOptions(parser);
     const QStringList paths = parseArguments(parser, arguments, {"IN", "OUT"});
-    ExportOptions options = exportOptionsOf(parser, paths[1]);
+    Arguments settings = exportArgumentsOf(parser, paths[1]);
+    const ImportSpace space = spaceOf(parser);
     requireExportFor(parser, "clip", paths[1]);
     requireExportFor(parser, "frame", paths[1]);
     if (parser.isSet("frame")) {
-        options.frame = numberOf(parser, "frame", -limits::frame, limits::frame);
+        settings["frame"] = numberOf(parser, "frame", -limits::frame, limits::frame);
     }
     Loaded loaded = loadAndWarn(paths[0]);
     packAndTell(paths[0], loaded, parser);
 
+    applySpace(loaded.document, space);
     for (const QString& text : parser.values("clip")) {
-        if (const int clip = clipGiven(text, loaded.document, paths[0]); std::ranges::count(options.clips, clip) == 0) {
-            options.clips.push_back(clip);
-        }
+        settings["clips"] = settings["clips"].toStringList()
+            << loaded.document.clips[clipGiven(text, loaded.document, paths[0])]->name;
     }
-    return writeOutput(loaded.document, loaded, paths[0], paths[1], options);
+    return writeOutput(loaded.document, loaded, paths[0], paths[1], settings);
 }
 
 void addExportOptions(QCommandLineParser& parser)
 {
-    parser.addOptions(exportOptions());
+    for (const Parameter& parameter : exportParameters()) {
+        const QString choices = parameter.choices.isEmpty() ? QString() : ": " + parameter.choices.join(", ");
+        const bool isFlag = parameter.type == ParameterType::Flag;
+        const QString value =
+            parameter.type == ParameterType::Names ? "NODE" : parameter.name.section('_', -1).toUpper();
+        parser.addOption({optionOf(parameter), parameter.label + choices + '.', isFlag ? QString() : value});
+        if (isFlag) {
+            QCommandLineOption opposite("no-" + optionOf(parameter), "Leaves them out.");
+            opposite.setFlags(parameter.name == "controls" ? QCommandLineOption::Flags()
+                                                           : QCommandLineOption::HiddenFromHelp);
+            parser.addOption(opposite);
+        }
+    }
 }
 
-ExportOptions exportOptionsOf(const QCommandLineParser& parser, const QString& output)
+Arguments exportArgumentsOf(const QCommandLineParser& parser, const QString& output)
 {
     if (!isNativePath(output) && !exportFormatOf(output)) {
         throw UsageError(output + ": the output must end in one of .keyarc, " + exportExtensions());
     }
-    for (const QCommandLineOption& option : exportOptions()) {
-        requireExportFor(parser, option.names().front(), output);
+    Arguments arguments;
+    for (const Parameter& parameter : exportParameters()) {
+        const QString option = optionOf(parameter);
+        const bool off = parameter.type == ParameterType::Flag && parser.isSet("no-" + option);
+        if (!off && !parser.isSet(option)) {
+            continue;
+        }
+        requireExportFor(parser, off ? "no-" + option : option, output);
+        Parameter named = parameter;
+        named.name = "--" + option;
+        arguments[parameter.name] = parameter.type == ParameterType::Flag ? QVariant(!off)
+            : parameter.type == ParameterType::Names                      ? QVariant(parser.values(option))
+                                                                          : named.parsed(parser.value(option));
     }
-    return {.inPlace = parser.isSet("in-place"),
-            .tolerance = {numberOf(parser, "tolerance", 1e-6, 1000), numberOf(parser, "angle-tolerance", 1e-3, 45)},
-            .splines = parser.isSet("splines")};
+    return arguments;
 }
 
 void packAndTell(const QString& path, Loaded& loaded, const QCommandLineParser& parser)
@@ -90,19 +131,23 @@ void packAndTell(const QString& path, Loaded& loaded, const QCommandLineParser& 
 }
 
 int writeOutput(const Document& document, const Loaded& loaded, const QString& input, const QString& output,
-                ExportOptions options)
+                const Arguments& arguments)
 {
-    if (QFileInfo::exists(output)) {
-        options.inputs = QStringList{input} + loaded.sideFiles;
-        requireNoLoss(options.inputs, output, loaded);
-    }
+    const QStringList inputs = QStringList{input} + loaded.sideFiles;
     if (isNativePath(output)) {
+        requireNoLoss(inputs, output, loaded);
         saveFile(document, output);
         return 0;
     }
-    options.redraw = redrawn;
+    if (repeatsDelivery(document, output, arguments)) {
+        std::cerr << "keyarc: using the scene's saved export settings; --preset none ignores them\n";
+    }
+    Delivery delivery = deliveryOf(document, output, arguments);
+    delivery.file = output;
+    std::ranges::for_each(filesOf(document, delivery),
+                          [&](const QString& file) { requireNoLoss(inputs, file, loaded); });
     Progress unwatched;
-    const ExportReport report = exportFile(document, output, options, unwatched);
+    const ExportReport report = deliver(document, delivery, {.redraw = redrawn, .inputs = inputs}, unwatched);
     std::cout << report.text().toStdString() << std::flush;
     if (report.strays) {
         std::cerr << "keyarc: " << output.toStdString() << ": written, but it misses its tolerance\n";

@@ -19,8 +19,7 @@ function(add_test_program program support)
     foreach(file IN LISTS _FILES)
         cmake_path(GET file STEM name)
         add_test(NAME ${name} COMMAND ${_LAUNCHER} $<TARGET_FILE:${program}> ${name})
-        set_tests_properties(${name} PROPERTIES TIMEOUT 1800 LABELS ${program}
-            ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt)
+        set_tests_properties(${name} PROPERTIES TIMEOUT 1800 LABELS ${program})
     endforeach()
 endfunction()
 
@@ -37,7 +36,7 @@ add_test_program(core-tests core_test_support MAIN support/CoreMain.cpp FILES ${
 add_test(NAME Layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers)
 
 # libFuzzer comes with Clang, so only the fuzz preset links these.
-foreach(reader Scene Bvh Gltf)
+foreach(reader Scene Bvh Gltf Fbx)
     add_executable(${reader}Fuzzer EXCLUDE_FROM_ALL fuzz/${reader}Fuzzer.cpp)
     target_link_libraries(${reader}Fuzzer PRIVATE keyarc_core)
     target_link_options(${reader}Fuzzer PRIVATE -fsanitize=fuzzer)

@@ -1,5 +1,6 @@
 #include "core/bake/BakedScene.h"
 
+#include "core/bake/BakedMeshes.h"
 #include "core/bake/Placement.h"
 #include "core/bake/ShapeBasis.h"
 #include "core/base/Error.h"
@@ -23,37 +24,6 @@ void setLink(PropertyValues& values, const Link& link)
     values.setVector(Property::Position, link[0].head<3>());
     values.set(Property::Orientation, 0, toQuat(link[1]).coeffs());
     values.setVector(Property::Scale, link[2].head<3>());
-}
-
-Mesh transformed(Mesh mesh, const Affine& transform)
-{
-    const Eigen::Vector3f size = transform.linear().diagonal().cast<float>();
-    const Eigen::Vector3f across(size.y() * size.z(), size.z() * size.x(), size.x() * size.y());
-    const float side = size.prod() < 0 ? -1 : 1;
-    mesh.positions = (size.asDiagonal() * mesh.positions).colwise() + transform.translation().cast<float>();
-    mesh.normals = side * across.asDiagonal() * mesh.normals;
-    const Eigen::RowVectorXf shrink = mesh.normals.colwise().norm().cwiseMax(1e-20F).cwiseInverse();
-    mesh.normals *= shrink.asDiagonal();
-    const auto stretchTangents = [&](std::vector<VertexAttribute>& attributes) {
-        for (auto& [name, values] : attributes) {
-            if (name == "TANGENT") {
-                values.topRows(3) = (size.asDiagonal() * values.topRows(3)).eval();
-                values.bottomRows(values.rows() - 3) *= side;
-            }
-        }
-    };
-    stretchTangents(mesh.attributes);
-    for (MorphTarget& morph : mesh.morphs) {
-        stretchTangents(morph.attributes);
-        morph.positions = size.asDiagonal() * morph.positions;
-        morph.normals = morph.normals.cols() == shrink.size()
-            ? Points(side * across.asDiagonal() * morph.normals * shrink.asDiagonal())
-            : Points();
-    }
-    for (std::size_t first = 0; side < 0 && first + 2 < mesh.indices.size(); first += 3) {
-        std::swap(mesh.indices[first + 1], mesh.indices[first + 2]);
-    }
-    return mesh;
 }
 
 class Baker {
@@ -101,16 +71,36 @@ private:
         });
     }
 
+    /// The node's InheritScale means the same in the export only while its own scale and its parent's go out unchanged.
+    [[nodiscard]] bool keepsInheritance(int index) const
+    {
+        const auto isUnchanged = [&](const Take& take, int at) {
+            const NodePose& node = take.opening().nodes[at];
+            return !node.pathState && !(node.rigging && node.rigging->base)
+                && node.values.rest().linear().isUnitary(1e-6) && node.values.number(Property::Squash) == 1
+                && !take.clip().animates({node.node->id, Property::Squash});
+        };
+        const NodePose& node = m_rest.opening().nodes[index];
+        return m_options.fbxRigs && node.values.flag(Property::InheritScale)
+            && std::ranges::all_of(m_takes, [&](const Take& take) {
+                   return isUnchanged(take, index) && (node.parent < 0 || isUnchanged(take, node.parent));
+               });
+    }
+
     void survey()
     {
         std::vector<std::vector<int>> moving(m_takes.size());
         for (int index = 0; index < std::ssize(m_linkages); ++index) {
             m_fraction = 0.1 * index / double(m_linkages.size());
             checkpoint();
-            Placement(m_rest, index).widen(m_linkages[index]);
+            m_inherits.push_back(keepsInheritance(index));
+            Placement(m_rest, index, m_inherits[index]).widen(m_linkages[index]);
             std::vector<Placement> placements;
             for (const Take& take : m_takes) {
-                placements.emplace_back(take, index).widen(m_linkages[index]);
+                placements.emplace_back(take, index, m_inherits[index]).widen(m_linkages[index]);
+            }
+            if (!m_linkages[index].split && std::ranges::all_of(placements, &Placement::isKeyedOnly)) {
+                m_baked.keyedOnly.insert(m_source.nodes[index]->id);
             }
             for (std::size_t take = 0; take < m_takes.size(); ++take) {
                 moving[take].push_back(placements[take].movingParts(m_linkages[index]));
@@ -152,7 +142,8 @@ private:
             return at(frame);
         };
         signal.splines = m_options.splines;
-        signal.asImported = signal.timing.keyed && m_takes[take].isAsImported(node, property);
+        signal.everyFrame = m_options.everyFrame;
+        signal.asImported = !signal.everyFrame && signal.timing.keyed && m_takes[take].isAsImported(node, property);
         signal.fps = m_source.fps;
         Sampler sampler = fitSampler(signal);
         const auto own = m_baked.still.node(node).values.numbers(property);
@@ -170,7 +161,7 @@ private:
     {
         const Node& source = *m_source.nodes[index];
         const Linkage& linkage = m_linkages[index];
-        const std::vector<Link> rest = Placement(m_rest, index).linksAt(linkage, 0);
+        const std::vector<Link> rest = Placement(m_rest, index, m_inherits[index]).linksAt(linkage, 0);
         std::vector<NodeId> chain;
         for (NodeId parent = source.parent; chain.size() < rest.size(); parent = chain.back()) {
             chain.push_back(chain.size() + 1 < rest.size() ? addHelper(source.name + " shear", parent) : source.id);
@@ -178,9 +169,12 @@ private:
             node.parent = parent;
             node.values = node.id == source.id ? m_takes.front().opening().nodes[index].values : node.values;
             setLink(node.values, rest[chain.size() - 1]);
+            if (!m_inherits[index] && node.values.flag(Property::InheritScale)) {
+                node.values.setNumber(Property::InheritScale, 0);
+            }
         }
         for (std::size_t take = 0; take < m_takes.size(); ++take) {
-            Placement placement(m_takes[take], index);
+            Placement placement(m_takes[take], index, m_inherits[index]);
             for (int link = 0; link < linkage.links(); ++link) {
                 for (int part = 0; part < 3; ++part) {
                     Signal signal = placement.signalOf(linkage, link, part);
@@ -225,7 +219,13 @@ private:
     {
         const Node& source = *m_source.nodes[index];
         const bool sized = varies(index, Property::Size) || varies(index, Property::Pivot);
-        const bool bent = needsBakedShape(source) || (sized && source.skin);
+        const bool dual = source.skin && source.values.flag(Property::Skinning) && !m_options.fbxRigs;
+        const bool bent = needsBakedShape(source) || (sized && source.skin) || dual;
+        if (dual) {
+            m_baked.lost << QString("The dual-quaternion skinning of “%1” plays as corrective morph targets. Set its "
+                                    "Skinning to Linear for none")
+                                .arg(source.name);
+        }
         const bool held = !source.skin && (m_hides[index] || (sized && !bent));
         if (source.skin && m_hides[index]) {
             m_baked.lost << QString("“%1” is always visible, since glTF cannot hide a skin").arg(source.name);
@@ -242,13 +242,22 @@ private:
     {
         const Node& source = *m_source.nodes[index];
         const Affine geometry = sized ? Affine::Identity() : m_takes.front().opening().nodes[index].values.geometry();
+        const bool apart = !m_options.inBetweens && hasInBetweens(*source.geometry());
         auto& mesh = m_meshes[{source.geometry().get(), {geometry.data(), geometry.data() + 16}}];
         if (!mesh) {
             mesh = geometry.matrix().isIdentity(0) ? source.geometry()
-                                                   : std::make_shared<Mesh>(transformed(*source.geometry(), geometry));
+                                                   : std::make_shared<Mesh>(resized(*source.geometry(), geometry));
+            mesh = apart ? std::make_shared<Mesh>(withInBetweensApart(*mesh)) : mesh;
+        }
+        const auto weightsFor = [&](std::span<const double> own) -> Numbers {
+            return apart ? weightsApart(*source.geometry(), own) : Numbers::Map(own.data(), std::ssize(own));
+        };
+        if (apart) {
+            m_baked.lost << QString("The in-betweens of “%1” play, but as shapes of their own").arg(source.name);
         }
         m_baked.still.editNode(holder).mesh = mesh;
-        m_baked.still.editNode(holder).values.setList(Property::Weights, source.values.numbers(Property::Weights));
+        const Numbers still = weightsFor(source.values.numbers(Property::Weights));
+        m_baked.still.editNode(holder).values.setList(Property::Weights, {still.data(), std::size_t(still.size())});
         for (std::size_t take = 0; take < m_takes.size() && !mesh->morphs.empty(); ++take) {
             std::vector<Stack> stacks;
             for (const Address& address : m_source.addressesOf(source.id, Property::Weights)) {
@@ -258,7 +267,7 @@ private:
                 Numbers weights(stacks.size());
                 std::ranges::transform(stacks, weights.begin(),
                                        [&](const Stack& stack) { return stack.at(frame).x(); });
-                return weights;
+                return weightsFor({weights.data(), stacks.size()});
             };
             addChannel(take, holder, Property::Weights,
                        {at, m_takes[take].timingOf(source.id, {Property::Weights}), m_budgets[take][index].shape / 2,
@@ -275,13 +284,17 @@ private:
         const auto count = static_cast<int>(basis.mesh()->morphs.size());
         Node& node = m_baked.still.editNode(holder);
         node.mesh = basis.mesh();
+        if (node.values.flag(Property::Skinning)) {
+            node.values.setNumber(Property::Skinning, 0); // The targets make up for it.
+        }
         node.values.resize(Property::Weights, 0);
         node.values.resize(Property::Weights, count);
         for (std::size_t take = 0; take < m_takes.size() && count > 0; ++take) {
             addChannel(take, holder, Property::Weights, basis.signalOf(take));
         }
         if (!source.geometry()->morphs.empty()) {
-            m_baked.lost << QString("The shape keys of “%1” play, but are merged with its lattices").arg(source.name);
+            m_baked.lost
+                << QString("The shape keys of “%1” play, but are merged with its baked deformation").arg(source.name);
         }
         if (basis.isCoarse()) {
             m_baked.lost << QString("“%1” changes shape in more ways than %2 morph targets can follow closely")
@@ -296,10 +309,11 @@ private:
         std::map<const Skin*, std::shared_ptr<const Skin>> mended;
         std::map<std::pair<NodeId, int>, NodeId> standIns; // By joint and repeat, for all skins.
         bool scattered = false;
+        QSet<NodeId> allRoots;
         for (const Shared<Node>& source : m_source.nodes) {
             if (const auto [entry, added] = mended.try_emplace(source->skin.get()); source->skin && added) {
                 Skin skin = *source->skin;
-                QHash<NodeId, int> uses{{noNode, 1}};
+                QHash<NodeId, int> uses{{noNode, 1}, {source->id, m_options.fbxRigs ? 0 : 1}};
                 QSet<NodeId> roots;
                 for (NodeId& joint : skin.joints) {
                     if (const int repeat = uses[joint]++; repeat > 0) {
@@ -313,14 +327,16 @@ private:
                     }
                     roots.insert(root);
                 }
-                scattered = scattered || roots.size() > 1;
+                scattered = scattered || (roots.size() > 1 && !m_options.fbxRigs);
+                allRoots.unite(roots);
                 entry->second = std::make_shared<Skin>(std::move(skin));
             }
             m_baked.still.editNode(source->id).skin = mended[source->skin.get()];
         }
         const NodeId top = scattered ? addHelper("Scene", noNode) : noNode;
         for (Shared<Node>& node : m_baked.still.nodes) {
-            if (node->parent == noNode && node->id != top && !node->skin && node->values.flag(Property::InScene)) {
+            if (node->parent == noNode && node->id != top && (!node->skin || allRoots.contains(node->id))
+                && node->values.flag(Property::InScene)) {
                 node.edit().parent = top;
             }
         }
@@ -335,6 +351,7 @@ private:
     BakedScene m_baked;
     QSet<QString> m_names;
     std::vector<Linkage> m_linkages;            ///< By node index.
+    std::vector<bool> m_inherits;               ///< By node index: whether it keeps its InheritScale.
     std::vector<bool> m_hides;                  ///< By node index: whether it is ever hidden by scaling.
     std::vector<std::vector<Budget>> m_budgets; ///< By take, and then by node index.
     std::map<std::pair<const Mesh*, std::vector<double>>, std::shared_ptr<const Mesh>> m_meshes;
@@ -345,6 +362,11 @@ private:
 BakedScene bakeScene(std::span<const Take> takes, const BakeOptions& options, Progress& progress)
 {
     return Baker(takes, options, progress).bake();
+}
+
+bool isPlaceholder(const Clip& clip)
+{
+    return clip.channels.empty() && clip.fixed.empty() && clip.passthrough.empty() && clip.name == Clip().name;
 }
 
 void dropControls(BakedScene& baked, const Document& source)

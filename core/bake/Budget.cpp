@@ -95,8 +95,8 @@ std::vector<Extent> extentsOf(const Take& take, std::span<const int> order, doub
 bool changesShape(const Take& take, const Node& node)
 {
     return node.geometry()
-        && (needsBakedShape(node) || take.changes(node.id, Property::Size) || take.changes(node.id, Property::Pivot)
-            || !node.geometry()->morphs.empty());
+        && (needsBakedShape(node) || node.values.flag(Property::Skinning) || take.changes(node.id, Property::Size)
+            || take.changes(node.id, Property::Pivot) || !node.geometry()->morphs.empty());
 }
 
 } // namespace
@@ -117,8 +117,8 @@ std::vector<Budget> budgetsOf(const Take& take, std::span<const int> moving, con
     }
     double sceneSize = 0;
     const std::vector<Extent> extents = extentsOf(take, order, sceneSize);
-    // In a scene smaller than one unit, the tolerance shrinks in proportion.
-    const double distance = tolerance.distance * std::clamp(sceneSize, 1e-3, 1.0);
+    // In a scene smaller than a metre, the tolerance shrinks in proportion.
+    const double distance = tolerance.distance * std::clamp(sceneSize * take.document().unit(), 1e-3, 1.0);
     const bool shaped =
         std::ranges::any_of(take.document().nodes, [&](const Shared<Node>& node) { return changesShape(take, *node); });
     std::vector<Budget> budgets;

@@ -65,7 +65,8 @@ public:
         }
         const std::vector<double> frames = framesIn(m_scrutiny.range, mostNodes / (m_nodes.size() + 1.0));
         // The stride is odd, so that meshes are sampled both on and between frames.
-        const auto meshStride = static_cast<std::size_t>(frames.size() / std::max(mostCorners / corners, 8.0)) | 1U;
+        const auto meshStride =
+            static_cast<std::size_t>(frames.size() / std::max(m_scrutiny.effort * mostCorners / corners, 8.0)) | 1U;
         std::vector<Probe> looks;
         looks.reserve(frames.size());
         for (const double frame : frames) {

@@ -44,6 +44,7 @@ struct Scrutiny {
     FrameRange range;
     bool betweenFrames = true;
     Tolerance tolerance;             ///< A larger error is excused only within 0.01 frame of a jump.
+    double effort = 1;               ///< Scales the number of vertices that are compared.
     const Pose* firstPose = nullptr; ///< The pose that gave the base meshes, if all clips share them.
 };
 

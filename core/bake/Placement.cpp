@@ -52,15 +52,16 @@ Value spelled(const Stack& stack, double frame)
 
 } // namespace
 
-Placement::Placement(const Take& take, int index)
+Placement::Placement(const Take& take, int index, bool inherits)
     : m_take(take)
     , m_index(index)
     , m_id(take.document().nodes[index]->id)
+    , m_rescaled(!inherits && take.isRescaled(index))
     , m_values(take.opening().nodes[index].values)
 {
     const NodePose& node = take.opening().nodes[index];
     const Clip& clip = take.clip();
-    if (node.pathState || node.rigging || take.isRigged(m_id) || m_values.number(Property::Squash) != 1
+    if (m_rescaled || node.pathState || node.rigging || take.isRigged(m_id) || m_values.number(Property::Squash) != 1
         || clip.animates({m_id, Property::Squash})
         || take.shiftOf(index, clip.end) != take.shiftOf(node.parent, clip.end)) {
         m_evaluator = take.evaluatorOf({m_id});
@@ -83,7 +84,8 @@ Placement::Factors Placement::posedFactors(double frame) const
     const Pose pose = m_evaluator->evaluate(frame);
     const NodePose& node = pose.of(m_id);
     const Rigging rigging = node.rigged();
-    Factors factors{node.values.rest() * Eigen::Translation3d(rigging.position), rigging.rotation.coeffs(),
+    const Quat turn = node.values.preRotation() * rigging.rotation * node.values.postRotation();
+    Factors factors{node.values.rest() * Eigen::Translation3d(rigging.position), turn.coeffs(),
                     node.values.vector(Property::Scale)};
     const Affine parent = withDepth(pose.hierarchyWorld(node));
     if (!isInvertible(parent.linear())) {
@@ -92,16 +94,16 @@ Placement::Factors Placement::posedFactors(double frame) const
     const Affine toParent = parent.inverse();
     const Vec3 shift = m_take.shiftOf(m_index, frame) - m_take.shiftOf(m_take.opening().nodes[m_index].parent, frame);
     // The joints of a chain are placed before any of them is squashed, so one need not lie in its parent's space.
-    const bool adrift =
-        m_take.isRigged(m_id) && node.parent >= 0 && pose.nodes[node.parent].values.number(Property::Squash) != 1;
+    const bool adrift = m_rescaled
+        || (m_take.isRigged(m_id) && node.parent >= 0 && pose.nodes[node.parent].values.number(Property::Squash) != 1);
     if (node.pathState || rigging.base || adrift) {
-        factors.outer.linear() = toParent.linear() * pose.rotationSpace(node);
+        factors.outer.linear() = toParent.linear() * pose.rotationSpace(node) * node.values.preRotation().conjugate();
         factors.outer.translation() = toParent * node.origin();
     }
     factors.outer.translation() += toParent.linear() * shift;
     if (adrift || node.values.number(Property::Squash) != 1) {
         const Mat3 local = toParent.linear() * node.world.linear();
-        const Mat3 axes = factors.outer.linear() * rigging.rotation.toRotationMatrix();
+        const Mat3 axes = factors.outer.linear() * turn.toRotationMatrix();
         if (!adrift && node.values.choice<SquashAxis>(Property::SquashAxis) <= SquashAxis::Z) {
             factors.scale = isInvertible(axes) ? Vec3((axes.inverse() * local).diagonal()) : factors.scale;
         } else {
@@ -109,7 +111,7 @@ Placement::Factors Placement::posedFactors(double frame) const
                 const double scale = factors.scale[axis];
                 factors.outer.linear().col(axis) = scale == 0 ? axes.col(axis) : Vec3(local.col(axis) / scale);
             }
-            factors.outer.rotate(rigging.rotation.conjugate());
+            factors.outer.rotate(turn.conjugate());
         }
     }
     return factors;
@@ -127,8 +129,10 @@ Placement::Factors Placement::factorsAt(double frame)
     }
     const Value keyed = m_values.get(Property::Orientation, 0);
     const bool spells = m_values.usesQuaternion() && !m_stacks.empty() && keyed.norm() > 1e-3;
+    const Quat own = spells ? Quat(keyed) : m_values.rotation();
     return {m_values.rest() * Eigen::Translation3d(m_values.vector(Property::Position)),
-            spells ? keyed : m_values.rotation().coeffs(), m_values.vector(Property::Scale)};
+            (m_values.isOriented() ? m_values.preRotation() * own * m_values.postRotation() : own).coeffs(),
+            m_values.vector(Property::Scale)};
 }
 
 void Placement::widen(Linkage& linkage)

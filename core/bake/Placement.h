@@ -26,7 +26,11 @@ struct Linkage {
 /// A node's transform relative to its parent in one take, whatever moves the node. The take must outlive this object.
 class Placement {
 public:
-    Placement(const Take& take, int index);
+    /// With `inherits`, the exported node keeps its InheritScale, so its transform need not make up for that.
+    Placement(const Take& take, int index, bool inherits = false);
+
+    /// Whether the node's own keys alone determine its transform.
+    [[nodiscard]] bool isKeyedOnly() const { return !m_evaluator; }
 
     /// Adds the links that this take needs.
     void widen(Linkage& linkage);
@@ -52,6 +56,7 @@ private:
     const Take& m_take;
     int m_index;
     NodeId m_id;
+    bool m_rescaled;
     PropertyValues m_values;
     std::vector<std::pair<Address, Stack>> m_stacks;
     std::shared_ptr<const Evaluator> m_evaluator; ///< Null if the node's own keys alone determine its transform.

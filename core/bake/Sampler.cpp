@@ -362,7 +362,38 @@ private:
     bool m_straight = true;             ///< Every piece is linear.
 };
 
+/// Stepped if the signal holds its value between all the frames, and otherwise linear.
+Sampler onEveryFrame(const Signal& signal)
+{
+    Sampler sampler{Interpolation::Step, wholeFrames(signal.timing.marks.front(), signal.timing.marks.back())};
+    Numbers last;
+    for (Eigen::Index key = 0; const double frame : sampler.frames) {
+        Numbers value = signal.at(frame);
+        if (key == 0) {
+            sampler.values.resize(value.size(), std::ssize(sampler.frames));
+        } else if (sampler.interpolation == Interpolation::Step && value != last && signal.at(frame - 0.01) != last) {
+            sampler.interpolation = Interpolation::Linear;
+        }
+        last = value;
+        if (signal.rotation) {
+            value *= (key > 0 && value.dot(sampler.values.col(key - 1)) < 0 ? -1 : 1) / value.norm();
+        }
+        sampler.values.col(key++) = value;
+    }
+    return sampler;
+}
+
 } // namespace
+
+std::vector<double> wholeFrames(double start, double end)
+{
+    std::vector<double> frames;
+    for (int step = 0; start + step < end - frameTolerance; ++step) {
+        frames.push_back(start + step);
+    }
+    frames.push_back(end);
+    return frames;
+}
 
 bool Sampler::holds(const Numbers& value) const
 {
@@ -372,6 +403,9 @@ bool Sampler::holds(const Numbers& value) const
 
 Sampler fitSampler(const Signal& signal)
 {
+    if (signal.everyFrame) {
+        return onEveryFrame(signal);
+    }
     Fitter fitter(signal);
     std::optional<Sampler> exact = fitter.onOwnKeys();
     if (exact && (signal.splines || signal.asImported || exact->interpolation == Interpolation::Step)) {

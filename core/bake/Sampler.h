@@ -42,6 +42,7 @@ struct Signal {
     Numbers leverage;
     bool splines = false;    ///< The keys may be cubic.
     bool asImported = false; ///< Its own keys came from a glTF, and are written back unchanged.
+    bool everyFrame = false; ///< It is sampled on whole frames from its start, and not fitted.
     double fps = 24;         ///< Keys that are added fall on times that a float holds exactly, in seconds.
 };
 
@@ -53,6 +54,9 @@ struct Signal {
 /// Without `splines`, cubics that are not `asImported` are then cut into lines, since Blender ignores tangents. The
 /// lines also stay within the tolerance in a player that blends quaternions component by component, as Blender does.
 [[nodiscard]] Sampler fitSampler(const Signal& signal);
+
+/// Each whole number of frames from `start`, and `end`.
+[[nodiscard]] std::vector<double> wholeFrames(double start, double end);
 
 /// The marks, and frames between them that are at most `spacing` apart.
 [[nodiscard]] std::vector<double> filledIn(const std::vector<double>& marks, double spacing);

@@ -6,6 +6,8 @@
 #include "core/eval/Links.h"
 #include "core/eval/Looping.h"
 
+#include <ranges>
+
 namespace keyarc {
 namespace {
 
@@ -59,6 +61,30 @@ bool hasImportedKeys(const KeyList& keys)
     return true;
 }
 
+/// Baked files key scales that differ from 1 only by rounding, which does not count.
+bool isEverScaled(const Clip& clip, const NodePose& node)
+{
+    const auto scales = [](const ChannelMap::Entry& entry) {
+        const KeyList& keys = entry.second.curve.keys;
+        return entry.second.noise || entry.first.layer != baseLayer
+            || std::ranges::any_of(std::views::iota(0, keys.size()),
+                                   [&](int key) { return std::abs(keys.value(key).x() - 1) > 1e-5; });
+    };
+    return !node.wholeScale().isOnes(1e-5)
+        || std::ranges::any_of(channelsOf(clip, node.node->id, Property::Scale), scales);
+}
+
+std::vector<bool> rescaledNodes(const Clip& clip, const Pose& pose)
+{
+    std::vector<bool> rescaled(pose.nodes.size());
+    for (const int index : parentsFirst(*pose.document)) {
+        const NodePose& node = pose.nodes[index];
+        rescaled[index] = node.values.flag(Property::InheritScale) && node.parent >= 0
+            && (rescaled[node.parent] || isEverScaled(clip, pose.nodes[node.parent]));
+    }
+    return rescaled;
+}
+
 /// The clip's ends, and those of these ascending frames that lie between.
 std::vector<double> withinRange(const std::vector<double>& frames, const Clip& clip)
 {
@@ -79,6 +105,7 @@ Take::Take(const Document& document, int clip, bool inPlace)
     , m_evaluator(document, clip)
     , m_opening(m_evaluator.evaluate(m_evaluator.clip().start))
     , m_followsRoot(document.nodes.size())
+    , m_rescaled(rescaledNodes(m_evaluator.clip(), m_opening))
     , m_inPlace(inPlace)
 {
     const Clip& source = m_evaluator.clip();

@@ -27,6 +27,8 @@ public:
 
     /// Whether IK may rotate the node.
     [[nodiscard]] bool isRigged(NodeId node) const { return m_rigged.contains(node); }
+    /// Whether the node's world matrix may differ from its parent's times its own, because of its InheritScale.
+    [[nodiscard]] bool isRescaled(int node) const { return m_rescaled[node]; }
     /// Whether the property's channels give it more than one value. The scene is owner 0.
     [[nodiscard]] bool changes(int owner, Property property) const;
     /// Whether the property's keys look imported from a glTF: float values, on the same frames in every component, and
@@ -45,6 +47,7 @@ private:
     Pose m_opening;
     Vec3 m_rootMotion = Vec3::Zero();
     std::vector<bool> m_followsRoot;
+    std::vector<bool> m_rescaled;
     bool m_inPlace;
     std::set<NodeId> m_rigged;
 };

@@ -97,7 +97,8 @@ Value slopeAt(const Curve& curve, int index, Side side, const Chord& before, con
     case Tangent::Auto: return autoSlope(before, after);
     case Tangent::CatmullRom: return tcbSlope(before, after, {}, side);
     case Tangent::Tcb:
-        return shape.uniform ? uniformTcbSlope(before, after, shape.tcb, side) : tcbSlope(before, after, shape.tcb, side);
+        return shape.uniform ? uniformTcbSlope(before, after, shape.tcb, side)
+                             : tcbSlope(before, after, shape.tcb, side);
     case Tangent::Linear: return own.frames > 0 ? own.slope : Value(before.slope + after.slope);
     case Tangent::Contact: return contactSlope(curve, index, side, own);
     case Tangent::Free:
@@ -112,7 +113,8 @@ Value slopeAt(const Curve& curve, int index, Side side, const Chord& before, con
 
 double autoSlopeBetween(const Vec2& before, const Vec2& after)
 {
-    return autoSlope({before.x(), scalarValue(before.y() / before.x())}, {after.x(), scalarValue(after.y() / after.x())})
+    return autoSlope({before.x(), scalarValue(before.y() / before.x())},
+                     {after.x(), scalarValue(after.y() / after.x())})
         .x();
 }
 

@@ -72,7 +72,10 @@ PoseLayout layoutOf(const Document& document, const Clip& clip)
             motions[index] = Moving;
             const bool unscaled = node.values.flag(Property::InheritScale);
             const bool rested = node.values.rest().matrix() != Mat4::Identity();
-            layout.moving.push_back({index, node.parent, unscaled ? Kind::Unscaled : rested ? Kind::Rested : Kind::Plain});
+            layout.moving.push_back({index, node.parent,
+                                     unscaled     ? Kind::Unscaled
+                                         : rested ? Kind::Rested
+                                                  : Kind::Plain});
         } else {
             fixed.place(node);
         }

@@ -8,8 +8,8 @@ namespace keyarc {
 /// The part of an Evaluator that does not depend on its keys' frames and values. It places static nodes once.
 struct PoseLayout {
     enum class Kind : std::uint8_t {
-        Plain,  ///< Placed by its parent and its own translation, rotation and scale. No other property is keyed.
-        Rested, ///< As Plain, with a rest matrix between the parent and the node.
+        Plain,    ///< Placed by its parent and its own translation, rotation and scale. No other property is keyed.
+        Rested,   ///< As Plain, with a rest matrix between the parent and the node.
         Unscaled, ///< As Rested, but it does not inherit its parent's scale in full.
         Special,
     };

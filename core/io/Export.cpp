@@ -7,10 +7,12 @@
 #include "core/eval/Links.h"
 #include "core/eval/rig/ReachScan.h"
 #include "core/eval/rig/Symmetry.h"
+#include "core/io/Events.h"
 #include "core/io/Files.h"
 #include "core/io/Losses.h"
 #include "core/io/Writers.h"
 #include "core/io/obj/Obj.h"
+#include "core/scene/Units.h"
 
 #include <QDir>
 #include <QFileInfo>
@@ -91,7 +93,7 @@ std::vector<ExportReport::Line> ikFaultsIn(const Document& document, int index, 
     }
     ReachScan scan(document, index);
     while (!scan.isDone()) {
-        progress.report(progress.fraction());
+        progress.check();
         scan.advance();
     }
     std::map<std::pair<bool, NodeId>, Worst> faults; // Their amounts are counts of frames, or of jumps.
@@ -130,8 +132,8 @@ QStringList leftOutOf(const Clip& clip)
     if (clip.sound) {
         lost << QString("The sound “%1”").arg(clip.sound->name);
     }
-    if (!clip.markers.empty()) {
-        lost << QString("The markers of “%1”").arg(clip.name);
+    if (std::ranges::any_of(clip.markers, [](const auto& entry) { return !entry.second.payload; })) {
+        lost << QString("The plain markers of “%1”").arg(clip.name);
     }
     return lost;
 }
@@ -145,12 +147,12 @@ std::vector<Take> takesOf(const Document& document, const ExportFormat& format, 
     for (const int clip : clips) {
         if (takes.empty() || format.holds == Holds::Clips) {
             lost << leftOutOf(
-                takes.emplace_back(document, clip, options.inPlace && format.holds != Holds::OneFrame).clip());
+                takes.emplace_back(document, clip, options.switches.inPlace && format.holds != Holds::OneFrame).clip());
         } else if (format.holds == Holds::OneClip) {
             lost << QString("The clip “%1”, since the format holds one").arg(document.clips[clip]->name);
         }
     }
-    if (format.holds != Holds::Clips && !document.credits.isEmpty()) {
+    if (!format.inMetres && !document.credits.isEmpty()) {
         lost << "The copyright notice: " + document.credits.join("; ");
     }
     return takes;
@@ -164,9 +166,57 @@ Document readBack(const ExportFormat& format, const QByteArray& bytes, const QSt
         : std::ranges::find(formats(), format.extension, &Format::extension)->read(bytes, folder).document;
 }
 
-Written checked(const Document& document, const QFileInfo& file, const ExportFormat& format,
-                const ExportOptions& options, SideFiles& beside, Progress& progress, ExportReport& report)
+/// The document in the file's unit, and with the names that its clips have there.
+Document asExported(Document document, const ExportFormat& format, const ExportSwitches& switches)
 {
+    if (format.inMetres || (switches.centimetres && format.write == writeFbx)) {
+        convertUnit(document, format.inMetres ? 1 : 0.01);
+    }
+    for (Shared<Clip>& clip : document.clips) {
+        if (switches.loopSuffix && clip->cycle && !clip->name.endsWith("loop", Qt::CaseInsensitive)) {
+            clip.edit().name += "-loop";
+        }
+    }
+    return document;
+}
+
+/// Gives the figures in the scene's unit, and under the names of its clips.
+void restate(Fidelity& fidelity, const Document& exported, const Document& scene)
+{
+    const double factor = exported.unit() / scene.unit();
+    for (Worst* worst :
+         {&fidelity.joint, &fidelity.vertex, &fidelity.slide, &fidelity.seam, &fidelity.seamVelocity.worst}) {
+        worst->amount *= factor;
+    }
+    fidelity.seamVelocity.elsewhere *= factor;
+    for (Worst* worst : {&fidelity.joint, &fidelity.turn, &fidelity.vertex, &fidelity.slide, &fidelity.seam,
+                         &fidelity.seamTurn, &fidelity.seamVelocity.worst, &fidelity.seamTurnRate.worst}) {
+        const auto clip =
+            std::ranges::find(exported.clips, worst->clip, [](const Shared<Clip>& at) { return at->name; });
+        worst->clip = clip == exported.clips.end() ? worst->clip : scene.clips[clip - exported.clips.begin()]->name;
+    }
+}
+
+/// A list that an earlier export left is emptied, so that a game does not act on events that are gone.
+void addEventsFile(std::span<const Take> takes, const QFileInfo& file, SideFiles& beside)
+{
+    QJsonObject clips;
+    for (const Take& take : takes) {
+        if (const QJsonArray events = eventsOf(take.clip(), take.document().fps); !events.isEmpty()) {
+            clips[take.clip().name] = events;
+        }
+    }
+    if (!clips.isEmpty() || beside.hasSigned(file.completeBaseName() + ".events.json")) {
+        beside.add(file.completeBaseName(), "events.json",
+                   signedJson({{"fps", takes.front().document().fps}, {"clips", clips}}));
+    }
+}
+
+Written checked(const Document& scene, const QFileInfo& file, const ExportFormat& format, ExportOptions options,
+                SideFiles& beside, Progress& progress, ExportReport& report)
+{
+    const Document document = asExported(scene, format, options.switches);
+    options.tolerance.distance /= document.unit();
     const std::vector<Take> takes = takesOf(document, format, options, report.lost);
     Written written = format.write({takes, options, file.completeBaseName(), beside, progress});
     if (written.bytes.size() > limits::fileBytes) {
@@ -187,6 +237,8 @@ Written checked(const Document& document, const QFileInfo& file, const ExportFor
         compare(takes[index], played, written.names, scrutiny, report.fidelity,
                 [&](double fraction) { progress.report(0.85 + 0.14 * (index + fraction) / double(takes.size())); });
     }
+    restate(report.fidelity, document, scene);
+    format.holds == Holds::OneFrame ? void() : addEventsFile(takes, file, beside);
     written.lost << losses.lines();
     for (const QString& omission : document.omissions) {
         written.lost << "From the file that was opened: " + omission;
@@ -199,10 +251,11 @@ Written checked(const Document& document, const QFileInfo& file, const ExportFor
 std::span<const ExportFormat> exportFormats()
 {
     static const ExportFormat table[] = {
-        {"glb", "Binary glTF", Holds::Clips, [](const Writable& source) { return writeGltf(source, true); }},
+        {"glb", "Binary glTF", Holds::Clips, [](const Writable& source) { return writeGltf(source, true); }, true},
         {"gltf", "glTF, as one text file", Holds::Clips,
-         [](const Writable& source) { return writeGltf(source, false); }},
-        {"vrm", "VRM avatar", Holds::Clips, writeVrm},
+         [](const Writable& source) { return writeGltf(source, false); }, true},
+        {"vrm", "VRM avatar", Holds::Clips, writeVrm, true},
+        {"fbx", "FBX", Holds::Clips, writeFbx},
         {"bvh", "BVH motion capture", Holds::OneClip, writeBvh},
         {"obj", "OBJ of one frame", Holds::OneFrame, writeObj},
     };
@@ -235,7 +288,8 @@ QString ExportReport::text() const
     return text + (lost.isEmpty() ? "Nothing was left out.\n" : "Not carried:\n  " + lost.join("\n  ") + '\n');
 }
 
-ExportReport exportFile(const Document& document, const QString& path, const ExportOptions& options, Progress& progress)
+PreparedExport prepareExport(const Document& document, const QString& path, const ExportOptions& options,
+                             Progress& progress)
 {
     const ExportFormat* format = exportFormatOf(path);
     const QFileInfo file(path);
@@ -256,9 +310,10 @@ ExportReport exportFile(const Document& document, const QString& path, const Exp
     if (format->holds != Holds::Clips) {
         clips.resize(format->holds == Holds::OneClip ? 1 : 0); // Only those whose motion is in the file.
     }
-    report.strays = std::max(report.fidelity.joint.amount, report.fidelity.vertex.amount) > options.tolerance.distance
-        || report.fidelity.turn.amount > options.tolerance.degrees;
-    report.lines = linesOf(report.fidelity, options.tolerance, format->holds);
+    const Tolerance tolerance{options.tolerance.distance / document.unit(), options.tolerance.degrees};
+    report.strays = std::max(report.fidelity.joint.amount, report.fidelity.vertex.amount) > tolerance.distance
+        || report.fidelity.turn.amount > tolerance.degrees;
+    report.lines = linesOf(report.fidelity, tolerance, format->holds);
     if (const QStringList feet = unplantedFeet(document, clips); report.fidelity.slide.amount >= 0 && !feet.isEmpty()) {
         report.lines.push_back({"Not planted", "", listed(feet) + ", whose slide is not measured"});
     }
@@ -266,13 +321,19 @@ ExportReport exportFile(const Document& document, const QString& path, const Exp
         std::ranges::move(ikFaultsIn(document, clip, progress), std::back_inserter(report.lines));
     }
     progress.report(1);
-    beside.commit(written.bytes);
     const QStringList companions = beside.names();
     report.contents = written.contents + ", " + QLocale::c().formattedDataSize(written.bytes.size(), 1)
         + (companions.isEmpty() ? QString() : ", and beside it " + listed(companions));
     report.lost << written.lost;
     report.lost.removeDuplicates();
-    return report;
+    return {std::move(report), std::move(written.bytes), std::move(beside)};
+}
+
+ExportReport exportFile(const Document& document, const QString& path, const ExportOptions& options, Progress& progress)
+{
+    const PreparedExport prepared = prepareExport(document, path, options, progress);
+    prepared.commit();
+    return prepared.report;
 }
 
 } // namespace keyarc

@@ -3,6 +3,7 @@
 #include "core/bake/Budget.h"
 #include "core/bake/Fidelity.h"
 #include "core/base/Progress.h"
+#include "core/io/SideFiles.h"
 
 namespace keyarc {
 
@@ -17,6 +18,7 @@ struct ExportFormat {
     QString label;
     Holds holds;
     Written (*write)(const Writable& source);
+    bool inMetres = false;
 };
 
 [[nodiscard]] std::span<const ExportFormat> exportFormats();
@@ -35,14 +37,11 @@ struct PictureUse {
 struct ExportOptions {
     std::vector<int> clips;      ///< Empty for all. A one-clip format takes the first.
     std::optional<double> frame; ///< For a one-frame format; the clip's first frame if it is empty.
-    bool inPlace = false;        ///< Removes a cycle's root motion.
-    Tolerance tolerance;
+    ExportSwitches switches;
+    Tolerance tolerance; ///< Its distance is in metres.
     /// Makes a PNG or a JPEG of a picture that must be converted, rotated or given an alpha, which the core cannot do
     /// itself. It may throw Error.
     std::function<QByteArray(const PictureUse&)> redraw;
-    bool controls = true; ///< Keeps IK targets and poles in a glTF.
-    /// Writes cubic keys to a glTF. They are fewer, but Blender and some engines ignore their tangents.
-    bool splines = false;
     QStringList inputs; ///< The files that the document was read from, which no side file may replace.
 };
 
@@ -68,8 +67,22 @@ struct ExportReport {
     [[nodiscard]] QString text() const;
 };
 
-/// Makes the file, reads it back, compares it with the document, and only then replaces the old one. Side files replace
-/// only those of an earlier export. On failure, changes no file and throws Error, with the path first in its message.
+/// An export that has been made and checked, and is not yet on the disk.
+struct PreparedExport {
+    ExportReport report;
+    QByteArray bytes;
+    SideFiles beside;
+
+    /// Side files replace only those of an earlier export. On failure, changes no file and throws Error.
+    void commit() const { beside.commit(bytes); }
+};
+
+/// Makes the file's bytes, reads them back, and compares them with the document. Throws Error, with the path first in
+/// its message.
+[[nodiscard]] PreparedExport prepareExport(const Document& document, const QString& path, const ExportOptions& options,
+                                           Progress& progress);
+
+/// Prepares an export, and commits it.
 ExportReport exportFile(const Document& document, const QString& path, const ExportOptions& options,
                         Progress& progress);
 

@@ -3,6 +3,7 @@
 #include "core/base/Names.h"
 #include "core/eval/surface/Look.h"
 #include "core/eval/surface/Surface.h"
+#include "core/io/fbx/Fbx.h"
 #include "core/io/gltf/KeptFields.h"
 #include "core/io/obj/Mtl.h"
 #include "core/io/pictures/PictureBytes.h"
@@ -89,8 +90,12 @@ QStringList differencesOf(const Look& a, const Look& b)
           "cut-out edge");
     addIf(a.shading != b.shading, lit ? "shading model" : "unlit shading");
     addIf(!a.doubleSided && b.doubleSided, "one-sidedness");
-    addIf(lit && a.shading == b.shading && differ(a.metallic, b.metallic), "metalness");
-    addIf(lit && differ(a.roughness, b.roughness), "roughness");
+    // A map that was made again has its factors in its pixels.
+    const auto& own = a.map(MapSlot::MetalRough).image;
+    const auto& copied = b.map(MapSlot::MetalRough).image;
+    const bool remade = own && copied && own->bytes != copied->bytes;
+    addIf(lit && !remade && a.shading == b.shading && differ(a.metallic, b.metallic), "metalness");
+    addIf(lit && !remade && differ(a.roughness, b.roughness), "roughness");
     addIf(lit && differ(a.emission, b.emission), "emission");
     addIf(a.map(MapSlot::Normal).image && b.map(MapSlot::Normal).image && differ(a.normalScale, b.normalScale),
           "normal strength");
@@ -159,6 +164,7 @@ void Losses::compareContents()
         } else if (holder && node->mesh && !holder->mesh && node->mesh->positions.size() > 0) {
             note("mesh", node->name);
         }
+        other ? compareCustomProperties(*node, *other) : void();
         if (other || holder) {
             const std::array others{&(other ? other : holder)->passthrough, &(holder ? holder : other)->passthrough};
             comparePassthrough(node->passthrough, others, node->name);
@@ -172,6 +178,15 @@ void Losses::compareContents()
         }
     }
     comparePassthrough(m_source.passthrough, std::array{&m_copy.passthrough}, {});
+}
+
+void Losses::compareCustomProperties(const Node& node, const Node& other)
+{
+    const auto fields = other.passthrough.find("node");
+    if (other.custom != node.custom
+        && (fields == other.passthrough.end() || !fields->second.json.contains("\"extras\":{"))) {
+        note("custom properties", node.name);
+    }
 }
 
 void Losses::compareMeshes(const Node& node, const Mesh& mesh, const Node& other)
@@ -209,7 +224,8 @@ void Losses::compareMaterials(const Material& material, const Material& other)
             continue;
         }
         // A picture that was converted to another format has other bytes by design.
-        const bool redrawn = copy.image && (masked || copy.image->bytes.left(4) != map.image->bytes.left(4));
+        const bool redrawn = copy.image
+            && (masked || info.slot == MapSlot::MetalRough || copy.image->bytes.left(4) != map.image->bytes.left(4));
         if (!copy.image || (!redrawn && copy.image->bytes != map.image->bytes)) {
             note(info.label.toLower() + " map", material.title());
         } else if (copy.image = map.image; withFiltersStated(copy) != withFiltersStated(map) && !merged) {
@@ -223,6 +239,12 @@ void Losses::compareMaterials(const Material& material, const Material& other)
     }
     if (material.passthrough.contains(keptMtlKey) && !other.passthrough.contains(keptMtlKey)) {
         note("Ks, Ka and other .mtl numbers", material.title());
+    }
+    if (const auto kept = material.passthrough.find(keptFbxKey);
+        kept != material.passthrough.end() && !other.passthrough.contains(keptFbxKey)) {
+        note(kept->second.references.empty() ? "FBX specular and ambient colours"
+                                             : "FBX specular, ambient and other maps",
+             material.title());
     }
     comparePassthrough(material.passthrough, std::array{&other.passthrough}, material.title());
 }
@@ -243,6 +265,11 @@ void Losses::compareLooks(const Take& take, const Evaluator& copy, const Scrutin
     const FrameRange& range = scrutiny.range;
     std::set<double> frames;
     for (const auto& [id, channel] : take.clip().channels) {
+        if (const Node* other =
+                id.address.property == Property::Custom ? counterpartOf(id.address.owner, m_names.nodes) : nullptr;
+            other && other->custom.empty() && !channel.curve.keys.isLevel()) {
+            note(QString(changesTo) + "custom properties", take.document().ownerNameOf(id.address));
+        }
         if (const PropertyInfo& info = infoOf(id.address.property); isLookProperty(info) && range.end > range.start) {
             // A little past each key, where any jump is over.
             for (const double key : take.timingOf(id.address.owner, {info.id}).keys) {
@@ -307,13 +334,16 @@ void Losses::comparePoses(const Pose& pose, const Pose& other, const QString& pr
             continue;
         }
         // Converts each value to units that the source and the copy share.
-        const auto valueOf = [](const NodePose& of, const PropertyInfo& info) -> Vec3 {
+        const bool photometric =
+            differ(node.values.number(Property::Intensity), other.of(copy->id).values.number(Property::Intensity));
+        const auto valueOf = [photometric](const NodePose& of, const PropertyInfo& info) -> Vec3 {
             const PropertyValues& values = of.values;
             if (info.type == ValueType::Color) {
                 return values.vector(info.id).unaryExpr(&srgbToLinear);
             }
-            const double unit =
-                info.id == Property::Intensity ? values.number(Property::LightUnit) * int(of.visible) : 1;
+            const double unit = info.id != Property::Intensity
+                ? 1
+                : (photometric ? values.number(Property::LightUnit) : 1) * int(of.visible);
             return Vec3::Constant(info.id == Property::SpotInner ? innerConeOf(values) : unit * values.number(info.id));
         };
         for (const PropertyInfo& info : properties()) {

@@ -23,6 +23,7 @@ public:
 
 private:
     void note(const QString& what, const QString& owner);
+    void compareCustomProperties(const Node& node, const Node& other);
     void compareMeshes(const Node& node, const Mesh& mesh, const Node& other);
     void compareMaterials(const Material& material, const Material& other);
     void comparePassthrough(const Passthrough& own, std::span<const Passthrough* const> others, const QString& owner);

@@ -5,6 +5,7 @@
 #include "core/io/Files.h"
 
 #include <QCryptographicHash>
+#include <QJsonDocument>
 #include <QSaveFile>
 #include <QScopeGuard>
 #include <filesystem>
@@ -48,6 +49,20 @@ bool isSameFile(const QString& first, const QString& second)
                                        missing);
 }
 
+QByteArray signedJson(QJsonObject object)
+{
+    object.remove("checksum");
+    const QByteArray hash = QCryptographicHash::hash(QJsonDocument(object).toJson(), QCryptographicHash::Sha256);
+    object["checksum"] = QString::fromLatin1(hash.toHex().left(16));
+    return QJsonDocument(object).toJson();
+}
+
+bool SideFiles::hasSigned(const QString& name) const
+{
+    const QByteArray bytes = name.endsWith(".json") ? contentsIfAny(m_folder.filePath(name)) : QByteArray();
+    return !bytes.isEmpty() && signedJson(QJsonDocument::fromJson(bytes).object()) == bytes;
+}
+
 SideFiles::SideFiles(const QString& mainPath, QStringList inputs)
     : m_mainPath(mainPath)
     , m_folder(QFileInfo(mainPath).dir())
@@ -67,7 +82,7 @@ bool SideFiles::isFree(const QString& name) const
         return false;
     }
     const auto isThis = [&](const QString& input) { return isSameFile(input, file.filePath()); };
-    return !file.exists()
+    return !file.exists() || hasSigned(name)
         || (!m_oldManifest.isEmpty() && m_oldManifest.contains(manifestLine(name, contentsIfAny(file.filePath())))
             && std::ranges::none_of(m_inputs, isThis));
 }

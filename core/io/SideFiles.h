@@ -2,6 +2,7 @@
 
 #include <QByteArray>
 #include <QDir>
+#include <QJsonObject>
 #include <QStringList>
 #include <map>
 
@@ -10,8 +11,11 @@ namespace keyarc {
 /// Whether both exist and are one file, through any links and spellings.
 [[nodiscard]] bool isSameFile(const QString& first, const QString& second);
 
-/// The files that go beside an export. The main file lists each with a checksum, so a later export to the same path
-/// can tell its own earlier output, which it may replace, from anything else.
+/// The object as a file, with a "checksum" of the rest of it.
+[[nodiscard]] QByteArray signedJson(QJsonObject object);
+
+/// The files that go beside an export. The main file lists each with a checksum, or it holds its own, so a later export
+/// to the same path can tell its own earlier output, which it may replace, from anything else.
 class SideFiles {
 public:
     /// `inputs` are never replaced, whoever wrote them.
@@ -19,6 +23,8 @@ public:
 
     /// Returns the file's name: "stem.extension" or, if that may not be replaced, "stem-2.extension" and so on.
     QString add(const QString& stem, const QString& extension, const QByteArray& bytes);
+    /// Whether the folder has a file of this name that signedJson() made, and that no one has changed.
+    [[nodiscard]] bool hasSigned(const QString& name) const;
     [[nodiscard]] QStringList names() const;
     [[nodiscard]] const std::map<QString, QByteArray>& files() const { return m_files; }
     /// The path relative to the main file's folder.

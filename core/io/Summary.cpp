@@ -6,6 +6,7 @@
 #include "core/eval/surface/Surface.h"
 #include "core/io/Packing.h"
 #include "core/scene/FrameRate.h"
+#include "core/scene/Units.h"
 
 #include <ranges>
 
@@ -69,10 +70,11 @@ QString summaryOf(const Document& document)
         std::ranges::for_each(pose.nodes, [&](const NodePose& node) { box.extend(node.origin()); });
     }
     const Vec3 size = box.isEmpty() ? Vec3::Zero() : Vec3(box.sizes());
-    QStringList lines{"Nodes    " + nodesIn(document), "Meshes   " + meshesIn(pose),
-                      QString("Size     %1 × %2 × %3 on the first frame")
-                          .arg(formatNumber(size.x()), formatNumber(size.y()), formatNumber(size.z())),
-                      "Rate     " + rateText(document.fps) + " fps"};
+    QStringList lines{
+        "Nodes    " + nodesIn(document), "Meshes   " + meshesIn(pose),
+        QString("Size     %1 × %2 × %3 %4 on the first frame")
+            .arg(formatNumber(size.x()), formatNumber(size.y()), formatNumber(size.z()), unitName(document.unit())),
+        "Rate     " + rateText(document.fps) + " fps"};
     for (std::size_t index = 0; index < document.clips.size(); ++index) {
         lines << QString("Clip %1 ").arg(index).leftJustified(9) + lineOf(*document.clips[index], document.fps);
     }

@@ -8,9 +8,9 @@
 namespace keyarc {
 
 struct Writable {
-    std::span<const Take> takes; ///< Never empty.
-    const ExportOptions& options;
-    QString baseName; ///< The file's name without its extension, for naming side files.
+    std::span<const Take> takes;  ///< Never empty.
+    const ExportOptions& options; ///< With its tolerance in the unit of the takes.
+    QString baseName;             ///< The file's name without its extension, for naming side files.
     SideFiles& beside;
     Progress& progress;
 };
@@ -26,6 +26,7 @@ struct Written {
 /// These throw Error.
 [[nodiscard]] Written writeGltf(const Writable& source, bool binary);
 [[nodiscard]] Written writeVrm(const Writable& source);
+[[nodiscard]] Written writeFbx(const Writable& source);
 [[nodiscard]] Written writeBvh(const Writable& source);
 [[nodiscard]] Written writeObj(const Writable& source);
 

@@ -79,9 +79,9 @@ struct Clip {
     QString name = "Clip";
     double start = 1; ///< The frames that play. They do not clamp evaluation.
     double end = 48;
-    std::optional<FrameRange> preview; ///< What the editor plays in place of start..end.
+    std::optional<FrameRange> preview;    ///< What the editor plays in place of start..end.
     std::map<double, TimeMarker> markers; ///< By frame.
-    std::set<double> ghosts;           ///< The frames of the custom ghosts.
+    std::set<double> ghosts;              ///< The frames of the custom ghosts.
     std::shared_ptr<const Sound> sound;
     double soundStart = 0; ///< The frame on which the sound begins.
     std::optional<Cycle> cycle;

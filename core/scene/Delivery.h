@@ -12,6 +12,19 @@ enum class ExportedMeshes { Included, Omitted, Separate };
 /// By ExportedMeshes.
 inline const QStringList exportedMeshesNames{"included", "omitted", "separate"};
 
+/// deliverySwitches says what each does.
+struct ExportSwitches {
+    bool inPlace = false;
+    bool everyFrame = false;
+    bool splines = false;
+    bool controls = true;
+    bool inBetweens = false;
+    bool centimetres = false;
+    bool loopSuffix = false;
+
+    bool operator==(const ExportSwitches&) const = default;
+};
+
 /// How a scene is exported. The scene keeps this, so that an export can be repeated.
 struct Delivery {
     QString file;              ///< An absolute path, whose extension gives the format.
@@ -21,13 +34,7 @@ struct Delivery {
     /// Names a file for each clip, from "{name}" and "{clip}". Empty for all clips in one file.
     QString pattern;
     std::optional<double> frame; ///< For a format that holds one frame.
-    bool inPlace = false;
-    bool splines = false;
-    bool everyFrame = false;
-    bool controls = true;
-    bool inBetweens = false;
-    bool centimetres = false;        ///< Writes an FBX in centimetres, whatever the scene's unit.
-    bool loopSuffix = false;         ///< Ends the names of cycles in "-loop".
+    ExportSwitches switches;
     std::optional<double> tolerance; ///< In the scene's unit. Empty for a millimetre.
     double angleTolerance = 0.1;
 
@@ -36,26 +43,26 @@ struct Delivery {
 
 /// Declares one of a delivery's switches, for files, the command line, scripts and the dialog.
 struct DeliverySwitch {
-    bool Delivery::* member;
+    bool ExportSwitches::* member;
     const char* name; ///< In files. The command line and Python split its words.
     const char* label;
     const char* help;
 };
 
 inline constexpr std::array deliverySwitches{
-    DeliverySwitch{&Delivery::inPlace, "inPlace", "In place",
+    DeliverySwitch{&ExportSwitches::inPlace, "inPlace", "In place",
                    "Takes a cycle’s root motion out, for a game that moves the character itself"},
-    DeliverySwitch{&Delivery::everyFrame, "everyFrame", "A key on every frame",
+    DeliverySwitch{&ExportSwitches::everyFrame, "everyFrame", "A key on every frame",
                    "Keys whatever moves on each whole frame, and nowhere between"},
-    DeliverySwitch{&Delivery::splines, "splines", "Write splines",
+    DeliverySwitch{&ExportSwitches::splines, "splines", "Write splines",
                    "Writes cubic keys, which are fewer, but Blender and some engines ignore their tangents"},
-    DeliverySwitch{&Delivery::controls, "controls", "Keep IK targets and poles",
+    DeliverySwitch{&ExportSwitches::controls, "controls", "Keep IK targets and poles",
                    "Keeps IK targets and poles, as empty nodes. The joints play the same without them"},
-    DeliverySwitch{&Delivery::inBetweens, "inBetweens", "Keep in-betweens in their shapes",
+    DeliverySwitch{&ExportSwitches::inBetweens, "inBetweens", "Keep in-betweens in their shapes",
                    "Keeps in-betweens within an FBX’s blend shapes, which Blender 3.4 cannot open"},
-    DeliverySwitch{&Delivery::centimetres, "centimetres", "In centimetres",
+    DeliverySwitch{&ExportSwitches::centimetres, "centimetres", "In centimetres",
                    "Writes an FBX in centimetres, whatever the scene’s unit"},
-    DeliverySwitch{&Delivery::loopSuffix, "loopSuffix", "Name cycles “…-loop”",
+    DeliverySwitch{&ExportSwitches::loopSuffix, "loopSuffix", "Name cycles “…-loop”",
                    "Ends the name of each cycle in “-loop”, by which Godot knows to loop it"}};
 
 } // namespace keyarc

@@ -197,7 +197,8 @@ void transformRest(Document& document, NodeId node, const Affine& before, const 
         }
         Affine rest;
         for (const Address& address : addresses) {
-            rest.data()[address.index] = (clip->fixed.contains(address) ? clip->fixed.at(address) : document.stored(address)).x();
+            rest.data()[address.index] =
+                (clip->fixed.contains(address) ? clip->fixed.at(address) : document.stored(address)).x();
         }
         rest = before * rest * after;
         for (const Address& address : addresses) {

@@ -2,9 +2,9 @@
 
 #include "core/base/Shared.h"
 #include "core/scene/Clip.h"
-#include "core/scene/Material.h"
 #include "core/scene/CustomProperty.h"
 #include "core/scene/Delivery.h"
+#include "core/scene/Material.h"
 
 namespace keyarc {
 

@@ -53,9 +53,8 @@ void scaleClip(Clip& clip, const Document& document, double factor)
     const auto scaleAll = [&](AddressValues& values) {
         std::ranges::for_each(values, [&](auto& entry) { entry.second *= isLength(entry.first) ? factor : 1; });
     };
-    clip.channels.editEach([&](const ChannelId& id, Channel& channel) {
-        isLength(id.address) ? scaleValues(channel, factor) : void();
-    });
+    clip.channels.editEach(
+        [&](const ChannelId& id, Channel& channel) { isLength(id.address) ? scaleValues(channel, factor) : void(); });
     scaleAll(clip.fixed);
     std::ranges::for_each(clip.unkeyed | std::views::values, scaleAll);
     std::ranges::for_each(clip.plants, [&](Plant& plant) { plant.position *= factor; });

@@ -1,4 +1,6 @@
 #include "core/io/Converting.h"
+#include "core/ops/Delivering.h"
+#include "core/ops/DeliverySettings.h"
 #include "library/python/ScriptScene.h"
 #include "widgets/render/Images.h"
 
@@ -25,19 +27,23 @@ QStringList inputsAtRisk(const ScriptScene& scene, const QString& output)
     return inputs;
 }
 
-ExportReport exported(ScriptScene& scene, const QString& path, ExportOptions options)
+ExportReport exported(ScriptScene& scene, const QString& path, Arguments settings)
 {
     const ExportFormat* format = exportFormatOf(path);
     if (!format) {
         throw Error(path + ": a scene must end in .keyarc, and an export in one of " + exportExtensions());
     }
-    if (options.clips.empty() && format->holds != Holds::Clips) {
-        options.clips = {scene.editor().clipIndex()};
+    if (!settings.contains("clips") && !settings.contains("pattern") && format->holds != Holds::Clips) {
+        settings["clips"] = scene.editor().clip().name;
     }
-    options.inputs = inputsAtRisk(scene, path);
-    options.redraw = redrawn;
+    Delivery delivery = deliveryOf(scene.editor().document(), path, settings);
+    delivery.file = path;
+    ExportOptions options{.redraw = redrawn};
+    for (const QString& file : filesOf(scene.editor().document(), delivery)) {
+        options.inputs << inputsAtRisk(scene, file);
+    }
     return scene.unlocked([&](SceneEditor& editor, Progress& progress) {
-        return exportFile(editor.document(), path, options, progress);
+        return deliver(editor.document(), delivery, options, progress);
     });
 }
 
@@ -52,24 +58,23 @@ void saveScene(ScriptScene& scene, const QString& path)
 }
 
 py::object exportScene(ScriptScene& scene, const QString& path, const std::optional<ClipChoices>& clips,
-                       std::optional<double> frame, bool inPlace, bool splines, double units, double degrees)
+                       const py::kwargs& others)
 {
-    const auto within = [](const QString& name, double value, double least, double most) {
-        return parameter::number(name, {}, {}, {.minimum = least, .maximum = most}).checked(value).toDouble();
-    };
-    ExportOptions options{
-        .frame = frame ? std::optional(checkedFrame(*frame)) : std::nullopt,
-        .inPlace = inPlace,
-        .tolerance = {within("tolerance", units, 1e-6, 1000), within("angle_tolerance", degrees, 1e-3, 45)},
-        .splines = splines};
+    Arguments settings;
+    for (const auto& [key, value] : others) {
+        const auto name = key.cast<QString>();
+        if (std::ranges::count(deliveryParameters(), name, &Parameter::name) == 0) {
+            throw py::type_error("export() has no option named " + name.toStdString());
+        }
+        value.is_none() ? void() : void(settings[name] = argumentFrom(value, name));
+    }
     const ClipChoices chosen = clips.value_or(std::vector<ClipChoice>());
     const auto* one = std::get_if<ClipChoice>(&chosen);
     for (const ClipChoice& choice : one ? std::vector{*one} : std::get<1>(chosen)) {
-        if (const int clip = scene.clipAt(choice); std::ranges::count(options.clips, clip) == 0) {
-            options.clips.push_back(clip);
-        }
+        settings["clips"] = settings["clips"].toStringList()
+            << scene.editor().document().clips[scene.clipAt(choice)]->name;
     }
-    const ExportReport report = exported(scene, path, options);
+    const ExportReport report = exported(scene, path, settings);
     QJsonArray checks;
     for (const ExportReport::Line& line : report.lines) {
         checks.append(QJsonObject{{"label", line.label},
@@ -151,14 +156,13 @@ void bindOutput(SceneClass& scene)
 {
     scene.def("save", saveScene, "path"_a, R"(save(self, path: StrPath) -> None
 
-Writes a .keyarc scene, or exports with the default settings. An export that misses its tolerance or leaves
-something out gives a warning.)");
+Writes a .keyarc scene, or exports with the scene's settings for that format, or else the defaults.
+An export that misses its tolerance or leaves something out gives a warning.)");
     scene.def(
-        "export", exportScene, "path"_a, py::kw_only(), "clips"_a = py::none(), "frame"_a = py::none(),
-        "in_place"_a = false, "splines"_a = false, "tolerance"_a = 0.001, "angle_tolerance"_a = 0.1,
-        R"(export(self, path: StrPath, *, clips: int | str | Sequence[int | str] | None = None, frame: float | None = None, in_place: bool = False, splines: bool = False, tolerance: float = 0.001, angle_tolerance: float = 0.1) -> dict[str, Any]
-
-Writes a .glb, .gltf, .vrm, .bvh or .obj file, reads it back, and returns the report: path, contents,
+        "export", exportScene, "path"_a, py::kw_only(), "clips"_a = py::none(),
+        R"(export(self, path: StrPath, *, clips: int | str | Sequence[int | str] | None = None, **settings: Any) -> dict[str, Any]
+Writes a .glb, .gltf, .vrm, .fbx, .bvh or .obj file and reads it back. The settings are the parameters of the operation
+scene.delivery, such as preset, only, pattern, in_place and tolerance. Returns the report: path, contents,
 within_tolerance, passes, lost, checks (each with label, figure, value, place and passes) and text.)");
     scene.def(
         "render", renderScene, "path"_a, py::kw_only(), "frames"_a = py::none(), "clip"_a = py::none(),

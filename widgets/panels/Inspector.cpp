@@ -201,7 +201,8 @@ std::vector<RowSubject> Inspector::subjects() const
                 || (info.id == Property::Weights && node.node->mesh == pose.of(selection.active()).node->mesh);
             const bool bent = info.id == Property::Detail && !node.node->mesh && node.node->geometry()
                 && !node.node->lattices.empty();
-            if ((info.topic == Topic::Route && !node.pathState) || (info.topic == Topic::Squash && node.node->skin)) {
+            if ((info.topic == Topic::Route && !node.pathState) || (info.topic == Topic::Squash && node.node->skin)
+                || (info.topic == Topic::Skin && !node.node->skin)) {
                 return false;
             }
             const bool retimed = info.id == Property::Progress && m_editor.clip().animates({id, info.id});
@@ -221,6 +222,13 @@ std::vector<RowSubject> Inspector::subjects() const
                     ? QString("%1 ×%2").arg(info.label).arg(selection.points.size())
                     : m_editor.document().elementLabel({owners.back(), info.id, point * info.elementWidth()});
                 all.push_back({info.id, point, {owners.back()}, label});
+            }
+            continue;
+        }
+        if (info.id == Property::Custom) {
+            for (int element = 0; const CustomProperty& custom : m_editor.document().node(owners.back()).custom) {
+                all.push_back({info.id, element, owners, custom.name, false, custom});
+                element += custom.width();
             }
             continue;
         }

@@ -3,6 +3,7 @@
 #include "core/base/Numbers.h"
 #include "core/edit/deform/GridEdits.h"
 #include "core/edit/deform/ShapeKeys.h"
+#include "core/edit/nodes/CustomProperties.h"
 #include "core/edit/nodes/Transforming.h"
 #include "core/edit/rig/ConstraintEdits.h"
 #include "core/edit/rig/Planting.h"
@@ -19,6 +20,7 @@
 #include <QColorDialog>
 #include <QDialog>
 #include <QLabel>
+#include <QLineEdit>
 #include <QMenu>
 #include <QPainter>
 #include <QPushButton>
@@ -49,6 +51,20 @@ double gainOf(const Pose& pose, int owner, Property property)
     return property == Property::Progress ? shownRouteLength(pose.of(owner)) : 1;
 }
 
+/// A custom property is edited as a built-in one of its type would be.
+PropertyInfo infoFor(const RowSubject& subject)
+{
+    PropertyInfo info = infoOf(subject.property);
+    if (const auto& custom = subject.custom) {
+        using enum ValueType;
+        info.type = std::array{Number, Integer, Flag, Choice, Vector, Vector, Number}[static_cast<int>(custom->type)];
+        info.step = custom->isWhole() ? 0.1 : info.step;
+        info.choices = custom->text.split('~');
+        info.keyable = custom->width() > 0;
+    }
+    return info;
+}
+
 } // namespace
 
 PropertyRow::PropertyRow(SceneEditor& editor, RowSubject subject, QGridLayout& grid, const Channels* channels)
@@ -56,7 +72,8 @@ PropertyRow::PropertyRow(SceneEditor& editor, RowSubject subject, QGridLayout& g
     , m_editor(editor)
     , m_channels(channels)
     , m_subject(std::move(subject))
-    , m_info(infoOf(m_subject.property))
+    , m_info(infoFor(m_subject))
+    , m_first(m_subject.custom ? m_subject.element : 0)
 {
     switch (m_info.type) {
     case ValueType::Flag: m_editors = {makeFlag()}; break;
@@ -70,7 +87,9 @@ PropertyRow::PropertyRow(SceneEditor& editor, RowSubject subject, QGridLayout& g
         m_editors = {makeNumber(3 * m_subject.element), makeNumber(3 * m_subject.element + 1),
                      makeNumber(3 * m_subject.element + 2)};
         break;
-    default: m_editors = {makeNumber(std::max(m_subject.element, 0))};
+    default:
+        m_editors = {m_subject.custom && !m_info.keyable ? makeText()
+                                                         : makeNumber(std::max(m_subject.element, 0) - m_first)};
     }
     auto* label = new QLabel;
     label->setTextFormat(Qt::PlainText);
@@ -103,7 +122,8 @@ PropertyRow::PropertyRow(SceneEditor& editor, RowSubject subject, QGridLayout& g
     }
     m_refreshers.emplace_back([this, label] {
         // Italics mark a value that this clip overrides.
-        const bool own = m_info.owner != Owner::Layer && m_editor.clip().fixed.contains(addresses().back());
+        const bool own =
+            m_info.owner != Owner::Layer && !addresses().empty() && m_editor.clip().fixed.contains(addresses().back());
         if (QFont font = label->font(); font.italic() != own) {
             font.setItalic(own);
             label->setFont(font);
@@ -115,16 +135,18 @@ void PropertyRow::refresh()
 {
     const std::vector<Address> all = addresses();
     for (int index = 0; QWidget* widget : m_editors) {
-        widget->setEnabled(std::ranges::any_of(all, [&](const Address& address) {
-            // A foot plant overrides its target's rotation, and only edits to Euler angles reach the footprint.
-            const auto* rigging =
-                m_info.id == Property::Orientation || m_info.id == Property::Axis || m_info.id == Property::Angle
-                ? m_editor.pose().of(address.owner).rigging.get()
-                : nullptr;
-            return (m_info.type != ValueType::Vector || address.index == index) && !(rigging && rigging->plant >= 0)
-                && !m_subject.locked && acceptsEdits(m_editor.document(), m_editor.context(), address)
-                && !(m_info.id == Property::Weights && address.index == m_editor.selection().shape);
-        }));
+        widget->setEnabled(all.empty() || std::ranges::any_of(all, [&](const Address& address) {
+                               // A foot plant overrides its target's rotation, and only edits to Euler angles reach the
+                               // footprint.
+                               const auto* rigging = m_info.id == Property::Orientation || m_info.id == Property::Axis
+                                       || m_info.id == Property::Angle
+                                   ? m_editor.pose().of(address.owner).rigging.get()
+                                   : nullptr;
+                               return (m_info.type != ValueType::Vector || address.index == m_first + index)
+                                   && !(rigging && rigging->plant >= 0) && !m_subject.locked
+                                   && acceptsEdits(m_editor.document(), m_editor.context(), address)
+                                   && !(m_info.id == Property::Weights && address.index == m_editor.selection().shape);
+                           }));
         ++index;
     }
     std::ranges::for_each(m_refreshers, [](const auto& refresher) { refresher(); });
@@ -153,6 +175,9 @@ std::vector<Address> PropertyRow::addresses() const
         std::ranges::copy_if(m_editor.document().addressesOf(owner, m_info.id), std::back_inserter(all),
                              [&](const Address& address) {
                                  const int element = address.index / m_info.elementWidth();
+                                 if (m_subject.custom) {
+                                     return element >= m_first && element < m_first + m_subject.custom->width();
+                                 }
                                  return m_subject.element < 0 || element == m_subject.element
                                      || (shared && std::ranges::binary_search(m_editor.selection().points, element));
                              });
@@ -184,7 +209,7 @@ double PropertyRow::numberOf(const Pose& pose, int owner, int index) const
     }
     return m_info.type == ValueType::Quaternion
         ? shownAngles(clip, pose.frame, pose.of(owner), curveAnglesOf(owner))[index]
-        : pose.valuesOf({owner, m_info.id}).numbers(m_info.id)[index] * gainOf(pose, owner, m_info.id);
+        : pose.valuesOf({owner, m_info.id}).numbers(m_info.id)[m_first + index] * gainOf(pose, owner, m_info.id);
 }
 
 Vec3 PropertyRow::curveAnglesOf(int owner) const
@@ -240,9 +265,9 @@ QWidget* PropertyRow::makeNumber(int index)
         if (m_info.type != ValueType::Quaternion) {
             AddressValues values;
             for (const Address& address : addresses()) {
-                if (!triple || address.index % 3 == index % 3) {
+                if (!triple || (address.index - m_first) % 3 == index % 3) {
                     values[address] =
-                        scalarValue(change.appliedTo(numberOf(m_poseAtStart, address.owner, address.index))
+                        scalarValue(change.appliedTo(numberOf(m_poseAtStart, address.owner, address.index - m_first))
                                     / gainOf(m_poseAtStart, address.owner, m_info.id));
                 }
             }
@@ -265,7 +290,8 @@ QWidget* PropertyRow::makeNumber(int index)
     field->bind(m_editor, "Set " + m_info.label.toLower(), apply, [this] { beginChange(); });
     m_refreshers.emplace_back([this, field, index] {
         const double shown = numberOf(m_editor.pose(), m_subject.owners.back(), index);
-        field->setStep(m_info.step * gainOf(m_editor.pose(), m_subject.owners.back(), m_info.id));
+        field->setStep(m_info.step * gainOf(m_editor.pose(), m_subject.owners.back(), m_info.id)
+                       / (m_info.length ? m_editor.document().unit() : 1));
         field->setValue(shown, std::ranges::any_of(addresses(), [&](const Address& address) {
                             const int own = m_info.isList()
                                 ? address.index - address.index % m_info.elementWidth() + index % m_info.elementWidth()
@@ -289,6 +315,24 @@ QWidget* PropertyRow::makeFlag()
     m_refreshers.emplace_back(
         [this, box] { box->setChecked(numberOf(m_editor.pose(), m_subject.owners.back(), 0) != 0); });
     return box;
+}
+
+QWidget* PropertyRow::makeText()
+{
+    auto* field = new QLineEdit(m_subject.custom->text);
+    field->setObjectName(m_subject.label);
+    field->setAccessibleName(m_subject.label);
+    field->setToolTip(m_info.help);
+    connect(field, &QLineEdit::editingFinished, &m_editor, [this, field] {
+        if (field->isModified()) {
+            field->setModified(false);
+            m_editor.edit("Set custom property", [&](EditorState& state, const EditContext&) {
+                setCustomProperty(state.document, m_subject.owners.back(),
+                                  {m_subject.label, CustomType::Text, field->text()});
+            });
+        }
+    });
+    return field;
 }
 
 QWidget* PropertyRow::makeChoice()

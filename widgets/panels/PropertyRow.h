@@ -14,6 +14,8 @@ struct RowSubject {
     QString label;
     bool locked = false; ///< Read-only, because it belongs to the material of a locked or hidden node.
 
+    std::optional<CustomProperty> custom; ///< Its numbers start at `element`.
+
     bool operator==(const RowSubject&) const = default;
 };
 
@@ -43,6 +45,7 @@ private:
     QWidget* makeNumber(int index);
     QWidget* makeFlag();
     QWidget* makeChoice();
+    QWidget* makeText();
     QWidget* makeColor();
     QWidget* makeShapeButton();
     QWidget* makeKeyButton();
@@ -52,7 +55,8 @@ private:
     SceneEditor& m_editor;
     const Channels* m_channels;
     RowSubject m_subject;
-    const PropertyInfo& m_info;
+    PropertyInfo m_info;
+    int m_first; ///< The index of a custom property's first number; otherwise 0.
     std::vector<QWidget*> m_editors;
     std::vector<std::function<void()>> m_refreshers;
     Pose m_poseAtStart; ///< The pose when the current change began.

@@ -17,7 +17,8 @@ std::vector<Light> lightsIn(const Picture& picture)
         if (node.node->type == NodeType::Light && !(picture.forEditor && node.hidden)) {
             any = true;
             if (node.visible && picture.surfaces[index].toWorld.matrix().allFinite()) {
-                lights.push_back(lightOf(node.values, picture.surfaces[index].toWorld, picture.pose->scene.number(Property::Unit)));
+                lights.push_back(
+                    lightOf(node.values, picture.surfaces[index].toWorld, picture.pose->scene.number(Property::Unit)));
             }
         }
     }

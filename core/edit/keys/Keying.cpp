@@ -125,7 +125,9 @@ void keyChannel(Document& document, int clip, const ChannelId& id, double frame,
     value = value.cwiseMin(limits::number).cwiseMax(-limits::number);
     if (!edited.channel(id)) {
         // In a cycle, the key is put at the start for now, and then wraps to its own place.
-        const Key key{frame, value, {info.isDiscrete() ? Interpolation::Step : Interpolation::Spline}};
+        const bool whole = info.id == Property::Custom
+            && customAt(document.node(id.address.owner).custom, id.address.index).first->isWhole();
+        const Key key{frame, value, {info.isDiscrete() || whole ? Interpolation::Step : Interpolation::Spline}};
         const KeyList keys(info.curveKind(), {&key, 1});
         edited.channels[id] = {{edited.period() > 0 ? retimed({keys}, {.shift = edited.start - frame}) : keys}};
         replaceKeys(document, clip, id, keys);

@@ -170,6 +170,9 @@ void trim(Clip& clip, const Document& document, const Document& other, const IdM
         const auto count = [&](const Node& node) { return node.values.channelCount(address.property); };
         const auto linked = static_cast<NodeId>(infoOf(address.property).namesNode() ? value.x() : 0);
         return count(document.node(ids[address.owner])) != count(other.node(address.owner))
+            || (address.property == Property::Custom
+                && !std::ranges::equal(document.node(ids[address.owner]).custom, other.node(address.owner).custom, {},
+                                       &CustomProperty::name, &CustomProperty::name))
             || (linked != noNode && !ids.contains(linked));
     };
     std::erase_if(clip.fixed, [&](const auto& entry) { return misfits(entry.first, entry.second); });
@@ -263,8 +266,7 @@ Arrival importNodes(Document& document, int clip, Document other, ImportedMotion
         makeRoomForClips(document);
         arrival.clip = static_cast<int>(document.clips.size());
         for (const Shared<Clip>& source : other.clips) {
-            appendClip(document,
-                       carriedOver(fitted(*source, document.fps / other.fps), everything));
+            appendClip(document, carriedOver(fitted(*source, document.fps / other.fps), everything));
         }
     }
     return arrival;
@@ -304,8 +306,7 @@ Arrival importClips(Document& document, Document other, Progress& progress)
         copyMotion(clip, source, materials);
         for (const auto& [from, to] : ids.asKeyValueRange()) {
             const NodeId parent = other.node(from).parent;
-            Affine frame = ours.hierarchyWorld(ours.of(to)).inverse()
-                * theirs.hierarchyWorld(theirs.of(from));
+            Affine frame = ours.hierarchyWorld(ours.of(to)).inverse() * theirs.hierarchyWorld(theirs.of(from));
             if (!frame.matrix().allFinite() || !isInvertible(frame.linear())
                 || !isInvertible(document.node(to).values.rest().linear())) {
                 throw Error(QString("“%1” is scaled to nothing at rest").arg(document.node(to).name));

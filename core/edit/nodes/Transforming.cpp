@@ -139,7 +139,8 @@ void scaleNode(Document& document, const EditContext& context, const Pose& pose,
                const Vec3& factors)
 {
     const NodePose& posed = pose.of(node);
-    const Mat3 own = rotationPart(pose.rotationSpace(posed) * (posed.values.rotation() * posed.values.postRotation()).matrix());
+    const Mat3 own =
+        rotationPart(pose.rotationSpace(posed) * (posed.values.rotation() * posed.values.postRotation()).matrix());
     Vec3 scale = posed.values.vector(Property::Scale);
     for (int axis = 0; axis < 3; ++axis) {
         const Vec3 before = axes.transpose() * own.col(axis);

@@ -140,7 +140,8 @@ Rigging plainIn(const Pose& pose, NodeId id)
     if (const Affine space = pose.hierarchyWorld(node) * node.values.rest();
         rigging.base && !node.pathState && isInvertible(space.linear())) {
         rigging.position = space.inverse() * node.origin();
-        rigging.rotation = (properTurn(space.linear()) * node.values.preRotation()).conjugate() * pose.worldTurn(node) * node.values.postRotation().conjugate();
+        rigging.rotation = (properTurn(space.linear()) * node.values.preRotation()).conjugate() * pose.worldTurn(node)
+            * node.values.postRotation().conjugate();
     }
     return rigging;
 }

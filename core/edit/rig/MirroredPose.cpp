@@ -32,8 +32,8 @@ Rigging mirrored(const Pose& rest, const Symmetry& symmetry, NodeId from, NodeId
         return posed;
     }
     const Affine across = goal.inverse() * symmetry.reflection() * source;
-    const Quat turn = rest.of(to).values.preRotation().conjugate() * properTurn(across.linear())
-        * rest.of(from).values.preRotation();
+    const Quat turn =
+        rest.of(to).values.preRotation().conjugate() * properTurn(across.linear()) * rest.of(from).values.preRotation();
     if (control) {
         return {across * posed.position, turn * posed.rotation * turn.conjugate()};
     }

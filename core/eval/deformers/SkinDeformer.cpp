@@ -17,7 +17,8 @@ void applySkin(const Pose& pose, const NodePose& node, Surface& surface)
             chained(chained(anchor.inverse() * worldOf(skin.joints[index]), skin.inverseBinds[index]), geometry));
     }
     const auto method = node.values.flag(Property::Skinning) ? dualQuaternionSkinned : skinned;
-    surface.deformed = std::make_shared<Vertices>(method(surface.positions(), surface.normals(), *surface.mesh, palette));
+    surface.deformed =
+        std::make_shared<Vertices>(method(surface.positions(), surface.normals(), *surface.mesh, palette));
     surface.toWorld = anchor;
 }
 

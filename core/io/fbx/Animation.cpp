@@ -25,7 +25,8 @@ public:
     void read(const Record& take, std::int64_t stop)
     {
         if (m_stack.object) {
-            std::ranges::for_each(m_stack.object->parts("AnimationLayer"), [&](const Object* layer) { readLayer(*layer); });
+            std::ranges::for_each(m_stack.object->parts("AnimationLayer"),
+                                  [&](const Object* layer) { readLayer(*layer); });
         } else {
             m_stack.layers.emplace_back();
             std::ranges::for_each(take.children, [&](const Record& owner) { readLegacyOwner(owner); });
@@ -89,7 +90,8 @@ private:
             for (const auto& [owner, property] : node->destinations) {
                 if (!property.empty() && owner != &source) {
                     const double neutral = property == "Lcl Scaling" && layer.multipliesScale ? 1 : 0;
-                    layer.nodes[{owner, property}] = nodeOf(*node, adds ? Vec3::Constant(neutral) : stillValue({owner, property}));
+                    layer.nodes[{owner, property}] =
+                        nodeOf(*node, adds ? Vec3::Constant(neutral) : stillValue({owner, property}));
                 }
             }
         }
@@ -103,9 +105,14 @@ private:
             if (channel.name == "Channel" && channel.value().text != "Transform") {
                 readLegacyChannel(channel, {owner, channel.value().text});
             }
-            for (const Record& part : channel.value().text == "Transform" ? std::span(channel.children) : std::span<const Record>()) {
+            for (const Record& part :
+                 channel.value().text == "Transform" ? std::span(channel.children) : std::span<const Record>()) {
                 if (const Text letter = part.value().text; letter == "T" || letter == "R" || letter == "S") {
-                    readLegacyChannel(part, {owner, letter == "T" ? "Lcl Translation" : letter == "R" ? "Lcl Rotation" : "Lcl Scaling"});
+                    readLegacyChannel(part,
+                                      {owner,
+                                       letter == "T"       ? "Lcl Translation"
+                                           : letter == "R" ? "Lcl Rotation"
+                                                           : "Lcl Scaling"});
                 }
             }
         }
@@ -118,7 +125,9 @@ private:
         int component = 0;
         const auto readComponent = [&](const Record& curve) {
             if (const Record& value = curve["Default"]; component < 3 && (value.exists() || curve["Key"].exists())) {
-                node.values[component] = std::abs(value.value().number) <= limits::number && value.exists() ? value.value().number : node.values[component];
+                node.values[component] = std::abs(value.value().number) <= limits::number && value.exists()
+                    ? value.value().number
+                    : node.values[component];
                 node.curves[component++] = curveOf(curve);
             }
         };
@@ -141,7 +150,8 @@ std::pair<std::int64_t, std::int64_t> rangeOf(const Object* stack, const Record&
     const auto listed = [&](Text name) { return std::pair(take[name].value(0).integer, take[name].value(1).integer); };
     const std::array ranges{std::pair(tick("LocalStart"), tick("LocalStop")), listed("LocalTime"),
                             std::pair(tick("ReferenceStart"), tick("ReferenceStop")), listed("ReferenceTime")};
-    const auto* given = std::ranges::find_if(ranges, [](const auto& range) { return range.first != 0 || range.second != 0; });
+    const auto* given =
+        std::ranges::find_if(ranges, [](const auto& range) { return range.first != 0 || range.second != 0; });
     return given == ranges.end() ? ranges.front() : *given;
 }
 

@@ -11,13 +11,30 @@ constexpr std::string_view binaryMagic{"Kaydara FBX Binary  \0\x1A", 22};
 constexpr std::int64_t usualTicksPerSecond = 46'186'158'000;
 
 /// Frame rates, by TimeMode. The custom mode takes its rate from another property.
-inline constexpr std::array<double, 19> timeModeRates{30, 120, 100, 60, 50, 48, 30, 30, 30000.0 / 1001, 30000.0 / 1001, 25, 24,
-    1000, 24000.0 / 1001, 0, 96, 72, 60000.0 / 1001, 120000.0 / 1001};
+inline constexpr std::array<double, 19> timeModeRates{30,
+                                                      120,
+                                                      100,
+                                                      60,
+                                                      50,
+                                                      48,
+                                                      30,
+                                                      30,
+                                                      30000.0 / 1001,
+                                                      30000.0 / 1001,
+                                                      25,
+                                                      24,
+                                                      1000,
+                                                      24000.0 / 1001,
+                                                      0,
+                                                      96,
+                                                      72,
+                                                      60000.0 / 1001,
+                                                      120000.0 / 1001};
 constexpr int customTimeMode = 14;
 
 /// By RotationOrder.
 inline constexpr std::array rotationOrders{EulerOrder::Xyz, EulerOrder::Xzy, EulerOrder::Yzx,
-                                    EulerOrder::Yxz, EulerOrder::Zxy, EulerOrder::Zyx};
+                                           EulerOrder::Yxz, EulerOrder::Zxy, EulerOrder::Zyx};
 /// By InheritType.
 inline constexpr std::array inheritTypes{InheritScale::Aligned, InheritScale::Full, InheritScale::None};
 /// By LightType.

@@ -98,7 +98,8 @@ KeyShape shapeBetween(const FileKey& key, Flank before, Flank after, bool wraps)
     const auto isEven = [](const Flank& flank) { return !flank.curved || std::abs(flank.weight - third) < 1e-4; };
     const bool even = isEven(before) && isEven(after);
     const auto hasSlope = [](const Flank& flank, double slope) {
-        return !flank.curved || std::abs(flank.slope - slope) <= 1e-5 * std::max(std::abs(flank.chord()), std::abs(slope));
+        return !flank.curved
+            || std::abs(flank.slope - slope) <= 1e-5 * std::max(std::abs(flank.chord()), std::abs(slope));
     };
     if (key.isTcb() && even && (inner || !wraps) && Vec3(key.data.data()).lpNorm<Eigen::Infinity>() <= 1) {
         return {.tangent = Tangent::Tcb, .tcb = key.data, .uniform = true};
@@ -153,15 +154,18 @@ KeyList keysFrom(std::vector<FileKey> source, bool wraps, double fps)
         const FileKey* previous = index > 0 ? &source[index - 1] : nullptr;
         const FileKey* next = index + 1 < source.size() ? &source[index + 1] : nullptr;
         const auto flankOf = [](const FileKey* from, const FileKey* to, int end) {
-            return from && to ? Flank{to->frame - from->frame, to->value - from->value, from->weights[end], from->isCubic()}
-                              : Flank();
+            return from && to
+                ? Flank{to->frame - from->frame, to->value - from->value, from->weights[end], from->isCubic()}
+                : Flank();
         };
         Flank before = flankOf(previous, &key, 1);
         Flank after = flankOf(&key, next, 0);
         findSlopes(key, previous, before, after, fps);
-        std::ranges::for_each(std::array{key.value, before.slope, after.slope, before.weight, after.weight}, requireUsable);
+        std::ranges::for_each(std::array{key.value, before.slope, after.slope, before.weight, after.weight},
+                              requireUsable);
         keys.push_back({key.frame, scalarValue(key.value), shapeBetween(key, before, after, wraps)});
-        if (key.has(keyFlag::constant) && key.has(keyFlag::takesNext) && after.frames > 2 * instant && after.rise != 0) {
+        if (key.has(keyFlag::constant) && key.has(keyFlag::takesNext) && after.frames > 2 * instant
+            && after.rise != 0) {
             keys.push_back({key.frame + instant, scalarValue(next->value), {Interpolation::Step}});
         }
     }
@@ -268,7 +272,8 @@ KeyedCurve CurveReader::read(const Record& record)
     const auto [after, repeatsAfter] = extrapolationOf(record["Post-Extrapolation"]);
     KeyedCurve keyed{{KeyList(), before, after}};
     const bool wraps = keyed.curve.wraps();
-    const KeyList& keys = keyed.curve.keys = m_file.version < 7000 ? readLegacy(record, wraps) : readModern(record, wraps);
+    const KeyList& keys = keyed.curve.keys =
+        m_file.version < 7000 ? readLegacy(record, wraps) : readModern(record, wraps);
     if (keys.size() > 1) {
         // Just short of the end of the last cycle, where it would start again.
         const double span = keys.lastFrame() - keys.firstFrame();
@@ -300,7 +305,8 @@ KeyList CurveReader::readModern(const Record& record, bool wraps)
     if (values.size() != clock.frames.size()) {
         failAsDamaged(QString("a curve has %1 times but %2 values").arg(clock.frames.size()).arg(values.size()));
     }
-    if (clock.shared && std::ranges::none_of(flags, [](int bits) { return bits & (keyFlag::constant | keyFlag::cubic); })) {
+    if (clock.shared
+        && std::ranges::none_of(flags, [](int bits) { return bits & (keyFlag::constant | keyFlag::cubic); })) {
         std::ranges::for_each(values, requireUsable);
         return {CurveKind::Scalar, *clock.shared, values, std::array{KeyShape{Interpolation::Linear}}};
     }

@@ -22,15 +22,17 @@ void readSpace(Reading& reading)
     const double metres = QString::number(centimetres > 0 ? centimetres / 100 : 0.01, 'g', 7).toDouble();
     reading.document.fps = reading.file.fps;
     reading.document.scene.setNumber(Property::Unit, metres);
-    reading.document.scene.setVector(Property::FbxAxes, {axis("CoordAxis", "CoordAxisSign", 0), axis("UpAxis", "UpAxisSign", 1),
-                                                         axis("FrontAxis", "FrontAxisSign", 2)});
+    reading.document.scene.setVector(Property::FbxAxes,
+                                     {axis("CoordAxis", "CoordAxisSign", 0), axis("UpAxis", "UpAxisSign", 1),
+                                      axis("FrontAxis", "FrontAxisSign", 2)});
 }
 
 void noteUnreadObjects(Reading& reading)
 {
     for (const Object& object : reading.file.objects) {
         if (object.kind == "Constraint" && object.subtype != "Character") {
-            reading.leftOut["the constraints %1 are not read; what was baked from them plays"] << reading.text(object.name);
+            reading.leftOut["the constraints %1 are not read; what was baked from them plays"]
+                << reading.text(object.name);
         } else if (object.subtype == "VertexCacheDeformer") {
             reading.leftOut["the vertex caches %1 are not read"] << reading.text(object.name);
         }
@@ -61,7 +63,8 @@ Reading::Reading(const File& source, const QString& folder)
                 const auto moves = [](const KeyedCurve& one) { return one.exists() && !one.curve.keys.isLevel(); };
                 const Vec3 still = stillValue(property);
                 if (!changing.contains(property)
-                    && (std::ranges::any_of(node.curves, moves) || (node.at(0) - still).norm() > 1e-6 * (1 + still.norm()))) {
+                    && (std::ranges::any_of(node.curves, moves)
+                        || (node.at(0) - still).norm() > 1e-6 * (1 + still.norm()))) {
                     changing.insert(property);
                 }
             }
@@ -84,7 +87,8 @@ void Reading::bind(const Address& address, std::vector<Input> inputs, Formula fo
 void Reading::spend(std::int64_t count)
 {
     if ((numbers += count) > limits::unpackedNumbers) {
-        throw Error(QString("its meshes and clips unpack to more numbers than the limit of %1").arg(limits::unpackedNumbers));
+        throw Error(
+            QString("its meshes and clips unpack to more numbers than the limit of %1").arg(limits::unpackedNumbers));
     }
 }
 

@@ -14,7 +14,8 @@ bool isConstant(const CurveNode& node, int component, double value)
 /// Keeps the sign, since a mirrored scale has no real power.
 Vec3 raised(const Vec3& scale, double power)
 {
-    return scale.unaryExpr([&](double factor) { return power == 0 ? 1 : std::copysign(std::pow(std::abs(factor), power), factor); });
+    return scale.unaryExpr(
+        [&](double factor) { return power == 0 ? 1 : std::copysign(std::pow(std::abs(factor), power), factor); });
 }
 
 void addBreaksOf(const CurveNode& node, double frames, std::vector<double>& breaks)
@@ -41,7 +42,8 @@ Vec3 CurveNode::at(double frame) const
 
 Vec3 stillValue(const PropertyOf& property)
 {
-    return property.first->vector(property.second, property.second == "Lcl Scaling" || property.second == "Visibility" ? 1 : 0);
+    return property.first->vector(property.second,
+                                  property.second == "Lcl Scaling" || property.second == "Visibility" ? 1 : 0);
 }
 
 bool hasRotationSpace(const Object& model)
@@ -82,11 +84,12 @@ void Layered::add(const Step& step)
 bool Layered::isSum(double frames) const
 {
     const auto repeatsThroughout = [&](const CurveNode& node) {
-        return std::ranges::all_of(node.curves, [&](const KeyedCurve& keyed) { return keyed.first < 0 && keyed.last > frames; });
+        return std::ranges::all_of(node.curves,
+                                   [&](const KeyedCurve& keyed) { return keyed.first < 0 && keyed.last > frames; });
     };
     return (!m_base || repeatsThroughout(*m_base)) && std::ranges::all_of(m_above, [&](const Step& step) {
-        return step.layer->mode == BlendMode::Add && !composes(*step.layer) && repeatsThroughout(*step.node);
-    });
+               return step.layer->mode == BlendMode::Add && !composes(*step.layer) && repeatsThroughout(*step.node);
+           });
 }
 
 bool Layered::varies(int component) const
@@ -114,7 +117,8 @@ Vec3 Layered::at(double frame) const
             const EulerOrder order = rotationOrderOf(*m_property.first);
             const Quat below = fromEuler(value, order);
             const Quat turn = fromEuler(own, order);
-            value = toEuler(adds ? below * Quat::Identity().slerp(weight, turn) : below.slerp(weight, turn), order, sum);
+            value =
+                toEuler(adds ? below * Quat::Identity().slerp(weight, turn) : below.slerp(weight, turn), order, sum);
         }
     }
     return value;

@@ -60,7 +60,8 @@ Text withoutClass(Text name, Encoding encoding)
 
 const ObjectProperty* Object::findOwn(Text property) const
 {
-    const auto found = std::ranges::lower_bound(byName, property, {}, [&](int index) { return properties[index].name; });
+    const auto found =
+        std::ranges::lower_bound(byName, property, {}, [&](int index) { return properties[index].name; });
     return found != byName.end() && properties[*found].name == property ? &properties[*found] : nullptr;
 }
 
@@ -95,8 +96,9 @@ std::vector<const Object*> Object::parts(Text ofKind, Text ofSubtype) const
 
 const Object* Object::sourceOf(Text property, Text ofKind) const
 {
-    const auto found = std::ranges::find_if(
-        sources, [&](const Connection& source) { return source.property == property && source.object->kind == ofKind; });
+    const auto found = std::ranges::find_if(sources, [&](const Connection& source) {
+        return source.property == property && source.object->kind == ofKind;
+    });
     return found == sources.end() ? nullptr : found->object;
 }
 
@@ -129,7 +131,9 @@ void File::readHeader()
     }
     version = version > 0 ? version : root["Connections"]["Connect"].exists() ? 6100 : 7400;
     const Text creator = header["Creator"].value().text;
-    author = creator.starts_with("Blender") ? Author::Blender : creator.starts_with("Keyarc") ? Author::Keyarc : Author::Other;
+    author = creator.starts_with("Blender") ? Author::Blender
+        : creator.starts_with("Keyarc")     ? Author::Keyarc
+                                            : Author::Other;
     const Record& clock = header["OtherFlags"]["TCDefinition"];
     const bool stated = header["FBXHeaderVersion"].value().integer >= 1004 && clock.exists();
     ticksPerSecond = (stated ? clock.value().integer == 127 : version < 8000) ? usualTicksPerSecond : 141'120'000;
@@ -140,8 +144,8 @@ void File::readSettings()
     settings = objectOf(root["GlobalSettings"].exists() ? root["GlobalSettings"] : root["Objects"]["GlobalSettings"]);
     const int mode = settings.choice("TimeMode", timeModeRates.size());
     const QString stated = mode == customTimeMode ? QString::number(settings.number("CustomFrameRate"), 'g', 17)
-        : settings.find("TimeMode")               ? QString()
-                                                  : QString::fromUtf8(root["Version5"]["Settings"]["FrameRate"].value().text);
+        : settings.find("TimeMode") ? QString()
+                                    : QString::fromUtf8(root["Version5"]["Settings"]["FrameRate"].value().text);
     fps = parseRate(stated).value_or(timeModeRates[mode == customTimeMode ? 0 : mode]);
 }
 
@@ -219,7 +223,8 @@ const Object* File::attributeOf(const Object& model) const
 QByteArray File::unescaped(Text text) const
 {
     QByteArray bytes(text.data(), std::ssize(text));
-    return root.encoding == Encoding::Plain ? bytes.replace("&quot;", "\"").replace("&cr;", "\r").replace("&lf;", "\n") : bytes;
+    return root.encoding == Encoding::Plain ? bytes.replace("&quot;", "\"").replace("&cr;", "\r").replace("&lf;", "\n")
+                                            : bytes;
 }
 
 } // namespace keyarc::fbx

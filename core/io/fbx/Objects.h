@@ -13,7 +13,7 @@ namespace keyarc::fbx {
 struct ObjectProperty {
     Text name;
     Text type;
-    Text flags; ///< "U" marks one that a user added, and "H" one that is hidden.
+    Text flags;    ///< "U" marks one that a user added, and "H" one that is hidden.
     int width = 0; ///< How many numbers it has.
     Vec3 value = Vec3::Zero();
     std::int64_t integer = 0;

@@ -41,7 +41,8 @@ public:
         std::ranges::sort(m_clip.layers, {}, &Layer::id);
         readSound();
         if (const auto events = m_reading.events.find(m_stack.name); events != m_reading.events.end()) {
-            addEvents(m_clip, QJsonDocument::fromJson(m_reading.file.unescaped(events->second)).array(), m_reading.file.fps);
+            addEvents(m_clip, QJsonDocument::fromJson(m_reading.file.unescaped(events->second)).array(),
+                      m_reading.file.fps);
         }
         return std::move(m_clip);
     }
@@ -73,7 +74,8 @@ private:
         const std::size_t leader = varying.empty() ? 0 : varying.front();
         const Input& input = binding.inputs[leader];
         const Layered* layered = layeredOf(input);
-        std::vector<double> values = binding.inputs.size() == 1 && layered ? std::vector<double>(1) : inputsAt(binding, 0);
+        std::vector<double> values =
+            binding.inputs.size() == 1 && layered ? std::vector<double>(1) : inputsAt(binding, 0);
         const auto valueFor = [&](double own) {
             values[leader] = own;
             return binding.formula(values);
@@ -83,7 +85,9 @@ private:
         }
         const double shift = valueFor(0);
         const double factor = valueFor(1) - shift;
-        const auto fits = [&](double own) { return std::abs(valueFor(own) - shift - factor * own) <= 1e-9 * (std::abs(shift) + std::abs(factor * own)); };
+        const auto fits = [&](double own) {
+            return std::abs(valueFor(own) - shift - factor * own) <= 1e-9 * (std::abs(shift) + std::abs(factor * own));
+        };
         if (infoOf(binding.address.property).isDiscrete()) {
             step(binding, *layered, valueFor);
         } else if (varying.size() <= 1 && layered->isSum(m_stack.frames) && fits(0.3) && fits(50)) {
@@ -121,7 +125,9 @@ private:
         for (const auto& [id, layer, node] : layered.above()) {
             if (const KeyedCurve& own = node->curves[component]; own.exists() || node->values[component] != 0) {
                 addLayer(id, *layer);
-                addChannel({address, id}, own.exists() ? own.curve : Curve{KeyList().with({0, scalarValue(node->values[component])})}, factor, 0);
+                addChannel({address, id},
+                           own.exists() ? own.curve : Curve{KeyList().with({0, scalarValue(node->values[component])})},
+                           factor, 0);
             }
         }
     }
@@ -129,9 +135,11 @@ private:
     void addLayer(int id, const AnimationLayer& layer)
     {
         if (m_layers.insert(id).second) {
-            m_clip.layers.push_back({id, layer.name.empty() ? QString("Layer %1").arg(id) : m_reading.text(layer.name), layer.muted});
+            m_clip.layers.push_back(
+                {id, layer.name.empty() ? QString("Layer %1").arg(id) : m_reading.text(layer.name), layer.muted});
             const Address weight{id, Property::LayerWeight};
-            layer.weight.curves[0].exists() ? addChannel({weight}, layer.weight.curves[0].curve, 0.01, 0) : hold(weight, layer.weight.values.x() / 100);
+            layer.weight.curves[0].exists() ? addChannel({weight}, layer.weight.curves[0].curve, 0.01, 0)
+                                            : hold(weight, layer.weight.values.x() / 100);
         }
     }
 
@@ -141,7 +149,9 @@ private:
         std::vector<double> frames;
         layered.addBreaks(m_stack.frames, frames);
         m_reading.spend(100 * std::ssize(frames));
-        const auto valueAt = [&](double frame) { return infoOf(binding.address.property).constrain(valueFor(layered.at(frame).x())); };
+        const auto valueAt = [&](double frame) {
+            return infoOf(binding.address.property).constrain(valueFor(layered.at(frame).x()));
+        };
         std::vector<Key> keys;
         for (const double frame : settledFrames(std::move(frames))) {
             // Baked files key it on every frame.
@@ -149,21 +159,27 @@ private:
                 keys.push_back({frame, value, {Interpolation::Step}});
             }
         }
-        keys.size() > 1 ? void(m_clip.channels[{binding.address}] = {{KeyList(CurveKind::Scalar, keys)}}) : hold(binding.address, valueAt(0));
+        keys.size() > 1 ? void(m_clip.channels[{binding.address}] = {{KeyList(CurveKind::Scalar, keys)}})
+                        : hold(binding.address, valueAt(0));
     }
 
     /// Fits keys to what Keyarc has no keys or layers for.
     void bake(const Binding& binding)
     {
         std::vector<double> breaks{0, m_stack.frames};
-        std::ranges::for_each(binding.inputs, [&](const Input& input) { layeredOf(input) ? layeredOf(input)->addBreaks(m_stack.frames, breaks) : void(); });
+        std::ranges::for_each(binding.inputs, [&](const Input& input) {
+            layeredOf(input) ? layeredOf(input)->addBreaks(m_stack.frames, breaks) : void();
+        });
         breaks = settledFrames(std::move(breaks));
         if (breaks.back() - breaks.front() > limits::exportedFrames) {
-            throw Error(QString("a curve that must be baked is longer than the limit of %1 frames").arg(limits::exportedFrames));
+            throw Error(QString("a curve that must be baked is longer than the limit of %1 frames")
+                            .arg(limits::exportedFrames));
         }
         const PropertyInfo& info = infoOf(binding.address.property);
         std::int64_t cost = 100;
-        std::ranges::for_each(binding.inputs, [&](const Input& input) { cost += layeredOf(input) ? 100 * std::ssize(layeredOf(input)->above()) : 0; });
+        std::ranges::for_each(binding.inputs, [&](const Input& input) {
+            cost += layeredOf(input) ? 100 * std::ssize(layeredOf(input)->above()) : 0;
+        });
         const Motion motion{.at = [&](double frame, const Value&) {
             m_reading.spend(cost);
             const double value = binding.formula(inputsAt(binding, frame));
@@ -180,17 +196,21 @@ private:
     /// A clip has one sound.
     void readSound()
     {
-        for (const Object* track : m_stack.object ? m_stack.object->parts("AudioLayer") : std::vector<const Object*>()) {
+        for (const Object* track :
+             m_stack.object ? m_stack.object->parts("AudioLayer") : std::vector<const Object*>()) {
             for (const Object* audio : track->parts("Audio")) {
                 const QByteArray bytes = m_clip.sound ? QByteArray() : (*audio->record)["Content"].content();
                 m_reading.spend(bytes.size());
                 if (bytes.isEmpty() || bytes.size() > limits::soundBytes) {
-                    m_reading.leftOut["the sounds %1 are not read; a clip takes the first that is embedded"] << m_reading.text(audio->name);
+                    m_reading.leftOut["the sounds %1 are not read; a clip takes the first that is embedded"]
+                        << m_reading.text(audio->name);
                     continue;
                 }
                 const QString file = m_reading.text(audio->text("RelPath")).replace('\\', '/').section('/', -1);
-                m_clip.sound = std::make_shared<Sound>(Sound{file.isEmpty() ? m_reading.text(audio->name) : file, bytes});
-                m_clip.soundStart = CurveReader(m_reading.file, m_stack.start).frameOf(audio->number("Offset") - audio->number("ClipIn"));
+                m_clip.sound =
+                    std::make_shared<Sound>(Sound{file.isEmpty() ? m_reading.text(audio->name) : file, bytes});
+                m_clip.soundStart = CurveReader(m_reading.file, m_stack.start)
+                                        .frameOf(audio->number("Offset") - audio->number("ClipIn"));
             }
         }
     }
@@ -206,8 +226,8 @@ private:
 void noteUnplayed(Reading& reading, const BindingsByInput& bindings)
 {
     // These repeat what another property says.
-    static const std::set<Text> repeated{"FieldOfView", "FieldOfViewX", "FieldOfViewY", "FocalLength", "FilmAspectRatio",
-                                         "Position", "InterestPosition", "UpVector"};
+    static const std::set<Text> repeated{"FieldOfView",     "FieldOfViewX", "FieldOfViewY",     "FocalLength",
+                                         "FilmAspectRatio", "Position",     "InterestPosition", "UpVector"};
     std::set<const Object*> read;
     for (const Object* model : reading.models) {
         read.insert({model, reading.file.attributeOf(*model)});
@@ -215,7 +235,8 @@ void noteUnplayed(Reading& reading, const BindingsByInput& bindings)
     std::ranges::for_each(reading.materials, [&](const auto& entry) { read.insert(entry.first.front()); });
     QStringList names;
     for (const auto& [object, property] : reading.changing) {
-        if ((read.contains(object) || object->kind == "Texture") && !bindings.contains({object, property}) && !repeated.contains(property)) {
+        if ((read.contains(object) || object->kind == "Texture") && !bindings.contains({object, property})
+            && !repeated.contains(property)) {
             names << reading.text(property);
         }
     }
@@ -230,7 +251,8 @@ void readClips(Reading& reading)
 {
     BindingsByInput bindings;
     for (std::size_t index = 0; index < reading.bindings.size(); ++index) {
-        std::ranges::for_each(reading.bindings[index].inputs, [&](const Input& input) { bindings.emplace(input.property, index); });
+        std::ranges::for_each(reading.bindings[index].inputs,
+                              [&](const Input& input) { bindings.emplace(input.property, index); });
     }
     std::vector<Shared<Clip>> clips;
     QStringList names;

@@ -16,7 +16,8 @@ void forEachPoint(const Record& record, Text name, int width, int pointCount, co
     const auto values = record[name].numbers<float>(std::int64_t{width} * limits::verticesPerMesh);
     for (std::size_t at = 0; at < std::min(indices.size(), values.size() / width); ++at) {
         const float* value = &values[width * at];
-        if (indices[at] >= 0 && indices[at] < pointCount && std::all_of(value, value + width, [](float one) { return std::isfinite(one); })) {
+        if (indices[at] >= 0 && indices[at] < pointCount
+            && std::all_of(value, value + width, [](float one) { return std::isfinite(one); })) {
             visit(indices[at], value, at);
         }
     }
@@ -45,9 +46,11 @@ public:
         const std::vector<const Object*> shapes = channel.parts("Geometry", "Shape");
         std::vector<double> weights = (*channel.record)["FullWeights"].numbers<double>(limits::verticesPerMesh);
         // Blender uses the list for a weight on each vertex.
-        const std::vector<double> mask = m_reading.file.author == Author::Blender ? std::exchange(weights, {}) : std::vector<double>();
+        const std::vector<double> mask =
+            m_reading.file.author == Author::Blender ? std::exchange(weights, {}) : std::vector<double>();
         weights.resize(shapes.size(), 100);
-        std::ranges::replace_if(weights, [](double weight) { return !(std::abs(weight) > 1e-6 && std::abs(weight) < 1e6); }, 100);
+        std::ranges::replace_if(
+            weights, [](double weight) { return !(std::abs(weight) > 1e-6 && std::abs(weight) < 1e6); }, 100);
         if (shapes.empty()) {
             return;
         }
@@ -62,8 +65,10 @@ public:
         }
         // Blender gives the weight as a record, and not as a property.
         const Record& listed = (*channel.record)["DeformPercent"];
-        const double percent = channel.findOwn("DeformPercent") ? channel.number("DeformPercent") : listed.value().number;
-        add(channel.name.empty() ? shapes.back()->name : channel.name, {{{&channel, "DeformPercent"}, 0, percent}, full}, std::move(stops));
+        const double percent =
+            channel.findOwn("DeformPercent") ? channel.number("DeformPercent") : listed.value().number;
+        add(channel.name.empty() ? shapes.back()->name : channel.name,
+            {{{&channel, "DeformPercent"}, 0, percent}, full}, std::move(stops));
     }
 
 private:
@@ -88,7 +93,8 @@ private:
     void add(Text name, const std::pair<Input, double>& weight, std::vector<InBetween> stops)
     {
         const auto whole = std::ranges::find(stops, 1.0, &InBetween::weight);
-        MorphTarget morph{name.empty() ? "Shape" : m_reading.text(name), std::move(whole->positions), std::move(whole->normals)};
+        MorphTarget morph{name.empty() ? "Shape" : m_reading.text(name), std::move(whole->positions),
+                          std::move(whole->normals)};
         stops.erase(whole);
         morph.inBetweens = std::move(stops);
         m_mesh.morphs.push_back(std::move(morph));
@@ -106,7 +112,8 @@ private:
 void readDualShares(const Record& skin, std::span<const int> points, Mesh& mesh, MeshSource& source)
 {
     const Text method = skin["SkinningType"].value().text;
-    Eigen::RowVectorXf shares = Eigen::RowVectorXf::Constant(std::ranges::max(points) + 1, method == "DualQuaternion" ? 1 : 0);
+    Eigen::RowVectorXf shares =
+        Eigen::RowVectorXf::Constant(std::ranges::max(points) + 1, method == "DualQuaternion" ? 1 : 0);
     if (method == "Blend") {
         forEachPoint(skin, "BlendWeights", 1, int(shares.size()), [&](int point, const float* share, std::size_t) {
             shares[point] = std::clamp(*share, 0.0F, 1.0F);
@@ -129,10 +136,11 @@ void readWeights(Reading& reading, const Object& skin, std::span<const int> poin
         if (source.clusters.size() == UINT16_MAX - 1) {
             throw Error(QString("a skin has more joints than the limit of %1").arg(UINT16_MAX - 1));
         }
-        forEachPoint(*cluster->record, "Weights", 1, int(influences.size()), [&](int point, const float* weight, std::size_t) {
-            reading.spend(2);
-            *weight > 0 ? void(influences[point].emplace_back(*weight, source.clusters.size())) : void();
-        });
+        forEachPoint(*cluster->record, "Weights", 1, int(influences.size()),
+                     [&](int point, const float* weight, std::size_t) {
+                         reading.spend(2);
+                         *weight > 0 ? void(influences[point].emplace_back(*weight, source.clusters.size())) : void();
+                     });
         source.clusters.push_back(cluster);
     }
     if (source.clusters.empty()) {
@@ -165,14 +173,16 @@ void readWeights(Reading& reading, const Object& skin, std::span<const int> poin
 
 } // namespace
 
-void readDeformers(Reading& reading, const Object& geometry, std::span<const int> points, Mesh& mesh, MeshSource& source)
+void readDeformers(Reading& reading, const Object& geometry, std::span<const int> points, Mesh& mesh,
+                   MeshSource& source)
 {
     if (points.empty()) {
         return;
     }
     ShapeReader shapes(reading, points, mesh, source);
     for (const Object* deformer : geometry.parts("Deformer", "BlendShape")) {
-        std::ranges::for_each(deformer->parts("Deformer", "BlendShapeChannel"), [&](const Object* channel) { shapes.readChannel(*channel); });
+        std::ranges::for_each(deformer->parts("Deformer", "BlendShapeChannel"),
+                              [&](const Object* channel) { shapes.readChannel(*channel); });
     }
     for (const Record& record : geometry.record->children) {
         record.name == "Shape" ? shapes.readInline(geometry, record) : void();

@@ -14,10 +14,21 @@ enum class GateFit { None, Vertical, Horizontal, Fill, Overscan, Stretch };
 /// In inches, by ApertureFormat.
 Vec2 filmOf(const Object& camera)
 {
-    static const std::array<Vec2, 12> formats{{{0.816, 0.612}, {0.404, 0.295}, {0.493, 0.292}, {0.864, 0.63}, {0.816, 0.612}, {0.98, 0.735},
-        {0.825, 0.446}, {0.864, 0.732}, {2.066, 0.906}, {1.485, 0.991}, {2.08, 1.48}, {2.772, 2.072}}};
+    static const std::array<Vec2, 12> formats{{{0.816, 0.612},
+                                               {0.404, 0.295},
+                                               {0.493, 0.292},
+                                               {0.864, 0.63},
+                                               {0.816, 0.612},
+                                               {0.98, 0.735},
+                                               {0.825, 0.446},
+                                               {0.864, 0.732},
+                                               {2.066, 0.906},
+                                               {1.485, 0.991},
+                                               {2.08, 1.48},
+                                               {2.772, 2.072}}};
     const Vec2& format = formats[camera.choice("ApertureFormat", formats.size())];
-    const Vec2 film(camera.number("FilmWidth", format.x()), camera.number("FilmHeight", format.y()) * camera.number("FilmSqueezeRatio", 1));
+    const Vec2 film(camera.number("FilmWidth", format.x()),
+                    camera.number("FilmHeight", format.y()) * camera.number("FilmSqueezeRatio", 1));
     return film.minCoeff() > 0 ? film : format;
 }
 
@@ -66,7 +77,8 @@ void readLens(Reading& reading, const Object& camera, NodeId node)
     const bool tall = gateFitOf(camera) == GateFit::Vertical;
     const double toWidth = millimetresPerInch * (tall ? aspect * camera.number("FilmSqueezeRatio", 1) : 1);
     reading.bind({node, Property::FocalLength},
-                 {inputOf(camera, "FocalLength", 0, 35), inputOf(camera, tall ? "FilmHeight" : "FilmWidth", 0, filmOf(camera)[tall ? 1 : 0])},
+                 {inputOf(camera, "FocalLength", 0, 35),
+                  inputOf(camera, tall ? "FilmHeight" : "FilmWidth", 0, filmOf(camera)[tall ? 1 : 0])},
                  [=](auto in) { return in[0] * width / std::max(in[1] * toWidth, 1e-3); });
 }
 
@@ -119,12 +131,15 @@ void readLight(Reading& reading, const Object& light, NodeId node)
     const double scale = light.number("CastLight", 1) != 0 ? intensityScaleOf(reading, light, node, type) : 0;
     reading.bind({node, Property::Intensity}, {inputOf(light, "Intensity", 0, 100)}, times(scale / 100));
     for (int channel = 0; channel < 3; ++channel) {
-        reading.bind({node, Property::Color, channel}, {inputOf(light, "Color", channel, 1)}, [](auto in) { return linearToSrgb(in[0]); });
+        reading.bind({node, Property::Color, channel}, {inputOf(light, "Color", channel, 1)},
+                     [](auto in) { return linearToSrgb(in[0]); });
     }
     reading.bind({node, Property::Shadows}, {{{}, 0, light.number("CastShadows", 1)}});
     if (type == LightType::Spot) {
-        reading.bind({node, Property::SpotAngle}, {inputOf(light, light.find("OuterAngle") ? "OuterAngle" : "Cone angle", 0, 45)});
-        reading.bind({node, Property::SpotInner}, {inputOf(light, light.find("InnerAngle") ? "InnerAngle" : "HotSpot", 0, -1)});
+        reading.bind({node, Property::SpotAngle},
+                     {inputOf(light, light.find("OuterAngle") ? "OuterAngle" : "Cone angle", 0, 45)});
+        reading.bind({node, Property::SpotInner},
+                     {inputOf(light, light.find("InnerAngle") ? "InnerAngle" : "HotSpot", 0, -1)});
     }
     if (light.number("EnableFarAttenuation") != 0) {
         reading.bind({node, Property::LightRange}, {inputOf(light, "FarAttenuationEnd")});

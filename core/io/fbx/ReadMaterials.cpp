@@ -15,7 +15,8 @@ namespace {
 /// reduces "Maya|TEX_color_map" to "color", and "3dsMax|Parameters|base_color" to "basecolor". Empty for FBX's own.
 QByteArray roleOf(Text property)
 {
-    if ((!property.starts_with("Maya|") && !property.starts_with("3dsMax|")) || property.find("|extension|") != Text::npos) {
+    if ((!property.starts_with("Maya|") && !property.starts_with("3dsMax|"))
+        || property.find("|extension|") != Text::npos) {
         return {};
     }
     property.remove_prefix(property.rfind('|') + 1);
@@ -36,7 +37,8 @@ public:
         , m_id(appendMaterial(reading.document, {.name = reading.text(source.name)}))
         , m_usesBlendersSlots(reading.file.author != Author::Other)
     {
-        std::ranges::copy_if(source.sources, std::back_inserter(m_textures), [](const Connection& from) { return from.object->kind.ends_with("Texture"); });
+        std::ranges::copy_if(source.sources, std::back_inserter(m_textures),
+                             [](const Connection& from) { return from.object->kind.ends_with("Texture"); });
         for (const ObjectProperty& property : source.properties) {
             if (const QByteArray role = roleOf(property.name); property.width > 0 && !role.isEmpty()) {
                 m_physical.try_emplace(role.toStdString(), property.name);
@@ -100,7 +102,7 @@ private:
             const Object* bump = take({"bump", "Bump"});
             const auto image = bump ? pictureOf(m_reading, *bump) : nullptr;
             const auto raster = image ? rasterOf(image->bytes) : std::nullopt;
-            raster && isNormalMap(*raster) ? readMap(MapSlot::Normal, bump) : void(m_textures = before);
+            raster&& isNormalMap(*raster) ? readMap(MapSlot::Normal, bump) : void(m_textures = before);
         }
         if (material().map(MapSlot::Normal).image && m_source.number("BumpFactor", 1) != 0) {
             m_reading.bind({m_id, Property::NormalScale}, {inputOf(m_source, "BumpFactor", 0, 1)});
@@ -112,7 +114,8 @@ private:
     {
         const bool replaced = material().map(slot).image && m_reading.file.author != Author::Keyarc;
         for (int channel = 0; channel < 3; ++channel) {
-            m_reading.bind({m_id, property, channel}, {replaced ? Input{.value = 1} : inputOf(m_source, color, channel, fallback), factor},
+            m_reading.bind({m_id, property, channel},
+                           {replaced ? Input{.value = 1} : inputOf(m_source, color, channel, fallback), factor},
                            [](auto in) { return linearToSrgb(in[0] * in[1]); });
         }
     }
@@ -123,11 +126,14 @@ private:
         const bool isPhysical = !roleOf(base).isEmpty();
         const bool weighted = base != "Diffuse" && !material().map(MapSlot::BaseColor).image;
         const Text factor = isPhysical ? physical({"base", "baseweight"}) : "DiffuseFactor";
-        readColor(Property::BaseColor, MapSlot::BaseColor, base, 0.8, weighted ? inputOf(m_source, factor, 0, 1) : Input{.value = 1});
+        readColor(Property::BaseColor, MapSlot::BaseColor, base, 0.8,
+                  weighted ? inputOf(m_source, factor, 0, 1) : Input{.value = 1});
         const Text glow = physical({"emissioncolor", "emitcolor", "emissive"}, "EmissiveColor");
-        const Text strength = isPhysical ? physical({"emission", "emissionweight", "emissiveintensity"}) : "EmissiveFactor";
+        const Text strength =
+            isPhysical ? physical({"emission", "emissionweight", "emissiveintensity"}) : "EmissiveFactor";
         readColor(Property::Emission, MapSlot::Emission, glow, 0, {.value = 1});
-        if (!material().values.vector(Property::Emission).isZero(0) || m_reading.changes(m_source, glow) || m_reading.changes(m_source, strength)) {
+        if (!material().values.vector(Property::Emission).isZero(0) || m_reading.changes(m_source, glow)
+            || m_reading.changes(m_source, strength)) {
             m_reading.bind({m_id, Property::EmissionStrength}, {inputOf(m_source, strength, 0, 1)});
         }
     }
@@ -135,21 +141,31 @@ private:
     /// Blender puts roughness and metalness in the slots for shininess and reflection.
     void readMetalAndRoughness()
     {
-        const bool glossy = m_source.number(physical({"roughnessinv"})) != 0 || m_source.number(physical({"useglossiness"})) == 1;
-        const Text roughness = glossy ? physical({"glossiness", "roughness"}) : physical({"specularroughness", "roughness"});
-        const Text shininess = m_source.findOwn("ShininessExponent") || !m_source.find("Shininess") ? "ShininessExponent" : "Shininess";
+        const bool glossy =
+            m_source.number(physical({"roughnessinv"})) != 0 || m_source.number(physical({"useglossiness"})) == 1;
+        const Text roughness =
+            glossy ? physical({"glossiness", "roughness"}) : physical({"specularroughness", "roughness"});
+        const Text shininess =
+            m_source.findOwn("ShininessExponent") || !m_source.find("Shininess") ? "ShininessExponent" : "Shininess";
         if (!roughness.empty()) {
-            m_reading.bind({m_id, Property::Roughness}, {inputOf(m_source, roughness)}, [=](auto in) { return glossy ? 1 - in[0] : in[0]; });
-        } else if (QByteArrayView((*m_source.record)["ShadingModel"].value().text).compare("lambert", Qt::CaseInsensitive) != 0) {
-            m_reading.bind({m_id, Property::Roughness}, {inputOf(m_source, shininess)}, [=, least = m_usesBlendersSlots ? 0.0 : 0.1](auto in) {
-                return std::max(1 - std::sqrt(std::max(in[0], 0.0)) / 10, least);
-            });
+            m_reading.bind({m_id, Property::Roughness}, {inputOf(m_source, roughness)},
+                           [=](auto in) { return glossy ? 1 - in[0] : in[0]; });
+        } else if (QByteArrayView((*m_source.record)["ShadingModel"].value().text)
+                       .compare("lambert", Qt::CaseInsensitive)
+                   != 0) {
+            m_reading.bind({m_id, Property::Roughness}, {inputOf(m_source, shininess)},
+                           [=, least = m_usesBlendersSlots ? 0.0 : 0.1](auto in) {
+                               return std::max(1 - std::sqrt(std::max(in[0], 0.0)) / 10, least);
+                           });
         }
-        const Text metalness = physical({"metalness", "metallic", "basemetalness"}, m_usesBlendersSlots ? "ReflectionFactor" : "");
+        const Text metalness =
+            physical({"metalness", "metallic", "basemetalness"}, m_usesBlendersSlots ? "ReflectionFactor" : "");
         m_reading.bind({m_id, Property::Metallic}, {inputOf(m_source, metalness)});
 
-        const Object* rough = take({"specularroughness", "roughness", "glossiness", m_usesBlendersSlots ? "ShininessExponent" : "roughness"});
-        const Object* metal = take({"metalness", "metallic", "basemetalness", m_usesBlendersSlots ? "ReflectionFactor" : "metallic"});
+        const Object* rough = take(
+            {"specularroughness", "roughness", "glossiness", m_usesBlendersSlots ? "ShininessExponent" : "roughness"});
+        const Object* metal =
+            take({"metalness", "metallic", "basemetalness", m_usesBlendersSlots ? "ReflectionFactor" : "metallic"});
         const auto roughMap = rough ? pictureOf(m_reading, *rough) : nullptr;
         const auto metalMap = metal ? pictureOf(m_reading, *metal) : nullptr;
         if (!roughMap && !metalMap) {
@@ -157,8 +173,11 @@ private:
         }
         // A new picture would hold the bytes of one that may only be linked.
         const bool linked = (roughMap && !roughMap->link.isEmpty()) || (metalMap && !metalMap->link.isEmpty());
-        const bool alone = roughMap && !glossy && (metalMap == roughMap || (!metalMap && !material().values.flag(Property::Metallic)));
-        const auto both = alone ? roughMap : linked ? nullptr : mergedMetalRough(roughMap.get(), metalMap.get(), glossy);
+        const bool alone =
+            roughMap && !glossy && (metalMap == roughMap || (!metalMap && !material().values.flag(Property::Metallic)));
+        const auto both = alone ? roughMap
+            : linked            ? nullptr
+                                : mergedMetalRough(roughMap.get(), metalMap.get(), glossy);
         if (!both) {
             m_reading.leftOut["the roughness and metalness maps of %1 cannot be combined"] << material().name;
             return;
@@ -171,14 +190,19 @@ private:
 
     void readOpacity()
     {
-        const bool fades = m_reading.changes(m_source, "TransparencyFactor") || m_reading.changes(m_source, "TransparentColor");
-        const Object* texture = take({"opacity", "geometryopacity", "cutout", "alpha", "TransparentColor", "TransparencyFactor"});
+        const bool fades =
+            m_reading.changes(m_source, "TransparencyFactor") || m_reading.changes(m_source, "TransparentColor");
+        const Object* texture =
+            take({"opacity", "geometryopacity", "cutout", "alpha", "TransparentColor", "TransparencyFactor"});
         const auto image = texture ? pictureOf(m_reading, *texture) : nullptr;
-        const auto tint = [&](int channel) { return m_usesBlendersSlots ? Input{.value = 1} : inputOf(m_source, "TransparentColor", channel); };
+        const auto tint = [&](int channel) {
+            return m_usesBlendersSlots ? Input{.value = 1} : inputOf(m_source, "TransparentColor", channel);
+        };
         if (m_source.findOwn("Opacity") && !fades) {
             m_reading.bind({m_id, Property::BaseAlpha}, {inputOf(m_source, "Opacity")});
         } else {
-            m_reading.bind({m_id, Property::BaseAlpha}, {inputOf(m_source, "TransparencyFactor"), tint(0), tint(1), tint(2)},
+            m_reading.bind({m_id, Property::BaseAlpha},
+                           {inputOf(m_source, "TransparencyFactor"), tint(0), tint(1), tint(2)},
                            [](auto in) { return 1 - in[0] * (in[1] + in[2] + in[3]) / 3; });
         }
         // Some exporters write an opacity of 0 for what is opaque, or where a texture gives it.
@@ -187,7 +211,9 @@ private:
             values.setNumber(Property::BaseAlpha, 1);
         }
         const Image* base = material().map(MapSlot::BaseColor).image.get();
-        const AlphaMode mode = fades || values.number(Property::BaseAlpha) < 1 ? AlphaMode::Blend : image ? alphaModeFor(*image, base) : AlphaMode::Opaque;
+        const AlphaMode mode = fades || values.number(Property::BaseAlpha) < 1 ? AlphaMode::Blend
+            : image                                                            ? alphaModeFor(*image, base)
+                                                                               : AlphaMode::Opaque;
         values.setNumber(Property::Transparency, static_cast<int>(mode));
         image.get() == base ? void() : readMap(MapSlot::Opacity, texture);
     }
@@ -196,16 +222,21 @@ private:
     {
         QJsonObject kept;
         Fragment fragment;
-        for (const Text name : {"AmbientColor", "AmbientFactor", "SpecularColor", "SpecularFactor", "ReflectionColor"}) {
-            if (const ObjectProperty* own = m_source.findOwn(name); own && m_reading.file.author != Author::Keyarc) {
-                kept[QString::fromUtf8(name)] = own->width == 3 ? QJsonArray{own->value.x(), own->value.y(), own->value.z()} : QJsonArray{own->value.x()};
+        for (const Text name :
+             {"AmbientColor", "AmbientFactor", "SpecularColor", "SpecularFactor", "ReflectionColor"}) {
+            if (const ObjectProperty* own = m_source.findOwn(name);
+                own && own->width > 0 && (m_reading.file.author != Author::Keyarc || own->flags == "A")) {
+                kept[QString::fromUtf8(name)] = own->width == 3
+                    ? QJsonArray{own->value.x(), own->value.y(), own->value.z()}
+                    : QJsonArray{own->value.x()};
             }
         }
         QJsonObject maps;
         for (const auto& [object, property] : m_textures) {
             const Object* texture = fileTextureOf(*object);
             const QString name = m_reading.text(property);
-            const bool standard = !name.isEmpty() && std::ranges::all_of(name, [](QChar letter) { return letter.isLetter(); });
+            const bool standard =
+                !name.isEmpty() && std::ranges::all_of(name, [](QChar letter) { return letter.isLetter(); });
             if (!texture || !standard) {
                 m_reading.leftOut["some procedural or special textures of %1 are not read"] << material().name;
             } else if (const auto image = maps.contains(name) ? nullptr : pictureOf(m_reading, *texture)) {
@@ -233,7 +264,8 @@ private:
 
 } // namespace
 
-MaterialId readMaterial(Reading& reading, const Object* material, const Textures& textures, std::span<const Text> uvSets)
+MaterialId readMaterial(Reading& reading, const Object* material, const Textures& textures,
+                        std::span<const Text> uvSets)
 {
     static const Record nothing;
     static const Object plain{.record = &nothing};

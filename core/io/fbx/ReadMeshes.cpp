@@ -11,7 +11,8 @@ void transformVertices(Mesh& mesh, const Mat3& linear)
     const Points oldNormals = mesh.normals;
     const auto unitNormals = [&](const Points& normals) {
         Points turned = forNormals * normals;
-        std::ranges::for_each(turned.colwise().begin(), turned.colwise().end(), [](auto normal) { normal.stableNormalize(); });
+        std::ranges::for_each(turned.colwise().begin(), turned.colwise().end(),
+                              [](auto normal) { normal.stableNormalize(); });
         return turned;
     };
     mesh.positions = linear.cast<float>() * mesh.positions;
@@ -75,7 +76,9 @@ std::shared_ptr<const Skin> skinOf(Reading& reading, const MeshSource& source, c
         }
         const auto link = matrixOf((*cluster->record)["TransformLink"]);
         const Affine bound = link ? *link * joint.space.inverse() : restWorld(reading.document, joint.node);
-        skin.inverseBinds.push_back(isInvertible(bound.linear()) ? bound.inverse() * restWorld(reading.document, mesh.node) : Affine::Identity());
+        skin.inverseBinds.push_back(isInvertible(bound.linear())
+                                        ? bound.inverse() * restWorld(reading.document, mesh.node)
+                                        : Affine::Identity());
     }
     return std::make_shared<Skin>(std::move(skin));
 }
@@ -102,7 +105,8 @@ std::vector<Textures> legacyTextures(const Object& model, const Object& geometry
     for (const auto& [name, property] : textures.empty() ? std::map<Text, Text>() : properties) {
         const auto ids = (*geometry.record)[name]["TextureId"].numbers<int>(limits::verticesPerMesh);
         for (std::size_t part = 0; part < byPart.size() && !ids.empty(); ++part) {
-            if (const int id = ids[std::min<std::size_t>(source.firstFaces[part], ids.size() - 1)]; id >= 0 && id < std::ssize(textures)) {
+            if (const int id = ids[std::min<std::size_t>(source.firstFaces[part], ids.size() - 1)];
+                id >= 0 && id < std::ssize(textures)) {
                 byPart[part].push_back({textures[id], property});
             }
         }
@@ -110,7 +114,8 @@ std::vector<Textures> legacyTextures(const Object& model, const Object& geometry
     return byPart;
 }
 
-std::vector<MaterialId> materialsOf(Reading& reading, const Object& model, const Object& geometry, const MeshSource& source)
+std::vector<MaterialId> materialsOf(Reading& reading, const Object& model, const Object& geometry,
+                                    const MeshSource& source)
 {
     reading.spend(100 * std::ssize(source.materials));
     const std::vector<const Object*> own = model.parts("Material");
@@ -119,7 +124,8 @@ std::vector<MaterialId> materialsOf(Reading& reading, const Object& model, const
     for (const int index : source.materials) {
         const Object* material = own.empty() ? nullptr : own[index >= 0 && index < std::ssize(own) ? index : 0];
         const Textures& onPart = textures[materials.size()];
-        materials.push_back(material || !onPart.empty() ? readMaterial(reading, material, onPart, source.uvSets) : noMaterial);
+        materials.push_back(material || !onPart.empty() ? readMaterial(reading, material, onPart, source.uvSets)
+                                                        : noMaterial);
     }
     return std::ranges::count(materials, noMaterial) == std::ssize(materials) ? std::vector<MaterialId>() : materials;
 }
@@ -132,8 +138,8 @@ void readMesh(Reading& reading, const Object& model, const Placed& placed)
     const Vec3 scale = model.vector("GeometricScaling", 1);
     const Quat turn = fromEuler(model.vector("GeometricRotation"), EulerOrder::Xyz);
     const bool boxed = turn.vec().isZero(1e-9) && scale.cwiseAbs().minCoeff() > 1e-9;
-    const MeshSource& source = meshOf(reading, geometry, boxed ? Mat3::Identity() : Mat3(turn * Mat3(scale.asDiagonal())));
-    const Vec3 size = boxed ? scale : Vec3::Ones();
+    const MeshSource& source =
+        meshOf(reading, geometry, boxed ? Mat3::Identity() : Mat3(turn * Mat3(scale.asDiagonal())));
     std::vector<MaterialId> materials = materialsOf(reading, model, geometry, source);
     const auto skin = source.clusters.empty() ? nullptr : skinOf(reading, source, placed);
 
@@ -141,15 +147,16 @@ void readMesh(Reading& reading, const Object& model, const Placed& placed)
     node.mesh = source.mesh;
     node.skin = skin;
     node.materials = std::move(materials);
-    node.values.setVector(Property::Size, size);
-    node.values.setVector(Property::Pivot, Vec3::Zero() - (placed.space * model.vector("GeometricTranslation")).cwiseQuotient(size));
+    node.values.setVector(Property::Size, boxed ? scale : Vec3::Ones());
+    node.values.setVector(Property::Pivot, Vec3::Zero() - placed.space * model.vector("GeometricTranslation"));
     if (source.dualQuaternions) {
         node.values.setNumber(Property::Skinning, static_cast<int>(Skinning::DualQuaternion));
     }
     node.values.resize(Property::Weights, int(source.shapeWeights.size()));
     reading.spend(100 * std::ssize(source.shapeWeights));
     for (int index = 0; const auto& [input, full] : source.shapeWeights) {
-        reading.bind({placed.node, Property::Weights, index++}, {input}, [full = full](auto in) { return in[0] / full; });
+        reading.bind({placed.node, Property::Weights, index++}, {input},
+                     [full = full](auto in) { return in[0] / full; });
     }
 }
 
@@ -158,7 +165,8 @@ void readMesh(Reading& reading, const Object& model, const Placed& placed)
 void readMeshes(Reading& reading)
 {
     for (const Object* model : reading.models) {
-        if (const Placed& placed = reading.placed.at(model); reading.document.node(placed.node).type == NodeType::Mesh) {
+        if (const Placed& placed = reading.placed.at(model);
+            reading.document.node(placed.node).type == NodeType::Mesh) {
             readMesh(reading, *model, placed);
         }
     }

@@ -26,7 +26,8 @@ NodeType typeOf(const File& file, const Object& model)
     if (attribute && (subtype == "Camera" || subtype == "Light")) {
         return subtype == "Camera" ? NodeType::Camera : NodeType::Light;
     }
-    return subtype.starts_with("Limb") || subtype == "Root" || model.subtype.starts_with("Limb") ? NodeType::Joint : NodeType::Empty;
+    return subtype.starts_with("Limb") || subtype == "Root" || model.subtype.starts_with("Limb") ? NodeType::Joint
+                                                                                                 : NodeType::Empty;
 }
 
 const Object* parentOf(const Object& model)
@@ -121,13 +122,16 @@ private:
         readRotation(pivot, Mat3::Identity());
         setTurn(node, Property::PostRotation, Quat(aimTurn(m_type)));
         for (int axis = 0; axis < 3; ++axis) {
-            const auto input = [&](Text property) { return inputOf(m_model, property, axis, property == "Lcl Scaling" ? 1 : 0); };
+            const auto input = [&](Text property) {
+                return inputOf(m_model, property, axis, property == "Lcl Scaling" ? 1 : 0);
+            };
             m_reading.bind({pivot, Property::Position, axis},
                            {input("Lcl Translation"), input("RotationOffset"), input("RotationPivot")},
                            [](auto in) { return in[0] + in[1] + in[2]; });
-            m_reading.bind({node, Property::Position, axis},
-                           {input("ScalingOffset"), input("RotationPivot"), input("ScalingPivot"), input("Lcl Scaling")},
-                           [](auto in) { return in[0] - in[1] + in[2] * (1 - in[3]); });
+            m_reading.bind(
+                {node, Property::Position, axis},
+                {input("ScalingOffset"), input("RotationPivot"), input("ScalingPivot"), input("Lcl Scaling")},
+                [](auto in) { return in[0] - in[1] + in[2] * (1 - in[3]); });
         }
         readScale(node);
         m_reading.remarks["a parent was added to hold the pivot of %1"] << nameOf();
@@ -191,13 +195,18 @@ std::optional<CustomType> customTypeOf(const ObjectProperty& property)
 {
     const QByteArray type = QByteArray(property.type.data(), std::ssize(property.type)).toLower();
     if (property.width == 0) {
-        return type == "kstring" || type == "charptr" || !property.text.empty() ? std::optional(CustomType::Text) : std::nullopt;
+        return type == "kstring" || type == "charptr" || !property.text.empty() ? std::optional(CustomType::Text)
+                                                                                : std::nullopt;
     }
     if (property.width > 1) {
         return type.startsWith("color") ? CustomType::Color : CustomType::Vector;
     }
-    const bool whole = type.startsWith("int") || type.endsWith("short") || type.endsWith("byte") || type.endsWith("long");
-    return type == "bool" ? CustomType::Flag : type == "enum" ? CustomType::Choice : whole ? CustomType::Integer : CustomType::Number;
+    const bool whole =
+        type.startsWith("int") || type.endsWith("short") || type.endsWith("byte") || type.endsWith("long");
+    return type == "bool" ? CustomType::Flag
+        : type == "enum"  ? CustomType::Choice
+        : whole           ? CustomType::Integer
+                          : CustomType::Number;
 }
 
 } // namespace
@@ -209,7 +218,8 @@ void readCustomProperties(Reading& reading, const Object& model, NodeId node)
     QSet<QString> names;
     for (const ObjectProperty& property : model.properties) {
         // Maya adds currentUVSet to every mesh, and hides others that are for its own use.
-        if (property.flags.find('U') == Text::npos || property.flags.find('H') != Text::npos || property.name == "currentUVSet") {
+        if (property.flags.find('U') == Text::npos || property.flags.find('H') != Text::npos
+            || property.name == "currentUVSet") {
             continue;
         }
         const QString name = reading.text(property.name);
@@ -220,7 +230,9 @@ void readCustomProperties(Reading& reading, const Object& model, NodeId node)
             reading.leftOut["the custom properties %1 are not read"] << name;
         } else if (!names.contains(name)) {
             names << name;
-            all.push_back({name, *type, type == CustomType::Text || type == CustomType::Choice ? reading.text(property.text) : QString()});
+            all.push_back(
+                {name, *type,
+                 type == CustomType::Text || type == CustomType::Choice ? reading.text(property.text) : QString()});
             for (int component = 0; component < all.back().width(); ++component) {
                 inputs.push_back(inputOf(model, property.name, component));
             }
@@ -245,8 +257,10 @@ void readNodes(Reading& reading)
         }
     }
     for (const Object* model : reading.models) {
-        const NodeId node = (reading.placed[model] = ModelReader(reading, *model).read(holdJoints.contains(model))).node;
-        reading.bind({node, Property::Visible}, {inputOf(*model, "Visibility", 0, 1)}, [](auto in) { return in[0] > 0 ? 1 : 0; });
+        const NodeId node =
+            (reading.placed[model] = ModelReader(reading, *model).read(holdJoints.contains(model))).node;
+        reading.bind({node, Property::Visible}, {inputOf(*model, "Visibility", 0, 1)},
+                     [](auto in) { return in[0] > 0 ? 1 : 0; });
         readCustomProperties(reading, *model, node);
         if (model->subtype.find("Nurb") != Text::npos || model->subtype == "Patch") {
             reading.leftOut["the NURBS shapes of %1 are not read; only their places are"] << reading.text(model->name);

@@ -24,7 +24,8 @@ struct Polygons {
 Polygons polygonsOf(const Record& geometry)
 {
     Polygons polygons{.strips = !geometry["Vertices"].exists()};
-    const auto numbers = geometry[polygons.strips ? "Points" : "Vertices"].numbers<float>(std::int64_t{3} * limits::verticesPerMesh);
+    const auto numbers =
+        geometry[polygons.strips ? "Points" : "Vertices"].numbers<float>(std::int64_t{3} * limits::verticesPerMesh);
     polygons.points = Eigen::Map<const Points>(numbers.data(), 3, std::ssize(numbers) / 3);
     if (!polygons.points.allFinite()) {
         failAsDamaged("a mesh has positions that are not finite");
@@ -49,16 +50,19 @@ Polygons polygonsOf(const Record& geometry)
 }
 
 /// A layer element's values for each corner. Empty if it has none, or maps them in a way that is not known.
-Eigen::MatrixXf cornerValues(Reading& reading, const Polygons& polygons, const Record& element, Text name, Text indexName, int width)
+Eigen::MatrixXf cornerValues(Reading& reading, const Polygons& polygons, const Record& element, Text name,
+                             Text indexName, int width)
 {
     const auto values = element[name].numbers<float>(4 * mostCorners);
     const Text mapping = element["MappingInformationType"].value().text;
-    const auto indices = element["ReferenceInformationType"].value().text == "Direct" ? std::vector<int>()
-                                                                                      : element[indexName].numbers<int>(mostCorners);
+    const auto indices = element["ReferenceInformationType"].value().text == "Direct"
+        ? std::vector<int>()
+        : element[indexName].numbers<int>(mostCorners);
     const auto count = std::ssize(values) / width;
     const bool byPoint = mapping.starts_with("ByVert") || mapping == "ByControlPoint";
     // Some old exporters say ByPolygon for values that are by corner.
-    const bool byCorner = mapping == "ByPolygonVertex" || (mapping == "ByPolygon" && (indices.empty() ? count : std::ssize(indices)) == polygons.size());
+    const bool byCorner = mapping == "ByPolygonVertex"
+        || (mapping == "ByPolygon" && (indices.empty() ? count : std::ssize(indices)) == polygons.size());
     if (count == 0 || (!byPoint && !byCorner && mapping != "ByPolygon" && mapping != "AllSame")) {
         return {};
     }
@@ -84,13 +88,16 @@ Eigen::MatrixXf smoothedNormals(const Polygons& polygons, const Record& smoothin
     if (!groups.empty() && std::ranges::count(groups, 0) == std::ssize(groups)) {
         return {};
     }
-    const bool grouped = smoothing["MappingInformationType"].value().text == "ByPolygon" && std::ssize(groups) >= polygons.count();
+    const bool grouped =
+        smoothing["MappingInformationType"].value().text == "ByPolygon" && std::ssize(groups) >= polygons.count();
     Eigen::MatrixXf normals(3, polygons.size());
     std::map<std::pair<int, int>, Eigen::Vector3f> sums;
     const auto forEachCorner = [&](const auto& visit) {
         for (int face = 0; face < polygons.count(); ++face) {
             const int first = polygons.starts[face];
-            const auto at = [&](int corner) { return polygons.points.col(polygons.corners[corner]) - polygons.points.col(polygons.corners[first]); };
+            const auto at = [&](int corner) {
+                return polygons.points.col(polygons.corners[corner]) - polygons.points.col(polygons.corners[first]);
+            };
             Eigen::Vector3f normal = Eigen::Vector3f::Zero();
             for (int corner = first + 2; corner < polygons.starts[face + 1]; ++corner) {
                 normal += at(corner - 1).cross(at(corner));
@@ -100,8 +107,12 @@ Eigen::MatrixXf smoothedNormals(const Polygons& polygons, const Record& smoothin
             }
         }
     };
-    forEachCorner([&](int, const auto& key, const Eigen::Vector3f& normal) { sums.try_emplace(key, 0, 0, 0).first->second += normal; });
-    forEachCorner([&](int corner, const auto& key, const Eigen::Vector3f& normal) { normals.col(corner) = key.second == 0 ? normal : sums.at(key); });
+    forEachCorner([&](int, const auto& key, const Eigen::Vector3f& normal) {
+        sums.try_emplace(key, 0, 0, 0).first->second += normal;
+    });
+    forEachCorner([&](int corner, const auto& key, const Eigen::Vector3f& normal) {
+        normals.col(corner) = key.second == 0 ? normal : sums.at(key);
+    });
     return normals.allFinite() ? normals : Eigen::MatrixXf();
 }
 
@@ -116,11 +127,15 @@ void normalize(Eigen::MatrixXf& vectors)
 }
 
 /// With the handedness in w, as glTF has it. Empty unless every corner has a tangent.
-Eigen::MatrixXf tangentsOf(Reading& reading, const Polygons& polygons, const Record& geometry, const Eigen::MatrixXf& normals)
+Eigen::MatrixXf tangentsOf(Reading& reading, const Polygons& polygons, const Record& geometry,
+                           const Eigen::MatrixXf& normals)
 {
-    Eigen::MatrixXf tangents = cornerValues(reading, polygons, geometry["LayerElementTangent"], "Tangents", "TangentsIndex", 3);
-    const Eigen::MatrixXf binormals = cornerValues(reading, polygons, geometry["LayerElementBinormal"], "Binormals", "BinormalsIndex", 3);
-    if (tangents.size() == 0 || binormals.size() == 0 || normals.size() == 0 || tangents.colwise().squaredNorm().minCoeff() == 0) {
+    Eigen::MatrixXf tangents =
+        cornerValues(reading, polygons, geometry["LayerElementTangent"], "Tangents", "TangentsIndex", 3);
+    const Eigen::MatrixXf binormals =
+        cornerValues(reading, polygons, geometry["LayerElementBinormal"], "Binormals", "BinormalsIndex", 3);
+    if (tangents.size() == 0 || binormals.size() == 0 || normals.size() == 0
+        || tangents.colwise().squaredNorm().minCoeff() == 0) {
         return {};
     }
     normalize(tangents);
@@ -133,13 +148,15 @@ Eigen::MatrixXf tangentsOf(Reading& reading, const Polygons& polygons, const Rec
 }
 
 /// Under glTF's names, with a column for each corner.
-std::vector<VertexAttribute> cornerAttributes(Reading& reading, const Polygons& polygons, const Record& geometry, std::vector<Text>& uvSets)
+std::vector<VertexAttribute> cornerAttributes(Reading& reading, const Polygons& polygons, const Record& geometry,
+                                              std::vector<Text>& uvSets)
 {
     std::vector<VertexAttribute> all;
     const auto add = [&](const QString& name, Eigen::MatrixXf values) {
         values.size() > 0 ? all.push_back({name, std::move(values)}) : void();
     };
-    Eigen::MatrixXf normals = cornerValues(reading, polygons, geometry["LayerElementNormal"], "Normals", "NormalsIndex", 3);
+    Eigen::MatrixXf normals =
+        cornerValues(reading, polygons, geometry["LayerElementNormal"], "Normals", "NormalsIndex", 3);
     if (normals.size() == 0 && !polygons.strips && polygons.size() > 2 * Eigen::Index{polygons.count()}) {
         normals = smoothedNormals(polygons, geometry["LayerElementSmoothing"]);
     }
@@ -155,9 +172,11 @@ std::vector<VertexAttribute> cornerAttributes(Reading& reading, const Polygons& 
                 uvSets.push_back(element["Name"].value().text);
             }
         } else if (element.name == "LayerElementColor") {
-            if (Eigen::MatrixXf colors = cornerValues(reading, polygons, element, "Colors", "ColorIndex", 4); colors.size() > 0) {
+            if (Eigen::MatrixXf colors = cornerValues(reading, polygons, element, "Colors", "ColorIndex", 4);
+                colors.size() > 0) {
                 colors = colors.cwiseMax(0).cwiseMin(1);
-                colors.topRows(3) = colors.topRows(3).unaryExpr([](float encoded) { return float(srgbToLinear(encoded)); });
+                colors.topRows(3) =
+                    colors.topRows(3).unaryExpr([](float encoded) { return float(srgbToLinear(encoded)); });
                 add(QString("COLOR_%1").arg(colorSets++), std::move(colors));
             }
         }
@@ -167,7 +186,8 @@ std::vector<VertexAttribute> cornerAttributes(Reading& reading, const Polygons& 
 
 /// Gives corners one vertex where they agree in everything. Returns each corner's vertex, and sets `kept` to each
 /// vertex's first corner.
-std::vector<std::uint32_t> shareCorners(const Polygons& polygons, std::span<const VertexAttribute> attributes, std::vector<int>& kept)
+std::vector<std::uint32_t> shareCorners(const Polygons& polygons, std::span<const VertexAttribute> attributes,
+                                        std::vector<int>& kept)
 {
     constexpr int mostTries = 32; // So that a point with very many corners costs no more than others.
     std::vector<int> latest(polygons.points.cols(), -1); // By control point, its last vertex.
@@ -196,7 +216,8 @@ std::vector<std::uint32_t> shareCorners(const Polygons& polygons, std::span<cons
 }
 
 /// A part for each material's triangles, and others for its lines and its points.
-void addParts(const Polygons& polygons, std::span<const std::uint32_t> vertices, const Record& element, Mesh& mesh, MeshSource& source)
+void addParts(const Polygons& polygons, std::span<const std::uint32_t> vertices, const Record& element,
+              std::span<const int> groups, Mesh& mesh, MeshSource& source)
 {
     const auto materials = element["Materials"].numbers<int>(mostCorners);
     const bool byFace = element["MappingInformationType"].value().text == "ByPolygon";
@@ -204,13 +225,16 @@ void addParts(const Polygons& polygons, std::span<const std::uint32_t> vertices,
         int firstFace = 0;
         std::vector<std::uint32_t> indices;
     };
-    std::map<std::pair<int, int>, Run> runs; // By the corners that an element lacks of three, and by material.
+    std::map<std::array<int, 3>, Run> runs; // By the corners that an element lacks of three, by group and by material.
     std::vector<Vec3> places;
     for (int face = 0; face < polygons.count(); ++face) {
         const auto own = vertices.subspan(polygons.starts[face], polygons.starts[face + 1] - polygons.starts[face]);
-        const int material = materials.empty() ? 0 : materials[byFace ? std::min<std::size_t>(face, materials.size() - 1) : 0];
+        const int material =
+            materials.empty() ? 0 : materials[byFace ? std::min<std::size_t>(face, materials.size() - 1) : 0];
         const int corners = std::min(int(own.size()), polygons.strips ? 2 : 3);
-        auto& indices = runs.try_emplace({3 - corners, material}, Run{face}).first->second.indices;
+        auto& indices =
+            runs.try_emplace({3 - corners, face < std::ssize(groups) ? groups[face] : 0, material}, Run{face})
+                .first->second.indices;
         if (std::ssize(own) == corners) {
             indices.insert(indices.end(), own.begin(), own.end());
         } else if (polygons.strips) {
@@ -219,19 +243,20 @@ void addParts(const Polygons& polygons, std::span<const std::uint32_t> vertices,
             }
         } else {
             places.clear();
-            std::ranges::for_each(own, [&](std::uint32_t vertex) { places.emplace_back(mesh.positions.col(vertex).cast<double>()); });
+            std::ranges::for_each(
+                own, [&](std::uint32_t vertex) { places.emplace_back(mesh.positions.col(vertex).cast<double>()); });
             std::ranges::for_each(triangulate(places), [&](int corner) { indices.push_back(own[corner]); });
         }
     }
     for (auto& [kind, run] : runs) {
         MeshPart& part = mesh.parts.emplace_back(MeshPart{int(mesh.indices.size())});
-        if (kind.first == 0) {
+        if (kind[0] == 0) {
             part.indexCount = int(run.indices.size());
             mesh.indices.insert(mesh.indices.end(), run.indices.begin(), run.indices.end());
         } else {
-            (kind.first == 1 ? part.lines : part.points) = std::move(run.indices);
+            (kind[0] == 1 ? part.lines : part.points) = std::move(run.indices);
         }
-        source.materials.push_back(kind.second);
+        source.materials.push_back(kind[2]);
         source.firstFaces.push_back(run.firstFace);
     }
 }
@@ -260,7 +285,11 @@ Mesh readPolygons(Reading& reading, const Object& geometry, MeshSource& source, 
             mesh.attributes.push_back({name, values(Eigen::all, kept)});
         }
     }
-    addParts(polygons, vertices, record["LayerElementMaterial"], mesh, source);
+    // Keyarc writes polygon groups to tell apart the parts that share a material.
+    const auto groups = reading.file.author == Author::Keyarc
+        ? record["LayerElementPolygonGroup"]["PolygonGroup"].numbers<int>(mostCorners)
+        : std::vector<int>();
+    addParts(polygons, vertices, record["LayerElementMaterial"], groups, mesh, source);
     return mesh;
 }
 

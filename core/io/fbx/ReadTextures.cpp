@@ -55,7 +55,8 @@ const Object* fileTextureOf(const Object& texture)
             return found[index];
         }
         for (const Connection& source : found[index]->sources) {
-            source.object->kind.ends_with("Texture") && found.size() < mostVisited ? found.push_back(source.object) : void();
+            source.object->kind.ends_with("Texture") && found.size() < mostVisited ? found.push_back(source.object)
+                                                                                   : void();
         }
     }
     return nullptr;
@@ -73,8 +74,10 @@ std::shared_ptr<const Image> pictureOf(Reading& reading, const Object& texture)
     if (held != names.end() || names.empty()) {
         return names.empty() ? nullptr : reading.embedded.at(*held);
     }
-    const auto found = std::ranges::find_if(names, [&](Text name) { return !reading.files.find(reading.text(name)).isEmpty(); });
-    return reading.pictures[&texture] = reading.files.picture(reading.text(found == names.end() ? names.front() : *found));
+    const auto found =
+        std::ranges::find_if(names, [&](Text name) { return !reading.files.find(reading.text(name)).isEmpty(); });
+    return reading.pictures[&texture] =
+               reading.files.picture(reading.text(found == names.end() ? names.front() : *found));
 }
 
 void placeTexture(const Object& texture, std::span<const Text> uvSets, MapSlot slot, Material& material)
@@ -86,12 +89,15 @@ void placeTexture(const Object& texture, std::span<const Text> uvSets, MapSlot s
     map.wrapV = texture.number("WrapModeV") == 0 ? Wrap::Repeat : Wrap::Clamp;
 
     // FBX's V runs up, and Keyarc's down.
-    const auto pair = [&](Text property, double fallback = 0) { return Vec2(texture.vector(property, fallback).head<2>()); };
+    const auto pair = [&](Text property, double fallback = 0) {
+        return Vec2(texture.vector(property, fallback).head<2>());
+    };
     const auto about = [](const Vec2& pivot, const auto& change) {
         return Eigen::Affine2d(Eigen::Translation2d(pivot) * change * Eigen::Translation2d(-pivot));
     };
     const double angle = toRadians(texture.vector("Rotation").z());
-    const Vec2 corner = Eigen::Translation2d(pair("Translation")) * about(pair("TextureRotationPivot"), Eigen::Rotation2Dd(angle))
+    const Vec2 corner = Eigen::Translation2d(pair("Translation"))
+        * about(pair("TextureRotationPivot"), Eigen::Rotation2Dd(angle))
         * about(pair("TextureScalingPivot"), Eigen::Affine2d(Eigen::Scaling(pair("Scaling", 1)))) * Vec2(0, 1);
     material.setUvTransform(slot, {corner.x(), 1 - corner.y()}, pair("Scaling", 1));
     if (angle != 0) {

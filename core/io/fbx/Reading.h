@@ -50,11 +50,11 @@ using Textures = std::vector<Connection>;
 /// A geometry as a mesh, which its instances share.
 struct MeshSource {
     std::shared_ptr<const Mesh> mesh;
-    std::vector<int> materials;       ///< For each part, the index among a model's materials.
-    std::vector<int> firstFaces;  ///< For each part, one of its polygons.
-    std::vector<Text> uvSets;     ///< Their names.
+    std::vector<int> materials;                         ///< For each part, the index among a model's materials.
+    std::vector<int> firstFaces;                        ///< For each part, one of its polygons.
+    std::vector<Text> uvSets;                           ///< Their names.
     std::vector<std::pair<Input, double>> shapeWeights; ///< For each morph target, with the percentage that makes it 1.
-    std::vector<const Object*> clusters; ///< For each joint. Null stands for the mesh's own node.
+    std::vector<const Object*> clusters;                ///< For each joint. Null stands for the mesh's own node.
     bool dualQuaternions = false;
 };
 
@@ -76,7 +76,7 @@ struct Reading {
     std::map<Text, Text> events; ///< As JSON, by the name of their take.
 
     std::map<std::pair<const Object*, std::array<double, 9>>, MeshSource> meshes; ///< By geometry and transform.
-    std::map<std::vector<const Object*>, MaterialId> materials; ///< By material and the textures of old files.
+    std::map<std::vector<const Object*>, MaterialId> materials;     ///< By material and the textures of old files.
     std::map<const Object*, std::shared_ptr<const Image>> pictures; ///< By texture.
     std::map<Text, std::shared_ptr<const Image>> embedded;          ///< By the name of their file.
 
@@ -86,7 +86,10 @@ struct Reading {
     std::int64_t numbers = 0;
 
     [[nodiscard]] QString text(Text bytes) { return decode(file.unescaped(bytes)); }
-    [[nodiscard]] bool changes(const Object& object, Text property) const { return changing.contains({&object, property}); }
+    [[nodiscard]] bool changes(const Object& object, Text property) const
+    {
+        return changing.contains({&object, property});
+    }
     /// Sets the value at an address, and has the takes key it.
     void bind(const Address& address, std::vector<Input> inputs, Formula formula = times(1));
     /// Counts numbers that are about to be allocated. Throws Error past the limit.
@@ -105,7 +108,8 @@ void readCustomProperties(Reading& reading, const Object& model, NodeId node);
 /// The polygons of a geometry, and their normals, UVs and colours. `points` is set to each vertex's control point.
 [[nodiscard]] Mesh readPolygons(Reading& reading, const Object& geometry, MeshSource& source, std::vector<int>& points);
 /// Adds the geometry's blend shapes and its skin's weights.
-void readDeformers(Reading& reading, const Object& geometry, std::span<const int> points, Mesh& mesh, MeshSource& source);
+void readDeformers(Reading& reading, const Object& geometry, std::span<const int> points, Mesh& mesh,
+                   MeshSource& source);
 
 /// `textures` are those that a file before version 7000 puts on the mesh. `material` may be null if there are any.
 [[nodiscard]] MaterialId readMaterial(Reading& reading, const Object* material, const Textures& textures,

@@ -211,7 +211,8 @@ std::vector<Number> Record::numbers(std::int64_t most) const
     PackedArray array;
     for (Cursor cursor{data, encoding}; cursor.next(value, array);) {
         if (std::ssize(all) + (array.type == 0 ? 1 : array.count) > most) {
-            throw Error(QString("a list of %1 has more numbers than the limit of %2").arg(QString::fromUtf8(name)).arg(most));
+            throw Error(
+                QString("a list of %1 has more numbers than the limit of %2").arg(QString::fromUtf8(name)).arg(most));
         }
         if (array.type != 0) {
             unpack(array, encoding, all);

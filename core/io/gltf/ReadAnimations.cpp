@@ -1,10 +1,12 @@
 #include "core/bake/Sampler.h"
 #include "core/base/Names.h"
+#include "core/io/Events.h"
 #include "core/io/gltf/Bindings.h"
 #include "core/io/gltf/Keys.h"
 #include "core/io/gltf/Reading.h"
 #include "core/scene/FrameRate.h"
 
+#include <QJsonDocument>
 #include <QRegularExpression>
 
 namespace keyarc::gltf {
@@ -95,7 +97,14 @@ public:
             }
             readChannel(channel, samplers->at(at), clip);
         }
-        m_input.keep(parsed(animation.unread()), "animations", "animation", clip.passthrough);
+        Json fields = parsed(animation.unread());
+        if (const Json& events = peek(fields, "/extras/events"); events.is_array()
+            && addEvents(clip, QJsonDocument::fromJson(QByteArray::fromStdString(events.dump())).array(),
+                         m_input.loaded.document.fps)) {
+            take(fields, "/extras/events");
+            fields["extras"].empty() ? void(fields.erase("extras")) : void();
+        }
+        m_input.keep(std::move(fields), "animations", "animation", clip.passthrough);
         return clip;
     }
 

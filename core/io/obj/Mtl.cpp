@@ -1,8 +1,8 @@
 #include "core/io/obj/Mtl.h"
 
 #include "core/base/Limits.h"
-#include "core/io/pictures/PictureBytes.h"
 #include "core/io/Imported.h"
+#include "core/io/pictures/PictureBytes.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>

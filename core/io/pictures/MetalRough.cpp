@@ -40,8 +40,9 @@ std::shared_ptr<const Image> mergedMetalRough(const Image* roughness, const Imag
             pixels[3 * (y * width + x) + 2] = texel(*metal, 2);
         }
     }
-    return std::make_shared<Image>(Image{QFileInfo((roughness ? roughness : metalness)->name).completeBaseName() + ".png",
-                                         pngOf(pixels, int(width), int(height), 3)});
+    return std::make_shared<Image>(
+        Image{QFileInfo((roughness ? roughness : metalness)->name).completeBaseName() + ".png",
+              pngOf(pixels, int(width), int(height), 3)});
 }
 
 QByteArray greyPngOf(const QByteArray& picture, int channel, double factor)

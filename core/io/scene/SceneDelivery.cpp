@@ -8,7 +8,8 @@ Json writeDelivery(const Document& document, const QString& folder)
 {
     const Delivery& delivery = *document.delivery;
     const Delivery usual;
-    Json object{{"file", (folder.isEmpty() ? delivery.file : QDir(folder).relativeFilePath(delivery.file)).toStdString()}};
+    Json object{
+        {"file", (folder.isEmpty() ? delivery.file : QDir(folder).relativeFilePath(delivery.file)).toStdString()}};
     if (!delivery.clips.isEmpty()) {
         object["clips"] = writeTexts(delivery.clips);
     }
@@ -25,8 +26,8 @@ Json writeDelivery(const Document& document, const QString& folder)
         object["frame"] = number(*delivery.frame);
     }
     for (const DeliverySwitch& option : deliverySwitches) {
-        if (delivery.*option.member != usual.*option.member) {
-            object[option.name] = delivery.*option.member;
+        if (delivery.switches.*option.member != usual.switches.*option.member) {
+            object[option.name] = delivery.switches.*option.member;
         }
     }
     if (delivery.tolerance) {
@@ -58,7 +59,7 @@ Delivery readDelivery(const Reading& reading, const Field& field, const QString&
     }
     for (const DeliverySwitch& option : deliverySwitches) {
         if (const auto given = field.find(option.name)) {
-            delivery.*option.member = given->flag();
+            delivery.switches.*option.member = given->flag();
         }
     }
     if (const auto tolerance = field.find("tolerance")) {

@@ -3,6 +3,7 @@
 #include "core/io/Packing.h"
 #include "core/ops/Host.h"
 #include "core/ops/subjects/Subjects.h"
+#include "core/scene/Units.h"
 
 #include <QFileInfo>
 
@@ -33,6 +34,10 @@ Node& addOfType(Call& call, const NodeTypeInfo& info, const QString& usualName)
     if (call.has("name")) {
         renameNode(call.document, id, call.text("name"));
     }
+    if (info.place) {
+        info.place(call.document.editNode(id).values, call.editor.isFlat());
+    }
+    scaleLengths(call.document.editNode(id).values, info.type, 1 / call.document.unit());
     const QList<double> points = call.has("points") ? call.numbers("points") : QList<double>();
     if (points.size() % 3 != 0) {
         throw BadArguments("points must have three numbers for each point");
@@ -41,11 +46,10 @@ Node& addOfType(Call& call, const NodeTypeInfo& info, const QString& usualName)
         insertPoint(call.document, id, index, Vec3(&points[3LL * index]));
     }
     Node& node = call.document.editNode(id);
-    if (info.place) {
-        info.place(node.values, call.editor.isFlat());
-    }
     if (call.has("position") || (chained && !call.has("parent"))) {
-        node.values.setVector(Property::Position, call.has("position") ? call.vector("position") : Vec3::UnitY());
+        node.values.setVector(Property::Position,
+                              call.has("position") ? call.vector("position")
+                                                   : Vec3(Vec3::UnitY() / call.document.unit()));
     }
     if (info.flat && !info.spline && !info.setDefaults) {
         node.values.setVector(Property::Color, nextFlatColor(call.editor.document()));
@@ -67,7 +71,7 @@ void addImage(Call& call)
     Node& node = addOfType(call, infoOf(NodeType::Image), QFileInfo(file.path).completeBaseName());
     const Vec2 size = 2 * file.pictureSize / file.pictureSize.maxCoeff();
     node.image = file.picture;
-    node.values.setVector(Property::Size, {size.x(), size.y(), 1});
+    node.values.setVector(Property::Size, Vec3(size.x(), size.y(), 1) / call.document.unit());
 }
 
 } // namespace

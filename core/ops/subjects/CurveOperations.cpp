@@ -38,6 +38,13 @@ Operation rewriting(Operation operation, ToolReport (*rewrite)(Call&, KeySelecti
         form.help += (query.editor.selection().keys.isEmpty() ? " It acts on the whole of "
                                                               : " It acts on the selected keys of ")
             + counted(query.channels().size(), "channel") + '.';
+        // A position's tolerance is a length; that of other values is not.
+        if (std::ranges::count(form.parameters, "units", &Parameter::name) > 0 && query.editor.document().unit() != 1
+            && std::ranges::all_of(query.channels(), [&](const ChannelId& id) {
+                   return infoOf(id.address.property).length || infoOf(id.address.property).isAngular();
+               })) {
+            proposeUnits(query, form);
+        }
     };
     operation.run = [rewrite](Call& call) {
         KeySelection keys = call.keys();

@@ -56,22 +56,23 @@ void declareGuides(OperationTable& table)
          .propose = [](const Query& query,
                        Form& form) { form["name"].value = query.editor.clip().markers.at(query.editor.frame()).name; },
          .run = nameMarker});
-    table.push_back({.id = "marker.event",
-                     .label = "Event…",
-                     .summary = "Make the playhead's marker an event, which goes out with an export. Adds one if need be",
-                     .menu = "Time/Markers",
-                     .group = 3,
-                     .synonyms = "notify trigger footstep payload",
-                     .help = "An event goes out with a glTF or an FBX, for a game to act on. Its payload is any text.",
-                     .parameters = {parameter::text("name", "Name"), parameter::text("payload", "Payload"),
-                                    parameter::flag("on", "Export as an event", true)},
-                     .propose = proposeEvent,
-                     .run = [nameMarker](Call& call) {
-                         addMarker(call.editClip(), call.context.frame);
-                         nameMarker(call);
-                         call.editClip().markers[call.context.frame].payload =
-                             call.flag("on") ? std::optional(call.text("payload")) : std::nullopt;
-                     }});
+    table.push_back(
+        {.id = "marker.event",
+         .label = "Event…",
+         .summary = "Make the playhead's marker an event, which goes out with an export. Adds one if need be",
+         .menu = "Time/Markers",
+         .group = 3,
+         .synonyms = "notify trigger footstep payload",
+         .help = "An event goes out with a glTF or an FBX, for a game to act on. Its payload is any text.",
+         .parameters = {parameter::text("name", "Name"), parameter::text("payload", "Payload"),
+                        parameter::flag("on", "Export as an event", true)},
+         .propose = proposeEvent,
+         .run = [nameMarker](Call& call) {
+             addMarker(call.editClip(), call.context.frame);
+             nameMarker(call);
+             call.editClip().markers[call.context.frame].payload =
+                 call.flag("on") ? std::optional(call.text("payload")) : std::nullopt;
+         }});
     table.push_back({.id = "marker.delete",
                      .label = "Delete Marker",
                      .summary = "Delete the marker at the playhead",

@@ -207,6 +207,7 @@ void declareIk(OperationTable& table)
                         parameter::flag("whole_frames", "On whole frames only", true)},
          .remembers = true,
          .needs = need::nodes(),
+         .propose = proposeUnits,
          .run = [](Call& call) {
              const std::vector<NodeId> tips = selectedTips(call.state);
              call.report = bakeText(bakeRig(

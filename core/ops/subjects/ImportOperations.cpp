@@ -27,7 +27,8 @@ QString heightOf(const Document& document, const Arrival& arrival)
             : node.node->type == NodeType::Joint ? box.extend(node.origin())
                                                  : box;
     }
-    return box.isEmpty() ? QString() : QString(", %1 %2 tall").arg(formatNumber(box.sizes().y()), unitName(document.unit()));
+    return box.isEmpty() ? QString()
+                         : QString(", %1 %2 tall").arg(formatNumber(box.sizes().y()), unitName(document.unit()));
 }
 
 /// The file's scene. What could not be read goes in the report.
@@ -58,7 +59,8 @@ Document sceneToImport(Call& call)
 void importFile(Call& call)
 {
     const Document other = sceneToImport(call);
-    const Arrival arrival = importNodes(call.document, call.clip, other, static_cast<ImportedMotion>(call.choice("motion")));
+    const Arrival arrival =
+        importNodes(call.document, call.clip, other, static_cast<ImportedMotion>(call.choice("motion")));
     showClip(call.state, arrival.clip);
     call.selection = {arrival.nodes};
     call.report.prepend(counted(other.nodes.size(), "node") + heightOf(call.document, arrival));
@@ -93,7 +95,8 @@ void declareImports(OperationTable& table)
                                         {"As new clips", "The first clip, into this one", "Leave it out"}));
         return all;
     };
-    const QString help = "A glTF, an FBX or a scene arrives upright and at its real size. An OBJ or a BVH does not say which way is up, or what its unit is.";
+    const QString help = "A glTF, an FBX or a scene arrives upright and at its real size. An OBJ or a BVH does not say "
+                         "which way is up, or what its unit is.";
     const auto hideMotionIfStill = [](const Query& query, Form& form) {
         const auto scene = query.file().scene;
         form["motion"].shown =

@@ -211,6 +211,7 @@ void declareRoutes(OperationTable& table)
                                           {.step = 0.005, .unit = "°", .minimum = 0.001, .maximum = 45}),
                         parameter::flag("whole_frames", "On whole frames only", true)},
          .remembers = true,
+         .propose = proposeUnits,
          .run = [](Call& call) {
              RouteError error;
              for (const NodeId node : routedNodes(call.state)) {

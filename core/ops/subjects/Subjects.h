@@ -37,6 +37,7 @@ void declarePaths(OperationTable& table);
 void declareLattices(OperationTable& table);
 void declareTemplates(OperationTable& table);
 void declareShapeKeys(OperationTable& table);
+void declareDelivery(OperationTable& table);
 
 /// Within a group of a menu, operations stand in this order.
 inline constexpr std::array operationSubjects{
@@ -44,7 +45,13 @@ inline constexpr std::array operationSubjects{
     declareProperties, declareKeys,      declarePoses,     declareTransforms,  declareKeyTiming, declareKeyShapes,
     declareCurves,     declareChannels,  declareLayers,    declareClips,       declareCycles,    declareGuides,
     declareSkeleton,   declareIk,        declarePlants,    declareConstraints, declareRoutes,    declarePaths,
-    declareLattices,   declareTemplates, declareShapeKeys};
+    declareLattices,   declareTemplates, declareShapeKeys, declareDelivery};
+
+/// For `propose`: the default of "units" is given in metres.
+inline void proposeUnits(const Query& query, Form& form)
+{
+    form["units"].value = form["units"].value.toDouble() / query.editor.document().unit();
+}
 
 /// The needs that many operations share.
 namespace need {

@@ -133,7 +133,8 @@ private slots:
     {
         rollPlantedFoot(40);
         const QTemporaryDir folder;
-        const ExportReport report = exportFile(m_document, folder.filePath("a.glb"), {.controls = false}, m_progress);
+        const ExportReport report =
+            exportFile(m_document, folder.filePath("a.glb"), {.switches = {.controls = false}}, m_progress);
         QVERIFY2(report.passes() && report.fidelity.slide.amount >= 0, qPrintable(report.text()));
         VERIFY_CONTAINS(report.text(), "“Ankle R”, whose slide is not measured");
         const Document copy = loadFile(folder.filePath("a.glb")).document;

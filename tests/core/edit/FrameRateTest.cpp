@@ -55,7 +55,7 @@ private slots:
     {
         Document scene = sceneWith(curveOf({{0, 0}, {10, 1}}));
         scene.fps = 60;
-        importNodes(scene, 0, sceneWithDurations(), "Other", {}, ImportedMotion::NewClips);
+        importNodes(scene, 0, sceneWithDurations(), ImportedMotion::NewClips);
         COMPARE_NEAR(secondsOf(scene, "flag", Property::WavePeriod), 0.5, 1e-12);
         COMPARE_NEAR(secondsOf(scene, "plane", Property::BankSmoothing, 2), 4.0 / 24, 1e-12);
     }
@@ -66,7 +66,7 @@ private slots:
         scene.clips.resize(1);
         Document other = sceneWith(curveOf({{0, 0}, {10, 1}}));
         other.fps = 60;
-        importNodes(scene, 0, other, "Other", {}, ImportedMotion::NewClips);
+        importNodes(scene, 0, other, ImportedMotion::NewClips);
         QCOMPARE(scene.fps, 60);
         COMPARE_NEAR(secondsOf(scene, "flag", Property::WavePeriod), 0.5, 1e-12);
     }

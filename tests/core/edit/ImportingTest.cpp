@@ -45,7 +45,7 @@ private slots:
         QFETCH(ImportedMotion, motion);
         Document scene = sceneWith(curveOf({{0, 0}, {10, 1}}));
         scene.fps = 48;
-        const Arrival arrival = importNodes(scene, 0, arm(), "arm", {}, motion);
+        const Arrival arrival = importNodes(scene, 0, arm(), motion);
         QCOMPARE(arrival.clip, motion == ImportedMotion::NewClips ? 1 : 0);
         COMPARE_NEAR(worldOf(scene, "Hand", 24, arrival.clip).translation(), Vec3(-std::sqrt(2), 2 + std::sqrt(2), 0),
                      1e-6);
@@ -56,7 +56,8 @@ private slots:
     {
         const Document other = loadFile(sourcePath("tests/data/version1.keyarc")).document;
         Document scene = sceneOf(R"("nodes": [{"id": "other"}])");
-        importNodes(scene, 0, other, "kept", {0.5, UpAxis::Z}, ImportedMotion::NewClips);
+        applySpace(other, {0.5, UpAxis::Z});
+        importNodes(scene, 0, other, ImportedMotion::NewClips);
         scene = readScene(writeScene(scene)).document;
         QVERIFY(scene.fps == other.fps && scene.clips.size() == 2);
         const Mat3 stood = (Mat3() << 0.5, 0, 0, 0, 0, 0.5, 0, -0.5, 0).finished();
@@ -72,7 +73,9 @@ private slots:
         Document scene = arm();
         const Document before = scene;
         Progress progress;
-        const Arrival arrival = importClips(scene, capture(), {0.01, UpAxis::Z}, progress);
+        Document other = capture();
+        applySpace(other, {0.01, UpAxis::Z});
+        const Arrival arrival = importClips(scene, other, progress);
         QVERIFY(arrival.matched == 2 && arrival.unmatched == QStringList{"Tail"} && scene.clips[1]->name == "Bend 2");
         QVERIFY(scene.nodes == before.nodes && scene.clips[0] == before.clips[0] && scene.clips[1]->end == 24);
         // Frame 4 is the capture's 8: it has risen by a quarter, and bent by 15°.
@@ -86,7 +89,7 @@ private slots:
         Document scene = sceneOf(R"("nodes": [{"id": "rig", "scale": [2, 2, 2], "position": [1, 1, 1]},
             {"id": "Shoulder", "parent": "rig", "rest": [0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]}, {"id": "Elbow", "parent": "Shoulder"}, {"id": "Hand", "parent": "Elbow"}])");
         Progress progress;
-        importClips(scene, arm(), {}, progress);
+        importClips(scene, arm(), progress);
         COMPARE_NEAR(worldOf(scene, "Hand", 12).translation(), Vec3(-std::sqrt(2), 2 + std::sqrt(2), 0), 1e-3);
     }
 
@@ -94,9 +97,10 @@ private slots:
     {
         Document scene = sceneOf(R"("nodes": [{"id": "a:Elbow"}, {"id": "b:Elbow"}])");
         Progress progress;
-        VERIFY_CONTAINS(errorOf([&] { return importClips(scene, arm(), {}, progress); }), "“Elbow”");
+        VERIFY_CONTAINS(errorOf([&] { return importClips(scene, arm(), progress); }), "“Elbow”");
     }
 };
 
 KEYARC_TEST(ImportingTest)
 #include "ImportingTest.moc"
+#include "core/scene/Units.h"

@@ -156,7 +156,7 @@ void AssetMaterialsTest::aDeletedModelTakesItsPicturesWithIt()
     for (const char* name : {"First", "Second"}) {
         const QByteArray material =
             R"({"name": "Paint", "emissiveTexture": {"index": 0}, "extras": ")" + QByteArray(name) + "\"}";
-        importNodes(document, 0, opened(paintedWith(material)), name, {}, ImportedMotion::NewClips);
+        importNodes(document, 0, opened(paintedWith(material)), ImportedMotion::NewClips);
     }
     QCOMPARE(lostOnReopening(document), QString());
     removeNodes(document, poseOf(document), std::array{2});

@@ -177,7 +177,7 @@ private slots:
                 "materialProperties": [{"shader": "A"}, {"shader": "B", "textureProperties": {"_MainTex": 0}}]}})"));
         };
         Document document = model("Night");
-        importNodes(document, 0, model("Rain"), "Other", {}, ImportedMotion::NewClips);
+        importNodes(document, 0, model("Rain"), ImportedMotion::NewClips);
         const QJsonValue file = writtenFrom(document);
         for (int mesh = 0; const char* name : {"Night", "Rain"}) {
             const QJsonValue mapping =

@@ -161,7 +161,7 @@ private slots:
     {
         Document scene = opened(bvh("0 0 0 0\n1.5 90 90 0\n"));
         Progress progress;
-        const int clip = importClips(scene, exported(scene, "out.bvh"), {}, progress).clip;
+        const int clip = importClips(scene, exported(scene, "out.bvh"), progress).clip;
         COMPARE_NEAR(worldOf(scene, "Left Hip end", 1, clip).translation(), Vec3(1.5, 6, 8), 1e-5);
     }
 };

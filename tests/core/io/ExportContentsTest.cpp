@@ -39,7 +39,7 @@ private slots:
             readGltf(R"({"asset": {"version": "2.0", "copyright": "CC BY 4.0"}, "nodes": [{}]})", {}).document;
         Document scene;
         for (int copy = 0; copy < 2; ++copy) {
-            importNodes(scene, 0, model, "Model", {}, ImportedMotion::NewClips);
+            importNodes(scene, 0, model, ImportedMotion::NewClips);
         }
         scene = readScene(writeScene(scene)).document;
         QCOMPARE(exported(scene).credits, QStringList("CC BY 4.0"));

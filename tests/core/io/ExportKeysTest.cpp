@@ -49,7 +49,7 @@ private slots:
             source = sceneOf(shortClip(R"({"id": "a"})", {keyed("a", "position.x", {{3, 0}, {11, 1}})}));
         }
         ExportOptions options;
-        options.splines = history == "asked";
+        options.switches.splines = history == "asked";
         verifyPlaysAlike(source, exported(source, "a.gltf", options));
         QCOMPARE(jsonOf("a.gltf")["animations"][0]["samplers"][0]["interpolation"].toString(), interpolation);
     }

@@ -34,7 +34,7 @@ private slots:
     {
         QFETCH(QString, name);
         QFETCH(bool, inPlace);
-        const Document copy = exported(plantedWalk(1), name, {.inPlace = inPlace});
+        const Document copy = exported(plantedWalk(1), name, {.switches = {.inPlace = inPlace}});
         QVERIFY2(m_report.passes() && m_report.fidelity.slide.amount >= 0 && m_report.fidelity.seam.amount >= 0,
                  qPrintable(m_report.text()));
         const auto footAt = [&](double frame) -> Vec3 { return worldOf(copy, "foot", frame).translation(); };
@@ -55,7 +55,7 @@ private slots:
         clip.channels = {{{{elbow, Property::Position, 2}}, {curveOf({{0, 0}, {24, 3}})}}};
         clip.cycle = {elbow, Vec3(0, 0, 3)};
         for (const bool inPlace : {false, true}) {
-            exported(arm, "out.glb", {.inPlace = inPlace});
+            exported(arm, "out.glb", {.switches = {.inPlace = inPlace}});
             QVERIFY2(m_report.passes() && m_report.fidelity.seam.amount >= 0, qPrintable(m_report.text()));
         }
     }

@@ -75,7 +75,7 @@ private slots:
         const Document source = sceneOf(shortClip(
             R"({"id": "a", "type": "sphere", "detail": "coarse", "lattices": ["l"]}, {"id": "l", "type": "lattice"})",
             {keyed("l", "offsets[3].x", {{3, 0}, {6, 1}, {11, 0.5}})}));
-        const Document copy = exported(source, "out.glb", {.splines = true});
+        const Document copy = exported(source, "out.glb", {.switches = {.splines = true}});
         QCOMPARE(copy.findByName("a")->mesh->morphs.size(), 1);
         VERIFY_CONTAINS(m_report.contents, "3 keys");
     }

@@ -62,9 +62,21 @@ QString OutputFile::path()
 
 bool OutputFile::mayReplace(const QString& file)
 {
-    if (m_path->text() != m_agreed && QFileInfo::exists(file)) {
+    return mayReplaceAll(m_path->text() == m_agreed ? QStringList() : QStringList(file));
+}
+
+bool OutputFile::mayReplaceAll(QStringList files)
+{
+    const bool agreed = m_path->text() == m_agreed;
+    files.removeIf([&](const QString& file) {
+        return !QFileInfo::exists(file) || (agreed && QFileInfo(file) == QFileInfo(m_agreed));
+    });
+    if (!files.isEmpty()) {
+        const QString name = QFileInfo(files.front()).fileName();
         QMessageBox box(QMessageBox::Question, "Keyarc",
-                        QString("%1 exists. Replace it?").arg(QFileInfo(file).fileName()),
+                        files.size() == 1
+                            ? name + " exists. Replace it?"
+                            : QString("%1 and %2 more exist. Replace them?").arg(name).arg(files.size() - 1),
                         QMessageBox::Yes | QMessageBox::No, m_path->window());
         box.setTextFormat(Qt::PlainText);
         box.setDefaultButton(QMessageBox::No);

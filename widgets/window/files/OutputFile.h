@@ -25,6 +25,8 @@ public:
     /// Asks before overwriting, unless `file` does not exist or the user has already agreed to this path. On success,
     /// the name is remembered.
     [[nodiscard]] bool mayReplace(const QString& file);
+    /// The same for files that the path names through a pattern, to which agreeing to the path does not extend.
+    [[nodiscard]] bool mayReplaceAll(QStringList files);
     void forgetAgreement() { m_agreed.clear(); }
 
 signals:

@@ -1,5 +1,8 @@
 #include "core/io/gltf/write/AnimationWriter.h"
 
+#include "core/io/Events.h"
+
+#include <QJsonDocument>
 #include <ranges>
 
 namespace keyarc::gltf {
@@ -19,12 +22,6 @@ std::vector<float> secondsOf(std::span<const double> frames, double start, doubl
         times[index] = std::min(times[index], std::nextafter(times[index + 1], 0.0F));
     }
     return times;
-}
-
-/// The clip that a scene has before anything is animated.
-bool isPlaceholder(const Clip& clip)
-{
-    return clip.channels.empty() && clip.fixed.empty() && clip.passthrough.empty() && clip.name == Clip().name;
 }
 
 /// For a clip that moves nothing. Its keys hold the joints in their pose, or else the first node in its place.
@@ -165,7 +162,8 @@ std::optional<Sampler> AnimationWriter::fitted(const Take& take, const DrivenFie
     Sampler sampler = fitSampler({.at = at,
                                   .timing = timing,
                                   .tolerance = 1e-3 * largest,
-                                  .splines = m_source.options.splines,
+                                  .splines = m_source.options.switches.splines,
+                                  .everyFrame = m_source.options.switches.everyFrame,
                                   .fps = take.document().fps});
     const std::vector<double> rest = atRest(field);
     return keyed || !sampler.holds(Numbers::Map(rest.data(), std::ssize(rest))) ? std::optional(std::move(sampler))
@@ -235,6 +233,10 @@ void AnimationWriter::addClips(const BakedScene& baked, const std::function<int(
         }
         Json animation = m_output.resolved(clip.passthrough, "animation");
         animation["name"] = clip.name.toStdString();
+        if (const QJsonArray events = eventsOf(clip, take.document().fps);
+            !events.isEmpty() && (!animation.contains("extras") || animation["extras"].is_object())) {
+            animation["extras"]["events"] = parsed(QJsonDocument(events).toJson().toStdString());
+        }
         animation["samplers"] = std::move(samplers);
         animation["channels"] = std::move(channels);
         m_output.add("animations", std::move(animation));

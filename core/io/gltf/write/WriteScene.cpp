@@ -28,6 +28,20 @@ void addMissing(Json& root, const Json& other)
     }
 }
 
+/// They go in `extras`, unless the node came with extras that are not an object.
+void addCustomProperties(const Node& node, Json& written)
+{
+    for (auto number = node.values.numbers(Property::Custom).begin(); const CustomProperty& property : node.custom) {
+        if (Json& extras = written["extras"]; extras.is_null() || extras.is_object()) {
+            extras[property.name.toStdString()] = property.type == CustomType::Text ? Json(property.text.toStdString())
+                : property.type == CustomType::Flag                                 ? Json(*number != 0)
+                : property.width() == 1 ? numberOf(*number)
+                                        : Json(std::vector(number, number + 3));
+        }
+        number += property.width();
+    }
+}
+
 class SceneWriter {
 public:
     SceneWriter(const Writable& source, const BakedScene& baked, bool hides)
@@ -71,7 +85,7 @@ public:
         m_animations.addClips(m_baked, [this](NodeId id) { return m_indices.value(id); });
         resolveAll("unused");
 
-        Written written{.names = counterparts()};
+        Written written{.names = counterparts(), .scrutiny = {.betweenFrames = !m_source.options.switches.everyFrame}};
         written.contents =
             QStringList{counted(nodes.size(), "node"), counted(m_output.list("materials").size(), "material"),
                         counted(m_output.list("animations").size(), "clip"), counted(m_animations.keyCount(), "key")}
@@ -192,6 +206,7 @@ private:
         }
         if (const Node* source = m_document.find(node.id)) {
             addMissing(written, m_output.resolved(source->passthrough, "node"));
+            addCustomProperties(*source, written);
             if (m_hides) {
                 m_animations.animate(
                     "/nodes/" + std::to_string(m_indices[node.id]),
@@ -291,9 +306,14 @@ Written writeGltf(const Writable& source, bool binary)
 {
     const Document& document = source.takes.front().document();
     const bool hides = gltf::cameWith(document, gltf::visibilityExtension);
-    BakedScene baked =
-        bakeScene(source.takes, {source.options.tolerance, source.options.splines, hides}, source.progress);
-    if (!source.options.controls) {
+    const ExportSwitches& switches = source.options.switches;
+    BakedScene baked = bakeScene(source.takes,
+                                 {.tolerance = source.options.tolerance,
+                                  .splines = switches.splines,
+                                  .everyFrame = switches.everyFrame,
+                                  .hides = hides},
+                                 source.progress);
+    if (!switches.controls) {
         dropControls(baked, document);
     }
     try {

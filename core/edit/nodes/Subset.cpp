@@ -1,0 +1,86 @@
+#include "core/edit/nodes/Subset.h"
+
+#include "core/edit/nodes/MaterialEdits.h"
+#include "core/edit/nodes/Nodes.h"
+#include "core/eval/Evaluator.h"
+#include "core/eval/Links.h"
+
+namespace keyarc {
+namespace {
+
+void makeEmpties(Document& document, const QSet<NodeId>& ids)
+{
+    const auto isShape = [](Property property) { return infoOf(property).isList() && property != Property::Custom; };
+    for (const NodeId id : ids) {
+        Node& node = document.editNode(id);
+        node = {id, node.fileId, node.name, NodeType::Empty,  node.parent, node.values, {}, {},
+                {}, {},          {},        node.passthrough, node.custom};
+        std::erase_if(node.passthrough, [](const auto& entry) { return entry.first != "node"; });
+        for (const PropertyInfo& info : properties()) {
+            info.owner == Owner::Node&& isShape(info.id) ? node.values.resize(info.id, 0) : void();
+        }
+    }
+    const auto goes = [&](const Address& address) { return ids.contains(address.owner) && isShape(address.property); };
+    for (Shared<Clip>& shared : document.clips) {
+        Clip& clip = shared.edit();
+        clip.channels.eraseIf([&](const ChannelId& id) { return goes(id.address); });
+        std::erase_if(clip.fixed, [&](const auto& entry) { return goes(entry.first); });
+    }
+    QSet<MaterialId> all;
+    std::ranges::for_each(document.materials, [&](const Shared<Material>& material) { all.insert(material->id); });
+    removeUnusedMaterials(document, all);
+}
+
+} // namespace
+
+Document withOnlyBranches(Document document, std::span<const NodeId> roots)
+{
+    const std::vector<NodeId> chosen = document.branches(roots);
+    QSet<NodeId> kept{noNode};
+    std::vector<NodeId> waiting = chosen;
+    std::vector<Links> links;
+    std::ranges::for_each(document.clips, [&](const Shared<Clip>& clip) { links.emplace_back(document, *clip); });
+    for (const NodeId id : chosen) {
+        const Node& node = document.node(id);
+        std::ranges::copy(node.lattices, std::back_inserter(waiting));
+        node.skin ? void(std::ranges::copy(node.skin->joints, std::back_inserter(waiting))) : void();
+    }
+    while (!waiting.empty()) {
+        const NodeId id = waiting.back();
+        waiting.pop_back();
+        if (!kept.contains(id)) {
+            kept.insert(id);
+            waiting.push_back(document.node(id).parent);
+            std::ranges::for_each(
+                links, [&](const Links& own) { std::ranges::copy(own.sourcesOf(id), std::back_inserter(waiting)); });
+        }
+    }
+    std::vector<NodeId> removed;
+    QSet<NodeId> emptied;
+    for (Shared<Node>& node : document.nodes) {
+        // The outliner's switches guard against edits, and would refuse the removal.
+        node.edit().values.setNumber(Property::Locked, 0);
+        node.edit().values.setNumber(Property::Hidden, 0);
+        if (!kept.contains(node->id)) {
+            removed.push_back(node->id);
+        } else if (!std::ranges::binary_search(chosen, node->id)
+                   && (node->geometry() || infoOf(node->type).equipment)) {
+            emptied.insert(node->id);
+        }
+    }
+    removeNodes(document, Evaluator(document, 0).evaluate(0), removed);
+    makeEmpties(document, emptied);
+    return document;
+}
+
+Document withoutMeshes(Document document, const std::function<bool(const Node&)>& keeps)
+{
+    QSet<NodeId> emptied;
+    for (const Shared<Node>& node : document.nodes) {
+        node->geometry() && !keeps(*node) ? void(emptied.insert(node->id)) : void();
+    }
+    makeEmpties(document, emptied);
+    return document;
+}
+
+} // namespace keyarc
