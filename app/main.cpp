@@ -10,7 +10,7 @@ constexpr auto usage = R"(Usage:
   keyarc [FILE]                     Open the editor
   keyarc sample FILE --frames LIST  Print poses as JSON
   keyarc info FILE                  Summarise a file
-  keyarc convert IN OUT             Save as .keyarc, or export .glb, .gltf, .vrm, .bvh or .obj
+  keyarc convert IN OUT             Save as .keyarc, or export .glb, .gltf, .fbx, .vrm, .bvh or .obj
   keyarc ops [ID…]                  List the operations
   keyarc apply IN OUT ID [NAME=VALUE…]
                                     Run one of them

@@ -13,9 +13,9 @@ struct Leap {
 
 /// Finds a discontinuity by narrowing repeatedly to the quarter of the interval whose change differs most from the
 /// mean. Gives up once that change is less than `least`.
-Leap leapNear(double frame, double least, const std::function<Eigen::Matrix3Xd(double)>& at)
+Leap leapWithin(double margin, double frame, double least, const std::function<Eigen::Matrix3Xd(double)>& at)
 {
-    std::array<double, 5> times{frame - jumpMargin, 0, 0, 0, frame + jumpMargin};
+    std::array<double, 5> times{frame - margin, 0, 0, 0, frame + margin};
     std::array<Eigen::Matrix3Xd, 5> values{at(times[0]), {}, {}, {}, at(times[4])};
     double size = least;
     for (int level = 0; level < 17 && size >= least && times[4] - times[0] > 1e-13 * std::abs(frame); ++level) {
@@ -32,6 +32,16 @@ Leap leapNear(double frame, double least, const std::function<Eigen::Matrix3Xd(d
         values[4] = values[odd + 1];
     }
     return {times[0], size};
+}
+
+/// A jump that is taken back at once cancels out over a wide interval, so narrower ones are searched too.
+Leap leapNear(double frame, double least, const std::function<Eigen::Matrix3Xd(double)>& at)
+{
+    Leap leap;
+    for (int zoom = 1; zoom <= 16 && leap.size < least; zoom *= 4) {
+        leap = leapWithin(jumpMargin / zoom, frame, least, at);
+    }
+    return leap;
 }
 
 Eigen::Matrix3Xd worldsAt(const Evaluator& evaluator, double frame)

@@ -98,6 +98,7 @@ QJsonObject describeScene(const Document& document)
     });
     // A document holds no maps of humanoid skeletons, so that list is empty.
     return {{"fps", document.fps},
+            {"unit", document.unit()},
             {"clips", clips},
             {"nodes", nodes},
             {"materials", materials},

@@ -46,9 +46,12 @@ bool sameAttributes(const std::vector<VertexAttribute>& first, const std::vector
 
 bool sameMorph(const MorphTarget& a, const MorphTarget& b)
 {
-    const auto& [name, positions, normals, attributes] = a;
+    const auto& [name, positions, normals, attributes, inBetweens] = a;
     return name == b.name && sameArray(positions, b.positions) && sameArray(normals, b.normals)
-        && sameAttributes(attributes, b.attributes);
+        && sameAttributes(attributes, b.attributes)
+        && std::ranges::equal(inBetweens, b.inBetweens, [](const InBetween& x, const InBetween& y) {
+               return x.weight == y.weight && sameArray(x.positions, y.positions) && sameArray(x.normals, y.normals);
+           });
 }
 
 bool same(const Mesh& a, const Mesh& b)
@@ -280,6 +283,9 @@ QString differenceBetween(const Document& original, const Document& reopened)
     rest.clips = reopened.clips;
     rest.scene = renumbered.values(rest.scene, Owner::Scene);
     std::ranges::for_each(rest.sets | std::views::values, [&](std::vector<NodeId>& set) { set = renumbered.ids(set); });
+    if (rest.delivery) {
+        rest.delivery->nodes = renumbered.ids(rest.delivery->nodes);
+    }
     return rest == reopened ? QString() : "the scene's own settings";
 }
 

@@ -3,6 +3,7 @@
 #include "core/eval/surface/Surface.h"
 #include "core/io/gltf/Gltf.h"
 #include "core/io/scene/SceneFile.h"
+#include "core/scene/Units.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
 
@@ -56,8 +57,9 @@ private slots:
     {
         const Document other = loadFile(sourcePath("tests/data/version1.keyarc")).document;
         Document scene = sceneOf(R"("nodes": [{"id": "other"}])");
-        applySpace(other, {0.5, UpAxis::Z});
-        importNodes(scene, 0, other, ImportedMotion::NewClips);
+        Document placed = other;
+        applySpace(placed, {0.5, UpAxis::Z});
+        importNodes(scene, 0, placed, ImportedMotion::NewClips);
         scene = readScene(writeScene(scene)).document;
         QVERIFY(scene.fps == other.fps && scene.clips.size() == 2);
         const Mat3 stood = (Mat3() << 0.5, 0, 0, 0, 0, 0.5, 0, -0.5, 0).finished();
@@ -103,4 +105,3 @@ private slots:
 
 KEYARC_TEST(ImportingTest)
 #include "ImportingTest.moc"
-#include "core/scene/Units.h"

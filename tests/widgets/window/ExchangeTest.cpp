@@ -65,7 +65,7 @@ private slots:
         VERIFY_CONTAINS(report.front(), "Wrote run.glb: 1 node");
         VERIFY_CONTAINS(report.join('\n'), "Seam gap 0 units");
         QCOMPARE(report.back(), "Nothing was left out.");
-        QCOMPARE(undoSteps(), 0);
+        QCOMPARE(undoSteps(), 1);
 
         select({"<b>a"});
         typeInto("Position Y", "2");
@@ -110,11 +110,34 @@ private slots:
         QCOMPARE(readBytes(pathOf("arm.gltf")), original);
     }
 
-    void aFormatThatIsOnlyReadIsRefused()
+    void aSceneFileIsNotAnExport()
     {
         openTwoClips();
-        VERIFY_CONTAINS(exportTo(pathOf("a.fbx")).front(), "Keyarc exports .glb");
-        QVERIFY(!QFileInfo::exists(pathOf("a.fbx.glb")));
+        VERIFY_CONTAINS(exportTo(pathOf("a.keyarc")).front(), "Keyarc exports .glb");
+        QVERIFY(!QFileInfo::exists(pathOf("a.keyarc.glb")));
+    }
+
+    void aPresetIsSavedWithTheSceneAndRepeatedAfterReopening()
+    {
+        openTwoClips();
+        const QStringList report = exportTo(pathOf("hero.glb"), [this] {
+            auto& preset = find<QComboBox>("Preset");
+            QTest::keyClicks(&preset, "Unreal");
+            QVERIFY(preset.currentText().startsWith("Unreal"));
+        });
+        VERIFY_CONTAINS(report.front(), "3 files");
+        const Document run = loadFile(pathOf("hero_Run.fbx")).document;
+        QCOMPARE(run.unit(), 0.01);
+        COMPARE_NEAR(worldOf(run, "<b>a", 6).translation(), Vec3(600, 0, 0), 1e-3);
+
+        saveFile(document(), pathOf("hero.keyarc"));
+        editor().history().undo();
+        QVERIFY(!document().delivery);
+        QVERIFY(window().files().open(pathOf("hero.keyarc")));
+        QVERIFY(QFile::remove(pathOf("hero_Run.fbx")));
+        press(Qt::Key_F5);
+        VERIFY_CONTAINS(message(), "Exported 3 files");
+        QVERIFY(QFileInfo::exists(pathOf("hero_Run.fbx")));
     }
 
     void anotherModelsMaterialsAreLeftAlone()
@@ -198,10 +221,7 @@ private slots:
     {
         openScene(
             R"("nodes": [{"id": "Root", "type": "joint"}, {"id": "Bone", "type": "joint", "parent": "Root", "position": [0, 2, 0]}])");
-        const QString path = pathOf("take.glb");
-        Progress progress;
-        exportFile(loadFile(sourcePath("tests/data/arm.fbx")).document, path, {}, progress);
-        importWith("file.importClips", path, "2", 0, "1 clip on 1 node. Nothing here is named “Skin”");
+        importWith("file.importClips", sourcePath("tests/data/arm.fbx"), "200", 0, "1 clip on 1 node. Nothing here is named “Skin”");
         COMPARE_NEAR(worldOf(document(), "Bone", 30) * Vec3::UnitX(), Vec3(0, 3, 0), 1e-5);
     }
 };

@@ -101,6 +101,7 @@ public:
             }
             cluster.element.add("Transform", inverseBind);
             cluster.element.add("TransformLink", link);
+            cluster.element.add("TransformAssociateModel", groupPlaceOf(joint));
             m_writing.connect(cluster.id, deformer);
             m_writing.connect(m_writing.models.at(joint).id, cluster.id);
         }
@@ -164,6 +165,22 @@ private:
         return deformer.id;
     }
 
+    /// The place of the node above a joint's skeleton. Blender needs it, or else ignores all above that node.
+    [[nodiscard]] Affine groupPlaceOf(NodeId joint)
+    {
+        if (joint == noNode || !m_writing.models.at(joint).joint) {
+            return joint == noNode ? Affine::Identity() : m_writing.models.at(joint).world;
+        }
+        std::vector<NodeId> climbed;
+        for (; joint != noNode && m_writing.models.at(joint).joint && !m_groupPlaces.contains(joint);
+             joint = m_writing.baked.still.node(joint).parent) {
+            climbed.push_back(joint);
+        }
+        Affine place = m_groupPlaces.contains(joint) ? m_groupPlaces.at(joint) : groupPlaceOf(joint);
+        std::ranges::for_each(climbed, [&](NodeId below) { m_groupPlaces[below] = place; });
+        return place;
+    }
+
     /// Where the mesh was when it was bound. Skins that share a joint must agree on its place. Failing that, it is
     /// where the joints at rest put the mesh, if they are in their bind pose, or else where the mesh's own node is.
     [[nodiscard]] Affine placeOf(const Node& node) const
@@ -190,6 +207,7 @@ private:
 
     Writing& m_writing;
     std::map<NodeId, Affine> m_binds; ///< World matrices.
+    std::map<NodeId, Affine> m_groupPlaces;
 };
 
 } // namespace
