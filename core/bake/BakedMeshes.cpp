@@ -66,4 +66,32 @@ Numbers weightsApart(const Mesh& mesh, std::span<const double> weights)
     return Numbers::Map(all.data(), std::ssize(all));
 }
 
+Mesh withUnitWeights(Mesh mesh, std::span<Sampler* const> weights)
+{
+    std::vector<Eigen::Index> opposed;
+    for (Eigen::Index row = 0, count = std::ssize(mesh.morphs); row < count; ++row) {
+        if (std::ranges::any_of(weights, [&](const Sampler* one) { return one->values.row(row).minCoeff() < 0; })) {
+            const MorphTarget& morph = mesh.morphs[row];
+            mesh.morphs.push_back({morph.name + " opposite", -morph.positions, -morph.normals});
+            opposed.push_back(row);
+        }
+    }
+    for (Sampler* sampler : weights) {
+        Eigen::MatrixXd both(std::ssize(mesh.morphs), sampler->values.cols());
+        both.topRows(sampler->values.rows()) = sampler->values;
+        both.bottomRows(std::ssize(opposed)) = -sampler->values(opposed, Eigen::all);
+        sampler->values = both.cwiseMax(0);
+    }
+    for (Eigen::Index row = 0; MorphTarget& morph : mesh.morphs) {
+        double peak = 1;
+        std::ranges::for_each(weights,
+                              [&](const Sampler* one) { peak = std::max(peak, one->values.row(row).maxCoeff()); });
+        std::ranges::for_each(weights, [&](Sampler* one) { one->values.row(row) /= peak; });
+        morph.positions *= float(peak);
+        morph.normals *= float(peak);
+        ++row;
+    }
+    return mesh;
+}
+
 } // namespace keyarc

@@ -19,4 +19,8 @@ namespace keyarc {
 /// The weights that give withInBetweensApart() the shape that `weights` give `mesh`.
 [[nodiscard]] Numbers weightsApart(const Mesh& mesh, std::span<const double> weights);
 
+/// Rewrites the weights to lie from 0 to 1, with the same shapes at their keys. A morph target whose weight goes below
+/// zero gains an opposite.
+[[nodiscard]] Mesh withUnitWeights(Mesh mesh, std::span<Sampler* const> weights);
+
 } // namespace keyarc

@@ -289,8 +289,17 @@ private:
         }
         node.values.resize(Property::Weights, 0);
         node.values.resize(Property::Weights, count);
+        std::vector<Sampler*> weights;
         for (std::size_t take = 0; take < m_takes.size() && count > 0; ++take) {
+            const std::size_t before = m_baked.channels[take].size();
             addChannel(take, holder, Property::Weights, basis.signalOf(take));
+            if (m_baked.channels[take].size() > before) {
+                weights.push_back(&m_baked.channels[take].back().sampler);
+            }
+        }
+        if (m_options.fbxRigs) { // Blender clamps an FBX's weights.
+            node.mesh = std::make_shared<Mesh>(withUnitWeights(*node.mesh, weights));
+            node.values.resize(Property::Weights, int(node.mesh->morphs.size()));
         }
         if (!source.geometry()->morphs.empty()) {
             m_baked.lost

@@ -271,9 +271,11 @@ void Losses::compareLooks(const Take& take, const Evaluator& copy, const Scrutin
             note(QString(changesTo) + "custom properties", take.document().ownerNameOf(id.address));
         }
         if (const PropertyInfo& info = infoOf(id.address.property); isLookProperty(info) && range.end > range.start) {
-            // A little past each key, where any jump is over.
+            // A little past each key, where any jump is over. Some formats are right only on whole frames.
             for (const double key : take.timingOf(id.address.owner, {info.id}).keys) {
-                frames.insert(std::min(key + 0.37, range.end));
+                const double past = key + 0.37;
+                frames.insert(
+                    std::min(scrutiny.betweenFrames ? past : range.start + std::ceil(past - range.start), range.end));
             }
             if (take.changes(id.address.owner, info.id) && (info.owner == Owner::Scene || info.id == Property::Order)) {
                 info.id == Property::Camera

@@ -97,12 +97,8 @@ QJsonObject describeScene(const Document& document)
         materials.append(materialName(document, material->id));
     });
     // A document holds no maps of humanoid skeletons, so that list is empty.
-    return {{"fps", document.fps},
-            {"unit", document.unit()},
-            {"clips", clips},
-            {"nodes", nodes},
-            {"materials", materials},
-            {"humanoids", QJsonArray()}};
+    return {{"fps", document.fps}, {"unit", document.unit()}, {"clips", clips},
+            {"nodes", nodes},      {"materials", materials},  {"humanoids", QJsonArray()}};
 }
 
 } // namespace keyarc

@@ -65,7 +65,8 @@ function inThree(file, takes, project) {
       mixer.setTime(second);
       scene.updateMatrixWorld(true);
       const places = {};
-      scene.traverse((node) => (places[node.name] = listed(node.getWorldPosition(new Vector3()))));
+      // three.js adds its own default to the place of a sun.
+      scene.traverse((node) => node.isDirectionalLight || (places[node.name] = listed(node.getWorldPosition(new Vector3()))));
       const box = new Box3().setFromObject(scene, true);
       return { places, box: box.isEmpty() ? null : [listed(box.min), listed(box.max)] };
     });

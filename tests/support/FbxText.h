@@ -83,7 +83,7 @@ private:
     static QByteArray propertiesOf(const QByteArray& list)
     {
         QByteArray text = "Properties70: {\n";
-        for (const QByteArray& entry : list.split(';')) {
+        for (const QByteArray& entry : QByteArray(list).replace("; ", "\n").split('\n')) {
             if (const QByteArrayList sides = entry.trimmed().split('='); sides.size() == 2) {
                 const bool user = sides[0].endsWith('*');
                 text += "P: \"" + sides[0].chopped(user ? 1 : 0) + R"(", "", "", ")" + (user ? "AU" : "A") + "\","

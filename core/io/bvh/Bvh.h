@@ -4,8 +4,7 @@
 
 namespace keyarc {
 
-/// Reads joints with their OFFSET in the rest matrix, and a linear key for each row. Assimp is not used, since it drops
-/// the Euler channels. Throws Error, naming the line.
+/// Reads joints with their OFFSET in the rest matrix, and a linear key for each row. Throws Error, naming the line.
 [[nodiscard]] Loaded readBvh(const QByteArray& bytes);
 
 } // namespace keyarc

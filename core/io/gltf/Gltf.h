@@ -4,8 +4,8 @@
 
 namespace keyarc {
 
-/// Reads glTF 2.0: every node, and one clip for each animation. Assimp is not used, since it drops cubic tangents and
-/// steps. Fields that Keyarc does not understand are kept for export. Throws Error.
+/// Reads glTF 2.0: every node, and one clip for each animation. Fields that Keyarc does not understand are kept for
+/// export. Throws Error.
 [[nodiscard]] Loaded readGltf(const QByteArray& bytes, const QString& folder);
 [[nodiscard]] Loaded readGlb(const QByteArray& bytes, const QString& folder);
 

@@ -4,8 +4,7 @@
 
 namespace keyarc {
 
-/// Reads a node for each object, with its groups as children, and the materials of its libraries. It uses
-/// tinyobjloader, since Assimp drops lines and parts of names. Throws Error.
+/// Reads a node for each object, with its groups as children, and the materials of its libraries. Throws Error.
 [[nodiscard]] Loaded readObj(const QByteArray& bytes, const QString& folder);
 
 /// Reads an export back for its report. The `unwritten` files, by name, stand in for those in the folder. Each usemtl

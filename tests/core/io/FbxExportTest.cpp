@@ -95,6 +95,31 @@ private slots:
         QVERIFY2(!m_report.strays && !m_report.lost.join('\n').contains("Changes"), qPrintable(m_report.text()));
     }
 
+    void bakedShapesHaveWeightsThatBlenderDoesNotClamp()
+    {
+        const Document copy = exported(loadFile(sourcePath("resources/examples/waving-flag.keyarc")).document, "a.fbx");
+        QVERIFY2(!m_report.strays, qPrintable(m_report.text()));
+        int weights = 0;
+        for (const auto& [id, channel] : copy.clips[0]->channels) {
+            for (int key = 0; id.address.property == Property::Weights && key < channel.curve.keys.size(); ++key) {
+                const double weight = channel.curve.keys.value(key).x();
+                QVERIFY(weight >= 0 && weight < 1.001);
+                ++weights;
+            }
+        }
+        QVERIFY(weights > 100);
+    }
+
+    void aJumpThatIsTakenBackAtOnceIsNoError()
+    {
+        const Document source =
+            sceneOf(R"("nodes": [{"id": "a"}], "clips": [{"channels": [{"node": "a", "property": "position.x",
+            "keys": [{"frame": 0, "value": 0, "interpolation": "linear"}, {"frame": 4, "value": 1, "interpolation": "step"},
+                     {"frame": 6, "value": 5, "interpolation": "step"}, {"frame": 6.001, "value": 1}, {"frame": 9, "value": 1}]}]}])");
+        COMPARE_NEAR(worldOf(exported(source, "a.glb"), "a", 6).translation(), Vec3(5, 0, 0), 1e-6);
+        QVERIFY2(!m_report.strays, qPrintable(m_report.text()));
+    }
+
     void aStraightMoveHasTwoKeysUnlessEveryFrameIsAskedFor()
     {
         const Document source = sceneOf(shortClip(

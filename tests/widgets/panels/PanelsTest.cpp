@@ -43,12 +43,13 @@ private slots:
         const PropertyInfo& info = infoOf(property);
         QCOMPARE(&info - properties().data(), static_cast<int>(info.id));
         openScene(
-            R"("nodes": [{"id": "n", "type": "mesh", "mesh": 0}, {"id": "c", "type": "camera"}, {"id": "p", "type": "path", "points": [[0, 0, 0]]},
+            R"("nodes": [{"id": "n", "type": "mesh", "mesh": 0, "custom": [{"name": "Health"}]}, {"id": "c", "type": "camera"}, {"id": "p", "type": "path", "points": [[0, 0, 0]]},
             {"id": "s", "type": "patch", "resolution": [5, 5, 1]}], "clips": [{"layers": [{"name": "L"}]}],
             "materials": [{"id": "paint", "parameterNames": ["baseColor/rotation"], "parameters": [0]}],
             "meshes": [{"positions": [0, 0, 0], "morphs": [{"name": "m", "positions": [1, 0, 0]}]}])");
         const Document before = document();
-        const NodeId node = info.isList() && property != Property::Weights ? 3 + int(info.isRare()) : 1;
+        const NodeId node =
+            info.isList() && property != Property::Weights && property != Property::Custom ? 3 + int(info.isRare()) : 1;
         const Address address{info.owner == Owner::Scene          ? 0
                                   : info.owner == Owner::Material ? firstMaterial
                                                                   : node,
@@ -94,6 +95,17 @@ private slots:
         clickButton("unkeyed.key");
         QCOMPARE(posed("arm").origin().y(), 6.0);
         QCOMPARE(curveOf("arm", Property::Position, 1).keys.frames(), std::vector({1.0, 9.0}));
+    }
+
+    void aCustomPropertyHasARowThatIsTypedInAndKeyed()
+    {
+        openScene(R"("nodes": [{"id": "n", "custom": [{"name": "Health"}, {"name": "Ammo", "type": "integer"}]}])");
+        select({"n"});
+        typeInto("Ammo", "7");
+        clickButton("Key Ammo");
+        QCOMPARE(curveOf("n", Property::Custom, 1).keys.value(0).x(), 7.0);
+        QVERIFY(!editor().clip().animates({idOf(document(), "n"), Property::Custom, 0}));
+        QCOMPARE(undoSteps(), 2);
     }
 
     void aFieldAppliesToTheWholeSelection()

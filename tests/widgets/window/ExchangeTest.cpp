@@ -221,7 +221,8 @@ private slots:
     {
         openScene(
             R"("nodes": [{"id": "Root", "type": "joint"}, {"id": "Bone", "type": "joint", "parent": "Root", "position": [0, 2, 0]}])");
-        importWith("file.importClips", sourcePath("tests/data/arm.fbx"), "200", 0, "1 clip on 1 node. Nothing here is named “Skin”");
+        importWith("file.importClips", sourcePath("tests/data/arm.fbx"), "200", 0,
+                   "1 clip on 1 node. Nothing here is named “Skin”");
         COMPARE_NEAR(worldOf(document(), "Bone", 30) * Vec3::UnitX(), Vec3(0, 3, 0), 1e-5);
     }
 };
