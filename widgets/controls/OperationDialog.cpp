@@ -13,6 +13,7 @@
 #include <QFormLayout>
 #include <QHBoxLayout>
 #include <QLabel>
+#include <QLineEdit>
 #include <QPushButton>
 #include <QSettings>
 #include <QSlider>
@@ -143,6 +144,15 @@ private:
             connect(choice, &QComboBox::activated, this,
                     [this, field](int index) { change(field.name, field.choices[index]); });
             form.addRow(field.label, choice);
+        } else if (field.type == ParameterType::Text) {
+            auto* line = new QLineEdit(field.value.toString());
+            line->setObjectName(field.label);
+            line->setAccessibleName(field.label);
+            line->setToolTip(help);
+            m_values[field.name] = line->text();
+            connect(line, &QLineEdit::textEdited, this,
+                    [this, name = field.name](const QString& text) { change(name, text); });
+            form.addRow(field.label, line);
         } else {
             form.addRow(field.label, makeNumbers(field));
         }
@@ -273,9 +283,9 @@ bool applyWithDialog(QWidget& window, SceneEditor& editor, const Operation& oper
     if (editor.inGesture() || !editor.attempt([&] { form = operation.form(editor, arguments); })) {
         return false;
     }
-    // A name has nothing to preview.
+    // A name alone has nothing to preview.
     if (const auto first = std::ranges::find_if(form.parameters, &Parameter::shown);
-        first != form.parameters.end() && first->type == ParameterType::Text) {
+        std::ranges::count_if(form.parameters, &Parameter::shown) == 1 && first->type == ParameterType::Text) {
         Arguments named = arguments;
         named[first->name] = askName(window, operation.title(), first->value.toString());
         return !named[first->name].toString().isEmpty() && editor.perform(operation.id, named);

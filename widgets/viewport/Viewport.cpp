@@ -28,6 +28,10 @@ Viewport::Viewport(SceneEditor& editor, const ViewOptions& options, const Trails
     setAccessibleName("Viewport");
     setMinimumSize(160, 120);
     connect(&editor, &SceneEditor::documentChanged, this, [this] { m_sidesStale = true; });
+    connect(&editor, &SceneEditor::documentChanged, this, [this, unit = editor.document().unit()]() mutable {
+        // In another unit, the old viewpoint may be far from everything.
+        m_unframed = std::exchange(unit, m_editor.document().unit()) != m_editor.document().unit() || m_unframed;
+    });
     connect(&editor, &SceneEditor::opened, this, &Viewport::reset);
     connect(&editor, &SceneEditor::opened, this, [this] { setShading(ShadingMode::Rendered); });
     connect(&editor, &SceneEditor::poseChanged, this, &Viewport::redraw);

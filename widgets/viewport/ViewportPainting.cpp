@@ -1,5 +1,6 @@
 #include "core/base/Numbers.h"
 #include "core/eval/rig/Symmetry.h"
+#include "core/scene/Units.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/viewport/Viewport.h"
 #include "widgets/viewport/overlays/Compass.h"
@@ -104,8 +105,10 @@ void Viewport::paintOverlays(QPainter& painter)
     m_screen.paintNotes(painter);
 
     const QRectF inside = QRectF(rect()).adjusted(16, 12, -16, -12);
+    const auto* unit = std::ranges::find(namedUnits, m_editor.document().unit(), &NamedUnit::metres);
+    const QString symbol = unit == namedUnits.end() || m_editor.isFlat() ? QString() : QString(' ') + unit->symbol;
     const QString grid =
-        m_options.grid ? "   ·   grid " + formatNumber(m_navigator.grid(pose, extent()).step, 6) : QString();
+        m_options.grid ? "   ·   grid " + formatNumber(m_navigator.grid(pose, extent()).step, 6) + symbol : QString();
     // One under another, since a narrow view has no room for them side by side.
     auto caption = [&, room = inside](const QString& text, const QColor& color) mutable {
         room.setTop(overlays::paintCaption(painter, room, Qt::AlignLeft | Qt::AlignTop, text, color).bottom() + 10);

@@ -31,11 +31,27 @@ void makeEmpties(Document& document, const QSet<NodeId>& ids)
     removeUnusedMaterials(document, all);
 }
 
+/// A character's meshes often stand beside its skeleton, and not below it.
+std::vector<NodeId> withTheirSkins(const Document& document, std::span<const NodeId> roots)
+{
+    const std::vector<NodeId> below = document.branches(roots);
+    std::vector<NodeId> all(roots.begin(), roots.end());
+    for (const Shared<Node>& node : document.nodes) {
+        const auto isChosen = [&](NodeId joint) { return std::ranges::binary_search(below, joint); };
+        const auto isOutside = [&](NodeId joint) { return joint != noNode && joint != node->id && !isChosen(joint); };
+        if (node->skin && std::ranges::any_of(node->skin->joints, isChosen)
+            && std::ranges::none_of(node->skin->joints, isOutside)) {
+            all.push_back(node->id);
+        }
+    }
+    return all;
+}
+
 } // namespace
 
 Document withOnlyBranches(Document document, std::span<const NodeId> roots)
 {
-    const std::vector<NodeId> chosen = document.branches(roots);
+    const std::vector<NodeId> chosen = document.branches(withTheirSkins(document, roots));
     QSet<NodeId> kept{noNode};
     std::vector<NodeId> waiting = chosen;
     std::vector<Links> links;

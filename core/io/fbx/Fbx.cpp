@@ -11,7 +11,7 @@ namespace keyarc {
 namespace fbx {
 namespace {
 
-void readSpace(Reading& reading)
+void readSpace(FbxReading& reading)
 {
     const Object& settings = reading.file.settings;
     const auto axis = [&](Text name, Text sign, int usual) {
@@ -27,7 +27,7 @@ void readSpace(Reading& reading)
                                       axis("FrontAxis", "FrontAxisSign", 2)});
 }
 
-void noteUnreadObjects(Reading& reading)
+void noteUnreadObjects(FbxReading& reading)
 {
     for (const Object& object : reading.file.objects) {
         if (object.kind == "Constraint" && object.subtype != "Character") {
@@ -51,7 +51,7 @@ QStringList sentencesOf(const std::map<QString, QStringList>& messages)
 
 } // namespace
 
-Reading::Reading(const File& source, const QString& folder)
+FbxReading::FbxReading(const File& source, const QString& folder)
     : file(source)
     , stacks(readStacks(source))
     , files(folder, loaded.warnings)
@@ -72,19 +72,19 @@ Reading::Reading(const File& source, const QString& folder)
     }
 }
 
-void Reading::bind(const Address& address, std::vector<Input> inputs, Formula formula)
+void FbxReading::bind(const Address& address, std::vector<FbxInput> inputs, Formula formula)
 {
     QVarLengthArray<double, 8> values;
-    std::ranges::transform(inputs, std::back_inserter(values), &Input::value);
+    std::ranges::transform(inputs, std::back_inserter(values), &FbxInput::value);
     if (const double value = formula(values); std::isfinite(value) && value != document.stored(address).x()) {
         document.editValuesOf(address).set(address.property, address.index, scalarValue(value));
     }
-    if (std::ranges::any_of(inputs, [&](const Input& input) { return keyed.contains(input.property); })) {
+    if (std::ranges::any_of(inputs, [&](const FbxInput& input) { return keyed.contains(input.property); })) {
         bindings.push_back({address, std::move(inputs), std::move(formula)});
     }
 }
 
-void Reading::spend(std::int64_t count)
+void FbxReading::spend(std::int64_t count)
 {
     if ((numbers += count) > limits::unpackedNumbers) {
         throw Error(
@@ -97,7 +97,7 @@ void Reading::spend(std::int64_t count)
 Loaded readFbx(const QByteArray& bytes, const QString& folder)
 {
     const fbx::File file(bytes);
-    fbx::Reading reading(file, folder);
+    fbx::FbxReading reading(file, folder);
     fbx::readSpace(reading);
     readNodes(reading);
     nameNodes(reading.document);

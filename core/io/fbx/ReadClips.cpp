@@ -16,7 +16,7 @@ using BindingsByInput = std::multimap<PropertyOf, std::size_t>;
 /// Turns one take into a clip, through the bindings.
 class ClipReader {
 public:
-    ClipReader(Reading& reading, const AnimationStack& stack)
+    ClipReader(FbxReading& reading, const AnimationStack& stack)
         : m_reading(reading)
         , m_stack(stack)
         , m_clip{.name = stack.name.empty() ? "Take" : reading.text(stack.name), .start = 0, .end = stack.frames}
@@ -48,7 +48,7 @@ public:
     }
 
 private:
-    [[nodiscard]] const Layered* layeredOf(const Input& input) const
+    [[nodiscard]] const Layered* layeredOf(const FbxInput& input) const
     {
         const auto found = m_layered.find(input.property);
         return found == m_layered.end() ? nullptr : &found->second;
@@ -57,7 +57,7 @@ private:
     [[nodiscard]] std::vector<double> inputsAt(const Binding& binding, double frame) const
     {
         std::vector<double> values;
-        for (const Input& input : binding.inputs) {
+        for (const FbxInput& input : binding.inputs) {
             values.push_back(layeredOf(input) ? layeredOf(input)->at(frame)[input.component] : input.value);
         }
         return values;
@@ -66,13 +66,13 @@ private:
     void play(const Binding& binding)
     {
         std::vector<std::size_t> varying;
-        for (std::size_t index = 0; const Input& input : binding.inputs) {
+        for (std::size_t index = 0; const FbxInput& input : binding.inputs) {
             layeredOf(input) && layeredOf(input)->varies(input.component) ? varying.push_back(index) : void();
             ++index;
         }
         // Keys that hold one value are the animator's too.
         const std::size_t leader = varying.empty() ? 0 : varying.front();
-        const Input& input = binding.inputs[leader];
+        const FbxInput& input = binding.inputs[leader];
         const Layered* layered = layeredOf(input);
         std::vector<double> values =
             binding.inputs.size() == 1 && layered ? std::vector<double>(1) : inputsAt(binding, 0);
@@ -114,7 +114,7 @@ private:
     }
 
     /// Keeps the file's keys and layers.
-    void copy(const Address& address, const Layered& layered, const Input& input, double factor, double shift)
+    void copy(const Address& address, const Layered& layered, const FbxInput& input, double factor, double shift)
     {
         const int component = input.component;
         if (const CurveNode* base = layered.base(); base && base->curves[component].exists()) {
@@ -167,7 +167,7 @@ private:
     void bake(const Binding& binding)
     {
         std::vector<double> breaks{0, m_stack.frames};
-        std::ranges::for_each(binding.inputs, [&](const Input& input) {
+        std::ranges::for_each(binding.inputs, [&](const FbxInput& input) {
             layeredOf(input) ? layeredOf(input)->addBreaks(m_stack.frames, breaks) : void();
         });
         breaks = settledFrames(std::move(breaks));
@@ -177,7 +177,7 @@ private:
         }
         const PropertyInfo& info = infoOf(binding.address.property);
         std::int64_t cost = 100;
-        std::ranges::for_each(binding.inputs, [&](const Input& input) {
+        std::ranges::for_each(binding.inputs, [&](const FbxInput& input) {
             cost += layeredOf(input) ? 100 * std::ssize(layeredOf(input)->above()) : 0;
         });
         const Motion motion{.at = [&](double frame, const Value&) {
@@ -215,7 +215,7 @@ private:
         }
     }
 
-    Reading& m_reading;
+    FbxReading& m_reading;
     const AnimationStack& m_stack;
     Clip m_clip;
     std::map<PropertyOf, Layered> m_layered;
@@ -223,7 +223,7 @@ private:
 };
 
 /// Names what moves in the file and not in the scene.
-void noteUnplayed(Reading& reading, const BindingsByInput& bindings)
+void noteUnplayed(FbxReading& reading, const BindingsByInput& bindings)
 {
     // These repeat what another property says.
     static const std::set<Text> repeated{"FieldOfView",     "FieldOfViewX", "FieldOfViewY",     "FocalLength",
@@ -247,12 +247,12 @@ void noteUnplayed(Reading& reading, const BindingsByInput& bindings)
 
 } // namespace
 
-void readClips(Reading& reading)
+void readClips(FbxReading& reading)
 {
     BindingsByInput bindings;
     for (std::size_t index = 0; index < reading.bindings.size(); ++index) {
         std::ranges::for_each(reading.bindings[index].inputs,
-                              [&](const Input& input) { bindings.emplace(input.property, index); });
+                              [&](const FbxInput& input) { bindings.emplace(input.property, index); });
     }
     std::vector<Shared<Clip>> clips;
     QStringList names;

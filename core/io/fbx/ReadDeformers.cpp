@@ -25,7 +25,7 @@ void forEachPoint(const Record& record, Text name, int width, int pointCount, co
 
 class ShapeReader {
 public:
-    ShapeReader(Reading& reading, std::span<const int> points, Mesh& mesh, MeshSource& source)
+    ShapeReader(FbxReading& reading, std::span<const int> points, Mesh& mesh, MeshSource& source)
         : m_reading(reading)
         , m_points(points)
         , m_pointCount(std::ranges::max(points) + 1)
@@ -90,7 +90,7 @@ private:
         return stop;
     }
 
-    void add(Text name, const std::pair<Input, double>& weight, std::vector<InBetween> stops)
+    void add(Text name, const std::pair<FbxInput, double>& weight, std::vector<InBetween> stops)
     {
         const auto whole = std::ranges::find(stops, 1.0, &InBetween::weight);
         MorphTarget morph{name.empty() ? "Shape" : m_reading.text(name), std::move(whole->positions),
@@ -101,7 +101,7 @@ private:
         m_source.shapeWeights.push_back(weight);
     }
 
-    Reading& m_reading;
+    FbxReading& m_reading;
     std::span<const int> m_points;
     int m_pointCount;
     Mesh& m_mesh;
@@ -125,7 +125,7 @@ void readDualShares(const Record& skin, std::span<const int> points, Mesh& mesh,
     }
 }
 
-void readWeights(Reading& reading, const Object& skin, std::span<const int> points, Mesh& mesh, MeshSource& source)
+void readWeights(FbxReading& reading, const Object& skin, std::span<const int> points, Mesh& mesh, MeshSource& source)
 {
     using Influence = std::pair<float, std::uint16_t>;
     std::vector<QVarLengthArray<Influence, 4>> influences(std::ranges::max(points) + 1);
@@ -173,7 +173,7 @@ void readWeights(Reading& reading, const Object& skin, std::span<const int> poin
 
 } // namespace
 
-void readDeformers(Reading& reading, const Object& geometry, std::span<const int> points, Mesh& mesh,
+void readDeformers(FbxReading& reading, const Object& geometry, std::span<const int> points, Mesh& mesh,
                    MeshSource& source)
 {
     if (points.empty()) {

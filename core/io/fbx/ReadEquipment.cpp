@@ -59,7 +59,7 @@ GateFit gateFitOf(const Object& camera)
 }
 
 /// The camera keeps its horizontal angle in the scene's picture.
-void readLens(Reading& reading, const Object& camera, NodeId node)
+void readLens(FbxReading& reading, const Object& camera, NodeId node)
 {
     const double width = filmHeight * aspectOf(pictureSize(reading.document.scene));
     const double aspect = aspectOf(resolutionOf(camera));
@@ -82,7 +82,7 @@ void readLens(Reading& reading, const Object& camera, NodeId node)
                  [=](auto in) { return in[0] * width / std::max(in[1] * toWidth, 1e-3); });
 }
 
-void readCamera(Reading& reading, const Object& camera, NodeId node)
+void readCamera(FbxReading& reading, const Object& camera, NodeId node)
 {
     const double unit = reading.document.unit();
     reading.bind({node, Property::Projection}, {inputOf(camera, "CameraProjectionType")});
@@ -102,7 +102,7 @@ void readCamera(Reading& reading, const Object& camera, NodeId node)
 }
 
 /// What an FBX intensity of 100 becomes.
-double intensityScaleOf(Reading& reading, const Object& light, NodeId node, LightType type)
+double intensityScaleOf(FbxReading& reading, const Object& light, NodeId node, LightType type)
 {
     constexpr double pi = std::numbers::pi;
     if (reading.file.author == Author::Blender) {
@@ -121,7 +121,7 @@ double intensityScaleOf(Reading& reading, const Object& light, NodeId node, Ligh
     return metres * metres / std::pow(metres / unit, decay);
 }
 
-void readLight(Reading& reading, const Object& light, NodeId node)
+void readLight(FbxReading& reading, const Object& light, NodeId node)
 {
     const LightType type = lightTypes[light.choice("LightType", lightTypes.size())];
     if (light.number("LightType") >= lightTypes.size()) {
@@ -155,7 +155,7 @@ void setPicture(PropertyValues& scene, const Vec2& resolution)
 }
 
 /// A target that moves with something that aims is left out, since that could make a loop.
-void readTargets(Reading& reading)
+void readTargets(FbxReading& reading)
 {
     std::map<NodeId, NodeId> targets;
     for (const auto& [model, placed] : reading.placed) {
@@ -181,7 +181,7 @@ void readTargets(Reading& reading)
 
 } // namespace
 
-void readEquipment(Reading& reading)
+void readEquipment(FbxReading& reading)
 {
     bool framed = false;
     for (const Object* model : reading.models) {

@@ -29,7 +29,7 @@ using Names = std::initializer_list<Text>;
 
 class MaterialReader {
 public:
-    MaterialReader(Reading& reading, const Object& source, Textures textures, std::span<const Text> uvSets)
+    MaterialReader(FbxReading& reading, const Object& source, Textures textures, std::span<const Text> uvSets)
         : m_reading(reading)
         , m_source(source)
         , m_textures(std::move(textures))
@@ -110,12 +110,12 @@ private:
     }
 
     /// A texture takes the place of its colour, but Keyarc's own files tint theirs with it, as three.js does.
-    void readColor(Property property, MapSlot slot, Text color, double fallback, const Input& factor)
+    void readColor(Property property, MapSlot slot, Text color, double fallback, const FbxInput& factor)
     {
         const bool replaced = material().map(slot).image && m_reading.file.author != Author::Keyarc;
         for (int channel = 0; channel < 3; ++channel) {
             m_reading.bind({m_id, property, channel},
-                           {replaced ? Input{.value = 1} : inputOf(m_source, color, channel, fallback), factor},
+                           {replaced ? FbxInput{.value = 1} : inputOf(m_source, color, channel, fallback), factor},
                            [](auto in) { return linearToSrgb(in[0] * in[1]); });
         }
     }
@@ -127,7 +127,7 @@ private:
         const bool weighted = base != "Diffuse" && !material().map(MapSlot::BaseColor).image;
         const Text factor = isPhysical ? physical({"base", "baseweight"}) : "DiffuseFactor";
         readColor(Property::BaseColor, MapSlot::BaseColor, base, 0.8,
-                  weighted ? inputOf(m_source, factor, 0, 1) : Input{.value = 1});
+                  weighted ? inputOf(m_source, factor, 0, 1) : FbxInput{.value = 1});
         const Text glow = physical({"emissioncolor", "emitcolor", "emissive"}, "EmissiveColor");
         const Text strength =
             isPhysical ? physical({"emission", "emissionweight", "emissiveintensity"}) : "EmissiveFactor";
@@ -196,7 +196,7 @@ private:
             take({"opacity", "geometryopacity", "cutout", "alpha", "TransparentColor", "TransparencyFactor"});
         const auto image = texture ? pictureOf(m_reading, *texture) : nullptr;
         const auto tint = [&](int channel) {
-            return m_usesBlendersSlots ? Input{.value = 1} : inputOf(m_source, "TransparentColor", channel);
+            return m_usesBlendersSlots ? FbxInput{.value = 1} : inputOf(m_source, "TransparentColor", channel);
         };
         if (m_source.findOwn("Opacity") && !fades) {
             m_reading.bind({m_id, Property::BaseAlpha}, {inputOf(m_source, "Opacity")});
@@ -253,7 +253,7 @@ private:
         }
     }
 
-    Reading& m_reading;
+    FbxReading& m_reading;
     const Object& m_source;
     Textures m_textures; ///< Those not yet read.
     std::span<const Text> m_uvSets;
@@ -264,7 +264,7 @@ private:
 
 } // namespace
 
-MaterialId readMaterial(Reading& reading, const Object* material, const Textures& textures,
+MaterialId readMaterial(FbxReading& reading, const Object* material, const Textures& textures,
                         std::span<const Text> uvSets)
 {
     static const Record nothing;

@@ -35,7 +35,7 @@ void transformVertices(Mesh& mesh, const Mat3& linear)
     }
 }
 
-const MeshSource& meshOf(Reading& reading, const Object& geometry, const Mat3& linear)
+const MeshSource& meshOf(FbxReading& reading, const Object& geometry, const Mat3& linear)
 {
     std::array<double, 9> numbers{};
     std::copy_n(linear.data(), numbers.size(), numbers.begin());
@@ -62,7 +62,7 @@ std::optional<Affine> matrixOf(const Record& record)
 }
 
 /// A cluster's Transform takes the mesh's space to the joint's.
-std::shared_ptr<const Skin> skinOf(Reading& reading, const MeshSource& source, const Placed& mesh)
+std::shared_ptr<const Skin> skinOf(FbxReading& reading, const MeshSource& source, const Placed& mesh)
 {
     reading.spend(16 * std::ssize(source.clusters));
     Skin skin;
@@ -114,7 +114,7 @@ std::vector<Textures> legacyTextures(const Object& model, const Object& geometry
     return byPart;
 }
 
-std::vector<MaterialId> materialsOf(Reading& reading, const Object& model, const Object& geometry,
+std::vector<MaterialId> materialsOf(FbxReading& reading, const Object& model, const Object& geometry,
                                     const MeshSource& source)
 {
     reading.spend(100 * std::ssize(source.materials));
@@ -132,7 +132,7 @@ std::vector<MaterialId> materialsOf(Reading& reading, const Object& model, const
 
 /// A geometric transform becomes the node's size and pivot, so that instances share their mesh. One that rotates goes
 /// into the vertices.
-void readMesh(Reading& reading, const Object& model, const Placed& placed)
+void readMesh(FbxReading& reading, const Object& model, const Placed& placed)
 {
     const Object& geometry = *reading.file.attributeOf(model);
     const Vec3 scale = model.vector("GeometricScaling", 1);
@@ -162,7 +162,7 @@ void readMesh(Reading& reading, const Object& model, const Placed& placed)
 
 } // namespace
 
-void readMeshes(Reading& reading)
+void readMeshes(FbxReading& reading)
 {
     for (const Object* model : reading.models) {
         if (const Placed& placed = reading.placed.at(model);

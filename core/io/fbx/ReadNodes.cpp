@@ -69,7 +69,7 @@ std::vector<const Object*> modelsOf(const File& file)
 /// scaling pivot⁻¹. The node's origin is put on the pivot, so that T, R and S keep their own values and keys.
 class ModelReader {
 public:
-    ModelReader(Reading& reading, const Object& model)
+    ModelReader(FbxReading& reading, const Object& model)
         : m_reading(reading)
         , m_model(model)
         , m_type(typeOf(reading.file, model))
@@ -185,7 +185,7 @@ private:
     [[nodiscard]] QString nameOf() const { return m_model.name.empty() ? "Node" : m_reading.text(m_model.name); }
     [[nodiscard]] PropertyValues& valuesOf(NodeId node) const { return m_reading.document.editNode(node).values; }
 
-    Reading& m_reading;
+    FbxReading& m_reading;
     const Object& m_model;
     NodeType m_type;
     Placed m_above;
@@ -211,10 +211,10 @@ std::optional<CustomType> customTypeOf(const ObjectProperty& property)
 
 } // namespace
 
-void readCustomProperties(Reading& reading, const Object& model, NodeId node)
+void readCustomProperties(FbxReading& reading, const Object& model, NodeId node)
 {
     std::vector<CustomProperty> all;
-    std::vector<Input> inputs;
+    std::vector<FbxInput> inputs;
     QSet<QString> names;
     for (const ObjectProperty& property : model.properties) {
         // Maya adds currentUVSet to every mesh, and hides others that are for its own use.
@@ -247,7 +247,7 @@ void readCustomProperties(Reading& reading, const Object& model, NodeId node)
     }
 }
 
-void readNodes(Reading& reading)
+void readNodes(FbxReading& reading)
 {
     reading.models = modelsOf(reading.file);
     std::set<const Object*> holdJoints;

@@ -50,7 +50,7 @@ Polygons polygonsOf(const Record& geometry)
 }
 
 /// A layer element's values for each corner. Empty if it has none, or maps them in a way that is not known.
-Eigen::MatrixXf cornerValues(Reading& reading, const Polygons& polygons, const Record& element, Text name,
+Eigen::MatrixXf cornerValues(FbxReading& reading, const Polygons& polygons, const Record& element, Text name,
                              Text indexName, int width)
 {
     const auto values = element[name].numbers<float>(4 * mostCorners);
@@ -127,7 +127,7 @@ void normalize(Eigen::MatrixXf& vectors)
 }
 
 /// With the handedness in w, as glTF has it. Empty unless every corner has a tangent.
-Eigen::MatrixXf tangentsOf(Reading& reading, const Polygons& polygons, const Record& geometry,
+Eigen::MatrixXf tangentsOf(FbxReading& reading, const Polygons& polygons, const Record& geometry,
                            const Eigen::MatrixXf& normals)
 {
     Eigen::MatrixXf tangents =
@@ -148,7 +148,7 @@ Eigen::MatrixXf tangentsOf(Reading& reading, const Polygons& polygons, const Rec
 }
 
 /// Under glTF's names, with a column for each corner.
-std::vector<VertexAttribute> cornerAttributes(Reading& reading, const Polygons& polygons, const Record& geometry,
+std::vector<VertexAttribute> cornerAttributes(FbxReading& reading, const Polygons& polygons, const Record& geometry,
                                               std::vector<Text>& uvSets)
 {
     std::vector<VertexAttribute> all;
@@ -263,7 +263,7 @@ void addParts(const Polygons& polygons, std::span<const std::uint32_t> vertices,
 
 } // namespace
 
-Mesh readPolygons(Reading& reading, const Object& geometry, MeshSource& source, std::vector<int>& points)
+Mesh readPolygons(FbxReading& reading, const Object& geometry, MeshSource& source, std::vector<int>& points)
 {
     const Record& record = *geometry.record;
     const Polygons polygons = polygonsOf(record);

@@ -24,7 +24,7 @@ std::vector<Text> namesFor(const Object& texture)
     return names;
 }
 
-std::shared_ptr<const Image> contentOf(Reading& reading, const Object& video)
+std::shared_ptr<const Image> contentOf(FbxReading& reading, const Object& video)
 {
     const QByteArray bytes = (*video.record)["Content"].content();
     const auto [relative, absolute] = fileNamesOf(video);
@@ -34,7 +34,7 @@ std::shared_ptr<const Image> contentOf(Reading& reading, const Object& video)
 
 } // namespace
 
-void readEmbeddedPictures(Reading& reading)
+void readEmbeddedPictures(FbxReading& reading)
 {
     for (const Object& object : reading.file.objects) {
         if (const auto image = object.kind == "Video" ? contentOf(reading, object) : nullptr) {
@@ -62,7 +62,7 @@ const Object* fileTextureOf(const Object& texture)
     return nullptr;
 }
 
-std::shared_ptr<const Image> pictureOf(Reading& reading, const Object& texture)
+std::shared_ptr<const Image> pictureOf(FbxReading& reading, const Object& texture)
 {
     for (const Object* known : {&texture, texture.sourceOf({}, "Video")}) {
         if (reading.pictures.contains(known)) {

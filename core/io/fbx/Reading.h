@@ -11,13 +11,13 @@
 namespace keyarc::fbx {
 
 /// One number of an object's property.
-struct Input {
+struct FbxInput {
     PropertyOf property;
     int component = 0;
     double value = 0; ///< Where no take keys it.
 };
 
-[[nodiscard]] inline Input inputOf(const Object& object, Text property, int component = 0, double fallback = 0)
+[[nodiscard]] inline FbxInput inputOf(const Object& object, Text property, int component = 0, double fallback = 0)
 {
     return {{&object, property}, component, object.vector(property, fallback)[component]};
 }
@@ -34,7 +34,7 @@ using Formula = std::function<double(std::span<const double>)>;
 /// one input that is keyed, the file's own keys are kept.
 struct Binding {
     Address address;
-    std::vector<Input> inputs;
+    std::vector<FbxInput> inputs;
     Formula formula;
 };
 
@@ -50,16 +50,17 @@ using Textures = std::vector<Connection>;
 /// A geometry as a mesh, which its instances share.
 struct MeshSource {
     std::shared_ptr<const Mesh> mesh;
-    std::vector<int> materials;                         ///< For each part, the index among a model's materials.
-    std::vector<int> firstFaces;                        ///< For each part, one of its polygons.
-    std::vector<Text> uvSets;                           ///< Their names.
-    std::vector<std::pair<Input, double>> shapeWeights; ///< For each morph target, with the percentage that makes it 1.
-    std::vector<const Object*> clusters;                ///< For each joint. Null stands for the mesh's own node.
+    std::vector<int> materials;  ///< For each part, the index among a model's materials.
+    std::vector<int> firstFaces; ///< For each part, one of its polygons.
+    std::vector<Text> uvSets;    ///< Their names.
+    std::vector<std::pair<FbxInput, double>>
+        shapeWeights;                    ///< For each morph target, with the percentage that makes it 1.
+    std::vector<const Object*> clusters; ///< For each joint. Null stands for the mesh's own node.
     bool dualQuaternions = false;
 };
 
-struct Reading {
-    Reading(const File& source, const QString& folder);
+struct FbxReading {
+    FbxReading(const File& source, const QString& folder);
 
     const File& file;
     std::vector<AnimationStack> stacks;
@@ -91,33 +92,34 @@ struct Reading {
         return changing.contains({&object, property});
     }
     /// Sets the value at an address, and has the takes key it.
-    void bind(const Address& address, std::vector<Input> inputs, Formula formula = times(1));
+    void bind(const Address& address, std::vector<FbxInput> inputs, Formula formula = times(1));
     /// Counts numbers that are about to be allocated. Throws Error past the limit.
     void spend(std::int64_t count);
 };
 
 /// The stages of reading, in order. They throw Error.
-void readNodes(Reading& reading);
-void readEquipment(Reading& reading);
-void readEmbeddedPictures(Reading& reading);
-void readMeshes(Reading& reading);
-void readClips(Reading& reading);
+void readNodes(FbxReading& reading);
+void readEquipment(FbxReading& reading);
+void readEmbeddedPictures(FbxReading& reading);
+void readMeshes(FbxReading& reading);
+void readClips(FbxReading& reading);
 
-void readCustomProperties(Reading& reading, const Object& model, NodeId node);
+void readCustomProperties(FbxReading& reading, const Object& model, NodeId node);
 
 /// The polygons of a geometry, and their normals, UVs and colours. `points` is set to each vertex's control point.
-[[nodiscard]] Mesh readPolygons(Reading& reading, const Object& geometry, MeshSource& source, std::vector<int>& points);
+[[nodiscard]] Mesh readPolygons(FbxReading& reading, const Object& geometry, MeshSource& source,
+                                std::vector<int>& points);
 /// Adds the geometry's blend shapes and its skin's weights.
-void readDeformers(Reading& reading, const Object& geometry, std::span<const int> points, Mesh& mesh,
+void readDeformers(FbxReading& reading, const Object& geometry, std::span<const int> points, Mesh& mesh,
                    MeshSource& source);
 
 /// `textures` are those that a file before version 7000 puts on the mesh. `material` may be null if there are any.
-[[nodiscard]] MaterialId readMaterial(Reading& reading, const Object* material, const Textures& textures,
+[[nodiscard]] MaterialId readMaterial(FbxReading& reading, const Object* material, const Textures& textures,
                                       std::span<const Text> uvSets);
 /// The first texture that names a file, within a layered or a procedural one; null if there is none.
 [[nodiscard]] const Object* fileTextureOf(const Object& texture);
 /// Null, with a warning, if it is missing.
-[[nodiscard]] std::shared_ptr<const Image> pictureOf(Reading& reading, const Object& texture);
+[[nodiscard]] std::shared_ptr<const Image> pictureOf(FbxReading& reading, const Object& texture);
 /// Gives the slot the texture's wrapping, UV set and transform.
 void placeTexture(const Object& texture, std::span<const Text> uvSets, MapSlot slot, Material& material);
 

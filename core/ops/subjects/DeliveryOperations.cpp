@@ -1,3 +1,4 @@
+#include "core/base/Names.h"
 #include "core/edit/nodes/CustomProperties.h"
 #include "core/ops/Delivering.h"
 #include "core/ops/DeliverySettings.h"
@@ -15,7 +16,7 @@ void setDelivery(Call& call)
         throw BadArguments("file must end in one of " + exportExtensions());
     }
     call.document.delivery = deliveryOf(call.document, file, call.arguments);
-    call.report = "Exports will write " + counted(filesOf(call.document, *call.document.delivery).size(), "file");
+    call.report = "The scene remembers its export to " + listed(filesOf(call.document, *call.document.delivery));
 }
 
 void setCustom(Call& call)

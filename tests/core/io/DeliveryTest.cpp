@@ -59,6 +59,15 @@ private slots:
         COMPARE_NEAR(worldOf(copy, "boot", 12).translation(), Vec3(0, 0.4, 1), 1e-3);
     }
 
+    void aWholeSkeletonBringsItsSkin()
+    {
+        const Document leg = loadFile(sourcePath("tests/data/version2-fbx.keyarc")).document;
+        delivered(leg, "whole.glb", {{"only", "hip"}});
+        QVERIFY(opened("whole.glb").findByName("skin"));
+        delivered(leg, "part.glb", {{"only", "knee"}});
+        QVERIFY(!opened("part.glb").findByName("skin"));
+    }
+
     void eventsGoInTheFileAndBesideIt()
     {
         for (const QString name : {"hero.gltf", "hero.fbx"}) {

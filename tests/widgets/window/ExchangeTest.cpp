@@ -120,6 +120,8 @@ private slots:
     void aPresetIsSavedWithTheSceneAndRepeatedAfterReopening()
     {
         openTwoClips();
+        saveFile(document(), pathOf("hero.keyarc"));
+        QVERIFY(window().files().open(pathOf("hero.keyarc")));
         const QStringList report = exportTo(pathOf("hero.glb"), [this] {
             auto& preset = find<QComboBox>("Preset");
             QTest::keyClicks(&preset, "Unreal");
@@ -130,14 +132,47 @@ private slots:
         QCOMPARE(run.unit(), 0.01);
         COMPARE_NEAR(worldOf(run, "<b>a", 6).translation(), Vec3(600, 0, 0), 1e-3);
 
-        saveFile(document(), pathOf("hero.keyarc"));
-        editor().history().undo();
-        QVERIFY(!document().delivery);
+        choose("file.save");
         QVERIFY(window().files().open(pathOf("hero.keyarc")));
         QVERIFY(QFile::remove(pathOf("hero_Run.fbx")));
         press(Qt::Key_F5);
         VERIFY_CONTAINS(message(), "Exported 3 files");
         QVERIFY(QFileInfo::exists(pathOf("hero_Run.fbx")));
+    }
+
+    void anEventAndACustomPropertyAreTypedInAndGoOut()
+    {
+        openTwoClips();
+        select({"<b>a"});
+        editor().setFrame(3);
+        const auto fill = [this](const QString& command, const QMap<QString, QString>& texts, const QString& type) {
+            onDialog([=](QWidget& dialog) {
+                type.isEmpty() ? void() : QTest::keyClicks(dialog.findChild<QComboBox*>("Type"), type);
+                for (const auto& [label, text] : texts.asKeyValueRange()) {
+                    dialog.findChild<QLineEdit*>(label)->selectAll();
+                    QTest::keyClicks(dialog.findChild<QLineEdit*>(label), text);
+                }
+                QTest::keyClick(&dialog, Qt::Key_Return);
+            });
+            choose(command);
+        };
+        fill("marker.event", {{"Name", "Step"}, {"Payload", "left foot"}}, {});
+        fill("custom.set", {{"Name", "Team"}, {"Value", "red"}}, "Text");
+        QCOMPARE(undoSteps(), 2);
+        exportTo(pathOf("a.fbx"));
+        const Document copy = loadFile(pathOf("a.fbx")).document;
+        QVERIFY(copy.clips[0]->markers.begin()->second == TimeMarker("Step", "left foot"));
+        QCOMPARE(copy.findByName("<b>a")->custom.at(0).text, "red");
+    }
+
+    void theSceneStaysInViewInAnotherUnit()
+    {
+        openScene(
+            R"("unit": 0.01, "nodes": [{"id": "a", "type": "cube", "position": [0, 900, 0], "size": [50, 50, 50]}])");
+        QVERIFY(editor().perform("scene.convertUnits", {{"unit", "metres"}}));
+        QTRY_VERIFY(std::abs(view().navigator().viewpoint().distance) < 50);
+        const Vec2 middle = pixelOf({0, 9, 0});
+        QVERIFY(QRectF(view().rect()).contains(middle.x(), middle.y()));
     }
 
     void anotherModelsMaterialsAreLeftAlone()

@@ -211,7 +211,9 @@ void ExportForm::refresh()
         m_output->field().text().isEmpty() && avatar != (m_output->extension() == "vrm")) {
         m_output->setExtension(avatar ? "vrm" : "glb");
     }
-    m_output->setExtension(m_output->extension());
+    // Only an FBX keeps a unit of the scene's own.
+    const bool keepsUnit = m_output->field().text().isEmpty() && m_output->extension() == "glb" && document.unit() != 1;
+    m_output->setExtension(keepsUnit ? "fbx" : m_output->extension());
     m_frame->setValue(m_editor.frame());
 
     m_lastNodes.clear();

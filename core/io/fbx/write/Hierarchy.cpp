@@ -9,7 +9,7 @@ namespace {
 
 class Arranger {
 public:
-    explicit Arranger(Writing& writing)
+    explicit Arranger(FbxWriting& writing)
         : m_writing(writing)
         , m_still(writing.baked.still)
     {
@@ -112,7 +112,7 @@ private:
         }
     }
 
-    Writing& m_writing;
+    FbxWriting& m_writing;
     Document& m_still;
     QSet<QString> m_names;
     QSet<NodeId> m_joints;
@@ -120,7 +120,7 @@ private:
 
 } // namespace
 
-void arrangeHierarchy(Writing& writing)
+void arrangeHierarchy(FbxWriting& writing)
 {
     Arranger(writing).arrange();
 }

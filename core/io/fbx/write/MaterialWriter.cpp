@@ -11,7 +11,7 @@
 
 namespace keyarc::fbx {
 
-MaterialWriter::MaterialWriter(Writing& writing)
+FbxMaterialWriter::FbxMaterialWriter(FbxWriting& writing)
     : m_writing(writing)
 {
     std::vector<NodeId> fading;
@@ -28,7 +28,7 @@ MaterialWriter::MaterialWriter(Writing& writing)
     std::ranges::for_each(writing.document.branches(fading), [&](NodeId id) { m_tinted << id; });
 }
 
-ObjectId MaterialWriter::materialOf(const Node& node, const std::shared_ptr<const Mesh>& mesh, int part)
+ObjectId FbxMaterialWriter::materialOf(const Node& node, const std::shared_ptr<const Mesh>& mesh, int part)
 {
     const auto lookAt = [id = node.id, mesh, part](const Pose& pose) { return lookOf(pose, pose.of(id), *mesh, part); };
     const Look look = lookAt(m_writing.opening);
@@ -71,7 +71,7 @@ ObjectId MaterialWriter::materialOf(const Node& node, const std::shared_ptr<cons
     return known = material.id;
 }
 
-void MaterialWriter::addTextures(ObjectId material, const Look& look)
+void FbxMaterialWriter::addTextures(ObjectId material, const Look& look)
 {
     if (look.alphaMode != AlphaMode::Opaque && !look.map(MapSlot::Opacity).image) {
         addTexture(material, {"DiffuseColor", "TransparentColor"}, look.map(MapSlot::BaseColor));
@@ -90,7 +90,7 @@ void MaterialWriter::addTextures(ObjectId material, const Look& look)
 }
 
 /// Those that came from an FBX go back. Otherwise the highlight is a dielectric's, or none on a surface that is matt.
-void MaterialWriter::addKeptProperties(const Added& material, const Material* source, const Look& look)
+void FbxMaterialWriter::addKeptProperties(const Added& material, const Material* source, const Look& look)
 {
     const Fragment kept =
         source && source->passthrough.contains(keptFbxKey) ? source->passthrough.at(keptFbxKey) : Fragment();
@@ -115,8 +115,8 @@ void MaterialWriter::addKeptProperties(const Added& material, const Material* so
     }
 }
 
-void MaterialWriter::addTexture(ObjectId material, std::initializer_list<Text> properties, const PlacedMap& map,
-                                int channel, double factor)
+void FbxMaterialWriter::addTexture(ObjectId material, std::initializer_list<Text> properties, const PlacedMap& map,
+                                   int channel, double factor)
 {
     const VideoKey key{map.image.get(), map.upright, channel, factor};
     const Video video = !map.image ? Video() : m_videos.contains(key) ? m_videos[key] : m_videos[key] = addVideo(key);
@@ -150,7 +150,7 @@ void MaterialWriter::addTexture(ObjectId material, std::initializer_list<Text> p
     std::ranges::for_each(properties, [&](Text property) { m_writing.connect(texture.id, material, property); });
 }
 
-MaterialWriter::Video MaterialWriter::addVideo(const VideoKey& key)
+FbxMaterialWriter::Video FbxMaterialWriter::addVideo(const VideoKey& key)
 {
     const auto& [image, upright, channel, factor] = key;
     auto picture = channel >= 0 && !image->link.isEmpty()

@@ -6,9 +6,9 @@
 namespace keyarc::fbx {
 
 /// Writes Phong materials with embedded textures. Roughness and metalness take the slots that Blender gives them.
-class MaterialWriter {
+class FbxMaterialWriter {
 public:
-    explicit MaterialWriter(Writing& writing);
+    explicit FbxMaterialWriter(FbxWriting& writing);
 
     /// The material of a part of the node's mesh, as it is tinted and faded by the node.
     ObjectId materialOf(const Node& node, const std::shared_ptr<const Mesh>& mesh, int part);
@@ -28,7 +28,7 @@ private:
                     double factor = 1);
     Video addVideo(const VideoKey& key);
 
-    Writing& m_writing;
+    FbxWriting& m_writing;
     QSet<NodeId> m_tinted; ///< The nodes whose colour or opacity differs between frames or takes.
     /// By material, picture, node if it is one of m_tinted, and the numbers of its tint.
     std::map<std::tuple<MaterialId, const Image*, NodeId, std::array<double, 6>>, ObjectId> m_materials;

@@ -23,7 +23,7 @@ float packedWeights(double out, double in)
 
 } // namespace
 
-void Samples::add(double frame, const Vec3& value, bool keepsAll, bool straightens)
+void FbxSamples::add(double frame, const Vec3& value, bool keepsAll, bool straightens)
 {
     if (const std::size_t count = frames.size(); !keepsAll && count > 1) {
         const Vec3& first = values[count - 2];
@@ -40,12 +40,12 @@ void Samples::add(double frame, const Vec3& value, bool keepsAll, bool straighte
     values.push_back(value);
 }
 
-bool Samples::holds(const Vec3& value) const
+bool FbxSamples::holds(const Vec3& value) const
 {
     return std::ranges::all_of(values, [&](const Vec3& own) { return own == value; });
 }
 
-CurveWriter::CurveWriter(Writing& writing, ObjectId layer)
+CurveWriter::CurveWriter(FbxWriting& writing, ObjectId layer)
     : m_writing(writing)
     , m_layer(layer)
 {
@@ -95,7 +95,7 @@ Element& CurveWriter::addCurve(ObjectId node, const std::string& component, std:
     return curve.element;
 }
 
-void CurveWriter::write(const Keyable& property, const Samples& samples)
+void CurveWriter::write(const Keyable& property, const FbxSamples& samples)
 {
     const ObjectId node = addNode(property, samples.values.front());
     const Style style{samples.stepped ? keyFlag::constant : keyFlag::linear,

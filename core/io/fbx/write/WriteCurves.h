@@ -5,7 +5,7 @@
 namespace keyarc::fbx {
 
 /// One property in one take, on ascending frames that count from the take's start.
-struct Samples {
+struct FbxSamples {
     std::vector<double> frames;
     std::vector<Vec3> values;
     bool stepped = false;
@@ -18,10 +18,10 @@ struct Samples {
 /// Writes one take's curves.
 class CurveWriter {
 public:
-    CurveWriter(Writing& writing, ObjectId layer);
+    CurveWriter(FbxWriting& writing, ObjectId layer);
 
     /// Every component gets the same times, since Blender blends each between its own keys.
-    void write(const Keyable& property, const Samples& samples);
+    void write(const Keyable& property, const FbxSamples& samples);
     /// A curve for each of three components, with their own keys and tangents. `start` is the take's first frame.
     void write(const Keyable& property, std::span<const Curve> curves, double start);
 
@@ -38,7 +38,7 @@ private:
     Element& addCurve(ObjectId node, const std::string& component, std::span<const double> frames,
                       const std::vector<float>& values, std::span<const Style> styles);
 
-    Writing& m_writing;
+    FbxWriting& m_writing;
     ObjectId m_layer;
 };
 

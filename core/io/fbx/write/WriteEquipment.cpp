@@ -14,7 +14,7 @@ auto numberOn(NodeId node, Property property, double factor = 1)
 
 } // namespace
 
-void writeCamera(Writing& writing, const Added& attribute, NodeId node)
+void writeCamera(FbxWriting& writing, const Added& attribute, NodeId node)
 {
     constexpr int fixedResolution = 2;
     constexpr int byFocalLength = 3;
@@ -43,7 +43,7 @@ void writeCamera(Writing& writing, const Added& attribute, NodeId node)
     element.add("GeometryVersion", 124);
 }
 
-void writeLight(Writing& writing, const Added& attribute, NodeId node)
+void writeLight(FbxWriting& writing, const Added& attribute, NodeId node)
 {
     constexpr int quadratic = 2;
     const PropertyValues& values = writing.opening.of(node).values;

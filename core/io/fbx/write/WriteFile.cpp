@@ -28,7 +28,7 @@ void addHeader(Element& file)
     file.add("Creator", "Keyarc");
 }
 
-void addSettings(Element& file, const Writing& writing)
+void addSettings(Element& file, const FbxWriting& writing)
 {
     const Document& document = writing.document;
     Element& settings = file.add("GlobalSettings");
@@ -52,7 +52,7 @@ void addSettings(Element& file, const Writing& writing)
     settings.addTime("TimeSpanStop", ticksOf(first.end - first.start, document.fps));
 }
 
-void addDefinitions(Element& file, const Writing& writing)
+void addDefinitions(Element& file, const FbxWriting& writing)
 {
     Element& documents = file.add("Documents");
     documents.add("Count", 1);
@@ -92,25 +92,25 @@ std::int64_t ticksOf(double frames, double fps)
     return saturated<std::int64_t>(std::round(frames * double(usualTicksPerSecond) / fps));
 }
 
-Added Writing::add(Text kind, const QString& name, Text label, Text subtype)
+Added FbxWriting::add(Text kind, const QString& name, Text label, Text subtype)
 {
     ++lastId;
     return {lastId, objects.add(kind, lastId, Text(name.toStdString().append({'\0', '\1'}).append(label)), subtype)};
 }
 
-void Writing::connect(ObjectId from, ObjectId to, Text property)
+void FbxWriting::connect(ObjectId from, ObjectId to, Text property)
 {
     property.empty() ? connections.add("C", "OO", from, to) : connections.add("C", "OP", from, to, property);
 }
 
-void Writing::drive(const Added& object, Text name, Text type, const std::function<double(const Pose&)>& at)
+void FbxWriting::drive(const Added& object, Text name, Text type, const std::function<double(const Pose&)>& at)
 {
     object.element.addProperty(name, type, "", "A+", at(opening));
     driven.push_back({{object.id, std::string(name), 1, type == "Visibility"},
                       [at](const Pose& pose) { return Vec3(at(pose), 0, 0); }});
 }
 
-void Writing::driveVector(const Added& object, Text name, Text type, const std::function<Vec3(const Pose&)>& at)
+void FbxWriting::driveVector(const Added& object, Text name, Text type, const std::function<Vec3(const Pose&)>& at)
 {
     const Vec3 value = at(opening);
     object.element.addProperty(name, type, "", "A+", value.x(), value.y(), value.z());
@@ -122,14 +122,14 @@ void Writing::driveVector(const Added& object, Text name, Text type, const std::
 Written writeFbx(const Writable& source)
 {
     const ExportSwitches& switches = source.options.switches;
-    fbx::Writing writing{source,
-                         bakeScene(source.takes,
-                                   {.tolerance = source.options.tolerance,
-                                    .everyFrame = true,
-                                    .inBetweens = switches.inBetweens,
-                                    .fbxRigs = true,
-                                    .hides = true},
-                                   source.progress)};
+    fbx::FbxWriting writing{source,
+                            bakeScene(source.takes,
+                                      {.tolerance = source.options.tolerance,
+                                       .everyFrame = true,
+                                       .inBetweens = switches.inBetweens,
+                                       .fbxRigs = true,
+                                       .hides = true},
+                                      source.progress)};
     if (!switches.controls) {
         dropControls(writing.baked, writing.document);
     }

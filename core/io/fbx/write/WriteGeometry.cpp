@@ -188,7 +188,7 @@ ControlPoints::ControlPoints(const Mesh& mesh)
     }
 }
 
-ObjectId writeGeometry(Writing& writing, const Mesh& mesh, const QString& name, const ControlPoints& points,
+ObjectId writeGeometry(FbxWriting& writing, const Mesh& mesh, const QString& name, const ControlPoints& points,
                        std::span<const int> materials)
 {
     const Added geometry = writing.add("Geometry", name, "Geometry", "Mesh");

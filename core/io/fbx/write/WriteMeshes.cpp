@@ -5,8 +5,8 @@
 namespace keyarc::fbx {
 namespace {
 
-void writeShape(Writing& writing, ObjectId channel, const QString& name, const Points& offsets, const Points& normals,
-                const ControlPoints& points)
+void writeShape(FbxWriting& writing, ObjectId channel, const QString& name, const Points& offsets,
+                const Points& normals, const ControlPoints& points)
 {
     std::vector<int> indices;
     std::vector<double> moves;
@@ -29,7 +29,7 @@ void writeShape(Writing& writing, ObjectId channel, const QString& name, const P
     writing.connect(shape.id, channel);
 }
 
-void writeShapes(Writing& writing, const Node& node, ObjectId geometry, const ControlPoints& points)
+void writeShapes(FbxWriting& writing, const Node& node, ObjectId geometry, const ControlPoints& points)
 {
     const Added deformer = writing.add("Deformer", node.name, "Deformer", "BlendShape");
     deformer.element.add("Version", 100);
@@ -58,7 +58,7 @@ void writeShapes(Writing& writing, const Node& node, ObjectId geometry, const Co
 /// A skin has only inverse bind matrices, and FBX also wants the places in the world where the joints were bound.
 class SkinWriter {
 public:
-    explicit SkinWriter(Writing& writing)
+    explicit SkinWriter(FbxWriting& writing)
         : m_writing(writing)
     {
     }
@@ -205,16 +205,16 @@ private:
         return ownFits && (agrees(own) || !std::ranges::all_of(places, agrees)) ? own : places.front();
     }
 
-    Writing& m_writing;
+    FbxWriting& m_writing;
     std::map<NodeId, Affine> m_binds; ///< World matrices.
     std::map<NodeId, Affine> m_groupPlaces;
 };
 
 } // namespace
 
-void writeMeshes(Writing& writing)
+void writeMeshes(FbxWriting& writing)
 {
-    MaterialWriter materials(writing);
+    FbxMaterialWriter materials(writing);
     SkinWriter skins(writing);
     std::map<std::pair<const Mesh*, std::vector<ObjectId>>, ObjectId> shared; // By mesh and materials.
     for (const Shared<Node>& source : writing.document.nodes) {

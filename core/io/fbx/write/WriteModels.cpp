@@ -16,7 +16,7 @@ Vec3 tidyAngles(const Quat& turn)
 
 /// A node keeps its rotation order and its pre-rotation, so that a joint goes back with the axes and the angles that it
 /// came with. Blender misreads a post-rotation, so one is written only where it lets the node keep its own keys.
-void chooseAxes(const Writing& writing, const Node& source, Model& model)
+void chooseAxes(const FbxWriting& writing, const Node& source, Model& model)
 {
     const PropertyValues& values = source.values;
     const Affine rest = Affine(model.toFile) * values.rest();
@@ -63,7 +63,7 @@ void writeTransform(const Node& node, const Node* source, Model& model, Element&
     }
 }
 
-void writeCustomProperties(Writing& writing, const Added& model, const Node& node)
+void writeCustomProperties(FbxWriting& writing, const Added& model, const Node& node)
 {
     for (int first = 0; const CustomProperty& property : node.custom) {
         const std::string name = property.name.toStdString();
@@ -93,7 +93,7 @@ void writeCustomProperties(Writing& writing, const Added& model, const Node& nod
 }
 
 /// Engines pass on the properties of models, but not those of takes.
-void writeEvents(const Writing& writing, Element& model)
+void writeEvents(const FbxWriting& writing, Element& model)
 {
     for (const Take& take : writing.source.takes) {
         if (const QJsonArray events = eventsOf(take.clip(), writing.document.fps); !events.isEmpty()) {
@@ -103,7 +103,7 @@ void writeEvents(const Writing& writing, Element& model)
     }
 }
 
-void writeAttribute(Writing& writing, const Node& node, const Model& model, Text subtype)
+void writeAttribute(FbxWriting& writing, const Node& node, const Model& model, Text subtype)
 {
     const Added attribute = writing.add("NodeAttribute", node.name, "NodeAttribute", subtype);
     writing.connect(attribute.id, model.id);
@@ -118,7 +118,7 @@ void writeAttribute(Writing& writing, const Node& node, const Model& model, Text
     attribute.element.add("TypeFlags", model.joint ? "Skeleton" : subtype);
 }
 
-void writeModel(Writing& writing, const Node& node, bool first)
+void writeModel(FbxWriting& writing, const Node& node, bool first)
 {
     const Node* source = writing.document.find(node.id);
     Model& model = writing.models[node.id];
@@ -150,7 +150,7 @@ void writeModel(Writing& writing, const Node& node, bool first)
 }
 
 /// The baked nodes at rest, placed as the file's reader places them.
-Pose restOf(const Writing& writing, std::span<const int> order)
+Pose restOf(const FbxWriting& writing, std::span<const int> order)
 {
     const Document& still = writing.baked.still;
     Pose pose;
@@ -182,7 +182,7 @@ Vec3 Model::valueOf(Property property, const Numbers& baked, const Vec3& near) c
     return (toEuler(turn, order, near) * 1e9).array().round() / 1e9 + 0.0;
 }
 
-void writeModels(Writing& writing)
+void writeModels(FbxWriting& writing)
 {
     const Document& still = writing.baked.still;
     const std::vector<int> order = parentsFirst(still);

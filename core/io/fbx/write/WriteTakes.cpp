@@ -11,7 +11,7 @@ using BakedProperty = std::pair<NodeId, Property>;
 /// Whatever any take moves is keyed in all of them, so that a player that changes take leaves nothing behind.
 class TakeWriter {
 public:
-    explicit TakeWriter(Writing& writing)
+    explicit TakeWriter(FbxWriting& writing)
         : m_writing(writing)
         , m_takes(writing.source.takes)
         , m_keepsAll(writing.source.options.switches.everyFrame)
@@ -24,7 +24,7 @@ public:
         for (std::size_t index = 0; index < writing.driven.size(); ++index) {
             const Vec3 still = writing.driven[index].at(writing.opening);
             if (std::ranges::any_of(m_driven,
-                                    [&](const std::vector<Samples>& all) { return !all[index].holds(still); })) {
+                                    [&](const std::vector<FbxSamples>& all) { return !all[index].holds(still); })) {
                 m_moving.push_back(index);
             }
         }
@@ -57,13 +57,13 @@ public:
     }
 
 private:
-    [[nodiscard]] std::vector<Samples> sampleDriven(const Take& take) const
+    [[nodiscard]] std::vector<FbxSamples> sampleDriven(const Take& take) const
     {
         const Clip& clip = take.clip();
         const bool changes = std::ranges::any_of(clip.channels | std::views::keys, [](const ChannelId& id) {
             return !infoOf(id.address.property).transform && id.address.property != Property::Weights;
         });
-        std::vector<Samples> all(m_writing.driven.size());
+        std::vector<FbxSamples> all(m_writing.driven.size());
         Pose pose;
         for (const double frame : changes ? wholeFrames(clip.start, clip.end) : std::vector{clip.start}) {
             m_writing.source.progress.check();
@@ -105,7 +105,7 @@ private:
     }
 
     /// Some players take a clip's length from its last key.
-    static Samples& reachingTheEnd(const Take& take, Samples& samples)
+    static FbxSamples& reachingTheEnd(const Take& take, FbxSamples& samples)
     {
         if (const double length = take.clip().end - take.clip().start;
             samples.frames.back() < length - frameTolerance) {
@@ -115,10 +115,11 @@ private:
     }
 
     /// `valueAt` takes a key's index, and the value before it.
-    Samples samplesOf(const Take& take, const Sampler& sampler, bool straightens, Vec3 value, const auto& valueAt) const
+    FbxSamples samplesOf(const Take& take, const Sampler& sampler, bool straightens, Vec3 value,
+                         const auto& valueAt) const
     {
-        Samples samples{.stepped =
-                            sampler.interpolation == Interpolation::Step && !sampler.holds(sampler.values.col(0))};
+        FbxSamples samples{.stepped =
+                               sampler.interpolation == Interpolation::Step && !sampler.holds(sampler.values.col(0))};
         for (Eigen::Index key = 0; key < sampler.values.cols(); ++key) {
             if (key == 0 || sampler.values.col(key) != sampler.values.col(key - 1)) {
                 value = valueAt(key, value);
@@ -173,17 +174,17 @@ private:
         return curves;
     }
 
-    Writing& m_writing;
+    FbxWriting& m_writing;
     std::span<const Take> m_takes;
     bool m_keepsAll;
     std::set<BakedProperty> m_keyed;
-    std::vector<std::vector<Samples>> m_driven; ///< By take, for each of Writing::driven.
-    std::vector<std::size_t> m_moving;          ///< Those of them that some take changes.
+    std::vector<std::vector<FbxSamples>> m_driven; ///< By take, for each of FbxWriting::driven.
+    std::vector<std::size_t> m_moving;             ///< Those of them that some take changes.
 };
 
 } // namespace
 
-Element writeTakes(Writing& writing)
+Element writeTakes(FbxWriting& writing)
 {
     return TakeWriter(writing).write();
 }

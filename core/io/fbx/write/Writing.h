@@ -45,7 +45,7 @@ struct Model {
     [[nodiscard]] Vec3 valueOf(Property property, const Numbers& baked, const Vec3& near) const;
 };
 
-struct Writing {
+struct FbxWriting {
     const Writable& source;
     BakedScene baked;
     const Document& document = source.takes.front().document();
@@ -70,15 +70,15 @@ struct Writing {
 };
 
 /// The stages of writing, in order.
-void arrangeHierarchy(Writing& writing);
-void writeModels(Writing& writing);
-void writeMeshes(Writing& writing);
+void arrangeHierarchy(FbxWriting& writing);
+void writeModels(FbxWriting& writing);
+void writeMeshes(FbxWriting& writing);
 /// Returns the file's list of takes.
-[[nodiscard]] Element writeTakes(Writing& writing);
+[[nodiscard]] Element writeTakes(FbxWriting& writing);
 
 /// The attribute of a camera or a light.
-void writeCamera(Writing& writing, const Added& attribute, NodeId node);
-void writeLight(Writing& writing, const Added& attribute, NodeId node);
+void writeCamera(FbxWriting& writing, const Added& attribute, NodeId node);
+void writeLight(FbxWriting& writing, const Added& attribute, NodeId node);
 
 /// A mesh with the vertices that differ only in their normals, UVs or colours joined, as modelling programs have them.
 struct ControlPoints {
@@ -90,7 +90,7 @@ struct ControlPoints {
 };
 
 /// `materials` gives each part's index among the model's materials.
-[[nodiscard]] ObjectId writeGeometry(Writing& writing, const Mesh& mesh, const QString& name,
+[[nodiscard]] ObjectId writeGeometry(FbxWriting& writing, const Mesh& mesh, const QString& name,
                                      const ControlPoints& points, std::span<const int> materials);
 [[nodiscard]] QString uvSetName(int set);
 [[nodiscard]] std::int64_t ticksOf(double frames, double fps);
