@@ -4,6 +4,7 @@
 #include "core/base/Limits.h"
 #include "core/base/Names.h"
 #include "core/base/Numbers.h"
+#include "core/base/Parallel.h"
 #include "core/eval/Links.h"
 #include "core/eval/rig/ReachScan.h"
 #include "core/eval/rig/Symmetry.h"
@@ -17,6 +18,7 @@
 #include <QDir>
 #include <QFileInfo>
 #include <QLocale>
+#include <deque>
 #include <numeric>
 
 namespace keyarc {
@@ -197,6 +199,19 @@ void restate(Fidelity& fidelity, const Document& exported, const Document& scene
     }
 }
 
+/// Of equal figures, the earlier stays.
+void keepWorst(Fidelity& all, const Fidelity& one)
+{
+    for (const auto figure : {&Fidelity::joint, &Fidelity::turn, &Fidelity::vertex, &Fidelity::slide, &Fidelity::seam,
+                              &Fidelity::seamTurn}) {
+        all.*figure = std::ranges::max(all.*figure, one.*figure, {}, &Worst::amount);
+    }
+    for (const auto kink : {&Fidelity::seamVelocity, &Fidelity::seamTurnRate}) {
+        all.*kink = std::ranges::max(all.*kink, one.*kink, {},
+                                     [](const SeamKink& at) { return std::pair(at.jumps, at.worst.amount); });
+    }
+}
+
 /// A list that an earlier export left is emptied, so that a game does not act on events that are gone.
 void addEventsFile(std::span<const Take> takes, const QFileInfo& file, SideFiles& beside)
 {
@@ -225,18 +240,28 @@ Written checked(const Document& scene, const QFileInfo& file, const ExportFormat
     const Document copy = readBack(format, written.bytes, file.absolutePath(), beside);
     Losses losses(document, copy, written.names);
     losses.compareContents();
+    std::vector<Fidelity> fidelities(takes.size());
+    std::deque<Evaluator> played;
+    std::vector scrutinies(takes.size(), written.scrutiny);
     for (int index = 0; index < std::ssize(takes); ++index) {
-        Scrutiny scrutiny = written.scrutiny;
+        progress.report(0.85);
+        Scrutiny& scrutiny = scrutinies[index];
         scrutiny.tolerance = options.tolerance;
         if (format.holds == Holds::Clips) {
             scrutiny.range = {takes[index].clip().start, takes[index].clip().end};
             scrutiny.firstPose = &takes.front().opening();
         }
-        const Evaluator played(copy, std::min(index, int(copy.clips.size()) - 1));
-        losses.compareLooks(takes[index], played, scrutiny);
-        compare(takes[index], played, written.names, scrutiny, report.fidelity,
-                [&](double fraction) { progress.report(0.85 + 0.14 * (index + fraction) / double(takes.size())); });
+        losses.compareLooks(takes[index], played.emplace_back(copy, std::min(index, int(copy.clips.size()) - 1)),
+                            scrutiny);
     }
+    std::atomic<int> done = 0;
+    inParallel(std::ssize(takes), 1, [&](std::ptrdiff_t first, std::ptrdiff_t end) {
+        for (std::ptrdiff_t index = first; index < end; ++index, ++done) {
+            compare(takes[index], played[index], written.names, scrutinies[index], fidelities[index],
+                    [&](double fraction) { progress.report(0.85 + 0.14 * (done + fraction) / double(takes.size())); });
+        }
+    });
+    std::ranges::for_each(fidelities, [&](const Fidelity& own) { keepWorst(report.fidelity, own); });
     restate(report.fidelity, document, scene);
     format.holds == Holds::OneFrame ? void() : addEventsFile(takes, file, beside);
     written.lost << losses.lines();

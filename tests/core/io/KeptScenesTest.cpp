@@ -70,7 +70,8 @@ private slots:
     void savingKeepsEveryField()
     {
         QFETCH_GLOBAL(QString, path);
-        const QByteArray saved = writeScene(loadFile(path).document);
+        QByteArray saved;
+        writeScene(loadFile(path).document, [&](QByteArrayView bytes) { saved.append(bytes); }, QFileInfo(path).path());
         if (QFileInfo(path).fileName().startsWith("version" + QString::number(sceneVersion))) {
             QCOMPARE(saved, readBytes(path));
             return;

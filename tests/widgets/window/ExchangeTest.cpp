@@ -216,7 +216,7 @@ private slots:
     {
         openTwoClips();
         const Document before = document();
-        importWith("file.import", writeFile("arm.gltf", skinnedArm().file()), "1/2", 1, "0 units tall");
+        importWith("file.import", writeFile("arm.gltf", skinnedArm().file()), "1/2", 1, "0 metres tall");
         QCOMPARE(editor().clip().name, "Bend");
         COMPARE_NEAR(worldOf(document(), "Hand", 24, 2).translation(), Vec3(-1, 0, -1), 1e-6);
         QCOMPARE(undoSteps(), 1);
@@ -234,7 +234,7 @@ private slots:
             name->setText(path);
             QTest::keyClick(name, Qt::Key_Return);
             onDialog([&, this](QWidget& tool) {
-                if (QTest::qWaitFor([&] { return find<QLabel>("Report").text().contains("180 units tall"); })) {
+                if (QTest::qWaitFor([&] { return find<QLabel>("Report").text().contains("180 metres tall"); })) {
                     top = pixelOf({0, 180, 0});
                 }
                 tool.close();
