@@ -24,7 +24,7 @@ QJsonArray eventsOf(const Clip& clip, double fps)
 bool addEvents(Clip& clip, const QJsonArray& events, double fps)
 {
     std::map<double, TimeMarker> markers;
-    for (const QJsonValue& event : events) {
+    for (const auto& event : events) {
         const double seconds = event[u"time"].toDouble(HUGE_VAL);
         if (std::abs(seconds * fps) > limits::frame || event.toObject().size() != 4 || !event[u"name"].isString()
             || !event[u"payload"].isString()) {

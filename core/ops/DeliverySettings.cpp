@@ -36,7 +36,7 @@ Delivery startingDelivery(const Document& document, const QString& file, const A
 {
     const auto preset = std::ranges::find(presets(), arguments.value("preset").toString(), &Preset::name);
     if (preset == presets().end()) {
-        return repeatsDelivery(document, file, arguments) ? *document.delivery : Delivery();
+        return repeatsDelivery(document, file, arguments) ? document.delivery.value_or(Delivery()) : Delivery();
     }
     if (const ExportFormat* format = exportFormatOf(file); format && format->holds != Holds::Clips) {
         throw BadArguments(QString("the preset for %1 is meant for a .%2 file").arg(preset->label, preset->extension));

@@ -319,7 +319,7 @@ QWidget* PropertyRow::makeFlag()
 
 QWidget* PropertyRow::makeText()
 {
-    auto* field = new QLineEdit(m_subject.custom->text);
+    auto* field = new QLineEdit(m_subject.custom.value_or(CustomProperty()).text);
     field->setObjectName(m_subject.label);
     field->setAccessibleName(m_subject.label);
     field->setToolTip(m_info.help);

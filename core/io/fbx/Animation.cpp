@@ -45,7 +45,8 @@ private:
 
     void spend(std::int64_t keys)
     {
-        if ((m_keys += keys) > limits::unpackedNumbers / 10) {
+        m_keys += keys;
+        if (m_keys > limits::unpackedNumbers / 10) {
             throw Error(QString("its takes have more keys than the limit of %1").arg(limits::unpackedNumbers / 10));
         }
     }

@@ -86,7 +86,8 @@ void FbxReading::bind(const Address& address, std::vector<FbxInput> inputs, Form
 
 void FbxReading::spend(std::int64_t count)
 {
-    if ((numbers += count) > limits::unpackedNumbers) {
+    numbers += count;
+    if (numbers > limits::unpackedNumbers) {
         throw Error(
             QString("its meshes and clips unpack to more numbers than the limit of %1").arg(limits::unpackedNumbers));
     }

@@ -222,7 +222,7 @@ const Object* File::attributeOf(const Object& model) const
 
 QByteArray File::unescaped(Text text) const
 {
-    QByteArray bytes(text.data(), std::ssize(text));
+    QByteArray bytes = QByteArrayView(text).toByteArray();
     return root.encoding == Encoding::Plain ? bytes.replace("&quot;", "\"").replace("&cr;", "\r").replace("&lf;", "\n")
                                             : bytes;
 }

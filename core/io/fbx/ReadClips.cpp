@@ -57,6 +57,7 @@ private:
     [[nodiscard]] std::vector<double> inputsAt(const Binding& binding, double frame) const
     {
         std::vector<double> values;
+        values.reserve(binding.inputs.size());
         for (const FbxInput& input : binding.inputs) {
             values.push_back(layeredOf(input) ? layeredOf(input)->at(frame)[input.component] : input.value);
         }

@@ -60,6 +60,7 @@ public:
             byWeight[weights[index] / full] = shapes[index];
         }
         std::vector<InBetween> stops;
+        stops.reserve(byWeight.size());
         for (const auto& [weight, shape] : byWeight) {
             stops.push_back(shapeAt(*shape->record, weight, mask));
         }

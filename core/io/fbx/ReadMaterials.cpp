@@ -21,7 +21,7 @@ QByteArray roleOf(Text property)
     }
     property.remove_prefix(property.rfind('|') + 1);
     property.remove_prefix(property.starts_with("TEX_") ? 4 : 0);
-    const QByteArray role = QByteArray(property.data(), std::ssize(property)).toLower().replace('_', "");
+    const QByteArray role = QByteArrayView(property).toByteArray().toLower().replace('_', "");
     return role.endsWith("map") ? role.chopped(3) : role;
 }
 
@@ -89,7 +89,8 @@ private:
 
     void readMap(MapSlot slot, const Object* texture)
     {
-        if (texture && (material().map(slot).image = pictureOf(m_reading, *texture))) {
+        if (const auto picture = texture ? pictureOf(m_reading, *texture) : nullptr) {
+            material().map(slot).image = picture;
             placeTexture(*texture, m_uvSets, slot, material());
         }
     }

@@ -193,7 +193,7 @@ private:
 
 std::optional<CustomType> customTypeOf(const ObjectProperty& property)
 {
-    const QByteArray type = QByteArray(property.type.data(), std::ssize(property.type)).toLower();
+    const QByteArray type = QByteArrayView(property.type).toByteArray().toLower();
     if (property.width == 0) {
         return type == "kstring" || type == "charptr" || !property.text.empty() ? std::optional(CustomType::Text)
                                                                                 : std::nullopt;

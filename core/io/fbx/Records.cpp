@@ -54,7 +54,7 @@ struct Cursor {
     template <class Stored>
     Stored read()
     {
-        return storedAt<Stored>(take(sizeof(Stored)).data(), encoding);
+        return storedAt<Stored>(&take(sizeof(Stored)).front(), encoding);
     }
 
     /// Reads the next value into `value` or, if it is an array, into `array`. False at the end.
@@ -107,11 +107,11 @@ void unpack(const PackedArray& array, Encoding encoding, std::vector<Number>& nu
         }
     };
     switch (array.type) {
-    case 'd': return copy(double());
-    case 'f': return copy(float());
-    case 'l': return copy(qint64());
-    case 'i': return copy(qint32());
-    default: return copy(quint8());
+    case 'd': return copy(0.0);
+    case 'f': return copy(0.0F);
+    case 'l': return copy(qint64{0});
+    case 'i': return copy(qint32{0});
+    default: return copy(quint8{0});
     }
 }
 
@@ -162,7 +162,8 @@ private:
         Datum value;
         PackedArray array;
         for (Cursor cursor{record.data, record.encoding}; cursor.next(value, array);) {
-            if (array.type != 0 && (m_numbers += array.count) > limits::unpackedNumbers) {
+            m_numbers += array.type != 0 ? array.count : 0;
+            if (m_numbers > limits::unpackedNumbers) {
                 throw Error(QString("its arrays hold more numbers than the limit of %1").arg(limits::unpackedNumbers));
             }
             if (array.type != 0
@@ -234,8 +235,9 @@ QByteArray Record::content() const
     Datum value;
     PackedArray array;
     for (Cursor cursor{data, encoding}; cursor.next(value, array);) {
-        const auto piece = QByteArray::fromRawData(value.text.data(), array.type == 0 ? std::ssize(value.text) : 0);
-        bytes.append(QByteArrayView(encoding == Encoding::Plain ? QByteArray::fromBase64(piece) : piece));
+        const QByteArrayView piece(array.type == 0 ? value.text : Text());
+        encoding == Encoding::Plain ? bytes.append(QByteArrayView(QByteArray::fromBase64(piece.toByteArray())))
+                                    : bytes.append(piece);
     }
     return bytes;
 }

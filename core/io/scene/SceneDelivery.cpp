@@ -6,8 +6,8 @@ namespace keyarc::json {
 
 Json writeDelivery(const Document& document, const QString& folder)
 {
-    const Delivery& delivery = *document.delivery;
     const Delivery usual;
+    const Delivery delivery = document.delivery.value_or(usual);
     Json object{
         {"file", (folder.isEmpty() ? delivery.file : QDir(folder).relativeFilePath(delivery.file)).toStdString()}};
     if (!delivery.clips.isEmpty()) {

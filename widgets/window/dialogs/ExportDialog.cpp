@@ -203,7 +203,7 @@ void ExportDialog::repeat()
     try {
         files = delivery ? filesOf(m_editor.document(), *delivery) : files;
         const QStringList written = m_files.recalled(writtenKey).toStringList();
-        if (std::ranges::any_of(files, [&](const QString& file) { return written.contains(file); })
+        if (delivery && std::ranges::any_of(files, [&](const QString& file) { return written.contains(file); })
             && strangersAmong(files).isEmpty()) {
             report = write(*delivery);
         }
