@@ -16,9 +16,10 @@
 namespace keyarc {
 namespace {
 
-const QStringList pages{"first-animation", "editor",       "keys",       "routes",      "rigs",    "deform",
-                        "materials",       "rendering",    "blur",       "files",       "gltf",    "shortcuts",
-                        "command-line",    "scripting",    "operations", "file-format", "library", "mathematics",
+const QStringList pages{"first-animation", "editor",       "keys",        "routes",    "rigs",
+                        "deform",          "materials",    "rendering",   "blur",      "files",
+                        "delivery",        "fbx",          "gltf",        "shortcuts", "command-line",
+                        "scripting",       "operations",   "file-format", "library",   "mathematics",
                         "performance",     "architecture", "testing"};
 
 QUrl urlOf(const QString& page)
