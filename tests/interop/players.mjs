@@ -14,8 +14,8 @@ import { convert, files, folder, report, run } from './tools.mjs';
 const tolerance = 1e-3; // Of the scene's size.
 const looks = 12;
 const beside = (name) => fileURLToPath(new URL(name, import.meta.url));
-// Each program drops or replaces some punctuation in names.
-const plain = (name) => name.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
+// Each program drops or replaces some punctuation in names, and Godot drops leading zeros.
+const plain = (name) => name.replace(/[^\p{L}\p{N}]|(?<!\d)0+(?=\d)/gu, '').toLowerCase();
 
 function inBlender(file, takes, project) {
   const [model, job] = ['model.fbx', 'job.json'].map((name) => join(project, name));
