@@ -149,6 +149,9 @@ private:
             line->setObjectName(field.label);
             line->setAccessibleName(field.label);
             line->setToolTip(help);
+            if (!findChild<QLineEdit*>()) {
+                line->selectAll(); // It has the focus, so typing replaces its text.
+            }
             m_values[field.name] = line->text();
             connect(line, &QLineEdit::textEdited, this,
                     [this, name = field.name](const QString& text) { change(name, text); });
