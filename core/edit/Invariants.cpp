@@ -84,7 +84,8 @@ std::shared_ptr<const Warp> warpOf(const Document& document, const Clip& clip, N
     return std::make_shared<Warp>(std::move(warp));
 }
 
-/// An unparented IK target or pole must gain the root motion too, or the body would walk away from its feet.
+/// An IK target or pole that is unparented, or hangs from a node above the root, must gain the root motion too, or the
+/// body would walk away from its feet.
 void updateFollowers(Document& document, int index, const Clip* old)
 {
     const Clip& clip = *document.clips[index];
@@ -97,8 +98,9 @@ void updateFollowers(Document& document, int index, const Clip* old)
     for (const Limb& limb :
          cycle.root == noNode || cycle.rootMotion.isZero(0) ? std::vector<Limb>() : limbsOf(document, clip)) {
         std::ranges::copy_if(std::array{limb.target, limb.pole}, std::back_inserter(nodes), [&](NodeId id) {
-            return id != noNode && id != cycle.root && document.node(id).parent == noNode
-                && document.isWithin(limb.tip, cycle.root);
+            const NodeId parent = id == noNode ? noNode : document.node(id).parent;
+            return id != noNode && id != cycle.root && document.isWithin(limb.tip, cycle.root)
+                && (parent == noNode || (parent != cycle.root && document.isWithin(cycle.root, parent)));
         });
     }
     if (!nodes.empty()) {
@@ -107,8 +109,8 @@ void updateFollowers(Document& document, int index, const Clip* old)
         const Vec3 rootMotion = pose.positionSpace(pose.of(cycle.root)) * cycle.rootMotion;
         for (const NodeId id : nodes) {
             const NodePose& node = pose.of(id);
-            if (const Mat3 space = node.values.rest().linear(); id != cycle.root && isInvertible(space)
-                && !node.pathState && !hasParentConstraint(document, clip, id)) {
+            if (const Mat3 space = pose.positionSpace(node); id != cycle.root && isInvertible(space) && !node.pathState
+                && !hasParentConstraint(document, clip, id)) {
                 const Vec3 own = space.inverse() * rootMotion;
                 cycle.followers[id] = (own.array().abs() < 1e-6 * own.norm()).select(0.0, own);
             }

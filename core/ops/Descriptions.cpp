@@ -1,5 +1,6 @@
 #include "core/ops/Descriptions.h"
 
+#include "core/humanoid/Humanoid.h"
 #include "core/ops/Addresses.h"
 
 #include <QJsonDocument>
@@ -16,6 +17,23 @@ QJsonValue defaultAsJson(const Parameter& parameter)
     QJsonArray numbers;
     std::ranges::for_each(parameter.value.value<QList<double>>(), [&](double number) { numbers.append(number); });
     return numbers;
+}
+
+QJsonArray describeHumanoids(const Document& document)
+{
+    QJsonArray all;
+    for (const Humanoid& humanoid : humanoidsOf(document)) {
+        QJsonObject bones;
+        for (const NodeId id : humanoid.mapped()) {
+            if (const HumanBone bone = humanoid.boneOf(id); bone < HumanBone::Root) {
+                bones[nameOf(bone)] = document.node(id).name;
+            }
+        }
+        if (humanoid.isComplete()) {
+            all.append(bones);
+        }
+    }
+    return all;
 }
 
 } // namespace
@@ -96,9 +114,8 @@ QJsonObject describeScene(const Document& document)
     std::ranges::for_each(document.materials, [&](const Shared<Material>& material) {
         materials.append(materialName(document, material->id));
     });
-    // A document holds no maps of humanoid skeletons, so that list is empty.
     return {{"fps", document.fps}, {"unit", document.unit()}, {"clips", clips},
-            {"nodes", nodes},      {"materials", materials},  {"humanoids", QJsonArray()}};
+            {"nodes", nodes},      {"materials", materials},  {"humanoids", describeHumanoids(document)}};
 }
 
 } // namespace keyarc

@@ -46,9 +46,9 @@ NodeId Query::node(const QString& name) const
     return nodeCalled(editor.document(), text(name));
 }
 
-InputFile Query::file() const
+InputFile Query::file(const QString& name) const
 {
-    const QVariant given = value("file");
+    const QVariant given = value(name);
     return given.typeId() == QMetaType::QString ? InputFile{given.toString()} : given.value<InputFile>();
 }
 

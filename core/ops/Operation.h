@@ -23,8 +23,8 @@ struct Query {
     [[nodiscard]] int choice(const QString& name) const;
     /// Throws Error if no node has the name.
     [[nodiscard]] NodeId node(const QString& name) const;
-    /// The parameter "file". Only its path is set, unless the caller has read it.
-    [[nodiscard]] InputFile file() const;
+    /// Only its path is set, unless the caller has read it.
+    [[nodiscard]] InputFile file(const QString& name = "file") const;
 
     /// Those that the arguments name; or else those of the selected keys; or else SceneEditor::selectedChannels().
     [[nodiscard]] std::vector<ChannelId> channels() const;
@@ -39,6 +39,9 @@ struct Outcome {
     EditorState state;
     QString report;     ///< For the user. It may be empty.
     bool warns = false; ///< The report tells of something that was lost or left undone.
+
+    /// What a dialog shows in place of `state`, where the result is best judged beside something else.
+    std::optional<EditorState> preview;
 
     // Changes to the editor that are not part of the undo step.
     std::optional<double> frame;

@@ -81,6 +81,7 @@ enum class Property {
     IkChain,
     IkBlend,
     IkRoll,
+    IkPivot,
     IkRotation,
     IkSoft,
     IkStretch,
@@ -102,11 +103,22 @@ enum class Property {
     RotationOffset,
     ParentSource,
     ParentWeight,
+    TwistSource,
+    TwistShare,
+    Curl,
+    CurlShare,
+    CurlAxis,
+    HumanBone,
+    BoneShown,
     LimitMin,
     LimitMax,
     Stiffness,
     Pinned,
     Pair,
+    ControlShape,
+    ControlSize,
+    ControlCentre,
+    ControlTurn,
     Resolution,
     Basis,
     PatchBasis,
@@ -195,6 +207,7 @@ enum class Owner { Node, Scene, Layer, Material };
 constexpr int quaternionMode = 6;
 constexpr int axisAngleMode = 7;
 enum class InheritScale { Full, Aligned, None };
+enum class ControlShape { None, Ring, Box, Sole, Arrow };
 enum class Skinning { Linear, DualQuaternion };
 enum class Projection { Perspective, Orthographic };
 enum class LightType { Sun, Point, Spot };
@@ -227,6 +240,7 @@ enum class Topic {
     Ik,
     Constraints,
     Joint,
+    Control,
     Grid,
     Outline,
     Points,

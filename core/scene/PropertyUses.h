@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/scene/ControlGrid.h"
+#include "core/scene/HumanBone.h"
 
 /// The tests for PropertyInfo::applies: which nodes a property has an effect on.
 namespace keyarc::uses {
@@ -62,6 +63,13 @@ inline bool isJointed(NodeType type, Values values)
     const Vec3 span = values.vector(Property::LimitMax) - values.vector(Property::LimitMin);
     return type == NodeType::Joint || span.minCoeff() < 360 || values.flag(Property::Stiffness)
         || values.flag(Property::Pinned);
+}
+
+inline bool curls(NodeType, Values values)
+{
+    const auto bone = values.choice<HumanBone>(Property::HumanBone);
+    return values.flag(Property::CurlShare) || values.flag(Property::Curl) || bone == HumanBone::Hand
+        || bone == sided(HumanBone::Hand, rightSide);
 }
 
 inline bool hasOwnAxes(NodeType type, Values values)

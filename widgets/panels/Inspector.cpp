@@ -68,7 +68,8 @@ Note noteOnAxes(const Document& document, const NodePose& node)
 /// ground.
 bool lacksRow(const SceneEditor& editor, NodeId tip, Property property)
 {
-    const bool ofFoot = property == Property::IkRoll || property == Property::IkToe || property == Property::IkHeel;
+    const bool ofFoot = property == Property::IkRoll || property == Property::IkPivot || property == Property::IkToe
+        || property == Property::IkHeel;
     return ofFoot && !editor.pose().of(tip).values.flag(Property::IkRoll)
         && !editor.clip().animates({tip, Property::IkRoll})
         && std::ranges::count(editor.clip().plants, tip, &Plant::node) == 0

@@ -25,9 +25,10 @@ bool isSame(CurveKind kind, const Value& a, const Value& b)
 void store(Document& document, int clip, const Address& address, const Value& value)
 {
     const Owner owner = infoOf(address.property).owner;
-    // A joint's own transform in the document is its rest pose, so posing stores it in the clip. Foot roll and IK blend
-    // are also part of one clip's pose.
-    const bool poses = address.property == Property::IkRoll || address.property == Property::IkBlend
+    // A joint's own transform in the document is its rest pose, so posing stores it in the clip. Foot roll, IK blend
+    // and curl are also part of one clip's pose.
+    const bool poses = address.property == Property::IkRoll || address.property == Property::IkPivot
+        || address.property == Property::IkBlend || address.property == Property::Curl
         || (infoOf(address.property).transform && document.node(address.owner).type == NodeType::Joint);
     if (owner == Owner::Layer || poses || document.clips[clip]->fixed.contains(address)) {
         document.clips[clip].edit().fixed[address] = value;
@@ -277,6 +278,8 @@ std::vector<Address> keyingSet(const Document& document, const EditContext& cont
         case Property::Orientation: return mode == quaternionMode;
         case Property::Axis:
         case Property::Angle: return mode == axisAngleMode;
+        case Property::IkPivot:
+        case Property::Curl: return fixedValue(document, clip, address).x() != 0;
         case Property::IkRoll:
             return fixedValue(document, clip, address).x() != 0
                 || (linkOf(document, clip, node, Property::IkTarget) != noNode && standsOnGround(document, clip, node));

@@ -61,7 +61,7 @@ void changeParent(Document& document, const EditContext& context, NodeId node, N
 bool hasConstraints(const Document& document, int clip, NodeId node)
 {
     return std::ranges::any_of(constraintTypes(), [&](const ConstraintType& type) {
-        return infoOf(type.links.front()).topic == Topic::Constraints
+        return infoOf(type.switches.front()).topic == Topic::Constraints
             && type.isOn(document, *document.clips[clip], node);
     });
 }

@@ -2,7 +2,7 @@
 
 #include "core/eval/Links.h"
 #include "core/eval/Pose.h"
-#include "core/eval/rig/FootRoll.h"
+#include "core/eval/rig/Soles.h"
 
 /// What a skeleton's rest pose says about its feet.
 namespace keyarc {
@@ -10,10 +10,6 @@ namespace keyarc {
 /// The world-space vector from the limb's tip to where its toe meets the ground. `bend` is the direction in which the
 /// knee points, also in world space.
 [[nodiscard]] Vec3 toeOf(const Document& document, const Pose& rest, const Limb& limb, const Vec3& bend);
-
-/// Measures the toe and the heel from the surfaces that follow the foot's joints, relative to the foot's origin and
-/// along the horizontal part of `ahead`. Empty if there are no such surfaces.
-[[nodiscard]] std::optional<Sole> measuredSole(const Pose& rest, NodeId foot, const Vec3& ahead);
 
 /// Whether the joint is in the lowest quarter of its character at rest, as a foot or a paw is.
 [[nodiscard]] bool standsOnGround(const Document& document, const Clip& clip, NodeId joint);

@@ -7,6 +7,7 @@
 #include "core/edit/rig/PairChecks.h"
 #include "core/edit/rig/PastedLimbs.h"
 #include "core/edit/rig/RestPose.h"
+#include "core/eval/Track.h"
 #include "core/eval/constraints/Constraint.h"
 #include "core/eval/rig/Character.h"
 
@@ -203,6 +204,11 @@ std::vector<NodeId> pasteMirrored(Document& document, const EditContext& context
         for (const Property shared : {Property::IkBlend, Property::IkRoll, Property::IkRotation}) {
             if (node.reach() && takesPastedPose(before, clip, {to, shared})) {
                 values[{to, shared}] = node.values.get(shared, 0);
+            }
+        }
+        for (const auto& [property, sign] : {std::pair(Property::IkPivot, -1), std::pair(Property::Curl, 1)}) {
+            if (node.values.flag(property) || playedValue(before, clip, {to, property}, later.frame).x() != 0) {
+                values[{to, property}] = sign * node.values.get(property, 0);
             }
         }
         keyValues(document, later, pasted[to] = values);

@@ -41,12 +41,14 @@ struct ConstraintType {
 [[nodiscard]] ConstraintType positionConstraint();
 [[nodiscard]] ConstraintType rotationConstraint();
 [[nodiscard]] ConstraintType aimConstraint();
+[[nodiscard]] ConstraintType twistConstraint();
+[[nodiscard]] ConstraintType curlConstraint();
 
 /// In the order in which they apply to a node.
 [[nodiscard]] inline std::span<const ConstraintType> constraintTypes()
 {
-    static const std::array all{parentConstraint(), pathConstraint(), positionConstraint(), rotationConstraint(),
-                                aimConstraint()};
+    static const std::array all{parentConstraint(), pathConstraint(),  positionConstraint(), rotationConstraint(),
+                                aimConstraint(),    twistConstraint(), curlConstraint()};
     return all;
 }
 

@@ -3,21 +3,24 @@
 namespace keyarc {
 namespace {
 
-/// The foot roll as a transform in the target's axes, relative to the ankle.
 Stance rollOf(const PropertyValues& tip)
 {
-    const double degrees = tip.number(Property::IkRoll);
-    const auto [toe, heel] = soleOf(tip);
-    const Vec3 ahead(toe.x() - heel.x(), 0, toe.z() - heel.z());
-    if (degrees == 0 || ahead.norm() < 1e-12) {
-        return {Vec3::Zero(), Quat::Identity()};
-    }
-    const Vec3 pivot = degrees > 0 ? toe : heel;
-    const Quat turn(Eigen::AngleAxisd(toRadians(degrees), Vec3::UnitY().cross(ahead).normalized()));
-    return {pivot - turn * pivot, turn};
+    return rollOf(soleOf(tip), tip.number(Property::IkRoll), tip.number(Property::IkPivot));
 }
 
 } // namespace
+
+Stance rollOf(const Sole& sole, double roll, double pivot)
+{
+    const Vec3 ahead(sole.toe.x() - sole.heel.x(), 0, sole.toe.z() - sole.heel.z());
+    if ((roll == 0 && pivot == 0) || ahead.norm() < 1e-12) {
+        return {Vec3::Zero(), Quat::Identity()};
+    }
+    const Vec3 edge = roll > 0 ? sole.toe : sole.heel;
+    const Quat rock = turnAbout(Vec3::UnitY().cross(ahead).normalized(), roll);
+    const Quat swivel = turnAbout(Vec3::UnitY(), pivot);
+    return {sole.toe + swivel * (edge - rock * edge - sole.toe), swivel * rock};
+}
 
 Sole soleOf(const PropertyValues& tip)
 {

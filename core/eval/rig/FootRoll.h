@@ -18,7 +18,10 @@ struct Sole {
 
 [[nodiscard]] Sole soleOf(const PropertyValues& tip);
 
-/// Rolls a stance about its toe or its heel, by the IkRoll in the values of a limb's tip. unrolled() is the inverse.
+/// How far a foot is rolled and pivoted, as a transform relative to its ankle when it lies flat. Both are in degrees.
+[[nodiscard]] Stance rollOf(const Sole& sole, double roll, double pivot);
+
+/// Rolls and pivots a stance by the IkRoll and IkPivot in the values of a limb's tip. unrolled() is the inverse.
 [[nodiscard]] Stance rolled(const Stance& flat, const PropertyValues& tip);
 [[nodiscard]] Stance unrolled(const Stance& stance, const PropertyValues& tip);
 

@@ -166,7 +166,8 @@ void reachTargets(Pose& pose, const Rig& rig)
         const NodePose& target = pose.of(limb.target);
         const double planted = target.rigging ? target.rigging->planted : 0;
         const double blend = values.number(Property::IkBlend);
-        const bool turns = planted > 0 || values.flag(Property::IkRotation) || values.flag(Property::IkRoll);
+        const bool turns = planted > 0 || values.flag(Property::IkRotation) || values.flag(Property::IkRoll)
+            || values.flag(Property::IkPivot);
         const Stance stance = rolled({target.origin(), turns ? pose.worldTurn(target) : Quat::Identity()}, values);
         Pull& pull = pulls.emplace_back(Pull{{.bearing = {stance.place},
                                               .bend = values.vector(Property::IkBend),

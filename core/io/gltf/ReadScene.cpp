@@ -4,6 +4,7 @@
 #include "core/io/Imported.h"
 #include "core/io/gltf/Gltf.h"
 #include "core/io/gltf/Reading.h"
+#include "core/scene/HumanBone.h"
 
 #include <numeric>
 
@@ -173,6 +174,29 @@ void chooseLightUnit(Loaded& loaded, const NodeUsers& users)
                         .arg(formatNumber(light, 0));
 }
 
+/// Takes the humanoid map of a VRM avatar. The extension itself is kept, and written back as it came.
+void readVrmBones(Document& document, const Json& root)
+{
+    const auto map = [&](const QString& name, const Json& entry) {
+        const Json& node = peek(entry, "/node");
+        const auto bone = humanBoneNames().indexOf(name);
+        if (node.is_number_integer() && node >= 0 && node < document.nodes.size() && bone > 0) {
+            document.nodes[node.get<std::size_t>()].edit().values.setNumber(Property::HumanBone,
+                                                                            static_cast<double>(bone));
+        }
+    };
+    for (const Json& entry : peek(root, "/extensions/VRM/humanoid/humanBones")) {
+        // VRM 0 names the thumb's joints as it does a finger's.
+        map(textOf(peek(entry, "/bone"))
+                .replace("ThumbProximal", "ThumbMetacarpal")
+                .replace("ThumbIntermediate", "ThumbProximal"),
+            entry);
+    }
+    for (const auto& [name, entry] : peek(root, "/extensions/VRMC_vrm/humanoid/humanBones").items()) {
+        map(QString::fromStdString(name), entry);
+    }
+}
+
 Loaded read(const QByteArray& bytes, const QString& folder, bool binary)
 {
     Input input(bytes, folder, binary);
@@ -185,6 +209,7 @@ Loaded read(const QByteArray& bytes, const QString& folder, bool binary)
     readAnimations(input, users, rate.is_number() ? rate.get<double>() : 0);
     chooseAngleOrders(document);
     document.credits = textOf(take(root, "/asset/copyright")).split('\n', Qt::SkipEmptyParts);
+    readVrmBones(document, root);
     takeVrmMaterials(input, root);
     input.keep(std::move(root), "", "root", document.passthrough);
     keepUnused(input);

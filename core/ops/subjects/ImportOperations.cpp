@@ -1,7 +1,7 @@
 #include "core/edit/nodes/Importing.h"
 #include "core/eval/surface/Surface.h"
 #include "core/io/Converting.h"
-#include "core/ops/subjects/Subjects.h"
+#include "core/ops/subjects/MotionSubjects.h"
 #include "core/scene/Units.h"
 
 #include <QFileInfo>
@@ -72,6 +72,9 @@ void importFile(Call& call)
 void importFileClips(Call& call)
 {
     const Document other = sceneToImport(call);
+    if (retargetIfDifferent(call, other)) {
+        return;
+    }
     const Arrival arrival = importClips(call.document, other, call.progress);
     showClip(call.state, arrival.clip);
     call.report.prepend(
@@ -122,17 +125,19 @@ void declareImports(OperationTable& table)
                      .parameters = withMotion("current"),
                      .propose = hideMotionIfStill,
                      .run = importFile});
-    table.push_back({.id = "file.importClips",
-                     .label = "Import &Clips…",
-                     .summary = "Play another file’s animation on the skeleton here that has the same joint names",
-                     .menu = "File",
-                     .group = 3,
-                     .synonyms = "mocap takes actions",
-                     .help = "The file’s motion plays on the nodes that have the same names.",
-                     .parameters = common,
-                     .needs = {"The scene has no nodes to play them on",
-                               [](const Query& query) { return !query.editor.document().nodes.empty(); }},
-                     .run = importFileClips});
+    table.push_back(
+        {.id = "file.importClips",
+         .label = "Import &Clips…",
+         .summary = "Play another file’s animation on the skeleton here, retargeted if it is another humanoid’s",
+         .menu = "File",
+         .group = 3,
+         .synonyms = "mocap takes actions",
+         .help = "The file’s motion plays on the nodes that have the same names. If both are humanoids and their "
+                 "skeletons differ, it is retargeted.",
+         .parameters = common,
+         .needs = {"The scene has no nodes to play them on",
+                   [](const Query& query) { return !query.editor.document().nodes.empty(); }},
+         .run = importFileClips});
 }
 
 } // namespace keyarc

@@ -1,7 +1,8 @@
+#include "core/edit/motion/Cleaning.h"
 #include "core/edit/rig/Feet.h"
 #include "core/edit/rig/Planting.h"
 #include "core/ops/Selected.h"
-#include "core/ops/subjects/Subjects.h"
+#include "core/ops/subjects/MotionSubjects.h"
 
 namespace keyarc {
 namespace {
@@ -38,6 +39,34 @@ QString reachWarning(const Document& document, int clip)
              holding ? "plant" : "ease");
 }
 
+/// The humanoid whose foot this is, and its side.
+std::optional<std::pair<Humanoid, int>> humanFoot(const Document& document, NodeId foot)
+{
+    for (const Humanoid& map : humanoidsOf(document)) {
+        for (const int side : bothSides) {
+            if (map.leg(side)[2] == foot && map.isComplete()) {
+                return {{map, side}};
+            }
+        }
+    }
+    return {};
+}
+
+/// The range of the footfall at the playhead, if the selection is one foot whose leg is keyed on its joints, or has
+/// been cleaned. On a leg that was posed in IK the animator says where it stands.
+std::optional<FrameRange> capturedFootfall(const SceneEditor& editor)
+{
+    const Clip& clip = editor.clip();
+    const std::vector<NodeId> feet = selectedTips(editor.state());
+    const auto foot = feet.size() == 1 && !clip.cycle ? humanFoot(editor.document(), feet.front()) : std::nullopt;
+    if (!foot
+        || (clip.channels.ofNode(foot->first.leg(foot->second)[0]).empty()
+            && !clip.animates({feet.front(), Property::IkRoll}))) {
+        return {};
+    }
+    return footfallAt(editor.document(), editor.clipIndex(), foot->first, foot->second, editor.frame());
+}
+
 void proposePlant(const Query& query, Form& form)
 {
     const SceneEditor& editor = query.editor;
@@ -45,7 +74,16 @@ void proposePlant(const Query& query, Form& form)
     const NodeId active = selectedTips(editor.state()).back();
     const int old = plantAt(clip, active, editor.frame());
     const double length = clip.cycle ? std::floor(clip.period() / 2) : std::round(editor.document().fps / 2);
-    const FrameRange usual = clip.preview.value_or(FrameRange{editor.frame(), editor.frame() + length});
+    const auto footfall = old >= 0 || clip.preview ? std::nullopt : capturedFootfall(editor);
+    const FrameRange usual =
+        footfall.value_or(clip.preview.value_or(FrameRange{editor.frame(), editor.frame() + length}));
+    form["roll"].shown = footfall.has_value();
+    form["roll"].value = footfall && !query.has("start");
+    if (footfall) {
+        form.help =
+            "These are the frames on which the foot stands. Keeping its roll puts both legs in IK; otherwise it "
+            "keeps the place and rotation of its first frame.";
+    }
     const double start = query.has("start") ? query.number("start") : usual.start;
     const double end = query.has("end") ? query.number("end") : start + usual.end - usual.start;
     const Plant plant = old >= 0 ? clip.plants[old] : withinReach(editor, {active, start, end});
@@ -59,6 +97,13 @@ void plantSelection(Call& call)
 {
     const std::vector<NodeId> feet = selectedTips(call.state);
     requireLimbEnds(call.document, feet);
+    if (const auto foot = call.flag("roll") ? humanFoot(call.document, feet.back()) : std::nullopt) {
+        plantFootfall(call.document, call.clip, foot->first, foot->second, {call.number("start"), call.number("end")},
+                      call.progress);
+        call.report = QString("Planted from frame %1 to %2, with its roll")
+                          .arg(formatNumber(call.number("start")), formatNumber(call.number("end")));
+        return;
+    }
     for (const NodeId foot : feet) {
         plantFoot(call.document, call.clip,
                   {foot, call.number("start"), call.number("end"), call.number("ease_in"), call.number("ease_out")},
@@ -102,7 +147,8 @@ void declarePlants(OperationTable& table)
                              "heel strike or a toe-off, key Foot roll in the inspector.",
                      .parameters = {parameter::frame("start", "From"), parameter::frame("end", "To"),
                                     parameter::frames("ease_in", "Ease in", {}, 0, 1000),
-                                    parameter::frames("ease_out", "Ease out", {}, 0, 1000)},
+                                    parameter::frames("ease_out", "Ease out", {}, 0, 1000),
+                                    parameter::flag("roll", "Keep a humanoid’s heel-to-toe roll", {})},
                      .resting = false,
                      .needs = need::nodes(),
                      .propose = proposePlant,

@@ -31,6 +31,10 @@ void declareGuides(OperationTable& table);
 void declareSkeleton(OperationTable& table);
 void declareIk(OperationTable& table);
 void declarePlants(OperationTable& table);
+void declareHumanoids(OperationTable& table);
+void declareRetargeting(OperationTable& table);
+void declareCaptures(OperationTable& table);
+void declareTravel(OperationTable& table);
 void declareConstraints(OperationTable& table);
 void declareRoutes(OperationTable& table);
 void declarePaths(OperationTable& table);
@@ -45,7 +49,8 @@ inline constexpr std::array operationSubjects{
     declareProperties, declareKeys,      declarePoses,     declareTransforms,  declareKeyTiming, declareKeyShapes,
     declareCurves,     declareChannels,  declareLayers,    declareClips,       declareCycles,    declareGuides,
     declareSkeleton,   declareIk,        declarePlants,    declareConstraints, declareRoutes,    declarePaths,
-    declareLattices,   declareTemplates, declareShapeKeys, declareDelivery};
+    declareLattices,   declareTemplates, declareShapeKeys, declareDelivery,    declareHumanoids, declareRetargeting,
+    declareCaptures,   declareTravel};
 
 /// For `propose`: the default of "units" is given in metres.
 inline void proposeUnits(const Query& query, Form& form)

@@ -12,7 +12,10 @@ struct Marker {
     Vec2 origin;
     /// From a joint to each joint below it. A bone belongs to the joint that turns it.
     std::vector<ScreenLine> bones;
+    /// As `bones`, to the joints that only hang from it: the thighs from the hips, or helpers from a root.
+    std::vector<ScreenLine> links;
     std::vector<ScreenLine> lines;
+    double room = HUGE_VAL; ///< The distance to the parent joint, which limits the size of its dot or cross.
     /// The chain's IK blend, on an IK target or pole and on the joints that IK rotates. Otherwise it is empty.
     std::optional<double> blend;
 };

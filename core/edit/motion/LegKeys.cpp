@@ -1,0 +1,247 @@
+#include "core/edit/motion/LegKeys.h"
+
+#include "core/edit/keys/Setting.h"
+#include "core/edit/rig/HumanoidLimbs.h"
+#include "core/eval/Track.h"
+#include "core/eval/rig/RestView.h"
+#include "core/humanoid/LimbReach.h"
+
+namespace keyarc {
+namespace {
+
+constexpr double kneeShare = 0.6; // Of the tolerance, for each thing that moves a knee.
+
+/// Near a straight leg, a small error in its length is a large one at the knee. This measures the latter.
+class KneeGauge {
+public:
+    KneeGauge(const WorldMotion& motion, const std::array<NodeId, 3>& joints, double tolerance)
+        : m_lengths(motion, joints, 0)
+        , m_tolerance(tolerance)
+    {
+        std::ranges::transform(motion[joints[2]], motion[joints[0]], std::back_inserter(m_lines),
+                               [](const Rigid& ankle, const Rigid& hip) -> Vec3 { return ankle.place - hip.place; });
+    }
+
+    /// For an ankle that is off by `shift`, relative to its hip.
+    [[nodiscard]] double errorOf(int sample, const Vec3& shift) const
+    {
+        const double span = (m_lines[sample] + shift).norm();
+        const double exact = m_lines[sample].norm();
+        const double beyond = std::max(span - std::max(m_lengths.upper + m_lengths.lower, exact), 0.0);
+        return (std::abs(m_lengths.middleAt(span).y() - m_lengths.middleAt(exact).y()) + 20 * beyond) / m_tolerance;
+    }
+
+private:
+    LimbLengths m_lengths;
+    double m_tolerance;
+    std::vector<Vec3> m_lines;
+};
+
+/// Keys one leg's controls, and makes its plants.
+class LegKeyer {
+public:
+    LegKeyer(Document& document, int clip, const Physique& physique, int side, Limb limb, WorldMotion& motion,
+             KeyingPlan& plan)
+        : m_document(document)
+        , m_clip(clip)
+        , m_physique(physique)
+        , m_side(side)
+        , m_joints(physique.map.leg(side))
+        , m_limb(std::move(limb))
+        , m_motion(motion)
+        , m_plan(plan)
+        , m_gauge(std::make_shared<KneeGauge>(motion, m_joints, kneeShare * plan.tolerance.distance))
+    {
+    }
+
+    /// The foot's stances may run past the motion's ends, where it is cyclic.
+    KeyedCharacter key(const GroundedFoot& foot)
+    {
+        requireEditable(m_document, m_clip, m_limb.tip);
+        holdSettings();
+        planTarget(foot);
+        planPole();
+        const auto before = m_plan.nodes[m_physique.map.hips()].check;
+        const RigidTrack hips = m_motion[m_physique.map.hips()];
+        const Vec3 socket = hips[0].inverse() * m_motion[m_joints[0]][0].place;
+        m_plan.nodes[m_physique.map.hips()].check = [=, gauge = m_gauge](int sample, const Rigid& played) {
+            return std::max(before ? before(sample, played) : 0,
+                            gauge->errorOf(sample, hips[sample] * socket - played * socket));
+        };
+        return {keyRoll(foot), addPlants(foot)};
+    }
+
+private:
+    void hold(NodeId node, Property property, std::span<const double> numbers)
+    {
+        holdInClip(m_document, m_clip, node, property, numbers);
+    }
+
+    /// The joints' own pose is a bent knee, from which IK always finds the right side.
+    void holdSettings()
+    {
+        for (const auto& [property, vector] : footSettings(m_document, m_physique, m_side, m_limb)) {
+            hold(m_limb.tip, property, {vector.data(), 3});
+        }
+        for (const auto& [property, number] : {std::pair(Property::IkBlend, 1.0),
+                                               {Property::IkRotation, 1},
+                                               {Property::IkSoft, 0},
+                                               {Property::IkStretch, 0}}) {
+            hold(m_limb.tip, property, {&number, 1});
+        }
+        const Pose rest = restPose(m_document);
+        std::vector<NodeId> solved = m_limb.joints;
+        solved.insert(solved.end(), {m_limb.tip, m_joints[2]});
+        for (const NodeId id : solved) {
+            requireEditable(m_document, m_clip, id);
+            m_plan.nodes.erase(id);
+            m_plan.solved.insert(id);
+            Quat turn = m_document.node(id).values.rotation();
+            if (id == m_joints[1]) {
+                const Quat thigh = rigidOf(rest.of(m_joints[0]).world).turn * m_physique.axes.at(m_joints[0]);
+                const Quat bent = thigh * turnAbout(Vec3::UnitX(), 20) * m_physique.axes.at(id).conjugate();
+                turn = rest.rotationFor(
+                    rest.of(id), bent * rigidOf(rest.of(id).world).turn.conjugate() * rest.worldTurn(rest.of(id)));
+            }
+            for (const auto& [address, value] : turnValues(m_document, {m_clip}, id, turn)) {
+                m_turns[{address.owner, address.property}].insert(
+                    m_turns[{address.owner, address.property}].end(), value.begin(),
+                    value.begin() + widthOf(infoOf(address.property).curveKind()));
+            }
+            const Vec3 position = playedPosition(id);
+            hold(id, Property::Position, {position.data(), 3});
+        }
+        for (const auto& [owner, numbers] : m_turns) {
+            hold(owner.first, owner.second, numbers);
+        }
+    }
+
+    [[nodiscard]] Vec3 playedPosition(NodeId id) const
+    {
+        Vec3 position;
+        for (int axis = 0; axis < 3; ++axis) {
+            position[axis] =
+                playedValue(m_document, *m_document.clips[m_clip], {id, Property::Position, axis}, m_motion.start).x();
+        }
+        return position;
+    }
+
+    /// A control that was just made is not in the motion yet, and nor, perhaps, are the nodes above it.
+    void setTrack(NodeId id, RigidTrack track)
+    {
+        for (NodeId above = m_document.node(id).parent; above != noNode; above = m_document.node(above).parent) {
+            m_motion.tracks.try_emplace(above, m_motion.size(), rigidOf(restWorld(m_document, above)));
+        }
+        m_motion.tracks[id] = std::move(track);
+    }
+
+    [[nodiscard]] Rigid targetOn(const Rigid& flat) const
+    {
+        return {flat.turn * m_physique.facing.conjugate(), flat.place};
+    }
+
+    void planTarget(const GroundedFoot& foot)
+    {
+        RigidTrack track;
+        std::ranges::transform(foot.flat, std::back_inserter(track), [&](const Rigid& flat) { return targetOn(flat); });
+        NodeKeying& keying = m_plan.nodes[m_limb.target] = {.moves = true, .slack = 0.8};
+        for (const auto [first, last] : foot.stances) {
+            if (last > 0 && first < m_motion.size() - 1) {
+                keying.holds.push_back({std::max(first, 0), std::min(last, m_motion.size() - 1)});
+            }
+        }
+        keying.check = [track, gauge = m_gauge](int sample, const Rigid& played) {
+            return gauge->errorOf(sample, played.place - track[sample].place);
+        };
+        setTrack(m_limb.target, track);
+    }
+
+    /// Only a pole's distance from the plane of the leg matters.
+    void planPole()
+    {
+        if (m_limb.pole == noNode) {
+            return;
+        }
+        RigidTrack track(m_motion.size());
+        std::vector<Vec3> normals;
+        for (int sample = 0; sample < m_motion.size(); ++sample) {
+            const Vec3 hip = m_motion[m_joints[0]][sample].place;
+            const Vec3 ankle = m_motion[m_joints[2]][sample].place;
+            const Vec3 ahead = bendDirection(m_physique, m_motion, m_joints, Vec3::UnitZ(), sample);
+            track[sample].place = (hip + ankle) / 2 + m_physique.leg * ahead;
+            normals.push_back(ahead.cross(ankle - hip).normalized());
+        }
+        const double allowed = 0.7 * m_physique.leg * toRadians(m_plan.tolerance.degrees);
+        m_plan.nodes[m_limb.pole] = {.turns = false,
+                                     .moves = true,
+                                     .slack = 0.1 * m_physique.leg / m_plan.tolerance.distance,
+                                     .check = [=](int sample, const Rigid& played) {
+                                         return std::abs(normals[sample].dot(played.place - track[sample].place))
+                                             / allowed;
+                                     }};
+        setTrack(m_limb.pole, track);
+    }
+
+    int keyRoll(const GroundedFoot& foot)
+    {
+        const Sole sole = m_physique.feet[m_side].sole;
+        const double degrees = m_plan.tolerance.degrees;
+        const auto rollError = [&](int sample, double roll) {
+            const Vec3 shift = rollOf(sole, roll, foot.pivot[sample]).place
+                - rollOf(sole, foot.roll[sample], foot.pivot[sample]).place;
+            return std::max(std::abs(roll - foot.roll[sample]) / degrees,
+                            m_gauge->errorOf(sample, foot.flat[sample].turn * shift));
+        };
+        // A pivot that changes while the foot is on its heel drags the heel.
+        const auto pivotError = [&](int sample, double pivot) {
+            return std::abs(pivot - foot.pivot[sample]) / (foot.roll[sample] < -0.5 ? 0.1 : degrees);
+        };
+        return keyNumbers(m_document, m_clip, {m_limb.tip, Property::IkRoll}, m_motion, foot.roll, rollError,
+                          m_plan.cyclic)
+            + keyNumbers(m_document, m_clip, {m_limb.tip, Property::IkPivot}, m_motion, foot.pivot, pivotError,
+                         m_plan.cyclic);
+    }
+
+    int addPlants(const GroundedFoot& foot)
+    {
+        std::vector<Plant>& plants = m_document.clips[m_clip].edit().plants;
+        std::erase_if(plants, [&](const Plant& plant) { return plant.node == m_limb.tip; });
+        const auto before = plants.size();
+        const int end = m_motion.size() - 1;
+        for (auto [first, last] : foot.stances) {
+            if (first <= 0 && last >= end) {
+                first = 0;
+                last = end;
+            }
+            // In a cycle, one that starts before the range is a repeat of one that starts within it.
+            if (first >= 0 && (first < end || !m_plan.cyclic)) {
+                const Rigid footprint = targetOn(foot.flat[first]);
+                const double ease = m_motion.step;
+                plants.push_back({m_limb.tip, m_motion.frame(first), m_motion.frame(std::min(last, first + end)), ease,
+                                  ease, footprint.place, footprint.turn.coeffs()});
+            }
+        }
+        return static_cast<int>(plants.size() - before);
+    }
+
+    Document& m_document;
+    int m_clip;
+    const Physique& m_physique;
+    int m_side;
+    std::array<NodeId, 3> m_joints;
+    Limb m_limb;
+    WorldMotion& m_motion;
+    KeyingPlan& m_plan;
+    std::shared_ptr<const KneeGauge> m_gauge;
+    std::map<std::pair<NodeId, Property>, std::vector<double>> m_turns;
+};
+
+} // namespace
+
+KeyedCharacter keyLeg(Document& document, int clip, const Physique& physique, int side, const Limb& limb,
+                      const GroundedFoot& foot, WorldMotion& motion, KeyingPlan& plan)
+{
+    return LegKeyer(document, clip, physique, side, limb, motion, plan).key(foot);
+}
+
+} // namespace keyarc

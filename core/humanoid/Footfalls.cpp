@@ -1,0 +1,168 @@
+#include "core/humanoid/Footfalls.h"
+
+namespace keyarc {
+namespace {
+
+// Speeds are in legs a second, and lengths in legs.
+constexpr double stillSpeed = 0.2;   // A footfall has a moment this slow,
+constexpr double leavingSpeed = 0.4; // and lasts until the foot is this fast.
+constexpr double bodyShare = 0.12;   // A capture's feet slide more as the body goes faster, so both grow by this much.
+constexpr double nearFloor = 0.1;
+constexpr double smallestStep = 0.04;
+constexpr double shortestSeconds = 0.06;
+constexpr double raisedSeconds = 0.3; // A foot off the floor may only be at the top of its swing.
+
+std::vector<Footfall> footfallsOf(const Physique& physique, const WorldMotion& motion, int side)
+{
+    const int last = motion.size() - 1;
+    const int reach = std::max(static_cast<int>(std::lround(motion.rate / 40)), 1);
+    std::vector<double> speeds; // Less the allowance for the body's.
+    std::vector<bool> slow;
+    for (int sample = 0; sample <= last; ++sample) {
+        const int from = std::max(sample - reach, 0);
+        const int to = std::min(sample + reach, last);
+        const Vec3 body = onFloor(seatOf(motion, physique.map, to) - seatOf(motion, physique.map, from));
+        const Rigid foot = physique.foot(motion, side, sample);
+        speeds.push_back((slipOf(physique, motion, side, from, to).norm() - bodyShare * body.norm()) / physique.leg
+                         * motion.rate / std::max(to - from, 1));
+        // A foot that lies on its side or its back cannot be planted.
+        const bool soleDown = std::abs((foot.turn * Vec3::UnitX()).y()) < 0.7
+            && (foot.turn * Vec3::UnitY()).y() > ((foot.turn * Vec3::UnitZ()).y() > 0 ? 0.5 : 0);
+        slow.push_back(soleDown && speeds.back() < leavingSpeed);
+    }
+    std::vector<Footfall> found;
+    const auto add = [&](SampleSpan span) {
+        const Footfall footfall = footfallOver(physique, motion, side, span);
+        if (span.last - span.first >= motion.rate * (footfall.level == 0 ? shortestSeconds : raisedSeconds)) {
+            found.push_back(footfall);
+        }
+    };
+    std::vector<bool> still = slow;
+    for (int sample = 0; sample <= last; ++sample) {
+        still[sample] = slow[sample] && speeds[sample] < stillSpeed;
+    }
+    const std::vector<SampleSpan> cores = runsOf(still);
+    const int longestWobble = static_cast<int>(0.3 * motion.rate);
+    int free = 0; // The first sample that no footfall has taken.
+    for (std::size_t index = 0; index < cores.size(); ++index) {
+        SampleSpan span = cores[index];
+        // A wobble that takes the foot nowhere does not end its footfall.
+        const auto goesNowhere = [&](int from, int to) {
+            return to - from <= longestWobble
+                && std::ranges::all_of(std::views::iota(from + 1, to + 1), [&](int sample) {
+                       return slipOf(physique, motion, side, from, sample).norm() < smallestStep * physique.leg;
+                   });
+        };
+        while (index + 1 < cores.size() && goesNowhere(span.last, cores[index + 1].first)) {
+            span.last = cores[++index].last;
+        }
+        // It grows into at most a third of a gap, which leaves the foot time to cross it.
+        const int earliest =
+            std::max({free, span.first - longestWobble / 3, free > 0 ? span.first - (span.first - free) / 2 : 0});
+        const int latest =
+            std::min(span.last + longestWobble / 3,
+                     index + 1 < cores.size() ? span.last + (cores[index + 1].first - span.last) / 3 : last);
+        while (span.first > earliest && slow[span.first - 1]) {
+            --span.first;
+        }
+        while (span.last < latest && slow[span.last + 1]) {
+            ++span.last;
+        }
+        add(span);
+        free = span.last + 1;
+    }
+    return found;
+}
+
+} // namespace
+
+Vec3 slipOf(const Physique& physique, const WorldMotion& motion, int side, int from, int to)
+{
+    const Rigid before = physique.foot(motion, side, from);
+    const Rigid after = physique.foot(motion, side, to);
+    const Sole& sole = physique.feet[side].sole;
+    const Vec3 heel = after * sole.heel - before * sole.heel;
+    const Vec3 change = after * sole.toe - before * sole.toe - heel;
+    const Vec3 least = heel + change * std::clamp(-heel.dot(change) / std::max(change.squaredNorm(), 1e-300), 0.0, 1.0);
+    // Some captures pivot the foot about the ankle itself.
+    const Vec3 ankle = after.place - before.place;
+    return ankle.squaredNorm() < least.squaredNorm() ? ankle : least;
+}
+
+Footfall footfallOver(const Physique& physique, const WorldMotion& motion, int side, SampleSpan span)
+{
+    std::vector<double> heights;
+    for (int sample = span.first; sample <= span.last; ++sample) {
+        heights.push_back(physique.soleHeight(physique.foot(motion, side, sample), side) / physique.leg);
+    }
+    const double level = quantile(heights, 0.5);
+    return {span, level < nearFloor ? 0 : level};
+}
+
+Footfalls findFootfalls(const Physique& physique, const WorldMotion& motion)
+{
+    return {footfallsOf(physique, motion, leftSide), footfallsOf(physique, motion, rightSide)};
+}
+
+double slideOf(const Physique& physique, const WorldMotion& motion, const Footfalls& footfalls)
+{
+    double farthest = 0;
+    for (const int side : bothSides) {
+        for (const Footfall& footfall : footfalls[side]) {
+            Vec3 strayed = Vec3::Zero();
+            for (int sample = footfall.span.first; sample < footfall.span.last; ++sample) {
+                strayed += slipOf(physique, motion, side, sample, sample + 1);
+                farthest = std::max(farthest, strayed.norm());
+            }
+        }
+    }
+    return farthest / physique.leg;
+}
+
+std::vector<Vec3> groundTravelOf(const Physique& physique, const WorldMotion& motion)
+{
+    const double floor = floorLevelOf(physique, motion);
+    // Each foot's lowest point gives the ground's velocity, and is trusted as far as it is down and not rising.
+    std::vector<Vec4> weighed(motion.size() - 1, Vec4::Zero());
+    for (const int side : bothSides) {
+        const Sole& sole = physique.feet[side].sole;
+        for (int sample = 0; sample + 1 < motion.size(); ++sample) {
+            const Rigid before = physique.foot(motion, side, sample);
+            const Rigid after = physique.foot(motion, side, sample + 1);
+            const Vec3 point = (before.turn * Vec3::UnitZ()).y() > 0 ? sole.heel : sole.toe;
+            const Vec3 move = after * point - before * point;
+            const double height = std::max(physique.soleHeight(before, side), physique.soleHeight(after, side)) - floor;
+            const double trust = easedStep(0.04, 0.01, height / physique.leg)
+                * easedStep(0.5, 0.1, std::abs(move.y()) * motion.rate / physique.leg);
+            weighed[sample] += trust * Vec4(-move.x(), 0, -move.z(), 1);
+        }
+    }
+    // A foot that skims the floor as it swings goes against the general drift, and is left out.
+    Vec4 drift = Vec4::Zero();
+    std::ranges::for_each(weighed, [&](const Vec4& step) { drift += step; });
+    const Vec3 mean = drift.head<3>() / std::max(drift.w(), 1e-9);
+    const bool drifts = mean.norm() * motion.rate > 0.1 * physique.leg;
+    std::vector<bool> known;
+    std::vector<Vec3> steps;
+    for (const Vec4& step : weighed) {
+        known.push_back(step.w() > 0.3 && (!drifts || step.head<3>().dot(mean) > 0.3 * step.w() * mean.squaredNorm()));
+        steps.emplace_back(known.back() ? Vec3(step.head<3>() / step.w()) : Vec3::Zero());
+    }
+    // In the air it carries on at the speeds with which it left and lands.
+    const std::vector<SampleSpan> runs = runsOf(known);
+    for (std::size_t gap = 0; gap <= runs.size() && !runs.empty(); ++gap) {
+        const int from = gap > 0 ? runs[gap - 1].last : -1;
+        const int to = gap < runs.size() ? runs[gap].first : static_cast<int>(steps.size());
+        for (int sample = from + 1; sample < to; ++sample) {
+            const Vec3 leaving = steps[gap > 0 ? from : to];
+            steps[sample] = leaving + (steps[gap < runs.size() ? to : from] - leaving) * (sample - from) / (to - from);
+        }
+    }
+    std::vector<Vec3> travel{Vec3::Zero()};
+    for (const Vec3& step : steps) {
+        travel.emplace_back(travel.back() + step);
+    }
+    return blurred(travel, 0.08 * motion.rate);
+}
+
+} // namespace keyarc

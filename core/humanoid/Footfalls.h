@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/humanoid/Physique.h"
+#include "core/humanoid/Signals.h"
+
+namespace keyarc {
+
+/// A time for which a foot stands.
+struct Footfall {
+    SampleSpan span;
+    double level = 0; ///< The height of what it stands on, in legs. It is exactly 0 on the floor.
+};
+
+using Footfalls = std::array<std::vector<Footfall>, 2>;
+
+/// The footfall of a foot that is known to stand during this span.
+[[nodiscard]] Footfall footfallOver(const Physique& physique, const WorldMotion& motion, int side, SampleSpan span);
+
+/// Finds where each foot stands, from heel strike to toe-off. The motion's floor must be at y = 0.
+[[nodiscard]] Footfalls findFootfalls(const Physique& physique, const WorldMotion& motion);
+
+/// How the foot's stillest point moves from one sample to another. A foot that rolls on its heel or toe has none.
+[[nodiscard]] Vec3 slipOf(const Physique& physique, const WorldMotion& motion, int side, int from, int to);
+
+/// The farthest that a foot strays during any of its footfalls, in legs.
+[[nodiscard]] double slideOf(const Physique& physique, const WorldMotion& motion, const Footfalls& footfalls);
+
+/// For each sample, how far a motion that plays in place must have moved for its standing feet to keep still.
+[[nodiscard]] std::vector<Vec3> groundTravelOf(const Physique& physique, const WorldMotion& motion);
+
+} // namespace keyarc

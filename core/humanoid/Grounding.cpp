@@ -1,0 +1,246 @@
+#include "core/humanoid/Grounding.h"
+
+#include "core/humanoid/LimbReach.h"
+
+namespace keyarc {
+namespace {
+
+constexpr double fadeSeconds = 0.45; // Over which a swing takes up its footprint's offset.
+constexpr double leastBend = 5;      // Degrees. Nearer straight, a knee jumps at the smallest change.
+constexpr double keptBend = 0.7;     // The share of its own bend that a knee keeps, whatever its foot does.
+constexpr double leastPivot = 6;     // Degrees. A smaller turn on the floor is the capture's noise.
+
+Rigid rollAsRigid(const Sole& sole, double roll, double pivot)
+{
+    const Stance stance = rollOf(sole, roll, pivot);
+    return {stance.turn, stance.place};
+}
+
+Vec3 turnBetween(const Quat& from, const Quat& to)
+{
+    return toRotationVector(alignedWith(to * from.conjugate(), Quat::Identity()));
+}
+
+/// One foot, from its free motion to its planted one.
+class FootGrounder {
+public:
+    FootGrounder(const Physique& physique, const WorldMotion& motion, int side, const std::vector<Footfall>& footfalls)
+        : m_physique(physique)
+        , m_shape(physique.feet[side])
+        , m_side(side)
+        , m_rate(motion.rate)
+        , m_result{{},
+                   RigidTrack(motion.size()),
+                   std::vector<double>(motion.size()),
+                   std::vector<double>(motion.size())}
+        , m_shifts(motion.size(), Vec3::Zero())
+    {
+        for (int sample = 0; sample < motion.size(); ++sample) {
+            m_feet.push_back(physique.foot(motion, side, sample));
+        }
+        std::vector<Vec3> turns = m_shifts;
+        for (const Footfall& footfall : footfalls) {
+            m_result.stances.push_back(footfall.span);
+            const Rigid footprint = footprintOf(footfall);
+            for (int sample = footfall.span.first; sample <= footfall.span.last; ++sample) {
+                const Rigid planted = footprint * rollAt(sample);
+                m_shifts[sample] = planted.place - m_feet[sample].place;
+                turns[sample] = turnBetween(m_feet[sample].turn, planted.turn);
+            }
+        }
+        bridgeGaps<Vec3>(m_shifts, m_result.stances, fadeSeconds * m_rate, Vec3::Zero());
+        bridgeGaps<Vec3>(turns, m_result.stances, fadeSeconds * m_rate, Vec3::Zero());
+        for (std::size_t sample = 0; sample < m_feet.size(); ++sample) {
+            m_feet[sample] = {fromRotationVector(turns[sample]) * m_feet[sample].turn,
+                              m_feet[sample].place + m_shifts[sample]};
+        }
+        // Roll changes its axis at zero, so it comes to rest there before the next footfall's begins.
+        bridgeGaps(m_result.roll, m_result.stances, 0.2 * m_rate, 0.0);
+        bridgeGaps(m_result.pivot, m_result.stances, 0.2 * m_rate, 0.0);
+        clearFloor();
+    }
+
+    [[nodiscard]] const RigidTrack& feet() const { return m_feet; }
+    [[nodiscard]] const std::vector<Vec3>& shifts() const { return m_shifts; }
+    /// 1 while it stands, and 0 in the middle of a swing.
+    [[nodiscard]] std::vector<double> standing(double seconds) const
+    {
+        std::vector<double> weights(m_feet.size(), 1);
+        bridgeGaps(weights, m_result.stances, seconds * m_rate, 0.0);
+        return weights;
+    }
+
+    /// Takes the foot's motion as the leg could reach it.
+    GroundedFoot finish(const WorldMotion& motion)
+    {
+        for (int sample = 0; sample < motion.size(); ++sample) {
+            m_result.flat[sample] = m_physique.foot(motion, m_side, sample) * rollAt(sample).inverse();
+        }
+        for (const auto [first, last] : m_result.stances) {
+            std::fill(m_result.flat.begin() + first, m_result.flat.begin() + last + 1,
+                      m_feet[first] * rollAt(first).inverse());
+        }
+        return m_result;
+    }
+
+    /// The toes lie flat while the heel is up, and are bent clear of the floor in a swing.
+    void groundToes(WorldMotion& motion) const
+    {
+        const NodeId toes = m_physique.map[sided(HumanBone::Toes, m_side)];
+        RigidTrack track = motion[toes];
+        std::vector<Vec3> turns(track.size(), Vec3::Zero());
+        for (const auto [first, last] : m_result.stances) {
+            for (int sample = first; sample <= last; ++sample) {
+                const Quat flat =
+                    m_feet[sample].turn * turnAbout(Vec3::UnitX(), -std::clamp(m_result.roll[sample], 0.0, 70.0));
+                turns[sample] = turnBetween(m_physique.anatomical(motion, toes, sample), flat);
+            }
+        }
+        bridgeGaps<Vec3>(turns, m_result.stances, 0.15 * m_rate, Vec3::Zero());
+        const double length = m_shape.tip.z() - m_shape.sole.toe.z();
+        for (std::size_t sample = 0; sample < track.size(); ++sample) {
+            Rigid& own = track[sample];
+            own.turn = fromRotationVector(turns[sample]) * own.turn;
+            const Quat axes = own.turn * m_physique.axes.at(toes);
+            const double room = (own.place.y() - m_shape.height - m_shape.sole.toe.y()) / length;
+            const double dip =
+                std::asin(std::clamp(-(axes * Vec3::UnitZ()).y(), -1.0, 1.0)) - std::asin(std::clamp(room, 0.0, 1.0));
+            own.turn = Eigen::AngleAxisd(-std::max(dip, 0.0), axes * Vec3::UnitX()) * own.turn;
+        }
+        motion.replace({{toes, track}});
+    }
+
+private:
+    [[nodiscard]] Rigid rollAt(int sample) const
+    {
+        return rollAsRigid(m_shape.sole, m_result.roll[sample], m_result.pivot[sample]);
+    }
+
+    /// Reads the footfall's roll and pivot, and returns the footprint that moves the foot least.
+    Rigid footprintOf(const Footfall& footfall)
+    {
+        const auto [first, last] = footfall.span;
+        // A cartoon's long foot would lift its ankle far, and fold the knee, so it rolls less.
+        const double share = std::clamp(0.24 * m_physique.leg / m_shape.sole.toe.z(), 0.4, 1.0);
+        std::vector<double> headings;
+        std::vector<double> pivots;
+        for (int sample = first; sample <= last; ++sample) {
+            const Quat& axes = m_feet[sample].turn;
+            const double heading = headingOf((axes * Vec3::UnitX()).cross(Vec3::UnitY()));
+            const Vec3 ahead = turnAbout(Vec3::UnitY(), -heading) * (axes * Vec3::UnitZ());
+            const double pitch = toDegrees(std::atan2(-ahead.y(), ahead.z()));
+            m_result.roll[sample] = share * pitch * easedStep(1, 8, std::abs(pitch));
+            const double turned = headings.empty() ? 0 : std::remainder(heading - headings.back(), 360);
+            headings.push_back(headings.empty() ? heading : headings.back() + turned);
+            // On its heel the foot cannot turn about its toe.
+            const bool onHeel = std::min(m_result.roll[sample], m_result.roll[std::max(sample - 1, first)]) < -0.5;
+            pivots.push_back(pivots.empty() ? 0 : pivots.back() + (onHeel ? 0 : turned));
+        }
+        const auto [least, most] = std::ranges::minmax(pivots);
+        const double kept = easedStep(leastPivot, 2 * leastPivot, most - least);
+        double heading = 0;
+        Vec3 place = Vec3::Zero();
+        for (int sample = first; sample <= last; ++sample) {
+            m_result.pivot[sample] = kept * pivots[sample - first];
+            heading += (headings[sample - first] - m_result.pivot[sample]) / (last - first + 1);
+        }
+        const Quat turn = turnAbout(Vec3::UnitY(), heading);
+        for (int sample = first; sample <= last; ++sample) {
+            place += (m_feet[sample].place - turn * rollAt(sample).place) / (last - first + 1);
+        }
+        return {turn, onFloor(place) + (footfall.level * m_physique.leg + m_shape.height) * Vec3::UnitY()};
+    }
+
+    void clearFloor()
+    {
+        std::vector<double> depths;
+        std::ranges::transform(m_feet, std::back_inserter(depths),
+                               [&](const Rigid& foot) { return std::max(-m_physique.soleHeight(foot, m_side), 0.0); });
+        const std::vector<double> lifts = envelopeOf(depths, 0.08 * m_rate);
+        const std::vector<double> held = standing(0.1);
+        for (std::size_t sample = 0; sample < m_feet.size(); ++sample) {
+            m_feet[sample].place.y() += held[sample] < 1 ? std::lerp(lifts[sample], depths[sample], held[sample]) : 0;
+        }
+    }
+
+    const Physique& m_physique;
+    const FootShape& m_shape;
+    int m_side;
+    double m_rate;
+    GroundedFoot m_result;
+    RigidTrack m_feet; ///< In anatomical axes.
+    std::vector<Vec3> m_shifts;
+};
+
+/// For each sample, the longest that the leg may be without its knee coming near straight.
+std::vector<double> longestSpans(const WorldMotion& motion, const std::array<NodeId, 3>& joints)
+{
+    std::vector<double> spans(motion.size());
+    for (int sample = 0; sample < motion.size(); ++sample) {
+        const LimbLengths lengths(motion, joints, sample);
+        const double own =
+            lengths.degreesAt((motion[joints[2]][sample].place - motion[joints[0]][sample].place).norm());
+        spans[sample] = lengths.spanAt(std::hypot(leastBend, keptBend * std::max(own - leastBend, 0.0)));
+    }
+    return spans;
+}
+
+} // namespace
+
+std::array<GroundedFoot, 2> groundFeet(const Physique& physique, WorldMotion& motion, const Footfalls& footfalls)
+{
+    const Humanoid& map = physique.map;
+    const int count = motion.size();
+    std::array grounders{FootGrounder(physique, motion, leftSide, footfalls[leftSide]),
+                         FootGrounder(physique, motion, rightSide, footfalls[rightSide])};
+    const std::array spans{longestSpans(motion, map.leg(leftSide)), longestSpans(motion, map.leg(rightSide))};
+    const std::array standing{grounders[leftSide].standing(0.15), grounders[rightSide].standing(0.15)};
+
+    // The hips rise and fall with the standing feet, so that the knees bend much as they did.
+    std::vector<double> rises(count);
+    for (int sample = 0; sample < count; ++sample) {
+        const double left = 0.5 + (standing[leftSide][sample] - standing[rightSide][sample]) / 2;
+        rises[sample] =
+            std::lerp(grounders[rightSide].shifts()[sample].y(), grounders[leftSide].shifts()[sample].y(), left);
+    }
+    rises = blurred(rises, 0.1 * motion.rate);
+    std::vector<double> drops(count);
+    for (const int side : bothSides) {
+        for (int sample = 0; sample < count; ++sample) {
+            const Vec3 hip = motion[map.leg(side)[0]][sample].place + rises[sample] * Vec3::UnitY();
+            const double drop = dropToReach(hip, grounders[side].feet()[sample].place, spans[side][sample]);
+            drops[sample] = std::max(drops[sample], drop * standing[side][sample]);
+        }
+    }
+    drops = envelopeOf(drops, 0.13 * motion.rate);
+    RigidTrack hips = motion[map.hips()];
+    for (int sample = 0; sample < count; ++sample) {
+        hips[sample].place.y() += rises[sample] - drops[sample];
+    }
+    motion.replace({{map.hips(), hips}});
+
+    std::array<GroundedFoot, 2> grounded;
+    for (const int side : bothSides) {
+        const auto joints = map.leg(side);
+        RigidTrack ends = grounders[side].feet();
+        for (int sample = 0; sample < count; ++sample) {
+            // A swinging foot that is too far is drawn in softly, within half of the slack that the knee has left.
+            const LimbLengths lengths(motion, joints, sample);
+            const Vec3 hip = motion[joints[0]][sample].place;
+            const double slack = (lengths.upper + lengths.lower - spans[side][sample]) / 2;
+            if (const double over = (ends[sample].place - hip).norm() - spans[side][sample]; over > 0) {
+                ends[sample].place -=
+                    (ends[sample].place - hip).normalized() * (over + slack * std::expm1(-over / slack));
+            }
+            ends[sample].turn *= physique.axes.at(joints[2]).conjugate();
+        }
+        reachFor(physique, motion, joints, Vec3::UnitZ(), ends);
+        if (physique.feet[side].bends) {
+            grounders[side].groundToes(motion);
+        }
+        grounded[side] = grounders[side].finish(motion);
+    }
+    return grounded;
+}
+
+} // namespace keyarc

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/humanoid/Footfalls.h"
+
+namespace keyarc {
+
+/// A foot's motion as an animator's controls would give it.
+struct GroundedFoot {
+    std::vector<SampleSpan> stances;
+    RigidTrack flat; ///< The foot's anatomical axes without its roll and pivot. They hold still during each stance.
+    std::vector<double> roll; ///< Degrees.
+    std::vector<double> pivot;
+};
+
+/// Plants the feet during their footfalls, with the roll and the pivot that they have, and keeps them above the floor
+/// between. The swings are bent to meet the footprints, and the hips sink where a knee would otherwise snap straight.
+[[nodiscard]] std::array<GroundedFoot, 2> groundFeet(const Physique& physique, WorldMotion& motion,
+                                                     const Footfalls& footfalls);
+
+} // namespace keyarc
