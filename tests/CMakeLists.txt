@@ -27,7 +27,7 @@ add_library(source_path OBJECT support/SourcePath.cpp)
 target_link_libraries(source_path PRIVATE keyarc_core)
 target_compile_definitions(source_path PRIVATE KEYARC_SOURCE="${PROJECT_SOURCE_DIR}")
 
-add_library(core_test_support STATIC support/Registry.cpp support/Reopening.cpp support/Samples.cpp
+add_library(core_test_support STATIC support/Registry.cpp support/Reopening.cpp support/Samples.cpp support/Walker.cpp
     $<TARGET_OBJECTS:source_path>)
 target_link_libraries(core_test_support PUBLIC keyarc_core Qt6::Test)
 target_precompile_headers(core_test_support PRIVATE <Eigen/Geometry> <QTest> <functional> <map> <random> <ranges> <span>)

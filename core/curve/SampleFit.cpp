@@ -6,21 +6,23 @@ namespace keyarc {
 namespace {
 
 /// The weights of the values and slopes at a segment's two ends, `at` samples into its `length`.
-Vec4 hermiteWeights(int at, int length)
+Vec4 hermiteWeights(double at, int length)
 {
-    const double t = static_cast<double>(at) / length;
+    const double t = at / length;
     const double s = 1 - t;
     return {s * s * (1 + 2 * t), s * s * at, t * t * (1 + 2 * s), -t * s * at};
 }
 
 class SampleFitter {
 public:
-    SampleFitter(std::span<const Value> samples, std::span<const SampleKnot> pins, const SampleError& error)
+    SampleFitter(std::span<const Value> samples, std::span<const SampleKnot> pins, const SampleError& error,
+                 const SampleRoughness& roughness)
         : m_samples(samples)
         , m_error(error)
+        , m_roughness(roughness)
         , m_last(static_cast<int>(samples.size()) - 1)
         , m_fit{{pins.begin(), pins.end()}, {samples.begin(), samples.end()}}
-        , m_errors(samples.size(), -1)
+        , m_errors(samples.size())
     {
         if (pins.empty() || pins.front().sample > 0) {
             m_fit.knots.insert(m_fit.knots.begin(), {0});
@@ -45,7 +47,7 @@ private:
     void solve()
     {
         constexpr double firm = 1e10;
-        constexpr double faint = 0.01; // Settles the slopes of knots that have no sample between them.
+        constexpr double faint = 0.03; // Holds the slopes of close knots to those of the samples.
         using Block = Eigen::Matrix2d;
         using Rows = Eigen::Matrix<double, 2, 4>;
         std::vector<SampleKnot>& knots = m_fit.knots;
@@ -91,10 +93,7 @@ private:
     {
         solve();
         const auto record = [&](int sample, const Value& value) {
-            if (m_errors[sample] < 0 || value != m_fit.values[sample]) {
-                m_fit.values[sample] = value;
-                m_errors[sample] = m_error(sample, value);
-            }
+            m_errors[sample] = m_error(sample, m_fit.values[sample] = value);
         };
         for (std::size_t index = 0; index + 1 < m_fit.knots.size(); ++index) {
             const SampleKnot& from = m_fit.knots[index];
@@ -106,6 +105,9 @@ private:
             }
         }
         record(m_last, m_fit.knots.back().value);
+        for (int sample = 1; sample < m_last && m_roughness; ++sample) {
+            m_errors[sample] = std::max(m_errors[sample], m_roughness(sample));
+        }
     }
 
     /// The sample from `first` to `last` that has the largest error.
@@ -138,7 +140,7 @@ private:
     void prune(int pass)
     {
         const SampleFit before = m_fit;
-        const std::vector<double> errors = m_errors;
+
         const auto isTried = [&](std::size_t index) {
             return (index + pass) % 2 == 0 && index > 0 && index + 1 < before.knots.size()
                 && !before.knots[index].pinned;
@@ -159,22 +161,23 @@ private:
         refine();
         if (m_fit.knots.size() > before.knots.size()) {
             m_fit = before;
-            m_errors = errors;
         }
     }
 
     std::span<const Value> m_samples;
     const SampleError& m_error;
+    const SampleRoughness& m_roughness;
     int m_last;
     SampleFit m_fit;
-    std::vector<double> m_errors; ///< Negative until measured.
+    std::vector<double> m_errors;
 };
 
 } // namespace
 
-SampleFit fitSamples(std::span<const Value> samples, std::span<const SampleKnot> pins, const SampleError& error)
+SampleFit fitSamples(std::span<const Value> samples, std::span<const SampleKnot> pins, const SampleError& error,
+                     const SampleRoughness& roughness)
 {
-    return SampleFitter(samples, pins, error).run();
+    return SampleFitter(samples, pins, error, roughness).run();
 }
 
 } // namespace keyarc

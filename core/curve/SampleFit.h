@@ -24,10 +24,13 @@ struct SampleFit {
 /// How bad it is for the spline to have this value at this sample. Up to 1 is allowed.
 using SampleError = std::function<double(int sample, const Value& value)>;
 
+/// A further error, which may read what SampleError was last given for the samples on either side of this one.
+using SampleRoughness = std::function<double(int sample)>;
+
 /// A spline with continuous slope and few knots, whose error is allowed at every sample. Unlike reduceKeys(), it moves
 /// its knots off the samples, by least squares, so it passes through the middle of noise. It keeps the first and the
 /// last value. `pins` ascend.
 [[nodiscard]] SampleFit fitSamples(std::span<const Value> samples, std::span<const SampleKnot> pins,
-                                   const SampleError& error);
+                                   const SampleError& error, const SampleRoughness& roughness = {});
 
 } // namespace keyarc

@@ -101,7 +101,13 @@ Footfall footfallOver(const Physique& physique, const WorldMotion& motion, int s
 
 Footfalls findFootfalls(const Physique& physique, const WorldMotion& motion)
 {
-    return {footfallsOf(physique, motion, leftSide), footfallsOf(physique, motion, rightSide)};
+    Footfalls found;
+    for (const int side : bothSides) {
+        found[side] = footfallsOf(physique, motion, side);
+        std::ranges::transform(motion[physique.map.leg(side)[2]], std::back_inserter(found.ankles[side]),
+                               [&](const Rigid& ankle) -> Vec3 { return ankle.place / physique.leg; });
+    }
+    return found;
 }
 
 double slideOf(const Physique& physique, const WorldMotion& motion, const Footfalls& footfalls)

@@ -11,7 +11,15 @@ struct Footfall {
     double level = 0; ///< The height of what it stands on, in legs. It is exactly 0 on the floor.
 };
 
-using Footfalls = std::array<std::vector<Footfall>, 2>;
+struct Footfalls {
+    std::array<std::vector<Footfall>, 2> sides;
+    /// The ankles' paths in the motion where they were found, in legs. They may be empty.
+    std::array<std::vector<Vec3>, 2> ankles;
+
+    [[nodiscard]] const std::vector<Footfall>& operator[](int side) const { return sides[side]; }
+    [[nodiscard]] std::vector<Footfall>& operator[](int side) { return sides[side]; }
+    [[nodiscard]] bool empty() const { return sides[leftSide].empty() && sides[rightSide].empty(); }
+};
 
 /// The footfall of a foot that is known to stand during this span.
 [[nodiscard]] Footfall footfallOver(const Physique& physique, const WorldMotion& motion, int side, SampleSpan span);

@@ -6,9 +6,11 @@ namespace keyarc {
 namespace {
 
 constexpr double fadeSeconds = 0.45; // Over which a swing takes up its footprint's offset.
-constexpr double leastBend = 5;      // Degrees. Nearer straight, a knee jumps at the smallest change.
-constexpr double keptBend = 0.7;     // The share of its own bend that a knee keeps, whatever its foot does.
-constexpr double leastPivot = 6;     // Degrees. A smaller turn on the floor is the capture's noise.
+/// Degrees. Nearer straight, a knee jumps at the smallest change, so it keeps more bend while the body moves.
+constexpr double leastBendAtRest = 5;
+constexpr double leastBendInMotion = 11;
+constexpr double keptBend = 0.6; // The share of its own bend that a knee keeps, whatever its foot does.
+constexpr double leastPivot = 9; // Degrees. A smaller turn on the floor is the capture's noise.
 
 Rigid rollAsRigid(const Sole& sole, double roll, double pivot)
 {
@@ -24,7 +26,7 @@ Vec3 turnBetween(const Quat& from, const Quat& to)
 /// One foot, from its free motion to its planted one.
 class FootGrounder {
 public:
-    FootGrounder(const Physique& physique, const WorldMotion& motion, int side, const std::vector<Footfall>& footfalls)
+    FootGrounder(const Physique& physique, const WorldMotion& motion, int side, const Footfalls& footfalls)
         : m_physique(physique)
         , m_shape(physique.feet[side])
         , m_side(side)
@@ -38,8 +40,11 @@ public:
         for (int sample = 0; sample < motion.size(); ++sample) {
             m_feet.push_back(physique.foot(motion, side, sample));
         }
+        const RigidTrack free = m_feet;
+        followPath(footfalls.ankles[side]);
+        levelLongFoot();
         std::vector<Vec3> turns = m_shifts;
-        for (const Footfall& footfall : footfalls) {
+        for (const Footfall& footfall : footfalls[side]) {
             m_result.stances.push_back(footfall.span);
             const Rigid footprint = footprintOf(footfall);
             for (int sample = footfall.span.first; sample <= footfall.span.last; ++sample) {
@@ -53,6 +58,7 @@ public:
         for (std::size_t sample = 0; sample < m_feet.size(); ++sample) {
             m_feet[sample] = {fromRotationVector(turns[sample]) * m_feet[sample].turn,
                               m_feet[sample].place + m_shifts[sample]};
+            m_shifts[sample] = m_feet[sample].place - free[sample].place;
         }
         // Roll changes its axis at zero, so it comes to rest there before the next footfall's begins.
         bridgeGaps(m_result.roll, m_result.stances, 0.2 * m_rate, 0.0);
@@ -111,6 +117,32 @@ public:
     }
 
 private:
+    /// On other proportions, the same joint angles swing a foot about as the hips move. So the foot takes the quick
+    /// part of its motion from the path that the source's took, and only the slow part from its own leg.
+    void followPath(const std::vector<Vec3>& path)
+    {
+        std::vector<Vec3> offsets(path.size());
+        for (std::size_t sample = 0; sample < path.size(); ++sample) {
+            offsets[sample] = m_feet[sample].place - m_physique.leg * path[sample];
+        }
+        const std::vector<Vec3> slow = blurred(offsets, 0.15 * m_rate);
+        for (std::size_t sample = 0; sample < path.size(); ++sample) {
+            m_feet[sample].place += slow[sample] - offsets[sample];
+        }
+    }
+
+    /// Near the floor a very long foot tips less than the source's, or it would have to be lifted high to clear it.
+    void levelLongFoot()
+    {
+        for (Rigid& foot : m_feet) {
+            const double pitch = toDegrees(std::asin(std::clamp(-(foot.turn * Vec3::UnitZ()).y(), -1.0, 1.0)));
+            const double room = std::max(foot.place.y() - m_shape.height, 0.0)
+                / std::abs(pitch > 0 ? m_shape.tip.z() : m_shape.back.z());
+            const double most = (pitch > 0 ? m_shape.mostRoll.y() : -m_shape.mostRoll.x()) + toDegrees(0.6 * room);
+            foot.turn *= turnAbout(Vec3::UnitX(), std::isfinite(most) ? most * std::tanh(pitch / most) - pitch : 0);
+        }
+    }
+
     [[nodiscard]] Rigid rollAt(int sample) const
     {
         return rollAsRigid(m_shape.sole, m_result.roll[sample], m_result.pivot[sample]);
@@ -129,7 +161,8 @@ private:
             const double heading = headingOf((axes * Vec3::UnitX()).cross(Vec3::UnitY()));
             const Vec3 ahead = turnAbout(Vec3::UnitY(), -heading) * (axes * Vec3::UnitZ());
             const double pitch = toDegrees(std::atan2(-ahead.y(), ahead.z()));
-            m_result.roll[sample] = share * pitch * easedStep(1, 8, std::abs(pitch));
+            const double most = pitch > 0 ? m_shape.mostRoll.y() : -m_shape.mostRoll.x();
+            m_result.roll[sample] = most * std::tanh(share * pitch * easedStep(1, 8, std::abs(pitch)) / most);
             const double turned = headings.empty() ? 0 : std::remainder(heading - headings.back(), 360);
             headings.push_back(headings.empty() ? heading : headings.back() + turned);
             // On its heel the foot cannot turn about its toe.
@@ -137,10 +170,17 @@ private:
             pivots.push_back(pivots.empty() ? 0 : pivots.back() + (onHeel ? 0 : turned));
         }
         const auto [least, most] = std::ranges::minmax(pivots);
-        const double kept = easedStep(leastPivot, 2 * leastPivot, most - least);
+        // A stiff foot that turns about a far tip swings its whole leg, which only a real spin is worth.
+        const double noise =
+            !m_shape.bends && m_shape.sole.toe.z() > 0.17 * m_physique.leg ? 4 * leastPivot : leastPivot;
+        const double kept = most - least > noise ? 1 : 0;
         double heading = 0;
         Vec3 place = Vec3::Zero();
         for (int sample = first; sample <= last; ++sample) {
+            // A step that rocks from heel to toe has no still point, so the foot is flat on the sample nearest that.
+            if (double& roll = m_result.roll[sample]; sample < last && roll * m_result.roll[sample + 1] < 0) {
+                (std::abs(roll) < std::abs(m_result.roll[sample + 1]) ? roll : m_result.roll[sample + 1]) = 0;
+            }
             m_result.pivot[sample] = kept * pivots[sample - first];
             heading += (headings[sample - first] - m_result.pivot[sample]) / (last - first + 1);
         }
@@ -173,14 +213,21 @@ private:
 };
 
 /// For each sample, the longest that the leg may be without its knee coming near straight.
-std::vector<double> longestSpans(const WorldMotion& motion, const std::array<NodeId, 3>& joints)
+std::vector<double> longestSpans(const Physique& physique, const WorldMotion& motion, int side)
 {
-    std::vector<double> spans(motion.size());
+    const auto joints = physique.map.leg(side);
+    const RigidTrack& hip = motion[joints[0]];
+    std::vector<double> lively(motion.size());
+    for (int sample = 1; sample < motion.size(); ++sample) {
+        lively[sample] =
+            easedStep(0.03, 0.4, (hip[sample].place - hip[sample - 1].place).norm() * motion.rate / physique.leg);
+    }
+    std::vector<double> spans = envelopeOf(lively, 0.3 * motion.rate);
     for (int sample = 0; sample < motion.size(); ++sample) {
         const LimbLengths lengths(motion, joints, sample);
-        const double own =
-            lengths.degreesAt((motion[joints[2]][sample].place - motion[joints[0]][sample].place).norm());
-        spans[sample] = lengths.spanAt(std::hypot(leastBend, keptBend * std::max(own - leastBend, 0.0)));
+        const double own = lengths.degreesAt((motion[joints[2]][sample].place - hip[sample].place).norm());
+        const double least = std::lerp(leastBendAtRest, leastBendInMotion, spans[sample]);
+        spans[sample] = lengths.spanAt(std::hypot(least, keptBend * std::max(own - least / 2, 0.0)));
     }
     return spans;
 }
@@ -191,10 +238,10 @@ std::array<GroundedFoot, 2> groundFeet(const Physique& physique, WorldMotion& mo
 {
     const Humanoid& map = physique.map;
     const int count = motion.size();
-    std::array grounders{FootGrounder(physique, motion, leftSide, footfalls[leftSide]),
-                         FootGrounder(physique, motion, rightSide, footfalls[rightSide])};
-    const std::array spans{longestSpans(motion, map.leg(leftSide)), longestSpans(motion, map.leg(rightSide))};
-    const std::array standing{grounders[leftSide].standing(0.15), grounders[rightSide].standing(0.15)};
+    std::array grounders{FootGrounder(physique, motion, leftSide, footfalls),
+                         FootGrounder(physique, motion, rightSide, footfalls)};
+    const std::array spans{longestSpans(physique, motion, leftSide), longestSpans(physique, motion, rightSide)};
+    const std::array standing{grounders[leftSide].standing(0.4), grounders[rightSide].standing(0.4)};
 
     // The hips rise and fall with the standing feet, so that the knees bend much as they did.
     std::vector<double> rises(count);
@@ -209,10 +256,10 @@ std::array<GroundedFoot, 2> groundFeet(const Physique& physique, WorldMotion& mo
         for (int sample = 0; sample < count; ++sample) {
             const Vec3 hip = motion[map.leg(side)[0]][sample].place + rises[sample] * Vec3::UnitY();
             const double drop = dropToReach(hip, grounders[side].feet()[sample].place, spans[side][sample]);
-            drops[sample] = std::max(drops[sample], drop * standing[side][sample]);
+            drops[sample] = std::max(drops[sample], drop * std::min(1.5 * standing[side][sample], 1.0));
         }
     }
-    drops = envelopeOf(drops, 0.13 * motion.rate);
+    drops = envelopeOf(drops, 0.14 * motion.rate);
     RigidTrack hips = motion[map.hips()];
     for (int sample = 0; sample < count; ++sample) {
         hips[sample].place.y() += rises[sample] - drops[sample];

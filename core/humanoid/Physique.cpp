@@ -28,6 +28,9 @@ public:
     void measureLimbs()
     {
         const Pose posed = referenceAsPose();
+        if (m_physique.reference.isFrame) {
+            squareTrunk();
+        }
         for (const int side : bothSides) {
             measureLimb(m_map.leg(side), -Vec3::UnitY(), -Vec3::UnitZ());
             measureHand(side, measureLimb(m_map.arm(side), outward(side), Vec3::UnitZ()));
@@ -57,6 +60,33 @@ private:
             node.world = moves[index] * node.world;
         }
         return pose;
+    }
+
+    /// No frame of motion is quite at ease. The hips and the chest are squared to the limbs that they carry, and the
+    /// joints above the chest count from their mean turn on it.
+    void squareTrunk()
+    {
+        for (const auto& [id, upper] :
+             {std::pair(m_map.hips(), HumanBone::UpperLeg), {m_map.chest(), HumanBone::UpperArm}}) {
+            Vec3 across = Vec3::Zero();
+            for (int sample = 0; sample < m_motion.size(); ++sample) {
+                across += m_motion[id][sample].turn.conjugate()
+                    * (m_motion[m_map[upper]][sample].place - m_motion[m_map[sided(upper, rightSide)]][sample].place);
+            }
+            m_physique.axes[id] = aimedAlong(m_physique.axes[id], Vec3::UnitX(), across);
+        }
+        std::vector<NodeId> above = nodesDownTo(m_document, m_map.chest(), m_map[HumanBone::Head]);
+        above.insert(above.end(), {m_map[HumanBone::Shoulder], m_map[sided(HumanBone::Shoulder, rightSide)]});
+        std::erase(above, noNode);
+        for (const NodeId id : above) {
+            Vec4 sum = Vec4::Zero();
+            for (int sample = 0; sample < m_motion.size(); ++sample) {
+                const Quat own =
+                    m_motion[id][sample].turn.conjugate() * m_physique.anatomical(m_motion, m_map.chest(), sample);
+                sum += alignedWith(own, m_physique.axes[id]).coeffs();
+            }
+            m_physique.axes[id] = Quat(sum).normalized();
+        }
     }
 
     /// In a T-pose the limb lies along `along`, and its lower bone folds toward `fold`. Returns that bone's axes.
@@ -174,11 +204,17 @@ private:
                 ? captured
                 : std::max(-joint.y(), 0.03 * leg) + 0.03 * leg;
         }
-        const double length = measured ? onFloor(measured->toe).norm() : std::max(1.35 * joint.z(), 0.18 * leg);
+        const double length = measured ? onFloor(measured->toe).norm() : std::max(1.35 * joint.z(), 0.14 * leg);
         const double heel = measured ? std::max(-(axes.conjugate() * measured->heel).z(), 0.0) : 0.05 * leg;
         shape.bends = joint.z() > std::max(0.06 * leg, 0.4 * length) && joint.z() < length;
         shape.tip = {0, -shape.height, length};
-        shape.sole = {shape.bends ? joint : shape.tip, {0, -shape.height, -heel}};
+        shape.back = {0, -shape.height, -heel};
+        // A clown's shoe cannot lift a body onto its tip. It pivots where a foot would, and rolls too little to dig in.
+        const double front = shape.bends ? joint.z() : (length < 0.45 * leg ? std::min(length, 0.3 * leg) : 0.14 * leg);
+        const double rear = std::min(heel, std::max(0.15 * leg, shape.bends ? 0.9 * front : 0));
+        shape.sole = {shape.bends ? joint : Vec3(0, -shape.height, front), {0, -shape.height, -rear}};
+        const auto limitFor = [&](double overhang) { return toDegrees(0.015 * leg / std::max(overhang, 0.002 * leg)); };
+        shape.mostRoll = {-limitFor(heel - rear), limitFor(shape.bends ? 0 : length - front)};
         if (toes != noNode) {
             setAxes(toes, axes);
         }
@@ -213,7 +249,8 @@ Rigid Physique::foot(const WorldMotion& motion, int side, int sample) const
 double Physique::soleHeight(const Rigid& foot, int side) const
 {
     const FootShape& shape = feet[side];
-    return std::min((foot * shape.sole.heel).y(), (foot * shape.sole.toe).y() - shape.sole.toe.y() - shape.height);
+    const Vec3& front = shape.bends ? shape.sole.toe : shape.tip;
+    return std::min((foot * shape.back).y(), (foot * front).y() - front.y() - shape.height);
 }
 
 Physique physiqueOf(const Document& document, const Humanoid& map, const WorldMotion& motion, ReferenceChoice choice,

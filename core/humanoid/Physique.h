@@ -11,6 +11,8 @@ struct FootShape {
     Vec3 tip = Vec3::Zero(); ///< Where the end of the toes meets the floor.
     double height = 0;       ///< Of the ankle, when the foot is flat on the floor.
     bool bends = false;
+    Vec2 mostRoll{-400, 400}; ///< Degrees. It is less where the foot reaches past its sole's pivots.
+    Vec3 back = Vec3::Zero(); ///< Where the back of the foot meets the floor.
 };
 
 /// A character, measured so that its motion can be compared with another's.

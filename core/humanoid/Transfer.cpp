@@ -38,6 +38,7 @@ public:
     {
         using B = HumanBone;
         copyBone(B::Hips);
+        m_human ? levelWideHips() : void();
         shareChain(m_theirs.hips(), m_theirs.chest(), m_ours.hips(), m_ours.chest());
         shareChain(m_theirs.chest(), m_theirs[B::Head], m_ours.chest(), m_ours[B::Head]);
         copyBone(B::Jaw);
@@ -81,6 +82,23 @@ private:
     {
         if (m_theirs[bone] != noNode && m_ours[bone] != noNode) {
             m_turns[m_ours[bone]] = turnsOf(m_theirs[bone]);
+        }
+    }
+
+    /// The same tilt on much wider hips would lift one leg off the floor, so they tilt less. A cartwheel is kept.
+    void levelWideHips()
+    {
+        const auto widthOf = [](const Physique& of) {
+            const WorldMotion& pose = of.reference.pose;
+            return (pose[of.map.leg(leftSide)[0]][0].place - pose[of.map.leg(rightSide)[0]][0].place).norm() / of.leg;
+        };
+        const double kept = std::clamp(1.6 * widthOf(m_source.physique) / widthOf(m_target), 0.4, 1.0);
+        for (Quat& turn : m_turns[m_ours.hips()]) {
+            const Vec3 across = turn * Vec3::UnitX();
+            const double tilt = toDegrees(std::asin(std::clamp(across.y(), -1.0, 1.0)));
+            turn = turnAbout(across.cross(Vec3::UnitY()).normalized(),
+                             (kept - 1) * tilt * std::exp(-std::pow(tilt / 35, 2)))
+                * turn;
         }
     }
 

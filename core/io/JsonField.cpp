@@ -164,8 +164,11 @@ int Field::integer(int minimum, int maximum) const
 
 int Field::choice(const QStringList& names) const
 {
-    const auto index = names.indexOf(text().toLower());
-    if (index < 0) {
+    const auto index =
+        std::ranges::find_if(
+            names, [given = text()](const QString& name) { return name.compare(given, Qt::CaseInsensitive) == 0; })
+        - names.begin();
+    if (index == names.size()) {
         fail(describe(m_value) + " is not one of " + names.join(", "));
     }
     return static_cast<int>(index);

@@ -129,13 +129,16 @@ QStringList readBoneMapPreset(const QString& name)
     return entries;
 }
 
-void saveBoneMapPreset(const QString& name, const QStringList& entries)
+QString saveBoneMapPreset(const QString& wanted, const QStringList& entries)
 {
+    const QStringList taken = boneMapPresets();
+    QString name = uniqueName(wanted, {taken.begin(), taken.end()});
     QJsonObject bones;
     std::ranges::for_each(entries,
                           [&](const QString& entry) { bones[entry.section('=', 0, 0)] = entry.section('=', 1); });
     userFolder("bone maps").mkpath(".");
     writeBytes(presetPath(name), QJsonDocument(bones).toJson());
+    return name;
 }
 
 } // namespace keyarc

@@ -23,6 +23,7 @@ namespace keyarc {
 [[nodiscard]] QStringList boneMapPresets();
 /// These throw Error.
 [[nodiscard]] QStringList readBoneMapPreset(const QString& name);
-void saveBoneMapPreset(const QString& name, const QStringList& entries);
+/// Returns the name that it got, which is never that of another.
+QString saveBoneMapPreset(const QString& wanted, const QStringList& entries);
 
 } // namespace keyarc

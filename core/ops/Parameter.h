@@ -57,7 +57,7 @@ struct Parameter {
     QVariant value; ///< The default. Null where it depends on the scene, or where there is none.
     NumberFormat format;
     QStringList choices;
-    QStringList choiceLabels; ///< Empty where the names serve.
+    QStringList choiceLabels; ///< Empty where the names serve. On an integer, they name its values from the lowest.
     bool shown = true;        ///< In the operation's dialog.
     int axes = 3;             ///< How many of a vector's numbers the dialog shows.
 

@@ -1,8 +1,10 @@
 #include "widgets/controls/OperationDialog.h"
 
+#include "widgets/controls/BoneMapEditor.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/controls/NumberField.h"
+#include "widgets/controls/PreviewScrubber.h"
 #include "widgets/controls/SceneFields.h"
 #include "widgets/editor/Jobs.h"
 #include "widgets/render/Picture.h"
@@ -16,7 +18,6 @@
 #include <QLineEdit>
 #include <QPushButton>
 #include <QSettings>
-#include <QSlider>
 #include <QTimer>
 #include <future>
 
@@ -34,6 +35,7 @@ public:
         , m_values(std::move(given))
         , m_previewed(std::move(previewed))
         , m_report(new QLabel)
+        , m_scrubber(new PreviewScrubber(editor))
         , m_buttons(new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel))
     {
         setWindowTitle(operation.title());
@@ -58,7 +60,8 @@ public:
             label->setWordWrap(true);
         }
         form->addRow(m_report);
-        form->addRow("Preview frame", makeScrubber());
+        form->addRow("Preview frame", m_scrubber);
+        connect(m_scrubber, &PreviewScrubber::moved, this, [this] { m_previewed ? m_previewed() : void(); });
         form->addRow(m_buttons);
         connect(m_buttons, &QDialogButtonBox::accepted, this, &OperationDialog::accept);
         connect(m_buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
@@ -75,6 +78,7 @@ public:
         m_editor.beginGesture();
         compute();
         const int answer = execAside(*this);
+        m_scrubber->stop();
         m_editor.setFrame(m_start->frame());
         if (answer != Accepted || !m_outcome) {
             m_editor.cancelGesture();
@@ -97,24 +101,6 @@ public:
 
 private:
     [[nodiscard]] QString settingsKey() const { return "operations/" + m_operation.id; }
-
-    /// The window takes no clicks meanwhile, and a result must be judged in motion.
-    QLayout* makeScrubber()
-    {
-        auto* slider = new QSlider(Qt::Horizontal);
-        slider->setAccessibleName("Playhead");
-        slider->setToolTip("Scrub through the clip to judge the result");
-        slider->setRange(static_cast<int>(m_editor.clip().start), static_cast<int>(m_editor.clip().end));
-        slider->setValue(static_cast<int>(m_editor.frame()));
-        connect(slider, &QSlider::valueChanged, &m_editor, &SceneEditor::setFrame);
-        auto* frame = new QLabel(QString::number(slider->value()));
-        frame->setMinimumWidth(fontMetrics().horizontalAdvance(QString::number(slider->maximum())) + 4);
-        connect(slider, &QSlider::valueChanged, frame, qOverload<int>(&QLabel::setNum));
-        auto* row = new QHBoxLayout;
-        row->addWidget(slider);
-        row->addWidget(frame);
-        return row;
-    }
 
     void change(const QString& name, const QVariant& value)
     {
@@ -144,6 +130,16 @@ private:
             connect(choice, &QComboBox::activated, this,
                     [this, field](int index) { change(field.name, field.choices[index]); });
             form.addRow(field.label, choice);
+        } else if (field.type == ParameterType::Integer && !field.choiceLabels.isEmpty()) {
+            auto* choice = new Choice(field.label);
+            const int lowest = static_cast<int>(field.format.minimum);
+            choice->setItems(field.choiceLabels, field.value.toInt() - lowest);
+            m_values[field.name] = field.value;
+            connect(choice, &QComboBox::activated, this,
+                    [this, lowest, name = field.name](int index) { change(name, index + lowest); });
+            form.addRow(field.label, choice);
+        } else if (field.type == ParameterType::Names) {
+            form.addRow(field.label, makeMapButton(field));
         } else if (field.type == ParameterType::Text) {
             auto* line = new QLineEdit(field.value.toString());
             line->setObjectName(field.label);
@@ -159,6 +155,21 @@ private:
         } else {
             form.addRow(field.label, makeNumbers(field));
         }
+    }
+
+    /// The only list that a dialog shows is a map of the bones in the file that the operation takes first.
+    QWidget* makeMapButton(const Parameter& field)
+    {
+        auto* button = new QPushButton("Check or Correct…");
+        button->setObjectName(field.label);
+        button->setAutoDefault(false);
+        connect(button, &QPushButton::clicked, this, [this, name = field.name] {
+            const auto scene = m_values[m_operation.parameters.front().name].value<InputFile>().scene;
+            if (const auto entries = askBoneMap(*this, *scene, m_values.value(name).toStringList())) {
+                change(name, *entries);
+            }
+        });
+        return button;
     }
 
     QLayout* makeNumbers(const Parameter& field)
@@ -227,7 +238,8 @@ private:
             m_outcome.reset();
             m_report->setText(QString::fromUtf8(error.what()));
         }
-        m_editor.previewState(m_outcome ? m_outcome->state : m_start->state());
+        m_editor.previewState(m_outcome ? m_outcome->preview.value_or(m_outcome->state) : m_start->state());
+        m_scrubber->fitClip();
         if (m_previewed) {
             m_previewed();
         }
@@ -246,6 +258,7 @@ private:
     std::function<void()> m_previewed;
     std::optional<Outcome> m_outcome; ///< Empty while the values are refused.
     QLabel* m_report;
+    PreviewScrubber* m_scrubber;
     QDialogButtonBox* m_buttons;
     QTimer m_poll;
     bool m_stale = false;     ///< The values have changed since the work in hand began.

@@ -11,7 +11,7 @@ namespace keyarc {
 bool applyInJob(QWidget& window, SceneEditor& editor, const QString& id, const Arguments& arguments = {});
 
 /// Asks for its values first, in a dialog made from its parameters, and shows the result in the whole window as they
-/// change. `previewed` is called once each result shows.
+/// change. `previewed` is called once each result shows, and whenever the dialog moves the playhead.
 bool applyWithDialog(QWidget& window, SceneEditor& editor, const Operation& operation, const Arguments& arguments = {},
                      const std::function<void()>& previewed = {});
 

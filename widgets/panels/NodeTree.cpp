@@ -10,6 +10,7 @@
 #include <QScopedValueRollback>
 #include <QScrollBar>
 #include <QSet>
+#include <QStyledItemDelegate>
 
 namespace keyarc {
 namespace {
@@ -19,6 +20,22 @@ NodeId idOf(const QTreeWidgetItem* item)
     return item ? item->data(0, Qt::UserRole).toInt() : noNode;
 }
 
+/// Leaves a name's namespace out where its parent has the same, as in "mixamorig:Spine". Renaming shows it whole.
+class NameDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+protected:
+    void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override
+    {
+        QStyledItemDelegate::initStyleOption(option, index);
+        const QString prefix = option->text.left(option->text.lastIndexOf(':') + 1);
+        if (prefix != option->text && index.parent().data().toString().startsWith(prefix)) {
+            option->text.remove(0, prefix.size());
+        }
+    }
+};
+
 } // namespace
 
 NodeTree::NodeTree(SceneEditor& editor)
@@ -27,7 +44,7 @@ NodeTree::NodeTree(SceneEditor& editor)
     setAccessibleName("Nodes");
     setColumnCount(3);
     setHeaderHidden(true);
-    setIndentation(10);
+    setItemDelegateForColumn(NameColumn, new NameDelegate(this));
     setUniformRowHeights(true);
     setSelectionMode(ExtendedSelection);
     setEditTriggers(DoubleClicked);
@@ -111,11 +128,32 @@ void NodeTree::rebuild()
             row.parent == noNode ? roots.append(m_items[row.id]) : m_items[row.parent]->addChild(m_items[row.id]);
         }
         addTopLevelItems(roots);
+        m_depth = 0;
+        for (QList<QTreeWidgetItem*> level = roots; !level.isEmpty(); ++m_depth) {
+            for (const QTreeWidgetItem* item : std::exchange(level, {})) {
+                for (int child = 0; child < item->childCount(); ++child) {
+                    level << item->child(child);
+                }
+            }
+        }
+        fitIndentation();
         expandAll();
         std::ranges::for_each(folded, [&](NodeId id) { collapseItem(itemOf(id)); });
         verticalScrollBar()->setValue(scrolled);
     }
     showSelection();
+}
+
+void NodeTree::fitIndentation()
+{
+    constexpr int roomForNames = 170; // Pixels, with the icon and the two switches.
+    setIndentation(std::clamp((width() - roomForNames) / std::max(m_depth, 1), 5, 10));
+}
+
+void NodeTree::resizeEvent(QResizeEvent* event)
+{
+    QTreeWidget::resizeEvent(event);
+    fitIndentation();
 }
 
 void NodeTree::setFilter(const QString& text)

@@ -28,6 +28,7 @@ protected:
     void mouseReleaseEvent(QMouseEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     struct Row {
@@ -43,6 +44,8 @@ private:
 
     void refresh();
     void rebuild();
+    /// A deep hierarchy is indented less, so that its last names can be read.
+    void fitIndentation();
     void showSelection();
     void takeSelection();
     /// Flips a switch if the event is on one.
@@ -53,6 +56,7 @@ private:
     std::vector<Row> m_rows;
     QHash<NodeId, QTreeWidgetItem*> m_items;
     QString m_filter;
+    int m_depth = 0;
     bool m_syncing = false;
     bool m_pressIsSpent = false; ///< Until its release, the current press neither selects nor drags.
     std::optional<NodeId> m_dropTarget;

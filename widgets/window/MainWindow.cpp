@@ -4,6 +4,7 @@
 #include "widgets/console/UserScripts.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/controls/OperationDialog.h"
+#include "widgets/panels/HumanoidPanel.h"
 #include "widgets/panels/Inspector.h"
 #include "widgets/panels/LayerPanel.h"
 #include "widgets/panels/Outliner.h"
@@ -44,7 +45,7 @@ namespace keyarc {
 namespace {
 
 /// A saved layout is dropped when the set of panels has changed.
-constexpr int layoutVersion = 2;
+constexpr int layoutVersion = 3;
 
 const QStringList soundExtensions{"wav", "mp3", "ogg", "flac", "m4a", "opus", "aiff"};
 
@@ -102,7 +103,7 @@ MainWindow::MainWindow()
     constexpr QSize decoration(4, 40); // Room for the window manager's frame.
     resize(QSize(1560, 980).boundedTo(screen()->availableSize() - decoration));
     addNodeCommands(m_commands, m_editor, *m_viewports);
-    bindImports(m_commands, m_editor, m_files);
+    bindImports(m_commands, m_editor, m_files, *m_viewports);
     askBeforePacking(m_commands, m_editor);
     addExportCommands(m_commands, m_editor, m_files);
     addRenderCommands(m_commands, m_editor, m_files, *m_viewports);
@@ -196,6 +197,11 @@ void MainWindow::addPanels()
     setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     addDock("Outliner", new Outliner(m_editor, m_commands));
     addDock("Layers", new LayerPanel(m_editor, m_commands));
+    auto* humanoid = new HumanoidPanel(m_editor, m_commands);
+    // Queued, since a raised tab is laid out after the signal.
+    connect(addDock("Humanoid", humanoid), &QDockWidget::visibilityChanged, humanoid, &HumanoidPanel::refresh,
+            Qt::QueuedConnection);
+    m_commands.command("window.humanoid").synonyms = "picker body diagram bone map";
     QDockWidget* tutorial = addDock("Tutorial", makeTutorial());
     m_commands.add({.id = "tutorial.show",
                     .label = "A First Animation",
@@ -264,8 +270,9 @@ void MainWindow::arrangePanels()
     QDockWidget* inspector = place("Inspector", Qt::RightDockWidgetArea);
     QDockWidget* curves = place("Curve Editor", Qt::BottomDockWidgetArea);
     place("Timeline", Qt::BottomDockWidgetArea);
-    for (const auto& [front, back] : {std::pair(outliner, "Layers"), std::pair(outliner, "Tutorial"),
-                                      std::pair(curves, "Dope Sheet"), std::pair(curves, "Python")}) {
+    for (const auto& [front, back] :
+         {std::pair(outliner, "Layers"), std::pair(outliner, "Humanoid"), std::pair(outliner, "Tutorial"),
+          std::pair(curves, "Dope Sheet"), std::pair(curves, "Python")}) {
         auto* behind = findChild<QDockWidget*>(back);
         tabifyDockWidget(front, behind);
         behind->show();

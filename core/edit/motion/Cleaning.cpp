@@ -14,11 +14,6 @@ void requireHuman(const Physique& physique)
     }
 }
 
-bool hasNone(const Footfalls& footfalls)
-{
-    return footfalls[leftSide].empty() && footfalls[rightSide].empty();
-}
-
 } // namespace
 
 CharacterEdit::CharacterEdit(const Document& document, int clip, const Humanoid& map, double tolerance, bool grounds)
@@ -45,7 +40,7 @@ KeyedCharacter CharacterEdit::plantAndKey(Document& document, int clip, Progress
 {
     const WorldMotion whole = plan.cyclic ? withNeighbouringRounds(motion) : motion;
     const Footfalls footfalls = physique.isHuman() ? findFootfalls(physique, whole) : Footfalls();
-    const KeyedCharacter keyed = hasNone(footfalls)
+    const KeyedCharacter keyed = footfalls.empty()
         ? KeyedCharacter{keyCharacter(document, clip, physique, motion, plan, progress)}
         : plantAndKeyCharacter(document, clip, physique, whole, footfalls, plan, progress);
     if (plan.cyclic) {
@@ -59,7 +54,7 @@ CleanedFeet cleanFeet(Document& document, int clip, const Humanoid& map, double 
     const CharacterEdit edit(document, clip, map, tolerance, true);
     requireHuman(edit.physique);
     const Footfalls footfalls = findFootfalls(edit.physique, edit.motion);
-    if (hasNone(footfalls)) {
+    if (footfalls.empty()) {
         throw Error("The feet never stand still in this clip. If it plays in place, choose Travel from Feet");
     }
     const KeyedCharacter keyed = edit.plantAndKey(document, clip, progress);

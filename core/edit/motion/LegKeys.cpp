@@ -9,7 +9,7 @@
 namespace keyarc {
 namespace {
 
-constexpr double kneeShare = 0.6; // Of the tolerance, for each thing that moves a knee.
+constexpr double kneeShare = 0.9; // Of the tolerance, for each thing that moves a knee.
 
 /// Near a straight leg, a small error in its length is a large one at the knee. This measures the latter.
 class KneeGauge {
@@ -171,7 +171,7 @@ private:
             track[sample].place = (hip + ankle) / 2 + m_physique.leg * ahead;
             normals.push_back(ahead.cross(ankle - hip).normalized());
         }
-        const double allowed = 0.7 * m_physique.leg * toRadians(m_plan.tolerance.degrees);
+        const double allowed = m_physique.leg * toRadians(m_plan.tolerance.degrees);
         m_plan.nodes[m_limb.pole] = {.turns = false,
                                      .moves = true,
                                      .slack = 0.1 * m_physique.leg / m_plan.tolerance.distance,
@@ -216,9 +216,9 @@ private:
             // In a cycle, one that starts before the range is a repeat of one that starts within it.
             if (first >= 0 && (first < end || !m_plan.cyclic)) {
                 const Rigid footprint = targetOn(foot.flat[first]);
-                const double ease = m_motion.step;
-                plants.push_back({m_limb.tip, m_motion.frame(first), m_motion.frame(std::min(last, first + end)), ease,
-                                  ease, footprint.place, footprint.turn.coeffs()});
+                // It needs no eases, since the keys lead to the footprint.
+                plants.push_back({m_limb.tip, m_motion.frame(first), m_motion.frame(std::min(last, first + end)), 0, 0,
+                                  footprint.place, footprint.turn.coeffs()});
             }
         }
         return static_cast<int>(plants.size() - before);

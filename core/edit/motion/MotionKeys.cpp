@@ -23,7 +23,7 @@ void eraseKeys(Clip& clip, const Address& address)
 
 /// One value for the whole motion if that will do, or else a spline.
 SampleFit fitChannel(const std::vector<Value>& samples, std::span<const SampleSpan> holds, bool cyclic,
-                     const SampleError& error)
+                     const SampleError& error, const SampleRoughness& roughness = {})
 {
     const int last = static_cast<int>(samples.size()) - 1;
     if (std::ranges::all_of(std::views::iota(1, last + 1),
@@ -42,7 +42,7 @@ SampleFit fitChannel(const std::vector<Value>& samples, std::span<const SampleSp
     }
     std::vector<SampleKnot> ascending;
     std::ranges::copy(pins | std::views::values, std::back_inserter(ascending));
-    return fitSamples(samples, ascending, error);
+    return fitSamples(samples, ascending, error, roughness);
 }
 
 KeyList keysThrough(const std::vector<SampleKnot>& knots, CurveKind kind, const WorldMotion& motion, bool cyclic)
@@ -263,9 +263,29 @@ private:
             return parents[sample].turn * spaces.before * (euler ? fromEuler(value.head<3>(), order) : toQuat(value))
                 * spaces.after;
         };
-        const SampleFit fit = fitChannel(samples, keying.holds, m_plan.cyclic, [&](int sample, const Value& value) {
-            return error(sample, turnOf(sample, value));
-        });
+        // An error within the tolerance can still shake, so the bone may not swing more sharply than it ever did.
+        const std::vector<Vec3>& levers = m_chains[id].levers;
+        const Vec3 bone = levers.empty()
+            ? Vec3::Zero()
+            : std::ranges::max(levers, {}, [](const Vec3& at) { return at.norm(); }).normalized();
+        std::vector<Vec3> swings(samples.size());
+        std::ranges::transform(m_motion[id] | std::views::take(samples.size()), swings.begin(),
+                               [&](const Rigid& at) { return at.turn * bone; });
+        const auto sharpness = [&](int sample) {
+            return (swings[sample - 1] - 2 * swings[sample] + swings[sample + 1]).norm();
+        };
+        double sharpest = 0.05 * toRadians(m_plan.tolerance.degrees);
+        for (int sample = 1; sample + 1 < std::ssize(samples); ++sample) {
+            sharpest = std::max(sharpest, 1.1 * sharpness(sample));
+        }
+        const SampleFit fit = fitChannel(
+            samples, keying.holds, m_plan.cyclic,
+            [&](int sample, const Value& value) {
+                const Quat turn = turnOf(sample, value);
+                swings[sample] = turn * bone;
+                return error(sample, turn);
+            },
+            [&](int sample) { return sharpness(sample) / sharpest; });
         for (int sample = 0; varies && sample < m_motion.size(); ++sample) {
             m_played[id][sample].turn = turnOf(sample, fit.values[sample]);
         }

@@ -45,22 +45,25 @@ void switchToFk(Document& document, int clip, const Humanoid& map)
     }
 }
 
-/// Plans every joint that the motion turns on its parent, and returns how many keys a bake of those would have.
-int planJoints(KeyingPlan& plan, const Document& document, const WorldMotion& rest, const WorldMotion& motion)
+/// Plans every joint that the motion turns on its parent.
+void planJoints(KeyingPlan& plan, const WorldMotion& rest, const WorldMotion& motion)
 {
-    int channels = 3;
     for (const auto& [id, carrier] : motion.nodes) {
         const Quat still = rest.relativeTo(carrier, id).front().turn;
-        const RigidTrack local = motion.relativeTo(carrier, id);
-        const auto leaves = [&](const Quat& from) {
-            return std::ranges::any_of(local, [&](const Rigid& at) { return std::abs(at.turn.dot(from)) < 1 - 1e-10; });
-        };
-        if (leaves(still)) {
+        if (std::ranges::any_of(motion.relativeTo(carrier, id),
+                                [&](const Rigid& at) { return std::abs(at.turn.dot(still)) < 1 - 1e-10; })) {
             plan.nodes[id] = {};
-            channels += !leaves(local.front().turn) ? 0 : (document.node(id).values.usesEuler() ? 3 : 1);
         }
     }
-    return channels * motion.size();
+}
+
+int bakedChannelsOf(const Document& document, const Humanoid& map)
+{
+    int channels = 3;
+    for (const NodeId id : map.mapped()) {
+        channels += document.node(id).values.usesEuler() ? 3 : 1;
+    }
+    return channels;
 }
 
 KeyList keysOnEverySample(CurveKind kind, const KeyList::Times& times, std::span<const double> numbers)
@@ -101,7 +104,8 @@ Retargeted retarget(Document& document, const Physique& target, const Document& 
     if (human && settings.contacts) {
         result.touches = keepTouches(theirs, target, motion);
     }
-    result.bakedKeys = planJoints(plan, document, rest, motion);
+    result.bakedKeys = bakedChannelsOf(document, map) * motion.size();
+    planJoints(plan, rest, motion);
     plan.nodes[map.hips()] = {.moves = true};
     const Footfalls footfalls = human ? findFootfalls(theirs.physique, theirs.motion) : Footfalls();
     if (human && settings.contacts) {

@@ -23,7 +23,7 @@ struct Retargeted {
     double slide = 0;              ///< See slideOf(). Likewise.
     KeyedCharacter keyed;
     int touches = 0;
-    int bakedKeys = 0; ///< A key on every frame of each joint that the source moves, and of the hips' position.
+    int bakedKeys = 0; ///< A key on every frame of each mapped joint's rotation, and of the hips' position.
 };
 
 /// Adds, as the last clip, a clip of `from` on the target. Throws Error if the two maps share no bone but the hips.

@@ -1,5 +1,6 @@
 #include "core/edit/rig/HumanoidLimbs.h"
 
+#include "core/edit/curves/RotationModes.h"
 #include "core/edit/keys/Setting.h"
 #include "core/edit/rig/Feet.h"
 #include "core/edit/rig/IkEdits.h"
@@ -52,6 +53,8 @@ std::optional<Limb> ensureLimb(Document& document, int clip, const Physique& phy
     }
     if (limb.target >= firstNew) {
         upper == HumanBone::UpperLeg ? fitNewFoot(document, clip, physique, side, limb) : void();
+        // A target turns every way as its character does, where Euler angles would lock.
+        setRotationMode(document, limb.target, quaternionMode);
         hangFromRoot(document, limb.target, physique.map[HumanBone::Root]);
     }
     return limb;

@@ -35,9 +35,31 @@ void requireSound(const Clip& clip, const Plant& plant)
     }
 }
 
-using Rekeying = std::function<AddressValues(const EditContext&, const PropertyValues& keyed)>;
+using Rekeying = std::function<AddressValues(const EditContext&, const PropertyValues& keyed, double share)>;
 
-/// Changes the target's existing keys within its plant's range, and adds none.
+/// How much of a change to the footprint a key on this frame takes: all of it under the plant, and less and less
+/// through the swing toward the foot's next or last plant. `frame` is in the plant's own round of a cycle.
+double shareOfFootprint(const Clip& clip, const Plant& plant, double frame)
+{
+    const double away = std::max(plant.start - frame, frame - plant.end);
+    if (away <= frameTolerance) {
+        return 1;
+    }
+    double gap = HUGE_VAL;
+    for (const Plant& other : clip.plants) {
+        // In a cycle, a lone plant's neighbours are its own repeats, which move with it.
+        if (other.node == plant.node && &other != &plant) {
+            const double shift = roundsTo(clip, other, frame) * clip.period();
+            const double between =
+                frame > plant.end ? other.start + shift - plant.end : plant.start - other.end - shift;
+            gap = between > 0 ? std::min(gap, between) : gap;
+        }
+    }
+    const double t = gap == HUGE_VAL ? 0 : std::max(1 - away / gap, 0.0);
+    return t * t * (3 - 2 * t);
+}
+
+/// Changes the target's existing keys under its plant and in the swings beside it, and adds none.
 void rekeyUnderPlant(Document& document, int clip, const NodePose& target, const Rekeying& valuesAt)
 {
     const NodeId id = target.node->id;
@@ -45,12 +67,12 @@ void rekeyUnderPlant(Document& document, int clip, const NodePose& target, const
     const Plant& plant = old->plants.at(target.rigged().plant);
     const Evaluator before(excerpt(document, clip, {id}), 0);
     for (const double frame : keyFrames(*old, channelsOf(*old, {&id, 1}))) {
-        const double own = frame - roundsTo(*old, plant, frame) * old->period();
-        if (own < plant.start - frameTolerance || own > plant.end + frameTolerance) {
+        const double share = shareOfFootprint(*old, plant, frame - roundsTo(*old, plant, frame) * old->period());
+        if (share == 0) {
             continue;
         }
         const EditContext there{clip, frame};
-        for (const auto& [address, value] : valuesAt(there, before.evaluate(frame).of(id).values)) {
+        for (const auto& [address, value] : valuesAt(there, before.evaluate(frame).of(id).values, share)) {
             if (keyState(document, there, {&address, 1}) == KeyState::Keyed) {
                 setKey(document, there, address, value);
             }
@@ -100,9 +122,9 @@ void moveFootprint(Document& document, int clip, const Pose& pose, NodeId target
     const NodePose& node = pose.of(target);
     document.clips[clip].edit().plants.at(node.rigged().plant).position += offset;
     if (const Mat3 space = pose.positionSpace(node); isInvertible(space)) {
-        rekeyUnderPlant(document, clip, node, [&](const EditContext&, const PropertyValues& keyed) {
+        rekeyUnderPlant(document, clip, node, [&](const EditContext&, const PropertyValues& keyed, double share) {
             return vectorValues(target, Property::Position,
-                                keyed.vector(Property::Position) + space.inverse() * offset);
+                                keyed.vector(Property::Position) + space.inverse() * offset * share);
         });
     }
 }
@@ -112,8 +134,9 @@ void turnFootprint(Document& document, int clip, const Pose& pose, NodeId target
     const NodePose& node = pose.of(target);
     document.clips[clip].edit().plants.at(node.rigged().plant).rotation = (turn * pose.worldTurn(node)).coeffs();
     const Quat space = properTurn(pose.rotationSpace(node));
-    rekeyUnderPlant(document, clip, node, [&](const EditContext& there, const PropertyValues& keyed) {
-        return turnValues(document, there, target, space.conjugate() * turn * space * keyed.rotation());
+    rekeyUnderPlant(document, clip, node, [&](const EditContext& there, const PropertyValues& keyed, double share) {
+        return turnValues(document, there, target,
+                          space.conjugate() * Quat::Identity().slerp(share, turn) * space * keyed.rotation());
     });
 }
 

@@ -16,7 +16,7 @@ void plantFoot(Document& document, int clip, Plant plant, bool stepped = false);
 void retimePlant(Document& document, int clip, int index, const Plant& timing);
 
 /// Move or rotate, in world space, the footprint on which the target is planted in this pose. The target's keys within
-/// the plant move too, so that the foot still eases in and out without sliding.
+/// the plant move too, and those of the swings between it and its neighbours move part of the way.
 void moveFootprint(Document& document, int clip, const Pose& pose, NodeId target, const Vec3& offset);
 void turnFootprint(Document& document, int clip, const Pose& pose, NodeId target, const Quat& turn);
 

@@ -101,9 +101,8 @@ void declareHumanoids(OperationTable& table)
                      .propose = [](const Query&, Form& form) { form["name"].value = "My skeleton"; },
                      .run =
                          [](Call& call) {
-                             const QStringList taken = boneMapPresets();
-                             const QString name = uniqueName(call.text("name"), {taken.begin(), taken.end()});
-                             saveBoneMapPreset(name, entriesOf(call.document, requireHumanoid(call.state)));
+                             const QString name = saveBoneMapPreset(
+                                 call.text("name"), entriesOf(call.document, requireHumanoid(call.state)));
                              call.report = QString("Saved the map as “%1”").arg(name);
                          }});
     table.push_back({.id = "humanoid.applyPreset",

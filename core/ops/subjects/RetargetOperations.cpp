@@ -222,8 +222,8 @@ void declareRetargeting(OperationTable& table)
          .help = "The source plays beside the result until you accept it.",
          .parameters =
              {parameter::other(ParameterType::File, "source", "A BVH, FBX, glTF or scene file, or a folder of them"),
-              parameter::integer("sourceClip", "Source clip, or −1 for all", 0, -1, 1e6),
-              parameter::other(ParameterType::Names, "sourceBones", "Corrections to the source’s map, as BONE=NODE"),
+              parameter::integer("sourceClip", "Source clip", 0, -1, 1e6),
+              parameter::other(ParameterType::Names, "sourceBones", "Source’s bones"),
               parameter::text("sourcePreset", "A saved map for the source").hidden(),
               parameter::choice("up", "Source’s up axis", "auto", {"auto", "y", "z", "x"}, {"Automatic"}),
               parameter::choice("reference", "Reference pose", "auto", {"auto", "rest", "frame"},

@@ -1,6 +1,8 @@
 #include "core/view/picking/Markers.h"
 
 #include "core/eval/surface/PosedGrid.h"
+#include "core/scene/HumanBone.h"
+#include "core/view/picking/ControlShapes.h"
 
 #include <QSet>
 #include <map>
@@ -148,6 +150,54 @@ std::map<const NodePose*, Control> controlsIn(const Pose& pose)
     return controls;
 }
 
+/// The child to which a joint's own bone leads: its only one, or else the farthest of those that carry on in the
+/// direction of its parent's bone. A root that only carries a whole body has none.
+const NodePose* boneEndOf(const Pose& pose, const NodePose& joint,
+                          const std::vector<std::vector<const NodePose*>>& children)
+{
+    const auto childrenOf = [&](const NodePose& node) -> const auto& { return children[&node - pose.nodes.data()]; };
+    const bool isTop = joint.parent < 0 || pose.nodes[joint.parent].node->type != NodeType::Joint;
+    if (const auto& own = childrenOf(joint); own.size() == 1) {
+        const bool carriesBody = joint.values.choice<HumanBone>(Property::HumanBone) == HumanBone::Root
+            || (isTop && childrenOf(*own.front()).size() > 2);
+        return carriesBody ? nullptr : own.front();
+    }
+    const Vec3 along = isTop ? Vec3::UnitY() : (joint.origin() - pose.nodes[joint.parent].origin()).normalized();
+    std::pair<double, const NodePose*> best(0, nullptr);
+    for (const NodePose* child : childrenOf(joint)) {
+        const Vec3 bone = child->origin() - joint.origin();
+        if (bone.dot(along) > std::max(0.8 * bone.norm(), best.first) && (!isTop || childrenOf(*child).size() < 3)) {
+            best = {bone.dot(along), child};
+        }
+    }
+    return best.second;
+}
+
+void addBones(const Pose& pose, const Camera& camera, const std::vector<int>& markerOf, std::vector<Marker>& markers)
+{
+    std::vector<std::vector<const NodePose*>> children(pose.nodes.size());
+    for (const NodePose& node : pose.nodes) {
+        if (node.node->type == NodeType::Joint && node.parent >= 0
+            && pose.nodes[node.parent].node->type == NodeType::Joint) {
+            children[node.parent].push_back(&node);
+        }
+    }
+    for (std::size_t index = 0; index < children.size(); ++index) {
+        const NodePose& joint = pose.nodes[index];
+        if (children[index].empty() || markerOf[index] < 0 || !joint.values.flag(Property::BoneShown)) {
+            continue;
+        }
+        Marker& marker = markers[markerOf[index]];
+        const NodePose* end = boneEndOf(pose, joint, children);
+        for (const NodePose* child : children[index]) {
+            if (const auto line = camera.project(joint.origin(), child->origin());
+                line && child->isShown() && (child == end || child->values.flag(Property::BoneShown))) {
+                (child == end ? marker.bones : marker.links).push_back(*line);
+            }
+        }
+    }
+}
+
 } // namespace
 
 std::array<Vec3, 4> pictureCorners(const Pose& pose, const NodePose& node, double depth)
@@ -166,7 +216,8 @@ std::vector<Marker> markersOf(const Pose& pose, const Camera& camera)
     std::vector<int> markerOf(pose.nodes.size(), -1);
     for (std::size_t index = 0; index < pose.nodes.size(); ++index) {
         const NodePose& node = pose.nodes[index];
-        const bool marked = !node.node->geometry() && node.isShown();
+        const bool marked = !node.node->geometry() && node.isShown()
+            && (node.values.flag(Property::BoneShown) || node.values.flag(Property::ControlShape));
         const auto origin = marked
             ? camera.project(node.origin() + (node.shape ? node.shape->pointAt(0) : Vec3::Zero()))
             : std::nullopt;
@@ -177,7 +228,14 @@ std::vector<Marker> markersOf(const Pose& pose, const Camera& camera)
         if (node.rigging && node.rigging->solved > 0) {
             marker.blend = node.rigging->solved;
         }
-        if (node.node->type != NodeType::Joint) {
+        if (const NodePose* parent = node.parent < 0 ? nullptr : &pose.nodes[node.parent];
+            parent && parent->node->type == NodeType::Joint) {
+            marker.room = (node.origin() - parent->origin()).norm() / camera.unitsPerPixel(node.origin());
+        }
+        if (node.values.flag(Property::ControlShape)) {
+            Sketch sketch(camera, node, marker.lines);
+            std::ranges::for_each(controlLinesOf(node), [&](const auto& line) { sketch.worldLine(line[0], line[1]); });
+        } else if (node.node->type != NodeType::Joint) {
             Sketch sketch(camera, node, marker.lines);
             if (const auto own = sketchers.find(node.node->type); own != sketchers.end()) {
                 own->second(sketch, pose, node, camera);
@@ -185,24 +243,16 @@ std::vector<Marker> markersOf(const Pose& pose, const Camera& camera)
                 sketchControl(sketch, control->second.pole);
                 marker.blend = control->second.blend;
             } else {
+                const double size = std::clamp(marker.room / 3, 3.0, 12.0);
                 for (int axis = 0; axis < 3; ++axis) {
-                    sketch.line(-12 * Vec3::Unit(axis), 12 * Vec3::Unit(axis));
+                    sketch.line(-size * Vec3::Unit(axis), size * Vec3::Unit(axis));
                 }
             }
         }
         markerOf[index] = static_cast<int>(markers.size());
         markers.push_back(std::move(marker));
     }
-    for (const NodePose& node : pose.nodes) {
-        if (node.node->type != NodeType::Joint || !node.isShown() || node.parent < 0 || markerOf[node.parent] < 0) {
-            continue;
-        }
-        const NodePose& parent = pose.nodes[node.parent];
-        const auto bone = camera.project(parent.origin(), node.origin());
-        if (bone && parent.node->type == NodeType::Joint) {
-            markers[markerOf[node.parent]].bones.push_back(*bone);
-        }
-    }
+    addBones(pose, camera, markerOf, markers);
     return markers;
 }
 

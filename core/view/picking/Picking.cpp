@@ -89,9 +89,10 @@ double pixelsFrom(const Marker& marker, const Vec2& pixel)
     // A joint's dot wins over the bone that ends on it, and a joint with a bone over a coincident one without. An IK
     // target wins over its tip joint, unless the limb is in FK.
     const bool control = marker.blend && marker.node->node->type != NodeType::Joint;
-    const double bonus = control ? (marker.blend > 0 ? 6 : 2) : (marker.bones.empty() ? 3 : 3.5);
+    const double bonus =
+        control ? (marker.blend > 0 ? 6 : 2) : (marker.bones.empty() && marker.links.empty() ? 3 : 3.5);
     double nearest = hasHandleAtOrigin(*marker.node) ? (marker.origin - pixel).norm() - bonus : HUGE_VAL;
-    for (const auto* lines : {&marker.bones, &marker.lines}) {
+    for (const auto* lines : {&marker.bones, &marker.links, &marker.lines}) {
         for (const ScreenLine& line : *lines) {
             nearest = std::min(nearest, distanceToSegment(pixel, line[0], line[1]));
         }

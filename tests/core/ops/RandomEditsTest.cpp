@@ -144,6 +144,11 @@ private slots:
         QTest::newRow("a rig") << biped(R"({"id": "Skin", "type": "rectangle"})", R"({"start": 0, "end": 24})")
                                << "^(ik|plant|rig|rest|skin|limits|constrain|pose|cycle|transform)[.]|key.character"
                                << 900;
+        QTest::newRow("a walking humanoid")
+            << biped({},
+                     R"({"start": 0, "end": 24, "channels": [)" + steady("Hips", "position.z", 0.001) + ','
+                         + steady("Elbow L", "rotation.y", -2) + "]}")
+            << "^(motion|plant|layer)[.]|^humanoid.(rig|recognise|showBones)" << 200;
         QTest::newRow("deformers") << QByteArray(
             R"("nodes": [{"id": "a", "type": "cone", "detail": "coarse"}, {"id": "b", "type": "rectangle", "parent": "a", "detail": "coarse"},
         {"id": "o", "type": "outline", "points": [[0, 0, 0], [2, 1, 0], [0, 3, 0]]}, {"id": "p", "type": "patch", "detail": "coarse"}], "clips": [{"start": 0, "end": 24}])")

@@ -26,6 +26,10 @@ QPolygonF toPolygon(std::span<const Vec2> points)
 
 void paintMarker(QPainter& painter, const Marker& marker, const QColor& color, bool emphasised)
 {
+    painter.setPen(QPen(colors::faded(color, emphasised ? 0.9 : 0.45), 1, Qt::DotLine));
+    for (const auto& [from, to] : marker.links) {
+        painter.drawLine(toPoint(from), toPoint(to));
+    }
     // A dark edge shows on a pale skin, and the fill on a dark one.
     painter.setPen(QPen(colors::faded(color.darker(330), 0.9), 1));
     painter.setBrush(colors::faded(color, emphasised ? 0.85 : 0.6));
@@ -36,15 +40,21 @@ void paintMarker(QPainter& painter, const Marker& marker, const QColor& color, b
             toPolygon(std::array<Vec2, 4>{from, from + 0.15 * along + across, to, from + 0.15 * along - across}));
     }
     // Qt's one-pixel lines snap their ends, which frays the short pieces of a curve.
-    painter.setPen(marker.node->shape ? QPen(color, emphasised ? 2 : 1.4, Qt::SolidLine, Qt::FlatCap)
-                                      : QPen(color, emphasised || marker.blend ? 1.6 : 1));
+    const bool shaped = marker.node->values.flag(Property::ControlShape);
+    const QColor line = shaped && !emphasised && !marker.blend ? colors::faded(colors::keyed, color.alphaF()) : color;
+    painter.setPen(marker.node->shape || shaped
+                       ? QPen(line, (emphasised ? 2 : 1.4) + (shaped ? 0.5 : 0), Qt::SolidLine, Qt::FlatCap)
+                       : QPen(color, emphasised || marker.blend ? 1.6 : 1));
     for (const auto& [from, to] : marker.lines) {
         painter.drawLine(toPoint(from), toPoint(to));
     }
     if (marker.node->node->type == NodeType::Joint) {
         painter.setPen(QPen(colors::faded(outline, color.alphaF()), 1));
         painter.setBrush(color);
-        painter.drawEllipse(toPoint(marker.origin), emphasised ? 4 : 2.8, emphasised ? 4 : 2.8);
+        // Dots shrink with their bones, or a hand would be a heap of them.
+        const double radius = emphasised ? 4 : std::clamp(marker.room / 5, 1.0, 2.8);
+        painter.setPen(radius < 2 ? Qt::NoPen : painter.pen());
+        painter.drawEllipse(toPoint(marker.origin), radius, radius);
     }
 }
 

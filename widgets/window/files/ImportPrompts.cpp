@@ -1,17 +1,55 @@
 #include "widgets/window/files/ImportPrompts.h"
 
+#include "core/ops/BoneMaps.h"
 #include "core/ops/Host.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/controls/OperationDialog.h"
 #include "widgets/render/Images.h"
 #include "widgets/window/files/OutsideFiles.h"
+#include "widgets/window/files/RecentFiles.h"
+
+#include <QFileDialog>
 
 namespace keyarc {
 namespace {
 
-void importScene(Commands& commands, SceneEditor& editor, SceneFiles& files, const QString& id)
+/// Keeps a retargeted character and its source in view as they travel. The preview's last top-level node is the source.
+class PreviewFollower {
+public:
+    PreviewFollower(const SceneEditor& editor, Viewport& view)
+        : m_editor(editor)
+        , m_view(view)
+        , m_map(selectedHumanoid(editor.state(), humanoidsOf(editor.document())))
+        , m_nodes(editor.document().nodes.size())
+    {
+    }
+
+    void operator()()
+    {
+        const Pose& pose = m_editor.pose();
+        if (!m_map || pose.nodes.size() == m_nodes) {
+            return;
+        }
+        const Vec3 hips = pose.of(m_map->hips()).origin().cwiseProduct(Vec3(1, 0, 1));
+        if (m_box.isEmpty()) {
+            const auto last = std::ranges::find(pose.nodes | std::views::reverse, -1, &NodePose::parent);
+            m_box = framingBox(pose, std::array{m_map->hips(), last->node->id}).translate(-hips);
+        }
+        m_view.navigate([&](Navigator& navigator) { navigator.frame(m_box.translated(hips), m_view.extent()); });
+    }
+
+private:
+    const SceneEditor& m_editor;
+    Viewport& m_view;
+    std::optional<Humanoid> m_map;
+    std::size_t m_nodes;
+    Box3 m_box; ///< Relative to the floor below the hips.
+};
+
+void importScene(Commands& commands, SceneEditor& editor, SceneFiles& files, ViewportPanel& views, const QString& id)
 {
-    const QString path = files.askForFile(operationCalled(id).title(), SceneFiles::sceneFilter());
+    const Operation& operation = operationCalled(id);
+    const QString path = files.askForFile(operation.title(), SceneFiles::sceneFilter());
     auto loaded = path.isEmpty() ? std::nullopt : files.load(path);
     if (!loaded) {
         return;
@@ -19,20 +57,37 @@ void importScene(Commands& commands, SceneEditor& editor, SceneFiles& files, con
     const InputFile file{path, std::make_shared<Document>(std::move(loaded->document))};
     // An import into an empty scene is framed. The command's function is called directly, since commands are blocked
     // during a preview.
-    const auto frameAll = editor.document().nodes.empty() ? commands.command("view.frameAll").run : nullptr;
-    if (applyWithDialog(commands.window(), editor, operationCalled(id), {{"file", QVariant::fromValue(file)}}, frameAll)
-        && frameAll) {
-        frameAll();
+    std::function<void()> show = editor.document().nodes.empty() ? commands.command("view.frameAll").run : nullptr;
+    if (id == "motion.retarget" || id == "file.importClips") {
+        show = PreviewFollower(editor, views.activeView());
+    }
+    if (applyWithDialog(commands.window(), editor, operation,
+                        {{operation.parameters.front().name, QVariant::fromValue(file)}}, show)
+        && show) {
+        show();
     }
 }
 
 } // namespace
 
-void bindImports(Commands& commands, SceneEditor& editor, SceneFiles& files)
+void bindImports(Commands& commands, SceneEditor& editor, SceneFiles& files, ViewportPanel& views)
 {
-    for (const QString id : {"file.import", "add.mesh", "file.importClips"}) {
-        commands.command(id).run = [&, id] { importScene(commands, editor, files, id); };
+    for (const QString id : {"file.import", "add.mesh", "file.importClips", "motion.retarget"}) {
+        commands.command(id).run = [&, id] { importScene(commands, editor, files, views, id); };
     }
+    commands.add({.id = "motion.retargetFolder",
+                  .label = "Retarget Folder…",
+                  .menu = "Motion",
+                  .help = "Add every capture in a folder as a clip of this character",
+                  .run =
+                      [&] {
+                          if (const QString folder = QFileDialog::getExistingDirectory(
+                                  &commands.window(), "Retarget Folder", recent::folder());
+                              !folder.isEmpty()) {
+                              applyInJob(commands.window(), editor, "motion.retarget", {{"source", folder}});
+                          }
+                      },
+                  .enabled = [&editor] { return !editor.document().nodes.empty(); }});
     commands.command("add.image").run = [&] {
         if (const QString path = files.askForFile("Add Image", "Pictures (*." + imageExtensions().join(" *.") + ")");
             !path.isEmpty()) {

@@ -1,0 +1,169 @@
+#include "core/edit/keys/Keying.h"
+#include "core/edit/rig/Planting.h"
+#include "core/eval/Links.h"
+#include "core/eval/Track.h"
+#include "tests/support/Reopening.h"
+#include "tests/support/Scripted.h"
+
+using namespace keyarc;
+using namespace keyarc::test;
+
+class CleaningTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void feetArePlantedWithTheirRoll()
+    {
+        const Document walk = walker(96, 0.002);
+        Scripted editor(walk);
+        QVERIFY(editor.strays("leftToes", 37, 50) > 0.02);
+        editor.run("motion.cleanFeet");
+        QVERIFY(editor.strays("leftToes", 37, 50) < 4e-4);
+        QVERIFY(editor.farthestFrom(walk) < 0.06);
+        const NodeId foot = partOf(walk, "leftFoot");
+        const Plant& plant = editor.clip().plants.at(plantAt(editor.clip(), foot, 40));
+        COMPARE_NEAR(plant.start, 32, 1);
+        COMPARE_NEAR(plant.end, 51, 1);
+        COMPARE_NEAR(playedValue(editor.document(), editor.clip(), {foot, Property::IkRoll}, 50).x(), 35 * 25.0 / 36,
+                     1.5);
+        QVERIFY(playedValue(editor.document(), editor.clip(), {foot, Property::IkRoll}, 32).x() < -5);
+        const ChannelId arm{{partOf(walk, "leftUpperArm"), Property::Rotation, 1}};
+        QVERIFY(editor.clip().channels.at(arm) == walk.clips[0]->channels.at(arm));
+    }
+
+    void plantFootOffersTheContactsRange()
+    {
+        Scripted editor(walker(96, 0.002));
+        editor.select(std::array{partOf(editor.document(), "rightFoot")});
+        editor.setFrame(25);
+        editor.run("plant.add");
+        QCOMPARE(editor.clip().plants.size(), 1);
+        COMPARE_NEAR(editor.clip().plants[0].start, 16, 1);
+        COMPARE_NEAR(editor.clip().plants[0].end, 35, 1);
+        QVERIFY(editor.strays("rightToes", 21, 34) < 4e-4);
+        QVERIFY(editor.strays("leftToes", 37, 50) > 0.01);
+    }
+
+    void aMovedFootprintTakesItsSwingsAlong()
+    {
+        Scripted cleaned(walker());
+        cleaned.run("motion.cleanFeet");
+        Document moved = cleaned.document();
+        moveFootprint(moved, 0, cleaned.evaluator().evaluate(40),
+                      linkOf(moved, cleaned.clip(), partOf(moved, "leftFoot"), Property::IkTarget), {0.1, 0, 0});
+        const Evaluator after(moved, 0);
+        const auto shift = [&](double frame) {
+            return (placeOf(after, "leftFoot", frame) - cleaned.at("leftFoot", frame)).x();
+        };
+        COMPARE_NEAR(shift(40), 0.1, 1e-6);
+        COMPARE_NEAR(shift(10), 0, 1e-6);
+        COMPARE_NEAR(shift(70), 0, 1e-6);
+        for (int frame = 19; frame < 64; ++frame) {
+            QVERIFY(std::abs(shift(frame + 1) - shift(frame)) < 0.025);
+        }
+    }
+
+    void spikesAndJitterGoAndTheMotionStays()
+    {
+        const Document walk = walker();
+        Document noisy = walk;
+        const Address swing{partOf(walk, "leftUpperArm"), Property::Rotation, 1};
+        for (int frame = 1; frame < 96; ++frame) {
+            const double noise = (frame % 2 == 0 ? 0.4 : -0.4) + (frame == 30 || frame == 60 || frame == 61 ? 40 : 0);
+            setKey(noisy, {0, double(frame)}, swing,
+                   playedValue(walk, *walk.clips[0], swing, frame) + scalarValue(noise));
+        }
+        Scripted editor(noisy);
+        editor.select(std::array{swing.owner});
+        VERIFY_CONTAINS(editor.run("motion.denoise", {{"selected", true}, {"tolerance", 0.1}}), "2 spikes");
+        for (int frame = 2; frame < 95; ++frame) {
+            COMPARE_NEAR(playedValue(editor.document(), editor.clip(), swing, frame).x(),
+                         25 * std::cos(toRadians(360.0 * frame / 32)), frame < 57 || frame > 64 ? 0.7 : 1.5);
+        }
+    }
+
+    void aLoopIsWholeStridesWithNoSeam_data()
+    {
+        QTest::addColumn<Arguments>("range");
+        QTest::newRow("suggested") << Arguments();
+        QTest::newRow("a frame too long") << Arguments{{"start", 8}, {"end", 41}};
+    }
+
+    void aLoopIsWholeStridesWithNoSeam()
+    {
+        QFETCH(Arguments, range);
+        Scripted editor(walker(85, 0.002));
+        editor.run("motion.makeLoop", range);
+        const double start = editor.clip().start;
+        const double period = editor.clip().period();
+        QVERIFY(range.isEmpty() ? period == 32 || period == 64 : period == 33);
+        for (const char* part : {"hips", "leftToes", "rightFoot", "leftLowerLeg", "rightHand"}) {
+            const auto at = [&](double frames) { return editor.at(part, start + frames); };
+            COMPARE_NEAR(at(2 * period + 5) - at(5), Vec3(0, 0, 0.07 * period), 1e-3);
+            COMPARE_NEAR((at(period + 0.01) - at(period)) / 0.01, (at(period) - at(period - 0.01)) / 0.01, 0.004);
+        }
+        QCOMPARE(std::ssize(editor.clip().plants), 2 * std::lround(period / 32));
+        const Plant& plant = editor.clip().plants.front();
+        QVERIFY(
+            editor.strays("leftToes", static_cast<int>(plant.start + period) + 6, static_cast<int>(plant.end + period))
+            < 4e-4);
+        QCOMPARE(lostOnReopening(editor.document()), QString());
+    }
+
+    void travelMovesBetweenHipsAndRootAndTheBodyStays_data()
+    {
+        QTest::addColumn<QStringList>("first");
+        QTest::newRow("a capture") << QStringList();
+        QTest::newRow("planted") << QStringList("motion.cleanFeet");
+        QTest::newRow("a loop") << QStringList("motion.makeLoop");
+    }
+
+    void travelMovesBetweenHipsAndRootAndTheBodyStays()
+    {
+        QFETCH(QStringList, first);
+        Scripted editor(walker(85));
+        std::ranges::for_each(first, [&](const QString& id) { editor.run(id); });
+        const Document before = editor.document();
+        const double start = editor.clip().start;
+        const double far = editor.clip().cycle ? 100 : 85;
+        editor.run("motion.moveTravel");
+        QVERIFY(editor.farthestFrom(before) < 0.003);
+        COMPARE_NEAR(editor.at("Root", start + far) - editor.at("Root", start), Vec3(0, 0, 0.035 * far), 0.01);
+        COMPARE_NEAR(editor.at("leftToes", start + far), placeOf(Evaluator(before, 0), "leftToes", start + far), 0.003);
+        editor.run("motion.moveTravel", {{"to", "hips"}});
+        QVERIFY(editor.farthestFrom(before) < 0.005);
+        COMPARE_NEAR(editor.at("Root", start + far), Vec3::Zero(), 1e-6);
+        COMPARE_NEAR(editor.at("leftToes", start + far), placeOf(Evaluator(before, 0), "leftToes", start + far), 0.005);
+    }
+
+    void aClipStartsAtTheOriginFacingForward()
+    {
+        Scripted editor(walker());
+        editor.run("motion.cleanFeet");
+        const Document straight = editor.document();
+        Document astray = walker();
+        const Affine rest = Eigen::Translation3d(3, 0, -2) * Affine(turnAbout(Vec3::UnitY(), 130));
+        for (const Address& address : astray.addressesOf(partOf(astray, "hips"), Property::Rest)) {
+            astray.clips[0].edit().fixed[address] = scalarValue(rest.data()[address.index]);
+        }
+        editor.open(astray);
+        editor.run("motion.cleanFeet");
+        VERIFY_CONTAINS(editor.run("motion.startAtOrigin"), "-130°");
+        QVERIFY(editor.farthestFrom(straight) < 0.015);
+    }
+
+    void travelIsTakenOutAndFoundAgainFromTheFeet()
+    {
+        Scripted editor(walker());
+        VERIFY_CONTAINS(errorOf([&] { return editor.run("motion.travelFromFeet"); }), "keep still already");
+        editor.run("motion.inPlace");
+        QVERIFY(editor.strays("hips", 0, 96) < 0.045);
+        VERIFY_CONTAINS(errorOf([&] { return editor.run("motion.cleanFeet"); }), "Travel from Feet");
+        editor.run("motion.travelFromFeet");
+        COMPARE_NEAR(editor.at("hips", 96).z(), 3.36, 0.07);
+        QVERIFY(editor.strays("leftToes", 37, 50) < 4e-4);
+    }
+};
+
+KEYARC_TEST(CleaningTest)
+#include "CleaningTest.moc"

@@ -1,0 +1,208 @@
+#include "core/edit/keys/Keying.h"
+#include "core/io/Files.h"
+#include "core/ops/BoneMaps.h"
+#include "core/scene/Units.h"
+#include "tests/support/Reopening.h"
+#include "tests/support/Scripted.h"
+
+#include <QTemporaryDir>
+
+using namespace keyarc;
+using namespace keyarc::test;
+
+namespace {
+
+/// The default figure, holding these Euler angles for ten frames.
+Document posed(const std::vector<std::pair<QString, Vec3>>& angles)
+{
+    Document figure = figureOf();
+    figure.clips.front().edit().end = 10;
+    for (const auto& [part, degrees] : angles) {
+        for (int axis = 0; axis < 3; ++axis) {
+            setKey(figure, {}, {partOf(figure, part), Property::Rotation, axis}, scalarValue(degrees[axis]));
+        }
+    }
+    return figure;
+}
+
+} // namespace
+
+class RetargetTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void limbsFollowAndFeetStand_data()
+    {
+        QTest::addColumn<Build>("build");
+        QTest::addColumn<int>("up");
+        QTest::newRow("the same skeleton") << Build() << 2;
+        QTest::newRow("an A-pose in centimetres, on other axes")
+            << Build{.droop = 50, .size = 100, .anyAxes = true} << 2;
+        QTest::newRow("short legs and a long spine") << Build{.legs = 0.5, .moreSpine = 3, .anyAxes = true} << 2;
+        QTest::newRow("feet that hang from the root") << Build{.looseFeet = true} << 2;
+        QTest::newRow("a source that stands along Z") << Build{.names = "", .legs = 1.5} << 3;
+    }
+
+    void limbsFollowAndFeetStand()
+    {
+        QFETCH(Build, build);
+        QFETCH(int, up);
+        const Document walk = walker(96, 0.002);
+        Document source = walk;
+        turnScene(source, uprightTurn(up).transpose());
+        Scripted editor(figureOf(build));
+        editor.retarget(source);
+        QCOMPARE(editor.clip().end - editor.clip().start, 96);
+        const Evaluator theirs(walk, 0);
+        const double leg = 0.84 * build.legs * build.size;
+        for (int frame = 0; frame <= 96; frame += 3) {
+            for (const auto& [top, end, degrees] : {std::tuple("leftUpperArm", "leftLowerArm", 1.5),
+                                                    {"rightLowerArm", "rightHand", 1.5},
+                                                    {"leftUpperLeg", "leftLowerLeg", 12},
+                                                    {"rightLowerLeg", "rightFoot", 12}}) {
+                COMPARE_NEAR((editor.at(end, frame) - editor.at(top, frame)).normalized(),
+                             (placeOf(theirs, end, frame) - placeOf(theirs, top, frame)).normalized(),
+                             toRadians(degrees));
+            }
+            COMPARE_NEAR((editor.at("leftFoot", frame) - editor.at("leftLowerLeg", frame)).norm(), leg / 2, 1e-5 * leg);
+        }
+        COMPARE_NEAR(editor.at("hips", 96).z() - editor.at("hips", 0).z(), 4 * leg, 0.01 * leg);
+        // The toes stay put from the flat foot to the toe-off, while the ankle rises.
+        QVERIFY(editor.strays("leftToes", 37, 50) < 5e-4 * leg);
+        COMPARE_NEAR(editor.at("leftFoot", 40).y(), 0.08 * build.size, 1e-3 * leg);
+        QVERIFY(editor.at("leftFoot", 50).y() > 0.1 * build.size);
+        QCOMPARE(lostOnReopening(editor.document()), QString());
+    }
+
+    void theToleranceHoldsInTheWorld_data()
+    {
+        QTest::addColumn<double>("percent");
+        QTest::newRow("tight") << 0.1;
+        QTest::newRow("the default") << 0.8;
+        QTest::newRow("loose") << 3.0;
+    }
+
+    void theToleranceHoldsInTheWorld()
+    {
+        QFETCH(double, percent);
+        const Document walk = walker(96, 0, {.fingers = true});
+        Scripted editor(figureOf({.fingers = true, .anyAxes = true}));
+        editor.retarget(walk, {{"tolerance", percent}, {"contacts", false}});
+        QVERIFY2(editor.farthestFrom(walk) < 0.84 * percent / 100,
+                 qPrintable(QString::number(editor.farthestFrom(walk))));
+    }
+
+    void fewKeysAreMade()
+    {
+        Scripted editor(figureOf({.anyAxes = true}));
+        editor.retarget(walker());
+        const std::size_t baked = 97 * (21 + 3);
+        QVERIFY(countOf(keysBetween(editor.clip(), channelsOf(editor.clip(), {}))) < baked / 5);
+    }
+
+    void settingsMoveTheArmsAndTheHips()
+    {
+        Scripted plain(figureOf());
+        plain.retarget(walker());
+        Scripted changed(figureOf());
+        changed.retarget(walker(), {{"armSpacing", 20}, {"hipHeight", -10}});
+        COMPARE_NEAR(plain.at("hips", 40).y() - changed.at("hips", 40).y(), 0.084, 0.01);
+        COMPARE_NEAR(changed.at("leftFoot", 40), plain.at("leftFoot", 40), 0.01);
+        // At frame 40 the arm hangs 75° below level, and then 55°.
+        COMPARE_NEAR(changed.at("leftLowerArm", 40).x() - 0.18, 0.28 * std::cos(toRadians(55)), 0.01);
+    }
+
+    void handsThatTouchStillDo()
+    {
+        // Straight arms, 0.54 to the wrist and 0.61 to the palm, that meet in front of the chest.
+        const double inward = 90 + toDegrees(std::asin(0.17 / 0.61));
+        Scripted editor(figureOf({.arms = 1.4, .anyAxes = true}));
+        VERIFY_CONTAINS(editor.retarget(posed({{"leftUpperArm", {0, -inward, 0}}, {"rightUpperArm", {0, inward, 0}}})),
+                        "1 hand contact");
+        // Copied directions would cross the longer arms.
+        COMPARE_NEAR(editor.at("leftHand", 5).x(), 0.035, 0.015);
+        COMPARE_NEAR(editor.at("rightHand", 5).x(), -0.035, 0.015);
+    }
+
+    void aHandOnTheFloorStaysThere()
+    {
+        const Document bent =
+            posed({{"spine", {140, 0, 0}}, {"leftUpperArm", {0, -90, 0}}, {"leftShoulder", {-50, 0, 0}}});
+        const double height = placeOf(Evaluator(bent, 0), "leftHand", 5).y();
+        QVERIFY(height < 0.3);
+        Document crouched = bent;
+        const double fold = toDegrees(std::acos(1 - (height - 0.08) / 0.84));
+        for (const QString side : {"left", "right"}) {
+            for (const auto& [part, degrees] :
+                 {std::pair("UpperLeg", -fold), {"LowerLeg", 2 * fold}, {"Foot", -fold}}) {
+                setKey(crouched, {}, {partOf(crouched, side + part), Property::Rotation, 0}, scalarValue(degrees));
+            }
+        }
+        setKey(crouched, {}, {partOf(crouched, "hips"), Property::Position, 1}, scalarValue(0.97 - (height - 0.08)));
+        Scripted editor(figureOf({.arms = 0.7}));
+        editor.retarget(crouched);
+        COMPARE_NEAR(editor.at("leftHand", 5).y(), 0.06, 0.025);
+        COMPARE_NEAR(editor.at("leftFoot", 5).y(), 0.08, 1e-3);
+    }
+
+    void creaturesAreMappedChainToChain()
+    {
+        const auto snake = [](int joints, const QByteArray& channels) {
+            QByteArray nodes = R"({"id": "s0", "type": "joint"})";
+            for (int joint = 1; joint <= joints; ++joint) {
+                nodes += QString(R"(, {"id": "s%1", "type": "joint", "parent": "s%2", "position": [0, 0, %3]})")
+                             .arg(joint)
+                             .arg(joint - 1)
+                             .arg(-6.0 / joints)
+                             .toUtf8();
+            }
+            return sceneOf(R"("nodes": [)" + nodes + R"(], "clips": [{"start": 0, "end": 10, "channels": [)" + channels
+                           + "]}]");
+        };
+        Scripted editor(snake(6, {}));
+        VERIFY_CONTAINS(errorOf([&] { return editor.retarget(walker()); }), "Map its bones");
+        editor.run("humanoid.map", {{"bones", QStringList{"hips=s0", "tail=s1", "tailTip=s6"}}});
+        editor.retarget(snake(3,
+                              steady("s1", "rotation.y", 3) + ',' + steady("s2", "rotation.y", 3) + ','
+                                  + steady("s3", "rotation.y", 3)),
+                        {{"sourceBones", QStringList{"hips=s0", "tail=s1", "tailTip=s3"}}});
+        double before = 0;
+        for (int joint = 1; joint <= 6; ++joint) {
+            const Vec3 ahead = worldOf(editor.document(), QString("s%1").arg(joint), 10, 1).linear().col(2);
+            QVERIFY(std::exchange(before, toDegrees(std::atan2(ahead.x(), ahead.z()))) < before);
+        }
+        COMPARE_NEAR(before, 90, 1);
+    }
+
+    void aFolderGoesThroughAndNamesWhatItLeavesOut()
+    {
+        const QTemporaryDir folder;
+        saveFile(walker(40), folder.filePath("stroll.keyarc"));
+        saveFile(walker(20), folder.filePath("amble.keyarc"));
+        writeBytes(folder.filePath("broken.bvh"), "HIERARCHY");
+        writeBytes(folder.filePath("notes.txt"), "Not a capture");
+        Scripted editor(figureOf());
+        const QString report = editor.run("motion.retarget", {{"source", folder.path()}});
+        VERIFY_CONTAINS(report, "Left out broken.bvh");
+        QCOMPARE(editor.document().clips.size(), 3);
+        QCOMPARE(editor.document().clips[1]->name, "amble");
+        QCOMPARE(editor.document().clips[2]->end, 40);
+        QCOMPARE(editor.history().index(), 1);
+    }
+
+    void importClipsRetargetsOnlyWhereTheSkeletonsDiffer()
+    {
+        const Arguments walk{
+            {"file", QVariant::fromValue(InputFile{"walk.keyarc", std::make_shared<Document>(walker())})}};
+        Scripted same(figureOf());
+        same.run("file.importClips", walk);
+        QVERIFY(same.clip().plants.empty());
+        QVERIFY(same.farthestFrom(walker()) < 1e-9);
+        Scripted other(figureOf({.legs = 0.6}));
+        VERIFY_CONTAINS(other.run("file.importClips", walk), "The skeletons differ");
+        COMPARE_NEAR((other.at("leftFoot", 9) - other.at("leftLowerLeg", 9)).norm(), 0.252, 1e-6);
+    }
+};
+
+KEYARC_TEST(RetargetTest)
+#include "RetargetTest.moc"
