@@ -24,6 +24,10 @@ public:
         , m_fit{{pins.begin(), pins.end()}, {samples.begin(), samples.end()}}
         , m_errors(samples.size())
     {
+        for (int sample = 0; sample < m_last; ++sample) {
+            m_middles.emplace_back((samples[sample] + samples[sample + 1]) / 2
+                                   + (slopeAt(sample) - slopeAt(sample + 1)) / 8);
+        }
         if (pins.empty() || pins.front().sample > 0) {
             m_fit.knots.insert(m_fit.knots.begin(), {0});
         }
@@ -43,6 +47,13 @@ public:
     }
 
 private:
+    [[nodiscard]] Value slopeAt(int sample) const
+    {
+        const int before = std::max(sample - 1, 0);
+        const int after = std::min(sample + 1, m_last);
+        return (m_samples[after] - m_samples[before]) / std::max(after - before, 1);
+    }
+
     /// The normal equations are block tridiagonal, with a value and a slope in each block.
     void solve()
     {
@@ -57,21 +68,21 @@ private:
         std::vector<Rows> sums(count, Rows::Zero());
         for (std::size_t index = 0; index < count; ++index) {
             const SampleKnot& knot = knots[index];
-            const int before = std::max(knot.sample - 1, 0);
-            const int after = std::min(knot.sample + 1, m_last);
-            const Value slope = (m_samples[after] - m_samples[before]) / std::max(after - before, 1);
             const Vec2 weights(knot.pinned || index == 0 || index + 1 == count ? firm : 1, knot.pinned ? firm : faint);
             diagonal[index] += weights.asDiagonal();
             sums[index].row(0) += weights[0] * (knot.pinned ? knot.value : m_samples[knot.sample]);
-            sums[index].row(1) += weights[1] * (knot.pinned ? knot.slope : slope);
+            sums[index].row(1) += weights[1] * (knot.pinned ? knot.slope : slopeAt(knot.sample));
             const int length = index + 1 < count ? knots[index + 1].sample - knot.sample : 0;
-            for (int at = 1; at < length; ++at) {
-                const Vec4 basis = hermiteWeights(at, length);
+            // It is also fitted half-way between samples, or close knots could swing about there unseen.
+            for (int half = 1; half < 2 * length; ++half) {
+                const Vec4 basis = hermiteWeights(half / 2.0, length);
+                const Value& wanted =
+                    half % 2 == 0 ? m_samples[knot.sample + half / 2] : m_middles[knot.sample + half / 2];
                 diagonal[index] += basis.head<2>() * basis.head<2>().transpose();
                 upper[index] += basis.head<2>() * basis.tail<2>().transpose();
                 diagonal[index + 1] += basis.tail<2>() * basis.tail<2>().transpose();
-                sums[index] += basis.head<2>() * m_samples[knot.sample + at].transpose();
-                sums[index + 1] += basis.tail<2>() * m_samples[knot.sample + at].transpose();
+                sums[index] += basis.head<2>() * wanted.transpose();
+                sums[index + 1] += basis.tail<2>() * wanted.transpose();
             }
         }
         for (std::size_t index = 1; index < count; ++index) {
@@ -168,6 +179,7 @@ private:
     const SampleError& m_error;
     const SampleRoughness& m_roughness;
     int m_last;
+    std::vector<Value> m_middles; ///< Half-way from each sample to the next, on a Catmull-Rom spline.
     SampleFit m_fit;
     std::vector<double> m_errors;
 };

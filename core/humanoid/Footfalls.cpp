@@ -53,7 +53,9 @@ std::vector<Footfall> footfallsOf(const Physique& physique, const WorldMotion& m
                        return slipOf(physique, motion, side, from, sample).norm() < smallestStep * physique.leg;
                    });
         };
-        while (index + 1 < cores.size() && goesNowhere(span.last, cores[index + 1].first)) {
+        while (index + 1 < cores.size() && goesNowhere(span.last, cores[index + 1].first)
+               && onFloor(slipOf(physique, motion, side, span.first, cores[index + 1].first)).norm()
+                   < 3 * smallestStep * physique.leg) {
             span.last = cores[++index].last;
         }
         // It grows into at most a third of a gap, which leaves the foot time to cross it.
@@ -128,31 +130,40 @@ double slideOf(const Physique& physique, const WorldMotion& motion, const Footfa
 std::vector<Vec3> groundTravelOf(const Physique& physique, const WorldMotion& motion)
 {
     const double floor = floorLevelOf(physique, motion);
-    // Each foot's lowest point gives the ground's velocity, and is trusted as far as it is down and not rising.
-    std::vector<Vec4> weighed(motion.size() - 1, Vec4::Zero());
+    const int count = motion.size() - 1;
+    // Each foot that is down, and is not rising, says how far the ground went by.
+    std::vector<std::vector<Vec3>> readings(count);
     for (const int side : bothSides) {
         const Sole& sole = physique.feet[side].sole;
-        for (int sample = 0; sample + 1 < motion.size(); ++sample) {
+        for (int sample = 0; sample < count; ++sample) {
             const Rigid before = physique.foot(motion, side, sample);
             const Rigid after = physique.foot(motion, side, sample + 1);
             const Vec3 point = (before.turn * Vec3::UnitZ()).y() > 0 ? sole.heel : sole.toe;
             const Vec3 move = after * point - before * point;
             const double height = std::max(physique.soleHeight(before, side), physique.soleHeight(after, side)) - floor;
-            const double trust = easedStep(0.04, 0.01, height / physique.leg)
-                * easedStep(0.5, 0.1, std::abs(move.y()) * motion.rate / physique.leg);
-            weighed[sample] += trust * Vec4(-move.x(), 0, -move.z(), 1);
+            if (height < 0.03 * physique.leg && std::abs(move.y()) * motion.rate < 0.6 * physique.leg) {
+                readings[sample].emplace_back(-onFloor(move));
+            }
         }
     }
-    // A foot that skims the floor as it swings goes against the general drift, and is left out.
-    Vec4 drift = Vec4::Zero();
-    std::ranges::for_each(weighed, [&](const Vec4& step) { drift += step; });
-    const Vec3 mean = drift.head<3>() / std::max(drift.w(), 1e-9);
-    const bool drifts = mean.norm() * motion.rate > 0.1 * physique.leg;
-    std::vector<bool> known;
-    std::vector<Vec3> steps;
-    for (const Vec4& step : weighed) {
-        known.push_back(step.w() > 0.3 && (!drifts || step.head<3>().dot(mean) > 0.3 * step.w() * mean.squaredNorm()));
-        steps.emplace_back(known.back() ? Vec3(step.head<3>() / step.w()) : Vec3::Zero());
+    // A foot that only skims the floor disagrees with most of the readings near it, and is left out.
+    const int reach = static_cast<int>(0.4 * motion.rate);
+    std::vector<bool> known(count);
+    std::vector<Vec3> steps(count, Vec3::Zero());
+    for (int sample = 0; sample < count; ++sample) {
+        if (readings[sample].empty()) {
+            continue;
+        }
+        std::vector<double> xs;
+        std::vector<double> zs;
+        for (int near = std::max(sample - reach, 0); near < std::min(sample + reach + 1, count); ++near) {
+            std::ranges::transform(readings[near], std::back_inserter(xs), [](const Vec3& step) { return step.x(); });
+            std::ranges::transform(readings[near], std::back_inserter(zs), [](const Vec3& step) { return step.z(); });
+        }
+        const Vec3 usual(quantile(xs, 0.5), 0, quantile(zs, 0.5));
+        steps[sample] = std::ranges::min(readings[sample], {}, [&](const Vec3& step) { return (step - usual).norm(); });
+        known[sample] = (steps[sample] - usual).norm() < 0.4 * usual.norm() + 0.2 * physique.leg / motion.rate;
+        steps[sample] *= known[sample] ? 1 : 0;
     }
     // In the air it carries on at the speeds with which it left and lands.
     const std::vector<SampleSpan> runs = runsOf(known);

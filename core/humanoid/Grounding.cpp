@@ -162,7 +162,7 @@ private:
             const Vec3 ahead = turnAbout(Vec3::UnitY(), -heading) * (axes * Vec3::UnitZ());
             const double pitch = toDegrees(std::atan2(-ahead.y(), ahead.z()));
             const double most = pitch > 0 ? m_shape.mostRoll.y() : -m_shape.mostRoll.x();
-            m_result.roll[sample] = most * std::tanh(share * pitch * easedStep(1, 8, std::abs(pitch)) / most);
+            m_result.roll[sample] = most * std::tanh(share * pitch * easedStep(2, 9, std::abs(pitch)) / most);
             const double turned = headings.empty() ? 0 : std::remainder(heading - headings.back(), 360);
             headings.push_back(headings.empty() ? heading : headings.back() + turned);
             // On its heel the foot cannot turn about its toe.
@@ -170,9 +170,8 @@ private:
             pivots.push_back(pivots.empty() ? 0 : pivots.back() + (onHeel ? 0 : turned));
         }
         const auto [least, most] = std::ranges::minmax(pivots);
-        // A stiff foot that turns about a far tip swings its whole leg, which only a real spin is worth.
-        const double noise =
-            !m_shape.bends && m_shape.sole.toe.z() > 0.17 * m_physique.leg ? 4 * leastPivot : leastPivot;
+        // A stiff foot that turns about its tip swings its whole leg, which only a real spin is worth.
+        const double noise = m_shape.bends ? leastPivot : 4 * leastPivot;
         const double kept = most - least > noise ? 1 : 0;
         double heading = 0;
         Vec3 place = Vec3::Zero();

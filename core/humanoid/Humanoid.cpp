@@ -1,5 +1,6 @@
 #include "core/humanoid/Humanoid.h"
 
+#include "core/humanoid/JointName.h"
 #include "core/humanoid/Recognition.h"
 
 namespace keyarc {
@@ -158,9 +159,19 @@ std::map<NodeId, BoneGroup> boneGroups(const Document& document, const Humanoid&
     const NodeId head = humanoid[HumanBone::Head];
     const bool alone = holder != noNode && humanoidsOf(document).size() == 1;
     for (const NodeId id : document.branches(std::array{alone ? holder : top})) {
-        groups.try_emplace(id, head != noNode && document.isWithin(id, head) ? BoneGroup::Face : BoneGroup::Helpers);
+        groups.try_emplace(id,
+                           head != noNode && document.isWithin(id, head) && !readJointName(document.node(id).name).end
+                               ? BoneGroup::Face
+                               : BoneGroup::Helpers);
     }
-    std::erase_if(groups, [&](const auto& entry) { return document.node(entry.first).type != NodeType::Joint; });
+    // An empty below a joint marks where a bone ends, unless it is a control.
+    std::erase_if(groups, [&](const auto& entry) {
+        const Node& node = document.node(entry.first);
+        const Node* parent = document.find(node.parent);
+        const bool marksEnd = node.type == NodeType::Empty && parent && parent->type == NodeType::Joint
+            && node.parent != humanoid.hips() && node.parent != humanoid[HumanBone::Root];
+        return node.type != NodeType::Joint && !marksEnd;
+    });
     return groups;
 }
 

@@ -73,9 +73,9 @@ void addLooseFeet(const JointTree& tree, int shin, std::vector<LimbGuess>& limbs
     for (int step = 0; step < mostSteps && above >= 0; ++step, above = tree.parent(above)) {
         for (const int foot : tree.children(above) | std::views::take(mostSiblings)) {
             const Vec3 lower = (tree.place(foot) - tree.place(shin)).normalized();
-            if (tree.isJoint(foot) && tree.branch(foot).size() <= 3 && !tree.isWithin(shin, foot)
-                && lower.dot((tree.place(shin) - tree.place(thigh)).normalized()) > 0.85) {
-                const double score = limbScore(tree, LimbKind::Leg, {thigh, shin, foot}, 0);
+            const double straight = lower.dot((tree.place(shin) - tree.place(thigh)).normalized());
+            if (tree.isJoint(foot) && tree.branch(foot).size() <= 3 && !tree.isWithin(shin, foot) && straight > 0.85) {
+                const double score = limbScore(tree, LimbKind::Leg, {thigh, shin, foot}, 0) * std::pow(straight, 4);
                 limbs.push_back({{thigh, shin, foot}, score * (tree.deforms(foot) ? 0.9 : 0.5)});
             }
         }

@@ -162,6 +162,10 @@ private:
                 flat.push_back(sample);
             }
         }
+        // A foot that is about to land may be as low and as steady, but is faster.
+        std::ranges::stable_sort(flat, {},
+                                 [&](int sample) { return (track[sample + span].place - track[sample].place).norm(); });
+        flat.resize((flat.size() + 1) / 2);
         return flat;
     }
 
@@ -209,8 +213,8 @@ private:
         shape.bends = joint.z() > std::max(0.06 * leg, 0.4 * length) && joint.z() < length;
         shape.tip = {0, -shape.height, length};
         shape.back = {0, -shape.height, -heel};
-        // A clown's shoe cannot lift a body onto its tip. It pivots where a foot would, and rolls too little to dig in.
-        const double front = shape.bends ? joint.z() : (length < 0.45 * leg ? std::min(length, 0.3 * leg) : 0.14 * leg);
+        // A clown's shoe cannot lift a body onto its tip. It pivots under the ankle, and rolls too little to dig in.
+        const double front = shape.bends ? joint.z() : (length < 0.45 * leg ? std::min(length, 0.3 * leg) : 0.04 * leg);
         const double rear = std::min(heel, std::max(0.15 * leg, shape.bends ? 0.9 * front : 0));
         shape.sole = {shape.bends ? joint : Vec3(0, -shape.height, front), {0, -shape.height, -rear}};
         const auto limitFor = [&](double overhang) { return toDegrees(0.015 * leg / std::max(overhang, 0.002 * leg)); };

@@ -78,7 +78,10 @@ double bodyScore(const JointTree& tree, const BodyGuess& body)
     const Vec3 shoulders = acrossOf(tree, body.arms).normalized();
     const double parallel = std::abs(shoulders.dot(acrossOf(tree, body.legs).normalized()));
     const double spread = std::min(acrossOf(tree, body.arms, 2).norm() / (2 * lengthOf(tree, body.arms)), 1.0);
-    const bool sound = parallel > 0.5 && std::abs(shoulders.dot(up)) < 0.6;
+    // Another program's control rig repeats the skeleton, and is no character of its own.
+    const auto isControl = [&](int joint) { return tree.name(joint).helper && !tree.deforms(joint); };
+    const bool sound = !(isControl(body.arms.joints[0][0]) && isControl(body.legs.joints[0][0])) && parallel > 0.5
+        && std::abs(shoulders.dot(up)) < 0.6;
     return sound ? body.legs.score * body.arms.score * parallel * (0.5 + spread) : 0;
 }
 

@@ -60,6 +60,20 @@ WorldMotion restOf(const Document& document, const WorldMotion& motion)
     return pose;
 }
 
+/// The pose with every joint's own rotation at zero. A file of animation alone often rests on its first frame, and
+/// keeps its T-pose in its joints' pre-rotations.
+WorldMotion zeroPoseOf(Document document, const WorldMotion& motion)
+{
+    for (const auto& [id, carrier] : motion.nodes) {
+        if (document.node(id).type == NodeType::Joint) {
+            PropertyValues& values = document.editNode(id).values;
+            values.setNumber(Property::RotationMode, 0);
+            values.setVector(Property::Rotation, Vec3::Zero());
+        }
+    }
+    return restOf(document, motion);
+}
+
 /// The pose in which the skin that has most of the limbs was bound, at the rest pose's size.
 std::optional<WorldMotion> bindPoseOf(const Document& document, const Humanoid& map, const WorldMotion& rest)
 {
@@ -140,6 +154,10 @@ ReferencePose referencePoseOf(const Document& document, const Humanoid& map, con
         const auto bound = asymmetry > exact ? bindPoseOf(document, map, reference.pose) : std::nullopt;
         if (bound && asymmetryOf(*bound, map) < std::min(asymmetry - exact, tolerable)) {
             reference = {*bound, false};
+        } else if (const WorldMotion zero = zeroPoseOf(document, motion); asymmetry > exact
+                   && asymmetryOf(zero, map) < exact
+                   && trunkDirection(zero, map, 0).dot(legsDirection(zero, map, 0)) > 0.95) {
+            reference = {zero, false};
         } else if (asymmetry > tolerable) {
             choice = ReferenceChoice::Frame;
             sample = straightestSample(motion, map);

@@ -5,7 +5,8 @@
 namespace keyarc {
 
 /// Which pose shows a character standing at ease. Automatic is the rest pose, or else the pose in which its skin was
-/// bound, or else the frame of its motion on which it stands straightest: the first of these that is symmetric.
+/// bound, or else that of zero rotations: the first of these that is symmetric. Failing those, it is the frame of its
+/// motion on which it stands straightest.
 enum class ReferenceChoice { Automatic, Rest, Frame };
 
 struct ReferencePose {

@@ -146,8 +146,8 @@ void NodeTree::rebuild()
 
 void NodeTree::fitIndentation()
 {
-    constexpr int roomForNames = 170; // Pixels, with the icon and the two switches.
-    setIndentation(std::clamp((width() - roomForNames) / std::max(m_depth, 1), 5, 10));
+    constexpr int roomForNames = 200; // Pixels, with the icon and the two switches.
+    setIndentation(std::clamp((width() - roomForNames) / std::max(m_depth, 1), 4, 10));
 }
 
 void NodeTree::resizeEvent(QResizeEvent* event)

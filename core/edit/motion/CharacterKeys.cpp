@@ -85,8 +85,8 @@ int keyCharacter(Document& document, int clip, const Physique& physique, const W
     }
     constexpr double digitSlack = 3;
     for (const int side : bothSides) {
-        for (int digit = 0; digit <= fingerCount * fingerJoints; ++digit) {
-            if (const auto keying = plan.nodes.find(physique.map[sided(HumanBone::Toes + digit, side)]);
+        for (int digit = 0; digit < fingerCount * fingerJoints; ++digit) {
+            if (const auto keying = plan.nodes.find(physique.map[sided(HumanBone::FirstFinger + digit, side)]);
                 keying != plan.nodes.end()) {
                 keying->second.angleSlack = digitSlack;
             }

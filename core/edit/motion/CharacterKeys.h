@@ -27,7 +27,7 @@ struct KeyedCharacter {
     int plants = 0;
 };
 
-/// Keys the plan's nodes, and any that do not move with their parents. Fingers and toes are given more leeway.
+/// Keys the plan's nodes, and any that do not move with their parents. Fingers are given more leeway.
 int keyCharacter(Document& document, int clip, const Physique& physique, const WorldMotion& motion, KeyingPlan plan,
                  Progress& progress);
 

@@ -162,11 +162,12 @@ MadeLoop makeLoop(Document& document, int clip, const Humanoid& map, const Frame
     cut.start = edit.motion.start;
     cut.end = edit.motion.frame(edit.motion.size() - 1);
     cut.preview.reset();
-    cut.cycle.reset();
+    cut.cycle = Cycle();
     std::erase_if(cut.plants, [&](const Plant& plant) { return edit.motion.tracks.contains(plant.node); });
-    const KeyedCharacter keyed = edit.plantAndKey(document, clip, progress);
+    // This closes the channels that are not the character's, such as a face's. Its own are then keyed afresh.
     spreadSeam(document, clip);
-    return {keyed, travel};
+    document.clips[clip].edit().cycle.reset();
+    return {edit.plantAndKey(document, clip, progress), travel};
 }
 
 } // namespace keyarc

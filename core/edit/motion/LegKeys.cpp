@@ -186,7 +186,16 @@ private:
     {
         const Sole sole = m_physique.feet[m_side].sole;
         const double degrees = m_plan.tolerance.degrees;
+        std::vector<bool> stands(foot.roll.size());
+        for (const auto [first, last] : foot.stances) {
+            std::fill(stands.begin() + std::clamp(first, 0, m_motion.size()),
+                      stands.begin() + std::clamp(last + 1, 0, m_motion.size()), true);
+        }
         const auto rollError = [&](int sample, double roll) {
+            // A roll of the wrong sign lifts the end of the foot that should be down.
+            if (stands[sample] && roll * foot.roll[sample] <= 0 && std::abs(roll) > 0.05) {
+                return std::max(std::abs(roll) / 0.05, std::abs(roll - foot.roll[sample]) / degrees);
+            }
             const Vec3 shift = rollOf(sole, roll, foot.pivot[sample]).place
                 - rollOf(sole, foot.roll[sample], foot.pivot[sample]).place;
             return std::max(std::abs(roll - foot.roll[sample]) / degrees,
@@ -194,7 +203,9 @@ private:
         };
         // A pivot that changes while the foot is on its heel drags the heel.
         const auto pivotError = [&](int sample, double pivot) {
-            return std::abs(pivot - foot.pivot[sample]) / (foot.roll[sample] < -0.5 ? 0.1 : degrees);
+            const double lowest = *std::min_element(foot.roll.begin() + std::max(sample - 1, 0),
+                                                    foot.roll.begin() + std::min(sample + 2, m_motion.size()));
+            return std::abs(pivot - foot.pivot[sample]) / (lowest < -0.5 ? 0.05 : degrees);
         };
         return keyNumbers(m_document, m_clip, {m_limb.tip, Property::IkRoll}, m_motion, foot.roll, rollError,
                           m_plan.cyclic)

@@ -317,8 +317,13 @@ int keyNumbers(Document& document, int clip, const Address& address, const World
 {
     std::vector<Value> samples;
     std::ranges::transform(numbers, std::back_inserter(samples), scalarValue);
+    // Where it holds at zero, as a flat foot's roll does, it does so exactly.
+    std::vector<bool> zero;
+    std::ranges::transform(numbers, std::back_inserter(zero), [](double number) { return number == 0; });
+    std::vector<SampleSpan> holds = runsOf(zero);
+    std::erase_if(holds, [](const SampleSpan& run) { return run.last - run.first < 3; });
     const SampleFit fit =
-        fitChannel(samples, {}, cyclic, [&](int sample, const Value& value) { return error(sample, value.x()); });
+        fitChannel(samples, holds, cyclic, [&](int sample, const Value& value) { return error(sample, value.x()); });
     return writeChannels(document, clip, {address}, keysThrough(fit.knots, CurveKind::Scalar, motion, cyclic));
 }
 

@@ -14,7 +14,11 @@ namespace {
 void fitNewFoot(Document& document, int clip, const Physique& physique, int side, const Limb& limb)
 {
     const Quat before = fromEuler(document.node(limb.tip).values.vector(Property::IkOffset), EulerOrder::Xyz);
-    const auto settings = footSettings(document, physique, side, limb);
+    auto settings = footSettings(document, physique, side, limb);
+    // An animator's roll goes over the foot's very ends, however long it is.
+    const FootShape& shape = physique.feet[side];
+    settings[Property::IkToe] = physique.facing * (shape.bends ? shape.sole.toe : shape.tip);
+    settings[Property::IkHeel] = physique.facing * shape.back;
     for (const Property property : {Property::IkOffset, Property::IkToe, Property::IkHeel}) {
         document.editNode(limb.tip).values.setVector(property, settings.at(property));
     }

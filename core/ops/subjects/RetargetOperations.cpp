@@ -95,8 +95,8 @@ Document sourceScene(const InputFile& file, bool alone)
     const std::vector<int> keyed = keyedClips(scene);
     if (const QString name = QFileInfo(file.path).completeBaseName().trimmed(); !name.isEmpty() && keyed.size() == 1) {
         const QString own = scene.clips[keyed.front()]->name;
-        if (!alone || file.path.endsWith(".bvh", Qt::CaseInsensitive) || own == "mixamo.com"
-            || own.startsWith("Take 0")) {
+        if (!alone || file.path.endsWith(".bvh", Qt::CaseInsensitive) || own.contains("mixamo.com")
+            || own.startsWith("Take 0") || own.contains(name)) {
             scene.clips[keyed.front()].edit().name = name;
         }
     }

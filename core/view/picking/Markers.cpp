@@ -136,6 +136,7 @@ void sketchControl(Sketch& sketch, bool pole)
 struct Control {
     bool pole;
     double blend;
+    bool idle; ///< Its limb is in FK, and has a control shape of its own to pick.
 };
 
 std::map<const NodePose*, Control> controlsIn(const Pose& pose)
@@ -143,8 +144,9 @@ std::map<const NodePose*, Control> controlsIn(const Pose& pose)
     std::map<const NodePose*, Control> controls;
     for (const NodePose& node : pose.nodes) {
         if (const Reach* reach = node.reach()) {
-            controls[pose.linked(node, Property::IkPole)] = {true, reach->blend};
-            controls[pose.linked(node, Property::IkTarget)] = {false, reach->blend};
+            const bool idle = reach->blend == 0 && node.values.flag(Property::ControlShape);
+            controls[pose.linked(node, Property::IkPole)] = {true, reach->blend, idle};
+            controls[pose.linked(node, Property::IkTarget)] = {false, reach->blend, idle};
         }
     }
     return controls;
@@ -221,7 +223,9 @@ std::vector<Marker> markersOf(const Pose& pose, const Camera& camera)
         const auto origin = marked
             ? camera.project(node.origin() + (node.shape ? node.shape->pointAt(0) : Vec3::Zero()))
             : std::nullopt;
-        if (!marked || (!origin && infoOf(node.node->type).points == PointLayout::None)) {
+        const auto control = controls.find(&node);
+        if (!marked || (control != controls.end() && control->second.idle)
+            || (!origin && infoOf(node.node->type).points == PointLayout::None)) {
             continue;
         }
         Marker marker{&node, origin.value_or(Vec2::Constant(-1e6))};
@@ -239,11 +243,11 @@ std::vector<Marker> markersOf(const Pose& pose, const Camera& camera)
             Sketch sketch(camera, node, marker.lines);
             if (const auto own = sketchers.find(node.node->type); own != sketchers.end()) {
                 own->second(sketch, pose, node, camera);
-            } else if (const auto control = controls.find(&node); control != controls.end()) {
+            } else if (control != controls.end()) {
                 sketchControl(sketch, control->second.pole);
                 marker.blend = control->second.blend;
             } else {
-                const double size = std::clamp(marker.room / 3, 3.0, 12.0);
+                const double size = std::clamp(marker.room / 4, 1.5, 12.0);
                 for (int axis = 0; axis < 3; ++axis) {
                     sketch.line(-size * Vec3::Unit(axis), size * Vec3::Unit(axis));
                 }

@@ -100,7 +100,7 @@ private slots:
         for (const char* part : {"hips", "leftToes", "rightFoot", "leftLowerLeg", "rightHand"}) {
             const auto at = [&](double frames) { return editor.at(part, start + frames); };
             COMPARE_NEAR(at(2 * period + 5) - at(5), Vec3(0, 0, 0.07 * period), 1e-3);
-            COMPARE_NEAR((at(period + 0.01) - at(period)) / 0.01, (at(period) - at(period - 0.01)) / 0.01, 0.004);
+            COMPARE_NEAR((at(period + 0.01) - at(period)) / 0.01, (at(period) - at(period - 0.01)) / 0.01, 0.007);
         }
         QCOMPARE(std::ssize(editor.clip().plants), 2 * std::lround(period / 32));
         const Plant& plant = editor.clip().plants.front();

@@ -1,11 +1,8 @@
 #include "core/edit/nodes/Nodes.h"
 #include "core/io/gltf/Gltf.h"
 #include "core/ops/BoneMaps.h"
-
 #include "tests/support/Reopening.h"
 #include "tests/support/Scripted.h"
-
-
 
 using namespace keyarc;
 using namespace keyarc::test;
@@ -109,7 +106,7 @@ private slots:
 
     void aCorrectionIsSavedWithTheSceneAndAsAPreset()
     {
-        
+
         Scripted editor(figureOf({.prefix = "a:"}));
         editor.run("humanoid.map", {{"bones", QStringList{"head=a:Neck", "leftToes="}}});
         const Humanoid map = humanoidsOf(editor.document()).at(0);

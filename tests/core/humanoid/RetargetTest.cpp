@@ -68,7 +68,7 @@ private slots:
         }
         COMPARE_NEAR(editor.at("hips", 96).z() - editor.at("hips", 0).z(), 4 * leg, 0.01 * leg);
         // The toes stay put from the flat foot to the toe-off, while the ankle rises.
-        QVERIFY(editor.strays("leftToes", 37, 50) < 5e-4 * leg);
+        COMPARE_NEAR(editor.strays("leftToes", 37, 50), 0, 5e-4 * leg);
         COMPARE_NEAR(editor.at("leftFoot", 40).y(), 0.08 * build.size, 1e-3 * leg);
         QVERIFY(editor.at("leftFoot", 50).y() > 0.1 * build.size);
         QCOMPARE(lostOnReopening(editor.document()), QString());
@@ -96,7 +96,7 @@ private slots:
     {
         Scripted editor(figureOf({.anyAxes = true}));
         editor.retarget(walker());
-        const std::size_t baked = 97 * (21 + 3);
+        const qsizetype baked = 97 * (21 + 3);
         QVERIFY(countOf(keysBetween(editor.clip(), channelsOf(editor.clip(), {}))) < baked / 5);
     }
 
