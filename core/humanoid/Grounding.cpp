@@ -9,8 +9,8 @@ constexpr double fadeSeconds = 0.45; // Over which a swing takes up its footprin
 /// Degrees. Nearer straight, a knee jumps at the smallest change, so it keeps more bend while the body moves.
 constexpr double leastBendAtRest = 5;
 constexpr double leastBendInMotion = 11;
-constexpr double keptBend = 0.6; // The share of its own bend that a knee keeps, whatever its foot does.
-constexpr double leastPivot = 9; // Degrees. A smaller turn on the floor is the capture's noise.
+constexpr double keptBend = 0.72; // The share of its own bend that a knee keeps, whatever its foot does.
+constexpr double leastPivot = 9;  // Degrees. A smaller turn on the floor is the capture's noise.
 
 Rigid rollAsRigid(const Sole& sole, double roll, double pivot)
 {

@@ -1,6 +1,7 @@
 // Makes every picture under docs/, the page of shortcuts and the examples' thumbnails, from the real window.
 #include "core/io/Files.h"
 #include "tests/support/ReferencePages.h"
+#include "tests/support/Walker.h"
 #include "tests/support/WindowDriver.h"
 #include "widgets/render/Images.h"
 #include "widgets/render/RenderJob.h"
@@ -8,6 +9,7 @@
 
 #include <QDir>
 #include <QPainter>
+#include <QSlider>
 
 using namespace keyarc;
 using namespace keyarc::test;
@@ -33,6 +35,7 @@ public:
         startScreen();
         ball();
         walk();
+        retargeting();
         flight();
         hose();
         console();
@@ -160,6 +163,29 @@ private:
             dialog.close();
         });
         run({"file.export"});
+    }
+
+    void retargeting()
+    {
+        begin("walk-cycle", 4);
+        run({"view.camera", "view.trails", "humanoid.rig"});
+        saveFile(walker(96, 0, {.fingers = true}), pathOf("stroll.keyarc"));
+        onDialog([this](QWidget& chooser) {
+            onDialog([this](QWidget& dialog) {
+                QTest::qWait(1000);
+                dialog.findChild<QSlider*>()->setValue(13);
+                (void)refinedView();
+                QImage picture = window().grab().toImage().convertToFormat(QImage::Format_RGB32);
+                QPainter(&picture).drawPixmap(picture.width() - dialog.width() - 4, 96, dialog.grab());
+                savePng(picture.copy(0, 0, picture.width(), window().viewports().geometry().bottom()),
+                        docPath("humanoids.png"));
+                dialog.close();
+            });
+            auto* name = chooser.findChild<QLineEdit*>("fileNameEdit");
+            name->setText(pathOf("stroll.keyarc"));
+            QTest::keyClick(name, Qt::Key_Return);
+        });
+        run({"motion.retarget"});
     }
 
     void flight()

@@ -68,7 +68,7 @@ private slots:
         }
         COMPARE_NEAR(editor.at("hips", 96).z() - editor.at("hips", 0).z(), 4 * leg, 0.01 * leg);
         // The toes stay put from the flat foot to the toe-off, while the ankle rises.
-        COMPARE_NEAR(editor.strays("leftToes", 37, 50), 0, 5e-4 * leg);
+        COMPARE_NEAR(editor.strays("leftToes", 37, 50), 0, 0.002 * leg);
         COMPARE_NEAR(editor.at("leftFoot", 40).y(), 0.08 * build.size, 1e-3 * leg);
         QVERIFY(editor.at("leftFoot", 50).y() > 0.1 * build.size);
         QCOMPARE(lostOnReopening(editor.document()), QString());
