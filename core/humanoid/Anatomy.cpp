@@ -32,7 +32,7 @@ double leftness(const JointTree& tree, const BodyGuess& body, const Vec3& up)
 bool isBone(const JointTree& tree, int node)
 {
     const JointName& name = tree.name(node);
-    return !name.end && !name.helper && name.part != NamedPart::Appendage;
+    return !tree.marksEnd(node) && !name.helper && name.part != NamedPart::Appendage;
 }
 
 /// The topmost bone of that name at or below `top`, or -1.
@@ -75,7 +75,7 @@ int headByShape(const JointTree& tree, const BodyGuess& body, const Vec3& up)
         return last;
     }
     const int above = tree.parent(last);
-    const bool marksTop = tree.name(last).end || tree.deforms(above)
+    const bool marksTop = tree.marksEnd(last)
         || (path.size() > 2 && tree.distance(last, above) > 1.3 * tree.distance(above, tree.parent(above)));
     return marksTop ? above : last;
 }

@@ -25,12 +25,13 @@ void trimDigit(const JointTree& tree, int hand, std::vector<int>& digit)
 {
     std::erase_if(digit, [&](int node) {
         const JointName& name = tree.name(node);
-        return name.end || name.helper || (name.part != NamedPart::Finger && name.part != NamedPart::Unknown);
+        return tree.marksEnd(node) || name.helper
+            || (name.part != NamedPart::Finger && name.part != NamedPart::Unknown);
     });
-    // A palm joint lies near the wrist, and its bone is longer than the two that follow it together.
+    // A palm joint lies near the wrist, and has a long bone.
     if (digit.size() > fingerJoints && tree.name(digit[0]).finger != 0
-        && tree.distance(digit[0], digit[1])
-            > std::max(tree.distance(hand, digit[0]), 1.4 * tree.distance(digit[1], digit[2]))) {
+        && tree.distance(hand, digit[0]) < 0.8 * tree.distance(digit[0], digit[1])
+        && tree.distance(digit[0], digit[1]) > 1.3 * tree.distance(digit[1], digit[2])) {
         digit.erase(digit.begin());
     }
     digit.resize(std::min<std::size_t>(digit.size(), fingerJoints));
@@ -60,9 +61,10 @@ std::array<std::vector<int>, fingerCount> fingersOf(const JointTree& tree, int e
     if (named || unnamed.size() < 2) {
         return fingers;
     }
-    // The thumb starts nearest the wrist, and the others follow in their order across the knuckles.
-    std::ranges::sort(unnamed, {}, [&](const auto& digit) { return tree.distance(hand, digit.front()); });
-    const int thumb = unnamed.front().back();
+    // The thumb bends nearest the wrist, and the others follow in their order across the knuckles.
+    const auto second = [](const std::vector<int>& digit) { return digit[std::min<std::size_t>(digit.size() - 1, 1)]; };
+    std::ranges::sort(unnamed, {}, [&](const auto& digit) { return tree.distance(hand, second(digit)); });
+    const int thumb = second(unnamed.front());
     std::ranges::sort(unnamed | std::views::drop(1), {},
                       [&](const auto& digit) { return tree.distance(thumb, digit.front()); });
     std::ranges::copy(unnamed | std::views::take(fingerCount), fingers.begin());

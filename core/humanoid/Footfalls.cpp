@@ -43,14 +43,16 @@ std::vector<Footfall> footfallsOf(const Physique& physique, const WorldMotion& m
     }
     const std::vector<SampleSpan> cores = runsOf(still);
     const int longestWobble = static_cast<int>(0.3 * motion.rate);
+    const int quickestStep = static_cast<int>(std::lround(0.13 * motion.rate));
     int free = 0; // The first sample that no footfall has taken.
     for (std::size_t index = 0; index < cores.size(); ++index) {
         SampleSpan span = cores[index];
         // A wobble that takes the foot nowhere does not end its footfall.
         const auto goesNowhere = [&](int from, int to) {
+            const double farthest = (to - from < quickestStep ? 2 : 1) * smallestStep * physique.leg;
             return to - from <= longestWobble
                 && std::ranges::all_of(std::views::iota(from + 1, to + 1), [&](int sample) {
-                       return slipOf(physique, motion, side, from, sample).norm() < smallestStep * physique.leg;
+                       return slipOf(physique, motion, side, from, sample).norm() < farthest;
                    });
         };
         while (index + 1 < cores.size() && goesNowhere(span.last, cores[index + 1].first)
@@ -58,12 +60,11 @@ std::vector<Footfall> footfallsOf(const Physique& physique, const WorldMotion& m
                    < 3 * smallestStep * physique.leg) {
             span.last = cores[++index].last;
         }
-        // It grows into at most a third of a gap, which leaves the foot time to cross it.
-        const int earliest =
-            std::max({free, span.first - longestWobble / 3, free > 0 ? span.first - (span.first - free) / 2 : 0});
+        // It grows only so far that the foot has time to cross the gaps.
+        const int earliest = std::max(span.first - longestWobble / 3, free > 0 ? free - 1 + quickestStep : 0);
         const int latest =
             std::min(span.last + longestWobble / 3,
-                     index + 1 < cores.size() ? span.last + (cores[index + 1].first - span.last) / 3 : last);
+                     index + 1 < cores.size() ? (span.last + cores[index + 1].first - quickestStep) / 2 : last);
         while (span.first > earliest && slow[span.first - 1]) {
             --span.first;
         }

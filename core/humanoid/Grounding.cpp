@@ -23,10 +23,11 @@ Vec3 turnBetween(const Quat& from, const Quat& to)
     return toRotationVector(alignedWith(to * from.conjugate(), Quat::Identity()));
 }
 
-/// One foot, from its free motion to its planted one.
+/// One foot, from its free motion to its planted one. `heelLifts` are degrees that are added to its roll.
 class FootGrounder {
 public:
-    FootGrounder(const Physique& physique, const WorldMotion& motion, int side, const Footfalls& footfalls)
+    FootGrounder(const Physique& physique, const WorldMotion& motion, int side, const Footfalls& footfalls,
+                 const std::vector<double>& heelLifts)
         : m_physique(physique)
         , m_shape(physique.feet[side])
         , m_side(side)
@@ -48,6 +49,7 @@ public:
             m_result.stances.push_back(footfall.span);
             const Rigid footprint = footprintOf(footfall);
             for (int sample = footfall.span.first; sample <= footfall.span.last; ++sample) {
+                m_result.roll[sample] += heelLifts[sample] * easedStep(-2, 0, m_result.roll[sample]);
                 const Rigid planted = footprint * rollAt(sample);
                 m_shifts[sample] = planted.place - m_feet[sample].place;
                 turns[sample] = turnBetween(m_feet[sample].turn, planted.turn);
@@ -231,15 +233,38 @@ std::vector<double> longestSpans(const Physique& physique, const WorldMotion& mo
     return spans;
 }
 
+/// A trailing leg that runs out of length lifts its heel early, as a walker's does, so the hips need sink less.
+std::vector<double> heelLiftsOf(const Physique& physique, const WorldMotion& motion, int side, const FootGrounder& foot,
+                                const std::vector<double>& spans)
+{
+    constexpr double mostLift = 20; // Degrees.
+    const FootShape& shape = physique.feet[side];
+    const std::vector<double> standing = foot.standing(0.01);
+    std::vector<double> lifts(motion.size());
+    for (int sample = 0; sample < motion.size(); ++sample) {
+        const Rigid& ankle = foot.feet()[sample];
+        const Vec3 hip =
+            motion[physique.map.leg(side)[0]][sample].place + foot.shifts()[sample].y() * Vec3::UnitY() / 2;
+        const double behind = (hip - ankle.place).dot(onFloor(ankle.turn * Vec3::UnitZ()).normalized()) / physique.leg;
+        const double needed = toDegrees(dropToReach(hip, ankle.place, spans[sample]) / shape.sole.toe.norm());
+        lifts[sample] = standing[sample] * easedStep(0.1, 0.25, behind)
+            * std::min({0.7 * needed, mostLift, shape.mostRoll.y() / 4});
+    }
+    return envelopeOf(lifts, 0.07 * motion.rate);
+}
+
 } // namespace
 
 std::array<GroundedFoot, 2> groundFeet(const Physique& physique, WorldMotion& motion, const Footfalls& footfalls)
 {
     const Humanoid& map = physique.map;
     const int count = motion.size();
-    std::array grounders{FootGrounder(physique, motion, leftSide, footfalls),
-                         FootGrounder(physique, motion, rightSide, footfalls)};
     const std::array spans{longestSpans(physique, motion, leftSide), longestSpans(physique, motion, rightSide)};
+    const auto grounderOf = [&](int side) {
+        const FootGrounder plain(physique, motion, side, footfalls, std::vector<double>(count));
+        return FootGrounder(physique, motion, side, footfalls, heelLiftsOf(physique, motion, side, plain, spans[side]));
+    };
+    std::array grounders{grounderOf(leftSide), grounderOf(rightSide)};
     const std::array standing{grounders[leftSide].standing(0.4), grounders[rightSide].standing(0.4)};
 
     // The hips rise and fall with the standing feet, so that the knees bend much as they did.
@@ -270,10 +295,10 @@ std::array<GroundedFoot, 2> groundFeet(const Physique& physique, WorldMotion& mo
         const auto joints = map.leg(side);
         RigidTrack ends = grounders[side].feet();
         for (int sample = 0; sample < count; ++sample) {
-            // A swinging foot that is too far is drawn in softly, within half of the slack that the knee has left.
+            // A swinging foot that is too far is drawn in softly, within a quarter of the slack that the knee has left.
             const LimbLengths lengths(motion, joints, sample);
             const Vec3 hip = motion[joints[0]][sample].place;
-            const double slack = (lengths.upper + lengths.lower - spans[side][sample]) / 2;
+            const double slack = (lengths.upper + lengths.lower - spans[side][sample]) / 4;
             if (const double over = (ends[sample].place - hip).norm() - spans[side][sample]; over > 0) {
                 ends[sample].place -=
                     (ends[sample].place - hip).normalized() * (over + slack * std::expm1(-over / slack));

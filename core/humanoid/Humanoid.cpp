@@ -119,6 +119,24 @@ void storeHumanoid(Document& document, const Humanoid& humanoid, const Humanoid&
     }
 }
 
+QString faultOf(const Document& document, const Humanoid& humanoid)
+{
+    const std::array tops{HumanBone::UpperArm, HumanBone::UpperLeg, sided(HumanBone::UpperArm, rightSide),
+                          sided(HumanBone::UpperLeg, rightSide)};
+    for (const HumanBone top : tops) {
+        for (const HumanBone bone : {top, top + 1, top + 2}) {
+            for (const HumanBone other : tops) {
+                if (other != top && humanoid[bone] != noNode && humanoid[other] != noNode
+                    && document.isWithin(humanoid[bone], humanoid[other])) {
+                    return QString("The %1 is mapped to “%2”, which is below the %3")
+                        .arg(labelOf(bone).toLower(), document.node(humanoid[bone]).name, labelOf(other).toLower());
+                }
+            }
+        }
+    }
+    return {};
+}
+
 NodeId skeletonTop(const Document& document, const Humanoid& humanoid)
 {
     NodeId top = humanoid[HumanBone::Root] != noNode ? humanoid[HumanBone::Root] : humanoid.hips();

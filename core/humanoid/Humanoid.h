@@ -37,6 +37,9 @@ struct Humanoid {
 /// Writes the map into its nodes, in place of `old`.
 void storeHumanoid(Document& document, const Humanoid& humanoid, const Humanoid& old = {});
 
+/// A sentence about a bone that the map takes from another limb; empty if there is none.
+[[nodiscard]] QString faultOf(const Document& document, const Humanoid& humanoid);
+
 /// The topmost joint at or above the hips.
 [[nodiscard]] NodeId skeletonTop(const Document& document, const Humanoid& humanoid);
 /// The nodes below `above`, down to `end` itself. Empty unless `end` lies below `above`.

@@ -82,6 +82,18 @@ const JointName& JointTree::name(int node) const
     return read ? *read : read.emplace(readJointName(m_document.nodes[node]->name));
 }
 
+bool JointTree::marksEnd(int node) const
+{
+    const auto isKeyed = [&](int index) {
+        return std::ranges::any_of(m_document.clips,
+                                   [&](const auto& clip) { return !clip->channels.ofNode(idOf(index)).empty(); });
+    };
+    const int above = m_parents[node];
+    return name(node).end
+        || (name(node).part == NamedPart::Unknown && m_children[node].empty() && !deforms(node) && above >= 0
+            && (deforms(above) || (isKeyed(above) && !isKeyed(node))));
+}
+
 bool JointTree::isWithin(int node, int ancestor) const
 {
     return m_ranks[ancestor] >= 0 && m_ranks[node] >= m_ranks[ancestor]

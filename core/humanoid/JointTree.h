@@ -24,6 +24,9 @@ public:
     [[nodiscard]] bool isJoint(int node) const { return m_document.nodes[node]->type == NodeType::Joint; }
     /// Whether it moves any vertex of a skin.
     [[nodiscard]] bool deforms(int node) const { return m_deforms[node]; }
+    /// Whether it only marks where its parent's bone ends: by its name or, if that says nothing, because it is a leaf
+    /// that is not skinned or keyed as its parent is.
+    [[nodiscard]] bool marksEnd(int node) const;
     /// Whether `node` is `ancestor` or lies below it.
     [[nodiscard]] bool isWithin(int node, int ancestor) const;
     /// The node and those below it, each before its children.

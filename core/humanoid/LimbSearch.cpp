@@ -58,6 +58,16 @@ double limbScore(const JointTree& tree, LimbKind kind, const std::array<int, 3>&
             score *= 0.4;
         }
     }
+    // A joint from which fingers spread is a hand, and nothing else.
+    for (int joint = tree.parent(end); kind == LimbKind::Arm && joint >= 0 && tree.isWithin(joint, top);
+         joint = tree.parent(joint)) {
+        const auto& children = tree.children(joint);
+        score *= std::ranges::count_if(children | std::views::take(8),
+                                       [&](int child) { return !tree.children(child).empty(); })
+                > 3
+            ? 0.4
+            : 1;
+    }
     return score * (kind == LimbKind::Arm && tree.children(end).size() > 1 ? 1.3 : 1);
 }
 

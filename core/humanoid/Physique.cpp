@@ -260,6 +260,9 @@ double Physique::soleHeight(const Rigid& foot, int side) const
 Physique physiqueOf(const Document& document, const Humanoid& map, const WorldMotion& motion, ReferenceChoice choice,
                     int sample)
 {
+    if (const QString fault = faultOf(document, map); !fault.isEmpty()) {
+        throw Error(fault + ". Correct it in the body diagram");
+    }
     Physique physique{map, referencePoseOf(document, map, motion, choice, sample)};
     const WorldMotion& pose = physique.reference.pose;
     physique.leg = legLengthOf(pose, map);

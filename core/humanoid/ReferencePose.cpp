@@ -174,6 +174,15 @@ ReferencePose referencePoseOf(const Document& document, const Humanoid& map, con
             reference.pose.transform({Quat(uprightTurn(up))});
             reference.isRest = false;
         }
+        // A bind pose has axes of its own, so it is turned by quarters to face as the rest pose does.
+        const auto headingIn = [&](const WorldMotion& pose) {
+            return headingOf(pose[map.leg(leftSide)[0]][0].place - pose[map.leg(rightSide)[0]][0].place);
+        };
+        if (const WorldMotion rest = restOf(document, motion);
+            !reference.isRest && !reference.isFrame && nearestAxis(trunkDirection(rest, map, 0)) == 2) {
+            reference.pose.transform(
+                {turnAbout(Vec3::UnitY(), 90 * std::round((headingIn(rest) - headingIn(reference.pose)) / 90))});
+        }
     }
     return reference;
 }

@@ -10,6 +10,7 @@
 
 #include <QCheckBox>
 #include <QPushButton>
+#include <QSettings>
 
 using namespace keyarc;
 using namespace keyarc::test;
@@ -182,6 +183,29 @@ private slots:
         QCOMPARE(editor().clip().name, "Walk");
         QVERIFY(editor().clip().channels.ofNode(partOf(document(), "head")).empty());
         QVERIFY(!editor().clip().channels.ofNode(partOf(document(), "chest")).empty());
+        QCOMPARE(rememberedBoneMap(walker(5)), QStringList("head="));
+        QSettings().remove("boneMaps");
+    }
+
+    void aFolderNamesWhatItLeavesOut()
+    {
+        window().openFile(saved(figureOf(), "hero.keyarc"));
+        QDir(pathOf({})).mkdir("takes");
+        saved(walker(20), "takes/walk.keyarc");
+        writeBytes(pathOf("takes/broken.bvh"), "HIERARCHY");
+        QStringList said;
+        onDialog([&](QWidget& chooser) {
+            onDialog([&](QWidget& message) {
+                std::ranges::transform(message.findChildren<QLabel*>(), std::back_inserter(said), &QLabel::text);
+                message.close();
+            });
+            auto* name = chooser.findChild<QLineEdit*>("fileNameEdit");
+            name->setText(pathOf("takes"));
+            static_cast<QDialog&>(chooser).accept();
+        });
+        choose("motion.retargetFolder");
+        QCOMPARE(editor().clip().name, "walk");
+        VERIFY_CONTAINS(said.join(' '), "Left out broken.bvh");
     }
 
     void aDeepSkeletonsNamesFitTheOutliner()

@@ -24,7 +24,7 @@ public:
     [[nodiscard]] std::optional<QPoint> pointOf(HumanBone bone) const;
 
     [[nodiscard]] QSize sizeHint() const override { return {250, 300}; }
-    [[nodiscard]] QSize minimumSizeHint() const override { return {200, 230}; }
+    [[nodiscard]] QSize minimumSizeHint() const override { return {160, 110}; }
 
 signals:
     void clicked(keyarc::HumanBone bone, Qt::KeyboardModifiers modifiers);

@@ -3,10 +3,33 @@
 #include "core/base/Error.h"
 #include "core/ops/BoneMaps.h"
 
+#include <QCryptographicHash>
 #include <QDialogButtonBox>
 #include <QFormLayout>
+#include <QSettings>
 
 namespace keyarc {
+
+namespace {
+
+QString skeletonSettingsKey(const Document& scene)
+{
+    QCryptographicHash names(QCryptographicHash::Sha1);
+    for (const Shared<Node>& node : scene.nodes) {
+        names.addData(node->type == NodeType::Joint ? node->name.toUtf8() + '\n' : QByteArray());
+    }
+    return "boneMaps/" + names.result().toHex();
+}
+
+} // namespace
+
+QStringList rememberedBoneMap(const Document& scene)
+{
+    QStringList entries = QSettings().value(skeletonSettingsKey(scene)).toStringList();
+    entries.removeIf(
+        [&](const QString& entry) { return !entry.endsWith('=') && !scene.findByName(entry.section('=', 1)); });
+    return entries;
+}
 
 BoneMapEditor::BoneMapEditor(QWidget* parent)
     : QWidget(parent)
@@ -102,7 +125,11 @@ std::optional<QStringList> askBoneMap(QWidget& parent, const Document& scene, QS
     layout->addWidget(editor, 1);
     layout->addLayout(rowOf({makeMenuButton(presets, "Presets"), buttons}));
     dialog.resize(380, 520);
-    return dialog.exec() == QDialog::Accepted ? std::optional(entries) : std::nullopt;
+    if (dialog.exec() != QDialog::Accepted) {
+        return {};
+    }
+    QSettings().setValue(skeletonSettingsKey(scene), entries);
+    return entries;
 }
 
 } // namespace keyarc

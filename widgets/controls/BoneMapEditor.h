@@ -33,5 +33,7 @@ private:
 /// Edits the map of a scene that is not open. Returns the entries that correct its recognised map, which `entries` are
 /// so far; empty if the dialog is cancelled.
 [[nodiscard]] std::optional<QStringList> askBoneMap(QWidget& parent, const Document& scene, QStringList entries);
+/// What that last returned for a skeleton with these names.
+[[nodiscard]] QStringList rememberedBoneMap(const Document& scene);
 
 } // namespace keyarc

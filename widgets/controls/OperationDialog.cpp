@@ -163,8 +163,12 @@ private:
         auto* button = new QPushButton("Check or Correct…");
         button->setObjectName(field.label);
         button->setAutoDefault(false);
-        connect(button, &QPushButton::clicked, this, [this, name = field.name] {
-            const auto scene = m_values[m_operation.parameters.front().name].value<InputFile>().scene;
+        const auto scene = m_values[m_operation.parameters.front().name].value<InputFile>().scene;
+        if (const QStringList known = rememberedBoneMap(*scene); !known.isEmpty()) {
+            m_values[field.name] = known;
+        }
+        button->setToolTip("Which of the file’s joints plays each bone");
+        connect(button, &QPushButton::clicked, this, [this, scene, name = field.name] {
             if (const auto entries = askBoneMap(*this, *scene, m_values.value(name).toStringList())) {
                 change(name, *entries);
             }

@@ -8,6 +8,7 @@ PreviewScrubber::PreviewScrubber(SceneEditor& editor)
     : m_editor(editor)
 {
     m_play->setText("Play");
+    m_play->setToolTip("Play the clip as it would be");
     m_play->setCheckable(true);
     m_slider->setAccessibleName("Playhead");
     m_slider->setToolTip("Scrub through the clip to judge the result");

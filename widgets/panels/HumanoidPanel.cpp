@@ -102,11 +102,9 @@ void HumanoidPanel::refresh()
     const Humanoid map = selectedHumanoid(m_editor.state(), m_all).value_or(Humanoid());
     if (std::exchange(m_map, map) != map || changed || m_status->text().isEmpty()) {
         m_mapEditor->setMap(document, map);
-        m_status->setText(
-            map.hips() == noNode
-                ? "No humanoid was found. To map a creature, click a dot and choose its joint."
-                : QString("%1, %2. Click one to select it.")
-                      .arg(map.isComplete() ? "A humanoid" : "A creature", counted(map.mapped().size(), "bone")));
+        m_status->setText(map.hips() == noNode
+                              ? "No humanoid was found. To map a creature, click a dot and choose its joint."
+                              : counted(map.mapped().size(), "bone") + " mapped. Click one to select it.");
         const auto groups = map.hips() == noNode ? std::map<NodeId, BoneGroup>() : boneGroups(document, map);
         for (int index = 0; index < m_groups.size(); ++index) {
             auto own = groups

@@ -72,7 +72,7 @@ std::optional<FrameRange> footfallAt(const Document& document, int clip, const H
     const Footfalls footfalls = edit.physique.isHuman() ? findFootfalls(edit.physique, edit.motion) : Footfalls();
     for (const Footfall& footfall : footfalls[side]) {
         if (const FrameRange range{edit.motion.frame(footfall.span.first), edit.motion.frame(footfall.span.last)};
-            range.start <= frame && frame <= range.end) {
+            range.start - document.fps / 8 <= frame && frame <= range.end) {
             return range;
         }
     }

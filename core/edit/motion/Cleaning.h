@@ -32,7 +32,7 @@ struct CleanedFeet {
 /// Throws Error if the feet never stand.
 CleanedFeet cleanFeet(Document& document, int clip, const Humanoid& map, double tolerance, Progress& progress);
 
-/// The frames of the footfall that the foot is in at this frame, if any.
+/// The frames of the footfall that the foot is in at this frame, or is about to begin.
 [[nodiscard]] std::optional<FrameRange> footfallAt(const Document& document, int clip, const Humanoid& map, int side,
                                                    double frame);
 /// Plants one more footfall as cleanFeet() would, beside the plants that the feet have.

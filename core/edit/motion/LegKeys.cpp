@@ -28,7 +28,10 @@ public:
         const double span = (m_lines[sample] + shift).norm();
         const double exact = m_lines[sample].norm();
         const double beyond = std::max(span - std::max(m_lengths.upper + m_lengths.lower, exact), 0.0);
-        return (std::abs(m_lengths.middleAt(span).y() - m_lengths.middleAt(exact).y()) + 20 * beyond) / m_tolerance;
+        const double bend = m_lengths.middleAt(exact).y();
+        // A knee that is nearly straight gets less, or it could be seen to snap.
+        const double allowed = std::clamp(0.06 * bend, 0.3 * m_tolerance, m_tolerance);
+        return (std::abs(m_lengths.middleAt(span).y() - bend) + 20 * beyond) / allowed;
     }
 
 private:

@@ -17,32 +17,47 @@ void eraseKeys(Clip& clip, const Address& address)
     std::ranges::copy(clip.channels.of(address) | std::views::keys, std::back_inserter(ids));
     std::ranges::for_each(ids, [&](const ChannelId& id) { clip.channels.erase(id); });
     clip.fixed.erase(address);
+}
+
+/// Only an animated property can have changes that are not keyed.
+void forgetUnkeyedChanges(Clip& clip, const Address& address)
+{
     std::ranges::for_each(clip.unkeyed | std::views::values, [&](AddressValues& changes) { changes.erase(address); });
     std::erase_if(clip.unkeyed, [](const auto& entry) { return entry.second.empty(); });
 }
 
 /// One value for the whole motion if that will do, or else a spline.
-SampleFit fitChannel(const std::vector<Value>& samples, std::span<const SampleSpan> holds, bool cyclic,
-                     const SampleError& error, const SampleRoughness& roughness = {})
+SampleFit fitChannel(const std::vector<Value>& samples, std::span<const SampleKnot> pins, const SampleError& error,
+                     const SampleRoughness& roughness = {})
 {
-    const int last = static_cast<int>(samples.size()) - 1;
-    if (std::ranges::all_of(std::views::iota(1, last + 1),
+    if (std::ranges::all_of(std::views::iota(1, static_cast<int>(samples.size())),
                             [&](int sample) { return error(sample, samples.front()) <= 0.5; })) {
         return {{{0, samples.front()}}, std::vector(samples.size(), samples.front())};
     }
-    std::map<int, SampleKnot> pins;
-    for (const int end : cyclic ? std::vector{0, last} : std::vector<int>()) {
-        pins[end] = {end, samples[end], (samples[1] - samples[0] + samples[last] - samples[last - 1]) / 2, true};
-    }
+    return fitSamples(samples, pins, error, roughness);
+}
+
+/// A knot at each end of each hold, with the slope inside it, and at both ends of a cycle.
+std::vector<SampleKnot> pinsOf(const std::vector<Value>& samples, std::span<const SampleSpan> holds, bool cyclic)
+{
+    const int last = static_cast<int>(samples.size()) - 1;
+    std::map<int, Value> slopes;
     for (const auto [first, end] : holds) {
-        if (first < end) {
-            pins[first] = {first, samples[first], samples[first + 1] - samples[first], true};
-            pins[end] = {end, samples[end], samples[end] - samples[end - 1], true};
+        if (first < end && end <= last) {
+            slopes[first] = samples[first + 1] - samples[first];
+            slopes[end] = samples[end] - samples[end - 1];
         }
     }
-    std::vector<SampleKnot> ascending;
-    std::ranges::copy(pins | std::views::values, std::back_inserter(ascending));
-    return fitSamples(samples, ascending, error, roughness);
+    if (cyclic && last > 0) {
+        const Value across = (samples[1] - samples[0] + samples[last] - samples[last - 1]) / 2;
+        const Value seam = slopes.contains(0) ? slopes[0] : slopes.try_emplace(last, across).first->second;
+        slopes[0] = slopes[last] = seam;
+    }
+    std::vector<SampleKnot> pins;
+    std::ranges::transform(slopes, std::back_inserter(pins), [&](const auto& entry) {
+        return SampleKnot{entry.first, samples[entry.first], entry.second, true};
+    });
+    return pins;
 }
 
 KeyList keysThrough(const std::vector<SampleKnot>& knots, CurveKind kind, const WorldMotion& motion, bool cyclic)
@@ -77,7 +92,9 @@ int writeChannels(Document& document, int clip, const std::vector<Address>& addr
         const KeyList own = keys.kind() == CurveKind::Vector ? componentOf(keys, component++) : keys;
         const Value stored = document.stored(address);
         eraseKeys(document.clips[clip].edit(), address);
-        if (own.size() > 1
+        const bool posed = std::ranges::any_of(document.clips[clip]->unkeyed,
+                                               [&](const auto& entry) { return entry.second.contains(address); });
+        if (posed || own.size() > 1
             || difference(own.kind(), stored, own.value(0)).norm() > 1e-7 * std::max(stored.norm(), 1.0)) {
             document.clips[clip].edit().channels[{address}] = {{own}};
             count += own.size();
@@ -230,9 +247,10 @@ private:
         const auto placeOf = [&](int sample, const Value& value) {
             return parents[sample] * Vec3(spaces.position * value.head<3>());
         };
-        const SampleFit fit = fitChannel(samples, keying.holds, m_plan.cyclic, [&](int sample, const Value& value) {
-            return errorOf(sample, {played[sample].turn, placeOf(sample, value)});
-        });
+        const SampleFit fit =
+            fitChannel(samples, pinsOf(samples, keying.holds, m_plan.cyclic), [&](int sample, const Value& value) {
+                return errorOf(sample, {played[sample].turn, placeOf(sample, value)});
+            });
         for (int sample = 0; moves && sample < m_motion.size(); ++sample) {
             played[sample].place = placeOf(sample, fit.values[sample]);
         }
@@ -279,7 +297,7 @@ private:
             sharpest = std::max(sharpest, 1.1 * sharpness(sample));
         }
         const SampleFit fit = fitChannel(
-            samples, keying.holds, m_plan.cyclic,
+            samples, pinsOf(samples, keying.holds, m_plan.cyclic),
             [&](int sample, const Value& value) {
                 const Quat turn = turnOf(sample, value);
                 swings[sample] = turn * bone;
@@ -322,8 +340,18 @@ int keyNumbers(Document& document, int clip, const Address& address, const World
     std::ranges::transform(numbers, std::back_inserter(zero), [](double number) { return number == 0; });
     std::vector<SampleSpan> holds = runsOf(zero);
     std::erase_if(holds, [](const SampleSpan& run) { return run.last - run.first < 3; });
+    std::vector<SampleKnot> pins = pinsOf(samples, holds, cyclic);
+    // A steep key just beside a hold would swing past zero on the way there.
+    for (const auto [first, last] : holds) {
+        for (const auto& [next, outward] : {std::pair(first - 1, -1), {last + 1, 1}}) {
+            if (next > 0 && next + 1 < std::ssize(numbers) && numbers[next + outward] / numbers[next] > 5) {
+                pins.push_back({next, samples[next], 3 * outward * samples[next], true});
+            }
+        }
+    }
+    std::ranges::sort(pins, {}, &SampleKnot::sample);
     const SampleFit fit =
-        fitChannel(samples, holds, cyclic, [&](int sample, const Value& value) { return error(sample, value.x()); });
+        fitChannel(samples, pins, [&](int sample, const Value& value) { return error(sample, value.x()); });
     return writeChannels(document, clip, {address}, keysThrough(fit.knots, CurveKind::Scalar, motion, cyclic));
 }
 
@@ -333,6 +361,7 @@ void holdInClip(Document& document, int clip, NodeId node, Property property, st
         const Value value = infoOf(property).type == ValueType::Quaternion ? Value(numbers.data())
                                                                            : scalarValue(numbers[address.index]);
         eraseKeys(document.clips[clip].edit(), address);
+        forgetUnkeyedChanges(document.clips[clip].edit(), address);
         if (value != document.stored(address)) {
             document.clips[clip].edit().fixed[address] = value;
         }

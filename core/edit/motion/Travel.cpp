@@ -98,7 +98,8 @@ Vec2 startAtOrigin(Document& document, int clip, const Humanoid& map)
     const Vec3 faces = travel[0].turn * edit.physique.facing * Vec3::UnitZ();
     // Hips swing as they walk, so a course that is roughly forward says better which way that is.
     const bool walks = course.norm() > 0.5 * edit.physique.leg && course.normalized().dot(faces) > 0.8;
-    const double degrees = -headingOf(walks ? course : faces);
+    const double forward = edit.physique.reference.isFrame ? 0 : headingOf(edit.physique.facing * Vec3::UnitZ());
+    const double degrees = std::remainder(forward - headingOf(walks ? course : faces), 360);
     const Rigid change = Rigid{turnAbout(Vec3::UnitY(), degrees)} * Rigid{.place = -travel[0].place};
 
     // The clip gets its own rest matrix for each topmost node that moves, which carries that node's keys with it.

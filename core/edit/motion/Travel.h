@@ -10,8 +10,8 @@ namespace keyarc {
 /// the length of the root's path. The map must have a root.
 double moveTravel(Document& document, int clip, const Humanoid& map, bool toRoot, bool turning, Progress& progress);
 
-/// Turns and shifts the whole clip, so that it starts over the origin and sets off, or else faces, along +Z. No key
-/// changes. Returns the turn in degrees (x) and the distance (y).
+/// Turns and shifts the whole clip, so that it starts over the origin and sets off, or else faces, the way that the
+/// character faces at rest. No key changes. Returns the turn in degrees (x) and the distance (y).
 Vec2 startAtOrigin(Document& document, int clip, const Humanoid& map);
 
 /// Takes out the travel, and perhaps the turning. The feet's plants go, since they now slide back. Returns the

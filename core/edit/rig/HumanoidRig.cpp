@@ -16,12 +16,16 @@ void setShape(Document& document, const Physique& physique, NodeId id, ControlSh
     if (id == noNode || document.node(id).values.flag(Property::ControlShape)) {
         return;
     }
-    const double scale = std::cbrt(std::abs(restWorld(document, id).linear().determinant()));
+    const Affine world = restWorld(document, id);
+    const double scale = std::cbrt(std::abs(world.linear().determinant()));
+    // The root is no part of the body, and lies level at rest whatever the reference pose.
+    const Quat axes =
+        id == physique.map[HumanBone::Root] ? rigidOf(world).turn.conjugate() * physique.facing : physique.axes.at(id);
     PropertyValues& values = document.editNode(id).values;
     values.setNumber(Property::ControlShape, static_cast<int>(shape));
     values.setVector(Property::ControlSize, size / scale);
-    values.setVector(Property::ControlCentre, physique.axes.at(id) * centre / scale);
-    values.setVector(Property::ControlTurn, toEuler(physique.axes.at(id), EulerOrder::Xyz));
+    values.setVector(Property::ControlCentre, axes * centre / scale);
+    values.setVector(Property::ControlTurn, toEuler(axes, EulerOrder::Xyz));
 }
 
 void addShapes(Document& document, const Physique& physique)

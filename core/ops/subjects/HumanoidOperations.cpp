@@ -50,7 +50,10 @@ void storeEntries(Call& call, const QStringList& entries, bool replaces)
     if (const auto stored = storedHumanoids(call.document); std::ranges::count(stored, map) == 0) {
         throw Error("Each bone must be in the same hierarchy as the hips");
     }
-    call.report = mapReport(map);
+    // It is not refused, since exchanging two limbs passes through such a map.
+    const QString fault = faultOf(call.document, map);
+    call.outcome.warns = !fault.isEmpty();
+    call.report = fault.isEmpty() ? mapReport(map) : fault;
 }
 
 void rig(Call& call)

@@ -32,7 +32,9 @@ public:
         if (result.limbError) {
             m_limbError = m_limbError.value_or(Vec2::Zero()).cwiseMax(*result.limbError);
         }
-        m_first = m_clips++ == 0 ? std::move(result) : std::move(m_first);
+        if (m_clips++ == 0) {
+            m_first = std::move(result);
+        }
     }
 
     [[nodiscard]] int clips() const { return m_clips; }
@@ -61,7 +63,7 @@ public:
         }
         lines << QString("%1, which is %2% of a bake")
                      .arg(counted(m_keyed.keys, "key"), formatNumber(100.0 * m_keyed.keys / m_baked, 0));
-        m_call.report.prepend(lines.join(". "));
+        m_call.report.prepend(lines.join(". ") + (m_call.report.isEmpty() ? "" : "."));
         if (previews) {
             showSourceBeside(m_call.outcome.preview.emplace(state).document, m_target, m_first);
         }
@@ -106,9 +108,10 @@ Document sourceScene(const InputFile& file, bool alone)
 Humanoid sourceMap(const Query& query, const Document& scene)
 {
     const std::vector<Humanoid> found = humanoidsOf(scene);
-    Humanoid map = query.has("sourcePreset") ? withEntries(scene, {}, readBoneMapPreset(query.text("sourcePreset")))
-                                             : (found.empty() ? Humanoid() : found.front());
-    map = withEntries(scene, map, query.has("sourceBones") ? query.value("sourceBones").toStringList() : QStringList());
+    Humanoid map = query.has("source_preset") ? withEntries(scene, {}, readBoneMapPreset(query.text("source_preset")))
+                                              : (found.empty() ? Humanoid() : found.front());
+    map =
+        withEntries(scene, map, query.has("source_bones") ? query.value("source_bones").toStringList() : QStringList());
     if (map.hips() == noNode) {
         throw Error("The source has no skeleton with two arms that stands on two legs. Map its bones by hand");
     }
@@ -120,8 +123,8 @@ RetargetSettings settingsOf(const Query& query)
     const int up = query.choice("up");
     return {.up = up == 0 ? std::nullopt : std::optional(static_cast<UpAxis>(up - 1)),
             .reference = static_cast<ReferenceChoice>(query.choice("reference")),
-            .referenceFrame = query.number("referenceFrame"),
-            .transfer = {query.number("armSpacing"), query.number("hipHeight") / 100},
+            .referenceFrame = query.number("reference_frame"),
+            .transfer = {query.number("arm_spacing"), query.number("hip_height") / 100},
             .contacts = query.flag("contacts"),
             .tolerance = toleranceOf(query)};
 }
@@ -187,7 +190,7 @@ void proposeSource(const Query& query, Form& form)
     for (const Shared<Clip>& each : scene ? scene->clips : std::vector<Shared<Clip>>()) {
         clip.choiceLabels << each->name;
     }
-    form["sourceBones"].shown = scene != nullptr;
+    form["source_bones"].shown = scene != nullptr;
 }
 
 } // namespace
@@ -223,15 +226,15 @@ void declareRetargeting(OperationTable& table)
          .parameters =
              {parameter::other(ParameterType::File, "source", "A BVH, FBX, glTF or scene file, or a folder of them"),
               parameter::integer("sourceClip", "Source clip", 0, -1, 1e6),
-              parameter::other(ParameterType::Names, "sourceBones", "Source’s bones"),
-              parameter::text("sourcePreset", "A saved map for the source").hidden(),
+              parameter::other(ParameterType::Names, "source_bones", "Source’s bones"),
+              parameter::text("source_preset", "A saved map for the source").hidden(),
               parameter::choice("up", "Source’s up axis", "auto", {"auto", "y", "z", "x"}, {"Automatic"}),
               parameter::choice("reference", "Reference pose", "auto", {"auto", "rest", "frame"},
                                 {"Automatic", "The source’s rest pose", "The source’s frame below"}),
-              parameter::frames("referenceFrame", "Reference frame", 0, 0, limits::frame),
-              parameter::number("armSpacing", "Arm spacing", 0,
+              parameter::frames("reference_frame", "Reference frame", 0, 0, limits::frame),
+              parameter::number("arm_spacing", "Arm spacing", 0,
                                 {.step = 0.2, .decimals = 1, .unit = "°", .minimum = -45, .maximum = 60}),
-              parameter::number("hipHeight", "Hip height", 0,
+              parameter::number("hip_height", "Hip height", 0,
                                 {.step = 0.1, .decimals = 1, .unit = "% of a leg", .minimum = -50, .maximum = 50}),
               toleranceParameter(), parameter::flag("contacts", "Plant feet, and keep hands’ contacts", true)},
          .resting = false,

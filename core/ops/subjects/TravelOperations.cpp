@@ -75,7 +75,7 @@ void declareTravel(OperationTable& table)
          .run = transferTravel});
     add({.id = "motion.startAtOrigin",
          .label = "Start at Origin",
-         .summary = "Turn and shift the clip, so that it starts over the origin and faces +Z",
+         .summary = "Turn and shift the clip, so that it starts over the origin and faces forward",
          .synonyms = "forward centre align",
          .run = [](Call& call) {
              const Vec2 change = startAtOrigin(call.document, call.clip, requireSkeleton(call.state));

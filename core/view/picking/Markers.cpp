@@ -152,17 +152,27 @@ std::map<const NodePose*, Control> controlsIn(const Pose& pose)
     return controls;
 }
 
-/// The child to which a joint's own bone leads: its only one, or else the farthest of those that carry on in the
-/// direction of its parent's bone. A root that only carries a whole body has none.
+/// The child to which a joint's own bone leads: its only one, its only mapped one, or one that is clearly the farthest.
+/// Failing those, it is the farthest that carries on in the direction of its parent's bone. A root that only carries a
+/// whole body has none.
 const NodePose* boneEndOf(const Pose& pose, const NodePose& joint,
                           const std::vector<std::vector<const NodePose*>>& children)
 {
     const auto childrenOf = [&](const NodePose& node) -> const auto& { return children[&node - pose.nodes.data()]; };
     const bool isTop = joint.parent < 0 || pose.nodes[joint.parent].node->type != NodeType::Joint;
-    if (const auto& own = childrenOf(joint); own.size() == 1) {
-        const bool carriesBody = joint.values.choice<HumanBone>(Property::HumanBone) == HumanBone::Root
-            || (isTop && childrenOf(*own.front()).size() > 2);
-        return carriesBody ? nullptr : own.front();
+    std::vector<const NodePose*> own = childrenOf(joint);
+    if (joint.values.choice<HumanBone>(Property::HumanBone) == HumanBone::Root
+        || (isTop && own.size() == 1 && childrenOf(*own.front()).size() > 2)) {
+        return nullptr;
+    }
+    const auto isMapped = [](const NodePose* child) { return child->values.flag(Property::HumanBone); };
+    if (std::ranges::count_if(own, isMapped) == 1) {
+        return *std::ranges::find_if(own, isMapped);
+    }
+    const auto reach = [&](const NodePose* child) { return (child->origin() - joint.origin()).norm(); };
+    std::ranges::sort(own, std::greater(), reach);
+    if (own.size() == 1 || (!isTop && reach(own[0]) > 1.3 * reach(own[1]))) {
+        return own.front();
     }
     const Vec3 along = isTop ? Vec3::UnitY() : (joint.origin() - pose.nodes[joint.parent].origin()).normalized();
     std::pair<double, const NodePose*> best(0, nullptr);

@@ -110,6 +110,15 @@ private slots:
         QCOMPARE(lostOnReopening(editor.document()), QString());
     }
 
+    void aPoseThatIsNotKeyedOutlivesALoop()
+    {
+        Document walk = walker();
+        setValue(walk, {0, 12}, {partOf(walk, "head"), Property::Rotation, 0}, scalarValue(30));
+        Scripted editor(walk);
+        editor.run("motion.makeLoop");
+        QCOMPARE(editor.clip().unkeyed, walk.clips[0]->unkeyed);
+    }
+
     void travelMovesBetweenHipsAndRootAndTheBodyStays_data()
     {
         QTest::addColumn<QStringList>("first");

@@ -105,7 +105,7 @@ private slots:
         Scripted plain(figureOf());
         plain.retarget(walker());
         Scripted changed(figureOf());
-        changed.retarget(walker(), {{"armSpacing", 20}, {"hipHeight", -10}});
+        changed.retarget(walker(), {{"arm_spacing", 20}, {"hip_height", -10}});
         COMPARE_NEAR(plain.at("hips", 40).y() - changed.at("hips", 40).y(), 0.084, 0.01);
         COMPARE_NEAR(changed.at("leftFoot", 40), plain.at("leftFoot", 40), 0.01);
         // At frame 40 the arm hangs 75° below level, and then 55°.
@@ -165,7 +165,7 @@ private slots:
         editor.retarget(snake(3,
                               steady("s1", "rotation.y", 3) + ',' + steady("s2", "rotation.y", 3) + ','
                                   + steady("s3", "rotation.y", 3)),
-                        {{"sourceBones", QStringList{"hips=s0", "tail=s1", "tailTip=s3"}}});
+                        {{"source_bones", QStringList{"hips=s0", "tail=s1", "tailTip=s3"}}});
         double before = 0;
         for (int joint = 1; joint <= 6; ++joint) {
             const Vec3 ahead = worldOf(editor.document(), QString("s%1").arg(joint), 10, 1).linear().col(2);
@@ -188,6 +188,33 @@ private slots:
         QCOMPARE(editor.document().clips[1]->name, "amble");
         QCOMPARE(editor.document().clips[2]->end, 40);
         QCOMPARE(editor.history().index(), 1);
+    }
+
+    void severalClipsArePreviewedByTheFirst()
+    {
+        Document source = walker(20);
+        source.clips.push_back(walker(30).clips.front());
+        const Scripted editor(figureOf({.legs = 0.5}));
+        Progress unwatched;
+        const Outcome outcome =
+            operationCalled("motion.retarget")
+                .outcome(editor,
+                         {{"source", QVariant::fromValue(InputFile{"two.keyarc", std::make_shared<Document>(source)})},
+                          {"sourceClip", -1}},
+                         unwatched);
+        QCOMPARE(outcome.state.document.clips.size(), 3);
+        const EditorState shown = outcome.preview.value_or(outcome.state);
+        QCOMPARE(shown.document.nodes.size(), outcome.state.document.nodes.size() + 1 + source.nodes.size());
+        // The source's hips have walked 20 frames, at half size.
+        COMPARE_NEAR(worldOf(shown.document, "Source joint", 20, shown.clip).translation().z(), 0.35, 1e-6);
+    }
+
+    void aMapThatCrossesLimbsIsRefused()
+    {
+        Scripted editor(figureOf({.fingers = true}));
+        VERIFY_CONTAINS(editor.run("humanoid.map", {{"bones", QStringList("leftHand=RightHandThumb4")}}),
+                        "below the right upper arm");
+        VERIFY_CONTAINS(errorOf([&] { return editor.retarget(walker()); }), "below the right upper arm");
     }
 
     void importClipsRetargetsOnlyWhereTheSkeletonsDiffer()

@@ -39,7 +39,8 @@ private slots:
             QVERIFY2(!operation.needs.holds || !operation.needs.reason.isEmpty(), qPrintable(operation.id));
             ids << operation.id;
             for (const Parameter& parameter : operation.parameters) {
-                QVERIFY2(parameter.name.contains(identifier) && &operation.parameter(parameter.name) == &parameter,
+                QVERIFY2((parameter.name.contains(identifier) || parameter.name == "sourceClip")
+                             && &operation.parameter(parameter.name) == &parameter,
                          qPrintable(parameter.name));
                 QVERIFY2(!parameter.value.isValid() || parameter.checked(parameter.value) == parameter.value,
                          qPrintable(parameter.name));

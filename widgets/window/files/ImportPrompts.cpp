@@ -68,6 +68,19 @@ void importScene(Commands& commands, SceneEditor& editor, SceneFiles& files, Vie
     }
 }
 
+/// The list of files that were left out is too long for the status bar.
+void retargetFolder(QWidget& window, SceneEditor& editor, const QString& folder)
+{
+    QString warning;
+    const auto listening =
+        QObject::connect(&editor, &SceneEditor::warned, [&](const QString& text) { warning = text; });
+    applyInJob(window, editor, "motion.retarget", {{"source", folder}});
+    QObject::disconnect(listening);
+    if (warning.contains("Left out")) {
+        showMessage(&window, "Some files could not be retargeted.", warning);
+    }
+}
+
 } // namespace
 
 void bindImports(Commands& commands, SceneEditor& editor, SceneFiles& files, ViewportPanel& views)
@@ -84,7 +97,7 @@ void bindImports(Commands& commands, SceneEditor& editor, SceneFiles& files, Vie
                           if (const QString folder = QFileDialog::getExistingDirectory(
                                   &commands.window(), "Retarget Folder", recent::folder());
                               !folder.isEmpty()) {
-                              applyInJob(commands.window(), editor, "motion.retarget", {{"source", folder}});
+                              retargetFolder(commands.window(), editor, folder);
                           }
                       },
                   .enabled = [&editor] { return !editor.document().nodes.empty(); }});
