@@ -5,6 +5,7 @@
 #include "core/eval/Excerpt.h"
 #include "core/eval/Links.h"
 #include "core/eval/Looping.h"
+#include "core/eval/Track.h"
 
 #include <ranges>
 
@@ -98,11 +99,35 @@ std::vector<double> withinRange(const std::vector<double>& frames, const Clip& c
     return kept;
 }
 
+/// Switches off the IK of limbs that stay in FK, and curls if nothing is curled, so that their joints keep their keys.
+Document withoutIdleRigs(Document document, int clip)
+{
+    const Shared<Clip> old = document.clips[clip];
+    const auto isZero = [&](const Address& address) {
+        return !old->animates(address) && fixedValue(document, *old, address).x() == 0;
+    };
+    for (const Limb& limb : limbsOf(document, *old)) {
+        if (isZero({limb.tip, Property::IkBlend}) && std::ranges::count(old->plants, limb.tip, &Plant::node) == 0) {
+            document.clips[clip].edit().fixed[{limb.tip, Property::IkTarget}] = scalarValue(noNode);
+        }
+    }
+    std::vector<NodeId> curling;
+    for (const Shared<Node>& node : document.nodes) {
+        node->values.flag(Property::CurlShare) ? curling.push_back(node->id) : void();
+    }
+    if (!curling.empty()
+        && std::ranges::all_of(document.nodes, [&](const auto& node) { return isZero({node->id, Property::Curl}); })) {
+        std::ranges::for_each(
+            curling, [&](NodeId id) { document.clips[clip].edit().fixed[{id, Property::CurlShare}] = scalarValue(0); });
+    }
+    return document;
+}
+
 } // namespace
 
 Take::Take(const Document& document, int clip, bool inPlace)
     : m_index(clip)
-    , m_evaluator(document, clip)
+    , m_evaluator(withoutIdleRigs(document, clip), clip)
     , m_opening(m_evaluator.evaluate(m_evaluator.clip().start))
     , m_followsRoot(document.nodes.size())
     , m_rescaled(rescaledNodes(m_evaluator.clip(), m_opening))

@@ -49,7 +49,7 @@ public:
             m_result.stances.push_back(footfall.span);
             const Rigid footprint = footprintOf(footfall);
             for (int sample = footfall.span.first; sample <= footfall.span.last; ++sample) {
-                m_result.roll[sample] += heelLifts[sample] * easedStep(-2, 0, m_result.roll[sample]);
+                m_result.roll[sample] += heelLifts[sample] * (m_result.roll[sample] < 0 ? 0 : 1);
                 const Rigid planted = footprint * rollAt(sample);
                 m_shifts[sample] = planted.place - m_feet[sample].place;
                 turns[sample] = turnBetween(m_feet[sample].turn, planted.turn);
@@ -164,11 +164,13 @@ private:
             const Vec3 ahead = turnAbout(Vec3::UnitY(), -heading) * (axes * Vec3::UnitZ());
             const double pitch = toDegrees(std::atan2(-ahead.y(), ahead.z()));
             const double most = pitch > 0 ? m_shape.mostRoll.y() : -m_shape.mostRoll.x();
-            m_result.roll[sample] = most * std::tanh(share * pitch * easedStep(2, 9, std::abs(pitch)) / most);
+            // A slight tilt is the capture's noise, most of all onto the heel.
+            const double tilt = pitch * (pitch > 0 ? easedStep(2, 9, pitch) : easedStep(-4, -10, pitch));
+            m_result.roll[sample] = most * std::tanh(share * tilt / most);
             const double turned = headings.empty() ? 0 : std::remainder(heading - headings.back(), 360);
             headings.push_back(headings.empty() ? heading : headings.back() + turned);
             // On its heel the foot cannot turn about its toe.
-            const bool onHeel = std::min(m_result.roll[sample], m_result.roll[std::max(sample - 1, first)]) < -0.5;
+            const bool onHeel = std::min(m_result.roll[sample], m_result.roll[std::max(sample - 1, first)]) < 0;
             pivots.push_back(pivots.empty() ? 0 : pivots.back() + (onHeel ? 0 : turned));
         }
         const auto [least, most] = std::ranges::minmax(pivots);

@@ -3,6 +3,9 @@
 #include "core/humanoid/JointName.h"
 #include "core/humanoid/Recognition.h"
 
+#include <QHash>
+#include <ranges>
+
 namespace keyarc {
 namespace {
 

@@ -8,7 +8,7 @@ namespace keyarc {
 namespace {
 
 /// Lower-case words and numbers, with one space between them and no namespace: "rig:LeftUpLeg1" is "left up leg 1".
-QString wordsOf(QString name)
+QString wordsOf(const QString& name)
 {
     static const QRegularExpression space("^.*[:|]|^mixamorig\\d*_?");
     static const QRegularExpression joins(

@@ -62,10 +62,17 @@ private:
         return pose;
     }
 
-    /// No frame of motion is quite at ease. The hips and the chest are squared to the limbs that they carry, and the
-    /// joints above the chest count from their mean turn on it.
+    /// No frame of motion is quite at ease. The trunk's lean is taken as motion, the hips and the chest are squared to
+    /// the
+    /// limbs that they carry, and the joints above the chest count from their mean turn on it.
     void squareTrunk()
     {
+        const Vec3 yoke = (at(m_map.arm(leftSide)[0]) + at(m_map.arm(rightSide)[0])) / 2;
+        const Quat leaning = aimedAlong(m_physique.facing, Vec3::UnitY(), yoke - seatOf(m_pose, m_map, 0));
+        setAxes(m_map.hips(), leaning);
+        std::ranges::for_each(nodesDownTo(m_document, m_map.hips(), m_map.chest()),
+                              [&](NodeId id) { setAxes(id, leaning); });
+
         for (const auto& [id, upper] :
              {std::pair(m_map.hips(), HumanBone::UpperLeg), {m_map.chest(), HumanBone::UpperArm}}) {
             Vec3 across = Vec3::Zero();

@@ -28,6 +28,7 @@ target.animation_data_clear()
 # Without the meshes, the bake does not pay for skinning.
 for thing in [thing for thing in bpy.data.objects if thing.type == "MESH"]:
     bpy.data.objects.remove(thing)
+# Its BVH importer opens files in a mode that Python 3.11 has dropped.
 exec(open(bpy.utils.system_resource("SCRIPTS") + "/addons/io_anim_bvh/import_bvh.py").read().replace("'rU'", "'r'"))
 load(bpy.context, capture, global_matrix=Matrix(), report=print)
 source = bpy.context.object
@@ -59,7 +60,8 @@ def minute_of(path):
 def stored_map(scene, path):
     scene.apply("humanoid.recognise")
     scene.save(str(path))
-    return {node["bone"]: node.get("name", node["id"]) for node in json.loads(path.read_text())["nodes"] if "bone" in node}
+    nodes = json.loads(path.read_text())["nodes"]
+    return {node["bone"]: node.get("name", node["id"]) for node in nodes if "bone" in node}
 
 
 character, original = sys.argv[1:]
@@ -79,7 +81,8 @@ with tempfile.TemporaryDirectory() as folder:
     pairs = {bone: [ours[bone], theirs[bone]] for bone in ours if bone in theirs}
     # Blender takes its Python from PATH, and needs Debian's.
     said = subprocess.check_output(
-        ["blender", "-b", "--factory-startup", "--python-expr", IN_BLENDER, "--", model, capture, json.dumps(pairs), str(FPS)],
+        ["blender", "-b", "--factory-startup", "--python-expr", IN_BLENDER, "--",
+         model, capture, json.dumps(pairs), str(FPS)],
         text=True, env=os.environ | {"PATH": "/usr/bin"})
 seconds, joints = re.search(r"^baked (\S+) (\d+)", said, re.MULTILINE).groups()
 print(report)

@@ -107,7 +107,8 @@ KeyedCharacter plantAndKeyCharacter(Document& document, int clip, const Physique
     KeyedCharacter keyed;
     for (const int side : bothSides) {
         if (physique.feet[side].bends) {
-            plan.nodes[physique.map[sided(HumanBone::Toes, side)]] = {};
+            // The toes share their tolerance with the IK target that turns them.
+            plan.nodes[physique.map[sided(HumanBone::Toes, side)]] = {.angleSlack = 0.5};
         }
         if (const auto limb = ensureLimb(document, clip, physique, HumanBone::UpperLeg, side)) {
             const KeyedCharacter leg = keyLeg(document, clip, physique, side, *limb, feet[side], motion, plan);

@@ -147,7 +147,7 @@ private:
     {
         RigidTrack track;
         std::ranges::transform(foot.flat, std::back_inserter(track), [&](const Rigid& flat) { return targetOn(flat); });
-        NodeKeying& keying = m_plan.nodes[m_limb.target] = {.moves = true, .slack = 0.8};
+        NodeKeying& keying = m_plan.nodes[m_limb.target] = {.moves = true, .slack = 0.6};
         for (const auto [first, last] : foot.stances) {
             if (last > 0 && first < m_motion.size() - 1) {
                 keying.holds.push_back({std::max(first, 0), std::min(last, m_motion.size() - 1)});
@@ -208,7 +208,7 @@ private:
         const auto pivotError = [&](int sample, double pivot) {
             const double lowest = *std::min_element(foot.roll.begin() + std::max(sample - 1, 0),
                                                     foot.roll.begin() + std::min(sample + 2, m_motion.size()));
-            return std::abs(pivot - foot.pivot[sample]) / (lowest < -0.5 ? 0.05 : degrees);
+            return std::abs(pivot - foot.pivot[sample]) / (lowest < 0 ? 0.05 : degrees);
         };
         return keyNumbers(m_document, m_clip, {m_limb.tip, Property::IkRoll}, m_motion, foot.roll, rollError,
                           m_plan.cyclic)

@@ -340,18 +340,27 @@ int keyNumbers(Document& document, int clip, const Address& address, const World
     std::ranges::transform(numbers, std::back_inserter(zero), [](double number) { return number == 0; });
     std::vector<SampleSpan> holds = runsOf(zero);
     std::erase_if(holds, [](const SampleSpan& run) { return run.last - run.first < 3; });
-    std::vector<SampleKnot> pins = pinsOf(samples, holds, cyclic);
-    // A steep key just beside a hold would swing past zero on the way there.
-    for (const auto [first, last] : holds) {
-        for (const auto& [next, outward] : {std::pair(first - 1, -1), {last + 1, 1}}) {
-            if (next > 0 && next + 1 < std::ssize(numbers) && numbers[next + outward] / numbers[next] > 5) {
-                pins.push_back({next, samples[next], 3 * outward * samples[next], true});
-            }
+    SampleFit fit = fitChannel(samples, pinsOf(samples, holds, cyclic),
+                               [&](int sample, const Value& value) { return error(sample, value.x()); });
+    // Where the numbers keep one sign, so do the segment's Bézier handles, and then the curve cannot swing past zero.
+    for (std::size_t index = 1; index < fit.knots.size(); ++index) {
+        SampleKnot& from = fit.knots[index - 1];
+        SampleKnot& to = fit.knots[index];
+        const auto [least, most] = std::minmax_element(numbers.begin() + from.sample, numbers.begin() + to.sample + 1);
+        for (const auto& [knot, toward] : {std::pair(&from, 1), {&to, -1}}) {
+            const double reach = toward * (to.sample - from.sample) / 3.0;
+            const auto keepSign = [&, low = *least, high = *most](double number) {
+                return std::clamp(number, low < 0 ? -HUGE_VAL : 0, high > 0 ? HUGE_VAL : 0);
+            };
+            knot->value.x() = keepSign(knot->value.x());
+            knot->slope.x() = (keepSign(knot->value.x() + knot->slope.x() * reach) - knot->value.x()) / reach;
         }
     }
-    std::ranges::sort(pins, {}, &SampleKnot::sample);
-    const SampleFit fit =
-        fitChannel(samples, pins, [&](int sample, const Value& value) { return error(sample, value.x()); });
+    if (cyclic) {
+        fit.knots.front().slope = fit.knots.back().slope =
+            std::min(fit.knots.front().slope, fit.knots.back().slope,
+                     [](const Value& a, const Value& b) { return a.norm() < b.norm(); });
+    }
     return writeChannels(document, clip, {address}, keysThrough(fit.knots, CurveKind::Scalar, motion, cyclic));
 }
 

@@ -34,7 +34,7 @@ struct KeyingPlan {
 /// one of them is locked.
 int keyMotion(Document& document, int clip, const WorldMotion& motion, const KeyingPlan& plan, Progress& progress);
 
-/// Likewise for one number, given at each of the motion's samples. Up to 1 of `error` is allowed.
+/// Likewise for one number whose sign matters, given at each of the motion's samples. Up to 1 of `error` is allowed.
 int keyNumbers(Document& document, int clip, const Address& address, const WorldMotion& motion,
                const std::vector<double>& numbers, const std::function<double(int sample, double number)>& error,
                bool cyclic);

@@ -24,6 +24,9 @@ void readSource(Retargeted& result, const Document& from, const Humanoid& map, i
     const int sample =
         std::clamp(static_cast<int>(std::lround(settings.referenceFrame / motion.step)), 0, motion.size() - 1);
     Physique physique = physiqueOf(from, map, motion, settings.reference, sample);
+    if (legLengthOf(motion, map) < 0.2 * physique.leg) {
+        throw Error("The source’s keys pull its joints together, so that its legs have no length");
+    }
     // A frame of motion may face any way, so then the source's own axes count.
     const Quat turn = target.facing * (physique.reference.isFrame ? Quat::Identity() : physique.facing.conjugate());
     const Vec3 start = onFloor(seatOf(motion, map, 0));

@@ -47,9 +47,9 @@ std::optional<Limb> ensureLimb(Document& document, int clip, const Physique& phy
     }
     const NodeId firstNew = document.nextId();
     Progress unwatched;
-    const Limb limb = addIk(document, {clip, document.clips[clip]->start}, end,
-                            {static_cast<int>(chain.size()) + (loose ? 1 : 0)}, unwatched)
-                          .limb;
+    Limb limb = addIk(document, {clip, document.clips[clip]->start}, end,
+                      {static_cast<int>(chain.size()) + (loose ? 1 : 0)}, unwatched)
+                    .limb;
     for (const NodeId twist : limb.joints) {
         if (twist != top && twist != middle) {
             storeFromNowOn(document, clip, {twist, Property::Stiffness}, scalarValue(0.98));

@@ -132,6 +132,15 @@ bool ensureRootJoint(Document& document, Humanoid& map)
         const NodeId root = map[HumanBone::Root] = addNode(document, NodeType::Joint, "Root", parent);
         const Affine drop(Eigen::Translation3d(above.inverse() * onFloor(above.translation())));
         document.editNode(root).values.setNumber(Property::RotationMode, quaternionMode);
+        // A top joint that undoes its parent's scale must find that same scale on the root.
+        const auto inherits = document.node(top).values.choice<InheritScale>(Property::InheritScale);
+        if (PropertyValues& values = document.editNode(root).values;
+            inherits != InheritScale::Full && parent != noNode) {
+            values.setNumber(Property::InheritScale, static_cast<int>(inherits));
+            values.setVector(Property::Scale,
+                             inherits == InheritScale::None ? document.node(parent).values.vector(Property::Scale)
+                                                            : Vec3::Ones());
+        }
         transformRest(document, root, drop);
         transformRest(document, top, drop.inverse());
         document.editNode(top).parent = root;

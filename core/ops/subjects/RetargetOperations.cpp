@@ -49,7 +49,7 @@ public:
         QStringList lines{m_clips > 1 ? "Retargeted " + counted(m_clips, "clip")
                                       : QString("Retargeted “%1”, at %2 times its size%3%4")
                                             .arg(state.document.clips[m_first.clip]->name,
-                                                 formatNumber(m_target.leg / m_first.source.physique.leg),
+                                                 QString::number(m_target.leg / m_first.source.physique.leg, 'g', 3),
                                                  m_first.uprighted ? ", set upright" : "",
                                                  reference.isFrame ? ", measured on a frame of its motion" : "")};
         if (m_limbError) {

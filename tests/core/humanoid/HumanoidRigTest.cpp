@@ -1,10 +1,15 @@
 #include "core/edit/keys/Keying.h"
+#include "core/edit/nodes/Nodes.h"
 #include "core/eval/Links.h"
 #include "core/eval/rig/FootRoll.h"
+#include "core/io/Export.h"
+#include "core/io/Files.h"
 #include "core/view/Navigation.h"
 #include "core/view/picking/Markers.h"
 #include "tests/support/Reopening.h"
 #include "tests/support/Scripted.h"
+
+#include <QTemporaryDir>
 
 using namespace keyarc;
 using namespace keyarc::test;
@@ -38,6 +43,35 @@ private slots:
         const auto nodes = editor.document().nodes.size();
         editor.run("humanoid.rig");
         QCOMPARE(editor.document().nodes.size(), nodes);
+    }
+
+    void aRootKeepsAScaleThatTheHipsUndo()
+    {
+        Document figure = figureOf();
+        const NodeId group = addNode(figure, NodeType::Empty, "Group");
+        figure.editNode(group).values.setVector(Property::Scale, Vec3::Constant(0.01));
+        Node& hips = figure.editNode(partOf(figure, "hips"));
+        hips.parent = group;
+        hips.values.setNumber(Property::InheritScale, static_cast<int>(InheritScale::None));
+        hips.values.setVector(Property::Position, {0, 97, 0});
+        Scripted editor(figure);
+        editor.run("motion.addRoot");
+        QVERIFY(editor.farthestFrom(figure) < 1e-9);
+    }
+
+    void anIdleRigAddsNoKeysToAnExport()
+    {
+        const auto keysOf = [](const Document& scene) {
+            const QTemporaryDir folder;
+            Progress unwatched;
+            exportFile(scene, folder.filePath("out.glb"), {}, unwatched);
+            const Document written = loadFile(folder.filePath("out.glb")).document;
+            return countOf(allKeys(written));
+        };
+        Scripted editor(walker(20, 0, {.fingers = true}));
+        const auto before = keysOf(editor.document());
+        editor.run("humanoid.rig");
+        QCOMPARE(keysOf(editor.document()), before);
     }
 
     void theControlsWork()
