@@ -16,6 +16,21 @@ void requireHuman(const Physique& physique)
 
 } // namespace
 
+Document overAllKeys(Document document, int clip, const Humanoid& map)
+{
+    const Shared<Clip> old = document.clips[clip];
+    FrameRange keyed{old->start, old->end};
+    for (const CarriedNode& node : old->cycle ? std::vector<CarriedNode>() : nodesOfCharacter(document, *old, map)) {
+        for (const Channel& channel : old->channels.ofNode(node.id) | std::views::values) {
+            keyed = {std::min(keyed.start, channel.curve.keys.firstFrame()),
+                     std::max(keyed.end, channel.curve.keys.lastFrame())};
+        }
+    }
+    document.clips[clip].edit().start -= std::round(old->start - keyed.start);
+    document.clips[clip].edit().end += std::round(keyed.end - old->end);
+    return document;
+}
+
 CharacterEdit::CharacterEdit(const Document& document, int clip, const Humanoid& map, double tolerance, bool grounds)
     : motion(sampleMotion(document, clip, map))
     , movers(bodyMovers(document, clip, map, motion))
@@ -51,15 +66,18 @@ KeyedCharacter CharacterEdit::plantAndKey(Document& document, int clip, Progress
 
 CleanedFeet cleanFeet(Document& document, int clip, const Humanoid& map, double tolerance, Progress& progress)
 {
-    const CharacterEdit edit(document, clip, map, tolerance, true);
+    const CharacterEdit edit(overAllKeys(document, clip, map), clip, map, tolerance, true);
     requireHuman(edit.physique);
     const Footfalls footfalls = findFootfalls(edit.physique, edit.motion);
     if (footfalls.empty()) {
         throw Error("The feet never stand still in this clip. If it plays in place, choose Travel from Feet");
     }
     const KeyedCharacter keyed = edit.plantAndKey(document, clip, progress);
+    Document whole = document;
+    whole.clips[clip].edit().start = edit.motion.start;
+    whole.clips[clip].edit().end = edit.motion.frame(edit.motion.size() - 1);
     return {keyed, slideOf(edit.physique, edit.motion, footfalls),
-            slideOf(edit.physique, sampleMotion(document, clip, map), footfalls), edit.uprighted};
+            slideOf(edit.physique, sampleMotion(whole, clip, map), footfalls), edit.uprighted};
 }
 
 std::optional<FrameRange> footfallAt(const Document& document, int clip, const Humanoid& map, int side, double frame)
@@ -68,7 +86,7 @@ std::optional<FrameRange> footfallAt(const Document& document, int clip, const H
     if (own.end - own.start < 2) {
         return {};
     }
-    const CharacterEdit edit(document, clip, map, captureTolerance, true);
+    const CharacterEdit edit(overAllKeys(document, clip, map), clip, map, captureTolerance, true);
     const Footfalls footfalls = edit.physique.isHuman() ? findFootfalls(edit.physique, edit.motion) : Footfalls();
     for (const Footfall& footfall : footfalls[side]) {
         if (const FrameRange range{edit.motion.frame(footfall.span.first), edit.motion.frame(footfall.span.last)};
@@ -82,7 +100,7 @@ std::optional<FrameRange> footfallAt(const Document& document, int clip, const H
 void plantFootfall(Document& document, int clip, const Humanoid& map, int side, const FrameRange& range,
                    Progress& progress)
 {
-    CharacterEdit edit(document, clip, map, captureTolerance, true);
+    CharacterEdit edit(overAllKeys(document, clip, map), clip, map, captureTolerance, true);
     requireHuman(edit.physique);
     edit.plan.cyclic = false;
     Footfalls footfalls;
@@ -118,7 +136,7 @@ void plantFootfall(Document& document, int clip, const Humanoid& map, int side, 
 Denoised denoiseClip(Document& document, int clip, const Humanoid& map, std::span<const NodeId> only,
                      const DenoiseSettings& settings, double tolerance, Progress& progress)
 {
-    CharacterEdit edit(document, clip, map, tolerance, false);
+    CharacterEdit edit(overAllKeys(document, clip, map), clip, map, tolerance, false);
     planKeyedNodes(edit.plan, document, clip, edit.motion);
     std::erase_if(edit.plan.nodes,
                   [&](const auto& entry) { return !only.empty() && std::ranges::count(only, entry.first) == 0; });

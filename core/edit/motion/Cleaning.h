@@ -7,6 +7,10 @@
 /// Repairs of a character's own clip. The keys that they rewrite take in their layers.
 namespace keyarc {
 
+/// The document with the clip's range widened to all of the character's keys, unless it is a cycle. An edit that keys
+/// the character again reads this, so that what was trimmed off is not lost.
+[[nodiscard]] Document overAllKeys(Document document, int clip, const Humanoid& map);
+
 /// A clip's character, read for an edit that keys it again.
 struct CharacterEdit {
     Physique physique;

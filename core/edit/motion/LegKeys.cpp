@@ -75,23 +75,18 @@ public:
     }
 
 private:
-    void hold(NodeId node, Property property, std::span<const double> numbers)
-    {
-        holdInClip(m_document, m_clip, node, property, numbers);
-    }
+    void hold(const AddressValues& values) { holdInClip(m_document, m_clip, values); }
 
     /// The joints' own pose is a bent knee, from which IK always finds the right side.
     void holdSettings()
     {
         for (const auto& [property, vector] : footSettings(m_document, m_physique, m_side, m_limb)) {
-            hold(m_limb.tip, property, {vector.data(), 3});
+            hold(vectorValues(m_limb.tip, property, vector));
         }
-        for (const auto& [property, number] : {std::pair(Property::IkBlend, 1.0),
-                                               {Property::IkRotation, 1},
-                                               {Property::IkSoft, 0},
-                                               {Property::IkStretch, 0}}) {
-            hold(m_limb.tip, property, {&number, 1});
-        }
+        hold({{{m_limb.tip, Property::IkBlend}, scalarValue(1)},
+              {{m_limb.tip, Property::IkRotation}, scalarValue(1)},
+              {{m_limb.tip, Property::IkSoft}, scalarValue(0)},
+              {{m_limb.tip, Property::IkStretch}, scalarValue(0)}});
         const Pose rest = restPose(m_document);
         std::vector<NodeId> solved = m_limb.joints;
         solved.insert(solved.end(), {m_limb.tip, m_joints[2]});
@@ -106,27 +101,11 @@ private:
                 turn = rest.rotationFor(
                     rest.of(id), bent * rigidOf(rest.of(id).world).turn.conjugate() * rest.worldTurn(rest.of(id)));
             }
-            for (const auto& [address, value] : turnValues(m_document, {m_clip}, id, turn)) {
-                m_turns[{address.owner, address.property}].insert(
-                    m_turns[{address.owner, address.property}].end(), value.begin(),
-                    value.begin() + widthOf(infoOf(address.property).curveKind()));
+            hold(turnValues(m_document, {m_clip}, id, turn));
+            for (const Address& address : m_document.addressesOf(id, Property::Position)) {
+                hold({{address, playedValue(m_document, *m_document.clips[m_clip], address, m_motion.start)}});
             }
-            const Vec3 position = playedPosition(id);
-            hold(id, Property::Position, {position.data(), 3});
         }
-        for (const auto& [owner, numbers] : m_turns) {
-            hold(owner.first, owner.second, numbers);
-        }
-    }
-
-    [[nodiscard]] Vec3 playedPosition(NodeId id) const
-    {
-        Vec3 position;
-        for (int axis = 0; axis < 3; ++axis) {
-            position[axis] =
-                playedValue(m_document, *m_document.clips[m_clip], {id, Property::Position, axis}, m_motion.start).x();
-        }
-        return position;
     }
 
     /// A control that was just made is not in the motion yet, and nor, perhaps, are the nodes above it.
@@ -247,7 +226,6 @@ private:
     WorldMotion& m_motion;
     KeyingPlan& m_plan;
     std::shared_ptr<const KneeGauge> m_gauge;
-    std::map<std::pair<NodeId, Property>, std::vector<double>> m_turns;
 };
 
 } // namespace

@@ -11,10 +11,12 @@
 namespace keyarc {
 namespace {
 
+/// A muted layer is no part of the motion, so it keeps its keys.
 void eraseKeys(Clip& clip, const Address& address)
 {
     std::vector<ChannelId> ids;
-    std::ranges::copy(clip.channels.of(address) | std::views::keys, std::back_inserter(ids));
+    std::ranges::copy_if(clip.channels.of(address) | std::views::keys, std::back_inserter(ids),
+                         [&](const ChannelId& id) { return id.layer == baseLayer || !clip.layer(id.layer).muted; });
     std::ranges::for_each(ids, [&](const ChannelId& id) { clip.channels.erase(id); });
     clip.fixed.erase(address);
 }
@@ -364,11 +366,9 @@ int keyNumbers(Document& document, int clip, const Address& address, const World
     return writeChannels(document, clip, {address}, keysThrough(fit.knots, CurveKind::Scalar, motion, cyclic));
 }
 
-void holdInClip(Document& document, int clip, NodeId node, Property property, std::span<const double> numbers)
+void holdInClip(Document& document, int clip, const AddressValues& values)
 {
-    for (const Address& address : document.addressesOf(node, property)) {
-        const Value value = infoOf(property).type == ValueType::Quaternion ? Value(numbers.data())
-                                                                           : scalarValue(numbers[address.index]);
+    for (const auto& [address, value] : values) {
         eraseKeys(document.clips[clip].edit(), address);
         forgetUnkeyedChanges(document.clips[clip].edit(), address);
         if (value != document.stored(address)) {

@@ -30,8 +30,8 @@ struct KeyingPlan {
     bool cyclic = false;     ///< The first and last keys get one slope.
 };
 
-/// Replaces the nodes' keys on every layer with keys on the base layer, and returns how many it made. Throws Error if
-/// one of them is locked.
+/// Replaces the nodes' keys on every layer that plays with keys on the base layer, and returns how many it made. Throws
+/// Error if one of them is locked.
 int keyMotion(Document& document, int clip, const WorldMotion& motion, const KeyingPlan& plan, Progress& progress);
 
 /// Likewise for one number whose sign matters, given at each of the motion's samples. Up to 1 of `error` is allowed.
@@ -39,7 +39,7 @@ int keyNumbers(Document& document, int clip, const Address& address, const World
                const std::vector<double>& numbers, const std::function<double(int sample, double number)>& error,
                bool cyclic);
 
-/// Gives the property these numbers for the whole clip, in place of any keys.
-void holdInClip(Document& document, int clip, NodeId node, Property property, std::span<const double> numbers);
+/// Gives the addresses these values for the whole clip, in place of any keys.
+void holdInClip(Document& document, int clip, const AddressValues& values);
 
 } // namespace keyarc

@@ -43,7 +43,7 @@ void switchToFk(Document& document, int clip, const Humanoid& map)
 {
     for (const Limb& limb : limbsOf(document, *document.clips[clip])) {
         if (document.isWithin(limb.tip, map.hips())) {
-            holdInClip(document, clip, limb.tip, Property::IkBlend, std::array{0.0});
+            holdInClip(document, clip, {{{limb.tip, Property::IkBlend}, scalarValue(0)}});
         }
     }
 }
@@ -116,8 +116,9 @@ Retargeted retarget(Document& document, const Physique& target, const Document& 
     } else {
         for (const auto& [id, carrier] : motion.nodes) {
             if (carrier != document.node(id).parent) {
-                holdInClip(document, result.clip, id, Property::PositionSource, std::array{0.0});
-                holdInClip(document, result.clip, id, Property::RotationSource, std::array{0.0});
+                holdInClip(document, result.clip,
+                           {{{id, Property::PositionSource}, scalarValue(noNode)},
+                            {{id, Property::RotationSource}, scalarValue(noNode)}});
             }
         }
         result.keyed.keys = keyCharacter(document, result.clip, target, motion, plan, progress);

@@ -75,7 +75,7 @@ void finishTravelEdit(Document& document, int clip, const CharacterEdit& edit, P
 
 double moveTravel(Document& document, int clip, const Humanoid& map, bool toRoot, bool turning, Progress& progress)
 {
-    CharacterEdit edit(document, clip, map, travelTolerance, false);
+    CharacterEdit edit(overAllKeys(document, clip, map), clip, map, travelTolerance, false);
     const Rigid rest = rigidOf(restWorld(document, map[HumanBone::Root]));
     const Vec3 seat =
         edit.physique.restsOnFloor ? onFloor(seatOf(edit.physique.reference.pose, map, 0)) : onFloor(rest.place);
@@ -117,7 +117,9 @@ Vec2 startAtOrigin(Document& document, int clip, const Humanoid& map)
             requireEditable(document, clip, id);
             const Affine parent = pose.hierarchyWorld(pose.of(id));
             const Affine rest = parent.inverse() * affineOf(change) * parent * pose.of(id).values.rest();
-            holdInClip(document, clip, id, Property::Rest, {rest.data(), 16});
+            for (const Address& address : document.addressesOf(id, Property::Rest)) {
+                holdInClip(document, clip, {{address, scalarValue(rest.data()[address.index])}});
+            }
         }
     }
     for (Plant& plant : document.clips[clip].edit().plants) {
@@ -131,7 +133,7 @@ Vec2 startAtOrigin(Document& document, int clip, const Humanoid& map)
 
 double playInPlace(Document& document, int clip, const Humanoid& map, bool turning, Progress& progress)
 {
-    CharacterEdit edit(document, clip, map, travelTolerance, false);
+    CharacterEdit edit(overAllKeys(document, clip, map), clip, map, travelTolerance, false);
     const RigidTrack travel = travelOf(edit, turning);
     if (const NodeId root = map[HumanBone::Root]; root != noNode && pathLengthOf(edit.motion[root]) > 0) {
         setRootTrack(edit, RigidTrack(edit.motion.size(), edit.motion[root].front()));
@@ -146,7 +148,7 @@ double playInPlace(Document& document, int clip, const Humanoid& map, bool turni
 
 FoundTravel travelFromFeet(Document& document, int clip, const Humanoid& map, Progress& progress)
 {
-    CharacterEdit edit(document, clip, map, captureTolerance, true);
+    CharacterEdit edit(overAllKeys(document, clip, map), clip, map, captureTolerance, true);
     if (!edit.physique.isHuman()) {
         throw Error("Travel is only worked out for a character that stands on two legs");
     }

@@ -31,6 +31,33 @@ private slots:
         QVERIFY(editor.clip().channels.at(arm) == walk.clips[0]->channels.at(arm));
     }
 
+    void trimmedKeysAndMutedLayersAreKept_data()
+    {
+        QTest::addColumn<QString>("id");
+        for (const char* id : {"motion.cleanFeet", "motion.denoise", "motion.moveTravel"}) {
+            QTest::newRow(id) << id;
+        }
+    }
+
+    void trimmedKeysAndMutedLayersAreKept()
+    {
+        QFETCH(QString, id);
+        Document walk = walker();
+        Clip& clip = walk.clips[0].edit();
+        clip.start = 30;
+        clip.end = 60;
+        clip.layers = {{1, "Crouch", true}};
+        const ChannelId crouch{{partOf(walk, "hips"), Property::Position, 1}, 1};
+        clip.channels[crouch] = {curveOf({{30, 0}, {40, -0.2}})};
+        Scripted editor(walk);
+        editor.run(id);
+        QCOMPARE(editor.clip().end, 60);
+        QVERIFY(editor.clip().channels.contains(crouch));
+        for (const double frame : {5, 90}) {
+            COMPARE_NEAR(editor.at("leftFoot", frame), placeOf(Evaluator(walk, 0), "leftFoot", frame), 0.04);
+        }
+    }
+
     void plantFootOffersTheContactsRange()
     {
         Scripted editor(walker(96, 0.002));
