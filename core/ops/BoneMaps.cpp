@@ -118,7 +118,12 @@ QStringList readBoneMapPreset(const QString& name)
     if (const QStringList names = boneMapPresets(); !names.contains(name)) {
         throw Error(QString("There is no bone map called “%1”").arg(name) + suggestion(name, names));
     }
-    const QJsonObject bones = QJsonDocument::fromJson(readBytes(presetPath(name))).object();
+    QJsonParseError error;
+    const QJsonObject bones = QJsonDocument::fromJson(readBytes(presetPath(name)), &error).object();
+    if (error.error != QJsonParseError::NoError) {
+        throw Error(
+            QString("%1 is not JSON: %2 at byte %3").arg(presetPath(name), error.errorString()).arg(error.offset));
+    }
     if (bones.isEmpty()) {
         throw Error(presetPath(name) + " is not a JSON object of bones and their nodes");
     }

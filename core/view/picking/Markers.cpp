@@ -152,6 +152,17 @@ std::map<const NodePose*, Control> controlsIn(const Pose& pose)
     return controls;
 }
 
+/// Whether it hangs from a joint, perhaps through a few empties, as the ends of fingers that no skin uses do.
+bool isInSkeleton(const Pose& pose, const NodePose& node)
+{
+    constexpr int levels = 3;
+    int above = node.parent;
+    for (int level = 1; level < levels && above >= 0 && pose.nodes[above].node->type == NodeType::Empty; ++level) {
+        above = pose.nodes[above].parent;
+    }
+    return above >= 0 && pose.nodes[above].node->type == NodeType::Joint;
+}
+
 /// The child to which a joint's own bone leads: its only one, its only mapped one, or one that is clearly the farthest.
 /// Failing those, it is the farthest that carries on in the direction of its parent's bone. A root that only carries a
 /// whole body has none.
@@ -162,7 +173,7 @@ const NodePose* boneEndOf(const Pose& pose, const NodePose& joint,
     const bool isTop = joint.parent < 0 || pose.nodes[joint.parent].node->type != NodeType::Joint;
     std::vector<const NodePose*> own = childrenOf(joint);
     if (joint.values.choice<HumanBone>(Property::HumanBone) == HumanBone::Root
-        || (isTop && own.size() == 1 && childrenOf(*own.front()).size() > 2)) {
+        || (isTop && std::ranges::any_of(own, [&](const NodePose* child) { return childrenOf(*child).size() > 2; }))) {
         return nullptr;
     }
     const auto isMapped = [](const NodePose* child) { return child->values.flag(Property::HumanBone); };
@@ -178,7 +189,7 @@ const NodePose* boneEndOf(const Pose& pose, const NodePose& joint,
     std::pair<double, const NodePose*> best(0, nullptr);
     for (const NodePose* child : childrenOf(joint)) {
         const Vec3 bone = child->origin() - joint.origin();
-        if (bone.dot(along) > std::max(0.8 * bone.norm(), best.first) && (!isTop || childrenOf(*child).size() < 3)) {
+        if (bone.dot(along) > std::max(0.8 * bone.norm(), best.first)) {
             best = {bone.dot(along), child};
         }
     }
@@ -242,9 +253,9 @@ std::vector<Marker> markersOf(const Pose& pose, const Camera& camera)
         if (node.rigging && node.rigging->solved > 0) {
             marker.blend = node.rigging->solved;
         }
-        if (const NodePose* parent = node.parent < 0 ? nullptr : &pose.nodes[node.parent];
-            parent && parent->node->type == NodeType::Joint) {
-            marker.room = (node.origin() - parent->origin()).norm() / camera.unitsPerPixel(node.origin());
+        if (isInSkeleton(pose, node)) {
+            marker.room =
+                (node.origin() - pose.nodes[node.parent].origin()).norm() / camera.unitsPerPixel(node.origin());
         }
         if (node.values.flag(Property::ControlShape)) {
             Sketch sketch(camera, node, marker.lines);

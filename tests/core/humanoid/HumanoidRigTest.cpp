@@ -121,7 +121,10 @@ private slots:
 
     void helpersAreLinksAndGroupsHide()
     {
-        Scripted editor(figureOf({.fingers = true, .looseFeet = true}));
+        Document figure = figureOf({.fingers = true, .looseFeet = true});
+        const NodeId helper = addNode(figure, NodeType::Joint, "Hand IK", partOf(figure, "root"));
+        figure.editNode(helper).values.setVector(Property::Position, {0.5, 1.4, 0});
+        Scripted editor(figure);
         const auto markerOf = [&](const QString& part) {
             const std::vector<Marker> markers = markersOf(editor.pose(), Viewpoint().camera({800, 600}));
             const auto found =
@@ -129,7 +132,7 @@ private slots:
             return found == markers.end() ? QString("none")
                                           : QString("%1 and %2").arg(found->bones.size()).arg(found->links.size());
         };
-        QCOMPARE(markerOf("root"), "0 and 3");
+        QCOMPARE(markerOf("root"), "0 and 4");
         QCOMPARE(markerOf("hips"), "1 and 2");
         QCOMPARE(markerOf("leftHand"), "1 and 4");
         editor.run("humanoid.showBones", {{"group", "fingers"}, {"on", false}});
