@@ -52,16 +52,27 @@ std::optional<std::pair<Humanoid, int>> humanFoot(const Document& document, Node
     return {};
 }
 
-/// The range of the footfall at the playhead, if the selection is one foot whose leg is keyed on its joints, or has
-/// been cleaned. On a leg that was posed in IK the animator says where it stands.
+/// Whether the leg plays a capture: dense keys on its thigh, or the IK that planting a capture's feet gave it.
+bool playsCapture(const Clip& clip, const std::array<NodeId, 3>& leg)
+{
+    const auto isDense = [&](const ChannelMap::Entry& entry) {
+        return entry.second.curve.keys.size() > std::max(12.0, (clip.end - clip.start) / 8);
+    };
+    const auto hasNoEases = [](const Plant& plant) { return plant.easeIn == 0 && plant.easeOut == 0; };
+    const Channel* roll = clip.channel({{leg[2], Property::IkRoll}});
+    const bool fitted = roll && roll->curve.keys.style(0).tangent == Tangent::Free;
+    return std::ranges::any_of(clip.channels.ofNode(leg[0]), isDense)
+        || (std::ranges::any_of(clip.plants, hasNoEases) && (fitted || !roll));
+}
+
+/// The range of the footfall at the playhead, if the selection is one foot of a capture. On a leg that was posed by
+/// hand, the animator says where it stands.
 std::optional<FrameRange> capturedFootfall(const SceneEditor& editor)
 {
-    const Clip& clip = editor.clip();
     const std::vector<NodeId> feet = selectedTips(editor.state());
-    const auto foot = feet.size() == 1 && !clip.cycle ? humanFoot(editor.document(), feet.front()) : std::nullopt;
-    if (!foot
-        || (clip.channels.ofNode(foot->first.leg(foot->second)[0]).empty()
-            && !clip.animates({feet.front(), Property::IkRoll}))) {
+    const auto foot =
+        feet.size() == 1 && !editor.clip().cycle ? humanFoot(editor.document(), feet.front()) : std::nullopt;
+    if (!foot || !playsCapture(editor.clip(), foot->first.leg(foot->second))) {
         return {};
     }
     return footfallAt(editor.document(), editor.clipIndex(), foot->first, foot->second, editor.frame());

@@ -69,6 +69,12 @@ private slots:
         COMPARE_NEAR(editor.clip().plants[0].end, 35, 1);
         QVERIFY(editor.strays("rightToes", 21, 34) < 4e-4);
         QVERIFY(editor.strays("leftToes", 37, 50) > 0.01);
+
+        editor.select(std::array{partOf(editor.document(), "leftFoot")});
+        editor.setFrame(40);
+        editor.run("plant.add");
+        QCOMPARE(editor.clip().plants.size(), 2);
+        QVERIFY(editor.strays("leftToes", 37, 50) < 4e-4);
     }
 
     void aMovedFootprintTakesItsSwingsAlong()
