@@ -1,4 +1,5 @@
 #include "core/edit/keys/Keying.h"
+#include "core/io/Export.h"
 #include "core/io/Files.h"
 #include "core/ops/BoneMaps.h"
 #include "core/scene/Units.h"
@@ -110,6 +111,48 @@ private slots:
         COMPARE_NEAR(changed.at("leftFoot", 40), plain.at("leftFoot", 40), 0.01);
         // At frame 40 the arm hangs 75° below level, and then 55°.
         COMPARE_NEAR(changed.at("leftLowerArm", 40).x() - 0.18, 0.28 * std::cos(toRadians(55)), 0.01);
+    }
+
+    void theReferencePoseSaysWhatIsAtEase()
+    {
+        const Document nodding = posed({{"head", {30, 0, 0}}});
+        const auto crownAhead = [&](const Arguments& settings) {
+            Scripted editor(figureOf({.anyAxes = true}));
+            editor.retarget(nodding, settings);
+            return (editor.at("crown", 5) - editor.at("head", 5)).z();
+        };
+        COMPARE_NEAR(crownAhead({{"reference", "rest"}}), 0.1, 1e-3);
+        COMPARE_NEAR(crownAhead({{"reference", "frame"}, {"reference_frame", 3}}), 0, 1e-3);
+    }
+
+    void aGivenUpAxisOverridesTheGuess()
+    {
+        Document source = walker(20);
+        turnScene(source, uprightTurn(3).transpose());
+        for (const auto& [up, height] : {std::pair("z", 0.6), {"y", 0.0}}) {
+            Scripted editor(figureOf());
+            editor.retarget(source, {{"up", up}, {"contacts", false}});
+            COMPARE_NEAR((editor.at("head", 5) - editor.at("hips", 5)).y(), height, 0.01);
+        }
+    }
+
+    void aSourceOfAnyFormatIsRead_data()
+    {
+        QTest::addColumn<QString>("name");
+        for (const char* name : {"walk.bvh", "walk.fbx", "walk.glb"}) {
+            QTest::newRow(name) << name;
+        }
+    }
+
+    void aSourceOfAnyFormatIsRead()
+    {
+        QFETCH(QString, name);
+        const QTemporaryDir folder;
+        Progress unwatched;
+        exportFile(walker(64), folder.filePath(name), {}, unwatched);
+        Scripted editor(figureOf({.anyAxes = true}));
+        editor.run("motion.retarget", {{"source", folder.filePath(name)}});
+        QVERIFY(editor.farthestFrom(walker(64)) < 0.06);
     }
 
     void handsThatTouchStillDo()
