@@ -27,7 +27,7 @@ add_library(source_path OBJECT support/SourcePath.cpp)
 target_link_libraries(source_path PRIVATE keyarc_core)
 target_compile_definitions(source_path PRIVATE KEYARC_SOURCE="${PROJECT_SOURCE_DIR}")
 
-add_library(core_test_support STATIC support/Registry.cpp support/Reopening.cpp support/Samples.cpp support/Walker.cpp
+add_library(core_test_support STATIC support/Registry.cpp support/Reopening.cpp support/Samples.cpp support/Repertory.cpp support/Walker.cpp
     $<TARGET_OBJECTS:source_path>)
 target_link_libraries(core_test_support PUBLIC keyarc_core Qt6::Test)
 target_precompile_headers(core_test_support PRIVATE <Eigen/Geometry> <QTest> <functional> <map> <random> <ranges> <span>)
@@ -54,6 +54,7 @@ endfunction()
 if(CMAKE_BUILD_TYPE STREQUAL Release)
     add_benchmark(keyarc-bench bench/Bench.cpp bench/Workloads.cpp)
     add_benchmark(keyarc-file-bench bench/FileBench.cpp)
+    add_benchmark(keyarc-pose-bench bench/PoseBench.cpp)
 endif()
 
 # Orocos KDL is only a yardstick for this benchmark.

@@ -1,5 +1,8 @@
 #include "core/edit/Invariants.h"
 
+#include "core/base/Error.h"
+#include "core/edit/clips/Clips.h"
+#include "core/edit/clips/TimeWarp.h"
 #include "core/edit/clips/Timing.h"
 #include "core/edit/keys/KeySelection.h"
 #include "core/edit/routes/Anchors.h"
@@ -9,6 +12,7 @@
 #include "core/eval/Links.h"
 #include "core/eval/Looping.h"
 #include "core/eval/routes/Trajectory.h"
+#include "core/sequence/Sequence.h"
 
 #include <ranges>
 #include <set>
@@ -129,10 +133,45 @@ void updateFollowers(Document& document, int index, const Clip* old)
     }
 }
 
+/// A node that is retimed along its route may be under the clip's time warp too.
+std::shared_ptr<const Warp> underTimeWarp(const Warp& own, const std::shared_ptr<const Warp>& clips)
+{
+    Warp both{own.own, own.shown, [inner = own.ownAt, clips](double frame) { return inner(clips->ownAt(frame)); }};
+    std::ranges::for_each(both.shown, [&](double& frame) { frame = clips->shownAt(frame); });
+    return std::make_shared<Warp>(std::move(both));
+}
+
+void forgetDeletedNodes(Document& document, const Document& before)
+{
+    if (std::ranges::all_of(before.nodes, [&](const Shared<Node>& node) { return document.find(node->id); })) {
+        return;
+    }
+    for (Shared<Clip>& clip : document.clips) {
+        if (!clip->tracks.empty() || !clip->layers.empty() || !clip->warped.empty()) {
+            replaceNamedNodes(clip.edit(), [&](NodeId id) { return document.find(id) ? id : noNode; });
+        }
+    }
+}
+
+/// Strips take the base's place, so an edit that keys the base under them would seem to have worked, and do nothing.
+void refuseHiddenKeys(const Document& document, const Clip& clip, const Clip& old)
+{
+    if (!clip.strips.motion || clip.tracks != old.tracks) {
+        return;
+    }
+    for (const ChannelId& id : clip.channels | std::views::keys) {
+        if (id.layer == baseLayer && !old.channel(id) && clip.stripsPlay(id.address)) {
+            throw Error(QString("Strips play %1 in “%2”, so its keys cannot be rewritten. Bake that clip first")
+                            .arg(document.titleOf(id.address), clip.name));
+        }
+    }
+}
+
 } // namespace
 
 void restoreInvariants(Document& document, const Document& before)
 {
+    forgetDeletedNodes(document, before);
     requireSoundLinks(document);
     for (int index = 0; index < std::ssize(document.clips); ++index) {
         updateFollowers(document, index,
@@ -144,7 +183,7 @@ void restoreInvariants(Document& document, const Document& before)
         const Clip* old = before.clips.size() == document.clips.size() && before.fps == document.fps
             ? &*before.clips[index]
             : nullptr;
-        Warps warps;
+        Warps warps{.ofClip = timeWarpOf(document, *document.clips[index])};
         for (const ChannelId& id : timings) {
             const NodeId node = id.address.owner;
             const Address path{node, Property::RoutePath};
@@ -155,15 +194,22 @@ void restoreInvariants(Document& document, const Document& before)
             }
             if (const auto warp =
                     followsPath(document, index, node) ? nullptr : warpOf(document, *document.clips[index], node)) {
-                warps.byNode[node] = warp;
+                warps.byNode[node] =
+                    document.clips[index]->isWarped({node}) ? underTimeWarp(*warp, warps.ofClip) : warp;
             }
         }
         if (old && timings.size() > 1) {
             keepChasing(document, index, before);
         }
-        if (!warps.byNode.empty() || !document.clips[index]->warps.byNode.empty()) {
+        if (const Warps& had = document.clips[index]->warps;
+            !warps.byNode.empty() || !had.byNode.empty() || warps.ofClip != had.ofClip) {
             document.clips[index].edit().warps = warps;
         }
+    }
+    linkStrips(document);
+    for (std::size_t index = 0; index < document.clips.size() && before.clips.size() == document.clips.size();
+         ++index) {
+        refuseHiddenKeys(document, *document.clips[index], *before.clips[index]);
     }
 }
 

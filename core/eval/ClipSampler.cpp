@@ -1,7 +1,5 @@
 #include "core/eval/ClipSampler.h"
 
-#include "core/eval/CompiledChannels.h"
-
 #include <QVarLengthArray>
 
 namespace keyarc {
@@ -26,10 +24,26 @@ ClipSampler::ClipSampler(const Document& document, const Clip& clip, bool withGr
     for (const Layer& layer : clip.layers) {
         m_weights.emplace_back(document, clip, Address{layer.id, Property::LayerWeight});
     }
+    for (std::size_t index = 0; const Address& address : clip.stripAddresses()) {
+        if (document.hasOwnerOf(address) && address.index < document.valuesOf(address).channelCount(address.property)) {
+            m_stripTargets[clip.isWarped(address) ? 1 : 0].push_back(
+                {CompiledChannels::targetOf(document, address), index, address.property == Property::Orientation});
+        }
+        ++index;
+    }
 }
 
 void ClipSampler::sample(Pose& pose, const Pose& fixed, const AddressValues* changes) const
 {
+    for (const int warped : {0, 1}) {
+        if (!m_stripTargets[warped].empty()) {
+            const auto [time, exposed] = warped == 1 ? pose.warpedTime : KeyTime{pose.frame, pose.exposed};
+            const auto values = m_clip->strips.motion->sample(time, exposed);
+            for (const auto& [target, index, rotation] : m_stripTargets[warped]) {
+                target.write(pose, (*values)[index].data(), rotation);
+            }
+        }
+    }
     QVarLengthArray<double, 32> weights;
     for (std::size_t index = 0; index < m_weights.size(); ++index) {
         const Address weight{m_clip->layers[index].id, Property::LayerWeight};

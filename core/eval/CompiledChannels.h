@@ -15,11 +15,10 @@ public:
     /// Whether a page that the two clips share would compile to the same result in both.
     [[nodiscard]] static bool carriesOver(const Document& a, const Clip& clipA, const Document& b, const Clip& clipB);
 
-    /// Samples at the pose's `frame` and `exposed`. `weights` are those of the clip's layers, which add to `fixed`
-    /// where no channel lies below.
+    /// Samples at the pose's times. `weights` are those of the clip's layers, which change `fixed` where neither a
+    /// channel nor a strip lies below.
     void apply(Pose& pose, const Pose& fixed, std::span<const double> weights) const;
 
-private:
     /// Where one curve's numbers go.
     struct Target {
         int node; ///< An index into Pose::nodes; -1 for the scene; or, from -2 down, one into Pose::materials.
@@ -28,10 +27,17 @@ private:
         int slot; ///< An offset into PropertyValues::common(); -1 if the value must go through the setter.
         double lowest;
         double highest;
+
+        /// `numbers` has four for a rotation, and otherwise one.
+        void write(Pose& pose, const double* numbers, bool rotation) const;
     };
+    [[nodiscard]] static Target targetOf(const Document& document, const Address& address);
+
+private:
     struct Group {
         Bundle bundle;
         bool rotations;
+        bool warped;
         std::vector<Target> targets;
     };
     /// A channel that cannot join a Bundle, because it has noise, is muted or is not on the base layer.
@@ -39,10 +45,11 @@ private:
         Track track;
         Target target;
         int layer;   ///< An index into the clip's layers; -1 for the base.
-        bool lowest; ///< No channel lies below it.
+        bool lowest; ///< No channel or strip lies below it.
+        bool warped;
+        bool overrides;
+        double masked; ///< The weight of its layer's mask.
     };
-
-    [[nodiscard]] static Target targetOf(const Document& document, const Address& address);
 
     std::vector<Group> m_groups;
     std::vector<Single> m_singles;

@@ -28,7 +28,11 @@ Evaluator::Evaluator(Document document, int clip, Secondary secondary, const Eva
     , m_placer(*m_document, *m_clip, *m_layout)
     , m_secondaryMotion(*m_document, clip, *m_layout, secondary)
 {
+    // The constraints ask for the frames of their keys, so the time warp is set only after them.
     m_placer.prepare([this](double frame) { return evaluate(frame); });
+    if (m_clip->channel({timeWarpAddress})) {
+        m_timeWarp.emplace(*m_document, *m_clip, timeWarpAddress);
+    }
 }
 
 Pose Evaluator::evaluate(double frame, Unkeyed unkeyed) const
@@ -67,6 +71,8 @@ void Evaluator::sample(Pose& pose, double frame, double time, const AddressValue
     }
     pose.frame = time;
     pose.exposed = frame;
+    pose.warpedTime =
+        m_timeWarp ? KeyTime{m_timeWarp->at(time, frame).x(), m_timeWarp->at(frame).x()} : KeyTime{time, frame};
     pose.rootMotion =
         m_clip->period() > 0 ? Vec3(m_placer.rootMotion() * (time - m_clip->start) / m_clip->period()) : Vec3::Zero();
     m_sampler.sample(pose, m_layout->fixed, changes);

@@ -54,6 +54,7 @@ private:
     ClipSampler m_sampler;
     Placer m_placer;
     SecondaryMotion m_secondaryMotion;
+    std::optional<Stack> m_timeWarp;
 };
 
 } // namespace keyarc

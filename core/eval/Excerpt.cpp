@@ -21,7 +21,13 @@ Document excerpt(const Document& document, int clip, std::vector<NodeId> nodes)
     }
     Document part{document.fps, document.scene};
     Clip& own = part.clips.front().edit();
-    own = {.start = whole.start, .end = whole.end, .cycle = whole.cycle, .layers = whole.layers, .warps = whole.warps};
+    own = {.start = whole.start,
+           .end = whole.end,
+           .cycle = whole.cycle,
+           .layers = whole.layers,
+           .warps = whole.warps,
+           .strips = whole.strips,
+           .warped = whole.warped};
     std::ranges::copy_if(whole.plants, std::back_inserter(own.plants),
                          [&](const Plant& plant) { return kept.contains(plant.node); });
     const auto copy = [&](const Address& first, const Address& last) {

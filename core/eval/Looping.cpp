@@ -1,5 +1,6 @@
 #include "core/eval/Looping.h"
 
+#include "core/curve/Fitting.h"
 #include "core/curve/Retiming.h"
 
 #include <utility>
@@ -11,6 +12,9 @@ namespace {
 /// turns or laps between the keys at `opening` and one period later. If either key is missing, it is `otherwise`.
 double gainOf(const Clip& clip, const ChannelId& id, const KeyList& keys, double opening, double otherwise = 0)
 {
+    if (id.address == timeWarpAddress) {
+        return clip.period();
+    }
     const double round = id.address.property == Property::Progress ? 1 : 360;
     if (id.address.property != Property::Progress && !infoOf(id.address.property).isTurn()) {
         return id.layer == baseLayer ? clip.rootMotionOf(id.address) : 0;
@@ -143,6 +147,22 @@ KeyList storedKeys(const Clip& clip, const ChannelId& id, const Channel& channel
 double keyedFrame(const Clip& clip, const Curve& played, double frame)
 {
     return clip.period() > 0 ? repeatedFrame(played, frame) : frame;
+}
+
+std::vector<double> cornersOf(const Clip& clip)
+{
+    std::vector<double> frames = clip.strips.motion ? clip.strips.motion->breaks() : std::vector<double>();
+    for (const Plant& plant : clip.plants) {
+        frames.insert(frames.end(), {plant.start - plant.easeIn, plant.start, plant.end, plant.end + plant.easeOut});
+    }
+    KeyList last;
+    for (const auto& [id, channel] : clip.channels) {
+        if (const KeyList keys = playedCurve(clip, id, channel).keys; !keys.hasTimesOf(last)) {
+            std::ranges::copy(keys.frames(), std::back_inserter(frames));
+            last = keys;
+        }
+    }
+    return settledFrames(frames);
 }
 
 } // namespace keyarc

@@ -20,4 +20,8 @@ namespace keyarc {
 /// keyed period.
 [[nodiscard]] double keyedFrame(const Clip& clip, const Curve& played, double frame);
 
+/// The frames, ascending, on which the clip's motion may have a corner or a jump: its keys, the edges of its plants,
+/// and those of its strips. They are frames of its keys, before any time warp.
+[[nodiscard]] std::vector<double> cornersOf(const Clip& clip);
+
 } // namespace keyarc

@@ -71,6 +71,12 @@ struct NodePose {
     [[nodiscard]] const Reach* reach() const { return rigging && rigging->reach ? &*rigging->reach : nullptr; }
 };
 
+/// A time, and the frame at which its steps and cuts are read. They differ only in a shutter sample.
+struct KeyTime {
+    double time = 0;
+    double exposed = 0;
+};
+
 /// The whole scene at one time.
 struct Pose {
     std::shared_ptr<const Document> document;
@@ -83,6 +89,13 @@ struct Pose {
     std::shared_ptr<const PoseLayout> layout; ///< Set while the pose's static nodes and values still match this layout.
     std::vector<PropertyValues> materials;    ///< In the document's order.
 
+    KeyTime warpedTime; ///< `frame` and `exposed`, through the clip's time warp.
+
+    /// The time at which the node's keys are read in this clip.
+    [[nodiscard]] KeyTime keyTime(const Clip& clip, NodeId node) const
+    {
+        return warpedTime.time != frame && clip.isWarped({node}) ? warpedTime : KeyTime{frame, exposed};
+    }
     /// The values of the address's owner: a node, a material or the scene.
     [[nodiscard]] const PropertyValues& valuesOf(const Address& address) const;
     [[nodiscard]] const NodePose& of(NodeId id) const { return nodes.at(document->indexOf(id)); }

@@ -20,12 +20,14 @@ std::vector<Mobility> ownMotions(const Document& document, const Clip& clip, con
             || SecondaryMotion::mayMove(node);
         motions.push_back(special ? Special : Still);
     }
-    for (const ChannelId& id : clip.channels | std::views::keys) {
-        if (const PropertyInfo& info = infoOf(id.address.property); info.owner == Owner::Node) {
-            Mobility& motion = motions[document.indexOf(id.address.owner)];
-            motion = std::max(motion, info.transform ? Moving : Special);
+    const auto note = [&](const Address& address) {
+        const PropertyInfo& info = infoOf(address.property);
+        if (const int index = info.owner == Owner::Node ? document.indexOf(address.owner) : -1; index >= 0) {
+            motions[index] = std::max(motions[index], info.transform ? Moving : Special);
         }
-    }
+    };
+    std::ranges::for_each(clip.channels | std::views::keys, note, &ChannelId::address);
+    std::ranges::for_each(clip.stripAddresses(), note);
     for (const Rig& rig : layout.rigs) {
         std::ranges::for_each(rig.members, [&](NodeId id) { motions[document.indexOf(id)] = Special; });
         std::ranges::for_each(rig.limbs, [&](const Limb& limb) { motions[document.indexOf(limb.target)] = Special; });
@@ -55,10 +57,12 @@ PoseLayout layoutOf(const Document& document, const Clip& clip)
         fixed.materials.push_back(material->values);
     }
     assign(fixed, document, clip.fixed);
-    layout.fades = std::ranges::any_of(clip.channels | std::views::keys, [](const ChannelId& id) {
+    const auto fades = [](const Address& address) {
         using enum Property;
-        return id.address.property == Opacity || id.address.property == Visible || id.address.property == Hidden;
-    });
+        return address.property == Opacity || address.property == Visible || address.property == Hidden;
+    };
+    layout.fades = std::ranges::any_of(clip.channels | std::views::keys, fades, &ChannelId::address)
+        || std::ranges::any_of(clip.stripAddresses(), fades);
 
     std::vector<Mobility> motions = ownMotions(document, clip, layout);
     for (const int index : layout.order) {
@@ -91,6 +95,7 @@ bool haveOneLayout(const Document& a, const Clip& clipA, const Document& b, cons
     return std::ranges::equal(a.nodes, b.nodes, &Shared<Node>::isSharedWith) && a.scene == b.scene
         && std::ranges::equal(a.materials, b.materials, &Shared<Material>::isSharedWith) && clipA.fixed == clipB.fixed
         && clipA.layers == clipB.layers && clipA.plants == clipB.plants && clipA.cycle == clipB.cycle
+        && std::ranges::equal(clipA.stripAddresses(), clipB.stripAddresses())
         && std::ranges::equal(clipA.channels.pages(), clipB.channels.pages(), haveOneSet);
 }
 

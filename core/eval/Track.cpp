@@ -30,6 +30,14 @@ Value addLayer(CurveKind kind, const Value& below, const Value& layer, double we
     return advanced(kind, below, weight * difference(kind, noChange(kind), layer));
 }
 
+Value applyLayer(CurveKind kind, bool overrides, const Value& below, const Value& layer, double weight)
+{
+    if (!overrides) {
+        return addLayer(kind, below, layer, weight);
+    }
+    return weight == 1 ? layer : advanced(kind, below, weight * difference(kind, below, layer));
+}
+
 Value fixedValue(const Document& document, const Clip& clip, const Address& address)
 {
     const auto own = clip.fixed.find(address);
@@ -39,25 +47,36 @@ Value fixedValue(const Document& document, const Clip& clip, const Address& addr
 Stack::Stack(const Document& document, const Clip& clip, const Address& address, int belowLayer)
     : m_info(&infoOf(address.property))
     , m_fixed(fixedValue(document, clip, address))
+    , m_warp(clip.isWarped(address) ? clip.warps.ofClip : nullptr)
 {
+    if (clip.stripsPlay(address)) {
+        m_strips = clip.strips.motion;
+        m_stripIndex = std::ranges::lower_bound(clip.stripAddresses(), address) - clip.stripAddresses().begin();
+    }
     for (const auto& [id, channel] : clip.channels.between({address}, {address, belowLayer})) {
-        if (id.layer == baseLayer) {
+        if (id.layer == baseLayer && !m_strips) {
             m_tracks.push_back(trackOf(clip, id, channel));
-        } else if (!clip.layer(id.layer).muted) {
+        } else if (id.layer != baseLayer && clip.plays(id.layer) && !channel.mutedAt) {
+            const Layer& layer = clip.layer(id.layer);
             m_tracks.push_back(trackOf(clip, id, channel));
             m_weights.emplace_back(document, clip, Address{id.layer, Property::LayerWeight});
+            m_blends.emplace_back(layer.overrides, maskWeight(layer.mask, address.owner));
         }
     }
 }
 
 Value Stack::at(double time, double frame) const
 {
-    Value value = m_fixed;
-    auto weight = m_weights.begin();
-    for (const Track& track : m_tracks) {
-        value = track.id.layer == baseLayer
-            ? track.at(time, frame)
-            : addLayer(m_info->curveKind(), value, track.at(time, frame), (weight++)->at(time, frame).x());
+    Value value = m_strips ? (*m_strips->sample(time, frame))[m_stripIndex] : m_fixed;
+    for (std::size_t above = 0; const Track& track : m_tracks) {
+        if (track.id.layer == baseLayer) {
+            value = track.at(time, frame);
+        } else {
+            const auto [overrides, masked] = m_blends[above];
+            const Value weight = m_warp ? m_weights[above].at(m_warp->shownAt(time)) : m_weights[above].at(time, frame);
+            value = applyLayer(m_info->curveKind(), overrides, value, track.at(time, frame), masked * weight.x());
+            ++above;
+        }
         value.x() = m_info->constrain(value.x());
     }
     return value;
@@ -65,7 +84,7 @@ Value Stack::at(double time, double frame) const
 
 Value playedValue(const Document& document, const Clip& clip, const Address& address, double frame)
 {
-    const auto warp = clip.warpOf(address);
+    const auto warp = clip.shownWarpOf(address);
     return Stack(document, clip, address).at(warp ? warp->ownAt(frame) : frame);
 }
 

@@ -4,9 +4,14 @@
 
 namespace keyarc {
 
+LimbLengths::LimbLengths(const std::array<Vec3, 3>& joints)
+    : upper((joints[1] - joints[0]).norm())
+    , lower((joints[2] - joints[1]).norm())
+{
+}
+
 LimbLengths::LimbLengths(const WorldMotion& motion, const std::array<NodeId, 3>& joints, int sample)
-    : upper((motion[joints[1]][sample].place - motion[joints[0]][sample].place).norm())
-    , lower((motion[joints[2]][sample].place - motion[joints[1]][sample].place).norm())
+    : LimbLengths({motion[joints[0]][sample].place, motion[joints[1]][sample].place, motion[joints[2]][sample].place})
 {
 }
 
@@ -48,30 +53,35 @@ Vec3 bendDirection(const Physique& physique, const WorldMotion& motion, const st
     return (bend + 0.08 * usual).normalized();
 }
 
+std::array<Rigid, 3> reachedLimb(const std::array<Rigid, 3>& joints, const Vec3& bend, const Rigid& end)
+{
+    const auto& [top, oldMiddle, oldEnd] = std::array{joints[0].place, joints[1].place, joints[2].place};
+    const LimbLengths lengths({top, oldMiddle, oldEnd});
+    const Vec3 line = (end.place - top).normalized();
+    const double span = std::clamp((end.place - top).norm(), lengths.spanAt(170), lengths.upper + lengths.lower);
+    const Quat swing = aimedAlong(Quat::Identity(), (oldEnd - top).normalized(), line);
+    const Vec2 offset = lengths.middleAt(span);
+    const Vec3 middle = top + offset.x() * line + offset.y() * (swing * bend);
+    const Vec3 reached = top + span * line;
+    return {{{aimedAlong(swing, (oldMiddle - top).normalized(), middle - top) * joints[0].turn, top},
+             {aimedAlong(swing, (oldEnd - oldMiddle).normalized(), reached - middle) * joints[1].turn, middle},
+             {end.turn, reached}}};
+}
+
 void reachFor(const Physique& physique, WorldMotion& motion, const std::array<NodeId, 3>& joints, const Vec3& ahead,
               RigidTrack ends)
 {
     RigidTrack uppers = motion[joints[0]];
     RigidTrack lowers = motion[joints[1]];
     for (int sample = 0; sample < motion.size(); ++sample) {
-        const LimbLengths lengths(motion, joints, sample);
-        const Vec3 top = uppers[sample].place;
-        const Vec3 oldMiddle = lowers[sample].place;
-        const Vec3 oldEnd = motion[joints[2]][sample].place;
-        Vec3& end = ends[sample].place;
-        if (end == oldEnd) {
-            continue;
+        if (const Rigid& end = motion[joints[2]][sample]; ends[sample].place != end.place) {
+            const std::array<Rigid, 3> reached =
+                reachedLimb({uppers[sample], lowers[sample], end},
+                            bendDirection(physique, motion, joints, ahead, sample), ends[sample]);
+            uppers[sample] = reached[0];
+            lowers[sample] = reached[1];
+            ends[sample] = reached[2];
         }
-        const Vec3 line = (end - top).normalized();
-        const double span = std::clamp((end - top).norm(), lengths.spanAt(170), lengths.upper + lengths.lower);
-        const Quat swing = aimedAlong(Quat::Identity(), (oldEnd - top).normalized(), line);
-        const Vec2 offset = lengths.middleAt(span);
-        const Vec3 middle =
-            top + offset.x() * line + offset.y() * (swing * bendDirection(physique, motion, joints, ahead, sample));
-        end = top + span * line;
-        uppers[sample].turn = aimedAlong(swing, (oldMiddle - top).normalized(), middle - top) * uppers[sample].turn;
-        lowers[sample] = {aimedAlong(swing, (oldEnd - oldMiddle).normalized(), end - middle) * lowers[sample].turn,
-                          middle};
     }
     motion.replace({{joints[0], std::move(uppers)}, {joints[1], std::move(lowers)}, {joints[2], std::move(ends)}});
 }

@@ -9,6 +9,9 @@ namespace keyarc {
 [[nodiscard]] Vec3 bendDirection(const Physique& physique, const WorldMotion& motion,
                                  const std::array<NodeId, 3>& joints, const Vec3& ahead, int sample);
 
+/// A limb's three joints in the world, bent toward `bend` so that the last is at `end`, or as near as it can come.
+[[nodiscard]] std::array<Rigid, 3> reachedLimb(const std::array<Rigid, 3>& joints, const Vec3& bend, const Rigid& end);
+
 /// Bends the limb so that its end takes these transforms, or comes as near as it can.
 void reachFor(const Physique& physique, WorldMotion& motion, const std::array<NodeId, 3>& joints, const Vec3& ahead,
               RigidTrack ends);
@@ -18,6 +21,7 @@ struct LimbLengths {
     double upper = 0;
     double lower = 0;
 
+    explicit LimbLengths(const std::array<Vec3, 3>& joints);
     LimbLengths(const WorldMotion& motion, const std::array<NodeId, 3>& joints, int sample);
     /// The distance from top to end, when the middle joint is bent this many degrees from straight.
     [[nodiscard]] double spanAt(double degrees) const;

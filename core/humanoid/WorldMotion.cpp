@@ -89,9 +89,7 @@ Vec3 onFloor(const Vec3& point)
 std::vector<CarriedNode> nodesOfCharacter(const Document& document, const Clip& clip, const Humanoid& map)
 {
     std::vector<NodeId> wanted = document.branches(std::array{skeletonTop(document, map)});
-    std::erase_if(wanted, [&](NodeId id) {
-        return document.node(id).type != NodeType::Joint && clip.channels.ofNode(id).empty();
-    });
+    std::erase_if(wanted, [&](NodeId id) { return document.node(id).type != NodeType::Joint && !clip.animates(id); });
     std::ranges::copy(map.mapped(), std::back_inserter(wanted));
     for (const Limb& limb : limbsOf(document, clip)) {
         if (std::ranges::count(wanted, limb.tip) > 0) {

@@ -14,6 +14,7 @@
 #include "core/io/Writers.h"
 #include "core/io/obj/Obj.h"
 #include "core/scene/Units.h"
+#include "core/sequence/Flattening.h"
 
 #include <QDir>
 #include <QFileInfo>
@@ -313,7 +314,7 @@ QString ExportReport::text() const
     return text + (lost.isEmpty() ? "Nothing was left out.\n" : "Not carried:\n  " + lost.join("\n  ") + '\n');
 }
 
-PreparedExport prepareExport(const Document& document, const QString& path, const ExportOptions& options,
+PreparedExport prepareExport(const Document& scene, const QString& path, const ExportOptions& options,
                              Progress& progress)
 {
     const ExportFormat* format = exportFormatOf(path);
@@ -321,7 +322,9 @@ PreparedExport prepareExport(const Document& document, const QString& path, cons
     ExportReport report{path};
     SideFiles beside(path, options.inputs);
     Written written;
+    Document document;
     try {
+        document = withFlatClips(scene, chosenClips(scene, options));
         if (!format || !file.dir().exists()) {
             throw Error(format ? "there is no such folder" : "Keyarc exports " + exportExtensions());
         }

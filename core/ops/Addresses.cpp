@@ -158,7 +158,7 @@ std::vector<ChannelId> channelIdsCalled(const SceneEditor& editor, const QString
     context.layer = match.hasMatch() ? layerNumbered(editor.clip(), match.captured(1).toInt()) : context.layer;
     std::vector<ChannelId> ids;
     for (const Address& address : addressesCalled(editor, name.chopped(match.capturedLength()))) {
-        ids.push_back(channelFor(context, address));
+        ids.push_back(channelFor(editor.clip(), context.layer, address));
     }
     return ids;
 }
@@ -191,7 +191,7 @@ QString addressName(const EditorState& state, const Address& address, bool whole
 
 QString channelName(const EditorState& state, const ChannelId& id)
 {
-    const bool active = id == channelFor({.layer = state.layer}, id.address);
+    const bool active = id == channelFor(*state.document.clips[state.clip], state.layer, id.address);
     return addressName(state, id.address)
         + (active ? QString() : QString("@%1").arg(layerNumber(*state.document.clips[state.clip], id.layer)));
 }

@@ -3,6 +3,7 @@
 #include "core/base/Error.h"
 #include "core/base/Names.h"
 #include "core/edit/nodes/Subset.h"
+#include "core/sequence/Flattening.h"
 
 #include <QLocale>
 #include <QRegularExpression>
@@ -110,7 +111,9 @@ ExportReport deliver(const Document& document, const Delivery& delivery, ExportO
     if (roots.empty() && !delivery.nodes.empty()) {
         throw Error("The nodes that were chosen for the export have been deleted");
     }
-    const Document chosen = roots.empty() ? document : withOnlyBranches(document, roots);
+    // Strips need the whole character, so they are written out before any node is left out.
+    const Document flat = withFlatClips(document, deliveredClips(document, delivery));
+    const Document chosen = roots.empty() ? flat : withOnlyBranches(flat, roots);
     options.frame = delivery.frame;
     options.switches = delivery.switches;
     options.tolerance = {delivery.tolerance ? *delivery.tolerance * document.unit() : Tolerance().distance,

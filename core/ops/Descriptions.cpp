@@ -97,11 +97,22 @@ QJsonObject describeScene(const Document& document)
     for (const Shared<Clip>& clip : document.clips) {
         QJsonArray layers;
         std::ranges::for_each(clip->layers, [&](const Layer& layer) { layers.append(layer.name); });
+        QJsonArray tracks;
+        for (const StripTrack& track : clip->tracks) {
+            QJsonArray strips;
+            for (const Strip& strip : track.strips) {
+                strips.append(QJsonObject{{"clip", strip.clip}, {"start", strip.start}, {"end", strip.end()}});
+            }
+            tracks.append(strips);
+        }
         clips.append(QJsonObject{{"name", clip->name},
                                  {"start", clip->start},
                                  {"end", clip->end},
                                  {"cyclic", clip->cycle.has_value()},
-                                 {"layers", layers}});
+                                 {"additive", clip->additive},
+                                 {"folder", clip->folder},
+                                 {"layers", layers},
+                                 {"tracks", tracks}});
     }
     QJsonArray nodes;
     for (const Shared<Node>& node : document.nodes) {

@@ -148,6 +148,10 @@ void SceneEditor::restore(EditorState state)
         || !state.selection.keys.isEmpty()) {
         state.selection.plant = -1;
     }
+    StripId& strip = state.selection.strip;
+    strip.strip = state.document.clips[state.clip]->hasStrip(strip) ? strip.strip : -1;
+    strip.track = strip.track < std::ssize(state.document.clips[state.clip]->tracks) ? strip.track : -1;
+    state.selection.clips.removeIf([&](const QString& name) { return state.document.indexOfClip(name) < 0; });
     const bool otherClip = state.clip != m_state.clip;
     const bool otherSelection = state.selection != m_state.selection;
     m_state = std::move(state);

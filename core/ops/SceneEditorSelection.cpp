@@ -19,7 +19,7 @@ std::vector<ChannelId> SceneEditor::selectedChannels() const
     std::vector<ChannelId> channels = channelsWithMaterials(document(), clip(), selection().nodes);
     std::ranges::copy(settingsPosedBy(document(), clip(), selection().nodes), std::back_inserter(channels));
     std::ranges::sort(channels);
-    std::erase_if(channels, [this](const ChannelId& id) { return id != channelFor(context(), id.address); });
+    std::erase_if(channels, [this](const ChannelId& id) { return id != channelFor(clip(), layer(), id.address); });
     return m_selectedChannels.emplace(std::move(channels));
 }
 
@@ -121,6 +121,20 @@ void SceneEditor::selectPlant(int index)
     m_state.selection = {.nodes = {target == noNode ? foot : target}, .plant = index};
     m_selectedChannels.reset();
     emit selectionChanged();
+}
+
+void SceneEditor::selectStrip(const StripId& id)
+{
+    if (std::exchange(m_state.selection.strip, id) != id) {
+        emit selectionChanged();
+    }
+}
+
+void SceneEditor::selectClips(const QStringList& names)
+{
+    if (std::exchange(m_state.selection.clips, names) != names) {
+        emit selectionChanged();
+    }
 }
 
 } // namespace keyarc

@@ -10,7 +10,47 @@ const Channel* Clip::channel(const ChannelId& id) const
 bool Clip::animates(const Address& address) const
 {
     const auto found = channels.from({address, baseLayer});
-    return found != ChannelMap::end() && found->first.address == address;
+    return (found != ChannelMap::end() && found->first.address == address) || stripsPlay(address);
+}
+
+bool Clip::animates(NodeId node) const
+{
+    return !channels.ofNode(node).empty() || std::ranges::binary_search(stripAddresses(), node, {}, &Address::owner);
+}
+
+bool Clip::plays(int id) const
+{
+    return id == baseLayer || (!layer(id).muted && (layer(id).solo || std::ranges::none_of(layers, &Layer::solo)));
+}
+
+bool Clip::hasStrips() const
+{
+    return std::ranges::any_of(tracks, [](const StripTrack& track) { return !track.strips.empty(); });
+}
+
+std::span<const Address> Clip::stripAddresses() const
+{
+    return strips.motion ? strips.motion->addresses() : std::span<const Address>();
+}
+
+bool Clip::stripsPlay(const Address& address) const
+{
+    return std::ranges::binary_search(stripAddresses(), address);
+}
+
+bool Clip::hasStrip(const StripId& id) const
+{
+    return id.track >= 0 && id.track < std::ssize(tracks) && id.strip >= 0
+        && id.strip < std::ssize(tracks[id.track].strips);
+}
+
+bool Clip::isWarped(const Address& address) const
+{
+    // Layers' weights keep to the clip's own time, so that every node sees the same weight.
+    const Owner owner = infoOf(address.property).owner;
+    return address != timeWarpAddress && owner != Owner::Layer
+        && (warped.empty() || (owner == Owner::Node && warped.contains(address.owner)))
+        && channels.contains({timeWarpAddress});
 }
 
 const AddressValues* Clip::unkeyedAt(double frame) const
@@ -25,15 +65,21 @@ std::shared_ptr<const Warp> Clip::warpOf(const Address& address) const
     return found == warps.byNode.end() ? nullptr : found->second;
 }
 
+std::shared_ptr<const Warp> Clip::shownWarpOf(const Address& address) const
+{
+    auto own = warpOf(address);
+    return own || !warps.ofClip || !isWarped(address) ? own : warps.ofClip;
+}
+
 double Clip::shownFrame(const Address& address, double keyFrame) const
 {
-    const auto warp = warpOf(address);
+    const auto warp = shownWarpOf(address);
     return warp ? warp->shownAt(keyFrame) : keyFrame;
 }
 
 double Clip::keyFrame(const Address& address, double shownFrame) const
 {
-    const auto warp = warpOf(address);
+    const auto warp = shownWarpOf(address);
     return warp ? warp->keyedAt(shownFrame) : shownFrame;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/scene/ChannelMap.h"
 #include "core/scene/Passthrough.h"
+#include "core/scene/Strip.h"
 #include "core/scene/Warp.h"
 
 #include <algorithm>
@@ -10,11 +11,14 @@
 
 namespace keyarc {
 
-/// Adds its channels, times its weight, to those below it. The weight is Property::LayerWeight.
+/// Its channels change those below it, by its weight times its mask. The weight is Property::LayerWeight.
 struct Layer {
     int id = 1;
     QString name;
     bool muted = false;
+    bool overrides = false; ///< Its keys are values, which replace those below. Otherwise they are added to them.
+    bool solo = false;      ///< While any layer is soloed, the others do not play.
+    std::optional<BodyMask> mask;
 
     bool operator==(const Layer&) const = default;
 };
@@ -70,10 +74,14 @@ struct Sound {
 
 /// A cache for editors, which restoreInvariants() derives from the rest of the document. It is not saved or compared.
 struct Warps {
-    std::map<NodeId, std::shared_ptr<const Warp>> byNode;
+    std::map<NodeId, std::shared_ptr<const Warp>> byNode; ///< Of nodes that are retimed along their routes.
+    std::shared_ptr<const Warp> ofClip;                   ///< Of its time warp.
 
     bool operator==(const Warps&) const { return true; }
 };
+
+/// The curve that gives, for each frame of a clip, the frame of its keys that plays.
+constexpr Address timeWarpAddress{0, Property::TimeWarp};
 
 struct Clip {
     QString name = "Clip";
@@ -94,19 +102,40 @@ struct Clip {
     std::vector<Plant> plants;
     Warps warps;
     Passthrough passthrough;
+    std::vector<StripTrack> tracks; ///< From the lowest up.
+    LinkedStrips strips;
+    std::set<NodeId> warped; ///< The nodes that its time warp retimes. Without any, it retimes the whole clip.
+    bool additive = false;   ///< Its difference from the rest pose is added to what plays below it.
+    QString folder;          ///< In the clip browser.
 
     [[nodiscard]] const Channel* channel(const ChannelId& id) const;
     /// The layer must exist.
     [[nodiscard]] const Layer& layer(int id) const { return *std::ranges::find(layers, id, &Layer::id); }
     [[nodiscard]] bool hasLayer(int id) const { return std::ranges::count(layers, id, &Layer::id) > 0; }
     [[nodiscard]] FrameRange playedRange() const { return preview.value_or(FrameRange{start, end}); }
-    /// Whether the address has a channel on any layer.
+    /// False if the layer is muted, or others are soloed. The base always plays.
+    [[nodiscard]] bool plays(int layer) const;
+    /// Whether the address has a channel on any layer, or strips play it.
     [[nodiscard]] bool animates(const Address& address) const;
+    /// The same for any address of a node, or of anything.
+    [[nodiscard]] bool animates(NodeId node) const;
+    [[nodiscard]] bool hasMotion() const { return !channels.empty() || hasStrips(); }
+    [[nodiscard]] bool hasStrips() const;
+    /// The addresses that its strips play, which ascend.
+    [[nodiscard]] std::span<const Address> stripAddresses() const;
+    [[nodiscard]] bool stripsPlay(const Address& address) const;
+    [[nodiscard]] bool hasStrip(const StripId& id) const;
+    [[nodiscard]] const Strip& strip(const StripId& id) const { return tracks.at(id.track).strips.at(id.strip); }
+    [[nodiscard]] Strip& strip(const StripId& id) { return tracks.at(id.track).strips.at(id.strip); }
+    /// Whether it has a time warp that retimes the address.
+    [[nodiscard]] bool isWarped(const Address& address) const;
     /// The unkeyed changes at exactly this frame, or null.
     [[nodiscard]] const AddressValues* unkeyedAt(double frame) const;
     /// Null except for the position of a retimed node.
     [[nodiscard]] std::shared_ptr<const Warp> warpOf(const Address& address) const;
-    /// Convert between a key's frame on a played curve and the frame at which it is shown, through the node's Warp.
+    /// That or, failing it, the clip's time warp where it applies. Null if the keys play on their own frames.
+    [[nodiscard]] std::shared_ptr<const Warp> shownWarpOf(const Address& address) const;
+    /// Convert between a key's frame on a played curve and the frame at which it is shown, through shownWarpOf().
     [[nodiscard]] double shownFrame(const Address& address, double keyFrame) const;
     [[nodiscard]] double keyFrame(const Address& address, double shownFrame) const;
     /// Zero unless the clip is cyclic.

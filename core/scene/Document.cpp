@@ -42,6 +42,12 @@ const Node* Document::findByName(const QString& name) const
     return found == nodes.end() ? nullptr : &**found;
 }
 
+int Document::indexOfClip(const QString& name) const
+{
+    const auto found = std::ranges::find(clips, name, [](const Shared<Clip>& clip) { return clip->name; });
+    return found == clips.end() ? -1 : static_cast<int>(found - clips.begin());
+}
+
 int Document::indexOfMaterial(MaterialId id) const
 {
     const auto found = std::ranges::lower_bound(materials, id, {}, [](const Shared<Material>& at) { return at->id; });

@@ -71,6 +71,9 @@ struct Document {
     [[nodiscard]] Node& editNode(NodeId id) { return nodes.at(indexOf(id)).edit(); }
     [[nodiscard]] NodeId nextId() const { return nodes.empty() ? 1 : nodes.back()->id + 1; }
 
+    /// -1 if no clip has that name.
+    [[nodiscard]] int indexOfClip(const QString& name) const;
+
     /// The same look-ups for materials.
     [[nodiscard]] int indexOfMaterial(MaterialId id) const;
     [[nodiscard]] const Material* findMaterial(MaterialId id) const;

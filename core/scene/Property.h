@@ -182,6 +182,7 @@ enum class Property {
     GhostOpacity,
     GhostSpread,
     GhostSpace,
+    TimeWarp,
     Shading,
     BaseColor,
     BaseAlpha,

@@ -556,7 +556,11 @@ std::vector<PropertyInfo> makeTable()
          .help = "Where things were in the world, or where they were in the camera's picture", .type = T::Choice,
          .defaults = {0}, .keyable = false, .choices = {"world", "camera"}, .owner = Owner::Scene},
 
-        {.id = P::LayerWeight, .name = "weight", .label = "Weight", .help = "How much of the layer is added",
+        {.id = P::TimeWarp, .name = "timeWarp", .label = "Time warp", .help = "The frame of the keys that plays",
+         .defaults = {0}, .minimum = -limits::frame, .maximum = limits::frame, .unit = " frames", .step = 0.1,
+         .owner = Owner::Scene},
+
+        {.id = P::LayerWeight, .name = "weight", .label = "Weight", .help = "How much of the layer plays",
          .defaults = {1}, .minimum = 0, .maximum = 1, .step = 0.005, .owner = Owner::Layer},
 
         {.id = P::Shading, .name = "shading", .label = "Shading", .topic = Topic::Material,

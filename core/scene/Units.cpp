@@ -58,6 +58,9 @@ void scaleClip(Clip& clip, const Document& document, double factor)
     scaleAll(clip.fixed);
     std::ranges::for_each(clip.unkeyed | std::views::values, scaleAll);
     std::ranges::for_each(clip.plants, [&](Plant& plant) { plant.position *= factor; });
+    for (StripTrack& track : clip.tracks) {
+        std::ranges::for_each(track.strips, [&](Strip& strip) { strip.offset *= factor; });
+    }
     if (clip.cycle) {
         clip.cycle->rootMotion *= factor;
         std::ranges::for_each(clip.cycle->followers | std::views::values, [&](Vec3& motion) { motion *= factor; });

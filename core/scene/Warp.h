@@ -5,13 +5,13 @@
 
 namespace keyarc {
 
-/// For a node that is retimed along its own route, maps between the frames of its position keys and the frames at which
-/// they play.
+/// Maps between the frames of keys and the frames at which they play, under a clip's time warp or on a node that is
+/// retimed along its own route.
 struct Warp {
     std::vector<double> own; ///< The frames of the keys. Ascending, and never empty.
     /// The frame at which each key plays. Ascending, even for keys that the node never reaches.
     std::vector<double> shown;
-    /// The frame of the position curves that plays at a frame of the clip.
+    /// The frame of the curves that plays at a frame of the clip.
     std::function<double(double)> ownAt;
 
     [[nodiscard]] double shownAt(double ownFrame) const;

@@ -58,7 +58,7 @@ std::vector<TrailGrip> dotsIn(const Clip& clip, std::span<const ChannelId> drive
     std::vector<KeyList> seen;
     for (const ChannelId& id : drivers) {
         const KeyList keys = playedCurve(clip, id).keys;
-        const auto warp = clip.warpOf(id.address);
+        const auto warp = clip.shownWarpOf(id.address);
         if (!warp && std::ranges::any_of(seen, [&](const KeyList& other) { return other.hasTimesOf(keys); })) {
             continue;
         }

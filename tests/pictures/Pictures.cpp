@@ -36,6 +36,7 @@ public:
         ball();
         walk();
         retargeting();
+        sequence();
         flight();
         hose();
         console();
@@ -186,6 +187,15 @@ private:
             QTest::keyClick(name, Qt::Key_Return);
         });
         run({"motion.retarget"});
+    }
+
+    void sequence()
+    {
+        begin("joined-shot", 178);
+        run({"window.sequence", "window.clips"});
+        editor().selectStrip({0, 3});
+        QTest::qWait(1500); // For the thumbnails.
+        shoot("sequences", window());
     }
 
     void flight()

@@ -1,6 +1,7 @@
 #include "tests/support/Reopening.h"
 
 #include "core/base/Error.h"
+#include "core/edit/clips/Clips.h"
 #include "core/io/scene/SceneFile.h"
 
 #include <ranges>
@@ -149,6 +150,7 @@ public:
         std::ranges::for_each(own.unkeyed | std::views::values, [&](AddressValues& all) { all = addressed(old, all); });
         std::ranges::for_each(own.layers, [&](Layer& each) { each.id = layer(old, each.id); });
         std::ranges::for_each(own.plants, [&](Plant& plant) { plant.node = id(plant.node); });
+        replaceNamedNodes(own, [&](NodeId node) { return id(node); });
         if (old.cycle) {
             Cycle cycle = *old.cycle;
             cycle.root = id(cycle.root);

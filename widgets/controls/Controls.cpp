@@ -30,6 +30,15 @@ QToolBar* makeBar(const QString& name)
     return bar;
 }
 
+void showIcon(QTreeWidgetItem& item, int column, const QString& name)
+{
+    constexpr int nameRole = Qt::UserRole + 1;
+    if (item.data(column, nameRole).toString() != name) {
+        item.setData(column, nameRole, name);
+        item.setIcon(column, name.isEmpty() ? QIcon() : icon(name));
+    }
+}
+
 void addButtons(QToolBar& bar, const Commands& commands, const QStringList& ids)
 {
     for (const QString& id : ids) {

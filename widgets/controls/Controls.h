@@ -8,12 +8,17 @@
 #include <QMenu>
 #include <QToolBar>
 #include <QToolButton>
+#include <QTreeWidget>
 #include <QWheelEvent>
 
 /// Small pieces that several panels use.
 namespace keyarc {
 
 [[nodiscard]] QIcon icon(const QString& name);
+
+/// Sets an item's icon by its name, or none by an empty one. Icons cannot be compared, so setting one always lays the
+/// list out again; this does so only if the name has changed.
+void showIcon(QTreeWidgetItem& item, int column, const QString& name);
 
 /// A panel's row of controls.
 [[nodiscard]] QToolBar* makeBar(const QString& name);

@@ -17,7 +17,7 @@ public:
         const Vec2 range = clip.cycle ? Vec2(clip.start, clip.end) : Vec2(0, 0);
         const std::array setting{channel.offset, range.x(), range.y(), clip.rootMotionOf(id.address), variant};
         Entry& entry = m_entries[id];
-        const auto warp = clip.warpOf(id.address);
+        const auto warp = clip.shownWarpOf(id.address);
         if (!entry.result || entry.warp != warp || entry.setting != setting
             || !entry.stored.keys.isSharedWith(channel.curve.keys) || entry.stored != channel.curve) {
             entry = {channel.curve, warp, setting,

@@ -11,7 +11,9 @@
 namespace keyarc {
 namespace {
 
-constexpr int muteColumn = 1;
+constexpr int modeColumn = 1;
+constexpr int soloColumn = 2;
+constexpr int muteColumn = 3;
 
 int layerOf(const QTreeWidgetItem* item)
 {
@@ -23,16 +25,21 @@ int layerOf(const QTreeWidgetItem* item)
 LayerPanel::LayerPanel(SceneEditor& editor, Commands& commands)
     : m_editor(editor)
 {
-    commands.follow("layer.add", [this] {
-        parentWidget()->show();
-        parentWidget()->raise();
-    });
+    for (const QString id : {"layer.add", "layer.fromClip"}) {
+        commands.follow(id, [this] {
+            parentWidget()->show();
+            parentWidget()->raise();
+        });
+    }
     QToolBar* bar = makeBar("Layer tools");
-    addButtons(*bar, commands, {"layer.add", "layer.remove", "", "layer.zero", "layer.merge"});
+    addButtons(
+        *bar, commands,
+        {"layer.add", "layer.remove", "layer.raise", "layer.lower", "layer.mask", "layer.zero", "layer.mergeDown"});
+    addMenuButton(*bar, makeMenu(commands, "Key/Layers"), "All the commands on layers", "more");
 
     m_list->setObjectName("Layer list");
     m_list->setAccessibleName("Layers");
-    m_list->setColumnCount(2);
+    m_list->setColumnCount(4);
     m_list->setHeaderHidden(true);
     m_list->setRootIsDecorated(false);
     m_list->setEditTriggers(QTreeWidget::NoEditTriggers);
@@ -41,9 +48,12 @@ LayerPanel::LayerPanel(SceneEditor& editor, Commands& commands)
     m_list->header()->setDefaultSectionSize(26);
     m_list->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     connect(m_list, &QTreeWidget::itemClicked, this, [this](const QTreeWidgetItem* item, int column) {
-        if (const int id = layerOf(item); column == muteColumn && id != baseLayer) {
-            m_editor.perform("layer.mute",
-                             {{"layer", layerNumber(m_editor.clip(), id)}, {"on", !m_editor.clip().layer(id).muted}});
+        const int id = layerOf(item);
+        const Arguments layer{{"layer", layerNumber(m_editor.clip(), id)}};
+        if (id != baseLayer && column == muteColumn) {
+            m_editor.perform("layer.mute", {{"layer", layer["layer"]}, {"on", !m_editor.clip().layer(id).muted}});
+        } else if (id != baseLayer && column != 0) {
+            m_editor.perform(column == soloColumn ? "layer.solo" : "layer.override", layer);
         }
     });
     connect(m_list, &QTreeWidget::currentItemChanged, this,
@@ -77,13 +87,18 @@ void LayerPanel::showLayers()
         item->setData(0, Qt::UserRole, layer.id);
         item->setText(0, layer.name);
         item->setFlags(item->flags().setFlag(Qt::ItemIsEditable, added));
-        // Icons cannot be compared, so setting one always lays the list out again. Their names are compared instead.
-        const QString iconName = layer.muted ? "switch.mute.on" : "switch.mute.off";
-        if (const QString wanted = added ? iconName : ""; item->data(muteColumn, Qt::UserRole).toString() != wanted) {
-            item->setData(muteColumn, Qt::UserRole, wanted);
-            item->setIcon(muteColumn, added ? icon(wanted) : QIcon());
-        }
-        item->setToolTip(muteColumn, added ? "Mute: add nothing" : "");
+        const auto showSwitch = [&](int column, const QString& name, const QString& help) {
+            showIcon(*item, column, added ? name : "");
+            item->setToolTip(column, added ? help : "");
+        };
+        showSwitch(modeColumn, layer.overrides ? "layer.override" : "layer.adds",
+                   layer.overrides ? "It overrides the motion below. Click to have it add"
+                                   : "It adds to the motion below. Click to have it override");
+        showSwitch(soloColumn, layer.solo ? "switch.solo.on" : "switch.solo.off",
+                   "Solo: play only the base and the soloed layers");
+        showSwitch(muteColumn, layer.muted ? "switch.mute.on" : "switch.mute.off", "Mute: do not play");
+        showIcon(*item, 0, layer.mask ? "layer.mask" : "");
+        item->setToolTip(0, layer.mask ? "<nobr>Masked to " + layer.mask->name.toHtmlEscaped() + "</nobr>" : "");
         if (layer.id == m_editor.layer()) {
             m_list->setCurrentItem(item);
         }
@@ -108,7 +123,8 @@ void LayerPanel::showWeight()
             ? nullptr
             : new PropertyRow(m_editor, {Property::LayerWeight, -1, {m_weighed}, "Weight"}, *grid);
         if (!m_weight) {
-            auto* help = new QLabel("A layer adds to the motion below it, so that a few keys can correct a capture.");
+            auto* help = new QLabel("A layer adds to the motion below it, so that a few keys can correct a capture, or "
+                                    "overrides part of it.");
             help->setProperty("role", "help");
             help->setWordWrap(true);
             grid->addWidget(help);

@@ -48,7 +48,8 @@ const std::vector<Trails::Shown>& Trails::shown() const
         std::vector<ChannelId> drivers =
             trailDrivers(document, m_editor.clipIndex(), m_editor.layer(), id, space, m_editor.frame()).channels;
         const auto waves = [](const Shared<Node>& node) { return isWaving(node->values); };
-        if (part.clips.front()->channels.empty() && std::ranges::none_of(part.nodes, waves)) {
+        if (part.clips.front()->channels.empty() && !part.clips.front()->strips.motion
+            && std::ranges::none_of(part.nodes, waves)) {
             continue;
         }
         const auto old =

@@ -1,5 +1,8 @@
 #include "widgets/window/MainWindow.h"
 
+#include "widgets/clips/ClipBrowser.h"
+#include "widgets/clips/PosePanel.h"
+#include "widgets/clips/SequencePanel.h"
 #include "widgets/console/Console.h"
 #include "widgets/console/UserScripts.h"
 #include "widgets/controls/Controls.h"
@@ -45,7 +48,7 @@ namespace keyarc {
 namespace {
 
 /// A saved layout is dropped when the set of panels has changed.
-constexpr int layoutVersion = 3;
+constexpr int layoutVersion = 4;
 
 const QStringList soundExtensions{"wav", "mp3", "ogg", "flac", "m4a", "opus", "aiff"};
 
@@ -232,6 +235,15 @@ void MainWindow::addPanels()
     QDockWidget* dope = addDock("Dope Sheet", m_keys.dopePanel());
     // Queued, since a raised tab is laid out after the signal.
     connect(curves, &QDockWidget::visibilityChanged, &m_keys, &KeyEditors::keepToShownCurves, Qt::QueuedConnection);
+    addDock("Sequence", new SequencePanel(m_editor, m_commands, m_sound));
+    m_commands.command("window.sequence").synonyms = "nla strips tracks time editor";
+    auto* clips = new ClipBrowser(m_editor, m_commands, m_viewports->renderer());
+    connect(addDock("Clips", clips), &QDockWidget::visibilityChanged, clips, &ClipBrowser::refresh,
+            Qt::QueuedConnection);
+    m_commands.command("window.clips").synonyms = "clip browser actions takes";
+    auto* poses = new PosePanel(m_editor, m_commands, m_viewports->renderer());
+    connect(addDock("Poses", poses), &QDockWidget::visibilityChanged, poses, &PosePanel::refresh, Qt::QueuedConnection);
+    m_commands.command("window.poses").synonyms = "pose library";
     auto* console = new Console(m_editor, m_commands);
     addDock("Python", console);
     addUserScripts(m_commands, m_editor, *console);
@@ -272,7 +284,8 @@ void MainWindow::arrangePanels()
     place("Timeline", Qt::BottomDockWidgetArea);
     for (const auto& [front, back] :
          {std::pair(outliner, "Layers"), std::pair(outliner, "Humanoid"), std::pair(outliner, "Tutorial"),
-          std::pair(curves, "Dope Sheet"), std::pair(curves, "Python")}) {
+          std::pair(inspector, "Clips"), std::pair(inspector, "Poses"), std::pair(curves, "Dope Sheet"),
+          std::pair(curves, "Sequence"), std::pair(curves, "Python")}) {
         auto* behind = findChild<QDockWidget*>(back);
         tabifyDockWidget(front, behind);
         behind->show();

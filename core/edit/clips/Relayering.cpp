@@ -112,16 +112,22 @@ KeyList relayered(const Document& document, const Clip& clip, const ChannelId& i
         };
         return convertedKeys(keys, onBase, gain, base, tolerance);
     }
-    const double weight = clip.layer(id.layer).muted ? 0 : fullWeight(document, clip, id.layer);
+    const double weight = clip.plays(id.layer) ? fullWeight(document, clip, id.layer) : 0;
     if (weight < 1e-3) {
         throw Error(QString("“%1” is muted or has no weight, so it cannot be keyed").arg(clip.layer(id.layer).name));
+    }
+    const Stack below(document, clip, id.address, id.layer);
+    if (clip.layer(id.layer).overrides) {
+        const auto summed = [&](double frame, const Value& value) {
+            return addLayer(kind, below.at(frame), value, added.value_or(1));
+        };
+        return added ? convertedKeys(keys, summed, *added, below.tracks(), tolerance) : keys;
     }
     if (added) {
         const double gain = *added / weight;
         const auto scaled = [&](double, const Value& value) { return addLayer(kind, noChange(kind), value, gain); };
         return gain == 1 ? keys : convertedKeys(keys, scaled, gain, {}, tolerance);
     }
-    const Stack below(document, clip, id.address, id.layer);
     // A difference of whole turns changes no pose, and would spin the node as the layer fades.
     const double turns = info.isTurn() ? std::round((keys.value(0) - below.at(keys.firstFrame())).x() / 360) : 0;
     const auto onLayer = [&](double frame, const Value& value) {

@@ -134,6 +134,9 @@ int rippleTime(Document& document, int clip, double frame, double count, std::sp
         if (edited.preview) {
             edited.preview = {change(edited.preview->start), change(edited.preview->end)};
         }
+        for (StripTrack& track : edited.tracks) {
+            std::ranges::for_each(track.strips, [&](Strip& strip) { strip.start = change(strip.start); });
+        }
         ripple(edited.markers, change);
         edited.ghosts = movedFrames(edited.ghosts, change);
         ripple(edited.unkeyed, change);
@@ -178,6 +181,13 @@ Clip stretched(Clip clip, double factor, bool wholeFrames)
     for (Plant& plant : clip.plants) {
         for (double* frames : {&plant.start, &plant.end, &plant.easeIn, &plant.easeOut}) {
             scale(*frames);
+        }
+    }
+    for (StripTrack& track : clip.tracks) {
+        for (Strip& strip : track.strips) {
+            for (double* frames : {&strip.start, &strip.from, &strip.to, &strip.fadeIn, &strip.fadeOut}) {
+                *frames *= factor;
+            }
         }
     }
     stretch(clip.markers, map);

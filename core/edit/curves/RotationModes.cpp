@@ -91,7 +91,7 @@ double rewriteChannels(const Document& source, const Clip& old, Clip& clip, cons
     bool layered = false;
     for (const Address& address : rewrite.from) {
         for (const auto& [id, channel] : old.channels.of(address)) {
-            if (channel.locked || channel.mutedAt || (id.layer != baseLayer && old.layer(id.layer).muted)) {
+            if (channel.locked || channel.mutedAt || !old.plays(id.layer)) {
                 throw Error(QString("%1 is locked or muted in the clip “%2”").arg(source.titleOf(address), old.name));
             }
         }

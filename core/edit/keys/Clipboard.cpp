@@ -73,7 +73,7 @@ struct Paster {
             || (pose && !takesPastedPose(document, *document.clips[context.clip], address))) {
             return;
         }
-        const ChannelId id = channelFor(context, address);
+        const ChannelId id = channelFor(*document.clips[context.clip], context.layer, address);
         std::vector<Key> keys = retimed(copied, {.shift = shift}).all();
         if (std::max(-keys.front().frame, keys.back().frame) > limits::frame) {
             throw Error("The keys would pass the last frame that a clip can hold");
@@ -261,7 +261,8 @@ Clipboard copyKeys(const Document& document, int clip, const KeySelection& selec
         // Of one property's keys on several layers, the lowest are copied. Any layer's weight is kept as owner 0.
         const Address address =
             id.address.property == Property::LayerWeight ? Address{0, id.address.property} : id.address;
-        if (id.layer != baseLayer && !clipboard.source.clips.front()->animates(address)) {
+        if (id.layer != baseLayer && !document.clips[clip]->layer(id.layer).overrides
+            && !clipboard.source.clips.front()->animates(address)) {
             const double weight = fullWeight(document, *document.clips[clip], id.layer);
             clipboard.added[address] = weight > 0 ? weight : 1;
         }

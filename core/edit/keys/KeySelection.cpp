@@ -20,7 +20,7 @@ void uniteWith(std::vector<double>& all, std::span<const double> more)
 
 std::vector<double> shownFrames(const Clip& clip, const ChannelId& id, std::vector<double> frames)
 {
-    if (const auto warp = clip.warpOf(id.address)) {
+    if (const auto warp = clip.shownWarpOf(id.address)) {
         std::ranges::for_each(frames, [&](double& frame) { frame = warp->shownAt(frame); });
     }
     return frames;

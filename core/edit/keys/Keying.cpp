@@ -52,22 +52,27 @@ Value ownShare(const Document& document, const Clip& clip, const ChannelId& id, 
 {
     const CurveKind kind = infoOf(id.address.property).curveKind();
     const auto weightOf = [&](int layer) {
-        return clip.layer(layer).muted ? 0 : shownValue(document, clip, {layer, Property::LayerWeight}, frame).x();
+        const double shown = clip.warps.ofClip && clip.isWarped(id.address) ? clip.warps.ofClip->shownAt(frame) : frame;
+        return clip.plays(layer) ? shownValue(document, clip, {layer, Property::LayerWeight}, shown).x() : 0;
     };
     for (const Layer& above : std::views::reverse(clip.layers)) {
         const ChannelId other{id.address, above.id};
-        if (const Channel* channel = above.id > id.layer ? clip.channel(other) : nullptr) {
-            value = addLayer(kind, value, trackOf(clip, other, *channel).at(frame), -weightOf(above.id));
+        const Channel* channel = above.id > id.layer ? clip.channel(other) : nullptr;
+        if (!channel || channel->mutedAt) {
+            continue;
         }
+        const double weight = weightOf(above.id) * maskWeight(above.mask, id.address.owner);
+        const Value own = trackOf(clip, other, *channel).at(frame);
+        if (above.overrides && weight > 0.999) {
+            throw Error(QString("“%1” overrides %2 on this frame. Key that layer, or mute it")
+                            .arg(above.name, document.titleOf(id.address)));
+        }
+        value = above.overrides ? advanced(kind, own, difference(kind, own, value) / (1 - weight))
+                                : addLayer(kind, value, own, -weight);
     }
     if (id.layer != baseLayer) {
-        const double weight = weightOf(id.layer);
-        if (weight < 1e-3) {
-            throw Error(QString("“%1” is muted or has no weight on this frame, so it cannot be keyed")
-                            .arg(clip.layer(id.layer).name));
-        }
-        const Value below = Stack(document, clip, id.address, id.layer).at(frame);
-        value = advanced(kind, noChange(kind), difference(kind, below, value) / weight);
+        value = layerValueFor(clip.layer(id.layer), id.address, Stack(document, clip, id.address, id.layer).at(frame),
+                              value, weightOf(id.layer));
     }
     const Channel* channel = clip.channel(id);
     return channel && channel->noise ? advanced(kind, value, -noiseAt(*channel->noise, kind, frame, clip.period()))
@@ -100,16 +105,36 @@ void storeForClip(Document& document, int clip, const Address& address, const Va
     store(document, clip, address, value);
 }
 
-ChannelId channelFor(const EditContext& context, const Address& address)
+Value layerValueFor(const Layer& layer, const Address& address, const Value& below, const Value& value, double weight)
+{
+    if (weight < 1e-3) {
+        throw Error(
+            QString("“%1” does not play or has no weight on this frame, so it cannot be keyed").arg(layer.name));
+    }
+    const CurveKind kind = infoOf(address.property).curveKind();
+    weight *= maskWeight(layer.mask, address.owner);
+    return layer.overrides && weight == 1
+        ? value
+        : advanced(kind, layer.overrides ? below : noChange(kind), difference(kind, below, value) / weight);
+}
+
+ChannelId channelFor(const Clip& clip, int layer, const Address& address)
 {
     const PropertyInfo& info = infoOf(address.property);
-    return {address, info.isDiscrete() || info.owner == Owner::Layer ? baseLayer : context.layer};
+    if (info.isDiscrete() || info.owner == Owner::Layer || address == timeWarpAddress) {
+        return {address};
+    }
+    return {address,
+            layer == baseLayer && !clip.layers.empty() && clip.stripsPlay(address) ? clip.layers[0].id : layer};
 }
 
 bool acceptsEdits(const Document& document, const EditContext& context, const Address& address)
 {
-    const Channel* channel = document.clips[context.clip]->channel(channelFor(context, address));
-    return document.isEditable(address) && !(channel && (channel->locked || channel->mutedAt));
+    const Clip& clip = *document.clips[context.clip];
+    const ChannelId id = channelFor(clip, context.layer, address);
+    const Channel* channel = clip.channel(id);
+    return document.isEditable(address) && !(channel && (channel->locked || channel->mutedAt))
+        && (id.layer == baseLayer || maskWeight(clip.layer(id.layer).mask, address.owner) > 0);
 }
 
 bool isEditable(const Document& document, int clip, const ChannelId& id)
@@ -145,14 +170,19 @@ void keyChannel(Document& document, int clip, const ChannelId& id, double frame,
 void setKey(Document& document, const EditContext& context, const Address& address, const Value& value)
 {
     if (infoOf(address.property).keyable && acceptsEdits(document, context, address)) {
-        const ChannelId id = channelFor(context, address);
+        const ChannelId id = channelFor(*document.clips[context.clip], context.layer, address);
+        if (id.layer == baseLayer && document.clips[context.clip]->stripsPlay(address)) {
+            throw Error("Strips play " + document.titleOf(address)
+                        + (infoOf(address.property).isDiscrete() ? ". Key it in their clips, or bake this one"
+                                                                 : ". Add a layer to correct it"));
+        }
         if (infoOf(address.property).isDiscrete()) {
             keepSwitchBefore(document, context, id, value);
         }
         const Clip& clip = *document.clips[context.clip];
         const double frame = clip.keyFrame(address, context.frame);
         Value wanted = value;
-        if (clip.warpOf(address)) {
+        if (clip.shownWarpOf(address)) {
             // A retimed key may play slightly off this frame, so it is offset by the change to the node's position.
             wanted += Stack(document, clip, address).at(frame) - playedValue(document, clip, address, context.frame);
         }
@@ -190,7 +220,7 @@ KeyState keyState(const Document& document, const EditContext& context, std::spa
         if (changes && changes->contains(address)) {
             return KeyState::Changed;
         }
-        if (keyFor(clip, channelFor(context, address), context.frame)) {
+        if (keyFor(clip, channelFor(clip, context.layer, address), context.frame)) {
             state = KeyState::Keyed;
         } else if (clip.animates(address)) {
             state = std::max(state, KeyState::Animated);
@@ -240,8 +270,8 @@ void setKeys(Document& document, const EditContext& context, std::span<const Add
 void removeKeys(Document& document, const EditContext& context, std::span<const Address> addresses)
 {
     for (const Address& address : addresses) {
-        const ChannelId id = channelFor(context, address);
         const Clip& clip = *document.clips[context.clip];
+        const ChannelId id = channelFor(clip, context.layer, address);
         if (const auto frame =
                 isEditable(document, context.clip, id) ? keyFor(clip, id, context.frame) : std::nullopt) {
             const QList<double> linked = existing(clip, {{id, {*frame}}}).value(id);
@@ -335,7 +365,7 @@ void replaceKeys(Document& document, int clip, const ChannelId& id, const KeyLis
     if (!edited.animates(id.address)) {
         forgetUnkeyed(edited, id.address, {});
     }
-    if (id.layer == baseLayer) {
+    if (id.layer == baseLayer && id.address != timeWarpAddress) {
         storeForClip(document, clip, id.address, last);
     }
 }

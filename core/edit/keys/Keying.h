@@ -21,9 +21,10 @@ enum class KeyState { Fixed, Animated, Keyed, Changed };
 [[nodiscard]] KeyState keyState(const Document& document, const EditContext& context,
                                 std::span<const Address> addresses);
 
-/// The channel that takes the address's keys. Discrete properties and layer weights are keyed on the base layer.
-[[nodiscard]] ChannelId channelFor(const EditContext& context, const Address& address);
-/// False where the node is locked or hidden, or that channel is locked or muted.
+/// The channel that takes the address's keys. Discrete properties, layer weights and the time warp are keyed on the
+/// base layer. Where strips take the base's place, its keys go to the lowest layer.
+[[nodiscard]] ChannelId channelFor(const Clip& clip, int layer, const Address& address);
+/// False where the node is locked or hidden, or that channel is locked, muted or outside its layer's mask.
 [[nodiscard]] bool acceptsEdits(const Document& document, const EditContext& context, const Address& address);
 /// Whether the channel exists and its keys may be changed.
 [[nodiscard]] bool isEditable(const Document& document, int clip, const ChannelId& id);
@@ -36,6 +37,9 @@ void setVector(Document& document, const EditContext& context, int owner, Proper
 /// Keys the context's layer so that the address shows `value`, whatever other layers and noise add. Throws Error if
 /// the layer has no weight there.
 void setKey(Document& document, const EditContext& context, const Address& address, const Value& value);
+/// What a layer's channel must give for the layers up to it to come to `value`. Throws Error if it has no weight there.
+[[nodiscard]] Value layerValueFor(const Layer& layer, const Address& address, const Value& below, const Value& value,
+                                  double weight);
 /// Gives one channel's own curve this value at a frame where it plays, making the channel if need be.
 void keyChannel(Document& document, int clip, const ChannelId& id, double frame, Value value);
 /// Keys the values that the addresses show now, including any unkeyed change to them.

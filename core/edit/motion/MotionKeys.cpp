@@ -3,6 +3,7 @@
 #include "core/base/Error.h"
 #include "core/curve/Fitting.h"
 #include "core/curve/SampleFit.h"
+#include "core/edit/clips/TimeWarp.h"
 #include "core/edit/curves/RotationModes.h"
 #include "core/edit/keys/Setting.h"
 #include "core/eval/Evaluator.h"
@@ -16,7 +17,7 @@ void eraseKeys(Clip& clip, const Address& address)
 {
     std::vector<ChannelId> ids;
     std::ranges::copy_if(clip.channels.of(address) | std::views::keys, std::back_inserter(ids),
-                         [&](const ChannelId& id) { return id.layer == baseLayer || !clip.layer(id.layer).muted; });
+                         [&](const ChannelId& id) { return clip.plays(id.layer); });
     std::ranges::for_each(ids, [&](const ChannelId& id) { clip.channels.erase(id); });
     clip.fixed.erase(address);
 }
@@ -141,6 +142,7 @@ public:
         }
         for (const NodeId id : plan.nodes | std::views::keys) {
             requireEditable(document, clip, id);
+            requireUnwarped(*document.clips[clip], id);
             if (document.node(id).values.choice<int>(Property::RotationMode) == axisAngleMode) {
                 setRotationMode(document, id, quaternionMode);
             }

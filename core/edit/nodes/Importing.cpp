@@ -14,6 +14,7 @@
 #include "core/eval/Links.h"
 #include "core/eval/Track.h"
 #include "core/scene/Units.h"
+#include "core/sequence/Flattening.h"
 
 #include <QRegularExpression>
 #include <ranges>
@@ -23,8 +24,8 @@ namespace {
 
 bool isBlank(const Shared<Clip>& clip)
 {
-    return clip->channels.empty() && clip->fixed.empty() && clip->unkeyed.empty() && clip->markers.empty()
-        && !clip->sound && !clip->cycle;
+    return !clip->hasMotion() && clip->fixed.empty() && clip->unkeyed.empty() && clip->markers.empty() && !clip->sound
+        && !clip->cycle;
 }
 
 void addCredits(Document& document, const Document& other)
@@ -105,12 +106,16 @@ void makeRoomForClips(Document& document)
 Clip carriedOver(const Clip& source, const IdMap& ids)
 {
     Clip clip = source;
-    const auto isForeign = [](const Address& address) { return infoOf(address.property).owner != Owner::Layer; };
+    const auto isForeign = [](const Address& address) {
+        return infoOf(address.property).owner != Owner::Layer && address != timeWarpAddress;
+    };
     clip.channels.eraseIf([&](const ChannelId& id) { return isForeign(id.address); });
     std::erase_if(clip.fixed, [&](const auto& entry) { return isForeign(entry.first); });
     clip.unkeyed.clear();
     clip.plants.clear();
     clip.warps = {};
+    clip.strips = {};
+    replaceNamedNodes(clip, [&](NodeId id) { return ids.value(id); });
     clip.passthrough = withIdsReplaced(clip.passthrough, [&](int id) { return ids.value(id); });
     if (const auto& cycle = source.cycle) {
         clip.cycle = ids.contains(cycle->root) ? Cycle{ids[cycle->root], cycle->rootMotion} : Cycle();
@@ -258,6 +263,7 @@ Arrival importNodes(Document& document, int clip, Document other, ImportedMotion
     Arrival arrival{topmost(other, ids), clip};
     std::ranges::for_each(arrival.nodes, [&](NodeId& id) { id = copies[id]; });
     if (motion == ImportedMotion::FirstIntoClip) {
+        flattenClip(other, 0);
         Clip first = fitted(*other.clips.front(), document.fps / other.fps);
         first.channels.eraseIf([](const ChannelId& id) { return id.layer != baseLayer; });
         first.unkeyed.clear();
@@ -265,9 +271,11 @@ Arrival importNodes(Document& document, int clip, Document other, ImportedMotion
     } else if (addsClips) {
         makeRoomForClips(document);
         arrival.clip = static_cast<int>(document.clips.size());
+        std::vector<Clip> clips;
         for (const Shared<Clip>& source : other.clips) {
-            appendClip(document, carriedOver(fitted(*source, document.fps / other.fps), everything));
+            clips.push_back(carriedOver(fitted(*source, document.fps / other.fps), everything));
         }
+        appendClips(document, std::move(clips));
     }
     return arrival;
 }
@@ -299,6 +307,7 @@ Arrival importClips(Document& document, Document other, Progress& progress)
     adoptRate(document, other.fps);
     makeRoomForClips(document);
     arrival.clip = static_cast<int>(document.clips.size());
+    std::vector<Clip> clips;
     for (const Shared<Clip>& shared : other.clips) {
         Clip source = fitted(*shared, document.fps / other.fps);
         trim(source, document, other, ids);
@@ -320,8 +329,9 @@ Arrival importClips(Document& document, Document other, Progress& progress)
         std::erase_if(clip.plants, [&](const Plant& plant) {
             return linkOf(document, clip, plant.node, Property::IkTarget) == noNode;
         });
-        appendClip(document, std::move(clip));
+        clips.push_back(std::move(clip));
     }
+    appendClips(document, std::move(clips));
     requireSoundLinks(document);
     return arrival;
 }

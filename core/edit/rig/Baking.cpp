@@ -1,5 +1,6 @@
 #include "core/edit/rig/Baking.h"
 
+#include "core/edit/clips/TimeWarp.h"
 #include "core/edit/curves/CurveTools.h"
 #include "core/edit/keys/Keying.h"
 
@@ -125,6 +126,7 @@ void keepWorst(RouteError& all, const RouteError& one)
 int bake(Document& document, int clip, const std::vector<Address>& addresses, const Motion& motion,
          const Baking& baking)
 {
+    requireUnwarped(*document.clips[clip], addresses.front().owner);
     const KeyList held = steppedKeys(*document.clips[clip], motion, baking);
     const KeyList all = !held.empty() ? held
         : baking.wholeFrames          ? keysOnWholeFrames(motion, baking.breaks.front(), baking.breaks.back())

@@ -10,39 +10,13 @@
 #include "core/eval/Track.h"
 #include "core/eval/constraints/Constraint.h"
 #include "core/eval/rig/Character.h"
+#include "core/eval/rig/NodeMirror.h"
 
 #include <ranges>
 #include <set>
 
 namespace keyarc {
 namespace {
-
-/// From the space of a node's position to the world, at rest.
-Affine restSpace(const Pose& rest, NodeId id)
-{
-    return rest.hierarchyWorld(rest.of(id)) * rest.of(id).values.rest();
-}
-
-/// Mirrors the difference between `posed` and the rest pose of `from` onto `to`. The two may have any local axes. A
-/// `control` (an IK target or pole) has no meaningful rest pose, so its transform is mirrored directly.
-Rigging mirrored(const Pose& rest, const Symmetry& symmetry, NodeId from, NodeId to, const Rigging& posed, bool control)
-{
-    const Affine source = restSpace(rest, from);
-    const Affine goal = restSpace(rest, to);
-    if (!isInvertible(goal.linear())) {
-        return posed;
-    }
-    const Affine across = goal.inverse() * symmetry.reflection() * source;
-    const Quat turn =
-        rest.of(to).values.preRotation().conjugate() * properTurn(across.linear()) * rest.of(from).values.preRotation();
-    if (control) {
-        return {across * posed.position, turn * posed.rotation * turn.conjugate()};
-    }
-    const Rigging home = rest.of(from).rigged();
-    const Rigging other = rest.of(to).rigged();
-    return {other.position + across.linear() * (posed.position - home.position),
-            turn * posed.rotation * home.rotation.conjugate() * turn.conjugate() * other.rotation};
-}
 
 /// The copied nodes, with the targets and poles of any tips in IK among them.
 std::set<NodeId> copiedWithControls(const Clipboard& clipboard)
@@ -111,7 +85,8 @@ public:
     {
         const Limb* served = servedBy(from.node->id);
         const Symmetry& symmetry = symmetryAt(namesakeOf(served ? served->tip : from.node->id));
-        Rigging rigging = mirrored(m_rest, symmetry, namesakeOf(from.node->id), to, posed, served != nullptr);
+        const NodeMirror mirror(m_rest, symmetry, namesakeOf(from.node->id), to);
+        Rigging rigging = served ? mirror.directly(posed) : mirror.fromRest(posed);
         for (int axis = 0; axis < 3; ++axis) {
             rigging.position[axis] += m_rounds * m_clip.rootMotionOf({to, Property::Position, axis});
         }

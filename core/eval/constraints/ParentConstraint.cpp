@@ -23,13 +23,15 @@ private:
 
     [[nodiscard]] Affine worldOf(const Pose& pose, NodeId parent) const;
 
+    const Clip& m_clip;
     NodeId m_node;
     std::optional<Track> m_track;
     std::vector<Span> m_spans; ///< Never empty.
 };
 
 ParentConstraint::ParentConstraint(const Document& document, const Clip& clip, NodeId node)
-    : m_node(node)
+    : m_clip(clip)
+    , m_node(node)
 {
     const ChannelId id{{node, Property::ParentSource}};
     if (!clip.channel(id)) {
@@ -66,7 +68,8 @@ void ParentConstraint::prepare(const PoseSource& poseAt)
 
 void ParentConstraint::apply(const Pose& pose, NodePose& node, const AddressValues*) const
 {
-    const double frame = m_track ? repeatedFrame(m_track->curve, m_track->mutedAt.value_or(pose.frame)) : 0;
+    const double time = pose.keyTime(m_clip, node.node->id).time;
+    const double frame = m_track ? repeatedFrame(m_track->curve, m_track->mutedAt.value_or(time)) : 0;
     const Span& span = *(std::ranges::upper_bound(m_spans.begin() + 1, m_spans.end(), frame, {}, &Span::start) - 1);
     Affine base = worldOf(pose, span.parent) * span.offset;
     if (const double weight = node.values.number(Property::ParentWeight); weight < 1) {

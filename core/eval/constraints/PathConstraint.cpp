@@ -69,6 +69,7 @@ private:
     [[nodiscard]] double bankOf(const Pose& pose, const PropertyValues& values, const PathState& pathState) const;
 
     const Clip& m_clip;
+    NodeId m_node;
     Stack m_progress;
     std::optional<Trajectory> m_trajectory;
 
@@ -78,6 +79,7 @@ private:
 
 PathConstraint::PathConstraint(const Document& document, const Clip& clip, const NodePose& fixed)
     : m_clip(clip)
+    , m_node(fixed.node->id)
     , m_progress(document, clip, {fixed.node->id, Property::Progress})
 {
     if (!fixed.values.flag(Property::RoutePath)
@@ -95,21 +97,22 @@ void PathConstraint::findProgress(const Pose& pose, NodePose& node, PathState& p
                                   const AddressValues* changes) const
 {
     pathState.progress = node.values.number(Property::Progress);
+    const auto [time, exposed] = pose.keyTime(m_clip, m_node);
     if (node.values.flag(Property::RoutePath)) {
         const NodePose& path = pose.of(node.values.choice<NodeId>(Property::RoutePath));
         pathState.route = path.shape;
         pathState.routeToWorld = Eigen::Translation3d(path.origin());
         // In a cyclic clip, progress along an open path starts again in each cycle.
         if (const double period = m_clip.period();
-            period > 0 && !path.shape->isClosed() && (pose.exposed < m_clip.start || pose.exposed > m_clip.end)) {
-            const double laps = period * std::floor((pose.exposed - m_clip.start) / period);
-            pathState.progress = m_progress.at(pose.frame - laps, pose.exposed - laps).x();
+            period > 0 && !path.shape->isClosed() && (exposed < m_clip.start || exposed > m_clip.end)) {
+            const double laps = period * std::floor((exposed - m_clip.start) / period);
+            pathState.progress = m_progress.at(time - laps, exposed - laps).x();
         }
     } else if (m_trajectory) {
         pathState.route = m_trajectory->route();
         pathState.routeToWorld = pathState.base;
         if (m_progress.tracks().empty()) {
-            pathState.progress = progressAt(pose.frame);
+            pathState.progress = progressAt(time);
             return;
         }
         const Vec3 position = m_trajectory->at(pathState.route->parameterOf(pathState.progress));
@@ -188,10 +191,11 @@ double PathConstraint::bankOf(const Pose& pose, const PropertyValues& values, co
     // Sideways acceleration is speed times the rate of turn. Taken between tangents, it has no jump at a knot.
     const Route& route = *pathState.route;
     const double reach = std::max(values.number(Property::BankSmoothing), 0.05);
+    const double time = pose.keyTime(m_clip, m_node).time;
     const int steps = reach > 0.05 ? 16 : 1;
     const double seconds = 2 * reach / steps / pose.document->fps;
     const auto distanceAt = [&](int step) {
-        const double distance = progressAt(pose.frame + reach * (2.0 * step / steps - 1)) * route.length();
+        const double distance = progressAt(time + reach * (2.0 * step / steps - 1)) * route.length();
         return route.isClosed() ? distance : route.confined(distance);
     };
     double sum = 0;

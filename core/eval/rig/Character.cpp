@@ -39,7 +39,7 @@ std::vector<NodeId> characterOf(const Document& document, const Clip& clip, std:
     const bool jointed = std::ranges::any_of(all, isJoint);
     std::set<NodeId> members;
     std::ranges::copy_if(all, std::inserter(members, members.end()),
-                         [&](NodeId id) { return !jointed || isJoint(id) || !channelsOf(clip, {&id, 1}).empty(); });
+                         [&](NodeId id) { return !jointed || isJoint(id) || clip.animates(id); });
     for (const Limb& limb : limbsOf(document, clip)) {
         if (std::ranges::binary_search(all, limb.tip)) {
             members.insert({limb.tip, limb.target, limb.pole});

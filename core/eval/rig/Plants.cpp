@@ -56,14 +56,15 @@ void plantTarget(const Pose& pose, NodePose& target, const Clip& clip, NodeId ti
     Vec3 place = Vec3::Zero();
     Quat turn = Quat::Identity();
     double total = 0;
+    const auto [time, exposed] = pose.keyTime(clip, target.node->id);
     const bool eases = !clip.plants.empty() && !isBlocked(clip, target.node->id); // A stepped pose must not drift.
     for (int index = 0; index < std::ssize(clip.plants); ++index) {
         const Plant& plant = clip.plants[index];
         const int others = clip.period() > 0 ? 1 : 0;
         for (int step = -others; step <= others && plant.node == tip && rigging.plant < 0; ++step) {
-            const double rounds = roundsTo(clip, plant, pose.frame) + step;
+            const double rounds = roundsTo(clip, plant, time) + step;
             const double laps = rounds * clip.period();
-            if (const double weight = weightOf(plant, pose.frame - laps, pose.exposed - laps, eases); weight > 0) {
+            if (const double weight = weightOf(plant, time - laps, exposed - laps, eases); weight > 0) {
                 const double odds = weight < 1 ? weight / (1 - weight) : certain;
                 total += odds;
                 place += (plant.position + rounds * rootMotion - place) * (odds / total);

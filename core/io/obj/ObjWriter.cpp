@@ -156,7 +156,7 @@ Written writeObj(const Writable& source)
         }
     }
     Written written = writer.finish(pose.frame);
-    const auto moves = [](const Shared<Clip>& clip) { return !clip->channels.empty() || !clip->fixed.empty(); };
+    const auto moves = [](const Shared<Clip>& clip) { return clip->hasMotion() || !clip->fixed.empty(); };
     if (std::ranges::any_of(take.document().clips, moves)) {
         written.lost << "All motion, since the format holds one frame";
     }

@@ -1,4 +1,5 @@
 #include "core/io/scene/SceneParts.h"
+#include "core/io/scene/SceneStrips.h"
 
 #include <ranges>
 #include <utility>
@@ -105,7 +106,7 @@ void addChannel(const Reading& reading, Clip& clip, Field& field)
     const QString owner =
         info.owner == Owner::Node ? reading.document.node(address.owner).fileId : reading.document.ownerNameOf(address);
     field.rename(QString("clip \"%1\", channel \"%2\"").arg(clip.name, (owner + ' ' + path).trimmed()));
-    if (info.isDiscrete() && target.layer != baseLayer) {
+    if ((info.isDiscrete() || address == timeWarpAddress) && target.layer != baseLayer) {
         field.fail("a layer cannot add to a property that only steps");
     }
     const Channel channel = readChannel(reading, info, field);
@@ -259,12 +260,7 @@ void writeClip(Writing& writing, const Clip& clip)
     for (const Plant& plant : clip.plants) {
         object["plants"].push_back(writePlant(document, plant));
     }
-    for (const Layer& layer : clip.layers) {
-        object["layers"].push_back(Json{{"name", layer.name.toStdString()}});
-        if (layer.muted) {
-            object["layers"].back()["muted"] = true;
-        }
-    }
+    writeArrangement(document, clip, object);
     if (!clip.fixed.empty()) {
         object["values"] = writeValues(document, clip, clip.fixed);
     }
@@ -295,13 +291,7 @@ Clip readClip(const Reading& reading, Field& field)
         clip.cycle = readCycle(reading, *cycle);
     }
     field.each("plants", [&](const Field& plant) { clip.plants.push_back(readPlant(reading, plant)); });
-    field.each("layers", [&](const Field& layer) {
-        const QString name = layer.required("name").text();
-        if (std::ranges::count(clip.layers, name, &Layer::name) > 0) {
-            layer.fail(QString("two layers are named \"%1\"").arg(name));
-        }
-        clip.layers.push_back({static_cast<int>(clip.layers.size()) + 1, name, layer.isSet("muted")});
-    });
+    readArrangement(reading, clip, field);
     clip.fixed = readValues(reading, clip, field);
     field.each("channels", [&](Field& channel) { addChannel(reading, clip, channel); });
     field.each("unkeyed", [&](const Field& changes) {

@@ -9,6 +9,7 @@
 #include "core/io/scene/SceneVersion1.h"
 #include "core/scene/ControlGrid.h"
 #include "core/scene/FrameRate.h"
+#include "core/sequence/Sequence.h"
 
 namespace keyarc {
 namespace {
@@ -341,6 +342,7 @@ Loaded readScene(const QByteArray& bytes, const QString& folder)
         reading.document.delivery = readDelivery(reading, *delivery, folder);
     }
     requireSoundLinks(reading.document);
+    linkStrips(reading.document);
     root.warnOfUnread();
     return {std::move(reading.document), warnings};
 }

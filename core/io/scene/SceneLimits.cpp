@@ -102,6 +102,9 @@ void checkClip(const Clip& clip)
         requireNumbers(plant.position);
         requireNumbers(plant.rotation);
     }
+    for (const StripTrack& track : clip.tracks) {
+        std::ranges::for_each(track.strips, requireNumbers<Vec3>, &Strip::offset);
+    }
     if (clip.cycle) {
         requireNumbers(clip.cycle->rootMotion);
         std::ranges::for_each(clip.cycle->followers | std::views::values, requireNumbers<Vec3>);

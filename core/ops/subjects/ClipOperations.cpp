@@ -1,7 +1,7 @@
 #include "core/edit/clips/Clips.h"
 #include "core/edit/clips/Timing.h"
 #include "core/edit/keys/MaterialKeys.h"
-#include "core/ops/subjects/Subjects.h"
+#include "core/ops/subjects/ClipSubjects.h"
 
 namespace keyarc {
 namespace {
@@ -25,16 +25,15 @@ QString ripple(EditorState& state, double frame, double count, std::span<const N
     return QString("%1 %2 after frame %3%4").arg(count < 0 ? "Removed" : "Inserted", frames, formatNumber(frame), lost);
 }
 
-std::function<void(Call&)> makingClip(int (*make)(Document&, int like))
+void showNewClip(Call& call, int made)
 {
-    return [make](Call& call) {
-        const int made = call.state.clip = make(call.document, call.clip);
-        if (call.has("name")) {
-            renameClip(call.document, made, call.text("name"));
-        }
-        call.report = QString("This is the clip “%1”").arg(call.document.clips[made]->name)
-            + (call.has("name") ? "" : ". Time ▸ Clip ▸ Rename Clip changes its name");
-    };
+    call.state.clip = made;
+    call.selection.clips.clear();
+    if (call.has("name")) {
+        renameClip(call.document, made, call.text("name"));
+    }
+    call.report = QString("This is the clip “%1”").arg(call.document.clips[made]->name)
+        + (call.has("name") ? "" : ". Time ▸ Clip ▸ Rename Clip changes its name");
 }
 
 } // namespace
@@ -83,15 +82,20 @@ void declareClips(OperationTable& table)
                      .group = 3,
                      .synonyms = "action take",
                      .parameters = {name.hidden()},
-                     .run = makingClip(addClip)});
+                     .run = [](Call& call) { showNewClip(call, addClip(call.document, call.clip)); }});
     table.push_back({.id = "clip.duplicate",
                      .label = "Duplicate Clip",
                      .summary = "Copy this clip. The copy is the last",
                      .menu = "Time/Clip",
                      .group = 3,
                      .synonyms = "action take",
-                     .parameters = {name.hidden()},
-                     .run = makingClip(duplicateClip)});
+                     .parameters = {name.hidden(), clipsParameter()},
+                     .propose = proposeClips,
+                     .run = [](Call& call) {
+                         for (const int clip : clipsOf(call)) {
+                             showNewClip(call, duplicateClip(call.document, clip));
+                         }
+                     }});
     table.push_back({.id = "clip.rename",
                      .label = "Rename Clip…",
                      .summary = "Change this clip's name",
@@ -129,9 +133,18 @@ void declareClips(OperationTable& table)
                      .summary = "Delete this clip, with its keys",
                      .menu = "Time/Clip",
                      .group = 3,
+                     .parameters = {clipsParameter()},
                      .needs = {"The only clip cannot be deleted",
                                [](const Query& query) { return query.editor.document().clips.size() > 1; }},
-                     .run = [](Call& call) { removeClip(call.document, call.clip); }});
+                     .propose = proposeClips,
+                     .run = [](Call& call) {
+                         const QString open = call.currentClip().name;
+                         const std::vector<int> clips = clipsOf(call);
+                         removeClips(call.document, clips);
+                         if (std::ranges::count(clips, call.clip) == 0) {
+                             call.state.clip = call.document.indexOfClip(open);
+                         }
+                     }});
     table.push_back(
         {.id = "time.rate",
          .label = "Frame Rate…",

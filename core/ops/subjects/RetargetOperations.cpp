@@ -86,7 +86,7 @@ std::vector<int> keyedClips(const Document& document)
 {
     std::vector<int> clips;
     std::ranges::copy_if(std::views::iota(0, static_cast<int>(document.clips.size())), std::back_inserter(clips),
-                         [&](int clip) { return !document.clips[clip]->channels.empty(); });
+                         [&](int clip) { return document.clips[clip]->hasMotion(); });
     return clips;
 }
 

@@ -26,6 +26,10 @@ void declareCurves(OperationTable& table);
 void declareChannels(OperationTable& table);
 void declareLayers(OperationTable& table);
 void declareClips(OperationTable& table);
+void declareClipTools(OperationTable& table);
+void declareStrips(OperationTable& table);
+void declareTracks(OperationTable& table);
+void declareLibrary(OperationTable& table);
 void declareCycles(OperationTable& table);
 void declareGuides(OperationTable& table);
 void declareSkeleton(OperationTable& table);
@@ -45,12 +49,12 @@ void declareDelivery(OperationTable& table);
 
 /// Within a group of a menu, operations stand in this order.
 inline constexpr std::array operationSubjects{
-    declareAdding,     declareNodes,     declareSelecting, declareCameras,     declareImports,   declareMaterials,
-    declareProperties, declareKeys,      declarePoses,     declareTransforms,  declareKeyTiming, declareKeyShapes,
-    declareCurves,     declareChannels,  declareLayers,    declareClips,       declareCycles,    declareGuides,
-    declareSkeleton,   declareIk,        declarePlants,    declareConstraints, declareRoutes,    declarePaths,
-    declareLattices,   declareTemplates, declareShapeKeys, declareDelivery,    declareHumanoids, declareRetargeting,
-    declareCaptures,   declareTravel};
+    declareAdding,     declareNodes,       declareSelecting, declareCameras,     declareImports,   declareMaterials,
+    declareProperties, declareKeys,        declarePoses,     declareTransforms,  declareKeyTiming, declareKeyShapes,
+    declareCurves,     declareChannels,    declareLayers,    declareClips,       declareClipTools, declareStrips,
+    declareTracks,     declareLibrary,     declareCycles,    declareGuides,      declareSkeleton,  declareIk,
+    declarePlants,     declareConstraints, declareRoutes,    declarePaths,       declareLattices,  declareTemplates,
+    declareShapeKeys,  declareDelivery,    declareHumanoids, declareRetargeting, declareCaptures,  declareTravel};
 
 /// For `propose`: the default of "units" is given in metres.
 inline void proposeUnits(const Query& query, Form& form)

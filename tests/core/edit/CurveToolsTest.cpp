@@ -153,7 +153,7 @@ private slots:
             "no weight");
 
         Document muted = scene;
-        setLayerMuted(muted, 0, layer, true);
+        editLayer(muted, 0, layer).muted = true;
         COMPARE_NEAR(xAt(muted, 30), std::sin(30), 1e-12);
         const Document layered = scene;
         mergeLayers(scene, 0, m_progress);

@@ -119,8 +119,8 @@ private slots:
         QCOMPARE(duplicateClip(scene, 0), 1);
         QCOMPARE(scene.clips[1]->name, "Clip 2");
         QVERIFY(scene.clips[1]->channels == scene.clips[0]->channels);
-        removeClip(scene, 0);
-        removeClip(scene, 0);
+        removeClips(scene, std::array{0});
+        QVERIFY_THROWS_EXCEPTION(Error, removeClips(scene, std::array{0}));
         QCOMPARE(scene.clips.size(), 1);
     }
 

@@ -54,7 +54,7 @@ std::vector<LineId> Channels::findListed() const
         const PropertyInfo& info = infoOf(id.address.property);
         const bool belongs = info.owner == Owner::Node
             ? nodes.contains(id.address.owner) || std::ranges::count(settings, id) > 0
-            : nodes.isEmpty() || std::ranges::binary_search(surfaces, id)
+            : nodes.isEmpty() || id.address == timeWarpAddress || std::ranges::binary_search(surfaces, id)
                 || (info.owner == Owner::Layer && id.address.owner == m_editor.layer());
         const int scalarLines = info.id == Property::Progress ? speedLine + 1 : 1;
         const int lines = info.type == ValueType::Quaternion ? timingLine + 1 : scalarLines;
@@ -76,7 +76,8 @@ std::vector<LineId> Channels::findShown() const
         return shown;
     }
     std::ranges::copy_if(m_listed, std::back_inserter(shown), [&](const LineId& id) {
-        const bool usual = m_chosen.empty() && id.channel == channelFor(m_editor.context(), id.channel.address);
+        const bool usual =
+            m_chosen.empty() && id.channel == channelFor(m_editor.clip(), m_editor.layer(), id.channel.address);
         return m_chosen.contains(id) || ((usual || isKept(id)) && id.line != timingLine);
     });
     return shown.empty() && !m_filter.isEmpty() ? m_listed : shown;

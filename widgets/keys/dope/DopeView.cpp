@@ -198,7 +198,7 @@ KeyStrip DopeView::stripOf(const DopeRow& row) const
 {
     KeyStrip strip(timeAxis(), width());
     for (const ChannelId& id : channelsIn(row)) {
-        const auto warp = editor().clip().warpOf(id.address);
+        const auto warp = editor().clip().shownWarpOf(id.address);
         const auto& times = m_times.get(
             editor().clip(), id, 0, [&](const Curve& curve, const KeyTimes*) { return KeyTimes(curve, warp.get()); });
         QList<double> selected = editor().selection().keys.value(id);

@@ -1,0 +1,233 @@
+#include "core/sequence/Sequence.h"
+
+#include "core/base/Error.h"
+#include "core/base/Limits.h"
+#include "core/sequence/TrackPlayer.h"
+
+namespace keyarc {
+namespace {
+
+bool isHeard(const StripTrack& track)
+{
+    return !track.muted && !track.strips.empty();
+}
+
+using Repertoires = std::map<NodeId, std::shared_ptr<const Repertoire>>;
+
+class SequencePlayer : public StripMotion {
+public:
+    SequencePlayer(const Clip& clip, Repertoires repertoires)
+        : tracks(clip.tracks)
+        , repertoires(std::move(repertoires))
+    {
+        for (const auto& repertoire : this->repertoires | std::views::values) {
+            std::ranges::copy(repertoire->cast().addresses(), std::back_inserter(m_addresses));
+        }
+        std::ranges::sort(m_addresses);
+        m_addresses.erase(std::unique(m_addresses.begin(), m_addresses.end()), m_addresses.end());
+    }
+
+    const std::vector<StripTrack> tracks;
+    const Repertoires repertoires; ///< By character.
+
+    [[nodiscard]] const std::vector<Address>& addresses() const override { return m_addresses; }
+
+    [[nodiscard]] std::shared_ptr<const std::vector<Value>> sample(double time, double frame) const override
+    {
+        // An edit asks for each address in turn, on one frame.
+        if (const std::scoped_lock lock(m_mutex); m_last && m_lastTime == std::pair(time, frame)) {
+            return m_last;
+        }
+        auto values = std::make_shared<std::vector<Value>>(m_addresses.size());
+        for (const Performer& performer : performers()) {
+            std::optional<LocalPose> pose;
+            std::ranges::for_each(performer.tracks, [&](const auto& track) { track->play(pose, time, frame); });
+            if (pose) {
+                pose->matchControls();
+                pose->write(performer.places, *values);
+            }
+        }
+        const std::scoped_lock lock(m_mutex);
+        m_lastTime = {time, frame};
+        return m_last = std::move(values);
+    }
+
+    [[nodiscard]] std::vector<double> breaks() const override
+    {
+        std::vector<double> frames;
+        for (const Performer& performer : performers()) {
+            for (const auto& track : performer.tracks) {
+                std::ranges::copy(track->breaks(), std::back_inserter(frames));
+            }
+        }
+        return frames;
+    }
+
+private:
+    struct Performer {
+        std::vector<std::unique_ptr<TrackPlayer>> tracks;
+        std::vector<std::size_t> places; ///< For LocalPose::write().
+    };
+
+    [[nodiscard]] const std::vector<Performer>& performers() const
+    {
+        const std::scoped_lock lock(m_mutex);
+        if (m_performers.empty()) {
+            std::vector<Performer> made;
+            for (const auto& [character, repertoire] : repertoires) {
+                Performer& performer = made.emplace_back();
+                for (bool lowest = true; const StripTrack& track : tracks) {
+                    if (track.character == character && isHeard(track)) {
+                        performer.tracks.push_back(
+                            std::make_unique<TrackPlayer>(track, *repertoire, std::exchange(lowest, false)));
+                    }
+                }
+                for (const Address& address : repertoire->cast().addresses()) {
+                    performer.places.push_back(std::ranges::lower_bound(m_addresses, address) - m_addresses.begin());
+                }
+            }
+            m_performers = std::move(made);
+        }
+        return m_performers;
+    }
+
+    std::vector<Address> m_addresses;
+    mutable std::mutex m_mutex;
+    mutable std::vector<Performer> m_performers;
+    mutable std::pair<double, double> m_lastTime;
+    mutable std::shared_ptr<const std::vector<Value>> m_last;
+};
+
+void requireSoundTrack(const Document& document, const Clip& clip, const StripTrack& track)
+{
+    const auto require = [&](bool holds, const QString& fault) {
+        if (!holds) {
+            throw Error(QString("“%1” %2").arg(clip.name, fault));
+        }
+    };
+    require(track.path == noNode || document.node(track.path).type == NodeType::Path,
+            "cannot be laid along a node that is not a path");
+    for (std::size_t index = 0; index < track.strips.size(); ++index) {
+        const Strip& strip = track.strips[index];
+        const QString name = QString("a strip of “%1”").arg(strip.clip);
+        require(document.indexOfClip(strip.clip) >= 0, "has " + name + ", but there is no such clip");
+        require(strip.lap() >= 0.01 && strip.end() - strip.start >= 0.01, "would have " + name + " with no length");
+        require(strip.speed >= 1 / limits::stripSpeed && strip.speed <= limits::stripSpeed,
+                QString("would have %1 more than the limit of %2 times faster or slower")
+                    .arg(name)
+                    .arg(limits::stripSpeed));
+        require(std::max({-strip.start, strip.end(), -strip.from, strip.to}) <= limits::frame
+                    && strip.end() - track.strips.front().start <= limits::capturedFrames,
+                QString("would have a track longer than the limit of %1 frames, or past the last frame")
+                    .arg(limits::capturedFrames));
+        require(index < 1
+                    || (strip.start > track.strips[index - 1].start && strip.end() > track.strips[index - 1].end()),
+                "would have " + name + " wholly over another. Put it on a track above");
+        require(index < 2 || strip.start >= track.strips[index - 2].end() - frameTolerance,
+                "would have three strips over one frame of a track");
+    }
+}
+
+class StripLinker {
+public:
+    explicit StripLinker(Document& document)
+        : m_document(document)
+        , m_depths(document.clips.size(), unvisited)
+    {
+    }
+
+    /// Links the clips that this one plays, and then this one. Returns how deeply they nest.
+    int link(int index)
+    {
+        const Shared<Clip> clip = m_document.clips[index];
+        if (m_depths[index] == visiting) {
+            throw Error(QString("“%1” would contain itself").arg(clip->name));
+        }
+        if (m_depths[index] != unvisited) {
+            return m_depths[index];
+        }
+        const auto tooDeep = [&] {
+            return Error(QString("“%1” would nest sequences deeper than the limit of %2")
+                             .arg(clip->name)
+                             .arg(limits::stripNesting));
+        };
+        if (std::ranges::count(m_depths, visiting) > limits::stripNesting) {
+            throw tooDeep();
+        }
+        m_depths[index] = visiting;
+        int depth = 0;
+        double laps = 0;
+        for (const StripTrack& track : clip->tracks) {
+            requireSoundTrack(m_document, *clip, track);
+            for (const Strip& strip : track.strips) {
+                const int source = m_document.indexOfClip(strip.clip);
+                depth = std::max(depth, 1 + link(source));
+                laps += repeatsSeamlessly(strip, *m_document.clips[source]) ? 1 : std::ceil(strip.repeats);
+            }
+        }
+        if (depth > limits::stripNesting) {
+            throw tooDeep();
+        }
+        if (laps > limits::strips) {
+            throw Error(QString("“%1” would have more than the limit of %2 strips and repeats")
+                            .arg(clip->name)
+                            .arg(limits::strips));
+        }
+        update(index);
+        return m_depths[index] = depth;
+    }
+
+private:
+    static constexpr int unvisited = -1;
+    static constexpr int visiting = -2;
+
+    void update(int index)
+    {
+        const Clip& clip = *m_document.clips[index];
+        const auto* old = dynamic_cast<const SequencePlayer*>(clip.strips.motion.get());
+        Repertoires repertoires;
+        for (const StripTrack& track : clip.tracks) {
+            if (isHeard(track) && !repertoires.contains(track.character)) {
+                const bool keeps = old && old->repertoires.contains(track.character)
+                    && old->repertoires.at(track.character)->suits(m_document, index, track.character);
+                repertoires[track.character] = keeps ? old->repertoires.at(track.character)
+                                                     : std::make_shared<Repertoire>(m_document, index, track.character);
+            }
+        }
+        if (old ? old->tracks != clip.tracks || old->repertoires != repertoires : !repertoires.empty()) {
+            auto motion =
+                repertoires.empty() ? nullptr : std::make_shared<SequencePlayer>(clip, std::move(repertoires));
+            m_document.clips[index].edit().strips.motion = std::move(motion);
+        }
+    }
+
+    Document& m_document;
+    std::vector<int> m_depths; ///< By clip.
+};
+
+} // namespace
+
+void linkStrips(Document& document)
+{
+    StripLinker linker(document);
+    for (int index = 0; index < std::ssize(document.clips); ++index) {
+        // An excerpt has the motion of its strips without their tracks, and keeps it.
+        if (!document.clips[index]->tracks.empty()) {
+            linker.link(index);
+        }
+    }
+}
+
+std::shared_ptr<const Repertoire> repertoireOf(const Clip& clip, int track)
+{
+    return dynamic_cast<const SequencePlayer&>(*clip.strips.motion).repertoires.at(clip.tracks[track].character);
+}
+
+bool isLowestTrack(const Clip& clip, int track)
+{
+    return std::none_of(clip.tracks.begin(), clip.tracks.begin() + track, [&](const StripTrack& below) {
+        return isHeard(below) && below.character == clip.tracks[track].character;
+    });
+}
+
+} // namespace keyarc

@@ -1,0 +1,110 @@
+#include "core/sequence/StripSource.h"
+
+#include "core/eval/rig/RestView.h"
+
+namespace keyarc {
+
+StripSource::StripSource(const Document& document, int clip, const Clip& sequence, const Cast& cast, bool mirrored)
+    : m_cast(cast)
+    , m_evaluator(document, clip, Secondary::Off)
+{
+    std::set<NodeId> solved;
+    for (const Limb& limb : activeLimbs(document, this->clip())) {
+        solved.insert(limb.joints.begin(), limb.joints.end());
+        solved.insert({limb.tip, limb.target});
+    }
+    for (int index = 0; index < std::ssize(cast.nodes); ++index) {
+        const CastNode& node = cast.nodes[index];
+        if (!node.moves && !node.turns && !node.scales) {
+            continue;
+        }
+        // A foot that follows its ankle by a constraint must be where it is seen, for its plants to be worked out.
+        const bool follows = cast.humanoid && cast.humanoid->boneOf(node.id) != HumanBone::None
+            && node.values.flag(Property::PositionSource);
+        Played& played = m_played.emplace_back(Played{index, document.indexOf(node.id)});
+        if (follows || isPlacedDifferently(document, this->clip(), sequence, node.id)) {
+            played.taken = Taken::FromWorld;
+        } else if (solved.contains(node.id)) {
+            played.taken = Taken::AsSolved;
+        }
+        m_places = m_places || played.taken != Taken::AsKeyed;
+    }
+    if (!mirrored || cast.hub < 0) {
+        return;
+    }
+    const NodeId hub = cast.nodes[cast.hub].id;
+    const Symmetry symmetry = symmetryOf(document, sequence, hub);
+    const Pose rest = restPose(document);
+    for (const auto& [from, to] : mirrorPartners(document, sequence, hub)) {
+        if (cast.indices.contains(from) && cast.indices.contains(to)) {
+            m_mirrors.push_back({cast.indices.at(from), cast.indices.at(to), NodeMirror(rest, symmetry, from, to)});
+        }
+        const auto curlOf = [&](NodeId id) {
+            return std::size_t(std::ranges::find(cast.numbers, Address{id, Property::Curl}) - cast.numbers.begin());
+        };
+        if (from < to && std::max(curlOf(from), curlOf(to)) < cast.numbers.size()) {
+            m_swappedNumbers.emplace_back(curlOf(from), curlOf(to));
+        }
+    }
+}
+
+void StripSource::take(const Pose& pose, const Played& played, LocalTransform& local) const
+{
+    const NodePose& node = pose.nodes[played.posed];
+    const PropertyValues& own = m_cast.nodes[played.node].values;
+    local = {node.values.vector(Property::Position), node.values.vector(Property::Scale),
+             node.values.vector(Property::Rotation), std::nullopt};
+    if (played.taken == Taken::FromWorld) {
+        if (const Affine space = pose.hierarchyWorld(node) * own.rest(); isInvertible(space.linear())) {
+            local.position = space.inverse() * node.origin();
+            local.turn = (properTurn(space.linear()) * own.preRotation()).conjugate() * pose.worldTurn(node)
+                * own.postRotation().conjugate();
+            return;
+        }
+    }
+    if (played.taken == Taken::AsSolved && node.rigging) {
+        local.position = node.rigging->position;
+        local.turn = node.rigging->rotation;
+    } else if (!own.usesEuler() || node.values.number(Property::RotationMode) != own.number(Property::RotationMode)) {
+        local.turn = node.values.rotation();
+    }
+}
+
+void StripSource::mirror(LocalPose& pose) const
+{
+    const LocalPose plain = pose;
+    for (const auto& [from, to, mirror] : m_mirrors) {
+        const Rigging other = mirror.fromRest({plain.local(from).position, plain.turn(from)});
+        pose.edit(to) = {other.position, plain.local(from).scale, m_cast.home[to].angles, other.rotation};
+    }
+    for (const auto& [left, right] : m_swappedNumbers) {
+        std::swap(pose.numbers()[left], pose.numbers()[right]);
+    }
+}
+
+LocalPose StripSource::read(double time, double frame) const
+{
+    std::unique_ptr<Pose> pose;
+    if (const std::scoped_lock lock(m_mutex); !m_spare.empty()) {
+        pose = std::move(m_spare.back());
+        m_spare.pop_back();
+    }
+    pose = pose ? std::move(pose) : std::make_unique<Pose>();
+    m_evaluator.sample(*pose, frame, time);
+    if (m_places) {
+        m_evaluator.place(*pose);
+    }
+    LocalPose local(m_cast);
+    std::ranges::for_each(m_played, [&](const Played& played) { take(*pose, played, local.edit(played.node)); });
+    std::ranges::transform(m_cast.numbers, local.numbers().begin(), [&](const Address& address) {
+        return pose->valuesOf(address).get(address.property, address.index);
+    });
+    if (!m_mirrors.empty()) {
+        mirror(local);
+    }
+    const std::scoped_lock lock(m_mutex);
+    m_spare.push_back(std::move(pose));
+    return local;
+}
+
+} // namespace keyarc

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/eval/Evaluator.h"
+#include "core/eval/rig/NodeMirror.h"
+#include "core/sequence/LocalPose.h"
+
+#include <mutex>
+
+namespace keyarc {
+
+/// A clip as strips play it: with its rigs solved, and perhaps mirrored. It is safe on any thread.
+class StripSource {
+public:
+    /// The cast must outlive it.
+    StripSource(const Document& document, int clip, const Clip& sequence, const Cast& cast, bool mirrored);
+
+    [[nodiscard]] const Document& document() const { return m_evaluator.document(); }
+    [[nodiscard]] const Clip& clip() const { return m_evaluator.clip(); }
+    /// The times are the clip's own, as for Track::at().
+    [[nodiscard]] LocalPose read(double time, double frame) const;
+
+private:
+    enum class Taken { AsKeyed, AsSolved, FromWorld };
+    struct Played {
+        int node;  ///< An index into Cast::nodes.
+        int posed; ///< One into Pose::nodes.
+        Taken taken = Taken::AsKeyed;
+    };
+    struct Mirrored {
+        int from;
+        int to;
+        NodeMirror mirror;
+    };
+
+    void take(const Pose& pose, const Played& played, LocalTransform& local) const;
+    void mirror(LocalPose& pose) const;
+
+    const Cast& m_cast;
+    Evaluator m_evaluator;
+    std::vector<Played> m_played;
+    bool m_places = false; ///< Any node needs more than its keyed values.
+    std::vector<Mirrored> m_mirrors;
+    std::vector<std::pair<std::size_t, std::size_t>> m_swappedNumbers;
+
+    mutable std::mutex m_mutex;
+    mutable std::vector<std::unique_ptr<Pose>> m_spare; ///< A pose that is used again is quicker to evaluate.
+};
+
+} // namespace keyarc
