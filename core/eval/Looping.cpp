@@ -149,6 +149,21 @@ double keyedFrame(const Clip& clip, const Curve& played, double frame)
     return clip.period() > 0 ? repeatedFrame(played, frame) : frame;
 }
 
+KeyList withSeamHandle(const KeyList& keys)
+{
+    if (keys.size() < 2) {
+        return keys;
+    }
+    const Curve curve{keys};
+    Key first = keys.key(0);
+    first.shape.out = handleAt(curve, 0, Side::Out);
+    first.shape.in = handleAt(curve, keys.size() - 1, Side::In);
+    first.shape.tangent = Tangent::Free;
+    first.shape.broken = !first.shape.in.scaled(first.shape.out.frames)
+                              .value.isApprox(first.shape.out.scaled(first.shape.in.frames).value, 1e-3);
+    return keys.with(first);
+}
+
 std::vector<double> cornersOf(const Clip& clip)
 {
     std::vector<double> frames = clip.strips.motion ? clip.strips.motion->breaks() : std::vector<double>();

@@ -20,6 +20,10 @@ namespace keyarc {
 /// keyed period.
 [[nodiscard]] double keyedFrame(const Clip& clip, const Curve& played, double frame);
 
+/// For keys that were fitted over one period of a cycle. The first key stands for the last as well, so it takes that
+/// one's arriving handle.
+[[nodiscard]] KeyList withSeamHandle(const KeyList& keys);
+
 /// The frames, ascending, on which the clip's motion may have a corner or a jump: its keys, the edges of its plants,
 /// and those of its strips. They are frames of its keys, before any time warp.
 [[nodiscard]] std::vector<double> cornersOf(const Clip& clip);

@@ -247,7 +247,7 @@ std::vector<ChannelId> flattenClip(Document& document, int clip)
     });
     std::vector<ChannelId> written;
     for (auto address = addresses.begin(); const KeyList& keys : sampler.finish(old.end)) {
-        flat.channels[written.emplace_back(ChannelId{*address++})] = {{keys}};
+        flat.channels[written.emplace_back(ChannelId{*address++})] = {{old.cycle ? withSeamHandle(keys) : keys}};
     }
     flat.tracks.clear();
     flat.strips = {};

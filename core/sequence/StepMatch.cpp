@@ -13,13 +13,6 @@ bool isCycle(const Repertoire& repertoire, const Strip& strip)
     return repertoire.sourceOf(strip).clip().period() > 0;
 }
 
-/// The frame of its clip that plays, in whichever repeat.
-double playedFrame(const Strip& strip, double frame)
-{
-    const double laps = std::clamp(std::floor((frame - strip.start) / strip.lap()), 0.0, std::ceil(strip.repeats) - 1);
-    return sourceFrame(strip, std::clamp(frame, strip.start, strip.end()) - laps * strip.lap());
-}
-
 Strip withEndMoved(Strip strip, double frames)
 {
     if (strip.repeats != 1) {

@@ -17,7 +17,7 @@ bool continues(const Strip& first, const Strip& second)
     return touch(first, second) && first.clip == second.clip && first.mirrored == second.mirrored
         && first.reversed == second.reversed && first.speed == second.speed && second.offset.isZero(0)
         && second.turn == 0
-        && std::abs(sourceFrame(first, first.end()) - sourceFrame(second, second.start)) <= frameTolerance;
+        && std::abs(playedFrame(first, first.end()) - sourceFrame(second, second.start)) <= frameTolerance;
 }
 
 FrameRange joinRange(const Strip& first, const Strip& second)
@@ -30,6 +30,13 @@ double sourceFrame(const Strip& strip, double frame)
 {
     const double played = (frame - strip.start) * strip.speed;
     return strip.reversed ? strip.to - played : strip.from + played;
+}
+
+double playedFrame(const Strip& strip, double frame)
+{
+    const double laps = std::clamp(std::floor((frame - strip.start) / strip.lap()), 0.0,
+                                   std::max(std::ceil(strip.repeats - 1e-9) - 1, 0.0));
+    return sourceFrame(strip, std::clamp(frame, strip.start, strip.end()) - laps * strip.lap());
 }
 
 bool repeatsSeamlessly(const Strip& strip, const Clip& source)

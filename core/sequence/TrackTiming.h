@@ -12,6 +12,8 @@ namespace keyarc {
 [[nodiscard]] FrameRange joinRange(const Strip& first, const Strip& second);
 /// The frame of its clip that a strip plays in its first repeat, or would if it were not trimmed.
 [[nodiscard]] double sourceFrame(const Strip& strip, double frame);
+/// The frame of its clip that it plays in whichever repeat. It holds its ends.
+[[nodiscard]] double playedFrame(const Strip& strip, double frame);
 /// Whether the strip is whole rounds of a cycle, so that its repeats need no joins.
 [[nodiscard]] bool repeatsSeamlessly(const Strip& strip, const Clip& source);
 

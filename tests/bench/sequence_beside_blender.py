@@ -31,11 +31,14 @@ for thing in [thing for thing in bpy.data.objects if thing.animation_data]:
             strip = thing.animation_data_create().nla_tracks.new().strips.new(name, start, actions[name])
             strip.blend_in = job["blend"] if start else 0
             strip.extrapolation = "HOLD_FORWARD"
-rig = next(thing for thing in bpy.data.objects if thing.type == "ARMATURE")
+# A skeleton without a skin comes in as plain objects.
+rig = next((thing for thing in bpy.data.objects if thing.type == "ARMATURE"), None)
+def world(name):
+    return rig.matrix_world @ rig.pose.bones[name].matrix if rig else bpy.data.objects[name].matrix_world
 places = []
 for frame in job["frames"]:
     bpy.context.scene.frame_set(int(frame), subframe=frame % 1)
-    places.append([list(rig.matrix_world @ rig.pose.bones[toe].head) for toe in job["toes"]])
+    places.append([list(world(toe).translation) for toe in job["toes"]])
 print("places", json.dumps(places))
 """
 FPS = 30

@@ -49,7 +49,7 @@ double creepOf(const Evaluator& evaluator, const QString& fileId)
 double sharpestTurnOf(const Evaluator& evaluator, const QString& fileId)
 {
     double sharpest = 0;
-    for (int half = 1; half < 2 * (evaluator.clip().end - evaluator.clip().start); ++half) {
+    for (int half = 1; half < 2 * (evaluator.clip().end - evaluator.clip().start - 1); ++half) {
         const auto at = [&](int step) {
             return placeOf(evaluator, fileId, evaluator.clip().start + (half + step) / 2.0);
         };

@@ -91,12 +91,11 @@ ClipBrowser::ClipBrowser(SceneEditor& editor, Commands& commands, Renderer& rend
     m_tree->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     m_tree->header()->resizeSection(lengthColumn, fontMetrics().horizontalAdvance("0000 frames") + 8);
     m_tree->header()->resizeSection(loopColumn, 24);
-    QMenu* menu = makeMenu(commands, "Time/Clip");
-    menu->setParent(this, menu->windowFlags());
-    menu->insertActions(
-        menu->actions().front(),
+    auto* menu = new QMenu(this);
+    menu->addActions(
         {commands.action("clip.sequence"), commands.action("strip.add"), commands.action("layer.fromClip")});
-    menu->insertSeparator(menu->actions().at(3));
+    menu->addSeparator();
+    commands.fill(*menu, "Time/Clip");
     connect(m_tree, &QWidget::customContextMenuRequested, menu,
             [this, menu](const QPoint& at) { menu->popup(m_tree->viewport()->mapToGlobal(at)); });
     connect(m_tree, &QTreeWidget::itemSelectionChanged, this, &ClipBrowser::takeChosen);

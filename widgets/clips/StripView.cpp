@@ -238,9 +238,10 @@ void StripView::mouseDoubleClickEvent(QMouseEvent* event)
         return;
     }
     const Strip strip = editor().clip().strip(hit->id);
+    const double frame = editor().snapFrame(playedFrame(strip, editor().frame()));
     editor().setClip(editor().document().indexOfClip(strip.clip));
-    editor().setFrame(std::clamp(editor().snapFrame(sourceFrame(strip, editor().frame())), editor().clip().start,
-                                 editor().clip().end));
+    const Clip& clip = editor().clip();
+    editor().setFrame(clip.period() > 0 ? frame - clip.period() * std::floor((frame - clip.start) / clip.period()) : frame);
 }
 
 void StripView::dragEnterEvent(QDragEnterEvent* event)

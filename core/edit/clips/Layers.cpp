@@ -6,6 +6,7 @@
 #include "core/edit/keys/ChannelKeys.h"
 #include "core/edit/keys/KeySelection.h"
 #include "core/edit/keys/MaterialKeys.h"
+#include "core/eval/Looping.h"
 #include "core/eval/Track.h"
 
 #include <QSet>
@@ -49,7 +50,8 @@ Channel refitted(const Document& document, const Clip& clip, const Address& addr
     std::erase_if(breaks, [&](double frame) { return clip.period() > 0 && (frame < clip.start || frame > clip.end); });
     const Motion motion{info.curveKind(),
                         [&](double frame, const Value&) { return valueOf(below.at(frame), above.at(frame)); }};
-    return {{fitKeys(motion, settledFrames(breaks), Value::Zero(), info.isAngular() ? 0.01 : 1e-4).keys}};
+    const KeyList keys = fitKeys(motion, settledFrames(breaks), Value::Zero(), info.isAngular() ? 0.01 : 1e-4).keys;
+    return {{clip.cycle ? withSeamHandle(keys) : keys}};
 }
 
 /// Writes what the layers from `lowest` to `highest` come to into the channels of the lowest, as a layer that

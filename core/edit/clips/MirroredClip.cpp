@@ -7,6 +7,7 @@
 #include "core/edit/keys/KeySelection.h"
 #include "core/edit/rig/Baking.h"
 #include "core/edit/rig/PairChecks.h"
+#include "core/eval/Looping.h"
 #include "core/eval/rig/Character.h"
 #include "core/eval/rig/RestView.h"
 #include "core/sequence/Flattening.h"
@@ -28,6 +29,25 @@ bool isPosing(Property property)
 {
     return property == Property::IkBlend || property == Property::IkRoll || property == Property::IkPivot
         || property == Property::Curl || property == Property::Scale;
+}
+
+/// Makes the clip a cycle if the original was one. Its transforms have been keyed afresh over one period.
+void restoreCycle(Document& document, int clip, const Clip& original)
+{
+    if (!original.cycle) {
+        return;
+    }
+    document.clips[clip].edit().channels.editEach([&](const ChannelId& id, Channel& channel) {
+        const Channel* old = original.channel(id);
+        if (id.layer == baseLayer && infoOf(id.address.property).transform && id.address.property != Property::Scale
+            && !(old && *old == channel)) {
+            channel.curve.keys = withSeamHandle(channel.curve.keys);
+        }
+    });
+    const NodeId root = original.cycle->root;
+    const Vec3 motion = root == noNode ? Vec3::Zero() : measuredRootMotion(*document.clips[clip], root);
+    const Vec3 gained = (motion.array().abs() < 1e-6 * motion.norm()).select(0.0, motion);
+    setCycle(document, clip, Cycle{root, gained});
 }
 
 /// Mirrors a clip's own keys, node by node.
@@ -68,12 +88,7 @@ public:
             copySettings(from, to);
             mirrorTransform(from, to);
         }
-        if (old.cycle) {
-            const NodeId root = old.cycle->root;
-            const Vec3 motion = root == noNode ? Vec3::Zero() : measuredRootMotion(*m_document.clips[m_clip], root);
-            setCycle(m_document, m_clip,
-                     Cycle{root, (motion.array().abs() < 1e-9 * motion.norm()).select(0.0, motion)});
-        }
+        restoreCycle(m_document, m_clip, old);
     }
 
 private:
@@ -203,11 +218,7 @@ bool mirrorClip(Document& document, int clip, Progress& progress)
         }
     }
     document.clips[clip] = Shared(solvedClip(document, clip, true, progress));
-    if (old->cycle) {
-        const NodeId root = old->cycle->root;
-        setCycle(document, clip,
-                 Cycle{root, root == noNode ? Vec3::Zero() : measuredRootMotion(*document.clips[clip], root)});
-    }
+    restoreCycle(document, clip, *old);
     return false;
 }
 

@@ -89,6 +89,9 @@ BorrowedEntry borrow(const Document& document, int clip, Document entry, const s
     borrowed.retargeted = ours && theirs && !areOneSkeleton(document, *ours, entry, *theirs);
     if (!ours || !theirs || !borrowed.retargeted) {
         borrowed.clip = importClips(borrowed.document, entry, progress).clip;
+        for (const Limb& limb : limbsOf(document, *borrowed.document.clips[borrowed.clip])) {
+            borrowed.document.clips[borrowed.clip].edit().fixed[{limb.tip, Property::IkBlend}] = scalarValue(0);
+        }
         for (const NodeId id : posed) {
             const Node* namesake = document.findByName(entry.node(id).name);
             const HumanBone bone = ours && theirs ? theirs->boneOf(id) : HumanBone::None;

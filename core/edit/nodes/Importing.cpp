@@ -329,6 +329,14 @@ Arrival importClips(Document& document, Document other, Progress& progress)
         std::erase_if(clip.plants, [&](const Plant& plant) {
             return linkOf(document, clip, plant.node, Property::IkTarget) == noNode;
         });
+        // IK that only this scene has would hide the keys of its joints.
+        for (const Limb& limb : limbsOf(document, clip)) {
+            const NodeId tip = ids.key(limb.tip, noNode);
+            if (std::ranges::any_of(limb.joints, [&](NodeId id) { return clip.animates(id); })
+                && (tip == noNode || linkOf(other, source, tip, Property::IkTarget) == noNode)) {
+                clip.fixed[{limb.tip, Property::IkBlend}] = scalarValue(0);
+            }
+        }
         clips.push_back(std::move(clip));
     }
     appendClips(document, std::move(clips));

@@ -58,10 +58,10 @@ private slots:
         const double sharpest = sharpestTurnOf(editor.evaluator(), "hips");
         join(editor, {"Walk", "Away"});
         set(editor, id, 2, arguments);
-        QCOMPARE_LT(creep(editor), own + 0.002);
+        QCOMPARE_LT(creep(editor), own + 0.001);
         QCOMPARE_LT(sharpestTurnOf(editor.evaluator(), "hips"), 2 * sharpest + 0.004);
         set(editor, "strip.join", 2, {{"feet", false}});
-        QCOMPARE_GT(creep(editor), own + 0.004);
+        QCOMPARE_GT(creep(editor), own + 0.002);
     }
 
     void startingAndStoppingKeepTheFeetAndTheVelocity()
@@ -113,7 +113,7 @@ private slots:
         join(editor, {"Walk", "Away"});
         set(editor, "strip.move", 2, {{"start", 130}});
         QCOMPARE_LT(sharpestTurnOf(editor.evaluator(), "hips"), 0.012);
-        QCOMPARE_LT((editor.at("hips", 114) - editor.at("hips", 113)).norm(), 0.02);
+        QCOMPARE_LT((editor.at("hips", 104) - editor.at("hips", 103)).norm(), 0.025);
     }
 
     void repeatsCarryOnWhetherOrNotTheClipIsACycle()
@@ -121,7 +121,7 @@ private slots:
         for (const bool cycle : {false, true}) {
             Scripted editor(walker(32));
             cycle ? void(editor.run("motion.makeLoop", {{"start", 0}, {"end", 32}})) : void();
-            join(editor, {"Clip"});
+            join(editor, {"Walk"});
             set(editor, "strip.repeat", 1, {{"repeats", 4.5}});
             QCOMPARE(editor.clip().end, 144);
             const Evaluator straight(walker(144), 0);

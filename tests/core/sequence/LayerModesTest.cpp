@@ -112,9 +112,9 @@ private slots:
                          0, 0.06);
 
             // Over its own reference pose, it gives the walk back.
-            editor.run("clip.sequence", {{"clips", "Clip"}});
+            editor.run("clip.sequence", {{"clips", "Walk"}});
             editor.run("strip.trim", {{"strip", 1}, {"end", 8}});
-            editor.run("strip.add", {{"clip", "Clip additive"}, {"track", 2}, {"start", 0}});
+            editor.run("strip.add", {{"clip", "Walk additive"}, {"track", 2}, {"start", 0}});
             COMPARE_NEAR(editor.at("leftToes", 20), placeOf(walk, "leftToes", 20), 2e-3);
         }
     }

@@ -53,7 +53,7 @@ private slots:
     {
         Scripted editor(walker(64, 0, {.anyAxes = true}));
         const Evaluator plain(editor.document(), 0);
-        joined(editor, {"Clip"}).run("strip.mirror");
+        joined(editor, {"Walk"}).run("strip.mirror");
         for (const double frame : {3.0, 21.5, 40.0}) {
             COMPARE_NEAR(editor.at("leftToes", frame),
                          Vec3(placeOf(plain, "rightToes", frame).cwiseProduct(Vec3(-1, 1, 1))), 1e-6);
@@ -65,7 +65,7 @@ private slots:
     void splittingARepeatedStripChangesNothing()
     {
         Scripted editor(walker(32));
-        joined(editor, {"Clip"}).run("strip.repeat", {{"repeats", 3.5}});
+        joined(editor, {"Walk"}).run("strip.repeat", {{"repeats", 3.5}});
         const Document whole = editor.document();
         editor.run("strip.split", {{"frame", 44}});
         QCOMPARE(editor.clip().tracks[0].strips.size(), 3);
@@ -163,7 +163,7 @@ private slots:
         editor.edit("Turn", [&](EditorState& state, const EditContext&) {
             transformRest(state.document, second, Affine(turnAbout(Vec3::UnitY(), 90)));
         });
-        joined(editor, {"Clip", "Clip"});
+        joined(editor, {"Walk", "Walk"});
         QCOMPARE(editor.clip().tracks.size(), 2);
         const Pose last = editor.evaluator().evaluate(editor.clip().end);
         COMPARE_NEAR(last.of(first).origin().z(), 0.035 * editor.clip().end, 0.02);
@@ -195,7 +195,7 @@ private slots:
     void aFootCanBePlantedOnASequence()
     {
         Scripted editor(walker(96, 0.002));
-        joined(editor, {"Clip"}).select(std::array{partOf(editor.document(), "leftFoot")});
+        joined(editor, {"Walk"}).select(std::array{partOf(editor.document(), "leftFoot")});
         const Document plain = editor.document();
         QCOMPARE_GT(editor.strays("leftFoot", 36, 44), 0.01);
         editor.setFrame(36);

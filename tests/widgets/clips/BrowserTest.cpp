@@ -59,6 +59,7 @@ private slots:
         clickButton("clip.folder");
         QTRY_VERIFY(itemOf("Moving"));
         QCOMPARE(itemOf("Moving")->childCount(), 2);
+        activate(window());
         click(find("Clip filter"), {10, 10});
         type("mov aw");
         QVERIFY(!itemOf("Away")->isHidden() && itemOf("Walk")->isHidden() && itemOf("Idle")->isHidden());
@@ -72,12 +73,12 @@ private slots:
     {
         choose("window.clips");
         QTRY_VERIFY(itemOf("Wave"));
-        QTRY_VERIFY(thumbnailOf("Walk") != thumbnailOf("Wave")
-                    && thumbnailOf("Wave").pixel(26, 26) != colors::raised.rgb());
+        QTRY_VERIFY(thumbnailOf("Walk") != thumbnailOf("Idle") && thumbnailOf("Wave") != thumbnailOf("Idle"));
+        enter(*clips().viewport(), toVec(clips().visualItemRect(itemOf("Idle")).center()));
         const QImage still = thumbnailOf("Walk");
         enter(*clips().viewport(), toVec(clips().visualItemRect(itemOf("Walk")).center()));
         QTRY_VERIFY(thumbnailOf("Walk") != still);
-        enter(view());
+        enter(*clips().viewport(), toVec(clips().visualItemRect(itemOf("Idle")).center()));
         QTRY_COMPARE(thumbnailOf("Walk"), still);
         clickItem(clips(), itemOf("Wave"));
         press(Qt::Key_Return);

@@ -171,7 +171,7 @@ private slots:
         press(Qt::Key_Escape);
         release(strips(), at(200));
         QVERIFY(document() == m_start);
-        drag(strips(), {at(185), at(45)});
+        drop(R"(["Wave"])", at(20));
         VERIFY_CONTAINS(message(), "wholly over another");
         QCOMPARE(undoSteps(), 0);
     }
