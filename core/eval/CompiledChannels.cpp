@@ -3,18 +3,6 @@
 #include "core/eval/Looping.h"
 
 namespace keyarc {
-namespace {
-
-template <class SomePose>
-auto& valuesAt(SomePose& pose, int node)
-{
-    if (node >= 0) {
-        return pose.nodes[node].values;
-    }
-    return node == -1 ? pose.scene : pose.materials[-2 - node];
-}
-
-} // namespace
 
 CompiledChannels::CompiledChannels(const Document& document, const Clip& clip, const ChannelMap::Page& page,
                                    bool withGrids)
@@ -90,18 +78,6 @@ CompiledChannels::Target CompiledChannels::targetOf(const Document& document, co
             info.constrain(HUGE_VAL)};
 }
 
-void CompiledChannels::Target::write(Pose& pose, const double* numbers, bool rotation) const
-{
-    PropertyValues& values = valuesAt(pose, node);
-    if (slot < 0) {
-        values.set(property, index, rotation ? Value(Value::Map(numbers)) : scalarValue(*numbers));
-    } else if (rotation) {
-        Value::Map(values.common() + slot) = Value::Map(numbers);
-    } else {
-        values.common()[slot] = std::min(std::max(*numbers, lowest), highest);
-    }
-}
-
 void CompiledChannels::apply(Pose& pose, const Pose& fixed, std::span<const double> weights) const
 {
     const auto timeOf = [&](bool warped) { return warped ? pose.warpedTime : KeyTime{pose.frame, pose.exposed}; };
@@ -117,10 +93,11 @@ void CompiledChannels::apply(Pose& pose, const Pose& fixed, std::span<const doub
     for (const auto& [track, target, layer, lowest, warped, overrides, masked] : m_singles) {
         Value value = track.at(timeOf(warped).time, timeOf(warped).exposed);
         if (layer >= 0) {
-            const Value below = valuesAt(lowest ? fixed : pose, target.node).get(target.property, target.index);
+            const Value below =
+                target.valuesIn(lowest ? fixed : std::as_const(pose)).get(target.property, target.index);
             value = applyLayer(track.curve.kind(), overrides, below, value, masked * weights[layer]);
         }
-        valuesAt(pose, target.node).set(target.property, target.index, value);
+        target.valuesIn(pose).set(target.property, target.index, value);
     }
 }
 

@@ -28,8 +28,26 @@ public:
         double lowest;
         double highest;
 
-        /// `numbers` has four for a rotation, and otherwise one.
-        void write(Pose& pose, const double* numbers, bool rotation) const;
+        template <class SomePose>
+        [[nodiscard]] auto& valuesIn(SomePose& pose) const
+        {
+            if (node >= 0) {
+                return pose.nodes[node].values;
+            }
+            return node == -1 ? pose.scene : pose.materials[-2 - node];
+        }
+        /// `numbers` has four for a rotation, and otherwise one. Every channel of every pose passes through it.
+        [[gnu::always_inline]] void write(Pose& pose, const double* numbers, bool rotation) const
+        {
+            PropertyValues& values = valuesIn(pose);
+            if (slot < 0) {
+                values.set(property, index, rotation ? Value(Value::Map(numbers)) : scalarValue(*numbers));
+            } else if (rotation) {
+                Value::Map(values.common() + slot) = Value::Map(numbers);
+            } else {
+                values.common()[slot] = std::min(std::max(*numbers, lowest), highest);
+            }
+        }
     };
     [[nodiscard]] static Target targetOf(const Document& document, const Address& address);
 

@@ -30,6 +30,7 @@ public:
     }
     /// Direct access to the common slots. The caller must clamp what it writes to each property's range.
     [[nodiscard]] double* common() { return m_numbers.data(); }
+    [[nodiscard]] const double* common() const { return m_numbers.data(); }
 
     [[nodiscard]] std::span<const double> numbers(Property property) const
     {

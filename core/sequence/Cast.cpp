@@ -271,15 +271,18 @@ Cast::Cast(const Document& document, const Clip& sequence, NodeId character, con
         }
         const unsigned parts = casting.parts.contains(node.id) ? casting.parts[node.id] : 0;
         indices[node.id] = static_cast<int>(nodes.size());
-        PropertyValues& values =
-            nodes
-                .emplace_back(CastNode{node.id, node.parent == noNode ? -1 : indices[node.parent], node.values,
-                                       (parts & Moves) != 0, (parts & Turns) != 0, (parts & Scales) != 0})
-                .values;
+        CastNode& cast =
+            nodes.emplace_back(CastNode{node.id, node.parent == noNode ? -1 : indices[node.parent],
+                                        (parts & Moves) != 0, (parts & Turns) != 0, (parts & Scales) != 0});
+        PropertyValues& values = cast.values = node.values;
         for (const auto& [address, value] : std::ranges::subrange(
                  sequence.fixed.lower_bound({node.id}), sequence.fixed.lower_bound({node.id, Property::LayerWeight}))) {
             values.set(address.property, address.index, value);
         }
+        cast.mode = values.choice<int>(Property::RotationMode);
+        cast.rest = values.rest().matrix().isIdentity(0) ? std::nullopt : std::optional(values.rest());
+        cast.orientation =
+            values.isOriented() ? std::optional(std::pair(values.preRotation(), values.postRotation())) : std::nullopt;
         home.push_back({values.vector(Property::Position), values.vector(Property::Scale),
                         values.vector(Property::Rotation), values.rotation()});
         if (carrying.contains(node.id)) {

@@ -15,11 +15,15 @@ struct LocalTransform {
 
 struct CastNode {
     NodeId id = noNode;
-    int parent = -1;                    ///< An index into Cast::nodes.
-    PropertyValues values{Owner::Node}; ///< Those that hold all through the sequence.
-    bool moves = false;                 ///< Which parts of its transform the strips play.
+    int parent = -1;    ///< An index into Cast::nodes.
+    bool moves = false; ///< Which parts of its transform the strips play.
     bool turns = false;
     bool scales = false;
+    // These are read from `values` once, since every pose needs them.
+    int mode = 0;
+    std::optional<Affine> rest;
+    std::optional<std::pair<Quat, Quat>> orientation; ///< The pre-rotation and the post-rotation.
+    PropertyValues values{Owner::Node};               ///< Those that hold all through the sequence.
 };
 
 /// All that the strips of one character's tracks play, in the sequence that holds them.

@@ -8,14 +8,14 @@
 namespace keyarc {
 namespace {
 
-/// The shorter arc. Between near rotations a normalised sum is as good as a slerp, and several times quicker.
+/// The shorter arc. Within a few degrees a normalised sum is as good as a slerp, and several times quicker.
 Quat blendedTurn(const Quat& from, const Quat& to, double share)
 {
     const double cosine = from.dot(to);
     if (std::abs(cosine) > 0.999 && std::abs(share - 0.5) <= 0.5) {
         return Quat(((1 - share) * from.coeffs() + std::copysign(share, cosine) * to.coeffs()).normalized());
     }
-    return slerp(from, alignedWith(to, from), share);
+    return from.slerp(share, to).normalized();
 }
 
 } // namespace
@@ -46,62 +46,68 @@ LocalPose::LocalPose(const Cast& cast)
 
 LocalTransform& LocalPose::edit(int node)
 {
-    std::erase_if(m_spaces, [node](const auto& known) { return known.first > node; });
+    std::erase_if(m_spaces, [node](const Space& known) { return known.node > node; });
     return m_locals[node];
 }
 
 Quat LocalPose::turn(int node) const
 {
     const LocalTransform& own = m_locals[node];
-    return own.turn ? *own.turn : fromEuler(own.angles, m_cast->nodes[node].values.angleOrder());
+    return own.turn ? *own.turn : fromEuler(own.angles, static_cast<EulerOrder>(m_cast->nodes[node].mode));
 }
 
-const Affine& LocalPose::space(int node) const
+const LocalPose::Space& LocalPose::space(int node) const
 {
-    if (const auto known = std::ranges::find(m_spaces, node, &std::pair<int, Affine>::first); known != m_spaces.end()) {
-        return known->second;
+    if (const auto known = std::ranges::find(m_spaces, node, &Space::node); known != m_spaces.end()) {
+        return *known;
     }
     const CastNode& own = m_cast->nodes[node];
-    Affine found = own.values.rest();
+    Space found{node, Affine::Identity(), Quat::Identity()};
     if (own.parent >= 0) {
-        const PropertyValues& above = m_cast->nodes[own.parent].values;
-        const Quat rotation =
-            above.isOriented() ? above.preRotation() * turn(own.parent) * above.postRotation() : turn(own.parent);
-        Affine parent(Eigen::Translation3d(m_locals[own.parent].position));
-        parent.linear() = rotation.toRotationMatrix() * m_locals[own.parent].scale.asDiagonal();
-        found = chained(chained(space(own.parent), parent), found);
+        const Quat rotation = orientedTurn(own.parent);
+        const LocalTransform& parent = m_locals[own.parent];
+        found.toWorld.translation() = parent.position;
+        found.toWorld.linear() = rotation.toRotationMatrix() * parent.scale.asDiagonal();
+        const Space& above = space(own.parent);
+        found = {node, chained(above.toWorld, found.toWorld), above.turn * rotation};
+    }
+    if (own.rest) {
+        found.toWorld = chained(found.toWorld, *own.rest);
+    }
+    // Rotations compose unless a matrix or a mirroring scale lies between them.
+    if ((own.rest || (own.parent >= 0 && m_locals[own.parent].scale.minCoeff() < 0))
+        && isInvertible(found.toWorld.linear())) {
+        found.turn = rigidOf(found.toWorld).turn;
     }
     m_spaces.reserve(24);
-    return m_spaces.emplace_back(node, found).second;
+    return m_spaces.emplace_back(found);
 }
 
-Quat LocalPose::turnAbove(int node) const
+Quat LocalPose::orientedTurn(int node) const
 {
-    const PropertyValues& values = m_cast->nodes[node].values;
-    const Affine& above = space(node);
-    const Quat rotation = isInvertible(above.linear()) ? rigidOf(above).turn : Quat::Identity();
-    return values.isOriented() ? rotation * values.preRotation() : rotation;
+    const auto& orientation = m_cast->nodes[node].orientation;
+    return orientation ? orientation->first * turn(node) * orientation->second : turn(node);
 }
 
 Rigid LocalPose::world(int node) const
 {
-    const PropertyValues& values = m_cast->nodes[node].values;
-    const Quat rotation = turnAbove(node) * turn(node);
-    return {values.isOriented() ? rotation * values.postRotation() : rotation, space(node) * m_locals[node].position};
+    const Space& above = space(node);
+    return {above.turn * orientedTurn(node), above.toWorld * m_locals[node].position};
 }
 
 void LocalPose::setWorldTurn(int node, const Quat& turn)
 {
-    const PropertyValues& values = m_cast->nodes[node].values;
-    const Quat own = turnAbove(node).conjugate() * turn;
-    edit(node).turn = values.isOriented() ? own * values.postRotation().conjugate() : own;
+    const auto& orientation = m_cast->nodes[node].orientation;
+    const Quat own = space(node).turn.conjugate() * turn;
+    edit(node).turn = orientation ? orientation->first.conjugate() * own * orientation->second.conjugate() : own;
 }
 
 void LocalPose::setWorld(int node, const Rigid& world)
 {
     setWorldTurn(node, world.turn);
-    if (const Affine& above = space(node); isInvertible(above.linear())) {
-        m_locals[node].position = above.linear().inverse() * (world.place - above.translation());
+    const Affine& above = space(node).toWorld;
+    if (const Vec3 position = above.linear().inverse() * (world.place - above.translation()); position.allFinite()) {
+        m_locals[node].position = position;
     }
 }
 
@@ -126,13 +132,14 @@ void LocalPose::blend(const LocalPose& other, double share, const std::optional<
     }
     m_spaces.clear();
     for (int node = 0; node < std::ssize(m_locals); ++node) {
-        const double own = shareOf(node);
+        const CastNode& cast = m_cast->nodes[node];
+        const double own = cast.moves || cast.turns || cast.scales ? shareOf(node) : 0;
         LocalTransform& from = m_locals[node];
         const LocalTransform& to = other.m_locals[node];
         if (own == 1) {
             from = to;
         } else if (own != 0) {
-            if (m_cast->nodes[node].turns) {
+            if (cast.turns) {
                 from.turn = blendedTurn(turn(node), other.turn(node), own);
             }
             from.position += own * (to.position - from.position);
@@ -183,7 +190,7 @@ void LocalPose::matchControls()
         if (limb.pole != noNode) {
             const auto placeOf = [&](NodeId id) {
                 const int node = m_cast->indices.at(id);
-                return Vec3(space(node) * m_locals[node].position);
+                return Vec3(space(node).toWorld * m_locals[node].position);
             };
             Rigid pole = world(m_cast->indices.at(limb.pole));
             const Vec3 top = placeOf(limb.joints.front());
@@ -214,10 +221,10 @@ void LocalPose::write(std::span<const std::size_t> places, std::span<Value> valu
         if (cast.moves) {
             writeEach(own.position);
         }
-        if (cast.turns && cast.values.usesQuaternion()) {
+        if (cast.turns && cast.mode == quaternionMode) {
             values[*place++] = turn(node).coeffs();
-        } else if (cast.turns && cast.values.usesEuler()) {
-            writeEach(own.turn ? toEuler(*own.turn, cast.values.angleOrder(), own.angles) : own.angles);
+        } else if (cast.turns && cast.mode < eulerOrderCount) {
+            writeEach(own.turn ? toEuler(*own.turn, static_cast<EulerOrder>(cast.mode), own.angles) : own.angles);
         } else if (cast.turns) {
             writeEach(toAxisAngle(turn(node), cast.values.axisAngle()));
         }

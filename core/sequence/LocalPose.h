@@ -42,15 +42,23 @@ public:
     void write(std::span<const std::size_t> places, std::span<Value> values) const;
 
 private:
-    /// From the space of the node's position to the world.
-    [[nodiscard]] const Affine& space(int node) const;
-    [[nodiscard]] Quat turnAbove(int node) const;
+    /// The space of a node's position, in the world.
+    struct Space {
+        int node;
+        Affine toWorld;
+        Quat turn;
+    };
+
+    /// The reference is valid until the next call.
+    [[nodiscard]] const Space& space(int node) const;
+    /// With the node's pre-rotation and post-rotation.
+    [[nodiscard]] Quat orientedTurn(int node) const;
 
     const Cast* m_cast;
     std::vector<LocalTransform> m_locals;
     std::vector<Value> m_numbers;
     /// The spaces that were asked for, by node. An edit forgets those of later nodes.
-    mutable std::vector<std::pair<int, Affine>> m_spaces;
+    mutable std::vector<Space> m_spaces;
 };
 
 } // namespace keyarc

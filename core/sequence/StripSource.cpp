@@ -51,9 +51,15 @@ StripSource::StripSource(const Document& document, int clip, const Clip& sequenc
 void StripSource::take(const Pose& pose, const Played& played, LocalTransform& local) const
 {
     const NodePose& node = pose.nodes[played.posed];
-    const PropertyValues& own = m_cast.nodes[played.node].values;
-    local = {node.values.vector(Property::Position), node.values.vector(Property::Scale),
-             node.values.vector(Property::Rotation), std::nullopt};
+    const CastNode& cast = m_cast.nodes[played.node];
+    const PropertyValues& own = cast.values;
+    static const std::array offsets{
+        PropertyValues::slotOf(Property::Position).offset, PropertyValues::slotOf(Property::Scale).offset,
+        PropertyValues::slotOf(Property::Rotation).offset, PropertyValues::slotOf(Property::Orientation).offset,
+        PropertyValues::slotOf(Property::RotationMode).offset};
+    const auto [position, scale, angles, orientation, rotationMode] = offsets;
+    const double* numbers = node.values.common();
+    local = {Vec3(numbers + position), Vec3(numbers + scale), Vec3(numbers + angles), std::nullopt};
     if (played.taken == Taken::FromWorld) {
         if (const Affine space = pose.hierarchyWorld(node) * own.rest(); isInvertible(space.linear())) {
             local.position = space.inverse() * node.origin();
@@ -65,7 +71,9 @@ void StripSource::take(const Pose& pose, const Played& played, LocalTransform& l
     if (played.taken == Taken::AsSolved && node.rigging) {
         local.position = node.rigging->position;
         local.turn = node.rigging->rotation;
-    } else if (!own.usesEuler() || node.values.number(Property::RotationMode) != own.number(Property::RotationMode)) {
+    } else if (numbers[rotationMode] == quaternionMode) {
+        local.turn = toQuat(Value(numbers + orientation));
+    } else if (cast.mode >= eulerOrderCount || numbers[rotationMode] != cast.mode) {
         local.turn = node.values.rotation();
     }
 }

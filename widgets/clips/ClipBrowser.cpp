@@ -155,6 +155,7 @@ void ClipBrowser::rebuild()
     for (const auto& [name, folder] : m_listed) {
         auto* item = m_items.emplace_back(new QTreeWidgetItem(folders[folder], {name}));
         item->setData(0, Qt::UserRole, name);
+        item->setSizeHint(0, {0, clipThumbnailSide + 4});
         item->setIcon(0, m_thumbnails.try_emplace(name, Thumbnail{std::nullopt, blank}).first->second.still);
         item->setTextAlignment(lengthColumn, Qt::AlignRight | Qt::AlignVCenter);
         item->setForeground(lengthColumn, colors::dimText);

@@ -69,8 +69,7 @@ void StripView::frameStrips()
 {
     const Clip& clip = editor().clip();
     const FrameRange strips = stripRange(clip).value_or(FrameRange{clip.start, clip.end});
-    const double first = std::min(clip.start, strips.start);
-    frameTime(first, std::lerp(first, std::max(clip.end, strips.end), 1.1));
+    frameTime(std::min(clip.start, strips.start), std::max(clip.end, strips.end));
     m_framed = true;
 }
 
@@ -107,9 +106,6 @@ void StripView::paintStrip(QPainter& painter, const StripId& id) const
             QLineF(bar.left() + tick * pitch, bar.top() + 0.6 * bar.height(), bar.left() + tick * pitch, bar.bottom()));
     }
     painter.setPen(Qt::NoPen);
-    painter.setBrush(colors::faded(colors::text, 0.55));
-    painter.drawPolygon(
-        QPolygonF{bar.topRight() + QPointF(-8, 1), bar.topRight() + QPointF(-1, 1), bar.topRight() + QPointF(-1, 8)});
     for (const Side side : {Side::In, Side::Out}) {
         if (fadesAt(clip, id, side)) {
             const double edge = side == Side::In ? bar.left() : bar.right();
@@ -146,6 +142,11 @@ void StripView::paintLabel(QPainter& painter, const StripId& id) const
 {
     const Clip& clip = editor().clip();
     QRectF room = barOf(id);
+    // The corner by which it is repeated is drawn last, since the next strip may cover it.
+    const QPointF corner = room.topRight() + QPointF(-1, 1);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(colors::faded(colors::text, room.width() > 16 ? 0.55 : 0));
+    painter.drawPolygon(QPolygonF{corner - QPointF(7, 0), corner, corner + QPointF(0, 7)});
     if (id.strip > 0) {
         room.setLeft(std::max(room.left(), barOf({id.track, id.strip - 1}).right()));
     }
@@ -241,7 +242,8 @@ void StripView::mouseDoubleClickEvent(QMouseEvent* event)
     const double frame = editor().snapFrame(playedFrame(strip, editor().frame()));
     editor().setClip(editor().document().indexOfClip(strip.clip));
     const Clip& clip = editor().clip();
-    editor().setFrame(clip.period() > 0 ? frame - clip.period() * std::floor((frame - clip.start) / clip.period()) : frame);
+    editor().setFrame(clip.period() > 0 ? frame - clip.period() * std::floor((frame - clip.start) / clip.period())
+                                        : frame);
 }
 
 void StripView::dragEnterEvent(QDragEnterEvent* event)

@@ -26,7 +26,7 @@ public:
     [[nodiscard]] int trackAt(double y) const;
     [[nodiscard]] double topOf(int track) const;
     [[nodiscard]] QRectF barOf(const StripId& id) const;
-    /// Fits the range and the strips, with room for more.
+    /// Fits the range and the strips.
     void frameStrips();
 
 protected:
