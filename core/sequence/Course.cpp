@@ -1,13 +1,12 @@
 #include "core/sequence/Course.h"
 
-#include "core/eval/rig/RestView.h"
-#include "core/eval/routes/PathShape.h"
 #include "core/humanoid/Signals.h"
 
 namespace keyarc {
 
 Course::Course(const TrackTiming& timing, const Repertoire& repertoire)
     : m_timing(timing)
+    , m_smoothing(signalOver(timing))
     , m_fps(repertoire.document().fps)
 {
     const Document& document = repertoire.document();
@@ -18,16 +17,20 @@ Course::Course(const TrackTiming& timing, const Repertoire& repertoire)
         m_gaits.push_back(&repertoire.gaitOf(strip));
         std::vector<Rigid>& laps = m_placements.emplace_back(1);
         FrameRange range{strip.start, strip.start};
+        Share before;
         if (index > 0) {
             const Strip& first = timing.strips()[index - 1];
             range = joinRange(first, strip);
             const int lap = static_cast<int>(std::clamp(((range.start + range.end) / 2 - first.start) / first.lap(),
                                                         0.0, timing.lapsOf(index - 1) - 1.0));
-            laps[0] =
-                continues(first, strip) ? placementOf({index - 1, lap}) : joined({index - 1, lap}, {index}, range);
+            before = {index - 1, lap};
+            laps[0] = continues(first, strip) ? placementOf(before) : joined(before, {index}, range);
         }
         const Vec3 centre = footingOf({index}, (range.start + range.end) / 2).hub.place;
         laps[0] = Rigid{.place = strip.offset} * yawAbout(centre, strip.turn) * laps[0];
+        if (strip.join.velocity && range.end - range.start >= 2) {
+            smoothTravel(before, {index}, range);
+        }
         for (int lap = 1; lap < timing.lapsOf(index); ++lap) {
             const double seam = timing.rangeOf(index, lap).start;
             laps.push_back(joined({index, lap - 1}, {index, lap}, {seam, seam}));
@@ -63,6 +66,7 @@ Footing Course::footingAt(double time) const
         total += share.weight;
         first ? void(footing = footingOf(share, time)) : footing.blend(footingOf(share, time), share.weight / total);
     }
+    footing.move(smoothingAt(time));
     return footing;
 }
 
@@ -130,78 +134,23 @@ Rigid Course::joined(const Share& before, const Share& after, const FrameRange& 
     return placement;
 }
 
-Vec4 SampledSignal::at(double frame) const
+void Course::smoothTravel(const Share& before, const Share& after, const FrameRange& range)
 {
-    if (samples.empty()) {
-        return Vec4::Zero();
+    // The velocity of a cross-fade has a term in the distance between the two, which sways a character backward as it
+    // sets off. That term is taken out, and what it came to is given back evenly.
+    const int first = static_cast<int>(std::floor((range.start - m_smoothing.start) / SampledSignal::step));
+    const int last = std::min<int>(std::ceil((range.end - m_smoothing.start) / SampledSignal::step),
+                                   std::ssize(m_smoothing.samples) - 1);
+    const auto weightAt = [&](int sample) { return easedStep(range.start, range.end, m_smoothing.frame(sample)); };
+    std::vector<Vec3> swayed{Vec3::Zero()};
+    for (int sample = first; sample < last; ++sample) {
+        const double time = m_smoothing.frame(sample) + SampledSignal::step / 2;
+        const Vec3 apart = onFloor(footingOf(after, time).hub.place - footingOf(before, time).hub.place);
+        swayed.emplace_back(swayed.back() + (weightAt(sample + 1) - weightAt(sample)) * apart);
     }
-    const auto last = std::ssize(samples) - 1;
-    const double along = std::clamp((frame - start) / step, 0.0, static_cast<double>(last));
-    const auto first = static_cast<std::ptrdiff_t>(along);
-    const double t = along - static_cast<double>(first);
-    const Vec4& from = samples[first];
-    const Vec4& to = samples[std::min(first + 1, last)];
-    const Vec4 leaving = first > 0 ? Vec4((to - samples[first - 1]) / 2) : Vec4(to - from);
-    const Vec4 arriving = first + 2 <= last ? Vec4((samples[first + 2] - from) / 2) : Vec4(to - from);
-    return from + t * t * (3 - 2 * t) * (to - from) + t * (1 - t) * ((1 - t) * leaving - t * arriving);
-}
-
-SampledSignal signalOver(const TrackTiming& timing)
-{
-    const double start = timing.strips().front().start;
-    const double steps = std::ceil((timing.strips().back().end() - start) / SampledSignal::step);
-    return {start, std::vector<Vec4>(static_cast<std::size_t>(steps) + 1, Vec4::Zero())};
-}
-
-PathBend::PathBend(const Course& course, const Document& document, NodeId path)
-    : m_own(signalOver(course.timing()))
-    , m_laid(m_own)
-{
-    const int count = static_cast<int>(m_own.samples.size());
-    for (int sample = 0; sample < count; ++sample) {
-        m_own.samples[sample] = vectorValue(onFloor(course.footingAt(m_own.frame(sample)).hub.place));
+    for (int sample = first; sample <= last; ++sample) {
+        m_smoothing.samples[sample] += vectorValue(weightAt(sample) * swayed.back() - swayed[sample - first]);
     }
-    m_own.samples = blurred(m_own.samples, 0.4 * document.fps / SampledSignal::step);
-    std::vector<Vec3> moves(count, Vec3::Zero());
-    for (int sample = 1; sample < count; ++sample) {
-        moves[sample] = (m_own.samples[sample] - m_own.samples[sample - 1]).head<3>();
-    }
-    // While the character stands, it keeps the direction in which it last went, or will first go.
-    const double brisk = 0.4 * std::ranges::max(moves, {}, [](const Vec3& move) { return move.norm(); }).norm();
-    const auto goes = [&](const Vec3& move) { return move.norm() > brisk; };
-    const auto setsOff = std::ranges::find_if(moves, goes);
-    Vec3 direction = setsOff == moves.end() ? Vec3::UnitZ() : setsOff->normalized();
-
-    const Affine world = restWorld(document, path);
-    const Route route = pathRoute(document.node(path).values, world.linear());
-    const auto pointAt = [&](double distance) {
-        const double beyond = route.isClosed() ? 0 : distance - route.confined(distance);
-        return Vec3(world.translation() + route.pointAt(distance) + beyond * route.tangentAt(distance));
-    };
-    const bool flat = document.scene.choice<Space>(Property::Space) == Space::TwoD;
-    const double stride = course.gaitOf(0).size() / 2;
-    double distance = 0;
-    double degrees = 0;
-    for (int sample = 0; sample < count; ++sample) {
-        direction = goes(moves[sample]) ? moves[sample].normalized() : direction;
-        distance += moves[sample].dot(direction);
-        const double wanted = headingOf(pointAt(distance + stride) - pointAt(distance - stride)) - headingOf(direction);
-        degrees += flat ? 0 : std::remainder(wanted - degrees, 360);
-        m_laid.samples[sample] << pointAt(distance), degrees;
-    }
-    for (int sample = 0; const Vec4& smooth : blurred(m_laid.samples, 0.1 * document.fps / SampledSignal::step)) {
-        m_laid.samples[sample++].w() = smooth.w();
-    }
-}
-
-Rigid PathBend::at(double frame) const
-{
-    if (m_own.samples.empty()) {
-        return {};
-    }
-    const Vec4 laid = m_laid.at(frame);
-    const Quat turn = turnAbout(Vec3::UnitY(), laid.w());
-    return {turn, laid.head<3>() - turn * Vec3(m_own.at(frame).head<3>())};
 }
 
 } // namespace keyarc

@@ -26,9 +26,11 @@ public:
 
     SampledSignal run(double rate)
     {
+        // A foot that swings in either strip is let go early, so that it need not hurry to catch up.
+        constexpr double leastStanding = 0.7;
         std::vector<bool> standing;
         std::ranges::transform(m_footings, std::back_inserter(standing),
-                               [&](const Footing& footing) { return footing.legs[m_side].standing >= 0.5; });
+                               [&](const Footing& footing) { return footing.legs[m_side].standing >= leastStanding; });
         std::vector<SampleSpan> stances;
         for (const SampleSpan& run : runsOf(standing)) {
             constexpr double quickestStep = 0.12; // Seconds.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/sequence/Course.h"
+#include "core/sequence/PathBend.h"
 
 namespace keyarc {
 

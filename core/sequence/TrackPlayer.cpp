@@ -47,7 +47,7 @@ LocalPose TrackPlayer::read(const Share& share, double time, double frame) const
 LocalPose TrackPlayer::carried(double time, double frame) const
 {
     const auto shares = m_timing.sharesAt(time, frame);
-    const Rigid bend = m_bend.at(time);
+    const Rigid bend = m_course ? m_bend.at(time) * m_course->smoothingAt(time) : Rigid();
     const bool blendsFeet = shares.size() > 1 && m_track.strips[shares.back().strip].join.feet;
     const FootLocks* locks = m_locks && (blendsFeet || m_locks->corrects(time)) ? &*m_locks : nullptr;
     const auto placed = [&](const Share& share) {

@@ -71,6 +71,9 @@ private slots:
         QCOMPARE_LT(creep(editor), 0.004);
         // The walk's pace is 0.035 a frame, which a cut would reach at once.
         QCOMPARE_LT(sharpestTurnOf(editor.evaluator(), "hips"), 0.012);
+        for (int frame = 0; frame < editor.clip().strip({0, 0}).end(); ++frame) {
+            QCOMPARE_GT(editor.at("hips", frame + 1).z(), editor.at("hips", frame).z() - 0.002);
+        }
         const Vec3 last = editor.at("hips", editor.clip().end);
         COMPARE_NEAR(last.x(), 0, 0.1);
         QCOMPARE_GT(last.z(), 1.5);

@@ -16,6 +16,12 @@ class BrowserTest : public WindowDriver {
         return clips().findItems(name, Qt::MatchRecursive).value(0);
     }
     [[nodiscard]] QImage thumbnailOf(const QString& name) const { return itemOf(name)->icon(0).pixmap(52).toImage(); }
+    void hoverOver(const QString& name) const
+    {
+        const QPoint at = clips().visualItemRect(itemOf(name)).center();
+        QMouseEvent move(QEvent::MouseMove, at, clips().viewport()->mapToGlobal(at), Qt::NoButton, Qt::NoButton, {});
+        QApplication::sendEvent(clips().viewport(), &move);
+    }
     void nameIt(const QString& name)
     {
         onDialog([this, name](QWidget&) {
@@ -74,11 +80,11 @@ private slots:
         choose("window.clips");
         QTRY_VERIFY(itemOf("Wave"));
         QTRY_VERIFY(thumbnailOf("Walk") != thumbnailOf("Idle") && thumbnailOf("Wave") != thumbnailOf("Idle"));
-        enter(*clips().viewport(), toVec(clips().visualItemRect(itemOf("Idle")).center()));
+        hoverOver("Idle");
         const QImage still = thumbnailOf("Walk");
-        enter(*clips().viewport(), toVec(clips().visualItemRect(itemOf("Walk")).center()));
+        hoverOver("Walk");
         QTRY_VERIFY(thumbnailOf("Walk") != still);
-        enter(*clips().viewport(), toVec(clips().visualItemRect(itemOf("Idle")).center()));
+        hoverOver("Idle");
         QTRY_COMPARE(thumbnailOf("Walk"), still);
         clickItem(clips(), itemOf("Wave"));
         press(Qt::Key_Return);
