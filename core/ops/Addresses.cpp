@@ -158,7 +158,10 @@ std::vector<ChannelId> channelIdsCalled(const SceneEditor& editor, const QString
     context.layer = match.hasMatch() ? layerNumbered(editor.clip(), match.captured(1).toInt()) : context.layer;
     std::vector<ChannelId> ids;
     for (const Address& address : addressesCalled(editor, name.chopped(match.capturedLength()))) {
-        ids.push_back(channelFor(editor.clip(), context.layer, address));
+        // A layer that is named is meant, even if it is a base that strips have taken the place of.
+        ids.push_back(match.hasMatch() && context.layer == baseLayer
+                          ? ChannelId{address}
+                          : channelFor(editor.clip(), context.layer, address));
     }
     return ids;
 }

@@ -124,6 +124,12 @@ struct Clip {
     /// The addresses that its strips play, which ascend.
     [[nodiscard]] std::span<const Address> stripAddresses() const;
     [[nodiscard]] bool stripsPlay(const Address& address) const;
+    /// The layer that takes the address's keys while `active` is the active one. Where strips take the base's place,
+    /// its keys go to the lowest layer.
+    [[nodiscard]] int keyedLayer(int active, const Address& address) const
+    {
+        return active == baseLayer && !layers.empty() && stripsPlay(address) ? layers.front().id : active;
+    }
     [[nodiscard]] bool hasStrip(const StripId& id) const;
     [[nodiscard]] const Strip& strip(const StripId& id) const { return tracks.at(id.track).strips.at(id.strip); }
     [[nodiscard]] Strip& strip(const StripId& id) { return tracks.at(id.track).strips.at(id.strip); }

@@ -26,7 +26,7 @@ std::set<NodeId> membersOf(const Document& document, NodeId character, const std
     return members;
 }
 
-/// Collects what the clips play differently from the sequence's fixed values.
+/// Collects what the clips play.
 class Casting {
 public:
     Casting(const Document& document, const Clip& sequence, NodeId character, const std::map<int, bool>& sources)
@@ -83,13 +83,14 @@ private:
         }
     }
 
-    /// Imported clips key much that only repeats the rest pose, to the precision of a float.
-    [[nodiscard]] bool differs(const Address& address, const Value& value) const
+    /// An imported clip keys every joint, though many only repeat the rest pose to the precision of a float.
+    [[nodiscard]] bool isAtRest(const Address& address, const Value& value) const
     {
         const PropertyInfo& info = infoOf(address.property);
-        return info.owner != Owner::Layer
-            && difference(info.curveKind(), fixedValue(m_document, m_sequence, address), value).norm()
-            > (info.isAngular() ? 1e-4 : 1e-6 * std::max(value.norm(), 0.1));
+        const Node* node = info.owner == Owner::Node ? m_document.find(address.owner) : nullptr;
+        return node && (node->type == NodeType::Joint || node->type == NodeType::Empty)
+            && difference(info.curveKind(), m_document.stored(address), value).norm()
+            <= (info.isAngular() ? 1e-4 : 1e-6 * std::max(value.norm(), 0.1));
     }
 
     void addClip(const Clip& clip)
@@ -97,7 +98,7 @@ private:
         std::set<NodeId> rigged;
         for (const auto& [id, channel] : clip.channels) {
             if (id.layer != baseLayer || channel.noise || !channel.curve.keys.isLevel()
-                || differs(id.address, channel.curve.keys.value(0))) {
+                || !isAtRest(id.address, channel.curve.keys.value(0))) {
                 addAddress(id.address);
             }
             if (!infoOf(id.address.property).transform) {
@@ -106,7 +107,7 @@ private:
         }
         std::ranges::for_each(clip.stripAddresses(), [&](const Address& address) { addAddress(address); });
         for (const auto& [address, value] : clip.fixed) {
-            if (differs(address, value)) {
+            if (!isAtRest(address, value)) {
                 addAddress(address);
             }
             rigged.insert(address.owner);

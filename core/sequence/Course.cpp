@@ -86,12 +86,16 @@ double Course::joinedHeading(const Share& before, const Share& after, std::span<
     for (const auto& [share, sign] : {std::pair(before, 1), {after, -1}}) {
         const Gait& gait = gaitOf(share.strip);
         const double frame = m_timing.timesOf(share, middle, middle).first;
-        const double turned = yawBetween(gait.at(gait.start()).hub.turn, gait.at(frame).hub.turn);
-        made += std::abs(turned) > leastTurn ? sign * turned : 0;
+        // Only a turn that the clip ends with counts, and not a twist of the hips on the way.
+        const double turned = yawBetween(gait.opening().hub.turn, gait.at(frame).hub.turn);
+        const bool lasts = std::abs(yawBetween(gait.opening().hub.turn, gait.closing().hub.turn)) > leastTurn;
+        made += lasts ? sign * turned : 0;
         const Vec3 travel = gait.at(frame + m_fps / 4).hub.place - gait.at(frame - m_fps / 4).hub.place;
         stands = stands || onFloor(travel).norm() < 0.1 * gait.size();
     }
-    return std::abs(std::remainder(headingOf(sum) - made, 360)) < (stands ? 30 : 5) ? made : headingOf(sum);
+    const bool authored = gaitOf(before.strip).startsAtHome() && gaitOf(after.strip).startsAtHome();
+    const double leeway = stands ? (authored ? 100 : 20) : (authored ? 15 : 5);
+    return std::abs(std::remainder(headingOf(sum) - made, 360)) < leeway ? made : headingOf(sum);
 }
 
 Rigid Course::joined(const Share& before, const Share& after, const FrameRange& range) const

@@ -151,10 +151,15 @@ private:
         return row;
     }
 
-    /// Makes the last key the one on this frame. If the curve jumps there, a step comes just before it.
+    /// Makes the last key the one on this frame. If the curve jumps there, a step comes just before it. A switch is
+    /// keyed only where it changes.
     void arriveAt(std::size_t index, double frame, const Value& value)
     {
         std::vector<Key>& keys = m_keys[index];
+        if (infoOf(m_addresses[index].property).isDiscrete()) {
+            keys.empty() || keys.back().value != value ? keys.push_back({frame, value, {Interpolation::Step}}) : void();
+            return;
+        }
         if (!keys.empty() && (keys.back().value - value).norm() <= 10 * toleranceOf(index, value)) {
             keys.back().value = value;
             return;
@@ -170,12 +175,10 @@ private:
     {
         const PropertyInfo& info = infoOf(m_addresses[index].property);
         std::vector<Key>& keys = m_keys[index];
+        arriveAt(index, from, thirds[0]);
         if (info.isDiscrete()) {
-            keys.push_back({from, thirds[0], {Interpolation::Step}});
-            keys.push_back({to, thirds[0], {Interpolation::Step}});
             return;
         }
-        arriveAt(index, from, thirds[0]);
         const bool rotation = info.curveKind() == CurveKind::Rotation;
         const auto handleOf = [&](int end, int toward) {
             const auto at = [&](int away) -> const Value& { return thirds[end + away * toward]; };

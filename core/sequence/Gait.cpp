@@ -1,6 +1,8 @@
 #include "core/sequence/Gait.h"
 
+#include "core/base/Error.h"
 #include "core/base/Limits.h"
+#include "core/eval/Looping.h"
 #include "core/humanoid/Footfalls.h"
 
 namespace keyarc {
@@ -50,10 +52,17 @@ void Footing::blend(const Footing& other, double share)
 }
 
 Gait::Gait(const StripSource& source, const Cast& cast)
-    : m_start(source.clip().start)
-    , m_cyclic(source.clip().period() > 0)
+    : m_range{source.clip().start, source.clip().end}
+    , m_start(m_range.start)
+    , m_cyclic(source.period() > 0)
 {
-    const double length = std::max(source.clip().end - m_start, 1.0);
+    // A strip may play keys that lie outside its clip's range.
+    double end = source.clip().end;
+    if (const std::vector<double> keyed = cornersOf(source.clip()); !m_cyclic && !keyed.empty()) {
+        m_start -= std::ceil(std::clamp<double>(m_start - keyed.front(), 0, limits::capturedFrames / 4.0));
+        end += std::ceil(std::clamp<double>(keyed.back() - end, 0, limits::capturedFrames / 4.0));
+    }
+    const double length = std::max(end - m_start, 1.0);
     const int steps = static_cast<int>(std::clamp<double>(std::round(length), 1, limits::capturedFrames));
     m_step = length / steps;
     // A cycle is measured with a round before it and one after, so that its footfalls have no seam.
@@ -69,7 +78,7 @@ Gait::Gait(const StripSource& source, const Cast& cast)
         }
     }
     const RigidTrack& hub = motion[cast.nodes[cast.hub].id];
-    const Quat facing = LocalPose(cast).world(cast.hub).turn;
+    const auto [facing, home] = LocalPose(cast).world(cast.hub);
     const std::vector<NodeId> joints = tellingJoints(cast);
     m_shapes.resize(3 * std::ssize(joints), steps + 1);
     double reach = 0;
@@ -86,11 +95,17 @@ Gait::Gait(const StripSource& source, const Cast& cast)
     if (cast.humanoid && cast.humanoid->isComplete()) {
         findFeet(source.document(), *cast.humanoid, std::move(motion), first);
     }
+    m_startsAtHome = onFloor(opening().hub.place - home).norm() < 0.35 * m_size;
 }
 
 void Gait::findFeet(const Document& document, const Humanoid& map, WorldMotion motion, int first)
 {
-    const Physique physique = physiqueOf(document, map, motion);
+    Physique physique;
+    try {
+        physique = physiqueOf(document, map, motion);
+    } catch (const Error&) {
+        return; // Its map is wrong, which the Humanoid panel says. It is joined like any creature.
+    }
     if (!physique.isHuman()) {
         return;
     }

@@ -31,7 +31,11 @@ public:
     [[nodiscard]] const Physique* physique() const { return m_physique ? &*m_physique : nullptr; }
     /// The length of a leg, or else the reach of the character's joints from its hub.
     [[nodiscard]] double size() const { return m_size; }
-    [[nodiscard]] double start() const { return m_start; }
+    /// On the clip's first frame, and on its last.
+    [[nodiscard]] Footing opening() const { return at(m_range.start); }
+    [[nodiscard]] Footing closing() const { return at(m_range.end); }
+    /// Whether it starts where the character stands at rest, as a clip that was made for a game does.
+    [[nodiscard]] bool startsAtHome() const { return m_startsAtHome; }
 
     /// A cycle goes on for ever. Any other clip holds its ends.
     [[nodiscard]] Footing at(double frame) const;
@@ -47,9 +51,11 @@ private:
     [[nodiscard]] Place placeOf(double frame) const;
     void findFeet(const Document& document, const Humanoid& map, WorldMotion motion, int first);
 
-    double m_start;
+    FrameRange m_range;
+    double m_start; ///< The frame of the first sample.
     double m_step = 1;
     bool m_cyclic;
+    bool m_startsAtHome = false;
     double m_size = 1;
     std::optional<Physique> m_physique;
     std::vector<Footing> m_samples; ///< At least two.

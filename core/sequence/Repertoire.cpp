@@ -43,8 +43,13 @@ Repertoire::Repertoire(const Document& document, int sequence, NodeId character)
     : m_character(character)
     , m_document(playedPart(document, sequence, character))
     , m_sources(sourcesOf(m_document, *document.clips[sequence], character))
-    , m_cast(m_document, *m_document.clips.back(), character, m_sources)
 {
+}
+
+const Cast& Repertoire::cast() const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_cast ? *m_cast : m_cast.emplace(m_document, *m_document.clips.back(), m_character, m_sources);
 }
 
 bool Repertoire::suits(const Document& document, int sequence, NodeId character) const
@@ -63,7 +68,7 @@ const StripSource& Repertoire::sourceOf(const Strip& strip) const
     Entry& entry = m_entries[{strip.clip, strip.mirrored}];
     if (!entry.source) {
         entry.source = std::make_unique<StripSource>(m_document, m_document.indexOfClip(strip.clip),
-                                                     *m_document.clips.back(), m_cast, strip.mirrored);
+                                                     *m_document.clips.back(), cast(), strip.mirrored);
     }
     return *entry.source;
 }
@@ -73,7 +78,7 @@ const Gait& Repertoire::gaitOf(const Strip& strip) const
     const std::scoped_lock lock(m_mutex);
     Entry& entry = m_entries[{strip.clip, strip.mirrored}];
     if (!entry.gait) {
-        entry.gait = std::make_unique<Gait>(sourceOf(strip), m_cast);
+        entry.gait = std::make_unique<Gait>(sourceOf(strip), cast());
     }
     return *entry.gait;
 }

@@ -15,7 +15,7 @@ public:
 
     /// It has the clips that the strips play, and last the sequence's fixed values.
     [[nodiscard]] const Document& document() const { return m_document; }
-    [[nodiscard]] const Cast& cast() const { return m_cast; }
+    [[nodiscard]] const Cast& cast() const;
     [[nodiscard]] const StripSource& sourceOf(const Strip& strip) const;
     /// The cast must have a hub.
     [[nodiscard]] const Gait& gaitOf(const Strip& strip) const;
@@ -29,8 +29,8 @@ private:
     NodeId m_character;
     Document m_document;
     std::map<int, bool> m_sources;
-    Cast m_cast;
     mutable std::recursive_mutex m_mutex;
+    mutable std::optional<Cast> m_cast;
     mutable std::map<std::pair<QString, bool>, Entry> m_entries;
 };
 

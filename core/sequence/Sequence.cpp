@@ -20,17 +20,22 @@ public:
         : tracks(clip.tracks)
         , repertoires(std::move(repertoires))
     {
-        for (const auto& repertoire : this->repertoires | std::views::values) {
-            std::ranges::copy(repertoire->cast().addresses(), std::back_inserter(m_addresses));
-        }
-        std::ranges::sort(m_addresses);
-        m_addresses.erase(std::unique(m_addresses.begin(), m_addresses.end()), m_addresses.end());
     }
 
     const std::vector<StripTrack> tracks;
     const Repertoires repertoires; ///< By character.
 
-    [[nodiscard]] const std::vector<Address>& addresses() const override { return m_addresses; }
+    [[nodiscard]] const std::vector<Address>& addresses() const override
+    {
+        std::call_once(m_listed, [this] {
+            std::set<Address> all;
+            for (const auto& repertoire : repertoires | std::views::values) {
+                std::ranges::copy(repertoire->cast().addresses(), std::inserter(all, all.end()));
+            }
+            m_addresses.assign(all.begin(), all.end());
+        });
+        return m_addresses;
+    }
 
     [[nodiscard]] std::shared_ptr<const std::vector<Value>> sample(double time, double frame) const override
     {
@@ -38,7 +43,7 @@ public:
         if (const std::scoped_lock lock(m_mutex); m_last && m_lastTime == std::pair(time, frame)) {
             return m_last;
         }
-        auto values = std::make_shared<std::vector<Value>>(m_addresses.size());
+        auto values = std::make_shared<std::vector<Value>>(addresses().size());
         for (const Performer& performer : performers()) {
             std::optional<LocalPose> pose;
             std::ranges::for_each(performer.tracks, [&](const auto& track) { track->play(pose, time, frame); });
@@ -83,7 +88,7 @@ private:
                     }
                 }
                 for (const Address& address : repertoire->cast().addresses()) {
-                    performer.places.push_back(std::ranges::lower_bound(m_addresses, address) - m_addresses.begin());
+                    performer.places.push_back(std::ranges::lower_bound(addresses(), address) - addresses().begin());
                 }
             }
             m_performers = std::move(made);
@@ -91,7 +96,8 @@ private:
         return m_performers;
     }
 
-    std::vector<Address> m_addresses;
+    mutable std::once_flag m_listed;
+    mutable std::vector<Address> m_addresses;
     mutable std::mutex m_mutex;
     mutable std::vector<Performer> m_performers;
     mutable std::pair<double, double> m_lastTime;
@@ -107,6 +113,8 @@ void requireSoundTrack(const Document& document, const Clip& clip, const StripTr
     };
     require(track.path == noNode || document.node(track.path).type == NodeType::Path,
             "cannot be laid along a node that is not a path");
+    require(!clip.cycle || track.strips.empty(),
+            "cannot both be a cycle and have strips. Use a cycle as a strip, or bake a sequence to make it one");
     for (std::size_t index = 0; index < track.strips.size(); ++index) {
         const Strip& strip = track.strips[index];
         const QString name = QString("a strip of “%1”").arg(strip.clip);
@@ -162,7 +170,7 @@ public:
             for (const Strip& strip : track.strips) {
                 const int source = m_document.indexOfClip(strip.clip);
                 depth = std::max(depth, 1 + link(source));
-                laps += repeatsSeamlessly(strip, *m_document.clips[source]) ? 1 : std::ceil(strip.repeats);
+                laps += std::ceil(strip.repeats);
             }
         }
         if (depth > limits::stripNesting) {

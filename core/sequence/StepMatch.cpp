@@ -5,12 +5,13 @@
 namespace keyarc {
 namespace {
 
-/// The mismatch that a second of lost motion is worth.
+// The mismatch that is worth a second's shift in time, and the loss of a whole strip.
 constexpr double costOfASecond = 0.02;
+constexpr double costOfAStrip = 0.2;
 
 bool isCycle(const Repertoire& repertoire, const Strip& strip)
 {
-    return repertoire.sourceOf(strip).clip().period() > 0;
+    return repertoire.sourceOf(strip).period() > 0;
 }
 
 Strip withEndMoved(Strip strip, double frames)
@@ -61,7 +62,7 @@ void matchStep(const Repertoire& repertoire, Strip& first, Strip& second, double
     const double reach = second.join.inStep ? std::floor(0.7 * fps) : 0;
     const double step = std::ceil(fps / 60);
     const bool turns = isCycle(repertoire, second);
-    const double skippable = turns ? std::min(2 * reach, repertoire.sourceOf(second).clip().period() / second.speed)
+    const double skippable = turns ? std::min(2 * reach, repertoire.sourceOf(second).period() / second.speed)
                                    : std::min(reach, second.repeats == 1 ? thirdOf(second) : 0);
     const double extensible = isCycle(repertoire, first) ? std::min(reach, std::floor(0.4 * fps)) : 0;
     const Strip leaving = first;
@@ -73,8 +74,13 @@ void matchStep(const Repertoire& repertoire, Strip& first, Strip& second, double
         for (int skip = 0; skip * step <= skippable; ++skip) {
             Strip opening = withOpeningSkipped(arriving, skip * step, turns);
             opening.start = ending.end() - blend;
-            const double lost = (std::abs(cut) + skip * (turns ? 0.1 : 1)) * step / fps;
-            if (const double cost = mismatchOf(repertoire, ending, opening) + costOfASecond * lost; cost < least) {
+            const auto lossOf = [&](const Strip& strip, double frames) {
+                return costOfASecond * frames / fps
+                    + (isCycle(repertoire, strip) ? 0 : costOfAStrip * frames / (strip.end() - strip.start));
+            };
+            const double lost =
+                lossOf(leaving, std::abs(cut) * step) + lossOf(arriving, skip * step * (turns ? 0.1 : 1));
+            if (const double cost = mismatchOf(repertoire, ending, opening) + lost; cost < least) {
                 least = cost;
                 first = ending;
                 second = opening;

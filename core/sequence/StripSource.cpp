@@ -7,6 +7,7 @@ namespace keyarc {
 StripSource::StripSource(const Document& document, int clip, const Clip& sequence, const Cast& cast, bool mirrored)
     : m_cast(cast)
     , m_evaluator(document, clip, Secondary::Off)
+    , m_period(m_evaluator.clip().period())
 {
     std::set<NodeId> solved;
     for (const Limb& limb : activeLimbs(document, this->clip())) {
@@ -29,9 +30,18 @@ StripSource::StripSource(const Document& document, int clip, const Clip& sequenc
         }
         m_places = m_places || played.taken != Taken::AsKeyed;
     }
-    if (!mirrored || cast.hub < 0) {
-        return;
+    if (mirrored && cast.hub >= 0) {
+        prepareMirror(sequence);
     }
+    if (m_period == 0 && cast.hub >= 0) {
+        findLoop();
+    }
+}
+
+void StripSource::prepareMirror(const Clip& sequence)
+{
+    const Document& document = m_evaluator.document();
+    const Cast& cast = m_cast;
     const NodeId hub = cast.nodes[cast.hub].id;
     const Symmetry symmetry = symmetryOf(document, sequence, hub);
     const Pose rest = restPose(document);
@@ -90,7 +100,56 @@ void StripSource::mirror(LocalPose& pose) const
     }
 }
 
+void StripSource::findLoop()
+{
+    const double first = clip().start;
+    const double last = clip().end;
+    if (last - first < 6) {
+        return;
+    }
+    const auto poseAt = [&](double frame) { return readKeys(frame, frame); };
+    // The change in every joint's rotation, as one long vector.
+    const auto changeOf = [&](const LocalPose& from, const LocalPose& to) {
+        Eigen::VectorXd change(3 * std::ssize(m_played));
+        for (Eigen::Index row = 0; const Played& played : m_played) {
+            const bool isJoint = document().nodes[played.posed]->type == NodeType::Joint;
+            change.segment<3>(3 * row++) =
+                alignedWith(from.turn(played.node).conjugate() * to.turn(played.node), Quat::Identity()).vec()
+                * (isJoint ? 1 : 0);
+        }
+        return change;
+    };
+    constexpr int probes = 12;
+    double usual = 0;
+    for (int probe = 0; probe < probes; ++probe) {
+        const double frame = std::lerp(first, last - 1, (probe + 0.5) / probes);
+        usual += changeOf(poseAt(frame), poseAt(frame + 1)).norm() / probes;
+    }
+    const LocalPose opening = poseAt(first);
+    const LocalPose closing = poseAt(last);
+    const Eigen::VectorXd leaving = changeOf(opening, poseAt(first + 1));
+    const Eigen::VectorXd arriving = changeOf(poseAt(last - 1), closing);
+    // A gesture also ends as it began, but it starts from rest, or comes back the way that it left.
+    if (changeOf(closing, opening).norm() < 0.3 * usual && std::min(leaving.norm(), arriving.norm()) > 0.3 * usual
+        && leaving.dot(arriving) > 0.3 * leaving.norm() * arriving.norm()) {
+        m_period = last - first;
+        m_travel = closing.world(m_cast.hub).place - opening.world(m_cast.hub).place;
+    }
+}
+
 LocalPose StripSource::read(double time, double frame) const
+{
+    if (m_period == 0 || clip().cycle || (time >= clip().start && time <= clip().end)) {
+        return readKeys(time, frame);
+    }
+    const double rounds = std::floor((time - clip().start) / m_period);
+    LocalPose pose =
+        readKeys(time - rounds * m_period, std::clamp(frame - rounds * m_period, clip().start, clip().end));
+    pose.move({.place = rounds * m_travel});
+    return pose;
+}
+
+LocalPose StripSource::readKeys(double time, double frame) const
 {
     std::unique_ptr<Pose> pose;
     if (const std::scoped_lock lock(m_mutex); !m_spare.empty()) {

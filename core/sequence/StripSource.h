@@ -16,6 +16,9 @@ public:
 
     [[nodiscard]] const Document& document() const { return m_evaluator.document(); }
     [[nodiscard]] const Clip& clip() const { return m_evaluator.clip(); }
+    /// The frames after which its motion repeats, or zero. Imported walks are seldom marked as cycles, so a clip that
+    /// passes through its last pose into its first at speed counts as one.
+    [[nodiscard]] double period() const { return m_period; }
     /// The times are the clip's own, as for Track::at().
     [[nodiscard]] LocalPose read(double time, double frame) const;
 
@@ -32,6 +35,9 @@ private:
         NodeMirror mirror;
     };
 
+    void prepareMirror(const Clip& sequence);
+    void findLoop();
+    [[nodiscard]] LocalPose readKeys(double time, double frame) const;
     void take(const Pose& pose, const Played& played, LocalTransform& local) const;
     void mirror(LocalPose& pose) const;
 
@@ -39,6 +45,8 @@ private:
     Evaluator m_evaluator;
     std::vector<Played> m_played;
     bool m_places = false; ///< Any node needs more than its keyed values.
+    double m_period;
+    Vec3 m_travel = Vec3::Zero(); ///< In each round of a loop that is not marked as a cycle.
     std::vector<Mirrored> m_mirrors;
     std::vector<std::pair<std::size_t, std::size_t>> m_swappedNumbers;
 

@@ -8,7 +8,7 @@ TrackPlayer::TrackPlayer(const StripTrack& track, const Repertoire& repertoire, 
     : m_track(track)
     , m_cast(repertoire.cast())
     , m_lowest(lowest)
-    , m_timing(repertoire.document(), track, lowest)
+    , m_timing(repertoire, track, lowest)
 {
     const Document& document = repertoire.document();
     std::ranges::transform(track.strips, std::back_inserter(m_sources),
@@ -120,7 +120,7 @@ std::vector<double> TrackPlayer::breaks() const
         if (fresh) {
             own->second = cornersOf(clip);
         }
-        const double period = clip.period();
+        const double period = m_sources[index]->period();
         for (int lap = 0; lap < m_timing.lapsOf(index); ++lap) {
             for (const double corner : own->second) {
                 const double first = corner + (period > 0 ? period * std::ceil((strip.from - corner) / period) : 0);

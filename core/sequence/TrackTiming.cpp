@@ -39,22 +39,22 @@ double playedFrame(const Strip& strip, double frame)
     return sourceFrame(strip, std::clamp(frame, strip.start, strip.end()) - laps * strip.lap());
 }
 
-bool repeatsSeamlessly(const Strip& strip, const Clip& source)
+Strip writtenOut(Strip strip, double period)
 {
-    return source.period() > 0 && std::abs(std::remainder(strip.to - strip.from, source.period())) <= frameTolerance;
+    if (strip.repeats <= 1
+        || (period > 0 && std::abs(std::remainder(strip.to - strip.from, period)) <= frameTolerance)) {
+        (strip.reversed ? strip.from : strip.to) = sourceFrame(strip, strip.end());
+        strip.repeats = 1;
+    }
+    return strip;
 }
 
-TrackTiming::TrackTiming(const Document& document, const StripTrack& track, bool holds)
-    : m_strips(track.strips)
-    , m_holds(holds)
-    , m_settling(0.25 * document.fps)
+TrackTiming::TrackTiming(const Repertoire& repertoire, const StripTrack& track, bool holds)
+    : m_holds(holds)
+    , m_settling(0.25 * repertoire.document().fps)
 {
-    for (Strip& strip : m_strips) {
-        if (strip.repeats <= 1 || repeatsSeamlessly(strip, *document.clips[document.indexOfClip(strip.clip)])) {
-            (strip.reversed ? strip.from : strip.to) = sourceFrame(strip, strip.end());
-            strip.repeats = 1;
-        }
-    }
+    std::ranges::transform(track.strips, std::back_inserter(m_strips),
+                           [&](const Strip& strip) { return writtenOut(strip, repertoire.sourceOf(strip).period()); });
 }
 
 int TrackTiming::lapsOf(int strip) const

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/scene/Document.h"
+#include "core/sequence/Repertoire.h"
 
 #include <QVarLengthArray>
 
@@ -14,8 +14,8 @@ namespace keyarc {
 [[nodiscard]] double sourceFrame(const Strip& strip, double frame);
 /// The frame of its clip that it plays in whichever repeat. It holds its ends.
 [[nodiscard]] double playedFrame(const Strip& strip, double frame);
-/// Whether the strip is whole rounds of a cycle, so that its repeats need no joins.
-[[nodiscard]] bool repeatsSeamlessly(const Strip& strip, const Clip& source);
+/// The same motion with its repeats written out as one, if they are whole rounds of its clip's `period`.
+[[nodiscard]] Strip writtenOut(Strip strip, double period);
 
 /// One repeat of a strip, and its weight in a blend.
 struct Share {
@@ -41,7 +41,7 @@ struct SourceTimes {
 class TrackTiming {
 public:
     /// A track that `holds` plays at all times. Any other fades out in its gaps.
-    TrackTiming(const Document& document, const StripTrack& track, bool holds);
+    TrackTiming(const Repertoire& repertoire, const StripTrack& track, bool holds);
 
     /// The track's own, but with seamless repeats written out as one.
     [[nodiscard]] const std::vector<Strip>& strips() const { return m_strips; }

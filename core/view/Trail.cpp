@@ -17,7 +17,7 @@ std::vector<ChannelId> channelsOn(const Clip& clip, int layer, NodeId node, std:
 {
     std::vector<ChannelId> ids;
     for (const ChannelId& id : clip.channels.ofNode(node) | std::views::keys) {
-        if (id.layer == layer && std::ranges::count(wanted, id.address.property) > 0) {
+        if (id.layer == clip.keyedLayer(layer, id.address) && std::ranges::count(wanted, id.address.property) > 0) {
             ids.push_back(id);
         }
     }

@@ -45,8 +45,9 @@ py::tuple keysOfProperty(ScriptScene& scene, const QString& name)
     NumberArray values(row == 1 ? std::vector{std::ssize(frames)} : std::vector{std::ssize(frames), row});
     for (py::ssize_t column = 0; const ChannelId& id : ids) {
         const Curve curve = editor.clip().channel(id) ? playedCurve(editor.clip(), id) : Curve();
-        const Value still =
-            id.layer == baseLayer ? fixedValue(editor.document(), editor.clip(), id.address) : noChange(kind);
+        const Value still = id.layer == baseLayer || editor.clip().layer(id.layer).overrides
+            ? fixedValue(editor.document(), editor.clip(), id.address)
+            : noChange(kind);
         for (py::ssize_t index = 0; index < std::ssize(frames); ++index) {
             const auto key = curve.keys.empty() ? std::nullopt : curve.keys.indexAt(frames[index]);
             const Value value =

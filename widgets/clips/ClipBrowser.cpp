@@ -1,6 +1,8 @@
 #include "widgets/clips/ClipBrowser.h"
 
+#include "core/base/Names.h"
 #include "core/base/Numbers.h"
+#include "core/ops/Operation.h"
 #include "widgets/clips/StripView.h"
 #include "widgets/controls/Colors.h"
 
@@ -74,7 +76,16 @@ ClipBrowser::ClipBrowser(SceneEditor& editor, Commands& commands, Renderer& rend
     addButtons(*bar, commands,
                {"clip.add", "clip.duplicate", "clip.delete", "", "clip.folder", "clip.mirror", "clip.sequence"});
     addStretch(*bar);
-    addMenuButton(*bar, makeMenu(commands, "Time/Clip"), "All the commands on clips", "more");
+    // Its menu has only what acts on the chosen clips. The other commands on a clip are for the open one.
+    auto* menu = new QMenu(this);
+    menu->addActions({commands.action("strip.add"), commands.action("layer.fromClip")});
+    menu->addSeparator();
+    for (const Operation& operation : operations()) {
+        if (!operation.menu.isEmpty() && std::ranges::count(operation.parameters, "clips", &Parameter::name) > 0) {
+            menu->addAction(commands.action(operation.id));
+        }
+    }
+    addMenuButton(*bar, menu, "Commands on the chosen clips", "more");
 
     m_tree->setObjectName("Clip list");
     m_tree->setAccessibleName("Clips");
@@ -89,13 +100,8 @@ ClipBrowser::ClipBrowser(SceneEditor& editor, Commands& commands, Renderer& rend
     m_tree->header()->setStretchLastSection(false);
     m_tree->header()->setMinimumSectionSize(20);
     m_tree->header()->setSectionResizeMode(0, QHeaderView::Stretch);
-    m_tree->header()->resizeSection(lengthColumn, fontMetrics().horizontalAdvance("0000 frames") + 8);
+    m_tree->header()->resizeSection(lengthColumn, fontMetrics().horizontalAdvance("0,000 frames") + 8);
     m_tree->header()->resizeSection(loopColumn, 24);
-    auto* menu = new QMenu(this);
-    menu->addActions(
-        {commands.action("clip.sequence"), commands.action("strip.add"), commands.action("layer.fromClip")});
-    menu->addSeparator();
-    commands.fill(*menu, "Time/Clip");
     connect(m_tree, &QWidget::customContextMenuRequested, menu,
             [this, menu](const QPoint& at) { menu->popup(m_tree->viewport()->mapToGlobal(at)); });
     connect(m_tree, &QTreeWidget::itemSelectionChanged, this, &ClipBrowser::takeChosen);
@@ -115,6 +121,10 @@ ClipBrowser::ClipBrowser(SceneEditor& editor, Commands& commands, Renderer& rend
     layout->setContentsMargins({});
     layout->addWidget(stacked(bar, stacked(m_filter, m_tree)));
     connect(&editor, &SceneEditor::opened, m_filter, &QLineEdit::clear);
+    connect(&editor, &SceneEditor::clipChosen, this, [this] {
+        passesFilter(m_editor.clip().name + ' ' + m_editor.clip().folder, m_filter->text()) ? void()
+                                                                                            : m_filter->clear();
+    });
     connect(&editor, &SceneEditor::opened, this, [this] {
         m_thumbnails.clear();
         m_listed.clear();
@@ -189,7 +199,7 @@ void ClipBrowser::showClips()
         item->setText(lengthColumn,
                       QString("%1 s\n%2")
                           .arg(formatNumber(frames / document.fps, 2),
-                               kindOf(clip).isEmpty() ? formatNumber(frames, 0) + " frames" : kindOf(clip)));
+                               kindOf(clip).isEmpty() ? counted(std::lround(frames), "frame") : kindOf(clip)));
         item->setText(loopColumn, clip.cycle ? "↻" : "");
         item->setToolTip(loopColumn, clip.cycle ? "A cycle" : "");
     }

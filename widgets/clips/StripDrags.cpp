@@ -1,6 +1,7 @@
 #include "widgets/clips/StripDrags.h"
 
 #include "core/base/Numbers.h"
+#include "core/edit/clips/Strips.h"
 #include "core/sequence/Sequence.h"
 #include "widgets/controls/OperationDrag.h"
 
@@ -15,6 +16,7 @@ public:
         , m_press(press)
         , m_hit(hit)
         , m_old(view.editor().clip().strip(hit.id))
+        , m_lap(repeatLength(editor().document(), editor().clipIndex(), hit.id) / m_old.speed)
         , m_tracks(static_cast<int>(view.editor().clip().tracks.size()))
     {
     }
@@ -51,9 +53,9 @@ public:
             break;
         case StripGrip::Repeat: {
             constexpr double magnet = 8; // Pixels.
-            const double whole = std::max(std::round(length / m_old.lap()), 1.0);
-            const bool snaps = std::abs(whole * m_old.lap() - length) * time.scale < magnet;
-            showOn("strip.repeat", {{"repeats", snaps ? whole : length / m_old.lap()}});
+            const double whole = std::max(std::round(length / m_lap), 1.0);
+            const bool snaps = std::abs(whole * m_lap - length) * time.scale < magnet;
+            showOn("strip.repeat", {{"repeats", snaps ? whole : length / m_lap}});
             break;
         }
         case StripGrip::FadeIn: showOn("strip.fade", {{"fade_in", std::clamp(moved(m_old.fadeIn), 0.0, half)}}); break;
@@ -87,6 +89,7 @@ private:
     Pointer m_press;
     StripHit m_hit;
     Strip m_old;
+    double m_lap; ///< The frames that a repeat lasts.
     int m_tracks;
 };
 

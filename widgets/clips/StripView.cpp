@@ -15,11 +15,17 @@
 namespace keyarc {
 namespace {
 
-/// Each clip has a hue of its own.
-QColor tintOf(const Document& document, const Strip& strip)
+/// Each clip has a hue of its own, and those that follow each other are far apart.
+QColor tintOf(const Clip& clip, const Strip& strip)
 {
     constexpr int goldenAngle = 137;
-    return QColor::fromHsv((210 + goldenAngle * document.indexOfClip(strip.clip)) % 360, 105, 132);
+    QStringList seen;
+    for (const StripTrack& track : clip.tracks) {
+        for (auto other = track.strips.begin(); other != track.strips.end() && !seen.contains(strip.clip); ++other) {
+            seen.contains(other->clip) ? void() : void(seen << other->clip);
+        }
+    }
+    return QColor::fromHsv(static_cast<int>(210 + goldenAngle * seen.indexOf(strip.clip)) % 360, 105, 132);
 }
 
 } // namespace
@@ -70,7 +76,19 @@ void StripView::frameStrips()
     const Clip& clip = editor().clip();
     const FrameRange strips = stripRange(clip).value_or(FrameRange{clip.start, clip.end});
     frameTime(std::min(clip.start, strips.start), std::max(clip.end, strips.end));
-    m_framed = true;
+    m_framed = m_fitted = true;
+}
+
+void StripView::pan(const Vec2& offset)
+{
+    m_fitted = m_fitted && offset.x() == 0;
+    TimeView::pan(offset);
+}
+
+void StripView::zoom(const Vec2& factors, const Vec2& pixel)
+{
+    m_fitted = false;
+    TimeView::zoom(factors, pixel);
 }
 
 void StripView::prepare()
@@ -78,9 +96,12 @@ void StripView::prepare()
     if (editor().inGesture()) {
         return;
     }
-    // The view follows a clip that has grown out of it.
-    const auto isSeen = [this](double frame) { return timeAxis().pixelOf(frame) <= width(); };
-    if (const double old = std::exchange(m_end, editor().clip().end); !m_framed || (isSeen(old) && !isSeen(m_end))) {
+    // Until it is panned or zoomed, the view follows the clip's range, as the timeline below it does.
+    if (const FrameRange range{editor().clip().start, editor().clip().end};
+        std::exchange(m_range, range) != range && m_fitted) {
+        m_framed = false;
+    }
+    if (!m_framed) {
         frameStrips();
     }
 }
@@ -90,15 +111,15 @@ void StripView::paintStrip(QPainter& painter, const StripId& id) const
     const Clip& clip = editor().clip();
     const Strip& strip = clip.strip(id);
     const QRectF bar = barOf(id);
-    const QColor tint = tintOf(editor().document(), strip);
+    const QColor tint = tintOf(clip, strip);
     painter.setPen(QPen(tint.lighter(140), 1));
     painter.setBrush(tint);
     painter.drawRoundedRect(bar, 3, 3);
 
     // Ticks mark where the motion starts again: at each repeat, or each round of a cycle.
-    const Clip& source = *editor().document().clips[editor().document().indexOfClip(strip.clip)];
+    const double period = clip.tracks[id.track].muted ? 0 : repertoireOf(clip, id.track)->sourceOf(strip).period();
     const double scale = timeAxis().scale;
-    const double pitch = scale * (strip.repeats > 1 ? strip.lap() : source.period() / strip.speed);
+    const double pitch = scale * (strip.repeats > 1 ? strip.lap() : period / strip.speed);
     painter.setPen(QPen(colors::faded(colors::well, 0.6), 1));
     for (int tick = pitch > 4 ? std::max(static_cast<int>(-bar.left() / pitch), 1) : 0;
          tick > 0 && bar.left() + tick * pitch < std::min<double>(bar.right() - 1, width()); ++tick) {
@@ -127,7 +148,7 @@ void StripView::paintJoin(QPainter& painter, const StripId& id) const
     if (second.left() < first.right() - 0.5) {
         const QRectF both(second.topLeft(), first.bottomRight());
         painter.setPen(QPen(colors::faded(colors::text, 0.6), 1));
-        painter.setBrush(tintOf(editor().document(), clip.strip({id.track, id.strip - 1})));
+        painter.setBrush(tintOf(clip, clip.strip({id.track, id.strip - 1})));
         painter.drawPolygon(QPolygonF{both.topLeft(), both.bottomRight(), both.bottomLeft()});
         painter.setBrush(colors::faded(colors::well, 0.25));
         painter.drawRect(both);

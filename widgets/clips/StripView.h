@@ -28,9 +28,12 @@ public:
     [[nodiscard]] QRectF barOf(const StripId& id) const;
     /// Fits the range and the strips.
     void frameStrips();
+    void pan(const Vec2& offset) override;
+    void zoom(const Vec2& factors, const Vec2& pixel) override;
 
 protected:
     std::unique_ptr<Drag> contentDragAt(const Pointer& press) override;
+    [[nodiscard]] bool showsOwnFrames() const override { return true; }
     void prepare() override;
     void paintContent(QPainter& painter) override;
     void hover(const Pointer& pointer) override;
@@ -48,7 +51,8 @@ private:
     const QTreeWidget& m_rows;
     QString m_hovered; ///< The hint for what is under the mouse.
     bool m_framed = false;
-    double m_end = 0; ///< The clip's, as last painted.
+    bool m_fitted = true; ///< It has not been panned or zoomed since it was framed.
+    FrameRange m_range;   ///< The clip's, as last painted.
 };
 
 } // namespace keyarc

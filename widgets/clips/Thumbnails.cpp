@@ -22,12 +22,19 @@ ClipThumbnails::ClipThumbnails(const Document& document, int clip, const FrameRa
     }
     std::ranges::copy_if(nodes, std::back_inserter(m_joints),
                          [&](NodeId id) { return document.node(id).type == NodeType::Joint; });
-    // A character is framed whole, with its skin, even by a clip that moves only an arm.
+    // A character is framed by its skin, even in a clip that moves only an arm, or that has controls far from it.
+    std::vector<NodeId> skins;
     for (const Shared<Node>& node : document.nodes) {
         if (framesAll && node->skin
             && std::ranges::find_first_of(node->skin->joints, m_joints) != node->skin->joints.end()) {
-            nodes.push_back(node->id);
+            skins.push_back(node->id);
         }
+    }
+    if (!skins.empty()) {
+        std::erase_if(nodes, [&](NodeId id) {
+            return document.node(id).type == NodeType::Joint || !document.node(id).geometry();
+        });
+        nodes.insert(nodes.end(), skins.begin(), skins.end());
     }
     Box3 box;
     for (const double share : {0.0, 0.35, 0.7}) {

@@ -76,7 +76,7 @@ void LayerPanel::showLayers()
 {
     const QSignalBlocker quiet(m_list);
     std::vector<Layer> layers(m_editor.clip().layers.rbegin(), m_editor.clip().layers.rend());
-    layers.push_back({baseLayer, "Base"});
+    layers.push_back({baseLayer, m_editor.clip().hasStrips() ? "Base and strips" : "Base"});
     while (m_list->topLevelItemCount() > std::ssize(layers)) {
         delete m_list->topLevelItem(0);
     }

@@ -1,6 +1,7 @@
 #include "widgets/render/RenderJob.h"
 
 #include "core/base/Numbers.h"
+#include "core/sequence/Flattening.h"
 #include "widgets/render/Images.h"
 
 #include <QFileInfo>
@@ -28,6 +29,9 @@ QString pathForFrame(QString path, double frame, bool sequence)
 Document seenThrough(Document document, int clip, NodeId camera)
 {
     if (const Address address{0, Property::Camera}; camera != noNode) {
+        if (document.clips[clip]->stripsPlay(address)) {
+            flattenClip(document, clip);
+        }
         document.clips[clip].edit().channels.erase({address});
         document.clips[clip].edit().fixed[address] = scalarValue(camera);
     }

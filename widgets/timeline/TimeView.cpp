@@ -56,8 +56,11 @@ TimeView::TimeView(SceneEditor& editor, const SoundTrack& sound)
     connect(&editor, &SceneEditor::documentChanged, this, &TimeView::invalidate);
     connect(&editor, &SceneEditor::selectionChanged, this, &TimeView::invalidate);
     connect(&editor, &SceneEditor::opened, this, &TimeView::cancelDrag);
-    connect(&editor, &SceneEditor::frameChanged, this,
-            [this] { update(QRegion(m_playhead) + playheadStrip() + QRect(0, 0, width(), rulerHeight)); });
+    connect(&editor, &SceneEditor::frameChanged, this, [this] {
+        m_editor.clip().warps.ofClip
+            ? update()
+            : update(QRegion(m_playhead) + playheadStrip() + QRect(0, 0, width(), rulerHeight));
+    });
     connect(&editor, &SceneEditor::modesChanged, this, qOverload<>(&QWidget::update));
 }
 
@@ -205,6 +208,11 @@ void TimeView::paintPlayhead(QPainter& painter) const
     const double half = std::min(fontMetrics().horizontalAdvance(text) / 2.0 + 6, 43.0);
     const QRectF flag(x + 0.5 - half, 1, 2 * half, rulerHeight - 4);
     paintNumbers(painter, flag);
+    if (const auto& warp = m_editor.clip().warps.ofClip; warp && showsOwnFrames()) {
+        const double played = toPoint({m_time.pixelOf(warp->ownAt(m_editor.frame())), 0}).x();
+        painter.setPen(QPen(color, 1.5, Qt::DashLine));
+        painter.drawLine(QLineF(played, rulerHeight, played, height()));
+    }
     painter.fillRect(QRectF(x - 0.25, 4, 1.5, height()), color);
     painter.setPen(Qt::NoPen);
     painter.setBrush(color);

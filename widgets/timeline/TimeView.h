@@ -24,6 +24,9 @@ public:
     virtual void pan(const Vec2& offset);
     virtual void zoom(const Vec2& factors, const Vec2& pixel);
 
+    /// Whether it shows keys before any time warp. A dashed line then marks the frame that plays.
+    [[nodiscard]] virtual bool showsOwnFrames() const { return false; }
+
     [[nodiscard]] SceneEditor& editor() const { return m_editor; }
     /// The content must be painted again.
     void invalidate();

@@ -155,8 +155,7 @@ void Timeline::changeRate(double fps)
 {
     bool keepSeconds = false;
     bool wholeFrames = false;
-    if (std::ranges::any_of(m_editor.document().clips,
-                            [](const Shared<Clip>& clip) { return !clip->channels.empty(); })) {
+    if (std::ranges::any_of(m_editor.document().clips, [](const Shared<Clip>& clip) { return clip->hasMotion(); })) {
         QMessageBox box(QMessageBox::NoIcon, "Frame Rate",
                         QString("Change from %1 to %2 frames a second?")
                             .arg(formatNumber(m_editor.document().fps), formatNumber(fps)),

@@ -18,6 +18,18 @@
 #include <utility>
 
 namespace keyarc {
+namespace {
+
+/// The first of the active node's addresses that strips play, or else any of its.
+Address firstPlayedAddress(const SceneEditor& editor)
+{
+    const Address own{editor.selection().active()};
+    const std::span<const Address> played = editor.clip().stripAddresses();
+    const auto found = std::ranges::lower_bound(played, own);
+    return found != played.end() && found->owner == own.owner ? *found : own;
+}
+
+} // namespace
 
 void Viewport::paintEvent(QPaintEvent*)
 {
@@ -134,10 +146,10 @@ void Viewport::paintOverlays(QPainter& painter)
         painter.setPen(QPen(colors::accent, 4));
         painter.setBrush(Qt::NoBrush);
         painter.drawRect(rect());
-    } else if (m_editor.layer() != baseLayer) {
-        const QString name =
-            fontMetrics().elidedText(m_editor.clip().layer(m_editor.layer()).name, Qt::ElideRight, 200);
-        caption("Keys go on " + name, colors::marker);
+    } else if (const int layer = m_editor.clip().keyedLayer(m_editor.layer(), firstPlayedAddress(m_editor));
+               layer != baseLayer) {
+        caption("Keys go on " + fontMetrics().elidedText(m_editor.clip().layer(layer).name, Qt::ElideRight, 200),
+                colors::marker);
     }
     if (m_editor.autoKey() && !m_editor.isResting()) {
         overlays::paintCaption(painter, inside, Qt::AlignRight | Qt::AlignTop, "● Auto-key",

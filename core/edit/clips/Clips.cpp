@@ -140,6 +140,14 @@ void trimClip(Document& document, int clip, const FrameRange& range)
     if (old->cycle && range == FrameRange{old->start, old->end}) {
         return;
     }
+    for (const Shared<Clip>& other : document.clips) {
+        if (playsClip(*other, old->name)) {
+            throw Error(
+                QString(
+                    "“%1” has a strip of “%2”, which this would change. Duplicate the clip first, or trim the strip")
+                    .arg(other->name, old->name));
+        }
+    }
     Clip& edited = document.clips[clip].edit();
     edited.cycle.reset();
     edited.preview.reset();

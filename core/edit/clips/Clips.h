@@ -18,9 +18,10 @@ void renameClip(Document& document, int clip, const QString& name);
 void removeClips(Document& document, std::span<const int> clips);
 
 /// Keeps only this part of the clip, and the keys that shape it. It is no longer a cycle unless that is the whole.
+/// Throws Error if a strip plays it.
 void trimClip(Document& document, int clip, const FrameRange& range);
-/// Trims the clip to end on this frame, and adds the rest of it as the last clip, whose index it returns. Strips of it
-/// go on playing the first part. Throws Error unless the frame is inside its range.
+/// Trims the clip to end on this frame, and adds the rest of it as the last clip, whose index it returns. Throws
+/// as trimClip() does, and unless the frame is inside its range.
 int splitClip(Document& document, int clip, double frame);
 
 /// Replaces the nodes that the clip's tracks, masks and time warp name. What is left naming noNode goes.

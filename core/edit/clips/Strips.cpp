@@ -28,7 +28,7 @@ void settleStrips(Document& document, int clip, const Clip& old)
 {
     linkStrips(document);
     const auto was = stripRange(old);
-    if (const auto now = stripRange(*document.clips[clip]); now && !old.cycle) {
+    if (const auto now = stripRange(*document.clips[clip]); now) {
         Clip& edited = document.clips[clip].edit();
         const bool fresh = !old.hasMotion();
         edited.start = fresh || (was && old.start == std::floor(was->start)) ? std::floor(now->start) : old.start;
@@ -65,18 +65,20 @@ int insertStrip(StripList& strips, const Strip& strip)
     return static_cast<int>(at - strips.begin());
 }
 
-/// The same motion with its seamless repeats written out, so that it can be cut anywhere.
-Strip writtenOut(const Document& document, const Strip& strip)
-{
-    return TrackTiming(document, {.strips = {strip}}, true).strips().front();
-}
-
 /// For measuring strips that may not be in order yet.
 Repertoire repertoireFor(const Document& document, int clip, int track)
 {
     Document heard = document;
     heard.clips[clip].edit().tracks[track].muted = false;
     return {heard, clip, heard.clips[clip]->tracks[track].character};
+}
+
+/// See StripSource::period().
+double periodOf(const Document& document, int clip, const StripId& id)
+{
+    const Clip& own = *document.clips[clip];
+    return own.tracks[id.track].muted ? repertoireFor(document, clip, id.track).sourceOf(own.strip(id)).period()
+                                      : repertoireOf(own, id.track)->sourceOf(own.strip(id)).period();
 }
 
 void joinInStep(Document& document, int clip, const StripId& id, double blend, const Repertoire& repertoire)
@@ -134,11 +136,30 @@ std::optional<FrameRange> stripRange(const Clip& clip)
 
 std::vector<NodeId> charactersIn(const Document& document, std::span<const int> clips)
 {
+    const Clip& any = *document.clips[clips.front()];
     std::set<NodeId> tops;
     for (const Shared<Node>& node : document.nodes) {
         const auto moves = [&](int clip) { return document.clips[clip]->animates(node->id); };
         if (node->type == NodeType::Joint && std::ranges::any_of(clips, moves)) {
-            tops.insert(characterRoot(document, *document.clips[clips.front()], node->id));
+            tops.insert(characterRoot(document, any, node->id));
+        }
+    }
+    // A skeleton may have several root joints, such as its hips and its feet. What holds all those of a skin is its
+    // top.
+    for (const Shared<Node>& node : document.nodes) {
+        std::vector<NodeId> roots;
+        std::ranges::copy_if(tops, std::back_inserter(roots), [&](NodeId top) {
+            return node->skin
+                && std::ranges::any_of(node->skin->joints, [&](NodeId joint) { return document.isWithin(joint, top); });
+        });
+        if (roots.size() > 1) {
+            NodeId top = roots.front();
+            while (top != noNode
+                   && !std::ranges::all_of(roots, [&](NodeId root) { return document.isWithin(root, top); })) {
+                top = document.node(top).parent;
+            }
+            std::ranges::for_each(roots, [&](NodeId root) { tops.erase(root); });
+            tops.insert(top);
         }
     }
     return {tops.begin(), tops.end()};
@@ -245,10 +266,11 @@ StripId moveStrip(Document& document, int clip, const StripId& id, const StripMo
 void trimStrip(Document& document, int clip, const StripId& id, const FrameRange& range, bool ripples)
 {
     const Shared<Clip> old = document.clips[clip];
-    Strip strip = writtenOut(document, old->strip(id));
+    const double period = periodOf(document, clip, id);
+    Strip strip = writtenOut(old->strip(id), period);
     const Clip& source = sourceOf(document, strip);
     // A clip of one pose can be held for any time.
-    const bool endless = source.period() > 0 || source.end <= source.start;
+    const bool endless = period > 0 || source.end <= source.start;
     const auto within = [&](double frame) {
         return endless ? frame : std::clamp(frame, std::min(source.start, strip.from), std::max(source.end, strip.to));
     };
@@ -269,7 +291,8 @@ void trimStrip(Document& document, int clip, const StripId& id, const FrameRange
 StripId splitStrip(Document& document, int clip, const StripId& id, double frame)
 {
     const Shared<Clip> old = document.clips[clip];
-    const Strip whole = writtenOut(document, old->strip(id));
+    const double period = periodOf(document, clip, id);
+    const Strip whole = writtenOut(old->strip(id), period);
     const StripList& neighbours = old->tracks[id.track].strips;
     if (frame <= whole.start || frame >= whole.end() - frameTolerance) {
         throw Error("The strip is not on that frame");
@@ -294,7 +317,7 @@ StripId splitStrip(Document& document, int clip, const StripId& id, double frame
     if (rest.repeats = (whole.end() - rest.start) / whole.lap(); rest.repeats > 1e-9) {
         parts.push_back(rest);
     }
-    std::ranges::for_each(parts, [&](Strip& part) { part = writtenOut(document, part); });
+    std::ranges::for_each(parts, [&](Strip& part) { part = writtenOut(part, period); });
     StripList& strips = stripsOn(document, clip, id.track);
     strips.insert(strips.erase(strips.begin() + id.strip), parts.begin(), parts.end());
     settleStrips(document, clip, *old);
@@ -318,6 +341,21 @@ void changeStrip(Document& document, int clip, const StripId& id, const std::fun
         }
     }
     settleStrips(document, clip, *old);
+}
+
+double repeatLength(const Document& document, int clip, const StripId& id)
+{
+    const Strip& strip = document.clips[clip]->strip(id);
+    const double period = periodOf(document, clip, id);
+    return period > 0 ? period * std::max(std::round((strip.to - strip.from) / period), 1.0) : strip.to - strip.from;
+}
+
+void repeatStrip(Document& document, int clip, const StripId& id, double repeats)
+{
+    changeStrip(document, clip, id, [repeats, length = repeatLength(document, clip, id)](Strip& strip) {
+        strip.reversed ? strip.from = strip.to - length : strip.to = strip.from + length;
+        strip.repeats = repeats;
+    });
 }
 
 void rejoinStrip(Document& document, int clip, const StripId& id, double blend)

@@ -12,7 +12,7 @@ constexpr double joinSeconds = 0.4;
 /// The frames that the clip's strips cover. Empty without any.
 [[nodiscard]] std::optional<FrameRange> stripRange(const Clip& clip);
 
-/// The tops of the skeletons that any of these clips moves.
+/// The tops of the skeletons that any of these clips moves. One that has several, with nothing above them, is noNode.
 [[nodiscard]] std::vector<NodeId> charactersIn(const Document& document, std::span<const int> clips);
 
 /// Adds an empty track on top, and returns its index.
@@ -43,6 +43,10 @@ StripId splitStrip(Document& document, int clip, const StripId& id, double frame
 /// For a change to its speed, repeats or direction. The strips that are joined after it follow its end, and joins that
 /// are to be in step are matched again if they have fallen out of it.
 void changeStrip(Document& document, int clip, const StripId& id, const std::function<void(Strip&)>& change);
+
+/// The frames of its clip that each repeat would play: the strip's own or, of a loop, the nearest whole rounds.
+[[nodiscard]] double repeatLength(const Document& document, int clip, const StripId& id);
+void repeatStrip(Document& document, int clip, const StripId& id, double repeats);
 
 /// Joins the strip to the one before it, over `blend` frames and, if its join asks for that, in step.
 void rejoinStrip(Document& document, int clip, const StripId& id, double blend);

@@ -124,8 +124,7 @@ ChannelId channelFor(const Clip& clip, int layer, const Address& address)
     if (info.isDiscrete() || info.owner == Owner::Layer || address == timeWarpAddress) {
         return {address};
     }
-    return {address,
-            layer == baseLayer && !clip.layers.empty() && clip.stripsPlay(address) ? clip.layers[0].id : layer};
+    return {address, clip.keyedLayer(layer, address)};
 }
 
 bool acceptsEdits(const Document& document, const EditContext& context, const Address& address)
@@ -389,8 +388,12 @@ void shiftEverywhere(Document& document, const Address& address, double amount)
         Clip& clip = shared.edit();
         shiftIn(clip.fixed);
         std::ranges::for_each(clip.unkeyed | std::views::values, shiftIn);
-        if (clip.channels.contains({address})) {
-            Channel& channel = clip.channels.at({address});
+        std::vector<ChannelId> ids;
+        std::ranges::copy_if(
+            clip.channels.of(address) | std::views::keys, std::back_inserter(ids),
+            [&](const ChannelId& id) { return id.layer == baseLayer || clip.layer(id.layer).overrides; });
+        for (const ChannelId& id : ids) {
+            Channel& channel = clip.channels.at(id);
             const auto shiftKeys = [&](Curve& curve) {
                 std::vector<Key> keys = curve.keys.all();
                 std::ranges::for_each(keys, [&](Key& key) { key.value += shift; });

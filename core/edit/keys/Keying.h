@@ -22,7 +22,7 @@ enum class KeyState { Fixed, Animated, Keyed, Changed };
                                 std::span<const Address> addresses);
 
 /// The channel that takes the address's keys. Discrete properties, layer weights and the time warp are keyed on the
-/// base layer. Where strips take the base's place, its keys go to the lowest layer.
+/// base layer, and all else on Clip::keyedLayer().
 [[nodiscard]] ChannelId channelFor(const Clip& clip, int layer, const Address& address);
 /// False where the node is locked or hidden, or that channel is locked, muted or outside its layer's mask.
 [[nodiscard]] bool acceptsEdits(const Document& document, const EditContext& context, const Address& address);

@@ -100,7 +100,8 @@ FrameRange tween(Document& document, const EditContext& context, std::span<const
         std::map<Address, std::vector<ChannelId>> groups;
         for (const ChannelId& id : ids) {
             if (const PropertyInfo& info = infoOf(id.address.property);
-                id.layer == context.layer && !info.isDiscrete() && !clip.warpOf(id.address)) {
+                id.layer == clip.keyedLayer(context.layer, id.address) && !info.isDiscrete()
+                && !clip.warpOf(id.address)) {
                 groups[{id.address.owner, info.transform ? Property::Position : info.id}].push_back(id);
             }
         }

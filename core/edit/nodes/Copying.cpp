@@ -87,6 +87,17 @@ void copyMotion(Clip& clip, const Clip& source, const IdMap& copies)
                               [&](NodeId node) { return copies.value(node, node); });
         }
     }
+    // The copies keep the originals' places in masks and under the time warp.
+    for (std::size_t index = 0; index < std::min(clip.layers.size(), source.layers.size()); ++index) {
+        auto& mask = clip.layers[index].mask;
+        const BodyMask original = source.layers[index].mask.value_or(BodyMask());
+        for (const auto& [id, weight] : original.weights) {
+            mask&& copies.contains(id) ? void(mask->weights[copies[id]] = weight) : void();
+        }
+    }
+    for (const NodeId id : clip.warped.empty() ? std::set<NodeId>() : source.warped) {
+        copies.contains(id) ? void(clip.warped.insert(copies[id])) : void();
+    }
     for (Plant plant : source.plants) {
         if (copies.contains(plant.node)) {
             plant.node = copies[plant.node];

@@ -227,7 +227,8 @@ void reseat(Clip& clip, const Node& target, const Document& other, const Clip& s
                 std::vector<ChannelId> ids;
                 std::ranges::copy(clip.channels.of(address) | std::views::keys, std::back_inserter(ids));
                 for (const ChannelId& id : ids) {
-                    scaleValues(clip.channels.at(id), factor, id.layer == baseLayer ? shift : 0);
+                    scaleValues(clip.channels.at(id), factor,
+                                id.layer == baseLayer || clip.layer(id.layer).overrides ? shift : 0);
                 }
             }
             hold(info.id, index, value);

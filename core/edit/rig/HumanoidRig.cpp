@@ -81,6 +81,7 @@ bool poses(const Clip& clip, const Physique& physique)
         return infoOf(address.property).transform && physique.axes.contains(address.owner);
     };
     return std::ranges::any_of(clip.fixed | std::views::keys, isPose)
+        || std::ranges::any_of(clip.stripAddresses(), isPose)
         || std::ranges::any_of(clip.channels | std::views::keys, isPose, &ChannelId::address);
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
+#include "core/edit/clips/TimeWarp.h"
 #include "core/edit/keys/KeySelection.h"
 #include "core/edit/keys/Setting.h"
 #include "core/edit/rig/Feet.h"
@@ -85,6 +86,7 @@ void rekeyUnderPlant(Document& document, int clip, const NodePose& target, const
 void plantFoot(Document& document, int clip, Plant plant, bool stepped)
 {
     requireSound(*document.clips[clip], plant);
+    requireUnwarped(*document.clips[clip], plant.node);
     if (Progress progress; linkOf(document, *document.clips[clip], plant.node, Property::IkTarget) == noNode) {
         const bool loose = shinOver(document, plant.node) != noNode;
         const EditContext first{.clip = clip, .frame = plant.start, .stepped = stepped};

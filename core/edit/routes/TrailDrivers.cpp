@@ -95,7 +95,8 @@ TrailDrivers trailDrivers(const Document& document, int clipIndex, int layer, No
     }
     TrailDrivers drivers{.target = linkOf(document, clip, tip, Property::IkTarget)};
     for (int axis = 0; axis < 3; ++axis) {
-        if (const ChannelId id{{drivers.target, Property::Position, axis}, layer}; clip.channel(id)) {
+        const Address position{drivers.target, Property::Position, axis};
+        if (const ChannelId id{position, clip.keyedLayer(layer, position)}; clip.channel(id)) {
             drivers.channels.push_back(id);
         }
     }

@@ -65,6 +65,11 @@ void checkKeys(const KeyList& keys, const KeyList* old)
     }
     requireFrame(keys.firstFrame());
     requireFrame(keys.lastFrame());
+    // An edit of a few keys leaves the others in order, so only a list that is made afresh is read through.
+    if (const std::vector<double> frames = old ? std::vector<double>() : keys.frames();
+        std::ranges::adjacent_find(frames, std::greater_equal()) != frames.end()) {
+        throw Error("two keys on one frame");
+    }
     for (int chunk = 0; chunk < keys.chunkCount(); ++chunk) {
         if (!old || chunk >= old->chunkCount() || old->numbersIn(chunk).data() != keys.numbersIn(chunk).data()) {
             requireNumbers(keys.numbersIn(chunk));

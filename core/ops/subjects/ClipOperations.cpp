@@ -101,9 +101,17 @@ void declareClips(OperationTable& table)
                      .summary = "Change this clip's name",
                      .menu = "Time/Clip",
                      .group = 3,
-                     .parameters = {name},
-                     .propose = [](const Query& query, Form& form) { form["name"].value = query.editor.clip().name; },
-                     .run = [](Call& call) { renameClip(call.document, call.clip, call.text("name")); }});
+                     .parameters = {name, clipsParameter()},
+                     .propose =
+                         [](const Query& query, Form& form) {
+                             form["name"].value = query.editor.selection().clips.value(0, query.editor.clip().name);
+                             proposeClips(query, form);
+                         },
+                     .run =
+                         [](Call& call) {
+                             std::ranges::for_each(
+                                 clipsOf(call), [&](int clip) { renameClip(call.document, clip, call.text("name")); });
+                         }});
     table.push_back(
         {.id = "clip.range",
          .label = "Set Clip Range…",

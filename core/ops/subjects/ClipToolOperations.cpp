@@ -35,7 +35,9 @@ void mirrorClips(Call& call)
         mirrorClip(call.document, copy, call.progress) ? void() : void(baked << call.document.clips[copy]->name);
     });
     call.report = "Added " + listed(names)
-        + (baked.isEmpty() ? "" : ". Baked to FK, since the keys could not be mirrored as they are: " + listed(baked));
+        + (baked.isEmpty() ? ""
+                           : QString(". %1 had to be baked to FK")
+                                 .arg(baked == names ? (names.size() == 1 ? "It" : "They") : listed(baked)));
 }
 
 void bakeClips(Call& call)

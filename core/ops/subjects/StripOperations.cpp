@@ -53,7 +53,15 @@ void addStripOf(Call& call)
     }
     const std::optional<double> start = call.has("start") ? std::optional(call.number("start")) : std::nullopt;
     call.selection.strip = addStrip(call.document, call.clip, track, source, start);
-    call.report = joinReport(call.currentClip(), call.selection.strip);
+    const Clip& clip = call.currentClip();
+    const auto hidden = std::ranges::count_if(clip.channels | std::views::keys, [&](const ChannelId& id) {
+        return id.layer == baseLayer && clip.stripsPlay(id.address) && !call.editor.clip().stripsPlay(id.address);
+    });
+    call.outcome.warns = hidden > 0;
+    call.report = hidden == 0 ? joinReport(clip, call.selection.strip)
+                              : QString("The strip plays in place of %1 of “%2”. To play both, use them as strips of a "
+                                        "new clip, or choose Add Clip as Layer")
+                                    .arg(counted(hidden, "keyed channel"), clip.name);
 }
 
 void moveStripBy(Call& call, const StripId& id)
@@ -155,7 +163,9 @@ void declareStripTiming(const StripTable& strips)
          .keys = {"Y"},
          .synonyms = "razor cut",
          .parameters = {parameter::frame("frame", "Where to cut").hidden()}},
-        [](const Strip&, const Query& query, Form& form) { form["frame"].value = query.editor.frame(); },
+        [](const Strip&, const Query& query, Form& form) {
+            form["frame"].value = query.editor.clip().keyFrame({}, query.editor.frame());
+        },
         [](Call& call, const StripId& id) {
             call.selection.strip = splitStrip(call.document, call.clip, StripId(id), call.number("frame"));
         });
@@ -168,9 +178,7 @@ void declareStripTiming(const StripTable& strips)
          .parameters = {parameter::number("repeats", "Times", {},
                                           {.step = 0.02, .decimals = 2, .minimum = 0.01, .maximum = limits::strips})}},
         [](const Strip& strip, const Query&, Form& form) { form["repeats"].value = strip.repeats; },
-        [](Call& call, const StripId& id) {
-            changeStrip(call.document, call.clip, id, [&](Strip& strip) { strip.repeats = call.number("repeats"); });
-        });
+        [](Call& call, const StripId& id) { repeatStrip(call.document, call.clip, id, call.number("repeats")); });
     strips.add(
         {.id = "strip.retime",
          .label = "Retime Strip…",

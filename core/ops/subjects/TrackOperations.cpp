@@ -34,6 +34,9 @@ void offerPaths(const Query& query, Parameter& choice)
     for (const Shared<Node>& node : editor.document().nodes) {
         node->type == NodeType::Path ? void(choice.choices << node->name) : void();
     }
+    if (choice.choices.size() == 1) {
+        throw Error("The scene has no path. Choose Add ▸ Path, and draw one");
+    }
     choice.choiceLabels = choice.choices;
     choice.choiceLabels[0] = "None";
     const Node* active = editor.document().find(editor.selection().active());

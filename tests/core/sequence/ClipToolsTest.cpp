@@ -74,6 +74,16 @@ private slots:
         COMPARE_NEAR(editor.at("leftToes", 30), across(placeOf(Evaluator(repertory(), 1), "rightToes", 30)), 3e-3);
     }
 
+    void anImportedClipIsNotHiddenByIk()
+    {
+        Scripted editor(figureOf());
+        editor.run("humanoid.rig");
+        editor.run("file.importClips",
+                   {{"file", QVariant::fromValue(InputFile{"walk.keyarc", std::make_shared<Document>(walker())})}});
+        const double frame = 24 * editor.document().fps / 30;
+        COMPARE_NEAR(editor.at("leftFoot", frame), placeOf(Evaluator(walker(), 0), "leftFoot", 24), 1e-3);
+    }
+
     void aPoseLandsWhereTheCharacterStands_data()
     {
         QTest::addColumn<bool>("ik");

@@ -134,6 +134,31 @@ private slots:
         }
     }
 
+    void aWalkThatAJoinHasMovedStillRepeatsWholeStrides()
+    {
+        Document scene = repertory();
+        scene.clips[0].edit().end = 32;
+        Scripted editor(scene);
+        join(editor, {"Idle", "Walk", "Wave"});
+        set(editor, "strip.repeat", 2, {{"repeats", 4}});
+        const Strip& walk = editor.clip().strip({0, 1});
+        for (int frame = 12; frame < 80; ++frame) {
+            COMPARE_NEAR(editor.at("leftFoot", walk.start + frame + 32) - editor.at("leftFoot", walk.start + frame),
+                         Vec3(0, 0, 32 * 0.035), frame < 40 ? 0.1 : 1e-6);
+        }
+        // The wave also ends as it began, but is no loop.
+        QCOMPARE_LE(editor.clip().strip({0, 2}).to, 30);
+    }
+
+    void aWalkDoesNotVeerAfterAnIdleThatStandsSideways()
+    {
+        Document scene = repertory();
+        scene.clips[2].edit().fixed[{partOf(scene, "hips"), Property::Rotation, 1}] = scalarValue(45);
+        Scripted editor(scene);
+        join(editor, {"Idle", "Walk"});
+        COMPARE_NEAR(editor.at("hips", 120) - editor.at("hips", 88), Vec3(0, 0, 32 * 0.035), 1e-6);
+    }
+
     void aLimbInIkBlendsWithOneInFk()
     {
         Scripted editor(repertory());

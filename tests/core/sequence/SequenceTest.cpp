@@ -1,3 +1,4 @@
+#include "core/edit/clips/Strips.h"
 #include "core/edit/keys/Keying.h"
 #include "core/eval/Excerpt.h"
 #include "core/io/Export.h"
@@ -30,7 +31,7 @@ private slots:
         QTest::newRow("reversed") << "strip.reverse" << Arguments() << 76.0;
         QTest::newRow("retimed") << "strip.retime" << Arguments{{"speed", 1.5}} << 30.0;
         QTest::newRow("moved") << "strip.move" << Arguments{{"start", 7.5}} << 12.5;
-        QTest::newRow("trimmed") << "strip.trim" << Arguments{{"start", 12}, {"end", 500}} << 20.0;
+        QTest::newRow("trimmed") << "strip.trim" << Arguments{{"start", 12}, {"end", 100}} << 20.0;
         QTest::newRow("held before it") << "strip.trim" << Arguments{{"start", 33}} << 33.0;
         QTest::newRow("split") << "strip.split" << Arguments{{"frame", 18}} << 20.0;
     }
@@ -64,12 +65,12 @@ private slots:
 
     void splittingARepeatedStripChangesNothing()
     {
-        Scripted editor(walker(32));
-        joined(editor, {"Walk"}).run("strip.repeat", {{"repeats", 3.5}});
+        Scripted editor(repertory());
+        joined(editor, {"Wave"}).run("strip.repeat", {{"repeats", 3.5}});
         const Document whole = editor.document();
         editor.run("strip.split", {{"frame", 44}});
         QCOMPARE(editor.clip().tracks[0].strips.size(), 3);
-        QCOMPARE_LT(editor.farthestFrom(whole, 1), 1e-6);
+        QCOMPARE_LT(editor.farthestFrom(whole, 4), 1e-6);
     }
 
     void aChangeToAClipShowsInEverySequence()
@@ -101,6 +102,7 @@ private slots:
         QTest::newRow("itself") << 4 << "strip.add" << Arguments{{"clip", "Sequence"}} << "contain itself";
         QTest::newRow("through another") << 0 << "strip.add" << Arguments{{"clip", "Sequence"}} << "contain itself";
         QTest::newRow("a clip in use") << 0 << "clip.delete" << Arguments() << "has a strip of “Walk”";
+        QTest::newRow("a trim of one") << 0 << "clip.trim" << Arguments{{"end", 30}} << "has a strip of “Walk”";
         QTest::newRow("inside another") << 4 << "strip.add" << Arguments{{"clip", "Wave"}, {"start", 10}}
                                         << "wholly over another";
         QTest::newRow("too long") << 4 << "strip.repeat" << Arguments{{"strip", 2}, {"repeats", 2000}} << "limit";
@@ -192,6 +194,28 @@ private slots:
         COMPARE_NEAR(placeOf(part, "leftHand", 90.5), editor.at("leftHand", 90.5), 1e-12);
     }
 
+    void aJointThatTheStripsLeaveAtRestCanBePosed()
+    {
+        Document scene = repertory();
+        const Address nod{partOf(scene, "head"), Property::Rotation, 0};
+        scene.clips[3].edit().channels[{nod}] = {curveOf({{0, 0}, {30, 0}})};
+        Scripted editor(scene);
+        joined(editor, {"Wave"}).edit("Pose", [&](EditorState& state, const EditContext& context) {
+            setValue(state.document, context, nod, scalarValue(20));
+        });
+        QCOMPARE(editor.pose().of(nod.owner).values.vector(Property::Rotation).x(), 20);
+    }
+
+    void aSkeletonWithSeveralRootsIsOneCharacter()
+    {
+        Document scene = sceneOf(
+            R"("nodes": [{"id": "rig"}, {"id": "a", "type": "joint", "parent": "rig"}, {"id": "b", "type": "joint", "parent": "rig"}, {"id": "skin", "type": "cube"}],
+            "clips": [{"name": "A", "start": 0, "end": 12, "channels": [)"
+            + steady("a", "position.z", 1) + ',' + steady("b", "position.y", 1) + "]}]");
+        scene.editNode(4).skin = std::make_shared<Skin>(Skin{{2, 3}, {Affine::Identity(), Affine::Identity()}});
+        QCOMPARE(charactersIn(scene, std::array{0}), std::vector<NodeId>{1});
+    }
+
     void aFootCanBePlantedOnASequence()
     {
         Scripted editor(walker(96, 0.002));
@@ -223,6 +247,7 @@ private slots:
         }
         editor.run("clip.bake");
         QVERIFY(editor.clip().tracks.empty() && editor.clip().layers.empty());
+        QCOMPARE(lostOnReopening(editor.document()), QString());
         QCOMPARE_LT(editor.farthestFrom(live, 4), 0.003);
     }
 
@@ -235,6 +260,7 @@ private slots:
         joined(editor, {"A"}).run("strip.retime", {{"speed", 2}});
         for (const bool baked : {false, true}) {
             baked ? void(editor.run("clip.bake")) : void();
+            QCOMPARE(lostOnReopening(editor.document()), QString());
             QCOMPARE(editor.at("a", 2.49).y(), 0);
             QCOMPARE(editor.at("a", 2.5).y(), 3);
             QVERIFY(editor.evaluator().evaluate(3.49).nodes[0].visible

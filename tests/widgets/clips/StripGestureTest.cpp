@@ -56,7 +56,7 @@ private slots:
         editor().open(m_start);
         editor().setClip(4);
         choose("window.sequence");
-        strips().frameTime(-20, 330);
+        strips().zoom(Vec2::Constant(0.6), {60, 0});
         enter(strips());
     }
 
@@ -140,6 +140,16 @@ private slots:
         drop(R"(["Shot"])", at(260));
         VERIFY_CONTAINS(message(), "would contain itself");
         QVERIFY(document() == m_start);
+    }
+
+    void aStripOverAClipsOwnKeysSaysThatItHidesThem()
+    {
+        editor().setClip(0);
+        drop(R"(["Wave"])", at(20, 0));
+        VERIFY_CONTAINS(message(), "in place of");
+        choose("window.curveeditor");
+        select({"LeftArm"});
+        QVERIFY(window().commands().command("keys.insert").isEnabled());
     }
 
     void keysAndButtonsActOnTheSelectedStrip()

@@ -218,12 +218,12 @@ private slots:
         QCOMPARE(xAt(document(), 20), 5.0);
 
         auto& list = find<QTreeWidget>("Layer list");
-        clickItem(list, list.topLevelItem(0), 1);
+        clickItem(list, list.topLevelItem(0), 3);
         QCOMPARE(xAt(document(), 20), 4.0);
         press(QKeySequence::Undo);
         clickItem(list, list.topLevelItem(1));
         QCOMPARE(editor().layer(), baseLayer);
-        clickButton("layer.merge");
+        choose("layer.merge");
         QCOMPARE(list.topLevelItemCount(), 1);
         COMPARE_NEAR(xAt(document(), 20), 5, 1e-9);
     }

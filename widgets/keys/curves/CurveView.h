@@ -17,6 +17,7 @@ public:
     void select(const KeySelection& keys, SelectMode mode) override;
     [[nodiscard]] std::vector<Plot> plots() const override;
     [[nodiscard]] bool hasValues() const override { return true; }
+    [[nodiscard]] bool showsOwnFrames() const override { return true; }
     /// The quaternion line that was last clicked, if it is still shown.
     [[nodiscard]] int activeLine() const override;
     [[nodiscard]] std::function<std::vector<double>(double)> heightsOf(const ChannelId& id) const override;

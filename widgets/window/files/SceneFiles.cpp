@@ -212,8 +212,7 @@ bool SceneFiles::open(const QString& path)
     } else if (!isNativePath(path)) {
         // Exporters often put a take of the rest pose first.
         const auto& clips = m_editor.document().clips;
-        const auto moving =
-            std::ranges::find_if(clips, [](const Shared<Clip>& clip) { return !clip->channels.empty(); });
+        const auto moving = std::ranges::find_if(clips, [](const Shared<Clip>& clip) { return clip->hasMotion(); });
         m_editor.setClip(moving == clips.end() ? 0 : static_cast<int>(moving - clips.begin()));
     }
     emit matchesFile(m_source.path);
