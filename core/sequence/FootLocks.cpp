@@ -26,11 +26,14 @@ public:
 
     SampledSignal run(double rate)
     {
-        // A foot that swings in either strip is let go early, so that it need not hurry to catch up.
-        constexpr double leastStanding = 0.7;
+        // A foot that swings in one of two strips is let go as soon as their blend lifts it, so that it need not hurry.
+        const auto stands = [&](int sample) {
+            const double standing = m_footings[sample].legs[m_side].standing;
+            return standing > 0.99 || (standing >= 0.3 && heightError(sample) > -0.004 * m_physique.leg);
+        };
         std::vector<bool> standing;
-        std::ranges::transform(m_footings, std::back_inserter(standing),
-                               [&](const Footing& footing) { return footing.legs[m_side].standing >= leastStanding; });
+        std::ranges::transform(std::views::iota(0, static_cast<int>(m_footings.size())), std::back_inserter(standing),
+                               stands);
         std::vector<SampleSpan> stances;
         for (const SampleSpan& run : runsOf(standing)) {
             constexpr double quickestStep = 0.12; // Seconds.
@@ -57,7 +60,8 @@ private:
     [[nodiscard]] Vec3 pivotAt(int sample) const
     {
         const Sole& sole = m_physique.feet[m_side].sole;
-        return (footAt(sample).turn * Vec3::UnitZ()).y() > 0 ? sole.heel : sole.toe;
+        const Quat& axes = m_physique.axes.at(m_physique.map.leg(m_side)[2]);
+        return axes * ((footAt(sample).turn * axes * Vec3::UnitZ()).y() > 0 ? sole.heel : sole.toe);
     }
 
     /// The mean of `measure` over the strips that play at this time, by how much the foot stands in each.

@@ -115,7 +115,7 @@ void Gait::findFeet(const Document& document, const Humanoid& map, WorldMotion m
         for (int sample = first; Footing& footing : m_samples) {
             Footing::Leg& leg = footing.legs[side];
             leg.top = motion[map.leg(side)[0]][sample].place;
-            leg.foot = physique.foot(motion, side, sample++);
+            leg.foot = motion[map.leg(side)[2]][sample++];
             leg.span = (leg.foot.place - leg.top).norm();
         }
     }

@@ -9,7 +9,7 @@ namespace keyarc {
 struct Footing {
     struct Leg {
         Vec3 top = Vec3::Zero();
-        Rigid foot;          ///< Its anatomical axes, at the ankle.
+        Rigid foot; ///< Its joint's own axes. Anatomical ones are measured on each clip, and differ between them.
         double standing = 0; ///< 1 during a footfall, and 0 in a swing.
         double span = 0;     ///< From the top to the ankle, as its clip has it.
     };

@@ -11,7 +11,7 @@ constexpr double costOfAStrip = 0.2;
 
 bool isCycle(const Repertoire& repertoire, const Strip& strip)
 {
-    return repertoire.sourceOf(strip).period() > 0;
+    return repertoire.sourceOf(strip).startsAnywhere();
 }
 
 Strip withEndMoved(Strip strip, double frames)
@@ -64,12 +64,16 @@ void matchStep(const Repertoire& repertoire, Strip& first, Strip& second, double
     const bool turns = isCycle(repertoire, second);
     const double skippable = turns ? std::min(2 * reach, repertoire.sourceOf(second).period() / second.speed)
                                    : std::min(reach, second.repeats == 1 ? thirdOf(second) : 0);
-    const double extensible = isCycle(repertoire, first) ? std::min(reach, std::floor(0.4 * fps)) : 0;
+    // A cycle is never cut short, or a walk of one stride would be little but its two blends.
+    const bool goesOn = isCycle(repertoire, first);
+    const double extensible = goesOn && reach > 0
+        ? std::min(blend + std::floor(0.4 * fps), repertoire.sourceOf(first).period() / first.speed)
+        : 0;
     const Strip leaving = first;
     const Strip arriving = second;
     double least = HUGE_VAL;
     for (int cut = -static_cast<int>(extensible / step);
-         cut * step <= std::min({reach, thirdOf(leaving), room - blend}); ++cut) {
+         cut * step <= std::min({goesOn ? 0 : reach, thirdOf(leaving), room - blend}); ++cut) {
         const Strip ending = withEndMoved(leaving, -cut * step);
         for (int skip = 0; skip * step <= skippable; ++skip) {
             Strip opening = withOpeningSkipped(arriving, skip * step, turns);

@@ -7,8 +7,8 @@
 namespace keyarc {
 
 /// Trims the end of `first` and the start of `second`, by as little as will do, and moves `second` to overlap `first`
-/// by up to `blend` frames. A cycle is moved in phase instead, and keeps its length. The overlap starts no earlier than
-/// the frame `free`.
+/// by up to `blend` frames. A first that is a cycle is lengthened instead, and a second is moved in phase. The overlap
+/// starts no earlier than the frame `free`.
 void matchStep(const Repertoire& repertoire, Strip& first, Strip& second, double blend, double free);
 
 /// The start near its own, by whole frames, at which `second` overlaps `first` in step. If they do not overlap, or are

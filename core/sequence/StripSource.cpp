@@ -1,6 +1,7 @@
 #include "core/sequence/StripSource.h"
 
 #include "core/eval/rig/RestView.h"
+#include "core/sequence/UnmarkedLoops.h"
 
 namespace keyarc {
 
@@ -33,8 +34,13 @@ StripSource::StripSource(const Document& document, int clip, const Clip& sequenc
     if (mirrored && cast.hub >= 0) {
         prepareMirror(sequence);
     }
-    if (m_period == 0 && cast.hub >= 0) {
-        findLoop();
+    const auto poseAt = [this](double frame) { return readKeys(frame, frame); };
+    const Clip& own = this->clip();
+    const LoopSign sign = m_period > 0 ? LoopSign::None : loopSignOf(document, own, cast, poseAt);
+    m_startsAnywhere = m_period > 0 || sign == LoopSign::Steps;
+    if (sign != LoopSign::None) {
+        m_period = own.end - own.start;
+        m_travel = poseAt(own.end).world(cast.hub).place - poseAt(own.start).world(cast.hub).place;
     }
 }
 
@@ -100,43 +106,6 @@ void StripSource::mirror(LocalPose& pose) const
     }
 }
 
-void StripSource::findLoop()
-{
-    const double first = clip().start;
-    const double last = clip().end;
-    if (last - first < 6) {
-        return;
-    }
-    const auto poseAt = [&](double frame) { return readKeys(frame, frame); };
-    // The change in every joint's rotation, as one long vector.
-    const auto changeOf = [&](const LocalPose& from, const LocalPose& to) {
-        Eigen::VectorXd change(3 * std::ssize(m_played));
-        for (Eigen::Index row = 0; const Played& played : m_played) {
-            const bool isJoint = document().nodes[played.posed]->type == NodeType::Joint;
-            change.segment<3>(3 * row++) =
-                alignedWith(from.turn(played.node).conjugate() * to.turn(played.node), Quat::Identity()).vec()
-                * (isJoint ? 1 : 0);
-        }
-        return change;
-    };
-    constexpr int probes = 12;
-    double usual = 0;
-    for (int probe = 0; probe < probes; ++probe) {
-        const double frame = std::lerp(first, last - 1, (probe + 0.5) / probes);
-        usual += changeOf(poseAt(frame), poseAt(frame + 1)).norm() / probes;
-    }
-    const LocalPose opening = poseAt(first);
-    const LocalPose closing = poseAt(last);
-    const Eigen::VectorXd leaving = changeOf(opening, poseAt(first + 1));
-    const Eigen::VectorXd arriving = changeOf(poseAt(last - 1), closing);
-    // A gesture also ends as it began, but it starts from rest, or comes back the way that it left.
-    if (changeOf(closing, opening).norm() < 0.3 * usual && std::min(leaving.norm(), arriving.norm()) > 0.3 * usual
-        && leaving.dot(arriving) > 0.3 * leaving.norm() * arriving.norm()) {
-        m_period = last - first;
-        m_travel = closing.world(m_cast.hub).place - opening.world(m_cast.hub).place;
-    }
-}
-
 LocalPose StripSource::read(double time, double frame) const
 {
     if (m_period == 0 || clip().cycle || (time >= clip().start && time <= clip().end)) {
@@ -172,6 +141,12 @@ LocalPose StripSource::readKeys(double time, double frame) const
     const std::scoped_lock lock(m_mutex);
     m_spare.push_back(std::move(pose));
     return local;
+}
+
+bool playsAsLoop(const Document& document, int clip)
+{
+    const Cast cast(document, Clip(), noNode, {{clip, false}});
+    return StripSource(document, clip, Clip(), cast, false).period() > 0;
 }
 
 } // namespace keyarc

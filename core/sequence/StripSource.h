@@ -16,9 +16,10 @@ public:
 
     [[nodiscard]] const Document& document() const { return m_evaluator.document(); }
     [[nodiscard]] const Clip& clip() const { return m_evaluator.clip(); }
-    /// The frames after which its motion repeats, or zero. Imported walks are seldom marked as cycles, so a clip that
-    /// passes through its last pose into its first at speed counts as one.
+    /// The frames after which its motion repeats, if it is a cycle or has a LoopSign. Otherwise zero.
     [[nodiscard]] double period() const { return m_period; }
+    /// Whether it is sure to be a loop, so that a join may start it, or end it, in any phase.
+    [[nodiscard]] bool startsAnywhere() const { return m_startsAnywhere; }
     /// The times are the clip's own, as for Track::at().
     [[nodiscard]] LocalPose read(double time, double frame) const;
 
@@ -36,7 +37,6 @@ private:
     };
 
     void prepareMirror(const Clip& sequence);
-    void findLoop();
     [[nodiscard]] LocalPose readKeys(double time, double frame) const;
     void take(const Pose& pose, const Played& played, LocalTransform& local) const;
     void mirror(LocalPose& pose) const;
@@ -46,6 +46,7 @@ private:
     std::vector<Played> m_played;
     bool m_places = false; ///< Any node needs more than its keyed values.
     double m_period;
+    bool m_startsAnywhere = false;
     Vec3 m_travel = Vec3::Zero(); ///< In each round of a loop that is not marked as a cycle.
     std::vector<Mirrored> m_mirrors;
     std::vector<std::pair<std::size_t, std::size_t>> m_swappedNumbers;
@@ -53,5 +54,8 @@ private:
     mutable std::mutex m_mutex;
     mutable std::vector<std::unique_ptr<Pose>> m_spare; ///< A pose that is used again is quicker to evaluate.
 };
+
+/// Whether a strip of the clip would repeat as a cycle does.
+[[nodiscard]] bool playsAsLoop(const Document& document, int clip);
 
 } // namespace keyarc

@@ -1,6 +1,6 @@
 """Usage: sequence_beside_blender.py POSE_BENCH WALK, with the keyarc module on PYTHONPATH
 
-WALK is a capture of several strides. Its feet are cleaned, and two stretches of it are joined. Blender's NLA
+WALK is a capture of several strides, with toes. Its feet are cleaned, and two stretches of it are joined. Blender's NLA
 cross-fades the same two over the same frames, with the second already in step and in the place that Keyarc gave it.
 Slide is the farthest that a toe moves over the floor in one stance, on the half frames of the join on which it is still
 in both stretches. Then POSE_BENCH times a hundred strips of the two, beside the first stretch alone.
@@ -104,7 +104,8 @@ def compare_joins(scene, folder):
            "frames": list(frames - first["start"]), "toes": [bones[toe] for toe in toes]}
     # Blender takes its Python from PATH, and needs Debian's.
     said = subprocess.check_output(
-        ["blender", "-b", "--factory-startup", "--python-expr", IN_BLENDER, "--", folder / "walks.glb", json.dumps(job)],
+        ["blender", "-b", "--factory-startup", "--python-expr", IN_BLENDER, "--",
+         folder / "walks.glb", json.dumps(job)],
         text=True, env=os.environ | {"PATH": "/usr/bin"})
     theirs = np.array(json.loads(said.split("places", 1)[1].splitlines()[0]))[:, :, :2] / leg / text.get("unit", 1)
     for end, clip in (0, "First"), (-1, "Placed"):

@@ -191,7 +191,7 @@ private:
 
     void sequence()
     {
-        begin("joined-shot", 156);
+        begin("joined-shot", 172);
         run({"window.sequence", "window.clips"});
         editor().selectStrip({0, 3});
         QTest::qWait(1500); // For the thumbnails.

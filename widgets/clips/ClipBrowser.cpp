@@ -3,6 +3,7 @@
 #include "core/base/Names.h"
 #include "core/base/Numbers.h"
 #include "core/ops/Operation.h"
+#include "core/sequence/StripSource.h"
 #include "widgets/clips/StripView.h"
 #include "widgets/controls/Colors.h"
 
@@ -194,14 +195,13 @@ void ClipBrowser::showClips()
         const Clip& clip = *document.clips[index];
         const double frames = clip.end - clip.start;
         QFont weighted = font();
-        weighted.setBold(index++ == m_editor.clipIndex());
+        weighted.setBold(index == m_editor.clipIndex());
         item->setFont(0, weighted);
         item->setText(lengthColumn,
                       QString("%1 s\n%2")
                           .arg(formatNumber(frames / document.fps, 2),
                                kindOf(clip).isEmpty() ? counted(std::lround(frames), "frame") : kindOf(clip)));
-        item->setText(loopColumn, clip.cycle ? "↻" : "");
-        item->setToolTip(loopColumn, clip.cycle ? "A cycle" : "");
+        showLoopMark(index++);
     }
     if (!std::ranges::equal(std::exchange(m_drawnNodes, document.nodes), document.nodes, &Shared<Node>::isSharedWith)) {
         std::ranges::for_each(m_thumbnails | std::views::values, [](Thumbnail& thumbnail) { thumbnail.clip.reset(); });
@@ -209,6 +209,15 @@ void ClipBrowser::showClips()
     m_playing.reset();
     m_drawing.start(200);
     showChosen();
+}
+
+void ClipBrowser::showLoopMark(int clip)
+{
+    const Clip& own = *m_editor.document().clips[clip];
+    const bool loops = own.cycle || m_thumbnails[own.name].loops;
+    m_items[clip]->setText(loopColumn, loops ? "↻" : "");
+    m_items[clip]->setToolTip(loopColumn,
+                              own.cycle ? "A cycle" : (loops ? "It loops, though it is not marked as a cycle" : ""));
 }
 
 void ClipBrowser::showChosen()
@@ -272,8 +281,9 @@ void ClipBrowser::drawNextThumbnail()
         if (!(thumbnail.clip && thumbnail.clip->isSharedWith(clip))
             && m_tree->visualItemRect(m_items[index]).intersects(m_tree->viewport()->rect())) {
             const ClipThumbnails drawn(document, index, {clip->start, clip->end});
-            thumbnail = {clip, iconOf(drawn, std::lerp(clip->start, clip->end, 0.35))};
+            thumbnail = {clip, iconOf(drawn, std::lerp(clip->start, clip->end, 0.35)), playsAsLoop(document, index)};
             m_items[index]->setIcon(0, thumbnail.still);
+            showLoopMark(index);
             m_drawing.start(m_editor.isPlaying() ? 200 : 1);
             return;
         }

@@ -24,10 +24,12 @@ private:
     struct Thumbnail {
         std::optional<Shared<Clip>> clip; ///< What the still was drawn from. Empty once that is stale.
         QIcon still;
+        bool loops = false; ///< See playsAsLoop(). It is found with the still, since it takes as long.
     };
 
     void showClips();
     void rebuild();
+    void showLoopMark(int clip);
     void showChosen();
     void takeChosen();
     void applyFilter();

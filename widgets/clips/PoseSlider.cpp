@@ -2,6 +2,7 @@
 
 #include "core/base/Numbers.h"
 #include "widgets/controls/Colors.h"
+#include "widgets/controls/Controls.h"
 #include "widgets/controls/OperationDrag.h"
 
 namespace keyarc {
@@ -61,12 +62,7 @@ QString PoseSlider::idleHint() const
 void PoseSlider::paintEvent(QPaintEvent*)
 {
     QPainter painter(this);
-    painter.fillRect(rect(), colors::window);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setOpacity(isEnabled() ? 1 : 0.45);
-    painter.setPen(colors::raised);
-    painter.setBrush(colors::well);
-    painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4);
+    paintGroove(painter, *this);
     if (activeDrag()) {
         painter.fillRect(QRectF(2, 2, (width() - 4) * m_percent / 100, height() - 4), colors::accentFill);
     }

@@ -1,10 +1,13 @@
 #include "widgets/controls/Controls.h"
 
+#include "widgets/controls/Colors.h"
+
 #include <QHBoxLayout>
 #include <QInputDialog>
 #include <QKeyEvent>
 #include <QMenu>
 #include <QMessageBox>
+#include <QPainter>
 #include <QScreen>
 #include <QSettings>
 #include <QVBoxLayout>
@@ -37,6 +40,16 @@ void showIcon(QTreeWidgetItem& item, int column, const QString& name)
         item.setData(column, nameRole, name);
         item.setIcon(column, name.isEmpty() ? QIcon() : icon(name));
     }
+}
+
+void paintGroove(QPainter& painter, const QWidget& slider)
+{
+    painter.fillRect(slider.rect(), colors::window);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setOpacity(slider.isEnabled() ? 1 : 0.45);
+    painter.setPen(colors::raised);
+    painter.setBrush(colors::well);
+    painter.drawRoundedRect(QRectF(slider.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4);
 }
 
 void addButtons(QToolBar& bar, const Commands& commands, const QStringList& ids)

@@ -20,6 +20,9 @@ namespace keyarc {
 /// list out again; this does so only if the name has changed.
 void showIcon(QTreeWidgetItem& item, int column, const QString& name);
 
+/// Paints the empty groove of a slider over the whole widget, and leaves the painter dimmed if that is disabled.
+void paintGroove(QPainter& painter, const QWidget& slider);
+
 /// A panel's row of controls.
 [[nodiscard]] QToolBar* makeBar(const QString& name);
 /// Buttons for these commands; an empty id is a separator.

@@ -3,6 +3,7 @@
 #include "core/base/Numbers.h"
 #include "core/edit/keys/Posing.h"
 #include "widgets/controls/Colors.h"
+#include "widgets/controls/Controls.h"
 #include "widgets/timeline/TimeView.h"
 
 #include <utility>
@@ -93,12 +94,7 @@ QString TweenSlider::idleHint() const
 void TweenSlider::paintEvent(QPaintEvent*)
 {
     QPainter painter(this);
-    painter.fillRect(rect(), colors::window);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setOpacity(isEnabled() ? 1 : 0.45);
-    painter.setPen(colors::raised);
-    painter.setBrush(colors::well);
-    painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4);
+    paintGroove(painter, *this);
     painter.fillRect(QRectF(QPointF(pixelOf(0), 2), QPointF(pixelOf(1), height() - 2)), colors::raised);
     if (m_amount) {
         painter.fillRect(QRectF(pixelOf(std::clamp(*m_amount, -overshoot, 1 + overshoot)) - 1.5, 2, 3, height() - 4),

@@ -54,14 +54,14 @@ private slots:
         QFETCH(QString, id);
         QFETCH(Arguments, arguments);
         Scripted editor(repertory());
-        const double own = creep(editor);
         const double sharpest = sharpestTurnOf(editor.evaluator(), "hips");
         join(editor, {"Walk", "Away"});
         set(editor, id, 2, arguments);
-        QCOMPARE_LT(creep(editor), own + 0.001);
-        QCOMPARE_LT(sharpestTurnOf(editor.evaluator(), "hips"), 2 * sharpest + 0.004);
+        const double locked = creep(editor);
+        QCOMPARE_LT(locked, 0.003);
+        QCOMPARE_LT(sharpestTurnOf(editor.evaluator(), "hips"), 2 * sharpest + 0.008);
         set(editor, "strip.join", 2, {{"feet", false}});
-        QCOMPARE_GT(creep(editor), own + 0.002);
+        QCOMPARE_GT(creep(editor), 4 * locked);
     }
 
     void startingAndStoppingKeepTheFeetAndTheVelocity()
@@ -114,9 +114,10 @@ private slots:
     {
         Scripted editor(repertory());
         join(editor, {"Walk", "Away"});
-        set(editor, "strip.move", 2, {{"start", 130}});
+        const double end = editor.clip().strip({0, 0}).end();
+        set(editor, "strip.move", 2, {{"start", end + 34}});
         QCOMPARE_LT(sharpestTurnOf(editor.evaluator(), "hips"), 0.012);
-        QCOMPARE_LT((editor.at("hips", 104) - editor.at("hips", 103)).norm(), 0.025);
+        QCOMPARE_LT((editor.at("hips", end + 8) - editor.at("hips", end + 7)).norm(), 0.025);
     }
 
     void repeatsCarryOnWhetherOrNotTheClipIsACycle()

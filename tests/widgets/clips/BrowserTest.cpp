@@ -80,6 +80,7 @@ private slots:
         choose("window.clips");
         QTRY_VERIFY(itemOf("Wave"));
         QTRY_VERIFY(thumbnailOf("Walk") != thumbnailOf("Idle") && thumbnailOf("Wave") != thumbnailOf("Idle"));
+        QCOMPARE(itemOf("Walk")->text(2) + itemOf("Wave")->text(2), "↻");
         hoverOver("Idle");
         const QImage still = thumbnailOf("Walk");
         hoverOver("Walk");
