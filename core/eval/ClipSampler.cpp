@@ -44,11 +44,16 @@ void ClipSampler::sample(Pose& pose, const Pose& fixed, const AddressValues* cha
             }
         }
     }
+    // A layer's weight is read at the same time as its keys, whether or not they are warped.
     QVarLengthArray<double, 32> weights;
     for (std::size_t index = 0; index < m_weights.size(); ++index) {
         const Address weight{m_clip->layers[index].id, Property::LayerWeight};
-        weights.push_back(changes && changes->contains(weight) ? changes->at(weight).x()
-                                                               : m_weights[index].at(pose.frame, pose.exposed).x());
+        const auto at = [&](const KeyTime& key) {
+            return changes && changes->contains(weight) ? changes->at(weight).x()
+                                                        : m_weights[index].at(key.time, key.exposed).x();
+        };
+        weights.push_back(at({pose.frame, pose.exposed}));
+        weights.push_back(pose.warpedTime.time == pose.frame ? weights.back() : at(pose.warpedTime));
     }
     for (const auto& compiled : m_pages) {
         compiled->apply(pose, fixed, weights);

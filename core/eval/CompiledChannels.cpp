@@ -95,7 +95,8 @@ void CompiledChannels::apply(Pose& pose, const Pose& fixed, std::span<const doub
         if (layer >= 0) {
             const Value below =
                 target.valuesIn(lowest ? fixed : std::as_const(pose)).get(target.property, target.index);
-            value = applyLayer(track.curve.kind(), overrides, below, value, masked * weights[layer]);
+            value =
+                applyLayer(track.curve.kind(), overrides, below, value, masked * weights[2 * layer + (warped ? 1 : 0)]);
         }
         target.valuesIn(pose).set(target.property, target.index, value);
     }

@@ -15,8 +15,8 @@ public:
     /// Whether a page that the two clips share would compile to the same result in both.
     [[nodiscard]] static bool carriesOver(const Document& a, const Clip& clipA, const Document& b, const Clip& clipB);
 
-    /// Samples at the pose's times. `weights` are those of the clip's layers, which change `fixed` where neither a
-    /// channel nor a strip lies below.
+    /// Samples at the pose's times. `weights` has two for each layer: at the pose's frame, and at its warped time.
+    /// Layers change `fixed` where neither a channel nor a strip lies below.
     void apply(Pose& pose, const Pose& fixed, std::span<const double> weights) const;
 
     /// Where one curve's numbers go.

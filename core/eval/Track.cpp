@@ -47,7 +47,7 @@ Value fixedValue(const Document& document, const Clip& clip, const Address& addr
 Stack::Stack(const Document& document, const Clip& clip, const Address& address, int belowLayer)
     : m_info(&infoOf(address.property))
     , m_fixed(fixedValue(document, clip, address))
-    , m_warp(clip.isWarped(address) ? clip.warps.ofClip : nullptr)
+
 {
     if (clip.stripsPlay(address)) {
         m_strips = clip.strips.motion;
@@ -73,7 +73,7 @@ Value Stack::at(double time, double frame) const
             value = track.at(time, frame);
         } else {
             const auto [overrides, masked] = m_blends[above];
-            const Value weight = m_warp ? m_weights[above].at(m_warp->shownAt(time)) : m_weights[above].at(time, frame);
+            const Value weight = m_weights[above].at(time, frame);
             value = applyLayer(m_info->curveKind(), overrides, value, track.at(time, frame), masked * weight.x());
             ++above;
         }

@@ -50,7 +50,6 @@ private:
     std::vector<std::pair<bool, double>> m_blends; ///< Whether its layer overrides, and the mask's weight.
     std::shared_ptr<const StripMotion> m_strips;   ///< Null unless they play the address.
     std::size_t m_stripIndex = 0;
-    std::shared_ptr<const Warp> m_warp; ///< The clip's time warp where it applies. Weights are read before it.
 };
 
 /// Evaluates the address's Stack at one frame, through its Clip::shownWarpOf().

@@ -79,7 +79,7 @@ struct PreparedExport {
 
 /// Makes the file's bytes, reads them back, and compares them with the document. Throws Error, with the path first in
 /// its message.
-[[nodiscard]] PreparedExport prepareExport(const Document& document, const QString& path, const ExportOptions& options,
+[[nodiscard]] PreparedExport prepareExport(const Document& scene, const QString& path, const ExportOptions& options,
                                            Progress& progress);
 
 /// Prepares an export, and commits it.

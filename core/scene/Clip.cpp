@@ -46,10 +46,8 @@ bool Clip::hasStrip(const StripId& id) const
 
 bool Clip::isWarped(const Address& address) const
 {
-    // Layers' weights keep to the clip's own time, so that every node sees the same weight.
     const Owner owner = infoOf(address.property).owner;
-    return address != timeWarpAddress && owner != Owner::Layer
-        && (warped.empty() || (owner == Owner::Node && warped.contains(address.owner)))
+    return address != timeWarpAddress && (warped.empty() || (owner == Owner::Node && warped.contains(address.owner)))
         && channels.contains({timeWarpAddress});
 }
 

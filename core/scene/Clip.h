@@ -114,7 +114,7 @@ struct Clip {
     [[nodiscard]] bool hasLayer(int id) const { return std::ranges::count(layers, id, &Layer::id) > 0; }
     [[nodiscard]] FrameRange playedRange() const { return preview.value_or(FrameRange{start, end}); }
     /// False if the layer is muted, or others are soloed. The base always plays.
-    [[nodiscard]] bool plays(int layer) const;
+    [[nodiscard]] bool plays(int id) const;
     /// Whether the address has a channel on any layer, or strips play it.
     [[nodiscard]] bool animates(const Address& address) const;
     /// The same for any address of a node, or of anything.

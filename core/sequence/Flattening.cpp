@@ -218,8 +218,9 @@ std::vector<ChannelId> flattenClip(Document& document, int clip)
     }
     std::set<Address> addresses(old.stripAddresses().begin(), old.stripAddresses().end());
     std::ranges::copy_if(old.channels | std::views::keys | std::views::transform(&ChannelId::address),
-                         std::inserter(addresses, addresses.end()),
-                         [&](const Address& address) { return old.isWarped(address); });
+                         std::inserter(addresses, addresses.end()), [&](const Address& address) {
+                             return old.isWarped(address) && address.property != Property::LayerWeight;
+                         });
 
     Clip& flat = document.clips[clip].edit();
     std::vector<double> breaks = cornersOf(old);

@@ -52,8 +52,11 @@ Value ownShare(const Document& document, const Clip& clip, const ChannelId& id, 
 {
     const CurveKind kind = infoOf(id.address.property).curveKind();
     const auto weightOf = [&](int layer) {
-        const double shown = clip.warps.ofClip && clip.isWarped(id.address) ? clip.warps.ofClip->shownAt(frame) : frame;
-        return clip.plays(layer) ? shownValue(document, clip, {layer, Property::LayerWeight}, shown).x() : 0;
+        const Address weight{layer, Property::LayerWeight};
+        const AddressValues* changes = clip.unkeyedAt(clip.shownFrame(id.address, frame));
+        const Value own =
+            changes && changes->contains(weight) ? changes->at(weight) : Stack(document, clip, weight).at(frame);
+        return clip.plays(layer) ? own.x() : 0;
     };
     for (const Layer& above : std::views::reverse(clip.layers)) {
         const ChannelId other{id.address, above.id};

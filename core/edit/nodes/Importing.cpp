@@ -273,6 +273,7 @@ Arrival importNodes(Document& document, int clip, Document other, ImportedMotion
         makeRoomForClips(document);
         arrival.clip = static_cast<int>(document.clips.size());
         std::vector<Clip> clips;
+        clips.reserve(other.clips.size());
         for (const Shared<Clip>& source : other.clips) {
             clips.push_back(carriedOver(fitted(*source, document.fps / other.fps), everything));
         }

@@ -119,6 +119,20 @@ private slots:
         }
     }
 
+    void aLayerFadesInTimeWithItsWarpedKeys()
+    {
+        Scripted editor(repertory());
+        editor.setFrame(30);
+        editor.run("layer.fromClip", {{"clip", "Wave"}});
+        const Evaluator plain(editor.document(), 0);
+        editor.run("warp.add");
+        editor.setFrame(70);
+        editor.run("warp.key", {{"frame", 32}});
+        COMPARE_NEAR(editor.at("leftHand", 70), placeOf(plain, "leftHand", 32), 1e-9);
+        editor.run("clip.bake");
+        COMPARE_NEAR(editor.at("leftHand", 70), placeOf(plain, "leftHand", 32), 3e-3);
+    }
+
     void aTimeWarpRetimesWithoutTouchingKeys_data()
     {
         QTest::addColumn<bool>("whole");
