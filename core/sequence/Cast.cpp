@@ -73,7 +73,9 @@ private:
     {
         const PropertyInfo& info = infoOf(address.property);
         if (!info.keyable || info.owner == Owner::Layer || info.topic == Topic::Ik || info.type == ValueType::Node
-            || address == timeWarpAddress || !takes(address.owner)) {
+            || address == timeWarpAddress || !takes(address.owner)
+            || (info.id == Property::Progress
+                && linkOf(m_document, m_sequence, address.owner, Property::RoutePath) == noNode)) {
             return;
         }
         if (!info.transform) {
@@ -101,9 +103,7 @@ private:
                 || !isAtRest(id.address, channel.curve.keys.value(0))) {
                 addAddress(id.address);
             }
-            if (!infoOf(id.address.property).transform) {
-                rigged.insert(id.address.owner);
-            }
+            rigged.insert(id.address.owner);
         }
         std::ranges::for_each(clip.stripAddresses(), [&](const Address& address) { addAddress(address); });
         for (const auto& [address, value] : clip.fixed) {
@@ -194,9 +194,13 @@ bool isPlacedDifferently(const Document& document, const Clip& source, const Cli
                 || fixedValue(document, source, address) != fixedValue(document, sequence, address);
         });
     };
-    return differs(Property::Rest) || std::ranges::any_of(constraintTypes(), [&](const ConstraintType& type) {
-               return std::ranges::any_of(type.switches, differs);
-           });
+    // Strips have no position keys for a route to be made from.
+    const bool ridesOwnKeys = linkOf(document, source, node, Property::RoutePath) == noNode
+        && (source.channel({{node, Property::Progress}})
+            || fixedValue(document, source, {node, Property::Orient}).x() != 0);
+    return ridesOwnKeys || differs(Property::Rest)
+        || std::ranges::any_of(constraintTypes(),
+                               [&](const ConstraintType& type) { return std::ranges::any_of(type.switches, differs); });
 }
 
 std::vector<Limb> activeLimbs(const Document& document, const Clip& clip)

@@ -144,7 +144,10 @@ private:
                 if (const EulerOrder order = m_pose.valuesOf(address).angleOrder();
                     (anglesIn(row) - anglesIn(near)).norm() > 90) {
                     const Vec3 angles = toEuler(fromEuler(anglesIn(row), order), order, anglesIn(near));
-                    std::ranges::transform(angles, row.begin() + static_cast<std::ptrdiff_t>(index), scalarValue);
+                    // A long way from these angles too, it is a fast spin, whose whole turns count.
+                    if ((angles - anglesIn(near)).norm() < 30) {
+                        std::ranges::transform(angles, row.begin() + static_cast<std::ptrdiff_t>(index), scalarValue);
+                    }
                 }
             }
         }
@@ -219,7 +222,11 @@ std::vector<ChannelId> flattenClip(Document& document, int clip)
     std::set<Address> addresses(old.stripAddresses().begin(), old.stripAddresses().end());
     std::ranges::copy_if(old.channels | std::views::keys | std::views::transform(&ChannelId::address),
                          std::inserter(addresses, addresses.end()), [&](const Address& address) {
-                             return old.isWarped(address) && address.property != Property::LayerWeight;
+                             // Where progress times a node along its own position keys, those only give the route.
+                             const bool isRoute = address.property == Property::Position
+                                 && old.animates({address.owner, Property::Progress})
+                                 && linkOf(document, old, address.owner, Property::RoutePath) == noNode;
+                             return old.isWarped(address) && address.property != Property::LayerWeight && !isRoute;
                          });
 
     Clip& flat = document.clips[clip].edit();

@@ -52,7 +52,9 @@ int bakeClip(Document& document, int clip, double degrees, Progress& progress)
         progress.report(done++ / static_cast<double>(written.size()));
         const PropertyInfo& info = infoOf(id.address.property);
         double tolerance = info.isAngular() ? degrees : toRadians(degrees);
-        if (info.id == Property::Position) {
+        if (info.id == Property::Progress) {
+            tolerance /= 1000; // It is a share of a route, which may be long.
+        } else if (info.id == Property::Position) {
             tolerance = distance / std::max(rest.positionSpace(rest.of(id.address.owner)).col(0).norm(), 1e-9);
         }
         Curve& curve = document.clips[clip].edit().channels.at(id).curve;

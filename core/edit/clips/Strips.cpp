@@ -3,6 +3,7 @@
 #include "core/base/Error.h"
 #include "core/edit/clips/Clips.h"
 #include "core/edit/clips/Layers.h"
+#include "core/eval/constraints/Constraint.h"
 #include "core/eval/rig/Character.h"
 #include "core/sequence/Sequence.h"
 #include "core/sequence/StepMatch.h"
@@ -104,12 +105,36 @@ Strip wholeStrip(const Clip& source, double start, double fps)
             .fadeOut = fade};
 }
 
+/// Where strips play a constraint's result, the sequence must not move the node by one of its own as well.
+void dropRepeatedConstraints(Document& document, int clip)
+{
+    const Shared<Clip> old = document.clips[clip];
+    std::set<int> sources;
+    for (const StripTrack& track : old->tracks) {
+        std::ranges::for_each(track.strips,
+                              [&](const Strip& strip) { sources.insert(document.indexOfClip(strip.clip)); });
+    }
+    for (const Shared<Node>& node : document.nodes) {
+        const auto isSolved = [&](int source) {
+            return isPlacedDifferently(document, *document.clips[source], *old, node->id);
+        };
+        for (const ConstraintType& type : constraintTypes()) {
+            if (type.replacesParent && type.isOn(document, *old, node->id) && std::ranges::any_of(sources, isSolved)) {
+                std::ranges::for_each(type.switches, [&](Property property) {
+                    document.clips[clip].edit().fixed[{node->id, property}] = scalarValue(0);
+                });
+            }
+        }
+    }
+}
+
 /// Keys cannot correct strips from the base, and IK would pull the limbs off the FK pose that strips give.
 void prepareForStrips(Document& document, int clip)
 {
     if (document.clips[clip]->layers.empty()) {
         renameLayer(document, clip, addLayer(document, clip), "Corrections");
     }
+    dropRepeatedConstraints(document, clip);
     const Shared<Clip> linked = document.clips[clip];
     for (const Limb& limb : limbsOf(document, *linked)) {
         if (const Address blend{limb.tip, Property::IkBlend};

@@ -72,6 +72,7 @@ private:
     NodeId m_node;
     Stack m_progress;
     std::optional<Trajectory> m_trajectory;
+    std::optional<Stack> m_timeWarp; ///< It changes the speed, and so the bank.
 
     mutable std::mutex m_mutex;
     mutable std::shared_ptr<const RouteFrames> m_frames;
@@ -85,6 +86,9 @@ PathConstraint::PathConstraint(const Document& document, const Clip& clip, const
     if (!fixed.values.flag(Property::RoutePath)
         && (fixed.values.flag(Property::Orient) || !m_progress.tracks().empty())) {
         m_trajectory.emplace(document, clip, fixed.node->id);
+    }
+    if (clip.isWarped({m_node})) {
+        m_timeWarp.emplace(document, clip, timeWarpAddress);
     }
 }
 
@@ -191,11 +195,11 @@ double PathConstraint::bankOf(const Pose& pose, const PropertyValues& values, co
     // Sideways acceleration is speed times the rate of turn. Taken between tangents, it has no jump at a knot.
     const Route& route = *pathState.route;
     const double reach = std::max(values.number(Property::BankSmoothing), 0.05);
-    const double time = pose.keyTime(m_clip, m_node).time;
     const int steps = reach > 0.05 ? 16 : 1;
     const double seconds = 2 * reach / steps / pose.document->fps;
     const auto distanceAt = [&](int step) {
-        const double distance = progressAt(time + reach * (2.0 * step / steps - 1)) * route.length();
+        const double time = pose.frame + reach * (2.0 * step / steps - 1);
+        const double distance = progressAt(m_timeWarp ? m_timeWarp->at(time).x() : time) * route.length();
         return route.isClosed() ? distance : route.confined(distance);
     };
     double sum = 0;

@@ -268,6 +268,47 @@ private slots:
         }
     }
 
+    void routesSpinsAndConstraintsPlayAndBakeAsTheirClipsDo_data()
+    {
+        QTest::addColumn<QString>("path");
+        QTest::addColumn<QStringList>("names");
+        QTest::newRow("a banking plane") << "resources/examples/fly-through.keyarc"
+                                         << QStringList{"Plane", "Propeller"};
+        QTest::newRow("a held prop and a runner")
+            << "tests/data/version1.keyarc" << QStringList{"prop", "runner", "cam"};
+    }
+
+    void routesSpinsAndConstraintsPlayAndBakeAsTheirClipsDo()
+    {
+        QFETCH(QString, path);
+        QFETCH(QStringList, names);
+        const Document scene = loadFile(sourcePath(path)).document;
+        Scripted editor(scene);
+        const auto gapFrom = [&](const Document& other, int clip) {
+            double worst = 0;
+            for (const QString& name : names) {
+                for (const double frame : {3.3, 9.0, 14.6}) {
+                    worst = std::max(worst,
+                                     (worldOf(editor.document(), name, frame, editor.clipIndex()).matrix()
+                                      - worldOf(other, name, frame, clip).matrix())
+                                         .norm());
+                }
+            }
+            return worst;
+        };
+        joined(editor, {scene.clips[0]->name});
+        QCOMPARE_LT(gapFrom(scene, 0), 1e-6);
+        editor.run("clip.bake");
+        QCOMPARE_LT(gapFrom(scene, 0), 0.01);
+        editor.setClip(0);
+        editor.run("warp.add");
+        editor.setFrame(10);
+        editor.run("warp.key", {{"frame", 6}});
+        const Document warped = editor.document();
+        editor.run("clip.bake");
+        QCOMPARE_LT(gapFrom(warped, 0), 0.02);
+    }
+
     void itSurvivesANewRateAndAnImport()
     {
         Scripted editor(repertory());
