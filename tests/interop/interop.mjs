@@ -37,18 +37,23 @@ async function errorOfClip(file, path, index, { start, end, fps }, withMeshes) {
   }
   const frames = Array.from({ length: looks }, (_, look) => start + ((end - start) * (look + 0.37)) / looks);
   const samples = run('sample', file, `--frames=${frames}`, '--clip', `${index}`, '--bounds').trim().split('\n');
+  // A glTF is in metres, and the samples are in the scene's unit.
+  const { unit } = JSON.parse(run('info', file, '--json'));
   let size = 1e-3;
   let worst = 0;
   for (const { frame, nodes: matrices, bounds } of samples.map((line) => JSON.parse(line))) {
     mixer.setTime((frame - start) / fps);
     gltf.scene.updateMatrixWorld(true);
     for (const [name, matrix] of Object.entries(matrices)) {
-      const played = byName.get(name).matrixWorld.elements;
+      const played = byName.get(name).matrixWorld.elements.map((number, at) =>
+        at >= 12 && at < 15 ? number / unit : number,
+      );
       size = Math.max(size, ...matrix.map(Math.abs).slice(0, 15));
       worst = Math.max(worst, ...matrix.map((number, at) => Math.abs(number - played[at])));
     }
     if (bounds && withMeshes) {
       const box = new Box3().setFromObject(gltf.scene, true);
+      [box.min, box.max].forEach((corner) => corner.divideScalar(unit));
       const [min, max] = [new Vector3(...bounds.min), new Vector3(...bounds.max)];
       size = Math.max(size, min.distanceTo(max));
       worst = Math.max(worst, box.min.distanceTo(min), box.max.distanceTo(max));

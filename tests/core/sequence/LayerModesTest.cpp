@@ -60,6 +60,21 @@ private slots:
         QCOMPARE(lostOnReopening(editor.document()), QString());
     }
 
+    void aMergeInACycleKeepsItsLastSegment()
+    {
+        // The motion is at its fastest on the seam, so the handle that arrives there is steep.
+        const Document scene = sceneOf(R"("nodes": [{"id": "a"}], "clips": [{"start": 0, "end": 40, "cycle": {},
+            "layers": [{"name": "A"}], "channels": [
+            {"node": "a", "property": "position.x",
+             "keys": [{"frame": 0, "value": 0}, {"frame": 10, "value": 5}, {"frame": 30, "value": -5}]},
+            {"node": "a", "layer": "A", "property": "position.x", "keys": [{"frame": 0, "value": 1}]}]}])");
+        Scripted editor(scene);
+        editor.run("layer.mergeDown", {{"layer", 1}});
+        for (const double frame : {3.0, 33.0, 37.5}) {
+            COMPARE_NEAR(editor.at("a", frame), worldOf(scene, "a", frame).translation(), 2e-4);
+        }
+    }
+
     void aKeyOnAnyLayerShowsWhatWasPosed()
     {
         for (const int layer : {0, 1, 2, 3}) {
