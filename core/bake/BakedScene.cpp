@@ -15,7 +15,7 @@ namespace {
 
 Document withoutClips(Document document)
 {
-    document.clips = {Shared<Clip>(Clip{.start = 0, .end = 0})};
+    document.clips = {Shared<Clip>(Clip{.start = 0, .end = 0, .sprung = false})};
     return document;
 }
 
@@ -76,7 +76,7 @@ private:
     {
         const auto isUnchanged = [&](const Take& take, int at) {
             const NodePose& node = take.opening().nodes[at];
-            return !node.pathState && !(node.rigging && node.rigging->base)
+            return !node.pathState && !(node.rigging && node.rigging->base) && !take.isCorrected(node.node->id)
                 && node.values.rest().linear().isUnitary(1e-6) && node.values.number(Property::Squash) == 1
                 && !take.clip().animates({node.node->id, Property::Squash});
         };

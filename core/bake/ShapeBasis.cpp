@@ -160,6 +160,7 @@ ShapeBasis::Span ShapeBasis::spanOfTakes(const std::function<void()>& checkpoint
     for (std::size_t take = 0; take < m_evaluators.size(); ++take) {
         const std::vector<double>& marks = m_marks[take];
         const bool still = m_evaluators[take]->clip().channels.empty() && m_evaluators[take]->clip().plants.empty()
+            && m_evaluators[take]->clip().flights.empty()
             && std::ranges::none_of(m_evaluators[take]->evaluate(marks.front()).nodes,
                                     [](const NodePose& node) { return node.sway != nullptr; });
         // Each entry is a frame to sample, and its distance from the samples on either side; 0 for the first pass.

@@ -6,6 +6,8 @@
 #include "core/eval/Links.h"
 #include "core/eval/Looping.h"
 #include "core/eval/Track.h"
+#include "core/eval/physics/Flier.h"
+#include "core/eval/physics/SpringSet.h"
 
 #include <ranges>
 
@@ -143,6 +145,11 @@ Take::Take(const Document& document, int clip, bool inPlace)
         m_rigged.insert(limb.joints.begin(), limb.joints.end());
         m_rigged.insert({limb.tip, limb.target});
     }
+    const auto correct = [&](const auto& part) {
+        std::ranges::copy(part.tops(), std::inserter(m_corrected, m_corrected.end()));
+    };
+    std::ranges::for_each(fliersOf(this->document(), source, Links(this->document(), source)), correct);
+    std::ranges::for_each(springSetsOf(this->document(), source), correct);
     if (source.cycle && source.period() > 0 && document.find(source.cycle->root)) {
         m_rootMotion = m_opening.positionSpace(m_opening.of(source.cycle->root)) * source.cycle->rootMotion;
         const Pose closing = m_evaluator.evaluate(source.end);
@@ -198,7 +205,7 @@ Timing Take::timingOf(NodeId node, std::initializer_list<Property> properties) c
 
 std::shared_ptr<const Evaluator> Take::evaluatorOf(std::vector<NodeId> nodes) const
 {
-    return std::make_shared<Evaluator>(excerpt(document(), m_index, std::move(nodes)), 0);
+    return std::make_shared<Evaluator>(excerpt(document(), m_index, std::move(nodes), Secondary::On), 0);
 }
 
 std::vector<double> Take::marksOf(const Evaluator& part) const
@@ -206,6 +213,12 @@ std::vector<double> Take::marksOf(const Evaluator& part) const
     std::vector<double> frames;
     for (const Plant& plant : part.clip().plants) {
         frames.insert(frames.end(), {plant.start - plant.easeIn, plant.start, plant.end, plant.end + plant.easeOut});
+    }
+    std::ranges::copy(flightEdgesOf(part.clip()), std::back_inserter(frames));
+    // A spring goes on swinging where nothing has keys.
+    const bool sprung = !springSetsOf(part.document(), part.clip()).empty();
+    for (int frame = 0; sprung && frame < clip().end - clip().start; ++frame) {
+        frames.push_back(clip().start + frame);
     }
     std::ranges::sort(frames);
     for (const auto& [id, channel] : part.clip().channels) {

@@ -27,6 +27,8 @@ public:
 
     /// Whether IK may rotate the node.
     [[nodiscard]] bool isRigged(NodeId node) const { return m_rigged.contains(node); }
+    /// Whether a flight or a spring may move the node from where its parent leaves it.
+    [[nodiscard]] bool isCorrected(NodeId node) const { return m_corrected.contains(node); }
     /// Whether the node's world matrix may differ from its parent's times its own, because of its InheritScale.
     [[nodiscard]] bool isRescaled(int node) const { return m_rescaled[node]; }
     /// Whether the property's channels give it more than one value. The scene is owner 0.
@@ -38,7 +40,8 @@ public:
     [[nodiscard]] Timing timingOf(NodeId node, std::initializer_list<Property> properties) const;
     /// An evaluator of these nodes alone, and what they depend on.
     [[nodiscard]] std::shared_ptr<const Evaluator> evaluatorOf(std::vector<NodeId> nodes) const;
-    /// Every frame in range on which `part`, from evaluatorOf(), has a key, or a plant or its ease starts or ends.
+    /// Every frame in range on which `part`, from evaluatorOf(), has a key, or a plant, a flight or an ease starts or
+    /// ends. With springs, every frame.
     [[nodiscard]] std::vector<double> marksOf(const Evaluator& part) const;
 
 private:
@@ -50,6 +53,7 @@ private:
     std::vector<bool> m_rescaled;
     bool m_inPlace;
     std::set<NodeId> m_rigged;
+    std::set<NodeId> m_corrected;
 };
 
 } // namespace keyarc

@@ -3,6 +3,7 @@
 #include <optional>
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 namespace keyarc {
 namespace {
@@ -20,10 +21,13 @@ void inParallel(std::ptrdiff_t count, std::ptrdiff_t grain,
     }
     using Grains = tbb::blocked_range<std::ptrdiff_t>;
     // The same thread takes the same share each time, so its vertices are still in its own cache.
-    tbb::parallel_for(
-        Grains(0, (count + grain - 1) / grain),
-        [&](const Grains& grains) { work(grains.begin() * grain, std::min(grains.end() * grain, count)); },
-        tbb::static_partitioner());
+    // Isolation keeps a waiting thread from taking up an outer task, which might need a lock that the thread holds.
+    tbb::this_task_arena::isolate([&] {
+        tbb::parallel_for(
+            Grains(0, (count + grain - 1) / grain),
+            [&](const Grains& grains) { work(grains.begin() * grain, std::min(grains.end() * grain, count)); },
+            tbb::static_partitioner());
+    });
 }
 
 void limitThreads(int most)

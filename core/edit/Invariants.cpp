@@ -12,6 +12,7 @@
 #include "core/eval/Links.h"
 #include "core/eval/Looping.h"
 #include "core/eval/routes/Trajectory.h"
+#include "core/physics/Masses.h"
 #include "core/sequence/Sequence.h"
 
 #include <ranges>
@@ -147,7 +148,7 @@ void forgetDeletedNodes(Document& document, const Document& before)
         return;
     }
     for (Shared<Clip>& clip : document.clips) {
-        if (!clip->tracks.empty() || !clip->layers.empty() || !clip->warped.empty()) {
+        if (!clip->tracks.empty() || !clip->layers.empty() || !clip->warped.empty() || !clip->flights.empty()) {
             replaceNamedNodes(clip.edit(), [&](NodeId id) { return document.find(id) ? id : noNode; });
         }
     }
@@ -173,6 +174,7 @@ void restoreInvariants(Document& document, const Document& before)
 {
     forgetDeletedNodes(document, before);
     requireSoundLinks(document);
+    linkFlights(document);
     for (int index = 0; index < std::ssize(document.clips); ++index) {
         updateFollowers(document, index,
                         before.clips.size() == document.clips.size() ? &*before.clips[index] : nullptr);

@@ -1,7 +1,10 @@
 #include "core/eval/Evaluator.h"
 
+#include "core/base/Error.h"
 #include "core/base/Parallel.h"
 #include "core/eval/PoseLayout.h"
+#include "core/eval/physics/Physics.h"
+#include "core/eval/secondary/Past.h"
 
 #include <ranges>
 
@@ -28,8 +31,16 @@ Evaluator::Evaluator(Document document, int clip, Secondary secondary, const Eva
     , m_placer(*m_document, *m_clip, *m_layout)
     , m_secondaryMotion(*m_document, clip, *m_layout, secondary)
 {
+    if ((secondary != Secondary::Off && !m_layout->fliers.empty())
+        || (secondary == Secondary::On && !m_layout->springs.empty())) {
+        m_physics = std::make_shared<Physics>(*m_document, clip, *m_layout, secondary);
+    }
+    if (secondary == Secondary::On && m_layout->smears) {
+        m_past = std::make_shared<Past>(m_document, clip);
+    }
     // The constraints ask for the frames of their keys, so the time warp is set only after them.
-    m_placer.prepare([this](double frame) { return evaluate(frame); });
+    m_placer.prepare([this](double frame) { return evaluate(frame); },
+                     [this](double frame) { return evaluateKeyed(frame); });
     if (m_clip->channel({timeWarpAddress})) {
         m_timeWarp.emplace(*m_document, *m_clip, timeWarpAddress);
     }
@@ -58,6 +69,31 @@ void Evaluator::evaluateInto(Pose& pose, double frame, double time, const Addres
     place(pose, changes);
 }
 
+void Evaluator::place(Pose& pose, const AddressValues* changes) const
+{
+    m_placer.place(pose, changes, m_secondaryMotion);
+    if (m_physics) {
+        m_physics->apply(pose, [&](int index) { m_placer.placeAgain(pose, index, changes, m_secondaryMotion); });
+    }
+}
+
+Pose Evaluator::evaluateKeyed(double frame, const AddressValues* changes) const
+{
+    Pose pose;
+    sample(pose, frame, frame, changes);
+    m_placer.place(pose, changes, m_secondaryMotion);
+    pose.past.reset();
+    return pose;
+}
+
+const FlightPath& Evaluator::flightPath(int index) const
+{
+    if (!m_physics) {
+        throw Error("The clip is played without its flights");
+    }
+    return m_physics->pathOf(index);
+}
+
 void Evaluator::sample(Pose& pose, double frame, double time, const AddressValues* changes) const
 {
     if (pose.layout == m_layout) {
@@ -69,6 +105,10 @@ void Evaluator::sample(Pose& pose, double frame, double time, const AddressValue
     if (pose.document != m_document) {
         pose.document = m_document;
     }
+    if (pose.past != m_past) {
+        pose.past = m_past;
+    }
+    pose.corrections.clear();
     pose.frame = time;
     pose.exposed = frame;
     pose.warpedTime =
@@ -89,6 +129,11 @@ void Evaluator::evaluateEach(std::span<const double> frames,
     constexpr std::ptrdiff_t worthAThread = 4000; // In units of the cost of placing one plain node.
     constexpr std::ptrdiff_t specialCost = 20;
     const auto cost = 1 + std::ssize(m_layout->moving) + specialCost * std::ssize(m_layout->special);
+    if (m_physics && !frames.empty()) {
+        // Physics shares out its own work, which it could not do from within one of these threads.
+        std::ranges::for_each(std::array{frames[frames.size() / 2], frames.back()},
+                              [&](double at) { (void)evaluate(at); });
+    }
     inParallel(std::ssize(frames), std::max(worthAThread / cost, std::ptrdiff_t{2}),
                [&](std::ptrdiff_t first, std::ptrdiff_t end) {
                    Pose pose;

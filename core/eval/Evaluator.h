@@ -5,12 +5,16 @@
 
 namespace keyarc {
 
+class FlightPath;
+class Physics;
+
 enum class Unkeyed { Ignore, Show };
 
 /// One clip of a document, compiled for evaluation. It can be asked for any frames, in any order, on any thread.
 ///
 /// A pose is made in stages: ClipSampler writes local values, blendPose() may mix in those of other clips, Placer turns
-/// them into world matrices, and SecondaryMotion adds to each. The evaluate functions run all but the blend.
+/// them into world matrices, SecondaryMotion adds to each, and Physics corrects the whole. The evaluate functions run
+/// all but the blend.
 class Evaluator {
 public:
     Evaluator(Document document, int clip, Secondary secondary = Secondary::On);
@@ -31,10 +35,11 @@ public:
     void evaluateInto(Pose& pose, double frame, double time, const AddressValues* changes = nullptr) const;
     /// The two halves of evaluateInto(). Between them, the pose has its local values, and blendPose() may change them.
     void sample(Pose& pose, double frame, double time, const AddressValues* changes = nullptr) const;
-    void place(Pose& pose, const AddressValues* changes = nullptr) const
-    {
-        m_placer.place(pose, changes, m_secondaryMotion);
-    }
+    void place(Pose& pose, const AddressValues* changes = nullptr) const;
+    /// The pose without flights and the springs on joints.
+    [[nodiscard]] Pose evaluateKeyed(double frame, const AddressValues* changes = nullptr) const;
+    /// What one of the clip's flights does. It lasts as long as this evaluator, which must not be Secondary::Off.
+    [[nodiscard]] const FlightPath& flightPath(int index) const;
 
     /// Calls `visit` with each frame's index and pose, on several threads at once if there is enough work.
     void evaluateEach(std::span<const double> frames, const std::function<void(std::size_t, const Pose&)>& visit) const;
@@ -55,6 +60,8 @@ private:
     Placer m_placer;
     SecondaryMotion m_secondaryMotion;
     std::optional<Stack> m_timeWarp;
+    std::shared_ptr<const Physics> m_physics; ///< Null if there is none.
+    std::shared_ptr<const Past> m_past;
 };
 
 } // namespace keyarc

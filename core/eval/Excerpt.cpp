@@ -1,22 +1,49 @@
 #include "core/eval/Excerpt.h"
 
 #include "core/eval/Links.h"
+#include "core/eval/physics/Flier.h"
+#include "core/eval/physics/SpringSet.h"
 
 #include <ranges>
 #include <set>
 
 namespace keyarc {
+namespace {
 
-Document excerpt(const Document& document, int clip, std::vector<NodeId> nodes)
+/// Maps each node that physics moves to the nodes which decide how.
+std::multimap<NodeId, std::shared_ptr<std::vector<NodeId>>> physicsSourcesOf(const Document& document, const Clip& clip,
+                                                                             const Links& links, Secondary physics)
+{
+    std::multimap<NodeId, std::shared_ptr<std::vector<NodeId>>> sources;
+    const auto add = [&](const auto& part) {
+        const auto shared = std::make_shared<std::vector<NodeId>>(part.sources());
+        std::ranges::for_each(part.tops(), [&](NodeId id) { sources.emplace(id, shared); });
+    };
+    if (physics != Secondary::Off) {
+        std::ranges::for_each(fliersOf(document, clip, links), add);
+    }
+    if (physics == Secondary::On) {
+        std::ranges::for_each(springSetsOf(document, clip), add);
+    }
+    return sources;
+}
+
+} // namespace
+
+Document excerpt(const Document& document, int clip, std::vector<NodeId> nodes, Secondary physics)
 {
     const Clip& whole = *document.clips[clip];
     const Links links(document, whole);
+    const auto deciders = physicsSourcesOf(document, whole, links, physics);
     std::set<NodeId> kept{noNode}; // noNode is also the scene's id.
     while (!nodes.empty()) {
         const NodeId id = nodes.back();
         nodes.pop_back();
         if (kept.insert(id).second) {
             std::ranges::copy(links.sourcesOf(id), std::back_inserter(nodes));
+            for (auto [at, end] = deciders.equal_range(id); at != end; ++at) {
+                std::ranges::copy(std::exchange(*at->second, {}), std::back_inserter(nodes));
+            }
         }
     }
     Document part{document.fps, document.scene};
@@ -27,7 +54,11 @@ Document excerpt(const Document& document, int clip, std::vector<NodeId> nodes)
            .layers = whole.layers,
            .warps = whole.warps,
            .strips = whole.strips,
-           .warped = whole.warped};
+           .warped = whole.warped,
+           .sprung = whole.sprung && physics == Secondary::On};
+    std::ranges::copy_if(whole.flights, std::back_inserter(own.flights), [&](const Flight& flight) {
+        return physics != Secondary::Off && flight.linked.body && kept.contains(flight.node);
+    });
     std::ranges::copy_if(whole.plants, std::back_inserter(own.plants),
                          [&](const Plant& plant) { return kept.contains(plant.node); });
     const auto copy = [&](const Address& first, const Address& last) {

@@ -44,11 +44,10 @@ public:
     [[nodiscard]] std::vector<int> order() const;
     /// The nodes whose values directly affect this node's transform. A chain's first joint depends on those below it.
     [[nodiscard]] std::vector<NodeId> sourcesOf(NodeId node) const;
-
-private:
     /// The nodes that must be placed before this one, besides its parent.
     [[nodiscard]] std::vector<NodeId> needsOf(const Node& node) const;
 
+private:
     const Document& m_document;
     const Clip& m_clip;
     std::vector<Rig> m_rigs;

@@ -164,12 +164,25 @@ KeyList withSeamHandle(const KeyList& keys)
     return keys.with(first);
 }
 
+std::vector<double> flightEdgesOf(const Clip& clip)
+{
+    std::vector<double> frames;
+    for (const Flight& flight : clip.flights) {
+        for (const double edge :
+             {flight.start - flight.easeIn, flight.start, flight.end, flight.end + flight.easeOut}) {
+            frames.push_back(edge + clip.roundsTo({edge, edge}, (clip.start + clip.end) / 2) * clip.period());
+        }
+    }
+    return frames;
+}
+
 std::vector<double> cornersOf(const Clip& clip)
 {
     std::vector<double> frames = clip.strips.motion ? clip.strips.motion->breaks() : std::vector<double>();
     for (const Plant& plant : clip.plants) {
         frames.insert(frames.end(), {plant.start - plant.easeIn, plant.start, plant.end, plant.end + plant.easeOut});
     }
+    std::ranges::copy(flightEdgesOf(clip), std::back_inserter(frames));
     KeyList last;
     for (const auto& [id, channel] : clip.channels) {
         if (const KeyList keys = playedCurve(clip, id, channel).keys; !keys.hasTimesOf(last)) {

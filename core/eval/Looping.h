@@ -24,8 +24,12 @@ namespace keyarc {
 /// one's arriving handle.
 [[nodiscard]] KeyList withSeamHandle(const KeyList& keys);
 
+/// The frames on which the clip's flights and their eases start and end, in no order. In a cycle they are wrapped into
+/// its range.
+[[nodiscard]] std::vector<double> flightEdgesOf(const Clip& clip);
+
 /// The frames, ascending, on which the clip's motion may have a corner or a jump: its keys, the edges of its plants,
-/// and those of its strips. They are frames of its keys, before any time warp.
+/// flights and strips. They are frames of its keys, before any time warp.
 [[nodiscard]] std::vector<double> cornersOf(const Clip& clip);
 
 } // namespace keyarc

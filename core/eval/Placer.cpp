@@ -5,6 +5,8 @@
 #include "core/eval/rig/Reaching.h"
 #include "core/eval/routes/PathShape.h"
 
+#include <set>
+
 namespace keyarc {
 
 /// What places a node, besides its parent and its own values.
@@ -48,15 +50,21 @@ Placer::Placer(const Document& document, const Clip& clip, const PoseLayout& lay
     }
 }
 
-void Placer::prepare(const PoseSource& poseAt)
+void Placer::prepare(const PoseSource& poseAt, const PoseSource& keyedAt)
 {
     if (m_clip->cycle && m_document->find(m_clip->cycle->root)) {
-        const Pose start = poseAt(m_clip->start);
+        const Pose start = keyedAt(m_clip->start);
         m_rootMotion = start.positionSpace(start.of(m_clip->cycle->root)) * m_clip->cycle->rootMotion;
+    }
+    // A flight is solved from the keyed places of its controls, so those must not jump at a change of parent.
+    std::set<NodeId> controls;
+    for (const Flier& flier : m_layout->fliers) {
+        std::ranges::transform(flier.controls, std::inserter(controls, controls.end()), &Flier::Control::node);
     }
     for (const int index : m_layout->special) {
         if (const Steps* steps = m_steps[index].get()) {
-            std::ranges::for_each(steps->constraints, [&](const auto& constraint) { constraint->prepare(poseAt); });
+            const PoseSource& source = controls.contains(m_document->nodes[index]->id) ? keyedAt : poseAt;
+            std::ranges::for_each(steps->constraints, [&](const auto& constraint) { constraint->prepare(source); });
         }
     }
 }
@@ -94,6 +102,19 @@ void Placer::placeFully(Pose& pose, int index, const AddressValues* changes, con
     }
     secondary.apply(pose, index);
     inherit(pose, pose.nodes[index]);
+}
+
+void Placer::placeAgain(Pose& pose, int index, const AddressValues* changes, const SecondaryMotion& secondary) const
+{
+    const auto forget = [&](int node) {
+        pose.nodes[node].rigging.reset();
+        pose.nodes[node].pathState.reset();
+    };
+    forget(index);
+    if (const Steps* steps = m_steps[index].get(); steps && steps->rig) {
+        std::ranges::for_each(steps->rig->members, [&](NodeId id) { forget(m_document->indexOf(id)); });
+    }
+    placeFully(pose, index, changes, secondary);
 }
 
 void Placer::place(Pose& pose, const AddressValues* changes, const SecondaryMotion& secondary) const

@@ -13,11 +13,15 @@ public:
     /// The document, the clip and the layout must outlive it.
     Placer(const Document& document, const Clip& clip, const PoseLayout& layout);
 
-    /// Evaluates the other frames that root motion and constraints depend on. `poseAt` may call place().
-    void prepare(const PoseSource& poseAt);
+    /// Evaluates the other frames that root motion and constraints depend on. Both sources may call place(), and the
+    /// second leaves physics out.
+    void prepare(const PoseSource& poseAt, const PoseSource& keyedAt);
 
     /// If Pose::layout is still set, only the nodes that can move are placed.
     void place(Pose& pose, const AddressValues* changes, const SecondaryMotion& secondary) const;
+
+    /// Places one node again, after what it depends on has moved.
+    void placeAgain(Pose& pose, int index, const AddressValues* changes, const SecondaryMotion& secondary) const;
 
     /// How far the clip's root moves in each cycle, in world space.
     [[nodiscard]] const Vec3& rootMotion() const { return m_rootMotion; }

@@ -69,6 +69,21 @@ void Pose::rig(NodePose& node, const Rigging& rigging) const
     node.world.translation() = parentWorld(node) * (node.values.rest() * rigging.position);
 }
 
+void Pose::carry(NodePose& node, const Affine& move) const
+{
+    const Affine base = chained(move, parentWorld(node));
+    if (node.pathState) {
+        auto state = std::make_shared<PathState>(*node.pathState);
+        state->base = base;
+        node.pathState = std::move(state);
+    } else {
+        auto rigging = std::make_shared<Rigging>(node.rigged());
+        rigging->base = base;
+        node.rigging = std::move(rigging);
+    }
+    node.world = chained(move, node.world);
+}
+
 Mat3 Pose::positionSpace(const NodePose& node) const
 {
     return parentWorld(node).linear() * node.values.rest().linear();

@@ -7,6 +7,7 @@
 
 namespace keyarc {
 
+class Past;
 struct PoseLayout;
 
 /// What a path constraint, including its aim, does to a node at one time.
@@ -34,7 +35,7 @@ struct Reach {
 struct Rigging {
     Vec3 position = Vec3::Zero(); ///< This and `rotation` replace the node's keyed position and rotation.
     Quat rotation = Quat::Identity();
-    std::optional<Affine> base; ///< Replaces the parent's world matrix under a parent constraint.
+    std::optional<Affine> base; ///< Replaces the parent's world matrix, under a parent constraint or physics.
     double planted = 0;         ///< On an IK target, the combined weight of its plants, 0 to 1.
     int plant = -1;             ///< The index in Clip::plants of the plant at full weight, or -1.
     double solved = 0;          ///< On a joint of a chain, the largest IK blend that rotates it.
@@ -90,6 +91,9 @@ struct Pose {
     std::vector<PropertyValues> materials;    ///< In the document's order.
 
     KeyTime warpedTime; ///< `frame` and `exposed`, through the clip's time warp.
+    /// By node index, the world-space moves that flights and springs have given nodes, beyond their parents' moves.
+    std::vector<std::pair<int, Affine>> corrections;
+    std::shared_ptr<const Past> past; ///< Null unless a node has a smear.
 
     /// The time at which the node's keys are read in this clip.
     [[nodiscard]] KeyTime keyTime(const Clip& clip, NodeId node) const
@@ -116,6 +120,8 @@ struct Pose {
     void place(NodePose& node) const;
     /// Gives a node its rigging, and the world matrix that follows from it.
     void rig(NodePose& node, const Rigging& rigging) const;
+    /// Moves a node in world space, by moving what stands for its parent. Its children are not placed again.
+    void carry(NodePose& node, const Affine& move) const;
     /// The scene's chosen camera, or else its first camera, or else null.
     [[nodiscard]] const NodePose* camera() const;
 };

@@ -32,7 +32,31 @@ std::vector<Mobility> ownMotions(const Document& document, const Clip& clip, con
         std::ranges::for_each(rig.members, [&](NodeId id) { motions[document.indexOf(id)] = Special; });
         std::ranges::for_each(rig.limbs, [&](const Limb& limb) { motions[document.indexOf(limb.target)] = Special; });
     }
+    const auto correct = [&](const auto& part) {
+        std::ranges::for_each(part.tops(), [&](NodeId id) { motions[document.indexOf(id)] = Special; });
+    };
+    std::ranges::for_each(layout.fliers, correct);
+    std::ranges::for_each(layout.springs, correct);
     return motions;
+}
+
+void addPhysics(PoseLayout& layout, const Document& document, const Clip& clip, const Links& links)
+{
+    layout.fliers = fliersOf(document, clip, links);
+    layout.springs = springSetsOf(document, clip);
+    const auto addCarriage = [&](auto& part) { part.carriage = Carriage(document, links, layout.order, part.tops()); };
+    std::ranges::for_each(layout.fliers, addCarriage);
+    std::ranges::for_each(layout.springs, addCarriage);
+    std::ranges::sort(layout.fliers, {}, [&](const Flier& flier) {
+        return std::ranges::find(layout.order, document.indexOf(flier.node));
+    });
+    layout.smears =
+        std::ranges::any_of(document.nodes, [](const auto& node) { return node->values.flag(Property::SmearLength); });
+}
+
+bool flyAlike(const Flight& a, const Flight& b)
+{
+    return a.node == b.node && a.linked.body == b.linked.body;
 }
 
 /// Whether two channels give the same layout. Keys matter only on a link to another node, since they affect the order
@@ -64,6 +88,7 @@ PoseLayout layoutOf(const Document& document, const Clip& clip)
     layout.fades = std::ranges::any_of(clip.channels | std::views::keys, fades, &ChannelId::address)
         || std::ranges::any_of(clip.stripAddresses(), fades);
 
+    addPhysics(layout, document, clip, links);
     std::vector<Mobility> motions = ownMotions(document, clip, layout);
     for (const int index : layout.order) {
         using Kind = PoseLayout::Kind;
@@ -95,6 +120,7 @@ bool haveOneLayout(const Document& a, const Clip& clipA, const Document& b, cons
     return std::ranges::equal(a.nodes, b.nodes, &Shared<Node>::isSharedWith) && a.scene == b.scene
         && std::ranges::equal(a.materials, b.materials, &Shared<Material>::isSharedWith) && clipA.fixed == clipB.fixed
         && clipA.layers == clipB.layers && clipA.plants == clipB.plants && clipA.cycle == clipB.cycle
+        && clipA.sprung == clipB.sprung && std::ranges::equal(clipA.flights, clipB.flights, flyAlike)
         && std::ranges::equal(clipA.stripAddresses(), clipB.stripAddresses())
         && std::ranges::equal(clipA.channels.pages(), clipB.channels.pages(), haveOneSet);
 }

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "core/eval/Links.h"
 #include "core/eval/Pose.h"
+#include "core/eval/physics/Flier.h"
+#include "core/eval/physics/SpringSet.h"
 
 namespace keyarc {
 
@@ -24,6 +25,9 @@ struct PoseLayout {
     std::vector<Step> moving; ///< The nodes that can move, in that order.
     std::vector<int> special; ///< The nodes of Kind::Special, in that order.
     std::vector<Rig> rigs;
+    std::vector<Flier> fliers; ///< One for each node that has flights, in the order of placing.
+    std::vector<SpringSet> springs;
+    bool smears = false;
     bool fades = false; ///< Whether opacity or visibility, which children inherit, is keyed on any node.
 };
 

@@ -5,6 +5,15 @@
 #include <algorithm>
 
 namespace keyarc {
+namespace {
+
+/// Positive if the point is to the left of the line.
+double leftOf(const Vec2& from, const Vec2& to, const Vec2& point)
+{
+    return (to - from).x() * (point - from).y() - (to - from).y() * (point - from).x();
+}
+
+} // namespace
 
 std::vector<int> triangulate(std::span<const Vec3> corners)
 {
@@ -56,6 +65,40 @@ std::vector<int> triangulate(std::span<const Vec3> corners)
         corner = after;
     }
     return triangles;
+}
+
+std::vector<Vec2> convexHull(std::vector<Vec2> points)
+{
+    // Andrew's monotone chain: the lower side from the left, and then the upper from the right.
+    std::ranges::sort(points, {}, [](const Vec2& point) { return std::pair(point.x(), point.y()); });
+    points.erase(std::unique(points.begin(), points.end()), points.end());
+    std::vector<Vec2> hull;
+    for (int side = 0; side < 2 && points.size() > 2; ++side) {
+        const std::size_t first = hull.size();
+        for (const Vec2& point : points) {
+            while (hull.size() > first + 1 && leftOf(hull[hull.size() - 2], hull.back(), point) <= 0) {
+                hull.pop_back();
+            }
+            hull.push_back(point);
+        }
+        hull.pop_back();
+        std::ranges::reverse(points);
+    }
+    return hull.empty() ? points : hull;
+}
+
+double distanceToHull(std::span<const Vec2> hull, const Vec2& point)
+{
+    bool inside = hull.size() > 2;
+    double nearest = HUGE_VAL;
+    for (std::size_t index = 0; index < hull.size(); ++index) {
+        const Vec2& from = hull[index];
+        const Vec2 edge = hull[(index + 1) % hull.size()] - from;
+        const double along = edge.isZero(0) ? 0 : std::clamp(edge.dot(point - from) / edge.squaredNorm(), 0.0, 1.0);
+        nearest = std::min(nearest, (from + along * edge - point).norm());
+        inside = inside && leftOf(from, from + edge, point) >= 0;
+    }
+    return inside ? 0 : nearest;
 }
 
 } // namespace keyarc

@@ -14,4 +14,9 @@ constexpr int mostConcaveCorners = 10'000;
 /// becomes a fan from its first corner. Throws Error if a concave one has too many corners.
 [[nodiscard]] std::vector<int> triangulate(std::span<const Vec3> corners);
 
+/// The corners of the convex hull, anticlockwise. Points on one line give its two ends.
+[[nodiscard]] std::vector<Vec2> convexHull(std::vector<Vec2> points);
+/// How far a point lies outside a convexHull(), which must not be empty.
+[[nodiscard]] double distanceToHull(std::span<const Vec2> hull, const Vec2& point);
+
 } // namespace keyarc

@@ -10,6 +10,7 @@ struct Selection {
     KeySelection keys;
     std::vector<int> points; ///< The active node's control points or, with a shape, its vertices. They ascend.
     int plant = -1;          ///< An index into the clip's plants, in place of any keys.
+    int flight = -1;         ///< Likewise into its flights.
     int shape = -1;          ///< The active node's shape key that is being edited.
     StripId strip;           ///< A track of the clip, and perhaps one of its strips.
     QStringList clips;       ///< Those chosen in the clip browser, by name.

@@ -148,6 +148,10 @@ void SceneEditor::restore(EditorState state)
         || !state.selection.keys.isEmpty()) {
         state.selection.plant = -1;
     }
+    if (state.selection.flight >= std::ssize(state.document.clips[state.clip]->flights)
+        || !state.selection.keys.isEmpty()) {
+        state.selection.flight = -1;
+    }
     StripId& strip = state.selection.strip;
     strip.strip = state.document.clips[state.clip]->hasStrip(strip) ? strip.strip : -1;
     strip.track = strip.track < std::ssize(state.document.clips[state.clip]->tracks) ? strip.track : -1;

@@ -114,6 +114,7 @@ public:
     void selectKeysAndNodes(const KeySelection& keys, SelectMode mode);
     void selectPoints(std::span<const int> points, SelectMode mode = SelectMode::Replace);
     void selectPlant(int index);
+    void selectFlight(int index);
     void selectStrip(const StripId& id);
     void selectClips(const QStringList& names);
     /// While a shape key is edited, the pose shows it at full weight. -1 ends that.

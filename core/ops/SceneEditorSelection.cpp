@@ -1,4 +1,4 @@
-// The part of SceneEditor that selects nodes, keys, points and plants. Selecting makes no undo step.
+// The part of SceneEditor that selects nodes, keys, points and bars. Selecting makes no undo step.
 #include "core/edit/keys/MaterialKeys.h"
 #include "core/edit/nodes/MaterialEdits.h"
 #include "core/eval/Links.h"
@@ -43,7 +43,7 @@ void SceneEditor::select(std::span<const NodeId> nodes, SelectMode mode)
             selection.shape = -1;
             selection.points.clear();
         }
-        selection.plant = -1;
+        selection.plant = selection.flight = -1;
         m_state.selection = std::move(selection);
         m_selectedChannels.reset();
         emit selectionChanged();
@@ -57,7 +57,9 @@ void SceneEditor::selectKeys(const KeySelection& keys, SelectMode mode)
     const bool removes = mode == SelectMode::Remove || (mode == SelectMode::Toggle && without(keys, old).isEmpty());
     KeySelection result =
         removes ? without(old, linked) : united(linked, mode == SelectMode::Replace ? KeySelection() : old);
-    if (const bool hadPlant = std::exchange(m_state.selection.plant, -1) >= 0; hadPlant || result != old) {
+    if (const int bar =
+            std::max(std::exchange(m_state.selection.plant, -1), std::exchange(m_state.selection.flight, -1));
+        bar >= 0 || result != old) {
         m_state.selection.keys = std::move(result);
         emit selectionChanged();
     }
@@ -119,6 +121,14 @@ void SceneEditor::selectPlant(int index)
     const NodeId foot = clip().plants.at(index).node;
     const NodeId target = linkOf(document(), clip(), foot, Property::IkTarget);
     m_state.selection = {.nodes = {target == noNode ? foot : target}, .plant = index};
+    m_selectedChannels.reset();
+    emit selectionChanged();
+}
+
+void SceneEditor::selectFlight(int index)
+{
+    editShape(-1);
+    m_state.selection = {.nodes = {clip().flights.at(index).node}, .flight = index};
     m_selectedChannels.reset();
     emit selectionChanged();
 }

@@ -196,6 +196,9 @@ QStringList Transcript::selectionLines(const EditorState& state, bool withKeys)
         if (wanted.plant >= 0) {
             parts << QString("plant=%1").arg(wanted.plant);
         }
+        if (wanted.flight >= 0) {
+            parts << QString("flight=%1").arg(wanted.flight);
+        }
         lines << "scene.select(" + parts.join(", ") + ")";
         m_selection = wanted;
         m_selection->keys.clear();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/scene/ChannelMap.h"
+#include "core/scene/Flight.h"
 #include "core/scene/Passthrough.h"
 #include "core/scene/Strip.h"
 #include "core/scene/Warp.h"
@@ -107,6 +108,8 @@ struct Clip {
     std::set<NodeId> warped; ///< The nodes that its time warp retimes. Without any, it retimes the whole clip.
     bool additive = false;   ///< Its difference from the rest pose is added to what plays below it.
     QString folder;          ///< In the clip browser.
+    std::vector<Flight> flights;
+    bool sprung = true; ///< False in the rest pose, and in excerpts that leave out the springs on joints.
 
     [[nodiscard]] const Channel* channel(const ChannelId& id) const;
     /// The layer must exist.
@@ -146,6 +149,11 @@ struct Clip {
     [[nodiscard]] double keyFrame(const Address& address, double shownFrame) const;
     /// Zero unless the clip is cyclic.
     [[nodiscard]] double period() const { return cycle ? end - start : 0; }
+    /// The number of whole cycles by which to shift a range to bring it nearest `frame`; 0 if the clip is not cyclic.
+    [[nodiscard]] double roundsTo(const FrameRange& range, double frame) const
+    {
+        return period() > 0 ? std::round((frame - (range.start + range.end) / 2) / period()) : 0;
+    }
     /// The root motion that each cycle adds to this address; zero unless it is a position of the root or a follower.
     [[nodiscard]] double rootMotionOf(const Address& address) const;
 

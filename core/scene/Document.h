@@ -37,9 +37,12 @@ struct Node {
     {
         return mesh ? mesh : builtInMesh(type, divisions());
     }
-    /// How finely its built-in mesh is subdivided. It is 1, for the fewest vertices, except on a patch or under a
-    /// lattice.
-    [[nodiscard]] int divisions() const { return lattices.empty() && type != NodeType::Patch ? 1 : values.divisions(); }
+    /// How finely its built-in mesh is subdivided. It is 1, for the fewest vertices, unless something bends it.
+    [[nodiscard]] int divisions() const
+    {
+        return lattices.empty() && type != NodeType::Patch && !values.flag(Property::SmearLength) ? 1
+                                                                                                  : values.divisions();
+    }
     /// Returns a built-in shape to its type's shared mesh once it has neither a skin nor shape keys.
     void dropIdleMesh();
     /// The index of the vertex that its trail follows, or -1.

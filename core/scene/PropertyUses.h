@@ -128,9 +128,29 @@ inline bool waves(NodeType type, Values values)
     return hasControlGrid(type) && !values.vector(Property::WaveHeight).isZero(0);
 }
 
+inline bool canSpring(NodeType type, Values values)
+{
+    return hasControlGrid(type) || type == NodeType::Joint || values.flag(Property::Spring);
+}
+
+inline bool springsGrid(NodeType type, Values values)
+{
+    return hasControlGrid(type) && values.flag(Property::Spring);
+}
+
+inline bool springsBone(NodeType type, Values values)
+{
+    return !hasControlGrid(type) && values.flag(Property::Spring);
+}
+
 inline bool sways(NodeType type, Values values)
 {
-    return waves(type, values) || values.flag(Property::Spring);
+    return waves(type, values) || springsGrid(type, values);
+}
+
+inline bool smears(NodeType, Values values)
+{
+    return values.flag(Property::SmearLength);
 }
 
 inline bool countsGhosts(NodeType, Values values)

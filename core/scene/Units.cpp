@@ -1,6 +1,7 @@
 #include "core/scene/Units.h"
 
 #include "core/base/Numbers.h"
+#include "core/scene/Body.h"
 
 #include <ranges>
 
@@ -26,7 +27,9 @@ void scaleOwned(PropertyValues& values, Owner owner, NodeType type, double facto
     for (const PropertyInfo& info : properties()) {
         const bool candidate = info.owner == owner && (info.length || info.id == Property::Rest);
         for (int index = 0; candidate && index < values.channelCount(info.id); ++index) {
-            if (const double length = values.numbers(info.id)[index]; length != 0 && isLengthOn(type, info.id, index)) {
+            const double length = values.numbers(info.id)[index];
+            const bool named = length == info.minimum && !info.lowestText.isEmpty();
+            if (length != 0 && !named && isLengthOn(type, info.id, index)) {
                 values.set(info.id, index, scalarValue(factor * length));
             }
         }
@@ -58,6 +61,16 @@ void scaleClip(Clip& clip, const Document& document, double factor)
     scaleAll(clip.fixed);
     std::ranges::for_each(clip.unkeyed | std::views::values, scaleAll);
     std::ranges::for_each(clip.plants, [&](Plant& plant) { plant.position *= factor; });
+    for (Flight& flight : clip.flights) {
+        if (flight.linked.body) {
+            Body body = *flight.linked.body;
+            for (Mass& mass : body.masses) {
+                mass.centre *= factor;
+                mass.radius *= factor;
+            }
+            flight.linked.body = std::make_shared<Body>(std::move(body));
+        }
+    }
     for (StripTrack& track : clip.tracks) {
         std::ranges::for_each(track.strips, [&](Strip& strip) { strip.offset *= factor; });
     }

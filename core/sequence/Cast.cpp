@@ -2,6 +2,7 @@
 
 #include "core/eval/Track.h"
 #include "core/eval/constraints/Constraint.h"
+#include "core/eval/physics/Flier.h"
 #include "core/eval/rig/Character.h"
 #include "core/eval/rig/Symmetry.h"
 
@@ -117,6 +118,8 @@ private:
                 add(id, Moves | Turns);
             }
         }
+        std::ranges::for_each(flownNodesOf(m_document, clip), [&](NodeId id) { add(id, Turns); });
+        std::ranges::for_each(clip.flights, [&](const Flight& flight) { add(flight.node, Moves); });
         for (const Limb& limb : activeLimbs(m_document, clip)) {
             const Address stretch{limb.tip, Property::IkStretch};
             const bool stretches = clip.animates(stretch) || fixedValue(m_document, clip, stretch).x() != 0;

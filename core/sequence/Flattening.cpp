@@ -5,6 +5,7 @@
 #include "core/curve/Fitting.h"
 #include "core/eval/Evaluator.h"
 #include "core/eval/Looping.h"
+#include "core/eval/physics/Flier.h"
 #include "core/sequence/Sequence.h"
 
 #include <numeric>
@@ -57,6 +58,57 @@ std::vector<Plant> warpedPlants(const Stack& warp, const Clip& clip, const Plant
         }
     }
     return plants;
+}
+
+/// Writes what flights have done to the pose's nodes into their own values.
+void foldCorrections(Pose& pose)
+{
+    std::map<int, Affine> moves;
+    for (const auto& [index, move] : pose.corrections) {
+        moves[index] = moves.contains(index) ? move * moves[index] : move;
+    }
+    for (const auto& [index, move] : moves) {
+        NodePose& node = pose.nodes[index];
+        const Affine space = move.inverse() * pose.parentWorld(node) * node.values.rest();
+        if (!isInvertible(space.linear())) {
+            continue;
+        }
+        const Quat turn = pose.rotationFor(node, Quat(move.linear()) * pose.worldTurn(node));
+        PropertyValues& values = node.values;
+        values.setVector(Property::Position, space.inverse() * node.origin());
+        if (values.usesQuaternion()) {
+            values.set(Property::Orientation, 0, turn.coeffs());
+        } else if (values.usesEuler()) {
+            values.setVector(Property::Rotation, toEuler(turn, values.angleOrder(), values.vector(Property::Rotation)));
+        } else {
+            const Vec4 axisAngle = toAxisAngle(turn, values.axisAngle());
+            values.setVector(Property::Axis, axisAngle.head<3>());
+            values.setNumber(Property::Angle, axisAngle.w());
+        }
+    }
+    pose.layout.reset();
+}
+
+/// The addresses that foldCorrections() writes.
+std::vector<Address> foldedAddresses(const Document& document, const Clip& clip)
+{
+    std::vector<Address> addresses;
+    for (const NodeId id : flownNodesOf(document, clip)) {
+        for (const PropertyInfo& info : properties()) {
+            const Node& node = document.node(id);
+            if (info.transform && info.id != Property::Scale
+                && (!info.applies || info.applies(node.type, node.values))) {
+                std::ranges::copy(document.addressesOf(id, info.id), std::back_inserter(addresses));
+            }
+        }
+    }
+    return addresses;
+}
+
+/// A time warp would leave a flight no parabola, so there the flights become keys too.
+bool foldsFlights(const Clip& clip)
+{
+    return !clip.flights.empty() && clip.channel({timeWarpAddress});
 }
 
 /// Fits one cubic to each stretch between two breaks, on all the addresses at once, and halves it on those that miss.
@@ -127,6 +179,10 @@ private:
     Row sample(double time, const Row& near)
     {
         m_evaluator.sample(m_pose, time, time);
+        if (foldsFlights(m_evaluator.clip())) {
+            m_evaluator.place(m_pose);
+            foldCorrections(m_pose);
+        }
         Row row;
         row.reserve(m_addresses.size());
         std::ranges::transform(m_addresses, std::back_inserter(row), [&](const Address& address) {
@@ -137,7 +193,9 @@ private:
             if (address.property == Property::Orientation && row[index].dot(near[index]) < 0) {
                 row[index] = -row[index];
             } else if (address.property == Property::Rotation && address.index == 0
-                       && m_evaluator.clip().stripsPlay(address)) {
+                       && (m_evaluator.clip().stripsPlay(address) || foldsFlights(m_evaluator.clip()))
+                       && index + 2 < near.size()
+                       && m_addresses[index + 2] == Address{address.owner, Property::Rotation, 2}) {
                 const auto anglesIn = [&](const Row& values) {
                     return Vec3(values[index].x(), values[index + 1].x(), values[index + 2].x());
                 };
@@ -214,7 +272,9 @@ std::vector<ChannelId> flattenClip(Document& document, int clip)
         return {};
     }
     linkStrips(document);
-    const Evaluator evaluator(document, clip, Secondary::On);
+    Document unsprung = document;
+    unsprung.clips[clip].edit().sprung = false;
+    const Evaluator evaluator(std::move(unsprung), clip);
     const Clip& old = evaluator.clip();
     if (old.end - old.start > limits::capturedFrames) {
         throw Error(QString("“%1” is longer than the limit of %2 frames").arg(old.name).arg(limits::capturedFrames));
@@ -230,6 +290,10 @@ std::vector<ChannelId> flattenClip(Document& document, int clip)
                          });
 
     Clip& flat = document.clips[clip].edit();
+    if (foldsFlights(old)) {
+        std::ranges::copy(foldedAddresses(document, old), std::inserter(addresses, addresses.end()));
+        flat.flights.clear();
+    }
     std::vector<double> breaks = cornersOf(old);
     if (old.channel({timeWarpAddress})) {
         const Stack warp(document, old, timeWarpAddress);

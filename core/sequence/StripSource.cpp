@@ -1,5 +1,6 @@
 #include "core/sequence/StripSource.h"
 
+#include "core/eval/physics/Flier.h"
 #include "core/eval/rig/RestView.h"
 #include "core/sequence/UnmarkedLoops.h"
 
@@ -7,7 +8,7 @@ namespace keyarc {
 
 StripSource::StripSource(const Document& document, int clip, const Clip& sequence, const Cast& cast, bool mirrored)
     : m_cast(cast)
-    , m_evaluator(document, clip, Secondary::Off)
+    , m_evaluator(document, clip, Secondary::Flights)
     , m_period(m_evaluator.clip().period())
 {
     std::set<NodeId> solved;
@@ -15,6 +16,7 @@ StripSource::StripSource(const Document& document, int clip, const Clip& sequenc
         solved.insert(limb.joints.begin(), limb.joints.end());
         solved.insert({limb.tip, limb.target});
     }
+    const std::set<NodeId> flown = flownNodesOf(document, this->clip());
     for (int index = 0; index < std::ssize(cast.nodes); ++index) {
         const CastNode& node = cast.nodes[index];
         if (!node.moves && !node.turns && !node.scales) {
@@ -24,7 +26,7 @@ StripSource::StripSource(const Document& document, int clip, const Clip& sequenc
         const bool follows = cast.humanoid && cast.humanoid->boneOf(node.id) != HumanBone::None
             && node.values.flag(Property::PositionSource);
         Played& played = m_played.emplace_back(Played{index, document.indexOf(node.id)});
-        if (follows || isPlacedDifferently(document, this->clip(), sequence, node.id)) {
+        if (follows || flown.contains(node.id) || isPlacedDifferently(document, this->clip(), sequence, node.id)) {
             played.taken = Taken::FromWorld;
         } else if (solved.contains(node.id)) {
             played.taken = Taken::AsSolved;

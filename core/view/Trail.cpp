@@ -4,6 +4,7 @@
 #include "core/eval/Links.h"
 #include "core/eval/Looping.h"
 #include "core/eval/Track.h"
+#include "core/eval/physics/SpringSet.h"
 #include "core/eval/surface/Surface.h"
 #include "core/view/Camera.h"
 
@@ -97,7 +98,7 @@ Affine trailToWorld(const Pose& pose, NodeId node, TrailSpace space)
     return isInvertible(toWorld.linear()) ? toWorld : Affine(Eigen::Translation3d(toWorld.translation()));
 }
 
-Document trailExcerpt(const Document& document, int clip, NodeId node, TrailSpace space)
+Document trailExcerpt(const Document& document, int clip, NodeId node, TrailSpace space, Secondary physics)
 {
     const Node& traced = document.node(node);
     std::vector<NodeId> nodes = traced.lattices;
@@ -114,7 +115,7 @@ Document trailExcerpt(const Document& document, int clip, NodeId node, TrailSpac
             nodes.push_back(other->id);
         }
     }
-    return excerpt(document, clip, nodes);
+    return excerpt(document, clip, nodes, physics);
 }
 
 std::vector<ChannelId> driversOf(const Document& document, int clipIndex, int layer, NodeId node, TrailSpace space,
@@ -221,19 +222,28 @@ double handleReach(const Clip& clip, std::span<const ChannelId> drivers, const T
     return std::isinf(reach) ? 0 : reach * (grip.handle == Side::In ? -1 : 1);
 }
 
+FrameRange trailRange(const Clip& clip, double frame)
+{
+    constexpr double longest = 300;
+    const FrameRange played = clip.playedRange();
+    const double start = std::clamp(60 * std::round(frame / 60) - longest / 2, played.start,
+                                    std::max(played.end - longest, played.start));
+    return {start, std::min(start + longest, played.end)};
+}
+
 FrameRange changedFrames(const Document& before, const Document& after)
 {
     constexpr FrameRange always{-HUGE_VAL, HUGE_VAL};
     const Clip& old = *before.clips.front();
     // Some edits are not local in time: a route's length depends on all its keys, a parent constraint on the frame of
-    // its switch, and a spring or a direction of motion on the frames around.
+    // its switch, and a flight, a spring or a direction of motion on the frames around.
     const auto rides = [&](const Shared<Node>& node) {
         return node->type == NodeType::Path || hasControlGrid(node->type) || old.animates({node->id, Property::Squash})
-            || fixedValue(before, old, {node->id, Property::Squash}).x() != 1
+            || fixedValue(before, old, {node->id, Property::Squash}).x() != 1 || isSprung(before, old, *node)
             || hasParentConstraint(before, old, node->id) || old.animates({node->id, Property::Progress})
             || fixedValue(before, old, {node->id, Property::Orient}).x() != 0;
     };
-    const bool local = !old.cycle && std::ranges::none_of(before.nodes, rides);
+    const bool local = !old.cycle && old.flights.empty() && std::ranges::none_of(before.nodes, rides);
     Document same = after;
     FrameRange changed{HUGE_VAL, -HUGE_VAL};
     for (const auto& [id, channel] : after.clips.front()->channels) {

@@ -12,7 +12,8 @@ enum class TrailSpace { World, Parent, Camera, InPlace };
 
 /// An excerpt of the document with one clip, and only the traced node and what it depends on. Trails are evaluated and
 /// dragged on this, and the result is grafted back into the scene.
-[[nodiscard]] Document trailExcerpt(const Document& document, int clip, NodeId node, TrailSpace space);
+[[nodiscard]] Document trailExcerpt(const Document& document, int clip, NodeId node, TrailSpace space,
+                                    Secondary physics = Secondary::On);
 
 /// The channels on a layer that shape the node's trail. They are the first of these that applies: its progress on a
 /// path; its IK target's position, if that is keyed and IK is on at `frame`; its own position, if that moves; its
@@ -67,6 +68,10 @@ struct Trail {
     std::vector<ChannelId> drivers;
     std::vector<Mark> dots; ///< On every whole frame and every key, ascending.
 };
+
+/// The frames that a trail shows. On a long clip they are those round the playhead, and they move in jumps, so that
+/// the trail is seldom traced again.
+[[nodiscard]] FrameRange trailRange(const Clip& clip, double frame);
 
 /// A range of frames outside which two excerpts are certain to move alike. It may be infinite.
 [[nodiscard]] FrameRange changedFrames(const Document& before, const Document& after);

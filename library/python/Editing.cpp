@@ -29,7 +29,7 @@ void runFile(const py::object& scene, const QString& path)
 }
 
 void selectNodes(ScriptScene& scene, const py::object& nodes, std::optional<int> shape, const std::vector<int>& points,
-                 std::optional<int> plant)
+                 std::optional<int> plant, std::optional<int> flight)
 {
     SceneEditor& editor = scene.editor();
     const QStringList names =
@@ -59,6 +59,11 @@ void selectNodes(ScriptScene& scene, const py::object& nodes, std::optional<int>
     if (plant) {
         require(*plant, std::ssize(editor.clip().plants), "plant");
         editor.selectPlant(*plant);
+        return;
+    }
+    if (flight) {
+        require(*flight, std::ssize(editor.clip().flights), "flight");
+        editor.selectFlight(*flight);
         return;
     }
     editor.select(ids);
@@ -181,11 +186,11 @@ void bindEditing(SceneClass& scene)
 
     scene.def(
         "select", selectNodes, "nodes"_a = py::tuple(), py::kw_only(), "shape"_a = py::none(),
-        "points"_a = std::vector<int>(), "plant"_a = py::none(),
-        R"(select(self, nodes: str | Sequence[str] = (), *, shape: int | None = None, points: Sequence[int] = (), plant: int | None = None) -> None
+        "points"_a = std::vector<int>(), "plant"_a = py::none(), "flight"_a = py::none(),
+        R"(select(self, nodes: str | Sequence[str] = (), *, shape: int | None = None, points: Sequence[int] = (), plant: int | None = None, flight: int | None = None) -> None
 
 Selects these nodes, and no keys. The last is the active one. shape edits one of its shape keys, points selects
-its control points or that shape's vertices, and plant selects one of the clip's plants.)");
+its control points or that shape's vertices, and plant or flight selects one of the clip's plants or flights.)");
     scene.def("select_keys", selectKeysByName, "keys"_a,
               R"(select_keys(self, keys: Mapping[str, Sequence[float] | None]) -> None
 

@@ -27,6 +27,7 @@ constexpr QColor sound(0x58, 0xc0, 0xc8);
 constexpr QColor rig(0x4f, 0xd8, 0xc4);  ///< Joints that IK moves, and IK controls.
 constexpr QColor cage(0x8f, 0xb8, 0xff); ///< The control grids of lattices and patches.
 constexpr QColor plant(0xd6, 0x9c, 0xf0);
+constexpr QColor flight(0x7c, 0xd4, 0xff); ///< Flights, and the centre of mass.
 constexpr QColor recording(0xf0, 0x4a, 0x4a);
 
 inline QColor faded(QColor color, double opacity)

@@ -6,6 +6,7 @@
 #include <QDialog>
 #include <QFocusEvent>
 #include <QKeyEvent>
+#include <QLabel>
 #include <QMouseEvent>
 #include <QPaintEvent>
 #include <QPainter>
@@ -297,6 +298,16 @@ void NumberField::paintEvent(QPaintEvent* event)
         painter.setPen(colors::faded(m_tagColor, opacity));
         painter.drawText(rect().adjusted(5, 0, 0, 0), Qt::AlignVCenter, m_tag);
     }
+}
+
+void addLabelledField(QToolBar& bar, const QString& label, double& setting, const NumberFormat& format)
+{
+    auto* field = new NumberField(label, format);
+    field->setValue(setting);
+    field->setFixedWidth(90);
+    QObject::connect(field, &NumberField::edited, &bar, [&setting](double value) { setting = value; });
+    bar.addWidget(new QLabel("   " + label + "  "));
+    bar.addWidget(field);
 }
 
 } // namespace keyarc

@@ -3,6 +3,7 @@
 #include "core/ops/SceneEditor.h"
 
 #include <QLineEdit>
+#include <QToolBar>
 
 namespace keyarc {
 
@@ -79,5 +80,8 @@ private:
     QColor m_tagColor;
     std::optional<Scrub> m_scrub;
 };
+
+/// Adds a label and a field that writes to `setting`, which must outlive the bar.
+void addLabelledField(QToolBar& bar, const QString& label, double& setting, const NumberFormat& format);
 
 } // namespace keyarc

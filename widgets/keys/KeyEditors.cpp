@@ -6,6 +6,7 @@
 #include "widgets/keys/KeyCommands.h"
 #include "widgets/keys/KeyFields.h"
 #include "widgets/keys/TweenSlider.h"
+#include "widgets/keys/ValueSlider.h"
 #include "widgets/keys/curves/ChannelTree.h"
 
 #include <QSplitter>
@@ -67,6 +68,7 @@ KeyEditors::KeyEditors(SceneEditor& editor, Commands& commands, const SoundTrack
         auto* follower = other->findChild<QSplitter*>();
         connect(leader, &QSplitter::splitterMoved, follower, [=] { follower->setSizes(leader->sizes()); });
     }
+    connect(m_dope, &DopeView::flightOpened, this, [this] { m_commands.run("flight.edit"); }, Qt::QueuedConnection);
     connect(&m_channels, &Channels::shownChanged, &commands, &Commands::refreshSoon);
     connect(&editor, &SceneEditor::selectionChanged, this, &KeyEditors::keepToShownCurves);
     for (KeyView* view : std::array<KeyView*, 2>{m_curves, m_dope}) {
@@ -201,6 +203,7 @@ QWidget* KeyEditors::makeCurvePanel()
     addValueField(*bar, m_editor, m_channels, *m_curves);
     bar->addSeparator();
     bar->addWidget(new TweenSlider(m_editor));
+    bar->addWidget(new ValueSlider(m_editor));
     addStretch(*bar);
     addButtons(*bar, m_commands,
                {"curves.normalised", "curves.velocity", "curves.acceleration", "keys.scaleBox", "",
@@ -224,6 +227,7 @@ QWidget* KeyEditors::makeDopePanel()
     addFrameField(*bar, m_editor);
     bar->addSeparator();
     bar->addWidget(new TweenSlider(m_editor));
+    bar->addWidget(new ValueSlider(m_editor));
     addStretch(*bar);
     addButtons(*bar, m_commands, {"dope.selectedOnly", "keys.scaleBox", "", "curves.frameSelected", "curves.frameAll"});
     QLineEdit* filter = makeFilter("Filter rows", filterHelp);

@@ -1,5 +1,6 @@
 #include "widgets/render/DrawList.h"
 
+#include "core/eval/deformers/SmearDeformer.h"
 #include "widgets/render/GridLines.h"
 #include "widgets/render/Items.h"
 
@@ -119,6 +120,10 @@ private:
             if (m_picture.shows(pose.nodes[index])) {
                 m_maker.addNode(items, pose, index, m_picture.surfaces[index],
                                 ghosted && pass == Pass::Scene ? Pass::Subject : pass);
+                for (const Multiple& multiple :
+                     pass == Pass::Scene ? multiplesOf(pose, pose.nodes[index]) : std::vector<Multiple>()) {
+                    m_maker.addNode(items, pose, index, multiple.surface, pass, 0, multiple.opacity);
+                }
             }
         }
         sortItems(items);

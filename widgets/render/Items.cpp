@@ -139,7 +139,7 @@ void ItemMaker::dress(Item& item, const Look& look, bool mirrored)
 }
 
 void ItemMaker::addNode(std::vector<Item>& items, const Pose& pose, std::size_t nodeIndex, const Surface& surface,
-                        Pass pass, int ghost)
+                        Pass pass, int ghost, double fade)
 {
     if (!surface.mesh || !surface.toWorld.matrix().allFinite()) {
         return;
@@ -155,12 +155,13 @@ void ItemMaker::addNode(std::vector<Item>& items, const Pose& pose, std::size_t 
         const double level = surface.deformed && surface.positions().cols() > 0 ? surface.positions()(2, 0) : 0;
         item.plane = planeThrough(surface.toWorld * Vec3(0, 0, level), axes.col(0).cross(axes.col(1)).normalized());
         item.instance.plane = depthEquation(item.plane);
-        item.order = node.values.number(Property::Order);
+        item.order = node.values.number(Property::Order) + fade - 1;
     }
     const bool mirrored = isMirrored(pose, node);
     for (int index = 0; index < std::ssize(surface.mesh->parts); ++index) {
         const MeshPart& part = surface.mesh->parts[index];
-        const Look look = lookInMode(lookOf(pose, node, *surface.mesh, index), m_picture, flatArt);
+        Look look = lookInMode(lookOf(pose, node, *surface.mesh, index), m_picture, flatArt);
+        look.opacity *= fade;
         const auto add = [&](Primitive primitive, const Look& shown) {
             item.batch.part = index;
             item.batch.primitive = primitive;

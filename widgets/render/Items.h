@@ -37,9 +37,10 @@ class ItemMaker {
 public:
     explicit ItemMaker(const Picture& picture);
 
-    /// `ghost` is counted from 1, and 0 is the present pose.
+    /// `ghost` is counted from 1, and 0 is the present pose. A `fade` below 1 draws a translucent copy, which
+    /// lies under the node itself if both are flat.
     void addNode(std::vector<Item>& items, const Pose& pose, std::size_t nodeIndex, const Surface& surface, Pass pass,
-                 int ghost = 0);
+                 int ghost = 0, double fade = 1);
     /// A white, alpha-blended instance with this transform.
     [[nodiscard]] Instance placed(const Affine& toWorld) const;
     [[nodiscard]] std::shared_ptr<const Paint> paintFor(const Look& look, unsigned features, int ghost = 0);

@@ -45,7 +45,7 @@ Scrubber::Scrubber(SceneEditor& editor, const SoundTrack& sound)
     });
     connect(&editor, &SceneEditor::opened, this, &Scrubber::frameClip);
     connect(&editor, &SceneEditor::frameChanged, this, qOverload<>(&QWidget::update));
-    connect(&m_reach, &ReachWatcher::scanned, this, &TimeView::invalidate);
+    connect(&m_watcher, &ClipWatcher::scanned, this, &TimeView::invalidate);
 }
 
 QRect Scrubber::soundLane() const
@@ -92,10 +92,16 @@ QString Scrubber::idleHint() const
     if (cutLane().cutAt(pointer().position)) {
         return "Drag: move this camera cut   ·   Click: go to it   ·   Ctrl+click: delete it";
     }
-    for (const ReachMark& mark : m_reach.marks() | std::views::reverse) {
+    for (const ReachMark& mark : m_watcher.reachMarks() | std::views::reverse) {
         if (const Node* tip = editor().document().find(mark.tip);
             tip && areaOf(mark).contains(toPoint(pointer().position))) {
             return explained(mark, tip->name);
+        }
+    }
+    for (const WeightMark& mark : weightMarks()) {
+        if (editor().document().find(mark.node)
+            && areaOf({.frames = mark.frames}).contains(toPoint(pointer().position))) {
+            return describe(editor().document(), mark) + ". If it is in the air, choose Physics ▸ Mark Flight";
         }
     }
     if (const FrameRange shutter = shutterOf(editor().pose().scene, editor().frame());
@@ -107,11 +113,22 @@ QString Scrubber::idleHint() const
            "Wheel: zoom   ";
 }
 
+void Scrubber::paintWeight(QPainter& painter) const
+{
+    for (const WeightMark& mark : weightMarks()) {
+        const QRectF seen = areaOf({.frames = mark.frames}).intersected(rect());
+        painter.fillRect(seen,
+                         QBrush(colors::faded(colors::changed, 0.6),
+                                mark.kind == WeightMark::Hangs ? Qt::Dense6Pattern : Qt::FDiagPattern));
+        painter.fillRect(seen.adjusted(0, 0, 0, 2 - seen.height()), colors::changed);
+    }
+}
+
 void Scrubber::paintReach(QPainter& painter) const
 {
     painter.save();
     painter.setPen(QPen(colors::recording.lighter(120), 2));
-    for (const ReachMark& mark : m_reach.marks()) {
+    for (const ReachMark& mark : m_watcher.reachMarks()) {
         const QRectF area = areaOf(mark);
         painter.setRenderHint(QPainter::Antialiasing, mark.kind != ReachMark::FallsShort);
         if (const QPointF middle = area.center(); mark.kind != ReachMark::FallsShort) {
@@ -160,6 +177,7 @@ void Scrubber::paintContent(QPainter& painter)
         painter.drawText(soundLane().adjusted(0, 0, -6, 0), Qt::AlignRight | Qt::AlignTop | Qt::TextSingleLine,
                          clip.sound->name.left(60));
     }
+    paintWeight(painter);
     paintReach(painter);
     cutLane().paint(painter);
     paintCustomGhosts(painter);

@@ -1,13 +1,14 @@
 #pragma once
 
+#include "widgets/timeline/ClipWatcher.h"
 #include "widgets/timeline/CutLane.h"
-#include "widgets/timeline/ReachWatcher.h"
 #include "widgets/timeline/TimeView.h"
 
 namespace keyarc {
 
-/// Shows the clip's range, and marks the frames where the selection has keys, where there are unkeyed changes, and
-/// where IK fails. The shutter interval is drawn round the playhead. Lanes appear for camera cuts, sound and markers.
+/// Shows the clip's range, and marks the frames where the selection has keys, where there are unkeyed changes, where
+/// IK fails, and where a body's motion is impossible. The shutter interval is drawn round the playhead. Lanes appear
+/// for camera cuts, sound and markers.
 class Scrubber : public TimeView {
     Q_OBJECT
 
@@ -15,7 +16,8 @@ public:
     Scrubber(SceneEditor& editor, const SoundTrack& sound);
 
     void frameClip();
-    [[nodiscard]] const std::vector<ReachMark>& reachMarks() const { return m_reach.marks(); }
+    [[nodiscard]] const std::vector<ReachMark>& reachMarks() const { return m_watcher.reachMarks(); }
+    [[nodiscard]] const std::vector<WeightMark>& weightMarks() const { return m_watcher.weightMarks(); }
 
 protected:
     std::unique_ptr<Drag> contentDragAt(const Pointer& press) override;
@@ -31,8 +33,9 @@ private:
     void paintCustomGhosts(QPainter& painter) const;
     [[nodiscard]] QRectF areaOf(const ReachMark& mark) const;
     void paintReach(QPainter& painter) const;
+    void paintWeight(QPainter& painter) const;
 
-    ReachWatcher m_reach{editor()};
+    ClipWatcher m_watcher{editor()};
     std::optional<Vec2> m_framedRange;
 };
 

@@ -1,6 +1,7 @@
 #include "widgets/viewport/Screen.h"
 
 #include "core/base/Error.h"
+#include "core/edit/physics/FlightEdits.h"
 #include "core/view/blur/Focus.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/viewport/overlays/Overlays.h"
@@ -41,7 +42,7 @@ void Screen::reselect()
 {
     const bool keyed = m_editor.document().scene.choice<GhostTimes>(Property::GhostTimes) == GhostTimes::Keys;
     const bool rigged = std::ranges::any_of(m_editor.pose().nodes, &NodePose::reach); // A selected target has ghosts.
-    if (m_options.tool->showData
+    if (m_options.tool->showData || (m_options.keyedGhost && !m_editor.clip().flights.empty())
         || (m_options.ghosts && (keyed || rigged || m_options.ghostScope != GhostScope::Everything))) {
         invalidate();
     } else if (m_options.blur.measured && !m_drawnSize.isZero()) {
@@ -83,10 +84,21 @@ void Screen::draft(bool dragged)
     const Pose& pose = m_editor.pose();
     const Selection& selection = m_editor.selection();
     const Vec2 extent = m_view.extent();
-    m_ghosts = std::make_shared<std::vector<Ghost>>(
-        m_options.ghosts ? ghostsAround(m_editor.evaluator(), pose, m_navigator.camera(pose, extent),
-                                        m_options.ghostScope, selection.nodes)
-                         : std::vector<Ghost>());
+    const Camera view = m_navigator.camera(pose, extent);
+    std::vector<Ghost> ghosts = m_options.ghosts
+        ? ghostsAround(m_editor.evaluator(), pose, view, m_options.ghostScope, selection.nodes)
+        : std::vector<Ghost>();
+    if (const int flight = m_options.keyedGhost && !m_editor.isResting()
+            ? flightAt(m_editor.document(), m_editor.clip(), selection.nodes, pose.frame)
+            : -1;
+        flight >= 0) {
+        const NodeId top = m_editor.clip().flights[flight].node;
+        if (Ghost keyed = keyedGhost(m_editor.evaluator(), pose, m_editor.poseChanges(), view, top);
+            !keyed.pose.of(top).world.isApprox(pose.of(top).world)) {
+            ghosts.push_back(std::move(keyed));
+        }
+    }
+    m_ghosts = std::make_shared<std::vector<Ghost>>(std::move(ghosts));
     const std::vector<Blur> all = blurs();
     const bool blurred = all.front().method != BlurMethod::Off;
     // A refinement step would stall a drag. A tool's data display, such as skin weights, is not in the evaluator.

@@ -28,20 +28,11 @@ std::vector<NodeId> Trails::tracedNodes() const
     return ids;
 }
 
-FrameRange Trails::range() const
-{
-    // A long clip shows only the frames round the playhead. That range moves in jumps, so it is seldom retraced.
-    constexpr double longest = 300;
-    const FrameRange played = m_editor.clip().playedRange();
-    const double start = std::clamp(60 * std::round(m_editor.frame() / 60) - longest / 2, played.start,
-                                    std::max(played.end - longest, played.start));
-    return {start, std::min(start + longest, played.end)};
-}
-
 const std::vector<Trails::Shown>& Trails::shown() const
 {
     const Document& document = m_editor.document();
     const TrailSpace space = m_options.trailSpace;
+    const FrameRange range = trailRange(m_editor.clip(), m_editor.frame());
     std::vector<Shown> all;
     for (const NodeId id : tracedNodes()) {
         Document part = trailExcerpt(document, m_editor.clipIndex(), id, space);
@@ -49,12 +40,12 @@ const std::vector<Trails::Shown>& Trails::shown() const
             trailDrivers(document, m_editor.clipIndex(), m_editor.layer(), id, space, m_editor.frame()).channels;
         const auto waves = [](const Shared<Node>& node) { return isWaving(node->values); };
         if (part.clips.front()->channels.empty() && !part.clips.front()->strips.motion
-            && std::ranges::none_of(part.nodes, waves)) {
+            && part.clips.front()->flights.empty() && std::ranges::none_of(part.nodes, waves)) {
             continue;
         }
         const auto old =
             std::ranges::find_if(m_shown, [&](const Shown& one) { return one.trail.node == id && one.space == space; });
-        if (old != m_shown.end() && old->range == range() && old->trail.drivers == drivers
+        if (old != m_shown.end() && old->range == range && old->trail.drivers == drivers
             && old->tracer.evaluator().document() == part) {
             all.push_back(std::move(*old));
         } else {
@@ -62,7 +53,7 @@ const std::vector<Trails::Shown>& Trails::shown() const
                 old == m_shown.end() ? FrameRange() : changedFrames(old->tracer.evaluator().document(), part);
             Shown fresh{old == m_shown.end() ? Tracer(std::move(part), id, space)
                                              : Tracer(std::move(part), old->tracer),
-                        space, range()};
+                        space, range};
             fresh.trail = traceTrail(fresh.tracer, id, std::move(drivers), fresh.range,
                                      old == m_shown.end() ? Trail() : old->trail, changed);
             all.push_back(std::move(fresh));

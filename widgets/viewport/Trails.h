@@ -40,7 +40,6 @@ public:
 
 private:
     [[nodiscard]] std::vector<NodeId> tracedNodes() const;
-    [[nodiscard]] FrameRange range() const;
     void findHandles(Shown& shown) const;
 
     const SceneEditor& m_editor;

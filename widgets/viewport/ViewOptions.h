@@ -18,6 +18,11 @@ struct BrushOptions {
     double strength = 0.5;
 };
 
+struct RecordOptions {
+    double speed = 50;    ///< Per cent of real time.
+    double smoothing = 2; ///< Per cent of the path's size.
+};
+
 struct BlurOptions {
     bool shown = false;
     Blur blur{BlurMethod::Exact};
@@ -45,7 +50,8 @@ inline const QStringList blurMethodLabels{"Sharp", "Exact", "Matrix", "Decompose
 struct ViewOptions {
     const ViewportTool* tool = &moveTool; ///< Never null.
     Axes axes = Axes::World;
-    bool together = false; ///< Rotating turns the whole selection about the active node.
+    bool together = false;     ///< Rotating turns the whole selection about the active node.
+    std::optional<Vec3> pivot; ///< A temporary one, in world space, about which rotating turns the selection.
     bool snap = false;
     bool grid = true;
     bool markers = true;
@@ -59,6 +65,8 @@ struct ViewOptions {
     TrailSpace trailSpace = TrailSpace::World;
     bool softKeys = true; ///< On a densely keyed trail, dragging a key also moves its neighbours, with a falloff.
     bool routeFrames = false;
+    bool keyedGhost = true; ///< A selected body that is in flight also shows where its keys put it.
+    RecordOptions record;
 };
 
 } // namespace keyarc

@@ -2,10 +2,12 @@
 
 #include "core/base/Numbers.h"
 #include "core/edit/nodes/Transforming.h"
+#include "core/edit/physics/FlightEdits.h"
 #include "core/view/picking/Picking.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/viewport/overlays/Compass.h"
 #include "widgets/viewport/overlays/Overlays.h"
+#include "widgets/viewport/tools/ApexDrag.h"
 #include "widgets/viewport/tools/GhostDrag.h"
 #include "widgets/viewport/tools/PathDrags.h"
 #include "widgets/viewport/tools/PointDrags.h"
@@ -217,6 +219,9 @@ std::unique_ptr<Drag> Viewport::dragAt(const Pointer& press)
         m_editor.setResting(m_editor.isResting() || tool.restPose.value_or(false));
         return tool.press(toolPress(press));
     }
+    if (auto drag = m_options.tool->picksTrails ? apexDragAt(m_editor, camera(), press.position) : nullptr) {
+        return drag;
+    }
     if (auto drag = m_options.markers ? limitDragAt(m_editor, camera(), press.position) : nullptr) {
         return drag;
     }
@@ -325,7 +330,9 @@ void Viewport::hover(const Pointer& pointer)
     const auto handle = shown && !grip ? shown->handleAt(pointer.position) : std::nullopt;
     const auto ghost = grip ? std::nullopt : hitGhost(pointer.position);
     setCursor(m_screen.isOnWipe(pointer.position) && !handle ? Qt::SplitHCursor : Qt::ArrowCursor);
-    if (m_hovered != handle || m_hoveredGrip != grip || m_hoveredGhost != ghost) {
+    const int apex = m_options.tool->picksTrails ? apexAt(m_editor, camera(), pointer.position) : -1;
+    if (m_hovered != handle || m_hoveredGrip != grip || m_hoveredGhost != ghost || m_hoveredApex != apex) {
+        m_hoveredApex = apex;
         m_hoveredGhost = ghost;
         m_hovered = handle;
         m_hoveredGrip = grip;
@@ -340,6 +347,9 @@ QString Viewport::idleHint() const
         ? "Alt+drag or right drag: pan   ·   Wheel: zoom"
         : "Alt+drag or middle drag: orbit   ·   Alt+Shift+drag or right drag: pan   ·   Wheel: zoom";
     const ViewportTool& tool = *m_options.tool;
+    if (m_hoveredApex >= 0) {
+        return "Drag: raise or lower the flight, which retimes it   ·   Shift+drag: change its gravity instead";
+    }
     if (m_hoveredGhost) {
         return QString(tool.transform ? "Drag: pose and key this ghost’s frame   ·   " : "")
             + "Click: go to it   ·   Ctrl+click: keep it as a custom ghost, or let it go";
@@ -376,6 +386,12 @@ QString Viewport::idleHint() const
     if (const auto& rigging = m_editor.pose().of(nodes.back()).rigging; rigging && rigging->solved >= 1) {
         return "IK poses this joint: move its target or its pole, or switch it to FK   ·   " + navigation;
     }
+    if (const int flight = flightAt(m_editor.document(), m_editor.clip(), nodes, m_editor.frame()); flight >= 0
+        && m_editor.clip().flights[flight].node == nodes.back()
+        && m_editor.frame() > m_editor.clip().flights[flight].start
+        && m_editor.frame() < m_editor.clip().flights[flight].end) {
+        return "A flight carries this node: drag its apex, or pose its take-off or its landing   ·   " + navigation;
+    }
     const QString handles = tool.verb ? QString("Drag a handle or the node: %1   ·   ").arg(tool.verb) : QString();
     return handles + "Drag empty space: select a box   ·   " + navigation;
 }
@@ -393,6 +409,7 @@ bool Viewport::event(QEvent* event)
         emit activated();
     } else if (event->type() == QEvent::Leave) {
         m_hovered.reset();
+        m_hoveredApex = -1;
         m_hoveredGrip.reset();
         m_hoveredGhost.reset();
         update();

@@ -7,6 +7,7 @@
 #include "widgets/viewport/Trails.h"
 #include "widgets/viewport/ViewOptions.h"
 #include "widgets/viewport/overlays/DeformOverlays.h"
+#include "widgets/viewport/overlays/PhysicsOverlays.h"
 #include "widgets/viewport/tools/TransformDrags.h"
 
 #include <QPaintEvent>
@@ -89,6 +90,8 @@ private:
     std::set<NodeId> m_rightLimbs;
     bool m_sidesStale = true;
     overlays::VertexPainter m_vertices;
+    overlays::WeightPainter m_weight;
+    int m_hoveredApex = -1;
     std::optional<AxisLock> m_hovered;
     std::optional<Trails::Hit> m_hoveredGrip;
     std::optional<GhostHit> m_hoveredGhost;

@@ -75,6 +75,7 @@ void Viewport::paintRoutes(QPainter& painter, const Camera& seen)
 
 void Viewport::paintRigs(QPainter& painter, const Camera& seen)
 {
+    overlays::paintColliders(painter, m_editor, seen);
     overlays::paintRigs(painter, m_editor.pose(), seen);
     if (!m_options.tool->showData) {
         overlays::paintLimits(painter, editedLimits(m_editor, seen), seen);
@@ -102,6 +103,7 @@ void Viewport::paintOverlays(QPainter& painter)
     if (m_editor.selection().shape >= 0) {
         m_vertices.paint(painter, seen, m_editor, m_options.softRadius);
     }
+    const QString weight = m_weight.paint(painter, m_editor, seen);
     const auto shown = gizmo();
     if (shown) {
         overlays::paintGizmo(painter, *shown, m_hovered);
@@ -110,6 +112,7 @@ void Viewport::paintOverlays(QPainter& painter)
     if (shown) {
         overlays::paintGizmoTips(painter, *shown, m_hovered, m_options.tool == &pivotTool);
     }
+    overlays::paintFlights(painter, m_editor, seen, m_hoveredApex);
     if (const NodePose* owner = pointOwner(m_editor); owner && hasControlGrid(owner->node->type)) {
         overlays::paintControlGrid(painter, seen, *owner, m_editor.selection().points); // On top, to match picking.
     }
@@ -130,6 +133,16 @@ void Viewport::paintOverlays(QPainter& painter)
             colors::dimText.lighter(120));
     if (const QString trails = m_trails.caption(); !trails.isEmpty()) {
         caption(trails, colors::dimText.lighter(120));
+    }
+    if (!weight.isEmpty()) {
+        caption(weight, colors::keyed);
+    }
+    if (std::ranges::any_of(m_screen.ghosts(), [&](const Ghost& ghost) { return ghost.pose.frame == pose.frame; })
+        && !m_options.ghosts) {
+        caption("The ghost is the keyed motion", colors::fromSrgb(pastTint).lighter(125));
+    }
+    if (m_options.pivot && m_options.tool == &rotateTool) {
+        caption("Turning about a temporary pivot", colors::active);
     }
     const bool bare =
         std::ranges::all_of(pose.nodes, [](const NodePose& node) { return node.node->type == NodeType::Camera; });

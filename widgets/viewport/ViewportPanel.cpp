@@ -6,6 +6,8 @@
 #include "widgets/viewport/ShadingControls.h"
 #include "widgets/viewport/blur/BlurBar.h"
 #include "widgets/viewport/tools/BrushBar.h"
+#include "widgets/viewport/tools/PivotPlacing.h"
+#include "widgets/viewport/tools/RecordDrag.h"
 #include "widgets/viewport/tools/ShapeBar.h"
 #include "widgets/viewport/tools/SquashDrag.h"
 #include "widgets/viewport/tools/TrailDrag.h"
@@ -43,13 +45,16 @@ ViewportPanel::ViewportPanel(SceneEditor& editor, Commands& commands)
                      .together = m_options.together,
                      .snap = m_options.snap,
                      .brush = m_options.brush,
-                     .softKeys = m_options.softKeys};
+                     .softKeys = m_options.softKeys,
+                     .keyedGhost = m_options.keyedGhost,
+                     .record = m_options.record};
         optionsChanged();
     });
     addToolCommands();
     addModalCommands();
     addViewCommands();
     addTrailCommands();
+    addPolishCommands();
     addGhostCommands(commands, m_options, [this] { optionsChanged(); });
     addShadingCommands(commands, [this]() -> Viewport& { return activeView(); });
 
@@ -66,7 +71,7 @@ ViewportPanel::ViewportPanel(SceneEditor& editor, Commands& commands)
     addMenuButton(*bar, makeMenu(commands, "View/Trails"), "Trails")->setText("▾");
     addButtons(*bar, commands, {"view.ghosts"});
     addMenuButton(*bar, makeGhostMenu(commands, editor, m_options), "Ghosts")->setText("▾");
-    addButtons(*bar, commands, {"view.blur", ""});
+    addButtons(*bar, commands, {"view.blur", "weight.show", ""});
     addMenuButton(*bar, makeMenu(commands, "View/Shading"), "Shading", "view.shading");
     addButtons(*bar, commands, {"view.grid", "view.markers", ""});
     addMenuButton(*bar, makeMenu(commands, "View/Look From"), "Look from")->setText("Look ▾");
@@ -84,6 +89,8 @@ ViewportPanel::ViewportPanel(SceneEditor& editor, Commands& commands)
 
     layout->addWidget(m_brushBar = makeBrushBar(m_options.brush));
     m_brushBar->hide();
+    layout->addWidget(m_recordBar = makeRecordBar(m_options.record));
+    m_recordBar->hide();
     layout->addWidget(makeShapeBar(editor, m_options, [this] { optionsChanged(); }));
     layout->addWidget(splitter, 1);
     Commands::setScope(*this, "viewport");
@@ -142,6 +149,7 @@ void ViewportPanel::showBoth()
 void ViewportPanel::optionsChanged()
 {
     m_brushBar->setVisible(m_options.tool == &weightTool);
+    m_recordBar->setVisible(m_options.tool == &recordTool);
     m_commands.refreshSoon();
     std::ranges::for_each(m_views, &Viewport::redraw);
 }
@@ -241,6 +249,41 @@ void ViewportPanel::addModalCommands()
          .help = "Move the mouse up or down, or type an amount. Volume, or area in 2D, is kept",
          .run = [this] { activeView().startModal(makeSquashDrag(m_editor, activeView().pointer().position)); },
          .enabled = [this] { return !squashable(m_editor).empty(); }});
+}
+
+void ViewportPanel::addPolishCommands()
+{
+    const auto place = [this](std::optional<Vec3> point) {
+        if (std::exchange(m_options.pivot, point) != point) {
+            optionsChanged();
+        }
+    };
+    m_commands.add({.id = "tool.temporaryPivot",
+                    .label = "Temporary Pivot",
+                    .menu = "Rig/Spaces",
+                    .group = 7,
+                    .keys = {"Alt+Q"},
+                    .help = "Click a point for Rotate to turn the selection about, until you select something else",
+                    .run =
+                        [this, place] {
+                            if (m_options.pivot) {
+                                place({});
+                            } else {
+                                m_commands.run("tool.rotate");
+                                activeView().startModal(makePivotPlacing(m_editor, activeView().camera(), place));
+                            }
+                        },
+                    .enabled = [this] { return !m_editor.selection().nodes.empty(); },
+                    .checked = [this] { return m_options.pivot.has_value(); }});
+    connect(&m_editor, &SceneEditor::selectionChanged, this, [this, place, nodes = std::set<NodeId>()]() mutable {
+        const std::set<NodeId> now(m_editor.selection().nodes.begin(), m_editor.selection().nodes.end());
+        std::exchange(nodes, now) != now ? place({}) : void();
+    });
+    addSwitch({.id = "view.keyedGhost",
+               .label = "Ghost of Keyed Motion",
+               .menu = "Physics",
+               .help = "While the selection is in flight, also show where its keys alone would put it"},
+              m_options.keyedGhost);
 }
 
 void ViewportPanel::addTrailCommands()

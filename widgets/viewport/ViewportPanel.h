@@ -44,6 +44,7 @@ private:
     void addToolCommands();
     void addModalCommands();
     void addTrailCommands();
+    void addPolishCommands();
     void addViewCommands();
     [[nodiscard]] bool hasSecondView() const { return m_away || !m_views[1]->isHidden(); }
     void setSecondView(bool shown);
@@ -58,6 +59,7 @@ private:
     std::array<Viewport*, 2> m_views{};
     Viewport* m_away = nullptr; ///< The one that showOnly() hid.
     QWidget* m_brushBar = nullptr;
+    QWidget* m_recordBar = nullptr;
     BlurBar* m_blurBar = nullptr;
     QWidget* m_bar = nullptr;
     int m_active = 0;

@@ -351,7 +351,7 @@ void MainWindow::addMenus()
 {
     // The mnemonics leave Alt+A, Alt+H, Alt+M and Alt+P to commands.
     for (const QString title : {"&File", "&Edit", "A&dd", "&Node", "&Key", "&Curve", "Ro&ute", "Ri&g", "M&otion",
-                                "Defo&rm", "&Time", "&View", "P&ython", "&Window", "He&lp"}) {
+                                "Physics", "Defo&rm", "&Time", "&View", "P&ython", "&Window", "He&lp"}) {
         QMenu* menu = menuBar()->addMenu(title);
         m_commands.fill(*menu, QString(title).remove('&'));
         if (title == "P&ython") { // The user's scripts come and go.

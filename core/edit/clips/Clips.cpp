@@ -153,14 +153,37 @@ void trimClip(Document& document, int clip, const FrameRange& range)
     edited.preview.reset();
     edited.start = range.start;
     edited.end = range.end;
+    // A flight that the range cuts still needs the keys at both its ends.
+    const auto isInRange = [&](const Flight& flight) {
+        return flight.end + flight.easeOut > range.start && flight.start - flight.easeIn < range.end;
+    };
+    FrameRange keyed = range;
+    for (const Flight& flight : old->flights | std::views::filter(isInRange)) {
+        keyed = {std::min(keyed.start, flight.start - flight.easeIn - 1),
+                 std::max(keyed.end, flight.end + flight.easeOut + 1)};
+    }
     edited.channels.editEach([&](const ChannelId& id, Channel& channel) {
         channel.curve = playedCurve(*old, id, channel);
         channel.offset = 0;
         // Under a warp, keys play on other frames than their own.
-        old->shownWarpOf(id.address) ? void() : dropKeysOutside(channel, range);
+        old->shownWarpOf(id.address) ? void() : dropKeysOutside(channel, keyed);
     });
     const auto isOutside = [&](const auto& entry) { return entry.first < range.start || entry.first > range.end; };
     std::erase_if(edited.markers, isOutside);
+    if (old->period() > 0) {
+        edited.flights.clear();
+        for (const Flight& flight : old->flights) {
+            const FrameRange own{flight.start, flight.end};
+            const auto last = std::llround(old->roundsTo(own, range.end)) + 1;
+            for (auto round = std::llround(old->roundsTo(own, range.start)) - 1; round <= last; ++round) {
+                edited.flights.push_back(flight);
+                edited.flights.back().start += double(round) * old->period();
+                edited.flights.back().end += double(round) * old->period();
+            }
+        }
+    }
+    std::erase_if(edited.flights,
+                  [&](const Flight& flight) { return !old->isWarped({flight.node}) && !isInRange(flight); });
     std::erase_if(edited.plants, [&](const Plant& plant) {
         return !old->isWarped({plant.node})
             && (plant.end + plant.easeOut < range.start || plant.start - plant.easeIn > range.end);
@@ -202,6 +225,8 @@ void replaceNamedNodes(Clip& clip, const std::function<NodeId(NodeId)>& replacem
         track.path = replacement(track.path);
         replaceIn(track.mask);
     }
+    std::ranges::for_each(clip.flights, [&](Flight& flight) { flight.node = replacement(flight.node); });
+    std::erase_if(clip.flights, [](const Flight& flight) { return flight.node == noNode; });
     const std::set<NodeId> warped = std::exchange(clip.warped, {});
     std::ranges::transform(warped, std::inserter(clip.warped, clip.warped.end()), replacement);
     clip.warped.erase(noNode);

@@ -84,6 +84,10 @@ public:
             plant.position = m_symmetry.reflection() * plant.position;
             plant.rotation = Quat(across * toQuat(plant.rotation).toRotationMatrix() * across).coeffs();
         }
+        std::ranges::for_each(edited.flights, [&](Flight& flight) {
+            flight.node = m_symmetry.partnerOf(flight.node);
+            flight.linked = {};
+        });
         for (const auto& [from, to] : m_partners) {
             copySettings(from, to);
             mirrorTransform(from, to);
@@ -173,7 +177,7 @@ bool playsMirrored(const Document& keyed, const Document& original, int clip, co
 {
     const Clip plain;
     const StripSource exact(original, clip, plain, cast, true);
-    const Evaluator evaluator(keyed, clip, Secondary::Off);
+    const Evaluator evaluator(keyed, clip, Secondary::Flights);
     constexpr int samples = 24;
     double reach = 0;
     double worst = 0;

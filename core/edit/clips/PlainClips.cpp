@@ -93,7 +93,7 @@ Clip solvedClip(Document document, int clip, bool mirrored, Progress& progress, 
 Clip plainClip(const Document& document, int clip, Progress& progress)
 {
     const Clip& own = *document.clips[clip];
-    const bool rigged = !activeLimbs(document, own).empty()
+    const bool rigged = !own.flights.empty() || !activeLimbs(document, own).empty()
         || std::ranges::any_of(own.fixed | std::views::keys, [&](const Address& address) {
                return infoOf(address.property).owner == Owner::Node
                    && isPlacedDifferently(document, own, Clip(), address.owner);

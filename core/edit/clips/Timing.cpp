@@ -3,6 +3,7 @@
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
 #include "core/base/Names.h"
+#include "core/curve/Shaping.h"
 #include "core/edit/keys/KeySelection.h"
 #include "core/edit/keys/Keying.h"
 #include "core/edit/keys/MaterialKeys.h"
@@ -33,8 +34,21 @@ struct Ripple {
     }
 };
 
+/// Gives a range a new length, and moves all that follows it.
+struct Elongation {
+    FrameRange range;
+    double length;
+
+    [[nodiscard]] static bool removes(double) { return false; }
+    [[nodiscard]] double operator()(double at) const
+    {
+        const double inside = std::clamp(at, range.start, range.end) - range.start;
+        return withinLimits(at - inside + inside * length / (range.end - range.start));
+    }
+};
+
 template <class T>
-void ripple(std::map<double, T>& byFrame, const Ripple& change)
+void ripple(std::map<double, T>& byFrame, const auto& change)
 {
     std::map<double, T> moved;
     for (auto& [frame, item] : byFrame) {
@@ -103,21 +117,9 @@ void stretchDurations(AddressValues& values, double factor)
     }
 }
 
-} // namespace
-
-int rippleTime(Document& document, int clip, double frame, double count, std::span<const NodeId> nodes)
+/// Moves the nodes' plants and flights or, without nodes, all that the clip has on a frame.
+void moveAllButKeys(Document& document, int clip, std::span<const NodeId> nodes, const auto& change)
 {
-    int removed = 0;
-    for (const ChannelId& id : channelsWithMaterials(document, *document.clips[clip], nodes)) {
-        // A retimed node's position keys define only its route, not its timing.
-        if (isEditable(document, clip, id) && !document.clips[clip]->warpOf(id.address)) {
-            Channel& channel = document.clips[clip].edit().channels.at(id);
-            // A cycle's stored keys must keep to its range, whatever their offset.
-            const double delay = document.clips[clip]->cycle ? 0 : channel.offset;
-            removed += ripple(channel.curve, {frame - delay, count});
-        }
-    }
-    const Ripple change{frame, count};
     for (std::size_t index = 0; index < document.clips[clip]->plants.size(); ++index) {
         if (const NodeId foot = document.clips[clip]->plants[index].node;
             document.isEditable(foot) && (nodes.empty() || std::ranges::count(nodes, foot) > 0)) {
@@ -125,6 +127,16 @@ int rippleTime(Document& document, int clip, double frame, double count, std::sp
             plant.start = change(plant.start);
             plant.end = change(plant.end);
         }
+    }
+    if (!document.clips[clip]->flights.empty()) {
+        std::vector<Flight>& flights = document.clips[clip].edit().flights;
+        for (Flight& flight : flights) {
+            if (document.isEditable(flight.node) && (nodes.empty() || std::ranges::count(nodes, flight.node) > 0)) {
+                flight.start = change(flight.start);
+                flight.end = change(flight.end);
+            }
+        }
+        std::erase_if(flights, [](const Flight& flight) { return flight.duration() <= frameTolerance; });
     }
     if (nodes.empty()) {
         Clip& edited = document.clips[clip].edit();
@@ -141,6 +153,76 @@ int rippleTime(Document& document, int clip, double frame, double count, std::sp
         edited.ghosts = movedFrames(edited.ghosts, change);
         ripple(edited.unkeyed, change);
     }
+}
+
+/// Keys that stood on whole frames, well apart, stay on whole frames.
+void elongate(Curve& curve, const Elongation& change)
+{
+    const std::vector<double> old = curve.keys.frames();
+    std::vector<double> frames(old.size());
+    std::ranges::transform(old, frames.begin(), change);
+    const auto isInside = [&](std::size_t index) {
+        return old[index] > change.range.start && old[index] < change.range.end;
+    };
+    bool sparse = true;
+    for (std::size_t index = 1; index < old.size(); ++index) {
+        sparse = sparse
+            && (!(isInside(index) || isInside(index - 1))
+                || (old[index] - old[index - 1] >= 2 && frames[index] - frames[index - 1] >= 1.5));
+    }
+    std::vector<Key> keys = curve.keys.all();
+    for (std::size_t index = 0; index < keys.size(); ++index) {
+        keys[index].frame = sparse && isInside(index) && old[index] == std::round(old[index])
+            ? std::round(frames[index])
+            : frames[index];
+        if (index > 0) {
+            const double stretch = (keys[index].frame - keys[index - 1].frame) / (old[index] - old[index - 1]);
+            keys[index - 1].shape.out.frames *= stretch;
+            keys[index].shape.in.frames *= stretch;
+            keys[index - 1].shape.broken = keys[index - 1].shape.broken
+                || (keys[index - 1].shape.tangent == Tangent::Free
+                    && !isInLine(keys[index - 1].shape.in, keys[index - 1].shape.out));
+        }
+    }
+    curve.keys = KeyList(curve.kind(), keys);
+}
+
+} // namespace
+
+void stretchRange(Document& document, int clip, const FrameRange& range, double length, std::span<const NodeId> nodes)
+{
+    for (const ChannelId& id : channelsWithMaterials(document, *document.clips[clip], nodes)) {
+        if (isEditable(document, clip, id) && !document.clips[clip]->warpOf(id.address)) {
+            Channel& channel = document.clips[clip].edit().channels.at(id);
+            const double delay = document.clips[clip]->cycle ? 0 : channel.offset;
+            const FrameRange own{range.start - delay, range.end - delay};
+            for (const double edge : {own.start, own.end}) {
+                const KeyList& keys = channel.curve.keys;
+                if (const int next = keys.countUpTo(edge); next > 0 && next < keys.size() && !keys.indexAt(edge)
+                    && keys.style(next - 1).interpolation != Interpolation::Step
+                    && keys.value(next - 1) != keys.value(next)) {
+                    channel.curve = withInsertedKey(channel.curve, edge);
+                }
+            }
+            elongate(channel.curve, {own, length});
+        }
+    }
+    moveAllButKeys(document, clip, nodes, Elongation{range, length});
+}
+
+int rippleTime(Document& document, int clip, double frame, double count, std::span<const NodeId> nodes)
+{
+    int removed = 0;
+    for (const ChannelId& id : channelsWithMaterials(document, *document.clips[clip], nodes)) {
+        // A retimed node's position keys define only its route, not its timing.
+        if (isEditable(document, clip, id) && !document.clips[clip]->warpOf(id.address)) {
+            Channel& channel = document.clips[clip].edit().channels.at(id);
+            // A cycle's stored keys must keep to its range, whatever their offset.
+            const double delay = document.clips[clip]->cycle ? 0 : channel.offset;
+            removed += ripple(channel.curve, {frame - delay, count});
+        }
+    }
+    moveAllButKeys(document, clip, nodes, Ripple{frame, count});
     return removed;
 }
 
@@ -183,6 +265,12 @@ Clip stretched(Clip clip, double factor, bool wholeFrames)
             scale(*frames);
         }
     }
+    for (Flight& flight : clip.flights) {
+        for (double* frames : {&flight.start, &flight.end, &flight.easeIn, &flight.easeOut}) {
+            scale(*frames);
+        }
+    }
+    std::erase_if(clip.flights, [](const Flight& flight) { return flight.duration() <= frameTolerance; });
     for (StripTrack& track : clip.tracks) {
         for (Strip& strip : track.strips) {
             for (double* frames : {&strip.start, &strip.from, &strip.to, &strip.fadeIn, &strip.fadeOut}) {

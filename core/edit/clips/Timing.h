@@ -10,6 +10,10 @@ namespace keyarc {
 /// keys. Given nodes, only their keys move. Returns how many keys were removed.
 int rippleTime(Document& document, int clip, double frame, double count, std::span<const NodeId> nodes = {});
 
+/// Makes the range last `length` frames, and moves all that follows it. Given nodes, only their keys move. A curve that
+/// passes an end of the range gets a key there, so that the motion outside keeps its speed.
+void stretchRange(Document& document, int clip, const FrameRange& range, double length, std::span<const NodeId> nodes);
+
 /// Everything in the clip, locked or not, with frames multiplied by `factor`.
 [[nodiscard]] Clip stretched(Clip clip, double factor, bool wholeFrames = false);
 /// Multiplies the node's own values that are measured in frames.

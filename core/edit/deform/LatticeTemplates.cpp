@@ -37,7 +37,8 @@ Vec3 shaped(Shipped kind, const Vec3& place, int axis, double length, double amo
 
 bool belongsToTemplate(const PropertyInfo& info)
 {
-    return info.id == Property::Falloff || info.id == Property::Freedom || info.topic == Topic::Sway;
+    return info.id == Property::Falloff || info.id == Property::Freedom || info.topic == Topic::Sway
+        || info.topic == Topic::Spring;
 }
 
 } // namespace

@@ -45,6 +45,26 @@ int longestAxis(const Document& document, const EditContext& context, NodeId nod
     return axis;
 }
 
+/// Among the choices of Property::Anchor, the side of a grid's box at which its object is attached: toward the object's
+/// pivot or, if that is in the middle, toward the joint or the shape that it hangs from. A loose object stands on its
+/// base.
+int attachedSide(const Document& document, const EditContext& context, NodeId node)
+{
+    const Pose pose = Evaluator(document, context.clip).evaluate(context.frame);
+    const Affine box = withDepth(boxToWorld(pose.of(node)));
+    const Vec3 depth(1, 1, controlGridOf(document.node(node)).counts.z() > 1 ? 1 : 0);
+    for (const Node* at = &document.node(node); at && isInvertible(box.linear()); at = document.find(at->parent)) {
+        const Vec3 place = (box.inverse() * pose.of(at->id).origin()).cwiseProduct(depth);
+        int axis = 0;
+        const double far = place.cwiseAbs().maxCoeff(&axis);
+        // A group's origin may be anywhere.
+        if (far > 0.25 && (far < 0.75 || at->geometry() || at->type == NodeType::Joint)) {
+            return 1 + axis + (place[axis] < 0 ? 3 : 0);
+        }
+    }
+    return static_cast<int>(infoOf(Property::Anchor).choices.indexOf("-y"));
+}
+
 void raiseCount(Document& document, NodeId node, int axis, int least)
 {
     const ControlGrid grid = controlGridOf(document.node(node));
@@ -185,10 +205,9 @@ void addSpring(Document& document, const EditContext& context, NodeId node)
 {
     const EditContext unkeyed{context.clip, context.frame};
     setValue(document, unkeyed, {node, Property::Spring}, scalarValue(1));
-    // With no side anchored, the whole shape would only lag behind, so its base is anchored.
+    // With no side anchored, the whole shape would only lag behind.
     if (!document.node(node).values.flag(Property::Anchor)) {
-        setValue(document, unkeyed, {node, Property::Anchor},
-                 scalarValue(infoOf(Property::Anchor).choices.indexOf("-y")));
+        setValue(document, unkeyed, {node, Property::Anchor}, scalarValue(attachedSide(document, context, node)));
     }
 }
 

@@ -14,6 +14,8 @@ struct Clipboard {
     std::vector<NodeId> nodes;         ///< The nodes of that pose that were copied.
     /// The addresses whose keys came from a layer, and so are differences, each with that layer's fullWeight().
     std::map<Address, double> added;
+    /// World transforms, with their nodes' names. They are copied apart from the keys.
+    std::vector<std::pair<QString, Affine>> worlds;
 
     [[nodiscard]] bool isEmpty() const { return source.clips.front()->channels.empty(); }
 };

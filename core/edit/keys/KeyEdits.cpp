@@ -57,6 +57,21 @@ double followedEnd(const Clip& clip, const KeySelection& moving, NodeId target, 
     return moved;
 }
 
+/// A flight's ends follow its node's keys, as a plant's do its target's.
+Flight flightAfter(const Clip& clip, const KeySelection& moving, const Flight& flight, const TimeMap& map)
+{
+    Plant range{flight.node, flight.start, flight.end, flight.easeIn, flight.easeOut};
+    if (carries(clip, moving, flight.node, range)) {
+        range = retimedPlant(range, map);
+    } else {
+        range.start = followedEnd(clip, moving, flight.node, flight.start, map);
+        range.end = followedEnd(clip, moving, flight.node, flight.end, map);
+    }
+    const Flight moved{flight.node,    range.start,  range.end,     flight.spin,  flight.strength,
+                       flight.gravity, range.easeIn, range.easeOut, flight.linked};
+    return moved.duration() > frameTolerance ? moved : flight;
+}
+
 Plant plantAfter(const Document& document, const Clip& clip, const KeySelection& moving, const Plant& plant,
                  const TimeMap& map)
 {
@@ -182,6 +197,10 @@ KeySelection retimeKeys(Document& document, int clip, KeySelection& selection, c
     }
     for (std::size_t index = 0; originals == Originals::Remove && index < old->plants.size(); ++index) {
         document.clips[clip].edit().plants[index] = plantAfter(document, *old, moving, old->plants[index], map);
+    }
+    for (std::size_t index = 0; originals == Originals::Remove && index < old->flights.size(); ++index) {
+        Flight& flight = document.clips[clip].edit().flights[index];
+        flight = flightAfter(*old, moving, flight, map);
     }
     return changeKeys(document, clip, selection, change, originals);
 }

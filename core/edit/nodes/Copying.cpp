@@ -104,6 +104,13 @@ void copyMotion(Clip& clip, const Clip& source, const IdMap& copies)
             clip.plants.push_back(plant);
         }
     }
+    for (Flight flight : source.flights) {
+        if (copies.contains(flight.node)) {
+            flight.node = copies[flight.node];
+            flight.linked = {};
+            clip.flights.push_back(flight);
+        }
+    }
     for (const auto& [address, value] : source.fixed) {
         if (isCopied(address)) {
             const auto other = static_cast<NodeId>(infoOf(address.property).type == ValueType::Node ? value.x() : 0);

@@ -113,6 +113,7 @@ Clip carriedOver(const Clip& source, const IdMap& ids)
     std::erase_if(clip.fixed, [&](const auto& entry) { return isForeign(entry.first); });
     clip.unkeyed.clear();
     clip.plants.clear();
+    clip.flights.clear();
     clip.warps = {};
     clip.strips = {};
     replaceNamedNodes(clip, [&](NodeId id) { return ids.value(id); });

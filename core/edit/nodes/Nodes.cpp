@@ -240,6 +240,7 @@ void removeNodes(Document& document, const Pose& pose, std::span<const NodeId> n
     }
     for (Shared<Clip>& clip : document.clips) {
         forgetNodes(clip.edit(), removed);
+        std::erase_if(clip.edit().flights, [&](const Flight& flight) { return removed.contains(flight.node); });
         std::erase_if(clip.edit().plants, [&](const Plant& plant) {
             return removed.contains(plant.node) || linkOf(document, *clip, plant.node, Property::IkTarget) == noNode;
         });

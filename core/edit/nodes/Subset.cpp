@@ -3,7 +3,7 @@
 #include "core/edit/nodes/MaterialEdits.h"
 #include "core/edit/nodes/Nodes.h"
 #include "core/eval/Evaluator.h"
-#include "core/eval/Links.h"
+#include "core/eval/Excerpt.h"
 
 namespace keyarc {
 namespace {
@@ -54,22 +54,18 @@ Document withOnlyBranches(Document document, std::span<const NodeId> roots)
     const std::vector<NodeId> chosen = document.branches(withTheirSkins(document, roots));
     QSet<NodeId> kept{noNode};
     std::vector<NodeId> waiting = chosen;
-    std::vector<Links> links;
-    std::ranges::for_each(document.clips, [&](const Shared<Clip>& clip) { links.emplace_back(document, *clip); });
     for (const NodeId id : chosen) {
         const Node& node = document.node(id);
         std::ranges::copy(node.lattices, std::back_inserter(waiting));
         node.skin ? void(std::ranges::copy(node.skin->joints, std::back_inserter(waiting))) : void();
     }
-    while (!waiting.empty()) {
-        const NodeId id = waiting.back();
-        waiting.pop_back();
-        if (!kept.contains(id)) {
-            kept.insert(id);
-            waiting.push_back(document.node(id).parent);
-            std::ranges::for_each(
-                links, [&](const Links& own) { std::ranges::copy(own.sourcesOf(id), std::back_inserter(waiting)); });
+    for (std::size_t before = 0; std::exchange(before, kept.size()) != std::size_t(kept.size());) {
+        for (int clip = 0; clip < std::ssize(document.clips); ++clip) {
+            for (const Shared<Node>& node : excerpt(document, clip, waiting, Secondary::On).nodes) {
+                kept.insert(node->id);
+            }
         }
+        waiting.assign(kept.begin(), kept.end());
     }
     std::vector<NodeId> removed;
     QSet<NodeId> emptied;

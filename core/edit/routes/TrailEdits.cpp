@@ -331,7 +331,7 @@ private:
 
 TrailHold::TrailHold(const Document& document, const EditContext& context, NodeId traced, TrailSpace seenIn,
                      const TrailGrip& held, const Camera& view)
-    : part(trailExcerpt(document, context.clip, traced, seenIn))
+    : part(trailExcerpt(document, context.clip, traced, seenIn, Secondary::Off))
     , node(traced)
     , space(seenIn)
     , grip(held)
@@ -346,6 +346,16 @@ TrailHold::TrailHold(const Document& document, const EditContext& context, NodeI
                              [&](const auto& entry) { return part.hasOwnerOf(entry.first); });
     }
     toWorld = trailToWorld(Evaluator(part, 0).evaluate(context.frame, &changes), node, space);
+    // The keys are solved without physics, so the view of them is moved as physics has moved the grip.
+    const Evaluator shown(trailExcerpt(document, context.clip, traced, seenIn), 0);
+    if (const Pose pose = shown.evaluate(held.frame); !pose.corrections.empty()) {
+        const auto placeIn = [&](const Pose& at) -> Affine {
+            return trailToWorld(at, node, space).inverse() * at.of(node).world;
+        };
+        if (const Affine keyed = placeIn(shown.evaluateKeyed(held.frame)); isInvertible(keyed.linear())) {
+            toWorld = toWorld * placeIn(pose) * keyed.inverse();
+        }
+    }
 }
 
 QString shortfallOf(const TrailHold& hold)

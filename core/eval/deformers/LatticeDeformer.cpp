@@ -34,7 +34,10 @@ void applyLattices(const Pose& pose, const NodePose& node, Surface& surface)
 
 Deformer latticeDeformer()
 {
-    return {.isOn = [](const Node& node) { return !node.lattices.empty(); }, .apply = applyLattices, .spatial = true};
+    return {.isOn = [](const Node& node) { return !node.lattices.empty(); },
+            .apply = applyLattices,
+            .spatial = true,
+            .baked = true};
 }
 
 } // namespace keyarc

@@ -45,7 +45,7 @@ bool isBlocked(const Clip& clip, NodeId node)
 
 double roundsTo(const Clip& clip, const Plant& plant, double frame)
 {
-    return clip.period() > 0 ? std::round((frame - (plant.start + plant.end) / 2) / clip.period()) : 0;
+    return clip.roundsTo({plant.start, plant.end}, frame);
 }
 
 void plantTarget(const Pose& pose, NodePose& target, const Clip& clip, NodeId tip, const Vec3& rootMotion)

@@ -14,7 +14,7 @@ Document withRestClip(Document document)
             links.push_back(info.id);
         }
     }
-    Clip rest;
+    Clip rest{.sprung = false};
     for (const Shared<Node>& node : document.nodes) {
         for (const Property link : links) {
             if (node->values.flag(link)) {

@@ -18,7 +18,7 @@ bool squashesAlongMotion(const NodePose& node)
 SecondaryMotion::SecondaryMotion(const Document& document, int clip, const PoseLayout& layout, Secondary secondary)
     : m_secondary(secondary)
 {
-    if (secondary == Secondary::Off) {
+    if (secondary != Secondary::On) {
         return;
     }
     const Clip& played = *document.clips[clip];
@@ -30,7 +30,8 @@ SecondaryMotion::SecondaryMotion(const Document& document, int clip, const PoseL
             m_springs[index] = std::make_shared<Spring>(document, clip, node);
         }
         if (squashesAlongMotion(node) || played.animates({id, Property::SquashAxis})) {
-            m_excerpts[index] = std::make_shared<Evaluator>(excerpt(document, clip, {id}), 0, Secondary::Off);
+            m_excerpts[index] =
+                std::make_shared<Evaluator>(excerpt(document, clip, {id}, Secondary::Flights), 0, Secondary::Flights);
         }
     }
 }

@@ -9,10 +9,10 @@ class Spring;
 struct PoseLayout;
 
 /// Off only places the nodes. It leaves out the deformation of control grids, and the effects that need the motion at
-/// other times: springs, and squash along the direction of motion.
-enum class Secondary { On, Off };
+/// other times: flights, springs, smears, and squash along the direction of motion. Flights adds only those.
+enum class Secondary { Off, Flights, On };
 
-/// The last stage of evaluation: squash, waves and springs. It runs on each node as soon as that is placed, because
+/// Squash, and the waves and springs of control grids. It runs on each node as soon as that is placed, because
 /// squash goes into the world matrix, where children, skins and a fitted lattice inherit it.
 class SecondaryMotion {
 public:

@@ -1,6 +1,7 @@
 #include "core/eval/secondary/Sway.h"
 
 #include "core/eval/Excerpt.h"
+#include "core/eval/physics/SpringSolver.h"
 #include "core/eval/surface/PosedGrid.h"
 
 namespace keyarc {
@@ -17,7 +18,7 @@ double freedomAt(const Vec3& rest, int anchor)
 } // namespace
 
 Spring::Spring(const Document& document, int clip, const NodePose& fixed)
-    : m_motion(excerpt(document, clip, {fixed.node->id}), 0, Secondary::Off)
+    : m_motion(excerpt(document, clip, {fixed.node->id}, Secondary::Flights), 0, Secondary::Flights)
     , m_node(fixed.node->id)
     , m_pulsation(toRadians(360) * fixed.values.number(Property::SpringFrequency) / document.fps)
     , m_damping(fixed.values.number(Property::SpringDamping))
@@ -31,17 +32,6 @@ Spring::Lag Spring::placeAt(std::int64_t step) const
 {
     const Pose pose = m_motion.evaluate(m_motion.clip().start + static_cast<double>(step) * stepFrames);
     return boxToWorld(pose.of(m_node)).affine();
-}
-
-Eigen::Matrix2d Spring::swing(double frames) const
-{
-    const double decay = m_damping * m_pulsation;
-    const double ringing = m_pulsation * std::sqrt(std::max(1 - m_damping * m_damping, 1e-12));
-    const double cosine = std::cos(ringing * frames);
-    const double sine = std::sin(ringing * frames) / ringing;
-    Eigen::Matrix2d change;
-    change << cosine + decay * sine, sine, -m_pulsation * m_pulsation * sine, cosine - decay * sine;
-    return std::exp(-decay * frames) * change;
 }
 
 Spring::Lag Spring::lagAt(double frame) const
@@ -65,7 +55,8 @@ Spring::Lag Spring::lagAt(double frame) const
     }
     // The box is taken to move at constant velocity within a step, so the spring is integrated exactly there, and takes
     // an impulse between steps.
-    for (const Eigen::Matrix2d oneStep = swing(stepFrames); first + std::ssize(run.states) <= step;) {
+    for (const Eigen::Matrix2d oneStep = freeSwing(m_pulsation, m_damping, stepFrames);
+         first + std::ssize(run.states) <= step;) {
         const Lag place = placeAt(first + std::ssize(run.states) + 1);
         const Lag velocity = (place - run.place) / stepFrames;
         State state = oneStep * run.states.back();
@@ -74,7 +65,8 @@ Spring::Lag Spring::lagAt(double frame) const
         run.place = place;
         run.velocity = velocity;
     }
-    const State now = swing((steps - std::floor(steps)) * stepFrames) * run.states[step - first];
+    const State now =
+        freeSwing(m_pulsation, m_damping, (steps - std::floor(steps)) * stepFrames) * run.states[step - first];
     return now.row(0).reshaped(3, 4);
 }
 

@@ -31,8 +31,6 @@ private:
     };
 
     [[nodiscard]] Lag placeAt(std::int64_t step) const;
-    /// The matrix that advances a State by `frames` of free oscillation.
-    [[nodiscard]] Eigen::Matrix2d swing(double frames) const;
 
     Evaluator m_motion;
     NodeId m_node;

@@ -20,8 +20,8 @@ struct Surface {
 
 /// The surface before deformers: a patch's or an outline's tessellation, or the mesh with its shape keys applied.
 [[nodiscard]] Surface shapeOf(const NodePose& node);
-/// Applies the node's skin, and then each of its lattices in turn. A Pose holds only values, so the deformers run when
-/// vertices are wanted.
+/// Applies the node's skin, each of its lattices in turn, and its smear. A Pose holds only values, so the deformers run
+/// when vertices are wanted.
 [[nodiscard]] Surface applyDeformers(const Pose& pose, const NodePose& node, Surface shape);
 [[nodiscard]] Surface surfaceOf(const Pose& pose, const NodePose& node);
 

@@ -1,3 +1,4 @@
+#include "core/io/scene/SceneFlights.h"
 #include "core/io/scene/SceneParts.h"
 #include "core/io/scene/SceneStrips.h"
 
@@ -260,6 +261,7 @@ void writeClip(Writing& writing, const Clip& clip)
     for (const Plant& plant : clip.plants) {
         object["plants"].push_back(writePlant(document, plant));
     }
+    writeFlights(document, clip, object);
     writeArrangement(document, clip, object);
     if (!clip.fixed.empty()) {
         object["values"] = writeValues(document, clip, clip.fixed);
@@ -291,6 +293,7 @@ Clip readClip(const Reading& reading, Field& field)
         clip.cycle = readCycle(reading, *cycle);
     }
     field.each("plants", [&](const Field& plant) { clip.plants.push_back(readPlant(reading, plant)); });
+    readFlights(reading, clip, field);
     readArrangement(reading, clip, field);
     clip.fixed = readValues(reading, clip, field);
     field.each("channels", [&](Field& channel) { addChannel(reading, clip, channel); });

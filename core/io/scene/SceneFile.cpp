@@ -7,6 +7,7 @@
 #include "core/io/pictures/SvgLinks.h"
 #include "core/io/scene/SceneParts.h"
 #include "core/io/scene/SceneVersion1.h"
+#include "core/physics/Masses.h"
 #include "core/scene/ControlGrid.h"
 #include "core/scene/FrameRate.h"
 #include "core/sequence/Sequence.h"
@@ -342,6 +343,7 @@ Loaded readScene(const QByteArray& bytes, const QString& folder)
         reading.document.delivery = readDelivery(reading, *delivery, folder);
     }
     requireSoundLinks(reading.document);
+    linkFlights(reading.document);
     linkStrips(reading.document);
     root.warnOfUnread();
     return {std::move(reading.document), warnings};

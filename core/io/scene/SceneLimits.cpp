@@ -107,6 +107,9 @@ void checkClip(const Clip& clip)
         requireNumbers(plant.position);
         requireNumbers(plant.rotation);
     }
+    for (const Flight& flight : clip.flights) {
+        std::ranges::for_each(std::array{flight.start, flight.end, flight.easeIn, flight.easeOut}, requireFrame);
+    }
     for (const StripTrack& track : clip.tracks) {
         std::ranges::for_each(track.strips, requireNumbers<Vec3>, &Strip::offset);
     }
@@ -167,7 +170,8 @@ std::int64_t sizeBound(const Document& document)
     for (const Shared<Clip>& clip : document.clips) {
         addFile(clip->sound);
         addPassthrough(clip->passthrough);
-        bytes += entry * std::int64_t(1 + clip->fixed.size() + clip->markers.size() + clip->plants.size());
+        bytes += entry
+            * std::int64_t(1 + clip->fixed.size() + clip->markers.size() + clip->plants.size() + clip->flights.size());
         for (const AddressValues& changes : clip->unkeyed | std::views::values) {
             bytes += entry * std::ssize(changes);
         }

@@ -54,10 +54,16 @@ void declareKeys(OperationTable& table)
          .step = "Delete keys",
          .target = Target::SelectedKeys,
          .needs = {need::keys().reason,
-                   [](const Query& query) { return need::keys().holds(query) || query.editor.selection().plant >= 0; }},
+                   [](const Query& query) {
+                       return need::keys().holds(query)
+                           || std::max(query.editor.selection().plant, query.editor.selection().flight) >= 0;
+                   }},
          .run = [](Call& call) {
              if (const int plant = std::exchange(call.selection.plant, -1); plant >= 0 && !call.overridesSelection()) {
                  call.editClip().plants.erase(call.editClip().plants.begin() + plant);
+             } else if (const int flight = std::exchange(call.selection.flight, -1);
+                        flight >= 0 && !call.overridesSelection()) {
+                 call.editClip().flights.erase(call.editClip().flights.begin() + flight);
              } else {
                  deleteKeys(call.document, call.clip, call.keys());
              }

@@ -46,6 +46,12 @@ void declareLattices(OperationTable& table);
 void declareTemplates(OperationTable& table);
 void declareShapeKeys(OperationTable& table);
 void declareDelivery(OperationTable& table);
+void declareFlights(OperationTable& table);
+void declareWeight(OperationTable& table);
+void declareSprings(OperationTable& table);
+void declareSmears(OperationTable& table);
+void declareSpaces(OperationTable& table);
+void declareSliders(OperationTable& table);
 
 /// Within a group of a menu, operations stand in this order.
 inline constexpr std::array operationSubjects{
@@ -54,12 +60,23 @@ inline constexpr std::array operationSubjects{
     declareCurves,     declareChannels,    declareLayers,    declareClips,       declareClipTools, declareStrips,
     declareTracks,     declareLibrary,     declareCycles,    declareGuides,      declareSkeleton,  declareIk,
     declarePlants,     declareConstraints, declareRoutes,    declarePaths,       declareLattices,  declareTemplates,
-    declareShapeKeys,  declareDelivery,    declareHumanoids, declareRetargeting, declareCaptures,  declareTravel};
+    declareShapeKeys,  declareDelivery,    declareHumanoids, declareRetargeting, declareCaptures,  declareTravel,
+    declareFlights,    declareWeight,      declareSprings,   declareSmears,      declareSpaces,    declareSliders};
 
 /// For `propose`: the default of "units" is given in metres.
 inline void proposeUnits(const Query& query, Form& form)
 {
     form["units"].value = form["units"].value.toDouble() / query.editor.document().unit();
+}
+
+/// For `propose`: "start" and "end" default to the preview range or, without one, to half a second from the playhead.
+inline void proposeRange(const Query& query, Form& form)
+{
+    const SceneEditor& editor = query.editor;
+    const FrameRange usual = editor.clip().preview.value_or(
+        FrameRange{editor.frame(), editor.frame() + std::ceil(editor.document().fps / 2)});
+    form["start"].value = usual.start;
+    form["end"].value = (query.has("start") ? query.number("start") : usual.start) + usual.end - usual.start;
 }
 
 /// The needs that many operations share.

@@ -176,4 +176,24 @@ std::vector<Ghost> ghostsAround(const Evaluator& evaluator, const Pose& now, con
     return ghosts;
 }
 
+Ghost keyedGhost(const Evaluator& evaluator, const Pose& now, const AddressValues& changes, const Camera& view,
+                 NodeId top)
+{
+    Ghost ghost{evaluator.evaluateKeyed(now.frame, &changes), false, 0.6 * now.scene.number(Property::GhostOpacity),
+                view, nodesInScope(evaluator.document(), GhostScope::Branch, {&top, 1})};
+    ghost.surfaces.resize(ghost.drawn.size());
+    const bool solid = std::ranges::any_of(ghost.pose.nodes, [&](const NodePose& node) {
+        return ghost.drawn[&node - ghost.pose.nodes.data()] && node.node->geometry();
+    });
+    for (std::size_t index = 0; const NodePose& node : ghost.pose.nodes) {
+        // A second set of bones would only clutter a body that has a surface.
+        ghost.drawn[index] = ghost.drawn[index] && node.visible && (node.node->geometry() || !solid);
+        if (ghost.drawn[index] && node.node->geometry()) {
+            ghost.surfaces[index] = surfaceOf(ghost.pose, node);
+        }
+        ++index;
+    }
+    return ghost;
+}
+
 } // namespace keyarc

@@ -29,4 +29,8 @@ struct Ghost {
                                               GhostScope scope = GhostScope::Everything,
                                               std::span<const NodeId> selection = {});
 
+/// The branch below `top` as it is keyed on the frame of `now`, without flights or springs.
+[[nodiscard]] Ghost keyedGhost(const Evaluator& evaluator, const Pose& now, const AddressValues& changes,
+                               const Camera& view, NodeId top);
+
 } // namespace keyarc

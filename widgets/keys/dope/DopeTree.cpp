@@ -30,6 +30,11 @@ public:
     Address address; ///< The address of its first channel, without the fields that are finer than the row's level.
 };
 
+QString barRowName(const Document& document, DopeRow::Level level, NodeId node)
+{
+    return document.node(node).name + (level == DopeRow::Plants ? " plants" : " flights");
+}
+
 const RowItem& rowItem(const QTreeWidgetItem* item)
 {
     return static_cast<const RowItem&>(*item);
@@ -78,14 +83,17 @@ void DopeTree::setFilter(const QString& text)
 
 void DopeTree::refresh()
 {
-    std::set<NodeId> feet;
-    for (const Plant& plant : m_editor.clip().plants) {
-        if (passesFilter(m_editor.document().node(plant.node).name + " plants", m_filter)) {
-            feet.insert(plant.node);
+    decltype(m_barRows) bars;
+    const auto addBar = [&](DopeRow::Level level, NodeId node) {
+        if (passesFilter(barRowName(m_editor.document(), level, node), m_filter)) {
+            bars.emplace(level, node);
         }
-    }
-    const bool sameFeet = std::exchange(m_feet, feet) == feet;
-    if (m_editor.inGesture() && sameFeet
+    };
+    std::ranges::for_each(m_editor.clip().plants, [&](const Plant& plant) { addBar(DopeRow::Plants, plant.node); });
+    std::ranges::for_each(m_editor.clip().flights,
+                          [&](const Flight& flight) { addBar(DopeRow::Flights, flight.node); });
+    const bool sameBars = std::exchange(m_barRows, bars) == bars;
+    if (m_editor.inGesture() && sameBars
         && std::ranges::equal(m_editor.clip().channels | std::views::keys, m_channels)) {
         return; // No gesture renames a row.
     }
@@ -101,7 +109,7 @@ void DopeTree::refresh()
     // Layer numbers overlap node ids and would sort among them, so layer weights are moved to the end.
     std::ranges::stable_partition(channels,
                                   [](const ChannelId& id) { return id.address.property != Property::LayerWeight; });
-    if (std::exchange(m_channels, channels) != channels || !sameFeet) {
+    if (std::exchange(m_channels, channels) != channels || !sameBars) {
         rebuild();
     }
     relabel();
@@ -131,10 +139,10 @@ void DopeTree::rebuild()
                 open[level]->row.last = index + 1;
             }
         }
-        for (const NodeId foot : m_feet | std::views::reverse) {
-            auto* item = new RowItem(DopeRow::Plants, 0, {foot});
-            item->row.foot = foot;
-            item->setIcon(0, icon("plant.add"));
+        for (const auto& [level, node] : m_barRows | std::views::reverse) {
+            auto* item = new RowItem(level, 0, {node});
+            item->row.node = node;
+            item->setIcon(0, icon(level == DopeRow::Plants ? "plant.add" : "flight.add"));
             roots.insert(m_channels.empty() ? 0 : 1, item);
         }
         addTopLevelItems(roots);
@@ -143,7 +151,7 @@ void DopeTree::rebuild()
             const Node* node = m_editor.document().find(item->address.owner);
             if (chosen != m_expanded.end() ? chosen->second
                                            : item->row.level == DopeRow::Owner && !(node && hasControlGrid(node->type))
-                        && roots.size() - std::ssize(m_feet) <= 3) {
+                        && roots.size() - std::ssize(m_barRows) <= 3) {
                 item->setExpanded(true);
             }
         }
@@ -159,8 +167,8 @@ void DopeTree::relabel()
     const std::set<MaterialId> materials = materialsOn(m_editor.document(), m_editor.selection().nodes);
     for (QTreeWidgetItemIterator at(this); *at != nullptr; ++at) {
         auto& item = static_cast<RowItem&>(**at);
-        if (item.row.level == DopeRow::Plants) {
-            item.setText(0, m_editor.document().node(item.row.foot).name + " plants");
+        if (item.row.hasBars()) {
+            item.setText(0, barRowName(m_editor.document(), item.row.level, item.row.node));
             continue;
         }
         const ChannelId& id = m_channels[item.row.first];
@@ -209,7 +217,7 @@ std::vector<DopeRow> DopeTree::rowsBetween(int top, int bottom) const
 void DopeTree::selectOwner(const QTreeWidgetItem* item)
 {
     const DopeRow& row = rowItem(item).row;
-    const Address address = row.level == DopeRow::Plants ? Address{row.foot} : m_channels[row.first].address;
+    const Address address = row.hasBars() ? Address{row.node} : m_channels[row.first].address;
     const Owner owner = infoOf(address.property).owner;
     if (row.level != DopeRow::Summary && (owner == Owner::Node || owner == Owner::Material) && !m_selectedOnly) {
         const bool extends = QApplication::keyboardModifiers().testAnyFlags(Qt::ShiftModifier | Qt::ControlModifier);

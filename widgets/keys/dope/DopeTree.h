@@ -8,18 +8,20 @@
 namespace keyarc {
 
 struct DopeRow {
-    enum Level { Summary, Owner, Property, Channel, Plants };
+    enum Level { Summary, Owner, Property, Channel, Flights, Plants };
     Level level = Summary;
     int first = 0; ///< Its channels, as indices into DopeTree::channels().
     int last = 0;  ///< One past.
     int top = 0;   ///< Pixels down the tree's viewport.
     int height = 0;
     bool selected = false;
-    NodeId foot = noNode; ///< Set only on a row of foot plants, which has no channels.
+    NodeId node = noNode; ///< Set only on a row of bars, which has no channels.
+
+    [[nodiscard]] bool hasBars() const { return level >= Flights; }
 };
 
-/// The dope sheet's row headings: a summary, each planted foot, then each animated node with its properties and their
-/// channels.
+/// The dope sheet's row headings: a summary, each flying body and planted foot, then each animated node with its
+/// properties and their channels.
 class DopeTree : public QTreeWidget {
     Q_OBJECT
 
@@ -45,7 +47,7 @@ private:
 
     SceneEditor& m_editor;
     std::vector<ChannelId> m_channels;
-    std::set<NodeId> m_feet;
+    std::set<std::pair<DopeRow::Level, NodeId>> m_barRows;
     std::map<std::pair<int, Address>, bool> m_expanded; ///< What the user has opened or closed, by level and address.
     QString m_filter;
     bool m_selectedOnly = false;

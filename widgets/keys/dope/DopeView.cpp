@@ -1,7 +1,7 @@
 #include "widgets/keys/dope/DopeView.h"
 
 #include "widgets/controls/Colors.h"
-#include "widgets/keys/dope/PlantBars.h"
+#include "widgets/keys/dope/RangeBars.h"
 
 #include <QScrollBar>
 
@@ -99,8 +99,7 @@ KeySelection DopeView::grabKeys(const Vec2& pixel)
 std::unique_ptr<Drag> DopeView::otherDragAt(const Pointer& press)
 {
     const std::vector<DopeRow> under = rowsBetween(press.position.y(), press.position.y());
-    return under.empty() || under.front().level != DopeRow::Plants ? nullptr
-                                                                   : PlantBars{*this, under.front()}.dragAt(press);
+    return under.empty() || !under.front().hasBars() ? nullptr : RangeBars{*this, under.front()}.dragAt(press);
 }
 
 KeySelection DopeView::keysIn(const Box2& pixels) const
@@ -162,6 +161,13 @@ void DopeView::mouseDoubleClickEvent(QMouseEvent* event)
         TimeView::mouseDoubleClickEvent(event);
         return;
     }
+    if (const int flight =
+            under.front().level == DopeRow::Flights ? RangeBars{*this, under.front()}.indexAt({pixel}) : -1;
+        flight >= 0) {
+        editor().selectFlight(flight);
+        emit flightOpened();
+        return;
+    }
     KeySelection inserted;
     editor().edit("Insert keys", [&](EditorState& state, const EditContext&) {
         inserted = insertKeys(state.document, state.clip, channelsIn(under.front()),
@@ -179,9 +185,8 @@ void DopeView::hover(const Pointer& pointer)
 QString DopeView::idleHint() const
 {
     if (const auto under = rowsBetween(pointer().position.y(), pointer().position.y());
-        !under.empty() && under.front().level == DopeRow::Plants) {
-        return "Drag a bar: slide the plant   ·   Drag its ends: its range   ·   Drag the tips of its slopes: its "
-               "eases   ·   Click, then Del: remove it";
+        !under.empty() && under.front().hasBars()) {
+        return RangeBars{*this, under.front()}.hint();
     }
     return "Drag: move keys, or select a box   ·   Ctrl+drag: duplicate   ·   Ctrl+click: select a column   ·   "
            "Double-click: insert keys   ·   Alt+drag: pan   ·   Wheel: zoom (Shift: scroll)";
@@ -222,10 +227,10 @@ void DopeView::paintKeys(QPainter& painter)
         const QRect band(0, row.top, width(), row.height - 1);
         const QColor tint = row.selected
             ? colors::faded(colors::accentFill, 0.4)
-            : colors::faded(colors::raised, std::array{0.9, 0.5, 0.2, 0.0, 0.5}[row.level]);
+            : colors::faded(colors::raised, std::array{0.9, 0.5, 0.2, 0.0, 0.5, 0.5}[row.level]);
         painter.fillRect(band, tint);
-        if (row.level == DopeRow::Plants) {
-            PlantBars{*this, row}.paint(painter);
+        if (row.hasBars()) {
+            RangeBars{*this, row}.paint(painter);
         } else {
             stripOf(row).paint(painter, static_cast<int>(middleOf(row)), row.level <= DopeRow::Owner ? 5.8 : 4.8);
         }

@@ -25,6 +25,10 @@ public:
 
     [[nodiscard]] QSize sizeHint() const override { return {700, 230}; }
 
+signals:
+    /// A flight's bar was double-clicked, and is now selected.
+    void flightOpened();
+
 protected:
     KeySelection grabKeys(const Vec2& pixel) override;
     [[nodiscard]] KeySelection keysIn(const Box2& pixels) const override;

@@ -90,6 +90,14 @@ QColor selectionColor(const Selection& selection, NodeId id)
 
 } // namespace
 
+void paintLink(QPainter& painter, const Camera& camera, const Vec3& from, const Vec3& to, const QPen& pen)
+{
+    if (const auto line = camera.project(from, to)) {
+        painter.setPen(pen);
+        painter.drawLine(toPoint((*line)[0]), toPoint((*line)[1]));
+    }
+}
+
 void paintMarkers(QPainter& painter, const Pose& pose, const Camera& camera, const Selection& selection,
                   const std::set<NodeId>& rightLimbs, const NodePose* except)
 {

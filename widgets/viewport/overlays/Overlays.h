@@ -9,6 +9,8 @@
 /// What is painted over the rendered scene.
 namespace keyarc::overlays {
 
+/// The part of a world-space line that is in front of the camera.
+void paintLink(QPainter& painter, const Camera& camera, const Vec3& from, const Vec3& to, const QPen& pen);
 /// Paints bones, empties, cameras and lights, leaving out the node `except`.
 void paintMarkers(QPainter& painter, const Pose& pose, const Camera& camera, const Selection& selection,
                   const std::set<NodeId>& rightLimbs, const NodePose* except);

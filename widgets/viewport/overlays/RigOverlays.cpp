@@ -9,14 +9,6 @@
 namespace keyarc::overlays {
 namespace {
 
-void paintLink(QPainter& painter, const Camera& camera, const Vec3& from, const Vec3& to, const QPen& pen)
-{
-    if (const auto line = camera.project(from, to)) {
-        painter.setPen(pen);
-        painter.drawLine(toPoint((*line)[0]), toPoint((*line)[1]));
-    }
-}
-
 struct Tag {
     Vec2 pixel;
     QString text;

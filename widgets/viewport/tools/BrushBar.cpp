@@ -18,17 +18,10 @@ QWidget* makeBrushBar(BrushOptions& brush)
                      [&brush](int index) { brush.mode = static_cast<BrushMode>(index); });
     bar->addWidget(new QLabel("  Weight brush  "));
     bar->addWidget(mode);
-    const auto addField = [&](const QString& label, double& setting, const NumberFormat& format) {
-        auto* field = new NumberField(label, format);
-        field->setValue(setting);
-        field->setFixedWidth(90);
-        QObject::connect(field, &NumberField::edited, bar, [&setting](double value) { setting = value; });
-        bar->addWidget(new QLabel("   " + label + "  "));
-        bar->addWidget(field);
-    };
-    addField("Radius", brush.radius,
-             {.step = 1, .decimals = 0, .unit = " px", .minimum = 2, .maximum = 300, .slider = true});
-    addField("Strength", brush.strength, {.step = 0.005, .decimals = 2, .minimum = 0.01, .maximum = 1, .slider = true});
+    addLabelledField(*bar, "Radius", brush.radius,
+                     {.step = 1, .decimals = 0, .unit = " px", .minimum = 2, .maximum = 300, .slider = true});
+    addLabelledField(*bar, "Strength", brush.strength,
+                     {.step = 0.005, .decimals = 2, .minimum = 0.01, .maximum = 1, .slider = true});
     addStretch(*bar);
     bar->addWidget(new QLabel("Blue is 0, green 0.5 and red 1  "));
     return bar;

@@ -38,9 +38,11 @@ std::optional<Gizmo> gizmoFor(const SceneEditor& editor, const Pose& pose, const
         return {};
     }
     const NodePose& node = pose.of(nodes.back());
-    return Gizmo{*options.tool->gizmo, camera,
-                 onPoints ? Vec3(editedPoints(editor)(Eigen::all, selection.points).rowwise().mean()) : node.origin(),
-                 axesFor(pose, node, *options.tool, options.axes)};
+    return Gizmo{
+        *options.tool->gizmo, camera,
+        onPoints ? Vec3(editedPoints(editor)(Eigen::all, selection.points).rowwise().mean())
+                 : (options.tool->gizmo == GizmoKind::Rotate ? options.pivot.value_or(node.origin()) : node.origin()),
+        axesFor(pose, node, *options.tool, options.axes)};
 }
 
 } // namespace keyarc

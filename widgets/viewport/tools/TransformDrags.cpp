@@ -352,7 +352,7 @@ public:
             if (changePoints(state, context, turnAbout(axis, degrees).toRotationMatrix())) {
                 return;
             }
-            if (m_start.options.together) {
+            if (m_start.options.together || m_start.options.pivot) {
                 orbitNodes(state.document, context, m_pose, m_nodes, m_gizmo.origin, axis, degrees);
                 return;
             }

@@ -68,9 +68,10 @@ extern const ViewportTool drawTool;
 extern const ViewportTool jointTool;
 extern const ViewportTool weightTool;
 extern const ViewportTool pullTool;
+extern const ViewportTool recordTool;
 
 /// In the order of the tool bar.
-inline constexpr std::array viewportTools{&selectTool, &moveTool,  &rotateTool, &scaleTool, &pivotTool,
-                                          &drawTool,   &jointTool, &weightTool, &pullTool};
+inline constexpr std::array viewportTools{&selectTool, &moveTool, &rotateTool, &scaleTool,  &pivotTool,
+                                          &recordTool, &drawTool, &jointTool,  &weightTool, &pullTool};
 
 } // namespace keyarc

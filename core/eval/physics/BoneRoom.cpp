@@ -1,0 +1,100 @@
+#include "core/eval/physics/BoneRoom.h"
+
+namespace keyarc {
+namespace {
+
+// A bone is pushed this fraction of a radius past a capsule, so that a few pushes get it quite clear.
+constexpr double skin = 2e-3;
+
+} // namespace
+
+BoneRoom::BoneRoom(const SpringSet::Drive& drive, int bone, const Vec3& origin, const Vec3& tip)
+    : m_bone(drive.bones[bone])
+    , m_flat(drive.flat)
+    , m_origin(origin)
+    , m_length((tip - origin).norm())
+    , m_keyed((tip - origin) / m_length)
+{
+    if (!m_bone.collides) {
+        return;
+    }
+    m_steepest = std::max(origin.y() - drive.floor - m_bone.radius, 0.0) / m_length;
+    for (Capsule capsule : drive.capsules) {
+        const double squared = (capsule.nearestTo(origin) - origin).squaredNorm();
+        capsule.radius += m_bone.radius;
+        if (const double reach = m_length + capsule.radius; squared > 0 && squared < reach * reach) {
+            capsule.radius = std::min(capsule.radius, std::sqrt(squared) * (1 - 1e-9));
+            m_capsules.push_back(capsule);
+        }
+    }
+}
+
+Vec3 BoneRoom::acrossOf(const Vec3& direction) const
+{
+    return m_flat ? Vec3(Vec3::UnitZ().cross(direction)) : direction.unitOrthogonal();
+}
+
+bool BoneRoom::leaveCone(Vec3& direction, const Vec3& axis, double cosine) const
+{
+    const double along = direction.dot(axis);
+    if (along <= cosine + 1e-12) {
+        return false;
+    }
+    const Vec3 aside = direction - along * axis;
+    direction =
+        cosine * axis + std::sqrt(1 - cosine * cosine) * (aside.norm() > 1e-9 ? aside.normalized() : acrossOf(axis));
+    return true;
+}
+
+bool BoneRoom::pushOut(Vec3& direction) const
+{
+    bool pushed = false;
+    for (const Capsule& capsule : m_capsules) {
+        const Capsule bone{m_origin, m_origin + m_length * direction};
+        const Vec3 centre = capsule.nearestTo(bone);
+        if ((bone.nearestTo(centre) - centre).squaredNorm() >= capsule.radius * capsule.radius) {
+            continue;
+        }
+        // The bone leaves the ball about that point: along a tangent, or with its tip on the ball if it is too short.
+        const double distance = (centre - m_origin).norm();
+        const double radius = capsule.radius * (1 + skin);
+        const double tangent = distance * distance - radius * radius;
+        const double cosine = tangent <= 0   ? -skin
+            : tangent <= m_length * m_length ? std::sqrt(tangent) / distance
+                                             : (tangent + m_length * m_length) / (2 * distance * m_length);
+        pushed = leaveCone(direction, (centre - m_origin) / distance, cosine) || pushed;
+    }
+    return leaveCone(direction, -Vec3::UnitY(), m_steepest) || pushed;
+}
+
+Vec3 BoneRoom::searchRound(const Vec3& direction) const
+{
+    constexpr int rings = 60;
+    const int spokes = m_flat ? 2 : 24;
+    const Vec3 first = acrossOf(direction);
+    for (int ring = 1; ring <= rings; ++ring) {
+        const double angle = toRadians(180.0 * ring / rings);
+        for (int spoke = 0; spoke < spokes; ++spoke) {
+            Vec3 tried =
+                std::cos(angle) * direction + std::sin(angle) * (turnAbout(direction, 360.0 * spoke / spokes) * first);
+            if (!pushOut(tried) || !pushOut(tried)) {
+                return tried;
+            }
+        }
+    }
+    return direction;
+}
+
+Vec3 BoneRoom::nearest(Vec3 direction) const
+{
+    leaveCone(direction, -m_keyed, -m_bone.leastCosine);
+    constexpr int mostPushes = 24;
+    for (int push = 0; m_bone.collides && pushOut(direction); ++push) {
+        if (push == mostPushes) {
+            return searchRound(direction);
+        }
+    }
+    return direction;
+}
+
+} // namespace keyarc

@@ -1,0 +1,112 @@
+#include "core/eval/physics/Physics.h"
+
+#include "core/base/Error.h"
+#include "core/eval/Excerpt.h"
+#include "core/eval/physics/Solutions.h"
+#include "core/eval/physics/SpringHistory.h"
+
+#include <set>
+
+namespace keyarc {
+namespace {
+
+/// The nodes that are placed before this one because it follows them, however indirectly.
+std::set<NodeId> leadersOf(const Document& document, const Clip& clip, NodeId node)
+{
+    const Links links(document, clip);
+    std::set<NodeId> leaders{noNode};
+    for (std::vector pending{node}; !pending.empty();) {
+        const Node& follower = document.node(pending.back());
+        pending.pop_back();
+        std::vector<NodeId> needs = links.needsOf(follower);
+        needs.push_back(follower.parent);
+        std::ranges::copy_if(needs, std::back_inserter(pending), [&](NodeId id) { return leaders.insert(id).second; });
+    }
+    return leaders;
+}
+
+/// The body as keyed, on the frames of its keys. Only the flights of what it follows are kept, as a thrown ball needs
+/// that of the thrower.
+Document keyedBody(const Document& document, int clip, const Flier& flier)
+{
+    Document part = excerpt(document, clip, flier.sources(), Secondary::Flights);
+    Clip& own = part.clips.front().edit();
+    const std::set<NodeId> leaders = leadersOf(part, own, flier.node);
+    std::erase_if(own.flights, [&](const Flight& flight) { return !leaders.contains(flight.node); });
+    if (own.isWarped({flier.node})) {
+        own.channels.erase({timeWarpAddress});
+        own.warps = {};
+    }
+    return part;
+}
+
+} // namespace
+
+Physics::Physics(const Document& document, int clip, const PoseLayout& layout, Secondary secondary)
+    : m_document(document)
+    , m_clip(clip)
+    , m_layout(layout)
+    , m_paths(document.clips[clip]->flights.size())
+    , m_histories(secondary == Secondary::On ? layout.springs.size() : 0)
+{
+}
+
+const FlightPath& Physics::pathOf(int index) const
+{
+    const Clip& clip = *m_document.clips[m_clip];
+    const auto flier = std::ranges::find(m_layout.fliers, clip.flights.at(index).node, &Flier::node);
+    if (flier == m_layout.fliers.end()) {
+        throw Error("The flight has no body yet");
+    }
+    Lazy<FlightPath>& path = m_paths[index];
+    std::call_once(path.once, [&] {
+        path.solution = sharedSolution<FlightPath>(FlightPath::Problem{
+            keyedBody(m_document, m_clip, *flier), withRoomForEases(clip, clip.flights[index]), *flier});
+    });
+    return *path.solution;
+}
+
+const SpringHistory& Physics::historyOf(std::size_t set) const
+{
+    Lazy<SpringHistory>& history = m_histories[set];
+    std::call_once(history.once, [&] {
+        const SpringSet& springs = m_layout.springs[set];
+        history.solution = sharedSolution<SpringHistory>(
+            SpringHistory::Problem{excerpt(m_document, m_clip, springs.sources(), Secondary::Flights), springs});
+    });
+    return *history.solution;
+}
+
+void Physics::fly(Pose& pose, const Flier& flier, const std::function<void(int)>& placeAgain) const
+{
+    const Clip& clip = *m_document.clips[m_clip];
+    const double time = pose.keyTime(clip, flier.node).time;
+    for (int index = 0; index < std::ssize(clip.flights); ++index) {
+        const Flight& flight = clip.flights[index];
+        const int others = clip.period() > 0 ? 1 : 0;
+        for (int step = -others; step <= others && flight.node == flier.node && flight.strength > 0; ++step) {
+            const double rounds = clip.roundsTo({flight.start, flight.end}, time) + step;
+            const double frame = time - rounds * clip.period();
+            const auto isWithin = [&](const Flight& range) {
+                return frame > range.start - range.easeIn && frame < range.end + range.easeOut && frame != range.start
+                    && frame != range.end;
+            };
+            if (isWithin(flight) && isWithin(pathOf(index).flight())) {
+                const Affine move = pathOf(index).moveOf(pose, frame, rounds);
+                flier.carriage.apply(pose, flier.movesFor(pose, move, frame < flight.start || frame > flight.end),
+                                     placeAgain);
+            }
+        }
+    }
+}
+
+void Physics::apply(Pose& pose, const std::function<void(int)>& placeAgain) const
+{
+    std::ranges::for_each(m_layout.fliers, [&](const Flier& flier) { fly(pose, flier, placeAgain); });
+    for (std::size_t index = 0; index < m_histories.size(); ++index) {
+        const SpringSet& set = m_layout.springs[index];
+        set.carriage.apply(pose, movesForLags(set, set.driveOf(pose), historyOf(index).lagsAt(pose.frame)), placeAgain);
+    }
+}
+
+} // namespace keyarc

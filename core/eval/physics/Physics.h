@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/eval/PoseLayout.h"
+#include "core/eval/physics/FlightPath.h"
+#include "core/eval/secondary/SecondaryMotion.h"
+
+namespace keyarc {
+
+class SpringHistory;
+
+/// The last stage of evaluation: flights, and then the springs on joints. Each corrects a finished pose by moving parts
+/// of it in world space, from a solution that is worked out when it is first needed.
+class Physics {
+public:
+    /// The document and the layout must outlive it.
+    Physics(const Document& document, int clip, const PoseLayout& layout, Secondary secondary);
+
+    /// `placeAgain` is for Carriage::apply().
+    void apply(Pose& pose, const std::function<void(int)>& placeAgain) const;
+    /// `index` is into the clip's flights. Throws Error if that flight is not linked.
+    [[nodiscard]] const FlightPath& pathOf(int index) const;
+
+private:
+    template <class Solution>
+    struct Lazy {
+        std::once_flag once;
+        std::shared_ptr<const Solution> solution;
+    };
+
+    void fly(Pose& pose, const Flier& flier, const std::function<void(int)>& placeAgain) const;
+    [[nodiscard]] const SpringHistory& historyOf(std::size_t set) const;
+
+    const Document& m_document;
+    int m_clip;
+    const PoseLayout& m_layout;
+    mutable std::vector<Lazy<FlightPath>> m_paths;
+    mutable std::vector<Lazy<SpringHistory>> m_histories; ///< Empty without Secondary::On.
+};
+
+} // namespace keyarc
