@@ -55,6 +55,7 @@ if(CMAKE_BUILD_TYPE STREQUAL Release)
     add_benchmark(keyarc-bench bench/Bench.cpp bench/Workloads.cpp)
     add_benchmark(keyarc-file-bench bench/FileBench.cpp)
     add_benchmark(keyarc-pose-bench bench/PoseBench.cpp)
+    add_benchmark(keyarc-physics-bench bench/PhysicsBench.cpp support/Samples.cpp support/Walker.cpp)
 endif()
 
 # Orocos KDL is only a yardstick for this benchmark.

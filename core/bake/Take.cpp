@@ -6,7 +6,7 @@
 #include "core/eval/Links.h"
 #include "core/eval/Looping.h"
 #include "core/eval/Track.h"
-#include "core/eval/physics/Flier.h"
+#include "core/eval/physics/FlightPath.h"
 #include "core/eval/physics/SpringSet.h"
 
 #include <ranges>
@@ -215,6 +215,12 @@ std::vector<double> Take::marksOf(const Evaluator& part) const
         frames.insert(frames.end(), {plant.start - plant.easeIn, plant.start, plant.end, plant.end + plant.easeOut});
     }
     std::ranges::copy(flightEdgesOf(part.clip()), std::back_inserter(frames));
+    for (const Flight& flight : part.clip().flights) {
+        for (const double frame : flight.spin ? spinFramesOf(flight) : std::vector<double>()) {
+            frames.push_back(frame
+                             + clip().roundsTo({frame, frame}, (clip().start + clip().end) / 2) * clip().period());
+        }
+    }
     // A spring goes on swinging where nothing has keys.
     const bool sprung = !springSetsOf(part.document(), part.clip()).empty();
     for (int frame = 0; sprung && frame < clip().end - clip().start; ++frame) {

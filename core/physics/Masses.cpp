@@ -12,6 +12,14 @@
 namespace keyarc {
 namespace {
 
+constexpr double longestLeg = 3; // Metres.
+
+double lengthOfLeg(const Pose& rest, const std::array<NodeId, 3>& leg)
+{
+    return (rest.of(leg[1]).origin() - rest.of(leg[0]).origin()).norm()
+        + (rest.of(leg[2]).origin() - rest.of(leg[1]).origin()).norm();
+}
+
 Mass massAt(const NodePose& node, double kilograms, const Vec3& centre, double radius)
 {
     const bool sound = isInvertible(node.world.linear());
@@ -20,14 +28,14 @@ Mass massAt(const NodePose& node, double kilograms, const Vec3& centre, double r
 }
 
 /// The shares and centres of the segments are de Leva's (1996), as means of men's and women's. The body weighs 70 kg
-/// if its thigh and shin add up to 0.85 m.
+/// if its leg and its trunk add up to 1.35 m, and also if it is so large that the scene's unit must be wrong.
 class HumanMasses {
 public:
     HumanMasses(const Pose& rest, const Humanoid& map)
         : m_rest(rest)
         , m_map(map)
-        , m_leg((at(map.leg(0)[1]) - at(map.leg(0)[0])).norm() + (at(map.leg(0)[2]) - at(map.leg(0)[1])).norm())
-        , m_total(70 * std::pow(m_leg * rest.document->unit() / 0.85, 3))
+        , m_leg(lengthOfLeg(rest, map.leg(leftSide)))
+
     {
     }
 
@@ -53,11 +61,13 @@ public:
             add(knee, 0.0457, between(knee, ankle, 0.44), 0.09);
             add(ankle, 0.0133, toes != noNode ? between(ankle, toes, 0.4) : between(knee, ankle, 1.1), 0.05);
         }
+        const double stature = (m_leg + trunk.norm()) * m_rest.document->unit() / 1.35;
+        const double total = 70 * (m_leg * m_rest.document->unit() > longestLeg ? 1 : std::pow(stature, 3));
         std::vector<Mass> masses;
         for (const auto& [id, sum] : m_sums) {
             const Vec3 centre = sum.moment / sum.share;
             const double radius = std::sqrt(std::max(sum.spread / sum.share - centre.squaredNorm() * 2 / 3, 0.0));
-            masses.push_back(massAt(m_rest.of(id), m_total * sum.share, at(id) + centre, radius));
+            masses.push_back(massAt(m_rest.of(id), total * sum.share, at(id) + centre, radius));
         }
         return masses;
     }
@@ -98,7 +108,6 @@ private:
     const Pose& m_rest;
     const Humanoid& m_map;
     double m_leg;
-    double m_total;
     std::map<NodeId, Sum> m_sums;
 };
 
@@ -194,6 +203,22 @@ NodeId bodyTopOf(const Document& document, const Clip& clip, NodeId node)
         return top == noNode ? map.hips() : top;
     }
     return jointed ? hubOf(document, clip, root) : node;
+}
+
+std::optional<double> likelyUnitOf(const Document& document, NodeId top)
+{
+    if (document.unit() != 1 || document.node(top).type != NodeType::Joint) {
+        return {};
+    }
+    const Pose rest = storedPose(document);
+    if (const Body body = bodyOf(document, top); !body.legs.empty()) {
+        const double leg = lengthOfLeg(rest, body.legs.front());
+        return leg > longestLeg ? std::optional(0.85 / leg) : std::nullopt;
+    }
+    Box3 box;
+    std::ranges::for_each(document.branches({&top, 1}), [&](NodeId id) { box.extend(rest.of(id).origin()); });
+    constexpr double largestCreature = 30; // Metres.
+    return box.sizes().maxCoeff() > largestCreature ? std::optional(0.01) : std::nullopt;
 }
 
 void linkFlights(Document& document)

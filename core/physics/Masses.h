@@ -12,6 +12,10 @@ namespace keyarc {
 /// the lowest node above all its bones. Any other node is its own.
 [[nodiscard]] NodeId bodyTopOf(const Document& document, const Clip& clip, NodeId node);
 
+/// For a skeleton that is absurdly large in metres, as those of files without a unit often are: the length of a unit,
+/// in metres, that would make it life-size.
+[[nodiscard]] std::optional<double> likelyUnitOf(const Document& document, NodeId top);
+
 /// Gives each flight its body. Throws Error if a flight is reversed, too long, without mass, or overlaps another of
 /// its node.
 void linkFlights(Document& document);

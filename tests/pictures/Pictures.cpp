@@ -38,6 +38,8 @@ public:
         retargeting();
         sequence();
         flight();
+        somersault();
+        compareFlights();
         hose();
         console();
     }
@@ -206,6 +208,43 @@ private:
             top.frame({Vec3(-20, 0, -20), Vec3(20, 0, 20)}, window().viewports().view(1).extent());
         });
         shoot("routes", window());
+    }
+
+    void somersault()
+    {
+        begin("somersault", 27);
+        run({"window.dopesheet", "weight.show", "view.trails"});
+        shoot("physics", window());
+    }
+
+    /// The example as it is keyed, above the same frames with its flight and its springs.
+    void compareFlights() const
+    {
+        constexpr QSize cell(150, 250);
+        constexpr std::array frames{16, 20, 23, 26, 29, 32, 36, 41};
+        QImage sheet(static_cast<int>(frames.size()) * (cell.width() + 2), 2 * (cell.height() + 24),
+                     QImage::Format_RGB32);
+        sheet.fill(colors::window);
+        QPainter painter(&sheet);
+        painter.setPen(colors::text);
+        for (const int row : {0, 1}) {
+            Document document = loadFile(":/examples/somersault.keyarc").document;
+            document.clips[0].edit().flights.resize(row);
+            document.clips[0].edit().sprung = row > 0;
+            const Evaluator evaluator(document, 0);
+            QPoint corner(1, row * (cell.height() + 24) + 22);
+            painter.drawText(corner + QPoint(4, -6), row == 0 ? "As keyed" : "With a flight and springs");
+            for (const int frame : frames) {
+                const Pose pose = evaluator.evaluate(frame);
+                Camera camera{.orthographic = true, .height = 3.1, .size = Vec2(cell.width(), cell.height())};
+                camera.toWorld = Eigen::Translation3d(6, 1.65, pose.of(idOf(document, "Hips")).origin().z())
+                    * turnAbout(Vec3::UnitY(), 102) * turnAbout(Vec3::UnitX(), -2);
+                camera.toWorld.translation().z() -= 6 * std::tan(toRadians(12));
+                painter.drawImage(corner, window().viewports().renderer().draw({.pose = &pose, .camera = camera}));
+                corner.rx() += cell.width() + 2;
+            }
+        }
+        savePng(sheet, docPath("somersault.png"));
     }
 
     void hose()

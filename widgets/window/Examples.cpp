@@ -8,6 +8,7 @@ std::span<const Example> examples()
         {"bouncing-ball", "Bouncing ball", "Contact tangents, squash and stretch, in 2D", "Ball", 18},
         {"walk-cycle", "Walk cycle", "A skinned figure with IK legs and planted feet", "Foot L target", 0},
         {"joined-shot", "Joined shot", "An idle, a walk, a turn and a wave, as strips", "Hips", 172},
+        {"somersault", "Somersault", "A flight that corrects the keys, and a cape on springs", "Hips", 26},
         {"fly-through", "Fly-through", "A plane that banks along a path, filmed by two cameras", "Plane", 84},
         {"waving-flag", "Waving flag", "Lattices that are driven by waves, without keys", "Wind", 10},
         {"swept-lattice", "Swept lattice", "A bulge that travels along a hose", "Gulp", 40},

@@ -6,6 +6,7 @@
 #include "core/edit/routes/Anchors.h"
 #include "core/edit/routes/PathEdits.h"
 #include "core/edit/routes/TrailDrivers.h"
+#include "core/eval/Excerpt.h"
 #include "core/eval/Links.h"
 #include "core/eval/Looping.h"
 
@@ -346,9 +347,11 @@ TrailHold::TrailHold(const Document& document, const EditContext& context, NodeI
                              [&](const auto& entry) { return part.hasOwnerOf(entry.first); });
     }
     toWorld = trailToWorld(Evaluator(part, 0).evaluate(context.frame, &changes), node, space);
+    seenToWorld = toWorld;
     // The keys are solved without physics, so the view of them is moved as physics has moved the grip.
     const Evaluator shown(trailExcerpt(document, context.clip, traced, seenIn), 0);
     if (const Pose pose = shown.evaluate(held.frame); !pose.corrections.empty()) {
+        flown = shown.clip().flights.empty() ? std::nullopt : std::optional(shown.document());
         const auto placeIn = [&](const Pose& at) -> Affine {
             return trailToWorld(at, node, space).inverse() * at.of(node).world;
         };
@@ -374,8 +377,34 @@ QString shortfallOf(const TrailHold& hold)
 
 double reshapeTrail(Document& part, const TrailHold& hold, const Vec2& pixel)
 {
-    const double left = Solver(hold).solve(part, pixel);
-    restoreInvariants(part, hold.part);
+    const Document start = part;
+    const auto aimAt = [&](Document& tried, const Vec2& aim) {
+        const double left = Solver(hold).solve(tried = start, aim);
+        restoreInvariants(tried, hold.part);
+        return left;
+    };
+    double left = aimAt(part, pixel);
+    if (!hold.flown || hold.grip.handle) {
+        return left;
+    }
+    // A body in flight gives way as its limb moves, so the aim is corrected for that, for as long as it helps.
+    const auto missOf = [&, flown = *hold.flown](const Document& tried) mutable -> Vec2 {
+        graft(flown, 0, tried);
+        return pixel
+            - hold.camera.project(hold.seenToWorld * Tracer(flown, hold.node, hold.space).pointAt(hold.grip.frame))
+                  .value_or(pixel);
+    };
+    Vec2 miss = missOf(part);
+    Vec2 aim = pixel;
+    for (int pass = 0; pass < 2 && miss.norm() > 1; ++pass) {
+        Document tried;
+        const double rest = aimAt(tried, aim += miss);
+        if (const double before = std::exchange(miss, missOf(tried)).norm(); miss.norm() > 0.7 * before) {
+            break;
+        }
+        part = std::move(tried);
+        left = rest;
+    }
     return left;
 }
 

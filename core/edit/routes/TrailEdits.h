@@ -18,6 +18,9 @@ struct TrailHold {
     TrailSpace space;
     TrailGrip grip;
     Camera camera;
+    /// Where the grip is in a flight, the excerpt with its physics, and what `toWorld` is for that.
+    std::optional<Document> flown;
+    Affine seenToWorld = Affine::Identity();
     Affine toWorld;      ///< From the trail's space to world space, at the current frame.
     double falloff = 0;  ///< Frames each way over which dense keys move with the dragged key.
     bool breaks = false; ///< Dragging a handle leaves the key's other handle alone.

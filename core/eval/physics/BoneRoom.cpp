@@ -19,12 +19,18 @@ BoneRoom::BoneRoom(const SpringSet::Drive& drive, int bone, const Vec3& origin, 
         return;
     }
     m_steepest = std::max(origin.y() - drive.floor - m_bone.radius, 0.0) / m_length;
-    for (Capsule capsule : drive.capsules) {
-        const double squared = (capsule.nearestTo(origin) - origin).squaredNorm();
-        capsule.radius += m_bone.radius;
-        if (const double reach = m_length + capsule.radius; squared > 0 && squared < reach * reach) {
-            capsule.radius = std::min(capsule.radius, std::sqrt(squared) * (1 - 1e-9));
-            m_capsules.push_back(capsule);
+    for (const Capsule& capsule : drive.capsules) {
+        const double radius = capsule.radius + m_bone.radius;
+        const double reach = m_length + radius;
+        // Most are out of reach along one of the axes alone.
+        if ((capsule.start.cwiseMin(capsule.end) - origin)
+                .cwiseMax(origin - capsule.start.cwiseMax(capsule.end))
+                .maxCoeff()
+            >= reach) {
+            continue;
+        }
+        if (const double distance = (capsule.nearestTo(origin) - origin).norm(); distance > 0 && distance < reach) {
+            m_capsules.push_back({capsule.start, capsule.end, std::min(radius, distance * (1 - 1e-9))});
         }
     }
 }

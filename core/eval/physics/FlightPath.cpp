@@ -74,12 +74,7 @@ SpinSample spinSampleOf(const Pose& pose, const Flier& flier, bool planar)
 
 FreeSpin spinOf(const Evaluator& keyed, const FlightPath::Problem& problem, double size)
 {
-    const Flight& flight = problem.flight;
-    const int steps = static_cast<int>(std::clamp(8 * flight.duration(), 32.0, std::max(240.0, 2 * flight.duration())));
-    std::vector<double> frames(steps + 1);
-    for (int step = 0; step <= steps; ++step) {
-        frames[step] = std::lerp(flight.start, flight.end, double(step) / steps);
-    }
+    const std::vector<double> frames = spinFramesOf(problem.flight);
     const bool planar = keyed.document().scene.choice<Space>(Property::Space) == Space::TwoD;
     std::vector<SpinSample> samples(frames.size());
     keyed.evaluateEach(frames, [&](std::size_t index, const Pose& pose) {
@@ -196,6 +191,16 @@ Affine FlightPath::moveOf(const Pose& keyed, double frame, double rounds) const
     }
     return moveInEase(flight(), solution().edges[frame < flight().start ? 0 : 1],
                       centreOfMass(keyed, *m_problem.flier.body), frame);
+}
+
+std::vector<double> spinFramesOf(const Flight& flight)
+{
+    const int steps = static_cast<int>(std::clamp(8 * flight.duration(), 32.0, std::max(240.0, 2 * flight.duration())));
+    std::vector<double> frames(steps + 1);
+    for (int step = 0; step <= steps; ++step) {
+        frames[step] = std::lerp(flight.start, flight.end, double(step) / steps);
+    }
+    return frames;
 }
 
 Flight withRoomForEases(const Clip& clip, Flight flight)

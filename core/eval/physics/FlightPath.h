@@ -55,6 +55,9 @@ private:
     mutable Solution m_solution;
 };
 
+/// The evenly spaced frames, from its start to its end, on which a flight's spin is solved.
+[[nodiscard]] std::vector<double> spinFramesOf(const Flight& flight);
+
 /// The flight with its eases cut short where they would reach another flight of its node, or itself in a cycle.
 [[nodiscard]] Flight withRoomForEases(const Clip& clip, Flight flight);
 

@@ -10,9 +10,14 @@ Vec3 radiansOf(const Quat& turn)
 
 Quat turnBy(const Vec3& radians)
 {
-    const double angle = radians.norm();
-    const Vec3 part = radians * (angle > 1e-12 ? std::sin(angle / 2) / angle : 0.5);
-    return {std::cos(angle / 2), part.x(), part.y(), part.z()};
+    // A step's turn is small, and the series is then exact to 1e-11, and much quicker.
+    const double squared = radians.squaredNorm() / 4;
+    const bool small = squared < 0.01;
+    const double half = small ? 0 : std::sqrt(squared);
+    const Vec3 part =
+        radians / 2 * (small ? 1 - squared / 6 * (1 - squared / 20 * (1 - squared / 42)) : std::sin(half) / half);
+    return {small ? 1 - squared / 2 * (1 - squared / 12 * (1 - squared / 30)) : std::cos(half), part.x(), part.y(),
+            part.z()};
 }
 
 /// The inverse of a symmetric matrix, which fades to zero along the directions in which that is nearly singular.
@@ -30,7 +35,7 @@ Mat3 softInverse(const Mat3& matrix)
 /// causes, in radians, so that the solver's numbers are near 1 for any body.
 class Shooter {
 public:
-    explicit Shooter(std::span<const SpinSample> samples)
+    Shooter(std::span<const SpinSample> samples, bool planar)
         : m_keyed{samples.front().turn}
     {
         Mat3 response = Mat3::Zero();
@@ -53,7 +58,8 @@ public:
             response += axes * ease * axes.transpose();
             m_likeliest += axes * owed;
         }
-        m_toMomentum = softInverse(response);
+        const Vec3 free(planar ? 0 : 1, planar ? 0 : 1, 1);
+        m_toMomentum = free.asDiagonal() * softInverse(response) * free.asDiagonal();
     }
 
     [[nodiscard]] const Vec3& likeliest() const { return m_likeliest; }
@@ -93,6 +99,10 @@ public:
                     return guess;
                 }
                 if (const Vec3 missed = missOf(tried); costOf(tried, missed) < costOf(guess, miss)) {
+                    // It has come to rest on a near miss.
+                    if (costOf(tried, missed) > 0.97 * costOf(guess, miss) && iteration > 1) {
+                        return tried;
+                    }
                     guess = tried;
                     miss = missed;
                     damping = std::max(damping / 10, 1e-9);
@@ -145,7 +155,7 @@ FreeSpin freeSpinOf(std::span<const SpinSample> samples, bool planar)
     constexpr double exact = 1e-3; // Degrees, as are the next two.
     constexpr double near = 25;    // How much farther from the keys an exact motion may be than the compromise.
     constexpr double close = 5;    // No other is looked for once one is this near.
-    const Shooter shooter(samples);
+    const Shooter shooter(samples, planar);
     const Vec3 compromise = shooter.refined(shooter.likeliest(), 0.05, 4);
     FreeSpin best = shooter.spinOf(compromise);
     const double usual = strayOf(best);

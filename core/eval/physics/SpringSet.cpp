@@ -75,7 +75,8 @@ std::vector<SpringSet> springSetsOf(const Document& document, const Clip& clip)
         nearest[index] = parent >= 0 && skeletons[parent] == skeletons[index] ? nearest[parent] : -1;
         if (isSprung(document, clip, node)) {
             std::vector<SpringSet::Joint>& joints = sets[skeletons[index]].joints;
-            joints.push_back({node.id, children[index], leafTipOf(node), nearest[index]});
+            const double angle = fixedValue(document, clip, {node.id, Property::SpringAngle}).x();
+            joints.push_back({node.id, children[index], leafTipOf(node), nearest[index], std::cos(toRadians(angle))});
             nearest[index] = static_cast<int>(joints.size()) - 1;
         }
     }
@@ -127,8 +128,7 @@ SpringSet::Drive SpringSet::driveOf(const Pose& pose) const
         const Vec3 tip = joint.child == noNode ? node.world * joint.tip : pose.of(joint.child).origin();
         drive.bones.push_back({node.origin().cwiseProduct(kept), tip.cwiseProduct(kept),
                                node.values.number(Property::Spring),
-                               node.values.number(Property::SpringRadius) * meanScaleOf(node),
-                               std::cos(toRadians(node.values.number(Property::SpringAngle))),
+                               node.values.number(Property::SpringRadius) * meanScaleOf(node), joint.leastCosine,
                                node.values.flag(Property::SpringCollides)});
     }
     drive.capsules.reserve(colliders.size());

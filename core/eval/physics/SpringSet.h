@@ -12,6 +12,7 @@ struct SpringSet {
         NodeId child = noNode;   ///< Its first.
         Vec3 tip = Vec3::Zero(); ///< The end of the bone in its own space, where it has no child.
         int above = -1;          ///< The nearest of these joints that it hangs from.
+        double leastCosine = -1; ///< Of the angle from its keyed direction.
     };
     /// What the springs react to at one time: the pose before any of them has moved it, in world space.
     struct Drive {
@@ -20,7 +21,7 @@ struct SpringSet {
             Vec3 tip;
             double amount = 0;
             double radius = 0;
-            double leastCosine = -1; ///< Of the angle from its keyed direction.
+            double leastCosine = -1;
             bool collides = false;
         };
 

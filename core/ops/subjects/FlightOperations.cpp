@@ -102,7 +102,9 @@ void markFlight(Call& call, NodeId node)
         addFlight(call.document, call.clip, flightFrom(call, node, {call.number("start"), call.number("end")}));
     call.selection = {.nodes = call.selection.nodes.empty() ? std::vector{node} : call.selection.nodes,
                       .flight = call.selection.flight < 0 ? -1 : index};
+    const QString guess = suitGravity(call.document, node);
     report(call, index);
+    call.report += guess;
 }
 
 void findFlights(Call& call)
@@ -123,9 +125,11 @@ void findFlights(Call& call)
     call.selection = {call.selection.nodes.empty() ? std::vector{top} : call.selection.nodes};
     call.report = QString("Found %1, on frames %2%3")
                       .arg(counted(ranges.size(), "flight"), spans.mid(0, 8).join(", "), spans.size() > 8 ? "…" : "");
+    const QString guess = suitGravity(call.document, top);
     if (ranges.size() == 1) {
         report(call, index);
     }
+    call.report += guess;
 }
 
 void retime(Call& call)

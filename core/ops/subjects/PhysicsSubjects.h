@@ -9,6 +9,10 @@ namespace keyarc {
 /// none.
 [[nodiscard]] NodeId selectedBody(const EditorState& state);
 
+/// Unless the scene's gravity has been set, suits it to a body that has a likelyUnitOf(). Returns a sentence that says
+/// so, to follow a report, or else nothing.
+QString suitGravity(Document& document, NodeId top);
+
 /// A finished scan of a body in the state's clip.
 [[nodiscard]] WeightScan scanWeight(const Document& document, int clip, NodeId top, Progress& progress);
 

@@ -56,6 +56,9 @@ void springSelection(Call& call)
         && body != noNode && std::ranges::none_of(call.document.branches({&body, 1}), hasCollider)) {
         call.report += ", and " + counted(fitColliders(call.document, body), "collider") + " on the body";
     }
+    if (call.number("gravity") > 0) {
+        call.report += suitGravity(call.document, selectedBody(call.state));
+    }
 }
 
 /// A menu entry that resets a topic on the selection and all below it.

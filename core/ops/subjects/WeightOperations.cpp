@@ -37,20 +37,24 @@ void showWeight(Call& call)
         call.report =
             QString("“%1” weighs %2 kg")
                 .arg(call.document.node(top).name, formatNumber(Scales(call.document, top).body().kilograms(), 1));
+        call.report += suitGravity(call.document, top);
     }
 }
 
 void checkWeight(Call& call)
 {
+    const NodeId top = selectedBody(call.state);
+    Document suited = call.document;
+    const QString guess = suitGravity(suited, top);
     QStringList lines;
-    for (const WeightMark& mark :
-         scanWeight(call.document, call.clip, selectedBody(call.state), call.progress).marks()) {
+    for (const WeightMark& mark : scanWeight(suited, call.clip, top, call.progress).marks()) {
         lines << describe(call.document, mark);
     }
     constexpr int most = 8;
     call.outcome.warns = !lines.isEmpty();
     call.report = lines.isEmpty() ? "No frame is impossible" : lines.mid(0, most).join(". ");
     call.report += lines.size() > most ? QString(". And %1 more").arg(lines.size() - most) : "";
+    call.report += guess;
 }
 
 void addMass(Call& call)
@@ -80,6 +84,18 @@ NodeId selectedBody(const EditorState& state)
         throw Error(need::body().reason);
     }
     return bodyTopOf(state.document, clip, node);
+}
+
+QString suitGravity(Document& document, NodeId top)
+{
+    const auto unit = document.scene.number(Property::Gravity) < 0 ? likelyUnitOf(document, top) : std::nullopt;
+    if (!unit) {
+        return {};
+    }
+    document.scene.setNumber(Property::Gravity, std::round(gravityOf(document.scene) / *unit));
+    return QString(". The scene’s unit is a metre, which makes “%1” a giant, so gravity is taken as %2 units a second "
+                   "squared, as if a unit were %3 m")
+        .arg(document.node(top).name, formatNumber(gravityOf(document.scene)), formatNumber(*unit, 3));
 }
 
 WeightScan scanWeight(const Document& document, int clip, NodeId top, Progress& progress)
