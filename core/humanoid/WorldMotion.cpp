@@ -158,7 +158,8 @@ WorldMotion WorldMotion::part(int first, int last) const
     return cut;
 }
 
-WorldMotion sampleMotion(const Document& document, int clip, const Humanoid& map, std::optional<double> rate)
+WorldMotion sampleMotion(const Document& document, int clip, const Humanoid& map, std::optional<double> rate,
+                         Secondary physics)
 {
     const Clip& source = *document.clips[clip];
     const double length = source.end - source.start;
@@ -174,7 +175,7 @@ WorldMotion sampleMotion(const Document& document, int clip, const Humanoid& map
     }
     std::vector<NodeId> ids;
     std::ranges::transform(motion.nodes, std::back_inserter(ids), &CarriedNode::id);
-    Document part = excerpt(document, clip, ids);
+    Document part = excerpt(document, clip, ids, physics);
     std::vector<std::pair<int, RigidTrack*>> outputs;
     for (const NodeId id : ids) {
         outputs.emplace_back(part.indexOf(id), &(motion.tracks[id] = RigidTrack(frames.size())));
@@ -184,7 +185,7 @@ WorldMotion sampleMotion(const Document& document, int clip, const Humanoid& map
             }
         }
     }
-    Evaluator(part, 0, Secondary::Off).evaluateEach(frames, [&](std::size_t sample, const Pose& pose) {
+    Evaluator(part, 0, physics).evaluateEach(frames, [&](std::size_t sample, const Pose& pose) {
         for (const auto& [index, track] : outputs) {
             (*track)[sample] = rigidOf(pose.nodes[index].world);
         }

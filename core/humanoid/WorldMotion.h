@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/Progress.h"
-#include "core/eval/Pose.h"
+#include "core/eval/secondary/SecondaryMotion.h"
 #include "core/humanoid/Humanoid.h"
 
 #include <set>
@@ -64,7 +64,7 @@ struct WorldMotion {
 /// Samples the clip over its range: about every frame or, with a rate, that many times a second. Twists and curls are
 /// left out, since they are added to whatever is keyed. Throws Error past limits::capturedFrames.
 [[nodiscard]] WorldMotion sampleMotion(const Document& document, int clip, const Humanoid& map,
-                                       std::optional<double> rate = {});
+                                       std::optional<double> rate = {}, Secondary physics = Secondary::Off);
 
 /// Half-way between the thighs or, without them, the hips.
 [[nodiscard]] Vec3 seatOf(const WorldMotion& motion, const Humanoid& map, int sample);

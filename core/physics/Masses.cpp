@@ -162,7 +162,9 @@ void requireSoundFlights(const Document& document, const Clip& clip)
                             .arg(limits::flightFrames));
         }
         const double start = flight.start - (period > 0 ? period * std::floor(flight.start / period) : 0);
-        ranges[flight.node].emplace(start, start + flight.duration());
+        if (clip.plays(flight)) {
+            ranges[flight.node].emplace(start, start + flight.duration());
+        }
     }
     for (const auto& [node, own] : ranges) {
         double landed = period > 0 ? own.rbegin()->second - period : -HUGE_VAL;

@@ -33,7 +33,7 @@ void WeightScan::advance()
     const auto holds = [&](const Flight& flight) {
         const double time = pose.keyTime(clip, flight.node).time;
         const double frame = time - clip.roundsTo({flight.start, flight.end}, time) * clip.period();
-        return flight.strength >= 1 && frame >= flight.start && frame <= flight.end
+        return flight.strength >= 1 && clip.plays(flight) && frame >= flight.start && frame <= flight.end
             && pose.document->isWithin(m_scales->top(), flight.node);
     };
     m_samples.push_back({balance.centre, !balance.support.empty(), std::ranges::any_of(clip.flights, holds)});

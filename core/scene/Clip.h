@@ -118,6 +118,11 @@ struct Clip {
     [[nodiscard]] FrameRange playedRange() const { return preview.value_or(FrameRange{start, end}); }
     /// False if the layer is muted, or others are soloed. The base always plays.
     [[nodiscard]] bool plays(int id) const;
+    /// A cycle leaves out the flights beyond its range, as it does the keys there.
+    [[nodiscard]] bool plays(const Flight& flight) const
+    {
+        return !cycle || (flight.end > start && flight.start < end);
+    }
     /// Whether the address has a channel on any layer, or strips play it.
     [[nodiscard]] bool animates(const Address& address) const;
     /// The same for any address of a node, or of anything.

@@ -157,6 +157,7 @@ private slots:
     {
         choose("file.example.somersault");
         choose("view.right");
+        view().navigate([&](Navigator& eye) { eye.frame({Vec3(0, 0.5, 0), Vec3(0, 2.5, 2)}, view().extent()); });
         editor().setFrame(26);
         select({"Hand R"});
         const Affine cape = posed("Cape M end").world;
@@ -166,7 +167,7 @@ private slots:
         hold(view(), {pixelOf(key), pixelOf(key) + Vec2(0, -6), pixelOf(key) + Vec2(0, -14)});
         QVERIFY(editor().inGesture());
         QVERIFY(!posed("Hips").world.isApprox(hips, 1e-6) && !posed("Cape M end").world.isApprox(cape, 1e-6));
-        COMPARE_NEAR(pixelOf(shownWorld(editor(), "Hand R", 33).translation()), pixelOf(key) + Vec2(0, -14), 3);
+        COMPARE_NEAR(pixelOf(shownWorld(editor(), "Hand R", 33).translation()), pixelOf(key) + Vec2(0, -14), 1.5);
         release(view(), pixelOf(key) + Vec2(0, -14));
     }
 };

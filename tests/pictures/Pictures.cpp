@@ -212,8 +212,8 @@ private:
 
     void somersault()
     {
-        begin("somersault", 27);
-        run({"window.dopesheet", "weight.show", "view.trails"});
+        begin("somersault", 22);
+        run({"window.dopesheet", "weight.show", "view.trails", "view.markers", "tool.select"});
         shoot("physics", window());
     }
 

@@ -15,10 +15,10 @@ struct SliderKind {
     const char* unit;
 };
 
-constexpr std::array sliderKinds{
-    SliderKind{"keys.push", "Relax · Push", 100, "%"}, SliderKind{"keys.favour", "Ease", 100, "%"},
-    SliderKind{"keys.toDefault", "To default", 100, "%"}, SliderKind{"keys.toFrozen", "To frozen", 100, "%"},
-    SliderKind{"keys.offset", "Offset", 10, " frames"}};
+constexpr std::array sliderKinds{SliderKind{"keys.push", "Push", 100, "%"}, SliderKind{"keys.favour", "Ease", 100, "%"},
+                                 SliderKind{"keys.toDefault", "To default", 100, "%"},
+                                 SliderKind{"keys.toFrozen", "To frozen", 100, "%"},
+                                 SliderKind{"keys.offset", "Offset", 10, " frames"}};
 constexpr double arrowWidth = 18; // Pixels.
 constexpr double grooveMargin = 5;
 
@@ -58,7 +58,7 @@ ValueSlider::ValueSlider(SceneEditor& editor)
     : m_editor(editor)
 {
     setAccessibleName("Key slider");
-    setFixedSize(142, 22);
+    setFixedSize(122, 22);
     choose(0);
     connect(this, &DragSurface::menuRequested, this, &ValueSlider::showChoices);
 }

@@ -207,8 +207,8 @@ std::vector<RowSubject> Inspector::subjects() const
                 return false;
             }
             const bool retimed = info.id == Property::Progress && m_editor.clip().animates({id, info.id});
-            const bool held = (info.id == Property::ParentSource || info.id == Property::ParentWeight) && node.rigging
-                && node.rigging->base;
+            const bool held = (info.id == Property::ParentSource || info.id == Property::ParentWeight)
+                && hasParentConstraint(m_editor.document(), m_editor.clip(), node.node->id);
             return sameList && (retimed || held || bent || !info.applies || info.applies(node.node->type, node.values));
         });
         if (info.topic == Topic::Ik && owners.empty() && tip != noNode && !lacksRow(m_editor, tip, info.id)) {

@@ -62,7 +62,7 @@ ViewportPanel::ViewportPanel(SceneEditor& editor, Commands& commands)
     for (const ViewportTool* tool : viewportTools) {
         addButtons(*bar, commands, tool == &jointTool ? QStringList{"", tool->id} : QStringList{tool->id});
     }
-    addButtons(*bar, commands, {"", "tool.local", "tool.gimbal", "tool.together", "tool.snap", ""});
+    addButtons(*bar, commands, {"", "tool.local", "tool.gimbal", "tool.together", "tool.snap"});
     addMenuButton(*bar, makeMenu(commands, "Add"), "Add");
     addStretch(*bar);
     m_blurBar = new BlurBar(*bar, editor, commands, m_options.blur, [this] { optionsChanged(); });
@@ -71,9 +71,9 @@ ViewportPanel::ViewportPanel(SceneEditor& editor, Commands& commands)
     addMenuButton(*bar, makeMenu(commands, "View/Trails"), "Trails")->setText("▾");
     addButtons(*bar, commands, {"view.ghosts"});
     addMenuButton(*bar, makeGhostMenu(commands, editor, m_options), "Ghosts")->setText("▾");
-    addButtons(*bar, commands, {"view.blur", "weight.show", ""});
+    addButtons(*bar, commands, {"view.blur", ""});
     addMenuButton(*bar, makeMenu(commands, "View/Shading"), "Shading", "view.shading");
-    addButtons(*bar, commands, {"view.grid", "view.markers", ""});
+    addButtons(*bar, commands, {"view.grid", "view.markers"});
     addMenuButton(*bar, makeMenu(commands, "View/Look From"), "Look from")->setText("Look ▾");
     connect(&editor, &SceneEditor::documentChanged, this,
             [&editor, sides = bar->actions().back()] { sides->setVisible(!editor.isFlat()); });

@@ -175,7 +175,8 @@ void trimClip(Document& document, int clip, const FrameRange& range)
         for (const Flight& flight : old->flights) {
             const FrameRange own{flight.start, flight.end};
             const auto last = std::llround(old->roundsTo(own, range.end)) + 1;
-            for (auto round = std::llround(old->roundsTo(own, range.start)) - 1; round <= last; ++round) {
+            for (auto round = std::llround(old->roundsTo(own, range.start)) - 1; round <= last && old->plays(flight);
+                 ++round) {
                 edited.flights.push_back(flight);
                 edited.flights.back().start += double(round) * old->period();
                 edited.flights.back().end += double(round) * old->period();

@@ -275,7 +275,9 @@ Clipboard copyPose(const Document& document, const EditContext& context, std::sp
 {
     Clipboard clipboard = emptyClipboard(document);
     clipboard.pose = true;
-    clipboard.shown = std::make_shared<Pose>(Evaluator(document, context.clip).evaluate(context.frame, Unkeyed::Show));
+    clipboard.shown = std::make_shared<Pose>(
+        Evaluator(document, context.clip)
+            .evaluateKeyed(context.frame, document.clips[context.clip]->unkeyedAt(context.frame)));
     clipboard.nodes.assign(nodes.begin(), nodes.end());
     for (const Address& address : poseAddresses(document, context, nodes)) {
         const Key key{0, shownValue(document, *document.clips[context.clip], address, context.frame)};

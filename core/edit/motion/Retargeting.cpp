@@ -16,7 +16,7 @@ namespace {
 void readSource(Retargeted& result, const Document& from, const Humanoid& map, int clip, double rate,
                 const Physique& target, const RetargetSettings& settings)
 {
-    WorldMotion motion = sampleMotion(from, clip, map, rate);
+    WorldMotion motion = sampleMotion(from, clip, map, rate, Secondary::Flights);
     const Quat upright = settings.up ? Quat(uprightTurn(std::array{2, 3, 1}[static_cast<int>(*settings.up)]))
                                      : uprightTurnOf(from, map, motion);
     motion.transform({upright});

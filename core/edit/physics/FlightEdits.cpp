@@ -21,13 +21,23 @@ double unitDurationOf(const FlightPath& path, double height)
 
 } // namespace
 
+Flight withinCycle(const Clip& clip, Flight flight)
+{
+    const double shift =
+        clip.plays(flight) ? 0 : clip.period() * clip.roundsTo({flight.start, flight.end}, (clip.start + clip.end) / 2);
+    flight.start += shift;
+    flight.end += shift;
+    return flight;
+}
+
 int addFlight(Document& document, int clip, const Flight& flight)
 {
     requireEditable(document, clip, flight.node);
     Clip& edited = document.clips[clip].edit();
     std::erase_if(edited.flights, [&](const Flight& old) {
         const double shift = edited.roundsTo({old.start, old.end}, (flight.start + flight.end) / 2) * edited.period();
-        return old.node == flight.node && old.start + shift < flight.end && old.end + shift > flight.start;
+        return old.node == flight.node && edited.plays(old) && old.start + shift < flight.end
+            && old.end + shift > flight.start;
     });
     const auto later =
         std::ranges::find_if(edited.flights, [&](const Flight& old) { return old.start > flight.start; });
@@ -117,7 +127,7 @@ int flightAt(const Document& document, const Clip& clip, std::span<const NodeId>
         // Of a body and a prop that it has thrown, the one that is selected itself wins.
         const bool better = found < 0
             || (holds && (std::ranges::count(nodes, flight.node) > 0 || clip.flights[found].node == flight.node));
-        if (better && own >= flight.start - flight.easeIn && own <= flight.end + flight.easeOut
+        if (better && clip.plays(flight) && own >= flight.start - flight.easeIn && own <= flight.end + flight.easeOut
             && isFlownBy(document, clip, flight, nodes)) {
             found = index;
         }

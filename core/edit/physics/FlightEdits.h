@@ -4,6 +4,8 @@
 
 namespace keyarc {
 
+/// A flight that lies beyond a cycle's range, moved into it by whole periods.
+[[nodiscard]] Flight withinCycle(const Clip& clip, Flight flight);
 /// Adds a flight in place of any of its node's that it overlaps, and returns its index.
 int addFlight(Document& document, int clip, const Flight& flight);
 

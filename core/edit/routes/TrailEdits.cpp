@@ -388,7 +388,7 @@ double reshapeTrail(Document& part, const TrailHold& hold, const Vec2& pixel)
         return left;
     }
     // A body in flight gives way as its limb moves, so the aim is corrected for that, for as long as it helps.
-    const auto missOf = [&, flown = *hold.flown](const Document& tried) mutable -> Vec2 {
+    auto missOf = [&, flown = *hold.flown](const Document& tried) mutable -> Vec2 {
         graft(flown, 0, tried);
         return pixel
             - hold.camera.project(hold.seenToWorld * Tracer(flown, hold.node, hold.space).pointAt(hold.grip.frame))

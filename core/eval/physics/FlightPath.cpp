@@ -210,7 +210,7 @@ Flight withRoomForEases(const Clip& clip, Flight flight)
         ease = gap > -frameTolerance ? std::clamp(gap, 0.0, ease) : ease;
     };
     for (const Flight& other : clip.flights) {
-        if (other.node == flight.node) {
+        if (other.node == flight.node && clip.plays(other)) {
             limit(flight.easeIn, flight.start - other.end);
             limit(flight.easeOut, other.start - flight.end);
         }

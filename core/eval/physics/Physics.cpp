@@ -84,7 +84,8 @@ void Physics::fly(Pose& pose, const Flier& flier, const std::function<void(int)>
     for (int index = 0; index < std::ssize(clip.flights); ++index) {
         const Flight& flight = clip.flights[index];
         const int others = clip.period() > 0 ? 1 : 0;
-        for (int step = -others; step <= others && flight.node == flier.node && flight.strength > 0; ++step) {
+        for (int step = -others;
+             step <= others && flight.node == flier.node && flight.strength > 0 && clip.plays(flight); ++step) {
             const double rounds = clip.roundsTo({flight.start, flight.end}, time) + step;
             const double frame = time - rounds * clip.period();
             const auto isWithin = [&](const Flight& range) {

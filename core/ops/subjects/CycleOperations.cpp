@@ -20,7 +20,8 @@ NodeId cycleRoot(const Query& query)
 /// From the space of the root's position to the world.
 Mat3 rootSpace(const Query& query, NodeId root)
 {
-    const Mat3 space = query.editor.pose().positionSpace(query.editor.pose().of(root));
+    const Pose pose = query.editor.evaluator().evaluateKeyed(query.editor.frame());
+    const Mat3 space = pose.positionSpace(pose.of(root));
     return isInvertible(space) ? space : Mat3::Identity();
 }
 

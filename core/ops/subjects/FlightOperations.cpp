@@ -32,14 +32,9 @@ void report(Call& call, int index)
 
 Flight flightFrom(const Query& query, NodeId node, const FrameRange& range)
 {
-    return {node,
-            range.start,
-            range.end,
-            query.flag("spin"),
-            query.number("strength") / 100,
-            query.number("gravity"),
-            query.number("ease_in"),
-            query.number("ease_out")};
+    return withinCycle(query.editor.clip(),
+                       {node, range.start, range.end, query.flag("spin"), query.number("strength") / 100,
+                        query.number("gravity"), query.number("ease_in"), query.number("ease_out")});
 }
 
 void proposeSettings(const Flight& flight, Form& form)

@@ -136,6 +136,27 @@ private slots:
                      shownWorld(editor, "body", 5).translation() + Vec3(8, 0, 0), 1e-9);
     }
 
+    void aCycleLeavesOutTheFlightsBeyondItsRange()
+    {
+        Scripted editor(acrobat());
+        editor.run("clip.range", {{"start", 52}, {"end", 62}});
+        editor.edit("Loop",
+                    [](EditorState& state, const EditContext&) { state.document.clips[0].edit().cycle = Cycle(); });
+        QVERIFY(editor.clip().cycle && editor.clip().flights.size() == 1);
+        COMPARE_NEAR(shownWorld(editor, "Hips", 56).translation().y(), 0.94, 0.01);
+    }
+
+    void aRetargetedClipTakesItsSourcesFlight()
+    {
+        Scripted editor(figureOf());
+        editor.retarget(acrobat());
+        double highest = 0;
+        for (int frame = 0; frame < editor.clip().end; ++frame) {
+            highest = std::max(highest, editor.at("hips", frame).y());
+        }
+        QVERIFY(highest > 1.7); // Its keys alone reach 1.32.
+    }
+
     void aBadFlightIsRefused_data()
     {
         QTest::addColumn<QByteArray>("flights");

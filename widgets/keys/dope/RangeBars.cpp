@@ -27,7 +27,8 @@ std::vector<Bar> barsOf(const TimeView& view, const DopeRow& row)
     const auto addAll = [&](const auto& ranges) {
         for (int index = 0; index < std::ssize(ranges); ++index) {
             const auto& range = ranges[index];
-            const int repeats = clip.period() > 0 ? 2 : 0;
+            const int repeats =
+                clip.period() > 0 && (row.level == DopeRow::Plants || clip.plays(clip.flights[index])) ? 2 : 0;
             for (int round = -repeats; round <= repeats && range.node == row.node; ++round) {
                 const auto pixelOf = [&](double frame) {
                     return toPoint({view.timeAxis().pixelOf(frame + round * clip.period()), 0}).x();

@@ -30,16 +30,18 @@ void paintDotted(QPainter& painter, const Camera& camera, std::span<const Vec3> 
     }
 }
 
-void paintApex(QPainter& painter, const Vec2& pixel, const QString& label, bool hovered)
+void paintApex(QPainter& painter, const Vec2& pixel, const QString& label, bool lit)
 {
     const QPointF at = toPoint(pixel);
     painter.setPen(QPen(colors::rim, 1.2));
-    painter.setBrush(hovered ? colors::active : colors::flight);
+    painter.setBrush(lit ? colors::active : colors::flight);
     for (const double side : {-1, 1}) {
         painter.drawPolygon(QPolygonF{{-7, 2 * side}, {7, 2 * side}, {0, 10 * side}}.translated(at));
     }
-    paintCaption(painter, QRectF(at.x() - 150, at.y() - 36, 300, 20), Qt::AlignHCenter | Qt::AlignTop, label,
-                 colors::flight);
+    if (lit) {
+        paintCaption(painter, QRectF(at.x() - 150, at.y() - 36, 300, 20), Qt::AlignHCenter | Qt::AlignTop, label,
+                     colors::flight);
+    }
 }
 
 void paintCentreOfMass(QPainter& painter, const Vec2& pixel)
@@ -95,7 +97,7 @@ void paintFlights(QPainter& painter, const SceneEditor& editor, const Camera& ca
                               .arg(formatNumber(heightOf(*shown.path) * editor.document().unit(), 2),
                                    formatNumber(flight.duration(), 1))
                           + gravity,
-                      shown.index == hovered);
+                      shown.index == hovered || shown.index == editor.selection().flight);
         }
     }
 }

@@ -60,7 +60,7 @@ std::vector<ShownFlight> shownFlights(const SceneEditor& editor)
             chosen[flight.node] = !editor.document().isHidden(flight.node)
                 && isFlownBy(editor.document(), clip, flight, editor.selection().nodes);
         }
-        if (chosen[flight.node]) {
+        if (chosen[flight.node] && clip.plays(flight)) {
             nearest.emplace(std::max(flight.start - editor.frame(), editor.frame() - flight.end), index);
         }
     }
