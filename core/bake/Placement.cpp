@@ -1,5 +1,6 @@
 #include "core/bake/Placement.h"
 
+#include "core/eval/Links.h"
 #include "core/geometry/Rotation.h"
 
 namespace keyarc {
@@ -100,10 +101,18 @@ Placement::Factors Placement::posedFactors(double frame) const
         factors.outer.linear() = toParent.linear() * pose.rotationSpace(node) * node.values.preRotation().conjugate();
         factors.outer.translation() = toParent * node.origin();
     }
+    // Many files' scales are a hair from uniform. Physics then shears by as little, which is not worth a further node.
+    if (m_take.isCorrected(m_id) && rigging.base && !adrift
+        && !hasParentConstraint(m_take.document(), m_take.clip(), m_id)
+        && keepsAngles(parent.linear() * node.values.rest().linear(), 1e-3)) {
+        const Mat3 rest = node.values.rest().linear();
+        factors.turn = (properTurn(rest.inverse() * factors.outer.linear()) * turn).coeffs();
+        factors.outer.linear() = rest;
+    }
     factors.outer.translation() += toParent.linear() * shift;
     if (adrift || node.values.number(Property::Squash) != 1) {
         const Mat3 local = toParent.linear() * node.world.linear();
-        const Mat3 axes = factors.outer.linear() * turn.toRotationMatrix();
+        const Mat3 axes = factors.outer.linear() * Quat(factors.turn).toRotationMatrix();
         if (!adrift && node.values.choice<SquashAxis>(Property::SquashAxis) <= SquashAxis::Z) {
             factors.scale = isInvertible(axes) ? Vec3((axes.inverse() * local).diagonal()) : factors.scale;
         } else {
@@ -111,7 +120,7 @@ Placement::Factors Placement::posedFactors(double frame) const
                 const double scale = factors.scale[axis];
                 factors.outer.linear().col(axis) = scale == 0 ? axes.col(axis) : Vec3(local.col(axis) / scale);
             }
-            factors.outer.rotate(turn.conjugate());
+            factors.outer.rotate(Quat(factors.turn).conjugate());
         }
     }
     return factors;

@@ -2,7 +2,6 @@
 
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
-#include "core/eval/Excerpt.h"
 #include "core/eval/Links.h"
 #include "core/eval/Looping.h"
 #include "core/eval/Track.h"
@@ -128,8 +127,7 @@ Document withoutIdleRigs(Document document, int clip)
 } // namespace
 
 Take::Take(const Document& document, int clip, bool inPlace)
-    : m_index(clip)
-    , m_evaluator(withoutIdleRigs(document, clip), clip)
+    : m_evaluator(withoutIdleRigs(document, clip), clip)
     , m_opening(m_evaluator.evaluate(m_evaluator.clip().start))
     , m_followsRoot(document.nodes.size())
     , m_rescaled(rescaledNodes(m_evaluator.clip(), m_opening))
@@ -205,7 +203,7 @@ Timing Take::timingOf(NodeId node, std::initializer_list<Property> properties) c
 
 std::shared_ptr<const Evaluator> Take::evaluatorOf(std::vector<NodeId> nodes) const
 {
-    return std::make_shared<Evaluator>(excerpt(document(), m_index, std::move(nodes), Secondary::On), 0);
+    return std::make_shared<Evaluator>(m_evaluator.narrowedTo(std::move(nodes)));
 }
 
 std::vector<double> Take::marksOf(const Evaluator& part) const

@@ -45,7 +45,6 @@ public:
     [[nodiscard]] std::vector<double> marksOf(const Evaluator& part) const;
 
 private:
-    int m_index;
     Evaluator m_evaluator;
     Pose m_opening;
     Vec3 m_rootMotion = Vec3::Zero();

@@ -2,6 +2,7 @@
 
 #include "core/base/Error.h"
 #include "core/base/Parallel.h"
+#include "core/eval/Excerpt.h"
 #include "core/eval/PoseLayout.h"
 #include "core/eval/physics/Physics.h"
 #include "core/eval/secondary/Past.h"
@@ -20,7 +21,7 @@ Evaluator::Evaluator(Document document, int clip, const Evaluator& earlier)
 {
 }
 
-Evaluator::Evaluator(Document document, int clip, Secondary secondary, const Evaluator* earlier)
+Evaluator::Evaluator(Document document, int clip, Secondary secondary, const Evaluator* earlier, const Physics* whole)
     : m_document(std::make_shared<Document>(std::move(document)))
     , m_clip(&*m_document->clips.at(clip))
     , m_secondary(secondary)
@@ -33,7 +34,7 @@ Evaluator::Evaluator(Document document, int clip, Secondary secondary, const Eva
 {
     if ((secondary != Secondary::Off && !m_layout->fliers.empty())
         || (secondary == Secondary::On && !m_layout->springs.empty())) {
-        m_physics = std::make_shared<Physics>(*m_document, clip, *m_layout, secondary);
+        m_physics = std::make_shared<Physics>(*m_document, clip, *m_layout, secondary, whole);
     }
     if (secondary == Secondary::On && m_layout->smears) {
         m_past = std::make_shared<Past>(m_document, clip);
@@ -44,6 +45,32 @@ Evaluator::Evaluator(Document document, int clip, Secondary secondary, const Eva
     if (m_clip->channel({timeWarpAddress})) {
         m_timeWarp.emplace(*m_document, *m_clip, timeWarpAddress);
     }
+}
+
+Evaluator Evaluator::narrowedTo(std::vector<NodeId> nodes) const
+{
+    const auto index =
+        static_cast<int>(std::ranges::find(m_document->clips, m_clip, [](const Shared<Clip>& clip) { return &*clip; })
+                         - m_document->clips.begin());
+    Document part = excerpt(*m_document, index, nodes, std::min(m_secondary, Secondary::Flights));
+    // A smear has an evaluator of its own, which borrows nothing.
+    if (m_secondary != Secondary::On
+        || std::ranges::any_of(part.nodes, [](const auto& node) { return node->values.flag(Property::SmearLength); })) {
+        return {excerpt(*m_document, index, std::move(nodes), m_secondary), 0, m_secondary};
+    }
+    for (const SpringSet& set : m_layout->springs) {
+        const std::size_t before = nodes.size();
+        std::ranges::for_each(set.joints, [&](const SpringSet::Joint& joint) {
+            part.find(joint.node) ? nodes.push_back(joint.child) : void();
+        });
+        nodes.insert(nodes.end(), set.colliders.begin(),
+                     nodes.size() > before ? set.colliders.end() : set.colliders.begin());
+    }
+    if (!m_layout->springs.empty()) {
+        part = excerpt(*m_document, index, std::move(nodes), Secondary::Flights);
+        part.clips.front().edit().sprung = true;
+    }
+    return {std::move(part), 0, m_secondary, nullptr, m_physics.get()};
 }
 
 Pose Evaluator::evaluate(double frame, Unkeyed unkeyed) const

@@ -22,6 +22,10 @@ public:
     /// have changed.
     Evaluator(Document document, int clip, const Evaluator& earlier);
 
+    /// An evaluator of an excerpt() with these nodes, which poses them as this one does. It reads their springs from
+    /// this one's simulation, and so need not hold the other chains.
+    [[nodiscard]] Evaluator narrowedTo(std::vector<NodeId> nodes) const;
+
     [[nodiscard]] Pose evaluate(double frame, Unkeyed unkeyed = Unkeyed::Ignore) const;
 
     /// `changes`, which may be null, holds values that override the keyed ones.
@@ -50,7 +54,8 @@ public:
     [[nodiscard]] int compiledPages() const { return m_sampler.compiledPages(); }
 
 private:
-    Evaluator(Document document, int clip, Secondary secondary, const Evaluator* earlier);
+    Evaluator(Document document, int clip, Secondary secondary, const Evaluator* earlier,
+              const Physics* whole = nullptr);
 
     std::shared_ptr<const Document> m_document;
     const Clip* m_clip;

@@ -270,6 +270,9 @@ void Losses::compareLooks(const Take& take, const Evaluator& copy, const Scrutin
             other && other->custom.empty() && !channel.curve.keys.isLevel()) {
             note(QString(changesTo) + "custom properties", take.document().ownerNameOf(id.address));
         }
+        if (id.address.property == Property::Multiples && take.changes(id.address.owner, Property::Multiples)) {
+            note(QString(changesTo) + "multiples", take.document().ownerNameOf(id.address));
+        }
         if (const PropertyInfo& info = infoOf(id.address.property); isLookProperty(info) && range.end > range.start) {
             // A little past each key, where any jump is over. Some formats are right only on whole frames.
             for (const double key : take.timingOf(id.address.owner, {info.id}).keys) {
@@ -321,6 +324,9 @@ void Losses::comparePoses(const Pose& pose, const Pose& other, const QString& pr
                     noteOnce(what,
                              look.material == noMaterial ? node.node->name : m_source.material(look.material).title());
                 }
+            }
+            if (node.values.flag(Property::SmearLength) && node.values.flag(Property::Multiples)) {
+                noteOnce("multiples", node.node->name);
             }
             if (infoOf(node.node->type).flat && node.values.flag(Property::Order)) {
                 noteOnce("stacking order", node.node->name);

@@ -36,7 +36,7 @@ std::vector<NodeId> ownersOf(const Node& node, const Mesh& mesh)
 }
 
 /// A limb is an open tube, so its volume is that of the cones from its middle to its triangles.
-void measure(BodyPart& part, std::span<const std::array<Vec3, 3>> triangles)
+void measure(SurfacePart& part, std::span<const std::array<Vec3, 3>> triangles)
 {
     Vec3 middle = Vec3::Zero();
     std::ranges::for_each(part.points, [&](const Vec3& point) { middle += point / double(part.points.size()); });
@@ -60,11 +60,11 @@ void measure(BodyPart& part, std::span<const std::array<Vec3, 3>> triangles)
 
 } // namespace
 
-std::map<NodeId, BodyPart> bodyPartsOf(const Pose& rest, NodeId top)
+std::map<NodeId, SurfacePart> bodyPartsOf(const Pose& rest, NodeId top)
 {
     const std::vector<NodeId> branch = rest.document->branches({&top, 1});
     const auto isWithin = [&](NodeId id) { return std::ranges::binary_search(branch, id); };
-    std::map<NodeId, BodyPart> parts;
+    std::map<NodeId, SurfacePart> parts;
     std::map<NodeId, std::vector<std::array<Vec3, 3>>> triangles;
     for (const NodePose& node : rest.nodes) {
         const Node& own = *node.node;

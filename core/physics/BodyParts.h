@@ -5,7 +5,7 @@
 namespace keyarc {
 
 /// The part of a body's surface that moves with one node, as it is in the rest pose.
-struct BodyPart {
+struct SurfacePart {
     std::vector<Vec3> points; ///< Its vertices, in world space.
     double volume = 0;        ///< In cubic units. A surface that encloses nothing counts as a thin sheet.
     Vec3 centre = Vec3::Zero();
@@ -13,7 +13,7 @@ struct BodyPart {
 };
 
 /// The parts of the branch below `top`, by node. A skinned vertex belongs to the joint that weighs most on it.
-[[nodiscard]] std::map<NodeId, BodyPart> bodyPartsOf(const Pose& rest, NodeId top);
+[[nodiscard]] std::map<NodeId, SurfacePart> bodyPartsOf(const Pose& rest, NodeId top);
 
 /// The pose that the document's own values give, with no clip, constraints or physics.
 [[nodiscard]] Pose storedPose(const Document& document);

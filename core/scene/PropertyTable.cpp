@@ -479,7 +479,7 @@ std::vector<PropertyInfo> makeTable()
          .help = "Show the branch's centre of mass and its support, and mark its impossible frames", .type = T::Flag,
          .defaults = {0}, .keyable = false, .applies = names<P::WeightShown>},
         {.id = P::SmearLength, .name = "smear.length", .label = "Length", .topic = Topic::Smear,
-         .help = "How far back in time the smear and the multiples reach", .defaults = {0}, .minimum = 0,
+         .help = "The time that the stretch spans, and then the multiples", .defaults = {0}, .minimum = 0,
          .maximum = 100, .unit = " frames", .step = 0.02, .keyable = false, .applies = smears},
         {.id = P::SmearSpeed, .name = "smear.speed", .label = "From speed", .topic = Topic::Smear,
          .help = "Slower parts are left alone. The effect is full at twice this speed", .defaults = {3}, .minimum = 0,

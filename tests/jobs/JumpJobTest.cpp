@@ -6,6 +6,8 @@
 #include "widgets/timeline/Scrubber.h"
 #include "widgets/viewport/tools/ApexDrag.h"
 
+#include <QDialog>
+
 using namespace keyarc;
 using namespace keyarc::test;
 

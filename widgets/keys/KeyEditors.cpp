@@ -196,18 +196,17 @@ QWidget* KeyEditors::makeCurvePanel()
     addMenuButton(*bar, makeMenu(m_commands, "Key/Easing"), "Ease");
     addButtons(*bar, m_commands,
                {"", "tangent.auto", "tangent.catmullRom", "tangent.tcb", "tangent.flat", "tangent.linear",
-                "tangent.contact", "tangent.free", "tangent.broken", "tangent.weighted", ""});
+                "tangent.contact", "tangent.free", "tangent.broken", "tangent.weighted"});
     addTcbSliders(*bar, m_editor);
     bar->addSeparator();
     addFrameField(*bar, m_editor);
     addValueField(*bar, m_editor, m_channels, *m_curves);
-    bar->addSeparator();
     bar->addWidget(new TweenSlider(m_editor));
     bar->addWidget(new ValueSlider(m_editor));
     addStretch(*bar);
     addButtons(*bar, m_commands,
-               {"curves.normalised", "curves.velocity", "curves.acceleration", "keys.scaleBox", "",
-                "curves.frameSelected", "curves.frameAll"});
+               {"curves.normalised", "curves.velocity", "curves.acceleration", "keys.scaleBox", "curves.frameSelected",
+                "curves.frameAll"});
     QLineEdit* filter = makeFilter("Filter curves", filterHelp);
     connect(filter, &QLineEdit::textChanged, &m_channels, &Channels::setFilter);
     return makePanel(m_commands, bar, filter, new ChannelTree(m_editor, m_channels), m_curves);

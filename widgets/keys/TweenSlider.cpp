@@ -61,7 +61,7 @@ TweenSlider::TweenSlider(SceneEditor& editor)
     setAccessibleName("Tween");
     setToolTip("<nobr><b>Tween</b></nobr><br>Click or drag to key a breakdown between the previous pose (left mark) "
                "and the next (right mark)");
-    setFixedSize(152, 22);
+    setFixedSize(140, 22);
     const auto rest = [this] {
         setEnabled(!m_editor.selection().nodes.empty());
         if (!activeDrag() && std::exchange(m_amount, {})) {

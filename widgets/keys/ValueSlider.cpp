@@ -58,7 +58,7 @@ ValueSlider::ValueSlider(SceneEditor& editor)
     : m_editor(editor)
 {
     setAccessibleName("Key slider");
-    setFixedSize(122, 22);
+    setFixedSize(112, 22);
     choose(0);
     connect(this, &DragSurface::menuRequested, this, &ValueSlider::showChoices);
 }

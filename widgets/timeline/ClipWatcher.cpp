@@ -19,7 +19,8 @@ void ClipWatcher::work()
 {
     if (!m_reach) {
         m_weight.reset();
-        if ((m_scales = shownScales(m_editor.document(), m_scales))) {
+        m_scales = shownScales(m_editor.document(), m_scales);
+        if (m_scales) {
             m_weight.emplace(m_scales, m_editor.document(), m_editor.clipIndex());
         }
     }

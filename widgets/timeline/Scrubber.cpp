@@ -120,7 +120,7 @@ void Scrubber::paintWeight(QPainter& painter) const
         painter.fillRect(seen,
                          QBrush(colors::faded(colors::changed, 0.6),
                                 mark.kind == WeightMark::Hangs ? Qt::Dense6Pattern : Qt::FDiagPattern));
-        painter.fillRect(seen.adjusted(0, 0, 0, 2 - seen.height()), colors::changed);
+        painter.fillRect(seen.adjusted(0, 0, 0, 4 - seen.height()), colors::changed);
     }
 }
 
@@ -177,8 +177,8 @@ void Scrubber::paintContent(QPainter& painter)
         painter.drawText(soundLane().adjusted(0, 0, -6, 0), Qt::AlignRight | Qt::AlignTop | Qt::TextSingleLine,
                          clip.sound->name.left(60));
     }
-    paintWeight(painter);
     paintReach(painter);
+    paintWeight(painter);
     cutLane().paint(painter);
     paintCustomGhosts(painter);
     const bool selection = !editor().selection().nodes.empty();

@@ -386,10 +386,7 @@ QString Viewport::idleHint() const
     if (const auto& rigging = m_editor.pose().of(nodes.back()).rigging; rigging && rigging->solved >= 1) {
         return "IK poses this joint: move its target or its pole, or switch it to FK   ·   " + navigation;
     }
-    if (const int flight = flightAt(m_editor.document(), m_editor.clip(), nodes, m_editor.frame()); flight >= 0
-        && m_editor.clip().flights[flight].node == nodes.back()
-        && m_editor.frame() > m_editor.clip().flights[flight].start
-        && m_editor.frame() < m_editor.clip().flights[flight].end) {
+    if (isPlacedByFlight(m_editor.document(), m_editor.clip(), nodes.back(), m_editor.frame())) {
         return "A flight carries this node: drag its apex, or pose its take-off or its landing   ·   " + navigation;
     }
     const QString handles = tool.verb ? QString("Drag a handle or the node: %1   ·   ").arg(tool.verb) : QString();

@@ -253,7 +253,7 @@ void ViewportPanel::addModalCommands()
 
 void ViewportPanel::addPolishCommands()
 {
-    const auto place = [this](std::optional<Vec3> point) {
+    const auto place = [this](const std::optional<Vec3>& point) {
         if (std::exchange(m_options.pivot, point) != point) {
             optionsChanged();
         }

@@ -56,7 +56,7 @@ int keyRecording(Document& document, const EditContext& context, NodeId node, co
             || (box.sizes()[address.index] < 1e-9 * allowed && !document.clips[context.clip]->animates(address))) {
             continue;
         }
-        clearRange(document, context, address, range);
+        clearRange(document, context, address, range, true);
         for (const SampleKnot& knot : knots) {
             setKey(document, {context.clip, range.start + knot.sample, true, context.layer}, address,
                    scalarValue(knot.value[address.index]));

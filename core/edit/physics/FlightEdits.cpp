@@ -135,6 +135,14 @@ int flightAt(const Document& document, const Clip& clip, std::span<const NodeId>
     return found;
 }
 
+bool isPlacedByFlight(const Document& document, const Clip& clip, NodeId node, double frame)
+{
+    const int index = flightAt(document, clip, {&node, 1}, frame);
+    const Flight* flight = index < 0 ? nullptr : &clip.flights[index];
+    const double own = flight ? frame - clip.roundsTo({flight->start, flight->end}, frame) * clip.period() : 0;
+    return flight && flight->node == node && flight->strength >= 1 && own > flight->start && own < flight->end;
+}
+
 FlightReport reportOn(const FlightPath& path)
 {
     const Flight& flight = path.flight();
@@ -150,6 +158,9 @@ FlightReport reportOn(const FlightPath& path)
             report.faults << QString("At %1 its velocity jumps by %2 m/s and %3°/s")
                                  .arg(where, formatNumber(speed, 2), formatNumber(turning, 0));
         }
+    }
+    if (!report.faults.isEmpty() && !path.problem().flier.props.empty()) {
+        report.faults << "To take that up, bend the knees more there, or change the ease";
     }
     if (const double left = path.solution().spin.leftOver * flight.strength; left >= 0.5) {
         report.faults

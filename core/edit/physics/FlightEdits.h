@@ -25,6 +25,9 @@ void retimeFlight(Document& document, int clip, int index, double duration);
 /// The flight of these nodes that holds or eases at the frame, or -1.
 [[nodiscard]] int flightAt(const Document& document, const Clip& clip, std::span<const NodeId> nodes, double frame);
 
+/// Whether the node is the top of a body that is in the air, so that moving it cannot move the body.
+[[nodiscard]] bool isPlacedByFlight(const Document& document, const Clip& clip, NodeId node, double frame);
+
 struct FlightReport {
     QString summary;    ///< Its frames and its height.
     QStringList faults; ///< The jumps in velocity that its eases leave, and the turn that no momentum explains.

@@ -46,10 +46,10 @@ Capsule capsuleRound(std::span<const Vec3> points, bool flat)
 std::map<NodeId, Capsule> fittedCapsules(const Pose& rest, NodeId top, const std::function<bool(NodeId)>& isFirm)
 {
     const Document& document = *rest.document;
-    std::map<NodeId, BodyPart> parts = bodyPartsOf(rest, top);
+    std::map<NodeId, SurfacePart> parts = bodyPartsOf(rest, top);
     std::erase_if(parts, [&](const auto& entry) { return !isFirm(entry.first); });
     double volume = 0;
-    std::ranges::for_each(parts | std::views::values, [&](const BodyPart& part) { volume += part.volume; });
+    std::ranges::for_each(parts | std::views::values, [&](const SurfacePart& part) { volume += part.volume; });
     std::map<NodeId, Capsule> capsules;
     for (const auto& [id, part] : parts) {
         if (part.volume > 0.008 * volume) {

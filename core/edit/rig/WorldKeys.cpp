@@ -2,6 +2,7 @@
 
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
+#include "core/base/Numbers.h"
 #include "core/edit/clips/TimeWarp.h"
 #include "core/edit/curves/CurveTools.h"
 #include "core/edit/keys/Setting.h"
@@ -11,6 +12,7 @@
 #include "core/eval/Excerpt.h"
 #include "core/eval/Looping.h"
 #include "core/eval/Track.h"
+#include "core/eval/physics/Flier.h"
 
 #include <ranges>
 
@@ -29,9 +31,19 @@ AddressValues valuesForWorld(const Document& document, const EditContext& near, 
     return values;
 }
 
-Evaluator evaluatorOf(const Document& document, int clip, std::vector<NodeId> nodes)
+Evaluator evaluatorOf(const Document& document, int clip, std::vector<NodeId> nodes, Secondary physics)
 {
-    return {excerpt(document, clip, std::move(nodes), Secondary::Flights), 0, Secondary::Flights};
+    return {excerpt(document, clip, std::move(nodes), physics), 0, physics};
+}
+
+/// Both ends, and the whole frames between.
+std::vector<double> framesWithin(const FrameRange& range)
+{
+    std::vector<double> frames{range.start};
+    while (frames.back() < range.end) {
+        frames.push_back(std::min(std::floor(frames.back()) + 1, range.end));
+    }
+    return frames;
 }
 
 Rigid worldOf(const Pose& pose, NodeId node)
@@ -41,7 +53,8 @@ Rigid worldOf(const Pose& pose, NodeId node)
 
 } // namespace
 
-void clearRange(Document& document, const EditContext& context, const Address& address, const FrameRange& range)
+void clearRange(Document& document, const EditContext& context, const Address& address, const FrameRange& range,
+                bool blendsOut)
 {
     const Shared<Clip> old = document.clips[context.clip];
     const ChannelId id = channelFor(*old, context.layer, address);
@@ -50,10 +63,13 @@ void clearRange(Document& document, const EditContext& context, const Address& a
     if (old->cycle && range.end - range.start + 2 > old->period()) {
         guards.clear();
     }
+    std::erase_if(guards, [&](double frame) {
+        return (!old->cycle && (frame < old->start || frame > old->end)) || (blendsOut && frame > range.end);
+    });
     for (const double frame : guards) {
         if (old->channel(id)) {
             insertKeys(document, context.clip, {&id, 1}, frame);
-        } else if (old->cycle || (frame >= old->start && frame <= old->end)) {
+        } else {
             setKey(document, {context.clip, frame, true, context.layer}, address,
                    playedValue(document, *old, address, frame));
         }
@@ -72,8 +88,8 @@ void clearRange(Document& document, const EditContext& context, const Address& a
     replaceKeys(document, context.clip, id, curve.keys.changed(inside, {&first, 1}));
 }
 
-int keyInWorld(Document& document, const EditContext& context, NodeId node, const FrameRange& range,
-               const std::function<Rigid(double)>& worldAt, Progress& progress, bool moves)
+void keyInWorld(Document& document, const EditContext& context, NodeId node, const FrameRange& range,
+                const WorldPath& path, Progress& progress)
 {
     requireEditable(document, context.clip, node);
     requireUnwarped(*document.clips[context.clip], node);
@@ -81,39 +97,53 @@ int keyInWorld(Document& document, const EditContext& context, NodeId node, cons
         throw Error(
             QString("The range must not end before it starts, or be longer than %1 frames").arg(limits::flightFrames));
     }
-    const Evaluator evaluator = evaluatorOf(document, context.clip, {node});
+    Evaluator evaluator = evaluatorOf(document, context.clip, {node}, path.physics);
     const Pose opening = evaluator.evaluate(range.start);
     EditContext at{context.clip, range.start, true, context.layer};
     std::vector<ChannelId> channels;
-    for (const Address& address : valuesForWorld(document, at, opening, node, {}, moves) | std::views::keys) {
+    for (const Address& address : valuesForWorld(document, at, opening, node, {}, path.moves) | std::views::keys) {
         if (!acceptsEdits(document, at, address)) {
             throw Error(document.titleOf(address) + " is muted, or outside its layer’s mask");
         }
         clearRange(document, at, address, range);
         channels.push_back(channelFor(*document.clips[context.clip], context.layer, address));
     }
-    for (double frame = range.start;; frame = std::min(std::floor(frame) + 1, range.end)) {
-        progress.report((frame - range.start) / (range.end - range.start + 1));
-        const AddressValues values =
-            valuesForWorld(document, at, evaluator.evaluate(frame), node, worldAt(frame), moves);
-        at.frame = frame;
-        std::ranges::for_each(values, [&](const auto& entry) { setKey(document, at, entry.first, entry.second); });
-        if (frame == range.end) {
-            break;
+    const double tolerance = 2e-4 / document.unit();
+    const std::vector<double> frames = framesWithin(range);
+    // A body in flight gives way to the new keys, so they are set again until that has settled.
+    for (double missed = HUGE_VAL; missed > tolerance;) {
+        at.frame = range.start;
+        for (const double frame : frames) {
+            progress.report((frame - range.start) / (range.end - range.start + 1));
+            const AddressValues values =
+                valuesForWorld(document, at, evaluator.evaluate(frame), node, path.at(frame), path.moves);
+            at.frame = frame;
+            std::ranges::for_each(values, [&](const auto& entry) { setKey(document, at, entry.first, entry.second); });
+        }
+        evaluator = evaluatorOf(document, context.clip, {node}, path.physics);
+        const auto missAt = [&](double frame) {
+            return path.moves ? (evaluator.evaluate(frame).of(node).origin() - path.at(frame).place).norm() : 0;
+        };
+        const double worst = std::ranges::max(frames, {}, missAt);
+        if (const double before = std::exchange(missed, missAt(worst)); missed > std::max(0.8 * before, tolerance)) {
+            throw Error(QString("On frame %1 a flight, a plant or a constraint places “%2”, so its keys cannot")
+                            .arg(formatNumber(worst), document.node(node).name));
         }
     }
     KeySelection keys = keysBetween(*document.clips[context.clip], channels, range.start, range.end);
-    constexpr double metres = 2e-4;
     const double scale = std::max(opening.positionSpace(opening.of(node)).col(0).norm(), 1e-9);
-    reduceKeys(document, context.clip, keys, {0.02, metres / document.unit() / scale}, progress);
-    return static_cast<int>(countOf(keys));
+    reduceKeys(document, context.clip, keys, {0.02, tolerance / scale}, progress);
 }
 
-std::function<Rigid(double)> worldMotionOf(const Document& document, int clip, NodeId node)
+WorldPath worldPathOf(const Document& document, int clip, NodeId node, Secondary physics)
 {
-    return [node, evaluator = std::make_shared<Evaluator>(evaluatorOf(document, clip, {node}))](double frame) {
-        return worldOf(evaluator->evaluate(frame), node);
-    };
+    const auto evaluator = std::make_shared<Evaluator>(evaluatorOf(document, clip, {node}, physics));
+    return {[=](double frame) { return worldOf(evaluator->evaluate(frame), node); }, physics};
+}
+
+WorldPath stillAt(const Rigid& place)
+{
+    return {[place](double) { return place; }};
 }
 
 NodeId worldSpaceFor(Document& document, NodeId node)
@@ -135,7 +165,9 @@ void bakeIntoSpace(Document& document, const EditContext& context, NodeId node, 
                    Progress& progress)
 {
     const Shared<Clip> old = document.clips[context.clip];
-    const auto before = worldMotionOf(document, context.clip, node);
+    // What a flight moves itself must keep its keyed motion, or the flight would change.
+    const bool flown = flownNodesOf(document, *old).contains(node);
+    const WorldPath before = worldPathOf(document, context.clip, node, flown ? Secondary::Off : Secondary::Flights);
     const Address link{node, Property::ParentSource};
     const auto after = static_cast<NodeId>(std::lround(playedValue(document, *old, link, range.end).x()));
     const ChannelId switches{link};
@@ -154,7 +186,7 @@ void snapToSocket(Document& document, const EditContext& context, NodeId node, N
 {
     requireEditable(document, context.clip, node);
     changeParent(document, context, node, socket);
-    const Pose pose = evaluatorOf(document, context.clip, {node, socket}).evaluate(context.frame);
+    const Pose pose = evaluatorOf(document, context.clip, {node, socket}, Secondary::Flights).evaluate(context.frame);
     const ChannelId switches{{node, Property::ParentSource}};
     const std::vector<double> frames = keyFrames(*document.clips[context.clip], {&switches, 1});
     const auto next = std::ranges::upper_bound(frames, context.frame + frameTolerance);

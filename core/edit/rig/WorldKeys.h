@@ -7,16 +7,25 @@
 namespace keyarc {
 
 /// Removes a channel's keys from `range`, and keys what it plays on the frames just outside, so that whatever is then
-/// keyed within the range leaves the rest of the motion alone.
-void clearRange(Document& document, const EditContext& context, const Address& address, const FrameRange& range);
+/// keyed within the range leaves the rest of the motion alone. With `blendsOut`, the curve instead runs on from the
+/// range to its next key.
+void clearRange(Document& document, const EditContext& context, const Address& address, const FrameRange& range,
+                bool blendsOut = false);
 
-/// Keys the node over the range so that it is where `worldAt` says, on every whole frame and at both ends. It keeps as
-/// few keys as will do, and the motion outside the range. Returns how many keys the range has.
-int keyInWorld(Document& document, const EditContext& context, NodeId node, const FrameRange& range,
-               const std::function<Rigid(double frame)>& worldAt, Progress& progress, bool moves = true);
+/// Where a node is, or should be, in the world on each frame.
+struct WorldPath {
+    std::function<Rigid(double frame)> at;
+    Secondary physics = Secondary::Flights; ///< Whether that is with the clip's flights.
+    bool moves = true;                      ///< Otherwise only its turn counts.
+};
 
-/// Where the node is in the world on any frame, as the document stands now, with its flights.
-[[nodiscard]] std::function<Rigid(double frame)> worldMotionOf(const Document& document, int clip, NodeId node);
+[[nodiscard]] WorldPath worldPathOf(const Document& document, int clip, NodeId node, Secondary physics);
+[[nodiscard]] WorldPath stillAt(const Rigid& place);
+
+/// Keys the node over the range so that it follows the path, on every whole frame and at both ends. It keeps as few
+/// keys as will do, and the keyed motion outside the range. Throws Error if something else places the node there.
+void keyInWorld(Document& document, const EditContext& context, NodeId node, const FrameRange& range,
+                const WorldPath& path, Progress& progress);
 
 /// What a parent constraint must name for the node to stay still in the world. That is noNode if it has no parent, and
 /// otherwise an empty that never moves, which is added if there is none.

@@ -106,8 +106,11 @@ void applySmear(const Pose& pose, const NodePose& node, Surface& surface)
     Eigen::VectorXd haste;
     for (int index = 1; index <= pieces; ++index) {
         path[index] = surfaceBefore(pose, node, index * piece).worldPositions();
-        if (path[index].cols() != path[0].cols()
-            || (index == 1 && (haste = hasteOf(pose, node, path[1], path[0], piece)).isZero(0))) {
+        if (path[index].cols() != path[0].cols()) {
+            return;
+        }
+        haste = index == 1 ? hasteOf(pose, node, path[1], path[0], piece) : haste;
+        if (haste.isZero(0)) {
             return;
         }
     }
@@ -172,10 +175,13 @@ std::vector<Multiple> multiplesOf(const Pose& pose, const NodePose& node)
     const int count =
         pose.past && node.values.flag(Property::SmearLength) ? node.values.choice<int>(Property::Multiples) : 0;
     std::vector<Multiple> multiples;
-    Eigen::Matrix3Xd later = count > 0 ? surfaceBefore(pose, node, 0).worldPositions() : Eigen::Matrix3Xd();
+    // They follow behind the stretch, which would hide them.
+    const double stretch =
+        count > 0 ? node.values.number(Property::SmearAmount) * node.values.number(Property::SmearLength) : 0;
+    Eigen::Matrix3Xd later = count > 0 ? surfaceBefore(pose, node, stretch).worldPositions() : Eigen::Matrix3Xd();
     for (int copy = 1; copy <= count && later.cols() > 0; ++copy) {
         const double gap = node.values.number(Property::SmearLength) / count;
-        const Surface surface = surfaceBefore(pose, node, copy * gap);
+        const Surface surface = surfaceBefore(pose, node, stretch + copy * gap);
         Eigen::Matrix3Xd places = surface.worldPositions();
         if (places.cols() != later.cols()) {
             break;

@@ -3,8 +3,8 @@
 namespace keyarc {
 namespace {
 
-// A bone is pushed this fraction of a radius past a capsule, so that a few pushes get it quite clear.
-constexpr double skin = 2e-3;
+// A bone is turned this many radians further than it must be, so that a few pushes get it quite clear of a capsule.
+constexpr double skin = 2e-4;
 
 } // namespace
 
@@ -40,19 +40,31 @@ Vec3 BoneRoom::acrossOf(const Vec3& direction) const
     return m_flat ? Vec3(Vec3::UnitZ().cross(direction)) : direction.unitOrthogonal();
 }
 
-bool BoneRoom::leaveCone(Vec3& direction, const Vec3& axis, double cosine) const
+bool BoneRoom::leave(Vec3& direction, const Cone& cone, Cone& last) const
 {
-    const double along = direction.dot(axis);
-    if (along <= cosine + 1e-12) {
+    if (!cone.holds(direction)) {
         return false;
     }
-    const Vec3 aside = direction - along * axis;
-    direction =
-        cosine * axis + std::sqrt(1 - cosine * cosine) * (aside.norm() > 1e-9 ? aside.normalized() : acrossOf(axis));
+    const Vec3 aside = direction - direction.dot(cone.axis) * cone.axis;
+    direction = cone.cosine * cone.axis
+        + std::sqrt(1 - cone.cosine * cone.cosine) * (aside.norm() > 1e-9 ? aside.normalized() : acrossOf(cone.axis));
+    // In the crease between two cones it would only creep from one to the other, so it goes to where their rims cross.
+    if (const Vec3 normal = cone.axis.cross(last.axis);
+        !m_flat && last.holds(direction) && normal.squaredNorm() > 1e-6) {
+        const double between = cone.axis.dot(last.axis);
+        const Vec3 middle =
+            ((cone.cosine - between * last.cosine) * cone.axis + (last.cosine - between * cone.cosine) * last.axis)
+            / normal.squaredNorm();
+        if (middle.squaredNorm() < 1) {
+            direction = middle
+                + std::copysign(std::sqrt(1 - middle.squaredNorm()), direction.dot(normal)) * normal.normalized();
+        }
+    }
+    last = cone;
     return true;
 }
 
-bool BoneRoom::pushOut(Vec3& direction) const
+bool BoneRoom::pushOut(Vec3& direction, Cone& last) const
 {
     bool pushed = false;
     for (const Capsule& capsule : m_capsules) {
@@ -63,14 +75,15 @@ bool BoneRoom::pushOut(Vec3& direction) const
         }
         // The bone leaves the ball about that point: along a tangent, or with its tip on the ball if it is too short.
         const double distance = (centre - m_origin).norm();
-        const double radius = capsule.radius * (1 + skin);
-        const double tangent = distance * distance - radius * radius;
-        const double cosine = tangent <= 0   ? -skin
-            : tangent <= m_length * m_length ? std::sqrt(tangent) / distance
-                                             : (tangent + m_length * m_length) / (2 * distance * m_length);
-        pushed = leaveCone(direction, (centre - m_origin) / distance, cosine) || pushed;
+        const double tangent = std::max(distance * distance - capsule.radius * capsule.radius, 0.0);
+        const double touching =
+            std::min(tangent <= m_length * m_length ? std::sqrt(tangent) / distance
+                                                    : (tangent + m_length * m_length) / (2 * distance * m_length),
+                     1.0);
+        const double cosine = touching - skin * std::sqrt(1 - touching * touching);
+        pushed = leave(direction, {(centre - m_origin) / distance, cosine}, last) || pushed;
     }
-    return leaveCone(direction, -Vec3::UnitY(), m_steepest) || pushed;
+    return leave(direction, {-Vec3::UnitY(), m_steepest}, last) || pushed;
 }
 
 Vec3 BoneRoom::searchRound(const Vec3& direction) const
@@ -83,7 +96,7 @@ Vec3 BoneRoom::searchRound(const Vec3& direction) const
         for (int spoke = 0; spoke < spokes; ++spoke) {
             Vec3 tried =
                 std::cos(angle) * direction + std::sin(angle) * (turnAbout(direction, 360.0 * spoke / spokes) * first);
-            if (!pushOut(tried) || !pushOut(tried)) {
+            if (Cone last; !pushOut(tried, last) || !pushOut(tried, last)) {
                 return tried;
             }
         }
@@ -93,9 +106,11 @@ Vec3 BoneRoom::searchRound(const Vec3& direction) const
 
 Vec3 BoneRoom::nearest(Vec3 direction) const
 {
-    leaveCone(direction, -m_keyed, -m_bone.leastCosine);
+    Cone last;
+    leave(direction, {-m_keyed, -m_bone.leastCosine}, last);
+    last = {};
     constexpr int mostPushes = 24;
-    for (int push = 0; m_bone.collides && pushOut(direction); ++push) {
+    for (int push = 0; m_bone.collides && pushOut(direction, last); ++push) {
         if (push == mostPushes) {
             return searchRound(direction);
         }

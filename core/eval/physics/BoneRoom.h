@@ -18,10 +18,18 @@ public:
     [[nodiscard]] Vec3 nearest(Vec3 direction) const;
 
 private:
-    /// Turns the direction out of each obstacle in turn. False if it was in none.
-    bool pushOut(Vec3& direction) const;
-    /// Turns the direction away from `axis`, if need be, until the cosine between them is at most `cosine`.
-    bool leaveCone(Vec3& direction, const Vec3& axis, double cosine) const;
+    /// The directions whose cosine with the unit `axis` is more than `cosine`. By default there are none.
+    struct Cone {
+        Vec3 axis = Vec3::UnitY();
+        double cosine = 1;
+
+        [[nodiscard]] bool holds(const Vec3& direction) const { return direction.dot(axis) > cosine + 1e-12; }
+    };
+
+    /// Turns the direction out of each obstacle in turn. False if it was in none. `last` is as below.
+    bool pushOut(Vec3& direction, Cone& last) const;
+    /// Turns the direction to the cone's rim, if it is inside. `last` is the cone that it left before, and is updated.
+    bool leave(Vec3& direction, const Cone& cone, Cone& last) const;
     [[nodiscard]] Vec3 acrossOf(const Vec3& direction) const;
     /// For a bone that is wedged between obstacles, tries ever wider rings of directions.
     [[nodiscard]] Vec3 searchRound(const Vec3& direction) const;

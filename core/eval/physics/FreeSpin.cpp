@@ -94,7 +94,7 @@ public:
             }
             for (;; damping *= 10) {
                 const Mat3 normal = slope.transpose() * slope + (pull + damping) * Mat3::Identity();
-                const Vec3 tried = guess - normal.inverse() * (slope.transpose() * miss + pull * (guess - m_likeliest));
+                Vec3 tried = guess - normal.inverse() * (slope.transpose() * miss + pull * (guess - m_likeliest));
                 if (damping > 100 || (tried - guess).norm() < 1e-10) {
                     return guess;
                 }

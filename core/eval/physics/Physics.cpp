@@ -5,6 +5,7 @@
 #include "core/eval/physics/Solutions.h"
 #include "core/eval/physics/SpringHistory.h"
 
+#include <numeric>
 #include <set>
 
 namespace keyarc {
@@ -42,13 +43,27 @@ Document keyedBody(const Document& document, int clip, const Flier& flier)
 
 } // namespace
 
-Physics::Physics(const Document& document, int clip, const PoseLayout& layout, Secondary secondary)
+Physics::Physics(const Document& document, int clip, const PoseLayout& layout, Secondary secondary,
+                 const Physics* whole)
     : m_document(document)
     , m_clip(clip)
     , m_layout(layout)
     , m_paths(document.clips[clip]->flights.size())
     , m_histories(secondary == Secondary::On ? layout.springs.size() : 0)
 {
+    for (std::size_t set = 0; set < m_histories.size(); ++set) {
+        const std::vector<NodeId> own = layout.springs[set].tops();
+        std::vector<int>& columns = m_columns.emplace_back(own.size());
+        std::iota(columns.begin(), columns.end(), 0);
+        for (std::size_t other = 0; whole && other < whole->m_histories.size(); ++other) {
+            if (const std::vector<NodeId> all = whole->m_layout.springs[other].tops();
+                std::ranges::count(all, own.front()) > 0) {
+                std::call_once(m_histories[set].once, [&] { m_histories[set].solution = whole->historyOf(other); });
+                std::ranges::transform(own, columns.begin(),
+                                       [&](NodeId id) { return int(std::ranges::find(all, id) - all.begin()); });
+            }
+        }
+    }
 }
 
 const FlightPath& Physics::pathOf(int index) const
@@ -66,7 +81,7 @@ const FlightPath& Physics::pathOf(int index) const
     return *path.solution;
 }
 
-const SpringHistory& Physics::historyOf(std::size_t set) const
+const std::shared_ptr<const SpringHistory>& Physics::historyOf(std::size_t set) const
 {
     Lazy<SpringHistory>& history = m_histories[set];
     std::call_once(history.once, [&] {
@@ -74,7 +89,7 @@ const SpringHistory& Physics::historyOf(std::size_t set) const
         history.solution = sharedSolution<SpringHistory>(
             SpringHistory::Problem{excerpt(m_document, m_clip, springs.sources(), Secondary::Flights), springs});
     });
-    return *history.solution;
+    return history.solution;
 }
 
 void Physics::fly(Pose& pose, const Flier& flier, const std::function<void(int)>& placeAgain) const
@@ -106,7 +121,8 @@ void Physics::apply(Pose& pose, const std::function<void(int)>& placeAgain) cons
     std::ranges::for_each(m_layout.fliers, [&](const Flier& flier) { fly(pose, flier, placeAgain); });
     for (std::size_t index = 0; index < m_histories.size(); ++index) {
         const SpringSet& set = m_layout.springs[index];
-        set.carriage.apply(pose, movesForLags(set, set.driveOf(pose), historyOf(index).lagsAt(pose.frame)), placeAgain);
+        const Eigen::Matrix3Xd lags = historyOf(index)->lagsAt(pose.frame)(Eigen::all, m_columns[index]);
+        set.carriage.apply(pose, movesForLags(set, set.driveOf(pose), lags), placeAgain);
     }
 }
 

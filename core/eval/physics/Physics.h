@@ -12,8 +12,9 @@ class SpringHistory;
 /// of it in world space, from a solution that is worked out when it is first needed.
 class Physics {
 public:
-    /// The document and the layout must outlive it.
-    Physics(const Document& document, int clip, const PoseLayout& layout, Secondary secondary);
+    /// The document and the layout must outlive it. If the document is an excerpt, `whole` may give the springs'
+    /// motion.
+    Physics(const Document& document, int clip, const PoseLayout& layout, Secondary secondary, const Physics* whole);
 
     /// `placeAgain` is for Carriage::apply().
     void apply(Pose& pose, const std::function<void(int)>& placeAgain) const;
@@ -28,13 +29,14 @@ private:
     };
 
     void fly(Pose& pose, const Flier& flier, const std::function<void(int)>& placeAgain) const;
-    [[nodiscard]] const SpringHistory& historyOf(std::size_t set) const;
+    [[nodiscard]] const std::shared_ptr<const SpringHistory>& historyOf(std::size_t set) const;
 
     const Document& m_document;
     int m_clip;
     const PoseLayout& m_layout;
     mutable std::vector<Lazy<FlightPath>> m_paths;
     mutable std::vector<Lazy<SpringHistory>> m_histories; ///< Empty without Secondary::On.
+    std::vector<std::vector<int>> m_columns;              ///< By set, where each of its joints stands in its history.
 };
 
 } // namespace keyarc

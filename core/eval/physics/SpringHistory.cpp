@@ -47,7 +47,7 @@ SpringHistory::SpringHistory(Problem problem)
 std::vector<SpringSet::Drive> SpringHistory::drivesFrom(long long first, long long count) const
 {
     if (!m_keyed) {
-        m_keyed.emplace(m_problem.part, 0, Secondary::Flights);
+        m_keyed = std::make_unique<Evaluator>(m_problem.part, 0, Secondary::Flights);
     }
     std::vector<double> frames(count);
     for (long long index = 0; index < count; ++index) {
@@ -61,7 +61,7 @@ std::vector<SpringSet::Drive> SpringHistory::drivesFrom(long long first, long lo
 
 SpringSolver SpringHistory::solverFor(std::span<const SpringSet::Drive> drives) const
 {
-    const Evaluator& keyed = m_keyed.value();
+    const Evaluator& keyed = *m_keyed;
     return {m_problem.set, keyed.evaluate(keyed.clip().start), m_stepFrames / m_problem.part.fps, drives[0], drives[1]};
 }
 

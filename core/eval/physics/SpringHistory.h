@@ -44,7 +44,7 @@ private:
     long long m_blockSteps = 0;
     long long m_lapSteps = 0; ///< Zero unless it loops.
     mutable std::mutex m_mutex;
-    mutable std::optional<Evaluator> m_keyed;
+    mutable std::unique_ptr<const Evaluator> m_keyed;
     mutable std::map<long long, Run> m_runs; ///< By their first block.
     mutable std::vector<Eigen::Matrix3Xd> m_lap;
 };

@@ -1,6 +1,7 @@
 #include "core/edit/keys/Setting.h"
 #include "core/edit/physics/FlightEdits.h"
 #include "core/edit/physics/Throwing.h"
+#include "core/eval/rig/Character.h"
 #include "core/ops/subjects/PhysicsSubjects.h"
 #include "core/physics/Masses.h"
 
@@ -64,9 +65,17 @@ std::vector<FrameRange> keyedAirborne(const SceneEditor& editor, NodeId top, Pro
     std::erase_if(clip.flights, [&](const Flight& flight) { return flight.node == top; });
     const WeightScan scan = scanWeight(keyed, editor.clipIndex(), top, progress);
     std::vector<FrameRange> ranges = scan.airborne();
+    // A foot counts as down a little before it is, so a pose that is keyed on the next frame is the real contact.
+    const std::vector<double> poses = keyFrames(clip, channelsOf(clip, characterOf(keyed, clip, {&top, 1})));
+    const auto onPose = [&](double frame, double outward) {
+        return !std::ranges::binary_search(poses, frame) && std::ranges::binary_search(poses, frame + outward)
+            ? frame + outward
+            : frame;
+    };
     for (FrameRange& range : ranges) {
-        range = {clip.keyFrame({top, Property::Rotation}, range.start),
-                 clip.keyFrame({top, Property::Rotation}, range.end)};
+        const double landed = &range == ranges.data() ? -HUGE_VAL : (&range - 1)->end;
+        range = {std::max(onPose(clip.keyFrame({top, Property::Rotation}, range.start), -1), landed),
+                 onPose(clip.keyFrame({top, Property::Rotation}, range.end), 1)};
     }
     std::erase_if(ranges, [](const FrameRange& range) {
         return range.end <= range.start || range.end - range.start > limits::flightFrames;
@@ -80,6 +89,10 @@ void proposeFlight(const Query& query, Form& form)
     const Flight usual = usualFlight(editor);
     proposeRange(query, form);
     proposeSettings(usual, form);
+    const QString help = form.help;
+    if (!editor.clip().preview && !query.has("start")) {
+        form.help += " The body is not clear of the floor at the playhead, so these frames are only a guess.";
+    }
     Progress progress;
     for (const FrameRange& range : editor.clip().preview || query.has("start")
              ? std::vector<FrameRange>()
@@ -87,6 +100,7 @@ void proposeFlight(const Query& query, Form& form)
         if (range.start <= editor.frame() && editor.frame() <= range.end) {
             form["start"].value = range.start;
             form["end"].value = range.end;
+            form.help = help;
         }
     }
 }
@@ -152,6 +166,10 @@ void throwSelection(Call& call)
                  {velocity, call.number("bounce") / 100, call.number("carry") / 100, call.flag("roll")}, call.progress);
     call.report = QString("It touches the floor %1, and stops on frame %2")
                       .arg(counted(thrown.contacts, "time"), formatNumber(thrown.end));
+    if (thrown.lifted > 1e-6) {
+        call.report +=
+            QString(". It began %1 units below the floor, and was lifted onto it").arg(formatNumber(thrown.lifted));
+    }
 }
 
 } // namespace

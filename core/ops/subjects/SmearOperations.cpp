@@ -25,12 +25,15 @@ void smearSelection(Call& call)
     const std::vector<NodeId> meshes = smearable(call.editor);
     for (const NodeId id : meshes) {
         PropertyValues& values = call.document.editNode(id).values;
+        // The other clips are left as they are, which is without a smear if there was none.
+        values.setNumber(Property::SmearAmount,
+                         values.flag(Property::SmearLength) ? values.number(Property::SmearAmount) : 0);
         values.setNumber(Property::SmearLength, call.number("length"));
         values.setNumber(Property::SmearSpeed, call.number("speed"));
-        values.setNumber(Property::SmearAmount, call.flag("stretch") ? 1 : 0);
-        values.setNumber(Property::Multiples, call.integer("multiples"));
+        storeForClip(call.document, call.clip, {id, Property::SmearAmount}, scalarValue(call.flag("stretch") ? 1 : 0));
+        storeForClip(call.document, call.clip, {id, Property::Multiples}, scalarValue(call.integer("multiples")));
     }
-    call.report = QString("Parts faster than %1 m/s smear, on %2")
+    call.report = QString("Parts faster than %1 m/s smear in this clip, on %2")
                       .arg(formatNumber(call.number("speed")),
                            meshes.size() == 1 ? "1 mesh" : QString("%1 meshes").arg(meshes.size()));
 }

@@ -1,4 +1,5 @@
 #include "core/edit/nodes/Transforming.h"
+#include "core/edit/physics/FlightEdits.h"
 #include "core/edit/rig/ConstraintEdits.h"
 #include "core/edit/rig/Planting.h"
 #include "core/edit/rig/WorldKeys.h"
@@ -83,13 +84,25 @@ void pinSelection(Call& call)
     for (const NodeId node : selectedHandles(call)) {
         const std::vector<Limb> limbs = limbsOf(call.document, call.currentClip());
         const auto limb = std::ranges::find(limbs, node, &Limb::target);
-        if (limb != limbs.end() || endsLimb(call.document, call.currentClip(), node)) {
+        const bool jointed = limb != limbs.end() || endsLimb(call.document, call.currentClip(), node);
+        // A flight takes a plant along with it.
+        const bool flies = std::ranges::any_of(call.currentClip().flights, [&](const Flight& flight) {
+            return flight.start < range.end && flight.end > range.start
+                && isFlownBy(call.document, call.currentClip(), flight, {&node, 1});
+        });
+        const bool inIk = limb != limbs.end() && handleOf(call.editor.pose(), limb->tip, false) == node;
+        if (flies && !inIk && jointed) {
+            throw Error(
+                QString("To pin “%1” during a flight, its limb must be in IK").arg(call.document.node(node).name));
+        }
+        if (!flies && jointed) {
             plantFoot(call.document, call.clip, {limb != limbs.end() ? limb->tip : node, range.start, range.end},
                       call.context.stepped);
             planted = true;
         } else {
-            const Rigid place = worldMotionOf(call.document, call.clip, node)(range.start);
-            keyInWorld(call.document, call.context, node, range, [&](double) { return place; }, call.progress);
+            keyInWorld(call.document, call.context, node, range,
+                       stillAt(worldPathOf(call.document, call.clip, node, Secondary::Flights).at(range.start)),
+                       call.progress);
         }
     }
     call.report = QString("Pinned from frame %1 to %2%3")
@@ -118,9 +131,8 @@ void pasteWorlds(Call& call)
         if (copied == worlds.end()) {
             throw Error(QString("Several transforms were copied, and none is that of “%1”").arg(name));
         }
-        keyInWorld(
-            call.document, call.context, node, givenRange(call), [&](double) { return rigidOf(copied->second); },
-            call.progress);
+        keyInWorld(call.document, call.context, node, givenRange(call), stillAt(rigidOf(copied->second)),
+                   call.progress);
     }
     call.report =
         QString("Pasted from frame %1 to %2").arg(formatNumber(call.number("start")), formatNumber(call.number("end")));
@@ -148,7 +160,7 @@ void declareSpaces(OperationTable& table)
          .parameters = {parameter::choice(
                             "space", "Space", {}, {"world", "root", "chest", "own", "target"},
                             {"World", "Character’s root", "Chest", "Its own parent", "Last selected node"}),
-                        start, parameter::flag("bake", "Bake over a range"), parameter::frame("end", "Bake to")},
+                        start, parameter::flag("bake", "Bake over a range"), parameter::frame("end", "To, if baked")},
          .needs = need::nodes(),
          .propose =
              [](const Query& query, Form& form) {

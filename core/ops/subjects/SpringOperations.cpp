@@ -3,6 +3,7 @@
 #include "core/eval/rig/Character.h"
 #include "core/ops/subjects/PhysicsSubjects.h"
 #include "core/physics/Masses.h"
+#include "core/sequence/StripSource.h"
 
 #include <ranges>
 
@@ -55,6 +56,9 @@ void springSelection(Call& call)
     if (const NodeId body = bodyBehind(call.document, call.currentClip(), call.selection.active()); call.flag("collide")
         && body != noNode && std::ranges::none_of(call.document.branches({&body, 1}), hasCollider)) {
         call.report += ", and " + counted(fitColliders(call.document, body), "collider") + " on the body";
+    }
+    if (!call.currentClip().cycle && playsAsLoop(call.document, call.clip)) {
+        call.report += ". For them to loop in this clip, make it a cycle in Time ▸ Clip";
     }
     if (call.number("gravity") > 0) {
         call.report += suitGravity(call.document, selectedBody(call.state));

@@ -35,7 +35,7 @@ void showWeight(Call& call)
     }
     if (top != noNode) {
         call.report =
-            QString("“%1” weighs %2 kg")
+            QString("The body of “%1” weighs %2 kg")
                 .arg(call.document.node(top).name, formatNumber(Scales(call.document, top).body().kilograms(), 1));
         call.report += suitGravity(call.document, top);
     }
@@ -94,7 +94,8 @@ QString suitGravity(Document& document, NodeId top)
     }
     document.scene.setNumber(Property::Gravity, std::round(gravityOf(document.scene) / *unit));
     return QString(". The scene’s unit is a metre, which makes “%1” a giant, so gravity is taken as %2 units a second "
-                   "squared, as if a unit were %3 m")
+                   "squared, as if a unit were %3 m. "
+                   "Set that as its Unit to make wind and other speeds life-size too")
         .arg(document.node(top).name, formatNumber(gravityOf(document.scene)), formatNumber(*unit, 3));
 }
 

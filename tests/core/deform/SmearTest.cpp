@@ -88,7 +88,7 @@ private slots:
         // As the arms swing back, they are fast and the legs are not.
         Scripted editor(acrobat());
         selectNamed(editor, {"Acrobat"});
-        editor.run("smear.add", {{"multiples", 1}, {"length", 1}, {"speed", 3}});
+        editor.run("smear.add", {{"multiples", 1}, {"stretch", false}, {"length", 1}, {"speed", 3}});
         const Pose swing = editor.evaluator().evaluate(8);
         const NodePose& body = swing.of(idOf(editor.document(), "Acrobat"));
         const Surface part = multiplesOf(swing, body).at(0).surface;
@@ -97,13 +97,25 @@ private slots:
         QVERIFY(multiplesOf(still, still.of(body.node->id)).empty());
     }
 
+    void itIsAddedToOneClip()
+    {
+        Scripted editor(dash(R"("opacity": 1)", "sphere"));
+        editor.run("clip.duplicate");
+        selectNamed(editor, {"n"});
+        editor.run("smear.add");
+        QVERIFY(vertexBounds(editor.evaluator().evaluate(10)).sizes().x() > 1.5);
+        COMPARE_NEAR(boxOf(editor.document(), 10).sizes().x(), 1, 1e-5);
+    }
+
     void itExportsAsMorphTargets()
     {
-        Document document = dash(R"("smear": {"length": 2})", "sphere");
+        Document document = dash(R"("smear": {"length": 2}, "multiples": {"count": 1})", "sphere");
         document.clips[0].edit().channels.at(xChannel).curve = curveOf({{0, 0}, {12, 6}});
         const QTemporaryDir folder;
         Progress unwatched;
-        QVERIFY(exportFile(document, folder.filePath("smear.glb"), {}, unwatched).passes());
+        const ExportReport report = exportFile(document, folder.filePath("smear.glb"), {}, unwatched);
+        QVERIFY(report.passes());
+        VERIFY_CONTAINS(report.lost.join(' ').toLower(), "multiples");
         const Document written = loadFile(folder.filePath("smear.glb")).document;
         QVERIFY(!written.findByName("n")->mesh->morphs.empty());
         for (const double frame : {0.0, 2.5, 6.0}) {

@@ -116,6 +116,45 @@ private slots:
         COMPARE_NEAR(placeAt(editor.clip().end - 0.01), placeAt(editor.clip().end), 1e-5);
     }
 
+    void aBoxTumblesClearOfTheFloorAndLandsFlat()
+    {
+        Scripted editor(sceneOf(R"("nodes": [{"id": "n", "type": "cube", "position": [0, 2, 0]}])"));
+        selectNamed(editor, {"n"});
+        editor.run("motion.throw");
+        for (int frame = 1; frame <= editor.clip().end; ++frame) {
+            QVERIFY(verticesOf(editor.document(), "n", frame).row(1).minCoeff() > -0.03);
+        }
+        const double turned = playedCurve(editor.clip(), {{1, Property::Rotation, 2}}).keys.all().back().value.x();
+        QVERIFY(turned < 0);
+        COMPARE_NEAR(std::remainder(turned, 90), 0, 1e-9);
+    }
+
+    void aHeldPropIsLetGoEvenInMidAir()
+    {
+        Scripted editor(acrobat());
+        editor.run("add.sphere", {{"name", "Ball"}});
+        selectNamed(editor, {"Ball", "Hand R"});
+        editor.run("space.snap");
+        editor.setFrame(23);
+        const Vec3 hand = shownWorld(editor, "Hand R", 23).translation();
+        editor.run("motion.throw");
+        const auto placeAt = [&](double frame) { return shownWorld(editor, "Ball", frame).translation().eval(); };
+        COMPARE_NEAR(placeAt(23), hand, 1e-6);
+        COMPARE_NEAR(placeAt(35).x() - hand.x(), 1, 1e-3);
+        QVERIFY(strayFromFreeFall(placeAt, {23, 30}, 24) < 0.05);
+        COMPARE_NEAR(placeAt(editor.clip().end).tail<2>(), Vec2(0.5, hand.z()), 0.01);
+    }
+
+    void aRecordingRunsOnToTheNextKey()
+    {
+        Scripted editor(sceneWith(curveOf({{0, 0}, {40, 0}})));
+        selectNamed(editor, {"n"});
+        editor.run("motion.record",
+                   {{"frames", numberList(std::array{0.0, 10.0})},
+                    {"places", numberList(std::array{0.0, 0.0, 0.0, 5.0, 0.0, 0.0})}});
+        QCOMPARE(framesOf(editor.document()), (std::vector<double>{0, 10, 40}));
+    }
+
     void aThrowKeepsTheKeysBeforeIt()
     {
         Document before = ball();

@@ -125,6 +125,27 @@ private slots:
         COMPARE_NEAR(forearm(65), forearm(0), 1e-9);
     }
 
+    void aFlightIsAllowedForOrNamed()
+    {
+        Scripted editor(acrobat());
+        selectNamed(editor, {"Hand L"});
+        VERIFY_CONTAINS(errorOf([&] { return editor.run("space.pin", {{"start", 24}, {"end", 26}}); }),
+                        "must be in IK");
+        editor.run("ik.add");
+        const Document before = editor.document();
+        selectNamed(editor, {"Hand L"});
+        editor.run("space.switch", {{"space", "chest"}, {"bake", true}, {"start", 10}, {"end", 40}});
+        QVERIFY(farthestFrom(editor, "Hand L target", 0, 50,
+                             [&](double frame) { return worldOf(before, "Hand L target", frame); })
+                < 0.03);
+
+        const Vec3 place = shownWorld(editor, "Hand L target", 33).translation();
+        editor.run("space.pin", {{"start", 33}, {"end", 35}});
+        COMPARE_NEAR(shownWorld(editor, "Hand L target", 35).translation(), place, 1e-3);
+        selectNamed(editor, {"Hips"});
+        VERIFY_CONTAINS(errorOf([&] { return editor.run("space.pin", {{"start", 20}, {"end", 24}}); }), "a flight");
+    }
+
     void aWorldTransformIsPastedOverARange()
     {
         const Document before = waiter();

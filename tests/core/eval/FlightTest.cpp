@@ -336,10 +336,18 @@ private slots:
         Scripted editor(acrobat());
         editor.run("clip.range", {{"start", 12}, {"end", 24}});
         editor.run("scene.convertUnits", {{"unit", unit}});
+        // Scales that are a hair from uniform, as in many files, must not add nodes to the skeleton.
+        editor.edit("Scale", [](EditorState& state, const EditContext&) {
+            for (const QString name : {"Thigh L", "Chest"}) {
+                state.document.editNode(idOf(state.document, name))
+                    .values.setVector(Property::Scale, {0.99998, 1, 0.99994});
+            }
+        });
         const QTemporaryDir folder;
         Progress unwatched;
         QVERIFY(exportFile(editor.document(), folder.filePath("jump.glb"), {}, unwatched).passes());
         const Document written = loadFile(folder.filePath("jump.glb")).document;
+        QCOMPARE(written.nodes.size(), editor.document().nodes.size());
         for (const QString name : {"Head", "Toe L", "Cape M end"}) {
             for (const double frame : {14.3, 21.7}) {
                 COMPARE_NEAR(

@@ -189,6 +189,18 @@ private slots:
         COMPARE_NEAR(tipAt(16e6 + 3), tipAt(67), 1e-5);
     }
 
+    void aNarrowedEvaluatorSwingsItsChainAlike()
+    {
+        const Evaluator whole(acrobat(), 0);
+        const NodeId joint = idOf(whole.document(), "Cape R3");
+        const Evaluator part = whole.narrowedTo({joint});
+        QVERIFY(!part.document().findByName("Cape L1"));
+        for (const double frame : {8.4, 26.0, 41.7}) {
+            COMPARE_NEAR(part.evaluate(frame).of(joint).world.matrix(), whole.evaluate(frame).of(joint).world.matrix(),
+                         1e-12);
+        }
+    }
+
     void theOperationFallsOffDownTheChainAndServesEveryClip()
     {
         Scripted editor(acrobat());

@@ -4,6 +4,7 @@
 #include "core/base/Numbers.h"
 #include "core/edit/clips/GhostEdits.h"
 #include "core/edit/nodes/Transforming.h"
+#include "core/edit/physics/FlightEdits.h"
 #include "core/edit/rig/Pulling.h"
 #include "core/edit/rig/RestPose.h"
 #include "core/eval/surface/Surface.h"
@@ -77,6 +78,10 @@ public:
         }
         if (held) {
             emit editor().warned("Nothing changed: the selection has locked or muted channels");
+        } else if (m_start.options.tool == &moveTool && !m_nodes.empty()
+                   && isPlacedByFlight(editor().document(), editor().clip(), m_nodes.back(), m_pose.frame)) {
+            emit editor().warned(
+                "A flight places this body, so only its pose changed. To raise it, drag the flight’s apex");
         } else if (firstShape) {
             explainKeysEitherSide();
         }
