@@ -155,6 +155,31 @@ private slots:
         QTRY_VERIFY(timeline.weightMarks().empty());
     }
 
+    void draggingTheLandingsGhostMovesAFlatFlightAndItsTailAtOnce()
+    {
+        openScene(
+            R"("space": "2d", "ghosts": {"before": 0, "after": 1, "step": 6}, "nodes": [{"id": "n", "type": "rectangle"},
+            {"id": "tail", "type": "rectangle", "parent": "n", "position": [-0.5, 0, 0], "size": [0.8, 0.1, 1], "pivot": [0.4, 0, 0]}],
+            "clips": [{"start": 0, "end": 24, "channels": [{"node": "n", "property": "position.x", "keys": [{"frame": 0, "value": -3}, {"frame": 12, "value": 3}]},
+            {"node": "n", "property": "position.y", "keys": [{"frame": 0, "value": 1}, {"frame": 12, "value": 1}]}]}])");
+        select({"tail"});
+        useTool("spring.add");
+        select({"n"});
+        useTool("flight.add", {{"Take-off", "0"}, {"Landing", "12"}});
+        editor().setFrame(6);
+        choose("view.ghosts");
+        view().navigate([&](Navigator& eye) { eye.frame({Vec3(-4, -1, 0), Vec3(4, 4, 0)}, view().extent()); });
+        settle();
+        const Affine body = posed("n").world;
+        const Mat3 tail = posed("tail").world.linear();
+        hold(view(), {pixelOf({3.2, 1.2, 0}), pixelOf({3.2, 1.7, 0}), pixelOf({3.2, 2.2, 0})});
+        QVERIFY(editor().inGesture());
+        COMPARE_NEAR(posed("n").origin() - body.translation(), Vec3(0, 0.5, 0), 0.03);
+        QVERIFY(!posed("tail").world.linear().isApprox(tail, 1e-4));
+        COMPARE_NEAR(posed("tail").world.linear().col(2), Vec3::UnitZ(), 1e-9);
+        release(view(), pixelOf({3.2, 2.2, 0}));
+    }
+
     void draggingATrailMovesTheFlightAndTheCapeAtOnce()
     {
         choose("file.example.somersault");
