@@ -167,7 +167,7 @@ private slots:
         select({"n"});
         useTool("flight.add", {{"Take-off", "0"}, {"Landing", "12"}});
         editor().setFrame(6);
-        choose("view.ghosts");
+        clickButton("view.ghosts");
         view().navigate([&](Navigator& eye) { eye.frame({Vec3(-4, -1, 0), Vec3(4, 4, 0)}, view().extent()); });
         settle();
         const Affine body = posed("n").world;
