@@ -57,6 +57,7 @@ Scales::Scales(const Document& document, NodeId top)
                         .arg(document.node(top).name));
     }
     const Pose rest = storedPose(document);
+    m_scenery = std::make_unique<Scenery>(rest, top);
     for (const auto& [id, part] : bodyPartsOf(rest, top)) {
         m_outlines[id] = outermostOf(part.points);
     }
@@ -88,7 +89,7 @@ bool Scales::suits(const Document& document) const
 
 Document Scales::excerptOf(const Document& document, int clip) const
 {
-    std::vector<NodeId> nodes;
+    std::vector<NodeId> nodes = m_scenery->nodes();
     std::ranges::copy(m_outlines | std::views::keys, std::back_inserter(nodes));
     std::ranges::transform(m_body.masses, std::back_inserter(nodes), &Mass::node);
     return excerpt(document, clip, nodes, Secondary::Flights);
@@ -114,9 +115,11 @@ Balance Scales::balanceOf(const Pose& pose) const
     Balance balance{.centre = centreOfMass(pose, m_body), .level = HUGE_VAL};
     for (const auto& [planted, points] : grounds) {
         const double lowest = std::ranges::min(points, {}, [](const Vec3& point) { return point.y(); }).y();
-        const double ground = planted == noNode ? floor : std::max(lowest, floor);
-        for (const Vec3& point : points) {
-            if (point.y() <= ground + m_margin) {
+        const double level = planted == noNode ? floor : std::max(lowest, floor);
+        const auto raised = m_scenery->groundsOf(pose, points, m_margin);
+        for (std::size_t index = 0; index < points.size(); ++index) {
+            const Vec3& point = points[index];
+            if (const double ground = std::max(level, raised[index].value_or(level)); point.y() <= ground + m_margin) {
                 balance.support.emplace_back(point.x(), depth * point.z());
                 balance.level = std::min(balance.level, ground);
             }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/eval/Evaluator.h"
+#include "core/physics/Scenery.h"
 #include "core/scene/Body.h"
 
 namespace keyarc {
@@ -13,8 +14,8 @@ struct Balance {
     bool balanced = false;      ///< The centre is over the support, so the pose could be held.
 };
 
-/// A body, with the points of it that can touch the ground. They touch when they are at the floor or below it, and a
-/// planted foot or hand touches at any height.
+/// A body, with the points of it that can touch the ground. They touch when they are at the floor or below it, or on
+/// the scenery. A planted foot or hand touches anywhere.
 class Scales {
 public:
     /// Throws Error if the branch has no mass.
@@ -24,13 +25,14 @@ public:
     [[nodiscard]] const Body& body() const { return m_body; }
     /// Whether the document still has the nodes that this was made from.
     [[nodiscard]] bool suits(const Document& document) const;
-    /// An excerpt that poses the body, with its flights.
+    /// An excerpt that poses the body with its flights, and the scenery.
     [[nodiscard]] Document excerptOf(const Document& document, int clip) const;
     [[nodiscard]] Balance balanceOf(const Pose& pose) const;
 
 private:
     NodeId m_top;
     Body m_body;
+    std::unique_ptr<const Scenery> m_scenery;
     std::map<NodeId, std::vector<Vec3>> m_outlines; ///< The outermost points on each node, in its own space.
     double m_margin = 0;                            ///< A point that is this near the ground touches it.
 };

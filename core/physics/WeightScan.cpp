@@ -9,7 +9,7 @@ QString describe(const Document& document, const WeightMark& mark)
 {
     const QString frames = mark.frames.end > mark.frames.start
         ? QString("from frame %1 to %2").arg(formatNumber(mark.frames.start), formatNumber(mark.frames.end))
-        : "on frame " + formatNumber(mark.frames.start);
+        : "at frame " + formatNumber(mark.frames.start);
     return QString(mark.kind == WeightMark::Hangs ? "“%1” hangs in the air %2"
                                                   : "“%1” accelerates with nothing to push on %2")
         .arg(document.node(mark.node).name, frames);

@@ -279,6 +279,13 @@ void ViewportPanel::addPolishCommands()
         const std::set<NodeId> now(m_editor.selection().nodes.begin(), m_editor.selection().nodes.end());
         std::exchange(nodes, now) != now ? place({}) : void();
     });
+    // A throw is aimed by its arc.
+    connect(&m_commands, &Commands::aboutToRun, this, [this](const QString& id) {
+        if (id == "motion.throw") {
+            m_options.trails = true;
+            optionsChanged();
+        }
+    });
     addSwitch({.id = "view.keyedGhost",
                .label = "Ghost of Keyed Motion",
                .menu = "Physics",

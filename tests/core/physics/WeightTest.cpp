@@ -108,6 +108,49 @@ private slots:
         QVERIFY(scales.balanceOf(poseOf(document, 26)).support.empty());
     }
 
+    void aBodyStandsOnWhatIsUnderIt_data()
+    {
+        QTest::addColumn<QByteArray>("table");
+        QTest::addColumn<int>("corners");
+        QTest::addColumn<bool>("balanced");
+        QTest::newRow("on a table") << QByteArray(R"("position": [0, 1.5, 0])") << 4 << true;
+        QTest::newRow("on a turned one") << QByteArray(R"("position": [0, 0, 0], "rotation": [0, 0, 90])") << 4 << true;
+        QTest::newRow("over its edge") << QByteArray(R"("position": [2.2, 1.5, 0])") << 2 << false;
+        QTest::newRow("above it") << QByteArray(R"("position": [0, 1.4, 0])") << 0 << false;
+        QTest::newRow("beside it") << QByteArray(R"("position": [3, 1.5, 0])") << 0 << false;
+        QTest::newRow("under it") << QByteArray(R"("position": [0, 3.8, 0])") << 0 << false;
+        QTest::newRow("on an unseen one") << QByteArray(R"("position": [0, 1.5, 0], "visible": false)") << 0 << false;
+    }
+
+    void aBodyStandsOnWhatIsUnderIt()
+    {
+        QFETCH(QByteArray, table);
+        QFETCH(int, corners);
+        QFETCH(bool, balanced);
+        const Document document =
+            sceneOf(R"("nodes": [{"id": "n", "type": "cube", "position": [0, 2.4, 0], "size": [0.8, 0.8, 0.8]},
+            {"id": "table", "type": "cube", "size": [4, 1, 4], )"
+                    + table + "}]");
+        const Balance balance = Scales(document, idOf(document, "n")).balanceOf(poseOf(document));
+        QCOMPARE(balance.support.size(), corners);
+        QCOMPARE(balance.balanced, balanced);
+        COMPARE_NEAR(balance.level, corners > 0 ? 2 : 0, 1e-6);
+    }
+
+    void aJumpOntoABoxIsFound()
+    {
+        Scripted editor(sceneOf(
+            R"("nodes": [{"id": "n", "type": "cube"}, {"id": "box", "type": "cube", "position": [3, 0.5, 0], "size": [2, 1, 2]}],
+            "clips": [{"start": 0, "end": 48, "channels": [{"node": "n", "property": "position.x", "keys": [{"frame": 10, "value": 0}, {"frame": 30, "value": 3}]},
+            {"node": "n", "property": "position.y", "keys": [{"frame": 10, "value": 0.5, "interpolation": "linear"}, {"frame": 20, "value": 3, "interpolation": "linear"}, {"frame": 30, "value": 1.5}]}]}])"));
+        selectNamed(editor, {"n"});
+        editor.run("flight.find");
+        QCOMPARE(editor.clip().flights.size(), 1);
+        QVERIFY(editor.clip().flights[0].start == 10 && editor.clip().flights[0].end == 30);
+        QVERIFY(std::ranges::none_of(marksOf(editor.document(), "n"),
+                                     [](const WeightMark& mark) { return mark.kind == WeightMark::Hangs; }));
+    }
+
     void impossibleFramesAreMarkedUntilTheyFly()
     {
         const auto marks = marksOf(keyedAcrobat(), "Hips");

@@ -10,6 +10,17 @@ class PolishToolsTest : public WindowDriver {
     Q_OBJECT
 
 private slots:
+    void aThrowIsAimedByItsArc()
+    {
+        openScene(R"("nodes": [{"id": "ball", "type": "sphere", "position": [0, 1, 0]}])");
+        select({"ball"});
+        useTool("motion.throw", {}, [&] {
+            QVERIFY(window().commands().command("view.trails").checked());
+            QVERIFY(shownWorld(editor(), "ball", 6).translation().y() > 1.3);
+        });
+        QCOMPARE(undoSteps(), 1);
+    }
+
     void theSliderBesideTweenIsOneUndoStep()
     {
         editor().open(sceneWith(test::curveOf({{0, 0}, {10, 4}, {20, 0}})));

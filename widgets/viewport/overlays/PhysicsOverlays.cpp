@@ -2,6 +2,7 @@
 
 #include "core/base/Numbers.h"
 #include "core/edit/physics/FlightEdits.h"
+#include "core/eval/Excerpt.h"
 #include "core/eval/physics/SpringSet.h"
 #include "core/geometry/Polygon.h"
 #include "core/view/Trail.h"
@@ -140,7 +141,9 @@ void WeightPainter::trace(const SceneEditor& editor)
     std::vector<double> frames(static_cast<std::size_t>(range.end - range.start) + 1);
     std::iota(frames.begin(), frames.end(), range.start);
     m_trail.resize(frames.size());
-    Evaluator(m_scales->excerptOf(editor.document(), editor.clipIndex()), 0, Secondary::Flights)
+    std::vector<NodeId> nodes;
+    std::ranges::transform(m_scales->body().masses, std::back_inserter(nodes), &Mass::node);
+    Evaluator(excerpt(editor.document(), editor.clipIndex(), nodes, Secondary::Flights), 0, Secondary::Flights)
         .evaluateEach(frames, [&](std::size_t index, const Pose& pose) {
             m_trail[index] = centreOfMass(pose, m_scales->body());
         });
