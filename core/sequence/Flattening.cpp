@@ -6,6 +6,7 @@
 #include "core/eval/Evaluator.h"
 #include "core/eval/Looping.h"
 #include "core/eval/physics/Flier.h"
+#include "core/eval/physics/SpringSet.h"
 #include "core/sequence/Sequence.h"
 
 #include <numeric>
@@ -60,7 +61,7 @@ std::vector<Plant> warpedPlants(const Stack& warp, const Clip& clip, const Plant
     return plants;
 }
 
-/// Writes what flights have done to the pose's nodes into their own values.
+/// Writes what flights and springs have done to the pose's nodes into their own values.
 void foldCorrections(Pose& pose)
 {
     std::map<int, Affine> moves;
@@ -89,14 +90,23 @@ void foldCorrections(Pose& pose)
     pose.layout.reset();
 }
 
-/// The addresses that foldCorrections() writes.
-std::vector<Address> foldedAddresses(const Document& document, const Clip& clip)
+/// Turns the clip's physics off in `flat`. Returns the addresses that foldCorrections() writes in its place.
+std::vector<Address> removePhysics(const Document& document, const Clip& clip, Clip& flat)
 {
+    const std::set<NodeId> flown = flownNodesOf(document, clip);
+    std::set<NodeId> nodes = flown;
+    flat.flights.clear();
+    for (const SpringSet& set : springSetsOf(document, clip)) {
+        for (const NodeId id : set.tops()) {
+            nodes.insert(id);
+            flat.fixed[{id, Property::Spring}] = Value::Zero();
+        }
+    }
     std::vector<Address> addresses;
-    for (const NodeId id : flownNodesOf(document, clip)) {
+    for (const NodeId id : nodes) {
         for (const PropertyInfo& info : properties()) {
             const Node& node = document.node(id);
-            if (info.transform && info.id != Property::Scale
+            if (info.transform && info.id != Property::Scale && (info.id != Property::Position || flown.contains(id))
                 && (!info.applies || info.applies(node.type, node.values))) {
                 std::ranges::copy(document.addressesOf(id, info.id), std::back_inserter(addresses));
             }
@@ -105,17 +115,12 @@ std::vector<Address> foldedAddresses(const Document& document, const Clip& clip)
     return addresses;
 }
 
-/// A time warp would leave a flight no parabola, so there the flights become keys too.
-bool foldsFlights(const Clip& clip)
-{
-    return !clip.flights.empty() && clip.channel({timeWarpAddress});
-}
-
 /// Fits one cubic to each stretch between two breaks, on all the addresses at once, and halves it on those that miss.
 class CubicSampler {
 public:
-    CubicSampler(const Evaluator& evaluator, std::vector<Address> addresses)
+    CubicSampler(const Evaluator& evaluator, std::vector<Address> addresses, bool folds)
         : m_evaluator(evaluator)
+        , m_folds(folds)
         , m_addresses(std::move(addresses))
         , m_keys(m_addresses.size())
     {
@@ -179,7 +184,7 @@ private:
     Row sample(double time, const Row& near)
     {
         m_evaluator.sample(m_pose, time, time);
-        if (foldsFlights(m_evaluator.clip())) {
+        if (m_folds) {
             m_evaluator.place(m_pose);
             foldCorrections(m_pose);
         }
@@ -193,8 +198,7 @@ private:
             if (address.property == Property::Orientation && row[index].dot(near[index]) < 0) {
                 row[index] = -row[index];
             } else if (address.property == Property::Rotation && address.index == 0
-                       && (m_evaluator.clip().stripsPlay(address) || foldsFlights(m_evaluator.clip()))
-                       && index + 2 < near.size()
+                       && (m_evaluator.clip().stripsPlay(address) || m_folds) && index + 2 < near.size()
                        && m_addresses[index + 2] == Address{address.owner, Property::Rotation, 2}) {
                 const auto anglesIn = [&](const Row& values) {
                     return Vec3(values[index].x(), values[index + 1].x(), values[index + 2].x());
@@ -253,6 +257,7 @@ private:
     }
 
     const Evaluator& m_evaluator;
+    bool m_folds; ///< Whether physics goes into the keys.
     std::vector<Address> m_addresses;
     std::vector<std::vector<Key>> m_keys;
     Pose m_pose;
@@ -272,9 +277,7 @@ std::vector<ChannelId> flattenClip(Document& document, int clip)
         return {};
     }
     linkStrips(document);
-    Document unsprung = document;
-    unsprung.clips[clip].edit().sprung = false;
-    const Evaluator evaluator(std::move(unsprung), clip);
+    const Evaluator evaluator(document, clip);
     const Clip& old = evaluator.clip();
     if (old.end - old.start > limits::capturedFrames) {
         throw Error(QString("“%1” is longer than the limit of %2 frames").arg(old.name).arg(limits::capturedFrames));
@@ -290,10 +293,15 @@ std::vector<ChannelId> flattenClip(Document& document, int clip)
                          });
 
     Clip& flat = document.clips[clip].edit();
-    if (foldsFlights(old)) {
-        std::ranges::copy(foldedAddresses(document, old), std::inserter(addresses, addresses.end()));
-        flat.flights.clear();
-    }
+    // A time warp would leave a flight no parabola and a spring no steady frequency, so they become keys too.
+    const std::vector<Address> folded =
+        old.channel({timeWarpAddress}) ? removePhysics(document, old, flat) : std::vector<Address>();
+    addresses.insert(folded.begin(), folded.end());
+    const auto isSwitchedOff = [&](const Address& address) {
+        return !folded.empty() && address.property == Property::Spring
+            && !hasControlGrid(document.node(address.owner).type);
+    };
+    std::erase_if(addresses, isSwitchedOff);
     std::vector<double> breaks = cornersOf(old);
     if (old.channel({timeWarpAddress})) {
         const Stack warp(document, old, timeWarpAddress);
@@ -313,12 +321,13 @@ std::vector<ChannelId> flattenClip(Document& document, int clip)
                  breaks.end());
     breaks.push_back(old.end);
 
-    CubicSampler sampler(evaluator, {addresses.begin(), addresses.end()});
+    CubicSampler sampler(evaluator, {addresses.begin(), addresses.end()}, !folded.empty());
     for (std::size_t index = 1; index < breaks.size(); ++index) {
         sampler.addStretch(breaks[index - 1], breaks[index]);
     }
     flat.channels.eraseIf([&](const ChannelId& id) {
-        return id.address == timeWarpAddress || (addresses.contains(id.address) && old.plays(id.layer));
+        return id.address == timeWarpAddress || isSwitchedOff(id.address)
+            || (addresses.contains(id.address) && old.plays(id.layer));
     });
     std::vector<ChannelId> written;
     for (auto address = addresses.begin(); const KeyList& keys : sampler.finish(old.end)) {

@@ -9,7 +9,7 @@ namespace keyarc {
 
 /// Writes what the clip's strips and its time warp play, over its range, as dense cubic keys on the base layer, and
 /// removes both. The keys take in the layers of the addresses that they replace. Plants and rigs stay as they are,
-/// and so do flights, unless there is a time warp.
+/// and so do flights and the springs on joints, unless there is a time warp.
 /// Returns the channels that it wrote. Throws Error if the range is too long to export.
 std::vector<ChannelId> flattenClip(Document& document, int clip);
 

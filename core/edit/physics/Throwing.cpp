@@ -5,6 +5,8 @@
 #include "core/curve/Fitting.h"
 #include "core/curve/Shaping.h"
 #include "core/edit/clips/TimeWarp.h"
+#include "core/edit/keys/KeyEdits.h"
+#include "core/edit/keys/Keying.h"
 #include "core/edit/keys/Setting.h"
 #include "core/edit/rig/ConstraintEdits.h"
 #include "core/edit/rig/WorldKeys.h"
@@ -40,8 +42,17 @@ void keyFromHere(Document& document, const EditContext& context, const Address& 
         }
         keys.insert(keys.begin(), earlier.begin(), earlier.end());
     }
-    if (!keys.empty()) {
-        document.clips[context.clip].edit().channels[id] = {{KeyList(CurveKind::Scalar, keys)}};
+    if (keys.empty()) {
+        return;
+    }
+    if (!acceptsEdits(document, context, address)) {
+        throw Error(document.titleOf(address) + " is locked or muted");
+    }
+    if (clip.channel(id)) {
+        replaceKeys(document, context.clip, id, KeyList(CurveKind::Scalar, keys));
+        document.clips[context.clip].edit().channels.at(id).curve.after = Extrapolation::Constant;
+    } else {
+        document.clips[context.clip].edit().channels.add(id, {{KeyList(CurveKind::Scalar, keys)}});
     }
 }
 

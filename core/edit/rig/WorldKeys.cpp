@@ -103,7 +103,7 @@ void keyInWorld(Document& document, const EditContext& context, NodeId node, con
     std::vector<ChannelId> channels;
     for (const Address& address : valuesForWorld(document, at, opening, node, {}, path.moves) | std::views::keys) {
         if (!acceptsEdits(document, at, address)) {
-            throw Error(document.titleOf(address) + " is muted, or outside its layer’s mask");
+            throw Error(document.titleOf(address) + " is locked, muted, or outside its layer’s mask");
         }
         clearRange(document, at, address, range);
         channels.push_back(channelFor(*document.clips[context.clip], context.layer, address));

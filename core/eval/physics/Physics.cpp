@@ -26,19 +26,24 @@ std::set<NodeId> leadersOf(const Document& document, const Clip& clip, NodeId no
     return leaders;
 }
 
-/// The body as keyed, on the frames of its keys. Only the flights of what it follows are kept, as a thrown ball needs
-/// that of the thrower.
+/// The excerpt without its time warp, if that retimes the node. Physics is solved on the frames of the keys.
+Document unwarped(Document part, NodeId node)
+{
+    if (Clip& own = part.clips.front().edit(); own.isWarped({node})) {
+        own.channels.erase({timeWarpAddress});
+        own.warps = {};
+    }
+    return part;
+}
+
+/// The body as keyed. Only the flights of what it follows are kept, as a thrown ball needs that of the thrower.
 Document keyedBody(const Document& document, int clip, const Flier& flier)
 {
     Document part = excerpt(document, clip, flier.sources(), Secondary::Flights);
     Clip& own = part.clips.front().edit();
     const std::set<NodeId> leaders = leadersOf(part, own, flier.node);
     std::erase_if(own.flights, [&](const Flight& flight) { return !leaders.contains(flight.node); });
-    if (own.isWarped({flier.node})) {
-        own.channels.erase({timeWarpAddress});
-        own.warps = {};
-    }
-    return part;
+    return unwarped(std::move(part), flier.node);
 }
 
 } // namespace
@@ -53,12 +58,13 @@ Physics::Physics(const Document& document, int clip, const PoseLayout& layout, S
 {
     for (std::size_t set = 0; set < m_histories.size(); ++set) {
         const std::vector<NodeId> own = layout.springs[set].tops();
-        std::vector<int>& columns = m_columns.emplace_back(own.size());
+        auto& [columns, clock] = m_readings.emplace_back(Reading{std::vector<int>(own.size()), own.front()});
         std::iota(columns.begin(), columns.end(), 0);
         for (std::size_t other = 0; whole && other < whole->m_histories.size(); ++other) {
             if (const std::vector<NodeId> all = whole->m_layout.springs[other].tops();
                 std::ranges::count(all, own.front()) > 0) {
                 std::call_once(m_histories[set].once, [&] { m_histories[set].solution = whole->historyOf(other); });
+                clock = all.front();
                 std::ranges::transform(own, columns.begin(),
                                        [&](NodeId id) { return int(std::ranges::find(all, id) - all.begin()); });
             }
@@ -86,8 +92,9 @@ const std::shared_ptr<const SpringHistory>& Physics::historyOf(std::size_t set) 
     Lazy<SpringHistory>& history = m_histories[set];
     std::call_once(history.once, [&] {
         const SpringSet& springs = m_layout.springs[set];
-        history.solution = sharedSolution<SpringHistory>(
-            SpringHistory::Problem{excerpt(m_document, m_clip, springs.sources(), Secondary::Flights), springs});
+        history.solution = sharedSolution<SpringHistory>(SpringHistory::Problem{
+            unwarped(excerpt(m_document, m_clip, springs.sources(), Secondary::Flights), m_readings[set].clock),
+            springs});
     });
     return history.solution;
 }
@@ -121,7 +128,8 @@ void Physics::apply(Pose& pose, const std::function<void(int)>& placeAgain) cons
     std::ranges::for_each(m_layout.fliers, [&](const Flier& flier) { fly(pose, flier, placeAgain); });
     for (std::size_t index = 0; index < m_histories.size(); ++index) {
         const SpringSet& set = m_layout.springs[index];
-        const Eigen::Matrix3Xd lags = historyOf(index)->lagsAt(pose.frame)(Eigen::all, m_columns[index]);
+        const double time = pose.keyTime(*m_document.clips[m_clip], m_readings[index].clock).time;
+        const Eigen::Matrix3Xd lags = historyOf(index)->lagsAt(time)(Eigen::all, m_readings[index].columns);
         set.carriage.apply(pose, movesForLags(set, set.driveOf(pose), lags), placeAgain);
     }
 }

@@ -28,6 +28,12 @@ private:
         std::shared_ptr<const Solution> solution;
     };
 
+    /// How a set of springs reads a history, which may be that of a larger set.
+    struct Reading {
+        std::vector<int> columns; ///< Where each of its joints stands there.
+        NodeId clock = noNode;    ///< The history runs on the frames of this node's keys.
+    };
+
     void fly(Pose& pose, const Flier& flier, const std::function<void(int)>& placeAgain) const;
     [[nodiscard]] const std::shared_ptr<const SpringHistory>& historyOf(std::size_t set) const;
 
@@ -36,7 +42,7 @@ private:
     const PoseLayout& m_layout;
     mutable std::vector<Lazy<FlightPath>> m_paths;
     mutable std::vector<Lazy<SpringHistory>> m_histories; ///< Empty without Secondary::On.
-    std::vector<std::vector<int>> m_columns;              ///< By set, where each of its joints stands in its history.
+    std::vector<Reading> m_readings;                      ///< One for each history.
 };
 
 } // namespace keyarc

@@ -166,6 +166,24 @@ private slots:
         COMPARE_NEAR(xAt(editor.document(), 3), xAt(before, 3), 0.1);
         COMPARE_NEAR(xAt(editor.document(), 14), 1 + 2 * 6 / 24.0, 1e-9);
     }
+
+    void aThrowRespectsTheChannel()
+    {
+        Document before = ball();
+        const Curve old = curveOf({{0, 0}, {8, 1}});
+        before.clips[0].edit().channels[xChannel] = {.curve = old, .offset = 3, .frozen = old};
+        Scripted editor(before);
+        selectNamed(editor, {"n"});
+        editor.setFrame(11);
+        editor.run("motion.throw");
+        COMPARE_NEAR(xAt(editor.document(), 17), 1 + 2 * 6 / 24.0, 1e-9);
+        QVERIFY(editor.clip().channel(xChannel)->frozen == old);
+
+        before.clips[0].edit().channels.at(xChannel).locked = true;
+        Scripted locked(before);
+        selectNamed(locked, {"n"});
+        VERIFY_CONTAINS(errorOf([&] { return locked.run("motion.throw"); }), "locked");
+    }
 };
 
 KEYARC_TEST(PolishTest)

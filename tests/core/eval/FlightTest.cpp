@@ -301,7 +301,7 @@ private slots:
         flattenClip(flat, 0);
         QVERIFY(flat.clips[0]->flights.empty());
         for (const double frame : {14.0, 22.0, 30.5, 38.0}) {
-            for (const QString name : {"Head", "Foot L"}) {
+            for (const QString name : {"Head", "Foot L", "Cape M end"}) {
                 COMPARE_NEAR(worldOf(slow, name, 2 * frame).matrix(), worldOf(plain, name, frame).matrix(), 1e-9);
                 COMPARE_NEAR(worldOf(flat, name, 2 * frame).matrix(), worldOf(plain, name, frame).matrix(), 2e-3);
             }
