@@ -103,11 +103,19 @@ Balance Scales::balanceOf(const Pose& pose) const
     for (const auto& [id, points] : m_outlines) {
         const NodePose& node = pose.of(id);
         NodeId planted = noNode;
+        bool dropped = false; // A prop that the body has let go.
         for (const NodePose* at = &node; at && planted == noNode;
              at = at->parent < 0 ? nullptr : &pose.nodes[at->parent]) {
             const NodePose* tip = at->reach() ? at : pose.linked(*at, Property::PositionSource);
             planted = tip && tip->reach() && pose.linked(*tip, Property::IkTarget)->rigged().plant >= 0 ? tip->node->id
                                                                                                         : noNode;
+            const NodePose* holder = pose.linked(*at, Property::ParentSource);
+            dropped = dropped
+                || (holder && at->node->id != m_top && pose.document->isWithin(at->node->id, m_top)
+                    && !pose.document->isWithin(holder->node->id, m_top));
+        }
+        if (dropped) {
+            continue;
         }
         std::ranges::transform(points, std::back_inserter(grounds[planted]),
                                [&](const Vec3& point) { return node.world * point; });

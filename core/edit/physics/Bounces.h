@@ -18,12 +18,21 @@ struct Bounces {
     int contacts = 0;
 };
 
-/// Speeds are in units a frame, and gravity in units a frame squared. Times are rounded to whole frames, and each arc
-/// then gets the height that gravity gives it in that time.
-[[nodiscard]] Bounces bouncesOf(double height, Vec2 speed, double gravity, const Throw& settings);
+/// How a thrown shape moves. It turns by `levelling` during its first arc, and after that about `axis`, in world space.
+struct Tumble {
+    Bounces bounces;
+    double height = 0; ///< Of its origin at the start, above where that comes to rest. It is negative under the floor.
+    Quat levelling = Quat::Identity();
+    Vec3 axis = Vec3::Zero();
+    std::vector<Key> degrees;
 
-/// The degrees by which a thrown shape has turned. `outline` is its points about its origin, with X the way that it
-/// goes and Y up. A round one rolls. Any other turns only in the air, by as much as lands it flat and clears the floor.
-[[nodiscard]] std::vector<Key> turnsOf(const Bounces& bounces, const Eigen::Matrix2Xd& outline);
+    [[nodiscard]] Quat turnAt(double frame) const;
+};
+
+/// `points` are the shape's, from its origin, and `axes` its own, both in world space. `clearance` is the origin's
+/// height above the floor. A round shape rolls. Any other turns only in the air, by as much as lands it on a broad side
+/// and clears the floor.
+[[nodiscard]] Tumble tumbleOf(const Eigen::Matrix3Xd& points, std::span<const Vec3> axes, double clearance,
+                              double gravity, double fps, const Throw& settings);
 
 } // namespace keyarc

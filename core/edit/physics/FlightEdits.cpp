@@ -87,6 +87,11 @@ double heightOf(const FlightPath& path)
     return path.centreAt(path.apexFrame()).y() - std::max(path.solution().first.y(), path.solution().last.y());
 }
 
+double riseOf(const FlightPath& path)
+{
+    return path.centreAt(path.apexFrame()).y() - path.solution().first.y();
+}
+
 double durationForHeight(const FlightPath& path, double height)
 {
     if (path.solution().gravity <= 0) {
@@ -149,7 +154,7 @@ FlightReport reportOn(const FlightPath& path)
     const Document& scene = path.problem().part;
     FlightReport report{QString("In the air from frame %1 to %2, rising %3 m")
                             .arg(formatNumber(flight.start, 2), formatNumber(flight.end, 2),
-                                 formatNumber(heightOf(path) * scene.unit(), 2))};
+                                 formatNumber(riseOf(path) * scene.unit(), 2))};
     for (int index = 0; const FlightPath::Edge& edge : path.solution().edges) {
         const double speed = (1 - edge.eased) * edge.velocity.norm() * scene.fps * scene.unit();
         const double turning = (1 - edge.eased) * edge.turning.norm() * scene.fps;
@@ -159,7 +164,14 @@ FlightReport reportOn(const FlightPath& path)
                                  .arg(where, formatNumber(speed, 2), formatNumber(turning, 0));
         }
     }
-    if (!report.faults.isEmpty() && !path.problem().flier.props.empty()) {
+    // An ease is deepest a third of the way from the flight, where it has gone 4/27 of its length at full speed.
+    const auto& [leaving, landing] = path.solution().edges;
+    if (const double dip = 4.0 / 27 * scene.unit()
+            * std::max(leaving.eased * leaving.velocity.y() * flight.easeIn,
+                       -landing.eased * landing.velocity.y() * flight.easeOut);
+        dip >= 0.01 && path.problem().flier.props.empty()) {
+        report.faults << QString("It has no legs to take up an ease, so it sinks by %1 m").arg(formatNumber(dip, 2));
+    } else if (!report.faults.isEmpty() && !path.problem().flier.props.empty()) {
         report.faults << "To take that up, bend the knees more there, or change the ease";
     }
     if (const double left = path.solution().spin.leftOver * flight.strength; left >= 0.5) {

@@ -15,6 +15,8 @@ void retimeFlight(Document& document, int clip, int index, double duration);
 
 /// How far the parabola rises above the higher of its two ends.
 [[nodiscard]] double heightOf(const FlightPath& path);
+/// How far it rises above its take-off.
+[[nodiscard]] double riseOf(const FlightPath& path);
 /// The frames that the flight would last if it rose this far, and the gravity that would make it do so as it is.
 [[nodiscard]] double durationForHeight(const FlightPath& path, double height);
 [[nodiscard]] double gravityForHeight(const FlightPath& path, double height);

@@ -38,7 +38,8 @@ Capsule capsuleRound(std::span<const Vec3> points, bool flat)
     }
     const double radius = flat ? half.y() : (half.x() + half.y()) / 2;
     const Vec3 centre = mean + axes * middle;
-    const Vec3 reach = axes.col(2) * std::max(half.z() - 0.6 * radius, 0.0);
+    // The capsules of a limb overlap at its joints, and a ball's stays a ball.
+    const Vec3 reach = axes.col(2) * std::max(std::min(half.z() - 0.6 * radius, 2 * (half.z() - radius)), 0.0);
     return {centre - reach, centre + reach, radius};
 }
 
@@ -161,29 +162,39 @@ int fitColliders(Document& document, NodeId top)
 {
     resetTopic(document, document.branches({&top, 1}), Topic::Collider);
     const Pose rest = storedPose(document);
-    std::vector<NodeId> sprung;
+    std::vector<NodeId> joints;
     std::vector<SpringSet::Drive::Place> bones;
     for (const SpringSet& set : springSetsOf(document, Clip())) {
-        std::ranges::copy(set.tops(), std::back_inserter(sprung));
+        std::ranges::copy(set.tops(), std::back_inserter(joints));
         std::ranges::copy(set.driveOf(rest).bones, std::back_inserter(bones));
     }
-    sprung = document.branches(sprung);
+    const std::vector<NodeId> sprung = document.branches(joints);
     int count = 0;
     for (auto [id, capsule] :
          fittedCapsules(rest, top, [&](NodeId node) { return !std::ranges::binary_search(sprung, node); })) {
-        // A chain may start inside the body, so only the bones that start outside it count.
-        const Capsule fitted = capsule;
-        for (const SpringSet::Drive::Place& bone : bones) {
-            if (fitted.gapTo({bone.origin, bone.origin}) > -0.25 * fitted.radius) {
-                capsule.radius += std::min(capsule.gapTo({bone.origin, bone.tip, bone.radius}), 0.0);
+        // It must push no bone at rest, so it shrinks by up to half, then the bone thins, and then it shrinks further.
+        const double fitted = capsule.radius;
+        for (auto joint = joints.begin(); SpringSet::Drive::Place& bone : bones) {
+            const NodeId owner = *joint++;
+            const double gap = capsule.gapTo({bone.origin, bone.tip, bone.radius});
+            const bool leadsOut =
+                gap > capsule.gapTo({bone.origin, bone.origin, bone.radius}) - 0.02 * (bone.tip - bone.origin).norm();
+            if (gap >= 0 || leadsOut || !bone.collides) {
+                continue;
+            }
+            const double thinning = std::clamp(-gap - std::max(capsule.radius - fitted / 2, 0.0), 0.0, bone.radius);
+            capsule.radius += gap + thinning;
+            if (thinning > 0) {
+                PropertyValues& values = document.editNode(owner).values;
+                values.setNumber(Property::SpringRadius,
+                                 values.number(Property::SpringRadius) * (1 - thinning / bone.radius));
+                bone.radius -= thinning;
             }
         }
         const Affine world = withDepth(rest.of(id).world);
-        if (isInvertible(world.linear())) {
+        if (isInvertible(world.linear()) && capsule.radius > 0) {
             PropertyValues& values = document.editNode(id).values;
-            values.setNumber(Property::ColliderRadius,
-                             std::max(capsule.radius, 0.6 * fitted.radius) * std::numbers::sqrt3
-                                 / world.linear().norm());
+            values.setNumber(Property::ColliderRadius, capsule.radius * std::numbers::sqrt3 / world.linear().norm());
             values.setVector(Property::ColliderStart, world.inverse() * capsule.start);
             values.setVector(Property::ColliderEnd, world.inverse() * capsule.end);
             ++count;

@@ -15,6 +15,8 @@
 #include "core/eval/surface/Surface.h"
 #include "core/scene/Body.h"
 
+#include <ranges>
+
 namespace keyarc {
 namespace {
 
@@ -56,10 +58,20 @@ void keyFromHere(Document& document, const EditContext& context, const Address& 
     }
 }
 
-/// Turns the node about a world-space axis by these degrees. That is one curve where one of its angles can do it.
-void keyRoll(Document& document, const EditContext& context, const Pose& pose, NodeId id, const Vec3& axis,
-             const std::vector<Key>& degrees, Progress& progress)
+/// Keys the tumble's turn. That is one curve where one of the node's angles can do it.
+void keyRoll(Document& document, const EditContext& context, const Pose& pose, NodeId id, const Tumble& tumble,
+             Progress& progress)
 {
+    // Levelling about the axis of the roll is only more of the roll.
+    const Vec3 levelling = toRotationVector(tumble.levelling);
+    const Vec3 axis =
+        tumble.degrees.back().value.isZero(0) && !levelling.isZero(1e-6) ? levelling.normalized() : tumble.axis;
+    const bool simple = levelling.cross(axis).norm() < 1e-6;
+    std::vector<Key> degrees = tumble.degrees;
+    std::ranges::for_each(degrees | std::views::drop(1), [&](Key& key) { key.value.x() += levelling.dot(axis); });
+    if (simple && std::abs(degrees.back().value.x()) < 1e-6) {
+        return;
+    }
     const NodePose& node = pose.of(id);
     const Vec3 own = properTurn(pose.rotationSpace(node)).conjugate() * axis;
     const Vec3 angles = node.values.vector(Property::Rotation);
@@ -68,7 +80,7 @@ void keyRoll(Document& document, const EditContext& context, const Pose& pose, N
             keyFromHere(document, context, address, degrees, bases[address.index], factors[address.index]);
         }
     };
-    for (int index = 0; index < 3 && node.values.usesEuler(); ++index) {
+    for (int index = 0; index < 3 && simple && node.values.usesEuler(); ++index) {
         const Vec3 about = node.values.rotation() * eulerRatesToVelocity(angles, node.values.angleOrder()).col(index);
         if (about.cross(own).norm() < 1e-6) {
             keyAll(Property::Rotation, angles, about.dot(own) * Vec3::Unit(index));
@@ -86,16 +98,16 @@ void keyRoll(Document& document, const EditContext& context, const Pose& pose, N
                 });
             });
     };
-    if (degreesBetween(node.values.rotation(), Quat::Identity()) < 1e-9
+    if (simple && degreesBetween(node.values.rotation(), Quat::Identity()) < 1e-9
         && std::ranges::none_of(document.clips, turns)) {
         document.editNode(id).values.setNumber(Property::RotationMode, axisAngleMode);
         document.editNode(id).values.setVector(Property::Axis, own);
         keyAll(Property::Angle, Vec3::Zero(), Vec3::Ones());
         return;
     }
-    const Curve travel{KeyList(CurveKind::Scalar, degrees)};
+
     const auto turnAt = [&](double frame) -> Rigid {
-        return {turnAbout(axis, evaluate(travel, frame - context.frame).x()) * pose.worldTurn(node)};
+        return {tumble.turnAt(frame - context.frame) * pose.worldTurn(node)};
     };
     keyInWorld(document, context, id, {context.frame, document.clips[context.clip]->end},
                {.at = turnAt, .moves = false}, progress);
@@ -140,17 +152,16 @@ bool isCarried(const Document& document, const EditContext& context, NodeId node
                                [&](double later) { return !parentAt(context.frame + later).isApprox(now, 1e-9); });
 }
 
-/// The branch's vertices from the node's origin, along a direction and upward.
-Eigen::Matrix2Xd outlineOf(const Pose& pose, NodeId node, const Vec3& along)
+/// The branch's vertices from the node's origin, in world space.
+Eigen::Matrix3Xd pointsOf(const Pose& pose, NodeId node)
 {
-    Eigen::Matrix2Xd outline(2, 0);
+    Eigen::Matrix3Xd all(3, 0);
     for (const NodeId id : pose.document->branches({&node, 1})) {
-        const Eigen::Matrix3Xd points =
-            surfaceOf(pose, pose.of(id)).worldPositions().colwise() - pose.of(node).origin();
-        outline.conservativeResize(2, outline.cols() + points.cols());
-        outline.rightCols(points.cols()) << along.transpose() * points, points.row(1);
+        const Eigen::Matrix3Xd points = surfaceOf(pose, pose.of(id)).worldPositions();
+        all.conservativeResize(3, all.cols() + points.cols());
+        all.rightCols(points.cols()) = points.colwise() - pose.of(node).origin();
     }
-    return outline;
+    return all;
 }
 
 } // namespace
@@ -159,7 +170,7 @@ Thrown keyThrow(Document& document, const EditContext& context, NodeId node, con
 {
     requireEditable(document, context.clip, node);
     requireUnwarped(*document.clips[context.clip], node);
-    const double gravity = gravityOf(document.scene) / (document.fps * document.fps);
+    const double gravity = gravityOf(document.scene);
     if (context.layer != baseLayer || document.clips[context.clip]->cycle || gravity <= 0) {
         throw Error("A throw needs gravity, the base layer, and a clip that is not a cycle");
     }
@@ -173,11 +184,13 @@ Thrown keyThrow(Document& document, const EditContext& context, NodeId node, con
     if (!inward.allFinite()) {
         throw Error(QString("The parent of “%1” is scaled to nothing").arg(posed.node->name));
     }
-    const Eigen::Matrix2Xd outline = outlineOf(pose, node, along);
-    const double radius = outline.cols() == 0 ? 0 : -outline.row(1).minCoeff();
-    const double height = posed.origin().y() - radius - pose.scene.number(Property::FloorHeight);
-    const Vec2 speed = Vec2(settings.velocity.dot(along), settings.velocity.y()) / document.fps;
-    const Bounces bounces = bouncesOf(std::max(height, 0.0), speed, gravity, settings);
+    const Mat3 own = properTurn(posed.world.linear()).toRotationMatrix();
+    const std::array<Vec3, 3> axes{own.col(0), own.col(1), own.col(2)};
+    const bool flat = pose.scene.choice<Space>(Property::Space) == Space::TwoD;
+    const Tumble tumble =
+        tumbleOf(pointsOf(pose, node), std::span(axes).first(flat ? 2 : 3),
+                 posed.origin().y() - pose.scene.number(Property::FloorHeight), gravity, document.fps, settings);
+    const Bounces& bounces = tumble.bounces;
     const double frames = std::max(bounces.distances.back().frame, bounces.heights.back().frame);
     if (frames <= 0 || frames > limits::flightFrames) {
         throw Error(frames <= 0
@@ -192,14 +205,10 @@ Thrown keyThrow(Document& document, const EditContext& context, NodeId node, con
         });
         std::erase_if(clip.unkeyed, [](const auto& entry) { return entry.second.empty(); });
     }
-    keyPath(document, context, node, bounces, posed.values.vector(Property::Position) - height * inward.col(1),
+    keyPath(document, context, node, bounces, posed.values.vector(Property::Position) - tumble.height * inward.col(1),
             inward.col(1), inward * along);
-    if (settings.rolls && radius > 0 && speed.x() > 0) {
-        if (const std::vector<Key> turns = turnsOf(bounces, outline); !turns.back().value.isZero(0)) {
-            keyRoll(document, context, pose, node, Vec3::UnitY().cross(along), turns, progress);
-        }
-    }
-    return {bounces.contacts, context.frame + frames, std::max(-height, 0.0)};
+    keyRoll(document, context, pose, node, tumble, progress);
+    return {bounces.contacts, context.frame + frames, std::max(-tumble.height, 0.0)};
 }
 
 } // namespace keyarc

@@ -156,6 +156,23 @@ void retime(Call& call)
     report(call, index);
 }
 
+/// A throw carries on at the speed that the object has: from the frame before, or else into the frame after.
+void proposeThrow(const Query& query, Form& form)
+{
+    const SceneEditor& editor = query.editor;
+    const auto placeAt = [&](double later) -> Vec3 {
+        return editor.evaluator().evaluate(editor.frame() + later).of(editor.selection().active()).origin();
+    };
+    Vec3 velocity(2, 3, 0);
+    for (const double step : {0.01, -0.01}) {
+        const Vec3 moving =
+            (placeAt(2 * step) - placeAt(step)) / step * editor.document().fps * editor.document().unit();
+        velocity = moving.norm() >= 0.5 && moving.norm() < 1e3 ? Vec3((100 * moving).array().round() / 100) : velocity;
+    }
+    form["velocity"].value = numberList(velocity);
+    form["velocity"].axes = editor.isFlat() ? 2 : 3;
+}
+
 void throwSelection(Call& call)
 {
     const NodeId node = call.selection.active();
@@ -166,6 +183,9 @@ void throwSelection(Call& call)
                  {velocity, call.number("bounce") / 100, call.number("carry") / 100, call.flag("roll")}, call.progress);
     call.report = QString("It touches the floor %1, and stops on frame %2")
                       .arg(counted(thrown.contacts, "time"), formatNumber(thrown.end));
+    if (thrown.end > call.editor.clip().end) {
+        call.report += ", where the clip now ends";
+    }
     if (thrown.lifted > 1e-6) {
         call.report +=
             QString(". It began %1 units below the floor, and was lifted onto it").arg(formatNumber(thrown.lifted));
@@ -277,13 +297,13 @@ void declareFlights(OperationTable& table)
          .help = "Each contact and each apex is a key that you can drag. Bounce and Carry are the shares of its upward "
                  "and its forward speed that it keeps at each contact.",
          .parameters = {parameter::vector(
-                            "velocity", "Velocity", numberList(Vec3(2, 3, 0)),
+                            "velocity", "Velocity", {},
                             {.step = 0.02, .decimals = 2, .unit = " m/s", .minimum = -1e4, .maximum = 1e4}),
                         percent("bounce", "Bounce", 60), percent("carry", "Carry", 75),
                         parameter::flag("roll", "Roll", true)},
          .remembers = true,
          .needs = need::nodes(),
-         .propose = [](const Query& query, Form& form) { form["velocity"].axes = query.editor.isFlat() ? 2 : 3; },
+         .propose = proposeThrow,
          .run = throwSelection});
 }
 

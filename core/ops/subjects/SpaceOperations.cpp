@@ -134,8 +134,10 @@ void pasteWorlds(Call& call)
         keyInWorld(call.document, call.context, node, givenRange(call), stillAt(rigidOf(copied->second)),
                    call.progress);
     }
-    call.report =
-        QString("Pasted from frame %1 to %2").arg(formatNumber(call.number("start")), formatNumber(call.number("end")));
+    const FrameRange range = givenRange(call);
+    call.report = range.end > range.start
+        ? QString("Pasted from frame %1 to %2").arg(formatNumber(range.start), formatNumber(range.end))
+        : "Pasted on frame " + formatNumber(range.start);
 }
 
 } // namespace

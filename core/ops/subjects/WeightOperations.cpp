@@ -93,10 +93,9 @@ QString suitGravity(Document& document, NodeId top)
         return {};
     }
     document.scene.setNumber(Property::Gravity, std::round(gravityOf(document.scene) / *unit));
-    return QString(". The scene’s unit is a metre, which makes “%1” a giant, so gravity is taken as %2 units a second "
-                   "squared, as if a unit were %3 m. "
-                   "Set that as its Unit to make wind and other speeds life-size too")
-        .arg(document.node(top).name, formatNumber(gravityOf(document.scene)), formatNumber(*unit, 3));
+    return QString(". In metres this body is a giant, so gravity is set as if a unit were %1 m. For life-size weights "
+                   "and wind too, set the scene’s Unit to that")
+        .arg(formatNumber(*unit, 3));
 }
 
 WeightScan scanWeight(const Document& document, int clip, NodeId top, Progress& progress)

@@ -116,17 +116,49 @@ private slots:
         COMPARE_NEAR(placeAt(editor.clip().end - 0.01), placeAt(editor.clip().end), 1e-5);
     }
 
+    void aBoxTumblesClearOfTheFloorAndLandsFlat_data()
+    {
+        QTest::addColumn<QByteArray>("members");
+        QTest::addColumn<Vec3>("velocity");
+        QTest::addColumn<double>("thickness");
+        QTest::newRow("a cube") << QByteArray(R"("size": [1, 1, 1])") << Vec3(2, 3, 0) << 1.0;
+        QTest::newRow("tipped") << QByteArray(R"("size": [1.6, 1, 2], "rotation": [0, 0, 25])") << Vec3(-3, 3, 0)
+                                << 1.0;
+        QTest::newRow("askew") << QByteArray(R"("rotation": [20, 30, 40])") << Vec3(2, 1, -1) << 1.0;
+        QTest::newRow("dropped askew") << QByteArray(R"("rotation": [20, 30, 40])") << Vec3(0, 0, 0) << 1.0;
+        QTest::newRow("an upright staff") << QByteArray(R"("size": [0.1, 2, 0.1])") << Vec3(1, 3, 1) << 0.1;
+        QTest::newRow("off its pivot") << QByteArray(
+            R"("size": [0.3, 1, 0.3], "pivot": [0, -0.5, 0], "rotation": [10, 0, 50])")
+                                       << Vec3(2, 3, 0) << 0.3;
+    }
+
     void aBoxTumblesClearOfTheFloorAndLandsFlat()
     {
-        Scripted editor(sceneOf(R"("nodes": [{"id": "n", "type": "cube", "position": [0, 2, 0]}])"));
+        QFETCH(QByteArray, members);
+        QFETCH(Vec3, velocity);
+        QFETCH(double, thickness);
+        Scripted editor(sceneOf(R"("nodes": [{"id": "n", "type": "cube", "position": [0, 2, 0], )" + members + "}]"));
         selectNamed(editor, {"n"});
-        editor.run("motion.throw");
+        const Affine start = shownWorld(editor, "n", editor.frame());
+        editor.run("motion.throw", {{"velocity", numberList(velocity)}});
+        COMPARE_NEAR(shownWorld(editor, "n", editor.frame()).matrix(), start.matrix(), 1e-3);
         for (int frame = 1; frame <= editor.clip().end; ++frame) {
             QVERIFY(verticesOf(editor.document(), "n", frame).row(1).minCoeff() > -0.03);
         }
-        const double turned = playedCurve(editor.clip(), {{1, Property::Rotation, 2}}).keys.all().back().value.x();
-        QVERIFY(turned < 0);
-        COMPARE_NEAR(std::remainder(turned, 90), 0, 1e-9);
+        const Eigen::Matrix3Xd lying = verticesOf(editor.document(), "n", editor.clip().end);
+        COMPARE_NEAR(lying.row(1).minCoeff(), 0, 2e-3);
+        COMPARE_NEAR(lying.row(1).maxCoeff(), thickness, 2e-3);
+    }
+
+    void aThrowCarriesOnAtTheSpeedThatItHas()
+    {
+        Document before = ball();
+        before.clips[0].edit().channels[xChannel] = {curveOf({{0, 0}, {12, -2}}, {Interpolation::Linear})};
+        Scripted editor(before);
+        selectNamed(editor, {"n"});
+        editor.setFrame(12);
+        editor.run("motion.throw");
+        COMPARE_NEAR(xAt(editor.document(), 15), -2.5, 1e-9);
     }
 
     void aHeldPropIsLetGoEvenInMidAir()
@@ -137,7 +169,7 @@ private slots:
         editor.run("space.snap");
         editor.setFrame(23);
         const Vec3 hand = shownWorld(editor, "Hand R", 23).translation();
-        editor.run("motion.throw");
+        editor.run("motion.throw", {{"velocity", numberList(Vec3(2, 3, 0))}});
         const auto placeAt = [&](double frame) { return shownWorld(editor, "Ball", frame).translation().eval(); };
         COMPARE_NEAR(placeAt(23), hand, 1e-6);
         COMPARE_NEAR(placeAt(35).x() - hand.x(), 1, 1e-3);
@@ -162,7 +194,7 @@ private slots:
         Scripted editor(before);
         selectNamed(editor, {"n"});
         editor.setFrame(8);
-        editor.run("motion.throw");
+        editor.run("motion.throw", {{"velocity", numberList(Vec3(2, 3, 0))}});
         COMPARE_NEAR(xAt(editor.document(), 3), xAt(before, 3), 0.1);
         COMPARE_NEAR(xAt(editor.document(), 14), 1 + 2 * 6 / 24.0, 1e-9);
     }
@@ -175,7 +207,7 @@ private slots:
         Scripted editor(before);
         selectNamed(editor, {"n"});
         editor.setFrame(11);
-        editor.run("motion.throw");
+        editor.run("motion.throw", {{"velocity", numberList(Vec3(2, 3, 0))}});
         COMPARE_NEAR(xAt(editor.document(), 17), 1 + 2 * 6 / 24.0, 1e-9);
         QVERIFY(editor.clip().channel(xChannel)->frozen == old);
 

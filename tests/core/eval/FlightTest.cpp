@@ -283,6 +283,16 @@ private slots:
         QCOMPARE(editor.clip().flights[0].end, 41);
     }
 
+    void anEaseWithoutLegsReportsHowFarItSinks()
+    {
+        Scripted editor(sceneOf(
+            R"("nodes": [{"id": "n", "type": "sphere", "position": [0, 0.5, 0]}], "clips": [{"start": 0, "end": 48}])"));
+        selectNamed(editor, {"n"});
+        const QString report = editor.run("flight.add", {{"start", 6}, {"end", 30}, {"ease_out", 6}});
+        COMPARE_NEAR(shownWorld(editor, "n", 32).translation().y(), 0.5 - 0.18, 0.005);
+        VERIFY_CONTAINS(report, "sinks by 0.18 m");
+    }
+
     void stripsAndTimeWarpsPlayItAsTheClipDoes()
     {
         const Document plain = acrobat();

@@ -217,6 +217,23 @@ private slots:
         COMPARE_NEAR(shownWorld(editor, "Cape M end", 26).translation(), sprung, 1e-12);
     }
 
+    void fittedCollidersPushNothingAtRest()
+    {
+        // The cloak hangs from the middle of the ball, and its bone leaves through the trunk's side.
+        Scripted editor(
+            sceneOf(R"("nodes": [{"id": "trunk", "type": "cube", "position": [0, 2, 0], "size": [0.6, 1.4, 0.6]},
+            {"id": "head", "type": "sphere", "parent": "trunk", "position": [0, 1.2, 0]},
+            {"id": "cloak", "type": "cube", "parent": "trunk", "position": [0, 1.2, 0], "size": [0.6, 1.6, 0.05], "pivot": [0, 0.8, 0.2]}])"));
+        const Affine keyed = shownWorld(editor, "cloak", 5);
+        selectNamed(editor, {"cloak"});
+        VERIFY_CONTAINS(editor.run("spring.add", {{"gravity", 0}}), "2 colliders");
+        COMPARE_NEAR(shownWorld(editor, "cloak", 5).matrix(), keyed.matrix(), 1e-3);
+        const PropertyValues& head = editor.document().node(idOf(editor.document(), "head")).values;
+        COMPARE_NEAR((head.vector(Property::ColliderStart) - head.vector(Property::ColliderEnd)).norm()
+                         + 2 * head.number(Property::ColliderRadius),
+                     1, 0.1);
+    }
+
     void aLatticeAnchorsWhereItsObjectIsAttached_data()
     {
         QTest::addColumn<QByteArray>("nodes");

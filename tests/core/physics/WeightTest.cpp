@@ -137,6 +137,14 @@ private slots:
         COMPARE_NEAR(balance.level, corners > 0 ? 2 : 0, 1e-6);
     }
 
+    void aPropThatIsLetGoSupportsNothing()
+    {
+        const Document document =
+            sceneOf(R"("nodes": [{"id": "n", "type": "cube", "position": [0, 2, 0]}, {"id": "world"},
+            {"id": "prop", "type": "cube", "parent": "n", "position": [3, -1.5, 0], "holder": {"node": "world"}}])");
+        QVERIFY(Scales(document, idOf(document, "n")).balanceOf(poseOf(document)).support.empty());
+    }
+
     void aJumpOntoABoxIsFound()
     {
         Scripted editor(sceneOf(

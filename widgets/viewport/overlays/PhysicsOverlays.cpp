@@ -95,7 +95,7 @@ void paintFlights(QPainter& painter, const SceneEditor& editor, const Camera& ca
             const QString gravity = flight.gravity == 1 ? QString() : "  ·  " + formatNumber(flight.gravity, 2) + " g";
             paintApex(painter, *apex,
                       QString("%1 m  ·  %2 frames")
-                              .arg(formatNumber(heightOf(*shown.path) * editor.document().unit(), 2),
+                              .arg(formatNumber(riseOf(*shown.path) * editor.document().unit(), 2),
                                    formatNumber(flight.duration(), 1))
                           + gravity,
                       shown.index == hovered || shown.index == editor.selection().flight);
@@ -167,8 +167,10 @@ QString WeightPainter::paint(QPainter& painter, const SceneEditor& editor, const
     if (const auto pixel = camera.project(balance.centre)) {
         paintCentreOfMass(painter, *pixel);
     }
-    return QString("%1 kg   ·   %2")
-        .arg(formatNumber(m_scales->body().kilograms(), 1),
+    const double kilograms = m_scales->body().kilograms();
+    return QString("%1   ·   %2   ·   %3")
+        .arg(painter.fontMetrics().elidedText(editor.document().node(m_scales->top()).name, Qt::ElideRight, 160),
+             kilograms < 1e4 ? formatNumber(kilograms, 1) + " kg" : formatNumber(kilograms / 1000, 0) + " tonnes",
              balance.support.empty() ? "In the air" : (balance.balanced ? "Balanced" : "Off balance"));
 }
 
