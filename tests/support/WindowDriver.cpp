@@ -154,6 +154,20 @@ void WindowDriver::wheel(QWidget& widget, const Vec2& pixel, int notches, Qt::Ke
     settle();
 }
 
+namespace {
+
+/// A dialog is shown before it has the keyboard, so this waits for that.
+QWidget* keyboardTarget(QWidget& window)
+{
+    if (QWidget* dialog = QApplication::activeModalWidget();
+        dialog && !QApplication::activePopupWidget() && !dialog->isActiveWindow()) {
+        activate(*dialog);
+    }
+    return QApplication::focusWidget() ? QApplication::focusWidget() : &window;
+}
+
+} // namespace
+
 void WindowDriver::press(const QKeySequence& keys) const
 {
     // With no window manager, nothing gives the focus back after a dialog.
@@ -161,13 +175,13 @@ void WindowDriver::press(const QKeySequence& keys) const
         m_window->activateWindow();
         QVERIFY(QTest::qWaitForWindowActive(m_window.get()));
     }
-    QTest::keySequence(QApplication::focusWidget() ? QApplication::focusWidget() : m_window.get(), keys);
+    QTest::keySequence(keyboardTarget(*m_window), keys);
     settle();
 }
 
 void WindowDriver::type(const QString& text) const
 {
-    QTest::keyClicks(QApplication::focusWidget() ? QApplication::focusWidget() : m_window.get(), text);
+    QTest::keyClicks(keyboardTarget(*m_window), text);
     settle();
 }
 
