@@ -46,10 +46,18 @@ private slots:
         }
     }
 
-    /// An evaluator fills caches as it plays: of cubics, routes and springs.
+    /// An evaluator fills caches as it plays: of cubics, routes, flights and springs.
+    void oneEvaluatorPlaysOnTwoThreads_data()
+    {
+        QTest::addColumn<QString>("path");
+        QTest::newRow("routes and rigs") << "tests/data/version1.keyarc";
+        QTest::newRow("physics") << "tests/data/version2-physics.keyarc";
+    }
+
     void oneEvaluatorPlaysOnTwoThreads()
     {
-        const Document document = loadFile(sourcePath("tests/data/version1.keyarc")).document;
+        QFETCH(QString, path);
+        const Document document = loadFile(sourcePath(path)).document;
         const auto play = [](const Evaluator& evaluator) {
             std::vector<Mat4> worlds;
             for (int frame = 0; frame < 24; frame += 3) {
