@@ -61,6 +61,11 @@ ValueSlider::ValueSlider(SceneEditor& editor)
     setFixedSize(112, 22);
     choose(0);
     connect(this, &DragSurface::menuRequested, this, &ValueSlider::showChoices);
+    const auto followSelection = [this] {
+        setEnabled(!m_editor.selection().nodes.empty() || !m_editor.selection().keys.isEmpty());
+    };
+    connect(&editor, &SceneEditor::selectionChanged, this, followSelection);
+    followSelection();
 }
 
 double ValueSlider::pixelOf(double share) const

@@ -24,9 +24,9 @@ private slots:
     void theSliderBesideTweenIsOneUndoStep()
     {
         editor().open(sceneWith(test::curveOf({{0, 0}, {10, 4}, {20, 0}})));
-        select({"n"});
-        editor().selectKeys({{xChannel, {10}}});
         auto& slider = find<ValueSlider>();
+        QVERIFY(!slider.isEnabled());
+        editor().selectKeys({{xChannel, {10}}});
         const auto at = [&](double share) { return Vec2(slider.pixelOf(share), 10); };
         drag(slider, {at(0), at(1), at(0.5)});
         QCOMPARE(xAt(document(), 10), 6);
