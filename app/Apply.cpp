@@ -1,7 +1,7 @@
 #include "app/CommandLine.h"
 #include "core/ops/Descriptions.h"
 #include "core/ops/Operation.h"
-#include "widgets/render/Images.h"
+#include "widgets/media/Codecs.h"
 
 #include <QJsonDocument>
 #include <iostream>

@@ -1,7 +1,9 @@
 #include "app/CommandLine.h"
 #include "core/base/Limits.h"
-#include "widgets/render/RenderJob.h"
+#include "widgets/output/RenderJob.h"
+#include "widgets/viewport/review/Playblast.h"
 
+#include <QFileInfo>
 #include <QGuiApplication>
 #include <QRegularExpression>
 #include <bit>
@@ -50,11 +52,23 @@ RenderSettings settingsOf(const QCommandLineParser& parser, const QString& path)
                  countOf(parser, "samples", limits::blurSamples, 0)},
         .antialiasing = countOf(parser, "antialiasing", limits::antialiasing, RenderSettings().antialiasing),
         .transparent = parser.isSet("transparent"),
-        .shading = choiceOf<ShadingMode>(parser, "shading", shadingModeNames)};
+        .shading = choiceOf<ShadingMode>(parser, "shading", shadingModeNames),
+        .step = countOf(parser, "step", limits::exportedFrames, 1),
+        .quality = choiceOf<VideoQuality>(parser, "quality", videoQualityNames),
+        .sound = !parser.isSet("no-sound"),
+        .sheet = parser.isSet("sheet"),
+        .burnsIn = parser.isSet("burn-in") || parser.isSet("note") || parser.isSet("playblast"),
+        .note = parser.value("note")};
+    if (parser.isSet("pivot") && !settings.sheet) {
+        throw UsageError("--pivot is for --sheet");
+    }
+    if (parser.isSet("repeat") && !movieFormatOf(path)) {
+        throw UsageError("--repeat is for a video");
+    }
     if (!std::has_single_bit(static_cast<unsigned>(settings.antialiasing))) {
         throw UsageError(QString("--antialiasing: %1 is not a power of two").arg(settings.antialiasing));
     }
-    if (const QString fault = faultOfOutput(path, settings.transparent); !fault.isEmpty()) {
+    if (const QString fault = settings.fault(); !fault.isEmpty()) {
         throw UsageError(fault);
     }
     if (parser.isSet("frames")) {
@@ -69,13 +83,40 @@ RenderSettings settingsOf(const QCommandLineParser& parser, const QString& path)
     return settings;
 }
 
+/// Two numbers, or else a node's name.
+void takePivot(const QString& text, const Document& document, const QString& path, RenderSettings& settings)
+{
+    bool acrossRead = false;
+    bool downRead = false;
+    const Vec2 place(text.section(',', 0, 0).toDouble(&acrossRead), text.section(',', 1).toDouble(&downRead));
+    if (acrossRead && downRead && place.allFinite()) {
+        settings.pivot = place;
+    } else {
+        settings.pivotNode = namedNode(document, text, path).id;
+    }
+}
+
+/// As a window shows the scene through its camera or, without one, follows it from where it first looks.
+ViewLook firstViewOf(const Document& document, int clip, const Vec2& size)
+{
+    SceneEditor editor;
+    editor.open(document);
+    editor.setClip(clip);
+    editor.setFrame(editor.clip().start);
+    Navigator navigator;
+    navigator.reset(editor.pose(), size);
+    navigator.setThroughCamera(true);
+    navigator.follow(std::make_shared<Follower>(editor.sharedEvaluator(), std::vector<NodeId>()), editor.frame());
+    return lookOfView(editor, navigator, size, {.grid = !editor.isFlat(), .markers = false}, size);
+}
+
 } // namespace
 
 int runRender(const ProgramArguments& arguments)
 {
     QCommandLineParser parser;
-    parser.setApplicationDescription(
-        "Renders through the scene's camera to PNG, MP4 or GIF. #s in a PNG's name become the frame.");
+    parser.setApplicationDescription("Renders through the scene's camera to PNG, MP4, WebM, ProRes (.mov) or GIF. #s "
+                                     "in a PNG's name become the frame.");
     parser.addOptions(
         {{"frames", "Frames, such as 1,5,10:20; by default, the clip's range, less a cycle's last frame.", "LIST"},
          {"size", "Pixels; by default, the scene's picture size.", "WxH"},
@@ -87,6 +128,15 @@ int runRender(const ProgramArguments& arguments)
          {"antialiasing", "Samples in a pixel, a power of two; by default, 16.", "N"},
          {"shading", "How surfaces are drawn: " + shadingModeNames.join(", ") + '.', "MODE", "rendered"},
          {"transparent", "Leave out the background."},
+         {"quality", "Of a video: " + videoQualityNames.join(", ") + '.', "LEVEL", "high"},
+         {"no-sound", "Leave out the clip's sound."},
+         {"step", "Draw only every Nth frame. In a video or a sheet, it lasts until the next.", "N"},
+         {"repeat", "Play the frames N times.", "N"},
+         {"sheet", "Pack the trimmed frames into one PNG, with a .json beside it."},
+         {"pivot", "Of a sheet: X,Y as shares of the size, from the top left, or a node's name.", "PLACE"},
+         {"burn-in", "Write the scene, clip, camera and frame on the picture."},
+         {"note", "Burn this in too.", "TEXT"},
+         {"playblast", "Draw as the viewport does, with its grid, drawings and a burn-in."},
          {"ghosts", "Draw ghosts, as the scene sets them."},
          {"ghosts-of", "Only those of this node's branch. May be repeated.", "NAME"}});
     addClipOption(parser);
@@ -115,10 +165,19 @@ int runRender(const ProgramArguments& arguments)
         settings.ghosted.push_back(namedNode(document, name, paths[0]).id);
     }
 
+    if (parser.isSet("pivot")) {
+        takePivot(parser.value("pivot"), document, paths[0], settings);
+    }
+    settings.repeat(countOf(parser, "repeat", 1000, 1));
+    settings.sceneName = QFileInfo(paths[0]).completeBaseName();
+
     requireDisplay();
     Renderer::prepareProcess();
     int programOnly = 1;
     const QGuiApplication application(programOnly, arguments.words);
+    if (parser.isSet("playblast")) {
+        settings.view = firstViewOf(document, clipIndex, settings.size);
+    }
     Renderer renderer;
     for (RenderJob job(renderer, document, clipIndex, std::move(settings)); job.step();) {}
     return 0;

@@ -14,7 +14,7 @@ constexpr auto usage = R"(Usage:
   keyarc ops [ID…]                  List the operations
   keyarc apply IN OUT ID [NAME=VALUE…]
                                     Run one of them
-  keyarc render FILE OUT            Render to .png, .mp4 or .gif
+  keyarc render FILE OUT            Render to .png, .mp4, .webm, .mov or .gif
   keyarc --version
 Add --help to a command for its options.
 )";

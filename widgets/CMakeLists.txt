@@ -4,7 +4,7 @@ pkg_check_modules(Rsvg REQUIRED IMPORTED_TARGET librsvg-2.0>=2.52)
 set(CMAKE_AUTOMOC ON)
 
 # Qt3D is private to this target, so nothing else can name its types.
-file(GLOB_RECURSE render_sources CONFIGURE_DEPENDS render/*.cpp)
+file(GLOB_RECURSE render_sources CONFIGURE_DEPENDS render/*.cpp media/*.cpp output/*.cpp)
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/shaders/*)
 add_library(keyarc_render STATIC ${render_sources})
 compile_in_batches(keyarc_render)
@@ -15,7 +15,7 @@ set_source_files_properties(render/SvgPicture.cpp PROPERTIES SKIP_UNITY_BUILD_IN
 qt_add_resources(keyarc_render shaders PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${shaders})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
-list(FILTER sources EXCLUDE REGEX "/widgets/render/")
+list(FILTER sources EXCLUDE REGEX "/widgets/(render|media|output)/")
 file(GLOB assets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg ${PROJECT_SOURCE_DIR}/resources/*.qss
     ${PROJECT_SOURCE_DIR}/resources/examples/*)
 add_library(keyarc_widgets STATIC ${sources})

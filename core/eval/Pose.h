@@ -58,6 +58,7 @@ struct NodePose {
     double opacity = 1;
     bool visible = true;
     bool hidden = false;
+    bool renders = true;
 
     /// Whether the editor draws it.
     [[nodiscard]] bool isShown() const { return visible && !hidden; }

@@ -146,6 +146,7 @@ void inherit(const Pose& pose, NodePose& node)
     node.visible =
         (parent ? parent->visible : node.values.flag(Property::InScene)) && node.values.flag(Property::Visible);
     node.hidden = (parent && parent->hidden) || node.values.flag(Property::Hidden);
+    node.renders = (!parent || parent->renders) && node.values.flag(Property::Renders);
 }
 
 } // namespace keyarc

@@ -132,8 +132,8 @@ QStringList leftOutOf(const Clip& clip)
         lost << QString("The changes on frame %1 of “%2” that are not keyed")
                     .arg(formatNumber(clip.unkeyed.begin()->first), clip.name);
     }
-    if (clip.sound) {
-        lost << QString("The sound “%1”").arg(clip.sound->name);
+    for (const SoundStrip& strip : clip.sounds) {
+        lost << QString("The sound “%1”").arg(strip.sound->name);
     }
     if (std::ranges::any_of(clip.markers, [](const auto& entry) { return !entry.second.payload; })) {
         lost << QString("The plain markers of “%1”").arg(clip.name);

@@ -113,7 +113,7 @@ ExportReport deliver(const Document& document, const Delivery& delivery, ExportO
     }
     // Strips need the whole character, so they are written out before any node is left out.
     const Document flat = withFlatClips(document, deliveredClips(document, delivery));
-    const Document chosen = roots.empty() ? flat : withOnlyBranches(flat, roots);
+    const Document chosen = withoutReferences(roots.empty() ? flat : withOnlyBranches(flat, roots));
     options.frame = delivery.frame;
     options.switches = delivery.switches;
     options.tolerance = {delivery.tolerance ? *delivery.tolerance * document.unit() : Tolerance().distance,

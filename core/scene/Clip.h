@@ -1,8 +1,10 @@
 #pragma once
 
 #include "core/scene/ChannelMap.h"
+#include "core/scene/Drawing.h"
 #include "core/scene/Flight.h"
 #include "core/scene/Passthrough.h"
+#include "core/scene/SoundStrip.h"
 #include "core/scene/Strip.h"
 #include "core/scene/Warp.h"
 
@@ -67,12 +69,6 @@ struct TimeMarker {
     bool operator==(const TimeMarker&) const = default;
 };
 
-/// The bytes of a sound file.
-struct Sound {
-    QString name;
-    QByteArray bytes;
-};
-
 /// A cache for editors, which restoreInvariants() derives from the rest of the document. It is not saved or compared.
 struct Warps {
     std::map<NodeId, std::shared_ptr<const Warp>> byNode; ///< Of nodes that are retimed along their routes.
@@ -91,8 +87,8 @@ struct Clip {
     std::optional<FrameRange> preview;    ///< What the editor plays in place of start..end.
     std::map<double, TimeMarker> markers; ///< By frame.
     std::set<double> ghosts;              ///< The frames of the custom ghosts.
-    std::shared_ptr<const Sound> sound;
-    double soundStart = 0; ///< The frame on which the sound begins.
+    std::vector<SoundStrip> sounds;
+    Drawings drawings;
     std::optional<Cycle> cycle;
     std::vector<Layer> layers; ///< Above the base layer, in ascending ids.
     ChannelMap channels;

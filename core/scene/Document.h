@@ -27,6 +27,9 @@ struct Node {
     std::vector<MaterialId> materials;  ///< By part of its mesh. A part without one is plain, in the node's colour.
     Passthrough passthrough;
     std::vector<CustomProperty> custom;
+    /// On a Reference node, the absolute path of a video, a picture, a folder of pictures, or pictures whose numbers
+    /// are a run of #.
+    QString footage;
 
     [[nodiscard]] MaterialId materialOf(std::size_t part) const
     {

@@ -17,6 +17,11 @@ void startUntinted(PropertyValues& values)
     values.setVector(Property::Color, Vec3::Ones());
 }
 
+void startUnrendered(PropertyValues& values)
+{
+    values.setNumber(Property::Renders, 0);
+}
+
 void startAsLattice(PropertyValues& values)
 {
     layOut(NodeType::Lattice, ControlGrid(), values);
@@ -72,6 +77,8 @@ std::span<const NodeTypeInfo> nodeTypes()
          .points = PointLayout::Grid, .spline = true, .boxed = true, .setDefaults = startAsPatch},
         {.type = Outline, .name = "outline", .label = "Outline", .geometry = [](int) { return keyarc::Mesh(); },
          .flat = true, .points = PointLayout::Row, .mostPoints = limits::outlinePoints, .spline = true},
+        {.type = Reference, .name = "reference", .label = "Reference", .squashes = false, .equipment = true,
+         .spatial = false, .setDefaults = startUnrendered},
     };
     // clang-format on
     return table;

@@ -22,7 +22,8 @@ enum class NodeType {
     Path,
     Lattice,
     Patch,
-    Outline
+    Outline,
+    Reference
 };
 
 class PropertyValues;
@@ -41,7 +42,8 @@ struct NodeTypeInfo {
     bool spline = false;                    ///< Its mesh is built from its control points at each time.
     bool boxed = false;                     ///< It has a size and a pivot.
     bool squashes = true;
-    bool equipment = false; ///< A camera or a light, which is not part of what is shown.
+    bool equipment = false; ///< A camera, a light or a reference, which is not part of what is shown.
+    bool spatial = true;    ///< It has a place in the world, and so a transform and a marker.
     /// Sets the values whose defaults differ for this type. Files leave those defaults out.
     void (*setDefaults)(PropertyValues& values) = nullptr;
     /// Positions a node that the user has just added. `flatScene` is true in 2D.

@@ -55,6 +55,15 @@ enum class Property {
     LightRange,
     Shadows,
     LightUnit,
+    ReferencePlace,
+    ReferenceCamera,
+    ReferenceStart,
+    ReferenceSpeed,
+    ReferenceFrame,
+    ReferenceMirrored,
+    ReferenceSize,
+    ReferenceAcross,
+    ReferenceUp,
     Closed,
     Alpha,
     Points,
@@ -171,6 +180,7 @@ enum class Property {
     TrailPoint,
     TrailVertex,
     Hidden,
+    Renders,
     Locked,
     Space,
     Unit,
@@ -189,6 +199,9 @@ enum class Property {
     ToneMap,
     PictureWidth,
     PictureHeight,
+    GuideThirds,
+    GuideSafe,
+    GuideMask,
     ShutterAngle,
     ShutterCentred,
     ShutterPhase,
@@ -231,6 +244,7 @@ enum class ControlShape { None, Ring, Box, Sole, Arrow };
 enum class Skinning { Linear, DualQuaternion };
 enum class Projection { Perspective, Orthographic };
 enum class LightType { Sun, Point, Spot };
+enum class ReferencePlace { Panel, Behind, Over };
 enum class ToneMapping { None, Neutral, Filmic };
 enum class ShadingModel { MetalRough, SpecularGloss, Unlit };
 enum class AlphaMode { Opaque, Mask, Blend };
@@ -255,6 +269,7 @@ enum class Topic {
     ShapeKeys,
     Camera,
     Light,
+    Reference,
     Path,
     Route,
     Ik,
@@ -274,6 +289,7 @@ enum class Topic {
     Trail,
     Stage,
     Picture,
+    Guides,
     Shutter,
     Material
 };

@@ -58,6 +58,17 @@ inline bool focuses(NodeType type, Values values)
         && values.flag(Property::FStop);
 }
 
+inline bool isInView(NodeType type, Values values)
+{
+    return type == NodeType::Reference
+        && values.choice<ReferencePlace>(Property::ReferencePlace) != ReferencePlace::Panel;
+}
+
+inline bool playsEvenly(NodeType type, Values values)
+{
+    return type == NodeType::Reference && !values.flag(Property::ReferenceFrame);
+}
+
 inline bool isJointed(NodeType type, Values values)
 {
     const Vec3 span = values.vector(Property::LimitMax) - values.vector(Property::LimitMin);

@@ -48,6 +48,11 @@ Mesh scaledMesh(Mesh mesh, float factor)
 
 void scaleClip(Clip& clip, const Document& document, double factor)
 {
+    for (Shared<Drawing>& drawing : clip.drawings | std::views::values) {
+        for (Stroke& stroke : drawing.edit()) {
+            std::ranges::for_each(stroke.points, [&](Vec3& point) { point *= stroke.inPicture ? 1 : factor; });
+        }
+    }
     const auto isLength = [&](const Address& address) {
         const bool onNode = infoOf(address.property).owner == Owner::Node;
         return isLengthOn(onNode ? document.node(address.owner).type : NodeType::Empty, address.property,

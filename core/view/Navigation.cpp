@@ -116,7 +116,7 @@ Box3 framingBox(const Pose& pose, std::span<const NodeId> nodes)
             for (const Cubic& cubic : node.shape->cubics()) {
                 std::ranges::for_each(cubic.points, [&](const Vec3& point) { surfaces.extend(node.origin() + point); });
             }
-        } else {
+        } else if (infoOf(node.node->type).spatial) {
             (joint ? joints : others).extend(node.origin());
             if (joint && node.parent >= 0 && pose.nodes[node.parent].node->type == NodeType::Joint) {
                 joints.extend(pose.nodes[node.parent].origin()); // Frames at least a whole bone.
@@ -127,6 +127,13 @@ Box3 framingBox(const Pose& pose, std::span<const NodeId> nodes)
     const Box3 subject = surfaces.merged(joints);
     const Box3 box = chosen.isEmpty() && !subject.isEmpty() ? subject : subject.merged(others);
     return chosen.isEmpty() ? box.merged(flatStage(pose)) : box;
+}
+
+std::optional<Box2> stageSeenBy(const Pose& pose, const Camera& view)
+{
+    const Box3 stage = flatStage(pose);
+    const auto corners = stage.isEmpty() ? std::nullopt : view.project(stage.min(), stage.max());
+    return corners ? std::optional(Box2(corners->front()).extend(corners->back())) : std::nullopt;
 }
 
 Viewpoint overview(const Pose& pose, const Vec2& size)

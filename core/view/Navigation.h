@@ -35,6 +35,9 @@ struct Viewpoint {
 /// parent joint's origin.
 [[nodiscard]] Box3 framingBox(const Pose& pose, std::span<const NodeId> nodes = {});
 
+/// The pixels that a 2D scene's camera films, as `view` sees them. Empty for any other scene.
+[[nodiscard]] std::optional<Box2> stageSeenBy(const Pose& pose, const Camera& view);
+
 /// The first view of a scene: all of it, face-on if it is 2D.
 [[nodiscard]] Viewpoint overview(const Pose& pose, const Vec2& size);
 

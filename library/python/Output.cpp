@@ -107,17 +107,22 @@ QString keyarcProgram()
 void renderScene(ScriptScene& scene, const QString& path, const std::optional<std::vector<double>>& frames,
                  const std::optional<ClipChoice>& clip, std::optional<std::pair<int, int>> size,
                  const std::optional<QString>& camera, const QString& blur, int antialiasing, const QString& shading,
-                 bool transparent)
+                 bool transparent, const QString& quality, bool sound, int step, int repeat, bool sheet,
+                 const std::optional<std::variant<std::pair<double, double>, QString>>& pivot, bool burnIn,
+                 const std::optional<QString>& note, bool playblast)
 {
     const QTemporaryDir folder;
-    const QString copy = folder.filePath("scene.keyarc");
+    const QString copy = folder.filePath((scene.path.isEmpty() ? "Untitled" : QFileInfo(scene.path).completeBaseName())
+                                         + ".keyarc"); // For the burn-in.
     QStringList words{"render",
                       copy,
                       QFileInfo(path).absoluteFilePath(),
                       QString("--clip=%1").arg(scene.clipAt(clip)),
                       "--blur=" + blur,
                       QString("--antialiasing=%1").arg(antialiasing),
-                      "--shading=" + shading};
+                      "--shading=" + shading,
+                      "--quality=" + quality,
+                      QString("--step=%1").arg(step)};
     if (frames) {
         QStringList numbers;
         std::ranges::transform(*frames, std::back_inserter(numbers),
@@ -130,8 +135,20 @@ void renderScene(ScriptScene& scene, const QString& path, const std::optional<st
     if (camera) {
         words << "--camera=" + *camera;
     }
-    if (transparent) {
-        words << "--transparent";
+    if (repeat != 1) {
+        words << QString("--repeat=%1").arg(repeat);
+    }
+    if (pivot) {
+        const auto* place = std::get_if<0>(&*pivot);
+        words << "--pivot=" + (place ? QString("%1,%2").arg(place->first).arg(place->second) : std::get<1>(*pivot));
+    }
+    if (note) {
+        words << "--note=" + *note;
+    }
+    for (const auto& [on, word] :
+         {std::pair(transparent, "--transparent"), std::pair(!sound, "--no-sound"), std::pair(sheet, "--sheet"),
+          std::pair(burnIn, "--burn-in"), std::pair(playblast, "--playblast")}) {
+        on ? void(words << word) : void();
     }
     scene.unlocked([&, program = keyarcProgram()](SceneEditor& editor, Progress& progress) {
         saveFile(editor.document(), copy, progress);
@@ -167,10 +184,12 @@ within_tolerance, passes, lost, checks (each with label, figure, value, place an
     scene.def(
         "render", renderScene, "path"_a, py::kw_only(), "frames"_a = py::none(), "clip"_a = py::none(),
         "size"_a = py::none(), "camera"_a = py::none(), "blur"_a = "off", "antialiasing"_a = 16,
-        "shading"_a = "rendered", "transparent"_a = false,
-        R"(render(self, path: StrPath, *, frames: Sequence[float] | None = None, clip: int | str | None = None, size: tuple[int, int] | None = None, camera: str | None = None, blur: str = "off", antialiasing: int = 16, shading: str = "rendered", transparent: bool = False) -> None
+        "shading"_a = "rendered", "transparent"_a = false, "quality"_a = "high", "sound"_a = true, "step"_a = 1,
+        "repeat"_a = 1, "sheet"_a = false, "pivot"_a = py::none(), "burn_in"_a = false, "note"_a = py::none(),
+        "playblast"_a = false,
+        R"(render(self, path: StrPath, *, frames: Sequence[float] | None = None, clip: int | str | None = None, size: tuple[int, int] | None = None, camera: str | None = None, blur: str = "off", antialiasing: int = 16, shading: str = "rendered", transparent: bool = False, quality: str = "high", sound: bool = True, step: int = 1, repeat: int = 1, sheet: bool = False, pivot: tuple[float, float] | str | None = None, burn_in: bool = False, note: str | None = None, playblast: bool = False) -> None
 
-Renders to .png, .mp4 or .gif as "keyarc render" does, by running it. That needs a display; Xvfb will do.)");
+Renders to .png, .mp4, .webm, .mov or .gif as "keyarc render" does, by running it. That needs a display; Xvfb will do.)");
 }
 
 } // namespace keyarc

@@ -5,7 +5,7 @@
 #include "core/io/Converting.h"
 #include "core/ops/Addresses.h"
 #include "core/ops/Descriptions.h"
-#include "widgets/render/Images.h"
+#include "widgets/media/Codecs.h"
 
 #include <QFileInfo>
 

@@ -17,7 +17,7 @@ namespace {
 QByteArray heavyScene(const QString& name)
 {
     Document document = sceneOf(R"("nodes": [{"id": ")" + name.toUtf8() + R"("}])");
-    document.clips[0].edit().sound = std::make_shared<Sound>(Sound{name, QByteArray(3 << 20, name[0].toLatin1())});
+    document.clips[0].edit().sounds = {{std::make_shared<Sound>(Sound{name, QByteArray(3 << 20, name[0].toLatin1())})}};
     return writeScene(document);
 }
 

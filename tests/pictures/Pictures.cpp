@@ -3,8 +3,8 @@
 #include "tests/support/ReferencePages.h"
 #include "tests/support/Walker.h"
 #include "tests/support/WindowDriver.h"
+#include "widgets/output/RenderJob.h"
 #include "widgets/render/Images.h"
-#include "widgets/render/RenderJob.h"
 #include "widgets/window/files/RecentFiles.h"
 
 #include <QDir>

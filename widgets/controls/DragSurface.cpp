@@ -6,6 +6,7 @@
 #include <QLineEdit>
 #include <QMouseEvent>
 #include <QPainter>
+#include <QTabletEvent>
 #include <utility>
 
 namespace keyarc {
@@ -115,6 +116,13 @@ bool DragSurface::event(QEvent* event)
         event->accept();
         return true;
     }
+    // A tablet's event is left unaccepted, so that Qt follows it with the mouse's, which has no pressure.
+    if (const auto* pen = dynamic_cast<QTabletEvent*>(event)) {
+        m_pen = pen->buttons() == Qt::NoButton
+            ? Pointer()
+            : Pointer{.pressure = pen->pressure(),
+                      .eraser = pen->pointerType() == QPointingDevice::PointerType::Eraser};
+    }
     m_tracking = m_tracking && event->type() != QEvent::Leave;
     if (event->type() == QEvent::Leave && !m_drag) {
         emit hinted({});
@@ -126,13 +134,18 @@ bool DragSurface::event(QEvent* event)
     return QWidget::event(event);
 }
 
+Pointer DragSurface::pointerOf(const QMouseEvent& event, Qt::MouseButton button) const
+{
+    return {toVec(event.position()), event.modifiers(), button, m_pen.pressure, m_pen.eraser};
+}
+
 void DragSurface::mousePressEvent(QMouseEvent* event)
 {
     if (m_drag) {
         m_modal && event->button() == Qt::LeftButton ? finishDrag() : cancelDrag();
         return;
     }
-    m_press = m_pointer = {toVec(event->position()), event->modifiers(), event->button()};
+    m_press = m_pointer = pointerOf(*event, event->button());
     m_drag = dragAt(m_press);
     if (m_drag && m_drag->immediate) {
         moveDrag();
@@ -152,7 +165,7 @@ void DragSurface::moveDrag()
 void DragSurface::mouseMoveEvent(QMouseEvent* event)
 {
     constexpr double tremor = 3; // Pixels that a click may wander.
-    m_pointer = {toVec(event->position()), event->modifiers(), m_press.button};
+    m_pointer = pointerOf(*event, m_press.button);
     m_tracking = true;
     if (!m_drag) {
         hover(m_pointer);

@@ -16,6 +16,8 @@ struct Pointer {
     Vec2 position = Vec2::Zero(); ///< Pixels in the widget.
     Qt::KeyboardModifiers modifiers;
     Qt::MouseButton button = Qt::NoButton;
+    std::optional<double> pressure; ///< Of a pen, 0 to 1.
+    bool eraser = false;            ///< The pen is upside down.
 
     [[nodiscard]] bool shift() const { return modifiers.testFlag(Qt::ShiftModifier); }
     [[nodiscard]] bool control() const { return modifiers.testFlag(Qt::ControlModifier); }
@@ -125,6 +127,7 @@ protected:
     /// Null until the mouse has moved.
     [[nodiscard]] const Drag* activeDrag() const { return m_started ? m_drag.get() : nullptr; }
     void showHint();
+    [[nodiscard]] Pointer pointerOf(const QMouseEvent& event, Qt::MouseButton button) const;
 
     bool event(QEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
@@ -145,6 +148,7 @@ private:
     bool m_tracking = false; ///< m_pointer is up to date.
     Pointer m_press;
     Pointer m_pointer;
+    Pointer m_pen; ///< Its pressure and end, while it touches the tablet.
 };
 
 } // namespace keyarc

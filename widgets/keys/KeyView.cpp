@@ -119,7 +119,9 @@ void KeyView::focusInEvent(QFocusEvent* event)
 
 void KeyView::paintContent(QPainter& painter)
 {
-    guides().paintSound(painter, sound(), QRect(0, height() - 48, width(), 48), 0.22);
+    for (const Voice& voice : sound().mix().voices) {
+        guides().paintWaveform(painter, voice, QRect(0, height() - 48, width(), 48), 0.22);
+    }
     painter.save();
     paintKeys(painter);
     painter.restore();

@@ -203,7 +203,9 @@ std::vector<RowSubject> Inspector::subjects() const
             const bool bent = info.id == Property::Detail && !node.node->mesh && node.node->geometry()
                 && !node.node->lattices.empty();
             if ((info.topic == Topic::Route && !node.pathState) || (info.topic == Topic::Squash && node.node->skin)
-                || (info.topic == Topic::Skin && !node.node->skin)) {
+                || (info.topic == Topic::Skin && !node.node->skin)
+                || (!infoOf(node.node->type).spatial && info.topic != Topic::Reference
+                    && info.topic != Topic::Appearance)) {
                 return false;
             }
             const bool retimed = info.id == Property::Progress && m_editor.clip().animates({id, info.id});

@@ -42,7 +42,7 @@ NodeTree::NodeTree(SceneEditor& editor)
     : m_editor(editor)
 {
     setAccessibleName("Nodes");
-    setColumnCount(3);
+    setColumnCount(4);
     setHeaderHidden(true);
     setItemDelegateForColumn(NameColumn, new NameDelegate(this));
     setUniformRowHeights(true);
@@ -77,7 +77,7 @@ void NodeTree::refresh()
     std::vector<Row> rows;
     for (const Shared<Node>& node : m_editor.document().nodes) {
         rows.push_back({node->id, node->parent, node->type, node->name, node->values.flag(Property::Hidden),
-                        node->values.flag(Property::Locked)});
+                        node->values.flag(Property::Renders), node->values.flag(Property::Locked)});
     }
     if (rows == m_rows) {
         return;
@@ -99,6 +99,9 @@ void NodeTree::refresh()
         item->setIcon(HiddenColumn, icon(row.hidden ? "hidden" : "shown"));
         item->setToolTip(HiddenColumn,
                          row.hidden ? "Hidden in the viewport; click to show" : "Click to hide in the viewport");
+        item->setIcon(RendersColumn, icon(row.renders ? "rendered" : "unrendered"));
+        item->setToolTip(RendersColumn,
+                         row.renders ? "Click to leave out of renders" : "Left out of renders; click to render");
         item->setIcon(LockedColumn, icon(row.locked ? "locked" : "unlocked"));
         item->setToolTip(LockedColumn, row.locked ? "Locked; click to unlock" : "Click to lock against edits");
     }
@@ -146,7 +149,7 @@ void NodeTree::rebuild()
 
 void NodeTree::fitIndentation()
 {
-    constexpr int roomForNames = 200; // Pixels, with the icon and the two switches.
+    constexpr int roomForNames = 222; // Pixels, with the icon and the three switches.
     setIndentation(std::clamp((width() - roomForNames) / std::max(m_depth, 1), 4, 10));
 }
 
@@ -224,12 +227,13 @@ bool NodeTree::toggleAt(const QMouseEvent& event)
     m_pressIsSpent = event.button() == Qt::LeftButton && index.column() > NameColumn;
     if (m_pressIsSpent) {
         const NodeId id = idOf(itemFromIndex(index));
-        const Property flag = index.column() == HiddenColumn ? Property::Hidden : Property::Locked;
-        m_editor.edit(flag == Property::Hidden ? "Hide or show" : "Lock or unlock",
-                      [&](EditorState& state, const EditContext&) {
-                          PropertyValues& values = state.document.editNode(id).values;
-                          values.setNumber(flag, values.flag(flag) ? 0 : 1);
-                      });
+        const auto [label, property] =
+            std::array{std::pair("Hide or show", Property::Hidden), std::pair("Show in renders", Property::Renders),
+                       std::pair("Lock or unlock", Property::Locked)}[index.column() - 1];
+        m_editor.edit(label, [&, flag = property](EditorState& state, const EditContext&) {
+            PropertyValues& values = state.document.editNode(id).values;
+            values.setNumber(flag, values.flag(flag) ? 0 : 1);
+        });
     }
     return m_pressIsSpent;
 }

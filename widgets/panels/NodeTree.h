@@ -6,12 +6,12 @@
 
 namespace keyarc {
 
-/// The scene's hierarchy: select, rename, hide, lock, and drag to reparent.
+/// The scene's hierarchy: select, rename, hide, leave out of renders, lock, and drag to reparent.
 class NodeTree : public QTreeWidget {
     Q_OBJECT
 
 public:
-    enum Column { NameColumn, HiddenColumn, LockedColumn };
+    enum Column { NameColumn, HiddenColumn, RendersColumn, LockedColumn };
 
     explicit NodeTree(SceneEditor& editor);
 
@@ -37,6 +37,7 @@ private:
         NodeType type;
         QString name;
         bool hidden;
+        bool renders;
         bool locked;
 
         bool operator==(const Row&) const = default;

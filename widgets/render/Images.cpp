@@ -6,7 +6,6 @@
 #include "core/io/Files.h"
 #include "core/io/pictures/PictureBytes.h"
 #include "core/io/pictures/SvgLinks.h"
-#include "core/ops/Host.h"
 #include "widgets/render/SvgPicture.h"
 
 #include <QBuffer>
@@ -142,23 +141,6 @@ QByteArray encodePng(const QImage& picture)
 void savePng(const QImage& picture, const QString& path)
 {
     writeBytes(path, encodePng(picture));
-}
-
-QStringList imageExtensions()
-{
-    return {"png", "svg", "jpg", "jpeg", "webp", "tga", "tif", "tiff"};
-}
-
-void lendPictureCodec()
-{
-    setPictureCodec({.read =
-                         [](const QString& path, QStringList& warnings) {
-                             const auto picture = loadImage(path, warnings);
-                             const QSize size = decodeImage(*picture).size();
-                             return InputFile{
-                                 .path = path, .picture = picture, .pictureSize = Vec2(size.width(), size.height())};
-                         },
-                     .check = [](const Image& picture) { (void)decodeImage(picture); }});
 }
 
 } // namespace keyarc

@@ -25,9 +25,4 @@ struct PictureUse;
 /// Atomic. Throws Error.
 void savePng(const QImage& picture, const QString& path);
 
-[[nodiscard]] QStringList imageExtensions();
-
-/// Registers the picture codec with the core, so that operations can read pictures. Call it once, at start-up.
-void lendPictureCodec();
-
 } // namespace keyarc

@@ -14,7 +14,7 @@ std::vector<Light> lightsIn(const Picture& picture)
     bool any = false;
     for (std::size_t index = 0; index < picture.surfaces.size(); ++index) {
         const NodePose& node = picture.pose->nodes[index];
-        if (node.node->type == NodeType::Light && !(picture.forEditor && node.hidden)) {
+        if (node.node->type == NodeType::Light && (picture.forEditor ? !node.hidden : node.renders)) {
             any = true;
             if (node.visible && picture.surfaces[index].toWorld.matrix().allFinite()) {
                 lights.push_back(

@@ -3,6 +3,7 @@
 #include "core/view/blur/Exposure.h"
 #include "core/view/ghosts/Ghosts.h"
 
+#include <QColor>
 #include <QSize>
 
 namespace keyarc {
@@ -30,7 +31,7 @@ struct Picture {
     Camera camera;
     std::span<const Ghost> ghosts;
     std::optional<Grid> grid;
-    /// False for a render, which the outliner's hiding does not affect.
+    /// False for a render, which heeds the outliner's render switch in place of its eye.
     bool forEditor = false;
     bool transparent = false; ///< Leaves the background transparent.
     /// One for each node, used in place of the pose's own surfaces. May be empty.
@@ -44,7 +45,7 @@ struct Picture {
     [[nodiscard]] QSize size() const { return {static_cast<int>(camera.size.x()), static_cast<int>(camera.size.y())}; }
     [[nodiscard]] bool shows(const NodePose& node) const
     {
-        return node.node->geometry() && (forEditor ? node.isShown() : node.visible) && node.opacity > 0;
+        return node.node->geometry() && (forEditor ? node.isShown() : node.visible && node.renders) && node.opacity > 0;
     }
     /// From the camera space of `seen` to OpenGL's clip space, with this sample's pixel jitter and lens shear.
     [[nodiscard]] Mat4 projection(Camera seen) const
@@ -58,6 +59,12 @@ struct Picture {
         return projection(seen) * seen.toWorld.inverse(Eigen::Isometry).matrix();
     }
 };
+
+[[nodiscard]] inline QColor backgroundOf(const Pose& pose)
+{
+    const Eigen::Vector3f color = pose.scene.vector(Property::Background).cast<float>();
+    return QColor::fromRgbF(color.x(), color.y(), color.z());
+}
 
 /// The sRGB colour of wireframes and silhouettes, chosen to contrast with the background.
 [[nodiscard]] inline Vec3 inkOn(const Vec3& background)

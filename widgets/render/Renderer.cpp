@@ -16,12 +16,6 @@ namespace keyarc {
 
 namespace {
 
-QColor backgroundOf(const Picture& picture)
-{
-    const Eigen::Vector3f color = picture.pose->scene.vector(Property::Background).cast<float>();
-    return picture.transparent ? QColor(Qt::transparent) : QColor::fromRgbF(color.x(), color.y(), color.z());
-}
-
 QImage finished(QImage image, const Picture& picture)
 {
     image.reinterpretAsFormat(picture.transparent ? QImage::Format_ARGB32_Premultiplied : QImage::Format_RGB32);
@@ -91,7 +85,8 @@ struct Renderer::Engine {
         atlasSize = size;
         const std::vector<Batch> batches = drawList(picture, lighting);
         show(picture, lighting, batches, coarse);
-        graph->configure(canvas, picture.size(), backgroundOf(picture), blendingOf(picture, batches));
+        graph->configure(canvas, picture.size(), picture.transparent ? Qt::transparent : backgroundOf(*picture.pose),
+                         blendingOf(picture, batches));
         return lighting;
     }
 

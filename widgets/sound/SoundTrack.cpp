@@ -3,30 +3,14 @@
 #include "core/base/Error.h"
 #include "core/io/Files.h"
 #include "widgets/controls/Controls.h"
-#include "widgets/sound/Decoder.h"
+#include "widgets/media/Decoder.h"
+#include "widgets/media/Footage.h"
 #include "widgets/sound/Speaker.h"
 
 #include <QFileInfo>
-#include <QMessageBox>
-#include <QPushButton>
 #include <utility>
 
 namespace keyarc {
-namespace {
-
-bool mayReplaceSound(QWidget& window, const Sound& old, const Sound& sound)
-{
-    QMessageBox box(QMessageBox::Question, "Keyarc",
-                    QString("A clip holds one sound. Replace %1 with %2?").arg(old.name, sound.name),
-                    QMessageBox::Cancel, &window);
-    box.setTextFormat(Qt::PlainText);
-    const QAbstractButton* replace = box.addButton("Replace", QMessageBox::DestructiveRole);
-    box.setDefaultButton(QMessageBox::Cancel);
-    box.exec();
-    return box.clickedButton() == replace;
-}
-
-} // namespace
 
 SoundTrack::SoundTrack(SceneEditor& editor)
     : m_editor(editor)
@@ -57,82 +41,72 @@ void SoundTrack::add(QWidget& window, const QString& path)
 
 void SoundTrack::addNow(QWidget& window, const QString& path)
 {
-    const auto sound = loadSound(path);
     m_editor.cancelGesture();
-    const auto samples = computeInJob(&window, "Reading " + sound->name + "…",
-                                      [sound](Progress& progress) { return decodeSound(*sound, progress); });
-    if (!samples) {
+    const auto read = computeInJob(&window, "Reading " + QFileInfo(path).fileName() + "…", [path](Progress& progress) {
+        const bool video = videoExtensions().contains(QFileInfo(path).suffix(), Qt::CaseInsensitive);
+        const auto sound = video ? std::make_shared<const Sound>(soundOfVideo(path, progress)) : loadSound(path);
+        return std::pair(sound, decodeSound(*sound, progress));
+    });
+    if (!read) {
         return;
     }
-    // A scene that was dropped with the sound may open while the question is up, and bring a sound of its own.
-    for (std::shared_ptr<const Sound> old; m_editor.clip().sound && m_editor.clip().sound != old;) {
-        old = m_editor.clip().sound;
-        if (!mayReplaceSound(window, *old, *sound)) {
-            return;
-        }
-    }
-    m_editor.perform("sound.add", {{"file", QVariant::fromValue(InputFile{.path = path, .sound = sound})}});
-    if (m_sound == sound) {
-        adopt(*samples);
-        emit m_editor.announced("Added " + sound->name + ". Drag its waveform in the timeline to move it");
+    m_samples.insert(*read);
+    if (m_editor.perform("sound.add", {{"file", QVariant::fromValue(InputFile{.path = path, .sound = read->first})}})) {
+        emit m_editor.announced("Added " + read->first->name + ". Drag its waveform in the timeline to move it");
     }
 }
 
-void SoundTrack::adopt(const std::shared_ptr<const Samples>& samples)
+std::optional<Voice> SoundTrack::voiceOf(const SoundStrip& strip) const
 {
-    m_poll.stop();
-    m_decoding.reset();
-    m_samples = samples;
-    if (samples && !m_speaker) {
-        m_speaker = std::make_unique<Speaker>();
-    }
-    followPlayhead(false);
-    emit decoded();
+    const auto found = m_samples.find(strip.sound);
+    return found != m_samples.end() && found->second ? std::optional(Voice{strip, found->second}) : std::nullopt;
 }
 
 void SoundTrack::followClip()
 {
-    if (m_editor.clip().sound == m_sound) {
-        return;
+    std::set<const Sound*> used;
+    for (const Shared<Clip>& clip : m_editor.document().clips) {
+        std::ranges::for_each(clip->sounds, [&](const SoundStrip& strip) { used.insert(strip.sound.get()); });
     }
-    m_sound = m_editor.clip().sound;
-    adopt(nullptr);
-    if (m_sound) {
-        m_poll.start(20);
+    std::erase_if(m_samples, [&](const auto& entry) { return !used.contains(entry.first.get()); });
+
+    Mix mix{m_editor.document().fps};
+    for (const SoundStrip& strip : m_editor.clip().sounds) {
+        if (const auto voice = voiceOf(strip)) {
+            mix.voices.push_back(*voice);
+        } else if (!m_awaited && !m_samples.contains(strip.sound)) {
+            m_awaited = strip.sound;
+            m_decoding.emplace([sound = m_awaited](Progress& progress) { return decodeSound(*sound, progress); });
+            m_poll.start(20);
+        }
+    }
+    if (mix.fps != m_mix->fps || !std::ranges::equal(mix.voices, m_mix->voices, {}, &Voice::strip, &Voice::strip)) {
+        if (!mix.voices.empty() && !m_speaker) {
+            m_speaker = std::make_unique<Speaker>();
+        }
+        m_mix = std::make_shared<Mix>(std::move(mix));
+        m_remixed = true;
+        followPlayhead(false);
+        emit decoded();
     }
 }
 
 void SoundTrack::collectDecoding()
 {
-    // Decoding starts here and not in followClip(), so that a sound which is being added is not decoded twice.
-    if (!m_decoding) {
-        m_decoding.emplace([sound = m_sound](Progress& progress) { return decodeSound(*sound, progress); });
-    }
     try {
-        if (const auto samples = m_decoding->take()) {
-            adopt(*samples);
+        const auto samples = m_decoding ? m_decoding->take() : std::nullopt;
+        if (!samples) {
+            return;
         }
+        m_samples[m_awaited] = *samples;
     } catch (const std::exception& error) {
-        adopt(nullptr);
+        m_samples[m_awaited] = nullptr;
         emit m_editor.warned("The sound cannot be played. " + QString::fromUtf8(error.what()));
     }
-}
-
-double SoundTrack::secondsAt(double frame) const
-{
-    return (frame - m_editor.clip().soundStart) / m_editor.document().fps;
-}
-
-std::optional<FrameRange> SoundTrack::range() const
-{
-    const double start = m_editor.clip().soundStart;
-    return m_samples ? std::optional(FrameRange{start, start + m_samples->seconds() * m_editor.document().fps})
-                     : std::nullopt;
-}
-
-float SoundTrack::peakBetween(double from, double to) const
-{
-    return m_samples ? m_samples->peakBetween(secondsAt(from), secondsAt(to)) : 0;
+    m_poll.stop();
+    m_decoding.reset();
+    m_awaited.reset();
+    followClip();
 }
 
 void SoundTrack::setMuted(bool muted)
@@ -143,10 +117,15 @@ void SoundTrack::setMuted(bool muted)
 
 void SoundTrack::followPlayhead(bool moved)
 {
-    const double now = secondsAt(m_editor.frame());
-    const double oneFrame = 1 / m_editor.document().fps;
+    const double now = m_editor.frame();
+    const double fps = m_mix->fps;
     const bool wentBack = now < std::exchange(m_last, now);
-    const bool audible = m_samples && !m_muted && now >= 0 && now < m_samples->seconds();
+    double last = -HUGE_VAL;
+    for (const Voice& voice : m_mix->voices) {
+        // Playback runs on through a silence, so that a sound which begins between two frames is on time.
+        last = m_editor.isPlaying() || voice.strip.start < now + 1 ? std::max(last, voice.range(fps).end) : last;
+    }
+    const bool audible = !m_muted && now < last;
     if (m_cue && (!audible || !m_editor.isPlaying())) {
         m_cue.reset();
         m_speaker->stop();
@@ -156,14 +135,15 @@ void SoundTrack::followPlayhead(bool moved)
         return;
     }
     // Playback follows the same clock as the sound, so they go out of sync only when the playhead jumps.
-    const double heard = m_cue.value_or(HUGE_VAL) + (m_cue ? static_cast<double>(m_sinceCue.elapsed()) / 1000 : 0);
-    if (m_editor.isPlaying() && !wentBack && std::abs(heard - now) < oneFrame + 0.05) {
+    const double heard = m_cue ? *m_cue + static_cast<double>(m_sinceCue.elapsed()) / 1000 * fps : HUGE_VAL;
+    if (!std::exchange(m_remixed, false) && m_editor.isPlaying() && !wentBack
+        && std::abs(heard - now) < 1 + 0.05 * fps) {
         return;
     }
-    const double end = m_editor.isPlaying() ? m_samples->seconds() : now + std::max(oneFrame, 0.06);
+    const double end = m_editor.isPlaying() ? last : now + std::max(1.0, 0.06 * fps);
     m_cue = m_editor.isPlaying() ? std::optional(now) : std::nullopt;
     m_sinceCue.start();
-    m_speaker->play(m_samples, now, end);
+    m_speaker->play(m_mix, now, end);
     emit cued(now, end);
 }
 

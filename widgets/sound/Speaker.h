@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/sound/Samples.h"
+#include "widgets/media/Mix.h"
 
 #include <QThread>
 #include <memory>
@@ -13,8 +13,8 @@ public:
     Speaker();
     ~Speaker();
 
-    /// Replaces whatever is playing. Times are seconds.
-    void play(const std::shared_ptr<const Samples>& samples, double from, double to);
+    /// Replaces whatever is playing. Times are frames.
+    void play(const std::shared_ptr<const Mix>& mix, double from, double to);
     void stop();
 
 private:

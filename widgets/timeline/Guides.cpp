@@ -6,6 +6,7 @@
 #include "core/edit/keys/Posing.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/controls/Controls.h"
+#include "widgets/controls/OperationDrag.h"
 
 #include <QLineEdit>
 #include <ranges>
@@ -39,6 +40,42 @@ private:
     double m_grip;
     double m_frame = 0;
     Apply m_apply;
+};
+
+class LaneDrag : public OperationDrag {
+public:
+    LaneDrag(const Guides& guides, QString id, const Pointer& press, Guides::ArgumentsFor arguments)
+        : OperationDrag(guides.editor)
+        , m_time(guides.time)
+        , m_id(std::move(id))
+        , m_press(press.position)
+        , m_arguments(std::move(arguments))
+    {
+    }
+
+    void move(const Pointer& pointer) override
+    {
+        const Vec2 moved = pointer.position - m_press;
+        const double frames = moved.x() / m_time.scale;
+        const Arguments arguments = m_arguments(editor().subFrames() ? frames : std::round(frames), moved.y());
+        show(m_id, arguments);
+        m_values.clear();
+        for (const Parameter& parameter : operationCalled(m_id).parameters) {
+            if (parameter.shown && arguments.contains(parameter.name)) {
+                m_values += parameter.label + ' ' + formatNumber(arguments[parameter.name].toDouble(), 2)
+                    + parameter.format.unit + "   ·   ";
+            }
+        }
+    }
+
+    [[nodiscard]] QString hint() const override { return m_values + "Esc: cancel"; }
+
+private:
+    const Axis& m_time;
+    QString m_id;
+    Vec2 m_press;
+    Guides::ArgumentsFor m_arguments;
+    QString m_values;
 };
 
 class CarryDrag : public EditDrag {
@@ -119,20 +156,25 @@ void Guides::paintPreview(QPainter& painter, int rulerHeight) const
     }
 }
 
-void Guides::paintSound(QPainter& painter, const SoundTrack& sound, const QRect& lane, double opacity) const
+QRectF Guides::blockOf(const FrameRange& frames, const QRect& lane) const
 {
-    const auto range = sound.range();
-    if (!range) {
-        return;
-    }
-    const auto columnOf = [&](double frame) {
-        return static_cast<int>(std::clamp<double>(time.pixelOf(frame), 0, view.width()));
+    const auto edgeOf = [&](double frame) {
+        return std::clamp(std::floor(time.pixelOf(frame)), -20.0, view.width() + 20.0);
     };
-    const QColor color = colors::faded(colors::sound, opacity);
-    for (int column = columnOf(range->start); column < columnOf(range->end); ++column) {
-        const int half = static_cast<int>(sound.peakBetween(time.numberAt(column), time.numberAt(column + 1))
-                                          * (lane.height() - 1) / 2);
-        painter.fillRect(column, lane.center().y() - half, 1, 2 * half + 1, color);
+    return {edgeOf(frames.start), double(lane.top()), std::max(edgeOf(frames.end) - edgeOf(frames.start), 6.0),
+            lane.height() - 1.0};
+}
+
+void Guides::paintWaveform(QPainter& painter, const Voice& voice, const QRect& lane, double opacity) const
+{
+    const double fps = editor.document().fps;
+    const QRect block = blockOf(voice.range(fps), lane).toRect();
+    const auto secondsAt = [&](int column) { return (time.numberAt(column) - voice.strip.start) / fps; };
+    const QColor color = colors::faded(voice.strip.muted ? colors::dimText : colors::sound, opacity);
+    for (int column = block.left(); column <= block.right(); ++column) {
+        const double peak = std::min(voice.peakBetween(secondsAt(column), secondsAt(column + 1)), 1.0);
+        const int half = static_cast<int>(peak * (lane.height() - 2) / 2);
+        painter.fillRect(column, block.center().y() - half, 1, 2 * half + 1, color);
     }
 }
 
@@ -179,10 +221,10 @@ std::unique_ptr<Drag> Guides::frameDrag(const QString& label, const Pointer& pre
     return std::make_unique<FrameDrag>(*this, label, press, frame, apply);
 }
 
-std::unique_ptr<Drag> Guides::soundDrag(const Pointer& press) const
+std::unique_ptr<Drag> Guides::operationDrag(const QString& id, const Pointer& press,
+                                            const ArgumentsFor& arguments) const
 {
-    auto drag = frameDrag("Move sound", press, editor.clip().soundStart,
-                          [](Document& document, int clip, double to) { document.clips[clip].edit().soundStart = to; });
+    auto drag = std::make_unique<LaneDrag>(*this, id, press, arguments);
     drag->click = [&owner = editor, frame = editor.snapFrame(time.numberAt(press.position.x()))] {
         owner.setFrame(frame);
     };

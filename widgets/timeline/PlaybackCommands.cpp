@@ -57,6 +57,13 @@ void addPlaybackCommands(Commands& commands, SceneEditor& editor, Playback& play
     addMove("time.nextKey", "Next Key", {".", "Up"}, toKey(true));
     addMove("time.previousMarker", "Previous Marker", {"Ctrl+Down"}, toMarker(false));
     addMove("time.nextMarker", "Next Marker", {"Ctrl+Up"}, toMarker(true));
+    for (const bool next : {false, true}) {
+        addMove(next ? "time.nextDrawing" : "time.previousDrawing", next ? "Next Drawing" : "Previous Drawing",
+                {next ? "Shift+Up" : "Shift+Down"}, [&editor, next] {
+                    const auto frames = editor.clip().drawings | std::views::keys;
+                    goToNeighbour(editor, {frames.begin(), frames.end()}, next);
+                });
+    }
     addMove("time.start", "Go to Start", {"Shift+Left"}, [&] { editor.setFrame(editor.clip().playedRange().start); });
     addMove("time.end", "Go to End", {"Shift+Right"}, [&] { editor.setFrame(editor.clip().playedRange().end); });
     commands.add({.id = "time.subFrames",

@@ -3,8 +3,11 @@
 #include "core/base/Numbers.h"
 #include "core/eval/Shutter.h"
 #include "widgets/controls/Colors.h"
+#include "widgets/controls/OperationDialog.h"
 #include "widgets/render/Picture.h"
 
+#include <QMenu>
+#include <QMouseEvent>
 #include <QPainter>
 #include <ranges>
 #include <utility>
@@ -35,22 +38,78 @@ QString explained(const ReachMark& mark, const QString& tip)
 
 } // namespace
 
-Scrubber::Scrubber(SceneEditor& editor, const SoundTrack& sound)
+Scrubber::Scrubber(SceneEditor& editor, const SoundTrack& sound, ReferenceStore& references)
     : TimeView(editor, sound)
+    , m_references(references)
 {
     setAccessibleName("Timeline");
     setFixedHeight(rulerHeight + keysHeight);
-    connect(&editor, &SceneEditor::documentChanged, this, [this, &editor] {
-        setFixedHeight(soundLane().bottom() + 1 + (editor.clip().markers.empty() ? 0 : Guides::markerHeight));
-    });
+    connect(&editor, &SceneEditor::documentChanged, this, &Scrubber::layOutLanes);
+    connect(&editor, &SceneEditor::gestureEnded, this, &Scrubber::layOutLanes);
+    connect(&sound, &SoundTrack::decoded, this, &Scrubber::layOutLanes);
+    connect(&references, &ReferenceStore::opened, this, &TimeView::invalidate);
+    connect(this, &DragSurface::menuRequested, this, &Scrubber::showSoundMenu);
     connect(&editor, &SceneEditor::opened, this, &Scrubber::frameClip);
     connect(&editor, &SceneEditor::frameChanged, this, qOverload<>(&QWidget::update));
     connect(&m_watcher, &ClipWatcher::scanned, this, &TimeView::invalidate);
 }
 
-QRect Scrubber::soundLane() const
+void Scrubber::layOutLanes()
 {
-    return {0, cutLane().area.bottom() + 1, width(), editor().clip().sound ? 36 : 0};
+    const int top = referenceLanes().top + referenceLanes().height();
+    m_sounds.layOut(top);
+    setFixedHeight(top + m_sounds.height() + (editor().clip().markers.empty() ? 0 : Guides::markerHeight));
+    invalidate();
+}
+
+void Scrubber::editSound(int index)
+{
+    applyWithDialog(*window(), editor(), operationCalled("sound.edit"), {{"sound", index + 1}});
+}
+
+void Scrubber::showSoundMenu(const QPoint& screenPosition)
+{
+    const auto index = m_sounds.soundAt(toVec(mapFromGlobal(screenPosition)));
+    if (!index) {
+        return;
+    }
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    connect(&editor(), &SceneEditor::documentChanged, menu, &QWidget::hide);
+    const auto add = [&](const QString& label, const QString& id, Arguments arguments) {
+        arguments["sound"] = *index + 1;
+        menu->addAction(label, this, [=, this] { editor().perform(id, arguments); });
+    };
+    const bool muted = editor().clip().sounds[*index].muted;
+    menu->addAction("Edit Sound…", this, [=, this] { editSound(*index); });
+    add(muted ? "Unmute" : "Mute", "sound.edit", {{"muted", !muted}});
+    add("Repeat at the Playhead", "sound.duplicate", {});
+    add("Remove Sound", "sound.remove", {});
+    menu->popup(screenPosition);
+}
+
+void Scrubber::mouseDoubleClickEvent(QMouseEvent* event)
+{
+    const auto index = m_sounds.soundAt(toVec(event->position()));
+    index && event->button() == Qt::LeftButton && !editor().inGesture() ? editSound(*index)
+                                                                        : TimeView::mouseDoubleClickEvent(event);
+}
+
+void Scrubber::hover(const Pointer& pointer)
+{
+    setCursor(m_sounds.cursorAt(pointer.position));
+    showHint();
+}
+
+DrawingMarks Scrubber::drawingMarks() const
+{
+    constexpr int height = 7;
+    return {guides(), {0, rulerHeight + keysHeight - height, width(), height}};
+}
+
+ReferenceLanes Scrubber::referenceLanes() const
+{
+    return {guides(), m_references, cutLane().area.bottom() + 1};
 }
 
 CutLane Scrubber::cutLane() const
@@ -60,10 +119,11 @@ CutLane Scrubber::cutLane() const
 
 std::unique_ptr<Drag> Scrubber::contentDragAt(const Pointer& press)
 {
-    if (auto drag = cutLane().dragAt(press)) {
-        return drag;
-    }
-    return soundLane().contains(toPoint(press.position).toPoint()) ? guides().soundDrag(press) : scrubDrag(press);
+    auto drag = cutLane().dragAt(press);
+    drag = drag ? std::move(drag) : drawingMarks().dragAt(press);
+    drag = drag ? std::move(drag) : referenceLanes().dragAt(press);
+    drag = drag ? std::move(drag) : m_sounds.dragAt(press);
+    return drag ? std::move(drag) : scrubDrag(press);
 }
 
 void Scrubber::frameClip()
@@ -91,6 +151,15 @@ QString Scrubber::idleHint() const
 {
     if (cutLane().cutAt(pointer().position)) {
         return "Drag: move this camera cut   ·   Click: go to it   ·   Ctrl+click: delete it";
+    }
+    if (drawingMarks().drawingAt(pointer().position)) {
+        return "Drag: move this drawing   ·   Click: go to it   ·   Ctrl+click: delete it";
+    }
+    if (referenceLanes().referenceAt(pointer().position) != noNode) {
+        return "Drag: move this reference in time   ·   Click: show its settings in the inspector";
+    }
+    if (QString hint = m_sounds.hintAt(pointer().position); !hint.isEmpty()) {
+        return hint;
     }
     for (const ReachMark& mark : m_watcher.reachMarks() | std::views::reverse) {
         if (const Node* tip = editor().document().find(mark.tip);
@@ -171,15 +240,12 @@ void Scrubber::paintContent(QPainter& painter)
 {
     const Clip& clip = editor().clip();
     const double middle = rulerHeight + keysHeight / 2.0;
-    if (clip.sound) {
-        guides().paintSound(painter, sound(), soundLane(), 0.85);
-        painter.setPen(colors::dimText);
-        painter.drawText(soundLane().adjusted(0, 0, -6, 0), Qt::AlignRight | Qt::AlignTop | Qt::TextSingleLine,
-                         clip.sound->name.left(60));
-    }
+    m_sounds.paint(painter);
+    referenceLanes().paint(painter);
     paintReach(painter);
     paintWeight(painter);
     cutLane().paint(painter);
+    drawingMarks().paint(painter);
     paintCustomGhosts(painter);
     const bool selection = !editor().selection().nodes.empty();
     const std::vector<double> frames = shownKeyFrames(clip, editor().selectedChannels());

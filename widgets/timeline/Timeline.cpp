@@ -21,20 +21,21 @@
 
 namespace keyarc {
 
-Timeline::Timeline(SceneEditor& editor, Commands& commands, SoundTrack& sound)
+Timeline::Timeline(SceneEditor& editor, Commands& commands, SoundTrack& sound, ReferenceStore& references)
     : m_editor(editor)
     , m_commands(commands)
     , m_playback(editor)
     , m_clipBar(makeBar("Clips"))
 {
-    auto* scrubber = new Scrubber(editor, sound);
+    auto* scrubber = new Scrubber(editor, sound, references);
     addPlaybackCommands(commands, editor, m_playback);
     commands.add({.id = "sound.mute",
-                  .label = "Mute Sound",
+                  .label = "Mute Speaker",
                   .menu = "Time/Sound",
                   .group = 4,
+                  .help = "Play in silence. Videos still get the sound",
                   .run = [&sound] { sound.setMuted(!sound.isMuted()); },
-                  .enabled = [&editor] { return editor.clip().sound != nullptr; },
+                  .enabled = [&editor] { return !editor.clip().sounds.empty(); },
                   .checked = [&sound] { return sound.isMuted(); }});
     // The commands on markers are enabled only on a marker's frame.
     connect(&editor, &SceneEditor::frameChanged, &commands, [&editor, &commands] {
@@ -65,7 +66,7 @@ Timeline::Timeline(SceneEditor& editor, Commands& commands, SoundTrack& sound)
     addStretch(*bar);
     addButtons(*bar, commands,
                {"time.start", "time.previousKey", "time.previous", "time.play", "time.next", "time.nextKey", "time.end",
-                "time.loop", "", "key.set", "key.character", "key.stepped", "key.auto"});
+                "time.loop", "file.playblast", "", "key.set", "key.character", "key.stepped", "key.auto"});
     addStretch(*bar);
     addTimeFields(*bar);
     addRateChooser(*bar);

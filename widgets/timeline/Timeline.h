@@ -3,6 +3,7 @@
 #include "widgets/editor/Commands.h"
 #include "widgets/editor/Playback.h"
 #include "widgets/sound/SoundTrack.h"
+#include "widgets/viewport/review/ReferenceStore.h"
 
 #include <QWidget>
 
@@ -15,7 +16,7 @@ class Timeline : public QWidget {
     Q_OBJECT
 
 public:
-    Timeline(SceneEditor& editor, Commands& commands, SoundTrack& sound);
+    Timeline(SceneEditor& editor, Commands& commands, SoundTrack& sound, ReferenceStore& references);
 
     /// Sets where the ruler starts, so that it lines up with the key editors' ruler. The clip chooser is to its left.
     void setIndent(int pixels);

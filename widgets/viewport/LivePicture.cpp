@@ -62,6 +62,7 @@ void LivePicture::drawSharp(int level)
                           .ghosts = *finish.ghosts,
                           .grid = finish.grid,
                           .forEditor = true,
+                          .transparent = finish.transparent,
                           .shading = finish.shading,
                           .lean = level > 0};
     m_image =

@@ -26,6 +26,11 @@ Box2 Navigator::pictureFrame(const Pose& pose, const Vec2& size) const
     return {size / 2 + m_frameShift - half, size / 2 + m_frameShift + half};
 }
 
+std::optional<Box2> Navigator::stage(const Pose& pose, const Vec2& size) const
+{
+    return sceneCamera(pose) ? pictureFrame(pose, size) : stageSeenBy(pose, camera(pose, size));
+}
+
 Camera Navigator::camera(const Pose& pose, const Vec2& size) const
 {
     const NodePose* node = sceneCamera(pose);
@@ -53,7 +58,7 @@ Grid Navigator::grid(const Pose& pose, const Vec2& size) const
 QString Navigator::title(const Pose& pose) const
 {
     if (const NodePose* node = sceneCamera(pose)) {
-        return "Through " + node->node->name;
+        return (m_locked ? "Steering " : "Through ") + node->node->name;
     }
     if (m_flat) {
         return "2D";
@@ -131,8 +136,29 @@ void Navigator::setOrthographic(bool on)
 void Navigator::setThroughCamera(bool on)
 {
     m_throughCamera = on;
+    m_locked = false;
     m_frameZoom = 1;
     m_frameShift.setZero();
+}
+
+void Navigator::lockToCamera(bool on)
+{
+    on ? setThroughCamera(true) : void();
+    m_locked = on;
+}
+
+void Navigator::follow(std::shared_ptr<Follower> follower, double frame)
+{
+    m_follower = std::move(follower);
+    m_followed = m_follower ? m_follower->at(frame) : Vec3::Zero();
+}
+
+void Navigator::followTo(double frame)
+{
+    if (m_follower) {
+        const Vec3 place = m_follower->at(frame);
+        m_viewpoint.target += (place - std::exchange(m_followed, place)).cwiseProduct(Vec3(1, 1, m_flat ? 0 : 1));
+    }
 }
 
 QVariantMap Navigator::state() const

@@ -11,16 +11,19 @@
 namespace keyarc {
 
 Screen::Screen(DragSurface& view, const SceneEditor& editor, const ViewOptions& options, const Navigator& navigator,
-               Renderer& renderer)
+               Renderer& renderer, ReferenceStore& references)
     : m_view(view)
     , m_editor(editor)
     , m_options(options)
     , m_navigator(navigator)
+    , m_references(references)
     , m_sides{LivePicture(renderer), LivePicture(renderer)}
 {
     for (const LivePicture& side : m_sides) {
         connect(&side, &LivePicture::improved, &view, qOverload<>(&QWidget::update));
     }
+    connect(&references, &ReferenceStore::improved, this,
+            [this] { this->references().empty() ? void() : m_view.update(); });
     connect(&m_report, &BlurReport::changed, &view, qOverload<>(&QWidget::update));
 }
 
@@ -115,7 +118,8 @@ void Screen::draft(bool dragged)
             {{blurred || refines ? m_editor.sharedEvaluator() : nullptr, pose.frame, lens, m_editor.poseChanges()},
              m_options.tool->showData ? m_options.tool->showData(pose, selection.active()) : pose,
              all[side],
-             {.ghosts = m_ghosts,
+             {.transparent = std::ranges::any_of(references(), [](const NodePose* at) { return liesBehind(*at); }),
+              .ghosts = m_ghosts,
               .grid = m_options.grid ? std::optional(m_navigator.grid(pose, extent)) : std::nullopt,
               .forEditor = true,
               .buffer = m_options.blur.buffer,
@@ -152,6 +156,31 @@ QRectF Screen::areaOf(std::size_t side) const
     return side == 0 ? QRectF(0, 0, split, m_view.height()) : QRectF(split, 0, m_view.width() - split, m_view.height());
 }
 
+std::vector<const NodePose*> Screen::references() const
+{
+    const Pose& pose = m_editor.pose();
+    auto shown = referencesInView(pose, m_navigator.stage(pose, m_view.extent()) ? pose.camera()->node->id : noNode);
+    std::erase_if(shown, [](const NodePose* reference) { return reference->hidden; });
+    return shown;
+}
+
+void Screen::paintReferences(QPainter& painter, bool behind)
+{
+    for (const NodePose* reference : references()) {
+        if (liesBehind(*reference) != behind) {
+            continue;
+        }
+        const Box2 frame =
+            m_navigator.stage(m_editor.pose(), m_view.extent()).value_or(Box2(Vec2::Zero(), m_view.extent()));
+        const ReferencePicture picture =
+            m_references.pictureOf(*reference, roomFor(*reference, frame.sizes() * m_view.devicePixelRatioF()));
+        paintReference(painter, *reference, picture.image, frame);
+        if (picture.late || !picture.trouble.isEmpty()) {
+            m_referenceNotes << (picture.late ? "Loading " + reference->node->name.left(60) + "…" : picture.trouble);
+        }
+    }
+}
+
 void Screen::paint(QPainter& painter, bool dragged)
 {
     if (const Vec2 size = m_view.extent() * m_view.devicePixelRatioF(); std::exchange(m_drawnSize, size) != size) {
@@ -166,12 +195,18 @@ void Screen::paint(QPainter& painter, bool dragged)
         painter.fillRect(m_view.rect(), colors::well);
         return;
     }
+    m_referenceNotes.clear();
+    if (m_sides[0].image().hasAlphaChannel()) {
+        painter.fillRect(m_view.rect(), backgroundOf(m_editor.pose()));
+    }
+    paintReferences(painter, true);
     painter.save();
     for (std::size_t side = 0; side < blurs().size(); ++side) {
         painter.setClipRect(areaOf(side));
         painter.drawImage(m_view.rect(), m_sides[side].image());
     }
     painter.restore();
+    paintReferences(painter, false);
 }
 
 bool Screen::isOnWipe(const Vec2& pixel) const

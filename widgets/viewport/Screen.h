@@ -5,16 +5,18 @@
 #include "widgets/viewport/Navigator.h"
 #include "widgets/viewport/ViewOptions.h"
 #include "widgets/viewport/blur/BlurReport.h"
+#include "widgets/viewport/review/ReferenceStore.h"
 
 namespace keyarc {
 
-/// The rendered part of a view: the scene and its ghosts, sharp or blurred, on one or both sides of a wipe.
+/// The rendered part of a view: the scene and its ghosts, sharp or blurred, on one or both sides of a wipe, and the
+/// references behind and over it.
 class Screen : public QObject {
     Q_OBJECT
 
 public:
     Screen(DragSurface& view, const SceneEditor& editor, const ViewOptions& options, const Navigator& navigator,
-           Renderer& renderer);
+           Renderer& renderer, ReferenceStore& references);
 
     [[nodiscard]] ShadingMode shading() const { return m_shading; }
     void setShading(ShadingMode mode);
@@ -29,6 +31,8 @@ public:
     /// The ghosts as last painted. Empty between an edit and the repaint that follows it.
     [[nodiscard]] std::span<const Ghost> ghosts() const;
     [[nodiscard]] const QString& failure() const { return m_failure; }
+    /// What is wrong with the references as last painted, or that they are late.
+    [[nodiscard]] const QStringList& referenceNotes() const { return m_referenceNotes; }
     [[nodiscard]] bool isFinished() const;
     [[nodiscard]] int draftHeight() const { return m_sides[0].draftHeight(); }
     [[nodiscard]] const BlurReport& report() const { return m_report; }
@@ -41,6 +45,8 @@ private:
     [[nodiscard]] std::vector<Blur> blurs() const;
     [[nodiscard]] QRectF areaOf(std::size_t side) const;
     [[nodiscard]] double budget(bool blurred, bool dragged) const;
+    [[nodiscard]] std::vector<const NodePose*> references() const;
+    void paintReferences(QPainter& painter, bool behind);
     void draft(bool dragged);
     void requestReport();
     void paintWipe(QPainter& painter) const;
@@ -50,6 +56,8 @@ private:
     const SceneEditor& m_editor;
     const ViewOptions& m_options;
     const Navigator& m_navigator;
+    ReferenceStore& m_references;
+    QStringList m_referenceNotes;
     std::array<LivePicture, 2> m_sides;
     BlurReport m_report;
     std::shared_ptr<const std::vector<Ghost>> m_ghosts = std::make_shared<std::vector<Ghost>>();

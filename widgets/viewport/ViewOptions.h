@@ -23,6 +23,14 @@ struct RecordOptions {
     double smoothing = 2; ///< Per cent of the path's size.
 };
 
+struct InkOptions {
+    Vec3 color = Stroke().color;
+    double width = Stroke().width;
+    StrokeSpan span = StrokeSpan::Frame;
+    double skins = 2; ///< Drawings on each side.
+    bool erases = false;
+};
+
 struct BlurOptions {
     bool shown = false;
     Blur blur{BlurMethod::Exact};
@@ -67,6 +75,8 @@ struct ViewOptions {
     bool routeFrames = false;
     bool keyedGhost = true; ///< A selected body that is in flight also shows where its keys put it.
     RecordOptions record;
+    bool drawings = true;
+    InkOptions ink;
 };
 
 } // namespace keyarc

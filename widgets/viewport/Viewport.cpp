@@ -21,11 +21,12 @@
 
 namespace keyarc {
 
-Viewport::Viewport(SceneEditor& editor, const ViewOptions& options, const Trails& trails, Renderer& renderer)
+Viewport::Viewport(SceneEditor& editor, const ViewOptions& options, const Trails& trails, Renderer& renderer,
+                   ReferenceStore& references)
     : m_editor(editor)
     , m_options(options)
     , m_trails(trails)
-    , m_screen(*this, editor, options, m_navigator, renderer)
+    , m_screen(*this, editor, options, m_navigator, renderer, references)
 {
     setAccessibleName("Viewport");
     setMinimumSize(160, 120);
@@ -36,6 +37,8 @@ Viewport::Viewport(SceneEditor& editor, const ViewOptions& options, const Trails
     });
     connect(&editor, &SceneEditor::opened, this, &Viewport::reset);
     connect(&editor, &SceneEditor::opened, this, [this] { setShading(ShadingMode::Rendered); });
+    connect(&editor, &SceneEditor::poseChanged, this, &Viewport::keepFollowing);
+    connect(&editor, &SceneEditor::gestureEnded, this, &Viewport::keepFollowing);
     connect(&editor, &SceneEditor::poseChanged, this, &Viewport::redraw);
     connect(&editor, &SceneEditor::gestureEnded, this, [this] { m_screen.isFinished() ? void() : redraw(); });
     connect(&editor, &SceneEditor::modesChanged, this, qOverload<>(&QWidget::update));
@@ -57,20 +60,11 @@ std::optional<Gizmo> Viewport::gizmo() const
                                                   : gizmoFor(m_editor, m_editor.pose(), m_options, camera());
 }
 
-void Viewport::navigate(const std::function<void(Navigator&)>& change)
-{
-    if (std::exchange(m_unframed, false) || m_navigator.isFlat() != m_editor.isFlat()) {
-        m_navigator.reset(m_editor.pose(), extent());
-    }
-    change(m_navigator);
-    redraw();
-    emit navigated();
-}
-
 void Viewport::reset()
 {
     cancelDrag();
     m_unframed = true;
+    m_navigator.follow({}, 0);
     redraw();
 }
 
@@ -81,24 +75,6 @@ void Viewport::redraw()
     }
     refreshHint();
     m_screen.invalidate();
-}
-
-void Viewport::zoom(double factor, const Vec2& pixel)
-{
-    navigate([&](Navigator& view) { view.zoom(m_editor.pose(), factor, pixel, extent()); });
-}
-
-std::unique_ptr<Drag> Viewport::navigationAt(const Pointer& press, bool pans)
-{
-    return std::make_unique<StepDrag>(press, [this, press, pans](const Vec2& step) {
-        if (press.control() || (press.alt() && press.button == Qt::RightButton)) {
-            zoom(std::exp((step.x() - step.y()) * 0.005), press.position);
-        } else {
-            navigate([&](Navigator& view) {
-                pans ? view.pan(m_editor.pose(), step, extent()) : view.orbit(m_editor.pose(), step, extent());
-            });
-        }
-    });
 }
 
 std::vector<NodeId> Viewport::pickable(std::vector<NodeId> nodes) const
@@ -164,9 +140,20 @@ NodeId Viewport::jointAt(const Vec2& pixel) const
     return noNode;
 }
 
+ToolView Viewport::toolView(const Pointer& at) const
+{
+    return {m_editor,
+            m_options,
+            camera(),
+            at,
+            eye() == noNode ? std::nullopt : std::optional(m_navigator.pictureFrame(m_editor.pose(), extent())),
+            m_navigator.viewpoint().target};
+}
+
 ToolPress Viewport::toolPress(const Pointer& press)
 {
-    return {{m_editor, m_options, camera(), press},
+    return {toolView(press),
+            *this,
             jointAt(press.position),
             [this, press] { return navigationAt(press, false); },
             [this, press] { pick(press, pickable(nodesAt(m_editor.pose(), camera(), press.position))); },
@@ -294,7 +281,7 @@ void Viewport::keyPressEvent(QKeyEvent* event)
 void Viewport::mouseDoubleClickEvent(QMouseEvent* event)
 {
     const ViewportTool& tool = *m_options.tool;
-    const Pointer press{toVec(event->position()), event->modifiers(), event->button()};
+    const Pointer press = pointerOf(*event, event->button());
     const bool taken = press.button == Qt::LeftButton && !m_editor.inGesture()
         && ((tool.doubleClick && tool.doubleClick(toolPress(press)))
             || (!tool.press && insertPointAt(m_editor, camera(), press.position)));
@@ -343,9 +330,7 @@ void Viewport::hover(const Pointer& pointer)
 
 QString Viewport::idleHint() const
 {
-    const QString navigation = m_editor.isFlat()
-        ? "Alt+drag or right drag: pan   ·   Wheel: zoom"
-        : "Alt+drag or middle drag: orbit   ·   Alt+Shift+drag or right drag: pan   ·   Wheel: zoom";
+    const QString navigation = navigationHint();
     const ViewportTool& tool = *m_options.tool;
     if (m_hoveredApex >= 0) {
         return "Drag: raise or lower the flight, which retimes it   ·   Shift+drag: change its gravity instead";
@@ -412,19 +397,6 @@ bool Viewport::event(QEvent* event)
         update();
     }
     return DragSurface::event(event);
-}
-
-void Viewport::wheelEvent(QWheelEvent* event)
-{
-    if (activeDrag()) {
-        return;
-    }
-    const Vec2 turned = toVec(event->angleDelta());
-    if (event->modifiers().testFlag(Qt::ShiftModifier)) {
-        navigate([&](Navigator& view) { view.pan(m_editor.pose(), turned / 3, extent()); });
-    } else {
-        zoom(std::exp(turned.y() / 700), toVec(event->position()));
-    }
 }
 
 } // namespace keyarc

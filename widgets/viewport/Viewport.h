@@ -8,6 +8,7 @@
 #include "widgets/viewport/ViewOptions.h"
 #include "widgets/viewport/overlays/DeformOverlays.h"
 #include "widgets/viewport/overlays/PhysicsOverlays.h"
+#include "widgets/viewport/review/CameraSteering.h"
 #include "widgets/viewport/tools/TransformDrags.h"
 
 #include <QPaintEvent>
@@ -21,13 +22,18 @@ class Viewport : public DragSurface {
     Q_OBJECT
 
 public:
-    Viewport(SceneEditor& editor, const ViewOptions& options, const Trails& trails, Renderer& renderer);
+    Viewport(SceneEditor& editor, const ViewOptions& options, const Trails& trails, Renderer& renderer,
+             ReferenceStore& references);
 
     [[nodiscard]] Camera camera() const { return m_navigator.camera(m_editor.pose(), extent()); }
     [[nodiscard]] std::optional<Gizmo> gizmo() const;
     [[nodiscard]] const Navigator& navigator() const { return m_navigator; }
     [[nodiscard]] const Screen& rendered() const { return m_screen; }
     void navigate(const std::function<void(Navigator&)>& change);
+    /// Fits the box in the view or, if that is locked to the camera, in the camera's picture.
+    void frame(const Box3& box);
+    /// Starts or stops going along with the selection.
+    void setFollowing(bool on);
     void setShading(ShadingMode mode) { m_screen.setShading(mode); }
     /// Moves, rotates or scales the selection as the mouse moves, with no button down.
     void startTransform(const ViewportTool& tool);
@@ -60,6 +66,7 @@ private:
 
     /// The joint whose dot is under the pixel, or noNode.
     [[nodiscard]] NodeId jointAt(const Vec2& pixel) const;
+    [[nodiscard]] ToolView toolView(const Pointer& at) const;
     [[nodiscard]] ToolPress toolPress(const Pointer& press);
     /// A drag of the active node's points, handles or vertices. Null where the tool or its gizmo takes priority.
     std::unique_ptr<Drag> pointsDragAt(const Pointer& press);
@@ -75,6 +82,8 @@ private:
     void selectBox(const Box2& box, SelectMode mode);
     void pick(const Pointer& press, const std::vector<NodeId>& hits);
     void zoom(double factor, const Vec2& pixel);
+    [[nodiscard]] QString navigationHint() const;
+    void keepFollowing();
     void paintGhosts(QPainter& painter);
     void paintRoutes(QPainter& painter, const Camera& seen);
     void paintRigs(QPainter& painter, const Camera& seen);
@@ -85,6 +94,8 @@ private:
     const Trails& m_trails;
     Navigator m_navigator;
     Screen m_screen;
+    SteeringWheel m_wheel{m_editor};
+    std::pair<int, bool> m_followedIn; ///< The clip, and whether it was the rest pose.
     bool m_unframed = true;
     /// Nodes of right-side limbs. Updated between gestures, as finding symmetry is slow.
     std::set<NodeId> m_rightLimbs;

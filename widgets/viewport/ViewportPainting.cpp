@@ -7,6 +7,8 @@
 #include "widgets/viewport/overlays/Overlays.h"
 #include "widgets/viewport/overlays/RigOverlays.h"
 #include "widgets/viewport/overlays/RouteOverlays.h"
+#include "widgets/viewport/review/CameraGuides.h"
+#include "widgets/viewport/review/DrawOver.h"
 #include "widgets/viewport/tools/PathDrags.h"
 #include "widgets/viewport/tools/PointDrags.h"
 #include "widgets/viewport/tools/RigDrags.h"
@@ -90,6 +92,16 @@ void Viewport::paintOverlays(QPainter& painter)
     if (own) {
         overlays::paintFrame(painter, m_navigator.pictureFrame(pose, extent()), extent());
     }
+    if (const auto stage = m_navigator.stage(pose, extent())) {
+        paintAspectMask(painter, pose.scene, *stage, 0.75);
+        paintCameraGuides(painter, pose.scene, *stage);
+    }
+    if (m_navigator.isLocked(pose)) {
+        const Box2 frame = m_navigator.pictureFrame(pose, extent());
+        painter.setPen(QPen(colors::selected, 2, Qt::DashLine));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawRect(QRectF(toPoint(frame.min()), toPoint(frame.max())));
+    }
     paintGhosts(painter);
     if (m_options.markers) {
         if (m_sidesStale && !m_editor.inGesture()) {
@@ -116,6 +128,10 @@ void Viewport::paintOverlays(QPainter& painter)
     if (const NodePose* owner = pointOwner(m_editor); owner && hasControlGrid(owner->node->type)) {
         overlays::paintControlGrid(painter, seen, *owner, m_editor.selection().points); // On top, to match picking.
     }
+    if (const bool drawing = m_options.tool == &drawOverTool; m_options.drawings) {
+        paintDrawings(painter, {seen, toolView({}).picture}, m_editor.clip().drawings, m_editor.frame(),
+                      drawing && !m_editor.isPlaying() ? static_cast<int>(m_options.ink.skins) : 0);
+    }
     compass::paint(painter, seen);
     m_screen.paintNotes(painter);
 
@@ -129,11 +145,13 @@ void Viewport::paintOverlays(QPainter& painter)
         room.setTop(overlays::paintCaption(painter, room, Qt::AlignLeft | Qt::AlignTop, text, color).bottom() + 10);
     };
     const int mode = static_cast<int>(m_screen.shading());
-    caption(m_navigator.title(pose) + (mode > 0 ? "   ·   " + shadingModeNames[mode] : QString()) + grid,
+    caption(m_navigator.title(pose) + (mode > 0 ? "   ·   " + shadingModeNames[mode] : QString()) + grid
+                + (m_navigator.follower() && !own ? "   ·   following" : ""),
             colors::dimText.lighter(120));
     if (const QString trails = m_trails.caption(); !trails.isEmpty()) {
         caption(trails, colors::dimText.lighter(120));
     }
+    std::ranges::for_each(m_screen.referenceNotes(), [&](const QString& note) { caption(note, colors::changed); });
     if (!weight.isEmpty()) {
         caption(weight, colors::keyed);
     }
@@ -152,7 +170,7 @@ void Viewport::paintOverlays(QPainter& painter)
                                m_screen.failure().isEmpty() ? advice : m_screen.failure(), colors::text);
     }
     if (m_options.tool->paintCursor && underMouse()) {
-        m_options.tool->paintCursor(painter, {m_editor, m_options, seen, pointer()}, activeDrag() != nullptr);
+        m_options.tool->paintCursor(painter, toolView(pointer()), activeDrag() != nullptr);
     }
     if (m_editor.isResting()) {
         caption("Editing the rest pose", colors::accent.lighter(125));

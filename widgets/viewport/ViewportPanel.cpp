@@ -5,6 +5,7 @@
 #include "widgets/viewport/GhostControls.h"
 #include "widgets/viewport/ShadingControls.h"
 #include "widgets/viewport/blur/BlurBar.h"
+#include "widgets/viewport/review/DrawOver.h"
 #include "widgets/viewport/tools/BrushBar.h"
 #include "widgets/viewport/tools/PivotPlacing.h"
 #include "widgets/viewport/tools/RecordDrag.h"
@@ -27,7 +28,7 @@ ViewportPanel::ViewportPanel(SceneEditor& editor, Commands& commands)
     auto* splitter = new QSplitter;
     splitter->setChildrenCollapsible(false);
     for (const int index : {0, 1}) {
-        m_views[index] = new Viewport(editor, m_options, m_trails, m_renderer);
+        m_views[index] = new Viewport(editor, m_options, m_trails, m_renderer, m_references);
         connect(m_views[index], &Viewport::toolEnded, this, [this] { m_commands.run("tool.move"); });
         splitter->addWidget(m_views[index]);
         connect(m_views[index], &Viewport::navigated, &commands, &Commands::refreshSoon);
@@ -47,12 +48,14 @@ ViewportPanel::ViewportPanel(SceneEditor& editor, Commands& commands)
                      .brush = m_options.brush,
                      .softKeys = m_options.softKeys,
                      .keyedGhost = m_options.keyedGhost,
-                     .record = m_options.record};
+                     .record = m_options.record,
+                     .ink = m_options.ink};
         optionsChanged();
     });
     addToolCommands();
     addModalCommands();
     addViewCommands();
+    addReviewCommands();
     addTrailCommands();
     addPolishCommands();
     addGhostCommands(commands, m_options, [this] { optionsChanged(); });
@@ -77,7 +80,8 @@ ViewportPanel::ViewportPanel(SceneEditor& editor, Commands& commands)
     addMenuButton(*bar, makeMenu(commands, "View/Look From"), "Look from")->setText("Look ▾");
     connect(&editor, &SceneEditor::documentChanged, this,
             [&editor, sides = bar->actions().back()] { sides->setVisible(!editor.isFlat()); });
-    addButtons(*bar, commands, {"view.orthographic", "view.camera", "view.frameSelected", "view.second"});
+    addButtons(*bar, commands,
+               {"view.orthographic", "view.camera", "view.lockCamera", "view.frameSelected", "view.second"});
 
     m_bar = bar;
     m_bar->setParent(this);
@@ -91,6 +95,8 @@ ViewportPanel::ViewportPanel(SceneEditor& editor, Commands& commands)
     m_brushBar->hide();
     layout->addWidget(m_recordBar = makeRecordBar(m_options.record));
     m_recordBar->hide();
+    layout->addWidget(m_drawOverBar = makeDrawOverBar(commands, m_options.ink, [this] { optionsChanged(); }));
+    m_drawOverBar->hide();
     layout->addWidget(makeShapeBar(editor, m_options, [this] { optionsChanged(); }));
     layout->addWidget(splitter, 1);
     Commands::setScope(*this, "viewport");
@@ -150,6 +156,8 @@ void ViewportPanel::optionsChanged()
 {
     m_brushBar->setVisible(m_options.tool == &weightTool);
     m_recordBar->setVisible(m_options.tool == &recordTool);
+    m_drawOverBar->setVisible(m_options.tool == &drawOverTool);
+    m_options.drawings = m_options.drawings || m_options.tool == &drawOverTool;
     m_commands.refreshSoon();
     std::ranges::for_each(m_views, &Viewport::redraw);
 }
@@ -342,88 +350,6 @@ void ViewportPanel::addTrailCommands()
                .group = 4,
                .help = "Show which way is up all along the selection's route"},
               m_options.routeFrames);
-}
-
-void ViewportPanel::setSecondView(bool shown)
-{
-    m_views[1]->setVisible(shown);
-    findChild<QSplitter*>()->setSizes({width(), width()});
-    m_views[1]->reset();
-    m_views[1]->navigate([](Navigator& view) { view.lookAlong(0, -90); });
-}
-
-void ViewportPanel::addViewCommands()
-{
-    const auto inView = [this](const std::function<void(Navigator&)>& change) {
-        return [this, change] { activeView().navigate(change); };
-    };
-    const auto is3D = [this] { return !m_editor.isFlat(); };
-    const auto throughCamera = [this] { return activeView().navigator().sceneCamera(m_editor.pose()) != nullptr; };
-
-    m_commands.add({.id = "view.frameSelected",
-                    .label = "Frame Selected",
-                    .menu = "View",
-                    .keys = {"F"},
-                    .run = inView([this](Navigator& view) {
-                        view.frame(framingBox(m_editor.pose(), m_editor.selection().nodes), activeView().extent());
-                    })});
-    m_commands.add(
-        {.id = "view.frameAll",
-         .label = "Frame All",
-         .menu = "View",
-         .keys = {"A"},
-         .blender = {{"Home"}},
-         .run = inView([this](Navigator& view) { view.frame(framingBox(m_editor.pose()), activeView().extent()); })});
-
-    const std::tuple<QString, QString, double, double> sides[] = {{"Front", "1", 0, 0},  {"Back", "Ctrl+1", 180, 0},
-                                                                  {"Right", "3", 90, 0}, {"Left", "Ctrl+3", -90, 0},
-                                                                  {"Top", "7", 0, -90},  {"Bottom", "Ctrl+7", 0, 90}};
-    for (const auto& [name, key, yaw, pitch] : sides) {
-        m_commands.add(
-            {.id = "view." + name.toLower(),
-             .label = name,
-             .menu = "View/Look From",
-             .group = 1,
-             .keys = {key},
-             .run = inView([angles = Vec2(yaw, pitch)](Navigator& view) { view.lookAlong(angles.x(), angles.y()); }),
-             .enabled = is3D});
-    }
-    m_commands.add(
-        {.id = "view.orthographic",
-         .label = "Orthographic",
-         .menu = "View",
-         .group = 1,
-         .keys = {"5"},
-         .help = "See without perspective",
-         .run = inView([](Navigator& view) { view.setOrthographic(!view.viewpoint().orthographic); }),
-         .enabled = is3D,
-         .checked = [this] { return !m_editor.isFlat() && activeView().navigator().viewpoint().orthographic; }});
-    m_commands.add({.id = "view.camera",
-                    .label = "Look Through Camera",
-                    .menu = "View",
-                    .group = 1,
-                    .keys = {"0"},
-                    .help = "See what will be rendered, with its frame",
-                    .run = inView([throughCamera](Navigator& view) { view.setThroughCamera(!throughCamera()); }),
-                    .enabled = [this] { return m_editor.pose().camera() != nullptr; },
-                    .checked = throughCamera});
-
-    addSwitch({.id = "view.grid", .label = "Grid", .menu = "View", .group = 2}, m_options.grid);
-    addSwitch({.id = "view.markers",
-               .label = "Bones and Markers",
-               .menu = "View",
-               .group = 2,
-               .keys = {"Shift+B"},
-               .help = "Show bones, empties, cameras and lights"},
-              m_options.markers);
-    m_commands.add({.id = "view.second",
-                    .label = "Second View",
-                    .menu = "View",
-                    .group = 2,
-                    .keys = {"Shift+V"},
-                    .help = "Open another view beside the first",
-                    .run = [this] { setSecondView(m_views[1]->isHidden()); },
-                    .checked = [this] { return hasSecondView(); }});
 }
 
 } // namespace keyarc

@@ -22,6 +22,7 @@ public:
     /// The view that the mouse was in last.
     [[nodiscard]] Viewport& activeView() const { return *m_views[m_views[1]->isVisible() ? m_active : 0]; }
     [[nodiscard]] Renderer& renderer() { return m_renderer; }
+    [[nodiscard]] ReferenceStore& references() { return m_references; }
     /// The tool bar. The main window places it, since on a small screen it is wider than the views.
     [[nodiscard]] QWidget& bar() const { return *m_bar; }
     /// A camera that sees what the active view sees.
@@ -46,6 +47,7 @@ private:
     void addTrailCommands();
     void addPolishCommands();
     void addViewCommands();
+    void addReviewCommands();
     [[nodiscard]] bool hasSecondView() const { return m_away || !m_views[1]->isHidden(); }
     void setSecondView(bool shown);
     void addSwitch(Command command, bool& option);
@@ -54,12 +56,14 @@ private:
     SceneEditor& m_editor;
     Commands& m_commands;
     Renderer m_renderer;
+    ReferenceStore m_references{m_editor};
     ViewOptions m_options;
     Trails m_trails{m_editor, m_options};
     std::array<Viewport*, 2> m_views{};
     Viewport* m_away = nullptr; ///< The one that showOnly() hid.
     QWidget* m_brushBar = nullptr;
     QWidget* m_recordBar = nullptr;
+    QWidget* m_drawOverBar = nullptr;
     BlurBar* m_blurBar = nullptr;
     QWidget* m_bar = nullptr;
     int m_active = 0;

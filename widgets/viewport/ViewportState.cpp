@@ -9,6 +9,7 @@ void forKeptOptions(auto& options, const auto& visit)
 {
     visit("grid", options.grid);
     visit("markers", options.markers);
+    visit("drawings", options.drawings);
     visit("ghosts", options.ghosts);
     visit("ghostScope", options.ghostScope);
     visit("trails", options.trails);

@@ -1,5 +1,6 @@
 #include "widgets/window/MainWindow.h"
 
+#include "core/io/FootageFiles.h"
 #include "widgets/clips/ClipBrowser.h"
 #include "widgets/clips/PosePanel.h"
 #include "widgets/clips/SequencePanel.h"
@@ -7,12 +8,13 @@
 #include "widgets/console/UserScripts.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/controls/OperationDialog.h"
+#include "widgets/media/Codecs.h"
 #include "widgets/panels/HumanoidPanel.h"
 #include "widgets/panels/Inspector.h"
 #include "widgets/panels/LayerPanel.h"
 #include "widgets/panels/Outliner.h"
+#include "widgets/panels/ReferencePanel.h"
 #include "widgets/panels/UnshownNotice.h"
-#include "widgets/render/Images.h"
 #include "widgets/timeline/Timeline.h"
 #include "widgets/window/Help.h"
 #include "widgets/window/Maximiser.h"
@@ -20,12 +22,14 @@
 #include "widgets/window/StatusBar.h"
 #include "widgets/window/dialogs/ExportDialog.h"
 #include "widgets/window/dialogs/Manual.h"
+#include "widgets/window/dialogs/Playblasts.h"
 #include "widgets/window/dialogs/RenderDialog.h"
 #include "widgets/window/files/ImportPrompts.h"
 #include "widgets/window/files/OutsideFiles.h"
 #include "widgets/window/files/PictureFiles.h"
 #include "widgets/window/files/RecentFiles.h"
 #include "widgets/window/files/Recovery.h"
+#include "widgets/window/files/ReferenceFiles.h"
 
 #include <QApplication>
 #include <QDockWidget>
@@ -48,7 +52,7 @@ namespace keyarc {
 namespace {
 
 /// A saved layout is dropped when the set of panels has changed.
-constexpr int layoutVersion = 4;
+constexpr int layoutVersion = 5;
 
 const QStringList soundExtensions{"wav", "mp3", "ogg", "flac", "m4a", "opus", "aiff"};
 
@@ -110,6 +114,8 @@ MainWindow::MainWindow()
     askBeforePacking(m_commands, m_editor);
     addExportCommands(m_commands, m_editor, m_files);
     addRenderCommands(m_commands, m_editor, m_files, *m_viewports);
+    addPlayblastCommands(m_commands, m_editor, m_files, *m_viewports);
+    bindReferences(m_commands, m_editor, m_files, *m_viewports);
     addPanels();
     addWindowCommands();
     addHelpCommands(m_commands);
@@ -244,10 +250,11 @@ void MainWindow::addPanels()
     auto* poses = new PosePanel(m_editor, m_commands, m_viewports->renderer());
     connect(addDock("Poses", poses), &QDockWidget::visibilityChanged, poses, &PosePanel::refresh, Qt::QueuedConnection);
     m_commands.command("window.poses").synonyms = "pose library";
+    addReferencePanel();
     auto* console = new Console(m_editor, m_commands);
     addDock("Python", console);
     addUserScripts(m_commands, m_editor, *console);
-    auto* timeline = new Timeline(m_editor, m_commands, m_sound);
+    auto* timeline = new Timeline(m_editor, m_commands, m_sound, m_viewports->references());
     addDock("Timeline", timeline)->setTitleBarWidget(new QWidget);
     for (const KeyView* view : findChildren<KeyView*>()) {
         connect(view, &KeyView::indented, timeline, &Timeline::setIndent);
@@ -263,6 +270,27 @@ void MainWindow::addPanels()
                         next->raise();
                         next->findChild<KeyView*>()->setFocus();
                     }});
+}
+
+void MainWindow::addReferencePanel()
+{
+    QDockWidget* dock = addDock("Reference", new ReferencePanel(m_editor, m_commands, m_viewports->references()));
+    m_commands.command("window.reference").synonyms = "video player footage storyboard";
+    // A reference that is only in the panel opens it, when it is added or its scene is opened.
+    const auto reveal = [this, dock] {
+        const NodePose* own = currentReference(m_editor.pose(), m_editor.selection().nodes);
+        if (own && own->values.choice<ReferencePlace>(Property::ReferencePlace) == ReferencePlace::Panel) {
+            dock->show();
+            dock->raise();
+        }
+    };
+    connect(&m_editor, &SceneEditor::opened, dock, reveal);
+    connect(&m_editor, &SceneEditor::acted, dock, [reveal](const Action& action) {
+        action.after.document.nodes.size() > action.before.document.nodes.size()
+                && action.after.document.nodes.back()->type == NodeType::Reference
+            ? reveal()
+            : void();
+    });
 }
 
 void MainWindow::arrangePanels()
@@ -291,6 +319,8 @@ void MainWindow::arrangePanels()
         behind->show();
         front->raise();
     }
+    auto* reference = findChild<QDockWidget*>("Reference");
+    addDockWidget(Qt::LeftDockWidgetArea, reference, Qt::Horizontal);
     findChild<QDockWidget*>("Tutorial")->hide();
     findChild<QDockWidget*>("Python")->hide();
     resizeDocks({outliner, inspector}, {270, 350}, Qt::Horizontal);
@@ -323,7 +353,9 @@ void MainWindow::addWindowCommands()
                     .enabled = [&history] { return history.canRedo(); },
                     .subject = [&history] { return history.redoText(); }});
     m_commands.command("sound.add").run = [this] {
-        if (const QString path = m_files.askForFile("Add Sound", "Sounds (*." + soundExtensions.join(" *.") + ")");
+        if (const QString path = m_files.askForFile("Add Sound",
+                                                    "Sounds (*." + soundExtensions.join(" *.") + ");;Videos (*."
+                                                        + videoExtensions().join(" *.") + ")");
             !path.isEmpty()) {
             m_sound.add(*this, path);
         }
@@ -383,6 +415,8 @@ void MainWindow::openFile(const QString& path)
         addImageFile(*this, m_editor, path);
     } else if (soundExtensions.contains(QFileInfo(path).suffix(), Qt::CaseInsensitive)) {
         m_sound.add(*this, path);
+    } else if (videoExtensions().contains(QFileInfo(path).suffix(), Qt::CaseInsensitive) || QFileInfo(path).isDir()) {
+        addReferenceFile(m_commands, m_editor, *m_viewports, path);
     } else {
         m_files.open(path);
     }

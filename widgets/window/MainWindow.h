@@ -26,7 +26,7 @@ public:
     [[nodiscard]] Commands& commands() { return m_commands; }
     [[nodiscard]] SceneFiles& files() { return m_files; }
     [[nodiscard]] ViewportPanel& viewports() const { return *m_viewports; }
-    /// Opens a scene, or adds a picture or a sound to the open one.
+    /// Opens a scene, or adds a picture, a sound or a reference to the open one.
     void openFile(const QString& path);
     void offerStart() { m_start->offer(); }
 
@@ -41,6 +41,7 @@ private:
     /// Replaces the title bar of each tabbed panel with a plain grip, since the tab already shows the title.
     void hideRepeatedTitles();
     void addPanels();
+    void addReferencePanel();
     void arrangePanels();
     void addWindowCommands();
     void addMenus();

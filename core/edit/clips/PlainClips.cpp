@@ -84,8 +84,8 @@ Clip solvedClip(Document document, int clip, bool mirrored, Progress& progress, 
     solved.name = source->name;
     solved.folder = source->folder;
     solved.markers = source->markers;
-    solved.sound = source->sound;
-    solved.soundStart = source->soundStart;
+    solved.sounds = source->sounds;
+    solved.drawings = source->drawings;
     solved.additive = source->additive;
     return solved;
 }

@@ -53,7 +53,7 @@ void ripple(std::map<double, T>& byFrame, const auto& change)
     std::map<double, T> moved;
     for (auto& [frame, item] : byFrame) {
         if (!change.removes(frame)) {
-            moved[change(frame)] = std::move(item);
+            moved.insert_or_assign(change(frame), std::move(item));
         }
     }
     byFrame = std::move(moved);
@@ -140,9 +140,11 @@ void moveAllButKeys(Document& document, int clip, std::span<const NodeId> nodes,
     }
     if (nodes.empty()) {
         Clip& edited = document.clips[clip].edit();
-        for (double* time : {&edited.start, &edited.end, &edited.soundStart}) {
+        for (double* time : {&edited.start, &edited.end}) {
             *time = change(*time);
         }
+        std::ranges::for_each(edited.sounds, [&](SoundStrip& strip) { strip.start = change(strip.start); });
+        ripple(edited.drawings, change);
         if (edited.preview) {
             edited.preview = {change(edited.preview->start), change(edited.preview->end)};
         }
@@ -285,9 +287,11 @@ Clip stretched(Clip clip, double factor, bool wholeFrames)
     for (AddressValues& changes : clip.unkeyed | std::views::values) {
         stretchDurations(changes, factor);
     }
-    for (double* frame : {&clip.start, &clip.end, &clip.soundStart}) {
+    for (double* frame : {&clip.start, &clip.end}) {
         scale(*frame);
     }
+    std::ranges::for_each(clip.sounds, [&](SoundStrip& strip) { scale(strip.start); });
+    clip.drawings = movedDrawings(clip.drawings, [&](double frame) { return withinLimits(map(frame)); });
     // Ranges widen to whole frames, except where that would change a cycle's period.
     if (!clip.cycle) {
         clip.start = std::floor(clip.start);

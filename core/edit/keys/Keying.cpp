@@ -318,14 +318,16 @@ std::vector<Address> keyingSet(const Document& document, const EditContext& cont
         default: return false;
         }
     };
+    const bool spatial = infoOf(document.node(node).type).spatial;
     const std::vector<Address> shape = pointAddresses(document, context, node);
     std::vector<Address> set;
     for (const PropertyInfo& info : properties()) {
         if (info.owner == Owner::Node) {
-            std::ranges::copy_if(
-                document.addressesOf(node, info.id), std::back_inserter(set), [&](const Address& address) {
-                    return isPose(address) || clip.animates(address) || std::ranges::binary_search(shape, address);
-                });
+            std::ranges::copy_if(document.addressesOf(node, info.id), std::back_inserter(set),
+                                 [&](const Address& address) {
+                                     return (spatial && isPose(address)) || clip.animates(address)
+                                         || std::ranges::binary_search(shape, address);
+                                 });
         }
     }
     return set;

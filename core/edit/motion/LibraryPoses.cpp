@@ -168,7 +168,8 @@ Document libraryEntryOf(const Document& document, int clip, std::span<const Node
     }
     Clip solved = solvedClip(entry, clip, false, progress, range);
     solved.markers.clear();
-    solved.sound.reset();
+    solved.sounds.clear();
+    solved.drawings.clear();
     // Every posed node gets a key, so that a pose at rest still has a clip to be read from.
     for (const NodeId id : posed) {
         const Address address{id, Property::Position};

@@ -24,8 +24,8 @@ namespace {
 
 bool isBlank(const Shared<Clip>& clip)
 {
-    return !clip->hasMotion() && clip->fixed.empty() && clip->unkeyed.empty() && clip->markers.empty() && !clip->sound
-        && !clip->cycle;
+    return !clip->hasMotion() && clip->fixed.empty() && clip->unkeyed.empty() && clip->markers.empty()
+        && clip->sounds.empty() && clip->drawings.empty() && !clip->cycle;
 }
 
 void addCredits(Document& document, const Document& other)

@@ -14,7 +14,7 @@ void makeEmpties(Document& document, const QSet<NodeId>& ids)
     for (const NodeId id : ids) {
         Node& node = document.editNode(id);
         node = {id, node.fileId, node.name, NodeType::Empty,  node.parent, node.values, {}, {},
-                {}, {},          {},        node.passthrough, node.custom};
+                {}, {},          {},        node.passthrough, node.custom, {}};
         std::erase_if(node.passthrough, [](const auto& entry) { return entry.first != "node"; });
         for (const PropertyInfo& info : properties()) {
             info.owner == Owner::Node&& isShape(info.id) ? node.values.resize(info.id, 0) : void();
@@ -29,6 +29,16 @@ void makeEmpties(Document& document, const QSet<NodeId>& ids)
     QSet<MaterialId> all;
     std::ranges::for_each(document.materials, [&](const Shared<Material>& material) { all.insert(material->id); });
     removeUnusedMaterials(document, all);
+}
+
+void removeEvenIfLocked(Document& document, std::span<const NodeId> nodes)
+{
+    // The outliner's switches guard against edits, and would refuse the removal.
+    for (Shared<Node>& node : document.nodes) {
+        node.edit().values.setNumber(Property::Locked, 0);
+        node.edit().values.setNumber(Property::Hidden, 0);
+    }
+    removeNodes(document, Evaluator(document, 0).evaluate(0), nodes);
 }
 
 /// A character's meshes often stand beside its skeleton, and not below it.
@@ -69,10 +79,7 @@ Document withOnlyBranches(Document document, std::span<const NodeId> roots)
     }
     std::vector<NodeId> removed;
     QSet<NodeId> emptied;
-    for (Shared<Node>& node : document.nodes) {
-        // The outliner's switches guard against edits, and would refuse the removal.
-        node.edit().values.setNumber(Property::Locked, 0);
-        node.edit().values.setNumber(Property::Hidden, 0);
+    for (const Shared<Node>& node : document.nodes) {
         if (!kept.contains(node->id)) {
             removed.push_back(node->id);
         } else if (!std::ranges::binary_search(chosen, node->id)
@@ -80,8 +87,23 @@ Document withOnlyBranches(Document document, std::span<const NodeId> roots)
             emptied.insert(node->id);
         }
     }
-    removeNodes(document, Evaluator(document, 0).evaluate(0), removed);
+    removeEvenIfLocked(document, removed);
     makeEmpties(document, emptied);
+    return document;
+}
+
+Document withoutReferences(Document document)
+{
+    std::set<NodeId> references;
+    for (const Shared<Node>& node : document.nodes) {
+        node->type == NodeType::Reference ? void(references.insert(node->id)) : void();
+    }
+    for (const Shared<Node>& node : document.nodes) {
+        references.erase(node->parent);
+    }
+    if (!references.empty()) {
+        removeEvenIfLocked(document, std::vector(references.begin(), references.end()));
+    }
     return document;
 }
 

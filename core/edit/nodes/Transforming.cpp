@@ -33,8 +33,9 @@ bool movesFootprint(const Document& document, const NodePose& node)
 std::vector<NodeId> transformable(const Document& document, std::span<const NodeId> nodes)
 {
     std::vector<NodeId> result;
-    std::ranges::copy_if(nodes, std::back_inserter(result),
-                         [&](NodeId id) { return document.isEditable(id) && !document.node(id).skin; });
+    std::ranges::copy_if(nodes, std::back_inserter(result), [&](NodeId id) {
+        return document.isEditable(id) && !document.node(id).skin && infoOf(document.node(id).type).spatial;
+    });
     return result;
 }
 

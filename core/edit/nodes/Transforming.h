@@ -6,7 +6,7 @@
 /// Each function changes `document` from `pose`, which is the pose that it showed when the gesture began.
 namespace keyarc {
 
-/// Those of `nodes` that a transform can change: unlocked, not hidden and not skinned.
+/// Those of `nodes` that a transform can change: unlocked, not hidden, not skinned and not references.
 [[nodiscard]] std::vector<NodeId> transformable(const Document& document, std::span<const NodeId> nodes);
 /// Those of `nodes` that lie below no other of them.
 [[nodiscard]] std::vector<NodeId> topmost(const Document& document, std::span<const NodeId> nodes);

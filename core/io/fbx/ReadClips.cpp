@@ -39,7 +39,7 @@ public:
         m_reading.spend(100 * std::ssize(touched));
         std::ranges::for_each(touched, [&](std::size_t index) { play(m_reading.bindings[index]); });
         std::ranges::sort(m_clip.layers, {}, &Layer::id);
-        readSound();
+        readSounds();
         if (const auto events = m_reading.events.find(m_stack.name); events != m_reading.events.end()) {
             addEvents(m_clip, QJsonDocument::fromJson(m_reading.file.unescaped(events->second)).array(),
                       m_reading.file.fps);
@@ -194,24 +194,24 @@ private:
             << m_reading.document.ownerNameOf(binding.address) + ": " + info.label;
     }
 
-    /// A clip has one sound.
-    void readSound()
+    void readSounds()
     {
         for (const Object* track :
              m_stack.object ? m_stack.object->parts("AudioLayer") : std::vector<const Object*>()) {
             for (const Object* audio : track->parts("Audio")) {
-                const QByteArray bytes = m_clip.sound ? QByteArray() : (*audio->record)["Content"].content();
+                const QByteArray bytes = (*audio->record)["Content"].content();
                 m_reading.spend(bytes.size());
-                if (bytes.isEmpty() || bytes.size() > limits::soundBytes) {
-                    m_reading.leftOut["the sounds %1 are not read; a clip takes the first that is embedded"]
+                if (bytes.isEmpty() || bytes.size() > limits::soundBytes
+                    || std::ssize(m_clip.sounds) == limits::sounds) {
+                    m_reading.leftOut["the sounds %1 are not read, since they are not embedded or pass a limit"]
                         << m_reading.text(audio->name);
                     continue;
                 }
                 const QString file = m_reading.text(audio->text("RelPath")).replace('\\', '/').section('/', -1);
-                m_clip.sound =
-                    std::make_shared<Sound>(Sound{file.isEmpty() ? m_reading.text(audio->name) : file, bytes});
-                m_clip.soundStart = CurveReader(m_reading.file, m_stack.start)
-                                        .frameOf(audio->number("Offset") - audio->number("ClipIn"));
+                m_clip.sounds.push_back(
+                    {std::make_shared<Sound>(Sound{file.isEmpty() ? m_reading.text(audio->name) : file, bytes}),
+                     CurveReader(m_reading.file, m_stack.start)
+                         .frameOf(audio->number("Offset") - audio->number("ClipIn"))});
             }
         }
     }

@@ -1,5 +1,7 @@
+#include "core/io/scene/SceneDrawings.h"
 #include "core/io/scene/SceneFlights.h"
 #include "core/io/scene/SceneParts.h"
+#include "core/io/scene/SceneSounds.h"
 #include "core/io/scene/SceneStrips.h"
 
 #include <ranges>
@@ -137,8 +139,8 @@ void readRange(Clip& clip, const Field& field)
     }
 }
 
-/// Writes the animator's guides: the preview range, markers, custom ghosts and sound.
-void writeGuides(Writing& writing, const Clip& clip, Json& object)
+/// Writes the animator's guides: the preview range, markers and custom ghosts.
+void writeGuides(const Clip& clip, Json& object)
 {
     if (clip.preview) {
         object["preview"] = numbers(std::array{clip.preview->start, clip.preview->end});
@@ -152,15 +154,9 @@ void writeGuides(Writing& writing, const Clip& clip, Json& object)
     if (!clip.ghosts.empty()) {
         object["ghosts"] = numbers(std::vector(clip.ghosts.begin(), clip.ghosts.end()));
     }
-    if (clip.sound) {
-        object["sound"] = writing.sounds.of(clip.sound.get());
-    }
-    if (clip.soundStart != 0) {
-        object["soundStart"] = number(clip.soundStart);
-    }
 }
 
-void readGuides(const Reading& reading, Clip& clip, const Field& field)
+void readGuides(Clip& clip, const Field& field)
 {
     if (const auto preview = field.find("preview")) {
         if (preview->size() != 2 || preview->at(0).frame() > preview->at(1).frame()) {
@@ -183,12 +179,6 @@ void readGuides(const Reading& reading, Clip& clip, const Field& field)
         for (int index = 0; index < ghosts->size(); ++index) {
             clip.ghosts.insert(ghosts->at(index).frame());
         }
-    }
-    if (const auto sound = field.find("sound")) {
-        clip.sound = referenced(reading.sounds, *sound);
-    }
-    if (const auto start = field.find("soundStart")) {
-        clip.soundStart = start->frame();
     }
 }
 
@@ -254,7 +244,9 @@ void writeClip(Writing& writing, const Clip& clip)
 {
     const Document& document = writing.document;
     Json object{{"name", clip.name.toStdString()}, {"start", number(clip.start)}, {"end", number(clip.end)}};
-    writeGuides(writing, clip, object);
+    writeGuides(clip, object);
+    writeSounds(writing, clip, object);
+    writeDrawings(clip, object);
     if (clip.cycle) {
         object["cycle"] = writeCycle(document, *clip.cycle);
     }
@@ -305,7 +297,9 @@ Clip readClip(const Reading& reading, Field& field)
     });
     clip.passthrough = readPassthrough(reading, field);
     readRange(clip, field);
-    readGuides(reading, clip, field);
+    readGuides(clip, field);
+    readSounds(reading, clip, field);
+    readDrawings(clip, field);
     return clip;
 }
 

@@ -4,7 +4,9 @@
 #include "core/base/Names.h"
 #include "core/eval/Links.h"
 #include "core/eval/routes/PathShape.h"
+#include "core/io/FootageFiles.h"
 #include "core/io/pictures/SvgLinks.h"
+#include "core/io/scene/SceneLimits.h"
 #include "core/io/scene/SceneParts.h"
 #include "core/io/scene/SceneVersion1.h"
 #include "core/physics/Masses.h"
@@ -96,6 +98,10 @@ Json writeNode(Writing& writing, const Node& node)
     if (node.image) {
         object["image"] = writing.images.of(node.image.get());
     }
+    if (node.type == NodeType::Reference) {
+        const QDir from(QDir(writing.folder).canonicalPath());
+        object["link"] = (writing.folder.isEmpty() ? node.footage : from.relativeFilePath(node.footage)).toStdString();
+    }
     if (node.mesh) {
         object["mesh"] = writing.meshes.of(node.mesh.get());
     }
@@ -132,6 +138,15 @@ void sizePointLists(const Reading& reading, const Field& field, Node& node)
     }
 }
 
+/// Footage that is not where the link says is looked for beside the scene, where people put it to pass both on.
+QString footageAt(const QString& link, const QString& folder)
+{
+    const QDir from(QDir(folder).canonicalPath());
+    const QString named = QDir::cleanPath(from.absoluteFilePath(link));
+    const QString beside = from.filePath(QFileInfo(named).fileName());
+    return !folder.isEmpty() && !footageExists(named) && footageExists(beside) ? beside : named;
+}
+
 Node readNode(const Reading& reading, Field& field)
 {
     static const QStringList typeNames = [] {
@@ -150,6 +165,9 @@ Node readNode(const Reading& reading, Field& field)
     node.values = PropertyValues(node.type);
     if (node.type == NodeType::Image) {
         node.image = referenced(reading.images, field.required("image"));
+    }
+    if (node.type == NodeType::Reference) {
+        node.footage = footageAt(field.required("link").text(), reading.folder);
     }
     if (node.type == NodeType::Mesh || (node.geometry() && !isSpline(node.type) && field.find("mesh"))) {
         node.mesh = referenced(reading.meshes, field.required("mesh"));
@@ -200,6 +218,7 @@ void readNodes(Reading& reading, const Field& root)
         nodes[index].edit().name = names[index];
     }
     (void)parentsFirst(reading.document);
+    requireFewReferences(reading.document);
 }
 
 Json writeSet(const Document& document, const QString& name, std::span<const NodeId> nodes)
@@ -310,7 +329,7 @@ Loaded readScene(const QByteArray& bytes, const QString& folder)
     QStringList warnings;
     const qsizetype spare = QByteArray(bytes).data_ptr().freeSpaceAtEnd();
     const Field root(parse(parser, bytes, "a Keyarc scene", spare), warnings);
-    Reading reading;
+    Reading reading{folder};
     readHeader(reading, root);
     root.each("images",
               [&](const Field& image) { reading.images.push_back(std::make_shared<Image>(readImage(image, folder))); });
@@ -358,7 +377,7 @@ QByteArray writeScene(const Document& document)
 
 void writeScene(const Document& document, const ByteSink& sink, const QString& folder)
 {
-    Writing writing{document, Printer(sink)};
+    Writing writing{document, folder, Printer(sink)};
     const QString rate = rateText(document.fps);
     Json root{{"format", "keyarc"},
               {"version", sceneVersion},

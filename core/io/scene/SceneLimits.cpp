@@ -96,7 +96,12 @@ void checkClip(const Clip& clip)
         std::ranges::for_each(values | std::views::values, requireNumbers<Value>);
     };
     const FrameRange played = clip.playedRange();
-    std::ranges::for_each(std::array{clip.start, clip.end, played.start, played.end, clip.soundStart}, requireFrame);
+    std::ranges::for_each(std::array{clip.start, clip.end, played.start, played.end}, requireFrame);
+    std::ranges::for_each(clip.sounds, requireFrame, &SoundStrip::start);
+    std::ranges::for_each(clip.drawings | std::views::keys, requireFrame);
+    if (std::ssize(clip.sounds) > limits::sounds) {
+        throw Error(QString("more sounds than the limit of %1").arg(limits::sounds));
+    }
     std::ranges::for_each(clip.markers | std::views::keys, requireFrame);
     std::ranges::for_each(clip.ghosts, requireFrame);
     std::ranges::for_each(clip.unkeyed | std::views::keys, requireFrame);
@@ -168,10 +173,16 @@ std::int64_t sizeBound(const Document& document)
         addPassthrough(material->passthrough);
     }
     for (const Shared<Clip>& clip : document.clips) {
-        addFile(clip->sound);
+        std::ranges::for_each(clip->sounds, addFile, &SoundStrip::sound);
+        for (const Shared<Drawing>& drawing : clip->drawings | std::views::values) {
+            for (const Stroke& stroke : *drawing) {
+                bytes += entry + 48 * std::ssize(stroke.points) + 6 * stroke.text.size();
+            }
+        }
         addPassthrough(clip->passthrough);
         bytes += entry
-            * std::int64_t(1 + clip->fixed.size() + clip->markers.size() + clip->plants.size() + clip->flights.size());
+            * std::int64_t(1 + clip->fixed.size() + clip->markers.size() + clip->sounds.size() + clip->plants.size()
+                           + clip->flights.size());
         for (const AddressValues& changes : clip->unkeyed | std::views::values) {
             bytes += entry * std::ssize(changes);
         }
@@ -188,11 +199,20 @@ std::int64_t sizeBound(const Document& document)
 
 } // namespace
 
+void requireFewReferences(const Document& document)
+{
+    const auto typeOf = [](const Shared<Node>& node) { return node->type; };
+    if (std::ranges::count(document.nodes, NodeType::Reference, typeOf) > limits::referenceNodes) {
+        throw Error(QString("A scene may have at most %1 references").arg(limits::referenceNodes));
+    }
+}
+
 void requireWithinLimits(const Document& document, const Document& before)
 {
     if (std::ssize(document.nodes) > limits::nodes) {
         throw Error(QString("The scene would have more nodes than the limit of %1").arg(limits::nodes));
     }
+    requireFewReferences(document);
     std::unordered_set<const Mesh*> checked;
     for (const Shared<Node>& node : document.nodes) {
         if (const Node* old = before.find(node->id); old != &*node) {

@@ -17,4 +17,7 @@ void requireSavableSize(const Document& document, const Document& before = {},
 /// Makes both checks. It runs at the end of every edit, on the parts that changed, so no edit needs to know the limits.
 void requireSavable(const Document& document, const Document& before);
 
+/// Throws Error if there are too many to decode at once.
+void requireFewReferences(const Document& document);
+
 } // namespace keyarc

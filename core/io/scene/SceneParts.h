@@ -31,6 +31,7 @@ private:
 
 struct Writing {
     const Document& document;
+    QString folder;  ///< What links are relative to. If it is empty, they are absolute.
     Printer printer; ///< The write functions that return no Json add their members here.
     Numbering<const Image*> images;
     Numbering<const Mesh*> meshes;
@@ -40,6 +41,7 @@ struct Writing {
 };
 
 struct Reading {
+    QString folder; ///< What links are relative to.
     Document document;
     QHash<QString, NodeId> ids;
     std::vector<std::shared_ptr<const Image>> images;

@@ -79,7 +79,7 @@ void addImage(Call& call)
 void declareAdding(OperationTable& table)
 {
     for (const NodeTypeInfo& info : nodeTypes()) {
-        if (info.type == NodeType::Image || info.type == NodeType::Mesh || hasControlGrid(info.type)) {
+        if (info.type == NodeType::Image || info.type == NodeType::Mesh || !info.spatial || hasControlGrid(info.type)) {
             continue; // These come from a file, or are fitted to something.
         }
         Operation operation{.id = QString("add.") + info.name,

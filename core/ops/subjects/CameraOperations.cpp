@@ -1,8 +1,10 @@
 #include "core/edit/clips/Cuts.h"
 #include "core/edit/nodes/Nodes.h"
+#include "core/edit/nodes/Steering.h"
 #include "core/edit/nodes/Transforming.h"
 #include "core/eval/surface/Surface.h"
 #include "core/ops/subjects/Subjects.h"
+#include "core/view/Navigation.h"
 
 namespace keyarc {
 namespace {
@@ -22,6 +24,86 @@ void moveCameraToView(Call& call)
     const Eigen::AngleAxisd turn(view.linear() * rotationPart(node.world.linear()).transpose());
     moveNodes(call.document, call.context, pose, {&node.node->id, 1}, view.translation() - node.origin());
     turnNode(call.document, call.context, pose, node.node->id, turn.axis(), toDegrees(turn.angle()));
+}
+
+void steerSceneCamera(Call& call)
+{
+    const Pose& pose = call.editor.pose();
+    const NodePose& camera = *pose.camera();
+    const Vec3 turn = call.vector("turn");
+    steerCamera(call.document, call.context, call.editor.evaluator(), pose, camera.node->id,
+                {call.has("pivot") ? call.vector("pivot") : steeringPivot(pose, camera, call.selection.nodes), turn.y(),
+                 turn.x(), turn.z(), call.vector("slide"), call.number("zoom")});
+}
+
+void focusOnSelection(Call& call)
+{
+    constexpr double shallowStop = 1.4;
+    const Pose& pose = call.editor.pose();
+    const NodePose& camera = *pose.camera();
+    const Node* subject = &call.document.node(call.selection.active());
+    // A skinned mesh's own origin stays behind when it walks off.
+    if (subject->skin) {
+        const Vec3 middle = vertexBounds(pose, pose.of(subject->id)).center();
+        const auto distance = [&](NodeId id) {
+            return id == noNode ? HUGE_VAL : (pose.of(id).origin() - middle).norm();
+        };
+        const Node* joint = call.document.find(std::ranges::min(subject->skin->joints, {}, distance));
+        subject = joint ? joint : subject;
+    }
+    if (subject->id == camera.node->id || cameraOf(camera, {1, 1}).orthographic
+        || !call.document.isEditable(camera.node->id)) {
+        throw Error(subject->id == camera.node->id
+                        ? QString("Select what the camera is to focus on")
+                        : QString("“%1” is orthographic, locked or hidden").arg(camera.node->name));
+    }
+    call.report =
+        QString("“%1” keeps “%2” sharp. Its F-stop sets how soft the rest is").arg(camera.node->name, subject->name);
+    setValue(call.document, call.context, {camera.node->id, Property::FocusNode}, scalarValue(subject->id));
+    if (!camera.values.flag(Property::FStop)) {
+        storeForClip(call.document, call.clip, {camera.node->id, Property::FStop}, scalarValue(shallowStop));
+    }
+}
+
+void declareCameraGuides(OperationTable& table)
+{
+    const QString menu = "View/Camera Guides";
+    for (const auto& [id, label, property] : {std::tuple("guides.thirds", "Thirds", Property::GuideThirds),
+                                              std::tuple("guides.safe", "Safe Frames", Property::GuideSafe)}) {
+        const Address address{0, property};
+        table.push_back(
+            {.id = id,
+             .label = label,
+             .summary = infoOf(property).help,
+             .menu = menu,
+             .group = 1,
+             .synonyms = "composition guides",
+             .parameters = {switchParameter()},
+             .checked = [address](const Query& query) { return query.editor.pose().scene.flag(address.property); },
+             .run =
+                 [address](Call& call) {
+                     setValue(call.document, call.context, address, scalarValue(int(switchesOn(call))));
+                 }});
+    }
+    table.push_back({.id = "guides.mask",
+                     .label = "Aspect Mask…",
+                     .summary = infoOf(Property::GuideMask).help,
+                     .menu = menu,
+                     .group = 1,
+                     .synonyms = "letterbox crop gate ratio",
+                     .parameters = {parameter::number(
+                         "aspect", "Width over height", {},
+                         {.minimum = 0, .maximum = infoOf(Property::GuideMask).maximum, .lowestText = "None"})},
+                     .propose =
+                         [](const Query& query, Form& form) {
+                             const double now = query.editor.pose().scene.number(Property::GuideMask);
+                             form["aspect"].value = now > 0 ? now : 2.39;
+                         },
+                     .run =
+                         [](Call& call) {
+                             setValue(call.document, call.context, {0, Property::GuideMask},
+                                      scalarValue(call.number("aspect")));
+                         }});
 }
 
 bool hasFloor(const Query& query)
@@ -103,6 +185,29 @@ void declareCameras(OperationTable& table)
          .needs = {"It takes a 3D scene that has a camera",
                    [](const Query& query) { return query.editor.pose().camera() && !query.editor.isFlat(); }},
          .run = moveCameraToView});
+    const auto hasCamera = [](const Query& query) { return query.editor.pose().camera() != nullptr; };
+    table.push_back(
+        {.id = "camera.steer",
+         .label = "Steer Camera",
+         .summary = "Orbit, pan, dolly or roll the scene's camera, as a view that is locked to it does",
+         .step = "Move camera",
+         .parameters = {parameter::vector("turn", "Degrees of pitch, yaw and roll", numberList(Vec3::Zero())),
+                        parameter::vector("pivot", "What it swings round; by default, the selection"),
+                        parameter::vector("slide", "Along its own axes", numberList(Vec3::Zero())),
+                        parameter::number("zoom", "For an orthographic camera", 1, positive)},
+         .needs = {"The scene has no camera", hasCamera},
+         .run = steerSceneCamera});
+    table.push_back(
+        {.id = "camera.focus",
+         .label = "Focus on Selected",
+         .summary = "Have the scene's camera keep this node sharp, with depth of field",
+         .menu = "Node/Camera",
+         .group = 4,
+         .synonyms = "depth of field dof rack",
+         .needs = {"Select a node in a scene that has a camera",
+                   [hasCamera](const Query& query) { return hasCamera(query) && need::nodes().holds(query); }},
+         .run = focusOnSelection});
+    declareCameraGuides(table);
     table.push_back({.id = "cut.add",
                      .label = "Cut to Selected Camera",
                      .summary = "Film with it from the playhead on. Drag the cut in the timeline to move it",

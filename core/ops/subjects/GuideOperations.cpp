@@ -1,17 +1,9 @@
 #include "core/edit/clips/GhostEdits.h"
 #include "core/edit/clips/Timing.h"
-#include "core/io/Files.h"
 #include "core/ops/subjects/Subjects.h"
 
 namespace keyarc {
 namespace {
-
-void addSound(Call& call)
-{
-    const InputFile file = call.file();
-    call.editClip().sound = file.sound ? file.sound : loadSound(file.path);
-    call.editClip().soundStart = call.currentClip().start;
-}
 
 void proposeEvent(const Query& query, Form& form)
 {
@@ -129,26 +121,6 @@ void declareGuides(OperationTable& table)
                      .needs = {"The clip has no preview range",
                                [](const Query& query) { return query.editor.clip().preview.has_value(); }},
                      .run = [](Call& call) { call.editClip().preview.reset(); }});
-
-    table.push_back({.id = "sound.add",
-                     .label = "Add Sound…",
-                     .summary = "Give this clip a sound track, which is saved in the scene",
-                     .menu = "Time/Sound",
-                     .group = 3,
-                     .synonyms = "audio music dialogue",
-                     .parameters = {parameter::other(ParameterType::File, "file", "The sound")},
-                     .run = addSound});
-    table.push_back(
-        {.id = "sound.remove",
-         .label = "Remove Sound",
-         .summary = "Remove this clip's sound track",
-         .menu = "Time/Sound",
-         .group = 4,
-         .needs = {"The clip has no sound", [](const Query& query) { return query.editor.clip().sound != nullptr; }},
-         .run = [](Call& call) {
-             call.editClip().sound.reset();
-             call.editClip().soundStart = 0;
-         }});
 
     table.push_back({.id = "ghosts.custom",
                      .label = "Add or Remove Custom Ghost",

@@ -135,6 +135,25 @@ void declareNodes(OperationTable& table)
                      .keys = {"Alt+H"},
                      .synonyms = "unhide reveal",
                      .run = flagging(Property::Hidden, false)});
+    table.push_back({.id = "node.renders",
+                     .label = "Show in Renders",
+                     .summary = "Whether the selection and all below it are rendered. The viewport shows it either way",
+                     .menu = "Node",
+                     .group = 3,
+                     .synonyms = "renderable hide in render",
+                     .parameters = {switchParameter()},
+                     .needs = need::nodes(),
+                     .checked =
+                         [](const Query& query) {
+                             const Node* active = query.editor.document().find(query.editor.selection().active());
+                             return active && active->values.flag(Property::Renders);
+                         },
+                     .run =
+                         [](Call& call) {
+                             for (const NodeId id : call.selection.nodes) {
+                                 call.document.editNode(id).values.setNumber(Property::Renders, int(switchesOn(call)));
+                             }
+                         }});
     table.push_back({.id = "node.lock",
                      .label = "Lock",
                      .summary = "Protect the selection from edits",

@@ -32,6 +32,9 @@ void declareTracks(OperationTable& table);
 void declareLibrary(OperationTable& table);
 void declareCycles(OperationTable& table);
 void declareGuides(OperationTable& table);
+void declareSounds(OperationTable& table);
+void declareReferences(OperationTable& table);
+void declareDrawings(OperationTable& table);
 void declareSkeleton(OperationTable& table);
 void declareIk(OperationTable& table);
 void declarePlants(OperationTable& table);
@@ -61,7 +64,8 @@ inline constexpr std::array operationSubjects{
     declareTracks,     declareLibrary,     declareCycles,    declareGuides,      declareSkeleton,  declareIk,
     declarePlants,     declareConstraints, declareRoutes,    declarePaths,       declareLattices,  declareTemplates,
     declareShapeKeys,  declareDelivery,    declareHumanoids, declareRetargeting, declareCaptures,  declareTravel,
-    declareFlights,    declareWeight,      declareSprings,   declareSmears,      declareSpaces,    declareSliders};
+    declareFlights,    declareWeight,      declareSprings,   declareSmears,      declareSpaces,    declareSliders,
+    declareSounds,     declareReferences,  declareDrawings};
 
 /// For `propose`: the default of "units" is given in metres.
 inline void proposeUnits(const Query& query, Form& form)

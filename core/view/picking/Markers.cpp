@@ -239,7 +239,7 @@ std::vector<Marker> markersOf(const Pose& pose, const Camera& camera)
     std::vector<int> markerOf(pose.nodes.size(), -1);
     for (std::size_t index = 0; index < pose.nodes.size(); ++index) {
         const NodePose& node = pose.nodes[index];
-        const bool marked = !node.node->geometry() && node.isShown()
+        const bool marked = !node.node->geometry() && node.isShown() && infoOf(node.node->type).spatial
             && (node.values.flag(Property::BoneShown) || node.values.flag(Property::ControlShape));
         const auto origin = marked
             ? camera.project(node.origin() + (node.shape ? node.shape->pointAt(0) : Vec3::Zero()))

@@ -155,8 +155,8 @@ private slots:
         file.model("Hero");
         file.join(file.add("Audio", "Step", "Clip", {}, "Content: ,\n\"UklGRg==\""),
                   file.join(file.add("AudioLayer", {}, ""), 1));
-        const auto sound = file.read().document.clips[0]->sound;
-        QVERIFY(sound && sound->bytes == "RIFF");
+        const auto sound = file.read().document.clips[0]->sounds.at(0).sound;
+        QVERIFY(sound->bytes == "RIFF");
     }
 
     void aFileAsPeopleSaveItReadsAlike()

@@ -83,7 +83,7 @@ private slots:
             d.clips[0].edit().channels[turnChannel] = {Random().curve(CurveKind::Rotation, 900)};
         });
         addRow("a sound", [](Document& d) {
-            d.clips[0].edit().sound = std::make_shared<Sound>(Sound{"a", QByteArray(300'000, 'x')});
+            d.clips[0].edit().sounds = {{std::make_shared<Sound>(Sound{"a", QByteArray(300'000, 'x')})}};
         });
         addRow("a mesh", [](Document& d) {
             d.nodes.emplace_back(Node{.id = d.nextId(),

@@ -188,3 +188,4 @@ private slots:
 
 KEYARC_TEST(ImagesTest)
 #include "ImagesTest.moc"
+#include "core/io/FootageFiles.h"

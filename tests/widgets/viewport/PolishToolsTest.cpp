@@ -1,7 +1,7 @@
 #include "tests/support/Acrobat.h"
 #include "tests/support/WindowDriver.h"
 #include "widgets/keys/ValueSlider.h"
-#include "widgets/render/RenderJob.h"
+#include "widgets/output/RenderJob.h"
 
 using namespace keyarc;
 using namespace keyarc::test;

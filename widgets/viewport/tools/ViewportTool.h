@@ -14,10 +14,13 @@ struct ToolView {
     const ViewOptions& options;
     Camera camera;
     Pointer pointer;
+    std::optional<Box2> picture; ///< The pixels of the scene's camera's picture, if the view is through it.
+    Vec3 target;                 ///< What the view orbits round.
 };
 
 /// A press of the left button, with the view's own actions for the tool to fall back on.
 struct ToolPress : ToolView {
+    QWidget& widget;
     NodeId joint = noNode;                           ///< The joint whose dot is under the pointer.
     std::function<std::unique_ptr<Drag>()> navigate; ///< A drag that orbits or pans.
     std::function<void()> pick;                      ///< Selects what is under the pointer.
@@ -69,9 +72,10 @@ extern const ViewportTool jointTool;
 extern const ViewportTool weightTool;
 extern const ViewportTool pullTool;
 extern const ViewportTool recordTool;
+extern const ViewportTool drawOverTool;
 
 /// In the order of the tool bar.
-inline constexpr std::array viewportTools{&selectTool, &moveTool, &rotateTool, &scaleTool,  &pivotTool,
-                                          &recordTool, &drawTool, &jointTool,  &weightTool, &pullTool};
+inline constexpr std::array viewportTools{&selectTool,   &moveTool, &rotateTool, &scaleTool,  &pivotTool, &recordTool,
+                                          &drawOverTool, &drawTool, &jointTool,  &weightTool, &pullTool};
 
 } // namespace keyarc

@@ -2,6 +2,7 @@
 
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
+#include "core/base/Names.h"
 #include "core/base/Numbers.h"
 #include "core/edit/nodes/Nodes.h"
 #include "widgets/controls/Colors.h"
@@ -78,7 +79,6 @@ RenderDialog::RenderDialog(QWidget& window, SceneEditor& editor, SceneFiles& fil
     m_close->setObjectName("Close render");
     m_close->setToolTip("Stop any render, or close (Esc)");
     m_start->setToolTip("Render these frames to the file");
-    m_transparent->setToolTip("Leave the background out of a PNG or a GIF");
 
     auto* buttons = new QHBoxLayout;
     buttons->addWidget(m_reveal);
@@ -108,14 +108,16 @@ RenderDialog::RenderDialog(QWidget& window, SceneEditor& editor, SceneFiles& fil
 
 void RenderDialog::addOutputRows(QFormLayout& form)
 {
-    m_output =
-        new OutputFile(m_files, form, renderExtensions, {"PNG, a file for each frame", "MP4 video", "Animated GIF"});
+    QStringList extensions{"png"};
+    QStringList labels{"PNG frames, or a sprite sheet"};
+    for (const MovieFormat& format : movieFormats()) {
+        extensions << format.extension;
+        labels << format.label;
+    }
+    m_output = new OutputFile(m_files, form, extensions, labels);
     m_output->field().setToolTip(
         "In a PNG’s name, a run of # becomes the frame. Without one, a sequence is numbered at the end");
-    connect(m_output, &OutputFile::formatChanged, this, [this] {
-        m_transparent->setEnabled(m_output->extension() != "mp4");
-        m_transparent->setChecked(m_transparent->isChecked() && m_output->extension() != "mp4");
-    });
+    connect(m_output, &OutputFile::formatChanged, this, [this] { m_format->setExtension(m_output->extension()); });
 
     for (const int index : {0, 1}) {
         m_range[index] = new NumberField(
@@ -157,8 +159,7 @@ void RenderDialog::addPictureRows(QFormLayout& form)
     m_ghosts->addItems({"None", "Of everything", "Of the selected branch", "Of the selection only"});
     m_ghosts->setToolTip("A strobe picture, with the ghosts as the viewport’s menu sets them");
     form.addRow("Ghosts", m_ghosts);
-    m_transparent->setObjectName(m_transparent->text());
-    form.addRow(QString(), m_transparent);
+    m_format = new FormatFields(form, m_editor);
 }
 
 void RenderDialog::offer(const std::array<NumberField*, 2>& fields, const Vec2& values, std::optional<Vec2>& offered)
@@ -180,7 +181,7 @@ void RenderDialog::remember()
                                  {"size", listOf(m_size, m_offeredSize)},
                                  {"antialiasing", m_antialiasing->currentIndex()},
                                  {"shading", m_shading->currentIndex()},
-                                 {"transparent", m_transparent->isChecked()}});
+                                 {"format", m_format->state()}});
 }
 
 void RenderDialog::recall()
@@ -197,12 +198,13 @@ void RenderDialog::recall()
         restore(m_size, m_offeredSize, last["size"].toList());
         m_antialiasing->setCurrentIndex(last["antialiasing"].toInt());
         m_shading->setCurrentIndex(last["shading"].toInt());
-        m_transparent->setChecked(last["transparent"].toBool());
+        m_format->restoreState(last["format"].toMap());
     }
 }
 
-void RenderDialog::run(bool oneFrame)
+void RenderDialog::run(Aim aim)
 {
+    const bool oneFrame = aim == Aim::OneFrame;
     if (!m_offeredSize) {
         recall();
     }
@@ -211,7 +213,10 @@ void RenderDialog::run(bool oneFrame)
     const Clip& clip = m_editor.clip();
     const FrameRange range =
         oneFrame ? FrameRange{m_editor.frame(), m_editor.frame()} : renderedRange(clip, clip.playedRange());
-    m_output->setExtension(oneFrame ? "png" : m_output->field().text().isEmpty() ? "mp4" : m_output->extension());
+    m_output->setExtension(aim != Aim::Animation                    ? "png"
+                               : m_output->field().text().isEmpty() ? "mp4"
+                                                                    : m_output->extension());
+    aim == Aim::Animation ? void() : m_format->setSheet(aim == Aim::Sheet);
     offer(m_range, {range.start, range.end}, m_offeredRange);
     offer(m_size, pictureSize(m_editor.pose().scene), m_offeredSize);
     QStringList cameras;
@@ -237,34 +242,43 @@ void RenderDialog::run(bool oneFrame)
 
 RenderSettings RenderDialog::settings() const
 {
-    constexpr double mostFrames = 1e6;
-    const double span = m_range[1]->value() - m_range[0]->value();
-    if (span < 0 || span >= mostFrames) {
-        throw Error(span < 0 ? "The last frame comes before the first."
-                             : "At most a million frames can be rendered at once.");
-    }
     RenderSettings chosen{.path = m_output->path(),
+                          .frames = framesToRender({m_range[0]->value(), m_range[1]->value()}),
                           .size = Vec2(m_size[0]->value(), m_size[1]->value()).array().round(),
 
                           .blur = m_blur,
                           .antialiasing = 1 << (2 * m_antialiasing->currentIndex()),
-                          .transparent = m_transparent->isChecked(),
+
                           .shading = static_cast<ShadingMode>(m_shading->currentIndex()),
-                          .ghosted = m_editor.selection().nodes};
-    for (int frame = 0; frame <= span + frameTolerance; ++frame) {
-        chosen.frames.push_back(m_range[0]->value() + frame);
-    }
+                          .ghosted = m_editor.selection().nodes,
+                          .sceneName = m_files.sceneName()};
+    m_format->fill(chosen);
     if (m_ghosts->currentIndex() > 0) {
         chosen.ghosts = static_cast<GhostScope>(m_ghosts->currentIndex() - 1);
     }
     return chosen;
 }
 
-bool RenderDialog::mayReplace(const RenderSettings& settings)
+QString RenderDialog::outcome(double seconds) const
 {
-    const auto existing =
-        std::ranges::find_if(settings.frames, [&](double frame) { return QFileInfo::exists(settings.pathOf(frame)); });
-    return m_output->mayReplace(existing == settings.frames.end() ? QString() : settings.pathOf(*existing));
+    const QStringList files = m_running.files();
+    const std::size_t count = m_job ? m_job->frameCount() : 0;
+    const std::size_t drawn = (count + m_running.step - 1) / m_running.step;
+    QString text =
+        QString("Rendered %1 in %2 s to %3")
+            .arg(counted(drawn, "frame"), formatNumber(seconds, 1), QFileInfo(files.front()).absoluteFilePath());
+    if (files.size() > 1) {
+        text += m_running.sheet ? " and " + QFileInfo(files.back()).fileName() : " and on";
+    }
+    if (const MovieFormat* movie = movieFormatOf(m_running.path)) {
+        text += m_job && m_job->hasSound() ? ", with sound" : ", without sound";
+        if (count < m_running.frames.size()) {
+            text += QString(". A GIF plays at most %1 frames a second, so these stand for all %2.")
+                        .arg(movie->fastestRate)
+                        .arg(m_running.frames.size());
+        }
+    }
+    return text;
 }
 
 void RenderDialog::start()
@@ -273,7 +287,7 @@ void RenderDialog::start()
 
     try {
         RenderSettings chosen = settings();
-        if (!mayReplace(chosen)) {
+        if (!m_output->mayReplaceAll(chosen.files())) {
             return;
         }
         Document document = m_editor.document();
@@ -307,17 +321,7 @@ void RenderDialog::step()
     const double seconds = static_cast<double>(m_clock.elapsed()) / 1000;
     try {
         if (!m_job->step()) {
-            const QString first = QFileInfo(m_running.pathOf(m_running.frames.front())).absoluteFilePath();
-            const bool several =
-                m_running.pathOf(m_running.frames.front()) != m_running.pathOf(m_running.frames.back());
-            const QString thinned = count == m_running.frames.size()
-                ? QString()
-                : QString(". A GIF plays at most %1 frames a second, so these stand for all %2.")
-                      .arg(Movie::fastestRate(m_running.path))
-                      .arg(m_running.frames.size());
-            end(QString("Rendered %1 in %2 s to %3%4")
-                    .arg(count == 1 ? "1 frame" : QString("%1 frames").arg(count), formatNumber(seconds, 1), first,
-                         several ? " and on" : thinned));
+            end(outcome(seconds));
             m_progress->setValue(m_progress->maximum());
             m_reveal->show();
             return;
@@ -356,8 +360,9 @@ void RenderDialog::reject()
 {
     if (!m_job) {
         QDialog::reject();
-    } else if (m_running.path.endsWith(".png", Qt::CaseInsensitive)) {
-        end(QString("Cancelled. Frames finished and kept: %1.").arg(m_job->framesDone()));
+    } else if (m_running.isSequence()) {
+        end(QString("Cancelled. Frames finished and kept: %1.")
+                .arg((m_job->framesDone() + m_running.step - 1) / m_running.step));
     } else {
         end("Cancelled. Nothing was written.");
     }
@@ -365,11 +370,11 @@ void RenderDialog::reject()
 
 void addRenderCommands(Commands& commands, SceneEditor& editor, SceneFiles& files, ViewportPanel& viewports)
 {
-    const auto opening = [&](bool oneFrame) {
-        return [&, oneFrame] {
+    const auto opening = [&](RenderDialog::Aim aim) {
+        return [&, aim] {
             editor.isPlaying() ? commands.run("time.play") : void();
             auto* dialog = commands.window().findChild<RenderDialog*>();
-            (dialog ? dialog : new RenderDialog(commands.window(), editor, files, viewports))->run(oneFrame);
+            (dialog ? dialog : new RenderDialog(commands.window(), editor, files, viewports))->run(aim);
         };
     };
     commands.add({.id = "file.render",
@@ -378,15 +383,22 @@ void addRenderCommands(Commands& commands, SceneEditor& editor, SceneFiles& file
                   .group = 4,
                   .keys = {"F12"},
                   .help = "Save the camera's picture as a PNG",
-                  .run = opening(true)});
+                  .run = opening(RenderDialog::Aim::OneFrame)});
     commands.add({.id = "file.renderAnimation",
                   .label = "&Render Animation…",
                   .menu = "File",
                   .group = 4,
                   .keys = {"Ctrl+F12"},
-                  .help = "To an MP4 video, a GIF or PNG files, with motion blur",
-                  .run = opening(false),
-                  .synonyms = "playblast preview movie flipbook"});
+                  .help = "To MP4, WebM, ProRes, GIF or PNG, with sound and motion blur",
+                  .run = opening(RenderDialog::Aim::Animation),
+                  .synonyms = "movie video export alpha"});
+    commands.add({.id = "file.renderSheet",
+                  .label = "Render Sprite Sheet…",
+                  .menu = "File",
+                  .group = 4,
+                  .help = "Trimmed frames in one PNG, with their JSON",
+                  .run = opening(RenderDialog::Aim::Sheet),
+                  .synonyms = "atlas texturepacker flipbook"});
 }
 
 } // namespace keyarc

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "widgets/render/RenderJob.h"
+#include "widgets/output/RenderJob.h"
 #include "widgets/viewport/ViewportPanel.h"
 #include "widgets/viewport/blur/BlurBar.h"
+#include "widgets/window/dialogs/FormatFields.h"
 #include "widgets/window/files/OutputFile.h"
 
 #include <QElapsedTimer>
@@ -20,8 +21,9 @@ class RenderDialog : public FormDialog {
 public:
     RenderDialog(QWidget& window, SceneEditor& editor, SceneFiles& files, ViewportPanel& viewports);
 
-    /// For the played range, or only the playhead's frame.
-    void run(bool oneFrame);
+    enum class Aim { OneFrame, Animation, Sheet };
+    /// For the playhead's frame, or the played range.
+    void run(Aim aim);
     /// Stops a render, or else closes.
     void reject() override;
 
@@ -35,7 +37,7 @@ private:
     void recall();
     void remember();
     [[nodiscard]] RenderSettings settings() const;
-    [[nodiscard]] bool mayReplace(const RenderSettings& settings);
+    [[nodiscard]] QString outcome(double seconds) const;
     void start();
     void step();
     void end(const QString& outcome, bool failed = false);
@@ -56,7 +58,7 @@ private:
     Choice* m_shading = new Choice("Render shading");
     Choice* m_antialiasing = new Choice("Antialiasing");
     Choice* m_ghosts = new Choice("Render ghosts");
-    QCheckBox* m_transparent = new QCheckBox("Transparent background");
+    FormatFields* m_format = nullptr;
     QLabel* m_preview = new QLabel;
     QLabel* m_status = new QLabel;
     QProgressBar* m_progress = new QProgressBar;

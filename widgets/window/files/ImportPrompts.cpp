@@ -1,5 +1,6 @@
 #include "widgets/window/files/ImportPrompts.h"
 
+#include "core/io/FootageFiles.h"
 #include "core/ops/BoneMaps.h"
 #include "core/ops/Host.h"
 #include "widgets/controls/Controls.h"

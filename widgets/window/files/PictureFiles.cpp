@@ -1,6 +1,7 @@
 #include "widgets/window/files/PictureFiles.h"
 
 #include "core/base/Error.h"
+#include "core/io/FootageFiles.h"
 #include "core/ops/Reloading.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/editor/Jobs.h"

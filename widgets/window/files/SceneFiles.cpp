@@ -102,9 +102,14 @@ QString SceneFiles::askForFile(const QString& title, const QString& filter)
     return QFileDialog::getOpenFileName(&m_window, title, recent::folder(), filter);
 }
 
+QString SceneFiles::sceneName() const
+{
+    return m_source.path.isEmpty() ? "Untitled" : QFileInfo(m_source.path).completeBaseName();
+}
+
 QString SceneFiles::suggestedPath(const QString& suffix) const
 {
-    const QString name = m_source.path.isEmpty() ? "Untitled" : QFileInfo(m_source.path).completeBaseName();
+    const QString name = sceneName();
     const QString path = QDir(recent::folder()).filePath(name + '.' + suffix);
     // The suggested name for an export is never that of the file which the scene came from.
     return path == m_source.path && !isNativePath(path) ? QDir(recent::folder()).filePath(name + "-export." + suffix)

@@ -34,6 +34,10 @@ public:
     QString askWhereToSave(const QString& title, const QString& suffix);
     /// The scene's name with this suffix, in the folder last used.
     [[nodiscard]] QString suggestedPath(const QString& suffix) const;
+    /// The file that the scene was opened from or saved to; empty for a new one.
+    [[nodiscard]] const QString& path() const { return m_source.path; }
+    /// That file's name without its extension, or "Untitled".
+    [[nodiscard]] QString sceneName() const;
     [[nodiscard]] static QString sceneFilter();
 
     /// A dialog's choices for this scene, which are there again when it is reopened.

@@ -1,4 +1,4 @@
-#include "widgets/sound/Samples.h"
+#include "widgets/media/Samples.h"
 
 #include <algorithm>
 #include <cmath>
@@ -8,8 +8,8 @@ namespace keyarc {
 
 void Samples::findPeaks()
 {
-    const std::span all(reinterpret_cast<const qint16*>(bytes.constData()), bytes.size() / 2);
-    const std::size_t perSecond = std::size_t(format.sampleRate()) * format.channelCount();
+    const std::span all = levels();
+    constexpr auto perSecond = std::size_t{sampleRate} * soundChannels;
     peaks.assign((all.size() * 1000 + perSecond - 1) / perSecond, 0);
     for (std::size_t index = 0; index < all.size(); ++index) {
         float& peak = peaks[index * 1000 / perSecond];
@@ -25,12 +25,6 @@ float Samples::peakBetween(double from, double to) const
     const auto first = at(std::floor(1000 * from));
     const auto last = at(std::ceil(1000 * to));
     return first < last ? *std::max_element(first, last) : 0;
-}
-
-qsizetype Samples::byteAt(double seconds) const
-{
-    const auto frames = static_cast<qsizetype>(std::clamp(seconds, 0.0, 1e6) * format.sampleRate());
-    return std::min(frames * format.bytesPerFrame(), bytes.size());
 }
 
 } // namespace keyarc

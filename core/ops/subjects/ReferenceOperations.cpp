@@ -1,0 +1,242 @@
+#include "core/edit/nodes/Nodes.h"
+#include "core/io/FootageFiles.h"
+#include "core/ops/Host.h"
+#include "core/ops/subjects/Subjects.h"
+
+#include <QDir>
+#include <QRegularExpression>
+
+namespace keyarc {
+namespace {
+
+QString linkGiven(const Query& query)
+{
+    const QFileInfo file(query.file().path);
+    return QDir::cleanPath(
+        QDir(file.dir().exists() ? file.dir().canonicalPath() : file.absolutePath()).filePath(file.fileName()));
+}
+
+/// Throws Error if it is locked or hidden.
+const NodePose& editedReference(const Query& query)
+{
+    const NodePose& reference = *currentReference(query.editor.pose(), query.editor.selection().nodes);
+    if (!query.editor.document().isEditable(reference.node->id)) {
+        throw Error(QString("“%1” is locked or hidden").arg(reference.node->name));
+    }
+    return reference;
+}
+
+ChannelId retimeOf(NodeId reference)
+{
+    return {{reference, Property::ReferenceFrame}};
+}
+
+/// Holds each picture for an equal share of the clip, and for a frame at least.
+void keyBoards(Clip& clip, NodeId reference, int count)
+{
+    std::vector<Key> keys;
+    keys.reserve(count);
+    const double each = std::max((clip.end - clip.start + 1) / count, 1.0);
+    for (int board = 0; board < count; ++board) {
+        keys.push_back({clip.start + std::round(board * each), scalarValue(board + 1), {Interpolation::Step}});
+    }
+    clip.channels.add(retimeOf(reference), {{KeyList(CurveKind::Scalar, keys)}});
+}
+
+void addReference(Call& call, bool storyboard)
+{
+    static const QRegularExpression numbering(R"([\s._-]*#+)");
+    const QString link = linkGiven(call);
+    const FootageTimes times = pictureCodec().measure(link, call.progress);
+    if (storyboard && times.inSeconds) {
+        throw Error(link + ": a storyboard is a folder of pictures");
+    }
+    const QString name = QFileInfo(link).completeBaseName().remove(numbering).trimmed();
+    const NodeId id = addNode(call.document, NodeType::Reference, name.isEmpty() ? "Reference" : name);
+    Node& node = call.document.editNode(id);
+    node.footage = link;
+    node.values.setNumber(Property::ReferenceStart, call.currentClip().start);
+    node.values.setNumber(Property::ReferencePlace, call.choice("place"));
+    if (call.has("camera")) {
+        if (call.document.node(call.node("camera")).type != NodeType::Camera) {
+            throw Error(QString("“%1” is not a camera").arg(call.text("camera")));
+        }
+        node.values.setNumber(Property::ReferenceCamera, call.node("camera"));
+    }
+    // A walk's reference is of no use to the run.
+    if (call.document.clips.size() > 1) {
+        node.values.setNumber(Property::Visible, 0);
+        call.editClip().fixed[{id, Property::Visible}] = scalarValue(1);
+    }
+    storyboard ? keyBoards(call.editClip(), id, times.count()) : void();
+    call.selection = {{id}};
+    call.report =
+        QString("Linked “%1”, of %2. ").arg(node.name, counted(times.count(), times.inSeconds ? "frame" : "picture"))
+        + (storyboard ? "Move its keys to time the boards" : "Drag its bar in the timeline to move it");
+}
+
+/// Also mends the other missing references that have moved along with it.
+void relinkReference(Call& call)
+{
+    const Node& chosen = *currentReference(call.editor.pose(), call.selection.nodes)->node;
+    const QString link = linkGiven(call);
+    (void)pictureCodec().measure(link, call.progress);
+    const QDir from = QFileInfo(chosen.footage).dir();
+    int others = 0;
+    for (Shared<Node>& node : call.document.nodes) {
+        if (node->id == chosen.id) {
+            node.edit().footage = link;
+        } else if (node->type == NodeType::Reference && !footageExists(node->footage)) {
+            const QString moved = QDir::cleanPath(QFileInfo(link).dir().filePath(from.relativeFilePath(node->footage)));
+            if (footageExists(moved)) {
+                node.edit().footage = moved;
+                ++others;
+            }
+        }
+    }
+    call.report = QString("“%1” now shows %2").arg(chosen.name, link)
+        + (others > 0 ? QString(". Found %1 there too").arg(counted(others, "other reference")) : QString());
+}
+
+void shiftReference(Call& call)
+{
+    const NodePose& reference = editedReference(call);
+    const NodeId id = reference.node->id;
+    if (call.currentClip().channel(retimeOf(id))) {
+        Curve& curve = call.editClip().channels.at(retimeOf(id)).curve;
+        std::vector<Key> keys = curve.keys.all();
+        std::ranges::for_each(keys, [by = call.number("frames")](Key& key) { key.frame += by; });
+        curve.keys = KeyList(CurveKind::Scalar, keys);
+    } else {
+        setValue(call.document, call.context, {id, Property::ReferenceStart},
+                 scalarValue(reference.values.number(Property::ReferenceStart) + call.number("frames")));
+    }
+}
+
+/// Keys the first and last frames where they play now. Does nothing if the reference has such a curve.
+void addRetimeCurve(Call& call, const NodePose& reference)
+{
+    if (call.currentClip().channel(retimeOf(reference.node->id))) {
+        return;
+    }
+    const FootageTimes times = pictureCodec().measure(reference.node->footage, call.progress);
+    const FrameRange range = footageRange(call.editor.pose(), reference, call.currentClip(), times);
+    std::vector keys{Key{range.start, scalarValue(1), {Interpolation::Linear}}};
+    if (range.end > range.start + frameTolerance) {
+        // The last key is on a whole frame, where the same pace has carried the count.
+        const double length = std::ceil(range.end - range.start - frameTolerance);
+        keys.push_back({range.start + length,
+                        scalarValue(1 + (times.count() - 1) * length / (range.end - range.start)),
+                        {Interpolation::Linear}});
+    }
+    call.editClip().channels.add(retimeOf(reference.node->id), {{KeyList(CurveKind::Scalar, keys)}});
+}
+
+void switchRetime(Call& call)
+{
+    const NodePose& reference = editedReference(call);
+    const ChannelId retime = retimeOf(reference.node->id);
+    if (switchesOn(call)) {
+        addRetimeCurve(call, reference);
+        call.selection = {{reference.node->id}};
+        call.report = "The Retime curve gives the frame that shows. Shape it in the curve editor";
+    } else {
+        removeAnimation(call.document, call.context, {&retime.address, 1});
+        storeForClip(call.document, call.clip, retime.address, scalarValue(0));
+    }
+}
+
+void addSoundOfReference(Call& call)
+{
+    const NodePose& reference = *currentReference(call.editor.pose(), call.selection.nodes);
+    call.editClip().sounds.push_back(
+        {std::make_shared<Sound>(pictureCodec().soundOf(reference.node->footage, call.progress)),
+         reference.values.number(Property::ReferenceStart)});
+}
+
+} // namespace
+
+void declareReferences(OperationTable& table)
+{
+    const QString menu = "View/Reference";
+    const Need some{"The clip has no reference", [](const Query& query) {
+                        return currentReference(query.editor.pose(), query.editor.selection().nodes) != nullptr;
+                    }};
+    const auto sourceParameters = [](const QString& label) {
+        return std::vector{
+            parameter::other(ParameterType::File, "file", label),
+            parameter::choice("place", "Where it shows", "panel", infoOf(Property::ReferencePlace).choices),
+            parameter::other(ParameterType::Node, "camera", "The only camera that it shows in")};
+    };
+    table.push_back({.id = "add.reference",
+                     .label = "Reference…",
+                     .summary = "Link a video, a picture or a numbered sequence to animate from",
+                     .menu = "Add",
+                     .group = 3,
+                     .synonyms = "movie footage image plane background rotoscope",
+                     .step = "Add reference",
+                     .parameters = sourceParameters("A video, a picture, or pictures with #s for their number"),
+                     .run = [](Call& call) { addReference(call, false); }});
+    table.push_back({.id = "add.storyboard",
+                     .label = "Storyboard…",
+                     .summary = "Link a folder of pictures, and spread them over the clip with a key for each",
+                     .menu = "Add",
+                     .group = 3,
+                     .synonyms = "animatic boards panels reference",
+                     .step = "Add storyboard",
+                     .parameters = sourceParameters("The folder"),
+                     .run = [](Call& call) { addReference(call, true); }});
+    table.push_back(
+        {.id = "reference.relink",
+         .label = "Find Footage…",
+         .summary = "Point the reference at a file that has moved, or at another. Its timing stays",
+         .menu = menu,
+         .group = 2,
+         .synonyms = "relink replace missing video",
+         .parameters = {parameter::other(ParameterType::File, "file", "The video, the pictures or the folder")},
+         .needs = some,
+         .run = relinkReference});
+    table.push_back({.id = "reference.move",
+                     .label = "Move Reference",
+                     .summary = "Make the reference play later, by its offset or its keys",
+                     .parameters = {parameter::frames("frames", "Frames", {}, -limits::frame, limits::frame)},
+                     .needs = some,
+                     .run = shiftReference});
+    table.push_back({.id = "reference.retime",
+                     .label = "Retime by a Curve",
+                     .summary = "Give the reference a curve that says which of its frames shows",
+                     .menu = menu,
+                     .group = 2,
+                     .synonyms = "time remap video",
+                     .parameters = {switchParameter()},
+                     .needs = some,
+                     .checked =
+                         [](const Query& query) {
+                             const NodePose* own =
+                                 currentReference(query.editor.pose(), query.editor.selection().nodes);
+                             return own && isRetimedReference(*own, query.editor.clip());
+                         },
+                     .run = switchRetime});
+    table.push_back({.id = "reference.key",
+                     .label = "Show Frame Here",
+                     .summary = "Key the retime curve, so that a frame of the reference shows at the playhead",
+                     .parameters = {parameter::integer("frame", "Counted from 1", {}, 1, limits::footageFrames)},
+                     .needs = some,
+                     .run = [](Call& call) {
+                         const NodePose& reference = editedReference(call);
+                         addRetimeCurve(call, reference);
+                         keyChannel(call.document, call.clip, retimeOf(reference.node->id), call.context.frame,
+                                    scalarValue(call.number("frame")));
+                     }});
+    table.push_back({.id = "reference.sound",
+                     .label = "Add Its Sound",
+                     .summary = "Copy the reference's sound into the clip, where the video begins",
+                     .menu = menu,
+                     .group = 2,
+                     .synonyms = "video audio",
+                     .step = "Add sound",
+                     .needs = some,
+                     .run = addSoundOfReference});
+}
+
+} // namespace keyarc

@@ -1,0 +1,37 @@
+#include "widgets/media/Codecs.h"
+
+#include "core/io/Files.h"
+#include "core/ops/Host.h"
+#include "widgets/media/Decoder.h"
+#include "widgets/media/Footage.h"
+#include "widgets/render/Images.h"
+
+namespace keyarc {
+namespace {
+
+InputFile readPictureFile(const QString& path, QStringList& warnings)
+{
+    const auto picture = loadImage(path, warnings);
+    const QSize size = decodeImage(*picture).size();
+    return {.path = path, .picture = picture, .pictureSize = Vec2(size.width(), size.height())};
+}
+
+FootageTimes measureFootage(const QString& link, Progress& progress)
+{
+    const auto footage = openFootage(link, progress);
+    if (!footage->pictures.empty()) {
+        const QString& first = footage->pictures.front().path;
+        (void)decodeImage({first, readBytes(first)});
+    }
+    return footage->times;
+}
+
+} // namespace
+
+void lendPictureCodec()
+{
+    setPictureCodec(
+        {readPictureFile, [](const Image& picture) { (void)decodeImage(picture); }, measureFootage, soundOfVideo});
+}
+
+} // namespace keyarc

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/base/Progress.h"
+#include "core/io/FootageFiles.h"
+#include "core/view/References.h"
+
+#include <QDateTime>
+
+namespace keyarc {
+
+/// The index of a reference's frames. None of them has been decoded.
+struct Footage {
+    QString link;
+    FootageTimes times;
+    std::vector<FootagePicture> pictures; ///< Empty for a video.
+    QString damage;                       ///< What is wrong with a video of which a part can be shown.
+
+    // Of a video:
+    std::vector<qint64> stamps; ///< Each frame's time as the file has it, in ticks.
+    double tick = 1;            ///< Seconds.
+    std::vector<int> keyFrames; ///< Those at which decoding can begin. The first is 0.
+    bool assumes709 = false;    ///< It names no colour matrix, and is of a size for which players take BT.709.
+};
+
+/// `link` is a Node::footage. It waits for ffprobe, so run it as a job. Throws Error, naming the link and the cause.
+[[nodiscard]] std::shared_ptr<const Footage> openFootage(const QString& link, Progress& progress);
+/// Changes when the footage's files do.
+[[nodiscard]] std::pair<QDateTime, qint64> versionOfFootage(const QString& link);
+[[nodiscard]] const QStringList& videoExtensions();
+
+} // namespace keyarc

@@ -1,0 +1,80 @@
+#include "widgets/viewport/review/ReferenceStore.h"
+
+#include <QGuiApplication>
+
+namespace keyarc {
+
+ReferenceStore::ReferenceStore(SceneEditor& editor)
+    : m_editor(editor)
+    , m_reels([this] {
+        if (!m_newsWaiting.exchange(true)) {
+            QMetaObject::invokeMethod(this, &ReferenceStore::takeNews, Qt::QueuedConnection);
+        }
+    })
+{
+    connect(&editor, &SceneEditor::documentChanged, this, &ReferenceStore::followClip);
+    connect(&editor, &SceneEditor::opened, this, [this] {
+        m_told.clear();
+        refresh();
+        QMetaObject::invokeMethod(this, &ReferenceStore::takeNews, Qt::QueuedConnection);
+    });
+    connect(qGuiApp, &QGuiApplication::applicationStateChanged, this,
+            [this](Qt::ApplicationState state) { state == Qt::ApplicationActive ? refresh() : void(); });
+}
+
+ReferencePicture ReferenceStore::pictureOf(const NodePose& reference, QSize room)
+{
+    return m_reels.pictureOf(m_editor.pose(), reference, m_editor.clip(), room);
+}
+
+std::shared_ptr<const Footage> ReferenceStore::footageOf(const Node& reference)
+{
+    return m_reels.of(reference.footage).footage();
+}
+
+QString ReferenceStore::failureOf(const Node& reference)
+{
+    return m_reels.of(reference.footage).failure();
+}
+
+void ReferenceStore::refresh()
+{
+    m_reels.closeIf([this](const QString& link, const Reel& reel) {
+        const bool outdated = reel.isOutdated();
+        outdated ? void(m_told.erase(link)) : void();
+        return outdated;
+    });
+    followClip();
+}
+
+void ReferenceStore::followClip()
+{
+    m_links.clear();
+    for (const NodeId id : referencesOf(m_editor.document(), m_editor.clip())) {
+        (void)m_reels.of(*m_links.insert(m_editor.document().node(id).footage).first);
+    }
+    m_reels.closeIf([this](const QString& link, const Reel&) { return !m_links.contains(link); });
+    std::erase_if(m_told, [this](const QString& link) { return !m_links.contains(link); });
+}
+
+void ReferenceStore::takeNews()
+{
+    m_newsWaiting = false;
+    for (const QString& link : std::set(m_links)) {
+        const auto footage = m_reels.of(link).footage();
+        const QString failure = m_reels.of(link).failure();
+        if ((!footage && failure.isEmpty()) || !m_told.insert(link).second) {
+            continue;
+        }
+        if (!failure.isEmpty()) {
+            emit m_editor.warned("A reference cannot be shown. " + failure
+                                 + ". Choose View ▸ Reference ▸ Find Footage");
+        } else if (!footage->damage.isEmpty()) {
+            emit m_editor.warned(footage->damage);
+        }
+        emit opened();
+    }
+    emit improved();
+}
+
+} // namespace keyarc
