@@ -54,6 +54,7 @@ RenderSettings settingsOf(const QCommandLineParser& parser, const QString& path)
         .transparent = parser.isSet("transparent"),
         .shading = choiceOf<ShadingMode>(parser, "shading", shadingModeNames),
         .step = countOf(parser, "step", limits::exportedFrames, 1),
+        .repeats = countOf(parser, "repeat", 1000, 1),
         .quality = choiceOf<VideoQuality>(parser, "quality", videoQualityNames),
         .sound = !parser.isSet("no-sound"),
         .sheet = parser.isSet("sheet"),
@@ -62,9 +63,7 @@ RenderSettings settingsOf(const QCommandLineParser& parser, const QString& path)
     if (parser.isSet("pivot") && !settings.sheet) {
         throw UsageError("--pivot is for --sheet");
     }
-    if (parser.isSet("repeat") && !movieFormatOf(path)) {
-        throw UsageError("--repeat is for a video");
-    }
+
     if (!std::has_single_bit(static_cast<unsigned>(settings.antialiasing))) {
         throw UsageError(QString("--antialiasing: %1 is not a power of two").arg(settings.antialiasing));
     }
@@ -168,7 +167,9 @@ int runRender(const ProgramArguments& arguments)
     if (parser.isSet("pivot")) {
         takePivot(parser.value("pivot"), document, paths[0], settings);
     }
-    settings.repeat(countOf(parser, "repeat", 1000, 1));
+    if (const QString fault = settings.fault(); !fault.isEmpty()) {
+        throw UsageError(fault);
+    }
     settings.sceneName = QFileInfo(paths[0]).completeBaseName();
 
     requireDisplay();

@@ -104,9 +104,12 @@ if(NOT KEYARC_CORE_ONLY)
     target_link_libraries(keyarc-pictures PRIVATE window_test_support)
     target_precompile_headers(keyarc-pictures REUSE_FROM window_test_support)
 
-    add_benchmark(keyarc-window-bench
-        bench/WindowBench.cpp bench/WindowTiming.cpp support/Samples.cpp support/WindowDriver.cpp support/WindowDriver.h)
-    set_target_properties(keyarc-window-bench PROPERTIES AUTOMOC ON)
-    target_link_libraries(keyarc-window-bench PRIVATE keyarc_widgets Qt6::Test)
+    foreach(subject Window Review)
+        string(TOLOWER keyarc-${subject}-bench name)
+        add_benchmark(${name}
+            bench/${subject}Bench.cpp bench/WindowTiming.cpp support/Samples.cpp support/WindowDriver.cpp support/WindowDriver.h)
+        set_target_properties(${name} PROPERTIES AUTOMOC ON)
+        target_link_libraries(${name} PRIVATE keyarc_widgets Qt6::Test)
+    endforeach()
     add_dependencies(keyarc-window-bench keyarc)
 endif()

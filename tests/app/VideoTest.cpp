@@ -2,7 +2,11 @@
 #include "tests/support/WindowDriver.h"
 
 #include <QDir>
+#include <QJsonArray>
+#include <QJsonDocument>
 #include <QStandardPaths>
+#include <csignal>
+#include <unistd.h>
 
 using namespace keyarc;
 using namespace keyarc::test;
@@ -24,6 +28,133 @@ class VideoTest : public QObject {
     }
 
 private slots:
+    void coloursAreTaggedAndComeBack_data()
+    {
+        QTest::addColumn<QString>("output");
+        for (const char* output : {"tags.mp4", "tags.webm", "tags.mov"}) {
+            QTest::newRow(output) << output;
+        }
+    }
+
+    void coloursAreTaggedAndComeBack()
+    {
+        QFETCH(QString, output);
+        writeBytes(folder.filePath("tint.keyarc"), R"({"background": [0.9, 0.2, 0.4]})");
+        QCOMPARE(
+            keyarcWith({"render", "tint.keyarc", output, "--size=64x64", "--frames=1:2", "--antialiasing=1"}).status,
+            0);
+        for (const QString section : {"stream", "frame"}) {
+            const Run probe = runProgram("ffprobe",
+                                         {"-v", "error", "-of", "csv=p=0", "-show_entries",
+                                          section + "=color_space,color_transfer,color_primaries", output});
+            QCOMPARE(probe.output.split('\n').front().count("bt709"), 2);
+            VERIFY_CONTAINS(QString(probe.output), "iec61966-2-1");
+        }
+        const QColor seen = framesOfVideo(folder.filePath(output), {64, 64}).at(0).pixelColor(32, 32);
+        COMPARE_NEAR(Vec3(seen.red(), seen.green(), seen.blue()), Vec3(230, 51, 102), 4);
+    }
+
+    void aBetterQualityIsLarger_data() { coloursAreTaggedAndComeBack_data(); }
+
+    void aBetterQualityIsLarger()
+    {
+        QFETCH(QString, output);
+        const auto bytesAt = [&](const QString& quality) {
+            const Run run =
+                render(24, R"("start": 1, "end": 6)", output + " --size 160x90 --burn-in --quality " + quality);
+            return run.status == 0 ? QFileInfo(folder.filePath(output)).size() : -1;
+        };
+        const qint64 low = bytesAt("low");
+        QVERIFY(low > 0 && bytesAt("best") > low * 5 / 4);
+    }
+
+    void transparentEdgesKeepTheirColour()
+    {
+        writeBytes(folder.filePath("disc.keyarc"),
+                   R"({"space": "2d", "nodes": [{"id": "a", "type": "ellipse", "color": [1, 0.2, 0]}]})");
+        QCOMPARE(
+            keyarcWith({"render", "disc.keyarc", "disc.webm", "--size=63x63", "--frames=1", "--transparent"}).status,
+            0);
+        const QByteArray pixels = runProgram("ffmpeg",
+                                             {"-v", "error", "-c:v", "libvpx-vp9", "-i", "disc.webm", "-pix_fmt",
+                                              "rgba", "-f", "rawvideo", "-"})
+                                      .output;
+        int edges = 0;
+        for (qsizetype at = 0; at < pixels.size(); at += 4) {
+            if (const auto alpha = uchar(pixels[at + 3]); alpha > 40 && alpha < 220) {
+                QVERIFY(uchar(pixels[at]) > 235 && uchar(pixels[at + 1]) < 70);
+                ++edges;
+            }
+        }
+        QVERIFY(edges > 30);
+    }
+
+    void aSheetHasAStepAPivotAndNoPictureTwice()
+    {
+        writeBytes(folder.filePath("hop.keyarc"),
+                   R"({"space": "2d", "nodes": [{"id": "a", "type": "rectangle"},
+            {"id": "c", "type": "camera", "projection": "orthographic", "height": 10, "position": [0, 0, 5]}],
+            "clips": [{"start": 0, "end": 4, "channels": [)"
+                       + steady("a", "position.x", 1) + "]}]}");
+        QCOMPARE(keyarcWith({"render", "hop.keyarc", "hop.png", "--size=100x100", "--sheet", "--transparent",
+                             "--step=2", "--pivot=a"})
+                     .status,
+                 0);
+        const QJsonArray frames = QJsonDocument::fromJson(readBytes(folder.filePath("hop.json")))["frames"].toArray();
+        QCOMPARE(frames.size(), 3);
+        QCOMPARE(QImage(folder.filePath("hop.png")).size(), QSize(10, 10));
+        for (int index = 0; index < 3; ++index) {
+            QCOMPARE(frames[index][u"duration"].toInt(), (std::array{83, 84, 41}[index]));
+            QCOMPARE(frames[index][u"spriteSourceSize"][u"x"].toInt(), 45 + 20 * index);
+            COMPARE_NEAR(frames[index][u"pivot"][u"x"].toDouble(), 0.5 + 0.2 * index, 1e-9);
+        }
+    }
+
+    void aStepHoldsFramesInAVideo()
+    {
+        QCOMPARE(render(24, R"("start": 1, "end": 5)", "twos.mov --step 2 --repeat 2").status, 0);
+        const std::vector<QImage> frames = framesOfVideo(folder.filePath("twos.mov"), {32, 32});
+        QCOMPARE(frames.size(), 10);
+        QVERIFY(frames[0] == frames[1] && frames[1] != frames[2] && frames[5] == frames[0] && frames[7] == frames[2]);
+    }
+
+    void aSoundThatCannotBeReadStopsTheRender()
+    {
+        writeBytes(folder.filePath("noise.keyarc"),
+                   R"({"sounds": [{"name": "a.wav", "data": "AAAA"}], "clips": [{"sound": 0, "end": 2}]})");
+        const Run run = keyarcWith({"render", "noise.keyarc", "noise.mp4", "--size=32x32"});
+        QVERIFY(run.status == 1 && run.errors.contains("a.wav") && !QFile::exists(folder.filePath("noise.mp4")));
+        QCOMPARE(keyarcWith({"render", "noise.keyarc", "noise.mp4", "--size=32x32", "--no-sound"}).status, 0);
+    }
+
+    void anInterruptionLeavesNothing_data()
+    {
+        QTest::addColumn<int>("number");
+        QTest::newRow("Ctrl+C") << SIGINT;
+        QTest::newRow("killed") << SIGKILL;
+    }
+
+    void anInterruptionLeavesNothing()
+    {
+        QFETCH(int, number);
+        const QTemporaryDir empty;
+        writeBytes(folder.filePath("long.keyarc"), R"({"clips": [{"start": 1, "end": 900000}]})");
+        QProcess keyarc;
+        keyarc.setChildProcessModifier([] {
+            setsid();
+            (void)std::signal(SIGINT, SIG_DFL); // A job in the background inherits it ignored.
+        });
+        keyarc.start("env",
+                     {"TMPDIR=" + empty.path(), "XDG_RUNTIME_DIR=" + folder.path(), keyarcProgram(), "render",
+                      folder.filePath("long.keyarc"), empty.filePath("long.mp4"), "--size=32x32"});
+        QVERIFY(keyarc.waitForStarted());
+        const QString group = QString::number(keyarc.processId());
+        QTRY_COMPARE_WITH_TIMEOUT(runProgram("pgrep", {"-g", group, "ffmpeg"}).status, 0, 60'000);
+        kill(-pid_t(keyarc.processId()), number);
+        QVERIFY(keyarc.waitForFinished());
+        QCOMPARE(QDir(empty.path()).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot), QStringList());
+    }
+
     void aCycleShowsItsSeamOnce_data()
     {
         QTest::addColumn<QByteArray>("clip");
@@ -92,7 +223,7 @@ private slots:
         const QString wrapper = folder.filePath("talkative/ffmpeg");
         writeBytes(wrapper,
                    "#!/bin/sh\necho A remark >&2\n" + QStandardPaths::findExecutable("ffmpeg").toUtf8()
-                       + " \"$@\" || exit\n" + (whole ? "" : "truncate -s -10 movie\n"));
+                       + " \"$@\" || exit\n" + (whole ? "" : "for last; do :; done; truncate -c -s 840 \"$last\"\n"));
         QVERIFY(QFile::setPermissions(wrapper, QFile::ReadOwner | QFile::ExeOwner));
         writeBytes(folder.filePath(output), "before");
         const Run run = render(24, R"("start": 1, "end": 3)", output, "PATH=$PWD/talkative:$PATH");

@@ -4,6 +4,7 @@
 #include "core/eval/Links.h"
 #include "core/io/scene/SceneFile.h"
 #include "tests/support/Models.h"
+#include "tests/support/NumberedVideo.h"
 #include "tests/support/Reopening.h"
 #include "tests/support/WindowDriver.h"
 
@@ -228,11 +229,13 @@ class MonkeyTest : public WindowDriver {
             const bool saves = files->acceptMode() == QFileDialog::AcceptSave;
             files->setOption(QFileDialog::DontConfirmOverwrite);
             auto* name = files->findChild<QLineEdit*>("fileNameEdit");
-            name->setText(pathOf(saves ? "saved" : anyOf(std::array{"arm.gltf", "broken.glb", "tile.svg"})));
+            name->setText(
+                pathOf(saves ? "saved" : anyOf(std::array{"arm.gltf", "broken.glb", "tile.svg", "take.mp4"})));
             chance(70) ? static_cast<QDialog*>(files)->accept() : files->reject();
             return true;
         }
-        for (QLineEdit* output : window().findChildren<QLineEdit*>("Output file")) {
+        for (QLineEdit* output :
+             window().findChildren<QLineEdit*>(QRegularExpression("Output file|Playblast folder"))) {
             output->setReadOnly(true);
         }
         m_blockedFor = blocker() ? m_blockedFor + 1 : 0;
@@ -380,6 +383,7 @@ private slots:
         (void)writeFile("arm.gltf", skinnedArm().file());
         (void)writeFile("broken.glb", "glTF");
         (void)writeFile("tile.svg", R"(<svg viewBox="0 0 4 1"><rect width="2" height="1" fill="red"/></svg>)");
+        writeNumberedVideo(pathOf("take.mp4"), 40, "30", "-f lavfi -i sine=d=1");
         QVERIFY(QDir::setCurrent(pathOf({})));
         const int total =
             qEnvironmentVariableIsSet("KEYARC_EVENTS") ? qEnvironmentVariableIntValue("KEYARC_EVENTS") : 2000;
@@ -402,6 +406,11 @@ private slots:
             useKeymap(chance(50) ? Keymap::Maya : Keymap::Blender);
             window().commands().run(examples()[round % (round < 7 || chance(50) ? 3 : examples().size())].commandId());
             dressNodes();
+            if (round % 2 == 1) {
+                editor().perform("add.reference",
+                                 {{"file", pathOf("take.mp4")}, {"place", anyOf(std::array{"panel", "behind"})}});
+                editor().perform("reference.sound");
+            }
             editor().setAutoKey(chance(50));
             playRound(std::min(500, total - m_sent));
         }

@@ -260,7 +260,8 @@ QString differenceBetween(const Document& original, const Document& reopened)
     }
     for (std::size_t index = 0; index < original.clips.size(); ++index) {
         Clip clip = renumbered.clip(*original.clips[index]);
-        for (std::size_t sound = 0; sound < std::min(clip.sounds.size(), reopened.clips[index]->sounds.size()); ++sound) {
+        for (std::size_t sound = 0; sound < std::min(clip.sounds.size(), reopened.clips[index]->sounds.size());
+             ++sound) {
             shareIfSame(clip.sounds[sound].sound, reopened.clips[index]->sounds[sound].sound);
         }
         clip.passthrough = renumbered.passthrough(clip.passthrough, reopened.clips[index]->passthrough);

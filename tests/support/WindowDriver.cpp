@@ -4,6 +4,7 @@
 #include "widgets/window/Theme.h"
 
 #include <QAbstractButton>
+#include <QDesktopServices>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMenu>
@@ -37,11 +38,21 @@ void activate(QWidget& window)
     QTRY_COMPARE(QApplication::activeWindow(), &window);
 }
 
+Desktop& desktop()
+{
+    static auto* one = new Desktop; // It must outlive Qt's table of handlers.
+    return *one;
+}
+
 void prepareApplication(QApplication& application)
 {
     static const QTemporaryDir settings;
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, settings.path());
     qputenv("XDG_DATA_HOME", qEnvironmentVariable("KEYARC_TEST_DATA", settings.path()).toUtf8());
+    // Playblasts stay out of the user's videos, and start no player.
+    qputenv("XDG_CONFIG_HOME", settings.path().toUtf8());
+    writeBytes(settings.filePath("user-dirs.dirs"), "XDG_VIDEOS_DIR=\"" + settings.path().toUtf8() + "\"\n");
+    QDesktopServices::setUrlHandler("file", &desktop(), "open");
     QApplication::setOrganizationName("Keyarc");
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     applyTheme(application);

@@ -13,8 +13,21 @@
 #include <QStatusBar>
 #include <QTemporaryDir>
 #include <QToolButton>
+#include <QUrl>
 
 namespace keyarc::test {
+
+/// Takes the files that the program asks the desktop to open.
+class Desktop : public QObject {
+    Q_OBJECT
+
+public:
+    Q_INVOKABLE void open(const QUrl& url) { opened << url.toLocalFile(); }
+
+    QStringList opened;
+};
+
+[[nodiscard]] Desktop& desktop();
 
 /// Themes the application and keeps its settings out of the user's.
 void prepareApplication(QApplication& application);

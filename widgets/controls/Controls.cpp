@@ -67,6 +67,18 @@ void addButtons(QToolBar& bar, const Commands& commands, const QStringList& ids)
     }
 }
 
+QAction* addSwitchButton(QToolBar& bar, const QString& iconName, const QString& name, const QString& help)
+{
+    QAction* action = bar.addAction(icon(iconName), name);
+    action->setToolTip(help);
+    action->setCheckable(true);
+    QWidget* button = bar.widgetForAction(action);
+    button->setObjectName(name);
+    button->setAccessibleName(name);
+    button->setFocusPolicy(Qt::TabFocus);
+    return action;
+}
+
 void addStretch(QToolBar& bar)
 {
     auto* space = new QWidget;

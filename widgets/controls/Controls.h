@@ -27,6 +27,8 @@ void paintGroove(QPainter& painter, const QWidget& slider);
 [[nodiscard]] QToolBar* makeBar(const QString& name);
 /// Buttons for these commands; an empty id is a separator.
 void addButtons(QToolBar& bar, const Commands& commands, const QStringList& ids);
+/// A button that stays down, for what is not a command.
+QAction* addSwitchButton(QToolBar& bar, const QString& iconName, const QString& name, const QString& help);
 void addStretch(QToolBar& bar);
 /// A column with `top` at its natural height and `rest` below it.
 QWidget* stacked(QWidget* top, QWidget* rest);

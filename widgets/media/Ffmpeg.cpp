@@ -45,8 +45,7 @@ QStringList videoInput(const QString& path)
             "file",
             "-format_whitelist",
             "mov,matroska,avi,mpegts,mpeg,ogg,gif,flv,asf,mxf",
-            "-fflags",
-            "+genpts",
+
             "-i",
             "file:" + path};
 }

@@ -28,13 +28,38 @@ QHash<QByteArray, QByteArray> fieldsOfLine(const QByteArray& line)
     return fields;
 }
 
+struct VideoPacket {
+    std::optional<qint64> shown;
+    std::optional<qint64> decoded;
+    bool key;
+};
+
+/// The stamp that the decoder gives each frame, and whether that is a key frame. AVI and MPEG files leave out the times
+/// of showing, and a frame then takes the time of the packet that pushes it out, `delay` packets after its own.
+std::map<qint64, bool> stampsOf(std::vector<VideoPacket> packets, std::size_t delay)
+{
+    std::erase_if(packets, [](const VideoPacket& packet) { return !packet.shown && !packet.decoded; });
+    const bool told = std::ranges::all_of(packets, [](const VideoPacket& packet) { return packet.shown.has_value(); });
+    const auto decodedAt = [&](std::size_t index) {
+        return packets[index].decoded.value_or(packets[index].shown.value_or(0));
+    };
+    std::map<qint64, bool> stamps;
+    for (std::size_t index = 0; index < packets.size(); ++index) {
+        const std::size_t pusher = std::min(index + delay, packets.size() - 1);
+        const qint64 gap = pusher > 0 ? decodedAt(pusher) - decodedAt(pusher - 1) : 1;
+        stamps[told ? packets[index].shown.value_or(0) : decodedAt(pusher) + qint64(index + delay - pusher) * gap] =
+            packets[index].key;
+    }
+    return stamps;
+}
+
 /// Phones vary their rate, so the times are those of the packets. Listing them decodes nothing.
 Footage probeVideo(const QString& path, Progress& progress)
 {
     Ffmpeg ffprobe;
     ffprobe.launch("video",
                    QStringList{"-v", "error", "-select_streams", "V:0", "-of", "compact", "-show_entries",
-                               "packet=pts,dts,flags:stream=time_base,width,height,color_space,nb_frames"}
+                               "packet=pts,dts,flags:stream=time_base,width,height,color_space,nb_frames,has_b_frames"}
                        + videoInput(path),
                    "ffprobe");
     constexpr auto most = qsizetype{limits::footageFrames} * 100;
@@ -46,25 +71,28 @@ Footage probeVideo(const QString& path, Progress& progress)
     }
 
     QHash<QByteArray, QByteArray> stream;
-    std::map<qint64, bool> keyByStamp;
+    std::vector<VideoPacket> kept;
     int packets = 0;
     for (const QByteArray& line : listing.split('\n')) {
         const auto fields = fieldsOfLine(line);
+        const auto timeOf = [&](const char* name) {
+            return fields[name] == "N/A" ? std::nullopt : std::optional(fields[name].toLongLong());
+        };
         stream = fields.contains("time_base") ? fields : stream;
         packets += int(fields.contains("flags"));
-        bool timed = false;
-        const qint64 stamp = fields[fields["pts"] == "N/A" ? "dts" : "pts"].toLongLong(&timed);
         // An edit list marks with D the frames that were trimmed away.
-        if (timed && !fields["flags"].contains('D')) {
-            keyByStamp[stamp] = fields["flags"].contains('K');
+        if (fields.contains("flags") && !fields["flags"].contains('D')) {
+            kept.push_back({timeOf("pts"), timeOf("dts"), fields["flags"].contains('K')});
         }
     }
+    const std::map<qint64, bool> keyByStamp = stampsOf(std::move(kept), stream["has_b_frames"].toUInt());
     const QByteArrayList base = stream["time_base"].split('/');
     Footage footage{.link = path,
                     .tick = base.value(0).toDouble() / base.value(1).toDouble(),
                     .keyFrames = {0},
-                    .assumes709 = stream["color_space"] == "unknown"
-                        && std::max(stream["width"].toInt(), stream["height"].toInt()) >= 1280};
+                    .isBt709 = stream["color_space"] == "bt709"
+                        || (stream["color_space"] == "unknown"
+                            && std::max(stream["width"].toInt(), stream["height"].toInt()) >= 1280)};
     if (keyByStamp.empty() || stream["width"].toInt() <= 0 || !(footage.tick > 0 && footage.tick < HUGE_VAL)) {
         throw Error("it holds no pictures that can be read");
     }

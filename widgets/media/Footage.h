@@ -19,7 +19,7 @@ struct Footage {
     std::vector<qint64> stamps; ///< Each frame's time as the file has it, in ticks.
     double tick = 1;            ///< Seconds.
     std::vector<int> keyFrames; ///< Those at which decoding can begin. The first is 0.
-    bool assumes709 = false;    ///< It names no colour matrix, and is of a size for which players take BT.709.
+    bool isBt709 = false;       ///< Its colour matrix, which players assume of HD video that names none.
 };
 
 /// `link` is a Node::footage. It waits for ffprobe, so run it as a job. Throws Error, naming the link and the cause.

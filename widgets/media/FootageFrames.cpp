@@ -9,6 +9,7 @@
 #include <QImageReader>
 #include <QRegularExpression>
 #include <deque>
+#include <unistd.h>
 
 namespace keyarc {
 namespace {
@@ -31,28 +32,39 @@ try {
     return {};
 }
 
+/// A JPEG has square pixels, BT.601's matrix and the full range.
+QString filtersForJpeg(const Footage& footage)
+{
+    const QString halved = QString("min(1,%1/max(iw*sar,ih))/2").arg(footageSide);
+    const QString scale = QString("scale=w='2*max(1,round(iw*sar*%1))':h='2*max(1,round(ih*%1))':").arg(halved);
+    // The scaler changes a matrix by way of RGB, which for the commonest kind of video would double the time.
+    return scale
+        + (footage.isBt709 ? "in_color_matrix=bt709:out_color_matrix=bt709:out_range=tv,format=yuv420p,"
+                             "colorspace=iall=bt709:irange=tv:all=bt470bg:range=pc:fast=1"
+                           : "out_color_matrix=bt601:out_range=pc,format=yuvj420p");
+}
+
 /// The pictures that ffmpeg writes as JPEGs, each with the stamp that its showinfo filter logs.
 class StampedJpegs {
 public:
     /// Decoding begins at the key frame before `seconds`, or else at the start of the file.
     StampedJpegs(const Footage& footage, int first, int last, std::optional<double> seconds)
     {
-        // A JPEG has square pixels, BT.601's matrix and the full range. The new stamps suit the encoder at any rate.
-        const QString factor = QString("min(1,%1/max(iw*sar,ih))").arg(footageSide);
-        const QString filters =
-            QString("trim=start_pts=%1:end_pts=%2,showinfo=checksum=0,settb=1,setpts=N,"
-                    "scale=w='max(2,round(iw*sar*%3))':h='max(2,round(ih*%3))':in_color_matrix=%4:"
-                    "out_color_matrix=bt601:out_range=pc,format=yuvj420p")
-                .arg(QString::number(footage.stamps[first]), QString::number(footage.stamps[last] + 1), factor,
-                     footage.assumes709 ? "bt709" : "auto");
+        // The new stamps suit the encoder at any rate.
+        const QString filters = QString("trim=start_pts=%1:end_pts=%2,showinfo=checksum=0,settb=1,setpts=N,")
+                                    .arg(footage.stamps[first])
+                                    .arg(footage.stamps[last] + 1)
+            + filtersForJpeg(footage);
         QStringList arguments{"-hide_banner", "-nostats", "-nostdin", "-copyts"};
         if (seconds) {
             arguments << "-noaccurate_seek" << "-seek_timestamp" << "1" << "-ss" << QString::number(*seconds, 'f', 6);
         }
+        m_ffmpeg.setChildProcessModifier([] { std::ignore = nice(10); }); // The window comes first.
         m_ffmpeg.launch("video",
                         arguments + videoInput(footage.link)
                             + QStringList{"-map", "0:V:0", "-vf", filters, "-fps_mode", "passthrough", "-c:v", "mjpeg",
-                                          "-huffman", "default", "-q:v", "3", "-f", "mpjpeg", "pipe:1"});
+                                          "-huffman", "default", "-q:v", "3", "-color_range", "pc", "-f", "mpjpeg",
+                                          "pipe:1"});
     }
 
     /// Waits a moment for more. False once ffmpeg has ended and all that it wrote was read.

@@ -114,7 +114,11 @@ std::optional<std::pair<int, int>> Reel::nextRun() const
                 continue;
             }
             // Each run of a video starts at a key frame, so long runs cost less, and short ones answer sooner.
-            const int length = m_footage->pictures.empty() ? std::clamp(2 * away, 64, 300) : 1;
+            int length = m_footage->pictures.empty() ? std::clamp(2 * away, 64, 300) : 1;
+            // Going back, it takes in the frames since a near key frame, which must be decoded anyway.
+            const int sinceKey =
+                side < 0 && length > 1 ? gap - std::ranges::upper_bound(m_footage->keyFrames, gap)[-1] : 0;
+            length = std::max(length, sinceKey < 3 * length ? sinceKey + 1 : 0);
             int end = gap;
             while (std::abs(end - gap) + 1 < length && isOpen(end + side)) {
                 end += side;

@@ -52,6 +52,11 @@ RenderJob::RenderJob(Renderer& renderer, const Document& document, int clip, Ren
         m_fps = thinFrames(m_settings.frames, m_fps, format->fastestRate);
         m_settings.step = std::max(static_cast<int>(std::lround(m_settings.step * m_fps / document.fps)), 1);
     }
+    m_round = m_settings.frames.size();
+    for (int round = 1; round < m_settings.repeats; ++round) {
+        m_settings.frames.resize(m_settings.frames.size() + m_round);
+        std::copy_n(m_settings.frames.begin(), m_round, m_settings.frames.end() - std::ptrdiff_t(m_round));
+    }
     if (m_settings.sheet) {
         m_sheet.emplace(m_settings.path, m_evaluator->clip().name);
     }
@@ -204,7 +209,7 @@ bool RenderJob::step()
     if (movieFormatOf(m_settings.path) && !(m_movie ? m_movie->catchUp() : openMovie())) {
         return true;
     }
-    if (m_done % m_settings.step != 0) {
+    if (m_done % m_round % m_settings.step != 0) {
         m_movie ? m_movie->add(m_latest) : void();
         ++m_done;
         return true;

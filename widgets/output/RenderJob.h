@@ -59,6 +59,7 @@ private:
     std::optional<Movie> m_movie;
     std::optional<SpriteSheet> m_sheet;
     std::optional<Take> m_take;
+    std::size_t m_round = 0; ///< The frames in one of the repeats.
     std::size_t m_done = 0;
     QImage m_latest;
 };

@@ -8,16 +8,6 @@
 #include <QRegularExpression>
 
 namespace keyarc {
-namespace {
-
-void requireRenderable(double frames)
-{
-    if (frames > limits::exportedFrames) {
-        throw Error("At most a million frames can be rendered at once.");
-    }
-}
-
-} // namespace
 
 QString paddedFrame(double frame, qsizetype digits)
 {
@@ -42,11 +32,11 @@ QString RenderSettings::pathOf(double frame) const
 QStringList RenderSettings::files() const
 {
     QStringList all;
-if (!isSequence()) {
-all << path;
-return sheet ? all << SpriteSheet::jsonPathFor(path) : all;
-}
-for (std::size_t index = 0; index < frames.size(); index += step) {
+    if (!isSequence()) {
+        all << path;
+        return sheet ? all << SpriteSheet::jsonPathFor(path) : all;
+    }
+    for (std::size_t index = 0; index < frames.size(); index += step) {
         all << pathOf(frames[index]);
     }
     return all;
@@ -58,20 +48,14 @@ QString RenderSettings::fault() const
     if (!movie && !path.endsWith(".png", Qt::CaseInsensitive)) {
         return path + ": the output must end in .png, .mp4, .webm, .mov or .gif";
     }
+    if (repeats > 1 && (!movie || double(frames.size()) * repeats > limits::exportedFrames)) {
+        return path + ": only a video can repeat its frames, up to a million in all";
+    }
     if (movie && sheet) {
         return path + ": a sprite sheet is a .png";
     }
     return movie && transparent && !movie->holdsAlpha ? path + ": an MP4 cannot be transparent; use WebM, ProRes or PNG"
                                                       : QString();
-}
-
-void RenderSettings::repeat(int times)
-{
-    requireRenderable(double(frames.size()) * times);
-    const std::vector<double> once = frames;
-    for (int round = 1; round < times; ++round) {
-        frames.insert(frames.end(), once.begin(), once.end());
-    }
 }
 
 FrameRange renderedRange(const Clip& clip, const FrameRange& range)
@@ -88,7 +72,9 @@ std::vector<double> framesToRender(const FrameRange& range)
     if (range.end < range.start) {
         throw Error("The last frame comes before the first.");
     }
-    requireRenderable(range.end - range.start + 1);
+    if (range.end - range.start >= limits::exportedFrames) {
+        throw Error("At most a million frames can be rendered at once.");
+    }
     std::vector<double> frames;
     for (int frame = 0; frame <= range.end - range.start + frameTolerance; ++frame) {
         frames.push_back(range.start + frame);

@@ -32,7 +32,8 @@ struct RenderSettings {
     std::optional<GhostScope> ghosts;
     std::vector<NodeId> ghosted; ///< The selected nodes, for the ghost scopes that use them.
 
-    int step = 1; ///< Only every nth frame is drawn. In a movie or a sheet, it lasts until the next.
+    int step = 1;    ///< Only every nth frame is drawn. In a movie or a sheet, it lasts until the next.
+    int repeats = 1; ///< How many times a movie plays the frames.
     VideoQuality quality = VideoQuality::High;
     bool sound = true;
     bool sheet = false;
@@ -50,8 +51,6 @@ struct RenderSettings {
     [[nodiscard]] QStringList files() const;
     /// Empty if these can be rendered, or else the reason why not.
     [[nodiscard]] QString fault() const;
-    /// Makes the frames play this many times.
-    void repeat(int times);
 };
 
 /// The frames to render for this range of the clip. A whole cycle ends on its first pose again, so that frame is left

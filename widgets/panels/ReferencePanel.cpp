@@ -13,8 +13,8 @@
 namespace keyarc {
 namespace {
 
-/// Previews the keying of a frame while a field is scrubbed.
-struct RetimeScrub : OperationDrag {
+/// Previews an operation while a field is scrubbed.
+struct FieldScrub : OperationDrag {
     using OperationDrag::OperationDrag;
     using OperationDrag::show;
     void move(const Pointer&) override {}
@@ -25,23 +25,21 @@ struct RetimeScrub : OperationDrag {
 ReferencePanel::ReferencePanel(SceneEditor& editor, Commands& commands, ReferenceStore& store)
     : m_editor(editor)
     , m_store(store)
-    , m_lower(makeBar("Reference frame"))
+    , m_lower(makeBar("Reference timing"))
     , m_view(new ReferenceView(editor, commands, store))
 {
     QToolBar* bar = makeBar("Reference tools");
-    addSettings(*bar);
+    addChooser(*bar);
+    addButtons(*bar, commands, {"add.reference", "add.storyboard"});
     QMenu* menu = makeMenu(commands, "View/Reference");
-    menu->insertActions(menu->actions().front(), {commands.action("add.reference"), commands.action("add.storyboard")});
-    connect(menu, &QMenu::aboutToShow, this, [this] {
-        // The menu's operations act on the selected reference.
-        if (const NodePose* own = shown();
-            own && own != currentReference(m_editor.pose(), m_editor.selection().nodes)) {
-            m_editor.select({&own->node->id, 1});
-        }
-    });
-    addMenuButton(*bar, menu, "Add, retime or find a reference", "more");
-    addRetimeField(*m_lower);
 
+    connect(menu, &QMenu::aboutToShow, this, &ReferencePanel::selectShown);
+    addMenuButton(*bar, menu, "Retime the reference, find its file, or add its sound", "more");
+    addFrameField(*m_lower);
+    addStretch(*m_lower);
+    addSettings(*m_lower);
+
+    setMinimumWidth(370);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
@@ -67,6 +65,13 @@ const NodePose* ReferencePanel::shown() const
         : currentReference(m_editor.pose(), {});
 }
 
+void ReferencePanel::selectShown()
+{
+    if (const NodePose* own = shown(); own && own != currentReference(m_editor.pose(), m_editor.selection().nodes)) {
+        m_editor.select({&own->node->id, 1});
+    }
+}
+
 void ReferencePanel::set(Property property, const QVariant& value)
 {
     if (const NodePose* own = shown()) {
@@ -76,7 +81,7 @@ void ReferencePanel::set(Property property, const QVariant& value)
     refresh();
 }
 
-void ReferencePanel::addSettings(QToolBar& bar)
+void ReferencePanel::addChooser(QToolBar& bar)
 {
     m_list->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     m_list->setPlaceholderText("No reference");
@@ -86,32 +91,38 @@ void ReferencePanel::addSettings(QToolBar& bar)
         m_chosen = referencesOf(m_editor.document(), m_editor.clip()).at(index);
         refresh();
     });
-    m_place->addItems({"Only here", "Behind the scene", "Over the scene"});
-    m_place->setMinimumWidth(140);
+}
+
+void ReferencePanel::addSettings(QToolBar& bar)
+{
+    m_place->addItems({"Only here", "Behind view", "Over view"});
+    m_place->setMinimumWidth(115);
     m_place->setToolTip("Whether the viewport shows it too. The inspector has its opacity, size and camera");
     bar.addWidget(m_place);
     connect(m_place, &QComboBox::activated, this,
             [this](int index) { set(Property::ReferencePlace, infoOf(Property::ReferencePlace).choices[index]); });
-    m_mirror = bar.addAction(icon("reference.mirror"), "Mirror");
-    m_mirror->setToolTip(infoOf(Property::ReferenceMirrored).help);
-    m_mirror->setCheckable(true);
-    bar.widgetForAction(m_mirror)->setObjectName("Mirror reference");
-    bar.widgetForAction(m_mirror)->setAccessibleName("Mirror reference");
+    m_mirror = addSwitchButton(bar, "reference.mirror", "Mirror reference", infoOf(Property::ReferenceMirrored).help);
     connect(m_mirror, &QAction::triggered, this, [this](bool on) { set(Property::ReferenceMirrored, on); });
 }
 
-void ReferencePanel::addRetimeField(QToolBar& bar)
+void ReferencePanel::addFrameField(QToolBar& bar)
 {
     m_frame = new NumberField("Reference frame",
                               {.step = 0.2, .decimals = 0, .minimum = 1, .maximum = limits::footageFrames});
-    m_frame->setFixedWidth(70);
-    m_frame->setToolTip("Its own frame at the playhead. Changing it keys the retime curve");
-    bar.addWidget(new QLabel(" Its frame "));
+    m_frame->setFixedWidth(56);
+    m_frame->setToolTip(
+        "Its own frame at the playhead. Changing it moves the reference or, once that is retimed, sets a key");
+    bar.addWidget(new QLabel("Frame"));
     bar.addWidget(m_frame);
     bar.addWidget(m_count = new QLabel);
 
-    const auto scrub = std::make_shared<std::optional<RetimeScrub>>();
-    const auto selectShown = [this] { shown() ? m_editor.select({&shown()->node->id, 1}) : void(); };
+    const auto scrub = std::make_shared<std::optional<FieldScrub>>();
+    m_retime = addSwitchButton(bar, "reference.curve", "Retime reference", operationCalled("reference.retime").summary);
+    connect(m_retime, &QAction::triggered, this, [this](bool on) {
+        selectShown();
+        m_editor.perform("reference.retime", {{"on", on}});
+        refresh();
+    });
     connect(m_frame, &NumberField::scrubStarted, this, [=, this] {
         selectShown();
         scrub->emplace(m_editor).start();
@@ -119,10 +130,10 @@ void ReferencePanel::addRetimeField(QToolBar& bar)
     connect(m_frame, &NumberField::edited, this, [=, this](double frame) {
         const Arguments arguments{{"frame", static_cast<int>(std::lround(frame))}};
         if (auto& running = *scrub) {
-            running->show("reference.key", arguments);
+            running->show("reference.show", arguments);
         } else {
             selectShown();
-            m_editor.perform("reference.key", arguments);
+            m_editor.perform("reference.show", arguments);
         }
     });
     connect(m_frame, &NumberField::scrubEnded, this, [scrub](bool kept) {
@@ -147,18 +158,16 @@ void ReferencePanel::refresh()
     m_view->showReference(own ? own->node->id : noNode);
 
     const auto footage = own ? m_store.footageOf(*own->node) : nullptr;
-    m_place->setEnabled(own != nullptr);
-    m_mirror->setEnabled(own != nullptr);
+
     m_lower->setEnabled(footage != nullptr);
     if (own) {
         m_place->setCurrentIndex(own->values.choice<int>(Property::ReferencePlace));
+        m_retime->setChecked(isRetimedReference(*own, m_editor.clip()));
         m_mirror->setChecked(own->values.flag(Property::ReferenceMirrored));
     }
     m_frame->setValue(footage ? 1 + footageFrame(m_editor.pose(), *own, m_editor.clip(), footage->times) : 1);
-    m_count->setText(!footage ? QString()
-                              : QString(" of %1%2")
-                                    .arg(footage->times.count())
-                                    .arg(isRetimedReference(*own, m_editor.clip()) ? ", retimed" : ""));
+    m_frame->setStep(std::max(footage ? footage->times.count() / 2000.0 : 0, 0.2));
+    m_count->setText(footage ? QString("of %1").arg(footage->times.count()) : QString());
 }
 
 } // namespace keyarc

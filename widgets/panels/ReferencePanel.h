@@ -25,8 +25,11 @@ protected:
     void showEvent(QShowEvent*) override { refresh(); }
 
 private:
+    void addChooser(QToolBar& bar);
     void addSettings(QToolBar& bar);
-    void addRetimeField(QToolBar& bar);
+    void addFrameField(QToolBar& bar);
+    /// Makes it the reference that operations act on.
+    void selectShown();
     void set(Property property, const QVariant& value);
     void refresh();
 
@@ -36,6 +39,7 @@ private:
     Choice* m_list = new Choice("Reference");
     Choice* m_place = new Choice("Reference shown");
     QAction* m_mirror = nullptr;
+    QAction* m_retime = nullptr;
     NumberField* m_frame = nullptr;
     QLabel* m_count = nullptr;
     QToolBar* m_lower = nullptr;

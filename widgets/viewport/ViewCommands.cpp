@@ -95,7 +95,7 @@ void ViewportPanel::addReviewCommands()
          .label = "Lock View to Camera",
          .menu = "View",
          .group = 1,
-         .keys = {"Alt+0"},
+         .keys = {"9"},
          .help = "Steer the camera: orbit, pan, dolly and roll then move it. Without a camera, one is added here",
          .run =
              [this, isLocked] {

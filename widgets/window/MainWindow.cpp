@@ -280,8 +280,12 @@ void MainWindow::addReferencePanel()
     const auto reveal = [this, dock] {
         const NodePose* own = currentReference(m_editor.pose(), m_editor.selection().nodes);
         if (own && own->values.choice<ReferencePlace>(Property::ReferencePlace) == ReferencePlace::Panel) {
+            auto* outliner = findChild<QDockWidget*>("Outliner");
+            const QList widths{outliner->width(), dock->minimumSizeHint().width()};
+            const bool opens = dock->isHidden();
             dock->show();
             dock->raise();
+            opens ? resizeDocks({outliner, dock}, widths, Qt::Horizontal) : void(); // The viewport gives the room.
         }
     };
     connect(&m_editor, &SceneEditor::opened, dock, reveal);

@@ -113,21 +113,21 @@ void shiftReference(Call& call)
     }
 }
 
-/// Keys the first and last frames where they play now. Does nothing if the reference has such a curve.
+/// Keys the frames that show at the ends of the clip, or the footage's own ends where those come first.
 void addRetimeCurve(Call& call, const NodePose& reference)
 {
-    if (call.currentClip().channel(retimeOf(reference.node->id))) {
+    const Clip& clip = call.currentClip();
+    if (clip.channel(retimeOf(reference.node->id))) {
         return;
     }
     const FootageTimes times = pictureCodec().measure(reference.node->footage, call.progress);
-    const FrameRange range = footageRange(call.editor.pose(), reference, call.currentClip(), times);
-    std::vector keys{Key{range.start, scalarValue(1), {Interpolation::Linear}}};
-    if (range.end > range.start + frameTolerance) {
-        // The last key is on a whole frame, where the same pace has carried the count.
-        const double length = std::ceil(range.end - range.start - frameTolerance);
-        keys.push_back({range.start + length,
-                        scalarValue(1 + (times.count() - 1) * length / (range.end - range.start)),
-                        {Interpolation::Linear}});
+    const FrameRange range = footageRange(call.editor.pose(), reference, clip, times);
+    const double pace = range.end > range.start ? (times.count() - 1) / (range.end - range.start) : 0;
+    std::vector<Key> keys;
+    for (const double frame : std::set{std::clamp(std::ceil(range.start), clip.start, clip.end),
+                                       std::clamp(std::floor(range.end), clip.start, clip.end)}) {
+        const double shown = std::clamp(1 + (frame - range.start) * pace, 1.0, double(times.count()));
+        keys.push_back({frame, scalarValue(shown), {Interpolation::Linear}});
     }
     call.editClip().channels.add(retimeOf(reference.node->id), {{KeyList(CurveKind::Scalar, keys)}});
 }
@@ -139,11 +139,33 @@ void switchRetime(Call& call)
     if (switchesOn(call)) {
         addRetimeCurve(call, reference);
         call.selection = {{reference.node->id}};
-        call.report = "The Retime curve gives the frame that shows. Shape it in the curve editor";
+        call.report = "The Retime curve gives the frame that shows. Shape it in the curve editor, or set frames in the "
+                      "Reference panel";
     } else {
         removeAnimation(call.document, call.context, {&retime.address, 1});
         storeForClip(call.document, call.clip, retime.address, scalarValue(0));
     }
+}
+
+void showFrameHere(Call& call)
+{
+    const NodePose& reference = editedReference(call);
+    const ChannelId retime = retimeOf(reference.node->id);
+    const FootageTimes times = pictureCodec().measure(reference.node->footage, call.progress);
+    const int index = std::min(call.integer("frame"), times.count()) - 1;
+    if (isRetimedReference(reference, call.currentClip())) {
+        keyChannel(call.document, call.clip, retime, call.context.frame, scalarValue(index + 1));
+        return;
+    }
+    const double exact = call.context.frame
+        - times.starts[index] * (times.inSeconds ? call.document.fps : 1)
+            / reference.values.number(Property::ReferenceSpeed);
+    // A whole offset is kept where it shows the same frame.
+    NodePose rounded = reference;
+    rounded.values.setNumber(Property::ReferenceStart, std::round(exact));
+    const bool same = footageFrame(call.editor.pose(), rounded, call.currentClip(), times) == index;
+    setValue(call.document, call.context, {reference.node->id, Property::ReferenceStart},
+             scalarValue(same ? std::round(exact) : exact));
 }
 
 void addSoundOfReference(Call& call)
@@ -217,17 +239,13 @@ void declareReferences(OperationTable& table)
                              return own && isRetimedReference(*own, query.editor.clip());
                          },
                      .run = switchRetime});
-    table.push_back({.id = "reference.key",
-                     .label = "Show Frame Here",
-                     .summary = "Key the retime curve, so that a frame of the reference shows at the playhead",
-                     .parameters = {parameter::integer("frame", "Counted from 1", {}, 1, limits::footageFrames)},
-                     .needs = some,
-                     .run = [](Call& call) {
-                         const NodePose& reference = editedReference(call);
-                         addRetimeCurve(call, reference);
-                         keyChannel(call.document, call.clip, retimeOf(reference.node->id), call.context.frame,
-                                    scalarValue(call.number("frame")));
-                     }});
+    table.push_back(
+        {.id = "reference.show",
+         .label = "Show Frame Here",
+         .summary = "Have a frame of the reference show at the playhead, by its offset or a key of its retime curve",
+         .parameters = {parameter::integer("frame", "Counted from 1", {}, 1, limits::footageFrames)},
+         .needs = some,
+         .run = showFrameHere});
     table.push_back({.id = "reference.sound",
                      .label = "Add Its Sound",
                      .summary = "Copy the reference's sound into the clip, where the video begins",

@@ -276,8 +276,7 @@ private slots:
 
     void everySettingIsSaved()
     {
-        const Document scene =
-            sceneOf(R"("nodes": [{"id": "n"}], "clips": [{"start": 0, "end": 20, "preview": [2, 9], "soundStart": 3,
+        const Document scene = sceneOf(R"("nodes": [{"id": "n"}], "clips": [{"start": 0, "end": 20, "preview": [2, 9],
         "markers": [{"frame": 4, "name": "<b>Hit"}], "layers": [{"name": "Fix", "muted": true}], "channels": [
         {"node": "n", "property": "position.x", "offset": 1.5, "mutedAt": 3, "locked": true, "noise": {"amount": 2, "seed": 7},
          "frozen": {"keys": [{"frame": 1, "value": 1, "tangent": "contact"}]}, "keys": [
@@ -285,8 +284,7 @@ private slots:
             {"frame": 9, "value": 2, "tangent": "free", "weighted": false, "in": [-1, 1], "out": [1, -1]}]}]}])");
         const Clip& clip = *scene.clips[0];
         const Channel& channel = clip.channels.at(xChannel);
-        QVERIFY(clip.preview == FrameRange(2, 9) && clip.markers.at(4).name == "<b>Hit" && clip.soundStart == 3
-                && clip.layers[0].muted);
+        QVERIFY(clip.preview == FrameRange(2, 9) && clip.markers.at(4).name == "<b>Hit" && clip.layers[0].muted);
         QVERIFY(channel.offset == 1.5 && channel.mutedAt == 3 && channel.locked && channel.noise == Noise(2, 8, 1, 7)
                 && channel.frozen);
         QVERIFY(channel.curve.keys.shape(0).easing.shape == EaseShape::Back && !channel.curve.keys.shape(1).weighted);

@@ -20,8 +20,9 @@ static_assert(std::is_same_v<decltype(std::declval<SceneEditor&>().state()), con
 /// Those that would leave the document, wait for a file or a key, or undo by themselves.
 bool waitsOrLeaves(const QString& id)
 {
-    static const QRegularExpression pattern("^(file|help|edit|window|popup|script)[.]|^(add.image|add.mesh|sound.add|add.reference|add.storyboard|"
-                                            "time.play|time.goTo|node.rename|shape.from|blur.*)$");
+    static const QRegularExpression pattern(
+        "^(file|help|edit|window|popup|script)[.]|^(add.image|add.mesh|sound.add|add.reference|add.storyboard|"
+        "time.play|time.goTo|node.rename|shape.from|blur.*)$");
     return id.contains(pattern);
 }
 

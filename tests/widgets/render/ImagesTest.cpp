@@ -1,6 +1,7 @@
 #include "widgets/render/Images.h"
 
 #include "core/io/Export.h"
+#include "core/io/FootageFiles.h"
 #include "tests/support/Models.h"
 #include "tests/support/WindowDriver.h"
 
@@ -188,4 +189,3 @@ private slots:
 
 KEYARC_TEST(ImagesTest)
 #include "ImagesTest.moc"
-#include "core/io/FootageFiles.h"

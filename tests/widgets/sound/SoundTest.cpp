@@ -1,4 +1,5 @@
 #include "core/io/scene/SceneFile.h"
+#include "tests/support/Reopening.h"
 #include "tests/support/WindowDriver.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/sound/SoundTrack.h"
@@ -43,17 +44,13 @@ class SoundTest : public WindowDriver {
 
     QString m_said;
 
-    /// Presses the next message box's button of this role, or else closes it.
-    void answer(QMessageBox::ButtonRole role = QMessageBox::InvalidRole)
+    /// Closes the next message box.
+    void answer()
     {
         m_said.clear();
-        onDialog([this, role](QWidget& dialog) {
-            auto& box = dynamic_cast<QMessageBox&>(dialog);
-            m_said = box.text();
-            for (QAbstractButton* button : box.buttons()) {
-                box.buttonRole(button) == role ? QTest::mouseClick(button, Qt::LeftButton) : void();
-            }
-            box.close();
+        onDialog([this](QWidget& dialog) {
+            m_said = dynamic_cast<QMessageBox&>(dialog).text();
+            dialog.close();
         });
     }
 
@@ -84,7 +81,7 @@ class SoundTest : public WindowDriver {
     void putInClip(const QByteArray& bytes) const
     {
         editor().edit("Set sound", [&](EditorState& state, const EditContext&) {
-            state.document.clips[0].edit().sound = std::make_shared<Sound>(Sound{"track", bytes});
+            state.document.clips[0].edit().sounds = {{std::make_shared<Sound>(Sound{"track", bytes})}};
         });
     }
 
@@ -93,7 +90,7 @@ private slots:
     {
         answerFileDialog(writeFile("beep.wav", beep()));
         choose("sound.add");
-        QTRY_VERIFY(editor().clip().sound);
+        QTRY_COMPARE(editor().clip().sounds.size(), 1);
         auto& scrubber = find<Scrubber>();
         const auto at = [&](double frame) { return Vec2(scrubber.timeAxis().pixelOf(frame), scrubber.height() - 25); };
         const auto isDrawnAt = [&](double frame) {
@@ -103,7 +100,7 @@ private slots:
         drag(scrubber, {at(15), at(25)});
         QVERIFY(!isDrawnAt(15.5) && isDrawnAt(25.5));
         const Document reopened = readScene(writeScene(document())).document;
-        QVERIFY(reopened.clips[0]->sound->bytes == beep() && reopened.clips[0]->soundStart == 11);
+        QVERIFY(reopened.clips[0]->sounds.at(0).sound->bytes == beep() && reopened.clips[0]->sounds[0].start == 11);
         QCOMPARE(undoSteps(), 2);
     }
 
@@ -111,18 +108,17 @@ private slots:
     {
         SoundTrack sound(editor());
         sound.add(window(), writeFile("beep.wav", beep()));
-        QTRY_VERIFY(sound.range());
-        COMPARE_NEAR(sound.peakBetween(14, 15), 0.75, 0.3);
-        QCOMPARE(sound.peakBetween(2, 12), 0.0F);
-
+        QTRY_COMPARE(sound.mix().voices.size(), 1);
         const QSignalSpy cues(&sound, &SoundTrack::cued);
         const QSignalSpy silences(&sound, &SoundTrack::silenced);
         editor().setFrame(7);
-        QCOMPARE(cues.last()[0].toDouble(), 0.25);
+        QCOMPARE(cues.last()[0].toDouble(), 7);
         editor().setPlaying(true);
-        COMPARE_NEAR(cues.last()[1].toDouble(), 1, 0.01);
+        QCOMPARE(cues.last()[1].toDouble(), 25);
         editor().setFrame(1);
-        QCOMPARE(cues.last()[0].toDouble(), 0.0);
+        QCOMPARE(cues.last()[0].toDouble(), 1);
+        editor().perform("sound.duplicate", {{"start", 20}});
+        QCOMPARE(cues.last()[1].toDouble(), 44);
         editor().setPlaying(false);
         QCOMPARE(silences.size(), 1);
     }
@@ -136,44 +132,52 @@ private slots:
         QCOMPARE(undoSteps(), 0);
     }
 
-    void aSecondSoundReplacesTheFirstOnlyIfTheUserAgrees_data()
+    void soundsThatOverlapTakeALaneEach()
     {
-        QTest::addColumn<QString>("way");
-        QTest::addColumn<bool>("agrees");
-        for (const char* way : {"menu", "drop", "drop of both"}) {
-            QTest::addRow("%s, replace", way) << way << true;
-            QTest::addRow("%s, cancel", way) << way << false;
-        }
+        const int bare = find<Scrubber>().height();
+        drop({writeFile("voice.wav", beep()), writeFile("music.wav", beep())});
+        QTRY_COMPARE(editor().clip().sounds.size(), 2);
+        const int lane = (find<Scrubber>().height() - bare) / 2;
+        QVERIFY(lane > 20);
+        editor().perform("sound.edit", {{"sound", 2}, {"start", 30}});
+        QCOMPARE(find<Scrubber>().height(), bare + lane);
+        QCOMPARE(lostOnReopening(document()), QString());
     }
 
-    void aSecondSoundReplacesTheFirstOnlyIfTheUserAgrees()
+    void aDragEditsThePartThatItGrips_data()
     {
-        QFETCH(QString, way);
-        QFETCH(bool, agrees);
-        const QStringList paths{writeFile("voice.wav", beep()), writeFile("music.wav", beep())};
-        const auto role = agrees ? QMessageBox::DestructiveRole : QMessageBox::RejectRole;
-        if (way != "drop of both") {
-            window().openFile(paths[0]);
-            QTRY_VERIFY(editor().clip().sound);
-        }
-        if (way == "menu") {
-            m_said.clear();
-            onDialog([&](QWidget& dialog) {
-                auto* name = dialog.findChild<QLineEdit*>("fileNameEdit");
-                name->setText(paths[1]);
-                QTest::keyClick(name, Qt::Key_Return);
-                answer(role);
-            });
-            choose("sound.add");
-        } else {
-            answer(role);
-            drop(way == "drop" ? paths.mid(1) : paths);
-        }
-        QTRY_VERIFY(!m_said.isEmpty());
-        VERIFY_CONTAINS(m_said, "voice.wav");
-        VERIFY_CONTAINS(m_said, "music.wav");
-        QTRY_COMPARE(undoSteps(), agrees ? 2 : 1);
-        QCOMPARE(editor().clip().sound->name, agrees ? "music.wav" : "voice.wav");
+        QTest::addColumn<Vec2>("from"); // A frame, and pixels down the lane.
+        QTest::addColumn<Vec2>("to");
+        QTest::addColumn<Qt::KeyboardModifiers>("modifiers");
+        QTest::addColumn<SoundStrip>("expected");
+        const Qt::KeyboardModifiers none;
+        QTest::newRow("start") << Vec2(1.05, 20) << Vec2(7.05, 20) << none << SoundStrip{.start = 7, .from = 0.25};
+        QTest::newRow("end") << Vec2(24.95, 20) << Vec2(18.95, 20) << none << SoundStrip{.start = 1, .to = 0.75};
+        QTest::newRow("fade in") << Vec2(1.1, 3) << Vec2(13.1, 3) << none << SoundStrip{.start = 1, .fadeIn = 0.5};
+        QTest::newRow("fade out") << Vec2(24.9, 3) << Vec2(18.9, 3) << none << SoundStrip{.start = 1, .fadeOut = 0.25};
+        QTest::newRow("volume") << Vec2(9, 20) << Vec2(9, 60) << (none | Qt::ControlModifier)
+                                << SoundStrip{.start = 1, .volume = 0.5};
+        QTest::newRow("copy") << Vec2(9, 20) << Vec2(39, 20) << (none | Qt::ShiftModifier) << SoundStrip{.start = 31};
+    }
+
+    void aDragEditsThePartThatItGrips()
+    {
+        QFETCH(Vec2, from);
+        QFETCH(Vec2, to);
+        QFETCH(Qt::KeyboardModifiers, modifiers);
+        QFETCH(SoundStrip, expected);
+        auto& scrubber = find<Scrubber>();
+        const int top = scrubber.height();
+        window().openFile(writeFile("beep.wav", beep()));
+        settle();
+        const auto at = [&](const Vec2& place) {
+            return Vec2(scrubber.timeAxis().pixelOf(place.x()), top + place.y());
+        };
+        drag(scrubber, {at(from), at((from + to) / 2), at(to)}, modifiers);
+        expected.sound = editor().clip().sounds.front().sound;
+        QVERIFY(editor().clip().sounds.back() == expected);
+        QCOMPARE(undoSteps(), 2);
+        QCOMPARE(lostOnReopening(document()), QString());
     }
 
     void aSoundIsDecodedToItsEnd_data()
@@ -192,10 +196,10 @@ private slots:
         std::ranges::for_each(parts, [&](const QString& part) { joined += tone(part); });
         const SoundTrack sound(editor());
         putInClip(joined);
-        QTRY_VERIFY_WITH_TIMEOUT(sound.range(), 30'000);
-        const double frames = 72.0 * static_cast<double>(parts.size());
-        COMPARE_NEAR(sound.range().value_or(FrameRange()).end, frames, 4); // MP3 pads each part.
-        COMPARE_NEAR(sound.peakBetween(frames - 12, frames - 11), 0.7, 0.2);
+        QTRY_VERIFY_WITH_TIMEOUT(!sound.mix().voices.empty(), 30'000);
+        const double seconds = 3.0 * static_cast<double>(parts.size());
+        COMPARE_NEAR(sound.mix().voices[0].seconds(), seconds, 0.17); // MP3 pads each part.
+        COMPARE_NEAR(sound.mix().voices[0].peakBetween(seconds - 0.5, seconds - 0.45), 0.7, 0.2);
     }
 
     void aPlaylistInASceneIsNotFollowed_data()

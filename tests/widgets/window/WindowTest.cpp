@@ -151,7 +151,7 @@ private slots:
                         press(Qt::Key_Return);
                     });
                 });
-            } else if (info.type == NodeType::Image) {
+            } else if (info.type == NodeType::Image || info.type == NodeType::Reference) {
                 QImage(4, 4, QImage::Format_Mono).save(pathOf("a.png"));
                 answerFileDialog(pathOf("a.png"));
             }

@@ -210,7 +210,7 @@ bool typeNote(const ToolPress& press)
     return true;
 }
 
-void addInkColors(QToolBar& bar, InkOptions& ink, QAction& eraser)
+void addInks(QToolBar& bar, InkOptions& ink)
 {
     const std::pair<QString, Vec3> inks[] = {{"Red", Stroke().color},    {"Yellow", {1, 0.85, 0.2}},
                                              {"Green", {0.3, 0.9, 0.4}}, {"Blue", {0.3, 0.65, 1}},
@@ -224,17 +224,18 @@ void addInkColors(QToolBar& bar, InkOptions& ink, QAction& eraser)
         painter.setPen(QPen(colors::dimText, 2));
         painter.setBrush(colors::fromSrgb(color));
         painter.drawEllipse(6, 6, 28, 28);
-        QAction* action = group->addAction(bar.addAction(swatch, name));
-        action->setCheckable(true);
+        QAction* action =
+            group->addAction(addSwitchButton(bar, "tool.drawOver", name + " ink", "Draw in " + name.toLower()));
+        action->setIcon(swatch);
         action->setChecked(ink.color == color);
-        bar.widgetForAction(action)->setObjectName(name + " ink");
-        bar.widgetForAction(action)->setAccessibleName(name + " ink");
         QObject::connect(action, &QAction::triggered, &bar, [&ink, own = color] {
             ink.color = own;
             ink.erases = false;
         });
     }
-    bar.addAction(group->addAction(&eraser));
+    QAction* eraser =
+        addSwitchButton(bar, "eraser", "Eraser", "Erase whole strokes. Ctrl+drag and the pen’s other end do too");
+    QObject::connect(group->addAction(eraser), &QAction::triggered, &bar, [&ink] { ink.erases = true; });
 }
 
 } // namespace
@@ -251,13 +252,7 @@ void paintDrawings(QPainter& painter, const DrawingView& view, const Drawings& d
 QWidget* makeDrawOverBar(const Commands& commands, InkOptions& ink, const std::function<void()>& changed)
 {
     QToolBar* bar = makeBar("Draw over");
-    auto* eraser = new QAction(icon("eraser"), "Eraser", bar);
-    eraser->setToolTip("Erase whole strokes. Ctrl+drag and the pen’s other end do too");
-    eraser->setCheckable(true);
-    QObject::connect(eraser, &QAction::triggered, bar, [&ink] { ink.erases = true; });
-    addInkColors(*bar, ink, *eraser);
-    bar->widgetForAction(eraser)->setObjectName("Eraser");
-    bar->widgetForAction(eraser)->setAccessibleName("Eraser");
+    addInks(*bar, ink);
     addLabelledField(*bar, "Width", ink.width,
                      {.step = 0.1, .decimals = 1, .minimum = 0.5, .maximum = 30, .slider = true});
 
@@ -266,6 +261,7 @@ QWidget* makeDrawOverBar(const Commands& commands, InkOptions& ink, const std::f
     span->setToolTip("How long new strokes show: a frame for notes, until the next for poses, and always for arcs");
     QObject::connect(span, &QComboBox::activated, bar,
                      [&ink](int index) { ink.span = static_cast<StrokeSpan>(index); });
+    span->setMinimumWidth(130);
     bar->addSeparator();
     bar->addWidget(span);
     addLabelledField(*bar, "Onion skins", ink.skins, {.step = 0.05, .decimals = 0, .minimum = 0, .maximum = 10});

@@ -65,7 +65,7 @@ RenderSettings playblastSettings(const SceneEditor& editor, const SceneFiles& fi
     settings.blur.samples = settings.blur.method == BlurMethod::Velocity ? 1 : draftSamples;
     const bool repeats =
         options.repeat == PlayblastRepeat::Always || (options.repeat == PlayblastRepeat::Cycles && clip.cycle);
-    settings.repeat(repeats ? options.times : 1);
+    settings.repeats = repeats ? options.times : 1;
     settings.view.emplace(lookOfView(editor, view.navigator(), view.extent(), shown, settings.size)).references =
         options.references;
     settings.path = nextTakePath(files, clip, options.folder);
