@@ -46,6 +46,19 @@ void timeSteps(WindowDriver& driver, QWidget& shownIn, const std::string& name, 
               << rounded(1000 * first) << "; input held for at most " << rounded(1000 * held) << '\n';
 }
 
+const QByteArray benchScene =
+    R"("fps": "30000/1001", "nodes": [{"id": "box", "type": "cube"}], "clips": [{"start": 1, "end": 600}])";
+
+void timeBareView()
+{
+    WindowDriver driver;
+    driver.openWindow();
+    sizeView(driver);
+    driver.openScene(benchScene);
+    std::cout << "without a reference: median "
+              << rounded(medianTime([&](int round) { driver.editor().setFrame(2 + round); })) << " ms\n";
+}
+
 void timeReference(const QString& video)
 {
     for (const bool inPanel : {true, false}) {
@@ -53,8 +66,7 @@ void timeReference(const QString& video)
             WindowDriver driver;
             driver.openWindow();
             sizeView(driver);
-            driver.openScene(
-                R"("fps": "30000/1001", "nodes": [{"id": "box", "type": "cube"}], "clips": [{"start": 1, "end": 600}])");
+            driver.openScene(benchScene);
             const int from = by > 0 ? 1 : footageLength;
             driver.editor().setFrame(from);
             driver.editor().perform("add.reference", {{"file", video}, {"place", inPanel ? "panel" : "behind"}});
@@ -102,6 +114,7 @@ try {
                            "-pix_fmt", "yuv420p", "-colorspace", "bt709", video});
     }
     timePlayblast(QApplication::arguments().value(1));
+    timeBareView();
     timeReference(video);
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

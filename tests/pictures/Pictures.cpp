@@ -9,6 +9,7 @@
 
 #include <QDir>
 #include <QPainter>
+#include <QProcess>
 #include <QSlider>
 
 using namespace keyarc;
@@ -42,6 +43,7 @@ public:
         compareFlights();
         hose();
         console();
+        review();
     }
 
 private:
@@ -80,6 +82,39 @@ private:
         type("scene.keys('Cube:position.x')");
         press(Qt::Key_Return);
         shoot("console", *window().findChild<QDockWidget*>("Python"));
+    }
+
+    /// The reference is a render of the same example.
+    void review()
+    {
+        begin("bouncing-ball", 14);
+        (void)render("bouncing-ball",
+                     {.path = pathOf("take 3.mp4"),
+                      .frames = framesToRender({1, 60}),
+                      .size = {640, 360},
+                      .blur = {BlurMethod::Exact}});
+        editor().perform("add.reference", {{"file", pathOf("take 3.mp4")}});
+        for (const auto& [name, source] : {std::pair("wind.wav", "anoisesrc=d=3:c=brown:a=0.9:seed=1"),
+                                           std::pair("thud.wav", "aevalsrc=sin(600*t)*exp(-9*t):d=0.5")}) {
+            QProcess::execute("ffmpeg", {"-v", "error", "-f", "lavfi", "-i", source, pathOf(name)});
+            window().openFile(pathOf(name));
+        }
+        editor().perform("sound.edit", {{"sound", 1}, {"start", 3}, {"fade_in", 0.6}, {"fade_out", 0.9}});
+        editor().perform("sound.duplicate", {{"sound", 2}, {"start", 34}});
+        run({"guides.thirds", "tool.drawOver"});
+        QList<double> arc;
+        for (int point = 0; point <= 30; ++point) {
+            arc << -0.5 + point * 0.02 << -0.25 + 0.0022 * point * (30 - point) << 0;
+        }
+        editor().perform("drawing.stroke",
+                         {{"points", QVariant::fromValue(arc)}, {"in_picture", true}, {"width", 5}, {"span", "clip"}});
+        editor().perform("drawing.stroke",
+                         {{"points", numberList(Vec3(-0.1, 0.33, 0))},
+                          {"in_picture", true},
+                          {"width", 12},
+                          {"text", "Hang here longer"}});
+        QTest::qWait(1000);
+        shoot("review", window());
     }
 
     void drawThumbnails() const

@@ -280,12 +280,8 @@ void MainWindow::addReferencePanel()
     const auto reveal = [this, dock] {
         const NodePose* own = currentReference(m_editor.pose(), m_editor.selection().nodes);
         if (own && own->values.choice<ReferencePlace>(Property::ReferencePlace) == ReferencePlace::Panel) {
-            auto* outliner = findChild<QDockWidget*>("Outliner");
-            const QList widths{outliner->width(), dock->minimumSizeHint().width()};
-            const bool opens = dock->isHidden();
             dock->show();
             dock->raise();
-            opens ? resizeDocks({outliner, dock}, widths, Qt::Horizontal) : void(); // The viewport gives the room.
         }
     };
     connect(&m_editor, &SceneEditor::opened, dock, reveal);
@@ -316,15 +312,14 @@ void MainWindow::arrangePanels()
     place("Timeline", Qt::BottomDockWidgetArea);
     for (const auto& [front, back] :
          {std::pair(outliner, "Layers"), std::pair(outliner, "Humanoid"), std::pair(outliner, "Tutorial"),
-          std::pair(inspector, "Clips"), std::pair(inspector, "Poses"), std::pair(curves, "Dope Sheet"),
-          std::pair(curves, "Sequence"), std::pair(curves, "Python")}) {
+          std::pair(outliner, "Reference"), std::pair(inspector, "Clips"), std::pair(inspector, "Poses"),
+          std::pair(curves, "Dope Sheet"), std::pair(curves, "Sequence"), std::pair(curves, "Python")}) {
         auto* behind = findChild<QDockWidget*>(back);
         tabifyDockWidget(front, behind);
         behind->show();
         front->raise();
     }
-    auto* reference = findChild<QDockWidget*>("Reference");
-    addDockWidget(Qt::LeftDockWidgetArea, reference, Qt::Horizontal);
+    findChild<QDockWidget*>("Reference")->hide();
     findChild<QDockWidget*>("Tutorial")->hide();
     findChild<QDockWidget*>("Python")->hide();
     resizeDocks({outliner, inspector}, {270, 350}, Qt::Horizontal);

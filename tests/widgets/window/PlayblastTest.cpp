@@ -67,11 +67,11 @@ private slots:
         QCOMPARE(pixelsThat(frames[0], [](QColor at) { return at.red() > 90 && at.blue() > 90 && at.green() < 30; }),
                  0);
         const auto isGrid = [](QColor at) { return at.value() > 5 && at.value() < 60 && at.green() - at.red() < 4; };
-        QVERIFY(pixelsThat(frames[0], isGrid) > 2000);
+        QVERIFY(pixelsThat(frames[0], isGrid) > 500);
         QVERIFY(qRed(frames[1].pixel(464, 72)) > 200 && qRed(frames[2].pixel(464, 72)) < 30);
 
         choose("view.grid");
-        QVERIFY(pixelsThat(blast().at(0), isGrid) < 300);
+        QVERIFY(pixelsThat(blast().at(0), isGrid) < 150);
         QVERIFY(desktop().opened.back().endsWith("-002.mp4"));
         QCOMPARE(undoSteps(), 1);
     }

@@ -253,8 +253,7 @@ QWidget* makeDrawOverBar(const Commands& commands, InkOptions& ink, const std::f
 {
     QToolBar* bar = makeBar("Draw over");
     addInks(*bar, ink);
-    addLabelledField(*bar, "Width", ink.width,
-                     {.step = 0.1, .decimals = 1, .minimum = 0.5, .maximum = 30, .slider = true});
+    addLabelledField(*bar, "Width", ink.width, {.step = 0.1, .decimals = 1, .minimum = 0.5, .maximum = 30});
 
     auto* span = new Choice("Stroke shows");
     span->setItems({"On this frame", "Until the next", "On every frame"}, static_cast<int>(ink.span));
@@ -266,6 +265,7 @@ QWidget* makeDrawOverBar(const Commands& commands, InkOptions& ink, const std::f
     bar->addWidget(span);
     addLabelledField(*bar, "Onion skins", ink.skins, {.step = 0.05, .decimals = 0, .minimum = 0, .maximum = 10});
     QObject::connect(bar->findChild<NumberField*>("Onion skins"), &NumberField::edited, bar, changed);
+    std::ranges::for_each(bar->findChildren<NumberField*>(), [](NumberField* field) { field->setFixedWidth(46); });
     addStretch(*bar);
     addMenuButton(*bar, makeMenu(commands, "View/Draw Over"), "Hide or delete drawings", "more");
     return bar;
