@@ -269,7 +269,10 @@ class MonkeyTest : public WindowDriver {
         verifyKeys(document());
         verifyMaterials(document());
 
-        QVERIFY2(!editor().inGesture() || m_buttons || blocker() || QWidget::mouseGrabber(), "A gesture was left open");
+        // A turn of the wheel that steers the camera ends by itself.
+        QVERIFY2(m_buttons || blocker() || QWidget::mouseGrabber() || !editor().inGesture()
+                     || QTest::qWaitFor([this] { return !editor().inGesture(); }),
+                 "A gesture was left open");
 
         const QByteArray bytes = writeScene(document());
         Loaded reopened;

@@ -66,7 +66,8 @@ Timeline::Timeline(SceneEditor& editor, Commands& commands, SoundTrack& sound, R
     addStretch(*bar);
     addButtons(*bar, commands,
                {"time.start", "time.previousKey", "time.previous", "time.play", "time.next", "time.nextKey", "time.end",
-                "time.loop", "file.playblast", "", "key.set", "key.character", "key.stepped", "key.auto"});
+                "time.loop", "", "tool.drawOver", "file.playblast", "", "key.set", "key.character", "key.stepped",
+                "key.auto"});
     addStretch(*bar);
     addTimeFields(*bar);
     addRateChooser(*bar);

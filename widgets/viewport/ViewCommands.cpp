@@ -52,8 +52,8 @@ void ViewportPanel::addViewCommands()
     m_commands.add(
         {.id = "view.orthographic",
          .label = "Orthographic",
-         .menu = "View",
-         .group = 1,
+         .menu = "View/Look From",
+         .group = 2,
          .keys = {"5"},
          .help = "See without perspective",
          .run = inView([](Navigator& view) { view.setOrthographic(!view.viewpoint().orthographic); }),

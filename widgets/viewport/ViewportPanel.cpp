@@ -17,6 +17,7 @@
 #include <QSplitter>
 #include <QToolBar>
 #include <QVBoxLayout>
+#include <ranges>
 #include <utility>
 
 namespace keyarc {
@@ -62,7 +63,7 @@ ViewportPanel::ViewportPanel(SceneEditor& editor, Commands& commands)
     addShadingCommands(commands, [this]() -> Viewport& { return activeView(); });
 
     QToolBar* bar = makeBar("Viewport tools");
-    for (const ViewportTool* tool : viewportTools) {
+    for (const ViewportTool* tool : viewportTools | std::views::filter(&ViewportTool::onBar)) {
         addButtons(*bar, commands, tool == &jointTool ? QStringList{"", tool->id} : QStringList{tool->id});
     }
     addButtons(*bar, commands, {"", "tool.local", "tool.gimbal", "tool.together", "tool.snap"});
@@ -80,8 +81,7 @@ ViewportPanel::ViewportPanel(SceneEditor& editor, Commands& commands)
     addMenuButton(*bar, makeMenu(commands, "View/Look From"), "Look from")->setText("Look ▾");
     connect(&editor, &SceneEditor::documentChanged, this,
             [&editor, sides = bar->actions().back()] { sides->setVisible(!editor.isFlat()); });
-    addButtons(*bar, commands,
-               {"view.orthographic", "view.camera", "view.lockCamera", "view.frameSelected", "view.second"});
+    addButtons(*bar, commands, {"view.camera", "view.lockCamera", "view.frameSelected", "view.second"});
 
     m_bar = bar;
     m_bar->setParent(this);

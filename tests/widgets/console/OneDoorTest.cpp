@@ -81,7 +81,8 @@ private slots:
                 edits << command.id;
                 QVERIFY2(undoSteps() == steps + 1, qPrintable(command.id));
                 // These act on what is under the mouse, or else run an operation.
-                const QStringList pointed{"trails.pickPoint", "inspector.setKey", "inspector.removeKey"};
+                const QStringList pointed{"trails.pickPoint", "inspector.setKey", "inspector.removeKey",
+                                          "view.frameSelected", "view.frameAll"};
                 QVERIFY2(pointed.contains(command.id)
                              || std::ranges::count(operations(), command.id, &Operation::id) == 1,
                          qPrintable(command.id));

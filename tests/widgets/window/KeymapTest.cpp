@@ -102,7 +102,7 @@ private slots:
         QTest::addColumn<QString>("label");
         QTest::newRow("root motion") << "root motion" << "Cycle with Root Motion";
         QTest::newRow("onion skin") << "onion skin" << "Show Ghosts";
-        QTest::newRow("playblast") << "playblast" << "Render Animation";
+        QTest::newRow("flipbook") << "flipbook" << "Playblast";
         QTest::newRow("motion path") << "motion path" << "Show Trails";
         QTest::newRow("trim") << "trim" << "Set Clip Range";
         QTest::newRow("sun") << "sun" << "Light";

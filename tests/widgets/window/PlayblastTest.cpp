@@ -66,12 +66,14 @@ private slots:
         QVERIFY(pixelsThat(frames[0], [](QColor at) { return at.green() > 100 && at.red() < 40; }) > 1000);
         QCOMPARE(pixelsThat(frames[0], [](QColor at) { return at.red() > 90 && at.blue() > 90 && at.green() < 30; }),
                  0);
-        const auto isGrid = [](QColor at) { return at.value() > 5 && at.value() < 60 && at.green() - at.red() < 4; };
-        QVERIFY(pixelsThat(frames[0], isGrid) > 500);
+        const auto isGrid = [](QColor at) {
+            return at.red() > at.green() + 12 && at.red() > at.blue() + 12;
+        }; // Its X axis.
+        QVERIFY(pixelsThat(frames[0], isGrid) > 100);
         QVERIFY(qRed(frames[1].pixel(464, 72)) > 200 && qRed(frames[2].pixel(464, 72)) < 30);
 
         choose("view.grid");
-        QVERIFY(pixelsThat(blast().at(0), isGrid) < 150);
+        QVERIFY(pixelsThat(blast().at(0), isGrid) < 10);
         QVERIFY(desktop().opened.back().endsWith("-002.mp4"));
         QCOMPARE(undoSteps(), 1);
     }

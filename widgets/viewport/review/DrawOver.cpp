@@ -298,6 +298,7 @@ constexpr ViewportTool drawOverTool{
         },
     .picksPoints = false,
     .picksTrails = false,
-    .picksGhosts = false};
+    .picksGhosts = false,
+    .onBar = false};
 
 } // namespace keyarc

@@ -59,6 +59,7 @@ struct ViewportTool {
     bool picksPoints = true;
     bool picksTrails = true;
     bool picksGhosts = true;
+    bool onBar = true; ///< False where another panel has its button.
 };
 
 // Each is defined beside its drags.

@@ -398,7 +398,7 @@ void addRenderCommands(Commands& commands, SceneEditor& editor, SceneFiles& file
                   .group = 4,
                   .help = "Trimmed frames in one PNG, with their JSON",
                   .run = opening(RenderDialog::Aim::Sheet),
-                  .synonyms = "atlas texturepacker flipbook"});
+                  .synonyms = "atlas texturepacker"});
 }
 
 } // namespace keyarc
