@@ -9,19 +9,25 @@ namespace keyarc {
 namespace {
 
 /// What each cycle adds to a channel: the clip's root motion on a position or, on an angle or on progress, the whole
-/// turns or laps between the keys at `opening` and one period later. If either key is missing, it is `otherwise`.
+/// turns or laps between the keys at `opening` and one period later. A reference's frame gains all that
+/// lies between them. If either key is missing, it is `otherwise`.
 double gainOf(const Clip& clip, const ChannelId& id, const KeyList& keys, double opening, double otherwise = 0)
 {
     if (id.address == timeWarpAddress) {
         return clip.period();
     }
     const double round = id.address.property == Property::Progress ? 1 : 360;
-    if (id.address.property != Property::Progress && !infoOf(id.address.property).isTurn()) {
+    const bool playsOn = id.address.property == Property::ReferenceFrame;
+    if (id.address.property != Property::Progress && !infoOf(id.address.property).isTurn() && !playsOn) {
         return id.layer == baseLayer ? clip.rootMotionOf(id.address) : 0;
     }
     const auto first = keys.indexAt(opening);
     const auto last = keys.indexAt(opening + clip.period());
-    return first && last ? round * std::round((keys.value(*last) - keys.value(*first)).x() / round) : otherwise;
+    if (!first || !last) {
+        return otherwise;
+    }
+    const double change = (keys.value(*last) - keys.value(*first)).x();
+    return playsOn ? change : round * std::round(change / round);
 }
 
 Key roundsLater(Key key, double rounds, double period, double gain)

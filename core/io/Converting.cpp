@@ -1,6 +1,7 @@
 #include "core/io/Converting.h"
 
 #include "core/base/Error.h"
+#include "core/io/FootageFiles.h"
 #include "core/io/Packing.h"
 #include "core/io/SideFiles.h"
 
@@ -11,6 +12,11 @@ QStringList remarksOn(const Loaded& loaded)
     QStringList remarks = loaded.warnings + loaded.notes;
     for (const QString& link : missingLinks(loaded.document)) {
         remarks << "the linked picture " + link + " is missing";
+    }
+    for (const Shared<Node>& node : loaded.document.nodes) {
+        if (node->type == NodeType::Reference && !footageExists(node->footage)) {
+            remarks << "the reference " + node->footage + " is missing";
+        }
     }
     return remarks;
 }

@@ -18,7 +18,7 @@ struct ShownStroke {
 /// How strokes and the pixels of one view map to each other.
 struct DrawingView {
     Camera camera;
-    std::optional<Box2> picture; ///< Where the scene's camera's picture lies, if the view is through it.
+    std::optional<Box2> picture; ///< Where the scene's camera's picture lies, if the view shows it.
 
     /// Empty for a point behind the camera, or one in the picture of a camera that is not looked through.
     [[nodiscard]] std::optional<Vec2> pixelOf(const Stroke& stroke, std::size_t point) const;

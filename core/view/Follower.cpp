@@ -55,7 +55,7 @@ Vec3 Follower::at(double frame)
     constexpr double reachSeconds = 0.6; // About a stride, which the window then averages out.
     const Clip& clip = m_evaluator->clip();
     const double step = reachSeconds * m_evaluator->document().fps / eachSide;
-    frame = clip.cycle ? frame : std::clamp(frame, clip.start, clip.end);
+    const bool bounded = !clip.cycle && frame >= clip.start && frame <= clip.end;
 
     // Fits a line by weighted least squares. Unlike an average, it does not lag where the clip cuts the window short.
     Eigen::Matrix2d moments = Eigen::Matrix2d::Zero();
@@ -63,7 +63,7 @@ Vec3 Follower::at(double frame)
     const double first = std::ceil((frame - clip.start) / step) - eachSide;
     for (int index = 0; index < 2 * eachSide; ++index) {
         const double time = clip.start + (first + index) * step;
-        if (clip.cycle || (time >= clip.start && time <= clip.end)) {
+        if (!bounded || (time >= clip.start && time <= clip.end)) {
             const Vec2 basis(1, (time - frame) / (eachSide * step));
             const double weight = std::pow(1 - basis.y() * basis.y(), 2);
             moments += weight * basis * basis.transpose();

@@ -241,11 +241,11 @@ int execAside(QDialog& dialog)
     return answer;
 }
 
-QString askName(QWidget& parent, const QString& title, const QString& name)
+QString askName(QWidget& parent, const QString& title, const QString& name, const QString& label)
 {
     QInputDialog dialog(parent.window());
     dialog.setWindowTitle(title);
-    dialog.setLabelText("Name");
+    dialog.setLabelText(label);
     dialog.setTextValue(name);
     dialog.resize(340, dialog.sizeHint().height());
     return dialog.exec() == QDialog::Accepted ? dialog.textValue().trimmed() : QString();

@@ -72,7 +72,8 @@ protected:
 int execAside(QDialog& dialog);
 
 /// Asks for a name and returns it trimmed; empty if the dialog is cancelled.
-[[nodiscard]] QString askName(QWidget& parent, const QString& title, const QString& name);
+[[nodiscard]] QString askName(QWidget& parent, const QString& title, const QString& name,
+                              const QString& label = "Name");
 /// A dialog whose text is never read as markup.
 void showMessage(QWidget* parent, const QString& heading, const QString& text);
 

@@ -5,14 +5,14 @@
 
 namespace keyarc {
 
-Reel& Reels::of(const QString& link)
+Reel& Reels::of(const Key& key)
 {
-    const auto [entry, added] = m_reels.try_emplace(link, link, referenceBudget, m_changed);
+    const auto [entry, added] = m_reels.try_emplace(key, key.second, referenceBudget, m_changed);
     added ? shareBudget() : void();
     return entry->second;
 }
 
-bool Reels::closeIf(const std::function<bool(const QString&, const Reel&)>& goes)
+bool Reels::closeIf(const std::function<bool(const Key&, const Reel&)>& goes)
 {
     const bool any = std::erase_if(m_reels, [&](const auto& entry) { return goes(entry.first, entry.second); }) > 0;
     any ? shareBudget() : void();
@@ -28,7 +28,7 @@ void Reels::shareBudget()
 
 ReferencePicture Reels::pictureOf(const Pose& pose, const NodePose& reference, const Clip& clip, QSize room)
 {
-    Reel& reel = of(reference.node->footage);
+    Reel& reel = of(*reference.node);
     const auto footage = reel.footage();
     if (const QString failure = reel.failure(); !footage || !failure.isEmpty()) {
         return {.late = failure.isEmpty(), .trouble = failure};

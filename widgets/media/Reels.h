@@ -18,26 +18,29 @@ struct ReferencePicture {
     QString trouble;  ///< Why that frame cannot be shown, with the footage's path.
 };
 
-/// A Reel for each footage that has been asked for.
+/// A Reel for each reference that has been asked for. Two of one file have one each, since they may be far apart in it.
 class Reels {
 public:
+    using Key = std::pair<NodeId, QString>; ///< A reference and its footage.
+
     /// See Reel::Reel().
     explicit Reels(std::function<void()> changed = [] {})
         : m_changed(std::move(changed))
     {
     }
 
-    [[nodiscard]] Reel& of(const QString& link);
+    [[nodiscard]] Reel& of(const Key& key);
+    [[nodiscard]] Reel& of(const Node& reference) { return of(Key{reference.id, reference.footage}); }
     /// `room` is the most pixels that it will be shown in.
     [[nodiscard]] ReferencePicture pictureOf(const Pose& pose, const NodePose& reference, const Clip& clip, QSize room);
     /// Closes those that `goes`. Returns whether there were any.
-    bool closeIf(const std::function<bool(const QString& link, const Reel& reel)>& goes);
+    bool closeIf(const std::function<bool(const Key& key, const Reel& reel)>& goes);
 
 private:
     void shareBudget();
 
     std::function<void()> m_changed;
-    std::map<QString, Reel> m_reels;
+    std::map<Key, Reel> m_reels;
 };
 
 /// The pixels that a reference takes in a camera's picture of this size, at most.

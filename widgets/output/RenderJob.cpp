@@ -117,7 +117,7 @@ bool RenderJob::fetchReferences(Take& take)
 void RenderJob::beginScene(Take& take)
 {
     const auto& view = m_settings.view;
-    const auto ghosts = std::make_shared<std::vector<Ghost>>();
+    const auto& ghosts = take.ghosts;
     if (m_settings.ghosts) {
         *ghosts = ghostsAround(*m_evaluator, take.pose, take.camera, *m_settings.ghosts, m_settings.ghosted);
     }
@@ -177,7 +177,7 @@ QImage RenderJob::composite(const Take& take) const
     }
     if (m_settings.view) {
         QPainter painter(&picture);
-        m_settings.view->paintOver(painter, take.pose, take.camera);
+        m_settings.view->paintOver(painter, take.pose, take.camera, *take.ghosts);
     }
     m_settings.burnsIn ? paintBurnIn(picture, burnInOf(take.pose)) : void();
     return picture;

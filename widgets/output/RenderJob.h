@@ -34,6 +34,7 @@ private:
         Camera camera;
         Box2 picture; ///< The pixels that references are fitted into.
         std::vector<std::pair<const NodePose*, QImage>> references;
+        std::shared_ptr<std::vector<Ghost>> ghosts = std::make_shared<std::vector<Ghost>>();
         std::optional<Accumulation> samples;
         QImage scene; ///< Null until it has been drawn.
     };

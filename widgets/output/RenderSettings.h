@@ -16,7 +16,7 @@ struct ViewLook {
     std::function<std::optional<Box2>(const Pose&, const Camera&)> picture;
     std::function<std::optional<Grid>(const Pose&)> grid;
     bool references = false; ///< Also shows those that do not render.
-    std::function<void(QPainter&, const Pose&, const Camera&)> paintOver;
+    std::function<void(QPainter&, const Pose&, const Camera&, std::span<const Ghost>)> paintOver;
 };
 
 struct RenderSettings {

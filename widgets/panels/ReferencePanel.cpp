@@ -39,7 +39,7 @@ ReferencePanel::ReferencePanel(SceneEditor& editor, Commands& commands, Referenc
     addStretch(*m_lower);
     addSettings(*m_lower);
 
-    setMinimumWidth(370);
+    setMinimumWidth(350);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
@@ -95,9 +95,10 @@ void ReferencePanel::addChooser(QToolBar& bar)
 
 void ReferencePanel::addSettings(QToolBar& bar)
 {
-    m_place->addItems({"Only here", "Behind view", "Over view"});
-    m_place->setMinimumWidth(115);
-    m_place->setToolTip("Whether the viewport shows it too. The inspector has its opacity, size and camera");
+    m_place->addItems({"Panel", "Behind", "Over"});
+    m_place->setMinimumWidth(90);
+    m_place->setToolTip(
+        "Only in this panel, or also behind or over the view. The inspector has its opacity, size and camera");
     bar.addWidget(m_place);
     connect(m_place, &QComboBox::activated, this,
             [this](int index) { set(Property::ReferencePlace, infoOf(Property::ReferencePlace).choices[index]); });
@@ -160,11 +161,9 @@ void ReferencePanel::refresh()
     const auto footage = own ? m_store.footageOf(*own->node) : nullptr;
 
     m_lower->setEnabled(footage != nullptr);
-    if (own) {
-        m_place->setCurrentIndex(own->values.choice<int>(Property::ReferencePlace));
-        m_retime->setChecked(isRetimedReference(*own, m_editor.clip()));
-        m_mirror->setChecked(own->values.flag(Property::ReferenceMirrored));
-    }
+    m_place->setCurrentIndex(own ? own->values.choice<int>(Property::ReferencePlace) : 0);
+    m_retime->setChecked(own && isRetimedReference(*own, m_editor.clip()));
+    m_mirror->setChecked(own && own->values.flag(Property::ReferenceMirrored));
     m_frame->setValue(footage ? 1 + footageFrame(m_editor.pose(), *own, m_editor.clip(), footage->times) : 1);
     m_frame->setStep(std::max(footage ? footage->times.count() / 2000.0 : 0, 0.2));
     m_count->setText(footage ? QString("of %1").arg(footage->times.count()) : QString());

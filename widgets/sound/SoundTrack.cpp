@@ -125,7 +125,8 @@ void SoundTrack::followPlayhead(bool moved)
         // Playback runs on through a silence, so that a sound which begins between two frames is on time.
         last = m_editor.isPlaying() || voice.strip.start < now + 1 ? std::max(last, voice.range(fps).end) : last;
     }
-    const bool audible = !m_muted && now < last;
+    // The device is a little behind the playhead, so the end of the last sound is given time to be heard.
+    const bool audible = !m_muted && now < last + (m_cue && !wentBack ? fps : 0);
     if (m_cue && (!audible || !m_editor.isPlaying())) {
         m_cue.reset();
         m_speaker->stop();

@@ -20,7 +20,7 @@ void DrawingMarks::paint(QPainter& painter) const
             painter.fillRect(hold.adjusted(0, hold.height() - 2, 0, 0), colors::faded(color, 0.6));
         }
         painter.setBrush(color);
-        painter.drawConvexPolygon(QPolygonF{{-5, 0}, {5, 0}, {0, -6}}.translated(
+        painter.drawConvexPolygon(QPolygonF{{-7, 0}, {7, 0}, {0, -7}}.translated(
             toPoint({std::floor(guides.time.pixelOf(frame)) + 0.5, area.bottom() + 0.5})));
     }
     painter.setRenderHint(QPainter::Antialiasing, false);
@@ -31,7 +31,7 @@ std::optional<double> DrawingMarks::drawingAt(const Vec2& pixel) const
     const auto frames = guides.editor.clip().drawings | std::views::keys;
     const auto distance = [&](double frame) { return std::abs(guides.time.pixelOf(frame) - pixel.x()); };
     const auto nearest = std::ranges::min_element(frames, {}, distance);
-    return nearest != frames.end() && distance(*nearest) <= 5 && area.contains(toPoint(pixel).toPoint())
+    return nearest != frames.end() && distance(*nearest) <= 6 && area.contains(toPoint(pixel).toPoint())
         ? std::optional(*nearest)
         : std::nullopt;
 }

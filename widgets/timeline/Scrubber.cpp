@@ -48,7 +48,7 @@ Scrubber::Scrubber(SceneEditor& editor, const SoundTrack& sound, ReferenceStore&
     connect(&editor, &SceneEditor::gestureEnded, this, &Scrubber::layOutLanes);
     connect(&sound, &SoundTrack::decoded, this, &Scrubber::layOutLanes);
     connect(&references, &ReferenceStore::opened, this, &TimeView::invalidate);
-    connect(this, &DragSurface::menuRequested, this, &Scrubber::showSoundMenu);
+    connect(this, &DragSurface::menuRequested, this, &Scrubber::showLaneMenu);
     connect(&editor, &SceneEditor::opened, this, &Scrubber::frameClip);
     connect(&editor, &SceneEditor::frameChanged, this, qOverload<>(&QWidget::update));
     connect(&m_watcher, &ClipWatcher::scanned, this, &TimeView::invalidate);
@@ -67,9 +67,14 @@ void Scrubber::editSound(int index)
     applyWithDialog(*window(), editor(), operationCalled("sound.edit"), {{"sound", index + 1}});
 }
 
-void Scrubber::showSoundMenu(const QPoint& screenPosition)
+void Scrubber::showLaneMenu(const QPoint& screenPosition)
 {
-    const auto index = m_sounds.soundAt(toVec(mapFromGlobal(screenPosition)));
+    const Vec2 pixel = toVec(mapFromGlobal(screenPosition));
+    if (const NodeId id = referenceLanes().referenceAt(pixel); id != noNode) {
+        editor().select({&id, 1});
+        emit referenceMenuRequested(screenPosition);
+    }
+    const auto index = m_sounds.soundAt(pixel);
     if (!index) {
         return;
     }

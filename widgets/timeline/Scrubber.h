@@ -19,8 +19,14 @@ public:
     Scrubber(SceneEditor& editor, const SoundTrack& sound, ReferenceStore& references);
 
     void frameClip();
+    /// The index of the sound under the mouse.
+    [[nodiscard]] std::optional<int> pointedSound() const { return m_sounds.soundAt(pointer().position); }
     [[nodiscard]] const std::vector<ReachMark>& reachMarks() const { return m_watcher.reachMarks(); }
     [[nodiscard]] const std::vector<WeightMark>& weightMarks() const { return m_watcher.weightMarks(); }
+
+signals:
+    /// The reference has been selected.
+    void referenceMenuRequested(const QPoint& screenPosition);
 
 protected:
     std::unique_ptr<Drag> contentDragAt(const Pointer& press) override;
@@ -34,7 +40,7 @@ protected:
 private:
     void layOutLanes();
     void editSound(int index);
-    void showSoundMenu(const QPoint& screenPosition);
+    void showLaneMenu(const QPoint& screenPosition);
     [[nodiscard]] DrawingMarks drawingMarks() const;
     [[nodiscard]] ReferenceLanes referenceLanes() const;
     [[nodiscard]] CutLane cutLane() const;

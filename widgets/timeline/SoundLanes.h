@@ -28,7 +28,7 @@ public:
 private:
     enum class Part { Body, Start, End, FadeIn, FadeOut };
 
-    [[nodiscard]] int laneHeight() const { return m_count > 2 ? 22 : 34; }
+    [[nodiscard]] int laneHeight() const { return m_count > 1 ? 24 : 34; }
     [[nodiscard]] QRect laneOf(int index) const;
     /// A sound that cannot be played has a second, so that it can be seen and removed.
     [[nodiscard]] FrameRange rangeOf(const SoundStrip& strip) const;

@@ -15,6 +15,7 @@
 #include <QGridLayout>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMenu>
 #include <QMessageBox>
 #include <QPushButton>
 #include <QToolBar>
@@ -47,7 +48,13 @@ Timeline::Timeline(SceneEditor& editor, Commands& commands, SoundTrack& sound, R
                   .label = "Remove Keys at the Playhead",
                   .keys = {"Del", "Backspace"},
                   .blender = {{"X", "Del", "Backspace"}},
-                  .run = [&commands] { commands.run("key.remove"); },
+                  .help = "Or the sound under the mouse",
+                  .run =
+                      [&editor, &commands, scrubber] {
+                          const auto pointed = scrubber->pointedSound();
+                          pointed ? void(editor.perform("sound.remove", {{"sound", *pointed + 1}}))
+                                  : commands.run("key.remove");
+                      },
                   .scope = "timeline"});
     commands.add({.id = "timeline.frame",
                   .label = "Show Whole Clip",
@@ -58,6 +65,9 @@ Timeline::Timeline(SceneEditor& editor, Commands& commands, SoundTrack& sound, R
                   .run = [scrubber] { scrubber->frameClip(); },
                   .scope = "timeline"});
     Commands::setScope(*this, "timeline");
+    QMenu* menu = makeMenu(commands, "View/Reference");
+    menu->setParent(this, menu->windowFlags());
+    connect(scrubber, &Scrubber::referenceMenuRequested, menu, [menu](const QPoint& at) { menu->popup(at); });
 
     addClipChooser(*m_clipBar);
     QToolBar* bar = makeBar("Transport");

@@ -153,6 +153,11 @@ void Navigator::follow(std::shared_ptr<Follower> follower, double frame)
     m_followed = m_follower ? m_follower->at(frame) : Vec3::Zero();
 }
 
+void Navigator::centreOnFollowed()
+{
+    m_viewpoint.target = {m_followed.x(), m_viewpoint.target.y(), m_flat ? 0 : m_followed.z()};
+}
+
 void Navigator::followTo(double frame)
 {
     if (m_follower) {

@@ -48,6 +48,7 @@ public:
     void follow(std::shared_ptr<Follower> follower, double frame);
     /// Another follower for the same subject, as in another clip. The viewpoint goes to where it has the subject.
     void handOver(std::shared_ptr<Follower> follower) { m_follower = std::move(follower); }
+    void centreOnFollowed();
     void followTo(double frame);
     [[nodiscard]] const Follower* follower() const { return m_follower.get(); }
 

@@ -146,7 +146,8 @@ ToolView Viewport::toolView(const Pointer& at) const
             m_options,
             camera(),
             at,
-            eye() == noNode ? std::nullopt : std::optional(m_navigator.pictureFrame(m_editor.pose(), extent())),
+            m_navigator.stage(m_editor.pose(), extent()),
+            eye() != noNode,
             m_navigator.viewpoint().target};
 }
 

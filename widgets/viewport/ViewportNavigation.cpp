@@ -86,6 +86,7 @@ void Viewport::setFollowing(bool on)
         on ? view.setThroughCamera(false) : void();
         view.follow(on ? std::make_shared<Follower>(m_editor.sharedEvaluator(), m_editor.selection().nodes) : nullptr,
                     m_editor.frame());
+        on ? view.centreOnFollowed() : void();
     });
 }
 

@@ -92,7 +92,8 @@ void Viewport::paintOverlays(QPainter& painter)
     if (own) {
         overlays::paintFrame(painter, m_navigator.pictureFrame(pose, extent()), extent());
     }
-    if (const auto stage = m_navigator.stage(pose, extent())) {
+    const auto stage = m_navigator.stage(pose, extent());
+    if (stage) {
         paintAspectMask(painter, pose.scene, *stage, 0.75);
         paintCameraGuides(painter, pose.scene, *stage);
     }
@@ -129,7 +130,7 @@ void Viewport::paintOverlays(QPainter& painter)
         overlays::paintControlGrid(painter, seen, *owner, m_editor.selection().points); // On top, to match picking.
     }
     if (const bool drawing = m_options.tool == &drawOverTool; m_options.drawings) {
-        paintDrawings(painter, {seen, toolView({}).picture}, m_editor.clip().drawings, m_editor.frame(),
+        paintDrawings(painter, {seen, stage}, m_editor.clip().drawings, m_editor.frame(),
                       drawing && !m_editor.isPlaying() ? static_cast<int>(m_options.ink.skins) : 0);
     }
     compass::paint(painter, seen);
@@ -152,6 +153,11 @@ void Viewport::paintOverlays(QPainter& painter)
         caption(trails, colors::dimText.lighter(120));
     }
     std::ranges::for_each(m_screen.referenceNotes(), [&](const QString& note) { caption(note, colors::changed); });
+    if (const auto drawing = m_editor.clip().drawings.find(pose.frame); drawing != m_editor.clip().drawings.end()
+        && m_options.drawings && !stage && !m_editor.isPlaying()
+        && std::ranges::any_of(*drawing->second, &Stroke::inPicture)) {
+        caption("The camera’s view has a drawing on this frame", colors::dimText.lighter(120));
+    }
     if (!weight.isEmpty()) {
         caption(weight, colors::keyed);
     }

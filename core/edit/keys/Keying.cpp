@@ -17,6 +17,12 @@
 namespace keyarc {
 namespace {
 
+/// Its values are frames. No layer adds to them, and without keys time runs on.
+bool isTimeCurve(const Address& address)
+{
+    return address == timeWarpAddress || address.property == Property::ReferenceFrame;
+}
+
 bool isSame(CurveKind kind, const Value& a, const Value& b)
 {
     return difference(kind, a, b).norm() <= 1e-10 * (kind == CurveKind::Rotation ? 1 : std::max(1e-2, a.norm()));
@@ -124,7 +130,7 @@ Value layerValueFor(const Layer& layer, const Address& address, const Value& bel
 ChannelId channelFor(const Clip& clip, int layer, const Address& address)
 {
     const PropertyInfo& info = infoOf(address.property);
-    if (info.isDiscrete() || info.owner == Owner::Layer || address == timeWarpAddress) {
+    if (info.isDiscrete() || info.owner == Owner::Layer || isTimeCurve(address)) {
         return {address};
     }
     return {address, clip.keyedLayer(layer, address)};
@@ -369,7 +375,7 @@ void replaceKeys(Document& document, int clip, const ChannelId& id, const KeyLis
     if (!edited.animates(id.address)) {
         forgetUnkeyed(edited, id.address, {});
     }
-    if (id.layer == baseLayer && id.address != timeWarpAddress) {
+    if (id.layer == baseLayer && !isTimeCurve(id.address)) {
         storeForClip(document, clip, id.address, last);
     }
 }

@@ -21,7 +21,7 @@ enum class KeyState { Fixed, Animated, Keyed, Changed };
 [[nodiscard]] KeyState keyState(const Document& document, const EditContext& context,
                                 std::span<const Address> addresses);
 
-/// The channel that takes the address's keys. Discrete properties, layer weights and the time warp are keyed on the
+/// The channel that takes the address's keys. Discrete properties, layer weights and curves of time are keyed on the
 /// base layer, and all else on Clip::keyedLayer().
 [[nodiscard]] ChannelId channelFor(const Clip& clip, int layer, const Address& address);
 /// False where the node is locked or hidden, or that channel is locked, muted or outside its layer's mask.

@@ -1,6 +1,7 @@
 #include "core/edit/nodes/Steering.h"
 
 #include "core/base/Error.h"
+#include "core/edit/keys/KeySelection.h"
 #include "core/edit/nodes/Transforming.h"
 #include "core/view/Navigation.h"
 
@@ -12,6 +13,40 @@ const NodePose* aimedAtBy(const Pose& pose, const NodePose& camera)
 {
     const NodePose* target = pose.linked(camera, Property::AimTarget);
     return target && camera.values.number(Property::AimWeight) >= 1 ? target : pose.linked(camera, Property::Aim);
+}
+
+/// All that steering can change.
+std::vector<Address> framingOf(const Document& document, const EditContext& context, const Pose& pose,
+                               const NodePose& camera)
+{
+    std::vector<Address> addresses = keyingSet(document, context, camera.node->id);
+    std::erase_if(addresses, [&](const Address& address) {
+        return !infoOf(address.property).transform || address.property == Property::Scale
+            || (address.property != Property::Position && aimedAtBy(pose, camera));
+    });
+    if (camera.values.choice<Projection>(Property::Projection) == Projection::Orthographic) {
+        addresses.push_back({camera.node->id, Property::Height});
+    }
+    return addresses;
+}
+
+/// Keys what is not yet animated on the camera's keys to each side or, without any, on the clip's first frame. The
+/// framings there then outlast a move that changes it.
+void holdOtherFramings(Document& document, EditContext context, NodeId camera, std::vector<Address> addresses)
+{
+    const Shared<Clip> clip = document.clips[context.clip];
+    std::erase_if(addresses, [&](const Address& address) { return clip->animates(address); });
+    std::vector<double> frames =
+        addresses.empty() ? std::vector<double>() : keyFrames(*clip, channelsOf(*clip, {&camera, 1}));
+    const auto later = std::ranges::upper_bound(frames, context.frame + frameTolerance);
+    const auto own = std::ranges::lower_bound(frames, context.frame - frameTolerance);
+    std::vector<double> held = frames.empty() ? std::vector{clip->start} : std::vector<double>();
+    own != frames.begin() ? held.push_back(own[-1]) : void();
+    later != frames.end() ? held.push_back(*later) : void();
+    for (const double frame : held) {
+        context.frame = frame;
+        setKeys(document, context, addresses);
+    }
 }
 
 } // namespace
@@ -44,6 +79,9 @@ void steerCamera(Document& document, const EditContext& context, const Evaluator
     if (!document.isEditable(camera)) {
         throw Error(QString("“%1” is locked or hidden, so it cannot be moved").arg(node.node->name));
     }
+    const std::vector<Address> framing =
+        context.autoKey ? framingOf(document, context, pose, node) : std::vector<Address>();
+    holdOtherFramings(document, context, camera, framing);
     const Camera seen = cameraOf(node, {1, 1});
     const Vec3 level = seen.forward().cross(Vec3::UnitY());
     const Vec3 right = level.norm() > 1e-6 ? level.normalized() : Vec3(seen.toWorld.linear().col(0));
@@ -71,6 +109,7 @@ void steerCamera(Document& document, const EditContext& context, const Evaluator
             turnNode(document, context, now, camera, axis, degrees);
         }
     }
+    setKeys(document, context, framing);
     if (steering.roll != 0 && aimedAtBy(pose, node)) {
         throw Error(QString("“%1” is aimed at a node, which decides its roll").arg(node.node->name));
     }

@@ -20,7 +20,7 @@ struct Steering {
 /// is out of the picture, it is a point straight ahead.
 [[nodiscard]] Vec3 steeringPivot(const Pose& pose, const NodePose& camera, std::span<const NodeId> selected);
 
-/// Moves the camera from where it stands in `pose`, which `evaluator` gave. It is keyed as any other change is. Throws
+/// Moves the camera from where it stands in `pose`, which `evaluator` gave. Auto-key keys its whole framing. Throws
 /// Error if the camera is locked or hidden.
 void steerCamera(Document& document, const EditContext& context, const Evaluator& evaluator, const Pose& pose,
                  NodeId camera, const Steering& steering);

@@ -9,6 +9,8 @@
 namespace keyarc {
 namespace {
 
+const NumberFormat positiveNumber{.minimum = 1e-9};
+
 Affine viewToWorld(const Query& query)
 {
     return Affine(Eigen::Translation3d(query.vector("position"))
@@ -91,18 +93,19 @@ void declareCameraGuides(OperationTable& table)
                      .menu = menu,
                      .group = 1,
                      .synonyms = "letterbox crop gate ratio",
-                     .parameters = {parameter::number(
-                         "aspect", "Width over height", {},
-                         {.minimum = 0, .maximum = infoOf(Property::GuideMask).maximum, .lowestText = "None"})},
+                     .help = "Darkens what a crop to this shape would lose, such as 2.39 to 1, 4 to 3 or 9 to 16. A "
+                             "width of 0 removes it.",
+                     .parameters = {parameter::number("width", "Width", {}, {.minimum = 0, .lowestText = "None"}),
+                                    parameter::number("height", "Height", 1, positiveNumber)},
                      .propose =
                          [](const Query& query, Form& form) {
                              const double now = query.editor.pose().scene.number(Property::GuideMask);
-                             form["aspect"].value = now > 0 ? now : 2.39;
+                             form["width"].value = now > 0 ? now : 2.39;
                          },
                      .run =
                          [](Call& call) {
                              setValue(call.document, call.context, {0, Property::GuideMask},
-                                      scalarValue(call.number("aspect")));
+                                      scalarValue(call.number("width") / call.number("height")));
                          }});
 }
 
@@ -132,7 +135,6 @@ void declareCameras(OperationTable& table)
         parameter::vector("position", "Where the view looks from", numberList(Vec3(0, 1, 6))).hidden();
     const Parameter rotation =
         parameter::vector("rotation", "Its XYZ angles; at zero it looks down −Z", numberList(Vec3::Zero())).hidden();
-    const NumberFormat positive{.minimum = 1e-9};
     table.push_back(
         {.id = "add.cameraFromView",
          .label = "Camera from View",
@@ -142,10 +144,10 @@ void declareCameras(OperationTable& table)
          .step = "Add camera",
          .parameters = {position, rotation, parameter::flag("orthographic", "Orthographic").hidden(),
                         parameter::number("height", "Units seen from bottom to top; in perspective, one unit ahead", 1,
-                                          positive)
+                                          positiveNumber)
                             .hidden(),
-                        parameter::number("near", "Near", 0.1, positive).hidden(),
-                        parameter::number("far", "Far", 1000, positive).hidden()},
+                        parameter::number("near", "Near", 0.1, positiveNumber).hidden(),
+                        parameter::number("far", "Far", 1000, positiveNumber).hidden()},
          .run = [](Call& call) {
              call.selection = {{addCameraFromView(call.document,
                                                   {viewToWorld(call), call.flag("orthographic"), call.number("height"),
@@ -194,7 +196,7 @@ void declareCameras(OperationTable& table)
          .parameters = {parameter::vector("turn", "Degrees of pitch, yaw and roll", numberList(Vec3::Zero())),
                         parameter::vector("pivot", "What it swings round; by default, the selection"),
                         parameter::vector("slide", "Along its own axes", numberList(Vec3::Zero())),
-                        parameter::number("zoom", "For an orthographic camera", 1, positive)},
+                        parameter::number("zoom", "For an orthographic camera", 1, positiveNumber)},
          .needs = {"The scene has no camera", hasCamera},
          .run = steerSceneCamera});
     table.push_back(

@@ -39,6 +39,14 @@ Drawings::iterator drawingOn(Drawings& drawings, double frame)
     return found;
 }
 
+Drawing::iterator strokeOf(Drawing& drawing, double index)
+{
+    if (index < 0 || index >= double(drawing.size())) {
+        throw Error("That drawing has no stroke " + formatNumber(index));
+    }
+    return drawing.begin() + static_cast<std::ptrdiff_t>(index);
+}
+
 void eraseStrokes(Call& call)
 {
     const QList<double> frames = call.numbers("frames");
@@ -53,11 +61,7 @@ void eraseStrokes(Call& call)
     Drawings& drawings = call.editClip().drawings;
     for (const auto& [frame, index] : gone | std::views::reverse) {
         Drawing& drawing = drawingOn(drawings, frame)->second.edit();
-        if (index < 0 || index >= double(drawing.size())) {
-            throw Error(
-                QString("The drawing on frame %1 has no stroke %2").arg(formatNumber(frame), formatNumber(index)));
-        }
-        drawing.erase(drawing.begin() + static_cast<std::ptrdiff_t>(index));
+        drawing.erase(strokeOf(drawing, index));
     }
     std::erase_if(drawings, [](const auto& entry) { return entry.second->empty(); });
 }
@@ -101,6 +105,17 @@ void declareDrawings(OperationTable& table)
                                     parameter::other(ParameterType::Numbers, "strokes", "Its place there, from 0")},
                      .needs = drawn,
                      .run = eraseStrokes});
+    table.push_back({.id = "drawing.note",
+                     .label = "Edit Note",
+                     .summary = "Change the text of a note",
+                     .parameters = {frame, parameter::integer("stroke", "Its place in the drawing, from 0", 0, 0, 1e9),
+                                    parameter::text("text", "Text")},
+                     .needs = drawn,
+                     .propose = atPlayhead,
+                     .run = [](Call& call) {
+                         Drawing& drawing = drawingOn(call.editClip().drawings, call.number("frame"))->second.edit();
+                         strokeOf(drawing, call.number("stroke"))->text = call.text("text");
+                     }});
     table.push_back({.id = "drawing.move",
                      .label = "Move Drawing",
                      .summary = "Move a drawing to another frame, where it joins any that is there",

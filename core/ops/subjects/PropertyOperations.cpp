@@ -10,13 +10,17 @@
 namespace keyarc {
 namespace {
 
+/// These can be set on a node that is locked or hidden.
+bool isOutlinerSwitch(Property property)
+{
+    return property == Property::Locked || property == Property::Hidden || property == Property::Renders;
+}
+
 std::vector<Address> editableAddresses(const Call& call)
 {
     const std::vector<Address> addresses = addressesCalled(call.editor, call.text("property"));
-    const bool unlocks =
-        addresses.front().property == Property::Locked || addresses.front().property == Property::Hidden;
     for (const Address& address : addresses) {
-        if (!unlocks && !acceptsEdits(call.document, call.context, address)) {
+        if (!isOutlinerSwitch(address.property) && !acceptsEdits(call.document, call.context, address)) {
             throw Error(QString("“%1” is locked, hidden or muted").arg(addressName(call.state, address)));
         }
     }
@@ -43,7 +47,7 @@ void setProperty(Call& call)
             setRotationMode(call.document, address.owner, static_cast<int>(value.x()));
         } else if (property == Property::ParentSource) {
             changeParent(call.document, call.context, address.owner, static_cast<NodeId>(value.x()));
-        } else if (property == Property::Locked || property == Property::Hidden) {
+        } else if (isOutlinerSwitch(property)) {
             call.document.editNode(address.owner).values.set(property, 0, value);
         } else {
             setValue(call.document, call.context, address, value);

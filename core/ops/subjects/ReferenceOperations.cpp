@@ -113,7 +113,8 @@ void shiftReference(Call& call)
     }
 }
 
-/// Keys the frames that show at the ends of the clip, or the footage's own ends where those come first.
+/// Keys the frames that show at the playhead and at the ends of the clip, or the footage's own ends where those come
+/// first.
 void addRetimeCurve(Call& call, const NodePose& reference)
 {
     const Clip& clip = call.currentClip();
@@ -124,8 +125,9 @@ void addRetimeCurve(Call& call, const NodePose& reference)
     const FrameRange range = footageRange(call.editor.pose(), reference, clip, times);
     const double pace = range.end > range.start ? (times.count() - 1) / (range.end - range.start) : 0;
     std::vector<Key> keys;
-    for (const double frame : std::set{std::clamp(std::ceil(range.start), clip.start, clip.end),
-                                       std::clamp(std::floor(range.end), clip.start, clip.end)}) {
+    const double first = std::clamp(std::ceil(range.start), clip.start, clip.end);
+    const double last = std::clamp(std::floor(range.end), first, clip.end);
+    for (const double frame : std::set{first, std::clamp(call.context.frame, first, last), last}) {
         const double shown = std::clamp(1 + (frame - range.start) * pace, 1.0, double(times.count()));
         keys.push_back({frame, scalarValue(shown), {Interpolation::Linear}});
     }
@@ -142,9 +144,31 @@ void switchRetime(Call& call)
         call.report = "The Retime curve gives the frame that shows. Shape it in the curve editor, or set frames in the "
                       "Reference panel";
     } else {
+        if (const Channel* curve = call.currentClip().channel(retime)) {
+            call.report = QString("Removed the retime curve, and its %1. Undo brings them back")
+                              .arg(counted(curve->curve.keys.size(), "key"));
+            call.outcome.warns = true;
+        }
         removeAnimation(call.document, call.context, {&retime.address, 1});
         storeForClip(call.document, call.clip, retime.address, scalarValue(0));
     }
+}
+
+/// A key that overtakes the next pushes the later ones on, or the footage would run back to them.
+void keyFootageFrame(Call& call, const ChannelId& retime, double shown)
+{
+    if (const Channel* channel = call.currentClip().channel(retime)) {
+        std::vector<Key> keys = channel->curve.keys.all();
+        const double now = call.context.frame - channel->offset;
+        const double before = evaluate(channel->curve, now).x();
+        const auto later = std::ranges::upper_bound(keys, now + frameTolerance, {}, &Key::frame);
+        if (later != keys.end() && later->shape.interpolation != Interpolation::Step && before <= later->value.x()
+            && later->value.x() < shown) {
+            std::for_each(later, keys.end(), [&](Key& key) { key.value.x() += shown - before; });
+            call.editClip().channels.at(retime).curve.keys = KeyList(CurveKind::Scalar, keys);
+        }
+    }
+    keyChannel(call.document, call.clip, retime, call.context.frame, scalarValue(shown));
 }
 
 void showFrameHere(Call& call)
@@ -154,7 +178,7 @@ void showFrameHere(Call& call)
     const FootageTimes times = pictureCodec().measure(reference.node->footage, call.progress);
     const int index = std::min(call.integer("frame"), times.count()) - 1;
     if (isRetimedReference(reference, call.currentClip())) {
-        keyChannel(call.document, call.clip, retime, call.context.frame, scalarValue(index + 1));
+        keyFootageFrame(call, retime, index + 1);
         return;
     }
     const double exact = call.context.frame

@@ -66,7 +66,7 @@ void declareSounds(OperationTable& table)
     const Parameter which =
         parameter::integer("sound", "Counted from 1; by default, the one at the playhead", {}, 1, limits::sounds)
             .hidden();
-    const Parameter start = parameter::frame("start", "Start");
+    const Parameter start = parameter::frame("start", "Start frame");
     const auto atPlayhead = [](const Query& query, Form& form) { form["start"].value = query.editor.frame(); };
     const auto seconds = [](const QString& name, const QString& label, const QString& lowest = {}) {
         return parameter::number(name, label, {},

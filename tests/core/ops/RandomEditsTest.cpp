@@ -160,6 +160,11 @@ private slots:
         {"material": "m", "property": "baseColor.g", "keys": [{"frame": 0, "value": 0}, {"frame": 9, "value": 1}, {"frame": 24, "value": 0.5}]},
         {"material": "m", "property": "parameters[0]", "keys": [{"frame": 2, "value": 1}, {"frame": 20, "value": 2}]}]}])")
                                    << "^(material|key|keys|layer|set|marker)[.]" << 700;
+        QTest::newRow("references, sounds and drawings") << QByteArray(
+            R"("sounds": [{"data": "AAAA"}], "nodes": [{"id": "r", "type": "reference", "link": "/none.mp4"}, {"id": "cam", "type": "camera"},
+        {"id": "a", "type": "cube"}], "clips": [{"start": 0, "end": 24, "sound": 0, "strokes": [{"frame": 0, "points": [0, 0, 0]}], "channels": [
+        {"node": "r", "property": "reference.frame", "keys": [{"frame": 0, "value": 1}, {"frame": 24, "value": 30}]}]}])")
+                                                         << "^(reference|sound|drawing|camera|guides|time)[.]" << 900;
         QTest::newRow("curves and routes") << QByteArray(
             R"("nodes": [{"id": "a", "type": "cube"}, {"id": "b", "parent": "a", "type": "joint", "rotationMode": "quaternion"},
         {"id": "c", "rotationMode": "axis-angle"}, {"id": "p", "type": "path", "points": [[0, 0, 0], [2, 1, 0], [3, 0, 2], [5, 2, 2]]}], "clips": [{"start": 0, "end": 24, "channels": [

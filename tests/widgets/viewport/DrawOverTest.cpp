@@ -125,6 +125,14 @@ private slots:
         });
         doubleClick(view(), {300, 150});
         QCOMPARE(editor().clip().drawings.at(1)->front().text, "<b>hold</b> 2f");
+        onDialog([this](QWidget& dialog) {
+            activate(dialog);
+            type("Hold this for two frames, and then let the arm drag well behind the body");
+            press(Qt::Key_Return);
+        });
+        doubleClick(view(), {310, 146});
+        QVERIFY(editor().clip().drawings.at(1)->size() == 1
+                && editor().clip().drawings.at(1)->front().text.startsWith("Hold this"));
         QCOMPARE(lostOnReopening(document()), QString());
     }
 

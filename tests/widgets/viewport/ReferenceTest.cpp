@@ -136,10 +136,33 @@ private slots:
         QCOMPARE(undoSteps(), before + 1);
         QVERIFY(curveOf("take", Property::ReferenceFrame).keys.value(1).x() > 25);
 
+        editor().setFrame(30);
+        typeInto("Reference frame", "59");
+        QVERIFY(curveOf("take", Property::ReferenceFrame).keys.all().back().value.x() > 59);
+
+        editor().setFrame(6);
         choose("reference.retime");
+        VERIFY_CONTAINS(message(), "its 5 keys");
         QTRY_COMPARE(numberInPanel(), 5);
         drag(find<ReferenceView>(), {{50, 50}, {80, 50}, {110, 50}});
         QCOMPARE(editor().frame(), 16);
+    }
+
+    void itIsRetimedInACycleAndOnALayer()
+    {
+        openScene(R"("clips": [{"start": 1, "end": 25, "cycle": {}}])");
+        window().openFile(video());
+        choose("layer.add");
+        choose("window.reference");
+        choose("reference.retime");
+        editor().setFrame(13);
+        QTRY_COMPARE(numberInPanel(), 12);
+        editor().setFrame(25);
+        typeInto("Reference frame", "49");
+        for (const auto& [frame, number] : {std::pair(1, 0), {13, 24}, {25, 48}}) {
+            editor().setFrame(frame);
+            QTRY_COMPARE(numberInPanel(), number);
+        }
     }
 
     void itsBarInTheTimelineMovesIt()

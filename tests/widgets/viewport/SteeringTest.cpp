@@ -70,6 +70,20 @@ private slots:
         QVERIFY(document() == keyed && undoSteps() == 2);
     }
 
+    void aKeyedMoveKeepsTheOtherFramings()
+    {
+        openLocked();
+        choose("key.auto");
+        const Affine opening = posed("cam").world;
+        editor().setFrame(20);
+        drag(view(), {{100, 100}, {140, 100}}, Qt::AltModifier);
+        const Affine second = posed("cam").world;
+        editor().setFrame(40);
+        drag(view(), {{100, 100}, {100, 160}}, Qt::AltModifier);
+        COMPARE_NEAR(editor().evaluator().evaluate(1).nodes[0].world.matrix(), opening.matrix(), 1e-9);
+        COMPARE_NEAR(editor().evaluator().evaluate(20).nodes[0].world.matrix(), second.matrix(), 1e-9);
+    }
+
     void aTurnOfTheWheelIsOneStep()
     {
         openLocked();
@@ -130,7 +144,7 @@ private slots:
         for (const double across : {0.035, 0.05, 1.0 / 3, 2.0 / 3, 0.95}) {
             QVERIFY(greyAt(across, 0.5) > plain + 15);
         }
-        useTool("guides.mask", {{"Width over height", "1"}});
+        useTool("guides.mask", {{"Width", "3"}, {"Height", "3"}});
         QVERIFY(greyAt(0.2, 0.5) < plain / 2 && greyAt(0.3, 0.5) == plain);
     }
 
@@ -150,8 +164,9 @@ private slots:
                   + steady("box", "position.x", 2) + "]}]");
         select({"box"});
         enter(view());
+        editor().setFrame(10);
         press(Qt::SHIFT | Qt::Key_Y);
-        const Vec2 seen = pixelOf(posed("box").origin());
+        const Vec2 seen = view().extent() / 2;
         editor().setFrame(30);
         COMPARE_NEAR(pixelOf(posed("box").origin()), seen, 1e-3);
 

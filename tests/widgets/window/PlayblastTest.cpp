@@ -108,7 +108,7 @@ private slots:
     void trailsGhostsAndReferencesAreThereWhenAskedFor_data()
     {
         QTest::addColumn<QString>("box");
-        for (const char* box : {"Trails", "Ghosts", "References"}) {
+        for (const char* box : {"Trails", "Ghosts", "All references"}) {
             QTest::newRow(box) << box;
         }
     }
@@ -138,9 +138,15 @@ private slots:
     {
         openScene(
             R"("background": [0, 0, 0], "nodes": [{"id": "a", "type": "joint"}, {"id": "b", "type": "joint", "parent": "a", "position": [0, 1, 0]}],
-            "clips": [{"start": 1, "end": 2}])");
+            "clips": [{"start": 1, "end": 4, "channels": [)"
+            + steady("a", "position.x", 0.1) + "]}]");
         choose("view.grid");
-        QVERIFY(pixelsThat(blast().at(0), [](QColor at) { return at.value() > 100; }) > 100);
+        const auto isOrange = [](QColor at) { return at.red() > at.blue() + 20; };
+        const QImage plain = blast().at(0);
+        QVERIFY(pixelsThat(plain, [](QColor at) { return at.value() > 100; }) > 100
+                && pixelsThat(plain, isOrange) == 0);
+        PlayblastOptions{.side = 360, .ghosts = true}.keep();
+        QVERIFY(pixelsThat(blast().at(0), isOrange) > 50);
     }
 
     void burntInTextStaysText_data()

@@ -26,6 +26,30 @@ QFont fontOfNote(const Stroke& note, const DrawingView& view)
     return font;
 }
 
+/// The outlines of a note's letters. It is wrapped, and moved as far as it must be to stay in the picture.
+QPainterPath lettersOf(const Stroke& note, const DrawingView& view, const Vec2& pixel)
+{
+    const QFont font = fontOfNote(note, view);
+    const QFontMetricsF metrics(font);
+    QPainterPath letters;
+    QString line;
+    double down = 0;
+    for (const QString& word : note.text.left(500).simplified().split(' ')) {
+        if (!line.isEmpty() && metrics.horizontalAdvance(line + word) > 16.0 * font.pixelSize()) {
+            letters.addText(0, down, font, std::exchange(line, {}));
+            down += metrics.lineSpacing();
+        }
+        line += word + ' ';
+    }
+    letters.addText(0, down, font, line);
+
+    const Box2 room = view.picture.value_or(Box2(Vec2::Zero(), view.camera.size));
+    const QRectF bounds = letters.boundingRect().marginsAdded(QMarginsF() + font.pixelSize() / 2.0);
+    const Vec2 kept =
+        pixel.cwiseMin(room.max() - toVec(bounds.bottomRight())).cwiseMax(room.min() - toVec(bounds.topLeft()));
+    return letters.translated(toPoint(room.contains(pixel) ? kept : pixel));
+}
+
 /// A stroke's pixels as a line, which is broken where it passes behind the camera; or the outline of a note's text.
 QPainterPath pathOf(const Stroke& stroke, const DrawingView& view)
 {
@@ -34,8 +58,7 @@ QPainterPath pathOf(const Stroke& stroke, const DrawingView& view)
     for (std::size_t point = 0; point < stroke.points.size(); ++point) {
         const auto pixel = view.pixelOf(stroke, point);
         if (pixel && !stroke.text.isEmpty()) {
-            path.addText(toPoint(*pixel), fontOfNote(stroke, view), stroke.text.left(500).simplified());
-            break;
+            return lettersOf(stroke, view, *pixel);
         }
         // Curves through the middles of the steps hide a mouse's whole pixels.
         if (pixel && last) {
@@ -80,7 +103,7 @@ Vec3 drawnPoint(const ToolView& view, const Vec2& pixel)
 {
     const Node* active = view.editor.document().find(view.editor.selection().active());
     const bool placed = active && !active->skin && !infoOf(active->type).equipment;
-    const Vec3 point = DrawingView{view.camera, view.picture}.pointAt(
+    const Vec3 point = DrawingView{view.camera, view.throughCamera ? view.picture : std::nullopt}.pointAt(
         pixel, placed ? view.editor.pose().of(active->id).origin() : view.target);
     return point.cast<float>().cast<double>(); // Halves what is saved.
 }
@@ -90,7 +113,7 @@ Stroke beginStroke(const ToolView& view)
     const InkOptions& ink = view.options.ink;
     return {.points = {drawnPoint(view, view.pointer.position)},
             .pressures = view.pointer.pressure ? std::vector{*view.pointer.pressure} : std::vector<double>(),
-            .inPicture = view.picture.has_value(),
+            .inPicture = view.throughCamera,
             .color = ink.color,
             .width = ink.width,
             .span = ink.span};
@@ -203,9 +226,22 @@ bool typeNote(const ToolPress& press)
     if (erases(press) || press.pointer.pressure) {
         return false;
     }
+    const Drawings drawings = press.editor.clip().drawings;
+    for (const ShownStroke& shown : strokesAt(drawings, press.editor.frame())) {
+        if (!shown.stroke->text.isEmpty()
+            && pathOf(*shown.stroke, {press.camera, press.picture})
+                   .boundingRect()
+                   .contains(toPoint(press.pointer.position))) {
+            const QString text = askName(press.widget, "Note", shown.stroke->text, "Text");
+            text.isEmpty() ? void()
+                           : void(press.editor.perform(
+                                 "drawing.note", {{"frame", shown.frame}, {"stroke", shown.index}, {"text", text}}));
+            return true;
+        }
+    }
     Stroke note = beginStroke(press);
     const double frame = press.editor.frame();
-    note.text = askName(press.widget, "Note", {});
+    note.text = askName(press.widget, "Note", {}, "Text");
     note.text.isEmpty() ? void() : commitStroke(press.editor, note, frame);
     return true;
 }
@@ -286,7 +322,7 @@ constexpr ViewportTool drawOverTool{
     },
     .doubleClick = typeNote,
     .hint = [](const SceneEditor&) -> QString {
-        return "Drag: draw   ·   Ctrl+drag: erase   ·   Double-click: type a note";
+        return "Drag: draw   ·   Ctrl+drag: erase   ·   Double-click: type or edit a note";
     },
     .paintCursor =
         [](QPainter& painter, const ToolView& view, bool) {

@@ -7,6 +7,7 @@
 #include "widgets/viewport/review/DrawOver.h"
 
 #include <QPainter>
+#include <ranges>
 
 namespace keyarc {
 namespace {
@@ -24,27 +25,30 @@ struct UnseenView {
         return seen;
     }
 
-    [[nodiscard]] std::optional<Box2> filmed(const Pose& pose) const
+    [[nodiscard]] std::optional<Box2> stage(const Pose& pose, const Camera& seen) const
     {
-        return navigator.sceneCamera(pose) ? std::optional(Box2(Vec2::Zero(), size)) : std::nullopt;
+        return navigator.sceneCamera(pose) ? Box2(Vec2::Zero(), size) : stageSeenBy(pose, seen);
     }
 
-    void paintOver(QPainter& painter, const Pose& pose, const Camera& seen)
+    void paintOver(QPainter& painter, const Pose& pose, const Camera& seen, std::span<const Ghost> ghosts)
     {
         const NodePose* eye = navigator.sceneCamera(pose);
         painter.setRenderHint(QPainter::Antialiasing);
         if (options.markers) {
+            for (const Ghost& ghost : ghosts | std::views::reverse) {
+                overlays::paintGhostMarkers(painter, ghost, eye ? eye->node->id : noNode);
+            }
             overlays::paintMarkers(painter, pose, seen, {}, rightSide, eye);
         }
         if (options.trails) {
             editor.setFrame(pose.frame);
             overlays::paintTrails(painter, editor, seen, trails, {}, eye ? eye->node->id : noNode);
         }
-        if (const auto picture = filmed(pose)) {
+        if (const auto picture = stage(pose, seen)) {
             paintAspectMask(painter, pose.scene, *picture, 1);
         }
         if (options.drawings) {
-            paintDrawings(painter, {seen, filmed(pose)}, editor.clip().drawings, pose.frame);
+            paintDrawings(painter, {seen, stage(pose, seen)}, editor.clip().drawings, pose.frame);
         }
     }
 
@@ -73,16 +77,12 @@ ViewLook lookOfView(const SceneEditor& editor, const Navigator& navigator, const
     return {.lens = [view](const Pose& pose) { return view->camera(pose); },
             .throughCamera = navigator.sceneCamera(editor.pose()) != nullptr,
             .title = navigator.title(editor.pose()),
-            .picture =
-                [view](const Pose& pose, const Camera& seen) {
-                    return view->filmed(pose) ? view->filmed(pose) : stageSeenBy(pose, seen);
-                },
+            .picture = [view](const Pose& pose, const Camera& seen) { return view->stage(pose, seen); },
             .grid =
                 [view](const Pose& pose) {
                     return view->options.grid ? std::optional(view->navigator.grid(pose, view->extent)) : std::nullopt;
                 },
-            .paintOver = [view](QPainter& painter, const Pose& pose,
-                                const Camera& seen) { view->paintOver(painter, pose, seen); }};
+            .paintOver = std::bind_front(&UnseenView::paintOver, view)};
 }
 
 } // namespace keyarc

@@ -29,19 +29,19 @@ ReferencePicture ReferenceStore::pictureOf(const NodePose& reference, QSize room
 
 std::shared_ptr<const Footage> ReferenceStore::footageOf(const Node& reference)
 {
-    return m_reels.of(reference.footage).footage();
+    return m_reels.of(reference).footage();
 }
 
 QString ReferenceStore::failureOf(const Node& reference)
 {
-    return m_reels.of(reference.footage).failure();
+    return m_reels.of(reference).failure();
 }
 
 void ReferenceStore::refresh()
 {
-    m_reels.closeIf([this](const QString& link, const Reel& reel) {
+    m_reels.closeIf([this](const Reels::Key& key, const Reel& reel) {
         const bool outdated = reel.isOutdated();
-        outdated ? void(m_told.erase(link)) : void();
+        outdated ? void(m_told.erase(key)) : void();
         return outdated;
     });
     followClip();
@@ -49,21 +49,21 @@ void ReferenceStore::refresh()
 
 void ReferenceStore::followClip()
 {
-    m_links.clear();
+    m_open.clear();
     for (const NodeId id : referencesOf(m_editor.document(), m_editor.clip())) {
-        (void)m_reels.of(*m_links.insert(m_editor.document().node(id).footage).first);
+        (void)m_reels.of(*m_open.emplace(id, m_editor.document().node(id).footage).first);
     }
-    m_reels.closeIf([this](const QString& link, const Reel&) { return !m_links.contains(link); });
-    std::erase_if(m_told, [this](const QString& link) { return !m_links.contains(link); });
+    m_reels.closeIf([this](const Reels::Key& key, const Reel&) { return !m_open.contains(key); });
+    std::erase_if(m_told, [this](const Reels::Key& key) { return !m_open.contains(key); });
 }
 
 void ReferenceStore::takeNews()
 {
     m_newsWaiting = false;
-    for (const QString& link : std::set(m_links)) {
-        const auto footage = m_reels.of(link).footage();
-        const QString failure = m_reels.of(link).failure();
-        if ((!footage && failure.isEmpty()) || !m_told.insert(link).second) {
+    for (const Reels::Key& key : std::set(m_open)) {
+        const auto footage = m_reels.of(key).footage();
+        const QString failure = m_reels.of(key).failure();
+        if ((!footage && failure.isEmpty()) || !m_told.insert(key).second) {
             continue;
         }
         if (!failure.isEmpty()) {

@@ -32,8 +32,8 @@ private:
     void takeNews();
 
     SceneEditor& m_editor;
-    std::set<QString> m_links;
-    std::set<QString> m_told; ///< The links whose opening has been announced.
+    std::set<Reels::Key> m_open;
+    std::set<Reels::Key> m_told; ///< Those whose opening has been announced.
     std::atomic<bool> m_newsWaiting = false;
     Reels m_reels; ///< Last, so that its threads end first.
 };

@@ -14,8 +14,9 @@ struct ToolView {
     const ViewOptions& options;
     Camera camera;
     Pointer pointer;
-    std::optional<Box2> picture; ///< The pixels of the scene's camera's picture, if the view is through it.
-    Vec3 target;                 ///< What the view orbits round.
+    std::optional<Box2> picture; ///< The pixels of the scene's camera's picture, if the view shows it.
+    bool throughCamera;
+    Vec3 target; ///< What the view orbits round.
 };
 
 /// A press of the left button, with the view's own actions for the tool to fall back on.

@@ -53,7 +53,7 @@ void FormatFields::showRows()
 {
     m_form.setRowVisible(m_quality, m_movie != nullptr);
     m_form.setRowVisible(m_sheet, !m_movie);
-    m_form.setRowVisible(m_pivot, !m_movie && m_sheet->isChecked());
+    m_form.setRowVisible(m_pivot, isSheet());
     m_form.setRowVisible(m_sound, m_movie && !m_movie->soundOptions.isEmpty());
     m_transparent->setEnabled(!m_movie || m_movie->holdsAlpha);
     m_transparent->setChecked(m_transparent->isChecked() && (!m_movie || m_movie->holdsAlpha));
@@ -63,7 +63,7 @@ void FormatFields::fill(RenderSettings& settings) const
 {
     settings.step = static_cast<int>(m_step->value());
     settings.quality = static_cast<VideoQuality>(m_quality->currentIndex());
-    settings.sheet = !m_movie && m_sheet->isChecked();
+    settings.sheet = isSheet();
     settings.transparent = m_transparent->isChecked();
     settings.sound = m_sound->isChecked();
     settings.burnsIn = m_burnIn->isChecked();

@@ -18,6 +18,7 @@ public:
     void setExtension(const QString& extension);
     /// A sheet is also made transparent.
     void setSheet(bool on);
+    [[nodiscard]] bool isSheet() const { return !m_movie && m_sheet->isChecked(); }
     void fill(RenderSettings& settings) const;
 
     [[nodiscard]] QVariantMap state() const;

@@ -27,8 +27,8 @@ constexpr std::array playblastSwitches{
     PlayblastSwitch{"trails", &PlayblastOptions::trails, "Trails", "Of the selection, and those that always show"},
     PlayblastSwitch{"ghosts", &PlayblastOptions::ghosts, "Ghosts", "As the viewport’s menu sets them"},
     PlayblastSwitch{"markers", &PlayblastOptions::markers, "Bones and markers", "Bones, controls, cameras and lights"},
-    PlayblastSwitch{"references", &PlayblastOptions::references, "References",
-                    "Those that lie behind or over the view"},
+    PlayblastSwitch{"references", &PlayblastOptions::references, "All references",
+                    "All that lie behind or over the view, and not only those that render"},
     PlayblastSwitch{"opens", &PlayblastOptions::opens, "Open when done", "In the desktop’s video player"}};
 
 constexpr std::array playblastSides{360, 540, 720, 1080, 0};
@@ -87,6 +87,8 @@ bool editPlayblastOptions(QWidget& window)
     auto* times =
         new NumberField("Times", {.step = 0.05, .decimals = 0, .unit = " times", .minimum = 2, .maximum = mostRepeats});
     times->setValue(options.times);
+    times->setFixedWidth(90);
+    repeat->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     form->addRow("Repeat", rowOf({repeat, times}));
 
     const auto textField = [](const QString& name, const QString& text, const QString& help) {
@@ -99,7 +101,7 @@ bool editPlayblastOptions(QWidget& window)
     };
     QLineEdit* note = textField("Playblast note", options.note, "Burnt in at the top, such as your name");
     form->addRow("Note", note);
-    QLineEdit* folder = textField("Playblast folder", options.folder, "“playblasts”, beside the scene");
+    QLineEdit* folder = textField("Playblast folder", options.folder, "Beside a saved scene, or in your videos");
     auto* browse = new QPushButton("Browse…");
     browse->setAutoDefault(false);
     browse->setToolTip("Choose the folder");

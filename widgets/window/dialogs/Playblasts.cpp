@@ -87,6 +87,7 @@ bool runWithProgress(QWidget& window, RenderJob& job)
                 dialog.accept();
                 return;
             }
+            dialog.setLabelText(QString("Frame %1 of %2").arg(job.framesDone()).arg(job.frameCount()));
             dialog.setValue(static_cast<int>(1000 * job.progress()));
             steps.start();
         } catch (const std::exception&) {

@@ -213,10 +213,9 @@ void RenderDialog::run(Aim aim)
     const Clip& clip = m_editor.clip();
     const FrameRange range =
         oneFrame ? FrameRange{m_editor.frame(), m_editor.frame()} : renderedRange(clip, clip.playedRange());
-    m_output->setExtension(aim != Aim::Animation                    ? "png"
-                               : m_output->field().text().isEmpty() ? "mp4"
-                                                                    : m_output->extension());
-    aim == Aim::Animation ? void() : m_format->setSheet(aim == Aim::Sheet);
+    const bool fresh = m_output->field().text().isEmpty() || (m_format->isSheet() && aim == Aim::Animation);
+    m_format->setSheet(aim == Aim::Sheet);
+    m_output->setExtension(aim != Aim::Animation ? "png" : fresh ? "mp4" : m_output->extension());
     offer(m_range, {range.start, range.end}, m_offeredRange);
     offer(m_size, pictureSize(m_editor.pose().scene), m_offeredSize);
     QStringList cameras;

@@ -53,6 +53,13 @@ void bindReferences(Commands& commands, SceneEditor& editor, SceneFiles& files, 
     commands.command("add.reference").run = [&files, add] { add(askForFootage(files, "Add Reference")); };
     commands.command("add.storyboard").run = [=] { add(askForFolder("Add a Folder as a Storyboard")); };
     commands.command("reference.relink").run = [&, askForFolder] {
+        // Unless a reference is selected, it is for the one that cannot be shown.
+        for (const NodeId id : referencesOf(editor.document(), editor.clip())) {
+            if (!editor.selection().contains(currentReference(editor.pose(), editor.selection().nodes)->node->id)
+                && !views.references().failureOf(editor.document().node(id)).isEmpty()) {
+                editor.select({&id, 1});
+            }
+        }
         const QFileInfo old(currentReference(editor.pose(), editor.selection().nodes)->node->footage);
         const bool folder =
             !(videoExtensions() + imageExtensions()).contains(old.suffix(), Qt::CaseInsensitive) && !old.isFile();
