@@ -89,10 +89,11 @@ void keySwitch(Document& document, const EditContext& context, const Address& ad
     setKey(document, base, address, scalarValue(value));
     // Both keys become stepped, even if they were keys of a spline.
     const Clip& clip = *document.clips[context.clip];
-    const Curve played = playedCurve(clip, {address});
+    const ChannelId keyed = channelFor(clip, baseLayer, address);
+    const Curve played = playedCurve(clip, keyed);
     std::array frames{keyedFrame(clip, played, context.frame - 1), keyedFrame(clip, played, context.frame)};
     std::ranges::sort(frames);
-    KeySelection keys = existing(clip, {{{address}, {frames[0], frames[1]}}});
+    KeySelection keys = existing(clip, {{keyed, {frames[0], frames[1]}}});
     setInterpolation(document, context.clip, keys, Interpolation::Step);
 }
 

@@ -179,7 +179,9 @@ bool areOneSkeleton(const Document& a, const Humanoid& first, const Document& b,
         const Rigid above = rigidOf(rest.hierarchyWorld(rest.of(id)));
         return Vec3(above.inverse() * rest.of(id).origin() * rest.document->unit());
     };
-    const double leg = boneOf(rests[0], first.leg(leftSide)[1]).norm() * 2;
+    // A map that was edited by hand may lack a knee.
+    const NodeId knee = first.leg(leftSide)[1] != noNode ? first.leg(leftSide)[1] : first.leg(rightSide)[1];
+    const double leg = knee == noNode ? 1 : boneOf(rests[0], knee).norm() * 2;
     return std::ranges::all_of(first.mapped(), [&](NodeId id) {
         const HumanBone bone = first.boneOf(id);
         const NodeId other = second[bone];

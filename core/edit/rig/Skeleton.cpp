@@ -143,6 +143,8 @@ std::vector<NodeId> mirrorBranches(Document& document, int clip, std::span<const
         copy.materials = source.materials;
         copy.image = source.image;
         copy.lattices = source.lattices;
+        copy.custom = source.custom;
+        copy.footage = source.footage;
         copy.values = source.values;
         for (const PropertyInfo& info : properties()) {
             if (info.type == ValueType::Node) {

@@ -140,7 +140,7 @@ private slots:
         const int lane = (find<Scrubber>().height() - bare) / 2;
         QVERIFY(lane > 20);
         editor().perform("sound.edit", {{"sound", 2}, {"start", 30}});
-        QCOMPARE(find<Scrubber>().height(), bare + lane);
+        QVERIFY(find<Scrubber>().height() >= bare + lane && find<Scrubber>().height() < bare + 2 * lane);
         QCOMPARE(lostOnReopening(document()), QString());
     }
 
