@@ -1,6 +1,7 @@
 #include "core/edit/rig/Skeleton.h"
 
 #include "core/edit/keys/Setting.h"
+#include "core/edit/motion/Retargeting.h"
 #include "core/edit/nodes/Transforming.h"
 #include "core/edit/rig/Bending.h"
 #include "core/edit/rig/Binding.h"
@@ -187,6 +188,32 @@ private slots:
         setVector(document, {}, idOf(document, "Joint 3 R"), Property::Rotation, {20, 0, -90});
         COMPARE_NEAR(worldOf(document, "Joint 4 R").translation(),
                      worldOf(document, "Joint 4 L").translation().cwiseProduct(Vec3(-1, 1, 1)), 1e-12);
+    }
+
+    void aMirroredBranchKeepsItsCustomPropertiesAndFootage()
+    {
+        Document document =
+            sceneOf(R"("nodes": [{"id": "arm", "type": "joint", "position": [1, 0, 0], "custom": [{"name": "grip"}],
+            "customValues": [3]}, {"id": "take", "type": "reference", "parent": "arm", "link": "/a.mp4"}])");
+        mirrorBranches(document, 0, std::array{1}, 0);
+        QVERIFY(document.node(3).custom == document.node(1).custom && document.node(4).footage == "/a.mp4");
+    }
+
+    void aSkeletonWithoutAKneeIsStillCompared()
+    {
+        const Document document = sceneOf(biped({}, "{}"));
+        Humanoid map = humanoidsOf(document).at(0);
+        map[HumanBone::LowerLeg] = noNode;
+        QVERIFY(areOneSkeleton(document, map, document, map));
+    }
+
+    void aSwitchThatStripsPlayIsKeyedOnTheLayer()
+    {
+        Document document =
+            sceneOf(R"("nodes": [{"id": "a"}], "clips": [{"name": "A", "channels": [)" + steady("a", "position.x", 1)
+                    + R"(]}, {"layers": [{"name": "L"}], "tracks": [{"strips": [{"clip": "A", "start": 1}]}]}])");
+        keySwitch(document, {.clip = 1, .frame = 5}, {1, Property::Position}, 9);
+        COMPARE_NEAR(Evaluator(document, 1).evaluate(5).nodes[0].origin().x(), 9, 1e-9);
     }
 
     void automaticWeightsAreSmoothAndFollowTheNearestBone_data()
