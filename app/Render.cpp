@@ -136,6 +136,7 @@ int runRender(const ProgramArguments& arguments)
          {"burn-in", "Write the scene, clip, camera and frame on the picture."},
          {"note", "Burn this in too.", "TEXT"},
          {"playblast", "Draw as the viewport does, with its grid, drawings and a burn-in."},
+         {"references", "In a playblast, also show references that do not render."},
          {"ghosts", "Draw ghosts, as the scene sets them."},
          {"ghosts-of", "Only those of this node's branch. May be repeated.", "NAME"}});
     addClipOption(parser);
@@ -177,7 +178,7 @@ int runRender(const ProgramArguments& arguments)
     int programOnly = 1;
     const QGuiApplication application(programOnly, arguments.words);
     if (parser.isSet("playblast")) {
-        settings.view = firstViewOf(document, clipIndex, settings.size);
+        settings.view.emplace(firstViewOf(document, clipIndex, settings.size)).references = parser.isSet("references");
     }
     Renderer renderer;
     for (RenderJob job(renderer, document, clipIndex, std::move(settings)); job.step();) {}

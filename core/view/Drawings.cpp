@@ -6,7 +6,7 @@ namespace keyarc {
 
 std::vector<ShownStroke> strokesAt(const Drawings& drawings, double frame, int skins)
 {
-    const double now = frame + frameTolerance;
+    const double now = frame + 0.5 - frameTolerance; // A drawing between two frames shows on the nearer.
     std::optional<double> held;
     for (const auto& [start, drawing] : std::ranges::subrange(drawings.begin(), drawings.upper_bound(now))) {
         held = std::ranges::count(*drawing, StrokeSpan::Held, &Stroke::span) > 0 ? start : held;

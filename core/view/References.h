@@ -9,6 +9,7 @@ struct FootageTimes {
     std::vector<double> starts; ///< Ascending from 0, and never empty.
     bool inSeconds = false;     ///< As a video's are. Pictures count in the scene's frames.
     double step = 1;            ///< How long a frame usually lasts.
+    QString damage;             ///< What is wrong with a video of which only a part can be shown.
 
     [[nodiscard]] int count() const { return static_cast<int>(starts.size()); }
     /// From the start of the first frame to that of the last, in the scene's frames at a speed of 1.

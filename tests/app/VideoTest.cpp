@@ -1,4 +1,5 @@
 #include "tests/app/Running.h"
+#include "tests/support/NumberedVideo.h"
 #include "tests/support/WindowDriver.h"
 
 #include <QDir>
@@ -107,6 +108,24 @@ private slots:
             QCOMPARE(frames[index][u"duration"].toInt(), (std::array{83, 84, 41}[index]));
             QCOMPARE(frames[index][u"spriteSourceSize"][u"x"].toInt(), 45 + 20 * index);
             COMPARE_NEAR(frames[index][u"pivot"][u"x"].toDouble(), 0.5 + 0.2 * index, 1e-9);
+        }
+    }
+
+    void aPlayblastHasWhatARenderLeavesOut()
+    {
+        QVERIFY(numberedPicture(5).save(folder.filePath("board.png")));
+        writeBytes(
+            folder.filePath("noted.keyarc"),
+            R"({"nodes": [{"id": "c", "type": "camera", "position": [0, 90, 0]}, {"id": "r", "type": "reference", "link": "board.png",
+            "reference": {"place": "behind"}}], "clips": [{"strokes": [{"frame": 1, "points": [0.5, -0.25, 0], "inPicture": true, "width": 40}]}]})");
+        for (const bool playblast : {false, true}) {
+            QCOMPARE(keyarcWith(QStringList{"render", "noted.keyarc", "noted.png", "--size=320x180", "--frames=1"}
+                                + (playblast ? QStringList{"--playblast", "--references"} : QStringList()))
+                         .status,
+                     0);
+            const QImage picture(folder.filePath("noted.png"));
+            QCOMPARE(numberIn(picture), playblast ? 5 : 0);
+            QCOMPARE(picture.pixelColor(250, 135) == QColor(255, 64, 64), playblast);
         }
     }
 

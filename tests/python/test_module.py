@@ -1,4 +1,5 @@
 """The Python module, as a script uses it."""
+import json
 from pathlib import Path
 
 import numpy as np
@@ -109,6 +110,12 @@ def test_a_mistake_is_named_and_changes_nothing(scene, call, cause):
     with pytest.raises(keyarc.Error, match=cause):
         exec(call)
     assert scene.undo() and not scene.undo()
+
+
+def test_a_sheet_is_rendered_from_a_script(scene, tmp_path):
+    scene.render(tmp_path / "box.png", frames=[1, 2, 3], size=(32, 32), sheet=True, step=2, pivot=(0.5, 1))
+    frames = json.loads((tmp_path / "box.json").read_text())["frames"]
+    assert [(frame["filename"], frame["pivot"]["y"]) for frame in frames] == [("box_0001", 1), ("box_0003", 1)]
 
 
 def test_the_help_lists_every_operation():

@@ -114,7 +114,7 @@ Footage probeVideo(const QString& path, Progress& progress)
     footage.times.step = gaps.empty() ? 1 : gaps[gaps.size() / 2];
     // ffprobe also remarks on files that are whole.
     if (const int declared = stream["nb_frames"].toInt(); !remark.isEmpty() && (declared == 0 || declared > packets)) {
-        footage.damage =
+        footage.times.damage =
             QString("%1: it is damaged, and only %2 could be found").arg(path, counted(footage.stamps.size(), "frame"));
     }
     return footage;

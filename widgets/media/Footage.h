@@ -13,7 +13,6 @@ struct Footage {
     QString link;
     FootageTimes times;
     std::vector<FootagePicture> pictures; ///< Empty for a video.
-    QString damage;                       ///< What is wrong with a video of which a part can be shown.
 
     // Of a video:
     std::vector<qint64> stamps; ///< Each frame's time as the file has it, in ticks.

@@ -35,6 +35,17 @@ QString Reel::failure() const
     return m_failure;
 }
 
+bool Reel::isCatchingUp() const
+{
+    constexpr int soon = 300; // As long as a run can be.
+    const std::scoped_lock lock(m_mutex);
+    if (!m_footage || m_wanted < 0 || !m_failure.isEmpty()) {
+        return false;
+    }
+    const int coming = m_wanted + heading() * std::min(soon, m_reach / 2);
+    return !m_frames.contains(m_wanted) || !m_frames.contains(std::clamp(coming, 0, m_footage->times.count() - 1));
+}
+
 qint64 Reel::bytes() const
 {
     const std::scoped_lock lock(m_mutex);
@@ -101,16 +112,14 @@ std::optional<std::pair<int, int>> Reel::nextRun() const
     const int lowest = std::max(m_wanted - m_reach, 0);
     const int highest = std::min(m_wanted + m_reach, m_footage->times.count() - 1);
     const auto isOpen = [&](int index) { return index >= lowest && index <= highest && !m_frames.contains(index); };
-    const bool stepsBack = m_stride < 0 && m_stride > -5;
-    const int heading = stepsBack ? -1 : 1;
 
     // The nearest gap, where one in the direction of travel counts as four times as near. Gaps in the outer half of
     // the reach wait, so that each run is a long one.
     for (int distance = 0; distance <= m_reach * 2; ++distance) {
-        for (const int side : {heading, -heading}) {
-            const int away = side == heading ? distance : distance / 4;
+        for (const int side : {heading(), -heading()}) {
+            const int away = side == heading() ? distance : distance / 4;
             const int gap = m_wanted + side * away;
-            if (away > m_reach / 2 || !isOpen(gap) || (side != heading && away == 0)) {
+            if (away > m_reach / 2 || !isOpen(gap) || (side != heading() && away == 0)) {
                 continue;
             }
             // Each run of a video starts at a key frame, so long runs cost less, and short ones answer sooner.
@@ -129,7 +138,7 @@ std::optional<std::pair<int, int>> Reel::nextRun() const
     return {};
 }
 
-void Reel::decodeRun(int first, int last)
+void Reel::decodeRun(int first, int last, int wantedBefore)
 {
     int next = first;
     const auto take = [&](int index, PackedFrame frame) {
@@ -142,13 +151,13 @@ void Reel::decodeRun(int first, int last)
         lock.unlock();
         awaited ? m_changed() : void();
     };
-    // A run gives way to a frame that is awaited, unless it will soon come to that.
+    // A run gives way to a frame that is awaited, unless it will soon come to that, or was meant to.
     const auto wantsMore = [&, patience = QDeadlineTimer(100)] {
         constexpr int soon = 90;
         const std::scoped_lock lock(m_mutex);
         return !m_stopping
             && (m_frames.contains(m_wanted) || !patience.hasExpired()
-                || (m_wanted >= next && m_wanted <= std::min(last, next + soon)));
+                || (m_wanted >= next && m_wanted <= std::min(last, std::max(next + soon, wantedBefore))));
     };
     decodeFrames(*m_footage, first, last, {take, wantsMore});
 }
@@ -166,8 +175,9 @@ try {
     m_changed();
     for (lock.lock(); !m_stopping;) {
         if (const auto run = nextRun()) {
+            const int wanted = m_wanted;
             lock.unlock();
-            decodeRun(run->first, run->second);
+            decodeRun(run->first, run->second, wanted);
             lock.lock();
         } else {
             m_asked.wait(lock);

@@ -28,6 +28,8 @@ public:
     /// footage() must not be null. `size` is the most pixels that it will be shown in.
     [[nodiscard]] Frame frame(int index, QSize size);
 
+    /// Whether frames that the playhead will soon come to are still to be decoded.
+    [[nodiscard]] bool isCatchingUp() const;
     /// Of the packed frames.
     [[nodiscard]] qint64 bytes() const;
     void setBudget(qint64 bytes);
@@ -39,10 +41,13 @@ private:
     static constexpr int farthest = 900;
 
     void work();
+    /// The direction in which frames are being asked for. A jump counts as forward.
+    [[nodiscard]] int heading() const { return m_stride < 0 && m_stride > -5 ? -1 : 1; }
     /// The first and last frames to decode next. This and trim() need the lock held.
     [[nodiscard]] std::optional<std::pair<int, int>> nextRun() const;
     void trim();
-    void decodeRun(int first, int last);
+    /// `wantedBefore` is the frame for whose sake the run was chosen.
+    void decodeRun(int first, int last, int wantedBefore);
 
     const QString m_link;
     const std::function<void()> m_changed;

@@ -19,6 +19,11 @@ bool Reels::closeIf(const std::function<bool(const Key&, const Reel&)>& goes)
     return any;
 }
 
+bool Reels::isCatchingUp() const
+{
+    return std::ranges::any_of(m_reels | std::views::values, &Reel::isCatchingUp);
+}
+
 void Reels::shareBudget()
 {
     for (Reel& reel : m_reels | std::views::values) {

@@ -33,6 +33,8 @@ public:
     [[nodiscard]] Reel& of(const Node& reference) { return of(Key{reference.id, reference.footage}); }
     /// `room` is the most pixels that it will be shown in.
     [[nodiscard]] ReferencePicture pictureOf(const Pose& pose, const NodePose& reference, const Clip& clip, QSize room);
+    /// See Reel::isCatchingUp().
+    [[nodiscard]] bool isCatchingUp() const;
     /// Closes those that `goes`. Returns whether there were any.
     bool closeIf(const std::function<bool(const Key& key, const Reel& reel)>& goes);
 

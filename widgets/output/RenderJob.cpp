@@ -203,7 +203,10 @@ void RenderJob::write(const Take& take)
 bool RenderJob::step()
 {
     if (m_done == frameCount()) {
-        m_sheet ? std::exchange(m_sheet, {})->save() : void();
+        if (m_sheet) {
+            m_sheet->save();
+            m_sheet.reset();
+        }
         return m_movie && !m_movie->finish();
     }
     if (movieFormatOf(m_settings.path) && !(m_movie ? m_movie->catchUp() : openMovie())) {

@@ -76,6 +76,9 @@ double Screen::budget(bool blurred, bool dragged) const
     if (blurred) {
         return 65;
     }
+    if (m_references.isCatchingUp()) {
+        return 10; // The decoder needs the cores more.
+    }
     if (m_editor.isPlaying()) {
         return 750 / std::clamp(m_editor.document().fps, 12.0, 30.0);
     }

@@ -73,6 +73,10 @@ void addReference(Call& call, bool storyboard)
     call.report =
         QString("Linked “%1”, of %2. ").arg(node.name, counted(times.count(), times.inSeconds ? "frame" : "picture"))
         + (storyboard ? "Move its keys to time the boards" : "Drag its bar in the timeline to move it");
+    if (!times.damage.isEmpty()) {
+        call.report = times.damage;
+        call.outcome.warns = true;
+    }
 }
 
 /// Also mends the other missing references that have moved along with it.
@@ -143,6 +147,7 @@ void switchRetime(Call& call)
         call.selection = {{reference.node->id}};
         call.report = "The Retime curve gives the frame that shows. Shape it in the curve editor, or set frames in the "
                       "Reference panel";
+        call.report += call.currentClip().sounds.empty() ? "" : ". Sounds do not follow it";
     } else {
         if (const Channel* curve = call.currentClip().channel(retime)) {
             call.report = QString("Removed the retime curve, and its %1. Undo brings them back")
@@ -198,6 +203,10 @@ void addSoundOfReference(Call& call)
     call.editClip().sounds.push_back(
         {std::make_shared<Sound>(pictureCodec().soundOf(reference.node->footage, call.progress)),
          reference.values.number(Property::ReferenceStart)});
+    if (isRetimedReference(reference, call.currentClip()) || reference.values.number(Property::ReferenceSpeed) != 1) {
+        call.report = "The sound plays at its own pace, and does not follow the reference’s speed or curve";
+        call.outcome.warns = true;
+    }
 }
 
 } // namespace

@@ -209,9 +209,9 @@ private slots:
 
     void aSwitchThatStripsPlayIsKeyedOnTheLayer()
     {
-        Document document =
-            sceneOf(R"("nodes": [{"id": "a"}], "clips": [{"name": "A", "channels": [)" + steady("a", "position.x", 1)
-                    + R"(]}, {"layers": [{"name": "L"}], "tracks": [{"strips": [{"clip": "A", "start": 1}]}]}])");
+        Document document = sceneOf(
+            R"("nodes": [{"id": "a"}], "clips": [{"name": "A", "channels": [)" + steady("a", "position.x", 1)
+            + R"(]}, {"layers": [{"name": "L"}], "tracks": [{"strips": [{"clip": "A", "start": 1, "from": 1, "to": 20}]}]}])");
         keySwitch(document, {.clip = 1, .frame = 5}, {1, Property::Position}, 9);
         COMPARE_NEAR(Evaluator(document, 1).evaluate(5).nodes[0].origin().x(), 9, 1e-9);
     }

@@ -29,7 +29,7 @@ private slots:
         QTest::addColumn<int>("skins");
         QTest::addColumn<QString>("expected");
         QTest::newRow("before any") << 0.0 << 0 << "arc";
-        QTest::newRow("a note ends no hold") << 5.5 << 0 << "arc a note";
+        QTest::newRow("a note ends no hold") << 4.75 << 0 << "arc a note";
         QTest::newRow("after the note") << 6.0 << 0 << "arc a";
         QTest::newRow("the next hold") << 30.0 << 0 << "arc b";
         QTest::newRow("a skin each side") << 6.0 << 1 << "note-1 b1 arc a";

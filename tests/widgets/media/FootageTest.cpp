@@ -4,6 +4,8 @@
 #include "tests/support/Samples.h"
 #include "widgets/media/Reels.h"
 
+#include <QScopeGuard>
+#include <QStandardPaths>
 #include <QTemporaryDir>
 
 using namespace keyarc;
@@ -26,7 +28,7 @@ class FootageTest : public QObject {
     static QString refusalOf(const QString& link)
     try {
         Progress progress;
-        return openFootage(link, progress)->damage;
+        return openFootage(link, progress)->times.damage;
     } catch (const Error& error) {
         return error.message();
     }
@@ -64,7 +66,7 @@ private slots:
         Progress progress;
         const auto footage = openFootage(m_folder.filePath(name), progress);
         QCOMPARE(footage->times.count(), 130);
-        QCOMPARE(footage->damage, QString());
+        QCOMPARE(footage->times.damage, QString());
         for (const auto& [first, last] : {std::pair(0, 129), {39, 42}, {78, 78}, {100, 101}, {129, 129}}) {
             QList<int> seen;
             const auto take = [&](int index, const PackedFrame& frame) {
@@ -129,6 +131,23 @@ private slots:
             QCOMPARE(numberIn(awaited(reel, index).image), index);
             QVERIFY(reel.bytes() > 0 && reel.bytes() <= budget);
         }
+    }
+
+    void aStepBackFarFromAKeyFrameComesOnASlowMachine()
+    {
+        writeNumberedVideo(m_folder.filePath("group.mp4"), 200, "30", "-pix_fmt yuv420p -g 250 -sc_threshold 0");
+        QVERIFY(QDir(m_folder.path()).mkpath("slow"));
+        const QString wrapper = m_folder.filePath("slow/ffmpeg");
+        writeBytes(wrapper,
+                   "#!/bin/sh\nsleep 0.3\nexec " + QStandardPaths::findExecutable("ffmpeg").toUtf8() + " \"$@\"\n");
+        QVERIFY(QFile::setPermissions(wrapper, QFile::ReadOwner | QFile::ExeOwner));
+        const auto putBack = qScopeGuard([before = qgetenv("PATH")] { qputenv("PATH", before); });
+        qputenv("PATH", m_folder.filePath("slow:").toUtf8() + qgetenv("PATH"));
+
+        Reel reel(m_folder.filePath("group.mp4"), referenceBudget, [] {});
+        QTRY_VERIFY_WITH_TIMEOUT(reel.footage(), 60'000);
+        (void)reel.frame(151, numberedSize);
+        QCOMPARE(numberIn(awaited(reel, 150).image), 150);
     }
 
     void whatCannotBeShownIsNamedWithItsCause()

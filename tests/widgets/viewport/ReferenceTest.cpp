@@ -7,6 +7,8 @@
 #include "widgets/panels/ReferenceView.h"
 #include "widgets/timeline/Scrubber.h"
 
+#include <QMessageBox>
+
 using namespace keyarc;
 using namespace keyarc::test;
 

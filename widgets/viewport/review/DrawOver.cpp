@@ -44,7 +44,8 @@ QPainterPath lettersOf(const Stroke& note, const DrawingView& view, const Vec2& 
     letters.addText(0, down, font, line);
 
     const Box2 room = view.picture.value_or(Box2(Vec2::Zero(), view.camera.size));
-    const QRectF bounds = letters.boundingRect().marginsAdded(QMarginsF() + font.pixelSize() / 2.0);
+    // The margin clears a playblast's burn-in.
+    const QRectF bounds = letters.boundingRect().marginsAdded(QMarginsF() + 0.06 * room.sizes().minCoeff());
     const Vec2 kept =
         pixel.cwiseMin(room.max() - toVec(bounds.bottomRight())).cwiseMax(room.min() - toVec(bounds.topLeft()));
     return letters.translated(toPoint(room.contains(pixel) ? kept : pixel));

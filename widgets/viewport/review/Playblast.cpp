@@ -66,7 +66,7 @@ struct UnseenView {
 ViewLook lookOfView(const SceneEditor& editor, const Navigator& navigator, const Vec2& extent,
                     const ViewOptions& options, const Vec2& size)
 {
-    const std::shared_ptr<UnseenView> view(new UnseenView{navigator, extent, size, options});
+    const auto view = std::make_shared<UnseenView>(navigator, extent, size, options);
     view->editor.copyFrom(editor);
     view->editor.setResting(false);
     view->editor.selectKeys({});

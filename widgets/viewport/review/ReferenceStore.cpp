@@ -69,8 +69,8 @@ void ReferenceStore::takeNews()
         if (!failure.isEmpty()) {
             emit m_editor.warned("A reference cannot be shown. " + failure
                                  + ". Choose View ▸ Reference ▸ Find Footage");
-        } else if (!footage->damage.isEmpty()) {
-            emit m_editor.warned(footage->damage);
+        } else if (!footage->times.damage.isEmpty()) {
+            emit m_editor.warned(footage->times.damage);
         }
         emit opened();
     }

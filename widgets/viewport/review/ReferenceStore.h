@@ -18,6 +18,7 @@ public:
     /// Null until it is open.
     [[nodiscard]] std::shared_ptr<const Footage> footageOf(const Node& reference);
     [[nodiscard]] QString failureOf(const Node& reference);
+    [[nodiscard]] bool isCatchingUp() const { return m_reels.isCatchingUp(); }
     /// Opens again whatever has changed on the disk.
     void refresh();
 

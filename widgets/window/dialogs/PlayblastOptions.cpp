@@ -125,10 +125,10 @@ bool editPlayblastOptions(QWidget& window)
     start->setObjectName("Start playblast");
     start->setToolTip("Keep these settings, and make one now");
     start->setDefault(true);
-    start->setFocus();
     QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
     QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
     form->addRow(buttons);
+    start->setFocus();
 
     const bool asked = dialog.exec() == QDialog::Accepted;
     options.side = playblastSides.at(size->currentIndex());
