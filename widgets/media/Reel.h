@@ -3,6 +3,8 @@
 #include "widgets/media/FootageFrames.h"
 
 #include <condition_variable>
+#include <map>
+#include <mutex>
 #include <thread>
 
 namespace keyarc {
