@@ -1,6 +1,7 @@
 #include "widgets/console/CodeField.h"
 
 #include <QKeyEvent>
+#include <QMimeData>
 #include <QRegularExpression>
 #include <QTextBlock>
 
@@ -26,6 +27,14 @@ void CodeField::fitHeight()
     constexpr int mostLines = 8;
     setVerticalScrollBarPolicy(blockCount() > mostLines ? Qt::ScrollBarAsNeeded : Qt::ScrollBarAlwaysOff);
     setFixedHeight(std::min(blockCount(), mostLines) * fontMetrics().lineSpacing() + 14);
+}
+
+void CodeField::insertFromMimeData(const QMimeData* source)
+{
+    // Qt 6.4 crashes on a clipboard or a selection that offers no format.
+    if (source && source->hasText()) {
+        QPlainTextEdit::insertFromMimeData(source);
+    }
 }
 
 void CodeField::keyPressEvent(QKeyEvent* event)

@@ -16,6 +16,7 @@ signals:
     void submitted(const QString& source);
 
 protected:
+    void insertFromMimeData(const QMimeData* source) override;
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
