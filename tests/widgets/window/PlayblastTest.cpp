@@ -3,6 +3,10 @@
 #include "widgets/output/BurnIn.h"
 #include "widgets/window/dialogs/PlayblastOptions.h"
 
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFileInfo>
+
 using namespace keyarc;
 using namespace keyarc::test;
 
@@ -147,6 +151,27 @@ private slots:
                 && pixelsThat(plain, isOrange) == 0);
         PlayblastOptions{.side = 360, .ghosts = true}.keep();
         QVERIFY(pixelsThat(blast().at(0), isOrange) > 50);
+    }
+
+    void theRenderDialogWritesASheetAndAVideoWithSound()
+    {
+        openShot();
+        QProcess::execute("ffmpeg", {"-v", "error", "-y", "-f", "lavfi", "-i", "sine=d=1", pathOf("tone.wav")});
+        editor().perform("sound.add", {{"file", pathOf("tone.wav")}});
+        const auto bytesAt = [&](const QString& name, int quality) {
+            const QString said = renderTo(pathOf(name), {{"Render width", "160"}}, [&] {
+                find<QComboBox>("Quality").setCurrentIndex(quality);
+                find<QCheckBox>("Burn-in").setChecked(true);
+            });
+            return said.endsWith("with sound") ? QFileInfo(pathOf(name)).size() : -1;
+        };
+        const qint64 low = bytesAt("low.mov", 0);
+        QVERIFY(low > 0 && bytesAt("best.mov", 3) > low);
+
+        const QString said =
+            renderTo(pathOf("sheet.png"), {{"Frame step", "2"}}, [&] { click(find("Sprite sheet"), {8, 8}); });
+        VERIFY_CONTAINS(said, "sheet.json");
+        QCOMPARE(readBytes(pathOf("sheet.json")).count("duration"), 2);
     }
 
     void burntInTextStaysText_data()
