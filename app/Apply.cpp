@@ -1,7 +1,6 @@
 #include "app/CommandLine.h"
 #include "core/ops/Descriptions.h"
 #include "core/ops/Operation.h"
-#include "widgets/media/Codecs.h"
 
 #include <QJsonDocument>
 #include <iostream>
@@ -75,7 +74,6 @@ int runApply(const ProgramArguments& arguments)
         editor.select({&namedNode(loaded.document, name, input).id, 1}, SelectMode::Add);
     }
 
-    lendPictureCodec();
     Progress unwatched;
     const QString report = editor.apply(operation.id, values, unwatched);
     std::cout << (report.isEmpty() ? operation.stepName() : report).toStdString() << '\n';

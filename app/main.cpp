@@ -1,6 +1,7 @@
 #include "app/CommandLine.h"
 #include "core/base/Memory.h"
 #include "core/ops/Parameter.h"
+#include "widgets/media/Codecs.h"
 
 #include <iostream>
 
@@ -10,7 +11,7 @@ constexpr auto usage = R"(Usage:
   keyarc [FILE]                     Open the editor
   keyarc sample FILE --frames LIST  Print poses as JSON
   keyarc info FILE                  Summarise a file
-  keyarc convert IN OUT             Save as .keyarc, or export .glb, .gltf, .fbx, .vrm, .bvh or .obj
+  keyarc convert IN OUT             Save as .keyarc, or export .glb, .gltf, .fbx, .vrm, .bvh, .obj or Lottie .json
   keyarc ops [ID…]                  List the operations
   keyarc apply IN OUT ID [NAME=VALUE…]
                                     Run one of them
@@ -44,6 +45,7 @@ int run(const keyarc::ProgramArguments& arguments)
 int main(int argc, char** argv)
 {
     keyarc::keepFreedMemory();
+    keyarc::lendPictureCodec();
     try {
         return run({argc, argv});
     } catch (const keyarc::UsageError& error) {

@@ -6,6 +6,8 @@ find_package(meshoptimizer REQUIRED)
 find_library(DRACO_LIBRARY draco REQUIRED)
 find_library(STB_LIBRARY stb REQUIRED)
 find_package(TBB REQUIRED)
+find_library(CLIPPER_LIBRARY polyclipping REQUIRED)
+find_library(ZIP_LIBRARY zip REQUIRED)
 find_library(BASE64_LIBRARY modpbase64 REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -17,7 +19,8 @@ target_include_directories(keyarc_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(keyarc_core
     PUBLIC Qt6::Core Eigen3::Eigen
     PRIVATE nlohmann_json::nlohmann_json simdjson::simdjson ZLIB::ZLIB tinyobjloader::tinyobjloader TBB::tbb
-        meshoptimizer::meshoptimizer ${DRACO_LIBRARY} ${BASE64_LIBRARY} ${STB_LIBRARY})
+        meshoptimizer::meshoptimizer ${DRACO_LIBRARY} ${BASE64_LIBRARY} ${STB_LIBRARY}
+        ${CLIPPER_LIBRARY} ${ZIP_LIBRARY})
 target_precompile_headers(keyarc_core PRIVATE
     <Eigen/Geometry> <QHash> <QMap> <QSet> <QStringList> <algorithm> <functional> <map> <memory> <optional> <ranges> <span>)
 # The hot loops' vectors never cross a call, so how they would be passed without AVX does not matter.

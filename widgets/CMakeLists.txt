@@ -1,6 +1,6 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Gui Widgets Svg Multimedia 3DCore 3DRender)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(Rsvg REQUIRED IMPORTED_TARGET librsvg-2.0>=2.52)
+pkg_check_modules(Vectors REQUIRED IMPORTED_TARGET librsvg-2.0>=2.52 cairo pangocairo>=1.46)
 set(CMAKE_AUTOMOC ON)
 
 # Qt3D is private to this target, so nothing else can name its types.
@@ -9,9 +9,9 @@ file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/shaders/*)
 add_library(keyarc_render STATIC ${render_sources})
 compile_in_batches(keyarc_render)
 set_target_properties(keyarc_render PROPERTIES AUTOMOC OFF)
-target_link_libraries(keyarc_render PUBLIC keyarc_core Qt6::Gui PRIVATE Qt6::3DCore Qt6::3DRender PkgConfig::Rsvg)
+target_link_libraries(keyarc_render PUBLIC keyarc_core Qt6::Gui PRIVATE Qt6::3DCore Qt6::3DRender PkgConfig::Vectors)
 # GLib's headers must come before Qt's.
-set_source_files_properties(render/SvgPicture.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(render/SvgPicture.cpp render/flat/Fonts.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 qt_add_resources(keyarc_render shaders PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${shaders})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)

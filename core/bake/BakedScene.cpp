@@ -192,7 +192,7 @@ private:
         const Node& source = *m_source.nodes[index];
         const NodeId holder = addHelper(source.name + " shape", source.id);
         const auto linkOf = [sized, hides = bool(m_hides[index])](const NodePose& node) {
-            const Affine geometry = sized ? node.values.geometry() : Affine::Identity();
+            const Affine geometry = sized ? meshToNode(node.node->type, node.values) : Affine::Identity();
             return Link{vectorValue(geometry.translation()), Quat::Identity().coeffs(),
                         vectorValue(geometry.linear().diagonal() * (node.visible || !hides ? 1 : 0))};
         };
@@ -241,7 +241,8 @@ private:
     void addRigidMesh(int index, NodeId holder, bool sized)
     {
         const Node& source = *m_source.nodes[index];
-        const Affine geometry = sized ? Affine::Identity() : m_takes.front().opening().nodes[index].values.geometry();
+        const Affine geometry =
+            sized ? Affine::Identity() : meshToNode(source.type, m_takes.front().opening().nodes[index].values);
         const bool apart = !m_options.inBetweens && hasInBetweens(*source.geometry());
         auto& mesh = m_meshes[{source.geometry().get(), {geometry.data(), geometry.data() + 16}}];
         if (!mesh) {
@@ -265,8 +266,9 @@ private:
             }
             const auto at = [&](double frame) {
                 Numbers weights(stacks.size());
-                std::ranges::transform(stacks, weights.begin(),
-                                       [&](const Stack& stack) { return stack.at(frame).x(); });
+                std::ranges::transform(stacks, weights.begin(), [&](const Stack& stack) {
+                    return stack.at(m_takes[take].shownFrame(source.id, frame)).x();
+                });
                 return weightsFor({weights.data(), stacks.size()});
             };
             addChannel(take, holder, Property::Weights,

@@ -59,7 +59,8 @@ public:
             const auto changes = [&](Property property) { return m_take.changes(node.node->id, property); };
             const bool redrawn = first
                 && (first != shapeOf(node).mesh || std::ranges::any_of(pointLists, changes)
-                    || changes(Property::StrokeWidth) || changes(Property::Filled));
+                    || changes(Property::StrokeWidth) || changes(Property::TrimStart) || changes(Property::TrimEnd)
+                    || changes(Property::Filled));
             corners +=
                 m_meshes[index] < 0 ? 0 : double(shapeOf(node).mesh->indices.size()) * (redrawn ? searchCost : 1);
         }
@@ -199,7 +200,7 @@ private:
     /// export keeps the first triangles.
     [[nodiscard]] std::shared_ptr<const Mesh> exportedShapeOf(const NodePose& node) const
     {
-        return m_scrutiny.firstPose && node.node->type == NodeType::Outline
+        return m_scrutiny.firstPose && infoOf(node.node->type).figure && !node.node->mesh
             ? shapeOf(m_scrutiny.firstPose->of(node.node->id)).mesh
             : nullptr;
     }

@@ -62,8 +62,9 @@ Placement::Placement(const Take& take, int index, bool inherits)
 {
     const NodePose& node = take.opening().nodes[index];
     const Clip& clip = take.clip();
-    if (m_rescaled || node.pathState || node.rigging || take.isRigged(m_id) || take.isCorrected(m_id)
-        || m_values.number(Property::Squash) != 1 || clip.animates({m_id, Property::Squash})
+    if (m_rescaled || node.pathState || node.rigging || (take.isHeld(m_id) && clip.animates(m_id))
+        || take.isRigged(m_id) || take.isCorrected(m_id) || m_values.number(Property::Squash) != 1
+        || clip.animates({m_id, Property::Squash})
         || take.shiftOf(index, clip.end) != take.shiftOf(node.parent, clip.end)) {
         m_evaluator = take.evaluatorOf({m_id});
         m_marks = take.marksOf(*m_evaluator);

@@ -2,7 +2,7 @@
 
 #include "core/bake/LatticePasses.h"
 #include "core/base/Limits.h"
-#include "core/eval/surface/OutlineShape.h"
+#include "core/eval/art/FigureMesh.h"
 #include "core/eval/surface/Surface.h"
 #include "core/geometry/Rotation.h"
 #include "core/geometry/Solvers.h"
@@ -118,8 +118,8 @@ Vertices ShapeBasis::shapeAt(std::size_t take, double frame) const
     Surface surface = shapeOf(node);
     if (surface.mesh != m_source) {
         surface.mesh = m_source;
-        surface.deformed =
-            std::make_shared<Vertices>(Vertices{outlineMovedTo(m_source->positions, m_opening.values, node.values)});
+        surface.deformed = std::make_shared<Vertices>(
+            Vertices{figureMovedTo(m_source->positions, *node.node, m_opening.values, node.values)});
     }
     surface = applyDeformers(pose, node, std::move(surface));
     if (node.node->skin) {

@@ -2,6 +2,7 @@
 
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
+#include "core/eval/Holds.h"
 #include "core/eval/Links.h"
 #include "core/eval/Looping.h"
 #include "core/eval/Track.h"
@@ -164,6 +165,16 @@ Vec3 Take::shiftOf(int node, double frame) const
                                             : Vec3::Zero();
 }
 
+bool Take::isHeld(NodeId node) const
+{
+    return m_evaluator.holds() && m_evaluator.holds()->holds(node);
+}
+
+double Take::shownFrame(NodeId node, double frame) const
+{
+    return isHeld(node) ? m_evaluator.holds()->shownFrame(node, frame) : frame;
+}
+
 bool Take::changes(int owner, Property property) const
 {
     return std::ranges::any_of(channelsOf(clip(), owner, property), [](const auto& entry) {
@@ -173,7 +184,7 @@ bool Take::changes(int owner, Property property) const
 
 bool Take::isAsImported(NodeId node, Property property) const
 {
-    if (!document().find(node)) {
+    if (!document().find(node) || isHeld(node)) {
         return false;
     }
     std::vector<double> frames;
@@ -197,6 +208,10 @@ Timing Take::timingOf(NodeId node, std::initializer_list<Property> properties) c
             timing.keyed = timing.keyed && !channel.noise && id.layer == baseLayer;
         }
     }
+    if (isHeld(node) && !timing.keys.empty()) {
+        timing.keys = wholeFrames(clip().start, clip().end);
+        timing.keyed = false;
+    }
     timing.marks = timing.keys = withinRange(timing.keys, clip());
     return timing;
 }
@@ -219,8 +234,8 @@ std::vector<double> Take::marksOf(const Evaluator& part) const
                              + clip().roundsTo({frame, frame}, (clip().start + clip().end) / 2) * clip().period());
         }
     }
-    // A spring goes on swinging where nothing has keys.
-    const bool sprung = !springSetsOf(part.document(), part.clip()).empty();
+    // A spring goes on swinging where nothing has keys, and a held pose changes there.
+    const bool sprung = !springSetsOf(part.document(), part.clip()).empty() || m_evaluator.holds();
     for (int frame = 0; sprung && frame < clip().end - clip().start; ++frame) {
         frames.push_back(clip().start + frame);
     }

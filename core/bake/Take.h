@@ -31,6 +31,10 @@ public:
     [[nodiscard]] bool isCorrected(NodeId node) const { return m_corrected.contains(node); }
     /// Whether the node's world matrix may differ from its parent's times its own, because of its InheritScale.
     [[nodiscard]] bool isRescaled(int node) const { return m_rescaled[node]; }
+    /// Whether the node plays on twos or slower, and the frame whose pose it then shows.
+    [[nodiscard]] bool isHeld(NodeId node) const;
+    [[nodiscard]] double shownFrame(NodeId node, double frame) const;
+
     /// Whether the property's channels give it more than one value. The scene is owner 0.
     [[nodiscard]] bool changes(int owner, Property property) const;
     /// Whether the property's keys look imported from a glTF: float values, on the same frames in every component, and

@@ -15,16 +15,17 @@ double bounceHeight(double t)
     return reach * reach - time * time;
 }
 
-double easeIn(EaseShape shape, double t)
+double easeIn(const Easing& easing, double t)
 {
-    constexpr double backPull = 1.70158; // Undershoots by a tenth.
-    constexpr double elasticPeriod = 0.3;
-    switch (shape) {
+    const double backPull = 1.70158 * easing.amount; // At an amount of 1, it undershoots by a tenth.
+    const double decay = 10 / easing.amount;
+    switch (easing.shape) {
     case EaseShape::Sine: return 1 - std::cos(t * std::numbers::pi / 2);
     case EaseShape::Cubic: return t * t * t;
     case EaseShape::Back: return t * t * ((backPull + 1) * t - backPull);
     case EaseShape::Elastic:
-        return (std::exp2(10 * t) - 1) / 1023 * std::cos(2 * std::numbers::pi * (1 - t) / elasticPeriod);
+        return (std::exp2(decay * t) - 1) / (std::exp2(decay) - 1)
+            * std::cos(2 * std::numbers::pi * (1 - t) * easing.wobbles);
     case EaseShape::Bounce: break;
     }
     return bounceHeight(1 - t);
@@ -32,24 +33,23 @@ double easeIn(EaseShape shape, double t)
 
 } // namespace
 
-double ease(EaseShape shape, EaseEnds ends, double t)
+double Easing::at(double t) const
 {
     if (ends == EaseEnds::InOut) {
-        return t < 0.5 ? easeIn(shape, 2 * t) / 2 : 1 - easeIn(shape, 2 - 2 * t) / 2;
+        return t < 0.5 ? easeIn(*this, 2 * t) / 2 : 1 - easeIn(*this, 2 - 2 * t) / 2;
     }
-    return ends == EaseEnds::In ? easeIn(shape, t) : 1 - easeIn(shape, 1 - t);
+    return ends == EaseEnds::In ? easeIn(*this, t) : 1 - easeIn(*this, 1 - t);
 }
 
 double Easing::departure(double t) const
 {
-    return ease(shape, ends, std::lerp(part[0], part[1], t))
-        - std::lerp(ease(shape, ends, part[0]), ease(shape, ends, part[1]), t);
+    return at(std::lerp(part[0], part[1], t)) - std::lerp(at(part[0]), at(part[1]), t);
 }
 
 Easing Easing::reversed() const
 {
     const EaseEnds other = ends == EaseEnds::In ? EaseEnds::Out : EaseEnds::In;
-    return {shape, ends == EaseEnds::InOut ? ends : other, {1 - part[1], 1 - part[0]}, -swing};
+    return {shape, ends == EaseEnds::InOut ? ends : other, {1 - part[1], 1 - part[0]}, -swing, amount, wobbles};
 }
 
 } // namespace keyarc

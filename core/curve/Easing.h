@@ -20,6 +20,18 @@ struct Easing {
     /// If only a part is played, the change in value over the whole preset. It cannot be derived from the segment's
     /// keys, which may have equal values.
     Vec3 swing = Vec3::Zero();
+    /// How far Back overshoots, and how long Elastic rings, as a multiple of the usual.
+    double amount = 1;
+    double wobbles = usualWobbles; ///< Of Elastic.
+
+    static constexpr double usualWobbles = 10.0 / 3;
+    static constexpr double leastAmount = 0.05;
+    static constexpr double mostAmount = 10;
+    static constexpr double mostWobbles = 50;
+
+    [[nodiscard]] bool hasAmount() const { return shape == EaseShape::Back || shape == EaseShape::Elastic; }
+    /// The whole preset's progress from 0 to 1 as `t` goes from 0 to 1. Back and Elastic overshoot that range.
+    [[nodiscard]] double at(double t) const;
 
     [[nodiscard]] bool isWhole() const { return part == std::array{0.0, 1.0}; }
     /// How far the played part is from the straight line between its ends, as a fraction of `swing`. `t` is 0 to 1.
@@ -28,8 +40,5 @@ struct Easing {
     [[nodiscard]] Easing reversed() const;
     bool operator==(const Easing&) const = default;
 };
-
-/// Progress from 0 to 1 as `t` goes from 0 to 1. Back and Elastic overshoot that range.
-[[nodiscard]] double ease(EaseShape shape, EaseEnds ends, double t);
 
 } // namespace keyarc

@@ -174,12 +174,12 @@ void shareEasing(Curve& curve, Key& key)
         std::lerp(whole.part[0], whole.part[1], (key.frame - segment.start) / (segment.end - segment.start));
     const auto stretch = [&](double first, double last, const Value& from, const Value& to) {
         // A monotonic preset is rescaled to the new end values.
-        const double rise = ease(whole.shape, whole.ends, last) - ease(whole.shape, whole.ends, first);
+        const double rise = whole.at(last) - whole.at(first);
         const bool scales = whole.shape <= EaseShape::Cubic && rise > 1e-6;
-        return Easing{whole.shape,
-                      whole.ends,
-                      {first, last},
-                      (scales ? Value(difference(curve.kind(), from, to) / rise) : segment.swing()).head<3>()};
+        return Easing{
+            whole.shape,   whole.ends,
+            {first, last}, (scales ? Value(difference(curve.kind(), from, to) / rise) : segment.swing()).head<3>(),
+            whole.amount,  whole.wobbles};
     };
     Key before = curve.keys.key(index);
     before.shape.easing = stretch(whole.part[0], cut, segment.from, key.value);
@@ -234,7 +234,10 @@ Curve withValue(Curve curve, double frame, Value value)
         } else {
             const KeyShape neighbour = curve.keys.shape(std::max(curve.keys.countUpTo(frame) - 1, 0));
             key.shape.interpolation = neighbour.interpolation;
-            key.shape.easing = {neighbour.easing.shape, neighbour.easing.ends};
+            key.shape.easing = {.shape = neighbour.easing.shape,
+                                .ends = neighbour.easing.ends,
+                                .amount = neighbour.easing.amount,
+                                .wobbles = neighbour.easing.wobbles};
             key.value = value;
             shortenHandlesAround(curve, frame);
             shareEasing(curve, key);

@@ -1,6 +1,7 @@
 #include "core/edit/Invariants.h"
 
 #include "core/base/Error.h"
+#include "core/edit/art/Shapes.h"
 #include "core/edit/clips/Clips.h"
 #include "core/edit/clips/TimeWarp.h"
 #include "core/edit/clips/Timing.h"
@@ -173,6 +174,7 @@ void refuseHiddenKeys(const Document& document, const Clip& clip, const Clip& ol
 void restoreInvariants(Document& document, const Document& before)
 {
     forgetDeletedNodes(document, before);
+    startGradients(document, before);
     requireSoundLinks(document);
     linkFlights(document);
     for (int index = 0; index < std::ssize(document.clips); ++index) {

@@ -3,6 +3,7 @@
 #include "core/base/Error.h"
 #include "core/base/Parallel.h"
 #include "core/eval/Excerpt.h"
+#include "core/eval/Holds.h"
 #include "core/eval/PoseLayout.h"
 #include "core/eval/physics/Physics.h"
 #include "core/eval/secondary/Past.h"
@@ -45,9 +46,20 @@ Evaluator::Evaluator(Document document, int clip, Secondary secondary, const Eva
     if (m_clip->channel({timeWarpAddress})) {
         m_timeWarp.emplace(*m_document, *m_clip, timeWarpAddress);
     }
+    if (secondary == Secondary::On && m_clip->holdsPoses) {
+        PoseHolds holds(*m_document, *m_clip);
+        m_holds = holds.isEmpty() ? nullptr : std::make_shared<PoseHolds>(std::move(holds));
+    }
 }
 
 Evaluator Evaluator::narrowedTo(std::vector<NodeId> nodes) const
+{
+    Evaluator part = unheldPartOf(std::move(nodes));
+    part.m_holds = m_holds;
+    return part;
+}
+
+Evaluator Evaluator::unheldPartOf(std::vector<NodeId> nodes) const
 {
     const auto index =
         static_cast<int>(std::ranges::find(m_document->clips, m_clip, [](const Shared<Clip>& clip) { return &*clip; })
@@ -94,6 +106,14 @@ void Evaluator::evaluateInto(Pose& pose, double frame, double time, const Addres
 {
     sample(pose, frame, time, changes);
     place(pose, changes);
+    if (m_holds) {
+        m_holds->apply(pose, m_layout->order, [&](double shown) {
+            Pose earlier;
+            sample(earlier, shown, shown, changes);
+            place(earlier, changes);
+            return earlier;
+        });
+    }
 }
 
 void Evaluator::place(Pose& pose, const AddressValues* changes) const

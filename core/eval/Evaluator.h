@@ -7,6 +7,7 @@ namespace keyarc {
 
 class FlightPath;
 class Physics;
+class PoseHolds;
 
 enum class Unkeyed { Ignore, Show };
 
@@ -48,6 +49,9 @@ public:
     /// Calls `visit` with each frame's index and pose, on several threads at once if there is enough work.
     void evaluateEach(std::span<const double> frames, const std::function<void(std::size_t, const Pose&)>& visit) const;
 
+    /// Null unless something plays on twos or slower.
+    [[nodiscard]] const PoseHolds* holds() const { return m_holds.get(); }
+
     [[nodiscard]] const Document& document() const { return *m_document; }
     [[nodiscard]] const Clip& clip() const { return *m_clip; }
     /// How many pages of channels were compiled, and not reused from an earlier evaluator.
@@ -56,6 +60,8 @@ public:
 private:
     Evaluator(Document document, int clip, Secondary secondary, const Evaluator* earlier,
               const Physics* whole = nullptr);
+
+    [[nodiscard]] Evaluator unheldPartOf(std::vector<NodeId> nodes) const;
 
     std::shared_ptr<const Document> m_document;
     const Clip* m_clip;
@@ -67,6 +73,7 @@ private:
     std::optional<Stack> m_timeWarp;
     std::shared_ptr<const Physics> m_physics; ///< Null if there is none.
     std::shared_ptr<const Past> m_past;
+    std::shared_ptr<const PoseHolds> m_holds;
 };
 
 } // namespace keyarc

@@ -55,6 +55,7 @@ Document excerpt(const Document& document, int clip, std::vector<NodeId> nodes, 
            .warps = whole.warps,
            .strips = whole.strips,
            .warped = whole.warped,
+           .holdsPoses = false,
            .sprung = whole.sprung && physics == Secondary::On};
     std::ranges::copy_if(whole.flights, std::back_inserter(own.flights), [&](const Flight& flight) {
         return physics != Secondary::Off && flight.linked.body && kept.contains(flight.node);

@@ -13,7 +13,7 @@ namespace keyarc {
 struct Placer::Steps {
     std::vector<std::unique_ptr<Constraint>> constraints;
     NodeId plantedTip = noNode;      ///< On an IK target.
-    std::optional<RouteCache> shape; ///< On a path or an outline.
+    std::optional<RouteCache> shape; ///< On a path.
     const Rig* rig = nullptr;        ///< On the first joint of IK chains.
     bool placedByRig = false;        ///< On their other joints and their tips.
 };
@@ -35,7 +35,7 @@ Placer::Placer(const Document& document, const Clip& clip, const PoseLayout& lay
                 stepsOf(node.node->id).constraints.push_back(type.make(document, clip, node));
             }
         }
-        if (hasPoints(node.node->type)) {
+        if (node.node->type == NodeType::Path) {
             stepsOf(node.node->id).shape.emplace();
         }
     }

@@ -49,7 +49,7 @@ struct NodePose {
     Affine world = Affine::Identity();
     std::shared_ptr<const PathState> pathState; ///< Null on most nodes.
     std::shared_ptr<const Rigging> rigging;     ///< Null on most nodes.
-    /// On a path or an outline, its curve with world rotation and scale applied, relative to origin().
+    /// On a path, its curve with world rotation and scale applied, relative to origin().
     std::shared_ptr<const Route> shape;
     /// What a wave and a spring add to the points of a lattice or a patch; null if nothing.
     std::shared_ptr<const Eigen::Matrix3Xd> sway;
@@ -59,6 +59,7 @@ struct NodePose {
     bool visible = true;
     bool hidden = false;
     bool renders = true;
+    int matte = -1; ///< The index of the matte that it is part of. It is then not drawn itself.
 
     /// Whether the editor draws it.
     [[nodiscard]] bool isShown() const { return visible && !hidden; }

@@ -16,7 +16,7 @@ std::vector<Mobility> ownMotions(const Document& document, const Clip& clip, con
         const auto isOn = [&](const ConstraintType& type) {
             return std::ranges::any_of(type.switches, [&](Property property) { return node.values.flag(property); });
         };
-        const bool special = std::ranges::any_of(constraintTypes(), isOn) || hasPoints(node.node->type)
+        const bool special = std::ranges::any_of(constraintTypes(), isOn) || node.node->type == NodeType::Path
             || SecondaryMotion::mayMove(node);
         motions.push_back(special ? Special : Still);
     }
@@ -54,6 +54,25 @@ void addPhysics(PoseLayout& layout, const Document& document, const Clip& clip, 
         std::ranges::any_of(document.nodes, [](const auto& node) { return node->values.flag(Property::SmearLength); });
 }
 
+void markMattes(Pose& pose, const Document& document, std::span<const int> order)
+{
+    for (const NodePose& node : pose.nodes) {
+        const int source = node.values.flag(Property::MatteSource)
+            ? document.indexOf(node.values.choice<NodeId>(Property::MatteSource))
+            : -1;
+        if (source >= 0 && node.values.choice<MatteKind>(Property::MatteKind) != MatteKind::Clip) {
+            pose.nodes[source].matte = source;
+        }
+    }
+    for (const int index : order) {
+        if (NodePose& node = pose.nodes[index]; node.matte < 0 && node.parent >= 0) {
+            // A shape that is a matte stands for itself alone, and not for its children.
+            const NodePose& parent = pose.nodes[node.parent];
+            node.matte = parent.matte == node.parent && infoOf(parent.node->type).flat ? -1 : parent.matte;
+        }
+    }
+}
+
 bool flyAlike(const Flight& a, const Flight& b)
 {
     return a.node == b.node && a.linked.body == b.linked.body;
@@ -83,12 +102,15 @@ PoseLayout layoutOf(const Document& document, const Clip& clip)
     assign(fixed, document, clip.fixed);
     const auto fades = [](const Address& address) {
         using enum Property;
-        return address.property == Opacity || address.property == Visible || address.property == Hidden;
+        return address.property == Opacity || address.property == Visible || address.property == Hidden
+            || address.property == SlotDrawing;
     };
     layout.fades = std::ranges::any_of(clip.channels | std::views::keys, fades, &ChannelId::address)
         || std::ranges::any_of(clip.stripAddresses(), fades);
 
     addPhysics(layout, document, clip, links);
+    markMattes(fixed, document, layout.order);
+
     std::vector<Mobility> motions = ownMotions(document, clip, layout);
     for (const int index : layout.order) {
         using Kind = PoseLayout::Kind;
@@ -145,6 +167,9 @@ void inherit(const Pose& pose, NodePose& node)
     node.opacity = (parent ? parent->opacity : 1) * node.values.number(Property::Opacity);
     node.visible =
         (parent ? parent->visible : node.values.flag(Property::InScene)) && node.values.flag(Property::Visible);
+    if (parent && parent->node->type == NodeType::Slot) {
+        node.visible = node.visible && parent->values.choice<NodeId>(Property::SlotDrawing) == node.node->id;
+    }
     node.hidden = (parent && parent->hidden) || node.values.flag(Property::Hidden);
     node.renders = (!parent || parent->renders) && node.values.flag(Property::Renders);
 }

@@ -6,42 +6,6 @@
 namespace keyarc {
 namespace {
 
-Vec2 leftOf(const Vec2& direction)
-{
-    return Vec2(-direction.y(), direction.x()).normalized();
-}
-
-/// Extends the left edge of a stroke round a corner.
-void addJoin(Contour& edge, const Vec2& corner, const Vec2& in, const Vec2& out, double radius)
-{
-    constexpr double step = toRadians(12);
-    const double sine = in.x() * out.y() - in.y() * out.x();
-    const double turn = sine == 0 && in.dot(out) < 0 ? -std::numbers::pi : std::atan2(sine, in.dot(out));
-    const bool mitreFits = 2 * radius * std::tan(std::abs(turn) / 2) < std::min(in.norm(), out.norm());
-    if (turn > -step && (turn <= 0 || mitreFits)) {
-        edge.push_back(corner + (leftOf(in) + leftOf(out)).normalized() * radius / std::cos(turn / 2));
-    } else if (turn > 0) {
-        // Passing through the corner stops the winding number from cancelling on the inside of a tight bend.
-        edge.insert(edge.end(), {corner + radius * leftOf(in), corner, corner + radius * leftOf(out)});
-    } else {
-        const int steps = static_cast<int>(std::ceil(-turn / step));
-        for (int index = 0; index <= steps; ++index) {
-            edge.push_back(corner + Eigen::Rotation2Dd(turn * index / steps) * (radius * leftOf(in)));
-        }
-    }
-}
-
-Contour leftEdgeOf(const std::vector<Vec2>& loop, double radius)
-{
-    Contour edge;
-    for (std::size_t index = 0; index < loop.size(); ++index) {
-        const Vec2& corner = loop[index];
-        addJoin(edge, corner, corner - loop[(index + loop.size() - 1) % loop.size()],
-                loop[(index + 1) % loop.size()] - corner, radius);
-    }
-    return edge;
-}
-
 enum Paint { Fill, Stroke, Bare };
 
 struct Side {
@@ -57,9 +21,10 @@ struct Side {
 /// trapezoids.
 class Sweep {
 public:
-    Sweep(const Contour& fill, const std::vector<Contour>& stroke, int divisions)
+    Sweep(const std::vector<Contour>& fill, FillRule rule, const std::vector<Contour>& stroke, int divisions)
+        : m_rule(rule)
     {
-        addSides(fill, Fill);
+        std::ranges::for_each(fill, [this](const Contour& contour) { addSides(contour, Fill); });
         std::ranges::for_each(stroke, [this](const Contour& contour) { addSides(contour, Stroke); });
         for (int line = 1; line < divisions && !m_sides.empty(); ++line) {
             const Vec2 cut = m_box.min() + m_box.sizes() * line / divisions;
@@ -68,15 +33,20 @@ public:
         }
         std::ranges::for_each(m_sides, [this](const Side& side) { cutAlong(side); });
         std::ranges::sort(m_sides, {}, [](const Side& side) { return side.low.y(); });
-        std::vector<Side> active;
+        // A trapezoid for every slab would make the mesh of a large drawing grow with the square of its sides.
+        m_merges = divisions == 1 && m_sides.size() > 1500;
+        std::vector<const Side*> active;
         auto waiting = m_sides.begin();
         for (auto level = m_levels.begin(); level != m_levels.end() && std::next(level) != m_levels.end(); ++level) {
             for (; waiting != m_sides.end() && waiting->low.y() <= level->first; ++waiting) {
-                active.push_back(*waiting);
+                active.push_back(&*waiting);
             }
-            std::erase_if(active, [&](const Side& side) { return side.high.y() <= level->first; });
+            std::erase_if(active, [&](const Side* side) { return side->high.y() <= level->first; });
             untangle(active, level);
             addSlab(active, level);
+        }
+        if (!m_levels.empty()) {
+            addSlab({}, std::prev(m_levels.end()));
         }
     }
 
@@ -106,6 +76,14 @@ private:
     using Run = std::pair<Corners::iterator, Corners::iterator>; ///< The first and the last.
     using Trapezoid = std::array<Run, 2>;                        ///< Its bottom and its top.
 
+    /// A trapezoid whose top is not yet known.
+    struct Span {
+        const Side* left;
+        const Side* right;
+        Paint paint;
+        Level bottom;
+    };
+
     void addSides(const Contour& contour, Paint paint)
     {
         for (std::size_t index = 0; index < contour.size(); ++index) {
@@ -131,18 +109,18 @@ private:
     }
 
     /// Sorts the sides from the left, and ends the slab where the first two cross.
-    void untangle(std::vector<Side>& active, Level level)
+    void untangle(std::vector<const Side*>& active, Level level)
     {
         constexpr int mostCrossings = 4000; // Beyond this, crossings are drawn slightly wrong, to stay fast.
         const double slack = 1e-9 * m_box.sizes().maxCoeff();
         const double bottom = level->first;
         for (bool crossed = true; crossed;) {
             const double top = std::next(level)->first;
-            std::ranges::sort(active, {}, [&](const Side& side) { return side.xAt((bottom + top) / 2); });
+            std::ranges::sort(active, {}, [&](const Side* side) { return side->xAt((bottom + top) / 2); });
             crossed = false;
             for (std::size_t index = 1; index < active.size() && m_crossings < mostCrossings; ++index) {
-                const double below = active[index].xAt(bottom) - active[index - 1].xAt(bottom);
-                const double above = active[index].xAt(top) - active[index - 1].xAt(top);
+                const double below = active[index]->xAt(bottom) - active[index - 1]->xAt(bottom);
+                const double above = active[index]->xAt(top) - active[index - 1]->xAt(top);
                 if (std::min(below, above) < -slack
                     && m_levels.try_emplace(std::lerp(bottom, top, below / (below - above))).second) {
                     crossed = true;
@@ -162,23 +140,34 @@ private:
         return {level->second.try_emplace(from).first, level->second.try_emplace(to).first};
     }
 
-    void addSlab(const std::vector<Side>& active, Level level)
+    /// Ends the trapezoids of the slab below, but for those that go on, and opens this slab's.
+    void addSlab(const std::vector<const Side*>& active, Level level)
     {
         std::array<int, 2> windings{};
         Paint paint = Bare;
         const Side* left = nullptr;
-        for (const Side& side : active) {
-            windings[side.paint] += side.winding;
-            if (const Paint next = windings[Stroke] != 0 ? Stroke : (windings[Fill] != 0 ? Fill : Bare);
-                next != paint) {
-                if (paint != Bare) {
-                    m_trapezoids[paint].push_back(
-                        {runAlong(level, *left, side), runAlong(std::next(level), *left, side)});
-                }
+        std::vector<Span> spans;
+        for (const Side* side : active) {
+            windings[side->paint] += side->winding;
+            const bool filled = (m_rule == FillRule::EvenOdd ? windings[Fill] % 2 : windings[Fill]) != 0;
+            if (const Paint next = windings[Stroke] != 0 ? Stroke : (filled ? Fill : Bare); next != paint) {
+                paint != Bare ? spans.push_back({left, side, paint, level}) : void();
                 paint = next;
-                left = &side;
+                left = side;
             }
         }
+        m_merges ? void(std::ranges::sort(spans, {}, &Span::left)) : void();
+        for (const Span& open : m_open) {
+            const auto same = m_merges ? std::ranges::lower_bound(spans, open.left, {}, &Span::left) : spans.end();
+            if (same != spans.end() && same->left == open.left && same->right == open.right
+                && same->paint == open.paint) {
+                same->bottom = open.bottom;
+            } else {
+                m_trapezoids[open.paint].push_back(
+                    {runAlong(open.bottom, *open.left, *open.right), runAlong(level, *open.left, *open.right)});
+            }
+        }
+        m_open = std::move(spans);
     }
 
     /// Triangulates a trapezoid, using every vertex on its top and bottom edges, including those of neighbouring slabs.
@@ -194,6 +183,9 @@ private:
         }
     }
 
+    FillRule m_rule;
+    bool m_merges = false;
+    std::vector<Span> m_open;
     std::vector<Side> m_sides;
     Box2 m_box;
     std::vector<float> m_columns;
@@ -204,27 +196,9 @@ private:
 
 } // namespace
 
-std::vector<Contour> strokeOf(std::vector<Vec2> line, bool closed, double width)
+Mesh filledMesh(const std::vector<Contour>& fill, FillRule rule, const std::vector<Contour>& stroke, int divisions)
 {
-    const auto coincide = [width](const Vec2& a, const Vec2& b) { return (a - b).norm() <= 1e-6 * width; };
-    line.erase(std::unique(line.begin(), line.end(), coincide), line.end());
-    while (closed && line.size() > 1 && coincide(line.front(), line.back())) {
-        line.pop_back();
-    }
-    if (line.size() < 2 || width <= 0) {
-        return {};
-    }
-    const std::vector<Vec2> back(line.rbegin(), line.rend());
-    if (closed) {
-        return {leftEdgeOf(line, width / 2), leftEdgeOf(back, width / 2)};
-    }
-    line.insert(line.end(), back.begin() + 1, back.end() - 1);
-    return {leftEdgeOf(line, width / 2)};
-}
-
-Mesh filledMesh(const Contour& fill, const std::vector<Contour>& stroke, int divisions)
-{
-    return Sweep(fill, stroke, divisions).mesh();
+    return Sweep(fill, rule, stroke, divisions).mesh();
 }
 
 } // namespace keyarc

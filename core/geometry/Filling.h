@@ -4,15 +4,16 @@
 
 namespace keyarc {
 
-/// A closed polygon in the plane, filled by the non-zero winding rule.
+/// A closed polygon in the plane.
 using Contour = std::vector<Vec2>;
 
-/// Contours whose inside is all that lies within width / 2 of a line, with round joins and ends.
-[[nodiscard]] std::vector<Contour> strokeOf(std::vector<Vec2> line, bool closed, double width);
+enum class FillRule { NonZero, EvenOdd };
 
 /// Triangulates an outline in XY, as two parts: the fill minus the stroke, and the stroke. No triangles overlap, so
-/// opacity is even, and there are no T-junctions, so it bends without cracks. The contours may cross themselves. With
+/// opacity is even, and there are no T-junctions, so it bends without cracks. The contours may cross themselves, and
+/// `rule` is that of the fill. With
 /// `divisions` above 1, the inside is also cut into that many rows and columns.
-[[nodiscard]] Mesh filledMesh(const Contour& fill, const std::vector<Contour>& stroke, int divisions);
+[[nodiscard]] Mesh filledMesh(const std::vector<Contour>& fill, FillRule rule, const std::vector<Contour>& stroke,
+                              int divisions);
 
 } // namespace keyarc

@@ -12,6 +12,7 @@
 #include "core/io/Files.h"
 #include "core/io/Losses.h"
 #include "core/io/Writers.h"
+#include "core/io/art/PlainArt.h"
 #include "core/io/obj/Obj.h"
 #include "core/scene/Units.h"
 #include "core/sequence/Flattening.h"
@@ -124,8 +125,8 @@ std::vector<int> chosenClips(const Document& document, const ExportOptions& opti
     return options.clips.empty() ? all : options.clips;
 }
 
-/// The parts of a clip that no export format can store.
-QStringList leftOutOf(const Clip& clip)
+/// The parts of a clip that the format cannot store.
+QStringList leftOutOf(const Clip& clip, bool keepsMarkers)
 {
     QStringList lost;
     if (!clip.unkeyed.empty()) {
@@ -135,7 +136,7 @@ QStringList leftOutOf(const Clip& clip)
     for (const SoundStrip& strip : clip.sounds) {
         lost << QString("The sound “%1”").arg(strip.sound->name);
     }
-    if (std::ranges::any_of(clip.markers, [](const auto& entry) { return !entry.second.payload; })) {
+    if (!keepsMarkers && std::ranges::any_of(clip.markers, [](const auto& entry) { return !entry.second.payload; })) {
         lost << QString("The plain markers of “%1”").arg(clip.name);
     }
     return lost;
@@ -150,7 +151,8 @@ std::vector<Take> takesOf(const Document& document, const ExportFormat& format, 
     for (const int clip : clips) {
         if (takes.empty() || format.holds == Holds::Clips) {
             lost << leftOutOf(
-                takes.emplace_back(document, clip, options.switches.inPlace && format.holds != Holds::OneFrame).clip());
+                takes.emplace_back(document, clip, options.switches.inPlace && format.holds != Holds::OneFrame).clip(),
+                format.flat);
         } else if (format.holds == Holds::OneClip) {
             lost << QString("The clip “%1”, since the format holds one").arg(document.clips[clip]->name);
         }
@@ -231,12 +233,19 @@ void addEventsFile(std::span<const Take> takes, const QFileInfo& file, SideFiles
 Written checked(const Document& scene, const QFileInfo& file, const ExportFormat& format, ExportOptions options,
                 SideFiles& beside, Progress& progress, ExportReport& report)
 {
-    const Document document = asExported(scene, format, options.switches);
+    const Document document =
+        asExported(format.flat ? scene : withPlainArt(scene, report.lost), format, options.switches);
     options.tolerance.distance /= document.unit();
     const std::vector<Take> takes = takesOf(document, format, options, report.lost);
     Written written = format.write({takes, options, file.completeBaseName(), beside, progress});
     if (written.bytes.size() > limits::fileBytes) {
         throw Error(QString("it would be larger than the limit of %1 MiB").arg(limits::fileBytes >> 20));
+    }
+    for (const QString& omission : document.omissions) {
+        written.lost << "From the file that was opened: " + omission;
+    }
+    if (format.flat) {
+        return written;
     }
     const Document copy = readBack(format, written.bytes, file.absolutePath(), beside);
     Losses losses(document, copy, written.names);
@@ -266,9 +275,6 @@ Written checked(const Document& scene, const QFileInfo& file, const ExportFormat
     restate(report.fidelity, document, scene);
     format.holds == Holds::OneFrame ? void() : addEventsFile(takes, file, beside);
     written.lost << losses.lines();
-    for (const QString& omission : document.omissions) {
-        written.lost << "From the file that was opened: " + omission;
-    }
     return written;
 }
 
@@ -284,6 +290,7 @@ std::span<const ExportFormat> exportFormats()
         {"fbx", "FBX", Holds::Clips, writeFbx},
         {"bvh", "BVH motion capture", Holds::OneClip, writeBvh},
         {"obj", "OBJ of one frame", Holds::OneFrame, writeObj},
+        {"json", "Lottie", Holds::OneClip, writeLottie, false, true},
     };
     return table;
 }
@@ -341,7 +348,15 @@ PreparedExport prepareExport(const Document& scene, const QString& path, const E
     const Tolerance tolerance{options.tolerance.distance / document.unit(), options.tolerance.degrees};
     report.strays = std::max(report.fidelity.joint.amount, report.fidelity.vertex.amount) > tolerance.distance
         || report.fidelity.turn.amount > tolerance.degrees;
-    report.lines = linesOf(report.fidelity, tolerance, format->holds);
+    if (written.pixels) {
+        const auto& [worst, allowed] = *written.pixels;
+        const QString figure = figureOf(std::round(std::max(worst.amount, 0.0) * 1000) / 1000);
+        report.strays = worst.amount > allowed;
+        report.lines = {
+            {"Worst point error", figure + " px", figure == "0" ? QString() : placeOf(worst), !report.strays, worst}};
+    } else {
+        report.lines = linesOf(report.fidelity, tolerance, format->holds);
+    }
     if (const QStringList feet = unplantedFeet(document, clips); report.fidelity.slide.amount >= 0 && !feet.isEmpty()) {
         report.lines.push_back({"Not planted", "", listed(feet) + ", whose slide is not measured"});
     }

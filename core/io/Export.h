@@ -19,6 +19,7 @@ struct ExportFormat {
     Holds holds;
     Written (*write)(const Writable& source);
     bool inMetres = false;
+    bool flat = false; ///< It holds what the camera sees of flat art, and not a scene.
 };
 
 [[nodiscard]] std::span<const ExportFormat> exportFormats();

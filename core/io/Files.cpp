@@ -3,12 +3,15 @@
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
 #include "core/base/Memory.h"
+#include "core/io/art/ArtParts.h"
+#include "core/io/art/LayeredArt.h"
 #include "core/io/bvh/Bvh.h"
 #include "core/io/fbx/Fbx.h"
 #include "core/io/gltf/Gltf.h"
 #include "core/io/obj/Obj.h"
 #include "core/io/scene/SceneFile.h"
 #include "core/io/scene/SceneLimits.h"
+#include "core/io/svg/Svg.h"
 
 #include <QFileInfo>
 #include <QSaveFile>
@@ -19,6 +22,12 @@ namespace {
 [[noreturn]] void fail(const QString& path, const QString& cause)
 {
     throw Error(path + ": " + cause);
+}
+
+template <auto Read>
+Loaded ignoringFolder(const QByteArray& bytes, const QString&)
+{
+    return Read(bytes);
 }
 
 void writeWhole(const QString& path, const std::function<void(const ByteSink&)>& write)
@@ -44,9 +53,13 @@ std::span<const Format> formats()
         {"glb", "Binary glTF", readGlb},
         {"gltf", "glTF", readGltf},
         {"vrm", "VRM avatar", readGlb},
-        {"bvh", "BVH motion capture", [](const QByteArray& bytes, const QString&) { return readBvh(bytes); }, false},
+        {"bvh", "BVH motion capture", ignoringFolder<readBvh>, false},
         {"fbx", "FBX", readFbx},
         {"obj", "Wavefront OBJ", readObj, false},
+        {"svg", "SVG art", readSvg, true, true},
+        {"psd", "Photoshop layers", ignoringFolder<readPsd>, true, true},
+        {"psb", "Large Photoshop layers", ignoringFolder<readPsd>, true, true},
+        {"ora", "OpenRaster layers", ignoringFolder<readOpenRaster>, true, true},
     };
     return table;
 }
@@ -55,6 +68,11 @@ const Format* formatOf(const QString& path)
 {
     const auto format = std::ranges::find(formats(), QFileInfo(path).suffix().toLower(), &Format::extension);
     return format == formats().end() ? nullptr : &*format;
+}
+
+bool isArtPath(const QString& path)
+{
+    return QFileInfo(path).isDir() || (formatOf(path) && formatOf(path)->art);
 }
 
 bool isNativePath(const QString& path)
@@ -94,18 +112,19 @@ Loaded loadFile(const QString& path)
 {
     const QFileInfo info(path);
     const Format* format = formatOf(path);
-    if (!format) {
+    if (!format && !info.isDir()) {
         QStringList known;
         std::ranges::transform(formats(), std::back_inserter(known), [](const Format& f) { return '.' + f.extension; });
         fail(path, "Keyarc opens files that end in " + known.join(", "));
     }
-    const QByteArray bytes = readBytes(path);
-    if (bytes.isEmpty()) {
+    const QByteArray bytes = info.isDir() ? QByteArray() : readBytes(path);
+    if (bytes.isEmpty() && !info.isDir()) {
         fail(path, "the file is empty");
     }
     try {
-        Loaded loaded = format->read(bytes, info.absolutePath());
+        Loaded loaded = info.isDir() ? readLayerFolder(path) : format->read(bytes, info.absolutePath());
         if (!isNativePath(path)) {
+            linkArt(loaded.document, info.canonicalFilePath());
             loaded.document.omissions = loaded.warnings;
             requireWithinLimits(loaded.document);
             requireSavableSize(loaded.document);

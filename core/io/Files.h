@@ -23,11 +23,14 @@ struct Format {
     /// `folder` is where to look for the files that the model refers to. Throws Error.
     Loaded (*read)(const QByteArray& bytes, const QString& folder);
     bool saysUnit = true;
+    bool art = false; ///< It is flat art, measured in pixels, which Reload Art can read again.
 };
 
 [[nodiscard]] std::span<const Format> formats();
 /// The format for the path's extension; null if there is none.
 [[nodiscard]] const Format* formatOf(const QString& path);
+/// A file of flat art, or a folder, which is read as layers.
+[[nodiscard]] bool isArtPath(const QString& path);
 [[nodiscard]] bool isNativePath(const QString& path);
 
 /// These throw Error, with a message that begins with the path. A failed write leaves the old file as it was.

@@ -1,7 +1,7 @@
 #include "core/io/Imported.h"
 
 #include "core/base/Names.h"
-#include "core/io/pictures/PictureBytes.h"
+#include "core/pictures/PictureBytes.h"
 
 namespace keyarc {
 namespace {

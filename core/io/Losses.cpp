@@ -6,7 +6,7 @@
 #include "core/io/fbx/Fbx.h"
 #include "core/io/gltf/KeptFields.h"
 #include "core/io/obj/Mtl.h"
-#include "core/io/pictures/PictureBytes.h"
+#include "core/pictures/PictureBytes.h"
 
 #include <ranges>
 
@@ -313,7 +313,8 @@ void Losses::comparePoses(const Pose& pose, const Pose& other, const QString& pr
     for (const NodePose& node : pose.nodes) {
         const NodeId id = node.node->id;
         if (const Node* holder = counterpartOf(id, m_names.meshes); holder && holder->mesh) {
-            const auto mesh = isSpline(node.node->type) ? shapeOf(node).mesh : node.node->geometry();
+            const auto mesh = isSpline(node.node->type) || infoOf(node.node->type).figure ? shapeOf(node).mesh
+                                                                                          : node.node->geometry();
             const std::vector<int>& pairs =
                 m_parts.contains(id) ? m_parts[id] : m_parts[id] = pairedParts(*mesh, *holder->mesh);
             for (int part = 0; part < std::ssize(pairs); ++part) {

@@ -1,8 +1,8 @@
 #include "core/io/NamedFiles.h"
 
 #include "core/io/Files.h"
-#include "core/io/pictures/PictureBytes.h"
 #include "core/io/pictures/SvgLinks.h"
+#include "core/pictures/PictureBytes.h"
 
 #include <QDir>
 #include <QMimeDatabase>

@@ -21,6 +21,8 @@ struct Written {
     Scrutiny scrutiny; ///< An empty range means each take's own.
     QString contents;  ///< "24 joints, 31 rows".
     QStringList lost;
+    /// From a format of pictures, which checks itself: its worst error, and the tolerance, in pixels.
+    std::optional<std::pair<Worst, double>> pixels;
 };
 
 /// These throw Error.
@@ -29,6 +31,7 @@ struct Written {
 [[nodiscard]] Written writeFbx(const Writable& source);
 [[nodiscard]] Written writeBvh(const Writable& source);
 [[nodiscard]] Written writeObj(const Writable& source);
+[[nodiscard]] Written writeLottie(const Writable& source);
 
 struct PortableImage {
     QByteArray bytes;

@@ -53,7 +53,7 @@ public:
     [[nodiscard]] double frame() const { return m_frame; }
     [[nodiscard]] bool autoKey() const { return m_autoKey; }
     [[nodiscard]] bool subFrames() const { return m_subFrames; }
-    [[nodiscard]] bool isFlat() const { return document().scene.choice<Space>(Property::Space) == Space::TwoD; }
+    [[nodiscard]] bool isFlat() const { return document().isFlat(); }
     [[nodiscard]] EditContext context() const { return {clipIndex(), m_frame, m_autoKey, layer(), m_stepping}; }
     [[nodiscard]] History& history() { return m_history; }
     [[nodiscard]] const History& history() const { return m_history; }

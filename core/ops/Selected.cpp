@@ -10,7 +10,9 @@ namespace keyarc {
 const NodePose* pointOwner(const SceneEditor& editor)
 {
     const Node* node = editor.document().find(editor.selection().active());
-    const bool edited = node && (hasPoints(node->type) || hasControlGrid(node->type) || editor.selection().shape >= 0)
+    const bool edited = node
+        && ((hasPoints(node->type) && node->values.flag(Property::EditsPoints)) || hasControlGrid(node->type)
+            || editor.selection().shape >= 0)
         && editor.document().isEditable(node->id);
     return edited && isInvertible(withDepth(editor.pose().of(node->id).world).linear()) ? &editor.pose().of(node->id)
                                                                                         : nullptr;
@@ -29,6 +31,16 @@ NodeId latticeOf(const EditorState& state)
         return active->id;
     }
     return active && !active->lattices.empty() ? active->lattices.back() : noNode;
+}
+
+double unitsPerArtPixel(const SceneEditor& editor)
+{
+    const Document& document = editor.document();
+    const NodePose* camera = editor.pose().camera();
+    const bool films = document.isFlat() && !document.isInPixels() && camera
+        && camera->values.choice<Projection>(Property::Projection) == Projection::Orthographic;
+    return films ? camera->node->values.number(Property::Height) / document.scene.number(Property::PictureHeight)
+                 : pixelUnit / document.unit();
 }
 
 std::vector<NodeId> squashable(const SceneEditor& editor)

@@ -17,6 +17,9 @@ namespace keyarc {
 /// The active node if it is a lattice, or else the last lattice that deforms it, or noNode.
 [[nodiscard]] NodeId latticeOf(const EditorState& state);
 
+/// The size that a pixel of art is given: that of the picture's own in a 2D scene, and otherwise a centimetre.
+[[nodiscard]] double unitsPerArtPixel(const SceneEditor& editor);
+
 /// The selected nodes that can be squashed.
 [[nodiscard]] std::vector<NodeId> squashable(const SceneEditor& editor);
 

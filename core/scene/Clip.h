@@ -105,7 +105,8 @@ struct Clip {
     bool additive = false;   ///< Its difference from the rest pose is added to what plays below it.
     QString folder;          ///< In the clip browser.
     std::vector<Flight> flights;
-    bool sprung = true; ///< False in the rest pose, and in excerpts that leave out the springs on joints.
+    bool holdsPoses = true; ///< False in excerpts, whose motion is wanted without any holding on twos.
+    bool sprung = true;     ///< False in the rest pose, and in excerpts that leave out the springs on joints.
 
     [[nodiscard]] const Channel* channel(const ChannelId& id) const;
     /// The layer must exist.

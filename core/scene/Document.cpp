@@ -9,7 +9,7 @@ namespace keyarc {
 
 void Node::dropIdleMesh()
 {
-    if (type != NodeType::Mesh && !skin && mesh && mesh->morphs.empty()) {
+    if (type != NodeType::Mesh && type != NodeType::Image && !skin && mesh && mesh->morphs.empty()) {
         mesh.reset();
     }
 }

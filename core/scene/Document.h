@@ -1,12 +1,16 @@
 #pragma once
 
 #include "core/base/Shared.h"
+#include "core/scene/Art.h"
 #include "core/scene/Clip.h"
 #include "core/scene/CustomProperty.h"
 #include "core/scene/Delivery.h"
 #include "core/scene/Material.h"
 
 namespace keyarc {
+
+/// The length in metres that a pixel of flat art stands for.
+constexpr double pixelUnit = 0.01;
 
 struct Skin {
     std::vector<NodeId> joints;       ///< noNode stands for the world.
@@ -20,7 +24,7 @@ struct Node {
     NodeType type = NodeType::Empty;
     NodeId parent = noNode;
     PropertyValues values{Owner::Node};
-    std::shared_ptr<const Mesh> mesh;   ///< On a Mesh node, or on a shape that has a skin or shape keys.
+    std::shared_ptr<const Mesh> mesh;   ///< On a Mesh node, a traced picture, or a shape that has a skin or shape keys.
     std::shared_ptr<const Skin> skin;   ///< A skinned mesh follows its joints and ignores its own transform.
     std::shared_ptr<const Image> image; ///< On an Image node.
     std::vector<NodeId> lattices;       ///< The lattices that deform it, in order.
@@ -30,6 +34,8 @@ struct Node {
     /// On a Reference node, the absolute path of a video, a picture, a folder of pictures, or pictures whose numbers
     /// are a run of #.
     QString footage;
+    std::shared_ptr<const Lettering> lettering; ///< On a Text node.
+    std::optional<ArtLink> art;
 
     [[nodiscard]] MaterialId materialOf(std::size_t part) const
     {
@@ -65,9 +71,15 @@ struct Document {
     Passthrough passthrough;
     QStringList omissions; ///< What imported files held that could not be read. An export's report repeats it.
     std::optional<Delivery> delivery;
+    /// By art file, the ArtLink::part of all that it held when last read. Reload Art adds only parts that are new.
+    std::map<QString, QStringList> artFiles;
 
     /// The length of its unit, in metres.
     [[nodiscard]] double unit() const { return scene.number(Property::Unit); }
+    [[nodiscard]] bool isFlat() const { return scene.choice<Space>(Property::Space) == Space::TwoD; }
+    /// Whether its unit is the pixel of a 2D scene.
+    [[nodiscard]] bool isInPixels() const { return isFlat() && std::abs(unit() - pixelUnit) < 1e-12; }
+
     /// -1 or null if there is no such node.
     [[nodiscard]] int indexOf(NodeId id) const;
     [[nodiscard]] const Node* find(NodeId id) const;

@@ -17,6 +17,21 @@ void startUntinted(PropertyValues& values)
     values.setVector(Property::Color, Vec3::Ones());
 }
 
+void startStroked(PropertyValues& values)
+{
+    values.setNumber(Property::StrokeWidth, 0.06);
+}
+
+void startAsHexagon(PropertyValues& values)
+{
+    values.setNumber(Property::Sides, 6);
+}
+
+Mesh noFixedMesh(int)
+{
+    return {};
+}
+
 void startUnrendered(PropertyValues& values)
 {
     values.setNumber(Property::Renders, 0);
@@ -59,9 +74,9 @@ std::span<const NodeTypeInfo> nodeTypes()
         {.type = Cylinder, .name = "cylinder", .label = "Cylinder", .geometry = primitives::cylinder, .boxed = true},
         {.type = Cone, .name = "cone", .label = "Cone", .geometry = primitives::cone, .boxed = true},
         {.type = Rectangle, .name = "rectangle", .label = "Rectangle", .geometry = primitives::rectangle,
-         .flat = true, .boxed = true},
+         .flat = true, .figure = true, .boxed = true},
         {.type = Ellipse, .name = "ellipse", .label = "Ellipse", .geometry = primitives::ellipse, .flat = true,
-         .boxed = true},
+         .figure = true, .boxed = true},
         {.type = Image, .name = "image", .label = "Image", .geometry = primitives::rectangle, .flat = true,
          .boxed = true, .setDefaults = startUntinted},
         {.type = Mesh, .name = "mesh", .label = "Mesh", .boxed = true, .setDefaults = startUntinted},
@@ -75,10 +90,19 @@ std::span<const NodeTypeInfo> nodeTypes()
          .squashes = false, .setDefaults = startAsLattice},
         {.type = Patch, .name = "patch", .label = "Patch", .geometry = primitives::rectangle,
          .points = PointLayout::Grid, .spline = true, .boxed = true, .setDefaults = startAsPatch},
-        {.type = Outline, .name = "outline", .label = "Outline", .geometry = [](int) { return keyarc::Mesh(); },
-         .flat = true, .points = PointLayout::Row, .mostPoints = limits::outlinePoints, .spline = true},
+        {.type = Outline, .name = "outline", .label = "Outline", .geometry = noFixedMesh,
+         .flat = true, .points = PointLayout::Row, .mostPoints = limits::outlinePoints, .spline = true,
+         .figure = true, .setDefaults = startStroked},
         {.type = Reference, .name = "reference", .label = "Reference", .squashes = false, .equipment = true,
          .spatial = false, .setDefaults = startUnrendered},
+        {.type = Polygon, .name = "polygon", .label = "Polygon", .geometry = noFixedMesh, .flat = true, .spline = true,
+         .figure = true, .boxed = true, .setDefaults = startAsHexagon},
+        {.type = Star, .name = "star", .label = "Star", .geometry = noFixedMesh, .flat = true, .spline = true,
+         .figure = true, .boxed = true},
+        {.type = Text, .name = "text", .label = "Text", .geometry = noFixedMesh, .flat = true, .spline = true,
+         .figure = true},
+        {.type = Group, .name = "group", .label = "Group", .groups = true},
+        {.type = Slot, .name = "slot", .label = "Slot", .groups = true},
     };
     // clang-format on
     return table;

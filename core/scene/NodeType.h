@@ -23,7 +23,12 @@ enum class NodeType {
     Lattice,
     Patch,
     Outline,
-    Reference
+    Reference,
+    Polygon,
+    Star,
+    Text,
+    Group,
+    Slot
 };
 
 class PropertyValues;
@@ -39,7 +44,9 @@ struct NodeTypeInfo {
     bool flat = false;                      ///< Unlit, in its own XY plane, and stacked by order.
     PointLayout points = PointLayout::None; ///< How its control points are arranged.
     int mostPoints = 0;                     ///< The limit on control points, for PointLayout::Row.
-    bool spline = false;                    ///< Its mesh is built from its control points at each time.
+    bool spline = false;                    ///< Its mesh is built from its properties at each time.
+    bool figure = false;                    ///< It is made of curves, with a fill and a stroke.
+    bool groups = false;                    ///< It fades, blends and is matted with all below it, as one picture.
     bool boxed = false;                     ///< It has a size and a pivot.
     bool squashes = true;
     bool equipment = false; ///< A camera, a light or a reference, which is not part of what is shown.

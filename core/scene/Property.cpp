@@ -8,9 +8,10 @@
 namespace keyarc {
 namespace {
 
-QLatin1StringView componentLetters(ValueType type)
+QLatin1StringView componentLetters(const PropertyInfo& info)
 {
-    if (type == ValueType::Color) {
+    const ValueType type = info.type;
+    if (type == ValueType::Color || info.colors) {
         return QLatin1StringView("rgb");
     }
     return QLatin1StringView(type == ValueType::Vector || type == ValueType::Vectors ? "xyz" : "");
@@ -50,7 +51,7 @@ const PropertyInfo& infoOf(Property property)
 
 QString componentLabel(const Address& address)
 {
-    return QString(componentLetters(infoOf(address.property).type).mid(address.index % 3, 1)).toUpper();
+    return QString(componentLetters(infoOf(address.property)).mid(address.index % 3, 1)).toUpper();
 }
 
 QString pathOf(const Address& address)
@@ -58,29 +59,29 @@ QString pathOf(const Address& address)
     const PropertyInfo& info = infoOf(address.property);
     const QString name =
         isIndexed(info.type) ? QString("%1[%2]").arg(info.name).arg(address.index / info.elementWidth()) : info.name;
-    const QLatin1StringView component = componentLetters(info.type).mid(address.index % 3, 1);
+    const QLatin1StringView component = componentLetters(info).mid(address.index % 3, 1);
     return component.isEmpty() ? name : name % '.' % component;
 }
 
 std::optional<ParsedPath> parsePath(const QString& path, Owner owner)
 {
-    static const QRegularExpression subscript(R"(^\[(\d{1,8})\](?:\.([xyz]))?$)");
+    static const QRegularExpression subscript(R"(^\[(\d{1,8})\](?:\.([xyzrgb]))?$)");
     for (const PropertyInfo& info : properties()) {
         if (info.owner != owner || !path.startsWith(info.name)) {
             continue;
         }
         const QString tail = path.mid(info.name.size());
-        const QString letters = componentLetters(info.type);
+        const QString letters = componentLetters(info);
         if (tail.isEmpty()) {
             return ParsedPath{info.id, letters.isEmpty() && !isIndexed(info.type) ? std::optional(0) : std::nullopt};
         }
         if (!info.isList() && tail.size() == 2 && tail[0] == '.' && letters.contains(tail[1])) {
             return ParsedPath{info.id, letters.indexOf(tail[1])};
         }
-        if (const auto match = subscript.match(tail);
-            isIndexed(info.type) && match.hasMatch() && match.captured(2).isEmpty() == letters.isEmpty()) {
-            return ParsedPath{info.id,
-                              match.captured(1).toInt() * info.elementWidth() + letters.indexOf(match.captured(2))};
+        if (const auto match = subscript.match(tail); isIndexed(info.type) && match.hasMatch()
+            && match.captured(2).isEmpty() == letters.isEmpty() && letters.contains(match.captured(2))) {
+            return ParsedPath{
+                info.id, match.captured(1).toInt() * info.elementWidth() + int(letters.indexOf(match.captured(2)))};
         }
     }
     return {};

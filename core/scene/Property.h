@@ -21,6 +21,7 @@ enum class Property {
     Axis,
     Angle,
     Scale,
+    ScaleLocked,
     RotationMode,
     AngleOrder,
     PreRotation,
@@ -29,6 +30,9 @@ enum class Property {
     Rest,
     Size,
     Pivot,
+    CornerRadius,
+    Sides,
+    InnerRadius,
     Detail,
     Squash,
     SquashAxis,
@@ -38,6 +42,16 @@ enum class Property {
     InScene,
     MotionBlur,
     Order,
+    Compositing,
+    MatteSource,
+    MatteKind,
+    PicksWhole,
+    Hold,
+    SlotDrawing,
+    TextSize,
+    Tracking,
+    Leading,
+    TextAlign,
     Skinning,
     Weights,
     Projection,
@@ -69,6 +83,7 @@ enum class Property {
     Points,
     PointTcb,
     PointKinds,
+    PointStarts,
     HandlesIn,
     HandlesOut,
     RoutePath,
@@ -140,9 +155,40 @@ enum class Property {
     Influence,
     Falloff,
     OutlineBasis,
+    EditsPoints,
     Filled,
+    FillRule,
+    FillOpacity,
+    FillGradient,
+    FillStart,
+    FillEnd,
+    FillAspect,
+    FillFocus,
+    FillStops,
+    FillStopColors,
+    FillStopOpacities,
     StrokeWidth,
     StrokeColor,
+    StrokeOpacity,
+    StrokeGradient,
+    StrokeStart,
+    StrokeEnd,
+    StrokeAspect,
+    StrokeFocus,
+    StrokeStops,
+    StrokeStopColors,
+    StrokeStopOpacities,
+    TrimStart,
+    TrimEnd,
+    TrimOffset,
+    StrokeJoin,
+    MiterLimit,
+    StrokeCap,
+    StrokeBehind,
+    Dash,
+    DashGap,
+    MoreDashes,
+    DashOffset,
     Offsets,
     PointWeights,
     Freedom,
@@ -186,6 +232,7 @@ enum class Property {
     Unit,
     FbxAxes,
     MirrorAxis,
+    ClipHold,
     Camera,
     Background,
     Ambient,
@@ -250,6 +297,12 @@ enum class ShadingModel { MetalRough, SpecularGloss, Unlit };
 enum class AlphaMode { Opaque, Mask, Blend };
 enum class PointKind { Computed, Aligned, Broken };
 enum class OutlineBasis { Bezier, BSpline };
+/// What a point of an outline begins. The first point's subpath is closed by Property::Closed instead.
+enum class PointStart { Nothing, OpenSubpath, ClosedSubpath };
+enum class GradientKind { None, Linear, Radial };
+/// Only a clip leaves its source in sight.
+enum class MatteKind { Alpha, Inverted, Luminance, Clip };
+enum class TextAlign { Centre, Left, Right };
 enum class PatchForm { Sheet, Cylinder };
 enum class SquashAxis { X, Y, Z, Upright, Travel };
 enum class Space { ThreeD, TwoD };
@@ -278,6 +331,11 @@ enum class Topic {
     Control,
     Grid,
     Outline,
+    Fill,
+    Stroke,
+    Text,
+    Slot,
+    Compositing,
     Points,
     Sway,
     Spring,
@@ -328,6 +386,8 @@ struct PropertyInfo {
     bool perPoint = false;              ///< It is a list with an element for each control point.
     std::optional<NodeType> linkedType; ///< For a link to a node: the only type that it may name.
     bool length = false;                ///< It is measured in the scene's unit.
+    bool sizes = false;  ///< It is a list whose length in a file sets that of others, so it is never left out.
+    bool colors = false; ///< It is a list of vectors that are colours.
 
     /// Its values cannot be interpolated, so its keys are always stepped.
     [[nodiscard]] bool isDiscrete() const;

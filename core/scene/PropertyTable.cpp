@@ -1,4 +1,5 @@
 #include "core/base/Limits.h"
+#include "core/scene/ArtProperties.h"
 #include "core/scene/PropertyUses.h"
 
 namespace keyarc {
@@ -32,6 +33,8 @@ std::vector<PropertyInfo> makeTable()
          .transform = true},
         {.id = P::Scale, .name = "scale", .label = "Scale", .topic = Topic::Transform,
          .help = "Scales the node and its children", .type = T::Vector, .defaults = {1, 1, 1}, .transform = true},
+        {.id = P::ScaleLocked, .name = "scaleLocked", .label = "Keep proportions", .type = T::Flag, .defaults = {0},
+         .keyable = false, .seldom = true},
         {.id = P::RotationMode, .name = "rotationMode", .label = "Rotate as", .topic = Topic::Transform,
          .help = "The order in which the angles turn, a quaternion, or an axis and angle. Changing it keeps the motion",
          .type = T::Choice, .defaults = {0}, .keyable = false,
@@ -56,7 +59,7 @@ std::vector<PropertyInfo> makeTable()
          .applies = hasBox, .length = true},
         {.id = P::Pivot, .name = "pivot", .label = "Pivot", .topic = Topic::Shape,
          .help = "The point of the geometry that sits at the node's origin", .type = T::Vector, .defaults = {0, 0, 0},
-         .applies = hasBox, .length = true},
+         .applies = [](NodeType type, Values) { return infoOf(type).boxed || type == NodeType::Text; }, .length = true},
         {.id = P::Detail, .name = "detail", .label = "Detail", .topic = Topic::Shape,
          .help = "How finely the surface is divided in order to bend", .type = T::Choice, .defaults = {1},
          .keyable = false,
@@ -87,6 +90,10 @@ std::vector<PropertyInfo> makeTable()
          .help = "Among flat shapes in one plane, the highest is on top", .type = T::Integer, .defaults = {0},
          .minimum = -1e6, .maximum = 1e6, .step = 0.1,
          .applies = [](NodeType type, Values) { return infoOf(type).flat; }},
+        {.id = P::Hold, .name = "timing", .label = "Timing", .topic = Topic::Appearance,
+         .help = "For how many frames each pose of the node and all below it is held. No key changes",
+         .type = T::Choice, .defaults = {0}, .keyable = false, .choices = {"inherited", "ones", "twos", "threes", "fours"},
+         .seldom = true},
         {.id = P::Skinning, .name = "skinning", .label = "Skinning", .topic = Topic::Skin,
          .help = "Dual quaternions keep the volume of a joint that twists or bends. Game engines skin linearly",
          .type = T::Choice, .defaults = {0}, .keyable = false, .choices = {"linear", "dual-quaternion"},
@@ -182,7 +189,7 @@ std::vector<PropertyInfo> makeTable()
          .help = "0 is uniform, 0.5 centripetal, which never loops between points, and 1 chordal", .defaults = {0.5},
          .minimum = 0, .maximum = 1, .step = 0.005, .keyable = false, .applies = passesItsPoints},
         {.id = P::Points, .name = "points", .label = "Point", .topic = Topic::Path, .help = "In the path's own space",
-         .type = T::Vectors, .defaults = {0}, .applies = isLine, .perPoint = true, .length = true},
+         .type = T::Vectors, .defaults = {0}, .applies = isLine, .perPoint = true, .length = true, .sizes = true},
         {.id = P::PointTcb, .name = "tcb", .label = "TCB", .topic = Topic::Path,
          .help = "Tension, continuity and bias, which shape the point unless its handles are free", .type = T::Vectors,
          .defaults = {0}, .minimum = -1, .maximum = 1, .keyable = false, .applies = passesItsPoints,
@@ -419,19 +426,6 @@ std::vector<PropertyInfo> makeTable()
          .help = "Outside the box, the effect fades over this many of its lengths. Below zero it never fades",
          .defaults = {-0.001}, .minimum = -0.001, .step = 0.005, .lowestText = "None",
          .applies = is<NodeType::Lattice>},
-        {.id = P::OutlineBasis, .name = "curve", .label = "Curve", .topic = Topic::Outline,
-         .help = "A Bézier curve passes through its points. A B-spline is drawn toward them, by their weights",
-         .type = T::Choice, .defaults = {0}, .keyable = false, .choices = {"bezier", "bspline"},
-         .applies = is<NodeType::Outline>},
-        {.id = P::Filled, .name = "filled", .label = "Filled", .topic = Topic::Outline,
-         .help = "With the node's colour",
-         .type = T::Flag, .defaults = {1}, .applies = is<NodeType::Outline>},
-        {.id = P::StrokeWidth, .name = "stroke.width", .label = "Stroke width", .topic = Topic::Outline,
-         .help = "0 for no stroke",
-         .defaults = {0.06}, .minimum = 0, .step = 0.002, .applies = is<NodeType::Outline>, .length = true},
-        {.id = P::StrokeColor, .name = "stroke.color", .label = "Stroke colour", .topic = Topic::Outline,
-         .help = "Red, green and blue", .type = T::Color, .defaults = {0.95, 0.95, 0.95}, .minimum = 0, .maximum = 1,
-         .step = 0.005, .applies = is<NodeType::Outline>},
         {.id = P::Offsets, .name = "offsets", .label = "Point", .topic = Topic::Points,
          .help = "From its rest, in lengths of the box", .type = T::Vectors, .defaults = {0}, .step = 0.005,
          .applies = isGrid, .perPoint = true},
@@ -557,6 +551,9 @@ std::vector<PropertyInfo> makeTable()
          .owner = Owner::Scene},
         {.id = P::FbxAxes, .name = "fbxAxes", .label = "FBX axes", .type = T::Vector, .defaults = {1, 2, 3},
          .minimum = -3, .maximum = 3, .keyable = false, .whole = true, .owner = Owner::Scene},
+        {.id = P::ClipHold, .name = "timing", .label = "Timing", .topic = Topic::Stage,
+         .help = "For how many frames each pose is held. Cameras stay on ones, and no key changes", .type = T::Choice,
+         .defaults = {0}, .keyable = false, .choices = {"ones", "twos", "threes", "fours"}, .owner = Owner::Scene},
         {.id = P::MirrorAxis, .name = "mirror", .label = "Mirror", .type = T::Choice, .defaults = {0}, .keyable = false,
          .choices = {"auto", "x", "y", "z"}, .owner = Owner::Scene},
         {.id = P::Camera, .name = "camera", .label = "Camera", .topic = Topic::Stage,
@@ -708,6 +705,7 @@ std::span<const PropertyInfo> properties()
 {
     static const std::vector<PropertyInfo> table = [] {
         std::vector<PropertyInfo> rows = makeTable();
+        std::ranges::move(artProperties(), std::back_inserter(rows));
         std::ranges::sort(rows, {}, &PropertyInfo::id);
         return rows;
     }();
@@ -736,6 +734,11 @@ const TopicInfo& infoOf(Topic topic)
         {Topic::Control, {.heading = "Control", .rare = true}},
         {Topic::Grid, {.heading = "Grid", .leads = true, .rare = true}},
         {Topic::Outline, {.heading = "Outline", .leads = true, .rare = true}},
+        {Topic::Fill, {.heading = "Fill", .rare = true}},
+        {Topic::Stroke, {.heading = "Stroke", .rare = true}},
+        {Topic::Text, {.heading = "Text", .leads = true, .rare = true}},
+        {Topic::Slot, {.heading = "Slot", .leads = true, .rare = true}},
+        {Topic::Compositing, {.heading = "Compositing", .rare = true}},
         {Topic::Points, {.heading = "Points", .leads = true, .rare = true}},
         {Topic::Sway, {.heading = "Wave", .leads = true, .rare = true}},
         {Topic::Spring, {.heading = "Spring", .leads = true, .rare = true}},

@@ -19,7 +19,7 @@ bool isLengthOn(NodeType type, Property property, int index)
         return infoOf(type).boxed && type != NodeType::Mesh; // A mesh's vertices are scaled instead.
     }
     return info.length && (info.topic != Topic::Camera || type == NodeType::Camera)
-        && (info.topic != Topic::Outline || type == NodeType::Outline);
+        && (info.topic != Topic::Text || type == NodeType::Text);
 }
 
 void scaleOwned(PropertyValues& values, Owner owner, NodeType type, double factor)
@@ -109,7 +109,11 @@ void scaleLengths(Document& document, double factor)
     for (Shared<Node>& shared : document.nodes) {
         Node& node = shared.edit();
         scaleLengths(node.values, node.type, factor);
-        if (node.type == NodeType::Mesh && node.mesh) {
+        if (node.art && !infoOf(node.type).boxed) {
+            node.art->toFile.leftCols<2>() /= factor;
+        }
+        // The mesh of a boxed shape fills a unit box, which its size scales.
+        if ((node.type == NodeType::Mesh || !infoOf(node.type).boxed) && node.mesh) {
             auto& mesh = meshes[node.mesh];
             node.mesh = mesh = mesh ? mesh : std::make_shared<Mesh>(scaledMesh(*node.mesh, float(factor)));
         }

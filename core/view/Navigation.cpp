@@ -107,6 +107,9 @@ Box3 framingBox(const Pose& pose, std::span<const NodeId> nodes)
             || (!node.isShown() && std::ranges::count(nodes, node.node->id) == 0)) {
             continue;
         }
+        if (node.matte >= 0 && std::ranges::count(nodes, pose.nodes[node.matte].node->id) == 0) {
+            continue;
+        }
         if (node.node->geometry()) {
             surfaces.extend(vertexBounds(pose, node));
         } else if (hasControlGrid(node.node->type)) {
@@ -116,7 +119,7 @@ Box3 framingBox(const Pose& pose, std::span<const NodeId> nodes)
             for (const Cubic& cubic : node.shape->cubics()) {
                 std::ranges::for_each(cubic.points, [&](const Vec3& point) { surfaces.extend(node.origin() + point); });
             }
-        } else if (infoOf(node.node->type).spatial) {
+        } else if (infoOf(node.node->type).spatial && !infoOf(node.node->type).groups) {
             (joint ? joints : others).extend(node.origin());
             if (joint && node.parent >= 0 && pose.nodes[node.parent].node->type == NodeType::Joint) {
                 joints.extend(pose.nodes[node.parent].origin()); // Frames at least a whole bone.

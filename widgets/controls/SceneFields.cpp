@@ -11,7 +11,7 @@ QString choiceLabel(const QString& name)
 {
     static const QMap<QString, QString> spelt{
         {"bezier", "Bézier"}, {"bspline", "B-spline"}, {"nurbs", "NURBS"}, {"pinned", "Custom"}};
-    const bool initials = name.size() <= 3 && name != "sun";
+    const bool initials = name.size() <= 3 && name != "sun" && name != "hue" && name != "add";
     return spelt.value(name, initials ? name.toUpper() : name[0].toUpper() + name.mid(1));
 }
 

@@ -145,7 +145,17 @@ void Commands::fill(QMenu& menu, const QString& path) const
             entries.push_back(&command);
         }
     }
-    std::ranges::stable_sort(entries, {}, &Command::group);
+    std::ranges::stable_sort(entries, {}, [&](const Command* command) {
+        return std::pair(command->group != m_leadingGroups.value(path, INT_MIN), command->group);
+    });
+    if (m_leadingGroups.contains(path)) {
+        const auto refill = [this, &menu, path] {
+            menu.clear();
+            qDeleteAll(menu.findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
+            fill(menu, path);
+        };
+        connect(this, &Commands::reordered, &menu, refill, Qt::SingleShotConnection);
+    }
     QSet<QString> submenus;
     for (std::size_t index = 0; index < entries.size(); ++index) {
         const Command& command = *entries[index];
@@ -164,6 +174,13 @@ void Commands::fill(QMenu& menu, const QString& path) const
         }
     }
     menu.setToolTipsVisible(true);
+}
+
+void Commands::setLeadingGroup(const QString& path, int group)
+{
+    if (std::exchange(m_leadingGroups[path], group) != group) {
+        emit reordered();
+    }
 }
 
 void Commands::refreshSoon()

@@ -35,6 +35,8 @@ public:
 
     /// Adds the commands whose menu is `path` or lies below it.
     void fill(QMenu& menu, const QString& path) const;
+    /// Puts one group of a menu before the others, also in the menus that have been filled.
+    void setLeadingGroup(const QString& path, int group);
 
     /// Asks each command again whether it is enabled and checked, and for its subject, once the present event is over.
     void refreshSoon();
@@ -48,6 +50,7 @@ public:
 signals:
     void aboutToRun(const QString& id);
     void keymapChanged();
+    void reordered();
 
 private:
     void bind(const Command& command);
@@ -60,6 +63,7 @@ private:
     std::vector<Command> m_commands;
     QHash<QString, QAction*> m_actions;
     QMap<QKeySequence, QShortcut*> m_shortcuts;
+    QHash<QString, int> m_leadingGroups; ///< By menu.
     std::function<bool()> m_blocked;
     bool m_stale = false;
 };

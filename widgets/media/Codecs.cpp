@@ -5,6 +5,8 @@
 #include "widgets/media/Decoder.h"
 #include "widgets/media/Footage.h"
 #include "widgets/render/Images.h"
+#include "widgets/render/SvgPicture.h"
+#include "widgets/render/flat/Fonts.h"
 
 namespace keyarc {
 namespace {
@@ -26,10 +28,19 @@ FootageTimes measureFootage(const QString& link, Progress& progress)
     return footage->times;
 }
 
+Raster rasterFrom(const QImage& picture)
+{
+    const QImage pixels = picture.convertToFormat(QImage::Format_RGBA8888);
+    return {pixels.width(), pixels.height(), {reinterpret_cast<const char*>(pixels.constBits()), pixels.sizeInBytes()},
+            picture.hasAlphaChannel()};
+}
+
 } // namespace
 
 void lendPictureCodec()
 {
+    artHost() = {[](const Image& picture) { return rasterFrom(decodeImage(picture)); },
+                 [](const Image& svg, int side) { return rasterFrom(drawSvg(svg, side)); }, shapeText, installedFonts};
     setPictureCodec(
         {readPictureFile, [](const Image& picture) { (void)decodeImage(picture); }, measureFootage, soundOfVideo});
 }

@@ -5,6 +5,9 @@
 #include "core/edit/rig/RestPose.h"
 #include "widgets/controls/NumberField.h"
 #include "widgets/panels/LatticeRows.h"
+#include "widgets/panels/ArtRows.h"
+#include "widgets/panels/FlatRows.h"
+#include "core/edit/art/Groups.h"
 
 #include <QApplication>
 #include <QScrollBar>
@@ -80,6 +83,7 @@ bool lacksRow(const SceneEditor& editor, NodeId tip, Property property)
 
 Inspector::Inspector(SceneEditor& editor, Commands& commands, const Channels& channels, PictureTools pictures)
     : m_editor(editor)
+    , m_commands(commands)
     , m_channels(channels)
     , m_pictures(std::move(pictures))
 {
@@ -99,6 +103,15 @@ Inspector::Inspector(SceneEditor& editor, Commands& commands, const Channels& ch
     connect(&editor, &SceneEditor::selectionChanged, this, &Inspector::refresh);
     connect(&editor, &SceneEditor::gestureEnded, this, &Inspector::refresh);
     addKeyCommands(commands);
+    commands.add({.id = "inspector.depth",
+                  .label = "Depth in the Inspector",
+                  .menu = "View",
+                  .group = 9,
+                  .help = "In a 2D scene, show Z and the other two angles even where nothing uses them",
+                  .run = [this] { m_showsDepth = !m_showsDepth; refresh(); },
+                  .enabled = [this] { return m_editor.isFlat(); },
+                  .checked = [this] { return m_showsDepth; },
+                  .synonyms = "3d layer multiplane z"});
 }
 
 void Inspector::showPictures(NodeId node, int part)
@@ -235,8 +248,13 @@ std::vector<RowSubject> Inspector::subjects() const
             }
             continue;
         }
-        if (info.type != ValueType::List) {
+        for (int element = 0; info.colors && element < pose.of(owners.back()).values.length(info.id); ++element) {
+            all.push_back({info.id, element, owners, info.label});
+        }
+        if (!info.isList()) {
             all.push_back({info.id, -1, owners, info.label});
+        }
+        if (info.type != ValueType::List) {
             continue;
         }
         for (const Address& address : m_editor.document().addressesOf(owners.back(), info.id)) {
@@ -246,6 +264,13 @@ std::vector<RowSubject> Inspector::subjects() const
     // Topics that place or shape the node go first, with its transform.
     std::ranges::stable_partition(
         all, [](const RowSubject& subject) { return infoOf(infoOf(subject.property).topic).leads; });
+    // A drawing shows its slot's rows, since a click in the view selects the drawing.
+    if (const NodeId slot = slotAround(m_editor.document(), selection.active());
+        slot != noNode && slot != selection.active() && !m_editor.isResting()) {
+        all.push_back({Property::SlotDrawing, -1, {slot}, infoOf(Property::SlotDrawing).label});
+    }
+    arrangeArtRows(m_editor, all, m_stops);
+    flattenRows(m_editor, all, m_showsDepth);
     std::ranges::move(materialSubjects(m_editor, shownSurface(m_editor, m_chosenPart)), std::back_inserter(all));
     return all;
 }
@@ -286,7 +311,8 @@ void Inspector::refresh()
         return std::ranges::all_of(row.owners,
                                    [&](int id) { return m_editor.document().hasOwnerOf({id, row.property}); });
     };
-    const bool scrubbed = field && field->isScrubbing() && std::ranges::all_of(m_subjects, isThere);
+    const bool dragged = (field && field->isScrubbing()) || (qobject_cast<GradientBar*>(focusWidget()) && m_editor.inGesture());
+    const bool scrubbed = dragged && std::ranges::all_of(m_subjects, isThere);
     const std::vector<RowSubject> wanted = subjects();
     if (!scrubbed
         && (wanted != m_subjects || latticeNames() != m_lattices
@@ -348,6 +374,22 @@ void Inspector::addSurfaceRows(QGridLayout& grid)
     }
 }
 
+void Inspector::addArtRows(QGridLayout& grid, const RowSubject& next)
+{
+    if (next.property == Property::TextSize) {
+        addTextRows(m_editor, grid);
+    } else if (next.property == Property::SlotDrawing) {
+        addDrawingsRow(m_editor, next.owners.back(), grid);
+    }
+    for (int which = 0; which < 2; ++which) {
+        if (next.property == shapeBrushes[which].stops[0]) {
+            auto* bar = new GradientBar(m_editor, which, m_stops[which]);
+            connect(bar, &GradientBar::stopChosen, this, &Inspector::refresh);
+            addGradientRow(bar, m_commands, grid);
+        }
+    }
+}
+
 void Inspector::rebuild()
 {
     // The old rows are not deleted at once, since one may be the caller. They are disconnected, so that half-typed text
@@ -376,6 +418,7 @@ void Inspector::rebuild()
     m_rows.clear();
     QString group;
     bool surfaceIsDue = true;
+    bool latticesAreDue = !m_lattices.isEmpty();
     for (const RowSubject& subject : m_subjects) {
         if (infoOf(subject.property).owner == Owner::Material) {
             break;
@@ -383,16 +426,17 @@ void Inspector::rebuild()
         if (infoOf(subject.property).topic == Topic::Trail && std::exchange(surfaceIsDue, false)) {
             addSurfaceRows(*grid);
         }
-        if (subject.property == Property::Color && !m_lattices.isEmpty()) {
+        if (!infoOf(topicOfRow(m_editor, subject)).leads && std::exchange(latticesAreDue, false)) {
             const QString heading = "Lattices, in order";
             addHeading(*grid, heading);
             isFolded(heading) ? void() : addLatticeRows(m_editor, m_editor.selection().active(), *grid);
             group.clear();
         }
-        if (std::exchange(group, infoOf(subject.property).heading()) != infoOf(subject.property).heading()) {
+        if (const QString heading = infoOf(topicOfRow(m_editor, subject)).heading; std::exchange(group, heading) != heading) {
             addHeading(*grid, group);
         }
         if (!isFolded(group)) {
+            addArtRows(*grid, subject);
             m_rows.push_back(new PropertyRow(m_editor, subject, *grid, &m_channels));
         }
         if (subject.property == Property::Scale) {

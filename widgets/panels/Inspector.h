@@ -36,10 +36,13 @@ private:
     void rebuild();
     void addKeyCommands(Commands& commands);
     void addHeading(QGridLayout& grid, const QString& group);
+    /// Those that go before the row of this property.
+    void addArtRows(QGridLayout& grid, const RowSubject& next);
     /// The active node's picture, material, maps and parameters.
     void addSurfaceRows(QGridLayout& grid);
 
     SceneEditor& m_editor;
+    const Commands& m_commands;
     const Channels& m_channels;
     std::vector<RowSubject> m_subjects;
     QStringList m_lattices; ///< The names of the active node's lattices.
@@ -50,6 +53,8 @@ private:
     MaterialRows* m_materialRows = nullptr;
     bool m_edited = true;         ///< Since the material controls were last refreshed. They do not depend on the frame.
     QHash<QString, bool> m_folds; ///< By heading, whether the user has hidden or shown its rows.
+    std::array<int, 2> m_stops{}; ///< The stop of each gradient whose rows are shown.
+    bool m_showsDepth = false;
     QLabel* m_title = new QLabel(this);
     QLabel* m_restNote = nullptr;
 };

@@ -3,6 +3,7 @@
 #include "core/edit/nodes/Nodes.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/controls/Controls.h"
+#include "core/edit/art/Stacking.h"
 
 #include <QHeaderView>
 #include <QMouseEvent>
@@ -78,6 +79,10 @@ void NodeTree::refresh()
     for (const Shared<Node>& node : m_editor.document().nodes) {
         rows.push_back({node->id, node->parent, node->type, node->name, node->values.flag(Property::Hidden),
                         node->values.flag(Property::Renders), node->values.flag(Property::Locked)});
+    }
+    if (m_editor.isFlat()) {
+        const QHash<NodeId, int> places = stackPlaces(m_editor.document());
+        std::ranges::stable_sort(rows, std::greater(), [&](const Row& row) { return places.value(row.id, INT_MAX); });
     }
     if (rows == m_rows) {
         return;
@@ -256,6 +261,7 @@ bool NodeTree::event(QEvent* event)
 void NodeTree::startDrag(Qt::DropActions)
 {
     m_dropTarget = idOf(currentItem());
+    m_dropSide = 0;
     viewport()->setCursor(Qt::DragMoveCursor);
 }
 
@@ -265,6 +271,24 @@ void NodeTree::endDrag()
     m_pressIsSpent = true;
     viewport()->unsetCursor();
     viewport()->update();
+}
+
+void NodeTree::drop(NodeId target, Qt::KeyboardModifiers modifiers)
+{
+    if (m_dropSide == 0) {
+        m_editor.edit("Reparent", [&](EditorState& state, const EditContext&) {
+            reparent(state.document, m_editor.pose(), state.selection.nodes, target);
+        });
+        return;
+    }
+    // The gap below an open row is the one above its first child.
+    const QTreeWidgetItem* item = itemOf(target);
+    const bool opens = m_dropSide < 0 && item->isExpanded() && item->childCount() > 0;
+    if (const NodeId beside = opens ? idOf(item->child(0)) : target; !m_editor.selection().contains(beside)) {
+        m_editor.perform("stack.place", {{"target", m_editor.document().node(beside).name},
+                                         {"above", opens || m_dropSide > 0},
+                                         {"adopt", !modifiers.testFlag(Qt::ControlModifier)}});
+    }
 }
 
 void NodeTree::mousePressEvent(QMouseEvent* event)
@@ -292,6 +316,9 @@ void NodeTree::mouseMoveEvent(QMouseEvent* event)
         verticalScrollBar()->setValue(verticalScrollBar()->value() + int(at.y() > viewport()->height() - 8)
                                       - int(at.y() < 8));
         m_dropTarget = idOf(itemAt(at));
+        const QRect row = visualItemRect(itemAt(at));
+        const int edge = m_editor.isFlat() && itemAt(at) ? row.height() / 3 : -height();
+        m_dropSide = int(at.y() < row.top() + edge) - int(at.y() > row.bottom() - edge);
         viewport()->update();
     }
 }
@@ -301,9 +328,7 @@ void NodeTree::mouseReleaseEvent(QMouseEvent* event)
     if (const auto target = m_dropTarget) {
         endDrag();
         if (viewport()->rect().contains(event->position().toPoint()) && !m_editor.selection().contains(*target)) {
-            m_editor.edit("Reparent", [&](EditorState& state, const EditContext&) {
-                reparent(state.document, m_editor.pose(), state.selection.nodes, *target);
-            });
+            drop(*target, event->modifiers());
         }
     }
     if (!std::exchange(m_pressIsSpent, false)) {
@@ -327,7 +352,9 @@ void NodeTree::paintEvent(QPaintEvent* event)
     if (m_dropTarget) {
         const QTreeWidgetItem* item = itemOf(*m_dropTarget);
         painter.setPen(QPen(colors::selected, 2));
-        painter.drawRect((item ? visualItemRect(item) : viewport()->rect()).adjusted(1, 1, -1, -1));
+        const QRect row = (item ? visualItemRect(item) : viewport()->rect()).adjusted(1, 1, -1, -1);
+        const int gap = m_dropSide > 0 ? row.top() : row.bottom() + 2;
+        m_dropSide == 0 ? painter.drawRect(row) : painter.drawLine(row.left(), gap, viewport()->width(), gap);
     } else if (m_rows.empty()) {
         painter.setPen(colors::dimText);
         painter.drawText(viewport()->rect().adjusted(12, 0, -12, 0), Qt::AlignCenter | Qt::TextWordWrap,

@@ -6,7 +6,7 @@
 
 namespace keyarc {
 
-/// The scene's hierarchy: select, rename, hide, leave out of renders, lock, and drag to reparent.
+/// The scene's hierarchy: select, rename, hide, leave out of renders, lock, and drag to reparent. In a 2D scene, what is drawn on top comes first, and a drag between rows restacks.
 class NodeTree : public QTreeWidget {
     Q_OBJECT
 
@@ -52,6 +52,7 @@ private:
     /// Flips a switch if the event is on one.
     bool toggleAt(const QMouseEvent& event);
     void endDrag();
+    void drop(NodeId target, Qt::KeyboardModifiers modifiers);
 
     SceneEditor& m_editor;
     std::vector<Row> m_rows;
@@ -61,6 +62,7 @@ private:
     bool m_syncing = false;
     bool m_pressIsSpent = false; ///< Until its release, the current press neither selects nor drags.
     std::optional<NodeId> m_dropTarget;
+    int m_dropSide = 0; ///< 1 above the target's row, -1 below it, and 0 on it.
 };
 
 } // namespace keyarc

@@ -15,9 +15,9 @@
 #include "widgets/controls/OperationDialog.h"
 #include "widgets/controls/SceneFields.h"
 #include "widgets/render/Picture.h"
+#include "widgets/controls/ColorField.h"
 
 #include <QCheckBox>
-#include <QColorDialog>
 #include <QDialog>
 #include <QLabel>
 #include <QLineEdit>
@@ -38,7 +38,9 @@ std::vector<NodeId> candidatesFor(const Document& document, Property property, i
 {
     std::vector<NodeId> ids{noNode};
     for (const Shared<Node>& node : document.nodes) {
-        if (node->id != owner && node->type == infoOf(property).linkedType.value_or(node->type)) {
+        const bool masks = infoOf(node->type).flat || infoOf(node->type).groups;
+        if (node->id != owner && node->type == infoOf(property).linkedType.value_or(node->type)
+            && (property != Property::SlotDrawing || node->parent == owner) && (property != Property::MatteSource || masks)) {
             ids.push_back(node->id);
         }
     }
@@ -49,6 +51,19 @@ std::vector<NodeId> candidatesFor(const Document& document, Property property, i
 double gainOf(const Pose& pose, int owner, Property property)
 {
     return property == Property::Progress ? shownRouteLength(pose.of(owner)) : 1;
+}
+
+/// Where a node's scale is locked, a change to X or Y changes the other in proportion.
+void keepProportions(const Pose& pose, AddressValues& values)
+{
+    for (const auto& [address, value] : AddressValues(values)) {
+        if (address.property == Property::Scale && pose.of(address.owner).values.flag(Property::ScaleLocked)) {
+            const Vec3 old = pose.of(address.owner).values.vector(Property::Scale);
+            const int other = 1 - address.index;
+            const double ratio = old[address.index] == 0 ? 1 : old[other] / old[address.index];
+            values[{address.owner, Property::Scale, other}] = scalarValue(ratio * value.x());
+        }
+    }
 }
 
 /// A custom property is edited as a built-in one of its type would be.
@@ -62,6 +77,7 @@ PropertyInfo infoFor(const RowSubject& subject)
         info.choices = custom->text.split('~');
         info.keyable = custom->width() > 0;
     }
+    info.unit = subject.inPixels ? " px" : info.unit;
     return info;
 }
 
@@ -82,10 +98,12 @@ PropertyRow::PropertyRow(SceneEditor& editor, RowSubject subject, QGridLayout& g
     case ValueType::Camera: m_editors = {makeChoice()}; break;
     case ValueType::Color: m_editors = {makeColor()}; break;
     case ValueType::Vector:
-    case ValueType::Quaternion: m_editors = {makeNumber(0), makeNumber(1), makeNumber(2)}; break;
+    case ValueType::Quaternion:
     case ValueType::Vectors:
-        m_editors = {makeNumber(3 * m_subject.element), makeNumber(3 * m_subject.element + 1),
-                     makeNumber(3 * m_subject.element + 2)};
+        for (const int axis : m_info.colors ? QList<int>() : m_subject.axes) {
+            m_editors.push_back(makeNumber(m_info.isList() ? 3 * m_subject.element + axis : axis));
+        }
+        m_info.colors ? m_editors.push_back(makeColor()) : void();
         break;
     default:
         m_editors = {m_subject.custom && !m_info.keyable ? makeText()
@@ -94,7 +112,7 @@ PropertyRow::PropertyRow(SceneEditor& editor, RowSubject subject, QGridLayout& g
     auto* label = new QLabel;
     label->setTextFormat(Qt::PlainText);
     // A long label takes the first of the three columns too, where its editor can spare that.
-    const bool wide = m_editors.size() == 1 && m_info.id != Property::Weights
+    const bool wide = m_editors.size() == 1 && m_subject.axes.size() == 3 && m_info.id != Property::Weights
         && (m_info.id == Property::Parameters || label->fontMetrics().horizontalAdvance(m_subject.label) > labelWidth);
     label->setText(
         label->fontMetrics().elidedText(m_subject.label, Qt::ElideMiddle, wide ? wideLabelWidth : labelWidth));
@@ -103,7 +121,13 @@ PropertyRow::PropertyRow(SceneEditor& editor, RowSubject subject, QGridLayout& g
 
     const int row = grid.rowCount();
     grid.addWidget(label, row, 0, 1, 1 + int(wide));
-    for (int column = 0; column < std::ssize(m_editors); ++column) {
+    if (m_editors.size() == 2) {
+        auto* pair = new QHBoxLayout;
+        std::ranges::for_each(m_editors, [&](QWidget* field) { pair->addWidget(field, 1); });
+        m_info.id == Property::Scale ? pair->insertWidget(1, makeScaleLock()) : void();
+        grid.addLayout(pair, row, 1, 1, 3);
+    }
+    for (int column = 0; column < std::ssize(m_editors) && m_editors.size() != 2; ++column) {
         grid.addWidget(m_editors[column], row, 1 + column + int(wide), 1,
                        m_editors.size() > 1 ? 1 : 3 - int(wide || m_info.id == Property::Weights));
     }
@@ -142,7 +166,7 @@ void PropertyRow::refresh()
                                        || m_info.id == Property::Angle
                                    ? m_editor.pose().of(address.owner).rigging.get()
                                    : nullptr;
-                               return (m_info.type != ValueType::Vector || address.index == m_first + index)
+                               return (m_info.type != ValueType::Vector || address.index == m_first + m_subject.axes[index])
                                    && !(rigging && rigging->plant >= 0) && !m_subject.locked
                                    && acceptsEdits(m_editor.document(), m_editor.context(), address)
                                    && !(m_info.id == Property::Weights && address.index == m_editor.selection().shape);
@@ -248,10 +272,10 @@ QWidget* PropertyRow::makeNumber(int index)
         triple ? QString(m_info.id == Property::PointTcb ? "TCB" : "XYZ").mid(index % 3, 1) : QString();
     auto* field =
         new NumberField((m_subject.label + ' ' + axis).trimmed(),
-                        {m_info.step, m_info.isDiscrete() || m_info.whole ? 0 : 3, m_info.unit, m_info.minimum,
+                        {m_info.step, m_info.isDiscrete() || m_info.whole ? 0 : (m_subject.inPixels ? 1 : 3), m_info.unit, m_info.minimum,
                          m_info.maximum, m_info.minimum == 0 && m_info.maximum == 1, false, m_info.lowestText});
-    if (triple) {
-        field->setTag(axis, m_info.id == Property::PointTcb ? colors::dimText : colors::fromSrgb(axisTints[index % 3]));
+    if (triple && m_subject.axes.size() > 1) {
+ field->setTag(axis, m_info.id == Property::PointTcb ? colors::dimText : colors::fromSrgb(axisTints[index % 3]));
     }
     const auto apply = [this, index, triple](EditorState& state, const EditContext& context,
                                              const NumberChange& change) {
@@ -271,6 +295,7 @@ QWidget* PropertyRow::makeNumber(int index)
                                     / gainOf(m_poseAtStart, address.owner, m_info.id));
                 }
             }
+            m_subject.axes.size() == 2 ? keepProportions(m_poseAtStart, values) : void();
             setNumbers(state.document, context, m_poseAtStart, values);
             std::ranges::for_each(values | std::views::keys, hold);
             if (m_info.whole) {
@@ -373,40 +398,38 @@ void PropertyRow::chooseRotationMode(int mode)
 
 QWidget* PropertyRow::makeColor()
 {
-    auto* button = new QPushButton;
-    button->setObjectName(m_subject.label);
-    button->setAccessibleName(m_subject.label);
-    button->setToolTip(m_info.help);
-    button->setFocusPolicy(Qt::TabFocus);
-    button->setProperty("field", true);
-    button->setIconSize({36, 12});
-    const auto shown = [this] {
-        return colors::fromSrgb(m_editor.pose().valuesOf({m_subject.owners.back(), m_info.id}).vector(m_info.id));
-    };
-    connect(button, &QPushButton::clicked, this, [this, button, shown] {
-        QColorDialog dialog(shown(), button->window());
-        dialog.setWindowTitle(m_info.label);
-        connect(&dialog, &QColorDialog::currentColorChanged, this, [this](const QColor& color) {
-            m_editor.preview([&](EditorState& state, const EditContext& context) {
-                for (const int owner : m_subject.owners) {
-                    setVector(state.document, context, owner, m_info.id,
-                              Vec3(color.red(), color.green(), color.blue()) / 255);
-                }
-            });
-        });
-        m_editor.beginGesture();
-        dialog.adjustSize();
-        execAside(dialog) == QDialog::Accepted ? m_editor.commitGesture("Set " + m_info.label.toLower())
-                                               : m_editor.cancelGesture();
+    const int element = std::max(m_subject.element, 0);
+    auto* field = new ColorField(m_editor, m_subject.label, "Set " + m_info.label.toLower(),
+                                 [this](EditorState& state, const EditContext& context, const Vec3& color) {
+                                     for (const Address& address : addresses()) {
+                                         setValue(state.document, context, address, scalarValue(color[address.index % 3]));
+                                     }
+                                 });
+    m_refreshers.emplace_back([this, field, element] {
+        field->setColor(m_editor.pose().valuesOf({m_subject.owners.back(), m_info.id}).vector(m_info.id, element));
     });
-    m_refreshers.emplace_back([button, shown] {
-        if (const QColor color = shown(); button->text() != color.name()) {
-            QPixmap swatch(2 * button->iconSize());
-            swatch.fill(Qt::transparent);
-            QPainter(&swatch).fillRect(swatch.rect().adjusted(0, 0, -12, 0), color);
-            button->setIcon(swatch);
-            button->setText(color.name());
-        }
+    return field;
+}
+
+QWidget* PropertyRow::makeScaleLock()
+{
+    auto* button = new QToolButton;
+    button->setObjectName(infoOf(Property::ScaleLocked).label);
+    button->setAccessibleName(button->objectName());
+    button->setToolTip("Keep proportions: a change to X or Y changes the other too");
+    button->setIcon(icon("scale.lock"));
+    button->setIconSize({14, 14});
+    button->setAutoRaise(true);
+    button->setCheckable(true);
+    connect(button, &QToolButton::clicked, this, [this](bool on) {
+        m_editor.edit("Keep proportions", [&](EditorState& state, const EditContext&) {
+            for (const int owner : m_subject.owners) {
+                state.document.editNode(owner).values.setNumber(Property::ScaleLocked, on ? 1 : 0);
+            }
+        });
+    });
+    m_refreshers.emplace_back([this, button] {
+        button->setChecked(m_editor.pose().of(m_subject.owners.back()).values.flag(Property::ScaleLocked));
     });
     return button;
 }

@@ -16,6 +16,9 @@ struct RowSubject {
 
     std::optional<CustomProperty> custom; ///< Its numbers start at `element`.
 
+    QList<int> axes{0, 1, 2}; ///< Which of a vector's numbers have fields.
+    bool inPixels = false;
+
     bool operator==(const RowSubject&) const = default;
 };
 
@@ -48,6 +51,7 @@ private:
     QWidget* makeText();
     QWidget* makeColor();
     QWidget* makeShapeButton();
+    QWidget* makeScaleLock();
     QWidget* makeKeyButton();
     void chooseRotationMode(int mode);
     void showMenu(const QPoint& screenPosition);

@@ -126,6 +126,7 @@ private:
                 }
             }
         }
+        pass == Pass::Scene ? m_maker.paintSheets(items) : void();
         sortItems(items);
         return items;
     }

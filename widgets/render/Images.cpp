@@ -4,8 +4,8 @@
 #include "core/base/Limits.h"
 #include "core/io/Export.h"
 #include "core/io/Files.h"
-#include "core/io/pictures/PictureBytes.h"
 #include "core/io/pictures/SvgLinks.h"
+#include "core/pictures/PictureBytes.h"
 #include "widgets/render/SvgPicture.h"
 
 #include <QBuffer>

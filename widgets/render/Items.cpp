@@ -1,6 +1,9 @@
 #include "widgets/render/Items.h"
+#include "widgets/render/flat/FlatPicture.h"
+#include "widgets/render/flat/Sheets.h"
 
 #include <algorithm>
+#include <set>
 
 namespace keyarc {
 namespace {
@@ -176,6 +179,59 @@ void ItemMaker::addNode(std::vector<Item>& items, const Pose& pose, std::size_t 
         if (!part.points.empty() && pass != Pass::Shadow) {
             add(Primitive::Points, withoutLight(look));
         }
+    }
+}
+
+void ItemMaker::paintSheets(std::vector<Item>& items)
+{
+    const Pose& pose = *m_picture.pose;
+    const auto paintable = [&](const Item& item) { return item.plane >= 0 && isPaintable(pose.nodes[item.node]); };
+    std::map<int, std::set<int>> planes;
+    for (const Item& item : items) {
+        if (paintable(item) && !planes.contains(item.plane) && needsPainting(pose, pose.nodes[item.node])) {
+            planes[item.plane] = {};
+        }
+    }
+    std::map<int, Item> sheets;
+    std::erase_if(items, [&](const Item& item) {
+        if (!paintable(item) || !planes.contains(item.plane)) {
+            return false;
+        }
+        planes[item.plane].insert(static_cast<int>(item.node));
+        Item& sheet = sheets.try_emplace(item.plane, item).first->second;
+        sheet.batch.pass = std::max(sheet.batch.pass, item.batch.pass);
+        sheet.depth = std::max(sheet.depth, item.depth);
+        return true;
+    });
+
+    static const std::shared_ptr<const Mesh> square = [] {
+        Mesh mesh{.indices = {0, 1, 2, 1, 3, 2}, .parts = {{.indexCount = 6}}};
+        mesh.positions = Eigen::Matrix<float, 3, 4>{{-0.5, 0.5, -0.5, 0.5}, {-0.5, -0.5, 0.5, 0.5}, {0, 0, 0, 0}};
+        mesh.uvs = Eigen::Matrix<float, 2, 4>{{0, 1, 0, 1}, {1, 1, 0, 0}};
+        return std::make_shared<Mesh>(std::move(mesh));
+    }();
+    const bool inked = m_picture.shading == ShadingMode::Silhouette;
+    for (int number = 0; auto& [plane, item] : sheets) {
+        const ArtSheet sheet = paintSheet(m_picture, {planes[plane].begin(), planes[plane].end()});
+        if (sheet.pixels.isNull()) {
+            continue;
+        }
+        Paint paint = paintOf({}, featureOf(MapSlot::BaseColor) | feature::premultiplied | feature::cuts | feature::flat
+                                      | (inked ? feature::ink : 0U));
+        paint.sheet = sheet.pixels;
+        paint.sheetNumber = ++number;
+        paint.number = -number;
+        item.batch = {.surface = {square, nullptr, sheet.toWorld},
+                      .paint = std::make_shared<Paint>(std::move(paint)),
+                      .pass = item.batch.pass};
+        item.batch.translucent = true;
+        item.instance = placed(sheet.toWorld);
+        item.instance.plane = depthEquation(plane);
+        if (inked) {
+            item.instance.color.head<3>() = inkOn(pose.scene.vector(Property::Background)).cast<float>();
+        }
+        item.opaque = false;
+        items.push_back(item);
     }
 }
 

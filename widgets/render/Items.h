@@ -41,6 +41,8 @@ public:
     /// lies under the node itself if both are flat.
     void addNode(std::vector<Item>& items, const Pose& pose, std::size_t nodeIndex, const Surface& surface, Pass pass,
                  int ghost = 0, double fade = 1);
+    /// In each plane whose art needs painting, replaces that art's items by one sheet.
+    void paintSheets(std::vector<Item>& items);
     /// A white, alpha-blended instance with this transform.
     [[nodiscard]] Instance placed(const Affine& toWorld) const;
     [[nodiscard]] std::shared_ptr<const Paint> paintFor(const Look& look, unsigned features, int ghost = 0);

@@ -1,6 +1,6 @@
 #include "widgets/render/Paint.h"
 
-#include "core/io/pictures/PictureBytes.h"
+#include "core/pictures/PictureBytes.h"
 
 #include <QVector4D>
 

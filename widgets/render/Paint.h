@@ -4,6 +4,7 @@
 #include "widgets/render/Picture.h"
 
 #include <QVariantList>
+#include <QImage>
 
 namespace keyarc {
 
@@ -44,6 +45,8 @@ struct Paint {
     /// As the shaders read them: metal, roughness, normal scale and occlusion strength; emission and transmission;
     /// specular colour; and two rows of each map's transform.
     QVariantList numbers;
+    QImage sheet;        ///< If not null, it stands for the base colour map; see ArtSheet.
+    int sheetNumber = 0; ///< Counts the sheets of a draw list, so that their textures are reused.
 };
 
 /// Adapts a look to the picture's shading mode. Solid shading leaves flat art unchanged.

@@ -5,6 +5,7 @@
 #include "widgets/render/FrameGraph.h"
 #include "widgets/render/Stage.h"
 #include "widgets/render/blur/Smearing.h"
+#include "widgets/render/flat/FlatPicture.h"
 
 #include <QOffscreenSurface>
 #include <QOpenGLContext>
@@ -120,6 +121,9 @@ Renderer::~Renderer() = default;
 
 QImage Renderer::draw(const Picture& picture, bool multisampled, bool coarse)
 {
+    if (QImage painted = paintFlat(picture, multisampled); !painted.isNull()) {
+        return finished(std::move(painted), picture);
+    }
     std::vector<Surface> surfaces;
     m_engine->showLit(withSurfaces(picture, surfaces), multisampled ? Canvas::Multisampled : Canvas::Plain, coarse);
     return finished(m_engine->graph->capture({QPoint(), picture.size()}), picture);

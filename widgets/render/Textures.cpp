@@ -96,8 +96,23 @@ QImage Textures::pixelsOf(const PlacedMap& map, Content content)
     return pixels;
 }
 
+QAbstractTexture* Textures::ofSheet(const Paint& paint)
+{
+    QAbstractTexture*& texture = m_sheets[paint.sheetNumber];
+    if (!texture) {
+        texture = makeTexture({.wrapU = Wrap::Clamp, .wrapV = Wrap::Clamp}, QAbstractTexture::RGBA8_UNorm, m_root);
+    }
+    QImage pixels = paint.sheet.convertToFormat(QImage::Format_RGBA8888_Premultiplied);
+    pixels.reinterpretAsFormat(QImage::Format_RGBA8888);
+    setPixels(*texture, pixels);
+    return texture;
+}
+
 QAbstractTexture* Textures::of(const Paint& paint, MapSlot slot)
 {
+    if (!paint.sheet.isNull()) {
+        return ofSheet(paint);
+    }
     const PlacedMap& map = paint.maps[int(slot)];
     if (!map.image) {
         return nullptr;

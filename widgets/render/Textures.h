@@ -25,9 +25,11 @@ private:
 
     /// Throws Error.
     static QImage pixelsOf(const PlacedMap& map, Content content);
+    Qt3DRender::QAbstractTexture* ofSheet(const Paint& paint);
 
     Qt3DCore::QNode* m_root;
     std::map<std::shared_ptr<const Image>, std::map<Reading, Qt3DRender::QAbstractTexture*>> m_made;
+    std::map<int, Qt3DRender::QAbstractTexture*> m_sheets;
     std::shared_ptr<const ContactShadow> m_shadow;
     Qt3DRender::QAbstractTexture* m_shadowTexture = nullptr;
 };

@@ -145,7 +145,7 @@ void Timeline::addTimeFields(QToolBar& bar)
                     .label = "Go to Frame",
                     .menu = "Time/Go To",
                     .group = 1,
-                    .keys = {"Ctrl+G"},
+                    .keys = {"Ctrl+T"},
                     .run = [frame] { frame->setFocus(Qt::TabFocusReason); }});
     bar.addSeparator();
 

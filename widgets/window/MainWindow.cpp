@@ -30,6 +30,7 @@
 #include "widgets/window/files/RecentFiles.h"
 #include "widgets/window/files/Recovery.h"
 #include "widgets/window/files/ReferenceFiles.h"
+#include "core/io/art/LayeredArt.h"
 
 #include <QApplication>
 #include <QDockWidget>
@@ -229,6 +230,7 @@ void MainWindow::addPanels()
     QDockWidget* properties = addDock("Inspector", inspector);
     m_commands.command("material.new").arguments = [inspector] { return Arguments{{"part", inspector->part()}}; };
     m_commands.command("material.reload").run = [pictures] { pictures->reloadAll(); };
+    m_commands.command("art.reload").run = [pictures] { pictures->reloadArt(); };
     auto* unshown = new UnshownNotice(m_editor, m_commands, *checks);
     statusBar()->addPermanentWidget(unshown);
     connect(unshown, &UnshownNotice::followed, inspector, [inspector, properties](NodeId node, int part) {
@@ -410,8 +412,9 @@ void MainWindow::addMenus()
 
 void MainWindow::openFile(const QString& path)
 {
-    if (imageExtensions().contains(QFileInfo(path).suffix(), Qt::CaseInsensitive)) {
-        addImageFile(*this, m_editor, path);
+    if (QFileInfo(path).isDir() ? holdsLayers(path) : isArtPath(path)) {
+        addArtFile(*this, m_editor, m_files, path);
+    } else if (imageExtensions().contains(QFileInfo(path).suffix(), Qt::CaseInsensitive)) { addImageFile(*this, m_editor, path);
     } else if (soundExtensions.contains(QFileInfo(path).suffix(), Qt::CaseInsensitive)) {
         m_sound.add(*this, path);
     } else if (videoExtensions().contains(QFileInfo(path).suffix(), Qt::CaseInsensitive) || QFileInfo(path).isDir()) {

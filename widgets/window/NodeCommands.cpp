@@ -153,6 +153,11 @@ void addNodeCommands(Commands& commands, SceneEditor& editor, ViewportPanel& vie
     addNodeSelecting(commands, editor);
     addEditingModes(commands, editor);
     bindToView(commands, editor, viewports);
+    const auto orderAddMenu = [&] {
+        commands.setLeadingGroup("Add", commands.command(editor.isFlat() ? "add.rectangle" : "add.cube").group);
+    };
+    QObject::connect(&editor, &SceneEditor::documentChanged, &commands, orderAddMenu);
+    orderAddMenu();
     commands.command("rig.pairs").run = [&] { editPairs(commands.window(), editor, editor.selection().active()); };
     commands.add({.id = "template.save",
                   .label = "Save as Template…",

@@ -6,6 +6,7 @@
 #include "core/edit/keys/Setting.h"
 #include "core/edit/nodes/KeptReferences.h"
 #include "core/edit/nodes/Renumbering.h"
+#include "core/eval/art/FigureMesh.h"
 #include "core/eval/surface/Surface.h"
 #include "core/geometry/Subdivision.h"
 
@@ -100,7 +101,8 @@ Vertices shapeAlone(const Mesh& mesh, int shape)
 
 bool takesShapeKeys(const Node& node)
 {
-    return node.geometry() && !isSpline(node.type) && node.geometry()->positions.cols() > 0;
+    return node.geometry() && !isSpline(node.type) && !isTessellated(node, node.values)
+        && node.geometry()->positions.cols() > 0;
 }
 
 int addShapeKey(Document& document, NodeId node, const QString& name)

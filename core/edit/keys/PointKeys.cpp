@@ -58,7 +58,8 @@ std::vector<Address> pointAddresses(const Document& document, const EditContext&
     const bool path = owner.type == NodeType::Path;
     const bool flat =
         owner.type == NodeType::Outline || (!path && document.scene.choice<Space>(Property::Space) == Space::TwoD);
-    const bool whole = !path && owner.values.pointCount() <= mostKeyedWhole;
+    const bool shown = owner.values.flag(Property::EditsPoints);
+    const bool whole = !path && shown && owner.values.pointCount() <= mostKeyedWhole;
     std::vector<Address> all;
     for (const Property list :
          {Property::Points, Property::HandlesIn, Property::HandlesOut, Property::Offsets, Property::PointWeights}) {
@@ -71,7 +72,9 @@ std::vector<Address> pointAddresses(const Document& document, const EditContext&
             return used
                 && ((!depth && (whole || std::ranges::binary_search(chosen, point)))
                     || (!path
-                        && (clip.animates(address) || fixedValue(document, clip, address).x() != info.defaults[0])));
+                        && (clip.animates(address)
+                            || (shown && (whole || owner.type != NodeType::Outline)
+                                && fixedValue(document, clip, address).x() != info.defaults[0]))));
         });
     }
     return all;

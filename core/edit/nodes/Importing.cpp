@@ -3,6 +3,7 @@
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
 #include "core/base/Names.h"
+#include "core/edit/art/Stacking.h"
 #include "core/edit/clips/Clips.h"
 #include "core/edit/clips/Timing.h"
 #include "core/edit/curves/RotationModes.h"
@@ -63,6 +64,7 @@ void copyPassthrough(Document& document, const Document& other, const IdMap& cop
     for (auto& [key, fragment] : withIdsReplaced(other.passthrough, copyOf)) {
         document.passthrough[*taken.insert(uniqueName(key, taken))] = std::move(fragment);
     }
+    document.artFiles.insert(other.artFiles.begin(), other.artFiles.end());
     document.omissions << other.omissions;
     document.omissions.removeDuplicates();
 }
@@ -254,12 +256,16 @@ Arrival importNodes(Document& document, int clip, Document other, ImportedMotion
     if (addsClips) {
         adoptRate(document, other.fps);
     }
+    const double top = orderOnTop(document);
     IdMap everything = copyMaterials(document, other);
     const IdMap copies = copyNodes(document, other, ids, everything);
     everything.insert(copies);
     copyPassthrough(document, other, everything);
     for (const NodeId copy : copies) {
         stretchDurations(document.nodes[document.indexOf(copy)], document.fps / other.fps);
+        if (const Node& node = document.node(copy); node.art && infoOf(node.type).flat) {
+            document.editNode(copy).values.setNumber(Property::Order, top + node.values.number(Property::Order));
+        }
     }
     addCredits(document, other);
     Arrival arrival{topmost(other, ids), clip};

@@ -2,6 +2,7 @@
 
 #include "core/base/Error.h"
 #include "core/base/Names.h"
+#include "core/edit/art/Stacking.h"
 #include "core/edit/keys/KeySelection.h"
 #include "core/edit/keys/Setting.h"
 #include "core/edit/nodes/Copying.h"
@@ -9,6 +10,7 @@
 #include "core/edit/nodes/MaterialEdits.h"
 #include "core/edit/nodes/Transforming.h"
 #include "core/eval/Links.h"
+#include "core/io/art/ArtParts.h"
 
 #include <QSet>
 #include <ranges>
@@ -64,19 +66,6 @@ Skin withoutJoints(Skin skin, const Pose& pose, const QSet<NodeId>& removed)
         }
     }
     return skin;
-}
-
-/// The flat shapes, from the bottom to the top.
-std::vector<NodeId> stack(const Document& document)
-{
-    std::vector<NodeId> shapes;
-    for (const Shared<Node>& node : document.nodes) {
-        if (infoOf(node->type).flat) {
-            shapes.push_back(node->id);
-        }
-    }
-    std::ranges::stable_sort(shapes, {}, [&](NodeId id) { return document.node(id).values.number(Property::Order); });
-    return shapes;
 }
 
 void requireEditable(const Document& document, NodeId id)
@@ -144,12 +133,7 @@ void dissolveRest(Document& document, NodeId id)
 
 Document newDocument(Space space)
 {
-    Document document;
-    document.scene.setNumber(Property::Space, static_cast<int>(space));
-    if (space == Space::TwoD) {
-        addCameraFromView(document, {Affine(Eigen::Translation3d(0, 0, 10)), true, 10});
-    }
-    return document;
+    return space == Space::TwoD ? flatScene(pictureSize(PropertyValues(Owner::Scene))) : Document();
 }
 
 NodeId addNode(Document& document, NodeType type, const QString& name, NodeId parent)
@@ -160,8 +144,8 @@ NodeId addNode(Document& document, NodeType type, const QString& name, NodeId pa
               type,
               parent,
               PropertyValues(type)};
-    if (const auto shapes = stack(document); infoOf(type).flat && !shapes.empty()) {
-        node.values.setNumber(Property::Order, document.node(shapes.back()).values.number(Property::Order) + 1);
+    if (infoOf(type).flat) {
+        node.values.setNumber(Property::Order, orderOnTop(document));
     }
     return document.nodes.emplace_back(std::move(node))->id;
 }
@@ -206,7 +190,11 @@ std::vector<NodeId> duplicateNodes(Document& document, std::span<const NodeId> n
         copyMotion(document.clips[clip].edit(), *source.clips[clip], copies);
     }
     std::vector<NodeId> roots = topmost(source, chosen);
-    std::ranges::for_each(roots, [&](NodeId& id) { id = copies[id]; });
+    for (NodeId& id : roots) {
+        const NodeId original = std::exchange(id, copies[id]);
+        // The shapes of a copied group would otherwise lie in turn with their originals.
+        infoOf(source.node(original).type).groups ? stackBeside(document, {&id, 1}, original, true) : void();
+    }
     return roots;
 }
 
@@ -223,6 +211,7 @@ void removeNodes(Document& document, const Pose& pose, std::span<const NodeId> n
     if (document.nodes.empty()) {
         document.passthrough.clear();
         document.omissions.clear();
+        document.artFiles.clear();
     }
     for (Shared<Node>& node : document.nodes) {
         for (const Property link : nodeLinks()) {
@@ -315,26 +304,6 @@ void renameNode(Document& document, NodeId node, const QString& name)
         QSet<QString> others = takenNames(document, &Node::name);
         others.remove(document.node(node).name);
         document.editNode(node).name = uniqueName(wanted, others);
-    }
-}
-
-void restack(Document& document, std::span<const NodeId> nodes, int places)
-{
-    const std::vector<NodeId> before = stack(document);
-    std::vector<NodeId> shapes = before;
-    const auto moves = [&](NodeId id) { return std::ranges::count(nodes, id) > 0 && document.isEditable(id); };
-    const auto count = std::ssize(shapes);
-    for (int pass = 0; pass < std::min<std::ptrdiff_t>(std::abs(places), count); ++pass) {
-        for (int step = 1; step < count; ++step) {
-            NodeId& mover = shapes[places > 0 ? count - 1 - step : step];
-            NodeId& ahead = shapes[places > 0 ? count - step : step - 1];
-            if (moves(mover) && !moves(ahead)) {
-                std::swap(mover, ahead);
-            }
-        }
-    }
-    for (int place = 0; place < count && shapes != before; ++place) {
-        document.editNode(shapes[place]).values.setNumber(Property::Order, place);
     }
 }
 

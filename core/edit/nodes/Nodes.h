@@ -4,7 +4,7 @@
 
 namespace keyarc {
 
-/// A 2D scene has a camera that frames it; a 3D scene starts empty.
+/// A 2D scene is in pixels, and has a camera that frames it; a 3D scene starts empty.
 [[nodiscard]] Document newDocument(Space space);
 
 /// Adds a node with the type's defaults and a unique name based on `name`. A flat shape goes on top of the others.
@@ -30,8 +30,5 @@ void alignToParent(Document& document, const Pose& pose, std::span<const NodeId>
 [[nodiscard]] bool isAskew(const NodePose& node);
 
 void renameNode(Document& document, NodeId node, const QString& name);
-
-/// Moves flat shapes up the stack by `places`, or down if it is negative.
-void restack(Document& document, std::span<const NodeId> nodes, int places);
 
 } // namespace keyarc

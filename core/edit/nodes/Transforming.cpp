@@ -1,5 +1,6 @@
 #include "core/edit/nodes/Transforming.h"
 
+#include "core/edit/art/Shapes.h"
 #include "core/edit/rig/Planting.h"
 #include "core/eval/Looping.h"
 #include "core/eval/Track.h"
@@ -172,6 +173,9 @@ void movePivot(Document& document, const Pose& pose, NodeId node, const Vec3& of
     }
     for (const Address& address : document.addressesOf(node, Property::Points)) {
         shiftEverywhere(document, address, -own[address.index % 3]);
+    }
+    if (posed.node->type == NodeType::Outline) {
+        shiftFigureSpace(document, node, -own.head<2>());
     }
     const Affine back(Eigen::Translation3d{-own});
     for (const NodePose& other : pose.nodes) {

@@ -3,9 +3,11 @@
 #include "core/base/Error.h"
 #include "core/edit/keys/Setting.h"
 #include "core/edit/rig/RestPose.h"
+#include "core/eval/art/FigureMesh.h"
 #include "core/eval/rig/Character.h"
 #include "core/eval/surface/Surface.h"
 #include "core/geometry/Subdivision.h"
+#include "core/pictures/Tracing.h"
 
 namespace keyarc {
 namespace {
@@ -33,6 +35,16 @@ std::vector<BoneLine> boneLinesOf(const Pose& pose, const Skin& skin)
     return bones;
 }
 
+/// With its stroke untrimmed and solid, so that all of it gets weights.
+std::shared_ptr<const Mesh> wholeFigureMesh(NodePose node)
+{
+    node.values.setNumber(Property::TrimStart, 0);
+    node.values.setNumber(Property::TrimEnd, 1);
+    node.values.setNumber(Property::DashGap, 0);
+    node.values.resize(Property::MoreDashes, 0);
+    return figureMesh(*node.node, node.values, node.values.divisions());
+}
+
 /// The colour is in linear light.
 Eigen::Vector4f heatColor(float weight)
 {
@@ -53,19 +65,23 @@ void bindSkin(Document& document, const Pose& shown, NodeId node, std::span<cons
     const Pose pose = document.node(node).skin ? restPose(document) : shown;
     const NodePose& posed = pose.of(node);
     requireEditable(document, 0, node);
-    if (!posed.node->geometry() || posed.node->geometry()->positions.cols() == 0 || joints.empty()
-        || joints.size() > UINT16_MAX) {
+    const bool drawn = isTessellated(*posed.node, posed.values);
+    const auto alpha = posed.node->image && !posed.node->mesh ? AlphaMap::of(posed.node->image) : nullptr;
+    const auto own =
+        drawn ? wholeFigureMesh(posed) : (alpha && !alpha->isSolid() ? tracedMesh(*alpha) : posed.node->mesh);
+    const auto shape = own ? own : posed.node->geometry();
+    if (!shape || shape->positions.cols() == 0 || joints.empty() || joints.size() > UINT16_MAX) {
         throw Error("Select a mesh, shape or picture, and the joint at the top of its skeleton");
     }
-    if (isSpline(posed.node->type)) {
-        throw Error("A patch or an outline cannot be skinned: key its points, or give it a lattice");
+    if (posed.node->type == NodeType::Patch) {
+        throw Error("A patch cannot be skinned: key its points, or give it a lattice");
     }
     // A skinned mesh ignores its own transform, so its placement comes from its first joint.
     const Skin* old = posed.node->skin.get();
     const Affine world = !old           ? posed.world
         : old->joints.front() == noNode ? old->inverseBinds.front()
                                         : pose.of(old->joints.front()).world * old->inverseBinds.front();
-    const Affine toWorld = world * posed.values.geometry();
+    const Affine toWorld = world * meshToNode(posed.node->type, posed.values);
     Skin skin{{joints.begin(), joints.end()}};
     for (const NodeId joint : joints) {
         if (!isInvertible(pose.of(joint).world.linear())) {
@@ -74,8 +90,8 @@ void bindSkin(Document& document, const Pose& shown, NodeId node, std::span<cons
         const int known = old ? slotOf(*old, joint) : -1;
         skin.inverseBinds.push_back(known >= 0 ? old->inverseBinds[known] : pose.of(joint).world.inverse() * world);
     }
-    Mesh mesh = *posed.node->geometry();
-    if (!posed.node->mesh) {
+    Mesh mesh = *shape;
+    if (!own) {
         const Vec3 sizes = toWorld.linear().colwise().norm();
         mesh = subdivided(mesh, toWorld.linear(),
                           (infoOf(posed.node->type).flat ? sizes.head<2>().maxCoeff() : sizes.maxCoeff()) / 20);

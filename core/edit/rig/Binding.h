@@ -7,7 +7,7 @@
 namespace keyarc {
 
 /// Skins the node to these joints with automatic weights. The bind pose is `shown` or, if the node is skinned already,
-/// the rest pose. A built-in shape or a picture is first divided finely enough to bend. Throws Error if it cannot be
+/// the rest pose. A shape is first divided finely enough to bend, and a picture traced. Throws Error if it cannot be
 /// skinned.
 void bindSkin(Document& document, const Pose& shown, NodeId node, std::span<const NodeId> joints, Progress& progress);
 void unbindSkin(Document& document, NodeId node);

@@ -145,6 +145,8 @@ std::vector<NodeId> mirrorBranches(Document& document, int clip, std::span<const
         copy.lattices = source.lattices;
         copy.custom = source.custom;
         copy.footage = source.footage;
+        copy.lettering = source.lettering;
+        copy.art = source.art;
         copy.values = source.values;
         for (const PropertyInfo& info : properties()) {
             if (info.type == ValueType::Node) {

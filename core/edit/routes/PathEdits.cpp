@@ -19,7 +19,15 @@ void writePoint(PropertyValues& values, int index, const PathPoint& point)
 void renumber(Document& document, NodeId path, std::span<const int> newIndex, int count,
               const std::function<double(double)>& newParameter)
 {
+    std::vector<PointRun> runs = pointRunsOf(document.node(path).values);
     renumberLists(document, path, pointLists, newIndex, count);
+    // Each subpath starts at the first of its points that is left, so a new point joins the one before it.
+    for (PointRun& run : runs) {
+        const std::span own = newIndex.subspan(run.first, run.count);
+        const auto kept = std::ranges::find_if(own, [](int index) { return index >= 0; });
+        run = kept == own.end() ? PointRun() : PointRun{run.first == 0 ? 0 : *kept, 1, run.closed};
+    }
+    setPointRuns(document.editNode(path).values, runs);
     for (Shared<Clip>& shared : document.clips) {
         Clip& clip = shared.edit();
         clip.channels.editEach([&](const ChannelId& id, Channel& channel) {
@@ -64,19 +72,39 @@ void insertPoint(Document& document, NodeId path, int index, const Vec3& place)
     insertAt(document, path, index, place, 0.5);
 }
 
+void startSubpath(Document& document, NodeId outline, const Vec3& place)
+{
+    const int index = document.node(outline).values.length(Property::Points);
+    insertPoint(document, outline, index, place);
+    PropertyValues& values = document.editNode(outline).values;
+    pointRunsOf(values).size() == 1 ? values.setNumber(Property::FillRule, 1) : void();
+    values.set(Property::PointStarts, index, scalarValue(static_cast<int>(PointStart::OpenSubpath)));
+}
+
+void closeSubpath(Document& document, const EditContext& context, NodeId path, int point, bool closed)
+{
+    const std::vector<PointRun> runs = pointRunsOf(document.node(path).values);
+    const int first = runs.empty() ? 0 : std::ranges::upper_bound(runs, point, {}, &PointRun::first)[-1].first;
+    first == 0 ? setValue(document, context, {path, Property::Closed}, scalarValue(closed ? 1 : 0))
+               : setValue(document, context, {path, Property::PointStarts, first},
+                          scalarValue(static_cast<int>(closed ? PointStart::ClosedSubpath : PointStart::OpenSubpath)));
+}
+
 int splitPath(Document& document, const NodePose& path, double parameter)
 {
     const std::vector<PathPoint> points = pathPoints(path.values);
-    const Route route = pathRoute(path.values, Mat3::Identity());
-    const int before = std::clamp<int>(static_cast<int>(parameter), 0, std::ssize(route.cubics()) - 1);
+    const std::vector<Cubic> cubics = pathCubics(path.values, Mat3::Identity());
+    const Cubic& cubic = std::upper_bound(cubics.begin() + 1, cubics.end(), parameter,
+                                          [](double at, const Cubic& one) { return at < one.from; })[-1];
+    const int before = static_cast<int>(cubic.from);
     const double t = std::clamp(parameter - before, 0.01, 0.99);
-    const Cubic& cubic = route.cubics()[before];
+    const std::vector<PointRun> runs = pointRunsOf(path.values);
     const int index = points.empty() ? 0 : before + 1;
     insertAt(document, path.node->id, index, cubic.at(t), t);
     if (points.size() < 2) {
         return index;
     }
-    const int after = index % static_cast<int>(points.size());
+    const int after = std::ranges::upper_bound(runs, before, {}, &PointRun::first)[-1].after(before);
     if (PathPoint from = points[before], to = points[after];
         from.kind != PointKind::Computed || to.kind != PointKind::Computed) {
         from.out *= t;
@@ -87,7 +115,7 @@ int splitPath(Document& document, const NodePose& path, double parameter)
         writePoint(values, before, from);
         writePoint(values, index,
                    {cubic.at(t), -t / 3 * cubic.velocity(t), (1 - t) / 3 * cubic.velocity(t), PointKind::Aligned});
-        writePoint(values, after == 0 ? 0 : after + 1, to);
+        writePoint(values, after < index ? after : after + 1, to);
     }
     return index;
 }

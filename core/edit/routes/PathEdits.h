@@ -11,6 +11,11 @@ namespace keyarc {
 
 /// Adds a point before `index`, which may be the count. Throws Error at the limit.
 void insertPoint(Document& document, NodeId path, int index, const Vec3& place);
+/// Adds a point that begins a further contour. The first such makes the fill even-odd, so that one within is a hole.
+void startSubpath(Document& document, NodeId outline, const Vec3& place);
+/// Closes or opens the contour that has this point.
+void closeSubpath(Document& document, const EditContext& context, NodeId path, int point, bool closed);
+
 /// Adds a point on the curve, at a parameter that counts points, and returns its index.
 /// Beside free handles the shape is kept exactly.
 int splitPath(Document& document, const NodePose& path, double parameter);

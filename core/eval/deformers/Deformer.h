@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/eval/art/FigureMesh.h"
 #include "core/eval/surface/Surface.h"
 
 namespace keyarc {
@@ -30,9 +31,9 @@ struct Deformer {
 /// Whether the node's shape comes from control points or a deformer that no exchange format supports.
 [[nodiscard]] inline bool needsBakedShape(const Node& node)
 {
-    return isSpline(node.type) || std::ranges::any_of(deformers(), [&](const Deformer& deformer) {
-               return deformer.baked && deformer.isOn(node);
-           });
+    return node.type == NodeType::Patch || isTessellated(node, node.values)
+        || std::ranges::any_of(deformers(),
+                               [&](const Deformer& deformer) { return deformer.baked && deformer.isOn(node); });
 }
 
 } // namespace keyarc

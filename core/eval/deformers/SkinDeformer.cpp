@@ -1,3 +1,4 @@
+#include "core/eval/art/Figures.h"
 #include "core/eval/deformers/Deformer.h"
 
 namespace keyarc {
@@ -9,7 +10,7 @@ void applySkin(const Pose& pose, const NodePose& node, Surface& surface)
     const auto worldOf = [&](NodeId id) { return id == noNode ? Affine::Identity() : pose.of(id).world; };
     // Vertices are floats, so they are kept relative to a joint, which may be far from the origin.
     const Eigen::Translation3d anchor(worldOf(skin.joints.front()).translation());
-    const Affine geometry = node.values.geometry();
+    const Affine geometry = meshToNode(node.node->type, node.values);
     std::vector<Affine> palette;
     palette.reserve(skin.joints.size());
     for (std::size_t index = 0; index < skin.joints.size(); ++index) {

@@ -6,22 +6,15 @@
 
 namespace keyarc {
 
-std::vector<PathPoint> pathPoints(const PropertyValues& path)
+namespace {
+
+void computeHandles(const PropertyValues& path, const PointRun& run, std::span<PathPoint> points)
 {
-    const int count = path.length(Property::Points);
-    const bool closed = path.flag(Property::Closed);
-    std::vector<PathPoint> points;
+    const auto [first, count, closed] = run;
     std::vector<double> gaps;
     for (int index = 0; index < count; ++index) {
-        points.push_back({path.vector(Property::Points, index), path.vector(Property::HandlesIn, index),
-                          path.vector(Property::HandlesOut, index),
-                          static_cast<PointKind>(std::lround(path.numbers(Property::PointKinds)[index]))});
-        gaps.push_back(std::pow((path.vector(Property::Points, (index + 1) % count) - points.back().place).norm(),
-                                path.number(Property::Alpha)));
-    }
-    if (count < 2 || path.flag(Property::OutlineBasis)) {
-        std::ranges::for_each(points, [](PathPoint& point) { point = {point.place}; });
-        return points;
+        gaps.push_back(
+            std::pow((points[(index + 1) % count].place - points[index].place).norm(), path.number(Property::Alpha)));
     }
     // The handles are computed as for an animation curve whose frames are the path's knots. Coincident points get a
     // tiny knot interval, which makes a corner.
@@ -32,7 +25,7 @@ std::vector<PathPoint> pathPoints(const PropertyValues& path)
     for (int step = 0; step < count + int(closed); ++step) {
         const int index = step % count;
         const PathPoint& point = points[index];
-        const Vec3 tcb = path.vector(Property::PointTcb, index);
+        const Vec3 tcb = path.vector(Property::PointTcb, first + index);
         keys.push_back({knot,
                         vectorValue(point.place),
                         {.tangent = point.kind == PointKind::Computed ? Tangent::Tcb : Tangent::Free,
@@ -46,27 +39,83 @@ std::vector<PathPoint> pathPoints(const PropertyValues& path)
         points[index].in = handleAt(curve, index, Side::In).value.head<3>();
         points[index].out = handleAt(curve, index, Side::Out).value.head<3>();
     }
+}
+
+} // namespace
+
+std::vector<PointRun> pointRunsOf(const PropertyValues& path)
+{
+    const std::span<const double> starts = path.numbers(Property::PointStarts);
+    std::vector<PointRun> runs;
+    for (int index = 0, count = path.length(Property::Points); index < count; ++index) {
+        const auto start = static_cast<PointStart>(index < std::ssize(starts) ? std::lround(starts[index]) : 0);
+        if (index == 0 || start != PointStart::Nothing) {
+            runs.push_back({index, 0, index == 0 ? path.flag(Property::Closed) : start == PointStart::ClosedSubpath});
+        }
+        ++runs.back().count;
+    }
+    return runs;
+}
+
+void setPointRuns(PropertyValues& path, std::span<const PointRun> runs)
+{
+    std::vector<double> starts(path.length(Property::Points));
+    for (const auto& [first, count, closed] : runs) {
+        if (count > 0 && first == 0) {
+            path.setNumber(Property::Closed, closed ? 1 : 0);
+        } else if (count > 0) {
+            starts[first] = static_cast<int>(closed ? PointStart::ClosedSubpath : PointStart::OpenSubpath);
+        }
+    }
+    path.setList(Property::PointStarts, starts);
+}
+
+std::vector<PathPoint> pathPoints(const PropertyValues& path)
+{
+    const auto places = path.numbers(Property::Points);
+    const auto ins = path.numbers(Property::HandlesIn);
+    const auto outs = path.numbers(Property::HandlesOut);
+    const auto kinds = path.numbers(Property::PointKinds);
+    std::vector<PathPoint> points;
+    for (std::size_t at = 0; at < places.size(); at += 3) {
+        points.push_back(
+            {Vec3(&places[at]), Vec3(&ins[at]), Vec3(&outs[at]), static_cast<PointKind>(std::lround(kinds[at / 3]))});
+    }
+    for (const PointRun& run : pointRunsOf(path)) {
+        const std::span own = std::span(points).subspan(run.first, run.count);
+        if (run.count < 2 || path.flag(Property::OutlineBasis)) {
+            std::ranges::for_each(own, [](PathPoint& point) { point = {point.place}; });
+        } else if (std::ranges::count(own, PointKind::Computed, &PathPoint::kind) > 0) {
+            computeHandles(path, run, own);
+        }
+    }
     return points;
+}
+
+std::vector<Cubic> pathCubics(const PropertyValues& path, const Mat3& linear)
+{
+    const std::vector<PathPoint> points = pathPoints(path);
+    std::vector<Cubic> cubics;
+    for (const PointRun& run : pointRunsOf(path)) {
+        for (int index = run.first; run.count > 1 && index < run.first + run.count - (run.closed ? 0 : 1); ++index) {
+            const PathPoint& from = points[index];
+            const PathPoint& to = points[run.after(index)];
+            cubics.push_back({{linear * from.place, linear * (from.place + from.out), linear * (to.place + to.in),
+                               linear * to.place},
+                              double(index),
+                              index + 1.0});
+        }
+    }
+    if (cubics.empty()) {
+        const Vec3 only = points.empty() ? Vec3::Zero() : Vec3(linear * points.front().place);
+        cubics.push_back({{only, only, only, only}});
+    }
+    return cubics;
 }
 
 Route pathRoute(const PropertyValues& path, const Mat3& linear)
 {
-    std::vector<PathPoint> points = pathPoints(path);
-    if (points.size() < 2) {
-        points.assign(2, {points.empty() ? Vec3::Zero() : points.front().place});
-    } else if (path.flag(Property::Closed)) {
-        points.push_back(points.front());
-    }
-    std::vector<Cubic> cubics;
-    for (int index = 0; index + 1 < std::ssize(points); ++index) {
-        const PathPoint& from = points[index];
-        const PathPoint& to = points[index + 1];
-        cubics.push_back(
-            {{linear * from.place, linear * (from.place + from.out), linear * (to.place + to.in), linear * to.place},
-             double(index),
-             index + 1.0});
-    }
-    return {std::move(cubics), path.flag(Property::Closed)};
+    return {pathCubics(path, linear), path.flag(Property::Closed)};
 }
 
 std::shared_ptr<const Route> RouteCache::routeOf(const PropertyValues& path, const Mat3& linear) const

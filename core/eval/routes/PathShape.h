@@ -8,8 +8,9 @@
 namespace keyarc {
 
 /// A path's lists, which all have one element for each point.
-inline constexpr std::array pointLists{Property::Points,    Property::PointTcb,   Property::PointKinds,
-                                       Property::HandlesIn, Property::HandlesOut, Property::PointWeights};
+inline constexpr std::array pointLists{Property::Points,     Property::PointTcb,   Property::PointKinds,
+                                       Property::HandlesIn,  Property::HandlesOut, Property::PointWeights,
+                                       Property::PointStarts};
 
 /// In the path's own space.
 struct PathPoint {
@@ -22,8 +23,23 @@ struct PathPoint {
     [[nodiscard]] bool isSmooth() const { return in.normalized().dot(out.normalized()) < -1 + 1e-6; }
 };
 
+/// The points of one subpath. Only an outline has more than one.
+struct PointRun {
+    int first = 0;
+    int count = 0;
+    bool closed = false;
+
+    [[nodiscard]] int after(int point) const { return first + (point - first + 1) % count; }
+};
+
+[[nodiscard]] std::vector<PointRun> pointRunsOf(const PropertyValues& path);
+void setPointRuns(PropertyValues& path, std::span<const PointRun> runs);
+
 /// The points, with automatic handles computed. A B-spline outline gets zero handles, which gives its control polygon.
 [[nodiscard]] std::vector<PathPoint> pathPoints(const PropertyValues& path);
+
+/// The segments of every subpath, transformed by `linear`. Each runs over the index of its first point, and one more.
+[[nodiscard]] std::vector<Cubic> pathCubics(const PropertyValues& path, const Mat3& linear);
 
 /// The path transformed by `linear`. The route's parameter is the point index. An empty path is a point at the origin.
 [[nodiscard]] Route pathRoute(const PropertyValues& path, const Mat3& linear);

@@ -1,8 +1,8 @@
 #include "core/eval/surface/Surface.h"
 
 #include "core/deform/Patch.h"
+#include "core/eval/art/FigureMesh.h"
 #include "core/eval/deformers/Deformer.h"
-#include "core/eval/surface/OutlineShape.h"
 #include "core/eval/surface/PosedGrid.h"
 
 namespace keyarc {
@@ -30,7 +30,7 @@ Surface vertexOf(const NodePose& node, int vertex)
             one.attributes = {{dualShareAttribute, shares->col(vertex)}};
         }
     }
-    return {std::make_shared<Mesh>(std::move(one)), nullptr, node.world * node.values.geometry()};
+    return {std::make_shared<Mesh>(std::move(one)), nullptr, node.world * meshToNode(node.node->type, node.values)};
 }
 
 } // namespace
@@ -54,11 +54,10 @@ bool Surface::isPlanar() const
 
 Surface shapeOf(const NodePose& node)
 {
-    if (node.node->type == NodeType::Outline) {
-        return {outlineMesh(node.values, node.node->divisions()), nullptr, node.world};
-    }
-    Surface surface{node.node->geometry(), nullptr, node.world * node.values.geometry()};
-    if (node.node->type == NodeType::Patch) {
+    Surface surface{node.node->geometry(), nullptr, node.world * meshToNode(node.node->type, node.values)};
+    if (isTessellated(*node.node, node.values)) {
+        surface.mesh = figureMesh(*node.node, node.values, node.node->divisions());
+    } else if (node.node->type == NodeType::Patch) {
         surface.deformed = std::make_shared<Vertices>(
             patchVertices(controlGridOf(*node.node), gridPoints(node), 2 * node.node->divisions()));
     } else if (const auto weights = node.values.numbers(Property::Weights);

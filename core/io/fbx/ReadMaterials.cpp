@@ -2,7 +2,7 @@
 #include "core/io/fbx/Fbx.h"
 #include "core/io/fbx/Reading.h"
 #include "core/io/pictures/MetalRough.h"
-#include "core/io/pictures/PictureBytes.h"
+#include "core/pictures/PictureBytes.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

@@ -2,8 +2,8 @@
 #include "core/io/gltf/Bindings.h"
 #include "core/io/gltf/Codes.h"
 #include "core/io/gltf/Reading.h"
-#include "core/io/pictures/PictureBytes.h"
 #include "core/io/pictures/SvgLinks.h"
+#include "core/pictures/PictureBytes.h"
 
 namespace keyarc::gltf {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "core/base/Limits.h"
 #include "core/io/Imported.h"
-#include "core/io/pictures/PictureBytes.h"
+#include "core/pictures/PictureBytes.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>

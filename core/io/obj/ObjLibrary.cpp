@@ -3,7 +3,7 @@
 #include "core/base/Names.h"
 #include "core/base/Numbers.h"
 #include "core/io/obj/Mtl.h"
-#include "core/io/pictures/PictureBytes.h"
+#include "core/pictures/PictureBytes.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>

@@ -1,6 +1,6 @@
 #include "core/io/pictures/MetalRough.h"
 
-#include "core/io/pictures/PictureBytes.h"
+#include "core/pictures/PictureBytes.h"
 
 #include <QFileInfo>
 #include <stb/stb_image_write.h>

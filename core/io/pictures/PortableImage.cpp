@@ -1,7 +1,7 @@
 #include "core/base/Error.h"
 #include "core/io/Writers.h"
-#include "core/io/pictures/PictureBytes.h"
 #include "core/io/pictures/SvgLinks.h"
+#include "core/pictures/PictureBytes.h"
 
 namespace keyarc {
 namespace {

@@ -33,6 +33,12 @@ Json writeEasing(const Easing& easing)
 {
     Json object{{"shape", easeShapes[static_cast<int>(easing.shape)].toStdString()},
                 {"ends", easeEnds[static_cast<int>(easing.ends)].toStdString()}};
+    if (easing.amount != 1) {
+        object["amount"] = number(easing.amount);
+    }
+    if (easing.wobbles != Easing::usualWobbles) {
+        object["wobbles"] = number(easing.wobbles);
+    }
     if (!easing.isWhole()) {
         object["part"] = numbers(easing.part);
         object["swing"] = numbers({easing.swing.data(), 3});
@@ -45,6 +51,12 @@ Easing readEasing(const Field& field)
     Easing easing;
     readChoice(field, "shape", easeShapes, easing.shape);
     readChoice(field, "ends", easeEnds, easing.ends);
+    if (const auto amount = field.find("amount")) {
+        easing.amount = amount->number(Easing::leastAmount, Easing::mostAmount);
+    }
+    if (const auto wobbles = field.find("wobbles")) {
+        easing.wobbles = wobbles->number(0, Easing::mostWobbles);
+    }
     if (const auto part = field.find("part")) {
         std::ranges::copy(part->exactly(2), easing.part.begin());
         if (easing.part[0] < 0 || easing.part[0] > easing.part[1] || easing.part[1] > 1) {

@@ -111,6 +111,7 @@ Json writeNode(Writing& writing, const Node& node)
     for (const MaterialId material : node.materials) {
         object["materials"].push_back(writeMaterialId(writing.document, material));
     }
+    writeArt(writing, node, object);
     writePassthrough(writing, node.passthrough, object);
     return object;
 }
@@ -169,7 +170,7 @@ Node readNode(const Reading& reading, Field& field)
     if (node.type == NodeType::Reference) {
         node.footage = footageAt(field.required("link").text(), reading.folder);
     }
-    if (node.type == NodeType::Mesh || (node.geometry() && !isSpline(node.type) && field.find("mesh"))) {
+    if (node.type == NodeType::Mesh || (node.geometry() && node.type != NodeType::Patch && field.find("mesh"))) {
         node.mesh = referenced(reading.meshes, field.required("mesh"));
         node.values.resize(Property::Weights, static_cast<int>(node.mesh->morphs.size()));
         if (const auto skin = field.find("skin")) {
@@ -191,6 +192,7 @@ Node readNode(const Reading& reading, Field& field)
     node.custom = readCustom(field);
     node.values.resize(Property::Custom, widthOf(node.custom));
     sizePointLists(reading, field, node);
+    readArt(reading, field, node);
     readProperties(reading, Owner::Node, field, node.values);
     return node;
 }
@@ -348,6 +350,7 @@ Loaded readScene(const QByteArray& bytes, const QString& folder)
     }
     reading.document.credits = readTexts(root, "credits");
     reading.document.omissions = readTexts(root, "omissions");
+    root.each("artFiles", [&](const Field& file) { readArtFile(reading, file); });
     readNodes(reading, root);
     partMaterials.giveTo(reading);
     reading.document.passthrough = readPassthrough(reading, root);
@@ -361,6 +364,7 @@ Loaded readScene(const QByteArray& bytes, const QString& folder)
     if (const auto delivery = root.find("export")) {
         reading.document.delivery = readDelivery(reading, *delivery, folder);
     }
+    reading.version == 1 ? dropIdleStrokes(reading.document) : void();
     requireSoundLinks(reading.document);
     linkFlights(reading.document);
     linkStrips(reading.document);
@@ -402,6 +406,8 @@ void writeScene(const Document& document, const ByteSink& sink, const QString& f
     addList("materials", document.materials, [&](const auto& material) { return writeMaterial(writing, *material); });
     addList("sets", document.sets, [&](const auto& set) { return writeSet(document, set.first, set.second); });
     printer.addList("clips", document.clips, [&](const Shared<Clip>& clip) { writeClip(writing, *clip); });
+    addList("artFiles", document.artFiles,
+            [&](const auto& file) { return writeArtFile(writing, file.first, file.second); });
     addList("times", writing.times.items(), [](const std::vector<double>* frames) { return packed(*frames); });
     addList("meshes", writing.meshes.items(), [](const Mesh* const* mesh) { return writeMesh(**mesh); });
     addList("images", writing.images.items(), [&](const Image* const* image) { return writeImage(**image, folder); });

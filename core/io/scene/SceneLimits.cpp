@@ -3,6 +3,7 @@
 #include "core/base/Error.h"
 #include "core/io/scene/SceneFile.h"
 
+#include <numeric>
 #include <ranges>
 #include <unordered_set>
 
@@ -156,6 +157,11 @@ std::int64_t sizeBound(const Document& document)
     for (const Shared<Node>& node : document.nodes) {
         bytes += entry * (8 + node->values.pointCount() + (node->skin ? std::ssize(node->skin->joints) : 0));
         addFile(node->image);
+        bytes += node->lettering
+            ? std::transform_reduce(
+                  node->lettering->glyphs.begin(), node->lettering->glyphs.end(), entry, std::plus(),
+                  [&](const auto& glyph) { return entry + 128 * std::int64_t(knotCount(glyph.figure)); })
+            : 0;
         addPassthrough(node->passthrough);
         if (const Mesh* mesh = node->mesh.get(); counted.insert(mesh).second) {
             std::int64_t numbers = 2 * mesh->weights.size() + std::ssize(mesh->indices);

@@ -48,6 +48,7 @@ struct Reading {
     std::vector<std::shared_ptr<const Mesh>> meshes;
     std::vector<std::shared_ptr<const Sound>> sounds;
     std::vector<KeyList::Times> times;
+    std::vector<QString> artFiles;
     QHash<QString, MaterialId> materialIds;
     int version = 1;
 
@@ -110,5 +111,11 @@ void writeChannel(Writing& writing, const PropertyInfo& info, const Channel& cha
 
 void writeClip(Writing& writing, const Clip& clip);
 [[nodiscard]] Clip readClip(const Reading& reading, Field& field);
+
+/// A node's lettering and its link to an art file. Reading also sizes the lists of its gradients and dashes.
+void writeArt(const Writing& writing, const Node& node, Json& object);
+void readArt(const Reading& reading, const Field& field, Node& node);
+[[nodiscard]] Json writeArtFile(const Writing& writing, const QString& path, const QStringList& parts);
+void readArtFile(Reading& reading, const Field& field);
 
 } // namespace keyarc::json

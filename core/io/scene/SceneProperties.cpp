@@ -77,10 +77,9 @@ void writeProperties(const Document& document, Owner owner, const PropertyValues
 {
     for (const PropertyInfo& info : properties()) {
         const auto own = values.numbers(info.id);
-        // A path's other lists take their length from its points, so one that is all defaults can be left out.
-        const bool usual = info.isList() && info.id != Property::Points
-            ? std::ranges::count(own, info.defaults[0]) == std::ssize(own)
-            : std::ranges::equal(own, defaults.numbers(info.id));
+        // Most lists take their length from another, so one that is all defaults can be left out.
+        const bool usual = info.isList() && !info.sizes ? std::ranges::count(own, info.defaults[0]) == std::ssize(own)
+                                                        : std::ranges::equal(own, defaults.numbers(info.id));
         if (info.owner == owner && !usual) {
             const auto& [group, name] = memberOf(info);
             (group.empty() ? object : object[group])[name] = writeProperty(document, info, values);

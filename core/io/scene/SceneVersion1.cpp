@@ -58,4 +58,23 @@ void PartMaterials::giveTo(Reading& reading) const
     }
 }
 
+void dropIdleStrokes(Document& document)
+{
+    const auto isIdle = [&](const Address& address) {
+        return (address.property == Property::Filled || address.property == Property::StrokeWidth)
+            && document.node(address.owner).type != NodeType::Outline;
+    };
+    for (Shared<Node>& node : document.nodes) {
+        if (node->type != NodeType::Outline
+            && (node->values.flag(Property::StrokeWidth) || !node->values.flag(Property::Filled))) {
+            node.edit().values.setNumber(Property::StrokeWidth, 0);
+            node.edit().values.setNumber(Property::Filled, 1);
+        }
+    }
+    for (Shared<Clip>& clip : document.clips) {
+        clip.edit().channels.eraseIf([&](const ChannelId& id) { return isIdle(id.address); });
+        std::erase_if(clip.edit().fixed, [&](const auto& entry) { return isIdle(entry.first); });
+    }
+}
+
 } // namespace keyarc::json

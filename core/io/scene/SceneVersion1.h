@@ -16,4 +16,7 @@ private:
     std::map<std::size_t, std::vector<Material>> m_parts; ///< By the mesh's index.
 };
 
+/// Version 1 gave only outlines a fill and a stroke. This clears those of other nodes, which had no effect.
+void dropIdleStrokes(Document& document);
+
 } // namespace keyarc::json

@@ -1,8 +1,11 @@
+#include "core/edit/art/Shapes.h"
 #include "core/edit/nodes/Nodes.h"
 #include "core/edit/routes/PathEdits.h"
 #include "core/io/Packing.h"
 #include "core/ops/Host.h"
+#include "core/ops/Selected.h"
 #include "core/ops/subjects/Subjects.h"
+#include "core/pictures/Tracing.h"
 #include "core/scene/Units.h"
 
 #include <QFileInfo>
@@ -51,7 +54,7 @@ Node& addOfType(Call& call, const NodeTypeInfo& info, const QString& usualName)
                               call.has("position") ? call.vector("position")
                                                    : Vec3(Vec3::UnitY() / call.document.unit()));
     }
-    if (info.flat && !info.spline && !info.setDefaults) {
+    if (info.figure && info.boxed) {
         node.values.setVector(Property::Color, nextFlatColor(call.editor.document()));
     }
     call.selection = {{id}};
@@ -69,9 +72,26 @@ void addImage(Call& call)
         call.outcome.warns = true;
     }
     Node& node = addOfType(call, infoOf(NodeType::Image), QFileInfo(file.path).completeBaseName());
-    const Vec2 size = 2 * file.pictureSize / file.pictureSize.maxCoeff();
+    const Vec2 size = file.pictureSize * unitsPerArtPixel(call.editor);
     node.image = file.picture;
-    node.values.setVector(Property::Size, Vec3(size.x(), size.y(), 1) / call.document.unit());
+    node.values.setVector(Property::Size, Vec3(size.x(), size.y(), 1 / call.document.unit()));
+    if (const auto alpha = AlphaMap::of(node.image); alpha && !alpha->isSolid()) {
+        node.mesh = tracedMesh(*alpha);
+    }
+}
+
+void addText(Call& call)
+{
+    const QString text = call.text("text");
+    Node& node = addOfType(call, infoOf(NodeType::Text), text.simplified().left(24));
+    node.values.setNumber(Property::TextSize, 72 * unitsPerArtPixel(call.editor));
+    node.values.setVector(
+        Property::Color,
+        Vec3::Constant(call.editor.pose().scene.vector(Property::Background).mean() > 0.5 ? 0.1 : 0.95));
+    if (const QString substitute = setText(call.document, node.id, text, call.text("font")); !substitute.isEmpty()) {
+        call.report = QString("“%1” is not installed, so the text is set in %2").arg(call.text("font"), substitute);
+        call.outcome.warns = true;
+    }
 }
 
 } // namespace
@@ -79,8 +99,9 @@ void addImage(Call& call)
 void declareAdding(OperationTable& table)
 {
     for (const NodeTypeInfo& info : nodeTypes()) {
-        if (info.type == NodeType::Image || info.type == NodeType::Mesh || !info.spatial || hasControlGrid(info.type)) {
-            continue; // These come from a file, or are fitted to something.
+        if (info.type == NodeType::Image || info.type == NodeType::Mesh || info.type == NodeType::Text || info.groups
+            || !info.spatial || hasControlGrid(info.type)) {
+            continue; // These come from a file or a text, or are fitted to something.
         }
         Operation operation{.id = QString("add.") + info.name,
                             .label = info.label,
@@ -106,6 +127,23 @@ void declareAdding(OperationTable& table)
         }
         table.push_back(operation);
     }
+    Operation text{.id = "add.text",
+                   .label = "Text",
+                   .summary = "Add a text. The inspector changes its words and its font",
+                   .menu = "Add",
+                   .group = 1,
+                   .synonyms = "type title lettering caption",
+                   .step = "Add text",
+                   .parameters = placingParameters(),
+                   .run = addText};
+    text.parameters.push_back(
+        {.name = "text", .label = "The words", .type = ParameterType::Text, .value = "Text", .shown = false});
+    text.parameters.push_back({.name = "font",
+                               .label = "A family, and perhaps a style after a comma",
+                               .type = ParameterType::Text,
+                               .value = "Inter, Bold",
+                               .shown = false});
+    table.push_back(text);
     Operation image{.id = "add.image",
                     .label = "Image…",
                     .summary = "Add a PNG, JPEG, WebP, TGA, TIFF or SVG picture",

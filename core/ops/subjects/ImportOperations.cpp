@@ -1,6 +1,7 @@
 #include "core/edit/nodes/Importing.h"
 #include "core/eval/surface/Surface.h"
 #include "core/io/Converting.h"
+#include "core/ops/Selected.h"
 #include "core/ops/subjects/MotionSubjects.h"
 #include "core/scene/Units.h"
 
@@ -52,6 +53,12 @@ Document sceneToImport(Call& call)
     if (const Format* format = formatOf(file.path); format && !format->saysUnit) {
         scene.scene.setNumber(Property::Unit, call.document.unit());
     }
+    // Art brings its camera only to a scene that has nothing yet.
+    if (isArtPath(file.path) && !call.document.nodes.empty()) {
+        std::erase_if(scene.nodes, [](const Shared<Node>& node) { return node->type == NodeType::Camera; });
+        scene.scene.setNumber(Property::Camera, noNode);
+        scene.scene.setNumber(Property::Unit, unitsPerArtPixel(call.editor) * call.document.unit());
+    }
     applySpace(scene, {call.number("scale"), static_cast<UpAxis>(call.choice("up"))});
     return scene;
 }
@@ -61,6 +68,9 @@ void importFile(Call& call)
     const Document other = sceneToImport(call);
     const Arrival arrival =
         importNodes(call.document, call.clip, other, static_cast<ImportedMotion>(call.choice("motion")));
+    if (isArtPath(call.file().path) && call.editor.document().nodes.empty()) {
+        call.document.scene = other.scene;
+    }
     showClip(call.state, arrival.clip);
     call.selection = {arrival.nodes};
     call.report.prepend(counted(other.nodes.size(), "node") + heightOf(call.document, arrival));
@@ -87,7 +97,8 @@ void importFileClips(Call& call)
 void declareImports(OperationTable& table)
 {
     const std::vector<Parameter> common{
-        parameter::other(ParameterType::File, "file", "A glTF, VRM, FBX, OBJ, BVH or scene file"),
+        parameter::other(ParameterType::File, "file",
+                         "A glTF, VRM, FBX, OBJ, BVH, SVG, PSD, OpenRaster or scene file, or a folder of PNGs"),
         parameter::number("scale", "Import scale", 1,
                           {.step = 0.005, .decimals = 4, .unit = "×", .minimum = 1e-6, .maximum = 1e6}),
         parameter::choice("up", "The file’s up axis", "y", {"y", "z", "x"}),
@@ -102,16 +113,20 @@ void declareImports(OperationTable& table)
                          "which way is up, or what its unit is.";
     const auto hideMotionIfStill = [](const Query& query, Form& form) {
         const auto scene = query.file().scene;
+        if (isArtPath(query.file().path)) {
+            form.help = "Art arrives at its size in pixels, on top of what is here.";
+            form["up"].shown = false;
+        }
         form["motion"].shown =
             !scene || std::ranges::any_of(scene->clips, [](const auto& clip) { return !clip->channels.empty(); });
     };
     table.push_back({.id = "file.import",
                      .label = "&Import…",
-                     .summary = "Add a glTF, VRM, FBX, OBJ or BVH file, or another scene, to this one",
+                     .summary = "Add a model, a capture, an SVG, layered art or another scene to this one",
                      .menu = "File",
                      .group = 3,
                      .keys = {"Ctrl+Shift+O"},
-                     .synonyms = "append merge",
+                     .synonyms = "append merge svg psd photoshop krita art",
                      .help = help,
                      .parameters = withMotion("clips"),
                      .propose = hideMotionIfStill,

@@ -1,3 +1,5 @@
+#include "core/edit/art/Groups.h"
+#include "core/edit/art/Stacking.h"
 #include "core/edit/nodes/Nodes.h"
 #include "core/edit/rig/IkEdits.h"
 #include "core/edit/routes/PathEdits.h"
@@ -77,9 +79,10 @@ void declareNodes(OperationTable& table)
                                }},
                      .run = [](Call& call) {
                          const std::span nodes(call.selection.nodes);
-                         call.has("parent")
-                             ? reparent(call.document, call.editor.pose(), nodes, call.node("parent"))
-                             : reparent(call.document, call.editor.pose(), nodes.first(nodes.size() - 1), nodes.back());
+                         const NodeId parent = call.has("parent") ? call.node("parent") : nodes.back();
+                         reparent(call.document, call.editor.pose(),
+                                  call.has("parent") ? nodes : nodes.first(nodes.size() - 1), parent);
+                         nameJointAfter(call.document, parent, nodes.front());
                      }});
     table.push_back(
         {.id = "node.unparent",
@@ -106,17 +109,15 @@ void declareNodes(OperationTable& table)
                                                                 {"lower", "Send Backward", "Ctrl+[", -1},
                                                                 {"back", "Send to Back", "Ctrl+{", -INT_MAX}};
     for (const auto& [id, label, key, by] : moves) {
-        table.push_back(
-            {.id = "stack." + id,
-             .label = label,
-             .summary = "Change which flat shapes are drawn over which",
-             .menu = "Node/Stacking",
-             .group = 2,
-             .keys = {key},
-             .synonyms = "z order arrange",
-             .needs = need::anyNode("Select a flat shape first",
-                                    [](const SceneEditor&, const Node& node) { return infoOf(node.type).flat; }),
-             .run = [places = by](Call& call) { restack(call.document, call.selection.nodes, places); }});
+        table.push_back({.id = "stack." + id,
+                         .label = label,
+                         .summary = "Change which flat shapes are drawn over which",
+                         .menu = "Node/Stacking",
+                         .group = 2,
+                         .keys = {key},
+                         .synonyms = "z order arrange",
+                         .needs = need::flatArt(),
+                         .run = [places = by](Call& call) { restack(call.document, call.selection.nodes, places); }});
     }
 
     table.push_back({.id = "node.hide",

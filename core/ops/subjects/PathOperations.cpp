@@ -12,6 +12,11 @@ std::function<bool(const Query&)> pathHas(Property property, double value)
     };
 }
 
+int pointInHand(const Query& query)
+{
+    return query.editor.selection().points.empty() ? 0 : query.editor.selection().points.back();
+}
+
 } // namespace
 
 void declarePaths(OperationTable& table)
@@ -24,18 +29,27 @@ void declarePaths(OperationTable& table)
                       }};
     table.push_back({.id = "path.closed",
                      .label = "Closed Path",
-                     .summary = "Join the last point to the first",
+                     .summary = "Join the last point to the first, on the contour that has the selected point",
                      .menu = menu,
                      .group = 10,
                      .keys = {"Ctrl+J"},
                      .synonyms = "cyclic loop",
                      .parameters = {switchParameter()},
                      .needs = path,
-                     .checked = pathHas(Property::Closed, 1),
-                     .run = [](Call& call) {
-                         setValue(call.document, call.context, {call.selection.active(), Property::Closed},
-                                  scalarValue(switchesOn(call) ? 1 : 0));
-                     }});
+                     .checked =
+                         [](const Query& query) {
+                             const NodePose* edited = editedPath(query.editor);
+                             const std::vector<PointRun> runs =
+                                 edited ? pointRunsOf(edited->values) : std::vector<PointRun>();
+                             return runs.empty()
+                                 ? pathHas(Property::Closed, 1)(query)
+                                 : std::ranges::upper_bound(runs, pointInHand(query), {}, &PointRun::first)[-1].closed;
+                         },
+                     .run =
+                         [](Call& call) {
+                             closeSubpath(call.document, call.context, call.selection.active(), pointInHand(call),
+                                          switchesOn(call));
+                         }});
     table.push_back({.id = "path.insert",
                      .label = "Insert Point",
                      .summary = "Add a point beside the selected one. Double-clicking the path does the same",
@@ -44,9 +58,10 @@ void declarePaths(OperationTable& table)
                      .needs = points,
                      .run = [](Call& call) {
                          const NodePose& edited = *editedPath(call.editor);
-                         call.selection.points = {splitPath(
-                             call.document, edited,
-                             std::min(call.selection.points.back() + 0.5, edited.shape->cubics().back().to - 0.5))};
+                         call.selection.points = {
+                             splitPath(call.document, edited,
+                                       std::min(call.selection.points.back() + 0.5,
+                                                pathCubics(edited.values, Mat3::Identity()).back().to - 0.5))};
                      }});
     const std::tuple<QString, double, QString> spacings[] = {
         {"Uniform", 0, "Give each piece of the path the same weight, however long it is"},

@@ -55,6 +55,10 @@ void declareSprings(OperationTable& table);
 void declareSmears(OperationTable& table);
 void declareSpaces(OperationTable& table);
 void declareSliders(OperationTable& table);
+void declareGroups(OperationTable& table);
+void declareShapes(OperationTable& table);
+void declareArtFiles(OperationTable& table);
+void declarePacing(OperationTable& table);
 
 /// Within a group of a menu, operations stand in this order.
 inline constexpr std::array operationSubjects{
@@ -65,7 +69,8 @@ inline constexpr std::array operationSubjects{
     declarePlants,     declareConstraints, declareRoutes,    declarePaths,       declareLattices,  declareTemplates,
     declareShapeKeys,  declareDelivery,    declareHumanoids, declareRetargeting, declareCaptures,  declareTravel,
     declareFlights,    declareWeight,      declareSprings,   declareSmears,      declareSpaces,    declareSliders,
-    declareSounds,     declareReferences,  declareDrawings};
+    declareSounds,     declareReferences,  declareDrawings,  declareGroups,      declareShapes,    declareArtFiles,
+    declarePacing};
 
 /// For `propose`: the default of "units" is given in metres.
 inline void proposeUnits(const Query& query, Form& form)
@@ -106,6 +111,13 @@ inline Need anyNode(const QString& reason, const std::function<bool(const SceneE
                 return std::ranges::any_of(editor.selection().nodes,
                                            [&](NodeId id) { return passes(editor, editor.document().node(id)); });
             }};
+}
+
+inline Need flatArt()
+{
+    return anyNode("Select a flat shape, a picture or a group first", [](const SceneEditor&, const Node& node) {
+        return infoOf(node.type).flat || infoOf(node.type).groups;
+    });
 }
 
 inline Need activeNode(const QString& reason, bool (*passes)(const Node&))

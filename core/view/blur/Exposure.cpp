@@ -1,7 +1,7 @@
 #include "core/view/blur/Exposure.h"
 
 #include "core/eval/Shutter.h"
-#include "core/eval/surface/OutlineShape.h"
+#include "core/eval/art/FigureMesh.h"
 #include "core/view/Navigation.h"
 
 namespace keyarc {
@@ -61,11 +61,12 @@ Instant Exposure::instantAt(double time, const Instant* like) const
             continue;
         }
         Surface shape = shapeOf(node);
-        // An outline is triangulated again whenever its points move, so `like`'s triangles are moved instead.
+        // A shape is triangulated again whenever its curves change, so `like`'s triangles are moved instead.
         if (const auto& mesh = like ? like->surfaces[index].mesh : nullptr; mesh && mesh != shape.mesh) {
             shape.mesh = mesh;
             shape.deformed = std::make_shared<Vertices>(
-                Vertices{outlineMovedTo(mesh->positions, like->pose->nodes[index].values, node.values), mesh->normals});
+                Vertices{figureMovedTo(mesh->positions, *node.node, like->pose->nodes[index].values, node.values),
+                         mesh->normals});
         }
         instant.surfaces.push_back(applyDeformers(pose, node, std::move(shape)));
     }

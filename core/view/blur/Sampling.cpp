@@ -62,7 +62,7 @@ std::vector<Probe> probesOf(const Instant& instant)
         std::ranges::for_each(points, [&](const Vec3& point) { probes.push_back({node, -1, point}); });
         const Node& source = *instant.pose->nodes[node].node;
         const bool bends = surface.deformed || !source.lattices.empty() || source.values.flag(Property::SmearLength)
-            || !surface.mesh->morphs.empty() || source.type == NodeType::Outline;
+            || !surface.mesh->morphs.empty() || (infoOf(source.type).figure && isSpline(source.type));
         const Eigen::Index count = bends ? surface.positions().cols() : 0;
         for (Eigen::Index vertex = 0; vertex < count; vertex += 1 + count / mostVertices) {
             probes.push_back({node, vertex});

@@ -240,6 +240,7 @@ std::vector<Marker> markersOf(const Pose& pose, const Camera& camera)
     for (std::size_t index = 0; index < pose.nodes.size(); ++index) {
         const NodePose& node = pose.nodes[index];
         const bool marked = !node.node->geometry() && node.isShown() && infoOf(node.node->type).spatial
+            && !infoOf(node.node->type).groups
             && (node.values.flag(Property::BoneShown) || node.values.flag(Property::ControlShape));
         const auto origin = marked
             ? camera.project(node.origin() + (node.shape ? node.shape->pointAt(0) : Vec3::Zero()))

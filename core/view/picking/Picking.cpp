@@ -1,6 +1,8 @@
 #include "core/view/picking/Picking.h"
 
+#include "core/eval/art/ArtLayers.h"
 #include "core/eval/surface/Surface.h"
+#include "core/pictures/Tracing.h"
 
 #include <ranges>
 
@@ -11,7 +13,7 @@ constexpr double reach = 6; // Pixels.
 
 bool isPickable(const NodePose& node)
 {
-    return node.isShown() && !node.values.flag(Property::Locked);
+    return node.isShown() && !node.values.flag(Property::Locked) && node.matte < 0;
 }
 
 /// Calls `visit` with each triangle's world-space corners until it returns true.
@@ -75,6 +77,82 @@ double distanceToLines(const Surface& surface, const Camera& camera, const Vec2&
     return nearest;
 }
 
+/// Whether the picture is opaque enough to pick where the ray meets its mesh.
+bool meetsPaint(const Surface& surface, const AlphaMap& alpha, const Ray& ray)
+{
+    constexpr int faint = 12;
+    std::size_t first = 0;
+    return anyTriangle(surface, [&](const Vec3& a, const Vec3& b, const Vec3& c) {
+        const std::uint32_t* corners = &surface.mesh->indices[std::exchange(first, first + 3)];
+        const auto distance = hitTriangle(ray, a, b, c);
+        if (!distance) {
+            return false;
+        }
+        const Vec3 point = ray.at(*distance);
+        const Vec3 shares((b - point).cross(c - point).norm(), (c - point).cross(a - point).norm(),
+                          (a - point).cross(b - point).norm());
+        Vec2 own = Vec2::Zero();
+        for (int corner = 0; corner < 3; ++corner) {
+            own +=
+                shares[corner] / shares.sum() * surface.mesh->positions.col(corners[corner]).head<2>().cast<double>();
+        }
+        return own.allFinite() && alpha.at(own) > faint;
+    });
+}
+
+/// As distanceTo(), for what can be seen of the node: not a picture's clear pixels. A bare stroke is hit from nearby.
+double distanceToPaint(const NodePose& node, const Surface& surface, const Camera& camera, const Vec2& pixel)
+{
+    const Ray ray = camera.rayThrough(pixel);
+    const double distance = distanceTo(surface, ray);
+    if (const auto alpha = distance < HUGE_VAL && node.node->image ? AlphaMap::of(node.node->image) : nullptr) {
+        return meetsPaint(surface, *alpha, ray) ? distance : HUGE_VAL;
+    }
+    const auto isNear = [&, box = Box2(pixel.array() - reach / 2, pixel.array() + reach / 2)](
+                            const Vec3& a, const Vec3& b, const Vec3& c) {
+        const auto edge = camera.project(a, b);
+        return edge && overlaps(box, (*edge)[0], (*edge)[1], camera.project(c).value_or((*edge)[1]));
+    };
+    if (distance == HUGE_VAL && infoOf(node.node->type).figure && !node.values.flag(Property::Filled)
+        && anyTriangle(surface, isNear)) {
+        const Mat3 axes = surface.toWorld.linear();
+        return hitPlane(ray, surface.toWorld * surface.positions().col(0).cast<double>(),
+                        axes.col(0).cross(axes.col(1)).normalized())
+            .value_or(HUGE_VAL);
+    }
+    return distance;
+}
+
+/// Whether a matte of the node, or of a group above it, hides it at this pixel.
+bool isMattedOut(const Pose& pose, const NodePose& node, const Camera& camera, const Vec2& pixel)
+{
+    for (const NodePose* at = &node; at; at = at->parent < 0 ? nullptr : &pose.nodes[at->parent]) {
+        const int matte = at == &node || infoOf(at->node->type).groups ? matteOf(pose, *at) : -1;
+        const auto covers = [&](int index) {
+            const NodePose& shape = pose.nodes[index];
+            return shape.visible && distanceToPaint(shape, surfaceOf(pose, shape), camera, pixel) < HUGE_VAL;
+        };
+        if (matte >= 0
+            && std::ranges::any_of(shapesOfMatte(pose, matte), covers)
+                == (at->values.choice<MatteKind>(Property::MatteKind) == MatteKind::Inverted)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// The groups that are picked in the node's place, from the outermost, and then the node.
+std::vector<NodeId> wholesOf(const Pose& pose, const NodePose& node)
+{
+    std::vector<NodeId> ids{node.node->id};
+    for (int at = node.parent; at >= 0 && infoOf(pose.nodes[at].node->type).groups; at = pose.nodes[at].parent) {
+        if (pose.nodes[at].values.flag(Property::PicksWhole) && isPickable(pose.nodes[at])) {
+            ids.insert(ids.begin(), pose.nodes[at].node->id);
+        }
+    }
+    return ids;
+}
+
 /// An orthographic camera is picked by its frame alone, since its origin sits over the middle of a 2D scene. A
 /// lattice's origin lies inside what it deforms.
 bool hasHandleAtOrigin(const NodePose& node)
@@ -113,7 +191,8 @@ std::optional<std::pair<GhostHit, double>> hitOn(const Ghost& ghost, const Vec2&
     }
     const Ray ray = ghost.camera.rayThrough(pixel);
     for (std::size_t index = 0; index < ghost.surfaces.size(); ++index) {
-        if (const double distance = distanceTo(ghost.surfaces[index], ray);
+        if (const double distance =
+                distanceToPaint(ghost.pose.nodes[index], ghost.surfaces[index], ghost.camera, pixel);
             distance < (best ? best->second : HUGE_VAL) && isPickable(ghost.pose.nodes[index])) {
             best = {{0, ghost.pose.nodes[index].node->id, ray.at(distance)}, distance};
         }
@@ -134,11 +213,12 @@ std::optional<GhostHit> ghostAt(std::span<const Ghost> ghosts, const Pose& now, 
         const auto isUnder = [&](const Marker& marker) {
             return isPickable(*marker.node) && pixelsFrom(marker, pixel) <= reach;
         };
-        const auto covers = [&, ray = camera.rayThrough(pixel)](const NodePose& node) {
+        const auto covers = [&](const NodePose& node) {
             const bool subject =
                 std::ranges::any_of(ghosts, [&](const Ghost& ghost) { return ghost.drawn[&node - now.nodes.data()]; });
-            return node.isShown()
-                && distanceTo(surfaceOf(now, node), ray) < (subject ? HUGE_VAL : hit->second * (1 - 1e-6));
+            return node.isShown() && node.matte < 0
+                && distanceToPaint(node, surfaceOf(now, node), camera, pixel)
+                < (subject ? HUGE_VAL : hit->second * (1 - 1e-6));
         };
         if ((markers && std::ranges::any_of(markersOf(now, camera), isUnder))
             || std::ranges::any_of(now.nodes, covers)) {
@@ -170,12 +250,12 @@ std::vector<NodeId> nodesAt(const Pose& pose, const Camera& camera, const Vec2& 
     });
     std::rotate(markers.begin(), front, front + int(!markers.empty()));
 
-    const Ray ray = camera.rayThrough(pixel);
     std::vector<Hit> surfaces;
     for (const NodePose& node : pose.nodes | std::views::filter(isPickable)) {
         const Surface surface = surfaceOf(pose, node);
-        if (const double nearest = std::min(distanceTo(surface, ray), distanceToLines(surface, camera, pixel));
-            nearest < HUGE_VAL) {
+        if (const double nearest =
+                std::min(distanceToPaint(node, surface, camera, pixel), distanceToLines(surface, camera, pixel));
+            nearest < HUGE_VAL && !isMattedOut(pose, node, camera, pixel)) {
             surfaces.emplace_back(nearest, &node);
         }
     }
@@ -193,7 +273,8 @@ std::vector<NodeId> nodesAt(const Pose& pose, const Camera& camera, const Vec2& 
     std::vector<NodeId> ids;
     for (const auto* hits : {&markers, &surfaces}) {
         for (const Hit& hit : *hits) {
-            ids.push_back(hit.second->node->id);
+            std::ranges::copy_if(hits == &markers ? std::vector{hit.second->node->id} : wholesOf(pose, *hit.second),
+                                 std::back_inserter(ids), [&](NodeId id) { return std::ranges::count(ids, id) == 0; });
         }
     }
     return ids;
@@ -242,8 +323,9 @@ std::vector<NodeId> nodesIn(const Pose& pose, const Camera& camera, const Box2& 
         const Surface surface = surfaceOf(pose, node);
         bool touched = anyTriangle(surface, touches);
         forEachLine(surface, [&](const Vec3& from, const Vec3& to) { touched = touched || touches(from, to, to); });
-        if (touched) {
-            ids.push_back(node.node->id);
+        if (const NodeId whole = touched ? wholesOf(pose, node).front() : noNode;
+            touched && (whole == node.node->id || std::ranges::count(ids, whole) == 0)) {
+            ids.push_back(whole);
         }
     }
     return ids;

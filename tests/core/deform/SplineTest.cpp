@@ -1,7 +1,7 @@
 #include "core/deform/Patch.h"
 #include "core/edit/deform/GridEdits.h"
 #include "core/edit/deform/Regridding.h"
-#include "core/eval/surface/OutlineShape.h"
+#include "core/eval/art/FigureMesh.h"
 #include "core/geometry/Filling.h"
 #include "core/io/scene/SceneFile.h"
 #include "tests/support/Checks.h"

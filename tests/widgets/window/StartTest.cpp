@@ -122,7 +122,7 @@ private slots:
         enter(view());
         press(Qt::Key_S);
         for (const auto& [frame, place] : {std::pair("13", Vec3(0, 0, 0)), std::pair("25", Vec3(3, 2, 0))}) {
-            press(QKeySequence("Ctrl+G"));
+            press(QKeySequence("Ctrl+T"));
             type(frame);
             press(Qt::Key_Return);
             const Vec3 grip(-0.2, 0.6, 0);

@@ -5,6 +5,7 @@
 #include "core/view/picking/Markers.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/render/Picture.h"
+#include "core/eval/art/Figures.h"
 
 #include <QPainterPath>
 #include <QSet>
@@ -30,8 +31,9 @@ void paintMarker(QPainter& painter, const Marker& marker, const QColor& color, b
     for (const auto& [from, to] : marker.links) {
         painter.drawLine(toPoint(from), toPoint(to));
     }
-    // A dark edge shows on a pale skin, and the fill on a dark one.
-    painter.setPen(QPen(colors::faded(color.darker(330), 0.9), 1));
+    // One of the edge and the fill is dark and the other pale, so that a bone shows on any art.
+    const QColor edge = qGray(color.rgb()) < 110 ? QColor(Qt::white) : color.darker(330);
+    painter.setPen(QPen(colors::faded(edge, 0.9), 1));
     painter.setBrush(colors::faded(color, emphasised ? 0.85 : 0.6));
     for (const auto& [from, to] : marker.bones) {
         const Vec2 along = to - from;
@@ -49,7 +51,7 @@ void paintMarker(QPainter& painter, const Marker& marker, const QColor& color, b
         painter.drawLine(toPoint(from), toPoint(to));
     }
     if (marker.node->node->type == NodeType::Joint) {
-        painter.setPen(QPen(colors::faded(outline, color.alphaF()), 1));
+        painter.setPen(QPen(colors::faded(edge, color.alphaF()), 1));
         painter.setBrush(color);
         // Dots shrink with their bones, or a hand would be a heap of them.
         const double radius = emphasised ? 4 : std::clamp(marker.room / 5, 1.0, 2.8);
@@ -81,6 +83,30 @@ QColor colorOf(const GizmoHandle& handle, std::optional<AxisLock> hovered)
     }
     return handle.constraint.kind == AxisLock::Free ? colors::text
                                                     : colors::fromSrgb(axisTints[handle.constraint.axis]);
+}
+
+/// In the surface's own space.
+Box3 boxOfVertices(const Surface& surface)
+{
+    return !surface.mesh || surface.positions().cols() == 0
+        ? Box3()
+        : Box3(surface.positions().rowwise().minCoeff().cast<double>(),
+               surface.positions().rowwise().maxCoeff().cast<double>());
+}
+
+/// Of all that shows below it, in its own space.
+Box3 boxOfGroup(const Pose& pose, const NodePose& group)
+{
+    const Affine toGroup = withDepth(group.world).inverse();
+    Box3 box;
+    for (const NodeId id : toGroup.matrix().allFinite() ? pose.document->branches({&group.node->id, 1}) : std::vector<NodeId>()) {
+        const NodePose& node = pose.of(id);
+        const Surface surface = node.isShown() && node.matte == group.matte ? surfaceOf(pose, node) : Surface();
+        if (const Box3 own = boxOfVertices(surface); !own.isEmpty()) {
+            box.extend(own.transformed(toGroup * surface.toWorld));
+        }
+    }
+    return box;
 }
 
 QColor selectionColor(const Selection& selection, NodeId id)
@@ -162,18 +188,19 @@ void paintSelection(QPainter& painter, const Pose& pose, const Camera& camera, c
     for (const NodeId id : selection.nodes) {
         const NodePose& node = pose.of(id);
         // A node whose points are shown for editing needs no selection box.
-        const bool edited = id == selection.active() && (isSpline(node.node->type) || selection.shape >= 0)
-            && pose.document->isEditable(id);
-        const Surface surface = node.hidden || edited ? Surface() : surfaceOf(pose, node);
-        if (!surface.mesh || surface.positions().cols() == 0) {
+        const bool pointed = isSpline(node.node->type) && node.values.flag(Property::EditsPoints) && node.node->type != NodeType::Text && !infoOf(node.node->type).boxed;
+        const bool edited =
+            id == selection.active() && (pointed || selection.shape >= 0) && pose.document->isEditable(id);
+        const bool groups = infoOf(node.node->type).groups;
+        const Surface surface = node.hidden || edited || groups ? Surface{.toWorld = node.world} : surfaceOf(pose, node);
+        const Box3 box = groups && !node.hidden ? boxOfGroup(pose, node) : boxOfVertices(surface);
+        if (box.isEmpty()) {
             continue;
         }
-        const Box3 box(surface.positions().rowwise().minCoeff().cast<double>(),
-                       surface.positions().rowwise().maxCoeff().cast<double>());
         const auto corner = [&](int index) {
             return Vec3(surface.toWorld * box.corner(static_cast<Box3::CornerType>(index)));
         };
-        const bool flat = infoOf(node.node->type).flat && surface.isPlanar();
+        const bool flat = groups ? box.sizes().z() == 0 : infoOf(node.node->type).flat && surface.isPlanar();
         painter.setPen(QPen(selectionColor(selection, id), 1.4));
         for (int index = 0; index < (flat ? 4 : 8); ++index) {
             for (const int neighbour : {index ^ 1, index ^ 2, index ^ 4}) {

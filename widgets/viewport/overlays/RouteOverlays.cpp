@@ -2,8 +2,8 @@
 
 #include "core/base/Numbers.h"
 #include "core/eval/Looping.h"
+#include "core/eval/art/Figures.h"
 #include "core/eval/routes/PathShape.h"
-#include "core/eval/surface/OutlineShape.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/render/Picture.h"
 #include "widgets/viewport/overlays/Overlays.h"
@@ -129,17 +129,19 @@ void paintPathPoints(QPainter& painter, const Camera& camera, const NodePose& pa
 {
     const bool polygon = path.values.flag(Property::OutlineBasis);
     painter.setPen(QPen(colors::faded(colors::animated, 0.7), 1));
-    for (const Cubic& side : polygon ? path.shape->cubics() : std::vector<Cubic>()) {
+    for (const Cubic& side : polygon ? pathCubics(path.values, path.world.linear()) : std::vector<Cubic>()) {
         paintLine(painter, camera, path.origin() + side.at(0), path.origin() + side.at(1));
     }
     // A lattice deforms the outline away from its control points, so the undeformed curve is drawn too.
     if (path.node->type == NodeType::Outline && !path.node->lattices.empty()) {
-        const std::vector<Vec2> curve = outlineCurve(path.values);
-        const auto at = [&](std::size_t index) {
-            return Vec3(path.world * (Vec3() << curve[index % curve.size()], 0).finished());
-        };
-        for (std::size_t index = path.values.flag(Property::Closed) ? 0 : 1; index < curve.size(); ++index) {
-            paintLine(painter, camera, at(index + curve.size() - 1), at(index));
+        for (const Subpath& subpath : figureOf(*path.node, path.values)) {
+            const std::vector<Vec2> curve = flattened(subpath, 16);
+            const auto at = [&](std::size_t index) {
+                return Vec3(path.world * (Vec3() << curve[index % curve.size()], 0).finished());
+            };
+            for (std::size_t index = subpath.closed ? 0 : 1; index < curve.size(); ++index) {
+                paintLine(painter, camera, at(index + curve.size() - 1), at(index));
+            }
         }
     }
     for (int index = 0; const PathPoint& point : pathPoints(path.values)) {

@@ -5,6 +5,7 @@
 #include "core/edit/routes/PathEdits.h"
 #include "core/eval/surface/PosedGrid.h"
 #include "widgets/viewport/tools/PointDrags.h"
+#include "core/view/picking/Picking.h"
 
 namespace keyarc {
 namespace {
@@ -88,7 +89,10 @@ public:
         editor().preview([&](EditorState& state, const EditContext&) {
             const NodeId path = m_path != noNode ? m_path : addNode(state.document, m_type, infoOf(m_type).label);
             const int index = state.document.node(path).values.length(Property::Points);
-            insertPoint(state.document, path, index, m_toWorld.inverse() * point);
+            const std::vector<PointRun> runs = pointRunsOf(state.document.node(path).values);
+            m_type == NodeType::Outline && index > 0 && runs.back().closed
+                ? startSubpath(state.document, path, m_toWorld.inverse() * point)
+                : insertPoint(state.document, path, index, m_toWorld.inverse() * point);
             state.selection = {{path}, {}, {index}};
         });
     }
@@ -102,7 +106,7 @@ private:
 };
 
 /// Adds a point to the edited path, or starts a new path. A press on an end point finishes, and on the first also
-/// closes the path.
+/// closes the path. A point after a closed outline starts a further contour.
 std::unique_ptr<Drag> drawAt(const ToolPress& tool)
 {
     SceneEditor& editor = tool.editor;
@@ -111,19 +115,19 @@ std::unique_ptr<Drag> drawAt(const ToolPress& tool)
     const std::vector<int> hit = editedPath(editor)
         ? pointsIn(editor, camera, {press.position.array() - reach, press.position.array() + reach})
         : std::vector<int>();
-    const int count = hit.empty() ? 0 : editedPath(editor)->values.length(Property::Points);
+    const PointRun last = hit.empty() ? PointRun() : pointRunsOf(editedPath(editor)->values).back();
+    const int count = last.first + last.count;
     if (hit.empty() && insertPointAt(editor, camera, press.position)) {
         return {};
     }
-    if (hit.empty() || (hit.front() != 0 && hit.back() != count - 1)) {
+    if (hit.empty() || (hit.front() != last.first && hit.back() != count - 1)) {
         return std::make_unique<DrawDrag>(editor, camera, tool.options.drawn);
     }
-    if (hit.back() != count - 1 && count > 2) {
-        editor.edit("Close path", [&editor](EditorState& state, const EditContext& context) {
+    if (hit.back() != count - 1 && last.count > 2) { editor.edit("Close path", [&](EditorState& state, const EditContext& context) {
             const NodePose& path = *editedPath(editor);
-            setValue(state.document, context, {path.node->id, Property::Closed}, scalarValue(1));
+            closeSubpath(state.document, context, path.node->id, last.first, true);
             // A new outline gets its pivot at its centre.
-            if (path.node->type == NodeType::Outline && path.origin().isZero(0)) {
+            if (path.node->type == NodeType::Outline && path.origin().isZero(0) && last.first == 0) {
                 movePivot(state.document, editor.pose(), path.node->id, controlPoints(path).rowwise().mean());
             }
         });
@@ -163,7 +167,7 @@ bool insertPointAt(SceneEditor& editor, const Camera& camera, const Vec2& pixel)
     }
     std::optional<double> parameter;
     double nearest = reach;
-    for (const Cubic& cubic : path->shape->cubics()) {
+    for (const Cubic& cubic : pathCubics(path->values, path->world.linear())) {
         for (int step = 0; step < steps; ++step) {
             const double t = (step + 0.5) / steps;
             if (const double pixels = pixelsFrom(camera, path->origin() + cubic.at(t), pixel); pixels < nearest) {
@@ -178,6 +182,21 @@ bool insertPointAt(SceneEditor& editor, const Camera& camera, const Vec2& pixel)
         });
     }
     return parameter.has_value();
+}
+
+bool showPointsAt(SceneEditor& editor, const Camera& camera, const Vec2& pixel)
+{
+    const std::vector<NodeId> hits = nodesAt(editor.pose(), camera, pixel);
+    const auto top = std::ranges::find_if(hits, [&](NodeId id) { return infoOf(editor.document().node(id).type).flat; });
+    if (top == hits.end() || editor.document().node(*top).type != NodeType::Outline
+        || editor.document().node(*top).values.flag(Property::EditsPoints)) {
+        return false;
+    }
+    editor.edit("Edit points", [&](EditorState& state, const EditContext& context) {
+        setValue(state.document, context, {*top, Property::EditsPoints}, scalarValue(1));
+        state.selection = {{*top}};
+    });
+    return true;
 }
 
 constexpr ViewportTool drawTool{.id = "tool.draw",

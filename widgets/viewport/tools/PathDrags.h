@@ -11,4 +11,7 @@ namespace keyarc {
 /// Inserts a point where the edited path passes the pixel. False if it does not.
 bool insertPointAt(SceneEditor& editor, const Camera& camera, const Vec2& pixel);
 
+/// Selects the outline under the pixel and shows its points, if they were hidden. False if there is no such outline.
+bool showPointsAt(SceneEditor& editor, const Camera& camera, const Vec2& pixel);
+
 } // namespace keyarc

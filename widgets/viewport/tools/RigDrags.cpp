@@ -6,6 +6,7 @@
 #include "core/view/picking/Picking.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/viewport/overlays/RigOverlays.h"
+#include "core/edit/art/Groups.h"
 
 #include <QPainter>
 
@@ -34,7 +35,14 @@ public:
         const auto inside = editor().isFlat() || pointer.control() ? std::nullopt : middleOfSolidAt(m_pose, ray);
         Vec3 point = inside.value_or(ray.at(hitPlane(ray, m_last, m_camera.forward()).value_or(0)));
         point = ((point - m_last).array().abs() < 1e-6).select(m_last, point);
+        // The art that the new bone runs through gives the bone's joint its name.
+        std::vector<NodeId> art = nodesAt(m_pose, m_camera, m_camera.project((m_last + point) / 2).value_or(pointer.position));
+        std::erase_if(art, [&](NodeId id) {
+            const NodeTypeInfo& type = infoOf(m_pose.of(id).node->type);
+            return m_parent == noNode || !(type.flat || type.groups);
+        });
         editor().preview([&](EditorState& state, const EditContext&) {
+            art.empty() ? void() : nameJointAfter(state.document, m_parent, art.front());
             state.selection = {{addJoint(state.document, m_parent, point, -m_camera.forward())}};
         });
     }

@@ -50,6 +50,7 @@ struct ViewportTool {
     /// True if it has dealt with the double click.
     bool (*doubleClick)(const ToolPress& press) = nullptr;
     QString (*hint)(const SceneEditor& editor) = nullptr;
+    void (*paint)(QPainter& painter, const ToolView& view) = nullptr;
     /// Called while the mouse is over the view, which is then repainted as it moves.
     void (*paintCursor)(QPainter& painter, const ToolView& view, bool dragging) = nullptr;
     /// Returns a pose that shows data, such as skin weights, in place of the meshes' materials. Blur, refinement and
@@ -75,9 +76,11 @@ extern const ViewportTool weightTool;
 extern const ViewportTool pullTool;
 extern const ViewportTool recordTool;
 extern const ViewportTool drawOverTool;
+extern const ViewportTool gradientTool;
+extern const ViewportTool meshTool;
 
 /// In the order of the tool bar.
 inline constexpr std::array viewportTools{&selectTool,   &moveTool, &rotateTool, &scaleTool,  &pivotTool, &recordTool,
-                                          &drawOverTool, &drawTool, &jointTool,  &weightTool, &pullTool};
+                                          &drawOverTool, &drawTool, &jointTool,  &weightTool, &pullTool, &gradientTool, &meshTool};
 
 } // namespace keyarc

@@ -211,6 +211,12 @@ void ExportForm::refresh()
         m_output->field().text().isEmpty() && avatar != (m_output->extension() == "vrm")) {
         m_output->setExtension(avatar ? "vrm" : "glb");
     }
+    if (const auto isSolid = [](const Shared<Node>& node) { return node->geometry() && !infoOf(node->type).flat; };
+        m_output->field().text().isEmpty() && document.isFlat() && std::ranges::none_of(document.nodes, isSolid)) {
+        m_output->setExtension("json");
+    } else if (m_output->field().text().isEmpty() && m_output->extension() == "json") {
+        m_output->setExtension("glb");
+    }
     // Only an FBX keeps a unit of the scene's own.
     const bool keepsUnit = m_output->field().text().isEmpty() && m_output->extension() == "glb" && document.unit() != 1;
     m_output->setExtension(keepsUnit ? "fbx" : m_output->extension());
@@ -252,6 +258,7 @@ void ExportForm::showRows()
     const bool separate =
         holds() == Holds::Clips && ExportedMeshes(m_meshes->currentIndex()) == ExportedMeshes::Separate;
     m_preset->setCurrentIndex(matchingPreset());
+    m_angle->setVisible(!std::ranges::find(exportFormats(), m_output->extension(), &ExportFormat::extension)->flat);
     m_form->setRowVisible(m_meshes, holds() == Holds::Clips);
     m_form->setRowVisible(m_clips, lists);
     m_form->setRowVisible(m_tickers, lists && document.clips.size() > 1);

@@ -89,6 +89,18 @@ void bindImports(Commands& commands, SceneEditor& editor, SceneFiles& files, Vie
     for (const QString id : {"file.import", "add.mesh", "file.importClips", "motion.retarget"}) {
         commands.command(id).run = [&, id] { importScene(commands, editor, files, views, id); };
     }
+    commands.add({.id = "file.importLayers",
+                  .label = "Import Folder of Layers…",
+                  .menu = "File",
+                  .group = 3,
+                  .help = "Add each PNG in a folder as a layer, in its place",
+                  .run = [&] {
+                      if (const QString folder = QFileDialog::getExistingDirectory(&commands.window(), "Import Folder of Layers", recent::folder());
+                          !folder.isEmpty()) {
+                          addArtFile(commands.window(), editor, files, folder);
+                      }
+                  },
+                  .synonyms = "png cut-out art parts"});
     commands.add({.id = "motion.retargetFolder",
                   .label = "Retarget Folder…",
                   .menu = "Motion",
@@ -108,6 +120,16 @@ void bindImports(Commands& commands, SceneEditor& editor, SceneFiles& files, Vie
             addImageFile(commands.window(), editor, path);
         }
     };
+}
+
+void addArtFile(QWidget& window, SceneEditor& editor, SceneFiles& files, const QString& path)
+{
+    if (files.mayGiveWayTo({}) && editor.document().nodes.size() <= 1) {
+        files.open(path);
+    } else if (auto loaded = files.load(path)) {
+        const InputFile file{path, std::make_shared<Document>(std::move(loaded->document))};
+        applyInJob(window, editor, "file.import", {{"file", QVariant::fromValue(file)}});
+    }
 }
 
 void addImageFile(QWidget& window, SceneEditor& editor, const QString& path)

@@ -8,6 +8,9 @@
 #include "widgets/panels/PictureCard.h"
 #include "widgets/render/Images.h"
 #include "widgets/window/files/OutsideFiles.h"
+#include "core/edit/art/ReloadedArt.h"
+#include "core/io/NamedFiles.h"
+#include "widgets/controls/OperationDialog.h"
 
 #include <QFileInfo>
 
@@ -73,6 +76,35 @@ void PictureFiles::reloadAll()
 {
     const PictureSources files = sourcesOfPictures(m_editor.document());
     files.empty() ? emit m_editor.announced("No picture here came from a file of its own") : read(files);
+}
+
+void PictureFiles::reloadArt()
+{
+    QStringList paths = artFilesInUse(m_editor.document());
+    Arguments arguments{{"pack", true}};
+    if (const auto missing = std::ranges::find_if(paths, [](const QString& path) { return !QFileInfo::exists(path); });
+        missing != paths.end()) {
+        const QString found = m_files.askForFile("Find " + *missing, SceneFiles::sceneFilter());
+        if (found.isEmpty()) {
+            return;
+        }
+        arguments = {{"file", found}, {"replaces", *missing}};
+        paths = {*m_agreed.insert(QFileInfo(found).canonicalFilePath())};
+    }
+    QStringList unheard;
+    const NamedFiles files(m_folder, unheard);
+    paths.removeIf([&](const QString& path) { return m_agreed.contains(path) || !files.isOutside(path); });
+    if (!mayReloadFromOutside(m_window, paths)) {
+        return;
+    }
+    m_agreed.unite({paths.begin(), paths.end()});
+    QString warning;
+    const auto listening = connect(&m_editor, &SceneEditor::warned, this, [&](const QString& text) { warning = text; });
+    applyInJob(m_window, m_editor, "art.reload", arguments);
+    disconnect(listening);
+    if (warning.contains('\n')) { // Too long for the status bar.
+        showMessage(&m_window, warning.section('\n', 0, 0) + '.', warning.section('\n', 1));
+    }
 }
 
 void PictureFiles::read(const std::vector<std::pair<SharedImage, QString>>& files)

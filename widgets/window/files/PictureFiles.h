@@ -19,6 +19,8 @@ public:
     void reload(const SharedImage& picture);
     /// Reloads every picture that came from a file, as one undo step.
     void reloadAll();
+    /// Reads the SVGs and the layered art again. If one is missing, asks for the file that takes its place.
+    void reloadArt();
 
 private:
     [[nodiscard]] QString askForPicture(const QString& title);

@@ -58,7 +58,7 @@ SceneFiles::SceneFiles(QWidget& window, SceneEditor& editor, Commands& commands)
                   .menu = "File",
                   .group = 1,
                   .keys = {"Ctrl+O"},
-                  .help = "A Keyarc scene, or a glTF, VRM, FBX, OBJ or BVH file",
+                  .help = "A Keyarc scene; a glTF, VRM, FBX, OBJ or BVH file; or an SVG, PSD or OpenRaster file",
                   .run = [this] {
                       if (const QString path = askForFile("Open", sceneFilter()); !path.isEmpty()) {
                           open(path);

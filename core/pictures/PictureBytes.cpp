@@ -1,4 +1,4 @@
-#include "core/io/pictures/PictureBytes.h"
+#include "core/pictures/PictureBytes.h"
 
 #include "core/base/Limits.h"
 #include "core/geometry/Types.h"
