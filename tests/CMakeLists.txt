@@ -36,7 +36,7 @@ add_test_program(core-tests core_test_support MAIN support/CoreMain.cpp FILES ${
 add_test(NAME Layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers)
 
 # libFuzzer comes with Clang, so only the fuzz preset links these.
-foreach(reader Scene Bvh Gltf Fbx)
+foreach(reader Scene Bvh Gltf Fbx Svg Psd OpenRaster)
     add_executable(${reader}Fuzzer EXCLUDE_FROM_ALL fuzz/${reader}Fuzzer.cpp)
     target_link_libraries(${reader}Fuzzer PRIVATE keyarc_core)
     target_link_options(${reader}Fuzzer PRIVATE -fsanitize=fuzzer)

@@ -200,6 +200,50 @@ void timeKeyEditors(WindowDriver& driver)
     timeKeys(driver, driver.find<DopeView>(), "dope sheet");
 }
 
+/// Rounded rectangles, ellipses, stars and outlines of 40 to 80 pixels, which all move, turn and scale. Half have a
+/// stroke, which a keyed trim draws on; a quarter have a gradient, a fifth are translucent, and the outlines morph.
+Document swarmOfShapes(int count)
+{
+    Random random;
+    QByteArrayList nodes{R"({"id": "eye", "type": "camera", "position": [0, 0, 1000], "projection": "orthographic",
+        "height": 720, "far": 2000})"};
+    QByteArrayList channels;
+    for (int index = 0; index < count; ++index) {
+        const auto keyed = [&](const char* property, double low, double high) {
+            QByteArrayList keys;
+            for (int frame = 0; frame <= 600; frame += 150) {
+                keys << QString(R"({"frame": %1, "value": %2})").arg(frame).arg(random.between(low, high)).toUtf8();
+            }
+            channels << QString(R"({"node": "s%1", "property": "%2", "keys": [%3]})")
+                            .arg(QString::number(index), property, keys.join(','))
+                            .toUtf8();
+        };
+        const QStringList types{
+            R"("rectangle", "cornerRadius": 8)", R"("ellipse")", R"("star")",
+            R"("outline", "closed": true, "points": [[-30, -25, 0], [30, -20, 0], [20, 30, 0], [-25, 25, 0]])"};
+        const QString gradient = R"(, "fill": {"gradient": "linear", "start": [-30, 0, 0], "end": [30, 0, 0],
+            "stops": [0, 1], "stopColors": [[1, 0.5, 0], [0, 0.3, 1]]})";
+        nodes << QString(R"({"id": "s%1", "type": %2, "size": [%3, %3, 1], "color": [%4, 0.5, 0.6], "opacity": %5,
+            "stroke": {"width": %6}%7})")
+                     .arg(QString::number(index), types[index % 4])
+                     .arg(random.between(40, 80))
+                     .arg(random.between(0, 1))
+                     .arg(index % 5 == 0 ? 0.6 : 1)
+                     .arg(index % 8 < 4 ? 3 : 0)
+                     .arg(index % 16 < 4 ? gradient : QString())
+                     .toUtf8();
+        keyed("position.x", -600, 600);
+        keyed("position.y", -320, 320);
+        keyed("rotation.z", -180, 180);
+        keyed("scale.x", 0.7, 1.3);
+        index % 8 < 4 ? keyed("trim.end", 0.3, 1) : void();
+        index % 4 == 3 ? keyed("points[0].x", -45, -15) : void();
+    }
+    // Playback keeps to the clock, so a usual rate would hide what the window can do.
+    return sceneOf(R"("fps": 120, "space": "2d", "unit": 0.01, "nodes": [)" + nodes.join(',')
+                   + R"(], "clips": [{"start": 0, "end": 600, "channels": [)" + channels.join(',') + "]}]");
+}
+
 } // namespace
 
 int main(int argc, char** argv)
@@ -209,6 +253,16 @@ try {
     prepareApplication(application);
     if (QApplication::arguments().value(1) == "--workloads") {
         std::cout << QJsonDocument(timeWindow(QApplication::arguments().value(2))).toJson().toStdString();
+        return 0;
+    }
+    if (QApplication::arguments().value(1) == "--shapes") {
+        WindowDriver driver;
+        driver.openWindow();
+        sizeView(driver);
+        driver.editor().open(swarmOfShapes(500));
+        driver.window().commands().run("view.camera");
+        runFor(300);
+        timePlayback(driver);
         return 0;
     }
     for (const QString& path : QApplication::arguments().mid(1)) {

@@ -31,7 +31,9 @@ FootageTimes measureFootage(const QString& link, Progress& progress)
 Raster rasterFrom(const QImage& picture)
 {
     const QImage pixels = picture.convertToFormat(QImage::Format_RGBA8888);
-    return {pixels.width(), pixels.height(), {reinterpret_cast<const char*>(pixels.constBits()), pixels.sizeInBytes()},
+    return {pixels.width(),
+            pixels.height(),
+            {reinterpret_cast<const char*>(pixels.constBits()), pixels.sizeInBytes()},
             picture.hasAlphaChannel()};
 }
 

@@ -55,7 +55,8 @@ bool isIdleInPlane(const SceneEditor& editor, const RowSubject& row)
             return node->geometry() && !infoOf(node->type).flat;
         });
     }
-    return isOneOf(row.property, {RotationMode, AngleOrder}) && !isInUse(editor, row, 0, infoOf(row.property).defaults[0]);
+    return isOneOf(row.property, {RotationMode, AngleOrder})
+        && !isInUse(editor, row, 0, infoOf(row.property).defaults[0]);
 }
 
 } // namespace

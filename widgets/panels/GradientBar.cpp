@@ -71,7 +71,9 @@ std::unique_ptr<Drag> GradientBar::dragAt(const Pointer& press)
     const Property list = shapeBrushes[m_which].stops[0];
     const auto nearestStop = [&] {
         const auto places = values()->numbers(list);
-        const auto pixelsFrom = [&](double place) { return std::abs(place - placeAlong(ramp(), press)) * ramp().width(); };
+        const auto pixelsFrom = [&](double place) {
+            return std::abs(place - placeAlong(ramp(), press)) * ramp().width();
+        };
         const auto nearest = std::ranges::min_element(places, {}, pixelsFrom);
         return nearest != places.end() && pixelsFrom(*nearest) <= reach ? int(nearest - places.begin()) : -1;
     };
@@ -114,8 +116,8 @@ void GradientBar::paintEvent(QPaintEvent*)
         const bool chosen = index == std::min(m_chosen, int(places.size()) - 1);
         painter.setPen(QPen(chosen ? colors::selected : colors::dimText, chosen ? 2 : 1.2));
         painter.setBrush(colors::fromSrgb(values()->vector(which.stops[1], index)));
-        painter.drawConvexPolygon(QPolygonF(
-            {tip, tip + QPointF(5, 6), tip + QPointF(5, 13), tip + QPointF(-5, 13), tip + QPointF(-5, 6)}));
+        painter.drawConvexPolygon(
+            QPolygonF({tip, tip + QPointF(5, 6), tip + QPointF(5, 13), tip + QPointF(-5, 13), tip + QPointF(-5, 6)}));
     }
 }
 

@@ -1,13 +1,13 @@
 #include "widgets/panels/Inspector.h"
 
+#include "core/edit/art/Groups.h"
 #include "core/edit/nodes/Nodes.h"
 #include "core/edit/rig/Feet.h"
 #include "core/edit/rig/RestPose.h"
 #include "widgets/controls/NumberField.h"
-#include "widgets/panels/LatticeRows.h"
 #include "widgets/panels/ArtRows.h"
 #include "widgets/panels/FlatRows.h"
-#include "core/edit/art/Groups.h"
+#include "widgets/panels/LatticeRows.h"
 
 #include <QApplication>
 #include <QScrollBar>
@@ -108,7 +108,11 @@ Inspector::Inspector(SceneEditor& editor, Commands& commands, const Channels& ch
                   .menu = "View",
                   .group = 9,
                   .help = "In a 2D scene, show Z and the other two angles even where nothing uses them",
-                  .run = [this] { m_showsDepth = !m_showsDepth; refresh(); },
+                  .run =
+                      [this] {
+                          m_showsDepth = !m_showsDepth;
+                          refresh();
+                      },
                   .enabled = [this] { return m_editor.isFlat(); },
                   .checked = [this] { return m_showsDepth; },
                   .synonyms = "3d layer multiplane z"});
@@ -311,7 +315,8 @@ void Inspector::refresh()
         return std::ranges::all_of(row.owners,
                                    [&](int id) { return m_editor.document().hasOwnerOf({id, row.property}); });
     };
-    const bool dragged = (field && field->isScrubbing()) || (qobject_cast<GradientBar*>(focusWidget()) && m_editor.inGesture());
+    const bool dragged =
+        (field && field->isScrubbing()) || (qobject_cast<GradientBar*>(focusWidget()) && m_editor.inGesture());
     const bool scrubbed = dragged && std::ranges::all_of(m_subjects, isThere);
     const std::vector<RowSubject> wanted = subjects();
     if (!scrubbed
@@ -432,7 +437,8 @@ void Inspector::rebuild()
             isFolded(heading) ? void() : addLatticeRows(m_editor, m_editor.selection().active(), *grid);
             group.clear();
         }
-        if (const QString heading = infoOf(topicOfRow(m_editor, subject)).heading; std::exchange(group, heading) != heading) {
+        if (const QString heading = infoOf(topicOfRow(m_editor, subject)).heading;
+            std::exchange(group, heading) != heading) {
             addHeading(*grid, group);
         }
         if (!isFolded(group)) {

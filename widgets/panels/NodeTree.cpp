@@ -1,9 +1,9 @@
 #include "widgets/panels/NodeTree.h"
 
+#include "core/edit/art/Stacking.h"
 #include "core/edit/nodes/Nodes.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/controls/Controls.h"
-#include "core/edit/art/Stacking.h"
 
 #include <QHeaderView>
 #include <QMouseEvent>
@@ -285,9 +285,10 @@ void NodeTree::drop(NodeId target, Qt::KeyboardModifiers modifiers)
     const QTreeWidgetItem* item = itemOf(target);
     const bool opens = m_dropSide < 0 && item->isExpanded() && item->childCount() > 0;
     if (const NodeId beside = opens ? idOf(item->child(0)) : target; !m_editor.selection().contains(beside)) {
-        m_editor.perform("stack.place", {{"target", m_editor.document().node(beside).name},
-                                         {"above", opens || m_dropSide > 0},
-                                         {"adopt", !modifiers.testFlag(Qt::ControlModifier)}});
+        m_editor.perform("stack.place",
+                         {{"target", m_editor.document().node(beside).name},
+                          {"above", opens || m_dropSide > 0},
+                          {"adopt", !modifiers.testFlag(Qt::ControlModifier)}});
     }
 }
 

@@ -6,7 +6,8 @@
 
 namespace keyarc {
 
-/// The scene's hierarchy: select, rename, hide, leave out of renders, lock, and drag to reparent. In a 2D scene, what is drawn on top comes first, and a drag between rows restacks.
+/// The scene's hierarchy: select, rename, hide, leave out of renders, lock, and drag to reparent. In a 2D scene, what
+/// is drawn on top comes first, and a drag between rows restacks.
 class NodeTree : public QTreeWidget {
     Q_OBJECT
 

@@ -9,13 +9,13 @@
 #include "core/edit/rig/Planting.h"
 #include "core/edit/routes/Routes.h"
 #include "core/eval/Track.h"
+#include "widgets/controls/ColorField.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/controls/Controls.h"
 #include "widgets/controls/NumberField.h"
 #include "widgets/controls/OperationDialog.h"
 #include "widgets/controls/SceneFields.h"
 #include "widgets/render/Picture.h"
-#include "widgets/controls/ColorField.h"
 
 #include <QCheckBox>
 #include <QDialog>
@@ -40,7 +40,8 @@ std::vector<NodeId> candidatesFor(const Document& document, Property property, i
     for (const Shared<Node>& node : document.nodes) {
         const bool masks = infoOf(node->type).flat || infoOf(node->type).groups;
         if (node->id != owner && node->type == infoOf(property).linkedType.value_or(node->type)
-            && (property != Property::SlotDrawing || node->parent == owner) && (property != Property::MatteSource || masks)) {
+            && (property != Property::SlotDrawing || node->parent == owner)
+            && (property != Property::MatteSource || masks)) {
             ids.push_back(node->id);
         }
     }
@@ -166,7 +167,8 @@ void PropertyRow::refresh()
                                        || m_info.id == Property::Angle
                                    ? m_editor.pose().of(address.owner).rigging.get()
                                    : nullptr;
-                               return (m_info.type != ValueType::Vector || address.index == m_first + m_subject.axes[index])
+                               return (m_info.type != ValueType::Vector
+                                       || address.index == m_first + m_subject.axes[index])
                                    && !(rigging && rigging->plant >= 0) && !m_subject.locked
                                    && acceptsEdits(m_editor.document(), m_editor.context(), address)
                                    && !(m_info.id == Property::Weights && address.index == m_editor.selection().shape);
@@ -270,12 +272,12 @@ QWidget* PropertyRow::makeNumber(int index)
         m_info.type == ValueType::Vector || m_info.type == ValueType::Vectors || m_info.type == ValueType::Quaternion;
     const QString axis =
         triple ? QString(m_info.id == Property::PointTcb ? "TCB" : "XYZ").mid(index % 3, 1) : QString();
-    auto* field =
-        new NumberField((m_subject.label + ' ' + axis).trimmed(),
-                        {m_info.step, m_info.isDiscrete() || m_info.whole ? 0 : (m_subject.inPixels ? 1 : 3), m_info.unit, m_info.minimum,
-                         m_info.maximum, m_info.minimum == 0 && m_info.maximum == 1, false, m_info.lowestText});
+    auto* field = new NumberField((m_subject.label + ' ' + axis).trimmed(),
+                                  {m_info.step, m_info.isDiscrete() || m_info.whole ? 0 : (m_subject.inPixels ? 1 : 3),
+                                   m_info.unit, m_info.minimum, m_info.maximum,
+                                   m_info.minimum == 0 && m_info.maximum == 1, false, m_info.lowestText});
     if (triple && m_subject.axes.size() > 1) {
- field->setTag(axis, m_info.id == Property::PointTcb ? colors::dimText : colors::fromSrgb(axisTints[index % 3]));
+        field->setTag(axis, m_info.id == Property::PointTcb ? colors::dimText : colors::fromSrgb(axisTints[index % 3]));
     }
     const auto apply = [this, index, triple](EditorState& state, const EditContext& context,
                                              const NumberChange& change) {
@@ -399,12 +401,13 @@ void PropertyRow::chooseRotationMode(int mode)
 QWidget* PropertyRow::makeColor()
 {
     const int element = std::max(m_subject.element, 0);
-    auto* field = new ColorField(m_editor, m_subject.label, "Set " + m_info.label.toLower(),
-                                 [this](EditorState& state, const EditContext& context, const Vec3& color) {
-                                     for (const Address& address : addresses()) {
-                                         setValue(state.document, context, address, scalarValue(color[address.index % 3]));
-                                     }
-                                 });
+    auto* field =
+        new ColorField(m_editor, m_subject.label, "Set " + m_info.label.toLower(),
+                       [this](EditorState& state, const EditContext& context, const Vec3& color) {
+                           for (const Address& address : addresses()) {
+                               setValue(state.document, context, address, scalarValue(color[address.index % 3]));
+                           }
+                       });
     m_refreshers.emplace_back([this, field, element] {
         field->setColor(m_editor.pose().valuesOf({m_subject.owners.back(), m_info.id}).vector(m_info.id, element));
     });

@@ -1,4 +1,5 @@
 #include "widgets/render/Items.h"
+
 #include "widgets/render/flat/FlatPicture.h"
 #include "widgets/render/flat/Sheets.h"
 
@@ -216,8 +217,9 @@ void ItemMaker::paintSheets(std::vector<Item>& items)
         if (sheet.pixels.isNull()) {
             continue;
         }
-        Paint paint = paintOf({}, featureOf(MapSlot::BaseColor) | feature::premultiplied | feature::cuts | feature::flat
-                                      | (inked ? feature::ink : 0U));
+        Paint paint = paintOf({},
+                              featureOf(MapSlot::BaseColor) | feature::premultiplied | feature::cuts | feature::flat
+                                  | (inked ? feature::ink : 0U));
         paint.sheet = sheet.pixels;
         paint.sheetNumber = ++number;
         paint.number = -number;

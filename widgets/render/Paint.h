@@ -3,8 +3,8 @@
 #include "core/eval/surface/Look.h"
 #include "widgets/render/Picture.h"
 
-#include <QVariantList>
 #include <QImage>
+#include <QVariantList>
 
 namespace keyarc {
 

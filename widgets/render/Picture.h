@@ -45,7 +45,8 @@ struct Picture {
     [[nodiscard]] QSize size() const { return {static_cast<int>(camera.size.x()), static_cast<int>(camera.size.y())}; }
     [[nodiscard]] bool shows(const NodePose& node) const
     {
-        return node.node->geometry() && (forEditor ? node.isShown() : node.visible && node.renders) && node.opacity > 0 && node.matte < 0;
+        return node.node->geometry() && (forEditor ? node.isShown() : node.visible && node.renders) && node.opacity > 0
+            && node.matte < 0;
     }
     /// From the camera space of `seen` to OpenGL's clip space, with this sample's pixel jitter and lens shear.
     [[nodiscard]] Mat4 projection(Camera seen) const

@@ -6,9 +6,10 @@
 
 namespace keyarc {
 
-/// Draws off screen, with Qt3D or, for a 2D scene, with Cairo, and returns when the picture is done. A plain widget then paints the image, so docks can
-/// float, tests can send mouse events, an idle window draws nothing, and the viewport and `keyarc render` share one
-/// code path. Qt3D is deprecated, so this header hides it from the rest of the program, and names none of its types.
+/// Draws off screen, with Qt3D or, for a 2D scene, with Cairo, and returns when the picture is done. A plain widget
+/// then paints the image, so docks can float, tests can send mouse events, an idle window draws nothing, and the
+/// viewport and `keyarc render` share one code path. Qt3D is deprecated, so this header hides it from the rest of the
+/// program, and names none of its types.
 class Renderer {
 public:
     /// Call before making the application object.

@@ -285,7 +285,9 @@ void Viewport::mouseDoubleClickEvent(QMouseEvent* event)
     const Pointer press = pointerOf(*event, event->button());
     const bool taken = press.button == Qt::LeftButton && !m_editor.inGesture()
         && ((tool.doubleClick && tool.doubleClick(toolPress(press)))
-            || (!tool.press && (insertPointAt(m_editor, camera(), press.position) || showPointsAt(m_editor, camera(), press.position))));
+            || (!tool.press
+                && (insertPointAt(m_editor, camera(), press.position)
+                    || showPointsAt(m_editor, camera(), press.position))));
     if (!taken) {
         mousePressEvent(event);
     }

@@ -139,7 +139,9 @@ void Viewport::paintOverlays(QPainter& painter)
 
     const QRectF inside = QRectF(rect()).adjusted(16, 12, -16, -12);
     const auto* unit = std::ranges::find(namedUnits, m_editor.document().unit(), &NamedUnit::metres);
-    const QString symbol = unit == namedUnits.end() || m_editor.isFlat() ? QString(m_editor.document().isInPixels() ? " px" : "") : QString(' ') + unit->symbol;
+    const QString symbol = unit == namedUnits.end() || m_editor.isFlat()
+        ? QString(m_editor.document().isInPixels() ? " px" : "")
+        : QString(' ') + unit->symbol;
     const QString grid =
         m_options.grid ? "   ·   grid " + formatNumber(m_navigator.grid(pose, extent()).step, 6) + symbol : QString();
     // One under another, since a narrow view has no room for them side by side.
@@ -172,7 +174,9 @@ void Viewport::paintOverlays(QPainter& painter)
     const bool bare =
         std::ranges::all_of(pose.nodes, [](const NodePose& node) { return node.node->type == NodeType::Camera; });
     if (!m_screen.failure().isEmpty() || (bare && !m_options.tool->adds)) {
-        const QString advice = QString("Add a shape from the Add menu, or drop in ") + (m_editor.isFlat() ? "an SVG, a PSD, a picture or a folder of layers" : "a glTF, FBX, OBJ, BVH, PNG or SVG file");
+        const QString advice = QString("Add a shape from the Add menu, or drop in ")
+            + (m_editor.isFlat() ? "an SVG, a PSD, a picture or a folder of layers"
+                                 : "a glTF, FBX, OBJ, BVH, PNG or SVG file");
         overlays::paintCaption(painter, inside, Qt::AlignHCenter | Qt::AlignBottom,
                                m_screen.failure().isEmpty() ? advice : m_screen.failure(), colors::text);
     }

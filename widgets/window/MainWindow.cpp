@@ -1,6 +1,7 @@
 #include "widgets/window/MainWindow.h"
 
 #include "core/io/FootageFiles.h"
+#include "core/io/art/LayeredArt.h"
 #include "widgets/clips/ClipBrowser.h"
 #include "widgets/clips/PosePanel.h"
 #include "widgets/clips/SequencePanel.h"
@@ -30,7 +31,6 @@
 #include "widgets/window/files/RecentFiles.h"
 #include "widgets/window/files/Recovery.h"
 #include "widgets/window/files/ReferenceFiles.h"
-#include "core/io/art/LayeredArt.h"
 
 #include <QApplication>
 #include <QDockWidget>
@@ -414,7 +414,8 @@ void MainWindow::openFile(const QString& path)
 {
     if (QFileInfo(path).isDir() ? holdsLayers(path) : isArtPath(path)) {
         addArtFile(*this, m_editor, m_files, path);
-    } else if (imageExtensions().contains(QFileInfo(path).suffix(), Qt::CaseInsensitive)) { addImageFile(*this, m_editor, path);
+    } else if (imageExtensions().contains(QFileInfo(path).suffix(), Qt::CaseInsensitive)) {
+        addImageFile(*this, m_editor, path);
     } else if (soundExtensions.contains(QFileInfo(path).suffix(), Qt::CaseInsensitive)) {
         m_sound.add(*this, path);
     } else if (videoExtensions().contains(QFileInfo(path).suffix(), Qt::CaseInsensitive) || QFileInfo(path).isDir()) {

@@ -303,18 +303,20 @@ private:
         if (art.item < 0) {
             return precompositionLayer(nameOf(art.node), addAsset(layersFor(art.members, active, matte)));
         }
-        if (m_pose.nodes[art.node].node->image) {
-            return pictureLayer(composition, art.node);
-        }
-        // Some players fade a shape's fill and its stroke apart, unless a precomposition holds them.
-        if (record.shape.isFilled() && record.shape.isStroked()
-            && record.opacities.at(matte).any([](double opacity) { return opacity > 0 && opacity < 100; })) {
+        const NodePose& node = m_pose.nodes[art.node];
+        const auto layerIn = [&](Composition& home) {
+            return node.node->image ? pictureLayer(home, art.node) : shapeLayer(home, art.node);
+        };
+        // Without a precomposition, some players fade a shape's fill and its stroke apart, and rlottie draws nothing
+        // of a layer that has a matte.
+        const bool fades = record.opacities.at(matte).any([](double opacity) { return opacity > 0 && opacity < 100; });
+        if ((fades && record.shape.isFilled() && record.shape.isStroked()) || matteOf(m_pose, node) >= 0) {
             Composition own;
-            Json layer = shapeLayer(own, art.node);
+            Json layer = layerIn(own);
             own.layers.push_back(std::move(layer));
             return precompositionLayer(nameOf(art.node), addAsset(listOf(own)));
         }
-        return shapeLayer(composition, art.node);
+        return layerIn(composition);
     }
 
     /// `active` says, by ArtLayer::item, when each shape is in that place of the stack. It may be empty.

@@ -46,6 +46,12 @@ bool isPlainGroup(const ArtPart& part)
     return part.type == NodeType::Group && part.matte.empty() && part.values == PropertyValues(NodeType::Group);
 }
 
+bool blendsOutward(const ArtPart& part)
+{
+    return part.values.flag(Property::Compositing)
+        || (isPlainGroup(part) && std::ranges::any_of(part.children, blendsOutward));
+}
+
 /// A part that has a matte already goes into a group, which takes the new one.
 void addMatte(ArtPart& part, ArtPart matte, MatteKind kind, const QString& noun)
 {
@@ -252,6 +258,10 @@ private:
             return {};
         }
         m_reading.visit(*target);
+        // In a clip, only a direct reference to a shape or a text counts.
+        if (setting.clipping && QStringList{"use", "g", "symbol", "svg"}.contains(target->tag)) {
+            return {};
+        }
         ArtPart group{.name = "Group"};
         if (target->tag == "symbol" || (target->tag == "svg" && target->parent)) {
             inner.style = computedStyle(*target, setting.style);
@@ -368,7 +378,11 @@ private:
         ArtPart matte = groupOf(source, inner);
         if (clip) {
             addEffects(matte, {setting.toFile, setting.viewport, inner.style, true, true});
-        } else if (source.attributes.contains("width") && source.attributes.contains("height")) {
+            return matte;
+        }
+        addEffects(matte, {setting.toFile, setting.viewport, {{"mask", inner.style.value("mask", "none")}}, true});
+        if (std::ranges::any_of(std::array{"x", "y", "width", "height"},
+                                [&](const char* name) { return source.attributes.contains(name); })) {
             Setting units = setting;
             if (source["maskUnits"] != "userSpaceOnUse") {
                 units.toFile.translate(box.min()).scale(Vec2(box.sizes()));
@@ -376,8 +390,9 @@ private:
             }
             const Vec2 corner(units.length(source["x"], 0, -0.1 * units.viewport.x()),
                               units.length(source["y"], 1, -0.1 * units.viewport.y()));
-            box.volume() > 0 ? confine(matte, {corner, corner + units.point(source, "width", "height")}, units)
-                             : void();
+            const Vec2 size(units.length(source["width"], 0, 1.2 * units.viewport.x()),
+                            units.length(source["height"], 1, 1.2 * units.viewport.y()));
+            box.volume() > 0 ? confine(matte, {corner, corner + size}, units) : void();
         }
         return matte;
     }
@@ -400,6 +415,11 @@ private:
         }
         if (const double opacity = shareIn(setting.style.value("opacity"), 1); opacity < 1 && !setting.clipping) {
             part.values.setNumber(Property::Opacity, part.values.number(Property::Opacity) * opacity);
+        }
+        // A group that fades keeps its members' blending to itself, even if it fades too little to be seen.
+        if (setting.style.value("isolation") == "isolate" && !m_open.empty() && isPlainGroup(part)
+            && std::ranges::any_of(part.children, blendsOutward)) {
+            part.values.setNumber(Property::Opacity, 0.999);
         }
     }
 

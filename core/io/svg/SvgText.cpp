@@ -108,6 +108,7 @@ void placeRun(SvgReading& reading, ArtPart& part, const Setting& setting, Vec2 o
     part.place = setting.toFile * toUser;
     part.bounds = boundsOf(transformed(figure, part.place));
     paintShape(reading, setting, boundsOf(transformed(figure, toUser)), toUser.inverse(), part.values);
+    part.values.setNumber(Property::Visible, setting.style.value("visibility", "visible") == "visible" ? 1 : 0);
 }
 
 } // namespace

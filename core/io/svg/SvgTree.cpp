@@ -41,10 +41,10 @@ const QSet<QString> inheritedProperties{"fill",
                                         "writing-mode",
                                         "direction",
                                         "color-interpolation-filters"};
-const QSet<QString> ownProperties{"opacity",       "display",         "overflow",         "clip-path",
-                                  "mask",          "mask-type",       "filter",           "stop-color",
-                                  "stop-opacity",  "flood-color",     "flood-opacity",    "mix-blend-mode",
-                                  "vector-effect", "text-decoration", "transform-origin", "transform-box"};
+const QSet<QString> ownProperties{
+    "opacity",        "isolation",     "display",         "overflow",         "clip-path",    "mask",
+    "mask-type",      "filter",        "stop-color",      "stop-opacity",     "flood-color",  "flood-opacity",
+    "mix-blend-mode", "vector-effect", "text-decoration", "transform-origin", "transform-box"};
 
 void readAttributes(const QXmlStreamReader& xml, SvgElement& element)
 {

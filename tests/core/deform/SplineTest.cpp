@@ -2,6 +2,7 @@
 #include "core/edit/deform/GridEdits.h"
 #include "core/edit/deform/Regridding.h"
 #include "core/eval/art/FigureMesh.h"
+#include "core/eval/art/Figures.h"
 #include "core/geometry/Filling.h"
 #include "core/io/scene/SceneFile.h"
 #include "tests/support/Checks.h"
@@ -34,6 +35,11 @@ double areaOf(const Mesh& mesh, int part)
 
 const Contour square{{0, 0}, {2, 0}, {2, 2}, {0, 2}};
 constexpr double pi = std::numbers::pi;
+
+std::vector<Contour> strokeAlong(const Contour& points, bool closed, double width)
+{
+    return strokeOf({polyline(points, closed)}, {width}, 32);
+}
 
 } // namespace
 
@@ -87,7 +93,7 @@ private slots:
         QFETCH(Contour, contour);
         QFETCH(double, area);
         for (const int divisions : {1, 7}) {
-            const Mesh mesh = filledMesh(contour, {}, divisions);
+            const Mesh mesh = filledMesh({contour}, FillRule::NonZero, {}, divisions);
             validate(mesh);
             COMPARE_NEAR(areaOf(mesh, 0), area, 1e-6);
         }
@@ -95,19 +101,21 @@ private slots:
 
     void aStrokeHasRoundEndsAndOverlapsNothing()
     {
-        const Mesh framed = filledMesh(square, strokeOf(square, true, 0.5), 1);
+        const Mesh framed = filledMesh({square}, FillRule::NonZero, strokeAlong(square, true, 0.5), 1);
         COMPARE_NEAR(areaOf(framed, 0), 1.5 * 1.5, 1e-6);
         COMPARE_NEAR(areaOf(framed, 1), 4 + 8 * 0.25 + pi / 16 - 1.5 * 1.5, 2e-3);
-        COMPARE_NEAR(areaOf(filledMesh({}, strokeOf({{0, 0}, {3, 4}, {3, 4}}, false, 1), 1), 1), 5 + pi / 4, 1e-2);
+        COMPARE_NEAR(areaOf(filledMesh({}, FillRule::NonZero, strokeAlong({{0, 0}, {3, 4}, {3, 4}}, false, 1), 1), 1),
+                     5 + pi / 4, 1e-2);
         // Wider than the shape itself, it leaves no hole.
-        COMPARE_NEAR(areaOf(filledMesh({}, strokeOf(square, true, 10), 1), 1), 4 + 8 * 5 + 25 * pi, 0.6);
+        COMPARE_NEAR(areaOf(filledMesh({}, FillRule::NonZero, strokeAlong(square, true, 10), 1), 1),
+                     4 + 8 * 5 + 25 * pi, 0.6);
     }
 
     void aFillBendsWithoutCracks()
     {
         // If triangles meet corner to corner, only the rim's edges have no partner.
         const Contour notched{{0, 0}, {2, 0.3}, {2, 2}, {1.1, 1}, {0.2, 1.7}};
-        const Mesh mesh = filledMesh(notched, {}, 9);
+        const Mesh mesh = filledMesh({notched}, FillRule::NonZero, {}, 9);
         std::map<std::pair<int, int>, int> uses;
         for (std::size_t at = 0; at < mesh.indices.size(); ++at) {
             ++uses[std::minmax(mesh.indices[at], mesh.indices[at - at % 3 + (at + 1) % 3])];
@@ -130,7 +138,7 @@ private slots:
             "points": [[1, 1, 0], [-1, 1, 0], [-1, -1, 0], [1, -1, 0]]}], "clips": [{"channels": [
             {"node": "o", "property": "pointWeights[0]", "keys": [{"frame": 0, "value": 1}, {"frame": 10, "value": 4}]}]}])");
         const auto startAt = [&](double frame) {
-            return outlineCurve(Evaluator(scene, 0).evaluate(frame).of(1).values).front();
+            return figureOf(scene.node(1), Evaluator(scene, 0).evaluate(frame).of(1).values)[0].knots[0].point;
         };
         COMPARE_NEAR(startAt(0), Vec2(4, 4) / 6, 1e-12);
         COMPARE_NEAR(startAt(10), Vec2(16, 16) / 18, 1e-12);
@@ -154,7 +162,7 @@ private slots:
         Random random;
         Contour scribble(300);
         std::ranges::generate(scribble, [&]() -> Vec2 { return random.vector(1).head<2>(); });
-        const Mesh mesh = filledMesh(scribble, {}, 1);
+        const Mesh mesh = filledMesh({scribble}, FillRule::NonZero, {}, 1);
         validate(mesh);
         QVERIFY(areaOf(mesh, 0) > 1 && areaOf(mesh, 0) < 4);
     }

@@ -1,5 +1,6 @@
 #include "core/edit/nodes/Nodes.h"
 
+#include "core/edit/art/Stacking.h"
 #include "core/edit/clips/Clips.h"
 #include "core/edit/curves/RotationModes.h"
 #include "core/edit/curves/Spin.h"

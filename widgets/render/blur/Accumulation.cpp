@@ -1,6 +1,7 @@
 #include "widgets/render/blur/Accumulation.h"
 
 #include "core/view/blur/Focus.h"
+#include "widgets/render/flat/FlatPicture.h"
 
 namespace keyarc {
 namespace {
@@ -8,6 +9,17 @@ namespace {
 QSize sizeOf(const ShutterSamples& shutterSamples)
 {
     return Picture{.camera = shutterSamples.exposure.sharp().camera}.size();
+}
+
+Picture sharpPictureOf(const ShutterSamples& shutterSamples, const Finish& finish)
+{
+    const Instant& sharp = shutterSamples.exposure.sharp();
+    return {.pose = sharp.pose.get(),
+            .camera = sharp.camera,
+            .grid = finish.grid,
+            .forEditor = finish.forEditor,
+            .surfaces = sharp.surfaces,
+            .shading = finish.shading};
 }
 
 } // namespace
@@ -30,8 +42,10 @@ Accumulation::Accumulation(Renderer& renderer, ShutterSamples shutterSamples, Fi
     : m_renderer(renderer)
     , m_shutter(std::move(shutterSamples))
     , m_finish(std::move(finish))
-    , m_samples(smears() && m_finish.buffer ? samplesOf(1, 1)
-                                            : samplesOf(m_shutter.times, m_finish.antialiasing, m_shutter.lensPoints))
+    , m_smoothed(!smears() && m_finish.antialiasing > 1 && isSmoothedAsPainted(sharpPictureOf(m_shutter, m_finish)))
+    , m_samples(smears() && m_finish.buffer
+                    ? samplesOf(1, 1)
+                    : samplesOf(m_shutter.times, m_smoothed ? 1 : m_finish.antialiasing, m_shutter.lensPoints))
     , m_sum(smears() && m_samples.size() == 1 ? QSize(0, 0) : sizeOf(m_shutter), m_finish.transparent)
 {
 }
@@ -86,7 +100,7 @@ void Accumulation::step()
         return;
     }
     const Instant instant = m_shutter.exposure.at(m_samples[m_next].share);
-    m_sum.add(m_renderer.draw(pictureOf(instant), false), m_samples[m_next].weight);
+    m_sum.add(m_renderer.draw(pictureOf(instant), m_smoothed), m_samples[m_next].weight);
     ++m_next;
 }
 

@@ -59,6 +59,7 @@ private:
     Renderer& m_renderer;
     ShutterSamples m_shutter;
     Finish m_finish;
+    bool m_smoothed; ///< Each sample is antialiased already; see isSmoothedAsPainted().
     std::vector<Sample> m_samples;
     std::size_t m_next = 0;
     Accumulator m_sum;

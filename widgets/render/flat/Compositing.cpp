@@ -55,8 +55,9 @@ public:
 
     [[nodiscard]] bool blends() const
     {
-        return std::ranges::any_of(
-            m_layers, [&](const ArtLayer& layer) { return operatorOf(m_pose.nodes[layer.node]) != CAIRO_OPERATOR_OVER; });
+        return std::ranges::any_of(m_layers, [&](const ArtLayer& layer) {
+            return operatorOf(m_pose.nodes[layer.node]) != CAIRO_OPERATOR_OVER;
+        });
     }
 
     void paint(cairo_t* context)
@@ -94,8 +95,8 @@ private:
             return;
         }
         const int matte = matteOf(m_pose, node);
-        const bool paintsTwice =
-            infoOf(node.node->type).figure && node.values.flag(Property::Filled) && node.values.flag(Property::StrokeWidth);
+        const bool paintsTwice = infoOf(node.node->type).figure && node.values.flag(Property::Filled)
+            && node.values.flag(Property::StrokeWidth);
         if (layer.item >= 0 && matte < 0 && operatorOf(node) == CAIRO_OPERATOR_OVER && (opacity >= 1 || !paintsTwice)) {
             paintContent(context, layer, opacity);
             return;

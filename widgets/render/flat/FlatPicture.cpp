@@ -46,6 +46,13 @@ std::optional<std::vector<ShownArt>> artSeen(const Picture& picture, const Pose&
     return art;
 }
 
+std::optional<std::vector<ShownArt>> sceneArt(const Picture& picture)
+{
+    const bool flat = picture.pose->document->isFlat() && picture.shading != ShadingMode::Wireframe
+        && (!picture.grid || picture.grid->backdrop);
+    return flat ? artSeen(picture, *picture.pose, picture.camera, picture.surfaces, nullptr) : std::nullopt;
+}
+
 void paintGrid(cairo_t* context, const Picture& picture)
 {
     const Box2 view(Vec2::Zero(), picture.camera.size);
@@ -57,8 +64,9 @@ void paintGrid(cairo_t* context, const Picture& picture)
         for (Eigen::Index first = 0; first < surface.positions().cols(); first += 2) {
             std::array<Vec2, 2> ends;
             for (const int end : {0, 1}) {
-                ends[end] = (toCanvas * Vec2(surface.positions().col(first + end).head<2>().cast<double>())).array().floor()
-                          + 0.5;
+                ends[end] =
+                    (toCanvas * Vec2(surface.positions().col(first + end).head<2>().cast<double>())).array().floor()
+                    + 0.5;
             }
             if (Box2(ends[0]).extend(ends[1]).intersects(view)) {
                 lines.push_back(polyline(ends, false));
@@ -168,14 +176,15 @@ std::vector<ShownArt> stackedArt(const Pose& pose, std::vector<int> nodes, std::
     return art;
 }
 
+bool isSmoothedAsPainted(const Picture& picture)
+{
+    return picture.pose->document->isInPixels() && sceneArt(picture);
+}
+
 QImage paintFlat(const Picture& picture, bool antialiased)
 {
     const Pose& pose = *picture.pose;
-    if (!pose.document->isFlat() || picture.shading == ShadingMode::Wireframe
-        || (picture.grid && !picture.grid->backdrop)) {
-        return {};
-    }
-    const auto art = artSeen(picture, pose, picture.camera, picture.surfaces, nullptr);
+    const auto art = sceneArt(picture);
     if (!art) {
         return {};
     }
@@ -198,7 +207,8 @@ QImage paintFlat(const Picture& picture, bool antialiased)
     } else {
         paintArt(context.get(), pose, *art, view);
     }
-    return picture.ghosts.empty() || paintGhosts(context.get(), picture, *art, view) ? std::move(canvas.pixels) : QImage();
+    return picture.ghosts.empty() || paintGhosts(context.get(), picture, *art, view) ? std::move(canvas.pixels)
+                                                                                     : QImage();
 }
 
 } // namespace keyarc

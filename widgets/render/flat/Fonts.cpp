@@ -53,7 +53,8 @@ Figure outlineOfGlyph(cairo_t* context, PangoFont* font, PangoGlyphInfo glyph)
     one.log_clusters = &cluster;
     cairo_new_path(context);
     pango_cairo_glyph_string_path(context, font, &one);
-    const std::unique_ptr<cairo_path_t, decltype(&cairo_path_destroy)> path(cairo_copy_path(context), cairo_path_destroy);
+    const std::unique_ptr<cairo_path_t, decltype(&cairo_path_destroy)> path(cairo_copy_path(context),
+                                                                            cairo_path_destroy);
 
     Figure figure;
     Vec2 pen = Vec2::Zero();
@@ -63,9 +64,18 @@ Figure outlineOfGlyph(cairo_t* context, PangoFont* font, PangoGlyphInfo glyph)
             return (Eigen::Array2d(x, -y) * 10).round() / (10 * pixelsInEm);
         };
         switch (path->data[at].header.type) {
-        case CAIRO_PATH_MOVE_TO: figure.emplace_back(); pen = point(1); break;
-        case CAIRO_PATH_LINE_TO: figure.back().append({pen, pen, point(1), point(1)}); pen = point(1); break;
-        case CAIRO_PATH_CURVE_TO: figure.back().append({pen, point(1), point(2), point(3)}); pen = point(3); break;
+        case CAIRO_PATH_MOVE_TO:
+            figure.emplace_back();
+            pen = point(1);
+            break;
+        case CAIRO_PATH_LINE_TO:
+            figure.back().append({pen, pen, point(1), point(1)});
+            pen = point(1);
+            break;
+        case CAIRO_PATH_CURVE_TO:
+            figure.back().append({pen, point(1), point(2), point(3)});
+            pen = point(3);
+            break;
         case CAIRO_PATH_CLOSE_PATH: figure.back().close(); break;
         }
     }
@@ -111,7 +121,8 @@ ShapedText shapeText(const QString& text, const QString& font)
             for (int index = 0; index < run->glyphs->num_glyphs; ++index) {
                 const PangoGlyphInfo& glyph = run->glyphs->glyphs[index];
                 const double advance = pango_units_to_double(glyph.geometry.width) / pixelsInEm;
-                const QString before = QString::fromUtf8(bytes.left(run->item->offset + run->glyphs->log_clusters[index]));
+                const QString before =
+                    QString::fromUtf8(bytes.left(run->item->offset + run->glyphs->log_clusters[index]));
                 shaped.lettering.glyphs.push_back({outlineOfGlyph(context.get(), run->item->analysis.font, glyph), x,
                                                    advance, line, start + static_cast<int>(before.size())});
                 x += advance;

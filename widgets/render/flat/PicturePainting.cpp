@@ -59,7 +59,9 @@ bool isLaidFlat(const Mesh& mesh)
 QRgb mixed(QRgb first, QRgb second, unsigned share)
 {
     constexpr unsigned mask = 0x00ff00ff;
-    const auto half = [&](unsigned a, unsigned b) { return (a & mask) * (256 - share) + (b & mask) * share + 0x800080; };
+    const auto half = [&](unsigned a, unsigned b) {
+        return (a & mask) * (256 - share) + (b & mask) * share + 0x800080;
+    };
     return (half(first, second) >> 8 & mask) | (half(first >> 8, second >> 8) & ~mask);
 }
 
@@ -88,7 +90,7 @@ public:
         toTexels.linear() << uvs[1] - uvs[0], uvs[2] - uvs[0];
         toTexels.translation() = uvs[0];
         toTexels = Eigen::Translation2d(-0.5, -0.5) * Eigen::Scaling(Vec2(m_size.cast<double>())) * toTexels
-                 * sides.inverse() * Eigen::Translation2d(m_view.jitter - corners[0]);
+            * sides.inverse() * Eigen::Translation2d(m_view.jitter - corners[0]);
 
         Box2 box;
         std::array<Side, 3> edges;
@@ -97,7 +99,8 @@ public:
             edges[index] = sideOf(corners[index], corners[(index + 1) % 3], sides.determinant() > 0);
             edges[index].soft = rim[index] && m_view.antialiasing != CAIRO_ANTIALIAS_NONE;
         }
-        const QRectF whole(QPointF(box.min().x() - 1, box.min().y() - 1), QPointF(box.max().x() + 1, box.max().y() + 1));
+        const QRectF whole(QPointF(box.min().x() - 1, box.min().y() - 1),
+                           QPointF(box.max().x() + 1, box.max().y() + 1));
         const QRect rows = (whole & QRectF(m_place)).toAlignedRect();
         for (int y = rows.top(); y <= rows.bottom(); ++y) {
             fillRow(y, rows.left(), rows.right() + 1, edges, toTexels);
@@ -154,8 +157,8 @@ private:
         const QRgb* upper = m_texels + std::ptrdiff_t(texel.y()) * m_size.x() + texel.x();
         const QRgb* lower = upper + (texel.y() < last.y() ? m_size.x() : 0);
         const int next = texel.x() < last.x() ? 1 : 0;
-        const QRgb color = mixed(mixed(*upper, upper[next], fixed.x() % 256), mixed(*lower, lower[next], fixed.x() % 256),
-                                 fixed.y() % 256);
+        const QRgb color = mixed(mixed(*upper, upper[next], fixed.x() % 256),
+                                 mixed(*lower, lower[next], fixed.x() % 256), fixed.y() % 256);
         return m_tinted ? qRgba(qRound(qRed(color) * m_tint.x()), qRound(qGreen(color) * m_tint.y()),
                                 qRound(qBlue(color) * m_tint.z()), qAlpha(color))
                         : color;

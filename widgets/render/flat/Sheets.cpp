@@ -89,8 +89,9 @@ ArtSheet paintSheet(const Picture& picture, const std::vector<int>& nodes)
 
     ArtSheet sheet;
     sheet.toWorld = plane * Eigen::Translation3d(box.center().x(), box.center().y(), 0)
-                  * Eigen::Scaling(size.x() * texel, size.y() * texel, 1.0);
-    const ArtView view{.matrix = pixelView((Eigen::Scaling(2.0) * sheet.toWorld.inverse()).matrix(), size.cast<double>()),
+        * Eigen::Scaling(size.x() * texel, size.y() * texel, 1.0);
+    const ArtView view{.matrix =
+                           pixelView((Eigen::Scaling(2.0) * sheet.toWorld.inverse()).matrix(), size.cast<double>()),
                        .pixels = {0, 0, size.x(), size.y()},
                        .lean = picture.lean};
     Patch2d patch(view.pixels);

@@ -8,7 +8,7 @@ namespace keyarc {
 
 /// The flat art of one plane, painted for OpenGL to show among solids.
 struct ArtSheet {
-    QImage pixels; ///< Premultiplied. Null if none of it is in view.
+    QImage pixels;                       ///< Premultiplied. Null if none of it is in view.
     Affine toWorld = Affine::Identity(); ///< From a unit square about the origin, with Y up.
 };
 

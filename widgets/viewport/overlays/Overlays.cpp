@@ -1,11 +1,11 @@
 #include "widgets/viewport/overlays/Overlays.h"
 
 #include "core/base/Numbers.h"
+#include "core/eval/art/Figures.h"
 #include "core/eval/surface/Surface.h"
 #include "core/view/picking/Markers.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/render/Picture.h"
-#include "core/eval/art/Figures.h"
 
 #include <QPainterPath>
 #include <QSet>
@@ -99,7 +99,8 @@ Box3 boxOfGroup(const Pose& pose, const NodePose& group)
 {
     const Affine toGroup = withDepth(group.world).inverse();
     Box3 box;
-    for (const NodeId id : toGroup.matrix().allFinite() ? pose.document->branches({&group.node->id, 1}) : std::vector<NodeId>()) {
+    for (const NodeId id :
+         toGroup.matrix().allFinite() ? pose.document->branches({&group.node->id, 1}) : std::vector<NodeId>()) {
         const NodePose& node = pose.of(id);
         const Surface surface = node.isShown() && node.matte == group.matte ? surfaceOf(pose, node) : Surface();
         if (const Box3 own = boxOfVertices(surface); !own.isEmpty()) {
@@ -188,11 +189,13 @@ void paintSelection(QPainter& painter, const Pose& pose, const Camera& camera, c
     for (const NodeId id : selection.nodes) {
         const NodePose& node = pose.of(id);
         // A node whose points are shown for editing needs no selection box.
-        const bool pointed = isSpline(node.node->type) && node.values.flag(Property::EditsPoints) && node.node->type != NodeType::Text && !infoOf(node.node->type).boxed;
+        const bool pointed =
+            (hasPoints(node.node->type) && node.values.flag(Property::EditsPoints)) || hasControlGrid(node.node->type);
         const bool edited =
             id == selection.active() && (pointed || selection.shape >= 0) && pose.document->isEditable(id);
         const bool groups = infoOf(node.node->type).groups;
-        const Surface surface = node.hidden || edited || groups ? Surface{.toWorld = node.world} : surfaceOf(pose, node);
+        const Surface surface =
+            node.hidden || edited || groups ? Surface{.toWorld = node.world} : surfaceOf(pose, node);
         const Box3 box = groups && !node.hidden ? boxOfGroup(pose, node) : boxOfVertices(surface);
         if (box.isEmpty()) {
             continue;

@@ -60,7 +60,8 @@ public:
         Vec2 along = pointer.position - fixed;
         if (pointer.control()) {
             const double step = std::numbers::pi / 12;
-            along = Eigen::Rotation2Dd(step * std::round(std::atan2(along.y(), along.x()) / step)) * Vec2(along.norm(), 0);
+            along =
+                Eigen::Rotation2Dd(step * std::round(std::atan2(along.y(), along.x()) / step)) * Vec2(along.norm(), 0);
         }
         m_ends[m_moved] = m_plane.pointAt(fixed + along);
         const auto listOf = [](const Vec2& point) { return numberList(Vec3(point.x(), point.y(), 0)); };
@@ -90,7 +91,8 @@ std::unique_ptr<Drag> gradientDragAt(const ToolPress& press)
         const Brush brush = brushOf(shape->values, shapeBrushes[which]);
         const std::array ends{brush.start, brush.end};
         for (const int end : {1, 0}) {
-            if (brush.gradient != GradientKind::None && (plane.pixelOf(ends[end]) - press.pointer.position).norm() < reach) {
+            if (brush.gradient != GradientKind::None
+                && (plane.pixelOf(ends[end]) - press.pointer.position).norm() < reach) {
                 return std::make_unique<GradientDrag>(press.editor, plane, which, ends, end);
             }
         }
@@ -129,19 +131,20 @@ void paintGradientLines(QPainter& painter, const ToolView& view)
 
 } // namespace
 
-constexpr ViewportTool gradientTool{
-    .id = "tool.gradient",
-    .label = "Gradient",
-    .key = "Shift+O",
-    .help = "Drag a gradient across the selected shape, or move its ends",
-    .press = gradientDragAt,
-    .hint = [](const SceneEditor&) {
-        return QString("Drag: lay the fill’s gradient, or move an end   ·   Shift+drag: the stroke’s   ·   Enter or Esc: finish");
-    },
-    .paint = paintGradientLines,
-    .picksPoints = false,
-    .picksTrails = false,
-    .picksGhosts = false,
-    .onBar = false};
+constexpr ViewportTool gradientTool{.id = "tool.gradient",
+                                    .label = "Gradient",
+                                    .key = "Shift+O",
+                                    .help = "Drag a gradient across the selected shape, or move its ends",
+                                    .press = gradientDragAt,
+                                    .hint =
+                                        [](const SceneEditor&) {
+                                            return QString("Drag: lay the fill’s gradient, or move an end   ·   "
+                                                           "Shift+drag: the stroke’s   ·   Enter or Esc: finish");
+                                        },
+                                    .paint = paintGradientLines,
+                                    .picksPoints = false,
+                                    .picksTrails = false,
+                                    .picksGhosts = false,
+                                    .onBar = false};
 
 } // namespace keyarc

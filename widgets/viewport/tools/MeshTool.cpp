@@ -62,7 +62,8 @@ std::unique_ptr<Drag> vertexDragAt(const ToolPress& press)
     if (vertex >= 0) {
         press.editor.perform("mesh.removeVertex", {{"vertex", vertex}});
     } else if (mesh && press.pointer.control()) {
-        press.editor.perform("mesh.addVertex", {{"point", pointArgument(mesh->fit().inverse() * press.pointer.position)}});
+        press.editor.perform("mesh.addVertex",
+                             {{"point", pointArgument(mesh->fit().inverse() * press.pointer.position)}});
     } else {
         auto drag = press.navigate();
         drag->click = press.pick;
@@ -111,9 +112,11 @@ constexpr ViewportTool meshTool{
     .help = "See the mesh that the selected picture bends by, and move, add or remove its vertices",
     .restPose = true,
     .press = vertexDragAt,
-    .hint = [](const SceneEditor&) {
-        return QString("Click a picture   ·   Drag a vertex   ·   Ctrl+click: add a vertex, or remove one   ·   Enter or Esc: finish");
-    },
+    .hint =
+        [](const SceneEditor&) {
+            return QString("Click a picture   ·   Drag a vertex   ·   Ctrl+click: add a vertex, or remove one   ·   "
+                           "Enter or Esc: finish");
+        },
     .paint = paintPictureMesh,
     .picksPoints = false,
     .picksTrails = false,

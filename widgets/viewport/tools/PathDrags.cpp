@@ -4,8 +4,8 @@
 #include "core/edit/nodes/Transforming.h"
 #include "core/edit/routes/PathEdits.h"
 #include "core/eval/surface/PosedGrid.h"
-#include "widgets/viewport/tools/PointDrags.h"
 #include "core/view/picking/Picking.h"
+#include "widgets/viewport/tools/PointDrags.h"
 
 namespace keyarc {
 namespace {
@@ -90,7 +90,7 @@ public:
             const NodeId path = m_path != noNode ? m_path : addNode(state.document, m_type, infoOf(m_type).label);
             const int index = state.document.node(path).values.length(Property::Points);
             const std::vector<PointRun> runs = pointRunsOf(state.document.node(path).values);
-            m_type == NodeType::Outline && index > 0 && runs.back().closed
+            m_type == NodeType::Outline&& index > 0 && runs.back().closed
                 ? startSubpath(state.document, path, m_toWorld.inverse() * point)
                 : insertPoint(state.document, path, index, m_toWorld.inverse() * point);
             state.selection = {{path}, {}, {index}};
@@ -123,7 +123,8 @@ std::unique_ptr<Drag> drawAt(const ToolPress& tool)
     if (hit.empty() || (hit.front() != last.first && hit.back() != count - 1)) {
         return std::make_unique<DrawDrag>(editor, camera, tool.options.drawn);
     }
-    if (hit.back() != count - 1 && last.count > 2) { editor.edit("Close path", [&](EditorState& state, const EditContext& context) {
+    if (hit.back() != count - 1 && last.count > 2) {
+        editor.edit("Close path", [&](EditorState& state, const EditContext& context) {
             const NodePose& path = *editedPath(editor);
             closeSubpath(state.document, context, path.node->id, last.first, true);
             // A new outline gets its pivot at its centre.
@@ -187,7 +188,8 @@ bool insertPointAt(SceneEditor& editor, const Camera& camera, const Vec2& pixel)
 bool showPointsAt(SceneEditor& editor, const Camera& camera, const Vec2& pixel)
 {
     const std::vector<NodeId> hits = nodesAt(editor.pose(), camera, pixel);
-    const auto top = std::ranges::find_if(hits, [&](NodeId id) { return infoOf(editor.document().node(id).type).flat; });
+    const auto top =
+        std::ranges::find_if(hits, [&](NodeId id) { return infoOf(editor.document().node(id).type).flat; });
     if (top == hits.end() || editor.document().node(*top).type != NodeType::Outline
         || editor.document().node(*top).values.flag(Property::EditsPoints)) {
         return false;

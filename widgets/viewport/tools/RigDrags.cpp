@@ -1,12 +1,12 @@
 #include "widgets/viewport/tools/RigDrags.h"
 
 #include "core/base/Numbers.h"
+#include "core/edit/art/Groups.h"
 #include "core/edit/nodes/Transforming.h"
 #include "core/edit/rig/Skeleton.h"
 #include "core/view/picking/Picking.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/viewport/overlays/RigOverlays.h"
-#include "core/edit/art/Groups.h"
 
 #include <QPainter>
 
@@ -36,7 +36,8 @@ public:
         Vec3 point = inside.value_or(ray.at(hitPlane(ray, m_last, m_camera.forward()).value_or(0)));
         point = ((point - m_last).array().abs() < 1e-6).select(m_last, point);
         // The art that the new bone runs through gives the bone's joint its name.
-        std::vector<NodeId> art = nodesAt(m_pose, m_camera, m_camera.project((m_last + point) / 2).value_or(pointer.position));
+        std::vector<NodeId> art =
+            nodesAt(m_pose, m_camera, m_camera.project((m_last + point) / 2).value_or(pointer.position));
         std::erase_if(art, [&](NodeId id) {
             const NodeTypeInfo& type = infoOf(m_pose.of(id).node->type);
             return m_parent == noNode || !(type.flat || type.groups);

@@ -80,7 +80,8 @@ extern const ViewportTool gradientTool;
 extern const ViewportTool meshTool;
 
 /// In the order of the tool bar.
-inline constexpr std::array viewportTools{&selectTool,   &moveTool, &rotateTool, &scaleTool,  &pivotTool, &recordTool,
-                                          &drawOverTool, &drawTool, &jointTool,  &weightTool, &pullTool, &gradientTool, &meshTool};
+inline constexpr std::array viewportTools{&selectTool, &moveTool,     &rotateTool, &scaleTool, &pivotTool,
+                                          &recordTool, &drawOverTool, &drawTool,   &jointTool, &weightTool,
+                                          &pullTool,   &gradientTool, &meshTool};
 
 } // namespace keyarc

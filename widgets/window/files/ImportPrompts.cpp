@@ -94,12 +94,14 @@ void bindImports(Commands& commands, SceneEditor& editor, SceneFiles& files, Vie
                   .menu = "File",
                   .group = 3,
                   .help = "Add each PNG in a folder as a layer, in its place",
-                  .run = [&] {
-                      if (const QString folder = QFileDialog::getExistingDirectory(&commands.window(), "Import Folder of Layers", recent::folder());
-                          !folder.isEmpty()) {
-                          addArtFile(commands.window(), editor, files, folder);
-                      }
-                  },
+                  .run =
+                      [&] {
+                          if (const QString folder = QFileDialog::getExistingDirectory(
+                                  &commands.window(), "Import Folder of Layers", recent::folder());
+                              !folder.isEmpty()) {
+                              addArtFile(commands.window(), editor, files, folder);
+                          }
+                      },
                   .synonyms = "png cut-out art parts"});
     commands.add({.id = "motion.retargetFolder",
                   .label = "Retarget Folder…",

@@ -1,16 +1,16 @@
 #include "widgets/window/files/PictureFiles.h"
 
 #include "core/base/Error.h"
+#include "core/edit/art/ReloadedArt.h"
 #include "core/io/FootageFiles.h"
+#include "core/io/NamedFiles.h"
 #include "core/ops/Reloading.h"
 #include "widgets/controls/Controls.h"
+#include "widgets/controls/OperationDialog.h"
 #include "widgets/editor/Jobs.h"
 #include "widgets/panels/PictureCard.h"
 #include "widgets/render/Images.h"
 #include "widgets/window/files/OutsideFiles.h"
-#include "core/edit/art/ReloadedArt.h"
-#include "core/io/NamedFiles.h"
-#include "widgets/controls/OperationDialog.h"
 
 #include <QFileInfo>
 
