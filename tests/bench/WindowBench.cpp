@@ -240,7 +240,7 @@ Document swarmOfShapes(int count)
         index % 4 == 3 ? keyed("points[0].x", -45, -15) : void();
     }
     // Playback keeps to the clock, so a usual rate would hide what the window can do.
-    return sceneOf(R"("fps": 120, "space": "2d", "unit": 0.01, "nodes": [)" + nodes.join(',')
+    return sceneOf(R"("version": 2, "fps": 120, "space": "2d", "unit": 0.01, "nodes": [)" + nodes.join(',')
                    + R"(], "clips": [{"start": 0, "end": 600, "channels": [)" + channels.join(',') + "]}]");
 }
 

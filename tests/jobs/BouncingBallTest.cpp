@@ -30,7 +30,7 @@ class BouncingBallTest : public WindowDriver {
 
     void buildTheScene()
     {
-        press(QKeySequence("Ctrl+Shift+N"));
+        openFlatSceneInUnits();
         choose("add.rectangle");
         typeInto("Size X", "12");
         typeInto("Position Y", "-1");

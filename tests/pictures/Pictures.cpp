@@ -44,6 +44,7 @@ public:
         hose();
         console();
         review();
+        flatArt();
     }
 
 private:
@@ -115,6 +116,14 @@ private:
                           {"text", "Hang here longer"}});
         QTest::qWait(1000);
         shoot("review", window());
+    }
+
+    void flatArt()
+    {
+        begin("cut-out-fox", 26);
+        run({"view.trails"});
+        select({"Mouth"});
+        shoot("flat-art", window());
     }
 
     void drawThumbnails() const

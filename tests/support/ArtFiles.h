@@ -12,8 +12,8 @@ namespace keyarc::test {
 
 inline QByteArray svgOf(const QByteArray& content, const QByteArray& size = R"(width="200" height="100")")
 {
-    return R"(<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" )" + size + '>' + content
-         + "</svg>";
+    return R"(<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" )" + size + '>'
+        + content + "</svg>";
 }
 
 /// A layer is opaque in a rectangle, and has a clear border of two pixels. One with members is a group.
@@ -78,9 +78,11 @@ inline QByteArray psdOf(const std::vector<PaintedLayer>& layers, QSize size)
         const Raster raster = layer.raster(area);
         record << area.y() << area.x() << area.y() + area.height() << area.x() + area.width() << qint16{4};
         for (const int channel : {3, 0, 1, 2}) {
-            QByteArray plane = QByteArray("\0\1", 2) + ('\0' + QByteArray(1, char(area.width() + 1))).repeated(area.height());
+            QByteArray plane =
+                QByteArray("\0\1", 2) + ('\0' + QByteArray(1, char(area.width() + 1))).repeated(area.height());
             for (int at = 0; at < area.width() * area.height(); ++at) {
-                plane.append(at % area.width() == 0 ? 1 : 0, char(area.width() - 1)).append(raster.rgba[4 * at + channel]);
+                plane.append(at % area.width() == 0 ? 1 : 0, char(area.width() - 1))
+                    .append(raster.rgba[4 * at + channel]);
             }
             record << qint16(channel == 3 ? -1 : channel) << quint32(plane.size());
             samples += plane;
@@ -91,7 +93,7 @@ inline QByteArray psdOf(const std::vector<PaintedLayer>& layers, QSize size)
         const QString padded = layer.name + QString(layer.name.size() % 2, QChar());
         more << quint64{0x3842494d6c756e69} << quint32(4 + 2 * padded.size()) << quint32(layer.name.size()); // luni
         std::ranges::for_each(padded, [&](QChar letter) { more << letter; });
-        more << quint64{0x3842494d6c736374} << 4 << divider;                  // lsct
+        more << quint64{0x3842494d6c736374} << 4 << divider;                   // lsct
         record << quint64{0x3842494d6e6f726d} << quint32{0xff000000} << extra; // norm
         ++count;
     };

@@ -207,7 +207,14 @@ QString differenceOfNodes(const Node& a, const Node& b)
     }
     Node rest = a;
     rest.values = b.values; // An empty list and a missing one are alike.
-    return rest == b ? QString() : "node " + a.name;
+    const auto fieldsOf = [](const Lettering::Glyph& glyph) {
+        return std::tie(glyph.figure, glyph.x, glyph.advance, glyph.line, glyph.character);
+    };
+    if (a.lettering && b.lettering && a.lettering->text == b.lettering->text && a.lettering->font == b.lettering->font
+        && std::ranges::equal(a.lettering->glyphs, b.lettering->glyphs, {}, fieldsOf, fieldsOf)) {
+        rest.lettering = b.lettering;
+    }
+    return rest == b ? QString() : "node " + a.name + (a.mesh != b.mesh ? ": mesh" : "");
 }
 
 QString firstDifferentKey(const KeyList& a, const KeyList& b)

@@ -56,7 +56,8 @@ Curve curveOf(const Pairs& frameValues, const KeyShape& shape)
 
 Document sceneOf(const QByteArray& members)
 {
-    return readScene(R"({"format": "keyarc", "version": 1, )" + members + '}').document;
+    const QByteArray version = members.startsWith(R"("version")") ? "" : R"("version": 1, )";
+    return readScene(R"({"format": "keyarc", )" + version + members + '}').document;
 }
 
 QByteArray steady(const QByteArray& node, const QByteArray& property, double perFrame)

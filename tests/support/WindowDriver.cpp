@@ -87,6 +87,12 @@ void WindowDriver::openScene(const QByteArray& members)
     settle();
 }
 
+void WindowDriver::openFlatSceneInUnits()
+{
+    openScene(R"("space": "2d", "clips": [{"start": 1, "end": 48}],
+        "nodes": [{"id": "Camera", "type": "camera", "position": [0, 0, 10], "projection": "orthographic"}])");
+}
+
 void WindowDriver::select(const QStringList& names)
 {
     std::vector<NodeId> ids;

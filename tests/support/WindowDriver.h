@@ -65,6 +65,8 @@ public:
     }
 
     void openScene(const QByteArray& members);
+    /// An empty 2D scene that is ten units high, and not in pixels.
+    void openFlatSceneInUnits();
     void select(const QStringList& names);
     [[nodiscard]] const NodePose& posed(const QString& name) const
     {

@@ -1,6 +1,8 @@
 #include "widgets/media/Codecs.h"
 
 #include "core/io/Files.h"
+#include "core/io/Packing.h"
+#include "core/io/pictures/SvgLinks.h"
 #include "core/ops/Host.h"
 #include "widgets/media/Decoder.h"
 #include "widgets/media/Footage.h"
@@ -14,7 +16,7 @@ namespace {
 InputFile readPictureFile(const QString& path, QStringList& warnings)
 {
     const auto picture = loadImage(path, warnings);
-    const QSize size = decodeImage(*picture).size();
+    const QSize size = (isSvg(picture->bytes) ? drawSvg(*picture, 0) : decodeImage(*picture)).size();
     return {.path = path, .picture = picture, .pictureSize = Vec2(size.width(), size.height())};
 }
 
@@ -41,7 +43,7 @@ Raster rasterFrom(const QImage& picture)
 
 void lendPictureCodec()
 {
-    artHost() = {[](const Image& picture) { return rasterFrom(decodeImage(picture)); },
+    artHost() = {[](const Image& picture) { return rasterFrom(decodeImage(packed(picture))); },
                  [](const Image& svg, int side) { return rasterFrom(drawSvg(svg, side)); }, shapeText, installedFonts};
     setPictureCodec(
         {readPictureFile, [](const Image& picture) { (void)decodeImage(picture); }, measureFootage, soundOfVideo});

@@ -156,6 +156,9 @@ void ItemMaker::addNode(std::vector<Item>& items, const Pose& pose, std::size_t 
     item.node = nodeIndex;
     if (flatArt && !wires && surface.isPlanar()) {
         const Mat3 axes = surface.toWorld.linear();
+        if (axes.col(0).cross(axes.col(1)).isZero(0)) {
+            return; // It covers nothing, and lies in no one plane.
+        }
         const double level = surface.deformed && surface.positions().cols() > 0 ? surface.positions()(2, 0) : 0;
         item.plane = planeThrough(surface.toWorld * Vec3(0, 0, level), axes.col(0).cross(axes.col(1)).normalized());
         item.instance.plane = depthEquation(item.plane);

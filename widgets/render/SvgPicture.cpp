@@ -2,6 +2,7 @@
 #include <librsvg/rsvg.h>
 //
 #include "core/base/Error.h"
+#include "core/base/Limits.h"
 #include "widgets/render/SvgPicture.h"
 
 namespace keyarc {
@@ -34,7 +35,8 @@ QImage drawSvg(const Image& image, int side)
     if (!(box.width > 0 && box.height > 0 && std::isfinite(box.width + box.height))) {
         throw Error(image.name + ": the SVG has no size");
     }
-    const QSizeF size = QSizeF(box.width, box.height).scaled(side, side, Qt::KeepAspectRatio);
+    const double longer = side > 0 ? side : std::min<double>(std::max(box.width, box.height), limits::pictureSide);
+    const QSizeF size = QSizeF(box.width, box.height).scaled(longer, longer, Qt::KeepAspectRatio);
     QImage picture(size.toSize().expandedTo({1, 1}), QImage::Format_ARGB32_Premultiplied);
     picture.fill(Qt::transparent);
     const std::unique_ptr<cairo_surface_t, decltype(&cairo_surface_destroy)> surface(

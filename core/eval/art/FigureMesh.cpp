@@ -6,10 +6,11 @@
 namespace keyarc {
 namespace {
 
-int stepsFor(const Figure& figure)
+int stepsFor(const Figure& figure, const PropertyValues& values)
 {
     const auto knots = static_cast<int>(std::max<std::size_t>(knotCount(figure), 1));
-    return knots > 10'000 ? 1 : std::clamp(600 / knots, 4, 32);
+    const int most = values.flag(Property::OutlineBasis) ? 4 : 32; // A B-spline's spans are in several pieces already.
+    return knots > 10'000 ? 1 : std::clamp(600 / knots, 4, most);
 }
 
 /// All that decides the mesh, as the key of the cache.
@@ -32,7 +33,7 @@ QList<double> recipeOf(const Figure& figure, const PropertyValues& values, const
 
 Mesh tessellated(const Figure& figure, const PropertyValues& values, const Affine2& toMesh, int divisions)
 {
-    const int steps = stepsFor(figure);
+    const int steps = stepsFor(figure, values);
     std::vector<Contour> fill;
     for (const Subpath& subpath : values.flag(Property::Filled) ? std::span(figure) : std::span<const Subpath>()) {
         fill.push_back(flattened(subpath, steps));
@@ -116,8 +117,8 @@ Points figureMovedTo(const Points& vertices, const Node& node, const PropertyVal
     const Figure last = figureOf(node, to);
     const double width = from.number(Property::StrokeWidth);
     const double widening = width > 0 ? to.number(Property::StrokeWidth) / width : 1;
-    const std::vector<LineSide> before = lineSidesOf(first, stepsFor(first));
-    const std::vector<LineSide> after = lineSidesOf(last, stepsFor(first));
+    const std::vector<LineSide> before = lineSidesOf(first, stepsFor(first, from));
+    const std::vector<LineSide> after = lineSidesOf(last, stepsFor(first, from));
     // Curves that do not correspond, or are too large to search, keep their vertices.
     if ((first == last && widening == 1) || before.empty() || before.size() != after.size()
         || double(before.size()) * double(vertices.cols()) > 2e8) {

@@ -8,6 +8,7 @@
 #include "core/pictures/Tracing.h"
 
 #include <QScopeGuard>
+#include <QUrl>
 
 namespace keyarc {
 namespace svg {
@@ -70,8 +71,9 @@ void addMatte(ArtPart& part, ArtPart matte, MatteKind kind, const QString& noun)
 
 class SvgWalker {
 public:
-    explicit SvgWalker(const SvgTree& tree)
+    SvgWalker(const SvgTree& tree, NamedFiles* files)
         : m_reading{tree}
+        , m_files(files)
     {
     }
 
@@ -328,13 +330,21 @@ private:
     ArtPart imageOf(const SvgElement& element, const Setting& setting)
     {
         const QString link = element["href"].trimmed();
-        if (!link.startsWith("data:")) {
-            m_reading.warnings.add("Left out, since it links to a picture that is missing or outside the SVG’s folder",
-                                   titleOf(element));
+        // Pictures in the SVG's own folder are embedded by now, so any other is a link.
+        std::shared_ptr<const Image> picture;
+        if (link.startsWith("data:")) {
+            picture = std::make_shared<Image>(
+                Image{titleOf(element), QByteArray::fromBase64(link.section(',', 1).toLatin1())});
+        } else if (m_files) {
+            picture = m_files->picture(QUrl::fromPercentEncoding(link.toUtf8()));
+        }
+        const auto raster = picture ? rasterOf(picture->bytes) : std::nullopt;
+        if (!picture || (!raster && !picture->link.isEmpty())) {
+            m_reading.warnings.add(
+                "Left out, since the picture that it links to is missing, or is neither PNG nor JPEG",
+                titleOf(element));
             return {};
         }
-        const QByteArray bytes = QByteArray::fromBase64(link.section(',', 1).toLatin1());
-        const auto raster = rasterOf(bytes);
         const Mat2 axes = setting.toFile.linear();
         if (!raster || std::abs(axes.col(0).normalized().dot(axes.col(1).normalized())) > 1e-4) {
             throw NeedsPicture{"a picture that is slanted, or neither PNG nor JPEG"};
@@ -354,9 +364,9 @@ private:
             * Eigen::Translation2d(pixels / 2) * Eigen::Scaling(pixels.x(), -pixels.y());
         const Vec2 size = boxToFile.linear().colwise().norm();
         ArtPart part{NodeType::Image, "Picture"};
-        part.image = std::make_shared<Image>(Image{titleOf(element), bytes});
+        part.image = picture;
         const AlphaMap alpha(*raster);
-        part.mesh = alpha.isSolid() ? nullptr : tracedMesh(alpha);
+        part.mesh = alpha.isSolid() || !picture->link.isEmpty() ? nullptr : tracedMesh(alpha);
         part.values.setVector(Property::Size, {size.x(), size.y(), 1});
         part.place = boxToFile * Eigen::Scaling(Vec2(size.cwiseInverse()));
         part.bounds = Box2(Vec2::Constant(-0.5), Vec2::Constant(0.5)).transformed(boxToFile);
@@ -424,6 +434,7 @@ private:
     }
 
     SvgReading m_reading;
+    NamedFiles* m_files;                   ///< Null if the SVG has no folder.
     std::vector<const SvgElement*> m_open; ///< The elements that are being read, outermost first.
 };
 
@@ -449,7 +460,7 @@ Loaded readSvg(const QByteArray& bytes, const QString& folder)
     NamedFiles files(folder, missing);
     const svg::SvgTree tree(folder.isEmpty() || !bytes.contains("image") ? bytes
                                                                          : withLinksResolved(bytes, files, folder));
-    Loaded loaded = svg::SvgWalker(tree).read();
+    Loaded loaded = svg::SvgWalker(tree, folder.isEmpty() ? nullptr : &files).read();
     loaded.sideFiles = files.found();
     return loaded;
 }

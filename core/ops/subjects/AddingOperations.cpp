@@ -2,6 +2,7 @@
 #include "core/edit/nodes/Nodes.h"
 #include "core/edit/routes/PathEdits.h"
 #include "core/io/Packing.h"
+#include "core/io/pictures/SvgLinks.h"
 #include "core/ops/Host.h"
 #include "core/ops/Selected.h"
 #include "core/ops/subjects/Subjects.h"
@@ -75,7 +76,9 @@ void addImage(Call& call)
     const Vec2 size = file.pictureSize * unitsPerArtPixel(call.editor);
     node.image = file.picture;
     node.values.setVector(Property::Size, Vec3(size.x(), size.y(), 1 / call.document.unit()));
-    if (const auto alpha = AlphaMap::of(node.image); alpha && !alpha->isSolid()) {
+    // What an SVG links to may change, and is not the scene's to keep even in outline.
+    if (const auto alpha = AlphaMap::of(node.image);
+        alpha && !alpha->isSolid() && linksOfSvg(node.image->bytes).isEmpty()) {
         node.mesh = tracedMesh(*alpha);
     }
 }

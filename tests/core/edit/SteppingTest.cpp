@@ -44,7 +44,7 @@ private slots:
                                                                   : 0,
                               info.id};
         const double old = playedAt(scene, address, 9);
-        const double changed = old == 1 ? 0 : 1;
+        const double changed = info.constrain(old == 1 ? 0 : 1);
         setValue(scene, {.frame = 9, .autoKey = true}, address, scalarValue(changed));
         for (const double frame : {1.0, 8.9, 9.0, 23.0}) {
             QCOMPARE(playedAt(scene, address, frame), frame < 9 ? old : changed);

@@ -1,6 +1,7 @@
+#include "core/io/art/LayeredArt.h"
+
 #include "core/edit/art/Stacking.h"
 #include "core/eval/surface/Surface.h"
-#include "core/io/art/LayeredArt.h"
 #include "tests/support/ArtFiles.h"
 #include "tests/support/Scripted.h"
 
@@ -115,7 +116,7 @@ private slots:
     {
         QByteArray psd = psdOf({}, {2, 2});
         psd.replace(14, 8, QByteArray::fromHex("0000700000007000"));
-        VERIFY_CONTAINS(errorOf([&] { return readPsd(psd); }), "8192");
+        VERIFY_CONTAINS(errorOf([&] { return readPsd(psd); }), "limit");
     }
 };
 

@@ -11,7 +11,8 @@ class LottieTest : public Exporting {
     /// A unit is 72 pixels, and the origin is at (640, 360).
     QJsonValue lottieOf(const QByteArray& nodes, const QByteArrayList& channels)
     {
-        const QByteArray camera = R"({"id": "eye", "type": "camera", "position": [0, 0, 10], "projection": "orthographic"},)";
+        const QByteArray camera =
+            R"({"id": "eye", "type": "camera", "position": [0, 0, 10], "projection": "orthographic"},)";
         Progress progress;
         m_report = exportFile(sceneOf(R"("space": "2d", )" + shortClip(camera + nodes, channels)),
                               m_folder.filePath("out.json"), {}, progress);
@@ -21,15 +22,17 @@ class LottieTest : public Exporting {
     static QJsonValue layerCalled(const QJsonValue& lottie, const QString& name)
     {
         const QJsonArray layers = lottie[u"layers"].toArray();
-        const auto found = std::ranges::find(layers, name, [](const QJsonValue& layer) { return layer[u"nm"].toString(); });
+        const auto found =
+            std::ranges::find(layers, name, [](const QJsonValue& layer) { return layer[u"nm"].toString(); });
         return found == layers.end() ? QJsonValue() : QJsonValue(*found);
     }
 
 private slots:
     void twoKeysStayTwoKeysWithTheirHandles()
     {
-        const QJsonValue lottie = lottieOf(R"({"id": "card", "type": "rectangle"})",
-                                           {keyed("card", "rotation.z", {{3, 0}, {11, 720}}, R"(, "tangent": "flat")")});
+        const QJsonValue lottie =
+            lottieOf(R"({"id": "card", "type": "rectangle"})",
+                     {keyed("card", "rotation.z", {{3, 0}, {11, 720}}, R"(, "tangent": "flat")")});
         QCOMPARE(lottie[u"ip"].toInt(), 0);
         QCOMPARE(lottie[u"op"].toInt(), 9);
         const QJsonValue keys = layerCalled(lottie, "card")[u"ks"][u"r"][u"k"];
@@ -55,10 +58,12 @@ private slots:
             {"id": "foot", "parent": "shin", "position": [0, -2, 0], "ik": {"target": "goal"}},
             {"id": "goal", "position": [0, -3, 0]})")
                             << keyed("goal", "position.x", {{3, -2}, {11, 2}});
-        QTest::newRow("route") << QByteArray(R"({"id": "road", "type": "path", "points": [[-5, -3, 0], [0, 3, 0], [5, 0, 0]]},
+        QTest::newRow("route") << QByteArray(
+            R"({"id": "road", "type": "path", "points": [[-5, -3, 0], [0, 3, 0], [5, 0, 0]]},
             {"id": "card", "type": "star", "route": {"path": "road", "orient": "level", "forward": "+x"}})")
                                << keyed("card", "route.progress", {{3, 0}, {11, 1}});
-        QTest::newRow("lattice") << QByteArray(R"({"id": "cage", "type": "lattice", "resolution": [3, 3, 1], "size": [3, 3, 1]},
+        QTest::newRow("lattice") << QByteArray(
+            R"({"id": "cage", "type": "lattice", "resolution": [3, 3, 1], "size": [3, 3, 1]},
             {"id": "card", "type": "ellipse", "size": [2, 2, 1], "lattices": ["cage"]})")
                                  << keyed("cage", "offsets[4].x", {{3, 0}, {11, 0.4}});
         QTest::newRow("on twos") << QByteArray(R"({"id": "card", "type": "polygon", "timing": "twos"})")
@@ -78,7 +83,8 @@ private slots:
     void aMattedShapeGoesInAPrecompositionBelowItsMatte()
     {
         const QJsonValue lottie = lottieOf(R"({"id": "hole", "type": "ellipse"},
-            {"id": "card", "type": "rectangle", "matte": {"node": "hole", "mode": "inverted"}})", {});
+            {"id": "card", "type": "rectangle", "matte": {"node": "hole", "mode": "inverted"}})",
+                                           {});
         const QJsonValue card = layerCalled(lottie, "card");
         QCOMPARE(card[u"ty"].toInt(-1), 0);
         QCOMPARE(card[u"tt"].toInt(), 2);
@@ -88,7 +94,8 @@ private slots:
 
     void whatItCannotHoldIsNamed()
     {
-        (void)lottieOf(R"({"id": "card", "type": "rectangle", "blend": "multiply"}, {"id": "box", "type": "cube"})", {});
+        (void)lottieOf(R"({"id": "card", "type": "rectangle", "blend": "multiply"}, {"id": "box", "type": "cube"})",
+                       {});
         VERIFY_CONTAINS(m_report.lost.filter("not flat").join(""), "box");
         VERIFY_CONTAINS(m_report.lost.filter("Blend").join(""), "card");
         VERIFY_CONTAINS(errorOf([&] { return lottieOf(R"({"id": "box", "type": "cube"})", {}); }), "flat shapes");

@@ -1,8 +1,9 @@
+#include "core/io/svg/Svg.h"
+
 #include "core/base/Limits.h"
 #include "core/edit/art/Stacking.h"
 #include "core/eval/surface/Surface.h"
 #include "core/io/scene/SceneFile.h"
-#include "core/io/svg/Svg.h"
 #include "tests/support/ArtFiles.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Reopening.h"
@@ -20,7 +21,10 @@ class SvgTest : public QObject {
     static QRectF pageBoxOf(const Document& document, const QString& name)
     {
         const Pose pose = poseOf(document);
-        const Box3 box = vertexBounds(pose, pose.of(idOf(document, name)));
+        Box3 box;
+        for (const NodeId id : document.branches(std::array{idOf(document, name)})) {
+            box.extend(vertexBounds(pose, pose.of(id)));
+        }
         return {box.min().x() + 100, 50 - box.max().y(), box.sizes().x(), box.sizes().y()};
     }
 
@@ -50,10 +54,11 @@ private slots:
             R"svg(<g transform="translate(100,10) rotate(90)"><rect id="a" width="20" height="10" transform="scale(2 1)"/></g>)svg",
             {90, 10, 10, 40});
         row("skew", R"svg(<rect id="a" width="10" height="10" transform="skewX(45)"/>)svg", {0, 0, 20, 10});
-        row("use", R"(<defs><rect id="r" width="10" height="10"/></defs><use id="a" xlink:href="#r" x="5" y="7"/>)",
+        row("use", "<defs><rect id='r' width='10' height='10'/></defs><use id='a' xlink:href='#r' x='5' y='7'/>",
             {5, 7, 10, 10});
-        row("symbol", R"(<symbol id="s" viewBox="0 0 1 1"><rect width="1" height="1"/></symbol>
-            <use id="a" href="#s" width="40" height="20"/>)",
+        row("symbol",
+            "<symbol id='s' viewBox='0 0 1 1'><rect width='1' height='1'/></symbol>"
+            "<use id='a' href='#s' width='40' height='20'/>",
             {10, 0, 20, 20});
         row("stroke", R"(<line id="a" x1="10" x2="50" y1="20" y2="20" stroke="red" stroke-width="4"
             stroke-linecap="square"/>)",
@@ -64,10 +69,12 @@ private slots:
     {
         QFETCH(QByteArray, content);
         QFETCH(QRectF, box);
-        const Loaded loaded = readSvg(svgOf(content), {});
+        Loaded loaded = readSvg(svgOf(content), {});
+        linkArt(loaded.document, "/art.svg");
         QCOMPARE(loaded.warnings, QStringList());
         const QRectF got = pageBoxOf(loaded.document, "a");
-        COMPARE_NEAR(Vec4(got.x(), got.y(), got.width(), got.height()), Vec4(box.x(), box.y(), box.width(), box.height()), 0.05);
+        COMPARE_NEAR(Vec4(got.x(), got.y(), got.width(), got.height()),
+                     Vec4(box.x(), box.y(), box.width(), box.height()), 0.05);
         QCOMPARE(differenceBetween(loaded.document, readScene(writeScene(loaded.document)).document), QString());
     }
 
@@ -78,7 +85,7 @@ private slots:
         const auto row = [](const char* name, const QByteArray& rules, const QByteArray& attributes) {
             QTest::newRow(name) << rules << attributes;
         };
-        row("short hex", "", R"(fill="#0F0")");
+        row("short hex", "", "fill='#0F0'");
         row("percentages", "", R"svg(fill="rgb(0%, 100%, 0%)")svg");
         row("hsl", "", R"svg(fill="hsl(120, 100%, 50%)")svg");
         row("currentColor", "g { color: lime }", R"(fill="currentColor")");
@@ -88,29 +95,23 @@ private slots:
         row("specificity", "g > .one.two { fill: lime } .two { fill: red }", R"(class="one two")");
         row("the later rule", ".one, .x { fill: red } /* } */ .two { fill: lime }", R"(class="two one")");
         row("important", "rect { fill: lime !important }", R"(style="fill:red")");
-        row("fallback", "", R"svg(fill="url(#missing) lime")svg");
+        row("fallback", "", "fill='url(#missing) lime'");
     }
 
     void theCascadeChoosesTheColour()
     {
         QFETCH(QByteArray, rules);
         QFETCH(QByteArray, attributes);
-        const Document document =
-            readSvg(svgOf(R"(<g class="outer"><rect id="a" width="5" height="5" )" + attributes + "/></g><style>" + rules + "</style>"), {})
-                .document;
+        const Document document = readSvg(svgOf(R"(<g class="outer"><rect id="a" width="5" height="5" )" + attributes
+                                                + "/></g><style>" + rules + "</style>"),
+                                          {})
+                                      .document;
         COMPARE_NEAR(valuesOf(document, "a").vector(Property::Color), Vec3(0, 1, 0), 1e-9);
     }
 
     void partsKeepTheirNamesGroupsOrderAndEffects()
     {
-        const Document document = readSvg(svgOf(R"svg(
-            <clipPath id="c"><circle r="9"/></clipPath>
-            <linearGradient id="stops"><stop stop-color="red"/><stop offset="50%" stop-color="blue" stop-opacity=".5"/></linearGradient>
-            <linearGradient id="g" xlink:href="#stops"/>
-            <g id="g1" inkscape:label="Tête" opacity=".5" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape">
-              <rect id="Face" width="20" height="20" fill="url(#g)"/>
-              <path id="Hair" d="M0 0h9v9z" clip-path="url(#c)" stroke="red" stroke-dasharray="3 1" style="mix-blend-mode:screen"/>
-            </g><circle id="Spare" r="4" display="none"/>)svg"), {}).document;
+        const Document document = readSvg(readBytes(sourcePath("tests/data/parts.svg")), {}).document;
         const NodeId head = idOf(document, "Tête");
         QCOMPARE(document.node(head).type, NodeType::Group);
         QCOMPARE(document.node(idOf(document, "Hair")).parent, head);
@@ -138,16 +139,21 @@ private slots:
              {QByteArray("\xef\xbb\xbf" + clean + "\r\n"),
               QByteArray(QStringEncoder(QStringEncoder::Utf16, QStringEncoder::Flag::WriteBom).encode(text)),
               QByteArray(R"(<?xml version="1.0" encoding="ISO-8859-1"?>)" + text.toLatin1()),
-              QByteArray(R"(<!DOCTYPE svg [<!ENTITY five "5">]>)" + QByteArray(clean).replace("\"5\"", "\"&five;\""))}) {
+              QByteArray(R"(<!DOCTYPE svg [<!ENTITY five "5">]>)"
+                         + QByteArray(clean).replace("\"5\"", "\"&five;\""))}) {
             QCOMPARE(differenceBetween(wanted, readSvg(saved, {}).document), QString());
         }
     }
 
     void whatIsDroppedIsNamed()
     {
-        const QString warnings = readSvg(svgOf(R"(<rect id="Spinner" width="5" height="5"><animate attributeName="x"/></rect>
-            <g id="Loop"><use href="#Loop"/></g><use id="Far" href="other.svg#a"/><foreignObject id="Page"/>)"), {})
-                                     .warnings.join('\n');
+        const QString warnings =
+            readSvg(
+                svgOf(
+                    "<rect id='Spinner' width='5' height='5'><animate attributeName='x'/></rect>"
+                    "<g id='Loop'><use href='#Loop'/></g><use id='Far' href='other.svg#a'/><foreignObject id='Page'/>"),
+                {})
+                .warnings.join('\n');
         for (const char* name : {"Spinner", "Loop", "Far", "Page"}) {
             VERIFY_CONTAINS(warnings, name);
         }
@@ -160,14 +166,19 @@ private slots:
         const auto multiplied = [](const QByteArray& seed) {
             QByteArray levels = "<defs><g id=\"g0\">" + seed + "</g>";
             for (int level = 1; level <= 12; ++level) {
-                levels += QString(R"(<g id="g%1">%2</g>)").arg(level).arg(QString(R"(<use href="#g%1"/>)").arg(level - 1).repeated(10)).toUtf8();
+                levels += QString(R"(<g id="g%1">%2</g>)")
+                              .arg(level)
+                              .arg(QString("<use href='#g%1'/>").arg(level - 1).repeated(10))
+                              .toUtf8();
             }
-            return svgOf(levels + R"(</defs><use href="#g12"/>)");
+            return svgOf(levels + "</defs><use href='#g12'/>");
         };
         QTest::newRow("a trillion shapes") << multiplied(R"(<rect width="1" height="1"/>)") << "limit";
         QTest::newRow("a trillion empty groups") << multiplied({}) << "limit";
         QTest::newRow("deep") << svgOf(QByteArray("<g>").repeated(5000) + QByteArray("</g>").repeated(5000)) << "limit";
-        QTest::newRow("many points") << svgOf("<path d=\"M0 0" + QByteArray("l1 1 1-1").repeated(limits::outlinePoints) + "\"/>") << "limit";
+        QTest::newRow("many points") << svgOf("<path d=\"M0 0" + QByteArray("l1 1 1-1").repeated(limits::outlinePoints)
+                                              + "\"/>")
+                                     << "limit";
         QTest::newRow("cut short") << svgOf("<rect/>").chopped(3) << "line 1";
     }
 

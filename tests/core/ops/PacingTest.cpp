@@ -11,10 +11,12 @@ class PacingTest : public QObject {
     {
         QByteArrayList channels;
         for (const QByteArray& name : names) {
-            channels << R"({"node": ")" + name + R"(", "property": "position.x", "keys": [
-                {"frame": 0, "value": 0, "interpolation": "linear"}, {"frame": 12, "value": 12}]})";
+            channels << QByteArray(R"({"node": "NAME", "property": "position.x", "keys": [
+                {"frame": 0, "value": 0, "interpolation": "linear"}, {"frame": 12, "value": 12}]})")
+                            .replace("NAME", name);
         }
-        return sceneOf(R"("nodes": [)" + nodes + R"(], "clips": [{"start": 0, "end": 24, "channels": [)" + channels.join(',') + "]}]");
+        return sceneOf(R"("nodes": [)" + nodes + R"(], "clips": [{"start": 0, "end": 24, "channels": [)"
+                       + channels.join(',') + "]}]");
     }
 
     static double shownX(const Scripted& editor, const QString& name, double frame)
@@ -67,7 +69,9 @@ private slots:
         QFETCH(QString, order);
         QFETCH(bool, reverse);
         QFETCH(QList<int>, delays);
-        Scripted editor(sliders(R"({"id": "a"}, {"id": "b", "position": [0, -1, 0]}, {"id": "c", "position": [0, 1, 0]})", {"a", "b", "c"}));
+        Scripted editor(
+            sliders(R"({"id": "a"}, {"id": "b", "position": [0, -1, 0]}, {"id": "c", "position": [0, 1, 0]})",
+                    {"a", "b", "c"}));
         editor.select(std::array<NodeId, 3>{1, 2, 3});
         editor.run("keys.stagger", {{"frames", 3}, {"order", order}, {"reverse", reverse}});
         for (int index = 0; const char* name : {"a", "b", "c"}) {

@@ -2,6 +2,7 @@
 #include "core/io/Files.h"
 #include "core/ops/Addresses.h"
 #include "core/ops/Operation.h"
+#include "tests/support/ArtFiles.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Reopening.h"
 #include "tests/support/Samples.h"
@@ -153,6 +154,16 @@ private slots:
             R"("nodes": [{"id": "a", "type": "cone", "detail": "coarse"}, {"id": "b", "type": "rectangle", "parent": "a", "detail": "coarse"},
         {"id": "o", "type": "outline", "points": [[0, 0, 0], [2, 1, 0], [0, 3, 0]]}, {"id": "p", "type": "patch", "detail": "coarse"}], "clips": [{"start": 0, "end": 24}])")
                                    << "^(grid|lattice|template|shape|path|transform)[.]" << 500;
+        QTest::newRow("flat art") << QByteArray(
+            R"("space": "2d", "images": [{"name": "dot", "data": ")"
+            + pngOf(PaintedLayer{"", {2, 2, 9, 7}}.raster({0, 0, 14, 12})).toBase64()
+            + R"("}], "nodes": [{"id": "g", "type": "group"}, {"id": "a", "type": "star", "parent": "g", "detail": "coarse", "stroke": {"width": 0.1}},
+            {"id": "s", "type": "slot", "drawing": "b"}, {"id": "b", "type": "image", "image": 0, "parent": "s", "detail": "coarse"},
+            {"id": "c", "type": "polygon", "parent": "s", "detail": "coarse"}, {"id": "j", "type": "joint"}], "clips": [{"start": 0, "end": 24, "channels": [)"
+            + steady("a", "position.x", 0.1) + ',' + steady("c", "rotation.z", 3) + "]}]")
+                                  << "^(matte|slot|stack|gradient|mesh|ease)[.]|^(add.(group|slot|star)|node.(ungroup|"
+                                     "onTwos)|clip.onTwos|keys.stagger|rig.attach|shape.(toOutline|combine))"
+                                  << 1200;
         QTest::newRow("materials") << QByteArray(
             R"("materials": [{"id": "m", "parameterNames": ["KHR_materials_ior/ior"], "parameters": [1.5]}, {"id": "spare"}],
         "nodes": [{"id": "a", "type": "cube", "materials": ["m"]}, {"id": "b", "type": "cone", "materials": ["m"]}, {"id": "c", "type": "cube"}],

@@ -31,7 +31,15 @@ class FlatPanelsTest : public WindowDriver {
         return names;
     }
 
-    [[nodiscard]] QColor colorAt(const Vec3& point) const { return refinedView().pixelColor(toPoint(pixelOf(point)).toPoint()); }
+    /// Without the selection's handles.
+    [[nodiscard]] QColor colorAt(const Vec3& point) const
+    {
+        const std::vector<NodeId> selected = editor().selection().nodes;
+        editor().select({});
+        const QColor color = refinedView().pixelColor(toPoint(pixelOf(point)).toPoint());
+        editor().select(selected);
+        return color;
+    }
 
 private slots:
     void init()
@@ -51,7 +59,11 @@ private slots:
         }
         typeInto("Position X", "640");
         VERIFY_CONTAINS(find<NumberField>("Position X").text(), "px");
-        QCOMPARE(cameraOf(*editor().pose().camera(), {1280, 720}).project(posed("Rectangle").origin()).value_or(Vec2::Zero()).x(), 1280.0);
+        QCOMPARE(cameraOf(*editor().pose().camera(), {1280, 720})
+                     .project(posed("Rectangle").origin())
+                     .value_or(Vec2::Zero())
+                     .x(),
+                 1280.0);
 
         choose("inspector.depth");
         typeInto("Position Z", "-50");
@@ -106,7 +118,8 @@ private slots:
         auto& tree = find<NodeTree>();
         const auto rowOf = [&](const char* name) { return tree.visualItemRect(tree.itemOf(idOf(document(), name))); };
         const Vec2 from(60, rowOf("Rectangle").center().y());
-        drag(*tree.viewport(), {from, from - Vec2(0, 4), from - Vec2(0, 18), from - Vec2(0, 25), {60, rowOf("Star").top() + 1}});
+        drag(*tree.viewport(),
+             {from, from - Vec2(0, 4), from - Vec2(0, 18), from - Vec2(0, 25), {60, rowOf("Star").top() + 1}});
         QCOMPARE(listedNames(), QStringList({"Camera", "Rectangle", "Star", "Ellipse"}));
         QCOMPARE(colorAt({3, 3, 0}).rgb(), colors::fromSrgb(posed("Rectangle").values.vector(Property::Color)).rgb());
 
@@ -183,12 +196,14 @@ private slots:
         COMPARE_NEAR(vertexBounds(editor().pose()).min(), whole.min(), 1e-3);
         clickButton("Key Opacity");
         useTool("keys.stagger", {{"Frames apart", "3"}});
-        QCOMPARE(curveOf(document().node(editor().selection().active()).name, Property::Opacity).keys.firstFrame(), editor().frame() + 9);
+        QCOMPARE(curveOf(document().node(editor().selection().active()).name, Property::Opacity).keys.firstFrame(),
+                 editor().frame() + 9);
     }
 
     void easeAmountsAndTwosAreInTheMenus()
     {
-        openScene(R"("space": "2d", "nodes": [{"id": "a", "type": "star"}], "clips": [{"start": 0, "channels": [{"node": "a", "property": "position.x", "keys": [
+        openScene(
+            R"("space": "2d", "nodes": [{"id": "a", "type": "star"}], "clips": [{"start": 0, "channels": [{"node": "a", "property": "position.x", "keys": [
             {"frame": 0, "value": 0, "interpolation": "ease", "ease": {"shape": "back", "ends": "out"}}, {"frame": 10, "value": 1}]}]}])");
         select({"a"});
         useTool("ease.amount", {{"Amount", "3"}});

@@ -44,12 +44,14 @@ private slots:
         QCOMPARE(&info - properties().data(), static_cast<int>(info.id));
         openScene(
             R"("nodes": [{"id": "n", "type": "mesh", "mesh": 0, "custom": [{"name": "Health"}]}, {"id": "c", "type": "camera"}, {"id": "p", "type": "path", "points": [[0, 0, 0]]},
-            {"id": "s", "type": "patch", "resolution": [5, 5, 1]}], "clips": [{"layers": [{"name": "L"}]}],
+            {"id": "s", "type": "patch", "resolution": [5, 5, 1]}, {"id": "f", "type": "star", "fill": {"stops": [0]},
+            "stroke": {"stops": [0], "moreDashes": [1]}}], "clips": [{"layers": [{"name": "L"}]}],
             "materials": [{"id": "paint", "parameterNames": ["baseColor/rotation"], "parameters": [0]}],
             "meshes": [{"positions": [0, 0, 0], "morphs": [{"name": "m", "positions": [1, 0, 0]}]}])");
         const Document before = document();
-        const NodeId node =
-            info.isList() && property != Property::Weights && property != Property::Custom ? 3 + int(info.isRare()) : 1;
+        const bool listed = info.isList() && property != Property::Weights && property != Property::Custom;
+        const bool painted = info.topic == Topic::Fill || info.topic == Topic::Stroke;
+        const NodeId node = painted ? 5 : (listed ? 3 + int(info.isRare()) : 1);
         const Address address{info.owner == Owner::Scene          ? 0
                                   : info.owner == Owner::Material ? firstMaterial
                                                                   : node,

@@ -13,7 +13,8 @@ class FlatPaintingTest : public WindowDriver {
     /// 200 by 100 pixels of one unit each, on white.
     static Document stagedArt(const QString& space, const QByteArray& nodes, const QByteArray& more = {})
     {
-        return sceneOf(R"("space": ")" + space.toUtf8() + R"(", "background": [1, 1, 1], )" + more + R"("nodes": [
+        return sceneOf(R"("version": 2, "space": )" + ('"' + space + '"').toUtf8() + R"(, "background": [1, 1, 1], )"
+                       + more + R"("nodes": [
             {"id": "eye", "type": "camera", "position": [0, 0, 10], "projection": "orthographic", "height": 100},)"
                        + nodes + ']');
     }
@@ -58,21 +59,40 @@ private slots:
         };
         const QByteArray red = R"({"id": "red", "type": "rectangle", "size": [80, 40, 1], "color": [1, 0, 0])";
         const QByteArray dot = R"({"id": "dot", "type": "ellipse", "size": [30, 30, 1], "order": 1, "color": )";
-        row("a group fades as one", R"({"id": "g", "type": "group", "opacity": 0.5},)" + red + R"(, "parent": "g"},)" + dot + R"([0, 0, 1], "parent": "g"})", {128, 128, 255, 255, 128, 128});
+        row("a group fades as one",
+            R"({"id": "g", "type": "group", "opacity": 0.5},)" + red + R"(, "parent": "g"},)" + dot
+                + R"([0, 0, 1], "parent": "g"})",
+            {128, 128, 255, 255, 128, 128});
         row("multiply", red + "}," + dot + R"([0.5, 1, 1], "blend": "multiply"})", {128, 0, 0, 255, 0, 0});
         row("screen", red + "}," + dot + R"([0, 0.5, 0], "blend": "screen"})", {255, 128, 0, 255, 0, 0});
         row("add", red + "}," + dot + R"([0.5, 0, 1], "blend": "add"})", {255, 0, 255, 255, 0, 0});
-        row("alpha matte", red + R"(, "matte": {"node": "dot"}},)" + dot + R"([0, 0, 0], "opacity": 0.5})", {255, 128, 128, 255, 255, 255});
-        row("inverted matte", red + R"(, "matte": {"node": "dot", "mode": "inverted"}},)" + dot + "[0, 0, 0]}", {255, 255, 255, 255, 0, 0});
-        row("luminance matte", red + R"(, "matte": {"node": "dot", "mode": "luminance"}},)" + dot + "[0.25, 0.25, 0.25]}", {255, 191, 191, 255, 255, 255});
-        row("clip", red + "}," + R"({"id": "b", "type": "rectangle", "size": [200, 9, 1], "position": [110, 0, 0], "order": 1,
-            "color": [0, 1, 0], "matte": {"node": "red", "mode": "clip"}})", {255, 0, 0, 0, 255, 0});
-        row("gradient", red + R"(, "fill": {"gradient": "linear", "start": [-39.5, 0, 0], "end": [40.5, 0, 0], "stops": [0, 1],
-            "stopColors": [[0, 0, 0], [1, 1, 0]]}})", {128, 128, 0, 223, 223, 0});
-        row("a fill and its stroke fade as one", R"({"id": "a", "type": "rectangle", "color": [1, 0, 0], "opacity": 0.5, "size": [70, 60, 1], "stroke": {"width": 20, "color": [0, 0, 1]}})", {255, 128, 128, 128, 128, 255});
-        row("a slot shows one", R"({"id": "s", "type": "slot", "drawing": "dot"},)" + red + R"(, "parent": "s"},)" + dot + R"([0, 0, 1], "parent": "s"})", {0, 0, 255, 255, 255, 255});
-        row("a shape of no size spoils nothing", R"({"id": "none", "type": "star", "scale": [0, 1, 1], "stroke": {"width": 1},
-            "fill": {"gradient": "radial", "end": [1, 0, 0], "stops": [0]}},)" + red + "}", {255, 0, 0, 255, 0, 0});
+        row("alpha matte", red + R"(, "matte": {"node": "dot"}},)" + dot + R"([0, 0, 0], "opacity": 0.5})",
+            {255, 128, 128, 255, 255, 255});
+        row("inverted matte", red + R"(, "matte": {"node": "dot", "mode": "inverted"}},)" + dot + "[0, 0, 0]}",
+            {255, 255, 255, 255, 0, 0});
+        row("luminance matte",
+            red + R"(, "matte": {"node": "dot", "mode": "luminance"}},)" + dot + "[0.25, 0.25, 0.25]}",
+            {255, 191, 191, 255, 255, 255});
+        row("clip",
+            red + "}," + R"({"id": "b", "type": "rectangle", "size": [200, 9, 1], "position": [110, 0, 0], "order": 1,
+            "color": [0, 1, 0], "matte": {"node": "red", "mode": "clip"}})",
+            {255, 0, 0, 0, 255, 0});
+        row("gradient",
+            red + R"(, "fill": {"gradient": "linear", "start": [-39.5, 0, 0], "end": [40.5, 0, 0], "stops": [0, 1],
+            "stopColors": [[0, 0, 0], [1, 1, 0]]}})",
+            {128, 128, 0, 223, 223, 0});
+        row("a fill and its stroke fade as one",
+            R"({"id": "a", "type": "rectangle", "color": [1, 0, 0], "opacity": 0.5, "size": [70, 60, 1], "stroke": {"width": 20, "color": [0, 0, 1]}})",
+            {255, 128, 128, 128, 128, 255});
+        row("a slot shows one",
+            R"({"id": "s", "type": "slot", "drawing": "dot"},)" + red + R"(, "parent": "s"},)" + dot
+                + R"([0, 0, 1], "parent": "s"})",
+            {0, 0, 255, 255, 255, 255});
+        row("a shape of no size spoils nothing",
+            R"({"id": "none", "type": "star", "scale": [0, 1, 1], "stroke": {"width": 1},
+            "fill": {"gradient": "radial", "end": [1, 0, 0], "stops": [0]}},)"
+                + red + "}",
+            {255, 0, 0, 255, 0, 0});
     }
 
     void artIsCompositedAlikeIn2dAndAmongSolids()
@@ -87,23 +107,16 @@ private slots:
 
     void anSvgRendersAsLibrsvgDrawsIt()
     {
-        const QByteArray svg = svgOf(R"svg(
-            <radialGradient id="r" fx=".3" gradientTransform="scale(1 .8)"><stop stop-color="gold"/><stop offset="1" stop-color="navy" stop-opacity=".4"/></radialGradient>
-            <mask id="m" x="0" width="50%"><rect width="200" height="100" fill="#999"/></mask>
-            <filter id="f"><feGaussianBlur stdDeviation="2"/></filter>
-            <path d="M10 10h60v80h-60zM25 30h30v40h-30z" fill="url(#r)" fill-rule="evenodd"/>
-            <path d="M80 90L95 20 110 90" fill="none" stroke="teal" stroke-width="7" stroke-dasharray="30 6" stroke-miterlimit="9"/>
-            <path d="M120 10h70M120 13h70M120 16h70" stroke="black" stroke-width=".4"/>
-            <circle cx="140" cy="45" r="18" fill="red" mask="url(#m)"/>
-            <rect id="Glow" x="165" y="35" width="20" height="20" fill="blue" filter="url(#f)"/>
-            <text x="120" y="90" font-family="Inter" font-size="20">Hullo</text>)svg");
+        const QByteArray svg = readBytes(sourcePath("tests/data/paints.svg"));
         const Loaded loaded = loadFile(writeFile("art.svg", svg));
         VERIFY_CONTAINS(loaded.notes.join(""), "Glow");
         QCOMPARE(loaded.document.node(idOf(loaded.document, "Hullo")).type, NodeType::Text);
         Progress progress;
         Shot shot = shotOf(loaded.document);
         shot.lens = [](const Pose& pose) { return cameraOf(*pose.camera(), {200, 100}); };
-        const QImage ours = Accumulation(window().viewports().renderer(), ShutterSamples(shot, {}, progress), {.transparent = true}).complete();
+        const QImage ours =
+            Accumulation(window().viewports().renderer(), ShutterSamples(shot, {}, progress), {.transparent = true})
+                .complete();
         const QImage theirs = drawSvg({"art", svg}, 200);
         // librsvg hints its letters.
         QVERIFY(pixelsApart(ours.copy(0, 0, 200, 70), theirs.copy(0, 0, 200, 70), 40) < 15);
@@ -114,14 +127,18 @@ private slots:
     {
         Random random;
         Raster noise{60, 40, QByteArray(qsizetype{4} * 60 * 40, '\x80')};
-        std::ranges::for_each(std::views::iota(0, 60 * 40), [&](int at) { noise.rgba[4 * at] = char(random.below(256)); });
-        const QByteArray images = R"("images": [{"name": "noise", "data": ")" + pngOf(noise).toBase64() + R"("}], )";
+        std::ranges::for_each(std::views::iota(0, 60 * 40),
+                              [&](int at) { noise.rgba[4 * at] = char(random.below(256)); });
+        const QByteArray images =
+            QByteArray(R"("images": [{"name": "noise", "data": "PNG"}], )").replace("PNG", pngOf(noise).toBase64());
         const QByteArray card = R"({"id": "card", "type": "image", "image": 0, "size": [60, 40, 1])";
         const QImage source(reinterpret_cast<const uchar*>(noise.rgba.constData()), 60, 40, QImage::Format_RGBA8888);
         QCOMPARE(pixelsApart(painted(stagedArt("2d", card + '}', images), true).copy(70, 30, 60, 40), source, 0), 0);
 
         const QImage bent = painted(stagedArt("2d", card + R"(, "lattices": ["cage"]}, {"id": "cage", "type": "lattice",
-            "resolution": [2, 2, 1], "basis": "linear", "size": [60, 40, 1], "offsets": [[0, 0, 0], [0, 0, 0], [0, 0, 0], [0.5, 0.5, 0]]})", images), true);
+            "resolution": [2, 2, 1], "basis": "linear", "size": [60, 40, 1], "offsets": [[0, 0, 0], [0, 0, 0], [0, 0, 0], [0.5, 0.5, 0]]})",
+                                              images),
+                                    true);
         // The quadrilateral has an area of 3600. A gap or an overlap would change a pixel's alpha.
         double area = 0;
         for (int at = 0; at < 200 * 100; ++at) {

@@ -54,6 +54,7 @@ private slots:
         QCOMPARE(editor().frame(), 0.0);
         QCOMPARE(editor().selection().active(), idOf(document(), "a"));
         select({"floor"});
+        choose("inspector.depth");
         typeInto("Position Z", "1");
         click(view(), pixelOf({-1.6, -0.3, 0}));
         QCOMPARE(editor().frame(), 0.0);

@@ -13,7 +13,7 @@ private slots:
     void init()
     {
         WindowDriver::init();
-        choose("file.new2d");
+        openFlatSceneInUnits();
         choose("add.path");
         for (const Vec3& point : {Vec3(-4, 0, 0), Vec3(0, 3, 0), Vec3(4, 0, 0)}) {
             click(view(), pixelOf(point));

@@ -207,13 +207,19 @@ private slots:
     void aDrawingIsRiggedInItsPlane()
     {
         QFETCH(bool, skinned);
-        choose("file.new2d");
+        openFlatSceneInUnits();
         QImage picture(20, 80, QImage::Format_RGB32);
         picture.fill(Qt::red);
         QVERIFY(picture.save(pathOf("Leg.png")));
         window().openFile(pathOf("Leg.png"));
         typeInto("Size Y", "4");
         drawChain({{0, 2, 0}, {0, 0, 0}, {0, -2, 0}});
+        // The joints were named after the drawing.
+        const Document named = document();
+        for (int index = 0; const char* name : {"Joint 3", "Joint 2", "Joint"}) {
+            select({named.nodes[4 - index++]->name});
+            editor().perform("node.rename", {{"name", name}});
+        }
         select({"Leg", skinned ? "Joint" : "Joint 2"});
         choose(skinned ? "skin.bind" : "node.parent");
         select({"Joint 3"});

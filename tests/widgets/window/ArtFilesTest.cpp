@@ -1,5 +1,6 @@
-#include "core/eval/surface/Surface.h"
 #include "tests/support/ArtFiles.h"
+
+#include "core/eval/surface/Surface.h"
 #include "tests/support/WindowDriver.h"
 
 #include <QListWidget>
@@ -48,8 +49,9 @@ private slots:
     void droppedArtOpensAndThenJoinsTheScene()
     {
         QFETCH(QString, name);
-        name.endsWith(".svg") ? void(writeFile(name, svgOf(R"(<rect id="Body" x="80" y="40" width="40" height="50" fill="blue"/>)")))
-                              : writeLayers(pathOf(name));
+        name.endsWith(".svg")
+            ? void(writeFile(name, svgOf(R"(<rect id="Body" x="80" y="40" width="40" height="50" fill="blue"/>)")))
+            : writeLayers(pathOf(name));
         drop(pathOf(name));
         QTRY_VERIFY(document().findByName("Body"));
         QVERIFY(document().isInPixels());
@@ -75,6 +77,7 @@ private slots:
         press(QKeySequence("Ctrl+R"));
         VERIFY_CONTAINS(message(), "Left arm");
         QCOMPARE(curveOf("Left arm", Property::Rotation, 2).keys.size(), 1);
+        select({});
         QCOMPARE(refinedView().pixelColor(toPoint(canvasPixel(150, 28)).toPoint()), QColor(Qt::green));
     }
 
@@ -103,14 +106,16 @@ private slots:
         const Eigen::Matrix3Xd places = vertices();
         Eigen::Index middle = 0;
         (places.colwise() - posed("Body").origin()).colwise().norm().minCoeff(&middle);
-        const auto nearestTo = [&](const Vec3& point) { return (vertices().colwise() - point).colwise().norm().minCoeff(); };
+        const auto nearestTo = [&](const Vec3& point) {
+            return (vertices().colwise() - point).colwise().norm().minCoeff();
+        };
         const Vec3 moved = places.col(middle) + Vec3(1.5, 1, 0);
         drag(view(), {pixelOf(places.col(middle)), pixelOf(places.col(middle)) + Vec2(20, 0), pixelOf(moved)});
         QVERIFY(nearestTo(moved) < 0.4);
         click(view(), pixelOf(moved), Qt::ControlModifier);
         QCOMPARE(vertices().cols(), before - 1);
-        click(view(), canvasPixel(72, 70), Qt::ControlModifier);
-        QVERIFY(nearestTo({-28, -20, 0}) < 0.4);
+        click(view(), pixelOf(moved), Qt::ControlModifier);
+        QCOMPARE(vertices().cols(), before);
         QCOMPARE(undoSteps(), 3);
     }
 
@@ -149,7 +154,9 @@ private slots:
         openScene(QString(R"("space": "2d", "background": [%2, %2, %2], "nodes": [
             {"id": "art", "type": "rectangle", "size": [8, 4, 1], "color": [%1, %1, %1]},
             {"id": "a", "type": "joint", "position": [-2, 0, 0]}, {"id": "b", "type": "joint", "parent": "a", "position": [4, 0, 0]}])")
-                      .arg(art).arg(background).toUtf8());
+                      .arg(art)
+                      .arg(background)
+                      .toUtf8());
         const QImage shown = view().grab().toImage();
         const QPoint at = toPoint(pixelOf({-1, 0, 0})).toPoint();
         int contrast = 0;

@@ -4,6 +4,7 @@
 #include "tests/support/Models.h"
 #include "tests/support/WindowDriver.h"
 #include "widgets/render/Images.h"
+#include "widgets/window/files/ImportPrompts.h"
 
 #include <QDir>
 #include <QDropEvent>
@@ -73,7 +74,7 @@ private slots:
         QFETCH(bool, pack);
         dropAndAnswer(pathOf("download/" + name), pack);
         QCOMPARE(m_listed, {photo()});
-        QTRY_VERIFY(document().findByName(name == "logo.svg" ? "logo" : "Object"));
+        QTRY_VERIFY(document().findByName(name == "logo.svg" ? "Picture" : "Object"));
         QCOMPARE(linkedFiles(document()), pack ? QStringList() : QStringList(photo()));
     }
 
@@ -90,9 +91,11 @@ private slots:
 
     void anSvgsOutsidePictureIsShownButNotExported()
     {
-        choose("file.new2d");
-        dropAndAnswer(pathOf("download/logo.svg"), false);
-        QTRY_VERIFY(document().findByName("logo"));
+        openFlatSceneInUnits();
+        answerList(false);
+        addImageFile(window(), editor(), pathOf("download/logo.svg"));
+        typeInto("Size X", "2");
+        typeInto("Size Y", "2");
         const QImage shown = refinedView();
         QCOMPARE(shown.pixelColor((toPoint(pixelOf({-0.5, -0.4, 0})) * shown.devicePixelRatio()).toPoint()),
                  QColor(Qt::green));

@@ -116,16 +116,16 @@ private slots:
         VERIFY_CONTAINS(find<QTextBrowser>().toPlainText(), "Key three poses");
         choose("file.new2d");
         choose("add.ellipse");
-        typeInto("Pivot Y", "-0.5");
-        typeInto("Position X", "-3");
-        typeInto("Position Y", "3");
+        typeInto("Pivot Y", "-50");
+        typeInto("Position X", "-300");
+        typeInto("Position Y", "200");
         enter(view());
         press(Qt::Key_S);
-        for (const auto& [frame, place] : {std::pair("13", Vec3(0, 0, 0)), std::pair("25", Vec3(3, 2, 0))}) {
+        for (const auto& [frame, place] : {std::pair("13", Vec3(0, 0, 0)), std::pair("25", Vec3(300, 150, 0))}) {
             press(QKeySequence("Ctrl+T"));
             type(frame);
             press(Qt::Key_Return);
-            const Vec3 grip(-0.2, 0.6, 0);
+            const Vec3 grip(-20, 60, 0);
             drag(view(), {pixelOf(posed("Ellipse").origin() + grip), pixelOf(place + grip)});
             press(Qt::Key_S);
         }
@@ -137,7 +137,7 @@ private slots:
         choose("tangent.contact");
         clickItem(tree, tree.rowOf(lineOf(0)));
         choose("interpolation.linear");
-        COMPARE_NEAR(worldOf(document(), "Ellipse", 7).translation(), Vec3(-1.5, 2.25, 0), 1e-6);
+        COMPARE_NEAR(worldOf(document(), "Ellipse", 7).translation(), Vec3(-150, 150, 0), 1e-4);
     }
 
     void thePageOfShortcutsIsCurrent()

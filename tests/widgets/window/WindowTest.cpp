@@ -128,10 +128,10 @@ private slots:
         };
         drop(writeFile("R&D.gltf", skinnedArm().file()));
         QTRY_VERIFY(document().findByName("Elbow"));
-        drop(
-            writeFile("ball.svg", "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 20 10'><circle r='5'/></svg>"));
+        drop(writeFile("ball.svg",
+                       "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 20 10'><circle id='ball' r='5'/></svg>"));
         QTRY_VERIFY(document().findByName("ball"));
-        COMPARE_NEAR(posed("ball").values.vector(Property::Size), Vec3(2, 1, 1), 1e-9);
+        COMPARE_NEAR(posed("ball").values.vector(Property::Size).head<2>(), Vec2(0.1, 0.1), 1e-9);
 
         auto* recent = window().findChild<QMenu*>("Recent files");
         emit recent->aboutToShow();

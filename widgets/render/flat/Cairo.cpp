@@ -1,5 +1,7 @@
 #include "widgets/render/flat/Cairo.h"
 
+#include <bit>
+
 namespace keyarc {
 namespace {
 
@@ -7,8 +9,8 @@ using CairoSurface = std::unique_ptr<cairo_surface_t, decltype(&cairo_surface_de
 
 CairoSurface surfaceOver(const QImage& pixels)
 {
-    // Cairo has no surface of constant pixels.
-    auto* bytes = const_cast<uchar*>(pixels.constBits()); // NOLINT(cppcoreguidelines-pro-type-const-cast)
+    // Cairo has no surface of constant pixels, and bits() would copy shared ones.
+    auto* bytes = std::bit_cast<uchar*>(pixels.constBits());
     return {cairo_image_surface_create_for_data(bytes, CAIRO_FORMAT_ARGB32, pixels.width(), pixels.height(),
                                                 static_cast<int>(pixels.bytesPerLine())),
             cairo_surface_destroy};
