@@ -42,6 +42,7 @@ Json writePart(const MeshPart& part)
     if (!part.lacks.isEmpty()) {
         object["lacks"] = writeTexts(part.lacks);
     }
+    part.stroke ? void(object["stroke"] = true) : void();
     return object;
 }
 
@@ -119,6 +120,8 @@ Mesh readMesh(const Field& field, const std::function<void(const Field&)>& readP
     field.each("parts", [&](const Field& part) {
         mesh.parts.push_back({part.required("first").integer(0, INT_MAX), part.required("count").integer(0, INT_MAX),
                               readIndices(part, "lines", 2), readIndices(part, "points", 1), readTexts(part, "lacks")});
+        const auto stroke = part.find("stroke");
+        mesh.parts.back().stroke = stroke && stroke->flag();
         readPart(part);
     });
     if (mesh.parts.empty() && !mesh.indices.empty()) {

@@ -176,8 +176,8 @@ private slots:
         QTest::newRow("a trillion shapes") << multiplied(R"(<rect width="1" height="1"/>)") << "limit";
         QTest::newRow("a trillion empty groups") << multiplied({}) << "limit";
         QTest::newRow("deep") << svgOf(QByteArray("<g>").repeated(5000) + QByteArray("</g>").repeated(5000)) << "limit";
-        QTest::newRow("many points") << svgOf("<path d=\"M0 0" + QByteArray("l1 1 1-1").repeated(limits::outlinePoints)
-                                              + "\"/>")
+        QTest::newRow("many points") << svgOf(
+            QByteArray("<path d='M0 0" + QByteArray("l1 1 1-1").repeated(limits::artPoints / 50) + "'/>").repeated(26))
                                      << "limit";
         QTest::newRow("cut short") << svgOf("<rect/>").chopped(3) << "line 1";
     }

@@ -167,12 +167,12 @@ private slots:
         QVERIFY(colorAt({20, 20, 0}).rgb() != fill);
 
         clickButton("Key Trim end");
-        const QColor drawn = colorAt({250, 0, 0});
+        const QColor drawn = colorAt({-250, 10, 0});
         editor().setAutoKey(true);
         editor().setFrame(10);
         typeInto("Trim end", "0");
         QCOMPARE(curveOf("Outline", Property::TrimEnd).keys.size(), 2);
-        QVERIFY(colorAt({250, 0, 0}) != drawn);
+        QVERIFY(colorAt({-250, 10, 0}) != drawn);
     }
 
     void textIsTypedSplitStaggeredAndNeedsNoFont()

@@ -214,24 +214,23 @@ private slots:
         window().openFile(pathOf("Leg.png"));
         typeInto("Size Y", "4");
         drawChain({{0, 2, 0}, {0, 0, 0}, {0, -2, 0}});
-        // The joints were named after the drawing.
         const Document named = document();
-        for (int index = 0; const char* name : {"Joint 3", "Joint 2", "Joint"}) {
+        for (int index = 0; const char* name : {"Foot", "Knee", "Hip"}) {
             select({named.nodes[4 - index++]->name});
             editor().perform("node.rename", {{"name", name}});
         }
-        select({"Leg", skinned ? "Joint" : "Joint 2"});
+        select({"Leg", skinned ? "Hip" : "Knee"});
         choose(skinned ? "skin.bind" : "node.parent");
-        select({"Joint 3"});
+        select({"Foot"});
         useTool("ik.add");
-        const Vec3 foot = posed("Joint").origin() + Vec3(0, -2, 0);
-        dragTo("Joint 3", foot);
-        COMPARE_NEAR(posed("Joint 3").origin(), foot, 2 * pixel());
-        COMPARE_NEAR(posed("Joint 2").origin().x(), std::sqrt(3), 0.1);
+        const Vec3 foot = posed("Hip").origin() + Vec3(0, -2, 0);
+        dragTo("Foot", foot);
+        COMPARE_NEAR(posed("Foot").origin(), foot, 2 * pixel());
+        COMPARE_NEAR(posed("Knee").origin().x(), std::sqrt(3), 0.1);
         const Box3 box = vertexBounds(editor().pose(), posed("Leg"));
         QVERIFY(box.sizes().z() < 1e-9 && box.max().x() > 1.7);
-        dragTo("Joint 3 pole", {-3, 1, 0});
-        QVERIFY(posed("Joint 2").origin().x() < -1.5 && posed("Joint 2").world.linear()(2, 2) > 0.999);
+        dragTo("Foot pole", {-3, 1, 0});
+        QVERIFY(posed("Knee").origin().x() < -1.5 && posed("Knee").world.linear()(2, 2) > 0.999);
     }
 
     void theRestPoseIsEditedApartFromTheKeys()

@@ -94,6 +94,7 @@ private slots:
         openFlatSceneInUnits();
         answerList(false);
         addImageFile(window(), editor(), pathOf("download/logo.svg"));
+        activate(window());
         typeInto("Size X", "2");
         typeInto("Size Y", "2");
         const QImage shown = refinedView();
