@@ -116,6 +116,12 @@ void dressLayer(ArtPart& part, const PsdLayer& layer, ArtWarnings& warnings)
     const auto has = [&](const QByteArrayList& keys) {
         return std::ranges::any_of(keys, [&](const QByteArray& key) { return layer.blocks.contains(key); });
     };
+    if (layer.mask.enabled && layer.mask.adjusted) {
+        warnings.add("The density and the feather of masks are ignored; apply those masks first", part.name);
+    }
+    if (has({"artb", "artd", "abdd"})) {
+        warnings.add("Artboards become plain groups, without their backgrounds and edges", part.name);
+    }
     if (has({"lfx2", "lmfx", "lfxs"})) {
         warnings.add("Layer styles are left out; rasterise them first", part.name);
     }

@@ -71,7 +71,9 @@ Mask readMask(Cursor cursor, bool real)
         return {};
     }
     Mask mask{cursor.rect(), cursor.read<quint8>()};
-    mask.enabled = (cursor.read<quint8>() & 2) == 0;
+    const auto flags = cursor.read<quint8>();
+    mask.enabled = (flags & 2) == 0;
+    mask.adjusted = (flags & 16) != 0;
     if (real && cursor.left() >= 18) {
         mask.enabled = (cursor.read<quint8>() & 2) == 0;
         mask.outside = cursor.read<quint8>();

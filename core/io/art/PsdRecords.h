@@ -19,6 +19,7 @@ struct Mask {
     QRect rect;
     int outside = 255; ///< Its level beyond the rectangle.
     bool enabled = false;
+    bool adjusted = false; ///< It has a density or a feather.
 };
 
 struct PsdLayer {

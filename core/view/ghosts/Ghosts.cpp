@@ -29,7 +29,8 @@ bool standsElsewhere(const NodePose& a, const Affine& carried, const NodePose& b
     };
     return !(carried * a.world * a.values.geometry()).isApprox(b.world * b.values.geometry(), 1e-9)
         || std::ranges::any_of(std::array{Points, HandlesIn, HandlesOut, PointWeights, StrokeWidth, Weights, Offsets,
-                                          Shear, Influence, Falloff},
+                                          Shear, Influence, Falloff, CornerRadius, Sides, InnerRadius, TrimStart,
+                                          TrimEnd, TrimOffset, TextSize, Tracking, Leading},
                                differs)
         || (a.sway && b.sway ? !(*a.sway - *b.sway).isZero(1e-5) : a.sway != b.sway);
 }
@@ -166,7 +167,8 @@ std::vector<Ghost> ghostsAround(const Evaluator& evaluator, const Pose& now, con
             ghost.drawn[index] = shows && wanted[index] && node.visible;
             if (ghost.drawn[index] && node.node->geometry()) {
                 ghost.surfaces[index] = surfaceOf(ghost.pose, node);
-                if (node.node->skin) {
+                // A shape is painted from its curves, which cannot be cut down to some triangles.
+                if (node.node->skin && !infoOf(node.node->type).figure) {
                     ghost.surfaces[index].mesh = ghostedMesh(evaluator.document(), *node.node, chosen);
                 }
             }

@@ -4,6 +4,7 @@
 #include "core/edit/nodes/Transforming.h"
 #include "core/edit/routes/PathEdits.h"
 #include "core/eval/surface/PosedGrid.h"
+#include "core/scene/Units.h"
 #include "core/view/picking/Picking.h"
 #include "widgets/viewport/tools/PointDrags.h"
 
@@ -88,6 +89,9 @@ public:
         point = ((point - m_last).array().abs() < 1e-9).select(m_last, point);
         editor().preview([&](EditorState& state, const EditContext&) {
             const NodeId path = m_path != noNode ? m_path : addNode(state.document, m_type, infoOf(m_type).label);
+            if (m_path == noNode) {
+                scaleLengths(state.document.editNode(path).values, m_type, 1 / state.document.unit());
+            }
             const int index = state.document.node(path).values.length(Property::Points);
             const std::vector<PointRun> runs = pointRunsOf(state.document.node(path).values);
             m_type == NodeType::Outline&& index > 0 && runs.back().closed
