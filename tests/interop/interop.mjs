@@ -69,7 +69,7 @@ for (const file of files) {
   const said = convert(file, binary);
   const errors = [...(await newErrors(file, text)), ...(await newErrors(file, binary))];
   // three.js reads four joints for a vertex, and the report says where a mesh is not carried exactly.
-  const withMeshes = !readFileSync(binary).includes('JOINTS_1') && !said.includes('leaves it out');
+  const withMeshes = !readFileSync(binary).includes('JOINTS_1') && !/first triangles|Mattes and clips/.test(said);
   let worst = 0;
   for (const [index, clip] of clipsOf(file).entries()) {
     for (const path of [binary, cubic]) {

@@ -82,6 +82,8 @@ QWidget* makeFontChoice(SceneEditor& editor)
     auto* choice = new Choice("Font");
     choice->setToolTip("Type to search. The scene keeps the letters’ shapes, so it looks the same without the font");
     choice->setEditable(true);
+    choice->setFocusPolicy(Qt::StrongFocus);
+    choice->setMaxVisibleItems(24);
     choice->setInsertPolicy(QComboBox::NoInsert);
     choice->addItems(artHost().fonts());
     choice->completer()->setCompletionMode(QCompleter::PopupCompletion);

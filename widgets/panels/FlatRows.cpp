@@ -33,7 +33,7 @@ QList<int> axesInPlane(const SceneEditor& editor, const RowSubject& row)
     if (info.id == Size) {
         return infoOf(editor.document().node(row.owners.back()).type).flat ? QList{0, 1} : row.axes;
     }
-    if (!turns && !info.length && info.id != Scale) {
+    if (!turns && !info.length && !isOneOf(info.id, {Scale, Wind, IkOffset, IkBend, Offsets, WaveHeight})) {
         return row.axes;
     }
     QList<int> axes;
@@ -88,9 +88,11 @@ void arrangeArtRows(const SceneEditor& editor, std::vector<RowSubject>& rows, co
         return false;
     });
     std::ranges::stable_sort(rows, {}, [&](const RowSubject& row) {
-        constexpr std::array order{Topic::Shape, Topic::Fill, Topic::Stroke, Topic::Appearance, Topic::Compositing};
+        constexpr std::array order{Topic::Shape,   Topic::Fill,       Topic::Stroke,     Topic::Path,
+                                   Topic::Outline, Topic::Appearance, Topic::Compositing};
         const Topic topic = topicOfRow(editor, row);
-        const auto rank = infoOf(topic).leads ? -1 : std::ranges::find(order, topic) - order.begin();
+        const auto* found = std::ranges::find(order, topic);
+        const auto rank = infoOf(topic).leads && found == order.end() ? -1 : found - order.begin();
         return std::pair(rank, topic == Topic::Fill && row.property != Property::Filled);
     });
 }

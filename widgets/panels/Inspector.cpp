@@ -9,6 +9,7 @@
 #include "widgets/panels/RowSubjects.h"
 
 #include <QApplication>
+#include <QPlainTextEdit>
 #include <QScrollBar>
 #include <QTimer>
 #include <QToolButton>
@@ -90,6 +91,12 @@ Inspector::Inspector(SceneEditor& editor, Commands& commands, const Channels& ch
     connect(&editor, &SceneEditor::selectionChanged, this, &Inspector::refresh);
     connect(&editor, &SceneEditor::gestureEnded, this, &Inspector::refresh);
     addKeyCommands(commands);
+    commands.follow("add.text", [this] {
+        if (auto* words = widget() ? widget()->findChild<QPlainTextEdit*>("Words") : nullptr) {
+            words->setFocus();
+            words->selectAll();
+        }
+    });
     commands.add({.id = "inspector.depth",
                   .label = "Depth in the Inspector",
                   .menu = "View",

@@ -75,10 +75,21 @@ NodeTree::NodeTree(SceneEditor& editor)
 
 void NodeTree::refresh()
 {
+    QSet<NodeId> mattes;
+    for (const Shared<Node>& node : m_editor.document().nodes) {
+        if (node->values.choice<MatteKind>(Property::MatteKind) != MatteKind::Clip) {
+            mattes << node->values.choice<NodeId>(Property::MatteSource);
+        }
+    }
     std::vector<Row> rows;
     for (const Shared<Node>& node : m_editor.document().nodes) {
+        const bool invisible =
+            !node->values.flag(Property::Visible) && !m_editor.clip().animates({node->id, Property::Visible});
         rows.push_back({node->id, node->parent, node->type, node->name, node->values.flag(Property::Hidden),
-                        node->values.flag(Property::Renders), node->values.flag(Property::Locked)});
+                        node->values.flag(Property::Renders), node->values.flag(Property::Locked),
+                        mattes.contains(node->id) ? "A matte, which is not drawn itself"
+                            : invisible           ? "Visible is off"
+                                                  : ""});
     }
     if (m_editor.isFlat()) {
         const QHash<NodeId, int> places = stackPlaces(m_editor.document());
@@ -97,10 +108,13 @@ void NodeTree::refresh()
     for (const Row& row : m_rows) {
         QTreeWidgetItem* item = m_items[row.id];
         item->setText(NameColumn, row.name);
-        item->setToolTip(NameColumn, "<nobr>" + row.name.toHtmlEscaped() + "</nobr>");
+        item->setToolTip(NameColumn,
+                         "<nobr>" + row.name.toHtmlEscaped() + "</nobr>"
+                             + (row.unseen.isEmpty() ? "" : "<br>" + row.unseen));
         item->setIcon(NameColumn, icon(QString("add.") + infoOf(row.type).name));
         item->setForeground(NameColumn,
-                            m_editor.document().isHidden(row.id) ? colors::dimText.darker(120) : colors::text);
+                            m_editor.document().isHidden(row.id) || !row.unseen.isEmpty() ? colors::dimText.darker(120)
+                                                                                          : colors::text);
         item->setIcon(HiddenColumn, icon(row.hidden ? "hidden" : "shown"));
         item->setToolTip(HiddenColumn,
                          row.hidden ? "Hidden in the viewport; click to show" : "Click to hide in the viewport");

@@ -40,6 +40,7 @@ private:
         bool hidden;
         bool renders;
         bool locked;
+        QString unseen; ///< Why it is not drawn, if that is not for its eye.
 
         bool operator==(const Row&) const = default;
     };

@@ -6,7 +6,9 @@
 #include "core/edit/art/Stacking.h"
 #include "core/edit/nodes/Copying.h"
 #include "core/edit/nodes/Renumbering.h"
+#include "core/eval/Evaluator.h"
 #include "core/eval/art/FigureMesh.h"
+#include "core/eval/surface/Surface.h"
 #include "core/pictures/Tracing.h"
 
 namespace keyarc {
@@ -192,6 +194,13 @@ void addNewParts(Document& document, const Document& fresh, const QSet<NodeId>& 
         node.values.setNumber(Property::MatteSource,
                               known.value(source.values.choice<NodeId>(Property::MatteSource), noNode));
     }
+    const Pose drawn = Evaluator(fresh, 0).evaluate(0);
+    const auto boxOf = [&](NodeId top) {
+        Box3 box;
+        std::ranges::for_each(fresh.branches({&top, 1}),
+                              [&](NodeId id) { box.extend(vertexBounds(drawn, drawn.of(id))); });
+        return box;
+    };
     for (const NodeId id : ids) {
         const Node& source = fresh.node(id);
         const auto isNeighbour = [&](NodeId other) { return fresh.node(other).parent == source.parent; };
@@ -209,6 +218,12 @@ void addNewParts(Document& document, const Document& fresh, const QSet<NodeId>& 
         Node& node = document.editNode(known[id]);
         node.parent = within ? guide.id : guide.parent;
         Affine rest = (within ? Affine::Identity() : guide.values.local()) * fileToGuide * ownToFile;
+        // A slot that the animator made takes only what is drawn where its own drawings are.
+        if (const Node* slot = within ? nullptr : document.find(guide.parent);
+            slot && slot->type == NodeType::Slot && !slot->art && !boxOf(id).intersects(boxOf(nearest))) {
+            node.parent = slot->parent;
+            rest = slot->values.local() * rest;
+        }
         node.values.setRest(Affine::Identity());
         rest = rest * node.values.local().inverse();
         // A mere shift goes into its position, as it would have on import.

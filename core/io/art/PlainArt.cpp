@@ -44,6 +44,16 @@ void noteLooks(const Document& document, const Node& node, ArtWarnings& losses)
     } else if (infoOf(node.type).figure) {
         note("Gradients, which become one colour", {Property::FillGradient, Property::StrokeGradient});
         note("The opacity of a fill or a stroke alone", {Property::FillOpacity, Property::StrokeOpacity});
+        using enum Property;
+        for (const Property property :
+             {TrimStart, TrimEnd, TrimOffset, Dash, DashGap, DashOffset, Sides, Tracking, Leading}) {
+            if (std::ranges::any_of(document.clips,
+                                    [&](const auto& clip) { return clip->animates({node.id, property}); })) {
+                losses.add("Keyed trims, dashes, corners and text spacing, since meshes keep their first triangles",
+                           node.name);
+                break;
+            }
+        }
         isTessellated(node, node.values) || node.mesh
             ? void()
             : note("Strokes and round corners that grow from nothing", {Property::StrokeWidth, Property::CornerRadius});

@@ -65,8 +65,7 @@ public:
         noteOtherLosses();
 
         Written written{.bytes = QByteArray::fromStdString(file.dump()),
-                        .contents = counted(m_drawn.size() + m_unchecked, "layer") + ", "
-                            + counted(std::lround(m_frames), "frame"),
+                        .contents = counted(m_drawn.size(), "layer") + ", " + counted(std::lround(m_frames), "frame"),
                         .lost = m_lost + m_losses.lines()};
         written.pixels = {worstPointOf(written.bytes, m_drawn, m_take, m_source.progress), m_tolerance};
         return written;
@@ -210,12 +209,8 @@ private:
         m_embedded.insert(source.image.get()).second ? m_assets.push_back(asset) : void();
         layer["refId"] = asset["id"];
         addMeshMasks(layer, source, record.pictureSize);
-        if (record.bent) {
-            m_losses.add("The bending of pictures, which move stiffly instead", source.name);
-            ++m_unchecked;
-        } else {
-            m_drawn[layer["ind"]] = node;
-        }
+        record.bent ? m_losses.add("The bending of pictures, which move stiffly instead", source.name) : void();
+        m_drawn[layer["ind"]] = node;
         if (!m_pose.nodes[node].values.vector(Property::Color).isOnes(0)
             || m_take.changes(source.id, Property::Color)) {
             m_losses.add("The tint of pictures", source.name);
@@ -400,7 +395,6 @@ private:
     std::map<int, std::string> m_mattes;
     int m_matteDepth = 0;
     std::map<int, int> m_drawn;
-    std::size_t m_unchecked = 0;
     int m_layerCount = 0;
 };
 

@@ -28,12 +28,13 @@ QStringList reloadFile(Call& call, const QString& path)
     const Loaded loaded = loadFile(path);
     const auto [changed, added, gone, kept] = reloadArt(call.document, path, loaded.document);
     const QString name = QFileInfo(path).fileName();
-    QStringList lines{changed.isEmpty() && added.isEmpty() ? "Nothing was redrawn from " + name : "Reloaded " + name};
+    QStringList lines{changed.isEmpty() && added.isEmpty() ? "Nothing was redrawn from " + name + '.'
+                                                           : "Reloaded " + name + '.'};
     for (const auto& [label, names] :
          {std::pair("Redrawn: ", changed), std::pair("New: ", added),
           std::pair("No longer in the file, and kept: ", gone),
           std::pair("Kept as they were, since their shapes have keys or a skin that no longer fit: ", kept)}) {
-        names.isEmpty() ? void() : void(lines << label + listed(names));
+        names.isEmpty() ? void() : void(lines << label + listed(names) + '.');
     }
     call.outcome.warns = call.outcome.warns || !gone.isEmpty() || !kept.isEmpty() || !loaded.warnings.isEmpty();
     return lines + loaded.warnings;

@@ -1,4 +1,5 @@
 #include "core/edit/nodes/Importing.h"
+#include "core/edit/nodes/Nodes.h"
 #include "core/eval/surface/Surface.h"
 #include "core/io/Converting.h"
 #include "core/ops/Selected.h"
@@ -28,11 +29,25 @@ QString heightOf(const Document& document, const Arrival& arrival)
             : node.node->type == NodeType::Joint ? box.extend(node.origin())
                                                  : box;
     }
-    return box.isEmpty() ? QString()
-                         : QString(", %1 %2 tall").arg(formatNumber(box.sizes().y()), unitName(document.unit()));
+    return box.isEmpty()
+        ? QString()
+        : QString(", %1 %2 tall")
+              .arg(formatNumber(box.sizes().y()), document.isInPixels() ? "pixels" : unitName(document.unit()));
 }
 
 /// The file's scene. What could not be read goes in the report.
+/// So that loose parts can be moved and found as one. A click still picks a part.
+void groupRoots(Document& art, const QString& name)
+{
+    if (std::ranges::count(art.nodes, noNode, &Node::parent) > 1) {
+        const NodeId group = addNode(art, NodeType::Group, name);
+        art.editNode(group).values.setNumber(Property::PicksWhole, 0);
+        for (Shared<Node>& node : art.nodes) {
+            node->parent == noNode && node->id != group ? void(node.edit().parent = group) : void();
+        }
+    }
+}
+
 Document sceneToImport(Call& call)
 {
     const InputFile file = call.file();
@@ -58,6 +73,7 @@ Document sceneToImport(Call& call)
         std::erase_if(scene.nodes, [](const Shared<Node>& node) { return node->type == NodeType::Camera; });
         scene.scene.setNumber(Property::Camera, noNode);
         scene.scene.setNumber(Property::Unit, unitsPerArtPixel(call.editor) * call.document.unit());
+        groupRoots(scene, QFileInfo(file.path).completeBaseName());
     }
     applySpace(scene, {call.number("scale"), static_cast<UpAxis>(call.choice("up"))});
     return scene;

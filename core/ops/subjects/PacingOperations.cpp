@@ -132,6 +132,8 @@ void declarePacing(OperationTable& table)
                      setValue(call.document, call.context, {id, Property::Hold},
                               scalarValue(switchesOn(call) ? twos : 0));
                  });
+                 call.report =
+                     switchesOn(call) ? "On twos. The keys and curves stay as they are" : "As its parent, or the clip";
              }});
     table.push_back(
         {.id = "clip.onTwos",

@@ -86,6 +86,22 @@ private slots:
         COMPARE_NEAR(canvasBoxOf(editor.pose(), "Hat"), Vec4(85, 2, 115, 10), 2.1);
     }
 
+    void aNewLayerJoinsASlotOnlyIfItIsDrawnThere()
+    {
+        const QString path = m_folder.filePath("mouths.psd");
+        std::vector<PaintedLayer> layers{{"Ah", {90, 60, 20, 10}}, {"Oh", {95, 58, 10, 14}}};
+        writeLayers(path, layers);
+        Scripted editor(loadFile(path).document);
+        editor.select(std::array{idOf(editor.document(), "Ah"), idOf(editor.document(), "Oh")});
+        editor.run("add.slot");
+        layers.insert(layers.end(), {{"Ee", {88, 62, 24, 6}}, {"Hat", {80, 5, 40, 10}}});
+        writeLayers(path, layers);
+        editor.run("art.reload", {{"folder", m_folder.path()}});
+        QCOMPARE(editor.document().node(idOf(editor.document(), "Ee")).parent, idOf(editor.document(), "Slot"));
+        QVERIFY(editor.pose().of(idOf(editor.document(), "Hat")).visible);
+        COMPARE_NEAR(canvasBoxOf(editor.pose(), "Hat"), Vec4(80, 5, 120, 15), 2.1);
+    }
+
     void reloadingAnSvgKeepsItsKeys()
     {
         const QString path = m_folder.filePath("sign.svg");

@@ -7,8 +7,8 @@
 #include "widgets/panels/Inspector.h"
 #include "widgets/panels/NodeTree.h"
 
+#include <QComboBox>
 #include <QMenuBar>
-#include <QPlainTextEdit>
 
 using namespace keyarc;
 using namespace keyarc::test;
@@ -178,8 +178,6 @@ private slots:
     void textIsTypedSplitStaggeredAndNeedsNoFont()
     {
         choose("add.text");
-        click(*find<QPlainTextEdit>("Words").viewport(), {100, 8});
-        press(QKeySequence::SelectAll);
         type("To go");
         press(Qt::Key_Return);
         const QString name = document().node(editor().selection().active()).name;
@@ -198,6 +196,20 @@ private slots:
         useTool("keys.stagger", {{"Frames apart", "3"}});
         QCOMPARE(curveOf(document().node(editor().selection().active()).name, Property::Opacity).keys.firstFrame(),
                  editor().frame() + 9);
+    }
+
+    void aFontIsFoundByTyping()
+    {
+        choose("add.text");
+        press(Qt::Key_Return);
+        const double bold = vertexBounds(editor().pose()).sizes().x();
+        click(*find<QComboBox>("Font").lineEdit(), {20, 8});
+        press(QKeySequence::SelectAll);
+        type("Inter, Light");
+        press(Qt::Key_Return);
+        QCOMPARE(posed("Text").node->lettering->font, "Inter, Light");
+        QVERIFY(vertexBounds(editor().pose()).sizes().x() < bold);
+        QCOMPARE(undoSteps(), 2);
     }
 
     void easeAmountsAndTwosAreInTheMenus()

@@ -139,6 +139,14 @@ private slots:
             "resolution": [2, 2, 1], "basis": "linear", "size": [60, 40, 1], "offsets": [[0, 0, 0], [0, 0, 0], [0, 0, 0], [0.5, 0.5, 0]]})",
                                               images),
                                     true);
+        // Barely bent, each pixel stays where it was.
+        const QImage barely =
+            painted(stagedArt("2d", card + R"(, "lattices": ["cage"]}, {"id": "cage", "type": "lattice",
+            "resolution": [2, 2, 1], "size": [60, 40, 1], "offsets": [[0, 0, 0], [0, 0, 0], [0, 0, 0], [1e-4, 0, 0]]})",
+                              images),
+                    true);
+        QCOMPARE(pixelsApart(barely.copy(70, 30, 60, 40), source, 3), 0);
+
         // The quadrilateral has an area of 3600. A gap or an overlap would change a pixel's alpha.
         double area = 0;
         for (int at = 0; at < 200 * 100; ++at) {
@@ -148,6 +156,23 @@ private slots:
             area += alpha / 128.0;
         }
         COMPARE_NEAR(area, 3600, 12);
+    }
+
+    void aSkinnedPictureTurnsWithItsJoint()
+    {
+        writeLayers(pathOf("puppet.psd"));
+        window().openFile(pathOf("puppet.psd"));
+        editor().perform("add.joint", {{"name", "Shoulder"}, {"position", numberList(Vec3(20, 0, 0))}});
+        const auto turned = [&](const char* attaching) {
+            select({"Left arm", "Shoulder"});
+            editor().perform(attaching);
+            editor().perform("property.set", {{"property", "Shoulder:rotation.z"}, {"value", 30}});
+            const QImage picture = painted(document(), true);
+            editor().history().setIndex(1);
+            return picture;
+        };
+        // Their edges are smoothed in different ways.
+        QCOMPARE(pixelsApart(turned("skin.bind"), turned("node.parent"), 140), 0);
     }
 
     void aCurveStaysSmoothAThousandTimesCloser()

@@ -3,6 +3,7 @@
 #include "core/eval/surface/Surface.h"
 #include "tests/support/WindowDriver.h"
 
+#include <QCheckBox>
 #include <QListWidget>
 #include <QMimeData>
 
@@ -182,6 +183,18 @@ private slots:
         QCOMPARE(editor().clip().channels.size(), 1U);
         editor().setFrame(editor().frame() - 1);
         QVERIFY(!posed("Face").visible && posed("Œil").visible);
+    }
+
+    void aSheetIsTransparentEvenAfterAnMp4WasOffered()
+    {
+        choose("file.example.cut-out-fox");
+        for (const bool sheet : {false, true}) {
+            onDialog([&](QWidget& dialog) {
+                QCOMPARE(find<QCheckBox>("Transparent background").isChecked(), sheet);
+                dialog.close();
+            });
+            choose(sheet ? "file.renderSheet" : "file.renderAnimation");
+        }
     }
 
     void theExportDialogWritesLottieWithItsReport()

@@ -156,7 +156,7 @@ QStringList installedFonts()
             }
         }
     }
-    fonts.sort(Qt::CaseInsensitive);
+    std::ranges::sort(fonts, {}, [](const QString& font) { return font.toLower().split(','); });
     fonts.removeDuplicates();
     return fonts;
 }

@@ -90,7 +90,7 @@ public:
         toTexels.linear() << uvs[1] - uvs[0], uvs[2] - uvs[0];
         toTexels.translation() = uvs[0];
         toTexels = Eigen::Translation2d(-0.5, -0.5) * Eigen::Scaling(Vec2(m_size.cast<double>())) * toTexels
-            * sides.inverse() * Eigen::Translation2d(m_view.jitter - corners[0]);
+            * Affine2(Mat2(sides.inverse())) * Eigen::Translation2d(m_view.jitter - corners[0]);
 
         Box2 box;
         std::array<Side, 3> edges;

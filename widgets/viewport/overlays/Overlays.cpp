@@ -282,7 +282,7 @@ QRectF paintCaption(QPainter& painter, const QRectF& area, Qt::Alignment alignme
     const int flags = static_cast<int>(alignment) | Qt::TextWordWrap;
     const QRectF box = painter.boundingRect(area, flags, text);
     painter.setPen(Qt::NoPen);
-    painter.setBrush(colors::faded(colors::well, 0.6));
+    painter.setBrush(colors::faded(colors::well, 0.85));
     painter.drawRoundedRect(box.marginsAdded({7, 3, 7, 3}), 4, 4);
     painter.setPen(color);
     painter.drawText(area, flags | Qt::TextDontClip, text);

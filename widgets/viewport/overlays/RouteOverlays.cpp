@@ -132,8 +132,8 @@ void paintPathPoints(QPainter& painter, const Camera& camera, const NodePose& pa
     for (const Cubic& side : polygon ? pathCubics(path.values, path.world.linear()) : std::vector<Cubic>()) {
         paintLine(painter, camera, path.origin() + side.at(0), path.origin() + side.at(1));
     }
-    // A lattice deforms the outline away from its control points, so the undeformed curve is drawn too.
-    if (path.node->type == NodeType::Outline && !path.node->lattices.empty()) {
+    // A trim may hide the outline, and a deformer move it from its points, so the curve itself is drawn too.
+    if (path.node->type == NodeType::Outline) {
         for (const Subpath& subpath : figureOf(*path.node, path.values)) {
             const std::vector<Vec2> curve = flattened(subpath, 16);
             const auto at = [&](std::size_t index) {

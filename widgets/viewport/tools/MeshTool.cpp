@@ -27,6 +27,19 @@ int vertexNear(const MeshWarp& mesh, const Vec2& pixel)
     return (mesh.vertices().colwise() - pixel).colwise().norm().minCoeff(&nearest) <= reach ? nearest : -1;
 }
 
+/// In the mesh's own space. Where the mesh is bent, a few steps find it.
+Vec2 pointUnder(const MeshWarp& mesh, const Vec2& pixel)
+{
+    const Mat2 toMesh = mesh.fit().linear().inverse();
+    Eigen::Index nearest = 0;
+    (mesh.vertices().colwise() - pixel).colwise().norm().minCoeff(&nearest);
+    Vec2 point = mesh.mesh().point(nearest);
+    for (int step = 0; step < 12; ++step) {
+        point += 0.7 * toMesh * (pixel - mesh(point));
+    }
+    return point;
+}
+
 QVariant pointArgument(const Vec2& point)
 {
     return numberList(Vec3(point.x(), point.y(), 0));
@@ -62,8 +75,7 @@ std::unique_ptr<Drag> vertexDragAt(const ToolPress& press)
     if (vertex >= 0) {
         press.editor.perform("mesh.removeVertex", {{"vertex", vertex}});
     } else if (mesh && press.pointer.control()) {
-        press.editor.perform("mesh.addVertex",
-                             {{"point", pointArgument(mesh->fit().inverse() * press.pointer.position)}});
+        press.editor.perform("mesh.addVertex", {{"point", pointArgument(pointUnder(*mesh, press.pointer.position))}});
     } else {
         auto drag = press.navigate();
         drag->click = press.pick;
@@ -110,7 +122,7 @@ constexpr ViewportTool meshTool{
     .menu = "Deform",
     .group = 5,
     .help = "See the mesh that the selected picture bends by, and move, add or remove its vertices",
-    .restPose = true,
+
     .press = vertexDragAt,
     .hint =
         [](const SceneEditor&) {

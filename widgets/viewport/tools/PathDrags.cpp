@@ -91,6 +91,9 @@ public:
             const NodeId path = m_path != noNode ? m_path : addNode(state.document, m_type, infoOf(m_type).label);
             if (m_path == noNode) {
                 scaleLengths(state.document.editNode(path).values, m_type, 1 / state.document.unit());
+                // An outline is a line until it is closed.
+                m_type == NodeType::Outline ? state.document.editNode(path).values.setNumber(Property::Filled, 0)
+                                            : void();
             }
             const int index = state.document.node(path).values.length(Property::Points);
             const std::vector<PointRun> runs = pointRunsOf(state.document.node(path).values);
@@ -131,8 +134,9 @@ std::unique_ptr<Drag> drawAt(const ToolPress& tool)
         editor.edit("Close path", [&](EditorState& state, const EditContext& context) {
             const NodePose& path = *editedPath(editor);
             closeSubpath(state.document, context, path.node->id, last.first, true);
-            // A new outline gets its pivot at its centre.
+            // A new outline gets a fill, and its pivot at its centre.
             if (path.node->type == NodeType::Outline && path.origin().isZero(0) && last.first == 0) {
+                setValue(state.document, context, {path.node->id, Property::Filled}, scalarValue(1));
                 movePivot(state.document, editor.pose(), path.node->id, controlPoints(path).rowwise().mean());
             }
         });

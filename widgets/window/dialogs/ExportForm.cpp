@@ -258,7 +258,8 @@ void ExportForm::showRows()
     const bool separate =
         holds() == Holds::Clips && ExportedMeshes(m_meshes->currentIndex()) == ExportedMeshes::Separate;
     m_preset->setCurrentIndex(matchingPreset());
-    m_angle->setVisible(!std::ranges::find(exportFormats(), m_output->extension(), &ExportFormat::extension)->flat);
+    const bool flat = std::ranges::find(exportFormats(), m_output->extension(), &ExportFormat::extension)->flat;
+    m_angle->setVisible(!flat);
     m_form->setRowVisible(m_meshes, holds() == Holds::Clips);
     m_form->setRowVisible(m_clips, lists);
     m_form->setRowVisible(m_tickers, lists && document.clips.size() > 1);
@@ -266,9 +267,10 @@ void ExportForm::showRows()
     m_form->setRowVisible(m_split, holds() != Holds::OneFrame && !separate);
     m_form->setRowVisible(m_pattern, splitsClips());
     m_form->setRowVisible(m_frame, holds() == Holds::OneFrame);
-    m_form->setRowVisible(m_rootMotion, holds() != Holds::OneFrame);
+
     m_rootMotion->setEnabled(std::ranges::any_of(
         document.clips, [](const Shared<Clip>& clip) { return clip->cycle && !clip->cycle->rootMotion.isZero(); }));
+    m_form->setRowVisible(m_rootMotion, holds() != Holds::OneFrame && (!flat || m_rootMotion->isEnabled()));
     std::ranges::for_each(m_switches, [&](const auto& row) {
         m_form->setRowVisible(row.second, holds() == Holds::Clips && hasUseFor(*row.first));
     });

@@ -214,8 +214,8 @@ void RenderDialog::run(Aim aim)
     const FrameRange range =
         oneFrame ? FrameRange{m_editor.frame(), m_editor.frame()} : renderedRange(clip, clip.playedRange());
     const bool fresh = m_output->field().text().isEmpty() || (m_format->isSheet() && aim == Aim::Animation);
-    m_format->setSheet(aim == Aim::Sheet);
     m_output->setExtension(aim != Aim::Animation ? "png" : fresh ? "mp4" : m_output->extension());
+    m_format->setSheet(aim == Aim::Sheet); // After the format, which may rule out its transparency.
     offer(m_range, {range.start, range.end}, m_offeredRange);
     offer(m_size, pictureSize(m_editor.pose().scene), m_offeredSize);
     QStringList cameras;

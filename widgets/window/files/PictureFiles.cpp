@@ -103,7 +103,7 @@ void PictureFiles::reloadArt()
     applyInJob(m_window, m_editor, "art.reload", arguments);
     disconnect(listening);
     if (warning.contains('\n')) { // Too long for the status bar.
-        showMessage(&m_window, warning.section('\n', 0, 0) + '.', warning.section('\n', 1));
+        showMessage(&m_window, warning.section('\n', 0, 0), warning.section('\n', 1));
     }
 }
 

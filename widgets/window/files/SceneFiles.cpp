@@ -109,7 +109,8 @@ QString SceneFiles::sceneName() const
 
 QString SceneFiles::suggestedPath(const QString& suffix) const
 {
-    const QString name = sceneName();
+    // A sprite sheet's data takes the plain name.
+    const QString name = sceneName() + (suffix == "json" ? "-lottie" : "");
     const QString path = QDir(recent::folder()).filePath(name + '.' + suffix);
     // The suggested name for an export is never that of the file which the scene came from.
     return path == m_source.path && !isNativePath(path) ? QDir(recent::folder()).filePath(name + "-export." + suffix)
