@@ -160,7 +160,7 @@ Loaded readPsd(const QByteArray& bytes)
     }
     std::vector<ArtPart> painted(file.layers.size());
     inParallel(std::ssize(painted), 1, [&](std::ptrdiff_t first, std::ptrdiff_t end) {
-        std::transform(&file.layers[first], &file.layers[first] + (end - first), &painted[first],
+        std::transform(file.layers.begin() + first, file.layers.begin() + end, painted.begin() + first,
                        [&](const PsdLayer& layer) { return paintedPart(file, layer); });
     });
 

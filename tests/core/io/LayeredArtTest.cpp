@@ -128,6 +128,13 @@ private slots:
                         "cut short");
     }
 
+    void aPsdWithoutLayersIsOnePicture()
+    {
+        const Document document = readPsd(psdOf({}, {3, 2})).document;
+        COMPARE_NEAR(document.node(idOf(document, "Background")).values.vector(Property::Size).head<2>(), Vec2(3, 2),
+                     0);
+    }
+
     void aHugeCanvasIsRefusedBeforeRoomIsMade()
     {
         QByteArray psd = psdOf({}, {2, 2});
