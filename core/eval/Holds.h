@@ -2,6 +2,8 @@
 
 #include "core/eval/Pose.h"
 
+#include <QHash>
+
 namespace keyarc {
 
 /// Which nodes of a clip play on twos, threes or fours, and which frame each shows.

@@ -2,6 +2,7 @@
 
 #include "core/base/Error.h"
 
+#include <map>
 #include <set>
 
 namespace keyarc {

@@ -8,6 +8,7 @@
 #include "core/pictures/ArtHost.h"
 
 #include <polyclipping/clipper.hpp>
+#include <ranges>
 
 namespace keyarc {
 namespace {

@@ -6,6 +6,8 @@
 #include <QColorDialog>
 #include <QHBoxLayout>
 #include <QKeyEvent>
+#include <QRegularExpression>
+#include <QTimer>
 
 namespace keyarc {
 

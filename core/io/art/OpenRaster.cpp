@@ -45,8 +45,8 @@ private:
         if (!file || zip_stat(m_archive.get(), path.constData(), 0, &about) != 0) {
             throw Error(name + " is missing from it");
         }
-        if (about.size > zip_uint64_t(limits::fileBytes / 4)
-            || (m_unpacked += about.size) > zip_uint64_t(limits::fileBytes)) {
+        m_unpacked += about.size;
+        if (about.size > zip_uint64_t(limits::fileBytes / 4) || m_unpacked > zip_uint64_t(limits::fileBytes)) {
             throw Error(QString("it unpacks to more than the limit of %1 MiB").arg(limits::fileBytes >> 20));
         }
         QByteArray bytes(qsizetype(about.size), Qt::Uninitialized);

@@ -50,7 +50,10 @@ StyleSheet::StyleSheet(QString css, QStringList& ignored)
             open = at;
         } else if (css[at] == ';' && depth == 0) {
             start = at + 1;
-        } else if (css[at] == '}' && depth > 0 && --depth == 0) {
+        } else if (css[at] == '}' && depth > 1) {
+            --depth;
+        } else if (css[at] == '}' && depth == 1) {
+            depth = 0;
             const QString selectors = css.mid(start, open - start).simplified();
             m_blocks.push_back(blockIn(css.mid(open + 1, at - open - 1)));
             for (const QString& selector : selectors.startsWith('@') ? QStringList{selectors} : selectors.split(',')) {

@@ -125,10 +125,11 @@ std::optional<Brush> brushFor(SvgReading& reading, const QString& property, cons
 {
     QString paint = setting.style.value(property, property == "fill" ? "black" : "none");
     std::optional<Brush> brush;
-    if (const SvgElement* server = reading.tree.referenced(paint.startsWith("url(") ? paint : QString());
-        server && server->tag == "pattern") {
+    const SvgElement* server = reading.tree.referenced(paint.startsWith("url(") ? paint : QString());
+    if (server && server->tag == "pattern") {
         throw NeedsPicture{"a pattern"};
-    } else if (server && server->tag.endsWith("Gradient")) {
+    }
+    if (server && server->tag.endsWith("Gradient")) {
         brush = gradientBrush(reading, *server, setting, box);
     } else if (paint != "none") {
         const bool falls = paint.startsWith("url(");

@@ -74,7 +74,7 @@ void useAsMatte(Call& call, MatteKind kind)
     }
 }
 
-void attachSelection(Call& call)
+void attachArt(Call& call)
 {
     std::vector<NodeId> joints;
     std::vector<NodeId> art = call.selection.nodes;
@@ -202,7 +202,7 @@ void declareGroups(OperationTable& table)
          .synonyms = "cut-out puppet parent layers",
          .step = "Attach art",
          .needs = need::flatArt(),
-         .run = attachSelection});
+         .run = attachArt});
 }
 
 } // namespace keyarc

@@ -18,7 +18,7 @@ bool isPickable(const NodePose& node)
 
 /// Calls `visit` with each triangle's world-space corners until it returns true.
 template <class Visit>
-bool anyTriangle(const Surface& surface, Visit visit)
+bool anyTriangle(const Surface& surface, const Visit& visit)
 {
     if (!surface.mesh) {
         return false;

@@ -10,7 +10,7 @@ using CairoSurface = std::unique_ptr<cairo_surface_t, decltype(&cairo_surface_de
 CairoSurface surfaceOver(const QImage& pixels)
 {
     // Cairo has no surface of constant pixels, and bits() would copy shared ones.
-    auto* bytes = std::bit_cast<uchar*>(pixels.constBits());
+    auto* bytes = std::bit_cast<uchar*>(pixels.constBits()); // NOLINT(bugprone-bitwise-pointer-cast)
     return {cairo_image_surface_create_for_data(bytes, CAIRO_FORMAT_ARGB32, pixels.width(), pixels.height(),
                                                 static_cast<int>(pixels.bytesPerLine())),
             cairo_surface_destroy};

@@ -150,7 +150,7 @@ private:
         brightness ? keepBrightness(patch.pixels) : void();
 
         constexpr qsizetype keptBytes = 256 << 20;
-        if ((m_mattes.bytes += patch.pixels.sizeInBytes()) > keptBytes) {
+        if (m_mattes.bytes += patch.pixels.sizeInBytes(); m_mattes.bytes > keptBytes) {
             m_mattes.painted.clear();
             m_mattes.bytes = patch.pixels.sizeInBytes();
         }

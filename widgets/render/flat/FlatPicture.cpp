@@ -53,12 +53,12 @@ std::optional<std::vector<ShownArt>> sceneArt(const Picture& picture)
     return flat ? artSeen(picture, *picture.pose, picture.camera, picture.surfaces, nullptr) : std::nullopt;
 }
 
-void paintGrid(cairo_t* context, const Picture& picture)
+void paintGrid(cairo_t* context, const Picture& picture, const Grid& grid)
 {
     const Box2 view(Vec2::Zero(), picture.camera.size);
     const ViewMatrix matrix = pixelView(picture.worldToClip(picture.camera), picture.camera.size);
     cairo_set_line_width(context, 1);
-    for (const auto& [surface, color] : gridLines(*picture.grid, picture.pose->scene.vector(Property::Background))) {
+    for (const auto& [surface, color] : gridLines(grid, picture.pose->scene.vector(Property::Background))) {
         const Affine2 toCanvas = planeSeenBy(matrix, surface.toWorld);
         Figure lines;
         for (Eigen::Index first = 0; first < surface.positions().cols(); first += 2) {
@@ -197,7 +197,7 @@ QImage paintFlat(const Picture& picture, bool antialiased)
     Patch2d canvas(view.pixels);
     picture.transparent ? void() : canvas.pixels.fill(backgroundOf(pose));
     const CairoContext context = contextOn(canvas, view.antialiasing);
-    picture.grid ? paintGrid(context.get(), picture) : void();
+    picture.grid ? paintGrid(context.get(), picture, *picture.grid) : void();
     if (picture.shading == ShadingMode::Silhouette) {
         cairo_push_group(context.get());
         paintArt(context.get(), pose, *art, view);

@@ -69,7 +69,7 @@ std::unique_ptr<Drag> vertexDragAt(const ToolPress& press)
 {
     const std::optional<MeshWarp> mesh = meshInView(press);
     const int vertex = mesh ? vertexNear(*mesh, press.pointer.position) : -1;
-    if (vertex >= 0 && !press.pointer.control()) {
+    if (mesh && vertex >= 0 && !press.pointer.control()) {
         return std::make_unique<VertexDrag>(press, *mesh, vertex);
     }
     if (vertex >= 0) {
