@@ -12,6 +12,7 @@ void computeHandles(const PropertyValues& path, const PointRun& run, std::span<P
 {
     const auto [first, count, closed] = run;
     std::vector<double> gaps;
+    gaps.reserve(count);
     for (int index = 0; index < count; ++index) {
         gaps.push_back(
             std::pow((points[(index + 1) % count].place - points[index].place).norm(), path.number(Property::Alpha)));
