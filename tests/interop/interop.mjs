@@ -5,7 +5,7 @@ import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { AnimationMixer, Box3, LoopOnce, Vector3 } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
-import { convert, files, folder, newErrors, report, run } from './tools.mjs';
+import { convert, files, folder, losesShapes, newErrors, report, run } from './tools.mjs';
 
 const tolerance = 1e-3; // Of the scene's size.
 const looks = 41;
@@ -39,12 +39,15 @@ async function errorOfClip(file, path, index, { start, end, fps }, withMeshes) {
   const samples = run('sample', file, `--frames=${frames}`, '--clip', `${index}`, '--bounds').trim().split('\n');
   // A glTF is in metres, and the samples are in the scene's unit.
   const { unit } = JSON.parse(run('info', file, '--json'));
+  // References are never exported.
+  const own = file.endsWith('.keyarc') ? JSON.parse(readFileSync(file, 'utf8')).nodes : [];
+  const references = own.filter(({ type }) => type === 'reference').map(({ id, name = id }) => name);
   let size = 1e-3;
   let worst = 0;
   for (const { frame, nodes: matrices, bounds } of samples.map((line) => JSON.parse(line))) {
     mixer.setTime((frame - start) / fps);
     gltf.scene.updateMatrixWorld(true);
-    for (const [name, matrix] of Object.entries(matrices)) {
+    for (const [name, matrix] of Object.entries(matrices).filter(([name]) => !references.includes(name))) {
       const played = byName.get(name).matrixWorld.elements.map((number, at) =>
         at >= 12 && at < 15 ? number / unit : number,
       );
@@ -69,7 +72,7 @@ for (const file of files) {
   const said = convert(file, binary);
   const errors = [...(await newErrors(file, text)), ...(await newErrors(file, binary))];
   // three.js reads four joints for a vertex, and the report says where a mesh is not carried exactly.
-  const withMeshes = !readFileSync(binary).includes('JOINTS_1') && !/first triangles|Mattes and clips/.test(said);
+  const withMeshes = !readFileSync(binary).includes('JOINTS_1') && !losesShapes(said);
   let worst = 0;
   for (const [index, clip] of clipsOf(file).entries()) {
     for (const path of [binary, cubic]) {

@@ -9,7 +9,7 @@ import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { AnimationMixer, Box3, LoadingManager, LoopOnce, Texture, Vector3 } from 'three';
 import { FBXLoader } from 'three/addons/loaders/FBXLoader.js';
-import { convert, files, folder, report, run } from './tools.mjs';
+import { convert, files, folder, losesShapes, report, run } from './tools.mjs';
 
 const tolerance = 1e-3; // Of the scene's size.
 const looks = 12;
@@ -102,8 +102,9 @@ for (const file of files) {
     ...new Set(Array.from({ length: looks }, (_, look) => Math.floor(((end - start) * look) / (looks - 1)))),
   ]);
   const takes = clips.map(({ name }, at) => ({ name, seconds: frames[at].map((frame) => frame / fps) }));
+  const bounds = losesShapes(convert(file, join(folder, 'any.glb'))) ? [] : ['--bounds'];
   const wanted = clips.map(({ start }, at) =>
-    run('sample', file, `--frames=${frames[at].map((frame) => start + frame)}`, '--clip', `${at}`, '--bounds')
+    run('sample', file, `--frames=${frames[at].map((frame) => start + frame)}`, '--clip', `${at}`, ...bounds)
       .trim().split('\n').map((line) => JSON.parse(line)));
   for (const [label, play] of [['FBX in Blender', inBlender], ['FBX in three.js', inThree], ['glTF in Godot', inGodot]]) {
     const { error, share } = compare(await play(file, takes, mkdtempSync(join(folder, 'player-')), fps), wanted, unit);

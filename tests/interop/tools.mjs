@@ -20,6 +20,9 @@ export function convert(...words) {
   return stdout;
 }
 
+/// Whether an export's report says that its meshes cannot be the scene's shapes.
+export const losesShapes = (said) => /first triangles|Mattes and clips/.test(said);
+
 async function errorsIn(path) {
   const externalResourceFunction = async (uri) => new Uint8Array(readFileSync(join(dirname(path), decodeURIComponent(uri))));
   const { issues } = await validator.validateBytes(new Uint8Array(readFileSync(path)), {
