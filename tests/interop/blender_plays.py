@@ -11,6 +11,8 @@ model, job = sys.argv[-2], Path(sys.argv[-1])
 bpy.ops.wm.read_factory_settings(use_empty=True)
 bpy.ops.import_scene.fbx(filepath=model, anim_offset=0)
 scene = bpy.context.scene
+for hidden in scene.objects:
+    hidden.hide_viewport = False  # Or Blender would not pose it.
 
 
 def y_up(x, y, z):
