@@ -3,7 +3,6 @@
 #include "widgets/controls/Colors.h"
 
 #include <QApplication>
-#include <QLineEdit>
 #include <QMouseEvent>
 #include <QPainter>
 #include <QTabletEvent>
@@ -218,7 +217,8 @@ void DragSurface::keyReleaseEvent(QKeyEvent* event)
 void DragSurface::enterEvent(QEnterEvent*)
 {
     // The panel under the mouse takes the keyboard focus, unless the user is typing.
-    if (isActiveWindow() && !mouseGrabber() && !qobject_cast<QLineEdit*>(QApplication::focusWidget())) {
+    const QWidget* focus = QApplication::focusWidget();
+    if (isActiveWindow() && !mouseGrabber() && !(focus && focus->testAttribute(Qt::WA_InputMethodEnabled))) {
         setFocus(Qt::MouseFocusReason);
     }
     showHint();

@@ -45,6 +45,7 @@ GradientBar::GradientBar(SceneEditor& editor, int which, int& chosen)
     setAccessibleName(objectName());
     setToolTip(GradientBar::idleHint());
     setFixedHeight(28);
+    setAttribute(Qt::WA_OpaquePaintEvent, false);
     connect(&editor, &SceneEditor::poseChanged, this, qOverload<>(&QWidget::update));
 }
 

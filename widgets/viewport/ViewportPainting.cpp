@@ -134,7 +134,7 @@ void Viewport::paintOverlays(QPainter& painter)
                       drawing && !m_editor.isPlaying() ? static_cast<int>(m_options.ink.skins) : 0);
     }
     m_options.tool->paint ? m_options.tool->paint(painter, toolView(pointer())) : void();
-    compass::paint(painter, seen);
+    m_editor.isFlat() ? void() : compass::paint(painter, seen);
     m_screen.paintNotes(painter);
 
     const QRectF inside = QRectF(rect()).adjusted(16, 12, -16, -12);

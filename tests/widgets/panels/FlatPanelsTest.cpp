@@ -178,6 +178,7 @@ private slots:
     void textIsTypedSplitStaggeredAndNeedsNoFont()
     {
         choose("add.text");
+        enter(view());
         type("To go");
         press(Qt::Key_Return);
         const QString name = document().node(editor().selection().active()).name;
