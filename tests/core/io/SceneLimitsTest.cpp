@@ -110,9 +110,7 @@ private slots:
     {
         Document document = armScene();
         QCOMPARE(lostOnReopening(document), QString());
-        Mesh mesh = *skinnedNodeOf(document).mesh;
-        mesh.parts[0].stroke = true; // Only an outline's stroke has this, and those are never saved.
-        skinnedNodeOf(document).mesh = std::make_shared<Mesh>(mesh);
+        skinnedNodeOf(document).art = {"/unlisted.svg", "Arm"}; // A link to a file that the scene does not list.
         QCOMPARE(writeScene(readScene(writeScene(document)).document), writeScene(document));
         VERIFY_CONTAINS(lostOnReopening(document), skinnedNodeOf(document).name);
     }
