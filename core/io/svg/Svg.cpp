@@ -254,6 +254,10 @@ private:
         setting.toFile.translate(setting.point(use, "x", "y"));
         Setting inner = setting;
         inner.instance = true;
+        for (const QString paint : {"fill", "stroke"}) {
+            const QString own = setting.style.value(paint, paint == "fill" ? "black" : "none");
+            inner.context["context-" + paint] = own.startsWith("context-") ? setting.context.value(own, "none") : own;
+        }
         const SvgElement* target = m_reading.tree.referenced(use["href"]);
         if (!target) {
             m_reading.warnings.add("Left out, since what it uses is not in the file", titleOf(use));

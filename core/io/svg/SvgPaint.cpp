@@ -124,6 +124,7 @@ std::optional<Brush> gradientBrush(SvgReading& reading, const SvgElement& elemen
 std::optional<Brush> brushFor(SvgReading& reading, const QString& property, const Setting& setting, const Box2& box)
 {
     QString paint = setting.style.value(property, property == "fill" ? "black" : "none");
+    paint = paint.startsWith("context-") ? setting.context.value(paint, "none") : paint;
     std::optional<Brush> brush;
     const SvgElement* server = reading.tree.referenced(paint.startsWith("url(") ? paint : QString());
     if (server && server->tag == "pattern") {

@@ -28,6 +28,7 @@ struct Setting {
     Declarations style;           ///< Computed.
     bool instance = false;        ///< Within a `use`, a clip or a mask, where names repeat.
     bool clipping = false;        ///< Only geometry counts.
+    Declarations context;         ///< The paints of the nearest `use`, as context-fill and context-stroke.
 
     /// Along X or Y or, for an axis of 2, in no direction.
     [[nodiscard]] double length(const QString& text, int axis, double usual = 0) const;

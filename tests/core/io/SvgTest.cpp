@@ -109,6 +109,13 @@ private slots:
         COMPARE_NEAR(valuesOf(document, "a").vector(Property::Color), Vec3(0, 1, 0), 1e-9);
     }
 
+    void aUseLendsItsPaints()
+    {
+        const QByteArray file = svgOf("<defs><rect id='r' width='5' height='5' fill='context-stroke'/></defs>"
+                                      "<use id='a' href='#r' stroke='lime'/>");
+        COMPARE_NEAR(valuesOf(readSvg(file, {}).document, "a").vector(Property::Color), Vec3(0, 1, 0), 1e-9);
+    }
+
     void partsKeepTheirNamesGroupsOrderAndEffects()
     {
         const Document document = readSvg(readBytes(sourcePath("tests/data/parts.svg")), {}).document;
