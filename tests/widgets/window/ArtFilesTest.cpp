@@ -137,6 +137,35 @@ private slots:
         }
     }
 
+    void aSoleAndWeightsGoByThePaint()
+    {
+        choose("file.new2d");
+        // The paint runs from -20 to 60 along X and from -120 to -100 along Y, in a picture that is far larger.
+        const Raster shoe = PaintedLayer{"", {180, 300, 80, 20}}.raster({0, 0, 400, 400});
+        window().openFile(writeFile("Shoe.png", pngOf(shoe)));
+        select({});
+        for (const auto& [name, place] : {std::pair("Hip", Vec3(0, 100, 0)), std::pair("Knee", Vec3(20, -100, 0)),
+                                          std::pair("Ankle", Vec3(-20, -100, 0))}) {
+            editor().perform("add.joint", {{"name", name}, {"position", numberList(place)}});
+        }
+        select({"Shoe", "Ankle"});
+        choose("node.parent");
+        select({"Ankle"});
+        useTool("ik.add");
+        COMPARE_NEAR(posed("Ankle").values.vector(Property::IkToe).head<2>(), Vec2(60, -20), 8);
+        COMPARE_NEAR(posed("Ankle").values.vector(Property::IkHeel).head<2>(), Vec2(-20, -20), 8);
+
+        select({"Shoe", "Hip"});
+        choose("skin.bind");
+        // The thigh crosses only clear pixels, so it holds none of the shoe.
+        const Node& bound = *posed("Shoe").node;
+        QVERIFY(bound.skin);
+        for (Eigen::Index at = 0; at < bound.mesh->weights.size(); ++at) {
+            QVERIFY(bound.mesh->weights(at) < 0.01
+                    || bound.skin->joints[bound.mesh->joints(at)] != idOf(document(), "Hip"));
+        }
+    }
+
     void aBoneShowsOnPaleAndDarkArt_data()
     {
         QTest::addColumn<double>("art");
