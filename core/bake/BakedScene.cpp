@@ -1,7 +1,7 @@
 #include "core/bake/BakedScene.h"
 
 #include "core/bake/BakedMeshes.h"
-#include "core/bake/Placement.h"
+#include "core/bake/BakedTransforms.h"
 #include "core/bake/ShapeBasis.h"
 #include "core/base/Error.h"
 #include "core/base/Names.h"
@@ -13,10 +13,11 @@
 namespace keyarc {
 namespace {
 
-Document withoutClips(Document document)
+QSet<QString> nodeNamesOf(const Document& document)
 {
-    document.clips = {Shared<Clip>(Clip{.start = 0, .end = 0, .sprung = false})};
-    return document;
+    QSet<QString> names;
+    std::ranges::for_each(document.nodes, [&](const Shared<Node>& node) { names.insert(node->name); });
+    return names;
 }
 
 void setLink(PropertyValues& values, const Link& link)
@@ -31,22 +32,22 @@ public:
     Baker(std::span<const Take> takes, const BakeOptions& options, Progress& progress)
         : m_takes(takes)
         , m_source(takes.front().document())
-        , m_rest(withoutClips(m_source), 0, false)
+
         , m_options(options)
         , m_progress(progress)
-        , m_linkages(m_source.nodes.size())
+        , m_transforms(takes, options, [&](double fraction) { progress.report(0.7 * fraction); })
+        , m_names(nodeNamesOf(m_source))
         , m_hides(m_source.nodes.size())
     {
         m_baked.still = {m_source.fps, takes.front().opening().scene, m_source.nodes};
         m_baked.channels.resize(takes.size());
-        std::ranges::for_each(m_source.nodes, [this](const Shared<Node>& node) { m_names.insert(node->name); });
     }
 
     BakedScene bake()
     {
-        survey();
+        findHidden();
         for (int index = 0; index < std::ssize(m_source.nodes); ++index) {
-            m_fraction = 0.1 + 0.7 * index / double(m_source.nodes.size());
+            m_fraction = 0.7 + 0.1 * index / double(m_source.nodes.size());
             try {
                 placeNode(index);
                 m_source.nodes[index]->geometry() ? addMesh(index) : void();
@@ -71,45 +72,8 @@ private:
         });
     }
 
-    /// The node's InheritScale means the same in the export only while its own scale and its parent's go out unchanged.
-    [[nodiscard]] bool keepsInheritance(int index) const
+    void findHidden()
     {
-        const auto isUnchanged = [&](const Take& take, int at) {
-            const NodePose& node = take.opening().nodes[at];
-            return !node.pathState && !(node.rigging && node.rigging->base) && !take.isCorrected(node.node->id)
-                && node.values.rest().linear().isUnitary(1e-6) && node.values.number(Property::Squash) == 1
-                && !take.clip().animates({node.node->id, Property::Squash});
-        };
-        const NodePose& node = m_rest.opening().nodes[index];
-        return m_options.fbxRigs && node.values.flag(Property::InheritScale)
-            && std::ranges::all_of(m_takes, [&](const Take& take) {
-                   return isUnchanged(take, index) && (node.parent < 0 || isUnchanged(take, node.parent));
-               });
-    }
-
-    void survey()
-    {
-        std::vector<std::vector<int>> moving(m_takes.size());
-        for (int index = 0; index < std::ssize(m_linkages); ++index) {
-            m_fraction = 0.1 * index / double(m_linkages.size());
-            checkpoint();
-            m_inherits.push_back(keepsInheritance(index));
-            Placement(m_rest, index, m_inherits[index]).widen(m_linkages[index]);
-            std::vector<Placement> placements;
-            for (const Take& take : m_takes) {
-                placements.emplace_back(take, index, m_inherits[index]).widen(m_linkages[index]);
-            }
-            if (!m_linkages[index].split && std::ranges::all_of(placements, &Placement::isKeyedOnly)) {
-                m_baked.keyedOnly.insert(m_source.nodes[index]->id);
-            }
-            for (std::size_t take = 0; take < m_takes.size(); ++take) {
-                moving[take].push_back(placements[take].movingParts(m_linkages[index]));
-            }
-        }
-        for (std::size_t take = 0; take < m_takes.size(); ++take) {
-            checkpoint();
-            m_budgets.push_back(budgetsOf(m_takes[take], moving[take], m_options.tolerance));
-        }
         for (const int index : parentsFirst(m_source)) {
             const NodePose& node = m_takes.front().opening().nodes[index];
             m_hides[index] = !m_options.hides
@@ -120,8 +84,7 @@ private:
 
     NodeId addHelper(const QString& name, NodeId parent)
     {
-        Node helper{m_baked.still.nextId(), {}, uniqueName(name, m_names), NodeType::Empty, parent};
-        m_names.insert(helper.name);
+        Node helper{m_baked.still.nextId(), {}, m_names.take(name), NodeType::Empty, parent};
         return m_baked.still.nodes.emplace_back(std::move(helper))->id;
     }
 
@@ -135,20 +98,12 @@ private:
 
     /// Adds a channel, unless it stays at the node's static value and the clip does not key it. A keyed constant is
     /// still written, since a player that switches to this clip resets only what the clip has channels for.
-    void addChannel(std::size_t take, NodeId node, Property property, Signal signal)
+    void addChannel(std::size_t take, NodeId node, Property property, Sampler sampler)
     {
-        signal.at = [this, at = std::move(signal.at)](double frame) {
-            checkpoint();
-            return at(frame);
-        };
-        signal.splines = m_options.splines;
-        signal.everyFrame = m_options.everyFrame;
-        signal.asImported = !signal.everyFrame && signal.timing.keyed && m_takes[take].isAsImported(node, property);
-        signal.fps = m_source.fps;
-        Sampler sampler = fitSampler(signal);
         const auto own = m_baked.still.node(node).values.numbers(property);
         const Numbers value = Eigen::Map<const Numbers>(own.data(), std::ssize(own));
-        if ((sampler.holds(value) || (signal.rotation && sampler.holds(-value))) && !isKeyed(take, node, property)) {
+        if ((sampler.holds(value) || (property == Property::Orientation && sampler.holds(-value)))
+            && !isKeyed(take, node, property)) {
             return;
         }
         if (const Numbers first = sampler.values.col(0); sampler.holds(first) && sampler.frames.size() > 2) {
@@ -157,11 +112,17 @@ private:
         m_baked.channels[take].push_back({node, property, std::move(sampler)});
     }
 
+    void addChannel(std::size_t take, NodeId node, Property property, Signal signal)
+    {
+        addChannel(take, node, property,
+                   fitChannel(m_takes[take], node, property, std::move(signal), m_options, [this] { checkpoint(); }));
+    }
+
     void placeNode(int index)
     {
         const Node& source = *m_source.nodes[index];
-        const Linkage& linkage = m_linkages[index];
-        const std::vector<Link> rest = Placement(m_rest, index, m_inherits[index]).linksAt(linkage, 0);
+        auto& [linkage, keyedOnly, rest, samplers] = m_transforms.of(index);
+        keyedOnly ? void(m_baked.keyedOnly.insert(source.id)) : void();
         std::vector<NodeId> chain;
         for (NodeId parent = source.parent; chain.size() < rest.size(); parent = chain.back()) {
             chain.push_back(chain.size() + 1 < rest.size() ? addHelper(source.name + " shear", parent) : source.id);
@@ -169,18 +130,13 @@ private:
             node.parent = parent;
             node.values = node.id == source.id ? m_takes.front().opening().nodes[index].values : node.values;
             setLink(node.values, rest[chain.size() - 1]);
-            if (!m_inherits[index] && node.values.flag(Property::InheritScale)) {
+            if (!m_transforms.inherits(index) && node.values.flag(Property::InheritScale)) {
                 node.values.setNumber(Property::InheritScale, 0);
             }
         }
         for (std::size_t take = 0; take < m_takes.size(); ++take) {
-            Placement placement(m_takes[take], index, m_inherits[index]);
-            for (int link = 0; link < linkage.links(); ++link) {
-                for (int part = 0; part < 3; ++part) {
-                    Signal signal = placement.signalOf(linkage, link, part);
-                    signal.tolerance = m_budgets[take][index].parts[part];
-                    addChannel(take, chain[link], transformParts[part], std::move(signal));
-                }
+            for (std::size_t at = 0; at < samplers[take].size(); ++at) {
+                addChannel(take, chain[at / 3], transformParts[at % 3], std::move(samplers[take][at]));
             }
         }
     }
@@ -209,7 +165,9 @@ private:
                 const std::vector<double> marks = m_takes[take].marksOf(*evaluator);
                 const double radius = 1 + source.geometry()->positions.lpNorm<Eigen::Infinity>();
                 addChannel(take, holder, transformParts[part],
-                           {at, {sized ? own.keys : marks, marks, false}, m_budgets[take][index].shape / 4 / radius});
+                           Signal{at,
+                                  {sized ? own.keys : marks, marks, false},
+                                  m_transforms.budgetOf(take, index).shape / 4 / radius});
             }
         }
         return holder;
@@ -272,16 +230,18 @@ private:
                 return weightsFor({weights.data(), stacks.size()});
             };
             addChannel(take, holder, Property::Weights,
-                       {at, m_takes[take].timingOf(source.id, {Property::Weights}), m_budgets[take][index].shape / 2,
-                        false, leverageOf(*mesh)});
+                       Signal{at, m_takes[take].timingOf(source.id, {Property::Weights}),
+                              m_transforms.budgetOf(take, index).shape / 2, false, leverageOf(*mesh)});
         }
     }
 
     void addBentMesh(int index, NodeId holder)
     {
         const Node& source = *m_source.nodes[index];
-        const double tolerance =
-            std::ranges::min(m_budgets | std::views::transform([&](const auto& all) { return all[index].shape; }));
+        double tolerance = HUGE_VAL;
+        for (std::size_t take = 0; take < m_takes.size(); ++take) {
+            tolerance = std::min(tolerance, m_transforms.budgetOf(take, index).shape);
+        }
         const ShapeBasis basis(m_takes, source.id, tolerance, [this] { checkpoint(); });
         const auto count = static_cast<int>(basis.mesh()->morphs.size());
         Node& node = m_baked.still.editNode(holder);
@@ -355,16 +315,14 @@ private:
 
     std::span<const Take> m_takes;
     const Document& m_source;
-    Take m_rest;
+
     BakeOptions m_options;
     Progress& m_progress;
     double m_fraction = 0;
     BakedScene m_baked;
-    QSet<QString> m_names;
-    std::vector<Linkage> m_linkages;            ///< By node index.
-    std::vector<bool> m_inherits;               ///< By node index: whether it keeps its InheritScale.
-    std::vector<bool> m_hides;                  ///< By node index: whether it is ever hidden by scaling.
-    std::vector<std::vector<Budget>> m_budgets; ///< By take, and then by node index.
+    BakedTransforms m_transforms;
+    NamePool m_names;
+    std::vector<bool> m_hides; ///< By node index: whether it is ever hidden by scaling.
     std::map<std::pair<const Mesh*, std::vector<double>>, std::shared_ptr<const Mesh>> m_meshes;
 };
 

@@ -7,6 +7,8 @@
 #include "core/eval/routes/PathShape.h"
 #include "core/eval/surface/Surface.h"
 #include "core/geometry/Rotation.h"
+#include "core/eval/PoseLayout.h"
+#include "core/eval/Excerpt.h"
 
 namespace keyarc {
 namespace {
@@ -19,13 +21,30 @@ constexpr double mostCorners = 5e7;
 /// skipped.
 double degreesApart(const Mat3& a, const Mat3& b, double size)
 {
-    double most = 0;
+    // Angles are ordered by their sines and cosines, so that only the largest needs an arctangent.
+    Vec2 most = Vec2::UnitX();
     for (int axis = 0; axis < 3; ++axis) {
         if (a.col(axis).norm() > std::max(1e-3 * size, 1e-12)) {
-            most = std::max(most, std::atan2(a.col(axis).cross(b.col(axis)).norm(), a.col(axis).dot(b.col(axis))));
+            const Vec2 angle(a.col(axis).dot(b.col(axis)), a.col(axis).cross(b.col(axis)).norm());
+            const double beyond = most.x() * angle.y() - most.y() * angle.x();
+            most = beyond > 0 || (beyond == 0 && angle.x() < 0) ? angle : most;
         }
     }
-    return toDegrees(most);
+    return toDegrees(std::atan2(most.y(), most.x()));
+}
+
+/// By index, the nodes whose places or vertices can change in the pose's clip.
+std::vector<bool> movingIn(const Pose& pose)
+{
+    std::vector<bool> moving(pose.nodes.size(), !pose.layout);
+    for (const PoseLayout::Step& step : pose.layout ? std::span(pose.layout->moving) : std::span<const PoseLayout::Step>()) {
+        moving[step.node] = true;
+    }
+    for (std::size_t index = 0; index < moving.size(); ++index) {
+        const Node& node = *pose.nodes[index].node;
+        moving[index] = moving[index] || node.skin || !node.lattices.empty();
+    }
+    return moving;
 }
 
 class Comparison {
@@ -47,13 +66,20 @@ public:
             m_nodes.push_back(indices.value(names.nodes.value(node->id), -1));
             m_meshes.push_back(indices.value(names.meshes.value(node->id), -1));
         }
+        const std::vector<bool> own = movingIn(take.opening());
+        const std::vector<bool> copied = movingIn(copyAt(scrutiny.range.start));
+        for (int index = 0; index < std::ssize(own); ++index) {
+            const bool moves = own[index] || (m_nodes[index] >= 0 && copied[m_nodes[index]]) || (m_meshes[index] >= 0 && copied[m_meshes[index]]);
+            m_compared.push_back(index);
+            moves ? m_moving.push_back(index) : void();
+        }
     }
 
     void followMotion(const std::function<void(double)>& checkpoint)
     {
         double corners = 1;
-        for (std::size_t index = 0; index < m_meshes.size(); ++index) {
-            const NodePose& node = m_take.opening().nodes[index];
+        for (const int index : m_moving) {
+ const NodePose& node = m_take.opening().nodes[index];
             constexpr double searchCost = 400; // The cost of a nearest-point search, in corner comparisons.
             const auto first = exportedShapeOf(node);
             const auto changes = [&](Property property) { return m_take.changes(node.node->id, property); };
@@ -64,7 +90,7 @@ public:
             corners +=
                 m_meshes[index] < 0 ? 0 : double(shapeOf(node).mesh->indices.size()) * (redrawn ? searchCost : 1);
         }
-        const std::vector<double> frames = framesIn(m_scrutiny.range, mostNodes / (m_nodes.size() + 1.0));
+        const std::vector<double> frames = framesIn(m_scrutiny.range, mostNodes / (m_moving.size() + 1.0));
         // The stride is odd, so that meshes are sampled both on and between frames.
         const auto meshStride =
             static_cast<std::size_t>(frames.size() / std::max(m_scrutiny.effort * mostCorners / corners, 8.0)) | 1U;
@@ -84,7 +110,7 @@ public:
                     m_brief.push_back(probe.frame);
                 }
             }
-            for (const Probe& probe : steepestOf(probes, std::max(mostNodes / 2 / (m_nodes.size() + 1.0), 16.0))) {
+            for (const Probe& probe : steepestOf(probes, std::max(mostNodes / 2 / (m_moving.size() + 1.0), 16.0))) {
                 looks.push_back({probe.frame, probe.gap, false});
             }
             std::erase_if(probes, [](const Probe& probe) { return !probe.mesh; });
@@ -93,25 +119,44 @@ public:
         for (std::size_t look = 0; look < looks.size(); ++look) {
             checkpoint(double(look) / double(looks.size()));
             compareAt(looks[look].frame, looks[look].mesh);
+ look == 0 ? void(m_compared = m_moving) : void();
         }
     }
 
-    void followPlant(const Plant& plant)
+    void followPlants()
+    {
+        std::map<NodeId, std::vector<Plant>> byNode;
+        std::ranges::for_each(m_take.clip().plants, [&](const Plant& plant) { byNode[plant.node].push_back(plant); });
+        const Document& copy = m_copy.document();
+        const auto clip = std::ranges::find(copy.clips, &m_copy.clip(), [](const Shared<Clip>& at) { return &*at; });
+        const Excerpter parts(copy, static_cast<int>(clip - copy.clips.begin()));
+        for (const auto& [node, plants] : byNode) {
+            if (const int copied = m_nodes[m_take.document().indexOf(node)]; copied >= 0) {
+                const auto own = m_take.evaluatorOf({node});
+                const Evaluator theirs(parts.of({copy.nodes[copied]->id}), 0);
+                std::ranges::for_each(plants, [&](const Plant& plant) { followPlant(plant, *own, theirs); });
+            }
+        }
+    }
+
+    /// The evaluators are of the planted node, in the source and in the copy.
+    void followPlant(const Plant& plant, const Evaluator& own, const Evaluator& theirs)
     {
         const int index = m_take.document().indexOf(plant.node);
+        const NodeId copied = m_copy.document().nodes[m_nodes[index]]->id;
         const double period = m_take.clip().period();
         const FrameRange& whole = m_scrutiny.range;
         const auto first = period > 0 ? std::llround(std::floor((whole.start - plant.end) / period)) : 0;
-        const auto own = m_take.evaluatorOf({plant.node});
+        
         std::optional<Vec3> planted;
-        for (auto lap = first; lap <= first + (period > 0 ? 3 : 0) && m_nodes[index] >= 0; ++lap) {
+        for (auto lap = first; lap <= first + (period > 0 ? 3 : 0); ++lap) {
             const FrameRange held{std::max(plant.start + lap * period, whole.start),
                                   std::min(plant.end + lap * period, whole.end)};
             for (const double frame : framesIn(held, 400)) {
                 // A foot that rolls lifts its ankle, and stays on its footprint.
                 const Vec3 lift =
-                    rolled({Vec3::Zero(), toQuat(plant.rotation)}, own->evaluate(frame).of(plant.node).values).place;
-                const Vec3 place = copyAt(frame).nodes[m_nodes[index]].origin() - lift - m_take.shiftOf(index, frame)
+                    rolled({Vec3::Zero(), toQuat(plant.rotation)}, own.evaluate(frame).of(plant.node).values).place;
+                const Vec3 place = theirs.evaluate(copyFrame(frame)).of(copied).origin() - lift - m_take.shiftOf(index, frame)
                     - double(lap) * m_take.rootMotionOf(index);
                 planted = planted.value_or(place);
                 note(m_fidelity.slide, (place - *planted).norm(), index, frame);
@@ -207,13 +252,15 @@ private:
 
     void compareAt(double frame, bool withMeshes)
     {
-        const Pose source = m_take.evaluator().evaluate(frame);
-        const Pose copy = copyAt(frame);
+        m_take.evaluator().evaluateInto(m_sourcePose, frame, frame);
+        m_copy.evaluateInto(m_copyPose, copyFrame(frame), copyFrame(frame));
+        const Pose& source = m_sourcePose;
+        const Pose& copy = m_copyPose;
         Stray joint;
         Stray turn;
         Stray vertex;
-        for (int index = 0; index < std::ssize(m_nodes); ++index) {
-            const NodePose& node = source.nodes[index];
+        for (const int index : m_compared) {
+const NodePose& node = source.nodes[index];
             if (m_nodes[index] >= 0) {
                 const Affine& copied = copy.nodes[m_nodes[index]].world;
                 m_sizes[index] = std::max(m_sizes[index], node.world.linear().norm());
@@ -288,11 +335,13 @@ private:
         return frames;
     }
 
-    [[nodiscard]] Pose copyAt(double frame) const
+    [[nodiscard]] double copyFrame(double frame) const
     {
         const double rates = m_scrutiny.betweenFrames ? m_copy.document().fps / m_take.document().fps : 1;
-        return m_copy.evaluate((frame - m_scrutiny.range.start) * rates);
+        return (frame - m_scrutiny.range.start) * rates;
     }
+
+    [[nodiscard]] Pose copyAt(double frame) const { return m_copy.evaluate(copyFrame(frame)); }
 
     void note(Worst& worst, double amount, int index, double frame) const
     {
@@ -308,6 +357,10 @@ private:
     Leaps m_leaps;
     std::vector<int> m_nodes; ///< For each source node, its index in the copy; -1 for none.
     std::vector<int> m_meshes;
+    std::vector<int> m_moving;   ///< The source's nodes that move, in it or in the copy.
+    std::vector<int> m_compared; ///< All of its nodes for the first comparison, and then those.
+    Pose m_sourcePose;
+    Pose m_copyPose;
     std::vector<double> m_sizes; ///< The largest norm so far of each world matrix's linear part.
     std::vector<double> m_brief; ///< Ascending: the middles of the segments that are short enough to be jumps.
 };
@@ -320,7 +373,7 @@ void compare(const Take& take, const Evaluator& copy, const Counterparts& names,
     Comparison comparison(take, copy, names, scrutiny, fidelity);
     comparison.followMotion(checkpoint);
     if (scrutiny.range.end > scrutiny.range.start) {
-        std::ranges::for_each(take.clip().plants, [&](const Plant& plant) { comparison.followPlant(plant); });
+        take.clip().plants.empty() ? void() : comparison.followPlants();
         if (take.clip().period() > 0) {
             comparison.closeSeam();
             comparison.compareSeamVelocity();

@@ -53,21 +53,15 @@ Value spelled(const Stack& stack, double frame)
 
 } // namespace
 
-Placement::Placement(const Take& take, int index, bool inherits)
+Placement::Placement(const Take& take, int index, DrivenNodes* driven, int member)
     : m_take(take)
-    , m_index(index)
     , m_id(take.document().nodes[index]->id)
-    , m_rescaled(!inherits && take.isRescaled(index))
     , m_values(take.opening().nodes[index].values)
+    , m_driven(driven)
+    , m_member(member)
 {
-    const NodePose& node = take.opening().nodes[index];
     const Clip& clip = take.clip();
-    if (m_rescaled || node.pathState || node.rigging || (take.isHeld(m_id) && clip.animates(m_id))
-        || take.isRigged(m_id) || take.isCorrected(m_id) || m_values.number(Property::Squash) != 1
-        || clip.animates({m_id, Property::Squash})
-        || take.shiftOf(index, clip.end) != take.shiftOf(node.parent, clip.end)) {
-        m_evaluator = take.evaluatorOf({m_id});
-        m_marks = take.marksOf(*m_evaluator);
+    if (m_driven || !clip.animates(m_id)) {
         return;
     }
     for (const PropertyInfo& info : properties()) {
@@ -81,57 +75,10 @@ Placement::Placement(const Take& take, int index, bool inherits)
     }
 }
 
-Placement::Factors Placement::posedFactors(double frame) const
+LocalFactors Placement::factorsAt(double frame)
 {
-    const Pose pose = m_evaluator->evaluate(frame);
-    const NodePose& node = pose.of(m_id);
-    const Rigging rigging = node.rigged();
-    const Quat turn = node.values.preRotation() * rigging.rotation * node.values.postRotation();
-    Factors factors{node.values.rest() * Eigen::Translation3d(rigging.position), turn.coeffs(),
-                    node.values.vector(Property::Scale)};
-    const Affine parent = withDepth(pose.hierarchyWorld(node));
-    if (!isInvertible(parent.linear())) {
-        return factors;
-    }
-    const Affine toParent = parent.inverse();
-    const Vec3 shift = m_take.shiftOf(m_index, frame) - m_take.shiftOf(m_take.opening().nodes[m_index].parent, frame);
-    // The joints of a chain are placed before any of them is squashed, so one need not lie in its parent's space.
-    const bool adrift = m_rescaled
-        || (m_take.isRigged(m_id) && node.parent >= 0 && pose.nodes[node.parent].values.number(Property::Squash) != 1);
-    if (node.pathState || rigging.base || adrift) {
-        factors.outer.linear() = toParent.linear() * pose.rotationSpace(node) * node.values.preRotation().conjugate();
-        factors.outer.translation() = toParent * node.origin();
-    }
-    // Many files' scales are a hair from uniform. Physics then shears by as little, which is not worth a further node.
-    if (m_take.isCorrected(m_id) && rigging.base && !adrift
-        && !hasParentConstraint(m_take.document(), m_take.clip(), m_id)
-        && keepsAngles(parent.linear() * node.values.rest().linear(), 1e-3)) {
-        const Mat3 rest = node.values.rest().linear();
-        factors.turn = (properTurn(rest.inverse() * factors.outer.linear()) * turn).coeffs();
-        factors.outer.linear() = rest;
-    }
-    factors.outer.translation() += toParent.linear() * shift;
-    if (adrift || node.values.number(Property::Squash) != 1) {
-        const Mat3 local = toParent.linear() * node.world.linear();
-        const Mat3 axes = factors.outer.linear() * Quat(factors.turn).toRotationMatrix();
-        if (!adrift && node.values.choice<SquashAxis>(Property::SquashAxis) <= SquashAxis::Z) {
-            factors.scale = isInvertible(axes) ? Vec3((axes.inverse() * local).diagonal()) : factors.scale;
-        } else {
-            for (int axis = 0; axis < 3; ++axis) {
-                const double scale = factors.scale[axis];
-                factors.outer.linear().col(axis) = scale == 0 ? axes.col(axis) : Vec3(local.col(axis) / scale);
-            }
-            factors.outer.rotate(Quat(factors.turn).conjugate());
-        }
-    }
-    return factors;
-}
-
-Placement::Factors Placement::factorsAt(double frame)
-{
-    if (m_evaluator) {
-        const auto known = m_known.find(frame);
-        return known != m_known.end() ? known->second : m_known[frame] = posedFactors(frame);
+    if (m_driven) {
+        return m_driven->factorsAt(m_member, frame);
     }
     for (const auto& [address, stack] : m_stacks) {
         m_values.set(address.property, address.index,
@@ -147,11 +94,11 @@ Placement::Factors Placement::factorsAt(double frame)
 
 void Placement::widen(Linkage& linkage)
 {
-    if (!m_evaluator && keepsAngles(m_values.rest().linear(), negligible)) {
+    if (!m_driven && keepsAngles(m_values.rest().linear(), negligible)) {
         return;
     }
-    for (const double frame : filledIn(m_evaluator ? m_marks : timingOf(1).marks, 0.47)) {
-        const Factors factors = factorsAt(frame);
+    for (const double frame : filledIn(m_driven ? m_driven->marks() : timingOf(1).marks, 0.47)) {
+        const LocalFactors factors = factorsAt(frame);
         const Triangular outer = triangularOf(factors.outer.linear());
         linkage.split = linkage.split || !stretchAfter(outer, factors.turn).isDiagonal(negligible);
         for (std::size_t plane = 0; plane < planes.size(); ++plane) {
@@ -160,12 +107,11 @@ void Placement::widen(Linkage& linkage)
             }
         }
     }
-    m_known.clear();
 }
 
 std::vector<Link> Placement::linksAt(const Linkage& linkage, double frame)
 {
-    const Factors factors = factorsAt(frame);
+    const LocalFactors factors = factorsAt(frame);
     const Triangular outer = triangularOf(factors.outer.linear());
     const Value place = vectorValue(factors.outer.translation());
     if (!linkage.split) {
@@ -206,18 +152,18 @@ Signal Placement::signalOf(const Linkage& linkage, int link, int part)
     signal.at = [this, linkage, link, part, width = signal.rotation ? 4 : 3](double frame) -> Numbers {
         return linksAt(linkage, frame)[link][part].head(width);
     };
-    if (m_evaluator) {
-        signal.timing.marks = m_marks;
+    if (m_driven) {
+        signal.timing.marks = m_driven->marks();
         signal.timing.keyed = false;
     }
     return signal;
 }
 
-int Placement::movingParts(const Linkage& linkage) const
+int Placement::keyedParts() const
 {
     std::set<Property> keyed;
     std::ranges::for_each(m_stacks, [&](const auto& entry) { keyed.insert(entry.first.property); });
-    return m_evaluator ? 2 * linkage.links() : static_cast<int>(keyed.size());
+    return static_cast<int>(keyed.size());
 }
 
 } // namespace keyarc

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/bake/DrivenNodes.h"
 #include "core/bake/Take.h"
 #include "core/eval/Track.h"
 
@@ -26,11 +27,12 @@ struct Linkage {
 /// A node's transform relative to its parent in one take, whatever moves the node. The take must outlive this object.
 class Placement {
 public:
-    /// With `inherits`, the exported node keeps its InheritScale, so its transform need not make up for that.
-    Placement(const Take& take, int index, bool inherits = false);
+    /// `driven` is null if the node's own keys alone determine its transform. Otherwise the node is that `member` of
+    /// it.
+    Placement(const Take& take, int index, DrivenNodes* driven, int member);
 
     /// Whether the node's own keys alone determine its transform.
-    [[nodiscard]] bool isKeyedOnly() const { return !m_evaluator; }
+    [[nodiscard]] bool isKeyedOnly() const { return !m_driven; }
 
     /// Adds the links that this take needs.
     void widen(Linkage& linkage);
@@ -38,30 +40,19 @@ public:
     [[nodiscard]] std::vector<Link> linksAt(const Linkage& linkage, double frame);
     /// `part` indexes transformParts. The result refers to this placement, and has no tolerance yet.
     [[nodiscard]] Signal signalOf(const Linkage& linkage, int link, int part);
-    /// How many of the links' channels may change.
-    [[nodiscard]] int movingParts(const Linkage& linkage) const;
+    /// How many of its transform's properties have keys, if it isKeyedOnly().
+    [[nodiscard]] int keyedParts() const;
 
 private:
-    /// The local transform is outer · turn · scale.
-    struct Factors {
-        Affine outer;
-        Value turn; ///< Between the keys of a Hermite curve it is not normalised, so that it stays a cubic.
-        Vec3 scale;
-    };
-
-    [[nodiscard]] Factors factorsAt(double frame);
-    [[nodiscard]] Factors posedFactors(double frame) const;
+    [[nodiscard]] LocalFactors factorsAt(double frame);
     [[nodiscard]] Timing timingOf(int part) const;
 
     const Take& m_take;
-    int m_index;
     NodeId m_id;
-    bool m_rescaled;
     PropertyValues m_values;
     std::vector<std::pair<Address, Stack>> m_stacks;
-    std::shared_ptr<const Evaluator> m_evaluator; ///< Null if the node's own keys alone determine its transform.
-    std::vector<double> m_marks;                  ///< Take::marksOf() the evaluator.
-    std::map<double, Factors> m_known;            ///< Its results, cached by frame for all three parts.
+    DrivenNodes* m_driven;
+    int m_member;
 };
 
 } // namespace keyarc

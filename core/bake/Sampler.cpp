@@ -13,6 +13,7 @@ namespace {
 constexpr double floatGrain = 2.4e-7; // Twice the relative spacing of floats.
 // In frames.
 constexpr double jumpLength = 1.0 / 512;
+constexpr int samplesAPiece = 8;
 
 /// The shortest segment, in frames, at this many frames from the start, since float times get coarser. An IK limb needs
 /// segments this short as it straightens, since its speed is unbounded there.
@@ -75,9 +76,10 @@ public:
         std::vector<Interpolation> ways{Interpolation::Step, Interpolation::Linear, Interpolation::Hermite};
         std::vector<Slopes> slopes;
         std::vector<Sample> knots{{keys.front(), m_signal.at(keys.front())}};
+        const auto borders = m_signal.timing.keyed ? std::vector<double>() : filledIn(m_signal.timing.marks, 1);
         for (const double frame : keys | std::views::drop(1)) {
-            const double length = frame - knots.back().frame;
-            const auto samples = samplesTo(knots.back(), frame, 6 + (m_signal.timing.keyed ? 0 : int(4 * length)));
+            const auto samples =
+                m_signal.timing.keyed ? samplesTo(knots.back(), frame, 6) : samplesOver(knots.back(), frame, borders);
             const double exact = std::min(m_signal.tolerance / 50, 1e-6 * magnitude(samples));
             const bool unit = !m_signal.rotation
                 || std::max(std::abs(samples.front().value.norm() - 1), std::abs(samples.back().value.norm() - 1))
@@ -205,11 +207,11 @@ private:
     }
 
     /// Samples from `first` to `last`. They are unevenly spaced, so that a steady spin cannot alias and look still.
-    [[nodiscard]] std::vector<Sample> samplesTo(const Sample& first, double last, int steps) const
+    [[nodiscard]] std::vector<Sample> samplesTo(const Sample& first, double last, int steps, int stride = 1) const
     {
         std::vector<Sample> samples{first};
         samples.reserve(steps + 1);
-        for (int step = 1; step <= steps; ++step) {
+        for (int step = stride; step <= steps; step += stride) {
             const double frame =
                 step == steps ? last : std::lerp(first.frame, last, (step + 0.2 * std::sin(2.4 * step)) / steps);
             Numbers value = m_signal.at(frame);
@@ -217,6 +219,22 @@ private:
                 value = -value;
             }
             samples.push_back({frame, std::move(value)});
+        }
+        return samples;
+    }
+
+    /// About four samples a frame, at times that fitted() also takes, so that the signals of one rig can share poses.
+    [[nodiscard]] std::vector<Sample> samplesOver(const Sample& first, double last,
+                                                  std::span<const double> borders) const
+    {
+        std::vector<double> ends(
+            std::ranges::upper_bound(borders, first.frame + frameTolerance),
+            std::ranges::lower_bound(borders, std::max(last - frameTolerance, first.frame + 2 * frameTolerance)));
+        ends.push_back(last);
+        std::vector<Sample> samples{first};
+        for (const double end : ends) {
+            std::vector<Sample> piece = samplesTo(samples.back(), end, samplesAPiece, ends.size() > 1 ? 2 : 1);
+            std::move(piece.begin() + 1, piece.end(), std::back_inserter(samples));
         }
         return samples;
     }
@@ -300,7 +318,7 @@ private:
     void resolveTo(double frame)
     {
         const double from = m_samples.back().frame;
-        std::vector<Sample> piece = samplesTo(m_samples.back(), frame, 8);
+        std::vector<Sample> piece = samplesTo(m_samples.back(), frame, samplesAPiece);
         normalise(piece);
         if (frame - from <= shortestPieceAt(from - m_samples.front().frame)
             || (frame - from <= jumpLength && jumps(piece))) {

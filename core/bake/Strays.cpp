@@ -23,6 +23,35 @@ Indices trianglesOf(const Mesh& mesh, const MeshPart& part)
     return {first, first + part.indexCount};
 }
 
+/// Where a copy has kept the order of the vertices, each is measured once, and not once for each of its corners. None if
+/// it has not, or if its worst triangle may only be wound the other way.
+std::optional<Stray> farthestVertex(const Surface& source, const Vec3& shift, const Surface& copy)
+{
+    const Indices& corners = source.mesh->indices;
+    if (!copy.mesh || corners.empty() || copy.positions().cols() != source.positions().cols() || copy.mesh->indices != corners || !looseCornersOf(*source.mesh).empty()) {
+        return {};
+    }
+    const Mat3 own = source.toWorld.linear();
+    const Mat3 copied = copy.toWorld.linear();
+    const Vec3 offset = source.toWorld.translation() + shift - copy.toWorld.translation();
+    const Points& from = source.positions();
+    const Points& to = copy.positions();
+    const auto gap = [&](Eigen::Index vertex, Eigen::Index other) {
+        return (own * from.col(vertex).cast<double>() - copied * to.col(other).cast<double>() + offset).squaredNorm();
+    };
+    Stray most{0, 0, corners.front()};
+    for (Eigen::Index vertex = 0; vertex < from.cols(); ++vertex) {
+        most.keepLarger({gap(vertex, vertex), 0, vertex});
+    }
+    const auto corner = std::ranges::find(corners, most.vertex) - corners.begin();
+    const auto isNearer = [&](std::uint32_t other) { return gap(most.vertex, other) < most.amount; };
+    if (corner == std::ssize(corners) || std::ranges::any_of(std::span(corners).subspan(corner / 3 * 3, 3), isNearer)) {
+        return {};
+    }
+    most.amount = std::sqrt(most.amount);
+    return most;
+}
+
 double farthestFrom(const Points& points, const Indices& triangles, const Points& others, const Indices& theirs)
 {
     if (triangles.empty() || theirs.empty()) {
@@ -57,8 +86,11 @@ double farthestFrom(const Points& points, const Indices& triangles, const Points
 
 Stray farthestCorner(const Surface& source, const Vec3& shift, const Surface& copy)
 {
-    const Eigen::Matrix3Xd from = source.worldPositions().colwise() + shift;
-    const Eigen::Matrix3Xd to = copy.worldPositions();
+    if (const auto most = farthestVertex(source, shift, copy)) {
+ return *most;
+}
+ const Eigen::Matrix3Xd from = source.worldPositions().colwise() + shift;
+ const Eigen::Matrix3Xd to = copy.worldPositions();
     const Indices none;
     const Indices& copied = copy.mesh ? copy.mesh->indices : none;
     Stray most{0};

@@ -2,6 +2,7 @@
 
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
+#include "core/eval/Excerpt.h"
 #include "core/eval/Holds.h"
 #include "core/eval/Links.h"
 #include "core/eval/Looping.h"
@@ -129,6 +130,7 @@ Document withoutIdleRigs(Document document, int clip)
 
 Take::Take(const Document& document, int clip, bool inPlace)
     : m_evaluator(withoutIdleRigs(document, clip), clip)
+    , m_parts(std::make_shared<Excerpter>(m_evaluator.document(), clip, Secondary::On))
     , m_opening(m_evaluator.evaluate(m_evaluator.clip().start))
     , m_followsRoot(document.nodes.size())
     , m_rescaled(rescaledNodes(m_evaluator.clip(), m_opening))
@@ -218,7 +220,12 @@ Timing Take::timingOf(NodeId node, std::initializer_list<Property> properties) c
 
 std::shared_ptr<const Evaluator> Take::evaluatorOf(std::vector<NodeId> nodes) const
 {
-    return std::make_shared<Evaluator>(m_evaluator.narrowedTo(std::move(nodes)));
+    return std::make_shared<Evaluator>(m_evaluator.narrowedTo(*m_parts, std::move(nodes)));
+}
+
+std::set<NodeId> Take::sourcesOf(NodeId node) const
+{
+    return m_parts->sourcesOf({node}, Secondary::On);
 }
 
 std::vector<double> Take::marksOf(const Evaluator& part) const

@@ -44,12 +44,15 @@ public:
     [[nodiscard]] Timing timingOf(NodeId node, std::initializer_list<Property> properties) const;
     /// An evaluator of these nodes alone, and what they depend on.
     [[nodiscard]] std::shared_ptr<const Evaluator> evaluatorOf(std::vector<NodeId> nodes) const;
+    /// The node, and all that decide its pose.
+    [[nodiscard]] std::set<NodeId> sourcesOf(NodeId node) const;
     /// Every frame in range on which `part`, from evaluatorOf(), has a key, or a plant, a flight or an ease starts or
     /// ends. With springs, every frame.
     [[nodiscard]] std::vector<double> marksOf(const Evaluator& part) const;
 
 private:
     Evaluator m_evaluator;
+    std::shared_ptr<const Excerpter> m_parts;
     Pose m_opening;
     Vec3 m_rootMotion = Vec3::Zero();
     std::vector<bool> m_followsRoot;

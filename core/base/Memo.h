@@ -18,13 +18,18 @@ public:
         if (const auto known = m_results.find(source); known != m_results.end()) {
             return known->second;
         }
-        std::erase_if(m_results, [](const auto& entry) { return entry.first.expired(); });
+        // Sweeping less often as it grows keeps the cost of many sources linear.
+        if (++m_missed > m_results.size() / 16) {
+            std::erase_if(m_results, [](const auto& entry) { return entry.first.expired(); });
+            m_missed = 0;
+        }
         std::shared_ptr<const Result> made = make();
         return m_results[source] = std::move(made);
     }
 
 private:
     std::mutex m_mutex;
+    std::size_t m_missed = 0;
     std::map<std::weak_ptr<const Source>, std::shared_ptr<const Result>, std::owner_less<>> m_results;
 };
 

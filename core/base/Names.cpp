@@ -18,6 +18,12 @@ QString numbered(const QString& stem, int& number, const QSet<QString>& taken)
     return name;
 }
 
+QString stemOf(QString name)
+{
+    static const QRegularExpression endingNumber(R"( \d+$)");
+    return name.remove(endingNumber);
+}
+
 /// Levenshtein's: how many letters must be added, removed or replaced.
 int editDistance(const QString& from, const QString& to)
 {
@@ -37,9 +43,19 @@ int editDistance(const QString& from, const QString& to)
 
 QString uniqueName(const QString& wanted, const QSet<QString>& taken)
 {
-    static const QRegularExpression endingNumber(R"( \d+$)");
     int number = 1;
-    return taken.contains(wanted) ? numbered(QString(wanted).remove(endingNumber), number, taken) : wanted;
+    return taken.contains(wanted) ? numbered(stemOf(wanted), number, taken) : wanted;
+}
+
+QString NamePool::take(const QString& wanted)
+{
+    if (!m_taken.contains(wanted)) {
+        return *m_taken.insert(wanted);
+    }
+    const QString stem = stemOf(wanted);
+    int& number = m_lastNumbers[stem];
+    number = std::max(number, 1);
+    return *m_taken.insert(numbered(stem, number, m_taken));
 }
 
 QStringList uniqueNames(QStringList names)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QHash>
 #include <QSet>
 #include <QStringList>
 
@@ -7,6 +8,22 @@ namespace keyarc {
 
 /// Returns `wanted` if it is free, or else that name with the next free number at its end: "Cube 2".
 [[nodiscard]] QString uniqueName(const QString& wanted, const QSet<QString>& taken);
+
+/// Hands out names as uniqueName() does, each in constant time however many are alike.
+class NamePool {
+public:
+    explicit NamePool(QSet<QString> taken = {})
+        : m_taken(std::move(taken))
+    {
+    }
+
+    /// A name that was free, and no longer is.
+    [[nodiscard]] QString take(const QString& wanted);
+
+private:
+    QSet<QString> m_taken;
+    QHash<QString, int> m_lastNumbers; ///< By the name without its number.
+};
 
 /// Adds a number to each repeated name. The first occurrence of a name is unchanged.
 [[nodiscard]] QStringList uniqueNames(QStringList names);

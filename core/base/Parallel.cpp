@@ -1,5 +1,7 @@
 #include "core/base/Parallel.h"
 
+#include <QScopeGuard>
+#include <atomic>
 #include <optional>
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
@@ -27,6 +29,17 @@ void inParallel(std::ptrdiff_t count, std::ptrdiff_t grain,
             Grains(0, (count + grain - 1) / grain),
             [&](const Grains& grains) { work(grains.begin() * grain, std::min(grains.end() * grain, count)); },
             tbb::static_partitioner());
+    });
+}
+
+void eachInParallel(std::ptrdiff_t count, const std::function<void(std::ptrdiff_t)>& work)
+{
+    std::atomic<std::ptrdiff_t> next = 0;
+    inParallel(count, 1, [&](std::ptrdiff_t, std::ptrdiff_t) {
+        const auto stopOthers = qScopeGuard([&] { next = count; });
+        for (std::ptrdiff_t index = next++; index < count; index = next++) {
+            work(index);
+        }
     });
 }
 

@@ -13,6 +13,9 @@ namespace keyarc {
 void inParallel(std::ptrdiff_t count, std::ptrdiff_t grain,
                 const std::function<void(std::ptrdiff_t first, std::ptrdiff_t end)>& work);
 
+/// Runs `work` on each of 0..count, for a few long jobs of unequal length. A thread takes the next when it is free.
+void eachInParallel(std::ptrdiff_t count, const std::function<void(std::ptrdiff_t index)>& work);
+
 /// Limits the number of threads for the rest of the process, or until the next call.
 void limitThreads(int most);
 

@@ -87,30 +87,6 @@ struct Skinning {
 
 } // namespace
 
-void applyMorphs(Vertices& vertices, const Mesh& mesh, std::span<const double> weights)
-{
-    const auto add = [&](const auto& shape, double weight) {
-        if (weight != 0) {
-            vertices.positions += static_cast<float>(weight) * shape.positions;
-            if (shape.normals.size() == vertices.normals.size()) {
-                vertices.normals += static_cast<float>(weight) * shape.normals;
-            }
-        }
-    };
-    for (std::size_t index = 0; index < mesh.morphs.size(); ++index) {
-        const MorphTarget& morph = mesh.morphs[index];
-        if (morph.inBetweens.empty()) {
-            add(morph, weights[index]);
-            continue;
-        }
-        const std::vector<double> shares = sharesAt(morph, weights[index]);
-        add(morph, shares.front());
-        for (std::size_t between = 1; between < shares.size(); ++between) {
-            add(morph.inBetweens[between - 1], shares[between]);
-        }
-    }
-}
-
 Vertices skinned(const Points& positions, const Points& normals, const Mesh& mesh, std::span<const Affine> palette)
 {
     Vertices result{Points(3, positions.cols()), Points(3, normals.cols())};

@@ -14,8 +14,8 @@ struct Vertices {
 
 constexpr Eigen::Index verticesWorthAThread = 1024;
 
-/// Adds each morph target times its weight.
-void applyMorphs(Vertices& vertices, const Mesh& mesh, std::span<const double> weights);
+/// The mesh's vertices, plus each morph target times its weight. A target costs only as much as it moves.
+[[nodiscard]] Vertices morphed(const std::shared_ptr<const Mesh>& mesh, std::span<const double> weights);
 
 /// Linear blend skinning. `palette` takes mesh space to the result's space, for each joint.
 [[nodiscard]] Vertices skinned(const Points& positions, const Points& normals, const Mesh& mesh,

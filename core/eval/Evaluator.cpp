@@ -35,7 +35,9 @@ Evaluator::Evaluator(Document document, int clip, Secondary secondary, const Eva
 {
     if ((secondary != Secondary::Off && !m_layout->fliers.empty())
         || (secondary == Secondary::On && !m_layout->springs.empty())) {
-        m_physics = std::make_shared<Physics>(*m_document, clip, *m_layout, secondary, whole);
+        const auto physics = std::make_shared<Physics>(*m_document, clip, *m_layout, secondary, whole);
+        earlier && earlier->m_physics ? physics->inherit(*earlier->m_physics) : void();
+        m_physics = physics;
     }
     if (secondary == Secondary::On && m_layout->smears) {
         m_past = std::make_shared<Past>(m_document, clip);
@@ -52,23 +54,20 @@ Evaluator::Evaluator(Document document, int clip, Secondary secondary, const Eva
     }
 }
 
-Evaluator Evaluator::narrowedTo(std::vector<NodeId> nodes) const
+Evaluator Evaluator::narrowedTo(const Excerpter& parts, std::vector<NodeId> nodes) const
 {
-    Evaluator part = unheldPartOf(std::move(nodes));
+    Evaluator part = unheldPartOf(parts, std::move(nodes));
     part.m_holds = m_holds;
     return part;
 }
 
-Evaluator Evaluator::unheldPartOf(std::vector<NodeId> nodes) const
+Evaluator Evaluator::unheldPartOf(const Excerpter& parts, std::vector<NodeId> nodes) const
 {
-    const auto index =
-        static_cast<int>(std::ranges::find(m_document->clips, m_clip, [](const Shared<Clip>& clip) { return &*clip; })
-                         - m_document->clips.begin());
-    Document part = excerpt(*m_document, index, nodes, std::min(m_secondary, Secondary::Flights));
+    Document part = parts.of(nodes, std::min(m_secondary, Secondary::Flights));
     // A smear has an evaluator of its own, which borrows nothing.
     if (m_secondary != Secondary::On
         || std::ranges::any_of(part.nodes, [](const auto& node) { return node->values.flag(Property::SmearLength); })) {
-        return {excerpt(*m_document, index, std::move(nodes), m_secondary), 0, m_secondary};
+        return {parts.of(std::move(nodes), m_secondary), 0, m_secondary};
     }
     for (const SpringSet& set : m_layout->springs) {
         const std::size_t before = nodes.size();
@@ -79,7 +78,7 @@ Evaluator Evaluator::unheldPartOf(std::vector<NodeId> nodes) const
                      nodes.size() > before ? set.colliders.end() : set.colliders.begin());
     }
     if (!m_layout->springs.empty()) {
-        part = excerpt(*m_document, index, std::move(nodes), Secondary::Flights);
+        part = parts.of(std::move(nodes), Secondary::Flights);
         part.clips.front().edit().sprung = true;
     }
     return {std::move(part), 0, m_secondary, nullptr, m_physics.get()};

@@ -5,6 +5,7 @@
 
 namespace keyarc {
 
+class Excerpter;
 class FlightPath;
 class Physics;
 class PoseHolds;
@@ -24,8 +25,8 @@ public:
     Evaluator(Document document, int clip, const Evaluator& earlier);
 
     /// An evaluator of an excerpt() with these nodes, which poses them as this one does. It reads their springs from
-    /// this one's simulation, and so need not hold the other chains.
-    [[nodiscard]] Evaluator narrowedTo(std::vector<NodeId> nodes) const;
+    /// this one's simulation, and so need not hold the other chains. `parts` must be of this one's document and clip.
+    [[nodiscard]] Evaluator narrowedTo(const Excerpter& parts, std::vector<NodeId> nodes) const;
 
     [[nodiscard]] Pose evaluate(double frame, Unkeyed unkeyed = Unkeyed::Ignore) const;
 
@@ -61,7 +62,7 @@ private:
     Evaluator(Document document, int clip, Secondary secondary, const Evaluator* earlier,
               const Physics* whole = nullptr);
 
-    [[nodiscard]] Evaluator unheldPartOf(std::vector<NodeId> nodes) const;
+    [[nodiscard]] Evaluator unheldPartOf(const Excerpter& parts, std::vector<NodeId> nodes) const;
 
     std::shared_ptr<const Document> m_document;
     const Clip* m_clip;

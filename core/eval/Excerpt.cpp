@@ -1,58 +1,69 @@
 #include "core/eval/Excerpt.h"
 
-#include "core/eval/Links.h"
 #include "core/eval/physics/Flier.h"
 #include "core/eval/physics/SpringSet.h"
 
 #include <ranges>
-#include <set>
 
 namespace keyarc {
-namespace {
 
-/// Maps each node that physics moves to the nodes which decide how.
-std::multimap<NodeId, std::shared_ptr<std::vector<NodeId>>> physicsSourcesOf(const Document& document, const Clip& clip,
-                                                                             const Links& links, Secondary physics)
+Excerpter::Excerpter(const Document& document, int clip, Secondary most)
+    : m_document(document)
+    , m_clip(*document.clips[clip])
+    , m_links(document, m_clip)
 {
-    std::multimap<NodeId, std::shared_ptr<std::vector<NodeId>>> sources;
-    const auto add = [&](const auto& part) {
-        const auto shared = std::make_shared<std::vector<NodeId>>(part.sources());
-        std::ranges::for_each(part.tops(), [&](NodeId id) { sources.emplace(id, shared); });
+    for (std::size_t index = 0; index < m_clip.plants.size(); ++index) { m_plants.emplace(m_clip.plants[index].node, index); }
+ const auto add = [this](const auto& parts, Secondary physics) {
+        for (const auto& part : parts) {
+            const auto deciders = std::make_shared<Deciders>(Deciders{physics, part.sources()});
+            std::ranges::for_each(part.tops(), [&](NodeId id) { m_deciders.emplace(id, deciders); });
+        }
     };
-    if (physics != Secondary::Off) {
-        std::ranges::for_each(fliersOf(document, clip, links), add);
+    if (most != Secondary::Off) {
+        add(fliersOf(document, m_clip, m_links), Secondary::Flights);
     }
-    if (physics == Secondary::On) {
-        std::ranges::for_each(springSetsOf(document, clip), add);
+    if (most == Secondary::On) {
+        add(springSetsOf(document, m_clip), Secondary::On);
     }
-    return sources;
 }
 
-} // namespace
-
-Document excerpt(const Document& document, int clip, std::vector<NodeId> nodes, Secondary physics)
+std::set<NodeId> Excerpter::sourcesOf(std::vector<NodeId> nodes, Secondary physics) const
 {
-    const Clip& whole = *document.clips[clip];
-    const Links links(document, whole);
-    const auto deciders = physicsSourcesOf(document, whole, links, physics);
-    std::set<NodeId> kept{noNode}; // noNode is also the scene's id.
+    std::set<NodeId> kept;
+    std::set<const Deciders*> met;
     while (!nodes.empty()) {
         const NodeId id = nodes.back();
         nodes.pop_back();
-        if (kept.insert(id).second) {
-            std::ranges::copy(links.sourcesOf(id), std::back_inserter(nodes));
-            for (auto [at, end] = deciders.equal_range(id); at != end; ++at) {
-                std::ranges::copy(std::exchange(*at->second, {}), std::back_inserter(nodes));
+        if (id != noNode && kept.insert(id).second) {
+            std::ranges::copy(m_links.sourcesOf(id), std::back_inserter(nodes));
+            for (auto [at, end] = m_deciders.equal_range(id); at != end; ++at) {
+                if (at->second->physics <= physics && met.insert(at->second.get()).second) {
+                    std::ranges::copy(at->second->nodes, std::back_inserter(nodes));
+                }
             }
         }
     }
+    return kept;
+}
+
+Document excerpt(const Document& document, int clip, std::vector<NodeId> nodes, Secondary physics)
+{
+    return Excerpter(document, clip, physics).of(std::move(nodes), physics);
+}
+
+Document Excerpter::of(std::vector<NodeId> nodes, Secondary physics) const
+{
+    const Document& document = m_document;
+    const Clip& whole = m_clip;
+    std::set<NodeId> kept = sourcesOf(std::move(nodes), physics);
+    kept.insert(noNode); // It is also the scene's id.
     Document part{document.fps, document.scene};
     Clip& own = part.clips.front().edit();
     own = {.start = whole.start,
            .end = whole.end,
            .cycle = whole.cycle,
            .layers = whole.layers,
-           .warps = whole.warps,
+           .warps = {.ofClip = whole.warps.ofClip},
            .strips = whole.strips,
            .warped = whole.warped,
            .holdsPoses = false,
@@ -60,8 +71,12 @@ Document excerpt(const Document& document, int clip, std::vector<NodeId> nodes, 
     std::ranges::copy_if(whole.flights, std::back_inserter(own.flights), [&](const Flight& flight) {
         return physics != Secondary::Off && flight.linked.body && kept.contains(flight.node);
     });
-    std::ranges::copy_if(whole.plants, std::back_inserter(own.plants),
-                         [&](const Plant& plant) { return kept.contains(plant.node); });
+    std::set<std::size_t> plants;
+    for (const NodeId id : kept) {
+        const auto [first, end] = m_plants.equal_range(id);
+        std::for_each(first, end, [&](const auto& entry) { plants.insert(entry.second); });
+    }
+    std::ranges::for_each(plants, [&](std::size_t index) { own.plants.push_back(whole.plants[index]); });
     const auto copy = [&](const Address& first, const Address& last) {
         for (const auto& [id, channel] : whole.channels.between({first}, {last})) {
             own.channels.add(id, channel);
@@ -70,6 +85,7 @@ Document excerpt(const Document& document, int clip, std::vector<NodeId> nodes, 
     };
     for (const NodeId id : kept) {
         copy({id}, {id, Property::LayerWeight});
+ if (const auto warp = whole.warps.byNode.find(id); warp != whole.warps.byNode.end()) { own.warps.byNode.insert(*warp); }
         if (id != noNode) {
             part.nodes.push_back(document.nodes[document.indexOf(id)]);
         }

@@ -7,6 +7,7 @@
 
 #include <ranges>
 #include <utility>
+#include <QSet>
 
 namespace keyarc {
 namespace {
@@ -38,9 +39,11 @@ std::vector<NodeId> placersOf(const Document& document, const Clip& clip, const 
             placers.push_back(static_cast<NodeId>(std::lround(id)));
         }
     };
+    const auto firstFixed = clip.fixed.lower_bound({node.id});
+    const bool anyFixed = firstFixed != clip.fixed.end() && firstFixed->first.owner == node.id;
     for (const ConstraintType& type : constraintTypes()) {
         for (const Property link : type.links) {
-            const auto own = clip.fixed.find({node.id, link});
+            const auto own = anyFixed ? clip.fixed.find({node.id, link}) : clip.fixed.end();
             add(own == clip.fixed.end() ? node.values.number(link) : own->second.x());
             if (!infoOf(link).keyable) {
                 continue;
@@ -135,7 +138,10 @@ Links::Links(const Document& document, const Clip& clip)
     , m_clip(clip)
     , m_rigs(rigsOf(limbsOf(document, clip), document))
 {
+    QSet<NodeId> planted;
+    std::ranges::for_each(clip.plants, [&](const Plant& plant) { planted.insert(plant.node); });
     for (const Rig& rig : m_rigs) {
+        std::ranges::for_each(rig.members, [&](NodeId id) { m_rigOf[id] = &rig - m_rigs.data(); });
         // The first joint places all the members.
         std::vector<NodeId>& needs = m_needs[rig.members.front()];
         std::vector<NodeId>& reads = m_reads[rig.members.front()];
@@ -148,7 +154,7 @@ Links::Links(const Document& document, const Clip& clip)
             if (limb.pole != noNode) {
                 needs.push_back(limb.pole);
             }
-            if (std::ranges::count(clip.plants, limb.tip, &Plant::node) > 0) {
+            if (planted.contains(limb.tip)) {
                 m_reads[limb.target].push_back(limb.tip);
                 if (clip.cycle && document.find(clip.cycle->root)) {
                     m_reads[limb.target].push_back(clip.cycle->root);
@@ -156,6 +162,12 @@ Links::Links(const Document& document, const Clip& clip)
             }
         }
     }
+}
+
+const Rig* Links::rigOf(NodeId member) const
+{
+    const auto found = m_rigOf.find(member);
+    return found == m_rigOf.end() ? nullptr : &m_rigs[found->second];
 }
 
 std::vector<NodeId> Links::needsOf(const Node& node) const

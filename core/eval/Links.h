@@ -39,6 +39,8 @@ public:
     Links(const Document& document, const Clip& clip);
 
     [[nodiscard]] const std::vector<Rig>& rigs() const { return m_rigs; }
+    /// Null if the node is in no chain.
+    [[nodiscard]] const Rig* rigOf(NodeId member) const;
     /// Indices into the document's nodes, each after all that must be placed before it. Throws Error, naming the nodes
     /// of a loop.
     [[nodiscard]] std::vector<int> order() const;
@@ -51,6 +53,7 @@ private:
     const Document& m_document;
     const Clip& m_clip;
     std::vector<Rig> m_rigs;
+    std::map<NodeId, std::size_t> m_rigOf;
     std::map<NodeId, std::vector<NodeId>> m_needs; ///< By a rig's first joint: the further nodes to place before it.
     /// By node: those whose values it reads, but which need not be placed before it.
     std::map<NodeId, std::vector<NodeId>> m_reads;

@@ -13,7 +13,8 @@ namespace keyarc {
 struct Placer::Steps {
     std::vector<std::unique_ptr<Constraint>> constraints;
     NodeId plantedTip = noNode;      ///< On an IK target.
-    std::optional<RouteCache> shape; ///< On a path.
+    std::optional<PlantList> plants; ///< That tip's.
+ std::optional<RouteCache> shape; ///< On a path.
     const Rig* rig = nullptr;        ///< On the first joint of IK chains.
     bool placedByRig = false;        ///< On their other joints and their tips.
 };
@@ -39,12 +40,15 @@ Placer::Placer(const Document& document, const Clip& clip, const PoseLayout& lay
             stepsOf(node.node->id).shape.emplace();
         }
     }
-    for (const Rig& rig : layout.rigs) {
+    std::map<NodeId, std::vector<int>> planted;
+ for (int index = 0; index < std::ssize(clip.plants); ++index) { planted[clip.plants[index].node].push_back(index); }
+ for (const Rig& rig : layout.rigs) {
         stepsOf(rig.members.front()).rig = &rig;
         std::for_each(rig.members.begin() + 1, rig.members.end(), [&](NodeId id) { stepsOf(id).placedByRig = true; });
         for (const Limb& limb : rig.limbs) {
-            if (std::ranges::count(clip.plants, limb.tip, &Plant::node) > 0) {
+            if (planted.contains(limb.tip)) {
                 stepsOf(limb.target).plantedTip = limb.tip;
+ stepsOf(limb.target).plants.emplace(clip, planted[limb.tip]);
             }
         }
     }
@@ -80,8 +84,8 @@ void Placer::placeAlone(Pose& pose, int index, const AddressValues* changes) con
     for (const auto& constraint : steps->constraints) {
         constraint->apply(pose, node, changes);
     }
-    if (steps->plantedTip != noNode) {
-        plantTarget(pose, node, *m_clip, steps->plantedTip, m_rootMotion);
+    if (steps->plants) {
+        plantTarget(pose, node, *m_clip, steps->plantedTip, *steps->plants, m_rootMotion);
     }
     if (steps->shape) {
         node.shape = steps->shape->routeOf(node.values, node.world.linear());

@@ -2,6 +2,7 @@
 
 #include "core/eval/constraints/Constraint.h"
 #include "core/eval/secondary/SecondaryMotion.h"
+#include <set>
 
 namespace keyarc {
 namespace {
@@ -40,19 +41,63 @@ std::vector<Mobility> ownMotions(const Document& document, const Clip& clip, con
     return motions;
 }
 
+/// Which nodes are placed after which, so that the work for one body need not look at the others.
+class Followers {
+public:
+    Followers(const Document& document, const Links& links, std::span<const int> order)
+        : m_document(document)
+        , m_order(order)
+        , m_ranks(order.size())
+        , m_next(order.size())
+    {
+        for (int rank = 0; const int index : order) {
+            m_ranks[index] = rank;
+            std::vector<NodeId> leaders = links.needsOf(*document.nodes[index]);
+            leaders.push_back(document.nodes[index]->parent);
+            std::erase(leaders, noNode);
+            std::ranges::for_each(leaders, [&](NodeId id) { m_next[rankOf(id)].push_back(rank); });
+            ++rank;
+        }
+    }
+
+    /// Its place in the order.
+    [[nodiscard]] int rankOf(NodeId id) const { return m_ranks[m_document.indexOf(id)]; }
+
+    /// The indices of these nodes and of all that follow them, however indirectly, in order.
+    [[nodiscard]] std::vector<int> of(std::span<const NodeId> tops) const
+    {
+        std::set<int> ranks;
+        std::ranges::for_each(tops, [&](NodeId id) { ranks.insert(rankOf(id)); });
+        std::vector<int> indices;
+        for (const int rank : ranks) { // It grows only ahead of the loop.
+            indices.push_back(m_order[rank]);
+            ranks.insert(m_next[rank].begin(), m_next[rank].end());
+        }
+        return indices;
+    }
+
+private:
+    const Document& m_document;
+    std::span<const int> m_order;
+    std::vector<int> m_ranks;             ///< By index.
+    std::vector<std::vector<int>> m_next; ///< By rank, the ranks of those that follow it directly.
+};
+
 void addPhysics(PoseLayout& layout, const Document& document, const Clip& clip, const Links& links)
 {
     layout.fliers = fliersOf(document, clip, links);
     layout.springs = springSetsOf(document, clip);
-    const auto addCarriage = [&](auto& part) { part.carriage = Carriage(document, links, layout.order, part.tops()); };
-    std::ranges::for_each(layout.fliers, addCarriage);
-    std::ranges::for_each(layout.springs, addCarriage);
-    std::ranges::sort(layout.fliers, {}, [&](const Flier& flier) {
-        return std::ranges::find(layout.order, document.indexOf(flier.node));
-    });
     layout.smears =
         std::ranges::any_of(document.nodes, [](const auto& node) { return node->values.flag(Property::SmearLength); });
-}
+    if (layout.fliers.empty() && layout.springs.empty()) {
+        return;
+    }
+    const Followers followers(document, links, layout.order);
+    const auto addCarriage = [&](auto& part) { part.carriage = Carriage(document, links, followers.of(part.tops()), part.tops()); };
+    std::ranges::for_each(layout.fliers, addCarriage);
+    std::ranges::for_each(layout.springs, addCarriage);
+    std::ranges::sort(layout.fliers, {}, [&](const Flier& flier) { return followers.rankOf(flier.node); });
+    }
 
 void markMattes(Pose& pose, const Document& document, std::span<const int> order)
 {

@@ -109,7 +109,7 @@ ExportReport deliver(const Document& document, const Delivery& delivery, ExportO
     std::vector<NodeId> roots = delivery.nodes;
     std::erase_if(roots, [&](NodeId id) { return !document.find(id); });
     if (roots.empty() && !delivery.nodes.empty()) {
-        throw Error("The nodes that were chosen for the export have been deleted");
+        throw Error("The nodes that were chosen for the export have been deleted. Choose others in the export dialog");
     }
     // Strips need the whole character, so they are written out before any node is left out.
     const Document flat = withFlatClips(document, deliveredClips(document, delivery));

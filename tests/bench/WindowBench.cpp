@@ -3,6 +3,8 @@
 #include "core/eval/surface/PosedGrid.h"
 #include "tests/bench/WindowTiming.h"
 #include "widgets/keys/dope/DopeView.h"
+#include "core/eval/Links.h"
+#include "tests/bench/Timing.h"
 
 #include <QApplication>
 #include <QElapsedTimer>
@@ -81,6 +83,56 @@ void timePlayback(WindowDriver& driver)
     runFor(2000);
     report("processor time when idle", 1000.0 * static_cast<double>(std::clock() - before) / CLOCKS_PER_SEC / 2,
            "ms a second");
+}
+
+/// From each move of the mouse to the end of the repaints that it causes.
+void timeDrag(WindowDriver& driver, const QString& name, const Vec2& from)
+{
+    const Document before = driver.document();
+    WindowDriver::hold(driver.view(), {from, from + Vec2(8, -8)});
+    double worst = 0;
+    const double median = medianTime([&](int round) {
+        worst = std::max(worst, secondsFor([&] {
+            WindowDriver::moveTo(driver.view(), from + Vec2(9 + round, -8));
+            WindowDriver::settle();
+        }));
+    });
+    require(driver.document() != before, "the drag changed nothing");
+    report(name, median, QString("ms, at worst %1; drawn %2 pixels high").arg(1000 * worst, 0, 'f', 0).arg(driver.view().rendered().draftHeight()));
+    driver.view().cancelDrag();
+}
+
+/// Drags the IK target of a foot, without ghosts and with six, and then its ghost.
+void timeDrags(WindowDriver& driver)
+{
+    SceneEditor& editor = driver.editor();
+    const std::vector<Limb> limbs = limbsOf(editor.document(), editor.clip());
+    const auto leg = std::ranges::min_element(limbs, {}, [&](const Limb& limb) { return editor.pose().of(limb.target).origin().y(); });
+    if (leg == limbs.end()) {
+        return;
+    }
+    Commands& commands = driver.window().commands();
+    const NodeId control = leg->target;
+    // Late in the clip, where springs have the most to simulate, and where no plant holds the foot.
+    editor.setFrame(std::round(std::lerp(editor.clip().start, editor.clip().end, 0.8)));
+    const auto isPlanted = [&](double frame) { return editor.evaluator().evaluate(frame).of(control).rigged().planted > 0; };
+    while (isPlanted(editor.frame()) || isPlanted(editor.frame() - 4)) {
+        editor.setFrame(editor.frame() + 1);
+    }
+    editor.select({&control, 1});
+    commands.run("tool.move");
+    for (const bool ghosts : {false, true}) {
+        ghosts ? commands.run("view.ghosts") : void();
+        (void)driver.refinedView();
+        timeDrag(driver, ghosts ? "  with six ghosts" : "drag a control", driver.pixelOf(editor.pose().of(control).origin()));
+    }
+    (void)driver.refinedView();
+    const Vec2 ghost = driver.pixelOf(editor.evaluator().evaluate(editor.frame() - 4).of(control).origin());
+    editor.select({});
+    (void)driver.refinedView();
+    report("move the mouse over ghosts", medianTime([&](int round) { QTest::mouseMove(&driver.view(), toPoint(ghost + Vec2(round, -round)).toPoint()); }), "ms");
+    timeDrag(driver, "drag its ghost", ghost);
+    commands.run("view.ghosts");
 }
 
 /// With every node selected and every key in view. The viewport is not drawn.
@@ -265,7 +317,8 @@ try {
         timePlayback(driver);
         return 0;
     }
-    for (const QString& path : QApplication::arguments().mid(1)) {
+    const bool posing = QApplication::arguments().value(1) == "--posing";
+ for (const QString& path : QApplication::arguments().mid(posing ? 2 : 1)) {
         WindowDriver driver;
         driver.openWindow();
         sizeView(driver);
@@ -273,6 +326,13 @@ try {
         runFor(300);
         std::cout << QFileInfo(path).fileName().toStdString() << ", viewport " << driver.view().width() << "x"
                   << driver.view().height() << '\n';
+        if (posing) {
+            driver.editor().pose().camera() ? driver.window().commands().run("view.camera") : void();
+            timeRefinement(driver);
+            timeDrags(driver);
+            timePlayback(driver);
+            continue;
+        }
         timePlayback(driver);
         timeBlur(driver);
         timeLattice(driver);

@@ -15,6 +15,7 @@
 #include <QSpontaneKeyEvent>
 #include <QTimer>
 #include <QWheelEvent>
+#include <QDockWidget>
 
 namespace keyarc::test {
 namespace {
@@ -65,6 +66,12 @@ void WindowDriver::openWindow()
     m_window->show();
     m_window->activateWindow();
     QVERIFY(QTest::qWaitForWindowActive(m_window.get()));
+    if (!QSettings().contains("geometry")) {
+        // Most tests use both the viewport and the curves.
+        m_window->commands().run("workspace.curves");
+        m_window->resizeDocks({&find<QDockWidget>("Curve Editor")}, {(m_window->height() - 220) * 3 / 7}, Qt::Vertical);
+        QSettings().remove("layouts");
+    }
     settle();
 }
 

@@ -8,21 +8,26 @@
 #include "widgets/keys/TweenSlider.h"
 #include "widgets/keys/ValueSlider.h"
 #include "widgets/keys/curves/ChannelTree.h"
+#include "core/base/Names.h"
 
 #include <QSplitter>
+#include <QPushButton>
+#include <QLayout>
 
 namespace keyarc {
 namespace {
 
 /// A bar over a filtered list and a view. The filter is as tall as the view's ruler, so that rows can line up.
-QWidget* makePanel(Commands& commands, QToolBar* bar, QLineEdit* filter, QTreeWidget* tree, KeyView* view)
+QWidget* makePanel(Commands& commands, QToolBar* bar, QLineEdit* filter, QTreeWidget* tree, KeyView* view, QWidget* footer = nullptr)
 {
     filter->setFixedHeight(TimeView::rulerHeight);
     QObject::connect(filter, &QLineEdit::returnPressed, view, qOverload<>(&QWidget::setFocus));
     QObject::connect(&view->editor(), &SceneEditor::opened, filter, &QLineEdit::clear);
 
     auto* splitter = new QSplitter;
-    splitter->addWidget(stacked(filter, tree));
+    QWidget* list = stacked(filter, tree);
+ footer ? list->layout()->addWidget(footer) : void();
+ splitter->addWidget(list);
     splitter->addWidget(view);
     splitter->setChildrenCollapsible(false);
     splitter->setStretchFactor(1, 1);
@@ -108,7 +113,7 @@ void KeyEditors::narrowOperations()
             return Arguments();
         }
         const bool wholeClip = m_editor.selection().nodes.empty() && (m_channels.shown().empty() || !isCurveView());
-        return unlessUsual(wholeClip ? m_dopeTree->channels() : m_channels.shownChannels());
+        return unlessUsual(wholeClip ? m_dopeTree->channels() : m_channels.meantChannels());
     };
     for (const Operation& operation : operations()) {
         if (!operation.menu.isEmpty() && (operation.target == Target::Channels || operation.target == Target::Keys)) {
@@ -116,7 +121,7 @@ void KeyEditors::narrowOperations()
         }
     }
     m_commands.command("keys.insert").arguments = [this, unlessUsual] {
-        return unlessUsual(m_editor.selection().nodes.empty() ? view().shownChannels() : m_channels.shownChannels());
+        return unlessUsual(m_editor.selection().nodes.empty() ? view().shownChannels() : m_channels.meantChannels());
     };
     m_commands.command("keys.paste").arguments = [this] {
         const bool narrowed = !m_channels.chosen().empty()
@@ -178,6 +183,7 @@ void KeyEditors::addViewCommands()
                         .run = [this, pivot] { m_options.pivot = pivot; },
                         .checked = [this, pivot] { return m_options.pivot == pivot; }});
     }
+    m_commands.add({.id = "curves.still", .label = "Still Curves", .menu = "View/Keys", .group = 4, .help = "Also list the curves that never move", .run = [this] { m_channels.setShowsStill(!m_channels.showsStill()); }, .checked = [this] { return m_channels.showsStill(); }, .synonyms = "static flat constant channels"});
     m_commands.add({.id = "dope.selectedOnly",
                     .label = "Selected Nodes Only",
                     .menu = "View/Keys",
@@ -209,7 +215,22 @@ QWidget* KeyEditors::makeCurvePanel()
                 "curves.frameAll"});
     QLineEdit* filter = makeFilter("Filter curves", filterHelp);
     connect(filter, &QLineEdit::textChanged, &m_channels, &Channels::setFilter);
-    return makePanel(m_commands, bar, filter, new ChannelTree(m_editor, m_channels), m_curves);
+    auto* still = new QPushButton;
+    still->setObjectName("Still curves");
+    still->setAccessibleName("Still curves");
+    still->setToolTip("Curves that never move are left out, to make room for those that do");
+    still->setFlat(true);
+    still->setFocusPolicy(Qt::TabFocus);
+    const auto showCount = [this, still] {
+        still->setText((m_channels.showsStill() ? "Hide " : "Show ") + counted(m_channels.stillCount(), "still curve"));
+        still->setVisible(m_channels.stillCount() > 0);
+    };
+    connect(still, &QPushButton::clicked, this, [this] { m_commands.run("curves.still"); });
+    connect(&m_channels, &Channels::marksChanged, still, showCount);
+    connect(&m_channels, &Channels::listChanged, still, showCount);
+    QWidget* panel = makePanel(m_commands, bar, filter, new ChannelTree(m_editor, m_channels), m_curves, still);
+    showCount();
+    return panel;
 }
 
 QWidget* KeyEditors::makeDopePanel()

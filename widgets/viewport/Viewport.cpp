@@ -369,7 +369,7 @@ QString Viewport::idleHint() const
     if (transformable(m_editor.document(), nodes).empty()) {
         return m_editor.document().isEditable(nodes.back())
             ? "A skinned mesh follows its joints: select a bone to pose it"
-            : "The selection is locked or hidden";
+            : "The selection is locked or hidden. Click its padlock or its eye in the outliner";
     }
     if (const auto& rigging = m_editor.pose().of(nodes.back()).rigging; rigging && rigging->solved >= 1) {
         return "IK poses this joint: move its target or its pole, or switch it to FK   ·   " + navigation;

@@ -31,6 +31,7 @@
 #include "widgets/window/files/RecentFiles.h"
 #include "widgets/window/files/Recovery.h"
 #include "widgets/window/files/ReferenceFiles.h"
+#include "widgets/window/Workspaces.h"
 
 #include <QApplication>
 #include <QDockWidget>
@@ -47,13 +48,11 @@
 #include <QTabWidget>
 #include <QTimer>
 #include <QUrl>
+#include <QTabBar>
 
 namespace keyarc {
 
 namespace {
-
-/// A saved layout is dropped when the set of panels has changed.
-constexpr int layoutVersion = 5;
 
 const QStringList soundExtensions{"wav", "mp3", "ogg", "flac", "m4a", "opus", "aiff"};
 
@@ -65,15 +64,6 @@ QWidget* makeGrip()
     grip->setToolTip("Drag to move this panel, or double-click to float it");
     grip->setCursor(Qt::OpenHandCursor);
     return grip;
-}
-
-/// Ends any panel drag. During one, Qt's layout holds the panel twice, and would delete it twice.
-void dropDraggedPanel(const QWidget& window)
-{
-    for (QDockWidget* dock : window.findChildren<QDockWidget*>()) {
-        QMouseEvent release(QEvent::MouseButtonRelease, {}, QCursor::pos(), Qt::LeftButton, {}, {});
-        static_cast<QObject*>(dock)->event(&release);
-    }
 }
 
 /// The panels' tool bars are made from the operations' commands, so those must be there before any panel is.
@@ -119,6 +109,8 @@ MainWindow::MainWindow()
     bindReferences(m_commands, m_editor, m_files, *m_viewports);
     addPanels();
     addWindowCommands();
+    restoreGeometry(QSettings().value("geometry").toByteArray());
+    m_workspaces = new Workspaces(*this, m_editor, m_commands);
     addHelpCommands(m_commands);
     addStatusBar(*this, m_editor, m_commands);
     addMenus();
@@ -145,10 +137,7 @@ MainWindow::MainWindow()
     connect(&m_files, &SceneFiles::exampleOpened, m_viewports, &ViewportPanel::presentExample);
     m_files.startNew(Space::ThreeD);
 
-    const QSettings settings;
-    restoreGeometry(settings.value("geometry").toByteArray());
-    arrangePanels();
-    restoreState(settings.value("layout").toByteArray(), layoutVersion);
+    
     m_viewports->view(0).setFocus();
 }
 
@@ -295,39 +284,6 @@ void MainWindow::addReferencePanel()
     });
 }
 
-void MainWindow::arrangePanels()
-{
-    dropDraggedPanel(*this);
-    for (QDockWidget* dock : findChildren<QDockWidget*>()) {
-        dock->setFloating(false);
-        removeDockWidget(dock);
-    }
-    const auto place = [this](const QString& name, Qt::DockWidgetArea area) {
-        auto* dock = findChild<QDockWidget*>(name);
-        addDockWidget(area, dock, Qt::Vertical);
-        dock->show();
-        return dock;
-    };
-    QDockWidget* outliner = place("Outliner", Qt::LeftDockWidgetArea);
-    QDockWidget* inspector = place("Inspector", Qt::RightDockWidgetArea);
-    QDockWidget* curves = place("Curve Editor", Qt::BottomDockWidgetArea);
-    place("Timeline", Qt::BottomDockWidgetArea);
-    for (const auto& [front, back] :
-         {std::pair(outliner, "Layers"), std::pair(outliner, "Humanoid"), std::pair(outliner, "Tutorial"),
-          std::pair(outliner, "Reference"), std::pair(inspector, "Clips"), std::pair(inspector, "Poses"),
-          std::pair(curves, "Dope Sheet"), std::pair(curves, "Sequence"), std::pair(curves, "Python")}) {
-        auto* behind = findChild<QDockWidget*>(back);
-        tabifyDockWidget(front, behind);
-        behind->show();
-        front->raise();
-    }
-    findChild<QDockWidget*>("Reference")->hide();
-    findChild<QDockWidget*>("Tutorial")->hide();
-    findChild<QDockWidget*>("Python")->hide();
-    resizeDocks({outliner, inspector}, {270, 350}, Qt::Horizontal);
-    resizeDocks({curves}, {(height() - 220) * 3 / 7}, Qt::Vertical);
-}
-
 void MainWindow::addWindowCommands()
 {
     History& history = m_editor.history();
@@ -375,13 +331,11 @@ void MainWindow::addWindowCommands()
                         close();
                     }});
     connect(&m_editor, &SceneEditor::opened, new Maximiser(*this, *m_viewports, m_commands), &Maximiser::restore);
-    m_commands.add({.id = "window.reset", .label = "Reset Layout", .menu = "Window", .group = 1, .run = [this] {
-                        arrangePanels();
-                    }});
-}
+    }
 
 void MainWindow::addMenus()
 {
+ menuBar()->setCornerWidget(&m_workspaces->tabs());
     // The mnemonics leave Alt+A, Alt+H, Alt+M and Alt+P to commands.
     for (const QString title : {"&File", "&Edit", "A&dd", "&Node", "&Key", "&Curve", "Ro&ute", "Ri&g", "M&otion",
                                 "Physics", "Defo&rm", "&Time", "&View", "P&ython", "&Window", "He&lp"}) {
@@ -444,9 +398,8 @@ void MainWindow::closeEvent(QCloseEvent* event)
     event->setAccepted(m_files.close());
     if (event->isAccepted()) {
         findChild<Maximiser*>()->restore();
-        QSettings settings;
-        settings.setValue("geometry", saveGeometry());
-        settings.setValue("layout", saveState(layoutVersion));
+        QSettings().setValue("geometry", saveGeometry());
+ m_workspaces->remember();
     }
 }
 

@@ -14,6 +14,8 @@
 
 namespace keyarc {
 
+class Workspaces;
+
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
@@ -42,7 +44,7 @@ private:
     void hideRepeatedTitles();
     void addPanels();
     void addReferencePanel();
-    void arrangePanels();
+    
     void addWindowCommands();
     void addMenus();
 
@@ -54,6 +56,7 @@ private:
     ViewportPanel* m_viewports;
 
     StartScreen* m_start;
+    Workspaces* m_workspaces = nullptr;
 };
 
 } // namespace keyarc

@@ -56,7 +56,7 @@ std::vector<NodeId> ungroup(Document& document, const Pose& pose, NodeId group)
     if (std::ranges::any_of(document.clips, [&](const Shared<Clip>& clip) { return clip->animates(group); })
         || hasEffects(node)) {
         throw Error(
-            QString("“%1” has keys, an opacity, a blend mode or a matte, which would be lost").arg(node.node->name));
+            QString("“%1” has keys, an opacity, a blend mode or a matte, which would be lost. Drag its children out in the outliner instead").arg(node.node->name));
     }
     std::vector<NodeId> children = drawingsOf(document, group);
     reparent(document, pose, children, node.node->parent);
@@ -69,7 +69,7 @@ void makeSlot(Document& document, NodeId group)
     requireEditable(document, 0, group);
     const std::vector<NodeId> drawings = drawingsOf(document, group);
     if (drawings.empty()) {
-        throw Error("A slot needs some drawings");
+        throw Error("A slot needs some drawings. Select them first");
     }
     const QHash<NodeId, int> places = stackPlaces(document);
     const NodeId shown = std::ranges::max(drawings, {}, [&](NodeId id) {

@@ -13,7 +13,7 @@ const Node& editablePicture(const Document& document, NodeId id)
 {
     requireEditable(document, 0, id);
     if (!document.node(id).image) {
-        throw Error(QString("“%1” is not a picture").arg(document.node(id).name));
+        throw Error(QString("“%1” is not a picture. Select an image").arg(document.node(id).name));
     }
     return document.node(id);
 }

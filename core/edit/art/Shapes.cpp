@@ -10,6 +10,7 @@
 #include "core/edit/nodes/Renumbering.h"
 #include "core/eval/art/MeshWarp.h"
 #include "core/pictures/ArtHost.h"
+#include "core/edit/Refusals.h"
 
 namespace keyarc {
 namespace {
@@ -25,7 +26,7 @@ void requireStillFigure(const Document& document, NodeId id)
     const Node& node = document.node(id);
     requireEditable(document, 0, id);
     if (!infoOf(node.type).figure || node.mesh) {
-        throw Error(QString("“%1” is not a flat shape, or has a skin or shape keys").arg(node.name));
+        throw Error(QString("“%1” is not a flat shape, or has a skin or shape keys. Select a plain shape, or unbind this one").arg(node.name));
     }
     for (const Shared<Clip>& clip : document.clips) {
         for (const ChannelId& channel : clip->channels.ofNode(id) | std::views::keys) {
@@ -156,7 +157,7 @@ void combineShapes(Document& document, const Pose& pose, std::span<const NodeId>
     requireStillFigure(document, target);
     convertToOutline(document, target);
     if (!isInvertible(withDepth(pose.of(target).world).linear())) {
-        throw Error(QString("“%1” is scaled to nothing").arg(document.node(target).name));
+        throw scaledToNothing(document.node(target).name);
     }
     ViewMatrix toTarget = withDepth(pose.of(target).world).inverse().affine();
     toTarget.row(2) << 0, 0, 0, 1;
@@ -164,7 +165,7 @@ void combineShapes(Document& document, const Pose& pose, std::span<const NodeId>
     for (const NodeId id : others) {
         requireStillFigure(document, id);
         if (document.branches({&id, 1}).size() > 1) {
-            throw Error(QString("“%1” has children, which would be lost").arg(document.node(id).name));
+            throw Error(QString("“%1” has children, which would be lost. Unparent them first").arg(document.node(id).name));
         }
         const NodePose& node = pose.of(id);
         const Affine2 map = planeSeenBy(toTarget, node.world * meshToNode(node.node->type, node.values))
@@ -271,7 +272,7 @@ std::vector<NodeId> splitText(Document& document, NodeId node, TextUnit unit)
     requireStillFigure(document, node);
     const Node whole = document.node(node);
     const std::vector<Vec2> places = glyphPlaces(*whole.lettering, whole.values);
-    QSet<QString> names = takenNames(document, &Node::name) + takenNames(document, &Node::fileId);
+    NamePool names(takenNames(document, &Node::name) + takenNames(document, &Node::fileId));
     std::vector<NodeId> parts;
     std::vector<Vec2> origins;
     for (const auto& [first, end] : unitsOf(*whole.lettering, unit)) {
@@ -281,7 +282,7 @@ std::vector<NodeId> splitText(Document& document, NodeId node, TextUnit unit)
                   .values = whole.values,
                   .lattices = whole.lattices,
                   .lettering = std::make_shared<Lettering>(letteringOfRun(*whole.lettering, first, end))};
-        part.name = part.fileId = *names.insert(uniqueName(whole.name + ' ' + part.lettering->text.left(24), names));
+        part.name = part.fileId = names.take(whole.name + ' ' + part.lettering->text.left(24));
         resetWhere(part.values, [](const PropertyInfo& info) {
             return !isPaint(info) && info.topic != Topic::Text && info.id != Property::Order;
         });

@@ -320,11 +320,11 @@ StripId splitStrip(Document& document, int clip, const StripId& id, double frame
     const Strip whole = writtenOut(old->strip(id), period);
     const StripList& neighbours = old->tracks[id.track].strips;
     if (frame <= whole.start || frame >= whole.end() - frameTolerance) {
-        throw Error("The strip is not on that frame");
+        throw Error("The strip is not on that frame. Move the playhead onto it");
     }
     if ((id.strip > 0 && frame <= neighbours[id.strip - 1].end())
         || (id.strip + 1 < std::ssize(neighbours) && frame >= neighbours[id.strip + 1].start)) {
-        throw Error("A strip cannot be split where it blends with another");
+        throw Error("A strip cannot be split where it blends with another. Move the playhead clear of the join");
     }
     // A cut inside a repeat leaves the rest of that repeat, and then any whole ones.
     const double laps = (frame - whole.start) / whole.lap();

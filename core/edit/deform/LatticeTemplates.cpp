@@ -48,7 +48,7 @@ PropertyValues shippedTemplate(Shipped kind, const NodePose& lattice, int axis, 
     ControlGrid grid = controlGridOf(*lattice.node);
     const Vec3 sizes = boxToWorld(lattice).linear().colwise().norm();
     if (grid.counts[axis] == 1 || sizes.minCoeff() == 0) {
-        throw Error(QString("“%1” has no depth along that axis").arg(lattice.node->name));
+        throw Error(QString("“%1” has no depth along that axis. Choose another axis").arg(lattice.node->name));
     }
     grid.counts[axis] = std::max(grid.counts[axis], kind == Shipped::Taper ? 2 : 7);
     grid = {grid.counts};

@@ -8,6 +8,7 @@
 #include "core/eval/Evaluator.h"
 #include "core/eval/surface/PosedGrid.h"
 #include "core/eval/surface/Surface.h"
+#include "core/edit/Refusals.h"
 
 namespace keyarc {
 namespace {
@@ -180,7 +181,7 @@ void attachLattice(Document& document, std::span<const NodeId> nodes, NodeId lat
 void reorderLattice(Document& document, NodeId node, int index, int places)
 {
     if (!document.isEditable(node)) {
-        throw Error(QString("“%1” is locked or hidden").arg(document.node(node).name));
+        throw lockedOrHidden(document.node(node).name);
     }
     std::vector<NodeId>& lattices = document.editNode(node).lattices;
     const NodeId moved = lattices.at(index);

@@ -9,6 +9,7 @@
 #include "core/eval/art/FigureMesh.h"
 #include "core/eval/surface/Surface.h"
 #include "core/geometry/Subdivision.h"
+#include "core/edit/Refusals.h"
 
 #include <numeric>
 
@@ -53,7 +54,7 @@ Affine unplaced(const NodePose& node, const Affine& toWorld, const NodePose& tur
     Affine own = withDepth(Affine(rotationPart(turned.world.linear()).transpose())
                            * Eigen::Translation3d(-node.origin()) * toWorld);
     if (!isInvertible(own.linear())) {
-        throw Error(QString("“%1” is scaled to nothing").arg(node.node->name));
+        throw scaledToNothing(node.node->name);
     }
     return own;
 }

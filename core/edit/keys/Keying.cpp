@@ -118,7 +118,7 @@ Value layerValueFor(const Layer& layer, const Address& address, const Value& bel
 {
     if (weight < 1e-3) {
         throw Error(
-            QString("“%1” does not play or has no weight on this frame, so it cannot be keyed").arg(layer.name));
+            QString("“%1” does not play or has no weight on this frame, so it cannot be keyed. Choose another layer, or unmute it and raise its weight").arg(layer.name));
     }
     const CurveKind kind = infoOf(address.property).curveKind();
     weight *= maskWeight(layer.mask, address.owner);

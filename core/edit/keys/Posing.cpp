@@ -116,7 +116,7 @@ FrameRange tween(Document& document, const EditContext& context, std::span<const
     tweenGroups(materialChannelsOf(source, clip, editable));
     std::ranges::for_each(nodes, [&](NodeId node) { tweenGroups(clip.channels.ofNode(node) | std::views::keys); });
     if (!found) {
-        throw Error("A breakdown needs a key on each side of the playhead");
+        throw Error("A breakdown needs a key on each side of the playhead. Move the playhead between two keys");
     }
     return *found;
 }

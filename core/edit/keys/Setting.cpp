@@ -5,6 +5,7 @@
 #include "core/edit/keys/KeyShapes.h"
 #include "core/eval/Looping.h"
 #include "core/eval/Track.h"
+#include "core/edit/Refusals.h"
 
 #include <utility>
 
@@ -14,7 +15,7 @@ void requireEditable(const Document& document, int clip, NodeId node)
 {
     const auto isLocked = [&](const ChannelId& id) { return document.clips[clip]->channel(id)->locked; };
     if (!document.isEditable(node) || std::ranges::any_of(channelsOf(*document.clips[clip], {&node, 1}), isLocked)) {
-        throw Error(QString("“%1” is locked or hidden, or has a locked channel").arg(document.node(node).name));
+        throw lockedOrMuted(QString("“%1”, or a channel of it,").arg(document.node(node).name));
     }
 }
 
@@ -73,7 +74,7 @@ void keySwitch(Document& document, const EditContext& context, const Address& ad
 {
     const EditContext base{.clip = context.clip, .frame = context.frame, .stepped = true};
     if (!acceptsEdits(document, base, address)) {
-        throw Error(document.titleOf(address) + " is locked, muted or hidden");
+        throw lockedOrMuted(document.titleOf(address));
     }
     if (const Clip& clip = *document.clips[context.clip]; !clip.animates(address)) {
         const double first = clip.cycle ? clip.start : std::min(clip.start, context.frame);

@@ -8,6 +8,7 @@
 #include "core/edit/keys/Setting.h"
 #include "core/eval/Evaluator.h"
 #include "core/eval/Excerpt.h"
+#include "core/edit/Refusals.h"
 
 namespace keyarc {
 namespace {
@@ -121,7 +122,7 @@ struct NodeSpaces {
         before = inward.turn * space;
         after = (space * node.rigged().rotation).conjugate() * rigidOf(node.world).turn;
         if (!isInvertible(position.linear())) {
-            throw Error(QString("“%1” is scaled to nothing").arg(node.node->name));
+            throw scaledToNothing(node.node->name);
         }
     }
 };

@@ -81,7 +81,7 @@ Retargeted retarget(Document& document, const Physique& target, const Document& 
 {
     const Humanoid& map = target.map;
     if (std::ranges::count_if(map.mapped(), [&](NodeId id) { return source[map.boneOf(id)] != noNode; }) < 2) {
-        throw Error("The two maps have no bone in common but the hips");
+        throw Error("The two maps have no bone in common but the hips. Map more bones in the Humanoid panel");
     }
     Retargeted result;
     readSource(result, from, source, clip, document.fps, target, settings);

@@ -48,8 +48,8 @@ IdMap copyNodes(Document& document, const Document& source, std::span<const Node
     for (const NodeId id : ids) {
         copies.insert(id, document.nextId() + static_cast<int>(copies.size()));
     }
-    QSet<QString> names = takenNames(document, &Node::name);
-    QSet<QString> fileIds = takenNames(document, &Node::fileId);
+    NamePool names(takenNames(document, &Node::name));
+    NamePool fileIds(takenNames(document, &Node::fileId));
     for (const NodeId id : ids) {
         Node node = source.node(id);
         node.id = copies[id];
@@ -63,8 +63,8 @@ IdMap copyNodes(Document& document, const Document& source, std::span<const Node
         std::ranges::for_each(node.materials, [&](MaterialId& own) { own = materials.value(own, own); });
         node.passthrough = withIdsReplaced(
             std::move(node.passthrough), [&](int other) { return copies.value(other, materials.value(other, other)); });
-        names.insert(node.name = uniqueName(node.name, names));
-        fileIds.insert(node.fileId = uniqueName(node.fileId, fileIds));
+        node.name = names.take(node.name);
+        node.fileId = fileIds.take(node.fileId);
         if (node.skin) {
             Skin skin = *node.skin;
             std::ranges::for_each(skin.joints, [&](NodeId& joint) { joint = copies.value(joint, joint); });

@@ -4,6 +4,7 @@
 #include "core/base/Limits.h"
 #include "core/base/Names.h"
 #include "core/edit/nodes/Renumbering.h"
+#include "core/edit/Refusals.h"
 
 namespace keyarc {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 void requireUnlocked(const Document& document, NodeId node)
 {
     if (!document.isEditable(node)) {
-        throw Error(listed({document.node(node).name}) + " is locked or hidden");
+        throw lockedOrHidden(document.node(node).name);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "core/edit/nodes/MapEdits.h"
 
 #include "core/base/Error.h"
+#include "core/edit/Refusals.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -47,7 +48,7 @@ void setMapPicture(Document& document, MaterialId material, MapSlot slot, std::s
 void setNodePicture(Document& document, NodeId node, std::shared_ptr<const Image> picture, double aspect)
 {
     if (!document.isEditable(node)) {
-        throw Error(QString("“%1” is locked or hidden").arg(document.node(node).name));
+        throw lockedOrHidden(document.node(node).name);
     }
     Node& edited = document.editNode(node);
     edited.image = std::move(picture);

@@ -71,7 +71,7 @@ Skin withoutJoints(Skin skin, const Pose& pose, const QSet<NodeId>& removed)
 void requireEditable(const Document& document, NodeId id)
 {
     if (!document.isEditable(id)) {
-        throw Error(QString("\"%1\" is %2").arg(document.node(id).name, document.isHidden(id) ? "hidden" : "locked"));
+        throw Error(QString("\"%1\" is %2. Click its padlock or its eye in the outliner").arg(document.node(id).name, document.isHidden(id) ? "hidden" : "locked"));
     }
 }
 

@@ -4,6 +4,7 @@
 #include "core/edit/keys/KeySelection.h"
 #include "core/edit/nodes/Transforming.h"
 #include "core/view/Navigation.h"
+#include "core/edit/Refusals.h"
 
 namespace keyarc {
 namespace {
@@ -77,7 +78,7 @@ void steerCamera(Document& document, const EditContext& context, const Evaluator
 {
     const NodePose& node = pose.of(camera);
     if (!document.isEditable(camera)) {
-        throw Error(QString("“%1” is locked or hidden, so it cannot be moved").arg(node.node->name));
+        throw lockedOrHidden(node.node->name);
     }
     const std::vector<Address> framing =
         context.autoKey ? framingOf(document, context, pose, node) : std::vector<Address>();
@@ -111,7 +112,7 @@ void steerCamera(Document& document, const EditContext& context, const Evaluator
     }
     setKeys(document, context, framing);
     if (steering.roll != 0 && aimedAtBy(pose, node)) {
-        throw Error(QString("“%1” is aimed at a node, which decides its roll").arg(node.node->name));
+        throw Error(QString("“%1” is aimed at a node, which decides its roll. Change its Roll in the inspector").arg(node.node->name));
     }
 }
 

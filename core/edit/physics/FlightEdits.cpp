@@ -95,7 +95,7 @@ double riseOf(const FlightPath& path)
 double durationForHeight(const FlightPath& path, double height)
 {
     if (path.solution().gravity <= 0) {
-        throw Error("Without gravity, a flight has no apex");
+        throw Error("Without gravity, a flight has no apex. Raise the flight’s gravity, or the scene’s");
     }
     return unitDurationOf(path, height) / std::sqrt(path.solution().gravity);
 }

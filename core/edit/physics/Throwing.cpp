@@ -14,6 +14,7 @@
 #include "core/eval/Looping.h"
 #include "core/eval/surface/Surface.h"
 #include "core/scene/Body.h"
+#include "core/edit/Refusals.h"
 
 #include <ranges>
 
@@ -48,7 +49,7 @@ void keyFromHere(Document& document, const EditContext& context, const Address& 
         return;
     }
     if (!acceptsEdits(document, context, address)) {
-        throw Error(document.titleOf(address) + " is locked or muted");
+        throw lockedOrMuted(document.titleOf(address));
     }
     if (clip.channel(id)) {
         replaceKeys(document, context.clip, id, KeyList(CurveKind::Scalar, keys));

@@ -8,6 +8,7 @@
 #include "core/eval/surface/Surface.h"
 #include "core/geometry/Subdivision.h"
 #include "core/pictures/Tracing.h"
+#include "core/edit/Refusals.h"
 
 namespace keyarc {
 namespace {
@@ -85,7 +86,7 @@ void bindSkin(Document& document, const Pose& shown, NodeId node, std::span<cons
     Skin skin{{joints.begin(), joints.end()}};
     for (const NodeId joint : joints) {
         if (!isInvertible(pose.of(joint).world.linear())) {
-            throw Error(QString("“%1” is scaled to nothing").arg(document.node(joint).name));
+            throw scaledToNothing(document.node(joint).name);
         }
         const int known = old ? slotOf(*old, joint) : -1;
         skin.inverseBinds.push_back(known >= 0 ? old->inverseBinds[known] : pose.of(joint).world.inverse() * world);

@@ -5,6 +5,7 @@
 #include "core/edit/nodes/Nodes.h"
 #include "core/edit/rig/HumanoidLimbs.h"
 #include "core/eval/rig/RestView.h"
+#include "core/edit/Refusals.h"
 
 namespace keyarc {
 namespace {
@@ -126,7 +127,7 @@ bool ensureRootJoint(Document& document, Humanoid& map)
         const NodeId parent = document.node(top).parent;
         const Affine above = restWorld(document, parent);
         if (!isInvertible(above.linear())) {
-            throw Error(QString("“%1” is scaled to nothing").arg(document.node(parent).name));
+            throw scaledToNothing(document.node(parent).name);
         }
         // It keeps its parent's axes, and its origin too if that is on the floor, so the keys below it keep their
         // numbers.

@@ -237,7 +237,7 @@ AddedIk addIk(Document& document, const EditContext& context, NodeId tip, const 
     if (const Address blend{tip, Property::IkBlend};
         linkOf(document, *document.clips[clip], tip, Property::IkTarget) != noNode
         && (document.clips[clip]->animates(blend) || fixedValue(document, *document.clips[clip], blend).x() > 0)) {
-        throw Error(QString("“%1” has IK already").arg(name));
+        throw Error(QString("“%1” has IK already. Drag its target, or choose Rig ▸ Switch FK and IK").arg(name));
     }
     const ChainGuess chain = guessChain(document, *document.clips[clip], tip);
     Limb limb{tip, controlOf(document, tip, Property::IkTarget), controlOf(document, tip, Property::IkPole),
@@ -346,7 +346,7 @@ RouteError bakeRig(Document& document, int clip, std::span<const Limb> limbs, st
         }
     }
     if (baked.empty()) {
-        throw Error("The selection has no IK or constraint to bake");
+        throw Error("The selection has no IK or constraint to bake. Select a limb’s target, or a constrained node");
     }
     const std::vector<NodeId> all(baked.begin(), baked.end());
     Poses poses(excerpt(document, clip, all), progress);

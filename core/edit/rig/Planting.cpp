@@ -32,7 +32,7 @@ void requireSound(const Clip& clip, const Plant& plant)
         throw Error("A plant cannot end before it starts, or lie past the last frame that a clip can hold");
     }
     if (clip.period() > 0 && plant.end - plant.start > clip.period()) {
-        throw Error("A plant cannot be longer than its cycle");
+        throw Error("A plant cannot be longer than its cycle. Shorten it, or lengthen the clip");
     }
 }
 

@@ -14,6 +14,7 @@
 #include "core/eval/rig/Reaching.h"
 #include "core/eval/rig/Symmetry.h"
 #include "core/geometry/RouteFrames.h"
+#include "core/edit/Refusals.h"
 
 namespace keyarc {
 namespace {
@@ -104,7 +105,7 @@ NodeId addJoint(Document& document, NodeId parent, const Vec3& point, const Vec3
         const Pose rest = restPose(document);
         above = rest.of(parent).world;
         if (!isInvertible(above.linear())) {
-            throw Error(QString("“%1” is scaled to nothing").arg(document.node(parent).name));
+            throw scaledToNothing(document.node(parent).name);
         }
         if (const Vec3 along = (point - above.translation()).normalized();
             !along.isZero(0) && isBare(document, parent)) {

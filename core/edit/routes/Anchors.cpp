@@ -9,6 +9,7 @@
 #include "core/eval/Excerpt.h"
 #include "core/eval/Looping.h"
 #include "core/eval/routes/Trajectory.h"
+#include "core/edit/Refusals.h"
 
 namespace keyarc {
 namespace {
@@ -18,7 +19,7 @@ constexpr double samePlace = 1e-9; // Progress.
 void requireTimeable(const Document& document, int clip, NodeId node)
 {
     if (!acceptsEdits(document, {clip}, {node, Property::Progress})) {
-        throw Error(QString("The timing of “%1” is locked, muted or hidden").arg(document.node(node).name));
+        throw lockedOrMuted(QString("The timing of “%1”").arg(document.node(node).name));
     }
 }
 
@@ -96,7 +97,7 @@ KeyList stretchedBetween(const KeyList& old, const std::map<double, double>& anc
     for (int index = 1; index < old.size(); ++index) {
         const double gap = keys[index].frame - keys[index - 1].frame;
         if (gap < 1e-4) {
-            throw Error("There is no room for the keys between this place and the next anchor");
+            throw Error("There is no room for the keys between this place and the next anchor. Choose a frame farther from that anchor");
         }
         const double stretch = gap / (old.frame(index) - old.frame(index - 1));
         const double rise = std::abs((old.value(index) - old.value(index - 1)).x());

@@ -65,7 +65,7 @@ void slideOnRoute(Document& document, const TrailHold& hold, NodeId mover, const
     const double frame = hold.grip.frame;
     const auto own = curve.keys.indexAt(frame);
     if (frame < curve.keys.firstFrame() || frame > curve.keys.lastFrame() || curve.keys.size() < 2) {
-        throw Error("This frame is beyond the ends of the motion");
+        throw Error("This frame is beyond the ends of the motion. Slide a dot between the first key and the last");
     }
     // The grip may slide as far as the anchors on either side, and an end key as far as the route's end.
     const int last = curve.keys.size() - 1;
@@ -77,7 +77,7 @@ void slideOnRoute(Document& document, const TrailHold& hold, NodeId mover, const
     const double from = own == 0 ? std::min(now, 0.0) : curve.keys.value(before).x();
     const double to = own == last ? std::max(now, 1.0) : curve.keys.value(after).x();
     if (std::abs(to - from) < 1e-6) {
-        throw Error("It stands still here, so there is nowhere to slide");
+        throw Error("It stands still here, so there is nowhere to slide. Slide a dot where it moves");
     }
     const Tracer tracer(document, hold.node, hold.space);
     const auto miss = missing(hold, tracer, pixel);
@@ -112,7 +112,7 @@ void slideOnChain(Document& document, const TrailHold& hold, std::span<const Cha
         curves[id] = curve;
     }
     if (!shared) {
-        throw Error("On a chain, only a dot between spline keys that all its joints share can slide");
+        throw Error("On a chain, only a dot between spline keys that all its joints share can slide. Key all its joints on the same frames, or give it IK");
     }
     const Tracer tracer(document, hold.node, hold.space);
     const auto miss = missing(hold, tracer, pixel);

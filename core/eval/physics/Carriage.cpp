@@ -3,25 +3,22 @@
 #include <QVarLengthArray>
 #include <ranges>
 #include <set>
+#include <QHash>
 
 namespace keyarc {
 
 Carriage::Carriage(const Document& document, const Links& links, std::span<const int> order,
                    std::span<const NodeId> tops)
 {
-    std::map<NodeId, const Rig*> rigOf;
-    for (const Rig& rig : links.rigs()) {
-        std::ranges::for_each(rig.members, [&](NodeId id) { rigOf[id] = &rig; });
-    }
     std::map<NodeId, int> topOf;
     std::ranges::for_each(tops, [&, top = 0](NodeId id) mutable { topOf[id] = top++; });
-    std::vector<int> steps(document.nodes.size(), -1);
-    const auto stepOf = [&](NodeId id) { return id == noNode ? -1 : steps[document.indexOf(id)]; };
+    QHash<NodeId, int> steps;
+ const auto stepOf = [&](NodeId id) { return steps.value(id, -1); };
     for (const int index : order) {
         const Node& node = *document.nodes[index];
         Step step{index, stepOf(node.parent), topOf.contains(node.id) ? topOf[node.id] : -1};
         const bool underFresh = step.above >= 0 && m_steps[step.above].fresh;
-        const Rig* rig = rigOf.contains(node.id) ? rigOf[node.id] : nullptr;
+        const Rig* rig = links.rigOf(node.id);
         if (rig && rig->members.front() != node.id) {
             step.fresh = underFresh;
         } else {
@@ -34,7 +31,7 @@ Carriage::Carriage(const Document& document, const Links& links, std::span<const
                 || std::ranges::any_of(needs, [&](NodeId id) { return stepOf(id) >= 0; });
         }
         if (step.above >= 0 || step.top >= 0 || step.replaced) {
-            steps[index] = static_cast<int>(m_steps.size());
+            steps[node.id] = static_cast<int>(m_steps.size());
             m_steps.push_back(step);
         }
     }

@@ -37,9 +37,9 @@ Document unwarped(Document part, NodeId node)
 }
 
 /// The body as keyed. Only the flights of what it follows are kept, as a thrown ball needs that of the thrower.
-Document keyedBody(const Document& document, int clip, const Flier& flier)
+Document keyedBody(const Excerpter& parts, const Flier& flier)
 {
-    Document part = excerpt(document, clip, flier.sources(), Secondary::Flights);
+ Document part = parts.of(flier.sources(), Secondary::Flights);
     Clip& own = part.clips.front().edit();
     const std::set<NodeId> leaders = leadersOf(part, own, flier.node);
     std::erase_if(own.flights, [&](const Flight& flight) { return !leaders.contains(flight.node); });
@@ -72,6 +72,24 @@ Physics::Physics(const Document& document, int clip, const PoseLayout& layout, S
     }
 }
 
+void Physics::inherit(const Physics& earlier)
+{
+    const std::scoped_lock lock(earlier.m_mutex);
+    m_inherited = earlier.m_solved.empty() ? earlier.m_inherited : earlier.m_solved;
+}
+
+void Physics::keep(std::shared_ptr<const void> solution) const
+{
+    const std::scoped_lock lock(m_mutex);
+    m_solved.push_back(std::move(solution));
+}
+
+const Excerpter& Physics::parts() const
+{
+    std::call_once(m_parts.once, [this] { m_parts.solution = std::make_shared<Excerpter>(m_document, m_clip, Secondary::Flights); });
+    return *m_parts.solution;
+}
+
 const FlightPath& Physics::pathOf(int index) const
 {
     const Clip& clip = *m_document.clips[m_clip];
@@ -82,7 +100,8 @@ const FlightPath& Physics::pathOf(int index) const
     Lazy<FlightPath>& path = m_paths[index];
     std::call_once(path.once, [&] {
         path.solution = sharedSolution<FlightPath>(FlightPath::Problem{
-            keyedBody(m_document, m_clip, *flier), withRoomForEases(clip, clip.flights[index]), *flier});
+            keyedBody(parts(), *flier), withRoomForEases(clip, clip.flights[index]), *flier});
+ keep(path.solution);
     });
     return *path.solution;
 }
@@ -93,8 +112,8 @@ const std::shared_ptr<const SpringHistory>& Physics::historyOf(std::size_t set) 
     std::call_once(history.once, [&] {
         const SpringSet& springs = m_layout.springs[set];
         history.solution = sharedSolution<SpringHistory>(SpringHistory::Problem{
-            unwarped(excerpt(m_document, m_clip, springs.sources(), Secondary::Flights), m_readings[set].clock),
-            springs});
+            unwarped(parts().of(springs.sources(), Secondary::Flights), m_readings[set].clock), springs});
+ keep(history.solution);
     });
     return history.solution;
 }

@@ -6,6 +6,7 @@
 
 namespace keyarc {
 
+class Excerpter;
 class SpringHistory;
 
 /// The last stage of evaluation: flights, and then the springs on joints. Each corrects a finished pose by moving parts
@@ -15,6 +16,9 @@ public:
     /// The document and the layout must outlive it. If the document is an excerpt, `whole` may give the springs'
     /// motion.
     Physics(const Document& document, int clip, const PoseLayout& layout, Secondary secondary, const Physics* whole);
+
+    /// Keeps the solutions of the physics that this replaces alive, so that an edit solves only what it changed.
+    void inherit(const Physics& earlier);
 
     /// `placeAgain` is for Carriage::apply().
     void apply(Pose& pose, const std::function<void(int)>& placeAgain) const;
@@ -34,6 +38,10 @@ private:
         NodeId clock = noNode;    ///< The history runs on the frames of this node's keys.
     };
 
+    using Kept = std::vector<std::shared_ptr<const void>>;
+
+    [[nodiscard]] const Excerpter& parts() const;
+    void keep(std::shared_ptr<const void> solution) const;
     void fly(Pose& pose, const Flier& flier, const std::function<void(int)>& placeAgain) const;
     [[nodiscard]] const std::shared_ptr<const SpringHistory>& historyOf(std::size_t set) const;
 
@@ -43,6 +51,10 @@ private:
     mutable std::vector<Lazy<FlightPath>> m_paths;
     mutable std::vector<Lazy<SpringHistory>> m_histories; ///< Empty without Secondary::On.
     std::vector<Reading> m_readings;                      ///< One for each history.
+    mutable Lazy<Excerpter> m_parts;
+    mutable std::mutex m_mutex;
+    mutable Kept m_solved;
+    Kept m_inherited;
 };
 
 } // namespace keyarc

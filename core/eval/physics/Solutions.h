@@ -23,16 +23,21 @@ template <class Solution, class Problem>
 [[nodiscard]] std::shared_ptr<const Solution> sharedSolution(Problem problem)
 {
     static std::mutex mutex;
-    static std::vector<std::weak_ptr<const Solution>> living;
+    static std::multimap<NodeId, std::weak_ptr<const Solution>> living; // By the last node of the part.
+    static std::size_t added = 0;
     const std::scoped_lock lock(mutex);
-    std::erase_if(living, [](const auto& solution) { return solution.expired(); });
-    for (const auto& known : living) {
-        if (auto solution = known.lock(); solution && solution->problem() == problem) {
+    const NodeId key = problem.part.nextId();
+    for (auto [known, end] = living.equal_range(key); known != end; ++known) {
+        if (auto solution = known->second.lock(); solution && solution->problem() == problem) {
             return solution;
         }
     }
+    if (++added > living.size() / 4) {
+        std::erase_if(living, [](const auto& entry) { return entry.second.expired(); });
+        added = 0;
+    }
     auto solution = std::make_shared<const Solution>(std::move(problem));
-    living.push_back(solution);
+    living.emplace(key, solution);
     return solution;
 }
 

@@ -48,7 +48,29 @@ double roundsTo(const Clip& clip, const Plant& plant, double frame)
     return clip.roundsTo({plant.start, plant.end}, frame);
 }
 
-void plantTarget(const Pose& pose, NodePose& target, const Clip& clip, NodeId tip, const Vec3& rootMotion)
+PlantList::PlantList(const Clip& clip, std::vector<int> indices)
+    : m_indices(std::move(indices))
+{
+    const double slack = clip.period() > 0 ? HUGE_VAL : 2 * frameTolerance;
+    const auto startOf = [&](int index) { return clip.plants[index].start - clip.plants[index].easeIn - slack; };
+    std::ranges::sort(m_indices, {}, startOf);
+    for (const int index : m_indices) {
+        const double end = clip.plants[index].end + clip.plants[index].easeOut + slack;
+        m_starts.push_back(startOf(index));
+        m_reach.push_back(m_reach.empty() ? end : std::max(m_reach.back(), end));
+    }
+}
+
+QVarLengthArray<int, 8> PlantList::near(const KeyTime& at) const
+{
+    const auto first = std::ranges::lower_bound(m_reach, std::min(at.time, at.exposed)) - m_reach.begin();
+    const auto end = std::ranges::upper_bound(m_starts, std::max(at.time, at.exposed)) - m_starts.begin();
+    QVarLengthArray<int, 8> found(m_indices.begin() + std::min(first, end), m_indices.begin() + end);
+    std::ranges::sort(found);
+    return found;
+}
+
+void plantTarget(const Pose& pose, NodePose& target, const Clip& clip, NodeId tip, const PlantList& plants, const Vec3& rootMotion)
 {
     // Plants are weighted by their odds, w / (1 − w), so that one that is easing never disturbs one at full weight.
     constexpr double certain = 1e100;
@@ -58,10 +80,10 @@ void plantTarget(const Pose& pose, NodePose& target, const Clip& clip, NodeId ti
     double total = 0;
     const auto [time, exposed] = pose.keyTime(clip, target.node->id);
     const bool eases = !clip.plants.empty() && !isBlocked(clip, target.node->id); // A stepped pose must not drift.
-    for (int index = 0; index < std::ssize(clip.plants); ++index) {
+    for (const int index : plants.near({time, exposed})) {
         const Plant& plant = clip.plants[index];
         const int others = clip.period() > 0 ? 1 : 0;
-        for (int step = -others; step <= others && plant.node == tip && rigging.plant < 0; ++step) {
+        for (int step = -others; step <= others  && rigging.plant < 0; ++step) {
             const double rounds = roundsTo(clip, plant, time) + step;
             const double laps = rounds * clip.period();
             if (const double weight = weightOf(plant, time - laps, exposed - laps, eases); weight > 0) {

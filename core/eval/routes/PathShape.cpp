@@ -121,14 +121,17 @@ Route pathRoute(const PropertyValues& path, const Mat3& linear)
 
 std::shared_ptr<const Route> RouteCache::routeOf(const PropertyValues& path, const Mat3& linear) const
 {
-    std::vector<double> source(linear.data(), linear.data() + 9);
-    for (const Property list : {Property::Points, Property::HandlesIn, Property::HandlesOut}) {
-        std::ranges::copy(path.numbers(list), std::back_inserter(source));
-    }
+    const auto isUnchanged = [&](Property list) {
+        const auto now = path.numbers(list);
+        const auto before = m_path.numbers(list);
+        return now.data() == before.data() || std::ranges::equal(now, before);
+    };
     const std::scoped_lock lock(m_mutex);
-    if (source != m_source) {
+    if (!m_route || linear != m_linear
+        || !std::ranges::all_of(std::array{Property::Points, Property::HandlesIn, Property::HandlesOut}, isUnchanged)) {
         m_route = std::make_shared<Route>(pathRoute(path, linear));
-        m_source = std::move(source);
+        m_path = path;
+        m_linear = linear;
     }
     return m_route;
 }

@@ -52,7 +52,8 @@ public:
 private:
     mutable std::mutex m_mutex;
     mutable std::shared_ptr<const Route> m_route;
-    mutable std::vector<double> m_source; ///< The points and the linear map that made it.
+    mutable PropertyValues m_path; ///< What made it. The copy shares its lists with the path until that is changed.
+    mutable Mat3 m_linear;
 };
 
 } // namespace keyarc

@@ -62,9 +62,7 @@ Surface shapeOf(const NodePose& node)
             patchVertices(controlGridOf(*node.node), gridPoints(node), 2 * node.node->divisions()));
     } else if (const auto weights = node.values.numbers(Property::Weights);
                std::ranges::count(weights, 0.0) < std::ssize(weights)) {
-        Vertices vertices{surface.mesh->positions, surface.mesh->normals};
-        applyMorphs(vertices, *surface.mesh, weights);
-        surface.deformed = std::make_shared<Vertices>(std::move(vertices));
+        surface.deformed = std::make_shared<Vertices>(morphed(surface.mesh, weights));
     }
     return surface;
 }

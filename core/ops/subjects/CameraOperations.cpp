@@ -197,7 +197,7 @@ void declareCameras(OperationTable& table)
                         parameter::vector("pivot", "What it swings round; by default, the selection"),
                         parameter::vector("slide", "Along its own axes", numberList(Vec3::Zero())),
                         parameter::number("zoom", "For an orthographic camera", 1, positiveNumber)},
-         .needs = {"The scene has no camera", hasCamera},
+         .needs = {"The scene has no camera. Choose Add ▸ Camera from View", hasCamera},
          .run = steerSceneCamera});
     table.push_back(
         {.id = "camera.focus",

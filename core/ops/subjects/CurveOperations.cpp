@@ -50,7 +50,7 @@ Operation rewriting(Operation operation, ToolReport (*rewrite)(Call&, KeySelecti
         KeySelection keys = call.keys();
         const QList<ChannelId> channels = keys.keys();
         if (channels.isEmpty()) {
-            throw Error("There are no keys there");
+            throw Error("There are no keys there. Select some keys, or a node that has them");
         }
         const auto angles = std::ranges::count_if(
             channels, [](const ChannelId& id) { return infoOf(id.address.property).isAngular(); });

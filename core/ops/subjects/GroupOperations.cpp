@@ -66,7 +66,7 @@ void useAsMatte(Call& call, MatteKind kind)
     const NodeId matte = takeTarget(call.selection);
     for (const NodeId id : call.selection.nodes) {
         if (!infoOf(call.document.node(matte).type).flat && call.document.isWithin(id, matte)) {
-            throw Error("A group cannot be the matte of what is in it");
+            throw Error("A group cannot be the matte of what is in it. Select a shape outside it last");
         }
         requireEditable(call.document, call.clip, id);
         setValue(call.document, call.context, {id, Property::MatteSource}, scalarValue(matte));

@@ -48,7 +48,7 @@ void storeEntries(Call& call, const QStringList& entries, bool replaces)
     }
     storeHumanoid(call.document, map, old);
     if (const auto stored = storedHumanoids(call.document); std::ranges::count(stored, map) == 0) {
-        throw Error("Each bone must be in the same hierarchy as the hips");
+        throw Error("Each bone must be in the same hierarchy as the hips. Choose a joint of this character");
     }
     // It is not refused, since exchanging two limbs passes through such a map.
     const QString fault = faultOf(call.document, map);

@@ -125,7 +125,7 @@ void declareIk(OperationTable& table)
         operation.group = operation.group == 0 ? 3 : operation.group;
         operation.resting = false;
         if (!operation.needs.holds) {
-            operation.needs = {"The selection has no IK", [](const Query& query) {
+            operation.needs = {"The selection has no IK. Select a hand or a foot, and choose Rig ▸ Add IK", [](const Query& query) {
                                    return need::nodes().holds(query) && !selectedLimbs(query.editor.state()).empty();
                                }};
         }

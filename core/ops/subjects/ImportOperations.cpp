@@ -166,7 +166,7 @@ void declareImports(OperationTable& table)
          .help = "The file’s motion plays on the nodes that have the same names. If both are humanoids and their "
                  "skeletons differ, it is retargeted.",
          .parameters = common,
-         .needs = {"The scene has no nodes to play them on",
+         .needs = {"The scene has no nodes to play them on. Import the character first",
                    [](const Query& query) { return !query.editor.document().nodes.empty(); }},
          .run = importFileClips});
 }

@@ -139,7 +139,7 @@ void unplant(Call& call)
     }
     call.selection.plant = -1;
     if (clip.plants.size() == call.editor.clip().plants.size()) {
-        throw Error("The selection is not planted on this frame");
+        throw Error("The selection is not planted on this frame. Move the playhead onto a plant’s bar in the dope sheet");
     }
 }
 
@@ -170,7 +170,7 @@ void declarePlants(OperationTable& table)
                      .menu = "Rig",
                      .group = 4,
                      .resting = false,
-                     .needs = {"The selection has no IK",
+                     .needs = {"The selection has no IK. Select a hand or a foot, and choose Rig ▸ Add IK",
                                [](const Query& query) {
                                    return need::nodes().holds(query) && !selectedLimbs(query.editor.state()).empty();
                                }},

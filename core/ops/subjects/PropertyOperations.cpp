@@ -6,6 +6,7 @@
 #include "core/io/scene/ScenePatch.h"
 #include "core/ops/Addresses.h"
 #include "core/ops/subjects/Subjects.h"
+#include "core/edit/Refusals.h"
 
 namespace keyarc {
 namespace {
@@ -21,7 +22,7 @@ std::vector<Address> editableAddresses(const Call& call)
     const std::vector<Address> addresses = addressesCalled(call.editor, call.text("property"));
     for (const Address& address : addresses) {
         if (!isOutlinerSwitch(address.property) && !acceptsEdits(call.document, call.context, address)) {
-            throw Error(QString("“%1” is locked, hidden or muted").arg(addressName(call.state, address)));
+            throw lockedOrMuted("“" + addressName(call.state, address) + "”");
         }
     }
     return addresses;
@@ -92,7 +93,7 @@ void writeKeys(Call& call)
     }
     for (qsizetype column = 0; const ChannelId& id : ids) {
         if (!acceptsEdits(call.document, {.clip = call.clip, .layer = id.layer}, id.address)) {
-            throw Error(QString("“%1” is locked, hidden or muted").arg(channelName(call.state, id)));
+            throw lockedOrMuted("“" + channelName(call.state, id) + "”");
         }
         const KeyList old =
             call.currentClip().channel(id) ? playedCurve(call.currentClip(), id).keys : KeyList(info.curveKind());

@@ -2,6 +2,7 @@
 #include "core/io/FootageFiles.h"
 #include "core/ops/Host.h"
 #include "core/ops/subjects/Subjects.h"
+#include "core/edit/Refusals.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -21,7 +22,7 @@ const NodePose& editedReference(const Query& query)
 {
     const NodePose& reference = *currentReference(query.editor.pose(), query.editor.selection().nodes);
     if (!query.editor.document().isEditable(reference.node->id)) {
-        throw Error(QString("“%1” is locked or hidden").arg(reference.node->name));
+        throw lockedOrHidden(reference.node->name);
     }
     return reference;
 }

@@ -82,7 +82,7 @@ Operation removing(const QString& id, const QString& label, const QString& summa
             .summary = summary,
             .menu = "Physics",
             .group = 3,
-            .needs = {"The selection has none", [=](const Query& query) { return !having(query.editor).empty(); }},
+            .needs = {"The selection has none. Select a joint that has it", [=](const Query& query) { return !having(query.editor).empty(); }},
             .run = [=](Call& call) { resetTopic(call.document, having(call.editor), infoOf(sign).topic); }};
 }
 
@@ -128,7 +128,7 @@ void declareSprings(OperationTable& table)
                      .run = [](Call& call) {
                          const int count = fitColliders(call.document, selectedBody(call.state));
                          if (count == 0) {
-                             throw Error("The selection has no mesh to fit a capsule to");
+                             throw Error("The selection has no mesh to fit a capsule to. Select a mesh, or a joint that moves one");
                          }
                          call.report = "Fitted " + counted(count, "collider");
                      }});

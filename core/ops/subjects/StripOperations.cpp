@@ -310,7 +310,7 @@ void declareStrips(OperationTable& table)
                      .synonyms = "nla action",
                      .parameters = {parameter::choice("clip", "Clip", {}, {}), trackParameter(),
                                     parameter::frame("start", "Its first frame, in place of the track’s end").hidden()},
-                     .needs = {"There is no other clip to play",
+                     .needs = {"There is no other clip to play. Import or add one first",
                                [](const Query& query) { return query.editor.document().clips.size() > 1; }},
                      .propose =
                          [](const Query& query, Form& form) {

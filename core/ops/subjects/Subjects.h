@@ -131,7 +131,7 @@ inline Need activeNode(const QString& reason, bool (*passes)(const Node&))
 /// Query::channels() is not empty.
 inline Need channels()
 {
-    return {"The selection has no keys in this clip", [](const Query& query) {
+    return {"The selection has no keys in this clip. Key it first, or choose another clip", [](const Query& query) {
                 const SceneEditor& editor = query.editor;
                 const auto isKeyed = [&](NodeId id) { return !editor.clip().channels.ofNode(id).empty(); };
                 return editor.selection().nodes.empty() ? !editor.clip().channels.empty()

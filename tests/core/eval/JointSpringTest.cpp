@@ -1,3 +1,4 @@
+#include "core/eval/Excerpt.h"
 #include "core/eval/physics/SpringSet.h"
 #include "tests/support/Acrobat.h"
 
@@ -193,7 +194,7 @@ private slots:
     {
         const Evaluator whole(acrobat(), 0);
         const NodeId joint = idOf(whole.document(), "Cape R3");
-        const Evaluator part = whole.narrowedTo({joint});
+        const Evaluator part = whole.narrowedTo(Excerpter(whole.document(), 0, Secondary::On), {joint});
         QVERIFY(!part.document().findByName("Cape L1"));
         for (const double frame : {8.4, 26.0, 41.7}) {
             COMPARE_NEAR(part.evaluate(frame).of(joint).world.matrix(), whole.evaluate(frame).of(joint).world.matrix(),

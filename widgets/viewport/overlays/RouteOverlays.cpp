@@ -72,24 +72,30 @@ void paintDots(QPainter& painter, const SceneEditor& editor, const Camera& camer
     const Trail& trail = shown.trail;
     const ChannelId timing{{trail.node, Property::Progress}};
     const KeyList progress = editor.clip().channel(timing) ? playedCurve(editor.clip(), timing).keys : KeyList();
-    const bool allKeys = trail.dots.size() > 12
-        && std::ranges::all_of(trail.dots, [](const Trail::Mark& dot) { return dot.grip.isKey; });
-    for (const bool keys : {false, true}) {
+    // Where most frames are keys, a key is no landmark, and is drawn as small as a dot.
+    const auto isAmongKeys = [&](std::ptrdiff_t index) {
+        constexpr std::ptrdiff_t window = 13;
+        const std::ptrdiff_t first = std::min(index - window / 2, std::ssize(trail.dots) - window);
+        return std::ssize(trail.dots) >= window && 2 * std::ranges::count_if(std::span(trail.dots).subspan(std::max<std::ptrdiff_t>(first, 0), window), [](const Trail::Mark& dot) { return dot.grip.isKey; }) > window + 1;
+    };
+    for (const bool landmarks : {false, true}) {
         Vec2 last = Vec2::Constant(1e9);
-        for (const auto& [grip, point] : trail.dots) {
+        for (std::ptrdiff_t number = 0; const auto& [grip, point] : trail.dots) {
+            const bool dense = grip.isKey && isAmongKeys(number);
+            ++number;
+            const bool selected = grip.isKey && std::ranges::binary_search(shown.selected, grip.frame);
+            const bool few = selected && shown.selected.size() <= 3;
             const auto pixel = camera.project(toWorld * point);
-            if (!pixel || grip.isKey != keys) {
+            if (!pixel || (grip.isKey && (!dense || few)) != landmarks) {
                 continue;
             }
             const QPointF at = toPoint(*pixel);
-            const double radius = allKeys ? 3.5 : 6;
+            constexpr double radius = 6;
             // Crowded dots shrink, so that the line's colour still shows.
             const double dot = std::clamp((*pixel - std::exchange(last, *pixel)).norm() / 3, 0.6, 2.6);
-            const bool selected = keys && std::ranges::binary_search(shown.selected, grip.frame);
-            painter.setPen(keys || dot > 2 ? QPen(selected ? Qt::white : colors::rim, 1) : QPen(Qt::NoPen));
-            painter.setBrush(selected ? colors::selected : keys ? colors::keyed : colors::text);
-            keys ? painter.drawConvexPolygon(QPolygonF({at + QPointF(radius, 0), at + QPointF(0, radius),
-                                                        at - QPointF(radius, 0), at - QPointF(0, radius)}))
+            painter.setPen(landmarks || dot > 2 ? QPen(selected ? Qt::white : colors::rim, 1) : QPen(Qt::NoPen));
+            painter.setBrush(selected ? colors::selected : grip.isKey ? colors::keyed : colors::text);
+            landmarks ? painter.drawConvexPolygon(QPolygonF({at + QPointF(radius, 0), at + QPointF(0, radius), at - QPointF(radius, 0), at - QPointF(0, radius)}))
                  : painter.drawEllipse(at, dot, dot);
             if (const auto index = progress.empty() ? std::nullopt : progress.indexAt(grip.frame);
                 index && progress.style(*index).anchor) {
