@@ -3,12 +3,12 @@
 #include "core/bake/Leaps.h"
 #include "core/bake/Probes.h"
 #include "core/bake/Strays.h"
+#include "core/eval/Excerpt.h"
+#include "core/eval/PoseLayout.h"
 #include "core/eval/rig/FootRoll.h"
 #include "core/eval/routes/PathShape.h"
 #include "core/eval/surface/Surface.h"
 #include "core/geometry/Rotation.h"
-#include "core/eval/PoseLayout.h"
-#include "core/eval/Excerpt.h"
 
 namespace keyarc {
 namespace {
@@ -37,7 +37,8 @@ double degreesApart(const Mat3& a, const Mat3& b, double size)
 std::vector<bool> movingIn(const Pose& pose)
 {
     std::vector<bool> moving(pose.nodes.size(), !pose.layout);
-    for (const PoseLayout::Step& step : pose.layout ? std::span(pose.layout->moving) : std::span<const PoseLayout::Step>()) {
+    for (const PoseLayout::Step& step :
+         pose.layout ? std::span(pose.layout->moving) : std::span<const PoseLayout::Step>()) {
         moving[step.node] = true;
     }
     for (std::size_t index = 0; index < moving.size(); ++index) {
@@ -69,7 +70,8 @@ public:
         const std::vector<bool> own = movingIn(take.opening());
         const std::vector<bool> copied = movingIn(copyAt(scrutiny.range.start));
         for (int index = 0; index < std::ssize(own); ++index) {
-            const bool moves = own[index] || (m_nodes[index] >= 0 && copied[m_nodes[index]]) || (m_meshes[index] >= 0 && copied[m_meshes[index]]);
+            const bool moves = own[index] || (m_nodes[index] >= 0 && copied[m_nodes[index]])
+                || (m_meshes[index] >= 0 && copied[m_meshes[index]]);
             m_compared.push_back(index);
             moves ? m_moving.push_back(index) : void();
         }
@@ -79,7 +81,7 @@ public:
     {
         double corners = 1;
         for (const int index : m_moving) {
- const NodePose& node = m_take.opening().nodes[index];
+            const NodePose& node = m_take.opening().nodes[index];
             constexpr double searchCost = 400; // The cost of a nearest-point search, in corner comparisons.
             const auto first = exportedShapeOf(node);
             const auto changes = [&](Property property) { return m_take.changes(node.node->id, property); };
@@ -119,7 +121,7 @@ public:
         for (std::size_t look = 0; look < looks.size(); ++look) {
             checkpoint(double(look) / double(looks.size()));
             compareAt(looks[look].frame, looks[look].mesh);
- look == 0 ? void(m_compared = m_moving) : void();
+            look == 0 ? void(m_compared = m_moving) : void();
         }
     }
 
@@ -147,7 +149,7 @@ public:
         const double period = m_take.clip().period();
         const FrameRange& whole = m_scrutiny.range;
         const auto first = period > 0 ? std::llround(std::floor((whole.start - plant.end) / period)) : 0;
-        
+
         std::optional<Vec3> planted;
         for (auto lap = first; lap <= first + (period > 0 ? 3 : 0); ++lap) {
             const FrameRange held{std::max(plant.start + lap * period, whole.start),
@@ -156,8 +158,8 @@ public:
                 // A foot that rolls lifts its ankle, and stays on its footprint.
                 const Vec3 lift =
                     rolled({Vec3::Zero(), toQuat(plant.rotation)}, own.evaluate(frame).of(plant.node).values).place;
-                const Vec3 place = theirs.evaluate(copyFrame(frame)).of(copied).origin() - lift - m_take.shiftOf(index, frame)
-                    - double(lap) * m_take.rootMotionOf(index);
+                const Vec3 place = theirs.evaluate(copyFrame(frame)).of(copied).origin() - lift
+                    - m_take.shiftOf(index, frame) - double(lap) * m_take.rootMotionOf(index);
                 planted = planted.value_or(place);
                 note(m_fidelity.slide, (place - *planted).norm(), index, frame);
             }
@@ -260,7 +262,7 @@ private:
         Stray turn;
         Stray vertex;
         for (const int index : m_compared) {
-const NodePose& node = source.nodes[index];
+            const NodePose& node = source.nodes[index];
             if (m_nodes[index] >= 0) {
                 const Affine& copied = copy.nodes[m_nodes[index]].world;
                 m_sizes[index] = std::max(m_sizes[index], node.world.linear().norm());

@@ -23,12 +23,13 @@ Indices trianglesOf(const Mesh& mesh, const MeshPart& part)
     return {first, first + part.indexCount};
 }
 
-/// Where a copy has kept the order of the vertices, each is measured once, and not once for each of its corners. None if
-/// it has not, or if its worst triangle may only be wound the other way.
+/// Where a copy has kept the order of the vertices, each is measured once, and not once for each of its corners. None
+/// if it has not, or if its worst triangle may only be wound the other way.
 std::optional<Stray> farthestVertex(const Surface& source, const Vec3& shift, const Surface& copy)
 {
     const Indices& corners = source.mesh->indices;
-    if (!copy.mesh || corners.empty() || copy.positions().cols() != source.positions().cols() || copy.mesh->indices != corners || !looseCornersOf(*source.mesh).empty()) {
+    if (!copy.mesh || corners.empty() || copy.positions().cols() != source.positions().cols()
+        || copy.mesh->indices != corners || !looseCornersOf(*source.mesh).empty()) {
         return {};
     }
     const Mat3 own = source.toWorld.linear();
@@ -87,10 +88,10 @@ double farthestFrom(const Points& points, const Indices& triangles, const Points
 Stray farthestCorner(const Surface& source, const Vec3& shift, const Surface& copy)
 {
     if (const auto most = farthestVertex(source, shift, copy)) {
- return *most;
-}
- const Eigen::Matrix3Xd from = source.worldPositions().colwise() + shift;
- const Eigen::Matrix3Xd to = copy.worldPositions();
+        return *most;
+    }
+    const Eigen::Matrix3Xd from = source.worldPositions().colwise() + shift;
+    const Eigen::Matrix3Xd to = copy.worldPositions();
     const Indices none;
     const Indices& copied = copy.mesh ? copy.mesh->indices : none;
     Stray most{0};

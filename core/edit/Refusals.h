@@ -14,7 +14,8 @@ namespace keyarc {
 /// `title` names a property of a node.
 [[nodiscard]] inline Error lockedOrMuted(const QString& title)
 {
-    return Error(title + " is locked, muted or hidden. Its switches are in the curve editor’s list and in the outliner");
+    return Error(title
+                 + " is locked, muted or hidden. Its switches are in the curve editor’s list and in the outliner");
 }
 
 [[nodiscard]] inline Error scaledToNothing(const QString& node)

@@ -12,8 +12,10 @@ Excerpter::Excerpter(const Document& document, int clip, Secondary most)
     , m_clip(*document.clips[clip])
     , m_links(document, m_clip)
 {
-    for (std::size_t index = 0; index < m_clip.plants.size(); ++index) { m_plants.emplace(m_clip.plants[index].node, index); }
- const auto add = [this](const auto& parts, Secondary physics) {
+    for (std::size_t index = 0; index < m_clip.plants.size(); ++index) {
+        m_plants.emplace(m_clip.plants[index].node, index);
+    }
+    const auto add = [this](const auto& parts, Secondary physics) {
         for (const auto& part : parts) {
             const auto deciders = std::make_shared<Deciders>(Deciders{physics, part.sources()});
             std::ranges::for_each(part.tops(), [&](NodeId id) { m_deciders.emplace(id, deciders); });
@@ -85,7 +87,9 @@ Document Excerpter::of(std::vector<NodeId> nodes, Secondary physics) const
     };
     for (const NodeId id : kept) {
         copy({id}, {id, Property::LayerWeight});
- if (const auto warp = whole.warps.byNode.find(id); warp != whole.warps.byNode.end()) { own.warps.byNode.insert(*warp); }
+        if (const auto warp = whole.warps.byNode.find(id); warp != whole.warps.byNode.end()) {
+            own.warps.byNode.insert(*warp);
+        }
         if (id != noNode) {
             part.nodes.push_back(document.nodes[document.indexOf(id)]);
         }

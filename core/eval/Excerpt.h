@@ -36,7 +36,7 @@ private:
     const Document& m_document;
     const Clip& m_clip;
     Links m_links;
-    std::multimap<NodeId, std::size_t> m_plants; ///< Their indices, by node.
+    std::multimap<NodeId, std::size_t> m_plants;                       ///< Their indices, by node.
     std::multimap<NodeId, std::shared_ptr<const Deciders>> m_deciders; ///< By each node that they move.
 };
 

@@ -5,9 +5,9 @@
 #include "core/eval/Track.h"
 #include "core/eval/constraints/Constraint.h"
 
+#include <QSet>
 #include <ranges>
 #include <utility>
-#include <QSet>
 
 namespace keyarc {
 namespace {

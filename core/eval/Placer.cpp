@@ -14,7 +14,7 @@ struct Placer::Steps {
     std::vector<std::unique_ptr<Constraint>> constraints;
     NodeId plantedTip = noNode;      ///< On an IK target.
     std::optional<PlantList> plants; ///< That tip's.
- std::optional<RouteCache> shape; ///< On a path.
+    std::optional<RouteCache> shape; ///< On a path.
     const Rig* rig = nullptr;        ///< On the first joint of IK chains.
     bool placedByRig = false;        ///< On their other joints and their tips.
 };
@@ -41,14 +41,16 @@ Placer::Placer(const Document& document, const Clip& clip, const PoseLayout& lay
         }
     }
     std::map<NodeId, std::vector<int>> planted;
- for (int index = 0; index < std::ssize(clip.plants); ++index) { planted[clip.plants[index].node].push_back(index); }
- for (const Rig& rig : layout.rigs) {
+    for (int index = 0; index < std::ssize(clip.plants); ++index) {
+        planted[clip.plants[index].node].push_back(index);
+    }
+    for (const Rig& rig : layout.rigs) {
         stepsOf(rig.members.front()).rig = &rig;
         std::for_each(rig.members.begin() + 1, rig.members.end(), [&](NodeId id) { stepsOf(id).placedByRig = true; });
         for (const Limb& limb : rig.limbs) {
             if (planted.contains(limb.tip)) {
                 stepsOf(limb.target).plantedTip = limb.tip;
- stepsOf(limb.target).plants.emplace(clip, planted[limb.tip]);
+                stepsOf(limb.target).plants.emplace(clip, planted[limb.tip]);
             }
         }
     }

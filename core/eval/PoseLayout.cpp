@@ -2,6 +2,7 @@
 
 #include "core/eval/constraints/Constraint.h"
 #include "core/eval/secondary/SecondaryMotion.h"
+
 #include <set>
 
 namespace keyarc {
@@ -93,11 +94,13 @@ void addPhysics(PoseLayout& layout, const Document& document, const Clip& clip, 
         return;
     }
     const Followers followers(document, links, layout.order);
-    const auto addCarriage = [&](auto& part) { part.carriage = Carriage(document, links, followers.of(part.tops()), part.tops()); };
+    const auto addCarriage = [&](auto& part) {
+        part.carriage = Carriage(document, links, followers.of(part.tops()), part.tops());
+    };
     std::ranges::for_each(layout.fliers, addCarriage);
     std::ranges::for_each(layout.springs, addCarriage);
     std::ranges::sort(layout.fliers, {}, [&](const Flier& flier) { return followers.rankOf(flier.node); });
-    }
+}
 
 void markMattes(Pose& pose, const Document& document, std::span<const int> order)
 {

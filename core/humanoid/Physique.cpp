@@ -274,7 +274,8 @@ Physique physiqueOf(const Document& document, const Humanoid& map, const WorldMo
     const WorldMotion& pose = physique.reference.pose;
     physique.leg = legLengthOf(pose, map);
     if (!(physique.leg > 0) || !std::isfinite(physique.leg)) {
-        throw Error(QString("The legs below “%1” have no length. Check the legs’ bones in the Humanoid panel").arg(document.node(map.hips()).name));
+        throw Error(QString("The legs below “%1” have no length. Check the legs’ bones in the Humanoid panel")
+                        .arg(document.node(map.hips()).name));
     }
     Vec3 across = Vec3::Zero();
     for (const HumanBone left : {HumanBone::UpperLeg, HumanBone::UpperArm}) {

@@ -112,7 +112,8 @@ std::vector<CarriedNode> nodesOfCharacter(const Document& document, const Clip& 
             nodes.push_back({id, carriers.at(id)});
         }
         if (std::ranges::count(nodes | std::views::drop(first), id, &CarriedNode::id) > 0) {
-            throw Error(QString("The map puts “%1” both above and below another bone. Correct it in the Humanoid panel").arg(document.node(id).name));
+            throw Error(QString("The map puts “%1” both above and below another bone. Correct it in the Humanoid panel")
+                            .arg(document.node(id).name));
         }
         std::reverse(nodes.begin() + first, nodes.end());
     }

@@ -5,6 +5,8 @@
 #include "core/eval/rig/Character.h"
 #include "core/eval/surface/PosedGrid.h"
 
+#include <ranges>
+
 namespace keyarc {
 
 const NodePose* pointOwner(const SceneEditor& editor)
@@ -85,11 +87,23 @@ std::vector<Limb> selectedLimbs(const EditorState& state)
 
 std::vector<NodeId> selectedTips(const EditorState& state)
 {
+    const Document& document = state.document;
+    const Clip& clip = *document.clips[state.clip];
+    // As limbsAt() would find them, node by node.
+    QHash<NodeId, NodeId> byEnd;
+    QHash<NodeId, NodeId> byJoint;
+    for (const std::vector<Limb> limbs = limbsOf(document, clip); const Limb& limb : limbs | std::views::reverse) {
+        std::ranges::for_each(std::array{limb.tip, limb.target, limb.pole}, [&](NodeId id) { byEnd[id] = limb.tip; });
+        std::ranges::for_each(limb.joints, [&](NodeId id) { byJoint[id] = limb.tip; });
+    }
     std::vector<NodeId> feet;
+    QSet<NodeId> found;
     for (const NodeId id : state.selection.nodes) {
-        const std::vector<Limb> limbs = limbsAt(state.document, *state.document.clips[state.clip], {&id, 1});
-        if (const NodeId foot = limbs.empty() ? id : limbs.front().tip; std::ranges::count(feet, foot) == 0) {
-            feet.push_back(foot);
+        const NodeId held =
+            document.node(id).type == NodeType::Joint ? linkOf(document, clip, id, Property::PositionSource) : noNode;
+        const NodeId foot = byEnd.value(id, held != noNode && byEnd.value(held) == held ? held : byJoint.value(id, id));
+        if (!found.contains(foot)) {
+            found.insert(feet.emplace_back(foot));
         }
     }
     return feet;

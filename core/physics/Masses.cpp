@@ -170,7 +170,8 @@ void requireSoundFlights(const Document& document, const Clip& clip)
         double landed = period > 0 ? own.rbegin()->second - period : -HUGE_VAL;
         for (const auto& [start, end] : own) {
             if (start < std::exchange(landed, end) - frameTolerance) {
-                throw Error(QString("Flights of “%1” would overlap in “%2”. Shorten or remove the other flight").arg(document.node(node).name, clip.name));
+                throw Error(QString("Flights of “%1” would overlap in “%2”. Shorten or remove the other flight")
+                                .arg(document.node(node).name, clip.name));
             }
         }
     }
@@ -240,7 +241,8 @@ void linkFlights(Document& document)
                     bodyAmong(document, node, humanoids ? *humanoids : humanoids.emplace(humanoidsOf(document))));
             }
             if (body->masses.empty()) {
-                throw Error(QString("“%1” has a flight in “%2”, but no mass and no mesh to weigh. Give it a mass from the Physics menu, or remove the flight")
+                throw Error(QString("“%1” has a flight in “%2”, but no mass and no mesh to weigh. Give it a mass from "
+                                    "the Physics menu, or remove the flight")
                                 .arg(document.node(node).name, clip->name));
             }
             if (body != old) {

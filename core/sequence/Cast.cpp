@@ -208,11 +208,12 @@ bool isPlacedDifferently(const Document& document, const Clip& source, const Cli
 
 std::vector<Limb> activeLimbs(const Document& document, const Clip& clip)
 {
+    std::set<NodeId> planted;
+    std::ranges::transform(clip.plants, std::inserter(planted, planted.end()), &Plant::node);
     std::vector<Limb> limbs = limbsOf(document, clip);
     std::erase_if(limbs, [&](const Limb& limb) {
         const Address blend{limb.tip, Property::IkBlend};
-        return !clip.animates(blend) && fixedValue(document, clip, blend).x() == 0
-            && std::ranges::count(clip.plants, limb.tip, &Plant::node) == 0;
+        return !clip.animates(blend) && fixedValue(document, clip, blend).x() == 0 && !planted.contains(limb.tip);
     });
     return limbs;
 }

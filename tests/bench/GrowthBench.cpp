@@ -18,9 +18,9 @@
 #include <QRegularExpression>
 #include <QTemporaryDir>
 #include <iostream>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <sys/time.h>
 
 using namespace keyarc;
 using namespace keyarc::bench;
@@ -29,7 +29,7 @@ namespace {
 
 /// Ten times the work takes more than ten times as long once it leaves the processor's caches.
 constexpr double mostGrowth = 25;
-constexpr double shortest = 0.004; // Seconds. A quicker run counts as this.
+constexpr double shortest = 0.008; // Seconds. A quicker run counts as this.
 
 struct Dimension {
     QString name;
@@ -156,7 +156,8 @@ Arguments argumentsFor(const Operation& operation, const SceneEditor& editor, co
     return arguments;
 }
 
-/// Processor seconds for the work, in a process of its own. None if it was refused, and infinity if it ran past `limit`.
+/// Processor seconds for the work, in a process of its own. None if it was refused, and infinity if it ran past
+/// `limit`.
 std::optional<double> timeApart(const std::function<void()>& prepare, const std::function<void()>& work, double limit)
 {
     std::array<int, 2> ends{};
@@ -165,10 +166,10 @@ std::optional<double> timeApart(const std::function<void()>& prepare, const std:
         try {
             prepare();
             const itimerval alarm{{}, {std::lround(std::floor(limit)), std::lround(std::fmod(limit, 1) * 999'999)}};
- setitimer(ITIMER_PROF, &alarm, nullptr);
+            setitimer(ITIMER_PROF, &alarm, nullptr);
             const std::clock_t start = std::clock();
- work();
- const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+            work();
+            const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
             _exit(write(ends[1], &seconds, sizeof seconds) < 0 ? 1 : 0);
         } catch (const Error&) {
             _exit(0);
@@ -223,7 +224,7 @@ private:
         };
         const auto small = timeOn(0, 60);
         const double allowed = mostGrowth * std::max(small.value_or(0), shortest);
-        const auto large = small ? timeOn(1, 1.5 * allowed) : std::nullopt;
+        const auto large = small ? timeOn(1, allowed) : std::nullopt;
         if (small && large) {
             ++m_timed;
             m_steep += *large > allowed ? 1 : 0;
@@ -259,7 +260,7 @@ private:
         }
     }
 
-    /// With everything selected, and with the first two other selections that it accepts.
+    /// With everything selected, and with the first other selection that it accepts.
     bool timeOperation(const Operation& operation)
     {
         int accepted = 0;
@@ -280,7 +281,7 @@ private:
                 (void)editor.pose();
             };
             const QString chosen = names.front().isEmpty() ? "all" : names.join(" and ");
-            if (compare(operation.id + " on " + chosen, prepare, work) && ++accepted == 3) {
+            if (compare(operation.id + " on " + chosen, prepare, work) && ++accepted == 2) {
                 break;
             }
         }

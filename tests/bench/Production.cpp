@@ -277,8 +277,8 @@ void addCopy(Document& scene, const Document& part, const Vec3& offset)
 Document productionShot()
 {
     Document shot{.fps = 30};
- shot.clips.front().edit() = {.name = "Shot", .start = 0, .end = 240};
-for (int index = 0; index < 4; ++index) {
+    shot.clips.front().edit() = {.name = "Shot", .start = 0, .end = 240};
+    for (int index = 0; index < 4; ++index) {
         addCopy(shot, riggedCharacter({.girth = 0.9 + 0.07 * index}), {1.1 * (index - 1.5), 0, -0.4 * (index % 2)});
     }
     addStreet(shot, 2000);

@@ -20,8 +20,8 @@ struct CharacterSize {
 /// Adds a copy of the first clip and the nodes of `part`, moved by `offset`.
 void addCopy(Document& scene, const Document& part, const Vec3& offset);
 
-/// Four riggedCharacter()s, each with a mesh of its own, in a street of 2,000 objects, which use 40 meshes of 50 to 450 triangles and 12 materials.
-/// A sun casts shadows, and a camera follows the walk.
+/// Four riggedCharacter()s, each with a mesh of its own, in a street of 2,000 objects, which use 40 meshes of 50 to 450
+/// triangles and 12 materials. A sun casts shadows, and a camera follows the walk.
 [[nodiscard]] Document productionShot();
 
 } // namespace keyarc::bench

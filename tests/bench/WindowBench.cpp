@@ -1,10 +1,10 @@
 // Times the real window on each file given, with every panel open. docs/performance.md explains the figures.
 #include "core/edit/deform/Lattices.h"
+#include "core/eval/Links.h"
 #include "core/eval/surface/PosedGrid.h"
+#include "tests/bench/Timing.h"
 #include "tests/bench/WindowTiming.h"
 #include "widgets/keys/dope/DopeView.h"
-#include "core/eval/Links.h"
-#include "tests/bench/Timing.h"
 
 #include <QApplication>
 #include <QElapsedTimer>
@@ -93,12 +93,15 @@ void timeDrag(WindowDriver& driver, const QString& name, const Vec2& from)
     double worst = 0;
     const double median = medianTime([&](int round) {
         worst = std::max(worst, secondsFor([&] {
-            WindowDriver::moveTo(driver.view(), from + Vec2(9 + round, -8));
-            WindowDriver::settle();
-        }));
+                             WindowDriver::moveTo(driver.view(), from + Vec2(9 + round, -8));
+                             WindowDriver::settle();
+                         }));
     });
     require(driver.document() != before, "the drag changed nothing");
-    report(name, median, QString("ms, at worst %1; drawn %2 pixels high").arg(1000 * worst, 0, 'f', 0).arg(driver.view().rendered().draftHeight()));
+    report(name, median,
+           QString("ms, at worst %1; drawn %2 pixels high")
+               .arg(1000 * worst, 0, 'f', 0)
+               .arg(driver.view().rendered().draftHeight()));
     driver.view().cancelDrag();
 }
 
@@ -107,7 +110,8 @@ void timeDrags(WindowDriver& driver)
 {
     SceneEditor& editor = driver.editor();
     const std::vector<Limb> limbs = limbsOf(editor.document(), editor.clip());
-    const auto leg = std::ranges::min_element(limbs, {}, [&](const Limb& limb) { return editor.pose().of(limb.target).origin().y(); });
+    const auto leg = std::ranges::min_element(
+        limbs, {}, [&](const Limb& limb) { return editor.pose().of(limb.target).origin().y(); });
     if (leg == limbs.end()) {
         return;
     }
@@ -115,7 +119,9 @@ void timeDrags(WindowDriver& driver)
     const NodeId control = leg->target;
     // Late in the clip, where springs have the most to simulate, and where no plant holds the foot.
     editor.setFrame(std::round(std::lerp(editor.clip().start, editor.clip().end, 0.8)));
-    const auto isPlanted = [&](double frame) { return editor.evaluator().evaluate(frame).of(control).rigged().planted > 0; };
+    const auto isPlanted = [&](double frame) {
+        return editor.evaluator().evaluate(frame).of(control).rigged().planted > 0;
+    };
     while (isPlanted(editor.frame()) || isPlanted(editor.frame() - 4)) {
         editor.setFrame(editor.frame() + 1);
     }
@@ -124,13 +130,17 @@ void timeDrags(WindowDriver& driver)
     for (const bool ghosts : {false, true}) {
         ghosts ? commands.run("view.ghosts") : void();
         (void)driver.refinedView();
-        timeDrag(driver, ghosts ? "  with six ghosts" : "drag a control", driver.pixelOf(editor.pose().of(control).origin()));
+        timeDrag(driver, ghosts ? "  with six ghosts" : "drag a control",
+                 driver.pixelOf(editor.pose().of(control).origin()));
     }
     (void)driver.refinedView();
     const Vec2 ghost = driver.pixelOf(editor.evaluator().evaluate(editor.frame() - 4).of(control).origin());
     editor.select({});
     (void)driver.refinedView();
-    report("move the mouse over ghosts", medianTime([&](int round) { QTest::mouseMove(&driver.view(), toPoint(ghost + Vec2(round, -round)).toPoint()); }), "ms");
+    report("move the mouse over ghosts", medianTime([&](int round) {
+               QTest::mouseMove(&driver.view(), toPoint(ghost + Vec2(round, -round)).toPoint());
+           }),
+           "ms");
     timeDrag(driver, "drag its ghost", ghost);
     commands.run("view.ghosts");
 }
@@ -318,7 +328,7 @@ try {
         return 0;
     }
     const bool posing = QApplication::arguments().value(1) == "--posing";
- for (const QString& path : QApplication::arguments().mid(posing ? 2 : 1)) {
+    for (const QString& path : QApplication::arguments().mid(posing ? 2 : 1)) {
         WindowDriver driver;
         driver.openWindow();
         sizeView(driver);

@@ -5,6 +5,7 @@
 
 #include <QAbstractButton>
 #include <QDesktopServices>
+#include <QDockWidget>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMenu>
@@ -15,7 +16,6 @@
 #include <QSpontaneKeyEvent>
 #include <QTimer>
 #include <QWheelEvent>
-#include <QDockWidget>
 
 namespace keyarc::test {
 namespace {

@@ -59,17 +59,21 @@ QImage ClipThumbnails::draw(Renderer& renderer, double frame, int side, const Ad
     const Pose pose = m_evaluator.evaluate(frame, changes);
     Viewpoint view = m_view;
     view.target += followedIn(pose);
+    const auto isLarge = [](const NodePose& node) {
+        return node.node->mesh && node.node->mesh->indices.size() > 72'000;
+    };
     const Picture picture{.pose = &pose,
                           .camera = view.camera(Vec2::Constant(side)),
                           .forEditor = true,
                           .transparent = true,
-                          .lean = true};
+                          .lean = true,
+                          .coarse = std::ranges::any_of(pose.nodes, isLarge)};
     QImage image(side, side, QImage::Format_RGB32);
     image.fill(colors::raised);
     QPainter painter(&image);
     if (std::ranges::any_of(pose.nodes, [&](const NodePose& node) { return picture.shows(node); })) {
         try {
-            painter.drawImage(0, 0, renderer.draw(picture, true, true));
+            painter.drawImage(0, 0, renderer.draw(picture));
             return image;
         } catch (const Error&) { // NOLINT(bugprone-empty-catch): the viewport says why it cannot draw.
         }

@@ -1,5 +1,6 @@
 #include "widgets/keys/KeyEditors.h"
 
+#include "core/base/Names.h"
 #include "core/ops/Addresses.h"
 #include "core/ops/Operation.h"
 #include "widgets/controls/Controls.h"
@@ -8,17 +9,17 @@
 #include "widgets/keys/TweenSlider.h"
 #include "widgets/keys/ValueSlider.h"
 #include "widgets/keys/curves/ChannelTree.h"
-#include "core/base/Names.h"
 
-#include <QSplitter>
-#include <QPushButton>
 #include <QLayout>
+#include <QPushButton>
+#include <QSplitter>
 
 namespace keyarc {
 namespace {
 
 /// A bar over a filtered list and a view. The filter is as tall as the view's ruler, so that rows can line up.
-QWidget* makePanel(Commands& commands, QToolBar* bar, QLineEdit* filter, QTreeWidget* tree, KeyView* view, QWidget* footer = nullptr)
+QWidget* makePanel(Commands& commands, QToolBar* bar, QLineEdit* filter, QTreeWidget* tree, KeyView* view,
+                   QWidget* footer = nullptr)
 {
     filter->setFixedHeight(TimeView::rulerHeight);
     QObject::connect(filter, &QLineEdit::returnPressed, view, qOverload<>(&QWidget::setFocus));
@@ -26,8 +27,8 @@ QWidget* makePanel(Commands& commands, QToolBar* bar, QLineEdit* filter, QTreeWi
 
     auto* splitter = new QSplitter;
     QWidget* list = stacked(filter, tree);
- footer ? list->layout()->addWidget(footer) : void();
- splitter->addWidget(list);
+    footer ? list->layout()->addWidget(footer) : void();
+    splitter->addWidget(list);
     splitter->addWidget(view);
     splitter->setChildrenCollapsible(false);
     splitter->setStretchFactor(1, 1);
@@ -183,7 +184,14 @@ void KeyEditors::addViewCommands()
                         .run = [this, pivot] { m_options.pivot = pivot; },
                         .checked = [this, pivot] { return m_options.pivot == pivot; }});
     }
-    m_commands.add({.id = "curves.still", .label = "Still Curves", .menu = "View/Keys", .group = 4, .help = "Also list the curves that never move", .run = [this] { m_channels.setShowsStill(!m_channels.showsStill()); }, .checked = [this] { return m_channels.showsStill(); }, .synonyms = "static flat constant channels"});
+    m_commands.add({.id = "curves.still",
+                    .label = "Still Curves",
+                    .menu = "View/Keys",
+                    .group = 4,
+                    .help = "Also list the curves that never move",
+                    .run = [this] { m_channels.setShowsStill(!m_channels.showsStill()); },
+                    .checked = [this] { return m_channels.showsStill(); },
+                    .synonyms = "static flat constant channels"});
     m_commands.add({.id = "dope.selectedOnly",
                     .label = "Selected Nodes Only",
                     .menu = "View/Keys",

@@ -138,6 +138,7 @@ private:
         }
         m_batches.back().translucent |= item.batch.translucent;
         m_batches.back().instances.push_back(item.instance);
+        m_batches.back().pixels.push_back(item.pixels);
     }
 
     /// Sorting cannot order parts that interleave, so translucent triangles write depth only in a pre-pass. A surface
@@ -194,6 +195,7 @@ private:
                    .pass = Pass::Floor},
                   m_maker.placed(toWorld)};
         item.instance.color.w() = float(m_picture.pose->scene.number(Property::FloorShadow));
+        item.pixels = pixelsOf(item.batch.surface, m_picture);
         append(item);
     }
 

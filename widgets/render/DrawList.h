@@ -49,7 +49,10 @@ struct Batch {
     std::array<std::shared_ptr<const Vertices>, 2> ends;
     bool translucent = false; ///< It is part of the scene, and what is behind it shows through.
     bool writesDepth = true;
+    int mostTriangles = 0; ///< For the whole mesh, in a coarse draft; otherwise 0.
+    Vec2 share{0, 1};      ///< The stretch of the part's elements that is drawn.
     std::vector<Instance> instances;
+    std::vector<QRect> pixels; ///< For each instance, those that it may colour. Null in the shadow atlas.
 };
 
 /// The batches in drawing order. Here and below, Picture::surfaces must be filled in.

@@ -12,7 +12,9 @@
 #include <Qt3DRender/QNoDepthMask>
 #include <Qt3DRender/QNoDraw>
 #include <Qt3DRender/QRenderSettings>
+#include <Qt3DRender/QRenderStateSet>
 #include <Qt3DRender/QRenderTarget>
+#include <Qt3DRender/QScissorTest>
 #include <Qt3DRender/QSortPolicy>
 #include <Qt3DRender/QTexture>
 #include <Qt3DRender/QViewport>
@@ -72,7 +74,7 @@ FrameGraph::Target FrameGraph::makeTarget(Qt3DCore::QNode* parent, Canvas canvas
         depths.setMagnificationFilter(QAbstractTexture::Linear);
         return made;
     }
-    if (canvas < Canvas::Velocities) {
+    if (canvas < Canvas::Velocities || canvas == Canvas::Probe) {
         attach(QRenderTargetOutput::Color0, QAbstractTexture::RGBA8_UNorm);
     } else if (canvas >= Canvas::Linear) {
         attach(QRenderTargetOutput::Color0, QAbstractTexture::RGBA16_UNorm);
@@ -94,19 +96,24 @@ FrameGraph::FrameGraph(Qt3DCore::QEntity* root, QObject* surface, Qt3DCore::QAsp
     , m_resolve(new QBlitFramebuffer(m_resolving))
     , m_encoding(new QSubtreeEnabler(m_enabler))
     , m_encodeTarget(new QRenderTargetSelector(m_encoding))
+    , m_probing(new QSubtreeEnabler(m_enabler))
     , m_readTarget(new QRenderTargetSelector(m_enabler))
     , m_capture(new QRenderCapture(m_readTarget))
+    , m_scissor(new QScissorTest)
 {
-    for (const Canvas canvas : {Canvas::Plain, Canvas::Multisampled, Canvas::Sharp, Canvas::Velocities, Canvas::Tiles,
-                                Canvas::Guides, Canvas::Shadows, Canvas::Linear, Canvas::LinearMultisampled}) {
+    for (const Canvas canvas :
+         {Canvas::Plain, Canvas::Multisampled, Canvas::Sharp, Canvas::Velocities, Canvas::Tiles, Canvas::Guides,
+          Canvas::Shadows, Canvas::Linear, Canvas::LinearMultisampled, Canvas::Probe}) {
         m_targets[canvas] = makeTarget(root, canvas);
     }
     m_surface->setSurface(surface);
-    m_clear->setBuffers(QClearBuffers::ColorDepthStencilBuffer);
 
     QLayer* encoder = addEncoder(root, texture(Canvas::Linear));
     (new QLayerFilter(new QViewport(m_encodeTarget)))->addLayer(encoder);
-    auto* allElse = new QLayerFilter(m_clear);
+    new QNoDraw(m_clear); // A leaf of its own, so that no scissor limits it.
+    auto* scissored = new QRenderStateSet(new QViewport(m_drawTarget));
+    scissored->addRenderState(m_scissor);
+    auto* allElse = new QLayerFilter(scissored);
     allElse->setFilterMode(QLayerFilter::DiscardAnyMatchingLayers);
     allElse->addLayer(encoder);
 
@@ -116,6 +123,12 @@ FrameGraph::FrameGraph(Qt3DCore::QEntity* root, QObject* surface, Qt3DCore::QAsp
     auto* cameraSelector = new QCameraSelector(allElse);
     cameraSelector->setCamera(sorter);
     (new QSortPolicy(cameraSelector))->setSortTypes(QList{QSortPolicy::BackToFront});
+
+    auto* probeTarget = new QRenderTargetSelector(m_probing);
+    probeTarget->setTarget(m_targets[Canvas::Probe].target);
+    auto* probe = new QClearBuffers(probeTarget);
+    probe->setBuffers(QClearBuffers::ColorBuffer);
+    new QNoDraw(probe);
 
     m_resolve->setInterpolationMethod(QBlitFramebuffer::Linear); // Nearest resolves to black.
     new QNoDraw(m_resolve);
@@ -160,6 +173,26 @@ void FrameGraph::configure(Canvas canvas, QSize size, const QColor& background, 
     m_resolve->setDestination(m_targets[resolved].target);
     m_resolve->setSourceRect(QRect(QPoint(), size));
     m_resolve->setDestinationRect(QRect(QPoint(), size));
+    m_probing->setEnabled(false);
+    narrow({QPoint(), size}, true, true);
+}
+
+void FrameGraph::narrow(const QRect& scissor, bool first, bool last)
+{
+    m_scissor->setLeft(scissor.left());
+    m_scissor->setBottom(m_surface->externalRenderTargetSize().height() - 1 - scissor.bottom());
+    m_scissor->setWidth(scissor.width());
+    m_scissor->setHeight(scissor.height());
+    m_clear->setBuffers(first ? QClearBuffers::ColorDepthStencilBuffer : QClearBuffers::None);
+    m_encoding->setEnabled(m_encoding->isEnabled() && last);
+    m_resolving->setEnabled(m_resolving->isEnabled() && last);
+}
+
+void FrameGraph::drawAndWait()
+{
+    m_probing->setEnabled(true);
+    m_readTarget->setTarget(m_targets[Canvas::Probe].target);
+    (void)capture({0, 0, 1, 1});
 }
 
 void FrameGraph::draw()

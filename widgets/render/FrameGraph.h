@@ -11,14 +11,16 @@
 #include <Qt3DRender/QRenderCapture>
 #include <Qt3DRender/QRenderSurfaceSelector>
 #include <Qt3DRender/QRenderTargetSelector>
+#include <Qt3DRender/QScissorTest>
 #include <Qt3DRender/QSubtreeEnabler>
 
 namespace keyarc {
 
 /// The render targets. Plain and Multisampled are read back, and Shadows has only depth. Sharp, Velocities, Tiles and
 /// Guides feed the passes of velocity blur. When blending in linear light, Linear or LinearMultisampled is drawn to
-/// first, and then encoded as sRGB into the canvas that was asked for.
-enum class Canvas { Plain, Multisampled, Shadows, Sharp, Velocities, Tiles, Guides, Linear, LinearMultisampled };
+/// first, and then encoded as sRGB into the canvas that was asked for. Probe is one pixel, which is read in order to
+/// wait.
+enum class Canvas { Plain, Multisampled, Shadows, Sharp, Velocities, Tiles, Guides, Linear, LinearMultisampled, Probe };
 
 /// Clears, draws the entities in ascending Z of their transforms, resolves, encodes linear light as sRGB, and reads
 /// back. The root owns its nodes.
@@ -31,6 +33,11 @@ public:
     /// Chooses where the next drawing goes, and what it is cleared to, in sRGB.
     void configure(Canvas canvas, QSize size, const QColor& background = Qt::transparent,
                    Blending blending = Blending::Srgb);
+    /// Makes the next drawing one of several on the same canvas, until configure() is called again. Only the pixels of
+    /// `scissor` change, which counts from the top left.
+    void narrow(const QRect& scissor, bool first, bool last);
+    /// Draws, and waits until OpenGL has finished.
+    void drawAndWait();
     /// Returns once the work is handed to OpenGL.
     void draw();
     /// Draws, and reads back these pixels, counted from the bottom left, as premultiplied ARGB.
@@ -53,8 +60,10 @@ private:
     Qt3DRender::QBlitFramebuffer* m_resolve;
     Qt3DRender::QSubtreeEnabler* m_encoding;
     Qt3DRender::QRenderTargetSelector* m_encodeTarget;
+    Qt3DRender::QSubtreeEnabler* m_probing;
     Qt3DRender::QRenderTargetSelector* m_readTarget;
     Qt3DRender::QRenderCapture* m_capture;
+    Qt3DRender::QScissorTest* m_scissor;
 };
 
 } // namespace keyarc

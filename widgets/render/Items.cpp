@@ -1,5 +1,6 @@
 #include "widgets/render/Items.h"
 
+#include "core/view/picking/Bounds.h"
 #include "widgets/render/flat/FlatPicture.h"
 #include "widgets/render/flat/Sheets.h"
 
@@ -19,6 +20,17 @@ bool isMirrored(const Pose& pose, const NodePose& node)
     return (pose.of(skin->joints.front()).world * skin->inverseBinds.front()).linear().determinant() < 0;
 }
 
+/// Batch::mostTriangles for a mesh that covers these pixels. There are few steps, since each needs a buffer.
+int trianglesFor(const Mesh& mesh, const QRect& pixels, bool ghost)
+{
+    const double wanted = double(pixels.width()) * pixels.height() / (ghost ? 40 : 14);
+    int triangles = 48;
+    while (triangles < std::min(wanted / 2, 12'000.0)) {
+        triangles *= 4;
+    }
+    return std::ssize(mesh.indices) / 3 > 2L * triangles ? triangles : 0;
+}
+
 /// The depth that a translucent part is sorted by: that of its nearest vertex if it is fully transparent, moving to its
 /// farthest as it becomes opaque. Of two parts that interleave, the more opaque is then drawn first, which loses least
 /// if the order is wrong. Squaring the coverage puts the inner of two similar shells first.
@@ -36,6 +48,22 @@ double sortingDepthOf(const Item& item, const Camera& camera)
 }
 
 } // namespace
+
+QRect pixelsOf(const Surface& surface, const Picture& picture)
+{
+    const QRect whole(QPoint(), picture.size());
+    const auto bounds = orientedBoxOf(surface);
+    if (!bounds || !picture.lensShear.matrix().isIdentity(0)) {
+        return whole;
+    }
+    const double margin = 3 + picture.camera.size.y() / 300; // For jitter, points and the outlines of ghosts.
+    const Box2 seen = pixelsOf(*bounds, picture.camera);
+    const Box2 box = Box2(seen.min().array() - margin, seen.max().array() + margin)
+                         .intersection(Box2(Vec2::Zero(), picture.camera.size));
+    return box.isEmpty()
+        ? QRect()
+        : QRect(QPoint(int(box.min().x()), int(box.min().y())), QPoint(int(box.max().x()), int(box.max().y()))) & whole;
+}
 
 void sortItems(std::vector<Item>& items)
 {
@@ -154,6 +182,10 @@ void ItemMaker::addNode(std::vector<Item>& items, const Pose& pose, std::size_t 
     Item item{{.surface = surface, .pass = pass, .ghost = ghost}, placed(surface.toWorld)};
     item.depth = m_picture.camera.depthOf(surface.toWorld.translation());
     item.node = nodeIndex;
+    item.pixels = pass == Pass::Shadow ? QRect() : pixelsOf(surface, m_picture);
+    item.batch.mostTriangles =
+        m_picture.coarse && !flatArt && pass != Pass::Shadow ? trianglesFor(*surface.mesh, item.pixels, ghost > 0) : 0;
+    const bool unseen = pass != Pass::Shadow && !flatArt && !item.pixels.intersects(m_picture.wanted());
     if (flatArt && !wires && surface.isPlanar()) {
         const Mat3 axes = surface.toWorld.linear();
         if (axes.col(0).cross(axes.col(1)).isZero(0)) {
@@ -173,6 +205,8 @@ void ItemMaker::addNode(std::vector<Item>& items, const Pose& pose, std::size_t 
             item.batch.part = index;
             item.batch.primitive = primitive;
             dress(items.emplace_back(item), shown, mirrored);
+            // One that is translucent stays, since it decides how the whole picture is blended.
+            unseen && !items.back().batch.translucent ? items.pop_back() : void();
         };
         if (part.indexCount > 0) {
             add(wires ? Primitive::Edges : Primitive::Triangles, look);
@@ -231,6 +265,7 @@ void ItemMaker::paintSheets(std::vector<Item>& items)
                       .pass = item.batch.pass};
         item.batch.translucent = true;
         item.instance = placed(sheet.toWorld);
+        item.pixels = m_picture.wanted();
         item.instance.plane = depthEquation(plane);
         if (inked) {
             item.instance.color.head<3>() = inkOn(pose.scene.vector(Property::Background)).cast<float>();

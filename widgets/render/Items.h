@@ -17,6 +17,8 @@ struct Item {
     double coverage = 1;                     ///< See coverageOf().
     std::shared_ptr<const Paint> depthPaint; ///< For Pass::Depth. Only translucent items of the scene have one.
 
+    QRect pixels; ///< See Batch::pixels.
+
     [[nodiscard]] bool blends() const { return instance.style.y() < 0; }
 };
 
@@ -25,12 +27,15 @@ struct Item {
 {
     return std::tuple(batch.paint->number, batch.surface.mesh.get(), batch.surface.deformed.get(), batch.part,
                       batch.primitive, batch.winding, batch.pass, batch.ghost, batch.writesDepth, batch.ends[0].get(),
-                      batch.ends[1].get());
+                      batch.ends[1].get(), batch.mostTriangles);
 }
 
 /// Opaque items come first, grouped for instancing, and then the rest from back to front. Flat shapes in the same plane
 /// stay together, in stacking order.
 void sortItems(std::vector<Item>& items);
+
+/// The pixels of the picture that a surface may colour, as the scene or as a ghost.
+[[nodiscard]] QRect pixelsOf(const Surface& surface, const Picture& picture);
 
 /// Turns the nodes of one picture into items.
 class ItemMaker {

@@ -142,7 +142,7 @@ Lighting::Lighting(const Picture& picture, ContactShadows& contacts)
         lights = studioLights(picture.camera);
     }
     const PropertyValues& scene = picture.pose->scene;
-    const bool floored = scene.number(Property::FloorShadow) > 0 && picture.shading <= ShadingMode::Solid;
+    const bool floored = picture.hasFloorShadow();
     const bool shadowed = !picture.lean && std::ranges::any_of(lights, &Light::shadows);
     if (!floored) {
         contacts = {};

@@ -18,25 +18,25 @@ Qt3DCore::QBuffer* MeshBuffers::bufferOf(const QByteArray& bytes) const
     return buffer;
 }
 
-MeshBuffers::Elements MeshBuffers::triangles(int part, bool coarse)
+MeshBuffers::Elements MeshBuffers::triangles(int part, int mostTriangles)
 {
-    constexpr int wanted = 12'000;
-    if (!coarse || std::ssize(m_mesh.indices) / 3 <= std::ptrdiff_t{2} * wanted) {
+    if (mostTriangles == 0) {
         m_indices = m_indices ? m_indices : bufferOf(bytesOf(m_mesh.indices));
         return {m_indices, m_mesh.parts[part].firstIndex, m_mesh.parts[part].indexCount};
     }
-    if (!m_coarseIndices) {
-        Triangles fewer = coarsened(m_mesh, wanted);
-        m_coarseIndices = bufferOf(bytesOf(fewer.indices));
-        m_coarseParts = std::move(fewer.parts);
+    auto& [indices, parts] = m_coarse[mostTriangles];
+    if (!indices) {
+        Triangles fewer = coarsened(m_mesh, mostTriangles);
+        indices = bufferOf(bytesOf(fewer.indices));
+        parts = std::move(fewer.parts);
     }
-    return {m_coarseIndices, m_coarseParts[part].firstIndex, m_coarseParts[part].indexCount};
+    return {indices, parts[part].firstIndex, parts[part].indexCount};
 }
 
-MeshBuffers::Elements MeshBuffers::elements(int part, Primitive primitive, bool coarse)
+MeshBuffers::Elements MeshBuffers::elements(int part, Primitive primitive, int mostTriangles)
 {
     if (primitive == Primitive::Triangles) {
-        return triangles(part, coarse);
+        return triangles(part, mostTriangles);
     }
     Elements& made = m_others[{part, primitive}];
     if (!made.indices) {
@@ -53,7 +53,8 @@ Qt3DCore::QBuffer* MeshBuffers::vertices(const std::shared_ptr<const Vertices>& 
 {
     auto found = std::ranges::find(m_vertices, deformed, &VertexBuffer::holds);
     if (found == m_vertices.end()) {
-        found = std::ranges::find_if(m_vertices, [](const VertexBuffer& at) { return at.holds && !at.used; });
+        // Vertices that something else still holds are likely to be drawn again.
+        found = std::ranges::find_if(m_vertices, [](const VertexBuffer& at) { return at.holds.use_count() == 1; });
         if (found == m_vertices.end()) {
             found = m_vertices.insert(found, {new Qt3DCore::QBuffer(m_holder)});
         }
@@ -66,13 +67,8 @@ Qt3DCore::QBuffer* MeshBuffers::vertices(const std::shared_ptr<const Vertices>& 
         found->holds = deformed;
         found->buffer->setData(bytesOf(both));
     }
-    found->used = true;
-    return found->buffer;
-}
 
-void MeshBuffers::releaseVertices()
-{
-    std::ranges::for_each(m_vertices, [](VertexBuffer& vertices) { vertices.used = false; });
+    return found->buffer;
 }
 
 Qt3DCore::QBuffer* MeshBuffers::colors()

@@ -26,12 +26,10 @@ public:
 
     MeshBuffers(const Mesh& mesh, Qt3DCore::QNode* holder);
 
-    /// With `coarse`, a large mesh is drawn with fewer triangles; see coarsened().
-    [[nodiscard]] Elements elements(int part, Primitive primitive, bool coarse);
+    /// Unless `mostTriangles` is 0, the mesh is coarsened() to about that many.
+    [[nodiscard]] Elements elements(int part, Primitive primitive, int mostTriangles);
     /// Positions and normals, interleaved. A null `deformed` gives the mesh's undeformed vertices.
     [[nodiscard]] Qt3DCore::QBuffer* vertices(const std::shared_ptr<const Vertices>& deformed);
-    /// Lets later vertices() calls reuse the buffers of the deformed vertices requested so far.
-    void releaseVertices();
     [[nodiscard]] Qt3DCore::QBuffer* colors();
     /// Gives zeros for a UV set that the mesh lacks.
     [[nodiscard]] Qt3DCore::QBuffer* uvs(int set);
@@ -42,17 +40,15 @@ private:
     struct VertexBuffer {
         Qt3DCore::QBuffer* buffer = nullptr;
         std::shared_ptr<const Vertices> holds;
-        bool used = false;
     };
 
     [[nodiscard]] Qt3DCore::QBuffer* bufferOf(const QByteArray& bytes) const;
-    [[nodiscard]] Elements triangles(int part, bool coarse);
+    [[nodiscard]] Elements triangles(int part, int mostTriangles);
 
     const Mesh& m_mesh;
     Qt3DCore::QNode* m_holder;
     Qt3DCore::QBuffer* m_indices = nullptr;
-    Qt3DCore::QBuffer* m_coarseIndices = nullptr;
-    std::vector<MeshPart> m_coarseParts;
+    std::map<int, std::pair<Qt3DCore::QBuffer*, std::vector<MeshPart>>> m_coarse; ///< By their most triangles.
     std::map<std::pair<int, Primitive>, Elements> m_others;
     std::vector<VertexBuffer> m_vertices;
     Qt3DCore::QBuffer* m_colors = nullptr;

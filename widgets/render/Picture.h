@@ -4,6 +4,7 @@
 #include "core/view/ghosts/Ghosts.h"
 
 #include <QColor>
+#include <QRect>
 #include <QSize>
 
 namespace keyarc {
@@ -23,6 +24,8 @@ struct Grid {
     Vec3 centre = Vec3::Zero();
     bool backdrop = false; ///< Behind everything, and not fading with distance.
     double opacity = 1;
+
+    bool operator==(const Grid&) const = default;
 };
 
 /// What to draw.
@@ -41,8 +44,28 @@ struct Picture {
     bool lean = false; ///< For a draft: without cast shadows, highlights and the maps that only those need.
     /// In the camera's space, for depth of field; see Aperture::shearFor().
     Affine lensShear = Affine::Identity();
+    bool coarse = false;         ///< For a draft: meshes get only as many triangles as suit their size in the picture.
+    std::optional<QRect> region; ///< The only pixels that are wanted, from the top left.
 
     [[nodiscard]] QSize size() const { return {static_cast<int>(camera.size.x()), static_cast<int>(camera.size.y())}; }
+    [[nodiscard]] QRect wanted() const { return region.value_or(QRect(QPoint(), size())); }
+    /// Of the surfaces, which must be filled in, and of the ghosts.
+    [[nodiscard]] double triangles() const
+    {
+        double count = 0;
+        const auto add = [&](const Surface& surface) {
+            count += surface.mesh ? double(surface.mesh->indices.size()) / 3 : 0;
+        };
+        std::ranges::for_each(surfaces, add);
+        std::ranges::for_each(ghosts, [&](const Ghost& ghost) { std::ranges::for_each(ghost.surfaces, add); });
+        return count;
+    }
+    /// It reads every triangle, so a coarse draft of a heavy scene goes without.
+    [[nodiscard]] bool hasFloorShadow() const
+    {
+        return pose->scene.number(Property::FloorShadow) > 0 && shading <= ShadingMode::Solid
+            && !(coarse && triangles() > 300'000);
+    }
     [[nodiscard]] bool shows(const NodePose& node) const
     {
         return node.node->geometry() && (forEditor ? node.isShown() : node.visible && node.renders) && node.opacity > 0

@@ -19,14 +19,23 @@ public:
     Renderer();
     ~Renderer();
 
-    /// Draws at the size of the picture's camera, with four samples a pixel if `multisampled`, or else one. `coarse`
-    /// draws large meshes with fewer triangles.
-    [[nodiscard]] QImage draw(const Picture& picture, bool multisampled = true, bool coarse = false);
+    /// Does the next part of some drawing, in about that many milliseconds, which may be infinite. Gives the result
+    /// once there is one. It starts again if something else was drawn whole meanwhile, and waits its turn after other
+    /// steps. The renderer, and all that the Picture refers to, must outlive it.
+    using Steps = std::function<std::optional<QImage>(double milliseconds)>;
 
-    /// Draws the picture and its velocity buffer, for smear() and showBuffer(). Picture::surfaces must be filled in.
-    /// Returns a serial number, which loaded() gives until another picture is loaded.
-    int load(const Picture& picture, const ShutterEnds& ends);
-    [[nodiscard]] int loaded() const { return m_loaded; }
+    /// Draws at the size of the picture's camera, with four samples a pixel if `multisampled`, or else one. The image
+    /// is of Picture::wanted().
+    [[nodiscard]] QImage draw(const Picture& picture, bool multisampled = true);
+    [[nodiscard]] Steps drawInSteps(const Picture& picture, bool multisampled = true);
+    /// About how long this many triangles take, going by the steps that were drawn so far.
+    [[nodiscard]] double millisecondsFor(double triangles) const;
+
+    /// Draws the picture and its velocity buffer, for smear() and showBuffer(), and gives a null image.
+    /// Picture::surfaces must be filled in.
+    [[nodiscard]] Steps load(const Picture& picture, const ShutterEnds& ends);
+    /// A serial number, which changes when the loading of a picture begins.
+    [[nodiscard]] int loaded() const;
     /// Applies velocity blur, with eight taps, to these rows of the loaded picture. `timeOffset`, 0 to 1, shifts each
     /// tap within its slice of the shutter.
     [[nodiscard]] QImage smear(const Picture& picture, int firstRow, int rows, double timeOffset);
@@ -34,8 +43,8 @@ public:
 
 private:
     struct Engine;
+    class Job;
     std::unique_ptr<Engine> m_engine;
-    int m_loaded = 0;
 };
 
 } // namespace keyarc

@@ -49,12 +49,12 @@ void Stage::hide()
     }
 }
 
-bool Stage::show(const Picture& picture, const Lighting& lighting, const std::vector<Batch>& batches, bool coarse)
+bool Stage::show(const Picture& picture, const Lighting& lighting, const std::vector<Batch>& batches)
 {
     const std::size_t effects = m_materials.effectCount();
     dropUnreachable();
     for (Model& model : m_models | std::views::values) {
-        model.buffers.releaseVertices();
+
         std::ranges::for_each(model.actors, [](auto& entry) { entry.second.used = false; });
     }
     m_materials.prepare(picture, lighting, blendingOf(picture, batches));
@@ -62,15 +62,23 @@ bool Stage::show(const Picture& picture, const Lighting& lighting, const std::ve
     for (int order = 0; order < std::ssize(batches); ++order) {
         const Batch& batch = batches[order];
         Model& model = m_models.try_emplace(batch.surface.mesh, *batch.surface.mesh, m_root).first->second;
-        const Role role = roleFor(model, batch, lighting, coarse);
+        const Role role = roleFor(model, batch, lighting);
         const auto [first, last] = model.actors.equal_range(role);
         const auto idle = std::find_if(first, last, [](const auto& entry) { return !entry.second.used; });
         Actor& actor =
             (idle != last ? idle : model.actors.emplace(role, makeActor(model, batch.primitive, role)))->second;
-        actor.used = true;
+
         actor.turn->setTranslation({0, 0, static_cast<float>(order) - 1e6F});
         actor.instances->setData(bytesOf(batch.instances));
         actor.numbers->setValue(batch.paint->numbers);
+        // Six indices are whole triangles and whole lines.
+        const auto indexAt = [&](double share) {
+            return share < 1 ? int(share * role.elements.count) / 6 * 6 : role.elements.count;
+        };
+        const int firstIndex = indexAt(batch.share[0]);
+        actor.view->setIndexBufferByteOffset(firstIndex * int(sizeof(std::uint32_t)));
+        actor.view->setVertexCount(indexAt(batch.share[1]) - firstIndex);
+        actor.used = indexAt(batch.share[1]) > firstIndex; // To Qt3D, a count of none means all.
         actor.view->setInstanceCount(static_cast<int>(batch.instances.size()));
     }
     for (Model& model : m_models | std::views::values) {
@@ -79,10 +87,11 @@ bool Stage::show(const Picture& picture, const Lighting& lighting, const std::ve
     return m_materials.effectCount() > effects;
 }
 
-Stage::Role Stage::roleFor(Model& model, const Batch& batch, const Lighting& lighting, bool coarse)
+Stage::Role Stage::roleFor(Model& model, const Batch& batch, const Lighting& lighting)
 {
     MeshBuffers& buffers = model.buffers;
-    Role role{{buffers.vertices(batch.surface.deformed)}, buffers.elements(batch.part, batch.primitive, coarse)};
+    Role role{{buffers.vertices(batch.surface.deformed)},
+              buffers.elements(batch.part, batch.primitive, batch.mostTriangles)};
     if (batch.pass == Pass::Velocity) {
         role.vertices = {role.vertices[0], buffers.vertices(batch.ends[0]), buffers.vertices(batch.ends[1])};
     }
@@ -150,7 +159,7 @@ Stage::Actor Stage::makeActor(Model& model, Primitive primitive, const Role& rol
     geometry->addAttribute(indices);
 
     actor.view->setGeometry(geometry);
-    actor.view->setVertexCount(role.elements.count);
+
     using View = Qt3DCore::QGeometryView;
     actor.view->setPrimitiveType(std::array{View::Triangles, View::Lines, View::Lines, View::Points}[int(primitive)]);
     auto* renderer = new QGeometryRenderer;

@@ -15,8 +15,7 @@ public:
     Stage(Qt3DCore::QEntity* root, Qt3DRender::QAbstractTexture* shadowAtlas);
 
     /// Sets up the entities for these batches. True if that created an effect, which Qt3D needs a frame to accept.
-    [[nodiscard]] bool show(const Picture& picture, const Lighting& lighting, const std::vector<Batch>& batches,
-                            bool coarse);
+    [[nodiscard]] bool show(const Picture& picture, const Lighting& lighting, const std::vector<Batch>& batches);
     void hide();
 
 private:
@@ -47,7 +46,7 @@ private:
         std::multimap<Role, Actor> actors;
     };
 
-    Role roleFor(Model& model, const Batch& batch, const Lighting& lighting, bool coarse);
+    Role roleFor(Model& model, const Batch& batch, const Lighting& lighting);
     static Actor makeActor(Model& model, Primitive primitive, const Role& role);
     void dropUnreachable();
 

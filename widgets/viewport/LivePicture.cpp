@@ -1,8 +1,10 @@
 #include "widgets/viewport/LivePicture.h"
 
 #include "core/base/Error.h"
+#include "widgets/render/Changes.h"
 
 #include <QElapsedTimer>
+#include <QPainter>
 
 namespace keyarc {
 namespace {
@@ -16,11 +18,12 @@ struct Detail {
 // Levels of detail, finest first. Every level but the first sets Picture::lean.
 constexpr std::array sharpDetails{Detail{1, 4},       Detail{1, 4},         Detail{1, 1},
                                   Detail{1, 1, true}, Detail{0.7, 1, true}, Detail{0.5, 1, true}};
-constexpr std::array blurDetails{Detail{1, 16},  Detail{1, 8},   Detail{0.7, 8},
-                                 Detail{0.5, 8}, Detail{0.5, 4}, Detail{0.5, 2}};
-constexpr std::array smearDetails{Detail{1, 1}, Detail{0.7, 1}, Detail{0.5, 1}, Detail{0.35, 1}};
+constexpr std::array blurDetails{Detail{1, 16},  Detail{1, 8},         Detail{0.7, 8},
+                                 Detail{0.5, 8}, Detail{0.5, 4, true}, Detail{0.5, 2, true}};
+constexpr std::array smearDetails{Detail{1, 1}, Detail{0.7, 1}, Detail{0.5, 1, true}, Detail{0.35, 1, true}};
 
-constexpr int rest = 150; // Milliseconds without a change before refining starts.
+constexpr double refiningStep = 14; // Milliseconds. One may take twice that, since its cost is only estimated.
+constexpr int rest = 150;           // Milliseconds without a change before refining starts.
 
 std::span<const Detail> detailsOf(BlurMethod method)
 {
@@ -51,26 +54,79 @@ void LivePicture::stop()
     m_timer.stop();
     m_shutter.reset();
     m_accumulation.reset();
+    m_sharpening = {};
     m_finished = false;
 }
 
-void LivePicture::drawSharp(int level)
+int LivePicture::levelFor(double triangles) const
 {
-    const Finish& finish = m_request.finish;
-    const Picture picture{.pose = &m_request.pose,
-                          .camera = m_request.shot.lens(m_request.pose).scaled(sharpDetails[level].scale),
-                          .ghosts = *finish.ghosts,
-                          .grid = finish.grid,
-                          .forEditor = true,
-                          .transparent = finish.transparent,
-                          .shading = finish.shading,
-                          .lean = level > 0};
-    m_image =
-        m_renderer.draw(picture, sharpDetails[level].samples > 1, sharpDetails[level].coarse && m_request.coarsens);
+    const std::span<const Detail> details = detailsOf(m_request.blur.method);
+    const int level = m_pace.levelFor(m_request.milliseconds);
+    const bool heavy = m_renderer.millisecondsFor(triangles) > 2 * m_request.milliseconds;
+    return std::max(level, heavy ? int(std::ranges::find_if(details, &Detail::coarse) - details.begin()) : 0);
 }
 
-void LivePicture::drawBlurred(int level)
+Picture LivePicture::pictureAt(const Draft& draft, int level) const
 {
+    const Finish& finish = m_request.finish;
+    return {.pose = &draft.pose,
+            .camera = m_request.shot.lens(draft.pose).scaled(sharpDetails[level].scale),
+            .ghosts = *draft.ghosts,
+            .grid = finish.grid,
+            .forEditor = true,
+            .transparent = finish.transparent,
+            .surfaces = draft.surfaces,
+            .shading = finish.shading,
+            .lean = level > 0,
+            .coarse = sharpDetails[level].coarse && m_request.coarsens};
+}
+
+std::optional<int> LivePicture::drawSharp()
+{
+    const auto old =
+        std::exchange(m_draft, std::make_unique<Draft>(Draft{std::move(m_request.pose), m_request.finish.ghosts}));
+    Draft& draft = *m_draft;
+    auto forget = qScopeGuard([this] { m_draft.reset(); }); // If it cannot be drawn.
+    if (!draft.pose.document->isFlat()) {                   // Flat art is painted from its curves.
+        draft.surfaces = surfacesFor(pictureAt(draft, 0), old && !old->surfaces.empty() ? &old->picture : nullptr);
+    }
+    draft.level = levelFor(pictureAt(draft, 0).triangles());
+    // The last draft's detail is kept while that is the cheaper way, or the one that is wanted anyway.
+    if (old && !old->surfaces.empty() && !draft.surfaces.empty()
+        && (draft.level == old->level || (draft.level > old->level && !m_overran))) {
+        Picture picture = pictureAt(draft, old->level);
+        const QRect changed = changedPixels(old->picture, picture);
+        if (2 * changed.width() * changed.height() < picture.size().width() * picture.size().height()) {
+            draft.picture = picture;
+            draft.level = old->level;
+            draft.image = std::move(old->image);
+            picture.region = m_redrawn = changed;
+            if (!changed.isEmpty()) {
+                const QImage patch = m_renderer.draw(picture, sharpDetails[draft.level].samples > 1);
+                QPainter painter(&draft.image);
+                painter.setCompositionMode(QPainter::CompositionMode_Source);
+                painter.drawImage(changed.topLeft(), patch);
+            }
+            m_image = draft.image;
+            forget.dismiss();
+            return {};
+        }
+    }
+    draft.picture = pictureAt(draft, draft.level);
+    m_image = draft.image = m_renderer.draw(draft.picture, sharpDetails[draft.level].samples > 1);
+    m_redrawn = m_image.rect();
+    forget.dismiss();
+    return draft.level;
+}
+
+int LivePicture::drawBlurred()
+{
+    m_draft.reset();
+    double triangles = 0;
+    for (const NodePose& node : m_request.pose.nodes) {
+        triangles += node.node->geometry() ? double(node.node->geometry()->indices.size()) / 3 : 0;
+    }
+    const int level = levelFor(triangles);
     const Detail detail = detailsOf(m_request.blur.method)[level];
     Shot shot = m_request.shot;
     shot.lens = [&](const Pose& pose) { return m_request.shot.lens(pose).scaled(detail.scale); };
@@ -79,8 +135,11 @@ void LivePicture::drawBlurred(int level)
     Finish finish = m_request.finish;
     finish.antialiasing = detail.samples;
     finish.lean = level > 0;
+    finish.coarse = detail.coarse && m_request.coarsens;
     Progress unwatched;
     m_image = Accumulation(m_renderer, ShutterSamples(std::move(shot), blur, unwatched), finish).complete();
+    m_redrawn = m_image.rect();
+    return level;
 }
 
 void LivePicture::draft(Request request)
@@ -94,14 +153,16 @@ void LivePicture::draft(Request request)
         std::exchange(m_paced, load) != load) {
         m_pace = Pace(levels, sharp ? 0 : levels - 2);
     }
-    const int level = m_pace.levelFor(m_request.milliseconds);
+    const Vec2 size = m_request.shot.lens(m_request.pose).size;
     QElapsedTimer clock;
     clock.start();
-    sharp ? drawSharp(level) : drawBlurred(level);
-    const Vec2 size = m_request.shot.lens(m_request.pose).size;
+    const std::optional<int> drawn = sharp ? drawSharp() : drawBlurred();
+    const int level = drawn ? *drawn : m_draft->level;
     m_draftHeight = m_image.height();
     m_image = m_image.scaled(int(size.x()), int(size.y()), Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
-    m_pace.record(level, static_cast<double>(clock.nsecsElapsed()) / 1e6);
+    const double spent = static_cast<double>(clock.nsecsElapsed()) / 1e6;
+    m_overran = spent > m_request.milliseconds;
+    drawn || m_overran ? m_pace.record(level, spent) : void();
 
     m_times = m_shown = 0;
     m_lean = sharp && level > 0;
@@ -116,11 +177,16 @@ void LivePicture::draft(Request request)
 void LivePicture::refine()
 {
     constexpr int fewestShown = 8; // With fewer samples, the average would look worse than the draft.
-    if (std::exchange(m_lean, false)) {
-        // Shadows and highlights come back in one step. Only depth of field needs more.
-        drawSharp(0);
-        m_finished = !m_request.focuses;
-        emit improved();
+    if (m_lean) {
+        // Shadows and highlights come back all at once. Only depth of field needs more.
+        m_sharpening = m_sharpening ? std::move(m_sharpening) : m_renderer.drawInSteps(pictureAt(*m_draft, 0));
+        if (auto image = m_sharpening(refiningStep)) {
+            m_image = *std::move(image);
+            m_sharpening = {};
+            m_lean = false;
+            m_finished = !m_request.focuses;
+            emit improved();
+        }
     } else if (m_accumulation) {
         // Updating the shown average is a step of its own. It is done less often as the average converges.
         const int taken = m_accumulation->samplesTaken();
@@ -131,7 +197,7 @@ void LivePicture::refine()
             m_times = m_accumulation->times();
             emit improved();
         } else {
-            m_accumulation->step();
+            m_accumulation->step(refiningStep);
         }
     } else if (!m_shutter) {
         m_shutter.emplace([shot = m_request.shot, blur = m_request.blur, focuses = m_request.focuses](
@@ -143,7 +209,7 @@ void LivePicture::refine()
         m_accumulation.reset();
         m_shutter.reset();
     } else {
-        m_timer.start(m_accumulation ? 1 : 5);
+        m_timer.start(m_accumulation || m_lean ? 1 : 5);
     }
 }
 

@@ -82,7 +82,7 @@ double Screen::budget(bool blurred, bool dragged) const
     if (m_editor.isPlaying()) {
         return 750 / std::clamp(m_editor.document().fps, 12.0, 30.0);
     }
-    return dragged || m_editor.inGesture() ? 40 : 70;
+    return dragged || m_editor.inGesture() ? 30 : 70;
 }
 
 void Screen::draft(bool dragged)
@@ -92,7 +92,7 @@ void Screen::draft(bool dragged)
     const Vec2 extent = m_view.extent();
     const Camera view = m_navigator.camera(pose, extent);
     std::vector<Ghost> ghosts = m_options.ghosts
-        ? ghostsAround(m_editor.evaluator(), pose, view, m_options.ghostScope, selection.nodes)
+        ? ghostsAround(m_editor.evaluator(), pose, view, m_options.ghostScope, selection.nodes, *m_ghosts)
         : std::vector<Ghost>();
     if (const int flight = m_options.keyedGhost && !m_editor.isResting()
             ? flightAt(m_editor.document(), m_editor.clip(), selection.nodes, pose.frame)

@@ -35,6 +35,8 @@ public:
     [[nodiscard]] const QStringList& referenceNotes() const { return m_referenceNotes; }
     [[nodiscard]] bool isFinished() const;
     [[nodiscard]] int draftHeight() const { return m_sides[0].draftHeight(); }
+    /// See LivePicture::redrawn().
+    [[nodiscard]] QRect redrawn() const { return m_sides[0].redrawn(); }
     [[nodiscard]] const BlurReport& report() const { return m_report; }
 
     [[nodiscard]] bool isOnWipe(const Vec2& pixel) const;

@@ -21,6 +21,7 @@
 #include "widgets/window/Maximiser.h"
 #include "widgets/window/NodeCommands.h"
 #include "widgets/window/StatusBar.h"
+#include "widgets/window/Workspaces.h"
 #include "widgets/window/dialogs/ExportDialog.h"
 #include "widgets/window/dialogs/Manual.h"
 #include "widgets/window/dialogs/Playblasts.h"
@@ -31,7 +32,6 @@
 #include "widgets/window/files/RecentFiles.h"
 #include "widgets/window/files/Recovery.h"
 #include "widgets/window/files/ReferenceFiles.h"
-#include "widgets/window/Workspaces.h"
 
 #include <QApplication>
 #include <QDockWidget>
@@ -45,10 +45,10 @@
 #include <QScreen>
 #include <QSettings>
 #include <QStatusBar>
+#include <QTabBar>
 #include <QTabWidget>
 #include <QTimer>
 #include <QUrl>
-#include <QTabBar>
 
 namespace keyarc {
 
@@ -137,7 +137,6 @@ MainWindow::MainWindow()
     connect(&m_files, &SceneFiles::exampleOpened, m_viewports, &ViewportPanel::presentExample);
     m_files.startNew(Space::ThreeD);
 
-    
     m_viewports->view(0).setFocus();
 }
 
@@ -331,11 +330,11 @@ void MainWindow::addWindowCommands()
                         close();
                     }});
     connect(&m_editor, &SceneEditor::opened, new Maximiser(*this, *m_viewports, m_commands), &Maximiser::restore);
-    }
+}
 
 void MainWindow::addMenus()
 {
- menuBar()->setCornerWidget(&m_workspaces->tabs());
+    menuBar()->setCornerWidget(&m_workspaces->tabs());
     // The mnemonics leave Alt+A, Alt+H, Alt+M and Alt+P to commands.
     for (const QString title : {"&File", "&Edit", "A&dd", "&Node", "&Key", "&Curve", "Ro&ute", "Ri&g", "M&otion",
                                 "Physics", "Defo&rm", "&Time", "&View", "P&ython", "&Window", "He&lp"}) {
@@ -399,7 +398,7 @@ void MainWindow::closeEvent(QCloseEvent* event)
     if (event->isAccepted()) {
         findChild<Maximiser*>()->restore();
         QSettings().setValue("geometry", saveGeometry());
- m_workspaces->remember();
+        m_workspaces->remember();
     }
 }
 

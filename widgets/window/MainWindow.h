@@ -44,7 +44,7 @@ private:
     void hideRepeatedTitles();
     void addPanels();
     void addReferencePanel();
-    
+
     void addWindowCommands();
     void addMenus();
 

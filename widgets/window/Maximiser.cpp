@@ -20,7 +20,8 @@ Maximiser::Maximiser(QMainWindow& window, ViewportPanel& viewports, Commands& co
                   .run = [this] { m_layout.isEmpty() ? maximise() : restore(); },
                   .checked = [this] { return !m_layout.isEmpty(); }});
     connect(&commands, &Commands::aboutToRun, this, [this](const QString& id) {
-        const bool showsPanel = id.startsWith("window.") || id.startsWith("workspace.") || id == "tutorial.show" || id == "view.second";
+        const bool showsPanel =
+            id.startsWith("window.") || id.startsWith("workspace.") || id == "tutorial.show" || id == "view.second";
         // The curves and the dope sheet share their tabs, so they can be switched while they fill the window.
         if (showsPanel && (id != "window.switch" || m_window.findChild<QDockWidget*>("Curve Editor")->isHidden())) {
             restore();

@@ -24,7 +24,8 @@ struct Workspace {
 enum WorkspaceIndex { Posing, Curves, Clips, Flat };
 const std::array<Workspace, 4> workspaces{{
     {"workspace.pose", "Pose", "A large viewport, over the timeline", "Inspector", {}, 0.4},
-    {"workspace.curves", "Curves", "The curve editor and the dope sheet, under the viewport", "Inspector", "Curve Editor", 0.6},
+    {"workspace.curves", "Curves", "The curve editor and the dope sheet, under the viewport", "Inspector",
+     "Curve Editor", 0.6},
     {"workspace.clips", "Clips", "The clip browser and the sequence editor", "Clips", "Sequence", 0.36},
     {"workspace.flat", "2D", "The viewport over the dope sheet, for flat art", "Inspector", "Dope Sheet", 0.36},
 }};
@@ -56,11 +57,25 @@ Workspaces::Workspaces(QMainWindow& window, SceneEditor& editor, Commands& comma
     m_tabs->setUsesScrollButtons(false);
     m_tabs->setFocusPolicy(Qt::TabFocus);
     for (int index = 0; const Workspace& workspace : workspaces) {
-        commands.add({.id = workspace.id, .label = workspace.label + " Workspace", .menu = "Window", .group = -1, .keys = {QString("Alt+%1").arg(index + 1)}, .help = workspace.help, .run = [this, index] { choose(index); }, .checked = [this, index] { return m_current == index; }, .synonyms = "layout"});
+        commands.add({.id = workspace.id,
+                      .label = workspace.label + " Workspace",
+                      .menu = "Window",
+                      .group = -1,
+                      .keys = {QString("Alt+%1").arg(index + 1)},
+                      .help = workspace.help,
+                      .run = [this, index] { choose(index); },
+                      .checked = [this, index] { return m_current == index; },
+                      .synonyms = "layout"});
         m_tabs->addTab(workspace.label);
         m_tabs->setTabToolTip(index++, workspace.help);
     }
-    commands.add({.id = "window.reset", .label = "Reset Workspace", .menu = "Window", .group = 1, .help = "Put its panels back where they were at first", .run = [this] { arrange(); }, .synonyms = "layout"});
+    commands.add({.id = "window.reset",
+                  .label = "Reset Workspace",
+                  .menu = "Window",
+                  .group = 1,
+                  .help = "Put its panels back where they were at first",
+                  .run = [this] { arrange(); },
+                  .synonyms = "layout"});
 
     const auto last = std::ranges::find(workspaces, QSettings().value("workspace").toString(), &Workspace::id);
     m_current = last == workspaces.end() ? Posing : static_cast<int>(last - workspaces.begin());
@@ -137,7 +152,8 @@ void Workspaces::arrange()
 
     constexpr int bars = 170; // The height of the menus, the tools, the timeline and the status bar.
     m_window.resizeDocks({panel(leftPanels.front()), panel(workspace.right)}, {270, 350}, Qt::Horizontal);
-    m_window.resizeDocks({panel(bottomPanels.front())}, {qRound((m_window.height() - bars) * workspace.share)}, Qt::Vertical);
+    m_window.resizeDocks({panel(bottomPanels.front())}, {qRound((m_window.height() - bars) * workspace.share)},
+                         Qt::Vertical);
     for (const QString& name : occasionalPanels + (workspace.bottom.isEmpty() ? bottomPanels : QStringList("Python"))) {
         panel(name)->hide();
     }

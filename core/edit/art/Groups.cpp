@@ -55,8 +55,9 @@ std::vector<NodeId> ungroup(Document& document, const Pose& pose, NodeId group)
     const NodePose& node = pose.of(group);
     if (std::ranges::any_of(document.clips, [&](const Shared<Clip>& clip) { return clip->animates(group); })
         || hasEffects(node)) {
-        throw Error(
-            QString("“%1” has keys, an opacity, a blend mode or a matte, which would be lost. Drag its children out in the outliner instead").arg(node.node->name));
+        throw Error(QString("“%1” has keys, an opacity, a blend mode or a matte, which would be lost. Drag its "
+                            "children out in the outliner instead")
+                        .arg(node.node->name));
     }
     std::vector<NodeId> children = drawingsOf(document, group);
     reparent(document, pose, children, node.node->parent);

@@ -3,6 +3,7 @@
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
 #include "core/base/Names.h"
+#include "core/edit/Refusals.h"
 #include "core/edit/art/Stacking.h"
 #include "core/edit/keys/Setting.h"
 #include "core/edit/nodes/Copying.h"
@@ -10,7 +11,6 @@
 #include "core/edit/nodes/Renumbering.h"
 #include "core/eval/art/MeshWarp.h"
 #include "core/pictures/ArtHost.h"
-#include "core/edit/Refusals.h"
 
 namespace keyarc {
 namespace {
@@ -26,7 +26,9 @@ void requireStillFigure(const Document& document, NodeId id)
     const Node& node = document.node(id);
     requireEditable(document, 0, id);
     if (!infoOf(node.type).figure || node.mesh) {
-        throw Error(QString("“%1” is not a flat shape, or has a skin or shape keys. Select a plain shape, or unbind this one").arg(node.name));
+        throw Error(
+            QString("“%1” is not a flat shape, or has a skin or shape keys. Select a plain shape, or unbind this one")
+                .arg(node.name));
     }
     for (const Shared<Clip>& clip : document.clips) {
         for (const ChannelId& channel : clip->channels.ofNode(id) | std::views::keys) {
@@ -165,7 +167,8 @@ void combineShapes(Document& document, const Pose& pose, std::span<const NodeId>
     for (const NodeId id : others) {
         requireStillFigure(document, id);
         if (document.branches({&id, 1}).size() > 1) {
-            throw Error(QString("“%1” has children, which would be lost. Unparent them first").arg(document.node(id).name));
+            throw Error(
+                QString("“%1” has children, which would be lost. Unparent them first").arg(document.node(id).name));
         }
         const NodePose& node = pose.of(id);
         const Affine2 map = planeSeenBy(toTarget, node.world * meshToNode(node.node->type, node.values))

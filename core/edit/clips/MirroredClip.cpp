@@ -20,7 +20,9 @@ Cast castOf(const Document& document, int clip)
 {
     Cast cast(document, Clip(), noNode, {{clip, true}});
     if (cast.hub < 0) {
-        throw Error(QString("“%1” moves nothing that has a left and a right. Name its joints with L and R, or pair them from the Rig menu").arg(document.clips[clip]->name));
+        throw Error(QString("“%1” moves nothing that has a left and a right. Name its joints with L and R, or pair "
+                            "them from the Rig menu")
+                        .arg(document.clips[clip]->name));
     }
     return cast;
 }

@@ -114,7 +114,9 @@ KeyList relayered(const Document& document, const Clip& clip, const ChannelId& i
     }
     const double weight = clip.plays(id.layer) ? fullWeight(document, clip, id.layer) : 0;
     if (weight < 1e-3) {
-        throw Error(QString("“%1” is muted or has no weight, so it cannot be keyed. Choose another layer, or unmute it and raise its weight").arg(clip.layer(id.layer).name));
+        throw Error(QString("“%1” is muted or has no weight, so it cannot be keyed. Choose another layer, or unmute it "
+                            "and raise its weight")
+                        .arg(clip.layer(id.layer).name));
     }
     const Stack below(document, clip, id.address, id.layer);
     if (clip.layer(id.layer).overrides) {

@@ -174,7 +174,8 @@ ToolReport bakeKeys(Document& document, int clip, KeySelection& selection, doubl
                     old->cycle ? range : FrameRange{std::min(range.start, old->start), std::max(range.end, old->end)};
             }
             if ((range.end - range.start) / step > limits::keysPerChannel / 10.0) {
-                throw Error("Baking would make more than a million keys on one channel. Bake less often, or select fewer keys");
+                throw Error(
+                    "Baking would make more than a million keys on one channel. Bake less often, or select fewer keys");
             }
             const KeyShape shape{interpolation, Tangent::CatmullRom};
             std::vector<Key> keys{{range.start, track.at(range.start), shape}};

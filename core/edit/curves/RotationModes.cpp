@@ -3,8 +3,10 @@
 #include "core/base/Error.h"
 #include "core/curve/Fitting.h"
 #include "core/edit/keys/KeySelection.h"
+#include "core/edit/nodes/Apart.h"
 #include "core/edit/nodes/Transforming.h"
 #include "core/eval/Evaluator.h"
+#include "core/eval/Excerpt.h"
 #include "core/eval/Track.h"
 
 namespace keyarc {
@@ -271,8 +273,8 @@ double convertKeyedPoses(Document& document, NodeId node, int mode)
             }
             curve.keys = KeyList(curve.kind(), keys);
         }
-        const Evaluator before(source, index);
-        const Evaluator after(document, index);
+        const Evaluator before(excerpt(source, index, {node}), 0);
+        const Evaluator after(excerpt(document, index, {node}), 0);
         for (int step = 0; step <= 100 && !poses.empty(); ++step) {
             const double frame = std::lerp(poses.front(), poses.back(), step / 100.0);
             error = std::max(error,
@@ -297,27 +299,27 @@ std::vector<NodeId> quaternionJoints(const Document& document)
 double convertJointsToEuler(Document& document, std::span<const NodeId> joints, Progress& progress)
 {
     double error = 0;
-    for (std::size_t done = 0; done < joints.size(); ++done) {
-        progress.report(static_cast<double>(done) / joints.size());
-        const NodeId joint = joints[done];
-        const Vec3 place = document.node(joint).values.vector(Property::Position);
-        const Quat turn = document.node(joint).values.rotation();
-        const auto order = safestOrderFrom(document, joint, turn);
-        error = std::max(error, rewriteRotation(document, joint, static_cast<int>(order), turn));
+    double done = 0;
+    editApart(document, joints, [&](Document& part, NodeId joint) {
+        progress.report(done++ / double(joints.size()));
+        const Vec3 place = part.node(joint).values.vector(Property::Position);
+        const Quat turn = part.node(joint).values.rotation();
+        const auto order = safestOrderFrom(part, joint, turn);
+        error = std::max(error, rewriteRotation(part, joint, static_cast<int>(order), turn));
 
-        const Addresses position = document.addressesOf(joint, Property::Position);
+        const Addresses position = part.addressesOf(joint, Property::Position);
         const auto fromRest = [&](const Value& old, const Value&) {
             return vectorValue(turn.conjugate() * (old.head<3>() - place));
         };
-        apply(document, {position, position, fromRest, {}, 1e-5 * std::max(place.norm(), 1.0)});
-        transformRest(document, joint, Affine::Identity(), Eigen::Translation3d(place) * turn);
-        document.editNode(joint).values.setNumber(Property::AngleOrder, 0);
-        for (Shared<Clip>& clip : document.clips) {
+        apply(part, {position, position, fromRest, {}, 1e-5 * std::max(place.norm(), 1.0)});
+        transformRest(part, joint, Affine::Identity(), Eigen::Translation3d(place) * turn);
+        part.editNode(joint).values.setNumber(Property::AngleOrder, 0);
+        for (Shared<Clip>& clip : part.clips) {
             if (auto& cycle = clip.edit().cycle; cycle && cycle->root == joint) {
                 cycle->rootMotion = turn.conjugate() * cycle->rootMotion;
             }
         }
-    }
+    });
     return error;
 }
 

@@ -1,14 +1,15 @@
 #include "core/edit/deform/Lattices.h"
 
 #include "core/base/Error.h"
+#include "core/edit/Refusals.h"
 #include "core/edit/deform/LatticeTemplates.h"
 #include "core/edit/deform/Regridding.h"
 #include "core/edit/keys/Setting.h"
 #include "core/edit/nodes/Nodes.h"
 #include "core/eval/Evaluator.h"
+#include "core/eval/Excerpt.h"
 #include "core/eval/surface/PosedGrid.h"
 #include "core/eval/surface/Surface.h"
-#include "core/edit/Refusals.h"
 
 namespace keyarc {
 namespace {
@@ -38,7 +39,7 @@ NodeId carrierOf(const Document& document, std::span<const NodeId> nodes)
 /// The axis along which a node's box is longest in the world.
 int longestAxis(const Document& document, const EditContext& context, NodeId node)
 {
-    const Pose pose = Evaluator(document, context.clip).evaluate(context.frame);
+    const Pose pose = Evaluator(excerpt(document, context.clip, {node}), 0).evaluate(context.frame);
     Vec3 lengths = boxToWorld(pose.of(node)).linear().colwise().norm().transpose().cwiseProduct(Vec3(1.002, 1.001, 1));
     lengths.z() = controlGridOf(document.node(node)).counts.z() > 1 ? lengths.z() : 0;
     int axis = 0;
@@ -51,7 +52,7 @@ int longestAxis(const Document& document, const EditContext& context, NodeId nod
 /// base.
 int attachedSide(const Document& document, const EditContext& context, NodeId node)
 {
-    const Pose pose = Evaluator(document, context.clip).evaluate(context.frame);
+    const Pose pose = Evaluator(excerpt(document, context.clip, {node}), 0).evaluate(context.frame);
     const Affine box = withDepth(boxToWorld(pose.of(node)));
     const Vec3 depth(1, 1, controlGridOf(document.node(node)).counts.z() > 1 ? 1 : 0);
     for (const Node* at = &document.node(node); at && isInvertible(box.linear()); at = document.find(at->parent)) {
@@ -87,10 +88,17 @@ NodeId addLattice(Document& document, const Pose& pose, std::span<const NodeId> 
 {
     const std::vector<NodeId> held = deformable(document, nodes);
     std::vector<NodeId> movers = held;
-    std::ranges::copy_if(nodes, std::back_inserter(movers), [&](NodeId id) {
-        return !document.node(id).geometry() && !deformable(document, {&id, 1}).empty()
-            && std::ranges::none_of(held, [&](NodeId other) { return document.node(other).skin != nullptr; });
-    });
+    QSet<NodeId> holders; // Whatever has one of them below it.
+    for (const NodeId id : held) {
+        for (NodeId above = document.node(id).parent; above != noNode && !holders.contains(above);
+             above = document.node(above).parent) {
+            holders.insert(above);
+        }
+    }
+    if (std::ranges::none_of(held, [&](NodeId id) { return document.node(id).skin != nullptr; })) {
+        std::ranges::copy_if(nodes, std::back_inserter(movers),
+                             [&](NodeId id) { return !document.node(id).geometry() && holders.contains(id); });
+    }
     NodeId parent = held.empty() ? noNode : carrierOf(document, movers);
     Affine parentWorld = parent == noNode ? Affine::Identity() : withDepth(pose.of(parent).world);
     if (!isInvertible(parentWorld.linear())) {
@@ -131,12 +139,13 @@ NodeId addLattice(Document& document, const Pose& pose, std::span<const NodeId> 
 
 NodeId addFittedLattice(Document& document, const Pose& pose, std::span<const NodeId> nodes)
 {
+    QSet<NodeId> skinning;
+    for (const Shared<Node>& node : document.nodes) {
+        node->skin ? void(skinning.unite({node->skin->joints.begin(), node->skin->joints.end()})) : void();
+    }
     std::vector<NodeId> meant;
-    std::ranges::copy_if(nodes, std::back_inserter(meant), [&](NodeId id) {
-        return document.node(id).geometry() || std::ranges::none_of(document.nodes, [&](const Shared<Node>& node) {
-                   return node->skin && std::ranges::count(node->skin->joints, id) > 0;
-               });
-    });
+    std::ranges::copy_if(nodes, std::back_inserter(meant),
+                         [&](NodeId id) { return document.node(id).geometry() || !skinning.contains(id); });
     if (deformable(document, meant).empty()) {
         throw Error("The selection has no surface for a lattice to deform. Select a mesh, a shape or a picture that "
                     "is not locked");

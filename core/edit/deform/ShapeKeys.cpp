@@ -3,13 +3,13 @@
 #include "core/base/Error.h"
 #include "core/base/Names.h"
 #include "core/deform/Resampling.h"
+#include "core/edit/Refusals.h"
 #include "core/edit/keys/Setting.h"
 #include "core/edit/nodes/KeptReferences.h"
 #include "core/edit/nodes/Renumbering.h"
 #include "core/eval/art/FigureMesh.h"
 #include "core/eval/surface/Surface.h"
 #include "core/geometry/Subdivision.h"
-#include "core/edit/Refusals.h"
 
 #include <numeric>
 

@@ -117,8 +117,9 @@ void storeForClip(Document& document, int clip, const Address& address, const Va
 Value layerValueFor(const Layer& layer, const Address& address, const Value& below, const Value& value, double weight)
 {
     if (weight < 1e-3) {
-        throw Error(
-            QString("“%1” does not play or has no weight on this frame, so it cannot be keyed. Choose another layer, or unmute it and raise its weight").arg(layer.name));
+        throw Error(QString("“%1” does not play or has no weight on this frame, so it cannot be keyed. Choose another "
+                            "layer, or unmute it and raise its weight")
+                        .arg(layer.name));
     }
     const CurveKind kind = infoOf(address.property).curveKind();
     weight *= maskWeight(layer.mask, address.owner);
@@ -296,7 +297,9 @@ void removeAnimation(Document& document, const EditContext& context, std::span<c
         if (document.clips[context.clip]->animates(address) && document.isEditable(address) && !locked) {
             Clip& clip = document.clips[context.clip].edit();
             const Value shown = shownValue(document, clip, address, context.frame);
-            clip.channels.eraseIf([&](const ChannelId& id) { return id.address == address; });
+            while (!clip.channels.of(address).empty()) {
+                clip.channels.erase(ChannelId(clip.channels.of(address).front().first));
+            }
             forgetUnkeyed(clip, address, {});
             storeForClip(document, context.clip, address, shown);
         }

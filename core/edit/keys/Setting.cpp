@@ -1,11 +1,11 @@
 #include "core/edit/keys/Setting.h"
 
 #include "core/base/Error.h"
+#include "core/edit/Refusals.h"
 #include "core/edit/keys/KeySelection.h"
 #include "core/edit/keys/KeyShapes.h"
 #include "core/eval/Looping.h"
 #include "core/eval/Track.h"
-#include "core/edit/Refusals.h"
 
 #include <utility>
 

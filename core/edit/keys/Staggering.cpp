@@ -41,7 +41,9 @@ KeySelection stagger(Document& document, int clip, std::span<const NodeId> nodes
     KeySelection all;
     for (const auto& [step, ids] : movers) {
         KeySelection own = keysBetween(*document.clips[clip], channelsOf(*document.clips[clip], ids));
-        own = keys.isEmpty() ? own : without(own, without(own, keys));
+        KeySelection chosen;
+        std::ranges::for_each(own.keys(), [&](const ChannelId& id) { chosen[id] = keys.value(id); });
+        own = keys.isEmpty() ? own : without(own, without(own, chosen));
         own.isEmpty() ? void() : void(retimeKeys(document, clip, own, {.shift = step * frames}));
         all.insert(own);
     }

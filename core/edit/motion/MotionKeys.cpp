@@ -3,12 +3,12 @@
 #include "core/base/Error.h"
 #include "core/curve/Fitting.h"
 #include "core/curve/SampleFit.h"
+#include "core/edit/Refusals.h"
 #include "core/edit/clips/TimeWarp.h"
 #include "core/edit/curves/RotationModes.h"
 #include "core/edit/keys/Setting.h"
 #include "core/eval/Evaluator.h"
 #include "core/eval/Excerpt.h"
-#include "core/edit/Refusals.h"
 
 namespace keyarc {
 namespace {

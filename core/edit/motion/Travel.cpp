@@ -150,7 +150,8 @@ FoundTravel travelFromFeet(Document& document, int clip, const Humanoid& map, Pr
 {
     CharacterEdit edit(overAllKeys(document, clip, map), clip, map, captureTolerance, true);
     if (!edit.physique.isHuman()) {
-        throw Error("Travel is only worked out for a character that stands on two legs. Map both legs in the Humanoid panel");
+        throw Error(
+            "Travel is only worked out for a character that stands on two legs. Map both legs in the Humanoid panel");
     }
     const int period = edit.motion.size() - 1;
     const bool closed =

@@ -3,8 +3,8 @@
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
 #include "core/base/Names.h"
-#include "core/edit/nodes/Renumbering.h"
 #include "core/edit/Refusals.h"
+#include "core/edit/nodes/Renumbering.h"
 
 namespace keyarc {
 namespace {

@@ -71,7 +71,8 @@ Skin withoutJoints(Skin skin, const Pose& pose, const QSet<NodeId>& removed)
 void requireEditable(const Document& document, NodeId id)
 {
     if (!document.isEditable(id)) {
-        throw Error(QString("\"%1\" is %2. Click its padlock or its eye in the outliner").arg(document.node(id).name, document.isHidden(id) ? "hidden" : "locked"));
+        throw Error(QString("\"%1\" is %2. Click its padlock or its eye in the outliner")
+                        .arg(document.node(id).name, document.isHidden(id) ? "hidden" : "locked"));
     }
 }
 
@@ -175,13 +176,16 @@ std::vector<NodeId> duplicateNodes(Document& document, std::span<const NodeId> n
     const Document source = document;
     const std::vector<NodeId> below = source.branches(nodes);
     std::vector<NodeId> chosen(nodes.begin(), nodes.end());
+    QSet<NodeId> passed(nodes.begin(), nodes.end()); // With those that have children, which are no mere controls.
+    std::ranges::for_each(source.nodes, [&](const Shared<Node>& node) { passed.insert(node->parent); });
     for (const Shared<Clip>& clip : source.clips) {
         for (const Limb& limb : limbsOf(source, *clip)) {
-            std::ranges::copy_if(std::array{limb.target, limb.pole}, std::back_inserter(chosen), [&](NodeId id) {
-                return id != noNode && std::ranges::binary_search(below, limb.joints.front())
-                    && std::ranges::count(chosen, id) == 0 && !source.node(id).geometry()
-                    && source.branches({&id, 1}).size() == 1;
-            });
+            for (const NodeId id : {limb.target, limb.pole}) {
+                if (id != noNode && std::ranges::binary_search(below, limb.joints.front()) && !passed.contains(id)
+                    && !source.node(id).geometry()) {
+                    passed.insert(chosen.emplace_back(id));
+                }
+            }
         }
     }
     std::rotate(chosen.begin(), chosen.begin() + std::ssize(nodes), chosen.end());

@@ -1,10 +1,10 @@
 #include "core/edit/nodes/Steering.h"
 
 #include "core/base/Error.h"
+#include "core/edit/Refusals.h"
 #include "core/edit/keys/KeySelection.h"
 #include "core/edit/nodes/Transforming.h"
 #include "core/view/Navigation.h"
-#include "core/edit/Refusals.h"
 
 namespace keyarc {
 namespace {
@@ -112,7 +112,8 @@ void steerCamera(Document& document, const EditContext& context, const Evaluator
     }
     setKeys(document, context, framing);
     if (steering.roll != 0 && aimedAtBy(pose, node)) {
-        throw Error(QString("“%1” is aimed at a node, which decides its roll. Change its Roll in the inspector").arg(node.node->name));
+        throw Error(QString("“%1” is aimed at a node, which decides its roll. Change its Roll in the inspector")
+                        .arg(node.node->name));
     }
 }
 

@@ -4,6 +4,7 @@
 #include "core/base/Limits.h"
 #include "core/curve/Fitting.h"
 #include "core/curve/Shaping.h"
+#include "core/edit/Refusals.h"
 #include "core/edit/clips/TimeWarp.h"
 #include "core/edit/keys/KeyEdits.h"
 #include "core/edit/keys/Keying.h"
@@ -14,7 +15,6 @@
 #include "core/eval/Looping.h"
 #include "core/eval/surface/Surface.h"
 #include "core/scene/Body.h"
-#include "core/edit/Refusals.h"
 
 #include <ranges>
 

@@ -1,6 +1,7 @@
 #include "core/edit/rig/Binding.h"
 
 #include "core/base/Error.h"
+#include "core/edit/Refusals.h"
 #include "core/edit/keys/Setting.h"
 #include "core/edit/rig/RestPose.h"
 #include "core/eval/art/FigureMesh.h"
@@ -8,7 +9,6 @@
 #include "core/eval/surface/Surface.h"
 #include "core/geometry/Subdivision.h"
 #include "core/pictures/Tracing.h"
-#include "core/edit/Refusals.h"
 
 namespace keyarc {
 namespace {

@@ -1,11 +1,11 @@
 #include "core/edit/rig/HumanoidRig.h"
 
 #include "core/base/Error.h"
+#include "core/edit/Refusals.h"
 #include "core/edit/clips/Clips.h"
 #include "core/edit/nodes/Nodes.h"
 #include "core/edit/rig/HumanoidLimbs.h"
 #include "core/eval/rig/RestView.h"
-#include "core/edit/Refusals.h"
 
 namespace keyarc {
 namespace {

@@ -3,6 +3,7 @@
 #include "core/base/Error.h"
 #include "core/edit/Invariants.h"
 #include "core/edit/keys/Setting.h"
+#include "core/edit/nodes/Apart.h"
 #include "core/edit/nodes/Nodes.h"
 #include "core/edit/rig/Bending.h"
 #include "core/edit/rig/ConstraintEdits.h"
@@ -317,6 +318,8 @@ void removeNodesAndControls(Document& document, int clip, const Pose& pose, std:
 {
     const std::vector<Limb> limbs = limbsOf(document, *document.clips[clip]);
     removeNodes(document, pose, nodes);
+    std::map<NodeId, Limb> broken; // By each control that is left, and with only that one.
+    std::vector<NodeId> remnants;
     for (const Limb& limb : limbs) {
         if (document.find(limb.tip) && document.find(limb.target)) {
             continue;
@@ -324,11 +327,18 @@ void removeNodesAndControls(Document& document, int clip, const Pose& pose, std:
         if (document.find(limb.tip) && document.isEditable(limb.tip)) {
             storeFromNowOn(document, clip, {limb.tip, Property::IkPole}, scalarValue(noNode));
         }
-        const auto spare = [&](NodeId id) {
-            return document.find(id) && !isUsed(document, id) && document.isEditable(id) ? id : noNode;
-        };
-        dropControls(document, clip, {limb.tip, spare(limb.target), spare(limb.pole)});
+        for (const auto& [control, own] : {std::pair(limb.target, Limb{limb.tip, limb.target}),
+                                           std::pair(limb.pole, Limb{limb.tip, noNode, limb.pole})}) {
+            if (document.find(control) && !broken.contains(control)) {
+                broken.emplace(remnants.emplace_back(control), own);
+            }
+        }
     }
+    editApart(document, remnants, [&](Document& part, NodeId control) {
+        if (part.find(control) && !isUsed(part, control) && part.isEditable(control)) {
+            dropControls(part, clip, broken.at(control));
+        }
+    });
 }
 
 RouteError bakeRig(Document& document, int clip, std::span<const Limb> limbs, std::span<const NodeId> nodes,
@@ -338,9 +348,10 @@ RouteError bakeRig(Document& document, int clip, std::span<const Limb> limbs, st
     std::set<NodeId> baked;
     std::ranges::copy_if(nodes, std::inserter(baked, baked.end()),
                          [&](NodeId id) { return hasConstraints(document, clip, id); });
+    std::set<NodeId> chosen;
+    std::ranges::transform(limbs, std::inserter(chosen, chosen.end()), &Limb::tip);
     for (const Rig& rig : rigsOf(limbsOf(document, *document.clips[clip]), document)) {
-        if (std::ranges::any_of(
-                rig.limbs, [&](const Limb& limb) { return std::ranges::count(limbs, limb.tip, &Limb::tip) > 0; })) {
+        if (std::ranges::any_of(rig.limbs, [&](const Limb& limb) { return chosen.contains(limb.tip); })) {
             ended.insert(ended.end(), rig.limbs.begin(), rig.limbs.end());
             baked.insert(rig.members.begin(), rig.members.end());
         }
@@ -356,7 +367,10 @@ RouteError bakeRig(Document& document, int clip, std::span<const Limb> limbs, st
         keys += bakeNode(document, clip, id, poses, settings, progress);
         removeConstraints(document, clip, id);
     }
-    std::ranges::for_each(ended, [&](const Limb& limb) { removeIk(document, clip, limb); });
+    std::map<NodeId, Limb> byTip;
+    std::vector<NodeId> tips;
+    std::ranges::for_each(ended, [&](const Limb& limb) { byTip[tips.emplace_back(limb.tip)] = limb; });
+    editApart(document, tips, [&](Document& part, NodeId tip) { removeIk(part, clip, byTip[tip]); });
     std::vector<NodeId> left;
     std::ranges::copy_if(all, std::back_inserter(left), [&](NodeId id) { return document.find(id) != nullptr; });
     RouteError error = changeOf(poses.evaluator, Evaluator(excerpt(document, clip, left), 0), left, progress);

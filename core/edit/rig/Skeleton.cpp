@@ -1,6 +1,7 @@
 #include "core/edit/rig/Skeleton.h"
 
 #include "core/base/Error.h"
+#include "core/edit/Refusals.h"
 #include "core/edit/curves/RotationModes.h"
 #include "core/edit/keys/KeySelection.h"
 #include "core/edit/keys/Setting.h"
@@ -14,7 +15,6 @@
 #include "core/eval/rig/Reaching.h"
 #include "core/eval/rig/Symmetry.h"
 #include "core/geometry/RouteFrames.h"
-#include "core/edit/Refusals.h"
 
 namespace keyarc {
 namespace {

@@ -126,7 +126,8 @@ void keyInWorld(Document& document, const EditContext& context, NodeId node, con
         };
         const double worst = std::ranges::max(frames, {}, missAt);
         if (const double before = std::exchange(missed, missAt(worst)); missed > std::max(0.8 * before, tolerance)) {
-            throw Error(QString("On frame %1 a flight, a plant or a constraint places “%2”, so its keys cannot. Choose frames outside it, or remove it")
+            throw Error(QString("On frame %1 a flight, a plant or a constraint places “%2”, so its keys cannot. Choose "
+                                "frames outside it, or remove it")
                             .arg(formatNumber(worst), document.node(node).name));
         }
     }

@@ -4,12 +4,12 @@
 #include "core/base/Numbers.h"
 #include "core/curve/Fitting.h"
 #include "core/curve/Shaping.h"
+#include "core/edit/Refusals.h"
 #include "core/edit/keys/Keying.h"
 #include "core/eval/Evaluator.h"
 #include "core/eval/Excerpt.h"
 #include "core/eval/Looping.h"
 #include "core/eval/routes/Trajectory.h"
-#include "core/edit/Refusals.h"
 
 namespace keyarc {
 namespace {
@@ -97,7 +97,8 @@ KeyList stretchedBetween(const KeyList& old, const std::map<double, double>& anc
     for (int index = 1; index < old.size(); ++index) {
         const double gap = keys[index].frame - keys[index - 1].frame;
         if (gap < 1e-4) {
-            throw Error("There is no room for the keys between this place and the next anchor. Choose a frame farther from that anchor");
+            throw Error("There is no room for the keys between this place and the next anchor. Choose a frame farther "
+                        "from that anchor");
         }
         const double stretch = gap / (old.frame(index) - old.frame(index - 1));
         const double rise = std::abs((old.value(index) - old.value(index - 1)).x());

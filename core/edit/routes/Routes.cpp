@@ -196,7 +196,8 @@ RouteError bakeRoute(Document& document, int clip, NodeId node, const BakeSettin
     const Pose first = evaluator.evaluate(evaluator.clip().start);
     const NodePose& posed = first.of(node);
     if (!posed.pathState) {
-        throw Error(QString("“%1” has no route to bake. Select a node that follows a path or has a speed graph").arg(posed.node->name));
+        throw Error(QString("“%1” has no route to bake. Select a node that follows a path or has a speed graph")
+                        .arg(posed.node->name));
     }
     // A node on a path ignores its parent's transform, but will inherit it once it is baked.
     const bool follows = posed.values.flag(Property::RoutePath);
@@ -241,7 +242,8 @@ RouteError keysToPath(Document& document, const EditContext& context, NodeId nod
     const int clip = context.clip;
     requireEditable(document, clip, node);
     if (followsPath(document, clip, node)) {
-        throw Error(QString("“%1” follows a path already. Edit that path, or choose Route ▸ Remove Route").arg(document.node(node).name));
+        throw Error(QString("“%1” follows a path already. Edit that path, or choose Route ▸ Remove Route")
+                        .arg(document.node(node).name));
     }
     const Evaluator before(excerpt(document, clip, {node}), 0);
     const Pose pose = before.evaluate(context.frame);

@@ -225,7 +225,8 @@ public:
         std::ranges::for_each(
             m_levers, [&](const Lever& lever) { m_longest.insert(m_longest.end(), lever.count, lever.longestStep); });
         if (m_levers.empty()) {
-            throw Error("Nothing here can bend: it needs unlocked keys on both sides, with no step between them. Set a key on each side, and make them splines");
+            throw Error("Nothing here can bend: it needs unlocked keys on both sides, with no step between them. Set a "
+                        "key on each side, and make them splines");
         }
     }
 
@@ -371,8 +372,10 @@ QString shortfallOf(const TrailHold& hold)
             idle << hold.part.labelOf(id.address);
         }
     }
-    return idle.isEmpty() ? "The keys on either side cannot bend the arc that far. Set a key on this frame and drag that, or move the body nearer"
- : "Out of reach: there is no key here on " + idle.join(" or ") + ". Set a key on each side, so that it can bend that way";
+    return idle.isEmpty() ? "The keys on either side cannot bend the arc that far. Set a key on this frame and drag "
+                            "that, or move the body nearer"
+                          : "Out of reach: there is no key here on " + idle.join(" or ")
+            + ". Set a key on each side, so that it can bend that way";
 }
 
 double reshapeTrail(Document& part, const TrailHold& hold, const Vec2& pixel)

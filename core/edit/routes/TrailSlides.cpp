@@ -112,7 +112,8 @@ void slideOnChain(Document& document, const TrailHold& hold, std::span<const Cha
         curves[id] = curve;
     }
     if (!shared) {
-        throw Error("On a chain, only a dot between spline keys that all its joints share can slide. Key all its joints on the same frames, or give it IK");
+        throw Error("On a chain, only a dot between spline keys that all its joints share can slide. Key all its "
+                    "joints on the same frames, or give it IK");
     }
     const Tracer tracer(document, hold.node, hold.space);
     const auto miss = missing(hold, tracer, pixel);

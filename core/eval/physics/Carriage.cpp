@@ -1,9 +1,9 @@
 #include "core/eval/physics/Carriage.h"
 
+#include <QHash>
 #include <QVarLengthArray>
 #include <ranges>
 #include <set>
-#include <QHash>
 
 namespace keyarc {
 
@@ -13,7 +13,7 @@ Carriage::Carriage(const Document& document, const Links& links, std::span<const
     std::map<NodeId, int> topOf;
     std::ranges::for_each(tops, [&, top = 0](NodeId id) mutable { topOf[id] = top++; });
     QHash<NodeId, int> steps;
- const auto stepOf = [&](NodeId id) { return steps.value(id, -1); };
+    const auto stepOf = [&](NodeId id) { return steps.value(id, -1); };
     for (const int index : order) {
         const Node& node = *document.nodes[index];
         Step step{index, stepOf(node.parent), topOf.contains(node.id) ? topOf[node.id] : -1};

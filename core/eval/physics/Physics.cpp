@@ -39,7 +39,7 @@ Document unwarped(Document part, NodeId node)
 /// The body as keyed. Only the flights of what it follows are kept, as a thrown ball needs that of the thrower.
 Document keyedBody(const Excerpter& parts, const Flier& flier)
 {
- Document part = parts.of(flier.sources(), Secondary::Flights);
+    Document part = parts.of(flier.sources(), Secondary::Flights);
     Clip& own = part.clips.front().edit();
     const std::set<NodeId> leaders = leadersOf(part, own, flier.node);
     std::erase_if(own.flights, [&](const Flight& flight) { return !leaders.contains(flight.node); });
@@ -86,7 +86,8 @@ void Physics::keep(std::shared_ptr<const void> solution) const
 
 const Excerpter& Physics::parts() const
 {
-    std::call_once(m_parts.once, [this] { m_parts.solution = std::make_shared<Excerpter>(m_document, m_clip, Secondary::Flights); });
+    std::call_once(m_parts.once,
+                   [this] { m_parts.solution = std::make_shared<Excerpter>(m_document, m_clip, Secondary::Flights); });
     return *m_parts.solution;
 }
 
@@ -99,9 +100,9 @@ const FlightPath& Physics::pathOf(int index) const
     }
     Lazy<FlightPath>& path = m_paths[index];
     std::call_once(path.once, [&] {
-        path.solution = sharedSolution<FlightPath>(FlightPath::Problem{
-            keyedBody(parts(), *flier), withRoomForEases(clip, clip.flights[index]), *flier});
- keep(path.solution);
+        path.solution = sharedSolution<FlightPath>(
+            FlightPath::Problem{keyedBody(parts(), *flier), withRoomForEases(clip, clip.flights[index]), *flier});
+        keep(path.solution);
     });
     return *path.solution;
 }
@@ -113,7 +114,7 @@ const std::shared_ptr<const SpringHistory>& Physics::historyOf(std::size_t set) 
         const SpringSet& springs = m_layout.springs[set];
         history.solution = sharedSolution<SpringHistory>(SpringHistory::Problem{
             unwarped(parts().of(springs.sources(), Secondary::Flights), m_readings[set].clock), springs});
- keep(history.solution);
+        keep(history.solution);
     });
     return history.solution;
 }

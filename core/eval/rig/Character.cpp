@@ -1,17 +1,28 @@
 #include "core/eval/rig/Character.h"
 
+#include <QSet>
 #include <set>
 
 namespace keyarc {
 
-NodeId characterRoot(const Document& document, const Clip& clip, NodeId node)
+namespace {
+
+/// The tip that each target and pole serves.
+std::map<NodeId, NodeId> tipsByControl(const Document& document, const Clip& clip)
+{
+    std::map<NodeId, NodeId> tips;
+    for (const Limb& limb : limbsOf(document, clip)) {
+        tips.insert({{limb.target, limb.tip}, {limb.pole, limb.tip}});
+    }
+    return tips;
+}
+
+NodeId rootAmong(const Document& document, const std::map<NodeId, NodeId>& tips, NodeId node)
 {
     if (const auto& skin = document.node(node).skin; skin && std::ranges::max(skin->joints) != noNode) {
         node = std::ranges::max(skin->joints);
     }
-    for (const Limb& limb : limbsOf(document, clip)) {
-        node = limb.target == node || limb.pole == node ? limb.tip : node;
-    }
+    node = tips.contains(node) ? tips.at(node) : node;
     NodeId joint = noNode;
     NodeId top = node;
     for (const Node* at = document.find(node); at != nullptr; at = document.find(at->parent)) {
@@ -21,10 +32,18 @@ NodeId characterRoot(const Document& document, const Clip& clip, NodeId node)
     return joint != noNode ? joint : top;
 }
 
+} // namespace
+
+NodeId characterRoot(const Document& document, const Clip& clip, NodeId node)
+{
+    return rootAmong(document, tipsByControl(document, clip), node);
+}
+
 std::vector<NodeId> characterOf(const Document& document, const Clip& clip, std::span<const NodeId> nodes)
 {
     std::set<NodeId> roots;
-    std::ranges::for_each(nodes, [&](NodeId id) { roots.insert(characterRoot(document, clip, id)); });
+    const auto tips = tipsByControl(document, clip);
+    std::ranges::for_each(nodes, [&](NodeId id) { roots.insert(rootAmong(document, tips, id)); });
     for (const Shared<Node>& node : nodes.empty() ? std::span(document.nodes) : std::span<const Shared<Node>>()) {
         if (node->type == NodeType::Joint
             && (node->parent == noNode || document.node(node->parent).type != NodeType::Joint)) {
@@ -55,15 +74,18 @@ std::vector<NodeId> characterOf(const Document& document, const Clip& clip, std:
 
 std::vector<Limb> limbsAt(const Document& document, const Clip& clip, std::span<const NodeId> nodes)
 {
-    const auto isGiven = [&](NodeId id) { return std::ranges::count(nodes, id) > 0; };
+    const QSet<NodeId> given(nodes.begin(), nodes.end());
+    const auto isGiven = [&](NodeId id) { return given.contains(id); };
+    QSet<NodeId> holding; // The nodes that given joints are constrained to.
+    for (const NodeId id : nodes) {
+        document.node(id).type == NodeType::Joint
+            ? void(holding.insert(linkOf(document, clip, id, Property::PositionSource)))
+            : void();
+    }
     const std::vector<Limb> all = limbsOf(document, clip);
     std::vector<Limb> limbs;
     std::ranges::copy_if(all, std::back_inserter(limbs), [&](const Limb& limb) {
-        const auto isHeld = [&](NodeId id) {
-            return document.node(id).type == NodeType::Joint
-                && linkOf(document, clip, id, Property::PositionSource) == limb.tip;
-        };
-        return isGiven(limb.tip) || isGiven(limb.target) || isGiven(limb.pole) || std::ranges::any_of(nodes, isHeld);
+        return isGiven(limb.tip) || isGiven(limb.target) || isGiven(limb.pole) || holding.contains(limb.tip);
     });
     if (limbs.empty()) {
         std::ranges::copy_if(all, std::back_inserter(limbs),
@@ -75,7 +97,8 @@ std::vector<Limb> limbsAt(const Document& document, const Clip& clip, std::span<
 std::vector<ChannelId> settingsPosedBy(const Document& document, const Clip& clip, std::span<const NodeId> nodes)
 {
     std::vector<ChannelId> channels;
-    const auto isGiven = [&](NodeId id) { return std::ranges::count(nodes, id) > 0; };
+    const QSet<NodeId> given(nodes.begin(), nodes.end());
+    const auto isGiven = [&](NodeId id) { return given.contains(id); };
     for (const Limb& limb : nodes.empty() ? std::vector<Limb>() : limbsOf(document, clip)) {
         if (isGiven(limb.target) && !isGiven(limb.tip)) {
             std::ranges::copy_if(channelsOf(clip, {&limb.tip, 1}), std::back_inserter(channels),

@@ -70,7 +70,8 @@ QVarLengthArray<int, 8> PlantList::near(const KeyTime& at) const
     return found;
 }
 
-void plantTarget(const Pose& pose, NodePose& target, const Clip& clip, NodeId tip, const PlantList& plants, const Vec3& rootMotion)
+void plantTarget(const Pose& pose, NodePose& target, const Clip& clip, NodeId tip, const PlantList& plants,
+                 const Vec3& rootMotion)
 {
     // Plants are weighted by their odds, w / (1 − w), so that one that is easing never disturbs one at full weight.
     constexpr double certain = 1e100;
@@ -83,7 +84,7 @@ void plantTarget(const Pose& pose, NodePose& target, const Clip& clip, NodeId ti
     for (const int index : plants.near({time, exposed})) {
         const Plant& plant = clip.plants[index];
         const int others = clip.period() > 0 ? 1 : 0;
-        for (int step = -others; step <= others  && rigging.plant < 0; ++step) {
+        for (int step = -others; step <= others && rigging.plant < 0; ++step) {
             const double rounds = roundsTo(clip, plant, time) + step;
             const double laps = rounds * clip.period();
             if (const double weight = weightOf(plant, time - laps, exposed - laps, eases); weight > 0) {

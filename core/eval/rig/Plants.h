@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/eval/Pose.h"
+
 #include <QVarLengthArray>
 
 namespace keyarc {
@@ -24,7 +25,8 @@ private:
 [[nodiscard]] double roundsTo(const Clip& clip, const Plant& plant, double frame);
 
 /// Moves an IK target that is already placed toward the plants of `tip`. `rootMotion` is per cycle, in world space.
-void plantTarget(const Pose& pose, NodePose& target, const Clip& clip, NodeId tip, const PlantList& plants, const Vec3& rootMotion);
+void plantTarget(const Pose& pose, NodePose& target, const Clip& clip, NodeId tip, const PlantList& plants,
+                 const Vec3& rootMotion);
 
 /// Blends an IK setting, 0 to 1, toward 1 by the plant weight `planted`.
 [[nodiscard]] constexpr double raisedByPlant(double setting, double planted)

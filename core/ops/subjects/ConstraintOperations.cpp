@@ -1,3 +1,4 @@
+#include "core/edit/nodes/Apart.h"
 #include "core/edit/rig/ConstraintEdits.h"
 #include "core/ops/subjects/Subjects.h"
 
@@ -6,10 +7,11 @@ namespace {
 
 /// Calls `link` on each selected node but the last, which is their target, and leaves those selected. Returns the
 /// target's name in quotes.
-QString linkToLast(Call& call, const std::function<void(NodeId node, NodeId target)>& link)
+QString linkToLast(Call& call, const std::function<void(Document& part, NodeId node, NodeId target)>& link)
 {
     const NodeId target = takeTarget(call.selection);
-    std::ranges::for_each(call.selection.nodes, [&](NodeId node) { link(node, target); });
+    editApart(call.document, call.selection.nodes, [&](Document& part, NodeId node) { link(part, node, target); },
+              {&target, 1});
     return "“" + call.document.node(target).name + "”";
 }
 
@@ -17,10 +19,9 @@ std::function<void(Call&)> following(const QString& verb,
                                      void (*constrain)(Document&, int, const Pose&, NodeId, NodeId, bool))
 {
     return [=](Call& call) {
-        call.report =
-            verb + linkToLast(call, [&](NodeId node, NodeId target) {
-                constrain(call.document, call.clip, call.editor.pose(), node, target, call.flag("keep_offset"));
-            });
+        call.report = verb + linkToLast(call, [&](Document& part, NodeId node, NodeId target) {
+                          constrain(part, call.clip, call.editor.pose(), node, target, call.flag("keep_offset"));
+                      });
     };
 }
 
@@ -71,11 +72,11 @@ void declareConstraints(OperationTable& table)
                  const int choice = call.choice("axis");
                  const auto axis =
                      choice < 6 ? std::optional<Vec3>((choice < 3 ? 1 : -1) * Vec3::Unit(choice % 3)) : std::nullopt;
-                 call.report = "Aims at " + linkToLast(call, [&](NodeId node, NodeId target) {
-                                   addAim(call.document, call.clip, call.editor.pose(), node, target, axis);
-                                   storeForClip(call.document, call.clip, {node, Property::AimLimit},
-                                                scalarValue(call.number("limit")));
-                               });
+                 call.report =
+                     "Aims at " + linkToLast(call, [&](Document& part, NodeId node, NodeId target) {
+                         addAim(part, call.clip, call.editor.pose(), node, target, axis);
+                         storeForClip(part, call.clip, {node, Property::AimLimit}, scalarValue(call.number("limit")));
+                     });
              }});
     add({.id = "constrain.position",
          .label = "Position Constraint…",
@@ -102,8 +103,9 @@ void declareConstraints(OperationTable& table)
          .step = "Change parent",
          .needs = need::target(),
          .run = [](Call& call) {
-             const QString parent = linkToLast(
-                 call, [&](NodeId node, NodeId target) { changeParent(call.document, call.context, node, target); });
+             const QString parent = linkToLast(call, [&](Document& part, NodeId node, NodeId target) {
+                 changeParent(part, call.context, node, target);
+             });
              call.report = QString("%1 is the parent from frame %2").arg(parent, formatNumber(call.context.frame));
          }});
     add({.id = "constrain.release",
@@ -114,8 +116,8 @@ void declareConstraints(OperationTable& table)
          .step = "Let go",
          .needs = constrained,
          .run = [](Call& call) {
-             std::ranges::for_each(call.selection.nodes,
-                                   [&](NodeId node) { changeParent(call.document, call.context, node, noNode); });
+             editApart(call.document, call.selection.nodes,
+                       [&](Document& part, NodeId node) { changeParent(part, call.context, node, noNode); });
          }});
     add({.id = "constrain.remove",
          .label = "Remove Constraints",

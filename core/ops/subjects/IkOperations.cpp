@@ -1,3 +1,4 @@
+#include "core/edit/nodes/Apart.h"
 #include "core/edit/rig/Bending.h"
 #include "core/edit/rig/Feet.h"
 #include "core/edit/rig/IkEdits.h"
@@ -51,14 +52,15 @@ void addIkToSelection(Call& call)
     const IkOptions options{bones == guessedBones(call.editor) ? std::nullopt : std::optional(bones), call.flag("bake"),
                             call.flag("flip")};
     const bool staysInFk = call.flag("stay_in_fk");
-    const auto nameOf = [&](NodeId id) { return call.document.node(id).name; };
+
     RouteError error;
     QString cause;
     requireLimbEnds(call.document, call.selection.nodes);
-    for (const NodeId id : std::exchange(call.selection, {}).nodes) {
-        const AddedIk added = addIk(call.document, call.context, id, options, call.progress);
+    editApart(call.document, std::exchange(call.selection, {}).nodes, [&](Document& part, NodeId id) {
+        const auto nameOf = [&](NodeId node) { return part.node(node).name; };
+        const AddedIk added = addIk(part, call.context, id, options, call.progress);
         if (staysInFk) {
-            storeForClip(call.document, call.clip, {added.limb.tip, Property::IkBlend}, scalarValue(0));
+            storeForClip(part, call.clip, {added.limb.tip, Property::IkBlend}, scalarValue(0));
         }
         call.selection.nodes.push_back(staysInFk ? added.limb.tip : added.limb.target);
         keepWorst(error, added.error);
@@ -71,10 +73,18 @@ void addIkToSelection(Call& call)
                                   ? "The chain runs from “%1” to “%2”."
                                   : "No leg leads to “%2”, so the one from “%1” gains an ankle, which carries it.")
                           .arg(nameOf(added.limb.joints.front()), nameOf(id));
-    }
+    });
     if (options.bakes) {
         call.report += '\n' + bakeText(error, staysInFk) + cause;
     }
+}
+
+void editLimbs(Call& call, std::span<const Limb> limbs, const std::function<void(Document&, const Limb&)>& edit)
+{
+    std::vector<NodeId> tips;
+    QHash<NodeId, const Limb*> byTip;
+    std::ranges::for_each(limbs, [&](const Limb& limb) { byTip[tips.emplace_back(limb.tip)] = &limb; });
+    editApart(call.document, tips, [&](Document& part, NodeId tip) { edit(part, *byTip[tip]); });
 }
 
 /// The selection moves to whichever now poses the limb: its target in IK, and a joint in FK.
@@ -84,15 +94,16 @@ void switchLimbs(Call& call)
     if (limbs.empty()) {
         throw Error("The selection has no IK to switch to. Select a hand or a foot, and choose Rig ▸ Add IK");
     }
-    const std::vector<NodeId> selected = std::exchange(call.selection, {}).nodes;
-    for (const Limb& limb : limbs) {
-        const bool ik = switchBlend(call.document, call.context, limb) > 0;
-        const auto joint = std::ranges::find_first_of(limb.joints, selected);
+    const QSet<NodeId> selected(call.selection.nodes.begin(), call.selection.nodes.end());
+    call.selection = {};
+    editLimbs(call, limbs, [&](Document& part, const Limb& limb) {
+        const bool ik = switchBlend(part, call.context, limb) > 0;
+        const auto joint = std::ranges::find_if(limb.joints, [&](NodeId id) { return selected.contains(id); });
         const NodeId inFk = joint == limb.joints.end() ? limb.tip : *joint;
         call.selection.nodes.push_back(ik ? limb.target : inFk);
         call.report = QString("“%1” is in %2 from frame %3")
                           .arg(call.document.node(limb.tip).name, ik ? "IK" : "FK", formatNumber(call.context.frame));
-    }
+    });
 }
 
 void softenLimbs(Call& call)
@@ -125,7 +136,8 @@ void declareIk(OperationTable& table)
         operation.group = operation.group == 0 ? 3 : operation.group;
         operation.resting = false;
         if (!operation.needs.holds) {
-            operation.needs = {"The selection has no IK. Select a hand or a foot, and choose Rig ▸ Add IK", [](const Query& query) {
+            operation.needs = {"The selection has no IK. Select a hand or a foot, and choose Rig ▸ Add IK",
+                               [](const Query& query) {
                                    return need::nodes().holds(query) && !selectedLimbs(query.editor.state()).empty();
                                }};
         }
@@ -133,8 +145,8 @@ void declareIk(OperationTable& table)
     };
     const auto onLimbs = [](void (*change)(Document&, const EditContext&, const Limb&)) {
         return [change](Call& call) {
-            std::ranges::for_each(selectedLimbs(call.state),
-                                  [&](const Limb& limb) { change(call.document, call.context, limb); });
+            editLimbs(call, selectedLimbs(call.state),
+                      [&](Document& part, const Limb& limb) { change(part, call.context, limb); });
         };
     };
     add({.id = "ik.add",
@@ -187,8 +199,8 @@ void declareIk(OperationTable& table)
          .label = "Remove IK",
          .summary = "Remove it in this clip. The joints go back to their own keys",
          .run = [](Call& call) {
-             std::ranges::for_each(selectedLimbs(call.state),
-                                   [&](const Limb& limb) { removeIk(call.document, call.clip, limb); });
+             editLimbs(call, selectedLimbs(call.state),
+                       [&](Document& part, const Limb& limb) { removeIk(part, call.clip, limb); });
              call.report =
                  QString("Removed IK%1. The joints follow their own keys; to keep the motion, undo and choose Rig ▸ "
                          "Bake to FK")

@@ -99,7 +99,8 @@ void declareKeys(OperationTable& table)
          .group = 1,
          .keys = {"Ctrl+V"},
          .target = Target::Channels,
-         .needs = {"Nothing has been copied. Select some keys, and copy them first", [](const Query& query) { return !query.editor.clipboard().isEmpty(); }},
+         .needs = {"Nothing has been copied. Select some keys, and copy them first",
+                   [](const Query& query) { return !query.editor.clipboard().isEmpty(); }},
          .run = pasteKeys});
 }
 

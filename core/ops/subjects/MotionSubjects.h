@@ -27,7 +27,8 @@ inline QString percentOfLeg(double legs)
 /// Recognising a humanoid takes too long for a menu to wait, so the operation itself refuses if there is none.
 inline Need needsNodes()
 {
-    return {"The scene has no character. Import a skeleton, or draw one with Rig ▸ Draw Joints", [](const Query& query) { return !query.editor.document().nodes.empty(); }};
+    return {"The scene has no character. Import a skeleton, or draw one with Rig ▸ Draw Joints",
+            [](const Query& query) { return !query.editor.document().nodes.empty(); }};
 }
 
 /// Retargets these clips of another scene onto the selected humanoid, with the default settings, and reports on them.

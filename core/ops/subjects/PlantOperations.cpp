@@ -1,4 +1,5 @@
 #include "core/edit/motion/Cleaning.h"
+#include "core/edit/nodes/Apart.h"
 #include "core/edit/rig/Feet.h"
 #include "core/edit/rig/Planting.h"
 #include "core/ops/Selected.h"
@@ -115,11 +116,11 @@ void plantSelection(Call& call)
                           .arg(formatNumber(call.number("start")), formatNumber(call.number("end")));
         return;
     }
-    for (const NodeId foot : feet) {
-        plantFoot(call.document, call.clip,
+    editApart(call.document, feet, [&](Document& part, NodeId foot) {
+        plantFoot(part, call.clip,
                   {foot, call.number("start"), call.number("end"), call.number("ease_in"), call.number("ease_out")},
                   call.context.stepped);
-    }
+    });
     call.report =
         QString("Planted from frame %1 to %2").arg(formatNumber(call.number("start")), formatNumber(call.number("end")))
         + reachWarning(call.document, call.clip);
@@ -139,7 +140,8 @@ void unplant(Call& call)
     }
     call.selection.plant = -1;
     if (clip.plants.size() == call.editor.clip().plants.size()) {
-        throw Error("The selection is not planted on this frame. Move the playhead onto a plant’s bar in the dope sheet");
+        throw Error(
+            "The selection is not planted on this frame. Move the playhead onto a plant’s bar in the dope sheet");
     }
 }
 

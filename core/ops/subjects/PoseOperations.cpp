@@ -1,6 +1,7 @@
 #include "core/edit/keys/MaterialKeys.h"
 #include "core/edit/keys/PointKeys.h"
 #include "core/edit/keys/Posing.h"
+#include "core/edit/nodes/Apart.h"
 #include "core/edit/rig/MirroredPose.h"
 #include "core/eval/rig/Character.h"
 #include "core/ops/Selected.h"
@@ -9,16 +10,15 @@
 namespace keyarc {
 namespace {
 
-/// The node's keyingSet() and, for a target, the settings of its limb, which the inspector shows as its own.
-std::vector<Address> keyedWith(const Document& document, const EditContext& context, std::span<const Limb> limbs,
-                               NodeId id)
+/// The node's keyingSet() and, for a target, the settings of its limb, which the inspector shows as its own. `tips` are
+/// by their targets.
+std::vector<Address> keyedWith(const Document& document, const EditContext& context,
+                               const QMultiHash<NodeId, NodeId>& tips, NodeId id)
 {
     std::vector<Address> addresses = keyingSet(document, context, id);
-    for (const Limb& limb : limbs) {
-        if (limb.target == id) {
-            std::ranges::copy_if(keyingSet(document, context, limb.tip), std::back_inserter(addresses),
-                                 [](const Address& address) { return infoOf(address.property).topic == Topic::Ik; });
-        }
+    for (const NodeId tip : tips.values(id)) {
+        std::ranges::copy_if(keyingSet(document, context, tip), std::back_inserter(addresses),
+                             [](const Address& address) { return infoOf(address.property).topic == Topic::Ik; });
     }
     return addresses;
 }
@@ -28,16 +28,18 @@ std::function<void(Call&)> onKeyingSets(void (*keying)(Document&, const EditCont
 {
     return [keying](Call& call) {
         const Selection& selection = call.selection;
-        const std::vector<Limb> limbs = limbsOf(call.document, call.currentClip());
-        for (const NodeId id : selection.nodes) {
-            std::vector<Address> addresses = keyedWith(call.document, call.context, limbs, id);
+        QMultiHash<NodeId, NodeId> tips;
+        std::ranges::for_each(limbsOf(call.document, call.currentClip()),
+                              [&](const Limb& limb) { tips.insert(limb.target, limb.tip); });
+        editApart(call.document, selection.nodes, [&](Document& part, NodeId id) {
+            std::vector<Address> addresses = keyedWith(part, call.context, tips, id);
             if (id == selection.active() && selection.shape >= 0) {
                 addresses = {{id, Property::Weights, selection.shape}};
             } else if (id == selection.active() && !selection.points.empty()) {
-                addresses = pointAddresses(call.document, call.context, id, selection.points);
+                addresses = pointAddresses(part, call.context, id, selection.points);
             }
-            keying(call.document, call.context, addresses);
-        }
+            keying(part, call.context, addresses);
+        });
         if (selection.shape < 0 && selection.points.empty()) {
             keying(call.document, call.context,
                    animatedMaterialAddresses(call.document, call.currentClip(), selection.nodes));
@@ -113,9 +115,9 @@ void declarePoses(OperationTable& table)
          .step = "Key character",
          .run = [](Call& call) {
              const std::vector<NodeId> nodes = selectedCharacter(call.state);
-             for (const NodeId id : nodes) {
-                 setKeys(call.document, call.context, keyingSet(call.document, call.context, id));
-             }
+             editApart(call.document, nodes, [&](Document& part, NodeId id) {
+                 setKeys(part, call.context, keyingSet(part, call.context, id));
+             });
              call.report =
                  QString("Keyed %1 on frame %2").arg(counted(nodes.size(), "node"), formatNumber(call.context.frame));
          }});

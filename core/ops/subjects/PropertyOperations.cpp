@@ -1,3 +1,4 @@
+#include "core/edit/Refusals.h"
 #include "core/edit/curves/RotationModes.h"
 #include "core/edit/deform/GridEdits.h"
 #include "core/edit/rig/ConstraintEdits.h"
@@ -6,7 +7,6 @@
 #include "core/io/scene/ScenePatch.h"
 #include "core/ops/Addresses.h"
 #include "core/ops/subjects/Subjects.h"
-#include "core/edit/Refusals.h"
 
 namespace keyarc {
 namespace {

@@ -1,8 +1,8 @@
+#include "core/edit/Refusals.h"
 #include "core/edit/nodes/Nodes.h"
 #include "core/io/FootageFiles.h"
 #include "core/ops/Host.h"
 #include "core/ops/subjects/Subjects.h"
-#include "core/edit/Refusals.h"
 
 #include <QDir>
 #include <QRegularExpression>

@@ -1,3 +1,4 @@
+#include "core/edit/nodes/Apart.h"
 #include "core/edit/routes/Anchors.h"
 #include "core/edit/routes/Chase.h"
 #include "core/edit/routes/Routes.h"
@@ -24,12 +25,13 @@ NodeId chosenPath(const SceneEditor& editor)
 /// The selected nodes, with a path standing for those that follow it.
 std::vector<NodeId> routedNodes(const EditorState& state)
 {
+    const QSet<NodeId> selected(state.selection.nodes.begin(), state.selection.nodes.end());
     std::vector<NodeId> nodes;
     for (const Shared<Node>& node : state.document.nodes) {
         const auto path = static_cast<NodeId>(
             fixedValue(state.document, *state.document.clips[state.clip], {node->id, Property::RoutePath}).x());
-        if ((state.selection.contains(node->id) && (node->type != NodeType::Path || path != noNode))
-            || (path != noNode && state.selection.contains(path))) {
+        if ((selected.contains(node->id) && (node->type != NodeType::Path || path != noNode))
+            || (path != noNode && selected.contains(path))) {
             nodes.push_back(node->id);
         }
     }
@@ -71,12 +73,11 @@ void attachSelection(Call& call)
     const NodeId path = chosenPath(call.editor);
     const NodeId leader = call.editor.isFlat() ? noNode : leaderOn(call.editor.pose(), path);
     std::erase(call.selection.nodes, path);
-    for (const NodeId node : call.selection.nodes) {
-        const bool films =
-            call.document.node(node).type == NodeType::Camera && !followsPath(call.document, call.clip, node);
-        attachToPath(call.document, call.context, node, path);
+    const auto attach = [&](Document& part, NodeId node) {
+        const bool films = part.node(node).type == NodeType::Camera && !followsPath(part, call.clip, node);
+        attachToPath(part, call.context, node, path);
         if (films && leader != noNode) {
-            chase(call.document, call.context, node, leader);
+            chase(part, call.context, node, leader);
             call.report =
                 QString("The camera follows “%1” at its pace, and looks at it. Position is its offset from the path")
                     .arg(call.document.node(leader).name);
@@ -84,7 +85,8 @@ void attachSelection(Call& call)
             call.report = "It travels the path over the clip. If it faces the wrong way, choose its Forward axis in "
                           "the inspector";
         }
-    }
+    };
+    editApart(call.document, call.selection.nodes, attach, std::array{path, leader});
 }
 
 std::optional<int> selectedPathPoint(const SceneEditor& editor)
@@ -93,15 +95,15 @@ std::optional<int> selectedPathPoint(const SceneEditor& editor)
     return points.empty() || !editedPath(editor) ? std::nullopt : std::optional(points.front());
 }
 
-void anchorPlace(Call& call, NodeId node)
+void anchorPlace(Call& call, Document& part, NodeId node)
 {
     const double frame = call.number("frame");
     const auto point = selectedPathPoint(call.editor);
-    separateTiming(call.document, call.clip, node);
+    separateTiming(part, call.clip, node);
     const double progress = point
-        ? routeOf(call.document, call.clip, node, frame)->progressOf(*point)
-        : shownValue(call.document, call.currentClip(), {node, Property::Progress}, call.context.frame).x();
-    anchorPlaces(call.document, call.clip, node, {{progress, frame}});
+        ? routeOf(part, call.clip, node, frame)->progressOf(*point)
+        : shownValue(part, *part.clips[call.clip], {node, Property::Progress}, call.context.frame).x();
+    anchorPlaces(part, call.clip, node, {{progress, frame}});
     call.outcome.frame = frame;
     call.report = "Anchored to frame " + formatNumber(frame);
 }
@@ -116,9 +118,10 @@ void declareRoutes(OperationTable& table)
             operation.needs.holds ? operation.needs : Need{"Select a node, or a path that a node follows", hasRouted};
         table.push_back(operation);
     };
-    const auto onEach = [](const std::function<void(Call&, NodeId)>& change) {
+    const auto onEach = [](const std::function<void(Call&, Document & part, NodeId)>& change) {
         return [change](Call& call) {
-            std::ranges::for_each(routedNodes(call.state), [&](NodeId node) { change(call, node); });
+            editApart(call.document, routedNodes(call.state),
+                      [&](Document& part, NodeId node) { change(call, part, node); });
         };
     };
     add({.id = "route.attach",
@@ -136,20 +139,20 @@ void declareRoutes(OperationTable& table)
     add({.id = "route.detach",
          .label = "Remove Route",
          .summary = "End its path constraint, retiming, facing and aim",
-         .run = onEach([](Call& call, NodeId node) { detachFromRoute(call.document, call.context, node); })});
+         .run = onEach([](Call& call, Document& part, NodeId node) { detachFromRoute(part, call.context, node); })});
     add({.id = "route.constantSpeed",
          .label = "Constant Speed",
          .summary = "Travel the path, or the arc of the position keys, at one pace",
          .group = 1,
          .synonyms = "arc length rove across time",
-         .run = onEach([](Call& call, NodeId node) { setConstantSpeed(call.document, call.clip, node); })});
+         .run = onEach([](Call& call, Document& part, NodeId node) { setConstantSpeed(part, call.clip, node); })});
     add({.id = "route.separate",
          .label = "Add Speed Graph",
          .summary = "Keep the motion, and edit its timing apart from its arc",
          .group = 1,
-         .run = onEach([](Call& call, NodeId node) {
-             const bool known = call.currentClip().animates({node, Property::Progress});
-             separateTiming(call.document, call.clip, node);
+         .run = onEach([](Call& call, Document& part, NodeId node) {
+             const bool known = part.clips[call.clip]->animates({node, Property::Progress});
+             separateTiming(part, call.clip, node);
              call.report = QString(known ? "It has one already. " : "")
                  + "Edit Speed in the curve editor: drag a key to zero to ease it";
          })});
@@ -175,21 +178,22 @@ void declareRoutes(OperationTable& table)
          .needs = need::anyNode(
              "The selection is not retimed",
              [](const SceneEditor& editor, const Node& node) { return editor.clip().warps.byNode.contains(node.id); }),
-         .run = onEach([](Call& call, NodeId node) { removeRetiming(call.document, call.clip, node); })});
+         .run = onEach([](Call& call, Document& part, NodeId node) { removeRetiming(part, call.clip, node); })});
     add({.id = "route.face",
          .label = "Face along Route",
          .summary = "Turn to face the way it moves. The inspector then chooses its axes and which way is up",
          .group = 2,
          .synonyms = "auto orient follow curve",
-         .run = onEach([](Call& call, NodeId node) { faceAlongRoute(call.document, call.clip, node); })});
+         .run = onEach([](Call& call, Document& part, NodeId node) { faceAlongRoute(part, call.clip, node); })});
     add({.id = "route.bank",
          .label = "Bank into Turns",
          .summary = "Lean into turns. The inspector then sets the amount, smoothing and limit",
          .group = 2,
          .needs = {"Select a node in a 3D scene",
                    [](const Query& query) { return hasRouted(query) && !query.editor.isFlat(); }},
-         .run = onEach(
-             [](Call& call, NodeId node) { call.report = leanText(bankIntoTurns(call.document, call.clip, node)); })});
+         .run = onEach([](Call& call, Document& part, NodeId node) {
+             call.report = leanText(bankIntoTurns(part, call.clip, node));
+         })});
     add({.id = "route.aim",
          .label = "Aim at Last Selected",
          .summary = "The others keep facing it",
@@ -198,8 +202,8 @@ void declareRoutes(OperationTable& table)
          .needs = need::target(),
          .run = [](Call& call) {
              const NodeId target = takeTarget(call.selection);
-             std::ranges::for_each(call.selection.nodes,
-                                   [&](NodeId node) { aimAt(call.document, call.clip, node, target); });
+             editApart(call.document, call.selection.nodes,
+                       [&](Document& part, NodeId node) { aimAt(part, call.clip, node, target); }, {&target, 1});
          }});
     add({.id = "route.bake",
          .label = "Bake Route to Keys…",
@@ -214,12 +218,12 @@ void declareRoutes(OperationTable& table)
          .propose = proposeUnits,
          .run = [](Call& call) {
              RouteError error;
-             for (const NodeId node : routedNodes(call.state)) {
+             editApart(call.document, routedNodes(call.state), [&](Document& part, NodeId node) {
                  keepWorst(error,
-                           bakeRoute(call.document, call.clip, node,
+                           bakeRoute(part, call.clip, node,
                                      {call.number("units"), call.number("degrees"), call.flag("whole_frames")},
                                      call.progress));
-             }
+             });
              call.report = QString("Made %L1 keys.\n").arg(error.keys) + errorText(error);
          }});
     add({.id = "route.toPath",
@@ -228,9 +232,9 @@ void declareRoutes(OperationTable& table)
          .group = 3,
          .run = [](Call& call) {
              RouteError error;
-             for (const NodeId node : routedNodes(call.state)) {
-                 keepWorst(error, keysToPath(call.document, call.context, node, call.progress));
-             }
+             editApart(call.document, routedNodes(call.state), [&](Document& part, NodeId node) {
+                 keepWorst(error, keysToPath(part, call.context, node, call.progress));
+             });
              call.report = QString("Made a path of %L1 points.\n").arg(error.keys) + errorText(error);
          }});
 }

@@ -1,3 +1,4 @@
+#include "core/edit/nodes/Apart.h"
 #include "core/edit/rig/Binding.h"
 #include "core/edit/rig/PairChecks.h"
 #include "core/edit/rig/RestPose.h"
@@ -133,10 +134,7 @@ void declareSkeleton(OperationTable& table)
                          .group = 1,
                          .resting = false,
                          .needs = need::nodes(),
-                         .run = [change](Call& call) {
-                             std::ranges::for_each(call.selection.nodes,
-                                                   [&](NodeId node) { change(call.document, node); });
-                         }});
+                         .run = [change](Call& call) { editApart(call.document, call.selection.nodes, change); }});
     };
     addLimiting("limits.add", "Add Limits", "Bound the angles that IK may give the joint. Drag the ends of each fan",
                 [](Document& document, NodeId id) { addLimits(document, id, false); });

@@ -93,7 +93,8 @@ void pinSelection(Call& call)
         const bool inIk = limb != limbs.end() && handleOf(call.editor.pose(), limb->tip, false) == node;
         if (flies && !inIk && jointed) {
             throw Error(
-                QString("To pin “%1” during a flight, its limb must be in IK. Choose Rig ▸ Add IK, or switch it to IK").arg(call.document.node(node).name));
+                QString("To pin “%1” during a flight, its limb must be in IK. Choose Rig ▸ Add IK, or switch it to IK")
+                    .arg(call.document.node(node).name));
         }
         if (!flies && jointed) {
             plantFoot(call.document, call.clip, {limb != limbs.end() ? limb->tip : node, range.start, range.end},

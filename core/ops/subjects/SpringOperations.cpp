@@ -82,7 +82,8 @@ Operation removing(const QString& id, const QString& label, const QString& summa
             .summary = summary,
             .menu = "Physics",
             .group = 3,
-            .needs = {"The selection has none. Select a joint that has it", [=](const Query& query) { return !having(query.editor).empty(); }},
+            .needs = {"The selection has none. Select a joint that has it",
+                      [=](const Query& query) { return !having(query.editor).empty(); }},
             .run = [=](Call& call) { resetTopic(call.document, having(call.editor), infoOf(sign).topic); }};
 }
 
@@ -118,20 +119,21 @@ void declareSprings(OperationTable& table)
                      .run = springSelection});
     table.push_back(removing("spring.remove", "Remove Springs",
                              "Take the springs off the selected joints and all below them", Property::Spring));
-    table.push_back({.id = "collider.fit",
-                     .label = "Fit Colliders",
-                     .summary = "Fit capsules to the body or the object, for sprung bones to stay out of",
-                     .menu = "Physics",
-                     .group = 3,
-                     .synonyms = "capsule collision",
-                     .needs = need::body(),
-                     .run = [](Call& call) {
-                         const int count = fitColliders(call.document, selectedBody(call.state));
-                         if (count == 0) {
-                             throw Error("The selection has no mesh to fit a capsule to. Select a mesh, or a joint that moves one");
-                         }
-                         call.report = "Fitted " + counted(count, "collider");
-                     }});
+    table.push_back(
+        {.id = "collider.fit",
+         .label = "Fit Colliders",
+         .summary = "Fit capsules to the body or the object, for sprung bones to stay out of",
+         .menu = "Physics",
+         .group = 3,
+         .synonyms = "capsule collision",
+         .needs = need::body(),
+         .run = [](Call& call) {
+             const int count = fitColliders(call.document, selectedBody(call.state));
+             if (count == 0) {
+                 throw Error("The selection has no mesh to fit a capsule to. Select a mesh, or a joint that moves one");
+             }
+             call.report = "Fitted " + counted(count, "collider");
+         }});
     table.push_back(removing("collider.remove", "Remove Colliders",
                              "Take the colliders off the selection and all below it", Property::ColliderRadius));
 }

@@ -1,6 +1,7 @@
 #include "core/edit/curves/RotationModes.h"
 #include "core/edit/curves/Spin.h"
 #include "core/edit/keys/PointKeys.h"
+#include "core/edit/nodes/Apart.h"
 #include "core/edit/nodes/Transforming.h"
 #include "core/ops/Selected.h"
 #include "core/ops/subjects/Subjects.h"
@@ -59,10 +60,11 @@ void keySpin(Call& call)
 double convertEach(Call& call, double (*convert)(Document&, NodeId, int mode))
 {
     double error = 0;
-    for (double done = 0; const NodeId node : call.selection.nodes) {
+    double done = 0;
+    editApart(call.document, call.selection.nodes, [&](Document& part, NodeId node) {
         call.progress.report(done++ / double(call.selection.nodes.size()));
-        error = std::max(error, convert(call.document, node, call.choice("mode")));
-    }
+        error = std::max(error, convert(part, node, call.choice("mode")));
+    });
     return error;
 }
 

@@ -1,5 +1,6 @@
 #include "core/view/ghosts/Ghosts.h"
 
+#include "core/eval/surface/Unchanged.h"
 #include "core/view/ghosts/GhostTimes.h"
 
 #include <QBitArray>
@@ -56,8 +57,10 @@ std::vector<bool> movedBetween(const Pose& now, const Pose& then, const Affine& 
 {
     std::vector<bool> moved;
     moved.reserve(now.nodes.size());
+    const bool level = carried.matrix().isIdentity(0);
     for (std::size_t index = 0; index < now.nodes.size(); ++index) {
-        moved.push_back(standsElsewhere(then.nodes[index], carried, now.nodes[index]));
+        const bool still = level && isUnchanged(then.nodes[index], now.nodes[index]);
+        moved.push_back(!still && standsElsewhere(then.nodes[index], carried, now.nodes[index]));
     }
     return withDeformed(*now.document, moved);
 }
@@ -138,7 +141,7 @@ std::vector<bool> nodesInScope(const Document& document, GhostScope scope, std::
 }
 
 std::vector<Ghost> ghostsAround(const Evaluator& evaluator, const Pose& now, const Camera& view, GhostScope scope,
-                                std::span<const NodeId> selection)
+                                std::span<const NodeId> selection, std::span<const Ghost> earlier)
 {
     const std::vector<bool> chosen = chosenBy(evaluator.document(), scope, selection);
     std::vector<bool> wanted = withDeformed(evaluator.document(), chosen);
@@ -160,13 +163,15 @@ std::vector<Ghost> ghostsAround(const Evaluator& evaluator, const Pose& now, con
         const double spread = time.place * now.scene.number(Property::GhostSpread) / 100;
         ghost.camera.shift.x() += spread * view.size.x();
         ghost.surfaces.resize(wanted.size());
+        const Ghost* old = ghosts.size() < earlier.size() ? &earlier[ghosts.size()] : nullptr;
         for (std::size_t index = 0; index < wanted.size(); ++index) {
             const NodePose& node = ghost.pose.nodes[index];
             // Spread ghosts show the still parts of the selection too.
             const bool shows = (ghost.drawn[index] && moved[index]) || (spread != 0 && scope != GhostScope::Everything);
             ghost.drawn[index] = shows && wanted[index] && node.visible;
             if (ghost.drawn[index] && node.node->geometry()) {
-                ghost.surfaces[index] = surfaceOf(ghost.pose, node);
+                const bool same = old && hasSameSurface(old->pose, ghost.pose, index) && old->surfaces[index].mesh;
+                ghost.surfaces[index] = same ? old->surfaces[index] : surfaceOf(ghost.pose, node);
                 // A shape is painted from its curves, which cannot be cut down to some triangles.
                 if (node.node->skin && !infoOf(node.node->type).figure) {
                     ghost.surfaces[index].mesh = ghostedMesh(evaluator.document(), *node.node, chosen);

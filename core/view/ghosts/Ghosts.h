@@ -24,10 +24,12 @@ struct Ghost {
 [[nodiscard]] std::vector<bool> nodesInScope(const Document& document, GhostScope scope,
                                              std::span<const NodeId> selection);
 
-/// The ghosts that the scene's settings put around the pose `now`, the nearest first.
+/// The ghosts that the scene's settings put around the pose `now`, the nearest first. They share the surfaces of
+/// `earlier` ghosts wherever those have not changed.
 [[nodiscard]] std::vector<Ghost> ghostsAround(const Evaluator& evaluator, const Pose& now, const Camera& view,
                                               GhostScope scope = GhostScope::Everything,
-                                              std::span<const NodeId> selection = {});
+                                              std::span<const NodeId> selection = {},
+                                              std::span<const Ghost> earlier = {});
 
 /// The branch below `top` as it is keyed on the frame of `now`, without flights or springs.
 [[nodiscard]] Ghost keyedGhost(const Evaluator& evaluator, const Pose& now, const AddressValues& changes,

@@ -1,5 +1,7 @@
 #include "core/view/picking/Bounds.h"
 
+#include "core/base/Memo.h"
+
 namespace keyarc {
 namespace {
 
@@ -107,12 +109,37 @@ std::optional<OrientedBox> orientedBoxOf(const Surface& surface)
     if (!surface.mesh || surface.positions().cols() == 0) {
         return {};
     }
-    Eigen::AlignedBox3f box;
-    for (const auto& position : surface.positions().colwise()) {
-        box.extend(position);
-    }
+    const auto measure = [&] {
+        auto extent = std::make_shared<Eigen::AlignedBox3f>();
+        for (const auto& position : surface.positions().colwise()) {
+            extent->extend(position);
+        }
+        return extent;
+    };
+    static Memo<Mesh, Eigen::AlignedBox3f> ofMeshes;
+    static Memo<Vertices, Eigen::AlignedBox3f> ofDeformed;
+    const Eigen::AlignedBox3f box =
+        *(surface.deformed ? ofDeformed.of(surface.deformed, measure) : ofMeshes.of(surface.mesh, measure));
     const bool finite = box.sizes().allFinite() && surface.toWorld.matrix().allFinite();
     return finite ? std::optional(OrientedBox{box.cast<double>(), surface.toWorld}) : std::nullopt;
+}
+
+Box2 pixelsOf(const OrientedBox& box, const Camera& camera)
+{
+    const std::array<Vec3, 8> corners = box.corners();
+    Box2 pixels;
+    int behind = 0;
+    for (const Vec3& corner : corners) {
+        const auto pixel = camera.project(corner);
+        pixel ? void(pixels.extend(*pixel)) : void(++behind);
+    }
+    // Where the near plane cuts the box, so do some of its edges.
+    for (int edge = 0; edge < 24 && behind % 8 != 0; ++edge) {
+        if (const auto ends = camera.project(corners[edge % 8], corners[(edge % 8) ^ (1 << edge / 8)])) {
+            pixels.extend((*ends)[0]).extend((*ends)[1]);
+        }
+    }
+    return pixels;
 }
 
 std::vector<Vec3> seenCorners(std::span<const OrientedBox> boxes, const Camera& camera, double nearest, double farthest)

@@ -19,6 +19,9 @@ struct OrientedBox {
 /// Empty if the surface has no vertices, or any that is not finite.
 [[nodiscard]] std::optional<OrientedBox> orientedBoxOf(const Surface& surface);
 
+/// Bounds what the camera sees of the box. It may reach beyond the picture, and is empty if the box is behind.
+[[nodiscard]] Box2 pixelsOf(const OrientedBox& box, const Camera& camera);
+
 /// In world space, the corners of the parts of these boxes that the camera sees between two depths. The picture is
 /// taken to be a tenth larger than it is.
 [[nodiscard]] std::vector<Vec3> seenCorners(std::span<const OrientedBox> boxes, const Camera& camera, double nearest,

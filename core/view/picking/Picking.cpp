@@ -3,6 +3,7 @@
 #include "core/eval/art/ArtLayers.h"
 #include "core/eval/surface/Surface.h"
 #include "core/pictures/Tracing.h"
+#include "core/view/picking/Bounds.h"
 
 #include <ranges>
 
@@ -36,12 +37,47 @@ bool anyTriangle(const Surface& surface, const Visit& visit)
 /// The distance along the ray to the first hit at or beyond `least`; HUGE_VAL for a miss.
 double distanceTo(const Surface& surface, const Ray& ray, double least = 0)
 {
+    const auto bounds = orientedBoxOf(surface);
+    if (!bounds) {
+        return HUGE_VAL;
+    }
+    // Only a triangle that has corners on both sides of two planes through the ray can be hit.
+    Eigen::Matrix<double, 2, 4> planes;
+    const Vec3 across = ray.direction.unitOrthogonal();
+    planes.leftCols<3>() << across.transpose(), ray.direction.cross(across).transpose();
+    planes.col(3) = -planes.leftCols<3>() * ray.origin;
+    planes *= surface.toWorld.matrix();
+    const double slack = 1e-6 * bounds->inWorld().diagonal().norm();
+    const auto sidesOf = [&](const Vec3& own) {
+        const Vec2 off = planes.leftCols<3>() * own + planes.col(3);
+        return std::uint8_t((off.x() > slack ? 1 : 0) | (off.x() < -slack ? 2 : 0) | (off.y() > slack ? 4 : 0)
+                            | (off.y() < -slack ? 8 : 0));
+    };
+    std::uint8_t shared = 15;
+    for (int corner = 0; corner < 8; ++corner) {
+        shared &= sidesOf(bounds->box.corner(static_cast<Box3::CornerType>(corner)));
+    }
+    if (shared != 0) {
+        return HUGE_VAL;
+    }
+    const auto ownPlace = [&](std::size_t vertex) -> Vec3 {
+        return surface.positions().col(Eigen::Index(vertex)).cast<double>();
+    };
+    std::vector<std::uint8_t> sides(surface.positions().cols());
+    for (std::size_t vertex = 0; vertex < sides.size(); ++vertex) {
+        sides[vertex] = sidesOf(ownPlace(vertex));
+    }
     double nearest = HUGE_VAL;
-    anyTriangle(surface, [&](const Vec3& a, const Vec3& b, const Vec3& c) {
-        const double distance = hitTriangle(ray, a, b, c).value_or(-1);
-        nearest = distance >= least ? std::min(nearest, distance) : nearest;
-        return false;
-    });
+    const auto& indices = surface.mesh->indices;
+    for (std::size_t at = 0; at + 2 < indices.size(); at += 3) {
+        if ((sides[indices[at]] & sides[indices[at + 1]] & sides[indices[at + 2]]) == 0) {
+            const auto corner = [&](std::size_t which) -> Vec3 {
+                return surface.toWorld * ownPlace(indices[at + which]);
+            };
+            const double distance = hitTriangle(ray, corner(0), corner(1), corner(2)).value_or(-1);
+            nearest = distance >= least ? std::min(nearest, distance) : nearest;
+        }
+    }
     return nearest;
 }
 

@@ -22,7 +22,8 @@ bool neverMoves(const Channel& channel)
     const KeyList& keys = channel.curve.keys;
     const double slack = 1e-5 * std::max(keys.value(0).norm(), 1.0);
     return !channel.noise && std::ranges::all_of(std::views::iota(0, keys.size()), [&](int key) {
-        return (keys.value(key) - keys.value(0)).norm() <= slack && keys.handle(key, Side::In).value.norm() <= slack && keys.handle(key, Side::Out).value.norm() <= slack;
+        return (keys.value(key) - keys.value(0)).norm() <= slack && keys.handle(key, Side::In).value.norm() <= slack
+            && keys.handle(key, Side::Out).value.norm() <= slack;
     });
 }
 
@@ -52,8 +53,8 @@ Channels::Channels(SceneEditor& editor)
     for (const auto signal : {&SceneEditor::opened, &SceneEditor::clipChosen}) {
         connect(&editor, signal, this, [this] {
             m_graphs.clear();
- m_lasting.clear();
- refresh();
+            m_lasting.clear();
+            refresh();
             emit shownChanged();
         });
     }
@@ -94,10 +95,13 @@ std::vector<LineId> Channels::withoutStill(std::vector<LineId> lines)
     for (const LineId& id : lines) {
         const Channel& channel = m_editor.clip().channels.at(id.channel);
         const auto old = known.find(id.channel);
-        if (m_lasting.contains(id.channel) || m_still.contains(id.channel) || m_kept.contains(id.channel) || m_solo.contains(id)) {
+        if (m_lasting.contains(id.channel) || m_still.contains(id.channel) || m_kept.contains(id.channel)
+            || m_solo.contains(id)) {
             continue;
         }
-        if (m_editor.clip().rootMotionOf(id.channel.address) == 0 && ((old != known.end() && old->second.isSharedWith(channel.curve.keys) && !channel.noise) || neverMoves(channel))) {
+        if (m_editor.clip().rootMotionOf(id.channel.address) == 0
+            && ((old != known.end() && old->second.isSharedWith(channel.curve.keys) && !channel.noise)
+                || neverMoves(channel))) {
             m_still[id.channel] = channel.curve.keys;
         } else {
             anyMoves = true;
@@ -108,7 +112,8 @@ std::vector<LineId> Channels::withoutStill(std::vector<LineId> lines)
         m_still.clear();
     }
     const auto isStill = [this](const LineId& id) { return m_still.contains(id.channel); };
-    m_stillCount = static_cast<int>(std::ranges::count_if(lines, [&](const LineId& id) { return isStill(id) && id.line != timingLine; }));
+    m_stillCount = static_cast<int>(
+        std::ranges::count_if(lines, [&](const LineId& id) { return isStill(id) && id.line != timingLine; }));
     for (const LineId& id : m_filter.isEmpty() ? std::span(lines) : std::span<LineId>()) {
         isStill(id) ? void() : void(m_lasting.insert(id.channel));
     }
@@ -126,8 +131,11 @@ void Channels::setShowsStill(bool on)
 std::vector<ChannelId> Channels::meantChannels() const
 {
     std::vector<ChannelId> channels = shownChannels();
-    if (!m_showsStill && m_chosen.empty() && std::ranges::none_of(m_shown, [this](const LineId& id) { return isSolo(id); })) {
-        std::ranges::copy_if(m_still | std::views::keys, std::back_inserter(channels), [this](const ChannelId& id) { return id == channelFor(m_editor.clip(), m_editor.layer(), id.address); });
+    if (!m_showsStill && m_chosen.empty()
+        && std::ranges::none_of(m_shown, [this](const LineId& id) { return isSolo(id); })) {
+        std::ranges::copy_if(m_still | std::views::keys, std::back_inserter(channels), [this](const ChannelId& id) {
+            return id == channelFor(m_editor.clip(), m_editor.layer(), id.address);
+        });
         std::ranges::sort(channels);
     }
     return channels;
@@ -163,8 +171,8 @@ void Channels::widenChoice(const std::vector<LineId>& listed)
 void Channels::refresh()
 {
     const int stillBefore = m_stillCount;
- const std::vector<LineId> listed = withoutStill(findListed());
- const bool otherList = m_listed != listed;
+    const std::vector<LineId> listed = withoutStill(findListed());
+    const bool otherList = m_listed != listed;
     if (otherList) {
         widenChoice(listed);
     }
@@ -176,8 +184,10 @@ void Channels::refresh()
     if (otherList) {
         emit listChanged();
     }
-    if (m_stillCount != stillBefore) { emit marksChanged(); }
- if (otherShown) {
+    if (m_stillCount != stillBefore) {
+        emit marksChanged();
+    }
+    if (otherShown) {
         emit shownChanged();
     }
 }
@@ -185,10 +195,8 @@ void Channels::refresh()
 void Channels::dropUnseenKeys()
 {
     KeySelection keys = m_editor.selection().keys;
- const std::vector<ChannelId> meant = meantChannels();
-    const auto isUnseen = [&](KeySelection::iterator entry) {
-        return !std::ranges::binary_search(meant, entry.key());
-    };
+    const std::vector<ChannelId> meant = meantChannels();
+    const auto isUnseen = [&](KeySelection::iterator entry) { return !std::ranges::binary_search(meant, entry.key()); };
     if (keys.removeIf(isUnseen) > 0) {
         m_editor.selectKeys(keys);
     }

@@ -25,7 +25,8 @@ public:
     explicit Channels(SceneEditor& editor);
 
     /// The lines of the selected nodes or, with none selected, of the scene, plus the lines of kept channels and of
-    /// channels with selected keys. Only lines that pass the filter are listed, and those that never move give way to those that do.
+    /// channels with selected keys. Only lines that pass the filter are listed, and those that never move give way to
+    /// those that do.
     [[nodiscard]] const std::vector<LineId>& listed() const { return m_listed; }
     /// The channels that an edit means when no key is selected: those shown, and the still ones unless the user has
     /// narrowed the view.

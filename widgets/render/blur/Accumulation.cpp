@@ -62,19 +62,25 @@ Picture Accumulation::pictureOf(const Instant& instant) const
             m_samples[m_next].jitter,
             m_finish.shading,
             m_finish.lean,
-            apertureOf(*instant.pose).shearFor(m_samples[m_next].lens)};
+            apertureOf(*instant.pose).shearFor(m_samples[m_next].lens),
+            m_finish.coarse};
 }
 
-void Accumulation::stepSmear(bool whole)
+void Accumulation::stepSmear(double milliseconds, bool whole)
 {
     constexpr int pixelsInStep = 120'000;
     const Picture picture = pictureOf(m_shutter.middle);
     const Sample& sample = m_samples[m_next];
     const QSize size = picture.size();
     if (m_load == 0 || m_load != m_renderer.loaded()) {
+        m_steps = m_steps ? std::move(m_steps) : m_renderer.load(picture, m_shutter.ends);
+        if (!m_steps(milliseconds)) {
+            return;
+        }
+        m_steps = {};
         // A first load is a step of its own. A reload, after another picture has taken the buffer, goes straight on to
         // blur, or two accumulations could evict each other for ever.
-        if (std::exchange(m_load, m_renderer.load(picture, m_shutter.ends)) == 0) {
+        if (std::exchange(m_load, m_renderer.loaded()) == 0) {
             return;
         }
     }
@@ -93,21 +99,26 @@ void Accumulation::stepSmear(bool whole)
     }
 }
 
-void Accumulation::step()
+void Accumulation::step(double milliseconds)
 {
     if (smears()) {
-        stepSmear(false);
+        stepSmear(milliseconds, false);
         return;
     }
-    const Instant instant = m_shutter.exposure.at(m_samples[m_next].share);
-    m_sum.add(m_renderer.draw(pictureOf(instant), m_smoothed), m_samples[m_next].weight);
-    ++m_next;
+    if (!m_steps) {
+        m_instant = m_shutter.exposure.at(m_samples[m_next].share);
+        m_steps = m_renderer.drawInSteps(pictureOf(m_instant), m_smoothed);
+    }
+    if (const auto image = m_steps(milliseconds)) {
+        m_sum.add(*image, m_samples[m_next++].weight);
+        m_steps = {};
+    }
 }
 
 QImage Accumulation::complete()
 {
     while (!isDone()) {
-        smears() ? stepSmear(true) : step();
+        smears() ? stepSmear(HUGE_VAL, true) : step();
     }
     return picture();
 }

@@ -15,7 +15,8 @@ struct Finish {
     bool forEditor = false;
     std::optional<BufferPart> buffer; ///< With velocity blur, shown in place of the picture.
     ShadingMode shading = ShadingMode::Rendered;
-    bool lean = false; ///< See Picture::lean.
+    bool lean = false;   ///< See Picture::lean.
+    bool coarse = false; ///< See Picture::coarse.
 };
 
 /// The preparation of a frame's shutter samples. It needs no OpenGL, so it can run on any thread.
@@ -32,8 +33,8 @@ struct ShutterSamples {
     ShutterEnds ends;
 };
 
-/// Builds up one picture by averaging its shutter samples on the CPU, in steps that each take about as long as drawing
-/// the scene once or twice. The viewport takes these steps between events, and a render takes the same ones. The result
+/// Builds up one picture by averaging its shutter samples on the CPU, in
+/// steps. The viewport takes these steps between events, and a render takes the same ones. The result
 /// does not depend on what else the renderer draws between them. The steps stay on the window's thread, since a second
 /// Qt3D engine would share the rasteriser with the first.
 class Accumulation {
@@ -41,7 +42,8 @@ public:
     Accumulation(Renderer& renderer, ShutterSamples shutterSamples, Finish finish);
 
     [[nodiscard]] bool isDone() const { return m_next == m_samples.size(); }
-    void step();
+    /// Draws at most one sample, and less if that would take over `milliseconds`.
+    void step(double milliseconds = HUGE_VAL);
     /// Takes all the steps that are left.
     [[nodiscard]] QImage complete();
 
@@ -54,7 +56,7 @@ public:
 private:
     [[nodiscard]] Picture pictureOf(const Instant& instant) const;
     [[nodiscard]] bool smears() const { return m_shutter.middle.pose != nullptr; }
-    void stepSmear(bool whole);
+    void stepSmear(double milliseconds, bool whole);
 
     Renderer& m_renderer;
     ShutterSamples m_shutter;
@@ -63,8 +65,10 @@ private:
     std::vector<Sample> m_samples;
     std::size_t m_next = 0;
     Accumulator m_sum;
-    QImage m_only;  ///< Replaces m_sum when velocity blur takes only one sample.
-    int m_load = 0; ///< What Renderer::load() returned for the current sample, or 0.
+    QImage m_only;     ///< Replaces m_sum when velocity blur takes only one sample.
+    Instant m_instant; ///< What m_steps draws.
+    Renderer::Steps m_steps;
+    int m_load = 0; ///< Renderer::loaded() for the current sample, or 0.
     int m_row = 0;  ///< The next row of the current sample to blur.
 };
 

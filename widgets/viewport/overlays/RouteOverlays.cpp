@@ -76,7 +76,11 @@ void paintDots(QPainter& painter, const SceneEditor& editor, const Camera& camer
     const auto isAmongKeys = [&](std::ptrdiff_t index) {
         constexpr std::ptrdiff_t window = 13;
         const std::ptrdiff_t first = std::min(index - window / 2, std::ssize(trail.dots) - window);
-        return std::ssize(trail.dots) >= window && 2 * std::ranges::count_if(std::span(trail.dots).subspan(std::max<std::ptrdiff_t>(first, 0), window), [](const Trail::Mark& dot) { return dot.grip.isKey; }) > window + 1;
+        return std::ssize(trail.dots) >= window
+            && 2
+                * std::ranges::count_if(std::span(trail.dots).subspan(std::max<std::ptrdiff_t>(first, 0), window),
+                                        [](const Trail::Mark& dot) { return dot.grip.isKey; })
+            > window + 1;
     };
     for (const bool landmarks : {false, true}) {
         Vec2 last = Vec2::Constant(1e9);
@@ -95,8 +99,9 @@ void paintDots(QPainter& painter, const SceneEditor& editor, const Camera& camer
             const double dot = std::clamp((*pixel - std::exchange(last, *pixel)).norm() / 3, 0.6, 2.6);
             painter.setPen(landmarks || dot > 2 ? QPen(selected ? Qt::white : colors::rim, 1) : QPen(Qt::NoPen));
             painter.setBrush(selected ? colors::selected : grip.isKey ? colors::keyed : colors::text);
-            landmarks ? painter.drawConvexPolygon(QPolygonF({at + QPointF(radius, 0), at + QPointF(0, radius), at - QPointF(radius, 0), at - QPointF(0, radius)}))
-                 : painter.drawEllipse(at, dot, dot);
+            landmarks ? painter.drawConvexPolygon(QPolygonF({at + QPointF(radius, 0), at + QPointF(0, radius),
+                                                             at - QPointF(radius, 0), at - QPointF(0, radius)}))
+                      : painter.drawEllipse(at, dot, dot);
             if (const auto index = progress.empty() ? std::nullopt : progress.indexAt(grip.frame);
                 index && progress.style(*index).anchor) {
                 painter.setPen(QPen(colors::text, 1.2));

@@ -77,7 +77,8 @@ public:
             followLimbEdit(editor(), m_pose, tool->gizmo == GizmoKind::Rotate);
         }
         if (held) {
-            emit editor().warned("Nothing changed: the selection has locked or muted channels. Their switches are in the curve editor’s list");
+            emit editor().warned("Nothing changed: the selection has locked or muted channels. Their switches are in "
+                                 "the curve editor’s list");
         } else if (m_start.options.tool == &moveTool && !m_nodes.empty()
                    && isPlacedByFlight(editor().document(), editor().clip(), m_nodes.back(), m_pose.frame)) {
             emit editor().warned(
