@@ -25,7 +25,8 @@ namespace {
 
 /// An anchor whose progress the edit left alone keeps its place on the route, and its progress is recomputed. Any other
 /// anchor moves to the place that its progress gives.
-void keepAnchors(Document& document, int clip, const ChannelId& id, const Channel* old)
+void keepAnchors(Document& document, int clip, const ChannelId& id, const Channel* old,
+                 const std::function<Document(NodeId)>& excerptOf)
 {
     const Channel channel = document.clips[clip]->channels.at(id);
     std::set<double> oldValues;
@@ -36,13 +37,15 @@ void keepAnchors(Document& document, int clip, const ChannelId& id, const Channe
     }
     const NodeId node = id.address.owner;
     std::shared_ptr<const Route> route;
+    std::optional<Document> part;
     std::vector<Key> changed;
     for (Key key : channel.curve.keys.all()) {
         if (!key.shape.anchor) {
             continue;
         }
-        route = route && !followsPath(document, clip, node) ? route
-                                                            : routeOf(document, clip, node, key.frame + channel.offset);
+        route = route && !followsPath(document, clip, node)
+            ? route
+            : routeOf(part ? *part : part.emplace(excerptOf(node)), 0, node, key.frame + channel.offset);
         double& value = key.value.x();
         const double held = route->progressOf(*key.shape.anchor);
         const double rounds = route->isClosed() || document.clips[clip]->cycle ? std::round(value - held) : 0;
@@ -188,13 +191,19 @@ void restoreInvariants(Document& document, const Document& before)
             ? &*before.clips[index]
             : nullptr;
         Warps warps{.ofClip = timeWarpOf(document, *document.clips[index])};
+        // Anchoring changes no route, so every excerpt can be cut from the document as it is now.
+        std::optional<Document> source;
+        std::optional<Excerpter> parts;
+        const auto excerptOf = [&](NodeId node) {
+            return (parts ? *parts : parts.emplace(source.emplace(document), index)).of({node});
+        };
         for (const ChannelId& id : timings) {
             const NodeId node = id.address.owner;
             const Address path{node, Property::RoutePath};
             const bool sameRoute = old && before.find(node)
                 && fixedValue(before, *old, path) == fixedValue(document, *document.clips[index], path);
             if (id.layer == baseLayer) {
-                keepAnchors(document, index, id, sameRoute ? old->channel(id) : nullptr);
+                keepAnchors(document, index, id, sameRoute ? old->channel(id) : nullptr, excerptOf);
             }
             if (const auto warp =
                     followsPath(document, index, node) ? nullptr : warpOf(document, *document.clips[index], node)) {

@@ -67,11 +67,37 @@ void Placer::prepare(const PoseSource& poseAt, const PoseSource& keyedAt)
     for (const Flier& flier : m_layout->fliers) {
         std::ranges::transform(flier.controls, std::inserter(controls, controls.end()), &Flier::Control::node);
     }
-    for (const int index : m_layout->special) {
-        if (const Steps* steps = m_steps[index].get()) {
-            const PoseSource& source = controls.contains(m_document->nodes[index]->id) ? keyedAt : poseAt;
-            std::ranges::for_each(steps->constraints, [&](const auto& constraint) { constraint->prepare(source); });
+    const auto looksAround = [this](int index) {
+        return m_steps[index] && std::ranges::any_of(m_steps[index]->constraints, [](const auto& constraint) {
+                   return !constraint->framesToPrepare().empty();
+               });
+    };
+    if (std::ranges::none_of(m_layout->special, looksAround)) {
+        return;
+    }
+    // Constraints that have equally many such constraints above them cannot depend on each other, so they share poses.
+    const Links links(*m_document, *m_clip);
+    std::vector<int> levels(m_steps.size());
+    std::map<std::tuple<int, double, bool>, std::vector<Constraint*>> waiting; // By level, frame, and whether as keyed.
+    for (const int index : m_layout->order) {
+        const Node& node = *m_document->nodes[index];
+        std::vector<NodeId> leaders = links.needsOf(node);
+        leaders.push_back(node.parent);
+        std::erase(leaders, noNode);
+        std::ranges::for_each(
+            leaders, [&](NodeId id) { levels[index] = std::max(levels[index], levels[m_document->indexOf(id)]); });
+        if (looksAround(index)) {
+            ++levels[index];
+            for (const auto& constraint : m_steps[index]->constraints) {
+                for (const double frame : constraint->framesToPrepare()) {
+                    waiting[{levels[index], frame, controls.contains(node.id)}].push_back(constraint.get());
+                }
+            }
         }
+    }
+    for (const auto& [when, constraints] : waiting) {
+        const Pose pose = (std::get<bool>(when) ? keyedAt : poseAt)(std::get<double>(when));
+        std::ranges::for_each(constraints, [&](Constraint* constraint) { constraint->prepare(pose); });
     }
 }
 

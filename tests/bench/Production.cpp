@@ -115,10 +115,9 @@ std::vector<NodeId> addJoints(Document& document, int count)
     }
     Clip& clip = document.clips.front().edit();
     for (const Shared<Node>& node : document.nodes) {
-        for (int axis = 0; axis < 3 && !clip.animates({node->id, Property::Rotation, 0}) && node->parent != noNode;
-             ++axis) {
-            keyWave(clip, {node->id, Property::Rotation, 2 - axis}, 8,
-                    [](double phase) { return 3 * std::sin(phase); });
+        const bool walks = clip.animates(node->id);
+        for (int axis = 0; axis < 3 && !walks; ++axis) {
+            keyWave(clip, {node->id, Property::Rotation, axis}, 8, [](double phase) { return 3 * std::sin(phase); });
         }
     }
     return tops;
@@ -265,9 +264,10 @@ Document riggedCharacter(const CharacterSize& size)
     return editor.document();
 }
 
-void addCopy(Document& scene, const Document& part, const Vec3& offset)
+void addCopy(Document& scene, Document part, const Vec3& offset)
 {
-    const std::vector<NodeId> tops = importNodes(scene, 0, part, ImportedMotion::FirstIntoClip).nodes;
+    std::ranges::for_each(part.clips.front().edit().plants, [&](Plant& plant) { plant.position += offset; });
+    const std::vector<NodeId> tops = importNodes(scene, 0, std::move(part), ImportedMotion::FirstIntoClip).nodes;
     const NodeId holder = addNode(scene, NodeType::Empty, "Actor");
     scene.editNode(holder).values.setVector(Property::Position, offset);
     std::ranges::for_each(tops,

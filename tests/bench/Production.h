@@ -18,7 +18,7 @@ struct CharacterSize {
 [[nodiscard]] Document riggedCharacter(const CharacterSize& size = {});
 
 /// Adds a copy of the first clip and the nodes of `part`, moved by `offset`.
-void addCopy(Document& scene, const Document& part, const Vec3& offset);
+void addCopy(Document& scene, Document part, const Vec3& offset);
 
 /// Four riggedCharacter()s, each with a mesh of its own, in a street of 2,000 objects, which use 40 meshes of 50 to 450
 /// triangles and 12 materials. A sun casts shadows, and a camera follows the walk.

@@ -331,6 +331,7 @@ try {
     for (const QString& path : QApplication::arguments().mid(posing ? 2 : 1)) {
         WindowDriver driver;
         driver.openWindow();
+        posing ? driver.window().commands().run("workspace.pose") : void();
         sizeView(driver);
         driver.window().openFile(path);
         runFor(300);

@@ -1,6 +1,7 @@
 #include "widgets/render/DrawList.h"
 
 #include "core/eval/deformers/SmearDeformer.h"
+#include "core/view/picking/Bounds.h"
 #include "widgets/render/GridLines.h"
 #include "widgets/render/Items.h"
 
@@ -212,9 +213,18 @@ private:
         }
         sortItems(items);
         std::ranges::reverse(items);
+        if (m_picture.lean && style == GhostStyle::Solid) {
+            // A draft has no depth pass, and draws the nearer solids first instead.
+            const auto flat = std::ranges::stable_partition(items, [](const Item& item) { return item.plane < 0; });
+            std::ranges::stable_sort(items.begin(), flat.begin(), {}, [this](const Item& item) {
+                const auto bounds = orientedBoxOf(item.batch.surface);
+                return bounds ? m_picture.camera.depthOf(bounds->inWorld().center()) : 0;
+            });
+        }
         // A thin outline needs more opacity than a fill.
         const double opacity = style == GhostStyle::Outline ? std::min(2 * ghost.opacity, 1.0) : ghost.opacity;
         for (Item& item : items) {
+            item.batch.writesDepth = m_picture.lean && style == GhostStyle::Solid && item.plane < 0;
             item.instance.color.w() *= static_cast<float>(opacity);
             const float solidTint = item.batch.paint->maps.front().image ? 0.6F : 0.85F;
             item.instance.tint << (ghost.future ? futureTint : pastTint).cast<float>(),
@@ -231,7 +241,8 @@ private:
         const std::vector<Item> items = ghostItems(ghost, number, style);
         for (Item item : items) {
             item.batch.pass = style == GhostStyle::Solid ? Pass::Depth : Pass::GhostMask;
-            if (style == GhostStyle::Outline || (style == GhostStyle::Solid && item.plane < 0)) {
+            item.batch.writesDepth = style == GhostStyle::Solid;
+            if (style == GhostStyle::Outline || (style == GhostStyle::Solid && item.plane < 0 && !m_picture.lean)) {
                 append(item);
             }
         }

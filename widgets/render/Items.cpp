@@ -28,7 +28,9 @@ int trianglesFor(const Mesh& mesh, const QRect& pixels, bool ghost)
     while (triangles < std::min(wanted / 2, 12'000.0)) {
         triangles *= 4;
     }
-    return std::ssize(mesh.indices) / 3 > 2L * triangles ? triangles : 0;
+    // Each step is also a batch, which costs as much as a thousand triangles.
+    const auto own = std::ssize(mesh.indices) / 3;
+    return own > 2L * triangles && (triangles == 48 || own > 1500) ? triangles : 0;
 }
 
 /// The depth that a translucent part is sorted by: that of its nearest vertex if it is fully transparent, moving to its

@@ -102,8 +102,7 @@ std::vector<QRenderState*> statesFor(const Batch& batch)
         }
         states.insert(states.end(), {blend, new QBlendEquation});
     }
-    if (!batch.writesDepth || pass == Pass::Grid || pass == Pass::Floor || pass == Pass::Ghost
-        || pass == Pass::GhostMask) {
+    if (!batch.writesDepth || pass == Pass::Grid || pass == Pass::Floor) {
         states.push_back(new QNoDepthMask);
     }
     return states;

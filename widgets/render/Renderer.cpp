@@ -104,6 +104,7 @@ public:
             }
             m_engine.owner = weak_from_this();
             m_engine.loads += m_ends ? 1 : 0;
+            m_engine.stage->startPicture();
             m_next = Lights;
             m_slicer.reset();
         }
@@ -160,6 +161,7 @@ private:
         const bool first = slicer.isAtStart();
         const Slicer::Slice slice = slicer.next(milliseconds * m_engine.workRate);
         m_engine.show(m_picture, lighting(), slice.batches);
+
         const bool backed = m_drawn == m_canvas && !m_picture.transparent;
         graph.configure(m_drawn, m_drawn == Canvas::Shadows ? atlasSize() : m_picture.size(),
                         backed ? backgroundOf(*m_picture.pose) : Qt::transparent, m_blending);

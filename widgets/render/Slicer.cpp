@@ -3,10 +3,11 @@
 namespace keyarc {
 namespace {
 
-// As Mesa's software rasteriser spends its time, in triangles.
-constexpr double litPixel = 0.2;
+// As Mesa's software rasteriser spends its time, in triangles of a shadow or a depth pass.
+constexpr double litTriangle = 3.5;
+constexpr double litPixel = 0.3;
 constexpr double plainPixel = 0.03;
-constexpr double newBatch = 300;
+constexpr double newBatch = 1000;
 
 } // namespace
 
@@ -46,9 +47,8 @@ Slicer::Slice Slicer::next(double work)
     while (!isDone()) {
         const Batch& batch = m_batches[m_batch];
         const QRect pixels = batch.pixels[m_instance] & m_region;
-        const double triangles =
-            batch.mostTriangles > 0 ? batch.mostTriangles : batch.surface.mesh->parts[batch.part].indexCount / 3.0;
         const bool lit = batch.pass == Pass::Scene || batch.pass == Pass::Subject || batch.pass == Pass::Floor;
+        const double triangles = (lit ? litTriangle : 1) * batch.surface.mesh->parts[batch.part].indexCount / 3;
         const double row = pixels.width() * (lit ? litPixel : plainPixel);
         const double whole = triangles + row * pixels.height();
         if (m_rows == 0 && slice.work + (1 - m_share) * whole <= work) {

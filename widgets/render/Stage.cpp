@@ -12,16 +12,17 @@ using Qt3DCore::QAttribute;
 namespace keyarc {
 namespace {
 
-/// Interleaved floats, named in their order in the buffer.
+/// Interleaved floats, named in their order in the buffer. They are for each vertex, unless an instance has a size.
 void addAttributes(Qt3DCore::QGeometry* geometry, Qt3DCore::QBuffer* buffer,
-                   const std::vector<std::pair<QString, uint>>& layout, uint divisor)
+                   const std::vector<std::pair<QString, uint>>& layout, uint instanceBytes = 0)
 {
-    uint stride = 0;
-    std::ranges::for_each(layout, [&](const auto& attribute) { stride += attribute.second * sizeof(float); });
+    uint vertexBytes = 0;
+    std::ranges::for_each(layout, [&](const auto& attribute) { vertexBytes += attribute.second * sizeof(float); });
+    const uint stride = instanceBytes > 0 ? instanceBytes : vertexBytes;
     uint offset = 0;
     for (const auto& [name, floats] : layout) {
         auto* attribute = new QAttribute(buffer, name, QAttribute::Float, floats, 1, offset, stride);
-        attribute->setDivisor(divisor);
+        attribute->setDivisor(instanceBytes > 0 ? 1 : 0);
         geometry->addAttribute(attribute);
         offset += floats * sizeof(float);
     }
@@ -68,6 +69,7 @@ bool Stage::show(const Picture& picture, const Lighting& lighting, const std::ve
         Actor& actor =
             (idle != last ? idle : model.actors.emplace(role, makeActor(model, batch.primitive, role)))->second;
 
+        actor.lastPicture = m_picture;
         actor.turn->setTranslation({0, 0, static_cast<float>(order) - 1e6F});
         actor.instances->setData(bytesOf(batch.instances));
         actor.numbers->setValue(batch.paint->numbers);
@@ -85,6 +87,21 @@ bool Stage::show(const Picture& picture, const Lighting& lighting, const std::ve
         std::ranges::for_each(model.actors, [](auto& entry) { entry.second.entity->setEnabled(entry.second.used); });
     }
     return m_materials.effectCount() > effects;
+}
+
+void Stage::startPicture()
+{
+    constexpr int patience = 8; // Pictures.
+    ++m_picture;
+    for (Model& model : m_models | std::views::values) {
+        std::erase_if(model.actors, [&](const auto& entry) {
+            const bool idle = m_picture - entry.second.lastPicture > patience;
+            if (idle) {
+                delete entry.second.entity;
+            }
+            return idle;
+        });
+    }
 }
 
 Stage::Role Stage::roleFor(Model& model, const Batch& batch, const Lighting& lighting)
@@ -123,36 +140,29 @@ Stage::Actor Stage::makeActor(Model& model, Primitive primitive, const Role& rol
     material->addParameter(actor.numbers);
 
     auto* geometry = new Qt3DCore::QGeometry;
-    addAttributes(geometry, role.vertices[0], {{"position", 3}, {"normal", 3}}, 0);
+    addAttributes(geometry, role.vertices[0], {{"position", 3}, {"normal", 3}});
     if (role.vertices[1]) {
-        addAttributes(geometry, role.vertices[1], {{"openPosition", 3}, {"openNormal", 3}}, 0);
-        addAttributes(geometry, role.vertices[2], {{"closePosition", 3}, {"closeNormal", 3}}, 0);
+        addAttributes(geometry, role.vertices[1], {{"openPosition", 3}, {"openNormal", 3}});
+        addAttributes(geometry, role.vertices[2], {{"closePosition", 3}, {"closeNormal", 3}});
     }
-    addAttributes(geometry, model.buffers.colors(), {{"paint", 4}}, 0);
+    addAttributes(geometry, model.buffers.colors(), {{"paint", 4}});
     if (role.tangents) {
-        addAttributes(geometry, role.tangents, {{"tangent", 4}}, 0);
+        addAttributes(geometry, role.tangents, {{"tangent", 4}});
     }
     for (int slot = 0; slot < mapSlotCount; ++slot) {
         if (role.textures[slot]) {
-            addAttributes(geometry, role.uvs[slot], {{QString("uv%1").arg(slot), 2}}, 0);
+            addAttributes(geometry, role.uvs[slot], {{QString("uv%1").arg(slot), 2}});
             material->addParameter(new QParameter(QString("map%1").arg(slot), role.textures[slot]));
         }
     }
-    addAttributes(geometry, actor.instances,
-                  {{"row0", 4},
-                   {"row1", 4},
-                   {"row2", 4},
-                   {"color", 4},
-                   {"tint", 4},
-                   {"plane", 4},
-                   {"style", 4},
-                   {"openX", 4},
-                   {"openY", 4},
-                   {"openW", 4},
-                   {"closeX", 4},
-                   {"closeY", 4},
-                   {"closeW", 4}},
-                  1);
+    // Every attribute is a node that Qt3D visits on each frame, so those of velocity are left out elsewhere.
+    std::vector<std::pair<QString, uint>> layout{{"row0", 4}, {"row1", 4},  {"row2", 4}, {"color", 4},
+                                                 {"tint", 4}, {"plane", 4}, {"style", 4}};
+    if (role.vertices[1]) {
+        layout.insert(layout.end(),
+                      {{"openX", 4}, {"openY", 4}, {"openW", 4}, {"closeX", 4}, {"closeY", 4}, {"closeW", 4}});
+    }
+    addAttributes(geometry, actor.instances, layout, sizeof(Instance));
     auto* indices = new QAttribute(role.elements.indices, QAttribute::UnsignedInt, 1, role.elements.count,
                                    role.elements.first * sizeof(std::uint32_t));
     indices->setAttributeType(QAttribute::IndexAttribute);

@@ -17,6 +17,8 @@ public:
     /// Sets up the entities for these batches. True if that created an effect, which Qt3D needs a frame to accept.
     [[nodiscard]] bool show(const Picture& picture, const Lighting& lighting, const std::vector<Batch>& batches);
     void hide();
+    /// Frees the entities that the last few pictures did not use, since even a hidden one slows every frame.
+    void startPicture();
 
 private:
     struct Actor {
@@ -26,6 +28,7 @@ private:
         Qt3DCore::QBuffer* instances = nullptr;
         Qt3DRender::QParameter* numbers = nullptr;
         bool used = false;
+        std::int64_t lastPicture = 0;
     };
     /// An actor's buffers and shader never change, because Qt3D would keep stale vertex arrays if they did.
     struct Role {
@@ -51,6 +54,7 @@ private:
     void dropUnreachable();
 
     Qt3DCore::QEntity* m_root;
+    std::int64_t m_picture = 0;
     Materials m_materials;
     Textures m_textures;
     std::map<std::shared_ptr<const Mesh>, Model> m_models;

@@ -83,7 +83,7 @@ Picture LivePicture::pictureAt(const Draft& draft, int level) const
 
 std::optional<int> LivePicture::drawSharp()
 {
-    const auto old =
+    auto old =
         std::exchange(m_draft, std::make_unique<Draft>(Draft{std::move(m_request.pose), m_request.finish.ghosts}));
     Draft& draft = *m_draft;
     auto forget = qScopeGuard([this] { m_draft.reset(); }); // If it cannot be drawn.
@@ -91,15 +91,21 @@ std::optional<int> LivePicture::drawSharp()
         draft.surfaces = surfacesFor(pictureAt(draft, 0), old && !old->surfaces.empty() ? &old->picture : nullptr);
     }
     draft.level = levelFor(pictureAt(draft, 0).triangles());
-    // The last draft's detail is kept while that is the cheaper way, or the one that is wanted anyway.
-    if (old && !old->surfaces.empty() && !draft.surfaces.empty()
-        && (draft.level == old->level || (draft.level > old->level && !m_overran))) {
+    // The last draft's detail is kept, unless retouching it was too slow or a finer one may be quick enough.
+    const bool comparable = old && !old->surfaces.empty() && !draft.surfaces.empty();
+    const bool coarser = comparable && m_overran && old->level + 1 < std::ssize(sharpDetails);
+    draft.level = coarser && old->retouched ? std::max(draft.level, old->level + 1) : draft.level;
+    if (comparable
+        && (draft.level == old->level
+            || (draft.level > old->level ? !coarser : m_pace.exceeds(draft.level, m_request.milliseconds)))) {
         Picture picture = pictureAt(draft, old->level);
         const QRect changed = changedPixels(old->picture, picture);
         if (2 * changed.width() * changed.height() < picture.size().width() * picture.size().height()) {
             draft.picture = picture;
             draft.level = old->level;
+            draft.retouched = true;
             draft.image = std::move(old->image);
+            old.reset();
             picture.region = m_redrawn = changed;
             if (!changed.isEmpty()) {
                 const QImage patch = m_renderer.draw(picture, sharpDetails[draft.level].samples > 1);
@@ -112,6 +118,7 @@ std::optional<int> LivePicture::drawSharp()
             return {};
         }
     }
+    old.reset(); // Its vertices give up their buffers.
     draft.picture = pictureAt(draft, draft.level);
     m_image = draft.image = m_renderer.draw(draft.picture, sharpDetails[draft.level].samples > 1);
     m_redrawn = m_image.rect();
@@ -162,7 +169,7 @@ void LivePicture::draft(Request request)
     m_image = m_image.scaled(int(size.x()), int(size.y()), Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
     const double spent = static_cast<double>(clock.nsecsElapsed()) / 1e6;
     m_overran = spent > m_request.milliseconds;
-    drawn || m_overran ? m_pace.record(level, spent) : void();
+    drawn ? m_pace.record(level, spent) : void();
 
     m_times = m_shown = 0;
     m_lean = sharp && level > 0;

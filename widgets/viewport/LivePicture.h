@@ -55,6 +55,7 @@ private:
         std::vector<Surface> surfaces;
         Picture picture;
         int level = 0;
+        bool retouched = false;
         QImage image;
     };
 

@@ -13,6 +13,8 @@ public:
 
     /// The finest level that fits the budget or, if none does, the finest that is nearly as fast as the fastest.
     [[nodiscard]] int levelFor(double milliseconds) const;
+    /// Whether the level is known to take longer than this.
+    [[nodiscard]] bool exceeds(int level, double milliseconds) const { return m_costs[level] > milliseconds; }
     void record(int level, double milliseconds);
 
 private:

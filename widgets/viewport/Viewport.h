@@ -7,6 +7,7 @@
 #include "widgets/viewport/Trails.h"
 #include "widgets/viewport/ViewOptions.h"
 #include "widgets/viewport/overlays/DeformOverlays.h"
+#include "widgets/viewport/overlays/MarkerLayer.h"
 #include "widgets/viewport/overlays/PhysicsOverlays.h"
 #include "widgets/viewport/review/CameraSteering.h"
 #include "widgets/viewport/tools/TransformDrags.h"
@@ -94,6 +95,7 @@ private:
     const Trails& m_trails;
     Navigator m_navigator;
     Screen m_screen;
+    overlays::MarkerLayer m_markers;
     SteeringWheel m_wheel{m_editor};
     std::pair<int, bool> m_followedIn; ///< The clip, and whether it was the rest pose.
     bool m_unframed = true;

@@ -109,7 +109,7 @@ void Viewport::paintOverlays(QPainter& painter)
             m_rightLimbs = rightLimbs(m_editor.document(), m_editor.clip());
             m_sidesStale = false;
         }
-        overlays::paintMarkers(painter, pose, seen, m_editor.selection(), m_rightLimbs, own);
+        overlays::paintMarkers(painter, m_markers, pose, seen, m_editor.selection(), m_rightLimbs, own);
         paintRigs(painter, seen);
     }
     overlays::paintSelection(painter, pose, seen, m_editor.selection());

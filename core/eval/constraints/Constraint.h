@@ -13,9 +13,11 @@ class Constraint {
 public:
     virtual ~Constraint() = default;
 
-    /// Called once before any evaluation, for a constraint that must look at other frames. The constraints of the nodes
-    /// that it depends on are prepared by then.
-    virtual void prepare(const PoseSource& /*poseAt*/) {}
+    /// The ascending frames that it must look at before any evaluation.
+    [[nodiscard]] virtual std::vector<double> framesToPrepare() const { return {}; }
+    /// Called with the pose of each of those in turn. The constraints of the nodes that it depends on are prepared by
+    /// then.
+    virtual void prepare(const Pose& /*pose*/) {}
     /// The nodes that its links name are placed already. `changes` holds values that replace keyed ones, and may be
     /// null.
     virtual void apply(const Pose& pose, NodePose& node, const AddressValues* changes) const = 0;

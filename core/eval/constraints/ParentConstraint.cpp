@@ -2,6 +2,8 @@
 #include "core/eval/Track.h"
 #include "core/eval/constraints/Constraint.h"
 
+#include <ranges>
+
 namespace keyarc {
 namespace {
 
@@ -11,7 +13,8 @@ class ParentConstraint : public Constraint {
 public:
     ParentConstraint(const Document& document, const Clip& clip, NodeId node);
 
-    void prepare(const PoseSource& poseAt) override;
+    [[nodiscard]] std::vector<double> framesToPrepare() const override;
+    void prepare(const Pose& pose) override;
     void apply(const Pose& pose, NodePose& node, const AddressValues* changes) const override;
 
 private:
@@ -52,17 +55,20 @@ Affine ParentConstraint::worldOf(const Pose& pose, NodeId parent) const
     return index < 0 ? Affine::Identity() : pose.nodes[index].world;
 }
 
-void ParentConstraint::prepare(const PoseSource& poseAt)
+std::vector<double> ParentConstraint::framesToPrepare() const
 {
-    Span before{0, noNode};
-    for (Span& span : m_spans) {
-        if (span.parent != before.parent) {
-            const Pose pose = poseAt(span.start);
-            if (const Affine world = worldOf(pose, span.parent); isInvertible(world.linear())) {
-                span.offset = world.inverse() * worldOf(pose, before.parent) * before.offset;
-            }
-        }
-        before = span;
+    std::vector<double> frames;
+    std::ranges::transform(m_spans | std::views::drop(m_spans.front().parent == noNode ? 1 : 0),
+                           std::back_inserter(frames), &Span::start);
+    return frames;
+}
+
+void ParentConstraint::prepare(const Pose& pose)
+{
+    const auto span = std::ranges::lower_bound(m_spans, pose.frame, {}, &Span::start);
+    const Span before = span == m_spans.begin() ? Span{0, noNode} : *std::prev(span);
+    if (const Affine world = worldOf(pose, span->parent); isInvertible(world.linear())) {
+        span->offset = world.inverse() * worldOf(pose, before.parent) * before.offset;
     }
 }
 

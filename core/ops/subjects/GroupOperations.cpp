@@ -1,6 +1,7 @@
 #include "core/edit/art/Groups.h"
 #include "core/edit/art/Stacking.h"
 #include "core/edit/keys/Setting.h"
+#include "core/edit/nodes/Apart.h"
 #include "core/edit/nodes/Nodes.h"
 #include "core/edit/nodes/Transforming.h"
 #include "core/ops/subjects/Subjects.h"
@@ -11,11 +12,11 @@ namespace {
 void ungroupSelection(Call& call)
 {
     std::vector<NodeId> freed;
-    for (const NodeId id : topmost(call.document, call.selection.nodes)) {
-        infoOf(call.document.node(id).type).groups
-            ? void(std::ranges::copy(ungroup(call.document, call.editor.pose(), id), std::back_inserter(freed)))
-            : void();
-    }
+    std::vector<NodeId> groups = topmost(call.document, call.selection.nodes);
+    std::erase_if(groups, [&](NodeId id) { return !infoOf(call.document.node(id).type).groups; });
+    editApart(call.document, groups, [&](Document& part, NodeId id) {
+        std::ranges::copy(ungroup(part, call.editor.pose(), id), std::back_inserter(freed));
+    });
     call.selection = {freed};
 }
 

@@ -1,3 +1,4 @@
+#include "core/edit/nodes/Apart.h"
 #include "core/edit/nodes/Transforming.h"
 #include "core/edit/physics/FlightEdits.h"
 #include "core/edit/rig/ConstraintEdits.h"
@@ -19,31 +20,32 @@ FrameRange givenRange(const Query& query)
 /// The selection, with the tip of a limb in IK replaced by its target, and parents before their children.
 std::vector<NodeId> selectedHandles(const Call& call)
 {
+    const QSet<NodeId> selected(call.selection.nodes.begin(), call.selection.nodes.end());
     std::vector<NodeId> handles;
     for (const int index : parentsFirst(call.document)) {
-        if (const NodeId id = call.document.nodes[index]->id; call.selection.contains(id)) {
+        if (const NodeId id = call.document.nodes[index]->id; selected.contains(id)) {
             handles.push_back(handleOf(call.editor.pose(), id, false));
         }
     }
     return handles;
 }
 
-NodeId spaceFor(Call& call, NodeId node, SpaceChoice choice)
+NodeId spaceFor(Document& document, int clip, NodeId node, SpaceChoice choice)
 {
     if (choice == SpaceChoice::World || choice == SpaceChoice::Own) {
-        return choice == SpaceChoice::Own ? noNode : worldSpaceFor(call.document, node);
+        return choice == SpaceChoice::Own ? noNode : worldSpaceFor(document, node);
     }
-    const NodeId root = characterRoot(call.document, call.currentClip(), node);
+    const NodeId root = characterRoot(document, *document.clips[clip], node);
     if (choice == SpaceChoice::Root && root != node) {
         return root;
     }
-    for (const Humanoid& map : humanoidsOf(call.document)) {
-        if (choice == SpaceChoice::Chest && call.document.isWithin(map.hips(), root)) {
+    for (const Humanoid& map : humanoidsOf(document)) {
+        if (choice == SpaceChoice::Chest && document.isWithin(map.hips(), root)) {
             return map.chest();
         }
     }
     throw Error(QString("“%1” is not a control of a %2. Select it and then the node whose space it should take")
-                    .arg(call.document.node(node).name, choice == SpaceChoice::Root ? "character" : "humanoid"));
+                    .arg(document.node(node).name, choice == SpaceChoice::Root ? "character" : "humanoid"));
 }
 
 void switchSpace(Call& call)
@@ -53,18 +55,24 @@ void switchSpace(Call& call)
         throw Error(need::target().reason);
     }
     const NodeId target = choice == SpaceChoice::Target ? takeTarget(call.selection) : noNode;
-    for (const NodeId node : selectedHandles(call)) {
-        const NodeId parent = target != noNode ? target : spaceFor(call, node, choice);
+    const std::vector<NodeId> handles = selectedHandles(call);
+    const auto child =
+        std::ranges::find_if(handles, [&](NodeId id) { return call.document.node(id).parent != noNode; });
+    const NodeId shared =
+        choice == SpaceChoice::World && child != handles.end() ? worldSpaceFor(call.document, *child) : target;
+    const auto change = [&](Document& part, NodeId node) {
+        const NodeId parent = target != noNode ? target : spaceFor(part, call.clip, node, choice);
         call.flag("bake")
-            ? bakeIntoSpace(call.document, call.context, node, parent, givenRange(call), call.progress)
-            : changeParent(call.document, {call.clip, call.number("start"), true, call.context.layer}, node, parent);
+            ? bakeIntoSpace(part, call.context, node, parent, givenRange(call), call.progress)
+            : changeParent(part, {call.clip, call.number("start"), true, call.context.layer}, node, parent);
         const bool world = choice == SpaceChoice::World;
         call.report = QString("In %1 from frame %2")
                           .arg(world ? "world space"
                                      : (parent == noNode ? "its own space"
                                                          : "the space of “" + call.document.node(parent).name + "”"),
                                formatNumber(call.number("start")));
-    }
+    };
+    editApart(call.document, handles, change, {&shared, 1});
     call.report += call.flag("bake") ? " to " + formatNumber(call.number("end")) + ", moving as before" : "";
 }
 
@@ -81,31 +89,30 @@ void pinSelection(Call& call)
 {
     const FrameRange range = givenRange(call);
     bool planted = false;
-    for (const NodeId node : selectedHandles(call)) {
-        const std::vector<Limb> limbs = limbsOf(call.document, call.currentClip());
+    editApart(call.document, selectedHandles(call), [&](Document& part, NodeId node) {
+        const std::vector<Limb> limbs = limbsOf(part, *part.clips[call.clip]);
         const auto limb = std::ranges::find(limbs, node, &Limb::target);
-        const bool jointed = limb != limbs.end() || endsLimb(call.document, call.currentClip(), node);
+        const bool jointed = limb != limbs.end() || endsLimb(part, *part.clips[call.clip], node);
         // A flight takes a plant along with it.
-        const bool flies = std::ranges::any_of(call.currentClip().flights, [&](const Flight& flight) {
+        const bool flies = std::ranges::any_of(part.clips[call.clip]->flights, [&](const Flight& flight) {
             return flight.start < range.end && flight.end > range.start
-                && isFlownBy(call.document, call.currentClip(), flight, {&node, 1});
+                && isFlownBy(part, *part.clips[call.clip], flight, {&node, 1});
         });
         const bool inIk = limb != limbs.end() && handleOf(call.editor.pose(), limb->tip, false) == node;
         if (flies && !inIk && jointed) {
             throw Error(
                 QString("To pin “%1” during a flight, its limb must be in IK. Choose Rig ▸ Add IK, or switch it to IK")
-                    .arg(call.document.node(node).name));
+                    .arg(part.node(node).name));
         }
         if (!flies && jointed) {
-            plantFoot(call.document, call.clip, {limb != limbs.end() ? limb->tip : node, range.start, range.end},
+            plantFoot(part, call.clip, {limb != limbs.end() ? limb->tip : node, range.start, range.end},
                       call.context.stepped);
             planted = true;
         } else {
-            keyInWorld(call.document, call.context, node, range,
-                       stillAt(worldPathOf(call.document, call.clip, node, Secondary::Flights).at(range.start)),
-                       call.progress);
+            keyInWorld(part, call.context, node, range,
+                       stillAt(worldPathOf(part, call.clip, node, Secondary::Flights).at(range.start)), call.progress);
         }
-    }
+    });
     call.report = QString("Pinned from frame %1 to %2%3")
                       .arg(formatNumber(range.start), formatNumber(range.end), planted ? ", by a plant" : "");
 }
@@ -125,16 +132,15 @@ void copyWorlds(Call& call)
 void pasteWorlds(Call& call)
 {
     const auto& worlds = call.editor.clipboard().worlds;
-    for (const NodeId node : selectedHandles(call)) {
-        const QString name = call.document.node(node).name;
+    editApart(call.document, selectedHandles(call), [&](Document& part, NodeId node) {
+        const QString name = part.node(node).name;
         const auto copied =
             worlds.size() == 1 ? worlds.begin() : std::ranges::find(worlds, name, &std::pair<QString, Affine>::first);
         if (copied == worlds.end()) {
             throw Error(QString("Several transforms were copied, and none is that of “%1”").arg(name));
         }
-        keyInWorld(call.document, call.context, node, givenRange(call), stillAt(rigidOf(copied->second)),
-                   call.progress);
-    }
+        keyInWorld(part, call.context, node, givenRange(call), stillAt(rigidOf(copied->second)), call.progress);
+    });
     const FrameRange range = givenRange(call);
     call.report = range.end > range.start
         ? QString("Pasted from frame %1 to %2").arg(formatNumber(range.start), formatNumber(range.end))
@@ -180,8 +186,9 @@ void declareSpaces(OperationTable& table)
          .needs = need::target(),
          .run = [](Call& call) {
              const NodeId socket = takeTarget(call.selection);
-             std::ranges::for_each(selectedHandles(call),
-                                   [&](NodeId node) { snapToSocket(call.document, call.context, node, socket); });
+             editApart(call.document, selectedHandles(call),
+                       [&](Document& part, NodeId node) { snapToSocket(part, call.context, node, socket); },
+                       {&socket, 1});
              call.report = QString("On “%1” from frame %2")
                                .arg(call.document.node(socket).name, formatNumber(call.context.frame));
          }});

@@ -1,4 +1,5 @@
 #include "core/edit/keys/Setting.h"
+#include "core/edit/nodes/Apart.h"
 #include "core/edit/physics/SpringEdits.h"
 #include "core/eval/rig/Character.h"
 #include "core/humanoid/Humanoid.h"
@@ -59,12 +60,12 @@ void checkWeight(Call& call)
 
 void addMass(Call& call)
 {
-    for (const NodeId id : call.selection.nodes) {
-        requireEditable(call.document, call.clip, id);
+    editApart(call.document, call.selection.nodes, [&](Document& part, NodeId id) {
+        requireEditable(part, call.clip, id);
         // One mass would otherwise take the place of all that the body had been given.
-        storeMasses(call.document, bodyOf(call.document, bodyTopOf(call.document, call.currentClip(), id)), 1);
-        call.document.editNode(id).values.setNumber(Property::Mass, call.number("kilograms"));
-    }
+        storeMasses(part, bodyOf(part, bodyTopOf(part, *part.clips[call.clip], id)), 1);
+        part.editNode(id).values.setNumber(Property::Mass, call.number("kilograms"));
+    });
 }
 
 } // namespace

@@ -1,10 +1,12 @@
 #include "core/view/ghosts/Ghosts.h"
 
+#include "core/base/Parallel.h"
 #include "core/eval/surface/Unchanged.h"
 #include "core/view/ghosts/GhostTimes.h"
 
 #include <QBitArray>
 #include <QCache>
+#include <mutex>
 
 namespace keyarc {
 namespace {
@@ -112,7 +114,9 @@ std::shared_ptr<const Mesh> ghostedMesh(const Document& document, const Node& no
     // Cached, since the renderer keeps a mesh's buffers only while it gets the same object. An entry also holds the
     // whole mesh, so that the address in its key cannot be reused.
     using Entry = std::pair<std::shared_ptr<const Mesh>, std::shared_ptr<const Mesh>>;
-    thread_local QCache<std::pair<const Mesh*, QBitArray>, Entry> recent(32);
+    static QCache<std::pair<const Mesh*, QBitArray>, Entry> recent(32);
+    static std::mutex mutex;
+    const std::scoped_lock lock(mutex);
     const std::pair key(node.geometry().get(), joints);
     if (!recent.contains(key)) {
         recent.insert(key, new Entry(node.geometry(), std::make_shared<Mesh>(limbOf(*node.geometry(), joints))));
@@ -151,8 +155,10 @@ std::vector<Ghost> ghostsAround(const Evaluator& evaluator, const Pose& now, con
                                                                : evaluator.document().branches(selection);
     std::ranges::sort(keyed);
 
-    std::vector<Ghost> ghosts;
-    for (const GhostTime& time : ghostTimes(evaluator.clip(), now, keyed)) {
+    const std::vector<GhostTime> times = ghostTimes(evaluator.clip(), now, keyed);
+    std::vector<Ghost> ghosts(times.size());
+    eachInParallel(std::ssize(times), [&](std::ptrdiff_t number) {
+        const GhostTime& time = times[number];
         Ghost ghost{evaluator.evaluateWithin(time.inShutter ? now.frame : time.frame, time.frame, nullptr),
                     time.place > 0, now.scene.number(Property::GhostOpacity) * time.strength};
         ghost.camera = rides ? ridingAlong(view, now, ghost.pose) : view;
@@ -163,7 +169,7 @@ std::vector<Ghost> ghostsAround(const Evaluator& evaluator, const Pose& now, con
         const double spread = time.place * now.scene.number(Property::GhostSpread) / 100;
         ghost.camera.shift.x() += spread * view.size.x();
         ghost.surfaces.resize(wanted.size());
-        const Ghost* old = ghosts.size() < earlier.size() ? &earlier[ghosts.size()] : nullptr;
+        const Ghost* old = number < std::ssize(earlier) ? &earlier[number] : nullptr;
         for (std::size_t index = 0; index < wanted.size(); ++index) {
             const NodePose& node = ghost.pose.nodes[index];
             // Spread ghosts show the still parts of the selection too.
@@ -178,8 +184,8 @@ std::vector<Ghost> ghostsAround(const Evaluator& evaluator, const Pose& now, con
                 }
             }
         }
-        ghosts.push_back(std::move(ghost));
-    }
+        ghosts[number] = std::move(ghost);
+    });
     return ghosts;
 }
 

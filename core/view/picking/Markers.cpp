@@ -232,7 +232,10 @@ std::array<Vec3, 4> pictureCorners(const Pose& pose, const NodePose& node, doubl
             lens.toWorld * Vec3(-x, y, -depth)};
 }
 
-std::vector<Marker> markersOf(const Pose& pose, const Camera& camera)
+namespace {
+
+std::vector<Marker> markersAmong(const Pose& pose, const Camera& camera,
+                                 const std::function<bool(std::size_t index)>& isWanted)
 {
     const auto controls = controlsIn(pose);
     std::vector<Marker> markers;
@@ -241,7 +244,7 @@ std::vector<Marker> markersOf(const Pose& pose, const Camera& camera)
         const NodePose& node = pose.nodes[index];
         const bool marked = !node.node->geometry() && node.isShown() && infoOf(node.node->type).spatial
             && !infoOf(node.node->type).groups
-            && (node.values.flag(Property::BoneShown) || node.values.flag(Property::ControlShape));
+            && (node.values.flag(Property::BoneShown) || node.values.flag(Property::ControlShape)) && isWanted(index);
         const auto origin = marked
             ? camera.project(node.origin() + (node.shape ? node.shape->pointAt(0) : Vec3::Zero()))
             : std::nullopt;
@@ -282,6 +285,13 @@ std::vector<Marker> markersOf(const Pose& pose, const Camera& camera)
     return markers;
 }
 
+} // namespace
+
+std::vector<Marker> markersOf(const Pose& pose, const Camera& camera)
+{
+    return markersAmong(pose, camera, [](std::size_t) { return true; });
+}
+
 std::vector<Marker> markersOf(const Ghost& ghost)
 {
     QSet<NodeId> covered;
@@ -290,12 +300,16 @@ std::vector<Marker> markersOf(const Ghost& ghost)
             covered.unite({skin->joints.begin(), skin->joints.end()});
         }
     }
-    std::vector<Marker> markers = markersOf(ghost.pose, ghost.camera);
-    std::erase_if(markers, [&](const Marker& marker) {
-        const Node& node = *marker.node->node;
-        return !ghost.drawn[marker.node - ghost.pose.nodes.data()] || covered.contains(node.id)
-            || node.type == NodeType::Lattice || (node.parent != noNode && covered.contains(node.parent));
+    const auto shows = [&](std::size_t index) {
+        const Node& node = *ghost.pose.nodes[index].node;
+        return ghost.drawn[index] && !covered.contains(node.id) && node.type != NodeType::Lattice
+            && (node.parent == noNode || !covered.contains(node.parent));
+    };
+    // A bone ends at its child's marker.
+    std::vector<Marker> markers = markersAmong(ghost.pose, ghost.camera, [&](std::size_t index) {
+        return shows(index) || (ghost.pose.nodes[index].parent >= 0 && shows(ghost.pose.nodes[index].parent));
     });
+    std::erase_if(markers, [&](const Marker& marker) { return !shows(marker.node - ghost.pose.nodes.data()); });
     return markers;
 }
 

@@ -50,6 +50,9 @@ private slots:
     {
         QCOMPARE(uniqueNames({"a", "a", "a 2", "b", "a"}), QStringList({"a", "a 3", "a 2", "b", "a 4"}));
         QCOMPARE(uniqueName("Cube 2", {"Cube", "Cube 2"}), "Cube 3");
+        NamePool pool({"Cube", "Cube 3"});
+        QCOMPARE((QStringList{pool.take("Cube"), pool.take("Cube 3"), pool.take("Cone"), pool.take("Cone")}),
+                 (QStringList{"Cube 2", "Cube 4", "Cone", "Cone 2"}));
     }
 
     void videoRatesAreExact()

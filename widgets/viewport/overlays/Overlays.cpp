@@ -25,41 +25,6 @@ QPolygonF toPolygon(std::span<const Vec2> points)
     return polygon;
 }
 
-void paintMarker(QPainter& painter, const Marker& marker, const QColor& color, bool emphasised)
-{
-    painter.setPen(QPen(colors::faded(color, emphasised ? 0.9 : 0.45), 1, Qt::DotLine));
-    for (const auto& [from, to] : marker.links) {
-        painter.drawLine(toPoint(from), toPoint(to));
-    }
-    // One of the edge and the fill is dark and the other pale, so that a bone shows on any art.
-    const QColor edge = qGray(color.rgb()) < 110 ? QColor(Qt::white) : color.darker(330);
-    painter.setPen(QPen(colors::faded(edge, 0.9), 1));
-    painter.setBrush(colors::faded(color, emphasised ? 0.85 : 0.6));
-    for (const auto& [from, to] : marker.bones) {
-        const Vec2 along = to - from;
-        const Vec2 across = Vec2(-along.y(), along.x()).normalized() * std::clamp(along.norm() * 0.09, 1.0, 5.0);
-        painter.drawConvexPolygon(
-            toPolygon(std::array<Vec2, 4>{from, from + 0.15 * along + across, to, from + 0.15 * along - across}));
-    }
-    // Qt's one-pixel lines snap their ends, which frays the short pieces of a curve.
-    const bool shaped = marker.node->values.flag(Property::ControlShape);
-    const QColor line = shaped && !emphasised && !marker.blend ? colors::faded(colors::keyed, color.alphaF()) : color;
-    painter.setPen(marker.node->shape || shaped
-                       ? QPen(line, (emphasised ? 2 : 1.4) + (shaped ? 0.5 : 0), Qt::SolidLine, Qt::FlatCap)
-                       : QPen(color, emphasised || marker.blend ? 1.6 : 1));
-    for (const auto& [from, to] : marker.lines) {
-        painter.drawLine(toPoint(from), toPoint(to));
-    }
-    if (marker.node->node->type == NodeType::Joint) {
-        painter.setPen(QPen(colors::faded(edge, color.alphaF()), 1));
-        painter.setBrush(color);
-        // Dots shrink with their bones, or a hand would be a heap of them.
-        const double radius = emphasised ? 4 : std::clamp(marker.room / 5, 1.0, 2.8);
-        painter.setPen(radius < 2 ? Qt::NoPen : painter.pen());
-        painter.drawEllipse(toPoint(marker.origin), radius, radius);
-    }
-}
-
 /// Labels the cameras with their names if there are several.
 void nameCameras(QPainter& painter, const Pose& pose, std::span<const Marker> markers, const NodePose* except,
                  const QColor& color)
@@ -125,13 +90,14 @@ void paintLink(QPainter& painter, const Camera& camera, const Vec3& from, const 
     }
 }
 
-void paintMarkers(QPainter& painter, const Pose& pose, const Camera& camera, const Selection& selection,
-                  const std::set<NodeId>& rightLimbs, const NodePose* except)
+void paintMarkers(QPainter& painter, MarkerLayer& layer, const Pose& pose, const Camera& camera,
+                  const Selection& selection, const std::set<NodeId>& rightLimbs, const NodePose* except)
 {
     const QColor plain =
         pose.scene.vector(Property::Background).mean() > 0.6 ? QColor(0x48, 0x52, 0x66) : QColor(0xc8, 0xd2, 0xe4);
     const QSet<NodeId> selected(selection.nodes.begin(), selection.nodes.end());
     const std::vector<Marker> markers = markersOf(pose, camera);
+    std::vector<ColoredMarker> colored;
     for (const bool onTop : {false, true}) {
         for (const Marker& marker : markers) {
             const Node& node = *marker.node->node;
@@ -141,11 +107,12 @@ void paintMarkers(QPainter& painter, const Pose& pose, const Camera& camera, con
                 const QColor own = node.type == NodeType::Path ? colors::animated
                     : node.type == NodeType::Lattice           ? colors::faded(colors::cage, 0.6)
                                                                : (marker.blend ? rig : plain);
-                paintMarker(painter, marker, onTop ? selectionColor(selection, node.id) : colors::faded(own, opacity),
-                            onTop);
+                colored.push_back(
+                    {marker, onTop ? selectionColor(selection, node.id) : colors::faded(own, opacity), onTop});
             }
         }
     }
+    layer.paint(painter, colored);
     nameCameras(painter, pose, markers, except, plain);
 }
 
@@ -155,7 +122,7 @@ void paintGhostMarkers(QPainter& painter, const Ghost& ghost, NodeId except)
         colors::faded(colors::fromSrgb(ghost.future ? futureTint : pastTint), std::min(1.0, 1.6 * ghost.opacity));
     for (const Marker& marker : markersOf(ghost)) {
         if (marker.node->node->id != except) {
-            paintMarker(painter, marker, color, false);
+            paintMarker(painter, {marker, color});
         }
     }
 }

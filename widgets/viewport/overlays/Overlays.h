@@ -3,6 +3,7 @@
 #include "core/ops/SceneEditor.h"
 #include "core/view/ghosts/Ghosts.h"
 #include "core/view/picking/Gizmo.h"
+#include "widgets/viewport/overlays/MarkerLayer.h"
 
 #include <QPainter>
 
@@ -12,8 +13,8 @@ namespace keyarc::overlays {
 /// The part of a world-space line that is in front of the camera.
 void paintLink(QPainter& painter, const Camera& camera, const Vec3& from, const Vec3& to, const QPen& pen);
 /// Paints bones, empties, cameras and lights, leaving out the node `except`.
-void paintMarkers(QPainter& painter, const Pose& pose, const Camera& camera, const Selection& selection,
-                  const std::set<NodeId>& rightLimbs, const NodePose* except);
+void paintMarkers(QPainter& painter, MarkerLayer& layer, const Pose& pose, const Camera& camera,
+                  const Selection& selection, const std::set<NodeId>& rightLimbs, const NodePose* except);
 void paintGhostMarkers(QPainter& painter, const Ghost& ghost, NodeId except);
 /// Paints the ghost's frame number over one of its nodes.
 void paintGhostLabel(QPainter& painter, const Ghost& ghost, NodeId node, const Clip& clip);

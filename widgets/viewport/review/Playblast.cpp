@@ -38,7 +38,7 @@ struct UnseenView {
             for (const Ghost& ghost : ghosts | std::views::reverse) {
                 overlays::paintGhostMarkers(painter, ghost, eye ? eye->node->id : noNode);
             }
-            overlays::paintMarkers(painter, pose, seen, {}, rightSide, eye);
+            overlays::paintMarkers(painter, markers, pose, seen, {}, rightSide, eye);
         }
         if (options.trails) {
             editor.setFrame(pose.frame);
@@ -57,6 +57,7 @@ struct UnseenView {
     Vec2 size;
     ViewOptions options;
     std::set<NodeId> rightSide;
+    overlays::MarkerLayer markers;
     SceneEditor editor;
     Trails trails{editor, options};
 };

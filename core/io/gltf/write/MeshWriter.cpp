@@ -119,10 +119,15 @@ Json MeshWriter::verticesOf(const Mesh& mesh, const QStringList& lacks, Eigen::I
     Json attributes;
     const auto add = [&](Json& object, const QString& name, const Eigen::Ref<const Eigen::MatrixXf>& all) {
         if (all.size() > 0 && !lacks.contains(name)) {
-            const bool directions = &object == &attributes && (name == "NORMAL" || name == "TANGENT");
-            const Eigen::MatrixXf values = all.middleCols(first, count);
-            object[name.section('#', 0, 0).toStdString()] =
-                m_output.addFloats(directions ? directionsOf(values) : values, vertexData, name == "POSITION");
+            const auto values = all.middleCols(first, count);
+            Json& accessor = object[name.section('#', 0, 0).toStdString()];
+            if (&object != &attributes) {
+                accessor = m_output.addDisplacements(values, name == "POSITION");
+            } else if (name == "NORMAL" || name == "TANGENT") {
+                accessor = m_output.addFloats(directionsOf(values), vertexData);
+            } else {
+                accessor = m_output.addFloats(values, vertexData, name == "POSITION");
+            }
         }
     };
     add(attributes, "POSITION", mesh.positions);

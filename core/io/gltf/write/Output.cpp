@@ -108,6 +108,32 @@ int Output::addFloats(const Eigen::Ref<const Eigen::MatrixXf>& numbers, int targ
     return index;
 }
 
+int Output::addDisplacements(const Eigen::Ref<const Eigen::MatrixXf>& numbers, bool bounded)
+{
+    constexpr Eigen::Index fewestVertices = 256; // Below this, the longer JSON outweighs the saving.
+    std::vector<std::uint32_t> moved;
+    for (Eigen::Index vertex = 0; vertex < numbers.cols() && numbers.rows() == 3; ++vertex) {
+        const auto column = numbers.col(vertex);
+        column[0] != 0 || column[1] != 0 || column[2] != 0 ? moved.push_back(static_cast<std::uint32_t>(vertex))
+                                                           : void();
+    }
+    const Eigen::MatrixXf values = numbers(Eigen::all, moved);
+    if (moved.empty() || 2 * std::ssize(moved) > numbers.cols() || numbers.cols() < fewestVertices
+        || !values.allFinite()) {
+        return addFloats(numbers, vertexData, bounded);
+    }
+    Json accessor{{"componentType", 5126}, {"type", "VEC3"}, {"count", numbers.cols()}};
+    accessor["sparse"] = {
+        {"count", moved.size()},
+        {"indices", {{"bufferView", addView(bytesOf(moved.data(), moved.size()))}, {"componentType", 5125}}},
+        {"values", {{"bufferView", addView(bytesOf(values.data(), values.size()))}}}};
+    for (Eigen::Index row = 0; bounded && row < values.rows(); ++row) {
+        accessor["min"][row] = std::min(values.row(row).minCoeff(), 0.0F);
+        accessor["max"][row] = std::max(values.row(row).maxCoeff(), 0.0F);
+    }
+    return add("accessors", std::move(accessor));
+}
+
 int Output::addIndices(std::span<const std::uint32_t> indices)
 {
     constexpr int indexData = 34963;

@@ -24,6 +24,8 @@ public:
     /// A column for each element. With `scalars`, every number is an element.
     int addFloats(const Eigen::Ref<const Eigen::MatrixXf>& numbers, int target = 0, bool bounded = false,
                   bool scalars = false);
+    /// A morph target's displacements, as a sparse accessor if it moves few of the vertices.
+    int addDisplacements(const Eigen::Ref<const Eigen::MatrixXf>& numbers, bool bounded);
     int addIndices(std::span<const std::uint32_t> indices);
     int addJoints(const Eigen::Matrix<std::uint16_t, 4, Eigen::Dynamic>& joints);
     int addFlags(std::span<const std::uint8_t> flags);
