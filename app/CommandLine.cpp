@@ -1,6 +1,7 @@
 #include "app/CommandLine.h"
 
 #include "core/base/Limits.h"
+#include "core/base/System.h"
 #include "core/io/Converting.h"
 #include "core/ops/Addresses.h"
 
@@ -120,7 +121,7 @@ const Node& namedNode(const Document& document, const QString& name, const QStri
 void requireDisplay()
 {
     // Qt would abort.
-    if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, qEnvironmentVariableIsEmpty)) {
+    if (!hasDisplay()) {
         throw Error("there is no display; without a screen, run this under xvfb-run");
     }
 }

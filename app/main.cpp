@@ -1,5 +1,5 @@
 #include "app/CommandLine.h"
-#include "core/base/Memory.h"
+#include "core/base/System.h"
 #include "core/ops/Parameter.h"
 #include "widgets/media/Codecs.h"
 

@@ -25,7 +25,7 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are loaded at run time, so dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "qt6-qpa-plugins, qt6-image-formats-plugins, libqt6svg6, libqt6opengl6, libgl1, libgl1-mesa-dri, fonts-inter, \
+    "qt6-qpa-plugins, qt6-wayland, qt6-image-formats-plugins, libqt6svg6, libqt6opengl6, libgl1, libgl1-mesa-dri, fonts-inter, \
 python3-numpy")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ffmpeg)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS xvfb)

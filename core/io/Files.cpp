@@ -2,7 +2,7 @@
 
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
-#include "core/base/Memory.h"
+#include "core/base/System.h"
 #include "core/io/art/ArtParts.h"
 #include "core/io/art/LayeredArt.h"
 #include "core/io/bvh/Bvh.h"

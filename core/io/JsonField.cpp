@@ -1,7 +1,7 @@
 #include "core/io/JsonField.h"
 
 #include "core/base/Error.h"
-#include "core/base/Memory.h"
+#include "core/base/System.h"
 #include "core/io/Nesting.h"
 
 #include <QtEndian>

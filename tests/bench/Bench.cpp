@@ -1,6 +1,6 @@
 // Times the standard workloads, and prints one line of JSON. docs/performance.md explains the figures.
-#include "core/base/Memory.h"
 #include "core/base/Parallel.h"
+#include "core/base/System.h"
 #include "tests/bench/Timing.h"
 #include "tests/bench/Workloads.h"
 

@@ -1,8 +1,8 @@
 // Runs every operation, and saving, loading and each export, on a scene and on one ten times its size. It lists the
 // work whose cost grows faster than that, and then exits with 1. docs/performance.md explains the figures.
 
-#include "core/base/Memory.h"
 #include "core/base/Parallel.h"
+#include "core/base/System.h"
 #include "core/edit/keys/KeySelection.h"
 #include "core/edit/nodes/Nodes.h"
 #include "core/io/Export.h"

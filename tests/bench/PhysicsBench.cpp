@@ -1,7 +1,7 @@
 // Times one step of a drag under a long flight, with springs: the edit, the new pose and the new trail. It prints the
 // milliseconds as a JSON object. docs/performance.md explains the figures.
-#include "core/base/Memory.h"
 #include "core/base/Parallel.h"
+#include "core/base/System.h"
 #include "core/edit/nodes/Nodes.h"
 #include "core/ops/SceneEditor.h"
 #include "core/view/Trail.h"

@@ -1,8 +1,8 @@
 // Makes the production shot, and times its pose and its export on one thread. It leaves shot.keyarc and shot.glb in the
 // folder that is given, and prints the figures as a JSON object. docs/performance.md explains them.
 
-#include "core/base/Memory.h"
 #include "core/base/Parallel.h"
+#include "core/base/System.h"
 #include "core/eval/Evaluator.h"
 #include "core/eval/surface/Surface.h"
 #include "core/io/Export.h"

@@ -10,6 +10,7 @@
 
 #include <QDialog>
 #include <QDir>
+#include <QDockWidget>
 #include <QDrag>
 #include <QEventLoop>
 #include <QFileDialog>
@@ -132,6 +133,11 @@ class MonkeyTest : public WindowDriver {
         m_target = widget->window()->windowHandle();
         m_cursor = widget->mapToGlobal(
             toPoint(anyPixel(*widget).cwiseMax(0).cwiseMin(Vec2(widget->width(), widget->height()))));
+        for (const QWidget* outer = widget; outer; outer = outer->parentWidget()) {
+            if (outer->inherits("QDockWidget")) {
+                ++m_reached[outer->objectName()];
+            }
+        }
         qCDebug(trace) << "aims at" << widget << widget->accessibleName();
     }
 
@@ -220,6 +226,15 @@ class MonkeyTest : public WindowDriver {
                 return;
             }
         }
+    }
+
+    /// Most panels are behind a tab, or in another workspace.
+    void showAnyPanel()
+    {
+        QDockWidget* panel = anyOf(window().findChildren<QDockWidget*>());
+        qCDebug(trace) << "shows" << panel;
+        panel->show();
+        panel->raise();
     }
 
     /// True if it has dealt with a dialog. Files stay inside the test's own folder.
@@ -313,6 +328,9 @@ class MonkeyTest : public WindowDriver {
             if (++m_sent % 25 == 0) {
                 verify();
             }
+            if (m_sent % 40 == 0 && !m_buttons && !blocker()) {
+                showAnyPanel();
+            }
             const int kind = m_random.below(100);
             kind < (m_buttons ? 85 : 55) ? useMouse() : (kind % 2 == 0 || blocker() ? useKeys() : runCommand());
         }
@@ -372,6 +390,7 @@ class MonkeyTest : public WindowDriver {
     Qt::MouseButtons m_buttons;
     Qt::KeyboardModifiers m_modifiers;
     QSet<QString> m_run;
+    std::map<QString, int> m_reached;
     int m_milliseconds = 0;
     int m_sent = 0;
     int m_goal = 0;
@@ -407,7 +426,8 @@ private slots:
             window().installEventFilter(this);
             connect(&editor(), &SceneEditor::opened, this, [this] { m_opened = document(); });
             useKeymap(chance(50) ? Keymap::Maya : Keymap::Blender);
-            window().commands().run(examples()[round % (round < 7 || chance(50) ? 3 : examples().size())].commandId());
+            window().commands().run(examples()[round < 3 ? round : m_random.below(examples().size())].commandId());
+            window().commands().run(QString("workspace.") + std::array{"curves", "clips", "flat", "pose"}[round % 4]);
             dressNodes();
             if (round % 2 == 1) {
                 editor().perform("add.reference",
@@ -420,6 +440,10 @@ private slots:
         qInfo("%d events: %d while playing and %d in mid-drag. %d kinds of command, and %d edits undone and redone",
               m_sent, m_whilePlaying, m_midDrag, int(m_run.size()), m_edits);
         QVERIFY(m_whilePlaying > 0 && m_midDrag > 0 && m_edits > m_sent / 200);
+        for (const auto* panel : window().findChildren<QDockWidget*>()) {
+            qInfo("%d in %s", m_reached[panel->objectName()], qPrintable(panel->objectName()));
+            QVERIFY(m_reached[panel->objectName()] >= m_sent / 10'000);
+        }
     }
 };
 

@@ -62,15 +62,15 @@ void prepareApplication(QApplication& application)
 void WindowDriver::openWindow()
 {
     m_window.reset();
+    const bool wasClosed = QSettings().contains("geometry");
+    wasClosed ? void() : QSettings().remove("layouts");
     m_window = std::make_unique<MainWindow>();
     m_window->show();
-    m_window->activateWindow();
-    QVERIFY(QTest::qWaitForWindowActive(m_window.get()));
-    if (!QSettings().contains("geometry")) {
+    activate(*m_window);
+    if (!wasClosed) {
         // Most tests use both the viewport and the curves.
         m_window->commands().run("workspace.curves");
         m_window->resizeDocks({&find<QDockWidget>("Curve Editor")}, {(m_window->height() - 220) * 3 / 7}, Qt::Vertical);
-        QSettings().remove("layouts");
     }
     settle();
 }

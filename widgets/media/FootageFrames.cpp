@@ -1,6 +1,7 @@
 #include "widgets/media/FootageFrames.h"
 
 #include "core/base/Error.h"
+#include "core/base/System.h"
 #include "core/io/Files.h"
 #include "widgets/media/Ffmpeg.h"
 #include "widgets/render/Images.h"
@@ -9,7 +10,6 @@
 #include <QImageReader>
 #include <QRegularExpression>
 #include <deque>
-#include <unistd.h>
 
 namespace keyarc {
 namespace {
@@ -59,7 +59,7 @@ public:
         if (seconds) {
             arguments << "-noaccurate_seek" << "-seek_timestamp" << "1" << "-ss" << QString::number(*seconds, 'f', 6);
         }
-        m_ffmpeg.setChildProcessModifier([] { std::ignore = nice(10); }); // The window comes first.
+        m_ffmpeg.setChildProcessModifier(lowerOwnPriority); // The window comes first.
         m_ffmpeg.launch("video",
                         arguments + videoInput(footage.link)
                             + QStringList{"-map", "0:V:0", "-vf", filters, "-fps_mode", "passthrough", "-c:v", "mjpeg",

@@ -1,8 +1,7 @@
 #include "widgets/output/ScratchFile.h"
 
 #include "core/base/Error.h"
-
-#include <QCoreApplication>
+#include "core/base/System.h"
 
 namespace keyarc {
 
@@ -16,7 +15,7 @@ ScratchFile::ScratchFile()
 
 QString ScratchFile::path() const
 {
-    return QString("/proc/%1/fd/%2").arg(QCoreApplication::applicationPid()).arg(handle());
+    return pathOfOpenFile(handle());
 }
 
 } // namespace keyarc

@@ -1,7 +1,7 @@
 #include "widgets/render/Renderer.h"
 
 #include "core/base/Error.h"
-#include "core/base/Memory.h"
+#include "core/base/System.h"
 #include "widgets/render/Changes.h"
 #include "widgets/render/FrameGraph.h"
 #include "widgets/render/Slicer.h"
@@ -63,10 +63,10 @@ struct Renderer::Engine {
 
     ~Engine() { aspects.setRootEntity({}); }
 
-    void show(const Picture& picture, const Lighting& lighting, const std::vector<Batch>& batches)
+    void show(const Picture& picture, const Lighting& lighting, const std::vector<Batch>& batches, Blending blending)
     {
         // Qt3D takes a frame to compile a new shader, and another to accept an effect that uses it.
-        if (stage->show(picture, lighting, batches)) {
+        if (stage->show(picture, lighting, batches, blending)) {
             aspects.processFrame();
             aspects.processFrame();
         }
@@ -160,7 +160,7 @@ private:
         FrameGraph& graph = *m_engine.graph;
         const bool first = slicer.isAtStart();
         const Slicer::Slice slice = slicer.next(milliseconds * m_engine.workRate);
-        m_engine.show(m_picture, lighting(), slice.batches);
+        m_engine.show(m_picture, lighting(), slice.batches, m_blending);
 
         const bool backed = m_drawn == m_canvas && !m_picture.transparent;
         graph.configure(m_drawn, m_drawn == Canvas::Shadows ? atlasSize() : m_picture.size(),

@@ -50,15 +50,14 @@ void Stage::hide()
     }
 }
 
-bool Stage::show(const Picture& picture, const Lighting& lighting, const std::vector<Batch>& batches)
+bool Stage::show(const Picture& picture, const Lighting& lighting, const std::vector<Batch>& batches, Blending blending)
 {
     const std::size_t effects = m_materials.effectCount();
     dropUnreachable();
     for (Model& model : m_models | std::views::values) {
-
         std::ranges::for_each(model.actors, [](auto& entry) { entry.second.used = false; });
     }
-    m_materials.prepare(picture, lighting, blendingOf(picture, batches));
+    m_materials.prepare(picture, lighting, blending);
 
     for (int order = 0; order < std::ssize(batches); ++order) {
         const Batch& batch = batches[order];

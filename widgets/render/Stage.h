@@ -15,7 +15,8 @@ public:
     Stage(Qt3DCore::QEntity* root, Qt3DRender::QAbstractTexture* shadowAtlas);
 
     /// Sets up the entities for these batches. True if that created an effect, which Qt3D needs a frame to accept.
-    [[nodiscard]] bool show(const Picture& picture, const Lighting& lighting, const std::vector<Batch>& batches);
+    [[nodiscard]] bool show(const Picture& picture, const Lighting& lighting, const std::vector<Batch>& batches,
+                            Blending blending);
     void hide();
     /// Frees the entities that the last few pictures did not use, since even a hidden one slows every frame.
     void startPicture();

@@ -152,8 +152,9 @@ void Workspaces::arrange()
 
     constexpr int bars = 170; // The height of the menus, the tools, the timeline and the status bar.
     m_window.resizeDocks({panel(leftPanels.front()), panel(workspace.right)}, {270, 350}, Qt::Horizontal);
-    m_window.resizeDocks({panel(bottomPanels.front())}, {qRound((m_window.height() - bars) * workspace.share)},
-                         Qt::Vertical);
+    m_window.resizeDocks(
+        {panel("Timeline"), panel(workspace.bottom.isEmpty() ? bottomPanels.front() : workspace.bottom)},
+        {panel("Timeline")->sizeHint().height(), qRound((m_window.height() - bars) * workspace.share)}, Qt::Vertical);
     for (const QString& name : occasionalPanels + (workspace.bottom.isEmpty() ? bottomPanels : QStringList("Python"))) {
         panel(name)->hide();
     }

@@ -95,7 +95,8 @@ private slots:
     {
         Document scene = family();
         scene.editNode(2).values.setNumber(Property::Locked, 1);
-        QCOMPARE(errorOf([&] { removeNodes(scene, poseOf(scene), std::array{1}); }), "\"b\" is locked");
+        QCOMPARE(errorOf([&] { removeNodes(scene, poseOf(scene), std::array{1}); }),
+                 "\"b\" is locked. Click its padlock or its eye in the outliner");
     }
 
     void shapesAreRestacked()

@@ -40,6 +40,7 @@ private slots:
             {"node": "n", "property": "position.x", "keys": [{"frame": 0, "value": 0}, {"frame": 12, "value": 4}, {"frame": 30, "value": 6}]},
             {"node": "n", "property": "position.y", "keys": [{"frame": 0, "value": -3}, {"frame": 20, "value": -3}]}]}])");
         select({"n"});
+        window().commands().run("curves.still");
     }
 
     void theViewFramesPansAndZooms()

@@ -188,6 +188,33 @@ private slots:
         QCOMPARE(accumulated(staged(nodes, motion), BlurMethod::Velocity), sharp); // The belt is one colour.
     }
 
+    void aSpinningDiscHasNoHalo()
+    {
+        const QByteArray scene = staged(R"({"id": "a", "type": "ellipse", "color": [1, 1, 1], "size": [6, 6, 1]})",
+                                        steady("a", "rotation.z", 100));
+        const QImage picture = accumulated(scene, BlurMethod::Velocity);
+        // A chord of 25 degrees dips 0.07 inside the rim.
+        for (int degrees = 0; degrees < 360; degrees += 5) {
+            const Vec2 way(std::cos(toRadians(degrees)), std::sin(toRadians(degrees)));
+            COMPARE_NEAR(lightAt(picture, 2.8 * way.x(), 2.8 * way.y()), 1, 0.02);
+            COMPARE_NEAR(lightAt(picture, 3.12 * way.x(), 3.12 * way.y()), 0, 0.02);
+        }
+    }
+
+    void aBounceDoesNotLiftTheFloorsPattern()
+    {
+        const QByteArray scene = staged(
+            R"({"id": "a", "type": "rectangle", "color": [0, 0, 1], "size": [2, 4, 1], "order": 1},
+               {"id": "stripe", "type": "rectangle", "color": [1, 0, 0], "position": [0, -1.2, 0], "size": [9, 0.8, 1]})",
+            R"({"node": "a", "property": "position.y", "keys": [{"frame": -1, "value": 10, "interpolation": "linear"},
+                {"frame": 0, "value": 2, "interpolation": "linear"}, {"frame": 1, "value": 10}]})");
+        const QImage picture = accumulated(scene, BlurMethod::Velocity);
+        for (const double y : {0.1, 0.4, 0.8}) {
+            QVERIFY(lightAt(picture, 0, y) < 0.12); // Dragged along, the stripe would show 0.4 of the time.
+            COMPARE_NEAR(srgbToLinear(accumulatedAt(picture, 0, y).blueF()), y / 2, 0.04);
+        }
+    }
+
     void theBufferShowsDirectionDepthAndSlope()
     {
         const QByteArray scene =

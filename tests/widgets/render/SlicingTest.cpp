@@ -27,7 +27,7 @@ const QByteArray yardSun = R"(, {"id": "sun", "type": "light", "rotation": [-50,
 
 Camera yardCamera()
 {
-    return Viewpoint{{0, 0, 0}, 20, 20}.camera({320, 200});
+    return Viewpoint{{0, 0, 0}, 20, -20}.camera({320, 200});
 }
 
 /// A picture with ghosts, and all that it refers to.

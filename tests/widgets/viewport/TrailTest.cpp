@@ -355,7 +355,7 @@ private slots:
         show("tip", "world");
         const Document before = document();
         hold(view(), {at("tip", {18}), pixelOf({9, 5, 0})});
-        VERIFY_CONTAINS(hint(), "Out of reach");
+        VERIFY_CONTAINS(hint(), "Set a key on this frame");
         press(Qt::Key_Escape);
         QVERIFY(document() == before);
     }

@@ -16,12 +16,12 @@
 namespace keyarc {
 namespace {
 
-const QStringList pages{"first-animation", "editor",       "keys",        "routes",       "rigs",
-                        "humanoids",       "sequences",    "physics",     "deform",       "flat-art",
-                        "lottie",          "materials",    "rendering",   "blur",         "review",
-                        "video",           "files",        "delivery",    "fbx",          "gltf",
-                        "shortcuts",       "command-line", "scripting",   "operations",   "file-format",
-                        "library",         "mathematics",  "performance", "architecture", "testing"};
+const QStringList pages{"first-animation", "editor",     "keys",        "routes",  "rigs",        "walks",
+                        "constraints",     "humanoids",  "sequences",   "physics", "deform",      "flat-art",
+                        "lottie",          "materials",  "rendering",   "blur",    "review",      "video",
+                        "files",           "delivery",   "fbx",         "gltf",    "shortcuts",   "command-line",
+                        "scripting",       "operations", "file-format", "library", "mathematics", "performance",
+                        "architecture",    "testing"};
 
 QUrl urlOf(const QString& page)
 {
