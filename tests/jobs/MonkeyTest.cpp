@@ -266,7 +266,7 @@ class MonkeyTest : public WindowDriver {
             manual->close();
         }
         if (!blocker() && !window().isActiveWindow()) {
-            window().activateWindow();
+            isOnWayland() ? QApplication::setActiveWindow(&window()) : window().activateWindow();
         }
         return false;
     }

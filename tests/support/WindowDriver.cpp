@@ -30,12 +30,36 @@ void send(QWidget& widget, QEvent::Type type, const Vec2& pixel, Qt::KeyboardMod
     qApp->notify(&widget, &event);
 }
 
+/// Headless Weston has no keyboard, and so makes no window active. This gives the focus to each that opens, and back.
+class FocusGiver : public QObject {
+public:
+    using QObject::QObject;
+
+    bool eventFilter(QObject* watched, QEvent* event) override
+    {
+        auto* widget =
+            event->type() == QEvent::Show || event->type() == QEvent::Hide ? qobject_cast<QWidget*>(watched) : nullptr;
+        if (widget && (widget->windowType() == Qt::Window || widget->windowType() == Qt::Dialog)) {
+            if (QWidget* next = event->type() == QEvent::Show ? widget : widget->parentWidget()) {
+                QTimer::singleShot(
+                    0, next, [next] { next->isVisible() ? QApplication::setActiveWindow(next->window()) : void(); });
+            }
+        }
+        return false;
+    }
+};
+
 } // namespace
+
+bool isOnWayland()
+{
+    return QGuiApplication::platformName() == "wayland";
+}
 
 void activate(QWidget& window)
 {
     QVERIFY(QTest::qWaitForWindowExposed(&window));
-    window.activateWindow();
+    isOnWayland() ? QApplication::setActiveWindow(&window) : window.activateWindow();
     QTRY_COMPARE(QApplication::activeWindow(), &window);
 }
 
@@ -57,6 +81,9 @@ void prepareApplication(QApplication& application)
     QApplication::setOrganizationName("Keyarc");
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     applyTheme(application);
+    if (isOnWayland()) {
+        application.installEventFilter(new FocusGiver(&application));
+    }
 }
 
 void WindowDriver::openWindow()
@@ -196,8 +223,7 @@ void WindowDriver::press(const QKeySequence& keys) const
 {
     // With no window manager, nothing gives the focus back after a dialog.
     if (!QApplication::activeModalWidget() && !QApplication::activePopupWidget() && !m_window->isActiveWindow()) {
-        m_window->activateWindow();
-        QVERIFY(QTest::qWaitForWindowActive(m_window.get()));
+        activate(*m_window);
     }
     QTest::keySequence(keyboardTarget(*m_window), keys);
     settle();

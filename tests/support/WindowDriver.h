@@ -32,6 +32,8 @@ public:
 /// Themes the application and keeps its settings out of the user's.
 void prepareApplication(QApplication& application);
 
+[[nodiscard]] bool isOnWayland();
+
 /// Makes this very window active. QTest::qWaitForWindowActive() also succeeds if only a dialog's parent is active.
 void activate(QWidget& window);
 

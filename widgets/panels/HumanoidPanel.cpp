@@ -13,12 +13,6 @@ namespace keyarc {
 HumanoidPanel::HumanoidPanel(SceneEditor& editor, Commands& commands)
     : m_editor(editor)
 {
-    for (const char* id : {"humanoid.rig", "humanoid.recognise"}) {
-        commands.follow(id, [this] {
-            parentWidget()->show();
-            parentWidget()->raise();
-        });
-    }
     auto* top = new QHBoxLayout;
     for (const auto& [id, label] : {std::pair("humanoid.rig", "Rig"), {"motion.retarget", "Retarget…"}}) {
         auto* button = new QToolButton;

@@ -145,7 +145,9 @@ private:
         case Scene:
             m_engine.inAtlas = std::move(m_casters);
             m_engine.atlasSize = atlasSize();
-            start(m_canvas, drawList(m_picture, lighting()), m_picture.wanted());
+            // Mesa drops some samples of a line at the scissor's edge.
+            start(m_canvas, drawList(m_picture, lighting()),
+                  m_picture.wanted().adjusted(-1, -1, 1, 1) & QRect(QPoint(), m_picture.size()));
             break;
         case Velocities: start(Canvas::Velocities, velocityList(m_picture, m_ends.value()), m_picture.wanted()); break;
         default: m_engine.stage->hide(); m_engine.smearing->findGuides(m_picture, m_ends.value());

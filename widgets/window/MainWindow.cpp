@@ -196,9 +196,20 @@ void MainWindow::addPanels()
     addDock("Outliner", new Outliner(m_editor, m_commands));
     addDock("Layers", new LayerPanel(m_editor, m_commands));
     auto* humanoid = new HumanoidPanel(m_editor, m_commands);
+    auto* scroller = new QScrollArea; // Or its height would hold the curve editor down, even from behind its tab.
+    scroller->setFrameShape(QFrame::NoFrame);
+    scroller->setFocusPolicy(Qt::NoFocus);
+    scroller->setWidgetResizable(true);
+    scroller->setWidget(humanoid);
+    QDockWidget* body = addDock("Humanoid", scroller);
     // Queued, since a raised tab is laid out after the signal.
-    connect(addDock("Humanoid", humanoid), &QDockWidget::visibilityChanged, humanoid, &HumanoidPanel::refresh,
-            Qt::QueuedConnection);
+    connect(body, &QDockWidget::visibilityChanged, humanoid, &HumanoidPanel::refresh, Qt::QueuedConnection);
+    for (const char* id : {"humanoid.rig", "humanoid.recognise"}) {
+        m_commands.follow(id, [body] {
+            body->show();
+            body->raise();
+        });
+    }
     m_commands.command("window.humanoid").synonyms = "picker body diagram bone map";
     QDockWidget* tutorial = addDock("Tutorial", makeTutorial());
     m_commands.add({.id = "tutorial.show",

@@ -1,5 +1,6 @@
 #include "core/eval/routes/PathShape.h"
 #include "tests/support/WindowDriver.h"
+#include "widgets/controls/Colors.h"
 #include "widgets/controls/NumberField.h"
 #include "widgets/keys/curves/ChannelTree.h"
 #include "widgets/panels/Inspector.h"
@@ -348,6 +349,24 @@ private slots:
         QVERIFY((beside - apex).norm() > 3 && (beside - apex).norm() < 8);
         click(view(), beside);
         QCOMPARE(editor().frame(), 12.0);
+    }
+
+    void keysOnEveryFrameAreDotsAndCanStillBeDragged()
+    {
+        const auto keyedPixels = [this] {
+            const QImage image = refinedView().convertToFormat(QImage::Format_RGB32);
+            return std::ranges::count(
+                std::span(reinterpret_cast<const QRgb*>(image.constBits()), image.sizeInBytes() / 4),
+                colors::keyed.rgb());
+        };
+        show("ball", "world");
+        const auto threeDiamonds = keyedPixels();
+        QVERIFY(editor().perform("curves.bake"));
+        QCOMPARE(curveOf("ball", Property::Position, 0).keys.size(), 25);
+        QVERIFY(threeDiamonds > 60 && keyedPixels() < 3 * threeDiamonds);
+        const Vec2 goal = at("ball", {9, true}) + Vec2(0, 30);
+        drag(view(), {at("ball", {9, true}), goal});
+        COMPARE_NEAR(at("ball", {9, true}), goal, 0.5);
     }
 
     void aTipOutOfReachSaysSoAndEscapeRestores()

@@ -24,6 +24,9 @@ class KeymapTest : public WindowDriver {
 private slots:
     void blendersIKeysTheInspectorsRowUnderTheMouse()
     {
+        if (isOnWayland()) {
+            QSKIP("Wayland lets no program move the pointer");
+        }
         const auto putBack = qScopeGuard([old = QCursor::pos()] { QCursor::setPos(old); });
         useKeymap(Keymap::Blender);
         openScene(R"("nodes": [{"id": "cam", "type": "camera"}])");

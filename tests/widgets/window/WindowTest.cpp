@@ -252,6 +252,9 @@ private slots:
     void aPanelFillsTheWindowAndGivesItBack()
     {
         const std::pair sizes(view().size(), curves().size());
+        if (isOnWayland()) {
+            QSKIP("Wayland lets no program move the pointer");
+        }
         const auto putBack = qScopeGuard([old = QCursor::pos()] { QCursor::setPos(old); });
         for (QWidget* panel : std::initializer_list<QWidget*>{&view(), &find<Inspector>(), &curves()}) {
             QCursor::setPos(panel->mapToGlobal(panel->rect().center()));
@@ -274,6 +277,9 @@ private slots:
 
     void oneOfTwoViewsFillsTheWindow()
     {
+        if (isOnWayland()) {
+            QSKIP("Wayland lets no program move the pointer");
+        }
         const auto putBack = qScopeGuard([old = QCursor::pos()] { QCursor::setPos(old); });
         clickButton("view.second");
         Viewport& second = window().viewports().view(1);
