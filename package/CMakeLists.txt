@@ -8,8 +8,11 @@ install(FILES ../README.md ../CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATADIR}/
 
 add_custom_command(OUTPUT keyarc.1.gz DEPENDS keyarc.1
     COMMAND gzip -9n < ${CMAKE_CURRENT_SOURCE_DIR}/keyarc.1 > keyarc.1.gz)
-add_custom_target(man_page DEPENDS keyarc.1.gz)
-add_dependencies(keyarc man_page)
+add_custom_command(OUTPUT changelog.gz DEPENDS ../CHANGELOG.md
+    COMMAND gzip -9n < ${PROJECT_SOURCE_DIR}/CHANGELOG.md > changelog.gz)
+add_custom_target(compressed_docs DEPENDS keyarc.1.gz changelog.gz)
+add_dependencies(keyarc compressed_docs)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/changelog.gz DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/keyarc)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/keyarc.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
 set(CPACK_GENERATOR DEB)
@@ -23,10 +26,13 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_SOURCE_DIR}/triggers)
 # These are loaded at run time, so dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
     "qt6-qpa-plugins, qt6-wayland, qt6-image-formats-plugins, libqt6svg6, libqt6opengl6, libgl1, libgl1-mesa-dri, fonts-inter, \
-python3-numpy")
+python3 (>= 3.11), python3-numpy")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ffmpeg)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS xvfb)
 include(CPack)

@@ -342,13 +342,28 @@ void dropControls(BakedScene& baked, const Document& source)
 {
     QSet<NodeId> controls;
     for (const Shared<Clip>& clip : source.clips) {
-        std::ranges::for_each(limbsOf(source, *clip), [&](const Limb& limb) { controls << limb.target << limb.pole; });
+        for (const Limb& limb : limbsOf(source, *clip)) {
+            for (const NodeId id : {limb.target, limb.pole}) {
+                id != noNode&& source.node(id).type == NodeType::Empty ? void(controls << id) : void();
+            }
+            // The joint that Add IK gave a leg whose foot hangs from the root.
+            if (const QString& name = source.node(limb.tip).name;
+                name.endsWith(" ankle") && source.findByName(name.chopped(6))) {
+                controls << limb.tip;
+            }
+        }
     }
     for (const Shared<Node>& node : baked.still.nodes) {
         controls.remove(node->parent);
-        node->type == NodeType::Empty ? void() : void(controls.remove(node->id));
         if (node->skin) {
             controls.subtract({node->skin->joints.begin(), node->skin->joints.end()});
+        }
+    }
+    for (const NodeId id : controls.values()) {
+        // A helper that carries its shear goes with it.
+        if (const Node* node = baked.still.find(id);
+            node && node->parent != source.node(id).parent && !source.find(node->parent)) {
+            controls << node->parent;
         }
     }
     std::erase_if(baked.still.nodes, [&](const Shared<Node>& node) { return controls.contains(node->id); });

@@ -60,6 +60,35 @@ void shiftHand(const Physique& physique, WorldMotion& motion, int side, std::vec
     reachFor(physique, motion, physique.map.arm(side), -Vec3::UnitZ(), ends);
 }
 
+/// Arms that are long for their legs would hang through the floor.
+void liftHand(const Physique& physique, WorldMotion& motion, int side)
+{
+    const NodeId hand = physique.map.arm(side)[2];
+    std::vector<double> depths(motion.size());
+    std::set<NodeId> parts{hand};
+    for (const auto& [id, carrier] : motion.nodes) {
+        if (id != hand && !(parts.contains(carrier) && physique.map.boneOf(id) != HumanBone::None)) {
+            continue;
+        }
+        parts.insert(id);
+        for (int sample = 0; sample < motion.size(); ++sample) {
+            // A bone is taken to be as long as the one before it, and a hand as twice its palm's offset.
+            const Vec3& joint = motion[id][sample].place;
+            const Vec3 bone = id == hand
+                ? 2 * palmOffset(physique, motion, side, sample)
+                : Vec3(carrier == hand ? Vec3::Zero() : Vec3(joint - motion[carrier][sample].place));
+            depths[sample] = std::max({depths[sample], -joint.y(), -joint.y() - bone.y()});
+        }
+    }
+    if (std::ranges::max(depths) > 0) {
+        RigidTrack ends = motion[hand];
+        for (std::size_t sample = 0; const double lift : envelopeOf(depths, approachSeconds * motion.rate)) {
+            ends[sample++].place.y() += lift;
+        }
+        reachFor(physique, motion, physique.map.arm(side), -Vec3::UnitZ(), ends);
+    }
+}
+
 int keepHandsOnFloor(const Performance& source, const Physique& target, WorldMotion& motion)
 {
     const int count = motion.size();
@@ -154,6 +183,7 @@ void raiseHips(const Physique& physique, WorldMotion& motion, const std::vector<
 
 int keepTouches(const Performance& source, const Physique& target, WorldMotion& motion)
 {
+    std::ranges::for_each(bothSides, [&](int side) { liftHand(target, motion, side); });
     const int onTheFloor = keepHandsOnFloor(source, target, motion);
     return onTheFloor + keepHandsTogether(source, target, motion);
 }

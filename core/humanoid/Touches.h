@@ -5,7 +5,8 @@
 namespace keyarc {
 
 /// Where the source's hands touch each other or the floor, bends the target's arms so that its own do, and lowers its
-/// hips if they are too short. The feet stay where they are. Returns how many touches there are.
+/// hips if they are too short. Otherwise it keeps the hands above the floor. The feet stay where they are. Returns how
+/// many touches there are.
 int keepTouches(const Performance& source, const Physique& target, WorldMotion& motion);
 
 /// Moves the hips up by this much at each sample, and bends the legs so that the feet stay where they are.

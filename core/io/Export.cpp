@@ -224,9 +224,14 @@ void addEventsFile(std::span<const Take> takes, const QFileInfo& file, SideFiles
             clips[take.clip().name] = events;
         }
     }
-    if (!clips.isEmpty() || beside.hasSigned(file.completeBaseName() + ".events.json")) {
-        beside.add(file.completeBaseName(), "events.json",
-                   signedJson({{"fps", takes.front().document().fps}, {"clips", clips}}));
+    // The plain name may be taken by the same asset in another format, whose clips may have other names.
+    const QString owner =
+        beside.signedObject(file.completeBaseName() + ".events.json")["file"].toString(file.fileName());
+    const QString stem =
+        owner == file.fileName() || !file.dir().exists(owner) ? file.completeBaseName() : file.fileName();
+    if (!clips.isEmpty() || !beside.signedObject(stem + ".events.json").isEmpty()) {
+        beside.add(stem, "events.json",
+                   signedJson({{"file", file.fileName()}, {"fps", takes.front().document().fps}, {"clips", clips}}));
     }
 }
 

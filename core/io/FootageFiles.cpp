@@ -72,7 +72,10 @@ std::vector<FootagePicture> picturesOf(const QString& link)
     if (!isPictureFile(file)) {
         return {};
     }
-    return file.isFile() ? std::vector{FootagePicture{link, 0}} : picturesInSequence(file);
+    if (file.isFile()) {
+        return {{link, 0}};
+    }
+    return picturesInSequence(file);
 }
 
 bool footageExists(const QString& link)

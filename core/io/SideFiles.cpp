@@ -57,10 +57,11 @@ QByteArray signedJson(QJsonObject object)
     return QJsonDocument(object).toJson();
 }
 
-bool SideFiles::hasSigned(const QString& name) const
+QJsonObject SideFiles::signedObject(const QString& name) const
 {
     const QByteArray bytes = name.endsWith(".json") ? contentsIfAny(m_folder.filePath(name)) : QByteArray();
-    return !bytes.isEmpty() && signedJson(QJsonDocument::fromJson(bytes).object()) == bytes;
+    const QJsonObject object = QJsonDocument::fromJson(bytes).object();
+    return signedJson(object) == bytes ? object : QJsonObject();
 }
 
 SideFiles::SideFiles(const QString& mainPath, QStringList inputs)
@@ -82,7 +83,7 @@ bool SideFiles::isFree(const QString& name) const
         return false;
     }
     const auto isThis = [&](const QString& input) { return isSameFile(input, file.filePath()); };
-    return !file.exists() || hasSigned(name)
+    return !file.exists() || !signedObject(name).isEmpty()
         || (!m_oldManifest.isEmpty() && m_oldManifest.contains(manifestLine(name, contentsIfAny(file.filePath())))
             && std::ranges::none_of(m_inputs, isThis));
 }

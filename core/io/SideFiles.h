@@ -23,8 +23,8 @@ public:
 
     /// Returns the file's name: "stem.extension" or, if that may not be replaced, "stem-2.extension" and so on.
     QString add(const QString& stem, const QString& extension, const QByteArray& bytes);
-    /// Whether the folder has a file of this name that signedJson() made, and that no one has changed.
-    [[nodiscard]] bool hasSigned(const QString& name) const;
+    /// What the folder's file of this name holds, if signedJson() made it and no one has changed it. Otherwise empty.
+    [[nodiscard]] QJsonObject signedObject(const QString& name) const;
     [[nodiscard]] QStringList names() const;
     [[nodiscard]] const std::map<QString, QByteArray>& files() const { return m_files; }
     /// The path relative to the main file's folder.

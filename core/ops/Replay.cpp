@@ -135,9 +135,10 @@ Steps onProperties(const QString& id, const std::set<Address>& addresses, const 
 Steps renaming(const Action& action)
 {
     const Node* active = action.after.document.find(action.before.selection.active());
-    return active && active->name != action.before.document.node(active->id).name
-        ? Steps{{"node.rename", {{"name", active->name}}}}
-        : Steps();
+    if (!active || active->name == action.before.document.node(active->id).name) {
+        return {};
+    }
+    return {{"node.rename", {{"name", active->name}}}};
 }
 
 Steps reparenting(const Action& action)
@@ -192,9 +193,10 @@ Steps movingKeys(const Action& action)
 {
     const KeySelection& before = action.before.selection.keys;
     const KeySelection& after = action.after.selection.keys;
-    return before.isEmpty() || after.isEmpty()
-        ? Steps()
-        : Steps{{"keys.move", {{"frames", after.first().front() - before.first().front()}}}};
+    if (before.isEmpty() || after.isEmpty()) {
+        return {};
+    }
+    return {{"keys.move", {{"frames", after.first().front() - before.first().front()}}}};
 }
 
 /// After any move in time, the keys that still differ get their values.

@@ -135,6 +135,9 @@ private slots:
         QFETCH(QString, setting);
         QFETCH(QByteArray, ffmpeg);
         QFETCH(QString, cause);
+        if (setting.contains("ulimit") && qEnvironmentVariable("QT_QPA_PLATFORM") == "wayland") {
+            QSKIP("Wayland shares its buffers as files, which the limit forbids too");
+        }
         QDir(folder.path()).mkdir("bin");
         QFile::remove(folder.filePath("bin/ffmpeg"));
         if (!ffmpeg.isEmpty()) {

@@ -1,5 +1,6 @@
 // Makes every picture under docs/, the page of shortcuts and the examples' thumbnails, from the real window.
 #include "core/io/Files.h"
+#include "core/ops/Addresses.h"
 #include "tests/support/ReferencePages.h"
 #include "tests/support/Walker.h"
 #include "tests/support/WindowDriver.h"
@@ -47,6 +48,36 @@ public:
         flatArt();
     }
 
+    /// The README's picture, of KayKit's mage.
+    void photographCharacter(const QString& model)
+    {
+        openWindow();
+        window().resize(1366, 860);
+        editor().open(loadFile(model).document);
+        const auto set = [this](const QString& property, const QVariant& value) {
+            editor().perform("property.set", {{"property", property}, {"value", value}});
+        };
+        editor().setClip(clipCalled(document(), "2H_Melee_Attack_Slice"));
+        editor().perform("add.light", {{"name", "Sun"}});
+        set("Sun:rotation", numberList(Vec3(-42, -35, 0)));
+        editor().perform("add.cube", {{"name", "Ground"}, {"position", numberList(Vec3(0, -0.05, 0))}});
+        set("Ground:size", numberList(Vec3(60, 0.1, 60)));
+        set("Ground:color", numberList(Vec3(0.55, 0.58, 0.6)));
+        for (const QString name : {"Spellbook", "Spellbook_open", "1H_Wand"}) {
+            set(name + ":hidden", true);
+        }
+        select({});
+        set("ambient", 0.45);
+        editor().setFrame(13);
+        run({"window.reset", "view.grid", "view.markers", "view.trails", "tool.rotate"});
+        window().resizeDocks({&find<QDockWidget>("Curve Editor")}, {260}, Qt::Vertical);
+        select({"hand.r"});
+        view().navigate([&](Navigator& navigator) {
+            navigator.frame({Vec3(-0.9, 0, -0.9), Vec3(0.9, 2.1, 0.9)}, view().extent());
+        });
+        shoot("character", window());
+    }
+
 private:
     void run(const QStringList& ids) const
     {
@@ -56,12 +87,15 @@ private:
         }
     }
 
-    void begin(const QString& example, double frame)
+    void begin(const QString& example, double frame, const QString& workspace = "curves")
     {
         openWindow();
         window().resize(1366, 860);
         QTest::qWait(200);
-        run({"window.reset", "file.example." + example});
+        run({"file.example." + example, "workspace." + workspace, "window.reset"});
+        if (workspace == "curves") {
+            window().resizeDocks({&find<QDockWidget>("Curve Editor")}, {320}, Qt::Vertical);
+        }
         editor().setFrame(frame);
     }
 
@@ -88,7 +122,7 @@ private:
     /// The reference is a render of the same example.
     void review()
     {
-        begin("bouncing-ball", 14);
+        begin("bouncing-ball", 14, "pose");
         (void)render("bouncing-ball",
                      {.path = pathOf("take 3.mp4"),
                       .frames = framesToRender({1, 60}),
@@ -120,7 +154,7 @@ private:
 
     void flatArt()
     {
-        begin("cut-out-fox", 26);
+        begin("cut-out-fox", 26, "flat");
         run({"view.trails"});
         select({"Mouth"});
         shoot("flat-art", window());
@@ -214,7 +248,7 @@ private:
 
     void retargeting()
     {
-        begin("walk-cycle", 4);
+        begin("walk-cycle", 4, "pose");
         run({"view.camera", "view.trails", "humanoid.rig"});
         saveFile(walker(96, 0, {.fingers = true}), pathOf("stroll.keyarc"));
         onDialog([this](QWidget& chooser) {
@@ -237,8 +271,7 @@ private:
 
     void sequence()
     {
-        begin("joined-shot", 172);
-        run({"window.sequence", "window.clips"});
+        begin("joined-shot", 172, "clips");
         editor().selectStrip({0, 3});
         QTest::qWait(1500); // For the thumbnails.
         shoot("sequences", window());
@@ -293,7 +326,7 @@ private:
 
     void hose()
     {
-        begin("swept-lattice", 40);
+        begin("swept-lattice", 40, "pose");
         shoot("deform", window().viewports());
     }
 };
@@ -305,5 +338,5 @@ int main(int argc, char** argv)
     Renderer::prepareProcess();
     QApplication application(argc, argv);
     prepareApplication(application);
-    Photographer().photographAll();
+    argc > 1 ? Photographer().photographCharacter(argv[1]) : Photographer().photographAll();
 }

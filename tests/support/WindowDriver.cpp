@@ -306,7 +306,7 @@ QImage WindowDriver::refinedView() const
     if (!QTest::qWaitFor([this] { return view().rendered().isFinished(); }, 120'000)) {
         qFatal("The view never finished its picture");
     }
-    return view().grab().toImage();
+    return view().grab().toImage().convertToFormat(QImage::Format_RGB32);
 }
 
 void WindowDriver::fillIn(QWidget& dialog, const QString& path, QMap<QString, QString> fields) const

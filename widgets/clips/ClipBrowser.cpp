@@ -196,6 +196,7 @@ void ClipBrowser::showClips()
         const double frames = clip.end - clip.start;
         QFont weighted = font();
         weighted.setBold(index == m_editor.clipIndex());
+        weighted.bold() && std::exchange(m_current, clip.name) != clip.name ? m_tree->scrollToItem(item) : void();
         item->setFont(0, weighted);
         item->setText(lengthColumn,
                       QString("%1 s\n%2")

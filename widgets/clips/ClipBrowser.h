@@ -41,8 +41,9 @@ private:
     Renderer& m_renderer;
     ClipTree* m_tree;
     QLineEdit* m_filter;
-    std::vector<std::pair<QString, QString>> m_listed; ///< Each clip's name and folder.
-    std::vector<QTreeWidgetItem*> m_items;             ///< By clip.
+    std::vector<std::pair<QString, QString>> m_listed;
+    QString m_current;                     ///< The clip that was last scrolled to. ///< Each clip's name and folder.
+    std::vector<QTreeWidgetItem*> m_items; ///< By clip.
     std::map<QString, Thumbnail> m_thumbnails;
     std::vector<Shared<Node>> m_drawnNodes;
     std::optional<ClipThumbnails> m_playing;

@@ -23,7 +23,8 @@ QString explained(const ReachMark& mark, const QString& tip)
     const QString frame = formatNumber(mark.frames.start, 1);
     switch (mark.kind) {
     case ReachMark::Jumps:
-        return QString("“%1” jumps at frame %2, where its limits make IK start again from another pose")
+        return QString("“%1” jumps at frame %2, where its limits make IK start again from another pose. Key its joints "
+                       "nearer the pose that you want")
             .arg(tip, frame);
     case ReachMark::Unmatched:
         return QString("“%1” jumps at frame %2, where it switches while FK and IK differ. There, choose Rig ▸ Match IK "
@@ -32,7 +33,8 @@ QString explained(const ReachMark& mark, const QString& tip)
     default:
         return QString("“%1” cannot reach its target ").arg(tip)
             + (mark.frames.end > mark.frames.start ? "from frame " + frame + " to " + formatNumber(mark.frames.end, 1)
-                                                   : "on frame " + frame);
+                                                   : "on frame " + frame)
+            + ". Move the target or the body nearer, or turn on Stretch";
     }
 }
 

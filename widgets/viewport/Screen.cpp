@@ -6,6 +6,7 @@
 #include "widgets/controls/Colors.h"
 #include "widgets/viewport/overlays/Overlays.h"
 
+#include <QApplication>
 #include <ranges>
 
 namespace keyarc {
@@ -108,7 +109,8 @@ void Screen::draft(bool dragged)
     const std::vector<Blur> all = blurs();
     const bool blurred = all.front().method != BlurMethod::Off;
     // A refinement step would stall a drag. A tool's data display, such as skin weights, is not in the evaluator.
-    const bool refines = !m_editor.isPlaying() && !m_options.tool->showData && (blurred || !m_editor.inGesture());
+    const bool dragging = m_editor.inGesture() && !QApplication::activeModalWidget(); // A dialog's preview is at rest.
+    const bool refines = !m_editor.isPlaying() && !m_options.tool->showData && (blurred || !dragging);
     const Lens lens = [navigator = m_navigator, extent, ratio = m_view.devicePixelRatioF()](const Pose& at) {
         return navigator.camera(at, extent).scaled(ratio);
     };

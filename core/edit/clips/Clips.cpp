@@ -91,7 +91,10 @@ int appendClip(Document& document, Clip clip)
 
 int addClip(Document& document, int like)
 {
-    return appendClip(document, {.start = document.clips[like]->start, .end = document.clips[like]->end});
+    // A loop that was cut from a capture may start anywhere.
+    const double start = std::min(document.clips[like]->start, document.clips.front()->start);
+    return appendClip(document,
+                      {.start = start, .end = start + document.clips[like]->end - document.clips[like]->start});
 }
 
 int duplicateClip(Document& document, int clip)

@@ -18,10 +18,10 @@ Json parsed(std::string_view text)
     return text.empty() ? Json::object() : Json::parse(text);
 }
 
-const Json& peek(const Json& object, const std::string& path)
+const Json& peek(const Json& object, std::string_view path)
 {
     static const Json nothing;
-    const Pointer pointer(path);
+    const Pointer pointer{std::string(path)};
     return object.contains(pointer) ? object.at(pointer) : nothing;
 }
 

@@ -29,7 +29,7 @@ constexpr auto rankField = "keyarc:index";
 /// An empty text gives an empty object.
 [[nodiscard]] Json parsed(std::string_view text);
 /// Null if nothing is at the JSON pointer.
-[[nodiscard]] const Json& peek(const Json& object, const std::string& path);
+[[nodiscard]] const Json& peek(const Json& object, std::string_view path);
 /// Like peek(), but also removes the value from its object.
 Json take(Json& object, const std::string& path);
 /// Removes nested empty objects. An empty extension stays, since its presence has meaning, and so do all `extras`.

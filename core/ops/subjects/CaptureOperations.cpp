@@ -39,7 +39,7 @@ void proposeLoop(const Query& query, Form& form)
     const std::vector<LoopPoints> loops = findLoops(edit.physique, edit.motion, 4);
     form["start"].value = edit.motion.frame(loops.front().span.first);
     form["end"].value = edit.motion.frame(loops.front().span.last);
-    form.help = "The ranges that loop best, with how far apart their two ends are:";
+    form.help = "The best ranges first, judged by pose and speed. Their two ends differ by:";
     for (const auto& [span, mismatch] : loops) {
         form.help += QString("\n    %1 to %2:  %3")
                          .arg(formatNumber(edit.motion.frame(span.first)), formatNumber(edit.motion.frame(span.last)),

@@ -1,6 +1,8 @@
 #include "core/edit/clips/RootMotion.h"
 #include "core/edit/clips/Seams.h"
 #include "core/edit/clips/Timing.h"
+#include "core/edit/motion/Travel.h"
+#include "core/ops/BoneMaps.h"
 #include "core/ops/subjects/Subjects.h"
 
 namespace keyarc {
@@ -79,6 +81,15 @@ void declareCycles(OperationTable& table)
              [](Call& call) {
                  const NodeId root = cycleRoot(call);
                  QStringList said;
+                 // Plants are in the world, so they would be left behind.
+                 if (!call.currentClip().plants.empty() && root != noNode
+                     && call.document.node(root).type == NodeType::Joint
+                     && likelyRootMotion(call.currentClip(), root).norm() > 1e-4) {
+                     playInPlace(call.document, call.clip, requireSkeleton(call.state), false, call.progress);
+                     call.selection = {call.selection.nodes};
+                     said << "The travel is gone, and the plants have become keys. To keep them, undo this and export "
+                             "in place";
+                 }
                  if (const double distance = cycleInPlace(call.document, call.clip, root); distance > 0) {
                      said << QString("Took %1 units of root motion out of “%2”. Cycle with Root Motion would keep it")
                                  .arg(formatNumber(distance), call.document.node(root).name);

@@ -13,6 +13,29 @@ void proposeEvent(const Query& query, Form& form)
     form["payload"].value = marker == markers.end() ? "" : marker->second.payload.value_or("");
 }
 
+void markFootsteps(Call& call)
+{
+    const Clip clip = call.currentClip();
+    std::map<double, QStringList> feet;
+    for (const Plant& plant : clip.plants) {
+        const double length = clip.end - clip.start;
+        const double frame = clip.cycle && length > 0
+            ? plant.start - length * std::floor((plant.start - clip.start) / length)
+            : plant.start;
+        // On the first frame of a clip that plays once, a foot is standing already.
+        if (const QString& name = call.document.node(plant.node).name;
+            (clip.cycle || (frame > clip.start && frame <= clip.end)) && !feet[frame].contains(name)) {
+            feet[frame] << name;
+        }
+    }
+    int marked = 0;
+    for (const auto& [frame, names] : feet) {
+        marked += int(call.editClip().markers.try_emplace(frame, TimeMarker{"footstep", names.join(',')}).second);
+    }
+    call.report = "Marked " + counted(marked, "footstep")
+        + (marked < std::ssize(feet) ? ". The other frames have markers already" : "");
+}
+
 } // namespace
 
 void declareGuides(OperationTable& table)
@@ -65,6 +88,16 @@ void declareGuides(OperationTable& table)
              call.editClip().markers[call.context.frame].payload =
                  call.flag("on") ? std::optional(call.text("payload")) : std::nullopt;
          }});
+    table.push_back(
+        {.id = "marker.footsteps",
+         .label = "Mark Footsteps",
+         .summary = "Add an event named footstep where each plant starts, with the foot's name as its payload",
+         .menu = "Time/Markers",
+         .group = 3,
+         .synonyms = "events notify contacts",
+         .needs = {"No foot is planted in this clip. Choose Motion ▸ Clean Feet, or Rig ▸ Plant Foot",
+                   [](const Query& query) { return !query.editor.clip().plants.empty(); }},
+         .run = markFootsteps});
     table.push_back({.id = "marker.delete",
                      .label = "Delete Marker",
                      .summary = "Delete the marker at the playhead",

@@ -61,7 +61,7 @@ public:
         } else {
             lines << "One of the two is not a humanoid, so chains turn from their rest poses, and no feet are planted";
         }
-        lines << QString("%1, which is %2% of a bake")
+        lines << QString("%1, or %2% of a key on every frame")
                      .arg(counted(m_keyed.keys, "key"), formatNumber(100.0 * m_keyed.keys / m_baked, 0));
         m_call.report.prepend(lines.join(". ") + (m_call.report.isEmpty() ? "" : "."));
         if (previews) {

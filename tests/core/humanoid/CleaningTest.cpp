@@ -31,6 +31,33 @@ private slots:
         QVERIFY(editor.clip().channels.at(arm) == walk.clips[0]->channels.at(arm));
     }
 
+    void aPlantedLoopCanCycleInPlace()
+    {
+        Scripted editor(walker());
+        editor.run("motion.makeLoop", {{"start", 32}, {"end", 64}});
+        const Document travelling = editor.document();
+        editor.run("cycle.inPlace");
+        QVERIFY(editor.clip().cycle && editor.clip().plants.empty());
+        const Evaluator before(travelling, 0);
+        for (int frame = 32; frame <= 96; frame += 3) {
+            COMPARE_NEAR(editor.at("hips", frame).z(), editor.at("hips", 32).z(), 0.05);
+            COMPARE_NEAR(Vec3(editor.at("leftFoot", frame) - editor.at("hips", frame)),
+                         Vec3(placeOf(before, "leftFoot", frame) - placeOf(before, "hips", frame)), 0.02);
+        }
+    }
+
+    void footstepsAreMarkedOnceInALoop()
+    {
+        Scripted editor(walker());
+        editor.run("motion.makeLoop", {{"start", 40}, {"end", 72}});
+        editor.run("marker.footsteps");
+        const auto& markers = editor.clip().markers;
+        QCOMPARE(markers.size(), 2U);
+        COMPARE_NEAR(markers.begin()->first, 48, 1);
+        QCOMPARE(markers.begin()->second, (TimeMarker{"footstep", "RightFoot"}));
+        COMPARE_NEAR(markers.rbegin()->first, 64, 1);
+    }
+
     void trimmedKeysAndMutedLayersAreKept_data()
     {
         QTest::addColumn<QString>("id");

@@ -32,6 +32,28 @@ class RetargetTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void longArmsClearTheFloor()
+    {
+        Scripted editor(figureOf({.legs = 0.4, .arms = 1.7, .fingers = true}));
+        editor.retarget(walker());
+        for (int frame = 0; frame < 96; ++frame) {
+            const double height = editor.at("leftMiddleDistal", frame).y();
+            QVERIFY2(height > -0.01 && height < 0.35, qPrintable(QString("%1 on frame %2").arg(height).arg(frame)));
+        }
+    }
+
+    void aGameGetsTheSkeletonThatItSent()
+    {
+        const Document sent = figureOf({.looseFeet = true});
+        Scripted editor(sent);
+        editor.retarget(walker());
+        const QTemporaryDir folder;
+        Progress unwatched;
+        QVERIFY(exportFile(editor.document(), folder.filePath("a.glb"), {.switches = {.controls = false}}, unwatched)
+                    .passes());
+        QCOMPARE(loadFile(folder.filePath("a.glb")).document.nodes.size(), sent.nodes.size());
+    }
+
     void limbsFollowAndFeetStand_data()
     {
         QTest::addColumn<Build>("build");

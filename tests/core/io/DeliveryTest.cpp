@@ -79,7 +79,9 @@ private slots:
         QCOMPARE(jsonOf("hero.gltf")[u"animations"][0][u"extras"][u"events"][0], event);
         QCOMPARE(jsonOf("hero.events.json")[u"clips"][u"Walk"][0], event);
         delivered(walker(), "hero.fbx", {{"clips", "../Idle"}});
-        QVERIFY(jsonOf("hero.events.json")[u"clips"].toObject().isEmpty());
+        QVERIFY(jsonOf("hero.fbx.events.json")[u"file"] == "hero.fbx"
+                && jsonOf("hero.fbx.events.json")[u"clips"].toObject().isEmpty());
+        QCOMPARE(jsonOf("hero.events.json")[u"clips"][u"Walk"][0], event);
     }
 
     void someoneElsesEventsFileIsLeftAlone()

@@ -354,7 +354,7 @@ private slots:
     void keysOnEveryFrameAreDotsAndCanStillBeDragged()
     {
         const auto keyedPixels = [this] {
-            const QImage image = refinedView().convertToFormat(QImage::Format_RGB32);
+            const QImage image = refinedView();
             return std::ranges::count(
                 std::span(reinterpret_cast<const QRgb*>(image.constBits()), image.sizeInBytes() / 4),
                 colors::keyed.rgb());

@@ -82,6 +82,9 @@ private slots:
 
     void aToolOpensWhereTheLastWasLeft()
     {
+        if (isOnWayland()) {
+            QSKIP("Wayland lets no program place its windows");
+        }
         const QPoint aside = window().mapToGlobal(QPoint(30, 200));
         useTool("curves.noise", {}, [&] { QApplication::activeModalWidget()->move(aside); });
         QPoint opened;

@@ -126,6 +126,17 @@ private slots:
         QCOMPARE(shownCurves(), QStringList{"Position Z"}); // It has no other.
     }
 
+    void keyingByHandLeavesOnlyWhatMoves()
+    {
+        choose("add.cube");
+        press(Qt::Key_S);
+        QCOMPARE(shownCurves().size(), 9);
+        editor().setFrame(12);
+        typeInto("Position Y", "2");
+        choose("key.set");
+        QCOMPARE(shownCurves(), QStringList{"Position Y"});
+    }
+
     void aCommandStillReachesStillCurves()
     {
         openBakedBall();

@@ -96,7 +96,7 @@ std::vector<LineId> Channels::withoutStill(std::vector<LineId> lines)
         const Channel& channel = m_editor.clip().channels.at(id.channel);
         const auto old = known.find(id.channel);
         if (m_lasting.contains(id.channel) || m_still.contains(id.channel) || m_kept.contains(id.channel)
-            || m_solo.contains(id)) {
+            || m_solo.contains(id) || m_chosen.contains(id)) {
             continue;
         }
         if (m_editor.clip().rootMotionOf(id.channel.address) == 0
@@ -108,13 +108,14 @@ std::vector<LineId> Channels::withoutStill(std::vector<LineId> lines)
         }
     }
     // With nothing to give way to, or with a filter that asks for them, they are listed as any others.
-    if ((!anyMoves && m_lasting.empty()) || !m_filter.isEmpty()) {
+    const bool allStill = !anyMoves && m_lasting.empty();
+    if (allStill || !m_filter.isEmpty()) {
         m_still.clear();
     }
     const auto isStill = [this](const LineId& id) { return m_still.contains(id.channel); };
     m_stillCount = static_cast<int>(
         std::ranges::count_if(lines, [&](const LineId& id) { return isStill(id) && id.line != timingLine; }));
-    for (const LineId& id : m_filter.isEmpty() ? std::span(lines) : std::span<LineId>()) {
+    for (const LineId& id : m_filter.isEmpty() && !allStill ? std::span(lines) : std::span<LineId>()) {
         isStill(id) ? void() : void(m_lasting.insert(id.channel));
     }
     m_showsStill ? void() : void(std::erase_if(lines, isStill));

@@ -47,6 +47,18 @@ private:
     Box3 m_box; ///< Relative to the floor below the hips.
 };
 
+/// A capture travels, so a preview of another frame may leave the view.
+void keepCharacterInView(const SceneEditor& editor, Viewport& view)
+{
+    if (const auto map = selectedHumanoid(editor.state(), humanoidsOf(editor.document()))) {
+        const auto pixel = view.camera().project(editor.pose().of(map->hips()).origin());
+        if (!pixel || !Box2(Vec2::Zero(), view.extent()).contains(*pixel)) {
+            const Box3 box = framingBox(editor.pose(), std::array{map->hips()});
+            view.navigate([&](Navigator& navigator) { navigator.frame(box, view.extent()); });
+        }
+    }
+}
+
 void importScene(Commands& commands, SceneEditor& editor, SceneFiles& files, ViewportPanel& views, const QString& id)
 {
     const Operation& operation = operationCalled(id);
@@ -86,6 +98,15 @@ void retargetFolder(QWidget& window, SceneEditor& editor, const QString& folder)
 
 void bindImports(Commands& commands, SceneEditor& editor, SceneFiles& files, ViewportPanel& views)
 {
+    for (const Operation& operation : operations()) {
+        if (operation.menu.startsWith("Motion") && operation.label.endsWith(u'…')) {
+            commands.command(operation.id).run = [&] {
+                const auto show = [&] { keepCharacterInView(editor, views.activeView()); };
+                applyWithDialog(commands.window(), editor, operation, {}, show);
+                show();
+            };
+        }
+    }
     for (const QString id : {"file.import", "add.mesh", "file.importClips", "motion.retarget"}) {
         commands.command(id).run = [&, id] { importScene(commands, editor, files, views, id); };
     }
