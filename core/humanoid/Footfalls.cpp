@@ -134,6 +134,7 @@ std::vector<Vec3> groundTravelOf(const Physique& physique, const WorldMotion& mo
     const int count = motion.size() - 1;
     // Each foot that is down, and is not rising, says how far the ground went by.
     std::vector<std::vector<Vec3>> readings(count);
+    std::vector<std::vector<Vec3>> glances(count); // A sprinter's foot may be down on only one sample.
     for (const int side : bothSides) {
         const Sole& sole = physique.feet[side].sole;
         for (int sample = 0; sample < count; ++sample) {
@@ -144,8 +145,14 @@ std::vector<Vec3> groundTravelOf(const Physique& physique, const WorldMotion& mo
             const double height = std::max(physique.soleHeight(before, side), physique.soleHeight(after, side)) - floor;
             if (height < 0.03 * physique.leg && std::abs(move.y()) * motion.rate < 0.6 * physique.leg) {
                 readings[sample].emplace_back(-onFloor(move));
+            } else if (std::min(physique.soleHeight(before, side), physique.soleHeight(after, side)) - floor
+                       < 0.03 * physique.leg) {
+                glances[sample].emplace_back(-onFloor(move));
             }
         }
+    }
+    if (std::ranges::all_of(readings, &std::vector<Vec3>::empty)) {
+        readings = std::move(glances);
     }
     // A foot that only skims the floor disagrees with most of the readings near it, and is left out.
     const int reach = static_cast<int>(0.4 * motion.rate);

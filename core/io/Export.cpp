@@ -177,6 +177,14 @@ Document asExported(Document document, const ExportFormat& format, const ExportS
     if (format.inMetres || (switches.centimetres && format.write == writeFbx)) {
         convertUnit(document, format.inMetres ? 1 : 0.01);
     }
+    constexpr double lumensPerWatt = 683;
+    for (Shared<Node>& node : document.nodes) {
+        // One that was imported at such a strength has its own unit.
+        if (const double unit = node->values.number(Property::LightUnit);
+            switches.photometric && node->type == NodeType::Light && unit == std::numbers::pi) {
+            node.edit().values.setNumber(Property::LightUnit, unit * lumensPerWatt);
+        }
+    }
     for (Shared<Clip>& clip : document.clips) {
         if (switches.loopSuffix && clip->cycle && !clip->name.endsWith("loop", Qt::CaseInsensitive)) {
             clip.edit().name += "-loop";
@@ -358,7 +366,8 @@ PreparedExport prepareExport(const Document& scene, const QString& path, const E
         const QString figure = figureOf(std::round(std::max(worst.amount, 0.0) * 1000) / 1000);
         report.strays = worst.amount > allowed;
         report.lines = {
-            {"Worst point error", figure + " px", figure == "0" ? QString() : placeOf(worst), !report.strays, worst}};
+            {"Worst point error", figure + " px", figure == "0" ? QString() : placeOf(worst), !report.strays, worst},
+            {"Background", "none", "the page shows through. To keep a colour, add a rectangle"}};
     } else {
         report.lines = linesOf(report.fidelity, tolerance, format->holds);
     }

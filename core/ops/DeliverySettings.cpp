@@ -75,8 +75,9 @@ std::span<const Preset> presets()
         {"blender",
          "Blender",
          "glb",
-         "One GLB with linear keys, which Blender plays exactly, and with IK targets and poles",
-         {}},
+         "One GLB with linear keys, which Blender plays exactly, IK targets and poles, and lights as bright as it "
+         "needs",
+         {.switches = {.photometric = true}}},
         {"web",
          "The web",
          "glb",

@@ -21,6 +21,7 @@ struct ExportSwitches {
     bool inBetweens = false;
     bool centimetres = false;
     bool loopSuffix = false;
+    bool photometric = false;
 
     bool operator==(const ExportSwitches&) const = default;
 };
@@ -63,6 +64,9 @@ inline constexpr std::array deliverySwitches{
     DeliverySwitch{&ExportSwitches::centimetres, "centimetres", "In centimetres",
                    "Writes an FBX in centimetres, whatever the scene’s unit"},
     DeliverySwitch{&ExportSwitches::loopSuffix, "loopSuffix", "Name cycles “…-loop”",
-                   "Ends the name of each cycle in “-loop”, by which Godot knows to loop it"}};
+                   "Ends the name of each cycle in “-loop”, by which Godot knows to loop it"},
+    DeliverySwitch{
+        &ExportSwitches::photometric, "photometric", "Lights at physical strength",
+        "Writes a glTF’s lights at 683 lumens to the watt, which Blender needs. Web viewers show that as glare"}};
 
 } // namespace keyarc

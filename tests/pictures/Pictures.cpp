@@ -57,23 +57,26 @@ public:
         const auto set = [this](const QString& property, const QVariant& value) {
             editor().perform("property.set", {{"property", property}, {"value", value}});
         };
-        editor().setClip(clipCalled(document(), "2H_Melee_Attack_Slice"));
+        editor().setClip(clipCalled(document(), "Cheer"));
         editor().perform("add.light", {{"name", "Sun"}});
-        set("Sun:rotation", numberList(Vec3(-42, -35, 0)));
-        editor().perform("add.cube", {{"name", "Ground"}, {"position", numberList(Vec3(0, -0.05, 0))}});
-        set("Ground:size", numberList(Vec3(60, 0.1, 60)));
-        set("Ground:color", numberList(Vec3(0.55, 0.58, 0.6)));
+        set("Sun:rotation", numberList(Vec3(-28, -38, 0)));
+        editor().perform("add.ground");
+        set("Ground:color", numberList(Vec3(0.62, 0.66, 0.5)));
         for (const QString name : {"Spellbook", "Spellbook_open", "1H_Wand"}) {
             set(name + ":hidden", true);
         }
         select({});
-        set("ambient", 0.45);
-        editor().setFrame(13);
-        run({"window.reset", "view.grid", "view.markers", "view.trails", "tool.rotate"});
-        window().resizeDocks({&find<QDockWidget>("Curve Editor")}, {260}, Qt::Vertical);
+        set("ambient", 0.55);
+        set("background", numberList(Vec3(0.53, 0.68, 0.82)));
+        set("Ground:size", numberList(Vec3(900, 0.1, 900)));
+        editor().setFrame(14);
+        run({"window.reset", "view.grid", "view.markers", "view.trails"});
+        window().resizeDocks({&find<QDockWidget>("Curve Editor")}, {240}, Qt::Vertical);
         select({"hand.r"});
         view().navigate([&](Navigator& navigator) {
-            navigator.frame({Vec3(-0.9, 0, -0.9), Vec3(0.9, 2.1, 0.9)}, view().extent());
+            navigator.lookAlong(-8, -7);
+            navigator.setOrthographic(false);
+            navigator.frame({Vec3(-0.5, 0, -0.9), Vec3(1.3, 2.5, 0.9)}, view().extent());
         });
         shoot("character", window());
     }
@@ -326,7 +329,7 @@ private:
 
     void hose()
     {
-        begin("swept-lattice", 40, "pose");
+        begin("swept-lattice", 40);
         shoot("deform", window().viewports());
     }
 };

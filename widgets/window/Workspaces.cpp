@@ -1,6 +1,7 @@
 #include "widgets/window/Workspaces.h"
 
 #include <QDockWidget>
+#include <QGuiApplication>
 #include <QMainWindow>
 #include <QMouseEvent>
 #include <QSettings>
@@ -124,6 +125,13 @@ void Workspaces::recall()
 {
     arrange();
     m_window.restoreState(QSettings().value("layouts/" + workspaces[m_current].id).toByteArray(), layoutVersion);
+    // Wayland tells no window where it is, so a panel that had left could not be dragged back.
+    if (QGuiApplication::platformName() == "wayland") {
+        for (QDockWidget* dock : m_window.findChildren<QDockWidget*>()) {
+            dock->setFloating(false);
+            dock->setFeatures(QDockWidget::DockWidgetClosable);
+        }
+    }
 }
 
 void Workspaces::arrange()

@@ -154,8 +154,9 @@ FoundTravel travelFromFeet(Document& document, int clip, const Humanoid& map, Pr
             "Travel is only worked out for a character that stands on two legs. Map both legs in the Humanoid panel");
     }
     const int period = edit.motion.size() - 1;
-    const bool closed =
-        edit.plan.cyclic || findLoops(edit.physique, edit.motion, 1).front().span == SampleSpan{0, period};
+    const LoopPoints loop = findLoops(edit.physique, edit.motion, 1).front();
+    const bool closed = edit.plan.cyclic || loop.span == SampleSpan{0, period};
+    edit.plan.cyclic = edit.plan.cyclic || (closed && loop.mismatch < travelTolerance);
     const std::vector<Vec3> path =
         groundTravelOf(edit.physique, closed ? withNeighbouringRounds(edit.motion) : edit.motion);
     const auto travelAt = [&](int sample) {
@@ -163,8 +164,12 @@ FoundTravel travelFromFeet(Document& document, int clip, const Humanoid& map, Pr
     };
     if (std::ranges::none_of(std::views::iota(0, period + 1),
                              [&](int sample) { return travelAt(sample).norm() > 0.1 * edit.physique.leg; })) {
-        throw Error("The standing feet keep still already, so the clip has no travel to add");
+        throw Error("The feet do not slide back along the floor, so they show no travel. To move the character anyway, "
+                    "key its hips");
     }
+    // The root takes along any joints that hang beside the hips.
+    const NodeId root = map[HumanBone::Root];
+    root != noNode ? edit.movers.push_back(root) : void();
     moveBody(edit.motion, edit.plan, edit.movers, [&](int sample) { return Rigid{.place = travelAt(sample)}; });
     return {travelAt(period).norm(), edit.plantAndKey(document, clip, progress).plants};
 }

@@ -55,7 +55,7 @@ void retimeFlight(Document& document, int clip, int index, double duration)
     requireEditable(document, clip, flight.node);
     if (old->hasStrips() || old->channel({timeWarpAddress})) {
         throw Error("The keys under this flight are played by strips or a time warp, so they cannot be retimed. Change "
-                    "its gravity, or bake the clip");
+                    "its gravity in Physics ▸ Edit Flight, or choose Time ▸ Clip ▸ Bake to a Plain Clip");
     }
     if (old->cycle && (flight.start < old->start || flight.end > old->end)) {
         throw Error("A flight that crosses the seam of a cycle cannot be retimed. Change its gravity, or start the "

@@ -1,6 +1,7 @@
 #include "core/edit/art/Shapes.h"
 #include "core/edit/nodes/Nodes.h"
 #include "core/edit/routes/PathEdits.h"
+#include "core/eval/surface/Surface.h"
 #include "core/io/Packing.h"
 #include "core/io/pictures/SvgLinks.h"
 #include "core/ops/Host.h"
@@ -60,6 +61,16 @@ Node& addOfType(Call& call, const NodeTypeInfo& info, const QString& usualName)
     }
     call.selection = {{id}};
     return node;
+}
+
+void addGround(Call& call)
+{
+    const Box3 scene = vertexBounds(call.editor.pose());
+    const double side = std::max(40 / call.document.unit(), scene.isEmpty() ? 0 : 8 * scene.sizes().maxCoeff());
+    const double thickness = side / 400;
+    PropertyValues& values = addOfType(call, infoOf(NodeType::Cube), "Ground").values;
+    values.setVector(Property::Size, {side, thickness, side});
+    values.setVector(Property::Position, {0, call.document.scene.number(Property::FloorHeight) - thickness / 2, 0});
 }
 
 void addImage(Call& call)
@@ -130,6 +141,15 @@ void declareAdding(OperationTable& table)
         }
         table.push_back(operation);
     }
+    table.push_back({.id = "add.ground",
+                     .label = "Ground",
+                     .summary = "Add a wide slab to stand on and take shadows, with its top at the floor's height",
+                     .menu = "Add",
+                     .synonyms = "floor plane",
+                     .step = "Add ground",
+                     .parameters = {parameter::text("name", "Name").hidden(),
+                                    parameter::other(ParameterType::Node, "parent", "Parent")},
+                     .run = addGround});
     Operation text{.id = "add.text",
                    .label = "Text",
                    .summary = "Add a text. The inspector changes its words and its font",

@@ -21,8 +21,9 @@ QString joinReport(const Clip& clip, const StripId& id)
     }
     const Strip& first = clip.strip({id.track, id.strip - 1});
     return QString("“%1” blends into “%2” over %3 frames, where their poses differ by %4% of the character’s size")
-        .arg(first.clip, clip.strip(id).clip, formatNumber(first.end() - clip.strip(id).start, 1),
-             formatNumber(100 * *mismatch, 0));
+               .arg(first.clip, clip.strip(id).clip, formatNumber(first.end() - clip.strip(id).start, 1),
+                    formatNumber(100 * *mismatch, 0))
+        + (*mismatch > 0.25 ? ". If that shows, lengthen the blend or trim to poses that are more alike" : "");
 }
 
 void showClip(Call& call, int clip)

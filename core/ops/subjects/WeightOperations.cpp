@@ -55,6 +55,7 @@ void checkWeight(Call& call)
     call.outcome.warns = !lines.isEmpty();
     call.report = lines.isEmpty() ? "No frame is impossible" : lines.mid(0, most).join(". ");
     call.report += lines.size() > most ? QString(". And %1 more").arg(lines.size() - most) : "";
+    call.report += lines.isEmpty() ? "" : ". Physics ▸ Mark Flight corrects a jump";
     call.report += guess;
 }
 

@@ -46,6 +46,18 @@ private slots:
         }
     }
 
+    void aLoopOnTheSpotBecomesATravellingCycle()
+    {
+        Scripted editor(walker(32));
+        editor.run("motion.inPlace");
+        editor.run("motion.addRoot");
+        editor.run("motion.travelFromFeet");
+        QVERIFY(editor.clip().cycle);
+        COMPARE_NEAR(editor.at("hips", 64).z() - editor.at("hips", 0).z(), 64 * 0.035, 0.1);
+        const NodeId root = editor.document().node(partOf(editor.document(), "hips")).parent;
+        COMPARE_NEAR(editor.evaluator().evaluate(32).of(root).origin().z(), 32 * 0.035, 0.05);
+    }
+
     void footstepsAreMarkedOnceInALoop()
     {
         Scripted editor(walker());
@@ -224,7 +236,7 @@ private slots:
     void travelIsTakenOutAndFoundAgainFromTheFeet()
     {
         Scripted editor(walker());
-        VERIFY_CONTAINS(errorOf([&] { return editor.run("motion.travelFromFeet"); }), "keep still already");
+        VERIFY_CONTAINS(errorOf([&] { return editor.run("motion.travelFromFeet"); }), "they show no travel");
         editor.run("motion.inPlace");
         QVERIFY(editor.strays("hips", 0, 96) < 0.045);
         VERIFY_CONTAINS(errorOf([&] { return editor.run("motion.cleanFeet"); }), "Travel from Feet");

@@ -36,10 +36,11 @@ private slots:
     {
         Scripted editor(figureOf({.legs = 0.4, .arms = 1.7, .fingers = true}));
         editor.retarget(walker());
+        double lowest = HUGE_VAL;
         for (int frame = 0; frame < 96; ++frame) {
-            const double height = editor.at("leftMiddleDistal", frame).y();
-            QVERIFY2(height > -0.01 && height < 0.35, qPrintable(QString("%1 on frame %2").arg(height).arg(frame)));
+            lowest = std::min(lowest, editor.at("leftMiddleDistal", frame).y());
         }
+        COMPARE_NEAR(lowest, 0.04, 0.05);
     }
 
     void aGameGetsTheSkeletonThatItSent()

@@ -51,6 +51,18 @@ private slots:
         QCOMPARE(opened("hero.glb").clips[0]->name, "Walk-loop");
     }
 
+    void theBlenderPresetGivesLightsInLux()
+    {
+        const Document lit = sceneOf(R"("nodes": [{"id": "sun", "type": "light", "intensity": 2}])");
+        for (const auto& [preset, lux] : {std::pair("web", 6.283), {"blender", 4291.4}}) {
+            delivered(lit, "lit.gltf", {{"preset", preset}});
+            COMPARE_NEAR(
+                jsonOf("lit.gltf")[u"extensions"][u"KHR_lights_punctual"][u"lights"][0][u"intensity"].toDouble(), lux,
+                0.1);
+            QCOMPARE(m_report.lost, QStringList());
+        }
+    }
+
     void onlyTheChosenBranchGoesOutAndStillMoves()
     {
         delivered(walker(), "boot.glb", {{"only", "boot"}});

@@ -248,6 +248,11 @@ bool ExportForm::hasUseFor(const DeliverySwitch& option) const
     if (option.member == &ExportSwitches::loopSuffix) {
         return std::ranges::any_of(document.clips, [](const Shared<Clip>& clip) { return clip->cycle.has_value(); });
     }
+    if (option.member == &ExportSwitches::photometric) {
+        return !fbx && std::ranges::any_of(document.nodes, [](const Shared<Node>& node) {
+            return node->type == NodeType::Light;
+        });
+    }
     return option.member != &ExportSwitches::centimetres || fbx;
 }
 

@@ -5,6 +5,7 @@
 #include "widgets/window/dialogs/CommandList.h"
 
 #include <QDialog>
+#include <QEventLoop>
 #include <QKeyEvent>
 #include <QLabel>
 #include <QVBoxLayout>
@@ -85,7 +86,12 @@ private:
 
 void showPalette(Commands& commands)
 {
-    if (Palette palette(commands); palette.exec() == QDialog::Accepted) {
+    // Not modal: on Wayland a popup's keys arrive through its parent, which that would block.
+    Palette palette(commands);
+    QEventLoop loop;
+    QObject::connect(&palette, &QDialog::finished, &loop, &QEventLoop::exit);
+    palette.show();
+    if (loop.exec() == QDialog::Accepted) {
         commands.run(palette.chosen()->id);
     }
 }

@@ -270,7 +270,9 @@ QString RenderDialog::outcome(double seconds) const
         text += m_running.sheet ? " and " + QFileInfo(files.back()).fileName() : " and on";
     }
     if (const MovieFormat* movie = movieFormatOf(m_running.path)) {
-        text += m_job && m_job->hasSound() ? ", with sound" : ", without sound";
+        text += m_job && m_job->hasSound()
+            ? ", with sound"
+            : (m_running.path.endsWith(".gif", Qt::CaseInsensitive) ? "" : ", without sound");
         if (count < m_running.frames.size()) {
             text += QString(". A GIF plays at most %1 frames a second, so these stand for all %2.")
                         .arg(movie->fastestRate)
