@@ -13,7 +13,7 @@ namespace {
 constexpr double floatGrain = 2.4e-7; // Twice the relative spacing of floats.
 // In frames.
 constexpr double jumpLength = 1.0 / 512;
-constexpr int samplesAPiece = 8;
+constexpr int samplesAPiece = 6;
 
 /// The shortest segment, in frames, at this many frames from the start, since float times get coarser. An IK limb needs
 /// segments this short as it straightens, since its speed is unbounded there.
@@ -223,7 +223,7 @@ private:
         return samples;
     }
 
-    /// About four samples a frame, at times that fitted() also takes, so that the signals of one rig can share poses.
+    /// About three samples a frame, at times that fitted() also takes, so that the signals of one rig can share poses.
     [[nodiscard]] std::vector<Sample> samplesOver(const Sample& first, double last,
                                                   std::span<const double> borders) const
     {

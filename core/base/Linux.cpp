@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <fcntl.h>
 #include <malloc.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -21,6 +22,11 @@ void preferHugePages(void* buffer, std::size_t bytes)
         bytes > skipped + 8 * hugePage) {
         madvise(static_cast<char*>(buffer) + skipped, (bytes - skipped) / hugePage * hugePage, MADV_HUGEPAGE);
     }
+}
+
+void startWritingBack(int descriptor)
+{
+    sync_file_range(descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
 void lowerOwnPriority()

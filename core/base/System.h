@@ -13,6 +13,9 @@ void keepFreedMemory();
 /// than filling it.
 void preferHugePages(void* buffer, std::size_t bytes);
 
+/// Starts sending what has been written of a file to the disk, so that less is left to wait for when it is closed.
+void startWritingBack(int descriptor);
+
 /// Lets other programs run before this one. It is safe between the fork and the start of a child program.
 void lowerOwnPriority();
 

@@ -40,7 +40,14 @@ void writeWhole(const QString& path, const std::function<void(const ByteSink&)>&
     const auto require = [&](bool written) {
         written ? void() : fail(path, "cannot be written: " + qt_error_string());
     };
-    write([&](QByteArrayView piece) { require(file.write(piece.data(), piece.size()) == piece.size()); });
+    qint64 unsent = 0;
+    write([&](QByteArrayView piece) {
+        require(file.write(piece.data(), piece.size()) == piece.size());
+        if (unsent += piece.size(); unsent > 1 << 20) {
+            startWritingBack(file.handle());
+            unsent = 0;
+        }
+    });
     require(file.flush() && file.commit());
 }
 

@@ -70,7 +70,7 @@ public:
         set("background", numberList(Vec3(0.53, 0.68, 0.82)));
         set("Ground:size", numberList(Vec3(900, 0.1, 900)));
         editor().setFrame(14);
-        run({"window.reset", "view.grid", "view.markers", "view.trails"});
+        run({"window.reset", "view.grid", "view.markers", "view.trails", "tool.select"});
         window().resizeDocks({&find<QDockWidget>("Curve Editor")}, {240}, Qt::Vertical);
         select({"hand.r"});
         view().navigate([&](Navigator& navigator) {

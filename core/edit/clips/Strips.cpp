@@ -161,24 +161,26 @@ std::optional<FrameRange> stripRange(const Clip& clip)
 
 std::vector<NodeId> charactersIn(const Document& document, std::span<const int> clips)
 {
-    const Clip& any = *document.clips[clips.front()];
+    CharacterRoots finder(document, *document.clips[clips.front()]);
     std::set<NodeId> tops;
     for (const Shared<Node>& node : document.nodes) {
         const auto moves = [&](int clip) { return document.clips[clip]->animates(node->id); };
         if (node->type == NodeType::Joint && std::ranges::any_of(clips, moves)) {
-            tops.insert(characterRoot(document, any, node->id));
+            tops.insert(finder.of(node->id));
         }
     }
     // A skeleton may have several root joints, such as its hips and its feet. What holds all those of a skin is its
     // top.
     for (const Shared<Node>& node : document.nodes) {
-        std::vector<NodeId> roots;
-        std::ranges::copy_if(tops, std::back_inserter(roots), [&](NodeId top) {
-            return node->skin
-                && std::ranges::any_of(node->skin->joints, [&](NodeId joint) { return document.isWithin(joint, top); });
-        });
+        std::set<NodeId> roots;
+        for (const NodeId joint : node->skin ? std::span(node->skin->joints) : std::span<const NodeId>()) {
+            for (const Node* at = document.find(joint); at != nullptr; at = document.find(at->parent)) {
+                tops.contains(at->id) ? void(roots.insert(at->id)) : void();
+            }
+            tops.contains(noNode) ? void(roots.insert(noNode)) : void();
+        }
         if (roots.size() > 1) {
-            NodeId top = roots.front();
+            NodeId top = *roots.begin();
             while (top != noNode
                    && !std::ranges::all_of(roots, [&](NodeId root) { return document.isWithin(root, top); })) {
                 top = document.node(top).parent;

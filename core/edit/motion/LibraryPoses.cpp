@@ -181,7 +181,8 @@ Document libraryEntryOf(const Document& document, int clip, std::span<const Node
     entry.sets = {{posedSet, {posed.begin(), posed.end()}}};
     entry.delivery.reset();
     std::set<NodeId> roots;
-    std::ranges::for_each(posed, [&](NodeId id) { roots.insert(characterRoot(document, own, id)); });
+    CharacterRoots finder(document, own);
+    std::ranges::for_each(posed, [&](NodeId id) { roots.insert(finder.of(id)); });
     return withoutMeshes(withOnlyBranches(entry, std::vector(roots.begin(), roots.end())), [&](const Node& node) {
         return posed.contains(node.id) && node.values.length(Property::Weights) > 0;
     });

@@ -96,7 +96,7 @@ public:
 private:
     const Symmetry& symmetryAt(NodeId member)
     {
-        const NodeId root = characterRoot(m_document, m_clip, member);
+        const NodeId root = m_roots.of(member);
         const auto [known, fresh] = m_symmetries.try_emplace(root);
         if (fresh) {
             known->second = symmetryOf(m_document, m_clip, root);
@@ -112,6 +112,7 @@ private:
     Pose m_rest;
     std::vector<Limb> m_copiedLimbs;
     std::vector<Limb> m_limbs;
+    CharacterRoots m_roots{m_document, m_clip};
     std::map<NodeId, Symmetry> m_symmetries; ///< By each character's root.
 };
 

@@ -1,6 +1,7 @@
 #include "core/edit/rig/Skeleton.h"
 
 #include "core/base/Error.h"
+#include "core/base/Names.h"
 #include "core/edit/Refusals.h"
 #include "core/edit/curves/RotationModes.h"
 #include "core/edit/keys/KeySelection.h"
@@ -15,6 +16,7 @@
 #include "core/eval/rig/Reaching.h"
 #include "core/eval/rig/Symmetry.h"
 #include "core/geometry/RouteFrames.h"
+#include "core/edit/nodes/Copying.h"
 
 namespace keyarc {
 namespace {
@@ -45,12 +47,14 @@ void flipOwnValues(PropertyValues& values)
     values.set(Property::Orientation, 0, values.get(Property::Orientation, 0).cwiseProduct(Vec4(1, -1, -1, 1)));
 }
 
-void nameSides(Document& document, NodeId node, NodeId copy, bool left)
+void nameSides(Document& document, int clip, NamePool& names, NodeId node, NodeId copy, bool left)
 {
     if (!sideOf(document.node(node).name)) {
-        renameNode(document, node, document.node(node).name + (left ? " L" : " R"));
+        requireEditable(document, clip, node);
+        document.editNode(node).name = names.take(document.node(node).name + (left ? " L" : " R"));
     }
-    renameNode(document, copy, sideOf(document.node(node).name).value_or(SidedName()).other);
+    const QString name = document.node(node).name;
+    document.editNode(copy).name = names.take(sideOf(name).value_or(SidedName{.other = name}).other);
 }
 
 /// The joint's angles at rest and on every key.
@@ -128,6 +132,8 @@ std::vector<NodeId> mirrorBranches(Document& document, int clip, std::span<const
     const std::vector<NodeId> ids = document.branches(roots);
     const double side = plane.normal.dot(rest.of(ids.back()).origin() - plane.point) * (axis == 2 ? -1 : 1);
 
+    NamePool names(takenNames(document, &Node::name));
+    NamePool fileIds(takenNames(document, &Node::fileId));
     std::map<NodeId, NodeId> copies;
     std::map<NodeId, Affine> worlds;
     for (const int index : parentsFirst(*rest.document)) {
@@ -137,8 +143,9 @@ std::vector<NodeId> mirrorBranches(Document& document, int clip, std::span<const
             continue;
         }
         const bool below = copies.contains(source.parent);
-        const NodeId id = copies[source.id] =
-            addNode(document, source.type, source.name, below ? copies[source.parent] : source.parent);
+        const NodeId id = copies[source.id] = document.nextId();
+        document.nodes.emplace_back(
+            Node{id, fileIds.take(source.name), {}, source.type, below ? copies[source.parent] : source.parent});
         Node& copy = document.editNode(id);
         copy.mesh = source.mesh;
         copy.materials = source.materials;
@@ -161,8 +168,12 @@ std::vector<NodeId> mirrorBranches(Document& document, int clip, std::span<const
             flipOwnValues(copy.values);
         }
         setRestLocal(document, id, (below ? worlds[source.parent] : rest.hierarchyWorld(posed)).inverse() * world);
-        nameSides(document, source.id, id, side >= 0);
-        choosePair(document, source.id, id);
+        nameSides(document, clip, names, source.id, id, side >= 0);
+        if (const auto old = document.node(source.id).values.choice<NodeId>(Property::Pair); document.find(old)) {
+            document.editNode(old).values.setNumber(Property::Pair, noNode);
+        }
+        document.editNode(source.id).values.setNumber(Property::Pair, id);
+        document.editNode(id).values.setNumber(Property::Pair, source.id);
     }
     for (const auto& [source, copy] : copies) {
         for (NodeId& lattice : document.editNode(copy).lattices) {

@@ -5,45 +5,44 @@
 
 namespace keyarc {
 
-namespace {
-
-/// The tip that each target and pole serves.
-std::map<NodeId, NodeId> tipsByControl(const Document& document, const Clip& clip)
+CharacterRoots::CharacterRoots(const Document& document, const Clip& clip)
+    : m_document(document)
+    , m_clip(clip)
 {
-    std::map<NodeId, NodeId> tips;
-    for (const Limb& limb : limbsOf(document, clip)) {
-        tips.insert({{limb.target, limb.tip}, {limb.pole, limb.tip}});
-    }
-    return tips;
 }
 
-NodeId rootAmong(const Document& document, const std::map<NodeId, NodeId>& tips, NodeId node)
+NodeId CharacterRoots::of(NodeId node)
 {
-    if (const auto& skin = document.node(node).skin; skin && std::ranges::max(skin->joints) != noNode) {
+    if (const auto& skin = m_document.node(node).skin; skin && std::ranges::max(skin->joints) != noNode) {
         node = std::ranges::max(skin->joints);
     }
-    node = tips.contains(node) ? tips.at(node) : node;
+    // A joint within a skeleton belongs to that, whatever it controls.
+    const auto isJoint = [&](NodeId id) { return id != noNode && m_document.node(id).type == NodeType::Joint; };
+    if (!isJoint(node) || !isJoint(m_document.node(node).parent)) {
+        for (const Limb& limb : std::exchange(m_listed, true) ? std::vector<Limb>() : limbsOf(m_document, m_clip)) {
+            m_tips.insert({{limb.target, limb.tip}, {limb.pole, limb.tip}});
+        }
+        node = m_tips.contains(node) ? m_tips.at(node) : node;
+    }
     NodeId joint = noNode;
     NodeId top = node;
-    for (const Node* at = document.find(node); at != nullptr; at = document.find(at->parent)) {
+    for (const Node* at = m_document.find(node); at != nullptr; at = m_document.find(at->parent)) {
         joint = at->type == NodeType::Joint ? at->id : joint;
         top = at->id;
     }
     return joint != noNode ? joint : top;
 }
 
-} // namespace
-
 NodeId characterRoot(const Document& document, const Clip& clip, NodeId node)
 {
-    return rootAmong(document, tipsByControl(document, clip), node);
+    return CharacterRoots(document, clip).of(node);
 }
 
 std::vector<NodeId> characterOf(const Document& document, const Clip& clip, std::span<const NodeId> nodes)
 {
     std::set<NodeId> roots;
-    const auto tips = tipsByControl(document, clip);
-    std::ranges::for_each(nodes, [&](NodeId id) { roots.insert(rootAmong(document, tips, id)); });
+    CharacterRoots finder(document, clip);
+    std::ranges::for_each(nodes, [&](NodeId id) { roots.insert(finder.of(id)); });
     for (const Shared<Node>& node : nodes.empty() ? std::span(document.nodes) : std::span<const Shared<Node>>()) {
         if (node->type == NodeType::Joint
             && (node->parent == noNode || document.node(node->parent).type != NodeType::Joint)) {

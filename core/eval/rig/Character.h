@@ -7,6 +7,20 @@ namespace keyarc {
 /// The root of the skeleton that a joint, a skinned mesh, an IK target or a pole belongs to. In a hierarchy without
 /// joints, it is the topmost ancestor.
 [[nodiscard]] NodeId characterRoot(const Document& document, const Clip& clip, NodeId node);
+
+/// characterRoot() for many nodes.
+class CharacterRoots {
+public:
+    CharacterRoots(const Document& document, const Clip& clip);
+
+    [[nodiscard]] NodeId of(NodeId node);
+
+private:
+    const Document& m_document;
+    const Clip& m_clip;
+    bool m_listed = false;
+    std::map<NodeId, NodeId> m_tips; ///< The tip that each target and pole serves.
+};
 /// The nodes that pose the characters that `nodes` belong to: joints, animated parts, IK targets and poles. If `nodes`
 /// is empty, it uses the scene's skeleton, provided that there is exactly one.
 [[nodiscard]] std::vector<NodeId> characterOf(const Document& document, const Clip& clip,

@@ -28,7 +28,11 @@ void requireFrame(double frame)
 template <class Array>
 void requireNumbers(const Array& array)
 {
-    std::for_each_n(array.data(), array.size(), requireNumber);
+    using Number = std::remove_cvref_t<decltype(*array.data())>;
+    // The sum is quicker, and nearly always settles it.
+    if (!(Eigen::Map<const Eigen::ArrayX<Number>>(array.data(), array.size()).abs().sum() <= limits::number)) {
+        std::for_each_n(array.data(), array.size(), requireNumber);
+    }
 }
 
 void checkMesh(const Mesh& mesh)
