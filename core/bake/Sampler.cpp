@@ -63,6 +63,18 @@ Slopes slopesThrough(Samples samples)
     return {slopes.col(0), slopes.col(1)};
 }
 
+/// The time of an inner sample. Spacing is uneven, so that a steady spin cannot alias and look still. From a frame down
+/// to a quarter of one, a piece's times are among those of its halves, so that no pose is worked out in vain.
+double unevenFrame(double first, double last, int step, int steps)
+{
+    if (last - first < 0.25 || last - first > 1) {
+        return std::lerp(first, last, (step + 0.2 * std::sin(2.4 * step)) / steps);
+    }
+    constexpr double grid = 3 << 16; // Takes out the rounding, in which a piece and its half would differ.
+    const double even = std::round(grid * std::lerp(first, last, double(step) / steps)) / grid;
+    return even + 0.008 * std::sin(8 * std::numbers::pi * (even - std::floor(even)));
+}
+
 class Fitter {
 public:
     explicit Fitter(const Signal& signal)
@@ -94,8 +106,11 @@ public:
         return samplerOf(ways.front(), knots, slopes);
     }
 
-    Sampler fitted()
+    /// Pieces are halved until they fit within this share of the tolerance. The rest allows for what lies between
+    /// samples.
+    Sampler fitted(double share)
     {
+        m_pieceTolerance = share * m_signal.tolerance;
         const std::vector<double> frames = filledIn(m_signal.timing.marks, 1);
         m_samples = {{frames.front(), m_signal.at(frames.front())}};
         normalise(m_samples);
@@ -206,14 +221,12 @@ private:
         }
     }
 
-    /// Samples from `first` to `last`. They are unevenly spaced, so that a steady spin cannot alias and look still.
     [[nodiscard]] std::vector<Sample> samplesTo(const Sample& first, double last, int steps, int stride = 1) const
     {
         std::vector<Sample> samples{first};
         samples.reserve(steps + 1);
         for (int step = stride; step <= steps; step += stride) {
-            const double frame =
-                step == steps ? last : std::lerp(first.frame, last, (step + 0.2 * std::sin(2.4 * step)) / steps);
+            const double frame = step == steps ? last : unevenFrame(first.frame, last, step, steps);
             Numbers value = m_signal.at(frame);
             if (m_signal.rotation && value.dot(samples.back().value) < 0) {
                 value = -value;
@@ -323,7 +336,7 @@ private:
         if (frame - from <= shortestPieceAt(from - m_samples.front().frame)
             || (frame - from <= jumpLength && jumps(piece))) {
             piece.erase(piece.begin() + 1, piece.end() - 1);
-        } else if (turnsTooFar(piece) || !fits(piece, Interpolation::Hermite, m_signal.tolerance / 3)) {
+        } else if (turnsTooFar(piece) || !fits(piece, Interpolation::Hermite, m_pieceTolerance)) {
             resolveTo((from + frame) / 2);
             resolveTo(frame);
             return;
@@ -375,6 +388,7 @@ private:
     }
 
     const Signal& m_signal;
+    double m_pieceTolerance = 0;
     std::vector<Sample> m_samples;
     std::vector<std::size_t> m_borders; ///< The samples at which pieces meet.
     bool m_straight = true;             ///< Every piece is linear.
@@ -433,12 +447,12 @@ Sampler fitSampler(const Signal& signal)
         return fitter.flattened(*exact, 0.85 * signal.tolerance, true);
     }
     if (signal.splines) {
-        return fitter.fitted();
+        return fitter.fitted(1.0 / 3);
     }
     // Lines are fitted to a close spline, which is much quicker to evaluate than a rig or a mesh.
     Signal close = signal;
     close.tolerance *= 0.3;
-    return fitter.flattened(Fitter(close).fitted(), 0.6 * signal.tolerance, false);
+    return fitter.flattened(Fitter(close).fitted(0.7), 0.6 * signal.tolerance, false);
 }
 
 std::vector<double> filledIn(const std::vector<double>& marks, double spacing)

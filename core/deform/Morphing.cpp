@@ -1,6 +1,9 @@
 #include "core/base/HotLoop.h"
 #include "core/base/Memo.h"
 #include "core/deform/Deform.h"
+#include "core/deform/Lanes.h"
+
+#include <cstring>
 
 namespace keyarc {
 namespace {
@@ -42,8 +45,18 @@ KEYARC_HOT_LOOP void addScaled(Points& sum, float weight, const Points& whole, c
 {
     const float* from = part.numbers.empty() ? whole.data() : part.numbers.data();
     for (const auto& [first, length] : part.runs) {
-        Eigen::ArrayXf::Map(sum.data() + first, length) += weight * Eigen::ArrayXf::Map(from, length);
-        from += length;
+        float* to = sum.data() + first;
+        for (Eigen::Index left = length / lanes::width; left > 0; --left, to += lanes::width, from += lanes::width) {
+            lanes::Floats total{};
+            lanes::Floats term{};
+            std::memcpy(&total, to, sizeof total);
+            std::memcpy(&term, from, sizeof term);
+            total += weight * term;
+            std::memcpy(to, &total, sizeof total);
+        }
+        for (Eigen::Index left = length % lanes::width; left > 0; --left) {
+            *to++ += weight * *from++;
+        }
     }
 }
 

@@ -6,6 +6,7 @@
 #include "core/edit/curves/RotationModes.h"
 #include "core/edit/keys/KeySelection.h"
 #include "core/edit/keys/Setting.h"
+#include "core/edit/nodes/Copying.h"
 #include "core/edit/nodes/Nodes.h"
 #include "core/edit/nodes/Transforming.h"
 #include "core/edit/rig/Bending.h"
@@ -16,7 +17,6 @@
 #include "core/eval/rig/Reaching.h"
 #include "core/eval/rig/Symmetry.h"
 #include "core/geometry/RouteFrames.h"
-#include "core/edit/nodes/Copying.h"
 
 namespace keyarc {
 namespace {

@@ -5,6 +5,8 @@
 #include "core/edit/nodes/Renumbering.h"
 #include "core/eval/Track.h"
 
+#include <numeric>
+
 namespace keyarc {
 namespace {
 
@@ -46,13 +48,18 @@ void renumber(Document& document, NodeId path, std::span<const int> newIndex, in
     }
 }
 
+void requireRoomForPoints(const Node& path, std::ptrdiff_t count)
+{
+    if (const int most = infoOf(path.type).mostPoints; count > most) {
+        throw Error(QString("“%1” can have at most %2 points").arg(path.name, QString::number(most)));
+    }
+}
+
 /// `share` is how far along the segment before `index` the new point lies.
 void insertAt(Document& document, NodeId path, int index, const Vec3& place, double share)
 {
     const int count = document.node(path).values.length(Property::Points);
-    if (const int most = infoOf(document.node(path).type).mostPoints; count == most) {
-        throw Error(QString("“%1” can have at most %2 points").arg(document.node(path).name, QString::number(most)));
-    }
+    requireRoomForPoints(document.node(path), count + 1);
     std::vector<int> newIndex(count);
     std::ranges::generate(newIndex, [index, old = -1]() mutable { return ++old < index ? old : old + 1; });
     renumber(document, path, newIndex, count + 1, [=](double parameter) {
@@ -66,6 +73,18 @@ void insertAt(Document& document, NodeId path, int index, const Vec3& place, dou
 }
 
 } // namespace
+
+void appendPoints(Document& document, NodeId path, std::span<const Vec3> places)
+{
+    int count = document.node(path).values.length(Property::Points);
+    requireRoomForPoints(document.node(path), count + std::ssize(places));
+    std::vector<int> same(count);
+    std::iota(same.begin(), same.end(), 0);
+    renumber(document, path, same, count + static_cast<int>(places.size()), std::identity());
+    for (const Vec3& place : places) {
+        document.editNode(path).values.setVector(Property::Points, count++, place);
+    }
+}
 
 void insertPoint(Document& document, NodeId path, int index, const Vec3& place)
 {

@@ -11,6 +11,7 @@ namespace keyarc {
 
 /// Adds a point before `index`, which may be the count. Throws Error at the limit.
 void insertPoint(Document& document, NodeId path, int index, const Vec3& place);
+void appendPoints(Document& document, NodeId path, std::span<const Vec3> places);
 /// Adds a point that begins a further contour. The first such makes the fill even-odd, so that one within is a hole.
 void startSubpath(Document& document, NodeId outline, const Vec3& place);
 /// Closes or opens the contour that has this point.

@@ -53,8 +53,10 @@ void tracePath(Document& document, NodeId path, const Trajectory& trajectory, co
                               Vec3::Zero(), PointKind::Broken});
         }
     }
+    std::vector<Vec3> places;
+    std::ranges::transform(points, std::back_inserter(places), &PathPoint::place);
+    appendPoints(document, path, places);
     for (int index = 0; PathPoint& point : points) {
-        insertPoint(document, path, index, point.place);
         setPathHandle(document, {}, path, index, point, Side::Out, point.out);
         document.editNode(path).values.set(
             Property::PointKinds, index++,

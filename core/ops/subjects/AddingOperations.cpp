@@ -47,9 +47,11 @@ Node& addOfType(Call& call, const NodeTypeInfo& info, const QString& usualName)
     if (points.size() % 3 != 0) {
         throw BadArguments("points must have three numbers for each point");
     }
-    for (int index = 0; index < points.size() / 3; ++index) {
-        insertPoint(call.document, id, index, Vec3(&points[3LL * index]));
+    std::vector<Vec3> places;
+    for (qsizetype first = 0; first < points.size(); first += 3) {
+        places.emplace_back(&points[first]);
     }
+    places.empty() ? void() : appendPoints(call.document, id, places);
     Node& node = call.document.editNode(id);
     if (call.has("position") || (chained && !call.has("parent"))) {
         node.values.setVector(Property::Position,
