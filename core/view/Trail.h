@@ -73,9 +73,6 @@ struct Trail {
 /// the trail is seldom traced again.
 [[nodiscard]] FrameRange trailRange(const Clip& clip, double frame);
 
-/// A range of frames outside which two excerpts are certain to move alike. It may be infinite.
-[[nodiscard]] FrameRange changedFrames(const Document& before, const Document& after);
-
 /// `range` is in the frames of the clip. Dots outside `changed` are taken from `old`, where it has them.
 [[nodiscard]] Trail traceTrail(const Tracer& tracer, NodeId node, std::vector<ChannelId> drivers, FrameRange range,
                                const Trail& old = {}, FrameRange changed = {});

@@ -1,6 +1,7 @@
 #include "widgets/viewport/Trails.h"
 
 #include "core/edit/routes/TrailDrivers.h"
+#include "core/eval/ChangedFrames.h"
 #include "core/eval/secondary/Sway.h"
 
 namespace keyarc {

@@ -11,6 +11,19 @@
 namespace keyarc {
 namespace {
 
+/// A drag poses nearly the same problem again and again, and the last one's evaluator is gone by then.
+void resumeFromLatest(const std::shared_ptr<const SpringHistory>& history)
+{
+    static std::mutex mutex;
+    static std::array<std::shared_ptr<const SpringHistory>, 8> latest; // By a hash of the set.
+    std::shared_ptr<const SpringHistory> earlier = history;
+    {
+        const std::scoped_lock lock(mutex);
+        earlier.swap(latest[qHash(history->problem().set.joints.front().node) % latest.size()]);
+    }
+    earlier ? history->resumeFrom(*earlier) : void();
+}
+
 /// The nodes that are placed before this one because it follows them, however indirectly.
 std::set<NodeId> leadersOf(const Document& document, const Clip& clip, NodeId node)
 {
@@ -114,6 +127,7 @@ const std::shared_ptr<const SpringHistory>& Physics::historyOf(std::size_t set) 
         const SpringSet& springs = m_layout.springs[set];
         history.solution = sharedSolution<SpringHistory>(SpringHistory::Problem{
             unwarped(parts().of(springs.sources(), Secondary::Flights), m_readings[set].clock), springs});
+        resumeFromLatest(history.solution);
         keep(history.solution);
     });
     return history.solution;

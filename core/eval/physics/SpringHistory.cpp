@@ -1,5 +1,6 @@
 #include "core/eval/physics/SpringHistory.h"
 
+#include "core/eval/ChangedFrames.h"
 #include "core/eval/physics/Solutions.h"
 #include "core/geometry/EvenSamples.h"
 
@@ -7,6 +8,7 @@ namespace keyarc {
 namespace {
 
 constexpr double stepsASecond = 120;
+constexpr long long checkpointSteps = 32;
 constexpr double longestLap = 120; // Seconds. A longer cycle is simulated as a plain clip is.
 
 /// The seconds that the slowest swing takes to die away. Each joint of a chain passes it on, which takes longer.
@@ -71,7 +73,7 @@ Eigen::Matrix3Xd SpringHistory::lagsInRun(long long block, double position) cons
     std::erase_if(m_runs, [&](const auto& run) { return std::abs(run.first - block) > 4; });
     if (!m_runs.contains(block)) {
         const SpringSolver solver = solverFor(drivesFrom(first, 2));
-        m_runs.emplace(block, Run{solver, {solver.lags()}});
+        m_runs.emplace(block, Run{solver, {solver.lags()}, {solver}});
     }
     Run& run = m_runs.at(block);
     position -= double(first);
@@ -79,11 +81,38 @@ Eigen::Matrix3Xd SpringHistory::lagsInRun(long long block, double position) cons
         const long long count = std::clamp(wanted - std::ssize(run.lags), 16LL, 1024LL);
         for (const SpringSet::Drive& drive : drivesFrom(first + std::ssize(run.lags), count)) {
             run.solver.advance(drive);
+            std::ssize(run.lags) % checkpointSteps == 0 ? run.checkpoints.push_back(run.solver) : void();
             run.lags.push_back(run.solver.lags());
         }
     }
     // Mirroring the first step gives the start no slope.
     return throughSamples<Eigen::Matrix3Xd>(position, [&](long long step) { return run.lags[std::abs(step)]; });
+}
+
+void SpringHistory::resumeFrom(const SpringHistory& earlier) const
+{
+    const Clip& clip = *m_problem.part.clips.front();
+    if (&earlier == this || m_problem.set.sources() != earlier.m_problem.set.sources() || !clip.flights.empty()
+        || clip.strips.motion != earlier.m_problem.part.clips.front()->strips.motion) {
+        return;
+    }
+    const auto keyed = [](Document part) {
+        part.clips.front().edit().sprung = false;
+        return part;
+    };
+    const double changed = changedFrames(keyed(earlier.m_problem.part), keyed(m_problem.part)).start;
+    const std::scoped_lock lock(m_mutex, earlier.m_mutex);
+    for (const auto& [block, run] : earlier.m_runs) {
+        const double steps = (changed - clip.start) / m_stepFrames - double(block * m_blockSteps);
+        if (steps > checkpointSteps) {
+            const auto last =
+                static_cast<long long>(std::min((steps - 1) / checkpointSteps, double(run.checkpoints.size()) - 1));
+            m_runs.try_emplace(block,
+                               Run{run.checkpoints[last],
+                                   {run.lags.begin(), run.lags.begin() + last * checkpointSteps + 1},
+                                   {run.checkpoints.begin(), run.checkpoints.begin() + last + 1}});
+        }
+    }
 }
 
 std::vector<Eigen::Matrix3Xd> SpringHistory::lap() const

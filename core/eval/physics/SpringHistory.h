@@ -26,11 +26,14 @@ public:
     [[nodiscard]] const Problem& problem() const { return m_problem; }
     /// As SpringSolver::lags(). Before a clip that is no cycle, they are those of its first frame.
     [[nodiscard]] Eigen::Matrix3Xd lagsAt(double frame) const;
+    /// Takes over what was simulated for the document before an edit, as far as that edit cannot have changed it.
+    void resumeFrom(const SpringHistory& earlier) const;
 
 private:
     struct Run {
         SpringSolver solver;
-        std::vector<Eigen::Matrix3Xd> lags; ///< By step, from its first.
+        std::vector<Eigen::Matrix3Xd> lags;    ///< By step, from its first.
+        std::vector<SpringSolver> checkpoints; ///< The solver at evenly spaced steps, from its first.
     };
 
     [[nodiscard]] std::vector<SpringSet::Drive> drivesFrom(long long first, long long count) const;

@@ -72,6 +72,29 @@ class JointSpringTest : public QObject {
     }
 
 private slots:
+    void anEditPlaysTheSameWhateverWasSimulatedBefore()
+    {
+        Random random;
+        const auto tipAt = [](const Document& document, double frame) -> Vec3 {
+            return Evaluator(document, 0).evaluate(frame).of(idOf(document, "j3")).origin();
+        };
+        const Document other = shaken(sceneOf(chain(3, "[0, -0.4, 0]", {})), random, 1);
+        Document document = shaken(other, random, 1);
+        for (int edit = 0; edit < 12; ++edit) {
+            (void)tipAt(document, 100);
+            KeyList& keys =
+                document.clips[0].edit().channels.at({{idOf(document, "base"), Property::Position}}).curve.keys;
+            const int index = random.below(keys.size());
+            Key key = keys.key(index);
+            key.value.x() += 0.5;
+            keys = keys.changed({}, {&key, 1});
+            const double frame = std::min(key.frame + random.between(-6, 10), 100.0);
+            const Vec3 resumed = tipAt(document, frame);
+            (void)tipAt(other, 100);
+            QVERIFY(resumed == tipAt(document, frame));
+        }
+    }
+
     void aShoveRingsDownAsTheEquationSays_data()
     {
         QTest::addColumn<double>("fps");
