@@ -89,6 +89,7 @@ Timeline::Timeline(SceneEditor& editor, Commands& commands, SoundTrack& sound, R
     layout->addWidget(scrubber, 0, 1);
     layout->addWidget(bar, 1, 0, 1, 2); // Last, so that it stays put when the scrubber gains a lane.
     layout->setColumnStretch(1, 1);
+    setIndent(274); // Until a key editor shows, and says where its ruler starts.
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
 }
 

@@ -98,7 +98,8 @@ MainWindow::MainWindow()
     shelf->addWidget(&m_viewports->bar());
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
-    constexpr QSize decoration(4, 40); // Room for the window manager's frame.
+    // Room for the window manager's frame and, on Wayland, for a desktop's bar, of which it tells nothing.
+    const QSize decoration(4, QGuiApplication::platformName() == "wayland" ? 76 : 40);
     resize(QSize(1560, 980).boundedTo(screen()->availableSize() - decoration));
     addNodeCommands(m_commands, m_editor, *m_viewports);
     bindImports(m_commands, m_editor, m_files, *m_viewports);

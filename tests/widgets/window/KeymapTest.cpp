@@ -17,8 +17,9 @@ class KeymapTest : public WindowDriver {
     /// Calls `use` while the palette is open.
     void inPalette(const std::function<void(QLineEdit&)>& use)
     {
-        QTimer::singleShot(0, this, [this, use] { use(find<QLineEdit>("Search commands")); });
         press(Qt::Key_F3);
+        use(find<QLineEdit>("Search commands"));
+        settle();
     }
 
 private slots:
@@ -42,6 +43,21 @@ private slots:
         press(Qt::Key_I);
         QVERIFY(editor().clip().animates({1, Property::Position})
                 && !editor().clip().animates({1, Property::FocalLength}));
+    }
+
+    void theSearchTakesEveryKeyUntilAClickElsewhere()
+    {
+        choose("add.cube");
+        inPalette([this](QLineEdit& search) {
+            type("s e");
+            press(QKeySequence("Alt+1"));
+            QVERIFY(search.text().startsWith("s e") && editor().clip().channels.empty() && curves().isVisible());
+            click(view(), {20, view().height() - 20});
+            QVERIFY(!window().findChild<QDialog*>("Palette"));
+        });
+        press(Qt::Key_F3);
+        click(find<QLineEdit>("Search commands"), {20, 8});
+        QVERIFY(window().findChild<QDialog*>("Palette"));
     }
 
     void cleanup()
@@ -118,7 +134,7 @@ private slots:
         QString first;
         inPalette([&](QLineEdit& search) {
             QTest::keyClicks(&search, words);
-            const QTreeWidgetItem* item = search.window()->findChild<QTreeWidget*>()->currentItem();
+            const QTreeWidgetItem* item = search.parentWidget()->findChild<QTreeWidget*>()->currentItem();
             first = item ? item->text(0) : QString();
             QTest::keyClick(&search, Qt::Key_Escape);
         });

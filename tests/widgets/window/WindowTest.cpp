@@ -231,6 +231,9 @@ private slots:
 
     void aDraggedPanelSurvivesAResetAndAnExit()
     {
+        if (isOnWayland()) {
+            QSKIP("Panels stay in their places on Wayland");
+        }
         for (const bool resets : {true, false}) {
             auto& dock = find<QDockWidget>("Outliner");
             const QPoint start = dock.mapToGlobal(QPoint(40, 4));

@@ -4,10 +4,12 @@
 #include "widgets/controls/Controls.h"
 #include "widgets/window/dialogs/CommandList.h"
 
+#include <QApplication>
 #include <QDialog>
-#include <QEventLoop>
 #include <QKeyEvent>
 #include <QLabel>
+#include <QPointer>
+#include <QTimer>
 #include <QVBoxLayout>
 
 namespace keyarc {
@@ -22,12 +24,15 @@ QString helpFor(const Command& command)
     return command.operation ? command.operation->needs.reason : "Not available for what is selected now";
 }
 
+/// It lies inside the window. Wayland often refuses a popup that a key has opened.
 class Palette : public QDialog {
 public:
     explicit Palette(const Commands& commands)
-        : QDialog(&commands.window(), Qt::Popup)
+        : QDialog(&commands.window())
         , m_list(new CommandList(commands))
     {
+        setWindowFlags(Qt::Widget);
+        setAttribute(Qt::WA_NoMousePropagation);
         setObjectName("Palette");
         QLineEdit* search = makeFilter("Search commands", "Any words from a command's name, menu or description");
         search->setPlaceholderText("Type a command");
@@ -50,9 +55,11 @@ public:
         connect(search, &QLineEdit::returnPressed, this, &Palette::accept);
         connect(m_list, &QTreeWidget::itemClicked, this, &Palette::accept);
         m_list->list({}, commands.keymap(), true);
-        search->setFocus();
-        resize(640, 400);
-        move(commands.window().mapToGlobal(QPoint((commands.window().width() - width()) / 2, 70)));
+        setFocusProxy(search);
+        setFocusPolicy(Qt::ClickFocus);
+        resize(QSize(640, 400).boundedTo(commands.window().size() - QSize(0, 70)));
+        move((commands.window().width() - width()) / 2, 70);
+        qApp->installEventFilter(this);
     }
 
     [[nodiscard]] const Command* chosen() const { return m_list->current(); }
@@ -65,6 +72,25 @@ public:
     }
 
 protected:
+    /// No shortcut acts while it is open, and a click or the focus going elsewhere closes it.
+    bool eventFilter(QObject* watched, QEvent* event) override
+    {
+        const QEvent::Type type = event->type();
+        if (!isVisible() || !watched->isWidgetType()) {
+            return false;
+        }
+        if (type == QEvent::ShortcutOverride) {
+            event->accept();
+            return true;
+        }
+        const bool leaves = (type == QEvent::MouseButtonPress || type == QEvent::FocusIn)
+            && !isAncestorOf(static_cast<QWidget*>(watched)) && !QApplication::activePopupWidget();
+        if (leaves) {
+            reject();
+        }
+        return false;
+    }
+
     void keyPressEvent(QKeyEvent* event) override
     {
         const int key = event->key();
@@ -86,14 +112,24 @@ private:
 
 void showPalette(Commands& commands)
 {
-    // Not modal: on Wayland a popup's keys arrive through its parent, which that would block.
-    Palette palette(commands);
-    QEventLoop loop;
-    QObject::connect(&palette, &QDialog::finished, &loop, &QEventLoop::exit);
-    palette.show();
-    if (loop.exec() == QDialog::Accepted) {
-        commands.run(palette.chosen()->id);
+    if (commands.window().findChild<QDialog*>("Palette")) {
+        return;
     }
+    auto* palette = new Palette(commands);
+    const auto finish = [palette, &commands, focused = QPointer(QApplication::focusWidget())](int answer) {
+        if (focused) {
+            focused->setFocus();
+        }
+        if (answer == QDialog::Accepted) {
+            QTimer::singleShot(0, &commands, [&commands, id = palette->chosen()->id] { commands.run(id); });
+        }
+        palette->setObjectName({});
+        palette->deleteLater();
+    };
+    QObject::connect(palette, &QDialog::finished, palette, finish);
+    palette->show();
+    palette->raise();
+    palette->setFocus();
 }
 
 } // namespace keyarc
