@@ -46,7 +46,9 @@ LocalPose::LocalPose(const Cast& cast)
 
 LocalTransform& LocalPose::edit(int node)
 {
-    std::erase_if(m_spaces, [node](const Space& known) { return known.node > node; });
+    while (!m_spaces.empty() && m_spaces.back().node > node) {
+        m_spaces.pop_back();
+    }
     return m_locals[node];
 }
 
@@ -58,7 +60,8 @@ Quat LocalPose::turn(int node) const
 
 const LocalPose::Space& LocalPose::space(int node) const
 {
-    if (const auto known = std::ranges::find(m_spaces, node, &Space::node); known != m_spaces.end()) {
+    const auto slot = [&] { return std::ranges::lower_bound(m_spaces, node, {}, &Space::node); };
+    if (const auto known = slot(); known != m_spaces.end() && known->node == node) {
         return *known;
     }
     const CastNode& own = m_cast->nodes[node];
@@ -80,7 +83,7 @@ const LocalPose::Space& LocalPose::space(int node) const
         found.turn = rigidOf(found.toWorld).turn;
     }
     m_spaces.reserve(24);
-    return m_spaces.emplace_back(found);
+    return *m_spaces.insert(slot(), found);
 }
 
 Quat LocalPose::orientedTurn(int node) const

@@ -57,7 +57,7 @@ private:
     const Cast* m_cast;
     std::vector<LocalTransform> m_locals;
     std::vector<Value> m_numbers;
-    /// The spaces that were asked for, by node. An edit forgets those of later nodes.
+    /// The spaces that were asked for, in order of node. An edit forgets those of later nodes.
     mutable std::vector<Space> m_spaces;
 };
 

@@ -209,7 +209,7 @@ public:
             }
         }
         std::cout << m_dimension.toStdString() << ": " << m_timed << " runs, " << m_steep
-                  << " too steep. Nothing to act on: " << refused.join(' ').toStdString() << std::endl;
+                  << " too steep. Nothing to act on: " << refused.join(' ').toStdString() << '\n';
         return m_steep == 0;
     }
 
@@ -236,7 +236,7 @@ private:
                              .arg(*large / std::max(*small, shortest), 5, 'f', 1)
                              .arg(*large > allowed ? "  too steep" : "")
                              .toStdString()
-                      << std::endl;
+                      << '\n';
         }
         return small.has_value();
     }
@@ -245,7 +245,7 @@ private:
     {
         for (const QString extension : {"keyarc", "glb", "fbx", "bvh", "obj"}) {
             const auto pathFor = [&](const SceneEditor& editor) {
-                return m_folder.filePath(QString::number(&editor - m_editors.data()) + '.' + extension);
+                return m_folder.filePath(QString(&editor == m_editors.data() ? "small" : "large") + '.' + extension);
             };
             const auto write = [&](SceneEditor& editor) {
                 Progress unwatched;
@@ -302,6 +302,7 @@ private:
 int main(int argc, char** argv)
 try {
     const QCoreApplication application(argc, argv);
+    std::cout << std::unitbuf;
     keepFreedMemory();
     limitThreads(1); // Other threads would not survive a fork.
     bool linear = true;

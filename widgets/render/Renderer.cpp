@@ -92,7 +92,7 @@ public:
         : m_engine(engine)
         , m_picture(withSurfaces(picture, m_surfaces))
         , m_canvas(canvas)
-        , m_ends(ends ? std::optional(*ends) : std::nullopt)
+        , m_ends(ends ? std::make_unique<ShutterEnds>(*ends) : nullptr)
     {
     }
 
@@ -130,10 +130,10 @@ private:
         const auto start = [this](Canvas canvas, std::vector<Batch> batches, const QRect& region) {
             m_drawn = canvas;
             m_blending = canvas == m_canvas ? blendingOf(m_picture, batches) : Blending::Srgb;
-            m_slicer.emplace(std::move(batches), region);
+            m_slicer = std::make_unique<Slicer>(std::move(batches), region);
         };
         switch (std::exchange(m_next, m_next == Scene && !m_ends ? Done : Phase(m_next + 1))) {
-        case Lights: m_lighting.emplace(m_picture, m_engine.contacts); break;
+        case Lights: m_lighting = std::make_unique<Lighting>(m_picture, m_engine.contacts); break;
         case Shadows:
             m_casters = shadowList(m_picture, lighting());
             if (!lighting().shadows.empty()
@@ -149,8 +149,8 @@ private:
             start(m_canvas, drawList(m_picture, lighting()),
                   m_picture.wanted().adjusted(-1, -1, 1, 1) & QRect(QPoint(), m_picture.size()));
             break;
-        case Velocities: start(Canvas::Velocities, velocityList(m_picture, m_ends.value()), m_picture.wanted()); break;
-        default: m_engine.stage->hide(); m_engine.smearing->findGuides(m_picture, m_ends.value());
+        case Velocities: start(Canvas::Velocities, velocityList(m_picture, *m_ends), m_picture.wanted()); break;
+        default: m_engine.stage->hide(); m_engine.smearing->findGuides(m_picture, *m_ends);
         }
     }
 
@@ -158,7 +158,7 @@ private:
     {
         QElapsedTimer clock;
         clock.start();
-        Slicer& slicer = m_slicer.value();
+        Slicer& slicer = *m_slicer;
         FrameGraph& graph = *m_engine.graph;
         const bool first = slicer.isAtStart();
         const Slicer::Slice slice = slicer.next(milliseconds * m_engine.workRate);
@@ -185,19 +185,19 @@ private:
         slicer.isDone() ? m_slicer.reset() : void();
     }
 
-    [[nodiscard]] const Lighting& lighting() const { return m_lighting.value(); }
+    [[nodiscard]] const Lighting& lighting() const { return *m_lighting; }
     [[nodiscard]] QSize atlasSize() const { return lighting().tiles * lighting().tileSide; }
 
     Engine& m_engine;
     std::vector<Surface> m_surfaces;
     Picture m_picture;
     Canvas m_canvas;
-    std::optional<ShutterEnds> m_ends;
+    std::unique_ptr<ShutterEnds> m_ends;
     Phase m_next = Lights;
-    std::optional<Lighting> m_lighting;
+    std::unique_ptr<Lighting> m_lighting;
     std::vector<Batch> m_casters;
     // The pass in hand.
-    std::optional<Slicer> m_slicer;
+    std::unique_ptr<Slicer> m_slicer;
     Canvas m_drawn = Canvas::Plain;
     Blending m_blending = Blending::Srgb;
     QImage m_image;
@@ -223,7 +223,7 @@ Renderer::~Renderer() = default;
 
 QImage Renderer::draw(const Picture& picture, bool multisampled)
 {
-    return drawInSteps(picture, multisampled)(HUGE_VAL).value();
+    return drawInSteps(picture, multisampled)(HUGE_VAL).value_or(QImage());
 }
 
 Renderer::Steps Renderer::drawInSteps(const Picture& picture, bool multisampled)

@@ -73,12 +73,13 @@ Flight flightAfter(const Clip& clip, const KeySelection& moving, const Flight& f
 }
 
 Plant plantAfter(const Document& document, const Clip& clip, const KeySelection& moving, const Plant& plant,
-                 const TimeMap& map)
+                 const TimeMaps& mapOf)
 {
     const NodeId target = linkOf(document, clip, plant.node, Property::IkTarget);
     if (target == noNode || !document.isEditable(plant.node) || !document.isEditable(target)) {
         return plant;
     }
+    const TimeMap map = mapOf(target);
     if (carries(clip, moving, target, plant)) {
         return retimedPlant(plant, map);
     }
@@ -174,17 +175,26 @@ KeySelection changeKeys(Document& document, int clip, KeySelection& selection, c
 KeySelection retimeKeys(Document& document, int clip, KeySelection& selection, const TimeMap& map,
                         const KeyChange& reshape, Originals originals)
 {
+    return retimeEach(document, clip, selection, [&](int) { return map; }, reshape, originals);
+}
+
+KeySelection retimeEach(Document& document, int clip, KeySelection& selection, const TimeMaps& mapOf,
+                        const KeyChange& reshape, Originals originals)
+{
     const KeySelection moving = selection;
     const Shared<Clip> old = document.clips[clip];
     const auto change = [&](const ChannelId& id, const Curve& curve, int index) {
         Key key = reshape ? reshape(id, curve, index) : curve.keys.key(index);
-        return old->warpOf(id.address) ? key : retimedKey(key, curve, index, map, spanOf(*moving.find(id)));
+        return old->warpOf(id.address)
+            ? key
+            : retimedKey(key, curve, index, mapOf(id.address.owner), spanOf(*moving.find(id)));
     };
     // A retimed node's position keys only define its route, so moving one in time anchors its place instead.
     std::map<NodeId, std::map<double, double>> moves;
     for (const auto& [id, frames] : moving.asKeyValueRange()) {
         if (const auto warp = old->warpOf(id.address);
             warp && isEditable(document, clip, id) && !moving.contains({{id.address.owner, Property::Progress}})) {
+            const TimeMap map = mapOf(id.address.owner);
             for (const double frame : frames) {
                 if (const double shown = warp->shownAt(frame); map(shown) != shown) {
                     moves[id.address.owner][frame] = map(shown);
@@ -196,11 +206,11 @@ KeySelection retimeKeys(Document& document, int clip, KeySelection& selection, c
         anchorKeys(document, clip, node, frames);
     }
     for (std::size_t index = 0; originals == Originals::Remove && index < old->plants.size(); ++index) {
-        document.clips[clip].edit().plants[index] = plantAfter(document, *old, moving, old->plants[index], map);
+        document.clips[clip].edit().plants[index] = plantAfter(document, *old, moving, old->plants[index], mapOf);
     }
     for (std::size_t index = 0; originals == Originals::Remove && index < old->flights.size(); ++index) {
         Flight& flight = document.clips[clip].edit().flights[index];
-        flight = flightAfter(*old, moving, flight, map);
+        flight = flightAfter(*old, moving, flight, mapOf(flight.node));
     }
     return changeKeys(document, clip, selection, change, originals);
 }

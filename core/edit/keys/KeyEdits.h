@@ -11,6 +11,7 @@ namespace keyarc {
 
 /// Gives the key that should stand in place of key `index` of the played `curve`.
 using KeyChange = std::function<Key(const ChannelId& id, const Curve& curve, int index)>;
+using TimeMaps = std::function<TimeMap(int owner)>;
 
 enum class Originals { Remove, Keep };
 
@@ -20,6 +21,9 @@ KeySelection changeKeys(Document& document, int clip, KeySelection& selection, c
                         Originals originals = Originals::Remove);
 /// changeKeys() that moves keys in time, after `reshape` if it is given.
 KeySelection retimeKeys(Document& document, int clip, KeySelection& selection, const TimeMap& map,
+                        const KeyChange& reshape = {}, Originals originals = Originals::Remove);
+/// retimeKeys() with a map for each node or other owner of channels.
+KeySelection retimeEach(Document& document, int clip, KeySelection& selection, const TimeMaps& mapOf,
                         const KeyChange& reshape = {}, Originals originals = Originals::Remove);
 /// Plays the selection backwards, within its own range.
 void reverseKeys(Document& document, int clip, KeySelection& selection);

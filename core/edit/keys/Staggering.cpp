@@ -30,24 +30,18 @@ KeySelection stagger(Document& document, int clip, std::span<const NodeId> nodes
     for (std::size_t index = 0; index < nodes.size(); ++index) {
         stepOf[nodes[index]] = steps[index];
     }
-    std::map<int, std::vector<NodeId>> movers;
+    std::vector<NodeId> movers;
     for (const int index : parentsFirst(document)) {
         const Node& node = *document.nodes[index];
         if (stepOf.contains(node.id) || stepOf.contains(node.parent)) {
-            const int step = stepOf.value(node.id, stepOf.value(node.parent));
-            movers[stepOf[node.id] = step].push_back(node.id);
+            stepOf.insert(node.id, stepOf.value(node.id, stepOf.value(node.parent)));
+            movers.push_back(node.id);
         }
     }
-    KeySelection all;
-    for (const auto& [step, ids] : movers) {
-        KeySelection own = keysBetween(*document.clips[clip], channelsOf(*document.clips[clip], ids));
-        KeySelection chosen;
-        std::ranges::for_each(own.keys(), [&](const ChannelId& id) { chosen[id] = keys.value(id); });
-        own = keys.isEmpty() ? own : without(own, without(own, chosen));
-        own.isEmpty() ? void() : void(retimeKeys(document, clip, own, {.shift = step * frames}));
-        all.insert(own);
-    }
-    return all;
+    KeySelection moving = keysBetween(*document.clips[clip], channelsOf(*document.clips[clip], movers));
+    moving = keys.isEmpty() ? moving : without(moving, without(moving, keys));
+    retimeEach(document, clip, moving, [&](int owner) { return TimeMap{.shift = stepOf.value(owner) * frames}; });
+    return moving;
 }
 
 } // namespace keyarc

@@ -61,7 +61,9 @@ public:
             for (const Rig& rig : rigsOf(limbsOf(document, *clip), document)) {
                 std::ranges::copy(rig.members, std::back_inserter(m_solvedWith[rig.members.front()]));
             }
-            clip->cycle && clip->cycle->root != noNode ? m_everywhere.push_back(clip->cycle->root) : void();
+            if (const std::optional<Cycle>& cycle = clip->cycle; cycle && cycle->root != noNode) {
+                m_everywhere.push_back(cycle->root);
+            }
         }
         for (const int index : parentsFirst(document)) {
             const Node& node = *document.nodes[index];
@@ -251,7 +253,10 @@ public:
             }
             if (auto& cycle = m_bareClips[index].cycle;
                 cycle && clip.cycle && clip.cycle->rootMotion != cycle->rootMotion) {
-                m_document.clips[index].edit().cycle->rootMotion = cycle->rootMotion = clip.cycle->rootMotion;
+                cycle->rootMotion = clip.cycle->rootMotion;
+                if (std::optional<Cycle>& whole = m_document.clips[index].edit().cycle) {
+                    whole->rootMotion = clip.cycle->rootMotion;
+                }
             }
         }
     }

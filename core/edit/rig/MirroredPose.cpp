@@ -36,29 +36,28 @@ std::set<NodeId> copiedWithControls(const Clipboard& clipboard)
 class PoseMirror {
 public:
     PoseMirror(const Document& document, int clip, const Pose& copied, double rounds)
-        : m_document(document)
-        , m_clip(*document.clips[clip])
+        : m_clip(*document.clips[clip])
         , m_copied(copied)
         , m_rounds(rounds)
-        , m_rest(restPose(document))
-        , m_copiedLimbs(limbsKnownTo(copied))
-        , m_limbs(limbsOf(document, m_clip))
+        , m_symmetries(document, m_clip)
     {
+        std::ranges::for_each(document.nodes, [this](const Shared<Node>& node) { m_named[node->name] = node->id; });
+        for (const Limb& limb : limbsKnownTo(copied)) {
+            m_served.insert({{limb.target, limb}, {limb.pole, limb}});
+        }
     }
 
     /// The node's id in this scene, or noNode.
     [[nodiscard]] NodeId namesakeOf(NodeId copied) const
     {
-        const Node* same = m_document.findByName(m_copied.of(copied).node->name);
-        return same ? same->id : noNode;
+        return m_named.value(m_copied.of(copied).node->name, noNode);
     }
 
     /// The copied limb of which the node is the target or the pole, or null.
     [[nodiscard]] const Limb* servedBy(NodeId copied) const
     {
-        const auto limb = std::ranges::find_if(
-            m_copiedLimbs, [&](const Limb& one) { return one.target == copied || one.pole == copied; });
-        return limb == m_copiedLimbs.end() ? nullptr : &*limb;
+        const auto limb = m_served.find(copied);
+        return limb == m_served.end() ? nullptr : &limb->second;
     }
 
     /// The node that takes this one's pose, or noNode. A control has one only where the other side has IK.
@@ -66,15 +65,16 @@ public:
     {
         const Limb* served = servedBy(copied);
         const NodeId own = namesakeOf(served ? served->tip : copied);
-        if (own == noNode || namesakeOf(copied) == noNode || !hasMirrorImage(m_rest, symmetryAt(own), own)) {
+        if (own == noNode || namesakeOf(copied) == noNode
+            || !hasMirrorImage(m_symmetries.rest(), symmetryAt(own), own)) {
             return noNode;
         }
         const NodeId other = symmetryAt(own).partnerOf(own);
         if (!served) {
             return other;
         }
-        const auto limb = std::ranges::find(m_limbs, other, &Limb::tip);
-        if (limb == m_limbs.end()) {
+        const Limb* limb = m_symmetries.limbAt(other);
+        if (!limb) {
             return noNode;
         }
         return served->target == copied ? limb->target : limb->pole;
@@ -85,7 +85,7 @@ public:
     {
         const Limb* served = servedBy(from.node->id);
         const Symmetry& symmetry = symmetryAt(namesakeOf(served ? served->tip : from.node->id));
-        const NodeMirror mirror(m_rest, symmetry, namesakeOf(from.node->id), to);
+        const NodeMirror mirror(m_symmetries.rest(), symmetry, namesakeOf(from.node->id), to);
         Rigging rigging = served ? mirror.directly(posed) : mirror.fromRest(posed);
         for (int axis = 0; axis < 3; ++axis) {
             rigging.position[axis] += m_rounds * m_clip.rootMotionOf({to, Property::Position, axis});
@@ -96,24 +96,20 @@ public:
 private:
     const Symmetry& symmetryAt(NodeId member)
     {
-        const NodeId root = m_roots.of(member);
-        const auto [known, fresh] = m_symmetries.try_emplace(root);
-        if (fresh) {
-            known->second = symmetryOf(m_document, m_clip, root);
-            requireSymmetry(m_rest, m_clip, known->second, root);
+        const Symmetry& symmetry = m_symmetries.of(member);
+        if (const NodeId root = m_symmetries.rootOf(member); m_checked.insert(root).second) {
+            requireSymmetry(m_symmetries.rest(), m_clip, symmetry, root);
         }
-        return known->second;
+        return symmetry;
     }
 
-    const Document& m_document;
     const Clip& m_clip;
     const Pose& m_copied;
     double m_rounds;
-    Pose m_rest;
-    std::vector<Limb> m_copiedLimbs;
-    std::vector<Limb> m_limbs;
-    CharacterRoots m_roots{m_document, m_clip};
-    std::map<NodeId, Symmetry> m_symmetries; ///< By each character's root.
+    Symmetries m_symmetries;
+    QHash<QString, NodeId> m_named;
+    std::map<NodeId, Limb> m_served; ///< The copied limbs, by target and by pole.
+    std::set<NodeId> m_checked;      ///< Characters' roots.
 };
 
 /// Whether IK gives the limb another pose than its joints' keys do, as happens when the two sides' hinges differ.

@@ -11,24 +11,34 @@
 namespace keyarc {
 namespace {
 
-/// The joint that is constrained to a limb's tip, as a foot parented to the root is, or else noNode.
-NodeId footHeldTo(const Pose& pose, NodeId tip)
-{
-    const auto foot = std::ranges::find_if(pose.nodes, [&](const NodePose& node) {
-        return node.node->type == NodeType::Joint && node.values.choice<NodeId>(Property::PositionSource) == tip;
-    });
-    return foot == pose.nodes.end() ? noNode : foot->node->id;
-}
-
-/// The limb's joints, its tip, and any foot that is constrained to the tip.
-std::vector<NodeId> posedBy(const Pose& pose, const Limb& limb)
-{
-    std::vector<NodeId> nodes = chainOf(limb);
-    if (const NodeId foot = footHeldTo(pose, limb.tip); foot != noNode) {
-        nodes.push_back(foot);
+/// The joints that are constrained to limbs' tips, as a foot parented to the root is.
+class HeldFeet {
+public:
+    explicit HeldFeet(const Pose& pose)
+    {
+        for (const NodePose& node : pose.nodes | std::views::reverse) {
+            if (node.node->type == NodeType::Joint) {
+                m_feet[node.values.choice<NodeId>(Property::PositionSource)] = node.node->id;
+            }
+        }
     }
-    return nodes;
-}
+
+    /// noNode if the limb has none.
+    [[nodiscard]] NodeId of(const Limb& limb) const { return m_feet.value(limb.tip, noNode); }
+
+    /// The limb's joints, its tip, and any foot.
+    [[nodiscard]] std::vector<NodeId> posedBy(const Limb& limb) const
+    {
+        std::vector<NodeId> nodes = chainOf(limb);
+        if (const NodeId foot = of(limb); foot != noNode) {
+            nodes.push_back(foot);
+        }
+        return nodes;
+    }
+
+private:
+    QHash<NodeId, NodeId> m_feet;
+};
 
 class LimbPaster {
 public:
@@ -48,7 +58,7 @@ public:
     void take(const Limb& limb)
     {
         const auto isCopied = [this](NodeId id) { return m_mapping.copied.contains(id); };
-        const std::vector<NodeId> nodes = posedBy(m_copied, limb);
+        const std::vector<NodeId> nodes = m_copiedFeet.posedBy(limb);
         if (!isCopied(limb.target) && !isCopied(limb.pole) && std::ranges::none_of(nodes, isCopied)) {
             return;
         }
@@ -80,10 +90,11 @@ public:
     std::set<NodeId> finish(const Document& before)
     {
         const auto isPosed = [this](NodeId id) { return m_sources.contains(id); };
-        std::erase_if(m_inIk, [&](const Limb& limb) { return std::ranges::none_of(posedBy(m_pasted, limb), isPosed); });
+        std::erase_if(m_inIk,
+                      [&](const Limb& limb) { return std::ranges::none_of(m_pastedFeet.posedBy(limb), isPosed); });
         std::set<NodeId> overridden;
         for (const Limb& limb : m_inIk) {
-            std::ranges::copy(posedBy(m_pasted, limb), std::inserter(overridden, overridden.end()));
+            std::ranges::copy(m_pastedFeet.posedBy(limb), std::inserter(overridden, overridden.end()));
         }
         for (const auto& [to, from] : m_sources) {
             if (const NodePose& node = m_copied.of(from); overridden.contains(to) || m_solved.contains(from)) {
@@ -100,7 +111,7 @@ public:
         for (const Limb& limb : m_inIk) {
             matchIkToFk(m_document, m_context, limb);
             m_keyed.insert({limb.target, limb.pole == noNode ? limb.target : limb.pole});
-            if (const NodeId foot = footHeldTo(m_pasted, limb.tip); isPosed(foot)) {
+            if (const NodeId foot = m_pastedFeet.of(limb); isPosed(foot)) {
                 leadTipTo(limb, foot);
             }
         }
@@ -155,6 +166,8 @@ private:
     const PoseMapping& m_mapping;
     std::map<NodeId, NodeId> m_sources; ///< The mapping's sources, plus limbs that are pasted whole.
     Pose m_pasted;
+    HeldFeet m_copiedFeet{m_copied};
+    HeldFeet m_pastedFeet{m_pasted};
     std::vector<Limb> m_inIk;  ///< The scene's limbs whose controls may have to follow their joints.
     std::set<NodeId> m_solved; ///< The copied nodes that IK posed, overriding their own values.
     std::set<NodeId> m_keyed;

@@ -1,6 +1,5 @@
 #include "core/eval/rig/Symmetry.h"
 
-#include "core/eval/rig/Character.h"
 #include "core/eval/rig/RestView.h"
 
 #include <QRegularExpression>
@@ -18,20 +17,13 @@ struct Branch {
 
 class Pairing {
 public:
-    Pairing(const Document& document, const Clip& clip, NodeId root)
+    /// `nodes` are a character's, parents first.
+    Pairing(const Document& document, const Pose& rest, std::vector<NodeId> nodes)
         : m_document(document)
-        , m_rest(restPose(document))
+        , m_rest(rest)
+        , m_nodes(std::move(nodes))
     {
-        std::set<NodeId> controls;
-        std::ranges::for_each(limbsOf(document, clip),
-                              [&](const Limb& limb) { controls.insert({limb.target, limb.pole}); });
-        for (const int index : parentsFirst(document)) {
-            const Node& node = *document.nodes[index];
-            if (node.id == root || (m_branches.contains(node.parent) && !controls.contains(node.id) && !node.skin)) {
-                m_branches[node.id].sum = m_rest.of(node.id).origin();
-                m_nodes.push_back(node.id);
-            }
-        }
+        std::ranges::for_each(m_nodes, [this](NodeId id) { m_branches[id].sum = m_rest.of(id).origin(); });
         for (const NodeId id : m_nodes | std::views::drop(1) | std::views::reverse) {
             Branch& parent = m_branches[document.node(id).parent];
             parent.children.push_back(id);
@@ -144,8 +136,8 @@ private:
     }
 
     const Document& m_document;
-    Pose m_rest;
-    std::vector<NodeId> m_nodes; ///< Parents first.
+    const Pose& m_rest;
+    std::vector<NodeId> m_nodes;
     std::map<NodeId, Branch> m_branches;
     std::set<NodeId> m_taken;
     Symmetry m_symmetry;
@@ -182,9 +174,53 @@ Affine Symmetry::reflection() const
     return mirror;
 }
 
-Symmetry symmetryOf(const Document& document, const Clip& clip, NodeId member)
+Symmetries::Symmetries(const Document& document, const Clip& clip)
+    : m_document(document)
+    , m_rest(restPose(document))
+    , m_roots(document, clip)
+    , m_order(parentsFirst(document))
 {
-    const Pairing pairing(document, clip, characterRoot(document, clip, member));
+    std::set<NodeId> controls;
+    for (const Limb& limb : limbsOf(document, clip)) {
+        controls.insert({limb.target, limb.pole});
+        m_limbs.emplace(limb.tip, limb);
+    }
+    for (int place = 0; place < std::ssize(m_order); ++place) {
+        if (const Node& node = *document.nodes[m_order[place]]; !controls.contains(node.id) && !node.skin) {
+            m_children.emplace(node.parent, place);
+        }
+    }
+}
+
+const Limb* Symmetries::limbAt(NodeId tip) const
+{
+    const auto limb = m_limbs.find(tip);
+    return limb == m_limbs.end() ? nullptr : &limb->second;
+}
+
+std::vector<NodeId> Symmetries::membersOf(NodeId root) const
+{
+    std::vector<NodeId> members{root};
+    for (std::set<int> waiting;; waiting.erase(waiting.begin())) {
+        const auto [first, last] = m_children.equal_range(members.back());
+        std::for_each(first, last, [&](const auto& child) { waiting.insert(child.second); });
+        if (waiting.empty()) {
+            return members;
+        }
+        members.push_back(m_document.nodes[m_order[*waiting.begin()]]->id);
+    }
+}
+
+const Symmetry& Symmetries::of(NodeId member)
+{
+    const NodeId root = rootOf(member);
+    const auto [known, fresh] = m_found.try_emplace(root);
+    Symmetry& best = known->second;
+    if (!fresh) {
+        return best;
+    }
+    const Document& document = m_document;
+    const Pairing pairing(document, m_rest, membersOf(root));
     const Mat3 own = pairing.ownAxes();
     std::vector<Vec3> normals{Vec3::UnitX(), Vec3::UnitZ(), own.col(0), own.col(1), own.col(2)};
     if (const int chosen = document.scene.choice<int>(Property::MirrorAxis); chosen > 0) {
@@ -192,38 +228,38 @@ Symmetry symmetryOf(const Document& document, const Clip& clip, NodeId member)
     } else if (document.scene.choice<Space>(Property::Space) == Space::TwoD) {
         normals = {Vec3::UnitZ(), Vec3::UnitX()};
     }
-    Symmetry best;
     for (double least = HUGE_VAL; const Vec3& normal : normals) {
         if (auto [symmetry, cost] = pairing.across(normal); cost < least - 0.01) {
             best = std::move(symmetry);
             least = cost;
         }
     }
-    const std::vector<Limb> limbs = limbsOf(document, clip);
     for (const Pair& pair : std::vector(best.pairs)) {
-        const auto left = std::ranges::find(limbs, pair.left, &Limb::tip);
-        const auto right = std::ranges::find(limbs, pair.right, &Limb::tip);
+        const Limb* left = limbAt(pair.left);
+        const Limb* right = limbAt(pair.right);
         for (const auto control : {&Limb::target, &Limb::pole}) {
-            if (left != limbs.end() && right != limbs.end() && *left.*control != noNode && *right.*control != noNode) {
-                best.pairs.push_back({*left.*control, *right.*control, PairedBy::Limb});
+            if (left && right && left->*control != noNode && right->*control != noNode) {
+                best.pairs.push_back({left->*control, right->*control, PairedBy::Limb});
             }
         }
     }
     return best;
 }
 
+Symmetry symmetryOf(const Document& document, const Clip& clip, NodeId member)
+{
+    return Symmetries(document, clip).of(member);
+}
+
 std::set<NodeId> rightLimbs(const Document& document, const Clip& clip)
 {
-    std::map<NodeId, Symmetry> byRoot;
+    std::optional<Symmetries> symmetries;
     const auto isOnRight = [&](NodeId tip) {
         if (const auto named = sideOf(document.node(tip).name)) {
             return !named->left;
         }
-        const auto [known, fresh] = byRoot.try_emplace(characterRoot(document, clip, tip));
-        if (fresh) {
-            known->second = symmetryOf(document, clip, tip);
-        }
-        return std::ranges::count(known->second.pairs, tip, &Pair::right) > 0;
+        Symmetries& all = symmetries ? *symmetries : symmetries.emplace(document, clip);
+        return std::ranges::count(all.of(tip).pairs, tip, &Pair::right) > 0;
     };
     std::set<NodeId> nodes;
     for (const Limb& limb : limbsOf(document, clip)) {

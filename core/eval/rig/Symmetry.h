@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/eval/Pose.h"
+#include "core/eval/rig/Character.h"
 
 #include <set>
 
@@ -36,6 +37,30 @@ struct Symmetry {
 /// Pairs nodes by their Pair property first, then by name, then by rest position. IK targets and poles are paired as
 /// their tips are.
 [[nodiscard]] Symmetry symmetryOf(const Document& document, const Clip& clip, NodeId member);
+
+/// symmetryOf() for many characters. The document and the clip must outlive it.
+class Symmetries {
+public:
+    Symmetries(const Document& document, const Clip& clip);
+
+    [[nodiscard]] const Symmetry& of(NodeId member);
+    [[nodiscard]] NodeId rootOf(NodeId member) { return m_roots.of(member); }
+    [[nodiscard]] const Pose& rest() const { return m_rest; }
+    /// Null unless the node is a limb's tip.
+    [[nodiscard]] const Limb* limbAt(NodeId tip) const;
+
+private:
+    /// The root and what is below it, parents first, without controls and skinned meshes.
+    [[nodiscard]] std::vector<NodeId> membersOf(NodeId root) const;
+
+    const Document& m_document;
+    Pose m_rest;
+    CharacterRoots m_roots;
+    std::map<NodeId, Limb> m_limbs;
+    std::multimap<NodeId, int> m_children; ///< As places in `m_order`.
+    std::vector<int> m_order;              ///< Indices of nodes, parents first.
+    std::map<NodeId, Symmetry> m_found;    ///< By root.
+};
 
 /// The targets, poles and joints of the IK limbs on a character's right. The tip's name decides the side, or else
 /// symmetryOf() does.

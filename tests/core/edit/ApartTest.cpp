@@ -8,6 +8,8 @@
 #include "tests/support/Reopening.h"
 #include "tests/support/Samples.h"
 
+#include <QTest>
+
 using namespace keyarc;
 using namespace keyarc::test;
 
