@@ -1,5 +1,6 @@
 #include "core/sequence/Cast.h"
 
+#include "core/eval/Excerpt.h"
 #include "core/eval/Track.h"
 #include "core/eval/constraints/Constraint.h"
 #include "core/eval/physics/Flier.h"
@@ -100,6 +101,9 @@ private:
     {
         std::set<NodeId> rigged;
         for (const auto& [id, channel] : clip.channels) {
+            if (!takes(id.address.owner)) {
+                continue;
+            }
             if (id.layer != baseLayer || channel.noise || !channel.curve.keys.isLevel()
                 || !isAtRest(id.address, channel.curve.keys.value(0))) {
                 addAddress(id.address);
@@ -108,6 +112,9 @@ private:
         }
         std::ranges::for_each(clip.stripAddresses(), [&](const Address& address) { addAddress(address); });
         for (const auto& [address, value] : clip.fixed) {
+            if (!takes(address.owner)) {
+                continue;
+            }
             if (!isAtRest(address, value)) {
                 addAddress(address);
             }
@@ -133,6 +140,19 @@ private:
     bool m_listsMembers;
     std::set<NodeId> m_listed; ///< The character's nodes or, for the track of all else, those of the other tracks.
 };
+
+/// What the casting takes and the meshes on it, so that no character pays for recognising all the others.
+Document ownPart(const Document& document, int clip, const Casting& casting)
+{
+    std::vector<NodeId> nodes;
+    for (const Shared<Node>& node : document.nodes) {
+        if (casting.takes(node->id)
+            || (node->skin && std::ranges::any_of(node->skin->joints, [&](NodeId id) { return casting.takes(id); }))) {
+            nodes.push_back(node->id);
+        }
+    }
+    return excerpt(document, clip, std::move(nodes));
+}
 
 std::optional<Humanoid> movedHumanoid(const Document& document, const Casting& casting)
 {
@@ -239,7 +259,8 @@ std::map<NodeId, NodeId> mirrorPartners(const Document& document, const Clip& se
 Cast::Cast(const Document& document, const Clip& sequence, NodeId character, const std::map<int, bool>& sources)
 {
     Casting casting(document, sequence, character, sources);
-    humanoid = movedHumanoid(document, casting);
+    const bool alone = character != noNode && !sources.empty();
+    humanoid = movedHumanoid(alone ? ownPart(document, sources.begin()->first, casting) : document, casting);
     const NodeId hubId = humanoid ? humanoid->hips() : likelyHub(document, sequence, casting);
     if (hubId != noNode && std::ranges::any_of(sources | std::views::values, std::identity())) {
         casting.addPartners(mirrorPartners(document, sequence, hubId));

@@ -1,15 +1,35 @@
 #include "core/sequence/StripSource.h"
 
+#include "core/eval/Excerpt.h"
 #include "core/eval/physics/Flier.h"
 #include "core/eval/rig/RestView.h"
 #include "core/sequence/UnmarkedLoops.h"
 
 namespace keyarc {
+namespace {
+
+Evaluator evaluatorOfCast(const Document& document, int clip, const Cast& cast)
+{
+    std::vector<NodeId> nodes;
+    std::ranges::transform(cast.nodes, std::back_inserter(nodes), &CastNode::id);
+    for (const Address& address : cast.numbers) {
+        const Owner owner = infoOf(address.property).owner;
+        if (owner == Owner::Material) {
+            return {document, clip, Secondary::Flights}; // An excerpt has no materials.
+        }
+        nodes.push_back(owner == Owner::Node ? address.owner : noNode);
+    }
+    return {excerpt(document, clip, std::move(nodes), Secondary::Flights), 0, Secondary::Flights};
+}
+
+} // namespace
 
 StripSource::StripSource(const Document& document, int clip, const Clip& sequence, const Cast& cast, bool mirrored)
     : m_cast(cast)
-    , m_evaluator(document, clip, Secondary::Flights)
-    , m_period(m_evaluator.clip().period())
+    , m_document(document)
+    , m_clip(document.clips[clip])
+    , m_evaluator(evaluatorOfCast(document, clip, cast))
+    , m_period(m_clip->period())
 {
     std::set<NodeId> solved;
     for (const Limb& limb : activeLimbs(document, this->clip())) {
@@ -25,7 +45,7 @@ StripSource::StripSource(const Document& document, int clip, const Clip& sequenc
         // A foot that follows its ankle by a constraint must be where it is seen, for its plants to be worked out.
         const bool follows = cast.humanoid && cast.humanoid->boneOf(node.id) != HumanBone::None
             && node.values.flag(Property::PositionSource);
-        Played& played = m_played.emplace_back(Played{index, document.indexOf(node.id)});
+        Played& played = m_played.emplace_back(Played{index, m_evaluator.document().indexOf(node.id)});
         if (follows || flown.contains(node.id) || isPlacedDifferently(document, this->clip(), sequence, node.id)) {
             played.taken = Taken::FromWorld;
         } else if (solved.contains(node.id)) {
@@ -48,7 +68,7 @@ StripSource::StripSource(const Document& document, int clip, const Clip& sequenc
 
 void StripSource::prepareMirror(const Clip& sequence)
 {
-    const Document& document = m_evaluator.document();
+    const Document& document = m_document;
     const Cast& cast = m_cast;
     const NodeId hub = cast.nodes[cast.hub].id;
     const Symmetry symmetry = symmetryOf(document, sequence, hub);

@@ -14,8 +14,8 @@ public:
     /// The cast must outlive it.
     StripSource(const Document& document, int clip, const Clip& sequence, const Cast& cast, bool mirrored);
 
-    [[nodiscard]] const Document& document() const { return m_evaluator.document(); }
-    [[nodiscard]] const Clip& clip() const { return m_evaluator.clip(); }
+    [[nodiscard]] const Document& document() const { return m_document; }
+    [[nodiscard]] const Clip& clip() const { return *m_clip; }
     /// The frames after which its motion repeats, if it is a cycle or has a LoopSign. Otherwise zero.
     [[nodiscard]] double period() const { return m_period; }
     /// Whether it is sure to be a loop, so that a join may start it, or end it, in any phase.
@@ -42,7 +42,9 @@ private:
     void mirror(LocalPose& pose) const;
 
     const Cast& m_cast;
-    Evaluator m_evaluator;
+    Document m_document;
+    Shared<Clip> m_clip;
+    Evaluator m_evaluator; ///< Of no more of the scene than the cast needs.
     std::vector<Played> m_played;
     bool m_places = false; ///< Any node needs more than its keyed values.
     double m_period;
