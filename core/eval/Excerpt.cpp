@@ -66,7 +66,7 @@ Document Excerpter::of(std::vector<NodeId> nodes, Secondary physics) const
            .cycle = whole.cycle,
            .layers = whole.layers,
            .warps = {.ofClip = whole.warps.ofClip},
-           .strips = whole.strips,
+           .strips = {whole.strips.motion ? whole.strips.motion->partFor(kept) : nullptr},
            .warped = whole.warped,
            .holdsPoses = false,
            .sprung = whole.sprung && physics == Secondary::On};

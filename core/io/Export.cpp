@@ -78,8 +78,12 @@ QStringList unplantedFeet(const Document& document, std::span<const int> clips)
         const Clip& clip = *document.clips[index];
         std::set<NodeId> planted;
         std::ranges::transform(clip.plants, std::inserter(planted, planted.end()), &Plant::node);
+        if (planted.empty()) {
+            continue;
+        }
+        Symmetries symmetries(document, clip);
         for (const NodeId foot : planted) {
-            if (const NodeId other = symmetryOf(document, clip, foot).partnerOf(foot); !planted.contains(other)) {
+            if (const NodeId other = symmetries.of(foot).partnerOf(foot); !planted.contains(other)) {
                 names << document.node(other).name;
             }
         }

@@ -4,6 +4,7 @@
 #include "core/scene/BodyMask.h"
 
 #include <memory>
+#include <set>
 #include <span>
 
 namespace keyarc {
@@ -63,7 +64,7 @@ struct StripId {
 };
 
 /// What a clip's strips play. It takes the place of the base layer on its addresses, and is safe on any thread.
-class StripMotion {
+class StripMotion : public std::enable_shared_from_this<StripMotion> {
 public:
     virtual ~StripMotion() = default;
 
@@ -73,6 +74,8 @@ public:
     [[nodiscard]] virtual std::shared_ptr<const std::vector<Value>> sample(double time, double frame) const = 0;
     /// The frames on which the motion may have a corner or a jump, in any order.
     [[nodiscard]] virtual std::vector<double> breaks() const = 0;
+    /// The same motion without the characters that none of these owners belongs to. It is the same object each time.
+    [[nodiscard]] virtual std::shared_ptr<const StripMotion> partFor(const std::set<int>& owners) const = 0;
 };
 
 /// Derived from the document by linkStrips(). It is not saved or compared.

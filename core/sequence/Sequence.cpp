@@ -16,8 +16,8 @@ using Repertoires = std::map<NodeId, std::shared_ptr<const Repertoire>>;
 
 class SequencePlayer : public StripMotion {
 public:
-    SequencePlayer(const Clip& clip, Repertoires repertoires)
-        : tracks(clip.tracks)
+    SequencePlayer(std::vector<StripTrack> tracks, Repertoires repertoires)
+        : tracks(std::move(tracks))
         , repertoires(std::move(repertoires))
     {
     }
@@ -29,8 +29,11 @@ public:
     {
         std::call_once(m_listed, [this] {
             std::set<Address> all;
-            for (const auto& repertoire : repertoires | std::views::values) {
-                std::ranges::copy(repertoire->cast().addresses(), std::inserter(all, all.end()));
+            for (const auto& [character, repertoire] : repertoires) {
+                for (const Address& address : repertoire->cast().addresses()) {
+                    all.insert(address);
+                    m_characters[address.owner].insert(character);
+                }
             }
             m_addresses.assign(all.begin(), all.end());
         });
@@ -68,6 +71,25 @@ public:
         return frames;
     }
 
+    [[nodiscard]] std::shared_ptr<const StripMotion> partFor(const std::set<int>& owners) const override
+    {
+        if (repertoires.size() < 2 || addresses().empty()) {
+            return shared_from_this();
+        }
+        Repertoires own;
+        for (const int owner : owners) {
+            if (const auto found = m_characters.find(owner); found != m_characters.end()) {
+                std::ranges::for_each(found->second, [&](NodeId id) { own.insert(*repertoires.find(id)); });
+            }
+        }
+        if (own.size() == repertoires.size()) {
+            return shared_from_this();
+        }
+        const std::scoped_lock lock(m_mutex);
+        auto& part = m_parts[own];
+        return part = part ? part : std::make_shared<SequencePlayer>(tracks, own);
+    }
+
 private:
     struct Performer {
         std::vector<std::unique_ptr<TrackPlayer>> tracks;
@@ -98,7 +120,9 @@ private:
 
     mutable std::once_flag m_listed;
     mutable std::vector<Address> m_addresses;
+    mutable std::map<int, std::set<NodeId>> m_characters; ///< By the owners of the addresses.
     mutable std::mutex m_mutex;
+    mutable std::map<Repertoires, std::shared_ptr<const StripMotion>> m_parts;
     mutable std::vector<Performer> m_performers;
     mutable std::pair<double, double> m_lastTime;
     mutable std::shared_ptr<const std::vector<Value>> m_last;
@@ -204,7 +228,7 @@ private:
         }
         if (old ? old->tracks != clip.tracks || old->repertoires != repertoires : !repertoires.empty()) {
             auto motion =
-                repertoires.empty() ? nullptr : std::make_shared<SequencePlayer>(clip, std::move(repertoires));
+                repertoires.empty() ? nullptr : std::make_shared<SequencePlayer>(clip.tracks, std::move(repertoires));
             m_document.clips[index].edit().strips.motion = std::move(motion);
         }
     }

@@ -224,7 +224,7 @@ private:
         };
         const auto small = timeOn(0, 60);
         const double allowed = mostGrowth * std::max(small.value_or(0), shortest);
-        const auto large = small ? timeOn(1, allowed) : std::nullopt;
+        const auto large = small ? timeOn(1, 4 * allowed) : std::nullopt;
         if (small && large) {
             ++m_timed;
             m_steep += *large > allowed ? 1 : 0;

@@ -138,8 +138,8 @@ void readMesh(FbxReading& reading, const Object& model, const Placed& placed)
     const Vec3 scale = model.vector("GeometricScaling", 1);
     const Quat turn = fromEuler(model.vector("GeometricRotation"), EulerOrder::Xyz);
     const bool boxed = turn.vec().isZero(1e-9) && scale.cwiseAbs().minCoeff() > 1e-9;
-    const MeshSource& source =
-        meshOf(reading, geometry, boxed ? Mat3::Identity() : Mat3(turn * Mat3(scale.asDiagonal())));
+    const Mat3 baked = boxed ? Mat3::Identity() : Mat3(turn * Mat3(scale.asDiagonal()));
+    const MeshSource& source = meshOf(reading, geometry, baked);
     std::vector<MaterialId> materials = materialsOf(reading, model, geometry, source);
     const auto skin = source.clusters.empty() ? nullptr : skinOf(reading, source, placed);
 

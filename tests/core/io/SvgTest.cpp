@@ -131,7 +131,7 @@ private slots:
         COMPARE_NEAR(brush.end - brush.start, Vec2(20, 0), 1e-9);
         QCOMPARE(brush.stops.back().place, 0.5);
         QCOMPARE(brush.stops.back().alpha, 0.5);
-        const PropertyValues& hair = valuesOf(document, "Hair");
+        const PropertyValues hair = valuesOf(document, "Hair");
         QCOMPARE(document.node(hair.choice<NodeId>(Property::MatteSource)).type, NodeType::Ellipse);
         QCOMPARE(strokeStyleOf({}, hair).dashes, std::vector<double>({3, 1}));
         QCOMPARE(infoOf(Property::Compositing).choices[hair.choice<int>(Property::Compositing)], "screen");

@@ -170,6 +170,11 @@ private slots:
         const Pose last = editor.evaluator().evaluate(editor.clip().end);
         COMPARE_NEAR(last.of(first).origin().z(), 0.035 * editor.clip().end, 0.02);
         COMPARE_NEAR(last.of(second).origin(), Vec3(turnAbout(Vec3::UnitY(), 90) * last.of(first).origin()), 1e-3);
+        for (const NodeId hips : {first, second}) {
+            const Evaluator alone(excerpt(editor.document(), editor.state().clip, {hips}), 0);
+            COMPARE_NEAR(alone.evaluate(editor.clip().end).of(hips).origin(), last.of(hips).origin(), 1e-12);
+            QCOMPARE(2 * alone.clip().stripAddresses().size(), editor.clip().stripAddresses().size());
+        }
         editor.select(std::array{second});
         editor.run("node.delete");
         QCOMPARE(editor.clip().tracks.size(), 1);
