@@ -3,7 +3,6 @@
 #include "core/base/Error.h"
 #include "core/edit/art/Shapes.h"
 #include "core/edit/clips/Clips.h"
-#include "core/edit/clips/TimeWarp.h"
 #include "core/edit/clips/Timing.h"
 #include "core/edit/keys/KeySelection.h"
 #include "core/edit/routes/Anchors.h"
@@ -12,7 +11,7 @@
 #include "core/eval/Excerpt.h"
 #include "core/eval/Links.h"
 #include "core/eval/Looping.h"
-#include "core/eval/routes/Trajectory.h"
+#include "core/eval/Warps.h"
 #include "core/physics/Masses.h"
 #include "core/sequence/Sequence.h"
 
@@ -64,35 +63,6 @@ void keepAnchors(Document& document, int clip, const ChannelId& id, const Channe
     }
 }
 
-std::shared_ptr<const Warp> warpOf(const Document& document, const Clip& clip, NodeId node)
-{
-    std::vector<ChannelId> positions = channelsOf(clip, {&node, 1});
-    std::erase_if(positions, [](const ChannelId& id) { return id.address.property != Property::Position; });
-    if (positions.empty()) {
-        return {};
-    }
-    const auto route = Trajectory(document, clip, node).route();
-    const Stack progress(document, clip, {node, Property::Progress});
-    if (progress.tracks().empty()) {
-        return {};
-    }
-    Warp warp{keyFrames(clip, positions), {}, [route, progress](double frame) {
-                  return route->parameterOf(progress.at(frame).x());
-              }};
-    const Curve& timing = progress.tracks().front().curve;
-    for (const double own : warp.own) {
-        constexpr double least = 0.01; // The least gap, in frames, for keys that play together or never.
-        const double after = warp.shown.empty() ? -HUGE_VAL : warp.shown.back();
-        const double wanted = route->progressOf(own);
-        const double never = wanted < timing.keys.value(0).x() ? timing.keys.firstFrame() : timing.keys.lastFrame();
-        const double frame =
-            frameOfValue(timing, wanted, std::max(after + least, timing.keys.firstFrame())).value_or(never);
-        warp.shown.push_back(
-            std::max(std::abs(frame - std::round(frame)) < 1e-6 ? std::round(frame) : frame, after + least));
-    }
-    return std::make_shared<Warp>(std::move(warp));
-}
-
 /// An IK target or pole that is unparented, or hangs from a node above the root, must gain the root motion too, or the
 /// body would walk away from its feet.
 void updateFollowers(Document& document, int index, const Clip* old)
@@ -136,14 +106,6 @@ void updateFollowers(Document& document, int index, const Clip* old)
         || std::ranges::any_of(cycle.followers | std::views::keys, lostKeys)) {
         setCycle(document, index, cycle);
     }
-}
-
-/// A node that is retimed along its route may be under the clip's time warp too.
-std::shared_ptr<const Warp> underTimeWarp(const Warp& own, const std::shared_ptr<const Warp>& clips)
-{
-    Warp both{own.own, own.shown, [inner = own.ownAt, clips](double frame) { return inner(clips->ownAt(frame)); }};
-    std::ranges::for_each(both.shown, [&](double& frame) { frame = clips->shownAt(frame); });
-    return std::make_shared<Warp>(std::move(both));
 }
 
 void forgetDeletedNodes(Document& document, const Document& before)
@@ -190,7 +152,6 @@ void restoreInvariants(Document& document, const Document& before)
         const Clip* old = before.clips.size() == document.clips.size() && before.fps == document.fps
             ? &*before.clips[index]
             : nullptr;
-        Warps warps{.ofClip = timeWarpOf(document, *document.clips[index])};
         // Anchoring changes no route, so every excerpt can be cut from the document as it is now.
         std::optional<Document> source;
         std::optional<Excerpter> parts;
@@ -205,20 +166,12 @@ void restoreInvariants(Document& document, const Document& before)
             if (id.layer == baseLayer) {
                 keepAnchors(document, index, id, sameRoute ? old->channel(id) : nullptr, excerptOf);
             }
-            if (const auto warp =
-                    followsPath(document, index, node) ? nullptr : warpOf(document, *document.clips[index], node)) {
-                warps.byNode[node] =
-                    document.clips[index]->isWarped({node}) ? underTimeWarp(*warp, warps.ofClip) : warp;
-            }
         }
         if (old && timings.size() > 1) {
             keepChasing(document, index, before);
         }
-        if (const Warps& had = document.clips[index]->warps;
-            !warps.byNode.empty() || !had.byNode.empty() || warps.ofClip != had.ofClip) {
-            document.clips[index].edit().warps = warps;
-        }
     }
+    linkWarps(document);
     linkStrips(document);
     for (std::size_t index = 0; index < document.clips.size() && before.clips.size() == document.clips.size();
          ++index) {

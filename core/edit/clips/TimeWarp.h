@@ -9,9 +9,6 @@ namespace keyarc {
 void addTimeWarp(Document& document, int clip, std::span<const NodeId> nodes);
 void removeTimeWarp(Document& document, int clip);
 
-/// Where the clip's keys are shown: each on the first frame that plays it. Null without a time warp.
-[[nodiscard]] std::shared_ptr<const Warp> timeWarpOf(const Document& document, const Clip& clip);
-
 /// For an edit that keys motion as it is seen. Throws Error if a time warp would then retime it a second time.
 void requireUnwarped(const Clip& clip, NodeId node);
 

@@ -9,12 +9,11 @@
 #include "core/eval/Evaluator.h"
 #include "core/eval/Excerpt.h"
 #include "core/eval/Looping.h"
+#include "core/eval/Warps.h"
 #include "core/eval/routes/Trajectory.h"
 
 namespace keyarc {
 namespace {
-
-constexpr double samePlace = 1e-9; // Progress.
 
 void requireTimeable(const Document& document, int clip, NodeId node)
 {
@@ -187,33 +186,6 @@ void removeRetiming(Document& document, int clip, NodeId node)
     if (!own) {
         document.clips[clip].edit().fixed.erase(progress);
     }
-}
-
-std::optional<double> frameOfValue(const Curve& curve, double value, double near)
-{
-    std::optional<double> best;
-    const auto offer = [&](double frame) {
-        best = best && std::abs(*best - near) <= std::abs(frame - near) ? *best : frame;
-    };
-    const auto missAt = [&](int index) {
-        const double miss = curve.keys.value(index).x() - value;
-        return std::abs(miss) > samePlace ? miss : 0;
-    };
-    for (int index = 0; index < curve.keys.size(); ++index) {
-        if (missAt(index) == 0) {
-            offer(curve.keys.frame(index));
-        } else if (index > 0 && missAt(index - 1) * missAt(index) < 0) {
-            const Segment segment = segmentAt(curve, index - 1);
-            double low = segment.start;
-            double high = segment.end;
-            for (int step = 0; step < 48; ++step) {
-                const double middle = (low + high) / 2;
-                ((segment.at(middle).x() - value) * missAt(index) < 0 ? low : high) = middle;
-            }
-            offer(high);
-        }
-    }
-    return best;
 }
 
 void anchorPlaces(Document& document, int clip, NodeId node, const std::map<double, double>& framesByProgress)

@@ -26,7 +26,4 @@ void anchorPlaces(Document& document, int clip, NodeId node, const std::map<doub
 /// anchorPlaces() for the places of position keys.
 void anchorKeys(Document& document, int clip, NodeId node, const std::map<double, double>& framesByKey);
 
-/// The frame nearest `near` at which a curve has this value, between its end keys.
-[[nodiscard]] std::optional<double> frameOfValue(const Curve& curve, double value, double near);
-
 } // namespace keyarc

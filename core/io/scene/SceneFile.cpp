@@ -3,6 +3,7 @@
 #include "core/base/Error.h"
 #include "core/base/Names.h"
 #include "core/eval/Links.h"
+#include "core/eval/Warps.h"
 #include "core/eval/routes/PathShape.h"
 #include "core/io/FootageFiles.h"
 #include "core/io/pictures/SvgLinks.h"
@@ -367,6 +368,7 @@ Loaded readScene(const QByteArray& bytes, const QString& folder)
     reading.version == 1 ? dropIdleStrokes(reading.document) : void();
     requireSoundLinks(reading.document);
     linkFlights(reading.document);
+    linkWarps(reading.document);
     linkStrips(reading.document);
     root.warnOfUnread();
     return {std::move(reading.document), warnings};

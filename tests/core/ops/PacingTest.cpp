@@ -53,6 +53,20 @@ private slots:
         COMPARE_NEAR(worldOf(editor.document(), "a", 5, 1).translation().x(), 5, 1e-9);
     }
 
+    void aHoldStartsAgainWhereARetimedKeyPlaysInAFileThatIsOnlyRead()
+    {
+        // At 0.8 times the speed, the key on frame 4 plays on frame 5.
+        const Document read = sceneOf(R"("version": 2, "nodes": [{"id": "a"}], "clips": [{"start": 0, "end": 24,
+            "values": [{"property": "timing", "value": "twos"}], "channels": [
+            {"property": "timeWarp", "keys": [{"frame": 0, "value": 0, "interpolation": "linear"},
+                                              {"frame": 20, "value": 16}]},
+            {"node": "a", "property": "position.x", "keys": [{"frame": 0, "value": 0, "interpolation": "linear"},
+                {"frame": 4, "value": 4, "interpolation": "linear"}, {"frame": 16, "value": 16}]}]}])");
+        COMPARE_NEAR(worldOf(read, "a", 5).translation().x(), 4, 1e-9);
+        COMPARE_NEAR(worldOf(read, "a", 6).translation().x(), 4, 1e-9);
+        COMPARE_NEAR(worldOf(read, "a", 7).translation().x(), 5.6, 1e-9);
+    }
+
     void aStaggerDelaysEachNodeByOneStepMore_data()
     {
         QTest::addColumn<QString>("order");
