@@ -35,16 +35,16 @@ void keepAnchors(Document& document, int clip, const ChannelId& id, const Channe
         }
     }
     const NodeId node = id.address.owner;
-    std::shared_ptr<const Route> route;
-    std::optional<Document> part;
+    std::function<std::shared_ptr<const Route>(double)> routeAt;
     std::vector<Key> changed;
     for (Key key : channel.curve.keys.all()) {
         if (!key.shape.anchor) {
             continue;
         }
-        route = route && !followsPath(document, clip, node)
-            ? route
-            : routeOf(part ? *part : part.emplace(excerptOf(node)), 0, node, key.frame + channel.offset);
+        if (!routeAt) {
+            routeAt = routesOf(excerptOf(node), 0, node);
+        }
+        const std::shared_ptr<const Route> route = routeAt(key.frame + channel.offset);
         double& value = key.value.x();
         const double held = route->progressOf(*key.shape.anchor);
         const double rounds = route->isClosed() || document.clips[clip]->cycle ? std::round(value - held) : 0;

@@ -68,6 +68,7 @@ Document Excerpter::of(std::vector<NodeId> nodes, Secondary physics) const
            .warps = {.ofClip = whole.warps.ofClip},
            .strips = {whole.strips.motion ? whole.strips.motion->partFor(kept) : nullptr},
            .warped = whole.warped,
+           .additive = whole.additive,
            .holdsPoses = false,
            .sprung = whole.sprung && physics == Secondary::On};
     std::ranges::copy_if(whole.flights, std::back_inserter(own.flights), [&](const Flight& flight) {

@@ -58,14 +58,23 @@ Route::Route(std::vector<Cubic> cubics, bool closed)
     : m_cubics(std::move(cubics))
     , m_closed(closed)
 {
+    std::vector<Span> spans;
     for (int index = 0; index < std::ssize(m_cubics); ++index) {
         if (const Cubic& cubic = m_cubics[index]; cubic.extent() > 1e-12 * cubic.points[0].norm()) {
-            measure(index, 0, 1, lengthOf(cubic, 0, 1), 0);
+            measure(spans, index, 0, 1, lengthOf(cubic, 0, 1), 0);
         }
     }
+    m_spans = std::make_shared<const std::vector<Span>>(std::move(spans));
 }
 
-void Route::measure(int cubic, double from, double to, double estimate, int depth)
+Route Route::laidAs(std::vector<Cubic> cubics) const
+{
+    Route laid = *this;
+    laid.m_cubics = std::move(cubics);
+    return laid;
+}
+
+void Route::measure(std::vector<Span>& spans, int cubic, double from, double to, double estimate, int depth)
 {
     const Cubic& curve = m_cubics[cubic];
     const double middle = (from + to) / 2;
@@ -76,13 +85,13 @@ void Route::measure(int cubic, double from, double to, double estimate, int dept
     const Vec3 inner = curve.velocity(from) + (to - from) / 2 * curve.acceleration(from);
     const bool turns = leaving.dot(curve.tangent(to)) < 0.5 || leaving.dot(inner) < -1e-7 * curve.extent();
     if (depth < 20 && (turns || std::abs(first + second - estimate) > 1e-10 * curve.extent())) {
-        measure(cubic, from, middle, first, depth + 1);
-        measure(cubic, middle, to, second, depth + 1);
+        measure(spans, cubic, from, middle, first, depth + 1);
+        measure(spans, cubic, middle, to, second, depth + 1);
         return;
     }
-    m_spans.push_back({cubic, from, middle, m_length, first});
-    m_spans.push_back({cubic, middle, to, m_length + first, second});
-    m_length = m_spans.back().distance + second;
+    spans.push_back({cubic, from, middle, m_length, first});
+    spans.push_back({cubic, middle, to, m_length + first, second});
+    m_length = spans.back().distance + second;
 }
 
 double Route::confined(double distance) const
@@ -93,14 +102,14 @@ double Route::confined(double distance) const
 
 Route::Place Route::placeAt(double distance) const
 {
-    if (m_spans.empty()) {
+    if (m_spans->empty()) {
         return {m_cubics.data(), 0};
     }
     distance = confined(distance);
     if (distance == m_length) {
-        return {&m_cubics[m_spans.back().cubic], 1};
+        return {&m_cubics[m_spans->back().cubic], 1};
     }
-    const Span& span = std::ranges::upper_bound(m_spans, distance, {}, &Span::distance)[-1];
+    const Span& span = std::ranges::upper_bound(*m_spans, distance, {}, &Span::distance)[-1];
     const Cubic& cubic = m_cubics[span.cubic];
     // Newton's method, kept inside a shrinking bracket.
     double low = span.from;
@@ -127,16 +136,16 @@ Vec3 Route::pointAt(double distance) const
 Vec3 Route::tangentAt(double distance) const
 {
     const auto [cubic, t] = placeAt(distance);
-    const Vec3 tangent = m_spans.empty() ? Vec3::Zero() : cubic->tangent(t);
+    const Vec3 tangent = m_spans->empty() ? Vec3::Zero() : cubic->tangent(t);
     return tangent.isZero() ? Vec3(-Vec3::UnitZ()) : tangent;
 }
 
 double Route::distanceAt(const Place& place) const
 {
     const std::pair wanted(static_cast<int>(place.cubic - m_cubics.data()), place.t);
-    const auto next = std::ranges::upper_bound(m_spans, wanted, {},
+    const auto next = std::ranges::upper_bound(*m_spans, wanted, {},
                                                [](const Span& span) { return std::pair(span.cubic, span.from); });
-    if (next == m_spans.begin()) {
+    if (next == m_spans->begin()) {
         return 0;
     }
     const Span& span = next[-1];
@@ -149,7 +158,7 @@ double Route::parameterOf(double progress) const
     const double last = m_cubics.back().to;
     const double rounds = m_closed ? std::floor(progress) : 0;
     const double share = std::clamp(progress - rounds, 0.0, 1.0);
-    if (m_spans.empty() || share == 0 || share == 1) {
+    if (m_spans->empty() || share == 0 || share == 1) {
         return std::lerp(first, last, share + rounds);
     }
     const auto [cubic, t] = placeAt(share * m_length);
@@ -162,7 +171,7 @@ double Route::progressOf(double parameter) const
     const double range = std::max(m_cubics.back().to - first, 1e-300);
     const double rounds = m_closed ? std::floor((parameter - first) / range) : 0;
     parameter = std::clamp(parameter - rounds * range, first, m_cubics.back().to);
-    if (m_spans.empty()) {
+    if (m_spans->empty()) {
         return rounds + (parameter - first) / range;
     }
     const Cubic& cubic = std::ranges::upper_bound(m_cubics, parameter, {}, &Cubic::from)[-1];

@@ -3,6 +3,7 @@
 #include "core/geometry/Types.h"
 
 #include <array>
+#include <memory>
 #include <vector>
 
 namespace keyarc {
@@ -37,6 +38,9 @@ public:
     /// At least one cubic, in ascending parameters.
     Route(std::vector<Cubic> cubics, bool closed);
 
+    /// With these cubics in place of its own. They must be congruent, since they are not measured again.
+    [[nodiscard]] Route laidAs(std::vector<Cubic> cubics) const;
+
     [[nodiscard]] const std::vector<Cubic>& cubics() const { return m_cubics; }
     [[nodiscard]] bool isClosed() const { return m_closed; }
     [[nodiscard]] double length() const { return m_length; }
@@ -64,10 +68,10 @@ private:
         double length;
     };
 
-    void measure(int cubic, double from, double to, double estimate, int depth);
+    void measure(std::vector<Span>& spans, int cubic, double from, double to, double estimate, int depth);
 
     std::vector<Cubic> m_cubics;
-    std::vector<Span> m_spans; ///< Only for cubics of non-zero length.
+    std::shared_ptr<const std::vector<Span>> m_spans; ///< Only for cubics of non-zero length.
     double m_length = 0;
     bool m_closed;
 };

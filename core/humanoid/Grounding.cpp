@@ -9,8 +9,9 @@ constexpr double fadeSeconds = 0.45; // Over which a swing takes up its footprin
 /// Degrees. Nearer straight, a knee jumps at the smallest change, so it keeps more bend while the body moves.
 constexpr double leastBendAtRest = 5;
 constexpr double leastBendInMotion = 11;
-constexpr double keptBend = 0.72; // The share of its own bend that a knee keeps, whatever its foot does.
-constexpr double leastPivot = 9;  // Degrees. A smaller turn on the floor is the capture's noise.
+constexpr double keptBend = 0.72;   // The share of its own bend that a knee keeps, whatever its foot does.
+constexpr double leastPivot = 9;    // Degrees. A smaller turn on the floor is the capture's noise.
+constexpr double deepestDig = 0.01; // Legs. How far a long foot may roll into the floor.
 
 Rigid rollAsRigid(const Sole& sole, double roll, double pivot)
 {
@@ -23,11 +24,34 @@ Vec3 turnBetween(const Quat& from, const Quat& to)
     return toRotationVector(alignedWith(to * from.conjugate(), Quat::Identity()));
 }
 
+/// From the foot's joint to its anatomical axes.
+Rigid jointOfFoot(const Physique& physique, int side)
+{
+    return {physique.axes.at(physique.map.leg(side)[2]).conjugate()};
+}
+
+/// The roll, toward `most` degrees, at which the outline first digs into the floor.
+double rollClearOfFloor(const Physique& physique, const Outlines& outlines, int side, double most)
+{
+    const auto lowestAt = [&](double roll) {
+        return lowestOf(outlines.of(physique.map.leg(side)[2]),
+                        rollAsRigid(physique.feet[side].sole, roll, 0) * jointOfFoot(physique, side));
+    };
+    const double floor = lowestAt(0) - deepestDig * physique.leg;
+    // A foot that may roll right over has its pivot at its end already.
+    for (int step = 1; step < 2 * std::abs(most) && std::abs(most) < 60; ++step) {
+        if (const double roll = std::copysign(step / 2.0, most); lowestAt(roll) < floor) {
+            return roll;
+        }
+    }
+    return std::copysign(HUGE_VAL, most);
+}
+
 /// One foot, from its free motion to its planted one. `heelLifts` are degrees that are added to its roll.
 class FootGrounder {
 public:
-    FootGrounder(const Physique& physique, const WorldMotion& motion, int side, const Footfalls& footfalls,
-                 const std::vector<double>& heelLifts)
+    FootGrounder(const Physique& physique, const Outlines& outlines, const WorldMotion& motion, int side,
+                 const Footfalls& footfalls, const std::vector<double>& heelLifts)
         : m_physique(physique)
         , m_shape(physique.feet[side])
         , m_side(side)
@@ -44,12 +68,17 @@ public:
         const RigidTrack free = m_feet;
         followPath(footfalls.ankles[side]);
         levelLongFoot();
+        const Vec2 clearRolls = m_shape.mostRoll.unaryExpr(
+            [&](double most) { return rollClearOfFloor(physique, outlines, side, 1.25 * most); });
         std::vector<Vec3> turns = m_shifts;
         for (const Footfall& footfall : footfalls[side]) {
             m_result.stances.push_back(footfall.span);
             const Rigid footprint = footprintOf(footfall);
             for (int sample = footfall.span.first; sample <= footfall.span.last; ++sample) {
-                m_result.roll[sample] += heelLifts[sample] * (m_result.roll[sample] < 0 ? 0 : 1);
+                double& roll = m_result.roll[sample];
+                roll += heelLifts[sample] * (roll < 0 ? 0 : 1);
+                const double clear = clearRolls[roll < 0 ? 0 : 1];
+                roll /= std::pow(1 + std::pow(roll / clear, 4), 0.25);
                 const Rigid planted = footprint * rollAt(sample);
                 m_shifts[sample] = planted.place - m_feet[sample].place;
                 turns[sample] = turnBetween(m_feet[sample].turn, planted.turn);
@@ -65,7 +94,7 @@ public:
         // Roll changes its axis at zero, so it comes to rest there before the next footfall's begins.
         bridgeGaps(m_result.roll, m_result.stances, 0.2 * m_rate, 0.0);
         bridgeGaps(m_result.pivot, m_result.stances, 0.2 * m_rate, 0.0);
-        clearFloor();
+        clearFloor(outlines.of(physique.map.leg(side)[2]));
     }
 
     [[nodiscard]] const RigidTrack& feet() const { return m_feet; }
@@ -92,7 +121,7 @@ public:
     }
 
     /// The toes lie flat while the heel is up, and are bent clear of the floor in a swing.
-    void groundToes(WorldMotion& motion) const
+    void groundToes(const Outlines& outlines, WorldMotion& motion) const
     {
         const NodeId toes = m_physique.map[sided(HumanBone::Toes, m_side)];
         RigidTrack track = motion[toes];
@@ -105,7 +134,11 @@ public:
             }
         }
         bridgeGaps<Vec3>(turns, m_result.stances, 0.15 * m_rate, Vec3::Zero());
-        const double length = m_shape.tip.z() - m_shape.sole.toe.z();
+        // A rounded toe cap reaches past the point at which it meets the floor.
+        double length = m_shape.tip.z() - m_shape.sole.toe.z();
+        for (const Vec3& point : outlines.of(toes)) {
+            length = std::max(length, (m_physique.axes.at(toes).conjugate() * point).z());
+        }
         for (std::size_t sample = 0; sample < track.size(); ++sample) {
             Rigid& own = track[sample];
             own.turn = fromRotationVector(turns[sample]) * own.turn;
@@ -194,13 +227,19 @@ private:
         return {turn, onFloor(place) + (footfall.level * m_physique.leg + m_shape.height) * Vec3::UnitY()};
     }
 
-    void clearFloor()
+    /// Clear of its footfalls the whole outline counts, as deep as it lies when the foot stands flat.
+    void clearFloor(std::span<const Vec3> outline)
     {
-        std::vector<double> depths;
-        std::ranges::transform(m_feet, std::back_inserter(depths),
-                               [&](const Rigid& foot) { return std::max(-m_physique.soleHeight(foot, m_side), 0.0); });
-        const std::vector<double> lifts = envelopeOf(depths, 0.08 * m_rate);
+        const Rigid joint = jointOfFoot(m_physique, m_side);
+        const double floor = std::min(lowestOf(outline, joint) + m_shape.height, 0.0);
         const std::vector<double> held = standing(0.1);
+        std::vector<double> depths(m_feet.size());
+        for (std::size_t sample = 0; sample < m_feet.size(); ++sample) {
+            const double sole = std::max(-m_physique.soleHeight(m_feet[sample], m_side), 0.0);
+            const double whole = std::max(floor - lowestOf(outline, m_feet[sample] * joint), sole);
+            depths[sample] = std::lerp(whole, sole, std::pow(std::clamp(held[sample], 0.0, 1.0), 4));
+        }
+        const std::vector<double> lifts = envelopeOf(depths, 0.08 * m_rate);
         for (std::size_t sample = 0; sample < m_feet.size(); ++sample) {
             m_feet[sample].place.y() += held[sample] < 1 ? std::lerp(lifts[sample], depths[sample], held[sample]) : 0;
         }
@@ -257,14 +296,16 @@ std::vector<double> heelLiftsOf(const Physique& physique, const WorldMotion& mot
 
 } // namespace
 
-std::array<GroundedFoot, 2> groundFeet(const Physique& physique, WorldMotion& motion, const Footfalls& footfalls)
+std::array<GroundedFoot, 2> groundFeet(const Physique& physique, const Outlines& outlines, WorldMotion& motion,
+                                       const Footfalls& footfalls)
 {
     const Humanoid& map = physique.map;
     const int count = motion.size();
     const std::array spans{longestSpans(physique, motion, leftSide), longestSpans(physique, motion, rightSide)};
     const auto grounderOf = [&](int side) {
-        const FootGrounder plain(physique, motion, side, footfalls, std::vector<double>(count));
-        return FootGrounder(physique, motion, side, footfalls, heelLiftsOf(physique, motion, side, plain, spans[side]));
+        const FootGrounder plain(physique, outlines, motion, side, footfalls, std::vector<double>(count));
+        return FootGrounder(physique, outlines, motion, side, footfalls,
+                            heelLiftsOf(physique, motion, side, plain, spans[side]));
     };
     std::array grounders{grounderOf(leftSide), grounderOf(rightSide)};
     const std::array standing{grounders[leftSide].standing(0.4), grounders[rightSide].standing(0.4)};
@@ -309,7 +350,7 @@ std::array<GroundedFoot, 2> groundFeet(const Physique& physique, WorldMotion& mo
         }
         reachFor(physique, motion, joints, Vec3::UnitZ(), ends);
         if (physique.feet[side].bends) {
-            grounders[side].groundToes(motion);
+            grounders[side].groundToes(outlines, motion);
         }
         grounded[side] = grounders[side].finish(motion);
     }

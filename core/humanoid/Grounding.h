@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/humanoid/Footfalls.h"
+#include "core/humanoid/Outlines.h"
 
 namespace keyarc {
 
@@ -14,7 +15,7 @@ struct GroundedFoot {
 
 /// Plants the feet during their footfalls, with the roll and the pivot that they have, and keeps them above the floor
 /// between. The swings are bent to meet the footprints, and the hips sink where a knee would otherwise snap straight.
-[[nodiscard]] std::array<GroundedFoot, 2> groundFeet(const Physique& physique, WorldMotion& motion,
-                                                     const Footfalls& footfalls);
+[[nodiscard]] std::array<GroundedFoot, 2> groundFeet(const Physique& physique, const Outlines& outlines,
+                                                     WorldMotion& motion, const Footfalls& footfalls);
 
 } // namespace keyarc

@@ -60,6 +60,19 @@ void shiftHand(const Physique& physique, WorldMotion& motion, int side, std::vec
     reachFor(physique, motion, physique.map.arm(side), -Vec3::UnitZ(), ends);
 }
 
+/// Bends the arm so that its wrist rises by at least these depths, easing over `seconds`.
+void liftWrist(const Physique& physique, WorldMotion& motion, int side, const std::vector<double>& depths,
+               double seconds)
+{
+    if (std::ranges::max(depths) > 0) {
+        RigidTrack ends = motion[physique.map.arm(side)[2]];
+        for (std::size_t sample = 0; const double lift : envelopeOf(depths, seconds * motion.rate)) {
+            ends[sample++].place.y() += lift;
+        }
+        reachFor(physique, motion, physique.map.arm(side), -Vec3::UnitZ(), ends);
+    }
+}
+
 /// Arms that are long for their legs would hang through the floor.
 void liftHand(const Physique& physique, WorldMotion& motion, int side)
 {
@@ -80,13 +93,7 @@ void liftHand(const Physique& physique, WorldMotion& motion, int side)
             depths[sample] = std::max({depths[sample], -joint.y(), -joint.y() - bone.y()});
         }
     }
-    if (std::ranges::max(depths) > 0) {
-        RigidTrack ends = motion[hand];
-        for (std::size_t sample = 0; const double lift : envelopeOf(depths, approachSeconds * motion.rate)) {
-            ends[sample++].place.y() += lift;
-        }
-        reachFor(physique, motion, physique.map.arm(side), -Vec3::UnitZ(), ends);
-    }
+    liftWrist(physique, motion, side, depths, approachSeconds);
 }
 
 int keepHandsOnFloor(const Performance& source, const Physique& target, WorldMotion& motion)
@@ -178,6 +185,18 @@ void raiseHips(const Physique& physique, WorldMotion& motion, const std::vector<
     motion.replace({{map.hips(), hips}});
     for (const int side : bothSides) {
         reachFor(physique, motion, map.leg(side), Vec3::UnitZ(), feet[side]);
+    }
+}
+
+void keepArmsAboveFloor(const Physique& physique, const Outlines& outlines, WorldMotion& motion)
+{
+    // As the elbow bends, the forearm tips, so a second lift takes up what the first has left.
+    for (const int side : {leftSide, rightSide, leftSide, rightSide}) {
+        std::vector<double> depths(motion.size());
+        for (int sample = 0; sample < motion.size(); ++sample) {
+            depths[sample] = std::max(-outlines.lowestOfArm(motion, side, sample), 0.0);
+        }
+        liftWrist(physique, motion, side, depths, approachSeconds / 2);
     }
 }
 

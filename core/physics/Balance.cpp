@@ -3,28 +3,14 @@
 #include "core/base/Error.h"
 #include "core/eval/Excerpt.h"
 #include "core/eval/physics/Flier.h"
+#include "core/eval/surface/BodyParts.h"
 #include "core/geometry/Polygon.h"
-#include "core/physics/BodyParts.h"
 #include "core/physics/Masses.h"
 
 #include <ranges>
 
 namespace keyarc {
 namespace {
-
-/// The points that reach farthest toward the faces, edges and corners of a cube.
-std::vector<Vec3> outermostOf(std::span<const Vec3> points)
-{
-    std::vector<Vec3> outermost;
-    for (int code = 0; code < 27; ++code) {
-        const Vec3 direction = Eigen::Vector3i(code % 3 - 1, code / 3 % 3 - 1, code / 9 - 1).cast<double>();
-        const Vec3 farthest = std::ranges::max(points, {}, [&](const Vec3& point) { return point.dot(direction); });
-        if (!direction.isZero(0) && std::ranges::count(outermost, farthest) == 0) {
-            outermost.push_back(farthest);
-        }
-    }
-    return outermost;
-}
 
 /// A bare skeleton touches with its joints. Each foot also gets a sole, level with its lowest joint at rest.
 std::map<NodeId, std::vector<Vec3>> skeletonPoints(const Pose& rest, NodeId top, const Body& body)
@@ -59,7 +45,7 @@ Scales::Scales(const Document& document, NodeId top)
     const Pose rest = storedPose(document);
     m_scenery = std::make_unique<Scenery>(rest, top);
     for (const auto& [id, part] : bodyPartsOf(rest, top)) {
-        m_outlines[id] = outermostOf(part.points);
+        m_outlines[id] = outermostOf(part.points, 1);
     }
     // A sword in a bare skeleton's hand is nothing to stand on.
     const bool bare =
@@ -79,7 +65,14 @@ Scales::Scales(const Document& document, NodeId top)
             point = inward * point;
         }
     }
-    m_margin = (bare ? 0.04 : 0.02) * box.sizes().maxCoeff();
+    // A person is about two legs tall. A figure with short legs steps and jumps lower, however large its head is.
+    double size = box.sizes().maxCoeff();
+    for (const auto& [thigh, shin, foot] : m_body.legs) {
+        const Vec3 knee = rest.of(shin).origin();
+        size =
+            std::min(size, 2.25 * ((rest.of(thigh).origin() - knee).norm() + (rest.of(foot).origin() - knee).norm()));
+    }
+    m_margin = (bare ? 0.04 : 0.02) * size;
 }
 
 bool Scales::suits(const Document& document) const

@@ -4,8 +4,8 @@
 #include "core/base/Limits.h"
 #include "core/base/Numbers.h"
 #include "core/eval/rig/Character.h"
+#include "core/eval/surface/BodyParts.h"
 #include "core/humanoid/Humanoid.h"
-#include "core/physics/BodyParts.h"
 
 #include <ranges>
 

@@ -1,6 +1,5 @@
 #include "core/sequence/Cast.h"
 
-#include "core/eval/Excerpt.h"
 #include "core/eval/Track.h"
 #include "core/eval/constraints/Constraint.h"
 #include "core/eval/physics/Flier.h"
@@ -12,10 +11,11 @@ namespace {
 
 enum Parts : unsigned { Moves = 1, Turns = 2, Scales = 4 };
 
-/// The nodes of a character: its branch, and the controls of its limbs in any of the clips.
-std::set<NodeId> membersOf(const Document& document, NodeId character, const std::vector<const Clip*>& clips)
+/// The nodes of some characters: their branches, and the controls of their limbs in any of the clips.
+std::set<NodeId> membersOf(const Document& document, std::span<const NodeId> characters,
+                           const std::vector<const Clip*>& clips)
 {
-    const std::vector<NodeId> branch = document.branches({&character, 1});
+    const std::vector<NodeId> branch = document.branches(characters);
     std::set<NodeId> members(branch.begin(), branch.end());
     for (const Clip* clip : clips) {
         for (const Limb& limb : limbsOf(document, *clip)) {
@@ -38,11 +38,13 @@ public:
     {
         std::vector<const Clip*> clips{&sequence};
         std::ranges::for_each(sources | std::views::keys, [&](int clip) { clips.push_back(&*document.clips[clip]); });
+        std::vector<NodeId> listed;
         for (const StripTrack& track : sequence.tracks) {
             if (track.character != noNode && (character == noNode || track.character == character)) {
-                m_listed.merge(membersOf(document, track.character, clips));
+                listed.push_back(track.character);
             }
         }
+        m_listed = membersOf(document, listed, clips);
         std::ranges::for_each(clips | std::views::drop(1), [&](const Clip* clip) { addClip(*clip); });
     }
 
@@ -140,19 +142,6 @@ private:
     bool m_listsMembers;
     std::set<NodeId> m_listed; ///< The character's nodes or, for the track of all else, those of the other tracks.
 };
-
-/// What the casting takes and the meshes on it, so that no character pays for recognising all the others.
-Document ownPart(const Document& document, int clip, const Casting& casting)
-{
-    std::vector<NodeId> nodes;
-    for (const Shared<Node>& node : document.nodes) {
-        if (casting.takes(node->id)
-            || (node->skin && std::ranges::any_of(node->skin->joints, [&](NodeId id) { return casting.takes(id); }))) {
-            nodes.push_back(node->id);
-        }
-    }
-    return excerpt(document, clip, std::move(nodes));
-}
 
 std::optional<Humanoid> movedHumanoid(const Document& document, const Casting& casting)
 {
@@ -259,8 +248,7 @@ std::map<NodeId, NodeId> mirrorPartners(const Document& document, const Clip& se
 Cast::Cast(const Document& document, const Clip& sequence, NodeId character, const std::map<int, bool>& sources)
 {
     Casting casting(document, sequence, character, sources);
-    const bool alone = character != noNode && !sources.empty();
-    humanoid = movedHumanoid(alone ? ownPart(document, sources.begin()->first, casting) : document, casting);
+    humanoid = movedHumanoid(document, casting);
     const NodeId hubId = humanoid ? humanoid->hips() : likelyHub(document, sequence, casting);
     if (hubId != noNode && std::ranges::any_of(sources | std::views::values, std::identity())) {
         casting.addPartners(mirrorPartners(document, sequence, hubId));

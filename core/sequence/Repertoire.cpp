@@ -3,35 +3,12 @@
 namespace keyarc {
 namespace {
 
-bool isPlayedFor(const StripTrack& track, NodeId character)
+QMap<QString, bool> sourcesOf(const Clip& sequence, NodeId character)
 {
-    return track.character == character && !track.muted;
-}
-
-/// Keeps only what a Repertoire depends on. Above all, it drops the sequence's earlier motion, which would keep every
-/// one before it alive.
-Document playedPart(Document document, int sequence, NodeId character)
-{
-    const Shared<Clip> own = document.clips[sequence];
-    Clip settings{.name = own->name, .fixed = own->fixed};
-    std::set<QString> names;
-    for (const StripTrack& track : own->tracks) {
-        settings.tracks.push_back({track.character});
-        for (const Strip& strip : isPlayedFor(track, character) ? track.strips : std::vector<Strip>()) {
-            names.insert(strip.clip);
-        }
-    }
-    std::erase_if(document.clips, [&](const Shared<Clip>& clip) { return names.erase(clip->name) == 0; });
-    document.clips.emplace_back(std::move(settings));
-    return document;
-}
-
-std::map<int, bool> sourcesOf(const Document& part, const Clip& sequence, NodeId character)
-{
-    std::map<int, bool> sources;
+    QMap<QString, bool> sources;
     for (const StripTrack& track : sequence.tracks) {
-        for (const Strip& strip : isPlayedFor(track, character) ? track.strips : std::vector<Strip>()) {
-            sources[part.indexOfClip(strip.clip)] |= strip.mirrored;
+        if (track.character == character && !track.muted) {
+            std::ranges::for_each(track.strips, [&](const Strip& strip) { sources[strip.clip] |= strip.mirrored; });
         }
     }
     return sources;
@@ -39,27 +16,39 @@ std::map<int, bool> sourcesOf(const Document& part, const Clip& sequence, NodeId
 
 } // namespace
 
-Repertoire::Repertoire(const Document& document, int sequence, NodeId character)
-    : m_character(character)
-    , m_document(playedPart(document, sequence, character))
-    , m_sources(sourcesOf(m_document, *document.clips[sequence], character))
+Repertoire::Repertoire(std::shared_ptr<const PlayedClips> played, const Clip& sequence, NodeId character)
+    : m_played(std::move(played))
+    , m_character(character)
+    , m_sources(sourcesOf(sequence, character))
 {
 }
 
 const Cast& Repertoire::cast() const
 {
     const std::scoped_lock lock(m_mutex);
-    return m_cast ? *m_cast : m_cast.emplace(m_document, *m_document.clips.back(), m_character, m_sources);
+    if (!m_cast) {
+        m_part = m_character == noNode ? document() : m_played->partFor(m_character, m_sources.keys());
+        std::map<int, bool> sources;
+        for (const auto& [name, mirrored] : m_sources.asKeyValueRange()) {
+            sources[m_part.indexOfClip(name)] = mirrored;
+        }
+        return m_cast.emplace(m_part, *m_part.clips.back(), m_character, sources);
+    }
+    return *m_cast;
 }
 
-bool Repertoire::suits(const Document& document, int sequence, NodeId character) const
+bool Repertoire::suits(const PlayedClips& played, const Clip& sequence) const
 {
-    const Document part = playedPart(document, sequence, character);
-    const auto motionOf = [](const Shared<Clip>& clip) { return clip->strips.motion.get(); };
-    return character == m_character && part.fps == m_document.fps && part.scene == m_document.scene
-        && part.nodes == m_document.nodes && part.materials == m_document.materials && part.clips == m_document.clips
-        && std::ranges::equal(part.clips, m_document.clips, {}, motionOf, motionOf)
-        && sourcesOf(part, *document.clips[sequence], character) == m_sources;
+    const Document& was = document();
+    const Document& now = played.document();
+    const auto isUnchanged = [&](const QString& name) {
+        const Shared<Clip>& before = was.clips[was.indexOfClip(name)];
+        const Shared<Clip>& after = now.clips[now.indexOfClip(name)];
+        return before == after && before->strips.motion == after->strips.motion;
+    };
+    return sourcesOf(sequence, m_character) == m_sources && now.fps == was.fps && now.scene == was.scene
+        && now.nodes == was.nodes && now.materials == was.materials && now.clips.back() == was.clips.back()
+        && std::ranges::all_of(m_sources.keys(), isUnchanged);
 }
 
 const StripSource& Repertoire::sourceOf(const Strip& strip) const
@@ -67,8 +56,9 @@ const StripSource& Repertoire::sourceOf(const Strip& strip) const
     const std::scoped_lock lock(m_mutex);
     Entry& entry = m_entries[{strip.clip, strip.mirrored}];
     if (!entry.source) {
-        entry.source = std::make_unique<StripSource>(m_document, m_document.indexOfClip(strip.clip),
-                                                     *m_document.clips.back(), cast(), strip.mirrored);
+        const Cast& own = cast();
+        entry.source = std::make_unique<StripSource>(m_part, m_part.indexOfClip(strip.clip), *m_part.clips.back(), own,
+                                                     strip.mirrored);
     }
     return *entry.source;
 }

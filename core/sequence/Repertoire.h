@@ -1,6 +1,9 @@
 #pragma once
 
 #include "core/sequence/Gait.h"
+#include "core/sequence/PlayedClips.h"
+
+#include <QMap>
 
 namespace keyarc {
 
@@ -8,13 +11,13 @@ namespace keyarc {
 /// on where the strips lie, so it lasts while they are dragged. It is safe on any thread.
 class Repertoire {
 public:
-    Repertoire(const Document& document, int sequence, NodeId character);
+    Repertoire(std::shared_ptr<const PlayedClips> played, const Clip& sequence, NodeId character);
 
-    /// Whether it would be made the same from this document.
-    [[nodiscard]] bool suits(const Document& document, int sequence, NodeId character) const;
+    /// Whether it would be made the same from these.
+    [[nodiscard]] bool suits(const PlayedClips& played, const Clip& sequence) const;
 
-    /// It has the clips that the strips play, and last the sequence's fixed values.
-    [[nodiscard]] const Document& document() const { return m_document; }
+    /// As PlayedClips::document().
+    [[nodiscard]] const Document& document() const { return m_played->document(); }
     [[nodiscard]] const Cast& cast() const;
     [[nodiscard]] const StripSource& sourceOf(const Strip& strip) const;
     /// The cast must have a hub.
@@ -26,10 +29,11 @@ private:
         std::unique_ptr<Gait> gait;
     };
 
+    std::shared_ptr<const PlayedClips> m_played;
     NodeId m_character;
-    Document m_document;
-    std::map<int, bool> m_sources;
+    QMap<QString, bool> m_sources; ///< The clips' names, each with whether any strip mirrors it.
     mutable std::recursive_mutex m_mutex;
+    mutable Document m_part; ///< The character's own. It is cut when the cast is made.
     mutable std::optional<Cast> m_cast;
     mutable std::map<std::pair<QString, bool>, Entry> m_entries;
 };

@@ -2,7 +2,10 @@
 
 #include "core/base/Error.h"
 #include "core/base/Limits.h"
+#include "core/eval/physics/SpringHistory.h"
 #include "core/sequence/TrackPlayer.h"
+
+#include <deque>
 
 namespace keyarc {
 namespace {
@@ -42,9 +45,13 @@ public:
 
     [[nodiscard]] std::shared_ptr<const std::vector<Value>> sample(double time, double frame) const override
     {
-        // An edit asks for each address in turn, on one frame.
-        if (const std::scoped_lock lock(m_mutex); m_last && m_lastTime == std::pair(time, frame)) {
-            return m_last;
+        // An edit asks for each address in turn on one frame, and each set of springs for the same few steps.
+        {
+            const std::scoped_lock lock(m_mutex);
+            if (const auto known = std::ranges::find(m_recent, std::pair(time, frame), &Sample::times);
+                known != m_recent.end()) {
+                return known->values;
+            }
         }
         auto values = std::make_shared<std::vector<Value>>(addresses().size());
         for (const Performer& performer : performers()) {
@@ -56,8 +63,9 @@ public:
             }
         }
         const std::scoped_lock lock(m_mutex);
-        m_lastTime = {time, frame};
-        return m_last = std::move(values);
+        m_recent.push_front({{time, frame}, values});
+        m_recent.resize(std::min(m_recent.size(), keptSamples));
+        return values;
     }
 
     [[nodiscard]] std::vector<double> breaks() const override
@@ -91,6 +99,13 @@ public:
     }
 
 private:
+    static constexpr std::size_t keptSamples = SpringHistory::fewestSteps + 4;
+
+    struct Sample {
+        std::pair<double, double> times;
+        std::shared_ptr<const std::vector<Value>> values;
+    };
+
     struct Performer {
         std::vector<std::unique_ptr<TrackPlayer>> tracks;
         std::vector<std::size_t> places; ///< For LocalPose::write().
@@ -124,8 +139,7 @@ private:
     mutable std::mutex m_mutex;
     mutable std::map<Repertoires, std::shared_ptr<const StripMotion>> m_parts;
     mutable std::vector<Performer> m_performers;
-    mutable std::pair<double, double> m_lastTime;
-    mutable std::shared_ptr<const std::vector<Value>> m_last;
+    mutable std::deque<Sample> m_recent; ///< The latest first.
 };
 
 void requireSoundTrack(const Document& document, const Clip& clip, const StripTrack& track)
@@ -217,13 +231,14 @@ private:
     {
         const Clip& clip = *m_document.clips[index];
         const auto* old = dynamic_cast<const SequencePlayer*>(clip.strips.motion.get());
+        const auto played = std::make_shared<const PlayedClips>(m_document, index);
         Repertoires repertoires;
         for (const StripTrack& track : clip.tracks) {
             if (isHeard(track) && !repertoires.contains(track.character)) {
                 const bool keeps = old && old->repertoires.contains(track.character)
-                    && old->repertoires.at(track.character)->suits(m_document, index, track.character);
+                    && old->repertoires.at(track.character)->suits(*played, clip);
                 repertoires[track.character] = keeps ? old->repertoires.at(track.character)
-                                                     : std::make_shared<Repertoire>(m_document, index, track.character);
+                                                     : std::make_shared<Repertoire>(played, clip, track.character);
             }
         }
         if (old ? old->tracks != clip.tracks || old->repertoires != repertoires : !repertoires.empty()) {

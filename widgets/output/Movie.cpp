@@ -69,10 +69,11 @@ QStringList proResOptions(const MovieSettings& settings)
 QStringList gifOptions(const MovieSettings& settings)
 {
     // One palette never flickers, but ffmpeg must hold every frame until it has seen them all.
+    // Dithering would speckle flat colours, and make the file larger.
     const bool onePalette = double(settings.frames) * settings.size.width() * settings.size.height() <= 250e6;
     return {"-vf",
             QString("split[a][b];[a]palettegen=max_colors=%4:stats_mode=%1:reserve_transparent=%2[p];"
-                    "[b][p]paletteuse=new=%3:dither=bayer:bayer_scale=4")
+                    "[b][p]paletteuse=new=%3:dither=none")
                 .arg(onePalette ? "full" : "single")
                 .arg(int(settings.transparent))
                 .arg(int(!onePalette))

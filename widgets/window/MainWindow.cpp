@@ -19,7 +19,9 @@
 #include "widgets/timeline/Timeline.h"
 #include "widgets/window/Help.h"
 #include "widgets/window/Maximiser.h"
+#include "widgets/window/MenuBounds.h"
 #include "widgets/window/NodeCommands.h"
+#include "widgets/window/PanelMenu.h"
 #include "widgets/window/StatusBar.h"
 #include "widgets/window/Workspaces.h"
 #include "widgets/window/dialogs/ExportDialog.h"
@@ -61,8 +63,9 @@ QWidget* makeGrip()
     auto* grip = new QLabel("• • •");
     grip->setProperty("role", "grip");
     grip->setAlignment(Qt::AlignCenter);
-    grip->setToolTip("Drag to move this panel, or double-click to float it");
-    grip->setCursor(Qt::OpenHandCursor);
+    grip->setToolTip(onWayland() ? "Right-click to move this panel"
+                                 : "Drag to move this panel, or double-click to float it");
+    grip->setCursor(onWayland() ? Qt::ArrowCursor : Qt::OpenHandCursor);
     return grip;
 }
 
@@ -99,7 +102,7 @@ MainWindow::MainWindow()
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
     // Room for the window manager's frame and, on Wayland, for a desktop's bar, of which it tells nothing.
-    const QSize decoration(4, QGuiApplication::platformName() == "wayland" ? 76 : 40);
+    const QSize decoration(4, onWayland() ? 76 : 40);
     resize(QSize(1560, 980).boundedTo(screen()->availableSize() - decoration));
     addNodeCommands(m_commands, m_editor, *m_viewports);
     bindImports(m_commands, m_editor, m_files, *m_viewports);
@@ -115,6 +118,8 @@ MainWindow::MainWindow()
     addHelpCommands(m_commands);
     addStatusBar(*this, m_editor, m_commands);
     addMenus();
+    addPanelMenu(*this);
+    onWayland() ? keepMenusInside(*this) : void();
 
     m_commands.setBlocker([this] { return m_editor.inGesture(); });
     // A press that has not yet become an edit refers to things that a command may remove, so it is cancelled first.

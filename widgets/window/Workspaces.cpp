@@ -39,6 +39,11 @@ const QStringList occasionalPanels{"Tutorial", "Reference"};
 
 } // namespace
 
+bool onWayland()
+{
+    return QGuiApplication::platformName() == "wayland";
+}
+
 void dropDraggedPanel(const QWidget& window)
 {
     for (QDockWidget* dock : window.findChildren<QDockWidget*>()) {
@@ -126,7 +131,7 @@ void Workspaces::recall()
     arrange();
     m_window.restoreState(QSettings().value("layouts/" + workspaces[m_current].id).toByteArray(), layoutVersion);
     // Wayland tells no window where it is, so a panel that had left could not be dragged back.
-    if (QGuiApplication::platformName() == "wayland") {
+    if (onWayland()) {
         for (QDockWidget* dock : m_window.findChildren<QDockWidget*>()) {
             dock->setFloating(false);
             dock->setFeatures(QDockWidget::DockWidgetClosable);

@@ -8,6 +8,9 @@ class QTabBar;
 
 namespace keyarc {
 
+/// There a window can neither learn its place on the screen nor choose it.
+[[nodiscard]] bool onWayland();
+
 /// Arrangements of the window's panels, one for each kind of work. Each remembers how the user left it.
 class Workspaces : public QObject {
     Q_OBJECT

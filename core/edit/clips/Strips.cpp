@@ -24,6 +24,17 @@ const Clip& sourceOf(const Document& document, const Strip& strip)
     return *document.clips[document.indexOfClip(strip.clip)];
 }
 
+/// False while it has the length that a new clip is given, which is another clip's or the usual one.
+bool hasOwnLength(const Document& document, int index, const Clip& clip)
+{
+    const auto isAsLong = [&](const Clip& other) {
+        return std::abs(other.end - other.start - (clip.end - clip.start)) < frameTolerance;
+    };
+    return !isAsLong(Clip()) && std::ranges::none_of(document.clips, [&](const Shared<Clip>& other) {
+        return &other != &document.clips[index] && isAsLong(*other);
+    });
+}
+
 /// Links the strips after an edit, and keeps the range fitted to them. `old` is the clip as it was.
 void settleStrips(Document& document, int clip, const Clip& old)
 {
@@ -31,7 +42,7 @@ void settleStrips(Document& document, int clip, const Clip& old)
     const auto was = stripRange(old);
     if (const auto now = stripRange(*document.clips[clip]); now) {
         Clip& edited = document.clips[clip].edit();
-        const bool fresh = !old.hasMotion();
+        const bool fresh = !old.hasMotion() && !hasOwnLength(document, clip, old);
         edited.start = fresh || (was && old.start == std::floor(was->start)) ? std::floor(now->start) : old.start;
         edited.end =
             std::max(fresh || (was && old.end == std::ceil(was->end)) ? std::ceil(now->end) : old.end, edited.start);
@@ -71,7 +82,7 @@ Repertoire repertoireFor(const Document& document, int clip, int track)
 {
     Document heard = document;
     heard.clips[clip].edit().tracks[track].muted = false;
-    return {heard, clip, heard.clips[clip]->tracks[track].character};
+    return {std::make_shared<PlayedClips>(heard, clip), *heard.clips[clip], heard.clips[clip]->tracks[track].character};
 }
 
 /// See StripSource::period().
@@ -226,7 +237,8 @@ StripId addStrip(Document& document, int clip, int track, int source, std::optio
 
 int addSequence(Document& document, std::span<const int> sources)
 {
-    const int clip = appendClip(document, {.name = "Sequence", .start = document.clips[sources.front()]->start});
+    const Shared<Clip> first = document.clips[sources.front()];
+    const int clip = appendClip(document, {.name = "Sequence", .start = first->start, .end = first->end});
     const Shared<Clip> old = document.clips[clip];
     // The first character's track also plays all that belongs to no other, such as its props and the camera.
     std::vector<NodeId> characters = charactersIn(document, sources);

@@ -4,6 +4,7 @@
 #include "core/edit/motion/LegKeys.h"
 #include "core/edit/rig/HumanoidLimbs.h"
 #include "core/eval/Track.h"
+#include "core/humanoid/Touches.h"
 
 namespace keyarc {
 namespace {
@@ -96,9 +97,13 @@ int keyCharacter(Document& document, int clip, const Physique& physique, const W
 }
 
 KeyedCharacter plantAndKeyCharacter(Document& document, int clip, const Physique& physique, WorldMotion motion,
-                                    const Footfalls& footfalls, KeyingPlan plan, Progress& progress)
+                                    const Footfalls& footfalls, KeyingPlan plan, Progress& progress, bool liftsArms)
 {
-    std::array<GroundedFoot, 2> feet = groundFeet(physique, motion, footfalls);
+    const Outlines outlines(document, physique.map);
+    std::array<GroundedFoot, 2> feet = groundFeet(physique, outlines, motion, footfalls);
+    if (liftsArms) {
+        keepArmsAboveFloor(physique, outlines, motion);
+    }
     if (const int period = (motion.size() - 1) / 3; plan.cyclic) {
         motion = motion.part(period, 2 * period);
         std::ranges::for_each(feet, [&](GroundedFoot& foot) { foot = middleRoundOf(foot, period); });

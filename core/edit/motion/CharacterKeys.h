@@ -33,9 +33,10 @@ int keyCharacter(Document& document, int clip, const Physique& physique, const W
 
 /// As keyCharacter(), after planting the feet with groundFeet(). The legs get IK, and their motion is keyed on its
 /// targets, poles, roll and pivot, with a plant for each footfall. If the plan is cyclic, `motion` and the footfalls
-/// are those of withNeighbouringRounds().
+/// are those of withNeighbouringRounds(). `liftsArms` keeps the arms above the floor once the hips have sunk.
 KeyedCharacter plantAndKeyCharacter(Document& document, int clip, const Physique& physique, WorldMotion motion,
-                                    const Footfalls& footfalls, KeyingPlan plan, Progress& progress);
+                                    const Footfalls& footfalls, KeyingPlan plan, Progress& progress,
+                                    bool liftsArms = false);
 
 /// Makes the clip a cycle whose root is the topmost node that the motion moves on, at or above the hips.
 void setCycleOf(Document& document, int clip, const Physique& physique, const WorldMotion& motion);

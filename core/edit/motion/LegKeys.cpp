@@ -102,9 +102,27 @@ private:
                     rest.of(id), bent * rigidOf(rest.of(id).world).turn.conjugate() * rest.worldTurn(rest.of(id)));
             }
             hold(turnValues(m_document, {m_clip}, id, turn));
-            for (const Address& address : m_document.addressesOf(id, Property::Position)) {
-                hold({{address, playedValue(m_document, *m_document.clips[m_clip], address, m_motion.start)}});
+            holdOrPlanPosition(id);
+        }
+    }
+
+    /// IK only turns a joint. One that also slides on its parent, as a cartoon's thigh or shin may, goes on doing so.
+    void holdOrPlanPosition(NodeId id)
+    {
+        const NodeId parent = m_document.node(id).parent;
+        if (std::ranges::count(m_motion.nodes, std::pair(id, parent),
+                               [](const CarriedNode& node) { return std::pair(node.id, node.carrier); })
+            > 0) {
+            const RigidTrack local = m_motion.relativeTo(parent, id);
+            if (std::ranges::any_of(local, [&](const Rigid& at) {
+                    return (at.place - local[0].place).norm() > 0.1 * m_plan.tolerance.distance;
+                })) {
+                m_plan.nodes[id] = {.turns = false, .moves = true, .slack = 0.3};
+                return;
             }
+        }
+        for (const Address& address : m_document.addressesOf(id, Property::Position)) {
+            hold({{address, playedValue(m_document, *m_document.clips[m_clip], address, m_motion.start)}});
         }
     }
 

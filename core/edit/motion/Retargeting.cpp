@@ -112,7 +112,7 @@ Retargeted retarget(Document& document, const Physique& target, const Document& 
     plan.nodes[map.hips()] = {.moves = true};
     const Footfalls footfalls = human ? findFootfalls(theirs.physique, theirs.motion) : Footfalls();
     if (human && settings.contacts) {
-        result.keyed = plantAndKeyCharacter(document, result.clip, target, motion, footfalls, plan, progress);
+        result.keyed = plantAndKeyCharacter(document, result.clip, target, motion, footfalls, plan, progress, true);
     } else {
         for (const auto& [id, carrier] : motion.nodes) {
             if (carrier != document.node(id).parent) {

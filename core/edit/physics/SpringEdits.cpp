@@ -3,8 +3,8 @@
 #include "core/edit/keys/Setting.h"
 #include "core/eval/physics/SpringSet.h"
 #include "core/eval/rig/Character.h"
+#include "core/eval/surface/BodyParts.h"
 #include "core/geometry/Solvers.h"
-#include "core/physics/BodyParts.h"
 #include "core/physics/Masses.h"
 
 #include <ranges>

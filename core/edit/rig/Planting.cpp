@@ -10,6 +10,7 @@
 #include "core/edit/rig/Matching.h"
 #include "core/eval/Evaluator.h"
 #include "core/eval/Excerpt.h"
+#include "core/eval/Track.h"
 #include "core/eval/rig/Plants.h"
 #include "core/eval/rig/Reaching.h"
 
@@ -64,17 +65,23 @@ double shareOfFootprint(const Clip& clip, const Plant& plant, double frame)
 void rekeyUnderPlant(Document& document, int clip, const NodePose& target, const Rekeying& valuesAt)
 {
     const NodeId id = target.node->id;
-    const Shared<Clip> old = document.clips[clip];
-    const Plant& plant = old->plants.at(target.rigged().plant);
-    const Evaluator before(excerpt(document, clip, {id}), 0);
-    for (const double frame : keyFrames(*old, channelsOf(*old, {&id, 1}))) {
-        const double share = shareOfFootprint(*old, plant, frame - roundsTo(*old, plant, frame) * old->period());
-        if (share == 0) {
-            continue;
+    const Clip& old = *document.clips[clip];
+    const Plant& plant = old.plants.at(target.rigged().plant);
+    std::vector<std::pair<double, AddressValues>> changes;
+    for (const double frame : keyFrames(old, channelsOf(old, {&id, 1}))) {
+        if (const double share = shareOfFootprint(old, plant, frame - roundsTo(old, plant, frame) * old.period());
+            share != 0) {
+            PropertyValues keyed = target.values;
+            for (const Address& address :
+                 old.channels.ofNode(id) | std::views::keys | std::views::transform(&ChannelId::address)) {
+                keyed.set(address.property, address.index, playedValue(document, old, address, frame));
+            }
+            changes.emplace_back(frame, valuesAt({clip, frame}, keyed, share));
         }
-        const EditContext there{clip, frame};
-        for (const auto& [address, value] : valuesAt(there, before.evaluate(frame).of(id).values, share)) {
-            if (keyState(document, there, {&address, 1}) == KeyState::Keyed) {
+    }
+    for (const auto& [frame, values] : changes) {
+        for (const auto& [address, value] : values) {
+            if (const EditContext there{clip, frame}; keyState(document, there, {&address, 1}) == KeyState::Keyed) {
                 setKey(document, there, address, value);
             }
         }

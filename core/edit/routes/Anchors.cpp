@@ -125,11 +125,20 @@ bool followsPath(const Document& document, int clip, NodeId node)
     return fixedValue(document, *document.clips[clip], {node, Property::RoutePath}).x() != noNode;
 }
 
+std::function<std::shared_ptr<const Route>(double)> routesOf(const Document& document, int clip, NodeId node)
+{
+    const NodeId path = linkOf(document, *document.clips[clip], node, Property::RoutePath);
+    if (path == noNode) {
+        return [route = Trajectory(document, *document.clips[clip], node).route()](double) { return route; };
+    }
+    return [path, evaluator = std::make_shared<Evaluator>(excerpt(document, clip, {path}), 0)](double frame) {
+        return evaluator->evaluate(frame).of(path).shape;
+    };
+}
+
 std::shared_ptr<const Route> routeOf(const Document& document, int clip, NodeId node, double frame)
 {
-    const auto path = static_cast<NodeId>(fixedValue(document, *document.clips[clip], {node, Property::RoutePath}).x());
-    return path == noNode ? Trajectory(document, *document.clips[clip], node).route()
-                          : Evaluator(excerpt(document, clip, {path}), 0).evaluate(frame).of(path).shape;
+    return routesOf(document, clip, node)(frame);
 }
 
 void setConstantSpeed(Document& document, int clip, NodeId node)
@@ -167,7 +176,7 @@ double separateTiming(Document& document, int clip, NodeId node, double toleranc
     const std::vector<double>& frames = trajectory.frames();
     const Motion motion{CurveKind::Scalar,
                         [&](double frame, const Value&) { return scalarValue(route.progressOf(frame)); }};
-    const Fit fit = fitKeys(motion, frames, Value::Zero(), tolerance);
+    const Fit fit = fitKeys(motion, frames, Value::Zero(), tolerance * trajectory.size() / route.length());
     std::vector<Key> keys = fit.keys.all();
     for (Key& key : std::span(keys).subspan(1, keys.size() - 2)) {
         key.shape.anchor = std::ranges::binary_search(frames, key.frame) ? std::optional(key.frame) : std::nullopt;

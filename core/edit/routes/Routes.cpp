@@ -41,7 +41,7 @@ void tracePath(Document& document, NodeId path, const Trajectory& trajectory, co
 {
     const Motion motion{CurveKind::Vector,
                         [&](double frame, const Value&) { return vectorValue(rest * trajectory.at(frame)); }};
-    const Curve fit{fitKeys(motion, trajectory.frames(), Value::Zero(), 1e-4 * trajectory.route()->length()).keys};
+    const Curve fit{fitKeys(motion, trajectory.frames(), Value::Zero(), 1e-4 * trajectory.size()).keys};
     std::vector<PathPoint> points{{.place = fit.keys.value(0).head<3>(), .kind = PointKind::Broken}};
     for (int index = 0; index + 1 < fit.keys.size(); ++index) {
         const Segment segment = segmentAt(fit, index);

@@ -160,10 +160,17 @@ void Physics::fly(Pose& pose, const Flier& flier, const std::function<void(int)>
 void Physics::apply(Pose& pose, const std::function<void(int)>& placeAgain) const
 {
     std::ranges::for_each(m_layout.fliers, [&](const Flier& flier) { fly(pose, flier, placeAgain); });
+    const Clip& clip = *m_document.clips[m_clip];
+    const auto timeOf = [&](std::size_t set) { return pose.keyTime(clip, m_readings[set].clock).time; };
+    // A track of strips poses all its characters at once. Their springs take turns, so that each step is posed once.
+    for (bool behind = m_histories.size() > 1 && clip.strips.motion; std::exchange(behind, false);) {
+        for (std::size_t index = 0; index < m_histories.size(); ++index) {
+            behind = historyOf(index)->advanceToward(timeOf(index)) || behind;
+        }
+    }
     for (std::size_t index = 0; index < m_histories.size(); ++index) {
         const SpringSet& set = m_layout.springs[index];
-        const double time = pose.keyTime(*m_document.clips[m_clip], m_readings[index].clock).time;
-        const Eigen::Matrix3Xd lags = historyOf(index)->lagsAt(time)(Eigen::all, m_readings[index].columns);
+        const Eigen::Matrix3Xd lags = historyOf(index)->lagsAt(timeOf(index))(Eigen::all, m_readings[index].columns);
         set.carriage.apply(pose, movesForLags(set, set.driveOf(pose), lags), placeAgain);
     }
 }

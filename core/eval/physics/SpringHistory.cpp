@@ -78,7 +78,7 @@ Eigen::Matrix3Xd SpringHistory::lagsInRun(long long block, double position) cons
     Run& run = m_runs.at(block);
     position -= double(first);
     for (const auto wanted = static_cast<long long>(position) + 3; std::ssize(run.lags) < wanted;) {
-        const long long count = std::clamp(wanted - std::ssize(run.lags), 16LL, 1024LL);
+        const long long count = std::clamp(wanted - std::ssize(run.lags), fewestSteps, 1024LL);
         for (const SpringSet::Drive& drive : drivesFrom(first + std::ssize(run.lags), count)) {
             run.solver.advance(drive);
             std::ssize(run.lags) % checkpointSteps == 0 ? run.checkpoints.push_back(run.solver) : void();
@@ -143,6 +143,30 @@ std::vector<Eigen::Matrix3Xd> SpringHistory::lap() const
     return later;
 }
 
+std::pair<long long, double> SpringHistory::runAt(double position) const
+{
+    const double blocks = std::max(position, 0.0) / double(m_blockSteps);
+    const auto block = static_cast<long long>(blocks);
+    // Collisions can keep two runs apart for ever, so the last of a block fades into the next run.
+    return {std::max(block - 1, 0LL), block > 0 ? smoothStep(8 * (blocks - double(block)) - 7) : 0};
+}
+
+bool SpringHistory::advanceToward(double frame) const
+{
+    const double position = std::max(frame - m_problem.part.clips.front()->start, 0.0) / m_stepFrames;
+    const auto [first, share] = runAt(position);
+    const std::scoped_lock lock(m_mutex);
+    for (long long block = first; m_lapSteps == 0 && block <= first + (share > 0 ? 1 : 0); ++block) {
+        const long long done = m_runs.contains(block) ? std::ssize(m_runs.at(block).lags) : 0;
+        // Lags are read through the two steps after them.
+        if (const auto next = double(block * m_blockSteps + std::max(done - 2, 0LL)); position >= next) {
+            (void)lagsInRun(block, next);
+            return true;
+        }
+    }
+    return false;
+}
+
 Eigen::Matrix3Xd SpringHistory::lagsAt(double frame) const
 {
     const double position = (frame - m_problem.part.clips.front()->start) / m_stepFrames;
@@ -154,12 +178,10 @@ Eigen::Matrix3Xd SpringHistory::lagsAt(double frame) const
         return throughSamples<Eigen::Matrix3Xd>(
             position, [&](long long step) { return m_lap[(step % m_lapSteps + m_lapSteps) % m_lapSteps]; });
     }
-    const double blocks = std::max(position, 0.0) / double(m_blockSteps);
-    const auto block = static_cast<long long>(blocks);
-    Eigen::Matrix3Xd lags = lagsInRun(std::max(block - 1, 0LL), std::max(position, 0.0));
-    // Collisions can keep two runs apart for ever, so the last of a block fades into the next run.
-    if (const double share = smoothStep(8 * (blocks - double(block)) - 7); share > 0 && block > 0) {
-        lags += share * (lagsInRun(block, position) - lags);
+    const auto [block, share] = runAt(position);
+    Eigen::Matrix3Xd lags = lagsInRun(block, std::max(position, 0.0));
+    if (share > 0) {
+        lags += share * (lagsInRun(block + 1, position) - lags);
     }
     return lags;
 }

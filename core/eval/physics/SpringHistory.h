@@ -21,11 +21,15 @@ public:
         bool operator==(const Problem& other) const;
     };
 
+    static constexpr long long fewestSteps = 16; ///< That are simulated at a time.
+
     explicit SpringHistory(Problem problem);
 
     [[nodiscard]] const Problem& problem() const { return m_problem; }
     /// As SpringSolver::lags(). Before a clip that is no cycle, they are those of its first frame.
     [[nodiscard]] Eigen::Matrix3Xd lagsAt(double frame) const;
+    /// Simulates the next few steps that lagsAt() will need. Returns false if it needs none.
+    [[nodiscard]] bool advanceToward(double frame) const;
     /// Takes over what was simulated for the document before an edit, as far as that edit cannot have changed it.
     void resumeFrom(const SpringHistory& earlier) const;
 
@@ -38,6 +42,8 @@ private:
 
     [[nodiscard]] std::vector<SpringSet::Drive> drivesFrom(long long first, long long count) const;
     [[nodiscard]] SpringSolver solverFor(std::span<const SpringSet::Drive> drives) const;
+    /// The block whose run gives the lags at `position`, and how far they have faded into the next run's.
+    [[nodiscard]] std::pair<long long, double> runAt(double position) const;
     /// From the run that starts with this block. `position` is in steps from the clip's start.
     [[nodiscard]] Eigen::Matrix3Xd lagsInRun(long long block, double position) const;
     [[nodiscard]] std::vector<Eigen::Matrix3Xd> lap() const;

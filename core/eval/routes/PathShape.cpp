@@ -2,6 +2,7 @@
 
 #include "core/curve/Curve.h"
 
+#include <Eigen/Cholesky>
 #include <algorithm>
 
 namespace keyarc {
@@ -40,6 +41,21 @@ void computeHandles(const PropertyValues& path, const PointRun& run, std::span<P
         points[index].in = handleAt(curve, index, Side::In).value.head<3>();
         points[index].out = handleAt(curve, index, Side::Out).value.head<3>();
     }
+}
+
+/// What a matrix does to lengths. It is rounded, so that all turns of one stretch give the same.
+Mat3 roundedMetric(const Mat3& linear)
+{
+    const Mat3 metric = linear.transpose() * linear;
+    const double grain = std::exp2(std::logb(metric.trace()) - 44);
+    return grain > 0 ? Mat3((metric / grain).array().round() * grain) : metric;
+}
+
+Mat3 stretchOf(const Mat3& metric)
+{
+    const Eigen::LDLT<Mat3> factors(metric);
+    const Mat3 order = factors.transpositionsP() * Mat3::Identity();
+    return factors.vectorD().cwiseMax(0).cwiseSqrt().asDiagonal() * Mat3(factors.matrixU()) * order;
 }
 
 } // namespace
@@ -127,12 +143,28 @@ std::shared_ptr<const Route> RouteCache::routeOf(const PropertyValues& path, con
         return now.data() == before.data() || std::ranges::equal(now, before);
     };
     const std::scoped_lock lock(m_mutex);
-    if (!m_route || linear != m_linear
+    if (!m_route
         || !std::ranges::all_of(std::array{Property::Points, Property::HandlesIn, Property::HandlesOut}, isUnchanged)) {
-        m_route = std::make_shared<Route>(pathRoute(path, linear));
         m_path = path;
-        m_linear = linear;
+        m_cubics = pathCubics(path, Mat3::Identity());
+        m_measured.reset();
+    } else if (linear == m_linear) {
+        return m_route;
     }
+    const auto placed = [&](const Mat3& by) {
+        std::vector<Cubic> cubics = m_cubics;
+        for (Cubic& cubic : cubics) {
+            std::ranges::for_each(cubic.points, [&](Vec3& point) { point = by * point; });
+        }
+        return cubics;
+    };
+    const Mat3 metric = roundedMetric(linear);
+    const Route& measured = m_measured && metric == m_metric
+        ? *m_measured
+        : m_measured.emplace(placed(stretchOf(metric)), path.flag(Property::Closed));
+    m_metric = metric;
+    m_linear = linear;
+    m_route = std::make_shared<Route>(measured.laidAs(placed(linear)));
     return m_route;
 }
 

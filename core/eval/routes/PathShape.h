@@ -44,13 +44,16 @@ void setPointRuns(PropertyValues& path, std::span<const PointRun> runs);
 /// The path transformed by `linear`. The route's parameter is the point index. An empty path is a point at the origin.
 [[nodiscard]] Route pathRoute(const PropertyValues& path, const Mat3& linear);
 
-/// Remembers the last pathRoute() of one node, so that a path which keeps its shape is measured once.
+/// Remembers the last pathRoute() of one node, so that a path which keeps its shape is measured once, however it turns.
 class RouteCache {
 public:
     [[nodiscard]] std::shared_ptr<const Route> routeOf(const PropertyValues& path, const Mat3& linear) const;
 
 private:
     mutable std::mutex m_mutex;
+    mutable std::vector<Cubic> m_cubics;     ///< In the path's own space.
+    mutable std::optional<Route> m_measured; ///< Stretched, but not turned.
+    mutable Mat3 m_metric;
     mutable std::shared_ptr<const Route> m_route;
     mutable PropertyValues m_path; ///< What made it. The copy shares its lists with the path until that is changed.
     mutable Mat3 m_linear;

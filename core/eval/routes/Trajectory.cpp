@@ -36,6 +36,15 @@ Trajectory::Trajectory(const Document& document, const Clip& clip, NodeId node)
     m_route = std::make_shared<Route>(std::move(cubics), period > 0);
 }
 
+double Trajectory::size() const
+{
+    Box3 box;
+    for (const Cubic& cubic : m_route->cubics()) {
+        std::ranges::for_each(cubic.points, [&](const Vec3& point) { box.extend(point); });
+    }
+    return std::min(m_route->length(), 5 * box.sizes().norm());
+}
+
 Vec3 Trajectory::at(double frame) const
 {
     return {m_axes[0].at(frame).x(), m_axes[1].at(frame).x(), m_axes[2].at(frame).x()};

@@ -17,6 +17,8 @@ public:
     [[nodiscard]] Vec3 at(double frame) const;
     /// In the parent's space. Its parameter is the frame.
     [[nodiscard]] const std::shared_ptr<const Route>& route() const { return m_route; }
+    /// What tolerances are measured against: its length, unless it winds to and fro in a small space.
+    [[nodiscard]] double size() const;
     /// The fraction of the route's length that the keys have covered at `frame`, allowing for curves that repeat.
     [[nodiscard]] double progressAt(double frame) const;
 

@@ -35,19 +35,21 @@ QString heightOf(const Document& document, const Arrival& arrival)
               .arg(formatNumber(box.sizes().y()), document.isInPixels() ? "pixels" : unitName(document.unit()));
 }
 
-/// The file's scene. What could not be read goes in the report.
 /// So that loose parts can be moved and found as one. A click still picks a part.
-void groupRoots(Document& art, const QString& name)
+void groupRoots(Document& scene, const QString& path)
 {
-    if (std::ranges::count(art.nodes, noNode, &Node::parent) > 1) {
-        const NodeId group = addNode(art, NodeType::Group, name);
-        art.editNode(group).values.setNumber(Property::PicksWhole, 0);
-        for (Shared<Node>& node : art.nodes) {
+    if (std::ranges::count(scene.nodes, noNode, &Node::parent) > 1) {
+        const bool flat = isArtPath(path);
+        const NodeId group =
+            addNode(scene, flat ? NodeType::Group : NodeType::Empty, QFileInfo(path).completeBaseName());
+        flat ? scene.editNode(group).values.setNumber(Property::PicksWhole, 0) : void();
+        for (Shared<Node>& node : scene.nodes) {
             node->parent == noNode && node->id != group ? void(node.edit().parent = group) : void();
         }
     }
 }
 
+/// The file's scene. What could not be read goes in the report.
 Document sceneToImport(Call& call)
 {
     const InputFile file = call.file();
@@ -73,7 +75,6 @@ Document sceneToImport(Call& call)
         std::erase_if(scene.nodes, [](const Shared<Node>& node) { return node->type == NodeType::Camera; });
         scene.scene.setNumber(Property::Camera, noNode);
         scene.scene.setNumber(Property::Unit, unitsPerArtPixel(call.editor) * call.document.unit());
-        groupRoots(scene, QFileInfo(file.path).completeBaseName());
     }
     applySpace(scene, {call.number("scale"), static_cast<UpAxis>(call.choice("up"))});
     return scene;
@@ -81,7 +82,10 @@ Document sceneToImport(Call& call)
 
 void importFile(Call& call)
 {
-    const Document other = sceneToImport(call);
+    Document other = sceneToImport(call);
+    if (!call.document.nodes.empty()) {
+        groupRoots(other, call.file().path);
+    }
     const Arrival arrival =
         importNodes(call.document, call.clip, other, static_cast<ImportedMotion>(call.choice("motion")));
     if (isArtPath(call.file().path) && call.editor.document().nodes.empty()) {

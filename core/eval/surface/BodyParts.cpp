@@ -1,4 +1,4 @@
-#include "core/physics/BodyParts.h"
+#include "core/eval/surface/BodyParts.h"
 
 #include "core/eval/surface/Surface.h"
 
@@ -89,6 +89,24 @@ std::map<NodeId, SurfacePart> bodyPartsOf(const Pose& rest, NodeId top)
         measure(part, triangles[id]);
     }
     return parts;
+}
+
+std::vector<Vec3> outermostOf(std::span<const Vec3> points, int steps)
+{
+    const int side = 2 * steps + 1;
+    std::vector<Vec3> outermost;
+    for (int code = 0; code < side * side * side; ++code) {
+        const Vec3 direction =
+            Eigen::Vector3i(code % side, code / side % side, code / side / side).cast<double>() - Vec3::Constant(steps);
+        if (direction.cwiseAbs().maxCoeff() < steps) {
+            continue;
+        }
+        const Vec3 farthest = std::ranges::max(points, {}, [&](const Vec3& point) { return point.dot(direction); });
+        if (std::ranges::count(outermost, farthest) == 0) {
+            outermost.push_back(farthest);
+        }
+    }
+    return outermost;
 }
 
 Pose storedPose(const Document& document)

@@ -15,6 +15,10 @@ struct SurfacePart {
 /// The parts of the branch below `top`, by node. A skinned vertex belongs to the joint that weighs most on it.
 [[nodiscard]] std::map<NodeId, SurfacePart> bodyPartsOf(const Pose& rest, NodeId top);
 
+/// The points that reach farthest toward a grid on the faces of a cube, with `steps` from the middle of a face to its
+/// edge. They stand for the convex hull. There must be some.
+[[nodiscard]] std::vector<Vec3> outermostOf(std::span<const Vec3> points, int steps);
+
 /// The pose that the document's own values give, with no clip, constraints or physics.
 [[nodiscard]] Pose storedPose(const Document& document);
 
