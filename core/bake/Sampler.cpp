@@ -1,7 +1,7 @@
 #include "core/bake/Sampler.h"
 
-#include "core/base/Error.h"
-#include "core/base/Limits.h"
+#include "core/bake/Chords.h"
+#include "core/bake/Pieces.h"
 #include "core/geometry/Rotation.h"
 
 #include <ranges>
@@ -10,36 +10,9 @@
 namespace keyarc {
 namespace {
 
-constexpr double floatGrain = 2.4e-7; // Twice the relative spacing of floats.
-// In frames.
-constexpr double jumpLength = 1.0 / 512;
+using namespace pieces;
+
 constexpr int samplesAPiece = 6;
-
-/// The shortest segment, in frames, at this many frames from the start, since float times get coarser. An IK limb needs
-/// segments this short as it straightens, since its speed is unbounded there.
-double shortestPieceAt(double frames)
-{
-    return std::max(shortestPiece, 2 * floatGrain * frames);
-}
-
-struct Sample {
-    double frame = 0;
-    Numbers value;
-};
-
-using Samples = std::span<const Sample>;
-
-/// The slopes at the ends of a Hermite segment, per frame.
-struct Slopes {
-    Numbers out;
-    Numbers in;
-};
-
-/// The weights of the far value, and of the two slopes times the segment's length.
-Vec3 hermiteBasis(double t)
-{
-    return {t * t * (3 - 2 * t), t * (1 - t) * (1 - t), t * t * (t - 1)};
-}
 
 /// Fits the end slopes by least squares, which is exact for a cubic. Fewer than four samples give the chord's slope.
 Slopes slopesThrough(Samples samples)
@@ -126,101 +99,7 @@ public:
         return linear.frames.size() <= 2 * cubic.frames.size() ? linear : cubic;
     }
 
-    /// Linear keys that stay within `tolerance` of the curve, with one at each of the curve's keys. Unless those are
-    /// the signal's `ownKeys`, they move to times that a float holds exactly.
-    [[nodiscard]] Sampler flattened(const Sampler& curve, double tolerance, bool ownKeys) const
-    {
-        std::vector<Sample> knots{{curve.frames.front(), curve.values.col(0)}};
-        normalise(knots);
-        for (Eigen::Index key = 0; key + 1 < curve.values.cols(); ++key) {
-            const std::vector<double>& frames = curve.frames;
-            const bool moves = !ownKeys && key + 2 < curve.values.cols()
-                && std::min(frames[key + 1] - frames[key], frames[key + 2] - frames[key + 1]) > 2 * jumpLength;
-            addChords(knots, curve, key, moves ? writable(frames[key + 1]) : frames[key + 1], tolerance);
-        }
-        return samplerOf(Interpolation::Linear, knots, {});
-    }
-
 private:
-    /// The frame itself if it is whole, or else the last one before it whose time a float holds exactly. Late in a fast
-    /// clip, rounding a key's time would otherwise cost more than the tolerance.
-    [[nodiscard]] double writable(double frame) const
-    {
-        const double start = m_signal.timing.marks.front();
-        if (const double whole = start + std::round(frame - start); std::abs(frame - whole) < frameTolerance) {
-            return whole;
-        }
-        const double seconds = (frame - start) / m_signal.fps;
-        const auto nearest = static_cast<float>(seconds);
-        return start + (nearest > seconds ? std::nextafter(nearest, 0.0F) : nearest) * m_signal.fps;
-    }
-
-    /// The value at `frame`, on the segment that starts at `key`.
-    [[nodiscard]] Numbers valueOn(const Sampler& curve, Eigen::Index key, double frame) const
-    {
-        const double length = curve.frames[key + 1] - curve.frames[key];
-        const double t = (frame - curve.frames[key]) / length;
-        const auto from = curve.values.col(key);
-        const auto to = curve.values.col(key + 1);
-        Numbers value = to;
-        if (t < 1 && curve.interpolation == Interpolation::Hermite) {
-            const Vec3 basis = hermiteBasis(t);
-            value = from + basis[0] * (to - from)
-                + length * (basis[1] * curve.out.col(key) + basis[2] * curve.in.col(key + 1));
-        } else if (t < 1 && m_signal.rotation) {
-            value = slerp(toQuat(from), alignedWith(toQuat(to), toQuat(from)), t).coeffs();
-        } else if (t < 1) {
-            value = from + t * (to - from);
-        }
-        if (m_signal.rotation) {
-            value.normalize();
-        }
-        return value;
-    }
-
-    /// Adds knots from the last one up to `frame`, which lies on the segment that leaves `key`.
-    void addChords(std::vector<Sample>& knots, const Sampler& curve, Eigen::Index key, double frame,
-                   double tolerance) const
-    {
-        const double start = curve.frames.front();
-        const double from = knots.back().frame;
-        const Numbers& first = knots.back().value;
-        Numbers last = valueOn(curve, key, frame);
-        if (m_signal.rotation && last.dot(first) < 0) {
-            last = -last;
-        }
-        double error = 0;
-        // A cubic is farthest from its chord in the middle or, if it crosses the chord there, at 0.21 and 0.79.
-        for (const double t : {0.21, 0.5, 0.79}) {
-            const Numbers wanted = valueOn(curve, key, std::lerp(from, frame, t));
-            error = std::max(error, gap(first + t * (last - first), wanted));
-            if (m_signal.rotation && t != 0.5) {
-                error = std::max(error, gap(slerp(toQuat(first), toQuat(last), t).coeffs(), wanted));
-            }
-        }
-        const double slack = std::max(tolerance, floatGrain * std::max(sizeOf(first), sizeOf(last)));
-        const double room = std::floor((frame - from) / shortestPieceAt(frame - start));
-        if (!(error > slack) || room < 2) {
-            requireRoomForKey(knots.size());
-            knots.push_back({frame, std::move(last)});
-            return;
-        }
-        // The error falls with the square of a chord's length. A long stretch is halved, since its bend varies.
-        const double wanted = std::ceil(1.1 * std::sqrt(error / slack));
-        const int count = wanted > 8 ? 2 : static_cast<int>(std::min(wanted, room));
-        for (int chord = 1; chord < count; ++chord) {
-            addChords(knots, curve, key, writable(std::lerp(from, frame, double(chord) / count)), tolerance);
-        }
-        addChords(knots, curve, key, frame, tolerance);
-    }
-
-    static void requireRoomForKey(std::size_t keys)
-    {
-        if (std::cmp_greater_equal(keys, limits::keysPerChannel)) {
-            throw Error(QString("it would take more than %1 keys in one channel").arg(limits::keysPerChannel));
-        }
-    }
-
     [[nodiscard]] std::vector<Sample> samplesTo(const Sample& first, double last, int steps, int stride = 1) const
     {
         std::vector<Sample> samples{first};
@@ -259,25 +138,10 @@ private:
         }
     }
 
-    template <class Change>
-    [[nodiscard]] double sizeOf(const Change& change) const
-    {
-        return m_signal.leverage.size() > 0 ? change.cwiseAbs().dot(m_signal.leverage) : change.norm();
-    }
-
     [[nodiscard]] double magnitude(Samples samples) const
     {
-        return std::ranges::max(samples | std::views::transform([&](const Sample& at) { return sizeOf(at.value); }));
-    }
-
-    [[nodiscard]] double gap(const Numbers& a, const Numbers& b) const
-    {
-        if (!m_signal.rotation) {
-            return sizeOf(a - b);
-        }
-        const Vec4 first = Vec4(a).normalized();
-        const Vec4 second = Vec4(b).normalized();
-        return 2 * std::min((first - second).norm(), (first + second).norm());
+        return std::ranges::max(samples
+                                | std::views::transform([&](const Sample& at) { return sizeOf(m_signal, at.value); }));
     }
 
     [[nodiscard]] bool fits(Samples samples, Interpolation way, double tolerance) const
@@ -300,7 +164,7 @@ private:
             } else if (way == Interpolation::Linear) {
                 value = first.value + t * (last.value - first.value);
             }
-            return gap(value, sample.value) <= slack;
+            return gapOf(m_signal, value, sample.value) <= slack;
         });
     }
 
@@ -315,10 +179,11 @@ private:
     /// Whether most of the change falls between two neighbours, and stays as sudden on a closer look: a step, or noise.
     [[nodiscard]] bool jumps(std::vector<Sample> samples) const
     {
-        const double whole = gap(samples.front().value, samples.back().value);
+        const double whole = gapOf(m_signal, samples.front().value, samples.back().value);
         for (int zoom = 0;; ++zoom) {
-            const auto step = std::ranges::adjacent_find(
-                samples, [&](const Sample& a, const Sample& b) { return gap(a.value, b.value) > 0.7 * whole; });
+            const auto step = std::ranges::adjacent_find(samples, [&](const Sample& a, const Sample& b) {
+                return gapOf(m_signal, a.value, b.value) > 0.7 * whole;
+            });
             if (step == samples.end() || zoom == 2) {
                 return step != samples.end();
             }
@@ -367,24 +232,6 @@ private:
             from = good;
         }
         return samplerOf(way, knots, slopes);
-    }
-
-    static Sampler samplerOf(Interpolation way, const std::vector<Sample>& knots, const std::vector<Slopes>& slopes)
-    {
-        const Eigen::Index count = std::ssize(knots);
-        Sampler sampler{way, {}, Eigen::MatrixXd(knots.front().value.size(), count)};
-        for (Eigen::Index key = 0; key < count; ++key) {
-            sampler.frames.push_back(knots[key].frame);
-            sampler.values.col(key) = knots[key].value;
-        }
-        if (way == Interpolation::Hermite) {
-            sampler.in = sampler.out = Eigen::MatrixXd::Zero(sampler.values.rows(), count);
-            for (Eigen::Index key = 0; key + 1 < count; ++key) {
-                sampler.out.col(key) = slopes[key].out;
-                sampler.in.col(key + 1) = slopes[key].in;
-            }
-        }
-        return sampler;
     }
 
     const Signal& m_signal;
@@ -444,7 +291,7 @@ Sampler fitSampler(const Signal& signal)
         return *std::move(exact);
     }
     if (exact) {
-        return fitter.flattened(*exact, 0.85 * signal.tolerance, true);
+        return flattened(signal, *exact, 0.85 * signal.tolerance, true);
     }
     if (signal.splines) {
         return fitter.fitted(1.0 / 3);
@@ -452,7 +299,7 @@ Sampler fitSampler(const Signal& signal)
     // Lines are fitted to a close spline, which is much quicker to evaluate than a rig or a mesh.
     Signal close = signal;
     close.tolerance *= 0.3;
-    return fitter.flattened(Fitter(close).fitted(0.7), 0.6 * signal.tolerance, false);
+    return flattened(signal, Fitter(close).fitted(0.7), 0.6 * signal.tolerance, false);
 }
 
 std::vector<double> filledIn(const std::vector<double>& marks, double spacing)

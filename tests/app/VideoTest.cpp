@@ -194,6 +194,19 @@ private slots:
         QCOMPARE(framesOfVideo(folder.filePath("seam.gif"), {32, 32}).size(), frames);
     }
 
+    void aFlatColourInAGifIsNotSpeckled()
+    {
+        // The gradient fills the palette with colours that are close to the background's.
+        writeBytes(folder.filePath("flat.svg"), R"svg(<svg xmlns="http://www.w3.org/2000/svg" width="64" height="64">
+            <linearGradient id="g"><stop stop-color="#707070"/><stop offset="1" stop-color="#909090"/></linearGradient>
+            <rect width="64" height="64" fill="#808080"/><rect width="64" height="16" fill="url(#g)"/></svg>)svg");
+        QCOMPARE(keyarcWith({"render", "flat.svg", "flat.gif", "--size=64x64", "--frames=1:2"}).status, 0);
+        const QImage shown = framesOfVideo(folder.filePath("flat.gif"), {64, 64}).at(0);
+        for (int pixel = 0; pixel < 64; ++pixel) {
+            QCOMPARE(shown.pixel(24 + pixel % 8, 32 + pixel / 8), qRgb(128, 128, 128));
+        }
+    }
+
     void aGifLastsAsLongAsItsFrames_data()
     {
         QTest::addColumn<double>("fps");

@@ -9,10 +9,11 @@
 #include "core/io/Files.h"
 #include "core/ops/Operation.h"
 #include "core/ops/SceneEditor.h"
+#include "tests/bench/Preparations.h"
 #include "tests/bench/Production.h"
 #include "tests/bench/Timing.h"
 #include "tests/support/Samples.h"
-#include "tests/support/Walker.h"
+#include "widgets/media/Codecs.h"
 
 #include <QCoreApplication>
 #include <QRegularExpression>
@@ -56,7 +57,7 @@ const QList<QStringList> selections{{""},
                                     {"Car"},
                                     {"Cage"},
                                     {"Star"},
-                                    {"Words"},
+
                                     {"Eye"},
                                     {"Switch"},
                                     {"Badge"},
@@ -131,31 +132,6 @@ void choose(SceneEditor& editor, const QStringList& names)
     editor.selectKeys(keysBetween(editor.clip(), editor.selectedChannels(), -HUGE_VAL, HUGE_VAL));
 }
 
-/// A value for each parameter that neither has a default nor takes one from the scene.
-Arguments argumentsFor(const Operation& operation, const SceneEditor& editor, const QString& file)
-{
-    static const QVariantMap known{{"property", "position.x"},
-                                   {"value", 2},
-                                   {"patch", R"([{"op": "add", "path": "/ambient", "value": 0.3}])"},
-                                   {"source", file},
-                                   {"file", file}};
-    Arguments arguments;
-    for (const Parameter& parameter : operation.form(editor, {}).parameters) {
-        if (parameter.name == "offset" && parameter.type == ParameterType::Vector) {
-            arguments[parameter.name] = numberList(Vec3(0.1, 0.1, 0));
-        } else if (parameter.value.isValid() || parameter.name == "channels") {
-            continue;
-        } else if (known.contains(parameter.name)) {
-            arguments[parameter.name] = known[parameter.name];
-        } else if (parameter.name == "name") {
-            arguments[parameter.name] = "Name";
-        } else if (parameter.type == ParameterType::Numbers) {
-            arguments[parameter.name] = numberList(std::array{1.0, 2.0, 3.0, 4.0, 5.0, 6.0});
-        }
-    }
-    return arguments;
-}
-
 /// Processor seconds for the work, in a process of its own. None if it was refused, and infinity if it ran past
 /// `limit`.
 std::optional<double> timeApart(const std::function<void()>& prepare, const std::function<void()>& work, double limit)
@@ -171,7 +147,10 @@ std::optional<double> timeApart(const std::function<void()>& prepare, const std:
             work();
             const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
             _exit(write(ends[1], &seconds, sizeof seconds) < 0 ? 1 : 0);
-        } catch (const Error&) {
+        } catch (const Error& error) {
+            if (getenv("WHY")) {
+                std::cerr << error.what() << "\n";
+            }
             _exit(0);
         }
     }
@@ -195,7 +174,8 @@ public:
             m_editors[size].setFrame(12);
             (void)m_editors[size].pose();
         }
-        saveFile(test::walker(sizes[0].character.frames), m_folder.filePath("walk.keyarc"));
+        writeInputs(m_folder.path(), sizes[0].character.frames);
+        qputenv("XDG_CONFIG_HOME", QFile::encodeName(m_folder.path())); // For presets and templates.
     }
 
     /// False if anything grows too fast.
@@ -267,13 +247,9 @@ private:
         for (const QStringList& names : selections) {
             Arguments arguments;
             const auto prepare = [&](SceneEditor& editor) {
-                Progress unwatched;
                 operation.id.startsWith("layer.") ? editor.setLayer(editor.clip().layers.back().id) : void();
                 choose(editor, names);
-                if (operation.id.contains("paste")) {
-                    editor.apply(operation.id.section('.', 0, 0) + ".copy", {}, unwatched);
-                }
-                arguments = argumentsFor(operation, editor, m_folder.filePath("walk.keyarc"));
+                arguments = prepareFor(operation, editor, m_folder.path());
             };
             const auto work = [&](SceneEditor& editor) {
                 Progress unwatched;
@@ -304,6 +280,7 @@ try {
     const QCoreApplication application(argc, argv);
     std::cout << std::unitbuf;
     keepFreedMemory();
+    lendPictureCodec();
     limitThreads(1); // Other threads would not survive a fork.
     bool linear = true;
     for (const auto& sizes : dimensions) {

@@ -13,7 +13,7 @@
 #include "widgets/viewport/tools/PointDrags.h"
 #include "widgets/viewport/tools/RigDrags.h"
 #include "widgets/viewport/tools/TrailDrag.h"
-#include "widgets/viewport/tools/TransformDrags.h"
+#include "widgets/viewport/tools/TransformStart.h"
 
 #include <QNativeGestureEvent>
 #include <QWheelEvent>

@@ -10,7 +10,7 @@
 #include "widgets/viewport/overlays/MarkerLayer.h"
 #include "widgets/viewport/overlays/PhysicsOverlays.h"
 #include "widgets/viewport/review/CameraSteering.h"
-#include "widgets/viewport/tools/TransformDrags.h"
+#include "widgets/viewport/tools/TransformStart.h"
 
 #include <QPaintEvent>
 #include <QWheelEvent>

@@ -4,11 +4,9 @@
 #include "core/base/Limits.h"
 #include "core/base/Names.h"
 #include "core/io/pictures/SvgLinks.h"
-#include "core/io/svg/SvgReading.h"
-#include "core/pictures/Tracing.h"
+#include "core/io/svg/SvgMattes.h"
 
 #include <QScopeGuard>
-#include <QUrl>
 
 namespace keyarc {
 namespace svg {
@@ -21,52 +19,10 @@ bool isDrawnTag(const QString& tag)
     return tags.contains(tag);
 }
 
-QString artistsNameOf(const SvgElement& element)
-{
-    return element["label"].trimmed().isEmpty() ? element["id"].trimmed() : element["label"].trimmed();
-}
-
-QString titleOf(const SvgElement& element)
-{
-    return artistsNameOf(element).isEmpty() ? '<' + element.tag + '>' : artistsNameOf(element);
-}
-
-bool isPlainWhite(const ArtPart& part)
-{
-    const auto isWhite = [&](Property on, const BrushProperties& brush) {
-        return !part.values.flag(on)
-            || (part.values.vector(brush.color).isOnes(0) && !part.values.flag(brush.gradient));
-    };
-    return part.type == NodeType::Group
-        ? std::ranges::all_of(part.children, isPlainWhite)
-        : !part.image && isWhite(Property::Filled, fillBrush) && isWhite(Property::StrokeWidth, strokeBrush);
-}
-
-bool isPlainGroup(const ArtPart& part)
-{
-    return part.type == NodeType::Group && part.matte.empty() && part.values == PropertyValues(NodeType::Group);
-}
-
 bool blendsOutward(const ArtPart& part)
 {
     return part.values.flag(Property::Compositing)
         || (isPlainGroup(part) && std::ranges::any_of(part.children, blendsOutward));
-}
-
-/// A part that has a matte already goes into a group, which takes the new one.
-void addMatte(ArtPart& part, ArtPart matte, MatteKind kind, const QString& noun)
-{
-    if (!part.matte.empty()) {
-        ArtPart group{.name = "Group"};
-        group.add(std::exchange(part, {}));
-        part = std::move(group);
-    }
-    if (isPlainGroup(matte) && matte.children.size() == 1) {
-        matte = ArtPart(std::move(matte.children.front()));
-    }
-    matte.name = noun;
-    part.values.setNumber(Property::MatteKind, static_cast<int>(kind));
-    part.matte.push_back(std::move(matte));
 }
 
 class SvgWalker {
@@ -240,7 +196,7 @@ private:
             return textPart(m_reading, element, setting);
         }
         if (element.tag == "image") {
-            return imageOf(element, setting);
+            return imagePart(m_reading, m_files, element, setting);
         }
         if (element.tag == "use") {
             return instanceOf(element, setting);
@@ -299,83 +255,8 @@ private:
                        : Affine2(Eigen::Translation2d(corner)));
         ArtPart group = groupOf(element, inner);
         const QString overflow = setting.style.value("overflow");
-        overflow == "visible" || overflow == "auto" ? void() : confine(group, viewport, setting);
+        overflow == "visible" || overflow == "auto" ? void() : confine(m_reading, group, viewport, setting);
         return group;
-    }
-
-    /// The part's bounds with room for its strokes, if `stroked`, in the setting's user space.
-    static Box2 userBoundsOf(const ArtPart& part, const Setting& setting, bool stroked)
-    {
-        Box2 box;
-        if (!part.children.empty() && (stroked || !setting.toFile.linear().isDiagonal(1e-9))) {
-            std::ranges::for_each(part.children,
-                                  [&](const ArtPart& child) { box.extend(userBoundsOf(child, setting, stroked)); });
-        } else if (part.type == NodeType::Outline && !stroked) {
-            box = boundsOf(
-                transformed(figureOf({.type = part.type}, part.values), setting.toFile.inverse() * part.place));
-        } else if (!part.bounds.isEmpty()) {
-            const double margin = stroked ? part.values.number(Property::StrokeWidth) / 2 : 0;
-            box = Box2(part.bounds.min().array() - margin, part.bounds.max().array() + margin)
-                      .transformed(setting.toFile.inverse());
-        }
-        return box;
-    }
-
-    /// Clips the part to a box, if it reaches beyond that.
-    void confine(ArtPart& part, const Box2& box, const Setting& setting)
-    {
-        const Vec2 slack = 2e-3 * box.sizes();
-        if (const Box2 own = userBoundsOf(part, setting, true);
-            !own.isEmpty() && !Box2(box.min() - slack, box.max() + slack).contains(own)) {
-            addMatte(part, clipRectangle(m_reading, box, setting), MatteKind::Alpha, "Clip");
-        }
-    }
-
-    ArtPart imageOf(const SvgElement& element, const Setting& setting)
-    {
-        const QString link = element["href"].trimmed();
-        // Pictures in the SVG's own folder are embedded by now, so any other is a link.
-        std::shared_ptr<const Image> picture;
-        if (link.startsWith("data:")) {
-            picture = std::make_shared<Image>(
-                Image{titleOf(element), QByteArray::fromBase64(link.section(',', 1).toLatin1())});
-        } else if (m_files) {
-            picture = m_files->picture(QUrl::fromPercentEncoding(link.toUtf8()));
-        }
-        const auto raster = picture ? rasterOf(picture->bytes) : std::nullopt;
-        if (!picture || (!raster && !picture->link.isEmpty())) {
-            m_reading.warnings.add(
-                "Left out, since the picture that it links to is missing, or is neither PNG nor JPEG",
-                titleOf(element));
-            return {};
-        }
-        const Mat2 axes = setting.toFile.linear();
-        if (!raster || std::abs(axes.col(0).normalized().dot(axes.col(1).normalized())) > 1e-4) {
-            throw NeedsPicture{"a picture that is slanted, or neither PNG nor JPEG"};
-        }
-        m_reading.budget.addPixels(raster->width, raster->height);
-        const Vec2 pixels(raster->width, raster->height);
-        const Vec2 corner = setting.point(element, "x", "y");
-        const Box2 viewport(corner,
-                            corner
-                                + Vec2(setting.length(element["width"], 0, pixels.x()),
-                                       setting.length(element["height"], 1, pixels.y())));
-        if (!(viewport.sizes().minCoeff() > 0)) {
-            return {};
-        }
-        const Affine2 boxToFile = setting.toFile
-            * fitted({Vec2::Zero(), pixels}, viewport, element["preserveAspectRatio"])
-            * Eigen::Translation2d(pixels / 2) * Eigen::Scaling(pixels.x(), -pixels.y());
-        const Vec2 size = boxToFile.linear().colwise().norm();
-        ArtPart part{NodeType::Image, "Picture"};
-        part.image = picture;
-        const AlphaMap alpha(*raster);
-        part.mesh = alpha.isSolid() || !picture->link.isEmpty() ? nullptr : tracedMesh(alpha);
-        part.values.setVector(Property::Size, {size.x(), size.y(), 1});
-        part.place = boxToFile * Eigen::Scaling(Vec2(size.cwiseInverse()));
-        part.bounds = Box2(Vec2::Constant(-0.5), Vec2::Constant(0.5)).transformed(boxToFile);
-        confine(part, viewport, setting);
-        return part;
     }
 
     /// The content of a clipPath or a mask, for a part whose bounds in user space are `box`.
@@ -406,7 +287,7 @@ private:
                               units.length(source["y"], 1, -0.1 * units.viewport.y()));
             const Vec2 size(units.length(source["width"], 0, 1.2 * units.viewport.x()),
                             units.length(source["height"], 1, 1.2 * units.viewport.y()));
-            box.volume() > 0 ? confine(matte, {corner, corner + size}, units) : void();
+            box.volume() > 0 ? confine(m_reading, matte, {corner, corner + size}, units) : void();
         }
         return matte;
     }
@@ -443,6 +324,16 @@ private:
 };
 
 } // namespace
+
+QString artistsNameOf(const SvgElement& element)
+{
+    return element["label"].trimmed().isEmpty() ? element["id"].trimmed() : element["label"].trimmed();
+}
+
+QString titleOf(const SvgElement& element)
+{
+    return artistsNameOf(element).isEmpty() ? '<' + element.tag + '>' : artistsNameOf(element);
+}
 
 void SvgReading::visit(const SvgElement& element)
 {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/io/NamedFiles.h"
 #include "core/io/art/ArtParts.h"
 #include "core/io/svg/SvgTree.h"
 #include "core/io/svg/SvgValues.h"
@@ -43,11 +44,20 @@ struct NeedsPicture {
     QString reason;
 };
 
+/// Its label or its id. Empty if it has neither.
+[[nodiscard]] QString artistsNameOf(const SvgElement& element);
+/// What a warning calls it.
+[[nodiscard]] QString titleOf(const SvgElement& element);
+
 /// A path or a basic shape. Empty for any other element.
 [[nodiscard]] std::optional<ArtPart> shapePart(SvgReading& reading, const SvgElement& element, const Setting& setting);
 /// An upright white rectangle, for a clip.
 [[nodiscard]] ArtPart clipRectangle(SvgReading& reading, const Box2& box, const Setting& setting);
 [[nodiscard]] ArtPart textPart(SvgReading& reading, const SvgElement& element, const Setting& setting);
+
+/// `files` is null if the SVG has no folder.
+[[nodiscard]] ArtPart imagePart(SvgReading& reading, NamedFiles* files, const SvgElement& element,
+                                const Setting& setting);
 
 /// Sets a shape's fill and stroke from the style. `box` is its bounds in user space, and `toFigure` maps that space.
 void paintShape(SvgReading& reading, const Setting& setting, const Box2& box, const Affine2& toFigure,

@@ -6,6 +6,7 @@
 #include "core/scene/Units.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
+#include "tests/support/Scripted.h"
 
 using namespace keyarc;
 using namespace keyarc::test;
@@ -51,6 +52,30 @@ private slots:
         COMPARE_NEAR(worldOf(scene, "Hand", 24, arrival.clip).translation(), Vec3(-std::sqrt(2), 2 + std::sqrt(2), 0),
                      1e-6);
         QCOMPARE(xAt(scene, 10), 1.0);
+    }
+
+    void loosePartsArriveUnderTheFilesName_data()
+    {
+        QTest::addColumn<QByteArray>("here");
+        QTest::addColumn<QByteArray>("there");
+        QTest::addColumn<QString>("top");
+        const QByteArray two = R"({"id": "b"}, {"id": "a", "position": [1, 2, 3]})";
+        QTest::newRow("two roots") << QByteArray(R"({"id": "set"})") << two << "fox";
+        QTest::newRow("one root") << QByteArray(R"({"id": "set"})") << two.mid(13) << "a";
+        QTest::newRow("into an empty scene") << QByteArray() << two << "a";
+    }
+
+    void loosePartsArriveUnderTheFilesName()
+    {
+        QFETCH(QByteArray, here);
+        QFETCH(QByteArray, there);
+        Scripted editor(sceneOf(R"("nodes": [)" + here + "]"));
+        const InputFile file{"fox.keyarc", std::make_shared<Document>(sceneOf(R"("nodes": [)" + there + "]"))};
+        editor.run("file.import", {{"file", QVariant::fromValue(file)}});
+        const Node& top = editor.document().node(editor.selection().active());
+        QTEST(top.name, "top");
+        QVERIFY(editor.document().isWithin(idOf(editor.document(), "a"), top.id));
+        COMPARE_NEAR(worldOf(editor.document(), "a").translation(), Vec3(1, 2, 3), 0);
     }
 
     void aWholeRigIsScaledAndStoodUp()

@@ -190,6 +190,22 @@ private slots:
         }
     }
 
+    void aLongWindingRouteBecomesAsCloseAPathAsAShortOne()
+    {
+        std::array<Pairs, 2> keys;
+        for (int frame = 0; frame <= 2400; frame += 6) {
+            keys[0].emplace_back(frame, std::sin(0.1 * frame));
+            keys[1].emplace_back(frame, std::cos(0.13 * frame));
+        }
+        Document scene = sceneWith(curveOf(keys[0]));
+        scene.clips[0].edit().channels[{{1, Property::Position, 1}}] = {curveOf(keys[1])};
+        const Document before = scene;
+        (void)keysToPath(scene, {}, 1, m_progress);
+        for (const double frame : {3.0, 801.0, 1203.5, 2397.0}) {
+            COMPARE_NEAR(placeAt(scene, frame), placeAt(before, frame), 0.005);
+        }
+    }
+
     void keysBecomeAPathInOneClipAlone()
     {
         Document scene = sceneOf(

@@ -1,4 +1,5 @@
 #include "core/eval/Evaluator.h"
+#include "core/eval/routes/PathShape.h"
 #include "core/io/scene/SceneFile.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Samples.h"
@@ -14,6 +15,26 @@ class PathConstraintTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aPathThatTurnsIsAsIfMeasuredAfresh()
+    {
+        const Document scene = sceneOf(
+            R"("nodes": [{"id": "p", "type": "path", "points": [[0, 0, 0], [4, 1, 3], [8, 2, 0], [9, 5, -4]]}])");
+        const PropertyValues& path = scene.node(1).values;
+        Random random;
+        const RouteCache cache;
+        for (const Vec3& scale : {Vec3(1, 1, 1), Vec3(0.5, -3, 2), Vec3(2, 0, 1), Vec3(0, 0, 0)}) {
+            const Mat3 stretch = scale.asDiagonal() * random.rotation().matrix();
+            for (int turn = 0; turn < 3; ++turn) {
+                const Mat3 linear = random.rotation() * stretch;
+                const Route fresh = pathRoute(path, linear);
+                const auto kept = cache.routeOf(path, linear);
+                COMPARE_NEAR(kept->length(), fresh.length(), 1e-7);
+                COMPARE_NEAR(kept->pointAt(5), fresh.pointAt(5), 1e-7);
+                QCOMPARE(kept->length(), RouteCache().routeOf(path, linear)->length());
+            }
+        }
+    }
+
     void aNodeOnAPathFacesAsItIsTold_data()
     {
         QTest::addColumn<QByteArray>("route");

@@ -58,6 +58,29 @@ private slots:
         COMPARE_NEAR(editor.evaluator().evaluate(32).of(root).origin().z(), 32 * 0.035, 0.05);
     }
 
+    void aJointThatSlidesGoesOnSlidingUnderIk_data()
+    {
+        QTest::addColumn<QString>("part");
+        QTest::addColumn<QString>("parent");
+        QTest::newRow("a thigh in its socket") << "leftUpperLeg" << "hips";
+        QTest::newRow("a stretching thigh") << "leftLowerLeg" << "leftUpperLeg";
+    }
+
+    void aJointThatSlidesGoesOnSlidingUnderIk()
+    {
+        QFETCH(QString, part);
+        QFETCH(QString, parent);
+        Document figure = walker();
+        const Address height{partOf(figure, part), Property::Position, 1};
+        const double rest = figure.stored(height).x();
+        figure.clips[0].edit().channels[{height}] = {curveOf({{0, rest}, {20, rest}, {26, rest + 0.06}, {32, rest}})};
+        Scripted editor(figure);
+        const auto span = [&](int frame) { return (editor.at(part, frame) - editor.at(parent, frame)).norm(); };
+        const Vec2 before(span(10), span(26));
+        editor.run("motion.cleanFeet");
+        COMPARE_NEAR(Vec2(span(10), span(26)), before, 0.004);
+    }
+
     void footstepsAreMarkedOnceInALoop()
     {
         Scripted editor(walker());

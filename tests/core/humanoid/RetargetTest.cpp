@@ -1,4 +1,6 @@
 #include "core/edit/keys/Keying.h"
+#include "core/edit/nodes/Nodes.h"
+#include "core/eval/surface/Surface.h"
 #include "core/io/Export.h"
 #include "core/io/Files.h"
 #include "core/ops/BoneMaps.h"
@@ -26,6 +28,26 @@ Document posed(const std::vector<std::pair<QString, Vec3>>& angles)
     return figure;
 }
 
+/// Hangs a box from a part, with its middle at `offset`.
+NodeId addBox(Document& figure, const QString& part, const Vec3& offset, const Vec3& size)
+{
+    const NodeId box = addNode(figure, NodeType::Cube, "Box", partOf(figure, part));
+    figure.editNode(box).values.setVector(Property::Position, offset);
+    figure.editNode(box).values.setVector(Property::Size, size);
+    return box;
+}
+
+/// The lowest that a node's surface comes in the clip.
+double lowestPointOf(const Scripted& editor, NodeId id)
+{
+    double lowest = HUGE_VAL;
+    for (int frame = 0; frame <= editor.clip().end; ++frame) {
+        const Pose pose = editor.evaluator().evaluate(frame);
+        lowest = std::min(lowest, vertexBounds(pose, pose.of(id)).min().y());
+    }
+    return lowest;
+}
+
 } // namespace
 
 class RetargetTest : public QObject {
@@ -41,6 +63,26 @@ private slots:
             lowest = std::min(lowest, editor.at("leftMiddleDistal", frame).y());
         }
         COMPARE_NEAR(lowest, 0.04, 0.05);
+    }
+
+    void aLargeFistClearsTheFloor()
+    {
+        Document figure = figureOf({.legs = 0.4, .arms = 1.4});
+        const NodeId fist = addBox(figure, "leftHand", {0.12, 0, 0}, {0.3, 0.25, 0.25});
+        Scripted editor(figure);
+        editor.retarget(walker());
+        COMPARE_NEAR(lowestPointOf(editor, fist), 0, 0.01);
+    }
+
+    void aLongWideShoeHardlyDigsIn()
+    {
+        Document figure = figureOf({.legs = 0.5});
+        const NodeId shoe = addBox(figure, "leftFoot", {0, -0.04, 0.1}, {0.25, 0.08, 0.5});
+        addBox(figure, "rightFoot", {0, -0.04, 0.1}, {0.25, 0.08, 0.5});
+        std::erase_if(figure.nodes, [](const Shared<Node>& node) { return node->fileId.endsWith("Toes"); });
+        Scripted editor(figure);
+        editor.retarget(walker());
+        COMPARE_NEAR(lowestPointOf(editor, shoe), 0, 0.02 * 0.42);
     }
 
     void aGameGetsTheSkeletonThatItSent()

@@ -1,3 +1,4 @@
+#include "core/edit/nodes/Nodes.h"
 #include "core/geometry/Capsule.h"
 #include "core/geometry/Polygon.h"
 #include "core/ops/subjects/PhysicsSubjects.h"
@@ -185,6 +186,18 @@ private slots:
         QCOMPARE(editor.clip().flights, acrobat().clips[0]->flights);
         Scripted walking(walker());
         VERIFY_CONTAINS(errorOf([&] { return walking.run("flight.find"); }), "never leaves the floor");
+    }
+
+    void aLowHopOnShortLegsIsFound()
+    {
+        Document figure = figureOf({.legs = 0.3});
+        const Address height{partOf(figure, "hips"), Property::Position, 1};
+        const double rest = figure.stored(height).x();
+        figure.clips[0].edit().channels[{height}] = {
+            curveOf({{10, rest}, {11, rest + 0.035}, {19, rest + 0.035}, {20, rest}}, {Interpolation::Linear})};
+        figure.clips[0].edit().end = 30;
+        Scripted editor(figure);
+        VERIFY_CONTAINS(editor.run("flight.find"), "from frame 10 to 20");
     }
 
     void aCharacterWithoutAUnitGetsALifeSizeGravity()

@@ -3,6 +3,7 @@
 #include "core/eval/Excerpt.h"
 #include "core/io/Export.h"
 #include "core/io/Files.h"
+#include "tests/support/Acrobat.h"
 #include "tests/support/Reopening.h"
 #include "tests/support/Repertory.h"
 #include "tests/support/Scripted.h"
@@ -178,6 +179,45 @@ private slots:
         editor.select(std::array{second});
         editor.run("node.delete");
         QCOMPARE(editor.clip().tracks.size(), 1);
+    }
+
+    void theFirstStripSetsOnlyARangeThatWasNotTyped_data()
+    {
+        QTest::addColumn<bool>("typed");
+        QTest::addColumn<double>("end");
+        QTest::newRow("as the clip was made") << false << 60.0;
+        QTest::newRow("typed") << true << 150.0;
+    }
+
+    void theFirstStripSetsOnlyARangeThatWasNotTyped()
+    {
+        QFETCH(bool, typed);
+        Scripted editor(repertory());
+        editor.run("clip.add");
+        typed ? void(editor.run("clip.range", {{"start", 0}, {"end", 150}})) : void();
+        editor.run("strip.add", {{"clip", "Idle"}});
+        QTEST(editor.clip().end, "end");
+    }
+
+    void springsOnOneTrackSwingAsEachDoesAlone()
+    {
+        Scripted editor(keyedAcrobat());
+        const QString name = editor.clip().name;
+        const NodeId tip = idOf(editor.document(), "Cape M5");
+        selectNamed(editor, {"Hips"});
+        editor.run("node.duplicate");
+        editor.run("clip.add");
+        editor.run("strip.add", {{"clip", name}});
+        QCOMPARE(editor.clip().tracks.size(), 1);
+        const std::array frames{3.0, 30.5, 47.0, 400.0};
+        std::vector<Vec3> alone;
+        for (const Evaluator part(excerpt(editor.document(), editor.clipIndex(), {tip}, Secondary::On), 0);
+             const double frame : frames) {
+            alone.emplace_back(part.evaluate(frame).of(tip).origin());
+        }
+        for (std::size_t index = 0; index < frames.size(); ++index) {
+            COMPARE_NEAR(editor.evaluator().evaluate(frames[index]).of(tip).origin(), alone[index], 1e-9);
+        }
     }
 
     void keysOnTopCorrectTheResult()

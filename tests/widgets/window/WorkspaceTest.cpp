@@ -6,7 +6,9 @@
 #include "widgets/clips/StripView.h"
 #include "widgets/keys/dope/DopeView.h"
 
+#include <QContextMenuEvent>
 #include <QDockWidget>
+#include <QMenu>
 #include <QPushButton>
 #include <QSettings>
 #include <QTabBar>
@@ -75,6 +77,40 @@ private slots:
         QVERIFY(isInSight<DopeView>() && !isInSight<ClipBrowser>());
         QCOMPARE(window().size(), QSize(1362, 728));
         QSettings().clear();
+    }
+
+    void aPanelMovesByTheMenuOfItsGrip()
+    {
+        clickTab(0);
+        auto& outliner = find<QDockWidget>("Outliner");
+        QWidget& grip = *outliner.titleBarWidget();
+        const QPoint point = grip.rect().center();
+        QContextMenuEvent rightClick(QContextMenuEvent::Mouse, point, grip.mapToGlobal(point));
+        QApplication::sendEvent(&grip, &rightClick);
+        auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
+        QVERIFY(menu && !menu->actions().front()->isEnabled());
+        QTest::keyClick(menu, Qt::Key_R);
+        settle();
+        QCOMPARE(window().dockWidgetArea(&outliner), Qt::RightDockWidgetArea);
+        QVERIFY(!outliner.visibleRegion().isEmpty() && outliner.x() > window().width() / 2);
+        choose("window.reset");
+        QCOMPARE(window().dockWidgetArea(&outliner), Qt::LeftDockWidgetArea);
+    }
+
+    void aMenuStaysInsideTheWindowOnWayland()
+    {
+        if (!isOnWayland()) {
+            QSKIP("Elsewhere Qt keeps it on the screen");
+        }
+        window().resize(1000, 640);
+        QTRY_COMPARE(window().height(), 640);
+        QMenu menu(&window());
+        menu.addAction("An entry");
+        menu.move(window().geometry().bottomRight());
+        menu.adjustSize();
+        QShowEvent shown;
+        QApplication::sendEvent(&menu, &shown);
+        QVERIFY(window().geometry().contains(menu.geometry()));
     }
 
     void eachRemembersHowItWasLeft()

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/view/picking/Picking.h"
-#include "widgets/viewport/tools/TransformDrags.h"
+#include "widgets/viewport/tools/TransformStart.h"
 
 namespace keyarc {
 

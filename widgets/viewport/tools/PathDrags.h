@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/ops/Selected.h"
-#include "widgets/viewport/tools/TransformDrags.h"
+#include "widgets/viewport/tools/TransformStart.h"
 
 namespace keyarc {
 

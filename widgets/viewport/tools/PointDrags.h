@@ -2,7 +2,7 @@
 
 #include "core/edit/deform/ShapeKeys.h"
 #include "core/ops/Selected.h"
-#include "widgets/viewport/tools/TransformDrags.h"
+#include "widgets/viewport/tools/TransformStart.h"
 
 namespace keyarc {
 

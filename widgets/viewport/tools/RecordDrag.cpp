@@ -5,7 +5,7 @@
 #include "widgets/controls/Controls.h"
 #include "widgets/controls/NumberField.h"
 #include "widgets/controls/OperationDrag.h"
-#include "widgets/viewport/tools/TransformDrags.h"
+#include "widgets/viewport/tools/TransformStart.h"
 
 #include <QElapsedTimer>
 #include <QLabel>
