@@ -147,10 +147,7 @@ std::optional<double> timeApart(const std::function<void()>& prepare, const std:
             work();
             const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
             _exit(write(ends[1], &seconds, sizeof seconds) < 0 ? 1 : 0);
-        } catch (const Error& error) {
-            if (getenv("WHY")) {
-                std::cerr << error.what() << "\n";
-            }
+        } catch (const Error&) {
             _exit(0);
         }
     }

@@ -2,11 +2,13 @@
 
 #include "core/edit/keys/KeySelection.h"
 #include "core/io/Files.h"
+#include "core/ops/SavedTemplates.h"
 #include "core/ops/SceneEditor.h"
 #include "tests/support/ArtFiles.h"
-#include "tests/support/NumberedVideo.h"
+#include "tests/support/Samples.h"
 #include "tests/support/Walker.h"
 
+#include <QProcess>
 #include <QRegularExpression>
 
 namespace keyarc::bench {
@@ -31,7 +33,9 @@ std::vector<Preparation> preparationsIn(const QDir& folder)
     return {
         {"set.(replace|delete)", {{"set.create", {{"name", "Name"}}}}},
         {"cut.delete", {{"cut.add", {}}}},
-        {"material.rename", {{"material.new", {}}}, {{"material", "Material"}}},
+        {"material.rename", {{"material.new", {}}}},
+        {"node.align", {{"transform.rotate", {{"angle", 30}}}, {"node.parent", {}}}},
+        {"keys.write", {}, {{"property", "Crate:position.x"}}},
         {"unkeyed.*", {{"transform.move", {{"offset", listOf({0.1, 0.1, 0})}}}}},
         {"curves.(swap|thaw)|keys.toFrozen", {{"curves.freeze", {}}}},
         {"ease.amount", {{"ease.backin", {}}}},
@@ -46,7 +50,6 @@ std::vector<Preparation> preparationsIn(const QDir& folder)
         {"ghosts.clear", {{"ghosts.custom", {}}}},
         {"constrain.(release|remove)", {{"constrain.parent", {}}}},
         {"route.original", {{"route.constantSpeed", {}}}},
-        {"template.saved", {{"template.bulge", {}}, {"lattice.saveTemplate", {{"name", "Name"}}}}},
         {"shape.(rename|remove)", {{"shape.add", {}}}},
         {"custom.set", {}, {{"value", "2"}}},
         {"custom.remove", {{"custom.set", {{"name", "Name"}, {"value", "2"}}}}},
@@ -123,7 +126,9 @@ void writeInputs(const QDir& folder, int frames)
     test::writeLayers(folder.filePath("layers"));
     QFile::copy(QDir(folder.filePath("layers")).entryInfoList({"*.png"}).value(0).filePath(),
                 folder.filePath("picture.png"));
-    test::writeNumberedVideo(folder.filePath("take.mov"), 24, "24", "-f lavfi -i sine=duration=1");
+    QProcess::execute("ffmpeg",
+                      QProcess::splitCommand(u"-v error -f lavfi -i testsrc=d=1 -f lavfi -i sine=d=1")
+                          << folder.filePath("take.mov"));
 }
 
 Arguments prepareFor(const Operation& operation, SceneEditor& editor, const QDir& folder)
@@ -135,12 +140,21 @@ Arguments prepareFor(const Operation& operation, SceneEditor& editor, const QDir
     if (operation.id.startsWith("path.")) {
         editor.selectPoints(std::array{1});
     }
+    if (operation.id == "shape.from") {
+        editor.select(std::array{test::idOf(editor.document(), "Crate"), test::idOf(editor.document(), "Car")});
+    }
+    if (operation.id == "template.saved" && savedTemplates().isEmpty()) {
+        saveTemplate(editor.pose().of(test::idOf(editor.document(), "Cage")), "Name");
+    }
     Arguments arguments;
     for (const auto& [pattern, steps, given] : preparationsIn(folder)) {
         if (operation.id.contains(QRegularExpression(QRegularExpression::anchoredPattern(pattern)))) {
             std::ranges::for_each(steps, [&](const auto& step) { editor.apply(step.first, step.second, unwatched); });
             arguments.insert(given);
         }
+    }
+    if (operation.id == "material.rename") {
+        arguments["material"] = editor.document().materials.back()->title();
     }
     (void)editor.pose();
     fillIn(arguments, operation, editor, folder.filePath("walk.keyarc"));
