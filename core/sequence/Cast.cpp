@@ -50,6 +50,7 @@ public:
 
     std::map<NodeId, unsigned> parts;
     std::set<Address> numbers;
+    std::set<NodeId> keyed;
 
     [[nodiscard]] bool takes(int owner) const { return m_listed.contains(owner) == m_listsMembers; }
 
@@ -109,6 +110,7 @@ private:
             if (id.layer != baseLayer || channel.noise || !channel.curve.keys.isLevel()
                 || !isAtRest(id.address, channel.curve.keys.value(0))) {
                 addAddress(id.address);
+                keyed.insert(id.address.owner);
             }
             rigged.insert(id.address.owner);
         }
@@ -145,8 +147,13 @@ private:
 
 std::optional<Humanoid> movedHumanoid(const Document& document, const Casting& casting)
 {
+    const auto isKeyed = [&](NodeId id) { return casting.keyed.contains(id); };
     const auto isPlayed = [&](NodeId id) { return casting.parts.contains(id); };
-    for (const Humanoid& map : humanoidsOf(document)) {
+    // A bystander's limbs are played too if they are in IK, so a character that has keys comes first.
+    std::vector<Humanoid> maps = humanoidsOf(document);
+    std::ranges::stable_partition(maps,
+                                  [&](const Humanoid& map) { return std::ranges::any_of(map.mapped(), isKeyed); });
+    for (const Humanoid& map : maps) {
         if (casting.takes(map.hips()) && std::ranges::any_of(map.mapped(), isPlayed)) {
             return map;
         }

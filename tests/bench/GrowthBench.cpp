@@ -170,8 +170,10 @@ public:
             m_editors[size].open(sceneOfSize(sizes[size]));
             m_editors[size].setFrame(12);
             (void)m_editors[size].pose();
+            QDir().mkdir(folderFor(m_editors[size]).path());
+            writeInputs(folderFor(m_editors[size]), sizes[size].character.frames);
         }
-        writeInputs(m_folder.path(), sizes[0].character.frames);
+
         qputenv("XDG_CONFIG_HOME", QFile::encodeName(m_folder.path())); // For presets and templates.
     }
 
@@ -192,6 +194,11 @@ public:
 
 private:
     using Step = std::function<void(SceneEditor&)>;
+
+    [[nodiscard]] QDir folderFor(const SceneEditor& editor) const
+    {
+        return m_folder.filePath(&editor == m_editors.data() ? "small" : "large");
+    }
 
     /// False if it is refused at the smaller size.
     bool compare(const QString& name, const Step& prepare, const Step& work)
@@ -222,7 +229,7 @@ private:
     {
         for (const QString extension : {"keyarc", "glb", "fbx", "bvh", "obj"}) {
             const auto pathFor = [&](const SceneEditor& editor) {
-                return m_folder.filePath(QString(&editor == m_editors.data() ? "small" : "large") + '.' + extension);
+                return folderFor(editor).filePath("scene." + extension);
             };
             const auto write = [&](SceneEditor& editor) {
                 Progress unwatched;
@@ -246,7 +253,7 @@ private:
             const auto prepare = [&](SceneEditor& editor) {
                 operation.id.startsWith("layer.") ? editor.setLayer(editor.clip().layers.back().id) : void();
                 choose(editor, names);
-                arguments = prepareFor(operation, editor, m_folder.path());
+                arguments = prepareFor(operation, editor, folderFor(editor));
             };
             const auto work = [&](SceneEditor& editor) {
                 Progress unwatched;

@@ -25,6 +25,18 @@ constexpr std::array smearDetails{Detail{1, 1}, Detail{0.7, 1}, Detail{0.5, 1, t
 constexpr double refiningStep = 14; // Milliseconds. One may take twice that, since its cost is only estimated.
 constexpr int rest = 150;           // Milliseconds without a change before refining starts.
 
+/// A coarser draft starts from the last one, since drawing all of it again would stall a drag.
+void shrinkTo(const QSize& size, QImage& image, QRect& region)
+{
+    if (size != image.size()) {
+        const QTransform scale =
+            QTransform::fromScale(double(size.width()) / image.width(), double(size.height()) / image.height());
+        const QImage::Format format = image.format();
+        image = image.scaled(size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation).convertToFormat(format);
+        region = region.isEmpty() ? region : scale.mapRect(region).adjusted(-2, -2, 2, 2) & image.rect();
+    }
+}
+
 std::span<const Detail> detailsOf(BlurMethod method)
 {
     switch (method) {
@@ -90,22 +102,24 @@ std::optional<int> LivePicture::drawSharp()
     if (!draft.pose.document->isFlat()) {                   // Flat art is painted from its curves.
         draft.surfaces = surfacesFor(pictureAt(draft, 0), old && !old->surfaces.empty() ? &old->picture : nullptr);
     }
-    draft.level = levelFor(pictureAt(draft, 0).triangles());
+    const double triangles = pictureAt(draft, 0).triangles();
+    draft.level = levelFor(triangles);
     // The last draft's detail is kept, unless retouching it was too slow or a finer one may be quick enough.
     const bool comparable = old && !old->surfaces.empty() && !draft.surfaces.empty();
     const bool coarser = comparable && m_overran && old->level + 1 < std::ssize(sharpDetails);
     draft.level = coarser && old->retouched ? std::max(draft.level, old->level + 1) : draft.level;
     if (comparable
-        && (draft.level == old->level
-            || (draft.level > old->level ? !coarser : m_pace.exceeds(draft.level, m_request.milliseconds)))) {
+        && (draft.level >= old->level || m_pace.exceeds(draft.level, m_request.milliseconds)
+            || m_renderer.millisecondsFor(triangles) > m_request.milliseconds)) {
         Picture picture = pictureAt(draft, old->level);
-        const QRect changed = changedPixels(old->picture, picture);
+        QRect changed = changedPixels(old->picture, picture);
         if (2 * changed.width() * changed.height() < picture.size().width() * picture.size().height()) {
-            draft.picture = picture;
-            draft.level = old->level;
+            draft.level = coarser ? std::max(draft.level, old->level) : old->level;
+            draft.picture = picture = pictureAt(draft, draft.level);
             draft.retouched = true;
             draft.image = std::move(old->image);
             old.reset();
+            shrinkTo(picture.size(), draft.image, changed);
             picture.region = m_redrawn = changed;
             if (!changed.isEmpty()) {
                 const QImage patch = m_renderer.draw(picture, sharpDetails[draft.level].samples > 1);

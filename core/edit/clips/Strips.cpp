@@ -203,6 +203,39 @@ std::vector<NodeId> charactersIn(const Document& document, std::span<const int> 
     return {tops.begin(), tops.end()};
 }
 
+bool isTrackOf(const Document& document, const Clip& clip, int track, NodeId character)
+{
+    const auto isFor = [&](const StripTrack& other) {
+        return other.character != noNode
+            && (document.isWithin(character, other.character) || document.isWithin(other.character, character));
+    };
+    const StripTrack& own = clip.tracks[track];
+    if (own.character != noNode || std::ranges::any_of(clip.tracks, isFor)) {
+        return isFor(own);
+    }
+    const std::vector<NodeId> nodes = document.branches({&character, 1});
+    return std::ranges::any_of(own.strips, [&](const Strip& strip) {
+        const Clip& source = sourceOf(document, strip);
+        return std::ranges::any_of(nodes, [&](NodeId id) { return source.animates(id); });
+    });
+}
+
+std::optional<int> lowestTrackOf(const Document& document, const Clip& clip, NodeId character)
+{
+    for (int track = 0; track < std::ssize(clip.tracks); ++track) {
+        if (isTrackOf(document, clip, track, character)) {
+            return track;
+        }
+    }
+    return {};
+}
+
+int addTrackFor(Document& document, int clip, NodeId character)
+{
+    const auto lowest = lowestTrackOf(document, *document.clips[clip], character);
+    return addTrack(document, clip, lowest ? document.clips[clip]->tracks[*lowest].character : character);
+}
+
 int addTrack(Document& document, int clip, NodeId character)
 {
     std::vector<StripTrack>& tracks = document.clips[clip].edit().tracks;

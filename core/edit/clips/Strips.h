@@ -14,6 +14,11 @@ constexpr double joinSeconds = 0.4;
 
 /// The tops of the skeletons that any of these clips moves. One that has several, with nothing above them, is noNode.
 [[nodiscard]] std::vector<NodeId> charactersIn(const Document& document, std::span<const int> clips);
+/// Whether the track is the character's own or, for the track of all else, plays a clip that moves it.
+[[nodiscard]] bool isTrackOf(const Document& document, const Clip& clip, int track, NodeId character);
+[[nodiscard]] std::optional<int> lowestTrackOf(const Document& document, const Clip& clip, NodeId character);
+/// Adds a track above those that the character has. One that the track of all else moves already stays with that.
+int addTrackFor(Document& document, int clip, NodeId character);
 
 /// Adds an empty track on top, and returns its index.
 int addTrack(Document& document, int clip, NodeId character);

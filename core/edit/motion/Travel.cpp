@@ -164,8 +164,9 @@ FoundTravel travelFromFeet(Document& document, int clip, const Humanoid& map, Pr
     };
     if (std::ranges::none_of(std::views::iota(0, period + 1),
                              [&](int sample) { return travelAt(sample).norm() > 0.1 * edit.physique.leg; })) {
-        throw Error("The feet do not slide back along the floor, so they show no travel. To move the character anyway, "
-                    "key its hips");
+        throw Error(QString("In “%1” the feet do not slide back along the floor, so they show no travel. Open a clip "
+                            "that walks in place, or key the hips")
+                        .arg(document.clips[clip]->name));
     }
     // The root takes along any joints that hang beside the hips.
     const NodeId root = map[HumanBone::Root];

@@ -1,6 +1,7 @@
 #include "core/edit/clips/Clips.h"
 #include "core/edit/clips/MirroredClip.h"
 #include "core/edit/clips/Strips.h"
+#include "core/eval/rig/Character.h"
 #include "core/ops/subjects/ClipSubjects.h"
 
 namespace keyarc {
@@ -32,6 +33,54 @@ void showClip(Call& call, int clip)
     call.outcome.frame = call.document.clips[clip]->start;
 }
 
+/// noNode if the clip moves none, or several.
+NodeId onlyCharacterIn(const Document& document, int clip)
+{
+    const std::vector<NodeId> characters = charactersIn(document, std::array{clip});
+    return characters.size() == 1 ? characters.front() : noNode;
+}
+
+/// The track of all else takes any character that has no track, until it plays one.
+bool suitsTrack(const Document& document, const Clip& clip, int track, NodeId character)
+{
+    const StripTrack& own = clip.tracks[track];
+    if (character == noNode || isTrackOf(document, clip, track, character)) {
+        return true;
+    }
+    const auto lowest = lowestTrackOf(document, clip, character);
+    return own.character == noNode
+        && (lowest ? clip.tracks[*lowest].character == noNode
+                   : std::ranges::all_of(own.strips, [&](const Strip& strip) {
+                         return charactersIn(document, std::array{document.indexOfClip(strip.clip)}).empty();
+                     }));
+}
+
+/// Offers a clip of the selected character, and the selected track unless that is another character's.
+void proposeStrip(const Query& query, Form& form)
+{
+    const SceneEditor& editor = query.editor;
+    const Document& document = editor.document();
+    offerClips(query, form["clip"]);
+    if (editor.selection().clips.isEmpty() && !editor.selection().nodes.empty()) {
+        const std::vector<NodeId> nodes =
+            document.branches(std::array{characterRoot(document, editor.clip(), editor.selection().active())});
+        const auto own = std::ranges::find_if(document.clips, [&](const Shared<Clip>& clip) {
+            return &*clip != &editor.clip()
+                && std::ranges::any_of(nodes, [&](NodeId id) { return clip->animates(id); });
+        });
+        form["clip"].value = own == document.clips.end() ? form["clip"].value : QVariant((*own)->name);
+    }
+    int track = chosenTrack(query);
+    const int source = document.indexOfClip(query.has("clip") ? query.text("clip") : form["clip"].value.toString());
+    if (const auto count = static_cast<int>(editor.clip().tracks.size()); source >= 0 && track < count) {
+        const NodeId character = onlyCharacterIn(document, source);
+        track = suitsTrack(document, editor.clip(), track, character)
+            ? track
+            : lowestTrackOf(document, editor.clip(), character).value_or(count);
+    }
+    form["track"].value = track + 1;
+}
+
 void addStripOf(Call& call)
 {
     const int source = clipCalled(call.document, call.text("clip"));
@@ -43,14 +92,14 @@ void addStripOf(Call& call)
     if (track > std::ssize(tracks)) {
         throw Error(QString("There is no track %1; the next new one is %2").arg(track + 1).arg(tracks.size() + 1));
     }
+    const NodeId own = onlyCharacterIn(call.document, source);
     if (track == std::ssize(tracks)) {
-        // A clip of another character than the lowest track's gets a track for that one.
-        const std::vector<NodeId> own = charactersIn(call.document, std::array{source});
-        const bool shares = tracks.empty() || own.size() != 1
-            || (std::ranges::count(tracks, own[0], &StripTrack::character) == 0
-                && std::ranges::any_of(call.document.branches(own),
-                                       [&](NodeId id) { return call.currentClip().animates(id); }));
-        addTrack(call.document, call.clip, shares ? noNode : own[0]);
+        tracks.empty() || own == noNode ? addTrack(call.document, call.clip, noNode)
+                                        : addTrackFor(call.document, call.clip, own);
+    } else if (!suitsTrack(call.document, call.currentClip(), track, own)) {
+        throw Error(
+            QString("“%1” moves “%2”, and track %3 plays another character. Put it on a track of “%2”, or on a new one")
+                .arg(call.text("clip"), call.document.node(own).name, QString::number(track + 1)));
     }
     const std::optional<double> start = call.has("start") ? std::optional(call.number("start")) : std::nullopt;
     call.selection.strip = addStrip(call.document, call.clip, track, source, start);
@@ -313,11 +362,7 @@ void declareStrips(OperationTable& table)
                                     parameter::frame("start", "Its first frame, in place of the track’s end").hidden()},
                      .needs = {"There is no other clip to play. Import or add one first",
                                [](const Query& query) { return query.editor.document().clips.size() > 1; }},
-                     .propose =
-                         [](const Query& query, Form& form) {
-                             offerClips(query, form["clip"]);
-                             form["track"].value = chosenTrack(query) + 1;
-                         },
+                     .propose = proposeStrip,
                      .run = addStripOf});
     declareStripTiming({table});
     declareJoins({table});

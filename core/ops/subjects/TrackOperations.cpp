@@ -11,20 +11,14 @@ StripTrack& editTrack(const Call& call)
     return call.editClip().tracks[chosenTrack(call)];
 }
 
-void addTrackFor(Call& call)
+void addTrackForSelection(Call& call)
 {
     const Clip& clip = call.currentClip();
-    NodeId character = clip.tracks.empty() ? noNode : clip.tracks[std::max(call.selection.strip.track, 0)].character;
-    if (!call.selection.nodes.empty()) {
-        // A character that the track of all else moves already stays with that track.
-        const NodeId top = characterRoot(call.document, clip, call.selection.active());
-        const bool shared = std::ranges::count(clip.tracks, top, &StripTrack::character) == 0
-            && std::ranges::any_of(call.document.branches({&top, 1}), [&](NodeId id) {
-                                return std::ranges::binary_search(clip.stripAddresses(), id, {}, &Address::owner);
-                            });
-        character = shared ? noNode : top;
-    }
-    call.selection.strip = {addTrack(call.document, call.clip, character)};
+    const NodeId like = clip.tracks.empty() ? noNode : clip.tracks[std::max(call.selection.strip.track, 0)].character;
+    call.selection.strip = {
+        call.selection.nodes.empty()
+            ? addTrack(call.document, call.clip, like)
+            : addTrackFor(call.document, call.clip, characterRoot(call.document, clip, call.selection.active()))};
 }
 
 void offerPaths(const Query& query, Parameter& choice)
@@ -92,7 +86,7 @@ void declareTracks(OperationTable& table)
                      .summary = "Add a track for the selected character. Its strips play over those below",
                      .menu = menu,
                      .group = 8,
-                     .run = addTrackFor});
+                     .run = addTrackForSelection});
     add({.id = "track.mask",
          .label = "Mask Track…",
          .summary = "Have a track play on one part of the body, such as a wave over a walk",

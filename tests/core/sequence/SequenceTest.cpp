@@ -220,6 +220,41 @@ private slots:
         }
     }
 
+    void aStripGoesToItsOwnCharactersTrack_data()
+    {
+        QTest::addColumn<bool>("addsTrack");
+        QTest::newRow("by itself") << false;
+        QTest::newRow("after New Track") << true;
+    }
+
+    void aStripGoesToItsOwnCharactersTrack()
+    {
+        QFETCH(bool, addsTrack);
+        // The first character's legs are in IK, in the second's clip too.
+        Scripted editor(figureOf());
+        editor.retarget(walker(64));
+        const NodeId first = partOf(editor.document(), "hips");
+        editor.run("clip.rename", {{"name", "First"}});
+        Document other = walker(64, 0, {.prefix = "B:"});
+        other.clips[0].edit().name = "Second";
+        editor.run("file.import",
+                   {{"file", QVariant::fromValue(InputFile{"b.keyarc", std::make_shared<Document>(other)})}});
+        const NodeId second = editor.selection().active();
+        editor.run("clip.add");
+        editor.run("strip.add");
+        editor.run("strip.add", {{"clip", "Second"}});
+        const auto reached = [&](NodeId hips) { return editor.evaluator().evaluate(90).of(hips).origin().z(); };
+        COMPARE_NEAR(reached(second), 90 * 0.035, 0.05);
+        editor.select(std::array{first});
+        addsTrack ? void(editor.run("track.add")) : void();
+        editor.run("strip.add", {{"clip", "First"}});
+        editor.run("strip.add", {{"clip", "First"}});
+        QCOMPARE(editor.clip().tracks.size(), 2);
+        COMPARE_NEAR(Vec2(reached(first), reached(second)), Vec2::Constant(90 * 0.035), 0.05);
+        VERIFY_CONTAINS(errorOf([&] { return editor.run("strip.add", {{"clip", "First"}, {"track", 1}}); }),
+                        "another character");
+    }
+
     void keysOnTopCorrectTheResult()
     {
         Scripted editor(repertory());
