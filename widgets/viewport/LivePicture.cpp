@@ -22,7 +22,7 @@ constexpr std::array blurDetails{Detail{1, 16},  Detail{1, 8},         Detail{0.
                                  Detail{0.5, 8}, Detail{0.5, 4, true}, Detail{0.5, 2, true}};
 constexpr std::array smearDetails{Detail{1, 1}, Detail{0.7, 1}, Detail{0.5, 1, true}, Detail{0.35, 1, true}};
 
-constexpr double refiningStep = 14; // Milliseconds. One may take twice that, since its cost is only estimated.
+constexpr double refiningStep = 10; // Milliseconds. One may take three times that, since its cost is only estimated.
 constexpr int rest = 150;           // Milliseconds without a change before refining starts.
 
 /// A coarser draft starts from the last one, since drawing all of it again would stall a drag.
