@@ -211,6 +211,7 @@ private slots:
         QCOMPARE(editor.clip().tracks.size(), 1);
         const std::array frames{3.0, 30.5, 47.0, 400.0};
         std::vector<Vec3> alone;
+        alone.reserve(frames.size());
         for (const Evaluator part(excerpt(editor.document(), editor.clipIndex(), {tip}, Secondary::On), 0);
              const double frame : frames) {
             alone.emplace_back(part.evaluate(frame).of(tip).origin());
