@@ -163,7 +163,10 @@ void Physics::apply(Pose& pose, const std::function<void(int)>& placeAgain) cons
     const Clip& clip = *m_document.clips[m_clip];
     const auto timeOf = [&](std::size_t set) { return pose.keyTime(clip, m_readings[set].clock).time; };
     // A track of strips poses all its characters at once. Their springs take turns, so that each step is posed once.
-    for (bool behind = m_histories.size() > 1 && clip.strips.motion; std::exchange(behind, false);) {
+    // A thread that asks for a distant frame undoes the turns, so they are limited to what the longest runs need.
+    constexpr int mostTurns = 1400;
+    bool behind = m_histories.size() > 1 && clip.strips.motion;
+    for (int turn = 0; turn < mostTurns && std::exchange(behind, false); ++turn) {
         for (std::size_t index = 0; index < m_histories.size(); ++index) {
             behind = historyOf(index)->advanceToward(timeOf(index)) || behind;
         }
