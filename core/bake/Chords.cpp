@@ -45,8 +45,8 @@ Numbers valueOn(const Signal& signal, const Sampler& curve, Eigen::Index key, do
 }
 
 /// Adds knots from the last one up to `frame`, which lies on the segment that leaves `key`.
-void addChords(const Signal& signal, std::vector<Sample>& knots, const Sampler& curve, Eigen::Index key, double frame,
-               double tolerance)
+void addChords(const Signal& signal, std::vector<SignalSample>& knots, const Sampler& curve, Eigen::Index key,
+               double frame, double tolerance)
 {
     const double start = curve.frames.front();
     const double from = knots.back().frame;
@@ -85,7 +85,7 @@ void addChords(const Signal& signal, std::vector<Sample>& knots, const Sampler& 
 
 Sampler flattened(const Signal& signal, const Sampler& curve, double tolerance, bool ownKeys)
 {
-    std::vector<Sample> knots{{curve.frames.front(), curve.values.col(0)}};
+    std::vector<SignalSample> knots{{curve.frames.front(), curve.values.col(0)}};
     signal.rotation ? knots.front().value.normalize() : void();
     for (Eigen::Index key = 0; key + 1 < curve.values.cols(); ++key) {
         const std::vector<double>& frames = curve.frames;

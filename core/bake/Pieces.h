@@ -20,12 +20,12 @@ inline double shortestPieceAt(double frames)
     return std::max(shortestPiece, 2 * floatGrain * frames);
 }
 
-struct Sample {
+struct SignalSample {
     double frame = 0;
     Numbers value;
 };
 
-using Samples = std::span<const Sample>;
+using Samples = std::span<const SignalSample>;
 
 /// The slopes at the ends of a Hermite segment, per frame.
 struct Slopes {
@@ -46,7 +46,7 @@ inline void requireRoomForKey(std::size_t keys)
     }
 }
 
-inline Sampler samplerOf(Interpolation way, const std::vector<Sample>& knots, const std::vector<Slopes>& slopes)
+inline Sampler samplerOf(Interpolation way, const std::vector<SignalSample>& knots, const std::vector<Slopes>& slopes)
 {
     const Eigen::Index count = std::ssize(knots);
     Sampler sampler{way, {}, Eigen::MatrixXd(knots.front().value.size(), count)};

@@ -17,7 +17,7 @@ constexpr int samplesAPiece = 6;
 /// Fits the end slopes by least squares, which is exact for a cubic. Fewer than four samples give the chord's slope.
 Slopes slopesThrough(Samples samples)
 {
-    const Sample& first = samples.front();
+    const SignalSample& first = samples.front();
     const double length = samples.back().frame - first.frame;
     const Numbers chord = samples.back().value - first.value;
     if (samples.size() < 4) {
@@ -25,7 +25,7 @@ Slopes slopesThrough(Samples samples)
     }
     Eigen::Matrix2d normal = Eigen::Matrix2d::Zero();
     Eigen::MatrixX2d sums = Eigen::MatrixX2d::Zero(chord.size(), 2);
-    for (const Sample& sample : samples) {
+    for (const SignalSample& sample : samples) {
         const Vec3 basis = hermiteBasis((sample.frame - first.frame) / length);
         normal += basis.tail<2>() * basis.tail<2>().transpose();
         for (const int end : {0, 1}) {
@@ -60,7 +60,7 @@ public:
         const std::vector<double>& keys = m_signal.timing.keys;
         std::vector<Interpolation> ways{Interpolation::Step, Interpolation::Linear, Interpolation::Hermite};
         std::vector<Slopes> slopes;
-        std::vector<Sample> knots{{keys.front(), m_signal.at(keys.front())}};
+        std::vector<SignalSample> knots{{keys.front(), m_signal.at(keys.front())}};
         const auto borders = m_signal.timing.keyed ? std::vector<double>() : filledIn(m_signal.timing.marks, 1);
         for (const double frame : keys | std::views::drop(1)) {
             const auto samples =
@@ -100,9 +100,10 @@ public:
     }
 
 private:
-    [[nodiscard]] std::vector<Sample> samplesTo(const Sample& first, double last, int steps, int stride = 1) const
+    [[nodiscard]] std::vector<SignalSample> samplesTo(const SignalSample& first, double last, int steps,
+                                                      int stride = 1) const
     {
-        std::vector<Sample> samples{first};
+        std::vector<SignalSample> samples{first};
         samples.reserve(steps + 1);
         for (int step = stride; step <= steps; step += stride) {
             const double frame = step == steps ? last : unevenFrame(first.frame, last, step, steps);
@@ -116,43 +117,43 @@ private:
     }
 
     /// About three samples a frame, at times that fitted() also takes, so that the signals of one rig can share poses.
-    [[nodiscard]] std::vector<Sample> samplesOver(const Sample& first, double last,
-                                                  std::span<const double> borders) const
+    [[nodiscard]] std::vector<SignalSample> samplesOver(const SignalSample& first, double last,
+                                                        std::span<const double> borders) const
     {
         std::vector<double> ends(
             std::ranges::upper_bound(borders, first.frame + frameTolerance),
             std::ranges::lower_bound(borders, std::max(last - frameTolerance, first.frame + 2 * frameTolerance)));
         ends.push_back(last);
-        std::vector<Sample> samples{first};
+        std::vector<SignalSample> samples{first};
         for (const double end : ends) {
-            std::vector<Sample> piece = samplesTo(samples.back(), end, samplesAPiece, ends.size() > 1 ? 2 : 1);
+            std::vector<SignalSample> piece = samplesTo(samples.back(), end, samplesAPiece, ends.size() > 1 ? 2 : 1);
             std::move(piece.begin() + 1, piece.end(), std::back_inserter(samples));
         }
         return samples;
     }
 
-    void normalise(std::vector<Sample>& samples) const
+    void normalise(std::vector<SignalSample>& samples) const
     {
         if (m_signal.rotation) {
-            std::ranges::for_each(samples, [](Sample& sample) { sample.value.normalize(); });
+            std::ranges::for_each(samples, [](SignalSample& sample) { sample.value.normalize(); });
         }
     }
 
     [[nodiscard]] double magnitude(Samples samples) const
     {
-        return std::ranges::max(samples
-                                | std::views::transform([&](const Sample& at) { return sizeOf(m_signal, at.value); }));
+        return std::ranges::max(
+            samples | std::views::transform([&](const SignalSample& at) { return sizeOf(m_signal, at.value); }));
     }
 
     [[nodiscard]] bool fits(Samples samples, Interpolation way, double tolerance) const
     {
-        const Sample& first = samples.front();
-        const Sample& last = samples.back();
+        const SignalSample& first = samples.front();
+        const SignalSample& last = samples.back();
         const double length = last.frame - first.frame;
         const Slopes slopes = way == Interpolation::Hermite ? slopesThrough(samples) : Slopes();
         const double slack = std::max(tolerance, floatGrain * magnitude(samples));
         Numbers value = first.value;
-        return std::ranges::all_of(samples.subspan(1, samples.size() - 2), [&](const Sample& sample) {
+        return std::ranges::all_of(samples.subspan(1, samples.size() - 2), [&](const SignalSample& sample) {
             const double t = (sample.frame - first.frame) / length;
             if (way == Interpolation::Hermite) {
                 const Vec3 basis = hermiteBasis(t);
@@ -171,17 +172,17 @@ private:
     /// Players agree on the direction of a rotation only between keys that are well under 180° apart.
     [[nodiscard]] bool turnsTooFar(Samples samples) const
     {
-        return m_signal.rotation && std::ranges::any_of(samples, [&](const Sample& sample) {
+        return m_signal.rotation && std::ranges::any_of(samples, [&](const SignalSample& sample) {
                    return sample.value.dot(samples.front().value) < 0.49;
                });
     }
 
     /// Whether most of the change falls between two neighbours, and stays as sudden on a closer look: a step, or noise.
-    [[nodiscard]] bool jumps(std::vector<Sample> samples) const
+    [[nodiscard]] bool jumps(std::vector<SignalSample> samples) const
     {
         const double whole = gapOf(m_signal, samples.front().value, samples.back().value);
         for (int zoom = 0;; ++zoom) {
-            const auto step = std::ranges::adjacent_find(samples, [&](const Sample& a, const Sample& b) {
+            const auto step = std::ranges::adjacent_find(samples, [&](const SignalSample& a, const SignalSample& b) {
                 return gapOf(m_signal, a.value, b.value) > 0.7 * whole;
             });
             if (step == samples.end() || zoom == 2) {
@@ -196,7 +197,7 @@ private:
     void resolveTo(double frame)
     {
         const double from = m_samples.back().frame;
-        std::vector<Sample> piece = samplesTo(m_samples.back(), frame, samplesAPiece);
+        std::vector<SignalSample> piece = samplesTo(m_samples.back(), frame, samplesAPiece);
         normalise(piece);
         if (frame - from <= shortestPieceAt(from - m_samples.front().frame)
             || (frame - from <= jumpLength && jumps(piece))) {
@@ -215,7 +216,7 @@ private:
     /// Joins the pieces greedily into the longest segments that stay within the tolerance.
     [[nodiscard]] Sampler joined(Interpolation way) const
     {
-        std::vector<Sample> knots{m_samples.front()};
+        std::vector<SignalSample> knots{m_samples.front()};
         std::vector<Slopes> slopes;
         for (std::size_t from = 0; from + 1 < m_borders.size();) {
             const auto upTo = [&](std::size_t to) {
@@ -236,7 +237,7 @@ private:
 
     const Signal& m_signal;
     double m_pieceTolerance = 0;
-    std::vector<Sample> m_samples;
+    std::vector<SignalSample> m_samples;
     std::vector<std::size_t> m_borders; ///< The samples at which pieces meet.
     bool m_straight = true;             ///< Every piece is linear.
 };

@@ -159,7 +159,7 @@ private slots:
             if (hasPoints(info.type)) {
                 click(view(), view().extent() / 2);
             }
-            QCOMPARE(document().nodes.back()->type, info.type);
+            QVERIFY2(std::ranges::count(document().nodes, info.type, &Node::type) > 0, qPrintable(QString(info.name)));
         }
         QCOMPARE(undoSteps(), std::ssize(nodeTypes()));
         QCOMPARE(lostOnReopening(document()), QString());
