@@ -5,6 +5,7 @@
 #include "core/edit/clips/Clips.h"
 #include "core/edit/clips/Layers.h"
 #include "core/edit/clips/Strips.h"
+#include "core/edit/clips/Tracks.h"
 #include "core/edit/keys/KeySelection.h"
 #include "core/edit/rig/Baking.h"
 #include "core/eval/rig/RestView.h"

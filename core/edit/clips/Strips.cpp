@@ -3,8 +3,8 @@
 #include "core/base/Error.h"
 #include "core/edit/clips/Clips.h"
 #include "core/edit/clips/Layers.h"
+#include "core/edit/clips/Tracks.h"
 #include "core/eval/constraints/Constraint.h"
-#include "core/eval/rig/Character.h"
 #include "core/sequence/Sequence.h"
 #include "core/sequence/StepMatch.h"
 #include "core/sequence/TrackTiming.h"
@@ -168,79 +168,6 @@ std::optional<FrameRange> stripRange(const Clip& clip)
         }
     }
     return range;
-}
-
-std::vector<NodeId> charactersIn(const Document& document, std::span<const int> clips)
-{
-    CharacterRoots finder(document, *document.clips[clips.front()]);
-    std::set<NodeId> tops;
-    for (const Shared<Node>& node : document.nodes) {
-        const auto moves = [&](int clip) { return document.clips[clip]->animates(node->id); };
-        if (node->type == NodeType::Joint && std::ranges::any_of(clips, moves)) {
-            tops.insert(finder.of(node->id));
-        }
-    }
-    // A skeleton may have several root joints, such as its hips and its feet. What holds all those of a skin is its
-    // top.
-    for (const Shared<Node>& node : document.nodes) {
-        std::set<NodeId> roots;
-        for (const NodeId joint : node->skin ? std::span(node->skin->joints) : std::span<const NodeId>()) {
-            for (const Node* at = document.find(joint); at != nullptr; at = document.find(at->parent)) {
-                tops.contains(at->id) ? void(roots.insert(at->id)) : void();
-            }
-            tops.contains(noNode) ? void(roots.insert(noNode)) : void();
-        }
-        if (roots.size() > 1) {
-            NodeId top = *roots.begin();
-            while (top != noNode
-                   && !std::ranges::all_of(roots, [&](NodeId root) { return document.isWithin(root, top); })) {
-                top = document.node(top).parent;
-            }
-            std::ranges::for_each(roots, [&](NodeId root) { tops.erase(root); });
-            tops.insert(top);
-        }
-    }
-    return {tops.begin(), tops.end()};
-}
-
-bool isTrackOf(const Document& document, const Clip& clip, int track, NodeId character)
-{
-    const auto isFor = [&](const StripTrack& other) {
-        return other.character != noNode
-            && (document.isWithin(character, other.character) || document.isWithin(other.character, character));
-    };
-    const StripTrack& own = clip.tracks[track];
-    if (own.character != noNode || std::ranges::any_of(clip.tracks, isFor)) {
-        return isFor(own);
-    }
-    const std::vector<NodeId> nodes = document.branches({&character, 1});
-    return std::ranges::any_of(own.strips, [&](const Strip& strip) {
-        const Clip& source = sourceOf(document, strip);
-        return std::ranges::any_of(nodes, [&](NodeId id) { return source.animates(id); });
-    });
-}
-
-std::optional<int> lowestTrackOf(const Document& document, const Clip& clip, NodeId character)
-{
-    for (int track = 0; track < std::ssize(clip.tracks); ++track) {
-        if (isTrackOf(document, clip, track, character)) {
-            return track;
-        }
-    }
-    return {};
-}
-
-int addTrackFor(Document& document, int clip, NodeId character)
-{
-    const auto lowest = lowestTrackOf(document, *document.clips[clip], character);
-    return addTrack(document, clip, lowest ? document.clips[clip]->tracks[*lowest].character : character);
-}
-
-int addTrack(Document& document, int clip, NodeId character)
-{
-    std::vector<StripTrack>& tracks = document.clips[clip].edit().tracks;
-    tracks.push_back({character});
-    return static_cast<int>(tracks.size()) - 1;
 }
 
 void removeTrack(Document& document, int clip, int track)

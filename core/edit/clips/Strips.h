@@ -12,16 +12,6 @@ constexpr double joinSeconds = 0.4;
 /// The frames that the clip's strips cover. Empty without any.
 [[nodiscard]] std::optional<FrameRange> stripRange(const Clip& clip);
 
-/// The tops of the skeletons that any of these clips moves. One that has several, with nothing above them, is noNode.
-[[nodiscard]] std::vector<NodeId> charactersIn(const Document& document, std::span<const int> clips);
-/// Whether the track is the character's own or, for the track of all else, plays a clip that moves it.
-[[nodiscard]] bool isTrackOf(const Document& document, const Clip& clip, int track, NodeId character);
-[[nodiscard]] std::optional<int> lowestTrackOf(const Document& document, const Clip& clip, NodeId character);
-/// Adds a track above those that the character has. One that the track of all else moves already stays with that.
-int addTrackFor(Document& document, int clip, NodeId character);
-
-/// Adds an empty track on top, and returns its index.
-int addTrack(Document& document, int clip, NodeId character);
 void removeTrack(Document& document, int clip, int track);
 
 /// Adds the whole of `source` at `start` or, without one, joined in step to the end of the track.

@@ -1,6 +1,7 @@
 #include "core/edit/clips/Clips.h"
 #include "core/edit/clips/MirroredClip.h"
 #include "core/edit/clips/Strips.h"
+#include "core/edit/clips/Tracks.h"
 #include "core/eval/rig/Character.h"
 #include "core/ops/subjects/ClipSubjects.h"
 
@@ -31,28 +32,6 @@ void showClip(Call& call, int clip)
 {
     call.state = {call.document, {call.selection.nodes}, clip};
     call.outcome.frame = call.document.clips[clip]->start;
-}
-
-/// noNode if the clip moves none, or several.
-NodeId onlyCharacterIn(const Document& document, int clip)
-{
-    const std::vector<NodeId> characters = charactersIn(document, std::array{clip});
-    return characters.size() == 1 ? characters.front() : noNode;
-}
-
-/// The track of all else takes any character that has no track, until it plays one.
-bool suitsTrack(const Document& document, const Clip& clip, int track, NodeId character)
-{
-    const StripTrack& own = clip.tracks[track];
-    if (character == noNode || isTrackOf(document, clip, track, character)) {
-        return true;
-    }
-    const auto lowest = lowestTrackOf(document, clip, character);
-    return own.character == noNode
-        && (lowest ? clip.tracks[*lowest].character == noNode
-                   : std::ranges::all_of(own.strips, [&](const Strip& strip) {
-                         return charactersIn(document, std::array{document.indexOfClip(strip.clip)}).empty();
-                     }));
 }
 
 /// Offers a clip of the selected character, and the selected track unless that is another character's.

@@ -1,4 +1,5 @@
 #include "core/edit/clips/Strips.h"
+#include "core/edit/clips/Tracks.h"
 #include "core/eval/rig/Character.h"
 #include "core/ops/subjects/ClipSubjects.h"
 #include "core/sequence/Sequence.h"

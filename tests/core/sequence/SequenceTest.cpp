@@ -1,4 +1,5 @@
 #include "core/edit/clips/Strips.h"
+#include "core/edit/clips/Tracks.h"
 #include "core/edit/keys/Keying.h"
 #include "core/eval/Excerpt.h"
 #include "core/io/Export.h"
