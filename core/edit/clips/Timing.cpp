@@ -117,6 +117,22 @@ void stretchDurations(AddressValues& values, double factor)
     }
 }
 
+/// Whether the keys bring the clip back to its first pose on its last frame, as a game's loops do. It may travel.
+bool endsAsItStarts(const Clip& clip)
+{
+    bool returns = false;
+    for (const auto& [id, channel] : clip.channels) {
+        const Curve& curve = channel.curve;
+        const double gap = difference(curve.kind(), evaluate(curve, clip.start), evaluate(curve, clip.end)).norm();
+        if (gap < (curve.kind() == CurveKind::Rotation || infoOf(id.address.property).isTurn() ? 0.5 : 0.01)) {
+            returns = returns || (curve.keys.size() > 2 && curve.keys.lastFrame() > clip.end - frameTolerance);
+        } else if (id.address.property != Property::Position) {
+            return false;
+        }
+    }
+    return returns;
+}
+
 /// Moves the nodes' plants and flights or, without nodes, all that the clip has on a frame.
 void moveAllButKeys(Document& document, int clip, std::span<const NodeId> nodes, const auto& change)
 {
@@ -244,6 +260,7 @@ void stretchDurations(Shared<Node>& node, double factor)
 
 Clip stretched(Clip clip, double factor, bool wholeFrames)
 {
+    const bool loops = clip.cycle || endsAsItStarts(clip);
     const TimeMap map{.scale = factor, .wholeFrames = wholeFrames};
     const auto scale = [&](double& frames) { frames = withinLimits(map(frames)); };
     clip.channels.editEach([&](const ChannelId& id, Channel& channel) {
@@ -292,8 +309,8 @@ Clip stretched(Clip clip, double factor, bool wholeFrames)
     }
     std::ranges::for_each(clip.sounds, [&](SoundStrip& strip) { scale(strip.start); });
     clip.drawings = movedDrawings(clip.drawings, [&](double frame) { return withinLimits(map(frame)); });
-    // Ranges widen to whole frames, except where that would change a cycle's period.
-    if (!clip.cycle) {
+    // Ranges widen to whole frames, except where that would change a loop's period and leave a hold at its seam.
+    if (!loops) {
         clip.start = std::floor(clip.start);
         clip.end = std::ceil(clip.end);
     }

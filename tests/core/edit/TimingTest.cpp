@@ -144,6 +144,25 @@ private slots:
         QCOMPARE(seconds.clips[0]->end, 50.0);
     }
 
+    void aLoopKeepsItsLengthAtANewRate_data()
+    {
+        QTest::addColumn<Pairs>("turns");
+        QTest::addColumn<double>("end");
+        QTest::newRow("a loop") << Pairs{{0, 0}, {10, 40}, {20, 0}} << 20 * 25.0 / 24;
+        QTest::newRow("another last pose") << Pairs{{0, 0}, {10, 40}, {20, 5}} << 21.0;
+        QTest::newRow("a hold at the end") << Pairs{{0, 0}, {10, 40}, {15, 0}} << 21.0;
+    }
+
+    void aLoopKeepsItsLengthAtANewRate()
+    {
+        QFETCH(Pairs, turns);
+        QFETCH(double, end);
+        Document scene = ramp();
+        scene.clips[0].edit().channels[{{scene.nodes.front()->id, Property::Rotation, 1}}] = {curveOf(turns)};
+        setFrameRate(scene, 25, true);
+        COMPARE_NEAR(scene.clips[0]->end, end, 1e-9);
+    }
+
     void keysArePastedIntoAnotherClipAndNode()
     {
         Document scene =
