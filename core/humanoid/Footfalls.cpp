@@ -33,7 +33,8 @@ std::vector<Footfall> footfallsOf(const Physique& physique, const WorldMotion& m
     std::vector<Footfall> found;
     const auto add = [&](SampleSpan span) {
         const Footfall footfall = footfallOver(physique, motion, side, span);
-        if (span.last - span.first >= motion.rate * (footfall.level == 0 ? shortestSeconds : raisedSeconds)) {
+        // The foot was down for a little longer than its samples show.
+        if (span.last - span.first + 0.5 >= motion.rate * (footfall.level == 0 ? shortestSeconds : raisedSeconds)) {
             found.push_back(footfall);
         }
     };
@@ -126,68 +127,6 @@ double slideOf(const Physique& physique, const WorldMotion& motion, const Footfa
         }
     }
     return farthest / physique.leg;
-}
-
-std::vector<Vec3> groundTravelOf(const Physique& physique, const WorldMotion& motion)
-{
-    const double floor = floorLevelOf(physique, motion);
-    const int count = motion.size() - 1;
-    // Each foot that is down, and is not rising, says how far the ground went by.
-    std::vector<std::vector<Vec3>> readings(count);
-    std::vector<std::vector<Vec3>> glances(count); // A sprinter's foot may be down on only one sample.
-    for (const int side : bothSides) {
-        const Sole& sole = physique.feet[side].sole;
-        for (int sample = 0; sample < count; ++sample) {
-            const Rigid before = physique.foot(motion, side, sample);
-            const Rigid after = physique.foot(motion, side, sample + 1);
-            const Vec3 point = (before.turn * Vec3::UnitZ()).y() > 0 ? sole.heel : sole.toe;
-            const Vec3 move = after * point - before * point;
-            const double height = std::max(physique.soleHeight(before, side), physique.soleHeight(after, side)) - floor;
-            if (height < 0.03 * physique.leg && std::abs(move.y()) * motion.rate < 0.6 * physique.leg) {
-                readings[sample].emplace_back(-onFloor(move));
-            } else if (std::min(physique.soleHeight(before, side), physique.soleHeight(after, side)) - floor
-                       < 0.03 * physique.leg) {
-                glances[sample].emplace_back(-onFloor(move));
-            }
-        }
-    }
-    if (std::ranges::all_of(readings, &std::vector<Vec3>::empty)) {
-        readings = std::move(glances);
-    }
-    // A foot that only skims the floor disagrees with most of the readings near it, and is left out.
-    const int reach = static_cast<int>(0.4 * motion.rate);
-    std::vector<bool> known(count);
-    std::vector<Vec3> steps(count, Vec3::Zero());
-    for (int sample = 0; sample < count; ++sample) {
-        if (readings[sample].empty()) {
-            continue;
-        }
-        std::vector<double> xs;
-        std::vector<double> zs;
-        for (int near = std::max(sample - reach, 0); near < std::min(sample + reach + 1, count); ++near) {
-            std::ranges::transform(readings[near], std::back_inserter(xs), [](const Vec3& step) { return step.x(); });
-            std::ranges::transform(readings[near], std::back_inserter(zs), [](const Vec3& step) { return step.z(); });
-        }
-        const Vec3 usual(quantile(xs, 0.5), 0, quantile(zs, 0.5));
-        steps[sample] = std::ranges::min(readings[sample], {}, [&](const Vec3& step) { return (step - usual).norm(); });
-        known[sample] = (steps[sample] - usual).norm() < 0.4 * usual.norm() + 0.2 * physique.leg / motion.rate;
-        steps[sample] *= known[sample] ? 1 : 0;
-    }
-    // In the air it carries on at the speeds with which it left and lands.
-    const std::vector<SampleSpan> runs = runsOf(known);
-    for (std::size_t gap = 0; gap <= runs.size() && !runs.empty(); ++gap) {
-        const int from = gap > 0 ? runs[gap - 1].last : -1;
-        const int to = gap < runs.size() ? runs[gap].first : static_cast<int>(steps.size());
-        for (int sample = from + 1; sample < to; ++sample) {
-            const Vec3 leaving = steps[gap > 0 ? from : to];
-            steps[sample] = leaving + (steps[gap < runs.size() ? to : from] - leaving) * (sample - from) / (to - from);
-        }
-    }
-    std::vector<Vec3> travel{Vec3::Zero()};
-    for (const Vec3& step : steps) {
-        travel.emplace_back(travel.back() + step);
-    }
-    return blurred(travel, 0.08 * motion.rate);
 }
 
 } // namespace keyarc

@@ -33,7 +33,4 @@ struct Footfalls {
 /// The farthest that a foot strays during any of its footfalls, in legs.
 [[nodiscard]] double slideOf(const Physique& physique, const WorldMotion& motion, const Footfalls& footfalls);
 
-/// For each sample, how far a motion that plays in place must have moved for its standing feet to keep still.
-[[nodiscard]] std::vector<Vec3> groundTravelOf(const Physique& physique, const WorldMotion& motion);
-
 } // namespace keyarc

@@ -31,8 +31,9 @@ Document overAllKeys(Document document, int clip, const Humanoid& map)
     return document;
 }
 
-CharacterEdit::CharacterEdit(const Document& document, int clip, const Humanoid& map, double tolerance, bool grounds)
-    : motion(sampleMotion(document, clip, map))
+CharacterEdit::CharacterEdit(const Document& document, int clip, const Humanoid& map, double tolerance, bool grounds,
+                             std::optional<double> rate)
+    : motion(sampleMotion(document, clip, map, rate))
     , movers(bodyMovers(document, clip, map, motion))
 {
     if (motion.size() < 3) {

@@ -19,8 +19,9 @@ struct CharacterEdit {
     std::vector<NodeId> movers; ///< See bodyMovers().
     bool uprighted = false;
 
-    /// With `grounds`, a humanoid is stood upright on y = 0. `tolerance` is in legs.
-    CharacterEdit(const Document& document, int clip, const Humanoid& map, double tolerance, bool grounds);
+    /// With `grounds`, a humanoid is stood upright on y = 0. `tolerance` is in legs. See sampleMotion() for `rate`.
+    CharacterEdit(const Document& document, int clip, const Humanoid& map, double tolerance, bool grounds,
+                  std::optional<double> rate = {});
 
     /// Finds the footfalls, plants them and keys the result. Without any, it keys only the plan.
     KeyedCharacter plantAndKey(Document& document, int clip, Progress& progress) const;

@@ -1,11 +1,13 @@
 #include "core/edit/motion/Travel.h"
 
 #include "core/base/Error.h"
+#include "core/base/Limits.h"
 #include "core/edit/keys/Setting.h"
 #include "core/edit/motion/Cleaning.h"
 #include "core/eval/Evaluator.h"
 #include "core/eval/Excerpt.h"
 #include "core/eval/rig/RestView.h"
+#include "core/humanoid/GroundTravel.h"
 
 namespace keyarc {
 namespace {
@@ -13,6 +15,7 @@ namespace {
 /// In legs. These edits should change nothing that can be seen, so it is far below a capture's.
 constexpr double travelTolerance = 0.001;
 constexpr double swaySeconds = 0.35;
+constexpr double groundRate = 120; // Samples a second.
 
 /// The character's place on the floor and its turn from the way that it faces at rest. A cycle goes straight and
 /// steadily.
@@ -148,7 +151,8 @@ double playInPlace(Document& document, int clip, const Humanoid& map, bool turni
 
 FoundTravel travelFromFeet(Document& document, int clip, const Humanoid& map, Progress& progress)
 {
-    CharacterEdit edit(overAllKeys(document, clip, map), clip, map, captureTolerance, true);
+    const Document whole = overAllKeys(document, clip, map);
+    CharacterEdit edit(whole, clip, map, captureTolerance, true);
     if (!edit.physique.isHuman()) {
         throw Error(
             "Travel is only worked out for a character that stands on two legs. Map both legs in the Humanoid panel");
@@ -157,11 +161,14 @@ FoundTravel travelFromFeet(Document& document, int clip, const Humanoid& map, Pr
     const LoopPoints loop = findLoops(edit.physique, edit.motion, 1).front();
     const bool closed = edit.plan.cyclic || loop.span == SampleSpan{0, period};
     edit.plan.cyclic = edit.plan.cyclic || (closed && loop.mismatch < travelTolerance);
+    // A runner's foot is down for only a frame or two, so the ground is read between the frames too.
+    const int parts = std::clamp(static_cast<int>(std::lround(groundRate / edit.motion.rate)), 1,
+                                 static_cast<int>(limits::capturedFrames) / period);
+    const CharacterEdit fine(whole, clip, map, captureTolerance, true, parts * edit.motion.rate);
     const std::vector<Vec3> path =
-        groundTravelOf(edit.physique, closed ? withNeighbouringRounds(edit.motion) : edit.motion);
-    const auto travelAt = [&](int sample) {
-        return Vec3(closed ? path[period + sample] - path[period] : path[sample]);
-    };
+        groundTravelOf(fine.physique, closed ? withNeighbouringRounds(fine.motion) : fine.motion);
+    const int first = closed ? parts * period : 0;
+    const auto travelAt = [&](int sample) { return Vec3(path[first + parts * sample] - path[first]); };
     if (std::ranges::none_of(std::views::iota(0, period + 1),
                              [&](int sample) { return travelAt(sample).norm() > 0.1 * edit.physique.leg; })) {
         throw Error(QString("In “%1” the feet do not slide back along the floor, so they show no travel. Open a clip "

@@ -58,6 +58,41 @@ private slots:
         COMPARE_NEAR(editor.evaluator().evaluate(32).of(root).origin().z(), 32 * 0.035, 0.05);
     }
 
+    void travelFromFeetIsTheSameAtAnyFrameRate_data()
+    {
+        QTest::addColumn<double>("fps");
+        QTest::addColumn<double>("hover"); // How far the standing foot floats between steps, in metres.
+        for (const double fps : {12, 24, 25, 30, 60}) {
+            QTest::addRow("%g fps", fps) << fps << 0.0;
+            QTest::addRow("%g fps, hovering", fps) << fps << 0.05;
+        }
+    }
+
+    void travelFromFeetIsTheSameAtAnyFrameRate()
+    {
+        QFETCH(double, fps);
+        QFETCH(double, hover);
+        Document figure = walker(32);
+        const NodeId hips = partOf(figure, "hips");
+        Clip& clip = figure.clips[0].edit();
+        Pairs heights;
+        for (int frame = 0; frame <= 32; ++frame) {
+            heights.emplace_back(frame,
+                                 playedValue(figure, clip, {hips, Property::Position, 1}, frame).x()
+                                     + hover * std::min(3 * std::abs(std::sin(toRadians(180.0 * frame / 16))), 1.0));
+        }
+        clip.channels[{{hips, Property::Position, 1}}] = {curveOf(heights)};
+        clip.channels[{{hips, Property::Position, 2}}] = {curveOf({{0, 0}})};
+        Scripted editor(figure);
+        editor.run("time.rate", {{"fps", fps}});
+        editor.run("motion.travelFromFeet");
+        const double period = 32 * fps / figure.fps;
+        QVERIFY(editor.clip().cycle);
+        COMPARE_NEAR(editor.clip().period(), period, 1e-9);
+        COMPARE_NEAR(editor.at("hips", period).z() - editor.at("hips", 0).z(), 1.12, 0.03);
+        QCOMPARE(editor.clip().plants.size(), 2U);
+    }
+
     void aJointThatSlidesGoesOnSlidingUnderIk_data()
     {
         QTest::addColumn<QString>("part");
