@@ -139,7 +139,7 @@ void NodeTree::rebuild()
             }
         }
         clear();
-        m_items.clear();
+        const auto earlier = std::exchange(m_items, {});
         for (const Row& row : m_rows) {
             auto* item = m_items[row.id] = new QTreeWidgetItem;
             item->setData(0, Qt::UserRole, row.id);
@@ -151,11 +151,21 @@ void NodeTree::rebuild()
         }
         addTopLevelItems(roots);
         m_depth = 0;
-        for (QList<QTreeWidgetItem*> level = roots; !level.isEmpty(); ++m_depth) {
-            for (const QTreeWidgetItem* item : std::exchange(level, {})) {
-                for (int child = 0; child < item->childCount(); ++child) {
-                    level << item->child(child);
+        for (QTreeWidgetItem* root : std::as_const(roots)) {
+            int depth = 0;
+            int arrivals = 0;
+            for (QList<QTreeWidgetItem*> level{root}; !level.isEmpty(); m_depth = std::max(m_depth, ++depth)) {
+                for (const QTreeWidgetItem* item : std::exchange(level, {})) {
+                    arrivals += earlier.contains(idOf(item)) ? 0 : 1;
+                    for (int child = 0; child < item->childCount(); ++child) {
+                        level << item->child(child);
+                    }
                 }
+            }
+            // A character that joins a scene would otherwise push all else out of sight.
+            constexpr int mostUnfolded = 12;
+            if (arrivals > mostUnfolded && !earlier.isEmpty() && !earlier.contains(idOf(root))) {
+                folded << idOf(root);
             }
         }
         fitIndentation();

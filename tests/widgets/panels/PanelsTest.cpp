@@ -317,6 +317,22 @@ private slots:
         QCOMPARE(highlighted, selected);
         QCOMPARE(selected, after);
     }
+
+    void aLargeBranchJoinsTheOutlinerFolded()
+    {
+        QByteArray nodes = R"("nodes": [{"id": "Small"}, {"id": "Part", "parent": "Small"}, {"id": "Large"})";
+        for (int index = 0; index < 20; ++index) {
+            nodes += QString(R"(, {"parent": "Large", "id": "Part %1"})").arg(index).toUtf8();
+        }
+        openScene(nodes + ']');
+        const auto isOpen = [&](NodeId id) { return find<NodeTree>().itemOf(id)->isExpanded(); };
+        for (const QString name : {"Small", "Large"}) {
+            select({name});
+            choose("node.duplicate");
+            QCOMPARE(isOpen(editor().selection().active()), name == "Small");
+            QVERIFY(isOpen(idOf(document(), name)));
+        }
+    }
 };
 
 KEYARC_TEST(PanelsTest)
