@@ -35,6 +35,10 @@ void paintTags(QPainter& painter, std::span<const Tag> tags, const Vec2& viewSiz
             return std::ranges::count_if(taken, [&](const QRectF& other) { return other.intersects(place); })
                 + (QRectF(QPointF(), toPoint(viewSize)).contains(place) ? 0 : 2);
         }));
+        if (std::ranges::any_of(taken | std::views::drop(tags.size()),
+                                [&](const QRectF& other) { return other.intersects(box); })) {
+            continue; // In a crowd, one tag that can be read says more than a heap.
+        }
         taken.push_back(box);
         paintCaption(painter, box, Qt::AlignHCenter | Qt::AlignTop, tag.text, tag.color);
     }
@@ -71,7 +75,8 @@ void paintLimb(QPainter& painter, const Pose& pose, const Camera& camera, const 
         paintLink(painter, camera, tip.origin(), target.origin(), QPen(colors::recording, 2, Qt::DashLine));
     }
     if (const auto pixel = camera.project(target.origin()); pixel && tip.reach()->fallsShort()) {
-        tags.push_back({*pixel, tip.node->name.left(18) + ": out of reach", colors::recording.lighter(125)});
+        // Warnings get their places first.
+        tags.insert(tags.begin(), {*pixel, tip.node->name.left(18) + ": out of reach", colors::recording.lighter(125)});
     } else if (pixel && target.rigging && target.rigging->plant >= 0 && target.isShown()) {
         tags.push_back({*pixel, "Planted", colors::plant});
     }
