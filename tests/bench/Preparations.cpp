@@ -157,7 +157,10 @@ Arguments prepareFor(const Operation& operation, SceneEditor& editor, const QDir
         arguments["material"] = editor.document().materials.back()->title();
     }
     (void)editor.pose();
-    fillIn(arguments, operation, editor, folder.filePath("walk.keyarc"));
+    // Some operations write the file that others read.
+    QFile::remove(folder.filePath("given.keyarc"));
+    QFile::copy(folder.filePath("walk.keyarc"), folder.filePath("given.keyarc"));
+    fillIn(arguments, operation, editor, folder.filePath("given.keyarc"));
     return arguments;
 }
 
