@@ -54,6 +54,9 @@ std::vector<ExportReport::Line> linesOf(const Fidelity& fidelity, const Toleranc
     add("Worst joint turn", fidelity.turn, true);
     add("Worst vertex error", fidelity.vertex, false);
     add("Foot slide", fidelity.slide, false, "nothing is planted");
+    if (fidelity.slide.amount >= 0) {
+        lines.back().place += QString(lines.back().place.isEmpty() ? "" : "; ") + "only plants are measured";
+    }
     add("Seam gap", fidelity.seam, false, "no clip is a cycle");
     add("Seam turn", fidelity.seamTurn, true);
     // A ball may bounce on the seam, so no tolerance applies to these.
