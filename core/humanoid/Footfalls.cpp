@@ -12,7 +12,7 @@ constexpr double smallestStep = 0.04;
 constexpr double shortestSeconds = 0.06;
 constexpr double raisedSeconds = 0.3; // A foot off the floor may only be at the top of its swing.
 
-std::vector<Footfall> footfallsOf(const Physique& physique, const WorldMotion& motion, int side)
+std::vector<Footfall> footfallsOf(const Physique& physique, const WorldMotion& motion, int side, double skating)
 {
     const int last = motion.size() - 1;
     const int reach = std::max(static_cast<int>(std::lround(motion.rate / 40)), 1);
@@ -23,8 +23,11 @@ std::vector<Footfall> footfallsOf(const Physique& physique, const WorldMotion& m
         const int to = std::min(sample + reach, last);
         const Vec3 body = onFloor(seatOf(motion, physique.map, to) - seatOf(motion, physique.map, from));
         const Rigid foot = physique.foot(motion, side, sample);
-        speeds.push_back((slipOf(physique, motion, side, from, to).norm() - bodyShare * body.norm()) / physique.leg
-                         * motion.rate / std::max(to - from, 1));
+        Vec3 slip = slipOf(physique, motion, side, from, to);
+        const double skate = physique.soleHeight(foot, side) < nearFloor * physique.leg ? skating : 0;
+        slip -= body * std::clamp(slip.dot(body) / std::max(body.squaredNorm(), 1e-300), -skate, 0.0);
+        speeds.push_back((slip.norm() - (bodyShare + skate) * body.norm()) / physique.leg * motion.rate
+                         / std::max(to - from, 1));
         // A foot that lies on its side or its back cannot be planted.
         const bool soleDown = std::abs((foot.turn * Vec3::UnitX()).y()) < 0.7
             && (foot.turn * Vec3::UnitY()).y() > ((foot.turn * Vec3::UnitZ()).y() > 0 ? 0.5 : 0);
@@ -103,11 +106,11 @@ Footfall footfallOver(const Physique& physique, const WorldMotion& motion, int s
     return {span, level < nearFloor ? 0 : level};
 }
 
-Footfalls findFootfalls(const Physique& physique, const WorldMotion& motion)
+Footfalls findFootfalls(const Physique& physique, const WorldMotion& motion, double skating)
 {
     Footfalls found;
     for (const int side : bothSides) {
-        found[side] = footfallsOf(physique, motion, side);
+        found[side] = footfallsOf(physique, motion, side, skating);
         std::ranges::transform(motion[physique.map.leg(side)[2]], std::back_inserter(found.ankles[side]),
                                [&](const Rigid& ankle) -> Vec3 { return ankle.place / physique.leg; });
     }

@@ -24,8 +24,10 @@ struct Footfalls {
 /// The footfall of a foot that is known to stand during this span.
 [[nodiscard]] Footfall footfallOver(const Physique& physique, const WorldMotion& motion, int side, SampleSpan span);
 
-/// Finds where each foot stands, from heel strike to toe-off. The motion's floor must be at y = 0.
-[[nodiscard]] Footfalls findFootfalls(const Physique& physique, const WorldMotion& motion);
+/// Finds where each foot stands, from heel strike to toe-off. The motion's floor must be at y = 0. A foot near
+/// the floor still stands while it skates by `skating` times the body's speed, or back by twice that, as no
+/// swing does.
+[[nodiscard]] Footfalls findFootfalls(const Physique& physique, const WorldMotion& motion, double skating = 0);
 
 /// How the foot's stillest point moves from one sample to another. A foot that rolls on its heel or toe has none.
 [[nodiscard]] Vec3 slipOf(const Physique& physique, const WorldMotion& motion, int side, int from, int to);

@@ -52,10 +52,10 @@ CharacterEdit::CharacterEdit(const Document& document, int clip, const Humanoid&
     }
 }
 
-KeyedCharacter CharacterEdit::plantAndKey(Document& document, int clip, Progress& progress) const
+KeyedCharacter CharacterEdit::plantAndKey(Document& document, int clip, Progress& progress, double skating) const
 {
     const WorldMotion whole = plan.cyclic ? withNeighbouringRounds(motion) : motion;
-    const Footfalls footfalls = physique.isHuman() ? findFootfalls(physique, whole) : Footfalls();
+    const Footfalls footfalls = physique.isHuman() ? findFootfalls(physique, whole, skating) : Footfalls();
     const KeyedCharacter keyed = footfalls.empty()
         ? KeyedCharacter{keyCharacter(document, clip, physique, motion, plan, progress)}
         : plantAndKeyCharacter(document, clip, physique, whole, footfalls, plan, progress);

@@ -23,8 +23,9 @@ struct CharacterEdit {
     CharacterEdit(const Document& document, int clip, const Humanoid& map, double tolerance, bool grounds,
                   std::optional<double> rate = {});
 
-    /// Finds the footfalls, plants them and keys the result. Without any, it keys only the plan.
-    KeyedCharacter plantAndKey(Document& document, int clip, Progress& progress) const;
+    /// Finds the footfalls, plants them and keys the result. Without any, it keys only the plan. See findFootfalls()
+    /// for `skating`.
+    KeyedCharacter plantAndKey(Document& document, int clip, Progress& progress, double skating = 0) const;
 };
 
 struct CleanedFeet {

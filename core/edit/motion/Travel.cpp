@@ -6,6 +6,7 @@
 #include "core/edit/motion/Cleaning.h"
 #include "core/eval/Evaluator.h"
 #include "core/eval/Excerpt.h"
+#include "core/eval/rig/Character.h"
 #include "core/eval/rig/RestView.h"
 #include "core/humanoid/GroundTravel.h"
 
@@ -16,6 +17,8 @@ namespace {
 constexpr double travelTolerance = 0.001;
 constexpr double swaySeconds = 0.35;
 constexpr double groundRate = 120; // Samples a second.
+/// A standing foot that was keyed in place goes back unevenly, so it skates by up to this share of the pace.
+constexpr double keyedSkating = 0.6;
 
 /// The character's place on the floor and its turn from the way that it faces at rest. A cycle goes straight and
 /// steadily.
@@ -171,15 +174,16 @@ FoundTravel travelFromFeet(Document& document, int clip, const Humanoid& map, Pr
     const auto travelAt = [&](int sample) { return Vec3(path[first + parts * sample] - path[first]); };
     if (std::ranges::none_of(std::views::iota(0, period + 1),
                              [&](int sample) { return travelAt(sample).norm() > 0.1 * edit.physique.leg; })) {
-        throw Error(QString("In “%1” the feet do not slide back along the floor, so they show no travel. Open a clip "
-                            "that walks in place, or key the hips")
-                        .arg(document.clips[clip]->name));
+        throw Error(QString("In “%1” the feet of “%2” do not slide back along the floor, so they show no travel. "
+                            "Select a character that walks in place in this clip, or key the hips")
+                        .arg(document.clips[clip]->name,
+                             document.node(characterRoot(document, *document.clips[clip], map.hips())).name));
     }
     // The root takes along any joints that hang beside the hips.
     const NodeId root = map[HumanBone::Root];
     root != noNode ? edit.movers.push_back(root) : void();
     moveBody(edit.motion, edit.plan, edit.movers, [&](int sample) { return Rigid{.place = travelAt(sample)}; });
-    return {travelAt(period).norm(), edit.plantAndKey(document, clip, progress).plants};
+    return {travelAt(period).norm(), edit.plantAndKey(document, clip, progress, keyedSkating).plants};
 }
 
 } // namespace keyarc

@@ -93,6 +93,21 @@ private slots:
         QCOMPARE(editor.clip().plants.size(), 2U);
     }
 
+    void aFootThatGoesBackUnevenlyIsPlantedForItsWholeStep()
+    {
+        Document figure = walker(32);
+        // A surge of the hips, twice in each step, is all that is left of the travel.
+        Pairs surge;
+        for (int frame = 0; frame <= 32; ++frame) {
+            surge.emplace_back(frame, 0.025 * std::sin(toRadians(360.0 * frame / 8)));
+        }
+        figure.clips[0].edit().channels[{{partOf(figure, "hips"), Property::Position, 2}}] = {curveOf(surge)};
+        Scripted editor(figure);
+        editor.run("motion.travelFromFeet");
+        QVERIFY(editor.strays("leftToes", 4, 17) < 1e-3);
+        QVERIFY(editor.strays("rightToes", 20, 32) < 1e-3);
+    }
+
     void aJointThatSlidesGoesOnSlidingUnderIk_data()
     {
         QTest::addColumn<QString>("part");
