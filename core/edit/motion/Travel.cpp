@@ -174,7 +174,7 @@ FoundTravel travelFromFeet(Document& document, int clip, const Humanoid& map, Pr
     const auto travelAt = [&](int sample) { return Vec3(path[first + parts * sample] - path[first]); };
     if (std::ranges::none_of(std::views::iota(0, period + 1),
                              [&](int sample) { return travelAt(sample).norm() > 0.1 * edit.physique.leg; })) {
-        throw Error(QString("In “%1” the feet of “%2” do not slide back along the floor, so they show no travel. "
+        throw Error(QString("In “%1” the feet below “%2” do not slide back along the floor, so they show no travel. "
                             "Select a character that walks in place in this clip, or key the hips")
                         .arg(document.clips[clip]->name,
                              document.node(characterRoot(document, *document.clips[clip], map.hips())).name));
