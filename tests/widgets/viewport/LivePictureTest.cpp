@@ -21,21 +21,21 @@ private slots:
             "clips": [{"channels": [)" + steady("ball", "position.y", 0.15)
                                           + "]}]"),
                                   0);
-        const Camera camera = Viewpoint{{0, 0, 0}, 0, 0}.camera({640, 400});
+        const Lens lens = [](const Pose&) { return Viewpoint{{0, 0, 0}, 0, 0}.camera({640, 400}); };
         Renderer renderer;
         LivePicture live(renderer);
         int shrinkings = 0;
         for (int frame = 0; frame <= 12; ++frame) {
             const int height = live.draftHeight();
             const Pose pose = evaluator.evaluate(frame);
-            live.draft({.shot = {.lens = [&](const Pose&) { return camera; }},
+            live.draft({.shot = {.lens = lens},
                         .pose = pose,
                         .finish = {.ghosts = std::make_shared<const std::vector<Ghost>>()},
                         .refines = false});
             shrinkings += live.draftHeight() < height && live.redrawn().height() < live.draftHeight() ? 1 : 0;
 
             // Edges soften as the draft shrinks, so only pixels well inside a colour are compared.
-            const QImage whole = renderer.draw({.pose = &pose, .camera = camera});
+            const QImage whole = renderer.draw({.pose = &pose, .camera = lens(pose)});
             const auto litAt = [](const QImage& image, int x, int y) {
                 const QRgb pixel = image.pixel(x, y);
                 return (qRed(pixel) > qGreen(pixel) + 20 ? 1 : 0) + (qGreen(pixel) > qRed(pixel) + 20 ? 2 : 0);
