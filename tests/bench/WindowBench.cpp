@@ -2,6 +2,7 @@
 #include "core/edit/deform/Lattices.h"
 #include "core/eval/Links.h"
 #include "core/eval/surface/PosedGrid.h"
+#include "core/io/Files.h"
 #include "tests/bench/Timing.h"
 #include "tests/bench/WindowTiming.h"
 #include "widgets/keys/dope/DopeView.h"
@@ -329,6 +330,7 @@ try {
     }
     const bool posing = QApplication::arguments().value(1) == "--posing";
     for (const QString& path : QApplication::arguments().mid(posing ? 2 : 1)) {
+        (void)loadFile(path); // The window would wait for someone to close its error.
         WindowDriver driver;
         driver.openWindow();
         posing ? driver.window().commands().run("workspace.pose") : void();

@@ -40,6 +40,7 @@ def figures(*command):
 
 
 bench, folder = sys.argv[1], Path(sys.argv[2])
+folder.mkdir(parents=True, exist_ok=True)
 ours = figures(bench, folder)
 theirs = figures("blender", "-b", "--factory-startup", "-t", "1", "--python-expr", IN_BLENDER, "--",
                  folder / "shot.glb", folder / "blender.glb")
