@@ -16,8 +16,6 @@
 #include "core/eval/rig/Reaching.h"
 #include "core/rig/TwoBone.h"
 
-#include <set>
-
 namespace keyarc {
 namespace {
 
@@ -131,42 +129,6 @@ std::optional<double> firstBentBack(const Limb& limb, const Vec3& bend, Poses& p
         }
     }
     return {};
-}
-
-/// The position and rotation that give the node its present pose under its own parent, with no rig.
-Rigging plainIn(const Pose& pose, NodeId id)
-{
-    const NodePose& node = pose.of(id);
-    Rigging rigging = node.rigged();
-    if (const Affine space = pose.hierarchyWorld(node) * node.values.rest();
-        rigging.base && !node.pathState && isInvertible(space.linear())) {
-        rigging.position = space.inverse() * node.origin();
-        rigging.rotation = (properTurn(space.linear()) * node.values.preRotation()).conjugate() * pose.worldTurn(node)
-            * node.values.postRotation().conjugate();
-    }
-    return rigging;
-}
-
-int bakeNode(Document& document, int clip, NodeId id, Poses& poses, const BakeSettings& settings, Progress& progress)
-{
-    const std::vector<double> breaks = breaksOf(poses.evaluator.clip());
-    bool moves = false;
-    bool turns = false;
-    for (int sample = 0; sample <= 200; ++sample) {
-        const Pose& pose = poses.at(std::lerp(breaks.front(), breaks.back(), sample / 200.0));
-        const Rigging plain = plainIn(pose, id);
-        moves = moves || !plain.position.isApprox(pose.of(id).values.vector(Property::Position), 1e-9);
-        turns = turns || degreesBetween(plain.rotation, pose.of(id).values.rotation()) > 1e-6;
-    }
-    const Pose first = poses.at(breaks.front());
-    const double scale = std::max(first.positionSpace(first.of(id)).colwise().norm().maxCoeff(), 1e-12);
-    const auto positionAt = [&](double frame) { return plainIn(poses.at(frame), id).position; };
-    const auto turnAt = [&](double frame) { return plainIn(poses.at(frame), id).rotation; };
-    const auto within = [&](double tolerance) {
-        return Baking{breaks, tolerance, settings.wholeFrames, progress, settings.stepped};
-    };
-    return (moves ? bakePosition(document, clip, id, positionAt, within(settings.units / scale)) : 0)
-        + (turns ? bakeRotation(document, clip, id, turnAt, within(settings.degrees)) : 0);
 }
 
 bool isUsed(const Document& document, NodeId control)
@@ -339,43 +301,6 @@ void removeNodesAndControls(Document& document, int clip, const Pose& pose, std:
             dropControls(part, clip, broken.at(control));
         }
     });
-}
-
-RouteError bakeRig(Document& document, int clip, std::span<const Limb> limbs, std::span<const NodeId> nodes,
-                   const BakeSettings& settings, Progress& progress)
-{
-    std::vector<Limb> ended;
-    std::set<NodeId> baked;
-    std::ranges::copy_if(nodes, std::inserter(baked, baked.end()),
-                         [&](NodeId id) { return hasConstraints(document, clip, id); });
-    std::set<NodeId> chosen;
-    std::ranges::transform(limbs, std::inserter(chosen, chosen.end()), &Limb::tip);
-    for (const Rig& rig : rigsOf(limbsOf(document, *document.clips[clip]), document)) {
-        if (std::ranges::any_of(rig.limbs, [&](const Limb& limb) { return chosen.contains(limb.tip); })) {
-            ended.insert(ended.end(), rig.limbs.begin(), rig.limbs.end());
-            baked.insert(rig.members.begin(), rig.members.end());
-        }
-    }
-    if (baked.empty()) {
-        throw Error("The selection has no IK or constraint to bake. Select a limb’s target, or a constrained node");
-    }
-    const std::vector<NodeId> all(baked.begin(), baked.end());
-    Poses poses(excerpt(document, clip, all), progress);
-    int keys = 0;
-    for (const NodeId id : all) {
-        requireEditable(document, clip, id);
-        keys += bakeNode(document, clip, id, poses, settings, progress);
-        removeConstraints(document, clip, id);
-    }
-    std::map<NodeId, Limb> byTip;
-    std::vector<NodeId> tips;
-    std::ranges::for_each(ended, [&](const Limb& limb) { byTip[tips.emplace_back(limb.tip)] = limb; });
-    editApart(document, tips, [&](Document& part, NodeId tip) { removeIk(part, clip, byTip[tip]); });
-    std::vector<NodeId> left;
-    std::ranges::copy_if(all, std::back_inserter(left), [&](NodeId id) { return document.find(id) != nullptr; });
-    RouteError error = changeOf(poses.evaluator, Evaluator(excerpt(document, clip, left), 0), left, progress);
-    error.keys = keys;
-    return error;
 }
 
 } // namespace keyarc

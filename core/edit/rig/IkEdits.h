@@ -31,9 +31,4 @@ void removeIk(Document& document, int clip, const Limb& limb);
 /// As removeNodes(). A limb that loses its tip or its target also loses the controls that nothing else uses.
 void removeNodesAndControls(Document& document, int clip, const Pose& pose, std::span<const NodeId> nodes);
 
-/// Bakes to keys, and then removes, the constraints of these nodes and the IK of these limbs and of any that share
-/// joints with them.
-RouteError bakeRig(Document& document, int clip, std::span<const Limb> limbs, std::span<const NodeId> nodes,
-                   const BakeSettings& settings, Progress& progress);
-
 } // namespace keyarc

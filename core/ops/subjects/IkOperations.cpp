@@ -3,6 +3,7 @@
 #include "core/edit/rig/Feet.h"
 #include "core/edit/rig/IkEdits.h"
 #include "core/edit/rig/Matching.h"
+#include "core/edit/rig/RigBaking.h"
 #include "core/eval/Excerpt.h"
 #include "core/eval/rig/Jolts.h"
 #include "core/ops/Selected.h"

@@ -11,6 +11,7 @@
 #include "core/edit/rig/ConstraintEdits.h"
 #include "core/edit/rig/Matching.h"
 #include "core/edit/rig/Planting.h"
+#include "core/edit/rig/RigBaking.h"
 #include "core/eval/Excerpt.h"
 #include "core/view/Trail.h"
 #include "tests/support/Checks.h"
