@@ -56,6 +56,7 @@ std::vector<Preparation> preparationsIn(const QDir& folder)
         {"scene.delivery", {}, file("out.glb")},
         {"humanoid.map", {}, {{"bones", QStringList{"leftToes="}}}},
         {"humanoid.applyPreset", {{"humanoid.savePreset", {{"name", "Name"}}}}},
+        {"library.apply", {}, file("step.keyarc")},
         {"motion.travelFromFeet", {{"motion.inPlace", {}}}},
         {"motion.record", {}, {{"frames", listOf({0, 10})}, {"places", listOf({0, 0, 0, 1, 1, 1})}}},
         {"flight.(edit|retime|remove)", {{"flight.add", {{"start", 8}, {"end", 20}}}}},
@@ -122,6 +123,7 @@ void fillIn(Arguments& arguments, const Operation& operation, const SceneEditor&
 void writeInputs(const QDir& folder, int frames)
 {
     saveFile(test::walker(frames), folder.filePath("walk.keyarc"));
+    saveFile(test::walker(16), folder.filePath("step.keyarc"));
     test::writeLayers(folder.filePath("art.psd"));
     test::writeLayers(folder.filePath("layers"));
     QFile::copy(QDir(folder.filePath("layers")).entryInfoList({"*.png"}).value(0).filePath(),
