@@ -55,7 +55,7 @@ std::vector<ExportReport::Line> linesOf(const Fidelity& fidelity, const Toleranc
     add("Worst vertex error", fidelity.vertex, false);
     add("Foot slide", fidelity.slide, false, "nothing is planted");
     if (fidelity.slide.amount >= 0) {
-        lines.back().place += QString(lines.back().place.isEmpty() ? "" : "; ") + "only plants are measured";
+        lines.back().place += QString(lines.back().place.isEmpty() ? "" : "; ") + "plants only";
     }
     add("Seam gap", fidelity.seam, false, "no clip is a cycle");
     add("Seam turn", fidelity.seamTurn, true);
