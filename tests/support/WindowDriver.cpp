@@ -12,6 +12,7 @@
 #include <QMouseEvent>
 #include <QPlainTextEdit>
 #include <QProcess>
+#include <QScreen>
 #include <QSettings>
 #include <QSpontaneKeyEvent>
 #include <QTimer>
@@ -89,6 +90,10 @@ void prepareApplication(QApplication& application)
 void WindowDriver::openWindow()
 {
     m_window.reset();
+    // The display's own pointer waits clear of the window. Its events arrive late, and would mix with a test's.
+    if (!isOnWayland()) {
+        QCursor::setPos(QGuiApplication::primaryScreen()->geometry().bottomRight());
+    }
     const bool wasClosed = QSettings().contains("geometry");
     wasClosed ? void() : QSettings().remove("layouts");
     m_window = std::make_unique<MainWindow>();

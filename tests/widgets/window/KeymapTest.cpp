@@ -28,7 +28,6 @@ private slots:
         if (isOnWayland()) {
             QSKIP("Wayland lets no program move the pointer");
         }
-        const auto putBack = qScopeGuard([old = QCursor::pos()] { QCursor::setPos(old); });
         useKeymap(Keymap::Blender);
         openScene(R"("nodes": [{"id": "cam", "type": "camera"}])");
         select({"cam"});

@@ -258,7 +258,6 @@ private slots:
         if (isOnWayland()) {
             QSKIP("Wayland lets no program move the pointer");
         }
-        const auto putBack = qScopeGuard([old = QCursor::pos()] { QCursor::setPos(old); });
         for (QWidget* panel : std::initializer_list<QWidget*>{&view(), &find<Inspector>(), &curves()}) {
             QCursor::setPos(panel->mapToGlobal(panel->rect().center()));
             press(QKeySequence("Ctrl+Space"));
@@ -283,7 +282,6 @@ private slots:
         if (isOnWayland()) {
             QSKIP("Wayland lets no program move the pointer");
         }
-        const auto putBack = qScopeGuard([old = QCursor::pos()] { QCursor::setPos(old); });
         clickButton("view.second");
         Viewport& second = window().viewports().view(1);
         const std::pair sizes(view().size(), second.size());
