@@ -9,9 +9,11 @@ constexpr double fadeSeconds = 0.45; // Over which a swing takes up its footprin
 /// Degrees. Nearer straight, a knee jumps at the smallest change, so it keeps more bend while the body moves.
 constexpr double leastBendAtRest = 5;
 constexpr double leastBendInMotion = 11;
-constexpr double keptBend = 0.72;   // The share of its own bend that a knee keeps, whatever its foot does.
-constexpr double leastPivot = 9;    // Degrees. A smaller turn on the floor is the capture's noise.
-constexpr double deepestDig = 0.01; // Legs. How far a long foot may roll into the floor.
+constexpr double keptBend = 0.72;      // The share of its own bend that a knee keeps, whatever its foot does.
+constexpr double leastPivot = 9;       // Degrees. A smaller turn on the floor is the capture's noise.
+constexpr double deepestDig = 0.01;    // Legs. How far a long foot may roll into the floor.
+constexpr double deepestDrop = 0.05;   // Legs. How far the hips may sink to hold a foot that skates.
+constexpr double mostShortening = 0.5; // Seconds.
 
 Rigid rollAsRigid(const Sole& sole, double roll, double pivot)
 {
@@ -294,7 +296,44 @@ std::vector<double> heelLiftsOf(const Physique& physique, const WorldMotion& mot
     return envelopeOf(lifts, 0.07 * motion.rate);
 }
 
+/// Takes a sample off one end of each of the side's footfalls that the hips would sink for. False if there is none.
+bool shortenOnce(const Physique& physique, const WorldMotion& motion, int side, const FootGrounder& foot,
+                 const std::vector<double>& spans, std::vector<Footfall>& footfalls)
+{
+    bool shortened = false;
+    for (Footfall& footfall : footfalls) {
+        auto& [first, last] = footfall.span;
+        // The hips rise and fall with the footprint in any case.
+        const Vec3 rise = foot.shifts()[(first + last) / 2].y() * Vec3::UnitY();
+        const auto dropAt = [&](int sample) {
+            return dropToReach(motion[physique.map.leg(side)[0]][sample].place + rise, foot.feet()[sample].place,
+                               spans[sample]);
+        };
+        if (last - first > 1 && std::max(dropAt(first), dropAt(last)) > deepestDrop * physique.leg) {
+            dropAt(first) > dropAt(last) ? ++first : --last;
+            shortened = true;
+        }
+    }
+    return shortened;
+}
+
 } // namespace
+
+Footfalls withinReach(const Physique& physique, const Outlines& outlines, const WorldMotion& motion,
+                      Footfalls footfalls)
+{
+    const std::vector<double> unlifted(motion.size());
+    for (const int side : bothSides) {
+        const std::vector<double> spans = longestSpans(physique, motion, side);
+        for (int taken = 0; taken < mostShortening * motion.rate; ++taken) {
+            const FootGrounder foot(physique, outlines, motion, side, footfalls, unlifted);
+            if (!shortenOnce(physique, motion, side, foot, spans, footfalls[side])) {
+                break;
+            }
+        }
+    }
+    return footfalls;
+}
 
 std::array<GroundedFoot, 2> groundFeet(const Physique& physique, const Outlines& outlines, WorldMotion& motion,
                                        const Footfalls& footfalls)

@@ -3,6 +3,7 @@
 #include "core/base/Error.h"
 #include "core/edit/clips/Seams.h"
 #include "core/eval/Links.h"
+#include "core/humanoid/Grounding.h"
 
 namespace keyarc {
 namespace {
@@ -55,7 +56,10 @@ CharacterEdit::CharacterEdit(const Document& document, int clip, const Humanoid&
 KeyedCharacter CharacterEdit::plantAndKey(Document& document, int clip, Progress& progress, double skating) const
 {
     const WorldMotion whole = plan.cyclic ? withNeighbouringRounds(motion) : motion;
-    const Footfalls footfalls = physique.isHuman() ? findFootfalls(physique, whole, skating) : Footfalls();
+    Footfalls footfalls = physique.isHuman() ? findFootfalls(physique, whole, skating) : Footfalls();
+    if (skating > 0 && !footfalls.empty()) {
+        footfalls = withinReach(physique, Outlines(document, physique.map), whole, std::move(footfalls));
+    }
     const KeyedCharacter keyed = footfalls.empty()
         ? KeyedCharacter{keyCharacter(document, clip, physique, motion, plan, progress)}
         : plantAndKeyCharacter(document, clip, physique, whole, footfalls, plan, progress);

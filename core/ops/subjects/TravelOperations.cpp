@@ -102,7 +102,8 @@ void declareTravel(OperationTable& table)
                  travelFromFeet(call.document, call.clip, requireHumanoid(call.state), call.progress);
              call.selection = {call.selection.nodes};
              call.report = QString("It travels %1, with %2")
-                               .arg(distanceText(call, found.distance), counted(found.plants, "plant"));
+                               .arg(distanceText(call, found.distance), counted(found.plants, "plant"))
+                 + (found.plants > 0 ? ". Its legs are in IK" : "");
          }});
 }
 

@@ -1,7 +1,10 @@
+#include "core/edit/motion/Cleaning.h"
+
 #include "core/edit/keys/Keying.h"
 #include "core/edit/rig/Planting.h"
 #include "core/eval/Links.h"
 #include "core/eval/Track.h"
+#include "core/humanoid/Grounding.h"
 #include "tests/support/Reopening.h"
 #include "tests/support/Scripted.h"
 
@@ -106,6 +109,31 @@ private slots:
         editor.run("motion.travelFromFeet");
         QVERIFY(editor.strays("leftToes", 4, 17) < 1e-3);
         QVERIFY(editor.strays("rightToes", 20, 32) < 1e-3);
+    }
+
+    void aFootfallEndsWhereItsLegCannotHoldIt()
+    {
+        const Document walk = walker();
+        const Humanoid map = humanoidsOf(walk).at(0);
+        const CharacterEdit edit(walk, 0, map, captureTolerance, true);
+        const Outlines outlines(walk, map);
+        const auto sinkingFor = [&](const Footfalls& footfalls) {
+            WorldMotion motion = edit.motion;
+            (void)groundFeet(edit.physique, outlines, motion, footfalls);
+            double most = 0;
+            for (int sample = 0; sample < motion.size(); ++sample) {
+                most = std::max(most, edit.motion[map.hips()][sample].place.y() - motion[map.hips()][sample].place.y());
+            }
+            return most;
+        };
+        Footfalls footfalls;
+        // The first runs on far into the swing, and the second is the true stance.
+        footfalls[leftSide] = {{{32, 60}}, {{64, 83}}};
+        QVERIFY(sinkingFor(footfalls) > 0.1);
+        footfalls = withinReach(edit.physique, outlines, edit.motion, footfalls);
+        QVERIFY(sinkingFor(footfalls) < 0.06);
+        QVERIFY(footfalls[leftSide][0].span.first <= 35 && footfalls[leftSide][0].span.last >= 51);
+        QVERIFY(footfalls[leftSide][1].span == (SampleSpan{64, 83}));
     }
 
     void aJointThatSlidesGoesOnSlidingUnderIk_data()
