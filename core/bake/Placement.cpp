@@ -6,7 +6,7 @@
 namespace keyarc {
 namespace {
 
-constexpr double negligible = 1e-6; // A matrix that was stored as floats shears by a tenth of this.
+constexpr double negligible = 1e-5; // Exporters' floats leave a joint's scale uneven by a few parts in a million.
 constexpr std::array<std::pair<int, int>, 3> planes{{{1, 2}, {0, 2}, {0, 1}}};
 
 /// A linear map as rotation · scale · shear. These factors vary smoothly with the map, unlike its singular vectors.

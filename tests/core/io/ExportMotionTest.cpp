@@ -57,6 +57,9 @@ private slots:
         QTest::newRow("an uneven rest") << shortClip(
             R"({"id": "a", "type": "cube", "rest": [3, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]})", {spin})
                                         << 1;
+        QTest::newRow("a rest that is uneven only by rounding") << shortClip(
+            R"({"id": "a", "type": "cube", "rest": [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0.999997, 0, 0, 0, 0, 1]})", {spin})
+                                                                << 0;
         QTest::newRow("a sheared rest") << shortClip(
             R"({"id": "a", "type": "cube", "rest": [1, 0, 0, 0, 0.5, 1, 0, 0, -0.3, 2, 1, 0, 0, 0, 0, 1]})", {spin})
                                         << 4;
