@@ -1,4 +1,5 @@
 #include "core/view/Navigation.h"
+#include "core/view/Tags.h"
 #include "core/view/picking/Gizmo.h"
 #include "core/view/picking/Picking.h"
 #include "tests/support/Checks.h"
@@ -97,6 +98,35 @@ private slots:
         COMPARE_NEAR(gizmo.offset({AxisLock::Plane, 1}, pixel({1, 0, 1}), pixel({3, 0, -2})).value_or(Vec3::Zero()),
                      Vec3(2, 0, -3), 1e-9);
         QVERIFY(gizmo.handleAt(pixel({1, 0.7, 0})) == AxisLock(AxisLock::Axis, 1));
+    }
+
+    void aTagGoesBelowItsPointUnlessTheViewEndsThere()
+    {
+        const std::array<TagShape, 2> tags{{{{400, 300}, {80, 20}}, {{400, 580}, {80, 20}}}};
+        const auto boxes = placeTags(tags, size);
+        const Box2 below = boxes[0].value_or(Box2());
+        const Box2 beside = boxes[1].value_or(Box2());
+        QVERIFY(below.center().x() == 400 && below.min().y() > 300);
+        QVERIFY(beside.center().y() == 580 && beside.max().x() < 400);
+    }
+
+    void inACrowdNoTagCoversAnotherAndTheFirstIsKept()
+    {
+        std::vector<TagShape> tags(40);
+        for (int index = 0; TagShape& tag : tags) {
+            tag = {Vec2(300 + 37 * index % 200, 250 + 23 * index % 100), {80, 20}};
+            ++index;
+        }
+        const auto boxes = placeTags(tags, size);
+        QVERIFY(boxes.front());
+        std::vector<Box2> shown;
+        for (const auto& box : boxes) {
+            if (box) {
+                QVERIFY(std::ranges::none_of(shown, [own = *box](const Box2& other) { return other.intersects(own); }));
+                shown.push_back(*box);
+            }
+        }
+        QVERIFY(shown.size() > 4);
     }
 };
 

@@ -2,6 +2,7 @@
 
 #include "core/base/Numbers.h"
 #include "core/eval/rig/Reaching.h"
+#include "core/view/Tags.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/render/Picture.h"
 #include "widgets/viewport/overlays/Overlays.h"
@@ -15,32 +16,19 @@ struct Tag {
     QColor color;
 };
 
-/// Each tag goes below its point. If it would cover a foot or another tag, or leave the view, it goes beside or above.
 void paintTags(QPainter& painter, std::span<const Tag> tags, const Vec2& viewSize)
 {
-    const Vec2 foot(60, 52); // Pixels kept clear round each point.
-    std::vector<QRectF> taken;
-    std::ranges::transform(tags, std::back_inserter(taken), [&](const Tag& tag) {
-        return QRectF(toPoint(tag.pixel - foot / 2), toPoint(tag.pixel + foot / 2));
+    const QFontMetrics metrics = painter.fontMetrics();
+    std::vector<TagShape> shapes;
+    std::ranges::transform(tags, std::back_inserter(shapes), [&](const Tag& tag) {
+        return TagShape{tag.pixel, Vec2(metrics.horizontalAdvance(tag.text) + 14, metrics.height() + 7)};
     });
-    for (const Tag& tag : tags) {
-        const Vec2 size(painter.fontMetrics().horizontalAdvance(tag.text) + 14, painter.fontMetrics().height() + 7);
-        const auto boxOn = [&](const Vec2& side) {
-            const Vec2 centre = tag.pixel + side.cwiseProduct((foot + size) / 2 + Vec2(4, 8));
-            return QRectF(toPoint(centre - size / 2), toPoint(centre + size / 2));
-        };
-        const std::array<Vec2, 4> sides{{{0, 1}, {-1, 0}, {1, 0}, {0, -1}}};
-        const QRectF box = boxOn(std::ranges::min(sides, {}, [&](const Vec2& side) {
-            const QRectF place = boxOn(side);
-            return std::ranges::count_if(taken, [&](const QRectF& other) { return other.intersects(place); })
-                + (QRectF(QPointF(), toPoint(viewSize)).contains(place) ? 0 : 2);
-        }));
-        if (std::ranges::any_of(taken | std::views::drop(tags.size()),
-                                [&](const QRectF& other) { return other.intersects(box); })) {
-            continue; // In a crowd, one tag that can be read says more than a heap.
+    const auto boxes = placeTags(shapes, viewSize);
+    for (std::size_t index = 0; index < tags.size(); ++index) {
+        if (const auto& box = boxes[index]) {
+            paintCaption(painter, QRectF(toPoint(box->min()), toPoint(box->max())), Qt::AlignHCenter | Qt::AlignTop,
+                         tags[index].text, tags[index].color);
         }
-        taken.push_back(box);
-        paintCaption(painter, box, Qt::AlignHCenter | Qt::AlignTop, tag.text, tag.color);
     }
 }
 
