@@ -74,7 +74,8 @@ if(KDL_LIBRARY)
 endif()
 
 if(NOT KEYARC_CORE_ONLY)
-    add_library(window_test_support STATIC support/ReferencePages.cpp support/WindowDriver.cpp support/WindowDriver.h)
+    set(window_driver support/SoleInput.cpp support/WindowDriver.cpp support/WindowDriver.h)
+    add_library(window_test_support STATIC support/ReferencePages.cpp ${window_driver})
     target_link_libraries(window_test_support PUBLIC core_test_support keyarc_widgets)
     target_precompile_headers(window_test_support PRIVATE
         <Eigen/Geometry> <QtWidgets> <QTest> <functional> <map> <random> <ranges> <span>)
@@ -115,7 +116,7 @@ if(NOT KEYARC_CORE_ONLY)
     foreach(subject Window Review)
         string(TOLOWER keyarc-${subject}-bench name)
         add_benchmark(${name}
-            bench/${subject}Bench.cpp bench/WindowTiming.cpp support/Samples.cpp support/WindowDriver.cpp support/WindowDriver.h)
+            bench/${subject}Bench.cpp bench/WindowTiming.cpp support/Samples.cpp ${window_driver})
         set_target_properties(${name} PROPERTIES AUTOMOC ON)
         target_link_libraries(${name} PRIVATE keyarc_widgets Qt6::Test)
     endforeach()

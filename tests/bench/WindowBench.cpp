@@ -139,7 +139,9 @@ void timeDrags(WindowDriver& driver)
     editor.select({});
     (void)driver.refinedView();
     report("move the mouse over ghosts", medianTime([&](int round) {
-               QTest::mouseMove(&driver.view(), toPoint(ghost + Vec2(round, -round)).toPoint());
+               const QPointF at = driver.view().mapTo(&driver.window(), toPoint(ghost + Vec2(round, -round)));
+               QTest::mouseMove(driver.window().windowHandle(), at.toPoint());
+               WindowDriver::settle();
            }),
            "ms");
     timeDrag(driver, "drag its ghost", ghost);

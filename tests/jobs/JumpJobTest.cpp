@@ -116,7 +116,6 @@ private slots:
         });
         doubleClick(sheet, onFlightRow(26));
         settle();
-        activate(window());
         enter(sheet, onFlightRow(26));
         click(sheet, onFlightRow(26));
         press(Qt::Key_Delete);

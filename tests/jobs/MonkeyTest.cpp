@@ -266,7 +266,7 @@ class MonkeyTest : public WindowDriver {
             manual->close();
         }
         if (!blocker() && !window().isActiveWindow()) {
-            isOnWayland() ? QApplication::setActiveWindow(&window()) : window().activateWindow();
+            QApplication::setActiveWindow(&window());
         }
         return false;
     }

@@ -36,7 +36,6 @@ class RetargetJobTest : public WindowDriver {
     {
         onDialog([=, this](QWidget& chooser) {
             onDialog([=, this](QWidget& dialog) {
-                activate(dialog);
                 QTRY_VERIFY_WITH_TIMEOUT(!find<QLabel>("Report").text().startsWith("Working"), 60'000);
                 inspect(dialog);
                 static_cast<QDialog&>(dialog).accept();
@@ -46,7 +45,6 @@ class RetargetJobTest : public WindowDriver {
             QTest::keyClick(name, Qt::Key_Return);
         });
         choose("motion.retarget");
-        activate(window());
     }
 
     /// Drags the selection from its own origin by this many pixels.
@@ -172,7 +170,6 @@ private slots:
         window().openFile(saved(figureOf(), "hero.keyarc"));
         retarget(saved(walker(40), "walk.keyarc"), [&](QWidget& dialog) {
             onDialog([&](QWidget& bones) {
-                activate(bones);
                 auto* diagram = bones.findChild<BodyDiagram*>();
                 click(*diagram, toVec(diagram->pointOf(HumanBone::Head).value_or(QPoint())));
                 QTest::keyClick(bones.findChild<QComboBox*>("Joint"), Qt::Key_Home);

@@ -174,7 +174,6 @@ private slots:
         const PlainGltf source(texturedCharacter());
         answerFileDialog(writeFile("character.gltf", texturedCharacter()));
         choose("file.open");
-        activate(window());
         rename("Knee", "Shin");
         rename("Body", "Hero");
         QCOMPARE(find<QComboBox>("Material").currentText(), "Skin");

@@ -240,7 +240,6 @@ private:
         select({"Foot R target"});
         shoot("rigs", window());
         onDialog([this](QWidget& dialog) {
-            activate(dialog);
             find<QLineEdit>("Output file").setText("walk.glb");
             clickButton("Start export");
             shoot("export", dialog);

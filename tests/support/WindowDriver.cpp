@@ -1,5 +1,6 @@
 #include "tests/support/WindowDriver.h"
 
+#include "tests/support/SoleInput.h"
 #include "widgets/controls/Colors.h"
 #include "widgets/window/Theme.h"
 
@@ -11,12 +12,14 @@
 #include <QMenu>
 #include <QMouseEvent>
 #include <QPlainTextEdit>
+#include <QPointer>
 #include <QProcess>
 #include <QScreen>
 #include <QSettings>
 #include <QSpontaneKeyEvent>
 #include <QTimer>
 #include <QWheelEvent>
+#include <QWindow>
 
 namespace keyarc::test {
 namespace {
@@ -31,37 +34,11 @@ void send(QWidget& widget, QEvent::Type type, const Vec2& pixel, Qt::KeyboardMod
     qApp->notify(&widget, &event);
 }
 
-/// Headless Weston has no keyboard, and so makes no window active. This gives the focus to each that opens, and back.
-class FocusGiver : public QObject {
-public:
-    using QObject::QObject;
-
-    bool eventFilter(QObject* watched, QEvent* event) override
-    {
-        auto* widget =
-            event->type() == QEvent::Show || event->type() == QEvent::Hide ? qobject_cast<QWidget*>(watched) : nullptr;
-        if (widget && (widget->windowType() == Qt::Window || widget->windowType() == Qt::Dialog)) {
-            if (QWidget* next = event->type() == QEvent::Show ? widget : widget->parentWidget()) {
-                QTimer::singleShot(
-                    0, next, [next] { next->isVisible() ? QApplication::setActiveWindow(next->window()) : void(); });
-            }
-        }
-        return false;
-    }
-};
-
 } // namespace
 
 bool isOnWayland()
 {
     return QGuiApplication::platformName() == "wayland";
-}
-
-void activate(QWidget& window)
-{
-    QVERIFY(QTest::qWaitForWindowExposed(&window));
-    isOnWayland() ? QApplication::setActiveWindow(&window) : window.activateWindow();
-    QTRY_COMPARE(QApplication::activeWindow(), &window);
 }
 
 Desktop& desktop()
@@ -82,15 +59,13 @@ void prepareApplication(QApplication& application)
     QApplication::setOrganizationName("Keyarc");
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     applyTheme(application);
-    if (isOnWayland()) {
-        application.installEventFilter(new FocusGiver(&application));
-    }
+    takeOverInput(application);
 }
 
 void WindowDriver::openWindow()
 {
     m_window.reset();
-    // The display's own pointer waits clear of the window. Its events arrive late, and would mix with a test's.
+    // Some commands ask where the pointer is, so each test starts with it clear of the window.
     if (!isOnWayland()) {
         QCursor::setPos(QGuiApplication::primaryScreen()->geometry().bottomRight());
     }
@@ -98,7 +73,8 @@ void WindowDriver::openWindow()
     wasClosed ? void() : QSettings().remove("layouts");
     m_window = std::make_unique<MainWindow>();
     m_window->show();
-    activate(*m_window);
+    QVERIFY(QTest::qWaitForWindowExposed(m_window.get()));
+    settle();
     if (!wasClosed) {
         // Most tests use both the viewport and the curves.
         m_window->commands().run("workspace.curves");
@@ -212,12 +188,12 @@ void WindowDriver::wheel(QWidget& widget, const Vec2& pixel, int notches, Qt::Ke
 
 namespace {
 
-/// A dialog is shown before it has the keyboard, so this waits for that.
+/// Keys go to a modal dialog or a popup if one is open, and otherwise to the main window.
 QWidget* keyboardTarget(QWidget& window)
 {
-    if (QWidget* dialog = QApplication::activeModalWidget();
-        dialog && !QApplication::activePopupWidget() && !dialog->isActiveWindow()) {
-        activate(*dialog);
+    if (!QApplication::activePopupWidget()) {
+        QWidget* dialog = QApplication::activeModalWidget();
+        QApplication::setActiveWindow(dialog ? dialog : &window);
     }
     return QApplication::focusWidget() ? QApplication::focusWidget() : &window;
 }
@@ -226,10 +202,6 @@ QWidget* keyboardTarget(QWidget& window)
 
 void WindowDriver::press(const QKeySequence& keys) const
 {
-    // With no window manager, nothing gives the focus back after a dialog.
-    if (!QApplication::activeModalWidget() && !QApplication::activePopupWidget() && !m_window->isActiveWindow()) {
-        activate(*m_window);
-    }
     QTest::keySequence(keyboardTarget(*m_window), keys);
     settle();
 }
@@ -272,8 +244,10 @@ void WindowDriver::choose(const QString& commandId) const
 void WindowDriver::onDialog(const std::function<void(QWidget&)>& answer)
 {
     auto* poll = new QTimer(m_window.get());
-    connect(poll, &QTimer::timeout, this, [this, poll, answer] {
-        if (QWidget* dialog = QApplication::activeModalWidget(); dialog && !dialog->inherits("QProgressDialog")) {
+    const QPointer<QWidget> alreadyOpen = QApplication::activeModalWidget();
+    connect(poll, &QTimer::timeout, this, [this, poll, answer, alreadyOpen] {
+        if (QWidget* dialog = QApplication::activeModalWidget(); dialog && dialog != alreadyOpen
+            && !dialog->inherits("QProgressDialog") && dialog->windowHandle()->isExposed()) {
             poll->stop();
             --m_awaitedDialogs;
             answer(*dialog);
@@ -287,7 +261,6 @@ void WindowDriver::useTool(const QString& commandId, const QMap<QString, QString
                            const std::function<void()>& inspect, Qt::Key key)
 {
     onDialog([=, this](QWidget& dialog) {
-        activate(dialog);
         for (const auto& [name, text] : fields.asKeyValueRange()) {
             QWidget* field = dialog.findChild<QLineEdit*>(name);
             field->setFocus(Qt::TabFocusReason);
@@ -302,7 +275,6 @@ void WindowDriver::useTool(const QString& commandId, const QMap<QString, QString
         press(key);
     });
     choose(commandId);
-    activate(*m_window);
 }
 
 QImage WindowDriver::refinedView() const
@@ -328,7 +300,6 @@ QStringList WindowDriver::exportTo(const QString& path, const std::function<void
 {
     QStringList report;
     onDialog([&, this](QWidget& dialog) {
-        activate(dialog);
         fillIn(dialog, path, {});
         prepare ? prepare() : void();
         clickButton("Start export");
@@ -341,7 +312,6 @@ QStringList WindowDriver::exportTo(const QString& path, const std::function<void
         dialog.close();
     });
     choose("file.export");
-    activate(*m_window);
     return report;
 }
 
@@ -350,7 +320,6 @@ QString WindowDriver::renderTo(const QString& path, const QMap<QString, QString>
 {
     QString outcome;
     onDialog([&, this](QWidget& dialog) {
-        activate(dialog);
         fillIn(dialog, path, fields);
         prepare ? prepare() : void();
         clickButton("Start render");
@@ -361,7 +330,6 @@ QString WindowDriver::renderTo(const QString& path, const QMap<QString, QString>
         dialog.close();
     });
     choose("file.renderAnimation");
-    activate(*m_window);
     return outcome;
 }
 

@@ -34,9 +34,6 @@ void prepareApplication(QApplication& application);
 
 [[nodiscard]] bool isOnWayland();
 
-/// Makes this very window active. QTest::qWaitForWindowActive() also succeeds if only a dialog's parent is active.
-void activate(QWidget& window);
-
 /// The frames of a video, as ffmpeg decodes them.
 [[nodiscard]] std::vector<QImage> framesOfVideo(const QString& path, QSize size);
 

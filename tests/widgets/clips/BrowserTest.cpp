@@ -65,7 +65,6 @@ private slots:
         clickButton("clip.folder");
         QTRY_VERIFY(itemOf("Moving"));
         QCOMPARE(itemOf("Moving")->childCount(), 2);
-        activate(window());
         click(find("Clip filter"), {10, 10});
         type("mov aw");
         QVERIFY(!itemOf("Away")->isHidden() && itemOf("Walk")->isHidden() && itemOf("Idle")->isHidden());

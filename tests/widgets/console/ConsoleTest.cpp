@@ -90,7 +90,6 @@ private slots:
         cancel.start(10);
         press(Qt::Key_Return);
         cancel.stop();
-        activate(window());
         QCOMPARE(document().nodes.size(), 1);
         QTRY_VERIFY((typeLines({"6 * 7"}), log().endsWith("# 42")));
     }
@@ -183,8 +182,7 @@ private slots:
     {
         openCube();
         choose("add.cone");
-        onDialog([this](QWidget& dialog) {
-            activate(dialog);
+        onDialog([this](QWidget&) {
             type("Cone");
             press(Qt::Key_Return);
         });

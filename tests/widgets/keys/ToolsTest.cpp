@@ -105,7 +105,6 @@ private slots:
         QString report;
         bool showsTheStart = false;
         onDialog([&](QWidget& dialog) {
-            activate(dialog);
             find<QLineEdit>("Amount").setFocus(Qt::TabFocusReason);
             type(amount);
             (void)QTest::qWaitFor([this] { return !find<QLabel>("Report").text().startsWith("Working"); });

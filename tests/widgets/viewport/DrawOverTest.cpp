@@ -118,15 +118,13 @@ private slots:
     void aDoubleClickTypesANote()
     {
         startDrawing();
-        onDialog([this](QWidget& dialog) {
-            activate(dialog);
+        onDialog([this](QWidget&) {
             type("<b>hold</b> 2f");
             press(Qt::Key_Return);
         });
         doubleClick(view(), {300, 150});
         QCOMPARE(editor().clip().drawings.at(1)->front().text, "<b>hold</b> 2f");
-        onDialog([this](QWidget& dialog) {
-            activate(dialog);
+        onDialog([this](QWidget&) {
             type("Hold this for two frames, and then let the arm drag well behind the body");
             press(Qt::Key_Return);
         });

@@ -35,7 +35,6 @@ private slots:
         click(slider, {slider.width() - 8, 10});
         auto* menu = slider.findChild<QMenu*>();
         QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(menu->actions()[2]).center());
-        activate(window());
         click(slider, at(1));
         QCOMPARE(xAt(document(), 10), 0);
     }

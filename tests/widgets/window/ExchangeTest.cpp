@@ -30,7 +30,6 @@ class ExchangeTest : public WindowDriver {
                 QTest::keyClick(tool.findChild<QComboBox*>("The file’s up axis"),
                                 upAxis == 0 ? Qt::Key_Home : Qt::Key_Down);
                 auto* field = tool.findChild<QLineEdit*>("Import scale");
-                activate(tool);
                 field->clearFocus();
                 field->setFocus(Qt::TabFocusReason);
                 type(scale);
@@ -100,7 +99,6 @@ private slots:
         QVERIFY(window().files().open(writeFile("arm.gltf", original)));
         QVERIFY(window().files().suggestedPath("gltf").endsWith("/arm-export.gltf"));
         onDialog([this](QWidget& dialog) {
-            activate(dialog);
             QTest::keyClick(&find<QComboBox>("Format"), Qt::Key_Down);
             QTest::keyClick(&find<QLineEdit>("Output file"), Qt::Key_Return);
             dialog.close();

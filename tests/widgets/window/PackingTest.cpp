@@ -94,14 +94,12 @@ private slots:
         openFlatSceneInUnits();
         answerList(false);
         addImageFile(window(), editor(), pathOf("download/logo.svg"));
-        activate(window());
         typeInto("Size X", "2");
         typeInto("Size Y", "2");
         const QImage shown = refinedView();
         QCOMPARE(shown.pixelColor((toPoint(pixelOf({-0.5, -0.4, 0})) * shown.devicePixelRatio()).toPoint()),
                  QColor(Qt::green));
 
-        activate(window());
         VERIFY_CONTAINS(exportTo(pathOf("logo.glb")).join('\n'), photo());
         const Document exported = loadFile(pathOf("logo.glb")).document;
         QCOMPARE(decodeImage(*textureIn(exported, *exported.findByName("logo"))).pixelColor(1000, 1000).alpha(), 0);

@@ -130,7 +130,6 @@ private slots:
         const auto isWarm = [](QColor at) { return at.red() > 50 && at.red() > at.green() - 40; };
         QCOMPARE(pixelsThat(blast().at(0), isWarm), 0);
         onDialog([&](QWidget& dialog) {
-            activate(dialog);
             click(*dialog.findChild<QCheckBox*>(box), {8, 8});
             clickButton("Start playblast");
         });

@@ -75,7 +75,6 @@ private slots:
             });
         };
         const QString said = renderTo(pathOf("film.mp4"), {{"Last frame", "900"}}, agree, [this] {
-            activate(*QApplication::activeModalWidget());
             QTRY_VERIFY_WITH_TIMEOUT(find<QProgressBar>().value() > 2, 60'000);
             VERIFY_CONTAINS(find<QLabel>("Render status").text(), "of 901");
             press(Qt::Key_Escape);

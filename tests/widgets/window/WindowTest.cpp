@@ -146,10 +146,7 @@ private slots:
                     auto* name = picker.findChild<QLineEdit*>("fileNameEdit");
                     name->setText(writeFile("arm.gltf", skinnedArm().file()));
                     QTest::keyClick(name, Qt::Key_Return);
-                    onDialog([this](QWidget& tool) {
-                        activate(tool);
-                        press(Qt::Key_Return);
-                    });
+                    onDialog([this](QWidget&) { press(Qt::Key_Return); });
                 });
             } else if (info.type == NodeType::Image || info.type == NodeType::Reference) {
                 QImage(4, 4, QImage::Format_Mono).save(pathOf("a.png"));
