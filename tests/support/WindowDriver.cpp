@@ -180,9 +180,11 @@ void WindowDriver::drag(QWidget& widget, const std::vector<Vec2>& path, Qt::Keyb
 
 void WindowDriver::wheel(QWidget& widget, const Vec2& pixel, int notches, Qt::KeyboardModifiers modifiers)
 {
-    QWheelEvent event(toPoint(pixel), widget.mapToGlobal(toPoint(pixel)), {}, {0, 120 * notches}, Qt::NoButton,
-                      modifiers, Qt::NoScrollPhase, false);
-    QApplication::sendEvent(&widget, &event);
+    for (int notch = 0; notch < std::abs(notches); ++notch) {
+        QWheelEvent event(toPoint(pixel), widget.mapToGlobal(toPoint(pixel)), {}, {0, notches > 0 ? 120 : -120},
+                          Qt::NoButton, modifiers, Qt::NoScrollPhase, false);
+        QApplication::sendEvent(&widget, &event);
+    }
     settle();
 }
 

@@ -90,6 +90,7 @@ public:
     static void moveTo(QWidget& widget, const Vec2& pixel, Qt::KeyboardModifiers modifiers = {});
     static void release(QWidget& widget, const Vec2& pixel, Qt::KeyboardModifiers modifiers = {});
     static void drag(QWidget& widget, const std::vector<Vec2>& path, Qt::KeyboardModifiers modifiers = {});
+    /// Sends an event for each notch. No timer can fire between them.
     static void wheel(QWidget& widget, const Vec2& pixel, int notches, Qt::KeyboardModifiers modifiers = {});
     /// Sends the keys to the widget with the focus.
     void press(const QKeySequence& keys) const;

@@ -87,9 +87,7 @@ private slots:
     void aTurnOfTheWheelIsOneStep()
     {
         openLocked();
-        for (int notch = 0; notch < 3; ++notch) {
-            wheel(view(), {100, 100}, 1);
-        }
+        wheel(view(), {100, 100}, 3);
         COMPARE_NEAR(posed("cam").origin().z(), 10 * std::exp(-360.0 / 700), 1e-6);
         QTRY_COMPARE(undoSteps(), 1);
         wheel(view(), {100, 100}, 1);
