@@ -298,8 +298,8 @@ std::vector<NodeId> nodesAt(const Pose& pose, const Camera& camera, const Vec2& 
     std::ranges::sort(surfaces, {}, &Hit::first);
     // Coplanar shapes are listed in their stacking order, from the top.
     for (auto first = surfaces.begin(); first != surfaces.end();) {
-        const double limit = first->first * (1 + 1e-9);
-        const auto last = std::find_if(first, surfaces.end(), [&](const Hit& hit) { return hit.first > limit; });
+        const double limit = first->first + 1e-9 * std::abs(first->first);
+        const auto last = std::find_if(first + 1, surfaces.end(), [&](const Hit& hit) { return hit.first > limit; });
         std::ranges::sort(first, last, std::greater(), [](const Hit& hit) {
             return std::pair(hit.second->values.number(Property::Order), hit.second->node->id);
         });

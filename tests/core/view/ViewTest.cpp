@@ -75,6 +75,17 @@ private slots:
         QCOMPARE(nodesIn(pose, camera, Box2(corner, corner + Vec2(50, 1))), std::vector({1}));
     }
 
+    void aStrokeSeenEdgeOnIsPickedFromEitherSide()
+    {
+        const Document scene = sceneOf(R"("version": 2, "nodes": [{"id": "ring", "type": "ellipse",
+            "rotation": [89.999, 0, 0], "filled": false, "stroke": {"width": 0.1}}])");
+        const Pose pose = Evaluator(scene, 0).evaluate(0);
+        // On one side the ray meets the ring's plane behind the camera.
+        for (const double side : {-2, 2}) {
+            QCOMPARE(nodesAt(pose, Viewpoint::flat().camera(size), size / 2 + Vec2(0, side)), std::vector({1}));
+        }
+    }
+
     void aBoneIsPickedAlongItsLengthThroughAMesh()
     {
         const Pose pose =
