@@ -113,6 +113,35 @@ double distanceToLines(const Surface& surface, const Camera& camera, const Vec2&
     return nearest;
 }
 
+/// The distance along the pixel's ray to a flat mesh that passes near the pixel; HUGE_VAL if it does not.
+double distanceToStroke(const Surface& surface, const Camera& camera, const Vec2& pixel)
+{
+    const Ray ray = camera.rayThrough(pixel);
+    const Box2 around(pixel.array() - reach / 2, pixel.array() + reach / 2);
+    double nearest = HUGE_VAL;
+    double farthest = 0;
+    anyTriangle(surface, [&](const Vec3& a, const Vec3& b, const Vec3& c) {
+        if (const auto edge = camera.project(a, b);
+            edge && overlaps(around, (*edge)[0], (*edge)[1], camera.project(c).value_or((*edge)[1]))) {
+            for (const Vec3& corner : {a, b, c}) {
+                const double along = (corner - ray.origin).dot(ray.direction);
+                const double slack = 4 * reach * std::abs(camera.unitsPerPixel(corner));
+                nearest = std::min(nearest, std::max(along - slack, 0.0));
+                farthest = std::max(farthest, along + slack);
+            }
+        }
+        return false;
+    });
+    if (nearest == HUGE_VAL) {
+        return HUGE_VAL;
+    }
+    // The plane gives coplanar shapes one distance. Seen edge-on, it is met far from the stroke, or not at all.
+    const Mat3 axes = surface.toWorld.linear();
+    const auto onPlane = hitPlane(ray, surface.toWorld * surface.positions().col(0).cast<double>(),
+                                  axes.col(0).cross(axes.col(1)).normalized());
+    return onPlane && *onPlane >= nearest && *onPlane <= farthest ? *onPlane : nearest;
+}
+
 /// Whether the picture is opaque enough to pick where the ray meets its mesh.
 bool meetsPaint(const Surface& surface, const AlphaMap& alpha, const Ray& ray)
 {
@@ -144,19 +173,9 @@ double distanceToPaint(const NodePose& node, const Surface& surface, const Camer
     if (const auto alpha = distance < HUGE_VAL && node.node->image ? AlphaMap::of(node.node->image) : nullptr) {
         return meetsPaint(surface, *alpha, ray) ? distance : HUGE_VAL;
     }
-    const auto isNear = [&, box = Box2(pixel.array() - reach / 2, pixel.array() + reach / 2)](
-                            const Vec3& a, const Vec3& b, const Vec3& c) {
-        const auto edge = camera.project(a, b);
-        return edge && overlaps(box, (*edge)[0], (*edge)[1], camera.project(c).value_or((*edge)[1]));
-    };
-    if (distance == HUGE_VAL && infoOf(node.node->type).figure && !node.values.flag(Property::Filled)
-        && anyTriangle(surface, isNear)) {
-        const Mat3 axes = surface.toWorld.linear();
-        return hitPlane(ray, surface.toWorld * surface.positions().col(0).cast<double>(),
-                        axes.col(0).cross(axes.col(1)).normalized())
-            .value_or(HUGE_VAL);
-    }
-    return distance;
+    return distance == HUGE_VAL && infoOf(node.node->type).figure && !node.values.flag(Property::Filled)
+        ? distanceToStroke(surface, camera, pixel)
+        : distance;
 }
 
 /// Whether a matte of the node, or of a group above it, hides it at this pixel.
@@ -298,7 +317,7 @@ std::vector<NodeId> nodesAt(const Pose& pose, const Camera& camera, const Vec2& 
     std::ranges::sort(surfaces, {}, &Hit::first);
     // Coplanar shapes are listed in their stacking order, from the top.
     for (auto first = surfaces.begin(); first != surfaces.end();) {
-        const double limit = first->first + 1e-9 * std::abs(first->first);
+        const double limit = first->first * (1 + 1e-9);
         const auto last = std::find_if(first + 1, surfaces.end(), [&](const Hit& hit) { return hit.first > limit; });
         std::ranges::sort(first, last, std::greater(), [](const Hit& hit) {
             return std::pair(hit.second->values.number(Property::Order), hit.second->node->id);

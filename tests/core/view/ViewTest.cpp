@@ -75,15 +75,29 @@ private slots:
         QCOMPARE(nodesIn(pose, camera, Box2(corner, corner + Vec2(50, 1))), std::vector({1}));
     }
 
-    void aStrokeSeenEdgeOnIsPickedFromEitherSide()
+    void aStrokeIsPickedAtItsOwnDepth_data()
     {
-        const Document scene = sceneOf(R"("version": 2, "nodes": [{"id": "ring", "type": "ellipse",
-            "rotation": [89.999, 0, 0], "filled": false, "stroke": {"width": 0.1}}])");
-        const Pose pose = Evaluator(scene, 0).evaluate(0);
-        // On one side the ray meets the ring's plane behind the camera.
-        for (const double side : {-2, 2}) {
-            QCOMPARE(nodesAt(pose, Viewpoint::flat().camera(size), size / 2 + Vec2(0, side)), std::vector({1}));
+        QTest::addColumn<double>("tilt");
+        QTest::addColumn<double>("beside"); // Pixels.
+        for (const double tilt : {89.9, 89.999, 90.0}) {
+            // On one side the ray meets the ring's plane behind the camera, and on the other far beyond the ring.
+            for (const double beside : {-2, 2}) {
+                QTest::addRow("tilted %g, %g pixels off", tilt, beside) << tilt << beside;
+            }
         }
+    }
+
+    void aStrokeIsPickedAtItsOwnDepth()
+    {
+        QFETCH(double, tilt);
+        QFETCH(double, beside);
+        const Document scene =
+            sceneOf(R"("version": 2, "nodes": [{"id": "front", "type": "rectangle", "position": [0, 0, 2]},
+            {"id": "ring", "type": "ellipse", "rotation": [)"
+                    + QByteArray::number(tilt) + R"(, 0, 0], "filled": false,
+            "stroke": {"width": 0.1}}, {"id": "back", "type": "rectangle", "position": [0, 0, -2]}])");
+        const Pose pose = Evaluator(scene, 0).evaluate(0);
+        QCOMPARE(nodesAt(pose, Viewpoint::flat().camera(size), size / 2 + Vec2(0, beside)), std::vector({1, 2, 3}));
     }
 
     void aBoneIsPickedAlongItsLengthThroughAMesh()
