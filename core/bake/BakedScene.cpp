@@ -128,6 +128,7 @@ private:
             chain.push_back(chain.size() + 1 < rest.size() ? addHelper(source.name + " shear", parent) : source.id);
             Node& node = m_baked.still.editNode(chain.back());
             node.parent = parent;
+            node.id == source.id ? void() : void(m_baked.shearers.insert(node.id));
             node.values = node.id == source.id ? m_takes.front().opening().nodes[index].values : node.values;
             setLink(node.values, rest[chain.size() - 1]);
             if (!m_transforms.inherits(index) && node.values.flag(Property::InheritScale)) {
@@ -333,6 +334,12 @@ BakedScene bakeScene(std::span<const Take> takes, const BakeOptions& options, Pr
     return Baker(takes, options, progress).bake();
 }
 
+QString countedNodes(const BakedScene& baked, qsizetype written)
+{
+    return counted(written, "node")
+        + (baked.shearers.isEmpty() ? QString() : QString(" (%1 added for shear)").arg(baked.shearers.size()));
+}
+
 bool isPlaceholder(const Clip& clip)
 {
     return clip.channels.empty() && clip.fixed.empty() && clip.passthrough.empty() && clip.name == Clip().name;
@@ -366,6 +373,7 @@ void dropControls(BakedScene& baked, const Document& source)
             controls << node->parent;
         }
     }
+    baked.shearers.subtract(controls);
     std::erase_if(baked.still.nodes, [&](const Shared<Node>& node) { return controls.contains(node->id); });
     for (std::vector<BakedChannel>& channels : baked.channels) {
         std::erase_if(channels, [&](const BakedChannel& channel) { return controls.contains(channel.node); });

@@ -24,6 +24,7 @@ struct BakedScene {
     /// For each source node with a mesh, the baked node that has that mesh: the node itself, or a helper child.
     QHash<NodeId, NodeId> holders;
     QSet<NodeId> keyedOnly; ///< The nodes whose transforms follow from their own keys alone, with no helper.
+    QSet<NodeId> shearers;  ///< The helpers that were added above nodes to shear them.
     QStringList lost;       ///< What could not be baked, as lines for the report.
 };
 
@@ -40,6 +41,9 @@ struct BakeOptions {
 /// Bakes by sampling the motion, so it need not know which rig or deformer makes it. All takes must belong to one
 /// document. Throws Error, naming the node, if a node's motion cannot be fitted.
 [[nodiscard]] BakedScene bakeScene(std::span<const Take> takes, const BakeOptions& options, Progress& progress);
+
+/// A file's count of nodes for the report, with how many of them were added for shear.
+[[nodiscard]] QString countedNodes(const BakedScene& baked, qsizetype written);
 
 /// The clip that a scene has before anything is animated, which is not exported if it is the only one.
 [[nodiscard]] bool isPlaceholder(const Clip& clip);

@@ -87,6 +87,9 @@ private slots:
         const Document copy = exported(source);
         QVERIFY2(m_report.passes(), qPrintable(m_report.text()));
         QCOMPARE(copy.nodes.size(), source.nodes.size() + helpers);
+        const auto shearers =
+            std::ranges::count_if(copy.nodes, [](const auto& node) { return node->name.contains(" shear"); });
+        QCOMPARE(m_report.contents.contains(QString("nodes (%1 added for shear)").arg(shearers)), shearers > 0);
         QVERIFY(copy.clips[0]->start == 0 && copy.clips[0]->end == 8);
         verifyPlaysAlike(source, copy);
     }

@@ -141,13 +141,13 @@ Written writeFbx(const Writable& source)
     const auto countOf = [&](fbx::Text kind) {
         return std::ranges::count(writing.objects.children(), kind, &fbx::Element::name);
     };
-    Written written{.names = fbx::counterpartsOf(writing.baked),
-                    .scrutiny = {.betweenFrames = false, .effort = 0.2 / double(source.takes.size())},
-                    .contents =
-                        QStringList{counted(countOf("Model"), "node"), counted(countOf("Material"), "material"),
-                                    counted(countOf("AnimationStack"), "take"), counted(writing.keyCount, "key")}
-                            .join(", "),
-                    .lost = writing.baked.lost + writing.lost};
+    Written written{
+        .names = fbx::counterpartsOf(writing.baked),
+        .scrutiny = {.betweenFrames = false, .effort = 0.2 / double(source.takes.size())},
+        .contents = QStringList{countedNodes(writing.baked, countOf("Model")), counted(countOf("Material"), "material"),
+                                counted(countOf("AnimationStack"), "take"), counted(writing.keyCount, "key")}
+                        .join(", "),
+        .lost = writing.baked.lost + writing.lost};
     fbx::Element file;
     fbx::addHeader(file);
     fbx::addSettings(file, writing);

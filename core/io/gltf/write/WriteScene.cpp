@@ -87,7 +87,8 @@ public:
 
         Written written{.names = counterparts(), .scrutiny = {.betweenFrames = !m_source.options.switches.everyFrame}};
         written.contents =
-            QStringList{counted(nodes.size(), "node"), counted(m_output.list("materials").size(), "material"),
+            QStringList{countedNodes(m_baked, std::ssize(nodes)),
+                        counted(m_output.list("materials").size(), "material"),
                         counted(m_output.list("animations").size(), "clip"), counted(m_animations.keyCount(), "key")}
                 .join(", ");
         if (const std::size_t keys = m_animations.pointerKeyCount(); keys > 0) {
