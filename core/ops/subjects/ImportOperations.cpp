@@ -35,6 +35,24 @@ QString heightOf(const Document& document, const Arrival& arrival)
               .arg(formatNumber(box.sizes().y()), document.isInPixels() ? "pixels" : unitName(document.unit()));
 }
 
+bool isKeyed(const Document& scene)
+{
+    return std::ranges::any_of(scene.clips, [](const auto& clip) { return !clip->channels.empty(); });
+}
+
+/// Says why keys lie between frames, or why the scene's rate is another than before.
+QString remarkOnRates(const Call& call, const Document& other)
+{
+    const QString theirs = formatNumber(other.fps);
+    if (call.document.fps != call.editor.document().fps) {
+        return QString(". The scene now has the file’s %1 fps").arg(theirs);
+    }
+    return isKeyed(other) && other.fps != call.document.fps
+        ? QString(". Its motion is at %1 fps, and keeps its speed at the scene’s %2")
+              .arg(theirs, formatNumber(call.document.fps))
+        : QString();
+}
+
 /// So that loose parts can be moved and found as one. A click still picks a part.
 void groupRoots(Document& scene, const QString& path)
 {
@@ -86,14 +104,15 @@ void importFile(Call& call)
     if (!call.document.nodes.empty()) {
         groupRoots(other, call.file().path);
     }
-    const Arrival arrival =
-        importNodes(call.document, call.clip, other, static_cast<ImportedMotion>(call.choice("motion")));
+    const auto motion = static_cast<ImportedMotion>(call.choice("motion"));
+    const Arrival arrival = importNodes(call.document, call.clip, other, motion);
     if (isArtPath(call.file().path) && call.editor.document().nodes.empty()) {
         call.document.scene = other.scene;
     }
     showClip(call.state, arrival.clip);
     call.selection = {arrival.nodes};
-    call.report.prepend(counted(other.nodes.size(), "node") + heightOf(call.document, arrival));
+    call.report.prepend(counted(other.nodes.size(), "node") + heightOf(call.document, arrival)
+                        + (motion == ImportedMotion::None ? QString() : remarkOnRates(call, other)));
     if (call.editor.document().nodes.empty()) {
         call.outcome.frame = call.document.clips[arrival.clip]->start;
     }
@@ -109,6 +128,7 @@ void importFileClips(Call& call)
     showClip(call.state, arrival.clip);
     call.report.prepend(
         QString("%1 on %2").arg(counted(other.clips.size(), "clip"), counted(arrival.matched, "node"))
+        + remarkOnRates(call, other)
         + (arrival.unmatched.isEmpty() ? QString() : ". Nothing here is named " + listed(arrival.unmatched)));
 }
 
@@ -137,8 +157,7 @@ void declareImports(OperationTable& table)
             form.help = "Art arrives at its size in pixels, on top of what is here.";
             form["up"].shown = false;
         }
-        form["motion"].shown =
-            !scene || std::ranges::any_of(scene->clips, [](const auto& clip) { return !clip->channels.empty(); });
+        form["motion"].shown = !scene || isKeyed(*scene);
     };
     table.push_back({.id = "file.import",
                      .label = "&Import…",

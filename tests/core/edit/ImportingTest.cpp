@@ -78,6 +78,38 @@ private slots:
         COMPARE_NEAR(worldOf(editor.document(), "a").translation(), Vec3(1, 2, 3), 0);
     }
 
+    void theReportNamesFrameRatesThatDiffer_data()
+    {
+        QTest::addColumn<QString>("operation");
+        QTest::addColumn<int>("fps");
+        QTest::addColumn<bool>("animated");
+        QTest::addColumn<QString>("remark");
+        for (const char* operation : {"file.import", "file.importClips"}) {
+            QTest::addRow("%s, alike", operation) << operation << 30 << true << "";
+            QTest::addRow("%s, kept", operation)
+                << operation << 24 << true << "Its motion is at 30 fps, and keeps its speed at the scene’s 24";
+            QTest::addRow("%s, adopted", operation)
+                << operation << 24 << false << "The scene now has the file’s 30 fps";
+        }
+    }
+
+    void theReportNamesFrameRatesThatDiffer()
+    {
+        QFETCH(QString, operation);
+        QFETCH(int, fps);
+        QFETCH(bool, animated);
+        const auto sceneAt = [](int rate, bool moves) {
+            Document scene = sceneOf(R"("nodes": [{"id": "a"}], "fps": )" + QByteArray::number(rate));
+            if (moves) {
+                scene.clips.front().edit().channels[{{1, Property::Position, 0}}] = {curveOf({{0, 0}, {10, 1}})};
+            }
+            return scene;
+        };
+        Scripted editor(sceneAt(fps, animated));
+        const InputFile file{"fox.keyarc", std::make_shared<Document>(sceneAt(30, true))};
+        QTEST(editor.run(operation, {{"file", QVariant::fromValue(file)}}).section(". ", 1), "remark");
+    }
+
     void aWholeRigIsScaledAndStoodUp()
     {
         const Document other = loadFile(sourcePath("tests/data/version1.keyarc")).document;
