@@ -207,7 +207,9 @@ private:
             return timeApart([&] { prepare(m_editors[size]); }, [&] { work(m_editors[size]); }, limit);
         };
         const auto small = timeOn(0, 60);
-        const double allowed = mostGrowth * std::max(small.value_or(0), shortest);
+        // Binding weighs each chosen mesh against each chosen joint, so its job grows with both.
+        const double pairs = m_dimension == "nodes" && name.startsWith("skin.bind ") ? 10 : 1;
+        const double allowed = pairs * mostGrowth * std::max(small.value_or(0), shortest);
         const auto large = small ? timeOn(1, 4 * allowed) : std::nullopt;
         if (small && large) {
             ++m_timed;
