@@ -40,19 +40,6 @@ bool isKeyed(const Document& scene)
     return std::ranges::any_of(scene.clips, [](const auto& clip) { return !clip->channels.empty(); });
 }
 
-/// Says why keys lie between frames, or why the scene's rate is another than before.
-QString remarkOnRates(const Call& call, const Document& other)
-{
-    const QString theirs = formatNumber(other.fps);
-    if (call.document.fps != call.editor.document().fps) {
-        return QString(". The scene now has the file’s %1 fps").arg(theirs);
-    }
-    return isKeyed(other) && other.fps != call.document.fps
-        ? QString(". Its motion is at %1 fps, and keeps its speed at the scene’s %2")
-              .arg(theirs, formatNumber(call.document.fps))
-        : QString();
-}
-
 /// So that loose parts can be moved and found as one. A click still picks a part.
 void groupRoots(Document& scene, const QString& path)
 {
@@ -111,8 +98,9 @@ void importFile(Call& call)
     }
     showClip(call.state, arrival.clip);
     call.selection = {arrival.nodes};
-    call.report.prepend(counted(other.nodes.size(), "node") + heightOf(call.document, arrival)
-                        + (motion == ImportedMotion::None ? QString() : remarkOnRates(call, other)));
+    call.report.prepend(
+        counted(other.nodes.size(), "node") + heightOf(call.document, arrival)
+        + (motion != ImportedMotion::None && isKeyed(other) ? remarkOnRates(call, {other.fps}) : QString()));
     if (call.editor.document().nodes.empty()) {
         call.outcome.frame = call.document.clips[arrival.clip]->start;
     }
@@ -128,11 +116,27 @@ void importFileClips(Call& call)
     showClip(call.state, arrival.clip);
     call.report.prepend(
         QString("%1 on %2").arg(counted(other.clips.size(), "clip"), counted(arrival.matched, "node"))
-        + remarkOnRates(call, other)
-        + (arrival.unmatched.isEmpty() ? QString() : ". Nothing here is named " + listed(arrival.unmatched)));
+
+        + (arrival.unmatched.isEmpty() ? QString() : ". Nothing here is named " + listed(arrival.unmatched))
+        + remarkOnRates(call, {other.fps}));
 }
 
 } // namespace
+
+QString remarkOnRates(const Call& call, std::set<double> rates)
+{
+    const QString ours = formatNumber(call.document.fps);
+    QString remark = call.document.fps == call.editor.document().fps
+        ? QString()
+        : QString(". The scene now has the file’s %1 fps").arg(ours);
+    rates.erase(call.document.fps);
+    QStringList theirs;
+    std::ranges::transform(rates, std::back_inserter(theirs), [](double rate) { return formatNumber(rate); });
+    if (!theirs.isEmpty()) {
+        remark += QString(". Motion at %1 fps keeps its speed at the scene’s %2").arg(theirs.join(" or "), ours);
+    }
+    return remark;
+}
 
 void declareImports(OperationTable& table)
 {

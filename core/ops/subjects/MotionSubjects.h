@@ -5,6 +5,8 @@
 #include "core/ops/subjects/Subjects.h"
 
 /// What the operations on a character's motion share.
+#include <set>
+
 namespace keyarc {
 
 inline Parameter toleranceParameter()
@@ -30,6 +32,9 @@ inline Need needsNodes()
     return {"The scene has no character. Import a skeleton, or draw one with Rig ▸ Draw Joints",
             [](const Query& query) { return !query.editor.document().nodes.empty(); }};
 }
+
+/// Sentences to append to a report, if motion came in at other frame rates than the scene's, or the scene took one.
+[[nodiscard]] QString remarkOnRates(const Call& call, std::set<double> rates);
 
 /// Retargets these clips of another scene onto the selected humanoid, with the default settings, and reports on them.
 /// Returns false, and does nothing, unless both are humanoids whose skeletons differ.

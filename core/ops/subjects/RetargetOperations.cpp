@@ -27,6 +27,7 @@ public:
         m_call.document = std::move(changed);
         m_keyed = {m_keyed.keys + result.keyed.keys, m_keyed.plants + result.keyed.plants};
         m_baked += result.bakedKeys;
+        m_rates.insert(from.fps);
         m_touches += result.touches;
         m_slide = std::max(m_slide, result.slide);
         if (result.limbError) {
@@ -63,7 +64,7 @@ public:
         }
         lines << QString("%1, or %2% of a key on every frame")
                      .arg(counted(m_keyed.keys, "key"), formatNumber(100.0 * m_keyed.keys / m_baked, 0));
-        m_call.report.prepend(lines.join(". ") + (m_call.report.isEmpty() ? "" : "."));
+        m_call.report.prepend(lines.join(". ") + remarkOnRates(m_call, m_rates) + (m_call.report.isEmpty() ? "" : "."));
         if (previews) {
             showSourceBeside(m_call.outcome.preview.emplace(state).document, m_target, m_first);
         }
@@ -77,6 +78,7 @@ private:
     int m_clips = 0;
     KeyedCharacter m_keyed;
     double m_baked = 0;
+    std::set<double> m_rates;
     int m_touches = 0;
     double m_slide = 0;
     std::optional<Vec2> m_limbError; ///< The worst of the clips' means, and the worst of all.

@@ -87,7 +87,7 @@ private slots:
         for (const char* operation : {"file.import", "file.importClips"}) {
             QTest::addRow("%s, alike", operation) << operation << 30 << true << "";
             QTest::addRow("%s, kept", operation)
-                << operation << 24 << true << "Its motion is at 30 fps, and keeps its speed at the scene’s 24";
+                << operation << 24 << true << "Motion at 30 fps keeps its speed at the scene’s 24";
             QTest::addRow("%s, adopted", operation)
                 << operation << 24 << false << "The scene now has the file’s 30 fps";
         }

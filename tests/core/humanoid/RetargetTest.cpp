@@ -337,6 +337,14 @@ private slots:
         VERIFY_CONTAINS(other.run("file.importClips", walk), "The skeletons differ");
         COMPARE_NEAR((other.at("leftFoot", 9) - other.at("leftLowerLeg", 9)).norm(), 0.252, 1e-6);
     }
+
+    void theReportNamesASourcesOtherFrameRate()
+    {
+        Scripted editor(figureOf());
+        QVERIFY(!editor.retarget(walker()).contains(" fps keeps"));
+        editor.run("time.rate", {{"fps", 50}});
+        VERIFY_CONTAINS(editor.retarget(walker()), "Motion at 30 fps keeps its speed at the scene’s 50");
+    }
 };
 
 KEYARC_TEST(RetargetTest)
