@@ -116,7 +116,6 @@ void importFileClips(Call& call)
     showClip(call.state, arrival.clip);
     call.report.prepend(
         QString("%1 on %2").arg(counted(other.clips.size(), "clip"), counted(arrival.matched, "node"))
-
         + (arrival.unmatched.isEmpty() ? QString() : ". Nothing here is named " + listed(arrival.unmatched))
         + remarkOnRates(call, {other.fps}));
 }

@@ -4,9 +4,9 @@
 #include "core/ops/BoneMaps.h"
 #include "core/ops/subjects/Subjects.h"
 
-/// What the operations on a character's motion share.
 #include <set>
 
+/// What the operations on a character's motion share.
 namespace keyarc {
 
 inline Parameter toleranceParameter()
